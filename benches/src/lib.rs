@@ -1,0 +1,1 @@
+//! The scene that the benchmarks time, for the solver and for a rapier ragdoll.

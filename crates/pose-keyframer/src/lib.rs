@@ -1,0 +1,1 @@
+//! Plays performance scripts on a character, with no window.

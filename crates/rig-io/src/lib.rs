@@ -1,0 +1,1 @@
+//! Characters and clips, in and out of files.

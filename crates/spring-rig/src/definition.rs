@@ -1,0 +1,50 @@
+//! The plain description from which a rig is built.
+
+use std::ops::{Index, IndexMut};
+
+use crate::joint::{JOINTS, Joint, TIPS};
+use crate::skeleton::{Skeleton, Transform};
+
+/// Which of the host's bones each joint turns: `map[Joint::Head] = Some(12)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BoneMap([Option<usize>; JOINTS]);
+
+impl Index<Joint> for BoneMap {
+    type Output = Option<usize>;
+
+    fn index(&self, joint: Joint) -> &Option<usize> {
+        &self.0[joint as usize]
+    }
+}
+
+impl IndexMut<Joint> for BoneMap {
+    fn index_mut(&mut self, joint: Joint) -> &mut Option<usize> {
+        &mut self.0[joint as usize]
+    }
+}
+
+/// All that the solver needs to know about a character. Points and lengths are in scene space.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RigDef {
+    /// The host's bones.
+    pub skeleton: Skeleton,
+    /// Only [optional](Joint::is_optional) joints may be left out.
+    pub map: BoneMap,
+    /// A pose in which the character stands upright on flat feet, with its arms anywhere from level to hanging.
+    /// Joint limits and the directions in which hinges bend are measured from it.
+    pub standing: Vec<Transform>,
+    /// The direction from the feet to the head when standing.
+    pub up: [f32; 3],
+    /// Where each of [`Ball::TIPS`](crate::Ball::TIPS) is when standing. `None` estimates it from the proportions.
+    pub tips: [Option<[f32; 3]>; TIPS],
+    /// How far along `up` the soles are when standing. `None` takes the lower toe.
+    pub floor: Option<f32>,
+}
+
+impl RigDef {
+    /// A character that stands in its rest pose, with +Y up.
+    pub fn new(skeleton: Skeleton, map: BoneMap) -> RigDef {
+        RigDef { standing: skeleton.rest_pose(), skeleton, map, up: [0.0, 1.0, 0.0], tips: [None; TIPS], floor: None }
+    }
+}

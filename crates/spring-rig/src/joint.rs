@@ -1,0 +1,230 @@
+//! The names of the 19 joints and the 24 balls.
+
+use std::fmt;
+
+/// A joint of the puppet. It sits at the origin of the bone that it turns: the shoulder is the upper arm's.
+///
+/// Left is the character's own left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Joint {
+    Pelvis,
+    Torso,
+    Chest,
+    Neck,
+    Head,
+    LeftCollar,
+    LeftShoulder,
+    LeftElbow,
+    LeftWrist,
+    RightCollar,
+    RightShoulder,
+    RightElbow,
+    RightWrist,
+    LeftHip,
+    LeftKnee,
+    LeftAnkle,
+    RightHip,
+    RightKnee,
+    RightAnkle,
+}
+
+/// A place where the body can be held: one on each joint, and five tips fixed to the head, wrists and ankles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Ball {
+    Pelvis,
+    Torso,
+    Chest,
+    Neck,
+    Head,
+    LeftCollar,
+    LeftShoulder,
+    LeftElbow,
+    LeftWrist,
+    RightCollar,
+    RightShoulder,
+    RightElbow,
+    RightWrist,
+    LeftHip,
+    LeftKnee,
+    LeftAnkle,
+    RightHip,
+    RightKnee,
+    RightAnkle,
+    HeadTop,
+    LeftFingertip,
+    RightFingertip,
+    LeftToe,
+    RightToe,
+}
+
+pub(crate) const JOINTS: usize = 19;
+pub(crate) const TIPS: usize = 5;
+pub(crate) const BALLS: usize = JOINTS + TIPS;
+
+/// For each ball, the joint in whose frame it is fixed. The pelvis names itself.
+pub(crate) const CARRIER: [usize; BALLS] =
+    [0, 0, 1, 2, 3, 2, 5, 6, 7, 2, 9, 10, 11, 0, 13, 14, 0, 16, 17, 4, 8, 12, 15, 18];
+
+const OPPOSITE: [usize; BALLS] = [0, 1, 2, 3, 4, 9, 10, 11, 12, 5, 6, 7, 8, 16, 17, 18, 13, 14, 15, 19, 21, 20, 23, 22];
+
+const NAMES: [&str; BALLS] = [
+    "pelvis",
+    "torso",
+    "chest",
+    "neck",
+    "head",
+    "left_collar",
+    "left_shoulder",
+    "left_elbow",
+    "left_wrist",
+    "right_collar",
+    "right_shoulder",
+    "right_elbow",
+    "right_wrist",
+    "left_hip",
+    "left_knee",
+    "left_ankle",
+    "right_hip",
+    "right_knee",
+    "right_ankle",
+    "head_top",
+    "left_fingertip",
+    "right_fingertip",
+    "left_toe",
+    "right_toe",
+];
+
+impl Joint {
+    /// Every joint, parents first. `joint as usize` is its place here.
+    pub const ALL: [Joint; JOINTS] = [
+        Joint::Pelvis,
+        Joint::Torso,
+        Joint::Chest,
+        Joint::Neck,
+        Joint::Head,
+        Joint::LeftCollar,
+        Joint::LeftShoulder,
+        Joint::LeftElbow,
+        Joint::LeftWrist,
+        Joint::RightCollar,
+        Joint::RightShoulder,
+        Joint::RightElbow,
+        Joint::RightWrist,
+        Joint::LeftHip,
+        Joint::LeftKnee,
+        Joint::LeftAnkle,
+        Joint::RightHip,
+        Joint::RightKnee,
+        Joint::RightAnkle,
+    ];
+
+    /// The name used in files and commands, such as `left_elbow`.
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize]
+    }
+
+    /// The joint with this [name](Self::name).
+    pub fn from_name(name: &str) -> Option<Joint> {
+        Joint::ALL.into_iter().find(|joint| joint.name() == name)
+    }
+
+    /// The next joint toward the pelvis.
+    pub fn parent(self) -> Option<Joint> {
+        (self != Joint::Pelvis).then(|| Joint::ALL[CARRIER[self as usize]])
+    }
+
+    /// The same joint on the other side. A joint of the trunk is its own opposite.
+    pub fn opposite(self) -> Joint {
+        Joint::ALL[OPPOSITE[self as usize]]
+    }
+
+    /// The ball on this joint.
+    pub fn ball(self) -> Ball {
+        Ball::ALL[self as usize]
+    }
+
+    /// Whether a character may lack this bone. The joint then keeps its ball and is held rigid.
+    pub fn is_optional(self) -> bool {
+        matches!(self, Joint::Torso | Joint::Chest | Joint::Neck | Joint::LeftCollar | Joint::RightCollar)
+    }
+}
+
+impl Ball {
+    /// Every ball: the joints in their order, then the tips. `ball as usize` is its place here.
+    pub const ALL: [Ball; BALLS] = [
+        Ball::Pelvis,
+        Ball::Torso,
+        Ball::Chest,
+        Ball::Neck,
+        Ball::Head,
+        Ball::LeftCollar,
+        Ball::LeftShoulder,
+        Ball::LeftElbow,
+        Ball::LeftWrist,
+        Ball::RightCollar,
+        Ball::RightShoulder,
+        Ball::RightElbow,
+        Ball::RightWrist,
+        Ball::LeftHip,
+        Ball::LeftKnee,
+        Ball::LeftAnkle,
+        Ball::RightHip,
+        Ball::RightKnee,
+        Ball::RightAnkle,
+        Ball::HeadTop,
+        Ball::LeftFingertip,
+        Ball::RightFingertip,
+        Ball::LeftToe,
+        Ball::RightToe,
+    ];
+
+    /// The five end effectors.
+    pub const TIPS: [Ball; TIPS] =
+        [Ball::HeadTop, Ball::LeftFingertip, Ball::RightFingertip, Ball::LeftToe, Ball::RightToe];
+
+    /// The name used in files and commands, such as `left_fingertip`.
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize]
+    }
+
+    /// The ball with this [name](Self::name).
+    pub fn from_name(name: &str) -> Option<Ball> {
+        Ball::ALL.into_iter().find(|ball| ball.name() == name)
+    }
+
+    /// The same ball on the other side. A ball of the trunk is its own opposite.
+    pub fn opposite(self) -> Ball {
+        Ball::ALL[OPPOSITE[self as usize]]
+    }
+
+    /// The joint that this ball sits on or, for a tip, the joint behind it.
+    pub fn joint(self) -> Joint {
+        let index = self as usize;
+        Joint::ALL[if index < JOINTS { index } else { CARRIER[index] }]
+    }
+
+    /// The bones, as the pairs of balls that each joins.
+    pub fn bones() -> impl Iterator<Item = [Ball; 2]> {
+        (1..BALLS).map(|ball| [Ball::ALL[CARRIER[ball]], Ball::ALL[ball]])
+    }
+
+    /// The braces that, with the bones, make the chest and the pelvis rigid.
+    pub fn braces() -> impl Iterator<Item = [Ball; 2]> {
+        let trios = [[Ball::Neck, Ball::LeftCollar, Ball::RightCollar], [Ball::Torso, Ball::LeftHip, Ball::RightHip]];
+        trios.into_iter().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]])
+    }
+}
+
+impl fmt::Display for Joint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Display for Ball {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,143 @@
+//! The host's own skeleton: any number of named bones.
+
+use glam::{Mat4, Quat, Vec3};
+
+/// A bone's place relative to its parent: scale first, then rotation, then translation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Transform {
+    /// In the parent's units.
+    pub translation: [f32; 3],
+    /// A unit quaternion, `xyzw`.
+    pub rotation: [f32; 4],
+    /// Along the bone's own axes.
+    pub scale: [f32; 3],
+}
+
+impl Transform {
+    /// Changes nothing.
+    pub const IDENTITY: Transform =
+        Transform { translation: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] };
+
+    /// A translation alone.
+    pub const fn at(translation: [f32; 3]) -> Transform {
+        Transform { translation, ..Transform::IDENTITY }
+    }
+
+    pub(crate) fn matrix(&self) -> Mat4 {
+        let rotation = Quat::from_array(self.rotation).normalize();
+        Mat4::from_scale_rotation_translation(self.scale.into(), rotation, self.translation.into())
+    }
+
+    /// Every number is finite, and the rotation is not the zero quaternion.
+    pub(crate) fn is_sound(&self) -> bool {
+        let length = Quat::from_array(self.rotation).length_squared();
+        length.is_normal() && Vec3::from(self.translation).is_finite() && Vec3::from(self.scale).is_finite()
+    }
+}
+
+impl Default for Transform {
+    fn default() -> Transform {
+        Transform::IDENTITY
+    }
+}
+
+/// One node of the host's skeleton.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bone {
+    /// May be empty, or shared with another bone.
+    pub name: String,
+    /// An index into the same list, before or after this bone.
+    pub parent: Option<usize>,
+    /// The bone's transform when no clip plays.
+    pub rest: Transform,
+}
+
+/// Why a list of bones is not a skeleton.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum SkeletonError {
+    #[error("bone {bone} has parent {parent}, which does not exist")]
+    UnknownParent { bone: usize, parent: usize },
+    #[error("bone {bone} is its own ancestor")]
+    Cycle { bone: usize },
+    #[error("bone {bone} has a rest transform that is not finite, or a zero rotation")]
+    BadRest { bone: usize },
+}
+
+/// A forest of bones. A *pose* is a slice with one local [`Transform`] for each bone, in the same order.
+///
+/// *Scene space* is the space that the root bones are in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Skeleton {
+    bones: Vec<Bone>,
+    order: Vec<usize>,
+}
+
+impl Skeleton {
+    /// Checks that the bones form a forest.
+    pub fn new(bones: Vec<Bone>) -> Result<Skeleton, SkeletonError> {
+        let mut children = vec![Vec::new(); bones.len()];
+        let mut order = Vec::with_capacity(bones.len());
+        for (bone, Bone { parent, rest, .. }) in bones.iter().enumerate() {
+            if !rest.is_sound() {
+                return Err(SkeletonError::BadRest { bone });
+            }
+            match *parent {
+                Some(parent) => {
+                    children.get_mut(parent).ok_or(SkeletonError::UnknownParent { bone, parent })?.push(bone)
+                }
+                None => order.push(bone),
+            }
+        }
+        let mut next = 0;
+        while let Some(&bone) = order.get(next) {
+            order.append(&mut children[bone]);
+            next += 1;
+        }
+        // A bone that no root reached hangs from a cycle; as many steps up as there are bones end inside it.
+        if let Some(unreached) = children.iter().position(|left| !left.is_empty()) {
+            let bone = (0..bones.len()).fold(unreached, |bone, _| bones[bone].parent.unwrap_or(bone));
+            return Err(SkeletonError::Cycle { bone });
+        }
+        Ok(Skeleton { bones, order })
+    }
+
+    /// The bones, in the order given.
+    pub fn bones(&self) -> &[Bone] {
+        &self.bones
+    }
+
+    /// Every bone's rest transform.
+    pub fn rest_pose(&self) -> Vec<Transform> {
+        self.bones.iter().map(|bone| bone.rest).collect()
+    }
+
+    /// Every bone's scene-space matrix in `pose`, column by column.
+    ///
+    /// # Panics
+    /// If `pose` is shorter than the skeleton.
+    pub fn scene_matrices(&self, pose: &[Transform]) -> Vec<[[f32; 4]; 4]> {
+        self.matrices(pose).iter().map(Mat4::to_cols_array_2d).collect()
+    }
+
+    pub(crate) fn matrices(&self, pose: &[Transform]) -> Vec<Mat4> {
+        let mut scene = vec![Mat4::IDENTITY; self.bones.len()];
+        for &bone in &self.order {
+            let local = pose[bone].matrix();
+            scene[bone] = self.bones[bone].parent.map_or(local, |parent| scene[parent] * local);
+        }
+        scene
+    }
+
+    /// Every bone's index, parents before their children.
+    pub(crate) fn order(&self) -> &[usize] {
+        &self.order
+    }
+
+    /// The bone's parent, its parent's parent, and so on.
+    pub(crate) fn ancestors(&self, bone: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.bones[bone].parent, |&above| self.bones[above].parent)
+    }
+}
