@@ -1,1 +1,15 @@
 //! Characters and clips, in and out of files.
+
+mod clip;
+mod disk;
+mod error;
+mod material;
+mod mesh;
+mod scene;
+
+pub use clip::Clip;
+pub use disk::write_atomically;
+pub use error::Error;
+pub use material::{Alpha, Image, Material, Pixels, Texture, Wrap};
+pub use mesh::{Influences, Instance, Mesh, MorphTarget, Primitive, Skin};
+pub use scene::{EndSite, Format, Scene};

@@ -1,0 +1,220 @@
+//! Animation clips: keys in, poses out.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec4};
+use spring_rig::Transform;
+
+use crate::Scene;
+
+/// An animation of one scene's nodes. It keeps the key times of its file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clip {
+    name: String,
+    duration: f32,
+    pub(crate) tracks: Vec<Track>,
+}
+
+/// The keys of one property of one node.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Track {
+    pub node: usize,
+    pub property: Property,
+    pub interpolation: Interpolation,
+    /// Seconds, never falling; at least one.
+    pub times: Arc<[f32]>,
+    /// Key after key. A cubic key is in-tangent, value, out-tangent.
+    pub values: Arc<[f32]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Property {
+    Translation,
+    Rotation,
+    Scale,
+    Weights,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Interpolation {
+    Step,
+    Linear,
+    Cubic,
+}
+
+impl Clip {
+    pub(crate) fn new(name: String, tracks: Vec<Track>) -> Clip {
+        let duration = tracks.iter().filter_map(|track| track.times.last().copied()).fold(0.0, f32::max);
+        Clip { name, duration, tracks }
+    }
+
+    /// A clip of `scene` with frame `k` keyed at `k / fps` seconds.
+    ///
+    /// `weights` is empty, or has for each frame what [`Scene::rest_weights`] has. A channel that never differs from
+    /// rest is left out; if nothing moves, one is kept so that the clip has its duration.
+    ///
+    /// # Panics
+    /// If a frame is shorter than the skeleton.
+    pub fn from_frames(
+        name: &str,
+        fps: f64,
+        scene: &Scene,
+        poses: &[Vec<Transform>],
+        weights: &[Vec<Vec<f32>>],
+    ) -> Clip {
+        let times: Arc<[f32]> = (0..poses.len()).map(|frame| (frame as f64 / fps) as f32).collect();
+        let track = |node, property, values: Vec<f32>| Track {
+            node,
+            property,
+            interpolation: Interpolation::Linear,
+            times: times.clone(),
+            values: values.into(),
+        };
+        let bake = |node: usize, property: Property| {
+            track(node, property, poses.iter().flat_map(|pose| property.of(&pose[node])).copied().collect())
+        };
+        let mut tracks = Vec::new();
+        for (node, bone) in scene.skeleton.bones().iter().enumerate() {
+            for property in [Property::Translation, Property::Rotation, Property::Scale] {
+                if poses.iter().any(|pose| property.of(&pose[node]) != property.of(&bone.rest)) {
+                    tracks.push(bake(node, property));
+                }
+            }
+        }
+        for instance in &scene.instances {
+            let frames = || weights.iter().map(|frame| &frame[instance.node]);
+            if frames().any(|frame| *frame != instance.weights) {
+                tracks.push(track(instance.node, Property::Weights, frames().flatten().copied().collect()));
+            }
+        }
+        if tracks.is_empty() && !poses.is_empty() && !scene.skeleton.bones().is_empty() {
+            // A skin's joint if there is one, since animating a skinned mesh's own node draws a validator's warning.
+            let joint = scene.skins.iter().find_map(|skin| skin.joints.first().copied());
+            tracks.push(bake(joint.unwrap_or(0), Property::Translation));
+        }
+        Clip::new(name.to_owned(), tracks)
+    }
+
+    /// May be empty, or shared with another clip. A BVH's clip is named after its file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The time of the last key, in seconds. The first need not be at 0.
+    pub fn duration(&self) -> f32 {
+        self.duration
+    }
+
+    /// The time to sample when the clip has played in a loop for `time` seconds.
+    ///
+    /// A lap runs from 0 to the last key, and holds the first key until that key's time. The last key is shown at
+    /// exactly `duration`; after it, and before 0, time wraps round.
+    pub fn looped(&self, time: f32) -> f32 {
+        if self.duration <= 0.0 || !time.is_finite() {
+            0.0
+        } else if (0.0..=self.duration).contains(&time) {
+            time
+        } else {
+            time.rem_euclid(self.duration)
+        }
+    }
+
+    /// Writes into `pose` what the clip animates, and leaves the rest. Outside its keys, a channel holds the nearest.
+    pub fn sample(&self, time: f32, pose: &mut [Transform]) {
+        for track in &self.tracks {
+            let Some(transform) = pose.get_mut(track.node) else { continue };
+            match track.property {
+                Property::Translation => track.sample(time, &mut transform.translation),
+                Property::Rotation => transform.rotation = track.sample_rotation(time),
+                Property::Scale => track.sample(time, &mut transform.scale),
+                Property::Weights => {}
+            }
+        }
+    }
+
+    /// As [`Clip::sample`], for morph weights. `weights` has a list for each node, as [`Scene::rest_weights`] gives.
+    pub fn sample_weights(&self, time: f32, weights: &mut [Vec<f32>]) {
+        for track in self.tracks.iter().filter(|track| track.property == Property::Weights) {
+            if let Some(weights) = weights.get_mut(track.node) {
+                track.sample(time, weights);
+            }
+        }
+    }
+}
+
+impl Property {
+    fn of(self, transform: &Transform) -> &[f32] {
+        match self {
+            Property::Translation => &transform.translation,
+            Property::Rotation => &transform.rotation,
+            Property::Scale => &transform.scale,
+            Property::Weights => &[],
+        }
+    }
+}
+
+impl Interpolation {
+    pub fn values_per_key(self) -> usize {
+        if self == Interpolation::Cubic { 3 } else { 1 }
+    }
+}
+
+impl Track {
+    /// The last key at or before `time`, and how far `time` is toward the next: 0 where the key is to be held.
+    fn locate(&self, time: f32) -> (usize, f32) {
+        let key = self.times.partition_point(|&key| key <= time).saturating_sub(1);
+        match self.times.get(key + 1) {
+            Some(next) if time > self.times[key] && self.interpolation != Interpolation::Step => {
+                (key, (time - self.times[key]) / (next - self.times[key]))
+            }
+            _ => (key, 0.0),
+        }
+    }
+
+    /// One of the equal rows of `values`.
+    fn row(&self, row: usize) -> &[f32] {
+        let width = self.values.len() / (self.times.len() * self.interpolation.values_per_key());
+        &self.values[row * width..][..width]
+    }
+
+    fn value(&self, key: usize) -> &[f32] {
+        self.row(if self.interpolation == Interpolation::Cubic { 3 * key + 1 } else { key })
+    }
+
+    fn sample(&self, time: f32, out: &mut [f32]) {
+        let (key, s) = self.locate(time);
+        for (i, (out, &from)) in out.iter_mut().zip(self.value(key)).enumerate() {
+            *out = if s == 0.0 {
+                from
+            } else if self.interpolation == Interpolation::Cubic {
+                // Hermite, with the tangents scaled by the time between the keys.
+                let span = self.times[key + 1] - self.times[key];
+                let (leave, enter) = (span * self.row(3 * key + 2)[i], span * self.row(3 * key + 3)[i]);
+                let rise = self.value(key + 1)[i] - from;
+                from + s * s * (3.0 - 2.0 * s) * rise + s * (1.0 - s) * ((1.0 - s) * leave - s * enter)
+            } else {
+                from + s * (self.value(key + 1)[i] - from)
+            };
+        }
+    }
+
+    fn sample_rotation(&self, time: f32) -> [f32; 4] {
+        let (key, s) = self.locate(time);
+        let mut blend = [0.0; 4];
+        if s != 0.0 && self.interpolation == Interpolation::Linear {
+            blend = unit(self.value(key)).slerp(unit(self.value(key + 1)), s).to_array();
+        } else {
+            self.sample(time, &mut blend);
+        }
+        unit(&blend).to_array()
+    }
+}
+
+/// Rotations in files are rounded, quantised and now and then zero. One that is already of unit length keeps its bits.
+pub(crate) fn unit(xyzw: &[f32]) -> Quat {
+    let raw = Vec4::from_slice(xyzw);
+    if (raw.length_squared() - 1.0).abs() <= 4.0 * f32::EPSILON {
+        return Quat::from_vec4(raw);
+    }
+    raw.try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+}

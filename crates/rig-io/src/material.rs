@@ -1,0 +1,142 @@
+//! How surfaces look.
+
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::Error;
+use crate::error::Fault;
+
+/// Pixels. The most that common graphics cards take. The decoder also refuses to allocate over 512 MiB.
+const MAX_IMAGE_SIDE: u32 = 16_384;
+
+/// glTF's metallic-roughness material. Colours are linear, and each factor multiplies its texture.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// May be empty.
+    pub name: String,
+    /// RGBA.
+    pub base_color: [f32; 4],
+    /// sRGB with alpha.
+    pub base_color_texture: Option<Texture>,
+    /// 0 to 1.
+    pub metallic: f32,
+    /// 0 to 1.
+    pub roughness: f32,
+    /// Linear: roughness in green, metallic in blue.
+    pub metallic_roughness_texture: Option<Texture>,
+    /// Linear, in tangent space.
+    pub normal_texture: Option<Texture>,
+    /// Multiplies the normal texture's x and y.
+    pub normal_scale: f32,
+    /// RGB.
+    pub emissive: [f32; 3],
+    /// sRGB.
+    pub emissive_texture: Option<Texture>,
+    /// What the base colour's alpha means.
+    pub alpha: Alpha,
+    /// Back faces are drawn too.
+    pub double_sided: bool,
+    /// The base colour is shown as it is, without lighting.
+    pub unlit: bool,
+    /// VRM's MToon: its shading is mostly painted into the texture, so it wants soft light and no highlights.
+    pub toon: bool,
+}
+
+impl Default for Material {
+    /// Matt light grey. glTF's own default is rough metal, which looks black with no surroundings to reflect.
+    fn default() -> Material {
+        Material {
+            name: String::new(),
+            base_color: [0.6, 0.6, 0.6, 1.0],
+            base_color_texture: None,
+            metallic: 0.0,
+            roughness: 0.8,
+            metallic_roughness_texture: None,
+            normal_texture: None,
+            normal_scale: 1.0,
+            emissive: [0.0; 3],
+            emissive_texture: None,
+            alpha: Alpha::Opaque,
+            double_sided: false,
+            unlit: false,
+            toon: false,
+        }
+    }
+}
+
+/// What a material's alpha means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alpha {
+    /// Nothing.
+    Opaque,
+    /// The surface is cut away where alpha is under this value.
+    Mask(f32),
+    /// The surface is translucent.
+    Blend,
+}
+
+/// An image, and how it is laid on a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Texture {
+    /// An index into [`Scene::images`](crate::Scene::images).
+    pub image: usize,
+    /// Which of [`Primitive::uvs`](crate::Primitive::uvs) places it.
+    pub uv_set: usize,
+    /// Applied to `(u, v, 1)`, column by column.
+    pub transform: [[f32; 3]; 3],
+    /// Along u and along v.
+    pub wrap: [Wrap; 2],
+    /// Magnified without smoothing, as pixel art and palettes are.
+    pub nearest: bool,
+}
+
+/// What lies beyond a texture's edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// The image again.
+    Repeat,
+    /// Its mirror image.
+    Mirror,
+    /// Its last pixel.
+    Clamp,
+}
+
+/// A PNG, JPEG or WebP image, still encoded: only drawing needs the pixels.
+#[derive(Clone, Debug)]
+pub struct Image {
+    pub(crate) file: PathBuf,
+    pub(crate) index: usize,
+    pub(crate) bytes: Arc<[u8]>,
+}
+
+/// A decoded image.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pixels {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// Four bytes a pixel, the top row first, alpha not multiplied in.
+    pub rgba: Vec<u8>,
+}
+
+impl Image {
+    /// Decodes the image, anew on each call. An error is worth a warning, and drawing without the texture.
+    pub fn decode(&self) -> Result<Pixels, Error> {
+        let fault = |cause| Fault::new(format!("images[{}]", self.index), cause).in_file(&self.file);
+        let image = reader(&self.bytes).and_then(|reader| reader.decode()).map_err(fault)?.into_rgba8();
+        Ok(Pixels { width: image.width(), height: image.height(), rgba: image.into_raw() })
+    }
+}
+
+fn reader(bytes: &[u8]) -> image::ImageResult<image::ImageReader<Cursor<&[u8]>>> {
+    let mut reader = image::ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes)?);
+    let mut limits = image::Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
+    reader.limits(limits);
+    Ok(reader)
+}
