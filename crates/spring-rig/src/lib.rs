@@ -1,9 +1,12 @@
 //! Pull any joint of a humanoid skeleton and the whole body follows.
 
+mod anatomy;
 mod definition;
 mod joint;
+mod rig;
 mod skeleton;
 
 pub use definition::{BoneMap, RigDef};
 pub use joint::{Ball, Joint};
+pub use rig::{Rig, RigError};
 pub use skeleton::{Bone, Skeleton, SkeletonError, Transform};

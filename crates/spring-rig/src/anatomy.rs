@@ -1,0 +1,129 @@
+//! The human body in numbers: masses, ranges of motion and joint springs, for 70 kg and 1.75 m.
+//!
+//! Each joint has an *anatomical frame*, whatever axes the artist gave its bone: x runs along the bone, y is the
+//! axis that flexes it, and z the axis that bends it sideways.
+
+use crate::joint::{BALLS, JOINTS, Joint};
+
+/// m. Every character is solved at this height, so that one tuning serves all sizes and units.
+pub(crate) const HEIGHT: f32 = 1.75;
+
+/// kg. The sum of [`MASS`].
+pub(crate) const BODY_MASS: f32 = 70.0;
+
+/// kg. Each segment's share of the body (de Leva, 1996), split between the balls at its ends.
+#[rustfmt::skip]
+pub(crate) const MASS: [f32; BALLS] = [
+    7.0, 9.0, 9.0, 3.0, 3.0,
+    1.5, 2.0, 1.5, 0.8, 1.5, 2.0, 1.5, 0.8,
+    4.5, 5.7, 2.0, 4.5, 5.7, 2.0,
+    1.8, 0.2, 0.2, 0.4, 0.4,
+];
+
+/// How a joint's rotation is put together from its coordinates: flex, side and twist.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// Swings, then twists about the swung bone.
+    Socket,
+    /// Twists about the bone above, then swings: the forearm turns the wrist's axes with it.
+    Cuff,
+    /// Flexes only.
+    Hinge,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct JointSpec {
+    pub kind: Kind,
+    /// Least flex, side and twist, as coordinates.
+    pub low: [f32; 3],
+    pub high: [f32; 3],
+    /// N·m/rad toward the base pose. Their ratios choose which joints give first.
+    pub stiffness: [f32; 3],
+}
+
+impl JointSpec {
+    pub const fn freedoms(&self) -> usize {
+        if matches!(self.kind, Kind::Hinge) { 1 } else { 3 }
+    }
+
+    const fn new(kind: Kind, degrees: [[f32; 2]; 3], stiffness: [f32; 3]) -> JointSpec {
+        let [flex, side, twist] = degrees;
+        let low = [coordinate(flex[0]), coordinate(side[0]), coordinate(twist[0])];
+        let high = [coordinate(flex[1]), coordinate(side[1]), coordinate(twist[1])];
+        JointSpec { kind, low, high, stiffness }
+    }
+
+    /// A reflection keeps the sense of flexing and reverses the other two.
+    const fn mirrored(self) -> JointSpec {
+        let JointSpec { low, high, .. } = self;
+        JointSpec { low: [low[0], -high[1], -high[2]], high: [high[0], -low[1], -low[2]], ..self }
+    }
+}
+
+/// An angle as a stereographic coordinate, 4·tan(angle / 4), which is near the angle in radians and gives a
+/// quaternion with no trigonometry. The Padé form of the tangent is good to 0.001° here.
+pub(crate) const fn coordinate(degrees: f32) -> f32 {
+    let x = degrees.to_radians() / 4.0;
+    let x2 = x * x;
+    4.0 * x * (105.0 - 10.0 * x2) / (105.0 - 45.0 * x2 + x2 * x2)
+}
+
+// Degrees of flex, side and twist for the left side. They are the clinical ranges, shared among the joints of the
+// spine and neck, and a little wider where a pose such as a deep crouch needs it.
+const PELVIS: JointSpec = JointSpec::new(Kind::Socket, [[0.0; 2]; 3], [200.0; 3]);
+const TORSO: JointSpec =
+    JointSpec::new(Kind::Socket, [[-20.0, 45.0], [-20.0, 20.0], [-18.0, 18.0]], [120.0, 140.0, 90.0]);
+const CHEST: JointSpec =
+    JointSpec::new(Kind::Socket, [[-15.0, 35.0], [-18.0, 18.0], [-27.0, 27.0]], [120.0, 140.0, 70.0]);
+const NECK: JointSpec = JointSpec::new(Kind::Socket, [[-25.0, 30.0], [-25.0, 25.0], [-35.0, 35.0]], [40.0; 3]);
+const HEAD: JointSpec = JointSpec::new(Kind::Socket, [[-30.0, 25.0], [-20.0, 20.0], [-45.0, 45.0]], [25.0; 3]);
+// Flex is forward and side is down, from a T-pose; twist rolls the arm inward.
+const COLLAR: JointSpec =
+    JointSpec::new(Kind::Socket, [[-18.0, 22.0], [-40.0, 8.0], [-10.0, 10.0]], [160.0, 110.0, 300.0]);
+const SHOULDER: JointSpec =
+    JointSpec::new(Kind::Socket, [[-65.0, 125.0], [-85.0, 100.0], [-140.0, 95.0]], [14.0, 14.0, 7.0]);
+const ELBOW: JointSpec = JointSpec::new(Kind::Hinge, [[0.0, 150.0], [0.0; 2], [0.0; 2]], [5.0; 3]);
+// Flex is toward the thumb and side toward the palm.
+const WRIST: JointSpec = JointSpec::new(Kind::Cuff, [[-35.0, 25.0], [-70.0, 80.0], [-90.0, 90.0]], [10.0, 8.0, 3.0]);
+// Flex is forward and side is inward.
+const HIP: JointSpec = JointSpec::new(Kind::Socket, [[-30.0, 125.0], [-60.0, 30.0], [-45.0, 45.0]], [60.0; 3]);
+const KNEE: JointSpec = JointSpec::new(Kind::Hinge, [[0.0, 145.0], [0.0; 2], [0.0; 2]], [30.0; 3]);
+// Flex lifts the toes.
+const ANKLE: JointSpec = JointSpec::new(Kind::Cuff, [[-50.0, 45.0], [-30.0, 30.0], [-35.0, 35.0]], [20.0, 30.0, 30.0]);
+
+#[rustfmt::skip]
+pub(crate) const SPEC: [JointSpec; JOINTS] = [
+    PELVIS, TORSO, CHEST, NECK, HEAD,
+    COLLAR, SHOULDER, ELBOW, WRIST,
+    COLLAR.mirrored(), SHOULDER.mirrored(), ELBOW.mirrored(), WRIST.mirrored(),
+    HIP, KNEE, ANKLE,
+    HIP.mirrored(), KNEE.mirrored(), ANKLE.mirrored(),
+];
+
+/// The joints whose bend may be shared with a second real bone, which has a pivot of its own.
+pub(crate) const SHARED: [Joint; 3] = [Joint::Torso, Joint::Chest, Joint::Neck];
+
+/// The balls, then the second pivots of the [`SHARED`] joints.
+pub(crate) const POINTS: usize = BALLS + SHARED.len();
+
+/// Where a [`SHARED`] joint's second pivot is among the points.
+pub(crate) const fn second_pivot(joint: usize) -> usize {
+    BALLS + joint - SHARED[0] as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn masses_add_up() {
+        assert!((MASS.iter().sum::<f32>() - BODY_MASS).abs() < 1e-3);
+    }
+
+    #[test]
+    fn coordinates_are_stereographic() {
+        for degrees in [-140.0_f32, -20.0, 0.0, 45.0, 150.0] {
+            assert!((coordinate(degrees) - 4.0 * (degrees.to_radians() / 4.0).tan()).abs() < 3e-5, "{degrees}");
+        }
+    }
+}

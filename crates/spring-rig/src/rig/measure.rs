@@ -1,0 +1,184 @@
+//! Measures a standing character: its axes, its size, where its balls are, and its anatomical frames.
+
+use glam::{Mat3, Mat4, Quat, Vec3};
+
+use super::plan::SecondPivots;
+use super::{RigError, orientation, origin};
+use crate::definition::RigDef;
+use crate::joint::{BALLS, Ball, CARRIER, JOINTS, Joint};
+
+/// rad. A limb bent further than this shows its own hinge; a slighter bend may point anywhere.
+const CLEAR_BEND: f32 = 0.7;
+
+/// A point fixed in a bone's own frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Site {
+    pub bone: usize,
+    pub offset: Vec3,
+}
+
+#[derive(Debug)]
+pub(super) struct Measures {
+    pub to_body: Quat,
+    pub height: f32,
+    pub floor: f32,
+    pub sites: [Site; BALLS],
+    pub to_anatomy: [Quat; JOINTS],
+    /// A joint's frame with all its coordinates at zero, relative to its parent's frame.
+    pub neutral: [Quat; JOINTS],
+}
+
+impl Measures {
+    pub fn take(definition: &RigDef, standing: &[Mat4], pivots: &SecondPivots) -> Result<Measures, RigError> {
+        let mapped = Joint::ALL.map(|joint| definition.map[joint].map(|bone| origin(&standing[bone])));
+        let to_body = body_axes(&mapped, Vec3::from(definition.up).normalize())?;
+        let mut balls = [Vec3::ZERO; BALLS];
+        place_joints(&mapped.map(|point| point.map(|point| to_body * point)), &mut balls);
+        check_limbs(&balls)?;
+        for (tip, given) in Ball::TIPS.into_iter().zip(definition.tips) {
+            balls[tip as usize] = given.map_or_else(|| estimate_tip(tip, &balls), |point| to_body * Vec3::from(point));
+        }
+
+        let lower_toe = balls[Ball::LeftToe as usize].y.min(balls[Ball::RightToe as usize].y);
+        let floor = definition.floor.unwrap_or(lower_toe);
+        let height = balls[Ball::HeadTop as usize].y - floor;
+        if !(height.is_normal() && height > 0.0) {
+            return Err(RigError::NotUpright);
+        }
+
+        let sites = sites(definition, standing, pivots, &balls.map(|ball| to_body.inverse() * ball))?;
+        let frames = frames(&balls);
+        let to_anatomy = std::array::from_fn(|joint| {
+            let bone = to_body * orientation(&definition.skeleton, &definition.standing, sites[joint].bone);
+            (bone.inverse() * frames[joint].standing).normalize()
+        });
+        let neutral = std::array::from_fn(|joint| {
+            (frames[CARRIER[joint]].standing.inverse() * frames[joint].neutral).normalize()
+        });
+        Ok(Measures { to_body, height, floor, sites, to_anatomy, neutral })
+    }
+}
+
+/// Left runs level from the right hip to the left.
+fn body_axes(joints: &[Option<Vec3>; JOINTS], up: Vec3) -> Result<Quat, RigError> {
+    let across = |joint: Joint| {
+        (joints[joint as usize]? - joints[joint.opposite() as usize]?).reject_from_normalized(up).try_normalize()
+    };
+    let left = across(Joint::LeftHip).or_else(|| across(Joint::LeftShoulder));
+    let left = left.ok_or(RigError::Coincident { first: Joint::LeftHip, second: Joint::RightHip })?;
+    Ok(Quat::from_mat3(&Mat3::from_cols(left, up, left.cross(up))).inverse().normalize())
+}
+
+/// A joint that has no bone goes where a person's would be, between its neighbours.
+fn place_joints(mapped: &[Option<Vec3>; JOINTS], balls: &mut [Vec3; BALLS]) {
+    let known = |joint: Joint| mapped[joint as usize].unwrap_or_default();
+    let or = |joint: Joint, estimate: Vec3| mapped[joint as usize].unwrap_or(estimate);
+    let between_shoulders = known(Joint::LeftShoulder).midpoint(known(Joint::RightShoulder));
+    let neck = or(Joint::Neck, between_shoulders.midpoint(known(Joint::Head)));
+    let chest = or(Joint::Chest, or(Joint::Torso, known(Joint::Pelvis)).midpoint(neck));
+    for joint in Joint::ALL {
+        let estimate = match joint {
+            Joint::Torso => known(Joint::Pelvis).midpoint(chest),
+            Joint::Chest => chest,
+            Joint::Neck => neck,
+            Joint::LeftCollar => between_shoulders.midpoint(known(Joint::LeftShoulder)),
+            Joint::RightCollar => between_shoulders.midpoint(known(Joint::RightShoulder)),
+            _ => known(joint),
+        };
+        balls[joint as usize] = or(joint, estimate);
+    }
+}
+
+fn check_limbs(balls: &[Vec3; BALLS]) -> Result<(), RigError> {
+    use Joint::*;
+    let size = balls[Head as usize].distance(balls[LeftAnkle as usize]);
+    for second in [LeftElbow, LeftWrist, RightElbow, RightWrist, LeftKnee, LeftAnkle, RightKnee, RightAnkle] {
+        let first = Joint::ALL[CARRIER[second as usize]];
+        if balls[first as usize].distance(balls[second as usize]) <= 1e-3 * size {
+            return Err(RigError::Coincident { first, second });
+        }
+    }
+    Ok(())
+}
+
+/// An adult's proportions: a hand is three quarters of its forearm, and a foot reaches 0.4 of its shin forward.
+fn estimate_tip(tip: Ball, balls: &[Vec3; BALLS]) -> Vec3 {
+    let joint = CARRIER[tip as usize];
+    let bone_behind = balls[joint] - balls[CARRIER[joint]];
+    balls[joint]
+        + match tip {
+            Ball::HeadTop => Vec3::Y * 0.11 * balls[joint].distance(balls[Ball::LeftAnkle as usize]),
+            Ball::LeftFingertip | Ball::RightFingertip => 0.75 * bone_behind,
+            _ => Vec3::new(0.0, -0.16, 0.4) * bone_behind.length(),
+        }
+}
+
+/// A ball with no bone of its own rides on the last bone of the joint that carries it.
+fn sites(
+    definition: &RigDef,
+    standing: &[Mat4],
+    pivots: &SecondPivots,
+    balls_scene: &[Vec3; BALLS],
+) -> Result<[Site; BALLS], RigError> {
+    let mut sites = [Site { bone: 0, offset: Vec3::ZERO }; BALLS];
+    for ball in 0..BALLS {
+        let own = Joint::ALL.get(ball).and_then(|&joint| definition.map[joint]);
+        let bone = own.or(pivots[CARRIER[ball]]).unwrap_or(sites[CARRIER[ball]].bone);
+        let to_bone = Mat3::from_mat4(standing[bone]).inverse();
+        if !to_bone.is_finite() {
+            return Err(RigError::Collapsed { joint: Ball::ALL[ball].joint() });
+        }
+        let offset = if own.is_some() { Vec3::ZERO } else { to_bone * (balls_scene[ball] - origin(&standing[bone])) };
+        sites[ball] = Site { bone, offset };
+    }
+    Ok(sites)
+}
+
+/// A joint's anatomical frame on body axes: as the character stands, and with its coordinates at zero.
+#[derive(Clone, Copy)]
+struct Frames {
+    standing: Quat,
+    neutral: Quat,
+}
+
+impl Frames {
+    fn at_zero(frame: Quat) -> Frames {
+        Frames { standing: frame, neutral: frame }
+    }
+}
+
+fn frames(balls: &[Vec3; BALLS]) -> [Frames; JOINTS] {
+    let mut frames = [Frames::at_zero(frame(Vec3::Y, Vec3::X)); JOINTS];
+    let bones = |root: usize| [root, root + 1].map(|joint| (balls[joint + 1] - balls[joint]).normalize());
+    for (shoulder, outward) in [(Joint::LeftShoulder as usize, Vec3::X), (Joint::RightShoulder as usize, Vec3::NEG_X)] {
+        let level = frame(outward, outward.cross(Vec3::Z));
+        let [upper, lower] = limb(level, bones(shoulder));
+        frames[shoulder - 1] = Frames::at_zero(level);
+        frames[shoulder] = Frames { standing: upper, neutral: level };
+        frames[shoulder + 1] = Frames { standing: lower, neutral: upper };
+        frames[shoulder + 2] = Frames::at_zero(lower);
+    }
+    // Hips and ankles flex forward and knees backward, so their frames differ by a half turn about the bone.
+    let about_face = Quat::from_xyzw(1.0, 0.0, 0.0, 0.0);
+    let down = frame(Vec3::NEG_Y, Vec3::NEG_X);
+    for hip in [Joint::LeftHip as usize, Joint::RightHip as usize] {
+        let [upper, lower] = limb(down * about_face, bones(hip));
+        frames[hip] = Frames { standing: upper * about_face, neutral: down };
+        frames[hip + 1] = Frames { standing: lower, neutral: upper };
+        frames[hip + 2] = Frames { standing: down, neutral: lower * about_face };
+    }
+    frames
+}
+
+/// The frames of a limb's two bones, given the frame that anatomy gives it when straight.
+fn limb(straight: Quat, [upper, lower]: [Vec3; 2]) -> [Quat; 2] {
+    let swung = |from: Quat, to: Vec3| (Quat::from_rotation_arc(from * Vec3::X, to) * from).normalize();
+    let declared = swung(straight, upper);
+    let shown = upper.cross(lower).try_normalize().filter(|_| upper.angle_between(lower) > CLEAR_BEND);
+    let upper = shown.map_or(declared, |hinge| frame(upper, hinge));
+    [upper, swung(upper, lower)]
+}
+
+fn frame(along: Vec3, flex_axis: Vec3) -> Quat {
+    Quat::from_mat3(&Mat3::from_cols(along, flex_axis, along.cross(flex_axis))).normalize()
+}

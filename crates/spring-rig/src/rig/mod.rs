@@ -1,0 +1,132 @@
+//! A character as the solver sees it: built once, then shared.
+
+mod check;
+mod measure;
+pub(crate) mod plan;
+
+use std::sync::Arc;
+
+use glam::{Mat4, Quat, Vec3};
+
+pub use check::RigError;
+
+use crate::anatomy::HEIGHT;
+use crate::definition::RigDef;
+use crate::joint::{BALLS, Ball, Joint};
+use crate::skeleton::{Skeleton, Transform};
+use measure::Measures;
+use plan::Plan;
+
+/// What never changes about a character. Clones share it, and so do all its puppets.
+///
+/// The methods that take a pose panic if it is shorter than the skeleton.
+#[derive(Clone, Debug)]
+pub struct Rig(Arc<Built>);
+
+#[derive(Debug)]
+struct Built {
+    definition: RigDef,
+    measures: Measures,
+    plan: Plan,
+}
+
+impl Rig {
+    /// Checks the definition and measures the character.
+    pub fn new(definition: &RigDef) -> Result<Rig, RigError> {
+        check::check(definition)?;
+        let standing = definition.skeleton.matrices(&definition.standing);
+        let pivots = plan::second_pivots(definition, &standing);
+        let measures = Measures::take(definition, &standing, &pivots)?;
+        let plan = Plan::new(definition, &standing, &pivots, &measures);
+        Ok(Rig(Arc::new(Built { definition: definition.clone(), measures, plan })))
+    }
+
+    /// What the rig was built from.
+    pub fn definition(&self) -> &RigDef {
+        &self.0.definition
+    }
+
+    /// From the floor to the top of the head, standing, in scene units.
+    pub fn height(&self) -> f32 {
+        self.0.measures.height
+    }
+
+    /// How far along the up axis the soles are, standing.
+    pub fn floor(&self) -> f32 {
+        self.0.measures.floor
+    }
+
+    /// The standing character's left, up and forward directions in scene space.
+    pub fn axes(&self) -> [[f32; 3]; 3] {
+        [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| (self.to_body().inverse() * axis).into())
+    }
+
+    /// Where a ball is in scene space.
+    pub fn ball(&self, pose: &[Transform], ball: Ball) -> [f32; 3] {
+        let site = self.0.measures.sites[ball as usize];
+        let skeleton = &self.0.definition.skeleton;
+        let chain = std::iter::once(site.bone).chain(skeleton.ancestors(site.bone));
+        chain.fold(site.offset, |point, bone| pose[bone].matrix().transform_point3(point)).into()
+    }
+
+    /// Where every ball is in scene space, in the order of [`Ball::ALL`].
+    pub fn balls(&self, pose: &[Transform]) -> [[f32; 3]; BALLS] {
+        Ball::ALL.map(|ball| self.ball(pose, ball))
+    }
+
+    /// The scene orientation of a joint's bone. A joint with no bone has that of the bone which carries it.
+    pub fn orientation(&self, pose: &[Transform], joint: Joint) -> [f32; 4] {
+        orientation(&self.0.definition.skeleton, pose, self.0.measures.sites[joint as usize].bone).into()
+    }
+
+    /// The scene directions about which a joint twists (shakes), flexes (nods) and bends sideways (waggles).
+    pub fn joint_axes(&self, pose: &[Transform], joint: Joint) -> [[f32; 3]; 3] {
+        let frame = Quat::from_array(self.orientation(pose, joint)) * self.to_anatomy(joint);
+        [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| (frame * axis).into())
+    }
+
+    /// Turns scene axes into body axes: +X left, +Y up, +Z forward.
+    pub(crate) fn to_body(&self) -> Quat {
+        self.0.measures.to_body
+    }
+
+    /// The solver's metres in one scene unit.
+    pub(crate) fn scale(&self) -> f32 {
+        HEIGHT / self.height()
+    }
+
+    /// A bone's orientation times this is its joint's anatomical frame.
+    pub(crate) fn to_anatomy(&self, joint: Joint) -> Quat {
+        self.0.measures.to_anatomy[joint as usize]
+    }
+
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.0.plan
+    }
+
+    pub(crate) fn is(&self, other: &Rig) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// The product of the rotations from the root down to a bone.
+fn orientation(skeleton: &Skeleton, pose: &[Transform], bone: usize) -> Quat {
+    let chain = std::iter::once(bone).chain(skeleton.ancestors(bone));
+    let rotation = |bone: usize| {
+        let flip = flip(skeleton.bones()[bone].rest.scale).unwrap_or(Quat::IDENTITY);
+        Quat::from_array(pose[bone].rotation).normalize() * flip
+    };
+    chain.fold(Quat::IDENTITY, |below, bone| rotation(bone) * below).normalize()
+}
+
+/// The half turn hidden in a scale of mixed signs. What is left, a sign on all three axes, commutes with every
+/// rotation, so mirrored skeletons need no other care.
+fn flip(scale: [f32; 3]) -> Option<Quat> {
+    let [x, y, z] = scale.map(f32::is_sign_negative);
+    let odd_one_out = [y == z, x == z, x == y].map(|others_agree| f32::from(u8::from(others_agree)));
+    (x != y || y != z).then(|| Quat::from_vec4(Vec3::from(odd_one_out).extend(0.0)))
+}
+
+fn origin(matrix: &Mat4) -> Vec3 {
+    matrix.w_axis.truncate()
+}
