@@ -35,10 +35,13 @@ pub(crate) enum Property {
     Weights,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
 pub(crate) enum Interpolation {
     Step,
+    #[default]
     Linear,
+    #[serde(rename = "CUBICSPLINE")]
     Cubic,
 }
 
@@ -75,7 +78,7 @@ impl Clip {
         };
         let mut tracks = Vec::new();
         for (node, bone) in scene.skeleton.bones().iter().enumerate() {
-            for property in [Property::Translation, Property::Rotation, Property::Scale] {
+            for property in Property::OF_TRANSFORM {
                 if poses.iter().any(|pose| property.of(&pose[node]) != property.of(&bone.rest)) {
                     tracks.push(bake(node, property));
                 }
@@ -107,15 +110,15 @@ impl Clip {
 
     /// The time to sample when the clip has played in a loop for `time` seconds.
     ///
-    /// A lap runs from 0 to the last key, and holds the first key until that key's time. The last key is shown at
-    /// exactly `duration`; after it, and before 0, time wraps round.
+    /// The clip keeps its own key times: a lap runs from 0 to the last key, and any time before the first key, even
+    /// a negative one, holds that key. The last key shows at exactly `duration`, and after it time wraps round.
     pub fn looped(&self, time: f32) -> f32 {
-        if self.duration <= 0.0 || !time.is_finite() {
-            0.0
-        } else if (0.0..=self.duration).contains(&time) {
+        if time <= self.duration {
             time
+        } else if self.duration > 0.0 && time.is_finite() {
+            time % self.duration
         } else {
-            time.rem_euclid(self.duration)
+            0.0
         }
     }
 
@@ -143,7 +146,19 @@ impl Clip {
 }
 
 impl Property {
-    fn of(self, transform: &Transform) -> &[f32] {
+    pub const OF_TRANSFORM: [Property; 3] = [Property::Translation, Property::Rotation, Property::Scale];
+
+    /// glTF's name for it.
+    pub fn path(self) -> &'static str {
+        match self {
+            Property::Translation => "translation",
+            Property::Rotation => "rotation",
+            Property::Scale => "scale",
+            Property::Weights => "weights",
+        }
+    }
+
+    pub fn of(self, transform: &Transform) -> &[f32] {
         match self {
             Property::Translation => &transform.translation,
             Property::Rotation => &transform.rotation,

@@ -31,7 +31,23 @@ impl Fault {
         Fault { place: place.to_string(), cause: cause.to_string() }
     }
 
+    /// The warning for a fault that is survived, with what was done about it.
+    pub fn survived(self, outcome: &str) -> String {
+        format!("{}: {}; {outcome}", self.place, self.cause)
+    }
+
     pub fn in_file(self, file: &Path) -> Error {
         Error::Invalid { file: file.to_owned(), place: self.place, cause: self.cause }
     }
+}
+
+/// Text from a file, made fit for a one-line message: quoted, short, and with no control characters.
+pub(crate) fn quoted(text: &str) -> String {
+    /// Characters. Enough to recognise a path.
+    const LONGEST: usize = 80;
+    let mut shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    format!("\"{shown}\"")
 }

@@ -1,8 +1,12 @@
 //! Characters and clips, in and out of files.
 
+mod bvh;
+mod bytes;
 mod clip;
 mod disk;
 mod error;
+mod gltf;
+mod limits;
 mod material;
 mod mesh;
 mod scene;

@@ -2,13 +2,13 @@
 
 use std::io::Cursor;
 use std::path::PathBuf;
-use std::sync::Arc;
+
+use image::{ImageError, ImageReader};
 
 use crate::Error;
+use crate::bytes::Bytes;
 use crate::error::Fault;
-
-/// Pixels. The most that common graphics cards take. The decoder also refuses to allocate over 512 MiB.
-const MAX_IMAGE_SIDE: u32 = 16_384;
+use crate::limits::MAX_IMAGE_PIXELS;
 
 /// glTF's metallic-roughness material. Colours are linear, and each factor multiplies its texture.
 #[derive(Clone, Debug, PartialEq)]
@@ -109,7 +109,7 @@ pub enum Wrap {
 pub struct Image {
     pub(crate) file: PathBuf,
     pub(crate) index: usize,
-    pub(crate) bytes: Arc<[u8]>,
+    pub(crate) bytes: Bytes,
 }
 
 /// A decoded image.
@@ -127,16 +127,48 @@ pub struct Pixels {
 impl Image {
     /// Decodes the image, anew on each call. An error is worth a warning, and drawing without the texture.
     pub fn decode(&self) -> Result<Pixels, Error> {
-        let fault = |cause| Fault::new(format!("images[{}]", self.index), cause).in_file(&self.file);
-        let image = reader(&self.bytes).and_then(|reader| reader.decode()).map_err(fault)?.into_rgba8();
+        let decode = || {
+            self.pixel_count()?;
+            self.reader()?.decode().map_err(|cause| self.corrupt(cause))
+        };
+        let image = decode().map_err(|fault| fault.in_file(&self.file))?.into_rgba8();
         Ok(Pixels { width: image.width(), height: image.height(), rgba: image.into_raw() })
     }
-}
 
-fn reader(bytes: &[u8]) -> image::ImageResult<image::ImageReader<Cursor<&[u8]>>> {
-    let mut reader = image::ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes)?);
-    let mut limits = image::Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
-    reader.limits(limits);
-    Ok(reader)
+    /// From the header alone.
+    pub(crate) fn pixel_count(&self) -> Result<u64, Fault> {
+        let (width, height) = self.reader()?.into_dimensions().map_err(|cause| self.corrupt(cause))?;
+        let count = u64::from(width) * u64::from(height);
+        if count > MAX_IMAGE_PIXELS {
+            let side = MAX_IMAGE_PIXELS.isqrt();
+            return Err(self.fault(format!("{width} × {height} pixels are over the limit of {side} × {side}")));
+        }
+        Ok(count)
+    }
+
+    /// By the content, since files often state the wrong type. `None` if it is no image.
+    pub(crate) fn mime_type(&self) -> Option<&'static str> {
+        if self.bytes.starts_with(b"\xABKTX 20") {
+            return Some("image/ktx2");
+        }
+        image::guess_format(&self.bytes).ok().map(|format| format.to_mime_type())
+    }
+
+    fn reader(&self) -> Result<ImageReader<Cursor<&[u8]>>, Fault> {
+        match image::guess_format(&self.bytes) {
+            Ok(format) if format.reading_enabled() => Ok(ImageReader::with_format(Cursor::new(&*self.bytes), format)),
+            _ => {
+                let found = self.mime_type().unwrap_or("not an image");
+                Err(self.fault(format!("it is {found}, and only PNG, JPEG and WebP are read")))
+            }
+        }
+    }
+
+    fn corrupt(&self, cause: ImageError) -> Fault {
+        self.fault(format!("the image is damaged ({cause})"))
+    }
+
+    pub(crate) fn fault(&self, cause: String) -> Fault {
+        Fault::new(format!("images[{}]", self.index), cause)
+    }
 }

@@ -10,7 +10,7 @@ use crate::Scene;
 pub struct Mesh {
     /// May be empty.
     pub name: String,
-    /// The parts, each with one material.
+    /// The parts, each with one material. Points and lines are left out.
     pub primitives: Vec<Primitive>,
     /// One for each morph target; empty where the file gives no name.
     pub target_names: Vec<String>,
@@ -32,7 +32,7 @@ pub struct Primitive {
     pub influences: Vec<Influences>,
     /// As many as the mesh has `target_names`.
     pub targets: Vec<MorphTarget>,
-    /// Counter-clockwise from the front. Strips and fans are unrolled; points and lines have none.
+    /// Counter-clockwise from the front. At least one, and every vertex is in one. Strips and fans are unrolled.
     pub triangles: Vec<[u32; 3]>,
     /// An index into [`Scene::materials`].
     pub material: usize,

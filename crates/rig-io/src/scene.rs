@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use spring_rig::Skeleton;
 
-use crate::{Clip, Error, Image, Instance, Material, Mesh, Skin};
+use crate::disk::{self, Folder};
+use crate::error::Fault;
+use crate::limits::{MAX_BVH_BYTES, MAX_FILE_BYTES};
+use crate::{Clip, Error, Image, Instance, Material, Mesh, Skin, bvh, gltf};
 
 /// The content of a glTF, GLB, VRM or BVH file, in the file's own units and axes.
 ///
@@ -36,6 +39,8 @@ pub struct Scene {
     pub end_sites: Vec<EndSite>,
     /// What was left out or mended in reading, in words for the user.
     pub warnings: Vec<String>,
+    /// `None` for BVH.
+    pub(crate) source: Option<gltf::Source>,
 }
 
 /// The kind of file that a scene came from.
@@ -63,19 +68,54 @@ pub struct EndSite {
 }
 
 impl Scene {
-    /// Reads a `.glb`, `.gltf`, `.vrm`, `.vrma` or `.bvh` file.
+    /// Reads a `.glb`, `.gltf`, `.vrm`, `.vrma` or `.bvh` file. A GLB is known by its content, whatever its name.
     pub fn open(path: &Path) -> Result<Scene, Error> {
-        Err(crate::error::Fault::new("header", "no reader for this format").in_file(path))
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let limit = if extension == "bvh" { MAX_BVH_BYTES } else { MAX_FILE_BYTES };
+        let bytes = disk::read(path, limit).map_err(|cause| Error::Read { file: path.to_owned(), cause })?;
+        let folder = Folder::of(path, bytes.len());
+        match extension.as_str() {
+            _ if bytes.is_empty() => Err(Fault::new("byte 0", "the file is empty")),
+            _ if bytes.starts_with(gltf::GLB_MAGIC) => gltf::read_binary(path, bytes.into(), folder),
+            "glb" | "vrm" | "vrma" if !bytes.starts_with(b"{") => gltf::read_binary(path, bytes.into(), folder),
+            "gltf" | "glb" | "vrm" | "vrma" => gltf::read_text(path, &bytes, folder),
+            "bvh" => bvh::read(path, &bytes),
+            _ => Err(Fault::new("file type", "only .glb, .gltf, .vrm, .vrma and .bvh are read; export it as .glb")),
+        }
+        .map_err(|fault| fault.in_file(path))
     }
 
     /// Reads a GLB or VRM that is in memory. It must point to no other file.
-    pub fn from_glb(_bytes: &[u8]) -> Result<Scene, Error> {
-        Scene::open(Path::new("GLB in memory"))
+    pub fn from_glb(bytes: &[u8]) -> Result<Scene, Error> {
+        let file = Path::new("GLB in memory");
+        gltf::read_binary(file, bytes.to_vec().into(), Folder::NONE).map_err(|fault| fault.in_file(file))
     }
 
     /// Writes the file that was read, whole, as a GLB that stands alone, with `clip` as its last animation.
-    pub fn write_glb(&self, _clip: &Clip, path: &Path) -> Result<(), Error> {
-        Err(crate::error::Fault::new("header", "no writer for this format").in_file(path))
+    ///
+    /// After a failure, an existing file at `path` is as it was.
+    pub fn write_glb(&self, clip: &Clip, path: &Path) -> Result<(), Error> {
+        let bytes = gltf::write(self, clip).map_err(|fault| fault.in_file(path))?;
+        disk::write_atomically(path, &bytes)
+    }
+
+    /// A scene of nodes alone, for a reader to fill.
+    pub(crate) fn of_nodes(file: &Path, format: Format, skeleton: Skeleton) -> Scene {
+        Scene {
+            file: file.to_owned(),
+            format,
+            skeleton,
+            meshes: Vec::new(),
+            instances: Vec::new(),
+            skins: Vec::new(),
+            materials: Vec::new(),
+            images: Vec::new(),
+            clips: Vec::new(),
+            vrm_bones: Vec::new(),
+            end_sites: Vec::new(),
+            warnings: Vec::new(),
+            source: None,
+        }
     }
 
     /// The morph weights when no clip plays: a list for each node, empty unless its mesh has morph targets.

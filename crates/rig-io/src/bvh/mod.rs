@@ -1,0 +1,29 @@
+//! Reads BVH motion capture.
+
+mod hierarchy;
+mod motion;
+mod scanner;
+
+use std::path::Path;
+
+use spring_rig::Skeleton;
+
+use crate::error::Fault;
+use crate::{Clip, Format, Scene};
+use scanner::Scanner;
+
+pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Fault> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let mut scanner = Scanner::new(&text);
+    let hierarchy = hierarchy::read(&mut scanner)?;
+    let mut warnings = Vec::new();
+    let tracks = motion::read(&mut scanner, &hierarchy, &mut warnings)?;
+
+    let skeleton = Skeleton::new(hierarchy.bones).map_err(|cause| Fault::new("HIERARCHY", cause))?;
+    let mut scene = Scene::of_nodes(file, Format::Bvh, skeleton);
+    if !tracks.is_empty() {
+        scene.clips.push(Clip::new(file.file_stem().unwrap_or_default().to_string_lossy().into_owned(), tracks));
+    }
+    (scene.end_sites, scene.warnings) = (hierarchy.end_sites, warnings);
+    Ok(scene)
+}

@@ -1,0 +1,127 @@
+//! Materials. They only decide looks, so a value that makes no sense gives way to glTF's default.
+
+use serde_json::Value;
+
+use super::Reader;
+use super::images::Textures;
+use crate::{Alpha, Image, Material};
+
+const DEFAULT_CUTOFF: f32 = 0.5;
+
+impl Reader<'_> {
+    /// The file's materials, then a plain one.
+    pub fn materials(&self, images: &[Image]) -> Vec<Material> {
+        let mut textures = Textures::new(self, images);
+        let unity_materials = &self.json["extensions"]["VRM"]["materialProperties"];
+        let read = |(index, spec): (usize, &Value)| {
+            let mut material = metallic_roughness(spec, &mut textures);
+            apply_specular_glossiness(
+                &spec["extensions"]["KHR_materials_pbrSpecularGlossiness"],
+                &mut material,
+                &mut textures,
+            );
+            apply_toon(spec, &unity_materials[index], &mut material);
+            material
+        };
+        self.json["materials"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .enumerate()
+            .map(read)
+            .chain([Material::default()])
+            .collect()
+    }
+}
+
+fn metallic_roughness(spec: &Value, textures: &mut Textures) -> Material {
+    let (surface, extensions) = (&spec["pbrMetallicRoughness"], &spec["extensions"]);
+    let strength = share_or_more(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"]);
+    let mut material = Material {
+        name: spec["name"].as_str().unwrap_or_default().to_owned(),
+        base_color: shares(&surface["baseColorFactor"]).unwrap_or([1.0; 4]),
+        base_color_texture: textures.get(&surface["baseColorTexture"]),
+        metallic: share(&surface["metallicFactor"]),
+        roughness: share(&surface["roughnessFactor"]),
+        metallic_roughness_texture: textures.get(&surface["metallicRoughnessTexture"]),
+        normal_texture: textures.get(&spec["normalTexture"]),
+        normal_scale: number(&spec["normalTexture"]["scale"]).unwrap_or(1.0),
+        emissive: shares(&spec["emissiveFactor"]).unwrap_or([0.0; 3]).map(|channel| channel * strength),
+        emissive_texture: textures.get(&spec["emissiveTexture"]),
+        alpha: match spec["alphaMode"].as_str() {
+            Some("MASK") => Alpha::Mask(number(&spec["alphaCutoff"]).unwrap_or(DEFAULT_CUTOFF)),
+            Some("BLEND") => Alpha::Blend,
+            _ => Alpha::Opaque,
+        },
+        double_sided: spec["doubleSided"] == true,
+        unlit: extensions["KHR_materials_unlit"].is_object(),
+        toon: false,
+    };
+    // These factors are 1 where a texture is meant to hold them down. Without it, all would glow or be metal.
+    if spec["emissiveTexture"].is_object() && material.emissive_texture.is_none() {
+        material.emissive = [0.0; 3];
+    }
+    if surface["metallicRoughnessTexture"].is_object() && material.metallic_roughness_texture.is_none() {
+        material.metallic = 0.0;
+    }
+    material
+}
+
+/// The older model of a surface. Its diffuse colour carries over; its specular colour has no counterpart.
+fn apply_specular_glossiness(spec: &Value, material: &mut Material, textures: &mut Textures) {
+    if !spec.is_object() {
+        return;
+    }
+    material.base_color = shares(&spec["diffuseFactor"]).unwrap_or([1.0; 4]);
+    material.base_color_texture = textures.get(&spec["diffuseTexture"]);
+    (material.metallic, material.metallic_roughness_texture) = (0.0, None);
+    material.roughness = match spec["specularGlossinessTexture"].is_object() {
+        true => Material::default().roughness,
+        false => 1.0 - share(&spec["glossinessFactor"]),
+    };
+}
+
+/// MToon is marked unlit for readers that do not know it, but its authors see it lit, and matt.
+fn apply_toon(spec: &Value, unity: &Value, material: &mut Material) {
+    let is_vrm0_toon = unity["shader"] == "VRM/MToon";
+    if is_vrm0_toon || spec["extensions"]["VRMC_materials_mtoon"].is_object() {
+        (material.toon, material.unlit) = (true, false);
+        (material.metallic, material.roughness, material.metallic_roughness_texture) = (0.0, 1.0, None);
+    }
+    // In VRM 0.x, Unity's own settings are what counts, and the glTF material is only a stand-in.
+    if is_vrm0_toon {
+        let settings = &unity["floatProperties"];
+        material.alpha = match index(&settings["_BlendMode"]) {
+            Some(0) => Alpha::Opaque,
+            Some(1) => Alpha::Mask(number(&settings["_Cutoff"]).unwrap_or(DEFAULT_CUTOFF)),
+            Some(_) => Alpha::Blend,
+            None => material.alpha,
+        };
+        material.double_sided |= index(&settings["_CullMode"]) == Some(0);
+    }
+}
+
+pub(super) fn number(value: &Value) -> Option<f32> {
+    value.as_f64().map(|number| number as f32).filter(|number| number.is_finite())
+}
+
+pub(super) fn numbers<const N: usize>(value: &Value) -> Option<[f32; N]> {
+    value.as_array()?.get(..N)?.iter().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+pub(super) fn index(value: &Value) -> Option<usize> {
+    value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
+}
+
+/// A factor that is 1 unless stated.
+fn share_or_more(value: &Value) -> f32 {
+    number(value).unwrap_or(1.0).max(0.0)
+}
+
+fn share(value: &Value) -> f32 {
+    share_or_more(value).min(1.0)
+}
+
+fn shares<const N: usize>(value: &Value) -> Option<[f32; N]> {
+    numbers(value).map(|numbers| numbers.map(|number| number.clamp(0.0, 1.0)))
+}

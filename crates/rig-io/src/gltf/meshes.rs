@@ -1,0 +1,95 @@
+//! Meshes, and the nodes that show them.
+
+use serde_json::Value;
+
+use super::primitive::Outline;
+use super::{Reader, lookup};
+use crate::error::Fault;
+use crate::limits::{MAX_TRIANGLES, at_most};
+use crate::{Instance, Material, Mesh, MorphTarget, Scene, Skin};
+
+impl Reader<'_> {
+    /// All is measured and paid for before the first vertex is read, so that too large a file is refused at once.
+    pub fn meshes_and_instances(&self, scene: &Scene) -> Result<(Vec<Mesh>, Vec<Instance>), Fault> {
+        let specs = &self.document.meshes;
+        let triangles = specs.iter().flat_map(|mesh| &mesh.primitives).map(|spec| self.stated_triangles(spec));
+        at_most(MAX_TRIANGLES, triangles.fold(0, usize::saturating_add), "triangles", "meshes")?;
+        let (outlines, sizes): (Vec<_>, Vec<_>) =
+            (0..specs.len()).map(|mesh| self.outlines(mesh)).collect::<Result<_, _>>()?;
+        let instances = self.instances(&sizes, &scene.skins)?;
+        let meshes =
+            outlines.into_iter().enumerate().map(|(index, outlines)| self.mesh(index, outlines, &scene.materials));
+        let meshes = meshes.collect::<Result<Vec<_>, _>>()?;
+        check_joints(&meshes, &instances, &scene.skins)?;
+        Ok((meshes, instances))
+    }
+
+    /// A mesh's outlines, and the bytes that were paid for it.
+    fn outlines(&self, mesh: usize) -> Result<(Vec<Outline<'_>>, usize), Fault> {
+        let spec = &self.document.meshes[mesh];
+        let (mut outlines, mut total) = (Vec::new(), 0);
+        let targets_bytes = spec.target_count() * size_of::<MorphTarget>();
+        for (index, primitive) in spec.primitives.iter().enumerate() {
+            if let Some(outline) = self.outline(primitive, format!("meshes[{mesh}].primitives[{index}]"))? {
+                let bytes = outline.unpacked_bytes().saturating_add(targets_bytes);
+                self.budget.spend(bytes, 1, &outline.place)?;
+                total += bytes;
+                outlines.push(outline);
+            }
+        }
+        Ok((outlines, total))
+    }
+
+    fn mesh(&self, index: usize, outlines: Vec<Outline>, materials: &[Material]) -> Result<Mesh, Fault> {
+        let spec = &self.document.meshes[index];
+        let target_count = spec.target_count();
+        let primitives = outlines.into_iter().map(|outline| self.primitive(outline, target_count, materials));
+        Ok(Mesh {
+            name: spec.name.clone().unwrap_or_default(),
+            primitives: primitives.collect::<Result<_, _>>()?,
+            target_names: target_names(&self.json["meshes"][index], target_count),
+        })
+    }
+
+    fn instances(&self, mesh_bytes: &[usize], skins: &[Skin]) -> Result<Vec<Instance>, Fault> {
+        let target_counts: Vec<_> = self.document.meshes.iter().map(|mesh| mesh.target_count()).collect();
+        let mut paid_for = vec![true; mesh_bytes.len()];
+        let mut instances = Vec::new();
+        for (node, (spec, shown)) in self.document.nodes.iter().zip(self.shown_nodes()?).enumerate() {
+            let Some(mesh) = spec.mesh.0.filter(|_| shown) else { continue };
+            let place = format!("nodes[{node}]");
+            let defaults = &lookup(&self.document.meshes, "meshes", mesh, &place)?.weights;
+            let skin = spec.skin.0.map(|skin| lookup(skins, "skins", skin, &place)).transpose()?;
+            // Each further instance costs those who pose or draw it as much as the first.
+            let copies = usize::from(!std::mem::replace(&mut paid_for[mesh], false));
+            self.budget.spend(copies, mesh_bytes[mesh], &place)?;
+            self.budget.spend(skin.map_or(0, |skin| skin.joints.len()), size_of::<[f32; 16]>(), &place)?;
+            self.budget.spend(target_counts[mesh], size_of::<f32>(), &place)?;
+
+            let stated = if spec.weights.is_empty() { defaults } else { &spec.weights };
+            let weights = (0..target_counts[mesh]).map(|target| stated.get(target).map_or(0.0, |weight| weight.0));
+            instances.push(Instance { node, mesh, skin: spec.skin.0, weights: weights.collect() });
+        }
+        Ok(instances)
+    }
+}
+
+/// The names are a convention: in the mesh's extras, or in VRM 0.x in each primitive's.
+fn target_names(mesh: &Value, count: usize) -> Vec<String> {
+    let names = [mesh, &mesh["primitives"][0]].into_iter().find_map(|owner| owner["extras"]["targetNames"].as_array());
+    let name = |target| names?.get::<usize>(target)?.as_str();
+    (0..count).map(|target| name(target).unwrap_or_default().to_owned()).collect()
+}
+
+fn check_joints(meshes: &[Mesh], instances: &[Instance], skins: &[Skin]) -> Result<(), Fault> {
+    for instance in instances {
+        let Some(skin) = instance.skin else { continue };
+        let (count, mesh) = (skins[skin].joints.len(), instance.mesh);
+        let influences = meshes[mesh].primitives.iter().flat_map(|primitive| &primitive.influences);
+        if let Some(joint) = influences.flat_map(|vertex| vertex.joints).find(|&joint| usize::from(joint) >= count) {
+            let cause = format!("meshes[{mesh}] is weighted to joint {joint}, but skins[{skin}] has only {count}");
+            return Err(Fault::new(format!("nodes[{}]", instance.node), cause));
+        }
+    }
+    Ok(())
+}

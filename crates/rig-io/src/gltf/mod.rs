@@ -1,0 +1,170 @@
+//! Reads and writes glTF 2.0, and VRM, which is glTF with extensions.
+
+mod accessor;
+mod animations;
+mod buffers;
+mod container;
+mod draco;
+mod images;
+mod materials;
+mod meshes;
+mod nodes;
+mod primitive;
+mod schema;
+mod vrm;
+mod write;
+
+use std::cell::RefCell;
+use std::fmt;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::Scene;
+use crate::bytes::Bytes;
+use crate::disk::Folder;
+use crate::error::{Fault, quoted};
+use crate::limits::{Budget, MAX_JSON_VALUES, at_most};
+use buffers::View;
+pub(crate) use container::GLB_MAGIC;
+use schema::Document;
+pub(crate) use write::write;
+
+/// A file may require these, by the start of their names. Each is either read, or changes only looks or physics.
+const ACCEPTED_EXTENSIONS: [&str; 14] = [
+    "KHR_mesh_quantization",
+    "KHR_draco_mesh_compression",
+    "KHR_meshopt_compression",
+    "EXT_meshopt_compression",
+    "KHR_materials_",
+    "EXT_materials_",
+    "KHR_texture_",
+    "EXT_texture_",
+    "MSFT_texture_",
+    "KHR_lights_",
+    "EXT_lights_",
+    "KHR_animation_pointer",
+    "KHR_xmp",
+    "VRM",
+];
+
+/// More than this would bury the warnings about the humanoid.
+const MAX_WARNINGS: usize = 20;
+
+/// The file as it came, kept so that it can be written again with nothing lost.
+pub(crate) struct Source {
+    json: Value,
+    /// `None` for a buffer that only stands in for compressed views.
+    buffers: Vec<Option<Bytes>>,
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source").finish_non_exhaustive()
+    }
+}
+
+/// What every part of the reading needs.
+struct Reader<'a> {
+    /// For conventions and extensions that exporters fill loosely.
+    json: &'a Value,
+    document: &'a Document,
+    views: Vec<View<'a>>,
+    budget: Budget,
+    warnings: RefCell<Vec<String>>,
+}
+
+pub(crate) fn read_binary(file: &Path, bytes: Bytes, folder: Folder) -> Result<Scene, Fault> {
+    let (text, binary) = container::split(&bytes)?;
+    read(file, parse(&text)?, binary, folder)
+}
+
+pub(crate) fn read_text(file: &Path, text: &[u8], folder: Folder) -> Result<Scene, Fault> {
+    read(file, parse(text)?, None, folder)
+}
+
+fn read(file: &Path, json: Value, binary: Option<Bytes>, mut folder: Folder) -> Result<Scene, Fault> {
+    check_version(&json)?;
+    let document: Document =
+        serde_path_to_error::deserialize(&json).map_err(|error| Fault::new(error.path(), brief(error.inner())))?;
+    check_extensions(&document)?;
+    let buffers = buffers::load(&document, binary, &mut folder)?;
+    let budget = Budget::default();
+    let views = buffers::views(&document, &buffers, &budget)?;
+    let reader = Reader { json: &json, document: &document, views, budget, warnings: RefCell::default() };
+
+    let mut scene = Scene::of_nodes(file, vrm::format(&json), reader.skeleton()?);
+    reader.pay_for_keys()?;
+    scene.skins = reader.skins()?;
+    scene.images = reader.images(file, &mut folder)?;
+    scene.materials = reader.materials(&scene.images);
+    (scene.meshes, scene.instances) = reader.meshes_and_instances(&scene)?;
+    scene.clips = reader.clips(&scene.meshes)?;
+    scene.vrm_bones = reader.vrm_bones();
+    scene.warnings = reader.warnings.into_inner();
+    scene.source = Some(Source { json, buffers });
+    Ok(scene)
+}
+
+fn parse(bytes: &[u8]) -> Result<Value, Fault> {
+    // Every value but the outermost follows one of these.
+    let values = bytes.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
+    at_most(MAX_JSON_VALUES, values, "values", "JSON")?;
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    // Some exporters pad a GLB's JSON with zeros instead of spaces.
+    serde_json::from_str(text.trim_end_matches('\0')).map_err(|error| {
+        let (line, column, message) = (error.line(), error.column(), error.to_string());
+        let cause = message.trim_end_matches(&format!(" at line {line} column {column}"));
+        let cause = match cause {
+            _ if error.is_eof() => "the JSON is cut short".to_owned(),
+            "recursion limit exceeded" => "the JSON is nested deeper than the limit of 127".to_owned(),
+            _ => format!("this is not valid JSON ({cause})"),
+        };
+        Fault::new(format!("line {line}, column {column}"), cause)
+    })
+}
+
+/// serde quotes a string of the wrong type whole, and a data URI can be megabytes long.
+fn brief(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    match message.rsplit_once(", expected") {
+        Some((found, wanted)) if found.len() > 120 || found.contains(char::is_control) => format!("expected{wanted}"),
+        _ => message,
+    }
+}
+
+fn check_version(json: &Value) -> Result<(), Fault> {
+    let version = &json["asset"]["version"];
+    let cause = match version.as_str() {
+        Some(version) if version.split('.').next() == Some("2") => return Ok(()),
+        Some(version) => format!("this is glTF {}, and only 2.0 is read; export it again", quoted(version)),
+        None => "it is missing, so this is not a glTF file".to_owned(),
+    };
+    Err(Fault::new("asset.version", cause))
+}
+
+fn check_extensions(document: &Document) -> Result<(), Fault> {
+    let accepted = |name: &&String| ACCEPTED_EXTENSIONS.iter().any(|start| name.starts_with(start));
+    document.extensions_required.iter().find(|name| !accepted(name)).map_or(Ok(()), |name| {
+        let cause = format!("the extension {} is not supported; export the model without it", quoted(name));
+        Err(Fault::new("extensionsRequired", cause))
+    })
+}
+
+impl Reader<'_> {
+    fn warn(&self, fault: Fault, outcome: &str) {
+        let mut warnings = self.warnings.borrow_mut();
+        let warning = match warnings.len() {
+            ..MAX_WARNINGS => fault.survived(outcome),
+            _ => "there are more such warnings, which are not listed".to_owned(),
+        };
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+}
+
+/// Follows the index found at `place` into the document's list called `name`.
+fn lookup<'a, T>(list: &'a [T], name: &str, index: usize, place: impl ToString) -> Result<&'a T, Fault> {
+    list.get(index).ok_or_else(|| Fault::new(place, format!("it points to {name}[{index}], which does not exist")))
+}

@@ -1,0 +1,144 @@
+//! The node tree, and skins.
+
+use glam::{DMat3, DMat4, DQuat, DVec3, Mat4};
+use spring_rig::{Bone, Skeleton, SkeletonError, Transform};
+
+use super::schema::{Node, Real, Shape, Whole};
+use super::{Reader, lookup};
+use crate::Skin;
+use crate::clip::unit;
+use crate::error::Fault;
+use crate::limits::{MAX_DEPTH, MAX_NODES, at_most};
+
+/// The cosine between two axes of a matrix above which it is sheared, and not just rounded.
+const SHEAR: f64 = 1e-3;
+
+impl Reader<'_> {
+    pub fn skeleton(&self) -> Result<Skeleton, Fault> {
+        let nodes = &self.document.nodes;
+        at_most(MAX_NODES, nodes.len(), "nodes", "nodes")?;
+        let bone = |(index, (node, parent)): (usize, (&Node, _))| Bone {
+            name: node.name.clone().unwrap_or_default(),
+            parent,
+            rest: self.rest(index, node),
+        };
+        let bones = nodes.iter().zip(parents(nodes)?).enumerate().map(bone).collect();
+        let skeleton = Skeleton::new(bones).map_err(|error| match error {
+            SkeletonError::Cycle { bone } => Fault::new(format!("nodes[{bone}]"), "it is its own ancestor"),
+            SkeletonError::BadRest { bone } => Fault::new(format!("nodes[{bone}]"), "its transform is too large"),
+            other => Fault::new("nodes", other),
+        })?;
+        check_depth(nodes, &skeleton)?;
+        let matrices = skeleton.scene_matrices(&skeleton.rest_pose());
+        match matrices.iter().position(|matrix| !Mat4::from_cols_array_2d(matrix).is_finite()) {
+            Some(node) => Err(Fault::new(format!("nodes[{node}]"), "with its parents', its transform is too large")),
+            None => Ok(skeleton),
+        }
+    }
+
+    fn rest(&self, index: usize, node: &Node) -> Transform {
+        if let Some(matrix) = node.matrix {
+            let (transform, sheared) = decompose(DMat4::from_cols_array(&reals(matrix).map(f64::from)));
+            if sheared {
+                self.warn(Fault::new(format!("nodes[{index}].matrix"), "it is sheared"), "the shear is left out");
+            }
+            return transform;
+        }
+        let identity = Transform::IDENTITY;
+        Transform {
+            translation: node.translation.map_or(identity.translation, reals),
+            rotation: node.rotation.map_or(identity.rotation, |rotation| unit(&reals(rotation)).to_array()),
+            scale: node.scale.map_or(identity.scale, reals),
+        }
+    }
+
+    /// For each node, whether it is in the default scene. A file that lists no nodes there shows all.
+    pub fn shown_nodes(&self) -> Result<Vec<bool>, Fault> {
+        let (nodes, scene) = (&self.document.nodes, self.document.scene.0.unwrap_or(0));
+        let mut pending = self.document.scenes.get(scene).map(|scene| scene.nodes.clone()).unwrap_or_default();
+        let mut shown = vec![pending.is_empty(); nodes.len()];
+        while let Some(Whole(index)) = pending.pop() {
+            let node = lookup(nodes, "nodes", index, format_args!("scenes[{scene}].nodes"))?;
+            if !std::mem::replace(&mut shown[index], true) {
+                pending.extend(&node.children);
+            }
+        }
+        Ok(shown)
+    }
+
+    pub fn skins(&self) -> Result<Vec<Skin>, Fault> {
+        (0..self.document.skins.len()).map(|index| self.skin(index)).collect()
+    }
+
+    fn skin(&self, index: usize) -> Result<Skin, Fault> {
+        let skin = &self.document.skins[index];
+        let joints: Vec<usize> = skin.joints.iter().map(|joint| joint.0).collect();
+        for &joint in &joints {
+            lookup(&self.document.nodes, "nodes", joint, format_args!("skins[{index}].joints"))?;
+        }
+        let Some(accessor) = skin.inverse_bind_matrices.0 else {
+            return Ok(Skin { inverse_binds: vec![Mat4::IDENTITY.to_cols_array_2d(); joints.len()], joints });
+        };
+        let place = format!("skins[{index}].inverseBindMatrices");
+        let accessor = self.accessor(accessor, &[Shape::Mat4], &place)?;
+        if accessor.count < joints.len() {
+            return Err(Fault::new(place, format!("there are {} for {} joints", accessor.count, joints.len())));
+        }
+        let rows = accessor.finite_rows::<16>(Some(&Vec::from_iter(0..joints.len() as u32)))?;
+        Ok(Skin {
+            inverse_binds: rows.iter().map(|row| Mat4::from_cols_array(row).to_cols_array_2d()).collect(),
+            joints,
+        })
+    }
+}
+
+fn reals<const N: usize>(numbers: [Real; N]) -> [f32; N] {
+    numbers.map(|number| number.0)
+}
+
+fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>, Fault> {
+    let mut parents = vec![None; nodes.len()];
+    for (parent, node) in nodes.iter().enumerate() {
+        for &Whole(child) in &node.children {
+            lookup(nodes, "nodes", child, format_args!("nodes[{parent}].children"))?;
+            if let Some(other) = parents[child].replace(parent).filter(|&other| other != parent) {
+                let cause =
+                    format!("it is a child of both nodes[{other}] and nodes[{parent}], so the nodes are no tree");
+                return Err(Fault::new(format!("nodes[{child}]"), cause));
+            }
+        }
+    }
+    Ok(parents)
+}
+
+fn check_depth(nodes: &[Node], skeleton: &Skeleton) -> Result<(), Fault> {
+    let mut level: Vec<usize> = (0..nodes.len()).filter(|&node| skeleton.bones()[node].parent.is_none()).collect();
+    for _ in 0..MAX_DEPTH {
+        level = level.iter().flat_map(|&node| &nodes[node].children).map(|child| child.0).collect();
+        // A child listed twice would double every level below it.
+        level.sort_unstable();
+        level.dedup();
+    }
+    level.first().map_or(Ok(()), |node| {
+        Err(Fault::new(format!("nodes[{node}]"), format!("it is nested deeper than the limit of {MAX_DEPTH}")))
+    })
+}
+
+/// The transform, and whether shear was lost. A mirroring matrix gets a negative scale on all three axes.
+fn decompose(matrix: DMat4) -> (Transform, bool) {
+    let linear = DMat3::from_mat4(matrix);
+    let sign = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
+    let columns = [linear.x_axis, linear.y_axis, linear.z_axis];
+    let axes = columns.map(|column| sign * column.normalize_or_zero());
+    // An axis that is scaled to nothing follows from the other two.
+    let [x, y, z] = std::array::from_fn(|i| match axes[i] {
+        DVec3::ZERO => axes[(i + 1) % 3].cross(axes[(i + 2) % 3]).normalize_or(DVec3::AXES[i]),
+        axis => axis,
+    });
+    let transform = Transform {
+        translation: matrix.w_axis.truncate().as_vec3().into(),
+        rotation: unit(&DQuat::from_mat3(&DMat3::from_cols(x, y, z)).as_quat().to_array()).to_array(),
+        scale: columns.map(|column| (sign * column.length()) as f32),
+    };
+    (transform, (0..3).any(|i| axes[i].dot(axes[(i + 1) % 3]).abs() > SHEAR))
+}
