@@ -1,0 +1,92 @@
+//! Why a script is refused, in words for the person who wrote it.
+
+use std::io;
+use std::path::PathBuf;
+
+/// Why a script could not be read or played. `Display` gives the whole message for the user.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file could not be read as text.
+    #[error("{}: cannot read the script: {cause}", file.display())]
+    #[non_exhaustive]
+    Unreadable {
+        /// The script.
+        file: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The script is wrong, or asks for what this character or this version cannot do.
+    #[error("{}: {}{cause}", file.display(), location(*line, place))]
+    #[non_exhaustive]
+    Refused {
+        /// The script.
+        file: PathBuf,
+        /// Counted from 1. Known for faults of syntax, type and spelling.
+        line: Option<usize>,
+        /// The way to the value, such as `actions[2].path[0].by`. Empty for the script as a whole.
+        place: String,
+        /// What is wrong there.
+        cause: String,
+    },
+}
+
+fn location(line: Option<usize>, place: &str) -> String {
+    match (line, place) {
+        (None, "") => String::new(),
+        (None, place) => format!("{place}: "),
+        (Some(line), "") => format!("line {line}: "),
+        (Some(line), place) => format!("line {line}, {place}: "),
+    }
+}
+
+/// A refusal that does not know its file yet.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    pub line: Option<usize>,
+    pub place: String,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn at(place: impl Into<String>, cause: impl ToString) -> Fault {
+        Fault { line: None, place: place.into(), cause: cause.to_string() }
+    }
+
+    /// The same fault, seen from the value that holds it.
+    pub fn within(self, parent: impl std::fmt::Display) -> Fault {
+        Fault { place: format!("{parent}.{}", self.place), ..self }
+    }
+
+    pub fn in_file(self, file: impl Into<PathBuf>) -> Error {
+        Error::Refused { file: file.into(), line: self.line, place: self.place, cause: self.cause }
+    }
+}
+
+/// Characters. No known name is near one so long, and comparing costs the product of the lengths.
+const LONGEST_COMPARED: usize = 200;
+/// Of 1. Below this a suggestion is a guess, and the list of known names helps more.
+const LEAST_LIKENESS: f64 = 0.75;
+
+/// Says that `name` is no known `kind` of thing, and suggests the nearest that is.
+pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let name = clipped(name);
+    let known: Vec<&str> = known.into_iter().collect();
+    let likeness = |candidate: &str| {
+        let (a, b) = (name.to_lowercase(), clipped(candidate).to_lowercase());
+        // Jaro-Winkler forgives a wrong ending; shared letter pairs forgive words in the wrong order.
+        strsim::jaro_winkler(&a, &b).max(strsim::sorensen_dice(&a, &b)) + 0.1 * strsim::sorensen_dice(&a, &b)
+    };
+    let nearest = known.iter().rev().map(|&known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let advice = match nearest {
+        Some((likeness, nearest)) if likeness >= LEAST_LIKENESS => format!("did you mean {nearest:?}?"),
+        Some(_) => format!("expected one of {}", known.iter().map(|k| format!("{k:?}")).collect::<Vec<_>>().join(", ")),
+        None => "there are none".to_owned(),
+    };
+    format!("unknown {kind} {name:?}; {advice}")
+}
+
+/// As much of the user's text as is worth repeating in a message.
+pub(crate) fn clipped(text: &str) -> &str {
+    text.char_indices().nth(LONGEST_COMPARED).map_or(text, |(end, _)| &text[..end])
+}

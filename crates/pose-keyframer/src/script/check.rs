@@ -1,0 +1,107 @@
+//! The limits on a script's numbers. Each lies far beyond what a performance needs.
+
+use std::ops::RangeInclusive;
+
+use super::{Action, Body, Target};
+use crate::error::Fault;
+
+const DURATION_SECONDS: RangeInclusive<f64> = 0.0..=3600.0;
+/// Key times are stored in single precision, which tells the frames of the longest script apart up to this rate.
+const FPS: RangeInclusive<f64> = 0.01..=1000.0;
+/// An hour at 60 fps is 216,001.
+const MOST_FRAMES: usize = 250_000;
+const MOST_ACTIONS: usize = 100_000;
+/// An action may start or end after the script does, so that a script can be cut short by its duration alone.
+const TIME_SECONDS: RangeInclusive<f64> = 0.0..=1e9;
+const BASE_START_SECONDS: f64 = 1e6;
+const BASE_SPEED: f64 = 1000.0;
+/// In the scene's own units, which may be millimetres.
+const TO_UNITS: f64 = 1e9;
+const BY_METRES: f64 = 1e4;
+const TURN_DEGREES: f64 = 36_000.0;
+/// 140 m/s for the whole body.
+const IMPULSE_NEWTON_SECONDS: f64 = 1e4;
+
+impl Body {
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        within("duration", self.duration, DURATION_SECONDS)?;
+        within("fps", self.fps, FPS)?;
+        if self.frames() > MOST_FRAMES {
+            let cause =
+                format!("{} frames are over the limit of {MOST_FRAMES}; shorten it or lower fps", self.frames());
+            return Err(Fault::at("duration", cause));
+        }
+        if let Some(base) = &self.base {
+            no_larger("base.start", &[base.start], BASE_START_SECONDS)?;
+            no_larger("base.speed", &[base.speed], BASE_SPEED)?;
+        }
+        if self.actions.len() > MOST_ACTIONS {
+            return Err(Fault::at("actions", format!("{} are over the limit of {MOST_ACTIONS}", self.actions.len())));
+        }
+        check_each("actions", &self.actions, check_action)
+    }
+}
+
+fn check_action(action: &Action) -> Result<(), Fault> {
+    match action {
+        Action::Drag { path, .. } => {
+            check_times(path.iter().map(|point| point.t))?;
+            check_each("path", path, |point| match point.target {
+                Target::To(to) => no_larger("to", &to, TO_UNITS),
+                Target::By(by) => no_larger("by", &by, BY_METRES),
+            })?;
+        }
+        Action::Turn { path, .. } => {
+            check_times(path.iter().map(|point| point.t))?;
+            check_each("path", path, |point| no_larger("degrees", &point.degrees, TURN_DEGREES))?;
+        }
+        Action::Pin { t, .. } => within("t", *t, TIME_SECONDS)?,
+        Action::Shove { t, impulse, .. } => {
+            within("t", *t, TIME_SECONDS)?;
+            no_larger("impulse", impulse, IMPULSE_NEWTON_SECONDS)?;
+        }
+    }
+    match action.until() {
+        Some(until) if until < action.start() => {
+            Err(Fault::at("until", format!("{until} is before the action starts, at {}", action.start())))
+        }
+        Some(until) => within("until", until, TIME_SECONDS),
+        None => Ok(()),
+    }
+}
+
+fn check_times(times: impl Iterator<Item = f64>) -> Result<(), Fault> {
+    let mut previous = 0.0;
+    check_each("path", times, |t| {
+        within("t", t, TIME_SECONDS)?;
+        if t < previous {
+            return Err(Fault::at(
+                "t",
+                format!("{t} is before the previous point's {previous}; put the points in order"),
+            ));
+        }
+        previous = t;
+        Ok(())
+    })
+}
+
+fn check_each<T>(
+    list: &str,
+    items: impl IntoIterator<Item = T>,
+    mut check: impl FnMut(T) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    let mut items = items.into_iter().enumerate();
+    items.try_for_each(|(index, item)| check(item).map_err(|fault| fault.within(format_args!("{list}[{index}]"))))
+}
+
+fn no_larger(field: &str, values: &[f64], most: f64) -> Result<(), Fault> {
+    values.iter().try_for_each(|&value| within(field, value, -most..=most))
+}
+
+fn within(field: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), Fault> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    // `Debug` writes a huge number with an exponent, where `Display` would write every digit.
+    Err(Fault::at(field, format!("must be from {} to {}, not {value:?}", range.start(), range.end())))
+}

@@ -1,0 +1,131 @@
+//! The performance script: what it holds, and its JSON form.
+
+mod action;
+mod check;
+mod read;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::unknown;
+pub(crate) use action::{Action, DragPoint, Target, TurnPoint};
+
+/// The only version of the format so far.
+const VERSION: f64 = 1.0;
+
+/// A performance script that has been read and checked.
+///
+/// ```
+/// let text = r#"{ "version": 1, "duration": 2, "actions": [{ "pin": "left_wrist", "t": 0 }] }"#;
+/// let script = pose_keyframer::Script::from_json(text, "hold.json")?;
+/// assert_eq!(script.frames(), 121);
+/// # Ok::<(), pose_keyframer::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Script {
+    /// Names the script in messages, and the clip that it makes.
+    pub(crate) file: PathBuf,
+    pub(crate) body: Body,
+}
+
+impl Script {
+    /// How many frames the performance has, frame 0 included.
+    pub fn frames(&self) -> usize {
+        self.body.frames()
+    }
+
+    /// The script as JSON that [`from_json`](Self::from_json) reads back unchanged.
+    pub fn to_json(&self) -> String {
+        #[derive(Serialize)]
+        struct Versioned<'a> {
+            version: u32,
+            #[serde(flatten)]
+            body: &'a Body,
+        }
+        serde_json::to_string_pretty(&Versioned { version: VERSION as u32, body: &self.body })
+            .expect("a script holds only numbers, names and lists")
+    }
+}
+
+/// The script's own fields. Times are in seconds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Body {
+    #[serde(skip_serializing)]
+    version: f64,
+    pub duration: f64,
+    #[serde(default = "usual_fps")]
+    pub fps: f64,
+    #[serde(default)]
+    pub mode: Mode,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base: Option<Base>,
+    #[serde(default = "yes")]
+    pub plant_feet: bool,
+    /// Kept, with no effect: the solver has no contacts.
+    #[serde(default = "yes")]
+    collide: bool,
+    /// Kept, with no effect: no action is random.
+    #[serde(default)]
+    seed: u64,
+    #[serde(default)]
+    pub actions: Vec<Action>,
+}
+
+impl Body {
+    pub fn frames(&self) -> usize {
+        (self.duration * self.fps).round() as usize + 1
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", try_from = "String")]
+pub(crate) enum Mode {
+    Pose,
+    #[default]
+    Live,
+}
+
+/// By way of a string, since the parser would call a number here a fault of syntax.
+impl TryFrom<String> for Mode {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Mode, String> {
+        match name.as_str() {
+            "pose" => Ok(Mode::Pose),
+            "live" => Ok(Mode::Live),
+            _ => Err(unknown("mode", &name, ["pose", "live"])),
+        }
+    }
+}
+
+/// The clip underneath, sampled at `start + speed × t`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object such as { \"clip\": \"Walk\" }")]
+pub(crate) struct Base {
+    pub clip: ClipChoice,
+    #[serde(default)]
+    pub start: f64,
+    #[serde(default = "usual_speed")]
+    pub speed: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a clip's name, or its index from 0")]
+pub(crate) enum ClipChoice {
+    Index(usize),
+    Name(String),
+}
+
+fn usual_fps() -> f64 {
+    60.0
+}
+
+fn usual_speed() -> f64 {
+    1.0
+}
+
+fn yes() -> bool {
+    true
+}

@@ -1,0 +1,3 @@
+//! Scripts are read, refused and played as the manual says.
+
+mod reading;
