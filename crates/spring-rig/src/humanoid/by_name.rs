@@ -1,0 +1,131 @@
+//! Finds limbs from names, where the hierarchy and the proportions bear them out.
+//!
+//! Every plausible root, middle and end is scored together, so that an ambiguous name (`Shoulder`, `Leg`) takes the
+//! meaning that its neighbours leave for it. Scores are in points; a name that says it all is worth three.
+
+use std::cmp::Reverse;
+
+use super::limb::{Kind, LIMB_JOINTS, LIMBS, Limb};
+use super::names::{Part, Side};
+use super::tree::{Tree, best};
+use crate::definition::BoneMap;
+
+/// Bones tried for each place in a limb. One character has a handful; the cap keeps a crowd quick.
+const CANDIDATES: usize = 24;
+/// Generations from one joint to the next, with room for twist and helper bones.
+const GENERATIONS: usize = 6;
+/// Two vague names (`Leg1`, `Leg2`) are enough for a limb; one clear name is not.
+const LEAST_NAME_SCORE: f32 = 3.5;
+/// The cost of a root and of an end outside the middle's line of descent. Rigs made for IK often detach feet.
+const DETACHED: [f32; 2] = [2.5, 1.2];
+/// The cost of a limb that is further from the first limb than another is: it is probably another character's.
+const STRANGER: f32 = 2.0;
+
+/// Each of [`LIMBS`], where the names give it.
+pub(super) fn limbs(tree: &Tree) -> [Option<Limb>; 4] {
+    let mut kinship = None;
+    LIMBS.map(|(kind, side)| {
+        let limb = Search { tree, kind, side, kinship: kinship.as_deref() }.limb()?;
+        kinship.get_or_insert_with(|| tree.family.kinship(limb[0]));
+        Some(limb)
+    })
+}
+
+/// Gives each empty joint of a limb the best-named bone that is free: the guess for a character that is refused.
+pub(super) fn fill_gaps(tree: &Tree, map: &mut BoneMap) {
+    for ((kind, side), joints) in LIMBS.into_iter().zip(LIMB_JOINTS) {
+        let search = Search { tree, kind, side, kinship: None };
+        for place in 0..3 {
+            let free = |bone: &usize| joints.iter().all(|&joint| map[joint] != Some(*bone));
+            let clear =
+                search.named(place).into_iter().filter(free).filter(|&bone| search.name_score(bone, place) >= 2.0);
+            map[joints[place]] = map[joints[place]].or(best(clear, |&bone| search.bone_score(bone, place)));
+        }
+    }
+}
+
+struct Search<'a> {
+    tree: &'a Tree<'a>,
+    kind: Kind,
+    side: Side,
+    /// To the first limb that was found.
+    kinship: Option<&'a [usize]>,
+}
+
+impl Search<'_> {
+    fn limb(&self) -> Option<Limb> {
+        let [roots, middles, ends] = [0, 1, 2].map(|place| self.named(place));
+        let kinship = |bone: usize| self.kinship.map_or(0, |kinship| kinship[bone]);
+        let nearest_kin = kinship(*middles.first()?);
+        let scored = middles.iter().filter_map(|&middle| {
+            let above = self.tree.family.skeleton.ancestors(middle).take(GENERATIONS);
+            let ends = [self.below(middle), ends.clone()].concat();
+            let limbs =
+                above.chain(roots.iter().copied()).flat_map(|root| ends.iter().map(move |&end| [root, middle, end]));
+            let (score, limb) = best(limbs.filter_map(|limb| Some((self.score(limb)?, limb))), |found| found.0)?;
+            Some((score - if kinship(middle) < nearest_kin { STRANGER } else { 0.0 }, limb))
+        });
+        best(scored, |found| found.0).map(|found| found.1)
+    }
+
+    /// The bones whose names fit this place in the limb, likeliest first.
+    fn named(&self, place: usize) -> Vec<usize> {
+        let tree = self.tree;
+        let mut bones: Vec<usize> =
+            tree.family.bones().filter(|&bone| !tree.barred[bone] && self.name_score(bone, place) > 0.0).collect();
+        bones.sort_by_key(|&bone| {
+            (!tree.moves_skin(bone), tree.labels[bone].helper, Reverse(self.kinship.map(|kinship| kinship[bone])))
+        });
+        bones.truncate(CANDIDATES);
+        bones
+    }
+
+    /// The nearest descendants.
+    fn below(&self, bone: usize) -> Vec<usize> {
+        let (mut found, mut next) = (vec![bone], 0);
+        while let Some(&parent) = found.get(next) {
+            found.extend(self.tree.family.children[parent].iter().take(CANDIDATES + 1 - found.len()));
+            next += 1;
+        }
+        found.split_off(1)
+    }
+
+    fn score(&self, limb: Limb) -> Option<f32> {
+        let (tree, [root, middle, end]) = (self.tree, limb);
+        let carries = |top, bone| tree.family.carries(top, bone);
+        let names: f32 = (0..3).map(|place| self.name_score(limb[place], place)).sum();
+        // Upper and lower halves are near equal on people, and within a factor of two on cartoons.
+        let unevenness = (tree.distance(middle, end) / tree.distance(root, middle)).log2().abs();
+        let in_order = !carries(middle, root) && !carries(end, middle) && !carries(end, root);
+        let usable = limb.iter().all(|&bone| !tree.barred[bone] && tree.labels[bone].part != Some(Part::Extra));
+        (usable && in_order && names >= LEAST_NAME_SCORE && unevenness < 2.3).then(|| {
+            let detached = |top, bone, cost| if carries(top, bone) { 0.0 } else { cost };
+            (0..3).map(|place| self.bone_score(limb[place], place)).sum::<f32>()
+                - detached(root, middle, DETACHED[0])
+                - detached(middle, end, DETACHED[1])
+                - 0.2 * unevenness
+                - 3.0 * (unevenness - 1.0).max(0.0)
+        })
+    }
+
+    fn bone_score(&self, bone: usize, place: usize) -> f32 {
+        let tree = self.tree;
+        let vague = matches!(tree.labels[bone].part, None | Some(Part::Arm | Part::Leg | Part::Hip | Part::Shoulder));
+        let points = |holds: bool, points: f32| if holds { points } else { 0.0 };
+        self.name_score(bone, place) + points(tree.moves_skin(bone), 1.2) + points(tree.weight(bone) > 0.0, 0.6)
+            - points(!vague && tree.repeats_parent(bone), 1.2)
+    }
+
+    fn name_score(&self, bone: usize, place: usize) -> f32 {
+        let label = self.tree.labels[bone];
+        let by_place = match (self.kind, label.part.filter(|_| label.side == Some(self.side))) {
+            (Kind::Arm, Some(Part::UpperArm)) | (Kind::Leg, Some(Part::Thigh)) => [3.0, 0.0, 0.0],
+            (Kind::Arm, Some(Part::Forearm)) | (Kind::Leg, Some(Part::Shin)) => [0.0, 3.0, 0.0],
+            (Kind::Arm, Some(Part::Hand)) | (Kind::Leg, Some(Part::Foot)) => [0.0, 0.0, 3.0],
+            (Kind::Arm, Some(Part::Shoulder)) | (Kind::Leg, Some(Part::Hip)) => [2.0, 0.0, 0.0],
+            (Kind::Arm, Some(Part::Arm)) | (Kind::Leg, Some(Part::Leg)) => [2.8, 1.8, 0.3],
+            _ => [0.0; 3],
+        };
+        by_place[place] * if label.helper { 0.45 } else { 1.0 }
+    }
+}

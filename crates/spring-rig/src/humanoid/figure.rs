@@ -1,0 +1,132 @@
+//! A mapped skeleton in one pose, measured as a body.
+
+use glam::{Mat4, Vec3};
+
+use super::Hints;
+use super::limb::{LIMB_JOINTS, mapped};
+use super::names::{Label, Part};
+use super::tree::{Family, best, origin};
+use crate::definition::BoneMap;
+use crate::joint::{JOINTS, Joint};
+use crate::skeleton::Transform;
+
+pub(super) const LEGS: [[Joint; 3]; 2] = [LIMB_JOINTS[0], LIMB_JOINTS[1]];
+pub(super) const ARMS: [[Joint; 3]; 2] = [LIMB_JOINTS[2], LIMB_JOINTS[3]];
+
+/// Bones under a hand, foot or head that are looked at for its tip: more than any hand has.
+const EXTREMITY_BONES: usize = 64;
+
+/// The skeleton and its map, ready to be measured in any pose.
+pub(super) struct Body<'a> {
+    pub family: &'a Family<'a>,
+    pub map: BoneMap,
+    pub hints: &'a Hints,
+    /// The bones of each foot.
+    feet: [Vec<usize>; 2],
+}
+
+impl<'a> Body<'a> {
+    pub fn new(family: &'a Family<'a>, map: BoneMap, hints: &'a Hints) -> Body<'a> {
+        let mut body = Body { family, map, hints, feet: Default::default() };
+        body.feet = LEGS.map(|[_, _, ankle]| body.extremity(ankle));
+        body
+    }
+
+    /// The joint's bone and those under it, without props and hair.
+    pub fn extremity(&self, joint: Joint) -> Vec<usize> {
+        let (mut bones, mut next) = (Vec::from_iter(self.map[joint]), 0);
+        let belongs =
+            |child: &&usize| Label::read(&self.family.skeleton.bones()[**child].name).part != Some(Part::Extra);
+        while let Some(&bone) = bones.get(next) {
+            bones.extend(self.family.children[bone].iter().filter(belongs).take(EXTREMITY_BONES - bones.len()));
+            next += 1;
+        }
+        bones
+    }
+
+    /// The origins and known ends of `bones`.
+    pub fn points(&self, bones: &[usize], matrices: &[Mat4]) -> impl Iterator<Item = Vec3> {
+        bones.iter().flat_map(move |&bone| [Some(origin(&matrices[bone])), self.hints.end(bone, matrices)]).flatten()
+    }
+
+    pub fn figure(&self, pose: &[Transform]) -> Figure {
+        let matrices = self.family.skeleton.matrices(pose);
+        let mut joints = [Vec3::ZERO; JOINTS];
+        for (joint, bone) in mapped(&self.map) {
+            joints[joint as usize] = origin(&matrices[bone]);
+        }
+        let toes = [0, 1].map(|side| {
+            let ankle = joints[LEGS[side][2] as usize];
+            best(self.points(&self.feet[side], &matrices), |point| point.distance(ankle)).unwrap_or(ankle)
+        });
+        Figure { joints, toes }
+    }
+}
+
+/// Where the joints are in one pose.
+#[derive(Clone, Copy)]
+pub(super) struct Figure {
+    joints: [Vec3; JOINTS],
+    /// The furthest point of each foot, or its ankle if the skeleton ends there.
+    pub toes: [Vec3; 2],
+}
+
+impl Figure {
+    pub fn at(&self, joint: Joint) -> Vec3 {
+        self.joints[joint as usize]
+    }
+
+    /// Half way between a joint and its opposite.
+    pub fn middle(&self, joint: Joint) -> Vec3 {
+        self.at(joint).midpoint(self.at(joint.opposite()))
+    }
+
+    pub fn direction(&self, from: Joint, to: Joint) -> Vec3 {
+        (self.at(to) - self.at(from)).normalize_or_zero()
+    }
+
+    pub fn length(&self, [root, middle, end]: [Joint; 3]) -> f32 {
+        self.at(root).distance(self.at(middle)) + self.at(middle).distance(self.at(end))
+    }
+
+    /// From the hips to the shoulders.
+    pub fn trunk(&self) -> Vec3 {
+        (self.middle(Joint::LeftShoulder) - self.middle(Joint::LeftHip)).normalize_or_zero()
+    }
+
+    /// From the ankles to the hips.
+    pub fn legs(&self) -> Vec3 {
+        (self.middle(Joint::LeftHip) - self.middle(Joint::LeftAnkle)).normalize_or_zero()
+    }
+
+    /// From the ankles to the shoulders.
+    pub fn axis(&self) -> Vec3 {
+        (self.middle(Joint::LeftShoulder) - self.middle(Joint::LeftAnkle)).normalize_or_zero()
+    }
+
+    pub fn left(&self) -> Vec3 {
+        self.direction(Joint::RightHip, Joint::LeftHip)
+    }
+
+    /// How far along `up` the lowest point of the feet is.
+    pub fn lowest(&self, up: Vec3) -> f32 {
+        let points = [self.toes[0], self.toes[1], self.at(Joint::LeftAnkle), self.at(Joint::RightAnkle)];
+        points.iter().map(|point| point.dot(up)).fold(f32::INFINITY, f32::min)
+    }
+
+    /// How far the toes and the knees are ahead, in leg lengths. Both are negative if left and right are exchanged.
+    pub fn lead(&self) -> [f32; 2] {
+        let mut lead = [0.0; 2];
+        for (leg @ [hip, knee, ankle], toe) in LEGS.into_iter().zip(self.toes) {
+            let ahead = |from| self.left().cross(self.direction(ankle, from)) / (2.0 * self.length(leg));
+            lead[0] += (toe - self.at(ankle)).dot(ahead(knee));
+            lead[1] += (self.at(knee) - self.at(hip)).dot(ahead(hip));
+        }
+        lead
+    }
+}
+
+/// Degrees between two unit vectors.
+pub(super) fn degrees(a: Vec3, b: Vec3) -> f32 {
+    a.dot(b).clamp(-1.0, 1.0).acos().to_degrees()
+}

@@ -1,0 +1,42 @@
+//! Arms and legs, as the searches hand them on.
+
+use super::names::Side;
+use crate::definition::BoneMap;
+use crate::joint::Joint;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Arm,
+    Leg,
+}
+
+/// The bones at a limb's root, middle and end: shoulder, elbow and wrist, or hip, knee and ankle.
+pub(super) type Limb = [usize; 3];
+
+/// The four limbs, legs first, and left before right.
+pub(super) const LIMBS: [(Kind, Side); 4] =
+    [(Kind::Leg, Side::Left), (Kind::Leg, Side::Right), (Kind::Arm, Side::Left), (Kind::Arm, Side::Right)];
+
+/// The joints of each of [`LIMBS`].
+pub(super) const LIMB_JOINTS: [[Joint; 3]; 4] = [
+    [Joint::LeftHip, Joint::LeftKnee, Joint::LeftAnkle],
+    [Joint::RightHip, Joint::RightKnee, Joint::RightAnkle],
+    [Joint::LeftShoulder, Joint::LeftElbow, Joint::LeftWrist],
+    [Joint::RightShoulder, Joint::RightElbow, Joint::RightWrist],
+];
+
+/// The bones of `joints`, if the map has them all.
+pub(super) fn bones_of<const N: usize>(map: &BoneMap, joints: [Joint; N]) -> Option<[usize; N]> {
+    let bones: Option<Vec<usize>> = joints.iter().map(|&joint| map[joint]).collect();
+    bones?.try_into().ok()
+}
+
+/// Every joint that has a bone, with that bone, parents first.
+pub(super) fn mapped(map: &BoneMap) -> impl Iterator<Item = (Joint, usize)> {
+    Joint::ALL.into_iter().filter_map(|joint| Some((joint, map[joint]?)))
+}
+
+/// The joint, then the joints on the way to the pelvis.
+pub(super) fn toward_pelvis(joint: Joint) -> impl Iterator<Item = Joint> {
+    std::iter::successors(Some(joint), |joint| joint.parent())
+}

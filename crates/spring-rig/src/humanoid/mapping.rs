@@ -1,0 +1,113 @@
+//! Puts the searches together into one bone map: the host's word first, then names, then shape.
+
+use super::figure::Body;
+use super::limb::{LIMB_JOINTS, LIMBS, Limb, mapped};
+use super::names::Side;
+use super::refusal::{NotHumanoid, check_map};
+use super::stance::Poses;
+use super::tree::Tree;
+use super::{Hints, by_name, by_shape, trunk};
+use crate::definition::BoneMap;
+use crate::joint::Joint;
+
+/// Leg lengths. Toes that are this far behind outweigh the names; a person's are about twice as far ahead.
+const CLEARLY_BACKWARD: f32 = 0.08;
+/// Leg lengths. With nothing else to go by, a character faces +Z.
+const FACING_PRIOR: f32 = 0.005;
+
+/// A whole map, and how it was come by.
+pub(super) struct Mapping {
+    pub map: BoneMap,
+    /// Some limb was found by its shape.
+    pub by_shape: bool,
+    /// The bones named left are on the right.
+    pub sides_exchanged: bool,
+}
+
+pub(super) fn find(tree: &Tree, hints: &Hints) -> Result<Mapping, NotHumanoid> {
+    let mut named = by_name::limbs(tree);
+    for (limb, joints) in named.iter_mut().zip(LIMB_JOINTS) {
+        if let [Some(&Some(root)), Some(&Some(middle)), Some(&Some(end))] = joints.map(|joint| hints.fixed.get(&joint))
+        {
+            *limb = Some([root, middle, end]);
+        }
+    }
+    let by_names = assemble(tree, named, hints).map(|map| check_sides(tree, map, hints));
+    by_names.or_else(|refusal| {
+        let Some(shaped) = by_shape::limbs(tree).map(|limbs| with_sides(tree, limbs, hints)) else {
+            return Err(refusal);
+        };
+        let mixed = assemble(tree, [0, 1, 2, 3].map(|limb| named[limb].or(Some(shaped[limb]))), hints);
+        let map = mixed.or_else(|refusal| assemble(tree, shaped.map(Some), hints).map_err(|_| refusal))?;
+        Ok(Mapping { map, by_shape: true, sides_exchanged: false })
+    })
+}
+
+/// Whether there is a humanoid besides the one in `map`.
+pub(super) fn has_another(mut tree: Tree, map: &BoneMap) -> bool {
+    for (_, top) in mapped(map) {
+        tree.family.branch(top).iter().for_each(|&bone| tree.barred[bone] = true);
+    }
+    for bone in tree.family.bones() {
+        tree.barred[bone] |= !tree.moves_skin(bone) || tree.labels[bone].helper;
+    }
+    find(&tree, &Hints::default()).is_ok()
+}
+
+fn limb_map(limbs: [Option<Limb>; 4]) -> BoneMap {
+    let mut map = BoneMap::default();
+    for (limb, joints) in limbs.into_iter().zip(LIMB_JOINTS) {
+        (0..3).for_each(|place| map[joints[place]] = limb.map(|limb| limb[place]));
+    }
+    map
+}
+
+fn assemble(tree: &Tree, limbs: [Option<Limb>; 4], hints: &Hints) -> Result<BoneMap, NotHumanoid> {
+    let mut map = limb_map(limbs);
+    for (&joint, &bone) in &hints.fixed {
+        map[joint] = bone;
+    }
+    if limbs.contains(&None) {
+        by_name::fill_gaps(tree, &mut map);
+    }
+    trunk::complete(tree, &mut map, hints);
+    check_map(tree, &map).map(|()| map).map_err(|reason| NotHumanoid { reason, guess: Box::new(map) })
+}
+
+/// Exchanges left and right if the feet show that the names have them wrong, as in a mirrored model.
+fn check_sides(tree: &Tree, map: BoneMap, hints: &Hints) -> Mapping {
+    let [toes, knees, _] = Poses::new(&Body::new(tree.family, map, hints)).facing();
+    let host_chose = hints.fixed.keys().any(|&joint| joint != joint.opposite());
+    let sides_exchanged = !host_chose && toes < -CLEARLY_BACKWARD && knees < FACING_PRIOR;
+    let mut sided = map;
+    if sides_exchanged {
+        Joint::ALL.into_iter().for_each(|joint| sided[joint] = map[joint.opposite()]);
+    }
+    Mapping { map: sided, by_shape: false, sides_exchanged }
+}
+
+/// Puts the left of each pair first: by any side in the names, or else by the way that toes and knees point.
+fn with_sides(tree: &Tree, mut limbs: [Limb; 4], hints: &Hints) -> [Limb; 4] {
+    let across = |limbs: &[Limb]| (tree.at[limbs[0][0]] - tree.at[limbs[1][0]]).normalize_or_zero();
+    if arms_cross(tree, &limbs, hints).unwrap_or(across(&limbs[..2]).dot(across(&limbs[2..])) < 0.0) {
+        limbs.swap(2, 3);
+    }
+    let agrees = |side: Side, bone: usize| tree.labels[bone].side.map_or(0, |named| if named == side { 1 } else { -1 });
+    let votes: i32 = limbs.iter().zip(LIMBS).flat_map(|(limb, (_, side))| limb.map(|bone| agrees(side, bone))).sum();
+    let [toes, knees, faces_z] = Poses::new(&Body::new(tree.family, limb_map(limbs.map(Some)), hints)).facing();
+    if votes < 0 || (votes == 0 && toes + knees + FACING_PRIOR * faces_z < 0.0) {
+        limbs.swap(0, 1);
+        limbs.swap(2, 3);
+    }
+    limbs
+}
+
+/// Whether, in the motion, the first arm is on the second leg's side. A collapsed rest pose cannot tell.
+fn arms_cross(tree: &Tree, limbs: &[Limb; 4], hints: &Hints) -> Option<bool> {
+    let map = limb_map(limbs.map(Some));
+    let body = Body::new(tree.family, map, hints);
+    let figures = hints.bind_pose.iter().chain(&hints.frames).map(|pose| body.figure(pose));
+    let agreement =
+        figures.map(|figure| figure.left().dot(figure.direction(Joint::RightShoulder, Joint::LeftShoulder)));
+    agreement.reduce(|sum, next| sum + next).map(|sum| sum < 0.0)
+}

@@ -1,0 +1,128 @@
+//! Finds the humanoid in any skeleton: which bone is which joint, which way is up, and how it stands.
+
+mod by_name;
+mod by_shape;
+mod figure;
+mod limb;
+mod mapping;
+mod names;
+mod refusal;
+mod stance;
+mod tips;
+mod tree;
+mod trunk;
+
+use std::collections::BTreeMap;
+
+use glam::{Mat4, Vec3};
+
+use crate::definition::RigDef;
+use crate::joint::Joint;
+use crate::skeleton::{Skeleton, Transform};
+use figure::Body;
+use limb::LIMB_JOINTS;
+use mapping::Mapping;
+pub use refusal::{NotHumanoid, Refusal};
+use stance::{Poses, Source};
+use tree::{Family, Tree};
+
+type Fixed = BTreeMap<Joint, Option<usize>>;
+
+/// What a host knows beyond the bare skeleton. All of it is optional.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Hints {
+    /// Joints whose bones are already known. `None` says that the character lacks an optional joint.
+    pub fixed: BTreeMap<Joint, Option<usize>>,
+    /// For each bone, how much skin it moves, such as the sum of its vertex weights. Tells bones from controls.
+    pub skin_weights: Vec<f32>,
+    /// For each bone, where it ends in its own space, if known: a BVH's end sites.
+    pub ends: Vec<Option<[f32; 3]>>,
+    /// The pose in which the skin was bound.
+    pub bind_pose: Option<Vec<Transform>>,
+    /// Poses sampled from the character's clips. A hundred or so are plenty.
+    pub frames: Vec<Vec<Transform>>,
+    /// The scene's up. `None` infers it, and stands the character on the floor that its feet touch in `frames`.
+    pub up: Option<[f32; 3]>,
+}
+
+impl Hints {
+    /// Where a bone ends in scene space, given every bone's scene matrix.
+    fn end(&self, bone: usize, matrices: &[Mat4]) -> Option<Vec3> {
+        let local = (*self.ends.get(bone)?)?;
+        Some(matrices[bone].transform_point3(local.into())).filter(|end| end.is_finite())
+    }
+}
+
+/// A humanoid that [`RigDef::find`] found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Found {
+    /// Ready to build a rig from. A host that has a mesh can measure better tips and a better floor first.
+    pub definition: RigDef,
+    /// What was guessed or is absent, each as a sentence for the user.
+    pub warnings: Vec<String>,
+}
+
+impl RigDef {
+    /// Finds the humanoid in a skeleton, whatever its names, units, facing and rest pose.
+    ///
+    /// Names are used where the hierarchy and the proportions bear them out, and shape alone where they do not.
+    /// The work is linear in the number of bones.
+    pub fn find(skeleton: &Skeleton, hints: &Hints) -> Result<Found, NotHumanoid> {
+        let family = Family::new(skeleton);
+        refusal::check_hints(&family, hints).map_err(|reason| NotHumanoid { reason, guess: Box::default() })?;
+        let (tree, mapping) = map_in_any_pose(&family, hints)?;
+        let body = Body::new(&family, mapping.map, hints);
+        let poses = Poses::new(&body);
+        let up = poses.up();
+        let host_insists = LIMB_JOINTS.as_flattened().iter().all(|joint| hints.fixed.contains_key(joint));
+        if !host_insists && poses.is_stooped(up) {
+            return Err(NotHumanoid { reason: Refusal::Stooped, guess: Box::new(mapping.map) });
+        }
+        let (standing, source) = poses.standing(up);
+        let mut definition = RigDef { standing, up: up.into(), ..RigDef::new(skeleton.clone(), mapping.map) };
+        tips::measure(&body, &mut definition);
+        Ok(Found { definition, warnings: warnings(tree, &mapping, source, hints) })
+    }
+}
+
+/// Maps the rest pose or, where that is too collapsed to show a body, the bind pose or a frame.
+fn map_in_any_pose<'a>(family: &'a Family, hints: &'a Hints) -> Result<(Tree<'a>, Mapping), NotHumanoid> {
+    let map_in = |pose: &[Transform]| {
+        let tree = Tree::new(family, pose, hints);
+        mapping::find(&tree, hints).map(|mapping| (tree, mapping))
+    };
+    map_in(&family.skeleton.rest_pose()).or_else(|refusal| {
+        let mut others = hints.bind_pose.iter().chain(hints.frames.first());
+        others.find_map(|pose| map_in(pose).ok()).ok_or(refusal)
+    })
+}
+
+fn warnings(tree: Tree, mapping: &Mapping, source: Source, hints: &Hints) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let (map, skeleton) = (&mapping.map, tree.family.skeleton);
+    if mapping.by_shape {
+        warnings.push("The bones' names do not say which are the limbs, so they were guessed from their shape.".into());
+    }
+    if mapping.sides_exchanged {
+        warnings.push("The bones named left are on the character's right, so the sides were exchanged.".into());
+    }
+    let absent: Vec<Joint> =
+        Joint::ALL.into_iter().filter(|joint| map[*joint].is_none() && !hints.fixed.contains_key(joint)).collect();
+    if !absent.is_empty() {
+        warnings.push(format!("There is no bone for {}, so the body is rigid there.", refusal::list(&absent)));
+    }
+    let instead = match source {
+        Source::Rest => None,
+        Source::Bind => Some("the bind pose"),
+        Source::Frame => Some("the most upright frame of the motion"),
+        Source::Straightened => Some("a straightened copy of it"),
+    };
+    warnings.extend(instead.map(|pose| format!("The rest pose is not standing, so the body was measured in {pose}.")));
+    if let Some(pelvis) = map[Joint::Pelvis].filter(|_| mapping::has_another(tree, map)) {
+        let pelvis = refusal::describe(skeleton, pelvis);
+        warnings.push(format!("There is more than one humanoid. The one whose pelvis is {pelvis} was taken."));
+    }
+    warnings
+}

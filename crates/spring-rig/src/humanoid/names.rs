@@ -1,0 +1,228 @@
+//! What a bone's name says about it, in any convention.
+
+/// The character's own left or right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    Left,
+    Right,
+}
+
+/// The part of the body that a name speaks of. Where a name has several, the earliest here wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Part {
+    /// Hair, clothes, wings, tails and props: never one of the joints.
+    Extra,
+    Finger,
+    Toe,
+    Hand,
+    Foot,
+    Forearm,
+    Shin,
+    UpperArm,
+    Thigh,
+    Collar,
+    /// The collar or the upper arm.
+    Shoulder,
+    /// Any bone of an arm.
+    Arm,
+    /// Any bone of a leg.
+    Leg,
+    Neck,
+    Head,
+    /// The pelvis or, with a side, a thigh or a spacer before it.
+    Hip,
+}
+
+/// What is known of a bone before its place is looked at.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Label {
+    pub side: Option<Side>,
+    pub part: Option<Part>,
+    /// A twist, control or marker bone, which borrows the name of the bone that it serves.
+    pub helper: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Word {
+    Side(Side),
+    /// `L` or `R`, which yields to a side that is spelled out.
+    Initial(Side),
+    Part(Part),
+    Upper,
+    Lower,
+    Helper,
+    Filler,
+}
+
+/// Letters. A longer run is not a few known words glued together.
+const LONGEST_COMPOUND: usize = 24;
+
+fn meaning(word: &str) -> Option<Word> {
+    Some(match word {
+        "left" => Word::Side(Side::Left),
+        "right" => Word::Side(Side::Right),
+        "l" | "lf" | "lt" | "lft" => Word::Initial(Side::Left),
+        "r" | "rt" | "rgt" => Word::Initial(Side::Right),
+        "upper" | "up" | "upr" => Word::Upper,
+        "lower" | "low" | "lo" | "lwr" | "fore" | "down" => Word::Lower,
+        "hair" | "ponytail" | "skirt" | "cape" | "cloth" | "sleeve" | "ribbon" | "tail" | "wing" | "wings"
+        | "feather" | "hat" | "helmet" | "weapon" | "sword" | "shield" | "prop" | "slot" | "socket" | "armor"
+        | "armour" | "eye" | "ear" | "jaw" | "breast" | "bust" | "forehead" => Word::Part(Part::Extra),
+        "finger" | "fingers" | "thumb" | "index" | "pinky" | "ring" | "little" => Word::Part(Part::Finger),
+        "toe" | "toes" => Word::Part(Part::Toe),
+        "hand" | "wrist" => Word::Part(Part::Hand),
+        "foot" | "ankle" => Word::Part(Part::Foot),
+        "elbow" | "radius" | "ulna" => Word::Part(Part::Forearm),
+        "knee" | "shin" | "calf" | "tibia" | "shank" => Word::Part(Part::Shin),
+        "humerus" | "bicep" => Word::Part(Part::UpperArm),
+        "thigh" | "femur" => Word::Part(Part::Thigh),
+        "collar" | "clavicle" | "clav" | "scapula" => Word::Part(Part::Collar),
+        "shoulder" | "shldr" => Word::Part(Part::Shoulder),
+        "arm" => Word::Part(Part::Arm),
+        "leg" => Word::Part(Part::Leg),
+        "neck" => Word::Part(Part::Neck),
+        "head" => Word::Part(Part::Head),
+        "hip" | "hips" | "pelvis" => Word::Part(Part::Hip),
+        "twist" | "roll" | "ik" | "fk" | "pole" | "target" | "ctrl" | "ctl" | "control" | "mch" | "org" | "vis"
+        | "tweak" | "end" | "nub" | "tip" | "top" | "leaf" | "site" | "share" | "helper" | "dummy" | "adj"
+        | "corrective" | "heel" => Word::Helper,
+        "joint" | "jnt" | "bone" | "base" | "bend" | "def" => Word::Filler,
+        _ => return None,
+    })
+}
+
+/// MikuMikuDance's words. They are tried in order and taken out when found, since 手首 (wrist) holds 首 (neck).
+const JAPANESE: [(&str, Word); 25] = [
+    ("左", Word::Side(Side::Left)),
+    ("右", Word::Side(Side::Right)),
+    ("髪", Word::Part(Part::Extra)),
+    ("袖", Word::Part(Part::Extra)),
+    ("スカート", Word::Part(Part::Extra)),
+    ("指", Word::Part(Part::Finger)),
+    ("つま先", Word::Part(Part::Toe)),
+    ("足先", Word::Part(Part::Toe)),
+    ("手首", Word::Part(Part::Hand)),
+    ("足首", Word::Part(Part::Foot)),
+    ("ひじ", Word::Part(Part::Forearm)),
+    ("肘", Word::Part(Part::Forearm)),
+    ("前腕", Word::Part(Part::Forearm)),
+    ("ひざ", Word::Part(Part::Shin)),
+    ("膝", Word::Part(Part::Shin)),
+    ("腕", Word::Part(Part::UpperArm)),
+    ("足", Word::Part(Part::Thigh)),
+    ("肩", Word::Part(Part::Collar)),
+    ("首", Word::Part(Part::Neck)),
+    ("頭", Word::Part(Part::Head)),
+    ("下半身", Word::Part(Part::Hip)),
+    ("捩", Word::Helper),
+    ("先", Word::Helper),
+    ("ＩＫ", Word::Helper),
+    ("ダミー", Word::Helper),
+];
+
+impl Label {
+    pub fn read(name: &str) -> Label {
+        // What comes before a colon or a bar is a namespace, which may hold any word.
+        let name = name.rsplit([':', '|']).next().unwrap_or(name);
+        let mut words = japanese_words(name);
+        for token in tokens(name).filter(|token| token.len() <= LONGEST_COMPOUND) {
+            words.extend(compound(&token.to_ascii_lowercase()).unwrap_or_default());
+        }
+        let has = |word| words.contains(&word);
+        let part = words.iter().filter_map(|word| if let Word::Part(part) = word { Some(*part) } else { None }).min();
+        let spelled = words.iter().find_map(|word| if let Word::Side(side) = word { Some(*side) } else { None });
+        let initial =
+            words.iter().rev().find_map(|word| if let Word::Initial(side) = word { Some(*side) } else { None });
+        Label {
+            side: spelled.or(initial),
+            part: match part {
+                Some(Part::Arm) if has(Word::Lower) => Some(Part::Forearm),
+                Some(Part::Arm) if has(Word::Upper) => Some(Part::UpperArm),
+                Some(Part::Leg) if has(Word::Lower) => Some(Part::Shin),
+                Some(Part::Leg) if has(Word::Upper) => Some(Part::Thigh),
+                part => part,
+            },
+            // MakeHuman names a spacer after the bone that it leads to.
+            helper: has(Word::Helper) || name.starts_with("__"),
+        }
+    }
+
+    /// The part, unless the bone is only a helper to it.
+    pub fn proper_part(self) -> Option<Part> {
+        self.part.filter(|_| !self.helper)
+    }
+}
+
+fn japanese_words(name: &str) -> Vec<Word> {
+    let mut words = Vec::new();
+    if !name.is_ascii() {
+        let mut rest = name.to_owned();
+        for (text, word) in JAPANESE {
+            if rest.contains(text) {
+                rest = rest.replace(text, " ");
+                words.push(word);
+            }
+        }
+    }
+    words
+}
+
+/// The runs of letters, split where the case changes: `LHipJoint_01` is `L`, `Hip` and `Joint`.
+fn tokens(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|letter: char| !letter.is_ascii_alphabetic()).flat_map(|run| {
+        let upper = move |at: usize| run.as_bytes().get(at).map(u8::is_ascii_uppercase);
+        let starts_word = move |&at: &usize| {
+            upper(at) == Some(true) && (upper(at - 1) == Some(false) || upper(at + 1) == Some(false))
+        };
+        let ends = (1..run.len()).filter(starts_word).chain([run.len()]);
+        ends.scan(0, move |start, end| Some(&run[std::mem::replace(start, end)..end]))
+    })
+}
+
+/// The known words that spell all of `token`, longest first: `lefttoebase`, but not `armature`.
+fn compound(token: &str) -> Option<Vec<Word>> {
+    if token.is_empty() {
+        return Some(Vec::new());
+    }
+    (1..=token.len()).rev().find_map(|split| {
+        let first = meaning(&token[..split])?;
+        let mut words = compound(&token[split..])?;
+        words.push(first);
+        Some(words)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_side_and_part() {
+        let (left, right) = (Some(Side::Left), Some(Side::Right));
+        for (name, side, part) in [
+            ("left_hand_rig:mixamorig:RightForeArm", right, Some(Part::Forearm)),
+            ("DEF-upper_arm.L.001", left, Some(Part::UpperArm)),
+            ("lefttoebase", left, Some(Part::Toe)),
+            ("rhipjoint", right, Some(Part::Hip)),
+            ("LHipJoint", left, Some(Part::Hip)),
+            ("L_LOWER_LEG", left, Some(Part::Shin)),
+            ("Bip01 R Calf", right, Some(Part::Shin)),
+            ("LeftHandIndex1", left, Some(Part::Finger)),
+            ("handslot.l", left, Some(Part::Extra)),
+            ("左手首", left, Some(Part::Hand)),
+            ("足首.R", right, Some(Part::Foot)),
+            ("Armature", None, None),
+            ("", None, None),
+        ] {
+            assert_eq!(Label::read(name), Label { side, part, helper: false }, "{name}");
+        }
+    }
+
+    #[test]
+    fn knows_helpers() {
+        for name in ["ik_hand_l", "lShldrTwist", "handIK.l", "HeadTop_End", "__Clavicle_L", "左足ＩＫ", "ORG-shin.L"]
+        {
+            assert!(Label::read(name).helper, "{name}");
+        }
+    }
+}

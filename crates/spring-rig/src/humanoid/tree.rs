@@ -1,0 +1,181 @@
+//! A skeleton in one pose, with the facts that the searches keep asking for.
+
+use std::ops::Range;
+
+use glam::{Mat4, Vec3};
+
+use super::Hints;
+use super::names::{Label, Part, Side};
+use crate::joint::Joint;
+use crate::skeleton::{Skeleton, Transform};
+
+/// Who descends from whom, answered in constant time.
+pub(super) struct Family<'a> {
+    pub skeleton: &'a Skeleton,
+    pub children: Vec<Vec<usize>>,
+    /// Every bone, each followed at once by all its descendants.
+    depth_first: Vec<usize>,
+    /// Where each bone and its descendants lie in `depth_first`.
+    span: Vec<Range<usize>>,
+}
+
+impl<'a> Family<'a> {
+    pub fn new(skeleton: &'a Skeleton) -> Family<'a> {
+        let bones = skeleton.bones();
+        let (mut children, mut size) = (vec![Vec::new(); bones.len()], vec![1; bones.len()]);
+        for &bone in skeleton.order().iter().rev() {
+            if let Some(parent) = bones[bone].parent {
+                size[parent] += size[bone];
+            }
+        }
+        let (mut depth_first, mut span) = (vec![0; bones.len()], vec![0..0; bones.len()]);
+        let (mut next_root, mut next_child) = (0, vec![0; bones.len()]);
+        for &bone in skeleton.order() {
+            let next = bones[bone].parent.map_or(&mut next_root, |parent| &mut next_child[parent]);
+            let start = std::mem::replace(next, *next + size[bone]);
+            (depth_first[start], span[bone], next_child[bone]) = (bone, start..start + size[bone], start + 1);
+            if let Some(parent) = bones[bone].parent {
+                children[parent].push(bone);
+            }
+        }
+        Family { skeleton, children, depth_first, span }
+    }
+
+    pub fn bones(&self) -> Range<usize> {
+        0..self.span.len()
+    }
+
+    pub fn parent(&self, bone: usize) -> Option<usize> {
+        self.skeleton.bones()[bone].parent
+    }
+
+    /// The bone, then its ancestors.
+    pub fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {
+        std::iter::once(bone).chain(self.skeleton.ancestors(bone))
+    }
+
+    /// The bone, then its descendants.
+    pub fn branch(&self, bone: usize) -> &[usize] {
+        &self.depth_first[self.span[bone].clone()]
+    }
+
+    /// Whether `bone` is `top` or descends from it.
+    pub fn carries(&self, top: usize, bone: usize) -> bool {
+        self.span[top].contains(&self.span[bone].start)
+    }
+
+    /// The last bone that carries all of `bones`.
+    pub fn fork(&self, bones: &[usize]) -> Option<usize> {
+        self.lineage(*bones.first()?).find(|&top| bones.iter().all(|&bone| self.carries(top, bone)))
+    }
+
+    /// For every bone, how many ancestors it shares with `anchor`. One character's bones share the most.
+    pub fn kinship(&self, anchor: usize) -> Vec<usize> {
+        let mut shared = vec![0; self.span.len()];
+        for &bone in &self.depth_first {
+            shared[bone] =
+                self.parent(bone).map_or(0, |parent| shared[parent]) + usize::from(self.carries(bone, anchor));
+        }
+        shared
+    }
+}
+
+/// The skeleton as the searches see it.
+pub(super) struct Tree<'a> {
+    pub family: &'a Family<'a>,
+    pub labels: Vec<Label>,
+    /// Each bone's origin in scene space.
+    pub at: Vec<Vec3>,
+    /// Where a bone without children ends, if that is known.
+    pub end: Vec<Option<Vec3>>,
+    /// Bones that the searches must leave alone.
+    pub barred: Vec<bool>,
+    weights: &'a [f32],
+    moves_skin: Vec<bool>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(family: &'a Family<'a>, pose: &[Transform], hints: &'a Hints) -> Tree<'a> {
+        let matrices = family.skeleton.matrices(pose);
+        let mut labels: Vec<Label> = family.skeleton.bones().iter().map(|bone| Label::read(&bone.name)).collect();
+        for (&joint, &bone) in &hints.fixed {
+            if let Some(bone) = bone {
+                labels[bone] = label_of(joint);
+            }
+        }
+        let weighted = hints.skin_weights.iter().any(|&weight| weight > 0.0);
+        let mut tree = Tree {
+            family,
+            labels,
+            at: matrices.iter().map(origin).collect(),
+            end: family.bones().map(|bone| hints.end(bone, &matrices)).collect(),
+            barred: matrices.iter().map(|matrix| !matrix.is_finite()).collect(),
+            weights: if weighted { &hints.skin_weights } else { &[] },
+            moves_skin: vec![!weighted; matrices.len()],
+        };
+        for &bone in family.skeleton.order().iter().rev() {
+            tree.moves_skin[bone] |= tree.weight(bone) > 0.0;
+            if let Some(parent) = family.parent(bone) {
+                tree.moves_skin[parent] |= tree.moves_skin[bone];
+            }
+        }
+        tree
+    }
+
+    /// Whether the host said which bones deform the skin.
+    pub fn has_skin(&self) -> bool {
+        !self.weights.is_empty()
+    }
+
+    /// How much skin the bone itself moves.
+    pub fn weight(&self, bone: usize) -> f32 {
+        self.weights.get(bone).copied().unwrap_or(0.0)
+    }
+
+    /// Whether turning the bone shows. With no skin, every bone does.
+    pub fn moves_skin(&self, bone: usize) -> bool {
+        self.moves_skin[bone]
+    }
+
+    pub fn distance(&self, a: usize, b: usize) -> f32 {
+        self.at[a].distance(self.at[b])
+    }
+
+    pub fn between(&self, [a, b]: [usize; 2]) -> Vec3 {
+        self.at[a].midpoint(self.at[b])
+    }
+
+    /// Whether the bone only continues a parent of the same name, as `forearm.L.001` does.
+    pub fn repeats_parent(&self, bone: usize) -> bool {
+        self.family.parent(bone).is_some_and(|parent| self.labels[parent] == self.labels[bone])
+    }
+}
+
+pub(super) fn origin(matrix: &Mat4) -> Vec3 {
+    matrix.w_axis.truncate()
+}
+
+/// The item with the highest score; of equals, the first.
+pub(super) fn best<T>(items: impl IntoIterator<Item = T>, score: impl Fn(&T) -> f32) -> Option<T> {
+    let scored = items.into_iter().map(|item| (score(&item), item)).filter(|(score, _)| !score.is_nan());
+    scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, item)| item)
+}
+
+/// The name that a bone fixed to this joint might as well have.
+fn label_of(joint: Joint) -> Label {
+    let side = (joint != joint.opposite()).then(|| if joint < joint.opposite() { Side::Left } else { Side::Right });
+    let part = match joint.min(joint.opposite()) {
+        Joint::Pelvis => Some(Part::Hip),
+        Joint::Neck => Some(Part::Neck),
+        Joint::Head => Some(Part::Head),
+        Joint::LeftCollar => Some(Part::Collar),
+        Joint::LeftShoulder => Some(Part::UpperArm),
+        Joint::LeftElbow => Some(Part::Forearm),
+        Joint::LeftWrist => Some(Part::Hand),
+        Joint::LeftHip => Some(Part::Thigh),
+        Joint::LeftKnee => Some(Part::Shin),
+        Joint::LeftAnkle => Some(Part::Foot),
+        _ => None,
+    };
+    Label { side, part, helper: false }
+}
