@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use spring_rig::BoneMap;
+
 /// Why a file was not read or written. Its `Display` is the whole message for the user.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -17,6 +19,9 @@ pub enum Error {
     /// The file's content is wrong, or past a limit. `place` is a JSON path, a line, or a byte.
     #[error("{}: {place}: {cause}", file.display())]
     Invalid { file: PathBuf, place: String, cause: String },
+    /// The file was read, but no humanoid was found in it. `guess` has the joints that were, for a person to complete.
+    #[error("{}: {cause}", file.display())]
+    NotHumanoid { file: PathBuf, cause: String, guess: Box<BoneMap> },
 }
 
 /// What is wrong with some content and where, before it is known which file holds it.

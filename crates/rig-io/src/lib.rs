@@ -2,6 +2,7 @@
 
 mod bvh;
 mod bytes;
+mod character;
 mod clip;
 mod disk;
 mod error;
@@ -11,6 +12,7 @@ mod material;
 mod mesh;
 mod scene;
 
+pub use character::Character;
 pub use clip::Clip;
 pub use disk::write_atomically;
 pub use error::Error;

@@ -1,0 +1,99 @@
+//! A scene and the humanoid in it.
+
+mod bind_pose;
+mod hints;
+mod map_file;
+mod surface;
+mod vrm;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use spring_rig::{BoneMap, Found, Joint, NotHumanoid, Refusal, Rig, RigDef};
+
+use crate::{Error, Scene, disk};
+
+/// Joints whose bones are not to be guessed. `None` says that the character lacks the bone.
+type Fixed = BTreeMap<Joint, Option<usize>>;
+
+/// A scene with a humanoid in it, ready to be posed. Clones share the scene and the rig.
+#[derive(Clone, Debug)]
+pub struct Character {
+    scene: Arc<Scene>,
+    rig: Rig,
+    warnings: Vec<String>,
+}
+
+impl Character {
+    /// Opens a model file. `map` is as for [`Character::new`].
+    pub fn open(model: &Path, map: Option<&Path>) -> Result<Character, Error> {
+        Character::new(Scene::open(model)?, map)
+    }
+
+    /// Finds the humanoid in a scene. `map` is a bone map file, which overrides the joints that it names.
+    pub fn new(scene: impl Into<Arc<Scene>>, map: Option<&Path>) -> Result<Character, Error> {
+        let scene = scene.into();
+        let fixed = map.map(|file| map_file::read(file, &scene)).transpose()?;
+        Character::build(scene, &fixed.unwrap_or_default(), map)
+    }
+
+    /// Builds the character with every joint given, as when a person has corrected the map.
+    pub fn with_map(scene: impl Into<Arc<Scene>>, map: &BoneMap) -> Result<Character, Error> {
+        Character::build(scene.into(), &Joint::ALL.into_iter().map(|joint| (joint, map[joint])).collect(), None)
+    }
+
+    /// What the file holds.
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    /// The humanoid. Its bone map is `rig().definition().map`.
+    pub fn rig(&self) -> &Rig {
+        &self.rig
+    }
+
+    /// What was mended in reading, then what was guessed or is absent, in words for the user.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Writes the whole bone map as a file for [`Character::new`]. After a failure, an existing file is as it was.
+    pub fn save_map(&self, path: &Path) -> Result<(), Error> {
+        disk::write_atomically(path, map_file::text(&self.rig.definition().map, &self.scene.skeleton).as_bytes())
+    }
+
+    fn build(scene: Arc<Scene>, fixed: &Fixed, map_file: Option<&Path>) -> Result<Character, Error> {
+        let refused = |cause: String, guess: Box<BoneMap>| Error::NotHumanoid {
+            file: scene.file.clone(),
+            cause: map_file.map_or(String::new(), |map| format!("with the bone map {}: ", map.display())) + &cause,
+            guess,
+        };
+        let Found { mut definition, warnings: guesses, .. } = find(&scene, fixed).map_err(|refusal| {
+            let may_be_misread = matches!(refusal.reason, Refusal::Missing(_) | Refusal::Stooped);
+            let advice = if may_be_misread && fixed.is_empty() { "; if it is one, give a bone map" } else { "" };
+            refused(format!("{refusal}{advice}"), refusal.guess)
+        })?;
+        let left_behind = surface::measure(&scene, &mut definition);
+        let rig = Rig::new(&definition).map_err(|error| refused(error.to_string(), Box::new(definition.map)))?;
+        let warnings = scene.warnings.iter().cloned().chain(guesses).chain(left_behind).collect();
+        Ok(Character { scene, rig, warnings })
+    }
+}
+
+/// The user's word comes first, then a VRM's own map unless it makes no body, then the search.
+fn find(scene: &Scene, fixed: &Fixed) -> Result<Found, NotHumanoid> {
+    let mut hints = hints::gather(scene);
+    hints.fixed = vrm::joints(scene);
+    hints.fixed.retain(|_, bone| !fixed.values().any(|taken| taken == bone));
+    hints.fixed.extend(fixed);
+    RigDef::find(&scene.skeleton, &hints).or_else(|refusal| {
+        if hints.fixed == *fixed {
+            return Err(refusal);
+        }
+        hints.fixed.clone_from(fixed);
+        let mut found = RigDef::find(&scene.skeleton, &hints)?;
+        found.warnings.push(format!("The VRM's own bone map was set aside: {refusal}."));
+        Ok(found)
+    })
+}

@@ -1,0 +1,171 @@
+//! Measures the tips and the floor on the mesh, which shows them better than bones do.
+
+use glam::Vec3;
+use spring_rig::{Joint, RigDef};
+
+use crate::error::quoted;
+use crate::{Instance, Scene};
+
+/// Vertices and skin joints that are looked at. A scene may place one mesh any number of times.
+const MOST_WORK: usize = 4_000_000;
+/// Of the way to a tip. The vertices this near to the furthest are averaged, so that the tip lies in their middle.
+const TIP_DEPTH: f32 = 0.04;
+/// Of the height of all that the head carries. If the head's own skin is lower than this, other bones hold the skull.
+const LEAST_SKULL: f32 = 0.5;
+/// Of the skinned vertices. More than this on bones that follow no joint will show as a tear.
+const NOTICEABLE_SHARE: f32 = 0.02;
+
+/// A vertex of the standing character.
+struct Vertex {
+    at: Vec3,
+    /// The node that moves it most.
+    node: usize,
+    skinned: bool,
+}
+
+/// The instances that are looked at, skinned ones first, each with the node that holds its rigid vertices.
+pub(super) fn instances(scene: &Scene) -> impl Iterator<Item = (&Instance, usize)> {
+    let bones = scene.skeleton.bones();
+    let (mut has_children, mut has_mesh) = (vec![false; bones.len()], vec![false; bones.len()]);
+    bones.iter().filter_map(|bone| bone.parent).for_each(|parent| has_children[parent] = true);
+    scene.instances.iter().for_each(|instance| has_mesh[instance.node] = true);
+    // A mesh that merely hangs from a bone is that bone's. In a figure made of meshes alone, each is a bone.
+    let carrier = move |node: usize| bones[node].parent.filter(|&above| !has_children[node] && !has_mesh[above]);
+
+    let (skinned, rigid): (Vec<_>, Vec<_>) = scene.instances.iter().partition(|instance| instance.skin.is_some());
+    let mut work = 0;
+    let affordable = move |instance: &&Instance| {
+        let before = work;
+        work += scene.meshes[instance.mesh].primitives.iter().map(|part| part.positions.len()).sum::<usize>();
+        work += instance.skin.map_or(0, |skin| scene.skins[skin].joints.len());
+        before < MOST_WORK
+    };
+    let chosen = skinned.into_iter().chain(rigid).take_while(affordable);
+    chosen.map(move |instance| (instance, carrier(instance.node).unwrap_or(instance.node)))
+}
+
+/// Improves the tips and the floor where the mesh shows them. Returns a warning if some skin follows no joint.
+pub(super) fn measure(scene: &Scene, definition: &mut RigDef) -> Option<String> {
+    let nodes = scene.skeleton.scene_matrices(&definition.standing);
+    let surface = Surface { vertices: vertices(scene, &nodes), owners: owners(definition) };
+    let joints = Joint::ALL.map(|joint| definition.map[joint].map(|bone| Vec3::from_slice(&nodes[bone][3])));
+    let at = |joint: Joint| joints[joint as usize].unwrap_or_default();
+    let up = Vec3::from(definition.up);
+    let forward = (at(Joint::LeftHip) - at(Joint::RightHip)).cross(up).normalize_or_zero();
+    let limb = |[root, middle, end]: [Joint; 3]| at(root).distance(at(middle)) + at(middle).distance(at(end));
+    let arm = limb([Joint::LeftShoulder, Joint::LeftElbow, Joint::LeftWrist]);
+    let leg = limb([Joint::LeftHip, Joint::LeftKnee, Joint::LeftAnkle]);
+
+    let head = at(Joint::Head);
+    let head_top = surface.head_height(definition.map[Joint::Head], head, up).map(|height| head + height * up);
+    let fingertip = |tip: usize, elbow: Joint, wrist: Joint| {
+        let by_bones = definition.tips[tip].map(|tip| Vec3::from(tip) - at(wrist));
+        let way = by_bones.unwrap_or(at(wrist) - at(elbow)).normalize_or_zero();
+        // What reaches far past the finger bones, or further than an arm is long, is held in the hand.
+        let most = by_bones.map_or(arm, |hand| arm.min(2.5 * hand.length()));
+        tip_of(&surface.points(wrist), at(wrist), way).filter(|tip| tip.distance(at(wrist)) < most)
+    };
+    let feet = [Joint::LeftAnkle, Joint::RightAnkle].map(|ankle| (surface.points(ankle), at(ankle)));
+    let toes = feet.each_ref().map(|(points, ankle)| tip_of(points, *ankle, forward));
+    let tips = [
+        head_top,
+        fingertip(1, Joint::LeftElbow, Joint::LeftWrist),
+        fingertip(2, Joint::RightElbow, Joint::RightWrist),
+        toes[0],
+        toes[1],
+    ];
+    for (tip, measured) in definition.tips.iter_mut().zip(tips) {
+        *tip = measured.map(Vec3::into).or(*tip);
+    }
+    let soles = feet.iter().flat_map(|(points, _)| points).map(|point| point.dot(up)).reduce(f32::min);
+    definition.floor = soles.filter(|soles| (soles - feet[0].1.dot(up)).abs() < leg).or(definition.floor);
+    surface.left_behind(scene, definition)
+}
+
+fn vertices(scene: &Scene, nodes: &[[[f32; 4]; 4]]) -> Vec<Vertex> {
+    let mut vertices = Vec::new();
+    for (instance, carrier) in instances(scene) {
+        let posed = scene.posed_vertices(instance, nodes, &instance.weights);
+        for (primitive, points) in scene.meshes[instance.mesh].primitives.iter().zip(posed) {
+            vertices.extend(points.into_iter().enumerate().map(|(index, point)| {
+                let skinning = instance.skin.zip(primitive.influences.get(index));
+                let joint = skinning.map(|(skin, vertex)| scene.skins[skin].joints[usize::from(vertex.joints[0])]);
+                Vertex { at: point.into(), node: joint.unwrap_or(carrier), skinned: joint.is_some() }
+            }));
+        }
+    }
+    vertices.retain(|vertex| vertex.at.is_finite());
+    vertices
+}
+
+/// For each node, the nearest joint that carries it.
+fn owners(RigDef { skeleton, map, .. }: &RigDef) -> Vec<Option<Joint>> {
+    let bones = skeleton.bones();
+    let mut known: Vec<Option<Option<Joint>>> = vec![None; bones.len()];
+    for joint in Joint::ALL {
+        map[joint].into_iter().for_each(|bone| known[bone] = Some(Some(joint)));
+    }
+    for node in 0..bones.len() {
+        let lineage = || std::iter::successors(Some(node), |&bone| bones[bone].parent);
+        let owner = lineage().find_map(|bone| known[bone]).flatten();
+        for bone in lineage() {
+            if known[bone].is_some() {
+                break;
+            }
+            known[bone] = Some(owner);
+        }
+    }
+    known.into_iter().map(Option::flatten).collect()
+}
+
+struct Surface {
+    vertices: Vec<Vertex>,
+    owners: Vec<Option<Joint>>,
+}
+
+impl Surface {
+    /// Where a part has skin, its rigid meshes are hats and swords, and are left out.
+    fn part(&self, joint: Joint) -> impl Iterator<Item = &Vertex> {
+        let owned = self.vertices.iter().filter(move |vertex| self.owners[vertex.node] == Some(joint));
+        let has_skin = owned.clone().any(|vertex| vertex.skinned);
+        owned.filter(move |vertex| vertex.skinned == has_skin)
+    }
+
+    fn points(&self, joint: Joint) -> Vec<Vec3> {
+        self.part(joint).map(|vertex| vertex.at).collect()
+    }
+
+    /// Ears, antennae and buns that have bones of their own are not the top of the head.
+    fn head_height(&self, bone: Option<usize>, head: Vec3, up: Vec3) -> Option<f32> {
+        let height = |vertex: &Vertex| (vertex.at - head).dot(up);
+        let whole = self.part(Joint::Head).map(height).reduce(f32::max).filter(|&whole| whole > 0.0)?;
+        let own = self.part(Joint::Head).filter(|vertex| Some(vertex.node) == bone).map(height).reduce(f32::max);
+        Some(own.filter(|&own| own > LEAST_SKULL * whole).unwrap_or(whole))
+    }
+
+    fn left_behind(&self, scene: &Scene, definition: &RigDef) -> Option<String> {
+        let bones = scene.skeleton.bones();
+        let root = |node: usize| std::iter::successors(Some(node), |&bone| bones[bone].parent).last();
+        let mut counts = vec![0_usize; bones.len()];
+        self.vertices.iter().filter(|vertex| vertex.skinned).for_each(|vertex| counts[vertex.node] += 1);
+        let own_root = root(definition.map[Joint::Pelvis]?);
+        let loose = (0..bones.len()).filter(|&node| counts[node] > 0 && self.owners[node].is_none());
+        let loose: Vec<usize> = loose.filter(|&node| root(node) == own_root).collect();
+        let share = loose.iter().map(|&node| counts[node]).sum::<usize>() as f32 / counts.iter().sum::<usize>() as f32;
+        let worst = loose.into_iter().max_by_key(|&node| counts[node]).filter(|_| share > NOTICEABLE_SHARE)?;
+        Some(format!(
+            "{:.0}% of the skin is on bones that hang from no joint, such as bone {worst} ({}), and will not follow.",
+            100.0 * share,
+            quoted(&bones[worst].name)
+        ))
+    }
+}
+
+/// The middle of the furthest end of `points` along `way`, if that lies ahead of `start`.
+fn tip_of(points: &[Vec3], start: Vec3, way: Vec3) -> Option<Vec3> {
+    let along = |point: Vec3| (point - start).dot(way);
+    let furthest = points.iter().copied().map(along).reduce(f32::max).filter(|&furthest| furthest > 0.0)?;
+    let end: Vec<Vec3> = points.iter().copied().filter(|&point| along(point) >= (1.0 - TIP_DEPTH) * furthest).collect();
+    let middle = end.iter().sum::<Vec3>() / end.len() as f32;
+    Some(middle + (furthest - along(middle)) * way).filter(|tip| tip.is_finite())
+}
