@@ -82,6 +82,10 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Some(other) = existing.as_ref().filter(|existing| !existing.is_file()) {
         return Err(not_ordinary(other));
     }
+    // A rename would go ahead, since it asks only the folder.
+    if existing.as_ref().is_some_and(|existing| existing.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
     // Opened by us, since `tempfile` would make it private to its owner.
     let create = |path: &Path| fs::File::create_new(path);
     let mut draft = tempfile::Builder::new().make_in(target.parent().unwrap_or(&target), create)?;

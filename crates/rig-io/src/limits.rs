@@ -8,18 +8,22 @@ pub(crate) const MIB: usize = 1 << 20;
 
 /// A model and the files that it points to, together. The largest avatars are about 200 MiB.
 pub(crate) const MAX_FILE_BYTES: usize = 512 * MIB;
-/// Twenty minutes of 60 joints at 120 frames a second fit in this, and in [`MAX_BVH_NUMBERS`].
-pub(crate) const MAX_BVH_BYTES: usize = 256 * MIB;
-/// In all frames together.
+/// A BVH file, or a glTF's JSON with its data URIs.
+pub(crate) const MAX_TEXT_BYTES: usize = 256 * MIB;
+/// Only names are outside ASCII. Binary data is half so, and decodes a hundred times as slowly as text.
+const MAX_NON_ASCII_BYTES: usize = 4 * MIB;
+/// In all frames together: twenty minutes of 60 joints at 120 frames a second.
 pub(crate) const MAX_BVH_NUMBERS: usize = 32_000_000;
-/// Parsed, a value takes some 100 bytes, however short its text. A pack of 500 clips has about 3 million.
-pub(crate) const MAX_JSON_VALUES: usize = 4_000_000;
+/// Parsed, a value takes some 100 bytes, however short its text. A clip of 50 bones takes about 3,000.
+pub(crate) const MAX_JSON_VALUES: usize = 2_000_000;
 /// A rig with every control, hair and cloth bone has a few thousand.
 pub(crate) const MAX_NODES: usize = 65_536;
 /// Nodes from a root to a leaf. A fingertip is about 15 deep, the end of a whip 100.
 pub(crate) const MAX_DEPTH: usize = 1_024;
 /// Buffers, and images: each may be a file to open.
 pub(crate) const MAX_RESOURCES: usize = 4_096;
+/// Primitives in all meshes together, and materials. Each primitive is a draw call; characters have under 100.
+pub(crate) const MAX_PARTS: usize = 65_536;
 /// In all meshes together. A film character has about a million.
 pub(crate) const MAX_TRIANGLES: usize = 10_000_000;
 /// One image: 8,192 pixels square.
@@ -35,6 +39,21 @@ pub(crate) fn at_most(limit: usize, count: usize, what: &str, place: &str) -> Re
         return Err(Fault::new(place, format!("{count} {what} are over the limit of {limit}")));
     }
     Ok(())
+}
+
+/// Refuses bytes that are too many, or too unlike text, to be decoded quickly.
+pub(crate) fn check_text(bytes: &[u8], place: &str) -> Result<(), Fault> {
+    at_most(MAX_TEXT_BYTES / MIB, bytes.len().div_ceil(MIB), "MiB of text", place)?;
+    if count_bytes(bytes, |byte| !byte.is_ascii()) > MAX_NON_ASCII_BYTES {
+        return Err(Fault::new(place, "this is binary data where text should be"));
+    }
+    Ok(())
+}
+
+/// Sums in bytes, a run at a time, which compiles to vector instructions.
+pub(crate) fn count_bytes(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> usize {
+    let count = |run: &[u8]| run.iter().map(|&byte| u8::from(wanted(byte))).sum::<u8>();
+    bytes.chunks(128).map(|run| usize::from(count(run))).sum()
 }
 
 /// The memory that a file may still ask for.

@@ -6,7 +6,7 @@ use spring_rig::Skeleton;
 
 use crate::disk::{self, Folder};
 use crate::error::Fault;
-use crate::limits::{MAX_BVH_BYTES, MAX_FILE_BYTES};
+use crate::limits::{MAX_FILE_BYTES, MAX_TEXT_BYTES};
 use crate::{Clip, Error, Image, Instance, Material, Mesh, Skin, bvh, gltf};
 
 /// The content of a glTF, GLB, VRM or BVH file, in the file's own units and axes.
@@ -71,7 +71,7 @@ impl Scene {
     /// Reads a `.glb`, `.gltf`, `.vrm`, `.vrma` or `.bvh` file. A GLB is known by its content, whatever its name.
     pub fn open(path: &Path) -> Result<Scene, Error> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let limit = if extension == "bvh" { MAX_BVH_BYTES } else { MAX_FILE_BYTES };
+        let limit = if extension == "bvh" { MAX_TEXT_BYTES } else { MAX_FILE_BYTES };
         let bytes = disk::read(path, limit).map_err(|cause| Error::Read { file: path.to_owned(), cause })?;
         let folder = Folder::of(path, bytes.len());
         match extension.as_str() {

@@ -9,10 +9,12 @@ use std::path::Path;
 use spring_rig::Skeleton;
 
 use crate::error::Fault;
+use crate::limits::check_text;
 use crate::{Clip, Format, Scene};
 use scanner::Scanner;
 
 pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Fault> {
+    check_text(bytes, "BVH")?;
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let mut scanner = Scanner::new(&text);
     let hierarchy = hierarchy::read(&mut scanner)?;

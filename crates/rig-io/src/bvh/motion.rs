@@ -53,7 +53,10 @@ fn read_rows(scanner: &mut Scanner, columns: usize) -> Result<Vec<f32>, Fault> {
             read_line(scanner, &mut numbers)?;
         }
         if numbers.len() - start != columns {
-            let cause = format!("the frame has {on_first_line} numbers, but the joints have {columns} channels");
+            let mut cause = format!("the frame has {on_first_line} numbers, but the joints have {columns} channels");
+            if numbers.len() - start < columns {
+                cause.push_str(": the file is cut short");
+            }
             return Err(frame_at.fault(cause));
         }
     }

@@ -1,6 +1,7 @@
 //! The words of a BVH file, however it is spaced.
 
 use crate::error::{Fault, quoted};
+use crate::limits::count_bytes;
 
 /// Far beyond any length or angle, and small enough that sums and squares of such numbers stay finite.
 const LARGEST_NUMBER: f64 = 1e12;
@@ -95,8 +96,8 @@ impl<'a> Scanner<'a> {
     /// Lines are counted only here, since only a message needs them.
     pub fn fault(&self, cause: impl ToString) -> Fault {
         let before = &self.text.as_bytes()[..self.at];
-        let count = |end: u8| before.iter().filter(|&&byte| byte == end).count();
-        let pairs = before.windows(2).filter(|pair| pair == b"\r\n").count();
-        Fault::new(format!("line {}", 1 + count(b'\n') + count(b'\r') - pairs), cause)
+        // A file with any LF has one for each line; old Macintosh files have only CR.
+        let end = if before.contains(&b'\n') { b'\n' } else { b'\r' };
+        Fault::new(format!("line {}", 1 + count_bytes(before, |byte| byte == end)), cause)
     }
 }

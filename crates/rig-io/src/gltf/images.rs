@@ -16,6 +16,9 @@ const NEAREST: usize = 9728;
 const CLAMP_TO_EDGE: usize = 33071;
 const MIRRORED_REPEAT: usize = 33648;
 
+/// Extensions that give a texture an image of another type. Those that are not read still earn a warning by name.
+const OTHER_FORMS: [&str; 4] = ["EXT_texture_webp", "KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds"];
+
 const LEFT_OUT: &str = "the model is shown without it";
 
 impl Reader<'_> {
@@ -63,7 +66,7 @@ impl<'a> Textures<'a> {
     pub fn get(&mut self, slot: &Value) -> Option<Texture> {
         let (json, which) = (self.reader.json, index(&slot["index"])?);
         let texture = &json["textures"][which];
-        let extensions = texture["extensions"].as_object().into_iter().flat_map(|extensions| extensions.values());
+        let extensions = OTHER_FORMS.map(|name| &texture["extensions"][name]);
         // The plain source first: where there is one, it is the form that every reader can show.
         let sources: Vec<_> =
             std::iter::once(texture).chain(extensions).filter_map(|form| index(&form["source"])).collect();

@@ -4,13 +4,17 @@ use serde_json::Value;
 
 use super::Reader;
 use super::images::Textures;
+use crate::error::Fault;
+use crate::limits::{MAX_PARTS, at_most};
 use crate::{Alpha, Image, Material};
 
 const DEFAULT_CUTOFF: f32 = 0.5;
 
 impl Reader<'_> {
     /// The file's materials, then a plain one.
-    pub fn materials(&self, images: &[Image]) -> Vec<Material> {
+    pub fn materials(&self, images: &[Image]) -> Result<Vec<Material>, Fault> {
+        let specs = self.json["materials"].as_array().map_or(&[][..], Vec::as_slice);
+        at_most(MAX_PARTS, specs.len(), "materials", "materials")?;
         let mut textures = Textures::new(self, images);
         let unity_materials = &self.json["extensions"]["VRM"]["materialProperties"];
         let read = |(index, spec): (usize, &Value)| {
@@ -23,14 +27,7 @@ impl Reader<'_> {
             apply_toon(spec, &unity_materials[index], &mut material);
             material
         };
-        self.json["materials"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .enumerate()
-            .map(read)
-            .chain([Material::default()])
-            .collect()
+        Ok(specs.iter().enumerate().map(read).chain([Material::default()]).collect())
     }
 }
 

@@ -5,13 +5,14 @@ use serde_json::Value;
 use super::primitive::Outline;
 use super::{Reader, lookup};
 use crate::error::Fault;
-use crate::limits::{MAX_TRIANGLES, at_most};
+use crate::limits::{MAX_PARTS, MAX_TRIANGLES, at_most};
 use crate::{Instance, Material, Mesh, MorphTarget, Scene, Skin};
 
 impl Reader<'_> {
     /// All is measured and paid for before the first vertex is read, so that too large a file is refused at once.
     pub fn meshes_and_instances(&self, scene: &Scene) -> Result<(Vec<Mesh>, Vec<Instance>), Fault> {
         let specs = &self.document.meshes;
+        at_most(MAX_PARTS, specs.iter().map(|mesh| mesh.primitives.len().max(1)).sum(), "primitives", "meshes")?;
         let triangles = specs.iter().flat_map(|mesh| &mesh.primitives).map(|spec| self.stated_triangles(spec));
         at_most(MAX_TRIANGLES, triangles.fold(0, usize::saturating_add), "triangles", "meshes")?;
         let (outlines, sizes): (Vec<_>, Vec<_>) =

@@ -24,7 +24,7 @@ use crate::Scene;
 use crate::bytes::Bytes;
 use crate::disk::Folder;
 use crate::error::{Fault, quoted};
-use crate::limits::{Budget, MAX_JSON_VALUES, at_most};
+use crate::limits::{Budget, MAX_JSON_VALUES, at_most, check_text, count_bytes};
 use buffers::View;
 pub(crate) use container::GLB_MAGIC;
 use schema::Document;
@@ -97,7 +97,7 @@ fn read(file: &Path, json: Value, binary: Option<Bytes>, mut folder: Folder) -> 
     reader.pay_for_keys()?;
     scene.skins = reader.skins()?;
     scene.images = reader.images(file, &mut folder)?;
-    scene.materials = reader.materials(&scene.images);
+    scene.materials = reader.materials(&scene.images)?;
     (scene.meshes, scene.instances) = reader.meshes_and_instances(&scene)?;
     scene.clips = reader.clips(&scene.meshes)?;
     scene.vrm_bones = reader.vrm_bones();
@@ -107,8 +107,9 @@ fn read(file: &Path, json: Value, binary: Option<Bytes>, mut folder: Folder) -> 
 }
 
 fn parse(bytes: &[u8]) -> Result<Value, Fault> {
+    check_text(bytes, "JSON")?;
     // Every value but the outermost follows one of these.
-    let values = bytes.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
+    let values = count_bytes(bytes, |byte| matches!(byte, b',' | b'[' | b'{'));
     at_most(MAX_JSON_VALUES, values, "values", "JSON")?;
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     // Some exporters pad a GLB's JSON with zeros instead of spaces.
