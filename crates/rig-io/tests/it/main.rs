@@ -1,0 +1,11 @@
+//! rig-io from the outside, on files that the tests make.
+
+mod bad_files;
+mod bvh;
+mod clips;
+mod gltf;
+mod model;
+mod mutation;
+mod skinning;
+mod textures;
+mod writing;
