@@ -2,16 +2,20 @@
 
 mod commands;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
+
+use commands::inspect;
+
+const USAGE: &str = "marionette [view] [FILE]...\n       marionette <COMMAND>";
 
 /// Pose any humanoid character by pulling its joints.
 ///
 /// With no command, opens the viewer on the files given, or on the built-in mannequin.
 #[derive(Parser)]
-#[command(version, override_usage = "marionette [view] [FILE]...\n       marionette <COMMAND>")]
+#[command(version, override_usage = USAGE)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -24,10 +28,12 @@ struct Cli {
     map: Option<PathBuf>,
 }
 
-#[derive(clap::Subcommand)]
+#[derive(Subcommand)]
 enum Command {
     /// Open the viewer
     View(ViewArgs),
+    /// Report a model's bone map, height, clips and warnings
+    Inspect(inspect::Args),
 }
 
 #[derive(clap::Args)]
@@ -39,6 +45,7 @@ struct ViewArgs {
 
 /// Exits with 0 when done, 1 when an input is refused, and 2 (through clap) on wrong usage.
 fn main() -> ExitCode {
+    refuse_unknown_command();
     match run(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -48,9 +55,24 @@ fn main() -> ExitCode {
     }
 }
 
+/// A mistyped command would parse as a file to view. A parser that takes no files refuses it, and suggests the nearest.
+fn refuse_unknown_command() {
+    let Some(word) = std::env::args_os().nth(1) else { return };
+    let is_plain_word = word.to_str().is_some_and(|word| word.chars().all(char::is_alphabetic));
+    if is_plain_word && word != "mannequin" && !Path::new(&word).exists() {
+        let parser = Command::augment_subcommands(clap::Command::new("marionette")).override_usage(USAGE);
+        if let Err(error) = parser.try_get_matches_from(["marionette".into(), word])
+            && error.kind() == clap::error::ErrorKind::InvalidSubcommand
+        {
+            error.exit();
+        }
+    }
+}
+
 fn run(cli: Cli) -> anyhow::Result<()> {
     let map = cli.map.as_deref();
     match cli.command.unwrap_or(Command::View(cli.view)) {
         Command::View(args) => anyhow::bail!("this build has no viewer to show {:?} with {map:?}", args.files),
+        Command::Inspect(args) => inspect::run(&args, map),
     }
 }
