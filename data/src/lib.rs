@@ -1,1 +1,4 @@
 //! The files that Marionette embeds.
+
+/// The description from which the built-in mannequin is generated.
+pub const MANNEQUIN: &str = include_str!("../mannequin.json");

@@ -45,7 +45,7 @@ fn chunk(file: &Bytes, at: usize) -> Result<(&[u8], Bytes), Fault> {
     Ok((&file[at + 4..at + CHUNK_HEADER_BYTES], data))
 }
 
-pub(super) fn join(json: &[u8], binary: &[u8]) -> Result<Vec<u8>, Fault> {
+pub(crate) fn join(json: &[u8], binary: &[u8]) -> Result<Vec<u8>, Fault> {
     let chunks = [(JSON_CHUNK, json, b' '), (BINARY_CHUNK, binary, 0)];
     let padded = |data: &[u8]| data.len().next_multiple_of(4);
     let length = HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + padded(json) + padded(binary);

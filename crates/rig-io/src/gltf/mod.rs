@@ -3,7 +3,7 @@
 mod accessor;
 mod animations;
 mod buffers;
-mod container;
+pub(crate) mod container;
 mod draco;
 mod images;
 mod materials;

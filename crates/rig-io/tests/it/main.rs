@@ -4,6 +4,7 @@ mod bad_files;
 mod bvh;
 mod clips;
 mod gltf;
+mod mannequin;
 mod model;
 mod mutation;
 mod skinning;

@@ -1,0 +1,79 @@
+//! The mannequin's clips, baked from closed curves.
+
+use std::collections::BTreeMap;
+use std::ops::{Add, Mul, Sub};
+
+use glam::{EulerRot, Quat, Vec3};
+
+use super::bones::{Bones, MIRROR};
+use super::description::Clip;
+use super::legs::Leg;
+use super::patch::{Patch, shares};
+
+/// Seconds from the moment that the eyes are shut, and how shut they are: a lid falls faster than it rises.
+const BLINK: [(f32, f32); 5] = [(-0.08, 0.0), (0.0, 1.0), (0.03, 1.0), (0.11, 0.3), (0.2, 0.0)];
+
+pub struct Baked {
+    pub name: String,
+    pub times: Vec<f32>,
+    /// The pelvis's place at each time.
+    pub root: Vec<Vec3>,
+    /// By bone, a rotation for each time.
+    pub rotations: BTreeMap<usize, Vec<Quat>>,
+    /// Times, each with a weight for every morph target. May be empty.
+    pub face: Vec<(f32, Vec<f32>)>,
+}
+
+pub fn bake(clip: &Clip, bones: &Bones, body: &[Patch], targets: &[(String, Vec<Patch>)]) -> Baked {
+    let (pelvis, leg) = (bones.index("pelvis"), Leg::new(bones, body));
+    let mut root = Vec::new();
+    let mut rotations = BTreeMap::<usize, Vec<Quat>>::new();
+    for phase in shares(clip.frames).map(f32::fract) {
+        let lagging = (phase + 1.0 - clip.lag).fract();
+        let mut pose = BTreeMap::new();
+        for (name, keys) in &clip.turns {
+            // `right_` sorts after `left_`, so a right bone's own keys replace the mirrored ones.
+            let bone = bones.index(name);
+            pose.insert(bone, turn(keys, phase));
+            pose.extend(bones.twin(bone).map(|twin| (twin, mirrored(turn(keys, lagging)))));
+        }
+        let (place, facing) = (bones.origin(pelvis) + closed_curve::<Vec3>(&clip.sway, phase), pose[&pelvis]);
+        pose.extend(leg.pose(&clip.foot, phase, place, facing));
+        let right = leg.pose(&clip.foot, lagging, MIRROR * place, mirrored(facing));
+        pose.extend(right.into_iter().filter_map(|(bone, turn)| Some((bones.twin(bone)?, mirrored(turn)))));
+        root.push(place);
+        pose.into_iter().for_each(|(bone, turn)| rotations.entry(bone).or_default().push(turn));
+    }
+    let weights =
+        |shut: f32| targets.iter().map(|(name, _)| if name.starts_with("eyeBlink") { shut } else { 0.0 }).collect();
+    let face = clip.blinks.iter().flat_map(|time| BLINK.map(|(after, shut)| (time + after, weights(shut)))).collect();
+    let times = shares(clip.frames).map(|share| share * clip.seconds).collect();
+    Baked { name: clip.name.clone(), times, root, rotations, face }
+}
+
+/// The closed Catmull-Rom spline through evenly spaced `keys`, at a `phase` from 0 to 1.
+pub fn closed_curve<T>(keys: &[impl Copy + Into<T>], phase: f32) -> T
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
+{
+    let at = phase * keys.len() as f32;
+    let [before, from, to, after]: [T; 4] =
+        [0, 1, 2, 3].map(|key| keys[(at as usize + keys.len() + key - 1) % keys.len()].into());
+    hermite([from, to], [(to - before) * 0.5, (after - from) * 0.5], at.fract())
+}
+
+pub fn hermite<T>([from, to]: [T; 2], [leaving, arriving]: [T; 2], t: f32) -> T
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
+{
+    from + (to - from) * (t * t * (3.0 - 2.0 * t)) + (leaving * (1.0 - t) - arriving * t) * (t * (1.0 - t))
+}
+
+fn turn(keys: &[[f32; 3]], phase: f32) -> Quat {
+    let angles = closed_curve::<Vec3>(keys, phase).map(f32::to_radians);
+    Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z)
+}
+
+fn mirrored(turn: Quat) -> Quat {
+    Quat::from_xyzw(turn.x, -turn.y, -turn.z, turn.w)
+}
