@@ -3,7 +3,7 @@
 //! Each joint has an *anatomical frame*, whatever axes the artist gave its bone: x runs along the bone, y is the
 //! axis that flexes it, and z the axis that bends it sideways.
 
-use crate::joint::{BALLS, JOINTS, Joint};
+use crate::joint::{BALLS, Ball, JOINTS, Joint};
 
 /// m. Every character is solved at this height, so that one tuning serves all sizes and units.
 pub(crate) const HEIGHT: f32 = 1.75;
@@ -99,6 +99,21 @@ pub(crate) const SPEC: [JointSpec; JOINTS] = [
     HIP, KNEE, ANKLE,
     HIP.mirrored(), KNEE.mirrored(), ANKLE.mirrored(),
 ];
+
+pub(crate) const HINGES: usize = 4;
+
+/// A hinge's place among the hinges.
+pub(crate) const fn hinge(joint: usize) -> usize {
+    (joint > Joint::LeftElbow as usize) as usize
+        + (joint > Joint::RightElbow as usize) as usize
+        + (joint > Joint::LeftKnee as usize) as usize
+}
+
+pub(crate) const ANKLES: [usize; 2] = [Joint::LeftAnkle as usize, Joint::RightAnkle as usize];
+
+/// The balls from the shoulders to the fingertips, as bits.
+pub(crate) const ARMS: u32 =
+    0b111 << Ball::LeftShoulder as usize | 0b111 << Ball::RightShoulder as usize | 0b11 << Ball::LeftFingertip as usize;
 
 /// The joints whose bend may be shared with a second real bone, which has a pivot of its own.
 pub(crate) const SHARED: [Joint; 3] = [Joint::Torso, Joint::Chest, Joint::Neck];

@@ -2,13 +2,21 @@
 
 mod anatomy;
 mod definition;
+mod grip;
 mod humanoid;
 mod joint;
+mod kernel;
+mod puppet;
 mod rig;
 mod skeleton;
+mod step;
+mod tuning;
 
 pub use definition::{BoneMap, RigDef};
+pub use grip::{Drag, Knob};
 pub use humanoid::{Found, Hints, NotHumanoid, Refusal};
 pub use joint::{Ball, Joint};
+pub use puppet::{DriveError, Mode, Puppet};
 pub use rig::{Rig, RigError};
 pub use skeleton::{Bone, Skeleton, SkeletonError, Transform};
+pub use step::{CrowdError, StepError, step_crowd};

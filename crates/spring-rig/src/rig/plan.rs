@@ -4,7 +4,7 @@ use glam::{Mat3, Mat4, Vec3};
 
 use super::measure::Measures;
 use super::{flip, origin};
-use crate::anatomy::{SHARED, second_pivot};
+use crate::anatomy::{SHARED, SPEC, second_pivot};
 use crate::definition::RigDef;
 use crate::joint::{CARRIER, JOINTS, Joint};
 use crate::skeleton::Skeleton;
@@ -25,6 +25,8 @@ pub(super) type SecondPivots = [Option<usize>; JOINTS];
 pub(crate) struct Plan {
     /// The written bones and their ancestors, parents first.
     pub reads: Vec<Read>,
+    /// The other bones, which are only copied.
+    pub unread: Vec<usize>,
     /// Parents first.
     pub writes: Vec<Write>,
     pub joints: [JointPlan; JOINTS],
@@ -36,8 +38,11 @@ pub(crate) struct JointPlan {
     pub neutral: [f32; 4],
     /// The point that the joint's children hang from: its ball, or its second pivot.
     pub pivot: usize,
-    /// Scales the limits: 0 for a joint with no bone, and more than 1 for one that stands in for its neighbour.
-    pub range: f32,
+    /// A joint with no bone is held rigid.
+    pub moves: bool,
+    /// The least and the greatest coordinates.
+    pub low: [f32; 3],
+    pub high: [f32; 3],
 }
 
 #[derive(Debug)]
@@ -81,12 +86,25 @@ impl Plan {
         let joints = Joint::ALL.map(|joint| JointPlan {
             neutral: measures.neutral[joint as usize].into(),
             pivot: if pivots[joint as usize].is_some() { second_pivot(joint as usize) } else { joint as usize },
-            range: range(definition, joint),
+            moves: definition.map[joint].is_some(),
+            low: SPEC[joint as usize].low.map(|limit| limit * range(definition, joint)),
+            high: SPEC[joint as usize].high.map(|limit| limit * range(definition, joint)),
         });
-        Plan { reads: reads(&definition.skeleton, &writes, pivots, measures), writes, joints }
+        let reads = reads(&definition.skeleton, &writes, pivots, measures);
+        let mut is_read = vec![false; standing.len()];
+        reads.iter().for_each(|read| is_read[read.bone] = true);
+        let unread = (0..standing.len()).filter(|&bone| !is_read[bone]).collect();
+        Plan { reads, unread, writes, joints }
+    }
+
+    /// The point at which a second bone shares the bend at a ball.
+    #[inline(always)]
+    pub fn second_pivot(&self, ball: usize) -> Option<usize> {
+        self.joints.get(ball).map(|joint| joint.pivot).filter(|&pivot| pivot != ball)
     }
 }
 
+/// Scales the limits: a joint that stands in for a missing neighbour has most of both their ranges.
 fn range(RigDef { map, .. }: &RigDef, joint: Joint) -> f32 {
     let partner = match joint {
         Joint::Torso => Joint::Chest,
@@ -94,11 +112,7 @@ fn range(RigDef { map, .. }: &RigDef, joint: Joint) -> f32 {
         Joint::Head => Joint::Neck,
         _ => joint,
     };
-    match (map[joint], map[partner]) {
-        (None, _) => 0.0,
-        (Some(_), None) => 1.7,
-        (Some(_), Some(_)) => 1.0,
-    }
+    if map[partner].is_none() { 1.7 } else { 1.0 }
 }
 
 /// Of the unmapped bones that carry all that lies beyond a joint, picks the one nearest the middle of the way there.

@@ -1,0 +1,343 @@
+//! Vectors, quaternions and 3×3 matrices of [`Real`]s.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use super::real::Real;
+
+/// Keeps a squared length from being zero, and is far too small to change one that is not.
+const TINY: f32 = 1e-24;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Vector<R>(pub [R; 3]);
+
+/// Applies an expression to each of the three components.
+macro_rules! each {
+    ($i:ident => $value:expr) => {
+        [
+            {
+                let $i = 0;
+                $value
+            },
+            {
+                let $i = 1;
+                $value
+            },
+            {
+                let $i = 2;
+                $value
+            },
+        ]
+    };
+}
+pub(crate) use each;
+
+impl<R: Real> Vector<R> {
+    #[inline(always)]
+    pub fn constant(any: R, value: [f32; 3]) -> Self {
+        Vector(each!(i => any.constant(value[i])))
+    }
+
+    /// The first three of four.
+    #[inline(always)]
+    pub fn of([x, y, z, _]: [R; 4]) -> Self {
+        Vector([x, y, z])
+    }
+
+    #[inline(always)]
+    pub fn extend(self, w: R) -> [R; 4] {
+        [self.0[0], self.0[1], self.0[2], w]
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> R {
+        let (a, b) = (self.0, other.0);
+        a[2].times_plus(b[2], a[1].times_plus(b[1], a[0] * b[0]))
+    }
+
+    /// `self · other + term`.
+    #[inline(always)]
+    pub fn dot_plus(self, other: Self, term: R) -> R {
+        let (a, b) = (self.0, other.0);
+        a[2].times_plus(b[2], a[1].times_plus(b[1], a[0].times_plus(b[0], term)))
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        let (a, b) = (self.0, other.0);
+        Vector(each!(i => a[(i + 2) % 3].times_from(b[(i + 1) % 3], a[(i + 1) % 3] * b[(i + 2) % 3])))
+    }
+
+    /// `self × other + term`.
+    #[inline(always)]
+    pub fn cross_plus(self, other: Self, term: Self) -> Self {
+        Vector(each!(i => self.cross_component_plus(other, i, term.0[i])))
+    }
+
+    #[inline(always)]
+    pub fn cross_component_plus(self, other: Self, i: usize, term: R) -> R {
+        let (a, b) = (self.0, other.0);
+        a[(i + 2) % 3].times_from(b[(i + 1) % 3], a[(i + 1) % 3].times_plus(b[(i + 2) % 3], term))
+    }
+
+    /// `self * factor + term`.
+    #[inline(always)]
+    pub fn times_plus(self, factor: R, term: Self) -> Self {
+        Vector(each!(i => self.0[i].times_plus(factor, term.0[i])))
+    }
+
+    /// `term - self * factor`.
+    #[inline(always)]
+    pub fn times_from(self, factor: R, term: Self) -> Self {
+        Vector(each!(i => self.0[i].times_from(factor, term.0[i])))
+    }
+
+    #[inline(always)]
+    pub fn scaled(self, factor: f32) -> Self {
+        Vector(each!(i => self.0[i] * factor))
+    }
+
+    /// Never zero.
+    #[inline(always)]
+    pub fn length(self) -> R {
+        self.dot_plus(self, self.0[0].constant(TINY)).root()
+    }
+
+    #[inline(always)]
+    pub fn normalized(self) -> Self {
+        self * self.length().inverse()
+    }
+
+    #[inline(always)]
+    pub fn sum(self) -> R {
+        self.0[0] + self.0[1] + self.0[2]
+    }
+
+    #[inline(always)]
+    pub fn pick(flags: R::Flags, set: Self, clear: Self) -> Self {
+        Vector(each!(i => R::pick(flags, set.0[i], clear.0[i])))
+    }
+}
+
+impl<R: Real> Add for Vector<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Vector(each!(i => self.0[i] + other.0[i]))
+    }
+}
+
+impl<R: Real> Sub for Vector<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Vector(each!(i => self.0[i] - other.0[i]))
+    }
+}
+
+impl<R: Real> Neg for Vector<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Vector(each!(i => -self.0[i]))
+    }
+}
+
+impl<R: Real> Mul<R> for Vector<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: R) -> Self {
+        Vector(each!(i => self.0[i] * factor))
+    }
+}
+
+/// A quaternion.
+#[derive(Clone, Copy)]
+pub(crate) struct Rotation<R> {
+    pub xyz: Vector<R>,
+    pub w: R,
+}
+
+impl<R: Real> Rotation<R> {
+    #[inline(always)]
+    pub fn constant(any: R, [x, y, z, w]: [f32; 4]) -> Self {
+        Rotation { xyz: Vector::constant(any, [x, y, z]), w: any.constant(w) }
+    }
+
+    #[inline(always)]
+    pub fn identity(any: R) -> Self {
+        Rotation::constant(any, [0.0, 0.0, 0.0, 1.0])
+    }
+
+    #[inline(always)]
+    pub fn of(xyzw: [R; 4]) -> Self {
+        Rotation { xyz: Vector::of(xyzw), w: xyzw[3] }
+    }
+
+    /// About a unit axis, by the angle whose quarter has this tangent.
+    #[inline(always)]
+    pub fn about(axis: Vector<R>, tangent: R) -> Self {
+        let twice_cosine_squared = tangent.constant(2.0) / tangent.times_plus(tangent, tangent.constant(1.0));
+        Rotation { xyz: axis * (tangent * twice_cosine_squared), w: twice_cosine_squared - 1.0 }
+    }
+
+    #[inline(always)]
+    pub fn xyzw(self) -> [R; 4] {
+        self.xyz.extend(self.w)
+    }
+
+    #[inline(always)]
+    pub fn inverse(self) -> Self {
+        Rotation { xyz: -self.xyz, w: self.w }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> R {
+        self.xyz.dot_plus(other.xyz, self.w * other.w)
+    }
+
+    #[inline(always)]
+    pub fn scaled(self, factor: R) -> Self {
+        Rotation { xyz: self.xyz * factor, w: self.w * factor }
+    }
+
+    #[inline(always)]
+    pub fn normalized(self) -> Self {
+        self.scaled(self.dot(self).root().inverse())
+    }
+
+    #[inline(always)]
+    pub fn rotate(self, vector: Vector<R>) -> Vector<R> {
+        let half = self.xyz.cross(vector);
+        let across = half + half;
+        self.xyz.cross_plus(across, across.times_plus(self.w, vector))
+    }
+
+    /// `other`, with its axis turned by `self`.
+    #[inline(always)]
+    pub fn conjugate(self, other: Self) -> Self {
+        Rotation { xyz: self.rotate(other.xyz), w: other.w }
+    }
+
+    /// Part of the short way to `other`.
+    #[inline(always)]
+    pub fn toward(self, other: Self, share: f32) -> Self {
+        let (from, share) = (self.scaled(self.dot(other).sign() * (1.0 - share)), self.w.constant(share));
+        Rotation { xyz: other.xyz.times_plus(share, from.xyz), w: other.w.times_plus(share, from.w) }.normalized()
+    }
+
+    /// The axis of the short way round, times 2·sin(angle / 2).
+    #[inline(always)]
+    pub fn chord(self) -> Vector<R> {
+        self.xyz * (self.w.sign() * 2.0)
+    }
+
+    #[inline(always)]
+    pub fn matrix(self) -> Matrix<R> {
+        let ([x, y, z], w, one) = (self.xyz.0, self.w, self.w.constant(1.0));
+        let [x2, y2, z2] = (self.xyz + self.xyz).0;
+        let (xy, xz, yz) = (x * y2, x * z2, y * z2);
+        Matrix([
+            Vector([y.times_from(y2, z.times_from(z2, one)), w.times_plus(z2, xy), w.times_from(y2, xz)]),
+            Vector([w.times_from(z2, xy), x.times_from(x2, z.times_from(z2, one)), w.times_plus(x2, yz)]),
+            Vector([w.times_plus(y2, xz), w.times_from(x2, yz), x.times_from(x2, y.times_from(y2, one))]),
+        ])
+    }
+
+    #[inline(always)]
+    pub fn x_axis(self) -> Vector<R> {
+        self.matrix().0[0]
+    }
+
+    #[inline(always)]
+    pub fn pick(flags: R::Flags, set: Self, clear: Self) -> Self {
+        Rotation { xyz: Vector::pick(flags, set.xyz, clear.xyz), w: R::pick(flags, set.w, clear.w) }
+    }
+}
+
+impl<R: Real> Mul for Rotation<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        let (a, b) = (self.xyz, other.xyz);
+        Rotation { xyz: a.cross_plus(b, a.times_plus(other.w, b * self.w)), w: (-a).dot_plus(b, self.w * other.w) }
+    }
+}
+
+/// By columns.
+#[derive(Clone, Copy)]
+pub(crate) struct Matrix<R>(pub [Vector<R>; 3]);
+
+impl<R: Real> Matrix<R> {
+    #[inline(always)]
+    pub fn row(self, row: usize) -> Vector<R> {
+        Vector(each!(i => self.0[i].0[row]))
+    }
+
+    #[inline(always)]
+    pub fn apply(self, Vector([x, y, z]): Vector<R>) -> Vector<R> {
+        self.0[2].times_plus(z, self.0[1].times_plus(y, self.0[0] * x))
+    }
+
+    #[inline(always)]
+    pub fn apply_plus(self, Vector([x, y, z]): Vector<R>, term: Vector<R>) -> Vector<R> {
+        self.0[2].times_plus(z, self.0[1].times_plus(y, self.0[0].times_plus(x, term)))
+    }
+
+    #[inline(always)]
+    pub fn apply_transposed(self, vector: Vector<R>) -> Vector<R> {
+        Vector(each!(i => self.0[i].dot(vector)))
+    }
+}
+
+/// A symmetric matrix: its diagonal, and for each axis the entry that joins the other two.
+#[derive(Clone, Copy)]
+pub(crate) struct Symmetric<R> {
+    pub diagonal: Vector<R>,
+    pub across: Vector<R>,
+}
+
+impl<R: Real> Symmetric<R> {
+    #[inline(always)]
+    pub fn matrix(self) -> Matrix<R> {
+        let ([xx, yy, zz], [yz, xz, xy]) = (self.diagonal.0, self.across.0);
+        Matrix([Vector([xx, xy, xz]), Vector([xy, yy, yz]), Vector([xz, yz, zz])])
+    }
+
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        Symmetric { diagonal: self.diagonal + other.diagonal, across: self.across + other.across }
+    }
+
+    #[inline(always)]
+    pub fn plus_diagonal(self, value: R) -> Self {
+        Symmetric { diagonal: self.diagonal + Vector([value; 3]), ..self }
+    }
+
+    /// `self - a bᵀ`, for parallel `a` and `b`.
+    #[inline(always)]
+    pub fn minus_outer(self, Vector(a): Vector<R>, Vector(b): Vector<R>) -> Self {
+        Symmetric {
+            diagonal: Vector(each!(i => a[i].times_from(b[i], self.diagonal.0[i]))),
+            across: Vector(each!(i => a[(i + 1) % 3].times_from(b[(i + 2) % 3], self.across.0[i]))),
+        }
+    }
+
+    /// By elimination, which unlike cofactors keeps its precision when one direction is far stiffer than the rest.
+    #[inline(always)]
+    pub fn solve(self, Vector([a, b, c]): Vector<R>) -> Vector<R> {
+        let ([xx, yy, zz], [yz, xz, xy]) = (self.diagonal.0, self.across.0);
+        let over_x = xx.inverse();
+        let (y_by_x, z_by_x) = (xy * over_x, xz * over_x);
+        let (yz, b) = (y_by_x.times_from(xz, yz), y_by_x.times_from(a, b));
+        let over_y = y_by_x.times_from(xy, yy).inverse();
+        let z_by_y = yz * over_y;
+        let z = z_by_y.times_from(b, z_by_x.times_from(a, c)) / z_by_y.times_from(yz, z_by_x.times_from(xz, zz));
+        let y = z_by_y.times_from(z, b * over_y);
+        Vector([z_by_x.times_from(z, y_by_x.times_from(y, a * over_x)), y, z])
+    }
+}

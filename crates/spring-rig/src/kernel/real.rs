@@ -1,0 +1,197 @@
+//! The kernel's number: a SIMD vector with one puppet in each lane.
+//!
+//! Everything that handles these is `#[inline(always)]`, which is how it comes to be compiled for the instruction
+//! set that was chosen at run time. For the same reason no closure or iterator adapter computes with them.
+
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x8, f32x16, mask32x4, mask32x8, mask32x16};
+
+/// The most lanes that any instruction set has.
+pub(crate) const MOST_LANES: usize = 16;
+
+/// Four numbers of one puppet: the unit in which they move between puppets and lanes.
+pub(crate) type Quad = [f32; 4];
+
+pub(crate) trait Real:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + Add<f32, Output = Self>
+    + Sub<f32, Output = Self>
+    + Mul<f32, Output = Self>
+{
+    const LANES: usize;
+    type Flags: Copy + BitAnd<Output = Self::Flags> + BitOr<Output = Self::Flags> + Not<Output = Self::Flags>;
+
+    /// `value` in every lane. It takes a vector, since only a vector proves that the processor has them.
+    fn constant(self, value: f32) -> Self;
+    /// `self * factor + term`.
+    fn times_plus(self, factor: Self, term: Self) -> Self;
+    fn root(self) -> Self;
+    fn magnitude(self) -> Self;
+    fn least(self, other: Self) -> Self;
+    fn most(self, other: Self) -> Self;
+    /// 1 or −1.
+    fn sign(self) -> Self;
+    fn below(self, other: Self) -> Self::Flags;
+    fn pick(flags: Self::Flags, set: Self, clear: Self) -> Self;
+    /// One bit for each lane.
+    fn bits(flags: Self::Flags) -> u32;
+    /// Spreads each lane's quad over four vectors. With `alone`, every lane gets the first lane's.
+    fn gather(self, alone: bool, quad: impl Fn(usize) -> Quad) -> [Self; 4];
+    /// Reorders four vectors so that [`Real::quad`] can read each lane's numbers in one piece.
+    fn regroup(vectors: [Self; 4]) -> [Self; 4];
+    fn quad(regrouped: &[Self; 4], lane: usize) -> Quad;
+
+    /// `term - self * factor`.
+    #[inline(always)]
+    fn times_from(self, factor: Self, term: Self) -> Self {
+        (-self).times_plus(factor, term)
+    }
+
+    #[inline(always)]
+    fn inverse(self) -> Self {
+        self.constant(1.0) / self
+    }
+
+    #[inline(always)]
+    fn at_least(self, bound: f32) -> Self {
+        self.most(self.constant(bound))
+    }
+
+    #[inline(always)]
+    fn at_most(self, bound: f32) -> Self {
+        self.least(self.constant(bound))
+    }
+
+    #[inline(always)]
+    fn under(self, bound: f32) -> Self::Flags {
+        self.below(self.constant(bound))
+    }
+
+    #[inline(always)]
+    fn over(self, bound: f32) -> Self::Flags {
+        self.constant(bound).below(self)
+    }
+
+    /// Zero in the lanes that are not flagged.
+    #[inline(always)]
+    fn only(self, flags: Self::Flags) -> Self {
+        Self::pick(flags, self, self.constant(0.0))
+    }
+
+    /// Rises smoothly from 0 at `start` to 1 at `end`.
+    #[inline(always)]
+    fn ease(self, start: f32, end: f32) -> Self {
+        let along = ((self - start) * (1.0 / (end - start))).at_least(0.0).at_most(1.0);
+        along * along * (along * -2.0 + 3.0)
+    }
+}
+
+/// One vector of consecutive quads, from quad `$first` on.
+macro_rules! join {
+    (4, $simd:expr, $quad:expr, $first:expr) => {
+        f32x4::load_array($simd, $quad($first))
+    };
+    (8, $simd:expr, $quad:expr, $first:expr) => {
+        join!(4, $simd, $quad, $first).combine(join!(4, $simd, $quad, $first + 1))
+    };
+    (16, $simd:expr, $quad:expr, $first:expr) => {
+        join!(8, $simd, $quad, $first).combine(join!(8, $simd, $quad, $first + 2))
+    };
+}
+
+macro_rules! real {
+    ($vector:ident, $mask:ident, $lanes:tt) => {
+        impl<S: Simd> Real for $vector<S> {
+            const LANES: usize = $lanes;
+            type Flags = $mask<S>;
+
+            #[inline(always)]
+            fn constant(self, value: f32) -> Self {
+                Self::splat(self.simd, value)
+            }
+
+            #[inline(always)]
+            fn times_plus(self, factor: Self, term: Self) -> Self {
+                self.mul_add(factor, term)
+            }
+
+            #[inline(always)]
+            fn root(self) -> Self {
+                self.sqrt()
+            }
+
+            #[inline(always)]
+            fn magnitude(self) -> Self {
+                self.abs()
+            }
+
+            #[inline(always)]
+            fn least(self, other: Self) -> Self {
+                self.min(other)
+            }
+
+            #[inline(always)]
+            fn most(self, other: Self) -> Self {
+                self.max(other)
+            }
+
+            #[inline(always)]
+            fn sign(self) -> Self {
+                self.constant(1.0).copysign(self)
+            }
+
+            #[inline(always)]
+            fn below(self, other: Self) -> Self::Flags {
+                self.simd_lt(other)
+            }
+
+            #[inline(always)]
+            fn pick(flags: Self::Flags, set: Self, clear: Self) -> Self {
+                flags.select(set, clear)
+            }
+
+            #[inline(always)]
+            fn bits(flags: Self::Flags) -> u32 {
+                flags.to_bitmask() as u32
+            }
+
+            #[inline(always)]
+            fn gather(self, alone: bool, quad: impl Fn(usize) -> Quad) -> [Self; 4] {
+                if $lanes == 4 && alone {
+                    let [x, y, z, w] = quad(0);
+                    return [self.constant(x), self.constant(y), self.constant(z), self.constant(w)];
+                }
+                let (simd, quads) = (self.simd, $lanes / 4);
+                let (xz0, yw0) = join!($lanes, simd, quad, 0).deinterleave(join!($lanes, simd, quad, quads));
+                let (xz1, yw1) =
+                    join!($lanes, simd, quad, 2 * quads).deinterleave(join!($lanes, simd, quad, 3 * quads));
+                let ((x, z), (y, w)) = (xz0.deinterleave(xz1), yw0.deinterleave(yw1));
+                [x, y, z, w]
+            }
+
+            #[inline(always)]
+            fn regroup([x, y, z, w]: [Self; 4]) -> [Self; 4] {
+                let ((xz0, xz1), (yw0, yw1)) = (x.interleave(z), y.interleave(w));
+                let ((first, second), (third, fourth)) = (xz0.interleave(yw0), xz1.interleave(yw1));
+                [first, second, third, fourth]
+            }
+
+            #[inline(always)]
+            fn quad(regrouped: &[Self; 4], lane: usize) -> Quad {
+                let quads = $lanes / 4;
+                regrouped[lane / quads % 4].as_slice().as_chunks().0[lane % quads]
+            }
+        }
+    };
+}
+
+real!(f32x4, mask32x4, 4);
+real!(f32x8, mask32x8, 8);
+real!(f32x16, mask32x16, 16);

@@ -1,0 +1,179 @@
+//! The soft forces: inertia, damping, tone, joint springs and pushes.
+//!
+//! Over one substep they are all linear, so each ball and each coordinate has one goal and one weight. Motion is
+//! measured from the base pose, so a clip by itself excites nothing.
+
+use super::algebra::{Rotation, Vector};
+use super::figure::{Figure, Pose};
+use super::home::Home;
+use super::lanes::{Lanes, has, members};
+use super::real::Real;
+use super::{Substep, posture};
+use crate::anatomy::{ARMS, MASS};
+use crate::joint::{BALLS, CARRIER, JOINTS, Joint};
+use crate::rig::plan::Plan;
+use crate::tuning::{BALL_DAMPING, CARRIED_MASS, JOINT_DAMPING, TONE_FREQUENCY, TURNED_STIFFNESS};
+
+/// The weight of a substep's end in the θ-method. One half is the most accurate but lets a held ball's speed ring
+/// for ever; this halves the ringing in each substep.
+const THETA: f32 = 2.0 / 3.0;
+const CHEST: usize = Joint::Chest as usize;
+
+/// What the body springs back to: the base pose, with whatever was let go in pose mode.
+pub(super) struct Rest<R> {
+    pub pose: Pose<R>,
+    pub balls: [Vector<R>; BALLS],
+    chest: Rotation<R>,
+}
+
+impl<R: Real> Rest<R> {
+    #[inline(always)]
+    pub fn blank(zero: R) -> Self {
+        Rest { pose: Pose::blank(zero), balls: [Vector([zero; 3]); BALLS], chest: Rotation::of([zero; 4]) }
+    }
+
+    /// Overwrites `figure`.
+    #[inline(always)]
+    pub fn load(&mut self, plan: &Plan, home: &Home<R>, lanes: &Lanes<R>, figure: &mut Figure<R>) {
+        self.balls.copy_from_slice(&home.points[..BALLS]);
+        self.chest = home.frames[CHEST];
+        if lanes.any(|puppet| puppet.is_posed().into()) == 0 {
+            return self.pose.set_home(home, lanes.zero);
+        }
+        self.pose.load(plan, home, lanes, |puppet| &puppet.rest().body);
+        figure.place(plan, home, &self.pose);
+        let posed = lanes.of_puppets(|puppet| [f32::from(puppet.is_posed()); 4])[0].over(0.0);
+        for (ball, &point) in self.balls.iter_mut().zip(&figure.points) {
+            *ball = Vector::pick(posed, point, *ball);
+        }
+        self.chest = Rotation::pick(posed, figure.frames[CHEST], self.chest);
+    }
+}
+
+pub(super) struct Springs<R> {
+    pub ball_goals: [Vector<R>; BALLS],
+    /// N/m.
+    pub ball_weights: [R; BALLS],
+    pub joint_goals: [Vector<R>; JOINTS],
+    /// Multiples of each joint's stiffness.
+    pub joint_weights: [R; JOINTS],
+    /// N·m on each upper arm.
+    pub swivels: [Vector<R>; 2],
+    pub velocities: [Vector<R>; BALLS],
+    starts: [Vector<R>; BALLS],
+    tones: [R; JOINTS],
+}
+
+impl<R: Real> Springs<R> {
+    #[inline(always)]
+    pub fn blank(zero: R) -> Self {
+        let vector = Vector([zero; 3]);
+        Springs {
+            ball_goals: [vector; BALLS],
+            ball_weights: [zero; BALLS],
+            joint_goals: [vector; JOINTS],
+            joint_weights: [zero; JOINTS],
+            swivels: [vector; 2],
+            velocities: [vector; BALLS],
+            starts: [vector; BALLS],
+            tones: [zero; JOINTS],
+        }
+    }
+
+    #[inline(always)]
+    pub fn load(&mut self, lanes: &Lanes<R>) {
+        for (ball, velocity) in self.velocities.iter_mut().enumerate() {
+            *velocity = Vector::of(lanes.of_puppets(|puppet| puppet.motion.velocities[ball]));
+        }
+        self.tones = [lanes.zero + 1.0; JOINTS];
+        for joint in members(lanes.any(|puppet| puppet.drives.slack)) {
+            self.tones[joint] = lanes.of_puppets(|puppet| [puppet.drives.tones[joint]; 4])[0];
+        }
+    }
+
+    #[inline(always)]
+    pub fn aim(&mut self, lanes: &Lanes<R>, home: &Home<R>, rest: &Rest<R>, now: (&Pose<R>, &Figure<R>), at: Substep) {
+        let (pose, figure) = now;
+        let [carried, balancing, left_hangs, right_hangs] = lanes.of_puppets(|puppet| puppet.drives.stance);
+        let carried = carried.over(0.0);
+        let arm_homes = self.aim_balls(rest, figure, carried, at.length);
+        self.aim_joints(lanes, rest, pose, carried, at.length);
+
+        for ball in members(lanes.any(|puppet| puppet.drives.pushed)) {
+            let [x, y, z, lasts] = lanes.of_puppets(|puppet| puppet.drives.pushes[ball]);
+            let share = ((lasts - at.start()) * at.length.recip()).at_least(0.0).at_most(1.0);
+            self.push(ball, Vector([x, y, z]) * share);
+        }
+        let catch = posture::balance(&figure.points, &rest.balls, &self.velocities) * balancing;
+        for ball in [Joint::Pelvis, Joint::LeftHip, Joint::RightHip] {
+            self.push(ball as usize, catch.scaled(1.0 / 3.0));
+        }
+        let hanging = [left_hangs, right_hangs];
+        for side in 0..2 {
+            self.swivels[side] = Vector([lanes.zero; 3]);
+            if R::bits(hanging[side].over(0.0)) != 0 {
+                self.swivels[side] = posture::swivel(home, figure, side, arm_homes[side]) * hanging[side];
+            }
+        }
+    }
+
+    /// With d the displacement from home and Δ its change, m (Δ − h v) / θh² = −m γ Δ / h − m ω² (d + Δ / 2).
+    ///
+    /// The arms' homes ride on the chest, or the hands would stay behind when the body moves. Returns the wrists'.
+    #[inline(always)]
+    fn aim_balls(&mut self, rest: &Rest<R>, figure: &Figure<R>, carried: R::Flags, h: f32) -> [Vector<R>; 2] {
+        let any = rest.chest.w;
+        let chest = (figure.frames[CHEST] * rest.chest.inverse()).matrix();
+        let chest_shift = figure.points[Joint::Neck as usize] - chest.apply(rest.balls[Joint::Neck as usize]);
+        let mass_share = R::pick(carried, any.constant(CARRIED_MASS), any.constant(1.0));
+        let stiffness = any.constant(TONE_FREQUENCY * TONE_FREQUENCY);
+        let resistance = any.constant(1.0 / (THETA * h * h) + BALL_DAMPING / h);
+        for ball in 0..BALLS {
+            let (point, stiffness) = (figure.points[ball], stiffness * self.tones[CARRIER[ball]]);
+            let (home, stiffness) = match has(ARMS, ball) {
+                true => (chest.apply_plus(rest.balls[ball], chest_shift), stiffness),
+                false => (rest.balls[ball], stiffness.only(!carried)),
+            };
+            let weight = stiffness.times_plus(any.constant(0.5), resistance);
+            let acceleration = (home - point).times_plus(stiffness, self.velocities[ball].scaled(1.0 / (THETA * h)));
+            self.starts[ball] = point;
+            self.ball_goals[ball] = acceleration.times_plus(weight.inverse(), point);
+            self.ball_weights[ball] = weight * mass_share * MASS[ball];
+        }
+        let wrists = [rest.balls[Joint::LeftWrist as usize], rest.balls[Joint::RightWrist as usize]];
+        [chest.apply_plus(wrists[0], chest_shift), chest.apply_plus(wrists[1], chest_shift)]
+    }
+
+    #[inline(always)]
+    fn aim_joints(&mut self, lanes: &Lanes<R>, rest: &Rest<R>, pose: &Pose<R>, carried: R::Flags, h: f32) {
+        // A carried body is free to face any way, and only kept upright.
+        let (back, up) = (rest.pose.turn * pose.turn.inverse(), Vector::constant(lanes.zero, [0.0, 1.0, 0.0]));
+        let pelvis_back = Vector::pick(carried, back.inverse().rotate(up).cross(up), back.chord());
+        for joint in 0..JOINTS {
+            let (now, tone) = (pose.coordinates[joint], self.tones[joint]);
+            let back = if joint == 0 { pelvis_back } else { rest.pose.coordinates[joint] - now };
+            self.joint_weights[joint] = tone * 0.5 + JOINT_DAMPING / h;
+            self.joint_goals[joint] = back.times_plus(tone / self.joint_weights[joint], now);
+        }
+        for joint in members(lanes.any(|puppet| puppet.drives.loosened())) {
+            let share = |loosened: u32| if has(loosened, joint) { TURNED_STIFFNESS } else { 1.0 };
+            let [share, ..] = lanes.of_puppets(|puppet| [share(puppet.drives.loosened()); 4]);
+            self.joint_weights[joint] = self.joint_weights[joint] * share;
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, ball: usize, force: Vector<R>) {
+        self.ball_goals[ball] = force.times_plus(self.ball_weights[ball].inverse(), self.ball_goals[ball]);
+    }
+
+    /// Seats the balls on the fitted skeleton and takes their velocities from the move.
+    #[inline(always)]
+    pub fn seat(&mut self, figure: &Figure<R>, h: f32) {
+        let rate = self.tones[0].constant(1.0 / (THETA * h));
+        for ball in 0..BALLS {
+            let moved = figure.points[ball] - self.starts[ball];
+            self.velocities[ball] = moved.times_plus(rate, self.velocities[ball].scaled(1.0 - 1.0 / THETA));
+        }
+    }
+}

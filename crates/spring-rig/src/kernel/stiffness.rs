@@ -1,0 +1,144 @@
+//! How a part of the body resists a small rigid motion, and what pushes on it.
+//!
+//! This is the articulated-body algorithm (Featherstone, *Rigid Body Dynamics Algorithms*), with stiffness in the
+//! place of inertia. Each part is taken about its own joint, which keeps single precision enough.
+
+use super::algebra::{Matrix, Symmetric, Vector, each};
+use super::real::Real;
+
+/// A small rigid motion, or a torque and a force.
+#[derive(Clone, Copy)]
+pub(super) struct Spatial<R> {
+    pub angular: Vector<R>,
+    pub linear: Vector<R>,
+}
+
+/// The energy of a motion (ω, v) is ½ ωᵀ·turning·ω + ωᵀ·coupling·v + ½ vᵀ·moving·v − push·(ω, v).
+#[derive(Clone, Copy)]
+pub(super) struct Stiffness<R> {
+    turning: Symmetric<R>,
+    coupling: Matrix<R>,
+    moving: Symmetric<R>,
+    push: Spatial<R>,
+}
+
+/// A coordinate that has been solved for in terms of the motion of what it hangs from.
+#[derive(Clone, Copy)]
+pub(super) struct Freedom<R> {
+    pub axis: Vector<R>,
+    response: Spatial<R>,
+    /// Its step if what it hangs from stays still, and after [`Freedom::follow`] its real step.
+    pub step: R,
+}
+
+impl<R: Real> Freedom<R> {
+    #[inline(always)]
+    pub fn blank(zero: R) -> Self {
+        let axis = Vector([zero; 3]);
+        Freedom { axis, response: Spatial { angular: axis, linear: axis }, step: zero }
+    }
+
+    /// Takes the motion before this coordinate to the motion after it.
+    #[inline(always)]
+    pub fn follow(&mut self, motion: &mut Spatial<R>) {
+        let unturned = (-self.response.linear).dot_plus(motion.linear, self.step);
+        self.step = (-self.response.angular).dot_plus(motion.angular, unturned);
+        motion.angular = self.axis.times_plus(self.step, motion.angular);
+    }
+}
+
+impl<R: Real> Stiffness<R> {
+    #[inline(always)]
+    pub fn none(zero: R) -> Self {
+        let vector = Vector([zero; 3]);
+        let symmetric = Symmetric { diagonal: vector, across: vector };
+        let push = Spatial { angular: vector, linear: vector };
+        Stiffness { turning: symmetric, coupling: Matrix([vector; 3]), moving: symmetric, push }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self) {
+        self.turning = self.turning.plus(other.turning);
+        self.coupling = Matrix(each!(i => self.coupling.0[i] + other.coupling.0[i]));
+        self.moving = self.moving.plus(other.moving);
+        self.push.angular = self.push.angular + other.push.angular;
+        self.push.linear = self.push.linear + other.push.linear;
+    }
+
+    /// A spring on the point that this is taken about.
+    #[inline(always)]
+    pub fn hold(&mut self, weight: R, force: Vector<R>) {
+        self.moving = self.moving.plus_diagonal(weight);
+        self.push.linear = self.push.linear + force;
+    }
+
+    /// A spring on the orientation.
+    #[inline(always)]
+    pub fn turn(&mut self, weight: R, torque: Vector<R>) {
+        self.turning = self.turning.plus_diagonal(weight);
+        self.push.angular = self.push.angular + torque;
+    }
+
+    /// A taut bone resists turning by its load times its length, which a linear model misses: it would overshoot,
+    /// and the limb would chatter. Twisting about the bone is damped less.
+    #[inline(always)]
+    pub fn tighten(&mut self, load: R, bone: Vector<R>) {
+        let length = bone.length();
+        self.turning = self.turning.plus_diagonal(load * length).minus_outer(bone, bone * (load * 0.8 / length));
+    }
+
+    /// Takes it about a point from which its present one is `offset` away.
+    #[inline(always)]
+    pub fn shift(&mut self, offset: Vector<R>) {
+        let (before, moving) = (self.coupling, self.moving.matrix());
+        let after = Matrix(each!(i => offset.cross_plus(moving.0[i], before.0[i])));
+        macro_rules! entry {
+            ($row:expr, $column:expr, $old:expr) => {{
+                let half = offset.cross_component_plus(before.row($column), $row, $old);
+                offset.cross_component_plus(after.row($row), $column, half)
+            }};
+        }
+        self.turning = Symmetric {
+            diagonal: Vector(each!(i => entry!(i, i, self.turning.diagonal.0[i]))),
+            across: Vector(each!(i => entry!((i + 1) % 3, (i + 2) % 3, self.turning.across.0[i]))),
+        };
+        self.coupling = after;
+        self.push.angular = offset.cross_plus(self.push.linear, self.push.angular);
+    }
+
+    /// Lets it turn about `axis`, on a spring of its own.
+    #[inline(always)]
+    pub fn free(&mut self, axis: Vector<R>, weight: R, torque: R) -> Freedom<R> {
+        let felt = Spatial { angular: self.turning.matrix().apply(axis), linear: self.coupling.apply_transposed(axis) };
+        self.eliminate(axis, felt, axis.dot_plus(felt.angular, weight), axis.dot_plus(self.push.angular, torque))
+    }
+
+    /// Lets it turn about `axis` and move along `slide` together.
+    #[inline(always)]
+    pub fn free_sliding(&mut self, axis: Vector<R>, slide: Vector<R>, weight: R, torque: R) -> Freedom<R> {
+        let felt = Spatial {
+            angular: self.coupling.apply_plus(slide, self.turning.matrix().apply(axis)),
+            linear: self.moving.matrix().apply_plus(slide, self.coupling.apply_transposed(axis)),
+        };
+        let weight = axis.dot_plus(felt.angular, slide.dot_plus(felt.linear, weight));
+        self.eliminate(axis, felt, weight, axis.dot_plus(self.push.angular, slide.dot_plus(self.push.linear, torque)))
+    }
+
+    #[inline(always)]
+    fn eliminate(&mut self, axis: Vector<R>, felt: Spatial<R>, weight: R, torque: R) -> Freedom<R> {
+        let give = weight.inverse();
+        let response = Spatial { angular: felt.angular * give, linear: felt.linear * give };
+        self.turning = self.turning.minus_outer(felt.angular, response.angular);
+        self.coupling = Matrix(each!(i => felt.angular.times_from(response.linear.0[i], self.coupling.0[i])));
+        self.moving = self.moving.minus_outer(felt.linear, response.linear);
+        self.push.angular = response.angular.times_from(torque, self.push.angular);
+        self.push.linear = response.linear.times_from(torque, self.push.linear);
+        Freedom { axis, response, step: torque * give }
+    }
+
+    /// How far it moves if nothing holds it and it does not turn.
+    #[inline(always)]
+    pub fn drift(&self) -> Vector<R> {
+        self.moving.solve(self.push.linear)
+    }
+}

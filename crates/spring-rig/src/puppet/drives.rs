@@ -1,0 +1,139 @@
+//! What is acting on a puppet, laid out as the kernel reads it.
+
+use glam::Vec3;
+
+use crate::anatomy::ANKLES;
+use crate::joint::{BALLS, Ball, JOINTS, Joint};
+use crate::kernel::{Quad, has, members};
+use crate::tuning::{HARDEST_SHOVE, SHOVE_TIME, TAKE_HOLD_TIME};
+
+/// A grip that time does not tighten.
+const OFF: f32 = f32::NEG_INFINITY;
+
+/// Sets of balls and of joints are bits.
+#[derive(Clone, Debug)]
+pub(crate) struct Drives {
+    /// Pulled or pinned.
+    pub held: u32,
+    pub pinned: u32,
+    pub turned: u32,
+    pub pushed: u32,
+    /// Below full tone.
+    pub slack: u32,
+    pub plant_feet: bool,
+    /// How far the pulls and turns have taken hold, from 0 to 1.
+    pub presence: f32,
+    /// How far the floor has taken hold of the left foot's place and direction, then the right's.
+    pub grips: Quad,
+    /// 1 or 0: whether the body is carried, keeps its balance, and lets its left and its right elbow hang.
+    pub stance: Quad,
+    /// The point in scene space, and the most force.
+    pub targets: [Quad; BALLS],
+    /// In scene space.
+    pub orientations: [Quad; JOINTS],
+    /// The force on body axes, and the seconds that it still lasts.
+    pub pushes: [Quad; BALLS],
+    pub tones: [f32; JOINTS],
+}
+
+const fn bits<const N: usize>(balls: [Ball; N]) -> u32 {
+    let (mut bits, mut next) = (0, 0);
+    while next < N {
+        bits |= 1 << balls[next] as usize;
+        next += 1;
+    }
+    bits
+}
+
+impl Drives {
+    pub fn new(plant_feet: bool, enabled: bool) -> Drives {
+        let mut drives = Drives {
+            held: 0,
+            pinned: 0,
+            turned: 0,
+            pushed: 0,
+            slack: 0,
+            plant_feet,
+            presence: if enabled { 1.0 } else { OFF },
+            grips: [1.0; 4],
+            stance: [0.0; 4],
+            targets: [[0.0; 4]; BALLS],
+            orientations: [[0.0, 0.0, 0.0, 1.0]; JOINTS],
+            pushes: [[0.0; 4]; BALLS],
+            tones: [1.0; JOINTS],
+        };
+        drives.rearrange();
+        drives
+    }
+
+    pub fn enabled(&self) -> bool {
+        self.presence != OFF
+    }
+
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.presence = if enabled { 0.0 } else { OFF };
+        self.rearrange();
+    }
+
+    /// Whether anything but the floor acts on the body.
+    pub fn act(&self) -> bool {
+        self.pushed != 0 || self.enabled() && self.held | self.turned != 0
+    }
+
+    /// The joints that give way to a turn. The neck shares the head's.
+    pub fn loosened(&self) -> u32 {
+        let turned = if self.enabled() { self.turned } else { 0 };
+        turned | u32::from(has(turned, Joint::Head as usize)) << Joint::Neck as usize
+    }
+
+    /// Works out what follows from which balls and joints are held.
+    pub fn rearrange(&mut self) {
+        let [held, pinned, turned] = [self.held, self.pinned, self.turned].map(|bits| bits * u32::from(self.enabled()));
+        for (side, toe) in [Ball::LeftToe, Ball::RightToe].into_iter().enumerate() {
+            let (ankle, on_toe) = (ANKLES[side], has(held, toe as usize));
+            let moved = on_toe || has(held, ankle);
+            // A pinned ankle stays flat on the floor.
+            let tilted = on_toe || has(held & !pinned | turned, ankle);
+            for (grip, freed) in self.grips[2 * side..].iter_mut().zip([moved, tilted]) {
+                *grip = if freed || !self.plant_feet { OFF } else { grip.max(0.0) };
+            }
+        }
+        let hangs = |[shoulder, elbow, wrist, tip]: [Ball; 4]| {
+            held & bits([wrist, tip]) != 0 && held & bits([elbow]) == 0 && turned & bits([shoulder, elbow]) == 0
+        };
+        let left_arm = [Ball::LeftShoulder, Ball::LeftElbow, Ball::LeftWrist, Ball::LeftFingertip];
+        // Whoever holds the hips has taken the balance in hand.
+        let hips_held = held & bits([Ball::Pelvis, Ball::Torso, Ball::LeftHip, Ball::RightHip]) != 0;
+        let carried = !self.plant_feet && held & !pinned != 0;
+        let stance = [carried, self.plant_feet && !hips_held, hangs(left_arm), hangs(left_arm.map(Ball::opposite))];
+        self.stance = stance.map(f32::from);
+    }
+
+    /// `impulse` is on body axes. It joins what is left of an earlier shove on the same ball.
+    pub fn shove(&mut self, ball: usize, impulse: Vec3) {
+        let [x, y, z, lasts] = self.pushes[ball];
+        let impulse = (impulse + Vec3::new(x, y, z) * lasts).clamp_length_max(HARDEST_SHOVE);
+        self.pushes[ball] = (impulse / SHOVE_TIME).extend(SHOVE_TIME).into();
+        self.pushed |= 1 << ball;
+    }
+
+    /// Returns whether anything is still changing with time.
+    #[inline]
+    pub fn pass(&mut self, seconds: f32) -> bool {
+        let mut changing = self.pushed != 0;
+        for ball in members(self.pushed) {
+            self.pushes[ball][3] -= seconds;
+            if self.pushes[ball][3] <= 0.0 {
+                self.pushes[ball] = [0.0; 4];
+                self.pushed &= !(1 << ball);
+            }
+        }
+        for grip in self.grips.iter_mut().chain([&mut self.presence]) {
+            if (0.0..1.0).contains(grip) {
+                *grip = (*grip + seconds / TAKE_HOLD_TIME).min(1.0);
+                changing = true;
+            }
+        }
+        changing
+    }
+}

@@ -1,0 +1,171 @@
+//! Checks a step's inputs, gathers puppets into batches, and runs the kernel on the processor's best instructions.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16};
+
+use crate::kernel::{Frame, Lanes, MOST_LANES, Real, Workspace};
+use crate::puppet::Puppet;
+use crate::skeleton::Transform;
+
+/// Why a step was refused. The puppet and its output are as they were.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum StepError {
+    #[error("the time step must be finite and not negative, but is {seconds}")]
+    BadTime { seconds: f32 },
+    #[error("the skeleton has {bones} bones, but the base pose has {base} transforms and the output {pose}")]
+    WrongLength { bones: usize, base: usize, pose: usize },
+    #[error("the base transform of bone {bone} is not finite, or has a zero rotation")]
+    BadBase { bone: usize },
+    #[error("the base pose is so far from the character's size that the numbers overflowed")]
+    Overflow,
+}
+
+/// The first puppet of a crowd that was refused. All that were not refused have stepped.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("puppet {index}: {error}")]
+#[non_exhaustive]
+pub struct CrowdError {
+    /// Its place in the crowd.
+    pub index: usize,
+    /// Why.
+    pub error: StepError,
+}
+
+/// A puppet, its base pose and its output.
+type Member<'a> = (&'a mut Puppet, &'a [Transform], &'a mut [Transform]);
+
+/// Steps many puppets, each with its base pose and its output, to the same bits as [`Puppet::step`] would.
+///
+/// Neighbours that share a [`Rig`](crate::Rig) go through the processor's vector lanes together, which is many times
+/// faster. It uses one thread and about 200 KB of stack.
+pub fn step_crowd<'a>(
+    seconds: f32,
+    crowd: impl IntoIterator<Item = (&'a mut Puppet, &'a [Transform], &'a mut [Transform])>,
+) -> Result<(), CrowdError> {
+    step_widest(Level::new(), seconds, &mut crowd.into_iter())
+}
+
+/// Not generic, so that the kernel is compiled here, once, and not in every caller.
+pub(crate) fn step_widest(
+    level: Level,
+    seconds: f32,
+    crowd: &mut dyn Iterator<Item = Member>,
+) -> Result<(), CrowdError> {
+    #[inline(always)]
+    fn widest<S: Simd>(simd: S, level: Level, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Outcome {
+        if const { S::f32s::LEN >= 16 } {
+            step_all(f32x16::splat(simd, 0.0), seconds, crowd)
+        } else if const { S::f32s::LEN == 8 } {
+            step_all(f32x8::splat(simd, 0.0), seconds, crowd)
+        } else {
+            step_narrow(level, seconds, crowd)
+        }
+    }
+    dispatch!(level, simd => widest(simd, level, seconds, crowd))
+}
+
+#[inline(never)]
+fn step_narrow(level: Level, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Outcome {
+    dispatch!(level, simd => step_all(f32x4::splat(simd, 0.0), seconds, crowd))
+}
+
+pub(crate) fn step_alone(seconds: f32, mut member: Member) -> Result<(), StepError> {
+    if member.0.is_asleep() {
+        return admit(seconds, &mut member).map(drop);
+    }
+    step_narrow(Level::new(), seconds, &mut std::iter::once(member)).map_err(|refusal| refusal.error)
+}
+
+type Outcome = Result<(), CrowdError>;
+
+#[inline(always)]
+fn step_all<R: Real>(zero: R, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Outcome {
+    let mut workspace = Workspace::new(zero);
+    let mut queue = Queue { crowd: crowd.enumerate(), waiting: None, outcome: Ok(()) };
+    let frame = Frame::new(if seconds.is_finite() { seconds } else { 0.0 });
+    loop {
+        let mut batch = [const { None }; MOST_LANES];
+        let count = queue.fill(seconds, &mut batch[..R::LANES]);
+        let Some((_, (first, base, _))) = &batch[0] else { return queue.outcome };
+        let mut lanes = Lanes { zero, count, puppets: [&**first; MOST_LANES], bases: [*base; MOST_LANES] };
+        for (lane, (_, (puppet, base, _))) in batch[..count].iter().flatten().enumerate() {
+            (lanes.puppets[lane], lanes.bases[lane]) = (puppet, base);
+        }
+        let results = workspace.step(first.rig(), &lanes, frame);
+
+        for (lane, (index, (puppet, base, pose))) in batch[..count].iter_mut().flatten().enumerate() {
+            let Some(progress) = results.progress(lane) else {
+                queue.refuse(*index, check(base, 0..base.len()).err().unwrap_or(StepError::Overflow));
+                continue;
+            };
+            pose.copy_from_slice(base);
+            results.copy_pose(puppet.rig().plan(), lane, pose);
+            if seconds > 0.0 {
+                results.copy_motion(lane, &mut puppet.motion);
+                puppet.stepped(frame.seconds(), progress);
+            }
+        }
+    }
+}
+
+struct Queue<'a, I> {
+    crowd: I,
+    /// Admitted, but of another rig than the last batch.
+    waiting: Option<(usize, Member<'a>)>,
+    outcome: Outcome,
+}
+
+impl<'a, I: Iterator<Item = (usize, Member<'a>)>> Queue<'a, I> {
+    /// Takes the next puppets that are awake and share a rig. Returns how many.
+    fn fill(&mut self, seconds: f32, batch: &mut [Option<(usize, Member<'a>)>]) -> usize {
+        batch[0] = self.waiting.take();
+        let mut count = usize::from(batch[0].is_some());
+        while count < batch.len()
+            && let Some((index, mut member)) = self.crowd.next()
+        {
+            match admit(seconds, &mut member) {
+                Err(error) => self.refuse(index, error),
+                Ok(false) => {}
+                Ok(true) if batch[0].as_ref().is_some_and(|(_, first)| !first.0.rig().is(member.0.rig())) => {
+                    self.waiting = Some((index, member));
+                    break;
+                }
+                Ok(true) => {
+                    batch[count] = Some((index, member));
+                    count += 1;
+                }
+            }
+        }
+        count
+    }
+
+    fn refuse(&mut self, index: usize, error: StepError) {
+        if !self.outcome.is_err_and(|earlier| earlier.index < index) {
+            self.outcome = Err(CrowdError { index, error });
+        }
+    }
+}
+
+/// Checks what the kernel does not. Returns whether the kernel is needed; a sleeping puppet's step ends here.
+#[inline]
+fn admit(seconds: f32, (puppet, base, pose): &mut Member) -> Result<bool, StepError> {
+    if !(seconds.is_finite() && seconds >= 0.0) {
+        return Err(StepError::BadTime { seconds });
+    }
+    let bones = puppet.rig().definition().skeleton.bones().len();
+    if base.len() != bones || pose.len() != bones {
+        return Err(StepError::WrongLength { bones, base: base.len(), pose: pose.len() });
+    }
+    if puppet.is_asleep() {
+        check(base, 0..bones)?;
+        pose.copy_from_slice(base);
+        return Ok(false);
+    }
+    check(base, puppet.rig().plan().unread.iter().copied()).map(|()| true)
+}
+
+fn check(base: &[Transform], mut bones: impl Iterator<Item = usize>) -> Result<(), StepError> {
+    bones.find(|&bone| !base[bone].is_sound()).map_or(Ok(()), |bone| Err(StepError::BadBase { bone }))
+}
