@@ -98,7 +98,10 @@ impl Search<'_> {
         let unevenness = (tree.distance(middle, end) / tree.distance(root, middle)).log2().abs();
         let in_order = !carries(middle, root) && !carries(end, middle) && !carries(end, root);
         let usable = limb.iter().all(|&bone| !tree.barred[bone] && tree.labels[bone].part != Some(Part::Extra));
-        (usable && in_order && names >= LEAST_NAME_SCORE && unevenness < 2.3).then(|| {
+        // A detached bone that moves nothing is a control, or a mesh that is named after its part.
+        let attached = |top, bone| carries(top, bone) || (tree.moves_skin(top) && tree.moves_skin(bone));
+        let whole = attached(root, middle) && attached(middle, end);
+        (usable && whole && in_order && names >= LEAST_NAME_SCORE && unevenness < 2.3).then(|| {
             let detached = |top, bone, cost| if carries(top, bone) { 0.0 } else { cost };
             (0..3).map(|place| self.bone_score(limb[place], place)).sum::<f32>()
                 - detached(root, middle, DETACHED[0])
@@ -124,6 +127,7 @@ impl Search<'_> {
             (Kind::Arm, Some(Part::Hand)) | (Kind::Leg, Some(Part::Foot)) => [0.0, 0.0, 3.0],
             (Kind::Arm, Some(Part::Shoulder)) | (Kind::Leg, Some(Part::Hip)) => [2.0, 0.0, 0.0],
             (Kind::Arm, Some(Part::Arm)) | (Kind::Leg, Some(Part::Leg)) => [2.8, 1.8, 0.3],
+            (_, Some(Part::Finger | Part::Toe)) => [-1.0; 3],
             _ => [0.0; 3],
         };
         by_place[place] * if label.helper { 0.45 } else { 1.0 }

@@ -13,6 +13,8 @@ const BRANCHES: usize = 8;
 const CHAIN: usize = 12;
 /// Bones that may make up half of a limb.
 const PIECES: usize = 4;
+/// Forearm lengths. Fingers may start from a second bone this far past the wrist.
+const PALM: f32 = 0.35;
 /// Pairs of arms that are tried against the legs.
 const ARM_PAIRS: usize = 32;
 /// Bones from the arms' fork down to the legs'.
@@ -126,24 +128,37 @@ impl<'a> Branches<'a> {
         let mismatch = unlike(upper[0] / upper[1], 1.0, 0.08)
             + unlike(lower[0] / lower[1], 1.0, 0.08)
             + over((lead - other_lead).abs(), 0.0, 0.08);
-        let digits = self.children[limbs[0][2]].iter().filter(|&&child| !self.children[child].is_empty()).count();
+        // Limbs rest nearly straight, or else one of them does. A chain of foot controls doubles back.
+        let folded = 1.0 - limbs.iter().map(|limb| tree.distance(limb[0], limb[2])).fold(0.0, f32::max) / length;
+        let has_digits = self.fans_out(limbs[0][2], PALM * lower[0]);
         let build = match kind {
             Kind::Arm => {
                 // Shoulders coincide in a collapsed pose, so their width can cost only so much.
-                unlike(lower[0] / upper[0], 0.88, 0.25) + unlike(width, 0.65, 0.45).min(3.0) + over(lead, 0.5, 0.2)
-                    - if digits > 1 { 1.5 } else { 0.0 }
+                heavy_tailed(unlike(lower[0] / upper[0], 0.88, 0.22))
+                    + unlike(width, 0.65, 0.45).min(3.0)
+                    + over(lead, 0.5, 0.2)
+                    - if has_digits { 1.5 } else { 0.0 }
             }
             Kind::Leg => unlike(lower[0] / upper[0], 1.0, 0.25) + unlike(width, 0.27, 0.7) + over(lead, 0.25, 0.25),
         };
-        (length, mismatch + build + over(beyond, 0.4, 0.2))
+        (length, mismatch + build + over(beyond, 0.4, 0.2) + over(folded, 0.45, 0.15))
     }
 
-    /// The cost of taking a run of bones for one. Twist bones lie along it, and no hand is among them.
+    /// Whether several chains start from the bone, or from one no more than `within` beyond it.
+    fn fans_out(&self, bone: usize, within: f32) -> bool {
+        let mut near = self.chain(bone).into_iter().take_while(|&next| self.tree.distance(bone, next) < within);
+        near.any(|next| self.children[next].iter().filter(|&&child| !self.children[child].is_empty()).count() > 1)
+    }
+
+    /// The cost of taking a run of bones for one. Twist bones lie along its middle, and no hand is among them.
     fn pieces_cost(&self, run: &[usize]) -> f32 {
-        let path: f32 = run.windows(2).map(|step| self.tree.distance(step[0], step[1])).sum();
-        let detour = path / self.tree.distance(run[0], run[run.len() - 1]) - 1.0;
-        let inner = run[1..run.len() - 1].iter().map(|&bone| if self.children[bone].len() > 2 { 2.0 } else { 0.7 });
-        inner.sum::<f32>() + 20.0 * detour
+        let (tree, span) = (self.tree, self.tree.distance(run[0], run[run.len() - 1]));
+        let path: f32 = run.windows(2).map(|step| tree.distance(step[0], step[1])).sum();
+        let inner = run[1..run.len() - 1].iter().map(|&bone| {
+            let off_middle = (tree.distance(run[0], bone) / span - 0.5).abs();
+            (if self.fans_out(bone, 0.01 * span) { 2.0 } else { 0.4 }) + over(off_middle, 0.17, 0.1).min(1.5)
+        });
+        inner.sum::<f32>() + 20.0 * (path / span - 1.0)
     }
 }
 
@@ -178,6 +193,11 @@ fn with_visible_end(tree: &Tree, [root, middle, end]: Limb) -> Limb {
 /// The cost of a ratio whose logarithm is normal about `usual`.
 fn unlike(ratio: f32, usual: f32, deviation: f32) -> f32 {
     0.5 * ((ratio / usual).ln() / deviation).powi(2)
+}
+
+/// The same cost under Student's distribution, for a proportion that cartoons take far from a person's.
+fn heavy_tailed(cost: f32) -> f32 {
+    1.5 * (cost / 1.5).ln_1p()
 }
 
 /// The cost of a value that is free up to `most`.

@@ -1,6 +1,6 @@
 //! A mapped skeleton in one pose, measured as a body.
 
-use glam::{Mat4, Vec3};
+use glam::{Mat3, Mat4, Vec3};
 
 use super::Hints;
 use super::limb::{LIMB_JOINTS, mapped};
@@ -13,6 +13,8 @@ use crate::skeleton::Transform;
 pub(super) const LEGS: [[Joint; 3]; 2] = [LIMB_JOINTS[0], LIMB_JOINTS[1]];
 pub(super) const ARMS: [[Joint; 3]; 2] = [LIMB_JOINTS[2], LIMB_JOINTS[3]];
 
+/// The sine of 25°. A slighter bend may point anywhere.
+const CLEAR_BEND: f32 = 0.42;
 /// Bones under a hand, foot or head that are looked at for its tip: more than any hand has.
 const EXTREMITY_BONES: usize = 64;
 
@@ -59,7 +61,9 @@ impl<'a> Body<'a> {
             let ankle = joints[LEGS[side][2] as usize];
             best(self.points(&self.feet[side], &matrices), |point| point.distance(ankle)).unwrap_or(ankle)
         });
-        Figure { joints, toes }
+        let basis =
+            |[root, ..]: [Joint; 3]| self.map[root].map_or(Mat3::IDENTITY, |bone| Mat3::from_mat4(matrices[bone]));
+        Figure { joints, toes, limb_bases: LIMB_JOINTS.map(basis) }
     }
 }
 
@@ -69,6 +73,8 @@ pub(super) struct Figure {
     joints: [Vec3; JOINTS],
     /// The furthest point of each foot, or its ankle if the skeleton ends there.
     pub toes: [Vec3; 2],
+    /// The scene axes of the first bone of each of [`LIMB_JOINTS`].
+    pub limb_bases: [Mat3; 4],
 }
 
 impl Figure {
@@ -106,6 +112,13 @@ impl Figure {
 
     pub fn left(&self) -> Vec3 {
         self.direction(Joint::RightHip, Joint::LeftHip)
+    }
+
+    /// The way that one of [`LIMB_JOINTS`] is folded, in its first bone's own space, if it clearly is.
+    pub fn bend(&self, limb: usize) -> Option<Vec3> {
+        let [root, middle, end] = LIMB_JOINTS[limb];
+        let across = self.direction(middle, end).reject_from_normalized(self.direction(root, middle));
+        (self.limb_bases[limb].inverse() * across).try_normalize().filter(|_| across.length() > CLEAR_BEND)
     }
 
     /// How far along `up` the lowest point of the feet is.

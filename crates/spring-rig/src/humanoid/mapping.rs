@@ -15,6 +15,9 @@ const CLEARLY_BACKWARD: f32 = 0.08;
 /// Leg lengths. With nothing else to go by, a character faces +Z.
 const FACING_PRIOR: f32 = 0.005;
 
+/// The logarithm of the ratio of a left bone to its right, past which the names are in doubt.
+const LOPSIDED: f32 = 0.3;
+
 /// A whole map, and how it was come by.
 pub(super) struct Mapping {
     pub map: BoneMap,
@@ -33,14 +36,36 @@ pub(super) fn find(tree: &Tree, hints: &Hints) -> Result<Mapping, NotHumanoid> {
         }
     }
     let by_names = assemble(tree, named, hints).map(|map| check_sides(tree, map, hints));
-    by_names.or_else(|refusal| {
-        let Some(shaped) = by_shape::limbs(tree).map(|limbs| with_sides(tree, limbs, hints)) else {
-            return Err(refusal);
-        };
-        let mixed = assemble(tree, [0, 1, 2, 3].map(|limb| named[limb].or(Some(shaped[limb]))), hints);
-        let map = mixed.or_else(|refusal| assemble(tree, shaped.map(Some), hints).map_err(|_| refusal))?;
-        Ok(Mapping { map, by_shape: true, sides_exchanged: false })
-    })
+    let host_chose = LIMB_JOINTS.as_flattened().iter().any(|joint| hints.fixed.contains_key(joint));
+    if by_names.is_ok() && (host_chose || hang_together(tree, named)) {
+        return by_names;
+    }
+    let Some(shaped) = by_shape::limbs(tree).map(|limbs| with_sides(tree, limbs, hints)) else { return by_names };
+    let mixed = [0, 1, 2, 3].map(|limb| named[limb].or(Some(shaped[limb])));
+    let tries = [mixed, shaped.map(Some)].into_iter().filter(|&limbs| host_chose || hang_together(tree, limbs));
+    let by_shape = tries.map(|limbs| assemble(tree, limbs, hints)).reduce(Result::or);
+    match by_shape {
+        Some(Ok(map)) => Ok(Mapping { map, by_shape: true, sides_exchanged: false }),
+        // With all four limbs found, the second refusal says better what is missing.
+        Some(Err(refusal)) if named == [None; 4] => Err(refusal),
+        _ => by_names,
+    }
+}
+
+/// Whether four limbs could be one body's: each pair alike, and no limb with a bone in another's line of descent.
+fn hang_together(tree: &Tree, limbs: [Option<Limb>; 4]) -> bool {
+    let [Some(a), Some(b), Some(c), Some(d)] = limbs else { return false };
+    let alike = |left: Limb, right: Limb| {
+        let ratio =
+            |half: usize| tree.distance(left[half], left[half + 1]) / tree.distance(right[half], right[half + 1]);
+        (0..2).all(|half| ratio(half).ln().abs() < LOPSIDED)
+    };
+    let limbs = [a, b, c, d];
+    let tangled = |top: usize, other: usize| {
+        top != other
+            && limbs[top].iter().any(|&above| limbs[other].iter().any(|&bone| tree.family.carries(above, bone)))
+    };
+    alike(a, b) && alike(c, d) && !(0..4).any(|top| (0..4).any(|other| tangled(top, other)))
 }
 
 /// Whether there is a humanoid besides the one in `map`.

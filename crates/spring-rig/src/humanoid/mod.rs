@@ -6,6 +6,7 @@ mod figure;
 mod limb;
 mod mapping;
 mod names;
+mod posing;
 mod refusal;
 mod stance;
 mod tips;
@@ -116,6 +117,7 @@ fn warnings(tree: Tree, mapping: &Mapping, source: Source, hints: &Hints) -> Vec
     let instead = match source {
         Source::Rest => None,
         Source::Bind => Some("the bind pose"),
+        Source::Righted => Some("an upright copy of it"),
         Source::Frame => Some("the most upright frame of the motion"),
         Source::Straightened => Some("a straightened copy of it"),
     };

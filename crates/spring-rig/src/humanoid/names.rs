@@ -86,7 +86,7 @@ fn meaning(word: &str) -> Option<Word> {
         "twist" | "roll" | "ik" | "fk" | "pole" | "target" | "ctrl" | "ctl" | "control" | "mch" | "org" | "vis"
         | "tweak" | "end" | "nub" | "tip" | "top" | "leaf" | "site" | "share" | "helper" | "dummy" | "adj"
         | "corrective" | "heel" => Word::Helper,
-        "joint" | "jnt" | "bone" | "base" | "bend" | "def" => Word::Filler,
+        "joint" | "jnt" | "bone" | "base" | "bend" | "def" | "m" => Word::Filler,
         _ => return None,
     })
 }

@@ -1,10 +1,11 @@
 //! Finds which way is up, and a pose in which the character stands.
 
-use glam::{Mat3, Mat4, Quat, Vec3};
+use glam::Vec3;
 
 use super::figure::{ARMS, Body, Figure, LEGS, degrees};
-use super::limb::{mapped, toward_pelvis};
-use super::tree::{best, origin};
+use super::limb::{Kind, LIMBS};
+use super::posing::Posing;
+use super::tree::best;
 use crate::joint::Joint;
 use crate::skeleton::Transform;
 
@@ -14,12 +15,18 @@ const UPRIGHT: f32 = 40.0;
 const STOOPED: f32 = 55.0;
 /// The share of a motion in which a foot is taken to be on the floor, even in a run. Less would trust glitches.
 const GROUNDED_SHARE: f32 = 0.15;
+/// rad. From the ankle down to the toes of a flat foot, where no motion shows it.
+const FOOT_SLOPE: f32 = 0.4;
+/// Bent frames that it takes to show a hinge, and how well they must agree, of 1.
+const HINGE_EVIDENCE: (usize, f32) = (4, 0.9);
 
 /// Where the standing pose came from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Source {
     Rest,
     Bind,
+    /// The rest pose stands, but not upright.
+    Righted,
     Frame,
     Straightened,
 }
@@ -88,20 +95,55 @@ impl<'a> Poses<'a> {
 
     pub fn standing(&self, up: Vec3) -> (Vec<Transform>, Source) {
         let (pose, source) = self.starting_pose(up);
+        let start = self.body.figure(&pose);
         let mut posing = Posing { body: self.body, pose, up };
         let captured = self.body.hints.up.is_none();
-        if source != Source::Rest {
-            posing.stand_up(source != Source::Bind);
-            if degrees(self.rest.trunk(), up) < STOOPED {
-                posing.face(self.rest.left());
-            }
-        } else if captured {
+        let posed = matches!(source, Source::Frame | Source::Straightened);
+        if posed {
+            posing.right(start.trunk());
+            posing.straighten_limbs();
+        } else if !is_standing(&start, up) || source == Source::Righted {
+            posing.right(start.axis());
+        }
+        if source != Source::Rest && degrees(self.rest.trunk(), up) < STOOPED {
+            posing.face(self.rest.left());
+        }
+        if captured {
             posing.close_legs();
         }
-        if let Some(floor) = self.floor_of_motion(up).filter(|_| captured) {
-            posing.set_down(floor);
+        // A modelled pose has its elbows to the back. A captured skeleton's may be anywhere, but its motion shows.
+        for (limb, (kind, _)) in LIMBS.into_iter().enumerate() {
+            if let Some(bend) = self.usual_bend(limb).filter(|_| posed || (captured && kind == Kind::Arm)) {
+                posing.roll_limb(limb, bend);
+            }
+        }
+        if posed {
+            (0..2).for_each(|side| posing.flatten_foot(side, self.foot_slope(side, up)));
+        }
+        if captured || source != Source::Rest {
+            // A bind pose that stands near the origin is on the floor that its maker meant.
+            let bound_on_floor = source == Source::Bind && start.lowest(up).abs() < 0.2 * start.length(LEGS[0]);
+            posing.set_down(self.floor_of_motion(up).filter(|_| !bound_on_floor).unwrap_or(start.lowest(up)));
         }
         (posing.pose, source)
+    }
+
+    /// The mean of [`Figure::bend`] over the motion, if that shows one hinge.
+    fn usual_bend(&self, limb: usize) -> Option<Vec3> {
+        let bends: Vec<Vec3> = self.frames.iter().filter_map(|figure| figure.bend(limb)).collect();
+        let mean = bends.iter().sum::<Vec3>() / bends.len() as f32;
+        (bends.len() >= HINGE_EVIDENCE.0 && mean.length() > HINGE_EVIDENCE.1).then_some(mean)
+    }
+
+    /// The median slope of a foot in the third of the motion where its ankle is lowest, and so its heel down.
+    fn foot_slope(&self, side: usize, up: Vec3) -> f32 {
+        let ankle = LEGS[side][2];
+        let mut standing: Vec<&Figure> =
+            self.frames.iter().filter(|figure| degrees(figure.legs(), up) < UPRIGHT).collect();
+        standing.sort_by(|a, b| a.at(ankle).dot(up).total_cmp(&b.at(ankle).dot(up)));
+        standing.truncate(standing.len().div_ceil(3));
+        let slope = |figure: &Figure| Some((figure.at(ankle) - figure.toes[side]).try_normalize()?.dot(up).asin());
+        quantile(standing.into_iter().filter_map(slope), 0.5).unwrap_or(FOOT_SLOPE)
     }
 
     fn starting_pose(&self, up: Vec3) -> (Vec<Transform>, Source) {
@@ -114,7 +156,7 @@ impl<'a> Poses<'a> {
         {
             (pose.clone(), Source::Bind)
         } else if is_standing(&self.rest, self.rest.axis()) {
-            (rest, Source::Straightened)
+            (rest, Source::Righted)
         } else if let Some((_, pose)) = frame.filter(|(figure, _)| slouch(figure, up) < slouch(&self.rest, up)) {
             (pose.clone(), Source::Frame)
         } else {
@@ -123,11 +165,14 @@ impl<'a> Poses<'a> {
     }
 
     fn floor_of_motion(&self, up: Vec3) -> Option<f32> {
-        let mut lows: Vec<f32> =
-            self.frames.iter().map(|figure| figure.lowest(up)).filter(|low| low.is_finite()).collect();
-        lows.sort_by(f32::total_cmp);
-        lows.get((lows.len() as f32 * GROUNDED_SHARE) as usize).copied()
+        quantile(self.frames.iter().map(|figure| figure.lowest(up)), GROUNDED_SHARE)
     }
+}
+
+fn quantile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
+    let mut values: Vec<f32> = values.filter(|value| value.is_finite()).collect();
+    values.sort_by(f32::total_cmp);
+    values.get((values.len() as f32 * share) as usize).copied()
 }
 
 /// Whether a pose is fair to call standing. It is generous, since characters are modelled with a stance.
@@ -156,115 +201,4 @@ fn slouch(figure: &Figure, up: Vec3) -> f32 {
     let twist = degrees(figure.left(), figure.direction(Joint::RightShoulder, Joint::LeftShoulder));
     let neck = (figure.at(Joint::Head) - figure.middle(Joint::LeftShoulder)).normalize_or_zero();
     3.0 * degrees(figure.trunk(), up) + 2.0 * twist + degrees(neck, up) + legs.iter().chain(&arms).sum::<f32>()
-}
-
-/// A pose being moved toward standing.
-struct Posing<'a> {
-    body: &'a Body<'a>,
-    pose: Vec<Transform>,
-    up: Vec3,
-}
-
-impl Posing<'_> {
-    fn figure(&self) -> Figure {
-        self.body.figure(&self.pose)
-    }
-
-    /// Rights the body where it is, and straightens it if asked to.
-    fn stand_up(&mut self, straighten: bool) {
-        let before = self.figure();
-        let is_straight = is_standing(&before, before.axis());
-        if !is_standing(&before, self.up) || straighten {
-            // The hips are levelled first, or righting a figure that lies on its side would leave them askew.
-            let axis = if is_straight { before.axis() } else { before.trunk() };
-            self.aim(Joint::Pelvis, axis, self.up);
-            let left = self.figure().left();
-            self.aim(Joint::Pelvis, left, left.reject_from(self.up));
-        }
-        if straighten {
-            LEGS.into_iter().for_each(|leg| self.straighten_leg(leg, degrees(before.legs(), self.up) < UPRIGHT));
-            ARMS.into_iter().for_each(|arm| self.lower_arm(arm));
-        }
-        self.set_down(before.lowest(self.up));
-    }
-
-    /// A foot that was under the body is taken to have been flat, and keeps its orientation.
-    fn straighten_leg(&mut self, [hip, knee, ankle]: [Joint; 3], foot_was_flat: bool) {
-        let thigh = self.aim(hip, self.figure().direction(hip, knee), -self.up);
-        let shin = self.aim(knee, self.figure().direction(knee, ankle), -self.up);
-        if foot_was_flat {
-            self.turn(ankle, (shin * thigh).inverse());
-        }
-    }
-
-    fn lower_arm(&mut self, [shoulder, elbow, _]: [Joint; 3]) {
-        let figure = self.figure();
-        let upper = figure.direction(shoulder, elbow);
-        if upper.dot(self.up) > 0.2 {
-            self.aim(shoulder, upper, figure.direction(shoulder.opposite(), shoulder));
-        }
-    }
-
-    /// Motion capture skeletons often rest with each leg swung out, foot and all.
-    fn close_legs(&mut self) {
-        let figure = self.figure();
-        for [hip, _, ankle] in LEGS {
-            let leg = figure.direction(hip, ankle);
-            if leg.dot(figure.left()).abs() > 0.2 {
-                self.aim(hip, leg, leg.reject_from(figure.left()));
-            }
-        }
-    }
-
-    fn face(&mut self, left: Vec3) {
-        let [from, to] = [self.figure().left(), left].map(|left| left.reject_from(self.up));
-        self.turn(Joint::Pelvis, Quat::from_axis_angle(self.up, from.cross(to).dot(self.up).atan2(from.dot(to))));
-    }
-
-    fn set_down(&mut self, floor: f32) {
-        self.carry(Joint::Pelvis, Mat4::from_translation(self.up * (floor - self.figure().lowest(self.up))));
-    }
-
-    /// Turns a joint by the shortest arc that takes one direction to another, and returns that turn.
-    fn aim(&mut self, joint: Joint, from: Vec3, to: Vec3) -> Quat {
-        let arc = from
-            .try_normalize()
-            .zip(to.try_normalize())
-            .map_or(Quat::IDENTITY, |(from, to)| Quat::from_rotation_arc(from, to));
-        self.turn(joint, arc);
-        arc
-    }
-
-    fn turn(&mut self, joint: Joint, turn: Quat) {
-        let pivot = self.figure().at(joint);
-        self.carry(joint, Mat4::from_rotation_translation(turn, pivot - turn * pivot));
-    }
-
-    /// Applies a rigid scene-space motion to a joint and to all beyond it, wherever their bones hang.
-    fn carry(&mut self, joint: Joint, motion: Mat4) {
-        let family = self.body.family;
-        let matrices = family.skeleton.matrices(&self.pose);
-        let beyond = mapped(&self.body.map).filter(|&(other, _)| toward_pelvis(other).any(|above| above == joint));
-        let bones: Vec<usize> = beyond.map(|(_, bone)| bone).collect();
-        for &bone in bones.iter().filter(|&&bone| !bones.iter().any(|&top| top != bone && family.carries(top, bone))) {
-            let parent = family.parent(bone).map_or(Mat4::IDENTITY, |parent| matrices[parent]);
-            let in_parent = parent.inverse() * motion;
-            let turn = Quat::from_mat3(&orthonormal(Mat3::from_mat4(in_parent * parent)));
-            let moved = Transform {
-                translation: in_parent.transform_point3(origin(&matrices[bone])).into(),
-                rotation: (turn * Quat::from_array(self.pose[bone].rotation)).normalize().into(),
-                scale: self.pose[bone].scale,
-            };
-            if moved.is_sound() {
-                self.pose[bone] = moved;
-            }
-        }
-    }
-}
-
-/// A rotation seen through an unevenly scaled parent is slightly sheared.
-fn orthonormal(matrix: Mat3) -> Mat3 {
-    let x = matrix.x_axis.normalize_or(Vec3::X);
-    let z = x.cross(matrix.y_axis).normalize_or(x.any_orthonormal_vector());
-    Mat3::from_cols(x, z.cross(x), z)
 }

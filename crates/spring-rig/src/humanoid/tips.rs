@@ -19,7 +19,7 @@ pub(super) fn measure(body: &Body, definition: &mut RigDef) {
         best(body.points(&bones, &matrices).filter(in_range), |point| point.dot(way))
     };
     let head = figure.at(Joint::Head);
-    let head_top = furthest(Joint::Head, up, 0.1 * leg, 2.0 * leg).map(|top| head + (top - head).project_onto(up));
+    let head_top = furthest(Joint::Head, up, 0.12 * leg, 2.0 * leg).map(|top| head + (top - head).project_onto(up));
     let fingertips = ARMS.map(|arm @ [_, elbow, wrist]| {
         furthest(wrist, figure.direction(elbow, wrist), 0.15 * figure.length(arm), 0.8 * figure.length(arm))
     });

@@ -9,6 +9,9 @@ use super::names::{Label, Part, Side};
 use crate::joint::Joint;
 use crate::skeleton::{Skeleton, Transform};
 
+/// An arm with every finger and control has fewer bones than this.
+const LIMB_BONES: usize = 256;
+
 /// Who descends from whom, answered in constant time.
 pub(super) struct Family<'a> {
     pub skeleton: &'a Skeleton,
@@ -98,6 +101,7 @@ impl<'a> Tree<'a> {
     pub fn new(family: &'a Family<'a>, pose: &[Transform], hints: &'a Hints) -> Tree<'a> {
         let matrices = family.skeleton.matrices(pose);
         let mut labels: Vec<Label> = family.skeleton.bones().iter().map(|bone| Label::read(&bone.name)).collect();
+        settle_sides(family, &mut labels);
         for (&joint, &bone) in &hints.fixed {
             if let Some(bone) = bone {
                 labels[bone] = label_of(joint);
@@ -148,6 +152,27 @@ impl<'a> Tree<'a> {
     /// Whether the bone only continues a parent of the same name, as `forearm.L.001` does.
     pub fn repeats_parent(&self, bone: usize) -> bool {
         self.family.parent(bone).is_some_and(|parent| self.labels[parent] == self.labels[bone])
+    }
+}
+
+/// Gives a whole limb the side that most of its bones name, which mends a slip of the rigger's.
+fn settle_sides(family: &Family, labels: &mut [Label]) {
+    let mut next = 0;
+    while let Some(&top) = family.depth_first.get(next) {
+        let branch = Some(family.branch(top))
+            .filter(|branch| labels[top].side.is_some() && branch.len() <= LIMB_BONES)
+            .unwrap_or_default();
+        let count = |side| branch.iter().filter(|&&bone| labels[bone].side == Some(side)).count();
+        let (left, right) = (count(Side::Left), count(Side::Right));
+        // A branch with a head, or an even split, is a whole body under a root that merely seems to have a side.
+        let has_trunk = || branch.iter().any(|&bone| matches!(labels[bone].part, Some(Part::Head | Part::Neck)));
+        if !branch.is_empty() && left.max(right) >= 2 * left.min(right) && !has_trunk() {
+            let side = if left > right { Side::Left } else { Side::Right };
+            branch.iter().for_each(|&bone| labels[bone].side = Some(side));
+            next += branch.len();
+        } else {
+            next += 1;
+        }
     }
 }
 

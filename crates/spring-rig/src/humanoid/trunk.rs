@@ -127,16 +127,19 @@ impl Trunk<'_> {
 
     /// A face has more vertices than a neck, or than any one lock of hair.
     fn heaviest_above_shoulders(&self, kinship: &[usize]) -> Option<usize> {
-        let tree = self.tree;
+        let (tree, family) = (self.tree, self.tree.family);
         let fits = |&bone: &usize| {
-            tree.weight(bone) > 0.0
-                && self.may_be_head(bone)
-                && self.level(bone) > 0.95
-                && self.off_centre(bone) < 0.15
-                && tree.labels[bone].part != Some(Part::Extra)
+            let label = tree.labels[bone];
+            let is_central = self.off_centre(bone) < 0.15 && label.side.is_none() && label.part != Some(Part::Extra);
+            tree.weight(bone) > 0.0 && self.may_be_head(bone) && self.level(bone) > 0.95 && is_central
         };
-        let nearest_kin = tree.family.bones().filter(fits).map(|bone| kinship[bone]).max()?;
-        best(tree.family.bones().filter(fits).filter(|&bone| kinship[bone] == nearest_kin), |&bone| tree.weight(bone))
+        // A bone that is less akin to the arms than the legs are may be another character's.
+        let trust = |bone: usize| if kinship[bone] < kinship[self.hips[0]] { 0.25 } else { 1.0 };
+        let heaviest = best(family.bones().filter(fits), |&bone| trust(bone) * tree.weight(bone))?;
+        // Teeth or a mane can outweigh the skull that they hang from, along with the eyes.
+        let is_skull =
+            |&bone: &usize| family.children[bone].len() > 2 && tree.weight(bone) > 0.1 * tree.weight(heaviest);
+        Some(family.lineage(heaviest).take(NECK_BONES).filter(fits).find(is_skull).unwrap_or(heaviest))
     }
 
     /// Follows the bones up from between the arms until they end or fan out into eyes, jaw and hair.
@@ -176,7 +179,10 @@ impl Trunk<'_> {
         let distance = |bone: usize| tree.at[bone].distance(self.seat) / self.length;
         let near = |&bone: &usize| distance(bone) < PELVIS_RANGE;
         let whole = family.fork(&[self.hips[0], self.hips[1], top]);
-        if let Some(fork) = whole.filter(near) {
+        // MikuMikuDance's centre carries everything from half way down the thighs, and has no skin.
+        let is_seated =
+            |&bone: &usize| !tree.has_skin() || tree.weight(bone) > 0.0 || distance(bone) < 0.6 * PELVIS_RANGE;
+        if let Some(fork) = whole.filter(near).filter(is_seated) {
             // Some rigs hang the thighs from the spine. The skin of the pelvis above them must come along.
             let is_named = |bone: usize| tree.labels[bone].proper_part() == Some(Part::Hip);
             let truer = |&bone: &usize| near(&bone) && (tree.weight(bone) > 0.0 || (is_named(bone) && !is_named(fork)));
@@ -244,8 +250,24 @@ impl Trunk<'_> {
             .take_while(own)
             .filter(|&bone| (0.25 * APART..1.0).contains(&span(bone)))
             .collect();
-        let called = |part| run.iter().copied().rfind(|&bone| tree.labels[bone].proper_part() == Some(part));
+        let called = |part| {
+            let bones = run.iter().copied().rev().filter(|&bone| tree.labels[bone].proper_part() == Some(part));
+            best(bones, |&bone| f32::from(tree.weight(bone) > 0.0))
+        };
         let longest = run.iter().map(|&bone| span(bone)).fold(0.0, f32::max);
-        called(Part::Collar).or(called(Part::Shoulder)).or(run.iter().copied().find(|&bone| span(bone) > 0.6 * longest))
+        let by_shape = run.iter().copied().find(|&bone| span(bone) > 0.6 * longest);
+        let attached = called(Part::Collar).or(called(Part::Shoulder)).or(by_shape);
+        // Rigify's deforming collar is no ancestor of the arm, and its skin would stay behind.
+        let is_collar = |&bone: &usize| {
+            let label = tree.labels[bone];
+            matches!(label.proper_part(), Some(Part::Collar | Part::Shoulder))
+                && label.side == tree.labels[shoulder].side
+                && tree.weight(bone) > 0.0
+                && !family.carries(shoulder, bone)
+                && own(&bone)
+                && (APART..0.6).contains(&span(bone))
+        };
+        let shows = attached.filter(|&bone| !tree.labels[bone].helper || tree.weight(bone) > 0.0);
+        shows.or_else(|| best(family.bones().filter(is_collar), |&bone| tree.weight(bone))).or(attached)
     }
 }

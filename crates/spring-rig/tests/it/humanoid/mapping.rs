@@ -1,0 +1,156 @@
+//! Which bone is which joint.
+
+use fastrand::Rng;
+use glam::Quat;
+use spring_rig::{BoneMap, Joint, Rig, RigDef, Transform};
+
+use super::doll::{Build, Doll, between, conventions};
+
+const SEEDS: u64 = 40;
+/// Every limb hangs from the root, so that only names can tell what it is.
+const FLAT: &str = "Rigify, deforming bones";
+
+/// A doll of any build, dressed and jumbled, and a stage of any unit and facing.
+fn disguised(convention: &str, seed: u64) -> (Doll, Transform) {
+    let mut rng = Rng::with_seed(seed);
+    let build = Build::random(&mut rng);
+    let mut doll = Doll::new(convention, &build);
+    doll.dress(&build, &mut rng);
+    doll.jumble(&mut rng);
+    let stage = Transform {
+        translation: [between(&mut rng, -2.0, 2.0), 0.0, 0.0],
+        rotation: Quat::from_rotation_y(between(&mut rng, -3.2, 3.2)).into(),
+        scale: [[0.01, 1.0, 39.37, 100.0][rng.usize(..4)]; 3],
+    };
+    (doll, stage)
+}
+
+/// The joints that `map` gets wrong, among those that are `judged`.
+fn mistakes(doll: &Doll, map: &BoneMap, judged: impl Fn(Joint) -> bool) -> Vec<String> {
+    let truth = doll.nodes.iter().enumerate().filter_map(|(index, node)| Some((node.joint?, index)));
+    let name = |bone: Option<usize>| bone.and_then(|bone| doll.nodes.get(bone)).map_or("nothing", |node| &node.name);
+    let wrong = truth.filter(|&(joint, bone)| judged(joint) && map[joint] != Some(bone));
+    wrong.map(|(joint, _)| format!("{joint} is {}", name(map[joint]))).collect()
+}
+
+/// Runs every convention but those `excused` through `change`, and checks the joints that are `judged`.
+fn check_all(excused: &[&str], judged: fn(Joint) -> bool, change: impl Fn(&mut Doll, &mut Transform, u64)) {
+    let mut failures = Vec::new();
+    for (convention, _) in conventions().filter(|(title, _)| !excused.contains(title)) {
+        let failed = (0..SEEDS).filter_map(|seed| {
+            let (mut truth, mut stage) = disguised(convention, seed);
+            let mut doll = truth.clone();
+            change(&mut doll, &mut stage, seed);
+            truth.nodes.iter_mut().zip(&doll.nodes).for_each(|(node, changed)| node.joint = changed.joint);
+            let wrong = match RigDef::find(&doll.skeleton(stage), &doll.hints()) {
+                Ok(found) => {
+                    Rig::new(&found.definition).unwrap();
+                    mistakes(&truth, &found.definition.map, judged)
+                }
+                Err(refusal) => vec![refusal.to_string()],
+            };
+            (!wrong.is_empty()).then(|| format!("seed {seed}: {}", wrong.join(", ")))
+        });
+        let failed: Vec<String> = failed.collect();
+        failures.extend(failed.first().map(|first| format!("{convention}, {} of {SEEDS}; {first}", failed.len())));
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+fn is_required(joint: Joint) -> bool {
+    !joint.is_optional()
+}
+
+/// Which of several spine bones are the torso and the chest is a matter of taste.
+fn is_clear_cut(joint: Joint) -> bool {
+    !matches!(joint, Joint::Torso | Joint::Chest)
+}
+
+#[test]
+fn every_convention_maps_whatever_its_build_unit_facing_order_and_extras() {
+    check_all(&[], is_clear_cut, |_, _, _| ());
+}
+
+#[test]
+fn names_may_be_prefixed_numbered_or_in_one_case() {
+    check_all(&[], is_clear_cut, |doll, _, seed| {
+        for (index, node) in doll.nodes.iter_mut().enumerate() {
+            node.name = match seed % 5 {
+                0 => format!("{}_0{index}", node.name.replace(':', "")),
+                1 => format!("Left Hand Man:{}", node.name),
+                2 => format!("Armature_{}", node.name.replace([' ', ':'], "_")),
+                3 => node.name.to_lowercase(),
+                _ => node.name.to_uppercase(),
+            };
+        }
+    });
+}
+
+#[test]
+fn shape_alone_finds_the_limbs_and_the_head() {
+    check_all(&[FLAT], is_required, |doll, _, seed| {
+        let mut rng = Rng::with_seed(seed);
+        for (index, node) in doll.nodes.iter_mut().enumerate() {
+            node.name = match seed % 3 {
+                0 => String::new(),
+                1 => format!("Bone.{index:03}"),
+                _ => format!("{:x}", rng.u64(..)),
+            };
+        }
+    });
+}
+
+#[test]
+fn a_pair_of_bones_named_for_the_wrong_sides_is_outvoted() {
+    check_all(&[FLAT], is_required, |doll, _, seed| {
+        let joint = [Joint::LeftShoulder, Joint::LeftElbow, Joint::LeftWrist, Joint::LeftHip, Joint::LeftKnee]
+            [seed as usize % 5];
+        let [left, right] = [joint, joint.opposite()].map(|joint| doll.node_of(joint));
+        let [left, right] = doll.nodes.get_disjoint_mut([left, right]).unwrap();
+        std::mem::swap(&mut left.name, &mut right.name);
+    });
+}
+
+#[test]
+fn a_mirrored_character_s_left_is_where_it_is_seen() {
+    check_all(&[], is_clear_cut, |doll, stage, _| {
+        stage.scale[0] *= -1.0;
+        doll.nodes.iter_mut().for_each(|node| node.joint = node.joint.map(Joint::opposite));
+    });
+}
+
+#[test]
+fn the_spine_is_shared_out_from_below() {
+    for (convention, _) in conventions() {
+        let doll = Doll::new(convention, &Build::adult());
+        let map = RigDef::find(&doll.skeleton(Transform::IDENTITY), &doll.hints()).unwrap().definition.map;
+        assert_eq!(mistakes(&doll, &map, |_| true), [""; 0], "{convention}");
+    }
+}
+
+#[test]
+fn a_fixed_joint_is_kept_and_the_rest_are_found_around_it() {
+    let doll = Doll::new("SMPL", &Build::adult());
+    let hand = doll.nodes.iter().position(|node| node.name == "left_hand");
+    let mut hints = doll.hints();
+    hints.fixed.extend([(Joint::LeftWrist, hand), (Joint::Neck, None)]);
+    let found = RigDef::find(&doll.skeleton(Transform::IDENTITY), &hints).unwrap();
+    assert_eq!(mistakes(&doll, &found.definition.map, |_| true), ["neck is nothing", "left_wrist is left_hand"]);
+    assert_eq!(found.warnings, [""; 0]);
+}
+
+#[test]
+fn of_two_characters_one_is_taken_whole() {
+    for seed in 0..SEEDS {
+        let (build, mut doll) = (Build::adult(), Doll::default());
+        (0..2).for_each(|_| doll.add(conventions().next().unwrap().1, &build));
+        let half = doll.nodes.len() / 2;
+        doll.nodes[half..].iter_mut().for_each(|node| node.at.x += 0.7);
+        doll.jumble(&mut Rng::with_seed(seed));
+        let found = RigDef::find(&doll.skeleton(Transform::IDENTITY), &doll.hints()).unwrap();
+        let root = |bone| std::iter::successors(bone, |&bone: &usize| doll.nodes[bone].parent).last();
+        let roots = Joint::ALL.map(|joint| root(found.definition.map[joint]));
+        assert_eq!(roots, [roots[0]; 19], "seed {seed}");
+        assert!(found.warnings.concat().contains("more than one humanoid"), "{:?}", found.warnings);
+    }
+}

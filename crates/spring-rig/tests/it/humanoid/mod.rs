@@ -1,0 +1,6 @@
+//! Finding the humanoid, on skeletons whose true joints are known.
+
+mod doll;
+mod mapping;
+mod refusing;
+mod standing;
