@@ -1,6 +1,7 @@
 //! The `marionette` command line.
 
 mod commands;
+mod draw;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -34,6 +35,8 @@ enum Command {
     View(ViewArgs),
     /// Report a model's bone map, height, clips and warnings
     Inspect(inspect::Args),
+    /// Draw a model as a .png, or one of its clips as a looping .gif
+    Render(commands::render::Args),
 }
 
 #[derive(clap::Args)]
@@ -74,5 +77,6 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command.unwrap_or(Command::View(cli.view)) {
         Command::View(args) => anyhow::bail!("this build has no viewer to show {:?} with {map:?}", args.files),
         Command::Inspect(args) => inspect::run(&args, map),
+        Command::Render(args) => commands::render::run(&args, map),
     }
 }

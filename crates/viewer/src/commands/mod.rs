@@ -1,6 +1,7 @@
 //! The commands that need no window, and how they talk to the terminal.
 
 pub mod inspect;
+pub mod render;
 
 use std::fmt::Display;
 use std::io::{self, Write};

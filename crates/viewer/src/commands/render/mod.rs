@@ -1,0 +1,98 @@
+//! `marionette render`: a still picture, or a clip as a looping GIF.
+
+mod animation;
+mod camera;
+mod options;
+mod shot;
+
+use std::io::{self, Cursor, IsTerminal, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+use image::{DynamicImage, ImageFormat, RgbaImage};
+use rig_io::{Character, Scene};
+use spring_rig::Rig;
+
+use crate::draw::{Canvas, Headless, Stage};
+use animation::Animation;
+use camera::Rostrum;
+pub use options::Args;
+use options::Kind;
+use shot::Shot;
+
+/// Frames times pixels. A GIF is held in memory until it is whole; this is ten minutes at the default size.
+const MOST_PIXELS: u64 = 4_000_000_000;
+/// Frames whose colours make a GIF's palette.
+const PALETTE_FRAMES: usize = 4;
+
+pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
+    let scene = Arc::new(Scene::open(&args.source)?);
+    // Whatever is no humanoid can still be drawn, unless the user's own map says that it is one.
+    let character = match Character::new(scene.clone(), map) {
+        Err(error) if map.is_some() => return Err(error.into()),
+        found => found.ok(),
+    };
+    let in_source = |error| anyhow!("{}: {error:#}", args.source.display());
+    let shot = Shot::new(&scene, args).map_err(in_source)?;
+    let (bytes, warnings) = draw(&shot, character.as_ref().map(Character::rig), args).map_err(in_source)?;
+    rig_io::write_atomically(&args.output.path, &bytes)?;
+    // Last, so that a failure is the only message.
+    scene.warnings.iter().chain(&warnings).for_each(|warning| super::tell("warning", warning));
+    Ok(())
+}
+
+/// The file's bytes, and what could not be drawn as the model asks.
+fn draw(shot: &Shot, rig: Option<&Rig>, args: &Args) -> Result<(Vec<u8>, Vec<String>)> {
+    let ([width, height], frames) = (args.size(), shot.frames());
+    let most = MOST_PIXELS / u64::from(u32::from(width) * u32::from(height));
+    ensure!(frames as u64 <= most, "{frames} frames are over the limit of {most} at this size; give a smaller --size");
+
+    let graphics = Headless::new()?;
+    let canvas = Canvas::new(graphics.context(), width.into(), height.into());
+    let ground = shot.ground(rig);
+    let mut stage = Stage::on(ground, graphics.context(), shot.scene(), rig)?;
+    let rostrum = Rostrum::new(ground, canvas.viewport(), args.yaw, frames, |frame| stage.outline(&shot.pose(frame)));
+    let warnings = stage.warnings().to_vec();
+    let mut picture = |frame| {
+        stage.set_pose(&shot.pose(frame), &shot.weights(frame));
+        canvas.picture(|| stage.draw(&rostrum.camera(frame)))
+    };
+    let bytes = match args.output.kind {
+        Kind::Png => png(picture(0)?)?,
+        Kind::Gif => gif(frames, picture)?,
+    };
+    Ok((bytes, warnings))
+}
+
+fn png(picture: RgbaImage) -> Result<Vec<u8>> {
+    let mut file = Cursor::new(Vec::new());
+    DynamicImage::from(picture).into_rgb8().write_to(&mut file, ImageFormat::Png).context("cannot encode the PNG")?;
+    Ok(file.into_inner())
+}
+
+fn gif(frames: usize, mut picture: impl FnMut(usize) -> Result<RgbaImage>) -> Result<Vec<u8>> {
+    let samples: Result<Vec<_>> = (0..frames).step_by(frames.div_ceil(PALETTE_FRAMES)).map(&mut picture).collect();
+    let mut animation = Animation::new(&samples?)?;
+    for frame in 0..frames {
+        let _progress = Progress::show(frame, frames);
+        animation.add(&picture(frame)?)?;
+    }
+    animation.finish()
+}
+
+/// A line on the terminal that is wiped when this is dropped.
+struct Progress;
+
+impl Progress {
+    fn show(frame: usize, frames: usize) -> Option<Progress> {
+        let shown = io::stderr().is_terminal() && write!(io::stderr(), "frame {} of {frames}", frame + 1).is_ok();
+        shown.then(|| Progress)
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        let _ = write!(io::stderr(), "\r{:24}\r", "");
+    }
+}

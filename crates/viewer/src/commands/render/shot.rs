@@ -1,0 +1,85 @@
+//! Which moments of which clip are drawn.
+
+use anyhow::{Result, anyhow, ensure};
+use rig_io::{Clip, Format, Scene};
+use spring_rig::{Rig, Transform};
+
+use super::animation::FRAME_SECONDS;
+use super::options::{Args, Kind};
+use crate::draw::Ground;
+
+/// Seconds.
+const LONGEST_GIF: f32 = 600.0;
+/// A wrong name is answered with at most this many right ones.
+const NAMES_LISTED: usize = 12;
+
+pub struct Shot<'a> {
+    scene: &'a Scene,
+    /// `None` is the rest pose.
+    clip: Option<&'a Clip>,
+    start: f32,
+    frames: usize,
+}
+
+impl<'a> Shot<'a> {
+    pub fn new(scene: &'a Scene, args: &Args) -> Result<Shot<'a>> {
+        let moving = args.output.kind == Kind::Gif;
+        let clip = match &args.clip {
+            Some(name) => Some(find(scene, name)?),
+            None if moving || args.time.is_some() => Some(
+                scene
+                    .clips
+                    .last()
+                    .ok_or_else(|| anyhow!("it has no clips, so only a .png with no --time can be drawn"))?,
+            ),
+            // A BVH's offsets alone need not make a standing body.
+            None => scene.clips.last().filter(|_| scene.format == Format::Bvh),
+        };
+        let seconds = clip.filter(|_| moving).map_or(0.0, Clip::duration);
+        ensure!(seconds <= LONGEST_GIF, "the clip lasts {seconds} s, and a GIF may last {LONGEST_GIF} s");
+        let frames = ((seconds / FRAME_SECONDS).round() as usize).max(1);
+        Ok(Shot { scene, clip, start: args.time.unwrap_or(0.0), frames })
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.scene
+    }
+
+    pub fn frames(&self) -> usize {
+        self.frames
+    }
+
+    pub fn pose(&self, frame: usize) -> Vec<Transform> {
+        let mut pose = self.scene.skeleton.rest_pose();
+        self.clip.inspect(|clip| clip.sample(self.time(clip, frame), &mut pose));
+        pose
+    }
+
+    pub fn weights(&self, frame: usize) -> Vec<Vec<f32>> {
+        let mut weights = self.scene.rest_weights();
+        self.clip.inspect(|clip| clip.sample_weights(self.time(clip, frame), &mut weights));
+        weights
+    }
+
+    pub fn ground(&self, rig: Option<&Rig>) -> Ground {
+        Ground::under(self.scene, rig)
+    }
+
+    /// The frames share the clip out evenly, so that the step from the last to the first is like any other.
+    fn time(&self, clip: &Clip, frame: usize) -> f32 {
+        clip.looped(self.start + clip.duration() * frame as f32 / self.frames as f32)
+    }
+}
+
+fn find<'a>(scene: &'a Scene, name: &str) -> Result<&'a Clip> {
+    let clips = &scene.clips;
+    ensure!(!clips.is_empty(), "it has no clips");
+    let named = clips.iter().find(|clip| clip.name() == name);
+    named.or_else(|| clips.get(name.parse::<usize>().ok()?)).ok_or_else(|| {
+        let mut nearest: Vec<(usize, &Clip)> = clips.iter().enumerate().collect();
+        nearest.sort_by_cached_key(|(_, clip)| strsim::levenshtein(&clip.name().to_lowercase(), &name.to_lowercase()));
+        let listed = nearest.iter().take(NAMES_LISTED).map(|(index, clip)| format!("{:?} ({index})", clip.name()));
+        let more = if clips.len() > NAMES_LISTED { ", and more that `marionette inspect` lists" } else { "" };
+        anyhow!("no clip {name:?}; it has {}{more}", listed.collect::<Vec<_>>().join(", "))
+    })
+}

@@ -1,0 +1,99 @@
+//! From a file's scene space to stage space.
+
+use glam::{Mat3, Mat4, Vec3, Vec4};
+use rig_io::{Format, Scene};
+use spring_rig::{Rig, Transform};
+use three_d::{Camera, Viewport};
+
+use super::bounds;
+
+/// Metres. The size in stage space of whatever is shown.
+const SUBJECT_SIZE: f32 = 1.75;
+
+/// Where the floor is and how large the subject is, in scene space.
+#[derive(Clone, Copy, Debug)]
+pub struct Ground {
+    /// Columns: left, up, forward.
+    pub axes: Mat3,
+    /// How far along up the floor is.
+    pub level: f32,
+    /// The subject's height, or its longest side if it is no humanoid.
+    pub size: f32,
+}
+
+/// A camera, in stage space.
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    pub viewport: Viewport,
+    pub clip_from_stage: Mat4,
+    pub eye: Vec3,
+    /// Columns: right, up, and toward the viewer.
+    pub axes: Mat3,
+    /// Takes `(x, y, 1)`, with x and y from −1 to 1 across the viewport, to the direction of that pixel.
+    pub ray_from_screen: Mat3,
+}
+
+impl Ground {
+    /// The rig's floor, or else one under the scene's lowest point.
+    pub fn under(scene: &Scene, rig: Option<&Rig>) -> Ground {
+        if let Some(rig) = rig {
+            let [_, up, forward] = rig.axes().map(Vec3::from);
+            return Ground {
+                axes: Mat3::from_cols(up.cross(forward), up, forward),
+                level: rig.floor(),
+                size: rig.height(),
+            };
+        }
+        let facing = if scene.format == Format::Vrm0 { -1.0 } else { 1.0 };
+        let [low, high] = bounds(points(scene, &scene.skeleton.rest_pose())).unwrap_or_default();
+        let size = Some((high - low).max_element()).filter(|size| size.is_normal()).unwrap_or(SUBJECT_SIZE);
+        Ground { axes: Mat3::from_diagonal(Vec3::new(facing, 1.0, facing)), level: low.y, size }
+    }
+
+    /// How far along up the scene's lowest point is in `pose`.
+    pub fn lowest(&self, scene: &Scene, pose: &[Transform]) -> f32 {
+        points(scene, pose).into_iter().map(|point| point.dot(self.axes.y_axis)).fold(f32::INFINITY, f32::min)
+    }
+
+    pub(super) fn stage_from_scene(&self) -> Mat4 {
+        Mat4::from_scale(Vec3::splat(SUBJECT_SIZE / self.size))
+            * Mat4::from_translation(Vec3::NEG_Y * self.level)
+            * Mat4::from_mat3(self.axes.transpose())
+    }
+
+    pub(super) fn view(&self, camera: &Camera) -> View {
+        let [projection, view] = [camera.projection(), camera.view()].map(|m| Mat4::from_cols_array_2d(&m.into()));
+        let stage_from_scene = self.stage_from_scene();
+        let axes = self.axes.transpose() * Mat3::from_mat4(view).transpose();
+        let slopes = Vec3::new(projection.x_axis.x.recip(), projection.y_axis.y.recip(), -1.0);
+        View {
+            viewport: camera.viewport(),
+            clip_from_stage: projection * view * stage_from_scene.inverse(),
+            eye: stage_from_scene.transform_point3(Vec3::from_array(camera.position().into())),
+            axes,
+            ray_from_screen: axes * Mat3::from_diagonal(slopes),
+        }
+    }
+}
+
+impl View {
+    /// The same view with depths squeezed against the near plane, so that what it draws covers all else.
+    pub fn in_front(self) -> View {
+        const SQUEEZE: f32 = 0.01;
+        let squeeze = Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::Z * SQUEEZE, Vec4::new(0.0, 0.0, SQUEEZE - 1.0, 1.0));
+        View { clip_from_stage: squeeze * self.clip_from_stage, ..self }
+    }
+}
+
+/// The scene's vertices, or its joints if it has none.
+fn points(scene: &Scene, pose: &[Transform]) -> Vec<Vec3> {
+    let nodes = scene.skeleton.scene_matrices(pose);
+    let posed = scene.instances.iter().flat_map(|instance| scene.posed_vertices(instance, &nodes, &instance.weights));
+    let vertices: Vec<Vec3> = posed.flatten().map(Vec3::from).collect();
+    if !vertices.is_empty() {
+        return vertices;
+    }
+    let place = |node: usize, offset: [f32; 3]| Mat4::from_cols_array_2d(&nodes[node]).transform_point3(offset.into());
+    let ends = scene.end_sites.iter().map(|end| place(end.node, end.offset));
+    (0..nodes.len()).map(|node| place(node, [0.0; 3])).chain(ends).collect()
+}

@@ -1,0 +1,102 @@
+//! Drawing: a posed [`Model`] in a [`Studio`] of floor and lights.
+//!
+//! Cameras and poses are in the file's scene space. Inside, all is in *stage space*: metres on a body 1.75 m tall,
+//! +Y up, +Z forward and the floor at y = 0, so that lights and shadows suit a file of any unit or facing.
+
+mod figure;
+mod ground;
+mod headless;
+mod model;
+mod palette;
+mod piece;
+mod sticks;
+mod studio;
+mod surface;
+#[cfg(test)]
+mod tests;
+
+use anyhow::Result;
+use glam::{Mat4, Vec3};
+use rig_io::Scene;
+use spring_rig::{Rig, Transform};
+use three_d::{Camera, Context};
+
+pub use ground::Ground;
+pub use headless::{Canvas, Headless};
+use model::Model;
+pub use sticks::Springs;
+use studio::Studio;
+
+/// Samples per pixel to ask of a render target: the most that Mesa's software renderer gives.
+pub const SAMPLES: u8 = 4;
+
+/// One scene on a lit floor. A scene with no mesh is shown as a figure of bones.
+pub struct Stage {
+    ground: Ground,
+    studio: Studio,
+    model: Model,
+}
+
+impl Stage {
+    /// Starts in the rest pose. The rig, if the scene has one, says where the floor is and which way is up.
+    pub fn new(context: &Context, scene: &Scene, rig: Option<&Rig>) -> Result<Stage> {
+        Stage::on(Ground::under(scene, rig), context, scene, rig)
+    }
+
+    /// As [`Stage::new`], on a floor of the caller's choice.
+    pub fn on(ground: Ground, context: &Context, scene: &Scene, rig: Option<&Rig>) -> Result<Stage> {
+        let model = Model::new(context, scene, rig, ground.stage_from_scene())?;
+        let mut stage = Stage { ground, studio: Studio::new(context)?, model };
+        stage.set_pose(&scene.skeleton.rest_pose(), &scene.rest_weights());
+        Ok(stage)
+    }
+
+    /// What could not be drawn as the file asks, in words for the user.
+    pub fn warnings(&self) -> &[String] {
+        self.model.warnings()
+    }
+
+    /// Poses the scene and redraws its shadows, unless nothing changed. `weights` is as [`Scene::rest_weights`].
+    pub fn set_pose(&mut self, pose: &[Transform], weights: &[Vec<f32>]) {
+        if self.model.set_pose(pose, weights) {
+            self.studio.light(&[&self.model]);
+        }
+    }
+
+    /// Points in scene space whose hull holds the scene in `pose`, give or take the flesh at a bent joint.
+    pub fn outline(&self, pose: &[Transform]) -> Vec<Vec3> {
+        let scene_from_stage = self.ground.stage_from_scene().inverse();
+        self.model.outline_in(pose).into_iter().map(|point| scene_from_stage.transform_point3(point)).collect()
+    }
+
+    /// Fills the camera's viewport in the target that is being written, whose depth buffer must be clear.
+    pub fn draw(&self, camera: &Camera) {
+        self.studio.draw(&[&self.model], &self.ground.view(camera));
+    }
+
+    /// Draws balls and springs over what [`Stage::draw`] drew. `balls` is from [`Rig::balls`].
+    pub fn draw_springs(&self, springs: &mut Springs, balls: &[[f32; 3]], camera: &Camera) {
+        let stage_from_scene = self.ground.stage_from_scene();
+        let balls: Vec<Vec3> = balls.iter().map(|&ball| stage_from_scene.transform_point3(ball.into())).collect();
+        let view = self.ground.view(camera).in_front();
+        springs.draw(&balls, &self.studio.pass(&view));
+    }
+}
+
+fn uniform_matrix(matrix: Mat4) -> three_d::Mat4 {
+    matrix.to_cols_array_2d().into()
+}
+
+fn uniform_vector(vector: Vec3) -> three_d::Vec3 {
+    vector.to_array().into()
+}
+
+/// The lowest and highest corner of the box round the finite `points`, if there are any.
+fn bounds(points: impl IntoIterator<Item = Vec3>) -> Option<[Vec3; 2]> {
+    let boxes = points.into_iter().filter(|point| point.is_finite()).map(|point| [point; 2]);
+    boxes.reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])
+}
+
+fn node_matrices(skeleton: &spring_rig::Skeleton, pose: &[Transform], from_scene: Mat4) -> Vec<Mat4> {
+    skeleton.scene_matrices(pose).iter().map(|node| from_scene * Mat4::from_cols_array_2d(node)).collect()
+}

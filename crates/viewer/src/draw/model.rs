@@ -1,0 +1,187 @@
+//! One scene on the graphics card, in one pose.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use anyhow::Result;
+use glam::{Mat4, Vec3};
+use rig_io::{MorphTarget, Primitive, Scene, Skin};
+use spring_rig::{Rig, Skeleton, Transform};
+use three_d::Context;
+
+use super::figure::Figure;
+use super::palette::Palette;
+use super::piece::{Layer, Pass, Piece, Placement, Shape};
+use super::surface::Library;
+use super::{bounds, node_matrices};
+
+pub struct Model {
+    skeleton: Skeleton,
+    stage_from_scene: Mat4,
+    parts: Vec<Part>,
+    skins: Vec<(Skin, Palette)>,
+    /// Stands in for the meshes if there are none.
+    figure: Option<Figure>,
+    warnings: Vec<String>,
+    pose: Option<Vec<Transform>>,
+    /// In stage space.
+    nodes: Vec<Mat4>,
+}
+
+/// One primitive of one instance.
+struct Part {
+    piece: Rc<Piece>,
+    node: usize,
+    skin: Option<usize>,
+    morph: Option<Morph>,
+}
+
+/// Targets are blended here and not in the shader: a face has dozens, and their weights seldom change.
+struct Morph {
+    primitive: Rc<Primitive>,
+    weights: Vec<f32>,
+    shape: Shape,
+}
+
+impl Model {
+    pub fn new(context: &Context, scene: &Scene, rig: Option<&Rig>, stage_from_scene: Mat4) -> Result<Model> {
+        let mut library = Library::new(context, &scene.images);
+        let parts = parts(&mut library, scene)?;
+        let figure = parts.is_empty().then(|| Figure::new(&mut library, scene, rig, stage_from_scene)).transpose()?;
+        Ok(Model {
+            skeleton: scene.skeleton.clone(),
+            stage_from_scene,
+            parts,
+            skins: scene.skins.iter().map(|skin| (skin.clone(), Palette::new(context, skin.joints.len()))).collect(),
+            figure,
+            warnings: library.warnings,
+            pose: None,
+            nodes: Vec::new(),
+        })
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Returns whether anything changed. A model must be posed before it is drawn.
+    pub fn set_pose(&mut self, pose: &[Transform], weights: &[Vec<f32>]) -> bool {
+        let mut morphed = false;
+        for part in &mut self.parts {
+            if let (Some(morph), Some(weights)) = (&mut part.morph, weights.get(part.node)) {
+                morphed |= morph.set(weights);
+            }
+        }
+        if self.pose.as_deref() == Some(pose) {
+            return morphed;
+        }
+        self.pose = Some(pose.to_vec());
+        self.nodes = node_matrices(&self.skeleton, pose, self.stage_from_scene);
+        for (skin, palette) in &mut self.skins {
+            palette.set(joint_matrices(skin, &self.nodes));
+        }
+        if let Some(figure) = &mut self.figure {
+            figure.set_pose(&self.nodes);
+        }
+        true
+    }
+
+    /// Points in stage space that surround the model as it is posed.
+    pub fn outline(&self) -> Vec<Vec3> {
+        self.outline_of(&self.nodes)
+    }
+
+    /// As [`Model::outline`], for another pose.
+    pub fn outline_in(&self, pose: &[Transform]) -> Vec<Vec3> {
+        self.outline_of(&node_matrices(&self.skeleton, pose, self.stage_from_scene))
+    }
+
+    fn outline_of(&self, nodes: &[Mat4]) -> Vec<Vec3> {
+        let skins: Vec<Vec<Mat4>> = self.skins.iter().map(|(skin, _)| joint_matrices(skin, nodes)).collect();
+        let matrices = |part: &Part| part.skin.map_or(&nodes[part.node..=part.node], |skin| &skins[skin]);
+        let bones = self.figure.iter().flat_map(|figure| figure.outline(nodes));
+        self.parts.iter().flat_map(|part| part.piece.outline(matrices(part))).chain(bones).collect()
+    }
+
+    pub fn draw(&self, pass: &Pass) {
+        let parts = match pass.layer {
+            Layer::Translucent(lights) => self.translucent_back_to_front(lights.eye()),
+            _ => self.parts.iter().collect(),
+        };
+        for part in parts {
+            let rigid = Placement::Rigid(self.nodes[part.node]);
+            let placement = part.skin.map_or(rigid, |skin| Placement::Skinned(&self.skins[skin].1));
+            part.piece.draw(pass, placement, part.morph.as_ref().map(|morph| &morph.shape));
+        }
+        if let Some(figure) = &self.figure {
+            figure.draw(pass);
+        }
+    }
+
+    fn translucent_back_to_front(&self, eye: Vec3) -> Vec<&Part> {
+        let distance = |part: &Part| {
+            let matrices = part.skin.map_or(&self.nodes[part.node..=part.node], |skin| &self.skins[skin].1.matrices);
+            bounds(part.piece.outline(matrices)).map_or(0.0, |[low, high]| low.midpoint(high).distance(eye))
+        };
+        let translucent = self.parts.iter().filter(|part| part.piece.is_translucent());
+        let mut parts: Vec<(f32, &Part)> = translucent.map(|part| (distance(part), part)).collect();
+        parts.sort_by(|a, b| b.0.total_cmp(&a.0));
+        parts.into_iter().map(|(_, part)| part).collect()
+    }
+}
+
+impl Morph {
+    fn set(&mut self, weights: &[f32]) -> bool {
+        if self.weights == weights {
+            return false;
+        }
+        weights.clone_into(&mut self.weights);
+        let blend = |base: &[[f32; 3]], shifts: fn(&MorphTarget) -> &[[f32; 3]]| {
+            let mut blended = base.to_vec();
+            for (target, weight) in self.primitive.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+                let pairs = blended.as_flattened_mut().iter_mut().zip(shifts(target).as_flattened());
+                pairs.for_each(|(value, shift)| *value += weight * shift);
+            }
+            blended
+        };
+        self.shape.positions.fill(&blend(&self.primitive.positions, |target| &target.positions));
+        self.shape.normals.fill(&blend(&self.primitive.normals, |target| &target.normals));
+        true
+    }
+}
+
+fn parts(library: &mut Library, scene: &Scene) -> Result<Vec<Part>> {
+    let mut shared = HashMap::new();
+    let mut parts = Vec::new();
+    for instance in &scene.instances {
+        let primitives = scene.meshes[instance.mesh].primitives.iter().enumerate();
+        for (index, primitive) in primitives.filter(|(_, primitive)| !primitive.triangles.is_empty()) {
+            let skinned = instance.skin.is_some();
+            let (piece, morphing) = match shared.entry((instance.mesh, index, skinned)) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => {
+                    let piece = Piece::new(library, primitive, &scene.materials[primitive.material], skinned)?;
+                    let morphs = primitive.targets.iter().any(|to| !to.positions.is_empty() || !to.normals.is_empty());
+                    entry.insert((Rc::new(piece), morphs.then(|| Rc::new(primitive.clone()))))
+                }
+            };
+            let morph = morphing.clone().map(|primitive| Morph {
+                shape: Shape::new(library.context, &primitive),
+                weights: Vec::new(),
+                primitive,
+            });
+            let skin = instance.skin.filter(|_| piece.is_skinned());
+            parts.push(Part { piece: piece.clone(), node: instance.node, skin, morph });
+        }
+    }
+    Ok(parts)
+}
+
+fn joint_matrices(skin: &Skin, nodes: &[Mat4]) -> Vec<Mat4> {
+    skin.joints
+        .iter()
+        .zip(&skin.inverse_binds)
+        .map(|(&node, bind)| nodes[node] * Mat4::from_cols_array_2d(bind))
+        .collect()
+}

@@ -1,0 +1,263 @@
+//! One primitive on the graphics card, and how it is drawn in each pass.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use anyhow::Result;
+use glam::{Mat3, Mat4, Vec3};
+use rig_io::{Alpha, Material, Primitive};
+use three_d::{
+    Blend, BlendEquationType, BlendMultiplierType, Context, Cull, DepthTest, ElementBuffer, Program, RenderStates,
+    Texture2D, VertexBuffer, Viewport, WriteMask,
+};
+
+use super::palette::Palette;
+use super::studio::Lights;
+use super::surface::{self, Library, Programs, Slot};
+use super::uniform_matrix;
+
+/// A translucent surface is drawn as solid above this alpha, so that hair and lashes sort themselves by depth.
+const SOLID_ALPHA: f32 = 0.98;
+/// A translucent surface casts a shadow above this alpha.
+const SHADOW_ALPHA: f32 = 0.5;
+/// Below this alpha nothing shows in 8 bits.
+const INVISIBLE_ALPHA: f32 = 0.002;
+
+const KEEP_GREATEST: Blend = Blend::Enabled {
+    source_rgb_multiplier: BlendMultiplierType::One,
+    source_alpha_multiplier: BlendMultiplierType::One,
+    destination_rgb_multiplier: BlendMultiplierType::One,
+    destination_alpha_multiplier: BlendMultiplierType::One,
+    rgb_equation: BlendEquationType::Max,
+    alpha_equation: BlendEquationType::Max,
+};
+
+/// One sweep over all that is drawn.
+#[derive(Clone, Copy)]
+pub struct Pass<'a> {
+    pub viewport: Viewport,
+    pub clip_from_stage: Mat4,
+    pub layer: Layer<'a>,
+}
+
+/// What a pass draws.
+#[derive(Clone, Copy)]
+pub enum Layer<'a> {
+    /// Depth alone, from the key light.
+    ShadowMap,
+    /// The shadow on the floor, before it is softened.
+    FloorShadow,
+    Solid(Lights<'a>),
+    Translucent(Lights<'a>),
+}
+
+/// What carries a piece's vertices into stage space.
+#[derive(Clone, Copy)]
+pub enum Placement<'a> {
+    Rigid(Mat4),
+    Skinned(&'a Palette),
+}
+
+/// Positions and normals: the part of a primitive that morph targets change.
+pub struct Shape {
+    pub positions: VertexBuffer<[f32; 3]>,
+    pub normals: VertexBuffer<[f32; 3]>,
+}
+
+impl Shape {
+    pub fn new(context: &Context, primitive: &Primitive) -> Shape {
+        let [positions, normals] =
+            [&primitive.positions, &primitive.normals].map(|data| VertexBuffer::new_with_data(context, data));
+        Shape { positions, normals }
+    }
+}
+
+struct Map {
+    slot: &'static Slot,
+    texture: Rc<Texture2D>,
+    uvs: VertexBuffer<[f32; 2]>,
+}
+
+/// Joints, and their weights.
+type FourInfluences = (VertexBuffer<[u16; 4]>, VertexBuffer<[f32; 4]>);
+
+pub struct Piece {
+    shape: Shape,
+    indices: ElementBuffer<u32>,
+    tints: Option<VertexBuffer<[f32; 4]>>,
+    influences: Vec<FourInfluences>,
+    maps: Vec<Map>,
+    material: Material,
+    programs: Rc<Programs>,
+    /// For each joint, the box round the vertices that it carries most. A rigid piece has one.
+    boxes: Vec<(usize, [Vec3; 2])>,
+}
+
+impl Piece {
+    pub fn new(library: &mut Library, primitive: &Primitive, material: &Material, skinned: bool) -> Result<Piece> {
+        let context = library.context;
+        let count = surface::influences(primitive, skinned);
+        let four = |set: usize| {
+            let of =
+                |vertex: &rig_io::Influences| (vertex.joints.as_chunks().0[set], vertex.weights.as_chunks().0[set]);
+            let (joints, weights): (Vec<[u16; 4]>, Vec<[f32; 4]>) = primitive.influences.iter().map(of).unzip();
+            (VertexBuffer::new_with_data(context, &joints), VertexBuffer::new_with_data(context, &weights))
+        };
+        let maps = maps(library, primitive, material);
+        let slots: Vec<&Slot> = maps.iter().map(|map| map.slot).collect();
+        let tints = (!primitive.colors.is_empty()).then(|| VertexBuffer::new_with_data(context, &primitive.colors));
+        Ok(Piece {
+            shape: Shape::new(context, primitive),
+            indices: ElementBuffer::new_with_data(context, primitive.triangles.as_flattened()),
+            influences: (0..count / 4).map(four).collect(),
+            programs: library.programs(material, &slots, tints.is_some(), count)?,
+            material: material.clone(),
+            boxes: joint_boxes(primitive, count > 0),
+            tints,
+            maps,
+        })
+    }
+
+    pub fn is_skinned(&self) -> bool {
+        !self.influences.is_empty()
+    }
+
+    pub fn is_translucent(&self) -> bool {
+        self.material.alpha == Alpha::Blend
+    }
+
+    /// The corners of each joint's box. `matrices` has one for each joint, or just one for a rigid piece.
+    pub fn outline(&self, matrices: &[Mat4]) -> impl Iterator<Item = Vec3> {
+        self.boxes.iter().flat_map(|&(joint, ends)| {
+            let matrix = matrices[joint];
+            (0..8).map(move |i| matrix.transform_point3(Vec3::new(ends[i & 1].x, ends[i >> 1 & 1].y, ends[i >> 2].z)))
+        })
+    }
+
+    /// `morphed` stands in for the piece's own shape.
+    pub fn draw(&self, pass: &Pass, placement: Placement, morphed: Option<&Shape>) {
+        let mirrored = self.is_mirrored(placement);
+        let Some((states, cutoff)) = self.states(pass.layer, mirrored) else { return };
+        let program = match pass.layer {
+            Layer::ShadowMap | Layer::FloorShadow => &self.programs.shadow,
+            Layer::Solid(lights) | Layer::Translucent(lights) => {
+                lights.bind(&self.programs.lit);
+                &self.programs.lit
+            }
+        };
+        program.use_uniform("clip_from_stage", uniform_matrix(pass.clip_from_stage));
+        program.use_uniform_if_required("cutoff", cutoff);
+        program.use_uniform_if_required("front", if mirrored { -1.0_f32 } else { 1.0 });
+        match placement {
+            Placement::Rigid(matrix) => program.use_uniform("stage_from_mesh", uniform_matrix(matrix)),
+            Placement::Skinned(palette) => program.use_texture("palette", &palette.texture),
+        }
+        self.bind_material(program);
+        self.bind_vertices(program, morphed.unwrap_or(&self.shape));
+        program.draw_elements(states, pass.viewport, &self.indices);
+    }
+
+    /// A mirror turns triangles over. Of a skin's joints, the first that carries anything decides.
+    fn is_mirrored(&self, placement: Placement) -> bool {
+        let matrix = match placement {
+            Placement::Rigid(matrix) => matrix,
+            Placement::Skinned(palette) => {
+                self.boxes.first().map_or(Mat4::IDENTITY, |&(joint, _)| palette.matrices[joint])
+            }
+        };
+        Mat3::from_mat4(matrix).determinant() < 0.0
+    }
+
+    /// The render states and the alpha below which nothing is drawn, or `None` if the layer leaves this piece out.
+    fn states(&self, layer: Layer, mirrored: bool) -> Option<(RenderStates, f32)> {
+        let cull = match (self.material.double_sided, mirrored) {
+            (true, _) => Cull::None,
+            (false, true) => Cull::Front,
+            (false, false) => Cull::Back,
+        };
+        let states = |write_mask, depth_test, blend, cull| RenderStates { write_mask, depth_test, blend, cull };
+        let cutoff = |blended| if let Alpha::Mask(cutoff) = self.material.alpha { cutoff } else { blended };
+        // The target's alpha stays 1, or a desktop would show through the window.
+        let (color, solid) =
+            (WriteMask { alpha: false, ..WriteMask::COLOR }, WriteMask { alpha: false, ..Default::default() });
+        Some(match layer {
+            Layer::ShadowMap => {
+                (states(WriteMask::DEPTH, DepthTest::Less, Blend::Disabled, cull), cutoff(SHADOW_ALPHA))
+            }
+            Layer::FloorShadow => {
+                (states(WriteMask::COLOR, DepthTest::Always, KEEP_GREATEST, Cull::None), cutoff(SHADOW_ALPHA))
+            }
+            Layer::Solid(_) => (states(solid, DepthTest::LessOrEqual, Blend::Disabled, cull), cutoff(SOLID_ALPHA)),
+            Layer::Translucent(_) if self.is_translucent() => {
+                (states(color, DepthTest::LessOrEqual, Blend::TRANSPARENCY, cull), INVISIBLE_ALPHA)
+            }
+            Layer::Translucent(_) => return None,
+        })
+    }
+
+    fn bind_material(&self, program: &Program) {
+        let material = &self.material;
+        program.use_uniform_if_required("base_factor", three_d::Vec4::from(material.base_color));
+        program.use_uniform_if_required("metal_rough", three_d::vec2(material.metallic, material.roughness));
+        program.use_uniform_if_required("normal_scale", material.normal_scale);
+        // Without its texture, the factor would light up the whole surface.
+        let lost = material.emissive_texture.is_some() && !program.requires_uniform("glow_map");
+        program.use_uniform_if_required("glow", three_d::Vec3::from(if lost { [0.0; 3] } else { material.emissive }));
+        for map in self.maps.iter().filter(|map| program.requires_uniform(map.slot.sampler)) {
+            program.use_texture(map.slot.sampler, &map.texture);
+        }
+    }
+
+    fn bind_vertices(&self, program: &Program, shape: &Shape) {
+        bind(program, "position", &shape.positions);
+        bind(program, "normal", &shape.normals);
+        if let Some(tints) = &self.tints {
+            bind(program, "tint", tints);
+        }
+        for map in &self.maps {
+            bind(program, map.slot.attribute, &map.uvs);
+        }
+        for ((joints, weights), names) in self.influences.iter().zip([["joints0", "weights0"], ["joints1", "weights1"]])
+        {
+            bind(program, names[0], joints);
+            bind(program, names[1], weights);
+        }
+    }
+}
+
+/// The shader compiler drops the attributes that a pass does not read.
+fn bind<T: three_d::BufferDataType>(program: &Program, name: &str, buffer: &VertexBuffer<T>) {
+    if program.requires_attribute(name) {
+        program.use_vertex_attribute(name, buffer);
+    }
+}
+
+/// The material's textures, each with its own coordinates, already transformed.
+fn maps(library: &mut Library, primitive: &Primitive, material: &Material) -> Vec<Map> {
+    let map = |(slot, texture): (&'static Slot, rig_io::Texture)| {
+        let transform = Mat3::from_cols_array_2d(&texture.transform);
+        let placed = primitive.uvs.get(texture.uv_set)?.iter().map(|&uv| transform.transform_point2(uv.into()));
+        // three-d stores images bottom row first.
+        let uvs: Vec<[f32; 2]> = placed.map(|uv| [uv.x, 1.0 - uv.y]).collect();
+        Some(Map { slot, texture: library.texture(&texture)?, uvs: VertexBuffer::new_with_data(library.context, &uvs) })
+    };
+    surface::textures(material).filter_map(map).collect()
+}
+
+fn joint_boxes(primitive: &Primitive, skinned: bool) -> Vec<(usize, [Vec3; 2])> {
+    let mut drawn = vec![false; primitive.positions.len()];
+    for &vertex in primitive.triangles.as_flattened() {
+        drawn[vertex as usize] = true;
+    }
+    let mut boxes = BTreeMap::new();
+    for (vertex, &position) in primitive.positions.iter().enumerate().filter(|&(vertex, _)| drawn[vertex]) {
+        let joint = if skinned { primitive.influences[vertex].joints[0].into() } else { 0 };
+        let position = Vec3::from(position);
+        let [low, high] = boxes.entry(joint).or_insert([position; 2]);
+        for shift in primitive.targets.iter().filter_map(|target| target.positions.get(vertex)).chain([&[0.0; 3]]) {
+            let point = position + Vec3::from(*shift);
+            (*low, *high) = (low.min(point), high.max(point));
+        }
+    }
+    boxes.into_iter().collect()
+}

@@ -1,0 +1,185 @@
+//! The floor, the lights and the shadows that they cast.
+
+use std::convert::Infallible;
+
+use anyhow::Result;
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
+use three_d::{
+    ClearState, Context, DepthTest, DepthTexture2D, Interpolation, Program, RenderStates, Texture2D, VertexBuffer,
+    Viewport, Wrapping, WriteMask,
+};
+
+use super::ground::View;
+use super::model::Model;
+use super::piece::{Layer, Pass};
+use super::surface::compile;
+use super::{bounds, uniform_matrix, uniform_vector};
+
+/// Toward the key light: high, in front, and on the character's right, so that the shadow is short and falls behind.
+const KEY: Vec3 = Vec3::new(-0.36, 0.74, 0.568);
+/// Toward the fill light, on the camera's axes.
+const FILL: Vec3 = Vec3::new(0.55, 0.12, 0.826);
+/// Toward the rim light, on the camera's axes.
+const RIM: Vec3 = Vec3::new(0.75, 0.4, -0.527);
+
+/// Texels along a side of the depth map: about 3 mm each on a standing body.
+const SHADOW_MAP_SIDE: u32 = 1024;
+/// Texels along a side of the floor's shadow, which is blurred and so needs few.
+const FLOOR_SHADOW_SIDE: u32 = 192;
+/// Metres between the blur's 13 taps.
+const BLUR_STRIDE: f32 = 0.022;
+/// Standard deviations, in strides, of the shadow of what is near the floor, far from it, and touching it.
+const BLUR_WIDTHS: Vec3 = Vec3::new(0.9, 2.6, 1.7);
+/// Metres of floor kept round the shadow, for the blur and for flesh that bulges out of the outline.
+const SHADOW_MARGIN: f32 = 0.25;
+/// Metres. The shadowed square grows in steps, so that its texels do not crawl as the body moves.
+const SHADOW_STEP: f32 = 0.5;
+/// Metres from the subject to where the floor's light has fallen by about half.
+const POOL_RADIUS: f32 = 3.4;
+
+pub struct Studio {
+    backdrop: Program,
+    soften: Program,
+    /// One triangle that covers the viewport.
+    cover: VertexBuffer<[f32; 2]>,
+    shadow_map: DepthTexture2D,
+    /// The floor's shadow, and room to blur it.
+    floor_shadow: [Texture2D; 2],
+    /// Slides a point along the key light onto the floor, for x and y; z is its depth from the light.
+    shadow_from_stage: Mat4,
+    /// Metres along a side of the shadowed square.
+    shadow_side: f32,
+    /// The middle of the pool of light.
+    pool: Vec2,
+}
+
+/// The studio as one camera sees it.
+#[derive(Clone, Copy)]
+pub struct Lights<'a> {
+    studio: &'a Studio,
+    view: &'a View,
+}
+
+impl Studio {
+    pub fn new(context: &Context) -> Result<Studio> {
+        let full_screen = |fragment| compile(context, include_str!("shaders/backdrop.vert"), fragment);
+        let (side, filter, wrap) = (FLOOR_SHADOW_SIDE, Interpolation::Linear, Wrapping::ClampToEdge);
+        let floor = || Texture2D::new_empty::<[u8; 4]>(context, side, side, filter, filter, None, wrap, wrap);
+        Ok(Studio {
+            backdrop: full_screen(include_str!("shaders/backdrop.frag"))?,
+            soften: full_screen(include_str!("shaders/soften.frag"))?,
+            cover: VertexBuffer::new_with_data(context, &[[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]),
+            shadow_map: DepthTexture2D::new::<f32>(context, SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, wrap, wrap),
+            floor_shadow: [floor(), floor()],
+            shadow_from_stage: Mat4::IDENTITY,
+            shadow_side: 1.0,
+            pool: Vec2::ZERO,
+        })
+    }
+
+    /// Aims the lights at `models` and draws their shadows. These do not depend on the camera.
+    pub fn light(&mut self, models: &[&Model]) {
+        self.aim(&models.iter().flat_map(|model| model.outline()).collect::<Vec<_>>());
+        let cast = |side, layer| {
+            let pass =
+                Pass { viewport: Viewport::new_at_origo(side, side), clip_from_stage: self.shadow_from_stage, layer };
+            models.iter().for_each(|model| model.draw(&pass));
+            Ok::<(), Infallible>(())
+        };
+        let Ok(_) = self
+            .shadow_map
+            .as_depth_target()
+            .clear(ClearState::depth(1.0))
+            .write(|| cast(SHADOW_MAP_SIDE, Layer::ShadowMap));
+        let [shadow, spare] = &self.floor_shadow;
+        let Ok(_) = (shadow.as_color_target(None).clear(ClearState::color(0.0, 0.0, 0.0, 0.0)))
+            .write(|| cast(FLOOR_SHADOW_SIDE, Layer::FloorShadow));
+        self.blur(shadow, spare, Vec2::X);
+        self.blur(spare, shadow, Vec2::Y);
+    }
+
+    /// Draws `models` and the backdrop into the target that is being written.
+    pub fn draw(&self, models: &[&Model], view: &View) {
+        let solid = self.pass(view);
+        models.iter().for_each(|model| model.draw(&solid));
+        self.draw_backdrop(view);
+        let translucent = Pass { layer: Layer::Translucent(Lights { studio: self, view }), ..solid };
+        models.iter().for_each(|model| model.draw(&translucent));
+    }
+
+    /// The pass that draws solid surfaces.
+    pub fn pass<'a>(&'a self, view: &'a View) -> Pass<'a> {
+        let layer = Layer::Solid(Lights { studio: self, view });
+        Pass { viewport: view.viewport, clip_from_stage: view.clip_from_stage, layer }
+    }
+
+    fn aim(&mut self, outline: &[Vec3]) {
+        self.pool = bounds(outline.iter().copied()).map_or(Vec2::ZERO, |[low, high]| low.midpoint(high).xz());
+        // Columns for x, y and z. The result is (x, −z, −y) of the point on the floor, which keeps the handedness.
+        let slide = Vec4::new(-KEY.x / KEY.y, KEY.z / KEY.y, -1.0, 0.0);
+        let along_light = Mat4::from_cols(Vec4::X, slide, Vec4::NEG_Y, Vec4::W);
+        let [low, high] = bounds(outline.iter().map(|&point| along_light.transform_point3(point))).unwrap_or_default();
+        let size = high - low + 2.0 * SHADOW_MARGIN;
+        self.shadow_side = (size.xy().max_element() / SHADOW_STEP).ceil() * SHADOW_STEP;
+        // A whole number of texels in both the depth map and the floor's shadow.
+        let snap = self.shadow_side / 64.0;
+        let middle = (low.midpoint(high) / snap).round() * snap;
+        let to_unit_cube = Mat4::from_scale(2.0 / Vec2::splat(self.shadow_side).extend(size.z + snap));
+        self.shadow_from_stage = to_unit_cube * Mat4::from_translation(-middle) * along_light;
+    }
+
+    /// The blur along y comes last, and merges the layers.
+    fn blur(&self, from: &Texture2D, into: &Texture2D, along: Vec2) {
+        let stride = along * (BLUR_STRIDE / self.shadow_side).max(0.5 / FLOOR_SHADOW_SIDE as f32);
+        let target = into.as_color_target(None);
+        let Ok(_) = target.write(|| {
+            self.soften.use_texture("layers", from);
+            self.soften.use_uniform("stride", three_d::vec2(stride.x, stride.y));
+            self.soften.use_uniform("widths", uniform_vector(BLUR_WIDTHS));
+            self.soften.use_uniform("merge", along.y);
+            let states =
+                RenderStates { write_mask: WriteMask::COLOR, depth_test: DepthTest::Always, ..Default::default() };
+            self.soften.use_vertex_attribute("corner", &self.cover);
+            self.soften.draw_arrays(states, target.viewport(), 3);
+            Ok::<(), Infallible>(())
+        });
+    }
+
+    /// The floor has no depth, so a foot that sinks through it, or a view from below, hides nothing.
+    fn draw_backdrop(&self, view: &View) {
+        let program = &self.backdrop;
+        program.use_uniform("eye", uniform_vector(view.eye));
+        program.use_uniform("ray_from_screen", three_d::Mat3::from(view.ray_from_screen.to_cols_array_2d()));
+        program.use_uniform("pool", uniform_vector(self.pool.extend(POOL_RADIUS)));
+        program.use_uniform("shadow_from_stage", uniform_matrix(self.shadow_from_stage));
+        program.use_texture("floor_shadow", &self.floor_shadow[0]);
+        let states =
+            RenderStates { write_mask: WriteMask::COLOR, depth_test: DepthTest::LessOrEqual, ..Default::default() };
+        program.use_vertex_attribute("corner", &self.cover);
+        program.draw_arrays(states, view.viewport, 3);
+    }
+}
+
+impl Lights<'_> {
+    pub fn eye(&self) -> Vec3 {
+        self.view.eye
+    }
+
+    pub fn bind(&self, program: &Program) {
+        let (studio, view) = (self.studio, self.view);
+        let vectors = [
+            ("eye", view.eye),
+            ("key_direction", KEY),
+            ("fill_direction", view.axes * FILL),
+            ("rim_direction", view.axes * RIM),
+        ];
+        for (name, vector) in vectors {
+            program.use_uniform_if_required(name, uniform_vector(vector));
+        }
+        if program.requires_uniform("shadow_map") {
+            program.use_depth_texture("shadow_map", &studio.shadow_map);
+            program.use_uniform("shadow_from_stage", uniform_matrix(studio.shadow_from_stage));
+            program.use_uniform("shadow_texel", studio.shadow_side / SHADOW_MAP_SIDE as f32);
+        }
+    }
+}

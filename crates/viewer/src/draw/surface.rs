@@ -1,0 +1,130 @@
+//! Materials on the graphics card: their textures, and a shader for each mix of features.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use anyhow::{Context as _, Result};
+use rig_io::{Alpha, Image, Material, Primitive, Texture, Wrap};
+use three_d::{Context, Interpolation, Mipmap, Program, Texture2D, Wrapping};
+
+use super::palette;
+
+/// Pixels. Larger textures are scaled down: every card takes this size, and no view of a character shows more.
+const MAX_TEXTURE_SIDE: u32 = 4096;
+
+/// The names that one kind of texture has in the shaders.
+pub struct Slot {
+    pub define: &'static str,
+    pub sampler: &'static str,
+    pub attribute: &'static str,
+}
+
+static SLOTS: [Slot; 4] = [
+    Slot { define: "BASE_MAP", sampler: "base_map", attribute: "base_uv" },
+    Slot { define: "METAL_MAP", sampler: "metal_map", attribute: "metal_uv" },
+    Slot { define: "NORMAL_MAP", sampler: "normal_map", attribute: "normal_uv" },
+    Slot { define: "GLOW_MAP", sampler: "glow_map", attribute: "glow_uv" },
+];
+
+/// The textures that a material uses, each with its slot.
+pub fn textures(material: &Material) -> impl Iterator<Item = (&'static Slot, Texture)> {
+    let used = [
+        material.base_color_texture,
+        material.metallic_roughness_texture.filter(|_| !material.unlit && !material.toon),
+        material.normal_texture.filter(|_| !material.unlit),
+        material.emissive_texture.filter(|_| !material.unlit),
+    ];
+    SLOTS.iter().zip(used).filter_map(|(slot, texture)| Some((slot, texture?)))
+}
+
+/// How many joints the vertex shader has to blend: 0, 4 or 8.
+pub fn influences(primitive: &Primitive, skinned: bool) -> usize {
+    match &primitive.influences[..] {
+        all if all.is_empty() || !skinned => 0,
+        all if all.iter().any(|vertex| vertex.weights[4] > 0.0) => 8,
+        _ => 4,
+    }
+}
+
+/// One surface's shaders.
+pub struct Programs {
+    pub lit: Program,
+    pub shadow: Program,
+}
+
+/// Makes each texture and shader of a scene once, however many primitives use it.
+pub struct Library<'a> {
+    pub context: &'a Context,
+    pub warnings: Vec<String>,
+    images: &'a [Image],
+    textures: HashMap<(usize, [Wrap; 2], bool), Option<Rc<Texture2D>>>,
+    programs: HashMap<String, Rc<Programs>>,
+}
+
+impl<'a> Library<'a> {
+    pub fn new(context: &'a Context, images: &'a [Image]) -> Library<'a> {
+        Library { context, images, warnings: Vec::new(), textures: HashMap::new(), programs: HashMap::new() }
+    }
+
+    /// `None`, and a warning, if the image cannot be decoded.
+    pub fn texture(&mut self, texture: &Texture) -> Option<Rc<Texture2D>> {
+        let load = || {
+            let loaded = upload(self.context, &self.images[texture.image], texture);
+            loaded.map(Rc::new).map_err(|error| self.warnings.push(format!("{error}; it is drawn without"))).ok()
+        };
+        self.textures.entry((texture.image, texture.wrap, texture.nearest)).or_insert_with(load).clone()
+    }
+
+    pub fn programs(
+        &mut self,
+        material: &Material,
+        slots: &[&Slot],
+        tinted: bool,
+        influences: usize,
+    ) -> Result<Rc<Programs>> {
+        let flags = [
+            ("TINTED", tinted),
+            ("CUTOUT", material.alpha != Alpha::Opaque),
+            ("UNLIT", material.unlit && !material.toon),
+            ("TOON", material.toon),
+        ];
+        let set = flags.into_iter().filter_map(|(name, on)| on.then_some(name));
+        let mut defines = format!("#define INFLUENCES {influences}\n#define PALETTE_WIDTH {}\n", palette::WIDTH);
+        defines.extend(set.chain(slots.iter().map(|slot| slot.define)).map(|name| format!("#define {name}\n")));
+        if let Some(programs) = self.programs.get(&defines) {
+            return Ok(programs.clone());
+        }
+        let vertex = [&defines, include_str!("shaders/mesh.vert")].concat();
+        let link =
+            |main| compile(self.context, &vertex, &[&defines, include_str!("shaders/surface.glsl"), main].concat());
+        let (lit, shadow) = (link(include_str!("shaders/lit.frag"))?, link(include_str!("shaders/shadow.frag"))?);
+        Ok(self.programs.entry(defines).or_insert(Rc::new(Programs { lit, shadow })).clone())
+    }
+}
+
+pub fn compile(context: &Context, vertex: &str, fragment: &str) -> Result<Program> {
+    Program::from_source(context, vertex, fragment)
+        .context("the graphics driver refused a shader; OpenGL 3.3 is needed")
+}
+
+fn upload(context: &Context, image: &Image, texture: &Texture) -> Result<Texture2D> {
+    let pixels = image.decode()?;
+    let mut image =
+        image::RgbaImage::from_raw(pixels.width, pixels.height, pixels.rgba).context("an image is cut short")?;
+    let (width, height) = (image.width().min(MAX_TEXTURE_SIDE), image.height().min(MAX_TEXTURE_SIDE));
+    if (width, height) != image.dimensions() {
+        image = image::imageops::thumbnail(&image, width, height);
+    }
+    let [wrap_u, wrap_v] = texture.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => Wrapping::Repeat,
+        Wrap::Mirror => Wrapping::MirroredRepeat,
+        Wrap::Clamp => Wrapping::ClampToEdge,
+    });
+    let magnify = if texture.nearest { Interpolation::Nearest } else { Interpolation::Linear };
+    // Small levels of an atlas mix unrelated patches, which shows as seams, so the chain stops early.
+    let mipmap = Some(Mipmap { filter: Interpolation::Linear, max_levels: 5, max_ratio: 1 });
+    let uploaded =
+        Texture2D::new_empty::<[u8; 4]>(context, width, height, Interpolation::Linear, magnify, mipmap, wrap_u, wrap_v);
+    uploaded.fill(image.as_chunks::<4>().0);
+    Ok(uploaded)
+}

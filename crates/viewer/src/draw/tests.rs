@@ -1,0 +1,147 @@
+//! What the graphics card draws, against where glTF puts each vertex.
+
+use std::path::Path;
+
+use glam::{Mat4, Quat, Vec3};
+use image::RgbaImage;
+use rig_io::{Alpha, Character, Scene};
+use spring_rig::Transform;
+use three_d::{Camera, degrees, vec3};
+
+use super::{Canvas, Ground, Headless, Springs, Stage};
+
+/// Pixels along a side of a picture, which shows 2.2 m. A shift of 1 mm moves an edge across one of a pixel's samples.
+const SIDE: u32 = 640;
+
+/// With no light on it, a picture depends on positions alone.
+fn unlit_mannequin() -> Scene {
+    let mut scene = Scene::open(Path::new("mannequin")).unwrap();
+    for material in &mut scene.materials {
+        (material.unlit, material.base_color, material.base_color_texture) = (true, [1.0, 0.0, 0.0, 1.0], None);
+    }
+    scene
+}
+
+fn camera(canvas: &Canvas) -> Camera {
+    let (eye, focus) = (vec3(2.0, 1.0, 3.5), vec3(0.0, 1.0, 0.0));
+    Camera::new_perspective(canvas.viewport(), eye, focus, vec3(0.0, 1.0, 0.0), degrees(30.0), 1.0, 10.0)
+}
+
+fn picture(scene: &Scene, pose: &[Transform]) -> RgbaImage {
+    let graphics = Headless::new().unwrap();
+    let canvas = Canvas::new(graphics.context(), SIDE, SIDE);
+    let ground = Ground { axes: glam::Mat3::IDENTITY, level: 0.0, size: 1.75 };
+    let mut stage = Stage::on(ground, graphics.context(), scene, None).unwrap();
+    stage.set_pose(pose, &scene.rest_weights());
+    canvas.picture(|| stage.draw(&camera(&canvas))).unwrap()
+}
+
+/// Pixels whose red differs by a sample's worth of the figure against the backdrop.
+fn differences(a: &RgbaImage, b: &RgbaImage) -> usize {
+    a.pixels().zip(b.pixels()).filter(|(a, b)| a[0].abs_diff(b[0]) > 24).count()
+}
+
+/// The scene with its vertices posed beforehand and moved by `shift`, so that the card only has to copy them.
+fn frozen_picture(mut scene: Scene, pose: &[Transform], shift: Vec3) -> RgbaImage {
+    let nodes = scene.skeleton.scene_matrices(pose);
+    for index in 0..scene.instances.len() {
+        let instance = &scene.instances[index];
+        let mut mesh = scene.meshes[instance.mesh].clone();
+        for (primitive, posed) in
+            mesh.primitives.iter_mut().zip(scene.posed_vertices(instance, &nodes, &instance.weights))
+        {
+            primitive.positions = posed.into_iter().map(|point| (Vec3::from(point) + shift).into()).collect();
+            primitive.targets.clear();
+        }
+        (scene.instances[index].mesh, scene.instances[index].skin) = (scene.meshes.len(), None);
+        scene.meshes.push(mesh);
+    }
+    picture(&scene, &vec![Transform::IDENTITY; pose.len()])
+}
+
+/// A skin for each of the body's primitives, each with its own joint order and bind matrices, over 64 joints long.
+/// Vertices have eight influences and a morph target, and the meshes' node is somewhere else.
+fn many_skins() -> (Scene, Vec<Transform>) {
+    let mut scene = unlit_mannequin();
+    let (body, first) = (scene.meshes[0].clone(), scene.skins[0].clone());
+    let mut instance = scene.instances.remove(0);
+    for (index, mut primitive) in body.primitives.iter().cloned().enumerate() {
+        let (mut skin, mut mesh, turn) = (first.clone(), body.clone(), 20 * (index + 1));
+        let bind = Mat4::from_scale_rotation_translation(
+            Vec3::splat(1.02),
+            Quat::from_rotation_y(0.1 * index as f32),
+            Vec3::X * 0.02,
+        );
+        skin.inverse_binds
+            .iter_mut()
+            .for_each(|matrix| *matrix = (Mat4::from_cols_array_2d(matrix) * bind).to_cols_array_2d());
+        skin.joints = [&first.joints[..turn], &first.joints].concat();
+        skin.inverse_binds = [&first.inverse_binds[..turn], &skin.inverse_binds].concat();
+        for influences in &mut primitive.influences {
+            influences.joints = [influences.joints[0] + turn as u16, 0, 1, 2, 3, 4, 7, 8];
+            influences.weights = [0.65, 0.05, 0.05, 0.05, 0.05, 0.05, 0.05, 0.05];
+        }
+        primitive.targets = vec![Default::default()];
+        primitive.targets[0].positions = primitive.normals.clone();
+        mesh.primitives = vec![primitive];
+        (instance.mesh, instance.skin, instance.weights) = (scene.meshes.len(), Some(scene.skins.len()), vec![0.01]);
+        scene.meshes.push(mesh);
+        scene.skins.push(skin);
+        scene.instances.push(instance.clone());
+    }
+    let mut pose = scene.skeleton.rest_pose();
+    scene.clips[1].sample(0.1, &mut pose);
+    pose[1].rotation = Quat::from_rotation_x(0.7).into();
+    pose[2].scale = [1.2, 0.9, 1.0];
+    pose[instance.node] = Transform::at([1.0, 2.0, 3.0]);
+    (scene, pose)
+}
+
+#[test]
+fn several_skins_are_drawn_within_a_millimetre_of_gltf_skinning() {
+    let (scene, pose) = many_skins();
+    let drawn = picture(&scene, &pose);
+    let [exact, a_millimetre_off] =
+        [Vec3::ZERO, Vec3::X * 0.001].map(|shift| differences(&drawn, &frozen_picture(many_skins().0, &pose, shift)));
+    assert!(20 * exact < a_millimetre_off, "{exact} pixels differ, and {a_millimetre_off} after a shift");
+}
+
+#[test]
+fn alpha_cuts_away_or_blends_as_the_material_says() {
+    let chest = |alpha| {
+        let mut scene = unlit_mannequin();
+        scene.materials.iter_mut().for_each(|material| (material.alpha, material.base_color[3]) = (alpha, 0.4));
+        picture(&scene, &scene.skeleton.rest_pose()).get_pixel(SIDE / 2, SIDE / 3)[0]
+    };
+    let [opaque, kept, blended, cut] = [Alpha::Opaque, Alpha::Mask(0.3), Alpha::Blend, Alpha::Mask(0.5)].map(chest);
+    assert!(opaque == 255 && kept == 255 && blended < 230 && cut + 40 < blended, "{opaque} {kept} {blended} {cut}");
+}
+
+#[test]
+fn the_figure_casts_a_shadow_on_the_floor() {
+    let mut scene = unlit_mannequin();
+    let pose = scene.skeleton.rest_pose();
+    let solid = picture(&scene, &pose);
+    scene.materials.iter_mut().for_each(|material| material.alpha = Alpha::Mask(2.0));
+    let bare = picture(&scene, &pose);
+    let shaded = solid.pixels().zip(bare.pixels()).filter(|(solid, bare)| solid[0] < bare[0].saturating_sub(12));
+    assert!(shaded.count() > 1000);
+}
+
+#[test]
+fn balls_show_through_the_body() {
+    let character = Character::open(Path::new("mannequin"), None).unwrap();
+    let (scene, rig) = (character.scene(), character.rig());
+    let graphics = Headless::new().unwrap();
+    let canvas = Canvas::new(graphics.context(), SIDE, SIDE);
+    let (stage, camera) = (Stage::new(graphics.context(), scene, Some(rig)).unwrap(), camera(&canvas));
+    let (mut springs, balls) = (Springs::new(graphics.context()).unwrap(), rig.balls(&scene.skeleton.rest_pose()));
+    let draw = || {
+        stage.draw(&camera);
+        stage.draw_springs(&mut springs, &balls, &camera);
+    };
+    let picture = canvas.picture(draw).unwrap();
+    let head = camera.pixel_at_position(balls[spring_rig::Ball::Head as usize].into());
+    let [red, green, ..] = picture.get_pixel(head.x as u32, SIDE - head.y as u32).0;
+    assert!(red > 150 && green < red / 2, "{red} {green}");
+}
