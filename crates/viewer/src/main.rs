@@ -2,13 +2,16 @@
 
 mod commands;
 mod draw;
+mod editor;
+mod ui;
+mod window;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::inspect;
+use commands::{inspect, view};
 
 const USAGE: &str = "marionette [view] [FILE]...\n       marionette <COMMAND>";
 
@@ -22,7 +25,7 @@ struct Cli {
     command: Option<Command>,
 
     #[command(flatten)]
-    view: ViewArgs,
+    view: view::Args,
 
     /// A bone map (JSON: joint name to bone name or node index) that overrides the automatic one, whole or in part
     #[arg(long, global = true, value_name = "FILE")]
@@ -32,18 +35,11 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Open the viewer
-    View(ViewArgs),
+    View(view::Args),
     /// Report a model's bone map, height, clips and warnings
     Inspect(inspect::Args),
     /// Draw a model as a .png, or one of its clips as a looping .gif
     Render(commands::render::Args),
-}
-
-#[derive(clap::Args)]
-struct ViewArgs {
-    /// A character (.glb, .gltf, .vrm or .bvh) [default: the built-in mannequin]
-    #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
 }
 
 /// Exits with 0 when done, 1 when an input is refused, and 2 (through clap) on wrong usage.
@@ -75,7 +71,7 @@ fn refuse_unknown_command() {
 fn run(cli: Cli) -> anyhow::Result<()> {
     let map = cli.map.as_deref();
     match cli.command.unwrap_or(Command::View(cli.view)) {
-        Command::View(args) => anyhow::bail!("this build has no viewer to show {:?} with {map:?}", args.files),
+        Command::View(args) => view::run(&args, map),
         Command::Inspect(args) => inspect::run(&args, map),
         Command::Render(args) => commands::render::run(&args, map),
     }

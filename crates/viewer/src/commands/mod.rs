@@ -1,7 +1,8 @@
-//! The commands that need no window, and how they talk to the terminal.
+//! The commands, and how they talk to the terminal.
 
 pub mod inspect;
 pub mod render;
+pub mod view;
 
 use std::fmt::Display;
 use std::io::{self, Write};

@@ -1,0 +1,290 @@
+//! What the pointer's presses and movements mean.
+
+use glam::{Vec2, Vec3};
+use spring_rig::Ball;
+
+use super::grip::{Grab, Grip, Hold};
+use super::picking::{self, Dot};
+use super::{Command, Editor};
+
+/// Points. A press that strays less than this is a click.
+const CLICK_SLOP: f32 = 2.0;
+/// Seconds between the presses of a double click.
+const DOUBLE_CLICK: f64 = 0.45;
+/// The camera's distance is multiplied by this for each notch of the wheel.
+const ZOOM_STEP: f32 = 0.88;
+/// N·s of a shove that is clicked, not aimed: a firm push that does not floor anyone.
+const POKE: f32 = 25.0;
+/// N·s for each point that a shove is drawn out, and the most that it can be.
+const SHOVE_RATE: (f32, f32) = (0.3, 70.0);
+/// Points. A shove drawn out less than this is a click.
+const SHOVE_SLOP: f32 = 8.0;
+/// Seconds that a pull goes on after a quick release, at most, so that the ball lands where it was dropped.
+const LANDING: f32 = 0.25;
+
+/// Something the user did in the scene. Positions are in points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Input {
+    Moved(Vec2),
+    /// The pointer has left the window, or is over a panel.
+    Left,
+    /// With the time in seconds, on any steady clock.
+    Pressed(Button, f64),
+    Released(Button),
+    /// Notches, away from the user.
+    Wheel(f32),
+    /// How many times larger a pinch has made things.
+    Pinch(f32),
+    Modifiers(Modifiers),
+    FocusLost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Primary,
+    Secondary,
+    Middle,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Modifiers {
+    /// Ctrl, or Cmd on macOS.
+    pub grab: bool,
+    pub shift: bool,
+}
+
+/// What a held button is doing.
+pub enum Gesture {
+    Orbit,
+    Pan,
+    /// A ball is pressed, and nothing has changed yet.
+    Touch(Grip),
+    Grip(Grip),
+    /// A shove is being aimed.
+    Shove(Ball),
+}
+
+pub(super) struct Press {
+    button: Button,
+    at: Vec2,
+    time: f64,
+    pub gesture: Gesture,
+}
+
+#[derive(Default)]
+pub(super) struct Pointer {
+    pub at: Option<Vec2>,
+    pub modifiers: Modifiers,
+    pub press: Option<Press>,
+    /// The ball last clicked, and when.
+    click: Option<(Ball, f64)>,
+}
+
+impl Editor {
+    pub fn input(&mut self, input: Input) {
+        match input {
+            Input::Moved(to) => self.move_pointer(to),
+            Input::Left if self.is_pressed() => {}
+            Input::Left => self.pointer.at = None,
+            Input::Pressed(button, time) => self.press(button, time),
+            Input::Released(button) => self.release(button),
+            Input::Wheel(notches) => self.roll(notches),
+            Input::Pinch(factor) => self.roll(-factor.max(0.1).log(ZOOM_STEP)),
+            Input::Modifiers(modifiers) => self.pointer.modifiers = modifiers,
+            Input::FocusLost => {
+                self.let_go();
+                self.pointer.modifiers = Modifiers::default();
+            }
+        }
+    }
+
+    pub fn is_pressed(&self) -> bool {
+        self.pointer.press.is_some()
+    }
+
+    pub fn modifiers(&self) -> Modifiers {
+        self.pointer.modifiers
+    }
+
+    pub fn gesture(&self) -> Option<&Gesture> {
+        self.pointer.press.as_ref().map(|press| &press.gesture)
+    }
+
+    /// The hold that the pointer has on the body.
+    pub fn grip(&self) -> Option<&Grip> {
+        match self.gesture()? {
+            Gesture::Touch(grip) | Gesture::Grip(grip) => Some(grip),
+            _ => None,
+        }
+    }
+
+    /// The balls on offer: those near the pointer, while Ctrl is held and no button is.
+    pub fn dots(&self) -> Vec<Dot> {
+        if self.pointer.modifiers.grab && !self.is_pressed() { self.dots_near_pointer() } else { Vec::new() }
+    }
+
+    /// The ball that a press would take.
+    pub fn hovered(&self) -> Option<Ball> {
+        picking::pick(&self.document.body.as_ref()?.rig, &self.dots())
+    }
+
+    /// How far the shove that is being aimed has been drawn out, in points.
+    pub fn shove_stroke(&self) -> Vec2 {
+        self.pointer.press.as_ref().map_or(Vec2::ZERO, |press| self.stroke_from(press.at))
+    }
+
+    fn stroke_from(&self, start: Vec2) -> Vec2 {
+        (self.pointer.at.unwrap_or(start) - start).clamp_length_max(SHOVE_RATE.1 / SHOVE_RATE.0)
+    }
+
+    fn dots_near_pointer(&self) -> Vec<Dot> {
+        let (Some(body), Some(pointer)) = (&self.document.body, self.pointer.at) else { return Vec::new() };
+        picking::dots(&body.rig, &body.balls(self.document.pose()), &self.view(), pointer)
+    }
+
+    fn press(&mut self, button: Button, time: f64) {
+        let Some(at) = self.pointer.at.filter(|_| !self.is_pressed()) else { return };
+        let gesture = match (self.hovered(), button) {
+            (Some(ball), Button::Primary) => {
+                self.let_go();
+                let Some(grip) = self.grab(ball, at) else { return };
+                Gesture::Touch(grip)
+            }
+            (Some(ball), Button::Secondary) => Gesture::Shove(ball),
+            (_, Button::Primary) if !self.pointer.modifiers.shift => Gesture::Orbit,
+            _ => Gesture::Pan,
+        };
+        self.pointer.press = Some(Press { button, at, time, gesture });
+        // Or the clip would carry the ball out from under the pointer.
+        if self.document.playback().playing {
+            self.take_hold();
+        }
+    }
+
+    fn grab(&self, ball: Ball, pointer: Vec2) -> Option<Grip> {
+        let body = self.document.body.as_ref()?;
+        let mirror = self.options.mirror.then(|| body.left(self.document.base()));
+        let grab = Grab { body, pose: self.document.pose(), view: &self.view(), pointer, ball, mirror };
+        Some(if self.pointer.modifiers.shift { Grip::turn(&grab) } else { Grip::pull(&grab) })
+    }
+
+    /// Makes a touch a grip.
+    fn take_hold(&mut self) {
+        let Some(press) = self.pointer.press.take() else { return };
+        let gesture = match press.gesture {
+            Gesture::Touch(grip) => {
+                self.begin_drag(&grip);
+                Gesture::Grip(grip)
+            }
+            other => other,
+        };
+        self.pointer.press = Some(Press { gesture, ..press });
+    }
+
+    fn move_pointer(&mut self, to: Vec2) {
+        let (by, view) = (to - self.pointer.at.replace(to).unwrap_or(to), self.view());
+        let Some(press) = &self.pointer.press else { return };
+        match press.gesture {
+            Gesture::Orbit => self.camera.orbit(by),
+            Gesture::Pan => self.camera.pan(&view, by),
+            Gesture::Touch(_) if to.distance(press.at) > CLICK_SLOP => self.take_hold(),
+            _ => {}
+        }
+    }
+
+    fn roll(&mut self, notches: f32) {
+        self.take_hold();
+        let view = self.view();
+        match (&mut self.pointer.press, &self.document.body) {
+            (Some(Press { gesture: Gesture::Grip(grip), .. }), Some(body)) => {
+                grip.roll(notches, &view, body.balls(self.document.pose())[grip.ball as usize], body.rig.height());
+            }
+            _ => self.zoom(ZOOM_STEP.powf(notches)),
+        }
+    }
+
+    /// Zooms toward the pointer: at the depth of the ball there, so that it ends up close and not behind the eye.
+    fn zoom(&mut self, factor: f32) {
+        let (Some(pointer), view) = (self.pointer.at, self.view()) else { return };
+        let ball = self.document.body.as_ref().and_then(|body| {
+            Some(body.balls(self.document.pose())[picking::pick(&body.rig, &self.dots_near_pointer())? as usize])
+        });
+        self.camera.zoom(view.unproject(pointer, ball.map_or(view.focus_depth, |ball| view.depth(ball))), factor);
+    }
+
+    fn release(&mut self, button: Button) {
+        let Some(Press { at, time, gesture, .. }) = self.pointer.press.take_if(|press| press.button == button) else {
+            return;
+        };
+        let (pointer, earlier) = (self.pointer.at.unwrap_or(at), self.pointer.click.take());
+        match gesture {
+            Gesture::Orbit | Gesture::Pan => {}
+            Gesture::Touch(grip) => self.click(grip.ball, time, earlier),
+            Gesture::Grip(mut grip) => {
+                let ball = grip.ball;
+                grip.aim(&self.view(), pointer);
+                self.landing = Some((grip, if self.document.keeps_pose() { LANDING } else { 0.0 }));
+                // Over a playing clip a press takes hold at once, so its clicks end here.
+                if self.document.playback().playing && pointer.distance(at) <= CLICK_SLOP {
+                    self.click(ball, time, earlier);
+                }
+            }
+            Gesture::Shove(ball) => self.apply(Command::Shove(ball, self.impulse(at))),
+        }
+    }
+
+    fn click(&mut self, ball: Ball, time: f64, earlier: Option<(Ball, f64)>) {
+        match earlier {
+            Some((first, then)) if first == ball && time - then < DOUBLE_CLICK => self.apply(Command::TogglePin(ball)),
+            _ => self.pointer.click = Some((ball, time)),
+        }
+    }
+
+    /// Along the stroke from `start` or, for a click, away from the eye.
+    fn impulse(&self, start: Vec2) -> Vec3 {
+        let (stroke, view) = (self.stroke_from(start), self.view());
+        if stroke.length() < SHOVE_SLOP { view.ahead * POKE } else { view.lift(stroke) * SHOVE_RATE.0 }
+    }
+
+    /// Passes the pointer's hold to the puppet, before a step of `dt` seconds.
+    pub(super) fn drive(&mut self, dt: f32) {
+        if self.landing.as_ref().is_some_and(|(grip, time_left)| *time_left <= 0.0 || self.has_landed(grip)) {
+            self.end_landing();
+        }
+        let view = self.view();
+        let grip = match (&mut self.pointer.press, &mut self.landing) {
+            (Some(Press { gesture: Gesture::Grip(grip), at, .. }), _) => {
+                grip.aim(&view, self.pointer.at.unwrap_or(*at));
+                grip
+            }
+            (_, Some((grip, time_left))) => {
+                *time_left -= dt;
+                grip
+            }
+            _ => return,
+        };
+        let outcome = self.document.body.as_mut().map_or(Ok(()), |body| grip.drive(body));
+        self.report(outcome);
+    }
+
+    fn has_landed(&self, grip: &Grip) -> bool {
+        let (Hold::Pull(pull), Some(balls)) = (&grip.hold, self.document.balls()) else { return false };
+        let view = self.view();
+        // Within a quarter of a point: no nearer can be seen.
+        balls[grip.ball as usize].distance(pull.target) * view.zoom_at(view.depth(pull.target)) < 0.25
+    }
+
+    fn end_landing(&mut self) {
+        if let Some((grip, _)) = self.landing.take() {
+            self.end_drag(grip);
+        }
+    }
+
+    /// Ends any gesture at once, and leaves the body where it is.
+    pub(super) fn let_go(&mut self) {
+        self.end_landing();
+        if let Some(Press { gesture: Gesture::Grip(grip), .. }) = self.pointer.press.take() {
+            self.end_drag(grip);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A file that has been opened, with or without a humanoid found in it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rig_io::{Character, Error, Format, Scene};
+use spring_rig::{BoneMap, Rig, Transform};
+
+use super::document::Playback;
+
+/// The word that stands for the built-in character.
+pub const MANNEQUIN: &str = "mannequin";
+
+pub struct Model {
+    path: PathBuf,
+    scene: Arc<Scene>,
+    humanoid: Result<Character, Misfit>,
+    outline: Vec<(usize, usize)>,
+}
+
+/// A bone map that makes no body.
+#[derive(Clone)]
+pub struct Misfit {
+    pub map: Box<BoneMap>,
+    pub cause: String,
+}
+
+impl Model {
+    /// A file that reads but holds no humanoid is opened all the same, so that it can be mapped by hand.
+    pub fn open(path: &Path, map: Option<&Path>) -> Result<Model, Error> {
+        let (scene, humanoid) = match Character::open(path, map) {
+            Ok(character) => (character.scene().clone(), Ok(character)),
+            Err(Error::NotHumanoid { cause, guess, .. }) if map.is_none() => {
+                (Arc::new(Scene::open(path)?), Err(Misfit { map: guess, cause }))
+            }
+            Err(error) => return Err(error),
+        };
+        Ok(Model { path: path.to_owned(), outline: outline(&scene), scene, humanoid })
+    }
+
+    pub fn remapped(&self, map: BoneMap) -> Result<Model, Misfit> {
+        let character = Character::with_map(self.scene.clone(), &map).map_err(|error| match error {
+            Error::NotHumanoid { cause, .. } => Misfit { map: Box::new(map), cause },
+            other => Misfit { map: Box::new(map), cause: other.to_string() },
+        })?;
+        let (path, scene, outline) = (self.path.clone(), self.scene.clone(), self.outline.clone());
+        Ok(Model { path, scene, humanoid: Ok(character), outline })
+    }
+
+    /// The file's name, without its folder.
+    pub fn name(&self) -> String {
+        one_line(&self.path.file_name().unwrap_or_default().to_string_lossy())
+    }
+
+    /// `None` for the mannequin.
+    pub fn folder(&self) -> Option<PathBuf> {
+        Some(self.path.canonicalize().ok()?.parent()?.to_owned())
+    }
+
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    pub fn humanoid(&self) -> Result<&Character, &Misfit> {
+        self.humanoid.as_ref()
+    }
+
+    pub fn rig(&self) -> Option<&Rig> {
+        self.humanoid().ok().map(Character::rig)
+    }
+
+    /// Why the model cannot be posed, as a whole message.
+    pub fn refusal(&self) -> Option<String> {
+        self.humanoid().err().map(|misfit| format!("{}: {}", self.path.display(), misfit.cause))
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        self.humanoid().map_or(&self.scene.warnings, Character::warnings)
+    }
+
+    /// The nodes that could be joints, each before its children, and how deep each lies.
+    pub fn outline(&self) -> &[(usize, usize)] {
+        &self.outline
+    }
+
+    pub fn bone_name(&self, node: usize) -> String {
+        match self.scene.skeleton.bones()[node].name.trim() {
+            "" => format!("Node {node}"),
+            name => one_line(name),
+        }
+    }
+
+    /// The pose with no clip: standing, even if the file rests lying down or collapsed.
+    pub fn still_pose(&self) -> Vec<Transform> {
+        self.rig().map_or_else(|| self.scene.skeleton.rest_pose(), |rig| rig.definition().standing.clone())
+    }
+
+    /// Motion capture opens playing, the mannequin at ease at the start of its idle, and any other character still.
+    pub fn opening_playback(&self) -> Playback {
+        let playing = self.scene.format == Format::Bvh && self.rig().is_some() && !self.scene.clips.is_empty();
+        Playback { clip: (playing || self.path == Path::new(MANNEQUIN)).then_some(0), time: 0.0, playing }
+    }
+}
+
+/// A name from a file, fit for a label.
+pub fn one_line(name: &str) -> String {
+    /// Characters: more than any label has room for.
+    const LONGEST: usize = 120;
+    name.chars().take(LONGEST).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+}
+
+/// Leaves out a node that only holds a skinned mesh, as its place means nothing.
+fn outline(scene: &Scene) -> Vec<(usize, usize)> {
+    let bones = scene.skeleton.bones();
+    let (mut children, mut pending) = (vec![Vec::new(); bones.len()], Vec::new());
+    for (node, bone) in bones.iter().enumerate().rev() {
+        match bone.parent {
+            Some(parent) => children[parent].push(node),
+            None => pending.push((node, 0)),
+        }
+    }
+    let mut is_skin = vec![false; bones.len()];
+    for instance in &scene.instances {
+        is_skin[instance.node] = instance.skin.is_some() && children[instance.node].is_empty();
+    }
+    let mut outline = Vec::new();
+    while let Some((node, depth)) = pending.pop() {
+        pending.extend(children[node].iter().map(|&child| (child, depth + 1)));
+        outline.extend((!is_skin[node]).then_some((node, depth)));
+    }
+    outline
+}

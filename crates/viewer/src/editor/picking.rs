@@ -1,0 +1,52 @@
+//! Which ball the pointer means.
+
+use glam::{Vec2, Vec3};
+use spring_rig::{Ball, Rig};
+
+use super::camera::View;
+
+/// In body heights as drawn: about half a forearm, so that pointing anywhere along a limb takes one of its ends.
+const REACH: f32 = 0.11;
+/// Points. However small the body is drawn, a ball is as easy to hit as a button.
+const LEAST_REACH: f32 = 22.0;
+/// In reaches: how far from the pointer dots have faded out.
+const GLOW: f32 = 4.5;
+/// Points. Balls drawn closer together than this look like one, and the one in front is meant.
+const TIE: f32 = 2.0;
+
+/// A ball as it is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct Dot {
+    pub ball: Ball,
+    pub at: Vec2,
+    /// 1 under the pointer, falling to 0 well away from it.
+    pub nearness: f32,
+    depth: f32,
+    /// From the pointer, in points.
+    distance: f32,
+    in_reach: bool,
+}
+
+/// The balls near the pointer, furthest from the eye first.
+pub fn dots(rig: &Rig, balls: &[Vec3; 24], view: &View, pointer: Vec2) -> Vec<Dot> {
+    let dot = |ball: Ball| {
+        let (at, depth) = (view.project(balls[ball as usize])?, view.depth(balls[ball as usize]));
+        let reach = (REACH * rig.height() * view.zoom_at(depth)).max(LEAST_REACH);
+        let distance = at.distance(pointer);
+        let nearness = 1.0 - distance / (GLOW * reach);
+        (nearness > 0.0).then_some(Dot { ball, at, nearness, depth, distance, in_reach: distance <= reach })
+    };
+    let mut dots: Vec<Dot> = Ball::ALL.into_iter().filter_map(dot).collect();
+    dots.sort_by(|a, b| b.depth.total_cmp(&a.depth));
+    dots
+}
+
+/// The dot nearest the pointer, if one is in reach. Of dots that coincide, one with a bone, then the one in front.
+pub fn pick(rig: &Rig, dots: &[Dot]) -> Option<Ball> {
+    let nearest = dots.iter().filter(|dot| dot.in_reach).min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+    let boneless = |dot: &Dot| rig.definition().map[dot.ball.joint()].is_none();
+    dots.iter()
+        .filter(|dot| dot.at.distance(nearest.at) <= TIE)
+        .min_by(|a, b| boneless(a).cmp(&boneless(b)).then(a.depth.total_cmp(&b.depth)))
+        .map(|dot| dot.ball)
+}

@@ -1,0 +1,190 @@
+//! Whole frames with no window: pixels and keys in, painted shapes out.
+
+use std::time::Duration;
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, Vec2, ViewportId, vec2};
+use spring_rig::{Ball, Joint};
+
+use super::Interface;
+use crate::editor::tests::{FRAME, mannequin};
+use crate::editor::{Command, Editor};
+
+struct Screen {
+    egui: egui::Context,
+    interface: Interface,
+    editor: Editor,
+    input: RawInput,
+    scale: f32,
+    pixels: Vec2,
+    pointer: Pos2,
+    /// From the last frame.
+    shapes: Vec<Shape>,
+    sleep: Duration,
+}
+
+impl Screen {
+    fn new(scale: f32) -> Screen {
+        let egui = egui::Context::default();
+        let mut screen = Screen {
+            interface: Interface::new(&egui),
+            egui,
+            editor: mannequin(),
+            input: RawInput::default(),
+            scale,
+            pixels: vec2(1100.0, 800.0) * scale,
+            pointer: Pos2::ZERO,
+            shapes: Vec::new(),
+            sleep: Duration::ZERO,
+        };
+        screen.run(3);
+        screen
+    }
+
+    fn run(&mut self, frames: usize) {
+        for _ in 0..frames {
+            self.input.screen_rect = Some(Rect::from_min_size(Pos2::ZERO, self.pixels / self.scale));
+            self.input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(self.scale);
+            let output = self.egui.run_ui(self.input.take(), |ui| self.interface.show(ui, &mut self.editor, FRAME));
+            self.sleep = output.viewport_output[&ViewportId::ROOT].repaint_delay;
+            self.shapes = output.shapes.into_iter().map(|clipped| clipped.shape).collect();
+        }
+    }
+
+    fn send(&mut self, event: Event) {
+        self.input.events.push(event);
+        self.run(1);
+    }
+
+    /// To the nearest whole pixel, as a mouse does.
+    fn point(&mut self, at: Pos2) {
+        self.pointer = (at * self.scale).round() / self.scale;
+        self.send(Event::PointerMoved(self.pointer));
+    }
+
+    fn button(&mut self, pressed: bool) {
+        let (pos, modifiers) = (self.pointer, self.input.modifiers);
+        self.send(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers });
+    }
+
+    fn click(&mut self, at: Pos2) {
+        self.point(at);
+        self.button(true);
+        self.button(false);
+        self.run(3);
+    }
+
+    fn key(&mut self, key: Key, modifiers: Modifiers) {
+        for pressed in [true, false] {
+            self.send(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers });
+        }
+    }
+
+    /// Where text that contains `words` is painted.
+    fn find(&self, words: &str) -> Option<Pos2> {
+        self.shapes.iter().find_map(|shape| match shape {
+            Shape::Text(text) if text.galley.text().contains(words) => Some(text.visual_bounding_rect().center()),
+            _ => None,
+        })
+    }
+
+    #[track_caller]
+    fn click_on(&mut self, words: &str) {
+        self.click(self.find(words).unwrap());
+    }
+
+    fn sees(&self, ball: Ball) -> Pos2 {
+        let at = self.editor.view().project(self.editor.document().balls().unwrap()[ball as usize]).unwrap();
+        self.interface.scene_rect().min + vec2(at.x, at.y)
+    }
+
+    /// Takes the ball where it is drawn, and drags it a little way toward the body's middle, which any can reach.
+    fn check_drag(&mut self, ball: Ball) {
+        let case = format!("{ball} at scale {} in {:?}", self.scale, self.pixels);
+        let start = self.sees(ball);
+        self.point(start);
+        self.button(true);
+        assert_eq!(self.editor.grip().map(|grip| grip.ball), Some(ball), "{case}");
+        let middle = self.sees(Ball::LeftKnee).lerp(self.sees(Ball::RightHip), 0.5);
+        self.point(start + (middle - start).normalized() * 12.0);
+        self.run(45);
+        let miss = self.sees(ball).distance(self.pointer) * self.scale;
+        assert!(miss <= 2.0, "{case} is {miss} pixels from the pointer");
+        self.button(false);
+        self.editor.apply(Command::Reset);
+        self.run(1);
+    }
+}
+
+#[test]
+fn every_ball_is_picked_where_it_is_drawn_and_follows_at_any_scale_and_size() {
+    for scale in [1.0, 1.5, 2.0] {
+        let mut screen = Screen::new(scale);
+        screen.input.modifiers = Modifiers::COMMAND;
+        for pixels in [screen.pixels, vec2(701.0, 913.0) * scale] {
+            screen.pixels = pixels;
+            screen.run(2);
+            Ball::ALL.into_iter().for_each(|ball| screen.check_drag(ball));
+        }
+    }
+}
+
+#[test]
+fn nothing_asks_for_a_frame_once_the_body_rests() {
+    let mut screen = Screen::new(1.0);
+    screen.input.modifiers = Modifiers::COMMAND;
+    screen.check_drag(Ball::LeftWrist);
+    screen.run(120);
+    assert_eq!((screen.sleep, screen.editor.is_moving()), (Duration::MAX, false));
+}
+
+#[test]
+fn the_bars_switch_mode_and_clip_and_a_click_on_them_stays_out_of_the_scene() {
+    let mut screen = Screen::new(1.0);
+    screen.point(screen.find("Live").unwrap());
+    screen.button(true);
+    assert!(!screen.editor.is_pressed());
+    screen.button(false);
+    assert!(!screen.editor.document().keeps_pose());
+
+    screen.click_on("None");
+    let walk = screen.editor.document().model.scene().clips[1].name().to_owned();
+    screen.click_on(&walk);
+    assert_eq!(screen.editor.document().playback().clip, Some(1));
+    screen.key(Key::Space, Modifiers::NONE);
+    assert!(!screen.editor.document().playback().playing);
+    screen.key(Key::Z, Modifiers::COMMAND);
+    assert_eq!(screen.editor.document().playback().clip, None);
+}
+
+#[test]
+fn a_dropped_file_opens_and_a_bad_one_shows_why_not() {
+    let (mut screen, folder) = (Screen::new(1.0), tempfile::tempdir().unwrap());
+    for (name, bytes) in [("good.glb", &rig_io::mannequin_glb()[..]), ("bad.glb", b"glTF")] {
+        let path = folder.path().join(name);
+        std::fs::write(&path, bytes).unwrap();
+        screen.input.dropped_files.push(egui::DroppedFile { path: Some(path), ..Default::default() });
+        screen.run(4);
+        assert_eq!(screen.editor.document().model.name(), "good.glb");
+    }
+    assert!(screen.find("bad.glb").is_some());
+    screen.click_on("Dismiss");
+    assert!(screen.find("bad.glb").is_none());
+}
+
+#[test]
+fn the_bone_map_takes_a_bone_from_the_list_or_from_the_scene() {
+    let mut screen = Screen::new(1.0);
+    let (right, model) = (screen.editor.bone_map(), screen.editor.document().model.clone());
+    let name = |joint| model.bone_name(right[joint].unwrap());
+    let row = |screen: &Screen| screen.find("Left elbow").unwrap() + vec2(150.0, 0.0);
+    screen.click_on("Bone map");
+
+    screen.click(row(&screen));
+    screen.click_on(&format!(" {}", name(Joint::LeftWrist)));
+    assert_eq!(screen.editor.bone_map()[Joint::LeftElbow], right[Joint::LeftWrist]);
+    assert!(screen.find("not in use").is_some());
+
+    screen.click(row(&screen));
+    screen.click(screen.sees(Ball::LeftElbow));
+    assert_eq!((screen.editor.bone_map(), screen.find("not in use")), (right, None));
+}

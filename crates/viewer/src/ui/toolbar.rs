@@ -1,0 +1,76 @@
+//! The bar along the top: files, undo, how the body answers, and what is shown.
+
+use egui::{Frame, Panel, Ui};
+use spring_rig::Mode;
+
+use super::files::Files;
+use super::theme::{self, quiet_button};
+use crate::editor::{Command, Editor, GRAB_KEY, Settings};
+
+pub fn show(ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) {
+    Panel::top("toolbar").frame(theme::bar()).show_inside(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            let open = ui.button("Open…");
+            if open.on_hover_text(format!("Open a character, or drop one on the window ({GRAB_KEY}-O)")).clicked() {
+                files.ask_for_model(&editor.document().model);
+            }
+            edits(ui, editor, commands);
+            ui.separator();
+            let body = editor.document().body.as_ref();
+            handling(ui, body.map(|body| body.settings()), commands);
+            ui.separator();
+            options(ui, editor, commands);
+        });
+    });
+}
+
+fn edits(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
+    let body = editor.document().body.as_ref();
+    let has_pins = body.is_some_and(|body| body.pins().next().is_some());
+    for (text, enabled, tip, command) in [
+        ("Undo", editor.can_undo(), format!("{GRAB_KEY}-Z"), Command::Undo),
+        ("Redo", editor.can_redo(), format!("{GRAB_KEY}-Shift-Z"), Command::Redo),
+        ("Reset", body.is_some(), "Take back all posing, and every pin (R)".into(), Command::Reset),
+        ("Unpin all", has_pins, "Let every pinned joint go".into(), Command::UnpinAll),
+    ] {
+        if ui.add_enabled(enabled, quiet_button(text)).on_hover_text(tip).clicked() {
+            commands.push(command);
+        }
+    }
+}
+
+fn handling(ui: &mut Ui, before: Option<Settings>, commands: &mut Vec<Command>) {
+    let Some(before) = before else {
+        ui.label(theme::dim("Map the bones to pose this model"));
+        return;
+    };
+    let mut settings = before;
+    Frame::new().fill(theme::WELL).corner_radius(6).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.selectable_value(&mut settings.mode, Mode::Pose, "Pose").on_hover_text("What you let go stays as posed (L)");
+        ui.selectable_value(&mut settings.mode, Mode::Live, "Live").on_hover_text("What you let go springs back (L)");
+    });
+    ui.toggle_value(&mut settings.plant_feet, "Plant feet").on_hover_text("Feet stay put unless you drag them");
+    ui.add_space(6.0);
+    ui.label(theme::dim("Tone"));
+    ui.spacing_mut().slider_width = 72.0;
+    let tone = theme::slider(ui, &mut settings.tone, 1.0);
+    if settings != before {
+        commands.push(Command::Configure(settings));
+    }
+    if tone.on_hover_text("With less tone the body is looser, and slower to return").drag_stopped() {
+        commands.push(Command::EndSlide);
+    }
+}
+
+fn options(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
+    let mut options = editor.options();
+    ui.toggle_value(&mut options.mirror, "Mirror").on_hover_text("Do to both sides what you do to one (M)");
+    ui.toggle_value(&mut options.springs, "Springs").on_hover_text("Show the balls and springs inside the body (X)");
+    let warnings = editor.document().model.warnings().len();
+    let bones = if warnings == 0 { "Bone map".to_owned() } else { format!("Bone map ⚠ {warnings}") };
+    ui.toggle_value(&mut options.bone_map, bones).on_hover_text("See and correct which bone is which joint (B)");
+    if options != editor.options() {
+        commands.push(Command::SetOptions(options));
+    }
+}

@@ -1,0 +1,117 @@
+//! What is drawn in the window: the stage, and the panels over it.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use egui::epaint::ViewportInPixels;
+use egui::{FullOutput, Rect};
+use glam::Vec3;
+use three_d::{Camera, ClearState, RenderTarget, SurfaceSettings, Viewport, WindowedContext};
+use winit::dpi::PhysicalSize;
+use winit::window::Window;
+
+use crate::draw::{SAMPLES, Springs, Stage};
+use crate::editor::{Command, Editor, Model, View};
+
+pub struct Picture {
+    /// The model that was last loaded, and its stage unless it could not be drawn.
+    loaded: Option<(Arc<Model>, Option<Stage>)>,
+    springs: Springs,
+    painter: egui_glow::Painter,
+    size: PhysicalSize<u32>,
+    // Last, so that all that was made with it is dropped first.
+    context: WindowedContext,
+}
+
+impl Picture {
+    pub fn new(window: &Window) -> Result<Picture> {
+        let open = |multisamples| {
+            WindowedContext::from_winit_window(window, SurfaceSettings { multisamples, ..SurfaceSettings::default() })
+        };
+        // Remote desktops and virtual machines may have no multisampling.
+        let context = open(SAMPLES).or_else(|_| open(0)).map_err(|error| {
+            anyhow!("the viewer needs OpenGL 3.3 (on Debian or Ubuntu: apt install libegl1 libgl1-mesa-dri): {error}")
+        })?;
+        Ok(Picture {
+            loaded: None,
+            springs: Springs::new(&context)?,
+            painter: egui_glow::Painter::new(Arc::clone(&context), "", None, true)?,
+            size: window.inner_size(),
+            context,
+        })
+    }
+
+    pub fn max_texture_side(&self) -> usize {
+        self.painter.max_texture_side()
+    }
+
+    /// Sends the editor's model to the graphics card if it is not there, and says whether it did.
+    pub fn load(&mut self, editor: &mut Editor) -> bool {
+        let model = editor.document().model.clone();
+        if self.loaded.as_ref().is_some_and(|(loaded, _)| Arc::ptr_eq(loaded, &model)) {
+            return false;
+        }
+        let stage = Stage::new(&self.context, model.scene(), model.rig());
+        match &stage {
+            Ok(stage) if stage.warnings().is_empty() => {}
+            Ok(stage) => editor.inform(stage.warnings().join("\n")),
+            Err(error) => {
+                editor.apply(Command::Undo);
+                editor.complain(format!("{}: cannot draw it: {error}", model.name()));
+            }
+        }
+        self.loaded = Some((model, stage.ok()));
+        true
+    }
+
+    /// `scene` is the part of the window that the panels leave free.
+    pub fn draw(
+        &mut self,
+        editor: &Editor,
+        scene: Rect,
+        egui: &egui::Context,
+        panels: FullOutput,
+        size: PhysicalSize<u32>,
+    ) -> Result<()> {
+        if std::mem::replace(&mut self.size, size) != size {
+            self.context.resize(size);
+        }
+        let (document, scale) = (editor.document(), panels.pixels_per_point);
+        let mut stage = self.loaded.as_mut().and_then(|(_, stage)| stage.as_mut());
+        if let Some(stage) = &mut stage {
+            stage.set_pose(document.pose(), document.weights());
+        }
+        let camera = camera(&editor.view(), ViewportInPixels::from_points(&scene, scale, size.into()));
+        let balls = document.balls().filter(|_| editor.options().springs).map(|balls| balls.map(<[f32; 3]>::from));
+        let shapes = egui.tessellate(panels.shapes, scale);
+
+        let screen = RenderTarget::screen(&self.context, size.width, size.height);
+        let Ok(_) = screen.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0)).write(|| {
+            if let Some(stage) = stage {
+                stage.draw(&camera);
+                if let Some(balls) = balls {
+                    stage.draw_springs(&mut self.springs, &balls, &camera);
+                }
+            }
+            self.painter.paint_and_update_textures(size.into(), scale, &shapes, &panels.textures_delta);
+            Ok::<(), Infallible>(())
+        });
+        self.context.swap_buffers().map_err(|error| anyhow!("the graphics driver stopped drawing: {error}"))
+    }
+}
+
+impl Drop for Picture {
+    fn drop(&mut self) {
+        self.painter.destroy();
+    }
+}
+
+fn camera(view: &View, pixels: ViewportInPixels) -> Camera {
+    let (width, height) = (pixels.width_px.max(1) as u32, pixels.height_px.max(1) as u32);
+    let viewport = Viewport { x: pixels.left_px, y: pixels.from_bottom_px, width, height };
+    let [eye, focus, up] =
+        [view.eye, view.eye + view.ahead * view.focus_depth, view.up].map(|vector: Vec3| vector.to_array().into());
+    let [near, far] = view.depth_range;
+    Camera::new_perspective(viewport, eye, focus, up, three_d::radians(view.field_of_view()), near, far)
+}
