@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{inspect, view};
+use commands::{inspect, perform, render, view};
 
 const USAGE: &str = "marionette [view] [FILE]...\n       marionette <COMMAND>";
 
@@ -38,8 +38,10 @@ enum Command {
     View(view::Args),
     /// Report a model's bone map, height, clips and warnings
     Inspect(inspect::Args),
+    /// Play a performance script on a model, and write the result as an animation
+    Perform(perform::Args),
     /// Draw a model as a .png, or one of its clips as a looping .gif
-    Render(commands::render::Args),
+    Render(render::Args),
 }
 
 /// Exits with 0 when done, 1 when an input is refused, and 2 (through clap) on wrong usage.
@@ -73,6 +75,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command.unwrap_or(Command::View(cli.view)) {
         Command::View(args) => view::run(&args, map),
         Command::Inspect(args) => inspect::run(&args, map),
-        Command::Render(args) => commands::render::run(&args, map),
+        Command::Perform(args) => perform::run(&args, map),
+        Command::Render(args) => render::run(&args, map),
     }
 }

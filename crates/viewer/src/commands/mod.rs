@@ -1,6 +1,7 @@
 //! The commands, and how they talk to the terminal.
 
 pub mod inspect;
+pub mod perform;
 pub mod render;
 pub mod view;
 

@@ -1,0 +1,133 @@
+//! Playing a script from its first frame to its last.
+
+use rig_io::{Character, Clip, Scene};
+use spring_rig::{Puppet, Transform};
+
+use crate::drives::{Clock, Drives};
+use crate::error::{Error, Fault, unknown};
+use crate::script::{Base, ClipChoice, Mode, Script};
+
+/// A gigabyte in memory: ten minutes at 60 fps of a character with 690 nodes.
+const MOST_NUMBERS: usize = 250_000_000;
+/// Translation, rotation and scale.
+const NUMBERS_PER_NODE: usize = 10;
+
+/// Plays `script` on `character`. The clip has a key for each frame, and holds the base clip's motion too.
+///
+/// It is named after the script's file, with a number added if the character has a clip of that name already.
+pub fn perform(character: &Character, script: &Script) -> Result<Clip, Error> {
+    play(character, script).map_err(|fault| fault.in_file(&script.file))
+}
+
+fn play(character: &Character, script: &Script) -> Result<Clip, Fault> {
+    let (scene, body) = (character.scene(), &script.body);
+    check_size(scene, body.frames())?;
+    let base = body.base.as_ref().map(|base| BaseClip::find(scene, base)).transpose()?;
+    let poses = poses(character, script, base.as_ref())?;
+    let weights = base.map_or_else(Vec::new, |base| base.weights(scene, body.frames(), body.fps));
+    Ok(Clip::from_frames(&free_name(scene, script), body.fps, scene, &poses, &weights))
+}
+
+fn check_size(scene: &Scene, frames: usize) -> Result<(), Fault> {
+    let nodes = scene.skeleton.bones().len();
+    let weights: usize = scene.instances.iter().map(|instance| instance.weights.len()).sum();
+    let most = MOST_NUMBERS / (NUMBERS_PER_NODE * nodes + weights);
+    if frames > most {
+        let cause = format!("{frames} frames are over the limit of {most} for this character; shorten it or lower fps");
+        return Err(Fault::at("duration", cause));
+    }
+    Ok(())
+}
+
+/// One step for each frame, cut in two wherever an action starts or ends between frames, so that a performance does
+/// not shift with its frame rate.
+fn poses(character: &Character, script: &Script, clip: Option<&BaseClip>) -> Result<Vec<Vec<Transform>>, Fault> {
+    let (body, clock) = (&script.body, Clock::new(script.body.fps));
+    let mut drives = Drives::new(character.rig(), &body.actions, clock);
+    let mut puppet = Puppet::new(character.rig());
+    puppet.set_plant_feet(body.plant_feet);
+    puppet.set_mode(match body.mode {
+        Mode::Pose => spring_rig::Mode::Pose,
+        Mode::Live => spring_rig::Mode::Live,
+    });
+
+    let mut base = character.scene().skeleton.rest_pose();
+    let mut pose = base.clone();
+    let mut step = |puppet: &mut Puppet, from: u64, to: u64, pose: &mut [Transform]| {
+        let time = clock.seconds(to);
+        if let Some(clip) = clip {
+            clip.clip.sample(clip.time(time), &mut base);
+        }
+        let failed = |error| Fault::at("", format!("cannot play the frame at {time:.3} s: {error}"));
+        puppet.step(clock.seconds(to - from) as f32, &base, pose).map_err(failed)
+    };
+
+    // A step of no time, with no drive, seats the puppet on the base pose.
+    step(&mut puppet, 0, 0, &mut pose)?;
+    let mut poses = Vec::with_capacity(body.frames());
+    let mut now = 0;
+    for frame in (0..body.frames()).map(|frame| clock.frame(frame)) {
+        while now < frame {
+            drives.change_holds(now, &pose, &mut puppet)?;
+            let then = drives.next_change(now).min(frame);
+            drives.aim(then, &mut puppet)?;
+            step(&mut puppet, now, then, &mut pose)?;
+            now = then;
+        }
+        poses.push(pose.clone());
+    }
+    Ok(poses)
+}
+
+/// The clip underneath, and how the script plays it.
+struct BaseClip<'a> {
+    clip: &'a Clip,
+    base: &'a Base,
+}
+
+impl<'a> BaseClip<'a> {
+    fn find(scene: &'a Scene, base: &'a Base) -> Result<BaseClip<'a>, Fault> {
+        let (clips, model) = (&scene.clips, scene.file.display());
+        let found = match &base.clip {
+            _ if clips.is_empty() => Err(format!("{model} has no clips")),
+            ClipChoice::Index(index) => {
+                clips.get(*index).ok_or_else(|| format!("no clip {index}; the last in {model} is {}", clips.len() - 1))
+            }
+            ClipChoice::Name(name) => {
+                let named = clips.iter().find(|clip| clip.name() == name);
+                named.ok_or_else(|| unknown("clip", name, clips.iter().map(Clip::name)))
+            }
+        };
+        found.map(|clip| BaseClip { clip, base }).map_err(|cause| Fault::at("base.clip", cause))
+    }
+
+    /// The clip's own time at `time` in the script. It holds before its start and loops at its end.
+    fn time(&self, time: f64) -> f32 {
+        self.clip.looped((self.base.start + self.base.speed * time).max(0.0) as f32)
+    }
+
+    /// The morph weights of each frame, or nothing if the scene has no morph targets.
+    fn weights(&self, scene: &Scene, frames: usize, fps: f64) -> Vec<Vec<Vec<f32>>> {
+        let mut weights = scene.rest_weights();
+        if weights.iter().all(Vec::is_empty) {
+            return Vec::new();
+        }
+        let sample = |frame: usize| {
+            self.clip.sample_weights(self.time(frame as f64 / fps), &mut weights);
+            weights.clone()
+        };
+        (0..frames).map(sample).collect()
+    }
+}
+
+/// Other programs look a clip up by name, and would find the older of two.
+fn free_name(scene: &Scene, script: &Script) -> String {
+    let stem = script.file.file_stem().unwrap_or_default().to_string_lossy();
+    let mut name = stem.to_string();
+    let mut number = 1;
+    while scene.clips.iter().any(|clip| clip.name() == name) {
+        number += 1;
+        name = format!("{stem} {number}");
+    }
+    name
+}
