@@ -1,0 +1,38 @@
+//! The race is fair, and the puppet follows more closely.
+
+#[path = "../../ragdoll.rs"]
+mod ragdoll;
+
+use marionette_benches::{Accuracy, Crowd, Scene, Solo};
+use spring_rig::Puppet;
+
+use ragdoll::Ragdoll;
+
+fn accuracy(mut scene: impl Scene, laps: usize) -> Accuracy {
+    scene.warm_up();
+    scene.accuracy(laps)
+}
+
+#[test]
+fn the_ragdoll_is_a_worthy_rival() {
+    // Over three minutes of dragging, so that a slow drift or a rare blow-up would show.
+    let ragdoll = accuracy(Solo::new(Ragdoll::new), 100);
+    assert!(ragdoll.mean_miss < 1.5 && ragdoll.worst_miss < 3.0 && ragdoll.worst_slip < 1.0, "{ragdoll:?}");
+}
+
+#[test]
+fn a_puppet_and_a_crowd_miss_by_less_than_the_ragdoll() {
+    let ragdoll = accuracy(Solo::new(Ragdoll::new), 3);
+    for ours in [accuracy(Solo::new(Puppet::new), 3), accuracy(Crowd::new(37), 3)] {
+        assert!(ours.mean_miss < ragdoll.mean_miss, "{ours:?} against {ragdoll:?}");
+        assert!(ours.worst_miss < ragdoll.worst_miss, "{ours:?} against {ragdoll:?}");
+    }
+}
+
+#[test]
+fn no_two_of_a_crowd_have_the_same_pose() {
+    let mut crowd = Crowd::new(37);
+    crowd.warm_up();
+    let poses: Vec<_> = crowd.results().map(|(pose, _)| pose).collect();
+    assert!((1..poses.len()).all(|index| !poses[..index].contains(&poses[index])));
+}
