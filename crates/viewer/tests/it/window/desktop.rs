@@ -1,0 +1,138 @@
+//! A display of our own with the viewer on it, a pointer to move, and screenshots.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use glam::Vec2;
+use image::RgbImage;
+use tempfile::TempDir;
+
+/// Only ends a test that has failed: every wait is for a condition.
+const PATIENCE: Duration = Duration::from_secs(180);
+const POLL: Duration = Duration::from_millis(100);
+
+/// A child that does not outlive the test.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Asked, not killed, so that Xvfb takes its socket away.
+        let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Desktop {
+    viewer: Process,
+    server: Process,
+    display: String,
+    folder: TempDir,
+}
+
+#[derive(PartialEq)]
+pub struct Shot(RgbImage);
+
+impl Desktop {
+    /// A screen of 800 by 600 points, with `scale` pixels to the point.
+    pub fn showing_puppet(scale: f32) -> Desktop {
+        let folder = TempDir::new().unwrap();
+        let screen = format!("{}x{}x24", 800.0 * scale, 600.0 * scale);
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-screen", "0", &screen]);
+        xvfb.arg("-fbdir").arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Process(xvfb.spawn().expect("Xvfb is installed, as ./test sees to"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb starts").unwrap();
+        let display = format!(":{number}");
+
+        let mut viewer = Command::new(env!("CARGO_BIN_EXE_marionette"));
+        viewer.arg(super::puppet::write(folder.path())).env("DISPLAY", &display);
+        viewer.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        Desktop { viewer: Process(viewer.spawn().unwrap()), server, display, folder }
+    }
+
+    pub fn xdotool(&self, line: &str) {
+        let status = Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).status();
+        assert!(status.expect("xdotool is installed, as ./test sees to").success(), "xdotool {line}");
+    }
+
+    pub fn point(&self, at: Vec2) {
+        self.xdotool(&format!("mousemove {} {}", at.x.round(), at.y.round()));
+    }
+
+    /// Xvfb keeps its screen in an XWD file: a header of big-endian words, a colour table, and rows of BGRX.
+    pub fn shot(&self) -> Shot {
+        let file = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let word = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]);
+        let (start, stride) = (word(0) + 12 * word(19), word(12));
+        Shot(RgbImage::from_fn(word(4), word(5), |x, y| {
+            let at = (start + y * stride + 4 * x) as usize;
+            [file[at + 2], file[at + 1], file[at]].into()
+        }))
+    }
+
+    /// Looks at the screen until `look` finds something.
+    #[track_caller]
+    pub fn until<T>(&mut self, what: &str, mut look: impl FnMut(&Shot) -> Option<T>) -> T {
+        let started = Instant::now();
+        loop {
+            let shot = self.shot();
+            if let Some(found) = look(&shot) {
+                return found;
+            }
+            assert_eq!(self.viewer.0.try_wait().unwrap(), None, "the viewer ended before {what}");
+            if started.elapsed() > PATIENCE {
+                let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("window.png");
+                shot.0.save(&path).unwrap();
+                panic!("waited in vain until {what}; the screen is in {}", path.display());
+            }
+            sleep(POLL);
+        }
+    }
+
+    /// As [`Desktop::until`], but only of a picture that the viewer has finished with.
+    #[track_caller]
+    pub fn until_still<T>(&mut self, what: &str, look: impl Fn(&Shot) -> Option<T>) -> T {
+        self.until(what, &look);
+        self.until_asleep();
+        self.until(what, &look)
+    }
+
+    /// Waits until no thread of the viewer or the server has run for several looks. One that a busy machine
+    /// starves does not count as sleeping.
+    #[track_caller]
+    pub fn until_asleep(&mut self) {
+        let processes = [self.viewer.0.id(), self.server.0.id()];
+        let mut looks = Vec::new();
+        self.until("the viewer sleeps", |_| {
+            looks.push(processes.into_iter().flat_map(threads).collect::<Vec<_>>());
+            let [first, rest @ ..] = looks.last_chunk::<4>()?;
+            let is_asleep = first.iter().all(|thread| thread.contains("sleeping"));
+            (is_asleep && rest.iter().all(|look| look == first)).then_some(())
+        });
+    }
+}
+
+/// For each thread, its state and how often it has been switched out.
+fn threads(process: u32) -> impl Iterator<Item = String> {
+    fs::read_dir(format!("/proc/{process}/task")).unwrap().map(|thread| {
+        let status = fs::read_to_string(thread.unwrap().path().join("status")).unwrap_or_default();
+        status.lines().filter(|line| line.starts_with("State") || line.contains("ctxt_switches")).collect()
+    })
+}
+
+impl Shot {
+    pub fn pixel(&self, at: Vec2) -> [u8; 3] {
+        self.0.get_pixel(at.x as u32, at.y as u32).0
+    }
+
+    /// The mean position of the pixels that `matches` accepts. The pointer at (x, y) is on that pixel's corner.
+    pub fn middle_of(&self, matches: impl Fn([u8; 3]) -> bool) -> Option<Vec2> {
+        let found = self.0.enumerate_pixels().filter(|(_, _, pixel)| matches(pixel.0));
+        let centres: Vec<Vec2> = found.map(|(x, y, _)| Vec2::new(x as f32, y as f32) + 0.5).collect();
+        (!centres.is_empty()).then(|| centres.iter().sum::<Vec2>() / centres.len() as f32)
+    }
+}
