@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::description::{Hollow, Part, Shape};
 use super::patch::{Patch, shares};
 
-/// Metres. How far a facet may lie inside the true surface: under a pixel unless one part fills the window.
-const SAG: f32 = 0.000_25;
+/// Metres. How far a facet may lie inside the true surface: under a pixel until the view is closer than half the body.
+const SAG: f32 = 0.000_45;
 /// Metres. A thinner part, such as a finger's, is rounded once less.
 const SLIM: f32 = 0.015;
 
