@@ -1,14 +1,14 @@
 //! A figure of bones, for a scene that has no mesh.
 
 use anyhow::Result;
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use rig_io::Scene;
 use spring_rig::{Ball, Joint, Rig};
 
-use super::node_matrices;
 use super::piece::Pass;
 use super::sticks::{Form, Sticks, ball_at, between};
 use super::surface::Library;
+use super::{Ground, node_matrices};
 
 /// Linear colours.
 const IVORY: [f32; 3] = [0.74, 0.66, 0.54];
@@ -71,8 +71,9 @@ impl Figure {
         let mut bones = bones(scene);
         let mut parts = Vec::new();
         if let Some(rig) = rig {
-            let balls = rig.balls(&pose).map(|ball| stage_from_scene.transform_point3(ball.into()));
-            let body = Body { scene, rig, nodes: &nodes, balls };
+            let body_from_scene = Ground::under(scene, Some(rig)).stage_from_scene();
+            let balls = rig.balls(&pose).map(|ball| body_from_scene.transform_point3(ball.into()));
+            let body = Body { scene, rig, nodes: &node_matrices(&scene.skeleton, &pose, body_from_scene), balls };
             bones = body.trim(bones);
             parts = body.lumps();
         }
@@ -145,7 +146,7 @@ fn bones_and_joints(bones: &[[Anchor; 2]], nodes: &[Mat4]) -> Vec<Part> {
     parts
 }
 
-/// A humanoid as it stands, in stage space.
+/// A humanoid as it stands, at the size of stage space and facing +Z.
 struct Body<'a> {
     scene: &'a Scene,
     rig: &'a Rig,
@@ -191,13 +192,20 @@ impl Body<'_> {
         bones
     }
 
-    /// A head with eyes, a chest and a pelvis, so that the figure shows which way each faces.
+    /// A head with eyes, a chest, a pelvis and feet, so that the figure shows which way each faces.
     fn lumps(&self) -> Vec<Part> {
         let ball = |ball: Ball| self.balls[ball as usize];
-        let lump = |joint: Joint, centre: Vec3, radii: Vec3, color| {
+        let turned_lump = |joint: Joint, centre: Vec3, turn: Quat, radii: Vec3, color| {
             let node = std::iter::successors(Some(joint), |joint| joint.parent()).find_map(|joint| self.node(joint))?;
-            let shape = self.nodes[node].inverse() * Mat4::from_translation(centre) * Mat4::from_scale(radii);
+            let shape = self.nodes[node].inverse() * Mat4::from_scale_rotation_translation(radii, turn, centre);
             Some(Part::Lump { node, shape, color })
+        };
+        let lump = |joint, centre, radii, color| turned_lump(joint, centre, Quat::IDENTITY, radii, color);
+        let foot = |toe: Ball| {
+            let (ankle, tip) = (ball(toe.joint().ball()), ball(toe));
+            let turn = Quat::from_rotation_arc(Vec3::Z, (tip - ankle).normalize_or(Vec3::Z));
+            let radii = Vec3::new(0.042, 0.028, 0.55 * ankle.distance(tip));
+            turned_lump(toe.joint(), ankle.lerp(tip, 0.3), turn, radii, IVORY)
         };
         let skull = Vec3::new(0.078, 0.105, 0.09);
         let crown = ball(Ball::HeadTop);
@@ -214,6 +222,8 @@ impl Body<'_> {
             lump(Joint::Head, head, skull, IVORY),
             eye(1.0),
             eye(-1.0),
+            foot(Ball::LeftToe),
+            foot(Ball::RightToe),
             lump(Joint::Chest, hips.lerp(shoulders, 0.75), chest, IVORY),
             lump(Joint::Torso, hips.lerp(shoulders, 0.37), Vec3::new(0.07, 0.17 * trunk, 0.062), AMBER),
             lump(Joint::Pelvis, hips.lerp(shoulders, 0.12), pelvis, IVORY),

@@ -50,11 +50,6 @@ impl Ground {
         Ground { axes: Mat3::from_diagonal(Vec3::new(facing, 1.0, facing)), level: low.y, size }
     }
 
-    /// How far along up the scene's lowest point is in `pose`.
-    pub fn lowest(&self, scene: &Scene, pose: &[Transform]) -> f32 {
-        points(scene, pose).into_iter().map(|point| point.dot(self.axes.y_axis)).fold(f32::INFINITY, f32::min)
-    }
-
     pub(super) fn stage_from_scene(&self) -> Mat4 {
         Mat4::from_scale(Vec3::splat(SUBJECT_SIZE / self.size))
             * Mat4::from_translation(Vec3::NEG_Y * self.level)

@@ -1,2 +1,3 @@
+mod render;
 #[cfg(target_os = "linux")]
 mod window;

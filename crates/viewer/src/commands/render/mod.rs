@@ -27,6 +27,11 @@ const MOST_PIXELS: u64 = 4_000_000_000;
 const PALETTE_FRAMES: usize = 4;
 
 pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
+    // Writing would find this out too, but only after a long clip has been drawn.
+    let output = &args.output.path;
+    let folder = output.parent().filter(|folder| *folder != Path::new(""));
+    ensure!(folder.is_none_or(Path::is_dir), "{}: cannot write it: its folder does not exist", output.display());
+
     let scene = Arc::new(Scene::open(&args.source)?);
     // Whatever is no humanoid can still be drawn, unless the user's own map says that it is one.
     let character = match Character::new(scene.clone(), map) {
@@ -36,7 +41,7 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
     let in_source = |error| anyhow!("{}: {error:#}", args.source.display());
     let shot = Shot::new(&scene, args).map_err(in_source)?;
     let (bytes, warnings) = draw(&shot, character.as_ref().map(Character::rig), args).map_err(in_source)?;
-    rig_io::write_atomically(&args.output.path, &bytes)?;
+    rig_io::write_atomically(output, &bytes)?;
     // Last, so that a failure is the only message.
     scene.warnings.iter().chain(&warnings).for_each(|warning| super::tell("warning", warning));
     Ok(())

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-/// Pixels. The most that every OpenGL 3.3 card of the last decade draws.
+/// Pixels. With four samples each, the largest picture takes half a gigabyte of graphics memory.
 const SIDES: std::ops::RangeInclusive<u16> = 16..=4096;
 
 #[derive(clap::Args)]

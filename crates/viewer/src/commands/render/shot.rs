@@ -1,8 +1,11 @@
 //! Which moments of which clip are drawn.
 
+use std::f32::consts::FRAC_PI_2;
+
 use anyhow::{Result, anyhow, ensure};
+use glam::{Mat3, Vec3};
 use rig_io::{Clip, Format, Scene};
-use spring_rig::{Rig, Transform};
+use spring_rig::{Ball, Rig, Transform};
 
 use super::animation::FRAME_SECONDS;
 use super::options::{Args, Kind};
@@ -61,8 +64,19 @@ impl<'a> Shot<'a> {
         weights
     }
 
+    /// The floor, with its front turned by quarters to where the hips mostly face: captured motion faces any way.
     pub fn ground(&self, rig: Option<&Rig>) -> Ground {
-        Ground::under(self.scene, rig)
+        const SAMPLES: usize = 32;
+        let ground = Ground::under(self.scene, rig);
+        let Some((rig, clip)) = rig.zip(self.clip) else { return ground };
+        let leftward = |sample: usize| {
+            let mut pose = self.scene.skeleton.rest_pose();
+            clip.sample(clip.duration() * sample as f32 / SAMPLES as f32, &mut pose);
+            Vec3::from(rig.ball(&pose, Ball::LeftHip)) - Vec3::from(rig.ball(&pose, Ball::RightHip))
+        };
+        let left = ground.axes.transpose() * (0..SAMPLES).map(leftward).sum::<Vec3>();
+        let quarters = ((-left.z).atan2(left.x) / FRAC_PI_2).round();
+        Ground { axes: ground.axes * Mat3::from_rotation_y(quarters * FRAC_PI_2), ..ground }
     }
 
     /// The frames share the clip out evenly, so that the step from the last to the first is like any other.

@@ -1,0 +1,137 @@
+//! `render` as a shell meets it, with no display.
+
+use std::fs;
+use std::io::Cursor;
+use std::process::Command;
+
+use image::codecs::gif::GifDecoder;
+use image::{AnimationDecoder, RgbaImage};
+use tempfile::{TempDir, tempdir};
+
+/// No humanoid: one bone, which travels ten times its length in 0.4 s.
+const STICK: &str = "HIERARCHY\nROOT a\n{\nOFFSET 0 0 0\nCHANNELS 3 Xposition Yposition Zposition\nEnd Site\n{\n\
+    OFFSET 0 1 0\n}\n}\nMOTION\nFrames: 2\nFrame Time: 0.4\n0 0 0\n10 0 0\n";
+
+/// The exit status and standard error.
+fn render(folder: &TempDir, line: &str) -> (Option<i32>, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_marionette"));
+    command.arg("render").args(line.split(' ')).current_dir(folder.path());
+    let output = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
+    (output.status.code(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[track_caller]
+fn rendered(folder: &TempDir, line: &str, output: &str) -> Vec<u8> {
+    let (status, message) = render(folder, &format!("{line} -o {output}"));
+    assert_eq!(status, Some(0), "{message}");
+    fs::read(folder.path().join(output)).unwrap()
+}
+
+#[track_caller]
+fn png(folder: &TempDir, line: &str) -> RgbaImage {
+    image::load_from_memory(&rendered(folder, line, "out.PNG")).unwrap().into_rgba8()
+}
+
+fn frames(gif: &[u8]) -> Vec<image::Frame> {
+    GifDecoder::new(Cursor::new(gif)).unwrap().into_frames().collect_frames().unwrap()
+}
+
+/// The width and height of the subject, which is warm against a cool backdrop. It must clear every edge.
+#[track_caller]
+fn extent(picture: &RgbaImage) -> [u32; 2] {
+    let warm = picture.enumerate_pixels().filter(|(_, _, pixel)| pixel[0] > pixel[2]);
+    let (xs, ys): (Vec<u32>, Vec<u32>) = warm.map(|(x, y, _)| (x, y)).unzip();
+    [(xs, picture.width()), (ys, picture.height())].map(|(places, side)| {
+        let (first, last) = (*places.iter().min().expect("something is drawn"), *places.iter().max().unwrap());
+        assert!(first > 0 && last < side - 1, "the subject is cut off");
+        last - first
+    })
+}
+
+#[test]
+fn the_subject_fills_a_picture_of_any_shape() {
+    let folder = tempdir().unwrap();
+    let (wide, tall) = (png(&folder, "mannequin --size 300x100"), png(&folder, "mannequin --size 100x300"));
+    assert_eq!((wide.dimensions(), tall.dimensions()), ((300, 100), (100, 300)));
+    assert!(extent(&wide)[1] > 80 && extent(&tall)[0] > 80);
+}
+
+#[test]
+fn clip_time_and_yaw_choose_the_view() {
+    let folder = tempdir().unwrap();
+    let width = |options: &str| extent(&png(&folder, &format!("mannequin --size 200 {options}")))[0];
+    let arms_out = width("--yaw 0");
+    assert!(width("--yaw -90") < arms_out / 2 && width("--yaw 0 --clip Idle") < arms_out / 2);
+    let striding = width("--yaw 90 --clip Walk");
+    assert!(width("--yaw 90 --clip 1 --time 0.33") < striding * 2 / 3);
+    assert_eq!(width("--yaw 90 --time 2.2"), striding, "the last clip plays, and loops");
+}
+
+#[test]
+fn a_gif_loops_and_shows_what_a_png_does() {
+    let folder = tempdir().unwrap();
+    let gif = rendered(&folder, "mannequin --clip Walk --size 96 --yaw 90", "out.gif");
+    assert!(gif.windows(16).any(|bytes| bytes == b"NETSCAPE2.0\x03\x01\0\0\0"), "it repeats for ever");
+    let frames = frames(&gif);
+    assert_eq!((frames.len(), frames[0].delay().numer_denom_ms()), (28, (40, 1)));
+    let [striding, passing, striding_again] = [0, 8, 14].map(|frame| extent(frames[frame].buffer())[0]);
+    assert!(passing < striding * 2 / 3 && passing < striding_again * 2 / 3);
+    let still = extent(&png(&folder, "mannequin --clip Walk --size 96 --yaw 90"))[0];
+    assert!(striding.abs_diff(still) <= 3, "{striding} against {still}");
+}
+
+#[test]
+fn bones_are_drawn_and_a_traveller_is_followed() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("stick.bvh"), STICK).unwrap();
+    let frames = frames(&rendered(&folder, "stick.bvh --size 64", "out.gif"));
+    assert_eq!(frames.len(), 10);
+    assert!(frames.iter().all(|frame| extent(frame.buffer())[1] > 48));
+}
+
+#[test]
+fn a_clip_is_seen_from_its_own_front() {
+    let folder = tempdir().unwrap();
+    let scene = rig_io::Scene::open("mannequin".as_ref()).unwrap();
+    let mut pose = scene.skeleton.rest_pose();
+    pose[0].rotation = glam::Quat::from_rotation_y(90_f32.to_radians()).into();
+    let clip = rig_io::Clip::from_frames("turned", 1.0, &scene, &[pose.clone(), pose], &[]);
+    scene.write_glb(&clip, &folder.path().join("turned.glb")).unwrap();
+    let [turned, rest] =
+        ["turned.glb --clip turned", "mannequin"].map(|source| png(&folder, &format!("{source} --size 64")));
+    assert!(turned.iter().zip(rest.iter()).filter(|(a, b)| a.abs_diff(**b) > 16).count() < 10);
+}
+
+#[test]
+fn a_refusal_names_its_cause_and_keeps_the_old_file() {
+    let folder = tempdir().unwrap();
+    let inputs = [
+        ("cut.glb", "glTF"),
+        ("still.gltf", r#"{ "asset": { "version": "2.0" }, "nodes": [{}] }"#),
+        ("long.bvh", &STICK.replace("0.4", "601")),
+        ("slow.bvh", &STICK.replace("0.4", "60")),
+        ("map.json", r#"{ "head": "skull" }"#),
+        ("out.gif", "old"),
+    ];
+    inputs.iter().for_each(|(name, content)| fs::write(folder.path().join(name), content).unwrap());
+    let cases = [
+        ("absent.glb -o out.gif", 1, "absent.glb"),
+        ("cut.glb -o out.gif", 1, "cut short"),
+        ("still.gltf -o out.gif", 1, "still.gltf: it has no clips"),
+        ("long.bvh -o out.gif", 1, "may last 600 s"),
+        ("slow.bvh --size 4096 -o out.gif", 1, "smaller --size"),
+        ("mannequin --clip walk -o out.gif", 1, r#"no clip "walk"; it has "Walk" (1), "Idle" (0)"#),
+        ("mannequin --map map.json -o out.gif", 1, "skull"),
+        ("mannequin -o absent/out.gif", 1, "absent/out.gif: cannot write it"),
+        ("mannequin -o out.jpg", 2, ".png or .gif"),
+        ("mannequin --size 0 -o out.gif", 2, "16 to 4096"),
+        ("mannequin --time -1 -o out.gif", 2, "0 or more"),
+        ("mannequin --yaw NaN -o out.gif", 2, "a number"),
+    ];
+    for (line, wanted_status, wanted) in cases {
+        let (status, message) = render(&folder, line);
+        assert!(status == Some(wanted_status) && message.contains(wanted), "{line}: {status:?} {message}");
+        assert_eq!(fs::read(folder.path().join("out.gif")).unwrap(), b"old");
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), inputs.len());
+}
