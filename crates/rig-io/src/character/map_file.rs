@@ -78,7 +78,8 @@ impl<'de> Visitor<'de> for Fields {
 
 fn syntax(error: serde_json::Error) -> Fault {
     let (message, place) = (error.to_string(), format!("line {} column {}", error.line(), error.column()));
-    Fault::new(&place, message.strip_suffix(&format!(" at {place}")).unwrap_or(&message))
+    let cause = message.strip_suffix(&format!(" at {place}")).unwrap_or(&message);
+    Fault::new(&place, if error.is_data() { cause.to_owned() } else { format!("it is not valid JSON: {cause}") })
 }
 
 fn unknown_joint(key: &str) -> Fault {
@@ -112,6 +113,9 @@ fn node_named(name: &str, scene: &Scene) -> Result<usize, String> {
         [node] => Ok(node),
         [first, second, ..] => {
             Err(format!("nodes {first} and {second} are both named {}; give the index of one", quoted(name)))
+        }
+        [] if name.parse::<usize>().is_ok() => {
+            Err(format!("the model has no bone named {}; a node index takes no quotes", quoted(name)))
         }
         [] => {
             let advice = suggestion(name, scene.skeleton.bones().iter().map(|bone| bone.name.as_str()));

@@ -7,6 +7,8 @@ use super::limb::{Kind, Limb};
 use super::names::Part;
 use super::tree::{Tree, best};
 
+/// Bones that are tried as the fork of a pair of limbs, furthest reaching first.
+const FORKS: usize = 64;
 /// Children of one bone that are tried as limbs, longest first. The rest are skirts and hair.
 const BRANCHES: usize = 8;
 /// Bones followed along a branch: a collar, then two halves of up to four bones each, and a hand.
@@ -83,7 +85,12 @@ impl<'a> Branches<'a> {
 
     fn pairs(&self, kind: Kind) -> Vec<Pair> {
         let mut pairs = Vec::new();
-        for (fork, children) in self.children.iter().enumerate().filter(|(_, children)| children.len() > 1) {
+        let is_chain = |child: &&usize| self.chain(**child).len() > 2;
+        let has_two_chains = |&bone: &usize| self.children[bone].iter().filter(is_chain).count() > 1;
+        let mut forks: Vec<usize> = self.tree.family.bones().filter(has_two_chains).collect();
+        forks.sort_by(|&a, &b| self.reach[b].total_cmp(&self.reach[a]));
+        for &fork in forks.iter().take(FORKS) {
+            let children = &self.children[fork];
             let chains: Vec<Vec<usize>> = children.iter().map(|&child| self.chain(child)).collect();
             for (index, first) in chains.iter().enumerate() {
                 pairs.extend(chains[..index].iter().filter_map(|second| self.pair(kind, fork, [second, first])));

@@ -4,7 +4,7 @@ use glam::{Mat3, Mat4, Vec3};
 
 use super::Hints;
 use super::limb::{LIMB_JOINTS, mapped};
-use super::names::{Label, Part};
+use super::names::Part;
 use super::tree::{Family, best, origin};
 use crate::definition::BoneMap;
 use crate::joint::{JOINTS, Joint};
@@ -37,8 +37,7 @@ impl<'a> Body<'a> {
     /// The joint's bone and those under it, without props and hair.
     pub fn extremity(&self, joint: Joint) -> Vec<usize> {
         let (mut bones, mut next) = (Vec::from_iter(self.map[joint]), 0);
-        let belongs =
-            |child: &&usize| Label::read(&self.family.skeleton.bones()[**child].name).part != Some(Part::Extra);
+        let belongs = |child: &&usize| self.family.labels[**child].part != Some(Part::Extra);
         while let Some(&bone) = bones.get(next) {
             bones.extend(self.family.children[bone].iter().filter(belongs).take(EXTREMITY_BONES - bones.len()));
             next += 1;
@@ -125,6 +124,11 @@ impl Figure {
     pub fn lowest(&self, up: Vec3) -> f32 {
         let points = [self.toes[0], self.toes[1], self.at(Joint::LeftAnkle), self.at(Joint::RightAnkle)];
         points.iter().map(|point| point.dot(up)).fold(f32::INFINITY, f32::min)
+    }
+
+    /// Whether the feet are about level with the scene's origin.
+    pub fn is_near_origin(&self, up: Vec3) -> bool {
+        self.lowest(up).abs() < 0.2 * self.length(LEGS[0])
     }
 
     /// How far the toes and the knees are ahead, in leg lengths. Both are negative if left and right are exchanged.

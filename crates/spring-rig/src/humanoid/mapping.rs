@@ -37,7 +37,10 @@ pub(super) fn find(tree: &Tree, hints: &Hints) -> Result<Mapping, NotHumanoid> {
     }
     let by_names = assemble(tree, named, hints).map(|map| check_sides(tree, map, hints));
     let host_chose = LIMB_JOINTS.as_flattened().iter().any(|joint| hints.fixed.contains_key(joint));
-    if by_names.is_ok() && (host_chose || hang_together(tree, named)) {
+    // A limb that is named from end to end of one chain is believed, however unlike its twin.
+    let is_chain = |[root, middle, end]: Limb| tree.family.carries(root, middle) && tree.family.carries(middle, end);
+    let are_chains = named.iter().all(|limb| limb.is_some_and(is_chain));
+    if by_names.is_ok() && (host_chose || are_chains || hang_together(tree, named)) {
         return by_names;
     }
     let Some(shaped) = by_shape::limbs(tree).map(|limbs| with_sides(tree, limbs, hints)) else { return by_names };
@@ -53,7 +56,7 @@ pub(super) fn find(tree: &Tree, hints: &Hints) -> Result<Mapping, NotHumanoid> {
 }
 
 /// Whether four limbs could be one body's: each pair alike, and no limb with a bone in another's line of descent.
-fn hang_together(tree: &Tree, limbs: [Option<Limb>; 4]) -> bool {
+pub(super) fn hang_together(tree: &Tree, limbs: [Option<Limb>; 4]) -> bool {
     let [Some(a), Some(b), Some(c), Some(d)] = limbs else { return false };
     let alike = |left: Limb, right: Limb| {
         let ratio =
@@ -96,14 +99,21 @@ fn assemble(tree: &Tree, limbs: [Option<Limb>; 4], hints: &Hints) -> Result<Bone
         by_name::fill_gaps(tree, &mut map);
     }
     trunk::complete(tree, &mut map, hints);
+    for joint in Joint::ALL {
+        let twin = map[joint].and_then(|bone| tree.skinned_twin(bone));
+        if twin.is_some() && !hints.fixed.contains_key(&joint) && mapped(&map).all(|(_, bone)| Some(bone) != twin) {
+            map[joint] = twin;
+        }
+    }
     check_map(tree, &map).map(|()| map).map_err(|reason| NotHumanoid { reason, guess: Box::new(map) })
 }
 
 /// Exchanges left and right if the feet show that the names have them wrong, as in a mirrored model.
 fn check_sides(tree: &Tree, map: BoneMap, hints: &Hints) -> Mapping {
-    let [toes, knees, _] = Poses::new(&Body::new(tree.family, map, hints)).facing();
+    let [toes, knees, faces_z] = Poses::new(&Body::new(tree.family, map, hints)).facing();
     let host_chose = hints.fixed.keys().any(|&joint| joint != joint.opposite());
-    let sides_exchanged = !host_chose && toes < -CLEARLY_BACKWARD && knees < FACING_PRIOR;
+    // An end marker may point anywhere, so the knees or the usual facing must agree.
+    let sides_exchanged = !host_chose && toes < -CLEARLY_BACKWARD && knees + FACING_PRIOR * faces_z < 0.0;
     let mut sided = map;
     if sides_exchanged {
         Joint::ALL.into_iter().for_each(|joint| sided[joint] = map[joint.opposite()]);

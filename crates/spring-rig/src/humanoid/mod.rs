@@ -78,7 +78,7 @@ impl RigDef {
         let poses = Poses::new(&body);
         let up = poses.up();
         let host_insists = LIMB_JOINTS.as_flattened().iter().all(|joint| hints.fixed.contains_key(joint));
-        if !host_insists && poses.is_stooped(up) {
+        if !host_insists && poses.is_stooped(up, mapping.by_shape) {
             return Err(NotHumanoid { reason: Refusal::Stooped, guess: Box::new(mapping.map) });
         }
         let (standing, source) = poses.standing(up);
@@ -105,6 +105,10 @@ fn warnings(tree: Tree, mapping: &Mapping, source: Source, hints: &Hints) -> Vec
     let (map, skeleton) = (&mapping.map, tree.family.skeleton);
     if mapping.by_shape {
         warnings.push("The bones' names do not say which are the limbs, so they were guessed from their shape.".into());
+    }
+    if !mapping::hang_together(&tree, LIMB_JOINTS.map(|joints| limb::bones_of(map, joints))) {
+        warnings
+            .push("The left and right limbs differ in length, or one hangs from another; check the bone map.".into());
     }
     if mapping.sides_exchanged {
         warnings.push("The bones named left are on the character's right, so the sides were exchanged.".into());

@@ -54,6 +54,10 @@ enum Word {
     Filler,
 }
 
+/// Bytes of a name that are read.
+const LONGEST_NAME: usize = 96;
+/// Letters in the longest word that has a [`meaning`].
+const LONGEST_WORD: usize = 10;
 /// Letters. A longer run is not a few known words glued together.
 const LONGEST_COMPOUND: usize = 24;
 
@@ -121,13 +125,27 @@ const JAPANESE: [(&str, Word); 25] = [
 ];
 
 impl Label {
-    pub fn read(name: &str) -> Label {
-        // What comes before a colon or a bar is a namespace, which may hold any word.
-        let name = name.rsplit([':', '|']).next().unwrap_or(name);
-        let mut words = japanese_words(name);
-        for token in tokens(name).filter(|token| token.len() <= LONGEST_COMPOUND) {
-            words.extend(compound(&token.to_ascii_lowercase()).unwrap_or_default());
+    /// Reads a skeleton's names. A word in the character's own name, as in `LittleGirl_Head`, says nothing of a bone.
+    pub fn read_all<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Label> {
+        let mut names: Vec<Vec<Word>> = names.map(words).collect();
+        for word in [Part::Extra, Part::Finger, Part::Toe, Part::Hand].map(Word::Part) {
+            let bearers = || names.iter().filter(|words| words.contains(&word));
+            let reaches = |part| bearers().any(|words| words.contains(&Word::Part(part)));
+            let share = bearers().count() as f32 / names.len() as f32;
+            // Most bones may be fingers, but only a mane or a dress has so many extras, and it can spare the label.
+            let is_everywhere = word == Word::Part(Part::Extra) && share > 0.67;
+            if is_everywhere || (share > 0.33 && reaches(Part::Foot) && (reaches(Part::Head) || reaches(Part::Thigh))) {
+                for words in &mut names {
+                    if let Some(place) = words.iter().position(|&other| other == word) {
+                        words.remove(place);
+                    }
+                }
+            }
         }
+        names.iter().map(|words| Label::of(words)).collect()
+    }
+
+    fn of(words: &[Word]) -> Label {
         let has = |word| words.contains(&word);
         let part = words.iter().filter_map(|word| if let Word::Part(part) = word { Some(*part) } else { None }).min();
         let spelled = words.iter().find_map(|word| if let Word::Side(side) = word { Some(*side) } else { None });
@@ -142,8 +160,7 @@ impl Label {
                 Some(Part::Leg) if has(Word::Upper) => Some(Part::Thigh),
                 part => part,
             },
-            // MakeHuman names a spacer after the bone that it leads to.
-            helper: has(Word::Helper) || name.starts_with("__"),
+            helper: has(Word::Helper),
         }
     }
 
@@ -151,6 +168,20 @@ impl Label {
     pub fn proper_part(self) -> Option<Part> {
         self.part.filter(|_| !self.helper)
     }
+}
+
+fn words(name: &str) -> Vec<Word> {
+    // What comes before a colon or a bar is a namespace, which may hold any word.
+    let name = name.rsplit([':', '|']).next().unwrap_or(name);
+    // Longer names have their meaning at the end.
+    let name = &name[name.ceil_char_boundary(name.len().saturating_sub(LONGEST_NAME))..];
+    let mut words = japanese_words(name);
+    for token in tokens(name).filter(|token| token.len() <= LONGEST_COMPOUND) {
+        words.extend(compound(&token.to_ascii_lowercase()).unwrap_or_default());
+    }
+    // MakeHuman names a spacer after the bone that it leads to.
+    words.extend(name.starts_with("__").then_some(Word::Helper));
+    words
 }
 
 fn japanese_words(name: &str) -> Vec<Word> {
@@ -184,7 +215,7 @@ fn compound(token: &str) -> Option<Vec<Word>> {
     if token.is_empty() {
         return Some(Vec::new());
     }
-    (1..=token.len()).rev().find_map(|split| {
+    (1..=token.len().min(LONGEST_WORD)).rev().find_map(|split| {
         let first = meaning(&token[..split])?;
         let mut words = compound(&token[split..])?;
         words.push(first);
@@ -214,7 +245,7 @@ mod tests {
             ("Armature", None, None),
             ("", None, None),
         ] {
-            assert_eq!(Label::read(name), Label { side, part, helper: false }, "{name}");
+            assert_eq!(Label::of(&words(name)), Label { side, part, helper: false }, "{name}");
         }
     }
 
@@ -222,7 +253,7 @@ mod tests {
     fn knows_helpers() {
         for name in ["ik_hand_l", "lShldrTwist", "handIK.l", "HeadTop_End", "__Clavicle_L", "左足ＩＫ", "ORG-shin.L"]
         {
-            assert!(Label::read(name).helper, "{name}");
+            assert!(Label::of(&words(name)).helper, "{name}");
         }
     }
 }

@@ -70,22 +70,26 @@ impl<'a> Poses<'a> {
             (Vec3::X, 1.0),
             (Vec3::NEG_X, 1.0),
         ];
+        let rests_on_some_axis = axes.iter().any(|&(axis, _)| is_standing(&self.rest, axis));
         let votes = |&(axis, favour): &(Vec3, f32)| {
             let stands =
                 |figure: &&Figure| degrees(figure.legs(), axis) < UPRIGHT && degrees(figure.trunk(), axis) < 120.0;
-            // A standing rest pose vouches for an axis only as far as the motion bears it out.
-            let rest = f32::from(is_standing(&self.rest, axis));
-            favour
-                * (self.frames.iter().filter(stands).count() as f32 * (1.0 + 3.0 * rest)
-                    + 0.1 * f32::from(stands(&&self.rest)))
+            let vouched = is_standing(&self.rest, axis);
+            // Someone lying down also stands along an axis. To outvote the rest pose, the feet must be on its floor.
+            let counts = |figure: &&Figure| vouched || !rests_on_some_axis || figure.is_near_origin(axis);
+            let frames = self.frames.iter().filter(stands).filter(counts).count() as f32;
+            favour * (if vouched { 4.0 } else { 1.0 } * frames + 0.1 * f32::from(stands(&&self.rest)))
         };
         let given = self.body.hints.up.and_then(|up| Vec3::from(up).try_normalize());
         given.or(best(axes, votes).map(|(axis, _)| axis)).unwrap_or(Vec3::Y)
     }
 
     /// Whether the trunk lies level over standing legs in most poses, as a fox's or a bird's does.
-    pub fn is_stooped(&self, up: Vec3) -> bool {
-        let stoops = |figure: &&Figure| degrees(figure.trunk(), up) > STOOPED && degrees(figure.legs(), up) < STOOPED;
+    ///
+    /// Where only shape speaks for a humanoid, the trunk must be nearer upright.
+    pub fn is_stooped(&self, up: Vec3, by_shape: bool) -> bool {
+        let most = if by_shape { UPRIGHT } else { STOOPED };
+        let stoops = |figure: &&Figure| degrees(figure.trunk(), up) > most && degrees(figure.legs(), up) < STOOPED;
         let made_standing = [Some(&self.rest), self.bind.as_ref()]
             .into_iter()
             .flatten()
@@ -122,7 +126,7 @@ impl<'a> Poses<'a> {
         }
         if captured || source != Source::Rest {
             // A bind pose that stands near the origin is on the floor that its maker meant.
-            let bound_on_floor = source == Source::Bind && start.lowest(up).abs() < 0.2 * start.length(LEGS[0]);
+            let bound_on_floor = source == Source::Bind && start.is_near_origin(up);
             posing.set_down(self.floor_of_motion(up).filter(|_| !bound_on_floor).unwrap_or(start.lowest(up)));
         }
         (posing.pose, source)

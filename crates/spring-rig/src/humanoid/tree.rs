@@ -12,10 +12,15 @@ use crate::skeleton::{Skeleton, Transform};
 /// An arm with every finger and control has fewer bones than this.
 const LIMB_BONES: usize = 256;
 
+/// Pivots that may stand above one bone.
+const PIVOTS: usize = 4;
+
 /// Who descends from whom, answered in constant time.
 pub(super) struct Family<'a> {
     pub skeleton: &'a Skeleton,
     pub children: Vec<Vec<usize>>,
+    /// What the names say.
+    pub labels: Vec<Label>,
     /// Every bone, each followed at once by all its descendants.
     depth_first: Vec<usize>,
     /// Where each bone and its descendants lie in `depth_first`.
@@ -41,7 +46,8 @@ impl<'a> Family<'a> {
                 children[parent].push(bone);
             }
         }
-        Family { skeleton, children, depth_first, span }
+        let labels = Label::read_all(bones.iter().map(|bone| bone.name.as_str()));
+        Family { skeleton, children, labels, depth_first, span }
     }
 
     pub fn bones(&self) -> Range<usize> {
@@ -100,7 +106,7 @@ pub(super) struct Tree<'a> {
 impl<'a> Tree<'a> {
     pub fn new(family: &'a Family<'a>, pose: &[Transform], hints: &'a Hints) -> Tree<'a> {
         let matrices = family.skeleton.matrices(pose);
-        let mut labels: Vec<Label> = family.skeleton.bones().iter().map(|bone| Label::read(&bone.name)).collect();
+        let mut labels = family.labels.clone();
         settle_sides(family, &mut labels);
         for (&joint, &bone) in &hints.fixed {
             if let Some(bone) = bone {
@@ -147,6 +153,18 @@ impl<'a> Tree<'a> {
 
     pub fn between(&self, [a, b]: [usize; 2]) -> Vec3 {
         self.at[a].midpoint(self.at[b])
+    }
+
+    /// The bone that a bare pivot holds in the same place. Converters from FBX put several above each bone.
+    pub fn skinned_twin(&self, pivot: usize) -> Option<usize> {
+        let length =
+            self.family.lineage(pivot).map(|above| self.distance(above, pivot)).take(PIVOTS + 2).fold(0.0, f32::max);
+        let near = 1e-3 * length;
+        let held = |&bone: &usize| match self.family.children[bone][..] {
+            [only] if self.distance(pivot, only) <= near => Some(only),
+            _ => None,
+        };
+        std::iter::successors(Some(pivot), held).find(|&bone| self.weight(bone) > 0.0).filter(|&bone| bone != pivot)
     }
 
     /// Whether the bone only continues a parent of the same name, as `forearm.L.001` does.

@@ -186,7 +186,8 @@ impl Trunk<'_> {
             // Some rigs hang the thighs from the spine. The skin of the pelvis above them must come along.
             let is_named = |bone: usize| tree.labels[bone].proper_part() == Some(Part::Hip);
             let truer = |&bone: &usize| near(&bone) && (tree.weight(bone) > 0.0 || (is_named(bone) && !is_named(fork)));
-            return Some(family.parent(fork).filter(truer).unwrap_or(fork));
+            let above = family.skeleton.ancestors(fork).find(|&bone| tree.skinned_twin(bone) != Some(fork));
+            return Some(above.filter(truer).unwrap_or(fork));
         }
         let of_legs = family.fork(&self.hips).filter(near).filter(|&bone| !tree.has_skin() || tree.weight(bone) > 0.0);
         of_legs.or(best(family.lineage(top).filter(near), |&bone| -distance(bone))).or(whole)
@@ -205,6 +206,7 @@ impl Trunk<'_> {
             height < ceiling + 2.0 * APART
         };
         let mut spine: Vec<usize> = family.skeleton.ancestors(top).take_while(is_above).filter(keeps_rising).collect();
+        spine.retain(|&bone| self.tree.skinned_twin(bone).is_none());
         spine.reverse();
         spine
     }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::Quat;
 use spring_rig::{BoneMap, Joint, Rig, RigDef, Transform};
 
-use super::doll::{Build, Doll, between, conventions};
+use super::doll::{Build, Doll, Node, between, conventions};
 
 const SEEDS: u64 = 40;
 /// Every limb hangs from the root, so that only names can tell what it is.
@@ -41,6 +41,8 @@ fn check_all(excused: &[&str], judged: fn(Joint) -> bool, change: impl Fn(&mut D
             let (mut truth, mut stage) = disguised(convention, seed);
             let mut doll = truth.clone();
             change(&mut doll, &mut stage, seed);
+            // Mistakes are reported under the names that the bones had.
+            truth.nodes.extend_from_slice(&doll.nodes[truth.nodes.len()..]);
             truth.nodes.iter_mut().zip(&doll.nodes).for_each(|(node, changed)| node.joint = changed.joint);
             let wrong = match RigDef::find(&doll.skeleton(stage), &doll.hints()) {
                 Ok(found) => {
@@ -75,7 +77,9 @@ fn every_convention_maps_whatever_its_build_unit_facing_order_and_extras() {
 fn names_may_be_prefixed_numbered_or_in_one_case() {
     check_all(&[], is_clear_cut, |doll, _, seed| {
         for (index, node) in doll.nodes.iter_mut().enumerate() {
-            node.name = match seed % 5 {
+            node.name = match seed % 7 {
+                5 => format!("LittleGirl_{}", node.name.replace(':', "_")),
+                6 => format!("{} (Sword Man)", node.name),
                 0 => format!("{}_0{index}", node.name.replace(':', "")),
                 1 => format!("Left Hand Man:{}", node.name),
                 2 => format!("Armature_{}", node.name.replace([' ', ':'], "_")),
@@ -120,6 +124,31 @@ fn a_mirrored_character_s_left_is_where_it_is_seen() {
 }
 
 #[test]
+fn bare_pivots_above_each_bone_are_passed_over() {
+    check_all(&[], is_required, |doll, _, _| {
+        for bone in 0..doll.nodes.len() {
+            for kind in
+                ["Translation", "PreRotation"].into_iter().take(if doll.nodes[bone].weight > 0.0 { 2 } else { 0 })
+            {
+                let name = format!("{}_$AssimpFbx$_{kind}", doll.nodes[bone].name);
+                doll.nodes.push(Node { name, weight: 0.0, joint: None, ..doll.nodes[bone].clone() });
+                doll.nodes[bone].parent = Some(doll.nodes.len() - 1);
+            }
+        }
+    });
+}
+
+#[test]
+fn an_end_marker_behind_the_heel_does_not_exchange_the_sides() {
+    let mut doll = Doll::new("Feet on the root", &Build::adult());
+    for node in &mut doll.nodes {
+        node.at.z = if node.name.starts_with("Foot") && node.name.ends_with("end") { -0.2 } else { 0.0 };
+    }
+    let found = RigDef::find(&doll.skeleton(Transform::IDENTITY), &doll.hints()).unwrap();
+    assert_eq!(mistakes(&doll, &found.definition.map, is_clear_cut), [""; 0]);
+}
+
+#[test]
 fn the_spine_is_shared_out_from_below() {
     for (convention, _) in conventions() {
         let doll = Doll::new(convention, &Build::adult());
@@ -137,6 +166,16 @@ fn a_fixed_joint_is_kept_and_the_rest_are_found_around_it() {
     let found = RigDef::find(&doll.skeleton(Transform::IDENTITY), &hints).unwrap();
     assert_eq!(mistakes(&doll, &found.definition.map, |_| true), ["neck is nothing", "left_wrist is left_hand"]);
     assert_eq!(found.warnings, [""; 0]);
+}
+
+#[test]
+fn a_lopsided_character_is_taken_with_a_warning() {
+    let mut doll = Doll::new("Unity", &Build::adult());
+    let wrist = doll.node_of(Joint::LeftWrist);
+    doll.nodes[wrist].at.x += 0.2;
+    let found = RigDef::find(&doll.skeleton(Transform::IDENTITY), &doll.hints()).unwrap();
+    assert_eq!(mistakes(&doll, &found.definition.map, is_clear_cut), [""; 0]);
+    assert!(found.warnings.concat().contains("differ in length"), "{:?}", found.warnings);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec3};
 use spring_rig::{Bone, Hints, Joint, NotHumanoid, Refusal, Rig, RigDef, Skeleton, Transform};
 
-use super::doll::{Build, Doll, any_rotation, between};
+use super::doll::{Build, Doll, Node, any_rotation, between};
 
 fn refusal(doll: &Doll, hints: &Hints) -> NotHumanoid {
     RigDef::find(&doll.skeleton(Transform::IDENTITY), hints).map(|found| found.definition.map).unwrap_err()
@@ -47,7 +47,7 @@ fn a_quadruped_is_taken_if_the_host_gives_its_limbs() {
 #[test]
 fn a_bird_is_told_that_it_has_no_arms() {
     let mut doll = animal(false);
-    let in_wing = |node: &&mut super::doll::Node| node.at.x.abs() > 0.02 && node.at.z > 0.2;
+    let in_wing = |node: &&mut Node| node.at.x.abs() > 0.02 && node.at.z > 0.2;
     doll.nodes.iter_mut().filter(in_wing).for_each(|node| node.name = "wing".to_owned());
     let refusal = refusal(&doll, &doll.hints());
     let missing = "left_shoulder, left_elbow, left_wrist, right_shoulder, right_elbow or right_wrist";

@@ -150,6 +150,18 @@ fn a_collapsed_capture_takes_its_up_floor_and_stance_from_its_motion() {
 }
 
 #[test]
+fn a_capture_is_z_up_if_it_stands_so_and_not_if_it_only_lies_along_z() {
+    let doll = jumbled("100STYLE");
+    let tipped =
+        |translation| Transform { rotation: Quat::from_rotation_x(FRAC_PI_2).into(), ..Transform::at(translation) };
+    for (stage, up) in [(tipped([0.0; 3]), Vec3::Z), (tipped([0.0, 0.1, -0.9]), Vec3::Y)] {
+        let mut hints = Hints::default();
+        hints.frames = march(&doll, 0.0, stage);
+        check_stands(&RigDef::find(&doll.skeleton(HERE), &hints).unwrap(), up, "tipped");
+    }
+}
+
+#[test]
 fn a_capture_s_elbows_hinge_as_they_move() {
     let doll = jumbled("100STYLE");
     for roll in [0.0, 0.6, FRAC_PI_2] {
