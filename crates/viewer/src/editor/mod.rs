@@ -13,6 +13,7 @@ mod history;
 mod model;
 mod opening;
 mod picking;
+mod stillness;
 #[cfg(test)]
 pub mod tests;
 
@@ -32,6 +33,7 @@ pub use model::{MANNEQUIN, Model, one_line};
 use camera::Orbit;
 use gesture::Pointer;
 use history::History;
+use stillness::Stillness;
 
 /// Seconds. After a stall, the clip and the body carry on from about where they were, and do not leap.
 const LONGEST_STEP: f32 = 0.25;
@@ -52,6 +54,7 @@ pub struct Editor {
     /// The tone slider made the last edit, so its next move joins that undo step.
     sliding: bool,
     motion: Motion,
+    stillness: Stillness,
     has_dragged: bool,
 }
 
@@ -99,6 +102,7 @@ impl Editor {
             before_drag: None,
             sliding: false,
             motion: Motion::Stirred,
+            stillness: Stillness::default(),
             has_dragged: false,
         }
     }
@@ -115,11 +119,17 @@ impl Editor {
             self.camera.follow(self.document.anchor(), dt);
         }
         self.drive(dt);
-        self.motion = Motion::Free;
-        if let Err(error) = self.document.step(dt) {
-            self.motion = Motion::Held;
-            self.complain(error);
+        let outcome = self.document.step(dt);
+        self.motion = if outcome.is_err() || self.has_gone_still(dt) { Motion::Held } else { Motion::Free };
+        self.report(outcome);
+    }
+
+    fn has_gone_still(&mut self, dt: f32) -> bool {
+        if self.motion == Motion::Stirred || self.before_drag.is_some() || self.document.playback().playing {
+            self.stillness = Stillness::default();
         }
+        let body = self.document.body.as_ref();
+        body.is_some_and(|body| self.stillness.watch(body.balls(self.document.pose()), body.rig.height(), dt))
     }
 
     /// Whether [`Editor::advance`] would change anything. While not, the window sleeps.

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, Vec2, ViewportId, vec2};
-use spring_rig::{Ball, Joint};
+use spring_rig::{Ball, Joint, Mode};
 
 use super::Interface;
 use crate::editor::tests::{FRAME, mannequin};
-use crate::editor::{Command, Editor};
+use crate::editor::{Command, Editor, Settings};
 
 struct Screen {
     egui: egui::Context,
@@ -97,9 +97,12 @@ impl Screen {
         self.interface.scene_rect().min + vec2(at.x, at.y)
     }
 
-    /// Takes the ball where it is drawn, and drags it a little way toward the body's middle, which any can reach.
+    /// Takes the ball where it is drawn, and drags it a little way toward the body's middle, which is in reach.
     fn check_drag(&mut self, ball: Ball) {
         let case = format!("{ball} at scale {} in {:?}", self.scale, self.pixels);
+        // Over a planted foot, a knee can reach only the sphere round its ankle.
+        let plant_feet = !matches!(ball, Ball::LeftKnee | Ball::RightKnee);
+        self.editor.apply(Command::Configure(Settings { plant_feet, ..Settings::new(Mode::Pose) }));
         let start = self.sees(ball);
         self.point(start);
         self.button(true);

@@ -150,6 +150,15 @@ fn without_ctrl_the_pointer_moves_only_the_camera() {
 }
 
 #[test]
+fn the_editor_sleeps_after_a_pull_that_leaves_the_legs_taut() {
+    let mut hand = Hand::new();
+    for ball in [Ball::Torso, Ball::Chest, Ball::LeftKnee] {
+        hand.drag(ball, [50.0, -50.0]);
+        hand.settle();
+    }
+}
+
+#[test]
 fn losing_the_focus_lets_go() {
     let mut hand = Hand::new();
     hand.take(Ball::LeftWrist, CTRL);

@@ -8,8 +8,8 @@ fn one_drag_is_one_undo_step_even_while_the_body_settles() {
     for round in 0..50 {
         let ball = [Ball::LeftWrist, Ball::HeadTop, Ball::RightElbow, Ball::Pelvis, Ball::LeftKnee][round % 5];
         hand.drag(ball, [(random.f32() - 0.5) * 160.0, 30.0 + 40.0 * random.f32()]);
-        hand.wait(random.u8(0..4) as f32 * FRAME);
         assert!(hand.editor.is_moving());
+        hand.wait(f32::from(random.u8(0..4)) * FRAME);
         posed = hand.pose();
         assert!(degrees_between(&start, &posed) > 1.0, "round {round}");
 
