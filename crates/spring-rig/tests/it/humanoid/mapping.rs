@@ -11,7 +11,7 @@ const SEEDS: u64 = 40;
 const FLAT: &str = "Rigify, deforming bones";
 
 /// A doll of any build, dressed and jumbled, and a stage of any unit and facing.
-fn disguised(convention: &str, seed: u64) -> (Doll, Transform) {
+pub fn disguised(convention: &str, seed: u64) -> (Doll, Transform) {
     let mut rng = Rng::with_seed(seed);
     let build = Build::random(&mut rng);
     let mut doll = Doll::new(convention, &build);

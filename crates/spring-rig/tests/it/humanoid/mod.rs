@@ -2,5 +2,6 @@
 
 mod doll;
 mod mapping;
+mod posing;
 mod refusing;
 mod standing;
