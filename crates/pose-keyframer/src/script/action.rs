@@ -4,6 +4,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use spring_rig::{Ball, Joint};
 
+use super::values::Vector;
 use crate::error::unknown;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,24 +96,28 @@ struct ActionFields {
     turn: Option<Joint>,
     #[serde(default, deserialize_with = "ball")]
     shove: Option<Ball>,
-    path: Option<Vec<PointFields>>,
+    path: Option<Vec<Point>>,
     mirror: Option<bool>,
     t: Option<f64>,
     until: Option<f64>,
-    #[serde(default, deserialize_with = "vector")]
-    impulse: Option<[f64; 3]>,
+    impulse: Option<Vector>,
+}
+
+/// A point of either kind of path.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "PointFields")]
+enum Point {
+    Drag(DragPoint),
+    Turn(TurnPoint),
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a point: an object such as { \"t\": 0, \"by\": [0, 0, 0] }")]
 struct PointFields {
     t: f64,
-    #[serde(default, deserialize_with = "vector")]
-    to: Option<[f64; 3]>,
-    #[serde(default, deserialize_with = "vector")]
-    by: Option<[f64; 3]>,
-    #[serde(default, deserialize_with = "vector")]
-    degrees: Option<[f64; 3]>,
+    to: Option<Vector>,
+    by: Option<Vector>,
+    degrees: Option<Vector>,
 }
 
 impl TryFrom<ActionFields> for Action {
@@ -123,7 +128,7 @@ impl TryFrom<ActionFields> for Action {
         match (fields.drag, fields.pin, fields.turn, fields.shove) {
             (Some(ball), None, None, None) => {
                 fields.allow("drag", &["path", "mirror", "until"])?;
-                let path = fields.points("either \"to\" or \"by\"", PointFields::of_drag)?;
+                let path = fields.points("either \"to\" or \"by\"", Point::of_drag)?;
                 Ok(Action::Drag { ball, mirror, until, path })
             }
             (None, Some(ball), None, None) => {
@@ -132,12 +137,13 @@ impl TryFrom<ActionFields> for Action {
             }
             (None, None, Some(joint), None) => {
                 fields.allow("turn", &["path", "mirror", "until"])?;
-                let path = fields.points("\"degrees\"", PointFields::of_turn)?;
+                let path = fields.points("\"degrees\"", Point::of_turn)?;
                 Ok(Action::Turn { joint, mirror, until, path })
             }
             (None, None, None, Some(ball)) => {
                 fields.allow("shove", &["t", "impulse"])?;
-                Ok(Action::Shove { ball, t, impulse: fields.impulse.ok_or("a shove needs an \"impulse\"")? })
+                let Vector(impulse) = fields.impulse.ok_or("a shove needs an \"impulse\"")?;
+                Ok(Action::Shove { ball, t, impulse })
             }
             _ => Err("an action needs exactly one of \"drag\", \"pin\", \"turn\" and \"shove\"".to_owned()),
         }
@@ -160,36 +166,39 @@ impl ActionFields {
         }
     }
 
-    fn points<P>(&self, wanted: &str, convert: fn(&PointFields) -> Option<P>) -> Result<Vec<P>, String> {
+    fn points<P>(&self, wanted: &str, convert: fn(&Point) -> Option<P>) -> Result<Vec<P>, String> {
         let path = self.path.as_deref().filter(|path| !path.is_empty());
         let points = path.ok_or("this action needs a \"path\" of one point or more")?.iter().enumerate();
-        let wrong = |index| format!("path[{index}] must have \"t\" and {wanted}, and nothing else");
+        let wrong = |index| format!("path[{index}] of this action must have {wanted}");
         points.map(|(index, point)| convert(point).ok_or_else(|| wrong(index))).collect()
     }
 }
 
-impl PointFields {
-    fn of_drag(&self) -> Option<DragPoint> {
-        match (self.to, self.by, self.degrees) {
-            (Some(to), None, None) => Some(DragPoint { t: self.t, target: Target::To(to) }),
-            (None, Some(by), None) => Some(DragPoint { t: self.t, target: Target::By(by) }),
-            _ => None,
+impl TryFrom<PointFields> for Point {
+    type Error = &'static str;
+
+    fn try_from(PointFields { t, to, by, degrees }: PointFields) -> Result<Point, &'static str> {
+        match (to, by, degrees) {
+            (Some(Vector(to)), None, None) => Ok(Point::Drag(DragPoint { t, target: Target::To(to) })),
+            (None, Some(Vector(by)), None) => Ok(Point::Drag(DragPoint { t, target: Target::By(by) })),
+            (None, None, Some(Vector(degrees))) => Ok(Point::Turn(TurnPoint { t, degrees })),
+            _ => Err("a point needs exactly one of \"to\", \"by\" and \"degrees\""),
         }
+    }
+}
+
+impl Point {
+    fn of_drag(&self) -> Option<DragPoint> {
+        if let Point::Drag(point) = *self { Some(point) } else { None }
     }
 
     fn of_turn(&self) -> Option<TurnPoint> {
-        self.degrees.filter(|_| self.to.or(self.by).is_none()).map(|degrees| TurnPoint { t: self.t, degrees })
+        if let Point::Turn(point) = *self { Some(point) } else { None }
     }
 }
 
 fn by_name<S: Serializer>(named: &impl std::fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(named)
-}
-
-/// Read as a list, since the parser would call a fourth number in an array a fault of syntax.
-fn vector<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<[f64; 3]>, D::Error> {
-    let wrong_length = |numbers: Vec<f64>| D::Error::invalid_length(numbers.len(), &"a list of three numbers");
-    Vec::deserialize(deserializer)?.try_into().map(Some).map_err(wrong_length)
 }
 
 fn ball<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Ball>, D::Error> {

@@ -3,6 +3,7 @@
 mod action;
 mod check;
 mod read;
+mod values;
 
 use std::path::PathBuf;
 
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::unknown;
 pub(crate) use action::{Action, DragPoint, Target, TurnPoint};
+pub(crate) use values::ClipChoice;
 
 /// The only version of the format so far.
 const VERSION: f64 = 1.0;
@@ -109,13 +111,6 @@ pub(crate) struct Base {
     pub start: f64,
     #[serde(default = "usual_speed")]
     pub speed: f64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a clip's name, or its index from 0")]
-pub(crate) enum ClipChoice {
-    Index(usize),
-    Name(String),
 }
 
 fn usual_fps() -> f64 {

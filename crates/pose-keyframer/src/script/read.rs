@@ -42,7 +42,8 @@ impl Script {
 }
 
 fn read_body(text: &str) -> Result<Body, Fault> {
-    if !text.trim_start().starts_with('{') {
+    // A comment at the top is left to the parser, and is then refused as a comment.
+    if !text.trim_start().starts_with(['{', '/', '#']) {
         return Err(Fault::at("", r#"not a script, which is a JSON object: { "version": 1, "duration": 2, … }"#));
     }
     let body = parse(text).map_err(|fault| wrong_version(text).unwrap_or(fault))?;
@@ -86,20 +87,23 @@ fn explain(text: &str, error: &serde_json::Error, place: &str) -> Fault {
     let cause = match error.classify() {
         Category::Data => misspelling(message, place).unwrap_or_else(|| in_plain_words(message)),
         Category::Eof => "not valid JSON: the file ends too soon; is a closing bracket missing?".to_owned(),
-        _ => format!("not valid JSON at column {}: {}", error.column(), habit(text, error).unwrap_or(message)),
+        _ => format!("not valid JSON at column {}: {}", error.column(), habit(text, error, message).unwrap_or(message)),
     };
     Fault { line: Some(error.line()), place: clipped(place).escape_debug().to_string(), cause }
 }
 
 /// Knows, by the character at which the parser stopped, what other languages and word processors leave in a script.
-fn habit(text: &str, error: &serde_json::Error) -> Option<&'static str> {
+fn habit(text: &str, error: &serde_json::Error, message: &str) -> Option<&'static str> {
+    let (at_value, at_key) = (message == "expected value", message == "key must be a string");
     let line = text.lines().nth(error.line().checked_sub(1)?)?;
     match line.get(error.column().checked_sub(1)?..)?.chars().next()? {
-        '/' | '#' => Some("JSON has no comments"),
+        '/' | '*' | '#' => Some("JSON has no comments and no arithmetic"),
         '\'' | '‘' | '’' | '“' | '”' => Some("JSON needs straight double quotes"),
         '−' | '–' => Some("a minus sign must be a plain hyphen"),
         '\u{a0}' => Some("this is a no-break space; type an ordinary one"),
-        '.' | '+' => Some("a number starts with a digit or a minus sign, as in 0.5"),
+        '.' | '+' if at_value => Some("a number starts with a digit or a minus sign, as in 0.5"),
+        '0'..='9' if at_key => Some("a number has a decimal point, not a comma"),
+        'a'..='z' | 'A'..='Z' if at_value || at_key => Some("a word needs double quotes, but for true, false and null"),
         _ => None,
     }
 }

@@ -80,10 +80,10 @@ fn a_wrong_shape_is_placed() {
         ("\"seed\": 7", "\"seed\": -7", "seed: expected a whole number from 0, not -7"),
         ("\"seed\": 7", "\"fps\": 7", "duplicate field \"fps\""),
         ("\"Walk\"", "-1", "base.clip: expected a clip's name, or its index"),
-        ("[25, 0, 0]", "[25, 0]", "actions[1].path[0].degrees: invalid length 2, expected a list of three numbers"),
-        ("[25, 0, 0]", "[25, 0, 0, 1]", "actions[1].path[0].degrees: invalid length 4, expected a list of three"),
-        ("\"degrees\"", "\"by\"", "actions[1]: path[0] must have \"t\" and \"degrees\""),
-        ("\"t\": 1,", "\"t\": 1, \"by\": [0, 0, 0],", "actions[0]: path[1] must have \"t\" and either"),
+        ("[25, 0, 0]", "[25, 0]", "actions[1].path[0].degrees: expected three numbers, and found fewer"),
+        ("[25, 0, 0]", "[25, 0, 0, 1]", "actions[1].path[0].degrees: expected three numbers, and found more"),
+        ("\"degrees\"", "\"by\"", "actions[1]: path[0] of this action must have \"degrees\""),
+        ("\"t\": 1,", "\"t\": 1, \"by\": [0, 0, 0],", "actions[0].path[1]: a point needs exactly one of"),
         ("[{ \"t\": 0.5, \"degrees\": [25, 0, 0] }]", "[]", "actions[1]: this action needs a \"path\""),
         ("\"t\": 0.1", "\"mirror\": true", "actions[2]: a pin has no \"mirror\""),
         ("\"t\": 0.1", "\"drag\": \"head\"", "actions[2]: an action needs exactly one of"),
@@ -102,6 +102,10 @@ fn habits_from_outside_json_are_named() {
         ("-25", "−25", "a plain hyphen"),
         (" 29.97", "\u{a0}29.97", "no-break space"),
         ("0.5", ".5", "a number starts with a digit"),
+        ("29.97", "29,97", "a decimal point"),
+        ("2.2", "1/6", "no arithmetic"),
+        ("true", "True", "a word needs double quotes"),
+        ("{", "# Wave\n{", "line 1: not valid JSON at column 1: JSON has no comments"),
     ]);
 }
 
@@ -145,7 +149,7 @@ fn every_truncation_and_any_depth_or_length_is_refused_in_a_line() {
     (1..FULL.len()).for_each(|end| assert_refused(&FULL[..end], "not valid JSON"));
     let deep = format!("{}{}", "[".repeat(100_000), "]".repeat(100_000));
     assert_edits_refused(&[
-        ("\"Walk\"", &deep, "recursion limit"),
+        ("\"Walk\"", &deep, "base.clip: expected a clip's name, or its index from 0, not a list"),
         ("left_wrist", &"x".repeat(1 << 20), "unknown ball"),
         ("mirror", &"x\\n".repeat(1 << 16), "unknown field"),
         ("29.97", &format!("{:?}", "x".repeat(1 << 20)), "expected a number"),
