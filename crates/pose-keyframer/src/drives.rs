@@ -35,7 +35,7 @@ impl Clock {
         ticks as f64 / self.ticks_per_second
     }
 
-    fn tick(self, seconds: f64) -> u64 {
+    pub fn tick(self, seconds: f64) -> u64 {
         (seconds * self.ticks_per_second).round() as u64
     }
 }

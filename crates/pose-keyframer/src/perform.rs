@@ -12,6 +12,9 @@ const MOST_NUMBERS: usize = 250_000_000;
 /// Translation, rotation and scale.
 const NUMBERS_PER_NODE: usize = 10;
 
+/// Seconds. The solver takes a much longer step for a stall, and drops the rest of it.
+const LONGEST_STEP: f64 = 0.1;
+
 /// Plays `script` on `character`. The clip has a key for each frame, and holds the base clip's motion too.
 ///
 /// It is named after the script's file, with a number added if the character has a clip of that name already.
@@ -69,7 +72,7 @@ fn poses(character: &Character, script: &Script, clip: Option<&BaseClip>) -> Res
     for frame in (0..body.frames()).map(|frame| clock.frame(frame)) {
         while now < frame {
             drives.change_holds(now, &pose, &mut puppet)?;
-            let then = drives.next_change(now).min(frame);
+            let then = drives.next_change(now).min(frame).min(now + clock.tick(LONGEST_STEP));
             drives.aim(then, &mut puppet)?;
             step(&mut puppet, now, then, &mut pose)?;
             now = then;
