@@ -15,7 +15,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::{Mat4, Vec3};
 use rig_io::Scene;
 use spring_rig::{Rig, Transform};
@@ -29,6 +29,8 @@ use studio::Studio;
 
 /// Samples per pixel to ask of a render target: the most that Mesa's software renderer gives.
 pub const SAMPLES: u8 = 4;
+/// Scene units. A determinant is the cube of a size, and must fit in an `f32`.
+const DRAWABLE_SIZES: [f32; 2] = [1e-9, 1e9];
 
 /// One scene on a lit floor. A scene with no mesh is shown as a figure of bones.
 pub struct Stage {
@@ -45,6 +47,9 @@ impl Stage {
 
     /// As [`Stage::new`], on a floor of the caller's choice.
     pub fn on(ground: Ground, context: &Context, scene: &Scene, rig: Option<&Rig>) -> Result<Stage> {
+        ensure!(!scene.skeleton.bones().is_empty(), "it has no nodes, so there is nothing to draw");
+        let ([least, most], size) = (DRAWABLE_SIZES, ground.size);
+        ensure!((least..=most).contains(&size), "it measures {size:e} units; only {least:e} to {most:e} can be drawn");
         let model = Model::new(context, scene, rig, ground.stage_from_scene())?;
         let mut stage = Stage { ground, studio: Studio::new(context)?, model };
         stage.set_pose(&scene.skeleton.rest_pose(), &scene.rest_weights());

@@ -108,6 +108,8 @@ fn a_refusal_names_its_cause_and_keeps_the_old_file() {
     let inputs = [
         ("cut.glb", "glTF"),
         ("still.gltf", r#"{ "asset": { "version": "2.0" }, "nodes": [{}] }"#),
+        ("empty.gltf", r#"{ "asset": { "version": "2.0" } }"#),
+        ("vast.gltf", r#"{ "asset": { "version": "2.0" }, "nodes": [{}, { "translation": [1e30, 0, 0] }] }"#),
         ("long.bvh", &STICK.replace("0.4", "601")),
         ("slow.bvh", &STICK.replace("0.4", "60")),
         ("map.json", r#"{ "head": "skull" }"#),
@@ -118,6 +120,8 @@ fn a_refusal_names_its_cause_and_keeps_the_old_file() {
         ("absent.glb -o out.gif", 1, "absent.glb"),
         ("cut.glb -o out.gif", 1, "cut short"),
         ("still.gltf -o out.gif", 1, "still.gltf: it has no clips"),
+        ("empty.gltf -o out.png", 1, "nothing to draw"),
+        ("vast.gltf -o out.png", 1, "measures 1e30 units"),
         ("long.bvh -o out.gif", 1, "may last 600 s"),
         ("slow.bvh --size 4096 -o out.gif", 1, "smaller --size"),
         ("mannequin --clip walk -o out.gif", 1, r#"no clip "walk"; it has "Walk" (1), "Idle" (0)"#),
