@@ -67,21 +67,26 @@ impl Fault {
 const LONGEST_COMPARED: usize = 200;
 /// Of 1. Below this a suggestion is a guess, and the list of known names helps more.
 const LEAST_LIKENESS: f64 = 0.75;
+/// Enough for every ball. A model may have hundreds of clips.
+const MOST_LISTED: usize = 24;
 
 /// Says that `name` is no known `kind` of thing, and suggests the nearest that is.
 pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let name = clipped(name);
-    let known: Vec<&str> = known.into_iter().collect();
+    let known: Vec<&str> = known.into_iter().filter(|name| !name.is_empty()).map(clipped).collect();
     let likeness = |candidate: &str| {
-        let (a, b) = (name.to_lowercase(), clipped(candidate).to_lowercase());
+        let (a, b) = (name.to_lowercase(), candidate.to_lowercase());
         // Jaro-Winkler forgives a wrong ending; shared letter pairs forgive words in the wrong order.
         strsim::jaro_winkler(&a, &b).max(strsim::sorensen_dice(&a, &b)) + 0.1 * strsim::sorensen_dice(&a, &b)
     };
     let nearest = known.iter().rev().map(|&known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
     let advice = match nearest {
         Some((likeness, nearest)) if likeness >= LEAST_LIKENESS => format!("did you mean {nearest:?}?"),
-        Some(_) => format!("expected one of {}", known.iter().map(|k| format!("{k:?}")).collect::<Vec<_>>().join(", ")),
-        None => "there are none".to_owned(),
+        Some(_) => {
+            let listed: Vec<String> = known.iter().take(MOST_LISTED).map(|name| format!("{name:?}")).collect();
+            format!("expected one of {}{}", listed.join(", "), if known.len() > MOST_LISTED { ", …" } else { "" })
+        }
+        None => format!("no {kind} has a name, so give its index from 0"),
     };
     format!("unknown {kind} {name:?}; {advice}")
 }
@@ -89,4 +94,23 @@ pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item 
 /// As much of the user's text as is worth repeating in a message.
 pub(crate) fn clipped(text: &str) -> &str {
     text.char_indices().nth(LONGEST_COMPARED).map_or(text, |(end, _)| &text[..end])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::unknown;
+
+    #[test]
+    fn unnamed_clips_are_not_listed() {
+        assert_eq!(
+            unknown("clip", "Idle", ["", ""]),
+            r#"unknown clip "Idle"; no clip has a name, so give its index from 0"#
+        );
+    }
+
+    #[test]
+    fn a_long_list_is_cut_short() {
+        let names: Vec<String> = (0..1000).map(|index| index.to_string()).collect();
+        assert!(unknown("clip", "Idle", names.iter().map(String::as_str)).ends_with(r#""22", "23", …"#));
+    }
 }
