@@ -14,7 +14,8 @@ const FEWEST_CLOTHED_BONES: usize = 6;
 
 pub(super) fn gather(scene: &Scene) -> Hints {
     let mut hints = Hints::default();
-    hints.up = (scene.format != Format::Bvh).then_some([0.0, 1.0, 0.0]);
+    let captured = scene.format == Format::Bvh || scene.source.as_ref().is_some_and(|source| source.is_from_bvh());
+    hints.up = (!captured).then_some([0.0, 1.0, 0.0]);
     hints.skin_weights = skin_weights(scene);
     hints.bind_pose = bind_pose::recover(scene);
     hints.frames = frames(scene);

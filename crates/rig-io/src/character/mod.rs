@@ -17,9 +17,6 @@ use crate::{Error, Scene, disk};
 /// Joints whose bones are not to be guessed. `None` says that the character lacks the bone.
 type Fixed = BTreeMap<Joint, Option<usize>>;
 
-/// The model name that stands for the built-in figure.
-const MANNEQUIN: &str = "mannequin";
-
 /// A scene with a humanoid in it, ready to be posed. Clones share the scene and the rig.
 #[derive(Clone, Debug)]
 pub struct Character {
@@ -31,12 +28,7 @@ pub struct Character {
 impl Character {
     /// Opens a model file or, for the word `mannequin`, the built-in figure. `map` is as for [`Character::new`].
     pub fn open(model: &Path, map: Option<&Path>) -> Result<Character, Error> {
-        let scene = if model.as_os_str() == MANNEQUIN {
-            Scene { file: model.to_owned(), ..Scene::from_glb(&crate::mannequin_glb())? }
-        } else {
-            Scene::open(model)?
-        };
-        Character::new(scene, map)
+        Character::new(Scene::open(model)?, map)
     }
 
     /// Finds the humanoid in a scene. `map` is a bone map file, which overrides the joints that it names.

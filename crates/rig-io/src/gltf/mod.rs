@@ -58,6 +58,15 @@ pub(crate) struct Source {
     buffers: Vec<Option<Bytes>>,
 }
 
+/// A key in `asset.extras`. It marks a GLB that was written from a BVH file, and so has that file's axes.
+const FROM_BVH: &str = "marionetteFromBvh";
+
+impl Source {
+    pub fn is_from_bvh(&self) -> bool {
+        self.json["asset"]["extras"][FROM_BVH] == true
+    }
+}
+
 impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Source").finish_non_exhaustive()

@@ -66,7 +66,8 @@ impl Glb {
                 None => roots.push(index),
             }
         }
-        let asset = json!({ "version": "2.0", "generator": concat!("Marionette ", env!("CARGO_PKG_VERSION")) });
+        let generator = concat!("Marionette ", env!("CARGO_PKG_VERSION"));
+        let asset = json!({ "version": "2.0", "generator": generator, "extras": { super::FROM_BVH: true } });
         let json =
             json!({ "asset": asset, "scene": 0, "scenes": [{ "nodes": roots }], "nodes": nodes, "buffers": [{}] });
         Glb { json, binary: Vec::new() }

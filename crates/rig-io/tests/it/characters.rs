@@ -191,4 +191,12 @@ fn a_z_up_bvh_stands_on_its_end_sites() {
     let character = Character::new(Folder::new().open("walk.bvh", text).unwrap(), None).unwrap();
     assert_near(&character.rig().axes(), &[[1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, -1.0, 0.0]], 1e-5);
     assert_near(&[[character.rig().height(), character.rig().floor()]], &[[175.0, 0.0]], 1e-3);
+
+    let folder = tempfile::tempdir().unwrap();
+    let (scene, glb) = (character.scene(), folder.path().join("walk.glb"));
+    scene.write_glb(&scene.clips[0], &glb).unwrap();
+    let exported = Character::open(&glb, None).unwrap();
+    assert_near(&exported.rig().axes(), &character.rig().axes(), 1e-5);
+    // The export has no end sites, so the depth of the soles under the ankles is estimated.
+    assert_near(&[[exported.rig().floor()]], &[[0.0]], 2.0);
 }
