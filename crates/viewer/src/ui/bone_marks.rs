@@ -52,7 +52,7 @@ impl<'a> BoneMarks<'a> {
                 bead(painter, at, 4.5, side_color(joint));
             }
         }
-        if let Some((bone, at)) = lit.and_then(|bone| Some((bone, self.places[bone]?))) {
+        if let Some((bone, at)) = lit.and_then(|bone| Some((bone, (*self.places.get(bone)?)?))) {
             painter.circle_stroke(at, REACH, Stroke::new(2.0, Color32::WHITE));
             let joint = Joint::ALL.into_iter().find(|&joint| map[joint] == Some(bone));
             let role = joint.map(|joint| format!("{}: ", label(joint.ball()))).unwrap_or_default();

@@ -1,26 +1,21 @@
 //! The keyboard. A plain letter works with Ctrl held too, as it is while the body is handled.
 
-use egui::{Event, Key, Modifiers, Ui};
+use egui::{Event, Key, Modifiers};
 use spring_rig::Mode;
 
 use super::files::Files;
 use crate::editor::{Command, Editor, Input, Options, Settings};
 
-pub fn obey(ui: &Ui, editor: &mut Editor, files: &mut Files) {
-    if ui.egui_wants_keyboard_input() || ui.any_popup_open() {
-        return;
-    }
-    for event in ui.input(|input| input.events.clone()) {
-        let Event::Key { key, modifiers, repeat, pressed: true, .. } = event else { continue };
-        match key {
-            Key::W if editor.grip().is_some() => editor.input(Input::Wheel(1.0)),
-            Key::S if editor.grip().is_some() => editor.input(Input::Wheel(-1.0)),
-            Key::O if modifiers.command => files.ask_for_model(&editor.document().model),
-            _ => match command(key, modifiers, editor) {
-                Some(command) if !repeat || matches!(command, Command::Undo | Command::Redo) => editor.apply(command),
-                _ => {}
-            },
-        }
+pub fn obey(event: &Event, editor: &mut Editor, files: &mut Files) {
+    let &Event::Key { key, modifiers, repeat, pressed: true, .. } = event else { return };
+    match key {
+        Key::W if editor.grip().is_some() => editor.input(Input::Wheel(1.0)),
+        Key::S if editor.grip().is_some() => editor.input(Input::Wheel(-1.0)),
+        Key::O if modifiers.command => files.ask_for_model(&editor.document().model),
+        _ => match command(key, modifiers, editor) {
+            Some(command) if !repeat || matches!(command, Command::Undo | Command::Redo) => editor.apply(command),
+            _ => {}
+        },
     }
 }
 

@@ -41,10 +41,7 @@ impl Interface {
     /// One frame, `dt` seconds after the last.
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, dt: f32) {
         // First, while the editor is as the user last saw it.
-        pointer::forward(ui, self.scene, self.bone_map.has_pointer(), editor);
-        if !self.files.is_asking() {
-            keys::obey(ui, editor, &mut self.files);
-        }
+        self.listen(ui, editor);
 
         let mut commands = Vec::new();
         toolbar::show(ui, editor, &mut self.files, &mut commands);
@@ -66,6 +63,19 @@ impl Interface {
         let picked = self.bone_map.mark(ui, &glass, editor);
         self.obey(ui, editor, picked);
         marks::paint(&glass, editor);
+    }
+
+    /// In the order in which they happened, so that a key pressed during a drag finds it even in a slow frame.
+    fn listen(&mut self, ui: &Ui, editor: &mut Editor) {
+        let has_keyboard = !(self.files.is_asking() || ui.egui_wants_keyboard_input() || ui.any_popup_open());
+        let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
+        for event in &events {
+            pointer::forward(ui, event, self.scene, self.bone_map.has_pointer(), editor);
+            if has_keyboard {
+                keys::obey(event, editor, &mut self.files);
+            }
+        }
+        editor.input(pointer::held(modifiers));
     }
 
     fn obey(&self, ui: &Ui, editor: &mut Editor, commands: impl IntoIterator<Item = Command>) {

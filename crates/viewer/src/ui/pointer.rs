@@ -1,4 +1,4 @@
-//! Hands the editor what the pointer does in the scene, in the order in which it happened.
+//! Hands the editor what the pointer does in the scene.
 
 use egui::{Event, MouseWheelUnit, Order, PointerButton, Pos2, Rect, Ui};
 use glam::Vec2;
@@ -9,37 +9,34 @@ use crate::editor::{Button, Editor, Input, Modifiers};
 const NOTCH: f32 = 40.0;
 
 /// With `click_is_taken`, a primary press is somebody else's.
-pub fn forward(ui: &Ui, scene: Rect, click_is_taken: bool, editor: &mut Editor) {
-    let (events, modifiers, time) = ui.input(|input| (input.events.clone(), input.modifiers, input.time));
+pub fn forward(ui: &Ui, event: &Event, scene: Rect, click_is_taken: bool, editor: &mut Editor) {
     let moved = |editor: &Editor, to: Pos2| {
         let is_ours = editor.is_pressed() || (is_on_scene(ui, scene, to) && ui.dragged_id().is_none());
         if is_ours { Input::Moved(Vec2::new(to.x - scene.min.x, to.y - scene.min.y)) } else { Input::Left }
     };
-    for event in events {
-        match event {
-            Event::PointerMoved(to) => editor.input(moved(editor, to)),
-            Event::PointerGone => editor.input(Input::Left),
-            Event::PointerButton { pos, button, pressed, modifiers } => {
-                let Some(button) = known(button) else { continue };
-                editor.input(held(modifiers));
-                editor.input(moved(editor, pos));
-                match pressed {
-                    true if click_is_taken && button == Button::Primary => {}
-                    true => editor.input(Input::Pressed(button, time)),
-                    false => editor.input(Input::Released(button)),
-                }
+    match *event {
+        Event::PointerMoved(to) => editor.input(moved(editor, to)),
+        Event::PointerGone => editor.input(Input::Left),
+        Event::PointerButton { pos, button, pressed, modifiers } => {
+            let Some(button) = known(button) else { return };
+            editor.input(held(modifiers));
+            editor.input(moved(editor, pos));
+            match pressed {
+                true if click_is_taken && button == Button::Primary => {}
+                true => editor.input(Input::Pressed(button, ui.time())),
+                false => editor.input(Input::Released(button)),
             }
-            Event::MouseWheel { unit, delta, modifiers, .. } => {
-                // With Shift held, macOS turns the wheel sideways.
-                let rolled = if modifiers.shift { delta.x + delta.y } else { delta.y };
-                editor.input(Input::Wheel(if unit == MouseWheelUnit::Point { rolled / NOTCH } else { rolled }));
-            }
-            Event::Zoom(factor) => editor.input(Input::Pinch(factor)),
-            Event::WindowFocused(false) => editor.input(Input::FocusLost),
-            _ => {}
         }
+        Event::MouseWheel { unit, delta, modifiers, .. } => {
+            // With Shift held, macOS turns the wheel sideways.
+            let rolled = if modifiers.shift { delta.x + delta.y } else { delta.y };
+            editor.input(Input::Wheel(if unit == MouseWheelUnit::Point { rolled / NOTCH } else { rolled }));
+        }
+        Event::Zoom(factor) => editor.input(Input::Pinch(factor)),
+        Event::WindowFocused(false) => editor.input(Input::FocusLost),
+        Event::Key { modifiers, .. } => editor.input(held(modifiers)),
+        _ => {}
     }
-    editor.input(held(modifiers));
 }
 
 /// Whether `at` is in the scene, with no dialog, list or notice over it.
@@ -47,7 +44,7 @@ pub fn is_on_scene(ui: &Ui, scene: Rect, at: Pos2) -> bool {
     scene.contains(at) && ui.layer_id_at(at).is_none_or(|layer| layer.order == Order::Background)
 }
 
-fn held(modifiers: egui::Modifiers) -> Input {
+pub fn held(modifiers: egui::Modifiers) -> Input {
     Input::Modifiers(Modifiers { grab: modifiers.command, shift: modifiers.shift })
 }
 

@@ -132,6 +132,20 @@ fn every_ball_is_picked_where_it_is_drawn_and_follows_at_any_scale_and_size() {
 }
 
 #[test]
+fn a_key_pressed_during_a_drag_counts_though_the_drag_ends_in_the_same_frame() {
+    let mut screen = Screen::new(1.0);
+    screen.input.modifiers = Modifiers::COMMAND;
+    screen.point(screen.sees(Ball::LeftWrist));
+    screen.button(true);
+    screen.input.modifiers = Modifiers::NONE;
+    screen.point(screen.pointer - vec2(30.0, 60.0));
+    let modifiers = Modifiers::NONE;
+    screen.input.events.push(Event::Key { key: Key::P, physical_key: None, pressed: true, repeat: false, modifiers });
+    screen.button(false);
+    assert!(screen.editor.document().body.as_ref().unwrap().is_pinned(Ball::LeftWrist));
+}
+
+#[test]
 fn nothing_asks_for_a_frame_once_the_body_rests() {
     let mut screen = Screen::new(1.0);
     screen.input.modifiers = Modifiers::COMMAND;

@@ -27,6 +27,7 @@ pub fn install(egui: &egui::Context) {
         style.spacing.button_padding = vec2(10.0, 4.0);
         style.spacing.interact_size.y = 26.0;
         style.spacing.slider_rail_height = 4.0;
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.interaction.selectable_labels = false;
         style.visuals = visuals();
     });

@@ -1,6 +1,6 @@
 //! The bar along the top: files, undo, how the body answers, and what is shown.
 
-use egui::{Frame, Panel, Ui};
+use egui::{Frame, Label, Panel, Ui};
 use spring_rig::Mode;
 
 use super::files::Files;
@@ -52,7 +52,7 @@ fn handling(ui: &mut Ui, before: Option<Settings>, commands: &mut Vec<Command>) 
     });
     ui.toggle_value(&mut settings.plant_feet, "Plant feet").on_hover_text("Feet stay put unless you drag them");
     ui.add_space(6.0);
-    ui.label(theme::dim("Tone"));
+    ui.add(Label::new(theme::dim("Tone")).extend());
     ui.spacing_mut().slider_width = 72.0;
     let tone = theme::slider(ui, &mut settings.tone, 1.0);
     if settings != before {

@@ -92,6 +92,15 @@ fn a_refused_model_is_mapped_by_hand_and_its_saved_map_opens_it() {
 }
 
 #[test]
+fn the_user_may_insist_on_a_guess_that_was_refused() {
+    let folder = TempDir::new().unwrap();
+    let mut editor = Editor::new(Model::open(&file(&folder, "animal.bvh", stooped()), None).unwrap());
+    assert!(editor.options().bone_map && editor.can_insist_on_map());
+    editor.apply(Command::InsistOnMap);
+    assert!(editor.document().body.is_some() && !editor.can_insist_on_map());
+}
+
+#[test]
 fn a_wrong_map_is_a_draft_that_leaves_the_body_alone() {
     let mut editor = mannequin();
     let right = editor.bone_map();
