@@ -205,3 +205,38 @@ fn the_bone_map_takes_a_bone_from_the_list_or_from_the_scene() {
     screen.click(screen.sees(Ball::LeftElbow));
     assert_eq!((screen.editor.bone_map(), screen.find("not in use")), (right, None));
 }
+
+#[test]
+fn a_flurry_of_random_input_leaves_a_sound_pose_that_undo_takes_all_the_way_back() {
+    let (mut screen, mut random) = (Screen::new(1.0), fastrand::Rng::with_seed(7));
+    let start = screen.editor.document().pose().to_vec();
+    let keys = [Key::P, Key::M, Key::L, Key::R, Key::W, Key::Z, Key::Y, Key::F, Key::B, Key::Space, Key::Escape];
+    let held = [Modifiers::NONE, Modifiers::COMMAND, Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT];
+    for _ in 0..2500 {
+        let (pos, modifiers) = (screen.pointer, screen.input.modifiers);
+        let balls = screen.editor.document().balls().unwrap();
+        assert!(balls.iter().all(|ball| ball.is_finite()) && screen.editor.notice().is_none());
+        match random.u8(0..10) {
+            0 => screen.input.modifiers = random.choice(held).unwrap(),
+            1 => screen.key(random.choice(keys).unwrap(), modifiers),
+            2 => {
+                let (unit, phase) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move);
+                screen.send(Event::MouseWheel { unit, delta: vec2(0.0, random.f32() * 4.0 - 2.0), phase, modifiers });
+            }
+            3..=5 => {
+                let button = random.choice([PointerButton::Primary, PointerButton::Secondary]).unwrap();
+                screen.send(Event::PointerButton { pos, button, pressed: random.bool(), modifiers });
+            }
+            // Clear of the bars and the bone map.
+            _ => screen.point(egui::pos2(350.0 + 400.0 * random.f32(), 100.0 + 550.0 * random.f32())),
+        }
+    }
+    let mut steps = 0;
+    screen.editor.apply(Command::Reset);
+    while screen.editor.can_undo() {
+        screen.editor.apply(Command::Undo);
+        steps += 1;
+    }
+    assert!(steps > 20, "only {steps} edits were made");
+    assert_eq!(screen.editor.document().pose(), start);
+}
