@@ -72,6 +72,14 @@ impl Ground {
 }
 
 impl View {
+    /// The same view with all in it a little further off, so that a surface which is drawn already wins a tie.
+    pub fn behind(self) -> View {
+        /// 2 cm from the usual 5 m.
+        const STRETCH: f32 = 1.004;
+        let stretch = Mat4::from_translation(self.eye * (1.0 - STRETCH)) * Mat4::from_scale(Vec3::splat(STRETCH));
+        View { clip_from_stage: self.clip_from_stage * stretch, ..self }
+    }
+
     /// The same view with depths squeezed against the near plane, so that what it draws covers all else.
     pub fn in_front(self) -> View {
         const SQUEEZE: f32 = 0.01;

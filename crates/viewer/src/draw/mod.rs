@@ -24,6 +24,7 @@ use three_d::{Camera, Context};
 pub use ground::Ground;
 pub use headless::{Canvas, Headless};
 use model::Model;
+use piece::{Layer, Pass};
 pub use sticks::Springs;
 use studio::Studio;
 
@@ -77,6 +78,14 @@ impl Stage {
     /// Fills the camera's viewport in the target that is being written, whose depth buffer must be clear.
     pub fn draw(&self, camera: &Camera) {
         self.studio.draw(&[&self.model], &self.ground.view(camera));
+    }
+
+    /// Draws the scene in another pose, as a see-through shape of one colour, after [`Stage::draw`]. `color` is sRGB
+    /// and an opacity, of which 0.5 reads well. Where ghosts overlap, draw the one that matters least first.
+    pub fn draw_ghost(&mut self, pose: &[Transform], color: [f32; 4], camera: &Camera) {
+        let view = self.ground.view(camera).behind();
+        let pass = |layer| Pass { layer, viewport: view.viewport, clip_from_stage: view.clip_from_stage };
+        self.model.draw_in(pose, &[Layer::GhostDepth, Layer::Ghost { eye: view.eye, color }].map(pass));
     }
 
     /// Draws balls and springs over what [`Stage::draw`] drew. `balls` is from [`Rig::balls`].

@@ -87,6 +87,16 @@ impl Model {
         true
     }
 
+    /// Draws the model in another pose, and leaves it in its own.
+    pub fn draw_in(&mut self, pose: &[Transform], passes: &[Pass]) {
+        let own = self.pose.clone();
+        self.set_pose(pose, &[]);
+        passes.iter().for_each(|pass| self.draw(pass));
+        if let Some(own) = own {
+            self.set_pose(&own, &[]);
+        }
+    }
+
     /// Points in stage space that surround the model as it is posed.
     pub fn outline(&self) -> Vec<Vec3> {
         self.outline_of(&self.nodes)

@@ -14,7 +14,7 @@ use three_d::{
 use super::palette::Palette;
 use super::studio::Lights;
 use super::surface::{self, Library, Programs, Slot};
-use super::uniform_matrix;
+use super::{uniform_matrix, uniform_vector};
 
 /// A translucent surface is drawn as solid above this alpha, so that hair and lashes sort themselves by depth.
 const SOLID_ALPHA: f32 = 0.98;
@@ -49,6 +49,13 @@ pub enum Layer<'a> {
     FloorShadow,
     Solid(Lights<'a>),
     Translucent(Lights<'a>),
+    /// A ghost's depth alone, so that only its nearest surface is then coloured.
+    GhostDepth,
+    /// The colour is sRGB, with the opacity at an edge.
+    Ghost {
+        eye: Vec3,
+        color: [f32; 4],
+    },
 }
 
 /// What carries a piece's vertices into stage space.
@@ -144,6 +151,12 @@ impl Piece {
                 lights.bind(&self.programs.lit);
                 &self.programs.lit
             }
+            Layer::GhostDepth => &self.programs.ghost,
+            Layer::Ghost { eye, color } => {
+                self.programs.ghost.use_uniform("eye", uniform_vector(eye));
+                self.programs.ghost.use_uniform("ghost_color", three_d::Vec4::from(color));
+                &self.programs.ghost
+            }
         };
         program.use_uniform("clip_from_stage", uniform_matrix(pass.clip_from_stage));
         program.use_uniform_if_required("cutoff", cutoff);
@@ -181,7 +194,7 @@ impl Piece {
         let (color, solid) =
             (WriteMask { alpha: false, ..WriteMask::COLOR }, WriteMask { alpha: false, ..Default::default() });
         Some(match layer {
-            Layer::ShadowMap => {
+            Layer::ShadowMap | Layer::GhostDepth => {
                 (states(WriteMask::DEPTH, DepthTest::Less, Blend::Disabled, cull), cutoff(SHADOW_ALPHA))
             }
             Layer::FloorShadow => {
@@ -192,6 +205,7 @@ impl Piece {
                 (states(color, DepthTest::LessOrEqual, Blend::TRANSPARENCY, cull), INVISIBLE_ALPHA)
             }
             Layer::Translucent(_) => return None,
+            Layer::Ghost { .. } => (states(color, DepthTest::Equal, Blend::TRANSPARENCY, cull), cutoff(SHADOW_ALPHA)),
         })
     }
 

@@ -50,6 +50,7 @@ pub fn influences(primitive: &Primitive, skinned: bool) -> usize {
 pub struct Programs {
     pub lit: Program,
     pub shadow: Program,
+    pub ghost: Program,
 }
 
 /// Makes each texture and shader of a scene once, however many primitives use it.
@@ -98,7 +99,8 @@ impl<'a> Library<'a> {
         let link =
             |main| compile(self.context, &vertex, &[&defines, include_str!("shaders/surface.glsl"), main].concat());
         let (lit, shadow) = (link(include_str!("shaders/lit.frag"))?, link(include_str!("shaders/shadow.frag"))?);
-        Ok(self.programs.entry(defines).or_insert(Rc::new(Programs { lit, shadow })).clone())
+        let ghost = link(include_str!("shaders/ghost.frag"))?;
+        Ok(self.programs.entry(defines).or_insert(Rc::new(Programs { lit, shadow, ghost })).clone())
     }
 }
 

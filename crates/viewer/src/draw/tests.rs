@@ -145,3 +145,27 @@ fn balls_show_through_the_body() {
     let [red, green, ..] = picture.get_pixel(head.x as u32, SIDE - head.y as u32).0;
     assert!(red > 150 && green < red / 2, "{red} {green}");
 }
+
+#[test]
+fn a_ghost_tints_the_backdrop_and_leaves_the_body_as_it_was() {
+    let scene = unlit_mannequin();
+    let graphics = Headless::new().unwrap();
+    let canvas = Canvas::new(graphics.context(), SIDE, SIDE);
+    let (mut stage, camera) = (Stage::new(graphics.context(), &scene, None).unwrap(), camera(&canvas));
+    let mut haunted = |pose: Option<&[Transform]>| {
+        let draw = || {
+            stage.draw(&camera);
+            pose.inspect(|pose| stage.draw_ghost(pose, [0.0, 1.0, 0.0, 0.5], &camera));
+        };
+        canvas.picture(draw).unwrap()
+    };
+    let (rest, mut walking) = (scene.skeleton.rest_pose(), scene.skeleton.rest_pose());
+    scene.clips[1].sample(0.1, &mut walking);
+    let [plain, apart, coinciding, afterwards] = [None, Some(&walking[..]), Some(&rest[..]), None].map(&mut haunted);
+    let greener = |picture: &RgbaImage| {
+        picture.pixels().zip(plain.pixels()).filter(|(now, was)| now[1].saturating_sub(was[1]) > 16).count()
+    };
+    assert!(greener(&apart) > 5000 && greener(&coinciding) < 50, "{} {}", greener(&apart), greener(&coinciding));
+    assert!(apart.pixels().all(|pixel| pixel[1] < 220), "the ghost is see-through");
+    assert!(afterwards == plain);
+}
