@@ -7,6 +7,7 @@ use spring_rig::{Ball, Drag, DriveError, Joint, Knob, Transform};
 
 use super::body::Body;
 use super::camera::View;
+use super::knee::KneeLift;
 
 /// In body heights for each notch of the wheel: about 3.5 cm.
 const DEPTH_STEP: f32 = 0.02;
@@ -50,6 +51,7 @@ pub struct Pull {
     depth: f32,
     /// In scene space.
     pub target: Vec3,
+    knee: Option<KneeLift>,
 }
 
 pub struct Turn {
@@ -69,7 +71,8 @@ impl Grip {
         }
         let target = Vec3::from(drag.origin());
         let offset = grab.view.project(target).map_or(Vec2::ZERO, |at| at - grab.pointer);
-        Grip::new(grab, grab.ball, Hold::Pull(Pull { drag, offset, depth: grab.view.depth(target), target }))
+        let (depth, knee) = (grab.view.depth(target), KneeLift::new(grab));
+        Grip::new(grab, grab.ball, Hold::Pull(Pull { drag, offset, depth, target, knee }))
     }
 
     /// A tip turns the joint behind it.
@@ -95,7 +98,10 @@ impl Grip {
     /// Aims at the pointer.
     pub fn aim(&mut self, view: &View, pointer: Vec2) {
         match &mut self.hold {
-            Hold::Pull(pull) => pull.target = view.unproject(pointer + pull.offset, pull.depth),
+            Hold::Pull(pull) => {
+                let pointed = view.unproject(pointer + pull.offset, pull.depth);
+                pull.target = pull.knee.as_mut().map_or(pointed, |knee| knee.aim(view, pointed));
+            }
             Hold::Turn(turn) => {
                 turn.wind(((pointer - turn.pointer) * TURN_RATE).extend(0.0));
                 turn.pointer = pointer;
@@ -118,7 +124,7 @@ impl Grip {
 
     pub fn drive(&self, body: &mut Body) -> Result<(), DriveError> {
         match &self.hold {
-            Hold::Pull(pull) => pull.drag.move_to(&mut body.puppet, pull.target.to_array()),
+            Hold::Pull(pull) => pull.drags().try_for_each(|(drag, to)| drag.move_to(&mut body.puppet, to.to_array())),
             Hold::Turn(turn) => turn.knob.turn_by(&mut body.puppet, turn.rotation().to_array()),
         }
     }
@@ -128,7 +134,7 @@ impl Grip {
         let pinned: Vec<Ball> = self.balls().filter(|&ball| body.is_pinned(ball)).collect();
         match self.hold {
             Hold::Pull(pull) => {
-                pull.drag.release(&mut body.puppet);
+                pull.drags().for_each(|(drag, _)| drag.release(&mut body.puppet));
                 pinned.into_iter().try_for_each(|ball| body.pin(ball, pose))
             }
             Hold::Turn(turn) => {
@@ -136,6 +142,14 @@ impl Grip {
                 Ok(())
             }
         }
+    }
+}
+
+impl Pull {
+    /// What is pulled, and where to: the ball, and the foot of a knee that is lifted.
+    fn drags(&self) -> impl Iterator<Item = (Drag, Vec3)> {
+        let foot = self.knee.as_ref().and_then(|knee| Some((knee.ankle, knee.ankle_target?)));
+        std::iter::once((self.drag, self.target)).chain(foot)
     }
 }
 

@@ -10,6 +10,7 @@ mod gesture;
 mod grip;
 mod hints;
 mod history;
+mod knee;
 mod model;
 mod opening;
 mod picking;

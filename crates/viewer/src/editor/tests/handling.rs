@@ -45,6 +45,24 @@ fn a_flick_lands_where_it_was_dropped() {
 }
 
 #[test]
+fn a_knee_dragged_up_brings_its_foot_and_one_dragged_down_leaves_it_planted() {
+    let mut hand = Hand::new();
+    let watched = [Ball::LeftAnkle, Ball::RightAnkle, Ball::Pelvis];
+    let before = watched.map(|ball| hand.place(ball));
+    hand.drag(Ball::LeftKnee, [10.0, -80.0]);
+    hand.settle();
+    let [lifted, standing, pelvis] = [0, 1, 2].map(|i| hand.place(watched[i]) - before[i]);
+    assert!(hand.sees(Ball::LeftKnee).distance(hand.at) < 2.0);
+    assert!(lifted.y > 0.2 && lifted.z > 0.2, "{lifted}");
+    assert!(standing.length() < 0.001 && pelvis.length() < 0.15, "{standing} {pelvis}");
+
+    hand.editor.apply(Command::Undo);
+    hand.drag(Ball::LeftKnee, [25.0, 10.0]);
+    hand.settle();
+    assert!(hand.place(Ball::LeftAnkle).distance(before[0]) < 0.001);
+}
+
+#[test]
 fn the_wheel_moves_a_held_joint_in_depth_under_the_pointer() {
     let mut hand = Hand::new();
     hand.take(Ball::LeftWrist, CTRL);
