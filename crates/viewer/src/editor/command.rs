@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Vec3;
+use rig_io::Scene;
 use spring_rig::{Ball, DriveError, Joint, Transform};
 
 use super::body::{Body, Settings};
 use super::camera::Orbit;
-use super::document::Playback;
+use super::document::{Playback, Prop};
 use super::{Editor, Motion, Options};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +32,21 @@ pub enum Command {
     /// Pauses, this many seconds into the clip.
     Seek(f32),
     Configure(Settings),
-    /// The tone slider was let go: its next move is a new undo step.
+    /// Shows this pose, one transform for each node, to be posed further and keyed.
+    #[allow(dead_code, reason = "the library panel sends it")]
+    SetPose(Vec<Transform>),
+    /// Sets an expression or a morph target, by name. It slides.
+    #[allow(dead_code, reason = "the library panel sends it")]
+    SetFace(String, f32),
+    /// Adds a glTF file to the scene, as its last prop.
+    #[allow(dead_code, reason = "the library panel sends it")]
+    AddProp(PathBuf, Transform),
+    /// Moves one of [`Document::props`](super::Document::props). It slides.
+    #[allow(dead_code, reason = "the library panel sends it")]
+    PlaceProp(usize, Transform),
+    #[allow(dead_code, reason = "the library panel sends it")]
+    RemoveProp(usize),
+    /// A slider or a handle was let go. Until then, the commands that slide make one undo step.
     EndSlide,
     SetOptions(Options),
     TogglePin(Ball),
@@ -66,6 +81,29 @@ impl Editor {
             Command::TogglePlay => self.seek(Playback { playing: !playback.playing, ..playback }),
             Command::Seek(time) => self.seek(Playback { time, playing: false, ..playback }),
             Command::Configure(settings) => self.configure(settings),
+            Command::SetPose(pose) => {
+                self.begin_edit(true);
+                self.document.set_pose(pose);
+            }
+            Command::SetFace(name, weight) => {
+                self.begin_slide();
+                self.document.face.insert(name, weight);
+            }
+            Command::AddProp(path, placement) => match Scene::open(&path) {
+                Ok(scene) => {
+                    self.begin_edit(true);
+                    self.document.props.push(Prop { scene: Arc::new(scene), placement });
+                }
+                Err(error) => self.complain(error),
+            },
+            Command::PlaceProp(index, placement) => {
+                self.begin_slide();
+                self.document.props[index].placement = placement;
+            }
+            Command::RemoveProp(index) => {
+                self.begin_edit(true);
+                self.document.props.remove(index);
+            }
             Command::EndSlide => self.sliding = false,
             Command::SetOptions(options) => self.options = options,
             Command::TogglePin(ball) => self.toggle_pin(ball),
@@ -94,6 +132,11 @@ impl Editor {
             self.record(self.document.clone());
         }
         self.motion = Motion::Stirred;
+    }
+
+    fn begin_slide(&mut self) {
+        self.begin_edit(!self.sliding);
+        self.sliding = true;
     }
 
     fn edit_body(&mut self, is_undo_step: bool, edit: impl FnOnce(&mut Body, &[Transform]) -> Result<(), DriveError>) {

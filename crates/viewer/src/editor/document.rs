@@ -1,9 +1,10 @@
 //! Everything that undo restores: the model, the clip under it, and the body posed over that.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use rig_io::Clip;
+use rig_io::{Clip, Scene};
 use spring_rig::{Ball, Mode, StepError, Transform};
 
 use super::body::Body;
@@ -25,6 +26,14 @@ pub struct Playback {
     pub playing: bool,
 }
 
+/// Scenery: a glTF file, placed in the character's scene space.
+#[derive(Clone)]
+#[allow(dead_code, reason = "the library panel reads it")]
+pub struct Prop {
+    pub scene: Arc<Scene>,
+    pub placement: Transform,
+}
+
 #[derive(Clone)]
 pub struct Document {
     pub model: Arc<Model>,
@@ -32,6 +41,8 @@ pub struct Document {
     pub body: Option<Body>,
     /// A bone map that is being corrected, and does not yet make a body.
     pub draft_map: Option<Misfit>,
+    pub(super) face: BTreeMap<String, f32>,
+    pub(super) props: Vec<Prop>,
     playback: Playback,
     base: Vec<Transform>,
     pose: Vec<Transform>,
@@ -47,6 +58,8 @@ impl Document {
             model: Arc::new(model),
             body,
             draft_map: None,
+            face: BTreeMap::new(),
+            props: Vec::new(),
             playback,
             base: vec![],
             pose: vec![],
@@ -77,6 +90,24 @@ impl Document {
     /// The morph weights that are shown.
     pub fn weights(&self) -> &[Vec<f32>] {
         &self.weights
+    }
+
+    /// The weight shown of an expression or a morph target.
+    #[allow(dead_code, reason = "the library panel reads it")]
+    pub fn face(&self, name: &str) -> f32 {
+        self.face.get(name).copied().unwrap_or(0.0)
+    }
+
+    #[allow(dead_code, reason = "the library panel reads it")]
+    pub fn props(&self) -> &[Prop] {
+        &self.props
+    }
+
+    /// Shows `pose`, with no pins, until the playhead moves.
+    pub fn set_pose(&mut self, pose: Vec<Transform>) {
+        self.restart(Playback { playing: false, ..self.playback });
+        self.base.clone_from(&pose);
+        self.pose = pose;
     }
 
     /// Where the balls are shown.

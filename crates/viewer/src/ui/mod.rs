@@ -48,9 +48,11 @@ impl Interface {
         hint_line::show(ui, &self.bone_map.hints().unwrap_or_else(|| editor.hints()));
         transport::show(ui, editor, &mut commands);
         self.bone_map.show(ui, editor, &mut self.files, &mut commands);
+        // Side panels go here, before the scene takes the room that is left.
         self.scene = ui.available_rect_before_wrap();
         notice::show(ui, self.scene, editor, &mut commands);
         self.files.show(ui, self.scene, &mut commands);
+        // Dialogs go here. One that is open must be named in `listen`, to keep the keyboard from the scene.
         self.obey(ui, editor, commands);
 
         editor.resize(Vec2::new(self.scene.width(), self.scene.height()));
