@@ -9,11 +9,14 @@ mod headless;
 mod model;
 mod palette;
 mod piece;
+mod props;
 mod sticks;
 mod studio;
 mod surface;
 #[cfg(test)]
 mod tests;
+
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use glam::{Mat4, Vec3};
@@ -25,6 +28,7 @@ pub use ground::Ground;
 pub use headless::{Canvas, Headless};
 use model::Model;
 use piece::{Layer, Pass};
+use props::Props;
 pub use sticks::Springs;
 use studio::Studio;
 
@@ -38,6 +42,7 @@ pub struct Stage {
     ground: Ground,
     studio: Studio,
     model: Model,
+    props: Props,
 }
 
 impl Stage {
@@ -52,7 +57,7 @@ impl Stage {
         let ([least, most], size) = (DRAWABLE_SIZES, ground.size);
         ensure!((least..=most).contains(&size), "it measures {size:e} units; only {least:e} to {most:e} can be drawn");
         let model = Model::new(context, scene, rig, ground.stage_from_scene())?;
-        let mut stage = Stage { ground, studio: Studio::new(context)?, model };
+        let mut stage = Stage { ground, studio: Studio::new(context)?, model, props: Props::default() };
         stage.set_pose(&scene.skeleton.rest_pose(), &scene.rest_weights());
         Ok(stage)
     }
@@ -64,9 +69,16 @@ impl Stage {
 
     /// Poses the scene and redraws its shadows, unless nothing changed. `weights` is as [`Scene::rest_weights`].
     pub fn set_pose(&mut self, pose: &[Transform], weights: &[Vec<f32>]) {
-        if self.model.set_pose(pose, weights) {
-            self.studio.light(&[&self.model]);
+        if self.model.set_pose(pose, weights) | std::mem::take(&mut self.props.changed) {
+            self.studio.light(&self.model, &self.props.models().collect::<Vec<_>>());
         }
+    }
+
+    /// Sets the scenery: each a file, and its way into the subject's scene space. Its shadows follow at the next
+    /// [`Stage::set_pose`]. Returns what could not be drawn as asked, for the files that are new.
+    pub fn set_props(&mut self, context: &Context, props: &[(Arc<Scene>, Mat4)]) -> Vec<String> {
+        let stage_from_scene = self.ground.stage_from_scene();
+        self.props.set(context, props.iter().map(|(scene, place)| (scene, stage_from_scene * *place)))
     }
 
     /// Points in scene space whose hull holds the scene in `pose`, give or take the flesh at a bent joint.
@@ -77,7 +89,8 @@ impl Stage {
 
     /// Fills the camera's viewport in the target that is being written, whose depth buffer must be clear.
     pub fn draw(&self, camera: &Camera) {
-        self.studio.draw(&[&self.model], &self.ground.view(camera));
+        let models: Vec<&Model> = self.props.models().chain([&self.model]).collect();
+        self.studio.draw(&models, &self.ground.view(camera));
     }
 
     /// Draws the scene in another pose, as a see-through shape of one colour, after [`Stage::draw`]. `color` is sRGB

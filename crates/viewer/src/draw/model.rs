@@ -87,6 +87,12 @@ impl Model {
         true
     }
 
+    /// Moves the whole model, and returns whether that changed anything.
+    pub fn set_place(&mut self, stage_from_scene: Mat4) -> bool {
+        let moved = std::mem::replace(&mut self.stage_from_scene, stage_from_scene) != stage_from_scene;
+        self.pose.take_if(|_| moved).is_some_and(|pose| self.set_pose(&pose, &[]))
+    }
+
     /// Draws the model in another pose, and leaves it in its own.
     pub fn draw_in(&mut self, pose: &[Transform], passes: &[Pass]) {
         let own = self.pose.clone();

@@ -34,6 +34,10 @@ const BLUR_WIDTHS: Vec3 = Vec3::new(0.9, 2.6, 1.7);
 const SHADOW_MARGIN: f32 = 0.25;
 /// Metres. The shadowed square grows in steps, so that its texels do not crawl as the body moves.
 const SHADOW_STEP: f32 = 0.5;
+/// Metres from the subject within which scenery casts shadows. More would spread the depth map too thin.
+const SHADOW_REACH: f32 = 2.0;
+/// Metres. Scenery above this and the margin casts no shadow, or a ceiling would put out the key light.
+const HEADROOM: f32 = 1.85;
 /// Metres from the subject to where the floor's light has fallen by about half.
 const POOL_RADIUS: f32 = 3.4;
 
@@ -77,9 +81,20 @@ impl Studio {
         })
     }
 
-    /// Aims the lights at `models` and draws their shadows. These do not depend on the camera.
-    pub fn light(&mut self, models: &[&Model]) {
-        self.aim(&models.iter().flat_map(|model| model.outline()).collect::<Vec<_>>());
+    /// Aims the lights at the subject, and draws the shadows of it and of what is near. These do not depend on the camera.
+    pub fn light(&mut self, subject: &Model, props: &[&Model]) {
+        let mut outline = subject.outline();
+        let [low, high] = bounds(outline.iter().copied()).unwrap_or_default();
+        self.pool = low.midpoint(high).xz();
+        let (least, most) =
+            ((low - SHADOW_REACH).with_y(low.y.min(0.0)), (high + SHADOW_REACH).with_y(high.y.max(HEADROOM)));
+        for prop in props.iter().map(|prop| prop.outline()) {
+            if bounds(prop.iter().copied()).is_some_and(|[from, to]| from.cmple(most).all() && to.cmpge(least).all()) {
+                outline.extend(prop.into_iter().map(|point| point.clamp(least, most)));
+            }
+        }
+        self.aim(&outline);
+        let models = [&[subject], props].concat();
         let cast = |side, layer| {
             let pass =
                 Pass { viewport: Viewport::new_at_origo(side, side), clip_from_stage: self.shadow_from_stage, layer };
@@ -114,7 +129,6 @@ impl Studio {
     }
 
     fn aim(&mut self, outline: &[Vec3]) {
-        self.pool = bounds(outline.iter().copied()).map_or(Vec2::ZERO, |[low, high]| low.midpoint(high).xz());
         // Columns for x, y and z. The result is (x, −z, −y) of the point on the floor, which keeps the handedness.
         let slide = Vec4::new(-KEY.x / KEY.y, KEY.z / KEY.y, -1.0, 0.0);
         let along_light = Mat4::from_cols(Vec4::X, slide, Vec4::NEG_Y, Vec4::W);

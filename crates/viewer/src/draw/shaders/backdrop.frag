@@ -32,7 +32,7 @@ void main() {
     float lit = step(0.0, reach) * falloff * falloff;
 
     vec2 at = (shadow_from_stage * vec4(point.x, 0.0, point.y, 1.0)).xy;
-    float shadow = textureLod(floor_shadow, 0.5 * at + 0.5, 0.0).r * step(max(abs(at.x), abs(at.y)), 1.0);
+    float shadow = textureLod(floor_shadow, 0.5 * at + 0.5, 0.0).r * (1.0 - smoothstep(0.92, 1.0, max(abs(at.x), abs(at.y))));
     vec3 ground = mix(WALL, FLOOR + 0.05 * grid(point), lit);
     color = vec4(mix(ground, SHADOW, shadow * step(0.0, reach)), 1.0);
 }

@@ -49,6 +49,7 @@ vec3 roll_off(vec3 c) {
 float key_share(vec3 normal) {
     vec3 lifted = stage_position + shadow_texel * (2.2 * normal + 1.5 * key_direction);
     vec3 at = 0.5 * (shadow_from_stage * vec4(lifted, 1.0)).xyz + 0.5;
+    at.z = min(at.z, 1.0);
     ivec2 size = textureSize(shadow_map, 0);
     vec2 texel = at.xy * vec2(size);
     ivec2 middle = clamp(ivec2(texel), ivec2(1), size - 2);
@@ -57,7 +58,10 @@ float key_share(vec3 normal) {
     vec3 across = vec3(before.x, within.x, after.x);
 #define DEPTH(x, y) texelFetch(shadow_map, middle + ivec2(x, y), 0).r
 #define ROW(y) dot(across, step(at.z, vec3(DEPTH(-1, y), DEPTH(0, y), DEPTH(1, y))))
-    return before.y * ROW(-1) + within.y * ROW(0) + after.y * ROW(1);
+    float share = before.y * ROW(-1) + within.y * ROW(0) + after.y * ROW(1);
+    // Scenery reaches past the map, and its shadows fade out there.
+    vec2 off_centre = abs(2.0 * at.xy - 1.0);
+    return mix(share, 1.0, smoothstep(0.92, 1.0, max(off_centre.x, off_centre.y)));
 }
 
 #ifdef NORMAL_MAP
