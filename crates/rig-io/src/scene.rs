@@ -70,11 +70,15 @@ pub struct EndSite {
 impl Scene {
     /// Reads a `.glb`, `.gltf`, `.vrm`, `.vrma` or `.bvh` file. A GLB is known by its content, whatever its name.
     ///
-    /// The word `mannequin` opens the built-in one.
+    /// The words `mannequin` and `chair` open the built-in ones.
     pub fn open(path: &Path) -> Result<Scene, Error> {
-        if path == Path::new("mannequin") {
-            let bytes = crate::mannequin_glb().into();
-            return gltf::read_binary(path, bytes, Folder::NONE).map_err(|fault| fault.in_file(path));
+        let built_in = match path.to_str() {
+            Some("mannequin") => Some(crate::mannequin_glb()),
+            Some("chair") => Some(crate::mannequin::chair_glb()),
+            _ => None,
+        };
+        if let Some(bytes) = built_in {
+            return gltf::read_binary(path, bytes.into(), Folder::NONE).map_err(|fault| fault.in_file(path));
         }
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let limit = if extension == "bvh" { MAX_TEXT_BYTES } else { MAX_FILE_BYTES };

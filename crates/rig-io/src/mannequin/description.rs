@@ -18,6 +18,16 @@ pub struct Description {
     pub clips: Vec<Clip>,
 }
 
+/// The layout of `data/chair.json`. Its bones only say which parts are mirrored.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Furniture {
+    pub version: u32,
+    pub bones: Vec<(String, Option<String>, [f32; 3])>,
+    pub finishes: BTreeMap<String, Finish>,
+    pub parts: Vec<Part>,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Finish {

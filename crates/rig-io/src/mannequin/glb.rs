@@ -41,9 +41,7 @@ pub fn write(
     let binds = (0..count).map(|bone| Mat4::from_translation(-bones.origin(bone)).to_cols_array());
     let target_names: Vec<&String> = face.targets.iter().map(|(name, _)| name).collect();
     let animations: Vec<Value> = clips.iter().map(|clip| file.animation(clip, count + 1)).collect();
-    let mut root = json!({
-        "asset": { "version": "2.0", "generator": "Marionette" },
-        "scene": 0,
+    let root = json!({
         "scenes": [{ "name": "Mannequin", "nodes": [0, count, count + 1] }],
         "nodes": nodes,
         "skins": [{ "joints": Vec::from_iter(0..count), "inverseBindMatrices": file.floats(binds, None) }],
@@ -55,15 +53,20 @@ pub fn write(
                 "extras": { "targetNames": target_names },
             },
         ],
-        "materials": Vec::from_iter(finishes.iter().map(material)),
-        "textures": [{ "source": 0 }],
-        "images": [{ "name": "grain", "mimeType": "image/png", "bufferView": file.view(wood::texture_png(), None) }],
         "animations": animations,
     });
-    root["accessors"] = file.accessors.into();
-    root["bufferViews"] = file.views.into();
-    root["buffers"] = json!([{ "byteLength": file.binary.len() }]);
-    crate::gltf::container::join(root.to_string().as_bytes(), &file.binary).expect("the mannequin is far under 4 GiB")
+    file.finish(root, finishes)
+}
+
+/// One node with one mesh, and no skin.
+pub fn write_rigid(name: &str, finishes: &BTreeMap<String, Finish>, patches: &[Patch]) -> Vec<u8> {
+    let mut file = File { rigid: true, ..File::default() };
+    let root = json!({
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [{ "name": name, "mesh": 0 }],
+        "meshes": [{ "name": name, "primitives": file.primitives(finishes, patches, &[]) }],
+    });
+    file.finish(root, finishes)
 }
 
 fn material((name, finish): (&String, &Finish)) -> Value {
@@ -86,9 +89,24 @@ struct File {
     binary: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
+    /// Vertices follow their node, and no joint.
+    rigid: bool,
 }
 
 impl File {
+    fn finish(mut self, mut root: Value, finishes: &BTreeMap<String, Finish>) -> Vec<u8> {
+        root["asset"] = json!({ "version": "2.0", "generator": "Marionette" });
+        root["scene"] = 0.into();
+        root["materials"] = finishes.iter().map(material).collect();
+        root["textures"] = json!([{ "source": 0 }]);
+        root["images"] =
+            json!([{ "name": "grain", "mimeType": "image/png", "bufferView": self.view(wood::texture_png(), None) }]);
+        root["accessors"] = self.accessors.into();
+        root["bufferViews"] = self.views.into();
+        root["buffers"] = json!([{ "byteLength": self.binary.len() }]);
+        crate::gltf::container::join(root.to_string().as_bytes(), &self.binary).expect("it is far under 4 GiB")
+    }
+
     /// One for each finish in use.
     fn primitives(
         &mut self,
@@ -134,7 +152,8 @@ impl File {
             let uvs = patches.iter().flat_map(|patch| &patch.uvs).map(|uv| uv.to_array());
             attributes["TEXCOORD_0"] = self.floats(uvs, VERTEX_VIEW).into();
         }
-        for (name, bytes) in [("JOINTS_0", joints.concat()), ("WEIGHTS_0", [u8::MAX, 0, 0, 0].repeat(joints.len()))] {
+        let skin = [("JOINTS_0", joints.concat()), ("WEIGHTS_0", [u8::MAX, 0, 0, 0].repeat(joints.len()))];
+        for (name, bytes) in (!self.rigid).then_some(skin).into_iter().flatten() {
             let (view, normalized) = (self.view(bytes, VERTEX_VIEW), name == "WEIGHTS_0");
             let accessor = json!({
                 "bufferView": view, "componentType": UNSIGNED_BYTE, "normalized": normalized, "count": joints.len(), "type": "VEC4",

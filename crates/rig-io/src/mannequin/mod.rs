@@ -11,7 +11,7 @@ mod patch;
 mod wood;
 
 use bones::Bones;
-use description::{Description, Part};
+use description::{Description, Furniture, Part};
 use loft::Loft;
 use patch::Patch;
 
@@ -20,6 +20,13 @@ use patch::Patch;
 /// It stands in a T-pose on y = 0, faces +Z, is measured in metres, and has the clips `Idle` and `Walk`.
 pub fn mannequin_glb() -> Vec<u8> {
     carve(marionette_data::MANNEQUIN)
+}
+
+/// The built-in chair as a GLB file. It stands on y = 0 and faces +Z, with its seat 0.45 m above the origin.
+pub(crate) fn chair_glb() -> Vec<u8> {
+    let chair: Furniture = serde_json::from_str(marionette_data::CHAIR).expect("the chair's description is valid");
+    assert_eq!(chair.version, 1, "the chair's description is of a known version");
+    glb::write_rigid("Chair", &chair.finishes, &body(&chair.parts, &Bones::new(&chair.bones)))
 }
 
 /// The description is part of the program, so a fault in it is a bug, and panics.
