@@ -10,6 +10,7 @@ mod model;
 mod palette;
 mod piece;
 mod props;
+mod rostrum;
 mod sticks;
 mod studio;
 mod surface;
@@ -29,6 +30,7 @@ pub use headless::{Canvas, Headless};
 use model::Model;
 use piece::{Layer, Pass};
 use props::Props;
+pub use rostrum::Rostrum;
 pub use sticks::Springs;
 use studio::Studio;
 

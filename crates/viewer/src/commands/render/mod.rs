@@ -1,7 +1,6 @@
 //! `marionette render`: a still picture, or a clip as a looping GIF.
 
 mod animation;
-mod camera;
 mod options;
 mod shot;
 
@@ -14,9 +13,8 @@ use image::{DynamicImage, ImageFormat, RgbaImage};
 use rig_io::{Character, Scene};
 use spring_rig::Rig;
 
-use crate::draw::{Canvas, Headless, Stage};
+use crate::draw::{Canvas, Headless, Rostrum, Stage};
 use animation::Animation;
-use camera::Rostrum;
 pub use options::Args;
 use options::Kind;
 use shot::Shot;

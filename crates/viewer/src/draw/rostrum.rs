@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use three_d::{Camera, Viewport};
 
-use crate::draw::Ground;
+use super::Ground;
 
 /// Radians, from top to bottom: a portrait lens, which does not swell the nearer limbs.
 const FIELD_OF_VIEW: f32 = 0.45;
