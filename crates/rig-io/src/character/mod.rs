@@ -10,9 +10,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use spring_rig::{BoneMap, Found, Joint, NotHumanoid, Refusal, Rig, RigDef};
+use spring_rig::{BoneMap, Found, Joint, NotHumanoid, Refusal, Rig, RigDef, Transform};
 
-use crate::{Error, Scene, disk};
+use crate::human::Human;
+use crate::{Error, Expression, HumanBone, HumanPose, Scene, disk, face};
 
 /// Joints whose bones are not to be guessed. `None` says that the character lacks the bone.
 type Fixed = BTreeMap<Joint, Option<usize>>;
@@ -22,6 +23,8 @@ type Fixed = BTreeMap<Joint, Option<usize>>;
 pub struct Character {
     scene: Arc<Scene>,
     rig: Rig,
+    human: Arc<Human>,
+    expressions: Arc<[Expression]>,
     warnings: Vec<String>,
 }
 
@@ -58,6 +61,44 @@ impl Character {
         &self.warnings
     }
 
+    /// The node of one of the humanoid's bones, if the character has it. Fingers, toes, eyes, the jaw and the upper
+    /// chest come from a VRM's own map, or else from names and shape.
+    pub fn bone(&self, bone: HumanBone) -> Option<usize> {
+        self.human.nodes[bone as usize]
+    }
+
+    /// The pose in terms that any character can take. A bone that this one lacks is not turned, except that a missing
+    /// finger copies its neighbour.
+    ///
+    /// # Panics
+    /// If `pose` is shorter than the skeleton.
+    pub fn to_human(&self, pose: &[Transform]) -> HumanPose {
+        self.human.read(pose)
+    }
+
+    /// Writes the humanoid's bones, and those between them, into `pose`. Hair, props and roots are left as they are.
+    ///
+    /// # Panics
+    /// If `pose` is shorter than the skeleton.
+    pub fn from_human(&self, human: &HumanPose, pose: &mut [Transform]) {
+        self.human.write(human, pose);
+    }
+
+    /// What the face can do: VRM's presets, whether stated or known by the morph targets' names, then a VRM's other
+    /// expressions, then each morph target.
+    pub fn expressions(&self) -> &[Expression] {
+        &self.expressions
+    }
+
+    /// The expression of this name. Case, punctuation and an exporter's prefix count only to tell two apart.
+    pub fn expression(&self, name: &str) -> Option<&Expression> {
+        face::named(&self.expressions, name)
+    }
+
+    pub(crate) fn human(&self) -> &Human {
+        &self.human
+    }
+
     /// Writes the whole bone map as a file for [`Character::new`]. After a failure, an existing file is as it was.
     pub fn save_map(&self, path: &Path) -> Result<(), Error> {
         disk::write_atomically(path, map_file::text(&self.rig.definition().map, &self.scene.skeleton).as_bytes())
@@ -77,7 +118,8 @@ impl Character {
         let left_behind = surface::measure(&scene, &mut definition);
         let rig = Rig::new(&definition).map_err(|error| refused(error.to_string(), Box::new(definition.map)))?;
         let warnings = scene.warnings.iter().cloned().chain(guesses).chain(left_behind).collect();
-        Ok(Character { scene, rig, warnings })
+        let (human, expressions) = (Arc::new(Human::new(&scene, &rig)), face::expressions(&scene).into());
+        Ok(Character { scene, rig, human, expressions, warnings })
     }
 }
 

@@ -3,20 +3,10 @@
 use spring_rig::Joint;
 
 use super::Fixed;
-use crate::Scene;
-
-/// In the order of [`Joint::ALL`]. Versions 0.x and 1.0 agree on these.
-#[rustfmt::skip]
-const NAMES: [&str; Joint::ALL.len()] = [
-    "hips", "spine", "chest", "neck", "head",
-    "leftShoulder", "leftUpperArm", "leftLowerArm", "leftHand",
-    "rightShoulder", "rightUpperArm", "rightLowerArm", "rightHand",
-    "leftUpperLeg", "leftLowerLeg", "leftFoot",
-    "rightUpperLeg", "rightLowerLeg", "rightFoot",
-];
+use crate::{HumanBone, Scene};
 
 /// The joints that the file names. Any that it leaves out are searched for.
 pub(super) fn joints(scene: &Scene) -> Fixed {
     let node = |name: &str| scene.vrm_bones.iter().find(|(bone, _)| bone == name).map(|&(_, node)| node);
-    Joint::ALL.into_iter().zip(NAMES).filter_map(|(joint, name)| Some((joint, Some(node(name)?)))).collect()
+    Joint::ALL.into_iter().filter_map(|joint| Some((joint, Some(node(HumanBone::of(joint).name())?)))).collect()
 }

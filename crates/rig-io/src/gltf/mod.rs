@@ -5,6 +5,7 @@ mod animations;
 mod buffers;
 pub(crate) mod container;
 mod draco;
+mod expressions;
 mod images;
 mod materials;
 mod meshes;
@@ -27,6 +28,7 @@ use crate::error::{Fault, quoted};
 use crate::limits::{Budget, MAX_JSON_VALUES, at_most, check_text, count_bytes};
 use buffers::View;
 pub(crate) use container::GLB_MAGIC;
+pub(crate) use expressions::StatedExpression;
 use schema::Document;
 pub(crate) use write::write;
 

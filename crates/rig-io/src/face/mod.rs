@@ -1,0 +1,143 @@
+//! A character's expressions, by names that other characters share.
+
+mod carry;
+mod names;
+
+use std::collections::HashMap;
+
+pub(crate) use carry::Carrier;
+pub(crate) use names::PRESETS;
+
+use crate::Scene;
+use crate::gltf::StatedExpression;
+
+/// In all expressions together. A face has a few hundred, and a scene may place one mesh any number of times.
+const MOST_BINDS: usize = 65_536;
+
+/// Something that a face can do, by a weight from 0 to 1.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expression {
+    name: String,
+    /// The name without what differs between exporters.
+    key: String,
+    pub(crate) kind: Kind,
+    binds: Vec<Bind>,
+    /// In a VRM animation, the node whose X is the weight.
+    node: Option<usize>,
+    is_binary: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Preset,
+    /// One that a VRM's author added.
+    Custom,
+    MorphTarget,
+}
+
+/// How much of one morph target of one node's mesh an expression is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Bind {
+    node: usize,
+    target: usize,
+    weight: f32,
+}
+
+impl Expression {
+    fn new(name: &str, kind: Kind, binds: Vec<Bind>) -> Expression {
+        Expression { name: name.to_owned(), key: names::key(name), kind, binds, node: None, is_binary: false }
+    }
+
+    /// No two of a character's expressions have the same.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether it is one of VRM 1.0's, such as `happy`, `blink` or `aa`.
+    pub fn is_preset(&self) -> bool {
+        self.kind == Kind::Preset
+    }
+
+    /// Adds it to morph weights, which have a list for each node as [`Scene::rest_weights`] gives. No morph target is
+    /// taken past 1 by a sum.
+    pub fn add(&self, weight: f32, weights: &mut [Vec<f32>]) {
+        let weight = if self.is_binary { f32::from(weight > 0.5) } else { weight };
+        for bind in &self.binds {
+            if let Some(sum) = weights.get_mut(bind.node).and_then(|weights| weights.get_mut(bind.target)) {
+                let part = weight * bind.weight;
+                *sum = (*sum + part).min(sum.max(part).max(1.0));
+            }
+        }
+    }
+
+    /// The most of it that these morph weights hold.
+    pub fn weight(&self, weights: &[Vec<f32>]) -> f32 {
+        let held = |bind: &Bind| Some(weights.get(bind.node)?.get(bind.target)? / bind.weight);
+        self.binds.iter().filter_map(held).reduce(f32::min).unwrap_or(0.0)
+    }
+}
+
+/// The presets, then a VRM's other expressions, then the morph targets.
+pub(crate) fn expressions(scene: &Scene) -> Vec<Expression> {
+    let targets = morph_targets(scene);
+    let stated = scene.source.as_ref().map(|source| source.expressions()).unwrap_or_default();
+    let mut all: Vec<Expression> = stated.iter().filter_map(|stated| resolve(stated, scene)).collect();
+    for (preset, spellings) in PRESETS {
+        let binds = |parts: &str| -> Option<Vec<Bind>> {
+            let part = |key: &str| Some(targets.iter().find(|target| target.key == key)?.binds.clone());
+            Some(parts.split('+').map(part).collect::<Option<Vec<_>>>()?.concat())
+        };
+        let own = names::key(preset);
+        let binds = std::iter::once(own.as_str()).chain(spellings.split(' ')).find_map(binds);
+        all.extend(binds.map(|binds| Expression::new(preset, Kind::Preset, binds)));
+    }
+    all.extend(targets);
+    let place = |expression: &Expression| PRESETS.iter().position(|(preset, _)| *preset == expression.name);
+    all.sort_by_key(|expression| place(expression).filter(|_| expression.is_preset()).unwrap_or(PRESETS.len()));
+    let mut seen = std::collections::HashSet::new();
+    all.retain(|expression| seen.insert(expression.name.clone()));
+    all
+}
+
+/// The expression of exactly this name, or else one whose name differs only as exporters' do.
+pub(crate) fn named<'a>(expressions: &'a [Expression], name: &str) -> Option<&'a Expression> {
+    expressions.iter().find(|expression| expression.name == name).or_else(|| {
+        let key = names::key(name);
+        expressions.iter().find(|expression| expression.key == key)
+    })
+}
+
+/// Targets of one name move together, since a face is often several meshes. One with no name is known by its place.
+fn morph_targets(scene: &Scene) -> Vec<Expression> {
+    let (mut targets, mut places) = (Vec::new(), HashMap::new());
+    let all = scene.instances.iter().flat_map(|instance| {
+        let names = scene.meshes[instance.mesh].target_names.iter().enumerate();
+        names.map(move |(target, name)| (instance, target, name))
+    });
+    for (instance, target, name) in all.take(MOST_BINDS) {
+        let name = if name.is_empty() { format!("mesh {} target {target}", instance.mesh) } else { name.clone() };
+        let place = *places.entry(name).or_insert_with_key(|name| {
+            targets.push(Expression::new(name, Kind::MorphTarget, Vec::new()));
+            targets.len() - 1
+        });
+        targets[place].binds.push(Bind { node: instance.node, target, weight: 1.0 });
+    }
+    targets
+}
+
+/// `None` for an expression that moves no morph target, such as one that only changes a texture.
+fn resolve(stated: &StatedExpression, scene: &Scene) -> Option<Expression> {
+    let binds = stated.binds.iter().flat_map(|bind| {
+        let instances = scene.instances.iter().filter(|instance| bind.is_on(instance));
+        instances.map(|instance| Bind { node: instance.node, target: bind.target, weight: bind.weight })
+    });
+    let binds: Vec<Bind> = binds.take(MOST_BINDS).collect();
+    let node = stated.node.filter(|&node| node < scene.skeleton.bones().len());
+    let is_preset = PRESETS.iter().any(|(preset, _)| *preset == stated.name);
+    let expression = Expression::new(&stated.name, if is_preset { Kind::Preset } else { Kind::Custom }, binds);
+    (node.is_some() || !expression.binds.is_empty()).then_some(Expression {
+        node,
+        is_binary: stated.is_binary,
+        ..expression
+    })
+}

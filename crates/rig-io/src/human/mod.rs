@@ -1,0 +1,164 @@
+//! Poses that mean the same on every character.
+
+mod bone;
+mod fingers;
+mod links;
+mod map;
+mod t_pose;
+mod tree;
+
+use std::ops::{Index, IndexMut};
+
+use glam::{Quat, Vec3};
+use spring_rig::{Rig, Transform};
+
+pub(crate) use bone::BONES;
+pub use bone::HumanBone;
+use links::Link;
+pub(crate) use t_pose::{TPose, arc};
+use tree::{Tree, matrix, orientation, position};
+
+use crate::Scene;
+use crate::clip::unit;
+
+/// A pose apart from any skeleton. The default is the T-pose: facing +Z, legs straight down, arms along X, palms
+/// down, fingers straight, and thumbs level at 45° forward.
+///
+/// `pose[bone]` is VRM's normalised rotation, `xyzw`: what the bone's local rotation would be in a skeleton that rests
+/// in that T-pose with no bone turned. So its axes are +X left, +Y up and +Z forward.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HumanPose {
+    rotations: [[f32; 4]; BONES],
+    /// How far the point between the hip joints is from its place in the T-pose: left, up and forward, in lengths of
+    /// the leg from hip to ankle.
+    pub hips: [f32; 3],
+}
+
+impl Default for HumanPose {
+    fn default() -> HumanPose {
+        HumanPose { rotations: [Quat::IDENTITY.into(); BONES], hips: [0.0; 3] }
+    }
+}
+
+impl Index<HumanBone> for HumanPose {
+    type Output = [f32; 4];
+
+    fn index(&self, bone: HumanBone) -> &[f32; 4] {
+        &self.rotations[bone as usize]
+    }
+}
+
+impl IndexMut<HumanBone> for HumanPose {
+    fn index_mut(&mut self, bone: HumanBone) -> &mut [f32; 4] {
+        &mut self.rotations[bone as usize]
+    }
+}
+
+/// For each bone, how it has turned from the T-pose, on body axes and with all its parents' turns.
+pub(crate) type Turns = [Quat; BONES];
+
+/// For each bone, its node.
+pub(crate) type Nodes = [Option<usize>; BONES];
+
+impl HumanPose {
+    pub(crate) fn turns(&self) -> Turns {
+        let mut turns = [Quat::IDENTITY; BONES];
+        for bone in HumanBone::ALL {
+            let above = bone.parent().map_or(Quat::IDENTITY, |parent| turns[parent as usize]);
+            turns[bone as usize] = (above * unit(&self[bone])).normalize();
+        }
+        turns
+    }
+
+    pub(crate) fn of_turns(turns: &Turns, hips: Vec3) -> HumanPose {
+        let local = |bone: HumanBone| {
+            let above = bone.parent().map_or(Quat::IDENTITY, |parent| turns[parent as usize]);
+            let rotation = (above.inverse() * turns[bone as usize]).normalize();
+            if rotation.w < 0.0 { -rotation } else { rotation }.into()
+        };
+        HumanPose { rotations: HumanBone::ALL.map(local), hips: hips.into() }
+    }
+}
+
+/// How one character's skeleton stands for the humanoid. Points are on body axes, in scene units.
+#[derive(Debug)]
+pub(crate) struct Human {
+    rig: Rig,
+    pub nodes: Nodes,
+    pub t_pose: TPose,
+    /// Turns scene axes into body axes.
+    pub to_body: Quat,
+    /// The nodes that a pose turns, parents first.
+    links: Vec<Link>,
+    /// Those, and the nodes between them.
+    written: Vec<usize>,
+}
+
+impl Human {
+    pub fn new(scene: &Scene, rig: &Rig) -> Human {
+        let tree = Tree::new(scene, rig);
+        let nodes = map::find(&tree);
+        let t_pose = TPose::new(&tree, &nodes);
+        let (links, written) = links::plan(&tree, &nodes, &t_pose);
+        Human { rig: rig.clone(), nodes, t_pose, to_body: tree.to_body, links, written }
+    }
+
+    pub fn has(&self, bone: HumanBone) -> bool {
+        self.nodes[bone as usize].is_some()
+    }
+
+    /// Where a bone is. One that the character lacks is where its parent is.
+    pub fn position(&self, pose: &[Transform], bone: HumanBone) -> Vec3 {
+        let node = bone.toward_hips().find_map(|bone| self.nodes[bone as usize]).unwrap_or_default();
+        self.to_body * position(&self.rig.definition().skeleton, pose, node)
+    }
+
+    /// The nodes that [`Human::write`] may change.
+    pub fn written(&self) -> &[usize] {
+        &self.written
+    }
+
+    pub fn read(&self, pose: &[Transform]) -> HumanPose {
+        let skeleton = &self.rig.definition().skeleton;
+        let mut turns = [Quat::IDENTITY; BONES];
+        for bone in HumanBone::ALL {
+            turns[bone as usize] = match self.nodes[bone as usize] {
+                Some(node) => {
+                    let now = self.to_body * orientation(skeleton, pose, node);
+                    now * self.t_pose.orientations[bone as usize].inverse()
+                }
+                None => bone.parent().map_or(Quat::IDENTITY, |parent| turns[parent as usize]),
+            };
+        }
+        let [left, right] = [0, 1].map(|side| self.position(pose, HumanBone::LeftUpperLeg.on(side)));
+        let mut human = HumanPose::of_turns(&turns, (left.midpoint(right) - self.t_pose.seat()) / self.t_pose.leg);
+        for side in 0..2 {
+            // A hand of three fingers makes a fist on one of four.
+            for pair in HumanBone::fingers(side)[1..].windows(2).filter(|pair| !self.has(pair[1][0])) {
+                (0..3).for_each(|part| human[pair[1][part]] = human[pair[0][part]]);
+            }
+        }
+        human
+    }
+
+    pub fn write(&self, human: &HumanPose, pose: &mut [Transform]) {
+        self.write_turns(&human.turns(), self.t_pose.seat() + Vec3::from(human.hips) * self.t_pose.leg, pose);
+    }
+
+    /// `seat` is where the point between the hip joints is to be.
+    pub fn write_turns(&self, turns: &Turns, seat: Vec3, pose: &mut [Transform]) {
+        let definition = self.rig.definition();
+        let (skeleton, to_scene) = (&definition.skeleton, self.to_body.inverse());
+        self.written.iter().for_each(|&node| pose[node] = definition.standing[node]);
+        for link in &self.links {
+            tree::orient(skeleton, pose, link.node, to_scene * link.drive.turn(turns) * link.orientation);
+        }
+        let (hips, t_pose) = (HumanBone::Hips as usize, &self.t_pose);
+        let hips_at = seat + turns[hips] * (t_pose.positions[hips] - t_pose.seat());
+        tree::place(skeleton, pose, self.nodes[hips].unwrap_or_default(), to_scene * hips_at);
+        for (node, tether) in links::tethers(&self.links) {
+            let at = matrix(skeleton, pose, tether.carrier).transform_point3(tether.offset);
+            tree::place(skeleton, pose, node, at);
+        }
+    }
+}

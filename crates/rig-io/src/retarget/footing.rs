@@ -1,0 +1,195 @@
+//! Plans where the feet go, so that they slide no more than the source's did.
+//!
+//! Copied rotations put each ankle near the source's, scaled, but off by a gap that changes as the body moves: hips
+//! are wider, shins longer, feet larger. Any change of that gap under a planted foot is sliding. So the gap is held
+//! while the foot is down, and catches up while it is in the air.
+
+use glam::Vec3;
+
+use super::legs::{Leg, Legs};
+use crate::human::TPose;
+
+/// Leg lengths. A sole this far above the floor is half way to free.
+const CLEARANCE: f32 = 0.03;
+/// Leg lengths a second. A foot that is slower is at rest, on the floor or on a stair.
+const STILL: f32 = 0.01;
+/// Leg lengths. The gap catches up over about this much of a free foot's travel.
+const CATCH_UP: f32 = 0.1;
+/// How much of that freedom a moving foot has on the floor, where it shuffles or rides a treadmill.
+const DRAGGED: f32 = 0.05;
+/// Leg lengths. When heel and ball are level to within this, the foot rocks on a point between them.
+const ROCKER: f32 = 0.01;
+/// Seconds over which the hips ease into a rise or a dip.
+const EASE: f32 = 0.1;
+
+/// What is asked of the target at one key.
+pub(super) struct Step {
+    pub ankles: [Vec3; 2],
+    /// How far the whole body is raised.
+    pub lift: f32,
+}
+
+/// `free` has, for each time, the source's legs and the target's with the same rotations.
+pub(super) fn plan(free: &[[Legs; 2]], times: &[f32], bodies: [&TPose; 2]) -> Vec<Step> {
+    let paths = [0, 1].map(|side| {
+        let feet: Vec<Foot> =
+            free.iter().map(|legs| Foot::new(legs.each_ref().map(|l| &l.0[side]), bodies, side)).collect();
+        (path(&feet, times, bodies[1].leg), feet)
+    });
+    let ankles = |key: usize| [paths[0].0[key], paths[1].0[key]];
+    // The body rises with the feet that bear it, so that the knees stay bent as they were.
+    let rise = |key: usize| {
+        let parts = paths.each_ref().map(|(path, feet)| (feet[key].grounded, path[key].y - feet[key].free.y));
+        (parts[0].0 * parts[0].1 + parts[1].0 * parts[1].1) / (parts[0].0 + parts[1].0)
+    };
+    let rises = smooth(&(0..free.len()).map(rise).collect::<Vec<_>>(), times);
+    // Where a leg would still fall short, the body dips. A mean of the deepest dips nearby is always deep enough.
+    let dip = |key: usize| {
+        let room = |side: usize| headroom(&free[key][1].0[side], ankles(key)[side], bodies[1].leg);
+        (room(0).min(room(1)) - rises[key]).min(0.0)
+    };
+    let dips: Vec<f32> = (0..free.len()).map(dip).collect();
+    let deepest = |key| nearby(times, key).map(|(other, _)| dips[other]).fold(0.0, f32::min);
+    let dips = smooth(&(0..free.len()).map(deepest).collect::<Vec<_>>(), times);
+    let mut steps: Vec<Step> =
+        (0..free.len()).map(|key| Step { ankles: ankles(key), lift: rises[key] + dips[key] }).collect();
+    if paths.iter().all(|(_, feet)| is_loop(feet, bodies[1].leg)) {
+        close(&mut steps, times);
+    }
+    steps
+}
+
+/// One foot at one key, in the target's units.
+struct Foot {
+    /// Where the source's ankle would be, were the source as large as the target and stood in its place.
+    scaled: Vec3,
+    /// Where copied rotations put the target's.
+    free: Vec3,
+    /// The height of the target's ankle at which its sole is as high as the source's.
+    height: f32,
+    /// From the ankle to the heel and to the ball: the scaled source's, then the target's.
+    soles: [[Vec3; 2]; 2],
+    /// From 0, on the heel, to 1, on the ball.
+    rocker: f32,
+    /// From 1, on the floor, toward 0.
+    grounded: f32,
+}
+
+impl Foot {
+    fn new([given, free]: [&Leg; 2], [source, target]: [&TPose; 2], side: usize) -> Foot {
+        let scale = target.leg / source.leg;
+        let origin = |body: &TPose| body.seat().with_y(body.floor);
+        let scaled = origin(target) + scale * (given.ankle - origin(source));
+        let soles = [source.soles[side].map(|point| scale * point), target.soles[side]];
+        let soles = soles.map(|sole| sole.map(|point| given.foot * point));
+        let lowest = soles.map(|[heel, ball]| heel.y.min(ball.y));
+        let clearance = (scaled.y + lowest[0] - target.floor).max(0.0) / (CLEARANCE * target.leg);
+        Foot {
+            scaled,
+            free: free.ankle,
+            height: scaled.y + lowest[0] - lowest[1],
+            rocker: (0.5 + (soles[0][0].y - soles[0][1].y) / (2.0 * ROCKER * target.leg)).clamp(0.0, 1.0),
+            grounded: 1.0 / (1.0 + clearance * clearance).min(1e6),
+            soles,
+        }
+    }
+
+    fn gap(&self) -> Vec3 {
+        self.free - self.scaled
+    }
+}
+
+/// The ankle's path. Its gaps `g` minimise Σ |g − free gap|² dt + Σ |Δg − rolled|² / give, where `rolled` is the change
+/// that rocking on a sole of another size calls for, and `give` grows with the speed and height of the foot.
+fn path(feet: &[Foot], times: &[f32], leg: f32) -> Vec<Vec3> {
+    let joins = feet.windows(2).zip(times.windows(2)).map(|(feet, times)| {
+        let (rocker, dt) = (feet[0].rocker.midpoint(feet[1].rocker), times[1] - times[0]);
+        let swing = |body: usize| {
+            let [before, after] = [0, 1].map(|key| feet[key].soles[body][0].lerp(feet[key].soles[body][1], rocker));
+            after - before
+        };
+        let speed = (feet[1].scaled - feet[0].scaled + swing(0)).length() / (leg * dt);
+        let freedom = DRAGGED + 1.0 - feet[0].grounded.max(feet[1].grounded);
+        // The seconds in which the gap catches up are the square root of dt / give.
+        let rate = freedom * (speed - STILL).max(0.0) / CATCH_UP;
+        Join { rolled: swing(0) - swing(1), dt, give: (rate * rate * dt).min(1e6) }
+    });
+    let (joins, wanted): (Vec<Join>, Vec<Vec3>) = (joins.collect(), feet.iter().map(Foot::gap).collect());
+    // A loop is solved as the middle one of three laps.
+    let gaps = if is_loop(feet, leg) {
+        let lap = &wanted[1..];
+        relax(&[&wanted[..], lap, lap].concat(), &joins.repeat(3)).split_off(lap.len())
+    } else {
+        relax(&wanted, &joins)
+    };
+    feet.iter().zip(gaps).map(|(foot, gap)| (foot.scaled + gap).with_y(foot.height)).collect()
+}
+
+/// What ties one key's gap to the next.
+#[derive(Clone, Copy)]
+struct Join {
+    rolled: Vec3,
+    dt: f32,
+    give: f32,
+}
+
+/// Solves the chain exactly: a sweep forward gathers a weighted mean of all that came before, and a sweep back
+/// settles each key against the next. In this form a give of 0 needs no care.
+fn relax(wanted: &[Vec3], joins: &[Join]) -> Vec<Vec3> {
+    let mut gathered = vec![(wanted[0], joins.first().map_or(1.0, |join| join.dt))];
+    for (join, &wanted) in joins.iter().zip(&wanted[1..]) {
+        let (mean, weight) = gathered[gathered.len() - 1];
+        let weight = weight / (1.0 + weight * join.give) + join.dt;
+        gathered.push(((mean + join.rolled).lerp(wanted, join.dt / weight), weight));
+    }
+    let mut gaps: Vec<Vec3> = gathered.iter().map(|&(mean, _)| mean).collect();
+    for (key, join) in joins.iter().enumerate().rev() {
+        gaps[key] = gaps[key].lerp(gaps[key + 1] - join.rolled, 1.0 / (1.0 + gathered[key].1 * join.give));
+    }
+    gaps
+}
+
+/// Whether the foot ends as it began, wherever the body has travelled.
+fn is_loop(feet: &[Foot], leg: f32) -> bool {
+    let [first, .., last] = feet else { return false };
+    let apart =
+        [first.gap() - last.gap(), first.soles[1][1] - last.soles[1][1], Vec3::Y * (first.height - last.height)];
+    apart.iter().all(|apart| apart.length() < 1e-4 * leg)
+}
+
+/// Eases both ends of a loop down to the lower of the two, which is within reach of both.
+fn close(steps: &mut [Step], times: &[f32]) {
+    let ends = [0, steps.len() - 1];
+    let [high, low] = if steps[ends[0]].lift > steps[ends[1]].lift { ends } else { [ends[1], ends[0]] };
+    let (excess, span) = (steps[high].lift - steps[low].lift, times[ends[1]].min(2.0 * EASE));
+    for (step, time) in steps.iter_mut().zip(times) {
+        step.lift -= excess * (1.0 - (time - times[high]).abs() / span).max(0.0);
+    }
+}
+
+/// How far the hip may rise before the leg is too short. A leg that is held out level cannot be helped by a dip, so
+/// the steeper it stands the more it may ask.
+fn headroom(leg: &Leg, ankle: Vec3, size: f32) -> f32 {
+    /// Leg lengths, for a leg that stands upright.
+    const DEEPEST: f32 = 0.15;
+    let down = leg.hip - ankle;
+    let room = (leg.length().powi(2) - down.with_y(0.0).length_squared()).max(0.0).sqrt() - down.y;
+    room.max(-DEEPEST * size * (2.0 * down.y / size - 1.0).clamp(0.0, 1.0))
+}
+
+/// The keys within [`EASE`] of one, each with a weight that falls to 0 there.
+fn nearby(times: &[f32], key: usize) -> impl Iterator<Item = (usize, f32)> {
+    let now = times[key];
+    let keys = times.partition_point(|time| now - time >= EASE)..times.partition_point(|time| time - now < EASE);
+    keys.map(move |other| (other, 1.0 - (times[other] - now).abs() / EASE))
+}
+
+fn smooth(values: &[f32], times: &[f32]) -> Vec<f32> {
+    let mean = |key| {
+        let add =
+            |(sum, total): (f32, f32), (other, weight): (usize, f32)| (sum + weight * values[other], total + weight);
+        let (sum, total) = nearby(times, key).fold((0.0, 0.0), add);
+        sum / total
+    };
+    (0..values.len()).map(mean).collect()
+}
