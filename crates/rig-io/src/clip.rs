@@ -66,13 +66,7 @@ impl Clip {
         weights: &[Vec<Vec<f32>>],
     ) -> Clip {
         let times: Arc<[f32]> = (0..poses.len()).map(|frame| (frame as f64 / fps) as f32).collect();
-        let track = |node, property, values: Vec<f32>| Track {
-            node,
-            property,
-            interpolation: Interpolation::Linear,
-            times: times.clone(),
-            values: values.into(),
-        };
+        let track = |node, property, values| Track::linear(node, property, &times, values);
         let bake = |node: usize, property: Property| {
             track(node, property, poses.iter().flat_map(|pose| property.of(&pose[node])).copied().collect())
         };
@@ -175,6 +169,10 @@ impl Interpolation {
 }
 
 impl Track {
+    pub fn linear(node: usize, property: Property, times: &Arc<[f32]>, values: Vec<f32>) -> Track {
+        Track { node, property, interpolation: Interpolation::Linear, times: times.clone(), values: values.into() }
+    }
+
     /// The last key at or before `time`, and how far `time` is toward the next: 0 where the key is to be held.
     fn locate(&self, time: f32) -> (usize, f32) {
         let key = self.times.partition_point(|&key| key <= time).saturating_sub(1);

@@ -116,6 +116,7 @@ impl Character {
             refused(format!("{refusal}{advice}"), refusal.guess)
         })?;
         let left_behind = surface::measure(&scene, &mut definition);
+        vrm::stand_animation(&scene, &mut definition);
         let rig = Rig::new(&definition).map_err(|error| refused(error.to_string(), Box::new(definition.map)))?;
         let warnings = scene.warnings.iter().cloned().chain(guesses).chain(left_behind).collect();
         let (human, expressions) = (Arc::new(Human::new(&scene, &rig)), face::expressions(&scene).into());

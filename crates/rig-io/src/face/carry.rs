@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use spring_rig::Transform;
 
-use super::{Expression, Kind};
+use super::Expression;
 use crate::{Clip, Scene};
 
 /// The expressions of one character that are to be carried, in the order in which they claim its morph weights.
@@ -15,7 +15,7 @@ impl<'a> Carrier<'a> {
     /// targets come before them or take what they leave.
     pub fn new(expressions: impl Iterator<Item = &'a Expression>, targets_first: bool) -> Carrier<'a> {
         let mut expressions: Vec<_> = expressions.collect();
-        expressions.sort_by_key(|one| ((one.kind == Kind::MorphTarget) != targets_first, Reverse(one.binds.len())));
+        expressions.sort_by_key(|one| (one.is_mixture() == targets_first, Reverse(one.binds.len())));
         Carrier(expressions)
     }
 
@@ -41,8 +41,11 @@ impl<'a> Carrier<'a> {
             if let Some(node) = expression.node {
                 return pose[node].translation[0].clamp(0.0, 1.0);
             }
-            let weight = expression.weight(weights);
-            let weight = if expression.kind == Kind::MorphTarget { weight } else { weight.clamp(0.0, 1.0) };
+            let weight = match expression.weight(weights) {
+                weight if expression.is_binary => f32::from(weight > 0.999),
+                weight if expression.is_mixture() => weight.clamp(0.0, 1.0),
+                weight => weight,
+            };
             expression.binds.iter().for_each(|bind| weights[bind.node][bind.target] -= weight * bind.weight);
             weight
         };

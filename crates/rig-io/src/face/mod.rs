@@ -6,13 +6,13 @@ mod names;
 use std::collections::HashMap;
 
 pub(crate) use carry::Carrier;
-pub(crate) use names::PRESETS;
+use names::PRESETS;
 
 use crate::Scene;
 use crate::gltf::StatedExpression;
 
-/// In all expressions together. A face has a few hundred, and a scene may place one mesh any number of times.
-const MOST_BINDS: usize = 65_536;
+/// Morph targets that are looked at, and the binds of one expression. A face has a few hundred, and a scene may place one mesh any number of times.
+const MOST_BINDS: usize = 8_192;
 
 /// Something that a face can do, by a weight from 0 to 1.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +33,8 @@ pub(crate) enum Kind {
     /// One that a VRM's author added.
     Custom,
     MorphTarget,
+    /// A morph target that is known only by its place in its own file.
+    Unnamed,
 }
 
 /// How much of one morph target of one node's mesh an expression is.
@@ -56,6 +58,10 @@ impl Expression {
     /// Whether it is one of VRM 1.0's, such as `happy`, `blink` or `aa`.
     pub fn is_preset(&self) -> bool {
         self.kind == Kind::Preset
+    }
+
+    fn is_mixture(&self) -> bool {
+        matches!(self.kind, Kind::Preset | Kind::Custom)
     }
 
     /// Adds it to morph weights, which have a list for each node as [`Scene::rest_weights`] gives. No morph target is
@@ -115,9 +121,12 @@ fn morph_targets(scene: &Scene) -> Vec<Expression> {
         names.map(move |(target, name)| (instance, target, name))
     });
     for (instance, target, name) in all.take(MOST_BINDS) {
-        let name = if name.is_empty() { format!("mesh {} target {target}", instance.mesh) } else { name.clone() };
+        let (name, kind) = match name.as_str() {
+            "" => (format!("mesh {} target {target}", instance.mesh), Kind::Unnamed),
+            name => (name.to_owned(), Kind::MorphTarget),
+        };
         let place = *places.entry(name).or_insert_with_key(|name| {
-            targets.push(Expression::new(name, Kind::MorphTarget, Vec::new()));
+            targets.push(Expression::new(name, kind, Vec::new()));
             targets.len() - 1
         });
         targets[place].binds.push(Bind { node: instance.node, target, weight: 1.0 });

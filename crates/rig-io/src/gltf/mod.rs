@@ -13,6 +13,7 @@ mod nodes;
 mod primitive;
 mod schema;
 mod vrm;
+mod vrma;
 mod write;
 
 use std::cell::RefCell;
@@ -30,7 +31,8 @@ use buffers::View;
 pub(crate) use container::GLB_MAGIC;
 pub(crate) use expressions::StatedExpression;
 use schema::Document;
-pub(crate) use write::write;
+pub(crate) use vrma::write as write_vrma;
+pub(crate) use write::{write, write_text};
 
 /// A file may require these, by the start of their names. Each is either read, or changes only looks or physics.
 const ACCEPTED_EXTENSIONS: [&str; 14] = [
@@ -66,6 +68,15 @@ const FROM_BVH: &str = "marionetteFromBvh";
 impl Source {
     pub fn is_from_bvh(&self) -> bool {
         self.json["asset"]["extras"][FROM_BVH] == true
+    }
+
+    pub fn is_vrm_animation(&self) -> bool {
+        self.json["extensions"][vrma::EXTENSION].is_object()
+    }
+
+    /// In a VRM animation, the node whose rotation is the gaze. The index is unchecked.
+    pub fn gaze(&self) -> Option<usize> {
+        materials::index(&self.json["extensions"][vrma::EXTENSION]["lookAt"]["node"])
     }
 }
 

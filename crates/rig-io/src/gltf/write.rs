@@ -1,10 +1,12 @@
-//! Writes a scene's own file again as a GLB, with one more animation.
+//! Writes a scene's own file again, as a GLB or a glTF, with one more animation.
 //!
 //! The file's JSON is edited, not rebuilt, so that extensions and extras survive whether or not they are understood.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use glam::Quat;
 use serde_json::{Map, Value, json};
 use spring_rig::{Bone, Skeleton};
@@ -20,27 +22,39 @@ const FLOAT: u32 = 5126;
 const MESHOPT_NAMES: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 pub(crate) fn write(scene: &Scene, clip: &Clip) -> Result<Vec<u8>, Fault> {
-    check(scene, clip)?;
+    with_animation(scene, clip)?.into_binary()
+}
+
+/// As a `.gltf` with its data inside, so that one atomic write makes it and no `.bin` of the user's is overwritten.
+pub(crate) fn write_text(scene: &Scene, clip: &Clip) -> Result<Vec<u8>, Fault> {
+    let Glb { mut json, binary } = with_animation(scene, clip)?;
+    json["buffers"][0]["byteLength"] = binary.len().into();
+    json["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{}", STANDARD.encode(binary)).into();
+    Ok(format!("{json:#}\n").into_bytes())
+}
+
+fn with_animation(scene: &Scene, clip: &Clip) -> Result<Glb, Fault> {
+    check(&scene.skeleton, clip)?;
     let mut glb = match &scene.source {
         Some(source) => Glb::of_source(source, &scene.images),
         None => {
             let mut glb = Glb::of_skeleton(&scene.skeleton);
+            glb.json["asset"]["extras"] = json!({ super::FROM_BVH: true });
             scene.clips.iter().filter(|own| *own != clip).for_each(|own| glb.add_animation(own, &scene.skeleton));
             glb
         }
     };
     glb.add_animation(clip, &scene.skeleton);
-    glb.json["buffers"][0]["byteLength"] = glb.binary.len().into();
-    container::join(glb.json.to_string().as_bytes(), &glb.binary)
+    Ok(glb)
 }
 
-fn check(scene: &Scene, clip: &Clip) -> Result<(), Fault> {
+pub(super) fn check(skeleton: &Skeleton, clip: &Clip) -> Result<(), Fault> {
     if clip.tracks.is_empty() {
         return Err(Fault::new("the new animation", "it has no keys"));
     }
     for track in &clip.tracks {
         let place = || format!("the new animation's {} of nodes[{}]", track.property.path(), track.node);
-        if track.node >= scene.skeleton.bones().len() {
+        if track.node >= skeleton.bones().len() {
             return Err(Fault::new(place(), "the model has no such node"));
         }
         if !track.times.iter().chain(&*track.values).all(|number| number.is_finite()) {
@@ -51,13 +65,18 @@ fn check(scene: &Scene, clip: &Clip) -> Result<(), Fault> {
 }
 
 /// A document whose first buffer is `binary`.
-struct Glb {
-    json: Value,
+pub(super) struct Glb {
+    pub json: Value,
     binary: Vec<u8>,
 }
 
 impl Glb {
-    fn of_skeleton(skeleton: &Skeleton) -> Glb {
+    pub fn into_binary(mut self) -> Result<Vec<u8>, Fault> {
+        self.json["buffers"][0]["byteLength"] = self.binary.len().into();
+        container::join(self.json.to_string().as_bytes(), &self.binary)
+    }
+
+    pub fn of_skeleton(skeleton: &Skeleton) -> Glb {
         let node = |bone: &Bone| json!({ "name": bone.name, "translation": bone.rest.translation });
         let (mut nodes, mut roots): (Vec<_>, _) = (skeleton.bones().iter().map(node).collect(), Vec::new());
         for (index, bone) in skeleton.bones().iter().enumerate() {
@@ -67,7 +86,7 @@ impl Glb {
             }
         }
         let generator = concat!("Marionette ", env!("CARGO_PKG_VERSION"));
-        let asset = json!({ "version": "2.0", "generator": generator, "extras": { super::FROM_BVH: true } });
+        let asset = json!({ "version": "2.0", "generator": generator });
         let json =
             json!({ "asset": asset, "scene": 0, "scenes": [{ "nodes": roots }], "nodes": nodes, "buffers": [{}] });
         Glb { json, binary: Vec::new() }
@@ -139,7 +158,7 @@ impl Glb {
         }
     }
 
-    fn add_animation(&mut self, clip: &Clip, skeleton: &Skeleton) {
+    pub fn add_animation(&mut self, clip: &Clip, skeleton: &Skeleton) {
         let mut inputs = HashMap::new();
         let (mut samplers, mut channels) = (Vec::new(), Vec::new());
         for track in &clip.tracks {

@@ -21,6 +21,10 @@ use tree::{Tree, matrix, orientation, position};
 use crate::Scene;
 use crate::clip::unit;
 
+const EYES: [HumanBone; 2] = [HumanBone::LeftEye, HumanBone::RightEye];
+/// rad. A gaze may be at anything, but an eye turns no further than this.
+const MOST_GAZE: f32 = 0.6;
+
 /// A pose apart from any skeleton. The default is the T-pose: facing +Z, legs straight down, arms along X, palms
 /// down, fingers straight, and thumbs level at 45° forward.
 ///
@@ -87,11 +91,13 @@ pub(crate) struct Human {
     pub nodes: Nodes,
     pub t_pose: TPose,
     /// Turns scene axes into body axes.
-    pub to_body: Quat,
+    to_body: Quat,
     /// The nodes that a pose turns, parents first.
     links: Vec<Link>,
     /// Those, and the nodes between them.
     written: Vec<usize>,
+    /// In a VRM animation, the node whose rotation stands for both eyes'.
+    gaze: Option<usize>,
 }
 
 impl Human {
@@ -100,11 +106,17 @@ impl Human {
         let nodes = map::find(&tree);
         let t_pose = TPose::new(&tree, &nodes);
         let (links, written) = links::plan(&tree, &nodes, &t_pose);
-        Human { rig: rig.clone(), nodes, t_pose, to_body: tree.to_body, links, written }
+        let gaze = scene.source.as_ref().and_then(|source| source.gaze()).filter(|&node| node < tree.positions.len());
+        Human { rig: rig.clone(), nodes, t_pose, to_body: tree.to_body, links, written, gaze }
     }
 
     pub fn has(&self, bone: HumanBone) -> bool {
         self.nodes[bone as usize].is_some()
+    }
+
+    /// Whether a pose of this character says how the bone is turned.
+    pub fn shows(&self, bone: HumanBone) -> bool {
+        self.has(bone) || (self.gaze.is_some() && EYES.contains(&bone))
     }
 
     /// Where a bone is. One that the character lacks is where its parent is.
@@ -132,6 +144,10 @@ impl Human {
         }
         let [left, right] = [0, 1].map(|side| self.position(pose, HumanBone::LeftUpperLeg.on(side)));
         let mut human = HumanPose::of_turns(&turns, (left.midpoint(right) - self.t_pose.seat()) / self.t_pose.leg);
+        if let Some(gaze) = self.gaze.map(|node| unit(&pose[node].rotation)) {
+            let share = (MOST_GAZE / gaze.angle_between(Quat::IDENTITY)).min(1.0);
+            EYES.into_iter().for_each(|eye| human[eye] = Quat::IDENTITY.slerp(gaze, share).into());
+        }
         for side in 0..2 {
             // A hand of three fingers makes a fist on one of four.
             for pair in HumanBone::fingers(side)[1..].windows(2).filter(|pair| !self.has(pair[1][0])) {

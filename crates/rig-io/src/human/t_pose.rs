@@ -117,6 +117,10 @@ fn straighten_hand(tree: &Tree, nodes: &Nodes, side: usize, straightening: &mut 
 
 /// A finger's last bone points to its end marker, or else along the same axis of its own as the bone before it.
 fn last_aim(tree: &Tree, node: usize, before: usize) -> Option<Vec3> {
+    // A VRM rests with straight fingers, and its animations have no markers.
+    if !tree.scene.vrm_bones.is_empty() {
+        return None;
+    }
     let previous = tree.positions[node] - tree.positions[before];
     let aim = match tree.children[node][..] {
         [end] => tree.positions[end] - tree.positions[node],

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use glam::Vec3;
 use spring_rig::Transform;
 
-use crate::clip::{Interpolation, Property, Track};
-use crate::face::Carrier;
+use crate::clip::{Property, Track};
+use crate::face::{Carrier, Kind};
 use crate::human::Human;
-use crate::{Character, Clip, HumanBone};
+use crate::{Character, Clip, HumanBone, Scene};
 use legs::Legs;
 pub(crate) use times::key_times;
 
@@ -22,13 +22,21 @@ pub(crate) use times::key_times;
 /// which are then bent so that a foot that was planted stays so. Face weights are carried by name. Fingers, eyes and
 /// a jaw that `from` lacks are left as they rest.
 pub fn retarget(clip: &Clip, from: &Character, onto: &Character) -> Clip {
-    if Arc::ptr_eq(from.scene(), onto.scene()) {
+    if are_alike(from.scene(), onto.scene()) {
         return clip.clone();
     }
     let times = key_times(clip);
     let mut tracks = body(clip, from, onto, &times);
     tracks.extend(face(clip, from, onto, &times));
     Clip::new(clip.name().to_owned(), tracks)
+}
+
+/// Whether a clip of one is a clip of the other as it stands.
+fn are_alike(a: &Scene, b: &Scene) -> bool {
+    fn faces(scene: &Scene) -> impl Iterator<Item = (usize, &[String])> {
+        scene.instances.iter().map(|instance| (instance.node, &scene.meshes[instance.mesh].target_names[..]))
+    }
+    a.skeleton == b.skeleton && faces(a).eq(faces(b))
 }
 
 fn body(clip: &Clip, from: &Character, onto: &Character, times: &Arc<[f32]>) -> Vec<Track> {
@@ -61,7 +69,7 @@ fn body(clip: &Clip, from: &Character, onto: &Character, times: &Arc<[f32]>) -> 
         (Some(node) == hips && property == Property::Translation) || differs(values, property, &bones[node].rest)
     };
     channels.retain(|(node, property, values)| is_needed(*node, *property, values));
-    channels.into_iter().map(|(node, property, values)| track(node, property, times, values)).collect()
+    channels.into_iter().map(|(node, property, values)| Track::linear(node, property, times, values)).collect()
 }
 
 /// A flat hand would look stiff, so what the source has no bones for keeps the pose that it was modelled in.
@@ -71,7 +79,7 @@ fn moved_nodes<'a>(source: &Human, target: &'a Human) -> impl Iterator<Item = us
         [_, fingers @ ..] if bone.is_finger() => {
             !fingers.iter().any(|finger| finger[0] <= bone && source.has(finger[0]))
         }
-        _ => matches!(bone, HumanBone::LeftEye | HumanBone::RightEye | HumanBone::Jaw) && !source.has(bone),
+        _ => matches!(bone, HumanBone::LeftEye | HumanBone::RightEye | HumanBone::Jaw) && !source.shows(bone),
     };
     let unknown = HumanBone::ALL.into_iter().filter(|&bone| is_unknown(bone));
     let left_alone: Vec<usize> = unknown.filter_map(|bone| target.nodes[bone as usize]).collect();
@@ -86,7 +94,8 @@ fn differs(values: &[f32], property: Property, rest: &Transform) -> bool {
 }
 
 fn face(clip: &Clip, from: &Character, onto: &Character, times: &Arc<[f32]>) -> Vec<Track> {
-    let shared = from.expressions().iter().filter(|expression| onto.expression(expression.name()).is_some());
+    let shared =
+        from.expressions().iter().filter(|one| one.kind != Kind::Unnamed && onto.expression(one.name()).is_some());
     let carrier = Carrier::new(shared, true);
     let takers: Vec<_> = carrier.0.iter().filter_map(|expression| onto.expression(expression.name())).collect();
     let rest = onto.scene().rest_weights();
@@ -101,9 +110,5 @@ fn face(clip: &Clip, from: &Character, onto: &Character, times: &Arc<[f32]>) -> 
         channels.iter_mut().for_each(|(node, values)| values.extend(&weights[*node]));
     }
     channels.retain(|(node, values)| values.chunks(rest[*node].len()).any(|frame| frame != rest[*node]));
-    channels.into_iter().map(|(node, values)| track(node, Property::Weights, times, values)).collect()
-}
-
-pub(crate) fn track(node: usize, property: Property, times: &Arc<[f32]>, values: Vec<f32>) -> Track {
-    Track { node, property, interpolation: Interpolation::Linear, times: times.clone(), values: values.into() }
+    channels.into_iter().map(|(node, values)| Track::linear(node, Property::Weights, times, values)).collect()
 }

@@ -1,0 +1,169 @@
+//! Writes a VRM animation: a clip as turns of the humanoid's bones from a T-pose, and weights of named expressions.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use serde_json::{Map, Value, json};
+use spring_rig::{Bone, Skeleton, Transform};
+
+use super::write::{Glb, check};
+use crate::clip::{Property, Track};
+use crate::error::Fault;
+use crate::face::Carrier;
+use crate::human::{BONES, Turns};
+use crate::retarget::key_times;
+use crate::{Character, Clip, HumanBone, HumanPose};
+
+pub(super) const EXTENSION: &str = "VRMC_vrm_animation";
+
+/// Metres. A character whose height is outside this range is in some other unit, and is written as an adult.
+const HEIGHTS: std::ops::Range<f32> = 0.3..3.0;
+const ADULT: f32 = 1.75;
+/// rad. A VRM whose limbs rest within this of straight keeps its own T-pose, which is the one that its apps go by.
+const NEARLY_STRAIGHT: f32 = 0.26;
+/// An expression that never has this much weight is rounding.
+const FAINT: f32 = 1e-5;
+
+pub(crate) fn write(character: &Character, clip: &Clip) -> Result<Vec<u8>, Fault> {
+    check(&character.scene().skeleton, clip)?;
+    let (times, mut rest) = (key_times(clip), character.scene().skeleton.rest_pose());
+    let sample = |&time: &f32| {
+        clip.sample(time, &mut rest);
+        character.to_human(&rest)
+    };
+    let poses: Vec<HumanPose> = times.iter().map(sample).collect();
+    let mut file = Draft { times, bones: Vec::new(), tracks: Vec::new(), extension: json!({ "specVersion": "1.0" }) };
+    file.add_body(character, &poses);
+    file.add_gaze(&poses);
+    file.add_expressions(character, clip);
+
+    let skeleton = Skeleton::new(file.bones).map_err(|cause| Fault::new("the T-pose", cause))?;
+    let clip = Clip::new(clip.name().to_owned(), file.tracks);
+    check(&skeleton, &clip)?;
+    let mut glb = Glb::of_skeleton(&skeleton);
+    glb.json["extensionsUsed"] = json!([EXTENSION]);
+    glb.json["extensions"] = json!({ EXTENSION: file.extension });
+    glb.add_animation(&clip, &skeleton);
+    glb.into_binary()
+}
+
+struct Draft {
+    times: Arc<[f32]>,
+    bones: Vec<Bone>,
+    tracks: Vec<Track>,
+    extension: Value,
+}
+
+impl Draft {
+    fn add_node(&mut self, name: &str, parent: Option<usize>, offset: Vec3) -> usize {
+        self.bones.push(Bone { name: name.to_owned(), parent, rest: Transform::at(offset.into()) });
+        self.bones.len() - 1
+    }
+
+    fn add_track<const N: usize>(&mut self, node: usize, property: Property, keys: impl Iterator<Item = [f32; N]>) {
+        self.tracks.push(Track::linear(node, property, &self.times, keys.flatten().collect()));
+    }
+
+    /// Every bone is keyed, even a still one, since a player leaves a bone with no keys as another animation had it.
+    fn add_body(&mut self, character: &Character, poses: &[HumanPose]) {
+        let (human, rest) = (character.human(), Rest::of(character));
+        let is_eye = |bone| matches!(bone, HumanBone::LeftEye | HumanBone::RightEye);
+        let is_written = |&bone: &HumanBone| bone == HumanBone::Spine || (human.has(bone) && !is_eye(bone));
+        let turns: Vec<Turns> = poses.iter().map(HumanPose::turns).collect();
+        let (mut nodes, mut map) = ([None; BONES], Map::new());
+        for bone in HumanBone::ALL.into_iter().filter(is_written) {
+            let parent = bone.toward_hips().skip(1).map(|above| above as usize).find(|&above| nodes[above].is_some());
+            let offset = rest.positions[bone as usize] - parent.map_or(Vec3::ZERO, |parent| rest.positions[parent]);
+            let node = self.add_node(bone.name(), parent.and_then(|parent| nodes[parent]), offset);
+            let local = |turns: &Turns| {
+                let turn = |bone: usize| turns[bone] * rest.to_t_pose[bone];
+                (parent.map_or(Quat::IDENTITY, turn).inverse() * turn(bone as usize)).to_array()
+            };
+            self.add_track(node, Property::Rotation, turns.iter().map(local));
+            nodes[bone as usize] = Some(node);
+            map.insert(bone.name().to_owned(), json!({ "node": node }));
+        }
+        let t_pose = &human.t_pose;
+        let hips = |(pose, turns): (&HumanPose, &Turns)| {
+            let seat = t_pose.seat() + Vec3::from(pose.hips) * t_pose.leg;
+            rest.place(seat + turns[0] * (t_pose.positions[0] - t_pose.seat())).to_array()
+        };
+        self.add_track(0, Property::Translation, poses.iter().zip(&turns).map(hips));
+        // With no toes, a marker tells a reader how long the foot is.
+        for side in (0..2).filter(|&side| !human.has(HumanBone::LeftToes.on(side))) {
+            let foot = HumanBone::LeftFoot.on(side);
+            self.add_node(&format!("{}End", foot.name()), nodes[foot as usize], t_pose.soles[side][1] * rest.scale);
+        }
+        self.extension["humanoid"] = json!({ "humanBones": map });
+    }
+
+    /// Eye bones are barred. Where they move, their mean is the gaze; otherwise the player keeps its own.
+    fn add_gaze(&mut self, poses: &[HumanPose]) {
+        let gaze = |pose: &HumanPose| {
+            let [left, right] = [HumanBone::LeftEye, HumanBone::RightEye].map(|eye| Quat::from_array(pose[eye]));
+            left.slerp(right, 0.5)
+        };
+        if poses.iter().any(|pose| gaze(pose).xyz().length() > 1e-4) {
+            let node = self.add_node("lookAt", None, Vec3::ZERO);
+            self.add_track(node, Property::Rotation, poses.iter().map(|pose| gaze(pose).to_array()));
+            self.extension["lookAt"] = json!({ "node": node });
+        }
+    }
+
+    /// Presets first, which every avatar knows. What they leave goes under the morph targets' own names.
+    fn add_expressions(&mut self, character: &Character, clip: &Clip) {
+        let allowed = character.expressions().iter().filter(|one| !(one.is_preset() && one.name().starts_with("look")));
+        let carrier = Carrier::new(allowed, false);
+        let frames: Vec<Vec<f32>> = carrier.play(clip, character.scene(), &self.times).collect();
+        for (place, expression) in carrier.0.iter().enumerate() {
+            let weights = || frames.iter().map(|frame| frame[place].clamp(0.0, 1.0));
+            if weights().any(|weight| weight > FAINT) {
+                // Players find a node by its name, which must be unlike any bone's.
+                let node = self.add_node(&format!("expression{place}"), None, Vec3::ZERO);
+                self.add_track(node, Property::Translation, weights().map(|weight| [weight, 0.0, 0.0]));
+                let kind = if expression.is_preset() { "preset" } else { "custom" };
+                self.extension["expressions"][kind][expression.name()] = json!({ "node": node });
+            }
+        }
+    }
+}
+
+/// The file's rest pose: in metres, facing +Z, and standing on the origin.
+struct Rest {
+    positions: [Vec3; BONES],
+    /// What takes each bone from this pose to the exact T-pose.
+    to_t_pose: Turns,
+    origin: Vec3,
+    scale: f32,
+}
+
+impl Rest {
+    fn of(character: &Character) -> Rest {
+        let (human, height) = (character.human(), character.rig().height());
+        let t_pose = &human.t_pose;
+        let is_straight = |bone: HumanBone| {
+            bone.is_finger() || t_pose.straightening[bone as usize].angle_between(Quat::IDENTITY) < NEARLY_STRAIGHT
+        };
+        let is_vrm = !character.scene().vrm_bones.is_empty();
+        let (positions, to_t_pose) = if is_vrm && HumanBone::ALL.into_iter().all(is_straight) {
+            let standing = &character.rig().definition().standing;
+            (HumanBone::ALL.map(|bone| human.position(standing, bone)), t_pose.straightening)
+        } else {
+            (t_pose.positions, [Quat::IDENTITY; BONES])
+        };
+        let scale = if HEIGHTS.contains(&height) { 1.0 } else { ADULT / height };
+        let mut rest = Rest { positions, to_t_pose, origin: positions[0].with_y(t_pose.floor), scale };
+        rest.positions = positions.map(|point| rest.place(point));
+        if !human.has(HumanBone::Spine) {
+            // VRM requires one.
+            let above = [HumanBone::Chest, HumanBone::Neck].into_iter().find(|&bone| human.has(bone));
+            let above = rest.positions[above.unwrap_or(HumanBone::Head) as usize];
+            rest.positions[HumanBone::Spine as usize] = rest.positions[0].midpoint(above);
+        }
+        rest
+    }
+
+    fn place(&self, point: Vec3) -> Vec3 {
+        (point - self.origin) * self.scale
+    }
+}
