@@ -56,3 +56,14 @@ pub(crate) fn quoted(text: &str) -> String {
     }
     format!("\"{shown}\"")
 }
+
+/// Names from a file, for a sentence: the first few, quoted, and how many more there are.
+pub(crate) fn listed(names: &[&str]) -> String {
+    const SHOWN: usize = 3;
+    let shown: Vec<String> = names.iter().take(SHOWN).map(|name| quoted(name)).collect();
+    match shown.split_last() {
+        _ if names.len() > SHOWN => format!("{} and {} more", shown.join(", "), names.len() - SHOWN),
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => shown.concat(),
+    }
+}

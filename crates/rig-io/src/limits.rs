@@ -10,6 +10,8 @@ pub(crate) const MIB: usize = 1 << 20;
 pub(crate) const MAX_FILE_BYTES: usize = 512 * MIB;
 /// A BVH file, or a glTF's JSON with its data URIs.
 pub(crate) const MAX_TEXT_BYTES: usize = 256 * MIB;
+/// A Second Life `.anim`. Its own limit is a quarter of one MiB.
+pub(crate) const MAX_ANIM_BYTES: usize = 16 * MIB;
 /// Only names are outside ASCII. Binary data is half so, and decodes a hundred times as slowly as text.
 const MAX_NON_ASCII_BYTES: usize = 4 * MIB;
 /// In all frames together: twenty minutes of 60 joints at 120 frames a second.

@@ -6,8 +6,8 @@ use spring_rig::Skeleton;
 
 use crate::disk::{self, Folder};
 use crate::error::Fault;
-use crate::limits::{MAX_FILE_BYTES, MAX_TEXT_BYTES};
-use crate::{Clip, Error, Image, Instance, Material, Mesh, Skin, bvh, gltf};
+use crate::limits::{MAX_ANIM_BYTES, MAX_FILE_BYTES, MAX_TEXT_BYTES};
+use crate::{Clip, Error, Image, Instance, Material, Mesh, Skin, bvh, gltf, second_life};
 
 /// The content of a glTF, GLB, VRM or BVH file, in the file's own units and axes.
 ///
@@ -55,6 +55,8 @@ pub enum Format {
     Vrm1,
     /// BVH, which states neither unit nor axes.
     Bvh,
+    /// A Second Life `.anim` or upload BVH, on that avatar's skeleton: metres, +Y is up, and it faces +Z.
+    SecondLife,
 }
 
 /// A BVH `End Site`.
@@ -68,7 +70,7 @@ pub struct EndSite {
 }
 
 impl Scene {
-    /// Reads a `.glb`, `.gltf`, `.vrm`, `.vrma` or `.bvh` file. A GLB is known by its content, whatever its name.
+    /// Reads a `.glb`, `.gltf`, `.vrm`, `.vrma`, `.bvh` or `.anim` file. A GLB is known by its content, whatever its name.
     ///
     /// The words `mannequin` and `chair` open the built-in ones.
     pub fn open(path: &Path) -> Result<Scene, Error> {
@@ -81,7 +83,11 @@ impl Scene {
             return gltf::read_binary(path, bytes.into(), Folder::NONE).map_err(|fault| fault.in_file(path));
         }
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let limit = if extension == "bvh" { MAX_TEXT_BYTES } else { MAX_FILE_BYTES };
+        let limit = match extension.as_str() {
+            "bvh" => MAX_TEXT_BYTES,
+            "anim" => MAX_ANIM_BYTES,
+            _ => MAX_FILE_BYTES,
+        };
         let bytes = disk::read(path, limit).map_err(|cause| Error::Read { file: path.to_owned(), cause })?;
         let folder = Folder::of(path, bytes.len());
         match extension.as_str() {
@@ -89,8 +95,12 @@ impl Scene {
             _ if bytes.starts_with(gltf::GLB_MAGIC) => gltf::read_binary(path, bytes.into(), folder),
             "glb" | "vrm" | "vrma" if !bytes.starts_with(b"{") => gltf::read_binary(path, bytes.into(), folder),
             "gltf" | "glb" | "vrm" | "vrma" => gltf::read_text(path, &bytes, folder),
-            "bvh" => bvh::read(path, &bytes),
-            _ => Err(Fault::new("file type", "only .glb, .gltf, .vrm, .vrma and .bvh are read; export it as .glb")),
+            "bvh" => bvh::read(path, &bytes).map(second_life::as_uploaded),
+            "anim" => second_life::read_anim(path, &bytes),
+            _ => Err(Fault::new(
+                "file type",
+                "only .glb, .gltf, .vrm, .vrma, .bvh and .anim are read; export it as .glb",
+            )),
         }
         .map_err(|fault| fault.in_file(path))
     }

@@ -1,8 +1,13 @@
-//! Reads BVH motion capture.
+//! Reads and writes BVH motion capture.
 
+pub(crate) mod euler;
+mod figure;
 mod hierarchy;
 mod motion;
+mod names;
 mod scanner;
+pub(crate) mod text;
+mod write;
 
 use std::path::Path;
 
@@ -12,6 +17,7 @@ use crate::error::Fault;
 use crate::limits::check_text;
 use crate::{Clip, Format, Scene};
 use scanner::Scanner;
+pub(crate) use write::write;
 
 pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Fault> {
     check_text(bytes, "BVH")?;

@@ -1,0 +1,137 @@
+//! A character's bones as BVH has them: one tree, with no rest rotation and no scale.
+//!
+//! The zero pose is the rest pose in scene space. A joint's rotation is how its bone has turned since then, so the
+//! armature's turn and scale end up in the offsets, and every joint is where the scene has it.
+
+use glam::{DMat3, DMat4, DQuat, DVec3, Quat, Vec3};
+use spring_rig::{Joint, Skeleton, Transform};
+
+use crate::{Character, Scene};
+
+/// A bone that is written.
+pub(super) struct Member {
+    /// `None` for a root that was added above several.
+    pub node: Option<usize>,
+    /// An earlier member.
+    pub parent: Option<usize>,
+    /// All the humanoid's joints are at or below it.
+    pub carries_body: bool,
+    /// Takes scene directions at rest into the bone's own.
+    unrest: DMat3,
+}
+
+pub(super) struct Figure<'a> {
+    skeleton: &'a Skeleton,
+    /// Every node, each directly followed by those below it.
+    order: Vec<usize>,
+    /// In the same order.
+    pub members: Vec<Member>,
+}
+
+impl<'a> Figure<'a> {
+    pub fn of(character: &'a Character) -> Figure<'a> {
+        let (scene, map) = (character.scene(), &character.rig().definition().map);
+        let (skeleton, bones) = (&scene.skeleton, scene.skeleton.bones());
+        let order = depth_first(skeleton);
+        let count_below = |marks: &[bool]| {
+            let mut counts: Vec<usize> = marks.iter().map(|&mark| mark.into()).collect();
+            for &node in order.iter().rev() {
+                bones[node].parent.into_iter().for_each(|parent| counts[parent] += counts[node]);
+            }
+            counts
+        };
+        let mut is_mapped = vec![false; bones.len()];
+        Joint::ALL.into_iter().filter_map(|joint| map[joint]).for_each(|node| is_mapped[node] = true);
+        let is_bone = find_bones(scene, &order, &is_mapped);
+        let (joints_below, bones_below) = (count_below(&is_mapped), count_below(&is_bone));
+        let [all_joints, all_bones] = [&is_mapped, &is_bone].map(|marks| marks.iter().filter(|&&mark| mark).count());
+
+        // Whatever lies above the lowest node that holds every bone is folded into it.
+        let top = order.iter().copied().rfind(|&node| bones_below[node] == all_bones);
+        let is_written = |node: usize| Some(node) == top || (1..all_bones).contains(&bones_below[node]);
+        let added_root = Member { node: None, parent: None, carries_body: true, unrest: DMat3::IDENTITY };
+        let members = top.is_none().then_some(added_root).into_iter().collect();
+        let mut figure = Figure { skeleton, order, members };
+        let rest = figure.scene_matrices(&skeleton.rest_pose());
+        let mut member_of = vec![None; bones.len()];
+        for &node in figure.order.iter().filter(|&&node| is_written(node)) {
+            member_of[node] = Some(figure.members.len());
+            figure.members.push(Member {
+                node: Some(node),
+                parent: bones[node].parent.map_or(top.is_none().then_some(0), |parent| member_of[parent]),
+                carries_body: joints_below[node] == all_joints,
+                unrest: inverse(DMat3::from_mat4(rest[node])).unwrap_or(DMat3::ZERO),
+            });
+        }
+        figure
+    }
+
+    /// Each member's position and rotation in its parent.
+    pub fn places(&self, pose: &[Transform]) -> Vec<(DVec3, DQuat)> {
+        let matrices = self.scene_matrices(pose);
+        let mut in_scene: Vec<(DVec3, DQuat)> = Vec::with_capacity(self.members.len());
+        let place = |member: &Member| {
+            let (origin, above) = member.parent.map_or((DVec3::ZERO, DQuat::IDENTITY), |parent| in_scene[parent]);
+            let matrix = member.node.map_or(DMat4::IDENTITY, |node| matrices[node]);
+            // A bone that is scaled to nothing faces no way of its own.
+            let turn = nearest_rotation(DMat3::from_mat4(matrix) * member.unrest).unwrap_or(above);
+            let position = matrix.w_axis.truncate();
+            in_scene.push((position, turn));
+            (above.inverse() * (position - origin), above.inverse() * turn)
+        };
+        self.members.iter().map(place).collect()
+    }
+
+    /// In double precision, so that rounding far from the origin is not taken for a bone that stretches.
+    pub fn scene_matrices(&self, pose: &[Transform]) -> Vec<DMat4> {
+        let mut matrices = vec![DMat4::IDENTITY; pose.len()];
+        for &node in &self.order {
+            let Transform { translation, rotation, scale } = pose[node];
+            let [translation, scale] = [translation, scale].map(|part| Vec3::from(part).as_dvec3());
+            let rotation = Quat::from_array(rotation).as_dquat().normalize();
+            let local = DMat4::from_scale_rotation_translation(scale, rotation, translation);
+            matrices[node] = self.skeleton.bones()[node].parent.map_or(local, |parent| matrices[parent] * local);
+        }
+        matrices
+    }
+}
+
+fn depth_first(skeleton: &Skeleton) -> Vec<usize> {
+    let (mut children, mut pending) = (vec![Vec::new(); skeleton.bones().len()], Vec::new());
+    for (node, bone) in skeleton.bones().iter().enumerate().rev() {
+        bone.parent.map_or(&mut pending, |parent| &mut children[parent]).push(node);
+    }
+    let next = || pending.pop().inspect(|&node| pending.append(&mut children[node]));
+    std::iter::from_fn(next).collect()
+}
+
+/// The nodes that are bones, as against meshes, cameras and scenery: the humanoid's joints, the joints of skins, and
+/// whatever hangs from those and carries no mesh. In a file with no mesh, all are.
+fn find_bones(scene: &Scene, order: &[usize], is_mapped: &[bool]) -> Vec<bool> {
+    let mut is_bone: Vec<bool> = is_mapped.iter().map(|&mapped| mapped || scene.instances.is_empty()).collect();
+    scene.skins.iter().flat_map(|skin| &skin.joints).for_each(|&node| is_bone[node] = true);
+    let mut has_mesh = vec![false; is_bone.len()];
+    scene.instances.iter().for_each(|instance| has_mesh[instance.node] = true);
+    for &node in order {
+        is_bone[node] |= !has_mesh[node] && scene.skeleton.bones()[node].parent.is_some_and(|parent| is_bone[parent]);
+    }
+    is_bone
+}
+
+fn inverse(matrix: DMat3) -> Option<DMat3> {
+    matrix.determinant().is_normal().then(|| matrix.inverse())
+}
+
+/// The rotation of the polar decomposition, by Newton's iteration.
+fn nearest_rotation(mut matrix: DMat3) -> Option<DQuat> {
+    /// The error is squared in each step; a stretch of a million to one takes about ten.
+    const MOST_STEPS: usize = 24;
+    for _ in 0..MOST_STEPS {
+        let unscaled = matrix / matrix.determinant().cbrt();
+        matrix = (unscaled + inverse(unscaled)?.transpose()) / 2.0;
+        if matrix.abs_diff_eq(unscaled, 1e-5) {
+            return Some(DQuat::from_mat3(&matrix).normalize());
+        }
+    }
+    None
+}

@@ -1,0 +1,120 @@
+//! What a Second Life animation says beyond its motion.
+
+/// How Second Life plays an animation. An upload BVH holds only `parts`; its upload dialog asks for the rest.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SecondLife {
+    /// The parts that the animation takes over. The others are left to whatever else is playing.
+    pub parts: Vec<AvatarPart>,
+    /// From 0 to [`SecondLife::HIGHEST_PRIORITY`]. At each joint, the animation with the highest wins.
+    pub priority: u8,
+    /// Whether it repeats from `loop_in` to `loop_out` until it is stopped.
+    pub looped: bool,
+    /// Seconds.
+    pub loop_in: f32,
+    /// Seconds. `None` is the end.
+    pub loop_out: Option<f32>,
+    /// Seconds taken to blend in.
+    pub ease_in: f32,
+    /// Seconds taken to blend out.
+    pub ease_out: f32,
+    /// The shape of the classic avatar's hands: an index into [`SecondLife::HAND_POSES`].
+    pub hand_pose: usize,
+}
+
+impl SecondLife {
+    /// Of a `.anim`.
+    pub const HIGHEST_PRIORITY: u8 = 6;
+
+    /// The hand poses, in Second Life's order.
+    pub const HAND_POSES: &[&str] = &[
+        "spread",
+        "relaxed",
+        "point",
+        "fist",
+        "relaxed-left",
+        "point-left",
+        "fist-left",
+        "relaxed-right",
+        "point-right",
+        "fist-right",
+        "salute-right",
+        "typing",
+        "peace-right",
+        "palm-right",
+    ];
+}
+
+/// The upload dialog's defaults, but for the priority: at its 2, most standing animations would win.
+impl Default for SecondLife {
+    fn default() -> SecondLife {
+        SecondLife {
+            parts: AvatarPart::ALL.to_vec(),
+            priority: 4,
+            looped: false,
+            loop_in: 0.0,
+            loop_out: None,
+            ease_in: 0.3,
+            ease_out: 0.3,
+            hand_pose: 1,
+        }
+    }
+}
+
+/// Joints of the Second Life avatar that are written, or left out, together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AvatarPart {
+    /// Where the whole body is, and which way it faces.
+    Hips,
+    /// The torso and the chest.
+    Spine,
+    /// With the neck.
+    Head,
+    /// From the collar to the wrist.
+    LeftArm,
+    /// From the collar to the wrist.
+    RightArm,
+    /// Written only if the clip poses them.
+    LeftFingers,
+    /// Written only if the clip poses them.
+    RightFingers,
+    /// From the hip to the ankle.
+    LeftLeg,
+    /// From the hip to the ankle.
+    RightLeg,
+}
+
+impl AvatarPart {
+    /// Every part.
+    pub const ALL: &[AvatarPart] = &[
+        Self::Hips,
+        Self::Spine,
+        Self::Head,
+        Self::LeftArm,
+        Self::RightArm,
+        Self::LeftFingers,
+        Self::RightFingers,
+        Self::LeftLeg,
+        Self::RightLeg,
+    ];
+
+    /// The name used in commands, such as `left-arm`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hips => "hips",
+            Self::Spine => "spine",
+            Self::Head => "head",
+            Self::LeftArm => "left-arm",
+            Self::RightArm => "right-arm",
+            Self::LeftFingers => "left-fingers",
+            Self::RightFingers => "right-fingers",
+            Self::LeftLeg => "left-leg",
+            Self::RightLeg => "right-leg",
+        }
+    }
+
+    pub(super) fn is_fingers(self) -> bool {
+        matches!(self, Self::LeftFingers | Self::RightFingers)
+    }
+}

@@ -1,0 +1,45 @@
+//! How a `.anim` holds numbers: each in 16 bits, spread over a range.
+
+use glam::{Quat, Vec3};
+
+use super::avatar::{from_avatar_space, to_avatar_space};
+use super::motion::degrees_between;
+
+/// Metres, either way on each axis.
+pub(super) const FURTHEST: f32 = 5.0;
+pub(super) const STEPS: f32 = u16::MAX as f32;
+
+pub(super) fn unpack_position(packed: [u16; 3]) -> Vec3 {
+    from_avatar_space(unpack(packed, FURTHEST))
+}
+
+pub(super) fn pack_position(position: Vec3) -> [u16; 3] {
+    pack(to_avatar_space(position), FURTHEST, f32::round)
+}
+
+/// `w` is not stored, and is taken to be positive.
+pub(super) fn unpack_rotation(packed: [u16; 3]) -> Quat {
+    let xyz = from_avatar_space(unpack(packed, 1.0));
+    Quat::from_vec4(xyz.extend((1.0 - xyz.length_squared()).max(0.0).sqrt())).normalize()
+}
+
+/// Near a half turn, `w` is the root of a tiny difference, and one step in the other three moves it by nearly a
+/// degree. So each is tried rounded down and up, and the set that unpacks best is taken.
+pub(super) fn pack_rotation(rotation: Quat) -> [u16; 3] {
+    let xyz = to_avatar_space(if rotation.w < 0.0 { -rotation.xyz() } else { rotation.xyz() });
+    let low = pack(xyz, 1.0, f32::floor);
+    let corner = |corner: u16| [0, 1, 2].map(|axis| low[axis].saturating_add(corner >> axis & 1));
+    let scored = (0..8).map(corner).map(|packed| (degrees_between(unpack_rotation(packed), rotation), packed));
+    scored.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(low, |(_, packed)| packed)
+}
+
+/// The cast clamps.
+fn pack(vector: Vec3, most: f32, round: fn(f32) -> f32) -> [u16; 3] {
+    vector.to_array().map(|value| round((value + most) / (2.0 * most) * STEPS) as u16)
+}
+
+/// Zero lies between two steps, and both stand for it.
+fn unpack(packed: [u16; 3], most: f32) -> Vec3 {
+    let step = 2.0 * most / STEPS;
+    packed.map(|steps| f32::from(steps) * step - most).map(|value| if value.abs() < step { 0.0 } else { value }).into()
+}

@@ -1,0 +1,197 @@
+//! Reads Second Life's `.anim`, as the avatar with one clip.
+
+use std::path::Path;
+
+use glam::{EulerRot, Quat, Vec3};
+
+use super::avatar::{self, JOINTS, PELVIS, from_avatar_space};
+use super::packing::{self, FURTHEST, STEPS};
+use crate::Scene;
+use crate::clip::{Interpolation, Property, Track};
+use crate::error::{Fault, listed};
+
+/// Seconds. Second Life stops at 60, but other grids take more.
+const LONGEST: f32 = 3600.0;
+/// Second Life's own limit.
+const MOST_JOINTS: u32 = 216;
+/// With more, Second Life ignores them all.
+const MOST_CONSTRAINTS: i32 = 10;
+const CONSTRAINT_BYTES: usize = 86;
+
+pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Fault> {
+    let mut reader = Reader { bytes, at: 0, field_at: 0 };
+    let header = reader.header()?;
+    let (mut tracks, mut others) = (Vec::<Track>::new(), Vec::new());
+    for _ in 0..header.joints {
+        let name = reader.text("a joint's name")?;
+        reader.take::<4>("a joint's priority")?;
+        let rotations = reader.keys(&header, "rotation", packing::unpack_rotation, old_rotation)?;
+        let positions = reader.keys(&header, "position", packing::unpack_position, old_position)?;
+        let Some(joint) = avatar::find(&name) else {
+            others.push(name);
+            continue;
+        };
+        // The pelvis is displaced, and any other joint is placed.
+        let origin = if joint == PELVIS { JOINTS[PELVIS].offset } else { Vec3::ZERO };
+        tracks.retain(|track| track.node != joint);
+        tracks.extend(track(joint, Property::Rotation, rotations, |rotation| rotation.to_array()));
+        tracks.extend(track(joint, Property::Translation, positions, |position| (origin + position).to_array()));
+    }
+    let constraints = reader.constraints()?;
+    hold_until(&mut tracks, header.duration);
+
+    let mut scene = avatar::playing(file, tracks);
+    scene.warnings.extend(left_out(&others.iter().map(String::as_str).collect::<Vec<_>>()));
+    if constraints > 0 {
+        scene.warnings.push("Its constraints, which pin a limb to the ground or the body, are not played.".into());
+    }
+    Ok(scene)
+}
+
+/// The warning for joints that move in a file, and that our avatar lacks.
+pub(super) fn left_out(names: &[&str]) -> Option<String> {
+    (!names.is_empty()).then(|| format!("Only the body and the fingers are played, and not {}.", listed(names)))
+}
+
+/// Of keys at the same time, the last counts.
+fn track<T, const N: usize>(
+    node: usize,
+    property: Property,
+    mut keys: Vec<(f32, T)>,
+    numbers: impl Fn(&T) -> [f32; N],
+) -> Option<Track> {
+    keys.reverse();
+    keys.sort_by(|a, b| a.0.total_cmp(&b.0));
+    keys.dedup_by_key(|key| key.0);
+    let (times, values) =
+        (keys.iter().map(|key| key.0).collect(), keys.iter().flat_map(|key| numbers(&key.1)).collect());
+    (!keys.is_empty()).then_some(Track { node, property, interpolation: Interpolation::Linear, times, values })
+}
+
+/// A clip ends at its last key, and the file's last may come before the file's end.
+fn hold_until(tracks: &mut Vec<Track>, duration: f32) {
+    if tracks.is_empty() {
+        tracks.extend(track(PELVIS, Property::Rotation, vec![(0.0, Quat::IDENTITY)], |rotation| rotation.to_array()));
+    }
+    let first = &mut tracks[0];
+    if first.times.last().is_some_and(|&last| last < duration) {
+        let last_value = &first.values[first.values.len() - first.values.len() / first.times.len()..];
+        first.values = [&first.values, last_value].concat().into();
+        first.times = [&first.times[..], &[duration]].concat().into();
+    }
+}
+
+fn old_rotation(degrees: Vec3) -> Quat {
+    let [x, y, z] = degrees.to_array().map(|angle| (angle % 360.0).to_radians());
+    let rotation = Quat::from_euler(EulerRot::XYZ, x, y, z);
+    Quat::from_vec4(from_avatar_space(rotation.xyz()).extend(rotation.w))
+}
+
+fn old_position(metres: Vec3) -> Vec3 {
+    from_avatar_space(metres.clamp(Vec3::splat(-FURTHEST), Vec3::splat(FURTHEST)))
+}
+
+struct Header {
+    /// Version 0.1, whose keys are floats.
+    is_old: bool,
+    duration: f32,
+    joints: u32,
+}
+
+struct Reader<'a> {
+    bytes: &'a [u8],
+    at: usize,
+    /// Where the field that was last asked for starts.
+    field_at: usize,
+}
+
+impl Reader<'_> {
+    fn header(&mut self) -> Result<Header, Fault> {
+        let is_old = match self.take("the version")? {
+            [1, 0, 0, 0] => false,
+            [0, 0, 1, 0] => true,
+            _ if self.bytes.starts_with(b"%YAML") => {
+                return Err(self.fault("this is a Unity clip, and only Second Life's .anim is read; export it as .glb"));
+            }
+            _ => return Err(self.fault("this is not a Second Life animation of version 1.0 or 0.1")),
+        };
+        self.take::<4>("the priority")?;
+        let duration = self.float("the duration")?;
+        if !(0.0..=LONGEST).contains(&duration) {
+            return Err(self.fault(format!("the duration is {duration:?} s, and must be from 0 to {LONGEST}")));
+        }
+        self.text("the emote")?;
+        self.float("the loop's start")?;
+        self.float("the loop's end")?;
+        self.take::<4>("the loop flag")?;
+        self.float("the time to ease in")?;
+        self.float("the time to ease out")?;
+        self.take::<4>("the hand pose")?;
+        let joints = u32::from_le_bytes(self.take("the number of joints")?);
+        if !(1..=MOST_JOINTS).contains(&joints) {
+            return Err(self.fault(format!("there are {joints} joints, and there must be 1 to {MOST_JOINTS}")));
+        }
+        Ok(Header { is_old, duration: duration.abs(), joints })
+    }
+
+    fn keys<T>(
+        &mut self,
+        header: &Header,
+        kind: &str,
+        unpack: fn([u16; 3]) -> T,
+        old: fn(Vec3) -> T,
+    ) -> Result<Vec<(f32, T)>, Fault> {
+        let count = i32::from_le_bytes(self.take(&format!("the number of {kind} keys"))?);
+        let room = (self.bytes.len() - self.at) / if header.is_old { 16 } else { 8 };
+        if count < 0 || count as usize > room {
+            return Err(self.fault(format!(
+                "a joint has {count} {kind} keys, but the file has room for {room}: it is cut short or damaged"
+            )));
+        }
+        let key = |_| {
+            if header.is_old {
+                let [time, x, y, z] = [(); 4].map(|()| self.float("a key"));
+                return Ok((time?.clamp(0.0, header.duration).abs(), old(Vec3::new(x?, y?, z?))));
+            }
+            let [time, x, y, z] = [(); 4].map(|()| self.take("a key").map(u16::from_le_bytes));
+            Ok((f32::from(time?) / STEPS * header.duration, unpack([x?, y?, z?])))
+        };
+        (0..count).map(key).collect()
+    }
+
+    /// Passes them, and returns how many there are.
+    fn constraints(&mut self) -> Result<i32, Fault> {
+        let count = i32::from_le_bytes(self.take("the number of constraints")?);
+        let count = if (0..=MOST_CONSTRAINTS).contains(&count) { count } else { 0 };
+        (0..count).try_for_each(|_| self.take::<CONSTRAINT_BYTES>("a constraint").map(|_| ()))?;
+        Ok(count)
+    }
+
+    fn take<const N: usize>(&mut self, what: &str) -> Result<[u8; N], Fault> {
+        self.field_at = self.at;
+        let field = self.bytes[self.at..].first_chunk().ok_or_else(|| self.cut_short(what))?;
+        self.at += N;
+        Ok(*field)
+    }
+
+    fn float(&mut self, what: &str) -> Result<f32, Fault> {
+        let number = f32::from_le_bytes(self.take(what)?);
+        if number.is_finite() { Ok(number) } else { Err(self.fault(format!("{what} is not a finite number"))) }
+    }
+
+    fn text(&mut self, what: &str) -> Result<String, Fault> {
+        self.field_at = self.at;
+        let rest = &self.bytes[self.at..];
+        let length = rest.iter().position(|&byte| byte == 0).ok_or_else(|| self.cut_short(what))?;
+        self.at += length + 1;
+        Ok(String::from_utf8_lossy(&rest[..length]).into_owned())
+    }
+
+    fn cut_short(&self, what: &str) -> Fault {
+        self.fault(format!("the file ends within {what}: it is cut short"))
+    }
+
+    fn fault(&self, cause: impl ToString) -> Fault {
+        Fault::new(format!("byte {}", self.field_at), cause)
+    }
+}

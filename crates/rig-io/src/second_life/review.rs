@@ -1,0 +1,138 @@
+//! What Second Life would refuse, and what it would drop or change without a word.
+
+use glam::Quat;
+use spring_rig::Joint;
+
+use super::avatar::JOINTS;
+use super::motion::{Motion, degrees_between};
+use super::packing::FURTHEST;
+use super::{LONGEST, SecondLife};
+use crate::clip::{Property, unit};
+use crate::error::{Fault, listed};
+use crate::export::Frames;
+use crate::{Character, Clip, ExportFormat};
+
+/// Degrees. A smaller turn is not missed.
+const NOTICEABLE_TURN: f32 = 3.0;
+/// Metres.
+const NOTICEABLE_SHIFT: f32 = 0.03;
+/// The highest that the upload dialog for BVH offers.
+const HIGHEST_UPLOAD_PRIORITY: u8 = 4;
+
+/// Refuses what can be told before any frame is sampled.
+pub(super) fn check(frames: &Frames, options: &SecondLife) -> Result<(), Fault> {
+    let refuse = |cause: String| Err(Fault::new("Second Life would refuse it", cause));
+    let duration = (frames.count() - 1).max(1) as f64 / frames.fps();
+    let times = [options.ease_in, options.ease_out, options.loop_in, options.loop_out.unwrap_or(0.0)];
+    let loop_out = options.loop_out.unwrap_or(f32::INFINITY).min(duration as f32);
+    if duration as f32 > LONGEST {
+        refuse(format!("it lasts {duration:.2} s, and the limit is {LONGEST} s"))
+    } else if options.priority > SecondLife::HIGHEST_PRIORITY {
+        refuse(format!("the priority is {}, and the highest is {}", options.priority, SecondLife::HIGHEST_PRIORITY))
+    } else if options.hand_pose >= SecondLife::HAND_POSES.len() {
+        refuse(format!("there is no hand pose {}", options.hand_pose))
+    } else if !times.iter().all(|time| (0.0..=LONGEST).contains(time)) {
+        refuse(format!("ease and loop times must be from 0 to {LONGEST} s"))
+    } else if options.looped && options.loop_in > loop_out {
+        refuse(format!("the loop starts at {} s, after its end at {loop_out:.2} s", options.loop_in))
+    } else {
+        Ok(())
+    }
+}
+
+pub(super) fn check_motion(motion: &Motion) -> Result<(), Fault> {
+    let cause = "it moves no joint; choose a part of the body (fingers count only if the clip poses them)";
+    motion.written().next().map(|_| ()).ok_or_else(|| Fault::new("Second Life would refuse it", cause))
+}
+
+/// The times to ease in and out. As the uploader does, they are shrunk to fit an animation that does not loop.
+pub(super) fn eases(options: &SecondLife, duration: f32) -> [f32; 2] {
+    let both = options.ease_in + options.ease_out;
+    let factor = if options.looped || both <= duration { 1.0 } else { duration / both };
+    [options.ease_in * factor, options.ease_out * factor]
+}
+
+pub(super) fn warnings(
+    character: &Character,
+    clip: &Clip,
+    motion: &Motion,
+    format: ExportFormat,
+    options: &SecondLife,
+) -> Vec<String> {
+    let dialog = (format == ExportFormat::SecondLifeBvh).then(|| left_to_the_dialog(options)).flatten();
+    let all = [far_hips(motion), other_bones(character, clip), face(character, clip), timing(motion, options), dialog];
+    all.into_iter().flatten().collect()
+}
+
+fn far_hips(motion: &Motion) -> Option<String> {
+    let frame = motion.written_hips()?.iter().position(|hips| hips.abs().max_element() > FURTHEST)?;
+    let time = frame as f64 / motion.fps;
+    Some(format!(
+        "At {time:.2} s the hips are over {FURTHEST} m from where the avatar stands, and Second Life stops them there."
+    ))
+}
+
+/// Bones that turn skin, and are neither the body's, nor between its joints, nor in a hand.
+fn other_bones(character: &Character, clip: &Clip) -> Option<String> {
+    let (scene, map) = (character.scene(), &character.rig().definition().map);
+    let bones = scene.skeleton.bones();
+    let lineage = |node: Option<usize>| std::iter::successors(node, |&below| bones[below].parent);
+    let mut is_lost = vec![scene.skins.is_empty(); bones.len()];
+    scene.skins.iter().flat_map(|skin| &skin.joints).for_each(|&node| is_lost[node] = true);
+    Joint::ALL.into_iter().flat_map(|joint| lineage(map[joint])).for_each(|node| is_lost[node] = false);
+    let wrists = [map[Joint::LeftWrist], map[Joint::RightWrist]];
+    let lost = clip.tracks.iter().filter(|track| {
+        let rest = || Quat::from_array(bones[track.node].rest.rotation).normalize();
+        let (per_key, width) = (track.interpolation.values_per_key(), 4);
+        let mut keys = track.values.chunks_exact(width).skip(per_key / 2).step_by(per_key);
+        track.property == Property::Rotation
+            && is_lost.get(track.node) == Some(&true)
+            && !lineage(Some(track.node)).any(|node| wrists.contains(&Some(node)))
+            && keys.any(|key| degrees_between(unit(key), rest()) > NOTICEABLE_TURN)
+    });
+    let names: Vec<&str> = lost.map(|track| bones[track.node].name.as_str()).collect();
+    (!names.is_empty()).then(|| {
+        format!("Only the body and the fingers go to Second Life, so the motion of {} is left out.", listed(&names))
+    })
+}
+
+fn face(character: &Character, clip: &Clip) -> Option<String> {
+    let rest = character.scene().rest_weights();
+    let differs = |track: &&crate::clip::Track| {
+        rest.get(track.node)
+            .is_some_and(|rest| track.values.iter().zip(rest.iter().cycle()).any(|(key, rest)| key != rest))
+    };
+    let mut moving = clip.tracks.iter().filter(|track| track.property == Property::Weights).filter(differs);
+    moving.next().map(|_| "Second Life's animations hold no face weights, so those are left out.".into())
+}
+
+fn timing(motion: &Motion, options: &SecondLife) -> Option<String> {
+    let duration = motion.duration();
+    if !options.looped {
+        let [ease_in, ease_out] = eases(options, duration);
+        return (options.ease_in + options.ease_out > duration).then(|| {
+            format!(
+                "It lasts {duration:.2} s, so easing in and out shrinks to {ease_in:.2} s and {ease_out:.2} s. \
+                 To hold a pose, loop it."
+            )
+        });
+    }
+    let frame = |time: f32| ((f64::from(time) * motion.fps).round() as usize).min(motion.hips.len() - 1);
+    let (start, end) = (frame(options.loop_in), frame(options.loop_out.unwrap_or(duration)));
+    let shift = motion.written_hips().map_or(0.0, |hips| hips[start].distance(hips[end]));
+    let turns = motion.written().map(|(joint, curve)| (joint, degrees_between(curve[start], curve[end])));
+    let (joint, turn) = turns.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let jump = if shift > NOTICEABLE_SHIFT {
+        format!("the hips jump by {shift:.2} m")
+    } else {
+        format!("{} jumps by {turn:.0}°", JOINTS[joint].name)
+    };
+    (shift > NOTICEABLE_SHIFT || turn > NOTICEABLE_TURN)
+        .then(|| format!("The loop does not close: at each lap, {jump}."))
+}
+
+fn left_to_the_dialog(options: &SecondLife) -> Option<String> {
+    let is_set = *options != SecondLife { parts: options.parts.clone(), ..SecondLife::default() };
+    let ceiling = if options.priority > HIGHEST_UPLOAD_PRIORITY { ", where the priority goes up to 4" } else { "" };
+    is_set.then(|| format!("A BVH holds no priority, loop, ease or hand pose. Set them in the upload dialog{ceiling}."))
+}
