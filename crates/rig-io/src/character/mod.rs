@@ -62,7 +62,8 @@ impl Character {
     }
 
     /// The node of one of the humanoid's bones, if the character has it. Fingers, toes, eyes, the jaw and the upper
-    /// chest come from a VRM's own map, or else from names and shape.
+    /// chest come from a VRM's own map, or else from names and shape. Where the puppet's chest is the top of a long
+    /// spine, it is the upper chest here.
     pub fn bone(&self, bone: HumanBone) -> Option<usize> {
         self.human.nodes[bone as usize]
     }

@@ -73,7 +73,8 @@ fn chain_to(tree: &Tree, last: usize, belongs: impl Fn(usize) -> bool) -> Chain 
 
 /// The chain without its end marker, and without what lies inside the palm.
 fn phalanges(tree: &Tree, hand: usize, chain: &[usize], is_thumb: bool) -> Chain {
-    let mut chain: Chain = chain.iter().copied().filter(|&node| !tree.is_end(node)).collect();
+    let is_bone = |&node: &usize| !tree.is_end(node) && !tree.is_spacer(node);
+    let mut chain: Chain = chain.iter().copied().filter(is_bone).collect();
     if let [first, second, _, ..] = chain[..] {
         // A bone of the palm is longer than the way to it from the wrist. A thumb's first bone is one, and counts.
         let share = if is_thumb { 0.1 } else { 1.0 };

@@ -41,7 +41,18 @@ pub(super) fn find(tree: &Tree) -> Nodes {
         }
     }
     found.into_iter().for_each(|(bone, node)| offer(&mut nodes, bone, node));
+    use_whole_spine(tree, &mut nodes);
     nodes
+}
+
+/// Where the puppet's chest is the top of a spine of three or more, it is the upper chest and a lower bone the chest.
+fn use_whole_spine(tree: &Tree, nodes: &mut Nodes) {
+    let [Some(spine), Some(top), None] = [Spine, Chest, UpperChest].map(|bone| nodes[bone as usize]) else { return };
+    let chain = tree.between(spine, top);
+    let is_stated = !tree.scene.vrm_bones.is_empty();
+    if let Some(&middle) = chain.get(chain.len() / 2).filter(|&&node| !is_stated && !nodes.contains(&Some(node))) {
+        (nodes[Chest as usize], nodes[UpperChest as usize]) = (Some(middle), Some(top));
+    }
 }
 
 /// A VRM's own map, parents first. Version 0.x names each bone of the thumb as 1.0 names the next.
@@ -70,16 +81,16 @@ fn upper_spine(tree: &Tree, nodes: &Nodes) -> Vec<usize> {
 
 /// The eyes and the jaw, by name. Where an eye is tells its side.
 fn face(tree: &Tree, nodes: &Nodes) -> Vec<(HumanBone, usize)> {
-    const NEAR_EYE: [&str; 9] = ["lid", "brow", "lash", "eyes", "target", "aim", "glass", "light", "__"];
+    const NEAR_EYE: [&str; 8] = ["lid", "brow", "lash", "eyes", "target", "aim", "glass", "light"];
     let Some(head) = nodes[Head as usize] else { return Vec::new() };
     let role = |node: usize| {
         let (name, left) = (tree.name(node), tree.positions[node].x - tree.positions[head].x);
         let is_eye = (name.contains("eye") || name == "左目" || name == "右目")
             && !NEAR_EYE.iter().any(|word| name.contains(word))
             && left.abs() > 0.003 * tree.rig.height();
-        let is_jaw = name.contains("jaw") && !["upper", "__"].iter().any(|word| name.contains(word));
+        let is_jaw = name.contains("jaw") && !name.contains("upper");
         let bone = if is_eye { Some(LeftEye.on(usize::from(left < 0.0))) } else { is_jaw.then_some(Jaw) };
-        bone.filter(|_| !tree.is_end(node)).map(|bone| (bone, node))
+        bone.filter(|_| !tree.is_end(node) && !tree.is_spacer(node)).map(|bone| (bone, node))
     };
     let mut found: Vec<_> = tree.below(head).into_iter().filter_map(role).collect();
     found.sort_by_key(|&(bone, _)| bone);

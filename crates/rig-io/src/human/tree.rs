@@ -51,6 +51,11 @@ impl<'a> Tree<'a> {
         self.children[node].is_empty() && ["end", "tip", "nub", "leaf", "先"].iter().any(|word| name.contains(word))
     }
 
+    /// Whether a node only bridges a gap between two bones, as in MakeHuman's BVH files.
+    pub fn is_spacer(&self, node: usize) -> bool {
+        self.name(node).starts_with("__")
+    }
+
     /// All that a node carries, the nearest first.
     pub fn below(&self, node: usize) -> Vec<usize> {
         let (mut below, mut next) = (self.children[node].clone(), 0);
