@@ -1,15 +1,15 @@
 //! A script's actions, turned into drives on a puppet as time goes by.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DMat3, DQuat, DVec3, Vec3};
 use spring_rig::{Ball, Drag, DriveError, Joint, Knob, Puppet, Rig, Transform};
 
 use crate::error::Fault;
-use crate::script::{Action, DragPoint, Target, TurnPoint};
+use crate::script::{Action, DragPoint, Target};
 
 /// Metres. Lengths on body axes are those of a body this tall.
-const STANDARD_HEIGHT: f64 = 1.75;
+pub(crate) const STANDARD_HEIGHT: f64 = 1.75;
 /// Hertz. Starts and ends are rounded to about a millisecond: finer than anybody can see, and coarse enough that
 /// 0.167 is frame 10 at 60 fps, and that no step is only a rounding error long.
 const LEAST_TICK_RATE: f64 = 480.0;
@@ -69,61 +69,84 @@ impl Part {
     }
 }
 
-/// An action that has taken hold.
-struct Hold<'a> {
-    /// Its place in the script.
-    action: usize,
-    /// The last tick at which it holds.
-    end: u64,
-    grip: Grip<'a>,
-}
-
-enum Grip<'a> {
-    Drag(Drag, &'a [DragPoint]),
-    Pin(Ball, [f32; 3]),
-    Turn(Knob, &'a [TurnPoint]),
-}
-
-/// Works the puppet's drives. Around each step: [`change_holds`](Self::change_holds), then [`aim`](Self::aim).
-pub(crate) struct Drives<'a> {
-    rig: &'a Rig,
-    actions: &'a [Action],
-    clock: Clock,
-    /// From body axes to scene axes.
-    axes: DMat3,
-    /// The actions yet to start, the next one last.
-    waiting: Vec<usize>,
+/// When a script's actions start and end. It is kept apart from [`Drives`], so that a checkpoint need not copy it.
+pub(crate) struct Schedule {
+    pub clock: Clock,
+    /// The tick at which each action starts, and its place in the script, in order.
+    starts: Vec<(u64, usize)>,
     /// The ticks at which an action starts or ends.
     changes: BTreeSet<u64>,
-    /// In the order in which they took hold.
-    holds: Vec<Hold<'a>>,
-    /// For each part, the holds on it as indices into `holds`, the latest last. An ended hold leaves once on top.
-    claims: [Vec<usize>; Part::COUNT],
 }
 
-impl<'a> Drives<'a> {
-    pub fn new(rig: &'a Rig, actions: &'a [Action], clock: Clock) -> Drives<'a> {
-        let mut waiting: Vec<usize> = (0..actions.len()).collect();
-        waiting.sort_by_key(|&index| std::cmp::Reverse((clock.tick(actions[index].start()), index)));
-        let changes = actions.iter().map(|action| clock.tick(action.start())).collect();
-        let axes = DMat3::from_cols_array_2d(&rig.axes().map(|axis| axis.map(f64::from)));
-        let claims = std::array::from_fn(|_| Vec::new());
-        Drives { rig, actions, clock, axes, waiting, changes, holds: Vec::new(), claims }
+impl Schedule {
+    pub fn new(actions: &[Action], clock: Clock) -> Schedule {
+        let mut starts: Vec<_> = actions.iter().map(|action| clock.tick(action.start())).zip(0..).collect();
+        starts.sort_unstable();
+        let changes = actions.iter().flat_map(|action| [clock.tick(action.start()), end(action, clock)]).collect();
+        Schedule { clock, starts, changes }
     }
 
     /// The first tick after `now` at which an action starts or ends.
     pub fn next_change(&self, now: u64) -> u64 {
         self.changes.range(now + 1..).next().copied().unwrap_or(u64::MAX)
     }
+}
+
+/// The last tick at which an action holds. However brief, a hold lasts one tick.
+fn end(action: &Action, clock: Clock) -> u64 {
+    action.until().map_or(u64::MAX, |until| clock.tick(until).max(clock.tick(action.start()) + 1))
+}
+
+/// An action that has taken hold.
+#[derive(Clone, Copy)]
+struct Hold {
+    /// Its place in the schedule.
+    turn: usize,
+    end: u64,
+    grip: Grip,
+}
+
+#[derive(Clone, Copy)]
+enum Grip {
+    Drag(Drag),
+    Pin(Ball, [f32; 3]),
+    Turn(Knob),
+}
+
+/// Works the puppet's drives. Around each step: [`change_holds`](Self::change_holds), then [`aim`](Self::aim).
+#[derive(Clone)]
+pub(crate) struct Drives {
+    /// How many of the schedule's actions have started.
+    started: usize,
+    /// For each part, the holds on it, the latest last. An ended hold leaves once on top.
+    claims: [Vec<Hold>; Part::COUNT],
+}
+
+impl Drives {
+    pub fn new() -> Drives {
+        Drives { started: 0, claims: std::array::from_fn(|_| Vec::new()) }
+    }
+
+    pub fn are_done(&self, schedule: &Schedule) -> bool {
+        self.started == schedule.starts.len() && self.claims.iter().all(Vec::is_empty)
+    }
 
     /// Takes hold for the actions that start at `now`, when the body is in `pose`, and lets go for those that end.
-    pub fn change_holds(&mut self, now: u64, pose: &[Transform], puppet: &mut Puppet) -> Result<(), Fault> {
-        while let Some(action) = self.waiting.pop_if(|next| self.clock.tick(self.actions[*next].start()) <= now) {
-            self.start(action, now, pose, puppet).map_err(|error| refusal(action, error))?;
+    pub fn change_holds(
+        &mut self,
+        actions: &[Action],
+        schedule: &Schedule,
+        now: u64,
+        pose: &[Transform],
+        puppet: &mut Puppet,
+    ) -> Result<(), Fault> {
+        while let Some(&(_, action)) = schedule.starts.get(self.started).filter(|(start, _)| *start <= now) {
+            self.start(&actions[action], schedule.clock, pose, puppet).map_err(|error| refusal(action, error))?;
+            self.started += 1;
         }
         for (part, claims) in Part::all().zip(&mut self.claims) {
             let was_held = !claims.is_empty();
-            while claims.pop_if(|hold| self.holds[*hold].end <= now).is_some() {}
+            while claims.pop_if(|hold| hold.end <= now).is_some() {}
             match part {
                 _ if !was_held || !claims.is_empty() => {}
                 Part::Ball(ball) => puppet.release(ball),
@@ -134,62 +157,73 @@ impl<'a> Drives<'a> {
     }
 
     /// Sets the targets of the tick `then`.
-    pub fn aim(&self, then: u64, puppet: &mut Puppet) -> Result<(), Fault> {
+    pub fn aim(&self, actions: &[Action], schedule: &Schedule, then: u64, puppet: &mut Puppet) -> Result<(), Fault> {
         // In order of age, since a mirrored hold drives both its parts even when a later hold has one of them.
-        let leading: BTreeSet<usize> = self.claims.iter().filter_map(|claims| claims.last().copied()).collect();
-        leading.into_iter().map(|hold| &self.holds[hold]).try_for_each(|hold| {
+        let leading: BTreeMap<usize, &Hold> =
+            self.claims.iter().filter_map(|claims| claims.last()).map(|hold| (hold.turn, hold)).collect();
+        leading.into_values().try_for_each(|hold| {
+            let (_, action) = schedule.starts[hold.turn];
             // Rounding must not stop a path short of the point at which it lets go.
-            let until = self.actions[hold.action].until().filter(|_| then == hold.end);
-            let time = until.unwrap_or(self.clock.seconds(then));
-            self.drive(&hold.grip, time, puppet).map_err(|error| refusal(hold.action, error))
+            let until = actions[action].until().filter(|_| then == hold.end);
+            let time = until.unwrap_or(schedule.clock.seconds(then));
+            drive(&actions[action], &hold.grip, time, puppet).map_err(|error| refusal(action, error))
         })
     }
 
-    fn start(&mut self, action: usize, now: u64, pose: &[Transform], puppet: &mut Puppet) -> Result<(), DriveError> {
-        let (rig, actions, [left, ..]) = (self.rig, self.actions, self.rig.axes());
-        let (grip, part, mirror) = match actions[action] {
-            Action::Drag { ball, mirror, ref path, .. } => {
+    fn start(
+        &mut self,
+        action: &Action,
+        clock: Clock,
+        pose: &[Transform],
+        puppet: &mut Puppet,
+    ) -> Result<(), DriveError> {
+        let (rig, [left, ..]) = (puppet.rig(), puppet.rig().axes());
+        let (grip, part, mirror) = match *action {
+            Action::Drag { ball, mirror, .. } => {
                 let drag = Drag::grab(rig, pose, ball);
-                (Grip::Drag(if mirror { drag.mirrored(left) } else { drag }, path), Part::Ball(ball), mirror)
+                (Grip::Drag(if mirror { drag.mirrored(left) } else { drag }), Part::Ball(ball), mirror)
             }
-            Action::Turn { joint, mirror, ref path, .. } => {
+            Action::Turn { joint, mirror, .. } => {
                 let knob = Knob::grab(rig, pose, joint);
-                (Grip::Turn(if mirror { knob.mirrored(left) } else { knob }, path), Part::Joint(joint), mirror)
+                (Grip::Turn(if mirror { knob.mirrored(left) } else { knob }), Part::Joint(joint), mirror)
             }
-            Action::Pin { ball, .. } => (Grip::Pin(ball, rig.balls(pose)[ball as usize]), Part::Ball(ball), false),
+            Action::Pin { ball, .. } => (Grip::Pin(ball, rig.ball(pose, ball)), Part::Ball(ball), false),
             Action::Shove { ball, impulse, .. } => {
-                return puppet.shove(ball, (self.axes * DVec3::from(impulse)).as_vec3().into());
+                return puppet.shove(ball, (axes(rig) * DVec3::from(impulse)).as_vec3().into());
             }
         };
-        // However brief, a hold lasts one tick.
-        let end = actions[action].until().map_or(u64::MAX, |until| self.clock.tick(until).max(now + 1));
-        self.changes.insert(end);
         for part in [part].into_iter().chain(mirror.then(|| part.opposite())) {
-            self.claims[part.index()].push(self.holds.len());
+            self.claims[part.index()].push(Hold { turn: self.started, end: end(action, clock), grip });
         }
-        self.holds.push(Hold { action, end, grip });
         Ok(())
     }
+}
 
-    fn drive(&self, grip: &Grip, time: f64, puppet: &mut Puppet) -> Result<(), DriveError> {
-        match grip {
-            Grip::Drag(drag, path) => {
-                let origin = Vec3::from(drag.origin()).as_dvec3();
-                let scale = f64::from(self.rig.height()) / STANDARD_HEIGHT;
-                let place = |point: &DragPoint| match point.target {
-                    Target::To(to) => DVec3::from(to),
-                    Target::By(by) => origin + self.axes * DVec3::from(by) * scale,
-                };
-                drag.move_to(puppet, along(path, time, |point| point.t, place).as_vec3().into())
-            }
-            Grip::Pin(ball, point) => puppet.pin(*ball, *point),
-            Grip::Turn(knob, path) => {
-                let degrees = along(path, time, |point| point.t, |point| point.degrees.into());
-                let turn = DQuat::from_scaled_axis(self.axes * degrees.map(f64::to_radians));
-                knob.turn_by(puppet, turn.as_quat().to_array())
-            }
+fn drive(action: &Action, grip: &Grip, time: f64, puppet: &mut Puppet) -> Result<(), DriveError> {
+    let axes = axes(puppet.rig());
+    match (grip, action) {
+        (Grip::Drag(drag), Action::Drag { path, .. }) => {
+            let origin = Vec3::from(drag.origin()).as_dvec3();
+            let scale = f64::from(puppet.rig().height()) / STANDARD_HEIGHT;
+            let place = |point: &DragPoint| match point.target {
+                Target::To(to) => DVec3::from(to),
+                Target::By(by) => origin + axes * DVec3::from(by) * scale,
+            };
+            drag.move_to(puppet, along(path, time, |point| point.t, place).as_vec3().into())
         }
+        (Grip::Turn(knob), Action::Turn { path, .. }) => {
+            let degrees = along(path, time, |point| point.t, |point| point.degrees.into());
+            let turn = DQuat::from_scaled_axis(axes * degrees.map(f64::to_radians));
+            knob.turn_by(puppet, turn.as_quat().to_array())
+        }
+        (Grip::Pin(ball, point), _) => puppet.pin(*ball, *point),
+        _ => unreachable!("a grip is made from its action"),
     }
+}
+
+/// From body axes to scene axes.
+fn axes(rig: &Rig) -> DMat3 {
+    DMat3::from_cols_array_2d(&rig.axes().map(|axis| axis.map(f64::from)))
 }
 
 /// The value of a path at `time`: linear between points, held beyond the ends, and found by bisection.

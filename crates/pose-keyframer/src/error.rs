@@ -1,9 +1,9 @@
-//! Why a script is refused, in words for the person who wrote it.
+//! Why a script or a project is refused, in words for the person who wrote it.
 
 use std::io;
 use std::path::PathBuf;
 
-/// Why a script could not be read or played. `Display` gives the whole message for the user.
+/// Why something could not be read, played or changed. `Display` gives the whole message for the user.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -16,19 +16,41 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
-    /// The script is wrong, or asks for what this character or this version cannot do.
+    /// The file is wrong, or asks for what this character or this version cannot do.
     #[error("{}: {}{cause}", file.display(), location(*line, place))]
     #[non_exhaustive]
     Refused {
-        /// The script.
+        /// Which.
         file: PathBuf,
         /// Counted from 1. Known for faults of syntax, type and spelling.
         line: Option<usize>,
-        /// The way to the value, such as `actions[2].path[0].by`. Empty for the script as a whole.
+        /// The way to the value, such as `actions[2].path[0].by`. Empty for the file as a whole.
         place: String,
         /// What is wrong there.
         cause: String,
     },
+    /// A file that a project uses is not where it was. [`Edit::Relink`](crate::Edit::Relink) says where it is.
+    #[error("{}: the project uses this file, which has been moved, renamed or deleted", file.display())]
+    #[non_exhaustive]
+    Missing {
+        /// Where it was.
+        file: PathBuf,
+    },
+    /// What was asked would pass one of a project's limits. The project is as it was.
+    #[error("{}{cause}", location(None, place))]
+    #[non_exhaustive]
+    Limit {
+        /// The setting or the list.
+        place: String,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// The caller stopped the work.
+    #[error("stopped before it was done")]
+    Stopped,
+    /// A file could not be read or written.
+    #[error(transparent)]
+    File(#[from] rig_io::Error),
 }
 
 fn location(line: Option<usize>, place: &str) -> String {
@@ -56,6 +78,10 @@ impl Fault {
     /// The same fault, seen from the value that holds it.
     pub fn within(self, parent: impl std::fmt::Display) -> Fault {
         Fault { place: format!("{parent}.{}", self.place), ..self }
+    }
+
+    pub fn into_limit(self) -> Error {
+        Error::Limit { place: self.place, cause: self.cause }
     }
 
     pub fn in_file(self, file: impl Into<PathBuf>) -> Error {

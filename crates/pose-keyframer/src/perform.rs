@@ -1,19 +1,17 @@
 //! Playing a script from its first frame to its last.
 
 use rig_io::{Character, Clip, Scene};
-use spring_rig::{Puppet, Transform};
+use spring_rig::Transform;
 
-use crate::drives::{Clock, Drives};
+use crate::drives::{Clock, Schedule};
 use crate::error::{Error, Fault, unknown};
-use crate::script::{Base, ClipChoice, Mode, Script};
+use crate::player::Player;
+use crate::script::{Base, ClipChoice, Script};
 
 /// A gigabyte in memory: ten minutes at 60 fps of a character with 690 nodes.
 const MOST_NUMBERS: usize = 250_000_000;
 /// Translation, rotation and scale.
 const NUMBERS_PER_NODE: usize = 10;
-
-/// Seconds. The solver takes a much longer step for a stall, and drops the rest of it.
-const LONGEST_STEP: f64 = 0.1;
 
 /// Plays `script` on `character`. The clip has a key for each frame, and holds the base clip's motion too.
 ///
@@ -28,10 +26,11 @@ fn play(character: &Character, script: &Script) -> Result<Clip, Fault> {
     let base = body.base.as_ref().map(|base| BaseClip::find(scene, base)).transpose()?;
     let poses = poses(character, script, base.as_ref())?;
     let weights = base.map_or_else(Vec::new, |base| base.weights(scene, body.frames(), body.fps));
-    Ok(Clip::from_frames(&free_name(scene, script), body.fps, scene, &poses, &weights))
+    let name = free_name(scene, &script.file.file_stem().unwrap_or_default().to_string_lossy());
+    Ok(Clip::from_frames(&name, body.fps, scene, &poses, &weights))
 }
 
-fn check_size(scene: &Scene, frames: usize) -> Result<(), Fault> {
+pub(crate) fn check_size(scene: &Scene, frames: usize) -> Result<(), Fault> {
     let nodes = scene.skeleton.bones().len();
     let weights: usize = scene.instances.iter().map(|instance| instance.weights.len()).sum();
     let most = MOST_NUMBERS / (NUMBERS_PER_NODE * nodes + weights);
@@ -42,44 +41,18 @@ fn check_size(scene: &Scene, frames: usize) -> Result<(), Fault> {
     Ok(())
 }
 
-/// One step for each frame, cut in two wherever an action starts or ends between frames, so that a performance does
-/// not shift with its frame rate.
 fn poses(character: &Character, script: &Script, clip: Option<&BaseClip>) -> Result<Vec<Vec<Transform>>, Fault> {
-    let (body, clock) = (&script.body, Clock::new(script.body.fps));
-    let mut drives = Drives::new(character.rig(), &body.actions, clock);
-    let mut puppet = Puppet::new(character.rig());
-    puppet.set_plant_feet(body.plant_feet);
-    puppet.set_mode(match body.mode {
-        Mode::Pose => spring_rig::Mode::Pose,
-        Mode::Live => spring_rig::Mode::Live,
-    });
-
-    let mut base = character.scene().skeleton.rest_pose();
-    let mut pose = base.clone();
-    let mut step = |puppet: &mut Puppet, from: u64, to: u64, pose: &mut [Transform]| {
-        let time = clock.seconds(to);
+    let (body, schedule) = (&script.body, Schedule::new(&script.body.actions, Clock::new(script.body.fps)));
+    let sample = |time: f64, base: &mut [Transform]| {
         if let Some(clip) = clip {
-            clip.clip.sample(clip.time(time), &mut base);
+            clip.clip.sample(clip.time(time), base);
         }
-        let failed = |error| Fault::at("", format!("cannot play the frame at {time:.3} s: {error}"));
-        puppet.step(clock.seconds(to - from) as f32, &base, pose).map_err(failed)
     };
-
-    // A step of no time, with no drive, seats the puppet on the base pose.
-    step(&mut puppet, 0, 0, &mut pose)?;
-    let mut poses = Vec::with_capacity(body.frames());
-    let mut now = 0;
-    for frame in (0..body.frames()).map(|frame| clock.frame(frame)) {
-        while now < frame {
-            drives.change_holds(now, &pose, &mut puppet)?;
-            let then = drives.next_change(now).min(frame).min(now + clock.tick(LONGEST_STEP));
-            drives.aim(then, &mut puppet)?;
-            step(&mut puppet, now, then, &mut pose)?;
-            now = then;
-        }
-        poses.push(pose.clone());
-    }
-    Ok(poses)
+    let mut base = character.scene().skeleton.rest_pose();
+    sample(0.0, &mut base);
+    let mut player = Player::new(character.rig(), body, &base);
+    let play = |frame| player.play_to(frame, body, &schedule, &mut base, sample).map(|()| player.pose().to_vec());
+    (0..body.frames()).map(play).collect()
 }
 
 /// The clip underneath, and how the script plays it.
@@ -124,8 +97,7 @@ impl<'a> BaseClip<'a> {
 }
 
 /// Other programs look a clip up by name, and would find the older of two.
-fn free_name(scene: &Scene, script: &Script) -> String {
-    let stem = script.file.file_stem().unwrap_or_default().to_string_lossy();
+pub(crate) fn free_name(scene: &Scene, stem: &str) -> String {
     let mut name = stem.to_string();
     let mut number = 1;
     while scene.clips.iter().any(|clip| clip.name() == name) {

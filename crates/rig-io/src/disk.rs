@@ -7,6 +7,11 @@ use std::path::{Component, Path};
 use crate::Error;
 use crate::limits::{MAX_FILE_BYTES, MIB};
 
+/// Reads an ordinary file of at most `limit` bytes, and refuses a larger one unread.
+pub fn read_whole(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
+    read(path, limit).map_err(|cause| Error::Read { file: path.to_owned(), cause })
+}
+
 /// Reads an ordinary file of at most `limit` bytes. A pipe or a device is never opened, since it might not end.
 pub(crate) fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let metadata = fs::metadata(path)?;

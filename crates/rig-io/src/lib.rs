@@ -20,7 +20,7 @@ mod second_life;
 
 pub use character::Character;
 pub use clip::Clip;
-pub use disk::write_atomically;
+pub use disk::{read_whole, write_atomically};
 pub use error::Error;
 pub use export::{ExportFormat, ExportOptions, export, review_for_second_life};
 pub use face::Expression;

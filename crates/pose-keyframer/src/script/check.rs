@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Action, Body, Target};
+use super::read::check_version;
+use super::{Action, Body, Target, VERSION};
 use crate::error::Fault;
 
-const DURATION_SECONDS: RangeInclusive<f64> = 0.0..=3600.0;
+pub(crate) const LONGEST_SECONDS: f64 = 3600.0;
 /// Key times are stored in single precision, which tells the frames of the longest script apart up to this rate.
 const FPS: RangeInclusive<f64> = 0.01..=1000.0;
 /// An hour at 60 fps is 216,001.
@@ -23,8 +24,9 @@ const TURN_DEGREES: f64 = 36_000.0;
 const IMPULSE_NEWTON_SECONDS: f64 = 1e4;
 
 impl Body {
-    pub(super) fn check(&self) -> Result<(), Fault> {
-        within("duration", self.duration, DURATION_SECONDS)?;
+    pub fn check(&self) -> Result<(), Fault> {
+        check_version(Some(self.version), VERSION)?;
+        within("duration", self.duration, 0.0..=LONGEST_SECONDS)?;
         within("fps", self.fps, FPS)?;
         if self.frames() > MOST_FRAMES {
             let cause =
@@ -85,7 +87,7 @@ fn check_times(times: impl Iterator<Item = f64>) -> Result<(), Fault> {
     })
 }
 
-fn check_each<T>(
+pub(crate) fn check_each<T>(
     list: &str,
     items: impl IntoIterator<Item = T>,
     mut check: impl FnMut(T) -> Result<(), Fault>,
@@ -98,7 +100,7 @@ fn no_larger(field: &str, values: &[f64], most: f64) -> Result<(), Fault> {
     values.iter().try_for_each(|&value| within(field, value, -most..=most))
 }
 
-fn within(field: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), Fault> {
+pub(crate) fn within(field: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), Fault> {
     if range.contains(&value) {
         return Ok(());
     }

@@ -1,20 +1,20 @@
 //! The performance script: what it holds, and its JSON form.
 
 mod action;
-mod check;
-mod read;
+pub(crate) mod check;
+pub(crate) mod read;
 mod values;
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::unknown;
 pub(crate) use action::{Action, DragPoint, Target, TurnPoint};
 pub(crate) use values::ClipChoice;
 
 /// The only version of the format so far.
-const VERSION: f64 = 1.0;
+const VERSION: u32 = 1;
 
 /// A performance script that has been read and checked.
 ///
@@ -39,14 +39,7 @@ impl Script {
 
     /// The script as JSON that [`from_json`](Self::from_json) reads back unchanged.
     pub fn to_json(&self) -> String {
-        #[derive(Serialize)]
-        struct Versioned<'a> {
-            version: u32,
-            #[serde(flatten)]
-            body: &'a Body,
-        }
-        serde_json::to_string_pretty(&Versioned { version: VERSION as u32, body: &self.body })
-            .expect("a script holds only numbers, names and lists")
+        serde_json::to_string_pretty(&self.body).expect("a script holds only numbers, names and lists")
     }
 }
 
@@ -54,7 +47,7 @@ impl Script {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Body {
-    #[serde(skip_serializing)]
+    #[serde(serialize_with = "whole")]
     version: f64,
     pub duration: f64,
     #[serde(default = "usual_fps")]
@@ -76,6 +69,11 @@ pub(crate) struct Body {
 }
 
 impl Body {
+    pub fn empty(fps: f64, mode: Mode, plant_feet: bool) -> Body {
+        let (version, actions) = (VERSION.into(), Vec::new());
+        Body { version, duration: 0.0, fps, mode, base: None, plant_feet, collide: true, seed: 0, actions }
+    }
+
     pub fn frames(&self) -> usize {
         (self.duration * self.fps).round() as usize + 1
     }
@@ -113,7 +111,11 @@ pub(crate) struct Base {
     pub speed: f64,
 }
 
-fn usual_fps() -> f64 {
+fn whole<S: Serializer>(version: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u32(*version as u32)
+}
+
+pub(crate) fn usual_fps() -> f64 {
     60.0
 }
 
@@ -121,6 +123,6 @@ fn usual_speed() -> f64 {
     1.0
 }
 
-fn yes() -> bool {
+pub(crate) fn yes() -> bool {
     true
 }

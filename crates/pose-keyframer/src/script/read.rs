@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::error::Category;
 
 use super::{Body, Script, VERSION};
@@ -46,32 +47,33 @@ fn read_body(text: &str) -> Result<Body, Fault> {
     if !text.trim_start().starts_with(['{', '/', '#']) {
         return Err(Fault::at("", r#"not a script, which is a JSON object: { "version": 1, "duration": 2, … }"#));
     }
-    let body = parse(text).map_err(|fault| wrong_version(text).unwrap_or(fault))?;
-    check_version(Some(body.version))?;
+    let body: Body = parse_versioned(text, VERSION)?;
     body.check()?;
     Ok(body)
 }
 
-/// A newer script is refused for its version, and not for its first new field.
-fn wrong_version(text: &str) -> Option<Fault> {
+/// A newer file is refused for its version, and not for its first new field.
+pub(crate) fn parse_versioned<T: DeserializeOwned>(text: &str, known: u32) -> Result<T, Fault> {
     #[derive(Deserialize)]
     struct Header {
         version: Option<f64>,
     }
-    check_version(serde_json::from_str::<Header>(text).ok()?.version).err()
+    let wrong_version = || check_version(serde_json::from_str::<Header>(text).ok()?.version, known).err();
+    parse(text).map_err(|fault| wrong_version().unwrap_or(fault))
 }
 
-fn check_version(version: Option<f64>) -> Result<(), Fault> {
+pub(crate) fn check_version(version: Option<f64>, known: u32) -> Result<(), Fault> {
+    let known = f64::from(known);
     let cause = match version {
-        Some(VERSION) => return Ok(()),
-        Some(newer) if newer > VERSION => format!("{newer} needs a newer Marionette; this one reads version {VERSION}"),
-        Some(other) => format!("there is no version {other}; write \"version\": {VERSION}"),
-        None => format!("missing; a script must say \"version\": {VERSION}"),
+        Some(version) if version == known => return Ok(()),
+        Some(newer) if newer > known => format!("{newer} needs a newer Marionette; this one reads version {known}"),
+        Some(other) => format!("there is no version {other}; write \"version\": {known}"),
+        None => format!("missing; the file must say \"version\": {known}"),
     };
     Err(Fault::at("version", cause))
 }
 
-fn parse(text: &str) -> Result<Body, Fault> {
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
     let mut json = serde_json::Deserializer::from_str(text);
     let value = serde_path_to_error::deserialize(&mut json).map_err(|error| {
         // A syntax error leaves the last step of the way unknown, which is written `?`.
@@ -111,7 +113,7 @@ fn habit(text: &str, error: &serde_json::Error, message: &str) -> Option<&'stati
 /// Rewords serde's "unknown field `bye`, expected one of `t`, `by`", which is the only way to learn the names.
 fn misspelling(message: &str, place: &str) -> Option<String> {
     let (name, expected) = message.strip_prefix("unknown field `")?.rsplit_once("`, expected ")?;
-    let in_action = place.starts_with("actions[") && !place.contains(".path[");
+    let in_action = place.contains("actions[") && !place.contains(".path[");
     if let Some([action, ..]) = UNSUPPORTED.into_iter().find(|fields| in_action && fields.contains(&name)) {
         return Some(format!(
             "the {action:?} action is not supported by this version, which has drag, pin, turn and shove"
@@ -127,11 +129,12 @@ fn in_plain_words(message: &str) -> String {
         return message.replace('`', "\"");
     };
     let expected = match expected {
-        "f64" => "a number",
-        "u64" => "a whole number from 0",
+        "f64" | "f32" | "a JSON number" => "a number",
+        "u64" | "u32" | "usize" => "a whole number from 0",
         "a boolean" => "true or false",
         "a sequence" => "a list",
-        "a string" => "a name in quotes",
+        "a map" => "an object",
+        "a string" | "path string" => "a name in quotes",
         other => other,
     };
     let found = match found {

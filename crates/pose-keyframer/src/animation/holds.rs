@@ -1,0 +1,218 @@
+//! Keeps planted feet and pinned balls in place between two keys, where blended rotations would carry them off.
+
+use glam::{Quat, Vec3};
+use spring_rig::{Ball, Puppet, Rig, Transform};
+
+use super::curve::{Curve, Pacing, Progress};
+use super::frame::{Frame, minus, over, rotation};
+use super::limb::{EXACT, Limb, shift_body};
+use super::stage::Stage;
+use crate::Key;
+
+/// In body heights, 2 cm: a ball that two keys have nearer than this has stayed put.
+const SAME_PLACE: f32 = 0.012;
+/// In body heights, 4 cm: a foot with its heel or its toe no higher above its standing level is on the floor.
+const ON_FLOOR: f32 = 0.023;
+/// Radians. A foot that turns further between keys goes round with the body; a straight path would cross the legs.
+const SLIDING_TURN: f32 = 1.0;
+/// Of a limb's length. Nearer to straight, a hinge snaps, so the body gives instead, unless the keys are straighter.
+const EASY_SPAN: f32 = 0.99;
+/// In body heights: the furthest that the body is moved to let a hand reach its pin.
+const MOST_LEAN: f32 = 0.15;
+/// Each pass brings the body within reach of every held limb in turn.
+const PASSES: usize = 12;
+/// The puppet is given a fixed time, so that its answer changes smoothly from frame to frame.
+const PIN_STEPS: usize = 20;
+const PIN_STEP_SECONDS: f32 = 0.02;
+
+/// A key, worked out.
+pub(super) struct Knot<'a> {
+    pub key: &'a Key,
+    /// What the curves pass through.
+    pub values: Frame,
+    pub shown: Vec<Transform>,
+    pub base: Option<Vec<Transform>>,
+}
+
+pub(super) struct Holds {
+    limbs: [Option<Hold>; 4],
+    /// For each limb, -1 if its hinge is past straight in both keys, as some characters stand. Otherwise 1.
+    sides: [f32; 4],
+    /// Pins on anything but hands and feet.
+    pins: Vec<(Ball, Curve)>,
+}
+
+struct Hold {
+    /// The limb's end or its tip, whichever moves less: a foot may rise on its toe.
+    anchor: Ball,
+    /// Of the anchor's place and the end's orientation. A foot over a base clip keeps the clip's steps, so its path
+    /// is one of changes.
+    path: Curve,
+    /// The longer of the limb's spans in the two keys.
+    keyed_span: f32,
+}
+
+struct Goal<'a> {
+    limb: &'a Limb,
+    point: Vec3,
+    orientation: Quat,
+    side: f32,
+    longest: f32,
+}
+
+impl Holds {
+    pub fn new(stage: &Stage, pacing: &Pacing, knots: &[Knot; 4]) -> Holds {
+        let rig = stage.rig();
+        let shapes = stage.limbs.each_ref().map(|limb| [1, 2].map(|key| limb.shape(rig, &knots[key].shown)));
+        let limbs = std::array::from_fn(|at| {
+            let (anchor, places) = held_limb(stage, &stage.limbs[at], knots)?;
+            let keyed_span = shapes[at][0].span().max(shapes[at][1].span());
+            Some(Hold { anchor, path: Curve::new(pacing, places), keyed_span })
+        });
+        let on_no_limb = |ball: &Ball| stage.limbs.iter().all(|limb| limb.joints[2] != ball.joint());
+        let pinned = |ball: Ball| {
+            let pins = [1, 2].map(|key| knots[key].key.pins.contains(&ball));
+            let places = pins
+                .contains(&true)
+                .then(|| knots.each_ref().map(|knot| Transform::at(rig.ball(&knot.shown, ball))))?;
+            (pins == [true; 2] || travel(&places) < SAME_PLACE * rig.height())
+                .then(|| (ball, Curve::new(pacing, places)))
+        };
+        Holds {
+            limbs,
+            sides: shapes.map(|keys| if keys.iter().all(|shape| shape.bend < 0.0) { -1.0 } else { 1.0 }),
+            pins: Ball::ALL.into_iter().filter(on_no_limb).filter_map(pinned).collect(),
+        }
+    }
+
+    pub fn apply(&self, stage: &Stage, progress: Progress, base: Option<&[Transform]>, pose: &mut [Transform]) {
+        let rig = stage.rig();
+        let goals: Vec<Goal> = (0..4).filter_map(|at| self.goal(stage, at, progress, base, pose)).collect();
+        bring_within_reach(rig, &goals, pose);
+        reach(rig, &goals, pose);
+        let pins: Vec<_> = self.pins.iter().map(|(ball, path)| (*ball, path.at(progress).translation)).collect();
+        let is_off = |&(ball, point): &(Ball, [f32; 3])| {
+            Vec3::from(rig.ball(pose, ball)).distance(point.into()) > EXACT * rig.height()
+        };
+        if pins.iter().any(is_off) {
+            pull_to_pins(
+                rig,
+                pins.into_iter().chain(goals.iter().map(|goal| (goal.limb.end(), goal.point.into()))),
+                pose,
+            );
+            reach(rig, &goals, pose);
+        }
+    }
+
+    fn goal<'a>(
+        &self,
+        stage: &'a Stage,
+        at: usize,
+        progress: Progress,
+        base: Option<&[Transform]>,
+        pose: &[Transform],
+    ) -> Option<Goal<'a>> {
+        let (rig, limb, side) = (stage.rig(), &stage.limbs[at], self.sides[at]);
+        let Some(hold) = &self.limbs[at] else {
+            let orientation = limb.is_detached().then(|| limb.orientation(rig, pose))?;
+            return Some(Goal { limb, point: limb.shape(rig, pose).end, orientation, side, longest: f32::INFINITY });
+        };
+        let mut wanted = hold.path.at(progress);
+        if let Some(base) = base.filter(|_| limb.is_leg()) {
+            wanted = over(&wanted, &place(rig, limb, hold.anchor, base));
+        }
+        let (now, shape, orientation) = (place(rig, limb, hold.anchor, pose), limb.shape(rig, pose), rotation(&wanted));
+        let to_end = Vec3::from(rig.ball(pose, limb.end())) - Vec3::from(now.translation);
+        let point = Vec3::from(wanted.translation) + orientation * rotation(&now).conjugate() * to_end;
+        let longest = hold.keyed_span.max(shape.span()).max(EASY_SPAN * shape.longest_span()).min(shape.longest_span());
+        Some(Goal { limb, point, orientation, side, longest })
+    }
+}
+
+/// If the limb is held from the second knot to the third: by which ball, and where that is in all four.
+fn held_limb(stage: &Stage, limb: &Limb, knots: &[Knot; 4]) -> Option<(Ball, [Transform; 4])> {
+    let (rig, ends) = (stage.rig(), [&knots[1], &knots[2]]);
+    let pinned = ends.map(|knot| knot.key.pins.iter().any(|ball| ball.joint() == limb.joints[2]));
+    if !limb.is_leg() && pinned == [false; 2] {
+        return None;
+    }
+    let places = |ball: Ball| {
+        knots.each_ref().map(|knot| match knot.base.as_ref().filter(|_| limb.is_leg()) {
+            Some(base) => minus(&place(rig, limb, ball, &knot.shown), &place(rig, limb, ball, base)),
+            None => place(rig, limb, ball, &knot.shown),
+        })
+    };
+    let (at_end, at_tip) = (places(limb.end()), places(limb.tip));
+    let pivots = travel(&at_tip) < travel(&at_end) / 2.0;
+    let (anchor, places) = if pivots { (limb.tip, at_tip) } else { (limb.end(), at_end) };
+
+    let stays = travel(&places) < SAME_PLACE * rig.height();
+    let planted = ends.iter().all(|knot| knot.key.plant_feet);
+    let slides = || {
+        ends.iter().all(|knot| is_on_floor(stage, limb, &knot.shown))
+            && rotation(&places[1]).angle_between(rotation(&places[2])) < SLIDING_TURN
+    };
+    let held = match ends[0].base {
+        _ if pinned == [true; 2] => true,
+        _ if !limb.is_leg() => stays,
+        Some(_) => planted,
+        None => stays || planted && slides(),
+    };
+    held.then_some((anchor, places))
+}
+
+fn is_on_floor(stage: &Stage, leg: &Limb, pose: &[Transform]) -> bool {
+    let (rig, up) = (stage.rig(), Vec3::from(stage.rig().axes()[1]));
+    let rise = |ball| (Vec3::from(rig.ball(pose, ball)) - Vec3::from(rig.ball(&stage.standing.pose, ball))).dot(up);
+    rise(leg.end()).min(rise(leg.tip)) < ON_FLOOR * rig.height()
+}
+
+fn place(rig: &Rig, limb: &Limb, ball: Ball, pose: &[Transform]) -> Transform {
+    Transform { rotation: limb.orientation(rig, pose).into(), ..Transform::at(rig.ball(pose, ball)) }
+}
+
+fn travel(places: &[Transform; 4]) -> f32 {
+    Vec3::from(places[1].translation).distance(places[2].translation.into())
+}
+
+/// Each limb's root must lie in a ball round its goal. Projecting onto each in turn finds a point in all of them.
+fn bring_within_reach(rig: &Rig, goals: &[Goal], pose: &mut [Transform]) {
+    let roots: Vec<Vec3> = goals.iter().map(|goal| rig.ball(pose, goal.limb.joints[0].ball()).into()).collect();
+    let mut shift = Vec3::ZERO;
+    for pass in 0..2 * PASSES {
+        // Where not all can reach, the feet do.
+        for (goal, root) in goals.iter().zip(&roots).filter(|(goal, _)| pass < PASSES || goal.limb.is_leg()) {
+            let way = goal.point - (root + shift);
+            shift += way - way.clamp_length_max(goal.longest);
+            if !goal.limb.is_leg() {
+                shift = shift.clamp_length_max(MOST_LEAN * rig.height());
+            }
+        }
+    }
+    if shift != Vec3::ZERO {
+        shift_body(rig, pose, shift);
+    }
+}
+
+fn reach(rig: &Rig, goals: &[Goal], pose: &mut [Transform]) {
+    goals.iter().for_each(|goal| goal.limb.reach(rig, pose, goal.point, goal.orientation, goal.side));
+}
+
+/// The whole body has to give for these, which is the puppet's work. If it refuses the pose, the blend stands.
+fn pull_to_pins(rig: &Rig, mut pins: impl Iterator<Item = (Ball, [f32; 3])>, pose: &mut [Transform]) {
+    let (mut puppet, blend) = (Puppet::new(rig), pose.to_vec());
+    puppet.set_plant_feet(false);
+    if pins.all(|(ball, point)| puppet.pin(ball, point).is_ok()) {
+        let _ = (0..PIN_STEPS).try_for_each(|_| puppet.step(PIN_STEP_SECONDS, &blend, pose));
+    }
+}
+
+/// Gives `pose` the feet of `under`, moved as they are from the first pose of `change` to the second.
+pub(super) fn carry_feet(stage: &Stage, change: [&[Transform]; 2], under: &[Transform], pose: &mut [Transform]) {
+    let rig = stage.rig();
+    for leg in stage.limbs.iter().filter(|limb| limb.is_leg()) {
+        let [from, to, under] = [change[0], change[1], under].map(|pose| place(rig, leg, leg.end(), pose));
+        let wanted = over(&minus(&to, &from), &under);
+        leg.reach(rig, pose, wanted.translation.into(), rotation(&wanted), 1.0);
+    }
+}

@@ -1,0 +1,256 @@
+//! All that lies under the takes: the base clip, the keys and their follow-through. None of it has memory, so any
+//! frame costs the same.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::curve::{Curve, NumberCurve, Pacing, Progress};
+use super::follow::{Swing, Trail};
+use super::frame::Frame;
+use super::holds::{Holds, Knot};
+use super::stage::Stage;
+use crate::{Key, Project};
+
+/// Seconds added after the last key, for follow-through to die away.
+const SETTLING: f64 = 0.75;
+/// Follow-through looks back over several spans, and ghosts look to either side.
+const MOST_SPANS: usize = 512;
+const MOST_SWINGS: usize = 4096;
+
+pub(super) struct Keyed {
+    stage: Arc<Stage>,
+    keys: Vec<Arc<Key>>,
+    fps: f64,
+    looping: bool,
+    last_frame: u32,
+    trail: Option<Trail>,
+    /// By the place of their first key.
+    spans: HashMap<i64, Arc<Span>>,
+    swings: HashMap<u32, Swing>,
+}
+
+/// The way from one key to the next. Over a base clip its values are changes, otherwise poses.
+struct Span {
+    start: i64,
+    pacing: Pacing,
+    from: Frame,
+    bones: Vec<(usize, Curve)>,
+    morphs: Vec<(usize, NumberCurve)>,
+    holds: Holds,
+}
+
+impl Keyed {
+    pub fn new(stage: Arc<Stage>, project: &Project) -> Keyed {
+        let (keys, fps, looping) = (project.keys().to_vec(), project.fps(), project.is_looping());
+        let last_frame = last_frame(&stage, project);
+        let trail = (project.follow_through() > 0.0).then(|| Trail::new(project.follow_through(), fps));
+        Keyed { trail, ..Keyed::of_keys(stage, keys, fps, looping, last_frame) }
+    }
+
+    pub fn of_keys(stage: Arc<Stage>, mut keys: Vec<Arc<Key>>, fps: f64, looping: bool, last_frame: u32) -> Keyed {
+        let looping = looping && last_frame > 0;
+        // The two ends of a loop are one frame, which has room for one key.
+        if looping && matches!(&keys[..], [first, .., last] if first.frame == 0 && last.frame == last_frame) {
+            keys.pop();
+        }
+        Keyed { stage, keys, fps, looping, last_frame, trail: None, spans: HashMap::new(), swings: HashMap::new() }
+    }
+
+    pub fn stage(&self) -> &Arc<Stage> {
+        &self.stage
+    }
+
+    pub fn keys(&self) -> &[Arc<Key>] {
+        &self.keys
+    }
+
+    pub fn keys_mut(&mut self) -> &mut Vec<Arc<Key>> {
+        self.spans.clear();
+        self.swings.clear();
+        &mut self.keys
+    }
+
+    pub fn last_frame(&self) -> u32 {
+        self.last_frame
+    }
+
+    pub fn is_looping(&self) -> bool {
+        self.looping
+    }
+
+    /// The frame of the first lap that shows the same. The last frame stays, as a base clip may have travelled.
+    pub fn wrapped(&self, frame: u32) -> u32 {
+        if self.looping && frame > self.last_frame { frame % self.last_frame } else { frame }
+    }
+
+    /// Frames before this one are the same in both.
+    pub fn first_difference(&self, other: &Keyed) -> u32 {
+        let alike = Arc::ptr_eq(&self.stage, &other.stage)
+            && (self.fps, self.looping, &self.trail) == (other.fps, other.looping, &other.trail)
+            && (!self.looping || self.last_frame == other.last_frame);
+        let shared = self.keys.iter().zip(&other.keys).take_while(|(ours, theirs)| ours == theirs).count();
+        match shared.checked_sub(2) {
+            _ if alike && shared == self.keys.len() && shared == other.keys.len() => u32::MAX,
+            // A key shapes the two spans before it.
+            Some(key) if alike && !self.looping => self.keys[key].frame,
+            _ => 0,
+        }
+    }
+
+    /// With follow-through.
+    pub fn frame(&mut self, frame: u32) -> Frame {
+        let Some(trail) = self.trail.take() else { return self.plain(frame) };
+        let (stage, lap) = (self.stage.clone(), i64::from(self.last_frame));
+        let earlier = |back: usize| {
+            let then = i64::from(frame) - back as i64;
+            self.swing(if self.looping { then.rem_euclid(lap) } else { then.max(0) } as u32)
+        };
+        let past: Vec<Swing> = (0..trail.frames()).map(earlier).collect();
+        let trailed = self.held(frame, |blend| trail.apply(stage.rig(), &past, &mut blend.pose));
+        self.trail = Some(trail);
+        trailed
+    }
+
+    /// Without follow-through.
+    pub fn plain(&mut self, frame: u32) -> Frame {
+        self.held(frame, |_| ())
+    }
+
+    /// The base clip loops by itself. In a project that loops, it is stretched by under a frame to end on one.
+    pub fn base_at(&self, frame: u32) -> Option<Frame> {
+        let clip = self.stage.base.as_ref()?;
+        let lap = (f64::from(clip.duration()) * self.fps).round().max(1.0);
+        let frame = if f64::from(frame) > lap { (f64::from(frame) - 1.0) % lap + 1.0 } else { frame.into() };
+        let seconds = if self.looping { f64::from(clip.duration()) * frame / lap } else { frame / self.fps };
+        Some(self.stage.clip_frame(clip, seconds as f32))
+    }
+
+    fn held(&mut self, frame: u32, adjust: impl FnOnce(&mut Frame)) -> Frame {
+        let (base, span) = (self.base_at(frame), self.span_at(frame));
+        let mut blend = self.blend(base.as_ref(), span.as_ref());
+        adjust(&mut blend);
+        if let Some((span, progress)) = span {
+            span.holds.apply(&self.stage, progress, base.as_ref().map(|base| &base.pose[..]), &mut blend.pose);
+        }
+        blend
+    }
+
+    fn blend(&self, base: Option<&Frame>, span: Option<&(Arc<Span>, Progress)>) -> Frame {
+        match (span.map(|(span, progress)| span.at(*progress)), base) {
+            (Some(change), Some(base)) => change.over(base),
+            (Some(pose), None) => pose,
+            (None, base) => base.unwrap_or(&self.stage.standing).clone(),
+        }
+    }
+
+    fn swing(&mut self, frame: u32) -> Swing {
+        if let Some(swing) = self.swings.get(&frame) {
+            return *swing;
+        }
+        if self.swings.len() == MOST_SWINGS {
+            self.swings.clear();
+        }
+        let span = self.span_at(frame);
+        let swing = Swing::of(self.stage.rig(), &self.blend(self.base_at(frame).as_ref(), span.as_ref()).pose);
+        self.swings.insert(frame, swing);
+        swing
+    }
+
+    fn span_at(&mut self, frame: u32) -> Option<(Arc<Span>, Progress)> {
+        if self.keys.is_empty() {
+            return None;
+        }
+        let frame = if self.looping { frame % self.last_frame } else { frame };
+        let place = self.keys.partition_point(|key| key.frame <= frame) as i64 - 1;
+        if !self.spans.contains_key(&place) {
+            if self.spans.len() == MOST_SPANS {
+                self.spans.clear();
+            }
+            self.spans.insert(place, Arc::new(self.span(place)));
+        }
+        let span = self.spans[&place].clone();
+        let (gone, gap) = ((i64::from(frame) - span.start) as f32, span.pacing.gaps[1]);
+        let progress = span.pacing.progress(if gap > 0.0 { gone / gap } else { 0.0 });
+        Some((span, progress))
+    }
+
+    /// A key and its frame. Beyond the ends, a loop has the keys of its other laps; otherwise the end key repeats.
+    fn key(&self, place: i64) -> (&Key, i64) {
+        let count = self.keys.len() as i64;
+        let (lap, index) = match self.looping {
+            true => (place.div_euclid(count), place.rem_euclid(count)),
+            false => (0, place.clamp(0, count - 1)),
+        };
+        let key = &self.keys[index as usize];
+        (key, i64::from(key.frame) + lap * i64::from(self.last_frame))
+    }
+
+    fn span(&self, place: i64) -> Span {
+        let keys = [-1, 0, 1, 2].map(|offset| self.key(place + offset));
+        let pacing = Pacing {
+            gaps: [0, 1, 2].map(|span| (keys[span + 1].1 - keys[span].1) as f32),
+            easings: [0, 1, 2].map(|span| keys[span].0.easing),
+        };
+        let knots = keys.map(|(key, _)| self.knot(key));
+        let [from, to] = [&knots[1].values, &knots[2].values];
+        let bones = (0..from.pose.len()).filter(|&bone| from.pose[bone] != to.pose[bone]);
+        let morphs = (0..from.face.len()).filter(|&morph| from.face[morph] != to.face[morph]);
+        let bone_curve = |bone: usize| Curve::new(&pacing, knots.each_ref().map(|knot| knot.values.pose[bone]));
+        let morph_curve = |at: usize| NumberCurve::new(&pacing, knots.each_ref().map(|knot| knot.values.face[at]));
+        Span {
+            start: keys[1].1,
+            pacing,
+            from: from.clone(),
+            bones: bones.map(|bone| (bone, bone_curve(bone))).collect(),
+            morphs: morphs.map(|morph| (morph, morph_curve(morph))).collect(),
+            holds: Holds::new(&self.stage, &pacing, &knots),
+        }
+    }
+
+    /// A key shows as it was posed even if a base clip has since come, and a correction stands if its clip has gone.
+    fn knot<'a>(&self, key: &'a Key) -> Knot<'a> {
+        let (own, base) = (self.stage.values(key), self.base_at(key.frame));
+        let shown = if key.correction { own.over(base.as_ref().unwrap_or(&self.stage.standing)) } else { own.clone() };
+        let values = match &base {
+            None => shown.clone(),
+            Some(_) if key.correction => own,
+            Some(base) => own.minus(base),
+        };
+        Knot { key, values, shown: shown.pose, base: base.map(|base| base.pose) }
+    }
+}
+
+impl Span {
+    fn at(&self, progress: Progress) -> Frame {
+        let mut frame = self.from.clone();
+        self.bones.iter().for_each(|(bone, curve)| frame.pose[*bone] = curve.at(progress));
+        self.morphs.iter().for_each(|(morph, curve)| frame.face[*morph] = curve.at(progress));
+        frame
+    }
+}
+
+fn last_frame(stage: &Stage, project: &Project) -> u32 {
+    let playing = project.takes().iter().filter(|take| !take.muted);
+    let takes = playing.map(|take| take.start + project.frame_at(take.duration()));
+    let clip = stage.base.as_ref().map(|clip| project.frame_at(clip.duration().into()));
+    let chosen = project.length().unwrap_or_else(|| takes.chain(clip).max().unwrap_or(0));
+    let (first, last) = match project.keys() {
+        [] => return chosen,
+        [only] => return chosen.max(only.frame),
+        [first, .., last] => (first, last),
+    };
+    let (end, spread) = (chosen.max(last.frame), last.frame - first.frame);
+    if clip.is_some() || project.length().is_some_and(|length| length > last.frame) {
+        end
+    } else if project.is_looping() {
+        let closed = (&first.pose, &first.face) == (&last.pose, &last.face);
+        let gaps = project.keys().len() as u32 - 1;
+        // A second copy of the first key closes the loop. Otherwise the way back takes as long as the mean span.
+        let way_back = if closed { 0 } else { spread.div_ceil(gaps) };
+        end.max(spread + way_back)
+    } else if project.follow_through() > 0.0 && project.length().is_none() {
+        end.max(last.frame + project.frame_at(SETTLING))
+    } else {
+        end
+    }
+}

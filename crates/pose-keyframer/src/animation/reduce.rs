@@ -1,0 +1,145 @@
+//! Turns any motion into a few keys. They are judged by the very in-betweens that will be shown.
+
+use std::collections::BTreeSet;
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+
+use glam::Vec3;
+use spring_rig::Rig;
+
+use super::Animation;
+use super::curve::{log, short};
+use super::frame::{Frame, rotation};
+use super::keyed::Keyed;
+use super::stage::Stage;
+use crate::drives::STANDARD_HEIGHT;
+use crate::error::{Error, Fault};
+use crate::script::check::within;
+use crate::{Edit, Key};
+
+/// Metres. No ball shows a turned head or a curled finger, so a bone's angle counts as the arc at this radius, and a
+/// morph weight of 1 as this length.
+const LEVER: f32 = 0.05;
+/// Frames. A longer span is split in its middle half, which keeps the work near n log n.
+const LONG_SPAN: u32 = 128;
+
+impl Animation {
+    /// An edit that replaces the base clip, keys and takes by keys alone, with no frame further than `tolerance` from
+    /// how it was. That is in metres on a body 1.75 m tall. `progress` is as for [`bake_watched`](Self::bake_watched).
+    pub fn reduce(&mut self, tolerance: f32, mut progress: impl FnMut(f32) -> ControlFlow<()>) -> Result<Edit, Error> {
+        within("tolerance", tolerance.into(), 0.0..=1.0).map_err(Fault::into_limit)?;
+        let wanted = self.frames(|share| progress(0.1 * share))?;
+        let (stage, last_frame) = (Arc::new(Stage::new(self.character(), None)?), self.last_frame());
+        let balls: Vec<_> = wanted.iter().map(|frame| stage.rig().balls(&frame.pose)).collect();
+        let goal = Goal { rig: stage.rig(), wanted: &wanted, balls: &balls };
+        // A clip that travels does not end where it began, and keys that looped would walk it back.
+        let looping = self.keyed.is_looping() && goal.miss(last_frame, &wanted[0]) <= tolerance;
+        let keyed = Keyed::of_keys(stage.clone(), Vec::new(), self.project.fps(), looping, last_frame);
+        let mut fit = Fit { goal, keyed, tolerance };
+        let mut stopped = |share: f32| progress(share).break_value().map_or(Ok(()), |()| Err(Error::Stopped));
+        fit.add_keys(|share| stopped(0.1 + 0.6 * share))?;
+        fit.drop_keys(|share| stopped(0.7 + 0.3 * share))?;
+        Ok(Edit::Flatten { keys: fit.keyed.keys().iter().map(|key| Key::clone(key)).collect(), last_frame, looping })
+    }
+}
+
+struct Goal<'a> {
+    rig: &'a Rig,
+    wanted: &'a [Frame],
+    balls: &'a [[[f32; 3]; 24]],
+}
+
+impl Goal<'_> {
+    fn miss(&self, frame: u32, found: &Frame) -> f32 {
+        let (wanted, scale) = (&self.wanted[frame as usize], STANDARD_HEIGHT as f32 / self.rig.height());
+        let balls = self.rig.balls(&found.pose).into_iter().zip(self.balls[frame as usize]);
+        let bones = found.pose.iter().zip(&wanted.pose).filter(|(found, wanted)| found.rotation != wanted.rotation);
+        let places = balls.map(|(found, wanted)| Vec3::from(found).distance(wanted.into()) * scale);
+        let angles = bones.map(|(found, wanted)| log(short(rotation(found).conjugate() * rotation(wanted))).length());
+        let weights = found.face.iter().zip(&wanted.face).map(|(found, wanted)| (found - wanted).abs());
+        places.chain(angles.chain(weights).map(|amount| amount * LEVER)).fold(0.0, f32::max)
+    }
+}
+
+struct Fit<'a> {
+    goal: Goal<'a>,
+    keyed: Keyed,
+    tolerance: f32,
+}
+
+impl Fit<'_> {
+    /// Keys the worst frame of the earliest span that misses, until none does.
+    fn add_keys(&mut self, mut progress: impl FnMut(f32) -> Result<(), Error>) -> Result<(), Error> {
+        let last = self.keyed.last_frame();
+        self.insert(0);
+        if last > 0 && !self.keyed.is_looping() {
+            self.insert(last);
+        }
+        // Spans, by the frame on which they start.
+        let mut unchecked = BTreeSet::from([0]);
+        let mut furthest = 0;
+        while let Some(start) = unchecked.pop_first() {
+            furthest = furthest.max(start);
+            progress(furthest as f32 / last.max(1) as f32)?;
+            if let Some(worst) = self.split(self.between(start)) {
+                let place = self.insert(worst);
+                unchecked.extend(self.starts_near(place, -2..2));
+            }
+        }
+        Ok(())
+    }
+
+    /// A key that was needed early on may be made needless by those that came after.
+    fn drop_keys(&mut self, mut progress: impl FnMut(f32) -> Result<(), Error>) -> Result<(), Error> {
+        let (mut place, kept_last) = (1, usize::from(!self.keyed.is_looping()));
+        while place + kept_last < self.keyed.keys().len() {
+            progress(place as f32 / self.keyed.keys().len() as f32)?;
+            let key = self.keyed.keys_mut().remove(place);
+            let spans = self.starts_near(place - 1, -1..2).into_iter().map(|start| self.between(start));
+            let frames: Vec<u32> = std::iter::once(key.frame).chain(spans.flatten()).collect();
+            if frames.into_iter().any(|frame| self.misses(frame)) {
+                self.keyed.keys_mut().insert(place, key);
+                place += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn split(&mut self, frames: Range<u32>) -> Option<u32> {
+        let margin = if frames.len() as u32 > LONG_SPAN { frames.len() as u32 / 4 } else { 0 };
+        let middle = frames.start + margin..frames.end - margin;
+        // A long span is only sampled for its worst frame, as the exact one hardly matters yet.
+        let looked_at = middle.step_by(1 + margin as usize / 16).map(|frame| (self.miss(frame), frame));
+        let (miss, worst) = looked_at.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        (miss > self.tolerance || margin > 0 && frames.into_iter().any(|frame| self.misses(frame))).then_some(worst)
+    }
+
+    fn miss(&mut self, frame: u32) -> f32 {
+        self.goal.miss(frame, &self.keyed.plain(frame))
+    }
+
+    fn misses(&mut self, frame: u32) -> bool {
+        self.miss(frame) > self.tolerance
+    }
+
+    /// The frames after the key on `start` and before the next.
+    fn between(&self, start: u32) -> Range<u32> {
+        let keys = self.keyed.keys();
+        let next = keys.get(keys.partition_point(|key| key.frame <= start));
+        start + 1..next.map_or(self.keyed.last_frame(), |key| key.frame).max(start + 1)
+    }
+
+    fn starts_near(&self, place: usize, offsets: Range<i64>) -> Vec<u32> {
+        let (keys, count) = (self.keyed.keys(), self.keyed.keys().len() as i64);
+        let places = offsets.map(|offset| place as i64 + offset);
+        let places = places.filter(|place| self.keyed.is_looping() || (0..count).contains(place));
+        places.map(|place| keys[place.rem_euclid(count) as usize].frame).collect()
+    }
+
+    fn insert(&mut self, frame: u32) -> usize {
+        let key = self.keyed.stage().key(frame, &self.goal.wanted[frame as usize], None);
+        let place = self.keyed.keys().partition_point(|key| key.frame < frame);
+        self.keyed.keys_mut().insert(place, Arc::new(key));
+        place
+    }
+}

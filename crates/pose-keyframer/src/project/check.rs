@@ -1,0 +1,77 @@
+//! The limits of a project, which hold for edits and for files alike.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec4;
+use spring_rig::Transform;
+
+use super::{Key, Project};
+use crate::error::{Fault, clipped};
+use crate::script::check::{check_each, within};
+
+const FPS: RangeInclusive<f64> = 1.0..=240.0;
+/// Over four hours at 60 fps.
+const LAST_FRAME: u32 = 1_000_000;
+const MOST_KEYS: usize = 200_000;
+/// Each is a puppet to be stepped for every frame.
+const MOST_TAKES: usize = 256;
+const MOST_PROPS: usize = 1_000;
+/// In the scene's own units, which may be millimetres.
+const LARGEST_NUMBER: f64 = 1e9;
+
+/// All but the contents of keys and takes, which are checked once, as they come in.
+pub(super) fn outline(project: &Project) -> Result<(), Fault> {
+    fps(project.fps)?;
+    within("follow_through", project.follow_through.into(), 0.0..=1.0)?;
+    frame("length", project.length.unwrap_or(0))?;
+    at_most("keys", project.keys.len(), MOST_KEYS)?;
+    at_most("takes", project.takes.len(), MOST_TAKES)?;
+    at_most("props", project.props.len(), MOST_PROPS)?;
+    project.keys.last().map_or(Ok(()), |key| frame("keys", key.frame))?;
+    check_each("takes", &project.takes, |take| frame("start", take.start))?;
+    check_each("props", &project.props, |prop| transform(&prop.placement).map_err(|fault| fault.within("placement")))
+}
+
+pub(super) fn fps(fps: f64) -> Result<(), Fault> {
+    within("fps", fps, FPS)
+}
+
+pub(super) fn factor(factor: f64) -> Result<(), Fault> {
+    within("factor", factor, 0.0..=LAST_FRAME.into())
+}
+
+pub(super) fn key(key: &Key) -> Result<(), Fault> {
+    for (bone, channels) in &key.pose {
+        let in_bone = |fault: Fault| fault.within(format_args!("pose.{:?}", clipped(bone)));
+        transform(&channels.or(&Transform::IDENTITY)).map_err(in_bone)?;
+    }
+    key.face.values().try_for_each(|&weight| modest("face", &[weight]))
+}
+
+fn transform(transform: &Transform) -> Result<(), Fault> {
+    modest("translation", &transform.translation)?;
+    modest("scale", &transform.scale)?;
+    // Wide enough for numbers typed to one decimal, and narrow enough to catch angles.
+    if !(0.5..=2.0).contains(&Vec4::from(transform.rotation).length()) {
+        return Err(Fault::at("rotation", "must be a quaternion [x, y, z, w] of length 1"));
+    }
+    Ok(())
+}
+
+fn modest(field: &str, numbers: &[f32]) -> Result<(), Fault> {
+    numbers.iter().try_for_each(|&number| within(field, number.into(), -LARGEST_NUMBER..=LARGEST_NUMBER))
+}
+
+fn frame(field: &str, frame: u32) -> Result<(), Fault> {
+    if frame > LAST_FRAME {
+        return Err(Fault::at(field, format!("frame {frame} is past the limit of {LAST_FRAME}")));
+    }
+    Ok(())
+}
+
+fn at_most(list: &str, count: usize, most: usize) -> Result<(), Fault> {
+    if count > most {
+        return Err(Fault::at(list, format!("{count} are over the limit of {most}")));
+    }
+    Ok(())
+}

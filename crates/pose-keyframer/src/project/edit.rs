@@ -1,0 +1,186 @@
+//! Every way in which a project changes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rig_io::Character;
+use spring_rig::Transform;
+
+use super::{BaseClip, Easing, Key, Project, Prop, Take, check, named_map, paths};
+use crate::error::{Error, Fault};
+
+/// One change to a project, and so one step of undo.
+///
+/// Keys are named by their frames; a frame with no key is passed over. A key that lands on another replaces it, so
+/// apply each stage of a drag to the project as it was when the drag began.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant documents its fields")]
+pub enum Edit {
+    /// Puts a key on its frame.
+    Key(Key),
+    /// Removes keys.
+    Delete(Vec<u32>),
+    /// Shifts keys by some frames, but no further than frame 0.
+    Move { keys: Vec<u32>, by: i64 },
+    /// Multiplies the keys' distances from the first of them. Keys that would meet stay a frame apart.
+    Retime { keys: Vec<u32>, factor: f64 },
+    /// Puts copies of keys, which keep their spacing, so that the first is on frame `at`.
+    Paste { keys: Vec<Arc<Key>>, at: u32 },
+    /// Sets the easing of keys.
+    Ease { keys: Vec<u32>, easing: Easing },
+    /// Closes or opens the loop.
+    Loop(bool),
+    /// Chooses the last frame, or leaves it to the content. Keys are never cut off.
+    Length(Option<u32>),
+    /// Changes the frame rate, and keeps the times.
+    Fps(f64),
+    /// From 0 to 1.
+    FollowThrough(f32),
+    /// Puts a clip under the keys, or takes it away.
+    Base(Option<BaseClip>),
+    /// Lays a take over the others.
+    AddTake(Take),
+    /// Starts a take on another frame.
+    MoveTake { take: usize, start: u32 },
+    /// Silences a take, or lets it play again.
+    MuteTake { take: usize, muted: bool },
+    /// Removes a take.
+    RemoveTake(usize),
+    /// Replaces the base clip, keys, follow-through and unmuted takes. From [`reduce`](crate::Animation::reduce).
+    Flatten { keys: Vec<Key>, last_frame: u32, looping: bool },
+    /// Adds scenery.
+    AddProp { path: PathBuf, placement: Transform },
+    /// Moves, turns or scales a prop.
+    PlaceProp { prop: usize, placement: Transform },
+    /// Removes a prop.
+    RemoveProp(usize),
+    /// Accepts this character's bone map.
+    Map(Character),
+    /// Says where a file has gone: the model, the base clip's or a prop's.
+    Relink { from: PathBuf, to: PathBuf },
+}
+
+impl Project {
+    /// Makes an edit, whole or not at all. Returns the frames of the keys that it placed or changed, to be selected.
+    pub fn apply(&mut self, edit: Edit) -> Result<Vec<u32>, Error> {
+        let mut edited = self.clone();
+        let placed = edited.change(edit).and_then(|placed| check::outline(&edited).map(|()| placed));
+        let placed = placed.map_err(Fault::into_limit)?;
+        *self = edited;
+        Ok(placed)
+    }
+
+    fn change(&mut self, edit: Edit) -> Result<Vec<u32>, Fault> {
+        let mut placed = Vec::new();
+        match edit {
+            Edit::Key(key) => {
+                check::key(&key)?;
+                placed.push(Arc::new(key));
+            }
+            Edit::Delete(keys) => drop(self.lift(&keys)),
+            Edit::Move { keys, by } => {
+                let keys = self.lift(&keys);
+                placed = respaced(&keys, (first_frame(&keys) + by as f64).max(0.0), 1.0);
+            }
+            Edit::Retime { keys, factor } => {
+                check::factor(factor)?;
+                let keys = self.lift(&keys);
+                placed = respaced(&keys, first_frame(&keys), factor);
+            }
+            Edit::Paste { mut keys, at } => {
+                keys.iter().try_for_each(|key| check::key(key))?;
+                keys.sort_by_key(|key| key.frame);
+                placed = respaced(&keys, at.into(), 1.0);
+            }
+            Edit::Ease { keys, easing } => {
+                placed = self.lift(&keys);
+                placed.iter_mut().for_each(|key| Arc::make_mut(key).easing = easing);
+            }
+            Edit::Loop(looping) => self.looping = looping,
+            Edit::Length(length) => self.length = length,
+            Edit::Fps(fps) => self.set_fps(fps)?,
+            Edit::FollowThrough(amount) => self.follow_through = amount,
+            Edit::Base(base) => self.base = base,
+            Edit::AddTake(take) => self.takes.push(take),
+            Edit::MoveTake { take, start } => item("takes", &mut self.takes, take)?.start = start,
+            Edit::MuteTake { take, muted } => item("takes", &mut self.takes, take)?.muted = muted,
+            Edit::RemoveTake(take) => remove("takes", &mut self.takes, take)?,
+            Edit::Flatten { keys, last_frame, looping } => {
+                keys.iter().try_for_each(check::key)?;
+                self.takes.retain(|take| take.muted);
+                (self.base, self.keys, self.follow_through) = (None, Arc::default(), 0.0);
+                (self.looping, self.length) = (looping, looping.then_some(last_frame));
+                placed = keys.into_iter().map(Arc::new).collect();
+            }
+            Edit::AddProp { path, placement } => self.props.push(Prop { path: paths::anchored(&path), placement }),
+            Edit::PlaceProp { prop, placement } => item("props", &mut self.props, prop)?.placement = placement,
+            Edit::RemoveProp(prop) => remove("props", &mut self.props, prop)?,
+            Edit::Map(character) => self.map = named_map(&character),
+            Edit::Relink { from, to } => {
+                self.paths_mut().filter(|path| **path == from).for_each(|path| *path = paths::anchored(&to));
+            }
+        }
+        Ok(self.place(placed))
+    }
+
+    pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let base = self.base.as_mut().and_then(|base| base.file.as_mut());
+        [&mut self.model].into_iter().chain(base).chain(self.props.iter_mut().map(|prop| &mut prop.path))
+    }
+
+    /// Takes the keys on these frames out, in order.
+    fn lift(&mut self, frames: &[u32]) -> Vec<Arc<Key>> {
+        let frames: BTreeSet<u32> = frames.iter().copied().collect();
+        Arc::make_mut(&mut self.keys).extract_if(.., |key| frames.contains(&key.frame)).collect()
+    }
+
+    fn place(&mut self, keys: Vec<Arc<Key>>) -> Vec<u32> {
+        let keys: BTreeMap<u32, Arc<Key>> = keys.into_iter().map(|key| (key.frame, key)).collect();
+        let frames: Vec<u32> = keys.keys().copied().collect();
+        if !frames.is_empty() {
+            self.lift(&frames);
+            let all = Arc::make_mut(&mut self.keys);
+            all.extend(keys.into_values());
+            all.sort_by_key(|key| key.frame);
+        }
+        frames
+    }
+
+    fn set_fps(&mut self, fps: f64) -> Result<(), Fault> {
+        check::fps(fps)?;
+        let factor = fps / std::mem::replace(&mut self.fps, fps);
+        let scaled = |frame: u32| (f64::from(frame) * factor).round() as u32;
+        self.keys = Arc::new(respaced(&self.keys, first_frame(&self.keys) * factor, factor));
+        self.length = self.length.map(scaled);
+        self.takes.iter_mut().for_each(|take| take.start = scaled(take.start));
+        Ok(())
+    }
+}
+
+fn first_frame(keys: &[Arc<Key>]) -> f64 {
+    keys.first().map_or(0.0, |key| key.frame.into())
+}
+
+/// `keys`, which are in order, from `start` on and with their gaps scaled.
+fn respaced(keys: &[Arc<Key>], start: f64, factor: f64) -> Vec<Arc<Key>> {
+    let (first, mut free) = (first_frame(keys), 0);
+    let moved = |key: &Arc<Key>| {
+        let frame = ((start + (f64::from(key.frame) - first) * factor).round() as u32).max(free);
+        free = frame.saturating_add(1);
+        if frame == key.frame { key.clone() } else { Arc::new(Key { frame, ..Key::clone(key) }) }
+    };
+    keys.iter().map(moved).collect()
+}
+
+fn item<'a, T>(list: &str, items: &'a mut [T], index: usize) -> Result<&'a mut T, Fault> {
+    let count = items.len();
+    items.get_mut(index).ok_or_else(|| Fault::at(list, format!("there is no number {index} among {count}")))
+}
+
+fn remove<T>(list: &str, items: &mut Vec<T>, index: usize) -> Result<(), Fault> {
+    item(list, items, index)?;
+    items.remove(index);
+    Ok(())
+}

@@ -1,0 +1,131 @@
+//! The `.marionette` file.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use spring_rig::{Joint, Transform};
+
+use super::layout::Layout;
+use super::{BaseClip, Channels, Key, Project, Prop, Take, check, paths};
+use crate::error::{Error, Fault, unknown};
+use crate::script::check::check_each;
+use crate::script::read::{check_version, parse_versioned};
+
+const VERSION: u32 = 1;
+/// A key of the whole body with its fingers takes about 5 KiB.
+const MOST_MEBIBYTES: usize = 512;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored<'a> {
+    version: serde_json::Number,
+    model: PathBuf,
+    #[serde(default = "crate::script::usual_fps")]
+    fps: f64,
+    #[serde(default, rename = "loop")]
+    looping: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<u32>,
+    #[serde(default)]
+    follow_through: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    base: Option<BaseClip>,
+    map: BTreeMap<String, Option<String>>,
+    #[serde(default)]
+    props: Vec<StoredProp>,
+    #[serde(default)]
+    keys: Vec<Cow<'a, Key>>,
+    #[serde(default)]
+    takes: Vec<Take>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a prop: an object with a \"path\"")]
+struct StoredProp {
+    path: PathBuf,
+    #[serde(default)]
+    placement: Channels,
+}
+
+impl Project {
+    /// Reads and checks a project file. It opens no other, so it succeeds even if the model has gone.
+    pub fn open(file: &Path) -> Result<Project, Error> {
+        let bytes = rig_io::read_whole(file, MOST_MEBIBYTES << 20)?;
+        let text = str::from_utf8(&bytes).map_err(|_| Fault::at("", "not a project, which is JSON saved as UTF-8"));
+        let mut project = text.and_then(read).map_err(|fault| fault.in_file(file))?;
+        let folder = paths::folder_of(file);
+        project.paths_mut().for_each(|path| *path = paths::restored(path, &folder));
+        Ok(project)
+    }
+
+    /// Writes the whole file or nothing: after a failure or a crash, an existing file is as it was.
+    pub fn save(&self, file: &Path) -> Result<(), Error> {
+        let (mut project, folder) = (self.clone(), paths::folder_of(file));
+        project.paths_mut().for_each(|path| *path = paths::stored(path, &folder));
+        let refused = |cause: String| Fault::at("cannot write it", cause).in_file(file);
+        let mut writer = serde_json::Serializer::with_formatter(Vec::new(), Layout::default());
+        Stored::from(&project).serialize(&mut writer).map_err(|error| refused(error.to_string()))?;
+        let mut bytes = writer.into_inner();
+        bytes.push(b'\n');
+        if bytes.len() > MOST_MEBIBYTES << 20 {
+            return Err(refused(format!("it would be over the limit of {MOST_MEBIBYTES} MiB; delete keys or takes")));
+        }
+        Ok(rig_io::write_atomically(file, &bytes)?)
+    }
+}
+
+fn read(text: &str) -> Result<Project, Fault> {
+    let text = text.trim_start_matches('\u{feff}');
+    if !text.trim_start().starts_with(['{', '/', '#']) {
+        return Err(Fault::at("", r#"not a project, which is a JSON object: { "version": 1, "model": … }"#));
+    }
+    let stored: Stored = parse_versioned(text, VERSION)?;
+    check_version(stored.version.as_f64(), VERSION)?;
+    stored.try_into()
+}
+
+impl<'a> From<&'a Project> for Stored<'a> {
+    fn from(project: &'a Project) -> Stored<'a> {
+        let Project { model, map, fps, looping, length, follow_through, base, takes, props, .. } = project.clone();
+        let prop = |Prop { path, placement }| StoredProp {
+            path,
+            placement: Channels::differing(&placement, &Transform::IDENTITY),
+        };
+        let map = Joint::ALL.into_iter().map(|joint| (joint.to_string(), map.get(&joint).cloned())).collect();
+        let (keys, props) =
+            (project.keys.iter().map(|key| Cow::Borrowed(&**key)).collect(), props.into_iter().map(prop).collect());
+        Stored { version: VERSION.into(), model, fps, looping, length, follow_through, base, map, props, keys, takes }
+    }
+}
+
+impl TryFrom<Stored<'_>> for Project {
+    type Error = Fault;
+
+    fn try_from(stored: Stored) -> Result<Project, Fault> {
+        let Stored { model, fps, looping, length, follow_through, base, map, props, mut keys, takes, .. } = stored;
+        check_each("keys", &keys, |key| check::key(key))?;
+        check_each("takes", &takes, |take| take.script.check().map_err(|fault| fault.within("script")))?;
+        keys.sort_by_key(|key| key.frame);
+        if let Some(pair) = keys.windows(2).find(|pair| pair[0].frame == pair[1].frame) {
+            return Err(Fault::at("keys", format!("two are on frame {}; move or remove one", pair[0].frame)));
+        }
+        let prop = |StoredProp { path, placement }| Prop { path, placement: placement.or(&Transform::IDENTITY) };
+        let keys = Arc::new(keys.into_iter().map(|key| Arc::new(key.into_owned())).collect());
+        let (map, props) = (Arc::new(joints(map)?), props.into_iter().map(prop).collect());
+        let project = Project { model, map, fps, looping, length, follow_through, base, keys, takes, props };
+        check::outline(&project).map(|()| project)
+    }
+}
+
+fn joints(map: BTreeMap<String, Option<String>>) -> Result<BTreeMap<Joint, String>, Fault> {
+    let mut joints = BTreeMap::new();
+    for (name, bone) in map {
+        let no_joint = || Fault::at("map", unknown("joint", &name, Joint::ALL.map(Joint::name)));
+        let joint = Joint::from_name(&name).ok_or_else(no_joint)?;
+        joints.extend(bone.map(|bone| (joint, bone)));
+    }
+    Ok(joints)
+}

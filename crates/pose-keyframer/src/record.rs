@@ -1,0 +1,166 @@
+//! Writes live puppeteering down as a performance script.
+
+use std::sync::Arc;
+
+use glam::{Mat3, Quat, Vec3};
+use spring_rig::{Ball, Joint, Rig};
+
+use crate::drives::STANDARD_HEIGHT;
+use crate::script::{Action, Body, DragPoint, Mode, Target, TurnPoint};
+use crate::{Project, Take};
+
+/// One thing that the puppeteer is doing at some moment. Vectors and rotations are in scene space.
+///
+/// `mirror` is the direction along which the other side of the body reflects it, as for [`spring_rig::Drag`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant documents its fields")]
+pub enum Handling {
+    /// The ball's target is `by` away from where the ball was grabbed.
+    Drag { ball: Ball, by: [f32; 3], mirror: Option<[f32; 3]> },
+    /// The joint is turned `by` a rotation (`xyzw`) from how it was grabbed.
+    Turn { joint: Joint, by: [f32; 4], mirror: Option<[f32; 3]> },
+    /// The ball is held where it was when this began.
+    Pin(Ball),
+}
+
+/// Makes a [`Take`]. Play the project, step a puppet over it, and tell this what is held in each frame.
+#[derive(Clone, Debug)]
+pub struct Recorder {
+    /// From scene axes to body axes.
+    to_body: Mat3,
+    /// Metres on the standard body in one scene unit.
+    scale: f32,
+    start: u32,
+    start_seconds: f64,
+    /// Its duration is the time of the last call.
+    body: Body,
+    /// The actions that have not let go, by their places in `body`.
+    open: Vec<(Part, usize)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Part {
+    Dragged(Ball),
+    Turned(Joint),
+    Pinned(Ball),
+}
+
+impl Recorder {
+    /// The take will start on frame `start`. `mode` and `plant_feet` are the live puppet's.
+    pub fn new(project: &Project, rig: &Rig, start: u32, mode: spring_rig::Mode, plant_feet: bool) -> Recorder {
+        let mode = if mode == spring_rig::Mode::Pose { Mode::Pose } else { Mode::Live };
+        Recorder {
+            to_body: Mat3::from_cols_array_2d(&rig.axes()).transpose(),
+            scale: STANDARD_HEIGHT as f32 / rig.height(),
+            start,
+            start_seconds: project.time_of(start),
+            body: Body::empty(project.fps(), mode, plant_feet),
+            open: Vec::new(),
+        }
+    }
+
+    /// Notes all that is held at `seconds` on the timeline. What was held before and is not now has been let go.
+    ///
+    /// A time before the last is passed over, so a take ends where a loop comes round. So is one past an hour.
+    pub fn record(&mut self, seconds: f64, held: &[Handling]) {
+        let (before, now) = (self.body.duration, rounded(seconds - self.start_seconds, 1e4));
+        if !(before..=crate::script::check::LONGEST_SECONDS).contains(&now) {
+            return;
+        }
+        self.body.duration = now;
+        let held: Vec<(Part, Vec3)> = held.iter().flat_map(|handling| self.parts(handling)).collect();
+        self.let_go(before, |part| held.iter().all(|(held, _)| *held != part));
+        for (part, value) in held {
+            let known = self.open.iter().find(|(open, _)| *open == part).map(|(_, action)| *action);
+            // The first step toward a target starts from the frame before.
+            let action = known.unwrap_or_else(|| self.take_hold(part, before));
+            extend(&mut self.body.actions[action], now, value);
+        }
+    }
+
+    /// `None` if nothing was dragged or turned.
+    pub fn finish(mut self, name: &str) -> Option<Take> {
+        self.let_go(self.body.duration, |_| true);
+        let acts = self.body.actions.iter().any(|action| !matches!(action, Action::Pin { .. }));
+        acts.then(|| Take { name: name.to_owned(), start: self.start, muted: false, script: Arc::new(self.body) })
+    }
+
+    /// A mirrored hold is written as two, since a script mirrors only a body that faces forward.
+    fn parts(&self, handling: &Handling) -> Vec<(Part, Vec3)> {
+        let (ball, value, mirror) = match *handling {
+            Handling::Pin(ball) => return vec![(Part::Pinned(ball), Vec3::ZERO)],
+            Handling::Drag { ball, by, mirror } => (ball, Vec3::from(by) * self.scale, mirror),
+            Handling::Turn { joint, by, mirror } => {
+                let by = Quat::from_array(by).normalize();
+                (joint.ball(), if by.w < 0.0 { -by } else { by }.to_scaled_axis().map(f32::to_degrees), mirror)
+            }
+        };
+        let turns = matches!(handling, Handling::Turn { .. });
+        let part = |ball: Ball| if turns { Part::Turned(ball.joint()) } else { Part::Dragged(ball) };
+        let left = mirror.and_then(|left| Vec3::from(left).try_normalize()).filter(|_| ball.opposite() != ball);
+        // An axis is a pseudovector: a mirror reflects it and reverses it.
+        let twin = left.map(|left| (ball.opposite(), value.reflect(left) * if turns { -1.0 } else { 1.0 }));
+        let both = [(ball, value)].into_iter().chain(twin).filter(|(_, value)| value.is_finite());
+        both.map(|(ball, value)| (part(ball), (self.to_body * value).clamp_length_max(FURTHEST))).collect()
+    }
+
+    fn take_hold(&mut self, part: Part, t: f64) -> usize {
+        let (mirror, until) = (false, None);
+        self.body.actions.push(match part {
+            Part::Dragged(ball) => {
+                Action::Drag { ball, mirror, until, path: vec![DragPoint { t, target: Target::By([0.0; 3]) }] }
+            }
+            Part::Turned(joint) => {
+                Action::Turn { joint, mirror, until, path: vec![TurnPoint { t, degrees: [0.0; 3] }] }
+            }
+            Part::Pinned(ball) => Action::Pin { ball, t, until },
+        });
+        self.open.push((part, self.body.actions.len() - 1));
+        self.body.actions.len() - 1
+    }
+
+    fn let_go(&mut self, time: f64, ended: impl Fn(Part) -> bool) {
+        for (_, action) in self.open.extract_if(.., |(part, _)| ended(*part)) {
+            if let Action::Drag { until, .. } | Action::Turn { until, .. } | Action::Pin { until, .. } =
+                &mut self.body.actions[action]
+            {
+                *until = Some(time);
+            }
+        }
+    }
+}
+
+/// Metres or degrees: within a script's limits, and past anything that a pointer does.
+const FURTHEST: f32 = 5000.0;
+
+fn extend(action: &mut Action, t: f64, value: Vec3) {
+    match action {
+        Action::Drag { path, .. } => {
+            let target = Target::By(value.to_array().map(|metres| rounded(metres.into(), 1e4)));
+            push(path, DragPoint { t, target }, |point| point.target == target);
+        }
+        Action::Turn { path, .. } => {
+            // Past a half turn the rotation vector flips, and a straight line to it would unwind the joint.
+            let last = path.last().map_or(Vec3::ZERO, |point| point.degrees.map(|angle| angle as f32).into());
+            let other = value - 360.0 * value.normalize_or_zero();
+            let value = if other.distance(last) < value.distance(last) { other } else { value };
+            let degrees = value.to_array().map(|angle| rounded(angle.into(), 1e2));
+            push(path, TurnPoint { t, degrees }, |point| point.degrees == degrees);
+        }
+        Action::Pin { .. } | Action::Shove { .. } => {}
+    }
+}
+
+/// A rest needs only its two ends.
+fn push<P>(path: &mut Vec<P>, point: P, is_same: impl Fn(&P) -> bool) {
+    if matches!(&path[..], [.., a, b] if is_same(a) && is_same(b)) {
+        path.pop();
+    }
+    path.push(point);
+}
+
+/// Keeps the file short.
+fn rounded(value: f64, steps: f64) -> f64 {
+    (value * steps).round() / steps
+}
