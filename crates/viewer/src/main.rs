@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{inspect, perform, render, view};
+use commands::{export, inspect, perform, render, view};
 
 const USAGE: &str = "marionette [view] [FILE]...\n       marionette <COMMAND>";
 
@@ -40,6 +40,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Play a performance script on a model, and write the result as an animation
     Perform(perform::Args),
+    /// Write a project, or a clip of any file, in another format or on another character
+    Export(export::Args),
     /// Draw a model as a .png, or one of its clips as a looping .gif
     Render(render::Args),
 }
@@ -76,6 +78,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::View(args) => view::run(&args, map),
         Command::Inspect(args) => inspect::run(&args, map),
         Command::Perform(args) => perform::run(&args, map),
+        Command::Export(args) => export::run(&args, map),
         Command::Render(args) => render::run(&args, map),
     }
 }

@@ -32,6 +32,11 @@ pub struct Script {
 }
 
 impl Script {
+    /// Frames a second.
+    pub fn fps(&self) -> f64 {
+        self.body.fps
+    }
+
     /// How many frames the performance has, frame 0 included.
     pub fn frames(&self) -> usize {
         self.body.frames()

@@ -1,8 +1,12 @@
 //! The commands, and how they talk to the terminal.
 
+pub mod export;
 pub mod inspect;
+mod output;
 pub mod perform;
+mod progress;
 pub mod render;
+mod source;
 pub mod view;
 
 use std::fmt::Display;

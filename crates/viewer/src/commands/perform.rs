@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
 use pose_keyframer::Script;
 use rig_io::Character;
+
+use super::output::{self, Timing};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,25 +15,18 @@ pub struct Args {
     /// A performance script (JSON)
     script: PathBuf,
 
-    /// The .glb to write: the model, whole, with the performance as its last animation
-    #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(glb_only))]
-    output: PathBuf,
+    #[command(flatten)]
+    output: output::Args,
 }
 
 pub fn run(args: &Args, map: Option<&Path>) -> anyhow::Result<()> {
+    let output = args.output.check();
     // The script first: it is the quicker to read, and the likelier to be wrong.
     let script = Script::open(&args.script)?;
     let character = Character::open(&args.model, map)?;
     let clip = pose_keyframer::perform(&character, &script)?;
-    character.scene().write_glb(&clip, &args.output)?;
+    let warnings = output.write(&character, &clip, Timing { fps: Some(script.fps()), looped: false })?;
     // Last, so that a failure is the only message.
-    character.warnings().iter().for_each(|warning| super::tell("warning", warning));
+    character.warnings().iter().chain(&warnings).for_each(|warning| super::tell("warning", warning));
     Ok(())
-}
-
-fn glb_only(path: PathBuf) -> Result<PathBuf, &'static str> {
-    match path.extension() {
-        Some(extension) if extension.eq_ignore_ascii_case("glb") => Ok(path),
-        _ => Err("the extension picks the format, and this version writes only .glb"),
-    }
 }

@@ -157,7 +157,7 @@ fn wrong_usage_exits_with_two() {
     let desk = Desk::new();
     desk.fails("inspect", 2, "<MODEL>");
     desk.fails("perform mannequin wave.json", 2, "--output");
-    desk.fails("perform mannequin wave.json -o out.fbx", 2, "only .glb");
+    desk.fails("perform mannequin wave.json -o out.fbx", 2, "must be .glb, .gltf");
     desk.fails("inspect mannequin --jsn", 2, "--json");
     desk.fails("perfrom mannequin wave.json -o out.glb", 2, "'perform'");
     assert!(desk.succeeds("--help").contains("perform"));

@@ -4,7 +4,7 @@ mod animation;
 mod options;
 mod shot;
 
-use std::io::{self, Cursor, IsTerminal, Write};
+use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,6 +13,8 @@ use image::{DynamicImage, ImageFormat, RgbaImage};
 use rig_io::{Character, Scene};
 use spring_rig::Rig;
 
+use super::progress::Progress;
+use super::source::Played;
 use crate::draw::{Canvas, Headless, Rostrum, Stage};
 use animation::Animation;
 pub use options::Args;
@@ -30,19 +32,26 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
     let folder = output.parent().filter(|folder| *folder != Path::new(""));
     ensure!(folder.is_none_or(Path::is_dir), "{}: cannot write it: its folder does not exist", output.display());
 
-    let scene = Arc::new(Scene::open(&args.source)?);
+    let file = &args.source.source;
+    let write = |shot: Result<Shot>, rig: Option<&Rig>, warnings: &[String]| {
+        let drawn = shot.and_then(|shot| draw(&shot, rig, args));
+        let (bytes, undrawn) = drawn.map_err(|error| anyhow!("{}: {error:#}", file.display()))?;
+        rig_io::write_atomically(output, &bytes)?;
+        // Last, so that a failure is the only message.
+        warnings.iter().chain(&undrawn).for_each(|warning| super::tell("warning", warning));
+        Ok(())
+    };
+    if !args.source.is_plain() {
+        let Played { character, clip, warnings, .. } = args.source.play(map)?;
+        return write(Shot::of_clip(character.scene(), Some(&clip), args), Some(character.rig()), &warnings);
+    }
+    let scene = Arc::new(Scene::open(file)?);
     // Whatever is no humanoid can still be drawn, unless the user's own map says that it is one.
     let character = match Character::new(scene.clone(), map) {
         Err(error) if map.is_some() => return Err(error.into()),
         found => found.ok(),
     };
-    let in_source = |error| anyhow!("{}: {error:#}", args.source.display());
-    let shot = Shot::new(&scene, args).map_err(in_source)?;
-    let (bytes, warnings) = draw(&shot, character.as_ref().map(Character::rig), args).map_err(in_source)?;
-    rig_io::write_atomically(output, &bytes)?;
-    // Last, so that a failure is the only message.
-    scene.warnings.iter().chain(&warnings).for_each(|warning| super::tell("warning", warning));
-    Ok(())
+    write(Shot::new(&scene, args), character.as_ref().map(Character::rig), &scene.warnings)
 }
 
 /// The file's bytes, and what could not be drawn as the model asks.
@@ -77,25 +86,10 @@ fn png(picture: RgbaImage) -> Result<Vec<u8>> {
 fn gif(frames: usize, mut picture: impl FnMut(usize) -> Result<RgbaImage>) -> Result<Vec<u8>> {
     let samples: Result<Vec<_>> = (0..frames).step_by(frames.div_ceil(PALETTE_FRAMES)).map(&mut picture).collect();
     let mut animation = Animation::new(&samples?)?;
+    let mut progress = Progress::new("Drawing");
     for frame in 0..frames {
-        let _progress = Progress::show(frame, frames);
+        progress.show(frame as f32 / frames as f32);
         animation.add(&picture(frame)?)?;
     }
     animation.finish()
-}
-
-/// A line on the terminal that is wiped when this is dropped.
-struct Progress;
-
-impl Progress {
-    fn show(frame: usize, frames: usize) -> Option<Progress> {
-        let shown = io::stderr().is_terminal() && write!(io::stderr(), "frame {} of {frames}", frame + 1).is_ok();
-        shown.then(|| Progress)
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        let _ = write!(io::stderr(), "\r{:24}\r", "");
-    }
 }

@@ -4,23 +4,21 @@ use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
+use crate::commands::source;
+
 /// Pixels. With four samples each, the largest picture takes half a gigabyte of graphics memory.
 const SIDES: std::ops::RangeInclusive<u16> = 16..=4096;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .glb, .gltf, .vrm or .bvh file, or the word `mannequin`
-    pub(super) source: PathBuf,
+    #[command(flatten)]
+    pub(super) source: source::Args,
 
     /// The .png or .gif to write
     #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(Output::parse))]
     pub(super) output: Output,
 
-    /// The clip, by name or index [default: the last; for a .png with no --time, the rest pose]
-    #[arg(long, value_name = "NAME")]
-    pub(super) clip: Option<String>,
-
-    /// The moment that a .png shows, or that a .gif starts at [default: 0]
+    /// The moment that a .png shows, or that a .gif starts at [default: 0; for a model with no --clip, the rest pose]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = seconds)]
     pub(super) time: Option<f32>,
 

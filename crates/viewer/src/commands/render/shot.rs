@@ -9,12 +9,11 @@ use spring_rig::{Ball, Rig, Transform};
 
 use super::animation::FRAME_SECONDS;
 use super::options::{Args, Kind};
+use crate::commands::source::find_clip;
 use crate::draw::Ground;
 
 /// Seconds.
 const LONGEST_GIF: f32 = 600.0;
-/// A wrong name is answered with at most this many right ones.
-const NAMES_LISTED: usize = 12;
 
 pub struct Shot<'a> {
     scene: &'a Scene,
@@ -25,19 +24,24 @@ pub struct Shot<'a> {
 }
 
 impl<'a> Shot<'a> {
+    /// Of one of the scene's own clips, or of its rest pose.
     pub fn new(scene: &'a Scene, args: &Args) -> Result<Shot<'a>> {
-        let moving = args.output.kind == Kind::Gif;
-        let clip = match &args.clip {
-            Some(name) => Some(find(scene, name)?),
-            None if moving || args.time.is_some() => Some(
+        let clip = match args.source.clip.as_deref() {
+            Some(name) => Some(find_clip(scene, Some(name))?),
+            None if args.output.kind == Kind::Gif || args.time.is_some() => Some(
                 scene
                     .clips
                     .last()
                     .ok_or_else(|| anyhow!("it has no clips, so only a .png with no --time can be drawn"))?,
             ),
-            // A BVH's offsets alone need not make a standing body.
-            None => scene.clips.last().filter(|_| scene.format == Format::Bvh),
+            // These are files of motion, and a BVH's offsets alone need not even make a standing body.
+            None => scene.clips.last().filter(|_| matches!(scene.format, Format::Bvh | Format::SecondLife)),
         };
+        Shot::of_clip(scene, clip, args)
+    }
+
+    pub fn of_clip(scene: &'a Scene, clip: Option<&'a Clip>, args: &Args) -> Result<Shot<'a>> {
+        let moving = args.output.kind == Kind::Gif;
         let seconds = clip.filter(|_| moving).map_or(0.0, Clip::duration);
         ensure!(seconds <= LONGEST_GIF, "the clip lasts {seconds} s, and a GIF may last {LONGEST_GIF} s");
         let frames = ((seconds / FRAME_SECONDS).round() as usize).max(1);
@@ -83,17 +87,4 @@ impl<'a> Shot<'a> {
     fn time(&self, clip: &Clip, frame: usize) -> f32 {
         clip.looped(self.start + clip.duration() * frame as f32 / self.frames as f32)
     }
-}
-
-fn find<'a>(scene: &'a Scene, name: &str) -> Result<&'a Clip> {
-    let clips = &scene.clips;
-    ensure!(!clips.is_empty(), "it has no clips");
-    let named = clips.iter().find(|clip| clip.name() == name);
-    named.or_else(|| clips.get(name.parse::<usize>().ok()?)).ok_or_else(|| {
-        let mut nearest: Vec<(usize, &Clip)> = clips.iter().enumerate().collect();
-        nearest.sort_by_cached_key(|(_, clip)| strsim::levenshtein(&clip.name().to_lowercase(), &name.to_lowercase()));
-        let listed = nearest.iter().take(NAMES_LISTED).map(|(index, clip)| format!("{:?} ({index})", clip.name()));
-        let more = if clips.len() > NAMES_LISTED { ", and more that `marionette inspect` lists" } else { "" };
-        anyhow!("no clip {name:?}; it has {}{more}", listed.collect::<Vec<_>>().join(", "))
-    })
 }

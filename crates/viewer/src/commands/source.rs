@@ -1,0 +1,79 @@
+//! The animation that `export` and `render` are given: a project, or a clip of any readable file.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use rig_io::{Character, Clip, Scene};
+
+use super::output::Timing;
+
+/// A wrong name is answered with at most this many right ones.
+const NAMES_LISTED: usize = 12;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// A .marionette project, a .glb, .gltf, .vrm, .vrma, .bvh or .anim file, or the word `mannequin`
+    pub source: PathBuf,
+
+    /// The clip, by name or index [default: the last]
+    #[arg(long, value_name = "NAME")]
+    pub clip: Option<String>,
+
+    /// Play it on this character, whose bone map --map then is
+    #[arg(long, value_name = "MODEL")]
+    onto: Option<PathBuf>,
+
+    /// With --onto, the bone map of SOURCE
+    #[arg(long, value_name = "FILE", requires = "onto")]
+    source_map: Option<PathBuf>,
+}
+
+/// A clip, and the character that it is a clip of.
+pub struct Played {
+    pub character: Character,
+    pub clip: Clip,
+    pub timing: Timing,
+    pub warnings: Vec<String>,
+}
+
+impl Args {
+    /// Whether this is just a file's own scene, which need hold neither a humanoid nor a clip.
+    pub fn is_plain(&self) -> bool {
+        self.onto.is_none()
+    }
+
+    pub fn play(&self, map: Option<&Path>) -> Result<Played> {
+        let Some(onto) = &self.onto else { return self.on_its_own(map) };
+        let own = self.on_its_own(self.source_map.as_deref())?;
+        let character = Character::open(onto, map)?;
+        let in_source = |warning: &String| format!("{}: {warning}", self.source.display());
+        let in_model = |warning: &String| format!("{}: {warning}", onto.display());
+        let warnings = own.warnings.iter().map(in_source).chain(character.warnings().iter().map(in_model)).collect();
+        Ok(Played { clip: rig_io::retarget(&own.clip, &own.character, &character), character, warnings, ..own })
+    }
+
+    fn on_its_own(&self, map: Option<&Path>) -> Result<Played> {
+        let scene = Arc::new(Scene::open(&self.source)?);
+        let clip =
+            find_clip(&scene, self.clip.as_deref()).map_err(|error| anyhow!("{}: {error}", self.source.display()))?;
+        let character = Character::new(scene.clone(), map)?;
+        Ok(Played { clip: clip.clone(), timing: Timing::default(), warnings: character.warnings().to_vec(), character })
+    }
+}
+
+/// By name, else by index. With no name, the last.
+pub fn find_clip<'a>(scene: &'a Scene, name: Option<&str>) -> Result<&'a Clip> {
+    let clips = &scene.clips;
+    let last = clips.last().ok_or_else(|| anyhow!("it has no clips"))?;
+    let Some(name) = name else { return Ok(last) };
+    let named = clips.iter().find(|clip| clip.name() == name);
+    named.or_else(|| clips.get(name.parse::<usize>().ok()?)).ok_or_else(|| {
+        let mut nearest: Vec<(usize, &Clip)> = clips.iter().enumerate().collect();
+        nearest.sort_by_cached_key(|(_, clip)| strsim::levenshtein(&clip.name().to_lowercase(), &name.to_lowercase()));
+        let listed = nearest.iter().take(NAMES_LISTED).map(|(index, clip)| format!("{:?} ({index})", clip.name()));
+        let more = if clips.len() > NAMES_LISTED { ", and more that `marionette inspect` lists" } else { "" };
+        anyhow!("no clip {name:?}; it has {}{more}", listed.collect::<Vec<_>>().join(", "))
+    })
+}
