@@ -5,3 +5,27 @@ pub const MANNEQUIN: &str = include_str!("../mannequin.json");
 
 /// The description from which the built-in chair is generated.
 pub const CHAIR: &str = include_str!("../chair.json");
+
+/// The starter poses, in the order in which the library shows them.
+pub const POSES: [&str; 20] = [
+    include_str!("../poses/stand.json"),
+    include_str!("../poses/at-ease.json"),
+    include_str!("../poses/hands-on-hips.json"),
+    include_str!("../poses/wave.json"),
+    include_str!("../poses/point.json"),
+    include_str!("../poses/shrug.json"),
+    include_str!("../poses/think.json"),
+    include_str!("../poses/cheer.json"),
+    include_str!("../poses/bow.json"),
+    include_str!("../poses/walk.json"),
+    include_str!("../poses/run.json"),
+    include_str!("../poses/jump.json"),
+    include_str!("../poses/guard.json"),
+    include_str!("../poses/kick.json"),
+    include_str!("../poses/crouch.json"),
+    include_str!("../poses/kneel.json"),
+    include_str!("../poses/sit.json"),
+    include_str!("../poses/sit-on-the-floor.json"),
+    include_str!("../poses/lie-down.json"),
+    include_str!("../poses/t-pose.json"),
+];

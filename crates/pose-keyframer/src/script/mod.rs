@@ -3,7 +3,7 @@
 mod action;
 pub(crate) mod check;
 pub(crate) mod read;
-mod values;
+pub(crate) mod values;
 
 use std::path::PathBuf;
 

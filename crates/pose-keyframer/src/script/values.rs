@@ -6,7 +6,7 @@ use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 #[derive(Clone, Copy)]
-pub(super) struct Vector(pub [f64; 3]);
+pub(crate) struct Vector(pub [f64; 3]);
 
 impl<'de> Deserialize<'de> for Vector {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Vector, D::Error> {

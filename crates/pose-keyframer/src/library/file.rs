@@ -1,0 +1,145 @@
+//! A pose as a JSON file.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+use glam::Quat;
+use rig_io::HumanBone;
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::json;
+
+use super::floor::Heights;
+use super::{HandPose, Pose, Side};
+use crate::error::{Error, Fault, unknown};
+use crate::script::read::{check_version, parse_versioned};
+use crate::script::values::Vector;
+
+const VERSION: u32 = 1;
+/// A pose of every bone takes 3 KiB.
+const MOST_BYTES: usize = 1 << 20;
+/// Degrees. A whole turn; more is no other pose, and is likely a slip.
+const LARGEST_ANGLE: f64 = 360.0;
+/// Metres: above any roof that a pose is saved on.
+const LARGEST_HEIGHT: f32 = 1000.0;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a pose, which is an object with a version and bones")]
+struct Stored {
+    version: f64,
+    name: Option<String>,
+    #[serde(default)]
+    heights: Heights,
+    #[serde(default)]
+    hands: Hands,
+    #[serde(default)]
+    clear_arms: bool,
+    bones: Bones,
+}
+
+#[derive(Default)]
+struct Bones(BTreeMap<HumanBone, Quat>);
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with a pose for the left hand, the right, or both")]
+struct Hands {
+    left: Option<HandPose>,
+    right: Option<HandPose>,
+}
+
+impl Pose {
+    /// Reads and checks a pose file: JSON in UTF-8, of at most 1 MiB.
+    pub fn open(file: &Path) -> Result<Pose, Error> {
+        let bytes = rig_io::read_whole(file, MOST_BYTES)?;
+        let not_text = |_| Fault::at("", "not a pose, which is JSON saved as UTF-8").in_file(file);
+        Pose::from_json(str::from_utf8(&bytes).map_err(not_text)?, file)
+    }
+
+    /// Parses and checks a pose. `file` names it in messages, and names the pose if it has no name of its own.
+    pub fn from_json(text: &str, file: impl AsRef<Path>) -> Result<Pose, Error> {
+        let stored = parse_versioned::<Stored>(text.trim_start_matches('\u{feff}'), VERSION);
+        stored.and_then(|stored| stored.check(file.as_ref())).map_err(|fault| fault.in_file(file.as_ref()))
+    }
+
+    /// The text of its file, with a line for each bone that is turned.
+    pub fn to_json(&self) -> String {
+        let listed =
+            |lines: Vec<String>| lines.iter().map(|line| format!("\n    {line}")).collect::<Vec<_>>().join(",");
+        let heights =
+            self.heights.iter().map(|(support, &height)| format!("{}: {}", json!(support), rounded(height, 4)));
+        let bones = self.rotations.iter().filter_map(|(bone, &turn)| {
+            let [x, y, z] = degrees(turn).map(|angle| rounded(angle, 2));
+            ([x, y, z] != [0.0; 3] || bone.is_finger()).then(|| format!("\"{}\": [{x}, {y}, {z}]", bone.name()))
+        });
+        let (name, heights, bones) = (json!(self.name), listed(heights.collect()), listed(bones.collect()));
+        let mut fields = vec![format!("\"version\": {VERSION}"), format!("\"name\": {name}")];
+        fields.extend(self.clear_arms.then(|| "\"clear_arms\": true".to_owned()));
+        fields.extend([format!("\"heights\": {{{heights}\n  }}"), format!("\"bones\": {{{bones}\n  }}")]);
+        format!("{{\n  {}\n}}\n", fields.join(",\n  "))
+    }
+}
+
+impl Stored {
+    fn check(self, file: &Path) -> Result<Pose, Fault> {
+        check_version(Some(self.version), VERSION)?;
+        let hands = Side::BOTH.into_iter().zip([self.hands.left, self.hands.right]);
+        let mut rotations: BTreeMap<_, _> =
+            hands.filter_map(|(side, hand)| Some(hand?.rotations(side))).flatten().collect();
+        rotations.extend(self.bones.0);
+        if self.heights.values().any(|height| height.abs() > LARGEST_HEIGHT) {
+            return Err(Fault::at(
+                "heights",
+                format!("a height is in metres, from -{LARGEST_HEIGHT} to {LARGEST_HEIGHT}"),
+            ));
+        }
+        let stem = || file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = self.name.filter(|name| !name.trim().is_empty()).unwrap_or_else(stem);
+        Ok(Pose { name, rotations, heights: self.heights, clear_arms: self.clear_arms })
+    }
+}
+
+impl<'de> Deserialize<'de> for Bones {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Bones, D::Error> {
+        deserializer.deserialize_map(Bones::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Bones {
+    type Value = Bones;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object that gives bones their angles")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Bones, A::Error> {
+        let refused = |cause: String| de::Error::custom(cause);
+        while let Some(name) = entries.next_key::<String>()? {
+            let known = HumanBone::ALL.map(HumanBone::name);
+            let bone = HumanBone::from_name(&name).ok_or_else(|| refused(unknown("bone", &name, known)))?;
+            let Vector(angles) = entries.next_value()?;
+            if angles.iter().any(|angle| angle.abs() > LARGEST_ANGLE) {
+                return Err(refused(format!(
+                    "the angles of {name:?} are degrees, from -{LARGEST_ANGLE} to {LARGEST_ANGLE}"
+                )));
+            }
+            let turn = Quat::from_scaled_axis(angles.map(|angle| angle.to_radians() as f32).into());
+            if self.0.insert(bone, turn).is_some() {
+                return Err(refused(format!("{name:?} is given twice")));
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// The rotation vector, the short way round.
+fn degrees(turn: Quat) -> [f32; 3] {
+    let turn = if turn.w < 0.0 { -turn } else { turn };
+    turn.to_scaled_axis().to_array().map(f32::to_degrees)
+}
+
+fn rounded(value: f32, places: i32) -> f64 {
+    let scale = 10_f64.powi(places);
+    // Adding zero turns −0 into 0.
+    (f64::from(value) * scale).round() / scale + 0.0
+}

@@ -1,0 +1,66 @@
+//! Poses that fit any character, hand poses, the user's own collection, and where scenery starts out.
+
+mod file;
+mod floor;
+mod folder;
+mod girth;
+mod hand;
+mod limb;
+mod part;
+mod place;
+mod pose;
+mod scenery;
+
+pub use folder::{PoseFolder, SavedPose};
+pub use hand::HandPose;
+pub use part::{Part, Side};
+pub use pose::Pose;
+pub use scenery::{place_chair, place_scenery};
+
+use glam::{Mat3, Quat, Vec3};
+use rig_io::{Character, HumanBone, HumanPose};
+use spring_rig::{Rig, Transform};
+
+/// Metres. Stored lengths are those of a body this tall.
+const STANDARD_HEIGHT: f32 = 1.75;
+
+/// Columns: the standing character's left, up and forward, in scene space.
+fn body_axes(rig: &Rig) -> Mat3 {
+    Mat3::from_cols_array_2d(&rig.axes())
+}
+
+/// A bone's turn from the T-pose, with those of all its parents.
+fn turn_of(human: &HumanPose, bone: HumanBone) -> Quat {
+    bone.parent().map_or(Quat::IDENTITY, |parent| turn_of(human, parent)) * Quat::from_array(human[bone])
+}
+
+/// The rotation as a mirror between left and right shows it.
+fn reflected(turn: Quat) -> Quat {
+    Quat::from_xyzw(turn.x, -turn.y, -turn.z, turn.w)
+}
+
+/// Edits a pose in the humanoid's terms, and leaves alone each node that the edit does not move. Written whole, a pose
+/// would lose what a clip did to twist bones and to the middle of a long spine.
+fn edit_in_place(character: &Character, pose: &mut [Transform], edit: impl FnOnce(&mut HumanPose)) {
+    /// Of a unit quaternion's part, or as a share of a translation: rounding.
+    const SAME: f32 = 2e-5;
+    let written = |human: &HumanPose| {
+        let mut written = pose.to_vec();
+        character.from_human(human, &mut written);
+        written
+    };
+    let mut human = character.to_human(pose);
+    let before = written(&human);
+    edit(&mut human);
+    let after = written(&human);
+    for ((node, before), after) in pose.iter_mut().zip(before).zip(after) {
+        let [from, to] = [before, after].map(|local| Quat::from_array(local.rotation));
+        if !from.abs_diff_eq(to, SAME) && !from.abs_diff_eq(-to, SAME) {
+            node.rotation = after.rotation;
+        }
+        let [from, to] = [before, after].map(|local| Vec3::from(local.translation));
+        if from.distance(to) > SAME * from.length() {
+            node.translation = after.translation;
+        }
+    }
+}
