@@ -5,6 +5,7 @@ mod bone_marks;
 mod files;
 mod hint_line;
 mod keys;
+mod library;
 mod marks;
 mod notice;
 mod pointer;
@@ -20,8 +21,11 @@ use glam::{Vec2, Vec3};
 use crate::editor::{Command, Editor, View};
 use bone_map::BoneMapPanel;
 use files::Files;
+use library::Library;
+pub use library::scenery;
 
 pub struct Interface {
+    pub library: Library,
     files: Files,
     bone_map: BoneMapPanel,
     scene: Rect,
@@ -30,7 +34,8 @@ pub struct Interface {
 impl Interface {
     pub fn new(egui: &egui::Context) -> Interface {
         theme::install(egui);
-        Interface { files: Files::default(), bone_map: BoneMapPanel::default(), scene: Rect::ZERO }
+        let library = Library::new(pose_keyframer::PoseFolder::usual_path());
+        Interface { library, files: Files::default(), bone_map: BoneMapPanel::default(), scene: Rect::ZERO }
     }
 
     /// The part of the window that the panels leave free, in points.
@@ -45,10 +50,10 @@ impl Interface {
 
         let mut commands = Vec::new();
         toolbar::show(ui, editor, &mut self.files, &mut commands);
-        hint_line::show(ui, &self.bone_map.hints().unwrap_or_else(|| editor.hints()));
+        hint_line::show(ui, &self.bone_map.hints().or(self.library.hints(editor)).unwrap_or_else(|| editor.hints()));
         transport::show(ui, editor, &mut commands);
         self.bone_map.show(ui, editor, &mut self.files, &mut commands);
-        // Side panels go here, before the scene takes the room that is left.
+        self.library.show(ui, editor, &mut commands);
         self.scene = ui.available_rect_before_wrap();
         notice::show(ui, self.scene, editor, &mut commands);
         self.files.show(ui, self.scene, &mut commands);
@@ -64,14 +69,21 @@ impl Interface {
         let glass = Glass { painter: ui.painter_at(self.scene), origin: self.scene.min, view: editor.view() };
         let picked = self.bone_map.mark(ui, &glass, editor);
         self.obey(ui, editor, picked);
+        self.library.mark(&glass, editor);
         marks::paint(&glass, editor);
     }
 
     /// In the order in which they happened, so that a key pressed during a drag finds it even in a slow frame.
     fn listen(&mut self, ui: &Ui, editor: &mut Editor) {
-        let has_keyboard = !(self.files.is_asking() || ui.egui_wants_keyboard_input() || ui.any_popup_open());
+        let has_keyboard = !(self.files.is_asking()
+            || self.library.is_asking()
+            || ui.egui_wants_keyboard_input()
+            || ui.any_popup_open());
         let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
         for event in &events {
+            if self.library.take(ui, event, self.scene, editor) {
+                continue;
+            }
             pointer::forward(ui, event, self.scene, self.bone_map.has_pointer(), editor);
             if has_keyboard {
                 keys::obey(event, editor, &mut self.files);

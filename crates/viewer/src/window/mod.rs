@@ -101,6 +101,10 @@ impl App {
         if self.picture.load(&mut self.editor) || self.editor.is_moving() {
             wait = Duration::ZERO;
         }
+        if self.interface.library.thumbnails.develop(&self.egui, |portrait| self.picture.portrait(portrait)) {
+            wait = Duration::ZERO;
+        }
+        self.picture.set_scenery(&mut self.editor);
         self.due = now.checked_add(wait.max(SHORTEST_FRAME));
         self.picture.draw(&self.editor, self.interface.scene_rect(), &self.egui, output, size)
     }

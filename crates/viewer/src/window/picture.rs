@@ -11,7 +11,7 @@ use three_d::{Camera, ClearState, RenderTarget, SurfaceSettings, Viewport, Windo
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
-use crate::draw::{SAMPLES, Springs, Stage};
+use crate::draw::{Portrait, SAMPLES, Springs, Stage};
 use crate::editor::{Command, Editor, Model, View};
 
 pub struct Picture {
@@ -63,6 +63,20 @@ impl Picture {
         }
         self.loaded = Some((model, stage.ok()));
         true
+    }
+
+    /// Sends the editor's props to the graphics card, as far as they have changed.
+    pub fn set_scenery(&mut self, editor: &mut Editor) {
+        let Some((_, Some(stage))) = &mut self.loaded else { return };
+        let warnings = stage.set_props(&self.context, &crate::ui::scenery(editor.document()));
+        if !warnings.is_empty() {
+            editor.inform(warnings.join("\n"));
+        }
+    }
+
+    pub fn portrait(&mut self, portrait: &Portrait) -> Result<image::RgbaImage> {
+        let Some((_, Some(stage))) = &mut self.loaded else { return Err(anyhow!("no model is loaded")) };
+        stage.portrait(&self.context, portrait)
     }
 
     /// `scene` is the part of the window that the panels leave free.

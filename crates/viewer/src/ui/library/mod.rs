@@ -1,0 +1,137 @@
+//! The panel beside the scene: poses, hands, the face, and scenery.
+
+mod face;
+mod handles;
+mod hands;
+mod placing;
+mod poses;
+mod prop_shape;
+mod props;
+mod thumbnails;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Align, Area, Event, Frame, Id, Layout, Order, Panel, Rect, Ui, vec2};
+use glam::Mat4;
+use rig_io::Scene;
+
+use super::Glass;
+use super::theme::{self, dim, quiet_button};
+use crate::editor::{Command, Document, Editor, Hint};
+use face::FacePanel;
+use poses::PosePanel;
+use props::PropPanel;
+use thumbnails::Thumbnails;
+
+/// Points.
+const WIDTH: f32 = 300.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Poses,
+    Hands,
+    Face,
+    Scene,
+}
+
+const TABS: [(Tab, &str, &str); 4] = [
+    (Tab::Poses, "Poses", "Ready-made poses and your own; flip and mirror"),
+    (Tab::Hands, "Hands", "Open, relaxed, fist or point"),
+    (Tab::Face, "Face", "Expressions and morph targets"),
+    (Tab::Scene, "Scene", "A chair, or any glTF file as scenery"),
+];
+
+pub struct Library {
+    pub thumbnails: Thumbnails,
+    /// `None` while the panel is shut.
+    tab: Option<Tab>,
+    poses: PosePanel,
+    face: FacePanel,
+    props: PropPanel,
+}
+
+impl Library {
+    /// `folder` holds the user's own poses.
+    pub fn new(folder: Option<PathBuf>) -> Library {
+        let (thumbnails, face, props) = Default::default();
+        Library { thumbnails, tab: None, poses: PosePanel::new(folder), face, props }
+    }
+
+    /// Whether a dialog has the keyboard.
+    pub fn is_asking(&self) -> bool {
+        self.props.is_asking()
+    }
+
+    pub fn hints(&self, editor: &Editor) -> Option<Vec<Hint>> {
+        self.props.placing.hints(editor).filter(|_| self.tab == Some(Tab::Scene))
+    }
+
+    /// Answers an event that is meant for a prop, and says whether it was.
+    pub fn take(&mut self, ui: &Ui, event: &Event, scene: Rect, editor: &mut Editor) -> bool {
+        self.tab == Some(Tab::Scene) && self.props.placing.take(ui, event, scene, editor)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
+        let document = editor.document();
+        let Ok(character) = document.model.humanoid() else {
+            self.tab = None;
+            return;
+        };
+        let Some(tab) = self.tab else {
+            let corner = ui.available_rect_before_wrap().left_top() + vec2(12.0, 8.0);
+            Area::new(Id::new("library tabs")).order(Order::Middle).fixed_pos(corner).show(ui, |ui| self.tabs(ui));
+            return;
+        };
+        self.thumbnails.follow(&document.model, ui.pixels_per_point());
+        Panel::left("library").frame(theme::bar()).resizable(false).exact_size(WIDTH).show_inside(ui, |ui| {
+            ui.horizontal(|ui| {
+                self.tabs(ui);
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    if ui.add(quiet_button("×")).on_hover_text("Close the panel").clicked() {
+                        self.tab = None;
+                    }
+                });
+            });
+            ui.add_space(2.0);
+            match tab {
+                Tab::Poses => self.poses.show(ui, character, document.pose(), &mut self.thumbnails, commands),
+                Tab::Hands => hands::show(ui, character, document.pose(), &mut self.thumbnails, commands),
+                Tab::Face => self.face.show(ui, character, document, commands),
+                Tab::Scene => self.props.show(ui, character, document, commands),
+            }
+        });
+    }
+
+    /// Paints the selected prop's handles.
+    pub(super) fn mark(&mut self, glass: &Glass, editor: &Editor) {
+        if self.tab == Some(Tab::Scene) {
+            self.props.placing.paint(glass, editor);
+        }
+    }
+
+    fn tabs(&mut self, ui: &mut Ui) {
+        Frame::new().fill(theme::WELL).corner_radius(6).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.horizontal(|ui| {
+                for (tab, name, tip) in TABS {
+                    if ui.selectable_label(self.tab == Some(tab), name).on_hover_text(tip).clicked() {
+                        self.tab = Some(tab).filter(|&tab| self.tab != Some(tab));
+                        self.poses.forget_folder();
+                        ui.request_repaint();
+                    }
+                }
+            });
+        });
+    }
+}
+
+/// Each prop's file, and its way into the character's scene space.
+pub fn scenery(document: &Document) -> Vec<(Arc<Scene>, Mat4)> {
+    document.props().iter().map(|prop| (prop.scene.clone(), prop_shape::matrix(&prop.placement))).collect()
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(4.0);
+    ui.label(dim(text));
+}

@@ -1,0 +1,143 @@
+//! Selecting a prop in the scene, and dragging it.
+
+use egui::{Event, Key, PointerButton, Pos2, Rect, Ui};
+use glam::Vec2;
+use spring_rig::Transform;
+
+use super::handles::{Handle, Handles};
+use super::prop_shape::Shapes;
+use crate::editor::{Command, Editor, Hint};
+use crate::ui::{Glass, pointer};
+
+/// Points. A press that strays less than this is a click.
+const CLICK_SLOP: f32 = 3.0;
+
+#[derive(Default)]
+pub struct Placing {
+    /// An index into the document's props, which an undo may have left past their end.
+    pub selected: Option<usize>,
+    pub shapes: Shapes,
+    /// Where the pointer is in the scene.
+    pointer: Option<Vec2>,
+    drag: Option<Drag>,
+    /// A press that turns the camera if it moves, and selects this or nothing if it does not.
+    click: Option<(Vec2, Option<usize>)>,
+}
+
+struct Drag {
+    prop: usize,
+    handle: Handle,
+    /// These three are as they were at the press.
+    handles: Handles,
+    start: Transform,
+    from: Vec2,
+    has_moved: bool,
+}
+
+impl Placing {
+    pub fn hints(&self, editor: &Editor) -> Option<Vec<Hint>> {
+        let hints: &[_] = match self.drag {
+            Some(_) => &[("Let go", "put it down"), ("Esc", "cancel")],
+            None if editor.modifiers().grab || editor.document().props().is_empty() => return None,
+            None => &[
+                ("Drag a prop", "move"),
+                ("Ring", "turn"),
+                ("Arrow", "raise"),
+                ("Square", "resize"),
+                ("Drag", "orbit"),
+            ],
+        };
+        Some(hints.iter().map(|&(keys, effect)| (keys.to_owned(), effect)).collect())
+    }
+
+    /// Says whether the event was for a prop, and so is not for the camera or the body.
+    pub fn take(&mut self, ui: &Ui, event: &Event, scene: Rect, editor: &mut Editor) -> bool {
+        let within = |at: Pos2| Vec2::new(at.x - scene.min.x, at.y - scene.min.y);
+        match *event {
+            Event::PointerMoved(to) => {
+                self.pointer = pointer::is_on_scene(ui, scene, to).then(|| within(to));
+                self.click.take_if(|(at, _)| at.distance(within(to)) > CLICK_SLOP);
+                self.follow(within(to), editor)
+            }
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers } => {
+                let is_free = modifiers.is_none() && !editor.is_pressed() && pointer::is_on_scene(ui, scene, pos);
+                is_free && self.press(within(pos), editor)
+            }
+            Event::PointerButton { button: PointerButton::Primary, pressed: false, .. } => {
+                self.selected = self.click.take().map_or(self.selected, |(_, prop)| prop);
+                self.let_go(editor)
+            }
+            Event::Key { key: Key::Escape, pressed: true, .. } => {
+                // A drag is one undo step, so this leaves no trace of it.
+                if self.drag.as_ref().is_some_and(|drag| drag.has_moved) {
+                    editor.apply(Command::Undo);
+                }
+                self.let_go(editor)
+            }
+            // Other keys and the wheel would change the document or the view under the drag.
+            Event::Key { pressed: true, .. } | Event::MouseWheel { .. } => self.drag.is_some(),
+            Event::WindowFocused(false) => {
+                self.let_go(editor);
+                false
+            }
+            _ => false,
+        }
+    }
+
+    pub fn paint(&mut self, glass: &Glass, editor: &Editor) {
+        let Some(handles) = self.selected.and_then(|prop| self.handles(prop, editor)) else { return };
+        let pointed = self.pointer.filter(|_| !editor.is_pressed()).and_then(|at| handles.at(at));
+        if !editor.modifiers().grab {
+            handles.paint(glass, self.drag.as_ref().map(|drag| drag.handle).or(pointed));
+        }
+    }
+
+    fn press(&mut self, at: Vec2, editor: &mut Editor) -> bool {
+        let on_handle = self.selected.and_then(|prop| Some((prop, self.handles(prop, editor)?.at(at)?)));
+        let under = self.prop_at(at, editor);
+        let movable = under.filter(|&prop| self.handles(prop, editor).is_some_and(|handles| !handles.is_scenery));
+        let Some((prop, handle)) = on_handle.or(movable.map(|prop| (prop, Handle::Slide))) else {
+            self.click = Some((at, under));
+            return false;
+        };
+        editor.apply(Command::EndSlide);
+        let start = editor.document().props()[prop].placement;
+        self.drag =
+            self.handles(prop, editor).map(|handles| Drag { prop, handle, handles, start, from: at, has_moved: false });
+        self.selected = Some(prop);
+        true
+    }
+
+    fn follow(&mut self, to: Vec2, editor: &mut Editor) -> bool {
+        let Some(drag) = &mut self.drag else { return false };
+        let is_dragged =
+            (drag.has_moved || to.distance(drag.from) > CLICK_SLOP) && drag.prop < editor.document().props().len();
+        if let Some(placement) = drag.handles.drag(drag.handle, drag.start, drag.from, to).filter(|_| is_dragged) {
+            drag.has_moved = true;
+            editor.apply(Command::PlaceProp(drag.prop, placement));
+        }
+        true
+    }
+
+    fn let_go(&mut self, editor: &mut Editor) -> bool {
+        self.drag.take().inspect(|_| editor.apply(Command::EndSlide)).is_some()
+    }
+
+    fn handles(&mut self, prop: usize, editor: &Editor) -> Option<Handles> {
+        let document = editor.document();
+        let prop = document.props().get(prop)?;
+        let corners = self.shapes.of(&prop.scene).corners(&prop.placement);
+        Some(Handles::new(corners, document.model.rig()?, document.pose(), editor.view()))
+    }
+
+    /// The nearest one that is drawn there.
+    fn prop_at(&mut self, at: Vec2, editor: &Editor) -> Option<usize> {
+        let view = editor.view();
+        let ray = view.unproject(at, view.focus_depth) - view.eye;
+        let props = editor.document().props().iter().enumerate();
+        let hits = props.filter_map(|(index, prop)| {
+            Some((index, self.shapes.of(&prop.scene).hit(&prop.placement, view.eye, ray)?))
+        });
+        hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    }
+}
