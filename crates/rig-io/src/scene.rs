@@ -138,6 +138,11 @@ impl Scene {
         }
     }
 
+    /// Whether the skeleton is a BVH file's, which has no stated axes, floor or standing pose.
+    pub(crate) fn is_captured(&self) -> bool {
+        self.format == Format::Bvh || self.source.as_ref().is_some_and(|source| source.is_from_bvh())
+    }
+
     /// The morph weights when no clip plays: a list for each node, empty unless its mesh has morph targets.
     pub fn rest_weights(&self) -> Vec<Vec<f32>> {
         let mut weights = vec![Vec::new(); self.skeleton.bones().len()];

@@ -3,7 +3,7 @@
 use spring_rig::{Hints, Transform};
 
 use super::{bind_pose, surface};
-use crate::{Format, Scene};
+use crate::Scene;
 
 /// Poses sampled from all the clips together: enough to outvote a fall or a somersault.
 const FRAMES: usize = 96;
@@ -14,8 +14,7 @@ const FEWEST_CLOTHED_BONES: usize = 6;
 
 pub(super) fn gather(scene: &Scene) -> Hints {
     let mut hints = Hints::default();
-    let captured = scene.format == Format::Bvh || scene.source.as_ref().is_some_and(|source| source.is_from_bvh());
-    hints.up = (!captured).then_some([0.0, 1.0, 0.0]);
+    hints.up = (!scene.is_captured()).then_some([0.0, 1.0, 0.0]);
     hints.skin_weights = skin_weights(scene);
     hints.bind_pose = bind_pose::recover(scene);
     hints.frames = frames(scene);

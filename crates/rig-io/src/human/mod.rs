@@ -2,6 +2,7 @@
 
 mod bone;
 mod fingers;
+mod flat_foot;
 mod links;
 mod map;
 mod t_pose;

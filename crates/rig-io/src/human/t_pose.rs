@@ -5,7 +5,7 @@ use spring_rig::{Ball, Joint};
 
 use super::HumanBone::{self, *};
 use super::tree::Tree;
-use super::{BONES, Nodes, Turns};
+use super::{BONES, Nodes, Turns, flat_foot};
 
 /// rad. Knuckles show a hand's direction and roll only this well, so a smaller difference is left as modelled.
 const HAND_SLACK: [f32; 2] = [0.2, 0.35];
@@ -31,7 +31,13 @@ impl TPose {
         let node = |bone: HumanBone| bone.toward_hips().find_map(|bone| nodes[bone as usize]).unwrap_or_default();
         let standing = HumanBone::ALL.map(|bone| tree.positions[node(bone)]);
         let mut straightening = [Quat::IDENTITY; BONES];
-        for side in 0..2 {
+        let ankle = |side| LeftFoot.on(side) as usize;
+        let mut ankle_levels = [0, 1].map(|side| standing[ankle(side)].y);
+        for (side, flat) in flat_foot::find(tree, nodes).into_iter().enumerate() {
+            if let Some(flat) = flat {
+                [straightening[ankle(side)], straightening[LeftToes.on(side) as usize]] = flat.straightening;
+                ankle_levels[side] = flat.ankle;
+            }
             straighten_limbs(tree, side, &mut straightening);
             straighten_hand(tree, nodes, side, &mut straightening);
         }
@@ -42,15 +48,15 @@ impl TPose {
         }
         // Straight legs are longer than bent ones, and the feet stay on the floor.
         let mean = |of: &dyn Fn(usize) -> f32| (of(0) + of(1)) / 2.0;
-        let ankle = |side| LeftFoot.on(side) as usize;
-        let rise = mean(&|side| standing[ankle(side)].y - positions[ankle(side)].y);
+        let rise = mean(&|side| ankle_levels[side] - positions[ankle(side)].y);
         positions.iter_mut().for_each(|position| position.y += rise);
         let floor = tree.rig.floor();
         let sole = |side: usize| {
             let tip = tree.rig.ball(&tree.rig.definition().standing, [Ball::LeftToe, Ball::RightToe][side]);
             let toes = nodes[LeftToes.on(side) as usize];
             let ball = toes.map_or(tree.to_body * Vec3::from(tip), |toes| tree.positions[toes]);
-            [standing[ankle(side)], ball].map(|point| point.with_y(floor) - standing[ankle(side)])
+            let ahead = straightening[ankle(side)] * (ball - standing[ankle(side)]);
+            [Vec3::ZERO, ahead].map(|point| point.with_y(floor - ankle_levels[side]))
         };
         TPose {
             orientations: HumanBone::ALL.map(|bone| straightening[bone as usize] * tree.orientation(node(bone))),

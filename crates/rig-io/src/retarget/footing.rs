@@ -9,14 +9,13 @@ use glam::Vec3;
 use super::legs::{Leg, Legs};
 use crate::human::TPose;
 
-/// Leg lengths. A sole this far above the floor is half way to free.
-const CLEARANCE: f32 = 0.03;
+/// Leg lengths. A sole is on the floor up to the first of these heights, and clear of it from the second.
+const CLEARANCE: [f32; 2] = [0.02, 0.15];
 /// Leg lengths a second. A foot that is slower is at rest, on the floor or on a stair.
 const STILL: f32 = 0.01;
-/// Leg lengths. The gap catches up over about this much of a free foot's travel.
-const CATCH_UP: f32 = 0.1;
-/// How much of that freedom a moving foot has on the floor, where it shuffles or rides a treadmill.
-const DRAGGED: f32 = 0.05;
+/// Leg lengths. The gap catches up over about this much of a foot's travel: in the air, and on the floor, where it
+/// shuffles or rides a treadmill.
+const CATCH_UP: [f32; 2] = [0.02, 2.0];
 /// Leg lengths. When heel and ball are level to within this, the foot rocks on a point between them.
 const ROCKER: f32 = 0.01;
 /// Seconds over which the hips ease into a rise or a dip.
@@ -31,29 +30,30 @@ pub(super) struct Step {
 
 /// `free` has, for each time, the source's legs and the target's with the same rotations.
 pub(super) fn plan(free: &[[Legs; 2]], times: &[f32], bodies: [&TPose; 2]) -> Vec<Step> {
-    let paths = [0, 1].map(|side| {
-        let feet: Vec<Foot> =
-            free.iter().map(|legs| Foot::new(legs.each_ref().map(|l| &l.0[side]), bodies, side)).collect();
-        (path(&feet, times, bodies[1].leg), feet)
-    });
-    let ankles = |key: usize| [paths[0].0[key], paths[1].0[key]];
+    let foot = |legs: &[Legs; 2], side: usize| Foot::new(legs.each_ref().map(|legs| &legs.0[side]), bodies, side);
+    let feet: [Vec<Foot>; 2] = [0, 1].map(|side| free.iter().map(|legs| foot(legs, side)).collect());
     // The body rises with the feet that bear it, so that the knees stay bent as they were.
-    let rise = |key: usize| {
-        let parts = paths.each_ref().map(|(path, feet)| (feet[key].grounded, path[key].y - feet[key].free.y));
-        (parts[0].0 * parts[0].1 + parts[1].0 * parts[1].1) / (parts[0].0 + parts[1].0)
+    let rise = |(left, right): (&Foot, &Foot)| {
+        let part = |foot: &Foot| foot.grounded * (foot.height - foot.free.y);
+        (part(left) + part(right)) / (left.grounded + right.grounded).max(1.0)
     };
-    let rises = smooth(&(0..free.len()).map(rise).collect::<Vec<_>>(), times);
-    // Where a leg would still fall short, the body dips. A mean of the deepest dips nearby is always deep enough.
+    let rises = smooth(&feet[0].iter().zip(&feet[1]).map(rise).collect::<Vec<_>>(), times);
+    let paths = feet.each_ref().map(|feet| path(feet, &rises, times, bodies[1].leg));
+    // Where a leg would fall short of the floor, the body dips. A mean of the deepest dips nearby is always enough.
     let dip = |key: usize| {
-        let room = |side: usize| headroom(&free[key][1].0[side], ankles(key)[side], bodies[1].leg);
-        (room(0).min(room(1)) - rises[key]).min(0.0)
+        let room = |side: usize| headroom(&free[key][1].0[side], paths[side][key], bodies[1].leg) - rises[key];
+        [0, 1].into_iter().map(|side| feet[side][key].grounded * room(side)).fold(0.0, f32::min)
     };
     let dips: Vec<f32> = (0..free.len()).map(dip).collect();
     let deepest = |key| nearby(times, key).map(|(other, _)| dips[other]).fold(0.0, f32::min);
     let dips = smooth(&(0..free.len()).map(deepest).collect::<Vec<_>>(), times);
-    let mut steps: Vec<Step> =
-        (0..free.len()).map(|key| Step { ankles: ankles(key), lift: rises[key] + dips[key] }).collect();
-    if paths.iter().all(|(_, feet)| is_loop(feet, bodies[1].leg)) {
+    let step = |key: usize| {
+        // A foot in the air dips with the body, so long as it stays clear of the floor.
+        let ankle = |side: usize| paths[side][key] + Vec3::Y * dips[key] * (1.0 - feet[side][key].grounded).powi(2);
+        Step { ankles: [ankle(0), ankle(1)], lift: rises[key] + dips[key] }
+    };
+    let mut steps: Vec<Step> = (0..free.len()).map(step).collect();
+    if feet.iter().all(|feet| is_loop(feet, bodies[1].leg)) {
         close(&mut steps, times);
     }
     steps
@@ -71,7 +71,7 @@ struct Foot {
     soles: [[Vec3; 2]; 2],
     /// From 0, on the heel, to 1, on the ball.
     rocker: f32,
-    /// From 1, on the floor, toward 0.
+    /// From 1, on the floor, to 0.
     grounded: f32,
 }
 
@@ -83,13 +83,14 @@ impl Foot {
         let soles = [source.soles[side].map(|point| scale * point), target.soles[side]];
         let soles = soles.map(|sole| sole.map(|point| given.foot * point));
         let lowest = soles.map(|[heel, ball]| heel.y.min(ball.y));
-        let clearance = (scaled.y + lowest[0] - target.floor).max(0.0) / (CLEARANCE * target.leg);
+        let clearance = (scaled.y + lowest[0] - target.floor) / target.leg;
+        let raised = ((clearance - CLEARANCE[0]) / (CLEARANCE[1] - CLEARANCE[0])).clamp(0.0, 1.0);
         Foot {
             scaled,
             free: free.ankle,
             height: scaled.y + lowest[0] - lowest[1],
             rocker: (0.5 + (soles[0][0].y - soles[0][1].y) / (2.0 * ROCKER * target.leg)).clamp(0.0, 1.0),
-            grounded: 1.0 / (1.0 + clearance * clearance).min(1e6),
+            grounded: 1.0 - raised * raised * (3.0 - 2.0 * raised),
             soles,
         }
     }
@@ -101,7 +102,7 @@ impl Foot {
 
 /// The ankle's path. Its gaps `g` minimise Σ |g − free gap|² dt + Σ |Δg − rolled|² / give, where `rolled` is the change
 /// that rocking on a sole of another size calls for, and `give` grows with the speed and height of the foot.
-fn path(feet: &[Foot], times: &[f32], leg: f32) -> Vec<Vec3> {
+fn path(feet: &[Foot], rises: &[f32], times: &[f32], leg: f32) -> Vec<Vec3> {
     let joins = feet.windows(2).zip(times.windows(2)).map(|(feet, times)| {
         let (rocker, dt) = (feet[0].rocker.midpoint(feet[1].rocker), times[1] - times[0]);
         let swing = |body: usize| {
@@ -109,12 +110,14 @@ fn path(feet: &[Foot], times: &[f32], leg: f32) -> Vec<Vec3> {
             after - before
         };
         let speed = (feet[1].scaled - feet[0].scaled + swing(0)).length() / (leg * dt);
-        let freedom = DRAGGED + 1.0 - feet[0].grounded.max(feet[1].grounded);
+        let airborne = 1.0 - feet[0].grounded.max(feet[1].grounded);
         // The seconds in which the gap catches up are the square root of dt / give.
-        let rate = freedom * (speed - STILL).max(0.0) / CATCH_UP;
+        let rate = (speed - STILL).max(0.0) * (airborne / CATCH_UP[0] + 1.0 / CATCH_UP[1]);
         Join { rolled: swing(0) - swing(1), dt, give: (rate * rate * dt).min(1e6) }
     });
-    let (joins, wanted): (Vec<Join>, Vec<Vec3>) = (joins.collect(), feet.iter().map(Foot::gap).collect());
+    let settle = |foot: &Foot, ankle: Vec3| ankle.lerp(ankle.with_y(foot.height), foot.grounded);
+    let wanted = feet.iter().zip(rises).map(|(foot, rise)| settle(foot, foot.free + Vec3::Y * rise) - foot.scaled);
+    let (joins, wanted): (Vec<Join>, Vec<Vec3>) = (joins.collect(), wanted.collect());
     // A loop is solved as the middle one of three laps.
     let gaps = if is_loop(feet, leg) {
         let lap = &wanted[1..];
@@ -122,7 +125,7 @@ fn path(feet: &[Foot], times: &[f32], leg: f32) -> Vec<Vec3> {
     } else {
         relax(&wanted, &joins)
     };
-    feet.iter().zip(gaps).map(|(foot, gap)| (foot.scaled + gap).with_y(foot.height)).collect()
+    feet.iter().zip(gaps).map(|(foot, gap)| settle(foot, foot.scaled + gap)).collect()
 }
 
 /// What ties one key's gap to the next.

@@ -1,7 +1,7 @@
 //! Follows the heels and the balls of a character's feet, to measure sliding.
 
 use glam::{Mat4, Vec3};
-use rig_io::{Character, Clip, HumanBone};
+use rig_io::{Character, Clip, HumanBone, HumanPose};
 use spring_rig::{Ball, Transform};
 
 const FPS: f32 = 60.0;
@@ -35,7 +35,9 @@ pub struct Soles(pub [Vec<[Vec3; 2]>; 2]);
 impl Soles {
     pub fn of(character: &Character, poses: &[Vec<Transform>]) -> Soles {
         let (rig, skeleton) = (character.rig(), &character.scene().skeleton);
-        let (standing, axes) = (&rig.definition().standing, rig.axes().map(Vec3::from));
+        let (mut standing, axes) = (skeleton.rest_pose(), rig.axes().map(Vec3::from));
+        character.from_human(&HumanPose::default(), &mut standing);
+        let standing = &standing;
         let matrix = |pose: &[Transform], node: usize| Mat4::from_cols_array_2d(&skeleton.scene_matrices(pose)[node]);
         let at = |ball: Ball| Vec3::from(rig.ball(standing, ball));
         let leg = at(Ball::LeftHip).distance(at(Ball::LeftKnee)) + at(Ball::LeftKnee).distance(at(Ball::LeftAnkle));
