@@ -145,14 +145,16 @@ impl Rest {
             bone.is_finger() || t_pose.straightening[bone as usize].angle_between(Quat::IDENTITY) < NEARLY_STRAIGHT
         };
         let is_vrm = !character.scene().vrm_bones.is_empty();
-        let (positions, to_t_pose) = if is_vrm && HumanBone::ALL.into_iter().all(is_straight) {
+        let keeps_own = is_vrm && HumanBone::ALL.into_iter().all(is_straight);
+        let (positions, to_t_pose) = if keeps_own {
             let standing = &character.rig().definition().standing;
             (HumanBone::ALL.map(|bone| human.position(standing, bone)), t_pose.straightening)
         } else {
             (t_pose.positions, [Quat::IDENTITY; BONES])
         };
         let scale = if HEIGHTS.contains(&height) { 1.0 } else { ADULT / height };
-        let mut rest = Rest { positions, to_t_pose, origin: positions[0].with_y(t_pose.floor), scale };
+        let origin = if keeps_own { Vec3::ZERO } else { positions[0] }.with_y(t_pose.floor);
+        let mut rest = Rest { positions, to_t_pose, origin, scale };
         rest.positions = positions.map(|point| rest.place(point));
         if !human.has(HumanBone::Spine) {
             // VRM requires one.

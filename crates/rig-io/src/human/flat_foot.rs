@@ -56,7 +56,8 @@ fn measure(tree: &Tree, nodes: &Nodes, side: usize) -> Option<FlatFoot> {
     let bear = |sample: usize| {
         clip.sample(clip.duration() * (sample as f32 + 0.5) / SAMPLES as f32, &mut pose);
         let [hip, ankle] = [hip, foot].map(|node| (tree.to_body * position(skeleton, &pose, node)).y);
-        let up = |node| tree.orientation(node) * (tree.to_body * orientation(skeleton, &pose, node)).inverse() * Vec3::Y;
+        let up =
+            |node| tree.orientation(node) * (tree.to_body * orientation(skeleton, &pose, node)).inverse() * Vec3::Y;
         (hip - ankle > UPRIGHT * leg).then(|| (ankle, bones.map(up)))
     };
     let mut bearing: Vec<(f32, [Vec3; 2])> = (0..SAMPLES).filter_map(bear).collect();

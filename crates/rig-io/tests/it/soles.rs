@@ -61,7 +61,8 @@ impl Soles {
         frames.filter_map(|(foot, frame)| {
             let [now, next] = [self.0[foot][frame], self.0[foot][frame + 1]];
             let point = usize::from(now[1].y < now[0].y);
-            (now[point].y < PLANTED[0] && now[point].distance(next[point]) * FPS < PLANTED[1]).then_some((foot, frame, point))
+            (now[point].y < PLANTED[0] && now[point].distance(next[point]) * FPS < PLANTED[1])
+                .then_some((foot, frame, point))
         })
     }
 

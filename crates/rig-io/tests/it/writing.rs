@@ -4,10 +4,11 @@ use std::fs;
 
 use glam::Quat;
 use image::ImageFormat;
-use rig_io::{Clip, Scene};
+use rig_io::{Character, Clip, ExportOptions, Scene, export};
 use serde_json::json;
 
 use crate::bvh::LEG;
+use crate::characters::figure;
 use crate::model::*;
 
 /// Node 0 turns 50° about +Y in each of ten frames, and every other quaternion is negated.
@@ -56,6 +57,26 @@ fn neighbouring_rotations_are_of_unit_length_and_on_one_side() {
     let numbers: Vec<f32> = bytes.as_chunks().0[..40].iter().copied().map(f32::from_le_bytes).collect();
     let unbroken: Vec<_> = (0..10).map(|k| Quat::from_rotation_y((50.0 * k as f32).to_radians()).to_array()).collect();
     assert_near(numbers.as_chunks().0, &unbroken, 1e-6);
+}
+
+#[test]
+fn a_gltf_holds_what_the_glb_does_and_stands_alone() {
+    let (mut model, folder) = (figure(), Folder::new());
+    model.json["nodes"][0]["name"] = "a \"b\" {c}\n".into();
+    let character = Character::new(model.read(), None).unwrap();
+    let blinking = character.scene().clips[0].clone();
+    for (clip, name) in [(spin(character.scene()), "spin"), (blinking, "blink")] {
+        let [binary, text] = ["glb", "gltf"].map(|extension| folder.path(&format!("{name}.{extension}")));
+        for path in [&binary, &text] {
+            export(&character, &clip, path, &ExportOptions::default(), |_| ()).unwrap();
+        }
+        let glb = Model::of_glb(&fs::read(&binary).unwrap());
+        let mut json: serde_json::Value = serde_json::from_slice(&fs::read(&text).unwrap()).unwrap();
+        json["buffers"][0].as_object_mut().unwrap().remove("uri").unwrap();
+        assert_eq!(json, glb.json);
+        assert_eq!(Scene::open(&text).unwrap().clips, glb.read().clips);
+    }
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 4);
 }
 
 #[test]

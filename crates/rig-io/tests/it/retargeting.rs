@@ -1,0 +1,118 @@
+//! One character's clips on another.
+
+use glam::{Quat, Vec3};
+use rig_io::{Character, Clip, ExportOptions, HumanBone, HumanPose, export, retarget};
+
+use crate::characters::MANNEQUIN;
+use crate::doll::{Doll, degrees_apart, directions, origin, widest};
+use crate::human_poses::posed;
+use crate::model::Folder;
+use crate::soles::{Soles, copied, poses};
+
+pub fn own_clip(name: &str) -> &'static Clip {
+    MANNEQUIN.scene().clips.iter().find(|clip| clip.name() == name).unwrap()
+}
+
+/// Three laps of the mannequin's walk, moved along at the speed at which its feet hold the ground.
+fn stroll() -> Clip {
+    let (scene, walk) = (MANNEQUIN.scene(), own_clip("Walk"));
+    let frame = |frame: u8| {
+        let (time, mut pose) = (f32::from(frame) / 60.0, scene.skeleton.rest_pose());
+        walk.sample(walk.looped(time), &mut pose);
+        pose[MANNEQUIN.bone(HumanBone::Hips).unwrap()].translation[2] += 1.2 * time;
+        pose
+    };
+    Clip::from_frames("stroll", 60.0, scene, &(0..=198).map(frame).collect::<Vec<_>>(), &[])
+}
+
+#[test]
+fn limbs_point_as_they_did_on_rigs_of_the_same_proportions() {
+    let (clip, mut dolls) = (stroll(), Doll::all());
+    dolls.retain(|(name, _)| *name != "squat");
+    for (name, doll) in dolls {
+        let result = retarget(&clip, &MANNEQUIN, &doll);
+        assert_eq!((result.name(), result.duration()), (clip.name(), clip.duration()));
+        for (given, pose) in poses(&MANNEQUIN, &clip).iter().zip(poses(&doll, &result)).step_by(5) {
+            let off = widest(&directions(&MANNEQUIN, given), &directions(&doll, &pose));
+            assert!(off < 1.0, "{name}: {off}°");
+        }
+    }
+}
+
+#[test]
+fn no_sliding_is_added_where_copied_rotations_would_add_much() {
+    let squat = Doll::new().squat().character();
+    let loose = Doll { axes: Some(1), ..Doll::new().squat().a_pose().loose_feet() }.character();
+    let there = stroll();
+    let back = retarget(&there, &MANNEQUIN, &squat);
+    for (clip, from, onto) in [(&there, &*MANNEQUIN, &squat), (&there, &MANNEQUIN, &loose), (&back, &squat, &MANNEQUIN)]
+    {
+        let given = poses(from, clip);
+        let source = Soles::of(from, &given);
+        let result = Soles::of(onto, &poses(onto, &retarget(clip, from, onto)));
+        let naive = Soles::of(onto, &copied(&given, from, onto));
+        let [before, after, naive] = [&source, &result, &naive].map(|soles| soles.slide_where_planted(&source));
+        assert!(source.planted_seconds() > 3.0, "planted for {} s", source.planted_seconds());
+        assert!(naive > before + 0.1, "copying slides {naive} m");
+        assert!(after < before + 0.002, "{before} m became {after} m");
+        for (foot, frame, point) in source.planted() {
+            let sunk = source.0[foot][frame][point].y - result.0[foot][frame][point].y;
+            assert!(sunk.abs() < 0.001, "frame {frame}: {sunk} m");
+        }
+    }
+}
+
+#[test]
+fn a_loop_stays_a_loop() {
+    let squat = Doll::new().squat().character();
+    for clip in &MANNEQUIN.scene().clips {
+        let result = retarget(clip, &MANNEQUIN, &squat);
+        let [first, last] = [0.0, clip.duration()].map(|time| {
+            let mut pose = squat.scene().skeleton.rest_pose();
+            result.sample(time, &mut pose);
+            pose
+        });
+        for (node, (a, b)) in first.iter().zip(&last).enumerate() {
+            assert!(degrees_apart(a.rotation, b.rotation) < 0.1, "{}: node {node}", clip.name());
+            assert!(Vec3::from(a.translation).distance(b.translation.into()) < 1e-4);
+        }
+    }
+}
+
+#[test]
+fn travel_is_in_proportion_to_the_legs() {
+    let giant = Doll { armature: serde_json::json!({ "scale": [3, 3, 3] }), ..Doll::new() }.character();
+    let frames = poses(&giant, &retarget(&stroll(), &MANNEQUIN, &giant));
+    let hips = |frame: usize| origin(&giant, &frames[frame], giant.bone(HumanBone::Hips).unwrap());
+    assert!((hips(132) - hips(0)).distance(Vec3::Z * 3.0 * 1.2 * 2.2) < 0.005);
+}
+
+#[test]
+fn a_clip_of_one_frame_is_a_pose() {
+    let mut human = HumanPose::default();
+    human[HumanBone::LeftLowerArm] = Quat::from_rotation_y(-1.0).into();
+    let still = Clip::from_frames("", 30.0, MANNEQUIN.scene(), &[posed(&MANNEQUIN, &human)], &[]);
+    let doll = Doll::new().a_pose().character();
+    let result = poses(&doll, &retarget(&still, &MANNEQUIN, &doll));
+    assert!(widest(&directions(&doll, &result[0]), &directions(&doll, &posed(&doll, &human))) < 0.5);
+}
+
+#[test]
+fn a_capture_that_rests_on_tiptoe_plays_with_flat_feet() {
+    let (capture, folder) = (Doll::new().on_tiptoe(0.35).character(), Folder::new());
+    // The doll's feet are raised in its rest pose only: in the clip they are as flat as the mannequin's.
+    let flatten = |mut pose: Vec<spring_rig::Transform>| {
+        for foot in [HumanBone::LeftFoot, HumanBone::RightFoot].map(|bone| capture.bone(bone).unwrap()) {
+            pose[foot].rotation = (Quat::from_array(pose[foot].rotation) * Quat::from_rotation_x(-0.35)).into();
+        }
+        pose
+    };
+    let frames: Vec<_> = poses(&capture, own_clip("Idle")).into_iter().map(flatten).collect();
+    let clip = Clip::from_frames("idle", 60.0, capture.scene(), &frames, &[]);
+    export(&capture, &clip, &folder.path("idle.bvh"), &ExportOptions::default(), |_| ()).unwrap();
+
+    let bvh = Character::open(&folder.path("idle.bvh"), None).unwrap();
+    let soles = Soles::of(&MANNEQUIN, &poses(&MANNEQUIN, &retarget(&bvh.scene().clips[0], &bvh, &MANNEQUIN)));
+    let highest = soles.0.iter().flatten().flatten().map(|point| point.y.abs()).fold(0.0, f32::max);
+    assert!(highest < 0.002, "{highest} m");
+}
