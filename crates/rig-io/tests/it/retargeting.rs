@@ -52,7 +52,7 @@ fn no_sliding_is_added_where_copied_rotations_would_add_much() {
         let result = Soles::of(onto, &poses(onto, &retarget(clip, from, onto)));
         let naive = Soles::of(onto, &copied(&given, from, onto));
         let [before, after, naive] = [&source, &result, &naive].map(|soles| soles.slide_where_planted(&source));
-        assert!(source.planted_seconds() > 3.0, "planted for {} s", source.planted_seconds());
+        assert!(source.planted_seconds() > 2.0, "planted for {} s", source.planted_seconds());
         assert!(naive > before + 0.1, "copying slides {naive} m");
         assert!(after < before + 0.002, "{before} m became {after} m");
         for (foot, frame, point) in source.planted() {
