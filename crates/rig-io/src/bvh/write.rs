@@ -1,7 +1,7 @@
 //! Writes a clip as BVH, on the character's own skeleton.
 
 use glam::{DMat3, DMat4, DQuat, DVec3, Vec3};
-use spring_rig::Ball;
+use spring_rig::{Ball, Joint};
 
 use super::euler::OrderSurvey;
 use super::figure::{Figure, Member};
@@ -84,7 +84,11 @@ fn survey(figure: &Figure, frames: &Frames, height: f64, progress: &mut dyn FnMu
 /// The hierarchy, and warnings on how it differs from the character's.
 fn entries(character: &Character, figure: &Figure, survey: &[(Mount, OrderSurvey)]) -> (Vec<Entry>, Vec<String>) {
     let bones = character.scene().skeleton.bones();
-    let own: Vec<&str> = figure.members.iter().map(|member| member.node.map_or("root", |n| &bones[n].name)).collect();
+    // A bone with no name goes by its joint's.
+    let map = &character.rig().definition().map;
+    let joint = |node| Joint::ALL.into_iter().find(|&joint| map[joint] == Some(node)).map_or("", Joint::name);
+    let name = |node: usize| if bones[node].name.is_empty() { joint(node) } else { &bones[node].name };
+    let own: Vec<&str> = figure.members.iter().map(|member| member.node.map_or("root", name)).collect();
     let is_sliding = |member: &usize| matches!(survey[*member].0, Mount::OnSlide(_));
     let sliding: Vec<&str> = (0..own.len()).filter(is_sliding).map(|member| own[member]).collect();
     let mut names = names::fit(&[own.clone(), vec![SLIDE; sliding.len()]].concat());
@@ -118,7 +122,8 @@ fn warnings(own: &[&str], written: &[String], sliding: &[&str]) -> Vec<String> {
     }
     if !sliding.is_empty() {
         warnings.push(format!(
-            "The clip shifts or stretches {}. So that every BVH reader shows this, each hangs from an added \"{SLIDE}\" joint.",
+            "The clip shifts or stretches {}. So that every BVH reader shows this, each hangs from an added joint, \
+             named \"{SLIDE}\".",
             listed(sliding)
         ));
     }

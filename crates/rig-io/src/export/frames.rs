@@ -62,9 +62,9 @@ impl<'a> Frames<'a> {
         self.clip.tracks.iter().all(|track| track.times.len() == self.count()) && has_keys_on(self.clip, self.fps)
     }
 
-    /// The same clip at no more than `fps`, with a frame at its very end.
+    /// The same clip at no more than about `fps`, with a frame at its very end.
     pub fn at_most(&self, fps: f64) -> Frames<'a> {
-        Frames { fps: if self.fps <= fps { self.fps } else { ending_on_a_frame(self.clip, fps) }, ..*self }
+        Frames { fps: if self.fps.round() <= fps { self.fps } else { ending_on_a_frame(self.clip, fps) }, ..*self }
     }
 
     /// Visits every frame's pose in order, and reports the share that is done.

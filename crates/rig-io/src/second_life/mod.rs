@@ -24,7 +24,7 @@ const LONGEST: f32 = 60.0;
 /// The largest, as a `.anim`.
 const MOST_BYTES: usize = 250_000;
 /// Frames a second. More would only be thinned out again.
-const FASTEST: f64 = 120.5;
+const FASTEST: f64 = 120.0;
 /// The share of the time that goes to putting the frames on the avatar.
 const SAMPLING_SHARE: f32 = 0.5;
 

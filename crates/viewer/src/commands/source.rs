@@ -1,12 +1,15 @@
 //! The animation that `export` and `render` are given: a project, or a clip of any readable file.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
+use pose_keyframer::{Animation, Project};
 use rig_io::{Character, Clip, Scene};
 
 use super::output::Timing;
+use super::progress::Progress;
 
 /// A wrong name is answered with at most this many right ones.
 const NAMES_LISTED: usize = 12;
@@ -41,7 +44,7 @@ pub struct Played {
 impl Args {
     /// Whether this is just a file's own scene, which need hold neither a humanoid nor a clip.
     pub fn is_plain(&self) -> bool {
-        self.onto.is_none()
+        self.onto.is_none() && !Project::is_named_by(&self.source)
     }
 
     pub fn play(&self, map: Option<&Path>) -> Result<Played> {
@@ -55,11 +58,40 @@ impl Args {
     }
 
     fn on_its_own(&self, map: Option<&Path>) -> Result<Played> {
+        if Project::is_named_by(&self.source) {
+            return self.bake(map);
+        }
         let scene = Arc::new(Scene::open(&self.source)?);
         let clip =
             find_clip(&scene, self.clip.as_deref()).map_err(|error| anyhow!("{}: {error}", self.source.display()))?;
         let character = Character::new(scene.clone(), map)?;
         Ok(Played { clip: clip.clone(), timing: Timing::default(), warnings: character.warnings().to_vec(), character })
+    }
+
+    fn bake(&self, map: Option<&Path>) -> Result<Played> {
+        let file = self.source.display();
+        ensure!(self.clip.is_none(), "{file}: a project is one animation, so leave --clip out");
+        let project = Project::open(&self.source)?;
+        let in_project = |error: pose_keyframer::Error| anyhow!("{file}: {error}");
+        let character = match map {
+            Some(_) => Character::open(project.model(), map)?,
+            None => project.character().map_err(in_project)?,
+        };
+        let mut animation = Animation::new(&project, &character).map_err(in_project)?;
+        let mut progress = Progress::new("Playing");
+        let watch = |done| {
+            progress.show(done);
+            ControlFlow::Continue(())
+        };
+        let name = self.source.file_stem().unwrap_or_default().to_string_lossy();
+        let clip = animation.bake_watched(&name, watch).map_err(in_project)?;
+        let warnings = character.warnings().iter().cloned().chain(animation.warnings()).collect();
+        Ok(Played {
+            character,
+            clip,
+            timing: Timing { fps: Some(project.fps()), looped: project.is_looping() },
+            warnings,
+        })
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod bone_map;
 mod bone_marks;
+#[allow(dead_code, reason = "the toolbar opens it")]
+mod export;
 mod files;
 mod hint_line;
 mod keys;
