@@ -2,20 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::editor::{Editor, MANNEQUIN, Model};
+use pose_keyframer::Autosave;
+
+use crate::editor::Editor;
 use crate::window;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A character (.glb, .gltf, .vrm or .bvh) [default: the built-in mannequin]
+    /// A project (.marionette) or a character (.glb, .gltf, .vrm or .bvh), and clips to play on it [default: the built-in mannequin]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 }
 
 pub fn run(args: &Args, map: Option<&Path>) -> anyhow::Result<()> {
     // Before the window, so that a bad file is refused at once.
-    let model = Model::open(args.files.first().map_or(Path::new(MANNEQUIN), PathBuf::as_path), map)?;
-    let mut editor = Editor::new(model);
-    editor.mention_unopened(&args.files);
+    let mut editor = Editor::launch(&args.files, map)?;
+    Autosave::usual_folder().into_iter().for_each(|folder| editor.autosave_in(folder));
     window::run(editor)
 }

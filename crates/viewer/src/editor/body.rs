@@ -1,6 +1,7 @@
 //! The puppet, with the pins and settings that the panels show.
 
 use glam::Vec3;
+use pose_keyframer::Key;
 use spring_rig::{Ball, DriveError, Joint, Mode, Puppet, Rig, Transform};
 
 /// How the body answers to being handled.
@@ -45,12 +46,37 @@ impl Body {
         Ok(())
     }
 
-    /// Forgets the pose and the pins, and gives the body its full tone back.
+    /// Forgets the pose and the pins.
+    pub fn clear(&mut self) {
+        let settings = self.settings;
+        *self = Body::new(&self.rig, settings.mode);
+        self.configure(settings).expect("these settings were accepted before");
+    }
+
+    /// As [`Body::clear`], and gives the body its full tone back.
     pub fn reset(&mut self) {
-        let Settings { mode, plant_feet, .. } = self.settings;
-        *self = Body::new(&self.rig, mode);
-        self.puppet.set_plant_feet(plant_feet);
-        self.settings.plant_feet = plant_feet;
+        self.settings.tone = 1.0;
+        self.clear();
+    }
+
+    /// Pins what the key had pinned, where that is in `pose`. On the key itself, the feet are planted as they were.
+    pub fn hold_as_keyed(&mut self, key: &Key, is_on_it: bool, pose: &[Transform]) {
+        if is_on_it {
+            self.settings.plant_feet = key.plant_feet();
+            self.puppet.set_plant_feet(key.plant_feet());
+        }
+        self.pin_all(key.pins(), pose);
+    }
+
+    /// Moves each pin to where its ball is in `pose`.
+    pub fn move_pins(&mut self, pose: &[Transform]) {
+        let pinned: Vec<Ball> = self.pins().map(|(ball, _)| ball).collect();
+        self.pin_all(&pinned, pose);
+    }
+
+    fn pin_all(&mut self, balls: &[Ball], pose: &[Transform]) {
+        // A pose too large to be pinned is refused at the next step, and reported there.
+        let _ = balls.iter().try_for_each(|&ball| self.pin(ball, pose));
     }
 
     pub fn balls(&self, pose: &[Transform]) -> [Vec3; 24] {

@@ -16,8 +16,6 @@ const ORBIT_RATE: f32 = 0.008;
 const PITCH_LIMIT: f32 = FRAC_PI_2 - 0.03;
 /// In subject sizes: from a finger filling the window to a speck.
 const DISTANCE_RANGE: (f32, f32) = (0.12, 30.0);
-/// In subject sizes. A body strays this far before the camera follows, so that a clip on the spot leaves it still.
-const LEASH: f32 = 0.12;
 /// 1/s. A running body stays within half its height of the middle.
 const FOLLOW_RATE: f32 = 6.0;
 
@@ -98,16 +96,12 @@ impl Orbit {
         self.distance = distance;
     }
 
-    /// Trails a subject that has walked on to `anchor` in `dt` seconds.
-    pub fn follow(&mut self, anchor: Vec3, dt: f32) {
+    /// Trails a subject that has walked on to `anchor` in `dt` seconds, once it is `leash` times its size away.
+    /// With an infinite `dt` it keeps up at once, as when a clip starts over.
+    pub fn follow(&mut self, anchor: Vec3, leash: f32, dt: f32) {
         let gap = (anchor - self.anchor).reject_from_normalized(self.up);
-        let excess = gap - gap.clamp_length_max(LEASH * self.size);
+        let excess = gap - gap.clamp_length_max(leash * self.size);
         self.shift(excess * (1.0 - (-FOLLOW_RATE * dt).exp()));
-    }
-
-    /// Keeps up at once with a subject that has jumped to `anchor`, as when a clip starts over.
-    pub fn catch_up(&mut self, anchor: Vec3) {
-        self.follow(anchor, f32::INFINITY);
     }
 
     fn shift(&mut self, by: Vec3) {

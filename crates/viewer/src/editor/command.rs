@@ -1,21 +1,36 @@
 //! What the panels and the keyboard can ask for.
 
+use std::mem::Discriminant;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Vec3;
-use rig_io::Scene;
+use pose_keyframer::{BaseClip, Easing, Edit, Error};
 use spring_rig::{Ball, DriveError, Joint, Transform};
 
 use super::body::{Body, Settings};
 use super::camera::Orbit;
-use super::document::{Playback, Prop};
-use super::{Editor, Motion, Options};
+use super::opening::Way;
+use super::saving::Next;
+use super::{Answer, Editor, Jump, Motion, Options, Playback, Selection};
 
+/// One that *slides* joins the undo step of the one before it, if that is of the same kind.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
-    /// Replaces the model with the first. If that file is refused, a notice says why and nothing else changes.
+    /// Starts an empty project on the same character.
+    New,
+    /// Opens a project or a character, and plays the other files' clips on it. If a file is refused, a notice says why
+    /// and nothing else changes.
     Open(Vec<PathBuf>),
+    /// As `Open`, but a skeleton's clip is played on the open character, and a character that has clips is asked about.
+    Drop(Vec<PathBuf>),
+    /// Plays a file's clips on the open character.
+    Import(PathBuf),
+    /// Writes the project, and makes this its file.
+    Save(PathBuf),
+    /// Asks first if there is unsaved work.
+    Quit,
+    Answer(Answer),
     /// Shows the notice's model, whose humanoid was not found, to be mapped by hand.
     OpenUnmapped,
     /// Gives a joint this bone, or none.
@@ -26,25 +41,51 @@ pub enum Command {
     InsistOnMap,
     /// Writes the map in use, for `--map`.
     SaveMap(PathBuf),
-    /// Plays a clip from its start, or shows the still pose, with nothing posed over it.
-    ChooseClip(Option<usize>),
+    /// Plays a clip under the keys, or none, from its start and with nothing posed over it.
+    ChooseClip(Option<BaseClip>),
     TogglePlay,
-    /// Pauses, this many seconds into the clip.
-    Seek(f32),
+    /// Pauses, on the frame nearest this many seconds.
+    Seek(f64),
+    Jump(Jump),
+    /// Keys what is shown, and moves the playhead on.
+    KeyPose,
+    /// Ends what is in progress and pauses. Keys what has been posed, if there is neither key nor take.
+    PrepareExport,
+    Select(Selection),
+    SelectAll,
+    /// Shifts the selected keys by this many frames from where the slide began. It slides.
+    MoveKeys(i64),
+    /// Multiplies the gaps that the selected keys had when the slide began. It slides.
+    RetimeKeys(f64),
+    /// Multiplies the gaps between the selected keys or, unless several are selected, between all.
+    ScaleTime(f64),
+    Ease(Easing),
+    Copy,
+    /// Puts the copied keys at the playhead.
+    Paste,
+    /// Removes the selected keys or take.
+    Delete,
+    Loop(bool),
+    /// The last frame, or none for it to follow from the keys. It slides.
+    SetLength(Option<u32>),
+    /// It slides.
+    FollowThrough(f32),
+    /// Gets ready to record a take, or ends it.
+    ToggleRecord,
+    /// Starts a take on another frame. It slides.
+    MoveTake(usize, u32),
+    MuteTake(usize, bool),
+    /// Replaces the clip, keys and takes by keys alone, within this many metres on a body 1.75 m tall.
+    TurnIntoKeys(f32),
     Configure(Settings),
     /// Shows this pose, one transform for each node, to be posed further and keyed.
-    #[allow(dead_code, reason = "the library panel sends it")]
     SetPose(Vec<Transform>),
     /// Sets an expression or a morph target, by name. It slides.
-    #[allow(dead_code, reason = "the library panel sends it")]
     SetFace(String, f32),
     /// Adds a glTF file to the scene, as its last prop.
-    #[allow(dead_code, reason = "the library panel sends it")]
     AddProp(PathBuf, Transform),
     /// Moves one of [`Document::props`](super::Document::props). It slides.
-    #[allow(dead_code, reason = "the library panel sends it")]
     PlaceProp(usize, Transform),
-    #[allow(dead_code, reason = "the library panel sends it")]
     RemoveProp(usize),
     /// A slider or a handle was let go. Until then, the commands that slide make one undo step.
     EndSlide,
@@ -53,11 +94,11 @@ pub enum Command {
     UnpinAll,
     /// N·s on a body of 70 kg, on the scene's axes.
     Shove(Ball, Vec3),
-    /// Back to the base pose, with no pins.
+    /// Takes back what has been posed and not keyed.
     Reset,
     Undo,
     Redo,
-    /// Takes back the drag in progress or, if there is none, dismisses the notice.
+    /// Takes back the question, take, drag or work in progress. If there is none, dismisses the notice or deselects.
     Cancel,
     /// Brings the whole model into view.
     Frame,
@@ -65,56 +106,104 @@ pub enum Command {
 
 impl Editor {
     pub fn apply(&mut self, command: Command) {
-        let playback = self.document.playback();
+        let outcome = if self.is_overruled(&command) { Ok(()) } else { self.obey(command) };
+        self.report(outcome);
+    }
+
+    /// Ends what is in progress if the command would disturb it, and says whether that was all that it meant.
+    fn is_overruled(&mut self, command: &Command) -> bool {
+        use Command::{Cancel, EndSlide, Frame, SetOptions, TogglePin, TogglePlay, ToggleRecord};
+        if matches!(command, SetOptions(_) | EndSlide | Frame) {
+            return false;
+        }
+        let was_reducing = self.reduction.take().is_some();
         match command {
-            Command::Open(files) => self.open(&files),
+            _ if self.recording.is_none() => return was_reducing && *command == Cancel,
+            Cancel => self.discard_take(),
+            TogglePin(_) => return false,
+            TogglePlay if !self.is_rolling() => self.start_rolling(),
+            _ => self.finish_take(),
+        }
+        matches!(command, Cancel | TogglePlay | ToggleRecord)
+    }
+
+    fn obey(&mut self, command: Command) -> Result<(), Error> {
+        let kind = std::mem::discriminant(&command);
+        match command {
+            Command::New => self.start_anew(),
+            Command::Open(files) => self.open(&files, Way::Opened)?,
+            Command::Drop(files) => self.open(&files, Way::Dropped)?,
+            Command::Import(file) => self.import(&[super::Model::open(&file, None)?]),
+            Command::Save(file) => self.save(file)?,
+            Command::Quit => self.leave_for(Next::Quit),
+            Command::Answer(answer) => self.answer(answer)?,
             Command::OpenUnmapped => {
                 if let Some(model) = self.notice.take().and_then(|notice| notice.unmapped) {
-                    self.replace(model);
+                    self.open_model(model, Vec::new());
                 }
             }
             Command::MapJoint(joint, bone) => self.map_joint(joint, bone),
             Command::SwapSides => self.swap_sides(),
             Command::InsistOnMap => self.remap(self.bone_map()),
             Command::SaveMap(path) => self.save_map(&path),
-            Command::ChooseClip(clip) => self.restart(Playback { clip, time: 0.0, playing: true }),
-            Command::TogglePlay => self.seek(Playback { playing: !playback.playing, ..playback }),
-            Command::Seek(time) => self.seek(Playback { time, playing: false, ..playback }),
-            Command::Configure(settings) => self.configure(settings),
+            Command::ChooseClip(clip) => self.choose_clip(clip),
+            Command::TogglePlay => self.toggle_play(),
+            Command::Seek(time) => self.go(Playback::paused_at(time)),
+            Command::Jump(jump) => self.jump(jump),
+            Command::KeyPose => self.key_pose(),
+            Command::PrepareExport => {
+                self.stand_still();
+                self.key_lone_pose();
+            }
+            Command::Select(selection) => (self.document.selection, self.slide) = (selection, None),
+            Command::SelectAll => self.select_all(),
+            Command::MoveKeys(by) => self.slide_edit(kind, |keys| Edit::Move { keys, by }),
+            Command::RetimeKeys(factor) => self.slide_edit(kind, |keys| Edit::Retime { keys, factor }),
+            Command::ScaleTime(factor) => self.scale_time(factor),
+            Command::Ease(easing) => {
+                _ = self.edit([Edit::Ease { keys: self.document.selection.keys().to_vec(), easing }])
+            }
+            Command::Copy => self.copy(),
+            Command::Paste => self.paste(),
+            Command::Delete => self.delete(),
+            Command::Loop(looping) => _ = self.edit([Edit::Loop(looping)]),
+            Command::SetLength(length) => self.slide_edit(kind, |_| Edit::Length(length)),
+            Command::FollowThrough(amount) => self.slide_edit(kind, |_| Edit::FollowThrough(amount)),
+            Command::ToggleRecord => self.arm(),
+            Command::MoveTake(take, start) => self.slide_edit(kind, |_| Edit::MoveTake { take, start }),
+            Command::MuteTake(take, muted) => _ = self.edit([Edit::MuteTake { take, muted }]),
+            Command::TurnIntoKeys(tolerance) => self.start_reduction(tolerance),
+            Command::Configure(settings) => self.configure(kind, settings),
             Command::SetPose(pose) => {
+                self.stand_still();
                 self.begin_edit(true);
                 self.document.set_pose(pose);
+                self.note_posing();
             }
             Command::SetFace(name, weight) => {
-                self.begin_slide();
-                self.document.face.insert(name, weight);
+                self.stand_still();
+                self.begin_slide(kind);
+                self.document.set_face(&name, weight);
+                self.note_posing();
             }
-            Command::AddProp(path, placement) => match Scene::open(&path) {
-                Ok(scene) => {
-                    self.begin_edit(true);
-                    self.document.props.push(Prop { scene: Arc::new(scene), placement });
-                }
-                Err(error) => self.complain(error),
-            },
-            Command::PlaceProp(index, placement) => {
-                self.begin_slide();
-                self.document.props[index].placement = placement;
-            }
-            Command::RemoveProp(index) => {
-                self.begin_edit(true);
-                self.document.props.remove(index);
-            }
-            Command::EndSlide => self.sliding = false,
+            Command::AddProp(path, placement) => _ = self.edit([Edit::AddProp { path, placement }]),
+            Command::PlaceProp(prop, placement) => self.slide_edit(kind, |_| Edit::PlaceProp { prop, placement }),
+            Command::RemoveProp(prop) => _ = self.edit([Edit::RemoveProp(prop)]),
+            Command::EndSlide => self.slide = None,
             Command::SetOptions(options) => self.options = options,
             Command::TogglePin(ball) => self.toggle_pin(ball),
-            Command::UnpinAll => self.edit_body(true, |body, _| {
+            Command::UnpinAll => self.change_pins(|body, _| {
                 Ball::ALL.into_iter().for_each(|ball| body.unpin(ball));
                 Ok(())
             }),
             Command::Shove(ball, impulse) => {
                 self.edit_body(self.document.keeps_pose(), |body, _| body.puppet.shove(ball, impulse.to_array()));
             }
-            Command::Reset => self.restart(playback),
+            Command::Reset => {
+                self.begin_edit(true);
+                self.document.restart(self.document.playback());
+                self.follow(f32::INFINITY);
+            }
             Command::Undo => self.travel(|editor| editor.history.undo(&mut editor.document)),
             Command::Redo => self.travel(|editor| editor.history.redo(&mut editor.document)),
             Command::Cancel => self.cancel(),
@@ -122,6 +211,13 @@ impl Editor {
                 self.let_go();
                 self.camera = Orbit::framing(&self.document.framing());
             }
+        }
+        Ok(())
+    }
+
+    fn stand_still(&mut self) {
+        if self.document.playback().playing {
+            self.toggle_play();
         }
     }
 
@@ -134,39 +230,31 @@ impl Editor {
         self.motion = Motion::Stirred;
     }
 
-    fn begin_slide(&mut self) {
-        self.begin_edit(!self.sliding);
-        self.sliding = true;
-    }
-
     fn edit_body(&mut self, is_undo_step: bool, edit: impl FnOnce(&mut Body, &[Transform]) -> Result<(), DriveError>) {
         self.begin_edit(is_undo_step && self.document.body.is_some());
         let outcome = self.document.body_mut().map_or(Ok(()), |(body, pose)| edit(body, pose));
         self.report(outcome);
     }
 
-    fn restart(&mut self, playback: Playback) {
-        self.begin_edit(true);
-        self.document.restart(playback);
-        self.camera.catch_up(self.document.anchor());
-    }
-
-    fn seek(&mut self, playback: Playback) {
-        self.document.seek(playback);
-        self.camera.catch_up(self.document.anchor());
-        self.motion = Motion::Stirred;
-    }
-
-    fn configure(&mut self, settings: Settings) {
+    fn configure(&mut self, kind: Discriminant<Command>, settings: Settings) {
         let Some(before) = self.document.body.as_ref().map(Body::settings) else { return };
         let slides = Settings { tone: before.tone, ..settings } == before;
-        self.edit_body(!(slides && self.sliding), |body, _| body.configure(settings));
-        self.sliding = slides;
+        if slides {
+            self.begin_slide(kind);
+        }
+        self.edit_body(!slides, |body, _| body.configure(settings));
+    }
+
+    /// Pins are keyed with the pose.
+    fn change_pins(&mut self, change: impl FnOnce(&mut Body, &[Transform]) -> Result<(), DriveError>) {
+        self.pause_to_pose();
+        self.edit_body(true, change);
+        self.note_posing();
     }
 
     fn toggle_pin(&mut self, ball: Ball) {
         let balls = if self.options.mirror { [ball, ball.opposite()] } else { [ball, ball] };
-        self.edit_body(true, |body, pose| {
+        self.change_pins(|body, pose| {
             if body.is_pinned(ball) {
                 balls.into_iter().for_each(|ball| body.unpin(ball));
                 return Ok(());
@@ -177,7 +265,9 @@ impl Editor {
 
     fn cancel(&mut self) {
         if !self.is_pressed() {
-            self.notice = None;
+            if self.question.take().is_none() && self.notice.take().is_none() {
+                self.document.selection = Selection::Nothing;
+            }
             return;
         }
         let before = self.grip().is_some().then(|| self.before_drag.take()).flatten();
@@ -192,12 +282,11 @@ impl Editor {
             return;
         }
         if Arc::ptr_eq(&scene, self.document.model.scene()) && had_body == self.document.body.is_some() {
-            self.camera.catch_up(self.document.anchor());
+            self.follow(f32::INFINITY);
         } else {
             self.camera = Orbit::framing(&self.document.framing());
         }
-        let still = self.document.keeps_pose() && !self.document.playback().playing;
-        self.motion = if still { Motion::Held } else { Motion::Stirred };
-        self.sliding = false;
+        self.notice.take_if(|notice| notice.is_fleeting);
+        self.resume();
     }
 }

@@ -1,80 +1,107 @@
-//! Everything that undo restores: the model, the clip under it, and the body posed over that.
+//! Everything that undo restores: the model, its project, the playhead, and the body posed over that frame.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use rig_io::{Clip, Scene};
+use pose_keyframer::Project;
 use spring_rig::{Ball, Mode, StepError, Transform};
 
 use super::body::Body;
 use super::camera::Framing;
-use super::model::{Misfit, Model};
+use super::model::{Misfit, Model, one_line};
+use super::playhead::Playback;
+use super::work::{Prop, Work};
 
 /// In body heights: the room left round a standing body, enough for a hand stretched overhead.
 const FRAME_RADIUS: f32 = 0.76;
 /// In body heights: how far above the body's middle the camera aims, as there is more to reach for above than below.
 const FRAME_LIFT: f32 = 0.05;
 
-/// Where the base pose comes from.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Playback {
-    /// An index into the scene's clips; `None` is the model's still pose.
-    pub clip: Option<usize>,
-    /// Seconds into the clip.
-    pub time: f32,
-    pub playing: bool,
-}
-
-/// Scenery: a glTF file, placed in the character's scene space.
-#[derive(Clone)]
-#[allow(dead_code, reason = "the library panel reads it")]
-pub struct Prop {
-    pub scene: Arc<Scene>,
-    pub placement: Transform,
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Selection {
+    #[default]
+    Nothing,
+    /// Their frames, in order. There is at least one.
+    Keys(Vec<u32>),
+    Take(usize),
 }
 
 #[derive(Clone)]
 pub struct Document {
     pub model: Arc<Model>,
-    /// `None` until the model's humanoid is found.
+    /// `None` until the model's humanoid is found, as is `work`.
     pub body: Option<Body>,
+    pub work: Option<Work>,
     /// A bone map that is being corrected, and does not yet make a body.
     pub draft_map: Option<Misfit>,
-    pub(super) face: BTreeMap<String, f32>,
-    pub(super) props: Vec<Prop>,
-    playback: Playback,
-    base: Vec<Transform>,
-    pose: Vec<Transform>,
-    weights: Vec<Vec<f32>>,
+    pub selection: Selection,
+    /// Whether the body or the face has been changed, and not keyed.
+    pub is_posed: bool,
+    /// The poses of the keys before and after the playhead.
+    pub ghosts: [Option<Arc<[Transform]>>; 2],
+    pub(super) playback: Playback,
+    pub(super) base: Vec<Transform>,
+    pub(super) pose: Vec<Transform>,
+    pub(super) weights: Vec<Vec<f32>>,
+}
+
+impl Selection {
+    pub fn of_keys(mut frames: Vec<u32>) -> Selection {
+        frames.sort_unstable();
+        frames.dedup();
+        if frames.is_empty() { Selection::Nothing } else { Selection::Keys(frames) }
+    }
+
+    pub fn keys(&self) -> &[u32] {
+        if let Selection::Keys(frames) = self { frames } else { &[] }
+    }
 }
 
 impl Document {
+    /// With an empty project.
     pub fn new(model: Model) -> Document {
-        let playback = model.opening_playback();
-        let mode = if playback.playing { Mode::Live } else { Mode::Pose };
-        let body = model.rig().map(|rig| Body::new(rig, mode));
+        let work = model.humanoid().ok().map(Work::blank);
+        Document::with_work(model, work)
+    }
+
+    pub fn with_work(model: Model, work: Option<Work>) -> Document {
         let mut document = Document {
+            body: model.rig().map(|rig| Body::new(rig, Mode::Pose)),
             model: Arc::new(model),
-            body,
+            work,
             draft_map: None,
-            face: BTreeMap::new(),
-            props: Vec::new(),
-            playback,
+            selection: Selection::Nothing,
+            is_posed: false,
+            ghosts: [None, None],
+            playback: Playback::default(),
             base: vec![],
             pose: vec![],
             weights: vec![],
         };
-        document.restart(playback);
+        document.restart(Playback::default());
         document
+    }
+
+    /// The project's file or, until it has one, the model's, without its folder.
+    pub fn name(&self) -> String {
+        let file = self.work.as_ref().and_then(Work::file);
+        file.and_then(|file| Some(one_line(&file.file_name()?.to_string_lossy()))).unwrap_or_else(|| self.model.name())
+    }
+
+    pub fn project(&self) -> Option<&Project> {
+        self.work.as_ref().map(Work::project)
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.work.as_ref().is_some_and(Work::is_unsaved)
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.work.as_ref().is_some_and(Work::is_animated)
     }
 
     pub fn playback(&self) -> Playback {
         self.playback
-    }
-
-    pub fn clip(&self) -> Option<&Clip> {
-        self.playback.clip.and_then(|clip| self.model.scene().clips.get(clip))
     }
 
     /// The pose under the puppet.
@@ -93,21 +120,31 @@ impl Document {
     }
 
     /// The weight shown of an expression or a morph target.
-    #[allow(dead_code, reason = "the library panel reads it")]
     pub fn face(&self, name: &str) -> f32 {
-        self.face.get(name).copied().unwrap_or(0.0)
+        let expression = self.model.humanoid().ok().and_then(|character| character.expression(name));
+        expression.map_or(0.0, |expression| expression.weight(&self.weights))
     }
 
-    #[allow(dead_code, reason = "the library panel reads it")]
+    pub(super) fn set_face(&mut self, name: &str, weight: f32) {
+        let Some(expression) = self.model.humanoid().ok().and_then(|character| character.expression(name)) else {
+            return;
+        };
+        let mut whole: Vec<Vec<f32>> = self.weights.iter().map(|node| vec![0.0; node.len()]).collect();
+        expression.add(1.0, &mut whole);
+        let before = expression.weight(&self.weights);
+        self.weights.iter_mut().flatten().zip(whole.concat()).for_each(|(own, part)| *own -= before * part);
+        expression.add(weight, &mut self.weights);
+    }
+
     pub fn props(&self) -> &[Prop] {
-        &self.props
+        self.work.as_ref().map_or(&[], Work::props)
     }
 
-    /// Shows `pose`, with no pins, until the playhead moves.
-    pub fn set_pose(&mut self, pose: Vec<Transform>) {
-        self.restart(Playback { playing: false, ..self.playback });
+    /// Shows `pose`, with no pins.
+    pub(super) fn set_pose(&mut self, pose: Vec<Transform>) {
         self.base.clone_from(&pose);
         self.pose = pose;
+        self.body.iter_mut().for_each(Body::clear);
     }
 
     /// Where the balls are shown.
@@ -127,41 +164,6 @@ impl Document {
 
     pub fn is_at_rest(&self) -> bool {
         !self.playback.playing && self.body.as_ref().is_none_or(|body| body.puppet.is_at_rest())
-    }
-
-    /// Shows `playback` with nothing posed over it.
-    pub fn restart(&mut self, playback: Playback) {
-        self.seek(playback);
-        self.pose.clone_from(&self.base);
-        if let Some(body) = &mut self.body {
-            body.reset();
-        }
-    }
-
-    /// Changes the base pose, and leaves the body to follow at its next step.
-    pub fn seek(&mut self, playback: Playback) {
-        let scene = self.model.scene();
-        self.playback = Playback::default();
-        self.weights = scene.rest_weights();
-        match playback.clip.and_then(|clip| scene.clips.get(clip)) {
-            None => self.base = self.model.still_pose(),
-            Some(clip) => {
-                let (time, playing) = (clip.looped(playback.time), playback.playing && clip.duration() > 0.0);
-                self.playback = Playback { time, playing, ..playback };
-                self.base = scene.skeleton.rest_pose();
-                clip.sample(time, &mut self.base);
-                clip.sample_weights(time, &mut self.weights);
-            }
-        }
-    }
-
-    /// Plays `dt` seconds of the clip, and says whether it started over.
-    pub fn play(&mut self, dt: f32) -> bool {
-        let before = self.playback;
-        if before.playing {
-            self.seek(Playback { time: before.time + dt, ..before });
-        }
-        self.playback.time < before.time
     }
 
     pub fn step(&mut self, dt: f32) -> Result<(), StepError> {

@@ -147,10 +147,14 @@ impl Editor {
         let gesture = match (self.hovered(), button) {
             (Some(ball), Button::Primary) => {
                 self.let_go();
+                if self.document.keeps_pose() {
+                    self.pause_to_pose();
+                }
                 let Some(grip) = self.grab(ball, at) else { return };
                 Gesture::Touch(grip)
             }
-            (Some(ball), Button::Secondary) => Gesture::Shove(ball),
+            // A take has no room for a shove.
+            (Some(ball), Button::Secondary) if self.recording.is_none() => Gesture::Shove(ball),
             (_, Button::Primary) if !self.pointer.modifiers.shift => Gesture::Orbit,
             _ => Gesture::Pan,
         };
@@ -278,6 +282,19 @@ impl Editor {
         if let Some((grip, _)) = self.landing.take() {
             self.end_drag(grip);
         }
+    }
+
+    /// As [`Editor::let_go`], but a joint that was just dropped first gets to where it was dropped.
+    pub(super) fn land(&mut self) {
+        const STEP: f32 = 1.0 / 60.0;
+        while self.landing.is_some() && !self.document.playback().playing {
+            self.drive(STEP);
+            if self.landing.is_some() {
+                let outcome = self.document.step(STEP);
+                self.report(outcome);
+            }
+        }
+        self.let_go();
     }
 
     /// Ends any gesture at once, and leaves the body where it is.

@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{Quat, Vec2, Vec3};
+use pose_keyframer::Handling;
 use spring_rig::{Ball, Drag, DriveError, Joint, Knob, Transform};
 
 use super::body::Body;
@@ -36,6 +37,7 @@ pub struct Grip {
     /// The ball that moves in symmetry with it.
     pub twin: Option<Ball>,
     pub hold: Hold,
+    mirror: Option<Vec3>,
 }
 
 pub enum Hold {
@@ -87,12 +89,38 @@ impl Grip {
     }
 
     fn new(grab: &Grab, ball: Ball, hold: Hold) -> Grip {
-        Grip { ball, twin: grab.mirror.map(|_| ball.opposite()).filter(|&twin| twin != ball), hold }
+        Grip {
+            ball,
+            twin: grab.mirror.map(|_| ball.opposite()).filter(|&twin| twin != ball),
+            hold,
+            mirror: grab.mirror,
+        }
     }
 
     /// The held ball and its twin.
     pub fn balls(&self) -> impl Iterator<Item = Ball> + use<> {
         std::iter::once(self.ball).chain(self.twin)
+    }
+
+    /// Whether the ball is held by a pull, which overrules its pin.
+    pub fn pulls(&self, ball: Ball) -> bool {
+        matches!(self.hold, Hold::Pull(_)) && self.balls().any(|held| held == ball)
+    }
+
+    /// What it is doing, for a take.
+    pub fn handlings(&self) -> Vec<Handling> {
+        let mirror = self.mirror.map(Vec3::into);
+        match &self.hold {
+            Hold::Pull(pull) => {
+                let handling = |(ball, drag, to): (Ball, Drag, Vec3)| Handling::Drag {
+                    ball,
+                    by: (to - Vec3::from(drag.origin())).into(),
+                    mirror,
+                };
+                pull.drags(self.ball).map(handling).collect()
+            }
+            Hold::Turn(turn) => vec![Handling::Turn { joint: self.ball.joint(), by: turn.rotation().into(), mirror }],
+        }
     }
 
     /// Aims at the pointer.
@@ -124,7 +152,9 @@ impl Grip {
 
     pub fn drive(&self, body: &mut Body) -> Result<(), DriveError> {
         match &self.hold {
-            Hold::Pull(pull) => pull.drags().try_for_each(|(drag, to)| drag.move_to(&mut body.puppet, to.to_array())),
+            Hold::Pull(pull) => {
+                pull.drags(self.ball).try_for_each(|(_, drag, to)| drag.move_to(&mut body.puppet, to.to_array()))
+            }
             Hold::Turn(turn) => turn.knob.turn_by(&mut body.puppet, turn.rotation().to_array()),
         }
     }
@@ -134,7 +164,7 @@ impl Grip {
         let pinned: Vec<Ball> = self.balls().filter(|&ball| body.is_pinned(ball)).collect();
         match self.hold {
             Hold::Pull(pull) => {
-                pull.drags().for_each(|(drag, _)| drag.release(&mut body.puppet));
+                pull.drags(self.ball).for_each(|(_, drag, _)| drag.release(&mut body.puppet));
                 pinned.into_iter().try_for_each(|ball| body.pin(ball, pose))
             }
             Hold::Turn(turn) => {
@@ -147,9 +177,9 @@ impl Grip {
 
 impl Pull {
     /// What is pulled, and where to: the ball, and the foot of a knee that is lifted.
-    fn drags(&self) -> impl Iterator<Item = (Drag, Vec3)> {
-        let foot = self.knee.as_ref().and_then(|knee| Some((knee.ankle, knee.ankle_target?)));
-        std::iter::once((self.drag, self.target)).chain(foot)
+    fn drags(&self, ball: Ball) -> impl Iterator<Item = (Ball, Drag, Vec3)> {
+        let foot = self.knee.as_ref().and_then(|knee| Some((knee.foot, knee.ankle, knee.ankle_target?)));
+        std::iter::once((ball, self.drag, self.target)).chain(foot)
     }
 }
 

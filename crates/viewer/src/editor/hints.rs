@@ -16,7 +16,30 @@ pub fn label(ball: Ball) -> String {
     words[..1].to_uppercase() + &words[1..]
 }
 
+/// What the user has found out so far.
+#[derive(Default)]
+pub(super) struct Progress {
+    pub has_dragged: bool,
+    pub has_played: bool,
+}
+
 impl Editor {
+    /// The one thing to do next, until a first animation has been played.
+    pub fn lesson(&self) -> Option<String> {
+        let (document, keys) = (&self.document, self.document.project()?.keys().len());
+        let is_paused = !document.playback().playing;
+        Some(match &self.recording {
+            Some(recording) if recording.is_rolling => "Recording. Space stops".into(),
+            Some(_) => format!("{GRAB_KEY}-drag a joint to start recording"),
+            None if self.progress.has_played || self.is_pressed() || self.landing.is_some() => return None,
+            None if document.is_posed && is_paused => "Press K to key this pose".into(),
+            None if keys == 0 && (self.progress.has_dragged || self.modifiers().grab) => return None,
+            None if keys == 0 => format!("Hold {GRAB_KEY} and drag a hand"),
+            None if keys == 1 => "Now make the next pose".into(),
+            None => "Press Space to play, or make another pose".into(),
+        })
+    }
+
     /// The most useful first.
     pub fn hints(&self) -> Vec<Hint> {
         let hint = |keys: &str, effect| (keys.replace("Ctrl", GRAB_KEY), effect);
@@ -38,6 +61,10 @@ impl Editor {
                 }
             };
         }
+        if let Some(recording) = &self.recording {
+            let space = hint("Space", if recording.is_rolling { "stop" } else { "start now" });
+            return vec![hint("Ctrl-drag", "perform"), space, hint("Esc", "discard the take"), mirror];
+        }
         if let Some(Gesture::Shove(_)) = self.gesture() {
             return vec![hint("Drag", "aim"), hint("Let go", "shove"), cancel];
         }
@@ -56,7 +83,15 @@ impl Editor {
             None if self.modifiers().grab && !self.is_pressed() => {
                 vec![hint("Point at a joint", "to pull, turn, pin or shove it"), hint("Ctrl-Z", "undo"), mirror]
             }
-            None => [hint("Hold Ctrl", "pull, turn, pin or shove a joint")].into_iter().chain(camera).collect(),
+            None => {
+                let key = if self.document.keeps_pose() {
+                    hint("K", "key the pose")
+                } else {
+                    hint("L", "keep what you pose")
+                };
+                let play = hint("Space", if self.document.playback().playing { "pause" } else { "play" });
+                [hint("Hold Ctrl", "pull, turn, pin or shove a joint"), key, play].into_iter().chain(camera).collect()
+            }
         }
     }
 }

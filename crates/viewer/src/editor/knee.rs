@@ -12,6 +12,8 @@ const SLOP: f32 = 0.03;
 const TAKE_OFF: f32 = 0.15;
 
 pub struct KneeLift {
+    /// The ankle's ball.
+    pub foot: Ball,
     pub ankle: Drag,
     /// Where the ankle is pulled to, once the knee has risen.
     pub ankle_target: Option<Vec3>,
@@ -35,8 +37,9 @@ impl KneeLift {
             return None;
         }
         let (balls, up) = (body.balls(grab.pose), Vec3::from(body.rig.axes()[1]));
-        let ankle = Drag::grab(&body.rig, grab.pose, ankle);
+        let (foot, ankle) = (ankle, Drag::grab(&body.rig, grab.pose, ankle));
         Some(KneeLift {
+            foot,
             ankle: grab.mirror.map_or(ankle, |left| ankle.mirrored(left.to_array())),
             ankle_target: None,
             hip: balls[hip as usize],

@@ -9,35 +9,54 @@ mod document;
 mod gesture;
 mod grip;
 mod hints;
-mod history;
+mod keying;
 mod knee;
+mod mapping;
 mod model;
 mod opening;
 mod picking;
+mod playhead;
+mod recording;
+mod reduction;
+mod saving;
 mod stillness;
 #[cfg(test)]
 pub mod tests;
+mod transport;
+mod work;
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use glam::Vec2;
+use pose_keyframer::{Autosave, BaseClip, History, Key};
 
 pub use body::Settings;
 pub use camera::View;
 pub use command::Command;
-pub use document::Document;
+pub use document::{Document, Selection};
 pub use gesture::{Button, Gesture, Input, Modifiers};
 pub use grip::{Grip, Hold, Turn};
 pub use hints::{GRAB_KEY, Hint, label};
-pub use model::{MANNEQUIN, Model, one_line};
+pub use model::{Model, one_line};
+pub use playhead::Playback;
+pub use saving::{Answer, Question};
+pub use transport::Jump;
+pub use work::Work;
 
 use camera::Orbit;
 use gesture::Pointer;
-use history::History;
+use hints::Progress;
+use keying::Slide;
+use recording::Recording;
+use reduction::Reduction;
 use stillness::Stillness;
 
 /// Seconds. After a stall, the clip and the body carry on from about where they were, and do not leap.
 const LONGEST_STEP: f32 = 0.25;
+
+/// Frames of takes that are played ahead in each frame drawn: a few milliseconds' work.
+const WORK_AHEAD: u32 = 240;
 
 pub struct Editor {
     document: Document,
@@ -52,11 +71,21 @@ pub struct Editor {
     landing: Option<(Grip, f32)>,
     /// The document before the drag in progress, and whether that drag is an undo step.
     before_drag: Option<(Document, bool)>,
-    /// The tone slider made the last edit, so its next move joins that undo step.
-    sliding: bool,
+    slide: Option<Slide>,
     motion: Motion,
     stillness: Stillness,
-    has_dragged: bool,
+    progress: Progress,
+    /// The keys that were copied.
+    clipboard: Vec<Arc<Key>>,
+    /// The clips of other files that have been given.
+    imported: Vec<BaseClip>,
+    recording: Option<Recording>,
+    /// Whether takes have yet to be played ahead, for scrubbing to be quick.
+    is_behind: bool,
+    reduction: Option<Reduction>,
+    question: Option<Question>,
+    autosave: Option<Autosave>,
+    has_quit: bool,
 }
 
 /// Choices that are not part of the pose, and that undo leaves alone.
@@ -68,6 +97,10 @@ pub struct Options {
     pub springs: bool,
     /// The bone-map panel is open.
     pub bone_map: bool,
+    /// Each change of pose is keyed at once.
+    pub auto_key: bool,
+    /// The keys either side of the playhead are drawn.
+    pub ghosts: bool,
 }
 
 /// A message for the user. It stays until it is dismissed or replaced.
@@ -76,6 +109,14 @@ pub struct Notice {
     pub is_error: bool,
     /// A model that was read but is not shown, because no humanoid was found in it.
     pub unmapped: Option<Model>,
+    /// It is about the last thing done, and goes with the next.
+    pub is_fleeting: bool,
+}
+
+impl Notice {
+    fn error(text: String) -> Notice {
+        Notice { text, is_error: true, unmapped: None, is_fleeting: false }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,10 +131,10 @@ enum Motion {
 
 impl Editor {
     pub fn new(model: Model) -> Editor {
-        let document = Document::new(model);
+        let document = Document::opening(model);
         Editor {
             camera: Orbit::framing(&document.framing()),
-            options: Options { bone_map: document.body.is_none(), ..Options::default() },
+            options: Options { bone_map: document.body.is_none(), ghosts: true, ..Options::default() },
             document,
             history: History::new(),
             notice: None,
@@ -101,28 +142,50 @@ impl Editor {
             pointer: Pointer::default(),
             landing: None,
             before_drag: None,
-            sliding: false,
+            slide: None,
             motion: Motion::Stirred,
             stillness: Stillness::default(),
-            has_dragged: false,
+            progress: Progress::default(),
+            clipboard: Vec::new(),
+            imported: Vec::new(),
+            recording: None,
+            is_behind: false,
+            reduction: None,
+            question: None,
+            autosave: None,
+            has_quit: false,
         }
     }
 
     /// Lets `dt` seconds pass.
     pub fn advance(&mut self, dt: f32) {
-        if !self.is_moving() {
+        self.collect_reduction();
+        self.is_behind =
+            self.is_behind && self.document.work.iter().any(|work| work.animation().work_ahead(WORK_AHEAD));
+        if !self.body_is_moving() {
             return;
         }
         let dt = dt.min(LONGEST_STEP);
-        if self.document.play(dt) {
-            self.camera.catch_up(self.document.anchor());
-        } else if self.document.playback().playing {
-            self.camera.follow(self.document.anchor(), dt);
-        }
+        self.play(dt);
         self.drive(dt);
         let outcome = self.document.step(dt);
         self.motion = if outcome.is_err() || self.has_gone_still(dt) { Motion::Held } else { Motion::Free };
         self.report(outcome);
+        if self.is_rolling() {
+            self.write_down();
+        }
+    }
+
+    fn play(&mut self, dt: f32) {
+        let Playback { time, playing } = self.document.playback();
+        if let Some(recording) = self.recording.as_ref().filter(|_| playing) {
+            let time = (time + f64::from(dt)).min(recording.end.unwrap_or(f64::INFINITY));
+            self.document.seek(Playback { time, playing });
+            self.follow(dt);
+        } else if playing {
+            let has_jumped = self.document.play(dt);
+            self.follow(if has_jumped { f32::INFINITY } else { dt });
+        }
     }
 
     fn has_gone_still(&mut self, dt: f32) -> bool {
@@ -135,6 +198,10 @@ impl Editor {
 
     /// Whether [`Editor::advance`] would change anything. While not, the window sleeps.
     pub fn is_moving(&self) -> bool {
+        self.body_is_moving() || self.is_behind || self.reduction.is_some()
+    }
+
+    fn body_is_moving(&self) -> bool {
         match self.motion {
             Motion::Stirred => true,
             Motion::Free => self.before_drag.is_some() || !self.document.is_at_rest(),
@@ -170,19 +237,19 @@ impl Editor {
         self.history.can_redo()
     }
 
-    /// Whether the user has yet found out how to take hold of the body.
-    pub fn has_dragged(&self) -> bool {
-        self.has_dragged
-    }
-
     /// Shows an error.
     pub fn complain(&mut self, error: impl Display) {
-        self.notice = Some(Notice { text: error.to_string(), is_error: true, unmapped: None });
+        self.notice = Some(Notice::error(error.to_string()));
     }
 
     /// Shows a message that is no error.
     pub fn inform(&mut self, text: String) {
-        self.notice = Some(Notice { text, is_error: false, unmapped: None });
+        self.notice = Some(Notice { is_error: false, ..Notice::error(text) });
+    }
+
+    /// Shows a message until the next edit.
+    fn remark(&mut self, text: String) {
+        self.notice = Some(Notice { is_error: false, is_fleeting: true, ..Notice::error(text) });
     }
 
     fn report(&mut self, outcome: Result<(), impl Display>) {
@@ -196,20 +263,42 @@ impl Editor {
         // In live mode a drag leaves nothing behind to undo, unless it moves a pin.
         self.before_drag = Some((self.document.clone(), moves_pin || self.document.keeps_pose()));
         self.motion = Motion::Stirred;
-        self.has_dragged = true;
+        self.progress.has_dragged = true;
+        self.notice.take_if(|notice| notice.is_fleeting);
+        self.start_rolling();
     }
 
     fn end_drag(&mut self, grip: Grip) {
-        if let Some((before, true)) = self.before_drag.take() {
-            self.record(before);
-        }
         let outcome = self.document.body_mut().map_or(Ok(()), |(body, pose)| grip.release(body, pose));
         self.report(outcome);
         self.motion = Motion::Stirred;
+        if let Some((before, true)) = self.before_drag.take() {
+            self.record(before);
+            self.note_posing();
+        }
     }
 
+    /// A whole take is one step.
     fn record(&mut self, before: Document) {
-        self.history.record(before);
-        self.sliding = false;
+        if self.recording.is_none() {
+            self.history.record(before);
+        }
+        self.slide = None;
+        self.notice.take_if(|notice| notice.is_fleeting);
+    }
+
+    /// Shows a snapshot exactly.
+    fn restore(&mut self, document: Document) {
+        self.document = document;
+        self.resume();
+    }
+
+    /// Comes after the document has been swapped for another.
+    fn resume(&mut self) {
+        let outcome = self.document.work.as_ref().map_or(Ok(()), Work::resume);
+        self.report(outcome);
+        let is_still = self.document.keeps_pose() && !self.document.playback().playing;
+        self.motion = if is_still { Motion::Held } else { Motion::Stirred };
+        (self.slide, self.is_behind) = (None, self.document.work.as_ref().is_some_and(Work::has_playing_takes));
     }
 }

@@ -6,16 +6,16 @@ use std::sync::Arc;
 use rig_io::{Character, Error, Format, Scene};
 use spring_rig::{BoneMap, Rig, Transform};
 
-use super::document::Playback;
-
 /// The word that stands for the built-in character.
 pub const MANNEQUIN: &str = "mannequin";
 
+#[derive(Clone)]
 pub struct Model {
     path: PathBuf,
     scene: Arc<Scene>,
     humanoid: Result<Character, Misfit>,
     outline: Vec<(usize, usize)>,
+    pub(super) still_pose: Vec<Transform>,
 }
 
 /// A bone map that makes no body.
@@ -28,14 +28,29 @@ pub struct Misfit {
 impl Model {
     /// A file that reads but holds no humanoid is opened all the same, so that it can be mapped by hand.
     pub fn open(path: &Path, map: Option<&Path>) -> Result<Model, Error> {
-        let (scene, humanoid) = match Character::open(path, map) {
-            Ok(character) => (character.scene().clone(), Ok(character)),
+        match Character::open(path, map) {
+            Ok(character) => Ok(Model::of(character)),
             Err(Error::NotHumanoid { cause, guess, .. }) if map.is_none() => {
-                (Arc::new(Scene::open(path)?), Err(Misfit { map: guess, cause }))
+                let scene = Arc::new(Scene::open(path)?);
+                let (outline, still_pose) = (outline(&scene), scene.skeleton.rest_pose());
+                Ok(Model {
+                    path: path.to_owned(),
+                    scene,
+                    humanoid: Err(Misfit { map: guess, cause }),
+                    outline,
+                    still_pose,
+                })
             }
-            Err(error) => return Err(error),
-        };
-        Ok(Model { path: path.to_owned(), outline: outline(&scene), scene, humanoid })
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn of(character: Character) -> Model {
+        let (scene, mut still_pose) = (character.scene().clone(), character.rig().definition().standing.clone());
+        if scene.file == Path::new(MANNEQUIN) {
+            scene.clips[0].sample(0.0, &mut still_pose);
+        }
+        Model { path: scene.file.clone(), outline: outline(&scene), scene, humanoid: Ok(character), still_pose }
     }
 
     pub fn remapped(&self, map: BoneMap) -> Result<Model, Misfit> {
@@ -43,8 +58,7 @@ impl Model {
             Error::NotHumanoid { cause, .. } => Misfit { map: Box::new(map), cause },
             other => Misfit { map: Box::new(map), cause: other.to_string() },
         })?;
-        let (path, scene, outline) = (self.path.clone(), self.scene.clone(), self.outline.clone());
-        Ok(Model { path, scene, humanoid: Ok(character), outline })
+        Ok(Model::of(character))
     }
 
     /// The file's name, without its folder.
@@ -90,15 +104,20 @@ impl Model {
         }
     }
 
-    /// The pose with no clip: standing, even if the file rests lying down or collapsed.
-    pub fn still_pose(&self) -> Vec<Transform> {
-        self.rig().map_or_else(|| self.scene.skeleton.rest_pose(), |rig| rig.definition().standing.clone())
+    /// The pose with no clip and no key: standing, even if the file rests lying down. The mannequin stands at ease.
+    pub fn still_pose(&self) -> &[Transform] {
+        &self.still_pose
     }
 
-    /// Motion capture opens playing, the mannequin at ease at the start of its idle, and any other character still.
-    pub fn opening_playback(&self) -> Playback {
-        let playing = self.scene.format == Format::Bvh && self.rig().is_some() && !self.scene.clips.is_empty();
-        Playback { clip: (playing || self.path == Path::new(MANNEQUIN)).then_some(0), time: 0.0, playing }
+    /// Whether the file is there for its motion.
+    pub fn is_capture(&self) -> bool {
+        matches!(self.scene.format, Format::Bvh | Format::SecondLife) && !self.scene.clips.is_empty()
+    }
+
+    /// Whether the file is of a kind that is made to be played on somebody else.
+    pub fn is_only_a_clip(&self) -> bool {
+        self.scene.format == Format::SecondLife
+            || self.path.extension().is_some_and(|its| its.eq_ignore_ascii_case("vrma"))
     }
 }
 

@@ -1,109 +1,207 @@
-//! Changing the model: opening another, or correcting this one's bone map.
+//! Opening files: a project, a character, and clips to play on it.
 
 use std::path::{Path, PathBuf};
 
-use spring_rig::{BoneMap, Joint};
+use pose_keyframer::{BaseClip, Edit, Error, Project, Recovery};
+use spring_rig::Mode;
 
+use super::body::Settings;
 use super::camera::Orbit;
 use super::document::Document;
-use super::model::{Misfit, Model};
-use super::{Editor, Notice};
+use super::model::{MANNEQUIN, Model};
+use super::saving::{Next, Question};
+use super::work::{Home, Work};
+use super::{Editor, History, Notice};
+
+/// A project that has been read, and whose model has not yet.
+pub struct Opening {
+    pub project: Project,
+    pub home: Home,
+    pub company: Company,
+}
+
+/// What comes with a document that is about to be shown.
+#[derive(Default)]
+pub struct Company {
+    /// Files whose clips are to be played on it.
+    pub clips: Vec<Model>,
+    /// The autosave that it was read from.
+    pub recovery: Option<Recovery>,
+}
+
+/// How files came to the viewer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Way {
+    Opened,
+    Dropped,
+}
 
 impl Editor {
-    /// The map as the user has left it, which may not yet make a body.
-    pub fn bone_map(&self) -> BoneMap {
-        match (self.misfit(), self.document.model.rig()) {
-            (Some(misfit), _) => *misfit.map,
-            (None, rig) => rig.map(|rig| rig.definition().map).unwrap_or_default(),
+    /// Opens what the command line names, or the mannequin. `map` is for the first model.
+    pub fn launch(files: &[PathBuf], map: Option<&Path>) -> Result<Editor, Error> {
+        let (project, mut models) = read(files, map)?;
+        let lead = lead(&models, Way::Opened).filter(|_| project.is_none()).map(|index| models.remove(index));
+        let stand_in = || Model::open(Path::new(MANNEQUIN), map.filter(|_| files.is_empty()));
+        let mut editor = Editor::new(lead.map_or_else(stand_in, Ok)?);
+        match project {
+            Some(opening) => editor.open_project(opening.with(models))?,
+            None => editor.import(&models),
         }
+        editor.history = History::new();
+        Ok(editor)
     }
 
-    /// Why [`Editor::bone_map`] is not in use.
-    pub fn bone_map_problem(&self) -> Option<&str> {
-        self.misfit().map(|misfit| misfit.cause.as_str())
-    }
-
-    /// Whether the map is a whole guess that was refused, which the user's word would overrule.
-    pub fn can_insist_on_map(&self) -> bool {
-        let is_whole = Joint::ALL.into_iter().all(|joint| joint.is_optional() || self.bone_map()[joint].is_some());
-        is_whole && self.document.body.is_none() && self.document.draft_map.is_none()
-    }
-
-    fn misfit(&self) -> Option<&Misfit> {
-        self.document.draft_map.as_ref().or(self.document.model.humanoid().err())
-    }
-
-    /// Says that only the first of `files` is shown, if there are more.
-    pub fn mention_unopened(&mut self, files: &[PathBuf]) {
-        if files.len() > 1 {
-            self.inform(format!("The viewer shows one model at a time, so it opened only {}.", files[0].display()));
+    pub(super) fn open(&mut self, files: &[PathBuf], way: Way) -> Result<(), Error> {
+        let (project, mut models) = read(files, None)?;
+        if let Some(opening) = project {
+            return self.open_project(opening.with(models));
         }
+        let way = if self.document.body.is_some() { way } else { Way::Opened };
+        let Some(model) = lead(&models, way).map(|index| models.remove(index)) else {
+            self.import(&models);
+            return Ok(());
+        };
+        match model.refusal() {
+            Some(text) => self.notice = Some(Notice { unmapped: Some(model), ..Notice::error(text) }),
+            None if way == Way::Dropped && models.is_empty() && !model.scene().clips.is_empty() => {
+                self.question = Some(Question::CharacterOrClip(model));
+            }
+            None => self.open_model(model, models),
+        }
+        Ok(())
     }
 
-    pub(super) fn open(&mut self, files: &[PathBuf]) {
-        let Some(path) = files.first() else { return };
-        match Model::open(path, None) {
-            Ok(model) => match model.refusal() {
-                Some(text) => self.notice = Some(Notice { text, is_error: true, unmapped: Some(model) }),
-                None => {
-                    self.replace(model);
-                    self.mention_unopened(files);
-                }
-            },
-            Err(error) => self.complain(error),
+    pub(super) fn open_model(&mut self, model: Model, clips: Vec<Model>) {
+        self.leave_for(Next::Show(Box::new(Document::opening(model)), Company { clips, recovery: None }));
+    }
+
+    /// Starts an empty project on the same character.
+    pub(super) fn start_anew(&mut self) {
+        let document = Document::new(Model::clone(&self.document.model));
+        self.leave_for(Next::Show(Box::new(document), Company::default()));
+    }
+
+    /// Asks for the first of its files that is not where it was, if there is one.
+    pub(super) fn open_project(&mut self, opening: Opening) -> Result<(), Error> {
+        if let Some(file) = missing_file(&opening.project) {
+            self.question = Some(Question::Missing(file, Box::new(opening)));
+            return Ok(());
         }
+        let character = opening.project.character()?;
+        let work = Work::new(opening.project, &character, opening.home)?;
+        let document = Document::with_work(Model::of(character), Some(work));
+        self.leave_for(Next::Show(Box::new(document), opening.company));
+        Ok(())
+    }
+
+    /// Goes on with a project whose `file` is now `found`, or is to be done without. A wrong answer is asked again.
+    pub(super) fn relink(&mut self, file: PathBuf, found: Option<PathBuf>, mut opening: Opening) -> Result<(), Error> {
+        let mut project = opening.project.clone();
+        let edit = match (found, project.props().iter().position(|prop| prop.path == file)) {
+            (Some(to), _) => Edit::Relink { from: file.clone(), to },
+            (None, Some(prop)) => Edit::RemoveProp(prop),
+            (None, None) => Edit::Base(None),
+        };
+        let is_model = file == project.model();
+        let outcome = project.apply(edit).and_then(|_| if is_model { project.character().map(drop) } else { Ok(()) });
+        if outcome.is_err() {
+            self.question = Some(Question::Missing(file, Box::new(opening)));
+            return outcome;
+        }
+        opening.project = project;
+        self.open_project(opening)
     }
 
     /// An undo step like any other, so a file dropped by mistake costs no work.
-    pub(super) fn replace(&mut self, model: Model) {
+    pub(super) fn replace(&mut self, document: Document, company: Company) {
         self.begin_edit(true);
-        self.document = Document::new(model);
+        self.restore(document);
         self.camera = Orbit::framing(&self.document.framing());
         self.options.bone_map |= self.document.body.is_none();
-        self.notice = None;
-    }
-
-    /// A joint that already has the bone gets this one's in exchange.
-    pub(super) fn map_joint(&mut self, joint: Joint, bone: Option<usize>) {
-        let mut map = self.bone_map();
-        if let Some(other) = Joint::ALL.into_iter().find(|&other| bone.is_some() && map[other] == bone) {
-            map[other] = map[joint];
+        (self.notice, self.motion) = (None, super::Motion::Stirred);
+        self.progress.has_played |= self.document.is_animated();
+        let warnings = self.document.work.as_ref().map(|work| work.animation().warnings()).unwrap_or_default();
+        if !warnings.is_empty() {
+            self.inform(warnings.join("\n"));
         }
-        map[joint] = bone;
-        self.remap(map);
+        self.import(&company.clips);
+        company.recovery.into_iter().for_each(|recovery| self.take_over(recovery));
     }
 
-    pub(super) fn swap_sides(&mut self) {
-        let (before, mut map) = (self.bone_map(), BoneMap::default());
-        Joint::ALL.into_iter().for_each(|joint| map[joint] = before[joint.opposite()]);
-        self.remap(map);
-    }
-
-    /// A map that makes no body is kept as a draft, since the way to a right one often leads through wrong ones.
-    pub(super) fn remap(&mut self, map: BoneMap) {
-        if map == self.bone_map() && self.misfit().is_none() {
-            return;
-        }
-        self.begin_edit(true);
-        match self.document.model.remapped(map) {
-            Ok(model) => {
-                let (had_body, playback) = (self.document.body.is_some(), self.document.playback());
-                self.document = Document::new(model);
-                if had_body {
-                    self.document.restart(playback);
-                } else {
-                    self.camera = Orbit::framing(&self.document.framing());
-                }
+    /// Offers these files' clips in the list of clips, and plays the first.
+    pub(super) fn import(&mut self, models: &[Model]) {
+        let (mut first, mut refusals) = (None, Vec::new());
+        for model in models {
+            let scene = model.scene();
+            let no_clip =
+                || scene.clips.is_empty().then(|| format!("{}: it has no animation to play", scene.file.display()));
+            let no_body =
+                || self.document.body.is_none().then(|| format!("{}: there is no body to play it on", model.name()));
+            if let Some(refusal) = model.refusal().or_else(no_clip).or_else(no_body) {
+                refusals.push(refusal);
+                continue;
             }
-            Err(misfit) => self.document.draft_map = Some(misfit),
+            let clips: Vec<_> = (0..scene.clips.len()).map(|index| BaseClip::imported(scene, index)).collect();
+            first = first.or(clips.first().cloned());
+            self.imported.retain(|known| !clips.contains(known));
+            self.imported.extend(clips);
+        }
+        if first.is_some() {
+            self.choose_clip(first);
+        }
+        if !refusals.is_empty() {
+            self.complain(refusals.join("\n"));
         }
     }
+}
 
-    pub(super) fn save_map(&mut self, path: &Path) {
-        let Ok(character) = self.document.model.humanoid() else { return };
-        match character.save_map(path) {
-            Ok(()) => self.inform(format!("Saved. To use this map again, pass --map {}", path.display())),
-            Err(error) => self.complain(error),
+impl Document {
+    /// Motion capture opens playing, and springs back when it is let go. Any other character stands still.
+    pub(super) fn opening(model: Model) -> Document {
+        let mut document = Document::new(model);
+        let clip = BaseClip::own(document.model.scene(), 0);
+        if let (Some(work), Some(body), true) = (&mut document.work, &mut document.body, document.model.is_capture())
+            && work.apply(Edit::Base(Some(clip))).is_ok()
+            && body.configure(Settings::new(Mode::Live)).is_ok()
+        {
+            document.show(super::Playback { time: 0.0, playing: true });
         }
+        document
     }
+}
+
+impl Opening {
+    fn with(mut self, clips: Vec<Model>) -> Opening {
+        self.company.clips = clips;
+        self
+    }
+}
+
+fn missing_file(project: &Project) -> Option<PathBuf> {
+    let props = project.props().iter().map(|prop| prop.path.as_path());
+    let mut files = [project.model()].into_iter().chain(project.base().and_then(BaseClip::file)).chain(props);
+    // What is built in goes by a bare word.
+    files.find(|file| file.is_absolute() && !file.exists()).map(Path::to_owned)
+}
+
+/// The first project among the files, and every model.
+fn read(files: &[PathBuf], mut map: Option<&Path>) -> Result<(Option<Opening>, Vec<Model>), Error> {
+    let (projects, models): (Vec<_>, Vec<_>) = files.iter().partition(|file| Project::is_named_by(file));
+    let read_project = |file: &&PathBuf| {
+        let project = Project::open(file)?;
+        let home =
+            Home { file: Some(std::path::absolute(file).unwrap_or(file.to_path_buf())), saved: Some(project.clone()) };
+        Ok::<_, Error>(Opening { project, home, company: Company::default() })
+    };
+    let models = models.into_iter().map(|file| Model::open(file, map.take())).collect::<Result<_, _>>()?;
+    Ok((projects.first().map(read_project).transpose()?, models))
+}
+
+/// Which of the models is the character. A skeleton with no mesh is one only when it is opened for itself.
+fn lead(models: &[Model], way: Way) -> Option<usize> {
+    let has_mesh = |model: &Model| !model.scene().instances.is_empty();
+    let stands_alone =
+        |model: &Model| !model.is_only_a_clip() && (way == Way::Opened || model.scene().clips.is_empty());
+    let humanoid = models.iter().position(|model| has_mesh(model) && model.rig().is_some());
+    humanoid.or_else(|| models.iter().position(|model| has_mesh(model) || stands_alone(model)))
 }

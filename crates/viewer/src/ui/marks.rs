@@ -8,7 +8,7 @@ use spring_rig::Ball;
 
 use super::Glass;
 use super::theme::{self, ACCENT, CAUTION, PIN};
-use crate::editor::{Editor, GRAB_KEY, Gesture, Grip, Hold, Turn, label};
+use crate::editor::{Editor, Gesture, Grip, Hold, Turn, label};
 
 /// Points: the radius of a dot far from the pointer, near it, and under it.
 const DOT_RADII: [f32; 3] = [4.0, 7.5, 10.0];
@@ -35,9 +35,9 @@ pub fn paint(glass: &Glass, editor: &Editor) {
         None => {}
     }
     body.pins().filter_map(|(ball, _)| at(ball)).for_each(|at| pin(painter, at));
-    if !editor.has_dragged() && !editor.modifiers().grab && editor.notice().is_none() && !editor.options().bone_map {
+    if let Some(lesson) = editor.lesson().filter(|_| editor.notice().is_none() && !editor.options().bone_map) {
         let top = painter.clip_rect().center_top() + vec2(0.0, 26.0);
-        tag(painter, top, Align2::CENTER_TOP, &format!("Hold {GRAB_KEY} and drag a hand"), 17.0);
+        tag(painter, top, Align2::CENTER_TOP, &lesson, 17.0);
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod bone_map;
 mod bone_marks;
-#[allow(dead_code, reason = "the toolbar opens it")]
 mod export;
 mod files;
 mod hint_line;
@@ -11,33 +10,50 @@ mod library;
 mod marks;
 mod notice;
 mod pointer;
+mod question;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod timeline;
 mod toolbar;
-mod transport;
+
+use std::path::Path;
+use std::time::Duration;
 
 use egui::{Painter, Pos2, Rect, Ui};
 use glam::{Vec2, Vec3};
 
 use crate::editor::{Command, Editor, View};
 use bone_map::BoneMapPanel;
+use export::ExportDialog;
 use files::Files;
 use library::Library;
 pub use library::scenery;
+use timeline::Timeline;
+
+/// How soon to try again an autosave that found the last one still being written.
+const AUTOSAVE_RETRY: Duration = Duration::from_millis(250);
 
 pub struct Interface {
     pub library: Library,
     files: Files,
+    export: ExportDialog,
     bone_map: BoneMapPanel,
+    timeline: Timeline,
     scene: Rect,
 }
 
 impl Interface {
     pub fn new(egui: &egui::Context) -> Interface {
         theme::install(egui);
-        let library = Library::new(pose_keyframer::PoseFolder::usual_path());
-        Interface { library, files: Files::default(), bone_map: BoneMapPanel::default(), scene: Rect::ZERO }
+        Interface {
+            library: Library::new(pose_keyframer::PoseFolder::usual_path()),
+            files: Files::default(),
+            export: ExportDialog::default(),
+            bone_map: BoneMapPanel::default(),
+            timeline: Timeline::default(),
+            scene: Rect::ZERO,
+        }
     }
 
     /// The part of the window that the panels leave free, in points.
@@ -51,21 +67,34 @@ impl Interface {
         self.listen(ui, editor);
 
         let mut commands = Vec::new();
-        toolbar::show(ui, editor, &mut self.files, &mut commands);
-        hint_line::show(ui, &self.bone_map.hints().or(self.library.hints(editor)).unwrap_or_else(|| editor.hints()));
-        transport::show(ui, editor, &mut commands);
+        if toolbar::show(ui, editor, &mut self.files, &mut commands) {
+            self.begin_export(editor);
+        }
+        let hints = self.bone_map.hints().or(self.timeline.hints()).or(self.library.hints(editor));
+        hint_line::show(ui, &hints.unwrap_or_else(|| editor.hints()));
+        self.timeline.show(ui, editor, &mut commands);
         self.bone_map.show(ui, editor, &mut self.files, &mut commands);
         self.library.show(ui, editor, &mut commands);
         self.scene = ui.available_rect_before_wrap();
         notice::show(ui, self.scene, editor, &mut commands);
+        // Before the file dialog, whose closing Enter must not answer the question that it came from.
+        question::show(ui, editor, &mut self.files, &mut commands);
         self.files.show(ui, self.scene, &mut commands);
-        // Dialogs go here. One that is open must be named in `listen`, to keep the keyboard from the scene.
+        self.export.show(ui).into_iter().for_each(|done| editor.inform(done));
         self.obey(ui, editor, commands);
+        if !ui.input(|input| input.pointer.any_down()) {
+            editor.apply(Command::EndSlide);
+        }
 
         editor.resize(Vec2::new(self.scene.width(), self.scene.height()));
         // egui lays a frame out twice when it meets something new.
         if ui.current_pass_index() == 0 {
+            let was_moving = editor.is_moving();
             editor.advance(dt);
+            // The panels were drawn before this last step, which may have made a key or ended the playing.
+            if was_moving {
+                ui.request_repaint();
+            }
         }
 
         let glass = Glass { painter: ui.painter_at(self.scene), origin: self.scene.min, view: editor.view() };
@@ -73,11 +102,15 @@ impl Interface {
         self.obey(ui, editor, picked);
         self.library.mark(&glass, editor);
         marks::paint(&glass, editor);
+        if !editor.keep_safe() {
+            ui.request_repaint_after(AUTOSAVE_RETRY);
+        }
     }
 
     /// In the order in which they happened, so that a key pressed during a drag finds it even in a slow frame.
     fn listen(&mut self, ui: &Ui, editor: &mut Editor) {
         let has_keyboard = !(self.files.is_asking()
+            || self.export.is_open()
             || self.library.is_asking()
             || ui.egui_wants_keyboard_input()
             || ui.any_popup_open());
@@ -89,9 +122,23 @@ impl Interface {
             pointer::forward(ui, event, self.scene, self.bone_map.has_pointer(), editor);
             if has_keyboard {
                 keys::obey(event, editor, &mut self.files);
+                if keys::asks_for_export(event, editor) {
+                    self.begin_export(editor);
+                }
             }
         }
         editor.input(pointer::held(modifiers));
+    }
+
+    fn begin_export(&mut self, editor: &mut Editor) {
+        editor.apply(Command::PrepareExport);
+        let document = editor.document();
+        if let (Some(project), Ok(character)) = (document.project(), document.model.humanoid()) {
+            let name = Path::new(&document.name()).with_extension("").to_string_lossy().into_owned();
+            // Or the model's own file would be the one on offer to be overwritten.
+            let name = if document.name() == document.model.name() { name + "-animation" } else { name };
+            self.export.open(project, character, &name, files::folder(document));
+        }
     }
 
     fn obey(&self, ui: &Ui, editor: &mut Editor, commands: impl IntoIterator<Item = Command>) {

@@ -9,7 +9,7 @@ use crate::editor::{Command, Editor};
 const WIDEST: f32 = 520.0;
 
 pub fn show(ui: &Ui, scene: Rect, editor: &Editor, commands: &mut Vec<Command>) {
-    let Some(notice) = editor.notice() else { return };
+    let Some(notice) = editor.notice().filter(|_| editor.question().is_none()) else { return };
     let edge = Stroke::new(1.0, if notice.is_error { theme::PIN } else { theme::ACCENT });
     let area = Area::new(Id::new("notice")).order(Order::Middle).pivot(Align2::CENTER_TOP);
     area.fixed_pos(scene.center_top() + vec2(0.0, 16.0)).show(ui, |ui| {

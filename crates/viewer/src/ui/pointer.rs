@@ -6,7 +6,7 @@ use glam::Vec2;
 use crate::editor::{Button, Editor, Input, Modifiers};
 
 /// Points of a touchpad's scrolling that count as one notch of a wheel.
-const NOTCH: f32 = 40.0;
+pub const NOTCH: f32 = 40.0;
 
 /// With `click_is_taken`, a primary press is somebody else's.
 pub fn forward(ui: &Ui, event: &Event, scene: Rect, click_is_taken: bool, editor: &mut Editor) {
@@ -39,7 +39,7 @@ pub fn forward(ui: &Ui, event: &Event, scene: Rect, click_is_taken: bool, editor
     }
 }
 
-/// Whether `at` is in the scene, with no dialog, list or notice over it.
+/// Whether `at` is in the scene, or another part of the window, with no dialog, list or notice over it.
 pub fn is_on_scene(ui: &Ui, scene: Rect, at: Pos2) -> bool {
     scene.contains(at) && ui.layer_id_at(at).is_none_or(|layer| layer.order == Order::Background)
 }

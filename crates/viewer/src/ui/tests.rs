@@ -163,14 +163,14 @@ fn the_bars_switch_mode_and_clip_and_a_click_on_them_stays_out_of_the_scene() {
     screen.button(false);
     assert!(!screen.editor.document().keeps_pose());
 
-    screen.click_on("None");
+    screen.click_on("No clip");
     let walk = screen.editor.document().model.scene().clips[1].name().to_owned();
     screen.click_on(&walk);
-    assert_eq!(screen.editor.document().playback().clip, Some(1));
+    assert_eq!(screen.editor.document().project().unwrap().base().unwrap().name(), walk);
     screen.key(Key::Space, Modifiers::NONE);
     assert!(!screen.editor.document().playback().playing);
     screen.key(Key::Z, Modifiers::COMMAND);
-    assert_eq!(screen.editor.document().playback().clip, None);
+    assert_eq!(screen.editor.document().project().unwrap().base(), None);
 }
 
 #[test]
@@ -181,6 +181,7 @@ fn a_dropped_file_opens_and_a_bad_one_shows_why_not() {
         std::fs::write(&path, bytes).unwrap();
         screen.input.dropped_files.push(egui::DroppedFile { path: Some(path), ..Default::default() });
         screen.run(4);
+        screen.find("Open the character").into_iter().for_each(|button| screen.click(button));
         assert_eq!(screen.editor.document().model.name(), "good.glb");
     }
     assert!(screen.find("bad.glb").is_some());
@@ -211,14 +212,17 @@ fn a_flurry_of_random_input_leaves_a_sound_pose_that_undo_takes_all_the_way_back
     let (mut screen, mut random) = (Screen::new(1.0), fastrand::Rng::with_seed(7));
     let start = screen.editor.document().pose().to_vec();
     let keys = [Key::P, Key::M, Key::L, Key::R, Key::W, Key::Z, Key::Y, Key::F, Key::B, Key::Space, Key::Escape];
+    let keys = [&keys[..], &[Key::K, Key::K, Key::T, Key::A, Key::C, Key::V, Key::Delete, Key::ArrowLeft]].concat();
     let held = [Modifiers::NONE, Modifiers::COMMAND, Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT];
     for _ in 0..2500 {
         let (pos, modifiers) = (screen.pointer, screen.input.modifiers);
         let balls = screen.editor.document().balls().unwrap();
-        assert!(balls.iter().all(|ball| ball.is_finite()) && screen.editor.notice().is_none());
+        assert!(
+            balls.iter().all(|ball| ball.is_finite()) && screen.editor.notice().is_none_or(|notice| !notice.is_error)
+        );
         match random.u8(0..10) {
             0 => screen.input.modifiers = random.choice(held).unwrap(),
-            1 => screen.key(random.choice(keys).unwrap(), modifiers),
+            1 => screen.key(*random.choice(&keys).unwrap(), modifiers),
             2 => {
                 let (unit, phase) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move);
                 screen.send(Event::MouseWheel { unit, delta: vec2(0.0, random.f32() * 4.0 - 2.0), phase, modifiers });
@@ -228,7 +232,7 @@ fn a_flurry_of_random_input_leaves_a_sound_pose_that_undo_takes_all_the_way_back
                 screen.send(Event::PointerButton { pos, button, pressed: random.bool(), modifiers });
             }
             // Clear of the bars and the bone map.
-            _ => screen.point(egui::pos2(350.0 + 400.0 * random.f32(), 100.0 + 550.0 * random.f32())),
+            _ => screen.point(egui::pos2(350.0 + 400.0 * random.f32(), 100.0 + 480.0 * random.f32())),
         }
     }
     let mut steps = 0;
@@ -239,4 +243,5 @@ fn a_flurry_of_random_input_leaves_a_sound_pose_that_undo_takes_all_the_way_back
     }
     assert!(steps > 20, "only {steps} edits were made");
     assert_eq!(screen.editor.document().pose(), start);
+    assert!(!screen.editor.document().is_animated());
 }

@@ -1,19 +1,21 @@
 //! The bar along the top: files, undo, how the body answers, and what is shown.
 
-use egui::{Frame, Label, Panel, Ui};
+use egui::{Button, Frame, Label, Panel, Ui};
 use spring_rig::Mode;
 
 use super::files::Files;
 use super::theme::{self, quiet_button};
-use crate::editor::{Command, Editor, GRAB_KEY, Settings};
+use crate::editor::{Command, Document, Editor, GRAB_KEY, Settings};
 
-pub fn show(ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) {
+/// Returns whether an export was asked for.
+pub fn show(ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) -> bool {
+    let mut exports = false;
     Panel::top("toolbar").frame(theme::bar()).show_inside(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
-            let open = ui.button("Open…");
-            if open.on_hover_text(format!("Open a character, or drop one on the window ({GRAB_KEY}-O)")).clicked() {
-                files.ask_for_model(&editor.document().model);
-            }
+            ui.menu_button("File", |ui| file_menu(ui, editor.document(), files, commands));
+            let export = ui.add_enabled(editor.document().work.is_some(), Button::new("Export…"));
+            exports =
+                export.on_hover_text(format!("For Blender, the web, VRM or Second Life ({GRAB_KEY}-E)")).clicked();
             edits(ui, editor, commands);
             ui.separator();
             let body = editor.document().body.as_ref();
@@ -22,6 +24,34 @@ pub fn show(ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<
             options(ui, editor, commands);
         });
     });
+    exports
+}
+
+fn file_menu(ui: &mut Ui, document: &Document, files: &mut Files, commands: &mut Vec<Command>) {
+    ui.set_min_width(230.0);
+    let has_project = document.work.is_some();
+    let mut item = |text: &str, key: Option<&str>, enabled| {
+        let shortcut = key.map(|key| format!("{GRAB_KEY}-{key}")).unwrap_or_default();
+        ui.add_enabled(enabled, Button::new(text).shortcut_text(shortcut)).clicked()
+    };
+    if item("New animation", Some("N"), has_project) {
+        commands.push(Command::New);
+    }
+    if item("Open…", Some("O"), true) {
+        files.ask_what_to_open(document);
+    }
+    if item("Play a clip…", None, has_project) {
+        files.ask_for_clip(document);
+    }
+    if item("Save", Some("S"), has_project) {
+        commands.extend(files.save(document));
+    }
+    if item("Save as…", Some("Shift-S"), has_project) {
+        files.ask_where_to_save(document);
+    }
+    if item("Quit", Some("Q"), true) {
+        commands.push(Command::Quit);
+    }
 }
 
 fn edits(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
@@ -30,7 +60,7 @@ fn edits(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
     for (text, enabled, tip, command) in [
         ("Undo", editor.can_undo(), format!("{GRAB_KEY}-Z"), Command::Undo),
         ("Redo", editor.can_redo(), format!("{GRAB_KEY}-Shift-Z"), Command::Redo),
-        ("Reset", body.is_some(), "Take back all posing, and every pin (R)".into(), Command::Reset),
+        ("Reset", body.is_some(), "Take back the posing that is not keyed (R)".into(), Command::Reset),
         ("Unpin all", has_pins, "Let every pinned joint go".into(), Command::UnpinAll),
     ] {
         if ui.add_enabled(enabled, quiet_button(text)).on_hover_text(tip).clicked() {
@@ -58,9 +88,7 @@ fn handling(ui: &mut Ui, before: Option<Settings>, commands: &mut Vec<Command>) 
     if settings != before {
         commands.push(Command::Configure(settings));
     }
-    if tone.on_hover_text("With less tone the body is looser, and slower to return").drag_stopped() {
-        commands.push(Command::EndSlide);
-    }
+    tone.on_hover_text("With less tone the body is looser, and slower to return");
 }
 
 fn options(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {

@@ -10,7 +10,7 @@ use winit::window::{Window, WindowBuilder};
 /// Points.
 const OPENING_SIZE: LogicalSize<f64> = LogicalSize::new(1180.0, 820.0);
 /// Points. The bars and the bone map still leave a scene to look at.
-const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(560.0, 400.0);
+const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(560.0, 480.0);
 /// The most of the monitor that a new window takes, to leave room for its frame and a task bar.
 const MONITOR_SHARE: f64 = 0.88;
 

@@ -13,7 +13,7 @@ use winit::event_loop::EventLoop;
 use winit::platform::run_return::EventLoopExtRunReturn;
 use winit::window::Window;
 
-use crate::editor::Editor;
+use crate::editor::{Command, Editor};
 use crate::ui::Interface;
 use input::Inbox;
 use picture::Picture;
@@ -29,12 +29,17 @@ pub fn run(editor: Editor) -> Result<()> {
     let mut app = App::new(&events, editor)?;
     let mut outcome = Ok(());
     events.run_return(|event, _, flow| match event {
-        Event::WindowEvent { event: WindowEvent::CloseRequested | WindowEvent::Destroyed, .. } => flow.set_exit(),
+        Event::WindowEvent { event: WindowEvent::Destroyed, .. } => flow.set_exit(),
+        Event::WindowEvent { event: WindowEvent::CloseRequested, .. } => {
+            app.editor.apply(Command::Quit);
+            app.window.set_minimized(false);
+            app.due = Some(Instant::now());
+        }
         Event::WindowEvent { event, .. } => app.hear(|inbox, window| inbox.window_event(event, window)),
         Event::DeviceEvent { event, .. } => app.hear(|inbox, _| inbox.device_event(event)),
         Event::MainEventsCleared if app.due.is_some_and(|due| due <= Instant::now()) => app.window.request_redraw(),
         Event::RedrawRequested(_) if outcome.is_ok() => outcome = app.frame(),
-        Event::RedrawEventsCleared if outcome.is_err() => flow.set_exit(),
+        Event::RedrawEventsCleared if outcome.is_err() || app.editor.has_quit() => flow.set_exit(),
         Event::RedrawEventsCleared => match app.due {
             Some(due) => flow.set_wait_until(due),
             None => flow.set_wait(),
@@ -110,7 +115,8 @@ impl App {
     }
 
     fn retitle(&mut self) {
-        let title = format!("{} - Marionette", self.editor.document().model.name());
+        let document = self.editor.document();
+        let title = format!("{}{} - Marionette", document.name(), if document.is_unsaved() { "*" } else { "" });
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;

@@ -14,6 +14,9 @@ use winit::window::Window;
 use crate::draw::{Portrait, SAMPLES, Springs, Stage};
 use crate::editor::{Command, Editor, Model, View};
 
+/// Of the key before the playhead, and of the one after.
+const GHOST_COLORS: [[f32; 4]; 2] = [[0.35, 0.7, 1.0, 0.5], [1.0, 0.62, 0.25, 0.5]];
+
 pub struct Picture {
     /// The model that was last loaded, and its stage unless it could not be drawn.
     loaded: Option<(Arc<Model>, Option<Stage>)>,
@@ -104,6 +107,9 @@ impl Picture {
         let Ok(_) = screen.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0)).write(|| {
             if let Some(stage) = stage {
                 stage.draw(&camera);
+                for (ghost, color) in document.ghosts.iter().zip(GHOST_COLORS).filter(|_| editor.options().ghosts) {
+                    ghost.iter().for_each(|pose| stage.draw_ghost(pose, color, &camera));
+                }
                 if let Some(balls) = balls {
                     stage.draw_springs(&mut self.springs, &balls, &camera);
                 }

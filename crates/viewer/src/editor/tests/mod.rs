@@ -17,9 +17,9 @@ const CTRL_SHIFT: Modifiers = Modifiers { grab: true, shift: true };
 
 /// With its arms held out, and no clip.
 pub fn mannequin() -> Editor {
-    let mut editor = Editor::new(Model::open(Path::new(super::MANNEQUIN), None).unwrap());
-    editor.document.restart(Default::default());
-    editor
+    let mut model = Model::open(Path::new(super::model::MANNEQUIN), None).unwrap();
+    model.still_pose = model.rig().unwrap().definition().standing.clone();
+    Editor::new(model)
 }
 
 /// The most that any bone is turned between two poses, in degrees.
@@ -48,8 +48,7 @@ impl Hand {
     }
 
     fn play_walk(&mut self) {
-        let clips = &self.editor.document().model.scene().clips;
-        let walk = clips.iter().position(|clip| clip.name().eq_ignore_ascii_case("walk")).unwrap();
+        let walk = self.editor.clips().into_iter().find(|clip| clip.name().eq_ignore_ascii_case("walk")).unwrap();
         self.editor.apply(Command::ChooseClip(Some(walk)));
     }
 

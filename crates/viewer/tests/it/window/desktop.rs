@@ -50,7 +50,7 @@ impl Desktop {
 
         let mut viewer = Command::new(env!("CARGO_BIN_EXE_marionette"));
         viewer.arg(super::puppet::write(folder.path())).env("DISPLAY", &display);
-        viewer.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        viewer.env("WINIT_X11_SCALE_FACTOR", scale.to_string()).env("XDG_STATE_HOME", folder.path());
         Desktop { viewer: Process(viewer.spawn().unwrap()), server, display, folder }
     }
 

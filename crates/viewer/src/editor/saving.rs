@@ -1,0 +1,155 @@
+//! Keeping work safe: saving, autosaving, and the questions that stand between it and its loss.
+
+use std::path::PathBuf;
+
+use pose_keyframer::{Autosave, Error, Project, Recovery};
+
+use super::Editor;
+use super::document::Document;
+use super::model::Model;
+use super::opening::{Company, Opening};
+use super::work::Home;
+
+/// Something that the user must decide before all else.
+pub enum Question {
+    /// Whether to save before going on.
+    Unsaved(Next),
+    /// Whether to take up the work that a crash left.
+    Recover(Recovery),
+    /// Where a project's file has gone.
+    Missing(PathBuf, Box<Opening>),
+    /// What is wanted of a dropped file that has both a body and clips.
+    CharacterOrClip(Model),
+}
+
+/// What takes the place of the open document.
+pub enum Next {
+    Show(Box<Document>, Company),
+    Quit,
+}
+
+/// [`Question::Unsaved`] is also answered by saving, and any question by [`Command::Cancel`](super::Command::Cancel).
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    /// Gives up the unsaved work, the crash's work, or the missing clip or prop.
+    Discard,
+    /// Opens the crash's work, or the dropped character.
+    Open,
+    /// Plays the dropped file's clips on the open character.
+    Play,
+    /// The missing file is here.
+    Found(PathBuf),
+}
+
+impl Editor {
+    /// Autosaves in `folder` from now on, and offers what a crash left there.
+    pub fn autosave_in(&mut self, folder: PathBuf) {
+        let autosave = self.autosave.insert(Autosave::new(folder));
+        if self.question.is_none() {
+            self.question = autosave.abandoned().into_iter().next().map(Question::Recover);
+        }
+    }
+
+    /// Brings the autosave up to date. Returns `false` if that has to be asked for again in a moment.
+    pub fn keep_safe(&mut self) -> bool {
+        let is_mid_edit = self.slide.is_some() || self.recording.is_some();
+        let Some(autosave) = self.autosave.as_mut().filter(|_| !is_mid_edit || self.has_quit) else { return true };
+        let outcome = match self.document.work.as_ref().filter(|work| work.is_unsaved() && !self.has_quit) {
+            Some(work) => autosave.keep(work.project(), work.file().as_deref()),
+            None => autosave.clear().map(|()| true),
+        };
+        outcome.unwrap_or_else(|error| {
+            self.autosave = None;
+            self.complain(format!("Autosave has stopped, so save often. {error}"));
+            true
+        })
+    }
+
+    pub fn question(&self) -> Option<&Question> {
+        self.question.as_ref()
+    }
+
+    /// Whether the window may now close.
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    pub(super) fn leave_for(&mut self, next: Next) {
+        self.land();
+        if self.document.is_unsaved() {
+            self.question = Some(Question::Unsaved(next));
+        } else {
+            self.go_on(next);
+        }
+    }
+
+    fn go_on(&mut self, next: Next) {
+        match next {
+            Next::Show(document, company) => self.replace(*document, company),
+            Next::Quit => {
+                self.has_quit = true;
+                self.keep_safe();
+            }
+        }
+    }
+
+    pub(super) fn save(&mut self, mut file: PathBuf) -> Result<(), Error> {
+        if !Project::is_named_by(&file) {
+            file.add_extension(Project::EXTENSION);
+            // Whoever asked about overwriting asked about the name as typed.
+            if file.exists() {
+                self.complain(format!("{} exists. To replace it, choose it by its whole name.", file.display()));
+                return Ok(());
+            }
+        }
+        self.key_lone_pose();
+        let Some(work) = &self.document.work else { return Ok(()) };
+        work.save(file)?;
+        self.notice = None;
+        if let Some(Question::Unsaved(next)) = self.question.take() {
+            self.go_on(next);
+        }
+        Ok(())
+    }
+
+    /// A pose with no keys is all that its maker has made, and is what they mean to save or export.
+    pub(super) fn key_lone_pose(&mut self) {
+        self.land();
+        if self.document.is_posed && !self.document.is_animated() {
+            self.key_pose();
+        }
+    }
+
+    pub(super) fn answer(&mut self, answer: Answer) -> Result<(), Error> {
+        let Some(question) = self.question.take() else { return Ok(()) };
+        match (question, answer) {
+            (Question::Unsaved(next), Answer::Discard) => self.go_on(next),
+            (Question::Recover(recovery), Answer::Discard) => recovery.discard()?,
+            (Question::Recover(recovery), Answer::Open) => {
+                let (project, file) = (recovery.open()?, recovery.origin().map(PathBuf::from));
+                let company = Company { clips: Vec::new(), recovery: Some(recovery) };
+                self.open_project(Opening { project, home: Home { file, saved: None }, company })?;
+            }
+            (Question::Missing(file, opening), Answer::Found(path)) => self.relink(file, Some(path), *opening)?,
+            (Question::Missing(file, opening), Answer::Discard) if file != opening.project.model() => {
+                self.relink(file, None, *opening)?;
+            }
+            (Question::CharacterOrClip(model), Answer::Open) => self.open_model(model, Vec::new()),
+            (Question::CharacterOrClip(model), Answer::Play) => self.import(&[model]),
+            (question, _) => self.question = Some(question),
+        }
+        Ok(())
+    }
+
+    /// The crash's copy goes only once this editor has a copy of its own.
+    pub(super) fn take_over(&mut self, recovery: Recovery) {
+        let (Some(autosave), Some(work)) = (&mut self.autosave, &self.document.work) else { return };
+        let outcome = (|| {
+            autosave.wait()?;
+            autosave.keep(work.project(), work.file().as_deref())?;
+            autosave.wait()?;
+            recovery.discard()
+        })();
+        self.report(outcome);
+    }
+}

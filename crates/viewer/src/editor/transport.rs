@@ -1,0 +1,108 @@
+//! Moving the playhead, and choosing the clip that plays under the keys.
+
+use pose_keyframer::{BaseClip, Edit};
+
+use super::playhead::Playback;
+use super::{Editor, GRAB_KEY, Motion};
+
+/// Where to put the playhead, from where it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Jump {
+    Start,
+    End,
+    PreviousKey,
+    NextKey,
+    Frames(i32),
+}
+
+impl Editor {
+    /// What can play under the keys: the model's own clips, then those of other files.
+    pub fn clips(&self) -> Vec<BaseClip> {
+        let scene = self.document.model.scene();
+        let mut clips: Vec<_> = (0..scene.clips.len()).map(|index| BaseClip::own(scene, index)).collect();
+        clips.extend(self.imported.iter().cloned());
+        let chosen = self.document.project().and_then(|project| project.base()).filter(|base| !clips.contains(base));
+        clips.extend(chosen.cloned());
+        clips
+    }
+
+    pub(super) fn choose_clip(&mut self, clip: Option<BaseClip>) {
+        let playing = clip.is_some();
+        if self.edit([Edit::Base(clip), Edit::Length(None)]) {
+            self.document.restart(Playback { time: 0.0, playing });
+            self.follow(f32::INFINITY);
+        }
+    }
+
+    pub(super) fn toggle_play(&mut self) {
+        let (Some(work), Playback { time, playing }) = (&self.document.work, self.document.playback()) else { return };
+        if playing {
+            self.go(Playback::paused_at(time));
+        } else if work.last_frame() > 0 {
+            let time = if self.document.frame() < work.last_frame() { time } else { 0.0 };
+            self.progress.has_played |= work.is_animated();
+            self.go(Playback { time, playing: true });
+        } else {
+            self.remark("There is nothing to play yet. Key two poses with K, or choose a clip.".into());
+        }
+    }
+
+    pub(super) fn jump(&mut self, jump: Jump) {
+        let (Some(work), now) = (&self.document.work, self.document.frame()) else { return };
+        let mut keys = work.project().keys().iter().map(|key| key.frame());
+        let frame = match jump {
+            Jump::Start => 0,
+            Jump::End => work.last_frame(),
+            Jump::PreviousKey => keys.rfind(|&key| key < now).unwrap_or(0),
+            Jump::NextKey => keys.find(|&key| key > now).unwrap_or(work.last_frame().max(now)),
+            Jump::Frames(frames) => now.saturating_add_signed(frames),
+        };
+        let (time, is_key) = (work.project().time_of(frame), work.project().key_at(frame).is_some());
+        self.go(Playback::paused_at(time));
+        if is_key && !matches!(jump, Jump::Frames(_)) {
+            self.document.selection = super::Selection::Keys(vec![frame]);
+        }
+    }
+
+    /// Over a bare clip, what is posed rides along. Among keys it belongs to its frame, and is left behind.
+    pub(super) fn go(&mut self, to: Playback) {
+        if !self.document.is_animated() {
+            self.document.seek(to);
+            self.motion = Motion::Stirred;
+            return self.follow(f32::INFINITY);
+        }
+        self.land();
+        let before = self.document.clone();
+        self.document.show(to);
+        let is_same_place =
+            before.frame() == self.document.frame() || before.is_past_keys() && self.document.is_past_keys();
+        if before.is_posed && is_same_place && !to.playing && !before.playback.playing {
+            let (playback, ghosts) = (self.document.playback, self.document.ghosts.clone());
+            self.document = super::Document { playback, ghosts, ..before };
+            return;
+        }
+        if before.is_posed {
+            self.record(before);
+            self.remark(format!("That pose was not keyed. {GRAB_KEY}-Z brings it back, and K then keeps it."));
+        }
+        self.motion = if to.playing { Motion::Stirred } else { Motion::Held };
+        self.follow(f32::INFINITY);
+    }
+
+    /// Comes before a pose is made: among keys, that is done on a frame that stands still.
+    pub(super) fn pause_to_pose(&mut self) {
+        let Playback { time, playing } = self.document.playback();
+        if playing && self.document.is_animated() && self.recording.is_none() {
+            self.go(Playback::paused_at(time));
+        }
+    }
+
+    /// Lets the camera trail the body for `dt` seconds.
+    pub(super) fn follow(&mut self, dt: f32) {
+        /// In body heights: how far the body strays before the camera follows. A clip on the spot leaves it still,
+        /// and so does a keyed step or a sit.
+        const LEASHES: [f32; 2] = [0.12, 0.5];
+        let is_keyed = self.document.project().is_some_and(|project| project.base().is_none());
+        self.camera.follow(self.document.anchor(), LEASHES[usize::from(is_keyed)], dt);
+    }
+}

@@ -1,0 +1,151 @@
+//! A project, with what it takes to show it and the file that it belongs in.
+
+use std::cell::{RefCell, RefMut};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use pose_keyframer::{Animation, Edit, Error, Project};
+use rig_io::{Character, Scene};
+use spring_rig::Transform;
+
+/// Scenery: a glTF file, placed in the character's scene space.
+#[derive(Clone)]
+pub struct Prop {
+    pub scene: Arc<Scene>,
+    pub placement: Transform,
+    path: PathBuf,
+}
+
+/// Where a project was last saved, and how it was then. Undo changes neither.
+#[derive(Default)]
+pub struct Home {
+    pub file: Option<PathBuf>,
+    pub saved: Option<Project>,
+}
+
+/// The clones that undo keeps share one [`Animation`] and one [`Home`].
+#[derive(Clone)]
+pub struct Work {
+    project: Project,
+    props: Vec<Prop>,
+    last_frame: u32,
+    animation: Rc<RefCell<Animation>>,
+    home: Rc<RefCell<Home>>,
+}
+
+impl Work {
+    /// An empty project. It loops, as most short animations are meant to.
+    pub fn blank(character: &Character) -> Work {
+        let mut project = Project::new(character);
+        let work = project.apply(Edit::Loop(true)).and_then(|_| Work::new(project, character, Home::default()));
+        work.expect("an empty project reads no file, and is within every limit")
+    }
+
+    pub fn new(project: Project, character: &Character, home: Home) -> Result<Work, Error> {
+        let animation = Animation::new(&project, character)?;
+        Ok(Work {
+            props: read_props(&project, &[])?,
+            last_frame: animation.last_frame(),
+            project,
+            animation: Rc::new(RefCell::new(animation)),
+            home: Rc::new(RefCell::new(home)),
+        })
+    }
+
+    /// The same work on the same model, with another bone map.
+    pub fn remapped(&self, character: &Character) -> Result<Work, Error> {
+        let mut project = self.project.clone();
+        project.apply(Edit::Map(character.clone()))?;
+        let animation = Rc::new(RefCell::new(Animation::new(&project, character)?));
+        Ok(Work { project, animation, ..self.clone() })
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn props(&self) -> &[Prop] {
+        &self.props
+    }
+
+    pub fn last_frame(&self) -> u32 {
+        self.last_frame
+    }
+
+    /// In seconds.
+    pub fn duration(&self) -> f64 {
+        self.project.time_of(self.last_frame)
+    }
+
+    pub fn has_playing_takes(&self) -> bool {
+        self.project.takes().iter().any(|take| !take.is_muted())
+    }
+
+    /// Whether there is motion that the user made.
+    pub fn is_animated(&self) -> bool {
+        !self.project.keys().is_empty() || !self.project.takes().is_empty()
+    }
+
+    /// The last key's frame, if nothing but keys moves the body.
+    pub fn end_of_keys(&self) -> Option<u32> {
+        let keys_alone = self.project.base().is_none() && !self.has_playing_takes();
+        self.project.keys().last().filter(|_| keys_alone).map(|key| key.frame())
+    }
+
+    pub fn file(&self) -> Option<PathBuf> {
+        self.home.borrow().file.clone()
+    }
+
+    /// Whether closing would lose anything. Looking through a model's clips is no work.
+    pub fn is_unsaved(&self) -> bool {
+        let home = self.home.borrow();
+        let matters = home.file.is_some() || self.is_animated() || !self.props.is_empty();
+        matters && home.saved.as_ref() != Some(&self.project)
+    }
+
+    pub(super) fn save(&self, file: PathBuf) -> Result<(), Error> {
+        self.project.save(&file)?;
+        self.home.replace(Home { file: Some(file), saved: Some(self.project.clone()) });
+        Ok(())
+    }
+
+    /// Whole or not at all. Returns the frames of the keys that were placed.
+    pub(super) fn apply(&mut self, edit: Edit) -> Result<Vec<u32>, Error> {
+        let mut project = self.project.clone();
+        let placed = project.apply(edit)?;
+        let props = read_props(&project, &self.props)?;
+        self.animation().update(&project)?;
+        let last_frame = self.animation().last_frame();
+        (self.project, self.props, self.last_frame) = (project, props, last_frame);
+        Ok(placed)
+    }
+
+    pub(super) fn animation(&self) -> RefMut<'_, Animation> {
+        self.animation.borrow_mut()
+    }
+
+    /// Samples as if the edit had been made, until [`Work::resume`].
+    pub(super) fn suppose(&self, edit: Edit) -> Result<(), Error> {
+        let mut project = self.project.clone();
+        project.apply(edit)?;
+        self.animation().update(&project)
+    }
+
+    /// Samples this project again, after another clone's or a supposed one.
+    pub(super) fn resume(&self) -> Result<(), Error> {
+        self.animation().update(&self.project)
+    }
+}
+
+fn read_props(project: &Project, known: &[Prop]) -> Result<Vec<Prop>, Error> {
+    let mut props: Vec<Prop> = Vec::new();
+    for prop in project.props() {
+        let scene = match known.iter().chain(&props).find(|known| known.path == prop.path) {
+            Some(known) => known.scene.clone(),
+            None => Arc::new(Scene::open(&prop.path)?),
+        };
+        props.push(Prop { scene, placement: prop.placement, path: prop.path.clone() });
+    }
+    Ok(props)
+}
