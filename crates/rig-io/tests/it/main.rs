@@ -6,6 +6,7 @@ mod bvh;
 mod characters;
 mod clips;
 mod doll;
+mod export;
 mod faces;
 mod gltf;
 mod human_poses;
