@@ -6,6 +6,7 @@ use glam::{Mat3, Quat, Vec3};
 use spring_rig::{Ball, Joint, Rig};
 
 use crate::drives::STANDARD_HEIGHT;
+use crate::script::check::LONGEST_SECONDS;
 use crate::script::{Action, Body, DragPoint, Mode, Target, TurnPoint};
 use crate::{Project, Take};
 
@@ -55,7 +56,7 @@ impl Recorder {
             scale: STANDARD_HEIGHT as f32 / rig.height(),
             start,
             start_seconds: project.time_of(start),
-            body: Body::empty(project.fps(), mode, plant_feet),
+            body: Body::empty(mode, plant_feet),
             open: Vec::new(),
         }
     }
@@ -64,8 +65,8 @@ impl Recorder {
     ///
     /// A time before the last is passed over, so a take ends where a loop comes round. So is one past an hour.
     pub fn record(&mut self, seconds: f64, held: &[Handling]) {
-        let (before, now) = (self.body.duration, rounded(seconds - self.start_seconds, 1e4));
-        if !(before..=crate::script::check::LONGEST_SECONDS).contains(&now) {
+        let (before, now) = (self.body.duration, rounded(seconds - self.start_seconds, 1e5));
+        if !(before..=LONGEST_SECONDS).contains(&now) {
             return;
         }
         self.body.duration = now;
@@ -137,7 +138,7 @@ const FURTHEST: f32 = 5000.0;
 fn extend(action: &mut Action, t: f64, value: Vec3) {
     match action {
         Action::Drag { path, .. } => {
-            let target = Target::By(value.to_array().map(|metres| rounded(metres.into(), 1e4)));
+            let target = Target::By(value.to_array().map(|metres| rounded(metres.into(), 1e5)));
             push(path, DragPoint { t, target }, |point| point.target == target);
         }
         Action::Turn { path, .. } => {
@@ -145,7 +146,7 @@ fn extend(action: &mut Action, t: f64, value: Vec3) {
             let last = path.last().map_or(Vec3::ZERO, |point| point.degrees.map(|angle| angle as f32).into());
             let other = value - 360.0 * value.normalize_or_zero();
             let value = if other.distance(last) < value.distance(last) { other } else { value };
-            let degrees = value.to_array().map(|angle| rounded(angle.into(), 1e2));
+            let degrees = value.to_array().map(|angle| rounded(angle.into(), 1e3));
             push(path, TurnPoint { t, degrees }, |point| point.degrees == degrees);
         }
         Action::Pin { .. } | Action::Shove { .. } => {}

@@ -5,7 +5,7 @@ use spring_rig::{Ball, Puppet, Rig, Transform};
 
 use super::curve::{Curve, Pacing, Progress};
 use super::frame::{Frame, minus, over, rotation};
-use super::limb::{EXACT, Limb, shift_body};
+use super::limb::{EXACT, Limb, Shape, shift_body};
 use super::stage::Stage;
 use crate::Key;
 
@@ -17,8 +17,14 @@ const ON_FLOOR: f32 = 0.023;
 const SLIDING_TURN: f32 = 1.0;
 /// Of a limb's length. Nearer to straight, a hinge snaps, so the body gives instead, unless the keys are straighter.
 const EASY_SPAN: f32 = 0.99;
+/// Radians, 145°. A limb folds no further, unless the keys or the base clip fold it so.
+const TIGHTEST_BEND: f32 = 2.53;
 /// In body heights: the furthest that the body is moved to let a hand reach its pin.
 const MOST_LEAN: f32 = 0.15;
+/// In body heights, 0.1 to 3 mm: more than rounding, and less than anyone moves a foot on purpose.
+const GIVE: std::ops::Range<f32> = 6e-5..0.0017;
+/// Radians. In a straighter leg, a millimetre at the foot is a centimetre at the knee.
+const WELL_BENT: f32 = 0.35;
 /// Each pass brings the body within reach of every held limb in turn.
 const PASSES: usize = 12;
 /// The puppet is given a fixed time, so that its answer changes smoothly from frame to frame.
@@ -48,8 +54,8 @@ struct Hold {
     /// Of the anchor's place and the end's orientation. A foot over a base clip keeps the clip's steps, so its path
     /// is one of changes.
     path: Curve,
-    /// The longer of the limb's spans in the two keys.
-    keyed_span: f32,
+    /// From the limb's root to its end, in the two keys.
+    keyed_spans: [f32; 2],
 }
 
 struct Goal<'a> {
@@ -57,7 +63,8 @@ struct Goal<'a> {
     point: Vec3,
     orientation: Quat,
     side: f32,
-    longest: f32,
+    /// The least and the greatest distance from the root.
+    spans: [f32; 2],
 }
 
 impl Holds {
@@ -66,8 +73,7 @@ impl Holds {
         let shapes = stage.limbs.each_ref().map(|limb| [1, 2].map(|key| limb.shape(rig, &knots[key].shown)));
         let limbs = std::array::from_fn(|at| {
             let (anchor, places) = held_limb(stage, &stage.limbs[at], knots)?;
-            let keyed_span = shapes[at][0].span().max(shapes[at][1].span());
-            Some(Hold { anchor, path: Curve::new(pacing, places), keyed_span })
+            Some(Hold { anchor, path: Curve::new(pacing, places), keyed_spans: shapes[at].each_ref().map(Shape::span) })
         });
         let on_no_limb = |ball: &Ball| stage.limbs.iter().all(|limb| limb.joints[2] != ball.joint());
         let pinned = |ball: Ball| {
@@ -115,7 +121,13 @@ impl Holds {
         let (rig, limb, side) = (stage.rig(), &stage.limbs[at], self.sides[at]);
         let Some(hold) = &self.limbs[at] else {
             let orientation = limb.is_detached().then(|| limb.orientation(rig, pose))?;
-            return Some(Goal { limb, point: limb.shape(rig, pose).end, orientation, side, longest: f32::INFINITY });
+            return Some(Goal {
+                limb,
+                point: limb.shape(rig, pose).end,
+                orientation,
+                side,
+                spans: [0.0, f32::INFINITY],
+            });
         };
         let mut wanted = hold.path.at(progress);
         if let Some(base) = base.filter(|_| limb.is_leg()) {
@@ -124,8 +136,10 @@ impl Holds {
         let (now, shape, orientation) = (place(rig, limb, hold.anchor, pose), limb.shape(rig, pose), rotation(&wanted));
         let to_end = Vec3::from(rig.ball(pose, limb.end())) - Vec3::from(now.translation);
         let point = Vec3::from(wanted.translation) + orientation * rotation(&now).conjugate() * to_end;
-        let longest = hold.keyed_span.max(shape.span()).max(EASY_SPAN * shape.longest_span()).min(shape.longest_span());
-        Some(Goal { limb, point, orientation, side, longest })
+        let usual = hold.keyed_spans.into_iter().chain(base.map(|base| limb.shape(rig, base).span()));
+        let shortest = usual.clone().fold(shape.span_at(TIGHTEST_BEND), f32::min);
+        let longest = usual.fold(shape.span().max(EASY_SPAN * shape.span_at(0.0)), f32::max).min(shape.span_at(0.0));
+        Some(Goal { limb, point, orientation, side, spans: [shortest, longest] })
     }
 }
 
@@ -175,7 +189,7 @@ fn travel(places: &[Transform; 4]) -> f32 {
     Vec3::from(places[1].translation).distance(places[2].translation.into())
 }
 
-/// Each limb's root must lie in a ball round its goal. Projecting onto each in turn finds a point in all of them.
+/// Each limb's root must lie in a shell round its goal. Projecting onto each in turn finds a point in all of them.
 fn bring_within_reach(rig: &Rig, goals: &[Goal], pose: &mut [Transform]) {
     let roots: Vec<Vec3> = goals.iter().map(|goal| rig.ball(pose, goal.limb.joints[0].ball()).into()).collect();
     let mut shift = Vec3::ZERO;
@@ -183,7 +197,8 @@ fn bring_within_reach(rig: &Rig, goals: &[Goal], pose: &mut [Transform]) {
         // Where not all can reach, the feet do.
         for (goal, root) in goals.iter().zip(&roots).filter(|(goal, _)| pass < PASSES || goal.limb.is_leg()) {
             let way = goal.point - (root + shift);
-            shift += way - way.clamp_length_max(goal.longest);
+            let span = way.length().min(goal.spans[1]).max(goal.spans[0]);
+            shift += way.normalize_or_zero() * (way.length() - span);
             if !goal.limb.is_leg() {
                 shift = shift.clamp_length_max(MOST_LEAN * rig.height());
             }
@@ -214,5 +229,16 @@ pub(super) fn carry_feet(stage: &Stage, change: [&[Transform]; 2], under: &[Tran
         let [from, to, under] = [change[0], change[1], under].map(|pose| place(rig, leg, leg.end(), pose));
         let wanted = over(&minus(&to, &from), &under);
         leg.reach(rig, pose, wanted.translation.into(), rotation(&wanted), 1.0);
+    }
+}
+
+/// A planted foot gives a little under strain. Keyed so, it would creep from key to key, so it is put back.
+pub(super) fn replant_feet(stage: &Stage, before: &[Transform], pose: &mut [Transform]) {
+    let rig = stage.rig();
+    for leg in stage.limbs.iter().filter(|limb| limb.is_leg()) {
+        let moved = |ball| Vec3::from(rig.ball(pose, ball)).distance(rig.ball(before, ball).into()) / rig.height();
+        if GIVE.contains(&moved(leg.end()).max(moved(leg.tip))) && leg.shape(rig, pose).bend > WELL_BENT {
+            leg.reach(rig, pose, rig.ball(before, leg.end()).into(), leg.orientation(rig, before), 1.0);
+        }
     }
 }

@@ -116,8 +116,9 @@ impl Shape {
         self.root.distance(self.end)
     }
 
-    pub fn longest_span(&self) -> f32 {
-        (self.fixed + self.varying).sqrt()
+    /// The span if the hinge had this bend.
+    pub fn span_at(&self, bend: f32) -> f32 {
+        (self.fixed + self.varying * bend.cos()).sqrt()
     }
 }
 

@@ -121,6 +121,9 @@ impl Animation {
                 holds::carry_feet(&stage, [&shown.pose, &posed.pose], &plain.pose, &mut wanted.pose);
             }
         }
+        if plant_feet {
+            holds::replant_feet(&stage, &plain.pose, &mut wanted.pose);
+        }
         let easing = self.project.key_at(frame).map(|key| key.easing).unwrap_or_default();
         let pins = Ball::ALL.into_iter().filter(|ball| pins.contains(ball)).collect();
         Key { easing, pins, plant_feet, ..stage.key(frame, &wanted, self.keyed.base_at(frame).as_ref()) }

@@ -117,7 +117,7 @@ impl<'de> Visitor<'de> for Bones {
         while let Some(name) = entries.next_key::<String>()? {
             let known = HumanBone::ALL.map(HumanBone::name);
             let bone = HumanBone::from_name(&name).ok_or_else(|| refused(unknown("bone", &name, known)))?;
-            let Vector(angles) = entries.next_value()?;
+            let Vector(angles): Vector = entries.next_value()?;
             if angles.iter().any(|angle| angle.abs() > LARGEST_ANGLE) {
                 return Err(refused(format!(
                     "the angles of {name:?} are degrees, from -{LARGEST_ANGLE} to {LARGEST_ANGLE}"

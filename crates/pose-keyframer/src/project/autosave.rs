@@ -70,9 +70,13 @@ impl Autosave {
         let claim = self.claim.take().map_or_else(|| Claim::new(&self.folder), Ok);
         let claim = claim.map_err(|cause| rig_io::Error::Write { file: self.folder.clone(), cause })?;
         let folder = self.claim.insert(claim).folder.clone();
-        self.kept = Some((project.clone(), origin.map(Path::to_owned)));
+        let before = self.kept.replace((project.clone(), origin.map(Path::to_owned)));
+        let same_origin = before.is_some_and(|(_, file)| file.as_deref() == origin);
         let (project, origin) = (project.clone(), origin.map(paths::resolved));
         self.writing = Some(thread::spawn(move || {
+            if same_origin {
+                return project.save(&folder.join(WORK));
+            }
             // Emptied first, so that a crash between the writes cannot pair one project with another's file.
             let note = |text: &str| rig_io::write_atomically(&folder.join(ORIGIN), text.as_bytes());
             note("")?;

@@ -103,7 +103,10 @@ impl Project {
             Edit::Fps(fps) => self.set_fps(fps)?,
             Edit::FollowThrough(amount) => self.follow_through = amount,
             Edit::Base(base) => self.base = base,
-            Edit::AddTake(take) => self.takes.push(take),
+            Edit::AddTake(take) => {
+                take.script.check()?;
+                self.takes.push(take);
+            }
             Edit::MoveTake { take, start } => item("takes", &mut self.takes, take)?.start = start,
             Edit::MuteTake { take, muted } => item("takes", &mut self.takes, take)?.muted = muted,
             Edit::RemoveTake(take) => remove("takes", &mut self.takes, take)?,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use spring_rig::{Ball, Transform};
 
 use crate::error::unknown;
+use crate::script::Vector;
 
 /// How the motion passes a key.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,11 +94,11 @@ impl Key {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object such as { \"rotation\": [0, 0, 0, 1] }")]
 pub(crate) struct Channels {
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "read_numbers")]
     translation: Option<[f32; 3]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "read_numbers")]
     rotation: Option<[f32; 4]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "read_numbers")]
     scale: Option<[f32; 3]>,
 }
 
@@ -117,6 +118,10 @@ impl Channels {
             scale: self.scale.unwrap_or(usual.scale),
         }
     }
+}
+
+fn read_numbers<'de, D: Deserializer<'de>, const N: usize>(deserializer: D) -> Result<Option<[f32; N]>, D::Error> {
+    Vector::deserialize(deserializer).map(|Vector(numbers)| Some(numbers))
 }
 
 fn write_balls<S: Serializer>(balls: &[Ball], serializer: S) -> Result<S::Ok, S::Error> {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::unknown;
 pub(crate) use action::{Action, DragPoint, Target, TurnPoint};
-pub(crate) use values::ClipChoice;
+pub(crate) use values::{ClipChoice, Vector};
 
 /// The only version of the format so far.
 const VERSION: u32 = 1;
@@ -74,8 +74,8 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    pub fn empty(fps: f64, mode: Mode, plant_feet: bool) -> Body {
-        let (version, actions) = (VERSION.into(), Vec::new());
+    pub fn empty(mode: Mode, plant_feet: bool) -> Body {
+        let (version, fps, actions) = (VERSION.into(), usual_fps(), Vec::new());
         Body { version, duration: 0.0, fps, mode, base: None, plant_feet, collide: true, seed: 0, actions }
     }
 

@@ -5,30 +5,34 @@ use std::fmt;
 use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+/// A list of three or four numbers.
 #[derive(Clone, Copy)]
-pub(crate) struct Vector(pub [f64; 3]);
+pub(crate) struct Vector<T = f64, const N: usize = 3>(pub [T; N]);
 
-impl<'de> Deserialize<'de> for Vector {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Vector, D::Error> {
-        deserializer.deserialize_seq(VectorReader)
+impl<'de, T: Deserialize<'de> + Copy + Default, const N: usize> Deserialize<'de> for Vector<T, N> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Vector([T::default(); N]))
     }
 }
 
-struct VectorReader;
+impl<T, const N: usize> Vector<T, N> {
+    const COUNT: &str = ["three", "four"][N - 3];
+}
 
-impl<'de> Visitor<'de> for VectorReader {
-    type Value = Vector;
+/// It reads into itself.
+impl<'de, T: Deserialize<'de>, const N: usize> Visitor<'de> for Vector<T, N> {
+    type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list of three numbers")
+        write!(f, "a list of {} numbers", Self::COUNT)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vector, A::Error> {
-        match (list.next_element()?, list.next_element()?, list.next_element()?, list.next_element::<IgnoredAny>()?) {
-            (Some(x), Some(y), Some(z), None) => Ok(Vector([x, y, z])),
-            (.., None) => Err(A::Error::custom("expected three numbers, and found fewer")),
-            (.., Some(_)) => Err(A::Error::custom("expected three numbers, and found more")),
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        let miscounted = |found| A::Error::custom(format!("expected {} numbers, and found {found}", Self::COUNT));
+        for number in &mut self.0 {
+            *number = list.next_element()?.ok_or_else(|| miscounted("fewer"))?;
         }
+        list.next_element::<IgnoredAny>()?.map_or(Ok(self), |_| Err(miscounted("more")))
     }
 }
 

@@ -3,6 +3,7 @@
 mod actions;
 mod base;
 mod examples;
+mod project;
 mod reading;
 mod stage;
 mod timing;

@@ -1,0 +1,111 @@
+//! Saves that die or fail, and work that is recovered. The victim is this test binary, run again.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use pose_keyframer::{Autosave, Edit, Project};
+
+use super::bench::Bench;
+
+const FOLDER: &str = "MARIONETTE_TEST_VICTIM";
+
+/// The running test, in a new process that finds `folder` in its environment. `limits` are shell commands.
+#[cfg(unix)]
+fn victim(folder: &Path, limits: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!(r#"{limits} exec "$@""#), "sh"]).arg(env::current_exe().unwrap());
+    command.args(["--exact", "--nocapture", std::thread::current().name().unwrap()]).env(FOLDER, folder);
+    command
+}
+
+/// Saves over an older project in a process that may write only its first kilobyte or two. Returns how that ended,
+/// and the sizes of the other files that it left.
+#[cfg(unix)]
+fn save_with_no_room(limits: &str) -> Option<(std::process::Output, Vec<u64>)> {
+    if let Some(folder) = env::var_os(FOLDER) {
+        println!("{}", Bench::waving().project.save(&Path::new(&folder).join("p.marionette")).unwrap_err());
+        return None;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let (file, old) = (folder.path().join("p.marionette"), Bench::walking().project);
+    old.save(&file).unwrap();
+    let output = victim(folder.path(), &format!("{limits} ulimit -c 0; ulimit -f 2;")).output().unwrap();
+    assert_eq!(Project::open(&file).unwrap(), old);
+    let others = fs::read_dir(folder.path()).unwrap().map(Result::unwrap).filter(|entry| entry.path() != file);
+    Some((output, others.map(|entry| entry.metadata().unwrap().len()).collect()))
+}
+
+#[test]
+#[cfg(unix)]
+fn a_save_that_is_killed_midway_leaves_the_old_file_whole() {
+    use std::os::unix::process::ExitStatusExt;
+    // The system kills a process in the very write that passes its limit.
+    let Some((output, drafts)) = save_with_no_room("") else { return };
+    assert!(output.status.signal().is_some() && matches!(drafts[..], [1024 | 2048]), "{output:?} {drafts:?}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_save_that_runs_out_of_room_says_so_and_leaves_only_the_old_file() {
+    // With the signal ignored, the write fails partway, as on a full disk.
+    let Some((output, drafts)) = save_with_no_room("trap '' XFSZ;") else { return };
+    assert!(
+        String::from_utf8_lossy(&output.stdout).contains("p.marionette: cannot write it: File too large"),
+        "{output:?}"
+    );
+    assert!(output.status.success() && drafts.is_empty());
+}
+
+#[test]
+#[cfg(unix)]
+fn work_is_offered_back_once_its_editor_is_killed() {
+    if let Some(folder) = env::var_os(FOLDER) {
+        let mut autosave = Autosave::new(&folder);
+        assert!(autosave.keep(&Bench::waving().project, Some(&Path::new(&folder).join("wave.marionette"))).unwrap());
+        autosave.wait().unwrap();
+        println!("\nkept");
+        std::io::stdin().read_line(&mut String::new()).unwrap();
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = victim(folder.path(), "").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    assert!(BufReader::new(editor.stdout.take().unwrap()).lines().any(|line| line.unwrap() == "kept"));
+    let autosave = Autosave::new(folder.path());
+    assert!(autosave.abandoned().is_empty());
+    editor.kill().unwrap();
+    editor.wait().unwrap();
+
+    let [recovery] = <[_; 1]>::try_from(autosave.abandoned()).unwrap();
+    assert_eq!(recovery.open().unwrap(), Bench::waving().project);
+    assert!(recovery.origin().unwrap().ends_with("wave.marionette"));
+    assert!(autosave.abandoned().is_empty(), "it is offered to one editor at a time");
+    recovery.discard().unwrap();
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn the_latest_work_is_kept_until_it_is_cleared() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut bench, [mut tidy, mut crashed]) =
+        (Bench::waving(), [(); 2].map(|()| Autosave::new(folder.path().join("new"))));
+    for looping in [false, true] {
+        bench.edit(Edit::Loop(looping));
+        for autosave in [&mut tidy, &mut crashed] {
+            assert!(autosave.keep(&bench.project, None).unwrap());
+            autosave.wait().unwrap();
+        }
+    }
+    tidy.clear().unwrap();
+    drop(crashed);
+    let [recovery] = <[_; 1]>::try_from(tidy.abandoned()).unwrap();
+    assert_eq!((recovery.open().unwrap(), recovery.origin()), (bench.project, None));
+}
+
+#[test]
+fn an_autosave_that_cannot_write_says_so() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let error = Autosave::new(file.path()).keep(&Bench::new().project, None).unwrap_err();
+    assert!(error.to_string().contains("cannot write it"));
+}

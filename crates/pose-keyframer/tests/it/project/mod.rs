@@ -1,0 +1,12 @@
+//! Projects are edited, sampled and saved as the manual says.
+
+mod bench;
+mod corrections;
+mod edits;
+mod exports;
+mod file;
+mod holds;
+mod in_betweens;
+mod mishaps;
+mod reducing;
+mod takes;
