@@ -2,9 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
-/// A bare word such as `mannequin` names something built in.
+/// The words for which [`rig_io::Scene::open`] reads no file.
 fn is_built_in(path: &Path) -> bool {
-    path.extension().is_none() && path.file_name() == Some(path.as_os_str())
+    matches!(path.to_str(), Some("mannequin" | "chair"))
 }
 
 /// A path that no longer depends on the working folder. The file need not exist.
