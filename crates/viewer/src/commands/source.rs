@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
-use pose_keyframer::{Animation, Project};
+use pose_keyframer::{Animation, Project, Prop};
 use rig_io::{Character, Clip, Scene};
 
 use super::output::Timing;
@@ -38,6 +38,8 @@ pub struct Played {
     pub character: Character,
     pub clip: Clip,
     pub timing: Timing,
+    /// A project's scenery, on its own character.
+    pub props: Vec<Prop>,
     pub warnings: Vec<String>,
 }
 
@@ -54,7 +56,8 @@ impl Args {
         let in_source = |warning: &String| format!("{}: {warning}", self.source.display());
         let in_model = |warning: &String| format!("{}: {warning}", onto.display());
         let warnings = own.warnings.iter().map(in_source).chain(character.warnings().iter().map(in_model)).collect();
-        Ok(Played { clip: rig_io::retarget(&own.clip, &own.character, &character), character, warnings, ..own })
+        let clip = rig_io::retarget(&own.clip, &own.character, &character);
+        Ok(Played { character, clip, timing: own.timing, props: Vec::new(), warnings })
     }
 
     fn on_its_own(&self, map: Option<&Path>) -> Result<Played> {
@@ -65,7 +68,8 @@ impl Args {
         let clip =
             find_clip(&scene, self.clip.as_deref()).map_err(|error| anyhow!("{}: {error}", self.source.display()))?;
         let character = Character::new(scene.clone(), map)?;
-        Ok(Played { clip: clip.clone(), timing: Timing::default(), warnings: character.warnings().to_vec(), character })
+        let warnings = character.warnings().to_vec();
+        Ok(Played { character, clip: clip.clone(), timing: Timing::default(), props: Vec::new(), warnings })
     }
 
     fn bake(&self, map: Option<&Path>) -> Result<Played> {
@@ -86,12 +90,8 @@ impl Args {
         let name = self.source.file_stem().unwrap_or_default().to_string_lossy();
         let clip = animation.bake_watched(&name, watch).map_err(in_project)?;
         let warnings = character.warnings().iter().cloned().chain(animation.warnings()).collect();
-        Ok(Played {
-            character,
-            clip,
-            timing: Timing { fps: Some(project.fps()), looped: project.is_looping() },
-            warnings,
-        })
+        let timing = Timing { fps: Some(project.fps()), looped: project.is_looping() };
+        Ok(Played { character, clip, timing, props: project.props().to_vec(), warnings })
     }
 }
 

@@ -11,28 +11,28 @@ use spring_rig::{Ball, Joint};
 const WAVE: &str = include_str!("../../../../data/scripts/wave.json");
 
 /// A folder to work in, with `wave.json` in it.
-struct Desk(tempfile::TempDir);
+pub struct Desk(tempfile::TempDir);
 
 impl Desk {
-    fn new() -> Desk {
+    pub fn new() -> Desk {
         let desk = Desk(tempfile::tempdir().unwrap());
         desk.write("wave.json", WAVE);
         desk
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::write(self.path(name), content).unwrap();
     }
 
-    fn read(&self, name: &str) -> Vec<u8> {
+    pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
     }
 
-    fn command(&self, line: &str) -> Command {
+    pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_marionette"));
         command.args(line.split(' ')).current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
@@ -40,7 +40,7 @@ impl Desk {
 
     /// Returns standard output.
     #[track_caller]
-    fn succeeds(&self, line: &str) -> String {
+    pub fn succeeds(&self, line: &str) -> String {
         let Output { status, stdout, stderr } = self.command(line).output().unwrap();
         assert_eq!((status.code(), String::from_utf8_lossy(&stderr).as_ref()), (Some(0), ""), "{line}");
         String::from_utf8(stdout).unwrap()
@@ -48,7 +48,7 @@ impl Desk {
 
     /// Returns standard error.
     #[track_caller]
-    fn fails(&self, line: &str, code: i32, wanted: &str) -> String {
+    pub fn fails(&self, line: &str, code: i32, wanted: &str) -> String {
         let Output { status, stdout, stderr } = self.command(line).output().unwrap();
         let message = String::from_utf8(stderr).unwrap();
         assert_eq!(status.code(), Some(code), "{line}: {message}");
@@ -56,7 +56,7 @@ impl Desk {
         message
     }
 
-    fn report(&self, line: &str) -> Value {
+    pub fn report(&self, line: &str) -> Value {
         serde_json::from_str(&self.succeeds(line)).unwrap()
     }
 }

@@ -1,4 +1,5 @@
 mod command_line;
+mod export;
 mod render;
 #[cfg(target_os = "linux")]
 mod window;

@@ -9,9 +9,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
+use glam::{Mat4, Quat};
 use image::{DynamicImage, ImageFormat, RgbaImage};
+use pose_keyframer::Prop;
 use rig_io::{Character, Scene};
-use spring_rig::Rig;
+use spring_rig::{Rig, Transform};
 
 use super::progress::Progress;
 use super::source::Played;
@@ -33,8 +35,8 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
     ensure!(folder.is_none_or(Path::is_dir), "{}: cannot write it: its folder does not exist", output.display());
 
     let file = &args.source.source;
-    let write = |shot: Result<Shot>, rig: Option<&Rig>, warnings: &[String]| {
-        let drawn = shot.and_then(|shot| draw(&shot, rig, args));
+    let write = |shot: Result<Shot>, rig: Option<&Rig>, props: &[(Arc<Scene>, Mat4)], warnings: &[String]| {
+        let drawn = shot.and_then(|shot| draw(&shot, rig, props, args));
         let (bytes, undrawn) = drawn.map_err(|error| anyhow!("{}: {error:#}", file.display()))?;
         rig_io::write_atomically(output, &bytes)?;
         // Last, so that a failure is the only message.
@@ -42,8 +44,9 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
         Ok(())
     };
     if !args.source.is_plain() {
-        let Played { character, clip, warnings, .. } = args.source.play(map)?;
-        return write(Shot::of_clip(character.scene(), Some(&clip), args), Some(character.rig()), &warnings);
+        let Played { character, clip, props, warnings, .. } = args.source.play(map)?;
+        let props = props.iter().map(open_prop).collect::<Result<Vec<_>>>()?;
+        return write(Shot::of_clip(character.scene(), Some(&clip), args), Some(character.rig()), &props, &warnings);
     }
     let scene = Arc::new(Scene::open(file)?);
     // Whatever is no humanoid can still be drawn, unless the user's own map says that it is one.
@@ -51,11 +54,17 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
         Err(error) if map.is_some() => return Err(error.into()),
         found => found.ok(),
     };
-    write(Shot::new(&scene, args), character.as_ref().map(Character::rig), &scene.warnings)
+    write(Shot::new(&scene, args), character.as_ref().map(Character::rig), &[], &scene.warnings)
+}
+
+fn open_prop(prop: &Prop) -> Result<(Arc<Scene>, Mat4)> {
+    let Transform { translation, rotation, scale } = prop.placement;
+    let place = Mat4::from_scale_rotation_translation(scale.into(), Quat::from_array(rotation), translation.into());
+    Ok((Arc::new(Scene::open(&prop.path)?), place))
 }
 
 /// The file's bytes, and what could not be drawn as the model asks.
-fn draw(shot: &Shot, rig: Option<&Rig>, args: &Args) -> Result<(Vec<u8>, Vec<String>)> {
+fn draw(shot: &Shot, rig: Option<&Rig>, props: &[(Arc<Scene>, Mat4)], args: &Args) -> Result<(Vec<u8>, Vec<String>)> {
     let ([width, height], frames) = (args.size(), shot.frames());
     let most = MOST_PIXELS / u64::from(u32::from(width) * u32::from(height));
     ensure!(frames as u64 <= most, "{frames} frames are over the limit of {most} at this size; give a smaller --size");
@@ -65,7 +74,8 @@ fn draw(shot: &Shot, rig: Option<&Rig>, args: &Args) -> Result<(Vec<u8>, Vec<Str
     let ground = shot.ground(rig);
     let mut stage = Stage::on(ground, graphics.context(), shot.scene(), rig)?;
     let rostrum = Rostrum::new(ground, canvas.viewport(), args.yaw, frames, |frame| stage.outline(&shot.pose(frame)));
-    let warnings = stage.warnings().to_vec();
+    let mut warnings = stage.set_props(graphics.context(), props);
+    warnings.extend_from_slice(stage.warnings());
     let mut picture = |frame| {
         stage.set_pose(&shot.pose(frame), &shot.weights(frame));
         canvas.picture(|| stage.draw(&rostrum.camera(frame)))

@@ -1,0 +1,130 @@
+//! `export`, and the formats of `perform`, as a shell meets them.
+
+use std::path::Path;
+
+use pose_keyframer::{BaseClip, Edit, Project};
+use rig_io::{Character, Format, Scene};
+
+use crate::command_line::Desk;
+
+fn open(desk: &Desk, name: &str) -> Scene {
+    Scene::open(&desk.path(name)).unwrap()
+}
+
+fn has(bytes: &[u8], name: &str) -> bool {
+    bytes.windows(name.len()).any(|window| window == name.as_bytes())
+}
+
+/// Returns standard error.
+#[track_caller]
+fn warns(desk: &Desk, line: &str) -> String {
+    let output = desk.command(line).output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() && message.lines().all(|line| line.starts_with("warning: ")), "{line}: {message}");
+    message
+}
+
+#[test]
+fn perform_writes_every_format_and_each_plays_on_the_mannequin() {
+    let desk = Desk::new();
+    desk.succeeds("perform mannequin wave.json -o wave.glb");
+    let duration = open(&desk, "wave.glb").clips.last().unwrap().duration();
+    for output in ["a.gltf", "a.bvh", "a.vrma", "a.anim", "b.bvh --format sl-bvh"] {
+        desk.succeeds(&format!("perform mannequin wave.json -o {output}"));
+        desk.succeeds(&format!("export {} --onto mannequin -o back.glb", output.split(' ').next().unwrap()));
+        let back = open(&desk, "back.glb");
+        assert!(!back.meshes.is_empty() && (back.clips.last().unwrap().duration() - duration).abs() < 1e-4, "{output}");
+    }
+    assert_eq!([open(&desk, "a.bvh").format, open(&desk, "b.bvh").format], [Format::Bvh, Format::SecondLife]);
+}
+
+#[test]
+fn a_clip_is_chosen_by_name_or_index_or_else_is_the_last() {
+    let desk = Desk::new();
+    desk.succeeds("perform mannequin wave.json -o wave.glb");
+    let first = open(&desk, "wave.glb").clips[0].name().to_owned();
+    let bvh = |choice: &str| {
+        desk.succeeds(&format!("export wave.glb -o out.bvh{choice}"));
+        desk.read("out.bvh")
+    };
+    assert!(bvh("") == bvh(" --clip wave") && bvh(" --clip 0") == bvh(&format!(" --clip {first}")));
+    assert!(bvh("") != bvh(" --clip 0"));
+    assert!(has(&bvh(" --fps 25"), "Frame Time: 0.040000"));
+    desk.fails("export wave.glb --clip wav -o out.bvh", 1, "error: wave.glb: no clip \"wav\"; it has \"wave\"");
+}
+
+#[test]
+fn a_project_brings_its_frame_rate_and_its_loop() {
+    let (desk, character) = (Desk::new(), Character::open(Path::new("mannequin"), None).unwrap());
+    let mut project = Project::new(&character);
+    for edit in [Edit::Fps(8.0), Edit::Base(Some(BaseClip::own(character.scene(), 0))), Edit::Loop(true)] {
+        project.apply(edit).unwrap();
+    }
+    project.save(&desk.path("idle.marionette")).unwrap();
+    desk.succeeds("export idle.marionette -o a.glb");
+    assert_eq!(open(&desk, "a.glb").clips.last().unwrap().name(), "idle");
+    desk.succeeds("export idle.marionette -o a.bvh");
+    assert!(has(&desk.read("a.bvh"), "Frame Time: 0.125000"));
+    for (option, looped) in [("", 1), (" --no-loop", 0)] {
+        warns(&desk, &format!("export idle.marionette -o a.anim{option}"));
+        assert_eq!(desk.read("a.anim")[21], looped);
+    }
+    desk.fails("export idle.marionette --clip 0 -o a.glb", 1, "leave --clip out");
+}
+
+#[test]
+fn second_life_s_options_reach_the_file() {
+    let desk = Desk::new();
+    let options = "--priority 6 --loop-in 0.5 --ease-in 0 --ease-out 1.5 --hand-pose fist --parts head,arms";
+    warns(&desk, &format!("perform mannequin wave.json -o a.anim {options}"));
+    let bytes = desk.read("a.anim");
+    let float = |at: usize| f32::from_le_bytes(bytes[at..at + 4].try_into().unwrap());
+    assert_eq!((bytes[4], bytes[21], bytes[33], bytes[37]), (6, 1, 3, 10));
+    assert_eq!([float(13), float(17), float(25), float(29)], [0.5, float(8), 0.0, 1.5]);
+    assert!(has(&bytes, "mWristLeft") && !has(&bytes, "mPelvis"));
+    assert!(warns(&desk, "perform mannequin wave.json -o a.bvh --format sl-bvh --loop").contains("upload dialog"));
+}
+
+#[test]
+fn with_onto_each_map_has_its_own_character() {
+    let desk = Desk::new();
+    desk.succeeds("perform mannequin wave.json -o wave.anim");
+    desk.write("ours.json", r#"{ "head": "head" }"#);
+    desk.write("theirs.json", r#"{ "head": "mHead" }"#);
+    desk.succeeds("export wave.anim --onto mannequin --map ours.json --source-map theirs.json -o a.glb");
+    desk.succeeds("export wave.anim --map theirs.json -o a.glb");
+    desk.fails("export wave.anim --onto mannequin --map theirs.json -o a.glb", 1, "theirs.json");
+}
+
+#[test]
+fn a_refusal_is_one_line_and_leaves_the_output_alone() {
+    let desk = Desk::new();
+    desk.succeeds("perform mannequin wave.json -o out.anim");
+    let before = desk.read("out.anim");
+    desk.write("cut.anim", &before[..before.len() / 2]);
+    desk.write("long.json", r#"{ "version": 1, "duration": 61, "fps": 1 }"#);
+    for (line, wanted) in [
+        ("export cut.anim", "error: cut.anim: byte "),
+        ("export absent.marionette", "error: absent.marionette: "),
+        ("export chair", "error: chair: it has no clips"),
+        ("export mannequin --onto absent.glb", "error: absent.glb: "),
+        ("perform mannequin long.json", "error: out.anim: Second Life would refuse it: it lasts 61.00 s"),
+    ] {
+        assert_eq!(desk.fails(&format!("{line} -o out.anim"), 1, wanted).lines().count(), 1);
+        assert!(desk.read("out.anim") == before);
+    }
+}
+
+#[test]
+fn options_that_disagree_are_wrong_usage() {
+    let desk = Desk::new();
+    for (options, wanted) in [
+        ("-o a.glb --format sl-bvh", "writes a .bvh file"),
+        ("-o a.bvh --priority 3", "--format sl-bvh"),
+        ("-o a.anim --priority 7", "0..=6"),
+        ("-o a.anim --parts left-arn", "left-arm"),
+        ("-o a.bvh --fps 0", "above 0"),
+    ] {
+        desk.fails(&format!("export mannequin {options}"), 2, wanted);
+    }
+}
