@@ -111,6 +111,13 @@ pub(crate) const fn hinge(joint: usize) -> usize {
 
 pub(crate) const ANKLES: [usize; 2] = [Joint::LeftAnkle as usize, Joint::RightAnkle as usize];
 
+/// The pelvis, the spine and the hips, as bits.
+pub(crate) const TRUNK: u32 = 0b111 | 1 << Joint::LeftHip as usize | 1 << Joint::RightHip as usize;
+
+/// The balls from the knees to the toes, as bits.
+pub(crate) const LEGS: u32 =
+    0b11 << Ball::LeftKnee as usize | 0b11 << Ball::RightKnee as usize | 0b11 << Ball::LeftToe as usize;
+
 /// The balls from the shoulders to the fingertips, as bits.
 pub(crate) const ARMS: u32 =
     0b111 << Ball::LeftShoulder as usize | 0b111 << Ball::RightShoulder as usize | 0b11 << Ball::LeftFingertip as usize;

@@ -224,8 +224,8 @@ impl<R: Real> Rotation<R> {
 
     /// Part of the short way to `other`.
     #[inline(always)]
-    pub fn toward(self, other: Self, share: f32) -> Self {
-        let (from, share) = (self.scaled(self.dot(other).sign() * (1.0 - share)), self.w.constant(share));
+    pub fn toward(self, other: Self, share: R) -> Self {
+        let from = self.scaled(self.dot(other).sign() * (-share + 1.0));
         Rotation { xyz: other.xyz.times_plus(share, from.xyz), w: other.w.times_plus(share, from.w) }.normalized()
     }
 

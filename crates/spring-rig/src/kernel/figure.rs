@@ -4,6 +4,7 @@ use super::algebra::{Rotation, Vector, each};
 use super::coordinates;
 use super::home::Home;
 use super::lanes::Lanes;
+use super::limits::Range;
 use super::real::Real;
 use crate::anatomy::{Kind, POINTS, SPEC, hinge};
 use crate::joint::{BALLS, CARRIER, JOINTS};
@@ -39,28 +40,8 @@ impl<R: Real> Pose<R> {
         for joint in 1..JOINTS {
             let (base, offset) = (home.coordinates[joint], lanes.of_puppets(|puppet| of(puppet).joints[joint]));
             self.coordinates[joint] =
-                Vector(each!(i => Range::of(plan, home, joint, i).confine(base.0[i] + offset[i])));
+                Vector(each!(i => Range::of(plan, home, joint, i).widened(LIMIT_GIVE).nearest(base.0[i] + offset[i])));
         }
-    }
-}
-
-/// A coordinate's limits, widened to include the base pose so that no clip pops when it is grabbed.
-#[derive(Clone, Copy)]
-pub(super) struct Range<R> {
-    pub low: R,
-    pub high: R,
-}
-
-impl<R: Real> Range<R> {
-    #[inline(always)]
-    pub fn of(plan: &Plan, home: &Home<R>, joint: usize, axis: usize) -> Self {
-        let (base, joint) = (home.coordinates[joint].0[axis], &plan.joints[joint]);
-        Range { low: base.at_most(joint.low[axis]), high: base.at_least(joint.high[axis]) }
-    }
-
-    #[inline(always)]
-    pub fn confine(self, coordinate: R) -> R {
-        coordinate.most(self.low - LIMIT_GIVE).least(self.high + LIMIT_GIVE)
     }
 }
 
@@ -110,7 +91,7 @@ impl<R: Real> Figure<R> {
     /// The change of the first of two real bones that share a joint's bend.
     #[inline(always)]
     pub fn half_change(&self, home: &Home<R>, joint: usize) -> Rotation<R> {
-        self.change(home, CARRIER[joint]).toward(self.change(home, joint), 0.5)
+        self.change(home, CARRIER[joint]).toward(self.change(home, joint), home.checksum.constant(0.5))
     }
 
     /// What a joint turns about. Equal turns about two pivots are, to first order, one turn about their middle.

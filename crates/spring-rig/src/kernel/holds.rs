@@ -1,25 +1,34 @@
 //! The stiff forces: pulls, pins, turns and planted feet.
 //!
 //! Each is a very stiff spring with a cap on its force. A pass sees it as a plain spring whose stiffness is the cap
-//! over the present miss (iteratively reweighted least squares).
+//! over the miss that it will leave (iteratively reweighted least squares).
 
 use super::Substep;
 use super::algebra::{Rotation, Vector};
 use super::figure::Figure;
 use super::home::Home;
-use super::lanes::{Lanes, members};
+use super::lanes::{Lanes, has, members};
 use super::real::Real;
-use crate::anatomy::ANKLES;
+use super::springs::Rest;
+use crate::anatomy::{ANKLES, LEGS, TRUNK};
 use crate::joint::{BALLS, JOINTS, Joint};
 use crate::rig::Rig;
-use crate::tuning::{FOOT_LEVER, HOLD_STIFFNESS, PIN_PULL, PLANTED_PULL, TAKE_HOLD_TIME, TURN_STIFFNESS, TURN_TORQUE};
+use crate::tuning::{
+    FOOT_LEVER, HOLD_STIFFNESS, LIMB_TORQUE, PIN_PULL, PLANTED_PULL, PLANTED_STIFFNESS, SOLE_STIFFNESS, TAKE_HOLD_TIME,
+    TRUNK_PULL, TRUNK_TORQUE, TURN_STIFFNESS,
+};
 
-/// m. A hold that misses by more asks for another pass.
+const FEET: u32 = 1 << ANKLES[0] | 1 << ANKLES[1];
+/// m. A hold whose miss would change by more asks for another pass.
 const NEAR_ENOUGH: f32 = 0.0003;
+/// m. Likewise for a planted foot, which the hardest pulls strain nearly this far.
+const FOOT_SLIP: f32 = 0.0005;
 /// m. A pin this near its point is holding, and one further off is hauling.
 const PIN_HOLDS: f32 = 0.01;
-/// N. A miss that the last pass left by its own curvature would pass for a huge load.
+/// N, on a foot. A miss that the last pass left by its own curvature would pass for a huge load.
 const MOST_LOAD: f32 = 4000.0;
+/// m. Over these depths below the pelvis, a pull on the upper body grows as strong as one on the trunk.
+const STOOP: [f32; 2] = [0.0, 1.0];
 /// N. A foot that is half-way to taking hold pulls with half of this.
 const LANDING_PULL: f32 = 400.0;
 
@@ -27,7 +36,8 @@ const LANDING_PULL: f32 = 400.0;
 pub(super) struct Hold<R, Goal> {
     goal: Goal,
     cap: R,
-    miss: R,
+    last_miss: R,
+    last_exerted: R,
     /// The force or torque.
     pub effort: Vector<R>,
     pub weight: R,
@@ -49,33 +59,49 @@ impl<R: Real> Holds<R> {
         Holds {
             pulled: 0,
             turned: 0,
-            pulls: [Hold { goal: effort, cap: zero, miss: zero, effort, weight: zero, load: zero }; BALLS],
-            turns: [Hold { goal, cap: zero, miss: zero, effort, weight: zero, load: zero }; JOINTS],
+            pulls: [Hold {
+                goal: effort,
+                cap: zero,
+                last_miss: zero,
+                last_exerted: zero,
+                effort,
+                weight: zero,
+                load: zero,
+            }; BALLS],
+            turns: [Hold { goal, cap: zero, last_miss: zero, last_exerted: zero, effort, weight: zero, load: zero };
+                JOINTS],
         }
     }
 
     /// Each substep of a frame goes an equal part of the way to the targets.
     #[inline(always)]
-    pub fn aim(&mut self, rig: &Rig, lanes: &Lanes<R>, home: &Home<R>, figure: &Figure<R>, at: Substep) {
-        let (zero, elapsed) = (lanes.zero, (at.start() + at.length) / TAKE_HOLD_TIME);
+    pub fn aim(&mut self, rig: &Rig, lanes: &Lanes<R>, home: &Home<R>, now: (&Figure<R>, &Rest<R>), at: Substep) {
+        let (zero, elapsed) = (lanes.zero, (at.start() + 0.5 * at.length) / TAKE_HOLD_TIME);
+        let (figure, pelvis_height) = (now.0, now.1.balls[0].0[1]);
         let to_body = Rotation::constant(zero, rig.to_body().into());
-        let presence = (lanes.of_puppets(|puppet| [puppet.drives.presence; 4])[0] + elapsed).ease(0.0, 1.0);
-        let feet = 1 << ANKLES[0] | 1 << ANKLES[1];
-        self.pulled = lanes.any(|puppet| puppet.drives.held) | feet;
-        self.turned = lanes.any(|puppet| puppet.drives.turned) | feet;
+        let presence = (lanes.of_puppets(|puppet| [puppet.drives.presence; 4])[0] + elapsed).at_least(0.0).at_most(1.0);
+        // While a puppet comes on, its targets close in at a rate that starts at nothing and ends without bound.
+        let closing = presence * (3.0 * at.length / TAKE_HOLD_TIME) / (-presence + 1.0).at_least(1e-9);
+        let share = closing.at_most(at.share());
+        self.pulled = lanes.any(|puppet| puppet.drives.held) | FEET;
+        self.turned = lanes.any(|puppet| puppet.drives.turned) | FEET;
 
         for ball in members(self.pulled) {
             let [x, y, z, cap] = lanes.of_puppets(|puppet| puppet.drives.targets[ball]);
             let target = to_body.rotate(Vector([x, y, z])).scaled(rig.scale()) - home.origin;
-            let goal = target - (target - figure.points[ball]).scaled(1.0 - at.share());
+            let goal = target - (target - figure.points[ball]) * (-share + 1.0);
+            // A body gives way to its own weight, so a pull toward the floor counts for more.
+            let stoop =
+                (pelvis_height - target.0[1]).ease(STOOP[0], STOOP[1]) * if has(LEGS, ball) { 0.0 } else { TRUNK_PULL };
+            let cap = cap.most(stoop.only(cap.over(0.0)));
             self.pulls[ball] = Hold::new(goal, cap * presence * presence, HOLD_STIFFNESS);
         }
         for joint in members(self.turned) {
             let target = Rotation::of(lanes.of_puppets(|puppet| puppet.drives.orientations[joint]));
             let [held, ..] = lanes.of_puppets(|puppet| [(puppet.drives.turned >> joint & 1) as f32; 4]);
             let frame = to_body * target * Rotation::constant(zero, rig.to_anatomy(Joint::ALL[joint]).into());
-            let goal = figure.frames[joint].toward(frame, at.share());
-            self.turns[joint] = Hold::new(goal, held * presence * presence * TURN_TORQUE, TURN_STIFFNESS);
+            let goal = figure.frames[joint].toward(frame, share);
+            self.turns[joint] = Hold::new(goal, held * presence * presence * most_torque(joint), TURN_STIFFNESS);
         }
         self.plant_feet(lanes, home, elapsed);
     }
@@ -97,26 +123,38 @@ impl<R: Real> Holds<R> {
         }
     }
 
+    /// The lanes in which the floor holds a foot's direction in full.
+    #[inline(always)]
+    pub fn flat(&self, ankle: usize) -> R::Flags {
+        self.turns[ankle].cap.over(0.5 * PLANTED_PULL * FOOT_LEVER)
+    }
+
     /// Weighs each hold by its miss in `figure`. Where `eager` is clear, only planted feet and pins still act.
     ///
     /// Returns the lanes in which another pass would bring a hold much nearer.
     #[inline(always)]
-    pub fn weigh(&mut self, figure: &Figure<R>, eager: R::Flags) -> R::Flags {
+    pub fn weigh(&mut self, figure: &Figure<R>, eager: R::Flags, first: bool) -> R::Flags {
         let mut unsettled = eager & !eager;
         for ball in members(self.pulled) {
             let pull = &mut self.pulls[ball];
-            let (error, earlier) = (pull.goal - figure.points[ball], pull.miss);
+            let error = pull.goal - figure.points[ball];
             let planted = pull.cap.over(0.5 * PLANTED_PULL);
             let pinned = pull.cap.over(0.9 * PIN_PULL) & error.length().under(PIN_HOLDS);
-            pull.weigh(error, HOLD_STIFFNESS, MOST_LOAD, eager | planted | pinned);
-            let closing = (eager | pinned) & pull.cap.over(0.0) & pull.miss.below(earlier * 0.6);
-            unsettled = unsettled | (planted | closing) & pull.miss.over(NEAR_ENOUGH);
+            let (stiffness, most_load) =
+                if has(FEET, ball) { (PLANTED_STIFFNESS, MOST_LOAD) } else { (HOLD_STIFFNESS, PIN_PULL) };
+            let overdone = (pull.cap * 1.05).below(pull.weight * error.length());
+            let (miss, expected) = pull.weigh(error, stiffness, most_load, eager | planted | pinned, first);
+            let changing =
+                (eager | pinned) & pull.cap.over(0.0) & (overdone | (miss - expected).magnitude().over(NEAR_ENOUGH));
+            unsettled = unsettled | changing | planted & miss.over(FOOT_SLIP);
         }
         for joint in members(self.turned) {
             let turn = &mut self.turns[joint];
             let planted = turn.cap.over(0.5 * PLANTED_PULL * FOOT_LEVER);
             let error = (turn.goal * figure.frames[joint].inverse()).chord();
-            turn.weigh(error, TURN_STIFFNESS, TURN_TORQUE, eager | planted);
+            let stiffness = if has(FEET, joint) { SOLE_STIFFNESS } else { TURN_STIFFNESS };
+            // A turn's miss has parts that close easily and parts that never will, so its progress foretells nothing.
+            turn.weigh(error, stiffness, most_torque(joint), eager | planted, true);
         }
         unsettled
     }
@@ -126,20 +164,40 @@ impl<R: Real, Goal> Hold<R, Goal> {
     #[inline(always)]
     fn new(goal: Goal, cap: R, stiffness: f32) -> Self {
         let zero = cap.constant(0.0);
-        Hold { goal, cap, miss: zero, effort: Vector([zero; 3]), weight: cap.constant(stiffness), load: zero }
+        Hold {
+            goal,
+            cap,
+            last_miss: zero,
+            last_exerted: zero,
+            effort: Vector([zero; 3]),
+            weight: cap.constant(stiffness),
+            load: zero,
+        }
     }
 
+    /// Returns the miss, and the miss that the next pass should leave.
     #[inline(always)]
-    fn weigh(&mut self, error: Vector<R>, stiffness: f32, most_load: f32, acts: R::Flags) {
+    fn weigh(&mut self, error: Vector<R>, stiffness: f32, most_load: f32, acts: R::Flags, first: bool) -> (R, R) {
         let miss = error.length();
-        let over_miss = miss.inverse();
-        // If a pass at the cap more than halved the miss, less than the cap will close it: hurry.
-        let headroom = (self.miss * over_miss * 0.5).at_least(1.0).at_most(4.0);
-        self.load = (self.weight * miss).least(self.cap).at_most(most_load);
-        self.weight = (self.cap * over_miss * headroom * headroom).at_most(stiffness);
+        let exerted = self.weight * miss;
+        let mut expected = miss;
+        if !first {
+            // The secant through the last two passes tells how much of the miss the rest of the cap would close.
+            let (closed, added) = (self.last_miss - miss, exerted - self.last_exerted);
+            let give = (closed * added / added.times_plus(added, miss.constant(1.0))).at_least(0.0);
+            expected = give.times_from(self.cap - exerted, miss).most(miss * (1.0 / 16.0)).least(miss * 2.0);
+            self.last_exerted = exerted;
+        }
+        self.last_miss = miss;
+        self.load = exerted.least(self.cap).at_most(most_load);
+        self.weight = (self.cap / expected).at_most(stiffness);
         self.effort = error * self.weight.only(acts);
-        self.miss = miss;
+        (miss, expected)
     }
+}
+
+fn most_torque(joint: usize) -> f32 {
+    if has((TRUNK | LEGS) & !FEET, joint) { TRUNK_TORQUE } else { LIMB_TORQUE }
 }
 
 /// Gentle at first, so that a foot travels to its place, and without bound as `grip` reaches 1.

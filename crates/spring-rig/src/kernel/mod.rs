@@ -7,6 +7,7 @@ mod fit;
 mod holds;
 mod home;
 mod lanes;
+mod limits;
 mod posture;
 mod real;
 mod springs;
@@ -23,6 +24,7 @@ use algebra::Vector;
 use figure::{Figure, Pose};
 use holds::Holds;
 use home::Home;
+use limits::Limits;
 use springs::{Rest, Springs};
 use sweep::Sweep;
 use write::Results;
@@ -32,6 +34,7 @@ pub(crate) struct Workspace<R> {
     zero: R,
     home: Home<R>,
     rest: Rest<R>,
+    limits: Limits<R>,
     pose: Pose<R>,
     figure: Figure<R>,
     springs: Springs<R>,
@@ -46,6 +49,7 @@ impl<R: Real> Workspace<R> {
         let plan = rig.plan();
         self.home.read(rig, lanes);
         self.rest.load(plan, &self.home, lanes, &mut self.figure);
+        self.limits.set(plan, &self.home, &self.rest.pose);
         self.pose.load(plan, &self.home, lanes, |puppet| &puppet.motion.now.body);
         self.figure.place(plan, &self.home, &self.pose);
         self.springs.load(lanes);
@@ -55,7 +59,7 @@ impl<R: Real> Workspace<R> {
             let at = Substep { index, count: frame.substeps, length: frame.substep };
             self.pose.coordinates[0] = Vector([self.zero; 3]);
             self.springs.aim(lanes, &self.home, &self.rest, (&self.pose, &self.figure), at);
-            self.holds.aim(rig, lanes, &self.home, &self.figure, at);
+            self.holds.aim(rig, lanes, &self.home, (&self.figure, &self.rest), at);
             turn_rate = self.fit(plan, at.length) * at.length.recip();
             self.springs.seat(&self.figure, at.length);
         }
@@ -71,6 +75,7 @@ impl<R: Real> Workspace<R> {
             zero,
             home: Home::blank(zero),
             rest: Rest::blank(zero),
+            limits: Limits::blank(zero),
             pose: Pose::blank(zero),
             figure: Figure::blank(zero),
             springs: Springs::blank(zero),

@@ -1,14 +1,17 @@
-//! What a person does without thinking: keeps their weight over their feet, and lets their elbows hang.
+//! What a person does without thinking: keeps their weight over their feet, lets their elbows hang, and keeps
+//! their knees over their toes.
 
 use super::algebra::Vector;
 use super::figure::Figure;
 use super::home::Home;
 use super::real::Real;
-use crate::anatomy::{BODY_MASS, MASS, hinge};
+use crate::anatomy::{ANKLES, BODY_MASS, MASS, hinge};
 use crate::joint::{BALLS, Ball, Joint};
 
 /// m. How far the centre of mass strays from the line between the feet before the hips answer.
 const SUPPORT_RADIUS: f32 = 0.06;
+/// m. What a rest pose that is already further out may sway.
+const SWAY: f32 = 0.005;
 /// N/m beyond that. A hand's whole pull takes the centre of mass about to the toes.
 const BALANCE_STIFFNESS: f32 = 30_000.0;
 /// N.
@@ -18,8 +21,8 @@ const FORESIGHT: f32 = 0.03;
 /// m. Between these heights above the other foot, a foot stops bearing weight.
 const LIFT: [f32; 2] = [0.03, 0.25];
 
-/// N·m. Three times the spring against twisting the upper arm by a radian.
-const SWIVEL_TORQUE: f32 = 20.0;
+/// N·m. Far more than the springs that it works against, yet too little to overshoot in a substep.
+const SWIVEL_TORQUE: f32 = 32.0;
 /// m. An elbow keeps the base pose's swivel until its wrist is taken some way from there.
 const SWIVEL_ONSET: [f32; 2] = [0.0, 0.35];
 /// A left arm that reaches forward and a little out has its elbow down and a little out. In the chest's frame, whose
@@ -27,12 +30,23 @@ const SWIVEL_ONSET: [f32; 2] = [0.0, 0.35];
 const EASY_REACH: [f32; 3] = [0.0, 0.5, -0.866];
 const EASY_ELBOW: [f32; 3] = [-0.866, 0.433, 0.25];
 
+/// N·m/rad.
+const KNEE_TRACKING: f32 = 200.0;
+/// N·m/rad. Enough against the trunk's whole pull.
+const KNEE_BRACING: f32 = 4000.0;
+/// rad. Beyond this stretch it pushes no harder, or it would wrestle with hips that are twisted on purpose.
+const KNEE_BRACED: f32 = 0.1;
+/// m. A knee keeps the rest pose's direction until its leg is some way shorter than there.
+const KNEE_ONSET: f32 = 0.25;
+/// rad. Bent knees point a little outward, which also keeps them apart.
+const KNEE_SPLAY: f32 = 0.22;
+
 /// The level force on the hips that brings the weight back over the feet. A rest pose that is itself off balance,
 /// as in mid-stride, is left alone.
 #[inline(always)]
-pub(super) fn balance<R: Real>(balls: &[Vector<R>], rest: &[Vector<R>], velocities: &[Vector<R>]) -> Vector<R> {
-    let allowed = overhang(rest, level_mean(rest)).length().at_least(SUPPORT_RADIUS);
-    let overhang = overhang(balls, level_mean(velocities).scaled(FORESIGHT) + level_mean(balls));
+pub(super) fn balance<R: Real>(balls: &[Vector<R>], rest: &[Vector<R>], velocities: &[Vector<R>], h: f32) -> Vector<R> {
+    let allowed = overhang(rest, level_mean(rest)).length().at_least(SUPPORT_RADIUS - SWAY) + SWAY;
+    let overhang = overhang(balls, level_mean(velocities).scaled(FORESIGHT + 0.5 * h) + level_mean(balls));
     let distance = overhang.length();
     -overhang * (((distance - allowed).at_least(0.0) * BALANCE_STIFFNESS).at_most(MOST_BALANCE) / distance)
 }
@@ -70,7 +84,7 @@ fn arch<R: Real>(balls: &[Vector<R>], ankle: Ball, toe: Ball) -> Vector<R> {
 /// That place is the easy reach's, carried along the shortest arc to the arm's direction. The only direction with no
 /// answer is the opposite one, through the back, where no arm goes.
 #[inline(always)]
-pub(super) fn swivel<R: Real>(home: &Home<R>, figure: &Figure<R>, side: usize, wrist_home: Vector<R>) -> Vector<R> {
+pub(super) fn hang_elbow<R: Real>(home: &Home<R>, figure: &Figure<R>, side: usize, wrist_home: Vector<R>) -> Vector<R> {
     let (elbow, outward) = [(Joint::LeftElbow as usize, 1.0), (Joint::RightElbow as usize, -1.0)][side];
     let (chest, wrist) = (figure.frames[Joint::Chest as usize], figure.points[elbow + 1]);
     let mirrored = |[up, left, back]: [f32; 3]| [up, left * outward, back];
@@ -83,4 +97,50 @@ pub(super) fn swivel<R: Real>(home: &Home<R>, figure: &Figure<R>, side: usize, w
     let axis = figure.mounts[elbow].rotate(home.hinges[hinge(elbow)].axis);
     let onset = (wrist - wrist_home).length().ease(SWIVEL_ONSET[0], SWIVEL_ONSET[1]);
     reach * (axis.dot(wanted) * onset * -SWIVEL_TORQUE)
+}
+
+/// The torque about the line from hip to ankle that points a knee between where its foot and the pelvis point.
+#[inline(always)]
+pub(super) fn track_knee<R: Real>(home: &Home<R>, figure: &Figure<R>, side: usize, rest: &[Vector<R>]) -> Vector<R> {
+    let leftward = (figure.frames[0].matrix().0[1] + foot_leftward(figure, side)).scaled(0.5);
+    let (reach, off) = knee_off(home, figure, side, leftward);
+    reach * (off * shortening(&figure.points, rest, side).ease(0.0, KNEE_ONSET) * KNEE_TRACKING)
+}
+
+/// A squat that has used up the ankle's range could go deeper by folding the knees together. This spring forbids it,
+/// so the hips sit back instead. Returns its axis, its stiffness and its stretch.
+#[inline(always)]
+pub(super) fn brace_knee<R: Real>(
+    home: &Home<R>,
+    figure: &Figure<R>,
+    side: usize,
+    rest: &[Vector<R>],
+) -> (Vector<R>, R, R) {
+    let (reach, off) = knee_off(home, figure, side, foot_leftward(figure, side));
+    (
+        reach,
+        shortening(&figure.points, rest, side).ease(0.0, 0.4 * KNEE_ONSET) * KNEE_BRACING,
+        off.at_least(-KNEE_BRACED).at_most(KNEE_BRACED),
+    )
+}
+
+/// The ankle flexes the opposite way to the pelvis and the knee.
+#[inline(always)]
+fn foot_leftward<R: Real>(figure: &Figure<R>, side: usize) -> Vector<R> {
+    -figure.frames[ANKLES[side]].matrix().0[1]
+}
+
+/// The direction from hip to ankle, and how far the knee should turn about it.
+#[inline(always)]
+fn knee_off<R: Real>(home: &Home<R>, figure: &Figure<R>, side: usize, leftward: Vector<R>) -> (Vector<R>, R) {
+    let knee = ANKLES[side] - 1;
+    let reach = (figure.points[knee + 1] - figure.points[knee - 1]).normalized();
+    let axis = figure.mounts[knee].rotate(home.hinges[hinge(knee)].axis);
+    (reach, axis.cross(leftward).dot(reach) - [KNEE_SPLAY, -KNEE_SPLAY][side])
+}
+
+#[inline(always)]
+fn shortening<R: Real>(balls: &[Vector<R>], rest: &[Vector<R>], side: usize) -> R {
+    let (hip, ankle) = (ANKLES[side] - 2, ANKLES[side]);
+    (rest[ankle] - rest[hip]).length() - (balls[ankle] - balls[hip]).length()
 }

@@ -17,6 +17,14 @@ use crate::tuning::{BALL_DAMPING, CARRIED_MASS, JOINT_DAMPING, TONE_FREQUENCY, T
 /// The weight of a substep's end in the θ-method. One half is the most accurate but lets a held ball's speed ring
 /// for ever; this halves the ringing in each substep.
 const THETA: f32 = 2.0 / 3.0;
+/// kg·m². Of both arms about the spine, held out.
+const ARMS_INERTIA: f32 = 1.8;
+/// N on each hip of a body that is led along. So its arm goes out first, and it stops when the pull does.
+const HIP_FRICTION: f32 = 40.0;
+/// m/s. Friction is viscous below this, or it would never let go.
+const SLIP_SPEED: f32 = 0.0005;
+/// m/s. Below this, friction grows to twice as much, so that a slide ends and does not peter out.
+const STICK_SPEED: f32 = 0.03;
 const CHEST: usize = Joint::Chest as usize;
 
 /// What the body springs back to: the base pose, with whatever was let go in pose mode.
@@ -57,8 +65,12 @@ pub(super) struct Springs<R> {
     pub joint_goals: [Vector<R>; JOINTS],
     /// Multiples of each joint's stiffness.
     pub joint_weights: [R; JOINTS],
-    /// N·m on each upper arm.
-    pub swivels: [Vector<R>; 2],
+    /// N·m on each upper arm, then on each thigh.
+    pub swivels: [Vector<R>; 4],
+    /// 1 or 0: whether each of those limbs finds its own direction.
+    pub swivelling: [R; 4],
+    /// N·m on the chest.
+    pub righting: Vector<R>,
     pub velocities: [Vector<R>; BALLS],
     starts: [Vector<R>; BALLS],
     tones: [R; JOINTS],
@@ -73,7 +85,9 @@ impl<R: Real> Springs<R> {
             ball_weights: [zero; BALLS],
             joint_goals: [vector; JOINTS],
             joint_weights: [zero; JOINTS],
-            swivels: [vector; 2],
+            swivels: [vector; 4],
+            swivelling: [zero; 4],
+            righting: vector,
             velocities: [vector; BALLS],
             starts: [vector; BALLS],
             tones: [zero; JOINTS],
@@ -85,6 +99,7 @@ impl<R: Real> Springs<R> {
         for (ball, velocity) in self.velocities.iter_mut().enumerate() {
             *velocity = Vector::of(lanes.of_puppets(|puppet| puppet.motion.velocities[ball]));
         }
+        self.swivelling = lanes.of_puppets(|puppet| puppet.drives.swivels);
         self.tones = [lanes.zero + 1.0; JOINTS];
         for joint in members(lanes.any(|puppet| puppet.drives.slack)) {
             self.tones[joint] = lanes.of_puppets(|puppet| [puppet.drives.tones[joint]; 4])[0];
@@ -94,7 +109,7 @@ impl<R: Real> Springs<R> {
     #[inline(always)]
     pub fn aim(&mut self, lanes: &Lanes<R>, home: &Home<R>, rest: &Rest<R>, now: (&Pose<R>, &Figure<R>), at: Substep) {
         let (pose, figure) = now;
-        let [carried, balancing, left_hangs, right_hangs] = lanes.of_puppets(|puppet| puppet.drives.stance);
+        let [carried, balancing, ..] = lanes.of_puppets(|puppet| puppet.drives.stance);
         let carried = carried.over(0.0);
         let arm_homes = self.aim_balls(rest, figure, carried, at.length);
         self.aim_joints(lanes, rest, pose, carried, at.length);
@@ -104,30 +119,39 @@ impl<R: Real> Springs<R> {
             let share = ((lasts - at.start()) * at.length.recip()).at_least(0.0).at_most(1.0);
             self.push(ball, Vector([x, y, z]) * share);
         }
-        let catch = posture::balance(&figure.points, &rest.balls, &self.velocities) * balancing;
+        if R::bits(carried) != 0 {
+            self.rub(Joint::LeftHip as usize, carried, at.length);
+            self.rub(Joint::RightHip as usize, carried, at.length);
+        }
+        let catch = posture::balance(&figure.points, &rest.balls, &self.velocities, at.length) * balancing;
         for ball in [Joint::Pelvis, Joint::LeftHip, Joint::RightHip] {
             self.push(ball as usize, catch.scaled(1.0 / 3.0));
         }
-        let hanging = [left_hangs, right_hangs];
+        let swivelling = self.swivelling;
+        self.swivels = [Vector([lanes.zero; 3]); 4];
         for side in 0..2 {
-            self.swivels[side] = Vector([lanes.zero; 3]);
-            if R::bits(hanging[side].over(0.0)) != 0 {
-                self.swivels[side] = posture::swivel(home, figure, side, arm_homes[side]) * hanging[side];
+            if R::bits(swivelling[side].over(0.0)) != 0 {
+                self.swivels[side] = posture::hang_elbow(home, figure, side, arm_homes[side]) * swivelling[side];
+                self.righting = self.righting - self.swivels[side];
             }
+            self.swivels[2 + side] = posture::track_knee(home, figure, side, &rest.balls) * swivelling[2 + side];
         }
     }
 
     /// With d the displacement from home and Δ its change, m (Δ − h v) / θh² = −m γ Δ / h − m ω² (d + Δ / 2).
     ///
-    /// The arms' homes ride on the chest, or the hands would stay behind when the body moves. Returns the wrists'.
+    /// The arms' homes ride on the chest, or the hands would stay behind when the body moves; the chest is righted in
+    /// their stead. They do not follow a bow, so that the arms hang. Returns the wrists' homes.
     #[inline(always)]
     fn aim_balls(&mut self, rest: &Rest<R>, figure: &Figure<R>, carried: R::Flags, h: f32) -> [Vector<R>; 2] {
         let any = rest.chest.w;
-        let chest = (figure.frames[CHEST] * rest.chest.inverse()).matrix();
-        let chest_shift = figure.points[Joint::Neck as usize] - chest.apply(rest.balls[Joint::Neck as usize]);
+        let chest_turn = figure.frames[CHEST] * rest.chest.inverse();
+        let chest = without_bow(chest_turn, figure.frames[CHEST]).matrix();
+        let chest_shift = between_collars(&figure.points) - chest.apply(between_collars(&rest.balls));
         let mass_share = R::pick(carried, any.constant(CARRIED_MASS), any.constant(1.0));
         let stiffness = any.constant(TONE_FREQUENCY * TONE_FREQUENCY);
         let resistance = any.constant(1.0 / (THETA * h * h) + BALL_DAMPING / h);
+        self.righting = chest_turn.chord() * (stiffness * self.tones[CHEST] * -ARMS_INERTIA).only(!carried);
         for ball in 0..BALLS {
             let (point, stiffness) = (figure.points[ball], stiffness * self.tones[CARRIER[ball]]);
             let (home, stiffness) = match has(ARMS, ball) {
@@ -167,6 +191,17 @@ impl<R: Real> Springs<R> {
         self.ball_goals[ball] = force.times_plus(self.ball_weights[ball].inverse(), self.ball_goals[ball]);
     }
 
+    /// Dry friction, as the damper that would give its force at the ball's present speed.
+    #[inline(always)]
+    fn rub(&mut self, ball: usize, rubs: R::Flags, h: f32) {
+        let speed = self.velocities[ball].length();
+        let friction = (speed.ease(STICK_SPEED, 0.0) + 1.0) * HIP_FRICTION;
+        let damper = (friction / ((speed + SLIP_SPEED) * h)).only(rubs);
+        let (goal, weight) = (self.ball_goals[ball], self.ball_weights[ball] + damper);
+        self.ball_goals[ball] = (self.starts[ball] - goal).times_plus(damper / weight, goal);
+        self.ball_weights[ball] = weight;
+    }
+
     /// Seats the balls on the fitted skeleton and takes their velocities from the move.
     #[inline(always)]
     pub fn seat(&mut self, figure: &Figure<R>, h: f32) {
@@ -176,4 +211,17 @@ impl<R: Real> Springs<R> {
             self.velocities[ball] = moved.times_plus(rate, self.velocities[ball].scaled(1.0 - 1.0 / THETA));
         }
     }
+}
+
+/// A turn of the chest, less its part about the line of the shoulders.
+#[inline(always)]
+fn without_bow<R: Real>(turn: Rotation<R>, chest: Rotation<R>) -> Rotation<R> {
+    let across = chest.matrix().0[1];
+    let bow = Rotation { xyz: across * across.dot(turn.xyz), w: turn.w + turn.w.sign() * 1e-6 };
+    bow.normalized().inverse() * turn
+}
+
+#[inline(always)]
+fn between_collars<R: Real>(balls: &[Vector<R>]) -> Vector<R> {
+    (balls[Joint::LeftCollar as usize] + balls[Joint::RightCollar as usize]).scaled(0.5)
 }

@@ -76,15 +76,29 @@ impl<R: Real> Stiffness<R> {
     #[inline(always)]
     pub fn turn(&mut self, weight: R, torque: Vector<R>) {
         self.turning = self.turning.plus_diagonal(weight);
+        self.twist(torque);
+    }
+
+    /// A spring on turning about one axis.
+    #[inline(always)]
+    pub fn turn_about(&mut self, axis: Vector<R>, weight: R, torque: R) {
+        self.turning = self.turning.minus_outer(axis, axis * -weight);
+        self.twist(axis * torque);
+    }
+
+    /// A steady torque.
+    #[inline(always)]
+    pub fn twist(&mut self, torque: Vector<R>) {
         self.push.angular = self.push.angular + torque;
     }
 
     /// A taut bone resists turning by its load times its length, which a linear model misses: it would overshoot,
-    /// and the limb would chatter. Twisting about the bone is damped less.
+    /// and the limb would chatter. Twisting about the bone is damped less. A torque through it does likewise.
     #[inline(always)]
-    pub fn tighten(&mut self, load: R, bone: Vector<R>) {
+    pub fn tighten(&mut self, load: R, torque: R, bone: Vector<R>) {
         let length = bone.length();
-        self.turning = self.turning.plus_diagonal(load * length).minus_outer(bone, bone * (load * 0.8 / length));
+        self.turning =
+            self.turning.plus_diagonal(load.times_plus(length, torque)).minus_outer(bone, bone * (load * 0.8 / length));
     }
 
     /// Takes it about a point from which its present one is `offset` away.
@@ -134,6 +148,11 @@ impl<R: Real> Stiffness<R> {
         self.push.angular = response.angular.times_from(torque, self.push.angular);
         self.push.linear = response.linear.times_from(torque, self.push.linear);
         Freedom { axis, response, step: torque * give }
+    }
+
+    #[inline(always)]
+    pub fn force(&self) -> Vector<R> {
+        self.push.linear
     }
 
     /// How far it moves if nothing holds it and it does not turn.

@@ -4,14 +4,16 @@ use std::ops::Range as Joints;
 
 use super::algebra::{Rotation, Vector};
 use super::coordinates;
-use super::figure::{Figure, Pose, Range};
+use super::figure::{Figure, Pose};
 use super::holds::Holds;
 use super::home::Home;
 use super::lanes::has;
+use super::limits::Limits;
+use super::posture;
 use super::real::Real;
 use super::springs::{Rest, Springs};
 use super::stiffness::{Freedom, Spatial, Stiffness};
-use crate::anatomy::{HINGES, Kind, SPEC, hinge};
+use crate::anatomy::{ANKLES, HINGES, Kind, SPEC, hinge};
 use crate::joint::{Ball, CARRIER, JOINTS, Joint};
 use crate::rig::plan::Plan;
 use crate::tuning::{LIMIT_STIFFNESS, NUDGE};
@@ -27,11 +29,19 @@ const CHAINS: [(Joints<usize>, Option<Ball>); 7] = [
     (0..1, None),
 ];
 
+/// rad.
+const ANKLE_NEARLY_SPENT: f32 = 0.2;
+/// rad. A hinge that only leans on its limit does not count as bent backward.
+const BACKWARD: f32 = -0.003;
+/// N along a limb that is bent backward.
+const SNAP_THROUGH: [f32; 2] = [30.0, 60.0];
+
 /// All that a pass reads.
 pub(super) struct Problem<'a, R: Real> {
     pub plan: &'a Plan,
     pub home: &'a Home<R>,
     pub rest: &'a Rest<R>,
+    pub limits: &'a Limits<R>,
     pub springs: &'a Springs<R>,
     pub holds: &'a Holds<R>,
     pub pose: &'a Pose<R>,
@@ -66,8 +76,8 @@ impl<R: Real> Sweep<R> {
 
     #[inline(always)]
     pub fn inward(&mut self, problem: &Problem<R>) {
-        let Problem { plan, figure, holds, .. } = *problem;
-        let zero = problem.eager.constant(0.0);
+        let Problem { plan, figure, holds, springs, eager, .. } = *problem;
+        let zero = eager.constant(0.0);
         let bare = Branch { stiffness: Stiffness::none(zero), load: zero, torque: zero, held: false };
         // What has reached the chest, and later the pelvis.
         let mut fork = bare;
@@ -86,8 +96,17 @@ impl<R: Real> Sweep<R> {
                     branch.stiffness.turn(turn.weight, turn.effort);
                     (branch.torque, branch.held) = (branch.torque + turn.load, true);
                 }
-                if joint == 0 {
-                    branch.take_ball(problem, 0);
+                match Joint::ALL[joint] {
+                    Joint::Pelvis => {
+                        branch.take_ball(problem, joint);
+                        branch.stiffness.twist(-(springs.swivels[2] + springs.swivels[3]) * eager);
+                    }
+                    Joint::LeftHip => problem.steer_knee(0, &mut branch.stiffness),
+                    Joint::RightHip => problem.steer_knee(1, &mut branch.stiffness),
+                    Joint::Chest => branch.stiffness.twist(springs.righting * eager),
+                    Joint::LeftShoulder => branch.stiffness.twist(springs.swivels[0] * eager),
+                    Joint::RightShoulder => branch.stiffness.twist(springs.swivels[1] * eager),
+                    _ => {}
                 }
                 self.free(problem, joint, &mut branch.stiffness);
                 if joint == 0 {
@@ -108,7 +127,7 @@ impl<R: Real> Sweep<R> {
 
     #[inline(always)]
     fn free(&mut self, problem: &Problem<R>, joint: usize, stiffness: &mut Stiffness<R>) {
-        let Problem { plan, home, pose, figure, springs, eager, .. } = *problem;
+        let Problem { plan, home, pose, figure, eager, .. } = *problem;
         if !plan.joints[joint].moves {
             return;
         }
@@ -120,7 +139,11 @@ impl<R: Real> Sweep<R> {
                 let axis = figure.mounts[joint].rotate(home.hinges[hinge(joint)].axis) * coordinates::rate(flex);
                 // A limb bent by θ shortens at half a bone times θ, so a straight one cannot tell which way to give.
                 let lacking = (flex - NUDGE).at_most(0.0);
-                let slide = (figure.points[joint + 1] - figure.points[joint]) * (lacking * 0.5);
+                let bone = figure.points[joint + 1] - figure.points[joint];
+                // One that is bent backward would snap through at a rounding error, so it waits for a real push.
+                let pushed =
+                    (stiffness.force().dot(bone).magnitude() / bone.length()).ease(SNAP_THROUGH[0], SNAP_THROUGH[1]);
+                let slide = bone * (R::pick(flex.under(BACKWARD), lacking * pushed, lacking) * 0.5);
                 let (weight, torque) = problem.spring(joint, 0);
                 self.slides[hinge(joint)] = slide;
                 self.freedoms[joint][0] = stiffness.free_sliding(axis, slide, weight, torque);
@@ -128,10 +151,6 @@ impl<R: Real> Sweep<R> {
             }
             kind => coordinates::axes(kind, now, figure.mounts[joint], figure.frames[joint]),
         };
-        if joint == Joint::LeftShoulder as usize || joint == Joint::RightShoulder as usize {
-            let side = usize::from(joint == Joint::RightShoulder as usize);
-            stiffness.turn(eager.constant(0.0), springs.swivels[side] * eager);
-        }
         for axis in (0..3).rev() {
             let (weight, torque) = problem.spring(joint, axis);
             self.freedoms[joint][axis] = stiffness.free(axes[axis], weight, torque);
@@ -173,6 +192,19 @@ impl<R: Real> Sweep<R> {
 }
 
 impl<R: Real> Problem<'_, R> {
+    #[inline(always)]
+    fn steer_knee(&self, side: usize, thigh: &mut Stiffness<R>) {
+        thigh.twist(self.springs.swivels[2 + side] * self.eager);
+        let ankle = ANKLES[side];
+        let to_spare = -self.pose.coordinates[ankle].0[0] + self.plan.joints[ankle].high[0];
+        let spent =
+            to_spare.ease(ANKLE_NEARLY_SPENT, 0.0).only(self.holds.flat(ankle)) * self.springs.swivelling[2 + side];
+        if R::bits(spent.over(0.0)) != 0 {
+            let (axis, weight, stretch) = posture::brace_knee(self.home, self.figure, side, &self.rest.balls);
+            thigh.turn_about(axis, weight * spent, weight * spent * stretch * self.eager);
+        }
+    }
+
     /// The weight and the torque of a coordinate's own spring and of its limit.
     #[inline(always)]
     fn spring(&self, joint: usize, axis: usize) -> (R, R) {
@@ -182,18 +214,11 @@ impl<R: Real> Problem<'_, R> {
         if joint == 0 {
             return (weight, torque);
         }
-        let back = self.rest.back_to_limit(Range::of(self.plan, self.home, joint, axis), joint, axis, now);
+        let back = self.limits.0[joint][axis].nearest(now) - now;
         let limit = now.constant(LIMIT_STIFFNESS).only(back.magnitude().over(0.0));
+        // Held a rounding error beyond its limit, a joint cannot slip off it and on again in turns.
+        let back = (back.sign() * now.magnitude()).times_from(now.constant(4.0 * f32::EPSILON), back);
         (weight + limit, back.times_plus(limit, torque))
-    }
-}
-
-impl<R: Real> Rest<R> {
-    /// How far a coordinate must go to be within its limits. A pose that was let go on a limit stays there.
-    #[inline(always)]
-    pub fn back_to_limit(&self, range: Range<R>, joint: usize, axis: usize, now: R) -> R {
-        let rest = self.pose.coordinates[joint].0[axis];
-        now.most(range.low.least(rest)).least(range.high.most(rest)) - now
     }
 }
 
@@ -215,8 +240,7 @@ impl<R: Real> Branch<R> {
     fn carry(&mut self, bone: Vector<R>) {
         self.stiffness.shift(bone);
         if self.held {
-            self.stiffness.tighten(self.load, bone);
-            self.stiffness.turn(self.torque, Vector([self.torque.constant(0.0); 3]));
+            self.stiffness.tighten(self.load, self.torque, bone);
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::joint::{BALLS, JOINTS};
 use crate::puppet::{Motion, Progress};
 use crate::rig::plan::{MOST_WRITES, Plan, Role, Write};
 use crate::skeleton::Transform;
+use crate::tuning::SKIN_RADIUS;
 
 /// A step's results, regrouped for each lane to take its own.
 pub(crate) struct Results<R> {
@@ -133,7 +134,7 @@ impl<R: Real> Workspace<R> {
     #[inline(always)]
     pub(super) fn write_motion(&mut self, turn_rate: R, mut checksum: R) {
         let Workspace { zero, home, pose, figure, springs, results, .. } = self;
-        let mut speed = turn_rate * turn_rate;
+        let mut speed = turn_rate * turn_rate * (SKIN_RADIUS * SKIN_RADIUS);
         for (velocity, result) in springs.velocities.iter().zip(&mut results.velocities) {
             let squared = velocity.dot(*velocity);
             (speed, checksum) = (speed.most(squared), checksum + squared);

@@ -25,8 +25,10 @@ pub(crate) struct Drives {
     pub presence: f32,
     /// How far the floor has taken hold of the left foot's place and direction, then the right's.
     pub grips: Quad,
-    /// 1 or 0: whether the body is carried, keeps its balance, and lets its left and its right elbow hang.
+    /// 1 or 0: whether the body is carried, and whether it keeps its balance.
     pub stance: Quad,
+    /// 1 or 0: whether each elbow, then each knee, finds its own direction.
+    pub swivels: Quad,
     /// The point in scene space, and the most force.
     pub targets: [Quad; BALLS],
     /// In scene space.
@@ -57,6 +59,7 @@ impl Drives {
             presence: if enabled { 1.0 } else { OFF },
             grips: [1.0; 4],
             stance: [0.0; 4],
+            swivels: [0.0; 4],
             targets: [[0.0; 4]; BALLS],
             orientations: [[0.0, 0.0, 0.0, 1.0]; JOINTS],
             pushes: [[0.0; 4]; BALLS],
@@ -98,15 +101,19 @@ impl Drives {
                 *grip = if freed || !self.plant_feet { OFF } else { grip.max(0.0) };
             }
         }
-        let hangs = |[shoulder, elbow, wrist, tip]: [Ball; 4]| {
-            held & bits([wrist, tip]) != 0 && held & bits([elbow]) == 0 && turned & bits([shoulder, elbow]) == 0
-        };
-        let left_arm = [Ball::LeftShoulder, Ball::LeftElbow, Ball::LeftWrist, Ball::LeftFingertip];
+        let is_free = |root: Ball| !has(held, root as usize + 1) && turned & 0b11 << root as usize == 0;
+        let left_hand = [Ball::LeftWrist, Ball::LeftFingertip];
+        let swivels = [
+            is_free(Ball::LeftShoulder) && held & bits(left_hand) != 0,
+            is_free(Ball::RightShoulder) && held & bits(left_hand.map(Ball::opposite)) != 0,
+            is_free(Ball::LeftHip),
+            is_free(Ball::RightHip),
+        ];
+        self.swivels = swivels.map(f32::from);
         // Whoever holds the hips has taken the balance in hand.
         let hips_held = held & bits([Ball::Pelvis, Ball::Torso, Ball::LeftHip, Ball::RightHip]) != 0;
         let carried = !self.plant_feet && held & !pinned != 0;
-        let stance = [carried, self.plant_feet && !hips_held, hangs(left_arm), hangs(left_arm.map(Ball::opposite))];
-        self.stance = stance.map(f32::from);
+        self.stance = [carried, self.plant_feet && !hips_held, false, false].map(f32::from);
     }
 
     /// `impulse` is on body axes. It joins what is left of an earlier shove on the same ball.

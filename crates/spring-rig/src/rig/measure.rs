@@ -23,6 +23,8 @@ pub(super) struct Measures {
     pub height: f32,
     pub floor: f32,
     pub sites: [Site; BALLS],
+    /// The bone that takes all of each joint's turn.
+    pub turned_bones: [usize; JOINTS],
     pub to_anatomy: [Quat; JOINTS],
     /// A joint's frame with all its coordinates at zero, relative to its parent's frame.
     pub neutral: [Quat; JOINTS],
@@ -47,15 +49,16 @@ impl Measures {
         }
 
         let sites = sites(definition, standing, pivots, &balls.map(|ball| to_body.inverse() * ball))?;
+        let turned_bones: [usize; JOINTS] = std::array::from_fn(|joint| pivots[joint].unwrap_or(sites[joint].bone));
         let frames = frames(&balls);
         let to_anatomy = std::array::from_fn(|joint| {
-            let bone = to_body * orientation(&definition.skeleton, &definition.standing, sites[joint].bone);
+            let bone = to_body * orientation(&definition.skeleton, &definition.standing, turned_bones[joint]);
             (bone.inverse() * frames[joint].standing).normalize()
         });
         let neutral = std::array::from_fn(|joint| {
             (frames[CARRIER[joint]].standing.inverse() * frames[joint].neutral).normalize()
         });
-        Ok(Measures { to_body, height, floor, sites, to_anatomy, neutral })
+        Ok(Measures { to_body, height, floor, sites, turned_bones, to_anatomy, neutral })
     }
 }
 

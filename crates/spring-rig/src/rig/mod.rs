@@ -74,9 +74,10 @@ impl Rig {
         Ball::ALL.map(|ball| self.ball(pose, ball))
     }
 
-    /// The scene orientation of a joint's bone. A joint with no bone has that of the bone which carries it.
+    /// The scene orientation of a joint's bone: of the upper one where two share its bend, and of the bone that
+    /// carries it where it has none.
     pub fn orientation(&self, pose: &[Transform], joint: Joint) -> [f32; 4] {
-        orientation(&self.0.definition.skeleton, pose, self.0.measures.sites[joint as usize].bone).into()
+        orientation(&self.0.definition.skeleton, pose, self.0.measures.turned_bones[joint as usize]).into()
     }
 
     /// The scene directions about which a joint twists (shakes), flexes (nods) and bends sideways (waggles).

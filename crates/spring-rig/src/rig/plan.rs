@@ -4,7 +4,7 @@ use glam::{Mat3, Mat4, Vec3};
 
 use super::measure::Measures;
 use super::{flip, origin};
-use crate::anatomy::{SHARED, SPEC, second_pivot};
+use crate::anatomy::{ANKLES, SHARED, SPEC, coordinate, second_pivot};
 use crate::definition::RigDef;
 use crate::joint::{CARRIER, JOINTS, Joint};
 use crate::skeleton::Skeleton;
@@ -30,6 +30,8 @@ pub(crate) struct Plan {
     /// Parents first.
     pub writes: Vec<Write>,
     pub joints: [JointPlan; JOINTS],
+    /// The joint and the axis of every coordinate that moves, but for the pelvis.
+    pub freedoms: Vec<(usize, usize)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -83,18 +85,25 @@ pub(crate) enum Role {
 impl Plan {
     pub(super) fn new(definition: &RigDef, standing: &[Mat4], pivots: &SecondPivots, measures: &Measures) -> Plan {
         let writes = writes(definition, standing, pivots, measures);
-        let joints = Joint::ALL.map(|joint| JointPlan {
+        let mut joints = Joint::ALL.map(|joint| JointPlan {
             neutral: measures.neutral[joint as usize].into(),
             pivot: if pivots[joint as usize].is_some() { second_pivot(joint as usize) } else { joint as usize },
             moves: definition.map[joint].is_some(),
             low: SPEC[joint as usize].low.map(|limit| limit * range(definition, joint)),
             high: SPEC[joint as usize].high.map(|limit| limit * range(definition, joint)),
         });
+        for ankle in ANKLES {
+            let toes_up = &mut joints[ankle].high[0];
+            *toes_up = toes_up
+                .max(crouching_flex([ankle - 2, ankle - 1, ankle].map(|j| origin(&standing[measures.sites[j].bone]))));
+        }
         let reads = reads(&definition.skeleton, &writes, pivots, measures);
         let mut is_read = vec![false; standing.len()];
         reads.iter().for_each(|read| is_read[read.bone] = true);
         let unread = (0..standing.len()).filter(|&bone| !is_read[bone]).collect();
-        Plan { reads, unread, writes, joints }
+        let moving = (1..JOINTS).filter(|&joint| joints[joint].moves);
+        let freedoms = moving.flat_map(|joint| (0..SPEC[joint].freedoms()).map(move |axis| (joint, axis))).collect();
+        Plan { reads, unread, writes, joints, freedoms }
     }
 
     /// The point at which a second bone shares the bend at a ball.
@@ -102,6 +111,14 @@ impl Plan {
     pub fn second_pivot(&self, ball: usize) -> Option<usize> {
         self.joints.get(ball).map(|joint| joint.pivot).filter(|&pivot| pivot != ball)
     }
+}
+
+/// How far an ankle flexes when its hip sinks straight down by a third of the leg. Short shins need more than ours.
+fn crouching_flex([hip, knee, ankle]: [Vec3; 3]) -> f32 {
+    let (thigh, shin) = (hip.distance(knee), knee.distance(ankle));
+    let span = (thigh + shin) * 2.0 / 3.0;
+    let cosine = (shin * shin + span * span - thigh * thigh) / (2.0 * shin * span);
+    coordinate(cosine.clamp(0.0, 1.0).acos().to_degrees())
 }
 
 /// Scales the limits: a joint that stands in for a missing neighbour has most of both their ranges.
@@ -224,8 +241,9 @@ fn reads(skeleton: &Skeleton, writes: &[Write], pivots: &SecondPivots, measures:
         // The largest branch is pushed first, so it is read last and may overwrite its parent.
         pending.extend(children[bone].iter().enumerate().map(|(rank, &child)| (child, Some(slot), slot + rank.min(1))));
         let sites = measures.sites.iter().enumerate().filter(|(_, site)| site.bone == bone);
-        let balls = sites.clone().map(|(ball, site)| (ball, (site.offset != Vec3::ZERO).then(|| site.offset.into())));
+        let balls = sites.map(|(ball, site)| (ball, (site.offset != Vec3::ZERO).then(|| site.offset.into())));
         let pivot = pivots.iter().position(|&second| second == Some(bone)).map(|joint| (second_pivot(joint), None));
+        let joints = (0..JOINTS).filter(|&joint| measures.turned_bones[joint] == bone);
         reads.push(Read {
             bone,
             parent_slot,
@@ -233,7 +251,7 @@ fn reads(skeleton: &Skeleton, writes: &[Write], pivots: &SecondPivots, measures:
             flip: flip(bones[bone].rest.scale).map(Into::into),
             write: writes.iter().position(|write| write.bone == bone),
             points: balls.chain(pivot).collect(),
-            frames: sites.filter_map(|(joint, _)| Some((joint, measures.to_anatomy.get(joint)?.to_array()))).collect(),
+            frames: joints.map(|joint| (joint, measures.to_anatomy[joint].into())).collect(),
         });
     }
     reads

@@ -1,3 +1,5 @@
 //! The crate from outside.
 
+mod doll;
 mod humanoid;
+mod solver;

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::Quat;
 use spring_rig::{BoneMap, Joint, Rig, RigDef, Transform};
 
-use super::doll::{Build, Doll, Node, between, conventions};
+use crate::doll::{Build, Doll, Node, between, conventions};
 
 const SEEDS: u64 = 40;
 /// Every limb hangs from the root, so that only names can tell what it is.

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use spring_rig::{Ball, Puppet, Rig, RigDef};
 
-use super::doll::conventions;
 use super::mapping::disguised;
+use crate::doll::conventions;
 
 #[test]
 fn every_convention_crouches_and_reaches_in_one_piece() {

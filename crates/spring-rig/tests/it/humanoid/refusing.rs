@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec3};
 use spring_rig::{Bone, Hints, Joint, NotHumanoid, Refusal, Rig, RigDef, Skeleton, Transform};
 
-use super::doll::{Build, Doll, Node, any_rotation, between};
+use crate::doll::{Build, Doll, Node, any_rotation, between};
 
 fn refusal(doll: &Doll, hints: &Hints) -> NotHumanoid {
     RigDef::find(&doll.skeleton(Transform::IDENTITY), hints).map(|found| found.definition.map).unwrap_err()

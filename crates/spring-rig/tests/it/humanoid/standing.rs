@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec3};
 use spring_rig::{Ball, Found, Hints, Joint, Rig, RigDef, Skeleton, Transform};
 
-use super::doll::{Build, Doll, any_rotation, conventions};
+use crate::doll::{Build, Doll, any_rotation, conventions};
 
 const HERE: Transform = Transform::IDENTITY;
 

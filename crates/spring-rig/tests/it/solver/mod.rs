@@ -1,0 +1,10 @@
+//! Puppets, judged by the poses that they write.
+
+mod actor;
+mod crowd;
+mod drives;
+mod pitfalls;
+mod random;
+mod ranges;
+mod refusing;
+mod skeletons;

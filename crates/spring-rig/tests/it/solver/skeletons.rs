@@ -1,0 +1,93 @@
+//! The same drag on skeletons that differ in units, axes and helper bones.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Quat, Vec3, vec3};
+use spring_rig::{Ball, Joint, Transform};
+
+use super::actor::{Actor, FRAME, MM, degrees_between, most_moved, most_turned};
+use crate::doll::{Build, Doll};
+
+fn reach(doll: &Doll, stage: Transform) -> Actor {
+    let mut actor = Actor::of(doll, stage);
+    let [left, up, forward] = actor.rig.axes().map(Vec3::from);
+    let target = actor.at(Ball::LeftWrist) + (0.2 * up + 0.25 * forward - 0.25 * left) * actor.rig.height();
+    actor.drag(Ball::LeftWrist, target, 1.0);
+    actor.wait(1.0);
+    assert!(actor.at(Ball::LeftWrist).distance(target) < 0.0003 * actor.rig.height());
+    actor
+}
+
+#[test]
+fn scale_and_axes_of_the_armature_change_no_local_rotation() {
+    let doll = Doll::new("Mixamo", &Build::adult());
+    let rotations = |actor: &Actor| -> Vec<Quat> {
+        actor.pose[..doll.nodes.len()].iter().map(|bone| Quat::from_array(bone.rotation)).collect()
+    };
+    let plain = rotations(&reach(&doll, Transform::IDENTITY));
+    for scale in [0.01, 1.0, 100.0] {
+        for turn in [Quat::IDENTITY, Quat::from_rotation_x(FRAC_PI_2), Quat::from_rotation_y(2.0)] {
+            let actor = reach(&doll, Transform { scale: [scale; 3], rotation: turn.into(), ..Transform::IDENTITY });
+            assert!(most_turned(&plain, &rotations(&actor)) < 0.05);
+            assert!(actor.pose.iter().zip(&actor.base).all(|(pose, base)| pose.scale == base.scale));
+        }
+    }
+}
+
+#[test]
+fn an_arm_bends_at_its_elbow_and_not_at_its_twist_bones() {
+    let build = Build::adult();
+    let mut doll = Doll::new("Mixamo", &build);
+    let mut twist_bones = Vec::new();
+    for (above, below, place) in
+        [("shoulder", Joint::LeftElbow, "shoulder~elbow"), ("elbow", Joint::LeftWrist, "elbow~wrist")]
+    {
+        doll.add(&format!("={above} > Twist@{place}"), &build);
+        twist_bones.push(doll.nodes.len() - 1);
+        let below = doll.node_of(below);
+        doll.nodes[below].parent = twist_bones.last().copied();
+    }
+    let mut actor = Actor::of(&doll, Transform::IDENTITY);
+    let target = actor.at(Ball::LeftShoulder) + vec3(0.08, 0.0, 0.15);
+    actor.drag(Ball::LeftWrist, target, 1.0);
+    let forearm = (actor.at(Ball::LeftWrist) - actor.at(Ball::LeftElbow)).normalize();
+    let rolled = Quat::from_axis_angle(forearm, 1.0) * actor.orientation(Joint::LeftWrist);
+    actor.puppet.turn(Joint::LeftWrist, rolled.into()).unwrap();
+    actor.wait(1.0);
+
+    assert!(actor.at(Ball::LeftWrist).distance(target) < 0.5 * MM);
+    let [upper, lower] = [0, 1].map(|twist| Quat::from_array(actor.pose[twist_bones[twist]].rotation));
+    assert_eq!(upper, Quat::IDENTITY);
+    let bone = Vec3::from(actor.base[doll.node_of(Joint::LeftWrist)].translation).normalize();
+    assert!((lower * bone).distance(bone).to_degrees() < 0.1);
+    assert!((20.0..35.0).contains(&degrees_between(lower, Quat::IDENTITY)), "it takes half of the roll");
+}
+
+#[test]
+fn a_long_spine_shares_its_bend_and_the_hand_still_arrives() {
+    let doll = Doll::new("Unreal", &Build::adult());
+    let mut actor = Actor::of(&doll, Transform::IDENTITY);
+    let target = vec3(0.1, 0.8, 0.65);
+    actor.drag(Ball::LeftWrist, target, 1.0);
+    actor.wait(1.0);
+    assert!(actor.at(Ball::LeftWrist).distance(target) < 0.5 * MM);
+    let spine = doll.nodes.iter().zip(&actor.pose).filter(|(node, _)| node.name.starts_with("spine"));
+    assert!(
+        spine.filter(|(_, bone)| degrees_between(Quat::from_array(bone.rotation), Quat::IDENTITY) > 1.0).count() >= 3
+    );
+}
+
+#[test]
+fn a_clip_that_scales_bones_unevenly_is_grabbed_with_no_pop() {
+    let mut actor = Actor::adult();
+    actor.stride(0.4);
+    let map = actor.rig.definition().map;
+    actor.base[map[Joint::Torso].unwrap()].scale = [1.1, 0.9, 1.05];
+    actor.base[map[Joint::RightWrist].unwrap()].scale = [0.0; 3];
+    actor.step(FRAME);
+    let before: Vec<Vec3> = actor.matrices().iter().map(|bone| bone.w_axis.truncate()).collect();
+    actor.pull(Ball::LeftWrist, actor.at(Ball::LeftWrist));
+    actor.wait(0.5);
+    let after: Vec<Vec3> = actor.matrices().iter().map(|bone| bone.w_axis.truncate()).collect();
+    assert!(most_moved(&before, &after) < 0.1 * MM);
+}
