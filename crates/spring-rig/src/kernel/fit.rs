@@ -14,8 +14,8 @@ const MOST_PASSES: usize = 10;
 const MOST_EAGER_PASSES: usize = 7;
 /// Unless less than this share of the allowed turn is used: mending a body at rest would unload it, and set it rocking.
 const BUSY: f32 = 0.3;
-/// rad. After a pass that turned no bone further, the linear model was good to 0.1 mm. It is less in substeps shorter than
-/// 1/60 s, whose errors would add up.
+/// rad. After a pass that turned no bone further, the linear model was good to 0.1 mm. It is less in substeps
+/// shorter than 1/60 s, whose errors would add up.
 const SMALL_TURN: f32 = 0.02;
 /// rad. A first pass does not yet know the holds' forces, so it is the only one just when nearly nothing moves.
 const SLIGHT_TURN: f32 = 0.001;
@@ -53,10 +53,8 @@ impl<R: Real> Workspace<R> {
 
             eager = eager & turned.under(if pass < MOST_EAGER_PASSES { 0.9 * budget } else { BUSY * budget });
             let unsettled = self.holds.weigh(&self.figure, eager, false);
-            active = active
-                & (unsettled
-                    | trespassed
-                    | wanted.over(if pass == 1 { SLIGHT_TURN } else { SMALL_TURN * (60.0 * h).min(1.0) }));
+            let curved = wanted.over(if pass == 1 { SLIGHT_TURN } else { SMALL_TURN * (60.0 * h).min(1.0) });
+            active = active & (unsettled | trespassed | curved);
             if R::bits(active) == 0 {
                 break;
             }
@@ -76,6 +74,7 @@ impl<R: Real> Workspace<R> {
             move_joints(plan, limits, sweep, pose, -back);
             for &(joint, axis) in &plan.freedoms {
                 let now = &mut pose.coordinates[joint].0[axis];
+                // The limits themselves may have taken up the other half of the give.
                 *now = R::pick(blocked, limits.0[joint][axis].widened(0.48 * LIMIT_GIVE).nearest(*now), *now);
             }
             share = share - back;

@@ -55,22 +55,8 @@ pub(super) struct Holds<R> {
 impl<R: Real> Holds<R> {
     #[inline(always)]
     pub fn blank(zero: R) -> Self {
-        let (effort, goal) = (Vector([zero; 3]), Rotation::of([zero; 4]));
-        Holds {
-            pulled: 0,
-            turned: 0,
-            pulls: [Hold {
-                goal: effort,
-                cap: zero,
-                last_miss: zero,
-                last_exerted: zero,
-                effort,
-                weight: zero,
-                load: zero,
-            }; BALLS],
-            turns: [Hold { goal, cap: zero, last_miss: zero, last_exerted: zero, effort, weight: zero, load: zero };
-                JOINTS],
-        }
+        let (pull, turn) = (Hold::new(Vector([zero; 3]), zero, 0.0), Hold::new(Rotation::of([zero; 4]), zero, 0.0));
+        Holds { pulled: 0, turned: 0, pulls: [pull; BALLS], turns: [turn; JOINTS] }
     }
 
     /// Each substep of a frame goes an equal part of the way to the targets.

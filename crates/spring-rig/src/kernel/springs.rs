@@ -22,7 +22,7 @@ const ARMS_INERTIA: f32 = 1.8;
 /// N on each hip of a body that is led along. So its arm goes out first, and it stops when the pull does.
 const HIP_FRICTION: f32 = 40.0;
 /// m/s. Friction is viscous below this, or it would never let go.
-const SLIP_SPEED: f32 = 0.0005;
+const SLIP_SPEED: f32 = 0.0002;
 /// m/s. Below this, friction grows to twice as much, so that a slide ends and does not peter out.
 const STICK_SPEED: f32 = 0.03;
 const CHEST: usize = Joint::Chest as usize;

@@ -137,13 +137,7 @@ impl<R: Real> Sweep<R> {
             Kind::Hinge => {
                 let flex = now.0[0];
                 let axis = figure.mounts[joint].rotate(home.hinges[hinge(joint)].axis) * coordinates::rate(flex);
-                // A limb bent by θ shortens at half a bone times θ, so a straight one cannot tell which way to give.
-                let lacking = (flex - NUDGE).at_most(0.0);
-                let bone = figure.points[joint + 1] - figure.points[joint];
-                // One that is bent backward would snap through at a rounding error, so it waits for a real push.
-                let pushed =
-                    (stiffness.force().dot(bone).magnitude() / bone.length()).ease(SNAP_THROUGH[0], SNAP_THROUGH[1]);
-                let slide = bone * (R::pick(flex.under(BACKWARD), lacking * pushed, lacking) * 0.5);
+                let slide = nudge(flex, figure.points[joint + 1] - figure.points[joint], stiffness.force());
                 let (weight, torque) = problem.spring(joint, 0);
                 self.slides[hinge(joint)] = slide;
                 self.freedoms[joint][0] = stiffness.free_sliding(axis, slide, weight, torque);
@@ -189,6 +183,16 @@ impl<R: Real> Sweep<R> {
         }
         peak.root()
     }
+}
+
+/// A limb bent by θ shortens at half a bone times θ, so a straight one cannot tell which way to give. While it is
+/// pushed along its length, its hinge is made to slide `bone` in as if it were bent by [`NUDGE`].
+#[inline(always)]
+fn nudge<R: Real>(flex: R, bone: Vector<R>, force: Vector<R>) -> Vector<R> {
+    let push = -force.dot(bone) / bone.length();
+    // One that is bent backward would snap through at a rounding error, so it waits for a real push.
+    let pushed = R::pick(flex.under(BACKWARD), push.ease(SNAP_THROUGH[0], SNAP_THROUGH[1]), push.ease(0.0, 1.0));
+    bone * ((flex - NUDGE).at_most(0.0) * pushed * 0.5)
 }
 
 impl<R: Real> Problem<'_, R> {

@@ -105,25 +105,25 @@ fn grabbing_a_paused_stride_moves_nothing() {
     }
 }
 
-/// The balls every sixth of a second, of a one-second drag that is let go half a second later.
+/// The balls every sixth of a second, of a one-second drag that is let go a second later.
 fn replay(actor: &Actor, ball: Ball, by: Vec3, mut frame_time: impl FnMut() -> f32) -> Vec<[Vec3; 24]> {
     let (mut actor, mut now) = (actor.clone(), 0.0);
     let sixth = |sixth: usize| {
-        if sixth == 10 {
+        if sixth == 13 {
             actor.puppet.release(ball);
         }
         let end = sixth as f32 / 6.0;
         while now < end - 1e-4 {
             let seconds = frame_time().min(end - now);
             now += seconds;
-            if sixth < 10 {
+            if sixth < 13 {
                 actor.pull(ball, actor.home(ball) + by * ease(now));
             }
             actor.step(seconds);
         }
         actor.balls()
     };
-    (1..=24).map(sixth).collect()
+    (1..=30).map(sixth).collect()
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn a_drag_is_alike_at_any_frame_rate() {
             runs.push(replay(&actor, ball, by, || 0.002 + 0.04 * rng.f32()));
             for (run, other) in runs.iter().flat_map(|run| runs.iter().map(move |other| (run, other))) {
                 let apart: Vec<f32> = run.iter().zip(other).map(|(a, b)| most_moved(&a[..19], &b[..19])).collect();
-                assert!(apart.iter().all(|&apart| apart < 10.0 * MM) && apart[23] < MM, "{ball}: {apart:.4?}");
+                assert!(apart.iter().all(|&apart| apart < 10.0 * MM) && apart[29] < MM, "{ball}: {apart:.4?}");
             }
         }
     }
