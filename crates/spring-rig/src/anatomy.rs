@@ -87,7 +87,7 @@ const ELBOW: JointSpec = JointSpec::new(Kind::Hinge, [[0.0, 150.0], [0.0; 2], [0
 const WRIST: JointSpec = JointSpec::new(Kind::Cuff, [[-35.0, 25.0], [-70.0, 80.0], [-90.0, 90.0]], [10.0, 8.0, 3.0]);
 // Flex is forward and side is inward.
 const HIP: JointSpec = JointSpec::new(Kind::Socket, [[-30.0, 125.0], [-60.0, 30.0], [-45.0, 45.0]], [60.0; 3]);
-const KNEE: JointSpec = JointSpec::new(Kind::Hinge, [[0.0, 145.0], [0.0; 2], [0.0; 2]], [30.0; 3]);
+const KNEE: JointSpec = JointSpec::new(Kind::Hinge, [[0.0, 145.0], [0.0; 2], [0.0; 2]], [60.0; 3]);
 // Flex lifts the toes.
 const ANKLE: JointSpec = JointSpec::new(Kind::Cuff, [[-50.0, 45.0], [-30.0, 30.0], [-35.0, 35.0]], [20.0, 30.0, 30.0]);
 

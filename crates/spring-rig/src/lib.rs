@@ -1,4 +1,12 @@
 //! Pull any joint of a humanoid skeleton and the whole body follows.
+//!
+//! A [`Skeleton`] and a [`BoneMap`] make a [`RigDef`], or [`RigDef::find`] makes one from the skeleton alone. That
+//! builds a shared [`Rig`]. Each body is a [`Puppet`]: drive it, then [`step`](Puppet::step) it once a frame from the
+//! pose that it would have had to the pose that it has. [`step_crowd`] steps many at once.
+//!
+//! The crate reads no file and no clock, and a step allocates nothing.
+
+#![warn(missing_docs)]
 
 mod anatomy;
 mod definition;

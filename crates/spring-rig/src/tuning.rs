@@ -1,9 +1,9 @@
 //! How the body feels, in physical units, for 70 kg and 1.75 m.
 
 /// rad/s. Tone springs every ball home at this frequency; joint springs alone leave the body swaying.
-pub(crate) const TONE_FREQUENCY: f32 = 8.0;
+pub(crate) const TONE_FREQUENCY: f32 = 8.4;
 /// 1/s. With the joints' own damping, about critical.
-pub(crate) const BALL_DAMPING: f32 = 12.0;
+pub(crate) const BALL_DAMPING: f32 = 13.0;
 /// s. A joint's damping over its stiffness. A light part, such as a hand, returns in about this time.
 pub(crate) const JOINT_DAMPING: f32 = 0.12;
 /// The share of its mass that a body keeps while it is carried about with its feet free.

@@ -18,7 +18,7 @@ use crate::tuning::{BALL_DAMPING, CARRIED_MASS, JOINT_DAMPING, TONE_FREQUENCY, T
 /// for ever; this halves the ringing in each substep.
 const THETA: f32 = 2.0 / 3.0;
 /// kg·m². Of both arms about the spine, held out.
-const ARMS_INERTIA: f32 = 1.8;
+const ARMS_INERTIA: f32 = 2.3;
 /// N on each hip of a body that is led along. So its arm goes out first, and it stops when the pull does.
 const HIP_FRICTION: f32 = 40.0;
 /// m/s. Friction is viscous below this, or it would never let go.

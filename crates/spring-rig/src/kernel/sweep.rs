@@ -33,6 +33,8 @@ const CHAINS: [(Joints<usize>, Option<Ball>); 7] = [
 const ANKLE_NEARLY_SPENT: f32 = 0.2;
 /// rad. A hinge that only leans on its limit does not count as bent backward.
 const BACKWARD: f32 = -0.003;
+/// m.
+const UNMOVED: f32 = 0.0002;
 /// N along a limb that is bent backward.
 const SNAP_THROUGH: [f32; 2] = [30.0, 60.0];
 
@@ -137,7 +139,8 @@ impl<R: Real> Sweep<R> {
             Kind::Hinge => {
                 let flex = now.0[0];
                 let axis = figure.mounts[joint].rotate(home.hinges[hinge(joint)].axis) * coordinates::rate(flex);
-                let slide = nudge(flex, figure.points[joint + 1] - figure.points[joint], stiffness.force());
+                let root_moved = figure.points[joint - 1] - problem.rest.balls[joint - 1];
+                let slide = nudge(flex, figure.points[joint + 1] - figure.points[joint], stiffness.force(), root_moved);
                 let (weight, torque) = problem.spring(joint, 0);
                 self.slides[hinge(joint)] = slide;
                 self.freedoms[joint][0] = stiffness.free_sliding(axis, slide, weight, torque);
@@ -188,10 +191,11 @@ impl<R: Real> Sweep<R> {
 /// A limb bent by θ shortens at half a bone times θ, so a straight one cannot tell which way to give. While it is
 /// pushed along its length, its hinge is made to slide `bone` in as if it were bent by [`NUDGE`].
 #[inline(always)]
-fn nudge<R: Real>(flex: R, bone: Vector<R>, force: Vector<R>) -> Vector<R> {
+fn nudge<R: Real>(flex: R, bone: Vector<R>, force: Vector<R>, root_moved: Vector<R>) -> Vector<R> {
     let push = -force.dot(bone) / bone.length();
-    // One that is bent backward would snap through at a rounding error, so it waits for a real push.
-    let pushed = R::pick(flex.under(BACKWARD), push.ease(SNAP_THROUGH[0], SNAP_THROUGH[1]), push.ease(0.0, 1.0));
+    // One that is bent backward would snap through at a rounding error, so it waits for a real push or a real move.
+    let waits = flex.under(BACKWARD) & root_moved.dot(root_moved).under(UNMOVED * UNMOVED);
+    let pushed = R::pick(waits, push.ease(SNAP_THROUGH[0], SNAP_THROUGH[1]), push.ease(0.0, 1.0));
     bone * ((flex - NUDGE).at_most(0.0) * pushed * 0.5)
 }
 
