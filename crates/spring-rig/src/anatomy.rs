@@ -114,6 +114,10 @@ pub(crate) const ANKLES: [usize; 2] = [Joint::LeftAnkle as usize, Joint::RightAn
 /// The pelvis, the spine and the hips, as bits.
 pub(crate) const TRUNK: u32 = 0b111 | 1 << Joint::LeftHip as usize | 1 << Joint::RightHip as usize;
 
+/// The balls fixed in the pelvis, the spine and the chest, as bits.
+pub(crate) const CORE: u32 =
+    TRUNK | 1 << Ball::Neck as usize | 1 << Ball::LeftCollar as usize | 1 << Ball::RightCollar as usize;
+
 /// The balls from the knees to the toes, as bits.
 pub(crate) const LEGS: u32 =
     0b11 << Ball::LeftKnee as usize | 0b11 << Ball::RightKnee as usize | 0b11 << Ball::LeftToe as usize;

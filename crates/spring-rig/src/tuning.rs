@@ -19,8 +19,8 @@ pub(crate) const TRUNK_PULL: f32 = 4000.0;
 pub(crate) const PIN_PULL: f32 = 13_000.0;
 /// N. A planted foot outpulls everything.
 pub(crate) const PLANTED_PULL: f32 = 400_000.0;
-/// N/m. Stiffer still, since what a foot gives under load comes back as creep when a pose is let go.
-pub(crate) const PLANTED_STIFFNESS: f32 = 4e7;
+/// N/m, for the trunk and the feet, which bear more. What a foot gives comes back as creep when a pose is let go.
+pub(crate) const BEARING_STIFFNESS: f32 = 4e7;
 
 /// N·m/rad.
 pub(crate) const TURN_STIFFNESS: f32 = 2e5;

@@ -20,7 +20,7 @@ const SMALL_TURN: f32 = 0.02;
 /// rad. A first pass does not yet know the holds' forces, so it is the only one just when nearly nothing moves.
 const SLIGHT_TURN: f32 = 0.001;
 /// rad. Going this much further past a limit asks for another pass.
-const TRESPASS: f32 = 0.002;
+const TRESPASS: f32 = 0.0001;
 /// rad. No pass goes further past a limit. The next one feels its spring.
 const MOST_TRESPASS: f32 = 0.015;
 /// The share of the turn still allowed that a pass may use. The rest is kept for those after it.

@@ -10,11 +10,11 @@ use super::home::Home;
 use super::lanes::{Lanes, has, members};
 use super::real::Real;
 use super::springs::Rest;
-use crate::anatomy::{ANKLES, LEGS, TRUNK};
+use crate::anatomy::{ANKLES, CORE, LEGS, TRUNK};
 use crate::joint::{BALLS, JOINTS, Joint};
 use crate::rig::Rig;
 use crate::tuning::{
-    FOOT_LEVER, HOLD_STIFFNESS, LIMB_TORQUE, PIN_PULL, PLANTED_PULL, PLANTED_STIFFNESS, SOLE_STIFFNESS, TAKE_HOLD_TIME,
+    BEARING_STIFFNESS, FOOT_LEVER, HOLD_STIFFNESS, LIMB_TORQUE, PIN_PULL, PLANTED_PULL, SOLE_STIFFNESS, TAKE_HOLD_TIME,
     TRUNK_PULL, TRUNK_TORQUE, TURN_STIFFNESS,
 };
 
@@ -126,8 +126,8 @@ impl<R: Real> Holds<R> {
             let error = pull.goal - figure.points[ball];
             let planted = pull.cap.over(0.5 * PLANTED_PULL);
             let pinned = pull.cap.over(0.9 * PIN_PULL) & error.length().under(PIN_HOLDS);
-            let (stiffness, most_load) =
-                if has(FEET, ball) { (PLANTED_STIFFNESS, MOST_LOAD) } else { (HOLD_STIFFNESS, PIN_PULL) };
+            let stiffness = if has(FEET | CORE, ball) { BEARING_STIFFNESS } else { HOLD_STIFFNESS };
+            let most_load = if has(FEET, ball) { MOST_LOAD } else { PIN_PULL };
             let overdone = (pull.cap * 1.05).below(pull.weight * error.length());
             let (miss, expected) = pull.weigh(error, stiffness, most_load, eager | planted | pinned, first);
             let changing =

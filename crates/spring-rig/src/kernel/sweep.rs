@@ -217,7 +217,7 @@ impl<R: Real> Problem<'_, R> {
     #[inline(always)]
     fn spring(&self, joint: usize, axis: usize) -> (R, R) {
         let now = self.pose.coordinates[joint].0[axis];
-        let weight = self.springs.joint_weights[joint] * SPEC[joint].stiffness[axis];
+        let weight = self.springs.joint_weights[joint] * self.plan.joints[joint].stiffness[axis];
         let torque = (self.springs.joint_goals[joint].0[axis] - now) * weight * self.eager;
         if joint == 0 {
             return (weight, torque);

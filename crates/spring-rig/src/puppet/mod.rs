@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 
 pub(crate) use state::{Departure, Motion, Progress};
 
-use crate::anatomy::TRUNK;
+use crate::anatomy::CORE;
 use crate::joint::{Ball, Joint};
 use crate::kernel::has;
 use crate::rig::Rig;
@@ -96,7 +96,7 @@ impl Puppet {
     /// Pulls a ball toward a point. Out of reach, the body strains after it. Pulling an ankle or a toe frees that foot.
     #[inline]
     pub fn pull(&mut self, ball: Ball, point: [f32; 3]) -> Result<(), DriveError> {
-        self.hold(ball, point, if has(TRUNK, ball as usize) { TRUNK_PULL } else { LIMB_PULL })
+        self.hold(ball, point, if has(CORE, ball as usize) { TRUNK_PULL } else { LIMB_PULL })
     }
 
     /// Holds a ball at a point, more firmly than any pull. It ends a pull on that ball as [`release`] would.

@@ -9,6 +9,9 @@ use crate::definition::RigDef;
 use crate::joint::{CARRIER, JOINTS, Joint};
 use crate::skeleton::Skeleton;
 
+/// From hip to ankle, as a share of the height.
+const ADULT_LEG: f32 = 0.46;
+
 /// Twist bones that each forearm may drive; rigs have one or two.
 const MOST_TWIST_BONES: usize = 3;
 
@@ -45,6 +48,8 @@ pub(crate) struct JointPlan {
     /// The least and the greatest coordinates.
     pub low: [f32; 3],
     pub high: [f32; 3],
+    /// N·m/rad.
+    pub stiffness: [f32; 3],
 }
 
 #[derive(Debug)]
@@ -91,11 +96,15 @@ impl Plan {
             moves: definition.map[joint].is_some(),
             low: SPEC[joint as usize].low.map(|limit| limit * range(definition, joint)),
             high: SPEC[joint as usize].high.map(|limit| limit * range(definition, joint)),
+            stiffness: SPEC[joint as usize].stiffness,
         });
         for ankle in ANKLES {
-            let toes_up = &mut joints[ankle].high[0];
-            *toes_up = toes_up
-                .max(crouching_flex([ankle - 2, ankle - 1, ankle].map(|j| origin(&standing[measures.sites[j].bone]))));
+            let [hip, knee, foot] = [ankle - 2, ankle - 1, ankle].map(|j| origin(&standing[measures.sites[j].bone]));
+            let (thigh, shin) = (hip.distance(knee), knee.distance(foot));
+            joints[ankle].high[0] = joints[ankle].high[0].max(crouching_flex(thigh, shin));
+            // Short legs are short levers: with an adult's springs, it would take a huge force to bend them.
+            let share = ((thigh + shin) / (ADULT_LEG * measures.height)).min(1.0);
+            joints[ankle - 2..=ankle].iter_mut().flat_map(|joint| &mut joint.stiffness).for_each(|k| *k *= share);
         }
         let reads = reads(&definition.skeleton, &writes, pivots, measures);
         let mut is_read = vec![false; standing.len()];
@@ -114,8 +123,7 @@ impl Plan {
 }
 
 /// How far an ankle flexes when its hip sinks straight down by a third of the leg. Short shins need more than ours.
-fn crouching_flex([hip, knee, ankle]: [Vec3; 3]) -> f32 {
-    let (thigh, shin) = (hip.distance(knee), knee.distance(ankle));
+fn crouching_flex(thigh: f32, shin: f32) -> f32 {
     let span = (thigh + shin) * 2.0 / 3.0;
     let cosine = (shin * shin + span * span - thigh * thigh) / (2.0 * shin * span);
     coordinate(cosine.clamp(0.0, 1.0).acos().to_degrees())

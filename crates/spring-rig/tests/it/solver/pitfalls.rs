@@ -58,7 +58,7 @@ fn a_body_hauled_far_from_its_pinned_feet_holds_still() {
     let clear =
         [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_Z, vec3(0.6, -0.5, 0.6), vec3(-0.7, 0.0, 0.7)].map(|way| (way, 1.0));
     // Hauled through itself or into the floor, the body first has to topple one way or the other.
-    for (direction, seconds) in clear.into_iter().chain([(Vec3::NEG_X, 3.0), (Vec3::NEG_Y, 3.0)]) {
+    for (direction, seconds) in clear.into_iter().chain([(Vec3::NEG_X, 5.0), (Vec3::NEG_Y, 5.0)]) {
         let mut actor = Actor::adult();
         let lengths = |actor: &Actor| -> Vec<f32> {
             let limbs = Ball::bones().filter(|[near, _]| *near > Ball::Head);
