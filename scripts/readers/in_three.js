@@ -1,0 +1,98 @@
+// Plays files in three.js, and saves where it puts each joint. The argument is a list of jobs; see readings.py.
+
+import { readFile, writeFile } from "node:fs/promises";
+import process from "node:process";
+import { VRMLoaderPlugin } from "@pixiv/three-vrm";
+import { VRMAnimationLoaderPlugin, VRMLookAtQuaternionProxy, createVRMAnimationClip } from "@pixiv/three-vrm-animation";
+import * as THREE from "three";
+import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
+import { BVHLoader } from "three/addons/loaders/BVHLoader.js";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+
+/**
+ * @typedef {{file: string, fps: number, frames: number, avatar: string | null, result: string}} Job
+ * @typedef {object} Stage
+ * @property {THREE.Object3D} root
+ * @property {THREE.AnimationClip} clip
+ * @property {THREE.Object3D[]} joints
+ * @property {THREE.Mesh[]} faces
+ * @property {() => void} [update]
+ */
+
+// The loader reports its progress through a data URI with this, which Node lacks.
+globalThis.ProgressEvent ??= class extends globalThis.Event {};
+
+/**
+ * @param {string} file
+ * @param {new (parser: object) => object} [Plugin]
+ */
+async function loadGltf(file, Plugin) {
+  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
+  // Node has no image decoder, and no joint depends on one.
+  loader.register((parser) => {
+    parser.loadTextureImage = async () => new THREE.Texture();
+    return { name: "no images" };
+  });
+  if (Plugin) {
+    loader.register((parser) => new Plugin(parser));
+  }
+  const gltf = await loader.parseAsync(new Uint8Array(await readFile(file)).buffer, "");
+  const joints = await gltf.parser.getDependencies("node");
+  // A mesh of several primitives is a group of meshes with the same weights.
+  const meshes = joints.filter((_, node) => gltf.parser.json.nodes[node].mesh !== undefined);
+  const faces = meshes.map((mesh) => (mesh.isMesh ? mesh : mesh.children[0]));
+  return { gltf, root: gltf.scene, joints, faces: faces.filter((mesh) => mesh.morphTargetInfluences) };
+}
+
+/**
+ * @param {Job} job
+ * @returns {Promise<Stage>}
+ */
+async function stage({ file, avatar }) {
+  if (file.endsWith(".bvh")) {
+    const { skeleton, clip } = new BVHLoader().parse(await readFile(file, "utf8"));
+    const joints = skeleton.bones.filter((bone) => bone.name !== "ENDSITE");
+    // The mixer would take the colon in a name such as `mixamorig:Hips` for the end of a path, in anyone's file.
+    for (const track of clip.tracks) {
+      const dot = track.name.lastIndexOf(".");
+      track.name = joints.find((bone) => bone.name === track.name.slice(0, dot)).uuid + track.name.slice(dot);
+    }
+    return { root: skeleton.bones[0], clip, joints, faces: [] };
+  }
+  if (avatar === null) {
+    const loaded = await loadGltf(file);
+    return { ...loaded, clip: loaded.gltf.animations.at(-1) };
+  }
+  const loaded = await loadGltf(avatar, VRMLoaderPlugin);
+  const { vrm } = loaded.gltf.userData;
+  if (vrm.lookAt) {
+    vrm.scene.add(Object.assign(new VRMLookAtQuaternionProxy(vrm.lookAt), { name: "gaze" }));
+  }
+  const [animation] = (await loadGltf(file, VRMAnimationLoaderPlugin)).gltf.userData.vrmAnimations;
+  const update = () => {
+    vrm.humanoid.update();
+    vrm.expressionManager?.update();
+  };
+  return { ...loaded, clip: createVRMAnimationClip(animation, vrm), update };
+}
+
+/** @param {Job} job */
+async function play(job) {
+  const { root, clip, joints, faces, update } = await stage(job);
+  const mixer = new THREE.AnimationMixer(root);
+  const action = mixer.clipAction(clip).play();
+  const [positions, weights] = [[], []];
+  for (let frame = 0; frame < job.frames; frame++) {
+    action.time = frame / job.fps;
+    mixer.update(0);
+    update?.();
+    positions.push(joints.map((joint) => joint.getWorldPosition(new THREE.Vector3()).toArray()));
+    weights.push(faces.flatMap((face) => face.morphTargetInfluences));
+  }
+  return { names: joints.map((joint) => joint.name), positions, weights };
+}
+
+for (const job of JSON.parse(await readFile(process.argv[2], "utf8"))) {
+  const result = await play(job).catch((error) => ({ error: String(error) }));
+  await writeFile(job.result, JSON.stringify(result));
+}
