@@ -22,6 +22,8 @@ use tree::{Tree, matrix, orientation, position};
 use crate::Scene;
 use crate::clip::unit;
 
+const LIMB_ENDS: [HumanBone; 4] =
+    [HumanBone::LeftLowerArm, HumanBone::LeftHand, HumanBone::LeftLowerLeg, HumanBone::LeftFoot];
 const EYES: [HumanBone; 2] = [HumanBone::LeftEye, HumanBone::RightEye];
 /// rad. A gaze may be at anything, but an eye turns no further than this.
 const MOST_GAZE: f32 = 0.6;
@@ -142,6 +144,13 @@ impl Human {
                 }
                 None => bone.parent().map_or(Quat::IDENTITY, |parent| turns[parent as usize]),
             };
+        }
+        // A clip may shift a knee or a loose foot. What shows is where a bone points, whatever its rotation says.
+        for end in LIMB_ENDS.into_iter().flat_map(|bone| [bone, bone.opposite()]) {
+            let bone = end.parent().unwrap_or(end);
+            let straight = self.t_pose.positions[end as usize] - self.t_pose.positions[bone as usize];
+            let turn = &mut turns[bone as usize];
+            *turn = arc(*turn * straight, self.position(pose, end) - self.position(pose, bone)) * *turn;
         }
         let [left, right] = [0, 1].map(|side| self.position(pose, HumanBone::LeftUpperLeg.on(side)));
         let mut human = HumanPose::of_turns(&turns, (left.midpoint(right) - self.t_pose.seat()) / self.t_pose.leg);

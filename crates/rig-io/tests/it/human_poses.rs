@@ -115,6 +115,15 @@ fn loose_feet_stay_on_their_legs() {
 }
 
 #[test]
+fn a_shin_points_at_a_loose_foot_that_was_moved_alone() {
+    let loose = Doll::new().loose_feet().character();
+    let mut pose = loose.scene().skeleton.rest_pose();
+    pose[loose.bone(HumanBone::LeftFoot).unwrap()].translation[2] -= 0.2;
+    let copy = posed(&MANNEQUIN, &loose.to_human(&pose));
+    assert!(widest(&directions(&loose, &pose), &directions(&MANNEQUIN, &copy)) < 0.05);
+}
+
+#[test]
 fn an_upper_chest_folds_into_a_short_spine() {
     let mut human = HumanPose::default();
     human[HumanBone::UpperChest] = Quat::from_rotation_x(0.5).into();
