@@ -1,4 +1,4 @@
-//! Second Life's skeleton: the 19 joints of its body, and the 30 of its fingers.
+//! Second Life's skeleton: the 19 joints of its body, the 30 of its fingers, and the balls of its feet.
 //!
 //! It rests in a T-pose with no rotations. The tables are in avatar space (+X forward, +Y left, +Z up), as the viewer's
 //! `avatar_skeleton.xml` is. All else is in metres on glTF's axes, which are also those of an upload BVH.
@@ -40,6 +40,9 @@ const LEG_OFFSETS: [[[f32; 3]; 3]; 2] = [
     [[0.034, 0.127, -0.041], [-0.001, -0.046, -0.491], [-0.029, 0.001, -0.468]],
     [[0.034, -0.129, -0.041], [-0.001, 0.049, -0.491], [-0.029, 0.0, -0.468]],
 ];
+/// From the ankle. A walk rolls over this point; rolled over the tip, it would sink by 10 cm on another character.
+const BALL_OF_FOOT: [f32; 3] = [0.112, 0.0, -0.061];
+/// From the ankle.
 const TOE: [f32; 3] = [0.241, 0.0, -0.061];
 /// The name, VRM's name, and on the left the three offsets and the tip.
 #[rustfmt::skip]
@@ -61,6 +64,13 @@ pub(super) struct AvatarJoint {
     pub offset: Vec3,
     /// Where it ends, if it may be the last of a chain.
     tip: Option<Vec3>,
+}
+
+impl AvatarJoint {
+    /// These are read but never written, as the classic avatar's feet do not bend.
+    pub fn is_toes(&self) -> bool {
+        self.vrm_name.ends_with("Toes")
+    }
 }
 
 /// Each is directly followed by those below it.
@@ -91,7 +101,11 @@ pub(super) static JOINTS: LazyLock<Vec<AvatarJoint>> = LazyLock::new(|| {
         }
     }
     for ((side, leg), offsets) in [("Left", LeftLeg), ("Right", RightLeg)].into_iter().zip(LEG_OFFSETS) {
-        joints.chain(Some(PELVIS), leg, LEG.map(|row| sided(side, row)).into_iter().zip(offsets), Some(TOE));
+        let rows = LEG.map(|row| sided(side, row)).into_iter().zip(offsets);
+        let ankle = joints.chain(Some(PELVIS), leg, rows, Some(TOE));
+        let (name, vrm_name) = (format!("mFoot{side}"), format!("{}Toes", side.to_lowercase()));
+        let tip = Vec3::from(TOE) - Vec3::from(BALL_OF_FOOT);
+        joints.chain(ankle, leg, [(names(&name, &name, &vrm_name), BALL_OF_FOOT)], Some(tip.into()));
     }
     joints.0
 });

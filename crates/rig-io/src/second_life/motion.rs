@@ -41,11 +41,12 @@ impl Motion {
             !part.is_fingers() || (0..JOINTS.len()).any(|joint| JOINTS[joint].part == *part && is_posed(joint))
         };
         let parts: Vec<AvatarPart> = parts.iter().copied().filter(is_written).collect();
+        let is_chosen = |joint: usize| parts.contains(&JOINTS[joint].part) && !JOINTS[joint].is_toes();
         let curve = |joint: usize| poses.iter().map(|pose| rotation(pose, joint)).collect();
         Motion {
             fps: frames.fps(),
             hips: poses.iter().map(|pose| Vec3::from(pose[PELVIS].translation) - JOINTS[PELVIS].offset).collect(),
-            joints: (0..JOINTS.len()).map(|joint| parts.contains(&JOINTS[joint].part).then(|| curve(joint))).collect(),
+            joints: (0..JOINTS.len()).map(|joint| is_chosen(joint).then(|| curve(joint))).collect(),
         }
     }
 

@@ -67,8 +67,7 @@ pub(crate) fn as_uploaded(mut scene: Scene) -> Scene {
 
 /// A bone that Second Life has and our avatar lacks, such as `mTail1`.
 fn is_extended_bone(name: &str) -> bool {
-    const GROUPS: [&str; 10] =
-        ["mSpine", "mSkull", "mEye", "mFace", "mFoot", "mToe", "mWing", "mTail", "mHindLimb", "mGroin"];
+    const GROUPS: [&str; 9] = ["mSpine", "mSkull", "mEye", "mFace", "mToe", "mWing", "mTail", "mHindLimb", "mGroin"];
     let internal = name.strip_prefix("avatar_").unwrap_or(name);
     name == "figureHair" || GROUPS.iter().any(|group| internal.starts_with(group))
 }

@@ -23,7 +23,8 @@ const SURELY_SHIFTED: f32 = 0.003;
 const SHIFT: f32 = 0.01;
 
 pub(super) fn write(motion: &Motion) -> Written {
-    let listed = avatar::with_fingers(|hand| motion.written().any(|(joint, _)| JOINTS[joint].part == hand));
+    let mut listed = avatar::with_fingers(|hand| motion.written().any(|(joint, _)| JOINTS[joint].part == hand));
+    listed.retain(|&joint| !JOINTS[joint].is_toes());
     let entries: Vec<Entry> = listed.iter().map(|&joint| entry(motion, &listed, joint)).collect();
     let standing = inches(JOINTS[PELVIS].offset);
     let mut text = Text::new(&entries, motion.hips.len() + 1, motion.fps, standing.y);
@@ -36,7 +37,7 @@ pub(super) fn write(motion: &Motion) -> Written {
             |joint: usize| motion.joints[joint].as_ref().map_or(DQuat::IDENTITY, |all| all[frame].as_dquat());
         text.add_frame(listed.iter().map(|&joint| (hips, rotation(joint).normalize())));
     }
-    let size = uploaded_size(motion);
+    let size = uploaded_size(motion, &listed);
     let too_large = format!(
         "The uploader would make about {size} bytes of this, and Second Life refuses over {MOST_BYTES}. \
          Lower the frame rate, or write a .anim, which is thinned to fit."
@@ -79,7 +80,7 @@ fn reference(motion: &Motion) -> (DVec3, Vec<Quat>) {
 }
 
 /// An estimate, by the uploader's rule for removing keys that lie near the line between their neighbours.
-fn uploaded_size(motion: &Motion) -> usize {
+fn uploaded_size(motion: &Motion, listed: &[usize]) -> usize {
     const HEADER_BYTES: usize = 41;
     const JOINT_BYTES: usize = 25;
     const KEY_BYTES: usize = 8;
@@ -89,10 +90,8 @@ fn uploaded_size(motion: &Motion) -> usize {
     const SHIFT: f32 = 0.03;
 
     let mut levels = vec![0.0_f32; JOINTS.len()];
-    for (joint, parent) in (0..JOINTS.len()).rev().filter_map(|joint| Some((joint, JOINTS[joint].parent?))) {
-        if motion.joints[joint].is_some() || !JOINTS[joint].part.is_fingers() {
-            levels[parent] = levels[parent].max(levels[joint] + 1.0);
-        }
+    for (joint, parent) in listed.iter().rev().filter_map(|&joint| Some((joint, JOINTS[joint].parent?))) {
+        levels[parent] = levels[parent].max(levels[joint] + 1.0);
     }
     let frames = motion.hips.len();
     let joint_bytes = |(joint, curve): (usize, &[Quat])| {

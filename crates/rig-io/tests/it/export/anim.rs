@@ -62,6 +62,21 @@ fn it_plays_on_the_mannequin_as_it_was_made() {
 }
 
 #[test]
+fn a_walk_that_is_retargeted_back_does_not_sink() {
+    let walk = MANNEQUIN.scene().clips.iter().find(|clip| clip.name() == "Walk").unwrap();
+    let avatar = reopened("walk.anim", &exported(&MANNEQUIN, walk, &usual()).unwrap().0);
+    let back = rig_io::retarget(&avatar.scene().clips[0], &avatar, &MANNEQUIN);
+    let miss = |(frame, ball)| {
+        let [made, back] = [walk, &back].map(|clip| MANNEQUIN.rig().ball(&pose_at(&MANNEQUIN, clip, frame), ball));
+        Vec3::from(made).distance(back.into())
+    };
+    let balls = [Ball::Pelvis, Ball::LeftAnkle, Ball::RightAnkle];
+    let worst = (0..30).flat_map(|frame| balls.map(|ball| (frame, ball))).map(miss).fold(0.0, f32::max);
+    // The ball of the mannequin's foot is 13 mm further forward than the avatar's.
+    assert!(worst < 0.02, "{worst} m");
+}
+
+#[test]
 fn the_header_holds_the_options_and_only_the_chosen_parts_follow() {
     let mut options = usual();
     let chosen = &mut options.second_life;
