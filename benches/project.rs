@@ -1,7 +1,6 @@
 //! A project at its usual size and at ten times that: sampling should cost the same, and the rest ten times as much.
 
 use std::hint::black_box;
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
@@ -81,7 +80,6 @@ fn measure(criterion: &mut Criterion, kind: &str, size: u32, project: &Project, 
         let clip = fresh().bake("Bench").unwrap();
         rig_io::export(character, &clip, &glb, &ExportOptions::default(), |_| ()).unwrap();
     });
-    time_of("reduce", &mut || drop(black_box(fresh().reduce(0.03, |_| ControlFlow::Continue(())).unwrap())));
     let key = animation.key(animation.last_frame() / 2, &pose, &[], &[], true);
     group.bench_function(BenchmarkId::new("edit", size), |bencher| {
         let edit = |mut edited: Project| (edited.apply(Edit::Key(key.clone())).unwrap(), edited);

@@ -30,6 +30,29 @@ use takes::Takes;
 
 /// Turns a [`Project`] into poses. Keep one, and [`update`](Self::update) it after each edit: it remembers what makes
 /// sampling quick.
+///
+/// ```
+/// use pose_keyframer::{Animation, Edit, Project};
+///
+/// let character = rig_io::Character::open("mannequin".as_ref(), None)?;
+/// let mut project = Project::new(&character);
+/// let mut animation = Animation::new(&project, &character)?;
+///
+/// // Stand, and half a second later have the hips 30 cm lower.
+/// let standing = &character.rig().definition().standing;
+/// let (mut puppet, mut pose) = (spring_rig::Puppet::new(character.rig()), standing.clone());
+/// let [x, y, z] = character.rig().ball(standing, spring_rig::Ball::Pelvis);
+/// puppet.pull(spring_rig::Ball::Pelvis, [x, y - 0.3, z])?;
+/// (0..60).try_for_each(|_| puppet.step(1.0 / 60.0, standing, &mut pose))?;
+/// for (frame, pose) in [(0, standing), (30, &pose)] {
+///     project.apply(Edit::Key(animation.key(frame, pose, &[], &[], true)))?;
+///     animation.update(&project)?;
+/// }
+///
+/// animation.sample(0.25, &mut pose, &mut []);
+/// assert_eq!(animation.bake("Crouch")?.duration(), 0.5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Animation {
     project: Project,
     keyed: Keyed,
