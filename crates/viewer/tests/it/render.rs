@@ -139,3 +139,14 @@ fn a_refusal_names_its_cause_and_keeps_the_old_file() {
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), inputs.len());
 }
+
+#[test]
+fn a_project_is_drawn_with_its_keys_and_its_props() {
+    let folder = tempdir().unwrap();
+    let project = include_str!("../../../pose-keyframer/tests/it/fixtures/version_1.marionette");
+    fs::write(folder.path().join("near.marionette"), project).unwrap();
+    fs::write(folder.path().join("far.marionette"), project.replace("-0.5]", "-50.0]")).unwrap();
+    let [start, keyed, bare] = ["near.marionette", "near.marionette --time 0.5", "far.marionette"]
+        .map(|source| png(&folder, &format!("{source} --size 96 --yaw 90")));
+    assert!(start != keyed && extent(&start)[0] > extent(&bare)[0] + 10);
+}
