@@ -9,7 +9,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use egui::{Align, Align2, Area, Button, Id, Label, Layout, Modal, ProgressBar, RichText, ScrollArea, Ui};
+use egui::{Align, Align2, Button, Id, Label, Layout, Modal, ProgressBar, RichText, ScrollArea, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
 use pose_keyframer::Project;
 use rig_io::{Character, ExportFormat, ExportOptions, SecondLife};
@@ -21,6 +21,8 @@ use errand::{Errand, Written};
 const WIDTH: f32 = 500.0;
 /// Points that the heading, the buttons and the margins take of the window's height.
 const SURROUND: f32 = 170.0;
+/// Points that the choices keep, however much is found.
+const LEAST_ROOM: f32 = 100.0;
 /// How often the window looks in on work that is under way.
 const POLL: Duration = Duration::from_millis(30);
 
@@ -49,6 +51,8 @@ struct Open {
     chooser: Option<FileDialog>,
     /// Why the last try wrote nothing.
     failure: Option<String>,
+    /// Points, in the last frame. Warnings are never scrolled out of sight.
+    findings_height: f32,
 }
 
 impl Default for ExportDialog {
@@ -64,7 +68,14 @@ impl ExportDialog {
         (second_life.looped, second_life.loop_in, second_life.loop_out) = (project.is_looping(), 0.0, None);
         self.folder = self.folder.take().or(folder);
         let errand = Errand::new(project, character, name);
-        self.open = Some(Open { errand, name: name.to_owned(), fps: project.fps(), chooser: None, failure: None });
+        self.open = Some(Open {
+            errand,
+            name: name.to_owned(),
+            fps: project.fps(),
+            chooser: None,
+            failure: None,
+            findings_height: 0.0,
+        });
     }
 
     /// While it is, it has the pointer and the keyboard.
@@ -108,7 +119,7 @@ impl ExportDialog {
     fn ask(&mut self, ui: &Ui, open: &mut Open) -> bool {
         let (id, window) = (Id::new("export"), ui.content_rect());
         // Hung from the top, so that the formats stay under the pointer when options appear below them.
-        let area: Area = Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, 48.0]);
+        let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, 48.0]);
         let modal = Modal::new(id).area(area).frame(theme::card().inner_margin(18)).show(ui, |ui| {
             ui.set_width(WIDTH.min(window.width() - 60.0));
             ui.horizontal(|ui| {
@@ -116,10 +127,14 @@ impl ExportDialog {
                 let length = open.errand.duration().map(|seconds| format!("{seconds:.2} s at {} fps", open.fps));
                 ui.label(dim(length.unwrap_or_default()));
             });
-            ScrollArea::vertical().max_height(window.height() - SURROUND).show(ui, |ui| {
+            // Left to itself, it would take no more than the dialog had in the last frame.
+            let room = (window.height() - SURROUND - open.findings_height).max(LEAST_ROOM);
+            ScrollArea::vertical().min_scrolled_height(room).max_height(room).show(ui, |ui| {
                 ui.add_enabled_ui(!open.errand.is_writing(), |ui| self.choices(ui, open.errand.duration()));
-                findings(ui, open);
             });
+            let top = ui.cursor().top();
+            findings(ui, open);
+            open.findings_height = ui.cursor().top() - top;
             ui.add_space(4.0);
             self.buttons(ui, open);
         });
