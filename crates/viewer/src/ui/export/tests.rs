@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use egui::epaint::ClippedShape;
 use egui::{Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2};
 use pose_keyframer::{BaseClip, Edit, Project};
 use rig_io::{Character, ExportFormat, Scene};
@@ -13,7 +14,7 @@ struct Screen {
     egui: egui::Context,
     dialog: ExportDialog,
     folder: TempDir,
-    /// From the last frame.
+    /// Those in full view in the last frame.
     words: Vec<(String, Pos2)>,
     messages: Vec<String>,
 }
@@ -37,11 +38,13 @@ impl Screen {
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1100.0, 800.0)));
         let input = RawInput { events, screen_rect, ..RawInput::default() };
         let output = self.egui.run_ui(input, |ui| self.messages.extend(self.dialog.show(ui)));
-        let text = |shape| match shape {
-            Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect().center())),
+        let text = |clipped: ClippedShape| match clipped.shape {
+            Shape::Text(text) if clipped.clip_rect.contains_rect(text.visual_bounding_rect()) => {
+                Some((text.galley.text().to_owned(), text.visual_bounding_rect().center()))
+            }
             _ => None,
         };
-        self.words = output.shapes.into_iter().filter_map(|clipped| text(clipped.shape)).collect();
+        self.words = output.shapes.into_iter().filter_map(text).collect();
     }
 
     /// Runs until the work has ended, and the layout has come to rest.
@@ -75,7 +78,9 @@ impl Screen {
 #[test]
 fn a_second_life_animation_is_written_with_the_chosen_options() {
     let mut screen = Screen::new(&[]);
-    for label in ["Second Life .anim", "Left leg", "5", "Export…", "Save"] {
+    screen.click("Second Life .anim");
+    assert!(screen.shows("Hand pose"));
+    for label in ["Left leg", "5", "Export…", "Save"] {
         screen.click(label);
     }
     let file = screen.folder.path().join("wave.anim");
