@@ -75,8 +75,8 @@ impl Floor<'_> {
             let [ankle, ball, tip] =
                 [nodes[foot].w_axis.truncate(), nodes[toes].w_axis.truncate(), rig.ball(standing, tip).into()]
                     .map(grounded);
-            // A heel is about a fifth as long as the foot before the ankle.
-            let points = [(foot, ankle.lerp(tip, -0.2)), (foot, ball), (toes, tip)];
+            // A heel is about a third as long as the foot before the ankle.
+            let points = [(foot, ankle.lerp(tip, -0.3)), (foot, ball), (toes, tip)];
             points.map(|(node, point)| (node, nodes[node].inverse().transform_point3(point)))
         };
         Floor { rig, soles: [(Side::Left, Ball::LeftToe), (Side::Right, Ball::RightToe)].map(sole) }

@@ -9,8 +9,8 @@ use super::{Side, body_axes, turn_of};
 
 /// In arm lengths below the shoulder: from the elbow to the fingers. Higher up, arm and chest always meet.
 const DROPS: std::ops::Range<f32> = 0.55..1.25;
-/// In arm lengths: half the thickness of a hand, and how far before and behind the shoulder a body is in its way.
-const HAND: [f32; 2] = [0.05, 0.25];
+/// In arm lengths: the room that a curled hand takes beside the body, and how far before and behind it a body is in its way.
+const HAND: [f32; 2] = [0.11, 0.25];
 /// rad. What stands further out than this is no flank, but a wing or something that is held.
 const WIDEST: f32 = 0.65;
 /// rad forward or back. An arm is moved less as it swings through this range, and beyond it not at all.

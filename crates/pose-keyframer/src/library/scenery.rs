@@ -10,8 +10,9 @@ use super::{Part, Pose, STANDARD_HEIGHT, Side, body_axes};
 
 /// Scene units. A character of such a height is taken to be measured in metres, as glTF asks.
 const HEIGHTS_IN_METRES: std::ops::RangeInclusive<f32> = 0.3..=5.0;
-/// Metres, on the built-in chair: the seat's height, and from its middle to its front edge.
-const SEAT: [f32; 2] = [0.45, 0.215];
+/// Metres, on the built-in chair: the seat's height, from its middle to its front edge, and how far behind its middle
+/// the hip joints can be before the body meets the back.
+const SEAT: [f32; 3] = [0.45, 0.215, 0.06];
 /// The share of a thigh that is over the seat.
 const THIGH_ON_SEAT: f32 = 0.62;
 /// The chair is at least this wide for the body's height. Sized by short legs alone, it would vanish under the body.
@@ -40,7 +41,8 @@ pub fn place_chair(character: &Character, pose: &[Transform]) -> Transform {
     let (axes, turn) = (body_axes(rig), Quat::from_rotation_y((-across.z).atan2(across.x)));
     let tall = (above_floor - SEAT_FLESH * rig.height()).max(0.6 * above_floor) / SEAT[0];
     let wide = tall.max(LEAST_WIDTH * rig.height() / STANDARD_HEIGHT);
-    let middle = (hips.lerp(knees, THIGH_ON_SEAT) - turn * Vec3::Z * SEAT[1] * wide).with_y(rig.floor());
+    let ahead = (THIGH_ON_SEAT * hips.distance(knees) - SEAT[1] * wide).min(SEAT[2] * wide);
+    let middle = (hips + turn * Vec3::Z * ahead).with_y(rig.floor());
     let rotation = (Quat::from_mat3(&axes) * turn).normalize().into();
     Transform { translation: (axes * middle).into(), rotation, scale: [wide, tall, wide] }
 }

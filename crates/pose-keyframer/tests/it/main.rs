@@ -3,6 +3,7 @@
 mod actions;
 mod base;
 mod examples;
+mod library;
 mod project;
 mod reading;
 mod stage;
