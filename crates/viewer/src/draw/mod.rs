@@ -32,6 +32,7 @@ use model::Model;
 use piece::{Layer, Pass};
 pub use portrait::Portrait;
 use props::Props;
+pub use props::placement_matrix;
 pub use rostrum::Rostrum;
 pub use sticks::Springs;
 use studio::Studio;

@@ -5,9 +5,16 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::Mat4;
 use rig_io::Scene;
+use spring_rig::Transform;
 use three_d::Context;
 
 use super::model::Model;
+
+/// From a prop's own space to the character's scene space.
+pub fn placement_matrix(placement: &Transform) -> Mat4 {
+    let rotation = glam::Quat::from_array(placement.rotation);
+    Mat4::from_scale_rotation_translation(placement.scale.into(), rotation, placement.translation.into())
+}
 
 #[derive(Default)]
 pub struct Props {
@@ -45,7 +52,7 @@ impl Props {
         warnings
     }
 
-    pub fn models(&self) -> impl Iterator<Item = &Model> + Clone {
+    pub fn models(&self) -> impl Iterator<Item = &Model> {
         self.placed.iter().filter_map(|prop| prop.model.as_ref())
     }
 }

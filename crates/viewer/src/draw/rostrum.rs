@@ -15,6 +15,8 @@ const FILL: f32 = 0.88;
 const FURTHEST_WANDER: f32 = 0.9;
 /// The camera follows the subject's mean place over this many frames each way.
 const FOLLOW_FRAMES: usize = 15;
+/// Subject sizes behind it that are still drawn.
+const SCENERY_DEPTH: f32 = 60.0;
 
 pub struct Rostrum {
     viewport: Viewport,
@@ -57,7 +59,7 @@ impl Rostrum {
             (low, high) = (Vec3::splat(-ground.size), Vec3::splat(ground.size));
         }
         let back = (0.5 * (high - low).xy() / slope).max_element().max(high.z + 0.1 * ground.size);
-        let depths = [0.5 * (back - high.z), 2.0 * (back - low.z)];
+        let depths = [0.5 * (back - high.z), back - low.z + SCENERY_DEPTH * ground.size];
         Rostrum { viewport, axes, track, eye: low.midpoint(high).with_z(back), depths }
     }
 

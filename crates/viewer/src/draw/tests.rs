@@ -169,3 +169,29 @@ fn a_ghost_tints_the_backdrop_and_leaves_the_body_as_it_was() {
     assert!(apart.pixels().all(|pixel| pixel[1] < 220), "the ghost is see-through");
     assert!(afterwards == plain);
 }
+
+#[test]
+fn a_prop_is_drawn_with_its_shadow_and_a_ceiling_casts_none() {
+    let (scene, chair) = (unlit_mannequin(), std::sync::Arc::new(Scene::open(Path::new("chair")).unwrap()));
+    let graphics = Headless::new().unwrap();
+    let canvas = Canvas::new(graphics.context(), SIDE, SIDE);
+    let (mut stage, camera) = (Stage::new(graphics.context(), &scene, None).unwrap(), camera(&canvas));
+    let furnished = |place: Option<Mat4>| {
+        let props = Vec::from_iter(place.map(|place| (chair.clone(), place)));
+        assert!(stage.set_props(graphics.context(), &props).is_empty());
+        stage.set_pose(&scene.skeleton.rest_pose(), &scene.rest_weights());
+        canvas.picture(|| stage.draw(&camera)).unwrap()
+    };
+    let beside = Mat4::from_translation(Vec3::new(-0.9, 0.0, -0.3));
+    let overhead = Mat4::from_translation(Vec3::Y * 2.6) * Mat4::from_scale(Vec3::new(40.0, 0.1, 40.0));
+    let [bare, seated, roofed, emptied] = [None, Some(beside), Some(overhead), None].map(furnished);
+    let at = |picture: &RgbaImage, point: Vec3| {
+        let pixel = camera.pixel_at_position(point.to_array().into());
+        picture.get_pixel(pixel.x as u32, SIDE - pixel.y as u32).0
+    };
+    let (seat, shaded, open) = (Vec3::new(-0.9, 0.45, -0.3), Vec3::new(-0.68, 0.0, -0.64), Vec3::new(-0.6, 0.0, 0.1));
+    assert!(at(&seated, seat)[0] > at(&seated, seat)[2] && at(&bare, seat)[0] < at(&bare, seat)[2], "wood is warm");
+    assert!(at(&seated, shaded)[2] + 12 < at(&bare, shaded)[2]);
+    assert!(at(&roofed, open)[2].abs_diff(at(&bare, open)[2]) < 4);
+    assert!(emptied == bare);
+}

@@ -150,3 +150,16 @@ fn a_project_is_drawn_with_its_keys_and_its_props() {
         .map(|source| png(&folder, &format!("{source} --size 96 --yaw 90")));
     assert!(start != keyed && extent(&start)[0] > extent(&bare)[0] + 10);
 }
+
+#[test]
+fn a_pose_is_drawn_by_name_or_from_a_file() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("t.json"), r#"{ "version": 1, "bones": {} }"#).unwrap();
+    let slimness = |pose: &str| {
+        let [width, height] = extent(&png(&folder, &format!("mannequin --size 128 --yaw 0 --pose {pose}")));
+        height as f32 / width as f32
+    };
+    assert!(slimness("stand") > 2.5 && slimness("t.json") < 1.4 && slimness("Lie-Down") < 1.0);
+    let (status, message) = render(&folder, "mannequin --pose stnad -o out.png");
+    assert!(status == Some(1) && message.contains("stnad") && message.contains("Stand, "), "{message}");
+}

@@ -2,6 +2,7 @@
 
 mod animation;
 mod options;
+mod pose;
 mod shot;
 
 use std::io::Cursor;
@@ -9,15 +10,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
-use glam::{Mat4, Quat};
+use glam::Mat4;
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use pose_keyframer::Prop;
 use rig_io::{Character, Scene};
-use spring_rig::{Rig, Transform};
+use spring_rig::Rig;
 
 use super::progress::Progress;
 use super::source::Played;
-use crate::draw::{Canvas, Headless, Rostrum, Stage};
+use crate::draw::{Canvas, Headless, Rostrum, Stage, placement_matrix};
 use animation::Animation;
 pub use options::Args;
 use options::Kind;
@@ -43,6 +44,11 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
         warnings.iter().chain(&undrawn).for_each(|warning| super::tell("warning", warning));
         Ok(())
     };
+    if let Some(wanted) = &args.pose {
+        ensure!(args.source.is_plain(), "{}: --pose takes a model, not a project", file.display());
+        let (pose, character) = (pose::find(wanted)?, Character::open(file, map)?);
+        return write(Shot::of_pose(&character, &pose, args), Some(character.rig()), &[], character.warnings());
+    }
     if !args.source.is_plain() {
         let Played { character, clip, props, warnings, .. } = args.source.play(map)?;
         let props = props.iter().map(open_prop).collect::<Result<Vec<_>>>()?;
@@ -58,9 +64,7 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
 }
 
 fn open_prop(prop: &Prop) -> Result<(Arc<Scene>, Mat4)> {
-    let Transform { translation, rotation, scale } = prop.placement;
-    let place = Mat4::from_scale_rotation_translation(scale.into(), Quat::from_array(rotation), translation.into());
-    Ok((Arc::new(Scene::open(&prop.path)?), place))
+    Ok((Arc::new(Scene::open(&prop.path)?), placement_matrix(&prop.placement)))
 }
 
 /// The file's bytes, and what could not be drawn as the model asks.

@@ -22,6 +22,10 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = seconds)]
     pub(super) time: Option<f32>,
 
+    /// Draw this pose: a pose file, or the name of a starter pose or of one that you saved
+    #[arg(long, value_name = "POSE", conflicts_with_all = ["clip", "time", "onto"])]
+    pub(super) pose: Option<PathBuf>,
+
     /// In pixels: WIDTHxHEIGHT, or one number for a square [default: 960 for a .png, 480 for a .gif]
     #[arg(long, value_parser = size)]
     size: Option<[u16; 2]>,

@@ -4,7 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use anyhow::{Result, anyhow, ensure};
 use glam::{Mat3, Vec3};
-use rig_io::{Clip, Format, Scene};
+use pose_keyframer::{Part, Pose};
+use rig_io::{Character, Clip, Format, Scene};
 use spring_rig::{Ball, Rig, Transform};
 
 use super::animation::FRAME_SECONDS;
@@ -17,8 +18,10 @@ const LONGEST_GIF: f32 = 600.0;
 
 pub struct Shot<'a> {
     scene: &'a Scene,
-    /// `None` is the rest pose.
+    /// `None` is the still pose.
     clip: Option<&'a Clip>,
+    /// What the clip is laid over.
+    still: Vec<Transform>,
     start: f32,
     frames: usize,
 }
@@ -45,7 +48,13 @@ impl<'a> Shot<'a> {
         let seconds = clip.filter(|_| moving).map_or(0.0, Clip::duration);
         ensure!(seconds <= LONGEST_GIF, "the clip lasts {seconds} s, and a GIF may last {LONGEST_GIF} s");
         let frames = ((seconds / FRAME_SECONDS).round() as usize).max(1);
-        Ok(Shot { scene, clip, start: args.time.unwrap_or(0.0), frames })
+        Ok(Shot { scene, clip, still: scene.skeleton.rest_pose(), start: args.time.unwrap_or(0.0), frames })
+    }
+
+    pub fn of_pose(character: &'a Character, pose: &Pose, args: &Args) -> Result<Shot<'a>> {
+        let mut still = character.rig().definition().standing.clone();
+        pose.apply(character, Part::Whole, &mut still);
+        Ok(Shot { still, ..Shot::of_clip(character.scene(), None, args)? })
     }
 
     pub fn scene(&self) -> &Scene {
@@ -57,7 +66,7 @@ impl<'a> Shot<'a> {
     }
 
     pub fn pose(&self, frame: usize) -> Vec<Transform> {
-        let mut pose = self.scene.skeleton.rest_pose();
+        let mut pose = self.still.clone();
         self.clip.inspect(|clip| clip.sample(self.time(clip, frame), &mut pose));
         pose
     }
