@@ -84,6 +84,8 @@ pub enum Command {
     SetFace(String, f32),
     /// Adds a glTF file to the scene, as its last prop.
     AddProp(PathBuf, Transform),
+    /// As [`Command::AddProp`], at the scene's origin and in its units.
+    AddScenery(PathBuf),
     /// Moves one of [`Document::props`](super::Document::props). It slides.
     PlaceProp(usize, Transform),
     RemoveProp(usize),
@@ -177,7 +179,8 @@ impl Editor {
             Command::SetPose(pose) => {
                 self.stand_still();
                 self.begin_edit(true);
-                self.document.set_pose(pose);
+                let outcome = self.document.take_pose(pose);
+                self.report(outcome);
                 self.note_posing();
             }
             Command::SetFace(name, weight) => {
@@ -187,6 +190,11 @@ impl Editor {
                 self.note_posing();
             }
             Command::AddProp(path, placement) => _ = self.edit([Edit::AddProp { path, placement }]),
+            Command::AddScenery(path) => {
+                if let Some(placement) = self.document.model.rig().map(pose_keyframer::place_scenery) {
+                    self.apply(Command::AddProp(path, placement));
+                }
+            }
             Command::PlaceProp(prop, placement) => self.slide_edit(kind, |_| Edit::PlaceProp { prop, placement }),
             Command::RemoveProp(prop) => _ = self.edit([Edit::RemoveProp(prop)]),
             Command::EndSlide => self.slide = None,

@@ -16,6 +16,8 @@ use super::work::{Prop, Work};
 const FRAME_RADIUS: f32 = 0.76;
 /// In body heights: how far above the body's middle the camera aims, as there is more to reach for above than below.
 const FRAME_LIFT: f32 = 0.05;
+/// In body heights: a ball that a new pose moves less than this keeps its pin.
+const UNMOVED: f32 = 0.001;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Selection {
@@ -145,6 +147,16 @@ impl Document {
         self.base.clone_from(&pose);
         self.pose = pose;
         self.body.iter_mut().for_each(Body::clear);
+    }
+
+    /// Shows `pose`, with those pins that it leaves where they are.
+    pub(super) fn take_pose(&mut self, pose: Vec<Transform>) -> Result<(), spring_rig::DriveError> {
+        let pins: Vec<(Ball, Vec3)> = self.body.iter().flat_map(Body::pins).collect();
+        self.set_pose(pose);
+        let Some((body, pose)) = self.body_mut() else { return Ok(()) };
+        let (balls, slack) = (body.balls(pose), UNMOVED * body.rig.height());
+        let mut kept = pins.into_iter().filter(|&(ball, pin)| balls[ball as usize].distance(pin) < slack);
+        kept.try_for_each(|(ball, _)| body.pin(ball, pose))
     }
 
     /// Where the balls are shown.

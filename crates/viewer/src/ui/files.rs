@@ -35,6 +35,11 @@ impl Files {
         self.dialog.insert((dialog, Command::Import)).0.pick_file();
     }
 
+    pub fn ask_for_scenery(&mut self, document: &Document) {
+        let dialog = only(dialog("Add scenery", folder(document)), "glTF", super::library::is_scenery);
+        self.dialog.insert((dialog, Command::AddScenery)).0.pick_file();
+    }
+
     pub fn ask_where_it_went(&mut self, file: &Path) {
         let title = format!("Find {}", file.file_name().unwrap_or_default().display());
         let nearest = file.ancestors().find(|folder| folder.is_dir()).map(Path::to_owned);

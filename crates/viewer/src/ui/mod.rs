@@ -74,7 +74,7 @@ impl Interface {
         hint_line::show(ui, &hints.unwrap_or_else(|| editor.hints()));
         self.timeline.show(ui, editor, &mut commands);
         self.bone_map.show(ui, editor, &mut self.files, &mut commands);
-        self.library.show(ui, editor, &mut commands);
+        self.library.show(ui, editor, &mut self.files, &mut commands);
         self.scene = ui.available_rect_before_wrap();
         notice::show(ui, self.scene, editor, &mut commands);
         // Before the file dialog, whose closing Enter must not answer the question that it came from.
@@ -109,11 +109,8 @@ impl Interface {
 
     /// In the order in which they happened, so that a key pressed during a drag finds it even in a slow frame.
     fn listen(&mut self, ui: &Ui, editor: &mut Editor) {
-        let has_keyboard = !(self.files.is_asking()
-            || self.export.is_open()
-            || self.library.is_asking()
-            || ui.egui_wants_keyboard_input()
-            || ui.any_popup_open());
+        let has_keyboard =
+            !(self.files.is_asking() || self.export.is_open() || ui.egui_wants_keyboard_input() || ui.any_popup_open());
         let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
         for event in &events {
             if self.library.take(ui, event, self.scene, editor) {

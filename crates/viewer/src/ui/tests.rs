@@ -1,5 +1,7 @@
 //! Whole frames with no window: pixels and keys in, painted shapes out.
 
+mod library;
+
 use std::time::Duration;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, Vec2, ViewportId, vec2};

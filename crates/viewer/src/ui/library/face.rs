@@ -1,12 +1,17 @@
 //! A slider for each expression and morph target.
 
 use egui::{Align, Button, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
+use glam::Vec3;
 use rig_io::{Character, Expression};
+use spring_rig::Ball;
 
+use super::thumbnails::{Thumbnails, around};
+use crate::draw::Portrait;
 use crate::editor::{Command, Document, one_line};
 use crate::ui::theme::{self, dim};
 
 /// Points.
+const CLOSE_UP_HEIGHT: f32 = 132.0;
 const ROW: f32 = 20.0;
 const NAME_WIDTH: f32 = 128.0;
 const SLIDER_WIDTH: f32 = 92.0;
@@ -14,6 +19,8 @@ const SLIDER_WIDTH: f32 = 92.0;
 #[derive(Default)]
 pub struct FacePanel {
     search: String,
+    /// The weights in the close-up.
+    pictured: Vec<Vec<f32>>,
 }
 
 enum Row<'a> {
@@ -22,12 +29,20 @@ enum Row<'a> {
 }
 
 impl FacePanel {
-    pub fn show(&mut self, ui: &mut Ui, character: &Character, document: &Document, commands: &mut Vec<Command>) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        character: &Character,
+        document: &Document,
+        thumbnails: &mut Thumbnails,
+        commands: &mut Vec<Command>,
+    ) {
         let all = character.expressions();
         if all.is_empty() {
             ui.label(dim("This character has no expressions and no morph targets."));
             return;
         }
+        self.close_up(ui, character, document, thumbnails);
         ui.horizontal(|ui| {
             ui.add(
                 TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(172.0).margin(vec2(8.0, 5.0)),
@@ -48,6 +63,18 @@ impl FacePanel {
                     Row::Slider(expression) => slider(ui, expression.name(), document, commands),
                 });
             }
+        });
+    }
+
+    /// The scene's camera takes in the whole body, where a face is too small to judge.
+    fn close_up(&mut self, ui: &mut Ui, character: &Character, document: &Document, thumbnails: &mut Thumbnails) {
+        let is_stale = self.pictured != document.weights() && !document.playback().playing;
+        thumbnails.live(ui, "face", vec2(ui.available_width(), CLOSE_UP_HEIGHT), is_stale, |size| {
+            let (rig, pose) = (character.rig(), character.rig().definition().standing.clone());
+            let [neck, crown] = [Ball::Head, Ball::HeadTop].map(|ball| Vec3::from(rig.ball(&pose, ball)));
+            self.pictured = document.weights().to_vec();
+            let close_up = around(neck.lerp(crown, 0.3), 0.55 * neck.distance(crown));
+            Portrait { pose, weights: self.pictured.clone(), close_up, yaw: 10.0, size }
         });
     }
 

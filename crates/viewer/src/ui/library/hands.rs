@@ -7,7 +7,7 @@ use rig_io::Character;
 use spring_rig::{Ball, Transform};
 
 use super::heading;
-use super::thumbnails::Thumbnails;
+use super::thumbnails::{Thumbnails, around};
 use crate::draw::Portrait;
 use crate::editor::Command;
 use crate::ui::theme::dim;
@@ -61,8 +61,7 @@ fn portrait(character: &Character, side: Side, hand: HandPose, size: [u32; 2]) -
     }
     hand.apply(character, side, &mut pose);
     let [wrist, tip] = [Ball::LeftWrist, Ball::LeftFingertip].map(|ball| Vec3::from(rig.ball(&pose, side.ball(ball))));
-    let spokes = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-    let close_up = spokes.map(|spoke| wrist.midpoint(tip) + spoke * CLOSE_UP * wrist.distance(tip)).collect();
+    let close_up = around(wrist.midpoint(tip), CLOSE_UP * wrist.distance(tip));
     let yaw = if side == Side::Left { -YAW } else { YAW };
-    Portrait { pose, weights: character.scene().rest_weights(), close_up: Some(close_up), yaw, size }
+    Portrait { pose, weights: character.scene().rest_weights(), close_up, yaw, size }
 }

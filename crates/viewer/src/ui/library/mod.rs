@@ -17,11 +17,14 @@ use glam::Mat4;
 use rig_io::Scene;
 
 use super::Glass;
+use super::files::Files;
 use super::theme::{self, dim, quiet_button};
+use crate::draw::placement_matrix;
 use crate::editor::{Command, Document, Editor, Hint};
 use face::FacePanel;
 use poses::PosePanel;
 use props::PropPanel;
+pub use props::is_scenery;
 use thumbnails::Thumbnails;
 
 /// Points.
@@ -58,11 +61,6 @@ impl Library {
         Library { thumbnails, tab: None, poses: PosePanel::new(folder), face, props }
     }
 
-    /// Whether a dialog has the keyboard.
-    pub fn is_asking(&self) -> bool {
-        self.props.is_asking()
-    }
-
     pub fn hints(&self, editor: &Editor) -> Option<Vec<Hint>> {
         self.props.placing.hints(editor).filter(|_| self.tab == Some(Tab::Scene))
     }
@@ -72,7 +70,7 @@ impl Library {
         self.tab == Some(Tab::Scene) && self.props.placing.take(ui, event, scene, editor)
     }
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
+    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) {
         let document = editor.document();
         let Ok(character) = document.model.humanoid() else {
             self.tab = None;
@@ -97,8 +95,8 @@ impl Library {
             match tab {
                 Tab::Poses => self.poses.show(ui, character, document.pose(), &mut self.thumbnails, commands),
                 Tab::Hands => hands::show(ui, character, document.pose(), &mut self.thumbnails, commands),
-                Tab::Face => self.face.show(ui, character, document, commands),
-                Tab::Scene => self.props.show(ui, character, document, commands),
+                Tab::Face => self.face.show(ui, character, document, &mut self.thumbnails, commands),
+                Tab::Scene => self.props.show(ui, character.rig(), document, files, commands),
             }
         });
     }
@@ -128,7 +126,7 @@ impl Library {
 
 /// Each prop's file, and its way into the character's scene space.
 pub fn scenery(document: &Document) -> Vec<(Arc<Scene>, Mat4)> {
-    document.props().iter().map(|prop| (prop.scene.clone(), prop_shape::matrix(&prop.placement))).collect()
+    document.props().iter().map(|prop| (prop.scene.clone(), placement_matrix(&prop.placement))).collect()
 }
 
 fn heading(ui: &mut Ui, text: &str) {

@@ -6,11 +6,7 @@ use glam::{Mat4, Vec3};
 use rig_io::Scene;
 use spring_rig::Transform;
 
-/// From a prop's own space to the character's scene space.
-pub fn matrix(placement: &Transform) -> Mat4 {
-    let rotation = glam::Quat::from_array(placement.rotation);
-    Mat4::from_scale_rotation_translation(placement.scale.into(), rotation, placement.translation.into())
-}
+use crate::draw::placement_matrix;
 
 /// A file's triangles at rest, in its own scene space.
 pub struct Shape {
@@ -66,20 +62,20 @@ impl Shape {
 
     /// Of the box round it. Corners whose indices differ in one bit share an edge.
     pub fn corners(&self, placement: &Transform) -> [Vec3; 8] {
-        let matrix = matrix(placement);
+        let matrix = placement_matrix(placement);
         self.corners.map(|corner| matrix.transform_point3(corner))
     }
 
     /// How far along `up` its lowest point is.
     pub fn lowest(&self, placement: &Transform, up: Vec3) -> Option<f32> {
-        let matrix = matrix(placement);
+        let matrix = placement_matrix(placement);
         let points = self.sheets.iter().flat_map(|sheet| &sheet.points);
         points.map(|&point| matrix.transform_point3(point).dot(up)).reduce(f32::min)
     }
 
     /// How many times `ray` from `eye` the nearest surface is. The back of a wall is not drawn, and so is not hit.
     pub fn hit(&self, placement: &Transform, eye: Vec3, ray: Vec3) -> Option<f32> {
-        let inward = matrix(placement).inverse();
+        let inward = placement_matrix(placement).inverse();
         let (eye, ray) = (inward.transform_point3(eye), inward.transform_vector3(ray));
         self.sheets.iter().flat_map(|sheet| sheet.hits(eye, ray)).reduce(f32::min)
     }

@@ -1,12 +1,10 @@
 //! The list of what stands in the scene, and the numbers that place it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use egui::{Align2, Button, DragValue, Grid, Response, ScrollArea, Ui, vec2};
-use egui_file_dialog::{DialogState, FileDialog, Filter};
+use egui::{Button, DragValue, DroppedFile, Grid, Response, ScrollArea, Ui, vec2};
 use glam::{EulerRot, Quat, Vec3};
-use pose_keyframer::{place_chair, place_scenery};
-use rig_io::Character;
+use pose_keyframer::place_chair;
 use spring_rig::{Ball, Rig, Transform};
 
 use super::handles::SCALES;
@@ -14,11 +12,12 @@ use super::heading;
 use super::placing::Placing;
 use super::prop_shape::Shape;
 use crate::editor::{Command, Document, one_line};
+use crate::ui::files::Files;
 use crate::ui::theme::dim;
 
 /// The word that stands for the built-in chair.
 const CHAIR: &str = "chair";
-const EXTENSIONS: [&str; 3] = ["glb", "gltf", "vrm"];
+const EXTENSIONS: [&str; 2] = ["glb", "gltf"];
 /// In body heights: the longest side of a prop that is fetched, and how far from the pelvis its middle is put.
 const FETCHED: [f32; 2] = [0.4, 0.5];
 /// In body heights. Further off, an `f32` no longer holds a millimetre.
@@ -27,29 +26,35 @@ const FURTHEST: f32 = 1e4;
 #[derive(Default)]
 pub struct PropPanel {
     pub placing: Placing,
-    dialog: Option<FileDialog>,
+    /// Of the props last listed. One that is new is selected.
+    count: usize,
     /// The angles last typed, and the rotation that they make. At a tilt of 90° they could not be had back from it.
     angles: ([f32; 3], [f32; 4]),
 }
 
 impl PropPanel {
-    pub fn is_asking(&self) -> bool {
-        self.dialog.is_some()
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, character: &Character, document: &Document, commands: &mut Vec<Command>) {
-        let mut added: Vec<_> = self.files(ui).into_iter().map(|file| (file, place_scenery(character.rig()))).collect();
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        rig: &Rig,
+        document: &Document,
+        files: &mut Files,
+        commands: &mut Vec<Command>,
+    ) {
+        let is_ours = |dropped: &mut DroppedFile| dropped.path.as_deref().is_some_and(is_scenery);
+        let dropped: Vec<_> = ui.input_mut(|input| input.raw.dropped_files.extract_if(.., is_ours).collect());
+        commands.extend(dropped.into_iter().filter_map(|file| file.path).map(Command::AddScenery));
         ui.horizontal(|ui| {
-            if ui.button("Add a chair").on_hover_text("Behind the character, ready for the pose Sit").clicked() {
-                added.push((CHAIR.into(), place_chair(character, document.pose())));
+            let chair = ui.button("Add a chair").on_hover_text("Behind the character, ready for the pose Sit");
+            if let (true, Ok(character)) = (chair.clicked(), document.model.humanoid()) {
+                commands.push(Command::AddProp(CHAIR.into(), place_chair(character, document.pose())));
             }
             if ui.button("Add a file…").on_hover_text("Any .glb or .gltf file").clicked() {
-                self.ask(document.model.folder());
+                files.ask_for_scenery(document);
             }
         });
-        for (file, placement) in added {
-            commands.push(Command::AddProp(file, placement));
-            self.placing.selected = Some(document.props().len());
+        if std::mem::replace(&mut self.count, document.props().len()) < self.count {
+            self.placing.selected = Some(self.count - 1);
         }
         ScrollArea::vertical().id_salt("props").auto_shrink(false).show(ui, |ui| {
             if document.props().is_empty() {
@@ -63,7 +68,7 @@ impl PropPanel {
                     self.placing.selected = Some(index);
                 }
             }
-            self.selection(ui, character.rig(), document, commands);
+            self.selection(ui, rig, document, commands);
         });
     }
 
@@ -100,12 +105,16 @@ impl PropPanel {
     fn numbers(&mut self, ui: &mut Ui, rig: &Rig, placement: &mut Transform) -> Vec<Response> {
         if self.angles.1 != placement.rotation {
             let (y, x, z) = Quat::from_array(placement.rotation).to_euler(EulerRot::YXZ);
-            self.angles = ([x, y, z].map(f32::to_degrees), placement.rotation);
+            // Adding zero turns −0 into 0.
+            self.angles = ([x, y, z].map(|angle| angle.to_degrees() + 0.0), placement.rotation);
         }
         let (mut angles, mut scale, mut fields) = (self.angles.0, placement.scale[1], Vec::new());
         let mut field = |ui: &mut Ui, value: &mut f32, style: &dyn for<'a> Fn(DragValue<'a>) -> DragValue<'a>| {
             let mut edited = *value;
-            let widget = DragValue::new(&mut edited).clamp_existing_to_range(false).update_while_editing(false);
+            let widget = DragValue::new(&mut edited)
+                .custom_parser(number)
+                .clamp_existing_to_range(false)
+                .update_while_editing(false);
             let response = ui.add_sized(vec2(66.0, 24.0), style(widget));
             if response.changed() && edited.is_finite() {
                 *value = edited;
@@ -113,8 +122,8 @@ impl PropPanel {
             fields.push(response);
         };
         let (step, furthest, growth) = (0.003 * rig.height(), FURTHEST * rig.height(), 0.005 * scale.abs());
-        ui.spacing_mut().button_padding.x = 4.0;
         Grid::new("placement").show(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 4.0;
             ["", "X", "Y", "Z"].into_iter().for_each(|axis| _ = ui.vertical_centered(|ui| ui.label(dim(axis))));
             ui.end_row();
             ui.label(dim("Place"));
@@ -128,7 +137,9 @@ impl PropPanel {
             }
             ui.end_row();
             ui.label(dim("Scale"));
-            field(ui, &mut scale, &|number| number.speed(growth).range(SCALES[0]..=SCALES[1]));
+            field(ui, &mut scale, &|number| {
+                number.speed(growth).range(SCALES[0]..=SCALES[1]).custom_formatter(three_figures)
+            });
         });
         if angles != self.angles.0 {
             let [x, y, z] = angles.map(f32::to_radians);
@@ -140,36 +151,20 @@ impl PropPanel {
         }
         fields
     }
-
-    fn ask(&mut self, folder: Option<PathBuf>) {
-        let dialog = FileDialog::new().title("Add scenery").anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
-        let dialog =
-            dialog.default_size([760.0, 460.0]).add_file_filter("glTF", Filter::new(|file: &Path| is_gltf(file)));
-        let dialog = folder.into_iter().fold(dialog.default_file_filter("glTF"), FileDialog::initial_directory);
-        self.dialog.insert(dialog).pick_file();
-    }
-
-    /// Those that were dropped on the window, or chosen in the dialog.
-    fn files(&mut self, ui: &Ui) -> Vec<PathBuf> {
-        let is_scenery = |dropped: &mut egui::DroppedFile| dropped.path.as_deref().is_some_and(is_gltf);
-        let mut files: Vec<PathBuf> = ui.input_mut(|input| {
-            input.raw.dropped_files.extract_if(.., is_scenery).filter_map(|file| file.path).collect()
-        });
-        if let Some(dialog) = &mut self.dialog {
-            // Its layout is made for egui's own spacing.
-            let ours = ui.global_style();
-            ui.global_style_mut(|style| style.spacing = egui::Spacing::default());
-            dialog.update(ui);
-            ui.set_global_style(ours);
-            files.extend(dialog.take_picked());
-        }
-        self.dialog.take_if(|dialog| *dialog.state() != DialogState::Open);
-        files
-    }
 }
 
-fn is_gltf(file: &Path) -> bool {
+pub fn is_scenery(file: &Path) -> bool {
     file.extension().is_some_and(|its| EXTENSIONS.iter().any(|known| its.eq_ignore_ascii_case(known)))
+}
+
+/// Much of the world types a decimal comma.
+fn number(text: &str) -> Option<f64> {
+    text.trim().trim_end_matches('°').replace(',', ".").replace('−', "-").parse().ok()
+}
+
+/// At least three, however small the value.
+fn three_figures(value: f64, _: std::ops::RangeInclusive<usize>) -> String {
+    format!("{value:.*}", (2.0 - value.abs().log10().floor()).clamp(2.0, 8.0) as usize)
 }
 
 /// The sides of the prop's box.

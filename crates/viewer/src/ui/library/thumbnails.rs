@@ -9,6 +9,7 @@ use egui::{
     Align2, Color32, ColorImage, FontId, Image, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle,
     TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
+use glam::Vec3;
 use image::RgbaImage;
 
 use crate::draw::Portrait;
@@ -57,6 +58,23 @@ impl Thumbnails {
         *self = Thumbnails::default();
     }
 
+    /// A picture that is drawn again if it `is_stale`, and shows as it was until then.
+    pub(super) fn live(
+        &mut self,
+        ui: &mut Ui,
+        key: &str,
+        size: Vec2,
+        is_stale: bool,
+        portrait: impl FnOnce([u32; 2]) -> Portrait,
+    ) {
+        if is_stale || !self.pictures.contains_key(key) {
+            self.wanted.retain(|(other, _)| other != key);
+            self.wanted.push((key.to_owned(), portrait(pixels(size, self.sitter.1))));
+        }
+        let frame = ui.allocate_space(size).1;
+        paint(ui, self.pictures.entry(key.to_owned()).or_default().as_ref(), frame);
+    }
+
     /// A picture of `size` points over a caption. `portrait` is given the size in pixels, once for each `key`.
     pub(super) fn button(
         &mut self,
@@ -73,14 +91,10 @@ impl Thumbnails {
         }
         let frame = Rect::from_min_size(whole.min, size);
         let picture = self.pictures.entry(key).or_insert_with_key(|key| {
-            let pixels = <[f32; 2]>::from(size * self.sitter.1).map(|side| side.round().max(1.0) as u32);
-            self.wanted.push((key.clone(), portrait(pixels)));
+            self.wanted.push((key.clone(), portrait(pixels(size, self.sitter.1))));
             None
         });
-        match picture {
-            Some(texture) => Image::new(&*texture).corner_radius(ROUNDING).paint_at(ui, frame),
-            None => _ = ui.painter().rect_filled(frame, ROUNDING, theme::WELL),
-        }
+        paint(ui, picture.as_ref(), frame);
         let (edge, ink) =
             if response.hovered() { (theme::ACCENT, theme::TEXT) } else { (Color32::TRANSPARENT, theme::DIM) };
         ui.painter().rect_stroke(frame, ROUNDING, Stroke::new(2.0, edge), StrokeKind::Inside);
@@ -89,5 +103,21 @@ impl Thumbnails {
         let words = ui.painter().layout_job(job);
         ui.painter().galley(Align2::CENTER_BOTTOM.anchor_size(whole.center_bottom(), words.size()).min, words, ink);
         response
+    }
+}
+
+/// Points for [`Portrait::close_up`] that take in a ball of this size.
+pub(super) fn around(centre: Vec3, radius: f32) -> Option<Vec<Vec3>> {
+    Some(Vec3::AXES.into_iter().flat_map(|axis| [centre + axis * radius, centre - axis * radius]).collect())
+}
+
+fn pixels(size: Vec2, scale: f32) -> [u32; 2] {
+    <[f32; 2]>::from(size * scale).map(|side| side.round().max(1.0) as u32)
+}
+
+fn paint(ui: &Ui, picture: Option<&TextureHandle>, frame: Rect) {
+    match picture {
+        Some(texture) => Image::new(texture).corner_radius(ROUNDING).paint_at(ui, frame),
+        None => _ = ui.painter().rect_filled(frame, ROUNDING, theme::WELL),
     }
 }
