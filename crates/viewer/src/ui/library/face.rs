@@ -73,7 +73,7 @@ impl FacePanel {
             let (rig, pose) = (character.rig(), character.rig().definition().standing.clone());
             let [neck, crown] = [Ball::Head, Ball::HeadTop].map(|ball| Vec3::from(rig.ball(&pose, ball)));
             self.pictured = document.weights().to_vec();
-            let close_up = around(neck.lerp(crown, 0.3), 0.55 * neck.distance(crown));
+            let close_up = around(neck.lerp(crown, 0.35), 0.75 * neck.distance(crown));
             Portrait { pose, weights: self.pictured.clone(), close_up, yaw: 10.0, size }
         });
     }

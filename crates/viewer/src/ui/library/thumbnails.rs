@@ -29,6 +29,8 @@ pub struct Thumbnails {
     /// `None` until it is drawn, and for good if it cannot be.
     pictures: HashMap<String, Option<TextureHandle>>,
     wanted: Vec<(String, Portrait)>,
+    /// The keys of the blanks on screen, which are drawn before those that were scrolled past.
+    blanks: Vec<String>,
 }
 
 impl Thumbnails {
@@ -36,7 +38,8 @@ impl Thumbnails {
     pub fn develop(&mut self, egui: &egui::Context, mut draw: impl FnMut(&Portrait) -> Result<RgbaImage>) -> bool {
         let (started, had_work) = (Instant::now(), !self.wanted.is_empty());
         while !self.wanted.is_empty() && started.elapsed() < BUDGET {
-            let (key, portrait) = self.wanted.remove(0);
+            let next = self.wanted.iter().position(|(key, _)| self.blanks.contains(key));
+            let (key, portrait) = self.wanted.remove(next.unwrap_or(0));
             let texture = draw(&portrait).ok().map(|picture| {
                 let size = portrait.size.map(|side| side as usize);
                 egui.load_texture(&key, ColorImage::from_rgba_unmultiplied(size, &picture), TextureOptions::LINEAR)
@@ -46,8 +49,9 @@ impl Thumbnails {
         had_work
     }
 
-    /// Starts afresh if the character or the display's scale has changed.
+    /// Comes first in each frame. Starts afresh if the character or the display's scale has changed.
     pub(super) fn follow(&mut self, model: &Arc<Model>, scale: f32) {
+        self.blanks.clear();
         let model = Arc::downgrade(model);
         if !self.sitter.0.ptr_eq(&model) || self.sitter.1 != scale {
             *self = Thumbnails { sitter: (model, scale), ..Thumbnails::default() };
@@ -90,10 +94,11 @@ impl Thumbnails {
             return response;
         }
         let frame = Rect::from_min_size(whole.min, size);
-        let picture = self.pictures.entry(key).or_insert_with_key(|key| {
+        let picture = self.pictures.entry(key.clone()).or_insert_with_key(|key| {
             self.wanted.push((key.clone(), portrait(pixels(size, self.sitter.1))));
             None
         });
+        self.blanks.extend(picture.is_none().then_some(key));
         paint(ui, picture.as_ref(), frame);
         let (edge, ink) =
             if response.hovered() { (theme::ACCENT, theme::TEXT) } else { (Color32::TRANSPARENT, theme::DIM) };

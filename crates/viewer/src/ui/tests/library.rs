@@ -60,6 +60,7 @@ impl Screen {
 fn a_pose_is_taken_flipped_saved_and_taken_again() {
     let home = tempfile::tempdir().unwrap();
     let mut screen = Screen::with_panel("Poses", Some(home.path()));
+    let start = screen.editor.document().pose().to_vec();
     screen.click_on("Wave");
     assert!(screen.height_of(Ball::RightWrist) > 1.5 && screen.height_of(Ball::LeftWrist) < 1.2);
     screen.click_on("Flip");
@@ -72,7 +73,7 @@ fn a_pose_is_taken_flipped_saved_and_taken_again() {
     assert_eq!(PoseFolder::open(home.path()).poses()[0].pose.name(), "Southpaw");
     screen.editor.apply(Command::Undo);
     screen.editor.apply(Command::Undo);
-    assert!(!screen.editor.can_undo() && screen.height_of(Ball::RightWrist) < 1.2, "each click was one step");
+    assert!(!screen.editor.can_undo() && screen.editor.document().pose() == start, "each click was one step");
 
     // Opened again, the panel reads the folder.
     screen.click_on("Hands");
@@ -157,7 +158,8 @@ fn a_dropped_file_is_scenery_and_is_placed_by_numbers() {
     assert!(screen.editor.notice().unwrap().text.contains("broken.glb"));
     assert_eq!((screen.editor.document().props().len(), screen.editor.document().name().as_str()), (1, "mannequin"));
 
-    let height_field = Pos2::new(screen.find("Y").unwrap().x, screen.find("Place").unwrap().y);
+    let height_field =
+        Pos2::new(screen.find("X").unwrap().x.midpoint(screen.find("Z").unwrap().x), screen.find("Place").unwrap().y);
     screen.click(height_field);
     screen.send(Event::Text("1,25".into()));
     screen.key(Key::Enter, Modifiers::NONE);
