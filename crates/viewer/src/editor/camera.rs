@@ -34,6 +34,15 @@ pub struct Orbit {
     anchor: Vec3,
 }
 
+/// A joint is dragged in the plane of the screen, so a bow is posed from the side and a wave from the front.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewpoint {
+    Front,
+    /// The left or, from there, the right.
+    Side,
+    ThreeQuarters,
+}
+
 /// What to show: a sphere round a subject that stands along `up` and faces `forward`.
 pub struct Framing {
     pub centre: Vec3,
@@ -82,6 +91,19 @@ impl Orbit {
     pub fn orbit(&mut self, points: Vec2) {
         self.bearing = (Quat::from_axis_angle(self.up, -points.x * ORBIT_RATE) * self.bearing).normalize();
         self.pitch = (self.pitch + points.y * ORBIT_RATE).clamp(-PITCH_LIMIT, PITCH_LIMIT);
+    }
+
+    /// Goes round a subject that faces `forward`.
+    pub fn look(&mut self, viewpoint: Viewpoint, forward: Vec3) {
+        let left = self.up.cross(forward);
+        self.bearing = match viewpoint {
+            Viewpoint::Front => forward,
+            Viewpoint::Side if self.bearing.dot(left) > 0.999 => -left,
+            Viewpoint::Side => left,
+            Viewpoint::ThreeQuarters => Quat::from_axis_angle(self.up, THREE_QUARTERS.0) * forward,
+        };
+        // Level, or a drag downward would also come toward the eye.
+        self.pitch = if viewpoint == Viewpoint::ThreeQuarters { THREE_QUARTERS.1 } else { 0.0 };
     }
 
     /// Slides the scene so that what lies at the focus's depth keeps up with the pointer.

@@ -9,7 +9,7 @@ use pose_keyframer::{BaseClip, Easing, Edit, Error};
 use spring_rig::{Ball, DriveError, Joint, Transform};
 
 use super::body::{Body, Settings};
-use super::camera::Orbit;
+use super::camera::{Orbit, Viewpoint};
 use super::opening::Way;
 use super::saving::Next;
 use super::{Answer, Editor, Jump, Motion, Options, Playback, Selection};
@@ -96,7 +96,7 @@ pub enum Command {
     UnpinAll,
     /// N·s on a body of 70 kg, on the scene's axes.
     Shove(Ball, Vec3),
-    /// Takes back what has been posed and not keyed.
+    /// Takes back what has been posed and not keyed. If there is none, stands the body as it opened, to be keyed.
     Reset,
     Undo,
     Redo,
@@ -104,6 +104,8 @@ pub enum Command {
     Cancel,
     /// Brings the whole model into view.
     Frame,
+    /// Turns the camera to one side of the body.
+    Look(Viewpoint),
 }
 
 impl Editor {
@@ -115,7 +117,7 @@ impl Editor {
     /// Ends what is in progress if the command would disturb it, and says whether that was all that it meant.
     fn is_overruled(&mut self, command: &Command) -> bool {
         use Command::{Cancel, EndSlide, Frame, SetOptions, TogglePin, TogglePlay, ToggleRecord};
-        if matches!(command, SetOptions(_) | EndSlide | Frame) {
+        if matches!(command, SetOptions(_) | EndSlide | Frame | Command::Look(_)) {
             return false;
         }
         let was_reducing = self.reduction.take().is_some();
@@ -207,20 +209,33 @@ impl Editor {
             Command::Shove(ball, impulse) => {
                 self.edit_body(self.document.keeps_pose(), |body, _| body.puppet.shove(ball, impulse.to_array()));
             }
-            Command::Reset => {
-                self.begin_edit(true);
-                self.document.restart(self.document.playback());
-                self.follow(f32::INFINITY);
-            }
+            Command::Reset => self.reset(),
             Command::Undo => self.travel(|editor| editor.history.undo(&mut editor.document)),
             Command::Redo => self.travel(|editor| editor.history.redo(&mut editor.document)),
             Command::Cancel => self.cancel(),
+            Command::Look(viewpoint) => {
+                self.let_go();
+                self.camera.look(viewpoint, self.document.framing().forward);
+            }
             Command::Frame => {
                 self.let_go();
                 self.camera = Orbit::framing(&self.document.framing());
             }
         }
         Ok(())
+    }
+
+    fn reset(&mut self) {
+        self.begin_edit(true);
+        let (playback, has_keys) =
+            (self.document.playback(), self.document.work.iter().any(|work| work.end_of_keys().is_some()));
+        let stands = has_keys && !self.document.is_posed && !playback.playing;
+        self.document.restart(playback);
+        if stands {
+            self.document.set_pose(self.document.model.still_pose().to_vec());
+            self.note_posing();
+        }
+        self.follow(f32::INFINITY);
     }
 
     fn stand_still(&mut self) {

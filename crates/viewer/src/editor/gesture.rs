@@ -267,7 +267,7 @@ impl Editor {
             }
             _ => return,
         };
-        let outcome = self.document.body.as_mut().map_or(Ok(()), |body| grip.drive(body));
+        let outcome = self.document.body_mut().map_or(Ok(()), |(body, pose)| grip.drive(body, pose));
         self.report(outcome);
     }
 

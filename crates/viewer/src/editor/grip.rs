@@ -150,9 +150,10 @@ impl Grip {
         }
     }
 
-    pub fn drive(&self, body: &mut Body) -> Result<(), DriveError> {
-        match &self.hold {
+    pub fn drive(&mut self, body: &mut Body, pose: &[Transform]) -> Result<(), DriveError> {
+        match &mut self.hold {
             Hold::Pull(pull) => {
+                pull.knee.iter_mut().for_each(|knee| knee.get_ready(&body.rig, pose, self.mirror));
                 pull.drags(self.ball).try_for_each(|(_, drag, to)| drag.move_to(&mut body.puppet, to.to_array()))
             }
             Hold::Turn(turn) => turn.knob.turn_by(&mut body.puppet, turn.rotation().to_array()),

@@ -79,8 +79,12 @@ impl Editor {
 
     pub(super) fn key_pose(&mut self) {
         self.land();
+        // The body must have been stepped over the very frame that is keyed.
         if self.document.playback.playing {
             self.document.seek(Playback::paused_at(self.document.playback.time));
+            self.motion = Motion::Stirred;
+        }
+        if self.motion == Motion::Stirred {
             let outcome = self.document.step(f32::EPSILON);
             self.report(outcome);
         }

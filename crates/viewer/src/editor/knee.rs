@@ -1,7 +1,7 @@
 //! Lifting a knee. The solver keeps a foot planted until it is pulled, so the foot is pulled along.
 
 use glam::Vec3;
-use spring_rig::{Ball, Drag};
+use spring_rig::{Ball, Drag, Rig, Transform};
 
 use super::camera::View;
 use super::grip::Grab;
@@ -17,6 +17,9 @@ pub struct KneeLift {
     pub ankle: Drag,
     /// Where the ankle is pulled to, once the knee has risen.
     pub ankle_target: Option<Vec3>,
+    is_pulled: bool,
+    /// Where these were when the knee was grabbed.
+    planted: Vec3,
     hip: Vec3,
     knee: Vec3,
     up: Vec3,
@@ -26,22 +29,23 @@ pub struct KneeLift {
 impl KneeLift {
     /// `None` unless the ball is a knee over a planted foot. A pinned foot stays.
     pub fn new(grab: &Grab) -> Option<KneeLift> {
-        let [hip, ankle, toe] = match grab.ball {
+        let [hip, foot, toe] = match grab.ball {
             Ball::LeftKnee => [Ball::LeftHip, Ball::LeftAnkle, Ball::LeftToe],
             Ball::RightKnee => [Ball::RightHip, Ball::RightAnkle, Ball::RightToe],
             _ => return None,
         };
         let body = grab.body;
         let is_pinned = |ball: Ball| body.is_pinned(ball) || grab.mirror.is_some() && body.is_pinned(ball.opposite());
-        if !body.settings().plant_feet || is_pinned(ankle) || is_pinned(toe) {
+        if !body.settings().plant_feet || is_pinned(foot) || is_pinned(toe) {
             return None;
         }
         let (balls, up) = (body.balls(grab.pose), Vec3::from(body.rig.axes()[1]));
-        let (foot, ankle) = (ankle, Drag::grab(&body.rig, grab.pose, ankle));
         Some(KneeLift {
             foot,
-            ankle: grab.mirror.map_or(ankle, |left| ankle.mirrored(left.to_array())),
+            ankle: take(&body.rig, grab.pose, foot, grab.mirror),
             ankle_target: None,
+            is_pulled: false,
+            planted: balls[foot as usize],
             hip: balls[hip as usize],
             knee: balls[grab.ball as usize],
             up,
@@ -56,9 +60,16 @@ impl KneeLift {
         let target = pointed.lerp(self.on_the_thighs_arc(view, pointed), lifted);
         if lifted > 0.0 || self.ankle_target.is_some() {
             let along = (target - self.knee).reject_from_normalized(self.up) + self.up * rise(target).max(0.0);
-            self.ankle_target = Some(Vec3::from(self.ankle.origin()) + along * lifted);
+            self.ankle_target = Some(self.planted + along * lifted);
         }
         target
+    }
+
+    /// Comes before each step. A take's replay measures a pull from where it began, so the ankle is grabbed only then.
+    pub fn get_ready(&mut self, rig: &Rig, pose: &[Transform], mirror: Option<Vec3>) {
+        if !self.is_pulled {
+            (self.ankle, self.is_pulled) = (take(rig, pose, self.foot, mirror), self.ankle_target.is_some());
+        }
     }
 
     /// A knee that rises comes forward. Seen from the front that is depth, which the pointer cannot give.
@@ -71,4 +82,9 @@ impl KneeLift {
         let facing = (2.0 * self.forward.dot(sight).abs() - 0.4).clamp(0.0, 1.0);
         pointed.lerp(nearest + sight * side * half_chord, facing)
     }
+}
+
+fn take(rig: &Rig, pose: &[Transform], ball: Ball, mirror: Option<Vec3>) -> Drag {
+    let drag = Drag::grab(rig, pose, ball);
+    mirror.map_or(drag, |left| drag.mirrored(left.to_array()))
 }

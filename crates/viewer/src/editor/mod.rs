@@ -32,7 +32,7 @@ use glam::Vec2;
 use pose_keyframer::{Autosave, BaseClip, History, Key};
 
 pub use body::Settings;
-pub use camera::View;
+pub use camera::{View, Viewpoint};
 pub use command::Command;
 pub use document::{Document, Selection};
 pub use gesture::{Button, Gesture, Input, Modifiers};

@@ -115,6 +115,10 @@ impl Editor {
     /// An undo step like any other, so a file dropped by mistake costs no work.
     pub(super) fn replace(&mut self, document: Document, company: Company) {
         self.begin_edit(true);
+        // Keys name the bones of their own model.
+        if document.model.scene().file != self.document.model.scene().file {
+            self.clipboard.clear();
+        }
         self.restore(document);
         self.camera = Orbit::framing(&self.document.framing());
         self.options.bone_map |= self.document.body.is_none();

@@ -14,6 +14,10 @@ const GLOW: f32 = 4.5;
 /// Points. Balls drawn closer together than this look like one, and the one in front is meant.
 const TIE: f32 = 2.0;
 
+/// In reaches across the screen, and body heights in depth: a ball so near one of the trunk and so far behind it is
+/// hidden by the body, as the far hand is from the side.
+const COVER: (f32, f32) = (0.4, 0.08);
+
 /// A ball as it is drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct Dot {
@@ -24,7 +28,8 @@ pub struct Dot {
     depth: f32,
     /// From the pointer, in points.
     distance: f32,
-    in_reach: bool,
+    /// In points.
+    reach: f32,
 }
 
 /// The balls near the pointer, furthest from the eye first.
@@ -34,7 +39,7 @@ pub fn dots(rig: &Rig, balls: &[Vec3; 24], view: &View, pointer: Vec2) -> Vec<Do
         let reach = (REACH * rig.height() * view.zoom_at(depth)).max(LEAST_REACH);
         let distance = at.distance(pointer);
         let nearness = 1.0 - distance / (GLOW * reach);
-        (nearness > 0.0).then_some(Dot { ball, at, nearness, depth, distance, in_reach: distance <= reach })
+        (nearness > 0.0).then_some(Dot { ball, at, nearness, depth, distance, reach })
     };
     let mut dots: Vec<Dot> = Ball::ALL.into_iter().filter_map(dot).collect();
     dots.sort_by(|a, b| b.depth.total_cmp(&a.depth));
@@ -43,7 +48,16 @@ pub fn dots(rig: &Rig, balls: &[Vec3; 24], view: &View, pointer: Vec2) -> Vec<Do
 
 /// The dot nearest the pointer, if one is in reach. Of dots that coincide, one with a bone, then the one in front.
 pub fn pick(rig: &Rig, dots: &[Dot]) -> Option<Ball> {
-    let nearest = dots.iter().filter(|dot| dot.in_reach).min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+    let is_covered = |dot: &Dot| {
+        let covers = |trunk: &Dot| {
+            trunk.at.distance(dot.at) < COVER.0 * dot.reach && dot.depth - trunk.depth > COVER.1 * rig.height()
+        };
+        dot.ball.opposite() != dot.ball && dots.iter().any(|other| other.ball.opposite() == other.ball && covers(other))
+    };
+    let nearest = dots
+        .iter()
+        .filter(|dot| dot.distance <= dot.reach && !is_covered(dot))
+        .min_by(|a, b| a.distance.total_cmp(&b.distance))?;
     let boneless = |dot: &Dot| rig.definition().map[dot.ball.joint()].is_none();
     dots.iter()
         .filter(|dot| dot.at.distance(nearest.at) <= TIE)

@@ -81,7 +81,8 @@ impl Editor {
             self.document = super::Document { playback, ghosts, ..before };
             return;
         }
-        if before.is_posed {
+        // Just after an undo, redo leads on from this pose, and a new step would put an end to that.
+        if before.is_posed && !self.can_redo() {
             self.record(before);
             self.remark(format!("That pose was not keyed. {GRAB_KEY}-Z brings it back, and K then keeps it."));
         }

@@ -4,7 +4,7 @@ use egui::{Event, Key, Modifiers};
 use spring_rig::Mode;
 
 use super::files::Files;
-use crate::editor::{Command, Editor, Input, Jump, Options, Settings};
+use crate::editor::{Command, Editor, Input, Jump, Options, Settings, Viewpoint};
 
 pub fn obey(event: &Event, editor: &mut Editor, files: &mut Files) {
     let &Event::Key { key, modifiers, repeat, pressed: true, .. } = event else { return };
@@ -49,6 +49,9 @@ fn command(key: Key, modifiers: Modifiers, editor: &Editor) -> Option<Command> {
         Key::ArrowRight => Command::Jump(if modifiers.shift { Jump::Frames(1) } else { Jump::NextKey }),
         Key::Home => Command::Jump(Jump::Start),
         Key::End => Command::Jump(Jump::End),
+        Key::Num1 => Command::Look(Viewpoint::Front),
+        Key::Num2 => Command::Look(Viewpoint::Side),
+        Key::Num3 => Command::Look(Viewpoint::ThreeQuarters),
         Key::K => Command::KeyPose,
         Key::T => Command::ToggleRecord,
         Key::G => Command::SetOptions(Options { ghosts: !options.ghosts, ..options }),

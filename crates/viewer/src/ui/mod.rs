@@ -16,6 +16,7 @@ mod tests;
 mod theme;
 mod timeline;
 mod toolbar;
+mod viewpoints;
 
 use std::path::Path;
 use std::time::Duration;
@@ -76,6 +77,7 @@ impl Interface {
         self.bone_map.show(ui, editor, &mut self.files, &mut commands);
         self.library.show(ui, editor, &mut self.files, &mut commands);
         self.scene = ui.available_rect_before_wrap();
+        viewpoints::show(ui, self.scene, &mut commands);
         notice::show(ui, self.scene, editor, &mut commands);
         // Before the file dialog, whose closing Enter must not answer the question that it came from.
         question::show(ui, editor, &mut self.files, &mut commands);
@@ -131,9 +133,10 @@ impl Interface {
         editor.apply(Command::PrepareExport);
         let document = editor.document();
         if let (Some(project), Ok(character)) = (document.project(), document.model.humanoid()) {
-            let name = Path::new(&document.name()).with_extension("").to_string_lossy().into_owned();
+            let stem = |name: String| Path::new(&name).with_extension("").to_string_lossy().into_owned();
+            let name = stem(document.name());
             // Or the model's own file would be the one on offer to be overwritten.
-            let name = if document.name() == document.model.name() { name + "-animation" } else { name };
+            let name = if name == stem(document.model.name()) { name + "-animation" } else { name };
             self.export.open(project, character, &name, files::folder(document));
         }
     }

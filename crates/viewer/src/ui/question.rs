@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::SystemTime;
 
-use egui::{Align, Button, Color32, Id, Key, Label, Layout, Modal, ProgressBar, RichText, Ui};
+use egui::{Align, Button, Color32, Id, Label, Layout, Modal, ProgressBar, RichText, Ui};
 
 use super::files::Files;
 use super::theme;
@@ -43,8 +43,7 @@ pub fn show(ui: &Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Comm
         ui.allocate_ui_with_layout([WIDTH, 28.0].into(), Layout::right_to_left(Align::Center), |ui| {
             for (index, (text, reply)) in replies.into_iter().enumerate() {
                 let button = ui.add(Button::new(text).selected(index == 0));
-                let is_entered =
-                    index == 0 && !ui.egui_wants_keyboard_input() && ui.input(|input| input.key_pressed(Key::Enter));
+                let is_entered = index == 0 && theme::is_entered(ui);
                 if button.clicked() || is_entered {
                     chosen = Some(reply);
                 }

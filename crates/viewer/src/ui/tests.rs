@@ -7,7 +7,7 @@ use std::time::Duration;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, Vec2, ViewportId, vec2};
 use spring_rig::{Ball, Joint, Mode};
 
-use super::Interface;
+use super::{Interface, theme};
 use crate::editor::tests::{FRAME, mannequin};
 use crate::editor::{Command, Editor, Settings};
 
@@ -246,4 +246,71 @@ fn a_flurry_of_random_input_leaves_a_sound_pose_that_undo_takes_all_the_way_back
     assert!(steps > 20, "only {steps} edits were made");
     assert_eq!(screen.editor.document().pose(), start);
     assert!(!screen.editor.document().is_animated());
+}
+
+impl Screen {
+    /// The middles of the keys that are painted, from the left.
+    fn keys(&self) -> Vec<Pos2> {
+        let keys = self.shapes.iter().filter_map(|shape| match shape {
+            Shape::Path(path) if [theme::CAUTION, theme::ACCENT].contains(&path.fill) => {
+                Some(path.visual_bounding_rect().center())
+            }
+            _ => None,
+        });
+        keys.filter(|at| at.y > self.interface.scene_rect().bottom()).collect()
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.point(from);
+        self.button(true);
+        [0.5, 1.0].into_iter().for_each(|share| self.point(from.lerp(to, share)));
+        self.button(false);
+        self.run(2);
+    }
+
+    fn key_frames(&self) -> Vec<u32> {
+        self.editor.document().project().unwrap().keys().iter().map(|key| key.frame()).collect()
+    }
+}
+
+#[test]
+fn keys_are_clicked_swept_moved_and_stretched_on_the_timeline() {
+    let mut screen = Screen::new(1.0);
+    (0..3).for_each(|_| screen.click_on("Key pose"));
+    let [first, second, third] = screen.keys()[..] else { panic!("{:?}", screen.keys()) };
+    let half_second = second - first;
+    screen.click(second);
+    assert_eq!((screen.editor.document().frame(), screen.editor.document().selection.keys()), (30, &[30][..]));
+    screen.drag(second, third + half_second);
+    assert_eq!(screen.key_frames(), [0, 60, 90]);
+    screen.key(Key::Z, Modifiers::COMMAND);
+
+    screen.drag(third + 0.7 * half_second, second - 0.5 * half_second);
+    let handle = third + vec2(17.0, 0.0);
+    screen.drag(handle, handle + 2.0 * half_second);
+    assert_eq!(screen.key_frames(), [0, 30, 120]);
+    screen.click_on("Delete");
+    assert_eq!(screen.key_frames(), [0]);
+    let ruler = vec2(0.0, -28.0);
+    screen.drag(first + ruler, third + ruler);
+    assert_eq!(screen.editor.document().frame(), 60);
+}
+
+#[test]
+fn enter_answers_only_the_question_in_view_and_other_keys_wait() {
+    let mut screen = Screen::new(1.0);
+    for (key, modifiers) in [
+        (Key::K, Modifiers::NONE),
+        (Key::Q, Modifiers::COMMAND),
+        (Key::K, Modifiers::NONE),
+        (Key::Enter, Modifiers::NONE),
+    ] {
+        screen.key(key, modifiers);
+        screen.run(2);
+    }
+    assert!(screen.interface.files.is_asking() && screen.key_frames() == [0] && !screen.editor.has_quit());
+    screen.key(Key::Escape, Modifiers::NONE);
+    screen.run(3);
+    screen.click_on("Don't save");
+    assert!(screen.editor.has_quit());
 }

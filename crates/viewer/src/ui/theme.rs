@@ -45,6 +45,8 @@ fn visuals() -> Visuals {
         handle_shape: egui::style::HandleShape::Circle,
         ..Visuals::dark()
     };
+    // A blink would redraw the whole scene.
+    visuals.text_cursor.blink = false;
     visuals.selection.bg_fill = Color32::from_rgb(24, 104, 148);
     visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
     let (widgets, lit) = (&mut visuals.widgets, Color32::from_rgb(68, 77, 94));
@@ -87,6 +89,11 @@ pub fn slider(ui: &mut Ui, value: &mut f32, most: f32) -> Response {
     let response = ui.add(Slider::new(value, 0.0..=most).show_value(false).smart_aim(false));
     ui.set_style(usual);
     response
+}
+
+/// Whether Enter asks for a dialog's usual button. The press is used up, so that it does not also answer the next.
+pub fn is_entered(ui: &Ui) -> bool {
+    !ui.egui_wants_keyboard_input() && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter))
 }
 
 pub fn dim(text: impl Into<String>) -> RichText {

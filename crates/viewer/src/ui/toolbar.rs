@@ -60,7 +60,12 @@ fn edits(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
     for (text, enabled, tip, command) in [
         ("Undo", editor.can_undo(), format!("{GRAB_KEY}-Z"), Command::Undo),
         ("Redo", editor.can_redo(), format!("{GRAB_KEY}-Shift-Z"), Command::Redo),
-        ("Reset", body.is_some(), "Take back the posing that is not keyed (R)".into(), Command::Reset),
+        (
+            "Reset",
+            body.is_some(),
+            "Take back the posing that is not keyed or, if there is none, stand up again (R)".into(),
+            Command::Reset,
+        ),
         ("Unpin all", has_pins, "Let every pinned joint go".into(), Command::UnpinAll),
     ] {
         if ui.add_enabled(enabled, quiet_button(text)).on_hover_text(tip).clicked() {

@@ -15,7 +15,7 @@ use crate::draw::{Portrait, SAMPLES, Springs, Stage};
 use crate::editor::{Command, Editor, Model, View};
 
 /// Of the key before the playhead, and of the one after.
-const GHOST_COLORS: [[f32; 4]; 2] = [[0.35, 0.7, 1.0, 0.5], [1.0, 0.62, 0.25, 0.5]];
+const GHOST_COLORS: [[f32; 4]; 2] = [[0.35, 0.7, 1.0, 0.5], [0.45, 1.0, 0.55, 0.45]];
 
 pub struct Picture {
     /// The model that was last loaded, and its stage unless it could not be drawn.

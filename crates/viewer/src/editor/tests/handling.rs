@@ -197,3 +197,20 @@ fn the_hints_lead_to_every_way_of_handling_the_body() {
     let effects: Vec<&str> = hand.editor.hints().iter().map(|hint| hint.1).collect();
     assert_eq!(effects, ["shake", "nod", "waggle", "cancel"]);
 }
+
+#[test]
+fn from_the_side_the_body_hides_the_far_hand_and_a_pull_bows_straight_ahead() {
+    let mut hand = Hand::new();
+    hand.apply([Command::Open(vec!["mannequin".into()]), Command::Look(Viewpoint::Side)]);
+    let before = hand.place(Ball::HeadTop);
+    hand.drag(Ball::HeadTop, [-110.0, 60.0]);
+    hand.settle();
+    let moved = hand.place(Ball::HeadTop) - before;
+    assert!(moved.z > 0.3 && moved.x.abs() < 0.02, "{moved}");
+
+    // From a little above, the far hand is drawn in the clear between the trunk's dots.
+    hand.apply([Command::Undo]);
+    hand.editor.camera.orbit(Vec2::new(0.0, 17.5));
+    hand.point(hand.sees(Ball::RightWrist), CTRL);
+    assert!(matches!(hand.editor.hovered(), Some(Ball::Pelvis | Ball::Torso)), "{:?}", hand.editor.hovered());
+}

@@ -3,13 +3,19 @@
 mod files;
 mod handling;
 mod history;
+mod keying;
+mod saving;
+mod takes;
 
 use std::path::Path;
 
 use glam::{DQuat, Quat, Vec2, Vec3};
+use pose_keyframer::Project;
 use spring_rig::{Ball, Mode, Transform};
 
-use super::{Button, Command, Editor, Input, Model, Modifiers, Settings};
+use super::{
+    Answer, Button, Command, Editor, Input, Jump, Model, Modifiers, Options, Question, Selection, Settings, Viewpoint,
+};
 
 pub const FRAME: f32 = 1.0 / 60.0;
 const CTRL: Modifiers = Modifiers { grab: true, shift: false };
@@ -50,6 +56,34 @@ impl Hand {
     fn play_walk(&mut self) {
         let walk = self.editor.clips().into_iter().find(|clip| clip.name().eq_ignore_ascii_case("walk")).unwrap();
         self.editor.apply(Command::ChooseClip(Some(walk)));
+    }
+
+    fn apply(&mut self, commands: impl IntoIterator<Item = Command>) {
+        commands.into_iter().for_each(|command| self.editor.apply(command));
+    }
+
+    fn project(&self) -> Project {
+        self.editor.document().project().unwrap().clone()
+    }
+
+    fn key_frames(&self) -> Vec<u32> {
+        self.project().keys().iter().map(|key| key.frame()).collect()
+    }
+
+    /// Keys the left hand in as many places, and returns them.
+    fn key_wave(&mut self, keys: usize) -> Vec<Vec3> {
+        let key = |index: usize| {
+            self.drag(Ball::LeftWrist, [[-25.0, -90.0], [-40.0, -20.0], [30.0, 50.0]][index % 3]);
+            self.editor.apply(Command::KeyPose);
+            self.place(Ball::LeftWrist)
+        };
+        (0..keys).map(key).collect()
+    }
+
+    fn place_at(&mut self, time: f64, ball: Ball) -> Vec3 {
+        self.editor.apply(Command::Seek(time));
+        self.wait(0.5);
+        self.place(ball)
     }
 
     fn pose(&self) -> Vec<Transform> {

@@ -163,7 +163,9 @@ impl ExportDialog {
         let row = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
         ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
             let export = Button::new("Export…").fill(ui.visuals().selection.bg_fill);
-            if ui.add_enabled(open.errand.is_ready(), export).clicked() {
+            if ui.add_enabled(open.errand.is_ready(), export).clicked()
+                || open.errand.is_ready() && theme::is_entered(ui)
+            {
                 let name = format!("{}.{}", open.name, self.format.extension());
                 let chooser = FileDialog::new().title("Export as").default_file_name(&name);
                 let chooser = chooser.anchor(Align2::CENTER_CENTER, [0.0, 0.0]).default_size([760.0, 460.0]);

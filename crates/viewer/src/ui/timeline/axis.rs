@@ -5,7 +5,7 @@ use egui::{Align2, FontId, Painter, Rangef, Rect, Stroke, pos2};
 use crate::ui::theme;
 
 /// Seconds shown of a short animation: room for its next few keys.
-const USUAL_SPAN: f64 = 4.0;
+const USUAL_SPAN: f64 = 3.9;
 /// Seconds. A handful of frames.
 const NARROWEST_SPAN: f64 = 0.25;
 /// Points between two numbers on the ruler, at least.
@@ -91,7 +91,7 @@ impl Axis {
             let x = painter.round_to_pixel_center(self.x(time));
             if count % u64::from(ticks) == 0 {
                 painter.vline(x, ruler.top() + 4.0..=bottom, stroke);
-                let at = pos2(x + 5.0, ruler.top() + 3.0);
+                let at = pos2(x + 7.0, ruler.top() + 3.0);
                 painter.text(at, Align2::LEFT_TOP, label(time), FontId::proportional(11.0), theme::DIM);
             } else {
                 painter.vline(x, ruler.bottom() - 4.0..=ruler.bottom(), stroke);

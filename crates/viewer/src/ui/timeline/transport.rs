@@ -49,8 +49,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, work: &Work, commands: &mut Vec<Comman
 fn clock(ui: &mut Ui, editor: &Editor, work: &Work, commands: &mut Vec<Command>) {
     // Padded to one width, or the row would shift as it plays.
     let (time, width) = (editor.document().playback().time, format!("{:.2}", work.duration()).len());
-    ui.add(egui::Label::new(RichText::new(format!("{time:0width$.2}")).monospace()).extend());
-    ui.label(theme::dim("of"));
+    ui.add(egui::Label::new(RichText::new(format!("{time:0width$.2} s")).monospace()).extend());
+    ui.add_space(4.0);
+    ui.add(egui::Label::new(theme::dim("Length")).extend());
     let mut length = work.duration();
     let field = DragValue::new(&mut length).range(0.0..=LONGEST).speed(0.01).fixed_decimals(2).suffix(" s");
     let field = ui.add(field.update_while_editing(false).clamp_existing_to_range(false));
@@ -68,7 +69,7 @@ fn switches(ui: &mut Ui, editor: &Editor, work: &Work, commands: &mut Vec<Comman
         commands.push(Command::Loop(looping));
     }
     ui.toggle_value(&mut options.ghosts, "Ghosts")
-        .on_hover_text("Show the key before in blue, and the next in orange (G)");
+        .on_hover_text("Show the key before in blue, and the next in green (G)");
     ui.toggle_value(&mut options.auto_key, "Auto-key").on_hover_text("Key each change of pose at the playhead");
     if options != editor.options() {
         commands.push(Command::SetOptions(options));
