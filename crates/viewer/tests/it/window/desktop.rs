@@ -20,8 +20,10 @@ struct Process(Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Asked, not killed, so that Xvfb takes its socket away.
-        let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
+        if matches!(self.0.try_wait(), Ok(None)) {
+            // Asked, not killed, so that Xvfb takes its socket away.
+            let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
+        }
         let _ = self.0.wait();
     }
 }
@@ -30,6 +32,7 @@ pub struct Desktop {
     viewer: Process,
     server: Process,
     display: String,
+    scale: f32,
     folder: TempDir,
 }
 
@@ -37,10 +40,10 @@ pub struct Desktop {
 pub struct Shot(RgbImage);
 
 impl Desktop {
-    /// A screen of 800 by 600 points, with `scale` pixels to the point.
+    /// A screen of 1000 by 800 points, with `scale` pixels to the point.
     pub fn showing_puppet(scale: f32) -> Desktop {
         let folder = TempDir::new().unwrap();
-        let screen = format!("{}x{}x24", 800.0 * scale, 600.0 * scale);
+        let screen = format!("{}x{}x24", 1000.0 * scale, 800.0 * scale);
         let mut xvfb = Command::new("Xvfb");
         xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-screen", "0", &screen]);
         xvfb.arg("-fbdir").arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null());
@@ -48,10 +51,51 @@ impl Desktop {
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb starts").unwrap();
         let display = format!(":{number}");
 
-        let mut viewer = Command::new(env!("CARGO_BIN_EXE_marionette"));
-        viewer.arg(super::puppet::write(folder.path())).env("DISPLAY", &display);
-        viewer.env("WINIT_X11_SCALE_FACTOR", scale.to_string()).env("XDG_STATE_HOME", folder.path());
-        Desktop { viewer: Process(viewer.spawn().unwrap()), server, display, folder }
+        let viewer = launch(&super::puppet::write(folder.path()), &display, scale, folder.path());
+        Desktop { viewer, server, display, scale, folder }
+    }
+
+    /// Holds the puppet, and all that the viewer writes.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Starts the viewer on a file in [`Desktop::folder`]. One that still runs is ended as a crash would end it.
+    pub fn relaunch(&mut self, file: &str) {
+        self.viewer.0.kill().unwrap();
+        self.viewer.0.wait().unwrap();
+        self.until_true("the window has gone", |desktop| desktop.title().is_empty());
+        self.viewer = launch(&self.folder().join(file), &self.display, self.scale, self.folder());
+    }
+
+    /// Empty while there is no window.
+    pub fn title(&self) -> String {
+        let mut search = Command::new("xdotool");
+        search.args(["search", "--onlyvisible", "--name", "Marionette", "getwindowname"]).env("DISPLAY", &self.display);
+        String::from_utf8(search.output().unwrap().stdout).unwrap().trim().to_owned()
+    }
+
+    pub fn has_exited_well(&mut self) -> bool {
+        self.viewer.0.try_wait().unwrap().is_some_and(|status| status.success())
+    }
+
+    /// Waits for something that is not on the screen.
+    #[track_caller]
+    pub fn until_true(&mut self, what: &str, is_so: impl Fn(&mut Desktop) -> bool) {
+        let started = Instant::now();
+        while !is_so(self) {
+            self.check_patience(started, what);
+        }
+    }
+
+    #[track_caller]
+    fn check_patience(&self, started: Instant, what: &str) {
+        if started.elapsed() > PATIENCE {
+            let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("window.png");
+            self.shot().0.save(&path).unwrap();
+            panic!("waited in vain until {what}; the screen is in {}", path.display());
+        }
+        sleep(POLL);
     }
 
     pub fn xdotool(&self, line: &str) {
@@ -84,12 +128,7 @@ impl Desktop {
                 return found;
             }
             assert_eq!(self.viewer.0.try_wait().unwrap(), None, "the viewer ended before {what}");
-            if started.elapsed() > PATIENCE {
-                let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("window.png");
-                shot.0.save(&path).unwrap();
-                panic!("waited in vain until {what}; the screen is in {}", path.display());
-            }
-            sleep(POLL);
+            self.check_patience(started, what);
         }
     }
 
@@ -114,6 +153,12 @@ impl Desktop {
             (is_asleep && rest.iter().all(|look| look == first)).then_some(())
         });
     }
+}
+
+fn launch(file: &Path, display: &str, scale: f32, home: &Path) -> Process {
+    let mut viewer = Command::new(env!("CARGO_BIN_EXE_marionette"));
+    viewer.arg(file).env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+    Process(viewer.env("XDG_STATE_HOME", home).env("XDG_DATA_HOME", home).spawn().unwrap())
 }
 
 /// For each thread, its state and how often it has been switched out.

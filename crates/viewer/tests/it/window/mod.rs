@@ -1,5 +1,6 @@
 //! The real window on a virtual display, judged only by its pixels.
 
+mod animating;
 mod desktop;
 mod puppet;
 
@@ -54,7 +55,7 @@ fn ctrl_shows_a_dot_and_a_drag_leaves_the_wrist_under_the_pointer_at_any_scale_a
         let mut desktop = Desktop::showing_puppet(scale);
         check_drag(&mut desktop, vec2(-30.0, -40.0) * scale);
 
-        let size = vec2(570.0, 590.0) * scale;
+        let size = vec2(720.0, 790.0) * scale;
         desktop.xdotool(&format!("search --name Marionette windowsize {} {} windowfocus", size.x, size.y));
         desktop.until("the window is redrawn taller", |shot| (shot.pixel(size - 3.0) != [0; 3]).then_some(()));
         let before = check_drag(&mut desktop, vec2(-8.0, 50.0) * scale);
