@@ -82,6 +82,10 @@ def turned(positions: Array, bones: dict[str, int], shown: Shown, axes: Array) -
     angles = []
     for start, end in (limb for limb in LIMBS if set(limb) <= shown.bones.keys()):
         wanted = (shown.positions[:, shown.bones[end]] - shown.positions[:, shown.bones[start]]) @ axes.T
+        # A VRM animation only turns bones. A limb is aimed at its end, but a foot is not tilted to follow shifted toes.
+        lengths = np.linalg.norm(wanted, axis=-1)
+        if end.endswith("Toes") and np.ptp(lengths) > 1e-4 * lengths.mean():
+            continue
         found = positions[:, bones[end]] - positions[:, bones[start]]
         angles.append(np.arctan2(np.linalg.norm(np.cross(wanted, found), axis=-1), (wanted * found).sum(axis=-1)))
     return Gap(float(np.degrees(np.max(angles))), MOST_DEGREES, "°")
