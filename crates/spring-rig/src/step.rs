@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16};
 
-use crate::kernel::{Frame, Lanes, MOST_LANES, Real, Workspace};
+use crate::kernel::{Frame, Lanes, MOST_LANES, Real, Single, Workspace};
 use crate::puppet::Puppet;
 use crate::skeleton::Transform;
 
@@ -48,34 +48,30 @@ pub fn step_crowd<'a>(
 }
 
 /// Not generic, so that the kernel is compiled here, once, and not in every caller.
-pub(crate) fn step_widest(
-    level: Level,
-    seconds: f32,
-    crowd: &mut dyn Iterator<Item = Member>,
-) -> Result<(), CrowdError> {
+fn step_widest(level: Level, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Result<(), CrowdError> {
     #[inline(always)]
-    fn widest<S: Simd>(simd: S, level: Level, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Outcome {
+    fn widest<S: Simd>(simd: S, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Outcome {
         if const { S::f32s::LEN >= 16 } {
             step_all(f32x16::splat(simd, 0.0), seconds, crowd)
         } else if const { S::f32s::LEN == 8 } {
             step_all(f32x8::splat(simd, 0.0), seconds, crowd)
         } else {
-            step_narrow(level, seconds, crowd)
+            step_all(f32x4::splat(simd, 0.0), seconds, crowd)
         }
     }
-    dispatch!(level, simd => widest(simd, level, seconds, crowd))
+    dispatch!(level, simd => widest(simd, seconds, crowd))
 }
 
 #[inline(never)]
-fn step_narrow(level: Level, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Outcome {
-    dispatch!(level, simd => step_all(f32x4::splat(simd, 0.0), seconds, crowd))
+fn step_singly(level: Level, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Outcome {
+    dispatch!(level, simd => step_all(Single(0.0, simd), seconds, crowd))
 }
 
 pub(crate) fn step_alone(seconds: f32, mut member: Member) -> Result<(), StepError> {
     if member.0.is_asleep() {
         return admit(seconds, &mut member).map(drop);
     }
-    step_narrow(Level::new(), seconds, &mut std::iter::once(member)).map_err(|refusal| refusal.error)
+    step_singly(Level::new(), seconds, &mut std::iter::once(member)).map_err(|refusal| refusal.error)
 }
 
 type Outcome = Result<(), CrowdError>;
@@ -168,4 +164,54 @@ fn admit(seconds: f32, (puppet, base, pose): &mut Member) -> Result<bool, StepEr
 
 fn check(base: &[Transform], mut bones: impl Iterator<Item = usize>) -> Result<(), StepError> {
     bones.find(|&bone| !base[bone].is_sound()).map_or(Ok(()), |bone| Err(StepError::BadBase { bone }))
+}
+
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use super::*;
+    use crate::{Ball, Bone, BoneMap, Joint, Rig, RigDef, Skeleton};
+
+    fn stick_figure() -> Rig {
+        let mut map = BoneMap::default();
+        let bones = Joint::ALL.map(|joint| {
+            map[joint] = Some(joint as usize);
+            let outward = if joint < joint.opposite() { 0.2 } else { -0.2 };
+            let offset = match joint.min(joint.opposite()) {
+                Joint::LeftHip => [0.5 * outward, 0.0, 0.0],
+                Joint::LeftKnee | Joint::LeftAnkle => [0.0, -0.45, 0.0],
+                left if left > Joint::Head => [outward, 0.0, 0.0],
+                _ => [0.0, 0.16, 0.0],
+            };
+            Bone {
+                name: String::new(),
+                parent: joint.parent().map(|parent| parent as usize),
+                rest: Transform::at(offset),
+            }
+        });
+        Rig::new(&RigDef::new(Skeleton::new(bones.into()).unwrap(), map)).unwrap()
+    }
+
+    /// The tests from outside see only this processor's best instruction set.
+    #[test]
+    fn a_batch_agrees_with_lone_puppets_on_older_instruction_sets() {
+        let (rig, best) = (stick_figure(), Level::new());
+        let base = rig.definition().skeleton.rest_pose();
+        let older =
+            [best.as_sse2().map(Level::Sse2), best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
+        for level in older.into_iter().flatten() {
+            let mut batch = Ball::ALL.map(|ball| {
+                let mut puppet = Puppet::new(&rig);
+                puppet.pull(ball, [0.3, 0.1, 0.4]).unwrap();
+                (puppet, base.clone())
+            });
+            let mut alone = batch.clone();
+            for _ in 0..30 {
+                let crowd = &mut batch.iter_mut().map(|(puppet, pose)| (puppet, &base[..], &mut pose[..]));
+                step_widest(level, 0.016, crowd).unwrap();
+                let crowd = &mut alone.iter_mut().map(|(puppet, pose)| (puppet, &base[..], &mut pose[..]));
+                step_singly(level, 0.016, crowd).unwrap();
+            }
+            assert!(batch.iter().zip(&alone).all(|(among, alone)| among.1 == alone.1 && alone.1 != base), "{level:?}");
+        }
+    }
 }

@@ -141,7 +141,7 @@ impl<R: Real> Neg for Vector<R> {
 
     #[inline(always)]
     fn neg(self) -> Self {
-        Vector(each!(i => -self.0[i]))
+        Vector(each!(i => self.0[i].negated()))
     }
 }
 

@@ -15,12 +15,12 @@ pub(crate) struct Lanes<'a, R> {
 impl<R: Real> Lanes<'_, R> {
     #[inline(always)]
     pub fn of_puppets(&self, quad: impl Fn(&Puppet) -> Quad) -> [R; 4] {
-        self.zero.gather(self.count == 1, |lane| quad(self.puppets[lane]))
+        self.zero.gather(|lane| quad(self.puppets[lane]))
     }
 
     #[inline(always)]
     pub fn of_bone(&self, bone: usize, quad: impl Fn(&Transform) -> Quad) -> [R; 4] {
-        self.zero.gather(self.count == 1, |lane| quad(&self.bases[lane][bone]))
+        self.zero.gather(|lane| quad(&self.bases[lane][bone]))
     }
 
     /// The bits that any puppet has. Work that no lane needs is skipped; in a lane that does not need it, it adds

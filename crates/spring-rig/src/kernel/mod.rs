@@ -10,6 +10,7 @@ mod lanes;
 mod limits;
 mod posture;
 mod real;
+mod single;
 mod springs;
 mod stiffness;
 mod sweep;
@@ -17,6 +18,7 @@ mod write;
 
 pub(crate) use lanes::{Lanes, has, members};
 pub(crate) use real::{MOST_LANES, Quad, Real};
+pub(crate) use single::Single;
 
 use crate::rig::Rig;
 use crate::tuning::{LONGEST_SUBSTEP, MOST_SUBSTEPS, SHORTEST_SUBSTEP};

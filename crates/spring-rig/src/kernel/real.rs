@@ -1,4 +1,4 @@
-//! The kernel's number: a SIMD vector with one puppet in each lane.
+//! The kernel's number, with one puppet in each lane, and the SIMD vectors that serve as one.
 //!
 //! Everything that handles these is `#[inline(always)]`, which is how it comes to be compiled for the instruction
 //! set that was chosen at run time. For the same reason no closure or iterator adapter computes with them.
@@ -42,8 +42,8 @@ pub(crate) trait Real:
     fn pick(flags: Self::Flags, set: Self, clear: Self) -> Self;
     /// One bit for each lane.
     fn bits(flags: Self::Flags) -> u32;
-    /// Spreads each lane's quad over four vectors. With `alone`, every lane gets the first lane's.
-    fn gather(self, alone: bool, quad: impl Fn(usize) -> Quad) -> [Self; 4];
+    /// Spreads each lane's quad over four vectors.
+    fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4];
     /// Reorders four vectors so that [`Real::quad`] can read each lane's numbers in one piece.
     fn regroup(vectors: [Self; 4]) -> [Self; 4];
     fn quad(regrouped: &[Self; 4], lane: usize) -> Quad;
@@ -51,7 +51,13 @@ pub(crate) trait Real:
     /// `term - self * factor`.
     #[inline(always)]
     fn times_from(self, factor: Self, term: Self) -> Self {
-        (-self).times_plus(factor, term)
+        self.negated().times_plus(factor, term)
+    }
+
+    /// Unlike `-self`, which flips a bit, the compiler folds this into a multiply-add.
+    #[inline(always)]
+    fn negated(self) -> Self {
+        self * -1.0
     }
 
     #[inline(always)]
@@ -163,11 +169,7 @@ macro_rules! real {
             }
 
             #[inline(always)]
-            fn gather(self, alone: bool, quad: impl Fn(usize) -> Quad) -> [Self; 4] {
-                if $lanes == 4 && alone {
-                    let [x, y, z, w] = quad(0);
-                    return [self.constant(x), self.constant(y), self.constant(z), self.constant(w)];
-                }
+            fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4] {
                 let (simd, quads) = (self.simd, $lanes / 4);
                 let (xz0, yw0) = join!($lanes, simd, quad, 0).deinterleave(join!($lanes, simd, quad, quads));
                 let (xz1, yw1) =

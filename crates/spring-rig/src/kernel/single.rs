@@ -1,0 +1,125 @@
+//! The kernel's number for a lone puppet: one lane.
+//!
+//! It rounds exactly as the vectors of its instruction set do, and its workspace fits in the first-level cache.
+
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use fearless_simd::f32x4;
+use fearless_simd::prelude::*;
+
+use super::real::{Quad, Real};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Single<S>(pub f32, pub S);
+
+macro_rules! operators {
+    ($($operator:ident $method:ident),*) => {$(
+        impl<S> $operator for Single<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Single(self.0.$method(other.0), self.1)
+            }
+        }
+
+        impl<S> $operator<f32> for Single<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: f32) -> Self {
+                Single(self.0.$method(other), self.1)
+            }
+        }
+    )*};
+}
+
+operators!(Add add, Sub sub, Mul mul, Div div);
+
+impl<S> Neg for Single<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Single(-self.0, self.1)
+    }
+}
+
+/// Whether the instruction set multiplies and adds with one rounding: only then does (1 + ε)² keep its ε². The
+/// compiler works this out.
+#[inline(always)]
+fn fuses(simd: impl Simd) -> bool {
+    let near_one = f32x4::splat(simd, 1.0 + f32::EPSILON);
+    near_one.mul_add(near_one, -1.0 - 2.0 * f32::EPSILON)[0] != 0.0
+}
+
+impl<S: Simd> Real for Single<S> {
+    const LANES: usize = 1;
+    type Flags = bool;
+
+    #[inline(always)]
+    fn constant(self, value: f32) -> Self {
+        Single(value, self.1)
+    }
+
+    #[inline(always)]
+    fn times_plus(self, factor: Self, term: Self) -> Self {
+        if fuses(self.1) { self.constant(self.0.mul_add(factor.0, term.0)) } else { self * factor + term }
+    }
+
+    #[inline(always)]
+    fn root(self) -> Self {
+        self.constant(self.0.sqrt())
+    }
+
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        self.constant(self.0.abs())
+    }
+
+    #[inline(always)]
+    fn least(self, other: Self) -> Self {
+        if self.0 < other.0 { self } else { other }
+    }
+
+    #[inline(always)]
+    fn most(self, other: Self) -> Self {
+        if self.0 > other.0 { self } else { other }
+    }
+
+    #[inline(always)]
+    fn sign(self) -> Self {
+        self.constant(1.0_f32.copysign(self.0))
+    }
+
+    #[inline(always)]
+    fn below(self, other: Self) -> bool {
+        self.0 < other.0
+    }
+
+    #[inline(always)]
+    fn pick(flag: bool, set: Self, clear: Self) -> Self {
+        if flag { set } else { clear }
+    }
+
+    #[inline(always)]
+    fn bits(flag: bool) -> u32 {
+        flag.into()
+    }
+
+    #[inline(always)]
+    fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4] {
+        let [x, y, z, w] = quad(0);
+        [self.constant(x), self.constant(y), self.constant(z), self.constant(w)]
+    }
+
+    #[inline(always)]
+    fn regroup(numbers: [Self; 4]) -> [Self; 4] {
+        numbers
+    }
+
+    #[inline(always)]
+    fn quad([x, y, z, w]: &[Self; 4], _: usize) -> Quad {
+        [x.0, y.0, z.0, w.0]
+    }
+}
