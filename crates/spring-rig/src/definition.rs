@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::joint::{JOINTS, Joint, TIPS};
-use crate::skeleton::{Skeleton, Transform};
+use crate::skeleton::{Skeleton, Transform, reflected, reflected_pose};
 
 /// Which of the host's bones each joint turns: `map[Joint::Head] = Some(12)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,11 +40,26 @@ pub struct RigDef {
     pub tips: [Option<[f32; 3]>; TIPS],
     /// How far along `up` the soles are when standing. `None` takes the lower toe.
     pub floor: Option<f32>,
+    /// Whether the scene's axes are left-handed, as in Unity and Unreal.
+    pub left_handed: bool,
 }
 
 impl RigDef {
     /// A character that stands in its rest pose, with +Y up.
     pub fn new(skeleton: Skeleton, map: BoneMap) -> RigDef {
-        RigDef { standing: skeleton.rest_pose(), skeleton, map, up: [0.0, 1.0, 0.0], tips: [None; TIPS], floor: None }
+        let (standing, up) = (skeleton.rest_pose(), [0.0, 1.0, 0.0]);
+        RigDef { standing, skeleton, map, up, tips: [None; TIPS], floor: None, left_handed: false }
+    }
+
+    /// The same character in a scene of the other handedness.
+    pub(crate) fn reflected(&self) -> RigDef {
+        RigDef {
+            skeleton: self.skeleton.reflected(),
+            standing: reflected_pose(&self.standing),
+            up: reflected(self.up),
+            tips: self.tips.map(|tip| tip.map(reflected)),
+            left_handed: !self.left_handed,
+            ..*self
+        }
     }
 }

@@ -1,11 +1,4 @@
-//! Pull any joint of a humanoid skeleton and the whole body follows.
-//!
-//! A [`Skeleton`] and a [`BoneMap`] make a [`RigDef`], or [`RigDef::find`] makes one from the skeleton alone. That
-//! builds a shared [`Rig`]. Each body is a [`Puppet`]: drive it, then [`step`](Puppet::step) it once a frame from the
-//! pose that it would have had to the pose that it has. [`step_crowd`] steps many at once.
-//!
-//! The crate reads no file and no clock, and a step allocates nothing.
-
+#![doc = include_str!("../README.md")]
 #![warn(missing_docs)]
 
 mod anatomy;
@@ -24,7 +17,9 @@ pub use definition::{BoneMap, RigDef};
 pub use grip::{Drag, Knob};
 pub use humanoid::{Found, Hints, NotHumanoid, Refusal};
 pub use joint::{Ball, Joint};
-pub use puppet::{DriveError, Mode, Puppet};
+pub use puppet::{DriveError, Mode, Puppet, Quality};
 pub use rig::{Rig, RigError};
 pub use skeleton::{Bone, Skeleton, SkeletonError, Transform};
+#[cfg(feature = "rayon")]
+pub use step::step_crowd_parallel;
 pub use step::{CrowdError, StepError, step_crowd};

@@ -131,6 +131,12 @@ impl Skeleton {
         scene
     }
 
+    pub(crate) fn reflected(&self) -> Skeleton {
+        let mut skeleton = self.clone();
+        skeleton.bones.iter_mut().for_each(|bone| bone.rest.translation = reflected(bone.rest.translation));
+        skeleton
+    }
+
     /// Every bone's index, parents before their children.
     pub(crate) fn order(&self) -> &[usize] {
         &self.order
@@ -140,4 +146,13 @@ impl Skeleton {
     pub(crate) fn ancestors(&self, bone: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.bones[bone].parent, |&above| self.bones[above].parent)
     }
+}
+
+/// Reversing all three axes changes the handedness, and leaves every rotation and scale as it is.
+pub(crate) fn reflected(vector: [f32; 3]) -> [f32; 3] {
+    vector.map(|number| -number)
+}
+
+pub(crate) fn reflected_pose(pose: &[Transform]) -> Vec<Transform> {
+    pose.iter().map(|bone| Transform { translation: reflected(bone.translation), ..*bone }).collect()
 }

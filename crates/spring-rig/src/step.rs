@@ -47,6 +47,26 @@ pub fn step_crowd<'a>(
     step_widest(Level::new(), seconds, &mut crowd.into_iter())
 }
 
+/// As [`step_crowd`], and to the same bits, but spread over the threads of rayon's current pool.
+///
+/// `parts` gives a member's puppet, its base pose and its output.
+#[cfg(feature = "rayon")]
+pub fn step_crowd_parallel<T: Send>(
+    seconds: f32,
+    members: &mut [T],
+    parts: impl Fn(&mut T) -> (&mut Puppet, &[Transform], &mut [Transform]) + Sync,
+) -> Result<(), CrowdError> {
+    use rayon::prelude::*;
+
+    // Several shares for each thread, so that one whose puppets are asleep can help the others.
+    let share = (members.len() / (4 * rayon::current_num_threads())).clamp(64, 1024).next_multiple_of(MOST_LANES);
+    let refusals = members.par_chunks_mut(share).enumerate().filter_map(|(before, members)| {
+        let refusal = step_crowd(seconds, members.iter_mut().map(&parts)).err()?;
+        Some(CrowdError { index: before * share + refusal.index, ..refusal })
+    });
+    refusals.min_by_key(|refusal| refusal.index).map_or(Ok(()), Err)
+}
+
 /// Not generic, so that the kernel is compiled here, once, and not in every caller.
 fn step_widest(level: Level, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Result<(), CrowdError> {
     #[inline(always)]
@@ -124,7 +144,11 @@ impl<'a, I: Iterator<Item = (usize, Member<'a>)>> Queue<'a, I> {
             match admit(seconds, &mut member) {
                 Err(error) => self.refuse(index, error),
                 Ok(false) => {}
-                Ok(true) if batch[0].as_ref().is_some_and(|(_, first)| !first.0.rig().is(member.0.rig())) => {
+                Ok(true)
+                    if batch[0].as_ref().is_some_and(|(_, first)| {
+                        !first.0.rig().is(member.0.rig()) || first.0.quality != member.0.quality
+                    }) =>
+                {
                     self.waiting = Some((index, member));
                     break;
                 }

@@ -19,7 +19,7 @@ use glam::{Mat4, Vec3};
 
 use crate::definition::RigDef;
 use crate::joint::Joint;
-use crate::skeleton::{Skeleton, Transform};
+use crate::skeleton::{Skeleton, Transform, reflected, reflected_pose};
 use figure::Body;
 use limb::LIMB_JOINTS;
 use mapping::Mapping;
@@ -45,9 +45,24 @@ pub struct Hints {
     pub frames: Vec<Vec<Transform>>,
     /// The scene's up. `None` infers it, and stands the character on the floor that its feet touch in `frames`.
     pub up: Option<[f32; 3]>,
+    /// Whether the scene's axes are left-handed, as in Unity and Unreal. No skeleton shows this by its shape.
+    pub left_handed: bool,
 }
 
 impl Hints {
+    /// The same hints for a scene of the other handedness.
+    fn reflected(&self) -> Hints {
+        Hints {
+            fixed: self.fixed.clone(),
+            skin_weights: self.skin_weights.clone(),
+            ends: self.ends.iter().map(|end| end.map(reflected)).collect(),
+            bind_pose: self.bind_pose.as_deref().map(reflected_pose),
+            frames: self.frames.iter().map(|pose| reflected_pose(pose)).collect(),
+            up: self.up.map(reflected),
+            left_handed: !self.left_handed,
+        }
+    }
+
     /// Where a bone ends in scene space, given every bone's scene matrix.
     fn end(&self, bone: usize, matrices: &[Mat4]) -> Option<Vec3> {
         let local = (*self.ends.get(bone)?)?;
@@ -71,6 +86,10 @@ impl RigDef {
     /// Names are used where the hierarchy and the proportions bear them out, and shape alone where they do not.
     /// The work is linear in the number of bones.
     pub fn find(skeleton: &Skeleton, hints: &Hints) -> Result<Found, NotHumanoid> {
+        if hints.left_handed {
+            let found = RigDef::find(&skeleton.reflected(), &hints.reflected())?;
+            return Ok(Found { definition: found.definition.reflected(), ..found });
+        }
         let family = Family::new(skeleton);
         refusal::check_hints(&family, hints).map_err(|reason| NotHumanoid { reason, guess: Box::default() })?;
         let (tree, mapping) = map_in_any_pose(&family, hints)?;

@@ -9,7 +9,6 @@ use super::sweep::{Problem, Sweep};
 use crate::rig::plan::Plan;
 use crate::tuning::{FURTHEST_TURN, LIMIT_GIVE};
 
-const MOST_PASSES: usize = 10;
 /// The last passes only mend what the others did to feet, pins and limits.
 const MOST_EAGER_PASSES: usize = 7;
 /// Unless less than this share of the allowed turn is used: mending a body at rest would unload it, and set it rocking.
@@ -31,13 +30,13 @@ const MENDING_ROOM: f32 = 1.2;
 impl<R: Real> Workspace<R> {
     /// Moves `pose` and `figure` to the end of a substep of `h` seconds. Returns how far the fastest bone turned.
     #[inline(always)]
-    pub(super) fn fit(&mut self, plan: &Plan, h: f32) -> R {
+    pub(super) fn fit(&mut self, plan: &Plan, h: f32, most_passes: usize) -> R {
         let (zero, budget) = (self.zero, FURTHEST_TURN * (60.0 * h).sqrt());
         let mut turned = zero;
         let mut active = zero.under(1.0);
         let mut eager = active;
         self.holds.weigh(&self.figure, eager, true);
-        for pass in 1..=MOST_PASSES {
+        for pass in 1..=most_passes {
             let Workspace { home, rest, limits, springs, holds, pose, figure, sweep, .. } = self;
             let problem =
                 Problem { plan, home, rest, limits, springs, holds, pose, figure, eager: (zero + 1.0).only(eager) };

@@ -62,7 +62,7 @@ impl<R: Real> Workspace<R> {
             self.pose.coordinates[0] = Vector([self.zero; 3]);
             self.springs.aim(lanes, &self.home, &self.rest, (&self.pose, &self.figure), at);
             self.holds.aim(rig, lanes, &self.home, (&self.figure, &self.rest), at);
-            turn_rate = self.fit(plan, at.length) * at.length.recip();
+            turn_rate = self.fit(plan, at.length, lanes.puppets[0].quality.most_passes()) * at.length.recip();
             self.springs.seat(&self.figure, at.length);
         }
 

@@ -31,6 +31,29 @@ pub enum Mode {
     Pose,
 }
 
+/// How hard a step works to meet its drives. It matters only while a puppet is handled roughly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quality {
+    /// Up to ten passes: for a character that the player holds, or sees from near by.
+    #[default]
+    Full,
+    /// Up to three.
+    Reduced,
+    /// One: for a character in the distance.
+    Draft,
+}
+
+impl Quality {
+    pub(crate) fn most_passes(self) -> usize {
+        match self {
+            Quality::Full => 10,
+            Quality::Reduced => 3,
+            Quality::Draft => 1,
+        }
+    }
+}
+
 /// Why a drive was refused. The puppet is as it was.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -55,6 +78,7 @@ pub enum DriveError {
 pub struct Puppet {
     rig: Rig,
     mode: Mode,
+    pub(crate) quality: Quality,
     activity: Activity,
     /// Whether `rest` differs from the base pose.
     posed: bool,
@@ -77,6 +101,7 @@ impl Puppet {
         Puppet {
             rig: rig.clone(),
             mode: Mode::Live,
+            quality: Quality::Full,
             activity: Activity::Asleep,
             posed: false,
             drives: Drives::new(true, true),
@@ -194,7 +219,7 @@ impl Puppet {
             return Err(DriveError::BadImpulse { ball });
         }
         if self.drives.enabled() {
-            self.drives.shove(ball as usize, self.rig.to_body() * Vec3::from(impulse));
+            self.drives.shove(ball as usize, self.rig.to_body() * Vec3::from(impulse) * self.rig.handedness());
             self.activity = Activity::Moving;
         }
         Ok(())
@@ -219,6 +244,11 @@ impl Puppet {
     /// Chooses what the next release does. What was posed before stays.
     pub fn set_mode(&mut self, mode: Mode) {
         self.mode = mode;
+    }
+
+    /// Trades accuracy under rough handling for time. It may be changed in any frame.
+    pub fn set_quality(&mut self, quality: Quality) {
+        self.quality = quality;
     }
 
     /// With its feet planted, each stays where the base pose puts it. Otherwise the body travels after what pulls it.
@@ -248,12 +278,17 @@ impl Puppet {
     /// Jumps to the base pose, and forgets the drives, the tone and what was posed.
     pub fn reset(&mut self) {
         let drives = Drives::new(self.drives.plant_feet, self.drives.enabled());
-        *self = Puppet { mode: self.mode, drives, ..Puppet::new(&self.rig) };
+        *self = Puppet { mode: self.mode, quality: self.quality, drives, ..Puppet::new(&self.rig) };
     }
 
     /// Whether a step on the same base pose would change nothing that can be seen.
     pub fn is_at_rest(&self) -> bool {
         self.activity != Activity::Moving
+    }
+
+    /// Whether it is exactly on its base pose with nothing acting on it, so that a step only copies the pose.
+    pub fn is_asleep(&self) -> bool {
+        self.activity == Activity::Asleep
     }
 
     /// The rig that it was made from.
@@ -268,10 +303,6 @@ impl Puppet {
         } else {
             self.activity = Activity::Moving;
         }
-    }
-
-    pub(crate) fn is_asleep(&self) -> bool {
-        self.activity == Activity::Asleep
     }
 
     pub(crate) fn is_posed(&self) -> bool {

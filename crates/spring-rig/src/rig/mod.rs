@@ -34,10 +34,14 @@ impl Rig {
     /// Checks the definition and measures the character.
     pub fn new(definition: &RigDef) -> Result<Rig, RigError> {
         check::check(definition)?;
-        let standing = definition.skeleton.matrices(&definition.standing);
-        let pivots = plan::second_pivots(definition, &standing);
-        let measures = Measures::take(definition, &standing, &pivots)?;
-        let plan = Plan::new(definition, &standing, &pivots, &measures);
+        let right_handed = if definition.left_handed { &definition.reflected() } else { definition };
+        let standing = right_handed.skeleton.matrices(&right_handed.standing);
+        let pivots = plan::second_pivots(right_handed, &standing);
+        let mut measures = Measures::take(right_handed, &standing, &pivots)?;
+        if definition.left_handed {
+            measures.sites.iter_mut().for_each(|site| site.offset = -site.offset);
+        }
+        let plan = Plan::new(right_handed, &standing, &pivots, &measures);
         Ok(Rig(Arc::new(Built { definition: definition.clone(), measures, plan })))
     }
 
@@ -58,7 +62,7 @@ impl Rig {
 
     /// The standing character's left, up and forward directions in scene space.
     pub fn axes(&self) -> [[f32; 3]; 3] {
-        [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| (self.to_body().inverse() * axis).into())
+        [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| (self.to_body().inverse() * axis * self.handedness()).into())
     }
 
     /// Where a ball is in scene space.
@@ -86,14 +90,19 @@ impl Rig {
         [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| (frame * axis).into())
     }
 
-    /// Turns scene axes into body axes: +X left, +Y up, +Z forward.
+    /// 1, or −1 in a left-handed scene.
+    pub(crate) fn handedness(&self) -> f32 {
+        if self.0.definition.left_handed { -1.0 } else { 1.0 }
+    }
+
+    /// Turns scene axes, times the handedness, into body axes: +X left, +Y up, +Z forward.
     pub(crate) fn to_body(&self) -> Quat {
         self.0.measures.to_body
     }
 
-    /// The solver's metres in one scene unit.
+    /// The solver's metres in one scene unit, times the handedness.
     pub(crate) fn scale(&self) -> f32 {
-        HEIGHT / self.height()
+        self.handedness() * HEIGHT / self.height()
     }
 
     /// A bone's orientation times this is its joint's anatomical frame.
