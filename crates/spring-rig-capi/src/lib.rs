@@ -1,0 +1,1 @@
+//! spring-rig behind a C interface.
