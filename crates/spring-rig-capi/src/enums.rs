@@ -1,0 +1,134 @@
+//! The enums as C declares them. A Rust enum must never hold a stray value, so each arrives as an integer code.
+
+use std::ffi::{CStr, c_char};
+
+use spring_rig::{Ball, Joint, Mode, Quality};
+
+use crate::pointers::{check, give};
+use crate::status::SrStatus::{self, SrBadEnum};
+use crate::status::{Outcome, guard};
+
+/// How many joints there are.
+pub const SR_JOINT_COUNT: usize = 19;
+/// How many balls there are.
+pub const SR_BALL_COUNT: usize = 24;
+
+/// A joint sits at the origin of the bone that it turns: the shoulder is the upper arm's. Left is the character's own.
+#[repr(u32)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum SrJoint {
+    Pelvis = 0,
+    Torso = 1,
+    Chest = 2,
+    Neck = 3,
+    Head = 4,
+    LeftCollar = 5,
+    LeftShoulder = 6,
+    LeftElbow = 7,
+    LeftWrist = 8,
+    RightCollar = 9,
+    RightShoulder = 10,
+    RightElbow = 11,
+    RightWrist = 12,
+    LeftHip = 13,
+    LeftKnee = 14,
+    LeftAnkle = 15,
+    RightHip = 16,
+    RightKnee = 17,
+    RightAnkle = 18,
+}
+
+/// A place where the body can be held: one on each joint, with that joint's number, and five tips.
+#[repr(u32)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum SrBall {
+    Pelvis = 0,
+    Torso = 1,
+    Chest = 2,
+    Neck = 3,
+    Head = 4,
+    LeftCollar = 5,
+    LeftShoulder = 6,
+    LeftElbow = 7,
+    LeftWrist = 8,
+    RightCollar = 9,
+    RightShoulder = 10,
+    RightElbow = 11,
+    RightWrist = 12,
+    LeftHip = 13,
+    LeftKnee = 14,
+    LeftAnkle = 15,
+    RightHip = 16,
+    RightKnee = 17,
+    RightAnkle = 18,
+    HeadTop = 19,
+    LeftFingertip = 20,
+    RightFingertip = 21,
+    LeftToe = 22,
+    RightToe = 23,
+}
+
+/// What becomes of a part that is let go.
+#[repr(u32)]
+pub enum SrMode {
+    /// It eases back. The default.
+    Live = 0,
+    /// The body stays as it is, and springs back to that pose from then on.
+    Pose = 1,
+}
+
+/// How hard a step works to meet its drives.
+#[repr(u32)]
+pub enum SrQuality {
+    /// For a character that is held, or seen from near by. The default.
+    Full = 0,
+    /// Between the two.
+    Reduced = 1,
+    /// For a character in the distance.
+    Draft = 2,
+}
+
+/// What C passes for an `SrJoint`.
+pub type JointCode = u32;
+/// What C passes for an `SrBall`.
+pub type BallCode = u32;
+/// What C passes for an `SrMode`.
+pub type ModeCode = u32;
+/// What C passes for an `SrQuality`.
+pub type QualityCode = u32;
+
+/// Finds the ball with a name such as "left_wrist", as Marionette's files and commands spell it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_ball_from_name(name: *const c_char, ball: *mut BallCode) -> SrStatus {
+    guard(|| {
+        check(name, "name")?;
+        // SAFETY: not null, so a C string by the crate's contract.
+        let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
+        let found =
+            Ball::from_name(&name).ok_or_else(|| SrBadEnum.because(format_args!("no ball is named {name:?}")))?;
+        // SAFETY: the crate's contract.
+        unsafe { give(ball, "ball", || found as BallCode) }
+    })
+}
+
+pub(crate) fn joint_of(code: JointCode) -> Outcome<Joint> {
+    decode(&Joint::ALL, code, "SrJoint")
+}
+
+pub(crate) fn ball_of(code: BallCode) -> Outcome<Ball> {
+    decode(&Ball::ALL, code, "SrBall")
+}
+
+pub(crate) fn mode_of(code: ModeCode) -> Outcome<Mode> {
+    decode(&[Mode::Live, Mode::Pose], code, "SrMode")
+}
+
+pub(crate) fn quality_of(code: QualityCode) -> Outcome<Quality> {
+    decode(&[Quality::Full, Quality::Reduced, Quality::Draft], code, "SrQuality")
+}
+
+fn decode<T: Copy>(values: &[T], code: u32, name: &str) -> Outcome<T> {
+    values.get(code as usize).copied().ok_or_else(|| {
+        SrBadEnum.because(format_args!("{} is not an {name}, which is from 0 to {}", code as i32, values.len() - 1))
+    })
+}

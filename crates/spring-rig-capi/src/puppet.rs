@@ -1,0 +1,175 @@
+//! One body, and the drives that move it.
+
+use spring_rig::Puppet;
+
+use crate::enums::{BallCode, JointCode, ModeCode, QualityCode, ball_of, joint_of, mode_of, quality_of};
+use crate::pointers::{give, shared, unique};
+use crate::rig::SrRig;
+use crate::status::{Outcome, SrStatus, guard};
+
+/// One body's state. A drive lasts until it is released, and acts in each step.
+pub struct SrPuppet {
+    pub(crate) puppet: Puppet,
+}
+
+unsafe fn change(puppet: *mut SrPuppet, how: impl FnOnce(&mut Puppet) -> Outcome) -> SrStatus {
+    // SAFETY: the crate's contract.
+    guard(|| how(&mut unsafe { unique(puppet, "puppet") }?.puppet))
+}
+
+unsafe fn ask(puppet: *const SrPuppet, question: fn(&Puppet) -> bool, answer: *mut bool) -> SrStatus {
+    // SAFETY: the crate's contract.
+    guard(|| unsafe {
+        let puppet = &shared(puppet, "puppet")?.puppet;
+        give(answer, "answer", || question(puppet))
+    })
+}
+
+/// Makes a body on its base pose, in live mode, with its feet planted. Free it with `sr_puppet_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_new(rig: *const SrRig, puppet: *mut *mut SrPuppet) -> SrStatus {
+    // SAFETY: the crate's contract.
+    guard(|| unsafe {
+        let rig = &shared(rig, "rig")?.rig;
+        give(puppet, "puppet", || Box::into_raw(Box::new(SrPuppet { puppet: Puppet::new(rig) })))
+    })
+}
+
+/// Frees a puppet; null is ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_free(puppet: *mut SrPuppet) {
+    if !puppet.is_null() {
+        // SAFETY: `sr_puppet_new` boxed it, and it is freed once by the crate's contract.
+        drop(unsafe { Box::from_raw(puppet) });
+    }
+}
+
+/// Makes `puppet` the same as `source` in everything, its rig included. Copy into a spare puppet to save, and back to
+/// restore. It allocates nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_copy(puppet: *mut SrPuppet, source: *const SrPuppet) -> SrStatus {
+    // SAFETY: the crate's contract. The two may be one, so the source is read before the other is borrowed.
+    guard(|| unsafe {
+        let copy = shared(source, "source")?.puppet.clone();
+        unique(puppet, "puppet")?.puppet = copy;
+        Ok(())
+    })
+}
+
+/// Pulls a ball toward a point. Out of reach, the body strains after it. Pulling an ankle or a toe frees that foot.
+/// cbindgen:ptrs-as-arrays=[[point; 3]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_pull(puppet: *mut SrPuppet, ball: BallCode, point: *const f32) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe { change(puppet, |puppet| Ok(puppet.pull(ball_of(ball)?, *shared(point.cast(), "point")?)?)) }
+}
+
+/// Holds a ball at a point, more firmly than any pull.
+/// cbindgen:ptrs-as-arrays=[[point; 3]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_pin(puppet: *mut SrPuppet, ball: BallCode, point: *const f32) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe { change(puppet, |puppet| Ok(puppet.pin(ball_of(ball)?, *shared(point.cast(), "point")?)?)) }
+}
+
+/// Ends a pull or a pin.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_release(puppet: *mut SrPuppet, ball: BallCode) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe { change(puppet, |puppet| ball_of(ball).map(|ball| puppet.release(ball))) }
+}
+
+/// Turns a joint's bone toward an orientation. Its parents help where its own range runs out.
+/// cbindgen:ptrs-as-arrays=[[orientation; 4]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_turn(puppet: *mut SrPuppet, joint: JointCode, orientation: *const f32) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe { change(puppet, |puppet| Ok(puppet.turn(joint_of(joint)?, *shared(orientation.cast(), "orientation")?)?)) }
+}
+
+/// Ends a turn.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_release_turn(puppet: *mut SrPuppet, joint: JointCode) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe { change(puppet, |puppet| joint_of(joint).map(|joint| puppet.release_turn(joint))) }
+}
+
+/// Pushes a ball. The impulse is in newton-seconds as on a body of 70 kg and 1.75 m, whatever the scene's units: 25
+/// is a firm push, and more than 500 counts as 500.
+/// cbindgen:ptrs-as-arrays=[[impulse; 3]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_shove(puppet: *mut SrPuppet, ball: BallCode, impulse: *const f32) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe { change(puppet, |puppet| Ok(puppet.shove(ball_of(ball)?, *shared(impulse.cast(), "impulse")?)?)) }
+}
+
+/// Sets how firmly a joint and all beyond it return to the base pose: 1 as usual, 0 not at all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_set_tone(puppet: *mut SrPuppet, joint: JointCode, tone: f32) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe { change(puppet, |puppet| Ok(puppet.set_tone(joint_of(joint)?, tone)?)) }
+}
+
+/// Chooses what the next release does. What was posed before stays.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_set_mode(puppet: *mut SrPuppet, mode: ModeCode) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe { change(puppet, |puppet| mode_of(mode).map(|mode| puppet.set_mode(mode))) }
+}
+
+/// Trades accuracy under rough handling for time. It may be changed in any frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_set_quality(puppet: *mut SrPuppet, quality: QualityCode) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe { change(puppet, |puppet| quality_of(quality).map(|quality| puppet.set_quality(quality))) }
+}
+
+/// With its feet planted, each stays where the base pose puts it. Otherwise the body travels after what pulls it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_set_plant_feet(puppet: *mut SrPuppet, planted: bool) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe {
+        change(puppet, |puppet| {
+            puppet.set_plant_feet(planted);
+            Ok(())
+        })
+    }
+}
+
+/// Switched off, the body eases onto the base pose. Switched on again, it eases back to its pose and its drives.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_set_enabled(puppet: *mut SrPuppet, enabled: bool) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe {
+        change(puppet, |puppet| {
+            puppet.set_enabled(enabled);
+            Ok(())
+        })
+    }
+}
+
+/// Jumps to the base pose, and forgets the drives, the tone and what was posed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_reset(puppet: *mut SrPuppet) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe {
+        change(puppet, |puppet| {
+            puppet.reset();
+            Ok(())
+        })
+    }
+}
+
+/// Whether a step on the same base pose would change nothing that can be seen.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_is_at_rest(puppet: *const SrPuppet, answer: *mut bool) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe { ask(puppet, Puppet::is_at_rest, answer) }
+}
+
+/// Whether it is exactly on its base pose with nothing acting on it, so that a step only copies the pose.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_is_asleep(puppet: *const SrPuppet, answer: *mut bool) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe { ask(puppet, Puppet::is_asleep, answer) }
+}
