@@ -1,4 +1,6 @@
 //! The files that Marionette embeds.
+//!
+//! This crate has no API: it serves Marionette's other crates, which name it by its exact version.
 
 /// The description from which the built-in mannequin is generated.
 pub const MANNEQUIN: &str = include_str!("../mannequin.json");
@@ -7,7 +9,7 @@ pub const MANNEQUIN: &str = include_str!("../mannequin.json");
 pub const CHAIR: &str = include_str!("../chair.json");
 
 /// The starter poses, in the order in which the library shows them.
-pub const POSES: [&str; 20] = [
+pub const POSES: &[&str] = &[
     include_str!("../poses/stand.json"),
     include_str!("../poses/at-ease.json"),
     include_str!("../poses/hands-on-hips.json"),

@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DMat3, DQuat, DVec3, Vec3};
 use spring_rig::{Ball, Drag, DriveError, Joint, Knob, Puppet, Rig, Transform};
 
+use crate::STANDARD_HEIGHT;
 use crate::error::Fault;
 use crate::script::{Action, DragPoint, Target};
 
-/// Metres. Lengths on body axes are those of a body this tall.
-pub(crate) const STANDARD_HEIGHT: f64 = 1.75;
 /// Hertz. Starts and ends are rounded to about a millisecond: finer than anybody can see, and coarse enough that
 /// 0.167 is frame 10 at 60 fps, and that no step is only a rounding error long.
 const LEAST_TICK_RATE: f64 = 480.0;
@@ -204,7 +203,7 @@ fn drive(action: &Action, grip: &Grip, time: f64, puppet: &mut Puppet) -> Result
     match (grip, action) {
         (Grip::Drag(drag), Action::Drag { path, .. }) => {
             let origin = Vec3::from(drag.origin()).as_dvec3();
-            let scale = f64::from(puppet.rig().height()) / STANDARD_HEIGHT;
+            let scale = f64::from(puppet.rig().height()) / f64::from(STANDARD_HEIGHT);
             let place = |point: &DragPoint| match point.target {
                 Target::To(to) => DVec3::from(to),
                 Target::By(by) => origin + axes * DVec3::from(by) * scale,

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use rig_io::internal::nearest;
+
 /// Why something could not be read, played or changed. `Display` gives the whole message for the user.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -29,7 +31,7 @@ pub enum Error {
         /// What is wrong there.
         cause: String,
     },
-    /// A file that a project uses is not where it was. [`Edit::Relink`](crate::Edit::Relink) says where it is.
+    /// A file that a project uses is not where it was.
     #[error("{}: the project uses this file, which has been moved, renamed or deleted", file.display())]
     #[non_exhaustive]
     Missing {
@@ -89,10 +91,8 @@ impl Fault {
     }
 }
 
-/// Characters. No known name is near one so long, and comparing costs the product of the lengths.
-const LONGEST_COMPARED: usize = 200;
-/// Of 1. Below this a suggestion is a guess, and the list of known names helps more.
-const LEAST_LIKENESS: f64 = 0.75;
+/// Characters of the user's text that a message repeats.
+const LONGEST_SHOWN: usize = 200;
 /// Enough for every ball. A model may have hundreds of clips.
 const MOST_LISTED: usize = 24;
 
@@ -100,26 +100,20 @@ const MOST_LISTED: usize = 24;
 pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let name = clipped(name);
     let known: Vec<&str> = known.into_iter().filter(|name| !name.is_empty()).map(clipped).collect();
-    let likeness = |candidate: &str| {
-        let (a, b) = (name.to_lowercase(), candidate.to_lowercase());
-        // Jaro-Winkler forgives a wrong ending; shared letter pairs forgive words in the wrong order.
-        strsim::jaro_winkler(&a, &b).max(strsim::sorensen_dice(&a, &b)) + 0.1 * strsim::sorensen_dice(&a, &b)
-    };
-    let nearest = known.iter().rev().map(|&known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
-    let advice = match nearest {
-        Some((likeness, nearest)) if likeness >= LEAST_LIKENESS => format!("did you mean {nearest:?}?"),
-        Some(_) => {
+    let advice = match nearest(name, known.iter().copied()) {
+        Some(nearest) => format!("did you mean {nearest:?}?"),
+        None if known.is_empty() => format!("no {kind} has a name, so give its index from 0"),
+        None => {
             let listed: Vec<String> = known.iter().take(MOST_LISTED).map(|name| format!("{name:?}")).collect();
             format!("expected one of {}{}", listed.join(", "), if known.len() > MOST_LISTED { ", …" } else { "" })
         }
-        None => format!("no {kind} has a name, so give its index from 0"),
     };
     format!("unknown {kind} {name:?}; {advice}")
 }
 
 /// As much of the user's text as is worth repeating in a message.
 pub(crate) fn clipped(text: &str) -> &str {
-    text.char_indices().nth(LONGEST_COMPARED).map_or(text, |(end, _)| &text[..end])
+    text.char_indices().nth(LONGEST_SHOWN).map_or(text, |(end, _)| &text[..end])
 }
 
 #[cfg(test)]

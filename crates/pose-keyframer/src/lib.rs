@@ -1,17 +1,36 @@
-//! Keys, takes and performance scripts for a character, with no window.
+//! Plays what was made in Marionette's viewer or written as a script, with no window.
 //!
-//! A [`Project`] holds keys and takes, changes by [`Edit`]s, and is saved as one file. An [`Animation`] gives its pose
-//! at any time, and bakes it to a clip.
+//! - A [`Script`] says which balls are dragged, pinned, turned and shoved, and when. [`perform()`] plays it through the
+//!   solver and returns the motion as a clip.
+//! - A [`Project`] is a `.marionette` file of keys and takes. An [`Animation`] gives its pose at any time, and bakes it
+//!   to a clip.
+//! - A [`Pose`] is one of the starter poses or a saved one, and fits any character.
 //!
-//! A [`Script`] says which balls are dragged, pinned, turned and shoved, and when. [`perform`] plays it through the
-//! solver and returns the motion as a clip.
+//! ```
+//! use pose_keyframer::{Script, perform};
+//!
+//! let character = rig_io::Character::open("mannequin".as_ref(), None)?;
+//! let text = r#"{ "version": 1, "duration": 2, "actions": [{ "pin": "left_wrist", "t": 0 }] }"#;
+//! let clip = perform(&character, &Script::from_json(text, "hold.json")?)?;
+//! assert_eq!((clip.name(), clip.duration()), ("hold", 2.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Stability
+//!
+//! What these pages show is the API, and follows semantic versioning. The `internal` module and the members that are
+//! hidden from these pages serve Marionette's viewer, which names this one by its exact version. They may change
+//! in any release.
 
 #![warn(missing_docs)]
 
 mod animation;
 mod drives;
 mod error;
+mod hinge;
 mod history;
+#[doc(hidden)]
+pub mod internal;
 mod library;
 mod perform;
 mod player;
@@ -21,9 +40,12 @@ mod script;
 
 pub use animation::Animation;
 pub use error::Error;
-pub use history::History;
-pub use library::{HandPose, Part, Pose, PoseFolder, SavedPose, Side, place_chair, place_scenery};
+pub use library::{Part, Pose};
 pub use perform::perform;
-pub use project::{Autosave, BaseClip, Easing, Edit, Key, Project, Prop, Recovery, Take};
-pub use record::{Handling, Recorder};
+pub use project::Project;
 pub use script::Script;
+
+use internal::*;
+
+/// Metres. Stored lengths are those of a body this tall.
+const STANDARD_HEIGHT: f32 = 1.75;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Mat3, Quat, Vec3};
 use spring_rig::{Ball, Joint, Rig};
 
-use crate::drives::STANDARD_HEIGHT;
+use crate::STANDARD_HEIGHT;
 use crate::script::check::LONGEST_SECONDS;
 use crate::script::{Action, Body, DragPoint, Mode, Target, TurnPoint};
 use crate::{Project, Take};
@@ -53,7 +53,7 @@ impl Recorder {
         let mode = if mode == spring_rig::Mode::Pose { Mode::Pose } else { Mode::Live };
         Recorder {
             to_body: Mat3::from_cols_array_2d(&rig.axes()).transpose(),
-            scale: STANDARD_HEIGHT as f32 / rig.height(),
+            scale: STANDARD_HEIGHT / rig.height(),
             start,
             start_seconds: project.time_of(start),
             body: Body::empty(mode, plant_feet),

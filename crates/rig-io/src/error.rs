@@ -12,16 +12,27 @@ use spring_rig::BoneMap;
 pub enum Error {
     /// The system would not hand the file over.
     #[error("{}: cannot read it: {cause}", file.display())]
+    #[non_exhaustive]
     Read { file: PathBuf, cause: io::Error },
     /// The file was not written, and an earlier one of that name is as it was.
     #[error("{}: cannot write it: {cause}", file.display())]
+    #[non_exhaustive]
     Write { file: PathBuf, cause: io::Error },
     /// The file's content is wrong, or past a limit. `place` is a JSON path, a line, or a byte.
     #[error("{}: {place}: {cause}", file.display())]
+    #[non_exhaustive]
     Invalid { file: PathBuf, place: String, cause: String },
     /// The file was read, but no humanoid was found in it. `guess` has the joints that were, for a person to complete.
     #[error("{}: {cause}", file.display())]
+    #[non_exhaustive]
     NotHumanoid { file: PathBuf, cause: String, guess: Box<BoneMap> },
+}
+
+impl Error {
+    #[doc(hidden)]
+    pub fn write(file: PathBuf, cause: io::Error) -> Error {
+        Error::Write { file, cause }
+    }
 }
 
 /// What is wrong with some content and where, before it is known which file holds it.

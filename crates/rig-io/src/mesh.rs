@@ -83,7 +83,7 @@ pub struct Skin {
 
 impl Skin {
     /// From the mesh's space to scene space, for each joint. `nodes` is from `Skeleton::scene_matrices`.
-    pub fn joint_matrices(&self, nodes: &[[[f32; 4]; 4]]) -> Vec<[[f32; 4]; 4]> {
+    pub(crate) fn joint_matrices(&self, nodes: &[[[f32; 4]; 4]]) -> Vec<[[f32; 4]; 4]> {
         let product = |(&node, bind)| Mat4::from_cols_array_2d(&nodes[node]) * Mat4::from_cols_array_2d(bind);
         self.joints.iter().zip(&self.inverse_binds).map(|pair| product(pair).to_cols_array_2d()).collect()
     }
@@ -94,6 +94,7 @@ impl Scene {
     /// the node's matrix if rigid.
     ///
     /// `nodes` is from `Skeleton::scene_matrices`, and `weights` are this instance's, such as `instance.weights`.
+    #[doc(hidden)]
     pub fn posed_vertices(&self, instance: &Instance, nodes: &[[[f32; 4]; 4]], weights: &[f32]) -> Vec<Vec<[f32; 3]>> {
         let joints = instance.skin.map(|skin| self.skins[skin].joint_matrices(nodes)).unwrap_or_default();
         let joints: Vec<Mat4> = joints.iter().map(Mat4::from_cols_array_2d).collect();

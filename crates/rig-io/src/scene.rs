@@ -16,26 +16,35 @@ use crate::{Clip, Error, Image, Instance, Material, Mesh, Skin, bvh, gltf, secon
 #[non_exhaustive]
 pub struct Scene {
     /// The path that was opened, for messages.
+    #[doc(hidden)]
     pub file: PathBuf,
     /// What kind of file it was.
+    #[doc(hidden)]
     pub format: Format,
     /// Every node, in file order. For BVH, the `ROOT` and `JOINT` entries.
     pub skeleton: Skeleton,
     /// In file order.
+    #[doc(hidden)]
     pub meshes: Vec<Mesh>,
     /// What is drawn: the nodes of the file's default scene that carry a mesh.
+    #[doc(hidden)]
     pub instances: Vec<Instance>,
     /// In file order.
+    #[doc(hidden)]
     pub skins: Vec<Skin>,
     /// In file order, then a plain one for primitives that name none.
+    #[doc(hidden)]
     pub materials: Vec<Material>,
     /// In file order.
+    #[doc(hidden)]
     pub images: Vec<Image>,
     /// In file order. A BVH file with frames has one.
     pub clips: Vec<Clip>,
     /// A VRM's own bone map: its name for a bone (`leftUpperArm`), and the node. Empty in other files.
+    #[doc(hidden)]
     pub vrm_bones: Vec<(String, usize)>,
     /// The tips of a BVH file's chains. Empty in other files.
+    #[doc(hidden)]
     pub end_sites: Vec<EndSite>,
     /// What was left out or mended in reading, in words for the user.
     pub warnings: Vec<String>,
@@ -114,6 +123,7 @@ impl Scene {
     /// Writes the file that was read, whole, as a GLB that stands alone, with `clip` as its last animation.
     ///
     /// After a failure, an existing file at `path` is as it was.
+    #[doc(hidden)]
     pub fn write_glb(&self, clip: &Clip, path: &Path) -> Result<(), Error> {
         let bytes = gltf::write(self, clip).map_err(|fault| fault.in_file(path))?;
         disk::write_atomically(path, &bytes)

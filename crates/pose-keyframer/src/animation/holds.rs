@@ -86,7 +86,7 @@ impl Holds {
         };
         Holds {
             limbs,
-            sides: shapes.map(|keys| if keys.iter().all(|shape| shape.bend < 0.0) { -1.0 } else { 1.0 }),
+            sides: shapes.map(|keys| if keys.iter().all(|shape| shape.hinge.bend < 0.0) { -1.0 } else { 1.0 }),
             pins: Ball::ALL.into_iter().filter(on_no_limb).filter_map(pinned).collect(),
         }
     }
@@ -137,8 +137,9 @@ impl Holds {
         let to_end = Vec3::from(rig.ball(pose, limb.end())) - Vec3::from(now.translation);
         let point = Vec3::from(wanted.translation) + orientation * rotation(&now).conjugate() * to_end;
         let usual = hold.keyed_spans.into_iter().chain(base.map(|base| limb.shape(rig, base).span()));
-        let shortest = usual.clone().fold(shape.span_at(TIGHTEST_BEND), f32::min);
-        let longest = usual.fold(shape.span().max(EASY_SPAN * shape.span_at(0.0)), f32::max).min(shape.span_at(0.0));
+        let shortest = usual.clone().fold(shape.hinge.span_at(TIGHTEST_BEND), f32::min);
+        let longest =
+            usual.fold(shape.span().max(EASY_SPAN * shape.hinge.span_at(0.0)), f32::max).min(shape.hinge.span_at(0.0));
         Some(Goal { limb, point, orientation, side, spans: [shortest, longest] })
     }
 }
@@ -237,7 +238,7 @@ pub(super) fn replant_feet(stage: &Stage, before: &[Transform], pose: &mut [Tran
     let rig = stage.rig();
     for leg in stage.limbs.iter().filter(|limb| limb.is_leg()) {
         let moved = |ball| Vec3::from(rig.ball(pose, ball)).distance(rig.ball(before, ball).into()) / rig.height();
-        if GIVE.contains(&moved(leg.end()).max(moved(leg.tip))) && leg.shape(rig, pose).bend > WELL_BENT {
+        if GIVE.contains(&moved(leg.end()).max(moved(leg.tip))) && leg.shape(rig, pose).hinge.bend > WELL_BENT {
             leg.reach(rig, pose, rig.ball(before, leg.end()).into(), leg.orientation(rig, before), 1.0);
         }
     }

@@ -5,6 +5,7 @@ use spring_rig::{Ball, Joint, Rig, Transform};
 
 use super::curve::{log, short};
 use super::frame::rotation;
+use crate::hinge::Hinge;
 
 /// In body heights: 4 µm, some tens of rounding errors.
 pub(super) const EXACT: f32 = 2e-6;
@@ -25,11 +26,7 @@ pub(super) struct Shape {
     pub root: Vec3,
     pub end: Vec3,
     axis: Vec3,
-    /// Radians from straight, positive the way that the hinge flexes.
-    pub bend: f32,
-    /// The square of the limb's span is `fixed + varying × cos(bend)`.
-    fixed: f32,
-    varying: f32,
+    pub hinge: Hinge,
 }
 
 impl Limb {
@@ -75,26 +72,16 @@ impl Limb {
         let socket = |at: usize| Some(matrix(rig, pose, self.bones[at]).transform_point3(self.sockets[at]?));
         let (upper, lower) = (socket(0).unwrap_or(hinge) - root, socket(1).unwrap_or(end) - hinge);
         let axis = Vec3::from(rig.joint_axes(pose, self.joints[1])[1]);
-        let [a, b] = [upper, lower].map(|bone| bone.reject_from_normalized(axis));
-        Shape {
-            root,
-            end: root + upper + lower,
-            axis,
-            bend: a.cross(b).dot(axis).atan2(a.dot(b)),
-            fixed: upper.length_squared() + lower.length_squared() + 2.0 * upper.dot(axis) * lower.dot(axis),
-            varying: 2.0 * a.length() * b.length(),
-        }
+        Shape { root, end: root + upper + lower, axis, hinge: Hinge::new(upper, lower, axis) }
     }
 
     /// Brings the end to `point`, or as near as it goes. `side` is 1, or -1 to bend the hinge backward.
     pub fn reach(&self, rig: &Rig, pose: &mut [Transform], point: Vec3, orientation: Quat, side: f32) {
         for _ in 0..PASSES {
             let shape = self.shape(rig, pose);
-            if shape.end.distance(point) < EXACT * rig.height() || !shape.varying.is_normal() {
-                break;
-            }
-            let cosine = (shape.root.distance_squared(point) - shape.fixed) / shape.varying;
-            turn(rig, pose, self.bones[1], shape.axis * (side * cosine.clamp(-1.0, 1.0).acos() - shape.bend));
+            let is_there = shape.end.distance(point) < EXACT * rig.height();
+            let Some(bend) = shape.hinge.bend_for(point - shape.root).filter(|_| !is_there) else { break };
+            turn(rig, pose, self.bones[1], shape.axis * (side * bend - shape.hinge.bend));
             let (from, to) = (self.shape(rig, pose).end - shape.root, point - shape.root);
             let swing = from.cross(to).normalize_or_zero() * from.cross(to).length().atan2(from.dot(to));
             turn(rig, pose, self.bones[0], swing);
@@ -114,11 +101,6 @@ impl Limb {
 impl Shape {
     pub fn span(&self) -> f32 {
         self.root.distance(self.end)
-    }
-
-    /// The span if the hinge had this bend.
-    pub fn span_at(&self, bend: f32) -> f32 {
-        (self.fixed + self.varying * bend.cos()).sqrt()
     }
 }
 

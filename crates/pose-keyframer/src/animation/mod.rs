@@ -28,30 +28,19 @@ use keyed::Keyed;
 use stage::Stage;
 use takes::Takes;
 
-/// Turns a [`Project`] into poses. Keep one, and [`update`](Self::update) it after each edit: it remembers what makes
-/// sampling quick.
+/// Turns a [`Project`] into poses. Keep one: it remembers what makes sampling quick.
 ///
-/// ```
-/// use pose_keyframer::{Animation, Edit, Project};
+/// ```no_run
+/// use pose_keyframer::{Animation, Project};
 ///
-/// let character = rig_io::Character::open("mannequin".as_ref(), None)?;
-/// let mut project = Project::new(&character);
+/// let project = Project::open("wave.marionette".as_ref())?;
+/// let character = project.character()?;
 /// let mut animation = Animation::new(&project, &character)?;
 ///
-/// // Stand, and half a second later have the hips 30 cm lower.
-/// let standing = &character.rig().definition().standing;
-/// let (mut puppet, mut pose) = (spring_rig::Puppet::new(character.rig()), standing.clone());
-/// let [x, y, z] = character.rig().ball(standing, spring_rig::Ball::Pelvis);
-/// puppet.pull(spring_rig::Ball::Pelvis, [x, y - 0.3, z])?;
-/// (0..60).try_for_each(|_| puppet.step(1.0 / 60.0, standing, &mut pose))?;
-/// for (frame, pose) in [(0, standing), (30, &pose)] {
-///     project.apply(Edit::Key(animation.key(frame, pose, &[], &[], true)))?;
-///     animation.update(&project)?;
-/// }
-///
+/// let mut pose = character.scene().skeleton.rest_pose();
 /// animation.sample(0.25, &mut pose, &mut []);
-/// assert_eq!(animation.bake("Crouch")?.duration(), 0.5);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// let clip = animation.bake("Wave")?;
+/// # Ok::<(), pose_keyframer::Error>(())
 /// ```
 pub struct Animation {
     project: Project,
@@ -69,6 +58,7 @@ impl Animation {
     }
 
     /// Follows an edit, an undo or a redo. Another model or bone map needs a new `Animation`.
+    #[doc(hidden)]
     pub fn update(&mut self, project: &Project) -> Result<(), Error> {
         if *project == self.project {
             return Ok(());
@@ -85,16 +75,19 @@ impl Animation {
     }
 
     /// The project as of the last update.
+    #[doc(hidden)]
     pub fn project(&self) -> &Project {
         &self.project
     }
 
     /// The character that is posed.
+    #[doc(hidden)]
     pub fn character(&self) -> &Character {
         &self.keyed.stage().character
     }
 
     /// Where the animation ends. In a loop, this frame is frame 0 again.
+    #[doc(hidden)]
     pub fn last_frame(&self) -> u32 {
         self.keyed.last_frame()
     }
@@ -125,6 +118,7 @@ impl Animation {
     ///
     /// Over a base clip it is a correction. What takes and follow-through add is left out of it, as they will add it
     /// again. It keeps the easing of the key that it replaces.
+    #[doc(hidden)]
     pub fn key(
         &mut self,
         frame: u32,
@@ -153,6 +147,7 @@ impl Animation {
     }
 
     /// Plays takes ahead by up to `frames`, so that a later jump to any time is quick. Returns whether more is to do.
+    #[doc(hidden)]
     pub fn work_ahead(&mut self, frames: u32) -> bool {
         self.takes.work_ahead(frames, &mut self.keyed)
     }
@@ -163,6 +158,7 @@ impl Animation {
     }
 
     /// As [`bake`](Self::bake). `progress` hears the share that is done, from 0 to 1, and may stop the work.
+    #[doc(hidden)]
     pub fn bake_watched(&mut self, name: &str, progress: impl FnMut(f32) -> ControlFlow<()>) -> Result<Clip, Error> {
         let scene = self.character().scene().clone();
         let (mut poses, mut weights) = (Vec::new(), Vec::new());

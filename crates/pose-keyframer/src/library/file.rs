@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::Path;
 
 use glam::Quat;
-use rig_io::HumanBone;
+use rig_io::internal::HumanBone;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::json;
@@ -51,18 +51,20 @@ struct Hands {
 impl Pose {
     /// Reads and checks a pose file: JSON in UTF-8, of at most 1 MiB.
     pub fn open(file: &Path) -> Result<Pose, Error> {
-        let bytes = rig_io::read_whole(file, MOST_BYTES)?;
+        let bytes = rig_io::internal::read_whole(file, MOST_BYTES)?;
         let not_text = |_| Fault::at("", "not a pose, which is JSON saved as UTF-8").in_file(file);
         Pose::from_json(str::from_utf8(&bytes).map_err(not_text)?, file)
     }
 
     /// Parses and checks a pose. `file` names it in messages, and names the pose if it has no name of its own.
+    #[doc(hidden)]
     pub fn from_json(text: &str, file: impl AsRef<Path>) -> Result<Pose, Error> {
         let stored = parse_versioned::<Stored>(text.trim_start_matches('\u{feff}'), VERSION);
         stored.and_then(|stored| stored.check(file.as_ref())).map_err(|fault| fault.in_file(file.as_ref()))
     }
 
     /// The text of its file, with a line for each bone that is turned.
+    #[doc(hidden)]
     pub fn to_json(&self) -> String {
         let listed =
             |lines: Vec<String>| lines.iter().map(|line| format!("\n    {line}")).collect::<Vec<_>>().join(",");

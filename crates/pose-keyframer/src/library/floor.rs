@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use glam::{Mat4, Vec3};
-use rig_io::{Character, HumanBone};
+use rig_io::Character;
+use rig_io::internal::HumanBone;
 use serde::{Deserialize, Serialize};
 use spring_rig::{Ball, Rig, Transform};
 

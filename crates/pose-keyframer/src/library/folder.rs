@@ -67,7 +67,7 @@ impl PoseFolder {
         let wanted = Some(pose.name.trim()).filter(|name| !name.is_empty()).unwrap_or("Pose");
         let name = numbered(wanted, " ", |name| self.poses.iter().any(|saved| saved.pose.name == name));
         let (file, pose) = (vacancy(&self.path, &name)?, Pose { name: name.clone(), ..pose.clone() });
-        rig_io::write_atomically(&file, pose.to_json().as_bytes())?;
+        rig_io::internal::write_atomically(&file, pose.to_json().as_bytes())?;
         self.poses.push(SavedPose { pose, file });
         self.sort();
         Ok(name)
@@ -80,7 +80,7 @@ impl PoseFolder {
     pub fn remove(&mut self, index: usize) -> Result<PathBuf, Error> {
         let SavedPose { pose, file } = &self.poses[index];
         let kept = vacancy(&self.path.join(REMOVED), &pose.name)?;
-        fs::rename(file, &kept).map_err(|cause| rig_io::Error::Write { file: file.clone(), cause })?;
+        fs::rename(file, &kept).map_err(|cause| rig_io::Error::write(file.clone(), cause))?;
         self.poses.remove(index);
         Ok(kept)
     }
@@ -120,7 +120,7 @@ fn pose_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 /// Makes the folder, and finds a path in it that is free and that any system takes.
 fn vacancy(folder: &Path, name: &str) -> Result<PathBuf, Error> {
-    fs::create_dir_all(folder).map_err(|cause| rig_io::Error::Write { file: folder.to_owned(), cause })?;
+    fs::create_dir_all(folder).map_err(|cause| rig_io::Error::write(folder.to_owned(), cause))?;
     let short: String = name.to_lowercase().chars().take(LONGEST_STEM).collect();
     let words: Vec<&str> = short.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     // The ending also keeps a pose called Aux or Con from naming one of Windows' devices.

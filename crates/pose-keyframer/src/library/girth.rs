@@ -1,8 +1,9 @@
 //! Keeps hanging arms out of a wide body.
 
 use glam::{Quat, Vec3};
-use rig_io::HumanBone::{LeftShoulder, LeftUpperArm, UpperChest};
-use rig_io::{Character, HumanPose};
+use rig_io::Character;
+use rig_io::internal::HumanBone::{LeftShoulder, LeftUpperArm, UpperChest};
+use rig_io::internal::HumanPose;
 use spring_rig::{Ball, Transform};
 
 use super::{Side, body_axes, turn_of};

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use rig_io::Character;
-use rig_io::HumanBone::{self, *};
+use rig_io::internal::HumanBone::{self, *};
 use serde::Deserialize;
 use spring_rig::Transform;
 

@@ -1,10 +1,12 @@
 //! An arm or a leg, and bending it to lift its end.
 
 use glam::{Quat, Vec3};
-use rig_io::{Character, HumanBone, HumanPose};
+use rig_io::Character;
+use rig_io::internal::{HumanBone, HumanPose};
 use spring_rig::{Ball, Transform};
 
 use super::{Side, body_axes, turn_of};
+use crate::hinge::Hinge;
 
 pub(super) struct Limb {
     bones: [HumanBone; 3],
@@ -35,15 +37,11 @@ impl Limb {
     /// Folds the middle joint and swings the first, as far as the limb reaches. The hand or foot keeps its angle.
     pub fn lift_end(&self, lift: f32, human: &mut HumanPose) {
         let ([root, middle, end], turns) = (self.joints, self.bones.map(|bone| turn_of(human, bone)));
-        let (upper, lower, wanted, hinge) =
+        let (upper, lower, wanted, axis) =
             (middle - root, end - middle, end + lift * Vec3::Y - root, turns[0] * self.hinge);
-        // The law of cosines, in the plane of the hinge.
-        let [flat_upper, flat_lower] = [upper, lower].map(|bone| bone.reject_from_normalized(hinge));
-        let (a, b) = (flat_upper.length(), flat_lower.length());
-        let reach_squared = wanted.length_squared() - (upper + lower).dot(hinge).powi(2);
-        let bend = ((reach_squared - a * a - b * b) / (2.0 * a * b)).clamp(-1.0, 1.0).acos();
-        let bent_already = flat_upper.cross(flat_lower).dot(hinge).atan2(flat_upper.dot(flat_lower));
-        let fold = Quat::from_axis_angle(hinge, bend - bent_already);
+        let hinge = Hinge::new(upper, lower, axis);
+        let Some(bend) = hinge.bend_for(wanted) else { return };
+        let fold = Quat::from_axis_angle(axis, bend - hinge.bend);
         let Some((from, to)) = (upper + fold * lower).try_normalize().zip(wanted.try_normalize()) else { return };
         let swing = Quat::from_rotation_arc(from, to);
         let carrier = turns[0] * Quat::from_array(human[self.bones[0]]).inverse();

@@ -18,11 +18,11 @@ pub use pose::Pose;
 pub use scenery::{place_chair, place_scenery};
 
 use glam::{Mat3, Quat, Vec3};
-use rig_io::{Character, HumanBone, HumanPose};
+use rig_io::Character;
+use rig_io::internal::{HumanBone, HumanPose};
 use spring_rig::{Rig, Transform};
 
-/// Metres. Stored lengths are those of a body this tall.
-const STANDARD_HEIGHT: f32 = 1.75;
+use crate::STANDARD_HEIGHT;
 
 /// Columns: the standing character's left, up and forward, in scene space.
 fn body_axes(rig: &Rig) -> Mat3 {

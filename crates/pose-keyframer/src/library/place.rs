@@ -1,8 +1,9 @@
 //! Sets a new pose down where the character stood.
 
 use glam::{Quat, Vec3};
-use rig_io::HumanBone::{Hips, LeftFoot};
-use rig_io::{Character, HumanPose};
+use rig_io::Character;
+use rig_io::internal::HumanBone::{Hips, LeftFoot};
+use rig_io::internal::HumanPose;
 use spring_rig::Transform;
 
 use super::floor::{Floor, Heights, Support};

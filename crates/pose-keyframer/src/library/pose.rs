@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use glam::Quat;
-use rig_io::{Character, HumanBone};
+use rig_io::Character;
+use rig_io::internal::HumanBone;
 use spring_rig::Transform;
 
 use super::floor::{Floor, Heights};
@@ -13,7 +14,7 @@ use super::{Part, Side, edit_in_place, girth, place, reflected};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pose {
     pub(super) name: String,
-    /// As [`rig_io::HumanPose`] has them. A finger that is absent is left as it is, and any other bone is straight.
+    /// As `HumanPose` has them. A finger that is absent is left as it is, and any other bone is straight.
     pub(super) rotations: BTreeMap<HumanBone, Quat>,
     pub(super) heights: Heights,
     /// Hanging arms give way to a wide body.
@@ -24,13 +25,14 @@ impl Pose {
     /// The poses that come with Marionette.
     pub fn starters() -> Vec<Pose> {
         let read = |text| Pose::from_json(text, "starter pose").expect("the starter poses are valid");
-        marionette_data::POSES.into_iter().map(read).collect()
+        marionette_data::POSES.iter().copied().map(read).collect()
     }
 
     /// The pose that the character is in.
     ///
     /// # Panics
     /// If `pose` is shorter than the skeleton.
+    #[doc(hidden)]
     pub fn capture(name: &str, character: &Character, pose: &[Transform]) -> Pose {
         let human = character.to_human(pose);
         // A hand of three fingers speaks for the fourth, but one with none, or with no thumb, has nothing to say.
@@ -55,6 +57,7 @@ impl Pose {
     }
 
     /// The pose as a mirror shows it: left and right are exchanged.
+    #[doc(hidden)]
     pub fn flipped(&self) -> Pose {
         let rotations = self.rotations.iter().map(|(bone, &turn)| (bone.opposite(), reflected(turn))).collect();
         let heights = self.heights.iter().map(|(support, &height)| (support.opposite(), height)).collect();
@@ -62,6 +65,7 @@ impl Pose {
     }
 
     /// The pose made symmetrical: both sides do as `model` does, and the trunk keeps only its bend forward or back.
+    #[doc(hidden)]
     pub fn mirrored(&self, model: Side) -> Pose {
         let mut mirrored = Pose { rotations: BTreeMap::new(), heights: Heights::new(), ..self.clone() };
         for (&bone, &turn) in &self.rotations {
@@ -92,7 +96,7 @@ impl Pose {
     /// If `pose` is shorter than the skeleton.
     pub fn apply(&self, character: &Character, part: Part, pose: &mut [Transform]) {
         let before = pose.to_vec();
-        let edit = |human: &mut rig_io::HumanPose| {
+        let edit = |human: &mut rig_io::internal::HumanPose| {
             for bone in HumanBone::ALL.into_iter().filter(|&bone| part.holds(bone)) {
                 let absent = if bone.is_finger() { human[bone] } else { Quat::IDENTITY.into() };
                 human[bone] = self.rotations.get(&bone).map_or(absent, |&turn| turn.into());

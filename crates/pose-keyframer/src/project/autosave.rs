@@ -68,7 +68,7 @@ impl Autosave {
             return Ok(true);
         }
         let claim = self.claim.take().map_or_else(|| Claim::new(&self.folder), Ok);
-        let claim = claim.map_err(|cause| rig_io::Error::Write { file: self.folder.clone(), cause })?;
+        let claim = claim.map_err(|cause| rig_io::Error::write(self.folder.clone(), cause))?;
         let folder = self.claim.insert(claim).folder.clone();
         let before = self.kept.replace((project.clone(), origin.map(Path::to_owned)));
         let same_origin = before.is_some_and(|(_, file)| file.as_deref() == origin);
@@ -78,7 +78,7 @@ impl Autosave {
                 return project.save(&folder.join(WORK));
             }
             // Emptied first, so that a crash between the writes cannot pair one project with another's file.
-            let note = |text: &str| rig_io::write_atomically(&folder.join(ORIGIN), text.as_bytes());
+            let note = |text: &str| rig_io::internal::write_atomically(&folder.join(ORIGIN), text.as_bytes());
             note("")?;
             project.save(&folder.join(WORK))?;
             Ok(note(origin.as_deref().and_then(Path::to_str).unwrap_or(""))?)
@@ -161,6 +161,6 @@ impl Claim {
     fn remove(self) -> Result<(), Error> {
         // Windows removes no file that is open.
         drop(self.lock);
-        Ok(fs::remove_dir_all(&self.folder).map_err(|cause| rig_io::Error::Write { file: self.folder, cause })?)
+        Ok(fs::remove_dir_all(&self.folder).map_err(|cause| rig_io::Error::write(self.folder, cause))?)
     }
 }

@@ -64,6 +64,7 @@ pub enum Edit {
 
 impl Project {
     /// Makes an edit, whole or not at all. Returns the frames of the keys that it placed or changed, to be selected.
+    #[doc(hidden)]
     pub fn apply(&mut self, edit: Edit) -> Result<Vec<u32>, Error> {
         let mut edited = self.clone();
         let placed = edited.change(edit).and_then(|placed| check::outline(&edited).map(|()| placed));

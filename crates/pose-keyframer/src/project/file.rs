@@ -53,7 +53,7 @@ struct StoredProp {
 impl Project {
     /// Reads and checks a project file. It opens no other, so it succeeds even if the model has gone.
     pub fn open(file: &Path) -> Result<Project, Error> {
-        let bytes = rig_io::read_whole(file, MOST_MEBIBYTES << 20)?;
+        let bytes = rig_io::internal::read_whole(file, MOST_MEBIBYTES << 20)?;
         let text = str::from_utf8(&bytes).map_err(|_| Fault::at("", "not a project, which is JSON saved as UTF-8"));
         let mut project = text.and_then(read).map_err(|fault| fault.in_file(file))?;
         let folder = paths::folder_of(file);
@@ -62,6 +62,7 @@ impl Project {
     }
 
     /// Writes the whole file or nothing: after a failure or a crash, an existing file is as it was.
+    #[doc(hidden)]
     pub fn save(&self, file: &Path) -> Result<(), Error> {
         let (mut project, folder) = (self.clone(), paths::folder_of(file));
         project.paths_mut().for_each(|path| *path = paths::stored(path, &folder));
@@ -73,7 +74,7 @@ impl Project {
         if bytes.len() > MOST_MEBIBYTES << 20 {
             return Err(refused(format!("it would be over the limit of {MOST_MEBIBYTES} MiB; delete keys or takes")));
         }
-        Ok(rig_io::write_atomically(file, &bytes)?)
+        Ok(rig_io::internal::write_atomically(file, &bytes)?)
     }
 }
 

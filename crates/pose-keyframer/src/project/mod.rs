@@ -28,8 +28,7 @@ pub use take::Take;
 
 /// An animation in the making. From the bottom up: a base clip, keys, follow-through, takes.
 ///
-/// A clone shares its keys and takes, so one can be kept for each step of a [`History`](crate::History). An
-/// [`Animation`](crate::Animation) turns it into poses.
+/// A clone shares its keys and takes, and so is cheap. An [`Animation`](crate::Animation) turns it into poses.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Project {
     model: PathBuf,
@@ -70,9 +69,11 @@ pub struct Prop {
 
 impl Project {
     /// The extension of a project's file.
+    #[doc(hidden)]
     pub const EXTENSION: &str = "marionette";
 
     /// An empty project at 60 frames a second, which accepts the character's bone map.
+    #[doc(hidden)]
     pub fn new(character: &Character) -> Project {
         Project {
             model: paths::anchored(&character.scene().file),
@@ -89,11 +90,12 @@ impl Project {
     }
 
     /// Whether a file is named as a project is.
+    #[doc(hidden)]
     pub fn is_named_by(path: &Path) -> bool {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(Project::EXTENSION))
     }
 
-    /// Opens the model, with the accepted bone map. [`Error::Missing`] is mended by [`Edit::Relink`].
+    /// Opens the model, with the accepted bone map. If its file has gone, the error is [`Error::Missing`].
     pub fn character(&self) -> Result<Character, Error> {
         let scene = open_scene(&self.model)?;
         let names = Names::of(&scene);
@@ -107,6 +109,7 @@ impl Project {
     }
 
     /// The character's file, or the word `mannequin`.
+    #[doc(hidden)]
     pub fn model(&self) -> &Path {
         &self.model
     }
@@ -117,11 +120,13 @@ impl Project {
     }
 
     /// The frame nearest to a time in seconds.
+    #[doc(hidden)]
     pub fn frame_at(&self, seconds: f64) -> u32 {
         (seconds * self.fps).round() as u32
     }
 
     /// A frame's time in seconds.
+    #[doc(hidden)]
     pub fn time_of(&self, frame: u32) -> f64 {
         f64::from(frame) / self.fps
     }
@@ -132,36 +137,43 @@ impl Project {
     }
 
     /// The last frame, if one has been chosen. [`Animation::last_frame`](crate::Animation::last_frame) always has one.
+    #[doc(hidden)]
     pub fn length(&self) -> Option<u32> {
         self.length
     }
 
     /// From 0 to 1: how far the spine, head and arms trail behind the keys.
+    #[doc(hidden)]
     pub fn follow_through(&self) -> f32 {
         self.follow_through
     }
 
     /// The clip under the keys.
+    #[doc(hidden)]
     pub fn base(&self) -> Option<&BaseClip> {
         self.base.as_ref()
     }
 
     /// In order of time.
+    #[doc(hidden)]
     pub fn keys(&self) -> &[Arc<Key>] {
         &self.keys
     }
 
     /// The key on a frame.
+    #[doc(hidden)]
     pub fn key_at(&self, frame: u32) -> Option<&Arc<Key>> {
         self.keys.binary_search_by_key(&frame, |key| key.frame).ok().map(|index| &self.keys[index])
     }
 
     /// Each plays over those before it.
+    #[doc(hidden)]
     pub fn takes(&self) -> &[Take] {
         &self.takes
     }
 
     /// The scenery.
+    #[doc(hidden)]
     pub fn props(&self) -> &[Prop] {
         &self.props
     }
@@ -190,7 +202,7 @@ impl BaseClip {
 
     /// Where it is among a scene's clips. The name decides, since a new export may order them otherwise; a BVH's one
     /// clip is named after its file, and so may have been renamed.
-    pub fn index_in(&self, scene: &Scene) -> Option<usize> {
+    pub(crate) fn index_in(&self, scene: &Scene) -> Option<usize> {
         let fits = |index: &usize| scene.clips.get(*index).is_some_and(|clip| clip.name() == self.name);
         let only = (scene.clips.len() == 1).then_some(0);
         std::iter::once(self.index).chain(0..scene.clips.len()).find(fits).or(only)
@@ -199,7 +211,9 @@ impl BaseClip {
 
 pub(crate) fn open_scene(path: &Path) -> Result<Scene, Error> {
     Scene::open(path).map_err(|error| match error {
-        rig_io::Error::Read { file, cause } if cause.kind() == std::io::ErrorKind::NotFound => Error::Missing { file },
+        rig_io::Error::Read { file, cause, .. } if cause.kind() == std::io::ErrorKind::NotFound => {
+            Error::Missing { file }
+        }
         other => other.into(),
     })
 }

@@ -17,13 +17,6 @@ pub(crate) use values::{ClipChoice, Vector};
 const VERSION: u32 = 1;
 
 /// A performance script that has been read and checked.
-///
-/// ```
-/// let text = r#"{ "version": 1, "duration": 2, "actions": [{ "pin": "left_wrist", "t": 0 }] }"#;
-/// let script = pose_keyframer::Script::from_json(text, "hold.json")?;
-/// assert_eq!(script.frames(), 121);
-/// # Ok::<(), pose_keyframer::Error>(())
-/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {
     /// Names the script in messages, and the clip that it makes.
@@ -38,11 +31,13 @@ impl Script {
     }
 
     /// How many frames the performance has, frame 0 included.
+    #[doc(hidden)]
     pub fn frames(&self) -> usize {
         self.body.frames()
     }
 
     /// The script as JSON that [`from_json`](Self::from_json) reads back unchanged.
+    #[doc(hidden)]
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(&self.body).expect("a script holds only numbers, names and lists")
     }

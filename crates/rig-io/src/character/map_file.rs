@@ -9,16 +9,13 @@ use spring_rig::{BoneMap, Joint, Skeleton};
 
 use super::Fixed;
 use crate::error::{Fault, quoted};
+use crate::likeness::nearest;
 use crate::limits::MIB;
 use crate::{Error, Scene, disk};
 
 const VERSION: u64 = 1;
 /// A whole map is under a kilobyte.
 const MAX_BYTES: usize = MIB;
-/// Characters of a name that are compared for a suggestion, from its end, where names differ.
-const COMPARED: usize = 40;
-/// Of 1. A name less alike than this is not worth suggesting.
-const LEAST_LIKENESS: f64 = 0.4;
 
 pub(super) fn read(path: &Path, scene: &Scene) -> Result<Fixed, Error> {
     let bytes = disk::read(path, MAX_BYTES).map_err(|cause| Error::Read { file: path.to_owned(), cause })?;
@@ -133,12 +130,5 @@ fn named(skeleton: &Skeleton, name: &str) -> Vec<usize> {
 }
 
 fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    // People leave out a namespace such as `mixamorig:`.
-    let plain = |name: &str| -> String {
-        name.chars().rev().take_while(|&letter| letter != ':').take(COMPARED).flat_map(char::to_lowercase).collect()
-    };
-    let name = plain(name);
-    let scored = known.into_iter().map(|known| (strsim::sorensen_dice(&name, &plain(known)), known));
-    let (likeness, nearest) = scored.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
-    (likeness >= LEAST_LIKENESS).then(|| format!("did you mean {}?", quoted(nearest)))
+    nearest(name, known).map(|nearest| format!("did you mean {}?", quoted(nearest)))
 }

@@ -64,6 +64,7 @@ impl Character {
     /// The node of one of the humanoid's bones, if the character has it. Fingers, toes, eyes, the jaw and the upper
     /// chest come from a VRM's own map, or else from names and shape. Where the puppet's chest is the top of a long
     /// spine, it is the upper chest here.
+    #[doc(hidden)]
     pub fn bone(&self, bone: HumanBone) -> Option<usize> {
         self.human.nodes[bone as usize]
     }
@@ -73,6 +74,7 @@ impl Character {
     ///
     /// # Panics
     /// If `pose` is shorter than the skeleton.
+    #[doc(hidden)]
     pub fn to_human(&self, pose: &[Transform]) -> HumanPose {
         self.human.read(pose)
     }
@@ -81,17 +83,20 @@ impl Character {
     ///
     /// # Panics
     /// If `pose` is shorter than the skeleton.
+    #[doc(hidden)]
     pub fn from_human(&self, human: &HumanPose, pose: &mut [Transform]) {
         self.human.write(human, pose);
     }
 
     /// What the face can do: VRM's presets, whether stated or known by the morph targets' names, then a VRM's other
     /// expressions, then each morph target.
+    #[doc(hidden)]
     pub fn expressions(&self) -> &[Expression] {
         &self.expressions
     }
 
     /// The expression of this name. Case, punctuation and an exporter's prefix count only to tell two apart.
+    #[doc(hidden)]
     pub fn expression(&self, name: &str) -> Option<&Expression> {
         face::named(&self.expressions, name)
     }
@@ -101,6 +106,7 @@ impl Character {
     }
 
     /// Writes the whole bone map as a file for [`Character::new`]. After a failure, an existing file is as it was.
+    #[doc(hidden)]
     pub fn save_map(&self, path: &Path) -> Result<(), Error> {
         disk::write_atomically(path, map_file::text(&self.rig.definition().map, &self.scene.skeleton).as_bytes())
     }

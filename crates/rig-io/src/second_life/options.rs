@@ -87,6 +87,7 @@ pub enum AvatarPart {
 
 impl AvatarPart {
     /// Every part.
+    #[doc(hidden)]
     pub const ALL: &[AvatarPart] = &[
         Self::Hips,
         Self::Spine,
@@ -100,6 +101,7 @@ impl AvatarPart {
     ];
 
     /// The name used in commands, such as `left-arm`.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Hips => "hips",

@@ -1,7 +1,8 @@
 //! The mannequin's bare skeleton, rebuilt as other riggers would have made it.
 
 use glam::{Mat4, Quat, Vec3};
-use rig_io::{Character, HumanBone};
+use rig_io::Character;
+use rig_io::internal::HumanBone;
 use serde_json::{Value, json};
 use spring_rig::Transform;
 

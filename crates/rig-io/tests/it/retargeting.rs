@@ -1,7 +1,8 @@
 //! One character's clips on another.
 
 use glam::{Quat, Vec3};
-use rig_io::{Character, Clip, ExportOptions, HumanBone, HumanPose, export, retarget};
+use rig_io::internal::{HumanBone, HumanPose};
+use rig_io::{Character, Clip, ExportOptions, export, retarget};
 
 use crate::characters::MANNEQUIN;
 use crate::doll::{Doll, degrees_apart, directions, origin, widest};

@@ -3,7 +3,8 @@
 use std::fs;
 
 use glam::{Quat, Vec3};
-use rig_io::{Character, Clip, ExportOptions, HumanBone, export, retarget};
+use rig_io::internal::HumanBone;
+use rig_io::{Character, Clip, ExportOptions, export, retarget};
 use serde_json::{Value, json};
 
 use crate::characters::{MANNEQUIN, figure};

@@ -1,11 +1,14 @@
 //! The animation that `export` and `render` are given: a project, or a clip of any readable file.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
-use pose_keyframer::{Animation, Project, Prop};
+use pose_keyframer::internal::Prop;
+use pose_keyframer::{Animation, Project};
+use rig_io::internal::likeness;
 use rig_io::{Character, Clip, Scene};
 
 use super::output::Timing;
@@ -103,7 +106,8 @@ pub fn find_clip<'a>(scene: &'a Scene, name: Option<&str>) -> Result<&'a Clip> {
     let named = clips.iter().find(|clip| clip.name() == name);
     named.or_else(|| clips.get(name.parse::<usize>().ok()?)).ok_or_else(|| {
         let mut nearest: Vec<(usize, &Clip)> = clips.iter().enumerate().collect();
-        nearest.sort_by_cached_key(|(_, clip)| strsim::levenshtein(&clip.name().to_lowercase(), &name.to_lowercase()));
+        // Floats that are not negative sort as their bits do.
+        nearest.sort_by_cached_key(|(_, clip)| Reverse(likeness(clip.name(), name).to_bits()));
         let listed = nearest.iter().take(NAMES_LISTED).map(|(index, clip)| format!("{:?} ({index})", clip.name()));
         let more = if clips.len() > NAMES_LISTED { ", and more that `marionette inspect` lists" } else { "" };
         anyhow!("no clip {name:?}; it has {}{more}", listed.collect::<Vec<_>>().join(", "))

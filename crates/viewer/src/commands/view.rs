@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pose_keyframer::Autosave;
+use pose_keyframer::internal::Autosave;
 
 use crate::editor::Editor;
 use crate::window;

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use glam::{Mat4, Vec3};
-use rig_io::{MorphTarget, Primitive, Scene, Skin};
+use rig_io::Scene;
+use rig_io::internal::{MorphTarget, Primitive, Skin};
 use spring_rig::{Rig, Skeleton, Transform};
 use three_d::Context;
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use glam::{Mat3, Mat4, Vec3};
-use rig_io::{Alpha, Material, Primitive};
+use rig_io::internal::{Alpha, Material, Primitive};
 use three_d::{
     Blend, BlendEquationType, BlendMultiplierType, Context, Cull, DepthTest, ElementBuffer, Program, RenderStates,
     Texture2D, VertexBuffer, Viewport, WriteMask,
@@ -105,8 +105,9 @@ impl Piece {
         let context = library.context;
         let count = surface::influences(primitive, skinned);
         let four = |set: usize| {
-            let of =
-                |vertex: &rig_io::Influences| (vertex.joints.as_chunks().0[set], vertex.weights.as_chunks().0[set]);
+            let of = |vertex: &rig_io::internal::Influences| {
+                (vertex.joints.as_chunks().0[set], vertex.weights.as_chunks().0[set])
+            };
             let (joints, weights): (Vec<[u16; 4]>, Vec<[f32; 4]>) = primitive.influences.iter().map(of).unzip();
             (VertexBuffer::new_with_data(context, &joints), VertexBuffer::new_with_data(context, &weights))
         };
@@ -248,7 +249,7 @@ fn bind<T: three_d::BufferDataType>(program: &Program, name: &str, buffer: &Vert
 
 /// The material's textures, each with its own coordinates, already transformed.
 fn maps(library: &mut Library, primitive: &Primitive, material: &Material) -> Vec<Map> {
-    let map = |(slot, texture): (&'static Slot, rig_io::Texture)| {
+    let map = |(slot, texture): (&'static Slot, rig_io::internal::Texture)| {
         let transform = Mat3::from_cols_array_2d(&texture.transform);
         let placed = primitive.uvs.get(texture.uv_set)?.iter().map(|&uv| transform.transform_point2(uv.into()));
         // three-d stores images bottom row first.

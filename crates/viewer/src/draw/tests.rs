@@ -4,7 +4,8 @@ use std::path::Path;
 
 use glam::{Mat4, Quat, Vec3};
 use image::RgbaImage;
-use rig_io::{Alpha, Character, Scene};
+use rig_io::internal::Alpha;
+use rig_io::{Character, Scene};
 use spring_rig::Transform;
 use three_d::{Camera, degrees, vec3};
 

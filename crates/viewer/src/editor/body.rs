@@ -1,7 +1,7 @@
 //! The puppet, with the pins and settings that the panels show.
 
 use glam::Vec3;
-use pose_keyframer::Key;
+use pose_keyframer::internal::Key;
 use spring_rig::{Ball, DriveError, Joint, Mode, Puppet, Rig, Transform};
 
 /// How the body answers to being handled.

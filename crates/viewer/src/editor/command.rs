@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Vec3;
-use pose_keyframer::{BaseClip, Easing, Edit, Error};
+use pose_keyframer::Error;
+use pose_keyframer::internal::{BaseClip, Easing, Edit};
 use spring_rig::{Ball, DriveError, Joint, Transform};
 
 use super::body::{Body, Settings};
@@ -193,7 +194,7 @@ impl Editor {
             }
             Command::AddProp(path, placement) => _ = self.edit([Edit::AddProp { path, placement }]),
             Command::AddScenery(path) => {
-                if let Some(placement) = self.document.model.rig().map(pose_keyframer::place_scenery) {
+                if let Some(placement) = self.document.model.rig().map(pose_keyframer::internal::place_scenery) {
                     self.apply(Command::AddProp(path, placement));
                 }
             }

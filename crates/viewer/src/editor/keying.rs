@@ -2,7 +2,8 @@
 
 use std::mem::Discriminant;
 
-use pose_keyframer::{Edit, Error};
+use pose_keyframer::Error;
+use pose_keyframer::internal::Edit;
 
 use super::document::{Document, Selection};
 use super::playhead::Playback;

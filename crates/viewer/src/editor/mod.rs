@@ -29,7 +29,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use glam::Vec2;
-use pose_keyframer::{Autosave, BaseClip, History, Key};
+use pose_keyframer::internal::{Autosave, BaseClip, History, Key};
 
 pub use body::Settings;
 pub use camera::{View, Viewpoint};

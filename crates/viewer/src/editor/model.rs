@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rig_io::{Character, Error, Format, Scene};
+use rig_io::internal::Format;
+use rig_io::{Character, Error, Scene};
 use spring_rig::{BoneMap, Rig, Transform};
 
 /// The word that stands for the built-in character.

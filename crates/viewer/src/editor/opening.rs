@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use pose_keyframer::{BaseClip, Edit, Error, Project, Recovery};
+use pose_keyframer::internal::{BaseClip, Edit, Recovery};
+use pose_keyframer::{Error, Project};
 use spring_rig::Mode;
 
 use super::body::Settings;

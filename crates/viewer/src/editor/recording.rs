@@ -1,6 +1,6 @@
 //! Recording a take: the timeline plays, and what the pointer does to the body is written down.
 
-use pose_keyframer::{Edit, Handling, Recorder};
+use pose_keyframer::internal::{Edit, Handling, Recorder};
 
 use super::document::{Document, Selection};
 use super::grip::Grip;

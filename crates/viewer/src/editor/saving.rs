@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use pose_keyframer::{Autosave, Error, Project, Recovery};
+use pose_keyframer::internal::{Autosave, Recovery};
+use pose_keyframer::{Error, Project};
 
 use super::Editor;
 use super::document::Document;

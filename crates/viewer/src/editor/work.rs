@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use pose_keyframer::{Animation, Edit, Error, Project};
+use pose_keyframer::internal::Edit;
+use pose_keyframer::{Animation, Error, Project};
 use rig_io::{Character, Scene};
 use spring_rig::Transform;
 

@@ -48,7 +48,7 @@ impl Interface {
     pub fn new(egui: &egui::Context) -> Interface {
         theme::install(egui);
         Interface {
-            library: Library::new(pose_keyframer::PoseFolder::usual_path()),
+            library: Library::new(pose_keyframer::internal::PoseFolder::usual_path()),
             files: Files::default(),
             export: ExportDialog::default(),
             bone_map: BoneMapPanel::default(),

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use pose_keyframer::{BaseClip, Edit, Project};
-use rig_io::{Character, Format, Scene};
+use pose_keyframer::Project;
+use pose_keyframer::internal::{BaseClip, Edit};
+use rig_io::internal::Format;
+use rig_io::{Character, Scene};
 
 use crate::command_line::Desk;
 

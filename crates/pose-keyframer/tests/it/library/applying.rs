@@ -1,8 +1,10 @@
 //! A pose on another body, on part of a body, flipped and mirrored.
 
 use glam::{Mat4, Quat, Vec3};
-use pose_keyframer::{Part, Pose, Side, place_chair};
-use rig_io::{Character, HumanBone, Scene};
+use pose_keyframer::internal::{Side, place_chair};
+use pose_keyframer::{Part, Pose};
+use rig_io::internal::HumanBone;
+use rig_io::{Character, Scene};
 use spring_rig::{Ball, Joint, Mode, Puppet, Transform};
 
 use super::cast::{ball, balls, everyone, gap, mannequin, posed, standing, starter, three_formats};

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use pose_keyframer::{Pose, PoseFolder};
+use pose_keyframer::Pose;
+use pose_keyframer::internal::PoseFolder;
 use spring_rig::Ball;
 use tempfile::tempdir;
 

@@ -1,7 +1,8 @@
 //! Hand poses.
 
-use pose_keyframer::{HandPose, Part, Pose, Side};
-use rig_io::HumanBone::{self, *};
+use pose_keyframer::internal::{HandPose, Side};
+use pose_keyframer::{Part, Pose};
+use rig_io::internal::HumanBone::{self, *};
 use spring_rig::Ball;
 
 use super::cast::{ball, bone, everyone, fingerless, mannequin, posed, standing, starter};

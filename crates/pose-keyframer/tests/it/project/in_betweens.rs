@@ -1,7 +1,7 @@
 //! The curves from key to key.
 
 use glam::{Quat, Vec3};
-use pose_keyframer::{Easing, Edit};
+use pose_keyframer::internal::{Easing, Edit};
 use spring_rig::{Ball, Joint};
 
 use super::bench::{Bench, degrees_between, worst};

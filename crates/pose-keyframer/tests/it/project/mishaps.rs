@@ -5,7 +5,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use pose_keyframer::{Autosave, Edit, Project};
+use pose_keyframer::Project;
+use pose_keyframer::internal::{Autosave, Edit};
 
 use super::bench::Bench;
 

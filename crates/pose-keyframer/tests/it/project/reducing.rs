@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use pose_keyframer::{BaseClip, Edit, Error};
+use pose_keyframer::Error;
+use pose_keyframer::internal::{BaseClip, Edit};
 use spring_rig::Ball;
 
 use super::bench::{Bench, lift, worst};

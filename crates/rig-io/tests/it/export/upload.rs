@@ -1,7 +1,8 @@
 //! Second Life's upload BVH, written and read.
 
 use glam::{DVec3, Quat, Vec3};
-use rig_io::{AvatarPart, Clip, ExportFormat, ExportOptions, Format};
+use rig_io::internal::Format;
+use rig_io::{AvatarPart, Clip, ExportFormat, ExportOptions};
 use spring_rig::Joint;
 
 use super::bvh_reader::Bvh;

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use glam::Mat4;
 use image::{DynamicImage, ImageFormat, RgbaImage};
-use pose_keyframer::Prop;
+use pose_keyframer::internal::Prop;
 use rig_io::{Character, Scene};
 use spring_rig::Rig;
 
@@ -39,7 +39,7 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
     let write = |shot: Result<Shot>, rig: Option<&Rig>, props: &[(Arc<Scene>, Mat4)], warnings: &[String]| {
         let drawn = shot.and_then(|shot| draw(&shot, rig, props, args));
         let (bytes, undrawn) = drawn.map_err(|error| anyhow!("{}: {error:#}", file.display()))?;
-        rig_io::write_atomically(output, &bytes)?;
+        rig_io::internal::write_atomically(output, &bytes)?;
         // Last, so that a failure is the only message.
         warnings.iter().chain(&undrawn).for_each(|warning| super::tell("warning", warning));
         Ok(())

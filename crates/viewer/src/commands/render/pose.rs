@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use pose_keyframer::{Pose, PoseFolder};
+use pose_keyframer::Pose;
+use pose_keyframer::internal::PoseFolder;
 
 /// A pose file, or the name of a starter pose or of one of the user's own.
 pub fn find(wanted: &Path) -> Result<Pose> {

@@ -5,7 +5,8 @@ use std::f32::consts::FRAC_PI_2;
 use anyhow::{Result, anyhow, ensure};
 use glam::{Mat3, Vec3};
 use pose_keyframer::{Part, Pose};
-use rig_io::{Character, Clip, Format, Scene};
+use rig_io::internal::Format;
+use rig_io::{Character, Clip, Scene};
 use spring_rig::{Ball, Rig, Transform};
 
 use super::animation::FRAME_SECONDS;

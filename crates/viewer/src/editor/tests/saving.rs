@@ -85,7 +85,7 @@ fn work_is_offered_back_after_a_crash_until_it_is_saved_or_given_up() {
 fn moved_files_are_asked_for_until_the_right_ones_are_given() {
     let (mut hand, folder) = (Hand::new(), TempDir::new().unwrap());
     let [model, moved, wrong, file] = ["a.glb", "b.glb", "c.glb", "a.marionette"].map(|name| folder.path().join(name));
-    fs::write(&model, rig_io::mannequin_glb()).unwrap();
+    fs::write(&model, rig_io::internal::mannequin_glb()).unwrap();
     fs::write(&wrong, "no model").unwrap();
     let clip = walk(&folder, "walk.bvh");
     hand.apply([Command::Open(vec![model.clone(), clip.clone()]), Command::Seek(0.0)]);
@@ -116,7 +116,7 @@ fn moved_files_are_asked_for_until_the_right_ones_are_given() {
 fn a_clip_of_any_format_plays_on_the_character_when_dropped_or_named_with_it() {
     let folder = TempDir::new().unwrap();
     let model = folder.path().join("model.glb");
-    fs::write(&model, rig_io::mannequin_glb()).unwrap();
+    fs::write(&model, rig_io::internal::mannequin_glb()).unwrap();
     let stride = |editor: Editor| {
         assert!(editor.document().model.name() == "model.glb" && editor.document().playback().playing);
         let mut hand = Hand { editor, at: Vec2::ZERO, time: 0.0 };

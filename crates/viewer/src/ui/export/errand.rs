@@ -62,7 +62,8 @@ impl Errand {
         {
             let (character, clip, options) = (self.character.clone(), clip.clone(), options.clone());
             self.reviewed = Some(options.clone());
-            self.reviewing = Some(Job::start(move |_| rig_io::review_for_second_life(&character, &clip, &options)));
+            self.reviewing =
+                Some(Job::start(move |_| rig_io::internal::review_for_second_life(&character, &clip, &options)));
         }
         Job::finish(&mut self.writing)
     }

@@ -2,7 +2,8 @@
 
 use egui::{Align, Button, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
 use glam::Vec3;
-use rig_io::{Character, Expression};
+use rig_io::Character;
+use rig_io::internal::Expression;
 use spring_rig::Ball;
 
 use super::thumbnails::{Thumbnails, around};

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use egui::{Button, ComboBox, Key, Response, RichText, ScrollArea, TextEdit, Ui, Vec2, vec2};
-use pose_keyframer::{Part, Pose, PoseFolder, Side};
+use pose_keyframer::internal::{PoseFolder, Side};
+use pose_keyframer::{Part, Pose};
 use rig_io::Character;
 use spring_rig::Transform;
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use egui::{Button, DragValue, DroppedFile, Grid, Response, ScrollArea, Ui, vec2};
 use glam::{EulerRot, Quat, Vec3};
-use pose_keyframer::place_chair;
+use pose_keyframer::internal::place_chair;
 use spring_rig::{Ball, Rig, Transform};
 
 use super::handles::SCALES;
