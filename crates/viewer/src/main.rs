@@ -3,6 +3,7 @@
 mod commands;
 mod draw;
 mod editor;
+mod scenes;
 mod ui;
 mod window;
 

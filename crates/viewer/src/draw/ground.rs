@@ -9,7 +9,7 @@ use three_d::{Camera, Viewport};
 use super::bounds;
 
 /// Metres. The size in stage space of whatever is shown.
-const SUBJECT_SIZE: f32 = 1.75;
+pub(super) const SUBJECT_SIZE: f32 = 1.75;
 
 /// Where the floor is and how large the subject is, in scene space.
 #[derive(Clone, Copy, Debug)]

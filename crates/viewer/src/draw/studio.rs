@@ -16,7 +16,7 @@ use super::surface::compile;
 use super::{bounds, uniform_matrix, uniform_vector};
 
 /// Toward the key light: high, in front, and on the character's right, so that the shadow is short and falls behind.
-const KEY: Vec3 = Vec3::new(-0.36, 0.74, 0.568);
+pub const KEY: Vec3 = Vec3::new(-0.36, 0.74, 0.568);
 /// Toward the fill light, on the camera's axes.
 const FILL: Vec3 = Vec3::new(0.55, 0.12, 0.826);
 /// Toward the rim light, on the camera's axes.
@@ -55,6 +55,7 @@ pub struct Studio {
     shadow_side: f32,
     /// The middle of the pool of light.
     pool: Vec2,
+    pool_radius: f32,
 }
 
 /// The studio as one camera sees it.
@@ -78,6 +79,7 @@ impl Studio {
             shadow_from_stage: Mat4::IDENTITY,
             shadow_side: 1.0,
             pool: Vec2::ZERO,
+            pool_radius: POOL_RADIUS,
         })
     }
 
@@ -111,6 +113,12 @@ impl Studio {
             .write(|| cast(FLOOR_SHADOW_SIDE, Layer::FloorShadow));
         self.blur(shadow, spare, Vec2::X);
         self.blur(spare, shadow, Vec2::Y);
+    }
+
+    /// In place of [`Studio::light`]: lights so many metres of an empty floor.
+    pub fn light_floor(&mut self, radius: f32) {
+        self.pool_radius = radius;
+        self.floor_shadow[0].as_color_target(None).clear(ClearState::color(0.0, 0.0, 0.0, 0.0));
     }
 
     /// Draws `models` and the backdrop into the target that is being written.
@@ -164,7 +172,7 @@ impl Studio {
         let program = &self.backdrop;
         program.use_uniform("eye", uniform_vector(view.eye));
         program.use_uniform("ray_from_screen", three_d::Mat3::from(view.ray_from_screen.to_cols_array_2d()));
-        program.use_uniform("pool", uniform_vector(self.pool.extend(POOL_RADIUS)));
+        program.use_uniform("pool", uniform_vector(self.pool.extend(self.pool_radius)));
         program.use_uniform("shadow_from_stage", uniform_matrix(self.shadow_from_stage));
         program.use_texture("floor_shadow", &self.floor_shadow[0]);
         let states =

@@ -6,10 +6,10 @@ use glam::{Mat4, Quat, Vec3};
 use image::RgbaImage;
 use rig_io::internal::Alpha;
 use rig_io::{Character, Scene};
-use spring_rig::Transform;
+use spring_rig::{Ball, Transform};
 use three_d::{Camera, degrees, vec3};
 
-use super::{Canvas, Ground, Headless, Springs, Stage};
+use super::{Body, Canvas, Ground, Headless, Springs, Stage, Throng};
 
 /// Pixels along a side of a picture, which shows 2.2 m. A shift of 1 mm moves an edge across one of a pixel's samples.
 const SIDE: u32 = 640;
@@ -195,4 +195,26 @@ fn a_prop_is_drawn_with_its_shadow_and_a_ceiling_casts_none() {
     assert!(at(&seated, shaded)[2] + 12 < at(&bare, shaded)[2]);
     assert!(at(&roofed, open)[2].abs_diff(at(&bare, open)[2]) < 4);
     assert!(emptied == bare);
+}
+
+#[test]
+fn each_of_a_throng_is_drawn_at_its_balls_in_its_colour_and_the_nearer_hides_the_further() {
+    let character = Character::open(Path::new("mannequin"), None).unwrap();
+    let standing = character.rig().balls(&character.rig().definition().standing).map(Vec3::from);
+    let (graphics, toward_eye) = (Headless::new().unwrap(), Vec3::new(2.0, 0.0, 3.5).normalize());
+    let canvas = Canvas::new(graphics.context(), SIDE, SIDE);
+    let (camera, mut throng) = (camera(&canvas), Throng::new(graphics.context()).unwrap());
+    // A red one before more green ones than a line of the texture holds.
+    let places: Vec<_> = (0..40).map(|row| standing.map(|ball| ball - toward_eye * 0.5 * row.min(1) as f32)).collect();
+    let body = |(row, balls)| Body { balls, color: if row == 0 { Vec3::X } else { Vec3::Y }, girth: 1.0 };
+    let picture = canvas.picture(|| throng.draw(places.iter().enumerate().map(body), &camera)).unwrap();
+    let seen = |point: Vec3| {
+        let pixel = camera.pixel_at_position(point.to_array().into());
+        let [red, green, blue, _] = picture.get_pixel(pixel.x as u32, SIDE - 1 - pixel.y as u32).0;
+        [red, green, blue].map(|channel| channel > 20)
+    };
+    for ball in [Ball::Head, Ball::Chest, Ball::LeftWrist, Ball::RightElbow, Ball::RightKnee, Ball::LeftAnkle] {
+        assert_eq!(seen(standing[ball as usize]), [true, false, false], "{ball}");
+    }
+    assert!(picture.pixels().any(|pixel| pixel[0] == 0 && pixel[1] > 100));
 }

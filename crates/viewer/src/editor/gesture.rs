@@ -12,9 +12,9 @@ const CLICK_SLOP: f32 = 2.0;
 /// Seconds between the presses of a double click.
 const DOUBLE_CLICK: f64 = 0.45;
 /// The camera's distance is multiplied by this for each notch of the wheel.
-const ZOOM_STEP: f32 = 0.88;
+pub const ZOOM_STEP: f32 = 0.88;
 /// N·s of a shove that is clicked, not aimed: a firm push that does not floor anyone.
-const POKE: f32 = 25.0;
+pub const POKE: f32 = 25.0;
 /// N·s for each point that a shove is drawn out, and the most that it can be.
 const SHOVE_RATE: (f32, f32) = (0.3, 70.0);
 /// Points. A shove drawn out less than this is a click.

@@ -64,10 +64,8 @@ fn hold(glass: &Glass, grip: &Grip, balls: &[Vec3; 24]) {
     let (painter, centre) = (&glass.painter, balls[grip.ball as usize]);
     match &grip.hold {
         Hold::Pull(pull) => {
-            // The string shows when the body cannot reach.
             if let (Some(from), Some(to)) = (glass.project(centre), glass.project(pull.target)) {
-                painter.line_segment([from, to], Stroke::new(1.5, Color32::from_white_alpha(190)));
-                painter.circle_stroke(to, DOT_RADII[2] + 2.0, Stroke::new(1.5, Color32::WHITE));
+                string(painter, from, to);
             }
         }
         Hold::Turn(turn) => gimbal(glass, centre, turn, grip.ball),
@@ -76,6 +74,12 @@ fn hold(glass: &Glass, grip: &Grip, balls: &[Vec3; 24]) {
         bead(painter, at, DOT_RADII[1], ACCENT);
     }
     painter.ctx().set_cursor_icon(CursorIcon::Grabbing);
+}
+
+/// From a ball to where it is pulled. It shows when the body cannot reach.
+pub fn string(painter: &Painter, from: Pos2, to: Pos2) {
+    painter.line_segment([from, to], Stroke::new(1.5, Color32::from_white_alpha(190)));
+    painter.circle_stroke(to, DOT_RADII[2] + 2.0, Stroke::new(1.5, Color32::WHITE));
 }
 
 /// A ring about each axis of the turn, fainter on its far side, and the angles so far.

@@ -17,20 +17,23 @@ mod theme;
 mod timeline;
 mod toolbar;
 mod viewpoints;
+mod visit;
 
 use std::path::Path;
 use std::time::Duration;
 
-use egui::{Painter, Pos2, Rect, Ui};
+use egui::{Key, Painter, Pos2, Rect, Ui};
 use glam::{Vec2, Vec3};
 
-use crate::editor::{Command, Editor, View};
+use crate::editor::{Command, Editor, Input, View};
+use crate::scenes::Visit;
 use bone_map::BoneMapPanel;
 use export::ExportDialog;
 use files::Files;
 use library::Library;
 pub use library::scenery;
 use timeline::Timeline;
+use toolbar::Request;
 
 /// How soon to try again an autosave that found the last one still being written.
 const AUTOSAVE_RETRY: Duration = Duration::from_millis(250);
@@ -42,6 +45,8 @@ pub struct Interface {
     bone_map: BoneMapPanel,
     timeline: Timeline,
     scene: Rect,
+    /// The ready scene that is shown in place of the editor, which waits as it was left.
+    visit: Option<Visit>,
 }
 
 impl Interface {
@@ -54,6 +59,7 @@ impl Interface {
             bone_map: BoneMapPanel::default(),
             timeline: Timeline::default(),
             scene: Rect::ZERO,
+            visit: None,
         }
     }
 
@@ -62,14 +68,51 @@ impl Interface {
         self.scene
     }
 
+    pub fn visit(&self) -> Option<&Visit> {
+        self.visit.as_ref()
+    }
+
+    /// Whether what is shown would change with time.
+    pub fn is_moving(&self, editor: &Editor) -> bool {
+        self.visit.as_ref().map_or_else(|| editor.is_moving(), Visit::is_moving)
+    }
+
     /// One frame, `dt` seconds after the last.
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, dt: f32) {
+        // These are the editor's business.
+        let calls_editor = ui.input(|input| {
+            !input.raw.dropped_files.is_empty() || (input.modifiers.command && input.key_pressed(Key::Q))
+        });
+        if calls_editor || editor.question().is_some() {
+            self.visit = None;
+        }
+        match &mut self.visit {
+            Some(visit) => {
+                if visit::show(ui, visit, &mut self.scene, dt) {
+                    self.visit = None;
+                    ui.request_repaint();
+                }
+            }
+            None => self.show_editor(ui, editor, dt),
+        }
+        if !editor.keep_safe() {
+            ui.request_repaint_after(AUTOSAVE_RETRY);
+        }
+    }
+
+    fn show_editor(&mut self, ui: &mut Ui, editor: &mut Editor, dt: f32) {
         // First, while the editor is as the user last saw it.
         self.listen(ui, editor);
 
         let mut commands = Vec::new();
-        if toolbar::show(ui, editor, &mut self.files, &mut commands) {
-            self.begin_export(editor);
+        match toolbar::show(ui, editor, &mut self.files, &mut commands) {
+            Some(Request::Export) => self.begin_export(editor),
+            Some(Request::Visit(scene)) => {
+                editor.input(Input::FocusLost);
+                self.visit = Some(scene.open());
+                ui.request_repaint();
+            }
+            None => {}
         }
         let hints = self.bone_map.hints().or(self.timeline.hints()).or(self.library.hints(editor));
         hint_line::show(ui, &hints.unwrap_or_else(|| editor.hints()));
@@ -104,9 +147,6 @@ impl Interface {
         self.obey(ui, editor, picked);
         self.library.mark(&glass, editor);
         marks::paint(&glass, editor);
-        if !editor.keep_safe() {
-            ui.request_repaint_after(AUTOSAVE_RETRY);
-        }
     }
 
     /// In the order in which they happened, so that a key pressed during a drag finds it even in a slow frame.
@@ -118,7 +158,9 @@ impl Interface {
             if self.library.take(ui, event, self.scene, editor) {
                 continue;
             }
-            pointer::forward(ui, event, self.scene, self.bone_map.has_pointer(), editor);
+            for input in pointer::inputs(ui, event, self.scene, editor.is_pressed(), self.bone_map.has_pointer()) {
+                editor.input(input);
+            }
             if has_keyboard {
                 keys::obey(event, editor, &mut self.files);
                 if keys::asks_for_export(event, editor) {

@@ -1,41 +1,41 @@
-//! Hands the editor what the pointer does in the scene.
+//! Tells what the pointer does in the scene.
 
 use egui::{Event, MouseWheelUnit, Order, PointerButton, Pos2, Rect, Ui};
 use glam::Vec2;
 
-use crate::editor::{Button, Editor, Input, Modifiers};
+use crate::editor::{Button, Input, Modifiers};
 
 /// Points of a touchpad's scrolling that count as one notch of a wheel.
 pub const NOTCH: f32 = 40.0;
 
-/// With `click_is_taken`, a primary press is somebody else's.
-pub fn forward(ui: &Ui, event: &Event, scene: Rect, click_is_taken: bool, editor: &mut Editor) {
-    let moved = |editor: &Editor, to: Pos2| {
-        let is_ours = editor.is_pressed() || (is_on_scene(ui, scene, to) && ui.dragged_id().is_none());
+/// What an event means in the scene. `is_pressed` says that a gesture there has the pointer already. With
+/// `click_is_taken`, a primary press is somebody else's.
+pub fn inputs(ui: &Ui, event: &Event, scene: Rect, is_pressed: bool, click_is_taken: bool) -> Vec<Input> {
+    let moved = |to: Pos2| {
+        let is_ours = is_pressed || (is_on_scene(ui, scene, to) && ui.dragged_id().is_none());
         if is_ours { Input::Moved(Vec2::new(to.x - scene.min.x, to.y - scene.min.y)) } else { Input::Left }
     };
     match *event {
-        Event::PointerMoved(to) => editor.input(moved(editor, to)),
-        Event::PointerGone => editor.input(Input::Left),
+        Event::PointerMoved(to) => vec![moved(to)],
+        Event::PointerGone => vec![Input::Left],
         Event::PointerButton { pos, button, pressed, modifiers } => {
-            let Some(button) = known(button) else { return };
-            editor.input(held(modifiers));
-            editor.input(moved(editor, pos));
-            match pressed {
-                true if click_is_taken && button == Button::Primary => {}
-                true => editor.input(Input::Pressed(button, ui.time())),
-                false => editor.input(Input::Released(button)),
-            }
+            let Some(button) = known(button) else { return Vec::new() };
+            let click = match pressed {
+                true if click_is_taken && button == Button::Primary => None,
+                true => Some(Input::Pressed(button, ui.time())),
+                false => Some(Input::Released(button)),
+            };
+            [held(modifiers), moved(pos)].into_iter().chain(click).collect()
         }
         Event::MouseWheel { unit, delta, modifiers, .. } => {
             // With Shift held, macOS turns the wheel sideways.
             let rolled = if modifiers.shift { delta.x + delta.y } else { delta.y };
-            editor.input(Input::Wheel(if unit == MouseWheelUnit::Point { rolled / NOTCH } else { rolled }));
+            vec![Input::Wheel(if unit == MouseWheelUnit::Point { rolled / NOTCH } else { rolled })]
         }
-        Event::Zoom(factor) => editor.input(Input::Pinch(factor)),
-        Event::WindowFocused(false) => editor.input(Input::FocusLost),
-        Event::Key { modifiers, .. } => editor.input(held(modifiers)),
-        _ => {}
+        Event::Zoom(factor) => vec![Input::Pinch(factor)],
+        Event::WindowFocused(false) => vec![Input::FocusLost],
+        Event::Key { modifiers, .. } => vec![held(modifiers)],
+        _ => Vec::new(),
     }
 }
 

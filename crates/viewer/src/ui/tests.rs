@@ -1,6 +1,7 @@
 //! Whole frames with no window: pixels and keys in, painted shapes out.
 
 mod library;
+mod visit;
 
 use std::time::Duration;
 

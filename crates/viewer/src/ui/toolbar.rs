@@ -6,25 +6,40 @@ use spring_rig::Mode;
 use super::files::Files;
 use super::theme::{self, quiet_button};
 use crate::editor::{Command, Document, Editor, GRAB_KEY, Settings};
+use crate::scenes::Ready;
 
-/// Returns whether an export was asked for.
-pub fn show(ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) -> bool {
-    let mut exports = false;
+/// What the bar can ask for, beside the editor's commands.
+pub enum Request {
+    Export,
+    Visit(Ready),
+}
+
+pub fn show(ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) -> Option<Request> {
+    let mut request = None;
     Panel::top("toolbar").frame(theme::bar()).show_inside(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
             ui.menu_button("File", |ui| file_menu(ui, editor.document(), files, commands));
             let export = ui.add_enabled(editor.document().work.is_some(), Button::new("Export…"));
-            exports =
-                export.on_hover_text(format!("For Blender, the web, VRM or Second Life ({GRAB_KEY}-E)")).clicked();
+            if export.on_hover_text(format!("For Blender, the web, VRM or Second Life ({GRAB_KEY}-E)")).clicked() {
+                request = Some(Request::Export);
+            }
             edits(ui, editor, commands);
             ui.separator();
             let body = editor.document().body.as_ref();
             handling(ui, body.map(|body| body.settings()), commands);
             ui.separator();
             options(ui, editor, commands);
+            ui.menu_button("Demos", |ui| {
+                for scene in Ready::ALL {
+                    // A take would be left running.
+                    if ui.add_enabled(editor.recording().is_none(), Button::new(scene.label())).clicked() {
+                        request = Some(Request::Visit(scene));
+                    }
+                }
+            });
         });
     });
-    exports
+    request
 }
 
 fn file_menu(ui: &mut Ui, document: &Document, files: &mut Files, commands: &mut Vec<Command>) {

@@ -89,7 +89,7 @@ impl App {
 
     fn frame(&mut self) -> Result<()> {
         let now = Instant::now();
-        let dt = if self.editor.is_moving() { now - self.last_frame } else { WAKING_FRAME };
+        let dt = if self.interface.is_moving(&self.editor) { now - self.last_frame } else { WAKING_FRAME };
         (self.last_frame, self.due) = (now, None);
         let size = self.window.inner_size();
         // Minimised.
@@ -103,7 +103,7 @@ impl App {
         self.window.set_cursor_icon(cursor(output.platform_output.cursor_icon));
         self.retitle();
 
-        if self.picture.load(&mut self.editor) || self.editor.is_moving() {
+        if self.picture.load(&mut self.editor) || self.interface.is_moving(&self.editor) {
             wait = Duration::ZERO;
         }
         if self.interface.library.thumbnails.develop(&self.egui, |portrait| self.picture.portrait(portrait)) {
@@ -111,7 +111,7 @@ impl App {
         }
         self.picture.set_scenery(&mut self.editor);
         self.due = now.checked_add(wait.max(SHORTEST_FRAME));
-        self.picture.draw(&self.editor, self.interface.scene_rect(), &self.egui, output, size)
+        self.picture.draw(&self.editor, &self.interface, &self.egui, output, size)
     }
 
     fn retitle(&mut self) {

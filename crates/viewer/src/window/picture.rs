@@ -4,23 +4,32 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
+use egui::FullOutput;
 use egui::epaint::ViewportInPixels;
-use egui::{FullOutput, Rect};
 use glam::Vec3;
 use three_d::{Camera, ClearState, RenderTarget, SurfaceSettings, Viewport, WindowedContext};
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
-use crate::draw::{Portrait, SAMPLES, Springs, Stage};
+use crate::draw::{Body, Portrait, SAMPLES, Springs, Stage, Throng};
 use crate::editor::{Command, Editor, Model, View};
+use crate::scenes::Member;
+use crate::ui::Interface;
 
 /// Of the key before the playhead, and of the one after.
 const GHOST_COLORS: [[f32; 4]; 2] = [[0.35, 0.7, 1.0, 0.5], [0.45, 1.0, 0.55, 0.45]];
+/// Linear: the palest and the darkest of a crowd that is awake, and of one that is asleep.
+const CROWD_COLORS: [[Vec3; 2]; 2] = [
+    [Vec3::new(0.82, 0.54, 0.27), Vec3::new(0.55, 0.28, 0.11)],
+    [Vec3::new(0.52, 0.50, 0.48), Vec3::new(0.33, 0.32, 0.32)],
+];
 
 pub struct Picture {
     /// The model that was last loaded, and its stage unless it could not be drawn.
     loaded: Option<(Arc<Model>, Option<Stage>)>,
     springs: Springs,
+    /// Made when a crowd is first shown.
+    throng: Option<Throng>,
     painter: egui_glow::Painter,
     size: PhysicalSize<u32>,
     // Last, so that all that was made with it is dropped first.
@@ -39,6 +48,7 @@ impl Picture {
         Ok(Picture {
             loaded: None,
             springs: Springs::new(&context)?,
+            throng: None,
             painter: egui_glow::Painter::new(Arc::clone(&context), "", None, true)?,
             size: window.inner_size(),
             context,
@@ -82,11 +92,10 @@ impl Picture {
         stage.portrait(&self.context, portrait)
     }
 
-    /// `scene` is the part of the window that the panels leave free.
     pub fn draw(
         &mut self,
         editor: &Editor,
-        scene: Rect,
+        interface: &Interface,
         egui: &egui::Context,
         panels: FullOutput,
         size: PhysicalSize<u32>,
@@ -95,11 +104,16 @@ impl Picture {
             self.context.resize(size);
         }
         let (document, scale) = (editor.document(), panels.pixels_per_point);
-        let mut stage = self.loaded.as_mut().and_then(|(_, stage)| stage.as_mut());
+        let (visit, scene) = (interface.visit(), interface.scene_rect());
+        if visit.is_some() && self.throng.is_none() {
+            self.throng = Some(Throng::new(&self.context)?);
+        }
+        let mut stage = self.loaded.as_mut().and_then(|(_, stage)| stage.as_mut()).filter(|_| visit.is_none());
         if let Some(stage) = &mut stage {
             stage.set_pose(document.pose(), document.weights());
         }
-        let camera = camera(&editor.view(), ViewportInPixels::from_points(&scene, scale, size.into()));
+        let view = visit.map_or_else(|| editor.view(), |visit| visit.view());
+        let camera = camera(&view, ViewportInPixels::from_points(&scene, scale, size.into()));
         let balls = document.balls().filter(|_| editor.options().springs).map(|balls| balls.map(<[f32; 3]>::from));
         let shapes = egui.tessellate(panels.shapes, scale);
 
@@ -114,6 +128,9 @@ impl Picture {
                     stage.draw_springs(&mut self.springs, &balls, &camera);
                 }
             }
+            if let Some((throng, visit)) = self.throng.as_mut().zip(visit) {
+                throng.draw(visit.crowd.members().iter().map(body), &camera);
+            }
             self.painter.paint_and_update_textures(size.into(), scale, &shapes, &panels.textures_delta);
             Ok::<(), Infallible>(())
         });
@@ -125,6 +142,11 @@ impl Drop for Picture {
     fn drop(&mut self) {
         self.painter.destroy();
     }
+}
+
+fn body(member: &Member) -> Body<'_> {
+    let [pale, dark] = CROWD_COLORS[usize::from(member.puppet.is_asleep())];
+    Body { balls: &member.balls, color: pale.lerp(dark, member.shade), girth: member.girth }
 }
 
 fn camera(view: &View, pixels: ViewportInPixels) -> Camera {

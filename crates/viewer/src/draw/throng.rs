@@ -1,0 +1,165 @@
+//! Thousands of bodies in two instanced draws, from their balls alone. A limb is two triangles, painted round.
+
+use anyhow::Result;
+use glam::{Mat3, Vec3};
+use spring_rig::Ball::{self, *};
+use three_d::{
+    Blend, Camera, Context, DepthTest, ElementBuffer, Interpolation, Program, RenderStates, Texture2D, VertexBuffer,
+    Wrapping, WriteMask,
+};
+
+use super::ground::{Ground, SUBJECT_SIZE, View};
+use super::studio::{KEY, Studio};
+use super::surface::compile;
+use super::{uniform_matrix, uniform_vector};
+
+/// For each body: its balls, then its colour and girth.
+const TEXELS: usize = Ball::ALL.len() + 1;
+/// Bodies in a line of the texture. OpenGL 3.3 promises only 1,024 texels a side.
+const LINE: usize = 32;
+/// Metres from the pelvis to the furthest of a body or its shadow.
+const BODY_RADIUS: f32 = 2.0;
+/// Metres to where the floor's light has fallen by about half.
+const POOL_RADIUS: f32 = 70.0;
+
+/// Two balls, the shares of the way between them at which it starts and stops, and its radius there in metres.
+type Limb = ([Ball; 2], [f32; 2], [f32; 2]);
+
+const TRUNK: [Limb; 6] = [
+    ([Pelvis, Chest], [0.0, 1.0], [0.115, 0.105]),
+    ([LeftHip, RightHip], [0.25, 0.75], [0.105, 0.105]),
+    ([Chest, Neck], [0.1, 0.42], [0.125, 0.14]),
+    ([LeftShoulder, RightShoulder], [0.0, 1.0], [0.06, 0.06]),
+    ([Neck, Head], [0.0, 1.0], [0.045, 0.04]),
+    ([Head, HeadTop], [0.2, 0.5], [0.08, 0.095]),
+];
+const LEFT_SIDE: [Limb; 6] = [
+    ([LeftHip, LeftKnee], [0.1, 1.0], [0.08, 0.055]),
+    ([LeftKnee, LeftAnkle], [0.0, 1.0], [0.058, 0.037]),
+    ([LeftAnkle, LeftToe], [0.0, 0.75], [0.045, 0.035]),
+    ([LeftShoulder, LeftElbow], [0.0, 1.0], [0.05, 0.038]),
+    ([LeftElbow, LeftWrist], [0.0, 1.0], [0.04, 0.028]),
+    ([LeftWrist, LeftFingertip], [0.25, 0.65], [0.038, 0.028]),
+];
+const SHADOW: [Limb; 2] =
+    [([LeftAnkle, HeadTop], [0.0, 0.9], [0.16, 0.26]), ([RightAnkle, HeadTop], [0.0, 0.9], [0.16, 0.26])];
+
+/// One body, in metres, on a floor at y = 0.
+pub struct Body<'a> {
+    pub balls: &'a [Vec3; 24],
+    /// Linear.
+    pub color: Vec3,
+    /// How thick it is, where the mannequin is 1.
+    pub girth: f32,
+}
+
+pub struct Throng {
+    context: Context,
+    studio: Studio,
+    shadows: Cards,
+    limbs: Cards,
+    texture: Texture2D,
+}
+
+impl Throng {
+    pub fn new(context: &Context) -> Result<Throng> {
+        let right_side = LEFT_SIDE.map(|(balls, shares, radii)| (balls.map(Ball::opposite), shares, radii));
+        let mut studio = Studio::new(context)?;
+        studio.light_floor(POOL_RADIUS);
+        Ok(Throng {
+            context: context.clone(),
+            studio,
+            shadows: Cards::new(context, &SHADOW, true)?,
+            limbs: Cards::new(context, &[TRUNK, LEFT_SIDE, right_side].concat(), false)?,
+            texture: texture(context, 1),
+        })
+    }
+
+    /// Fills the camera's viewport in the target that is being written, whose depth buffer must be clear.
+    pub fn draw<'a>(&mut self, bodies: impl Iterator<Item = Body<'a>>, camera: &Camera) {
+        let view = Ground { axes: Mat3::IDENTITY, level: 0.0, size: SUBJECT_SIZE }.view(camera);
+        let mut seen: Vec<_> = bodies.filter_map(|body| Some((depth_in_view(&view, &body)?, body))).collect();
+        // The furthest first, so that soft edges blend with what is behind them.
+        seen.sort_by(|a, b| b.0.total_cmp(&a.0));
+        self.upload(seen.iter().map(|(_, body)| body));
+        self.studio.draw(&[], &view);
+        for cards in [&self.shadows, &self.limbs] {
+            cards.draw(&self.texture, seen.len(), &view);
+        }
+    }
+
+    fn upload<'a>(&mut self, bodies: impl ExactSizeIterator<Item = &'a Body<'a>>) {
+        let lines = bodies.len().div_ceil(LINE).next_power_of_two();
+        if lines != self.texture.height() as usize {
+            self.texture = texture(&self.context, lines);
+        }
+        let mut texels = vec![[0.0; 4]; lines * LINE * TEXELS];
+        for (texels, body) in texels.chunks_mut(TEXELS).zip(bodies) {
+            for (texel, vector) in texels.iter_mut().zip(body.balls.iter().chain([&body.color])) {
+                *texel = vector.extend(body.girth).into();
+            }
+        }
+        self.texture.fill(&texels);
+    }
+}
+
+fn texture(context: &Context, lines: usize) -> Texture2D {
+    let (filter, wrap) = (Interpolation::Nearest, Wrapping::ClampToEdge);
+    Texture2D::new_empty::<[f32; 4]>(context, (LINE * TEXELS) as u32, lines as u32, filter, filter, None, wrap, wrap)
+}
+
+/// Unless none of it can be seen.
+fn depth_in_view(view: &View, body: &Body) -> Option<f32> {
+    let from_eye = view.axes.transpose() * (body.balls[Pelvis as usize] - view.eye);
+    let slopes = glam::vec2(view.ray_from_screen.x_axis.length(), view.ray_from_screen.y_axis.length());
+    let room = slopes * (BODY_RADIUS - from_eye.z) + BODY_RADIUS;
+    (from_eye.z < BODY_RADIUS && from_eye.truncate().abs().cmplt(room).all()).then_some(-from_eye.z)
+}
+
+/// A card for each of some limbs of one body.
+struct Cards {
+    program: Program,
+    states: RenderStates,
+    ends: VertexBuffer<[f32; 4]>,
+    corners: VertexBuffer<[f32; 4]>,
+    indices: ElementBuffer<u32>,
+}
+
+impl Cards {
+    fn new(context: &Context, limbs: &[Limb], is_shadow: bool) -> Result<Cards> {
+        let (mut ends, mut corners, mut indices) = (Vec::new(), Vec::new(), Vec::new());
+        for &([from, to], shares, radii) in limbs {
+            indices.extend([0, 1, 2, 2, 1, 3].map(|corner| ends.len() as u32 + corner));
+            for (end, side) in [(0.0, -1.0), (1.0, -1.0), (0.0, 1.0), (1.0, 1.0)] {
+                ends.push([f32::from(from as u8), f32::from(to as u8), shares[0], shares[1]]);
+                corners.push([radii[0], radii[1], end, side]);
+            }
+        }
+        let defines = format!("#define TEXELS {TEXELS}\n{}", if is_shadow { "#define SHADOW\n" } else { "" });
+        let [vertex, fragment] = [include_str!("shaders/throng.vert"), include_str!("shaders/throng.frag")]
+            .map(|text| defines.clone() + text);
+        let (write_mask, depth_test) = if is_shadow {
+            (WriteMask::COLOR, DepthTest::Always)
+        } else {
+            (WriteMask::COLOR_AND_DEPTH, DepthTest::Less)
+        };
+        Ok(Cards {
+            program: compile(context, &vertex, &fragment)?,
+            states: RenderStates { write_mask, depth_test, blend: Blend::TRANSPARENCY, ..RenderStates::default() },
+            ends: VertexBuffer::new_with_data(context, &ends),
+            corners: VertexBuffer::new_with_data(context, &corners),
+            indices: ElementBuffer::new_with_data(context, &indices),
+        })
+    }
+
+    fn draw(&self, bodies: &Texture2D, count: usize, view: &View) {
+        let program = &self.program;
+        program.use_uniform("clip_from_stage", uniform_matrix(view.clip_from_stage));
+        program.use_uniform_if_required("eye", uniform_vector(view.eye));
+        program.use_uniform("key_direction", uniform_vector(KEY));
+        program.use_texture("bodies", bodies);
+        program.use_vertex_attribute("ends", &self.ends);
+        program.use_vertex_attribute("corner", &self.corners);
+        program.draw_elements_instanced(self.states, view.viewport, &self.indices, count as u32);
+    }
+}
