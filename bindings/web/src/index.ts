@@ -1,0 +1,6 @@
+export { FLOATS_PER_BONE, type Pose, type Quat, type Vec3 } from "./arrays.js";
+export { CrowdError, type Member, stepCrowd } from "./crowd.js";
+export type { Bone, Hints } from "./draft.js";
+export { BALLS, type Ball, JOINTS, type Joint, type Mode, type Quality } from "./names.js";
+export { Puppet } from "./puppet.js";
+export { Rig } from "./rig.js";

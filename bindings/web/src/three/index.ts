@@ -1,0 +1,2 @@
+export { Character, type CharacterOptions, updateCrowd } from "./character.js";
+export { PuppetControls } from "./controls.js";

@@ -1,0 +1,136 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { BALLS } from "spring-rig";
+import { Character, updateCrowd } from "spring-rig/three";
+import * as THREE from "three";
+import { assertNear, distance, FRAME, figure } from "./figure.js";
+
+/** The figure, in a group that the tests can move. */
+function model() {
+  const root = new THREE.Group();
+  /** @type {THREE.Bone[]} */
+  const bones = [];
+  for (const { name, parent, translation } of figure()) {
+    const bone = new THREE.Bone();
+    bone.name = name;
+    bone.position.fromArray(translation);
+    (bones[parent] ?? root).add(bone);
+    bones.push(bone);
+  }
+  const holder = new THREE.Group().add(root);
+  const bone = (/** @type {string} */ name) => /** @type {THREE.Bone} */ (root.getObjectByName(name));
+  /** Where a renderer would draw a bone. */
+  const drawn = (/** @type {string} */ name) => {
+    holder.updateMatrixWorld();
+    return new THREE.Vector3().setFromMatrixPosition(bone(name).matrixWorld);
+  };
+  return { root, holder, bone, drawn, mixer: new THREE.AnimationMixer(root), character: new Character(root) };
+}
+
+/** @param {ReturnType<typeof model>} played */
+function play({ mixer, character }, frames = 120) {
+  for (let frame = 0; frame < frames; frame++) {
+    mixer.update(FRAME);
+    character.update(FRAME);
+  }
+}
+
+/** Turns one bone from `from` radians to `to` and back, and leaves the others alone. */
+function sway(/** @type {string} */ bone, from = 0, to = 0.3) {
+  const values = [from, to, from].flatMap((angle) => [Math.sin(angle / 2), 0, 0, Math.cos(angle / 2)]);
+  return new THREE.AnimationClip(bone, 2, [new THREE.QuaternionKeyframeTrack(`${bone}.quaternion`, [0, 1, 2], values)]);
+}
+
+test("no trace of a drag stays in bones that the clips move, hold still, fade in or leave alone", () => {
+  const [dragged, left] = [model(), model()];
+  dragged.character.pull("left_wrist", new THREE.Vector3(0.2, 1.5, 0.7));
+  for (const each of [dragged, left]) {
+    each.mixer.clipAction(sway("Spine")).play();
+    each.mixer.clipAction(sway("LeftUpperArm", 0.2, 0.2)).play();
+    play(each);
+    each.mixer.clipAction(sway("LeftLowerArm")).setEffectiveWeight(0.5).play();
+    play(each, 10);
+  }
+  assert.ok(distance(dragged.drawn("LeftHand"), left.drawn("LeftHand")) > 0.3);
+  dragged.character.release("left_wrist");
+  for (const each of [dragged, left]) play(each, 400);
+  for (const { name } of figure()) assert.deepEqual(dragged.drawn(name), left.drawn(name));
+  assert.ok(dragged.character.nodes.every((node) => node.matrixAutoUpdate));
+});
+
+for (const scale of [
+  [1, 1, 1],
+  [0.01, 0.01, 0.01],
+  [40, 40, 40],
+  [-2, 2, 2],
+]) {
+  test(`drives are in world space, in a holder that is moved, turned and scaled by ${scale}`, () => {
+    const placed = model();
+    const { holder, character, drawn } = placed;
+    const size = scale[1];
+    holder.position.set(5, 2, -3).multiplyScalar(size);
+    holder.rotation.set(0.3, 2, 0);
+    holder.scale.fromArray(scale);
+
+    const before = drawn("Chest");
+    character.shove("chest", new THREE.Vector3(30, 0, 0));
+    play(placed, 8);
+    const moved = drawn("Chest").sub(before);
+    assert.ok(moved.x > 0.02 * size && moved.normalize().x > 0.8, `${moved.toArray()}`);
+
+    const target = holder.localToWorld(new THREE.Vector3(0.3, 1.3, 0.3));
+    character.pin("left_wrist", target);
+    for (const _ of ["in place", "after the holder has moved on"]) {
+      play(placed);
+      assertNear(drawn("LeftHand"), target, 0.001 * size);
+      assertNear(character.ball("left_wrist"), target, 0.001 * size);
+      holder.position.x += 0.1 * size;
+      holder.rotation.y += 0.2;
+    }
+
+    character.reset();
+    const gaze = () => new THREE.Vector3(0, 0, 1).transformDirection(placed.bone("Head").matrixWorld);
+    drawn("Head");
+    const turn = new THREE.Quaternion().setFromAxisAngle(new THREE.Vector3(0, 1, 0), 0.4);
+    const wanted = gaze().applyQuaternion(turn);
+    character.turn("head", character.orientation("head").premultiply(turn));
+    play(placed);
+    drawn("Head");
+    assertNear(gaze(), wanted, 0.01);
+  });
+}
+
+test("a held character can be scaled to nothing and back", () => {
+  const held = model();
+  const target = new THREE.Vector3(0.3, 1.3, 0.3);
+  held.character.pull("left_wrist", target);
+  held.character.turn("head", new THREE.Quaternion());
+  for (const size of [0, 1]) {
+    held.root.scale.setScalar(size);
+    play(held);
+  }
+  assertNear(held.drawn("LeftHand"), target, 0.001);
+});
+
+test("copies share a rig, update together as they would alone, and are handed back", () => {
+  const alone = model();
+  const copies = [1, 2, 3].map(() => new Character(alone.root.clone(), { rig: alone.character.puppet.rig }));
+  for (const character of [alone.character, ...copies]) character.shove("head", { x: 0, y: 0, z: 20 });
+  play(alone, 10);
+  for (let frame = 0; frame < 10; frame++) updateCrowd(FRAME, copies);
+  for (const ball of BALLS) assert.deepEqual(copies[2].ball(ball), alone.character.ball(ball));
+  assert.deepEqual(copies[2].nodes[4].getWorldPosition(new THREE.Vector3()), alone.drawn("Head"));
+  assert.notDeepEqual(alone.drawn("Head"), model().drawn("Head"));
+  alone.character.dispose();
+  assert.deepEqual(alone.drawn("Head"), model().drawn("Head"));
+});
+
+test("what is not a character is refused", () => {
+  const { character } = model();
+  assert.throws(() => new Character(new THREE.Group()), /not a humanoid/);
+  assert.throws(() => new Character(/** @type {any} */ ({ scene: character.object })), /such as gltf.scene/);
+  assert.throws(() => new Character(new THREE.Group(), { rig: character.puppet.rig }), /must be copies/);
+  assert.throws(() => character.pull("head", { x: Number.NaN, y: 0, z: 0 }), /must be finite/);
+  character.update(FRAME);
+  assert.ok(character.puppet.isAsleep());
+});
