@@ -139,7 +139,8 @@ impl Member {
 
     fn locate(&mut self) {
         self.balls = self.puppet.rig().balls(&self.pose).map(Vec3::from);
-        self.is_home = self.puppet.is_asleep();
+        // The step in which a puppet falls asleep leaves it a hair off its base pose.
+        self.is_home = self.pose == self.base;
     }
 }
 
