@@ -1,6 +1,6 @@
 import { PuppetControls } from "spring-rig/three";
 import { markers, updateMarkers } from "./markers.js";
-import { load, unload } from "./model.js";
+import { load, stand, unload } from "./model.js";
 import { camera, canvas, renderer, scene } from "./stage.js";
 
 const input = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
@@ -61,7 +61,7 @@ async function open(name, file) {
 function show(opened) {
   if (model) unload(model);
   model = opened;
-  const { character, clips } = opened;
+  const { character, mixer, clips } = opened;
   scene.add(character.object);
   controls.characters = [character];
   message.textContent = character.puppet.rig.warnings.join(" ");
@@ -69,6 +69,8 @@ function show(opened) {
   const idle = clips.findIndex((clip) => /^idle(_loop)?$/i.test(clip.name));
   clipList.selectedIndex = Math.min(1 + Math.max(idle, 0), clips.length);
   playClip();
+  mixer.update(0);
+  stand(character);
   applySettings();
 }
 

@@ -20,7 +20,6 @@ export async function load(file) {
   if ((await file.slice(0, 4).text()) !== "glTF") throw new Error("it is not a binary glTF file (.glb or .vrm)");
   const gltf = await loader.parseAsync(await file.arrayBuffer(), "");
   const character = new Character(gltf.scene);
-  stand(character);
   return { character, mixer: new THREE.AnimationMixer(gltf.scene), clips: gltf.animations };
 }
 
@@ -32,16 +31,21 @@ const ownParts = new THREE.LoadingManager().setURLModifier((url) => {
 const loader = new GLTFLoader(ownParts).setMeshoptDecoder(MeshoptDecoder).setDRACOLoader(new DRACOLoader());
 
 /**
- * Whatever its units and facing, it gets a person's height and faces +Z.
+ * Whatever its units and facing, it gets a person's height, faces +Z and stands on the floor, as it is posed now.
  * @param {Character} character
  */
-function stand(character) {
+export function stand(character) {
   const { object, puppet } = character;
   const { height, floor, axes } = puppet.rig;
-  object.scale.setScalar(HEIGHT / height);
+  character.update(0);
+  object.updateMatrixWorld();
+  const box = new THREE.Box3().setFromObject(object, true);
+  const [soles, top] = box.isEmpty() ? [floor, floor + height] : [box.min.y, box.max.y];
+  // A clip may begin in a crouch.
+  object.scale.setScalar(HEIGHT / Math.max(top - soles, 0.9 * height));
   object.rotation.y = -Math.atan2(axes.forward[0], axes.forward[2]);
   const pelvis = character.ball("pelvis");
-  object.position.set(-pelvis.x, -floor * object.scale.y, -pelvis.z);
+  object.position.set(-pelvis.x, -soles * object.scale.y, -pelvis.z);
   let meshes = 0;
   object.traverse((node) => {
     if (!(node instanceof THREE.Mesh)) return;

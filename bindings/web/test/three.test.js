@@ -125,6 +125,20 @@ test("copies share a rig, update together as they would alone, and are handed ba
   assert.deepEqual(alone.drawn("Head"), model().drawn("Head"));
 });
 
+test("a model that rests in a sprawl is measured as its skin was bound, whatever the mesh's unit", () => {
+  const { root, holder, bone, character } = model();
+  holder.scale.setScalar(100);
+  holder.updateMatrixWorld();
+  const mesh = new THREE.SkinnedMesh();
+  mesh.bind(new THREE.Skeleton(figure().map(({ name }) => bone(name))));
+  root.add(mesh);
+  bone("LeftUpperLeg").rotation.x = -1.5;
+  bone("Hips").position.y += 0.5;
+  const { floor, height, warnings } = new Character(root).puppet.rig;
+  assert.match(warnings.join(), /measured in the bind pose/);
+  assertNear([floor, height], [character.puppet.rig.floor, character.puppet.rig.height], 0.001);
+});
+
 test("what is not a character is refused", () => {
   const { character } = model();
   assert.throws(() => new Character(new THREE.Group()), /not a humanoid/);

@@ -1,10 +1,11 @@
 import { Matrix4, type Object3D, Quaternion, type QuaternionLike, Vector3, type Vector3Like } from "three";
 import { type Ball, type Hints, type Joint, type Pose, Puppet, Rig, stepCrowd } from "../index.js";
-import { bonesOf, nodesBelow, readPose, skinWeights } from "./nodes.js";
+import { bonesOf, nodesBelow, readPose } from "./nodes.js";
 import { Overlay } from "./overlay.js";
+import { bindPose, skinWeights } from "./skin.js";
 
 export interface CharacterOptions {
-  /** For finding the humanoid. Up is the object's own +Y, and the skin weights are its meshes', unless given here. */
+  /** For finding the humanoid. Up is the object's own +Y, and its meshes give the skin's hints, unless given here. */
   hints?: Hints;
   /** The rig of another copy of the same model, which saves finding the humanoid again. */
   rig?: Rig;
@@ -44,7 +45,12 @@ export class Character {
     if (rig && rig.boneCount !== nodes.length) {
       throw new RangeError(`the rig has ${rig.boneCount} bones and this model ${nodes.length}; they must be copies`);
     }
-    rig ??= new Rig(bonesOf(nodes), { up: [0, 1, 0], skinWeights: skinWeights(object, nodes), ...hints });
+    rig ??= new Rig(bonesOf(nodes), {
+      up: [0, 1, 0],
+      skinWeights: skinWeights(object, nodes),
+      bindPose: bindPose(object, nodes),
+      ...hints,
+    });
     this.object = object;
     this.nodes = nodes;
     this.puppet = new Puppet(rig);

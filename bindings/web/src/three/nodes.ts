@@ -1,10 +1,7 @@
 // Reads a skeleton and its poses from three.js objects.
 
-import type { Mesh, Object3D, SkinnedMesh } from "three";
+import type { Mesh, Object3D } from "three";
 import { type Bone, FLOATS_PER_BONE, type Pose } from "../index.js";
-
-/** Fewer bones than this with skin on them are a prop on a bare skeleton, and say nothing of the body. */
-const FEWEST_CLOTHED_BONES = 6;
 
 /** Everything below `root`, parents first, but for meshes that carry nothing. */
 export function nodesBelow(root: Object3D): Object3D[] {
@@ -15,8 +12,12 @@ export function nodesBelow(root: Object3D): Object3D[] {
   return nodes;
 }
 
+export function indicesOf(nodes: readonly Object3D[]): Map<Object3D | null, number> {
+  return new Map(nodes.map((node, index) => [node, index]));
+}
+
 export function bonesOf(nodes: readonly Object3D[]): Bone[] {
-  const indices = new Map<Object3D | null, number>(nodes.map((node, index) => [node, index]));
+  const indices = indicesOf(nodes);
   return nodes.map((node) => ({
     // GLTFLoader drops the dots from a name such as `hand.L`, and keeps the file's own here.
     name: typeof node.userData.name === "string" ? node.userData.name : node.name,
@@ -34,26 +35,4 @@ export function readPose(nodes: readonly Object3D[], pose: Pose): void {
     quaternion.toArray(pose, at + 3);
     scale.toArray(pose, at + 7);
   }
-}
-
-/** For each node, the sum of its vertex weights, where a rigid mesh counts in full for its parent. */
-export function skinWeights(root: Object3D, nodes: readonly Object3D[]): Float64Array | undefined {
-  const indices = new Map<Object3D | null, number>(nodes.map((node, index) => [node, index]));
-  const weights = new Float64Array(nodes.length);
-  const add = (bone: number | undefined, weight: number) => {
-    if (bone !== undefined) weights[bone] += weight;
-  };
-  root.traverse((node) => {
-    if (!(node as Mesh).isMesh) return;
-    const { geometry, skeleton } = node as SkinnedMesh;
-    const { position, skinIndex, skinWeight } = geometry.attributes;
-    if (!(skeleton && skinIndex && skinWeight)) return add(indices.get(node.parent), position?.count ?? 0);
-    const bones = skeleton.bones.map((bone) => indices.get(bone));
-    for (let vertex = 0; vertex < skinIndex.count; vertex++) {
-      for (let slot = 0; slot < skinIndex.itemSize; slot++) {
-        add(bones[skinIndex.getComponent(vertex, slot)], skinWeight.getComponent(vertex, slot));
-      }
-    }
-  });
-  return weights.filter((weight) => weight > 0).length < FEWEST_CLOTHED_BONES ? undefined : weights;
 }
