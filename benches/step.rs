@@ -1,65 +1,86 @@
-//! One 60 Hz frame of the same wrist drag, on a puppet, a crowd of puppets and a rapier ragdoll.
+//! One 60 Hz frame of the same wrist drag, on a puppet, crowds of puppets and a rapier ragdoll.
 
+mod peak;
+mod plot;
+mod race;
 mod ragdoll;
 
-use std::hint::black_box;
-use std::time::Instant;
-
-use criterion::measurement::WallTime;
-use criterion::{BenchmarkGroup, Criterion, Throughput};
 use marionette_benches::{Accuracy, Crowd, Scene, Solo};
-use spring_rig::Puppet;
+use rayon::ThreadPoolBuilder;
+use spring_rig::{Puppet, Quality};
 
+use race::{Race, Times};
 use ragdoll::Ragdoll;
 
 const CROWD: usize = 1024;
+/// For the plot, with the names of their benchmarks on one thread and on two.
+const SIZES: [(usize, &str, Option<&str>); 6] = [
+    (1, "drag/puppet", None),
+    (16, "size/16", None),
+    (128, "size/128", Some("two-threads/128")),
+    (CROWD, "drag/crowd", Some("two-threads/1024")),
+    (8192, "size/8192", Some("two-threads/8192")),
+    (50_000, "size/50000", Some("two-threads/50000")),
+];
+
+fn frames(mut scene: impl Scene) -> impl FnMut() {
+    move || scene.frame()
+}
 
 fn main() {
-    let mut criterion = Criterion::default().configure_from_args();
-    let mut group = criterion.benchmark_group("drag");
-    let puppet = measure(&mut group, "puppet", Solo::new(Puppet::new));
-    let crowd = measure(&mut group, "crowd", Crowd::new(CROWD));
-    let rapier = measure(&mut group, "rapier", Solo::new(Ragdoll::new));
-    group.finish();
-    criterion.final_summary();
-    print_table(&[&puppet, &crowd, &rapier].map(Option::as_ref), rapier.as_ref());
-}
-
-struct Figures {
-    name: &'static str,
-    /// For one body and one frame.
-    seconds: f64,
-    accuracy: Accuracy,
-}
-
-/// `None` if the command line left this benchmark out, or asked only for a trial run.
-fn measure(group: &mut BenchmarkGroup<WallTime>, name: &'static str, mut scene: impl Scene) -> Option<Figures> {
-    let bodies = scene.results().count();
-    let mut batches = Vec::new();
-    group.throughput(Throughput::Elements(bodies as u64)).bench_function(name, |bencher| {
-        if batches.is_empty() {
-            scene.warm_up();
-        }
-        // Criterion hands no figures back, so each batch that it times is noted for the closing table.
-        bencher.iter_custom(|frames| {
-            let start = Instant::now();
-            (0..frames).for_each(|_| black_box(&mut scene).frame());
-            let elapsed = start.elapsed();
-            batches.push(elapsed.as_secs_f64() / frames as f64 / bodies as f64);
-            elapsed
+    let mut race = Race::default();
+    race.enter("drag/rapier", 1, || frames(Solo::new(Ragdoll::new)));
+    race.enter("drag/puppet", 1, || frames(Solo::new(Puppet::new)));
+    for (size, name, _) in &SIZES[1..] {
+        race.enter(name, *size, move || frames(Crowd::new(*size)));
+    }
+    for (size, name) in SIZES.into_iter().filter_map(|(size, _, name)| Some((size, name?))) {
+        race.enter(name, size, move || {
+            let pool = ThreadPoolBuilder::new().num_threads(2).build().expect("two threads can be started");
+            let mut crowd = Crowd::new(size).parallel();
+            move || pool.install(|| crowd.frame())
         });
-    });
-    batches.sort_by(f64::total_cmp);
-    (batches.len() > 1).then(|| Figures { name, seconds: batches[batches.len() / 2], accuracy: scene.accuracy(1) })
+    }
+    race.enter("drag/mixed", CROWD, || Crowd::mixed(CROWD));
+    for (name, quality) in
+        [("haul/full", Quality::Full), ("haul/reduced", Quality::Reduced), ("haul/draft", Quality::Draft)]
+    {
+        race.enter(name, CROWD, move || on(Crowd::new(CROWD).with_quality(quality), Crowd::haul));
+    }
+    race.enter("asleep/crowd", CROWD, || on(Crowd::new(CROWD), Crowd::idle));
+    race.enter("asleep/copy", CROWD, || on(Crowd::new(CROWD), Crowd::copy));
+    race.enter("peak/1000-multiply-adds", peak::lanes(), || peak::thousand_multiply_adds);
+
+    let times = race.run();
+    print_times(&times);
+    if times.contains_key("drag/rapier") {
+        print_accuracy();
+        plot::draw(&times, &SIZES);
+    }
 }
 
-fn print_table(rows: &[Option<&Figures>], rapier: Option<&Figures>) {
-    if rows.iter().any(Option::is_some) {
-        println!("Per body   median µs   times rapier's speed   mean miss mm   worst miss mm   worst foot slip mm");
+fn on(mut crowd: Crowd, frame: fn(&mut Crowd)) -> impl FnMut() {
+    move || frame(&mut crowd)
+}
+
+fn print_times(times: &Times) {
+    if !times.is_empty() {
+        println!("\n{:<24} {:>12} {:>22}", "Taking turns, per body", "median µs", "times rapier's speed");
     }
-    for Figures { name, seconds, accuracy } in rows.iter().flatten() {
-        let ratio = rapier.map_or("-".to_owned(), |rapier| format!("{:.1}", rapier.seconds / seconds));
-        let (micros, Accuracy { mean_miss, worst_miss, worst_slip }) = (seconds * 1e6, accuracy);
-        println!("{name:<8} {micros:>11.2} {ratio:>22} {mean_miss:>14.3} {worst_miss:>15.3} {worst_slip:>20.3}");
+    for (name, seconds) in times {
+        let ratio = times.get("drag/rapier").map_or("-".to_owned(), |rapier| format!("{:.1}", rapier / seconds));
+        println!("{name:<24} {:>12.3} {ratio:>22}", seconds * 1e6);
     }
+}
+
+fn print_accuracy() {
+    fn print(name: &str, mut scene: impl Scene) {
+        scene.warm_up();
+        let Accuracy { mean_miss, worst_miss, worst_slip } = scene.accuracy(1);
+        println!("{name:<24} {mean_miss:>12.3} {worst_miss:>15.3} {worst_slip:>20.3}");
+    }
+    println!("\n{:<24} mean miss mm   worst miss mm   worst foot slip mm", "");
+    print("drag/puppet", Solo::new(Puppet::new));
+    print("drag/crowd", Crowd::new(CROWD));
+    print("drag/rapier", Solo::new(Ragdoll::new));
 }

@@ -5,6 +5,17 @@ use spring_rig::{Ball, Bone, BoneMap, Joint, Rig, RigDef, Skeleton, Transform};
 
 /// The figure's rig. Bone `i` is `Joint::ALL[i]`, and rests unturned.
 pub fn rig() -> Rig {
+    rig_with_legs(1.0)
+}
+
+/// The same from the hips up, with legs so many times as long.
+pub(crate) fn rig_with_legs(length: f32) -> Rig {
+    let offset = |ball: Ball| match ball {
+        Ball::LeftKnee | Ball::LeftAnkle | Ball::RightKnee | Ball::RightAnkle => offset(ball) * length,
+        _ => offset(ball),
+    };
+    let place =
+        |joint: Joint| std::iter::successors(Some(joint), |j| j.parent()).map(|j| offset(j.ball())).sum::<Vec3>();
     let mut map = BoneMap::default();
     let bones = Joint::ALL.map(|joint| {
         map[joint] = Some(joint as usize);

@@ -14,6 +14,8 @@ pub use crowd::Crowd;
 pub use figure::{offset, place, rig};
 use path::Path;
 
+/// The reach from the rest pose to the circle, and a lap in which to settle.
+pub const WARM_UP_FRAMES: usize = path::REACH_FRAMES + path::LAP_FRAMES;
 /// Seconds.
 const FRAME: f32 = 1.0 / 60.0;
 /// The ball that is dragged.
@@ -40,9 +42,9 @@ pub trait Scene {
     /// Each body's pose, and where its wrist should be.
     fn results(&self) -> impl Iterator<Item = (&[Transform], Vec3)>;
 
-    /// Plays the reach from the rest pose to the circle, and a lap in which to settle.
+    /// Plays [`WARM_UP_FRAMES`].
     fn warm_up(&mut self) {
-        (0..path::REACH_FRAMES + path::LAP_FRAMES).for_each(|_| self.frame());
+        (0..WARM_UP_FRAMES).for_each(|_| self.frame());
     }
 
     /// Plays `laps` more, and measures them.

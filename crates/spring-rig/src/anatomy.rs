@@ -3,6 +3,8 @@
 //! Each joint has an *anatomical frame*, whatever axes the artist gave its bone: x runs along the bone, y is the
 //! axis that flexes it, and z the axis that bends it sideways.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use crate::joint::{BALLS, Ball, JOINTS, Joint};
 
 /// m. Every character is solved at this height, so that one tuning serves all sizes and units.
@@ -99,6 +101,22 @@ pub(crate) const SPEC: [JointSpec; JOINTS] = [
     HIP, KNEE, ANKLE,
     HIP.mirrored(), KNEE.mirrored(), ANKLE.mirrored(),
 ];
+
+/// Hips and ankles flex forward and knees backward, so their frames differ by a half turn about the bone.
+pub(crate) const ABOUT_FACE: [f32; 4] = [1.0, 0.0, 0.0, 0.0];
+
+/// A joint's frame with its coordinates at zero, from its parent's, where they differ. The trunk's x is up and its
+/// y is left; a collar's x is outward and a hip's is down.
+#[inline(always)]
+pub(crate) const fn mount(joint: usize) -> Option<[f32; 4]> {
+    match Joint::ALL[joint] {
+        Joint::LeftCollar => Some([0.0, 0.0, FRAC_1_SQRT_2, FRAC_1_SQRT_2]),
+        Joint::RightCollar => Some([0.0, 0.0, -FRAC_1_SQRT_2, FRAC_1_SQRT_2]),
+        Joint::LeftHip | Joint::RightHip => Some([0.0, 0.0, 1.0, 0.0]),
+        Joint::LeftKnee | Joint::LeftAnkle | Joint::RightKnee | Joint::RightAnkle => Some(ABOUT_FACE),
+        _ => None,
+    }
+}
 
 pub(crate) const HINGES: usize = 4;
 

@@ -8,6 +8,7 @@ mod humanoid;
 mod joint;
 mod kernel;
 mod puppet;
+mod queue;
 mod rig;
 mod skeleton;
 mod step;

@@ -1,6 +1,6 @@
 //! The host's own skeleton: any number of named bones.
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec3, Vec4};
 
 /// A bone's place relative to its parent: scale first, then rotation, then translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +34,18 @@ impl Transform {
         let length = Quat::from_array(self.rotation).length_squared();
         length.is_normal() && Vec3::from(self.translation).is_finite() && Vec3::from(self.scale).is_finite()
     }
+}
+
+/// Whether every transform is sound and nowhere near not being so, in a third of the time that it takes to know exactly.
+#[inline]
+pub(crate) fn are_plainly_sound<'a>(transforms: impl Iterator<Item = &'a Transform>) -> bool {
+    let (mut poison, mut turns) = (Vec4::ZERO, true);
+    for &Transform { translation: [x, y, z], rotation, scale: [wide, high, deep] } in transforms {
+        let squares = Vec4::from(rotation) * Vec4::from(rotation) * 4.0;
+        poison += (Vec4::new(x, y, z, rotation[0]) + Vec4::new(rotation[3], wide, high, deep)) * squares;
+        turns &= squares.cmpgt(Vec4::splat(0.1)).any();
+    }
+    turns && poison.is_finite()
 }
 
 impl Default for Transform {

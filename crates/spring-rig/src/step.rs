@@ -3,9 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16};
 
-use crate::kernel::{Frame, Lanes, MOST_LANES, Real, Single, Workspace};
+use crate::kernel::{Ahead, Frame, Lanes, Real, Single, Workspace, apart, has};
 use crate::puppet::Puppet;
-use crate::skeleton::Transform;
+use crate::queue::{Batch, Queue};
+use crate::skeleton::{Transform, are_plainly_sound};
 
 /// Why a step was refused. The puppet and its output are as they were.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -34,12 +35,13 @@ pub struct CrowdError {
 }
 
 /// A puppet, its base pose and its output.
-type Member<'a> = (&'a mut Puppet, &'a [Transform], &'a mut [Transform]);
+pub(crate) type Member<'a> = (&'a mut Puppet, &'a [Transform], &'a mut [Transform]);
 
 /// Steps many puppets, each with its base pose and its output, to the same bits as [`Puppet::step`] would.
 ///
-/// Neighbours that share a [`Rig`](crate::Rig) go through the processor's vector lanes together, which is many times
-/// faster. It uses one thread and about 200 KB of stack.
+/// Puppets whose bones hang together alike go through the processor's vector lanes together, which is many times
+/// faster. Their proportions, their drives and their order in the crowd may differ. It uses one thread, and about
+/// 300 KB of stack.
 pub fn step_crowd<'a>(
     seconds: f32,
     crowd: impl IntoIterator<Item = (&'a mut Puppet, &'a [Transform], &'a mut [Transform])>,
@@ -59,7 +61,9 @@ pub fn step_crowd_parallel<T: Send>(
     use rayon::prelude::*;
 
     // Several shares for each thread, so that one whose puppets are asleep can help the others.
-    let share = (members.len() / (4 * rayon::current_num_threads())).clamp(64, 1024).next_multiple_of(MOST_LANES);
+    let share = (members.len() / (4 * rayon::current_num_threads()))
+        .clamp(64, 1024)
+        .next_multiple_of(crate::kernel::MOST_LANES);
     let refusals = members.par_chunks_mut(share).enumerate().filter_map(|(before, members)| {
         let refusal = step_crowd(seconds, members.iter_mut().map(&parts)).err()?;
         Some(CrowdError { index: before * share + refusal.index, ..refusal })
@@ -70,107 +74,77 @@ pub fn step_crowd_parallel<T: Send>(
 /// Not generic, so that the kernel is compiled here, once, and not in every caller.
 fn step_widest(level: Level, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Result<(), CrowdError> {
     #[inline(always)]
-    fn widest<S: Simd>(simd: S, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Outcome {
+    fn widest<S: Simd>(simd: S, queue: &mut Queue) {
         if const { S::f32s::LEN >= 16 } {
-            step_all(f32x16::splat(simd, 0.0), seconds, crowd)
+            step_batches(f32x16::splat(simd, 0.0), queue);
         } else if const { S::f32s::LEN == 8 } {
-            step_all(f32x8::splat(simd, 0.0), seconds, crowd)
+            step_batches(f32x8::splat(simd, 0.0), queue);
         } else {
-            step_all(f32x4::splat(simd, 0.0), seconds, crowd)
+            step_batches(f32x4::splat(simd, 0.0), queue);
         }
     }
-    dispatch!(level, simd => widest(simd, seconds, crowd))
+    let mut queue = Queue::new(level, seconds, crowd);
+    dispatch!(level, simd => widest(simd, &mut queue));
+    queue.outcome
 }
 
-#[inline(never)]
-fn step_singly(level: Level, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Outcome {
-    dispatch!(level, simd => step_all(Single(0.0, simd), seconds, crowd))
+#[inline(always)]
+fn step_batches<R: Real>(zero: R, queue: &mut Queue) {
+    let (mut batch, mut next) = (&mut Batch::new(), &mut Batch::new());
+    queue.fill(batch, R::LANES);
+    if batch.is_empty() {
+        return;
+    }
+    let (mut workspace, mut ahead, frame) = (Workspace::new(zero), Ahead::new(), Frame::new(queue.seconds));
+    while let [(_, (first, base, _)), rest @ ..] = &batch[..] {
+        queue.fill(next, R::LANES);
+        ahead.clear();
+        for ((_, (earlier, ..)), (_, (puppet, base, pose))) in batch.iter().zip(&*next) {
+            ahead.note(earlier, (puppet, base, pose));
+        }
+        let mut lanes = Lanes::new(zero, (first, base), &ahead);
+        for (lane, (_, (puppet, base, _))) in (1..).zip(rest) {
+            lanes.set(lane, puppet, base);
+        }
+        let finite = workspace.step(&lanes, frame);
+        apart!(zero, {
+            for (lane, (index, (puppet, base, pose))) in batch.drain(..).enumerate() {
+                match has(finite, lane) {
+                    true => workspace.hand_back(lane, puppet, base, pose, frame),
+                    false => queue.refuse(index, blame(base)),
+                }
+            }
+        });
+        std::mem::swap(&mut batch, &mut next);
+    }
 }
 
 pub(crate) fn step_alone(seconds: f32, mut member: Member) -> Result<(), StepError> {
-    if member.0.is_asleep() {
-        return admit(seconds, &mut member).map(drop);
-    }
-    step_singly(Level::new(), seconds, &mut std::iter::once(member)).map_err(|refusal| refusal.error)
+    if admit(seconds, &mut member)? { step_singly(Level::new(), seconds, member) } else { Ok(()) }
 }
 
-type Outcome = Result<(), CrowdError>;
-
-#[inline(always)]
-fn step_all<R: Real>(zero: R, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Outcome {
-    let mut workspace = Workspace::new(zero);
-    let mut queue = Queue { crowd: crowd.enumerate(), waiting: None, outcome: Ok(()) };
-    let frame = Frame::new(if seconds.is_finite() { seconds } else { 0.0 });
-    loop {
-        let mut batch = [const { None }; MOST_LANES];
-        let count = queue.fill(seconds, &mut batch[..R::LANES]);
-        let Some((_, (first, base, _))) = &batch[0] else { return queue.outcome };
-        let mut lanes = Lanes { zero, count, puppets: [&**first; MOST_LANES], bases: [*base; MOST_LANES] };
-        for (lane, (_, (puppet, base, _))) in batch[..count].iter().flatten().enumerate() {
-            (lanes.puppets[lane], lanes.bases[lane]) = (puppet, base);
+#[inline(never)]
+pub(crate) fn step_singly(level: Level, seconds: f32, member: Member) -> Result<(), StepError> {
+    #[inline(always)]
+    fn singly<R: Real>(zero: R, frame: Frame, (puppet, base, pose): Member) -> Result<(), StepError> {
+        let mut workspace = Workspace::new(zero);
+        if workspace.step(&Lanes::new(zero, (puppet, base), &Ahead::new()), frame) == 0 {
+            return Err(blame(base));
         }
-        let results = workspace.step(first.rig(), &lanes, frame);
-
-        for (lane, (index, (puppet, base, pose))) in batch[..count].iter_mut().flatten().enumerate() {
-            let Some(progress) = results.progress(lane) else {
-                queue.refuse(*index, check(base, 0..base.len()).err().unwrap_or(StepError::Overflow));
-                continue;
-            };
-            pose.copy_from_slice(base);
-            results.copy_pose(puppet.rig().plan(), lane, pose);
-            if seconds > 0.0 {
-                results.copy_motion(lane, &mut puppet.motion);
-                puppet.stepped(frame.seconds(), progress);
-            }
-        }
+        workspace.hand_back(0, puppet, base, pose, frame);
+        Ok(())
     }
+    dispatch!(level, simd => singly(Single(0.0, simd), Frame::new(seconds), member))
 }
 
-struct Queue<'a, I> {
-    crowd: I,
-    /// Admitted, but of another rig than the last batch.
-    waiting: Option<(usize, Member<'a>)>,
-    outcome: Outcome,
-}
-
-impl<'a, I: Iterator<Item = (usize, Member<'a>)>> Queue<'a, I> {
-    /// Takes the next puppets that are awake and share a rig. Returns how many.
-    fn fill(&mut self, seconds: f32, batch: &mut [Option<(usize, Member<'a>)>]) -> usize {
-        batch[0] = self.waiting.take();
-        let mut count = usize::from(batch[0].is_some());
-        while count < batch.len()
-            && let Some((index, mut member)) = self.crowd.next()
-        {
-            match admit(seconds, &mut member) {
-                Err(error) => self.refuse(index, error),
-                Ok(false) => {}
-                Ok(true)
-                    if batch[0].as_ref().is_some_and(|(_, first)| {
-                        !first.0.rig().is(member.0.rig()) || first.0.quality != member.0.quality
-                    }) =>
-                {
-                    self.waiting = Some((index, member));
-                    break;
-                }
-                Ok(true) => {
-                    batch[count] = Some((index, member));
-                    count += 1;
-                }
-            }
-        }
-        count
-    }
-
-    fn refuse(&mut self, index: usize, error: StepError) {
-        if !self.outcome.is_err_and(|earlier| earlier.index < index) {
-            self.outcome = Err(CrowdError { index, error });
-        }
-    }
+/// Why the numbers of a step were not finite.
+fn blame(base: &[Transform]) -> StepError {
+    check(base, 0..base.len()).err().unwrap_or(StepError::Overflow)
 }
 
 /// Checks what the kernel does not. Returns whether the kernel is needed; a sleeping puppet's step ends here.
 #[inline]
-fn admit(seconds: f32, (puppet, base, pose): &mut Member) -> Result<bool, StepError> {
+pub(crate) fn admit(seconds: f32, (puppet, base, pose): &mut Member) -> Result<bool, StepError> {
     if !(seconds.is_finite() && seconds >= 0.0) {
         return Err(StepError::BadTime { seconds });
     }
@@ -186,7 +160,11 @@ fn admit(seconds: f32, (puppet, base, pose): &mut Member) -> Result<bool, StepEr
     check(base, puppet.rig().plan().unread.iter().copied()).map(|()| true)
 }
 
-fn check(base: &[Transform], mut bones: impl Iterator<Item = usize>) -> Result<(), StepError> {
+#[inline]
+fn check(base: &[Transform], mut bones: impl Iterator<Item = usize> + Clone) -> Result<(), StepError> {
+    if are_plainly_sound(bones.clone().map(|bone| &base[bone])) {
+        return Ok(());
+    }
     bones.find(|&bone| !base[bone].is_sound()).map_or(Ok(()), |bone| Err(StepError::BadBase { bone }))
 }
 
@@ -232,8 +210,7 @@ mod tests {
             for _ in 0..30 {
                 let crowd = &mut batch.iter_mut().map(|(puppet, pose)| (puppet, &base[..], &mut pose[..]));
                 step_widest(level, 0.016, crowd).unwrap();
-                let crowd = &mut alone.iter_mut().map(|(puppet, pose)| (puppet, &base[..], &mut pose[..]));
-                step_singly(level, 0.016, crowd).unwrap();
+                alone.iter_mut().for_each(|(puppet, pose)| step_singly(level, 0.016, (puppet, &base, pose)).unwrap());
             }
             assert!(batch.iter().zip(&alone).all(|(among, alone)| among.1 == alone.1 && alone.1 != base), "{level:?}");
         }

@@ -43,6 +43,17 @@ impl<R: Real> Vector<R> {
         Vector([x, y, z])
     }
 
+    /// Three of a run of numbers.
+    #[inline(always)]
+    pub fn at(numbers: &[R], start: usize) -> Self {
+        Vector(each!(i => numbers[start + i]))
+    }
+
+    #[inline(always)]
+    pub fn put(self, numbers: &mut [R], start: usize) {
+        [numbers[start], numbers[start + 1], numbers[start + 2]] = self.0;
+    }
+
     #[inline(always)]
     pub fn extend(self, w: R) -> [R; 4] {
         [self.0[0], self.0[1], self.0[2], w]
@@ -118,6 +129,13 @@ impl<R: Real> Vector<R> {
     }
 }
 
+impl<R> From<Vector<R>> for [R; 3] {
+    #[inline(always)]
+    fn from(vector: Vector<R>) -> Self {
+        vector.0
+    }
+}
+
 impl<R: Real> Add for Vector<R> {
     type Output = Self;
 
@@ -175,6 +193,18 @@ impl<R: Real> Rotation<R> {
     #[inline(always)]
     pub fn of(xyzw: [R; 4]) -> Self {
         Rotation { xyz: Vector::of(xyzw), w: xyzw[3] }
+    }
+
+    /// Four of a run of numbers.
+    #[inline(always)]
+    pub fn at(numbers: &[R], start: usize) -> Self {
+        Rotation { xyz: Vector::at(numbers, start), w: numbers[start + 3] }
+    }
+
+    #[inline(always)]
+    pub fn put(self, numbers: &mut [R], start: usize) {
+        self.xyz.put(numbers, start);
+        numbers[start + 3] = self.w;
     }
 
     /// About a unit axis, by the angle whose quarter has this tangent.

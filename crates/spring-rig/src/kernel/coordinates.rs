@@ -5,7 +5,19 @@
 
 use super::algebra::{Rotation, Vector};
 use super::real::Real;
-use crate::anatomy::Kind;
+use crate::anatomy::{ABOUT_FACE, Kind, mount};
+use crate::joint::{CARRIER, JOINTS};
+
+/// A joint's frame with its coordinates at zero, given its parent's among `frames`.
+#[inline(always)]
+pub(super) fn mounted<R: Real>(frames: &[Rotation<R>; JOINTS], joint: usize) -> Rotation<R> {
+    let parent @ Rotation { xyz: Vector([x, y, z]), w } = frames[CARRIER[joint]];
+    match mount(joint) {
+        None => parent,
+        Some(ABOUT_FACE) => Rotation::of([w, z, -y, -x]),
+        Some(turn) => parent * Rotation::constant(w, turn),
+    }
+}
 
 /// Swinging before twisting, or after, differs only in the sign of the cross terms.
 #[inline(always)]

@@ -1,15 +1,14 @@
 //! A pose in coordinates, and the skeleton that it gives.
 
-use super::algebra::{Rotation, Vector, each};
-use super::coordinates;
+use super::algebra::{Rotation, Vector};
+use super::coordinates::{self, mounted};
 use super::home::Home;
-use super::lanes::Lanes;
 use super::limits::Range;
-use super::real::Real;
+use super::real::{Real, apart};
 use crate::anatomy::{Kind, POINTS, SPEC, hinge};
-use crate::joint::{BALLS, CARRIER, JOINTS};
-use crate::puppet::{Departure, Puppet};
-use crate::rig::plan::Plan;
+use crate::joint::{CARRIER, JOINTS};
+use crate::puppet::state::{COORDINATES, SHIFT, TURN};
+use crate::rig::plan::Layout;
 use crate::tuning::LIMIT_GIVE;
 
 #[derive(Clone, Copy)]
@@ -27,59 +26,66 @@ impl<R: Real> Pose<R> {
         Pose { shift: Vector([zero; 3]), turn: Rotation::of([zero; 4]), coordinates: [Vector([zero; 3]); JOINTS] }
     }
 
+    /// Lays a stance over the base pose.
     #[inline(always)]
-    pub fn set_home(&mut self, home: &Home<R>, zero: R) {
-        *self = Pose { shift: Vector([zero; 3]), turn: Rotation::identity(zero), coordinates: home.coordinates };
-    }
-
-    /// Lays each puppet's departure over the base pose.
-    #[inline(always)]
-    pub fn load(&mut self, plan: &Plan, home: &Home<R>, lanes: &Lanes<R>, of: impl Fn(&Puppet) -> &Departure) {
-        self.shift = home.frames[0].rotate(Vector::of(lanes.of_puppets(|puppet| of(puppet).joints[0])));
-        self.turn = home.frames[0].conjugate(Rotation::of(lanes.of_puppets(|puppet| of(puppet).turn)));
-        for joint in 1..JOINTS {
-            let (base, offset) = (home.coordinates[joint], lanes.of_puppets(|puppet| of(puppet).joints[joint]));
-            self.coordinates[joint] =
-                Vector(each!(i => Range::of(plan, home, joint, i).widened(LIMIT_GIVE).nearest(base.0[i] + offset[i])));
-        }
+    pub fn load(&mut self, layout: &Layout, home: &Home<R>, stance: &[R]) {
+        apart!(home.scale, {
+            self.shift = home.frames[0].rotate(Vector::at(stance, SHIFT));
+            self.turn = home.frames[0].conjugate(Rotation::at(stance, TURN));
+            for joint in 1..JOINTS {
+                for axis in 0..SPEC[joint].freedoms() {
+                    let now = home.coordinates[joint].0[axis] + stance[COORDINATES[joint] + axis];
+                    self.coordinates[joint].0[axis] =
+                        Range::of(layout, home, joint, axis).widened(LIMIT_GIVE).nearest(now);
+                }
+            }
+        });
     }
 }
 
 pub(super) struct Figure<R> {
     pub points: [Vector<R>; POINTS],
     pub frames: [Rotation<R>; JOINTS],
-    /// Each joint's frame with its coordinates at zero.
-    pub mounts: [Rotation<R>; JOINTS],
 }
 
 impl<R: Real> Figure<R> {
     #[inline(always)]
     pub fn blank(zero: R) -> Self {
-        let rotations = [Rotation::of([zero; 4]); JOINTS];
-        Figure { points: [Vector([zero; 3]); POINTS], frames: rotations, mounts: rotations }
+        Figure { points: [Vector([zero; 3]); POINTS], frames: [Rotation::of([zero; 4]); JOINTS] }
     }
 
     /// Forward kinematics. Only rotations and the root move, so bones keep their lengths exactly.
     #[inline(always)]
-    pub fn place(&mut self, plan: &Plan, home: &Home<R>, pose: &Pose<R>) {
-        self.points[0] = pose.shift;
-        self.frames[0] = pose.turn * home.frames[0];
-        for joint in 1..JOINTS {
-            let mount = self.frames[CARRIER[joint]] * Rotation::constant(pose.turn.w, plan.joints[joint].neutral);
-            let local = match SPEC[joint].kind {
-                Kind::Hinge => home.hinges[hinge(joint)].rotation(pose.coordinates[joint].0[0]),
-                kind => coordinates::rotation(kind, pose.coordinates[joint]),
-            };
-            (self.mounts[joint], self.frames[joint]) = (mount, mount * local);
-        }
-        for (ball, &carrier) in CARRIER.iter().enumerate().take(BALLS).skip(1) {
-            let from_pivot = self.frames[carrier].rotate(home.offsets[ball]);
-            self.points[ball] = self.points[plan.joints[carrier].pivot] + from_pivot;
-            if let Some(second) = plan.second_pivot(ball) {
-                let first_bone = self.half_change(home, ball).rotate(home.points[second] - home.points[ball]);
-                self.points[second] = self.points[ball] + first_bone;
+    pub fn place(&mut self, layout: &Layout, home: &Home<R>, pose: &Pose<R>) {
+        apart!(home.scale, {
+            self.points[0] = pose.shift;
+            self.frames[0] = pose.turn * home.frames[0];
+            for (ball, &carrier) in CARRIER.iter().enumerate().skip(1) {
+                let from_pivot = self.frames[carrier].rotate(home.offsets[ball]);
+                self.points[ball] = self.points[layout.pivots[carrier]] + from_pivot;
+                if ball < JOINTS {
+                    self.turn_joint(layout, home, ball, pose.coordinates[ball]);
+                }
             }
+        });
+    }
+
+    #[inline(always)]
+    fn turn_joint(&mut self, layout: &Layout, home: &Home<R>, joint: usize, coordinates: Vector<R>) {
+        let local = match SPEC[joint].kind {
+            Kind::Hinge => home.hinges[hinge(joint)].rotation(coordinates.0[0]),
+            kind => coordinates::rotation(kind, coordinates),
+        };
+        self.frames[joint] = mounted(&self.frames, joint) * local;
+        if let Some(second) = layout.second_pivot(joint) {
+            let first_bone = self.half_change(home, joint).rotate(home.points[second] - home.points[joint]);
+            self.points[second] = self.points[joint] + first_bone;
         }
+    }
+
+    #[inline(always)]
+    pub fn hinge_axis(&self, home: &Home<R>, joint: usize) -> Vector<R> {
+        mounted(&self.frames, joint).rotate(home.hinges[hinge(joint)].axis)
     }
 
     /// How a joint's orientation differs from the base pose.
@@ -96,8 +102,8 @@ impl<R: Real> Figure<R> {
 
     /// What a joint turns about. Equal turns about two pivots are, to first order, one turn about their middle.
     #[inline(always)]
-    pub fn centre(&self, plan: &Plan, joint: usize) -> Vector<R> {
-        match plan.second_pivot(joint) {
+    pub fn centre(&self, layout: &Layout, joint: usize) -> Vector<R> {
+        match layout.second_pivot(joint) {
             Some(second) => (self.points[joint] + self.points[second]).scaled(0.5),
             None => self.points[joint],
         }

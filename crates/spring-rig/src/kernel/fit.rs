@@ -3,10 +3,14 @@
 use super::Workspace;
 use super::algebra::{Rotation, Vector, each};
 use super::figure::Pose;
+use super::lanes::{Lanes, members};
 use super::limits::Limits;
-use super::real::Real;
+use super::real::{Real, apart};
+use super::rest::Rest;
 use super::sweep::{Problem, Sweep};
-use crate::rig::plan::Plan;
+use crate::anatomy::SPEC;
+use crate::puppet::state::STRAIN;
+use crate::rig::plan::Layout;
 use crate::tuning::{FURTHEST_TURN, LIMIT_GIVE};
 
 /// The last passes only mend what the others did to feet, pins and limits.
@@ -16,8 +20,10 @@ const BUSY: f32 = 0.3;
 /// rad. After a pass that turned no bone further, the linear model was good to 0.1 mm. It is less in substeps
 /// shorter than 1/60 s, whose errors would add up.
 const SMALL_TURN: f32 = 0.02;
-/// rad. A first pass does not yet know the holds' forces, so it is the only one just when nearly nothing moves.
+/// rad. A first pass that turned no bone further needs nothing after it.
 const SLIGHT_TURN: f32 = 0.001;
+/// rad. Up to here, a first pass that had the holds' forces right needs only straightening.
+const SMOOTH_TURN: f32 = 0.1;
 /// rad. Going this much further past a limit asks for another pass.
 const TRESPASS: f32 = 0.0001;
 /// rad. No pass goes further past a limit. The next one feels its spring.
@@ -27,33 +33,53 @@ const PASS_SHARE: f32 = 0.7;
 /// The turn allowed when mending, over the usual.
 const MENDING_ROOM: f32 = 1.2;
 
+struct Pass<R: Real> {
+    /// How far the whole step would turn the fastest bone.
+    wanted: R,
+    /// How much of it was taken.
+    share: R,
+    /// The lanes that went through a limit.
+    trespassed: R::Flags,
+}
+
 impl<R: Real> Workspace<R> {
     /// Moves `pose` and `figure` to the end of a substep of `h` seconds. Returns how far the fastest bone turned.
     #[inline(always)]
-    pub(super) fn fit(&mut self, plan: &Plan, h: f32, most_passes: usize) -> R {
-        let (zero, budget) = (self.zero, FURTHEST_TURN * (60.0 * h).sqrt());
+    pub(super) fn fit(&mut self, lanes: &Lanes<R>, h: f32) -> R {
+        let (zero, budget, pace) = (lanes.zero, FURTHEST_TURN * (60.0 * h).sqrt(), (60.0 * h).min(1.0));
+        let most_passes = lanes.puppets[0].quality.most_passes();
         let mut turned = zero;
         let mut active = zero.under(1.0);
         let mut eager = active;
         self.holds.weigh(&self.figure, eager, true);
+        self.holds.recall(self.motion[STRAIN]);
         for pass in 1..=most_passes {
-            let Workspace { home, rest, limits, springs, holds, pose, figure, sweep, .. } = self;
-            let problem =
-                Problem { plan, home, rest, limits, springs, holds, pose, figure, eager: (zero + 1.0).only(eager) };
-            sweep.inward(&problem);
-            let wanted = sweep.outward(plan, figure);
+            let Workspace { home, posed, limits, springs, holds, pose, figure, sweep, .. } = self;
+            let (rest, pulling) = (Rest::new(home, lanes.any.posed.then_some(posed)), (zero + 1.0).only(eager));
+            apart!(
+                zero,
+                sweep.inward(&Problem { lanes, home, rest, limits, springs, holds, pose, figure, eager: pulling })
+            );
 
-            // Scaling the whole step keeps its direction, and so keeps the feet where they are.
-            let allowed = (R::pick(eager, zero + budget, zero + MENDING_ROOM * budget) - turned) * PASS_SHARE;
-            let share = (allowed / wanted.at_least(1e-12)).at_most(1.0).only(active);
-            let (share, trespassed) = self.advance(plan, share, active);
-            self.figure.place(plan, &self.home, &self.pose);
+            let allowed = R::pick(eager, zero + budget, zero + MENDING_ROOM * budget) - turned;
+            let Pass { wanted, share, mut trespassed } = self.take_step(lanes, allowed, active);
             turned = wanted.times_plus(share, turned);
+            let (strain, informed) = self.holds.bear(&self.sweep.moves, share, self.motion[STRAIN]);
+            self.motion[STRAIN] = R::pick(active & eager, strain, self.motion[STRAIN]);
+            let mut curved = wanted.over(if pass == 1 { SLIGHT_TURN } else { SMALL_TURN * pace });
+
+            let smooth = informed & !trespassed & !share.under(1.0) & wanted.under(SMOOTH_TURN * pace);
+            let straightened = active & curved & if pass == most_passes { active } else { smooth };
+            if (pass == 1 || pass == most_passes) && R::bits(straightened) != 0 {
+                apart!(zero, self.sweep.straighten(lanes.layout, &self.holds, &self.figure));
+                let second = self.take_step(lanes, -turned + MENDING_ROOM * budget, straightened);
+                turned = second.wanted.times_plus(second.share, turned);
+                trespassed = trespassed | second.trespassed;
+                curved = curved & (!straightened | second.wanted.over(SMALL_TURN * pace));
+            }
 
             eager = eager & turned.under(if pass < MOST_EAGER_PASSES { 0.9 * budget } else { BUSY * budget });
-            let unsettled = self.holds.weigh(&self.figure, eager, false);
-            let curved = wanted.over(if pass == 1 { SLIGHT_TURN } else { SMALL_TURN * (60.0 * h).min(1.0) });
-            active = active & (unsettled | trespassed | curved);
+            active = active & (self.holds.weigh(&self.figure, eager, false) | trespassed | curved);
             if R::bits(active) == 0 {
                 break;
             }
@@ -61,20 +87,36 @@ impl<R: Real> Workspace<R> {
         turned
     }
 
+    /// Sweeps outward, and moves the active lanes as far along that step as they may go.
+    #[inline(always)]
+    fn take_step(&mut self, lanes: &Lanes<R>, allowed_turn: R, active: R::Flags) -> Pass<R> {
+        let pass = apart!(lanes.zero, {
+            let wanted = self.sweep.outward(lanes, &self.holds);
+            // Scaling the whole step keeps its direction, and so keeps the feet where they are.
+            let share = (allowed_turn * PASS_SHARE / wanted.at_least(1e-12)).at_most(1.0).only(active);
+            let (share, trespassed) = self.advance(lanes.layout, share, active);
+            Pass { wanted, share, trespassed }
+        });
+        self.figure.place(lanes.layout, &self.home, &self.pose);
+        pass
+    }
+
     /// Takes up to a share of the sweep's step, stopping just past the first limit in its way: clamping one joint
     /// alone would tear a foot from the floor. Returns the share taken, and the lanes that went through a limit.
     #[inline(always)]
-    fn advance(&mut self, plan: &Plan, mut share: R, active: R::Flags) -> (R, R::Flags) {
+    fn advance(&mut self, layout: &Layout, mut share: R, active: R::Flags) -> (R, R::Flags) {
         let Workspace { limits, pose, sweep, .. } = self;
-        let trespass = move_joints(plan, limits, sweep, pose, share);
+        let trespass = move_joints(layout, limits, sweep, pose, share);
         if R::bits(trespass.over(MOST_TRESPASS)) != 0 {
             let blocked = trespass.over(MOST_TRESPASS);
-            let back = excess(plan, limits, sweep, pose, share).only(blocked);
-            move_joints(plan, limits, sweep, pose, -back);
-            for &(joint, axis) in &plan.freedoms {
-                let now = &mut pose.coordinates[joint].0[axis];
-                // The limits themselves may have taken up the other half of the give.
-                *now = R::pick(blocked, limits.0[joint][axis].widened(0.48 * LIMIT_GIVE).nearest(*now), *now);
+            let back = excess(layout, limits, sweep, pose, share).only(blocked);
+            move_joints(layout, limits, sweep, pose, -back);
+            for joint in members(layout.moving & !1) {
+                for axis in 0..SPEC[joint].freedoms() {
+                    let now = &mut pose.coordinates[joint].0[axis];
+                    // The limits themselves may have taken up the other half of the give.
+                    *now = R::pick(blocked, limits.0[joint][axis].widened(0.48 * LIMIT_GIVE).nearest(*now), *now);
+                }
             }
             share = share - back;
         }
@@ -90,13 +132,15 @@ impl<R: Real> Workspace<R> {
 
 /// Returns the furthest that the move took a joint past its limit.
 #[inline(always)]
-fn move_joints<R: Real>(plan: &Plan, limits: &Limits<R>, sweep: &Sweep<R>, pose: &mut Pose<R>, share: R) -> R {
+fn move_joints<R: Real>(layout: &Layout, limits: &Limits<R>, sweep: &Sweep<R>, pose: &mut Pose<R>, share: R) -> R {
     let mut trespass = share.constant(0.0);
-    for &(joint, axis) in &plan.freedoms {
-        let (now, step) = (&mut pose.coordinates[joint].0[axis], sweep.freedoms[joint][axis].step * share);
-        *now = *now + step;
-        let beyond = *now - limits.0[joint][axis].nearest(*now);
-        trespass = trespass.most((beyond * step.sign()).least(step.magnitude()));
+    for joint in members(layout.moving & !1) {
+        for axis in 0..SPEC[joint].freedoms() {
+            let (now, step) = (&mut pose.coordinates[joint].0[axis], sweep.freedoms[joint][axis].step * share);
+            *now = *now + step;
+            let beyond = *now - limits.0[joint][axis].nearest(*now);
+            trespass = trespass.most((beyond * step.sign()).least(step.magnitude()));
+        }
     }
     trespass
 }
@@ -104,13 +148,15 @@ fn move_joints<R: Real>(plan: &Plan, limits: &Limits<R>, sweep: &Sweep<R>, pose:
 /// The share of the step to take back, so that it took no joint more than [`MOST_TRESPASS`] past its limit. One that
 /// was past it already is overloaded, and must not hold up the rest.
 #[inline(always)]
-fn excess<R: Real>(plan: &Plan, limits: &Limits<R>, sweep: &Sweep<R>, pose: &Pose<R>, share: R) -> R {
+fn excess<R: Real>(layout: &Layout, limits: &Limits<R>, sweep: &Sweep<R>, pose: &Pose<R>, share: R) -> R {
     let mut excess = pose.turn.w.constant(0.0);
-    for &(joint, axis) in &plan.freedoms {
-        let (now, step) = (pose.coordinates[joint].0[axis], sweep.freedoms[joint][axis].step);
-        let range = limits.0[joint][axis];
-        let crossed = (now - range.nearest(now)).magnitude().below(step.magnitude() * share * 1.001);
-        excess = excess.most(((now - range.widened(MOST_TRESPASS).nearest(now)) / step).only(crossed));
+    for joint in members(layout.moving & !1) {
+        for axis in 0..SPEC[joint].freedoms() {
+            let (now, step) = (pose.coordinates[joint].0[axis], sweep.freedoms[joint][axis].step);
+            let range = limits.0[joint][axis];
+            let crossed = (now - range.nearest(now)).magnitude().below(step.magnitude() * share * 1.001);
+            excess = excess.most(((now - range.widened(MOST_TRESPASS).nearest(now)) / step).only(crossed));
+        }
     }
     excess
 }

@@ -9,10 +9,10 @@ use super::figure::Figure;
 use super::home::Home;
 use super::lanes::{Lanes, has, members};
 use super::real::Real;
-use super::springs::Rest;
+use super::rest::Rest;
+use super::sweep::Moves;
 use crate::anatomy::{ANKLES, CORE, LEGS, TRUNK};
-use crate::joint::{BALLS, JOINTS, Joint};
-use crate::rig::Rig;
+use crate::joint::{BALLS, JOINTS};
 use crate::tuning::{
     BEARING_STIFFNESS, FOOT_LEVER, HOLD_STIFFNESS, LIMB_TORQUE, PIN_PULL, PLANTED_PULL, SOLE_STIFFNESS, TAKE_HOLD_TIME,
     TRUNK_PULL, TRUNK_TORQUE, TURN_STIFFNESS,
@@ -31,6 +31,14 @@ const MOST_LOAD: f32 = 4000.0;
 const STOOP: [f32; 2] = [0.0, 1.0];
 /// N. A foot that is half-way to taking hold pulls with half of this.
 const LANDING_PULL: f32 = 400.0;
+/// A pull that last exerted under this share of its cap, and now misses by under this many metres, is taken to be
+/// within reach. It is fully stiff from the first pass.
+const EASY_STRAIN: f32 = 0.5;
+const EASY_MISS: f32 = 0.04;
+/// The most by which that share may rise in a pass that is to be trusted.
+const STRAIN_RISE: f32 = 0.2;
+/// N. Under less, a limb is not taut. Damping it by its whole load would make it lag by frames, not by time.
+const TAUT: f32 = 1000.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Hold<R, Goal> {
@@ -38,9 +46,11 @@ pub(super) struct Hold<R, Goal> {
     cap: R,
     last_miss: R,
     last_exerted: R,
-    /// The force or torque.
-    pub effort: Vector<R>,
+    /// From the body to the goal.
+    pub error: Vector<R>,
     pub weight: R,
+    /// The weight, or zero where it only resists and no longer pulls.
+    pub acting: R,
     /// What the chain behind it bears.
     pub load: R,
 }
@@ -61,20 +71,23 @@ impl<R: Real> Holds<R> {
 
     /// Each substep of a frame goes an equal part of the way to the targets.
     #[inline(always)]
-    pub fn aim(&mut self, rig: &Rig, lanes: &Lanes<R>, home: &Home<R>, now: (&Figure<R>, &Rest<R>), at: Substep) {
+    pub fn aim(&mut self, lanes: &Lanes<R>, home: &Home<R>, now: (&Figure<R>, &Rest<R>), at: Substep) {
         let (zero, elapsed) = (lanes.zero, (at.start() + 0.5 * at.length) / TAKE_HOLD_TIME);
         let (figure, pelvis_height) = (now.0, now.1.balls[0].0[1]);
-        let to_body = Rotation::constant(zero, rig.to_body().into());
         let presence = (lanes.of_puppets(|puppet| [puppet.drives.presence; 4])[0] + elapsed).at_least(0.0).at_most(1.0);
         // While a puppet comes on, its targets close in at a rate that starts at nothing and ends without bound.
         let closing = presence * (3.0 * at.length / TAKE_HOLD_TIME) / (-presence + 1.0).at_least(1e-9);
         let share = closing.at_most(at.share());
-        self.pulled = lanes.any(|puppet| puppet.drives.held) | FEET;
-        self.turned = lanes.any(|puppet| puppet.drives.turned) | FEET;
+        self.pulled = lanes.any.held | FEET;
+        self.turned = lanes.any.turned | FEET;
 
-        for ball in members(self.pulled) {
+        for ankle in ANKLES {
+            self.pulls[ankle] = Hold::new(figure.points[ankle], zero, HOLD_STIFFNESS);
+            self.turns[ankle] = Hold::new(figure.frames[ankle], zero, TURN_STIFFNESS);
+        }
+        for ball in members(lanes.any.held) {
             let [x, y, z, cap] = lanes.of_puppets(|puppet| puppet.drives.targets[ball]);
-            let target = to_body.rotate(Vector([x, y, z])).scaled(rig.scale()) - home.origin;
+            let target = home.to_body.rotate(Vector([x, y, z])) * home.scale - home.origin;
             let goal = target - (target - figure.points[ball]) * (-share + 1.0);
             // A body gives way to its own weight, so a pull toward the floor counts for more.
             let stoop =
@@ -82,29 +95,28 @@ impl<R: Real> Holds<R> {
             let cap = cap.most(stoop.only(cap.over(0.0)));
             self.pulls[ball] = Hold::new(goal, cap * presence * presence, HOLD_STIFFNESS);
         }
-        for joint in members(self.turned) {
+        for joint in members(lanes.any.turned) {
             let target = Rotation::of(lanes.of_puppets(|puppet| puppet.drives.orientations[joint]));
             let [held, ..] = lanes.of_puppets(|puppet| [(puppet.drives.turned >> joint & 1) as f32; 4]);
-            let frame = to_body * target * Rotation::constant(zero, rig.to_anatomy(Joint::ALL[joint]).into());
+            let frame = home.to_body * target * Rotation::of(lanes.of_rigs(|rig| rig.to_anatomy[joint]));
             let goal = figure.frames[joint].toward(frame, share);
             self.turns[joint] = Hold::new(goal, held * presence * presence * most_torque(joint), TURN_STIFFNESS);
         }
-        self.plant_feet(lanes, home, elapsed);
+        self.plant_feet(lanes, home, now.1, elapsed);
     }
 
     #[inline(always)]
-    fn plant_feet(&mut self, lanes: &Lanes<R>, home: &Home<R>, elapsed: f32) {
+    fn plant_feet(&mut self, lanes: &Lanes<R>, home: &Home<R>, rest: &Rest<R>, elapsed: f32) {
         let grips = lanes.of_puppets(|puppet| puppet.drives.grips);
         for (side, ankle) in ANKLES.into_iter().enumerate() {
-            let shift = Vector::of(lanes.of_puppets(|puppet| puppet.rest().feet[side].shift));
-            let turn = Rotation::of(lanes.of_puppets(|puppet| puppet.rest().feet[side].turn));
+            let (point, frame) = rest.foot(home, side);
             let (place, face) = (grips[2 * side] + elapsed, grips[2 * side + 1] + elapsed);
 
             let (pull, planted) = (&mut self.pulls[ankle], place.over(0.0));
-            pull.goal = Vector::pick(planted, home.points[ankle] + home.frames[0].rotate(shift), pull.goal);
+            pull.goal = Vector::pick(planted, point, pull.goal);
             pull.cap = R::pick(planted, planting_force(place), pull.cap);
             let (hold, planted) = (&mut self.turns[ankle], face.over(0.0));
-            hold.goal = Rotation::pick(planted, home.frames[0].conjugate(turn) * home.frames[ankle], hold.goal);
+            hold.goal = Rotation::pick(planted, frame, hold.goal);
             hold.cap = R::pick(planted, planting_force(face) * FOOT_LEVER, hold.cap);
         }
     }
@@ -126,23 +138,73 @@ impl<R: Real> Holds<R> {
             let error = pull.goal - figure.points[ball];
             let planted = pull.cap.over(0.5 * PLANTED_PULL);
             let pinned = pull.cap.over(0.9 * PIN_PULL) & error.length().under(PIN_HOLDS);
-            let stiffness = if has(FEET | CORE, ball) { BEARING_STIFFNESS } else { HOLD_STIFFNESS };
             let most_load = if has(FEET, ball) { MOST_LOAD } else { PIN_PULL };
             let overdone = (pull.cap * 1.05).below(pull.weight * error.length());
-            let (miss, expected) = pull.weigh(error, stiffness, most_load, eager | planted | pinned, first);
+            let (miss, expected) = pull.weigh(error, pull_stiffness(ball), most_load, eager | planted | pinned, first);
             let changing =
                 (eager | pinned) & pull.cap.over(0.0) & (overdone | (miss - expected).magnitude().over(NEAR_ENOUGH));
             unsettled = unsettled | changing | planted & miss.over(FOOT_SLIP);
         }
         for joint in members(self.turned) {
-            let turn = &mut self.turns[joint];
-            let planted = turn.cap.over(0.5 * PLANTED_PULL * FOOT_LEVER);
-            let error = (turn.goal * figure.frames[joint].inverse()).chord();
-            let stiffness = if has(FEET, joint) { SOLE_STIFFNESS } else { TURN_STIFFNESS };
+            let (planted, error) = (self.flat(joint), self.turn_error(figure, joint));
             // A turn's miss has parts that close easily and parts that never will, so its progress foretells nothing.
-            turn.weigh(error, stiffness, most_torque(joint), eager | planted, true);
+            self.turns[joint].weigh(error, turn_stiffness(joint), most_torque(joint), eager | planted, true);
         }
         unsettled
+    }
+
+    /// Stiffens the pulls that were within reach in the last substep, whose `strain` tells their load. Otherwise a
+    /// first pass takes any miss for a full load, and a second is needed to learn better.
+    #[inline(always)]
+    pub fn recall(&mut self, strain: R) {
+        for ball in members(self.pulled) {
+            let pull = &mut self.pulls[ball];
+            let unplanted = pull.cap.over(0.0) & pull.cap.under(0.5 * PLANTED_PULL);
+            let easy = unplanted & strain.under(EASY_STRAIN) & pull.last_miss.under(EASY_MISS);
+            pull.weight = R::pick(easy, strain.constant(pull_stiffness(ball)), pull.weight);
+            pull.acting = pull.weight;
+            let force = strain * pull.cap;
+            pull.load = R::pick(easy, pull.load.least(force * (force * TAUT.recip()).at_most(1.0)), pull.load);
+        }
+    }
+
+    /// Takes each error to what a share of the sweep's step would leave if the body were linear.
+    ///
+    /// Returns the strain that this gives, and the lanes in which the pass had every hold's weight and load right.
+    #[inline(always)]
+    pub fn bear(&mut self, moves: &Moves<R>, share: R, last_strain: R) -> (R, R::Flags) {
+        let mut strain = share.constant(0.0);
+        let mut yielding = strain.over(1.0);
+        for ball in members(self.pulled) {
+            let pull = &mut self.pulls[ball];
+            pull.error = moves.shifts[ball].times_from(share, pull.error);
+            strain = strain.most((pull.weight * pull.error.length() / pull.cap).only(pull.cap.over(0.0)));
+            yielding = yielding | pull.cap.over(0.0) & pull.weight.under(pull_stiffness(ball));
+        }
+        for joint in members(self.turned) {
+            let turn = &mut self.turns[joint];
+            turn.error = moves.spins[joint].times_from(share, turn.error);
+            let overdone = turn.cap.below(turn.weight * turn.error.length());
+            yielding = yielding | turn.cap.over(0.0) & (overdone | turn.weight.under(turn_stiffness(joint)));
+        }
+        (strain, !yielding & strain.below(last_strain + STRAIN_RISE))
+    }
+
+    /// The force that takes a held ball from where `figure` has it to where [`Holds::bear`] expected it.
+    #[inline(always)]
+    pub fn straying_force(&self, figure: &Figure<R>, ball: usize) -> Vector<R> {
+        let pull = &self.pulls[ball];
+        (pull.goal - figure.points[ball] - pull.error) * pull.weight
+    }
+
+    #[inline(always)]
+    pub fn straying_torque(&self, figure: &Figure<R>, joint: usize) -> Vector<R> {
+        (self.turn_error(figure, joint) - self.turns[joint].error) * self.turns[joint].weight
+    }
+
+    #[inline(always)]
+    fn turn_error(&self, figure: &Figure<R>, joint: usize) -> Vector<R> {
+        (self.turns[joint].goal * figure.frames[joint].inverse()).chord()
     }
 }
 
@@ -155,7 +217,8 @@ impl<R: Real, Goal> Hold<R, Goal> {
             cap,
             last_miss: zero,
             last_exerted: zero,
-            effort: Vector([zero; 3]),
+            error: Vector([zero; 3]),
+            acting: zero,
             weight: cap.constant(stiffness),
             load: zero,
         }
@@ -177,9 +240,17 @@ impl<R: Real, Goal> Hold<R, Goal> {
         self.last_miss = miss;
         self.load = exerted.least(self.cap).at_most(most_load);
         self.weight = (self.cap / expected).at_most(stiffness);
-        self.effort = error * self.weight.only(acts);
+        (self.error, self.acting) = (error, self.weight.only(acts));
         (miss, expected)
     }
+}
+
+fn pull_stiffness(ball: usize) -> f32 {
+    if has(FEET | CORE, ball) { BEARING_STIFFNESS } else { HOLD_STIFFNESS }
+}
+
+fn turn_stiffness(joint: usize) -> f32 {
+    if has(FEET, joint) { SOLE_STIFFNESS } else { TURN_STIFFNESS }
 }
 
 fn most_torque(joint: usize) -> f32 {

@@ -1,16 +1,24 @@
 //! Reads the base pose: where it puts each ball, and each joint's coordinates in it.
 
 use super::algebra::{Matrix, Rotation, Vector, each};
-use super::coordinates::{self, Hinge};
+use super::coordinates::{self, Hinge, mounted};
 use super::lanes::Lanes;
-use super::real::Real;
+use super::real::{Real, apart};
 use crate::anatomy::{HINGES, Kind, POINTS, SPEC, hinge};
 use crate::joint::{BALLS, CARRIER, JOINTS};
-use crate::rig::Rig;
-use crate::rig::plan::{MOST_WRITES, Read, Role, SLOTS};
+use crate::rig::plan::{Layout, MOST_WRITES, Read, Role, SLOTS};
+
+/// Within this of 1, the step leaves less than a rounding error.
+const NEARLY_UNIT: f32 = 0.0003;
+
+/// Scales that differ by a smaller share than this are rounding errors in the file.
+const EVEN: f32 = 1e-5;
 
 /// The base pose in the solver's space: body axes, 1.75 m tall, with the origin at the base pose's pelvis.
 pub(super) struct Home<R> {
+    /// From the scene to the solver's space, but for the origin.
+    pub to_body: Rotation<R>,
+    pub scale: R,
     /// The pelvis, from the scene's origin.
     pub origin: Vector<R>,
     pub points: [Vector<R>; POINTS],
@@ -21,6 +29,8 @@ pub(super) struct Home<R> {
     pub coordinates: [Vector<R>; JOINTS],
     pub hinges: [Hinge<R>; HINGES],
     pub bones: [WrittenBone<R>; MOST_WRITES],
+    /// The most that each ankle flexes, then each leg's share of an adult's joint springs.
+    pub legs: [R; 4],
     /// Not finite if any transform that was read is unsound.
     pub checksum: R,
     slots: [Placed<R>; SLOTS],
@@ -32,13 +42,15 @@ pub(super) struct WrittenBone<R> {
     pub parent: Rotation<R>,
     /// The parent's scale if the bone is translated; the axis if it is a twist bone.
     pub detail: Vector<R>,
+    /// Kept only if it is translated.
+    pub translation: Vector<R>,
 }
 
-/// A bone's place. The matrix is exact under any scale; the rotation is the product of the rotations above.
+/// A bone's place. Its rotation is the product of the rotations above.
 #[derive(Clone, Copy)]
 struct Placed<R> {
     origin: Vector<R>,
-    basis: Matrix<R>,
+    scale: R,
     rotation: Rotation<R>,
 }
 
@@ -47,96 +59,146 @@ impl<R: Real> Home<R> {
     pub fn blank(zero: R) -> Self {
         let (vector, rotation) = (Vector([zero; 3]), Rotation::of([zero; 4]));
         Home {
+            to_body: rotation,
+            scale: zero,
+            legs: [zero; 4],
             origin: vector,
             points: [vector; POINTS],
             frames: [rotation; JOINTS],
             offsets: [vector; BALLS],
             coordinates: [vector; JOINTS],
             hinges: [Hinge::blank(zero); HINGES],
-            bones: [WrittenBone { local: rotation, parent: rotation, detail: vector }; MOST_WRITES],
+            bones: [WrittenBone { local: rotation, parent: rotation, detail: vector, translation: vector };
+                MOST_WRITES],
             checksum: zero,
-            slots: [Placed { origin: vector, basis: Matrix([vector; 3]), rotation }; SLOTS],
+            slots: [Placed { origin: vector, scale: zero, rotation }; SLOTS],
         }
     }
 
     #[inline(always)]
-    pub fn read(&mut self, rig: &Rig, lanes: &Lanes<R>) {
-        let zero = lanes.zero;
-        let rotation = Rotation::constant(zero, rig.to_body().into());
-        let basis = Matrix(each!(i => rotation.matrix().0[i].scaled(rig.scale())));
-        let scene = Placed { origin: Vector([zero; 3]), basis, rotation };
+    pub fn read(&mut self, lanes: &Lanes<R>) {
+        let uneven = apart!(lanes.zero, self.read_bones(lanes));
+        if R::bits(uneven) != 0 {
+            apart!(lanes.zero, self.read_sheared(lanes, uneven));
+        }
+        apart!(lanes.zero, self.measure_joints(lanes.layout));
+    }
+
+    /// Takes each bone's scale to be the same on all axes. Returns the lanes in which it is not.
+    #[inline(always)]
+    fn read_bones(&mut self, lanes: &Lanes<R>) -> R::Flags {
+        let zero = lanes.zero.constant(0.0);
+        self.to_body = Rotation::of(lanes.of_rigs(|rig| rig.to_body));
+        self.scale = lanes.of_rigs(|rig| [rig.scale; 4])[0];
+        self.legs = lanes.of_rigs(|rig| rig.legs);
         self.checksum = zero;
-        for read in &rig.plan().reads {
-            let parent = match read.parent_slot {
-                Some(slot) => self.slots[slot],
-                None => scene,
-            };
-            self.read_bone(rig, lanes, read, &parent);
+        let mut uneven = zero.over(1.0);
+        for (index, read) in lanes.layout.reads.iter().enumerate() {
+            if read.parent_slot.is_none() {
+                self.slots[read.slot] = Placed { origin: Vector([zero; 3]), scale: self.scale, rotation: self.to_body };
+            }
+            let (translation, local, Vector([x, y, z])) = lanes.bone(index);
+            let unevenness = (y - x).magnitude() + (z - x).magnitude();
+            uneven = uneven | !unevenness.below(x.magnitude() * if read.flip.is_some() { 0.0 } else { EVEN });
+            self.read_bone(lanes, read, translation, local, x);
+            lanes.ahead.fetch();
         }
-        self.origin = self.points[0];
-        for point in &mut self.points {
-            *point = *point - self.origin;
-        }
-        self.measure_joints(rig);
+        uneven
     }
 
     #[inline(always)]
-    fn read_bone(&mut self, rig: &Rig, lanes: &Lanes<R>, read: &Read, parent: &Placed<R>) {
-        // Each quad is four neighbours in memory, so that it is one load.
-        let [x, y, z, _] = lanes.of_bone(read.bone, |bone| {
-            [bone.translation[0], bone.translation[1], bone.translation[2], bone.rotation[0]]
-        });
-        let local = Rotation::of(lanes.of_bone(read.bone, |bone| bone.rotation));
-        let [_, scale @ ..] =
-            lanes.of_bone(read.bone, |bone| [bone.rotation[3], bone.scale[0], bone.scale[1], bone.scale[2]]);
-        let (translation, unit) = (Vector([x, y, z]), local.normalized());
-        self.checksum = self.checksum + ((translation + Vector(scale)).sum() + unit.dot(unit).inverse());
-
-        let turned = unit.matrix();
+    fn read_bone(&mut self, lanes: &Lanes<R>, read: &Read, translation: Vector<R>, local: Rotation<R>, scale: R) {
+        let unit = self.normalize(local);
+        let parent = self.slots[read.parent_slot.unwrap_or(read.slot)];
         let mut bone = Placed {
-            origin: parent.basis.apply_plus(translation, parent.origin),
-            basis: Matrix(each!(i => parent.basis.apply(turned.0[i] * scale[i]))),
+            origin: parent.rotation.rotate(translation).times_plus(parent.scale, parent.origin),
+            scale: parent.scale * scale,
             rotation: parent.rotation * unit,
         };
-        if let Some(flip) = read.flip {
-            bone.rotation = bone.rotation * Rotation::constant(x, flip);
+        self.checksum = self.checksum + bone.origin.sum();
+        if let Some(axis) = read.flip {
+            bone.rotation = bone.rotation * Rotation::constant(scale, std::array::from_fn(|i| f32::from(i == axis)));
+        }
+        if let Some(index) = read.write {
+            let (write, written) = (&lanes.layout.writes[index], &mut self.bones[index]);
+            (written.local, written.parent) = (local, parent.rotation);
+            if let Role::Twist(_) = write.role {
+                written.detail = bone.rotation.rotate(Vector::of(lanes.of_rigs(|rig| rig.twists[index])));
+            } else if write.translated {
+                (written.detail, written.translation) = (Vector([parent.scale; 3]), translation);
+            }
         }
         self.slots[read.slot] = bone;
 
         for &(point, offset) in &read.points {
-            self.points[point] = match offset {
-                Some(offset) => bone.basis.apply_plus(Vector::constant(x, offset), bone.origin),
-                None => bone.origin,
-            };
+            self.points[point] = bone.origin;
+            if offset {
+                let offset = bone.rotation.rotate(Vector::of(lanes.of_rigs(|rig| rig.offsets[point])));
+                self.points[point] = offset.times_plus(bone.scale, bone.origin);
+            }
         }
-        for &(joint, to_anatomy) in &read.frames {
-            self.frames[joint] = bone.rotation * Rotation::constant(x, to_anatomy);
+        for &joint in &read.frames {
+            self.frames[joint] = bone.rotation * Rotation::of(lanes.of_rigs(|rig| rig.to_anatomy[joint]));
         }
-        if let Some(index) = read.write {
-            let (write, written) = (&rig.plan().writes[index], &mut self.bones[index]);
-            (written.local, written.parent) = (local, parent.rotation);
-            if let Role::Twist { axis, .. } = write.role {
-                written.detail = bone.rotation.rotate(Vector::constant(x, axis));
-            } else if write.translated {
-                let axes = parent.rotation.matrix();
-                written.detail = Vector(each!(i => axes.0[i].dot(parent.basis.0[i])));
+    }
+
+    /// Places the points of the `uneven` lanes again, by matrices, which are exact under any scale.
+    #[inline(always)]
+    fn read_sheared(&mut self, lanes: &Lanes<R>, uneven: R::Flags) {
+        let scene = (Vector([lanes.zero; 3]), Matrix(each!(i => self.to_body.matrix().0[i] * self.scale)));
+        let mut slots = [scene; SLOTS];
+        for (index, read) in lanes.layout.reads.iter().enumerate() {
+            let (translation, local, scale) = lanes.bone(index);
+            let (above, parent) = read.parent_slot.map_or(&scene, |slot| &slots[slot]);
+            let (origin, turned) = (parent.apply_plus(translation, *above), local.normalized().matrix());
+            let basis = Matrix(each!(i => parent.apply(turned.0[i] * scale.0[i])));
+            self.checksum = self.checksum + scale.sum();
+            if let Some(index) = read.write.filter(|&index| lanes.layout.writes[index].translated) {
+                let written = &mut self.bones[index];
+                let axes = written.parent.matrix();
+                written.detail = Vector::pick(uneven, Vector(each!(i => axes.0[i].dot(parent.0[i]))), written.detail);
+            }
+            slots[read.slot] = (origin, basis);
+            for &(point, offset) in &read.points {
+                let place = match offset {
+                    true => basis.apply_plus(Vector::of(lanes.of_rigs(|rig| rig.offsets[point])), origin),
+                    false => origin,
+                };
+                self.points[point] = Vector::pick(uneven, place, self.points[point]);
             }
         }
     }
 
+    /// Clips' rotations are so nearly of unit length that one step of Newton's method does, with no root to wait for.
     #[inline(always)]
-    fn measure_joints(&mut self, rig: &Rig) {
-        let (joints, any) = (&rig.plan().joints, self.checksum);
-        for (ball, &carrier) in CARRIER.iter().enumerate().skip(1) {
-            let from_pivot = self.points[ball] - self.points[joints[carrier].pivot];
-            self.offsets[ball] = self.frames[carrier].inverse().rotate(from_pivot);
+    fn normalize(&mut self, rotation: Rotation<R>) -> Rotation<R> {
+        let squared = rotation.dot(rotation);
+        let near = (squared - 1.0).magnitude().under(NEARLY_UNIT);
+        let quick = rotation.scaled(squared * -0.5 + 1.5);
+        if R::bits(!near) == 0 {
+            return quick;
         }
-        for joint in 1..JOINTS {
-            let mount = self.frames[CARRIER[joint]] * Rotation::constant(any, joints[joint].neutral);
-            let local = mount.inverse() * self.frames[joint];
-            match SPEC[joint].kind {
-                Kind::Hinge => (self.hinges[hinge(joint)], self.coordinates[joint].0[0]) = Hinge::of(local),
-                kind => self.coordinates[joint] = coordinates::of_rotation(kind, local),
+        let unit = Rotation::pick(near, quick, rotation.normalized());
+        self.checksum = self.checksum + unit.dot(unit).inverse();
+        unit
+    }
+
+    #[inline(always)]
+    fn measure_joints(&mut self, layout: &Layout) {
+        self.origin = self.points[0];
+        for point in &mut self.points {
+            *point = *point - self.origin;
+        }
+        for (ball, &carrier) in CARRIER.iter().enumerate().skip(1) {
+            let from_pivot = self.points[ball] - self.points[layout.pivots[carrier]];
+            self.offsets[ball] = self.frames[carrier].inverse().rotate(from_pivot);
+            if ball >= JOINTS {
+                continue;
+            }
+            let local = mounted(&self.frames, ball).inverse() * self.frames[ball];
+            match SPEC[ball].kind {
+                Kind::Hinge => (self.hinges[hinge(ball)], self.coordinates[ball].0[0]) = Hinge::of(local),
+                kind => self.coordinates[ball] = coordinates::of_rotation(kind, local),
             }
         }
     }

@@ -1,33 +1,101 @@
 //! The puppets of one batch, read a quad at a time.
 
+use super::ahead::Ahead;
+use super::algebra::{Rotation, Vector};
 use super::real::{MOST_LANES, Quad, Real};
 use crate::puppet::Puppet;
+use crate::rig::plan::{Layout, Plan, Proportions};
 use crate::skeleton::Transform;
 
-/// Spare lanes repeat the first puppet, so that they hold sound numbers and ask for no extra passes.
 pub(crate) struct Lanes<'a, R> {
     pub zero: R,
-    pub count: usize,
+    pub layout: &'a Layout,
     pub puppets: [&'a Puppet; MOST_LANES],
-    pub bases: [&'a [Transform]; MOST_LANES],
+    pub any: Any,
+    pub ahead: &'a Ahead,
+    bases: [&'a [Transform]; MOST_LANES],
+    plans: [&'a Plan; MOST_LANES],
+    one_rig: bool,
 }
 
-impl<R: Real> Lanes<'_, R> {
+/// The balls and joints that are driven in any lane, as bits. Work that no lane needs is skipped; in a lane that does
+/// not need it, it adds zero. So a puppet's result does not depend on its neighbours.
+#[derive(Default)]
+pub(crate) struct Any {
+    pub held: u32,
+    pub turned: u32,
+    pub pushed: u32,
+    pub slack: u32,
+    pub posed: bool,
+}
+
+impl<'a, R: Real> Lanes<'a, R> {
+    /// Spare lanes repeat the first puppet, so that they hold sound numbers and ask for no extra passes.
+    #[inline(always)]
+    pub fn new(zero: R, (puppet, base): (&'a Puppet, &'a [Transform]), ahead: &'a Ahead) -> Self {
+        let plan = puppet.rig().plan();
+        let (puppets, bases, plans) = ([puppet; MOST_LANES], [base; MOST_LANES], [plan; MOST_LANES]);
+        let mut lanes =
+            Lanes { zero, layout: &plan.layout, puppets, any: Any::default(), ahead, bases, plans, one_rig: true };
+        lanes.set(0, puppet, base);
+        lanes
+    }
+
+    /// The puppet's rig has the same layout as the first's.
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, puppet: &'a Puppet, base: &'a [Transform]) {
+        (self.puppets[lane], self.bases[lane], self.plans[lane]) = (puppet, base, puppet.rig().plan());
+        self.one_rig &= std::ptr::eq(self.plans[lane], self.plans[0]);
+        self.any.held |= puppet.drives.held;
+        self.any.turned |= puppet.drives.turned;
+        self.any.pushed |= puppet.drives.pushed;
+        self.any.slack |= puppet.drives.slack;
+        self.any.posed |= puppet.is_posed();
+    }
+
     #[inline(always)]
     pub fn of_puppets(&self, quad: impl Fn(&Puppet) -> Quad) -> [R; 4] {
         self.zero.gather(|lane| quad(self.puppets[lane]))
     }
 
     #[inline(always)]
-    pub fn of_bone(&self, bone: usize, quad: impl Fn(&Transform) -> Quad) -> [R; 4] {
-        self.zero.gather(|lane| quad(&self.bases[lane][bone]))
+    pub fn of_rigs(&self, quad: impl Fn(&Proportions) -> Quad) -> [R; 4] {
+        if R::LANES > 1 && !self.one_rig {
+            return self.zero.gather(|lane| quad(&self.plans[lane].proportions));
+        }
+        let ([x, y, z, w], any) = (quad(&self.plans[0].proportions), self.zero);
+        [any.constant(x), any.constant(y), any.constant(z), any.constant(w)]
     }
 
-    /// The bits that any puppet has. Work that no lane needs is skipped; in a lane that does not need it, it adds
-    /// zero. So a puppet's result does not depend on its neighbours.
+    /// Each lane's translation, rotation and scale for one of the layout's reads.
     #[inline(always)]
-    pub fn any(&self, bits: impl Fn(&Puppet) -> u32) -> u32 {
-        self.puppets[..self.count].iter().fold(0, |any, puppet| any | bits(puppet))
+    pub fn bone(&self, read: usize) -> (Vector<R>, Rotation<R>, Vector<R>) {
+        // Each quad is four neighbours in memory, so that it is one load.
+        let bones = self.transforms(read);
+        let translation = self.zero.gather(|lane| {
+            let Transform { translation: [x, y, z], rotation, .. } = *bones[lane];
+            [x, y, z, rotation[0]]
+        });
+        let rotation = self.zero.gather(|lane| bones[lane].rotation);
+        // Or the compiler would piece the last quad together from the one before.
+        let bones = if R::LANES > 1 { std::hint::black_box(&bones) } else { &bones };
+        let [_, scale @ ..] = self.zero.gather(|lane| {
+            let Transform { rotation, scale: [x, y, z], .. } = *bones[lane];
+            [rotation[3], x, y, z]
+        });
+        (Vector::of(translation), Rotation::of(rotation), Vector(scale))
+    }
+
+    #[inline(always)]
+    fn transforms(&self, read: usize) -> [&'a Transform; MOST_LANES] {
+        let bone = self.plans[0].read_bones[read];
+        let mut bones = [&self.bases[0][bone]; MOST_LANES];
+        if self.one_rig {
+            (1..R::LANES).for_each(|lane| bones[lane] = &self.bases[lane][bone]);
+        } else {
+            (1..R::LANES).for_each(|lane| bones[lane] = &self.bases[lane][self.plans[lane].read_bones[read]]);
+        }
+        bones
     }
 }
 

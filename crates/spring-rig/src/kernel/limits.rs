@@ -1,11 +1,11 @@
 //! Joint limits, widened to include the base pose so that no clip pops when it is grabbed.
 
-use super::figure::Pose;
+use super::algebra::Vector;
 use super::home::Home;
 use super::real::Real;
-use crate::anatomy::SPEC;
+use crate::anatomy::{ANKLES, SPEC};
 use crate::joint::JOINTS;
-use crate::rig::plan::Plan;
+use crate::rig::plan::Layout;
 use crate::tuning::LIMIT_GIVE;
 
 /// rad. A pose that was let go against a limit gets this much room, or settling would tap the limit for ever.
@@ -19,9 +19,13 @@ pub(super) struct Range<R> {
 
 impl<R: Real> Range<R> {
     #[inline(always)]
-    pub fn of(plan: &Plan, home: &Home<R>, joint: usize, axis: usize) -> Self {
-        let (base, joint) = (home.coordinates[joint].0[axis], &plan.joints[joint]);
-        Range { low: base.at_most(joint.low[axis]), high: base.at_least(joint.high[axis]) }
+    pub fn of(layout: &Layout, home: &Home<R>, joint: usize, axis: usize) -> Self {
+        let (base, range) = (home.coordinates[joint].0[axis], layout.range(joint));
+        let high = match ANKLES.iter().position(|&ankle| ankle == joint) {
+            Some(side) if axis == 0 => home.legs[side],
+            _ => base.constant(SPEC[joint].high[axis] * range),
+        };
+        Range { low: base.at_most(SPEC[joint].low[axis] * range), high: base.most(high) }
     }
 
     #[inline(always)]
@@ -41,16 +45,17 @@ pub(super) struct Limits<R>(pub [[Range<R>; 3]; JOINTS]);
 impl<R: Real> Limits<R> {
     #[inline(always)]
     pub fn blank(zero: R) -> Self {
-        Limits([[Range { low: zero, high: zero }; 3]; JOINTS])
+        // The pelvis's stay so.
+        Limits([[Range { low: zero.constant(f32::MIN), high: zero.constant(f32::MAX) }; 3]; JOINTS])
     }
 
     /// They take in the rest pose too, but only so far, or each release could work them wider.
     #[inline(always)]
-    pub fn set(&mut self, plan: &Plan, home: &Home<R>, rest: &Pose<R>) {
+    pub fn set(&mut self, layout: &Layout, home: &Home<R>, rest: &[Vector<R>; JOINTS]) {
         for (joint, ranges) in self.0.iter_mut().enumerate().skip(1) {
             for (axis, range) in ranges.iter_mut().enumerate().take(SPEC[joint].freedoms()) {
-                let Range { low, high } = Range::of(plan, home, joint, axis);
-                let rest = Range { low, high }.widened(0.5 * LIMIT_GIVE).nearest(rest.coordinates[joint].0[axis]);
+                let Range { low, high } = Range::of(layout, home, joint, axis);
+                let rest = Range { low, high }.widened(0.5 * LIMIT_GIVE).nearest(rest[joint].0[axis]);
                 *range = Range { low: low.least(rest - ROOM), high: high.most(rest + ROOM) };
             }
         }

@@ -1,5 +1,6 @@
 //! One step of a batch of puppets, written once over a number that holds a puppet in each lane.
 
+mod ahead;
 mod algebra;
 mod coordinates;
 mod figure;
@@ -10,32 +11,35 @@ mod lanes;
 mod limits;
 mod posture;
 mod real;
+mod rest;
 mod single;
 mod springs;
 mod stiffness;
 mod sweep;
 mod write;
 
+pub(crate) use ahead::Ahead;
 pub(crate) use lanes::{Lanes, has, members};
-pub(crate) use real::{MOST_LANES, Quad, Real};
+pub(crate) use real::{MOST_LANES, Quad, Real, apart};
 pub(crate) use single::Single;
 
-use crate::rig::Rig;
+use crate::puppet::state::{Motion, VELOCITIES};
 use crate::tuning::{LONGEST_SUBSTEP, MOST_SUBSTEPS, SHORTEST_SUBSTEP};
 use algebra::Vector;
 use figure::{Figure, Pose};
 use holds::Holds;
 use home::Home;
 use limits::Limits;
-use springs::{Rest, Springs};
+use rest::{Posed, Rest};
+use springs::{Now, Springs};
 use sweep::Sweep;
 use write::Results;
 
 /// The step's scratch memory. It lives on the stack, and carries nothing from one batch to the next.
 pub(crate) struct Workspace<R> {
-    zero: R,
+    motion: Motion<R>,
     home: Home<R>,
-    rest: Rest<R>,
+    posed: Posed<R>,
     limits: Limits<R>,
     pose: Pose<R>,
     figure: Figure<R>,
@@ -46,37 +50,51 @@ pub(crate) struct Workspace<R> {
 }
 
 impl<R: Real> Workspace<R> {
+    /// Returns the lanes whose numbers stayed finite, as bits.
     #[inline(always)]
-    pub fn step(&mut self, rig: &Rig, lanes: &Lanes<R>, frame: Frame) -> &Results<R> {
-        let plan = rig.plan();
-        self.home.read(rig, lanes);
-        self.rest.load(plan, &self.home, lanes, &mut self.figure);
-        self.limits.set(plan, &self.home, &self.rest.pose);
-        self.pose.load(plan, &self.home, lanes, |puppet| &puppet.motion.now.body);
-        self.figure.place(plan, &self.home, &self.pose);
-        self.springs.load(lanes);
-
-        let mut turn_rate = self.zero;
+    pub fn step(&mut self, lanes: &Lanes<R>, frame: Frame) -> u32 {
+        let zero = lanes.zero;
+        self.home.read(lanes);
+        apart!(zero, self.load(lanes));
+        let mut turn_rate = zero;
         for index in 0..frame.substeps {
             let at = Substep { index, count: frame.substeps, length: frame.substep };
-            self.pose.coordinates[0] = Vector([self.zero; 3]);
-            self.springs.aim(lanes, &self.home, &self.rest, (&self.pose, &self.figure), at);
-            self.holds.aim(rig, lanes, &self.home, (&self.figure, &self.rest), at);
-            turn_rate = self.fit(plan, at.length, lanes.puppets[0].quality.most_passes()) * at.length.recip();
-            self.springs.seat(&self.figure, at.length);
+            apart!(zero, self.drive(lanes, at));
+            turn_rate = apart!(zero, self.fit(lanes, at.length)) * at.length.recip();
+            self.springs.seat(&self.figure, self.motion[VELOCITIES..].as_chunks_mut().0, at.length);
         }
+        let checksum = apart!(zero, self.write_bones(lanes)) + apart!(zero, self.write_motion(turn_rate));
+        R::bits(checksum.magnitude().under(f32::INFINITY))
+    }
 
-        let checksum = self.write_bones(plan, lanes);
-        self.write_motion(turn_rate, checksum);
-        &self.results
+    #[inline(always)]
+    fn load(&mut self, lanes: &Lanes<R>) {
+        let Workspace { motion, home, posed, limits, pose, figure, springs, .. } = self;
+        if lanes.any.posed {
+            apart!(lanes.zero, posed.load(home, lanes));
+        }
+        limits.set(lanes.layout, home, Rest::new(home, lanes.any.posed.then_some(posed)).coordinates);
+        R::spread(&lanes.puppets.map(|puppet| &puppet.motion), motion);
+        pose.load(lanes.layout, home, motion);
+        figure.place(lanes.layout, home, pose);
+        springs.load(lanes);
+    }
+
+    #[inline(always)]
+    fn drive(&mut self, lanes: &Lanes<R>, at: Substep) {
+        let Workspace { motion, home, posed, pose, figure, springs, holds, .. } = self;
+        let rest = Rest::new(home, lanes.any.posed.then_some(posed));
+        pose.coordinates[0] = Vector([lanes.zero; 3]);
+        springs.aim(lanes, home, &rest, Now { pose, figure, velocities: motion[VELOCITIES..].as_chunks().0 }, at);
+        holds.aim(lanes, home, (figure, &rest), at);
     }
 
     #[inline(always)]
     pub fn new(zero: R) -> Self {
         Workspace {
-            zero,
+            motion: [zero; _],
             home: Home::blank(zero),
-            rest: Rest::blank(zero),
+            posed: Posed::blank(zero),
             limits: Limits::blank(zero),
             pose: Pose::blank(zero),
             figure: Figure::blank(zero),

@@ -5,7 +5,7 @@ use super::algebra::Vector;
 use super::figure::Figure;
 use super::home::Home;
 use super::real::Real;
-use crate::anatomy::{ANKLES, BODY_MASS, MASS, hinge};
+use crate::anatomy::{ANKLES, BODY_MASS, MASS};
 use crate::joint::{BALLS, Ball, Joint};
 
 /// m. How far the centre of mass strays from the line between the feet before the hips answer.
@@ -44,7 +44,7 @@ const KNEE_SPLAY: f32 = 0.22;
 /// The level force on the hips that brings the weight back over the feet. A rest pose that is itself off balance,
 /// as in mid-stride, is left alone.
 #[inline(always)]
-pub(super) fn balance<R: Real>(balls: &[Vector<R>], rest: &[Vector<R>], velocities: &[Vector<R>], h: f32) -> Vector<R> {
+pub(super) fn balance<R: Real>(balls: &[Vector<R>], rest: &[Vector<R>], velocities: &[[R; 3]], h: f32) -> Vector<R> {
     let allowed = overhang(rest, level_mean(rest)).length().at_least(SUPPORT_RADIUS - SWAY) + SWAY;
     let overhang = overhang(balls, level_mean(velocities).scaled(FORESIGHT + 0.5 * h) + level_mean(balls));
     let distance = overhang.length();
@@ -52,12 +52,12 @@ pub(super) fn balance<R: Real>(balls: &[Vector<R>], rest: &[Vector<R>], velociti
 }
 
 #[inline(always)]
-fn level_mean<R: Real>(balls: &[Vector<R>]) -> Vector<R> {
-    let zero = balls[0].0[0].constant(0.0);
+fn level_mean<R: Real>(balls: &[impl Copy + Into<[R; 3]>]) -> Vector<R> {
+    let zero = balls[0].into()[0].constant(0.0);
     let (mut x, mut z) = (zero, zero);
-    for (ball, mass) in balls[..BALLS].iter().zip(MASS) {
-        let share = zero.constant(mass / BODY_MASS);
-        (x, z) = (ball.0[0].times_plus(share, x), ball.0[2].times_plus(share, z));
+    for (&ball, mass) in balls[..BALLS].iter().zip(MASS) {
+        let (ball, share) = (ball.into(), zero.constant(mass / BODY_MASS));
+        (x, z) = (ball[0].times_plus(share, x), ball[2].times_plus(share, z));
     }
     Vector([x, zero, z])
 }
@@ -94,7 +94,7 @@ pub(super) fn hang_elbow<R: Real>(home: &Home<R>, figure: &Figure<R>, side: usiz
     let reach = (wrist - figure.points[elbow - 1]).normalized();
     let carried = reach.dot(easy_elbow) / (reach.dot(easy_reach) + 1.0).at_least(0.1);
     let wanted = (reach + easy_reach).times_from(carried, easy_elbow);
-    let axis = figure.mounts[elbow].rotate(home.hinges[hinge(elbow)].axis);
+    let axis = figure.hinge_axis(home, elbow);
     let onset = (wrist - wrist_home).length().ease(SWIVEL_ONSET[0], SWIVEL_ONSET[1]);
     reach * (axis.dot(wanted) * onset * -SWIVEL_TORQUE)
 }
@@ -135,7 +135,7 @@ fn foot_leftward<R: Real>(figure: &Figure<R>, side: usize) -> Vector<R> {
 fn knee_off<R: Real>(home: &Home<R>, figure: &Figure<R>, side: usize, leftward: Vector<R>) -> (Vector<R>, R) {
     let knee = ANKLES[side] - 1;
     let reach = (figure.points[knee + 1] - figure.points[knee - 1]).normalized();
-    let axis = figure.mounts[knee].rotate(home.hinges[hinge(knee)].axis);
+    let axis = figure.hinge_axis(home, knee);
     (reach, axis.cross(leftward).dot(reach) - [KNEE_SPLAY, -KNEE_SPLAY][side])
 }
 

@@ -36,12 +36,18 @@ pub(crate) trait Real:
     fn magnitude(self) -> Self;
     fn least(self, other: Self) -> Self;
     fn most(self, other: Self) -> Self;
-    /// 1 or −1.
-    fn sign(self) -> Self;
+    fn with_sign_of(self, other: Self) -> Self;
     fn below(self, other: Self) -> Self::Flags;
     fn pick(flags: Self::Flags, set: Self, clear: Self) -> Self;
     /// One bit for each lane.
     fn bits(flags: Self::Flags) -> u32;
+    /// Runs a phase as a function of its own, compiled for this instruction set. The closure must be inlined.
+    fn apart<T>(self, phase: impl FnOnce() -> T) -> T;
+    /// Spreads each lane's run of numbers over as many vectors. The length is a multiple of [`MOST_LANES`].
+    fn spread<const LENGTH: usize>(runs: &[&[f32; LENGTH]; MOST_LANES], vectors: &mut [Self; LENGTH]);
+    /// Reorders such vectors so that [`Real::run`] can read each lane's numbers.
+    fn collect(vectors: &mut [Self]);
+    fn run<const LENGTH: usize>(collected: &[Self; LENGTH], lane: usize, run: &mut [f32; LENGTH]);
     /// Spreads each lane's quad over four vectors.
     fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4];
     /// Reorders four vectors so that [`Real::quad`] can read each lane's numbers in one piece.
@@ -58,6 +64,12 @@ pub(crate) trait Real:
     #[inline(always)]
     fn negated(self) -> Self {
         self * -1.0
+    }
+
+    /// 1 or −1.
+    #[inline(always)]
+    fn sign(self) -> Self {
+        self.constant(1.0).with_sign_of(self)
     }
 
     #[inline(always)]
@@ -97,6 +109,39 @@ pub(crate) trait Real:
         let along = ((self - start) * (1.0 / (end - start))).at_least(0.0).at_most(1.0);
         along * along * (along * -2.0 + 3.0)
     }
+}
+
+#[inline(never)]
+pub(super) fn compiled_apart<T>(simd: impl Simd, phase: impl FnOnce() -> T) -> T {
+    simd.vectorize(phase)
+}
+
+/// Runs a block as a function of its own, so that it is compiled once however often it is called, has the
+/// registers to itself, and in a debug build gives its stack back.
+macro_rules! apart {
+    ($any:expr, $phase:expr) => {
+        $any.apart(
+            #[inline(always)]
+            || $phase,
+        )
+    };
+}
+pub(crate) use apart;
+
+/// As many perfect shuffles as the side has bits exchange a square's rows and columns.
+macro_rules! transposed {
+    (@shuffled $rows:expr, $half:literal, $($row:literal)*) => {{
+        let rows = $rows;
+        let pairs = [$(rows[$row].interleave(rows[$row + $half])),*];
+        [$(pairs[$row].0, pairs[$row].1),*]
+    }};
+    (@times [] $rows:expr, $($shuffle:tt)*) => { $rows };
+    (@times [$once:tt $($more:tt)*] $rows:expr, $($shuffle:tt)*) => {
+        transposed!(@times [$($more)*] transposed!(@shuffled $rows, $($shuffle)*), $($shuffle)*)
+    };
+    (4, $rows:expr) => { transposed!(@times [1 2] $rows, 2, 0 1) };
+    (8, $rows:expr) => { transposed!(@times [1 2 3] $rows, 4, 0 1 2 3) };
+    (16, $rows:expr) => { transposed!(@times [1 2 3 4] $rows, 8, 0 1 2 3 4 5 6 7) };
 }
 
 /// One vector of consecutive quads, from quad `$first` on.
@@ -149,8 +194,8 @@ macro_rules! real {
             }
 
             #[inline(always)]
-            fn sign(self) -> Self {
-                self.constant(1.0).copysign(self)
+            fn with_sign_of(self, other: Self) -> Self {
+                self.copysign(other)
             }
 
             #[inline(always)]
@@ -166,6 +211,37 @@ macro_rules! real {
             #[inline(always)]
             fn bits(flags: Self::Flags) -> u32 {
                 flags.to_bitmask() as u32
+            }
+
+            #[inline(always)]
+            fn apart<T>(self, phase: impl FnOnce() -> T) -> T {
+                compiled_apart(self.simd, phase)
+            }
+
+            #[inline(always)]
+            fn spread<const LENGTH: usize>(runs: &[&[f32; LENGTH]; MOST_LANES], vectors: &mut [Self; LENGTH]) {
+                let simd = vectors[0].simd;
+                for (index, square) in vectors.as_chunks_mut::<$lanes>().0.iter_mut().enumerate() {
+                    let mut rows = [Self::splat(simd, 0.0); $lanes];
+                    for lane in 0..$lanes {
+                        rows[lane] = Self::load_array(simd, runs[lane].as_chunks().0[index]);
+                    }
+                    *square = transposed!($lanes, rows);
+                }
+            }
+
+            #[inline(always)]
+            fn collect(vectors: &mut [Self]) {
+                for square in vectors.as_chunks_mut::<$lanes>().0 {
+                    *square = transposed!($lanes, *square);
+                }
+            }
+
+            #[inline(always)]
+            fn run<const LENGTH: usize>(collected: &[Self; LENGTH], lane: usize, run: &mut [f32; LENGTH]) {
+                for (index, part) in run.as_chunks_mut::<$lanes>().0.iter_mut().enumerate() {
+                    part.copy_from_slice(collected[index * $lanes + lane % $lanes].as_slice());
+                }
             }
 
             #[inline(always)]

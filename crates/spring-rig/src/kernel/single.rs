@@ -7,7 +7,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
-use super::real::{Quad, Real};
+use super::real::{MOST_LANES, Quad, Real, compiled_apart};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Single<S>(pub f32, pub S);
@@ -88,8 +88,8 @@ impl<S: Simd> Real for Single<S> {
     }
 
     #[inline(always)]
-    fn sign(self) -> Self {
-        self.constant(1.0_f32.copysign(self.0))
+    fn with_sign_of(self, other: Self) -> Self {
+        self.constant(self.0.copysign(other.0))
     }
 
     #[inline(always)]
@@ -105,6 +105,28 @@ impl<S: Simd> Real for Single<S> {
     #[inline(always)]
     fn bits(flag: bool) -> u32 {
         flag.into()
+    }
+
+    #[inline(always)]
+    fn apart<T>(self, phase: impl FnOnce() -> T) -> T {
+        compiled_apart(self.1, phase)
+    }
+
+    #[inline(always)]
+    fn spread<const LENGTH: usize>(runs: &[&[f32; LENGTH]; MOST_LANES], numbers: &mut [Self; LENGTH]) {
+        for (to, from) in numbers.iter_mut().zip(runs[0]) {
+            to.0 = *from;
+        }
+    }
+
+    #[inline(always)]
+    fn collect(_: &mut [Self]) {}
+
+    #[inline(always)]
+    fn run<const LENGTH: usize>(numbers: &[Self; LENGTH], _: usize, run: &mut [f32; LENGTH]) {
+        for (to, from) in run.iter_mut().zip(numbers) {
+            *to = from.0;
+        }
     }
 
     #[inline(always)]

@@ -8,10 +8,11 @@ use super::figure::{Figure, Pose};
 use super::home::Home;
 use super::lanes::{Lanes, has, members};
 use super::real::Real;
+use super::rest::Rest;
 use super::{Substep, posture};
-use crate::anatomy::{ARMS, MASS};
+use crate::anatomy::{ANKLES, ARMS, MASS};
 use crate::joint::{BALLS, CARRIER, JOINTS, Joint};
-use crate::rig::plan::Plan;
+use crate::puppet::loosened;
 use crate::tuning::{BALL_DAMPING, CARRIED_MASS, JOINT_DAMPING, TONE_FREQUENCY, TURNED_STIFFNESS};
 
 /// The weight of a substep's end in the θ-method. One half is the most accurate but lets a held ball's speed ring
@@ -27,35 +28,12 @@ const SLIP_SPEED: f32 = 0.0002;
 const STICK_SPEED: f32 = 0.03;
 const CHEST: usize = Joint::Chest as usize;
 
-/// What the body springs back to: the base pose, with whatever was let go in pose mode.
-pub(super) struct Rest<R> {
-    pub pose: Pose<R>,
-    pub balls: [Vector<R>; BALLS],
-    chest: Rotation<R>,
-}
-
-impl<R: Real> Rest<R> {
-    #[inline(always)]
-    pub fn blank(zero: R) -> Self {
-        Rest { pose: Pose::blank(zero), balls: [Vector([zero; 3]); BALLS], chest: Rotation::of([zero; 4]) }
-    }
-
-    /// Overwrites `figure`.
-    #[inline(always)]
-    pub fn load(&mut self, plan: &Plan, home: &Home<R>, lanes: &Lanes<R>, figure: &mut Figure<R>) {
-        self.balls.copy_from_slice(&home.points[..BALLS]);
-        self.chest = home.frames[CHEST];
-        if lanes.any(|puppet| puppet.is_posed().into()) == 0 {
-            return self.pose.set_home(home, lanes.zero);
-        }
-        self.pose.load(plan, home, lanes, |puppet| &puppet.rest().body);
-        figure.place(plan, home, &self.pose);
-        let posed = lanes.of_puppets(|puppet| [f32::from(puppet.is_posed()); 4])[0].over(0.0);
-        for (ball, &point) in self.balls.iter_mut().zip(&figure.points) {
-            *ball = Vector::pick(posed, point, *ball);
-        }
-        self.chest = Rotation::pick(posed, figure.frames[CHEST], self.chest);
-    }
+/// The body at the start of a substep.
+#[derive(Clone, Copy)]
+pub(super) struct Now<'a, R> {
+    pub pose: &'a Pose<R>,
+    pub figure: &'a Figure<R>,
+    pub velocities: &'a [[R; 3]],
 }
 
 pub(super) struct Springs<R> {
@@ -71,7 +49,6 @@ pub(super) struct Springs<R> {
     pub swivelling: [R; 4],
     /// N·m on the chest.
     pub righting: Vector<R>,
-    pub velocities: [Vector<R>; BALLS],
     starts: [Vector<R>; BALLS],
     tones: [R; JOINTS],
 }
@@ -88,7 +65,6 @@ impl<R: Real> Springs<R> {
             swivels: [vector; 4],
             swivelling: [zero; 4],
             righting: vector,
-            velocities: [vector; BALLS],
             starts: [vector; BALLS],
             tones: [zero; JOINTS],
         }
@@ -96,34 +72,37 @@ impl<R: Real> Springs<R> {
 
     #[inline(always)]
     pub fn load(&mut self, lanes: &Lanes<R>) {
-        for (ball, velocity) in self.velocities.iter_mut().enumerate() {
-            *velocity = Vector::of(lanes.of_puppets(|puppet| puppet.motion.velocities[ball]));
-        }
         self.swivelling = lanes.of_puppets(|puppet| puppet.drives.swivels);
         self.tones = [lanes.zero + 1.0; JOINTS];
-        for joint in members(lanes.any(|puppet| puppet.drives.slack)) {
+        for joint in members(lanes.any.slack) {
             self.tones[joint] = lanes.of_puppets(|puppet| [puppet.drives.tones[joint]; 4])[0];
         }
     }
 
     #[inline(always)]
-    pub fn aim(&mut self, lanes: &Lanes<R>, home: &Home<R>, rest: &Rest<R>, now: (&Pose<R>, &Figure<R>), at: Substep) {
-        let (pose, figure) = now;
+    pub fn aim(&mut self, lanes: &Lanes<R>, home: &Home<R>, rest: &Rest<R>, now: Now<R>, at: Substep) {
+        let Now { pose, figure, velocities } = now;
         let [carried, balancing, ..] = lanes.of_puppets(|puppet| puppet.drives.stance);
         let carried = carried.over(0.0);
-        let arm_homes = self.aim_balls(rest, figure, carried, at.length);
+        let arm_homes = self.aim_balls(rest, now, carried, at.length);
         self.aim_joints(lanes, rest, pose, carried, at.length);
+        for (side, ankle) in ANKLES.into_iter().enumerate() {
+            for weight in &mut self.joint_weights[ankle - 2..=ankle] {
+                *weight = *weight * home.legs[2 + side];
+            }
+        }
 
-        for ball in members(lanes.any(|puppet| puppet.drives.pushed)) {
+        for ball in members(lanes.any.pushed) {
             let [x, y, z, lasts] = lanes.of_puppets(|puppet| puppet.drives.pushes[ball]);
             let share = ((lasts - at.start()) * at.length.recip()).at_least(0.0).at_most(1.0);
             self.push(ball, Vector([x, y, z]) * share);
         }
         if R::bits(carried) != 0 {
-            self.rub(Joint::LeftHip as usize, carried, at.length);
-            self.rub(Joint::RightHip as usize, carried, at.length);
+            for hip in [Joint::LeftHip as usize, Joint::RightHip as usize] {
+                self.rub(hip, Vector(velocities[hip]).length(), carried, at.length);
+            }
         }
-        let catch = posture::balance(&figure.points, &rest.balls, &self.velocities, at.length) * balancing;
+        let catch = posture::balance(&figure.points, rest.balls, velocities, at.length) * balancing;
         for ball in [Joint::Pelvis, Joint::LeftHip, Joint::RightHip] {
             self.push(ball as usize, catch.scaled(1.0 / 3.0));
         }
@@ -134,7 +113,7 @@ impl<R: Real> Springs<R> {
                 self.swivels[side] = posture::hang_elbow(home, figure, side, arm_homes[side]) * swivelling[side];
                 self.righting = self.righting - self.swivels[side];
             }
-            self.swivels[2 + side] = posture::track_knee(home, figure, side, &rest.balls) * swivelling[2 + side];
+            self.swivels[2 + side] = posture::track_knee(home, figure, side, rest.balls) * swivelling[2 + side];
         }
     }
 
@@ -143,11 +122,11 @@ impl<R: Real> Springs<R> {
     /// The arms' homes ride on the chest, or the hands would stay behind when the body moves; the chest is righted in
     /// their stead. They do not follow a bow, so that the arms hang. Returns the wrists' homes.
     #[inline(always)]
-    fn aim_balls(&mut self, rest: &Rest<R>, figure: &Figure<R>, carried: R::Flags, h: f32) -> [Vector<R>; 2] {
-        let any = rest.chest.w;
+    fn aim_balls(&mut self, rest: &Rest<R>, now: Now<R>, carried: R::Flags, h: f32) -> [Vector<R>; 2] {
+        let (Now { figure, velocities, .. }, any) = (now, rest.chest.w);
         let chest_turn = figure.frames[CHEST] * rest.chest.inverse();
         let chest = without_bow(chest_turn, figure.frames[CHEST]).matrix();
-        let chest_shift = between_collars(&figure.points) - chest.apply(between_collars(&rest.balls));
+        let chest_shift = between_collars(&figure.points) - chest.apply(between_collars(rest.balls));
         let mass_share = R::pick(carried, any.constant(CARRIED_MASS), any.constant(1.0));
         let stiffness = any.constant(TONE_FREQUENCY * TONE_FREQUENCY);
         let resistance = any.constant(1.0 / (THETA * h * h) + BALL_DAMPING / h);
@@ -159,7 +138,7 @@ impl<R: Real> Springs<R> {
                 false => (rest.balls[ball], stiffness.only(!carried)),
             };
             let weight = stiffness.times_plus(any.constant(0.5), resistance);
-            let acceleration = (home - point).times_plus(stiffness, self.velocities[ball].scaled(1.0 / (THETA * h)));
+            let acceleration = (home - point).times_plus(stiffness, Vector(velocities[ball]).scaled(1.0 / (THETA * h)));
             self.starts[ball] = point;
             self.ball_goals[ball] = acceleration.times_plus(weight.inverse(), point);
             self.ball_weights[ball] = weight * mass_share * MASS[ball];
@@ -171,15 +150,15 @@ impl<R: Real> Springs<R> {
     #[inline(always)]
     fn aim_joints(&mut self, lanes: &Lanes<R>, rest: &Rest<R>, pose: &Pose<R>, carried: R::Flags, h: f32) {
         // A carried body is free to face any way, and only kept upright.
-        let (back, up) = (rest.pose.turn * pose.turn.inverse(), Vector::constant(lanes.zero, [0.0, 1.0, 0.0]));
+        let (back, up) = (rest.turn() * pose.turn.inverse(), Vector::constant(lanes.zero, [0.0, 1.0, 0.0]));
         let pelvis_back = Vector::pick(carried, back.inverse().rotate(up).cross(up), back.chord());
         for joint in 0..JOINTS {
             let (now, tone) = (pose.coordinates[joint], self.tones[joint]);
-            let back = if joint == 0 { pelvis_back } else { rest.pose.coordinates[joint] - now };
+            let back = if joint == 0 { pelvis_back } else { rest.coordinates[joint] - now };
             self.joint_weights[joint] = tone * 0.5 + JOINT_DAMPING / h;
             self.joint_goals[joint] = back.times_plus(tone / self.joint_weights[joint], now);
         }
-        for joint in members(lanes.any(|puppet| puppet.drives.loosened())) {
+        for joint in members(loosened(lanes.any.turned)) {
             let share = |loosened: u32| if has(loosened, joint) { TURNED_STIFFNESS } else { 1.0 };
             let [share, ..] = lanes.of_puppets(|puppet| [share(puppet.drives.loosened()); 4]);
             self.joint_weights[joint] = self.joint_weights[joint] * share;
@@ -193,8 +172,7 @@ impl<R: Real> Springs<R> {
 
     /// Dry friction, as the damper that would give its force at the ball's present speed.
     #[inline(always)]
-    fn rub(&mut self, ball: usize, rubs: R::Flags, h: f32) {
-        let speed = self.velocities[ball].length();
+    fn rub(&mut self, ball: usize, speed: R, rubs: R::Flags, h: f32) {
         let friction = (speed.ease(STICK_SPEED, 0.0) + 1.0) * HIP_FRICTION;
         let damper = (friction / ((speed + SLIP_SPEED) * h)).only(rubs);
         let (goal, weight) = (self.ball_goals[ball], self.ball_weights[ball] + damper);
@@ -204,11 +182,11 @@ impl<R: Real> Springs<R> {
 
     /// Seats the balls on the fitted skeleton and takes their velocities from the move.
     #[inline(always)]
-    pub fn seat(&mut self, figure: &Figure<R>, h: f32) {
+    pub fn seat(&self, figure: &Figure<R>, velocities: &mut [[R; 3]], h: f32) {
         let rate = self.tones[0].constant(1.0 / (THETA * h));
-        for ball in 0..BALLS {
+        for (ball, velocity) in velocities[..BALLS].iter_mut().enumerate() {
             let moved = figure.points[ball] - self.starts[ball];
-            self.velocities[ball] = moved.times_plus(rate, self.velocities[ball].scaled(1.0 - 1.0 / THETA));
+            *velocity = moved.times_plus(rate, Vector(*velocity).scaled(1.0 - 1.0 / THETA)).0;
         }
     }
 }

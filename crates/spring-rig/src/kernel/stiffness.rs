@@ -27,6 +27,8 @@ pub(super) struct Stiffness<R> {
 pub(super) struct Freedom<R> {
     pub axis: Vector<R>,
     response: Spatial<R>,
+    /// Its step under a unit torque.
+    give: R,
     /// Its step if what it hangs from stays still, and after [`Freedom::follow`] its real step.
     pub step: R,
 }
@@ -35,7 +37,15 @@ impl<R: Real> Freedom<R> {
     #[inline(always)]
     pub fn blank(zero: R) -> Self {
         let axis = Vector([zero; 3]);
-        Freedom { axis, response: Spatial { angular: axis, linear: axis }, step: zero }
+        Freedom { axis, response: Spatial { angular: axis, linear: axis }, give: zero, step: zero }
+    }
+
+    /// Answers another push with the stiffness that it was solved for, and leaves what passes on inward.
+    #[inline(always)]
+    pub fn answer(&mut self, push: &mut Spatial<R>, torque: R) {
+        push.angular = self.response.angular.times_from(torque, push.angular);
+        push.linear = self.response.linear.times_from(torque, push.linear);
+        self.step = torque * self.give;
     }
 
     /// Takes the motion before this coordinate to the motion after it.
@@ -54,6 +64,19 @@ impl<R: Real> Stiffness<R> {
         let symmetric = Symmetric { diagonal: vector, across: vector };
         let push = Spatial { angular: vector, linear: vector };
         Stiffness { turning: symmetric, coupling: Matrix([vector; 3]), moving: symmetric, push }
+    }
+
+    /// A lone spring, `offset` away from the point that this is taken about.
+    #[inline(always)]
+    pub fn of_spring(weight: R, force: Vector<R>, offset: Vector<R>) -> Self {
+        let (zero, arm @ Vector([x, y, z])) = (weight.constant(0.0), offset * weight);
+        let round = Symmetric { diagonal: Vector([arm.dot(offset); 3]), across: Vector([zero; 3]) };
+        Stiffness {
+            turning: round.minus_outer(offset, arm),
+            coupling: Matrix([Vector([zero, z, -y]), Vector([-z, zero, x]), Vector([y, -x, zero])]),
+            moving: Symmetric { diagonal: Vector([weight; 3]), across: Vector([zero; 3]) },
+            push: Spatial { angular: offset.cross(force), linear: force },
+        }
     }
 
     #[inline(always)]
@@ -120,34 +143,62 @@ impl<R: Real> Stiffness<R> {
         self.push.angular = offset.cross_plus(self.push.linear, self.push.angular);
     }
 
-    /// Lets it turn about `axis`, on a spring of its own.
+    /// Lets it turn about three axes, the last first, each on a spring with a weight and a torque.
+    ///
+    /// The divisions need only the angular part, so that is done for all three before the linear part. Then neither
+    /// waits for the other, and each fits in the registers.
     #[inline(always)]
-    pub fn free(&mut self, axis: Vector<R>, weight: R, torque: R) -> Freedom<R> {
-        let felt = Spatial { angular: self.turning.matrix().apply(axis), linear: self.coupling.apply_transposed(axis) };
-        self.eliminate(axis, felt, axis.dot_plus(felt.angular, weight), axis.dot_plus(self.push.angular, torque))
+    pub fn free(&mut self, axes: [Vector<R>; 3], springs: [(R, R); 3], freedoms: &mut [Freedom<R>; 3]) {
+        let loads = each!(i => {
+            let (axis, (weight, torque)) = (axes[2 - i], springs[2 - i]);
+            let felt = self.turning.matrix().apply(axis);
+            let (weight, torque) = (axis.dot_plus(felt, weight), axis.dot_plus(self.push.angular, torque));
+            freedoms[2 - i].axis = axis;
+            self.eliminate_turning(felt, weight, torque, &mut freedoms[2 - i]);
+            (felt, torque)
+        });
+        let _ = each!(i => {
+            let ((angular, torque), freedom) = (loads[i], &mut freedoms[2 - i]);
+            self.eliminate_moving(Spatial { angular, linear: self.coupling.apply_transposed(freedom.axis) }, torque, freedom);
+        });
     }
 
     /// Lets it turn about `axis` and move along `slide` together.
     #[inline(always)]
-    pub fn free_sliding(&mut self, axis: Vector<R>, slide: Vector<R>, weight: R, torque: R) -> Freedom<R> {
+    pub fn free_sliding(
+        &mut self,
+        axis: Vector<R>,
+        slide: Vector<R>,
+        (weight, torque): (R, R),
+        freedom: &mut Freedom<R>,
+    ) {
         let felt = Spatial {
             angular: self.coupling.apply_plus(slide, self.turning.matrix().apply(axis)),
             linear: self.moving.matrix().apply_plus(slide, self.coupling.apply_transposed(axis)),
         };
         let weight = axis.dot_plus(felt.angular, slide.dot_plus(felt.linear, weight));
-        self.eliminate(axis, felt, weight, axis.dot_plus(self.push.angular, slide.dot_plus(self.push.linear, torque)))
+        let torque = axis.dot_plus(self.push.angular, slide.dot_plus(self.push.linear, torque));
+        freedom.axis = axis;
+        self.eliminate_turning(felt.angular, weight, torque, freedom);
+        self.eliminate_moving(felt, torque, freedom);
     }
 
     #[inline(always)]
-    fn eliminate(&mut self, axis: Vector<R>, felt: Spatial<R>, weight: R, torque: R) -> Freedom<R> {
+    fn eliminate_turning(&mut self, felt: Vector<R>, weight: R, torque: R, freedom: &mut Freedom<R>) {
         let give = weight.inverse();
-        let response = Spatial { angular: felt.angular * give, linear: felt.linear * give };
-        self.turning = self.turning.minus_outer(felt.angular, response.angular);
-        self.coupling = Matrix(each!(i => felt.angular.times_from(response.linear.0[i], self.coupling.0[i])));
-        self.moving = self.moving.minus_outer(felt.linear, response.linear);
-        self.push.angular = response.angular.times_from(torque, self.push.angular);
-        self.push.linear = response.linear.times_from(torque, self.push.linear);
-        Freedom { axis, response, step: torque * give }
+        let response = felt * give;
+        self.turning = self.turning.minus_outer(felt, response);
+        self.push.angular = response.times_from(torque, self.push.angular);
+        (freedom.give, freedom.response.angular, freedom.step) = (give, response, torque * give);
+    }
+
+    #[inline(always)]
+    fn eliminate_moving(&mut self, felt: Spatial<R>, torque: R, freedom: &mut Freedom<R>) {
+        let response = felt.linear * freedom.give;
+        self.coupling = Matrix(each!(i => felt.angular.times_from(response.0[i], self.coupling.0[i])));
+        self.moving = self.moving.minus_outer(felt.linear, response);
+        self.push.linear = response.times_from(torque, self.push.linear);
+        freedom.response.linear = response;
     }
 
     #[inline(always)]
@@ -155,9 +206,9 @@ impl<R: Real> Stiffness<R> {
         self.push.linear
     }
 
-    /// How far it moves if nothing holds it and it does not turn.
+    /// How it resists moving without turning.
     #[inline(always)]
-    pub fn drift(&self) -> Vector<R> {
-        self.moving.solve(self.push.linear)
+    pub fn moving(&self) -> Symmetric<R> {
+        self.moving
     }
 }

@@ -2,20 +2,21 @@
 
 use std::ops::Range as Joints;
 
-use super::algebra::{Rotation, Vector};
-use super::coordinates;
+use super::algebra::{Rotation, Symmetric, Vector, each};
+use super::coordinates::{self, mounted};
 use super::figure::{Figure, Pose};
 use super::holds::Holds;
 use super::home::Home;
-use super::lanes::has;
+use super::lanes::{Lanes, has, members};
 use super::limits::Limits;
 use super::posture;
 use super::real::Real;
-use super::springs::{Rest, Springs};
+use super::rest::Rest;
+use super::springs::Springs;
 use super::stiffness::{Freedom, Spatial, Stiffness};
 use crate::anatomy::{ANKLES, HINGES, Kind, SPEC, hinge};
-use crate::joint::{Ball, CARRIER, JOINTS, Joint};
-use crate::rig::plan::Plan;
+use crate::joint::{BALLS, Ball, CARRIER, JOINTS, Joint};
+use crate::rig::plan::Layout;
 use crate::tuning::{LIMIT_STIFFNESS, NUDGE};
 
 /// The unbranched runs of joints, each with its tip. Every run comes before the one that it hangs from.
@@ -40,9 +41,9 @@ const SNAP_THROUGH: [f32; 2] = [30.0, 60.0];
 
 /// All that a pass reads.
 pub(super) struct Problem<'a, R: Real> {
-    pub plan: &'a Plan,
+    pub lanes: &'a Lanes<'a, R>,
     pub home: &'a Home<R>,
-    pub rest: &'a Rest<R>,
+    pub rest: Rest<'a, R>,
     pub limits: &'a Limits<R>,
     pub springs: &'a Springs<R>,
     pub holds: &'a Holds<R>,
@@ -66,19 +67,43 @@ struct Branch<R> {
 pub(super) struct Sweep<R> {
     pub freedoms: [[Freedom<R>; 3]; JOINTS],
     pub drift: Vector<R>,
+    pub moves: Moves<R>,
     slides: [Vector<R>; HINGES],
+    /// From the centre of each joint's parent to its own.
+    bones: [Vector<R>; JOINTS],
+    /// To each held ball, from the centre of the joint that carries it.
+    levers: [Vector<R>; BALLS],
+    /// How the whole body resists drifting.
+    mass: Symmetric<R>,
+}
+
+/// What the step does to each held ball and joint, to first order.
+pub(super) struct Moves<R> {
+    pub shifts: [Vector<R>; BALLS],
+    pub spins: [Vector<R>; JOINTS],
 }
 
 impl<R: Real> Sweep<R> {
     #[inline(always)]
     pub fn blank(zero: R) -> Self {
         let drift = Vector([zero; 3]);
-        Sweep { freedoms: [[Freedom::blank(zero); 3]; JOINTS], drift, slides: [drift; HINGES] }
+        Sweep {
+            freedoms: [[Freedom::blank(zero); 3]; JOINTS],
+            drift,
+            moves: Moves { shifts: [drift; BALLS], spins: [drift; JOINTS] },
+            slides: [drift; HINGES],
+            bones: [drift; JOINTS],
+            levers: [drift; BALLS],
+            mass: Symmetric { diagonal: drift, across: drift },
+        }
     }
 
     #[inline(always)]
     pub fn inward(&mut self, problem: &Problem<R>) {
-        let Problem { plan, figure, holds, springs, eager, .. } = *problem;
+        let Problem { lanes: Lanes { layout, ahead, .. }, figure, holds, springs, eager, .. } = *problem;
+        for ball in members(holds.pulled) {
+            self.levers[ball] = figure.points[ball] - figure.centre(layout, CARRIER[ball]);
+        }
         let zero = eager.constant(0.0);
         let bare = Branch { stiffness: Stiffness::none(zero), load: zero, torque: zero, held: false };
         // What has reached the chest, and later the pelvis.
@@ -86,16 +111,13 @@ impl<R: Real> Sweep<R> {
         for (joints, tip) in CHAINS {
             let mut branch = bare;
             match tip {
-                Some(tip) => {
-                    branch.take_ball(problem, tip as usize);
-                    branch.carry(figure.points[tip as usize] - figure.points[joints.end - 1]);
-                }
+                Some(tip) => branch.start(problem, tip as usize),
                 None => std::mem::swap(&mut branch, &mut fork),
             }
             for joint in joints.rev() {
                 if has(holds.turned, joint) {
                     let turn = &holds.turns[joint];
-                    branch.stiffness.turn(turn.weight, turn.effort);
+                    branch.stiffness.turn(turn.weight, turn.error * turn.acting);
                     (branch.torque, branch.held) = (branch.torque + turn.load, true);
                 }
                 match Joint::ALL[joint] {
@@ -112,14 +134,20 @@ impl<R: Real> Sweep<R> {
                 }
                 self.free(problem, joint, &mut branch.stiffness);
                 if joint == 0 {
-                    self.drift = branch.stiffness.drift();
+                    self.mass = branch.stiffness.moving();
+                    self.drift = self.mass.solve(branch.stiffness.force());
                     return;
                 }
-                if plan.second_pivot(joint).is_some() {
-                    branch.carry(figure.centre(plan, joint) - figure.points[joint]);
+                let bone = figure.points[joint] - figure.centre(layout, CARRIER[joint]);
+                self.bones[joint] = bone;
+                if layout.second_pivot(joint).is_some() {
+                    let to_centre = figure.centre(layout, joint) - figure.points[joint];
+                    self.bones[joint] = bone + to_centre;
+                    branch.carry(to_centre);
                 }
                 branch.take_ball(problem, joint);
-                branch.carry(figure.points[joint] - figure.centre(plan, CARRIER[joint]));
+                branch.carry(bone);
+                ahead.fetch();
             }
             fork.stiffness.add(&branch.stiffness);
             (fork.load, fork.torque) = (fork.load + branch.load, fork.torque + branch.torque);
@@ -129,8 +157,8 @@ impl<R: Real> Sweep<R> {
 
     #[inline(always)]
     fn free(&mut self, problem: &Problem<R>, joint: usize, stiffness: &mut Stiffness<R>) {
-        let Problem { plan, home, pose, figure, eager, .. } = *problem;
-        if !plan.joints[joint].moves {
+        let Problem { lanes, home, pose, figure, eager, .. } = *problem;
+        if !has(lanes.layout.moving, joint) {
             return;
         }
         let now = pose.coordinates[joint];
@@ -138,53 +166,110 @@ impl<R: Real> Sweep<R> {
             _ if joint == 0 => Rotation::identity(eager).matrix().0,
             Kind::Hinge => {
                 let flex = now.0[0];
-                let axis = figure.mounts[joint].rotate(home.hinges[hinge(joint)].axis) * coordinates::rate(flex);
+                let axis = figure.hinge_axis(home, joint) * coordinates::rate(flex);
                 let root_moved = figure.points[joint - 1] - problem.rest.balls[joint - 1];
                 let slide = nudge(flex, figure.points[joint + 1] - figure.points[joint], stiffness.force(), root_moved);
-                let (weight, torque) = problem.spring(joint, 0);
                 self.slides[hinge(joint)] = slide;
-                self.freedoms[joint][0] = stiffness.free_sliding(axis, slide, weight, torque);
+                stiffness.free_sliding(axis, slide, problem.spring(joint, 0), &mut self.freedoms[joint][0]);
                 return;
             }
-            kind => coordinates::axes(kind, now, figure.mounts[joint], figure.frames[joint]),
+            kind => coordinates::axes(kind, now, mounted(&figure.frames, joint), figure.frames[joint]),
         };
-        for axis in (0..3).rev() {
-            let (weight, torque) = problem.spring(joint, axis);
-            self.freedoms[joint][axis] = stiffness.free(axes[axis], weight, torque);
+        stiffness.free(axes, each!(i => problem.spring(joint, i)), &mut self.freedoms[joint]);
+    }
+
+    /// In place of another sweep inward, answers only how far the holds have strayed by the curvature of the last
+    /// step, with that sweep's stiffness: a second-order correction, at a fifth of the cost.
+    #[inline(always)]
+    pub fn straighten(&mut self, layout: &Layout, holds: &Holds<R>, figure: &Figure<R>) {
+        let zero = Vector([self.drift.0[0].constant(0.0); 3]);
+        let none = Spatial { angular: zero, linear: zero };
+        let mut fork = none;
+        for (joints, tip) in CHAINS {
+            let (mut push, mut held) = (none, tip.is_none());
+            match tip {
+                Some(tip) => held = self.take_straying(holds, figure, tip as usize, &mut push),
+                None => std::mem::swap(&mut push, &mut fork),
+            }
+            for joint in joints.rev() {
+                if has(holds.turned, joint) {
+                    (push.angular, held) = (push.angular + holds.straying_torque(figure, joint), true);
+                }
+                if joint == 0 {
+                    self.take_straying(holds, figure, joint, &mut push);
+                }
+                let freedoms = &mut self.freedoms[joint];
+                if !held || !has(layout.moving, joint) {
+                    freedoms.iter_mut().for_each(|freedom| freedom.step = zero.0[0]);
+                } else if SPEC[joint].kind == Kind::Hinge {
+                    let torque = freedoms[0].axis.dot_plus(push.angular, self.slides[hinge(joint)].dot(push.linear));
+                    freedoms[0].answer(&mut push, torque);
+                } else {
+                    for freedom in freedoms.iter_mut().rev() {
+                        let torque = freedom.axis.dot(push.angular);
+                        freedom.answer(&mut push, torque);
+                    }
+                }
+                if joint == 0 {
+                    self.drift = self.mass.solve(push.linear);
+                    return;
+                }
+                push.angular = self.bones[joint].cross_plus(push.linear, push.angular);
+                held |= self.take_straying(holds, figure, joint, &mut push);
+            }
+            fork = Spatial { angular: fork.angular + push.angular, linear: fork.linear + push.linear };
         }
+    }
+
+    /// Returns whether any lane holds the ball.
+    #[inline(always)]
+    fn take_straying(&self, holds: &Holds<R>, figure: &Figure<R>, ball: usize, push: &mut Spatial<R>) -> bool {
+        if has(holds.pulled, ball) {
+            let force = holds.straying_force(figure, ball);
+            *push = Spatial { angular: self.levers[ball].cross_plus(force, push.angular), linear: push.linear + force };
+        }
+        has(holds.pulled, ball)
     }
 
     /// Leaves each coordinate's step in its freedom. Returns the furthest that any bone turns.
     #[inline(always)]
-    pub fn outward(&mut self, plan: &Plan, figure: &Figure<R>) -> R {
+    pub fn outward(&mut self, Lanes { layout, ahead, .. }: &Lanes<R>, holds: &Holds<R>) -> R {
         let mut peak = self.drift.0[0].constant(0.0);
-        let still = Spatial { angular: Vector([peak; 3]), linear: self.drift };
-        let (mut motion, mut pelvis, mut chest) = (still, still, still);
-        for (joint, freedoms) in self.freedoms.iter_mut().enumerate() {
-            let parent = CARRIER[joint];
-            if parent == Joint::Pelvis as usize {
-                motion = pelvis;
-            } else if parent == Joint::Chest as usize {
-                motion = chest;
-            }
-            let bone = figure.centre(plan, joint) - figure.centre(plan, parent);
-            motion.linear = motion.angular.cross_plus(bone, motion.linear);
-            if SPEC[joint].kind == Kind::Hinge {
-                freedoms[0].follow(&mut motion);
-                motion.linear = self.slides[hinge(joint)].times_plus(freedoms[0].step, motion.linear);
-            } else if plan.joints[joint].moves {
-                for freedom in freedoms {
-                    freedom.follow(&mut motion);
+        let mut fork = Spatial { angular: Vector([peak; 3]), linear: self.drift };
+        for (joints, tip) in CHAINS.into_iter().rev() {
+            let mut motion = fork;
+            for joint in joints {
+                self.note_shift(holds, joint, motion);
+                motion.linear = motion.angular.cross_plus(self.bones[joint], motion.linear);
+                let freedoms = &mut self.freedoms[joint];
+                if SPEC[joint].kind == Kind::Hinge {
+                    freedoms[0].follow(&mut motion);
+                    motion.linear = self.slides[hinge(joint)].times_plus(freedoms[0].step, motion.linear);
+                } else if has(layout.moving, joint) {
+                    for freedom in freedoms {
+                        freedom.follow(&mut motion);
+                    }
                 }
+                if has(holds.turned, joint) {
+                    self.moves.spins[joint] = motion.angular;
+                }
+                peak = peak.most(motion.angular.dot(motion.angular));
+                ahead.fetch();
             }
-            peak = peak.most(motion.angular.dot(motion.angular));
-            if joint == Joint::Pelvis as usize {
-                pelvis = motion;
-            } else if joint == Joint::Chest as usize {
-                chest = motion;
+            match tip {
+                Some(tip) => self.note_shift(holds, tip as usize, motion),
+                None => fork = motion,
             }
         }
         peak.root()
+    }
+
+    /// `motion` is that of the joint that carries the ball.
+    #[inline(always)]
+    fn note_shift(&mut self, holds: &Holds<R>, ball: usize, motion: Spatial<R>) {
+        if has(holds.pulled, ball) {
+            self.moves.shifts[ball] = motion.angular.cross_plus(self.levers[ball], motion.linear);
+        }
     }
 }
 
@@ -204,41 +289,61 @@ impl<R: Real> Problem<'_, R> {
     fn steer_knee(&self, side: usize, thigh: &mut Stiffness<R>) {
         thigh.twist(self.springs.swivels[2 + side] * self.eager);
         let ankle = ANKLES[side];
-        let to_spare = -self.pose.coordinates[ankle].0[0] + self.plan.joints[ankle].high[0];
+        let to_spare = -self.pose.coordinates[ankle].0[0] + self.home.legs[side];
         let spent =
             to_spare.ease(ANKLE_NEARLY_SPENT, 0.0).only(self.holds.flat(ankle)) * self.springs.swivelling[2 + side];
         if R::bits(spent.over(0.0)) != 0 {
-            let (axis, weight, stretch) = posture::brace_knee(self.home, self.figure, side, &self.rest.balls);
+            let (axis, weight, stretch) = posture::brace_knee(self.home, self.figure, side, self.rest.balls);
             thigh.turn_about(axis, weight * spent, weight * spent * stretch * self.eager);
         }
+    }
+
+    /// The weight and the force of a ball's soft springs.
+    #[inline(always)]
+    fn ball_spring(&self, ball: usize) -> (R, Vector<R>) {
+        let weight = self.springs.ball_weights[ball];
+        (weight, (self.springs.ball_goals[ball] - self.figure.points[ball]) * (weight * self.eager))
     }
 
     /// The weight and the torque of a coordinate's own spring and of its limit.
     #[inline(always)]
     fn spring(&self, joint: usize, axis: usize) -> (R, R) {
         let now = self.pose.coordinates[joint].0[axis];
-        let weight = self.springs.joint_weights[joint] * self.plan.joints[joint].stiffness[axis];
+        let weight = self.springs.joint_weights[joint] * SPEC[joint].stiffness[axis];
         let torque = (self.springs.joint_goals[joint].0[axis] - now) * weight * self.eager;
-        if joint == 0 {
-            return (weight, torque);
-        }
         let back = self.limits.0[joint][axis].nearest(now) - now;
         let limit = now.constant(LIMIT_STIFFNESS).only(back.magnitude().over(0.0));
         // Held a rounding error beyond its limit, a joint cannot slip off it and on again in turns.
-        let back = (back.sign() * now.magnitude()).times_from(now.constant(4.0 * f32::EPSILON), back);
+        let back = now.with_sign_of(back).times_from(now.constant(4.0 * f32::EPSILON), back);
         (weight + limit, back.times_plus(limit, torque))
     }
 }
 
 impl<R: Real> Branch<R> {
+    /// Starts from a tip, and goes in to its joint.
+    #[inline(always)]
+    fn start(&mut self, problem @ Problem { holds, figure, .. }: &Problem<R>, tip: usize) {
+        let (mut weight, mut force) = problem.ball_spring(tip);
+        let bone = figure.points[tip] - figure.points[CARRIER[tip]];
+        self.held = has(holds.pulled, tip);
+        if self.held {
+            let pull = &holds.pulls[tip];
+            (weight, force, self.load) = (weight + pull.weight, force + pull.error * pull.acting, pull.load);
+        }
+        self.stiffness = Stiffness::of_spring(weight, force, bone);
+        if self.held {
+            self.stiffness.tighten(self.load, self.torque, bone);
+        }
+    }
+
     /// Adds the ball that the branch is taken about.
     #[inline(always)]
-    fn take_ball(&mut self, Problem { springs, holds, figure, eager, .. }: &Problem<R>, ball: usize) {
-        let weight = springs.ball_weights[ball];
-        self.stiffness.hold(weight, (springs.ball_goals[ball] - figure.points[ball]) * (weight * *eager));
+    fn take_ball(&mut self, problem @ Problem { holds, .. }: &Problem<R>, ball: usize) {
+        let (weight, force) = problem.ball_spring(ball);
+        self.stiffness.hold(weight, force);
         if has(holds.pulled, ball) {
             let pull = &holds.pulls[ball];
-            self.stiffness.hold(pull.weight, pull.effort);
+            self.stiffness.hold(pull.weight, pull.error * pull.acting);
             (self.load, self.held) = (self.load + pull.load, true);
         }
     }

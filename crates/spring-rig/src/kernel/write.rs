@@ -1,94 +1,79 @@
 //! Turns the fitted skeleton back into the host's local transforms and the puppets' state.
 
-use super::Workspace;
 use super::algebra::{Rotation, Vector, each};
-use super::lanes::Lanes;
+use super::lanes::{Lanes, members};
 use super::real::Real;
-use crate::anatomy::ANKLES;
+use super::{Frame, Workspace};
+use crate::anatomy::{ANKLES, SPEC};
 use crate::joint::{BALLS, JOINTS};
-use crate::puppet::{Motion, Progress};
-use crate::rig::plan::{MOST_WRITES, Plan, Role, Write};
+use crate::puppet::Puppet;
+use crate::puppet::state::{
+    COORDINATES, DISTANCE_SQUARED, FOOT_SHIFTS, FOOT_TURNS, SHIFT, SPEED_SQUARED, TURN, VELOCITIES,
+};
+use crate::rig::plan::{Layout, MOST_WRITES, Role, Write};
 use crate::skeleton::Transform;
 use crate::tuning::SKIN_RADIUS;
 
-/// A step's results, regrouped for each lane to take its own.
-pub(crate) struct Results<R> {
+/// The written bones, regrouped for each lane to take its own.
+pub(super) struct Results<R> {
     rotations: [[R; 4]; MOST_WRITES],
     translations: [[R; 4]; MOST_WRITES],
-    velocities: [[R; 4]; BALLS],
-    joints: [[R; 4]; JOINTS],
-    turn: [R; 4],
-    feet: [[[R; 4]; 2]; 2],
-    progress: [R; 4],
     changes: [Rotation<R>; MOST_WRITES],
 }
 
 impl<R: Real> Results<R> {
     #[inline(always)]
-    pub(super) fn blank(zero: R) -> Self {
+    pub fn blank(zero: R) -> Self {
         let quad = [zero; 4];
         Results {
             rotations: [quad; MOST_WRITES],
             translations: [quad; MOST_WRITES],
-            velocities: [quad; BALLS],
-            joints: [quad; JOINTS],
-            turn: quad,
-            feet: [[quad; 2]; 2],
-            progress: quad,
             changes: [Rotation::of(quad); MOST_WRITES],
-        }
-    }
-
-    /// `None` if the lane's numbers are not finite.
-    #[inline(always)]
-    pub fn progress(&self, lane: usize) -> Option<Progress> {
-        let [checksum, speed_squared, distance_squared, _] = R::quad(&self.progress, lane);
-        checksum.is_finite().then_some(Progress { speed_squared, distance_squared })
-    }
-
-    /// Changes a copy of the base pose into the lane's pose.
-    #[inline(always)]
-    pub fn copy_pose(&self, plan: &Plan, lane: usize, pose: &mut [Transform]) {
-        for ((write, rotation), translation) in plan.writes.iter().zip(&self.rotations).zip(&self.translations) {
-            let bone = &mut pose[write.bone];
-            bone.rotation = R::quad(rotation, lane);
-            if write.translated {
-                let [x, y, z, _] = R::quad(translation, lane);
-                bone.translation = [x, y, z];
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn copy_motion(&self, lane: usize, motion: &mut Motion) {
-        for (to, from) in motion.velocities.iter_mut().zip(&self.velocities) {
-            *to = R::quad(from, lane);
-        }
-        for (to, from) in motion.now.body.joints.iter_mut().zip(&self.joints) {
-            *to = R::quad(from, lane);
-        }
-        motion.now.body.turn = R::quad(&self.turn, lane);
-        for (foot, [shift, turn]) in motion.now.feet.iter_mut().zip(&self.feet) {
-            (foot.shift, foot.turn) = (R::quad(shift, lane), R::quad(turn, lane));
         }
     }
 }
 
 impl<R: Real> Workspace<R> {
+    /// Gives a lane its pose and its state, after a step.
+    #[inline(always)]
+    pub fn hand_back(
+        &self,
+        lane: usize,
+        puppet: &mut Puppet,
+        base: &[Transform],
+        pose: &mut [Transform],
+        frame: Frame,
+    ) {
+        let (plan, Results { rotations, translations, .. }) = (puppet.rig().plan(), &self.results);
+        pose.copy_from_slice(base);
+        for (&bone, rotation) in plan.written_bones.iter().zip(rotations) {
+            pose[bone].rotation = R::quad(rotation, lane);
+        }
+        for write in members(plan.layout.translated) {
+            let [x, y, z, _] = R::quad(&translations[write], lane);
+            pose[plan.written_bones[write]].translation = [x, y, z];
+        }
+        if frame.substeps > 0 {
+            R::run(&self.motion, lane, &mut puppet.motion);
+            puppet.stepped(frame.seconds());
+        }
+    }
+
     /// Applies each joint's change from the base pose to the host's own bones. Returns a checksum.
     #[inline(always)]
-    pub(super) fn write_bones(&mut self, plan: &Plan, lanes: &Lanes<R>) -> R {
+    pub(super) fn write_bones(&mut self, lanes: &Lanes<R>) -> R {
         let mut checksum = self.home.checksum;
-        for (index, write) in plan.writes.iter().enumerate() {
-            let bone = self.home.bones[index];
+        for (index, write) in lanes.layout.writes.iter().enumerate() {
+            let bone = &self.home.bones[index];
             let above = match write.above {
                 Some(above) => self.results.changes[above],
-                None => Rotation::identity(self.zero),
+                None => Rotation::identity(checksum),
             };
             let change = match write.role {
                 Role::Whole(joint) => self.figure.change(&self.home, joint),
                 Role::Half(joint) => self.figure.half_change(&self.home, joint),
-                Role::Twist { wrist, share, .. } => {
+                Role::Twist(wrist) => {
+                    let [.., share] = lanes.of_rigs(|rig| rig.twists[index]);
                     let (from, to) = (self.home.coordinates[wrist].0[2], self.pose.coordinates[wrist].0[2]);
                     // The tangent of a difference, for quarter angles.
                     let tangent = (to - from) * 4.0 / (to * from + 16.0).at_least(1.0);
@@ -104,13 +89,10 @@ impl<R: Real> Workspace<R> {
             checksum = checksum + local.w;
 
             if write.translated {
-                let moved = (above * bone.parent).inverse().rotate(self.shortfall(plan, write, above));
-                let base = lanes.of_bone(write.bone, |bone| {
-                    [bone.translation[0], bone.translation[1], bone.translation[2], bone.rotation[0]]
-                });
+                let moved = (above * bone.parent).inverse().rotate(self.shortfall(lanes.layout, write, above));
                 let scale = bone.detail.0;
                 let unscaled = Vector(each!(i => (moved.0[i] / scale[i]).only(scale[i].magnitude().over(1e-20))));
-                self.results.translations[index] = R::regroup((Vector::of(base) + unscaled).extend(self.zero));
+                self.results.translations[index] = R::regroup((bone.translation + unscaled).extend(lanes.zero));
                 checksum = checksum + unscaled.sum();
             }
         }
@@ -119,44 +101,46 @@ impl<R: Real> Workspace<R> {
 
     /// From where the bones above take a bone's origin, to where it should be.
     #[inline(always)]
-    fn shortfall(&self, plan: &Plan, write: &Write, change_above: Rotation<R>) -> Vector<R> {
+    fn shortfall(&self, layout: &Layout, write: &Write, change_above: Rotation<R>) -> Vector<R> {
         let (home, now) = (&self.home.points, &self.figure.points);
         match write.above {
             Some(above) => {
-                let pivot = plan.writes[above].point;
+                let pivot = layout.writes[above].point;
                 now[write.point] - now[pivot] - change_above.rotate(home[write.point] - home[pivot])
             }
             None => now[write.point] - home[write.point],
         }
     }
 
-    /// `turn_rate` is that of the fastest bone.
+    /// `turn_rate` is that of the fastest bone. Returns a checksum.
     #[inline(always)]
-    pub(super) fn write_motion(&mut self, turn_rate: R, mut checksum: R) {
-        let Workspace { zero, home, pose, figure, springs, results, .. } = self;
+    pub(super) fn write_motion(&mut self, turn_rate: R) -> R {
+        let Workspace { home, pose, figure, motion, .. } = self;
         let mut speed = turn_rate * turn_rate * (SKIN_RADIUS * SKIN_RADIUS);
-        for (velocity, result) in springs.velocities.iter().zip(&mut results.velocities) {
-            let squared = velocity.dot(*velocity);
-            (speed, checksum) = (speed.most(squared), checksum + squared);
-            *result = R::regroup(velocity.extend(*zero));
+        let mut checksum = speed;
+        for ball in 0..BALLS {
+            let velocity = Vector::at(motion, VELOCITIES + 3 * ball);
+            (speed, checksum) = (speed.most(velocity.dot(velocity)), checksum + velocity.dot(velocity));
         }
 
         let to_pelvis = home.frames[0].inverse();
-        let mut distance = pose.turn.chord().dot(pose.turn.chord());
-        for (joint, result) in results.joints.iter_mut().enumerate() {
-            let offset = match joint {
-                0 => to_pelvis.rotate(pose.shift),
-                _ => pose.coordinates[joint] - home.coordinates[joint],
-            };
-            distance = distance.most(offset.dot(offset));
-            *result = R::regroup(offset.extend(*zero));
+        let mut distance = pose.turn.chord().dot(pose.turn.chord()).most(pose.shift.dot(pose.shift));
+        for joint in 1..JOINTS {
+            let mut squared = speed.constant(0.0);
+            for axis in 0..SPEC[joint].freedoms() {
+                let offset = pose.coordinates[joint].0[axis] - home.coordinates[joint].0[axis];
+                (motion[COORDINATES[joint] + axis], squared) = (offset, offset.times_plus(offset, squared));
+            }
+            distance = distance.most(squared);
         }
-        results.turn = R::regroup(to_pelvis.conjugate(pose.turn).xyzw());
-        for (ankle, result) in ANKLES.into_iter().zip(&mut results.feet) {
-            let shift = to_pelvis.rotate(figure.points[ankle] - home.points[ankle]);
-            let turn = to_pelvis.conjugate(figure.change(home, ankle));
-            *result = [R::regroup(shift.extend(*zero)), R::regroup(turn.xyzw())];
+        to_pelvis.rotate(pose.shift).put(motion, SHIFT);
+        to_pelvis.conjugate(pose.turn).put(motion, TURN);
+        for (side, ankle) in ANKLES.into_iter().enumerate() {
+            to_pelvis.rotate(figure.points[ankle] - home.points[ankle]).put(motion, FOOT_SHIFTS[side]);
+            to_pelvis.conjugate(figure.change(home, ankle)).put(motion, FOOT_TURNS[side]);
         }
-        results.progress = R::regroup([checksum, speed, distance, *zero]);
+        (motion[SPEED_SQUARED], motion[DISTANCE_SQUARED]) = (speed, distance);
+        R::collect(motion);
+        checksum
     }
 }

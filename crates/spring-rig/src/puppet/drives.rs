@@ -12,6 +12,7 @@ const OFF: f32 = f32::NEG_INFINITY;
 
 /// Sets of balls and of joints are bits.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct Drives {
     /// Pulled or pinned.
     pub held: u32,
@@ -45,6 +46,11 @@ const fn bits<const N: usize>(balls: [Ball; N]) -> u32 {
         next += 1;
     }
     bits
+}
+
+/// The joints that give way to a turn. The neck shares the head's.
+pub(crate) fn loosened(turned: u32) -> u32 {
+    turned | u32::from(has(turned, Joint::Head as usize)) << Joint::Neck as usize
 }
 
 impl Drives {
@@ -83,10 +89,8 @@ impl Drives {
         self.pushed != 0 || self.enabled() && self.held | self.turned != 0
     }
 
-    /// The joints that give way to a turn. The neck shares the head's.
     pub fn loosened(&self) -> u32 {
-        let turned = if self.enabled() { self.turned } else { 0 };
-        turned | u32::from(has(turned, Joint::Head as usize)) << Joint::Neck as usize
+        loosened(if self.enabled() { self.turned } else { 0 })
     }
 
     /// Works out what follows from which balls and joints are held.

@@ -1,11 +1,11 @@
 //! One body, and the drives that move it.
 
 mod drives;
-mod state;
+pub(crate) mod state;
 
 use glam::{Quat, Vec3};
 
-pub(crate) use state::{Departure, Motion, Progress};
+pub(crate) use drives::loosened;
 
 use crate::anatomy::CORE;
 use crate::joint::{Ball, Joint};
@@ -15,7 +15,7 @@ use crate::skeleton::Transform;
 use crate::step::{StepError, step_alone};
 use crate::tuning::{LIMB_PULL, PIN_PULL, REST_DISTANCE, REST_SPEED, TRUNK_PULL};
 use drives::Drives;
-use state::Stance;
+use state::{BASE, DISTANCE_SQUARED, FOOT_SHIFTS, Motion, SPEED_SQUARED, Stance, VELOCITIES, unmoved};
 
 /// Squares of anything larger would overflow on the way through a step.
 const LARGEST_NUMBER: f32 = 1e12;
@@ -75,6 +75,8 @@ pub enum DriveError {
 ///
 /// [`step`]: Puppet::step
 #[derive(Clone, Debug)]
+// What a host touches before a step comes first, so that it can be fetched as one run.
+#[repr(C)]
 pub struct Puppet {
     rig: Rig,
     mode: Mode,
@@ -83,8 +85,8 @@ pub struct Puppet {
     /// Whether `rest` differs from the base pose.
     posed: bool,
     pub(crate) drives: Drives,
-    pub(crate) motion: Motion,
     rest: Stance,
+    pub(crate) motion: Motion,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,8 +107,8 @@ impl Puppet {
             activity: Activity::Asleep,
             posed: false,
             drives: Drives::new(true, true),
-            motion: Motion::NONE,
-            rest: Stance::BASE,
+            motion: unmoved(),
+            rest: BASE,
         }
     }
 
@@ -198,14 +200,11 @@ impl Puppet {
             return;
         }
         self.posed = true;
-        self.rest.body = self.motion.now.body;
-        self.motion.velocities = Motion::NONE.velocities;
-        for (side, (rest, now)) in self.rest.feet.iter_mut().zip(self.motion.now.feet).enumerate() {
-            if grips[2 * side] < 1.0 {
-                rest.shift = now.shift;
-            }
-            if grips[2 * side + 1] < 1.0 {
-                rest.turn = now.turn;
+        self.rest[..FOOT_SHIFTS[0]].copy_from_slice(&self.motion[..FOOT_SHIFTS[0]]);
+        self.motion[VELOCITIES..].fill(0.0);
+        for (part, grip) in (0..2).flat_map(state::foot).zip(grips) {
+            if grip < 1.0 {
+                self.rest[part.clone()].copy_from_slice(&self.motion[part]);
             }
         }
         self.drives.grips = [1.0; 4];
@@ -264,9 +263,8 @@ impl Puppet {
     pub fn set_enabled(&mut self, enabled: bool) {
         if enabled != self.drives.enabled() {
             // The feet have other places to go to.
-            let feet = self.rest.feet.iter().zip(Stance::BASE.feet);
-            for ((foot, base), grips) in feet.zip(self.drives.grips.chunks_mut(2)) {
-                if foot.shift != base.shift || foot.turn != base.turn {
+            for (side, grips) in self.drives.grips.chunks_mut(2).enumerate() {
+                if state::foot(side).into_iter().any(|part| self.rest[part.clone()] != BASE[part]) {
                     grips.fill(0.0);
                 }
             }
@@ -310,16 +308,17 @@ impl Puppet {
     }
 
     pub(crate) fn rest(&self) -> &Stance {
-        if self.is_posed() { &self.rest } else { &Stance::BASE }
+        if self.is_posed() { &self.rest } else { &BASE }
     }
 
     /// Takes note that a step of `seconds` has been taken.
     #[inline]
-    pub(crate) fn stepped(&mut self, seconds: f32, Progress { speed_squared, distance_squared }: Progress) {
+    pub(crate) fn stepped(&mut self, seconds: f32) {
+        let (speed_squared, distance_squared) = (self.motion[SPEED_SQUARED], self.motion[DISTANCE_SQUARED]);
         let changing = self.drives.pass(seconds) || speed_squared > REST_SPEED * REST_SPEED;
         self.activity = if changing { Activity::Moving } else { Activity::Still };
         if !changing && distance_squared < REST_DISTANCE * REST_DISTANCE && !self.drives.act() && !self.is_posed() {
-            (self.activity, self.motion) = (Activity::Asleep, Motion::NONE);
+            (self.activity, self.motion) = (Activity::Asleep, unmoved());
         }
     }
 }

@@ -1,53 +1,51 @@
 //! What a puppet remembers. All of it is relative to the base pose, so it rides on any clip and any teleport.
+//!
+//! It is one flat run of numbers, so that a batch reads and writes it a whole vector at a time. This module says
+//! where each starts. Directions are in the frame of the base pose's pelvis, and velocities on body axes.
 
+use crate::anatomy::SPEC;
 use crate::joint::{BALLS, JOINTS};
-use crate::kernel::Quad;
+use crate::kernel::MOST_LANES;
 
-const UNTURNED: Quad = [0.0, 0.0, 0.0, 1.0];
+/// The pelvis, from its home.
+pub(crate) const SHIFT: usize = 0;
+pub(crate) const TURN: usize = SHIFT + 3;
+/// The change of each joint's coordinates, but for the pelvis. The last entry is where they end.
+pub(crate) const COORDINATES: [usize; JOINTS + 1] = {
+    let (mut starts, mut joint) = ([TURN + 4; JOINTS + 1], 1);
+    while joint < JOINTS {
+        starts[joint + 1] = starts[joint] + SPEC[joint].freedoms();
+        joint += 1;
+    }
+    starts
+};
+/// The feet are kept apart, so that a crouch laid over a walk keeps the walk's steps.
+pub(crate) const FOOT_SHIFTS: [usize; 2] = [COORDINATES[JOINTS], COORDINATES[JOINTS] + 3];
+pub(crate) const FOOT_TURNS: [usize; 2] = [FOOT_SHIFTS[1] + 3, FOOT_SHIFTS[1] + 7];
+/// The greatest share of its cap that a pull exerts.
+pub(crate) const STRAIN: usize = FOOT_TURNS[1] + 4;
+/// Of the fastest ball.
+pub(crate) const SPEED_SQUARED: usize = STRAIN + 1;
+/// Of the joint that is furthest from the base pose.
+pub(crate) const DISTANCE_SQUARED: usize = SPEED_SQUARED + 1;
+pub(crate) const VELOCITIES: usize = DISTANCE_SQUARED + 1;
 
-/// How the body differs from the base pose. Directions are in the frame of the base pose's pelvis.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Departure {
-    /// The change of each joint's coordinates. The pelvis's entry is its shift.
-    pub joints: [Quad; JOINTS],
-    /// The pelvis's.
-    pub turn: Quad,
+pub(crate) type Motion<T = f32> = [T; (VELOCITIES + 3 * BALLS).next_multiple_of(MOST_LANES)];
+/// The start of a [`Motion`], which says how the body and the feet differ from the base pose.
+pub(crate) type Stance<T = f32> = [T; STRAIN.next_multiple_of(MOST_LANES)];
+
+/// On the base pose, and still.
+pub(crate) const fn unmoved<const LENGTH: usize>() -> [f32; LENGTH] {
+    let mut numbers = [0.0; LENGTH];
+    numbers[TURN + 3] = 1.0;
+    numbers[FOOT_TURNS[0] + 3] = 1.0;
+    numbers[FOOT_TURNS[1] + 3] = 1.0;
+    numbers
 }
 
-/// How a foot differs from the base pose. It is kept apart so that a crouch laid over a walk keeps the walk's steps.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Foot {
-    pub shift: Quad,
-    pub turn: Quad,
-}
+pub(crate) static BASE: Stance = unmoved();
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Stance {
-    pub body: Departure,
-    pub feet: [Foot; 2],
-}
-
-impl Stance {
-    pub const BASE: Stance = Stance {
-        body: Departure { joints: [[0.0; 4]; JOINTS], turn: UNTURNED },
-        feet: [Foot { shift: [0.0; 4], turn: UNTURNED }; 2],
-    };
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Motion {
-    pub now: Stance,
-    /// On body axes.
-    pub velocities: [Quad; BALLS],
-}
-
-impl Motion {
-    pub const NONE: Motion = Motion { now: Stance::BASE, velocities: [[0.0; 4]; BALLS] };
-}
-
-/// How near a step left the body to being still, and to the base pose.
-#[derive(Clone, Copy)]
-pub(crate) struct Progress {
-    pub speed_squared: f32,
-    pub distance_squared: f32,
+/// Where a foot's shift and its turn are.
+pub(crate) fn foot(side: usize) -> [std::ops::Range<usize>; 2] {
+    [FOOT_SHIFTS[side]..FOOT_SHIFTS[side] + 3, FOOT_TURNS[side]..FOOT_TURNS[side] + 4]
 }

@@ -4,6 +4,7 @@ use glam::{Mat3, Mat4, Quat, Vec3};
 
 use super::plan::SecondPivots;
 use super::{RigError, orientation, origin};
+use crate::anatomy::{ABOUT_FACE, mount};
 use crate::definition::RigDef;
 use crate::joint::{BALLS, Ball, CARRIER, JOINTS, Joint};
 
@@ -26,8 +27,8 @@ pub(super) struct Measures {
     /// The bone that takes all of each joint's turn.
     pub turned_bones: [usize; JOINTS],
     pub to_anatomy: [Quat; JOINTS],
-    /// A joint's frame with all its coordinates at zero, relative to its parent's frame.
-    pub neutral: [Quat; JOINTS],
+    /// 1, or −1 in a left-handed scene.
+    pub handedness: f32,
 }
 
 impl Measures {
@@ -53,12 +54,9 @@ impl Measures {
         let frames = frames(&balls);
         let to_anatomy = std::array::from_fn(|joint| {
             let bone = to_body * orientation(&definition.skeleton, &definition.standing, turned_bones[joint]);
-            (bone.inverse() * frames[joint].standing).normalize()
+            (bone.inverse() * frames[joint]).normalize()
         });
-        let neutral = std::array::from_fn(|joint| {
-            (frames[CARRIER[joint]].standing.inverse() * frames[joint].neutral).normalize()
-        });
-        Ok(Measures { to_body, height, floor, sites, turned_bones, to_anatomy, neutral })
+        Ok(Measures { to_body, height, floor, sites, turned_bones, to_anatomy, handedness: 1.0 })
     }
 }
 
@@ -137,38 +135,20 @@ fn sites(
     Ok(sites)
 }
 
-/// A joint's anatomical frame on body axes: as the character stands, and with its coordinates at zero.
-#[derive(Clone, Copy)]
-struct Frames {
-    standing: Quat,
-    neutral: Quat,
-}
-
-impl Frames {
-    fn at_zero(frame: Quat) -> Frames {
-        Frames { standing: frame, neutral: frame }
-    }
-}
-
-fn frames(balls: &[Vec3; BALLS]) -> [Frames; JOINTS] {
-    let mut frames = [Frames::at_zero(frame(Vec3::Y, Vec3::X)); JOINTS];
+/// Each joint's anatomical frame on body axes, as the character stands.
+fn frames(balls: &[Vec3; BALLS]) -> [Quat; JOINTS] {
+    let trunk = frame(Vec3::Y, Vec3::X);
+    let mut frames = [trunk; JOINTS];
     let bones = |root: usize| [root, root + 1].map(|joint| (balls[joint + 1] - balls[joint]).normalize());
-    for (shoulder, outward) in [(Joint::LeftShoulder as usize, Vec3::X), (Joint::RightShoulder as usize, Vec3::NEG_X)] {
-        let level = frame(outward, outward.cross(Vec3::Z));
-        let [upper, lower] = limb(level, bones(shoulder));
-        frames[shoulder - 1] = Frames::at_zero(level);
-        frames[shoulder] = Frames { standing: upper, neutral: level };
-        frames[shoulder + 1] = Frames { standing: lower, neutral: upper };
-        frames[shoulder + 2] = Frames::at_zero(lower);
+    let mounted = |joint: usize| trunk * mount(joint).map_or(Quat::IDENTITY, Quat::from_array);
+    for collar in [Joint::LeftCollar as usize, Joint::RightCollar as usize] {
+        let [upper, lower] = limb(mounted(collar), bones(collar + 1));
+        frames[collar..][..4].copy_from_slice(&[mounted(collar), upper, lower, lower]);
     }
-    // Hips and ankles flex forward and knees backward, so their frames differ by a half turn about the bone.
-    let about_face = Quat::from_xyzw(1.0, 0.0, 0.0, 0.0);
-    let down = frame(Vec3::NEG_Y, Vec3::NEG_X);
+    let about_face = Quat::from_array(ABOUT_FACE);
     for hip in [Joint::LeftHip as usize, Joint::RightHip as usize] {
-        let [upper, lower] = limb(down * about_face, bones(hip));
-        frames[hip] = Frames { standing: upper * about_face, neutral: down };
-        frames[hip + 1] = Frames { standing: lower, neutral: upper };
-        frames[hip + 2] = Frames { standing: down, neutral: lower * about_face };
+        let [upper, lower] = limb(mounted(hip) * about_face, bones(hip));
+        frames[hip..][..3].copy_from_slice(&[upper * about_face, lower, mounted(hip)]);
     }
     frames
 }

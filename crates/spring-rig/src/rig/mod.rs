@@ -6,11 +6,10 @@ pub(crate) mod plan;
 
 use std::sync::Arc;
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec3, Vec4};
 
 pub use check::RigError;
 
-use crate::anatomy::HEIGHT;
 use crate::definition::RigDef;
 use crate::joint::{BALLS, Ball, Joint};
 use crate::skeleton::{Skeleton, Transform};
@@ -39,6 +38,7 @@ impl Rig {
         let pivots = plan::second_pivots(right_handed, &standing);
         let mut measures = Measures::take(right_handed, &standing, &pivots)?;
         if definition.left_handed {
+            measures.handedness = -1.0;
             measures.sites.iter_mut().for_each(|site| site.offset = -site.offset);
         }
         let plan = Plan::new(right_handed, &standing, &pivots, &measures);
@@ -92,7 +92,7 @@ impl Rig {
 
     /// 1, or −1 in a left-handed scene.
     pub(crate) fn handedness(&self) -> f32 {
-        if self.0.definition.left_handed { -1.0 } else { 1.0 }
+        self.0.measures.handedness
     }
 
     /// Turns scene axes, times the handedness, into body axes: +X left, +Y up, +Z forward.
@@ -100,22 +100,13 @@ impl Rig {
         self.0.measures.to_body
     }
 
-    /// The solver's metres in one scene unit, times the handedness.
-    pub(crate) fn scale(&self) -> f32 {
-        self.handedness() * HEIGHT / self.height()
-    }
-
     /// A bone's orientation times this is its joint's anatomical frame.
-    pub(crate) fn to_anatomy(&self, joint: Joint) -> Quat {
+    fn to_anatomy(&self, joint: Joint) -> Quat {
         self.0.measures.to_anatomy[joint as usize]
     }
 
     pub(crate) fn plan(&self) -> &Plan {
         &self.0.plan
-    }
-
-    pub(crate) fn is(&self, other: &Rig) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
@@ -123,18 +114,18 @@ impl Rig {
 fn orientation(skeleton: &Skeleton, pose: &[Transform], bone: usize) -> Quat {
     let chain = std::iter::once(bone).chain(skeleton.ancestors(bone));
     let rotation = |bone: usize| {
-        let flip = flip(skeleton.bones()[bone].rest.scale).unwrap_or(Quat::IDENTITY);
+        let flip =
+            flip(skeleton.bones()[bone].rest.scale).map_or(Quat::IDENTITY, |axis| Quat::from_vec4(Vec4::AXES[axis]));
         Quat::from_array(pose[bone].rotation).normalize() * flip
     };
     chain.fold(Quat::IDENTITY, |below, bone| rotation(bone) * below).normalize()
 }
 
-/// The half turn hidden in a scale of mixed signs. What is left, a sign on all three axes, commutes with every
+/// The axis of the half turn hidden in a scale of mixed signs. What is left, a sign on all three axes, commutes with every
 /// rotation, so mirrored skeletons need no other care.
-fn flip(scale: [f32; 3]) -> Option<Quat> {
+fn flip(scale: [f32; 3]) -> Option<usize> {
     let [x, y, z] = scale.map(f32::is_sign_negative);
-    let odd_one_out = [y == z, x == z, x == y].map(|others_agree| f32::from(u8::from(others_agree)));
-    (x != y || y != z).then(|| Quat::from_vec4(Vec3::from(odd_one_out).extend(0.0)))
+    [y == z, x == z, x == y].iter().position(|&others_agree| others_agree).filter(|_| x != y || y != z)
 }
 
 fn origin(matrix: &Mat4) -> Vec3 {

@@ -1,12 +1,15 @@
 //! Which of the host's bones a step reads and writes, worked out once.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use glam::{Mat3, Mat4, Vec3};
 
 use super::measure::Measures;
 use super::{flip, origin};
-use crate::anatomy::{ANKLES, SHARED, SPEC, coordinate, second_pivot};
+use crate::anatomy::{ANKLES, HEIGHT, SHARED, SPEC, coordinate, second_pivot};
 use crate::definition::RigDef;
-use crate::joint::{CARRIER, JOINTS, Joint};
+use crate::joint::{BALLS, CARRIER, JOINTS, Joint};
+use crate::kernel::{Quad, has};
 use crate::skeleton::Skeleton;
 
 /// From hip to ankle, as a share of the height.
@@ -26,48 +29,64 @@ pub(super) type SecondPivots = [Option<usize>; JOINTS];
 
 #[derive(Debug)]
 pub(crate) struct Plan {
-    /// The written bones and their ancestors, parents first.
-    pub reads: Vec<Read>,
+    pub layout: Layout,
+    /// A hash of the layout. Puppets whose rigs have the same can share a batch.
+    pub fingerprint: u64,
+    /// The host's bone for each read, and for each write.
+    pub read_bones: Vec<usize>,
+    pub written_bones: Vec<usize>,
     /// The other bones, which are only copied.
     pub unread: Vec<usize>,
+    pub proportions: Proportions,
+}
+
+/// What a step does, in an order that depends neither on the character's measures nor on how its bones are listed.
+#[derive(Debug, Hash)]
+pub(crate) struct Layout {
+    /// The written bones and their ancestors, parents first.
+    pub reads: Vec<Read>,
     /// Parents first.
     pub writes: Vec<Write>,
-    pub joints: [JointPlan; JOINTS],
-    /// The joint and the axis of every coordinate that moves, but for the pelvis.
-    pub freedoms: Vec<(usize, usize)>,
+    /// For each joint, the point that its children hang from: its ball, or its second pivot.
+    pub pivots: [usize; JOINTS],
+    /// As bits. A joint with no bone is held rigid.
+    pub moving: u32,
+    /// The writes that are translated, as bits.
+    pub translated: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct JointPlan {
-    /// The joint's frame with its coordinates at zero, relative to its parent's frame.
-    pub neutral: [f32; 4],
-    /// The point that the joint's children hang from: its ball, or its second pivot.
-    pub pivot: usize,
-    /// A joint with no bone is held rigid.
-    pub moves: bool,
-    /// The least and the greatest coordinates.
-    pub low: [f32; 3],
-    pub high: [f32; 3],
-    /// N·m/rad.
-    pub stiffness: [f32; 3],
-}
-
+/// The numbers in which rigs of one layout differ, as the kernel reads them.
 #[derive(Debug)]
+pub(crate) struct Proportions {
+    /// Turns scene axes into body axes.
+    pub to_body: Quad,
+    /// The solver's metres in one scene unit.
+    pub scale: f32,
+    /// From the frame of the bone that each joint rides on to the joint's own.
+    pub to_anatomy: [Quad; JOINTS],
+    /// Each ball, in the frame of the bone that it is on.
+    pub offsets: [Quad; BALLS],
+    /// For the write of a twist bone, its axis in its own frame and its share of the wrist's twist.
+    pub twists: [Quad; MOST_WRITES],
+    /// The most that each ankle flexes, then each leg's share of an adult's joint springs.
+    pub legs: Quad,
+}
+
+#[derive(Debug, Hash)]
 pub(crate) struct Read {
-    pub bone: usize,
     pub parent_slot: Option<usize>,
     pub slot: usize,
-    pub flip: Option<[f32; 4]>,
+    /// The axis of a half turn that is hidden in the bone's scale.
+    pub flip: Option<usize>,
     pub write: Option<usize>,
-    /// The points on this bone, each with its offset if it is not at the origin.
-    pub points: Vec<(usize, Option<[f32; 3]>)>,
-    /// The joints whose frames ride on this bone, each with the rotation from the bone's frame.
-    pub frames: Vec<(usize, [f32; 4])>,
+    /// The points on this bone, each with whether it is away from the origin.
+    pub points: Vec<(usize, bool)>,
+    /// The joints whose frames ride on this bone.
+    pub frames: Vec<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub(crate) struct Write {
-    pub bone: usize,
     pub role: Role,
     /// The point at the bone's origin.
     pub point: usize,
@@ -77,48 +96,67 @@ pub(crate) struct Write {
     pub translated: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(crate) enum Role {
     /// Takes the joint's orientation.
     Whole(usize),
     /// Turns half-way from the parent's orientation to the joint's.
     Half(usize),
-    /// Takes a share of a wrist's twist, about an axis in its own frame.
-    Twist { wrist: usize, share: f32, axis: [f32; 3] },
+    /// Takes a share of this wrist's twist.
+    Twist(usize),
 }
 
 impl Plan {
     pub(super) fn new(definition: &RigDef, standing: &[Mat4], pivots: &SecondPivots, measures: &Measures) -> Plan {
-        let writes = writes(definition, standing, pivots, measures);
-        let mut joints = Joint::ALL.map(|joint| JointPlan {
-            neutral: measures.neutral[joint as usize].into(),
-            pivot: if pivots[joint as usize].is_some() { second_pivot(joint as usize) } else { joint as usize },
-            moves: definition.map[joint].is_some(),
-            low: SPEC[joint as usize].low.map(|limit| limit * range(definition, joint)),
-            high: SPEC[joint as usize].high.map(|limit| limit * range(definition, joint)),
-            stiffness: SPEC[joint as usize].stiffness,
-        });
-        for ankle in ANKLES {
-            let [hip, knee, foot] = [ankle - 2, ankle - 1, ankle].map(|j| origin(&standing[measures.sites[j].bone]));
-            let (thigh, shin) = (hip.distance(knee), knee.distance(foot));
-            joints[ankle].high[0] = joints[ankle].high[0].max(crouching_flex(thigh, shin));
-            // Short legs are short levers: with an adult's springs, it would take a huge force to bend them.
-            let share = ((thigh + shin) / (ADULT_LEG * measures.height)).min(1.0);
-            joints[ankle - 2..=ankle].iter_mut().flat_map(|joint| &mut joint.stiffness).for_each(|k| *k *= share);
-        }
-        let reads = reads(&definition.skeleton, &writes, pivots, measures);
+        let mut twists = [[0.0; 4]; MOST_WRITES];
+        let (written_bones, writes) = writes(definition, standing, pivots, measures, &mut twists);
+        let (read_bones, reads) = reads(&definition.skeleton, &written_bones, pivots, measures);
         let mut is_read = vec![false; standing.len()];
-        reads.iter().for_each(|read| is_read[read.bone] = true);
-        let unread = (0..standing.len()).filter(|&bone| !is_read[bone]).collect();
-        let moving = (1..JOINTS).filter(|&joint| joints[joint].moves);
-        let freedoms = moving.flat_map(|joint| (0..SPEC[joint].freedoms()).map(move |axis| (joint, axis))).collect();
-        Plan { reads, unread, writes, joints, freedoms }
+        read_bones.iter().for_each(|&bone| is_read[bone] = true);
+        let mapped = Joint::ALL.into_iter().filter(|&joint| definition.map[joint].is_some());
+        let layout = Layout {
+            translated: writes.iter().enumerate().map(|(index, write)| u32::from(write.translated) << index).sum(),
+            reads,
+            writes,
+            pivots: std::array::from_fn(|joint| pivots[joint].map_or(joint, |_| second_pivot(joint))),
+            moving: mapped.map(|joint| 1 << joint as usize).sum(),
+        };
+        let [left, right] = ANKLES.map(|ankle| leg(standing, measures, ankle));
+        Plan {
+            fingerprint: BuildHasherDefault::<DefaultHasher>::new().hash_one(&layout),
+            layout,
+            read_bones,
+            written_bones,
+            unread: (0..standing.len()).filter(|&bone| !is_read[bone]).collect(),
+            proportions: Proportions {
+                to_body: measures.to_body.into(),
+                scale: measures.handedness * HEIGHT / measures.height,
+                to_anatomy: measures.to_anatomy.map(Into::into),
+                offsets: measures.sites.map(|site| site.offset.extend(0.0).into()),
+                twists,
+                legs: [left.0, right.0, left.1, right.1],
+            },
+        }
+    }
+}
+
+impl Layout {
+    /// Scales the limits: a joint that stands in for a missing neighbour has most of both their ranges.
+    #[inline(always)]
+    pub fn range(&self, joint: usize) -> f32 {
+        let partner = match Joint::ALL[joint] {
+            Joint::Torso => Joint::Chest,
+            Joint::Chest => Joint::Torso,
+            Joint::Head => Joint::Neck,
+            _ => return 1.0,
+        };
+        if has(self.moving, partner as usize) { 1.0 } else { 1.7 }
     }
 
     /// The point at which a second bone shares the bend at a ball.
     #[inline(always)]
     pub fn second_pivot(&self, ball: usize) -> Option<usize> {
-        self.joints.get(ball).map(|joint| joint.pivot).filter(|&pivot| pivot != ball)
+        self.pivots.get(ball).copied().filter(|&pivot| pivot != ball)
     }
 }
 
@@ -129,15 +167,13 @@ fn crouching_flex(thigh: f32, shin: f32) -> f32 {
     coordinate(cosine.clamp(0.0, 1.0).acos().to_degrees())
 }
 
-/// Scales the limits: a joint that stands in for a missing neighbour has most of both their ranges.
-fn range(RigDef { map, .. }: &RigDef, joint: Joint) -> f32 {
-    let partner = match joint {
-        Joint::Torso => Joint::Chest,
-        Joint::Chest => Joint::Torso,
-        Joint::Head => Joint::Neck,
-        _ => joint,
-    };
-    if map[partner].is_none() { 1.7 } else { 1.0 }
+/// The most that an ankle flexes, and its leg's share of an adult's joint springs.
+fn leg(standing: &[Mat4], measures: &Measures, ankle: usize) -> (f32, f32) {
+    let [hip, knee, foot] = [ankle - 2, ankle - 1, ankle].map(|joint| origin(&standing[measures.sites[joint].bone]));
+    let (thigh, shin) = (hip.distance(knee), knee.distance(foot));
+    // Short legs are short levers: with an adult's springs, it would take a huge force to bend them.
+    let share = ((thigh + shin) / (ADULT_LEG * measures.height)).min(1.0);
+    (SPEC[ankle].high[0].max(crouching_flex(thigh, shin)), share)
 }
 
 /// Of the unmapped bones that carry all that lies beyond a joint, picks the one nearest the middle of the way there.
@@ -167,8 +203,8 @@ fn between(skeleton: &Skeleton, top: usize, bottom: usize) -> Vec<usize> {
     chain
 }
 
-/// The bones along a forearm, in its chain or beside it, each with the share of the twist that it adds.
-fn twist_bones(definition: &RigDef, standing: &[Mat4], measures: &Measures, wrist: usize) -> Vec<(usize, Role)> {
+/// The bones along a forearm, in its chain or beside it, each with its axis and the share of the twist that it adds.
+fn twist_bones(definition: &RigDef, standing: &[Mat4], measures: &Measures, wrist: usize) -> Vec<(usize, Quad)> {
     let RigDef { skeleton, map, .. } = definition;
     let [forearm, hand] = [wrist - 1, wrist].map(|joint| measures.sites[joint].bone);
     let [start, end] = [forearm, hand].map(|bone| origin(&standing[bone]));
@@ -179,7 +215,7 @@ fn twist_bones(definition: &RigDef, standing: &[Mat4], measures: &Measures, wris
     });
 
     let mut taken_by_chain = 0.0;
-    let role = |bone: usize| {
+    let twist = |bone: usize| {
         let point = origin(&standing[bone]);
         let along = (point - start).dot(end - start) / start.distance_squared(end);
         let on_axis = point.distance(start.lerp(end, along)) < 0.1 * start.distance(end);
@@ -190,52 +226,62 @@ fn twist_bones(definition: &RigDef, standing: &[Mat4], measures: &Measures, wris
         let basis = Mat3::from_mat4(standing[bone]);
         let axis = (basis.transpose() * (end - point) * basis.determinant().signum()).try_normalize()?;
         let above = if chain.contains(&bone) { std::mem::replace(&mut taken_by_chain, along) } else { 0.0 };
-        Some((bone, Role::Twist { wrist, share: along - above, axis: axis.into() }))
+        Some((bone, axis.extend(along - above).into()))
     };
-    chain.iter().copied().chain(beside).filter_map(role).take(MOST_TWIST_BONES).collect()
+    chain.iter().copied().chain(beside).filter_map(twist).take(MOST_TWIST_BONES).collect()
 }
 
-fn writes(definition: &RigDef, standing: &[Mat4], pivots: &SecondPivots, measures: &Measures) -> Vec<Write> {
+fn writes(
+    definition: &RigDef,
+    standing: &[Mat4],
+    pivots: &SecondPivots,
+    measures: &Measures,
+    twists: &mut [Quad; MOST_WRITES],
+) -> (Vec<usize>, Vec<Write>) {
     let skeleton = &definition.skeleton;
-    let mut roles: Vec<Option<(Role, usize)>> = vec![None; skeleton.bones().len()];
-    for wrist in [Joint::LeftWrist as usize, Joint::RightWrist as usize] {
-        for (bone, role) in twist_bones(definition, standing, measures, wrist) {
-            roles[bone] = Some((role, wrist - 1));
-        }
-    }
+    let mut roles = Vec::new();
     for (joint, second) in pivots.iter().enumerate() {
         let Some(bone) = definition.map[Joint::ALL[joint]] else { continue };
-        roles[bone] = Some((if second.is_some() { Role::Half(joint) } else { Role::Whole(joint) }, joint));
-        if let Some(second) = *second {
-            roles[second] = Some((Role::Whole(joint), second_pivot(joint)));
+        if matches!(Joint::ALL[joint], Joint::LeftWrist | Joint::RightWrist) {
+            let bones = twist_bones(definition, standing, measures, joint);
+            roles.extend(bones.into_iter().map(|(bone, twist)| (bone, Role::Twist(joint), joint - 1, twist)));
         }
+        roles.push((bone, if second.is_some() { Role::Half(joint) } else { Role::Whole(joint) }, joint, [0.0; 4]));
+        roles.extend(second.map(|bone| (bone, Role::Whole(joint), second_pivot(joint), [0.0; 4])));
     }
+    roles.sort_by_cached_key(|&(bone, ..)| skeleton.ancestors(bone).count());
 
-    let mut writes: Vec<Write> = Vec::new();
-    for &bone in skeleton.order() {
-        let Some((role, point)) = roles[bone] else { continue };
-        let above = skeleton.ancestors(bone).find_map(|above| writes.iter().position(|write| write.bone == above));
-        let translated = point < JOINTS && !matches!(role, Role::Twist { .. }) && {
+    let (mut bones, mut writes): (Vec<usize>, Vec<Write>) = Default::default();
+    for ((bone, role, point, twist), place) in roles.into_iter().zip(twists) {
+        let above = skeleton.ancestors(bone).find_map(|above| bones.iter().position(|&written| written == above));
+        let translated = point < JOINTS && !matches!(role, Role::Twist(_)) && {
             let carrier = CARRIER[point];
             let carrying_bone = pivots[carrier].unwrap_or(measures.sites[carrier].bone);
             above.is_none_or(|above| match writes[above].role {
-                Role::Twist { wrist, .. } => wrist != point,
-                _ => writes[above].bone != carrying_bone,
+                Role::Twist(wrist) => wrist != point,
+                _ => bones[above] != carrying_bone,
             })
         };
-        writes.push(Write { bone, role, point, above, translated });
+        *place = twist;
+        bones.push(bone);
+        writes.push(Write { role, point, above, translated });
     }
-    writes
+    (bones, writes)
 }
 
-fn reads(skeleton: &Skeleton, writes: &[Write], pivots: &SecondPivots, measures: &Measures) -> Vec<Read> {
+fn reads(
+    skeleton: &Skeleton,
+    written: &[usize],
+    pivots: &SecondPivots,
+    measures: &Measures,
+) -> (Vec<usize>, Vec<Read>) {
     let bones = skeleton.bones();
-    let mut writes_below = vec![0; bones.len()];
-    for write in writes {
-        std::iter::once(write.bone).chain(skeleton.ancestors(write.bone)).for_each(|bone| writes_below[bone] += 1);
+    let mut writes_below = vec![0_u32; bones.len()];
+    for (write, &bone) in written.iter().enumerate() {
+        std::iter::once(bone).chain(skeleton.ancestors(bone)).for_each(|bone| writes_below[bone] |= 1 << write);
     }
-    let mut needed: Vec<usize> = (0..bones.len()).filter(|&bone| writes_below[bone] > 0).collect();
-    needed.sort_by_key(|&bone| std::cmp::Reverse(writes_below[bone]));
+    let mut needed: Vec<usize> = (0..bones.len()).filter(|&bone| writes_below[bone] != 0).collect();
+    needed.sort_by_key(|&bone| std::cmp::Reverse((writes_below[bone].count_ones(), writes_below[bone])));
     let (mut children, mut pending) = (vec![Vec::new(); bones.len()], Vec::new());
     for bone in needed {
         match bones[bone].parent {
@@ -244,23 +290,22 @@ fn reads(skeleton: &Skeleton, writes: &[Write], pivots: &SecondPivots, measures:
         }
     }
 
-    let mut reads = Vec::new();
+    let (mut read_bones, mut reads) = (Vec::new(), Vec::new());
     while let Some((bone, parent_slot, slot)) = pending.pop() {
         // The largest branch is pushed first, so it is read last and may overwrite its parent.
         pending.extend(children[bone].iter().enumerate().map(|(rank, &child)| (child, Some(slot), slot + rank.min(1))));
         let sites = measures.sites.iter().enumerate().filter(|(_, site)| site.bone == bone);
-        let balls = sites.map(|(ball, site)| (ball, (site.offset != Vec3::ZERO).then(|| site.offset.into())));
-        let pivot = pivots.iter().position(|&second| second == Some(bone)).map(|joint| (second_pivot(joint), None));
-        let joints = (0..JOINTS).filter(|&joint| measures.turned_bones[joint] == bone);
+        let balls = sites.map(|(ball, site)| (ball, site.offset != Vec3::ZERO));
+        let pivot = pivots.iter().position(|&second| second == Some(bone)).map(|joint| (second_pivot(joint), false));
+        read_bones.push(bone);
         reads.push(Read {
-            bone,
             parent_slot,
             slot,
-            flip: flip(bones[bone].rest.scale).map(Into::into),
-            write: writes.iter().position(|write| write.bone == bone),
+            flip: flip(bones[bone].rest.scale),
+            write: written.iter().position(|&written| written == bone),
             points: balls.chain(pivot).collect(),
-            frames: joints.map(|joint| (joint, measures.to_anatomy[joint].into())).collect(),
+            frames: (0..JOINTS).filter(|&joint| measures.turned_bones[joint] == bone).collect(),
         });
     }
-    reads
+    (read_bones, reads)
 }

@@ -114,7 +114,7 @@ impl Actor {
     /// Turns a bone of the base pose about a scene axis.
     pub fn bend_base(&mut self, joint: Joint, axis: Vec3, degrees: f32) {
         let local_axis = Quat::from_array(self.rig.orientation(&self.base, joint)).inverse() * axis;
-        let bone = &mut self.base[self.rig.definition().map[joint].unwrap()];
+        let Some(bone) = self.rig.definition().map[joint].map(|bone| &mut self.base[bone]) else { return };
         bone.rotation =
             (Quat::from_array(bone.rotation) * Quat::from_axis_angle(local_axis, degrees.to_radians())).into();
     }

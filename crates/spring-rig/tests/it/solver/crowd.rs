@@ -2,10 +2,11 @@
 
 use fastrand::Rng;
 use glam::Vec3;
-use spring_rig::{Ball, Joint, Mode, Puppet, StepError, step_crowd};
+use spring_rig::{Ball, Joint, Mode, Puppet, Quality, StepError, Transform, step_crowd};
 
-use super::actor::{Actor, FRAME};
+use super::actor::{Actor, FRAME, most_moved};
 use super::random::Handling;
+use crate::doll::{Build, Doll};
 
 fn step_all(seconds: f32, crowd: &mut [Actor]) -> Result<(), spring_rig::CrowdError> {
     step_crowd(seconds, crowd.iter_mut().map(|actor| (&mut actor.puppet, &actor.base[..], &mut actor.pose[..])))
@@ -21,15 +22,33 @@ fn meddle(actor: &mut Actor, rng: &mut Rng) {
         7 => actor.puppet.set_enabled(rng.u8(0..4) > 0),
         8 => actor.puppet.set_tone(rng.choice(Joint::ALL).unwrap(), rng.f32()).unwrap(),
         9 => actor.stride(rng.f32()),
+        10 => actor
+            .puppet
+            .set_quality(rng.choice([Quality::Full, Quality::Full, Quality::Reduced, Quality::Draft]).unwrap()),
+        11 => actor.base[actor.rig.definition().map[Joint::Pelvis].unwrap()].scale = [1.05, 0.95, 1.0],
+        12 => actor.base[actor.rig.definition().map[Joint::Head].unwrap()].rotation = [0.0, 0.0, 0.0, 1.2],
         _ => {}
     }
 }
 
+/// Many of one rig, many of one convention that differ in all else, and more conventions than are kept apart.
+fn motley(rng: &mut Rng) -> Vec<Actor> {
+    let mut crowd = vec![Actor::random(rng); 37];
+    crowd.extend((0..40).map(|index| {
+        let mut doll = Doll::new(["Mixamo", "Unreal"][index % 2], &Build::random(rng));
+        doll.jumble(rng);
+        Actor::of(&doll, Transform::IDENTITY)
+    }));
+    crowd.extend((0..30).map(|_| Actor::random(rng)));
+    crowd
+}
+
 #[test]
-fn a_crowd_gives_the_same_poses_as_lone_puppets() {
+fn a_crowd_gives_the_same_poses_as_lone_puppets_in_any_order() {
     let rng = &mut Rng::with_seed(1);
-    let mut crowd: Vec<Actor> = [37, 1, 16, 5].into_iter().flat_map(|size| vec![Actor::random(rng); size]).collect();
+    let mut crowd = motley(rng);
     for frame in 0..300 {
+        rng.shuffle(&mut crowd);
         crowd.iter_mut().for_each(|actor| meddle(actor, rng));
         let (mut alone, seconds) = (crowd.clone(), [FRAME, FRAME, 0.0, 0.05][frame % 4]);
         step_all(seconds, &mut crowd).unwrap();
@@ -39,6 +58,68 @@ fn a_crowd_gives_the_same_poses_as_lone_puppets() {
         }
     }
     assert!(crowd.iter().filter(|actor| actor.off_base() > 0.05).count() > 20);
+}
+
+#[cfg(feature = "rayon")]
+#[test]
+fn the_number_of_threads_changes_nothing() {
+    let play = |threads: usize| {
+        let (rng, pool) =
+            (&mut Rng::with_seed(4), rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+        let mut crowd = [motley(rng), motley(rng), motley(rng)].concat();
+        let mut refusals = Vec::new();
+        crowd[200].pose.pop();
+        crowd[300].pose.pop();
+        for _ in 0..40 {
+            crowd.iter_mut().for_each(|actor| {
+                if actor.pose.len() == actor.base.len() {
+                    meddle(actor, rng)
+                }
+            });
+            refusals.push(match threads {
+                1 => step_all(FRAME, &mut crowd),
+                _ => pool.install(|| {
+                    spring_rig::step_crowd_parallel(FRAME, &mut crowd, |actor| {
+                        (&mut actor.puppet, &actor.base, &mut actor.pose)
+                    })
+                }),
+            });
+        }
+        assert!(refusals.iter().all(|refusal| refusal.unwrap_err().index == 200));
+        crowd.into_iter().map(|actor| actor.pose).collect::<Vec<_>>()
+    };
+    let one = play(1);
+    assert!(play(2) == one && play(7) == one);
+}
+
+#[test]
+fn a_lower_quality_changes_nothing_gentle_and_stays_sound_when_rough() {
+    for quality in [Quality::Reduced, Quality::Draft] {
+        let (mut full, mut cheap) = (Actor::adult(), Actor::adult());
+        cheap.puppet.set_quality(quality);
+        for actor in [&mut full, &mut cheap] {
+            actor.stride(0.3);
+            actor.drag(Ball::LeftWrist, Vec3::new(0.3, 1.2, 0.3), 1.0);
+        }
+        assert!(most_moved(&full.balls(), &cheap.balls()) < 0.005, "{quality:?}");
+
+        let mut worst = 0.0_f32;
+        for seed in 0..100 {
+            let rng = &mut Rng::with_seed(seed);
+            let mut actor = Actor::random(rng);
+            actor.puppet.set_quality(quality);
+            let handling = Handling::random(&actor, rng);
+            for frame in 1..=60 {
+                handling.apply(&mut actor, (frame as f32 / 20.0).min(1.0), frame == 1);
+                actor.step(FRAME);
+                worst = worst.max(if handling.frees_a_foot() { 0.0 } else { actor.foot_slip() });
+            }
+            handling.release(&mut actor);
+            actor.wait(4.0);
+            assert!(actor.puppet.is_asleep() && actor.fastest_turn < 15.0, "{quality:?}, seed {seed}");
+        }
+        assert!(worst < 0.01, "{quality:?}: {worst}");
+    }
 }
 
 #[test]

@@ -54,7 +54,7 @@ impl Handling {
         }
     }
 
-    fn frees_a_foot(self) -> bool {
+    pub fn frees_a_foot(self) -> bool {
         let on_foot = |ball: Ball| matches!(ball.joint(), Joint::LeftAnkle | Joint::RightAnkle);
         matches!(self, Handling::Drag(ball, ..) | Handling::Pin(ball, _) if on_foot(ball))
     }

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec3, vec3};
-use spring_rig::{Ball, Joint, Transform};
+use spring_rig::{Ball, Bone, Hints, Joint, Puppet, Rig, RigDef, Skeleton, Transform};
 
 use super::actor::{Actor, FRAME, MM, degrees_between, most_moved, most_turned};
 use crate::doll::{Build, Doll};
@@ -32,6 +32,42 @@ fn scale_and_axes_of_the_armature_change_no_local_rotation() {
             assert!(actor.pose.iter().zip(&actor.base).all(|(pose, base)| pose.scale == base.scale));
         }
     }
+}
+
+#[test]
+fn a_left_handed_host_gets_the_same_motion_in_its_own_terms() {
+    let mut doll = Doll::new("Unreal", &Build::adult());
+    doll.jumble(&mut fastrand::Rng::with_seed(5));
+    let ours = doll.skeleton(Transform::IDENTITY);
+    // Exchanging y and z makes Z up and the axes left-handed; the unit is the centimetre.
+    let point = |[x, y, z]: [f32; 3]| [x, z, y].map(|metres| 100.0 * metres);
+    let rotation = |[x, y, z, w]: [f32; 4]| [-x, -z, -y, w];
+    let bone = |bone: &Bone| {
+        let rest = Transform { rotation: rotation(bone.rest.rotation), ..Transform::at(point(bone.rest.translation)) };
+        Bone { rest, ..bone.clone() }
+    };
+    let theirs = Skeleton::new(ours.bones().iter().map(bone).collect()).unwrap();
+
+    let play = |skeleton: &Skeleton, left_handed: bool| {
+        let mut hints = Hints::default();
+        (hints.left_handed, hints.up) = (left_handed, Some(if left_handed { Vec3::Z } else { Vec3::Y }.into()));
+        let found = RigDef::find(skeleton, &hints).unwrap();
+        assert_eq!(found.warnings, [""; 0]);
+        let rig = Rig::new(&found.definition).unwrap();
+        let (mut puppet, base, mut pose) = (Puppet::new(&rig), skeleton.rest_pose(), skeleton.rest_pose());
+        let [left, up, forward] = rig.axes().map(Vec3::from);
+        let target =
+            Vec3::from(rig.ball(&base, Ball::LeftFingertip)) + (0.1 * up + 0.2 * forward - 0.2 * left) * rig.height();
+        let nod = Quat::from_axis_angle(rig.joint_axes(&base, Joint::Head)[1].into(), 0.3);
+        puppet.pull(Ball::LeftFingertip, target.into()).unwrap();
+        puppet.turn(Joint::Head, (nod * Quat::from_array(rig.orientation(&base, Joint::Head))).into()).unwrap();
+        (0..120).for_each(|_| puppet.step(FRAME, &base, &mut pose).unwrap());
+        puppet.shove(Ball::Chest, (20.0 * forward).into()).unwrap();
+        (0..8).for_each(|_| puppet.step(FRAME, &base, &mut pose).unwrap());
+        rig.balls(&pose)
+    };
+    let apart = most_moved(&play(&ours, false).map(|ball| point(ball).into()), &play(&theirs, true).map(Vec3::from));
+    assert!(apart < 0.01, "{apart} cm");
 }
 
 #[test]
