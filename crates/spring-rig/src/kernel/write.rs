@@ -57,6 +57,9 @@ impl<R: Real> Workspace<R> {
             R::run(&self.motion, lane, &mut puppet.motion);
             puppet.stepped(frame.seconds());
         }
+        if puppet.is_asleep() {
+            pose.copy_from_slice(base);
+        }
     }
 
     /// Applies each joint's change from the base pose to the host's own bones. Returns a checksum.
