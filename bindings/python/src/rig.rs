@@ -1,0 +1,150 @@
+//! Building a rig, and what it can say about a pose.
+
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArray2, PyArrayDyn};
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict, PyMapping, PyString};
+use spring_rig::{Ball, Bone, Hints, Joint, RigDef, Skeleton};
+
+use crate::arrays::{self, Numbers, ROW};
+use crate::{names, refusal};
+
+const MOST_BONES: usize = 100_000;
+
+/// What never changes about a character. All its puppets share it.
+///
+/// `parents` has an index for each bone, or -1 or None for a root. `rest` is the pose when no clip plays. `fixed` gives
+/// the bones that you know, by name or index, as in {"head": "Kopf"}; the others are found from names and shape.
+#[pyclass(module = "spring_rig", frozen)]
+pub struct Rig {
+    pub rig: spring_rig::Rig,
+    /// What was guessed or is absent, each as a sentence.
+    #[pyo3(get)]
+    warnings: Vec<String>,
+}
+
+#[pymethods]
+impl Rig {
+    #[new]
+    #[pyo3(signature = (
+        names, parents, rest, *, fixed=None, up=None, left_handed=false, bind_pose=None, skin_weights=None
+    ))]
+    #[allow(clippy::too_many_arguments, reason = "most are Python's keywords")]
+    fn new(
+        names: Vec<String>,
+        parents: Vec<Option<i64>>,
+        rest: &Bound<PyAny>,
+        fixed: Option<&Bound<PyMapping>>,
+        up: Option<&Bound<PyAny>>,
+        left_handed: bool,
+        bind_pose: Option<&Bound<PyAny>>,
+        skin_weights: Option<&Bound<PyAny>>,
+    ) -> PyResult<Rig> {
+        let count = names.len();
+        let skeleton = skeleton(names, parents, rest)?;
+        let mut hints = Hints::default();
+        for pair in fixed.map(|fixed| fixed.items()).transpose()?.into_iter().flatten() {
+            let (joint, bone): (String, Option<Bound<PyAny>>) = pair.extract()?;
+            let joint = names::joint(&joint)?;
+            hints.fixed.insert(joint, bone.map(|bone| bone_index(&skeleton, joint, &bone)).transpose()?);
+        }
+        hints.up = up.map(|up| arrays::vector("up", up)).transpose()?;
+        if hints.up.is_some_and(|up| !up.iter().map(|number| number * number).sum::<f32>().is_normal()) {
+            return Err(refusal("up must be finite, and not zero"));
+        }
+        hints.left_handed = left_handed;
+        hints.bind_pose = bind_pose.map(|pose| arrays::pose("bind_pose", pose, count)).transpose()?;
+        if let Some(weights) = skin_weights {
+            hints.skin_weights = Numbers::new("skin_weights", weights)?.shaped(&[&[count]])?.into();
+            check_finite(&hints.skin_weights, "skin_weights must be finite")?;
+        }
+        let found = RigDef::find(&skeleton, &hints).map_err(refusal)?;
+        Ok(Rig { rig: spring_rig::Rig::new(&found.definition).map_err(refusal)?, warnings: found.warnings })
+    }
+
+    /// For each joint, the index of the bone that it turns, or None.
+    #[getter]
+    fn map<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        Joint::ALL.map(|joint| (joint.name(), self.rig.definition().map[joint])).into_py_dict(py)
+    }
+
+    /// From the floor to the top of the head, standing, in scene units.
+    #[getter]
+    fn height(&self) -> f32 {
+        self.rig.height()
+    }
+
+    /// A new copy of the rest pose.
+    fn rest_pose<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f32>>> {
+        arrays::pose_array(py, &self.rig.definition().skeleton.rest_pose())
+    }
+
+    /// Where a ball is in scene space.
+    fn ball<'py>(&self, pose: &Bound<'py, PyAny>, ball: &str) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let point = self.rig.ball(&arrays::pose("pose", pose, bone_count(&self.rig))?, names::ball(ball)?);
+        measured(pose.py(), point.into())
+    }
+
+    /// Where every ball is in scene space, in the order of BALLS. Given a stack of poses, it gives a stack.
+    fn balls<'py>(&self, pose: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArrayDyn<f32>>> {
+        let (py, bones, poses) = (pose.py(), bone_count(&self.rig), Numbers::new("pose", pose)?);
+        let stack = &poses.shape()[..poses.shape().len().saturating_sub(2)];
+        let numbers = poses.shaped(&[&[stack, &[bones, ROW]].concat()])?;
+        let balls = |pose| self.rig.balls(&arrays::transforms(pose).collect::<Vec<_>>());
+        let points: Vec<_> = numbers.chunks(bones * ROW).flat_map(balls).collect();
+        measured(py, points.into_flattened())?.reshape([stack, &[Ball::ALL.len(), 3]].concat())
+    }
+
+    /// The scene orientation of a joint's bone (xyzw), as `Puppet.turn` takes it.
+    fn orientation<'py>(&self, pose: &Bound<'py, PyAny>, joint: &str) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let found = self.rig.orientation(&arrays::pose("pose", pose, bone_count(&self.rig))?, names::joint(joint)?);
+        measured(pose.py(), found.into())
+    }
+}
+
+pub fn bone_count(rig: &spring_rig::Rig) -> usize {
+    rig.definition().skeleton.bones().len()
+}
+
+fn skeleton(names: Vec<String>, parents: Vec<Option<i64>>, rest: &Bound<PyAny>) -> PyResult<Skeleton> {
+    let count = names.len();
+    if !(1..=MOST_BONES).contains(&count) {
+        return Err(refusal(format!("there are {count} names, and a skeleton has from 1 to {MOST_BONES} bones")));
+    }
+    if parents.len() != count {
+        return Err(refusal(format!("there are {count} names but {} parents", parents.len())));
+    }
+    let rows = names.into_iter().zip(parents).zip(arrays::pose("rest", rest, count)?);
+    let bones = rows.enumerate().map(|(bone, ((name, parent), rest))| {
+        let parent = parent.filter(|&parent| parent != -1).map(|parent| {
+            parent.try_into().map_err(|_| refusal(format!("bone {bone} has parent {parent}; a root has -1 or None")))
+        });
+        Ok(Bone { name, parent: parent.transpose()?, rest })
+    });
+    Skeleton::new(bones.collect::<PyResult<_>>()?).map_err(refusal)
+}
+
+fn bone_index(skeleton: &Skeleton, joint: Joint, bone: &Bound<PyAny>) -> PyResult<usize> {
+    let Ok(name) = bone.cast::<PyString>() else {
+        let neither = |_| refusal(format!("{joint} is given {bone}, which is neither a bone's name nor an index"));
+        return bone.extract().map_err(neither);
+    };
+    let name = name.to_str()?;
+    let named: Vec<usize> = (0..skeleton.bones().len()).filter(|&bone| skeleton.bones()[bone].name == name).collect();
+    match named[..] {
+        [bone] => Ok(bone),
+        [] => Err(refusal(format!("{joint} is given {name:?}, but no bone has that name"))),
+        _ => {
+            Err(refusal(format!("{joint} is given {name:?}, but {} bones have that name; give an index", named.len())))
+        }
+    }
+}
+
+fn measured(py: Python, numbers: Vec<f32>) -> PyResult<Bound<PyArray1<f32>>> {
+    check_finite(&numbers, "the pose is not finite, or has a zero rotation")?;
+    Ok(PyArray1::from_vec(py, numbers))
+}
+
+fn check_finite(numbers: &[f32], complaint: &str) -> PyResult<()> {
+    if numbers.iter().all(|number| number.is_finite()) { Ok(()) } else { Err(refusal(complaint)) }
+}
