@@ -1,0 +1,226 @@
+//! The component through which code drives a character.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use spring_rig::{Ball, DriveError, Joint, Mode, Quality, Rig};
+
+use crate::bones::Bones;
+use crate::placement::Placement;
+use crate::rigging::Model;
+
+/// The solver's own bound, checked early because a shove reaches it only at the step.
+const LARGEST_IMPULSE: f32 = 1e12;
+
+/// One body. The plug-in adds it beside a [`Marionette`](crate::Marionette) when the humanoid has been found.
+///
+/// Points, impulses and orientations are in world space. A pull, pin or turn lasts until it is released, and stays
+/// where it is in the world while the character moves. A drive that is refused changes nothing.
+#[derive(Component, Debug)]
+pub struct Puppet {
+    model: Arc<Model>,
+    state: State,
+    placement: Placement,
+    pub(crate) bones: Bones,
+}
+
+/// A puppet's motion, drives and settings, for rollback. The bones' `Transform`s and the clip's time are not in it.
+#[derive(Clone, Debug)]
+pub struct Snapshot(State);
+
+/// A [`Snapshot`] was offered to a character of another model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the snapshot was saved from a character with another skeleton or bone map")]
+#[non_exhaustive]
+pub struct OtherRig;
+
+/// The solver, and its drives as they were given in world space.
+#[derive(Clone, Debug)]
+struct State {
+    solver: spring_rig::Puppet,
+    holds: [Option<(Hold, Vec3)>; Ball::ALL.len()],
+    turns: [Option<Quat>; Joint::ALL.len()],
+    /// They wait for the step, since the character may yet be turned in this frame.
+    shoves: Vec<(Ball, Vec3)>,
+}
+
+/// The solver's `pull` or `pin`.
+type Hold = fn(&mut spring_rig::Puppet, Ball, [f32; 3]) -> Result<(), DriveError>;
+
+impl Puppet {
+    /// Pulls a ball toward a point. Out of reach, the body strains after it. Pulling an ankle or a toe frees that foot.
+    pub fn pull(&mut self, ball: Ball, point: Vec3) -> Result<(), DriveError> {
+        self.hold(spring_rig::Puppet::pull, ball, point)
+    }
+
+    /// Holds a ball at a point, more firmly than any pull.
+    pub fn pin(&mut self, ball: Ball, point: Vec3) -> Result<(), DriveError> {
+        self.hold(spring_rig::Puppet::pin, ball, point)
+    }
+
+    /// Ends a pull or a pin.
+    pub fn release(&mut self, ball: Ball) {
+        self.state.holds[ball as usize] = None;
+        self.state.solver.release(ball);
+    }
+
+    /// Turns a joint's bone toward an orientation. Start from [`orientation`](Puppet::orientation): the axes are the
+    /// bone's own.
+    pub fn turn(&mut self, joint: Joint, orientation: Quat) -> Result<(), DriveError> {
+        self.state.solver.turn(joint, self.placement.orientation_to_scene(orientation))?;
+        self.state.turns[joint as usize] = Some(orientation);
+        Ok(())
+    }
+
+    /// Ends a turn.
+    pub fn release_turn(&mut self, joint: Joint) {
+        self.state.turns[joint as usize] = None;
+        self.state.solver.release_turn(joint);
+    }
+
+    /// Pushes a ball. The impulse is in newton-seconds as on a body of 70 kg, whatever the character's size: 25 is a
+    /// firm push, and more than 500 counts as 500.
+    pub fn shove(&mut self, ball: Ball, impulse: Vec3) -> Result<(), DriveError> {
+        if !(impulse.is_finite() && impulse.length() < LARGEST_IMPULSE) {
+            return Err(DriveError::BadImpulse { ball });
+        }
+        self.state.shoves.push((ball, impulse));
+        Ok(())
+    }
+
+    /// Sets how firmly a joint and all beyond it return to the base pose: 1 as usual, 0 not at all.
+    pub fn set_tone(&mut self, joint: Joint, tone: f32) -> Result<(), DriveError> {
+        self.state.solver.set_tone(joint, tone)
+    }
+
+    /// Chooses whether what is let go eases back or stays as posed.
+    pub fn set_mode(&mut self, mode: Mode) {
+        self.state.solver.set_mode(mode);
+    }
+
+    /// With its feet planted, each stays where the base pose puts it. Otherwise the body travels after what pulls it.
+    pub fn set_plant_feet(&mut self, planted: bool) {
+        self.state.solver.set_plant_feet(planted);
+    }
+
+    /// Trades accuracy for time, on a distant character.
+    pub fn set_quality(&mut self, quality: Quality) {
+        self.state.solver.set_quality(quality);
+    }
+
+    /// Switched off, the body eases onto the base pose. Switched on again, it eases back to its pose and its drives.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.state.solver.set_enabled(enabled);
+    }
+
+    /// Jumps to the base pose, and forgets the drives, the tone and what was posed.
+    pub fn reset(&mut self) {
+        self.state.solver.reset();
+        self.state.holds.fill(None);
+        self.state.turns.fill(None);
+        self.state.shoves.clear();
+    }
+
+    /// Saves the state, for [`restore`](Puppet::restore).
+    pub fn save(&self) -> Snapshot {
+        Snapshot(self.state.clone())
+    }
+
+    /// Returns to a state that this puppet or another of the same model had. The bones show it after the next step.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), OtherRig> {
+        if snapshot.0.solver.rig().definition() != self.rig().definition() {
+            return Err(OtherRig);
+        }
+        self.state.clone_from(&snapshot.0);
+        self.aim();
+        Ok(())
+    }
+
+    /// Where a ball was at the last step.
+    pub fn ball(&self, ball: Ball) -> Vec3 {
+        self.placement.point_to_world(self.rig().ball(&self.bones.pose, ball))
+    }
+
+    /// Where every ball was at the last step, in the order of [`Ball::ALL`].
+    pub fn balls(&self) -> [Vec3; Ball::ALL.len()] {
+        self.rig().balls(&self.bones.pose).map(|point| self.placement.point_to_world(point))
+    }
+
+    /// How a joint's bone faced at the last step.
+    pub fn orientation(&self, joint: Joint) -> Quat {
+        self.placement.orientation_to_world(self.rig().orientation(&self.bones.pose, joint))
+    }
+
+    /// The entity that a joint turns. Only an [optional](Joint::is_optional) joint can lack one.
+    pub fn bone(&self, joint: Joint) -> Option<Entity> {
+        self.rig().definition().map[joint].map(|bone| self.bones.entities[bone])
+    }
+
+    /// From the floor to the top of the head, standing, in world units.
+    pub fn height(&self) -> f32 {
+        self.placement.vector_to_world(Vec3::from(self.rig().axes()[1]) * self.rig().height()).length()
+    }
+
+    /// Whether the body is exactly on its base pose with nothing acting on it. Its bones are then not written.
+    pub fn is_asleep(&self) -> bool {
+        self.state.solver.is_asleep() && self.state.shoves.is_empty()
+    }
+
+    /// Whether a step on the same base pose would change nothing that can be seen.
+    pub fn is_at_rest(&self) -> bool {
+        self.state.solver.is_at_rest() && self.state.shoves.is_empty()
+    }
+
+    pub(crate) fn new(model: Arc<Model>, bones: Bones, character: &GlobalTransform) -> Puppet {
+        let solver = spring_rig::Puppet::new(&model.rig);
+        let state = State { solver, holds: default(), turns: default(), shoves: Vec::new() };
+        let mut placement = Placement::default();
+        placement.follow(character);
+        Puppet { model, state, placement, bones }
+    }
+
+    pub(crate) fn is_held(&self, ball: Ball) -> bool {
+        self.state.holds[ball as usize].is_some()
+    }
+
+    /// Hands the drives to the solver for where the character now is.
+    pub(crate) fn place(&mut self, character: &GlobalTransform) {
+        if self.placement.follow(character) {
+            self.aim();
+        }
+        for (ball, impulse) in self.state.shoves.drain(..) {
+            // It was checked when it was given.
+            self.state.solver.shove(ball, self.placement.impulse_to_scene(impulse)).ok();
+        }
+    }
+
+    pub(crate) fn as_crowd_member(
+        &mut self,
+    ) -> (&mut spring_rig::Puppet, &[spring_rig::Transform], &mut [spring_rig::Transform]) {
+        (&mut self.state.solver, &self.bones.base, &mut self.bones.pose)
+    }
+
+    fn rig(&self) -> &Rig {
+        &self.model.rig
+    }
+
+    fn hold(&mut self, hold: Hold, ball: Ball, point: Vec3) -> Result<(), DriveError> {
+        hold(&mut self.state.solver, ball, self.placement.point_to_scene(point))?;
+        self.state.holds[ball as usize] = Some((hold, point));
+        Ok(())
+    }
+
+    /// A target that a vanishing scale has put beyond the solver's range is refused, and so stays where it last was.
+    fn aim(&mut self) {
+        for ball in Ball::ALL {
+            if let Some((hold, point)) = self.state.holds[ball as usize] {
+                self.hold(hold, ball, point).ok();
+            }
+        }
+        for joint in Joint::ALL {
+            if let Some(orientation) = self.state.turns[joint as usize] {
+                self.turn(joint, orientation).ok();
+            }
+        }
+    }
+}
