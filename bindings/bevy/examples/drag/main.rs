@@ -6,7 +6,7 @@
 #[cfg(test)]
 mod checks;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bevy::app::PluginGroupBuilder;
 use bevy::gltf::GltfLoaderSettings;
@@ -17,9 +17,9 @@ use bevy_spring_rig::{Ball, Marionette, MarionettePlugin, Puppet};
 const USAGE: &str = "usage: cargo run --example drag --features window -- MODEL.glb [CLIP_INDEX]";
 
 #[derive(Resource)]
-struct Clip {
-    graph: Handle<AnimationGraph>,
-    node: AnimationNodeIndex,
+struct Model {
+    gltf: Handle<Gltf>,
+    clip: usize,
 }
 
 fn main() -> AppExit {
@@ -39,55 +39,65 @@ fn run() -> Result<AppExit, String> {
 fn app(plugins: PluginGroupBuilder, model: &Path, clip: usize) -> Result<App, String> {
     let model = model.canonicalize().map_err(|error| format!("{}: {error}", model.display()))?;
     let (folder, file) = model.parent().zip(model.file_name()).ok_or(USAGE)?;
-    let file = file.to_string_lossy().into_owned();
+    let assets = AssetPlugin { file_path: folder.to_string_lossy().into(), ..default() };
 
     let mut app = App::new();
-    app.add_plugins((
-        plugins.set(AssetPlugin { file_path: folder.to_string_lossy().into(), ..default() }),
-        MarionettePlugin,
-    ))
-    .add_systems(Startup, move |commands: Commands, assets: Res<AssetServer>| spawn(commands, &assets, &file, clip))
-    .add_systems(Update, (aim_camera, shove_on_space))
-    .add_observer(play_clip);
+    app.add_plugins((plugins.set(assets), MarionettePlugin))
+        .add_systems(Update, (spawn_when_loaded, aim_camera, shove_on_space))
+        .add_observer(play_clip);
+
+    let file = PathBuf::from(file);
+    // Bevy's validation refuses an accessor of all zeros, which glTF allows and the mannequin's face has.
+    let validate = file != Path::new("mannequin.glb");
+    app.add_systems(Startup, move |mut commands: Commands, assets: Res<AssetServer>| {
+        let loader = assets.load_builder().with_settings(move |gltf: &mut GltfLoaderSettings| gltf.validate = validate);
+        commands.insert_resource(Model { gltf: loader.load(file.clone()), clip });
+        commands.spawn(Camera3d::default());
+        let sun = DirectionalLight { illuminance: 4000.0, ..default() };
+        commands.spawn((sun, Transform::from_xyz(1.0, 2.0, 3.0).looking_at(Vec3::ZERO, Vec3::Y)));
+    });
     Ok(app)
 }
 
-fn spawn(mut commands: Commands, assets: &AssetServer, file: &str, clip: usize) {
-    // Bevy's validation refuses an accessor of all zeros, which glTF allows and the mannequin's face has.
-    let validate = file != "mannequin.glb";
-    let loader = || assets.load_builder().with_settings(move |gltf: &mut GltfLoaderSettings| gltf.validate = validate);
-    let scene = loader().load(GltfAssetLabel::Scene(0).from_asset(file.to_owned()));
-    commands.spawn((WorldAssetRoot(scene), Marionette::default()));
-
-    let (graph, node) =
-        AnimationGraph::from_clip(loader().load(GltfAssetLabel::Animation(clip).from_asset(file.to_owned())));
-    commands.insert_resource(Clip { graph: assets.add(graph), node });
-    commands.spawn(Camera3d::default());
-    commands.spawn((
-        DirectionalLight { illuminance: 4000.0, ..default() },
-        Transform::from_xyz(1.0, 2.0, 3.0).looking_at(Vec3::ZERO, Vec3::Y),
-    ));
+fn spawn_when_loaded(
+    mut events: MessageReader<AssetEvent<Gltf>>,
+    model: Res<Model>,
+    gltfs: Res<Assets<Gltf>>,
+    mut commands: Commands,
+) {
+    if events.read().any(|event| event.is_added(&model.gltf))
+        && let Some(scene) = gltfs.get(&model.gltf).and_then(|gltf| gltf.scenes.first())
+    {
+        commands.spawn((WorldAssetRoot(scene.clone()), Marionette::default()));
+    }
 }
 
 fn play_clip(
     ready: On<WorldInstanceReady>,
-    clip: Res<Clip>,
+    model: Res<Model>,
+    gltfs: Res<Assets<Gltf>>,
+    mut graphs: ResMut<Assets<AnimationGraph>>,
     children: Query<&Children>,
     mut players: Query<&mut AnimationPlayer>,
     mut commands: Commands,
 ) {
+    let Some(clip) = gltfs.get(&model.gltf).and_then(|gltf| gltf.animations.get(model.clip)) else {
+        return warn!("The model has no clip {}, so it stands still.", model.clip);
+    };
+    let (graph, node) = AnimationGraph::from_clip(clip.clone());
+    let graph = AnimationGraphHandle(graphs.add(graph));
     for entity in children.iter_descendants(ready.entity) {
         if let Ok(mut player) = players.get_mut(entity) {
-            player.play(clip.node).repeat();
-            commands.entity(entity).insert(AnimationGraphHandle(clip.graph.clone()));
+            player.play(node).repeat();
+            commands.entity(entity).insert(graph.clone());
         }
     }
 }
 
 fn aim_camera(puppet: Single<&Puppet, Added<Puppet>>, mut camera: Single<&mut Transform, With<Camera3d>>) {
-    let middle = puppet.ball(Ball::Torso);
+    let middle = puppet.ball(Ball::Pelvis);
     **camera =
-        Transform::from_translation(middle + Vec3::new(0.5, 0.2, 1.7) * puppet.height()).looking_at(middle, Vec3::Y);
+        Transform::from_translation(middle + Vec3::new(0.5, 0.3, 1.5) * puppet.height()).looking_at(middle, Vec3::Y);
 }
 
 fn shove_on_space(keys: Res<ButtonInput<KeyCode>>, mut puppets: Query<&mut Puppet>) -> Result {

@@ -36,6 +36,22 @@ fn a_character_is_rigged_the_same_in_mid_clip_and_from_above_its_scene() {
 }
 
 #[test]
+fn a_scene_that_is_still_loading_is_waited_for() {
+    let mut stage = Stage::playing();
+    let loaded = stage.entity().get::<WorldAssetRoot>().unwrap().id();
+    let mut scenes = stage.app.world_mut().resource_mut::<Assets<WorldAsset>>();
+    let (scene, late) = (scenes.remove_untracked(loaded).unwrap(), scenes.reserve_handle());
+    stage.character = stage.app.world_mut().spawn((WorldAssetRoot(late.clone()), Marionette::default())).id();
+    stage.run(5);
+    assert_eq!(stage.refusal(), None);
+    assert!(!stage.entity().contains::<Puppet>());
+
+    stage.app.world_mut().resource_mut::<Assets<WorldAsset>>().insert(&late, scene).unwrap();
+    stage.run(1);
+    assert!(stage.puppet().is_asleep());
+}
+
+#[test]
 fn an_exchanged_scene_is_rigged_afresh() {
     let mut stage = Stage::playing();
     let old_head = stage.puppet().bone(Joint::Head);
@@ -58,7 +74,7 @@ fn what_is_no_humanoid_is_refused_until_one_arrives() {
 
     let missing = stage.app.world().resource::<AssetServer>().load("no-such-file.glb#Scene0");
     stage.character = stage.app.world_mut().spawn((WorldAssetRoot(missing), Marionette::default())).id();
-    stage.await_rigging();
+    stage.await_that("a refusal", |stage| stage.refusal().is_some());
     assert!(stage.refusal().unwrap().contains("its scene did not load"));
 
     stage.entity().insert(scene);

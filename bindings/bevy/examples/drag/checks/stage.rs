@@ -1,6 +1,6 @@
 //! An app that is stepped by hand, and ways to look into it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy::app::TerminalCtrlCHandlerPlugin;
@@ -22,9 +22,20 @@ pub fn path_from(variable: &str) -> PathBuf {
 }
 
 impl Stage {
-    /// The model, in the frame in which it was rigged, with its first clip playing.
+    /// The model, in the frame in which it was rigged, with clip number `CLIP` playing, or else its first.
     pub fn playing() -> Stage {
-        Stage::open(&path_from("MODEL"))
+        let clip = std::env::var("CLIP").map_or(0, |index| index.parse().expect("CLIP is a clip's index"));
+        // A process can have only one logger and one signal handler.
+        let plugins = DefaultPlugins.build().disable::<LogPlugin>().disable::<TerminalCtrlCHandlerPlugin>();
+        let mut stage = Stage::start(crate::app(plugins, &path_from("MODEL"), clip).unwrap());
+        stage.await_that("the model to load", |stage| {
+            let world = stage.app.world_mut();
+            let state = world.resource::<AssetServer>().load_state(&world.resource::<crate::Model>().gltf);
+            assert!(!state.is_failed(), "{state:?}");
+            let character = world.query_filtered::<Entity, With<Marionette>>().single(world);
+            character.map(|character| stage.character = character).is_ok()
+        });
+        stage
     }
 
     /// The model held in a frame of its clip, so that nothing but the plug-in writes its bones.
@@ -39,16 +50,6 @@ impl Stage {
         stage
     }
 
-    pub fn open(model: &Path) -> Stage {
-        // A process can have only one logger and one signal handler.
-        let plugins = DefaultPlugins.build().disable::<LogPlugin>().disable::<TerminalCtrlCHandlerPlugin>();
-        let mut stage = Stage::start(crate::app(plugins, model, 0).unwrap());
-        let world = stage.app.world_mut();
-        stage.character = world.query_filtered::<Entity, With<Marionette>>().single(world).unwrap();
-        stage.await_rigging();
-        stage
-    }
-
     /// Runs the first frame, in which no time passes.
     pub fn start(mut app: App) -> Stage {
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
@@ -58,15 +59,16 @@ impl Stage {
         Stage { app, character: Entity::PLACEHOLDER }
     }
 
-    pub fn await_rigging(&mut self) {
+    /// Files are read on another thread.
+    pub fn await_that(&mut self, what: &str, has_happened: impl Fn(&mut Stage) -> bool) {
         for _ in 0..6000 {
-            if self.entity().contains::<Puppet>() || self.entity().contains::<Refused>() {
+            if has_happened(self) {
                 return;
             }
             std::thread::sleep(Duration::from_millis(10));
             self.app.update();
         }
-        panic!("the character was neither rigged nor refused");
+        panic!("gave up waiting for {what}");
     }
 
     pub fn run(&mut self, frames: usize) {
