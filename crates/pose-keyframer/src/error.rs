@@ -49,6 +49,7 @@ pub enum Error {
     },
     /// The caller stopped the work.
     #[error("stopped before it was done")]
+    #[doc(hidden)]
     Stopped,
     /// A file could not be read or written.
     #[error(transparent)]

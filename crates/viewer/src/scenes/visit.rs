@@ -87,7 +87,7 @@ impl Visit {
         self.meter.reading()
     }
 
-    /// Whether [`Visit::advance`] would change anything. While not, the window sleeps.
+    /// Whether anybody would move with time. While not, the window sleeps.
     pub fn is_moving(&self) -> bool {
         self.crowd.is_windy || self.held().is_some() || self.crowd.awake() > 0
     }
@@ -96,10 +96,13 @@ impl Visit {
     pub fn advance(&mut self, dt: f32) {
         let step = dt.min(LONGEST_STEP);
         let held = self.held();
+        self.crowd.grade(self.view().eye, held.map(|(spot, _)| spot.member));
+        if !self.is_moving() {
+            return;
+        }
         if let Some((spot, target)) = held {
             self.crowd.puppet_mut(spot.member).pull(spot.ball, target.into()).expect("the camera is finite");
         }
-        self.crowd.grade(self.view().eye, held.map(|(spot, _)| spot.member));
         self.crowd.blow(step);
         let (awake, start) = (self.crowd.awake(), Instant::now());
         self.crowd.step(step);

@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, visit: &mut Visit, scene: &mut Rect, dt: f32) -> bool {
     *scene = ui.available_rect_before_wrap();
     visit.resize(Vec2::new(scene.width(), scene.height()));
     // egui lays a frame out twice when it meets something new.
-    if ui.current_pass_index() == 0 && visit.is_moving() {
+    if ui.current_pass_index() == 0 {
         visit.advance(dt);
     }
     mark(&Glass { painter: ui.painter_at(*scene), origin: scene.min, view: visit.view() }, visit);
