@@ -9,4 +9,3 @@ if (!existsSync(file)) {
   const command = ["run", "--release", "--", "export", "mannequin", "--clip", "Idle", "-o", file];
   execFileSync("cargo", command, { cwd: new URL("../../..", import.meta.url), stdio: "inherit" });
 }
-console.log("Open http://127.0.0.1:8000/page/");
