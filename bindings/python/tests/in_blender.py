@@ -14,9 +14,9 @@ TOLERANCE_MM = 1.0
 
 
 def build_armature(drag: Path) -> None:
-    """As importers leave one: in centimetres with Y up, under an object that stands it up, with a scaled pelvis."""
+    """As importers leave one: Y up under an object that stands it up, in centimetres that the pelvis scales down."""
     bpy.ops.object.armature_add(location=(2, 1, 0), rotation=(1.5708, 0, 0.7), enter_editmode=True)
-    bpy.context.object.scale = (0.01, 0.01, 0.01)
+    bpy.context.object.scale = (2, 2, 2)
     bones = bpy.context.object.data.edit_bones
     bones.remove(bones[0])
     for line in drag.read_text().splitlines():
@@ -29,7 +29,7 @@ def build_armature(drag: Path) -> None:
             bone.parent = bones[int(parent)] if parent != "-1" else None
             bone.matrix = bone.parent.matrix @ local if bone.parent else local
     bpy.ops.object.mode_set(mode="OBJECT")
-    bpy.context.object.pose.bones["Hips"].scale = (0.5, 0.5, 0.5)
+    bpy.context.object.pose.bones["Hips"].scale = (0.01, 0.01, 0.01)
     bpy.context.object.pose.bones["RightLowerArm"].rotation_mode = "ZXY"
     bpy.context.view_layer.update()
 
@@ -38,7 +38,7 @@ def main() -> None:
     recipe, drag = sys.argv[1:]
     build_armature(Path(drag))
     armature, scene = bpy.context.object, bpy.context.scene
-    scene.cursor.location = armature.matrix_world @ Vector((-10, 128, 20))
+    scene.cursor.location = armature.matrix_world @ (armature.pose.bones["Hips"].head + Vector((-0.2, 0.64, 0.4)))
     runpy.run_path(recipe)
 
     # The keys must hold the pose by themselves.
