@@ -5,7 +5,7 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use crate::joint::{BALLS, Ball, JOINTS, Joint};
+use crate::joint::{BALLS, Ball, CARRIER, JOINTS, Joint};
 
 /// m. Every character is solved at this height, so that one tuning serves all sizes and units.
 pub(crate) const HEIGHT: f32 = 1.75;
@@ -143,6 +143,21 @@ pub(crate) const LEGS: u32 =
 /// The balls from the shoulders to the fingertips, as bits.
 pub(crate) const ARMS: u32 =
     0b111 << Ball::LeftShoulder as usize | 0b111 << Ball::RightShoulder as usize | 0b11 << Ball::LeftFingertip as usize;
+
+/// The joints that carry a capsule, as bits.
+pub(crate) const SOLID: u32 = {
+    let (mut bits, mut joint) = (0, 0);
+    while joint < JOINTS {
+        bits |= (Joint::ALL[joint].is_solid() as u32) << joint;
+        joint += 1;
+    }
+    bits
+};
+
+/// The ball that the second end of a joint's capsule moves with.
+pub(crate) fn far_ball(joint: usize) -> usize {
+    (joint + 1..BALLS).find(|&ball| CARRIER[ball] == joint && joint > Joint::Chest as usize).unwrap_or(joint)
+}
 
 /// The joints whose bend may be shared with a second real bone, which has a pivot of its own.
 pub(crate) const SHARED: [Joint; 3] = [Joint::Torso, Joint::Chest, Joint::Neck];

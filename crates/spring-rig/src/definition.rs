@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::capsule::Capsule;
 use crate::joint::{JOINTS, Joint, TIPS};
 use crate::skeleton::{Skeleton, Transform, reflected, reflected_pose};
 
@@ -40,6 +41,9 @@ pub struct RigDef {
     pub tips: [Option<[f32; 3]>; TIPS],
     /// How far along `up` the soles are when standing. `None` takes the lower toe.
     pub floor: Option<f32>,
+    /// The shape of each [solid](Joint::is_solid) joint's part when standing, in the order of [`Joint::ALL`]. `None`
+    /// estimates it from the proportions. Those of the trunk lie from left to right, as wide and as deep as it is.
+    pub capsules: [Option<Capsule>; JOINTS],
     /// Whether the scene's axes are left-handed, as in Unity and Unreal.
     pub left_handed: bool,
 }
@@ -48,7 +52,16 @@ impl RigDef {
     /// A character that stands in its rest pose, with +Y up.
     pub fn new(skeleton: Skeleton, map: BoneMap) -> RigDef {
         let (standing, up) = (skeleton.rest_pose(), [0.0, 1.0, 0.0]);
-        RigDef { standing, skeleton, map, up, tips: [None; TIPS], floor: None, left_handed: false }
+        RigDef {
+            standing,
+            skeleton,
+            map,
+            up,
+            tips: [None; TIPS],
+            floor: None,
+            capsules: [None; JOINTS],
+            left_handed: false,
+        }
     }
 
     /// The same character in a scene of the other handedness.
@@ -58,6 +71,7 @@ impl RigDef {
             standing: reflected_pose(&self.standing),
             up: reflected(self.up),
             tips: self.tips.map(|tip| tip.map(reflected)),
+            capsules: self.capsules.map(|given| given.map(|it| Capsule { ends: it.ends.map(reflected), ..it })),
             left_handed: !self.left_handed,
             ..*self
         }

@@ -149,6 +149,11 @@ impl Joint {
     pub fn is_optional(self) -> bool {
         matches!(self, Joint::Torso | Joint::Chest | Joint::Neck | Joint::LeftCollar | Joint::RightCollar)
     }
+
+    /// Whether it carries a [`Capsule`](crate::Capsule): all do but the neck and the collars.
+    pub const fn is_solid(self) -> bool {
+        !matches!(self, Joint::Neck | Joint::LeftCollar | Joint::RightCollar)
+    }
 }
 
 impl Ball {

@@ -2,6 +2,7 @@
 #![warn(missing_docs)]
 
 mod anatomy;
+mod capsule;
 mod definition;
 mod grip;
 mod humanoid;
@@ -14,11 +15,12 @@ mod skeleton;
 mod step;
 mod tuning;
 
+pub use capsule::{Capsule, Touch};
 pub use definition::{BoneMap, RigDef};
 pub use grip::{Drag, Knob};
 pub use humanoid::{Found, Hints, NotHumanoid, Refusal};
 pub use joint::{Ball, Joint};
-pub use puppet::{DriveError, Mode, Puppet, Quality};
+pub use puppet::{DriveError, Mode, Puppet, Quality, Wind};
 pub use rig::{Rig, RigError};
 pub use skeleton::{Bone, Skeleton, SkeletonError, Transform};
 #[cfg(feature = "rayon")]

@@ -9,6 +9,13 @@ pub(crate) const JOINT_DAMPING: f32 = 0.12;
 /// The share of its mass that a body keeps while it is carried about with its feet free.
 pub(crate) const CARRIED_MASS: f32 = 0.03;
 
+/// m/s².
+pub(crate) const GRAVITY: f32 = 9.81;
+/// With less tone than this, a body no longer stands on its feet, and a part takes no motion from the clip.
+pub(crate) const LIMP: f32 = 0.12;
+/// Of cloth on a floor.
+pub(crate) const FRICTION: f32 = 0.7;
+
 /// N/m. A ball held against 1,000 N misses by 0.1 mm.
 pub(crate) const HOLD_STIFFNESS: f32 = 1e7;
 /// N. The most that a pull exerts, so that a target out of reach strains the body and does not uproot it.
@@ -63,5 +70,6 @@ pub(crate) const MOST_SUBSTEPS: usize = 16;
 pub(crate) const REST_SPEED: f32 = 0.001;
 /// m. A bone that only twists moves no ball, but it moves the skin about this far from its axis.
 pub(crate) const SKIN_RADIUS: f32 = 0.08;
-/// m, or rad. This near the base pose, an undriven body is put on it exactly.
-pub(crate) const REST_DISTANCE: f32 = 1e-4;
+/// m, or rad. This near the base pose, an undriven body at rest is put on it exactly. Rounding can hold a straight leg
+/// two thirds as far off.
+pub(crate) const REST_DISTANCE: f32 = 1.5e-3;

@@ -30,7 +30,7 @@ impl<R: Real> Pose<R> {
     #[inline(always)]
     pub fn load(&mut self, layout: &Layout, home: &Home<R>, stance: &[R]) {
         apart!(home.scale, {
-            self.shift = home.frames[0].rotate(Vector::at(stance, SHIFT));
+            self.shift = home.frames[0].rotate(Vector::at(stance, SHIFT)) + home.travel;
             self.turn = home.frames[0].conjugate(Rotation::at(stance, TURN));
             for joint in 1..JOINTS {
                 for axis in 0..SPEC[joint].freedoms() {

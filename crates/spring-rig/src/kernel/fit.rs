@@ -30,6 +30,8 @@ const TRESPASS: f32 = 0.0001;
 const MOST_TRESPASS: f32 = 0.015;
 /// The share of the turn still allowed that a pass may use. The rest is kept for those after it.
 const PASS_SHARE: f32 = 0.7;
+/// The turn allowed to a body that is down, over the usual: holding back one limb would slow its whole fall.
+const FLAILING: f32 = 2.5;
 /// The turn allowed when mending, over the usual.
 const MENDING_ROOM: f32 = 1.2;
 
@@ -46,40 +48,60 @@ impl<R: Real> Workspace<R> {
     /// Moves `pose` and `figure` to the end of a substep of `h` seconds. Returns how far the fastest bone turned.
     #[inline(always)]
     pub(super) fn fit(&mut self, lanes: &Lanes<R>, h: f32) -> R {
-        let (zero, budget, pace) = (lanes.zero, FURTHEST_TURN * (60.0 * h).sqrt(), (60.0 * h).min(1.0));
+        let (zero, furthest, pace) = (lanes.zero, FURTHEST_TURN * (60.0 * h).sqrt(), (60.0 * h).min(1.0));
+        let budget = R::pick(self.contacts.down, zero + FLAILING * furthest, zero + furthest);
         let most_passes = lanes.puppets[0].quality.most_passes();
         let mut turned = zero;
         let mut active = zero.under(1.0);
         let mut eager = active;
         self.holds.weigh(&self.figure, eager, true);
         self.holds.recall(self.motion[STRAIN]);
+        let mut pressed = self.weigh_contacts(lanes, Some(h)).1;
         for pass in 1..=most_passes {
-            let Workspace { home, posed, limits, springs, holds, pose, figure, sweep, .. } = self;
-            let (rest, pulling) = (Rest::new(home, lanes.any.posed.then_some(posed)), (zero + 1.0).only(eager));
+            let Workspace { home, posed, limits, springs, holds, contacts, elbowing, pose, figure, sweep, .. } = self;
+            let (rest, pulling) = (Rest::new(home, lanes.any.displaced.then_some(posed)), (zero + 1.0).only(eager));
             apart!(
                 zero,
-                sweep.inward(&Problem { lanes, home, rest, limits, springs, holds, pose, figure, eager: pulling })
+                sweep.inward(&Problem {
+                    lanes,
+                    home,
+                    rest,
+                    limits,
+                    springs,
+                    holds,
+                    contacts,
+                    pose,
+                    figure,
+                    eager: pulling
+                })
             );
 
-            let allowed = R::pick(eager, zero + budget, zero + MENDING_ROOM * budget) - turned;
+            if elbowing.near != 0 {
+                pressed = pressed | apart!(zero, elbowing.solve(lanes, figure, sweep));
+            }
+
+            let allowed = R::pick(eager, budget, budget * MENDING_ROOM) - turned;
             let Pass { wanted, share, mut trespassed } = self.take_step(lanes, allowed, active);
             turned = wanted.times_plus(share, turned);
-            let (strain, informed) = self.holds.bear(&self.sweep.moves, share, self.motion[STRAIN]);
+            let (strain, informed) = self.holds.bear(&self.sweep.moves, share, self.motion[STRAIN], active & eager);
+            self.contacts.bear(&self.sweep.moves.joints, active);
             self.motion[STRAIN] = R::pick(active & eager, strain, self.motion[STRAIN]);
             let mut curved = wanted.over(if pass == 1 { SLIGHT_TURN } else { SMALL_TURN * pace });
 
-            let smooth = informed & !trespassed & !share.under(1.0) & wanted.under(SMOOTH_TURN * pace);
+            let smooth = informed & !pressed & !trespassed & !share.under(1.0) & wanted.under(SMOOTH_TURN * pace);
             let straightened = active & curved & if pass == most_passes { active } else { smooth };
             if (pass == 1 || pass == most_passes) && R::bits(straightened) != 0 {
                 apart!(zero, self.sweep.straighten(lanes.layout, &self.holds, &self.figure));
-                let second = self.take_step(lanes, -turned + MENDING_ROOM * budget, straightened);
+                let second = self.take_step(lanes, budget * MENDING_ROOM - turned, straightened);
                 turned = second.wanted.times_plus(second.share, turned);
                 trespassed = trespassed | second.trespassed;
                 curved = curved & (!straightened | second.wanted.over(SMALL_TURN * pace));
             }
 
-            eager = eager & turned.under(if pass < MOST_EAGER_PASSES { 0.9 * budget } else { BUSY * budget });
-            active = active & (self.holds.weigh(&self.figure, eager, false) | trespassed | curved);
+            eager = eager & turned.below(budget * if pass < MOST_EAGER_PASSES { 0.9 } else { BUSY });
+            let touching = self.weigh_contacts(lanes, None);
+            pressed = touching.1;
+            active = active & (self.holds.weigh(&self.figure, eager, false) | touching.0 | trespassed | curved);
             if R::bits(active) == 0 {
                 break;
             }
@@ -87,11 +109,19 @@ impl<R: Real> Workspace<R> {
         turned
     }
 
+    #[inline(always)]
+    fn weigh_contacts(&mut self, lanes: &Lanes<R>, first: Option<f32>) -> (R::Flags, R::Flags) {
+        match self.contacts.joints {
+            0 => (lanes.zero.over(1.0), lanes.zero.over(1.0)),
+            _ => apart!(lanes.zero, self.contacts.weigh(lanes.layout, &self.figure, first)),
+        }
+    }
+
     /// Sweeps outward, and moves the active lanes as far along that step as they may go.
     #[inline(always)]
     fn take_step(&mut self, lanes: &Lanes<R>, allowed_turn: R, active: R::Flags) -> Pass<R> {
         let pass = apart!(lanes.zero, {
-            let wanted = self.sweep.outward(lanes, &self.holds);
+            let wanted = self.sweep.outward(lanes, &self.holds, self.contacts.joints);
             // Scaling the whole step keeps its direction, and so keeps the feet where they are.
             let share = (allowed_turn * PASS_SHARE / wanted.at_least(1e-12)).at_most(1.0).only(active);
             let (share, trespassed) = self.advance(lanes.layout, share, active);

@@ -51,6 +51,8 @@ pub(super) struct Hold<R, Goal> {
     pub weight: R,
     /// The weight, or zero where it only resists and no longer pulls.
     pub acting: R,
+    /// The force that a pull was last found to exert.
+    pub effort: Vector<R>,
     /// What the chain behind it bears.
     pub load: R,
 }
@@ -74,7 +76,7 @@ impl<R: Real> Holds<R> {
     pub fn aim(&mut self, lanes: &Lanes<R>, home: &Home<R>, now: (&Figure<R>, &Rest<R>), at: Substep) {
         let (zero, elapsed) = (lanes.zero, (at.start() + 0.5 * at.length) / TAKE_HOLD_TIME);
         let (figure, pelvis_height) = (now.0, now.1.balls[0].0[1]);
-        let presence = (lanes.of_puppets(|puppet| [puppet.drives.presence; 4])[0] + elapsed).at_least(0.0).at_most(1.0);
+        let presence = (lanes.number(|puppet| puppet.drives.presence) + elapsed).at_least(0.0).at_most(1.0);
         // While a puppet comes on, its targets close in at a rate that starts at nothing and ends without bound.
         let closing = presence * (3.0 * at.length / TAKE_HOLD_TIME) / (-presence + 1.0).at_least(1e-9);
         let share = closing.at_most(at.share());
@@ -102,15 +104,27 @@ impl<R: Real> Holds<R> {
             let goal = figure.frames[joint].toward(frame, share);
             self.turns[joint] = Hold::new(goal, held * presence * presence * most_torque(joint), TURN_STIFFNESS);
         }
-        self.plant_feet(lanes, home, now.1, elapsed);
+        self.plant_feet(lanes, home, now, at);
     }
 
     #[inline(always)]
-    fn plant_feet(&mut self, lanes: &Lanes<R>, home: &Home<R>, rest: &Rest<R>, elapsed: f32) {
+    fn plant_feet(&mut self, lanes: &Lanes<R>, home: &Home<R>, (figure, rest): (&Figure<R>, &Rest<R>), at: Substep) {
+        let elapsed = (at.start() + 0.5 * at.length) / TAKE_HOLD_TIME;
         let grips = lanes.of_puppets(|puppet| puppet.drives.grips);
         for (side, ankle) in ANKLES.into_iter().enumerate() {
-            let (point, frame) = rest.foot(home, side);
+            let (mut point, mut frame) = rest.foot(home, side);
             let (place, face) = (grips[2 * side] + elapsed, grips[2 * side + 1] + elapsed);
+
+            if lanes.any.slack != 0 {
+                // The feet of a body that is getting up may be a leg's length away, so they are paced.
+                let rises = lanes.which(|puppet| puppet.drives.slack != 0) & place.under(1.0);
+                let share = (place.constant(2.0 * at.length / TAKE_HOLD_TIME) / (-place + 1.0).at_least(1e-6))
+                    .at_most(1.0)
+                    .at_least(0.0);
+                point =
+                    Vector::pick(rises, (point - figure.points[ankle]).times_plus(share, figure.points[ankle]), point);
+                frame = Rotation::pick(rises, figure.frames[ankle].toward(frame, share), frame);
+            }
 
             let (pull, planted) = (&mut self.pulls[ankle], place.over(0.0));
             pull.goal = Vector::pick(planted, point, pull.goal);
@@ -125,6 +139,23 @@ impl<R: Real> Holds<R> {
     #[inline(always)]
     pub fn flat(&self, ankle: usize) -> R::Flags {
         self.turns[ankle].cap.over(0.5 * PLANTED_PULL * FOOT_LEVER)
+    }
+
+    /// The lanes in which the floor holds each foot's place in full.
+    #[inline(always)]
+    pub fn planted(&self) -> [R::Flags; 2] {
+        [self.pulls[ANKLES[0]].cap.over(0.5 * PLANTED_PULL), self.pulls[ANKLES[1]].cap.over(0.5 * PLANTED_PULL)]
+    }
+
+    /// How far the furthest pull is from its goal.
+    #[inline(always)]
+    pub fn furthest(&self, figure: &Figure<R>) -> R {
+        let mut furthest = figure.frames[0].w.constant(0.0);
+        for ball in members(self.pulled) {
+            furthest = furthest
+                .most((self.pulls[ball].goal - figure.points[ball]).length().only(self.pulls[ball].cap.over(0.0)));
+        }
+        furthest
     }
 
     /// Weighs each hold by its miss in `figure`. Where `eager` is clear, only planted feet and pins still act.
@@ -172,18 +203,20 @@ impl<R: Real> Holds<R> {
     ///
     /// Returns the strain that this gives, and the lanes in which the pass had every hold's weight and load right.
     #[inline(always)]
-    pub fn bear(&mut self, moves: &Moves<R>, share: R, last_strain: R) -> (R, R::Flags) {
+    pub fn bear(&mut self, moves: &Moves<R>, share: R, last_strain: R, counts: R::Flags) -> (R, R::Flags) {
         let mut strain = share.constant(0.0);
         let mut yielding = strain.over(1.0);
         for ball in members(self.pulled) {
             let pull = &mut self.pulls[ball];
             pull.error = moves.shifts[ball].times_from(share, pull.error);
+            pull.effort =
+                Vector::pick(counts, pull.error * pull.weight.least(pull.cap / pull.error.length()), pull.effort);
             strain = strain.most((pull.weight * pull.error.length() / pull.cap).only(pull.cap.over(0.0)));
             yielding = yielding | pull.cap.over(0.0) & pull.weight.under(pull_stiffness(ball));
         }
         for joint in members(self.turned) {
             let turn = &mut self.turns[joint];
-            turn.error = moves.spins[joint].times_from(share, turn.error);
+            turn.error = moves.joints[joint].angular.times_from(share, turn.error);
             let overdone = turn.cap.below(turn.weight * turn.error.length());
             yielding = yielding | turn.cap.over(0.0) & (overdone | turn.weight.under(turn_stiffness(joint)));
         }
@@ -219,6 +252,7 @@ impl<R: Real, Goal> Hold<R, Goal> {
             last_exerted: zero,
             error: Vector([zero; 3]),
             acting: zero,
+            effort: Vector([zero; 3]),
             weight: cap.constant(stiffness),
             load: zero,
         }

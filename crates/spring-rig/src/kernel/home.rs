@@ -31,6 +31,8 @@ pub(super) struct Home<R> {
     pub bones: [WrittenBone<R>; MOST_WRITES],
     /// The most that each ankle flexes, then each leg's share of an adult's joint springs.
     pub legs: [R; 4],
+    /// How far from here the body has got up.
+    pub travel: Vector<R>,
     /// Not finite if any transform that was read is unsound.
     pub checksum: R,
     slots: [Placed<R>; SLOTS],
@@ -62,6 +64,7 @@ impl<R: Real> Home<R> {
             to_body: rotation,
             scale: zero,
             legs: [zero; 4],
+            travel: vector,
             origin: vector,
             points: [vector; POINTS],
             frames: [rotation; JOINTS],
@@ -91,6 +94,10 @@ impl<R: Real> Home<R> {
         self.to_body = Rotation::of(lanes.of_rigs(|rig| rig.to_body));
         self.scale = lanes.of_rigs(|rig| [rig.scale; 4])[0];
         self.legs = lanes.of_rigs(|rig| rig.legs);
+        self.travel = Vector([zero; 3]);
+        if lanes.any.displaced {
+            self.travel = Vector::of(lanes.of_puppets(|puppet| puppet.around.travel));
+        }
         self.checksum = zero;
         let mut uneven = zero.over(1.0);
         for (index, read) in lanes.layout.reads.iter().enumerate() {

@@ -3,6 +3,7 @@
 use super::ahead::Ahead;
 use super::algebra::{Rotation, Vector};
 use super::real::{MOST_LANES, Quad, Real};
+use crate::capsule::Touch;
 use crate::puppet::Puppet;
 use crate::rig::plan::{Layout, Plan, Proportions};
 use crate::skeleton::Transform;
@@ -26,7 +27,10 @@ pub(crate) struct Any {
     pub turned: u32,
     pub pushed: u32,
     pub slack: u32,
-    pub posed: bool,
+    pub touched: [u32; Touch::MOST_PER_JOINT],
+    pub displaced: bool,
+    pub collide: bool,
+    pub blown: bool,
 }
 
 impl<'a, R: Real> Lanes<'a, R> {
@@ -50,12 +54,25 @@ impl<'a, R: Real> Lanes<'a, R> {
         self.any.turned |= puppet.drives.turned;
         self.any.pushed |= puppet.drives.pushed;
         self.any.slack |= puppet.drives.slack;
-        self.any.posed |= puppet.is_posed();
+        self.any.displaced |= puppet.is_displaced();
+        self.any.collide |= puppet.drives.collide;
+        self.any.blown |= puppet.drives.blown;
+        self.any.touched = std::array::from_fn(|slot| self.any.touched[slot] | puppet.drives.touched[slot]);
     }
 
     #[inline(always)]
     pub fn of_puppets(&self, quad: impl Fn(&Puppet) -> Quad) -> [R; 4] {
         self.zero.gather(|lane| quad(self.puppets[lane]))
+    }
+
+    #[inline(always)]
+    pub fn number(&self, number: impl Fn(&Puppet) -> f32) -> R {
+        self.of_puppets(|puppet| [number(puppet); 4])[0]
+    }
+
+    #[inline(always)]
+    pub fn which(&self, flag: impl Fn(&Puppet) -> bool) -> R::Flags {
+        self.number(|puppet| f32::from(flag(puppet))).over(0.0)
     }
 
     #[inline(always)]

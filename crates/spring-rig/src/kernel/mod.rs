@@ -2,13 +2,16 @@
 
 mod ahead;
 mod algebra;
+mod contacts;
 mod coordinates;
+mod elbowing;
 mod figure;
 mod fit;
 mod holds;
 mod home;
 mod lanes;
 mod limits;
+mod loose;
 mod posture;
 mod real;
 mod rest;
@@ -16,6 +19,7 @@ mod single;
 mod springs;
 mod stiffness;
 mod sweep;
+mod weather;
 mod write;
 
 pub(crate) use ahead::Ahead;
@@ -23,20 +27,31 @@ pub(crate) use lanes::{Lanes, has, members};
 pub(crate) use real::{MOST_LANES, Quad, Real, apart};
 pub(crate) use single::Single;
 
+use crate::anatomy::{BODY_MASS, MASS};
+use crate::joint::BALLS;
 use crate::puppet::state::{Motion, VELOCITIES};
 use crate::tuning::{LONGEST_SUBSTEP, MOST_SUBSTEPS, SHORTEST_SUBSTEP};
 use algebra::Vector;
+use contacts::{Body, Contacts};
+use elbowing::Elbowing;
 use figure::{Figure, Pose};
 use holds::Holds;
 use home::Home;
 use limits::Limits;
+use loose::Loose;
 use rest::{Posed, Rest};
 use springs::{Now, Springs};
 use sweep::Sweep;
 use write::Results;
 
+/// m. Parts this near are always watched for contact, and the body's own parts never when further than this.
+const LEAST_REACH: f32 = 0.012;
+const FURTHEST_REACH: f32 = 0.2;
+/// m. A pose that was let go while pressed against something gets this much room, or it would be pushed back.
+const LEEWAY: f32 = 0.005;
+
 /// The step's scratch memory. It lives on the stack, and carries nothing from one batch to the next.
-pub(crate) struct Workspace<R> {
+pub(crate) struct Workspace<R: Real> {
     motion: Motion<R>,
     home: Home<R>,
     posed: Posed<R>,
@@ -45,6 +60,9 @@ pub(crate) struct Workspace<R> {
     figure: Figure<R>,
     springs: Springs<R>,
     holds: Holds<R>,
+    contacts: Contacts<R>,
+    elbowing: Elbowing<R>,
+    loose: Loose<R>,
     sweep: Sweep<R>,
     results: Results<R>,
 }
@@ -55,27 +73,40 @@ impl<R: Real> Workspace<R> {
     pub fn step(&mut self, lanes: &Lanes<R>, frame: Frame) -> u32 {
         let zero = lanes.zero;
         self.home.read(lanes);
-        apart!(zero, self.load(lanes));
+        apart!(zero, self.load(lanes, frame));
         let mut turn_rate = zero;
         for index in 0..frame.substeps {
             let at = Substep { index, count: frame.substeps, length: frame.substep };
             apart!(zero, self.drive(lanes, at));
+            self.contacts.clear(zero);
+            self.elbowing.near = 0;
+            if lanes.any.collide || lanes.any.slack | lanes.any.touched[0] != 0 {
+                apart!(zero, self.meet(lanes, at));
+            }
             turn_rate = apart!(zero, self.fit(lanes, at.length)) * at.length.recip();
+            if self.contacts.joints != 0 {
+                let lift = self.contacts.finish(zero, at);
+                self.carry(lift);
+            }
             self.springs.seat(&self.figure, self.motion[VELOCITIES..].as_chunks_mut().0, at.length);
         }
         let checksum = apart!(zero, self.write_bones(lanes)) + apart!(zero, self.write_motion(turn_rate));
+        apart!(zero, self.write_feelings(lanes));
         R::bits(checksum.magnitude().under(f32::INFINITY))
     }
 
     #[inline(always)]
-    fn load(&mut self, lanes: &Lanes<R>) {
-        let Workspace { motion, home, posed, limits, pose, figure, springs, .. } = self;
-        if lanes.any.posed {
+    fn load(&mut self, lanes: &Lanes<R>, frame: Frame) {
+        let Workspace { motion, home, posed, limits, pose, figure, springs, loose, .. } = self;
+        if lanes.any.displaced {
             apart!(lanes.zero, posed.load(home, lanes));
         }
-        limits.set(lanes.layout, home, Rest::new(home, lanes.any.posed.then_some(posed)).coordinates);
+        limits.set(lanes.layout, home, Rest::new(home, lanes.any.displaced.then_some(posed)).coordinates);
         R::spread(&lanes.puppets.map(|puppet| &puppet.motion), motion);
         pose.load(lanes.layout, home, motion);
+        if lanes.any.slack != 0 {
+            apart!(lanes.zero, loose.hold_back(lanes, home, motion, pose, frame.seconds()));
+        }
         figure.place(lanes.layout, home, pose);
         springs.load(lanes);
     }
@@ -83,10 +114,48 @@ impl<R: Real> Workspace<R> {
     #[inline(always)]
     fn drive(&mut self, lanes: &Lanes<R>, at: Substep) {
         let Workspace { motion, home, posed, pose, figure, springs, holds, .. } = self;
-        let rest = Rest::new(home, lanes.any.posed.then_some(posed));
+        let rest = Rest::new(home, lanes.any.displaced.then_some(posed));
         pose.coordinates[0] = Vector([lanes.zero; 3]);
         springs.aim(lanes, home, &rest, Now { pose, figure, velocities: motion[VELOCITIES..].as_chunks().0 }, at);
         holds.aim(lanes, home, (figure, &rest), at);
+    }
+
+    /// Finds what the body may touch in a substep.
+    #[inline(always)]
+    fn meet(&mut self, lanes: &Lanes<R>, at: Substep) {
+        let Workspace { motion, home, figure, springs, holds, contacts, elbowing, .. } = self;
+        let velocities = &motion[VELOCITIES..].as_chunks().0[..BALLS];
+        let mut mean = Vector([lanes.zero; 3]);
+        for (&velocity, mass) in velocities.iter().zip(MASS) {
+            mean = Vector(velocity).times_plus(lanes.zero.constant(mass / BODY_MASS), mean);
+        }
+        let mut fastest = lanes.zero;
+        for &velocity in velocities {
+            fastest = fastest.most((Vector(velocity) - mean).dot(Vector(velocity) - mean));
+        }
+        let reach = fastest.root() * (2.0 * at.length) + holds.furthest(figure).at_most(FURTHEST_REACH) + LEAST_REACH;
+        let leeway = lanes.number(|puppet| if puppet.is_left_posed() { LEEWAY } else { 0.0 });
+        if lanes.any.collide {
+            apart!(reach, elbowing.aim(lanes, home, figure, [reach.at_most(FURTHEST_REACH), leeway], at.length));
+        }
+        let reach = reach + mean.length() * at.length;
+        let body = Body { home, figure, velocities, tones: &springs.tones, planted: holds.planted(), leeway, reach };
+        apart!(reach, contacts.aim(lanes, &body, at));
+        // A pass that a limit cuts short would lose a flying body its speed, so that part of the move is made first.
+        let flight = mean.scaled(at.length);
+        let share = contacts.free_share(flight).only(contacts.down);
+        self.carry(flight * share);
+    }
+
+    /// Moves the whole body, with no turn.
+    #[inline(always)]
+    fn carry(&mut self, shift: Vector<R>) {
+        if R::bits(shift.dot(shift).over(0.0)) != 0 {
+            self.pose.shift = self.pose.shift + shift;
+            for point in &mut self.figure.points {
+                *point = *point + shift;
+            }
+        }
     }
 
     #[inline(always)]
@@ -100,6 +169,9 @@ impl<R: Real> Workspace<R> {
             figure: Figure::blank(zero),
             springs: Springs::blank(zero),
             holds: Holds::blank(zero),
+            contacts: Contacts::blank(zero),
+            elbowing: Elbowing::blank(zero),
+            loose: Loose([zero; _]),
             sweep: Sweep::blank(zero),
             results: Results::blank(zero),
         }

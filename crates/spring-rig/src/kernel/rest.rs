@@ -1,17 +1,32 @@
-//! What the body springs back to: the base pose, with whatever was let go in pose mode.
+//! What the body springs back to: the base pose, with what was let go in pose mode, a slump and a stagger.
 
 use super::algebra::{Rotation, Vector};
 use super::figure::{Figure, Pose};
 use super::home::Home;
-use super::lanes::Lanes;
+use super::lanes::{Lanes, has};
+use super::limits::Range;
 use super::real::Real;
 use crate::anatomy::{ANKLES, POINTS};
 use crate::joint::{JOINTS, Joint};
+use crate::puppet::Puppet;
 use crate::puppet::state::{FOOT_SHIFTS, FOOT_TURNS, Stance};
 
 const CHEST: usize = Joint::Chest as usize;
+/// rad of flex, with no tone.
+const SLUMP: [(Joint, f32); 6] = [
+    (Joint::Torso, 0.4),
+    (Joint::Chest, 0.45),
+    (Joint::Neck, 0.55),
+    (Joint::Head, 0.45),
+    (Joint::LeftCollar, 0.4),
+    (Joint::RightCollar, 0.4),
+];
+/// rad. An alarmed body's shoulders are this far forward and down from level, and its elbows this far bent.
+const ARMS_OUT: [f32; 3] = [0.4, 0.45, 1.0];
+/// rad. And its spine bows this far at each of two joints.
+const HUNCH: f32 = 0.1;
 
-/// It borrows from the base pose, unless a lane is posed.
+/// It borrows from the base pose, unless a lane is displaced.
 #[derive(Clone, Copy)]
 pub(super) struct Rest<'a, R> {
     pub balls: &'a [Vector<R>; POINTS],
@@ -22,6 +37,9 @@ pub(super) struct Rest<'a, R> {
 
 pub(super) struct Posed<R> {
     stance: Stance<R>,
+    /// Each foot, from where the stance has it.
+    steps: [Vector<R>; 2],
+    alarm: R,
     pose: Pose<R>,
     figure: Figure<R>,
 }
@@ -29,19 +47,61 @@ pub(super) struct Posed<R> {
 impl<R: Real> Posed<R> {
     #[inline(always)]
     pub fn blank(zero: R) -> Self {
-        Posed { stance: [zero; _], pose: Pose::blank(zero), figure: Figure::blank(zero) }
+        Posed {
+            stance: [zero; _],
+            steps: [Vector([zero; 3]); 2],
+            alarm: zero,
+            pose: Pose::blank(zero),
+            figure: Figure::blank(zero),
+        }
     }
 
     #[inline(always)]
     pub fn load(&mut self, home: &Home<R>, lanes: &Lanes<R>) {
         R::spread(&lanes.puppets.map(|puppet| puppet.rest()), &mut self.stance);
         self.pose.load(lanes.layout, home, &self.stance);
+        self.slump(home, lanes);
+        self.stagger(home, lanes);
         self.figure.place(lanes.layout, home, &self.pose);
-        let posed = lanes.of_puppets(|puppet| [f32::from(puppet.is_posed()); 4])[0].over(0.0);
+        let posed = lanes.which(Puppet::is_displaced);
         for (ball, &home) in self.figure.points.iter_mut().zip(&home.points) {
             *ball = Vector::pick(posed, *ball, home);
         }
         self.figure.frames[CHEST] = Rotation::pick(posed, self.figure.frames[CHEST], home.frames[CHEST]);
+    }
+
+    /// An upright spine feels no weight, so one that lacks tone is bowed on purpose.
+    #[inline(always)]
+    fn slump(&mut self, home: &Home<R>, lanes: &Lanes<R>) {
+        for (joint, flex) in SLUMP {
+            if has(lanes.any.slack, joint as usize) {
+                let slack = -lanes.number(|puppet| puppet.drives.tone.now[joint as usize]) + 1.0;
+                let now = &mut self.pose.coordinates[joint as usize].0[0];
+                let bowed = Range::of(lanes.layout, home, joint as usize, 0).nearest(*now + slack * flex);
+                *now = R::pick(slack.over(0.0), bowed, *now);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn stagger(&mut self, home: &Home<R>, lanes: &Lanes<R>) {
+        let [x, y, z, alarm] = lanes.of_puppets(|puppet| puppet.around.shifts[0]);
+        self.pose.shift = self.pose.shift + Vector([x, y, z]);
+        for (side, (shoulder, outward)) in
+            [(Joint::LeftShoulder as usize, 1.0), (Joint::RightShoulder as usize, -1.0)].into_iter().enumerate()
+        {
+            for (joint, axis, out) in
+                [(shoulder, 0, ARMS_OUT[0]), (shoulder, 1, ARMS_OUT[1] * outward), (shoulder + 1, 0, ARMS_OUT[2])]
+            {
+                let now = &mut self.pose.coordinates[joint].0[axis];
+                *now = (-*now + out).times_plus(alarm, *now);
+            }
+            self.steps[side] = Vector::of(lanes.of_puppets(|puppet| puppet.around.shifts[1 + side])) + home.travel;
+        }
+        for joint in [Joint::Torso as usize, CHEST] {
+            self.pose.coordinates[joint].0[0] = self.pose.coordinates[joint].0[0] + alarm * HUNCH;
+        }
+        self.alarm = alarm;
     }
 }
 
@@ -65,12 +125,21 @@ impl<'a, R: Real> Rest<'a, R> {
         }
     }
 
+    /// From 0 to 1, in a stagger.
+    #[inline(always)]
+    pub fn alarm(&self) -> R {
+        match self.posed {
+            Some(posed) => posed.alarm,
+            None => self.chest.w.constant(0.0),
+        }
+    }
+
     /// Where an ankle stands, and its frame.
     #[inline(always)]
     pub fn foot(&self, home: &Home<R>, side: usize) -> (Vector<R>, Rotation<R>) {
         let (point, frame, pelvis) = (home.points[ANKLES[side]], home.frames[ANKLES[side]], home.frames[0]);
-        let Some(Posed { stance, .. }) = self.posed else { return (point, frame) };
+        let Some(Posed { stance, steps, .. }) = self.posed else { return (point, frame) };
         let (shift, turn) = (Vector::at(stance, FOOT_SHIFTS[side]), Rotation::at(stance, FOOT_TURNS[side]));
-        (point + pelvis.rotate(shift), pelvis.conjugate(turn) * frame)
+        (point + pelvis.rotate(shift) + steps[side], pelvis.conjugate(turn) * frame)
     }
 }

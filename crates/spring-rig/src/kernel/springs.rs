@@ -7,17 +7,18 @@ use super::algebra::{Rotation, Vector};
 use super::figure::{Figure, Pose};
 use super::home::Home;
 use super::lanes::{Lanes, has, members};
-use super::real::Real;
+use super::real::{Real, apart};
 use super::rest::Rest;
+use super::weather::Weather;
 use super::{Substep, posture};
 use crate::anatomy::{ANKLES, ARMS, MASS};
 use crate::joint::{BALLS, CARRIER, JOINTS, Joint};
 use crate::puppet::loosened;
 use crate::tuning::{BALL_DAMPING, CARRIED_MASS, JOINT_DAMPING, TONE_FREQUENCY, TURNED_STIFFNESS};
 
-/// The weight of a substep's end in the θ-method. One half is the most accurate but lets a held ball's speed ring
-/// for ever; this halves the ringing in each substep.
-const THETA: f32 = 2.0 / 3.0;
+/// One over the weight of a substep's end in the θ-method, at full tone. 2 is the most accurate but lets a held ball's
+/// speed ring for ever; this halves the ringing in each substep. With no tone it is 1, so that a fall does not bounce.
+const BRISKNESS: f32 = 1.5;
 /// kg·m². Of both arms about the spine, held out.
 const ARMS_INERTIA: f32 = 2.3;
 /// N on each hip of a body that is led along. So its arm goes out first, and it stops when the pull does.
@@ -50,7 +51,7 @@ pub(super) struct Springs<R> {
     /// N·m on the chest.
     pub righting: Vector<R>,
     starts: [Vector<R>; BALLS],
-    tones: [R; JOINTS],
+    pub tones: [R; JOINTS],
 }
 
 impl<R: Real> Springs<R> {
@@ -75,7 +76,12 @@ impl<R: Real> Springs<R> {
         self.swivelling = lanes.of_puppets(|puppet| puppet.drives.swivels);
         self.tones = [lanes.zero + 1.0; JOINTS];
         for joint in members(lanes.any.slack) {
-            self.tones[joint] = lanes.of_puppets(|puppet| [puppet.drives.tones[joint]; 4])[0];
+            self.tones[joint] = lanes.number(|puppet| puppet.drives.tone.now[joint]);
+        }
+        for (limb, root) in
+            [Joint::LeftShoulder, Joint::RightShoulder, Joint::LeftHip, Joint::RightHip].into_iter().enumerate()
+        {
+            self.swivelling[limb] = self.swivelling[limb] * self.tones[root as usize];
         }
     }
 
@@ -84,7 +90,7 @@ impl<R: Real> Springs<R> {
         let Now { pose, figure, velocities } = now;
         let [carried, balancing, ..] = lanes.of_puppets(|puppet| puppet.drives.stance);
         let carried = carried.over(0.0);
-        let arm_homes = self.aim_balls(rest, now, carried, at.length);
+        let arm_homes = self.aim_balls(lanes, rest, now, carried, at.length);
         self.aim_joints(lanes, rest, pose, carried, at.length);
         for (side, ankle) in ANKLES.into_iter().enumerate() {
             for weight in &mut self.joint_weights[ankle - 2..=ankle] {
@@ -102,9 +108,13 @@ impl<R: Real> Springs<R> {
                 self.rub(hip, Vector(velocities[hip]).length(), carried, at.length);
             }
         }
-        let catch = posture::balance(&figure.points, rest.balls, velocities, at.length) * balancing;
+        let catch = posture::balance(&figure.points, rest.balls, velocities, at.length)
+            * (balancing * self.tones[0] * (-rest.alarm() + 1.0));
         for ball in [Joint::Pelvis, Joint::LeftHip, Joint::RightHip] {
             self.push(ball as usize, catch.scaled(1.0 / 3.0));
+        }
+        if lanes.any.blown {
+            apart!(lanes.zero, self.blow(lanes, velocities, carried));
         }
         let swivelling = self.swivelling;
         self.swivels = [Vector([lanes.zero; 3]); 4];
@@ -117,31 +127,48 @@ impl<R: Real> Springs<R> {
         }
     }
 
-    /// With d the displacement from home and Δ its change, m (Δ − h v) / θh² = −m γ Δ / h − m ω² (d + Δ / 2).
+    /// With d the displacement from home and Δ its change, m (Δ − h v) / θh² = −m γ Δ / h − m ω² (d + Δ / 2) + m g. Tone
+    /// scales ω², and γ by its root, and gravity takes the rest.
     ///
     /// The arms' homes ride on the chest, or the hands would stay behind when the body moves; the chest is righted in
     /// their stead. They do not follow a bow, so that the arms hang. Returns the wrists' homes.
     #[inline(always)]
-    fn aim_balls(&mut self, rest: &Rest<R>, now: Now<R>, carried: R::Flags, h: f32) -> [Vector<R>; 2] {
+    fn aim_balls(
+        &mut self,
+        lanes: &Lanes<R>,
+        rest: &Rest<R>,
+        now: Now<R>,
+        carried: R::Flags,
+        h: f32,
+    ) -> [Vector<R>; 2] {
         let (Now { figure, velocities, .. }, any) = (now, rest.chest.w);
         let chest_turn = figure.frames[CHEST] * rest.chest.inverse();
         let chest = without_bow(chest_turn, figure.frames[CHEST]).matrix();
         let chest_shift = between_collars(&figure.points) - chest.apply(between_collars(rest.balls));
         let mass_share = R::pick(carried, any.constant(CARRIED_MASS), any.constant(1.0));
         let stiffness = any.constant(TONE_FREQUENCY * TONE_FREQUENCY);
-        let resistance = any.constant(1.0 / (THETA * h * h) + BALL_DAMPING / h);
         self.righting = chest_turn.chord() * (stiffness * self.tones[CHEST] * -ARMS_INERTIA).only(!carried);
+        let gravity =
+            if lanes.any.slack == 0 { any } else { lanes.number(|puppet| puppet.around.gravity).only(!carried) };
+        let firm =
+            [Feel::of(any.constant(1.0), stiffness.only(!carried), h), Feel::of(any.constant(1.0), stiffness, h)];
         for ball in 0..BALLS {
-            let (point, stiffness) = (figure.points[ball], stiffness * self.tones[CARRIER[ball]]);
-            let (home, stiffness) = match has(ARMS, ball) {
-                true => (chest.apply_plus(rest.balls[ball], chest_shift), stiffness),
-                false => (rest.balls[ball], stiffness.only(!carried)),
+            let (point, tone, on_arm) = (figure.points[ball], self.tones[CARRIER[ball]], has(ARMS, ball));
+            let home = if on_arm { chest.apply_plus(rest.balls[ball], chest_shift) } else { rest.balls[ball] };
+            let is_slack = has(lanes.any.slack, CARRIER[ball]);
+            let feel = match (is_slack, on_arm) {
+                (false, _) => firm[usize::from(on_arm)],
+                // Arms are the first to droop.
+                (true, true) => Feel::of(tone, stiffness * tone * tone, h),
+                (true, false) => Feel::of(tone, stiffness.only(!carried), h),
             };
-            let weight = stiffness.times_plus(any.constant(0.5), resistance);
-            let acceleration = (home - point).times_plus(stiffness, Vector(velocities[ball]).scaled(1.0 / (THETA * h)));
+            let mut acceleration = (home - point).times_plus(feel.stiffness, Vector(velocities[ball]) * feel.rate);
+            if is_slack {
+                acceleration.0[1] = gravity.times_plus(tone - 1.0, acceleration.0[1]);
+            }
             self.starts[ball] = point;
-            self.ball_goals[ball] = acceleration.times_plus(weight.inverse(), point);
-            self.ball_weights[ball] = weight * mass_share * MASS[ball];
+            self.ball_goals[ball] = acceleration.times_plus(feel.give, point);
+            self.ball_weights[ball] = feel.weight * mass_share * MASS[ball];
         }
         let wrists = [rest.balls[Joint::LeftWrist as usize], rest.balls[Joint::RightWrist as usize]];
         [chest.apply_plus(wrists[0], chest_shift), chest.apply_plus(wrists[1], chest_shift)]
@@ -152,16 +179,39 @@ impl<R: Real> Springs<R> {
         // A carried body is free to face any way, and only kept upright.
         let (back, up) = (rest.turn() * pose.turn.inverse(), Vector::constant(lanes.zero, [0.0, 1.0, 0.0]));
         let pelvis_back = Vector::pick(carried, back.inverse().rotate(up).cross(up), back.chord());
+        let firm = lanes.zero.constant(0.5 + JOINT_DAMPING / h);
+        let limp = if lanes.any.slack == 0 {
+            firm
+        } else {
+            lanes.number(|puppet| puppet.drives.tone.limp_damping()) * (JOINT_DAMPING / h)
+        };
+        let firm_share = firm.inverse();
         for joint in 0..JOINTS {
-            let (now, tone) = (pose.coordinates[joint], self.tones[joint]);
+            let (now, tone, mut share) = (pose.coordinates[joint], self.tones[joint], firm_share);
+            self.joint_weights[joint] = firm;
+            if has(lanes.any.slack, joint) {
+                // The pelvis has nothing to rub against.
+                let limp = if joint == 0 { firm * 0.002 } else { limp };
+                let slack = -tone + 1.0;
+                self.joint_weights[joint] = (slack * slack * slack).times_plus(limp, firm * tone);
+                share = tone / self.joint_weights[joint];
+            }
             let back = if joint == 0 { pelvis_back } else { rest.coordinates[joint] - now };
-            self.joint_weights[joint] = tone * 0.5 + JOINT_DAMPING / h;
-            self.joint_goals[joint] = back.times_plus(tone / self.joint_weights[joint], now);
+            self.joint_goals[joint] = back.times_plus(share, now);
         }
         for joint in members(loosened(lanes.any.turned)) {
             let share = |loosened: u32| if has(loosened, joint) { TURNED_STIFFNESS } else { 1.0 };
             let [share, ..] = lanes.of_puppets(|puppet| [share(puppet.drives.loosened()); 4]);
             self.joint_weights[joint] = self.joint_weights[joint] * share;
+        }
+    }
+
+    #[inline(always)]
+    fn blow(&mut self, lanes: &Lanes<R>, velocities: &[[R; 3]], carried: R::Flags) {
+        let weather = Weather::of(lanes);
+        for ball in 0..BALLS {
+            let acceleration = weather.acceleration(ball, Vector(velocities[ball]), self.tones[CARRIER[ball]]);
+            self.push(ball, acceleration * lanes.zero.constant(MASS[ball]).only(!carried));
         }
     }
 
@@ -183,11 +233,34 @@ impl<R: Real> Springs<R> {
     /// Seats the balls on the fitted skeleton and takes their velocities from the move.
     #[inline(always)]
     pub fn seat(&self, figure: &Figure<R>, velocities: &mut [[R; 3]], h: f32) {
-        let rate = self.tones[0].constant(1.0 / (THETA * h));
         for (ball, velocity) in velocities[..BALLS].iter_mut().enumerate() {
-            let moved = figure.points[ball] - self.starts[ball];
-            *velocity = moved.times_plus(rate, Vector(*velocity).scaled(1.0 - 1.0 / THETA)).0;
+            let (moved, briskness) = (figure.points[ball] - self.starts[ball], briskness(self.tones[CARRIER[ball]]));
+            *velocity = moved.times_plus(briskness * h.recip(), Vector(*velocity) * (-briskness + 1.0)).0;
         }
+    }
+}
+
+#[inline(always)]
+fn briskness<R: Real>(tone: R) -> R {
+    tone * (BRISKNESS - 1.0) + 1.0
+}
+
+/// How a kilogram with some tone answers over a substep.
+#[derive(Clone, Copy)]
+struct Feel<R> {
+    stiffness: R,
+    /// From its velocity to the acceleration that keeps it going.
+    rate: R,
+    weight: R,
+    give: R,
+}
+
+impl<R: Real> Feel<R> {
+    #[inline(always)]
+    fn of(tone: R, full_stiffness: R, h: f32) -> Self {
+        let (stiffness, rate) = (full_stiffness * tone, briskness(tone) * h.recip());
+        let weight = (tone.root() * BALL_DAMPING + rate) * h.recip() + stiffness * 0.5;
+        Feel { stiffness, rate, weight, give: weight.inverse() }
     }
 }
 

@@ -13,6 +13,14 @@ pub(super) struct Spatial<R> {
     pub linear: Vector<R>,
 }
 
+impl<R: Real> Spatial<R> {
+    /// With a force added at the end of a lever.
+    #[inline(always)]
+    pub fn with_force(self, force: Vector<R>, lever: Vector<R>) -> Self {
+        Spatial { angular: lever.cross_plus(force, self.angular), linear: self.linear + force }
+    }
+}
+
 /// The energy of a motion (ω, v) is ½ ωᵀ·turning·ω + ωᵀ·coupling·v + ½ vᵀ·moving·v − push·(ω, v).
 #[derive(Clone, Copy)]
 pub(super) struct Stiffness<R> {
@@ -28,7 +36,7 @@ pub(super) struct Freedom<R> {
     pub axis: Vector<R>,
     response: Spatial<R>,
     /// Its step under a unit torque.
-    give: R,
+    pub give: R,
     /// Its step if what it hangs from stays still, and after [`Freedom::follow`] its real step.
     pub step: R,
 }
@@ -40,12 +48,11 @@ impl<R: Real> Freedom<R> {
         Freedom { axis, response: Spatial { angular: axis, linear: axis }, give: zero, step: zero }
     }
 
-    /// Answers another push with the stiffness that it was solved for, and leaves what passes on inward.
+    /// Of another push that gives it this torque, leaves what passes on inward.
     #[inline(always)]
-    pub fn answer(&mut self, push: &mut Spatial<R>, torque: R) {
+    pub fn relieve(&self, push: &mut Spatial<R>, torque: R) {
         push.angular = self.response.angular.times_from(torque, push.angular);
         push.linear = self.response.linear.times_from(torque, push.linear);
-        self.step = torque * self.give;
     }
 
     /// Takes the motion before this coordinate to the motion after it.
@@ -93,6 +100,15 @@ impl<R: Real> Stiffness<R> {
     pub fn hold(&mut self, weight: R, force: Vector<R>) {
         self.moving = self.moving.plus_diagonal(weight);
         self.push.linear = self.push.linear + force;
+    }
+
+    /// A spring on the one motion that works against this torque and force.
+    #[inline(always)]
+    pub fn hold_along(&mut self, Spatial { angular, linear }: Spatial<R>, weight: R) {
+        let pulled = linear * -weight;
+        self.turning = self.turning.minus_outer(angular, angular * -weight);
+        self.coupling = Matrix(each!(i => angular.times_from(pulled.0[i], self.coupling.0[i])));
+        self.moving = self.moving.minus_outer(linear, pulled);
     }
 
     /// A spring on the orientation.

@@ -3,6 +3,7 @@
 use std::ops::Range as Joints;
 
 use super::algebra::{Rotation, Symmetric, Vector, each};
+use super::contacts::Contacts;
 use super::coordinates::{self, mounted};
 use super::figure::{Figure, Pose};
 use super::holds::Holds;
@@ -47,6 +48,7 @@ pub(super) struct Problem<'a, R: Real> {
     pub limits: &'a Limits<R>,
     pub springs: &'a Springs<R>,
     pub holds: &'a Holds<R>,
+    pub contacts: &'a Contacts<R>,
     pub pose: &'a Pose<R>,
     pub figure: &'a Figure<R>,
     /// 1, or 0 where the soft springs only resist and no longer pull.
@@ -80,7 +82,8 @@ pub(super) struct Sweep<R> {
 /// What the step does to each held ball and joint, to first order.
 pub(super) struct Moves<R> {
     pub shifts: [Vector<R>; BALLS],
-    pub spins: [Vector<R>; JOINTS],
+    /// About its centre. Also for each joint that has a contact.
+    pub joints: [Spatial<R>; JOINTS],
 }
 
 impl<R: Real> Sweep<R> {
@@ -90,7 +93,7 @@ impl<R: Real> Sweep<R> {
         Sweep {
             freedoms: [[Freedom::blank(zero); 3]; JOINTS],
             drift,
-            moves: Moves { shifts: [drift; BALLS], spins: [drift; JOINTS] },
+            moves: Moves { shifts: [drift; BALLS], joints: [Spatial { angular: drift, linear: drift }; JOINTS] },
             slides: [drift; HINGES],
             bones: [drift; JOINTS],
             levers: [drift; BALLS],
@@ -119,6 +122,9 @@ impl<R: Real> Sweep<R> {
                     let turn = &holds.turns[joint];
                     branch.stiffness.turn(turn.weight, turn.error * turn.acting);
                     (branch.torque, branch.held) = (branch.torque + turn.load, true);
+                }
+                if has(problem.contacts.joints, joint) {
+                    problem.contacts.press(joint, &mut branch.stiffness);
                 }
                 match Joint::ALL[joint] {
                     Joint::Pelvis => {
@@ -198,42 +204,56 @@ impl<R: Real> Sweep<R> {
                 if joint == 0 {
                     self.take_straying(holds, figure, joint, &mut push);
                 }
-                let freedoms = &mut self.freedoms[joint];
-                if !held || !has(layout.moving, joint) {
-                    freedoms.iter_mut().for_each(|freedom| freedom.step = zero.0[0]);
-                } else if SPEC[joint].kind == Kind::Hinge {
-                    let torque = freedoms[0].axis.dot_plus(push.angular, self.slides[hinge(joint)].dot(push.linear));
-                    freedoms[0].answer(&mut push, torque);
-                } else {
-                    for freedom in freedoms.iter_mut().rev() {
-                        let torque = freedom.axis.dot(push.angular);
-                        freedom.answer(&mut push, torque);
-                    }
+                let torques = if held { self.relieve(layout, joint, &mut push) } else { zero.0 };
+                for (freedom, torque) in self.freedoms[joint].iter_mut().zip(torques).take(SPEC[joint].freedoms()) {
+                    freedom.step = torque * freedom.give;
                 }
                 if joint == 0 {
-                    self.drift = self.mass.solve(push.linear);
+                    self.drift = self.drift_under(push.linear);
                     return;
                 }
-                push.angular = self.bones[joint].cross_plus(push.linear, push.angular);
                 held |= self.take_straying(holds, figure, joint, &mut push);
             }
             fork = Spatial { angular: fork.angular + push.angular, linear: fork.linear + push.linear };
         }
     }
 
+    /// Takes another push through a joint, with the stiffness of the last sweep inward, to its parent's centre. Returns
+    /// the torque on each coordinate.
+    #[inline(always)]
+    pub fn relieve(&self, layout: &Layout, joint: usize, push: &mut Spatial<R>) -> [R; 3] {
+        let (freedoms, mut torques) = (&self.freedoms[joint], [self.drift.0[0].constant(0.0); 3]);
+        if SPEC[joint].kind == Kind::Hinge {
+            torques[0] = freedoms[0].axis.dot_plus(push.angular, self.slides[hinge(joint)].dot(push.linear));
+            freedoms[0].relieve(push, torques[0]);
+        } else if has(layout.moving, joint) {
+            for axis in (0..3).rev() {
+                torques[axis] = freedoms[axis].axis.dot(push.angular);
+                freedoms[axis].relieve(push, torques[axis]);
+            }
+        }
+        push.angular = self.bones[joint].cross_plus(push.linear, push.angular);
+        torques
+    }
+
+    /// How far the whole body moves under a force that has passed through the pelvis.
+    #[inline(always)]
+    pub fn drift_under(&self, force: Vector<R>) -> Vector<R> {
+        self.mass.solve(force)
+    }
+
     /// Returns whether any lane holds the ball.
     #[inline(always)]
     fn take_straying(&self, holds: &Holds<R>, figure: &Figure<R>, ball: usize, push: &mut Spatial<R>) -> bool {
         if has(holds.pulled, ball) {
-            let force = holds.straying_force(figure, ball);
-            *push = Spatial { angular: self.levers[ball].cross_plus(force, push.angular), linear: push.linear + force };
+            *push = push.with_force(holds.straying_force(figure, ball), self.levers[ball]);
         }
         has(holds.pulled, ball)
     }
 
     /// Leaves each coordinate's step in its freedom. Returns the furthest that any bone turns.
     #[inline(always)]
-    pub fn outward(&mut self, Lanes { layout, ahead, .. }: &Lanes<R>, holds: &Holds<R>) -> R {
+    pub fn outward(&mut self, Lanes { layout, ahead, .. }: &Lanes<R>, holds: &Holds<R>, touching: u32) -> R {
         let mut peak = self.drift.0[0].constant(0.0);
         let mut fork = Spatial { angular: Vector([peak; 3]), linear: self.drift };
         for (joints, tip) in CHAINS.into_iter().rev() {
@@ -250,8 +270,8 @@ impl<R: Real> Sweep<R> {
                         freedom.follow(&mut motion);
                     }
                 }
-                if has(holds.turned, joint) {
-                    self.moves.spins[joint] = motion.angular;
+                if has(holds.turned | touching, joint) {
+                    self.moves.joints[joint] = motion;
                 }
                 peak = peak.most(motion.angular.dot(motion.angular));
                 ahead.fetch();

@@ -18,6 +18,7 @@ use crate::tuning::SKIN_RADIUS;
 pub(super) struct Results<R> {
     rotations: [[R; 4]; MOST_WRITES],
     translations: [[R; 4]; MOST_WRITES],
+    efforts: [[R; 4]; BALLS],
     changes: [Rotation<R>; MOST_WRITES],
 }
 
@@ -28,6 +29,7 @@ impl<R: Real> Results<R> {
         Results {
             rotations: [quad; MOST_WRITES],
             translations: [quad; MOST_WRITES],
+            efforts: [quad; BALLS],
             changes: [Rotation::of(quad); MOST_WRITES],
         }
     }
@@ -55,6 +57,17 @@ impl<R: Real> Workspace<R> {
         }
         if frame.substeps > 0 {
             R::run(&self.motion, lane, &mut puppet.motion);
+            for ball in members(puppet.drives.held) {
+                puppet.drives.efforts[ball] = R::quad(&self.results.efforts[ball], lane);
+            }
+            if puppet.drives.slack != 0 {
+                R::run(&self.loose.0, lane, &mut puppet.around.memory);
+            }
+            for (slot, joints) in puppet.drives.touched.into_iter().enumerate() {
+                for joint in members(joints) {
+                    puppet.around.surfaces[joint][slot].force = R::quad(&self.contacts.forces[joint][slot], lane);
+                }
+            }
             puppet.stepped(frame.seconds());
         }
         if puppet.is_asleep() {
@@ -115,6 +128,22 @@ impl<R: Real> Workspace<R> {
         }
     }
 
+    /// Readies what pulls and touches exerted, and what a limp body must remember.
+    #[inline(always)]
+    pub(super) fn write_feelings(&mut self, lanes: &Lanes<R>) {
+        for ball in members(lanes.any.held) {
+            self.results.efforts[ball] = R::regroup(self.holds.pulls[ball].effort.extend(lanes.zero));
+        }
+        for (slot, joints) in lanes.any.touched.into_iter().enumerate() {
+            for joint in members(joints) {
+                self.contacts.forces[joint][slot] = R::regroup(self.contacts.forces[joint][slot]);
+            }
+        }
+        if lanes.any.slack != 0 {
+            self.loose.remember(&self.home, &self.pose, self.contacts.heights);
+        }
+    }
+
     /// `turn_rate` is that of the fastest bone. Returns a checksum.
     #[inline(always)]
     pub(super) fn write_motion(&mut self, turn_rate: R) -> R {
@@ -126,8 +155,8 @@ impl<R: Real> Workspace<R> {
             (speed, checksum) = (speed.most(velocity.dot(velocity)), checksum + velocity.dot(velocity));
         }
 
-        let to_pelvis = home.frames[0].inverse();
-        let mut distance = pose.turn.chord().dot(pose.turn.chord()).most(pose.shift.dot(pose.shift));
+        let (to_pelvis, shift) = (home.frames[0].inverse(), pose.shift - home.travel);
+        let mut distance = pose.turn.chord().dot(pose.turn.chord()).most(shift.dot(shift));
         for joint in 1..JOINTS {
             let mut squared = speed.constant(0.0);
             for axis in 0..SPEC[joint].freedoms() {
@@ -136,10 +165,10 @@ impl<R: Real> Workspace<R> {
             }
             distance = distance.most(squared);
         }
-        to_pelvis.rotate(pose.shift).put(motion, SHIFT);
+        to_pelvis.rotate(shift).put(motion, SHIFT);
         to_pelvis.conjugate(pose.turn).put(motion, TURN);
         for (side, ankle) in ANKLES.into_iter().enumerate() {
-            to_pelvis.rotate(figure.points[ankle] - home.points[ankle]).put(motion, FOOT_SHIFTS[side]);
+            to_pelvis.rotate(figure.points[ankle] - home.points[ankle] - home.travel).put(motion, FOOT_SHIFTS[side]);
             to_pelvis.conjugate(figure.change(home, ankle)).put(motion, FOOT_TURNS[side]);
         }
         (motion[SPEED_SQUARED], motion[DISTANCE_SQUARED]) = (speed, distance);

@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 
+use super::tone::Tone;
 use crate::anatomy::ANKLES;
+use crate::capsule::Touch;
 use crate::joint::{BALLS, Ball, JOINTS, Joint};
 use crate::kernel::{Quad, has, members};
 use crate::tuning::{HARDEST_SHOVE, SHOVE_TIME, TAKE_HOLD_TIME};
@@ -21,12 +23,21 @@ pub(crate) struct Drives {
     pub pushed: u32,
     /// Below full tone.
     pub slack: u32,
+    /// The joints that have a first touch in the next step, a second and a third.
+    pub touched: [u32; Touch::MOST_PER_JOINT],
     pub plant_feet: bool,
+    pub collide: bool,
+    pub balance: bool,
+    /// Whether there is wind or acceleration, whether the body has travelled or is unsteady, and whether the last step
+    /// had touches. These spare an ordinary step any look at the surroundings.
+    pub blown: bool,
+    pub shifted: bool,
+    pub felt: bool,
     /// How far the pulls and turns have taken hold, from 0 to 1.
     pub presence: f32,
     /// How far the floor has taken hold of the left foot's place and direction, then the right's.
     pub grips: Quad,
-    /// 1 or 0: whether the body is carried, and whether it keeps its balance.
+    /// 1 or 0: whether the body is carried, whether it keeps its balance, and whether it is down.
     pub stance: Quad,
     /// 1 or 0: whether each elbow, then each knee, finds its own direction.
     pub swivels: Quad,
@@ -36,7 +47,9 @@ pub(crate) struct Drives {
     pub orientations: [Quad; JOINTS],
     /// The force on body axes, and the seconds that it still lasts.
     pub pushes: [Quad; BALLS],
-    pub tones: [f32; JOINTS],
+    pub tone: Tone,
+    /// What each pull or pin exerted in the last step, on body axes.
+    pub efforts: [Quad; BALLS],
 }
 
 const fn bits<const N: usize>(balls: [Ball; N]) -> u32 {
@@ -61,7 +74,13 @@ impl Drives {
             turned: 0,
             pushed: 0,
             slack: 0,
+            touched: [0; _],
             plant_feet,
+            collide: false,
+            balance: true,
+            blown: false,
+            shifted: false,
+            felt: false,
             presence: if enabled { 1.0 } else { OFF },
             grips: [1.0; 4],
             stance: [0.0; 4],
@@ -69,7 +88,8 @@ impl Drives {
             targets: [[0.0; 4]; BALLS],
             orientations: [[0.0, 0.0, 0.0, 1.0]; JOINTS],
             pushes: [[0.0; 4]; BALLS],
-            tones: [1.0; JOINTS],
+            tone: Tone::FULL,
+            efforts: [[0.0; 4]; BALLS],
         };
         drives.rearrange();
         drives
@@ -86,23 +106,41 @@ impl Drives {
 
     /// Whether anything but the floor acts on the body.
     pub fn act(&self) -> bool {
-        self.pushed != 0 || self.enabled() && self.held | self.turned != 0
+        self.pushed | self.slack != 0 || self.shifted || self.enabled() && (self.held | self.turned != 0 || self.blown)
     }
 
     pub fn loosened(&self) -> u32 {
         loosened(if self.enabled() { self.turned } else { 0 })
     }
 
-    /// Works out what follows from which balls and joints are held.
+    /// Whether the world has a part in the step.
+    #[inline]
+    pub fn are_worldly(&self) -> bool {
+        self.pushed | self.slack | self.touched[0] != 0 || self.blown || self.shifted || self.felt
+    }
+
+    /// Gives up whatever tone is no longer wanted.
+    pub fn retone_now(&mut self) {
+        self.tone.lower(self.enabled());
+        self.retone();
+    }
+
+    pub fn retone(&mut self) {
+        self.slack = self.tone.slack();
+        self.rearrange();
+    }
+
+    /// Works out what follows from which balls and joints are held, and which are limp.
     pub fn rearrange(&mut self) {
         let [held, pinned, turned] = [self.held, self.pinned, self.turned].map(|bits| bits * u32::from(self.enabled()));
+        let down = self.tone.is_limp(Joint::Pelvis as usize);
         for (side, toe) in [Ball::LeftToe, Ball::RightToe].into_iter().enumerate() {
             let (ankle, on_toe) = (ANKLES[side], has(held, toe as usize));
             let moved = on_toe || has(held, ankle);
             // A pinned ankle stays flat on the floor.
             let tilted = on_toe || has(held & !pinned | turned, ankle);
             for (grip, freed) in self.grips[2 * side..].iter_mut().zip([moved, tilted]) {
-                *grip = if freed || !self.plant_feet { OFF } else { grip.max(0.0) };
+                *grip = if freed || !self.plant_feet || down || self.tone.is_limp(ankle) { OFF } else { grip.max(0.0) };
             }
         }
         let is_free = |root: Ball| !has(held, root as usize + 1) && turned & 0b11 << root as usize == 0;
@@ -116,8 +154,8 @@ impl Drives {
         self.swivels = swivels.map(f32::from);
         // Whoever holds the hips has taken the balance in hand.
         let hips_held = held & bits([Ball::Pelvis, Ball::Torso, Ball::LeftHip, Ball::RightHip]) != 0;
-        let carried = !self.plant_feet && held & !pinned != 0;
-        self.stance = [carried, self.plant_feet && !hips_held, false, false].map(f32::from);
+        let carried = !self.plant_feet && !down && held & !pinned != 0;
+        self.stance = [carried, self.plant_feet && !hips_held, down, false].map(f32::from);
     }
 
     /// `impulse` is on body axes. It joins what is left of an earlier shove on the same ball.

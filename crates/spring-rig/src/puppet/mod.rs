@@ -1,21 +1,27 @@
 //! One body, and the drives that move it.
 
 mod drives;
+mod footing;
 pub(crate) mod state;
+mod surroundings;
+mod tone;
+mod wind;
 
 use glam::{Quat, Vec3};
 
 pub(crate) use drives::loosened;
+pub use wind::Wind;
 
 use crate::anatomy::CORE;
-use crate::joint::{Ball, Joint};
+use crate::joint::{Ball, JOINTS, Joint};
 use crate::kernel::has;
 use crate::rig::Rig;
 use crate::skeleton::Transform;
 use crate::step::{StepError, step_alone};
 use crate::tuning::{LIMB_PULL, PIN_PULL, REST_DISTANCE, REST_SPEED, TRUNK_PULL};
 use drives::Drives;
-use state::{BASE, DISTANCE_SQUARED, FOOT_SHIFTS, Motion, SPEED_SQUARED, Stance, VELOCITIES, unmoved};
+use state::{BASE, COORDINATES, DISTANCE_SQUARED, Motion, SPEED_SQUARED, Stance, VELOCITIES, unmoved};
+use surroundings::Surroundings;
 
 /// Squares of anything larger would overflow on the way through a step.
 const LARGEST_NUMBER: f32 = 1e12;
@@ -67,6 +73,12 @@ pub enum DriveError {
     BadOrientation { joint: Joint },
     #[error("the tone of {joint} must be from 0 to 1, not {tone}")]
     BadTone { joint: Joint, tone: f32 },
+    #[error("the {of} must be finite, and under 10¹² in size")]
+    BadNumber { of: &'static str },
+    #[error("the wind's velocity must be finite, and its gusts from 0 to 1")]
+    BadWind,
+    #[error("a touch on {joint} needs a solid joint, finite numbers, a normal, a place from 0 to 1 and some mass")]
+    BadTouch { joint: Joint },
 }
 
 /// One body's state. Clone it to save it.
@@ -86,6 +98,7 @@ pub struct Puppet {
     posed: bool,
     pub(crate) drives: Drives,
     rest: Stance,
+    pub(crate) around: Surroundings,
     pub(crate) motion: Motion,
 }
 
@@ -109,6 +122,7 @@ impl Puppet {
             drives: Drives::new(true, true),
             motion: unmoved(),
             rest: BASE,
+            around: Surroundings::new(rig),
         }
     }
 
@@ -158,12 +172,17 @@ impl Puppet {
         Ok(())
     }
 
+    /// What a pull or a pin on a ball exerted in the last step: along scene axes, in newtons as on a body of 70 kg.
+    pub fn effort(&self, ball: Ball) -> [f32; 3] {
+        self.rig.on_scene_axes(Vec3::from_slice(&self.drives.efforts[ball as usize])).into()
+    }
+
     /// Ends a pull or a pin.
     pub fn release(&mut self, ball: Ball) {
         if has(self.drives.held, ball as usize) {
             self.drives.held &= !(1 << ball as usize);
             self.drives.pinned &= self.drives.held;
-            self.drives.targets[ball as usize] = [0.0; 4];
+            (self.drives.targets[ball as usize], self.drives.efforts[ball as usize]) = Default::default();
             self.let_go(self.drives.grips);
         }
     }
@@ -196,17 +215,25 @@ impl Puppet {
     fn let_go(&mut self, grips: [f32; 4]) {
         self.drives.rearrange();
         self.activity = Activity::Moving;
-        if self.mode == Mode::Live || !self.drives.enabled() {
+        self.drives.tone.stir();
+        if self.mode == Mode::Live || !self.drives.enabled() || has(self.drives.slack, Joint::Pelvis as usize) {
             return;
         }
         self.posed = true;
-        self.rest[..FOOT_SHIFTS[0]].copy_from_slice(&self.motion[..FOOT_SHIFTS[0]]);
+        // What sags under its weight would sag further with each release.
+        let firm = (1..JOINTS).filter(|&joint| !has(self.drives.slack, joint));
+        for part in
+            firm.map(|joint| COORDINATES[joint]..COORDINATES[joint + 1]).chain(std::iter::once(0..COORDINATES[1]))
+        {
+            self.rest[part.clone()].copy_from_slice(&self.motion[part]);
+        }
         self.motion[VELOCITIES..].fill(0.0);
         for (part, grip) in (0..2).flat_map(state::foot).zip(grips) {
-            if grip < 1.0 {
+            if grip < 1.0 || self.around.footing.is_stepping() {
                 self.rest[part.clone()].copy_from_slice(&self.motion[part]);
             }
         }
+        self.stand_ground();
         self.drives.grips = [1.0; 4];
         self.drives.rearrange();
     }
@@ -218,24 +245,27 @@ impl Puppet {
             return Err(DriveError::BadImpulse { ball });
         }
         if self.drives.enabled() {
-            self.drives.shove(ball as usize, self.rig.to_body() * Vec3::from(impulse) * self.rig.handedness());
+            self.drives.shove(ball as usize, self.rig.on_body_axes(impulse));
+            self.drives.tone.stir();
             self.activity = Activity::Moving;
         }
         Ok(())
     }
 
-    /// Sets how firmly a joint and all beyond it return to the base pose: 1 as usual, 0 not at all.
+    /// Sets how firmly a joint and all beyond it keep to the base pose. Gravity takes what tone gives up: 1 is as usual,
+    /// 0.5 slumps, and 0 is a ragdoll. Tone goes at once, and takes two seconds to come back from nothing.
     pub fn set_tone(&mut self, joint: Joint, tone: f32) -> Result<(), DriveError> {
         if !(0.0..=1.0).contains(&tone) {
             return Err(DriveError::BadTone { joint, tone });
         }
-        for part in Joint::ALL {
-            let beyond = std::iter::successors(Some(part), |part| part.parent()).any(|above| above == joint);
-            if beyond && self.drives.tones[part as usize] != tone {
-                self.drives.tones[part as usize] = tone;
-                self.drives.slack = self.drives.slack & !(1 << part as usize) | u32::from(tone < 1.0) << part as usize;
-                self.stir();
+        if self.drives.tone.want(joint, tone) {
+            let was_down = self.is_down();
+            self.drives.retone_now();
+            self.drives.tone.stir();
+            if self.is_down() && !was_down {
+                self.swoon();
             }
+            self.activity = Activity::Moving;
         }
         Ok(())
     }
@@ -269,14 +299,18 @@ impl Puppet {
                 }
             }
             self.drives.set_enabled(enabled);
+            self.drives.retone_now();
             self.activity = Activity::Moving;
         }
     }
 
-    /// Jumps to the base pose, and forgets the drives, the tone and what was posed.
+    /// Jumps to the base pose, and forgets the drives, the tone, the wind and what was posed. The settings stay.
     pub fn reset(&mut self) {
-        let drives = Drives::new(self.drives.plant_feet, self.drives.enabled());
-        *self = Puppet { mode: self.mode, quality: self.quality, drives, ..Puppet::new(&self.rig) };
+        let Drives { plant_feet, collide, balance, .. } = self.drives;
+        let drives = Drives { collide, balance, ..Drives::new(plant_feet, self.drives.enabled()) };
+        let around =
+            Surroundings { floor: self.around.floor, gravity: self.around.gravity, ..Surroundings::new(&self.rig) };
+        *self = Puppet { mode: self.mode, quality: self.quality, drives, around, ..Puppet::new(&self.rig) };
     }
 
     /// Whether a step on the same base pose would change nothing that can be seen.
@@ -299,11 +333,29 @@ impl Puppet {
         if self.is_asleep() {
             self.drives.pass(f32::MAX);
         } else {
+            self.drives.tone.stir();
             self.activity = Activity::Moving;
         }
     }
 
-    pub(crate) fn is_posed(&self) -> bool {
+    /// For what may move the body, but need not.
+    fn wake(&mut self) {
+        if self.is_asleep() {
+            self.activity = Activity::Still;
+        }
+    }
+
+    /// Whether what it springs back to differs from the base pose.
+    pub(crate) fn is_displaced(&self) -> bool {
+        self.is_posed() || self.drives.shifted || self.drives.slack != 0
+    }
+
+    /// Whether it keeps a pose that nothing is dragging or turning.
+    pub(crate) fn is_left_posed(&self) -> bool {
+        self.is_posed() && self.drives.held & !self.drives.pinned | self.drives.turned | self.drives.slack == 0
+    }
+
+    fn is_posed(&self) -> bool {
         self.posed && self.drives.enabled()
     }
 
@@ -315,7 +367,8 @@ impl Puppet {
     #[inline]
     pub(crate) fn stepped(&mut self, seconds: f32) {
         let (speed_squared, distance_squared) = (self.motion[SPEED_SQUARED], self.motion[DISTANCE_SQUARED]);
-        let changing = self.drives.pass(seconds) || speed_squared > REST_SPEED * REST_SPEED;
+        let world_changes = self.drives.are_worldly() && self.pass_in_the_world(seconds);
+        let changing = self.drives.pass(seconds) || world_changes || speed_squared > REST_SPEED * REST_SPEED;
         self.activity = if changing { Activity::Moving } else { Activity::Still };
         if !changing && distance_squared < REST_DISTANCE * REST_DISTANCE && !self.drives.act() && !self.is_posed() {
             (self.activity, self.motion) = (Activity::Asleep, unmoved());

@@ -49,3 +49,16 @@ pub(crate) static BASE: Stance = unmoved();
 pub(crate) fn foot(side: usize) -> [std::ops::Range<usize>; 2] {
     [FOOT_SHIFTS[side]..FOOT_SHIFTS[side] + 3, FOOT_TURNS[side]..FOOT_TURNS[side] + 4]
 }
+
+/// What a body that lacks tone knows of the last step, on body axes: the base pose's coordinates where a [`Motion`]
+/// has their change, and its pelvis's frame at [`TURN`].
+pub(crate) type Memory<T = f32> = [T; (RISE + 1).next_multiple_of(MOST_LANES)];
+/// The base pose's pelvis, with the body's travel, from the scene's origin.
+pub(crate) const ORIGIN: usize = SHIFT;
+/// How far the pelvis had come loose from the base pose, from 0 to 1.
+pub(crate) const LOOSENESS: usize = COORDINATES[JOINTS];
+/// The pelvis, from the base pose's.
+pub(crate) const PLACE: usize = LOOSENESS + 1;
+/// How far the body's lowest point is above the floor, and above the base pose's.
+pub(crate) const CLEARANCE: usize = PLACE + 3;
+pub(crate) const RISE: usize = CLEARANCE + 1;

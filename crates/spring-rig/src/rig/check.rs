@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::capsule::Capsule;
 use crate::definition::RigDef;
 use crate::joint::Joint;
 
@@ -24,6 +25,8 @@ pub enum RigError {
     BadStanding { bone: usize },
     #[error("the up direction, the floor and the tips must be finite, and up must not be zero")]
     BadMeasure,
+    #[error("the capsule of {joint} must be finite, with a radius above zero")]
+    BadCapsule { joint: Joint },
     #[error("the bone of {joint} is scaled to nothing in the standing pose")]
     Collapsed { joint: Joint },
     #[error("{first} and {second} are in the same place in the standing pose")]
@@ -44,6 +47,12 @@ pub(super) fn check(definition: &RigDef) -> Result<(), RigError> {
     let finite = tips.iter().flatten().flatten().chain(floor).all(|number| number.is_finite());
     if !finite || Vec3::from(*up).try_normalize().is_none() {
         return Err(RigError::BadMeasure);
+    }
+    let is_sound =
+        |it: Capsule| it.radius > 0.0 && it.ends.as_flattened().iter().chain([&it.radius]).all(|n| n.is_finite());
+    if let Some(joint) = Joint::ALL.into_iter().find(|&joint| !definition.capsules[joint as usize].is_none_or(is_sound))
+    {
+        return Err(RigError::BadCapsule { joint });
     }
     Joint::ALL.into_iter().try_for_each(|joint| check_joint(definition, joint))
 }

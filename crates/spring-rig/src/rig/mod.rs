@@ -1,6 +1,7 @@
 //! A character as the solver sees it: built once, then shared.
 
 mod check;
+mod flesh;
 mod measure;
 pub(crate) mod plan;
 
@@ -10,11 +11,13 @@ use glam::{Mat4, Quat, Vec3, Vec4};
 
 pub use check::RigError;
 
+use crate::capsule::Capsule;
 use crate::definition::RigDef;
-use crate::joint::{BALLS, Ball, Joint};
+use crate::joint::{BALLS, Ball, JOINTS, Joint};
 use crate::skeleton::{Skeleton, Transform};
+use flesh::Flesh;
 use measure::Measures;
-use plan::Plan;
+use plan::{Plan, Read, SLOTS};
 
 /// What never changes about a character. Clones share it, and so do all its puppets.
 ///
@@ -40,6 +43,7 @@ impl Rig {
         if definition.left_handed {
             measures.handedness = -1.0;
             measures.sites.iter_mut().for_each(|site| site.offset = -site.offset);
+            measures.flesh.iter_mut().flat_map(|flesh| &mut flesh.ends).for_each(|end| *end = -*end);
         }
         let plan = Plan::new(right_handed, &standing, &pivots, &measures);
         Ok(Rig(Arc::new(Built { definition: definition.clone(), measures, plan })))
@@ -62,20 +66,45 @@ impl Rig {
 
     /// The standing character's left, up and forward directions in scene space.
     pub fn axes(&self) -> [[f32; 3]; 3] {
-        [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| (self.to_body().inverse() * axis * self.handedness()).into())
+        [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| self.on_scene_axes(axis).into())
     }
 
     /// Where a ball is in scene space.
     pub fn ball(&self, pose: &[Transform], ball: Ball) -> [f32; 3] {
-        let site = self.0.measures.sites[ball as usize];
-        let skeleton = &self.0.definition.skeleton;
-        let chain = std::iter::once(site.bone).chain(skeleton.ancestors(site.bone));
-        chain.fold(site.offset, |point, bone| pose[bone].matrix().transform_point3(point)).into()
+        self.balls(pose)[ball as usize]
     }
 
     /// Where every ball is in scene space, in the order of [`Ball::ALL`].
     pub fn balls(&self, pose: &[Transform]) -> [[f32; 3]; BALLS] {
-        Ball::ALL.map(|ball| self.ball(pose, ball))
+        let mut balls = [[0.0; 3]; BALLS];
+        self.walk(pose, |read, bone| {
+            for &(ball, _) in read.points.iter().filter(|point| point.0 < BALLS) {
+                balls[ball] = bone.transform_point3(self.0.measures.sites[ball].offset).into();
+            }
+        });
+        balls
+    }
+
+    /// Where each [solid](Joint::is_solid) joint's capsule is in scene space, in the order of [`Joint::ALL`].
+    pub fn capsules(&self, pose: &[Transform]) -> [Option<Capsule>; JOINTS] {
+        let mut capsules = [None; JOINTS];
+        self.walk(pose, |read, bone| {
+            for &joint in read.frames.iter().filter(|&&joint| Joint::ALL[joint].is_solid()) {
+                let Flesh { ends, radius, .. } = self.0.measures.flesh[joint];
+                capsules[joint] = Some(Capsule { ends: ends.map(|end| bone.transform_point3(end).into()), radius });
+            }
+        });
+        capsules
+    }
+
+    /// Visits the bones that a step reads, each with its scene matrix.
+    fn walk(&self, pose: &[Transform], mut visit: impl FnMut(&Read, &Mat4)) {
+        let mut slots = [Mat4::IDENTITY; SLOTS];
+        for (read, &bone) in self.plan().layout.reads.iter().zip(&self.plan().read_bones) {
+            let local = pose[bone].matrix();
+            slots[read.slot] = read.parent_slot.map_or(local, |parent| slots[parent] * local);
+            visit(read, &slots[read.slot]);
+        }
     }
 
     /// The scene orientation of a joint's bone: of the upper one where two share its bend, and of the bone that
@@ -90,13 +119,27 @@ impl Rig {
         [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| (frame * axis).into())
     }
 
+    /// A direction in scene space, on body axes.
+    pub(crate) fn on_body_axes(&self, vector: [f32; 3]) -> Vec3 {
+        self.to_body() * Vec3::from(vector) * self.handedness()
+    }
+
+    pub(crate) fn on_scene_axes(&self, vector: Vec3) -> Vec3 {
+        self.to_body().inverse() * vector * self.handedness()
+    }
+
+    /// The solver's metres in one scene unit.
+    pub(crate) fn scale(&self) -> f32 {
+        self.plan().proportions.scale.abs()
+    }
+
     /// 1, or −1 in a left-handed scene.
-    pub(crate) fn handedness(&self) -> f32 {
+    fn handedness(&self) -> f32 {
         self.0.measures.handedness
     }
 
     /// Turns scene axes, times the handedness, into body axes: +X left, +Y up, +Z forward.
-    pub(crate) fn to_body(&self) -> Quat {
+    fn to_body(&self) -> Quat {
         self.0.measures.to_body
     }
 

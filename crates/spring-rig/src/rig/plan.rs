@@ -70,6 +70,8 @@ pub(crate) struct Proportions {
     pub twists: [Quad; MOST_WRITES],
     /// The most that each ankle flexes, then each leg's share of an adult's joint springs.
     pub legs: Quad,
+    /// Each end of a joint's capsule, from its pivot in its own frame, with the radius.
+    pub capsules: [[Quad; 2]; JOINTS],
 }
 
 #[derive(Debug, Hash)]
@@ -134,6 +136,7 @@ impl Plan {
                 to_anatomy: measures.to_anatomy.map(Into::into),
                 offsets: measures.sites.map(|site| site.offset.extend(0.0).into()),
                 twists,
+                capsules: measures.flesh.map(|flesh| flesh.solved),
                 legs: [left.0, right.0, left.1, right.1],
             },
         }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::{Mat3, Mat4, Quat, Vec3};
-use spring_rig::{Ball, Joint, Mode, Puppet, Rig, RigDef, Transform};
+use spring_rig::{Ball, Capsule, Joint, Mode, Puppet, Rig, RigDef, Transform};
 
 use crate::doll::{Build, Doll, conventions};
 
@@ -105,6 +105,38 @@ impl Actor {
 
     pub fn off_base(&self) -> f32 {
         most_moved(&self.balls(), &self.rig.balls(&self.base).map(Vec3::from))
+    }
+
+    pub fn capsule(&self, joint: Joint) -> Capsule {
+        self.rig.capsules(&self.pose)[joint as usize].unwrap()
+    }
+
+    /// How far the lowest capsule is above the floor.
+    pub fn clearance(&self) -> f32 {
+        let bottom = |capsule: Capsule| capsule.ends[0][1].min(capsule.ends[1][1]) - capsule.radius;
+        self.rig.capsules(&self.pose).into_iter().flatten().map(bottom).fold(f32::MAX, f32::min) - self.rig.floor()
+    }
+
+    /// Takes a step, and returns the furthest that a ball moved in it.
+    pub fn motion(&mut self) -> f32 {
+        let before = self.balls();
+        self.step(FRAME);
+        most_moved(&before, &self.balls())
+    }
+
+    /// With its arms down.
+    pub fn at_ease(mut self) -> Actor {
+        for (shoulder, sign) in [(Joint::LeftShoulder, 1.0), (Joint::RightShoulder, -1.0)] {
+            let arm = self.home(Ball::ALL[shoulder as usize + 2]) - self.home(shoulder.ball());
+            self.bend_base(shoulder, Vec3::Z, -sign * (arm.angle_between(Vec3::NEG_Y).to_degrees() - 15.0));
+        }
+        self.pose = self.base.clone();
+        self
+    }
+
+    pub fn solid(mut self) -> Actor {
+        self.puppet.set_collide(true);
+        self
     }
 
     pub fn foot_slip(&self) -> f32 {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::Vec3;
-use spring_rig::{Ball, Joint, Mode, Puppet, Quality, StepError, Transform, step_crowd};
+use spring_rig::{Ball, Joint, Mode, Puppet, Quality, StepError, Touch, Transform, Wind, step_crowd};
 
 use super::actor::{Actor, FRAME, most_moved};
 use super::random::Handling;
@@ -27,6 +27,15 @@ fn meddle(actor: &mut Actor, rng: &mut Rng) {
             .set_quality(rng.choice([Quality::Full, Quality::Full, Quality::Reduced, Quality::Draft]).unwrap()),
         11 => actor.base[actor.rig.definition().map[Joint::Pelvis].unwrap()].scale = [1.05, 0.95, 1.0],
         12 => actor.base[actor.rig.definition().map[Joint::Head].unwrap()].rotation = [0.0, 0.0, 0.0, 1.2],
+        13 => actor.puppet.set_collide(rng.bool()),
+        14 if rng.bool() => actor.puppet.set_tone(Joint::Pelvis, f32::from(rng.u8(0..4) > 0)).unwrap(),
+        15 => actor.puppet.set_wind(if rng.bool() { Wind::CALM } else { Wind::new([9.0, 1.0, 9.0]) }).unwrap(),
+        16 => actor.puppet.set_acceleration([0.0, 0.0, rng.u8(0..2).into()]).unwrap(),
+        17..25 => {
+            let joint = rng.choice([Joint::Chest, Joint::LeftWrist, Joint::RightKnee]).unwrap();
+            let touch = Touch::new(joint, rng.f32(), actor.at(joint.ball()).into(), [0.0, 0.6, -0.8]);
+            actor.puppet.touch(&touch).unwrap();
+        }
         _ => {}
     }
 }
@@ -108,6 +117,7 @@ fn a_lower_quality_changes_nothing_gentle_and_stays_sound_when_rough() {
             let rng = &mut Rng::with_seed(seed);
             let mut actor = Actor::random(rng);
             actor.puppet.set_quality(quality);
+            actor.puppet.set_balance(false);
             let handling = Handling::random(&actor, rng);
             for frame in 1..=60 {
                 handling.apply(&mut actor, (frame as f32 / 20.0).min(1.0), frame == 1);

@@ -194,21 +194,6 @@ fn a_posed_body_springs_back_to_its_pose_until_it_is_reset() {
 }
 
 #[test]
-fn less_tone_returns_more_slowly() {
-    let left_after_a_second = |tone| {
-        let mut actor = Actor::adult();
-        actor.puppet.set_tone(Joint::LeftShoulder, tone).unwrap();
-        actor.drag(Ball::LeftWrist, REACH, 0.5);
-        actor.wait(0.5);
-        actor.puppet.release(Ball::LeftWrist);
-        actor.wait(1.0);
-        actor.off_base()
-    };
-    let [full, half, none] = [1.0, 0.3, 0.0].map(left_after_a_second);
-    assert!(full < 0.02 && half > 3.0 * full && none > 0.4, "{full} {half} {none}");
-}
-
-#[test]
 fn switching_off_and_on_makes_no_pop() {
     let mut actor = Actor::adult().posing();
     actor.drag(Ball::LeftAnkle, actor.home(Ball::LeftAnkle) + vec3(0.0, 0.3, 0.2), 0.5);

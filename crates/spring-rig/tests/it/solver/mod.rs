@@ -1,6 +1,7 @@
 //! Puppets, judged by the poses that they write.
 
 mod actor;
+mod balance;
 mod crowd;
 mod drives;
 mod pitfalls;

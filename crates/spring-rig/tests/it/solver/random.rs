@@ -75,12 +75,14 @@ struct Worst {
     restless: bool,
 }
 
-fn handle(seed: u64, most_at_once: usize) -> (Worst, String) {
+fn handle(seed: u64, most_at_once: usize, collide: bool) -> (Worst, String) {
     let rng = &mut Rng::with_seed(seed);
     let mut actor = Actor::random(rng);
     let (mode, planted) = (if rng.bool() { Mode::Pose } else { Mode::Live }, rng.u8(0..6) > 0);
     actor.puppet.set_mode(mode);
     actor.puppet.set_plant_feet(planted);
+    actor.puppet.set_balance(false);
+    actor.puppet.set_collide(collide);
     let handlings: Vec<_> = (0..rng.usize(1..=most_at_once)).map(|_| Handling::random(&actor, rng)).collect();
     let feet_stay = planted && !handlings.iter().any(|handling| handling.frees_a_foot());
     let (frames, to_adult) = (rng.usize(1..60), 1.75 / actor.rig.height());
@@ -122,9 +124,9 @@ fn handle(seed: u64, most_at_once: usize) -> (Worst, String) {
     (worst, story)
 }
 
-fn check(seeds: std::ops::Range<u64>, most_at_once: usize) {
+fn check(seeds: std::ops::Range<u64>, most_at_once: usize, collide: bool) {
     let (mut faults, mut slow, runs) = (Vec::new(), 0, seeds.clone().count());
-    for (worst, story) in seeds.map(|seed| handle(seed, most_at_once)) {
+    for (worst, story) in seeds.map(|seed| handle(seed, most_at_once, collide)) {
         slow += usize::from(worst.seconds_held > 2);
         let checks = [
             ("past a limit", worst.trespass, GIVE),
@@ -143,10 +145,10 @@ fn check(seeds: std::ops::Range<u64>, most_at_once: usize) {
 
 #[test]
 fn one_handling_at_a_time_leaves_the_body_sound() {
-    check(0..2000, 1);
+    check(0..2000, 1, false);
 }
 
 #[test]
 fn handlings_that_fight_each_other_leave_the_body_sound() {
-    check(2000..3000, 3);
+    check(2000..3000, 3, false);
 }

@@ -67,6 +67,7 @@ fn bad_drives_are_refused() {
 #[test]
 fn the_largest_drives_that_are_taken_do_no_harm() {
     let mut actor = Actor::adult();
+    actor.puppet.set_balance(false);
     actor.pull(Ball::LeftWrist, Vec3::splat(9e11));
     actor.puppet.shove(Ball::RightFingertip, [9e11; 3]).unwrap();
     actor.wait(1.0);

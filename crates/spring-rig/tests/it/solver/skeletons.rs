@@ -37,6 +37,12 @@ fn scale_and_axes_of_the_armature_change_no_local_rotation() {
 #[test]
 fn a_left_handed_host_gets_the_same_motion_in_its_own_terms() {
     let mut doll = Doll::new("Unreal", &Build::adult());
+    // A straight knee would magnify the rounding of the conversion.
+    for hip in [Joint::LeftHip as usize, Joint::RightHip as usize] {
+        (hip..)
+            .zip([-0.2, 0.4, -0.2])
+            .for_each(|(joint, angle)| doll.turn(Joint::ALL[joint], Quat::from_rotation_x(angle)));
+    }
     doll.jumble(&mut fastrand::Rng::with_seed(5));
     let ours = doll.skeleton(Transform::IDENTITY);
     // Exchanging y and z makes Z up and the axes left-handed; the unit is the centimetre.

@@ -1,0 +1,85 @@
+//! Frees a limp part from the base pose. State is kept relative to the base pose, so a ragdoll would otherwise go on
+//! playing its clip: here the clip's motion since the last step is taken back out.
+
+use super::algebra::{Rotation, Vector};
+use super::figure::Pose;
+use super::home::Home;
+use super::lanes::{Lanes, members};
+use super::limits::Range;
+use super::real::Real;
+use crate::anatomy::SPEC;
+use crate::joint::{BALLS, JOINTS};
+use crate::puppet::state::{
+    CLEARANCE, COORDINATES, LOOSENESS, Memory, Motion, ORIGIN, PLACE, RISE, SHIFT, TURN, VELOCITIES,
+};
+use crate::tuning::{LIMIT_GIVE, LIMP};
+
+/// With more tone than this, a part takes all of the clip's motion.
+const FIRM: f32 = 0.4;
+/// m/s. A base pose that moves faster than this is taken to have jumped, and gives a falling body no speed.
+const FASTEST_RUN: f32 = 15.0;
+
+pub(super) struct Loose<R>(pub Memory<R>);
+
+impl<R: Real> Loose<R> {
+    /// Corrects `pose`, which is `motion` laid over this step's base pose, `seconds` after the last.
+    #[inline(always)]
+    pub fn hold_back(
+        &mut self,
+        lanes: &Lanes<R>,
+        home: &Home<R>,
+        motion: &mut Motion<R>,
+        pose: &mut Pose<R>,
+        seconds: f32,
+    ) {
+        let (memory, remembers) = (&mut self.0, lanes.which(|puppet| puppet.around.remembers));
+        R::spread(&lanes.puppets.map(|puppet| &puppet.around.memory), memory);
+        for joint in members(lanes.any.slack & !1) {
+            let looseness = looseness(lanes, joint, remembers);
+            for axis in 0..SPEC[joint].freedoms() {
+                let (base, now) = (home.coordinates[joint].0[axis], &mut pose.coordinates[joint].0[axis]);
+                let held = (memory[COORDINATES[joint] + axis] - base)
+                    .times_plus(looseness, base + motion[COORDINATES[joint] + axis]);
+                let held = Range::of(lanes.layout, home, joint, axis).widened(LIMIT_GIVE).nearest(held);
+                *now = R::pick(looseness.over(0.0), held, *now);
+            }
+        }
+
+        let looseness = looseness(lanes, 0, remembers);
+        let (is_loose, moved) = (looseness.over(0.0), home.origin + home.travel - Vector::at(memory, ORIGIN));
+        let frame = home.frames[0].toward(Rotation::at(memory, TURN), looseness);
+        let shift = moved.times_from(looseness, frame.rotate(Vector::at(motion, SHIFT)) + home.travel);
+        let turn = (frame * Rotation::at(motion, TURN) * home.frames[0].inverse()).normalized();
+        (pose.shift, pose.turn) =
+            (Vector::pick(is_loose, shift, pose.shift), Rotation::pick(is_loose, turn, pose.turn));
+
+        // What comes loose keeps the speed that the clip gave it.
+        let runs = is_loose & moved.length().under(FASTEST_RUN * seconds);
+        let gained = moved * ((looseness - memory[LOOSENESS]).at_least(0.0) * seconds.max(1e-6).recip()).only(runs);
+        for start in (VELOCITIES..).step_by(3).take(BALLS) {
+            (Vector::at(motion, start) + gained).put(motion, start);
+        }
+        memory[LOOSENESS] = looseness;
+    }
+
+    /// `heights` are those of the body's lowest point, above the floor and above the base pose's.
+    #[inline(always)]
+    pub fn remember(&mut self, home: &Home<R>, pose: &Pose<R>, heights: [R; 2]) {
+        let memory = &mut self.0;
+        (home.origin + home.travel).put(memory, ORIGIN);
+        home.frames[0].put(memory, TURN);
+        for joint in 1..JOINTS {
+            for axis in 0..SPEC[joint].freedoms() {
+                memory[COORDINATES[joint] + axis] = home.coordinates[joint].0[axis];
+            }
+        }
+        pose.shift.put(memory, PLACE);
+        [memory[CLEARANCE], memory[RISE]] = heights;
+        R::collect(memory);
+    }
+}
+
+#[inline(always)]
+fn looseness<R: Real>(lanes: &Lanes<R>, joint: usize, remembers: R::Flags) -> R {
+    lanes.number(|puppet| puppet.drives.tone.now[joint]).ease(FIRM, LIMP).only(remembers)
+}
