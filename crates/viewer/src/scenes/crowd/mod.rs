@@ -120,8 +120,11 @@ impl Member {
         let facing = Quat::from_rotation_y(spread(random, YAW));
         pelvis.rotation = (facing * Quat::from_array(pelvis.rotation)).into();
         pelvis.translation = (place + Vec3::from(pelvis.translation)).into();
+        let mut puppet = Puppet::new(&build.rig);
+        // A gust that is strong enough to see would otherwise fell them all.
+        puppet.set_balance(false);
         Member {
-            puppet: Puppet::new(&build.rig),
+            puppet,
             place,
             balls: build.rig.balls(&base).map(Vec3::from),
             girth: build.girth,
