@@ -11,7 +11,9 @@ mod kernel;
 mod puppet;
 mod queue;
 mod rig;
+mod shape;
 mod skeleton;
+mod stage;
 mod step;
 mod tuning;
 
@@ -22,7 +24,10 @@ pub use humanoid::{Found, Hints, NotHumanoid, Refusal};
 pub use joint::{Ball, Joint};
 pub use puppet::{DriveError, Mode, Puppet, Quality, Wind};
 pub use rig::{Rig, RigError};
+pub use shape::meeting::Meeting;
+pub use shape::{Form, Reaction, Shape, ShapeError};
 pub use skeleton::{Bone, Skeleton, SkeletonError, Transform};
+pub use stage::{Actor, ActorId, Anchor, LinkId, Place, Stage, StageError};
 #[cfg(feature = "rayon")]
 pub use step::step_crowd_parallel;
 pub use step::{CrowdError, StepError, step_crowd};

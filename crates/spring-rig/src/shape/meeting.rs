@@ -1,0 +1,132 @@
+//! Turns shapes into a step's touches, and the touches' forces into reactions.
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
+use super::approach::{Approach, approaches};
+use super::limbs::{Limbs, passing};
+use super::solid::Solid;
+use super::{Reaction, Shape, ShapeError, check};
+use crate::anatomy::SOLID;
+use crate::capsule::Touch;
+use crate::joint::{JOINTS, Joint};
+use crate::kernel::{has, members};
+use crate::puppet::Puppet;
+use crate::skeleton::Transform;
+
+/// m/s. A clip may bring a limb on this fast, unseen from the last pose.
+const CLIP_SPEED: f32 = 4.0;
+
+/// The touches that [`Puppet::meet`] gave, kept so that their forces can be read after the step.
+#[derive(Clone, Debug, Default)]
+pub struct Meeting {
+    chosen: [ArrayVec<Candidate, { Touch::MOST_PER_JOINT }>; JOINTS],
+    /// How many touches each joint had from elsewhere.
+    earlier: [u8; JOINTS],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Candidate {
+    pub touch: Touch,
+    /// The lower, the more it matters.
+    pub urgency: f32,
+    pub shape: Option<usize>,
+}
+
+impl Puppet {
+    /// Makes shapes solid for the next step, which will last `seconds`. `pose` is what the last step wrote.
+    ///
+    /// The shapes are in scene space, and their masses are beside a body of 70 kg. Each capsule gets the
+    /// [touches](Puppet::touch) that matter most, as far as it has room. A puppet that is near none is not woken.
+    pub fn meet(&mut self, seconds: f32, pose: &[Transform], shapes: &[Shape]) -> Result<Meeting, ShapeError> {
+        if !(seconds.is_finite() && seconds >= 0.0) {
+            return Err(ShapeError::BadTime { seconds });
+        }
+        check(shapes)?;
+        let (rig, seconds) = (self.rig(), passing(seconds));
+        let bones = rig.definition().skeleton.bones().len();
+        if pose.len() != bones || !pose.iter().all(Transform::is_sound) {
+            return Err(ShapeError::BadPose { bones });
+        }
+        let mut limbs = Limbs::new(self, &rig.capsules(pose), || rig.balls(pose), seconds);
+        limbs.margin += CLIP_SPEED * seconds / rig.scale();
+        let (mut meeting, bound) = (Meeting::default(), limbs.bound());
+        for (index, shape) in shapes.iter().enumerate() {
+            meeting.consider((&limbs, bound), (Some(index), shape, &Solid::of(shape)), seconds, |_, _| true);
+        }
+        meeting.give(self, |touch| touch);
+        Ok(meeting)
+    }
+}
+
+impl Meeting {
+    /// After the step: what the body did to the shapes, in scene space and in newtons as from a body of 70 kg and 1.75 m.
+    pub fn reactions<'a>(&'a self, puppet: &'a Puppet) -> impl Iterator<Item = Reaction> + 'a {
+        Joint::ALL.into_iter().flat_map(move |joint| {
+            let forces = puppet.touch_forces(joint).skip(self.earlier[joint as usize].into());
+            self.chosen[joint as usize].iter().zip(forces).filter_map(move |(candidate, force)| {
+                let (shape, force) = (candidate.shape?, -Vec3::from(force));
+                let point = candidate.touch.point;
+                (force != Vec3::ZERO).then_some(Reaction { shape, joint, force: force.into(), point })
+            })
+        })
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.chosen.iter_mut().for_each(ArrayVec::clear);
+    }
+
+    /// Offers each capsule its touches with one shape. `counts` may turn down a joint's touch at a point.
+    pub(crate) fn consider(
+        &mut self,
+        (limbs, bound): (&Limbs, (Vec3, f32)),
+        (index, shape, solid): (Option<usize>, &Shape, &Solid),
+        seconds: f32,
+        counts: impl Fn(Joint, Vec3) -> bool,
+    ) {
+        let is_near = |(centre, radius): (Vec3, f32)| {
+            let fastest = shape.velocity_at(centre).length() + Vec3::from(shape.spin).length() * radius;
+            solid.distance(centre) < radius + fastest * seconds
+        };
+        if !is_near(bound) {
+            return;
+        }
+        for joint in members(SOLID) {
+            let (limb, (centre, radius)) = (&limbs.each[joint], limbs.each[joint].bound());
+            // Nothing moves a planted foot, so what it stands on need not be felt.
+            if has(limbs.planted, joint) && shape.is_scenery() || !is_near((centre, radius + limbs.margin)) {
+                continue;
+            }
+            let (joint, drift) = (Joint::ALL[joint], |point: Vec3| shape.velocity_at(point) * seconds);
+            for Approach { facing, urgency } in approaches(limb, solid, drift, limbs.margin) {
+                if counts(joint, facing.point) {
+                    let touch = Touch {
+                        velocity: shape.velocity_at(facing.point).into(),
+                        mass: shape.mass,
+                        friction: shape.friction,
+                        ..Touch::new(joint, facing.along, facing.point.into(), facing.normal.into())
+                    };
+                    self.offer(Candidate { touch, urgency, shape: index });
+                }
+            }
+        }
+    }
+
+    pub(crate) fn offer(&mut self, candidate: Candidate) {
+        let chosen = &mut self.chosen[candidate.touch.joint as usize];
+        let rank = chosen.partition_point(|other| other.urgency <= candidate.urgency);
+        if rank < chosen.capacity() {
+            chosen.truncate(chosen.capacity() - 1);
+            chosen.insert(rank, candidate);
+        }
+    }
+
+    /// Hands the chosen touches over, as `into_scene` puts them.
+    pub(crate) fn give(&mut self, puppet: &mut Puppet, into_scene: impl Fn(Touch) -> Touch) {
+        for (joint, chosen) in self.chosen.iter_mut().enumerate().filter(|(_, chosen)| !chosen.is_empty()) {
+            self.earlier[joint] = puppet.drives.touched.iter().map(|&joints| u8::from(has(joints, joint))).sum();
+            // Only a surface too far off to be a number is refused.
+            chosen.retain(|candidate| puppet.touch(&into_scene(candidate.touch)) == Ok(true));
+        }
+    }
+}

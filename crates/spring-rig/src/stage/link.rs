@@ -1,0 +1,142 @@
+//! Links, and the list of them.
+
+use glam::Vec3;
+
+use super::actor::Actor;
+use super::grasp::{Grasp, Spot};
+use super::tie::{Far, Tie};
+use super::{ActorId, StageError, find};
+use crate::joint::{Ball, Joint};
+use crate::shape::{Shape, is_within_bounds};
+
+/// s. Parts that were linked pass through each other for this long after, while they ease apart.
+const PARTING_TIME: f32 = 0.5;
+
+/// Names a link. A stage uses no number twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LinkId(pub u32);
+
+/// What a ball is [linked](super::Stage::link) to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant explains its fields")]
+pub enum Anchor {
+    /// A ball of another actor, as when they hold hands. Both reach, and meet on the way.
+    Ball { actor: ActorId, ball: Ball },
+    /// A place on another actor, as a hand on a back. Only the linked ball reaches. `offset` is from the joint and turns
+    /// with it: left, up and forward on the standing body, in metres as if that were 1.75 m tall.
+    Body { actor: ActorId, joint: Joint, offset: [f32; 3] },
+    /// A place on one of the stage's shapes. `offset` is from its centre, on its own axes.
+    Shape { shape: usize, offset: [f32; 3] },
+}
+
+#[derive(Clone, Debug)]
+struct Link {
+    id: LinkId,
+    tie: Tie,
+    /// Seconds since it ended.
+    ended: Option<f32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Links {
+    all: Vec<Link>,
+    added: u32,
+}
+
+impl Links {
+    pub fn add(
+        &mut self,
+        (actor, ball): (ActorId, Ball),
+        anchor: Anchor,
+        actors: &[Actor],
+        shapes: &[Shape],
+    ) -> Result<LinkId, StageError> {
+        let present = |actor: ActorId| find(actors, actor).map(|it| &actors[it]).ok_or(StageError::NoActor { actor });
+        let other = |id: ActorId| if id == actor { Err(StageError::SelfLink { actor }) } else { present(id) };
+        let grasp = |actor: &Actor, ball: Ball| {
+            actor.check_length(actor.base.len())?;
+            let holds = |link: &&Link| link.tie.grasps().any(|it| (it.spot.actor, it.spot.ball) == (actor.id, ball));
+            match self.holding().find(holds) {
+                Some(link) => Err(StageError::AlreadyLinked { actor: actor.id, ball, link: link.id }),
+                None => Ok(Grasp::new(actor, ball)),
+            }
+        };
+        let sound = |offset: [f32; 3]| {
+            is_within_bounds(offset)
+                .then_some(Vec3::from(offset))
+                .ok_or(StageError::BadNumber { of: "anchor's offset" })
+        };
+        let near = grasp(present(actor)?, ball)?;
+        let far = match anchor {
+            Anchor::Ball { actor, ball } => Far::Grasp(grasp(other(actor)?, ball)?),
+            Anchor::Body { actor, joint, offset } => Far::Spot(Spot::new(other(actor)?, joint.ball(), sound(offset)?)),
+            Anchor::Shape { shape, offset } => {
+                let (prop, offset) = (shapes.get(shape).ok_or(StageError::NoShape { shape })?, sound(offset)?);
+                Far::Prop { shape, offset, at: Vec3::from(prop.centre) + prop.turn() * offset }
+            }
+        };
+        let id = LinkId(self.added);
+        self.all.push(Link { id, tie: Tie::new(near, far), ended: None });
+        self.added += 1;
+        Ok(id)
+    }
+
+    fn holding(&self) -> impl Iterator<Item = &Link> {
+        self.all.iter().filter(|link| link.ended.is_none())
+    }
+
+    pub fn ends(&self, id: LinkId) -> Option<[Vec3; 2]> {
+        self.holding().find(|link| link.id == id).map(|link| link.tie.ends())
+    }
+
+    pub fn end(&mut self, id: LinkId, actors: &mut [Actor]) -> bool {
+        self.end_where(actors, |link| link.id == id)
+    }
+
+    pub fn end_those_of(&mut self, actor: ActorId, actors: &mut [Actor]) {
+        self.end_where(actors, |link| link.tie.near.spot.actor == actor || link.tie.far.actor() == Some(actor));
+    }
+
+    pub fn end_those_past(&mut self, shapes: usize, actors: &mut [Actor]) {
+        self.end_where(actors, |link| matches!(link.tie.far, Far::Prop { shape, .. } if shape >= shapes));
+    }
+
+    fn end_where(&mut self, actors: &mut [Actor], ends: impl Fn(&Link) -> bool) -> bool {
+        let mut any = false;
+        for link in self.all.iter_mut().filter(|link| link.ended.is_none() && ends(link)) {
+            link.tie.release(actors);
+            (link.ended, any) = (Some(0.0), true);
+        }
+        any
+    }
+
+    /// Before a step.
+    pub fn pull(&mut self, actors: &mut [Actor], shapes: &[Shape], seconds: f32) {
+        self.all.retain(|link| link.ended.is_none_or(|ended| ended < PARTING_TIME));
+        for link in &mut self.all {
+            match &mut link.ended {
+                Some(ended) => *ended += seconds,
+                None => link.tie.pull(actors, shapes, seconds),
+            }
+        }
+    }
+
+    /// After a step.
+    pub fn react(&mut self, actors: &mut [Actor], shapes: &[Shape], seconds: f32) {
+        for link in self.all.iter_mut().filter(|link| link.ended.is_none()) {
+            link.tie.react(actors, shapes, seconds);
+        }
+    }
+
+    /// Whether a link excuses a part from meeting a shape.
+    pub fn spare_shape(&self, actor: ActorId, joint: Joint, index: usize) -> bool {
+        let holds = |tie: &Tie| matches!(tie.far, Far::Prop { shape, .. } if shape == index);
+        self.all.iter().any(|Link { tie, .. }| holds(tie) && tie.near.is_on(actor, joint))
+    }
+
+    /// Whether a link excuses two parts from meeting at a point.
+    pub fn spare_pair(&self, [one, other]: [(ActorId, Joint); 2], point: Vec3) -> bool {
+        self.all.iter().any(|link| link.tie.spares(one, other, point) || link.tie.spares(other, one, point))
+    }
+}

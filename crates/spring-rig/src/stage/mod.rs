@@ -1,0 +1,199 @@
+//! Several puppets in one world.
+
+mod actor;
+mod error;
+mod grasp;
+mod jostle;
+mod link;
+mod place;
+mod ride;
+mod setting;
+mod tie;
+
+use std::ops::{Index, IndexMut};
+
+pub use actor::Actor;
+pub use error::StageError;
+pub use link::{Anchor, LinkId};
+pub use place::Place;
+
+use crate::joint::Ball;
+use crate::puppet::{Puppet, Wind};
+use crate::shape::limbs::passing;
+use crate::shape::solid::Solid;
+use crate::shape::{Reaction, Shape, ShapeError, check, is_within_bounds};
+use crate::step::step_crowd;
+use jostle::Jostle;
+use link::Links;
+use setting::Setting;
+
+/// Names an actor. A stage counts them from 0 as they are added, and uses no number twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ActorId(pub u32);
+
+/// Puppets that meet each other and the world's shapes. Clone it to save it.
+///
+/// The world is in metres and kilograms, with y up. A body 1.75 m tall weighs 70 kg, and others by the cube of their
+/// height. `stage[id]` gives an [`Actor`], and panics if there is none.
+#[derive(Clone, Debug, Default)]
+pub struct Stage {
+    /// In order of their ids.
+    actors: Vec<Actor>,
+    added: u32,
+    setting: Setting,
+    links: Links,
+    jostle: Jostle,
+}
+
+impl Stage {
+    /// An empty world with a floor at 0, the Earth's gravity and no wind.
+    pub fn new() -> Stage {
+        Stage::default()
+    }
+
+    /// Advances every actor by `seconds`, in one batch.
+    ///
+    /// After a bad time nothing has changed. If an actor's numbers overflow, the others have still stepped.
+    pub fn step(&mut self, seconds: f32) -> Result<(), StageError> {
+        if !(seconds.is_finite() && seconds >= 0.0) {
+            return Err(StageError::BadTime { seconds });
+        }
+        let Stage { actors, setting, links, jostle, .. } = self;
+        actors.iter().try_for_each(|actor| actor.check_length(actor.base.len()))?;
+        let (passing, mut outcome) = (passing(seconds), Ok(()));
+        for actor in &mut *actors {
+            let surrounded = setting.surround(actor, seconds);
+            outcome = outcome.and(surrounded.map_err(|_| StageError::BadNumber { of: "world in an actor's units" }));
+        }
+        links.pull(actors, &setting.shapes, passing);
+        for actor in &mut *actors {
+            actor.foresee(passing);
+            setting.approach(actor, links, passing);
+        }
+        jostle.approach(actors, links, passing);
+        actors.iter_mut().for_each(|actor| actor.touch(passing));
+        let stepped = step_crowd(seconds, actors.iter_mut().map(Actor::member));
+        actors.iter_mut().for_each(Actor::stepped);
+        links.react(actors, &setting.shapes, passing);
+        outcome
+            .and(stepped.map_err(|refusal| StageError::Step { actor: actors[refusal.index].id, error: refusal.error }))
+    }
+
+    /// Brings a puppet on, with its settings as they are.
+    pub fn add(&mut self, puppet: Puppet, place: Place) -> Result<ActorId, StageError> {
+        let id = ActorId(self.added);
+        self.actors.push(Actor::new(id, puppet, place.checked()?));
+        self.added += 1;
+        Ok(id)
+    }
+
+    /// Takes an actor off, ends its links, and returns its puppet.
+    pub fn remove(&mut self, actor: ActorId) -> Option<Puppet> {
+        let index = find(&self.actors, actor)?;
+        self.links.end_those_of(actor, &mut self.actors);
+        Some(self.actors.remove(index).puppet)
+    }
+
+    /// An actor, if it is on the stage.
+    pub fn actor(&self, actor: ActorId) -> Option<&Actor> {
+        find(&self.actors, actor).map(|index| &self.actors[index])
+    }
+
+    /// An actor, if it is on the stage.
+    pub fn actor_mut(&mut self, actor: ActorId) -> Option<&mut Actor> {
+        find(&self.actors, actor).map(|index| &mut self.actors[index])
+    }
+
+    /// All the actors, in the order in which they were added.
+    pub fn actors(&self) -> impl ExactSizeIterator<Item = &Actor> {
+        self.actors.iter()
+    }
+
+    /// All the actors, in the order in which they were added.
+    pub fn actors_mut(&mut self) -> impl ExactSizeIterator<Item = &mut Actor> {
+        self.actors.iter_mut()
+    }
+
+    /// Sets the floor's height. With `None` there is no floor but the shapes.
+    pub fn set_floor(&mut self, floor: Option<f32>) -> Result<(), StageError> {
+        if !is_within_bounds([floor.unwrap_or(0.0); 3]) {
+            return Err(StageError::BadNumber { of: "floor" });
+        }
+        self.setting.floor = floor;
+        Ok(())
+    }
+
+    /// Sets the downward gravity, in m/s².
+    pub fn set_gravity(&mut self, gravity: f32) -> Result<(), StageError> {
+        if !is_within_bounds([gravity; 3]) {
+            return Err(StageError::BadNumber { of: "gravity" });
+        }
+        self.setting.gravity = gravity;
+        Ok(())
+    }
+
+    /// Sets the wind, along the world's axes.
+    pub fn set_wind(&mut self, wind: Wind) -> Result<(), StageError> {
+        if !is_within_bounds(wind.velocity) || !(0.0..=1.0).contains(&wind.gusts) {
+            return Err(StageError::BadWind);
+        }
+        self.setting.wind = wind;
+        Ok(())
+    }
+
+    /// Replaces the shapes. The stage does not move them: give those that move again before each step, in the same
+    /// order. A link to a shape that is no longer there ends.
+    pub fn set_shapes(&mut self, shapes: &[Shape]) -> Result<(), ShapeError> {
+        check(shapes)?;
+        shapes.clone_into(&mut self.setting.shapes);
+        self.setting.solids.clear();
+        self.setting.solids.extend(shapes.iter().map(Solid::of));
+        self.links.end_those_past(shapes.len(), &mut self.actors);
+        Ok(())
+    }
+
+    /// The shapes, as they were given.
+    pub fn shapes(&self) -> &[Shape] {
+        &self.setting.shapes
+    }
+
+    /// What all the actors did to the shapes in the last step.
+    pub fn reactions(&self) -> impl Iterator<Item = Reaction> {
+        self.actors.iter().flat_map(|actor| actor.reactions.iter().copied())
+    }
+
+    /// Joins a ball to an anchor. They come together over 0.6 s, and from then on each pulls the other.
+    ///
+    /// While the host pulls or pins a linked ball, that ball leads.
+    pub fn link(&mut self, actor: ActorId, ball: Ball, anchor: Anchor) -> Result<LinkId, StageError> {
+        self.links.add((actor, ball), anchor, &self.actors, &self.setting.shapes)
+    }
+
+    /// Ends a link, and its balls ease back. Returns whether there was one.
+    pub fn unlink(&mut self, link: LinkId) -> bool {
+        self.links.end(link, &mut self.actors)
+    }
+
+    /// Where the last step left a link's ball and its anchor, in the world. They are apart while it is out of reach.
+    pub fn link_ends(&self, link: LinkId) -> Option<[[f32; 3]; 2]> {
+        self.links.ends(link).map(|ends| ends.map(Into::into))
+    }
+}
+
+fn find(actors: &[Actor], id: ActorId) -> Option<usize> {
+    actors.binary_search_by_key(&id, |actor| actor.id).ok()
+}
+
+impl Index<ActorId> for Stage {
+    type Output = Actor;
+
+    fn index(&self, actor: ActorId) -> &Actor {
+        self.actor(actor).unwrap_or_else(|| panic!("{}", StageError::NoActor { actor }))
+    }
+}
+
+impl IndexMut<ActorId> for Stage {
+    fn index_mut(&mut self, actor: ActorId) -> &mut Actor {
+        self.actor_mut(actor).unwrap_or_else(|| panic!("{}", StageError::NoActor { actor }))
+    }
+}
