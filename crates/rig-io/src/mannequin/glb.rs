@@ -171,15 +171,14 @@ impl File {
         let shift = |(&rest, &moved)| (Vec3::from(moved) - Vec3::from(rest)).to_array();
         let shifts: Vec<[f32; 3]> = rest.iter().zip(moved).map(shift).collect();
         let mut accessor = describe(&shifts);
+        // The first is always there: glTF allows an accessor with no data, but Bevy's loader refuses it.
         let (vertices, values): (Vec<usize>, Vec<[f32; 3]>) =
-            shifts.into_iter().enumerate().filter(|(_, by)| *by != [0.0; 3]).unzip();
-        if !vertices.is_empty() {
-            accessor["sparse"] = json!({
-                "count": vertices.len(),
-                "indices": { "bufferView": self.view(shorts(&vertices), None), "componentType": UNSIGNED_SHORT },
-                "values": { "bufferView": self.view(bytes(&values), None) },
-            });
-        }
+            shifts.into_iter().enumerate().filter(|&(vertex, by)| vertex == 0 || by != [0.0; 3]).unzip();
+        accessor["sparse"] = json!({
+            "count": vertices.len(),
+            "indices": { "bufferView": self.view(shorts(&vertices), None), "componentType": UNSIGNED_SHORT },
+            "values": { "bufferView": self.view(bytes(&values), None) },
+        });
         self.accessor(accessor)
     }
 
