@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DMat3, DQuat, DVec3, Vec3};
-use spring_rig::{Ball, Drag, DriveError, Joint, Knob, Puppet, Rig, Transform};
+use spring_rig::{Ball, Drag, DriveError, Joint, Knob, Puppet, Rig, Transform, Wind};
 
 use crate::STANDARD_HEIGHT;
 use crate::error::Fault;
@@ -44,26 +44,25 @@ impl Clock {
 enum Part {
     Ball(Ball),
     Joint(Joint),
+    /// Of this joint alone.
+    Tone(Joint),
+    Air,
 }
 
 impl Part {
-    const COUNT: usize = Ball::ALL.len() + Joint::ALL.len();
+    const COUNT: usize = Ball::ALL.len() + 2 * Joint::ALL.len() + 1;
 
     fn all() -> impl Iterator<Item = Part> {
-        Ball::ALL.into_iter().map(Part::Ball).chain(Joint::ALL.map(Part::Joint))
+        let held = Ball::ALL.into_iter().map(Part::Ball).chain(Joint::ALL.map(Part::Joint));
+        held.chain(Joint::ALL.map(Part::Tone)).chain([Part::Air])
     }
 
     fn index(self) -> usize {
         match self {
             Part::Ball(ball) => ball as usize,
             Part::Joint(joint) => Ball::ALL.len() + joint as usize,
-        }
-    }
-
-    fn opposite(self) -> Part {
-        match self {
-            Part::Ball(ball) => Part::Ball(ball.opposite()),
-            Part::Joint(joint) => Part::Joint(joint.opposite()),
+            Part::Tone(joint) => Ball::ALL.len() + Joint::ALL.len() + joint as usize,
+            Part::Air => Part::COUNT - 1,
         }
     }
 }
@@ -110,6 +109,8 @@ enum Grip {
     Drag(Drag),
     Pin(Ball, [f32; 3]),
     Turn(Knob),
+    Wind(Wind),
+    Tone(f32),
 }
 
 /// Works the puppet's drives. Around each step: [`change_holds`](Self::change_holds), then [`aim`](Self::aim).
@@ -119,11 +120,15 @@ pub(crate) struct Drives {
     started: usize,
     /// For each part, the holds on it, the latest last. An ended hold leaves once on top.
     claims: [Vec<Hold>; Part::COUNT],
+    /// What the puppet was last told.
+    tones: [f32; Joint::ALL.len()],
+    gust_seed: u32,
 }
 
 impl Drives {
-    pub fn new() -> Drives {
-        Drives { started: 0, claims: std::array::from_fn(|_| Vec::new()) }
+    pub fn new(seed: u64) -> Drives {
+        let gust_seed = (seed ^ seed >> 32) as u32;
+        Drives { started: 0, claims: std::array::from_fn(|_| Vec::new()), tones: [1.0; _], gust_seed }
     }
 
     pub fn are_done(&self, schedule: &Schedule) -> bool {
@@ -150,9 +155,26 @@ impl Drives {
                 _ if !was_held || !claims.is_empty() => {}
                 Part::Ball(ball) => puppet.release(ball),
                 Part::Joint(joint) => puppet.release_turn(joint),
+                Part::Air => puppet.set_wind(Wind::CALM).expect("calm is a wind"),
+                Part::Tone(_) => {}
             }
         }
+        self.retone(puppet);
         Ok(())
+    }
+
+    /// Parents first, since the puppet hands a joint's tone on to all beyond it.
+    fn retone(&mut self, puppet: &mut Puppet) {
+        for joint in Joint::ALL {
+            let tone = match self.claims[Part::Tone(joint).index()].last() {
+                Some(Hold { grip: Grip::Tone(tone), .. }) => *tone,
+                _ => 1.0,
+            };
+            if tone != self.tones[joint as usize] {
+                puppet.set_tone(joint, tone).expect("the script was checked");
+                and_beyond(joint).for_each(|joint| self.tones[joint as usize] = tone);
+            }
+        }
     }
 
     /// Sets the targets of the tick `then`.
@@ -177,21 +199,33 @@ impl Drives {
         puppet: &mut Puppet,
     ) -> Result<(), DriveError> {
         let (rig, [left, ..]) = (puppet.rig(), puppet.rig().axes());
-        let (grip, part, mirror) = match *action {
+        let (grip, parts) = match *action {
             Action::Drag { ball, mirror, .. } => {
                 let drag = Drag::grab(rig, pose, ball);
-                (Grip::Drag(if mirror { drag.mirrored(left) } else { drag }), Part::Ball(ball), mirror)
+                match mirror {
+                    true => (Grip::Drag(drag.mirrored(left)), vec![Part::Ball(ball), Part::Ball(ball.opposite())]),
+                    false => (Grip::Drag(drag), vec![Part::Ball(ball)]),
+                }
             }
             Action::Turn { joint, mirror, .. } => {
                 let knob = Knob::grab(rig, pose, joint);
-                (Grip::Turn(if mirror { knob.mirrored(left) } else { knob }), Part::Joint(joint), mirror)
+                match mirror {
+                    true => (Grip::Turn(knob.mirrored(left)), vec![Part::Joint(joint), Part::Joint(joint.opposite())]),
+                    false => (Grip::Turn(knob), vec![Part::Joint(joint)]),
+                }
             }
-            Action::Pin { ball, .. } => (Grip::Pin(ball, rig.ball(pose, ball)), Part::Ball(ball), false),
+            Action::Pin { ball, .. } => (Grip::Pin(ball, rig.ball(pose, ball)), vec![Part::Ball(ball)]),
+            Action::Wind { velocity, gusts, .. } => {
+                let mut wind = Wind::new((axes(rig) * DVec3::from(velocity)).as_vec3().into());
+                (wind.gusts, wind.seed) = (gusts as f32, self.gust_seed);
+                (Grip::Wind(wind), vec![Part::Air])
+            }
+            Action::Tone { tone, part, .. } => (Grip::Tone(tone as f32), and_beyond(part).map(Part::Tone).collect()),
             Action::Shove { ball, impulse, .. } => {
                 return puppet.shove(ball, (axes(rig) * DVec3::from(impulse)).as_vec3().into());
             }
         };
-        for part in [part].into_iter().chain(mirror.then(|| part.opposite())) {
+        for part in parts {
             self.claims[part.index()].push(Hold { turn: self.started, end: end(action, clock), grip });
         }
         Ok(())
@@ -216,8 +250,15 @@ fn drive(action: &Action, grip: &Grip, time: f64, puppet: &mut Puppet) -> Result
             knob.turn_by(puppet, turn.as_quat().to_array())
         }
         (Grip::Pin(ball, point), _) => puppet.pin(*ball, *point),
+        (Grip::Wind(wind), _) => puppet.set_wind(*wind),
+        (Grip::Tone(_), _) => Ok(()),
         _ => unreachable!("a grip is made from its action"),
     }
+}
+
+fn and_beyond(joint: Joint) -> impl Iterator<Item = Joint> {
+    let hangs_from_it = move |&part: &Joint| std::iter::successors(Some(part), |it| it.parent()).any(|it| it == joint);
+    Joint::ALL.into_iter().filter(hangs_from_it)
 }
 
 /// From body axes to scene axes.

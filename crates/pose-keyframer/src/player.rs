@@ -24,11 +24,12 @@ impl Player {
     pub fn new(rig: &Rig, script: &Body, base: &[Transform]) -> Player {
         let mut puppet = Puppet::new(rig);
         puppet.set_plant_feet(script.plant_feet);
+        puppet.set_collide(script.collide);
         puppet.set_mode(match script.mode {
             Mode::Pose => spring_rig::Mode::Pose,
             Mode::Live => spring_rig::Mode::Live,
         });
-        Player { puppet, drives: Drives::new(), now: 0, pose: base.to_vec() }
+        Player { puppet, drives: Drives::new(script.seed), now: 0, pose: base.to_vec() }
     }
 
     pub fn pose(&self) -> &[Transform] {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Mat3, Quat, Vec3};
-use spring_rig::{Ball, Joint, Rig};
+use spring_rig::{Ball, Joint, Rig, Wind};
 
 use crate::STANDARD_HEIGHT;
 use crate::script::check::LONGEST_SECONDS;
@@ -23,6 +23,12 @@ pub enum Handling {
     Turn { joint: Joint, by: [f32; 4], mirror: Option<[f32; 3]> },
     /// The ball is held where it was when this began.
     Pin(Ball),
+    /// The ball was shoved before this frame's step. Give it in that frame alone.
+    Shove { ball: Ball, impulse: [f32; 3] },
+    /// The wind blows. Give it in every frame until it drops.
+    Wind(Wind),
+    /// The joint and all beyond it have this tone. Give it in every frame; of two that overlap, the later counts.
+    Tone { joint: Joint, tone: f32 },
 }
 
 /// Makes a [`Take`]. Play the project, step a puppet over it, and tell this what is held in each frame.
@@ -38,6 +44,8 @@ pub struct Recorder {
     body: Body,
     /// The actions that have not let go, by their places in `body`.
     open: Vec<(Part, usize)>,
+    /// The wind and the tones of the last call.
+    conditions: Vec<Handling>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +53,8 @@ enum Part {
     Dragged(Ball),
     Turned(Joint),
     Pinned(Ball),
+    /// The wind, or a tone.
+    Condition,
 }
 
 impl Recorder {
@@ -58,7 +68,14 @@ impl Recorder {
             start_seconds: project.time_of(start),
             body: Body::empty(mode, plant_feet),
             open: Vec::new(),
+            conditions: Vec::new(),
         }
+    }
+
+    /// Says whether the live puppet is solid. Without this call it is taken to be, as in any script.
+    pub fn with_collide(mut self, collide: bool) -> Recorder {
+        self.body.collide = collide;
+        self
     }
 
     /// Notes all that is held at `seconds` on the timeline. What was held before and is not now has been let go.
@@ -70,8 +87,10 @@ impl Recorder {
             return;
         }
         self.body.duration = now;
+        self.note_shoves(before, held);
+        self.note_conditions(before, held);
         let held: Vec<(Part, Vec3)> = held.iter().flat_map(|handling| self.parts(handling)).collect();
-        self.let_go(before, |part| held.iter().all(|(held, _)| *held != part));
+        self.let_go(before, |part| part != Part::Condition && held.iter().all(|(held, _)| *held != part));
         for (part, value) in held {
             let known = self.open.iter().find(|(open, _)| *open == part).map(|(_, action)| *action);
             // The first step toward a target starts from the frame before.
@@ -80,16 +99,63 @@ impl Recorder {
         }
     }
 
-    /// `None` if nothing was dragged or turned.
+    /// `None` if nothing was done but pinning.
     pub fn finish(mut self, name: &str) -> Option<Take> {
         self.let_go(self.body.duration, |_| true);
         let acts = self.body.actions.iter().any(|action| !matches!(action, Action::Pin { .. }));
         acts.then(|| Take { name: name.to_owned(), start: self.start, muted: false, script: Arc::new(self.body) })
     }
 
+    fn note_shoves(&mut self, t: f64, held: &[Handling]) {
+        for handling in held {
+            if let Handling::Shove { ball, impulse } = *handling
+                && let Some(impulse) = self.on_body_axes(impulse, FURTHEST)
+            {
+                self.body.actions.push(Action::Shove { ball, t, impulse });
+            }
+        }
+    }
+
+    /// When one changes, all start afresh: in a script the last to start counts, and here the last in the list.
+    fn note_conditions(&mut self, t: f64, held: &[Handling]) {
+        let is_slack = held.iter().any(|handling| matches!(handling, Handling::Tone { tone, .. } if *tone < 1.0));
+        let is_felt = |handling: &&Handling| match handling {
+            Handling::Wind(wind) => wind.velocity != [0.0; 3] && (0.0..=1.0).contains(&wind.gusts),
+            Handling::Tone { tone, .. } => is_slack && (0.0..=1.0).contains(tone),
+            _ => false,
+        };
+        let conditions: Vec<Handling> = held.iter().filter(is_felt).copied().collect();
+        if conditions == self.conditions {
+            return;
+        }
+        self.let_go(t, |part| part == Part::Condition);
+        let share = |share: f32| rounded(share.into(), 1e4);
+        for condition in &conditions {
+            let action = match *condition {
+                Handling::Tone { joint, tone } => Some(Action::Tone { tone: share(tone), part: joint, t, until: None }),
+                Handling::Wind(Wind { velocity, gusts, seed, .. }) => {
+                    self.body.seed = seed.into();
+                    let velocity = self.on_body_axes(velocity, STRONGEST_WIND);
+                    velocity.map(|velocity| Action::Wind { velocity, gusts: share(gusts), t, until: None })
+                }
+                _ => None,
+            };
+            if let Some(action) = action {
+                self.begin(Part::Condition, action);
+            }
+        }
+        self.conditions = conditions;
+    }
+
+    fn on_body_axes(&self, vector: [f32; 3], longest: f32) -> Option<[f64; 3]> {
+        let vector = (self.to_body * Vec3::from(vector)).clamp_length_max(longest);
+        vector.is_finite().then(|| vector.to_array().map(|number| rounded(number.into(), 1e3)))
+    }
+
     /// A mirrored hold is written as two, since a script mirrors only a body that faces forward.
     fn parts(&self, handling: &Handling) -> Vec<(Part, Vec3)> {
         let (ball, value, mirror) = match *handling {
+            Handling::Shove { .. } | Handling::Wind(_) | Handling::Tone { .. } => return Vec::new(),
             Handling::Pin(ball) => return vec![(Part::Pinned(ball), Vec3::ZERO)],
             Handling::Drag { ball, by, mirror } => (ball, Vec3::from(by) * self.scale, mirror),
             Handling::Turn { joint, by, mirror } => {
@@ -108,7 +174,7 @@ impl Recorder {
 
     fn take_hold(&mut self, part: Part, t: f64) -> usize {
         let (mirror, until) = (false, None);
-        self.body.actions.push(match part {
+        let action = match part {
             Part::Dragged(ball) => {
                 Action::Drag { ball, mirror, until, path: vec![DragPoint { t, target: Target::By([0.0; 3]) }] }
             }
@@ -116,24 +182,28 @@ impl Recorder {
                 Action::Turn { joint, mirror, until, path: vec![TurnPoint { t, degrees: [0.0; 3] }] }
             }
             Part::Pinned(ball) => Action::Pin { ball, t, until },
-        });
+            Part::Condition => unreachable!("a condition has no path to follow"),
+        };
+        self.begin(part, action)
+    }
+
+    fn begin(&mut self, part: Part, action: Action) -> usize {
+        self.body.actions.push(action);
         self.open.push((part, self.body.actions.len() - 1));
         self.body.actions.len() - 1
     }
 
     fn let_go(&mut self, time: f64, ended: impl Fn(Part) -> bool) {
         for (_, action) in self.open.extract_if(.., |(part, _)| ended(*part)) {
-            if let Action::Drag { until, .. } | Action::Turn { until, .. } | Action::Pin { until, .. } =
-                &mut self.body.actions[action]
-            {
-                *until = Some(time);
-            }
+            self.body.actions[action].end_at(time);
         }
     }
 }
 
-/// Metres or degrees: within a script's limits, and past anything that a pointer does.
+/// Metres, degrees or newton-seconds: within a script's limits, and past anything that a pointer does.
 const FURTHEST: f32 = 5000.0;
+/// m/s: within a script's limits, and past what the solver tells apart.
+const STRONGEST_WIND: f32 = 500.0;
 
 fn extend(action: &mut Action, t: f64, value: Vec3) {
     match action {
@@ -149,7 +219,7 @@ fn extend(action: &mut Action, t: f64, value: Vec3) {
             let degrees = value.to_array().map(|angle| rounded(angle.into(), 1e3));
             push(path, TurnPoint { t, degrees }, |point| point.degrees == degrees);
         }
-        Action::Pin { .. } | Action::Shove { .. } => {}
+        Action::Pin { .. } | Action::Shove { .. } | Action::Wind { .. } | Action::Tone { .. } => {}
     }
 }
 

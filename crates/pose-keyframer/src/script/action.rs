@@ -1,4 +1,4 @@
-//! The actions of a script. In JSON, an action is known by the one field that names its ball or joint.
+//! The actions of a script. In JSON, an action is known by the one field that names its kind.
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -40,7 +40,28 @@ pub(crate) enum Action {
         /// N·s on a body of 70 kg, on body axes.
         impulse: [f64; 3],
     },
+    Wind {
+        /// m/s, on body axes.
+        #[serde(rename = "wind")]
+        velocity: [f64; 3],
+        gusts: f64,
+        t: f64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        until: Option<f64>,
+    },
+    Tone {
+        tone: f64,
+        /// This joint and all beyond it.
+        #[serde(serialize_with = "by_name")]
+        part: Joint,
+        t: f64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        until: Option<f64>,
+    },
 }
+
+/// How far a wind's speed strays from its mean, as a share, unless the script says.
+const USUAL_GUSTS: f64 = 0.4;
 
 impl Action {
     /// When the action takes hold. No path is empty.
@@ -48,7 +69,7 @@ impl Action {
         match self {
             Action::Drag { path, .. } => path[0].t,
             Action::Turn { path, .. } => path[0].t,
-            Action::Pin { t, .. } | Action::Shove { t, .. } => *t,
+            Action::Pin { t, .. } | Action::Shove { t, .. } | Action::Wind { t, .. } | Action::Tone { t, .. } => *t,
         }
     }
 
@@ -56,7 +77,16 @@ impl Action {
     pub fn until(&self) -> Option<f64> {
         match self {
             Action::Drag { until, .. } | Action::Pin { until, .. } | Action::Turn { until, .. } => *until,
+            Action::Wind { until, .. } | Action::Tone { until, .. } => *until,
             Action::Shove { .. } => None,
+        }
+    }
+
+    pub fn end_at(&mut self, time: f64) {
+        match self {
+            Action::Drag { until, .. } | Action::Pin { until, .. } | Action::Turn { until, .. } => *until = Some(time),
+            Action::Wind { until, .. } | Action::Tone { until, .. } => *until = Some(time),
+            Action::Shove { .. } => {}
         }
     }
 }
@@ -86,7 +116,7 @@ pub(crate) struct TurnPoint {
 
 /// Every field that any action has. JSON may give the one that tells its kind last, so all are read first.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an action: an object with \"drag\", \"pin\", \"turn\" or \"shove\"")]
+#[serde(deny_unknown_fields, expecting = "an action: an object such as { \"pin\": \"head\" }")]
 struct ActionFields {
     #[serde(default, deserialize_with = "ball")]
     drag: Option<Ball>,
@@ -96,11 +126,16 @@ struct ActionFields {
     turn: Option<Joint>,
     #[serde(default, deserialize_with = "ball")]
     shove: Option<Ball>,
+    wind: Option<Vector>,
+    tone: Option<f64>,
     path: Option<Vec<Point>>,
     mirror: Option<bool>,
     t: Option<f64>,
     until: Option<f64>,
     impulse: Option<Vector>,
+    gusts: Option<f64>,
+    #[serde(default, deserialize_with = "joint")]
+    part: Option<Joint>,
 }
 
 /// A point of either kind of path.
@@ -125,27 +160,35 @@ impl TryFrom<ActionFields> for Action {
 
     fn try_from(fields: ActionFields) -> Result<Action, String> {
         let (mirror, t, until) = (fields.mirror.unwrap_or(false), fields.t.unwrap_or(0.0), fields.until);
-        match (fields.drag, fields.pin, fields.turn, fields.shove) {
-            (Some(ball), None, None, None) => {
+        match (fields.drag, fields.pin, fields.turn, fields.shove, fields.wind, fields.tone) {
+            (Some(ball), None, None, None, None, None) => {
                 fields.allow("drag", &["path", "mirror", "until"])?;
                 let path = fields.points("either \"to\" or \"by\"", Point::of_drag)?;
                 Ok(Action::Drag { ball, mirror, until, path })
             }
-            (None, Some(ball), None, None) => {
+            (None, Some(ball), None, None, None, None) => {
                 fields.allow("pin", &["t", "until"])?;
                 Ok(Action::Pin { ball, t, until })
             }
-            (None, None, Some(joint), None) => {
+            (None, None, Some(joint), None, None, None) => {
                 fields.allow("turn", &["path", "mirror", "until"])?;
                 let path = fields.points("\"degrees\"", Point::of_turn)?;
                 Ok(Action::Turn { joint, mirror, until, path })
             }
-            (None, None, None, Some(ball)) => {
+            (None, None, None, Some(ball), None, None) => {
                 fields.allow("shove", &["t", "impulse"])?;
                 let Vector(impulse) = fields.impulse.ok_or("a shove needs an \"impulse\"")?;
                 Ok(Action::Shove { ball, t, impulse })
             }
-            _ => Err("an action needs exactly one of \"drag\", \"pin\", \"turn\" and \"shove\"".to_owned()),
+            (None, None, None, None, Some(Vector(velocity)), None) => {
+                fields.allow("wind", &["gusts", "t", "until"])?;
+                Ok(Action::Wind { velocity, gusts: fields.gusts.unwrap_or(USUAL_GUSTS), t, until })
+            }
+            (None, None, None, None, None, Some(tone)) => {
+                fields.allow("tone", &["part", "t", "until"])?;
+                Ok(Action::Tone { tone, part: fields.part.unwrap_or(Joint::Pelvis), t, until })
+            }
+            _ => Err(r#"an action needs exactly one of "drag", "pin", "turn", "shove", "wind" and "tone""#.to_owned()),
         }
     }
 }
@@ -159,6 +202,8 @@ impl ActionFields {
             ("t", self.t.is_some()),
             ("until", self.until.is_some()),
             ("impulse", self.impulse.is_some()),
+            ("gusts", self.gusts.is_some()),
+            ("part", self.part.is_some()),
         ];
         match given.into_iter().find(|(name, given)| *given && !allowed.contains(name)) {
             Some((name, _)) => Err(format!("a {kind} has no {name:?}; its fields are {allowed:?}")),
@@ -209,7 +254,7 @@ fn ball<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Ball>, D::E
 fn joint<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Joint>, D::Error> {
     let name = String::deserialize(deserializer)?;
     let why_not = || match Ball::from_name(&name) {
-        Some(tip) => format!("{name:?} is a tip, which cannot turn; did you mean {:?}?", tip.joint().name()),
+        Some(tip) => format!("{name:?} is a tip, not a joint; did you mean {:?}?", tip.joint().name()),
         None => unknown_part("joint", &name, &Joint::ALL.map(Joint::ball)),
     };
     Joint::from_name(&name).map(Some).ok_or_else(|| D::Error::custom(why_not()))
@@ -217,13 +262,15 @@ fn joint<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Joint>, D:
 
 /// People say "hand" where the ball is called "wrist", and no likeness of spelling would find that.
 fn unknown_part(kind: &str, name: &str, known: &[Ball]) -> String {
-    const EVERYDAY: [(&str, &str); 7] = [
+    const EVERYDAY: [(&str, &str); 9] = [
         ("hand", "wrist"),
         ("foot", "ankle"),
         ("forearm", "elbow"),
         ("arm", "shoulder"),
         ("thigh", "hip"),
+        ("leg", "hip"),
         ("hips", "pelvis"),
+        ("body", "pelvis"),
         ("spine", "torso"),
     ];
     match EVERYDAY.iter().find_map(|(said, ours)| Ball::from_name(&format!("{}{ours}", name.strip_suffix(said)?))) {

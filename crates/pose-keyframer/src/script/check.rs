@@ -22,6 +22,7 @@ const BY_METRES: f64 = 1e4;
 const TURN_DEGREES: f64 = 36_000.0;
 /// 140 m/s for the whole body.
 const IMPULSE_NEWTON_SECONDS: f64 = 1e4;
+const WIND_METRES_A_SECOND: f64 = 1000.0;
 
 impl Body {
     pub fn check(&self) -> Result<(), Fault> {
@@ -61,6 +62,15 @@ fn check_action(action: &Action) -> Result<(), Fault> {
         Action::Shove { t, impulse, .. } => {
             within("t", *t, TIME_SECONDS)?;
             no_larger("impulse", impulse, IMPULSE_NEWTON_SECONDS)?;
+        }
+        Action::Wind { velocity, gusts, t, .. } => {
+            within("t", *t, TIME_SECONDS)?;
+            no_larger("wind", velocity, WIND_METRES_A_SECOND)?;
+            within("gusts", *gusts, 0.0..=1.0)?;
+        }
+        Action::Tone { tone, t, .. } => {
+            within("t", *t, TIME_SECONDS)?;
+            within("tone", *tone, 0.0..=1.0)?;
         }
     }
     match action.until() {

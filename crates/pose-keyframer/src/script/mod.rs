@@ -58,12 +58,11 @@ pub(crate) struct Body {
     pub base: Option<Base>,
     #[serde(default = "yes")]
     pub plant_feet: bool,
-    /// Kept, with no effect: the solver has no contacts.
     #[serde(default = "yes")]
-    collide: bool,
-    /// Kept, with no effect: no action is random.
+    pub collide: bool,
+    /// Chooses the gusts.
     #[serde(default)]
-    seed: u64,
+    pub seed: u64,
     #[serde(default)]
     pub actions: Vec<Action>,
 }

@@ -16,8 +16,7 @@ const MOST_MEBIBYTES: usize = 64;
 const MOST_BYTES: usize = MOST_MEBIBYTES << 20;
 
 /// Actions that the format reserves and this version does not play, each with the fields that give it away.
-const UNSUPPORTED: [&[&str]; 8] =
-    [&["wind"], &["tone", "part"], &["string", "amount"], &["mind"], &["look"], &["speak"], &["say"], &["autonomy"]];
+const UNSUPPORTED: [&[&str]; 6] = [&["string", "amount"], &["mind"], &["look"], &["speak"], &["say"], &["autonomy"]];
 
 impl Script {
     /// Reads and checks a script file: JSON in UTF-8, of at most 64 MiB.
@@ -116,7 +115,7 @@ fn misspelling(message: &str, place: &str) -> Option<String> {
     let in_action = place.contains("actions[") && !place.contains(".path[");
     if let Some([action, ..]) = UNSUPPORTED.into_iter().find(|fields| in_action && fields.contains(&name)) {
         return Some(format!(
-            "the {action:?} action is not supported by this version, which has drag, pin, turn and shove"
+            "the {action:?} action is not supported by this version, which has drag, pin, turn, shove, wind and tone"
         ));
     }
     Some(unknown("field", name, expected.split('`').skip(1).step_by(2)))

@@ -12,6 +12,10 @@ const FULL: &str = r#"{ "version": 1, "duration": 3, "fps": 29.97, "mode": "pose
     { "pin": "left_toe", "t": 0.1, "until": 0.7 },
     { "shove": "left_shoulder", "t": 2.2, "impulse": [0, 0, -25] } ] }"#;
 
+const WEATHER: &str = r#"{ "version": 1, "duration": 3, "actions": [
+    { "wind": [20, 0, -5], "gusts": 0.25, "t": 0.5, "until": 2 },
+    { "tone": 0.5, "part": "left_shoulder", "t": 1, "until": 2.5 } ] }"#;
+
 fn read(text: &str) -> Script {
     Script::from_json(text, "s.json").unwrap()
 }
@@ -34,7 +38,7 @@ fn assert_edits_refused(cases: &[(&str, &str, &str)]) {
 
 #[test]
 fn a_script_is_written_as_it_was_read() {
-    for script in [read(FULL), read(r#"{ "version": 1, "duration": 1, "base": { "clip": 0 } }"#)] {
+    for script in [read(FULL), read(WEATHER), read(r#"{ "version": 1, "duration": 1, "base": { "clip": 0 } }"#)] {
         assert_eq!(read(&script.to_json()), script);
     }
 }
@@ -64,7 +68,7 @@ fn a_misspelling_is_placed_and_corrected() {
         ("left_wrist", "wrist_left", r#"did you mean "left_wrist"?"#),
         ("left_wrist", "right_hand", r#"did you mean "right_wrist"?"#),
         ("\"head\"", "\"haed\"", r#"line 5, actions[1].turn: unknown joint "haed"; did you mean "head"?"#),
-        ("\"head\"", "\"head_top\"", r#"is a tip, which cannot turn; did you mean "head"?"#),
+        ("\"head\"", "\"head_top\"", r#"is a tip, not a joint; did you mean "head"?"#),
         ("\"pose\"", "\"posed\"", r#"line 1, mode: unknown mode "posed"; did you mean "pose"?"#),
         ("\"start\"", "\"zzz\"", r#"base.zzz: unknown field "zzz"; expected one of "clip", "start", "speed""#),
     ]);
@@ -126,6 +130,24 @@ fn numbers_must_be_ordered_and_sane() {
 }
 
 #[test]
+fn wind_and_tone_are_checked() {
+    for (piece, edit, wanted) in [
+        ("[20, 0, -5]", "20", "line 2, actions[0].wind: expected a list of three numbers, not 20"),
+        ("-5", "-5e3", "actions[0].wind: must be from -1000 to 1000"),
+        ("0.25", "25", "actions[0].gusts: must be from 0 to 1, not 25"),
+        ("\"gusts\": 0.25", "\"part\": \"head\"", "actions[0]: a wind has no \"part\""),
+        ("\"until\": 2 ", "\"until\": 0.1", "actions[0].until: 0.1 is before the action starts"),
+        ("\"tone\": 0.5", "\"tone\": 50", "actions[1].tone: must be from 0 to 1, not 50"),
+        ("\"tone\": 0.5", "\"tone\": \"head\"", "line 3, actions[1].tone: expected a number"),
+        ("\"tone\": 0.5,", "", "actions[1]: an action needs exactly one of"),
+        ("\"t\": 1", "\"t\": -1", "actions[1].t: must be from 0"),
+        ("left_shoulder", "left_leg", r#"actions[1].part: unknown joint "left_leg"; did you mean "left_hip"?"#),
+    ] {
+        assert_refused(&WEATHER.replacen(piece, edit, 1), wanted);
+    }
+}
+
+#[test]
 fn the_version_is_checked_before_anything_else() {
     assert_refused(r#"{ "novelty": 1, "version": 2 }"#, "version: 2 needs a newer Marionette");
     assert_refused(r#"{ "duration": 1 }"#, "version: missing");
@@ -135,13 +157,13 @@ fn the_version_is_checked_before_anything_else() {
 #[test]
 fn reserved_actions_are_refused_by_name() {
     let with = |action: &str| format!(r#"{{ "version": 1, "duration": 1, "actions": [{{ "t": 0, {action} }}] }}"#);
-    for name in ["wind", "tone", "string", "mind", "look", "speak", "say", "autonomy"] {
+    for name in ["string", "mind", "look", "speak", "say", "autonomy"] {
         assert_refused(
             &with(&format!("{name:?}: 0")),
             &format!("the {name:?} action is not supported by this version"),
         );
     }
-    assert_refused(&with(r#""part": "head", "tone": 0.5"#), "the \"tone\" action is not supported");
+    assert_refused(&with(r#""amount": 1, "string": "shrug""#), "the \"string\" action is not supported");
 }
 
 #[test]
