@@ -1,8 +1,10 @@
 //! A scene and the humanoid in it.
 
 mod bind_pose;
+mod flesh;
 mod hints;
 mod map_file;
+mod section;
 mod surface;
 mod vrm;
 

@@ -1,12 +1,13 @@
-//! Measures the tips and the floor on the mesh, which shows them better than bones do.
+//! Measures the tips, the floor and the capsules on the mesh, which shows them better than bones do.
 
-use glam::Vec3;
-use spring_rig::{Joint, RigDef};
+use glam::{Mat4, Vec3};
+use spring_rig::{Joint, Rig, RigDef};
 
+use super::flesh;
 use crate::error::quoted;
 use crate::{Instance, Scene};
 
-/// Vertices and skin joints that are looked at. A scene may place one mesh any number of times.
+/// Vertices and skin joints that are looked at, and triangles. A scene may place one mesh any number of times.
 const MOST_WORK: usize = 4_000_000;
 /// Of the way to a tip. The vertices this near to the furthest are averaged, so that the tip lies in their middle.
 const TIP_DEPTH: f32 = 0.04;
@@ -44,10 +45,10 @@ pub(super) fn instances(scene: &Scene) -> impl Iterator<Item = (&Instance, usize
     chosen.map(move |instance| (instance, carrier(instance.node).unwrap_or(instance.node)))
 }
 
-/// Improves the tips and the floor where the mesh shows them. Returns a warning if some skin follows no joint.
+/// Improves the tips, floor and capsules where the mesh shows them. Returns a warning if some skin follows no joint.
 pub(super) fn measure(scene: &Scene, definition: &mut RigDef) -> Option<String> {
     let nodes = scene.skeleton.scene_matrices(&definition.standing);
-    let surface = Surface { vertices: vertices(scene, &nodes), owners: owners(definition) };
+    let surface = Surface::new(scene, &nodes, owners(definition));
     let joints = Joint::ALL.map(|joint| definition.map[joint].map(|bone| Vec3::from_slice(&nodes[bone][3])));
     let at = |joint: Joint| joints[joint as usize].unwrap_or_default();
     let up = Vec3::from(definition.up);
@@ -79,23 +80,35 @@ pub(super) fn measure(scene: &Scene, definition: &mut RigDef) -> Option<String> 
     }
     let soles = feet.iter().flat_map(|(points, _)| points).map(|point| point.dot(up)).reduce(f32::min);
     definition.floor = soles.filter(|soles| (soles - feet[0].1.dot(up)).abs() < leg).or(definition.floor);
+    // A definition that makes no rig is refused by the caller.
+    if let Ok(bare) = Rig::new(definition) {
+        definition.capsules = flesh::capsules(&surface, &bare);
+    }
     surface.left_behind(scene, definition)
 }
 
-fn vertices(scene: &Scene, nodes: &[[[f32; 4]; 4]]) -> Vec<Vertex> {
-    let mut vertices = Vec::new();
+/// The vertices, and the triangles among them, counter-clockwise from outside.
+fn standing_mesh(scene: &Scene, nodes: &[[[f32; 4]; 4]]) -> (Vec<Vertex>, Vec<[u32; 3]>) {
+    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    let mirrors: Vec<bool> = nodes.iter().map(|node| Mat4::from_cols_array_2d(node).determinant() < 0.0).collect();
     for (instance, carrier) in instances(scene) {
         let posed = scene.posed_vertices(instance, nodes, &instance.weights);
         for (primitive, points) in scene.meshes[instance.mesh].primitives.iter().zip(posed) {
+            let first = vertices.len() as u32;
             vertices.extend(points.into_iter().enumerate().map(|(index, point)| {
                 let skinning = instance.skin.zip(primitive.influences.get(index));
                 let joint = skinning.map(|(skin, vertex)| scene.skins[skin].joints[usize::from(vertex.joints[0])]);
                 Vertex { at: point.into(), node: joint.unwrap_or(carrier), skinned: joint.is_some() }
             }));
+            let wound = |corners: &[u32; 3]| {
+                let [a, b, c] = corners.map(|corner| first + corner);
+                let vertex = &vertices[a as usize];
+                if mirrors[if vertex.skinned { vertex.node } else { instance.node }] { [a, c, b] } else { [a, b, c] }
+            };
+            triangles.extend(primitive.triangles.iter().take(MOST_WORK - triangles.len()).map(wound));
         }
     }
-    vertices.retain(|vertex| vertex.at.is_finite());
-    vertices
+    (vertices, triangles)
 }
 
 /// For each node, the nearest joint that carries it.
@@ -118,20 +131,44 @@ fn owners(RigDef { skeleton, map, .. }: &RigDef) -> Vec<Option<Joint>> {
     known.into_iter().map(Option::flatten).collect()
 }
 
-struct Surface {
+pub(super) struct Surface {
     vertices: Vec<Vertex>,
     owners: Vec<Option<Joint>>,
+    has_skin: [bool; Joint::ALL.len()],
+    /// By the part of their first corner.
+    triangles: [Vec<[u32; 3]>; Joint::ALL.len()],
 }
 
 impl Surface {
-    /// Where a part has skin, its rigid meshes are hats and swords, and are left out.
-    fn part(&self, joint: Joint) -> impl Iterator<Item = &Vertex> {
-        let owned = self.vertices.iter().filter(move |vertex| self.owners[vertex.node] == Some(joint));
-        let has_skin = owned.clone().any(|vertex| vertex.skinned);
-        owned.filter(move |vertex| vertex.skinned == has_skin)
+    fn new(scene: &Scene, nodes: &[[[f32; 4]; 4]], owners: Vec<Option<Joint>>) -> Surface {
+        let (vertices, triangles) = standing_mesh(scene, nodes);
+        let mut has_skin = [false; _];
+        let skin = vertices.iter().filter(|vertex| vertex.skinned && vertex.at.is_finite());
+        skin.filter_map(|vertex| owners[vertex.node]).for_each(|joint| has_skin[joint as usize] = true);
+        let mut surface = Surface { vertices, owners, has_skin, triangles: Default::default() };
+        for corners in triangles {
+            if let Some(joint) = surface.part_of(&surface.vertices[corners[0] as usize]) {
+                surface.triangles[joint as usize].push(corners);
+            }
+        }
+        surface
     }
 
-    fn points(&self, joint: Joint) -> Vec<Vec3> {
+    /// Where a part has skin, its rigid meshes are hats and swords, and are left out.
+    fn part_of(&self, vertex: &Vertex) -> Option<Joint> {
+        self.owners[vertex.node]
+            .filter(|&joint| vertex.skinned == self.has_skin[joint as usize] && vertex.at.is_finite())
+    }
+
+    fn part(&self, joint: Joint) -> impl Iterator<Item = &Vertex> {
+        self.vertices.iter().filter(move |vertex| self.part_of(vertex) == Some(joint))
+    }
+
+    pub fn triangles(&self, joint: Joint) -> impl Iterator<Item = [Vec3; 3]> {
+        self.triangles[joint as usize].iter().map(|corners| corners.map(|corner| self.vertices[corner as usize].at))
+    }
+
+    pub fn points(&self, joint: Joint) -> Vec<Vec3> {
         self.part(joint).map(|vertex| vertex.at).collect()
     }
 
