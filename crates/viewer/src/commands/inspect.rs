@@ -29,6 +29,7 @@ struct Report<'a> {
     #[serde(serialize_with = "as_object")]
     balls: [(&'static str, [f32; 3]); Ball::ALL.len()],
     height: f32,
+    floor: f32,
     clips: Vec<Clip<'a>>,
     warnings: &'a [String],
 }
@@ -54,6 +55,7 @@ impl<'a> Report<'a> {
             joints: Joint::ALL.map(|joint| (joint.name(), rig.definition().map[joint].map(bone))),
             balls: Ball::ALL.map(|ball| (ball.name(), balls[ball as usize])),
             height: rig.height(),
+            floor: rig.floor(),
             clips: scene.clips.iter().map(|clip| Clip { name: clip.name(), duration: clip.duration() }).collect(),
             warnings: character.warnings(),
         }

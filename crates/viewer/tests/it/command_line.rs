@@ -68,7 +68,7 @@ fn keys(object: &Value) -> Vec<&str> {
 #[test]
 fn inspect_reports_every_joint_and_ball_as_json() {
     let report = Desk::new().report("inspect mannequin --json");
-    assert_eq!(keys(&report), ["joints", "balls", "height", "clips", "warnings"]);
+    assert_eq!(keys(&report), ["joints", "balls", "height", "floor", "clips", "warnings"]);
     assert_eq!(keys(&report["joints"]), Joint::ALL.map(Joint::name));
     assert_eq!(keys(&report["joints"]["head"]), ["node", "name"]);
     assert_eq!(keys(&report["balls"]), Ball::ALL.map(Ball::name));
