@@ -23,6 +23,8 @@ pub struct Race {
 struct Entrant {
     name: &'static str,
     bodies: usize,
+    /// A turn is a whole number of times this many frames.
+    cycle: usize,
     frame: Box<dyn FnMut()>,
     turns: Vec<f64>,
 }
@@ -37,6 +39,17 @@ impl Default for Race {
 impl Race {
     /// `build` gives a function that plays one frame. It is called only if the command line asks for `name`.
     pub fn enter<F: FnMut() + 'static>(&mut self, name: &'static str, bodies: usize, build: impl Fn() -> F) {
+        self.enter_cycle(name, bodies, 1, build);
+    }
+
+    /// For a scene whose frames differ in cost, and come round after `cycle` of them.
+    pub fn enter_cycle<F: FnMut() + 'static>(
+        &mut self,
+        name: &'static str,
+        bodies: usize,
+        cycle: usize,
+        build: impl Fn() -> F,
+    ) {
         let (group, function) = name.split_once('/').expect("a name has a group");
         let (mut built, mut samples) = (None, 0);
         let mut group = self.criterion.benchmark_group(group);
@@ -50,7 +63,7 @@ impl Race {
         });
         // A trial run takes one sample.
         if let Some(frame) = built.filter(|_| samples > 1) {
-            self.entrants.push(Entrant { name, bodies, frame: Box::new(frame), turns: Vec::new() });
+            self.entrants.push(Entrant { name, bodies, cycle, frame: Box::new(frame), turns: Vec::new() });
         }
     }
 
@@ -71,8 +84,8 @@ impl Entrant {
         (self.frame)();
         let (start, mut frames) = (Instant::now(), 0);
         while start.elapsed() < TURN {
-            (self.frame)();
-            frames += 1;
+            (0..self.cycle).for_each(|_| (self.frame)());
+            frames += self.cycle;
         }
         self.turns.push(start.elapsed().as_secs_f64() / (frames * self.bodies) as f64);
     }

@@ -8,7 +8,7 @@ use glam::{Quat, Vec3};
 use marionette_benches::{Body, HELD, offset, place};
 use rapier3d::prelude::{
     GenericJoint, GenericJointBuilder, ImpulseJointHandle, JointAxesMask, JointAxis, MassProperties, PhysicsWorld,
-    RigidBodyBuilder, RigidBodyHandle, SphericalJointBuilder,
+    RigidBodyBuilder, RigidBodyHandle, RigidBodyType, SphericalJointBuilder,
 };
 use spring_rig::{Ball, Joint, Rig, Transform};
 
@@ -20,10 +20,14 @@ const AXES: [(JointAxis, JointAxesMask); 3] = [
 /// Seconds: a motor's damping over its stiffness.
 const DAMPING_TIME: f32 = 0.25;
 
+pub type Bodies = [RigidBodyHandle; Joint::ALL.len()];
+/// Degrees about X, Y and Z. [`LOCKED`] locks the axis.
+pub type Limits = [[f32; 2]; 3];
+
 /// Nineteen rigid bodies, each with its origin on its joint, and a kinematic handle that holds the wrist.
 pub struct Ragdoll {
     world: PhysicsWorld,
-    bodies: [RigidBodyHandle; Joint::ALL.len()],
+    bodies: Bodies,
     /// For each joint but the pelvis.
     motors: Vec<(Joint, ImpulseJointHandle)>,
     handle: RigidBodyHandle,
@@ -33,7 +37,10 @@ impl Ragdoll {
     /// Stands in the rest pose of [`rig`](marionette_benches::rig).
     pub fn new(_: &Rig) -> Ragdoll {
         let mut world = PhysicsWorld { gravity: Vec3::ZERO, ..PhysicsWorld::default() };
-        let bodies = Joint::ALL.map(|joint| world.insert_body(body(joint)));
+        let bodies = Joint::ALL.map(|joint| {
+            let planted = matches!(joint, Joint::LeftAnkle | Joint::RightAnkle);
+            world.insert_body(body(joint, if planted { RigidBodyType::Fixed } else { RigidBodyType::Dynamic }))
+        });
         let handle = world.insert_body(RigidBodyBuilder::kinematic_position_based().translation(place(HELD.joint())));
         let join = |joint: Joint| {
             let parent = bodies[joint.parent()? as usize];
@@ -57,16 +64,6 @@ impl Ragdoll {
             }
         }
     }
-
-    fn read_pose(&self, base: &[Transform], pose: &mut [Transform]) {
-        let body = |joint: Joint| &self.world.bodies[self.bodies[joint as usize]];
-        for joint in Joint::ALL {
-            let parent = joint.parent().map_or(Quat::IDENTITY, |parent| *body(parent).rotation());
-            let rotation = (parent.inverse() * *body(joint).rotation()).to_array();
-            pose[joint as usize] = Transform { rotation, ..base[joint as usize] };
-        }
-        pose[Joint::Pelvis as usize].translation = body(Joint::Pelvis).translation().into();
-    }
 }
 
 impl Body for Ragdoll {
@@ -74,31 +71,40 @@ impl Body for Ragdoll {
         self.aim_motors(base);
         self.world.bodies[self.handle].set_next_kinematic_translation(target);
         self.world.step();
-        self.read_pose(base, pose);
+        read_pose(&self.world, &self.bodies, base, pose);
     }
 }
 
+pub fn read_pose(world: &PhysicsWorld, bodies: &Bodies, base: &[Transform], pose: &mut [Transform]) {
+    let body = |joint: Joint| &world.bodies[bodies[joint as usize]];
+    for joint in Joint::ALL {
+        let parent = joint.parent().map_or(Quat::IDENTITY, |parent| *body(parent).rotation());
+        let rotation = (parent.inverse() * *body(joint).rotation()).to_array();
+        pose[joint as usize] = Transform { rotation, ..base[joint as usize] };
+    }
+    pose[Joint::Pelvis as usize].translation = body(Joint::Pelvis).translation().into();
+}
+
 /// The part of the body that a joint turns.
-struct Segment {
+pub struct Segment {
     /// The ball at its far end.
-    end: Ball,
-    kilograms: f32,
+    pub end: Ball,
+    pub kilograms: f32,
     /// Metres.
     radius: f32,
     /// Toward the base pose, in 1/s²: rapier's default motor asks for an acceleration, not a torque.
     stiffness: f32,
-    /// Degrees about X, Y and Z. `[0, 0]` locks the axis.
-    limits: [[f32; 2]; 3],
+    limits: Limits,
 }
 
-const LOCKED: [f32; 2] = [0.0, 0.0];
+pub const LOCKED: [f32; 2] = [0.0, 0.0];
 
 /// The masses add up to 70 kg.
 ///
 /// The motors have the least worst miss in a sweep on this very drag, of 0.1 to 10 times these stiffnesses and of
 /// damping times from 0.05 to 1 s. Softer ones miss by up to 0.4 mm less on average.
 #[rustfmt::skip]
-fn segment(joint: Joint) -> Segment {
+pub fn segment(joint: Joint) -> Segment {
     let (end, kilograms, radius, stiffness, limits) = match joint {
         Joint::Pelvis       => (Ball::Torso,         10.0, 0.14,    0.0, [LOCKED; 3]),
         Joint::Torso        => (Ball::Chest,          9.7, 0.13, 2400.0, [[-25.0, 45.0], [-30.0, 30.0], [-25.0, 25.0]]),
@@ -114,36 +120,44 @@ fn segment(joint: Joint) -> Segment {
         Joint::LeftAnkle    => (Ball::LeftToe,        1.0, 0.04, 9000.0, [[-45.0, 50.0], [-25.0, 25.0], [-25.0, 25.0]]),
         right => {
             let left = segment(right.opposite());
-            let [x, y, z] = left.limits;
-            return Segment { end: left.end.opposite(), limits: [x, [-y[1], -y[0]], [-z[1], -z[0]]], ..left };
+            return Segment { end: left.end.opposite(), limits: mirrored(left.limits), ..left };
         }
     };
     Segment { end, kilograms, radius, stiffness, limits }
 }
 
+pub fn mirrored([x, y, z]: Limits) -> Limits {
+    [x, [-y[1], -y[0]], [-z[1], -z[0]]]
+}
+
 /// A solid cylinder from the joint to the segment's end.
-fn body(joint: Joint) -> RigidBodyBuilder {
+pub fn body(joint: Joint, kind: RigidBodyType) -> RigidBodyBuilder {
     let Segment { end, kilograms, radius, .. } = segment(joint);
     let bone = offset(end);
     let (along, across) = (radius * radius / 2.0, (3.0 * radius * radius + bone.length_squared()) / 12.0);
     let inertia = kilograms * Vec3::new(along, across, across);
     let frame = Quat::from_rotation_arc(Vec3::X, bone.normalize());
-    let planted = matches!(joint, Joint::LeftAnkle | Joint::RightAnkle);
-    let builder = if planted { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
     let mass = MassProperties::with_principal_inertia_frame(bone / 2.0, kilograms, inertia, frame);
-    builder.translation(place(joint)).additional_mass_properties(mass)
+    RigidBodyBuilder::new(kind).translation(place(joint)).additional_mass_properties(mass)
 }
 
-fn motorised(joint: Joint) -> GenericJoint {
-    let Segment { stiffness, limits, .. } = segment(joint);
+pub fn limited(joint: Joint, limits: Limits) -> GenericJoint {
     let mut built = GenericJointBuilder::new(JointAxesMask::LIN_AXES).local_anchor1(offset(joint.ball())).build();
     for ((axis, mask), limits) in AXES.into_iter().zip(limits) {
         if limits == LOCKED {
             built.lock_axes(mask);
         } else {
             built.set_limits(axis, limits.map(f32::to_radians));
-            built.set_motor_position(axis, 0.0, stiffness, stiffness * DAMPING_TIME);
         }
+    }
+    built
+}
+
+fn motorised(joint: Joint) -> GenericJoint {
+    let Segment { stiffness, limits, .. } = segment(joint);
+    let mut built = limited(joint, limits);
+    for ((axis, _), _) in AXES.into_iter().zip(limits).filter(|&(_, limits)| limits != LOCKED) {
+        built.set_motor_position(axis, 0.0, stiffness, stiffness * DAMPING_TIME);
     }
     built
 }

@@ -1,14 +1,16 @@
-//! One 60 Hz frame of the same wrist drag, on a puppet, crowds of puppets and a rapier ragdoll.
+//! One 60 Hz frame of the same wrist drag, and of the same fall, on a puppet, crowds of puppets and a rapier ragdoll.
 
+mod limp_ragdoll;
 mod peak;
 mod plot;
 mod race;
 mod ragdoll;
 
-use marionette_benches::{Accuracy, Crowd, Scene, Solo};
+use marionette_benches::{Accuracy, Crowd, FALL_FRAMES, Faller, FallingCrowd, Falls, Scene, Solo, solid};
 use rayon::ThreadPoolBuilder;
 use spring_rig::{Puppet, Quality};
 
+use limp_ragdoll::LimpRagdoll;
 use race::{Race, Times};
 use ragdoll::Ragdoll;
 
@@ -27,6 +29,10 @@ fn frames(mut scene: impl Scene) -> impl FnMut() {
     move || scene.frame()
 }
 
+fn falls(mut falls: Falls<impl Faller>) -> impl FnMut() {
+    move || falls.frame()
+}
+
 fn main() {
     let mut race = Race::default();
     race.enter("drag/rapier", 1, || frames(Solo::new(Ragdoll::new)));
@@ -42,6 +48,14 @@ fn main() {
         });
     }
     race.enter("drag/mixed", CROWD, || Crowd::mixed(CROWD));
+    race.enter("solid/puppet", 1, || frames(Solo::new(solid)));
+    race.enter("solid/crowd", CROWD, || frames(Crowd::new(CROWD).solid()));
+    race.enter_cycle("ragdoll/rapier", 1, FALL_FRAMES, || falls(Falls::new(LimpRagdoll::new)));
+    race.enter_cycle("ragdoll/puppet", 1, FALL_FRAMES, || falls(Falls::new(Puppet::new)));
+    race.enter("ragdoll/crowd", CROWD, || {
+        let mut crowd = FallingCrowd::new(CROWD);
+        move || crowd.frame()
+    });
     for (name, quality) in
         [("haul/full", Quality::Full), ("haul/reduced", Quality::Reduced), ("haul/draft", Quality::Draft)]
     {
@@ -65,11 +79,18 @@ fn on(mut crowd: Crowd, frame: fn(&mut Crowd)) -> impl FnMut() {
 
 fn print_times(times: &Times) {
     if !times.is_empty() {
-        println!("\n{:<24} {:>12} {:>22}", "Taking turns, per body", "median µs", "times rapier's speed");
+        let headings = ["Taking turns, per body", "median µs", "times rapier's speed", "share of the drag's speed"];
+        println!("\n{:<24} {:>12} {:>22} {:>27}", headings[0], headings[1], headings[2], headings[3]);
     }
     for (name, seconds) in times {
-        let ratio = times.get("drag/rapier").map_or("-".to_owned(), |rapier| format!("{:.1}", rapier / seconds));
-        println!("{name:<24} {:>12.3} {ratio:>22}", seconds * 1e6);
+        let against = |other: Option<&str>, decimals: usize| {
+            let other = other.and_then(|other| times.get(other));
+            other.map_or("-".to_owned(), |other| format!("{:.decimals$}", other / seconds))
+        };
+        let rival = if name.starts_with("ragdoll/") { "ragdoll/rapier" } else { "drag/rapier" };
+        let plain = name.strip_prefix("solid/").map(|function| format!("drag/{function}"));
+        let (ratio, share) = (against(Some(rival), 1), against(plain.as_deref(), 2));
+        println!("{name:<24} {:>12.3} {ratio:>22} {share:>27}", seconds * 1e6);
     }
 }
 

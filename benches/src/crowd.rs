@@ -39,6 +39,12 @@ impl Crowd {
         self
     }
 
+    /// Turns every puppet's contacts on.
+    pub fn solid(mut self) -> Crowd {
+        self.members.iter_mut().for_each(|(_, puppet)| puppet.set_collide(true));
+        self
+    }
+
     /// Neighbours have legs of different lengths, are far apart on the circle, and are held by different hands.
     pub fn mixed(size: usize) -> impl FnMut() {
         let rigs: Vec<_> = (0..61).map(|index| rig_with_legs(0.7 + 0.007 * index as f32)).collect();

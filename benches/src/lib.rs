@@ -1,9 +1,10 @@
-//! The scene that the benchmarks time: a left wrist dragged round a wide circle, over planted feet.
+//! The scenes that the benchmarks time: [`Falls`], and a left wrist dragged round a wide circle, over planted feet.
 //!
 //! A frame is the same job for every [`Body`]: from the base pose's local rotations and the wrist's target, to the
 //! posed local rotations. Accuracy is judged on those rotations alone.
 
 mod crowd;
+mod fall;
 mod figure;
 mod path;
 
@@ -11,6 +12,7 @@ use glam::Vec3;
 use spring_rig::{Ball, Puppet, Rig, Transform};
 
 pub use crowd::Crowd;
+pub use fall::{FALL_FRAMES, Faller, FallingCrowd, Falls, SHOVED};
 pub use figure::{offset, place, rig};
 use path::Path;
 
@@ -32,6 +34,13 @@ impl Body for Puppet {
         self.pull(HELD, target.into()).expect("the target is finite");
         self.step(FRAME, base, pose).expect("the base pose is sound");
     }
+}
+
+/// A puppet with its contacts on.
+pub fn solid(rig: &Rig) -> Puppet {
+    let mut puppet = Puppet::new(rig);
+    puppet.set_collide(true);
+    puppet
 }
 
 /// One frame after another of the drag.

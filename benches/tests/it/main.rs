@@ -1,9 +1,12 @@
 //! The race is fair, and the puppet follows more closely.
 
+mod fall;
+#[path = "../../limp_ragdoll.rs"]
+mod limp_ragdoll;
 #[path = "../../ragdoll.rs"]
 mod ragdoll;
 
-use marionette_benches::{Accuracy, Crowd, Scene, Solo};
+use marionette_benches::{Accuracy, Crowd, Scene, Solo, solid};
 use spring_rig::Puppet;
 
 use ragdoll::Ragdoll;
@@ -23,7 +26,9 @@ fn the_ragdoll_is_a_worthy_rival() {
 #[test]
 fn a_puppet_and_a_crowd_miss_by_less_than_the_ragdoll() {
     let ragdoll = accuracy(Solo::new(Ragdoll::new), 3);
-    for ours in [accuracy(Solo::new(Puppet::new), 3), accuracy(Crowd::new(37), 3)] {
+    let solos = [Puppet::new, solid].map(|build| accuracy(Solo::new(build), 3));
+    let crowds = [Crowd::new(37), Crowd::new(37).solid()].map(|crowd| accuracy(crowd, 3));
+    for ours in solos.into_iter().chain(crowds) {
         assert!(ours.mean_miss < ragdoll.mean_miss, "{ours:?} against {ragdoll:?}");
         assert!(ours.worst_miss < ragdoll.worst_miss, "{ours:?} against {ragdoll:?}");
     }
