@@ -14,6 +14,8 @@ const SQUARELY: f32 = 0.866;
 const TALLEST_STACK: usize = 6;
 /// m/s in a step. What a wedged body is pushed by at most: the rest goes to what it is wedged against.
 const WEDGED_KICK: f32 = 0.5;
+/// m/s. A load that moves more slowly leaves a wedged body asleep.
+const RESTING: f32 = 0.05;
 
 /// What is behind a contact.
 #[derive(Clone, Copy, Debug)]
@@ -96,21 +98,32 @@ fn is_wedged(world: &PhysicsWorld, handle: RigidBodyHandle, push: Vector, metre:
     })
 }
 
-/// Gives a body the impulse of a contact.
+/// The solver takes a surface to keep its sideways speed, so its friction would fling a light body past the limb's. This
+/// is the coefficient at which the expected push on a free `mass` just ends their slip.
+pub(crate) fn most_friction(world: &PhysicsWorld, body: &RigidBody, contact: &Contact, mass: f32) -> f32 {
+    let fall = world.gravity.length() * world.integration_parameters.dt.powi(2);
+    let (sideways, slip) =
+        (contact.limb_shift - contact.surface_shift).reject_from_normalized(contact.normal).normalize_and_length();
+    let share = mass * give(body, contact.lever, contact.normal);
+    let push = mass * (-contact.final_gap()).max(fall);
+    (slip + fall) * share / (give(body, contact.lever, sideways) * push).max(f32::MIN_POSITIVE)
+}
+
+/// Gives a body the impulse of a contact. `metre` is in world units.
 pub(crate) fn push(body: &mut RigidBody, contact: &Contact, backing: Backing, impulse: Vector, step: (f32, f32)) {
     let (seconds, metre) = step;
     let point = body.center_of_mass() + contact.lever;
-    let mut square = impulse.project_onto_normalized(contact.normal);
-    // The solver's friction takes the surface to keep its speed, and would shake a light one to and fro.
+    if let Backing::Free(_) = backing {
+        return body.apply_impulse_at_point(impulse, point, true);
+    }
+    let square = impulse.project_onto_normalized(contact.normal);
+    let hardest = WEDGED_KICK * metre / give(body, contact.lever, contact.normal).max(1e-20);
+    // Friction brings it up to the limb's speed, and no further.
     let (sideways, rubbing) = (impulse - square).normalize_and_length();
     let slip = sideways.dot(contact.limb_shift / seconds - body.velocity_at_point(point)).max(0.0);
     let rubbing = rubbing.min(slip / give(body, contact.lever, sideways));
-    if let Backing::Wedged = backing {
-        square = square.clamp_length_max(WEDGED_KICK * metre / give(body, contact.lever, contact.normal).max(1e-20));
-    }
-    // A load that rests on a wedged body leaves it asleep.
-    let wakes = matches!(backing, Backing::Free(_)) || contact.closing().abs() > 0.05 * metre * seconds;
+    let wakes = contact.closing().abs() > RESTING * metre * seconds;
     if wakes || !body.is_sleeping() {
-        body.apply_impulse_at_point(square + sideways * rubbing, point, wakes);
+        body.apply_impulse_at_point(square.clamp_length_max(hardest) + sideways * rubbing, point, wakes);
     }
 }

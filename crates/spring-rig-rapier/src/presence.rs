@@ -297,7 +297,8 @@ impl Presence {
         let mut touch = Touch::new(contact.joint, contact.along, (start / self.scale).into(), normal.into());
         touch.velocity = (shift / (self.scale * seconds)).into();
         touch.friction = combined(collider.friction(), collider.friction_combine_rule(), FRICTION);
-        if let Backing::Free(mass) = backing {
+        if let (Backing::Free(mass), Some(body)) = (backing, contact.mover) {
+            touch.friction = touch.friction.min(exchange::most_friction(world, &world.bodies[body], contact, mass));
             touch.mass = mass * BODY_MASS / self.mass;
         }
         touch

@@ -1,0 +1,4 @@
+mod bodies;
+mod refusals;
+mod scene;
+mod scenery;
