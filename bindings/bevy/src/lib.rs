@@ -43,9 +43,9 @@ use bevy::input::InputSystems;
 use bevy::prelude::*;
 
 pub use mouse::{IgnoresMouse, MouseDrag};
-pub use puppet::{OtherRig, Puppet, Snapshot};
+pub use puppet::{Capsule, OtherRig, Puppet, Snapshot};
 pub use rigging::{Marionette, Refused};
-pub use spring_rig::{Ball, DriveError, Joint, Mode, Quality};
+pub use spring_rig::{Ball, DriveError, Form, Joint, Mode, Quality, Shape, ShapeError, Wind};
 
 /// Gives each [`Marionette`] a [`Puppet`], steps them all, and lets the mouse move them.
 #[derive(Debug, Default)]

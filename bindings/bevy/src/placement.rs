@@ -2,6 +2,7 @@
 
 use bevy::math::Affine3A;
 use bevy::prelude::*;
+use spring_rig::{Form, Shape};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Placement {
@@ -39,9 +40,46 @@ impl Placement {
         self.to_world.transform_vector3(vector)
     }
 
-    /// It keeps its size, since the solver takes every character for a body of 70 kg.
-    pub fn impulse_to_scene(&self, impulse: Vec3) -> [f32; 3] {
-        (self.to_scene.transform_vector3(impulse).normalize_or_zero() * impulse.length()).into()
+    pub fn vector_to_scene(&self, vector: Vec3) -> [f32; 3] {
+        self.to_scene.transform_vector3(vector).into()
+    }
+
+    /// For an impulse or a wind. It keeps its size, since the solver takes every character for an adult.
+    pub fn direction_to_scene(&self, vector: Vec3) -> [f32; 3] {
+        (self.to_scene.transform_vector3(vector).normalize_or_zero() * vector.length()).into()
+    }
+
+    pub fn direction_to_world(&self, vector: Vec3) -> Vec3 {
+        self.vector_to_world(vector).normalize_or_zero() * vector.length()
+    }
+
+    /// World units in one of the scene's.
+    pub fn scale(&self) -> f32 {
+        self.to_scene.matrix3.determinant().abs().cbrt().recip()
+    }
+
+    /// How far along the scene's `up` a height in the world is.
+    pub fn height_to_scene(&self, y: f32, up: Vec3) -> f32 {
+        self.to_scene.transform_vector3(Vec3::Y * (y - self.to_world.translation.y)).dot(up)
+    }
+
+    pub fn shape_to_scene(&self, mut shape: Shape) -> Shape {
+        let (shrink, mut rotation) = (self.scale().recip(), Quat::from_array(shape.rotation));
+        match &mut shape.form {
+            Form::Sphere { radius } => *radius *= shrink,
+            Form::Capsule { half_length, radius } => {
+                (*half_length, *radius) = (*half_length * shrink, *radius * shrink)
+            }
+            Form::Cuboid { half_size } => *half_size = half_size.map(|size| size * shrink),
+            // The only form that a mirror's sign does not map onto itself: a half turn gives it its side back.
+            Form::Plane if self.to_scene.matrix3.determinant() < 0.0 => rotation *= Quat::from_xyzw(1.0, 0.0, 0.0, 0.0),
+            _ => {}
+        }
+        shape.centre = self.point_to_scene(shape.centre.into());
+        shape.rotation = self.orientation_to_scene(rotation);
+        shape.velocity = self.vector_to_scene(shape.velocity.into());
+        shape.spin = (self.rotation.conjugate() * Vec3::from(shape.spin)).into();
+        shape
     }
 
     pub fn orientation_to_scene(&self, orientation: Quat) -> [f32; 4] {

@@ -23,6 +23,7 @@ pub(crate) fn restore_removed(
 
 /// Sleepers are read too, so that their balls can be asked for and picked.
 pub(crate) fn read_bases(
+    time: Res<Time>,
     mut puppets: Query<(Entity, &mut Puppet, &GlobalTransform)>,
     transforms: Query<&Transform>,
     helper: TransformHelper,
@@ -30,8 +31,9 @@ pub(crate) fn read_bases(
 ) {
     puppets.par_iter_mut().for_each(|(entity, mut puppet, last_frame)| {
         let puppet = puppet.bypass_change_detection();
+        // Shapes are met from the last pose, which reading the bones overwrites.
+        puppet.place(&helper.compute_global_transform(entity).unwrap_or(*last_frame), time.delta_secs());
         puppet.bones.read(&transforms);
-        puppet.place(&helper.compute_global_transform(entity).unwrap_or(*last_frame));
         // Its scene was exchanged or reloaded. With no puppet, the character is rigged afresh.
         if Joint::ALL.into_iter().filter_map(|joint| puppet.bone(joint)).any(|bone| !transforms.contains(bone)) {
             commands.command_scope(|mut commands| {

@@ -5,6 +5,7 @@ mod crowd;
 mod names;
 mod puppet;
 mod rig;
+mod shape;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -23,6 +24,7 @@ mod module {
         crowd::{CrowdError, step_crowd, step_crowd_parallel},
         puppet::Puppet,
         rig::Rig,
+        shape::Shape,
     };
 
     #[pymodule_init]

@@ -4,7 +4,7 @@ use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2, PyArrayDyn};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyMapping, PyString};
-use spring_rig::{Ball, Bone, Hints, Joint, RigDef, Skeleton};
+use spring_rig::{Ball, Bone, Capsule, Hints, Joint, RigDef, Skeleton};
 
 use crate::arrays::{self, Numbers, ROW};
 use crate::{names, refusal};
@@ -74,6 +74,12 @@ impl Rig {
         self.rig.height()
     }
 
+    /// How far along the up axis the soles are, standing.
+    #[getter]
+    fn floor(&self) -> f32 {
+        self.rig.floor()
+    }
+
     /// A new copy of the rest pose.
     fn rest_pose<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f32>>> {
         arrays::pose_array(py, &self.rig.definition().skeleton.rest_pose())
@@ -93,6 +99,18 @@ impl Rig {
         let balls = |pose| self.rig.balls(&arrays::transforms(pose).collect::<Vec<_>>());
         let points: Vec<_> = numbers.chunks(bones * ROW).flat_map(balls).collect();
         measured(py, points.into_flattened())?.reshape([stack, &[Ball::ALL.len(), 3]].concat())
+    }
+
+    /// For each joint but the neck and the collars, the two ends of its capsule in scene space, and its radius.
+    fn capsules<'py>(&self, pose: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
+        let (py, pose) = (pose.py(), arrays::pose("pose", pose, bone_count(&self.rig))?);
+        let capsules = PyDict::new(py);
+        for (joint, capsule) in Joint::ALL.into_iter().zip(self.rig.capsules(&pose)) {
+            if let Some(Capsule { ends, radius }) = capsule {
+                capsules.set_item(joint.name(), (measured(py, ends.concat())?.reshape([2, 3])?, radius))?;
+            }
+        }
+        Ok(capsules)
     }
 
     /// The scene orientation of a joint's bone (xyzw), as `Puppet.turn` takes it.

@@ -78,17 +78,10 @@ def test_arrays_come_in_any_form() -> None:
     assert (expected.dtype.name, expected.shape) == ("float32", (15, 10))
 
 
-@pytest.mark.parametrize(
-    ("prepare", "stays"),
-    [
-        (lambda puppet: puppet.set_mode("live"), False),
-        (lambda puppet: puppet.set_mode("pose"), True),
-        (lambda puppet: puppet.set_tone("pelvis", 0), True),
-    ],
-)
-def test_mode_and_tone_decide_what_a_release_does(prepare: Callable[[Puppet], None], stays: bool) -> None:
+@pytest.mark.parametrize("stays", [False, True])
+def test_the_mode_decides_what_a_release_does(stays: bool) -> None:
     puppet = pulled()
-    prepare(puppet)
+    puppet.set_mode("pose" if stays else "live")
     assert wrist_is_at(settle(puppet), POINT)
     puppet.release("left_wrist")
     assert wrist_is_at(settle(puppet), POINT if stays else RIG.ball(REST, "left_wrist"))

@@ -1,10 +1,11 @@
 import { PuppetControls } from "spring-rig/three";
+import { Vector3 } from "three";
 import { markers, updateMarkers } from "./markers.js";
 import { load, stand, unload } from "./model.js";
-import { camera, canvas, renderer, scene } from "./stage.js";
+import { camera, canvas, renderer, scene, shapes } from "./stage.js";
 
 const input = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
-const [fileInput, tone, plant] = ["file", "tone", "plant"].map(input);
+const [fileInput, tone, wind, plant, collide] = ["file", "tone", "wind", "plant", "collide"].map(input);
 const clipList = /** @type {HTMLSelectElement} */ (document.getElementById("clip"));
 const message = /** @type {HTMLElement} */ (document.getElementById("message"));
 
@@ -13,6 +14,7 @@ scene.add(markers);
 
 /** @type {import("./model.js").Model | undefined} */
 let model;
+const home = new Vector3();
 let lastTime = performance.now();
 
 renderer.setAnimationLoop((time) => {
@@ -21,6 +23,7 @@ renderer.setAnimationLoop((time) => {
   if (model) {
     model.mixer.update(seconds);
     model.character.update(seconds);
+    model.character.takeTravel();
     updateMarkers(model.character, controls);
     canvas.style.cursor = controls.held ? "grabbing" : markers.visible && controls.hovered ? "grab" : "";
   }
@@ -36,6 +39,14 @@ function playClip() {
 function applySettings() {
   model?.character.puppet.setTone("pelvis", tone.valueAsNumber);
   model?.character.puppet.setPlantFeet(plant.checked);
+  model?.character.puppet.setCollide(collide.checked);
+  model?.character.setWind({ x: wind.valueAsNumber, y: 0, z: 0 });
+}
+
+function reset() {
+  model?.character.reset();
+  model?.character.object.position.copy(home);
+  applySettings();
 }
 
 let openings = 0;
@@ -71,6 +82,9 @@ function show(opened) {
   playClip();
   mixer.update(0);
   stand(character);
+  home.copy(character.object.position);
+  character.setFloor(0);
+  character.setShapes(shapes);
   applySettings();
 }
 
@@ -80,8 +94,9 @@ function openFirst(files) {
 }
 
 clipList.addEventListener("change", playClip);
-tone.addEventListener("input", applySettings);
-plant.addEventListener("change", applySettings);
+for (const setting of [tone, wind, plant, collide]) setting.addEventListener("input", applySettings);
+input("throw").addEventListener("click", () => model?.character.throw({ x: 0, y: 2, z: -4.5 }));
+input("reset").addEventListener("click", reset);
 fileInput.addEventListener("change", () => openFirst(fileInput.files));
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {

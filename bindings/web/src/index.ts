@@ -4,3 +4,5 @@ export type { Bone, Hints } from "./draft.js";
 export { BALLS, type Ball, JOINTS, type Joint, type Mode, type Quality } from "./names.js";
 export { Puppet } from "./puppet.js";
 export { Rig } from "./rig.js";
+export type { Capsule, Shape } from "./shapes.js";
+export type { Gusts } from "./wind.js";

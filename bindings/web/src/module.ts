@@ -1,5 +1,6 @@
 // The WebAssembly module, and the buffers through which it is given poses and text.
 
+import type { Triple } from "./arrays.js";
 import { BASE64 } from "./bytes.js";
 
 /** The functions of `wasm/src`, which documents them. */
@@ -24,11 +25,25 @@ interface Exports {
   rig_ball(rig: number, ball: number): number;
   rig_balls(rig: number): number;
   rig_orientation(rig: number, joint: number): number;
+  rig_capsules(rig: number): number;
+  shapes_begin(): void;
+  shapes_check(): number;
+  shape_sphere(...numbers: [...centre: Triple, radius: number]): void;
+  shape_capsule(...numbers: [...first: Triple, ...second: Triple, radius: number]): void;
+  shape_cuboid(...numbers: [...centre: Triple, ...halfSize: Triple]): void;
+  shape_plane(...numbers: [...point: Triple, ...normal: Triple]): void;
+  shape_rotation(x: number, y: number, z: number, w: number): void;
+  shape_velocity(x: number, y: number, z: number): void;
+  shape_spin(x: number, y: number, z: number): void;
+  shape_mass(mass: number): void;
+  shape_friction(friction: number): void;
+  usual_gusts(): number;
   puppet_new(rig: number): number;
   puppet_free(puppet: number): void;
   puppet_copy(puppet: number, source: number): void;
   puppet_pull(puppet: number, ball: number, x: number, y: number, z: number): number;
   puppet_pin(puppet: number, ball: number, x: number, y: number, z: number): number;
+  puppet_effort(puppet: number, ball: number): number;
   puppet_release(puppet: number, ball: number): void;
   puppet_turn(puppet: number, joint: number, x: number, y: number, z: number, w: number): number;
   puppet_release_turn(puppet: number, joint: number): void;
@@ -38,6 +53,16 @@ interface Exports {
   puppet_set_quality(puppet: number, quality: number): void;
   puppet_set_plant_feet(puppet: number, planted: boolean): void;
   puppet_set_enabled(puppet: number, enabled: boolean): void;
+  puppet_set_collide(puppet: number, collide: boolean): void;
+  puppet_set_floor(puppet: number, hasFloor: boolean, floor: number | null): number;
+  puppet_set_gravity(puppet: number, gravity: number): number;
+  puppet_set_balance(puppet: number, balance: boolean): void;
+  puppet_set_wind(puppet: number, x: number, y: number, z: number, gusts: number, seed: number): number;
+  puppet_set_acceleration(puppet: number, x: number, y: number, z: number): number;
+  puppet_throw(puppet: number, x: number, y: number, z: number): number;
+  puppet_is_down(puppet: number): number;
+  puppet_take_travel(puppet: number): number;
+  puppet_meet(puppet: number, seconds: number, bones: number): number;
   puppet_reset(puppet: number): void;
   puppet_is_at_rest(puppet: number): number;
   puppet_is_asleep(puppet: number): number;
@@ -78,6 +103,11 @@ export function sendPose(pose: Float32Array, bones: number): void {
 /** A view of the numbers that a call returned, good until the next call. */
 export function answer(address: number, count: number): Float32Array {
   return floats().subarray(address >>> 2, (address >>> 2) + count);
+}
+
+export function answeredTriple(address: number): Triple {
+  const numbers = answer(address, 3);
+  return [numbers[0], numbers[1], numbers[2]];
 }
 
 const encoder = new TextEncoder();

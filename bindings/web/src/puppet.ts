@@ -1,5 +1,5 @@
-import { checkLength, checkPose, type Pose, type Quat, type Vec3 } from "./arrays.js";
-import { checked, floats, reserve, wasm } from "./module.js";
+import { checkLength, checkPose, type Pose, type Quat, type Triple, triple, type Vec3 } from "./arrays.js";
+import { answeredTriple, checked, floats, reserve, sendPose, wasm } from "./module.js";
 import {
   type Ball,
   ballIndex,
@@ -11,6 +11,8 @@ import {
   qualityIndex,
 } from "./names.js";
 import { Rig } from "./rig.js";
+import { type Shape, sendShapes } from "./shapes.js";
+import { type Gusts, windNumbers } from "./wind.js";
 
 const collected = new FinalizationRegistry(wasm.puppet_free);
 
@@ -64,6 +66,11 @@ export class Puppet {
     checked(wasm.puppet_pin(this.handle, ballIndex(ball), point[0], point[1], point[2]));
   }
 
+  /** What a pull or a pin on a ball exerted in the last step, in newtons as on a body of 70 kg. */
+  effort(ball: Ball): Triple {
+    return answeredTriple(wasm.puppet_effort(this.handle, ballIndex(ball)));
+  }
+
   /** Ends a pull or a pin. */
   release(ball: Ball): void {
     wasm.puppet_release(this.handle, ballIndex(ball));
@@ -87,7 +94,7 @@ export class Puppet {
     checked(wasm.puppet_shove(this.handle, ballIndex(ball), impulse[0], impulse[1], impulse[2]));
   }
 
-  /** Sets how firmly a joint and all beyond it return to the base pose: 1 as usual, 0 not at all. */
+  /** Sets how firmly a joint and all beyond it keep to the base pose: 1 as usual, 0.5 slumps, and 0 is a ragdoll. */
   setTone(joint: Joint, tone: number): void {
     checked(wasm.puppet_set_tone(this.handle, jointIndex(joint), tone));
   }
@@ -112,7 +119,64 @@ export class Puppet {
     wasm.puppet_set_enabled(this.handle, Boolean(enabled));
   }
 
-  /** Jumps to the base pose, and forgets the drives, the tone and what was posed. */
+  /** Makes the body solid: its limbs keep out of its trunk and each other, and above the floor. It is off at first. */
+  setCollide(collide: boolean): void {
+    wasm.puppet_set_collide(this.handle, Boolean(collide));
+  }
+
+  /** Sets how far along the up axis the floor is. At first it is the rig's. With `null` there is none. */
+  setFloor(floor: number | null): void {
+    checked(wasm.puppet_set_floor(this.handle, floor !== null, floor));
+  }
+
+  /** Sets gravity, in units a second squared. At first it is the Earth's, as if the character were 1.75 m tall. */
+  setGravity(gravity: number): void {
+    checked(wasm.puppet_set_gravity(this.handle, gravity));
+  }
+
+  /** With balance on, as it is at first, a hard shove brings a catching step, and a harder one fells the body. */
+  setBalance(balance: boolean): void {
+    wasm.puppet_set_balance(this.handle, Boolean(balance));
+  }
+
+  /** Sets the wind. Its mean velocity is in metres a second, as on a body of 1.75 m: 20 is a gale. */
+  setWind(velocity: Vec3, gusts: Gusts = {}): void {
+    checked(wasm.puppet_set_wind(this.handle, ...windNumbers(velocity, gusts)));
+  }
+
+  /** Says how the whole scene is accelerating, in units a second squared. The body lurches the other way. */
+  setAcceleration(acceleration: Vec3): void {
+    checked(wasm.puppet_set_acceleration(this.handle, ...triple("the acceleration", acceleration)));
+  }
+
+  /** Adds a velocity to the whole body, in units a second, and fells it. It gets up when it has lain still. */
+  throw(velocity: Vec3): void {
+    checked(wasm.puppet_throw(this.handle, ...triple("the velocity", velocity)));
+  }
+
+  /** Makes shapes solid for the next step, which will last `seconds`. `pose` is what the last step wrote. */
+  meet(seconds: number, pose: Pose, shapes: readonly Shape[]): void {
+    const bones = this.rig.boneCount;
+    checkPose("the last pose", pose, bones);
+    sendShapes(shapes);
+    sendPose(pose, bones);
+    checked(wasm.puppet_meet(this.handle, seconds, bones));
+  }
+
+  /** Whether the body is off its feet: it lacks tone, or has been felled. */
+  isDown(): boolean {
+    return wasm.puppet_is_down(this.handle) !== 0;
+  }
+
+  /**
+   * A body gets up where it lies. This takes that offset out of the puppet: move the character's own object by it, and
+   * subtract it from the root bones of the last pose if you use that again.
+   */
+  takeTravel(): Triple {
+    return answeredTriple(wasm.puppet_take_travel(this.handle));
+  }
+
+  /** Jumps to the base pose, and forgets the drives, the tone, the wind and what was posed. */
   reset(): void {
     wasm.puppet_reset(this.handle);
   }

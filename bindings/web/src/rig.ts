@@ -1,9 +1,8 @@
-import { checkLength, checkPose, type Pose } from "./arrays.js";
+import { checkLength, checkPose, type Pose, type Triple } from "./arrays.js";
 import { type Bone, type Hints, restPoseOf, sendDraft } from "./draft.js";
-import { answer, checked, readText, sendPose, wasm } from "./module.js";
+import { answer, answeredTriple, checked, readText, sendPose, wasm } from "./module.js";
 import { BALLS, type Ball, ballIndex, JOINTS, type Joint, jointIndex } from "./names.js";
-
-type Triple = [x: number, y: number, z: number];
+import type { Capsule } from "./shapes.js";
 
 const collected = new FinalizationRegistry(wasm.rig_free);
 
@@ -39,7 +38,7 @@ export class Rig {
     this.boneCount = bones.length;
     this.height = wasm.rig_height(handle);
     this.floor = wasm.rig_floor(handle);
-    const [left, up, forward] = [0, 1, 2].map((axis) => triple(wasm.rig_axis(handle, axis)));
+    const [left, up, forward] = [0, 1, 2].map((axis) => answeredTriple(wasm.rig_axis(handle, axis)));
     this.axes = { left, up, forward };
     const mapped = JOINTS.map((joint, index) => {
       const bone = wasm.rig_bone(handle, index);
@@ -56,7 +55,7 @@ export class Rig {
   /** Where a ball is in a pose. */
   ball(pose: Pose, ball: Ball): Triple {
     this.#send(pose);
-    return triple(wasm.rig_ball(this.handle, ballIndex(ball)));
+    return answeredTriple(wasm.rig_ball(this.handle, ballIndex(ball)));
   }
 
   /** Where every ball is in a pose: three numbers each, in the order of {@link BALLS}. */
@@ -65,6 +64,19 @@ export class Rig {
     this.#send(pose);
     target.set(answer(wasm.rig_balls(this.handle), target.length));
     return target;
+  }
+
+  /** Where the capsules are in a pose. Every joint has one but the neck and the collars. */
+  capsules(pose: Pose): Partial<Record<Joint, Capsule>> {
+    this.#send(pose);
+    const numbers = answer(wasm.rig_capsules(this.handle), 7 * JOINTS.length);
+    const end = (at: number): Triple => [numbers[at], numbers[at + 1], numbers[at + 2]];
+    const capsules: Partial<Record<Joint, Capsule>> = {};
+    for (const [index, joint] of JOINTS.entries()) {
+      const radius = numbers[7 * index + 6];
+      if (radius >= 0) capsules[joint] = { ends: [end(7 * index), end(7 * index + 3)], radius };
+    }
+    return capsules;
   }
 
   /** The orientation of a joint's bone in a pose, as `turn` takes it. */
@@ -78,9 +90,4 @@ export class Rig {
     checkPose("the pose", pose, this.boneCount);
     sendPose(pose, this.boneCount);
   }
-}
-
-function triple(address: number): Triple {
-  const numbers = answer(address, 3);
-  return [numbers[0], numbers[1], numbers[2]];
 }

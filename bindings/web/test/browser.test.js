@@ -86,6 +86,17 @@ test("a finger pulls with no key, and lets go when it is cancelled", async () =>
   assert.ok(await asleep());
 });
 
+test("a thrown body is stopped by the wall and gets up there, and a reset brings it back", async () => {
+  const home = await inWorld("pelvis");
+  await page.locator("#throw").dispatchEvent("click");
+  await frames(900);
+  const [, y, z] = await inWorld("pelvis");
+  assert.ok(Math.abs(y - home[1]) < 0.05 && -1.7 < z && z < -0.5, `${y}, ${z}`);
+  await page.locator("#reset").dispatchEvent("click");
+  await frames(1);
+  assertNear(await inWorld("pelvis"), home, 0.05);
+});
+
 test("a plain drag turns the camera, and leaves the body alone", async () => {
   const [[x, y], before] = [await onScreen("chest"), await eye()];
   await mouse.move(x, y);

@@ -101,7 +101,7 @@ test("a joint turns, and turns back", () => {
   assertNear(rig.orientation(run(member, 240), "head"), [0, 0, 0, 1], 0.01);
 });
 
-test("tone, planting, quality and the switch each take effect", () => {
+test("planting, quality and the switch each take effect", () => {
   /** @param {(puppet: Puppet) => void} set */
   const hauled = (set, frames = 120) =>
     after((puppet) => {
@@ -120,15 +120,6 @@ test("tone, planting, quality and the switch each take effect", () => {
     hauled((puppet) => puppet.setQuality("draft"), 5),
     hauled(() => {}, 5),
   );
-
-  const [firm, slack] = [1, 0].map((tone) => {
-    const pose = after((puppet) => {
-      puppet.setTone("pelvis", tone);
-      puppet.shove("left_wrist", [0, 0, 5]);
-    }, 240);
-    return distance(rig.ball(pose, "left_wrist"), rig.ball(rig.restPose(), "left_wrist"));
-  });
-  assert.ok(firm < 0.001 && slack > 0.02, `${firm}, ${slack}`);
 });
 
 test("a restored puppet replays to the same bits", () => {

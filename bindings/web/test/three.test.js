@@ -98,6 +98,65 @@ for (const scale of [
     drawn("Head");
     assertNear(gaze(), wanted, 0.01);
   });
+
+  test(`so are the surroundings, in a holder scaled by ${scale}`, () => {
+    const placed = model();
+    const { root, holder, character, drawn } = placed;
+    const size = scale[1];
+    const sized = (/** @type {number[]} */ ...numbers) => new THREE.Vector3(...numbers).multiplyScalar(size);
+    holder.position.copy(sized(5, 2, -3));
+    holder.rotation.y = 2;
+    holder.scale.fromArray(scale);
+    root.rotation.y = -0.5;
+
+    const head = drawn("Head");
+    for (const bend of [
+      () => character.setWind({ x: 20, y: 0, z: 0 }),
+      () => character.setAcceleration(sized(-2, 0, 0)),
+    ]) {
+      bend();
+      play(placed, 30);
+      const moved = drawn("Head").sub(head);
+      assert.ok(moved.x > 0.01 * size && moved.normalize().x > 0.7, `${bend}: ${moved.toArray()}`);
+      character.reset();
+    }
+
+    const [near, far] = [-9, 9].map((z) => sized(14.6, 3.3, z));
+    /** @type {import("spring-rig/three").Shape[]} */
+    const walls = [
+      { form: "sphere", centre: sized(14.6, 3.3, -3), radius: 9 * size },
+      { form: "capsule", ends: [near, far], radius: 9 * size },
+      { form: "cuboid", centre: sized(6.6, 3, -3), halfSize: sized(3, 3, 1), rotation: { x: 0, y: 1, z: 0, w: 1 } },
+      { form: "plane", point: sized(5.6, 0, 0), normal: { x: -1, y: 0, z: 0 } },
+    ];
+    for (const wall of walls) {
+      character.setShapes([wall]);
+      character.pull("left_wrist", sized(7, 3.3, -3));
+      play(placed, 60);
+      const hand = character.capsules().left_wrist;
+      assert.ok(hand && character.effort("left_wrist").x > 50);
+      assertNear([Math.max(hand.ends[0].x, hand.ends[1].x) + hand.radius], [5.6 * size], 0.015 * size);
+      character.reset();
+    }
+
+    character.setShapes([]);
+    character.setFloor(2 * size);
+    character.setGravity(2 * size);
+    holder.position.y += size;
+    character.throw(sized(2, 0, 0));
+    play(placed, 30);
+    assertNear(drawn("Hips"), sized(6, 3.71, -3), 0.25 * size);
+    character.setGravity(10 * size);
+    play(placed, 150);
+    const [lying, origin] = [drawn("Hips"), root.getWorldPosition(new THREE.Vector3())];
+    assertNear([lying.y], [2.2 * size], 0.2 * size);
+    const travel = character.takeTravel();
+    assert.ok(travel.x > size);
+    assertNear(root.getWorldPosition(new THREE.Vector3()), origin.add(travel), 1e-5 * size);
+    assertNear(drawn("Hips"), lying, 1e-4 * size);
+    play(placed, 1);
+    assertNear(drawn("Hips"), lying, 0.02 * size);
+  });
 }
 
 test("a held character can be scaled to nothing and back", () => {
@@ -145,6 +204,13 @@ test("what is not a character is refused", () => {
   assert.throws(() => new Character(/** @type {any} */ ({ scene: character.object })), /such as gltf.scene/);
   assert.throws(() => new Character(new THREE.Group(), { rig: character.puppet.rig }), /must be copies/);
   assert.throws(() => character.pull("head", { x: Number.NaN, y: 0, z: 0 }), /must be finite/);
+  const nan = { x: Number.NaN, y: 0, z: 0 };
+  assert.throws(() => character.setFloor(Number.NaN), /floor must be finite/);
+  assert.throws(() => character.setGravity(Number.NaN), /gravity must be finite/);
+  assert.throws(() => character.setWind(nan), /wind's velocity must be finite/);
+  assert.throws(() => character.setAcceleration(nan), /acceleration must be finite/);
+  assert.throws(() => character.throw(nan), /velocity must be finite/);
+  assert.throws(() => character.setShapes([{ form: "sphere", centre: nan, radius: 1 }]), /shape 0 needs a centre/);
   character.update(FRAME);
   assert.ok(character.puppet.isAsleep());
 });

@@ -27,6 +27,9 @@
 // How many balls there are.
 #define SR_BALL_COUNT 24
 
+// The most shapes that one call may be given.
+#define SR_MOST_SHAPES 100000
+
 // The most members that a crowd may have.
 #define SR_MOST_MEMBERS 10000000
 
@@ -99,6 +102,29 @@ enum SrBall
 typedef enum SrBall SrBall;
 #else
 typedef uint32_t SrBall;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a shape looks like, about its own centre and on its own axes.
+enum SrForm
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // `size[0]` is its radius.
+    SR_FORM_SPHERE = 0,
+    // All within `size[0]` of a line that runs `size[1]` each way along y.
+    SR_FORM_CAPSULE = 1,
+    // `size` is half its extent on each axis.
+    SR_FORM_CUBOID = 2,
+    // All that is below y = 0.
+    SR_FORM_PLANE = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SrForm SrForm;
+#else
+typedef uint32_t SrForm;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -233,6 +259,35 @@ typedef struct SrRigDef {
     const float *skin_weights;
 } SrRigDef;
 
+// All the points within `radius` of the line between two ends.
+typedef struct SrCapsule {
+    // On a limb, the end nearer the trunk comes first; on a foot, the heel.
+    float ends[2][3];
+    // Zero for the neck and the collars, which have no capsule.
+    float radius;
+} SrCapsule;
+
+// A solid, as it is at the start of a step. An `sr_shape_` function fills it in, at rest and immovable, and then you
+// may change any field. Its numbers are checked when it is used.
+typedef struct SrShape {
+    // What it looks like.
+    SrForm form;
+    // As its form says.
+    float size[3];
+    // Where it is.
+    float centre[3];
+    // A quaternion.
+    float rotation[4];
+    // Of its centre, in units a second.
+    float velocity[3];
+    // About its centre: the axis, times radians a second.
+    float spin[3];
+    // Kilograms, beside a body of 70. `INFINITY` for what does not give way.
+    float mass;
+    // The coefficient for a limp body. A part with full tone slides freely.
+    float friction;
+} SrShape;
+
 // One puppet of a crowd, with what `sr_puppet_step` would be given.
 typedef struct SrMember {
     // At most once in a crowd.
@@ -268,6 +323,9 @@ SrStatus sr_puppet_pull(struct SrPuppet *puppet, SrBall ball, const float point[
 // Holds a ball at a point, more firmly than any pull.
 SrStatus sr_puppet_pin(struct SrPuppet *puppet, SrBall ball, const float point[3]);
 
+// What a pull or a pin on a ball exerted in the last step, in newtons as on a body of 70 kg.
+SrStatus sr_puppet_effort(const struct SrPuppet *puppet, SrBall ball, float force[3]);
+
 // Ends a pull or a pin.
 SrStatus sr_puppet_release(struct SrPuppet *puppet, SrBall ball);
 
@@ -281,7 +339,8 @@ SrStatus sr_puppet_release_turn(struct SrPuppet *puppet, SrJoint joint);
 // is a firm push, and more than 500 counts as 500.
 SrStatus sr_puppet_shove(struct SrPuppet *puppet, SrBall ball, const float impulse[3]);
 
-// Sets how firmly a joint and all beyond it return to the base pose: 1 as usual, 0 not at all.
+// Sets how firmly a joint and all beyond it keep to the base pose. Gravity takes what tone gives up: 1 is as usual,
+// 0.5 slumps, and 0 is a ragdoll.
 SrStatus sr_puppet_set_tone(struct SrPuppet *puppet, SrJoint joint, float tone);
 
 // Chooses what the next release does. What was posed before stays.
@@ -296,7 +355,7 @@ SrStatus sr_puppet_set_plant_feet(struct SrPuppet *puppet, bool planted);
 // Switched off, the body eases onto the base pose. Switched on again, it eases back to its pose and its drives.
 SrStatus sr_puppet_set_enabled(struct SrPuppet *puppet, bool enabled);
 
-// Jumps to the base pose, and forgets the drives, the tone and what was posed.
+// Jumps to the base pose, and forgets the drives, the tone, the wind and what was posed.
 SrStatus sr_puppet_reset(struct SrPuppet *puppet);
 
 // Whether a step on the same base pose would change nothing that can be seen.
@@ -320,6 +379,9 @@ SrStatus sr_rig_bone(const struct SrRig *rig, SrJoint joint, int32_t *bone);
 // From the floor to the top of the head, standing, in scene units.
 SrStatus sr_rig_height(const struct SrRig *rig, float *height);
 
+// How far along the up axis the soles are, standing.
+SrStatus sr_rig_floor(const struct SrRig *rig, float *height);
+
 // Where a ball is in a pose.
 SrStatus sr_rig_ball(const struct SrRig *rig,
                      const struct SrTransform *pose,
@@ -334,12 +396,40 @@ SrStatus sr_rig_balls(const struct SrRig *rig,
                       float (*points)[3],
                       size_t ball_count);
 
+// Where the first `joint_count` joints' capsules are in a pose. `SR_JOINT_COUNT` asks for all.
+SrStatus sr_rig_capsules(const struct SrRig *rig,
+                         const struct SrTransform *pose,
+                         size_t bone_count,
+                         struct SrCapsule *capsules,
+                         size_t joint_count);
+
 // The scene orientation of a joint's bone in a pose, as `sr_puppet_turn` takes it.
 SrStatus sr_rig_orientation(const struct SrRig *rig,
                             const struct SrTransform *pose,
                             size_t bone_count,
                             SrJoint joint,
                             float orientation[4]);
+
+// Makes shapes solid for the next step, which will last `seconds`. Call it before each step, with the `pose` that the
+// last one wrote. A puppet that is near none of them is not woken.
+SrStatus sr_puppet_meet(struct SrPuppet *puppet,
+                        float seconds,
+                        const struct SrTransform *pose,
+                        size_t bone_count,
+                        const struct SrShape *shapes,
+                        size_t shape_count);
+
+// A ball.
+SrStatus sr_shape_sphere(const float centre[3], float radius, struct SrShape *shape);
+
+// All within `radius` of the line between two points.
+SrStatus sr_shape_capsule(const float first[3], const float second[3], float radius, struct SrShape *shape);
+
+// A box along the axes. Set its `rotation` to turn it.
+SrStatus sr_shape_cuboid(const float centre[3], const float half_size[3], struct SrShape *shape);
+
+// All that lies behind a plane. `normal` points out of it.
+SrStatus sr_shape_plane(const float point[3], const float normal[3], struct SrShape *shape);
 
 // Why the calling thread's latest failed call failed, in UTF-8. Never null; valid until that thread's next failure.
 const char *sr_error_message(void);
@@ -362,6 +452,36 @@ SrStatus sr_step_crowd(float seconds, const struct SrMember *members, size_t mem
 // As `sr_step_crowd`, and to the same bits, but spread over a thread for each core. The first call starts those
 // threads, which last until the process ends: do not unload the library after it, or call it again in a forked child.
 SrStatus sr_step_crowd_parallel(float seconds, const struct SrMember *members, size_t member_count, size_t *refused);
+
+// Makes the body solid: its limbs keep out of its trunk and each other, and above the floor. It is off at first.
+SrStatus sr_puppet_set_collide(struct SrPuppet *puppet, bool collide);
+
+// Sets how far along the up axis the floor is. At first it is `sr_rig_floor`. With `-INFINITY` there is none.
+SrStatus sr_puppet_set_floor(struct SrPuppet *puppet, float height);
+
+// Sets the gravity that takes what tone gives up, in scene units a second squared. At first it is the Earth's, as if
+// the character were 1.75 m tall.
+SrStatus sr_puppet_set_gravity(struct SrPuppet *puppet, float gravity);
+
+// With balance on, as it is at first, a hard shove brings a catching step, and a harder one fells the body.
+SrStatus sr_puppet_set_balance(struct SrPuppet *puppet, bool balance);
+
+// Sets the wind. Its mean velocity is in metres a second as on a body of 1.75 m: 20 is a gale. `gusts` is how far its
+// speed strays, from 0 to 1: open ground has 0.4. `seed` chooses them.
+SrStatus sr_puppet_set_wind(struct SrPuppet *puppet, const float velocity[3], float gusts, uint32_t seed);
+
+// Says how the whole scene is accelerating, in scene units a second squared. The body lurches the other way.
+SrStatus sr_puppet_set_acceleration(struct SrPuppet *puppet, const float acceleration[3]);
+
+// Adds a velocity to the whole body, in scene units a second, and fells it. It gets up when it has lain still.
+SrStatus sr_puppet_throw(struct SrPuppet *puppet, const float velocity[3]);
+
+// Whether the body is off its feet: it lacks tone, or has been felled.
+SrStatus sr_puppet_is_down(const struct SrPuppet *puppet, bool *answer);
+
+// A body gets up where it lies. This takes that offset out of the puppet: move the character's own object by it, and
+// subtract it from the root bones of the last pose if you use that again.
+SrStatus sr_puppet_take_travel(struct SrPuppet *puppet, float travel[3]);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 
-use spring_rig::{Ball, Joint, Mode, Quality};
+use spring_rig::{Ball, Form, Joint, Mode, Quality};
 
 use crate::pointers::{check, give};
 use crate::status::SrStatus::{self, SrBadEnum};
@@ -88,6 +88,21 @@ pub enum SrQuality {
     Draft = 2,
 }
 
+/// What a shape looks like, about its own centre and on its own axes.
+#[repr(u32)]
+pub enum SrForm {
+    /// `size[0]` is its radius.
+    Sphere = 0,
+    /// All within `size[0]` of a line that runs `size[1]` each way along y.
+    Capsule = 1,
+    /// `size` is half its extent on each axis.
+    Cuboid = 2,
+    /// All that is below y = 0.
+    Plane = 3,
+}
+
+/// What C passes for an `SrForm`.
+pub type FormCode = u32;
 /// What C passes for an `SrJoint`.
 pub type JointCode = u32;
 /// What C passes for an `SrBall`.
@@ -125,6 +140,12 @@ pub(crate) fn mode_of(code: ModeCode) -> Outcome<Mode> {
 
 pub(crate) fn quality_of(code: QualityCode) -> Outcome<Quality> {
     decode(&[Quality::Full, Quality::Reduced, Quality::Draft], code, "SrQuality")
+}
+
+pub(crate) fn form_of(code: FormCode, size: [f32; 3]) -> Outcome<Form> {
+    let [radius, half_length, _] = size;
+    let cuboid = Form::Cuboid { half_size: size };
+    decode(&[Form::Sphere { radius }, Form::Capsule { half_length, radius }, cuboid, Form::Plane], code, "SrForm")
 }
 
 fn decode<T: Copy>(values: &[T], code: u32, name: &str) -> Outcome<T> {

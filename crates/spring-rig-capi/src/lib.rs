@@ -15,12 +15,16 @@ mod overlap;
 mod pointers;
 mod puppet;
 mod rig;
+mod shape;
 mod status;
 mod step;
+mod surroundings;
 
 pub use definition::*;
 pub use enums::*;
 pub use puppet::*;
 pub use rig::*;
+pub use shape::*;
 pub use status::*;
 pub use step::*;
+pub use surroundings::*;

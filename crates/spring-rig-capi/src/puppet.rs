@@ -12,12 +12,12 @@ pub struct SrPuppet {
     pub(crate) puppet: Puppet,
 }
 
-unsafe fn change(puppet: *mut SrPuppet, how: impl FnOnce(&mut Puppet) -> Outcome) -> SrStatus {
+pub(crate) unsafe fn change(puppet: *mut SrPuppet, how: impl FnOnce(&mut Puppet) -> Outcome) -> SrStatus {
     // SAFETY: the crate's contract.
     guard(|| how(&mut unsafe { unique(puppet, "puppet") }?.puppet))
 }
 
-unsafe fn ask(puppet: *const SrPuppet, question: fn(&Puppet) -> bool, answer: *mut bool) -> SrStatus {
+pub(crate) unsafe fn ask(puppet: *const SrPuppet, question: fn(&Puppet) -> bool, answer: *mut bool) -> SrStatus {
     // SAFETY: the crate's contract.
     guard(|| unsafe {
         let puppet = &shared(puppet, "puppet")?.puppet;
@@ -72,6 +72,17 @@ pub unsafe extern "C" fn sr_puppet_pin(puppet: *mut SrPuppet, ball: BallCode, po
     unsafe { change(puppet, |puppet| Ok(puppet.pin(ball_of(ball)?, *shared(point.cast(), "point")?)?)) }
 }
 
+/// What a pull or a pin on a ball exerted in the last step, in newtons as on a body of 70 kg.
+/// cbindgen:ptrs-as-arrays=[[force; 3]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_puppet_effort(puppet: *const SrPuppet, ball: BallCode, force: *mut f32) -> SrStatus {
+    // SAFETY: the crate's contract.
+    guard(|| unsafe {
+        let effort = shared(puppet, "puppet")?.puppet.effort(ball_of(ball)?);
+        give(force.cast(), "force", || effort)
+    })
+}
+
 /// Ends a pull or a pin.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_puppet_release(puppet: *mut SrPuppet, ball: BallCode) -> SrStatus {
@@ -103,7 +114,8 @@ pub unsafe extern "C" fn sr_puppet_shove(puppet: *mut SrPuppet, ball: BallCode, 
     unsafe { change(puppet, |puppet| Ok(puppet.shove(ball_of(ball)?, *shared(impulse.cast(), "impulse")?)?)) }
 }
 
-/// Sets how firmly a joint and all beyond it return to the base pose: 1 as usual, 0 not at all.
+/// Sets how firmly a joint and all beyond it keep to the base pose. Gravity takes what tone gives up: 1 is as usual,
+/// 0.5 slumps, and 0 is a ragdoll.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_puppet_set_tone(puppet: *mut SrPuppet, joint: JointCode, tone: f32) -> SrStatus {
     // SAFETY: the crate's contract.
@@ -148,7 +160,7 @@ pub unsafe extern "C" fn sr_puppet_set_enabled(puppet: *mut SrPuppet, enabled: b
     }
 }
 
-/// Jumps to the base pose, and forgets the drives, the tone and what was posed.
+/// Jumps to the base pose, and forgets the drives, the tone, the wind and what was posed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_puppet_reset(puppet: *mut SrPuppet) -> SrStatus {
     // SAFETY: the crate's contract.

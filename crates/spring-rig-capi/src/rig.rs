@@ -2,10 +2,10 @@
 
 use std::ffi::{CString, c_char};
 
-use spring_rig::{Refusal, Rig, RigDef};
+use spring_rig::{Capsule, Refusal, Rig, RigDef};
 
 use crate::definition::{SR_NO_BONE, SrRigDef, SrTransform};
-use crate::enums::{BallCode, JointCode, ball_of, joint_of};
+use crate::enums::{BallCode, JointCode, SR_JOINT_COUNT, ball_of, joint_of};
 use crate::pointers::{check, give, pose_of, shared};
 use crate::status::SrStatus::{self, SrBadCount, SrBadNumber, SrNotHumanoid};
 use crate::status::{Outcome, c_text, guard};
@@ -14,6 +14,16 @@ use crate::status::{Outcome, c_text, guard};
 pub struct SrRig {
     pub(crate) rig: Rig,
     warnings: CString,
+}
+
+/// All the points within `radius` of the line between two ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct SrCapsule {
+    /// On a limb, the end nearer the trunk comes first; on a foot, the heel.
+    pub ends: [[f32; 3]; 2],
+    /// Zero for the neck and the collars, which have no capsule.
+    pub radius: f32,
 }
 
 /// Finds the humanoid in a skeleton and measures it. Free the rig with `sr_rig_free`.
@@ -72,6 +82,16 @@ pub unsafe extern "C" fn sr_rig_height(rig: *const SrRig, height: *mut f32) -> S
     })
 }
 
+/// How far along the up axis the soles are, standing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_rig_floor(rig: *const SrRig, height: *mut f32) -> SrStatus {
+    // SAFETY: the crate's contract.
+    guard(|| unsafe {
+        let rig = &shared(rig, "rig")?.rig;
+        give(height, "height", || rig.floor())
+    })
+}
+
 /// Where a ball is in a pose.
 /// cbindgen:ptrs-as-arrays=[[point; 3]]
 #[unsafe(no_mangle)]
@@ -110,6 +130,32 @@ pub unsafe extern "C" fn sr_rig_balls(
         check_finite(asked.as_flattened())?;
         check(points, "points")?;
         points.copy_from_nonoverlapping(asked.as_ptr(), ball_count);
+        Ok(())
+    })
+}
+
+/// Where the first `joint_count` joints' capsules are in a pose. `SR_JOINT_COUNT` asks for all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_rig_capsules(
+    rig: *const SrRig,
+    pose: *const SrTransform,
+    bone_count: usize,
+    capsules: *mut SrCapsule,
+    joint_count: usize,
+) -> SrStatus {
+    // SAFETY: the crate's contract.
+    guard(|| unsafe {
+        let rig = &shared(rig, "rig")?.rig;
+        let all = rig.capsules(pose_of(rig, pose, bone_count)?).map(|capsule| {
+            let Capsule { ends, radius } = capsule.unwrap_or_default();
+            SrCapsule { ends, radius }
+        });
+        let asked = all.get(..joint_count).ok_or_else(|| {
+            SrBadCount.because(format_args!("joint_count is {joint_count}, but there are {SR_JOINT_COUNT} joints"))
+        })?;
+        asked.iter().try_for_each(|capsule| check_finite(capsule.ends.as_flattened()))?;
+        check(capsules, "capsules")?;
+        capsules.copy_from_nonoverlapping(asked.as_ptr(), joint_count);
         Ok(())
     })
 }

@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use spring_rig::{DriveError, StepError};
+use spring_rig::{DriveError, ShapeError, StepError};
 
 /// How a call ended. Later versions may add values: anything but `SR_OK` is a failure.
 /// cbindgen:rename-all=ScreamingSnakeCase
@@ -48,6 +48,12 @@ impl SrStatus {
 
 impl From<DriveError> for Failure {
     fn from(error: DriveError) -> Failure {
+        SrStatus::SrBadNumber.because(error)
+    }
+}
+
+impl From<ShapeError> for Failure {
+    fn from(error: ShapeError) -> Failure {
         SrStatus::SrBadNumber.because(error)
     }
 }

@@ -9,7 +9,6 @@ mod checks;
 use std::path::{Path, PathBuf};
 
 use bevy::app::PluginGroupBuilder;
-use bevy::gltf::GltfLoaderSettings;
 use bevy::prelude::*;
 use bevy::world_serialization::WorldInstanceReady;
 use bevy_spring_rig::{Ball, Marionette, MarionettePlugin, Puppet};
@@ -47,11 +46,8 @@ fn app(plugins: PluginGroupBuilder, model: &Path, clip: usize) -> Result<App, St
         .add_observer(play_clip);
 
     let file = PathBuf::from(file);
-    // Bevy's validation refuses an accessor of all zeros, which glTF allows and the mannequin's face has.
-    let validate = file != Path::new("mannequin.glb");
     app.add_systems(Startup, move |mut commands: Commands, assets: Res<AssetServer>| {
-        let loader = assets.load_builder().with_settings(move |gltf: &mut GltfLoaderSettings| gltf.validate = validate);
-        commands.insert_resource(Model { gltf: loader.load(file.clone()), clip });
+        commands.insert_resource(Model { gltf: assets.load(file.clone()), clip });
         commands.spawn(Camera3d::default());
         let sun = DirectionalLight { illuminance: 4000.0, ..default() };
         commands.spawn((sun, Transform::from_xyz(1.0, 2.0, 3.0).looking_at(Vec3::ZERO, Vec3::Y)));

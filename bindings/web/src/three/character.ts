@@ -1,7 +1,22 @@
-import { Matrix4, type Object3D, Quaternion, type QuaternionLike, Vector3, type Vector3Like } from "three";
-import { type Ball, type Hints, type Joint, type Pose, Puppet, Rig, stepCrowd } from "../index.js";
+import { type Object3D, Quaternion, type QuaternionLike, Vector3, type Vector3Like } from "three";
+import {
+  type Ball,
+  type Capsule,
+  FLOATS_PER_BONE,
+  type Gusts,
+  type Hints,
+  type Joint,
+  type Pose,
+  Puppet,
+  Rig,
+  stepCrowd,
+  type Vec3,
+} from "../index.js";
+import { checkShapes } from "../shapes.js";
 import { bonesOf, nodesBelow, readPose } from "./nodes.js";
 import { Overlay } from "./overlay.js";
+import { Placement } from "./placement.js";
+import { localShape, type Shape } from "./shapes.js";
 import { bindPose, skinWeights } from "./skin.js";
 
 export interface CharacterOptions {
@@ -11,11 +26,11 @@ export interface CharacterOptions {
   rig?: Rig;
 }
 
-const matrix = new Matrix4();
+type Lasting = Ball | `turn ${Joint}` | "floor" | "gravity" | "wind" | "acceleration";
+type Drive = (into: Placement) => void;
+
+const travel = new Vector3();
 const vector = new Vector3();
-const scale = new Vector3();
-const rotation = new Quaternion();
-const facing = new Quaternion();
 
 /**
  * A puppet on a loaded model. Its points, impulses and orientations are in world space, and a hold stays where it is
@@ -26,7 +41,7 @@ export class Character {
   readonly object: Object3D;
   /** The object for each of the rig's bones. */
   readonly nodes: readonly Object3D[];
-  /** For tone and the settings. Its own drives are in the object's local space. */
+  /** For tone, `setCollide`, `setBalance`, `isDown` and the other settings. Its own drives are in the object's local space. */
   readonly puppet: Puppet;
   /** @internal */
   readonly base: Pose;
@@ -35,8 +50,9 @@ export class Character {
   /** @internal */
   disposed = false;
   readonly #overlay: Overlay;
-  readonly #holds = new Map<Ball, { drive: "pull" | "pin"; point: Vector3 }>();
-  readonly #turns = new Map<Joint, Quaternion>();
+  readonly #placement: Placement;
+  readonly #lasting = new Map<Lasting, Drive>();
+  #shapes: readonly Shape[] = [];
 
   /** Make it before a mixer has moved the bones: they are measured as they are. Throws if there is no humanoid. */
   constructor(object: Object3D, { hints, rig }: CharacterOptions = {}) {
@@ -58,11 +74,12 @@ export class Character {
     readPose(nodes, this.base);
     this.pose = this.base.slice();
     this.#overlay = new Overlay(nodes);
+    this.#placement = new Placement(object);
   }
 
   /** Lays the body's response over the bones. Call it once a frame, after the mixer and after moving the object. */
   update(seconds: number): void {
-    this.prepare();
+    this.prepare(seconds);
     this.puppet.step(seconds, this.base, this.pose);
     this.show();
   }
@@ -77,48 +94,108 @@ export class Character {
     this.#hold("pin", ball, point);
   }
 
+  /** What a pull or a pin on a ball exerted in the last update, in newtons as on a body of 70 kg. */
+  effort(ball: Ball, target: Vector3 = new Vector3()): Vector3 {
+    return this.#placement.follow().directionToWorld(target.fromArray(this.puppet.effort(ball)));
+  }
+
   /** Ends a pull or a pin. */
   release(ball: Ball): void {
     this.puppet.release(ball);
-    this.#holds.delete(ball);
+    this.#lasting.delete(ball);
   }
 
   /** Turns a joint's bone toward an orientation. Start from what {@link orientation} gives. */
   turn(joint: Joint, orientation: QuaternionLike): void {
     const kept = new Quaternion().copy(orientation);
-    this.#turn(joint, kept);
-    this.#turns.set(joint, kept);
+    this.#keep(`turn ${joint}`, (into) => this.puppet.turn(joint, into.orientation(kept)));
   }
 
   /** Ends a turn. */
   releaseTurn(joint: Joint): void {
     this.puppet.releaseTurn(joint);
-    this.#turns.delete(joint);
+    this.#lasting.delete(`turn ${joint}`);
   }
 
   /** Pushes a ball. The impulse is in newton-seconds, whatever the character's size: 25 is a firm push. */
   shove(ball: Ball, impulse: Vector3Like): void {
-    const strength = vector.copy(impulse).length();
-    this.puppet.shove(ball, vector.transformDirection(this.#toLocal()).multiplyScalar(strength).toArray());
+    this.puppet.shove(ball, this.#placement.follow().direction(impulse));
   }
 
-  /** Jumps to the clip's pose, and forgets the drives, the tone and what was posed. */
+  /** Adds a velocity to the whole body, in world units a second, and fells it. It gets up when it has lain still. */
+  throw(velocity: Vector3Like): void {
+    this.puppet.throw(this.#placement.follow().vector(velocity));
+  }
+
+  /** Sets the floor's height in the world, or `null` for none. Until then the floor goes with the object. */
+  setFloor(y: number | null): void {
+    const { up } = this.puppet.rig.axes;
+    this.#keep("floor", (into) => this.puppet.setFloor(y === null ? null : into.height(y, up)));
+  }
+
+  /** Sets gravity, in world units a second squared. Until then it is the Earth's, as on a body of 1.75 m. */
+  setGravity(gravity: number): void {
+    this.#keep("gravity", (into) => this.puppet.setGravity(into.length(gravity)));
+  }
+
+  /** Sets the wind. Its mean velocity is in metres a second, whatever the character's size: 20 is a gale. */
+  setWind(velocity: Vector3Like, { gusts, seed }: Gusts = {}): void {
+    const kept = new Vector3().copy(velocity);
+    this.#keep("wind", (into) => this.puppet.setWind(into.direction(kept), { gusts, seed }));
+  }
+
+  /** Says how the object is accelerating, in world units a second squared. The body lurches the other way. */
+  setAcceleration(acceleration: Vector3Like): void {
+    const kept = new Vector3().copy(acceleration);
+    this.#keep("acceleration", (into) => this.puppet.setAcceleration(into.vector(kept)));
+  }
+
+  /** Makes shapes solid. They are read again in each update, so one whose `centre` is a mesh's `position` follows it. */
+  setShapes(shapes: readonly Shape[]): void {
+    const into = this.#placement.follow();
+    checkShapes(shapes.map((shape) => localShape(shape, into)));
+    this.#shapes = shapes;
+  }
+
+  /** Moves the object under a body that has fallen away from it, and returns that move. Nothing is seen to move. */
+  takeTravel(target: Vector3 = new Vector3()): Vector3 {
+    const { object, nodes, base, pose } = this;
+    if (travel.fromArray(this.puppet.takeTravel()).lengthSq() === 0) return target.set(0, 0, 0);
+    for (const [bone, node] of nodes.entries()) {
+      const at = bone * FLOATS_PER_BONE;
+      if (node.parent === object) vector.fromArray(pose, at).sub(travel).toArray(pose, at);
+    }
+    this.#overlay.show(base, pose);
+    this.#inWorld(travel.toArray(), target).sub(vector.setFromMatrixPosition(object.matrixWorld));
+    object.position.add(travel.multiply(object.scale).applyQuaternion(object.quaternion));
+    return target;
+  }
+
+  /** Jumps to the clip's pose, and forgets the drives, the tone, the wind and what was posed. */
   reset(): void {
     this.puppet.reset();
-    this.#holds.clear();
-    this.#turns.clear();
+    for (const name of this.#lasting.keys()) if (name !== "floor" && name !== "gravity") this.#lasting.delete(name);
     this.pose.set(this.base);
     this.#overlay.clear();
   }
 
   /** Where a ball is, as of the last update. */
   ball(ball: Ball, target: Vector3 = new Vector3()): Vector3 {
-    return target.fromArray(this.puppet.rig.ball(this.pose, ball)).applyMatrix4(this.#toWorld());
+    return this.#inWorld(this.puppet.rig.ball(this.pose, ball), target);
+  }
+
+  /** Where the capsules are, as of the last update. Every joint has one but the neck and the collars. */
+  capsules(): Partial<Record<Joint, Capsule<Vector3>>> {
+    const placed = Object.entries(this.puppet.rig.capsules(this.pose)).map(([joint, { ends, radius }]) => [
+      joint,
+      { ends: ends.map((end) => this.#inWorld(end)), radius: this.#placement.lengthToWorld(radius) },
+    ]);
+    return Object.fromEntries(placed);
   }
 
   /** The orientation of a joint's bone, as of the last update. */
   orientation(joint: Joint, target: Quaternion = new Quaternion()): Quaternion {
-    return target.fromArray(this.puppet.rig.orientation(this.pose, joint)).premultiply(this.#facing());
+    return target.fromArray(this.puppet.rig.orientation(this.pose, joint)).premultiply(this.#placement.follow().facing);
   }
 
   /** Hands the bones back to three.js, and frees the puppet. */
@@ -129,10 +206,13 @@ export class Character {
   }
 
   /** @internal Reads the base pose, and brings the drives to where the object is now. */
-  prepare(): void {
+  prepare(seconds: number): void {
     readPose(this.nodes, this.base);
-    for (const [ball, { drive, point }] of this.#holds) this.puppet[drive](ball, this.#local(point));
-    for (const [joint, orientation] of this.#turns) this.#turn(joint, orientation);
+    if (this.#lasting.size === 0 && this.#shapes.length === 0) return;
+    const into = this.#placement.follow();
+    for (const drive of this.#lasting.values()) drive(into);
+    const shapes = this.#shapes.map((shape) => localShape(shape, into));
+    if (shapes.length > 0) this.puppet.meet(seconds, this.pose, shapes);
   }
 
   /** @internal */
@@ -140,42 +220,25 @@ export class Character {
     this.#overlay.show(this.base, this.pose);
   }
 
+  /** Gives a drive now, and again in each update, for where the object then is. */
+  #keep(name: Lasting, drive: Drive): void {
+    drive(this.#placement.follow());
+    this.#lasting.set(name, drive);
+  }
+
   #hold(drive: "pull" | "pin", ball: Ball, point: Vector3Like): void {
-    this.puppet[drive](ball, this.#local(point));
-    this.#holds.set(ball, { drive, point: new Vector3().copy(point) });
+    const kept = new Vector3().copy(point);
+    this.#keep(ball, (into) => this.puppet[drive](ball, into.point(kept)));
   }
 
-  #turn(joint: Joint, orientation: Quaternion): void {
-    this.puppet.turn(joint, rotation.copy(orientation).premultiply(this.#facing().invert()).toArray());
-  }
-
-  #local(point: Vector3Like): number[] {
-    // An object scaled to nothing has no inside to convert to. Its origin will do until it has a size again.
-    const toLocal = this.#toLocal();
-    return toLocal.elements[15] === 0 ? [0, 0, 0] : vector.copy(point).applyMatrix4(toLocal).toArray();
-  }
-
-  #toWorld(): Matrix4 {
-    this.object.updateWorldMatrix(true, false);
-    return this.object.matrixWorld;
-  }
-
-  #toLocal(): Matrix4 {
-    return matrix.copy(this.#toWorld()).invert();
-  }
-
-  /** The object's rotation. A mirror is taken as a sign on all three axes, which commutes with every rotation. */
-  #facing(): Quaternion {
-    const toWorld = this.#toWorld();
-    const sign = Math.sign(toWorld.determinant());
-    if (sign === 0) return facing.identity();
-    return facing.setFromRotationMatrix(matrix.extractRotation(toWorld).scale(scale.setScalar(sign))).normalize();
+  #inWorld(point: Vec3, target: Vector3 = new Vector3()): Vector3 {
+    return target.fromArray(point).applyMatrix4(this.#placement.follow().toWorld);
   }
 }
 
 /** Updates many characters at once, which is faster than one by one. It throws as `stepCrowd` does. */
 export function updateCrowd(seconds: number, characters: readonly Character[]): void {
-  for (const character of characters) character.prepare();
+  for (const character of characters) character.prepare(seconds);
   try {
     stepCrowd(seconds, characters);
   } finally {

@@ -10,13 +10,15 @@
 mod draft;
 mod puppet;
 mod rig;
+mod shape;
 mod slots;
 mod step;
+mod surroundings;
 
 use std::cell::RefCell;
 use std::fmt::Display;
 
-use spring_rig::{Puppet, Rig, Transform};
+use spring_rig::{Puppet, Rig, Shape, Transform};
 
 use draft::Draft;
 use slots::Slots;
@@ -29,6 +31,7 @@ struct State {
     transforms: Vec<Transform>,
     numbers: Vec<f32>,
     draft: Draft,
+    shapes: Vec<Shape>,
     rigs: Slots<Rig>,
     puppets: Slots<Box<Puppet>>,
     crowd: Vec<(usize, Box<Puppet>)>,

@@ -14,11 +14,11 @@ fn add(state: &mut State, puppet: Puppet) -> i32 {
     state.puppets.insert(Box::new(puppet))
 }
 
-fn on<T>(puppet: usize, action: impl FnOnce(&mut Puppet) -> T) -> T {
+pub(crate) fn on<T>(puppet: usize, action: impl FnOnce(&mut Puppet) -> T) -> T {
     with(|state| action(state.puppets.get(puppet)))
 }
 
-fn drive(puppet: usize, action: impl FnOnce(&mut Puppet) -> Result<(), DriveError>) -> i32 {
+pub(crate) fn drive(puppet: usize, action: impl FnOnce(&mut Puppet) -> Result<(), DriveError>) -> i32 {
     let outcome = on(puppet, action);
     with(|state| state.status(outcome))
 }
@@ -50,6 +50,12 @@ extern "C" fn puppet_pull(puppet: usize, ball: usize, x: f32, y: f32, z: f32) ->
 #[unsafe(no_mangle)]
 extern "C" fn puppet_pin(puppet: usize, ball: usize, x: f32, y: f32, z: f32) -> i32 {
     drive(puppet, |puppet| puppet.pin(Ball::ALL[ball], [x, y, z]))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn puppet_effort(puppet: usize, ball: usize) -> *const f32 {
+    let effort = on(puppet, |puppet| puppet.effort(Ball::ALL[ball]));
+    with(|state| state.answer(effort))
 }
 
 #[unsafe(no_mangle)]

@@ -1,6 +1,6 @@
 //! What a rig tells. A pose is the start of the transform buffer.
 
-use spring_rig::{Ball, Joint, Rig, Transform};
+use spring_rig::{Ball, Capsule, Joint, Rig, Transform};
 
 use crate::with;
 
@@ -53,4 +53,14 @@ extern "C" fn rig_balls(rig: usize) -> *const f32 {
 #[unsafe(no_mangle)]
 extern "C" fn rig_orientation(rig: usize, joint: usize) -> *const f32 {
     ask(rig, |rig, pose| rig.orientation(pose, Joint::ALL[joint]))
+}
+
+/// Each joint's two ends and radius. The radius is negative where it has no capsule.
+#[unsafe(no_mangle)]
+extern "C" fn rig_capsules(rig: usize) -> *const f32 {
+    with(|state| {
+        let capsules = state.rigs.get(rig).capsules(&state.transforms);
+        let numbers = |Capsule { ends: [[a, b, c], [x, y, z]], radius }| [a, b, c, x, y, z, radius];
+        state.answer(capsules.into_iter().flat_map(|capsule| capsule.map_or([-1.0; 7], numbers)))
+    })
 }

@@ -1,6 +1,7 @@
 //! What a C program would own: a skeleton, a rig and puppets.
 
 use std::ffi::{CStr, CString};
+use std::mem::MaybeUninit;
 use std::ptr::null_mut;
 
 use spring_rig_capi::*;
@@ -67,6 +68,12 @@ impl Rig {
         ok(unsafe { sr_rig_bone(self.0, joint as u32, &mut bone) });
         bone
     }
+
+    pub fn ball(&self, pose: &Pose, ball: SrBall) -> [f32; 3] {
+        let mut point = [f32::NAN; 3];
+        ok(unsafe { sr_rig_ball(self.0, pose.as_ptr(), BONES, ball as u32, point.as_mut_ptr()) });
+        point
+    }
 }
 
 impl Drop for Rig {
@@ -100,6 +107,12 @@ impl Drop for Puppet {
 pub fn standard() -> (Rig, Pose) {
     let figure = Figure::new();
     (Rig::new(&figure.definition()).unwrap(), figure.rest())
+}
+
+pub fn shape(make: impl FnOnce(*mut SrShape) -> SrStatus) -> SrShape {
+    let mut shape = MaybeUninit::uninit();
+    ok(make(shape.as_mut_ptr()));
+    unsafe { shape.assume_init() }
 }
 
 fn message() -> String {

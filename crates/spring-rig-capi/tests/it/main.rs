@@ -7,3 +7,4 @@ mod crowds;
 mod definitions;
 mod drives;
 mod host;
+mod surroundings;

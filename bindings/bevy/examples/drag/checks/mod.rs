@@ -6,3 +6,4 @@ mod lifetime;
 mod mouse;
 mod reference;
 mod stage;
+mod surroundings;

@@ -1,16 +1,20 @@
 //! The component through which code drives a character.
 
+mod surroundings;
+
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use spring_rig::{Ball, DriveError, Joint, Mode, Quality, Rig};
+use spring_rig::{Ball, DriveError, Joint, Mode, Quality, Rig, Shape};
 
 use crate::bones::Bones;
 use crate::placement::Placement;
 use crate::rigging::Model;
+pub use surroundings::Capsule;
+use surroundings::Surroundings;
 
-/// The solver's own bound, checked early because a shove reaches it only at the step.
-const LARGEST_IMPULSE: f32 = 1e12;
+/// The solver's own bound, checked early because a shove or a throw reaches it only at the step.
+const LARGEST_NUMBER: f32 = 1e12;
 
 /// One body. The plug-in adds it beside a [`Marionette`](crate::Marionette) when the humanoid has been found.
 ///
@@ -21,6 +25,8 @@ pub struct Puppet {
     model: Arc<Model>,
     state: State,
     placement: Placement,
+    /// Kept from step to step only for its memory.
+    scene_shapes: Vec<Shape>,
     pub(crate) bones: Bones,
 }
 
@@ -42,6 +48,7 @@ struct State {
     turns: [Option<Quat>; Joint::ALL.len()],
     /// They wait for the step, since the character may yet be turned in this frame.
     shoves: Vec<(Ball, Vec3)>,
+    around: Surroundings,
 }
 
 /// The solver's `pull` or `pin`.
@@ -56,6 +63,11 @@ impl Puppet {
     /// Holds a ball at a point, more firmly than any pull.
     pub fn pin(&mut self, ball: Ball, point: Vec3) -> Result<(), DriveError> {
         self.hold(spring_rig::Puppet::pin, ball, point)
+    }
+
+    /// What a pull or a pin on a ball exerted in the last step, in newtons as on a body of 70 kg.
+    pub fn effort(&self, ball: Ball) -> Vec3 {
+        self.placement.direction_to_world(self.state.solver.effort(ball).into())
     }
 
     /// Ends a pull or a pin.
@@ -81,14 +93,14 @@ impl Puppet {
     /// Pushes a ball. The impulse is in newton-seconds as on a body of 70 kg, whatever the character's size: 25 is a
     /// firm push, and more than 500 counts as 500.
     pub fn shove(&mut self, ball: Ball, impulse: Vec3) -> Result<(), DriveError> {
-        if !(impulse.is_finite() && impulse.length() < LARGEST_IMPULSE) {
+        if !is_modest(impulse) {
             return Err(DriveError::BadImpulse { ball });
         }
         self.state.shoves.push((ball, impulse));
         Ok(())
     }
 
-    /// Sets how firmly a joint and all beyond it return to the base pose: 1 as usual, 0 not at all.
+    /// Sets how firmly a joint and all beyond it keep to the base pose: 1 as usual, 0.5 slumps, and 0 is a ragdoll.
     pub fn set_tone(&mut self, joint: Joint, tone: f32) -> Result<(), DriveError> {
         self.state.solver.set_tone(joint, tone)
     }
@@ -113,17 +125,21 @@ impl Puppet {
         self.state.solver.set_enabled(enabled);
     }
 
-    /// Jumps to the base pose, and forgets the drives, the tone and what was posed.
+    /// Jumps to the base pose, and forgets the drives, the tone, the wind and what was posed.
     pub fn reset(&mut self) {
         self.state.solver.reset();
         self.state.holds.fill(None);
         self.state.turns.fill(None);
         self.state.shoves.clear();
+        self.state.around.reset();
+        self.state.around.last_pose = Some(self.bones.base.clone());
     }
 
     /// Saves the state, for [`restore`](Puppet::restore).
     pub fn save(&self) -> Snapshot {
-        Snapshot(self.state.clone())
+        let mut state = self.state.clone();
+        state.around.last_pose.get_or_insert_with(|| self.bones.pose.clone());
+        Snapshot(state)
     }
 
     /// Returns to a state that this puppet or another of the same model had. The bones show it after the next step.
@@ -163,41 +179,47 @@ impl Puppet {
 
     /// Whether the body is exactly on its base pose with nothing acting on it. Its bones are then not written.
     pub fn is_asleep(&self) -> bool {
-        self.state.solver.is_asleep() && self.state.shoves.is_empty()
+        self.state.solver.is_asleep() && !self.is_struck()
     }
 
     /// Whether a step on the same base pose would change nothing that can be seen.
     pub fn is_at_rest(&self) -> bool {
-        self.state.solver.is_at_rest() && self.state.shoves.is_empty()
+        self.state.solver.is_at_rest() && !self.is_struck()
     }
 
     pub(crate) fn new(model: Arc<Model>, bones: Bones, character: &GlobalTransform) -> Puppet {
         let solver = spring_rig::Puppet::new(&model.rig);
-        let state = State { solver, holds: default(), turns: default(), shoves: Vec::new() };
+        let state = State { solver, holds: default(), turns: default(), shoves: Vec::new(), around: default() };
         let mut placement = Placement::default();
         placement.follow(character);
-        Puppet { model, state, placement, bones }
+        Puppet { model, state, placement, scene_shapes: Vec::new(), bones }
     }
 
     pub(crate) fn is_held(&self, ball: Ball) -> bool {
         self.state.holds[ball as usize].is_some()
     }
 
-    /// Hands the drives to the solver for where the character now is.
-    pub(crate) fn place(&mut self, character: &GlobalTransform) {
+    /// Hands the drives to the solver for where the character now is, and for a step of `seconds`.
+    pub(crate) fn place(&mut self, character: &GlobalTransform, seconds: f32) {
         if self.placement.follow(character) {
             self.aim();
         }
         for (ball, impulse) in self.state.shoves.drain(..) {
             // It was checked when it was given.
-            self.state.solver.shove(ball, self.placement.impulse_to_scene(impulse)).ok();
+            self.state.solver.shove(ball, self.placement.direction_to_scene(impulse)).ok();
         }
+        self.surround(seconds);
     }
 
     pub(crate) fn as_crowd_member(
         &mut self,
     ) -> (&mut spring_rig::Puppet, &[spring_rig::Transform], &mut [spring_rig::Transform]) {
         (&mut self.state.solver, &self.bones.base, &mut self.bones.pose)
+    }
+
+    /// Whether a shove or a throw waits for the step.
+    fn is_struck(&self) -> bool {
+        !self.state.shoves.is_empty() || self.state.around.thrown.is_some()
     }
 
     fn rig(&self) -> &Rig {
@@ -222,5 +244,10 @@ impl Puppet {
                 self.turn(joint, orientation).ok();
             }
         }
+        self.aim_surroundings();
     }
+}
+
+fn is_modest(vector: Vec3) -> bool {
+    vector.length() < LARGEST_NUMBER
 }
