@@ -6,11 +6,21 @@ use spring_rig::Ball;
 
 use crate::stage::{Take, apart, by, play};
 
-/// Every example ends as it began, so that it loops, and leaves the feet where they are.
-fn example(name: &str) -> Take {
+fn played(name: &str) -> Take {
     let text = fs::read_to_string(format!("{}/../../data/scripts/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let take = play(serde_json::from_str(&text).unwrap());
+    play(serde_json::from_str(&text).unwrap())
+}
+
+/// It ends as it began, so that it loops.
+fn looping(name: &str) -> Take {
+    let take = played(name);
     assert!(apart(&take.poses[0], take.poses.last().unwrap()) < 0.002);
+    take
+}
+
+/// It loops, and leaves the feet where they are.
+fn example(name: &str) -> Take {
+    let take = looping(name);
     for foot in [Ball::LeftAnkle, Ball::RightAnkle] {
         assert!((0..take.poses.len()).all(|frame| take.moved(foot, frame).length() < 0.002));
     }
@@ -38,6 +48,20 @@ fn the_bow_brings_the_head_forward_and_down() {
 }
 
 #[test]
-fn the_shove_throws_the_shoulder_back() {
-    assert!(furthest(&example("shove"), Ball::LeftShoulder, [0.0, 0.0, -1.0]) > 0.04);
+fn the_shove_throws_the_shoulder_back_and_brings_a_step() {
+    let take = looping("shove");
+    assert!(furthest(&take, Ball::LeftShoulder, [0.0, 0.0, -1.0]) > 0.04);
+    assert!([Ball::LeftAnkle, Ball::RightAnkle].iter().any(|&foot| furthest(&take, foot, [1.0, 0.0, 0.0]) > 0.05));
+}
+
+#[test]
+fn the_gale_blows_the_head_back() {
+    assert!(furthest(&looping("gale"), Ball::HeadTop, [0.0, 0.0, -1.0]) > 0.05);
+}
+
+#[test]
+fn the_faint_lies_down_and_gets_up() {
+    let take = played("faint");
+    assert!(take.ball(Ball::Head, 300).y < 0.4);
+    assert!(take.moved(Ball::Head, take.poses.len() - 1).y.abs() < 0.002);
 }

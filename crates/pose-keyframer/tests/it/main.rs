@@ -2,6 +2,7 @@
 
 mod actions;
 mod base;
+mod conditions;
 mod examples;
 mod library;
 mod project;

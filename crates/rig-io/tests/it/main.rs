@@ -3,6 +3,7 @@
 mod bad_files;
 mod bone_maps;
 mod bvh;
+mod capsules;
 mod characters;
 mod clips;
 mod doll;

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use pose_keyframer::internal::{Edit, Handling, Recorder, Take};
 use serde_json::json;
-use spring_rig::{Ball, Drag, Joint, Knob, Mode, Puppet};
+use spring_rig::{Ball, Drag, Joint, Knob, Mode, Puppet, Shape, Wind};
 
 use super::bench::{Bench, Move, Pose, lift, take, worst, write_stranger};
 
@@ -13,6 +13,7 @@ fn record(bench: &mut Bench, ball: Ball, mode: Mode) -> (Take, Vec<Pose>) {
     let rig = bench.character.rig().clone();
     let (mut puppet, mut recorder) = (Puppet::new(&rig), Recorder::new(&bench.project, &rig, 10, mode, true));
     puppet.set_mode(mode);
+    puppet.set_collide(true);
     let (mut seen, mut grips, left) = (vec![bench.at(10)], None, [0.8, 0.0, 0.6]);
     for frame in 11..=130 {
         let (mut pose, mut held) = (seen.last().unwrap().clone(), Vec::new());
@@ -50,6 +51,55 @@ fn takes_replay_as_they_were_seen_one_over_another() {
         let miss = worst(seen.iter().zip(&replayed[10..]).map(|(seen, replayed)| bench.apart(seen, replayed)));
         assert!(replayed.len() == 131 && miss < 0.001, "{miss}");
     }
+}
+
+#[test]
+fn shoves_wind_and_tone_replay_as_they_were_seen() {
+    let mut bench = Bench::new();
+    let rig = bench.character.rig().clone();
+    let mut recorder = Recorder::new(&bench.project, &rig, 0, Mode::Live, true).with_collide(false);
+    let (mut puppet, mut seen) = (Puppet::new(&rig), vec![bench.at(0)]);
+    for frame in 1..=120 {
+        let mut wind = Wind::new([if (10..70).contains(&frame) { 12.0 } else { 0.0 }, 0.0, 0.0]);
+        wind.seed = 5;
+        let (joint, tone) = (
+            Joint::LeftShoulder,
+            if frame < 30 {
+                1.0
+            } else if frame < 50 {
+                0.5
+            } else {
+                0.25
+            },
+        );
+        let mut held = vec![Handling::Wind(wind), Handling::Tone { joint, tone }];
+        if frame == 40 {
+            puppet.shove(Ball::Chest, [0.0, 0.0, -20.0]).unwrap();
+            held.push(Handling::Shove { ball: Ball::Chest, impulse: [0.0, 0.0, -20.0] });
+        }
+        puppet.set_wind(wind).unwrap();
+        puppet.set_tone(joint, tone).unwrap();
+        recorder.record(bench.project.time_of(frame), &held);
+        let mut pose = seen[0].clone();
+        puppet.step(1.0 / 60.0, &seen[0], &mut pose).unwrap();
+        seen.push(pose);
+    }
+    bench.edit(Edit::AddTake(recorder.finish("Take").unwrap()));
+    let miss = worst(seen.iter().zip(&bench.all()).map(|(seen, replayed)| bench.apart(seen, replayed)));
+    assert!(bench.apart(&seen[0], &seen[60]) > 0.1 && miss < 0.001, "{miss}");
+}
+
+#[test]
+fn a_take_keeps_out_of_the_solids() {
+    let mut bench = Bench::new();
+    let path = json!([{ "t": 0, "by": [0, 0, 0] }, { "t": 0.5, "by": [-0.1, 0.3, 0] }]);
+    bench.edit(Edit::AddTake(take(0, 1.0, json!([{ "drag": "left_wrist", "path": path }]))));
+    let rig = bench.character.rig().clone();
+    let wrist = |bench: &mut Bench, frame: u32| Vec3::from(rig.ball(&bench.at(frame), Ball::LeftWrist));
+    let shelf = wrist(&mut bench, 0) + Vec3::new(0.15, 0.2, 0.0);
+    assert!(wrist(&mut bench, 60).y > shelf.y);
+    bench.animation.set_solids(&[Shape::cuboid(shelf.into(), [0.4, 0.05, 0.5], Quat::IDENTITY.into())]);
+    assert!(wrist(&mut bench, 60).y < shelf.y - 0.05);
 }
 
 #[test]
