@@ -91,7 +91,7 @@ pub enum DriveError {
 #[repr(C)]
 pub struct Puppet {
     rig: Rig,
-    mode: Mode,
+    pub(crate) mode: Mode,
     pub(crate) quality: Quality,
     activity: Activity,
     /// Whether `rest` differs from the base pose.
@@ -154,7 +154,7 @@ impl Puppet {
     }
 
     #[inline]
-    fn hold(&mut self, ball: Ball, point: [f32; 3], force: f32) -> Result<(), DriveError> {
+    pub(crate) fn hold(&mut self, ball: Ball, point: [f32; 3], force: f32) -> Result<(), DriveError> {
         if !is_modest(point) {
             return Err(DriveError::BadPoint { ball });
         }

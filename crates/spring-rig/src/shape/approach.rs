@@ -32,7 +32,9 @@ impl Limb {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Approach {
     pub facing: Facing,
-    /// The gap that the expected move would leave, and a little more for all but the nearest place.
+    /// What the expected move would leave.
+    pub gap: f32,
+    /// That, and a little more for all but the nearest place.
     pub urgency: f32,
 }
 
@@ -56,7 +58,7 @@ pub(crate) fn approaches(
         let then = now + facing.normal.dot(at(moves, facing.along));
         // A plane that the limb is behind, while it is clear of the solid, is not one that it is coming at.
         if now.min(then) < margin && now > gap.min(0.0) - GRAZE * limb.radius {
-            found.push(Approach { facing, urgency: then + handicap });
+            found.push(Approach { facing, gap: then, urgency: then + handicap });
         }
     };
     let length = line[0].distance(line[1]);

@@ -28,6 +28,8 @@ pub struct Meeting {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Candidate {
     pub touch: Touch,
+    /// What the expected move would leave.
+    pub gap: f32,
     /// The lower, the more it matters.
     pub urgency: f32,
     pub shape: Option<usize>,
@@ -52,7 +54,7 @@ impl Puppet {
         limbs.margin += CLIP_SPEED * seconds / rig.scale();
         let (mut meeting, bound) = (Meeting::default(), limbs.bound());
         for (index, shape) in shapes.iter().enumerate() {
-            meeting.consider((&limbs, bound), (Some(index), shape, &Solid::of(shape)), seconds, |_, _| true);
+            meeting.consider((&limbs, bound), (Some(index), shape, &Solid::of(shape)), seconds, |_| true);
         }
         meeting.give(self, |touch| touch);
         Ok(meeting)
@@ -76,13 +78,13 @@ impl Meeting {
         self.chosen.iter_mut().for_each(ArrayVec::clear);
     }
 
-    /// Offers each capsule its touches with one shape. `counts` may turn down a joint's touch at a point.
+    /// Offers each capsule its touches with one shape. `counts` may turn down a joint.
     pub(crate) fn consider(
         &mut self,
         (limbs, bound): (&Limbs, (Vec3, f32)),
         (index, shape, solid): (Option<usize>, &Shape, &Solid),
         seconds: f32,
-        counts: impl Fn(Joint, Vec3) -> bool,
+        counts: impl Fn(Joint) -> bool,
     ) {
         let is_near = |(centre, radius): (Vec3, f32)| {
             let fastest = shape.velocity_at(centre).length() + Vec3::from(shape.spin).length() * radius;
@@ -94,21 +96,34 @@ impl Meeting {
         for joint in members(SOLID) {
             let (limb, (centre, radius)) = (&limbs.each[joint], limbs.each[joint].bound());
             // Nothing moves a planted foot, so what it stands on need not be felt.
-            if has(limbs.planted, joint) && shape.is_scenery() || !is_near((centre, radius + limbs.margin)) {
+            if has(limbs.planted, joint) && shape.is_scenery()
+                || !is_near((centre, radius + limbs.margin))
+                || !counts(Joint::ALL[joint])
+            {
                 continue;
             }
             let (joint, drift) = (Joint::ALL[joint], |point: Vec3| shape.velocity_at(point) * seconds);
-            for Approach { facing, urgency } in approaches(limb, solid, drift, limbs.margin) {
-                if counts(joint, facing.point) {
-                    let touch = Touch {
-                        velocity: shape.velocity_at(facing.point).into(),
-                        mass: shape.mass,
-                        friction: shape.friction,
-                        ..Touch::new(joint, facing.along, facing.point.into(), facing.normal.into())
-                    };
-                    self.offer(Candidate { touch, urgency, shape: index });
-                }
+            for Approach { facing, gap, urgency } in approaches(limb, solid, drift, limbs.margin) {
+                let touch = Touch {
+                    velocity: shape.velocity_at(facing.point).into(),
+                    mass: shape.mass_against((facing.point - Vec3::from(shape.centre)).cross(facing.normal)),
+                    friction: shape.friction,
+                    ..Touch::new(joint, facing.along, facing.point.into(), facing.normal.into())
+                };
+                self.offer(Candidate { touch, gap, urgency, shape: index });
             }
+        }
+        if shape.mass.is_finite() {
+            self.share_mass(index);
+        }
+    }
+
+    /// Each touch alone would stop the shape, so several would send it back faster than it came.
+    fn share_mass(&mut self, shape: Option<usize>) {
+        let depths = self.chosen.iter().flatten().filter(|it| it.shape == shape).map(|it| (-it.gap).max(0.0));
+        let (deepest, sum) = depths.fold((0.0, 0.0), |(deepest, sum), depth| (depth.max(deepest), sum + depth));
+        for candidate in self.chosen.iter_mut().flatten().filter(|it| it.shape == shape && sum > 0.0) {
+            candidate.touch.mass *= deepest / sum;
         }
     }
 

@@ -116,6 +116,23 @@ impl Shape {
         Vec3::from(self.velocity) + Vec3::from(self.spin).cross(point - Vec3::from(self.centre))
     }
 
+    /// The mass that a push meets, which is less where the push also turns it. `lever` is its torque over its force.
+    pub(crate) fn mass_against(&self, lever: Vec3) -> f32 {
+        // Squared radii of gyration, of an even solid. A capsule counts as a cylinder of its whole length.
+        let spreads = match self.form {
+            Form::Sphere { radius } => Vec3::splat(0.4 * radius * radius),
+            Form::Capsule { half_length, radius } => {
+                Vec3::splat((half_length + radius).powi(2) / 3.0 + radius * radius / 4.0).with_y(radius * radius / 2.0)
+            }
+            Form::Cuboid { half_size } => {
+                (Vec3::from(half_size).length_squared() - Vec3::from(half_size).powf(2.0)) / 3.0
+            }
+            Form::Plane => return self.mass,
+        };
+        let lever = self.turn().inverse() * lever;
+        self.mass / (1.0 + (lever * lever / spreads.max(Vec3::splat(1e-12))).element_sum())
+    }
+
     pub(crate) fn is_scenery(&self) -> bool {
         self.mass == f32::INFINITY && self.velocity == [0.0; 3] && self.spin == [0.0; 3]
     }

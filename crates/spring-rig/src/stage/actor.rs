@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::ride::Ride;
 use super::{ActorId, Place, StageError};
-use crate::anatomy::{HEIGHT, SOLID};
+use crate::anatomy::{ANKLES, HEIGHT, SOLID};
 use crate::capsule::{Capsule, Touch};
 use crate::joint::{Ball, JOINTS};
 use crate::kernel::members;
@@ -27,6 +27,10 @@ pub struct Actor {
     pub(super) pose: Vec<Transform>,
     pub(super) ride: Ride,
     pub(super) is_solid: bool,
+    /// Whether its balance is off for the step in hand only.
+    leans: bool,
+    /// The puppet as it was before the step in hand, if a link may want that taken again.
+    saved: Option<Box<Puppet>>,
     /// Whether it has been stepped. Until then its pose is its base pose.
     pub(super) has_begun: bool,
     /// In scene space: of the pose, of the base pose that it was laid over, and of the next base pose.
@@ -50,6 +54,8 @@ impl Actor {
             base,
             ride: Ride::new(place),
             is_solid: true,
+            leans: false,
+            saved: None,
             has_begun: false,
             posed,
             based: [posed; 2],
@@ -198,6 +204,12 @@ impl Actor {
         self.puppet.drives.tone.now[joint] >= LIMP
     }
 
+    /// Whether a joint is the shin or the foot of a leg that the floor holds, or that is taking a step.
+    pub(super) fn is_rooted(&self, joint: usize) -> bool {
+        let side = ANKLES.iter().position(|&ankle| joint == ankle || joint + 1 == ankle);
+        side.is_some_and(|side| self.puppet.drives.grips[2 * side] >= 1.0)
+    }
+
     /// Works out where its capsules are in the world, and where the clip, the place and its own response take them.
     pub(super) fn foresee(&mut self, seconds: f32) {
         let (Ride { last, next, .. }, rig) = (self.ride, self.puppet.rig());
@@ -237,6 +249,29 @@ impl Actor {
         });
     }
 
+    /// Has it take no catching step in the coming step. It would step away from the very body that it holds on to.
+    pub(super) fn lean(&mut self) {
+        self.leans = std::mem::take(&mut self.puppet.drives.balance);
+    }
+
+    pub(super) fn save(&mut self) {
+        match &mut self.saved {
+            Some(saved) => Puppet::clone_from(saved, &self.puppet),
+            None => self.saved = Some(Box::new(self.puppet.clone())),
+        }
+    }
+
+    /// Takes the step again from where it was [saved](Actor::save), with a pull that it had then moved by `shift`.
+    pub(super) fn step_again(&mut self, ball: Ball, shift: Vec3, seconds: f32) {
+        let Some(saved) = &mut self.saved else { return };
+        let target = &mut saved.drives.targets[ball as usize];
+        (Vec3::from_slice(target) + shift).write_to_slice(target);
+        let mut again = Puppet::clone(saved);
+        if again.step(seconds, &self.base, &mut self.pose).is_ok() {
+            self.puppet = again;
+        }
+    }
+
     pub(super) fn member(&mut self) -> Member<'_> {
         (&mut self.puppet, &self.base, &mut self.pose)
     }
@@ -246,6 +281,7 @@ impl Actor {
         let is_on_base = self.puppet.is_asleep() && self.pose == self.base;
         self.posed = if is_on_base { self.based[1] } else { self.puppet.rig().capsules(&self.pose) };
         (self.based[0], self.ride.last, self.has_begun) = (self.based[1], self.ride.next, true);
+        self.puppet.drives.balance |= std::mem::take(&mut self.leans);
         self.reactions.clear();
         if self.puppet.drives.felt {
             let (turn, strength) = (self.ride.next.turn(), self.strength());

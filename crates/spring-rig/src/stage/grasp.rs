@@ -4,9 +4,15 @@ use glam::{Quat, Vec3};
 
 use super::ActorId;
 use super::actor::Actor;
+use crate::anatomy::{ARMS, CORE};
+use crate::capsule::Capsule;
 use crate::joint::{Ball, Joint};
 use crate::kernel::has;
 use crate::skeleton::Transform;
+use crate::tuning::{LIMB_PULL, TRUNK_PULL};
+
+/// The share of its last turn that a clasping hand is expected to make again. All of it would feed back as a wobble.
+const TURNING_ON: f32 = 0.5;
 
 /// A point that a body carries.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +46,17 @@ impl Spot {
             + if self.offset == Vec3::ZERO { Vec3::ZERO } else { turn() * self.offset }
     }
 
+    /// Where the base pose has it, in the world, as of the last [`Spot::carried`].
+    pub fn home(&self, actor: &Actor) -> Vec3 {
+        let travel = actor.puppet.rig().on_scene_axes(Vec3::from_slice(&actor.puppet.around.travel));
+        actor.ride.next.outward(self.based + travel / actor.puppet.rig().scale())
+    }
+
+    /// Where the step in hand has put it, in the world.
+    pub fn landed(&self, actor: &Actor) -> Vec3 {
+        actor.ride.next.outward(self.in_pose(actor, &actor.pose))
+    }
+
     pub fn look(&mut self, actor: &Actor) {
         self.at = actor.ride.last.outward(self.in_pose(actor, &actor.pose));
     }
@@ -70,11 +87,30 @@ pub(super) struct Grasp {
     aimed: Option<[f32; 4]>,
     /// The host's last pull, in the world.
     led_to: Option<Vec3>,
+    /// From the ball to the spot in the world, after the last step and after the coming one.
+    levers: [Vec3; 2],
 }
 
 impl Grasp {
-    pub fn new(actor: &Actor, ball: Ball) -> Grasp {
-        Grasp { spot: Spot::new(actor, ball, Vec3::ZERO), aimed: None, led_to: None }
+    /// With `clasps`, what is brought to the link's point is the middle of the ball's capsule.
+    pub fn new(actor: &Actor, ball: Ball, clasps: bool) -> Grasp {
+        let rig = actor.puppet.rig();
+        let standing = &rig.definition().standing;
+        let middle =
+            |it: Capsule| Vec3::from(it.ends[0]).midpoint(it.ends[1].into()) - Vec3::from(rig.ball(standing, ball));
+        let offset = rig.capsules(standing)[ball.joint() as usize].filter(|_| clasps).map_or(Vec3::ZERO, middle);
+        let spot = Spot::new(actor, ball, rig.on_body_axes(offset.into()) * rig.scale());
+        Grasp { spot, aimed: None, led_to: None, levers: [spot.at - Vec3::from(actor.ball(ball)); 2] }
+    }
+
+    /// How far the clip and the place carry its spot in the coming step. Ask once in each.
+    pub fn carried(&mut self, actor: &Actor) -> Vec3 {
+        if self.spot.offset != Vec3::ZERO {
+            // The bone will go on turning as it did.
+            let lever = self.spot.at - Vec3::from(actor.ball(self.spot.ball));
+            self.levers = [lever, lever + (lever - self.levers[0]) * TURNING_ON];
+        }
+        self.spot.carried(actor)
     }
 
     fn hold(&self, actor: &Actor) -> Option<[f32; 4]> {
@@ -88,17 +124,37 @@ impl Grasp {
         let target = hold.map(|hold| actor.ride.next.outward(Vec3::from_slice(&hold)));
         let before = std::mem::replace(&mut self.led_to, target);
         // It will miss its target by about as much as it did.
-        Some(target? + before.map_or(Vec3::ZERO, |before| self.spot.at - before))
+        Some(target? + before.map_or(self.levers[0], |before| self.spot.at - before))
+    }
+
+    /// Whether the link's last pull is still on the ball.
+    pub fn holds(&self, actor: &Actor) -> bool {
+        self.aimed.is_some() && self.aimed == self.hold(actor)
     }
 
     pub fn is_led(&self) -> bool {
         self.led_to.is_some()
     }
 
-    pub fn pull(&mut self, actor: &mut Actor, point: Vec3) {
-        if !self.is_led() && actor.puppet.pull(self.spot.ball, actor.ride.next.inward(point).into()).is_ok() {
+    /// `vigour` is a share of the force of the host's pulls.
+    pub fn pull(&mut self, actor: &mut Actor, point: Vec3, vigour: f32) {
+        let (ball, point) = (self.spot.ball, actor.ride.next.inward(point - self.levers[1]));
+        let force = vigour * if has(CORE, ball as usize) { TRUNK_PULL } else { LIMB_PULL };
+        if !self.is_led() && actor.puppet.hold(ball, point.into(), force).is_ok() {
             self.aimed = self.hold(actor);
         }
+    }
+
+    /// The share of its greatest force that the link's pull exerted in the step in hand. The host's pull counts as 1.
+    pub fn strain(&self, actor: &Actor) -> f32 {
+        let exerted = Vec3::from(actor.puppet.effort(self.spot.ball)).length();
+        self.aimed.filter(|_| self.holds(actor)).map_or(1.0, |[.., most]| exerted / most)
+    }
+
+    /// Takes the step in hand again, pulling further by `shift` in the world.
+    pub fn pull_again(&mut self, actor: &mut Actor, shift: Vec3, seconds: f32) {
+        actor.step_again(self.spot.ball, actor.ride.next.vector_inward(shift), seconds);
+        self.aimed = self.hold(actor);
     }
 
     /// What the link did to the ball in the last step, in the world.
@@ -108,14 +164,24 @@ impl Grasp {
     }
 
     pub fn release(&mut self, actor: &mut Actor) {
-        if self.aimed.take().is_some_and(|aimed| Some(aimed) == self.hold(actor)) {
+        if self.holds(actor) {
             actor.puppet.release(self.spot.ball);
         }
+        self.aimed = None;
     }
 
-    /// Whether a joint's capsule ends at the ball, or is the hand or foot beyond it.
+    /// Whether the ball and a joint are of the same arm.
+    pub fn shares_arm(&self, actor: ActorId, joint: Joint) -> bool {
+        let (own, is_left) = (self.spot.ball.joint(), |joint: Joint| joint < joint.opposite());
+        actor == self.spot.actor
+            && has(ARMS, own as usize)
+            && has(ARMS, joint as usize)
+            && is_left(own) == is_left(joint)
+    }
+
+    /// Whether a joint's capsule begins or ends at the ball.
     pub fn is_on(&self, actor: ActorId, joint: Joint) -> bool {
         let own = self.spot.ball.joint();
-        actor == self.spot.actor && (joint == own || Some(joint) == own.parent())
+        actor == self.spot.actor && (joint == own || Some(joint) == own.parent() && own.ball() == self.spot.ball)
     }
 }

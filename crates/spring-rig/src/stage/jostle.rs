@@ -62,16 +62,18 @@ fn meet([one, other]: [&mut Actor; 2], links: &Links, seconds: f32) {
         let is_near = |&met: &usize| centre.distance_squared(bounds[met].0) < (radius + margin + bounds[met].1).powi(2);
         for met in members(SOLID).filter(is_near) {
             let (theirs, joints) = (other.limbs.each[met], [Joint::ALL[joint], Joint::ALL[met]]);
+            // Two lower legs that the floor holds cannot give way, and the force between them would fell both bodies.
+            let are_rooted = one.is_rooted(joint) && other.is_rooted(met);
+            if are_rooted || links.spare_pair([(one.id, joints[0]), (other.id, joints[1])]) {
+                continue;
+            }
             let solid = Solid::Rod { line: theirs.line, radius: theirs.radius };
             let drift = |point| at(theirs.moves, along(theirs.line, point));
             let hefts = [HEFT[joint] * bulks[0], HEFT[met] * bulks[1]];
             let share = (hefts[1] / (hefts[0] + hefts[1])).clamp(LEAST_SHARE, 1.0 - LEAST_SHARE);
-            for Approach { facing, urgency } in approaches(&limb, &solid, drift, margin) {
-                if links.spare_pair([(one.id, joints[0]), (other.id, joints[1])], facing.point) {
-                    continue;
-                }
-                let gap = facing.height(limb.line) - limb.radius;
-                let point = facing.point + facing.normal * (gap * (1.0 - share));
+            for Approach { facing, gap, urgency } in approaches(&limb, &solid, drift, margin) {
+                let room = facing.height(limb.line) - limb.radius;
+                let point = facing.point + facing.normal * (room * (1.0 - share));
                 let moved = at(limb.moves, facing.along).lerp(drift(facing.point), share);
                 let velocity = (moved / seconds.max(f32::MIN_POSITIVE)).into();
                 // Each is sunk by its share, so with these masses both feel the same force.
@@ -83,7 +85,7 @@ fn meet([one, other]: [&mut Actor; 2], links: &Links, seconds: f32) {
                 for (actor, joint, along, normal, share) in sides {
                     let plain = Touch::new(joint, along, point.into(), normal.into());
                     let touch = Touch { velocity, mass: mass / share, ..plain };
-                    actor.meeting.offer(Candidate { touch, urgency, shape: None });
+                    actor.meeting.offer(Candidate { touch, gap, urgency, shape: None });
                 }
             }
         }

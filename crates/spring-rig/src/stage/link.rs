@@ -4,13 +4,13 @@ use glam::Vec3;
 
 use super::actor::Actor;
 use super::grasp::{Grasp, Spot};
-use super::tie::{Far, Tie};
+use super::tie::{Far, Tie, cast};
 use super::{ActorId, StageError, find};
 use crate::joint::{Ball, Joint};
 use crate::shape::{Shape, is_within_bounds};
 
 /// s. Parts that were linked pass through each other for this long after, while they ease apart.
-const PARTING_TIME: f32 = 0.5;
+const PARTING_TIME: f32 = 1.0;
 
 /// Names a link. A stage uses no number twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +23,8 @@ pub struct LinkId(pub u32);
 pub enum Anchor {
     /// A ball of another actor, as when they hold hands. Both reach, and meet on the way.
     Ball { actor: ActorId, ball: Ball },
+    /// The same, but what meets is the middle of each ball's capsule. Two wrists then clasp palm to palm.
+    Clasp { actor: ActorId, ball: Ball },
     /// A place on another actor, as a hand on a back. Only the linked ball reaches. `offset` is from the joint and turns
     /// with it: left, up and forward on the standing body, in metres as if that were 1.75 m tall.
     Body { actor: ActorId, joint: Joint, offset: [f32; 3] },
@@ -49,7 +51,7 @@ impl Links {
         &mut self,
         (actor, ball): (ActorId, Ball),
         anchor: Anchor,
-        actors: &[Actor],
+        actors: &mut [Actor],
         shapes: &[Shape],
     ) -> Result<LinkId, StageError> {
         let present = |actor: ActorId| find(actors, actor).map(|it| &actors[it]).ok_or(StageError::NoActor { actor });
@@ -59,7 +61,7 @@ impl Links {
             let holds = |link: &&Link| link.tie.grasps().any(|it| (it.spot.actor, it.spot.ball) == (actor.id, ball));
             match self.holding().find(holds) {
                 Some(link) => Err(StageError::AlreadyLinked { actor: actor.id, ball, link: link.id }),
-                None => Ok(Grasp::new(actor, ball)),
+                None => Ok(Grasp::new(actor, ball, matches!(anchor, Anchor::Clasp { .. }))),
             }
         };
         let sound = |offset: [f32; 3]| {
@@ -69,15 +71,21 @@ impl Links {
         };
         let near = grasp(present(actor)?, ball)?;
         let far = match anchor {
-            Anchor::Ball { actor, ball } => Far::Grasp(grasp(other(actor)?, ball)?),
+            Anchor::Ball { actor, ball } | Anchor::Clasp { actor, ball } => Far::Grasp(grasp(other(actor)?, ball)?),
             Anchor::Body { actor, joint, offset } => Far::Spot(Spot::new(other(actor)?, joint.ball(), sound(offset)?)),
             Anchor::Shape { shape, offset } => {
                 let (prop, offset) = (shapes.get(shape).ok_or(StageError::NoShape { shape })?, sound(offset)?);
                 Far::Prop { shape, offset, at: Vec3::from(prop.centre) + prop.turn() * offset }
             }
         };
-        let id = LinkId(self.added);
-        self.all.push(Link { id, tie: Tie::new(near, far), ended: None });
+        let (id, tie) = (LinkId(self.added), Tie::new(near, far));
+        // A hand that is still being withdrawn would look as if the host held it.
+        for Link { tie: old, .. } in &mut self.all {
+            if tie.grasps().any(|new| (new.spot.actor, new.spot.ball) == (old.near.spot.actor, old.near.spot.ball)) {
+                old.near.release(cast(actors, old.near.spot.actor));
+            }
+        }
+        self.all.push(Link { id, tie, ended: None });
         self.added += 1;
         Ok(id)
     }
@@ -96,6 +104,9 @@ impl Links {
 
     pub fn end_those_of(&mut self, actor: ActorId, actors: &mut [Actor]) {
         self.end_where(actors, |link| link.tie.near.spot.actor == actor || link.tie.far.actor() == Some(actor));
+        for link in self.all.iter_mut().filter(|link| link.tie.near.spot.actor == actor) {
+            link.tie.near.release(cast(actors, actor));
+        }
     }
 
     pub fn end_those_past(&mut self, shapes: usize, actors: &mut [Actor]) {
@@ -105,7 +116,7 @@ impl Links {
     fn end_where(&mut self, actors: &mut [Actor], ends: impl Fn(&Link) -> bool) -> bool {
         let mut any = false;
         for link in self.all.iter_mut().filter(|link| link.ended.is_none() && ends(link)) {
-            link.tie.release(actors);
+            link.tie.let_go(actors);
             (link.ended, any) = (Some(0.0), true);
         }
         any
@@ -116,9 +127,24 @@ impl Links {
         self.all.retain(|link| link.ended.is_none_or(|ended| ended < PARTING_TIME));
         for link in &mut self.all {
             match &mut link.ended {
-                Some(ended) => *ended += seconds,
+                Some(ended) => {
+                    *ended += seconds;
+                    link.tie.withdraw(actors, seconds);
+                }
                 None => link.tie.pull(actors, shapes, seconds),
             }
+        }
+    }
+
+    /// Just before a step.
+    pub fn save(&self, actors: &mut [Actor]) {
+        self.holding().for_each(|link| link.tie.save(actors));
+    }
+
+    /// Just after a step.
+    pub fn mend(&mut self, actors: &mut [Actor], seconds: f32) {
+        for link in self.all.iter_mut().filter(|link| link.ended.is_none()) {
+            link.tie.mend(actors, seconds);
         }
     }
 
@@ -129,14 +155,21 @@ impl Links {
         }
     }
 
+    /// Whether an actor has a hand on another's body, or another's on its own.
+    pub fn embrace(&self, actor: ActorId) -> bool {
+        let holds =
+            |tie: &Tie| matches!(tie.far, Far::Spot(spot) if [spot.actor, tie.near.spot.actor].contains(&actor));
+        self.all.iter().any(|link| holds(&link.tie))
+    }
+
     /// Whether a link excuses a part from meeting a shape.
     pub fn spare_shape(&self, actor: ActorId, joint: Joint, index: usize) -> bool {
         let holds = |tie: &Tie| matches!(tie.far, Far::Prop { shape, .. } if shape == index);
         self.all.iter().any(|Link { tie, .. }| holds(tie) && tie.near.is_on(actor, joint))
     }
 
-    /// Whether a link excuses two parts from meeting at a point.
-    pub fn spare_pair(&self, [one, other]: [(ActorId, Joint); 2], point: Vec3) -> bool {
-        self.all.iter().any(|link| link.tie.spares(one, other, point) || link.tie.spares(other, one, point))
+    /// Whether a link excuses two parts from meeting.
+    pub fn spare_pair(&self, [one, other]: [(ActorId, Joint); 2]) -> bool {
+        self.all.iter().any(|link| link.tie.spares(one, other) || link.tie.spares(other, one))
     }
 }

@@ -67,12 +67,17 @@ impl Stage {
         }
         links.pull(actors, &setting.shapes, passing);
         for actor in &mut *actors {
+            if links.embrace(actor.id) {
+                actor.lean();
+            }
             actor.foresee(passing);
             setting.approach(actor, links, passing);
         }
         jostle.approach(actors, links, passing);
         actors.iter_mut().for_each(|actor| actor.touch(passing));
+        links.save(actors);
         let stepped = step_crowd(seconds, actors.iter_mut().map(Actor::member));
+        links.mend(actors, seconds);
         actors.iter_mut().for_each(Actor::stepped);
         links.react(actors, &setting.shapes, passing);
         outcome
@@ -166,7 +171,7 @@ impl Stage {
     ///
     /// While the host pulls or pins a linked ball, that ball leads.
     pub fn link(&mut self, actor: ActorId, ball: Ball, anchor: Anchor) -> Result<LinkId, StageError> {
-        self.links.add((actor, ball), anchor, &self.actors, &self.setting.shapes)
+        self.links.add((actor, ball), anchor, &mut self.actors, &self.setting.shapes)
     }
 
     /// Ends a link, and its balls ease back. Returns whether there was one.

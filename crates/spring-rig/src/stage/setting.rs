@@ -64,10 +64,10 @@ impl Setting {
         let tilted_floor = self.floor.filter(|_| !up(actor).1).map(|y| Shape::plane([0.0, y, 0.0], Vec3::Y.into()));
         let (id, body) = (actor.id, (&actor.limbs, actor.bound));
         if let Some(floor) = tilted_floor {
-            actor.meeting.consider(body, (None, &floor, &Solid::of(&floor)), seconds, |_, _| true);
+            actor.meeting.consider(body, (None, &floor, &Solid::of(&floor)), seconds, |_| true);
         }
         for (index, (shape, solid)) in self.shapes.iter().zip(&self.solids).enumerate() {
-            let counts = |joint, _| !links.spare_shape(id, joint, index);
+            let counts = |joint| !links.spare_shape(id, joint, index);
             actor.meeting.consider(body, (Some(index), shape, solid), seconds, counts);
         }
     }

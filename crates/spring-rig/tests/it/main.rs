@@ -3,3 +3,4 @@
 mod doll;
 mod humanoid;
 mod solver;
+mod stage;

@@ -1,6 +1,6 @@
 //! Puppets, judged by the poses that they write.
 
-mod actor;
+pub mod actor;
 mod balance;
 mod crowd;
 mod drives;
