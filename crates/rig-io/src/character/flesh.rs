@@ -18,6 +18,10 @@ const DEEP_INSIDE: f32 = 0.9;
 const OFF_BONE: f32 = 0.4;
 /// Of a radius. A capsule's line ends this far short of a fingertip or a toe, which is then just inside it.
 const SHORT_OF_TIP: f32 = 0.7;
+/// Of a radius. How far the chest's capsule may leave the middle of the chest, to cover the collars.
+const TOWARD_COLLARS: f32 = 0.25;
+/// Of the sum of their radii. Between capsules this far apart, the groove is a fifth of a radius deep.
+const WELL_JOINED: f32 = 0.6;
 
 const TRUNK: [Joint; 8] = {
     use Joint::*;
@@ -30,7 +34,7 @@ pub(super) fn capsules(surface: &Surface, bare: &Rig) -> [Option<Capsule>; Joint
     let [left, up, forward] = bare.axes().map(Vec3::from);
     let body = Body { surface, balls: bare.balls(standing).map(Vec3::from), left, up, forward, floor: bare.floor() };
     let estimates = bare.capsules(standing);
-    Joint::ALL.map(|joint| {
+    let mut capsules = Joint::ALL.map(|joint| {
         let estimate = estimates[joint as usize]?;
         let (ends, radius) = match joint.min(joint.opposite()) {
             Joint::Pelvis | Joint::Torso | Joint::Chest => body.trunk(joint, estimate),
@@ -41,7 +45,25 @@ pub(super) fn capsules(surface: &Surface, bare: &Rig) -> [Option<Capsule>; Joint
         }?;
         let is_sound = BELIEVABLE.contains(&(radius / estimate.radius)) && ends.iter().all(|end| end.is_finite());
         is_sound.then(|| Capsule { ends: ends.map(Vec3::into), radius })
-    })
+    });
+    let [pelvis, chest] = [Joint::Pelvis, Joint::Chest].map(|it| capsules[it as usize].or(estimates[it as usize]));
+    if let (Some(pelvis), Some(waist), Some(chest)) = (pelvis, &mut capsules[Joint::Torso as usize], chest) {
+        *waist = closing_the_waist(pelvis, *waist, chest);
+    }
+    capsules
+}
+
+/// On a long trunk, three capsules that lie across it leave slots that a hand slips into. The middle one then stands
+/// upright, and reaches into the other two.
+fn closing_the_waist(pelvis: Capsule, waist: Capsule, chest: Capsule) -> Capsule {
+    let middle = |capsule: Capsule| Vec3::from(capsule.ends[0]).midpoint(capsule.ends[1].into());
+    let is_apart = |other: Capsule| middle(other).distance(middle(waist)) > WELL_JOINED * (other.radius + waist.radius);
+    if !is_apart(pelvis) && !is_apart(chest) {
+        return waist;
+    }
+    let half_width = waist.radius + middle(waist).distance(waist.ends[0].into());
+    let ends = [pelvis, chest].map(|other| middle(other).move_towards(middle(waist), 0.6 * other.radius).into());
+    Capsule { ends, radius: (waist.radius * half_width).sqrt().min(1.2 * waist.radius) }
 }
 
 /// The ends and the radius.
@@ -79,7 +101,14 @@ impl Body<'_> {
         let centre =
             self.at(joint.ball()) + (centre - self.at(joint.ball())).clamp_length_max(self.leash(joint) * radius);
         let half = self.left * (width - radius).max(0.05 * radius);
+        let centre = if joint == Joint::Chest { self.toward_collars(centre, radius) } else { centre };
         Some(([centre + half, centre - half], radius))
+    }
+
+    /// The collars have no capsule. Where they start in the skin of the breast, a body that lay on it would sink them.
+    fn toward_collars(&self, centre: Vec3, radius: f32) -> Vec3 {
+        let collars = self.at(Ball::LeftCollar).midpoint(self.at(Ball::RightCollar));
+        centre.move_towards(collars, (centre.distance(collars) - radius).clamp(0.0, TOWARD_COLLARS * radius))
     }
 
     /// In radii, how far the middle of a trunk's capsule may be from its joint. The chest's joint may instead lie in

@@ -75,14 +75,26 @@ fn a_part_with_no_mesh_is_left_to_the_proportions() {
     assert_eq!(built_of(&BODY, Doll::new()).rig().definition().capsules[Joint::LeftElbow as usize], None);
 }
 
+fn holds(capsule: &Capsule, point: Vec3) -> bool {
+    let [a, b] = capsule.ends.map(Vec3::from);
+    let along = (point - a).dot(b - a) / a.distance_squared(b).max(1e-12);
+    point.distance(a.lerp(b, along.clamp(0.0, 1.0))) < capsule.radius
+}
+
+#[test]
+fn a_slim_trunk_has_no_gap() {
+    let slim = built_of(&[("pelvis", [0.0, 0.2, 0.0], [0.09, 0.35, 0.06])], Doll::new());
+    let capsules = slim.rig().definition().capsules.map(Option::unwrap_or_default);
+    let [low, high] = [Joint::Pelvis, Joint::Chest].map(|joint| capsules[joint as usize].ends.map(Vec3::from));
+    for step in 0..=50 {
+        let point = low[0].midpoint(low[1]).lerp(high[0].midpoint(high[1]), step as f32 / 50.0) + Vec3::Z * 0.04;
+        assert!(capsules.iter().any(|capsule| holds(capsule, point)), "{point}");
+    }
+}
+
 #[test]
 fn the_mannequins_capsules_hold_its_joints_and_stand_on_the_floor() {
     let (rig, definition) = (MANNEQUIN.rig(), MANNEQUIN.rig().definition());
-    let holds = |capsule: &Capsule, point: Vec3| {
-        let [a, b] = capsule.ends.map(Vec3::from);
-        let along = (point - a).dot(b - a) / a.distance_squared(b).max(1e-12);
-        point.distance(a.lerp(b, along.clamp(0.0, 1.0))) < capsule.radius
-    };
     for joint in Joint::ALL.into_iter().filter(|joint| joint.is_solid()) {
         let ball = rig.ball(&definition.standing, joint.ball()).into();
         assert!(definition.capsules.iter().flatten().any(|capsule| holds(capsule, ball)), "{joint}");
