@@ -43,7 +43,7 @@ enum Command {
     Perform(perform::Args),
     /// Write a project, or a clip of any file, in another format or on another character
     Export(export::Args),
-    /// Draw a model as a .png, or one of its clips as a looping .gif
+    /// Draw a model as a .png, or one of its clips as a looping .gif. A source such as scene:hug is a ready scene
     Render(render::Args),
 }
 

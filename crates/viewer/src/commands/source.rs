@@ -29,7 +29,7 @@ pub struct Args {
 
     /// Play it on this character, whose bone map --map then is
     #[arg(long, value_name = "MODEL")]
-    onto: Option<PathBuf>,
+    pub onto: Option<PathBuf>,
 
     /// With --onto, the bone map of SOURCE
     #[arg(long, value_name = "FILE", requires = "onto")]

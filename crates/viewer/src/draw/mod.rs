@@ -17,6 +17,7 @@ mod studio;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod theatre;
 mod throng;
 
 use std::sync::Arc;
@@ -37,6 +38,7 @@ pub use props::placement_matrix;
 pub use rostrum::Rostrum;
 pub use sticks::Springs;
 use studio::Studio;
+pub use theatre::Theatre;
 pub use throng::{Body, Throng};
 
 /// Samples per pixel to ask of a render target: the most that Mesa's software renderer gives.

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use anyhow::Result;
 use glam::{Mat4, Vec3};
 use rig_io::Scene;
-use rig_io::internal::{MorphTarget, Primitive, Skin};
-use spring_rig::{Rig, Skeleton, Transform};
+use rig_io::internal::{Material, MorphTarget, Primitive};
+use spring_rig::{Bone, Rig, Skeleton, Transform};
 use three_d::Context;
 
 use super::figure::Figure;
@@ -29,6 +29,9 @@ pub struct Model {
     /// In stage space.
     nodes: Vec<Mat4>,
 }
+
+/// For each joint, its node and the way from the mesh's space to its own.
+type Skin = Vec<(usize, Mat4)>;
 
 /// One primitive of one instance.
 struct Part {
@@ -54,9 +57,27 @@ impl Model {
             skeleton: scene.skeleton.clone(),
             stage_from_scene,
             parts,
-            skins: scene.skins.iter().map(|skin| (skin.clone(), Palette::new(context, skin.joints.len()))).collect(),
+            skins: scene.skins.iter().map(|skin| (joints(skin), Palette::new(context, skin.joints.len()))).collect(),
             figure,
             warnings: library.warnings,
+            pose: None,
+            nodes: Vec::new(),
+        })
+    }
+
+    /// A primitive in its vertex colours, skinned to so many bones that have no parents. Its poses are in stage space.
+    pub fn of_loose_parts(context: &Context, primitive: &Primitive, bones: usize) -> Result<Model> {
+        let mut material = Material::default();
+        (material.base_color, material.roughness) = ([1.0; 4], 0.6);
+        let piece = Rc::new(Piece::new(&mut Library::new(context, &[]), primitive, &material, true)?);
+        let bone = Bone { name: String::new(), parent: None, rest: Transform::default() };
+        Ok(Model {
+            skeleton: Skeleton::new(vec![bone; bones])?,
+            stage_from_scene: Mat4::IDENTITY,
+            parts: vec![Part { piece, node: 0, skin: Some(0), morph: None }],
+            skins: vec![((0..bones).map(|bone| (bone, Mat4::IDENTITY)).collect(), Palette::new(context, bones))],
+            figure: None,
+            warnings: Vec::new(),
             pose: None,
             nodes: Vec::new(),
         })
@@ -195,10 +216,10 @@ fn parts(library: &mut Library, scene: &Scene) -> Result<Vec<Part>> {
     Ok(parts)
 }
 
+fn joints(skin: &rig_io::internal::Skin) -> Skin {
+    skin.joints.iter().copied().zip(skin.inverse_binds.iter().map(Mat4::from_cols_array_2d)).collect()
+}
+
 fn joint_matrices(skin: &Skin, nodes: &[Mat4]) -> Vec<Mat4> {
-    skin.joints
-        .iter()
-        .zip(&skin.inverse_binds)
-        .map(|(&node, bind)| nodes[node] * Mat4::from_cols_array_2d(bind))
-        .collect()
+    skin.iter().map(|&(node, bind)| nodes[node] * bind).collect()
 }

@@ -95,8 +95,17 @@ impl Studio {
                 outline.extend(prop.into_iter().map(|point| point.clamp(least, most)));
             }
         }
-        self.aim(&outline);
-        let models = [&[subject], props].concat();
+        self.cast_shadows(&[&[subject], props].concat(), &outline);
+    }
+
+    /// In place of [`Studio::light`]: lights the floor round `middle`, and draws the shadows within `outline`.
+    pub fn light_all(&mut self, models: &[&Model], outline: &[Vec3], middle: Vec3) {
+        self.pool = middle.xz();
+        self.cast_shadows(models, outline);
+    }
+
+    fn cast_shadows(&mut self, models: &[&Model], outline: &[Vec3]) {
+        self.aim(outline);
         let cast = |side, layer| {
             let pass =
                 Pass { viewport: Viewport::new_at_origo(side, side), clip_from_stage: self.shadow_from_stage, layer };

@@ -109,7 +109,7 @@ impl Interface {
             Some(Request::Export) => self.begin_export(editor),
             Some(Request::Visit(scene)) => {
                 editor.input(Input::FocusLost);
-                self.visit = Some(scene.open());
+                self.visit = Some(scene.open(editor.document().model.humanoid().ok()));
                 ui.request_repaint();
             }
             None => {}

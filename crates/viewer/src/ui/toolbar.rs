@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<
             ui.menu_button("Demos", |ui| {
                 for scene in Ready::ALL {
                     // A take would be left running.
-                    if ui.add_enabled(editor.recording().is_none(), Button::new(scene.label())).clicked() {
+                    if ui.add_enabled(editor.recording().is_none(), Button::new(scene.label)).clicked() {
                         request = Some(Request::Visit(scene));
                     }
                 }

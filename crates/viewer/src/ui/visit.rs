@@ -9,7 +9,7 @@ use spring_rig::Quality;
 use super::theme::{self, ACCENT};
 use super::{Glass, hint_line, marks, pointer};
 use crate::editor::GRAB_KEY;
-use crate::scenes::{SIZES, Visit};
+use crate::scenes::{Crowd, SIZES, Show, Visit};
 
 /// Points: the radius of the dot on the ball that is offered or held.
 const DOT_RADIUS: f32 = 5.0;
@@ -24,6 +24,8 @@ pub fn show(ui: &mut Ui, visit: &mut Visit, scene: &mut Rect, dt: f32) -> bool {
             controls(ui, visit);
         });
     });
+    let of_a_play = [("Click or T", "throw a ball"), ("R", "start again")];
+    let of_a_play = of_a_play.into_iter().filter(|_| matches!(visit.show, Show::Play(_)));
     let hints = [
         ("Ctrl-drag", "pull anyone"),
         ("Ctrl-right-click", "shove"),
@@ -33,7 +35,8 @@ pub fn show(ui: &mut Ui, visit: &mut Visit, scene: &mut Rect, dt: f32) -> bool {
         ("F", "frame"),
         ("Esc", "back"),
     ];
-    hint_line::show(ui, &hints.map(|(keys, effect)| (keys.replace("Ctrl", GRAB_KEY), effect)));
+    let hints = of_a_play.chain(hints).map(|(keys, effect)| (keys.replace("Ctrl", GRAB_KEY), effect));
+    hint_line::show(ui, &hints.collect::<Vec<_>>());
     *scene = ui.available_rect_before_wrap();
     visit.resize(Vec2::new(scene.width(), scene.height()));
     // egui lays a frame out twice when it meets something new.
@@ -41,7 +44,9 @@ pub fn show(ui: &mut Ui, visit: &mut Visit, scene: &mut Rect, dt: f32) -> bool {
         visit.advance(dt);
     }
     mark(&Glass { painter: ui.painter_at(*scene), origin: scene.min, view: visit.view() }, visit);
-    figures(ui, visit, *scene);
+    if let Show::Crowd(crowd) = &visit.show {
+        figures(ui, visit, crowd, *scene);
+    }
     leaves
 }
 
@@ -53,6 +58,8 @@ fn listen(ui: &Ui, visit: &mut Visit, scene: Rect) -> bool {
         match event {
             Event::Key { key: Key::Escape, pressed: true, .. } => leaves = true,
             Event::Key { key: Key::F, pressed: true, .. } => visit.frame_camera(),
+            Event::Key { key: Key::R, pressed: true, .. } => visit.restart(),
+            Event::Key { key: Key::T, pressed: true, .. } => visit.throw(),
             _ => {}
         }
     }
@@ -61,23 +68,32 @@ fn listen(ui: &Ui, visit: &mut Visit, scene: Rect) -> bool {
 }
 
 fn controls(ui: &mut Ui, visit: &mut Visit) {
+    let Show::Crowd(crowd) = &visit.show else {
+        if ui.button("Start again").on_hover_text("R").clicked() {
+            visit.restart();
+        }
+        return;
+    };
+    let chosen = crowd.members().len();
     ui.label(theme::dim("Puppets"));
     Frame::new().fill(theme::WELL).corner_radius(6).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         for size in SIZES {
-            let is_chosen = visit.crowd.members().len() == size;
+            let is_chosen = chosen == size;
             if ui.selectable_label(is_chosen, size.to_string()).clicked() && !is_chosen {
                 visit.repopulate(size);
             }
         }
     });
-    ui.toggle_value(&mut visit.crowd.is_windy, "Gusts");
+    if let Show::Crowd(crowd) = &mut visit.show {
+        ui.toggle_value(&mut crowd.is_windy, "Gusts");
+    }
 }
 
 fn mark(glass: &Glass, visit: &Visit) {
     let held = visit.held();
     let Some(spot) = held.map(|(spot, _)| spot).or(visit.hovered()) else { return };
-    let Some(at) = glass.project(visit.place_of(spot)) else { return };
+    let Some(at) = glass.project(visit.show.place_of(spot)) else { return };
     if let Some(target) = held.and_then(|(_, target)| glass.project(target)) {
         marks::string(&glass.painter, at, target);
     }
@@ -85,8 +101,8 @@ fn mark(glass: &Glass, visit: &Visit) {
     glass.painter.ctx().set_cursor_icon(if held.is_some() { CursorIcon::Grabbing } else { CursorIcon::Grab });
 }
 
-fn figures(ui: &Ui, visit: &Visit, scene: Rect) {
-    let (members, reading) = (visit.crowd.members(), visit.reading().filter(|_| visit.is_moving()));
+fn figures(ui: &Ui, visit: &Visit, crowd: &Crowd, scene: Rect) {
+    let (members, reading) = (crowd.members(), visit.reading().filter(|_| visit.is_moving()));
     let in_units = |time: Option<Duration>, per_second: f64, unit: &str| {
         time.map_or("–".to_owned(), |time| format!("{:.2} {unit}", time.as_secs_f64() * per_second))
     };
@@ -97,7 +113,7 @@ fn figures(ui: &Ui, visit: &Visit, scene: Rect) {
         ("Solver, a frame", in_units(per_frame, 1e3, "ms")),
         ("A puppet", in_units(per_frame.map(|time| time / members.len() as u32), 1e6, "µs")),
         ("An awake puppet", in_units(reading.and_then(|reading| reading.per_awake), 1e6, "µs")),
-        ("Awake", format!("{} of {}", visit.crowd.awake(), members.len())),
+        ("Awake", format!("{} of {}", crowd.awake(), members.len())),
         ("Full, reduced, draft", qualities.join(", ")),
         ("Frames a second", reading.map_or("–".to_owned(), |reading| format!("{:.0}", reading.frames_a_second))),
     ];

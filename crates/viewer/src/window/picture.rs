@@ -11,9 +11,9 @@ use three_d::{Camera, ClearState, RenderTarget, SurfaceSettings, Viewport, Windo
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
-use crate::draw::{Body, Portrait, SAMPLES, Springs, Stage, Throng};
+use crate::draw::{Body, Portrait, SAMPLES, Springs, Stage, Theatre, Throng};
 use crate::editor::{Command, Editor, Model, View};
-use crate::scenes::Member;
+use crate::scenes::{Member, Show};
 use crate::ui::Interface;
 
 /// Of the key before the playhead, and of the one after.
@@ -30,6 +30,8 @@ pub struct Picture {
     springs: Springs,
     /// Made when a crowd is first shown.
     throng: Option<Throng>,
+    /// Lasts as long as the visit to a ready scene.
+    theatre: Option<Theatre>,
     painter: egui_glow::Painter,
     size: PhysicalSize<u32>,
     // Last, so that all that was made with it is dropped first.
@@ -49,6 +51,7 @@ impl Picture {
             loaded: None,
             springs: Springs::new(&context)?,
             throng: None,
+            theatre: None,
             painter: egui_glow::Painter::new(Arc::clone(&context), "", None, true)?,
             size: window.inner_size(),
             context,
@@ -105,8 +108,14 @@ impl Picture {
         }
         let (document, scale) = (editor.document(), panels.pixels_per_point);
         let (visit, scene) = (interface.visit(), interface.scene_rect());
-        if visit.is_some() && self.throng.is_none() {
-            self.throng = Some(Throng::new(&self.context)?);
+        let show = visit.map(|visit| &visit.show);
+        match show {
+            Some(Show::Crowd(_)) if self.throng.is_none() => self.throng = Some(Throng::new(&self.context)?),
+            Some(Show::Play(play)) => {
+                let theatre = self.theatre.take().map_or_else(|| Theatre::new(&self.context, play), Ok)?;
+                self.theatre.insert(theatre).set(play);
+            }
+            _ => self.theatre = None,
         }
         let mut stage = self.loaded.as_mut().and_then(|(_, stage)| stage.as_mut()).filter(|_| visit.is_none());
         if let Some(stage) = &mut stage {
@@ -128,9 +137,10 @@ impl Picture {
                     stage.draw_springs(&mut self.springs, &balls, &camera);
                 }
             }
-            if let Some((throng, visit)) = self.throng.as_mut().zip(visit) {
-                throng.draw(visit.crowd.members().iter().map(body), &camera);
+            if let Some((throng, Show::Crowd(crowd))) = self.throng.as_mut().zip(show) {
+                throng.draw(crowd.members().iter().map(body), &camera);
             }
+            self.theatre.iter().for_each(|theatre| theatre.draw(&camera));
             self.painter.paint_and_update_textures(size.into(), scale, &shapes, &panels.textures_delta);
             Ok::<(), Infallible>(())
         });

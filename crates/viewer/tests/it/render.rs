@@ -163,3 +163,12 @@ fn a_pose_is_drawn_by_name_or_from_a_file() {
     let (status, message) = render(&folder, "mannequin --pose stnad -o out.png");
     assert!(status == Some(1) && message.contains("stnad") && message.contains("Stand, "), "{message}");
 }
+
+#[test]
+fn a_ready_scene_is_drawn_at_a_moment_and_a_wrong_name_gets_the_right_ones() {
+    let folder = tempdir().unwrap();
+    let [apart, together] = [0, 4].map(|time| extent(&png(&folder, &format!("scene:hug --size 96 --time {time}"))));
+    assert!(together[0] * 3 < apart[0] * 2, "{apart:?} and {together:?}");
+    let (status, message) = render(&folder, "scene:hugs -o out.png");
+    assert!(status == Some(1) && message.contains("scene:hugs") && message.contains("slap, hug, slump"), "{message}");
+}

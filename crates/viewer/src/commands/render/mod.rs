@@ -3,6 +3,7 @@
 mod animation;
 mod options;
 mod pose;
+mod ready;
 mod shot;
 
 use std::io::Cursor;
@@ -36,6 +37,12 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
     ensure!(folder.is_none_or(Path::is_dir), "{}: cannot write it: its folder does not exist", output.display());
 
     let file = &args.source.source;
+    if let Some(name) = ready::asked(file) {
+        let (bytes, warnings) = ready::draw(name, args, map).map_err(|error| anyhow!("{}: {error}", file.display()))?;
+        rig_io::internal::write_atomically(output, &bytes)?;
+        warnings.iter().for_each(|warning| super::tell("warning", warning));
+        return Ok(());
+    }
     let write = |shot: Result<Shot>, rig: Option<&Rig>, props: &[(Arc<Scene>, Mat4)], warnings: &[String]| {
         let drawn = shot.and_then(|shot| draw(&shot, rig, props, args));
         let (bytes, undrawn) = drawn.map_err(|error| anyhow!("{}: {error:#}", file.display()))?;

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::Vec3;
-use spring_rig::Ball;
+use spring_rig::Wind;
 
 /// The way it blows: across the screen, where a lean shows best.
 const HEADING: Vec3 = Vec3::new(0.96, 0.0, -0.28);
@@ -12,14 +12,13 @@ const SPEED: f32 = 6.0;
 /// Metres from a gust's front to its back.
 const DEPTH: f32 = 6.0;
 /// Metres from one gust to the next: time enough for a body to go back to sleep.
-const SPACING: f32 = 42.0;
+const SPACING: f32 = 48.0;
 /// Metres upwind of the origin at which a gust starts, so that it is soon in view.
 const START: f32 = 9.0;
 /// Metres by which the front weaves, and radians of that weave in a metre.
 const WEAVE: (f32, f32) = (1.5, 0.22);
-/// Newtons on each ball at a gust's height, on a body of the usual size. The windward arm is left out, since nothing
-/// would keep it from passing through the trunk.
-const FORCES: [(Ball, f32); 3] = [(Ball::Chest, 700.0), (Ball::Head, 480.0), (Ball::LeftWrist, 120.0)];
+/// m/s, of the air in the middle of a gust.
+const STRONGEST: f32 = 30.0;
 
 #[derive(Default)]
 pub struct Gust {
@@ -32,11 +31,11 @@ impl Gust {
         self.travelled = (self.travelled + SPEED * dt) % SPACING;
     }
 
-    /// The force on each ball of a body that stands at `place`. Between gusts there are none.
-    pub fn forces(&self, place: Vec3) -> impl Iterator<Item = (Ball, Vec3)> {
+    /// Where a body stands. Between gusts it is calm.
+    pub fn wind(&self, place: Vec3) -> Wind {
         let downwind = place.dot(HEADING) + WEAVE.0 * (WEAVE.1 * place.z).sin();
         let behind_front = (self.travelled - START - downwind).rem_euclid(SPACING);
-        let strength = (behind_front < DEPTH).then(|| (PI * behind_front / DEPTH).sin().powi(2));
-        strength.into_iter().flat_map(|strength| FORCES.map(|(ball, force)| (ball, HEADING * force * strength)))
+        let speed = if behind_front < DEPTH { STRONGEST * (PI * behind_front / DEPTH).sin() } else { 0.0 };
+        Wind::new((HEADING * speed).into())
     }
 }

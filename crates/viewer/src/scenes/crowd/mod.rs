@@ -5,7 +5,7 @@ mod gust;
 
 use fastrand::Rng;
 use glam::{Quat, Vec3};
-use spring_rig::{Ball, Joint, Puppet, Quality, Transform, step_crowd};
+use spring_rig::{Ball, Joint, Puppet, Quality, Transform, Wind, step_crowd};
 
 use build::Build;
 use gust::Gust;
@@ -42,6 +42,8 @@ pub struct Member {
     pose: Vec<Transform>,
     /// Whether `balls` are those of the base pose.
     is_home: bool,
+    /// Whether it was last given any wind. Most have none, and need not be told so in every frame.
+    is_blown: bool,
 }
 
 impl Crowd {
@@ -85,15 +87,15 @@ impl Crowd {
         }
     }
 
-    /// Gives those in a gust what it does to them in `dt` seconds.
+    /// Moves the gusts on by `dt` seconds, and gives each its wind.
     pub fn blow(&mut self, dt: f32) {
-        if !self.is_windy {
-            return;
-        }
-        self.gust.advance(dt);
-        for member in &mut self.members {
-            for (ball, force) in self.gust.forces(member.place) {
-                member.puppet.shove(ball, (force * dt).into()).expect("a gust is finite");
+        self.gust.advance(if self.is_windy { dt } else { 0.0 });
+        for (seed, member) in (0..).zip(&mut self.members) {
+            let mut wind = if self.is_windy { self.gust.wind(member.place) } else { Wind::CALM };
+            wind.seed = seed;
+            let is_blown = wind.velocity != [0.0; 3];
+            if std::mem::replace(&mut member.is_blown, is_blown) || is_blown {
+                member.puppet.set_wind(wind).expect("a gust is finite");
             }
         }
     }
@@ -121,7 +123,7 @@ impl Member {
         pelvis.rotation = (facing * Quat::from_array(pelvis.rotation)).into();
         pelvis.translation = (place + Vec3::from(pelvis.translation)).into();
         let mut puppet = Puppet::new(&build.rig);
-        // A gust that is strong enough to see would otherwise fell them all.
+        // They stand too close together to step.
         puppet.set_balance(false);
         Member {
             puppet,
@@ -133,6 +135,7 @@ impl Member {
             pose: base.clone(),
             base,
             is_home: true,
+            is_blown: false,
         }
     }
 

@@ -5,16 +5,22 @@ use std::time::Duration;
 use glam::{Vec2, Vec3, vec2};
 use spring_rig::{Ball, Quality};
 
-use super::meter::Meter;
-use super::{Crowd, Member, SIZES, Visit};
 use crate::editor::tests::FRAME;
 use crate::editor::{Button, Input, Modifiers};
+use crate::scenes::meter::Meter;
+use crate::scenes::{Crowd, Member, SIZES, Show, Visit};
 
 fn visit(size: usize, is_windy: bool) -> Visit {
-    let mut visit = Visit::new(Crowd::new(size));
-    visit.crowd.is_windy = is_windy;
+    let mut crowd = Crowd::new(size);
+    crowd.is_windy = is_windy;
+    let mut visit = Visit::new(Show::Crowd(crowd));
     visit.resize(vec2(1100.0, 700.0));
     visit
+}
+
+fn crowd(visit: &Visit) -> &Crowd {
+    let Show::Crowd(crowd) = &visit.show else { panic!("it is no crowd") };
+    crowd
 }
 
 fn wait(visit: &mut Visit, seconds: f32) {
@@ -22,12 +28,12 @@ fn wait(visit: &mut Visit, seconds: f32) {
 }
 
 fn all_balls(visit: &Visit) -> Vec<[Vec3; 24]> {
-    visit.crowd.members().iter().map(|member| member.balls).collect()
+    crowd(visit).members().iter().map(|member| member.balls).collect()
 }
 
 /// Points at the left wrist of whoever stands nearest the eye, with Ctrl held.
 fn point_at_a_wrist(visit: &mut Visit) -> (usize, Vec2) {
-    let (view, members) = (visit.view(), visit.crowd.members());
+    let (view, members) = (visit.view(), crowd(visit).members());
     let depth = |member: usize| view.depth(members[member].place);
     let member = (0..members.len()).min_by(|&a, &b| depth(a).total_cmp(&depth(b))).unwrap();
     let at = view.project(members[member].ball(Ball::LeftWrist)).unwrap();
@@ -61,9 +67,9 @@ fn a_gust_bends_each_in_turn_over_planted_feet_and_each_goes_back_to_sleep() {
     let home = all_balls(&visit);
     // For each: its furthest lean, the frame of that, and whether it has slept since.
     let mut leans = vec![(0.0, 0, false); home.len()];
-    for frame in 0..(8.0 / FRAME) as usize {
+    for frame in 0..(9.0 / FRAME) as usize {
         visit.advance(FRAME);
-        for ((member, home), lean) in visit.crowd.members().iter().zip(&home).zip(&mut leans) {
+        for ((member, home), lean) in crowd(&visit).members().iter().zip(&home).zip(&mut leans) {
             let moved = |ball: Ball| member.ball(ball) - home[ball as usize];
             assert!(moved(Ball::LeftAnkle).length().max(moved(Ball::RightAnkle).length()) < 0.01);
             if moved(Ball::Head).x > lean.0 && !lean.2 {
@@ -73,13 +79,14 @@ fn a_gust_bends_each_in_turn_over_planted_feet_and_each_goes_back_to_sleep() {
         }
     }
     let when = |side: f32| {
-        let on_side = visit.crowd.members().iter().zip(&leans).filter(move |(member, _)| member.place.x * side > 3.0);
+        let on_side = crowd(&visit).members().iter().zip(&leans).filter(move |(member, _)| member.place.x * side > 3.0);
         on_side.map(|(_, lean)| lean.1)
     };
     assert!(leans.iter().all(|&(lean, _, has_slept)| lean > 0.1 && has_slept), "{leans:?}");
     assert!(when(-1.0).max() < when(1.0).min());
 
-    visit.crowd.is_windy = false;
+    let Show::Crowd(field) = &mut visit.show else { unreachable!() };
+    field.is_windy = false;
     wait(&mut visit, 5.0);
     assert!(!visit.is_moving() && all_balls(&visit) == home);
 }
@@ -104,16 +111,16 @@ fn a_dragged_wrist_follows_the_pointer_and_wakes_nobody_else() {
     let to = from + vec2(10.0, -50.0);
     visit.input(Input::Moved(to));
     wait(&mut visit, 1.0);
-    let wrist = visit.view().project(visit.crowd.members()[member].ball(Ball::LeftWrist)).unwrap();
+    let wrist = visit.view().project(crowd(&visit).members()[member].ball(Ball::LeftWrist)).unwrap();
     assert!(wrist.distance(to) < 1.0, "{wrist} is not at {to}");
-    assert_eq!(visit.crowd.awake(), 1);
+    assert_eq!(crowd(&visit).awake(), 1);
 
     visit.input(Input::Released(Button::Primary));
     wait(&mut visit, 5.0);
     assert!(!visit.is_moving());
     point_at_a_wrist(&mut visit);
     visit.input(Input::Pressed(Button::Secondary, 0.0));
-    assert!(!visit.crowd.members()[member].puppet.is_asleep());
+    assert!(!crowd(&visit).members()[member].puppet.is_asleep());
 }
 
 #[test]
