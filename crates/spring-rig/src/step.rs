@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16};
 
-use crate::kernel::{Ahead, Frame, Lanes, Real, Single, Workspace, apart, has};
+use crate::kernel::{Ahead, ContactRoom, Frame, Lanes, Real, Single, Workspace, apart, has};
 use crate::puppet::Puppet;
 use crate::queue::{Batch, Queue};
 use crate::skeleton::{Transform, are_plainly_sound};
@@ -95,7 +95,9 @@ fn step_batches<R: Real>(zero: R, queue: &mut Queue) {
     if batch.is_empty() {
         return;
     }
-    let (mut workspace, mut ahead, frame) = (Workspace::new(zero), Ahead::new(), Frame::new(queue.seconds));
+    let mut room = ContactRoom::new();
+    let mut workspace = Workspace::new(zero, &mut room);
+    let (mut ahead, frame) = (Ahead::new(), Frame::new(queue.seconds));
     while let [(_, (first, base, _)), rest @ ..] = &batch[..] {
         queue.fill(next, R::LANES);
         ahead.clear();
@@ -127,7 +129,8 @@ pub(crate) fn step_alone(seconds: f32, mut member: Member) -> Result<(), StepErr
 pub(crate) fn step_singly(level: Level, seconds: f32, member: Member) -> Result<(), StepError> {
     #[inline(always)]
     fn singly<R: Real>(zero: R, frame: Frame, (puppet, base, pose): Member) -> Result<(), StepError> {
-        let mut workspace = Workspace::new(zero);
+        let mut room = ContactRoom::new();
+        let mut workspace = Workspace::new(zero, &mut room);
         if workspace.step(&Lanes::new(zero, (puppet, base), &Ahead::new()), frame) == 0 {
             return Err(blame(base));
         }

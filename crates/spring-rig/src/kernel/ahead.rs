@@ -2,61 +2,74 @@
 
 use std::cell::Cell;
 
+use arrayvec::ArrayVec;
 use branches::prefetch_read_data;
 
-use super::real::{MOST_LANES, Quad};
 use crate::puppet::Puppet;
 use crate::skeleton::Transform;
 
 /// Bytes.
 const CACHE_LINE: usize = 64;
+/// The cache lines that are asked for at once. Many more would overflow the processor's queue, and stall it.
+const LINES: usize = 5;
+/// Enough for 16 puppets of 40 bones, and as many as one step finds time for.
+const MOST_PIECES: usize = 256;
 /// The first-level cache is too small even for this batch.
 const SECOND_LEVEL: i32 = 1;
-const RUNS_PER_PUPPET: usize = 4;
 
-/// Runs of memory that are about to be needed. They are only hints, and never read through.
+/// Pieces of memory that are about to be needed. They are only hints, and never read through.
 pub(crate) struct Ahead {
-    runs: [(*const u8, usize); RUNS_PER_PUPPET * MOST_LANES],
-    left: Cell<usize>,
+    pieces: ArrayVec<*const u8, MOST_PIECES>,
+    next: Cell<usize>,
 }
 
 impl Ahead {
+    #[inline(always)]
     pub fn new() -> Ahead {
-        Ahead { runs: [(std::ptr::null(), 0); _], left: Cell::new(0) }
+        Ahead { pieces: ArrayVec::new(), next: Cell::new(0) }
     }
 
     /// Notes a member of the next batch.
     ///
     /// The host will touch the batch after that before we see it. Its puppets are likely to be in one array, so their
-    /// drives, and the host's own fields before them, are looked for as far on from this one as this is from `earlier`, its lane's present puppet.
+    /// drives are looked for as far on from this one's as this is from `earlier`, its lane's present puppet.
     #[inline(always)]
     pub fn note(&mut self, earlier: &Puppet, (puppet, base, pose): (&Puppet, &[Transform], &[Transform])) {
-        fn run<T: ?Sized>(value: &T) -> (*const u8, usize) {
-            (std::ptr::from_ref(value).cast(), size_of_val(value))
+        let stride = start(puppet).addr().wrapping_sub(start(earlier).addr());
+        let later = |place: *const u8, before: usize| place.wrapping_add(stride).wrapping_sub(before * CACHE_LINE);
+        // The host's own fields are likely to come just before.
+        prefetch_read_data::<_, SECOND_LEVEL>(later(start(puppet), 1));
+        self.add(later(start(&puppet.drives), 1), 1);
+        if let Some(held) = puppet.drives.held.checked_ilog2() {
+            prefetch_read_data::<_, SECOND_LEVEL>(later(start(&puppet.drives.pulls[held as usize]), 0));
         }
-        let (start, last_held) = (run(puppet).0, (puppet.drives.held | 1).ilog2() as usize);
-        let stride = start.addr().wrapping_sub(run(earlier).0.addr());
-        let drives = run(&puppet.drives.targets[last_held]).0.addr() + size_of::<Quad>() - start.addr();
-        let later = (start.wrapping_add(stride).wrapping_sub(CACHE_LINE), CACHE_LINE + drives);
-        let runs = [run(&puppet.motion), run(base), run(pose), later];
-        self.runs[self.left.get()..][..RUNS_PER_PUPPET].copy_from_slice(&runs);
-        *self.left.get_mut() += RUNS_PER_PUPPET;
+        self.add(start(&puppet.motion), size_of_val(&puppet.motion));
+        self.add(start(base), size_of_val(base));
+        self.add(start(pose), size_of_val(pose));
+    }
+
+    #[inline(always)]
+    fn add(&mut self, start: *const u8, bytes: usize) {
+        let mut offset = 0;
+        while offset < bytes && self.pieces.try_push(start.wrapping_add(offset)).is_ok() {
+            offset += LINES * CACHE_LINE;
+        }
     }
 
     pub fn clear(&mut self) {
-        self.left.set(0);
+        self.pieces.clear();
+        self.next.set(0);
     }
 
-    /// Asks for one more run. All at once would overflow the processor's queue, and stall it.
+    /// Asks for one more piece.
     #[inline(always)]
     pub fn fetch(&self) {
-        let Some(next) = self.left.get().checked_sub(1) else { return };
-        self.left.set(next);
-        let (start, length) = self.runs[next];
-        let mut line = start.map_addr(|address| address & !(CACHE_LINE - 1));
-        while line < start.wrapping_add(length) {
-            prefetch_read_data::<_, SECOND_LEVEL>(line);
-            line = line.wrapping_add(CACHE_LINE);
-        }
+        let Some(&piece) = self.pieces.get(self.next.get()) else { return };
+        self.next.set(self.next.get() + 1);
+        (0..LINES).for_each(|line| prefetch_read_data::<_, SECOND_LEVEL>(piece.wrapping_add(line * CACHE_LINE)));
     }
+}
+
+fn start<T: ?Sized>(value: &T) -> *const u8 {
+    std::ptr::from_ref(value).cast()
 }

@@ -22,6 +22,8 @@ use crate::tuning::FRICTION;
 const STIFFNESS: f32 = 1e6;
 /// N. The most that a surface exerts on a body that stands, so that it is bent and not torn from its feet.
 const MOST_FORCE: f32 = 6000.0;
+/// N. The most that a contact is expected to bear, and that the limb behind it is damped for.
+const MOST_LOAD: f32 = 4000.0;
 /// m/s. What is sunk in the floor comes out no faster, or it would be thrown. A surface must also outrun a clip.
 const RISING: f32 = 0.4;
 const PARTING: f32 = 3.0;
@@ -30,7 +32,7 @@ const SLACK: f32 = 0.003;
 /// m. A base pose that is further down than this, as on a stair, takes the floor with it.
 const DEEPEST_BASE: f32 = 0.05;
 /// m. A contact that is wrong by this much asks for another pass.
-const NEAR_ENOUGH: f32 = 0.0003;
+const NEAR_ENOUGH: f32 = 0.00008;
 /// N. Likewise one that pulls.
 const CLINGING: f32 = 15.0;
 /// m. An unplanted body that a substep leaves deeper than this is lifted out whole.
@@ -42,7 +44,7 @@ const BEHIND: f32 = 2.0;
 
 const MOST_CONTACTS: usize = SOLID.count_ones() as usize * (2 + Touch::MOST_PER_JOINT);
 
-struct Contact<R> {
+pub(crate) struct Contact<R> {
     joint: usize,
     /// Which of the joint's touches, if it is not the floor.
     slot: Option<usize>,
@@ -67,8 +69,11 @@ struct Contact<R> {
     force: Vector<R>,
 }
 
-pub(super) struct Contacts<R: Real> {
-    near: ArrayVec<Contact<R>, MOST_CONTACTS>,
+/// It is as large as all the rest of the workspace, and seldom used. Kept apart, it is never written or moved.
+pub(crate) type ContactRoom<R> = ArrayVec<Contact<R>, MOST_CONTACTS>;
+
+pub(super) struct Contacts<'a, R: Real> {
+    near: &'a mut ContactRoom<R>,
     /// The joints that have any, as bits.
     pub joints: u32,
     /// The lanes in which the body is down.
@@ -77,6 +82,8 @@ pub(super) struct Contacts<R: Real> {
     pub unplanted: R::Flags,
     /// The mean force of each touch over the frame.
     pub forces: [[[R; 4]; Touch::MOST_PER_JOINT]; JOINTS],
+    /// Its level, or far below in the lanes that ignore it.
+    pub floor: R,
     /// Of the body's lowest point, above the floor and above the base pose's.
     pub heights: [R; 2],
 }
@@ -94,15 +101,16 @@ pub(super) struct Body<'a, R: Real> {
     pub reach: R,
 }
 
-impl<R: Real> Contacts<R> {
+impl<'a, R: Real> Contacts<'a, R> {
     #[inline(always)]
-    pub fn blank(zero: R) -> Self {
+    pub fn blank(zero: R, near: &'a mut ContactRoom<R>) -> Self {
         Contacts {
-            near: ArrayVec::new(),
+            near,
             joints: 0,
             down: zero.over(1.0),
             unplanted: zero.over(1.0),
             forces: [[[zero; 4]; _]; _],
+            floor: zero,
             heights: [zero; 2],
         }
     }
@@ -145,6 +153,7 @@ impl<R: Real> Contacts<R> {
         self.heights = [lowest[0] - floor, lowest[0] - lowest[1]];
 
         let solid = lanes.which(|puppet| puppet.drives.collide || puppet.drives.slack != 0);
+        self.floor = R::pick(solid, floor, zero.constant(-1e15));
         for joint in super::members(SOLID) {
             // The bone before covers the near end of a forearm, a hand or a shin.
             let covered = matches!(
@@ -205,7 +214,7 @@ impl<R: Real> Contacts<R> {
     #[inline(always)]
     pub fn free_share(&self, shift: Vector<R>) -> R {
         let mut share = shift.0[0].constant(1.0);
-        for contact in &self.near {
+        for contact in self.near.iter() {
             let closing = (-contact.normal.dot(shift)).at_least(1e-9);
             share = R::pick(
                 contact.stiffness.over(0.0),
@@ -221,15 +230,15 @@ impl<R: Real> Contacts<R> {
     #[inline(always)]
     pub fn weigh(&mut self, layout: &Layout, figure: &Figure<R>, first: Option<f32>) -> (R::Flags, R::Flags) {
         let (mut wrong, mut any) = (self.down & !self.down, self.down & !self.down);
-        for contact in &mut self.near {
+        for contact in self.near.iter_mut() {
             let gap = contact.place(layout, figure);
             let (near, expected_gap) =
                 (contact.stiffness.over(0.0), contact.normal.dot_plus(contact.expected, contact.room));
             let presses = match first {
                 Some(h) => {
-                    let resting = (contact.stiffness * -contact.room).at_least(0.0).at_most(500.0);
+                    let resting = (contact.stiffness * -contact.room).at_least(0.0).at_most(MOST_LOAD);
                     contact.load = resting + (-expected_gap).at_least(0.0) * (BEHIND / (h * h));
-                    near & expected_gap.under(0.0)
+                    near & expected_gap.least(contact.room).under(0.0)
                 }
                 None => {
                     let (pressed, sunk) = (contact.weights[0].over(0.0), near & gap.under(-NEAR_ENOUGH));
@@ -250,9 +259,10 @@ impl<R: Real> Contacts<R> {
     }
 
     /// Adds a joint's contacts to the stiffness of all that lies beyond it, taken about its centre.
+    /// Returns `load` with what they bear.
     #[inline(always)]
-    pub fn press(&self, joint: usize, stiffness: &mut Stiffness<R>) {
-        for contact in &self.near {
+    pub fn press(&self, joint: usize, stiffness: &mut Stiffness<R>, mut load: R) -> R {
+        for contact in self.near.iter() {
             if contact.joint == joint && R::bits(contact.weights[0].over(0.0)) != 0 {
                 let [along, across] = contact.weights;
                 stiffness.add(&Stiffness::of_spring(across, contact.exerted(contact.slip), contact.lever));
@@ -260,14 +270,16 @@ impl<R: Real> Contacts<R> {
                     Spatial { angular: contact.lever.cross(contact.normal), linear: contact.normal },
                     along - across,
                 );
+                load = load + contact.load.at_least(0.0).at_most(MOST_LOAD).only(along.over(0.0));
             }
         }
+        load
     }
 
     /// Notes what each contact would exert after the whole of a step that gives each joint this motion.
     #[inline(always)]
     pub fn bear(&mut self, motions: &[Spatial<R>; JOINTS], active: R::Flags) {
-        for contact in &mut self.near {
+        for contact in self.near.iter_mut() {
             let Spatial { angular, linear } = motions[contact.joint];
             contact.expected = contact.slip + angular.cross_plus(contact.lever, linear);
             let force = contact.exerted(contact.expected);
@@ -281,7 +293,7 @@ impl<R: Real> Contacts<R> {
     #[inline(always)]
     pub fn finish(&mut self, zero: R, at: Substep) -> Vector<R> {
         let mut lift = Vector([zero; 3]);
-        for contact in &self.near {
+        for contact in self.near.iter() {
             let gap = contact.normal.dot_plus(contact.slip + lift, contact.room);
             let is_solid = self.unplanted & contact.stiffness.over(0.5 * STIFFNESS);
             lift = contact.normal.times_plus((-gap - DEEPEST).at_least(0.0).only(is_solid), lift);

@@ -85,7 +85,7 @@ pub(super) struct Hinge<R> {
 impl<R: Real> Hinge<R> {
     #[inline(always)]
     pub fn blank(any: R) -> Self {
-        Hinge { axis: Vector([any; 3]), straightened: Rotation::identity(any) }
+        Hinge { axis: Vector([any; 3]), straightened: Rotation::of([any; 4]) }
     }
 
     /// Also gives the flex of `base`.

@@ -3,6 +3,7 @@
 use super::algebra::{Rotation, Vector};
 use super::coordinates::{self, mounted};
 use super::home::Home;
+use super::lanes::Lanes;
 use super::limits::Range;
 use super::real::{Real, apart};
 use crate::anatomy::{Kind, POINTS, SPEC, hinge};
@@ -56,13 +57,14 @@ impl<R: Real> Figure<R> {
 
     /// Forward kinematics. Only rotations and the root move, so bones keep their lengths exactly.
     #[inline(always)]
-    pub fn place(&mut self, layout: &Layout, home: &Home<R>, pose: &Pose<R>) {
+    pub fn place(&mut self, Lanes { layout, ahead, .. }: &Lanes<R>, home: &Home<R>, pose: &Pose<R>) {
         apart!(home.scale, {
             self.points[0] = pose.shift;
             self.frames[0] = pose.turn * home.frames[0];
             for (ball, &carrier) in CARRIER.iter().enumerate().skip(1) {
                 let from_pivot = self.frames[carrier].rotate(home.offsets[ball]);
                 self.points[ball] = self.points[layout.pivots[carrier]] + from_pivot;
+                ahead.fetch();
                 if ball < JOINTS {
                     self.turn_joint(layout, home, ball, pose.coordinates[ball]);
                 }

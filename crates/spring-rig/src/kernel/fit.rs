@@ -44,12 +44,17 @@ struct Pass<R: Real> {
     trespassed: R::Flags,
 }
 
-impl<R: Real> Workspace<R> {
+impl<R: Real> Workspace<'_, R> {
     /// Moves `pose` and `figure` to the end of a substep of `h` seconds. Returns how far the fastest bone turned.
     #[inline(always)]
     pub(super) fn fit(&mut self, lanes: &Lanes<R>, h: f32) -> R {
         let (zero, furthest, pace) = (lanes.zero, FURTHEST_TURN * (60.0 * h).sqrt(), (60.0 * h).min(1.0));
-        let budget = R::pick(self.contacts.down, zero + FLAILING * furthest, zero + furthest);
+        let mut budget = zero + furthest;
+        if R::bits(self.contacts.down) != 0 {
+            let liveliness =
+                lanes.number(|puppet| if puppet.drives.only_falls() { puppet.drives.tone.liveliness() } else { 1.0 });
+            budget = R::pick(self.contacts.down, liveliness * (FLAILING * furthest), budget);
+        }
         let most_passes = lanes.puppets[0].quality.most_passes();
         let mut turned = zero;
         let mut active = zero.under(1.0);
@@ -127,7 +132,7 @@ impl<R: Real> Workspace<R> {
             let (share, trespassed) = self.advance(lanes.layout, share, active);
             Pass { wanted, share, trespassed }
         });
-        self.figure.place(lanes.layout, &self.home, &self.pose);
+        self.figure.place(lanes, &self.home, &self.pose);
         pass
     }
 

@@ -12,7 +12,7 @@ use super::real::Real;
 use super::rest::Rest;
 use super::sweep::Moves;
 use crate::anatomy::{ANKLES, CORE, LEGS, TRUNK};
-use crate::joint::{BALLS, JOINTS};
+use crate::joint::{BALLS, Ball, JOINTS};
 use crate::tuning::{
     BEARING_STIFFNESS, FOOT_LEVER, HOLD_STIFFNESS, LIMB_TORQUE, PIN_PULL, PLANTED_PULL, SOLE_STIFFNESS, TAKE_HOLD_TIME,
     TRUNK_PULL, TRUNK_TORQUE, TURN_STIFFNESS,
@@ -31,6 +31,10 @@ const MOST_LOAD: f32 = 4000.0;
 const STOOP: [f32; 2] = [0.0, 1.0];
 /// N. A foot that is half-way to taking hold pulls with half of this.
 const LANDING_PULL: f32 = 400.0;
+/// N. The feet of a body that gets up are drawn in with this.
+const GATHERING_PULL: f32 = 3000.0;
+/// An ankle is at most this many of its foot's radii above the sole.
+const ANKLE_HEIGHT: f32 = 3.0;
 /// A pull that last exerted under this share of its cap, and now misses by under this many metres, is taken to be
 /// within reach. It is fully stiff from the first pass.
 const EASY_STRAIN: f32 = 0.5;
@@ -88,7 +92,7 @@ impl<R: Real> Holds<R> {
             self.turns[ankle] = Hold::new(figure.frames[ankle], zero, TURN_STIFFNESS);
         }
         for ball in members(lanes.any.held) {
-            let [x, y, z, cap] = lanes.of_puppets(|puppet| puppet.drives.targets[ball]);
+            let [x, y, z, cap] = lanes.of_puppets(|puppet| puppet.drives.pulls[ball].target);
             let target = home.to_body.rotate(Vector([x, y, z])) * home.scale - home.origin;
             let goal = target - (target - figure.points[ball]) * (-share + 1.0);
             // A body gives way to its own weight, so a pull toward the floor counts for more.
@@ -112,26 +116,27 @@ impl<R: Real> Holds<R> {
         let elapsed = (at.start() + 0.5 * at.length) / TAKE_HOLD_TIME;
         let grips = lanes.of_puppets(|puppet| puppet.drives.grips);
         for (side, ankle) in ANKLES.into_iter().enumerate() {
-            let (mut point, mut frame) = rest.foot(home, side);
+            let ((mut point, mut frame), mut least_force) = (rest.foot(home, side), lanes.zero);
             let (place, face) = (grips[2 * side] + elapsed, grips[2 * side + 1] + elapsed);
 
             if lanes.any.slack != 0 {
                 // The feet of a body that is getting up may be a leg's length away, so they are paced.
                 let rises = lanes.which(|puppet| puppet.drives.slack != 0) & place.under(1.0);
-                let share = (place.constant(2.0 * at.length / TAKE_HOLD_TIME) / (-place + 1.0).at_least(1e-6))
+                let share = (place * (3.0 * at.length / TAKE_HOLD_TIME) / (-place + 1.0).at_least(1e-6))
                     .at_most(1.0)
                     .at_least(0.0);
                 point =
                     Vector::pick(rises, (point - figure.points[ankle]).times_plus(share, figure.points[ankle]), point);
                 frame = Rotation::pick(rises, figure.frames[ankle].toward(frame, share), frame);
+                least_force = place.constant(GATHERING_PULL).only(rises);
             }
 
             let (pull, planted) = (&mut self.pulls[ankle], place.over(0.0));
             pull.goal = Vector::pick(planted, point, pull.goal);
-            pull.cap = R::pick(planted, planting_force(place), pull.cap);
+            pull.cap = R::pick(planted, planting_force(place).most(least_force), pull.cap);
             let (hold, planted) = (&mut self.turns[ankle], face.over(0.0));
             hold.goal = Rotation::pick(planted, frame, hold.goal);
-            hold.cap = R::pick(planted, planting_force(face) * FOOT_LEVER, hold.cap);
+            hold.cap = R::pick(planted, planting_force(face).most(least_force * 0.3) * FOOT_LEVER, hold.cap);
         }
     }
 
@@ -145,6 +150,18 @@ impl<R: Real> Holds<R> {
     #[inline(always)]
     pub fn planted(&self) -> [R::Flags; 2] {
         [self.pulls[ANKLES[0]].cap.over(0.5 * PLANTED_PULL), self.pulls[ANKLES[1]].cap.over(0.5 * PLANTED_PULL)]
+    }
+
+    /// A ball that is pulled into the floor is only laid on it. The two would otherwise wrestle.
+    #[inline(always)]
+    pub fn keep_above(&mut self, lanes: &Lanes<R>, home: &Home<R>, floor: R) {
+        for ball in members(self.pulled) {
+            let radius = lanes.of_rigs(|rig| rig.capsules[Ball::ALL[ball].joint() as usize][0])[3];
+            let height = radius * if has(FEET, ball) { ANKLE_HEIGHT } else { 1.0 };
+            let (pull, lowest) = (&mut self.pulls[ball], (floor + height).least(home.points[ball].0[1]));
+            let is_pulled = pull.cap.over(0.0) & pull.cap.under(0.9 * PIN_PULL);
+            pull.goal.0[1] = R::pick(is_pulled, pull.goal.0[1].most(lowest), pull.goal.0[1]);
+        }
     }
 
     /// How far the furthest pull is from its goal.

@@ -45,13 +45,13 @@ pub(super) struct Limits<R>(pub [[Range<R>; 3]; JOINTS]);
 impl<R: Real> Limits<R> {
     #[inline(always)]
     pub fn blank(zero: R) -> Self {
-        // The pelvis's stay so.
-        Limits([[Range { low: zero.constant(f32::MIN), high: zero.constant(f32::MAX) }; 3]; JOINTS])
+        Limits([[Range { low: zero, high: zero }; 3]; JOINTS])
     }
 
     /// They take in the rest pose too, but only so far, or each release could work them wider.
     #[inline(always)]
     pub fn set(&mut self, layout: &Layout, home: &Home<R>, rest: &[Vector<R>; JOINTS]) {
+        self.0[0] = [Range { low: home.scale.constant(f32::MIN), high: home.scale.constant(f32::MAX) }; 3];
         for (joint, ranges) in self.0.iter_mut().enumerate().skip(1) {
             for (axis, range) in ranges.iter_mut().enumerate().take(SPEC[joint].freedoms()) {
                 let Range { low, high } = Range::of(layout, home, joint, axis);

@@ -23,6 +23,7 @@ mod weather;
 mod write;
 
 pub(crate) use ahead::Ahead;
+pub(crate) use contacts::ContactRoom;
 pub(crate) use lanes::{Lanes, has, members};
 pub(crate) use real::{MOST_LANES, Quad, Real, apart};
 pub(crate) use single::Single;
@@ -51,7 +52,7 @@ const FURTHEST_REACH: f32 = 0.2;
 const LEEWAY: f32 = 0.005;
 
 /// The step's scratch memory. It lives on the stack, and carries nothing from one batch to the next.
-pub(crate) struct Workspace<R: Real> {
+pub(crate) struct Workspace<'a, R: Real> {
     motion: Motion<R>,
     home: Home<R>,
     posed: Posed<R>,
@@ -60,14 +61,14 @@ pub(crate) struct Workspace<R: Real> {
     figure: Figure<R>,
     springs: Springs<R>,
     holds: Holds<R>,
-    contacts: Contacts<R>,
+    contacts: Contacts<'a, R>,
     elbowing: Elbowing<R>,
     loose: Loose<R>,
     sweep: Sweep<R>,
     results: Results<R>,
 }
 
-impl<R: Real> Workspace<R> {
+impl<'a, R: Real> Workspace<'a, R> {
     /// Returns the lanes whose numbers stayed finite, as bits.
     #[inline(always)]
     pub fn step(&mut self, lanes: &Lanes<R>, frame: Frame) -> u32 {
@@ -88,7 +89,11 @@ impl<R: Real> Workspace<R> {
                 let lift = self.contacts.finish(zero, at);
                 self.carry(lift);
             }
-            self.springs.seat(&self.figure, self.motion[VELOCITIES..].as_chunks_mut().0, at.length);
+            let velocities = self.motion[VELOCITIES..].as_chunks_mut().0;
+            match R::bits(self.contacts.down) {
+                0 => self.springs.seat(&self.figure, velocities, at.length),
+                _ => apart!(zero, self.springs.seat_fallen(lanes, &self.figure, velocities, at.length)),
+            }
         }
         let checksum = apart!(zero, self.write_bones(lanes)) + apart!(zero, self.write_motion(turn_rate));
         apart!(zero, self.write_feelings(lanes));
@@ -107,7 +112,7 @@ impl<R: Real> Workspace<R> {
         if lanes.any.slack != 0 {
             apart!(lanes.zero, loose.hold_back(lanes, home, motion, pose, frame.seconds()));
         }
-        figure.place(lanes.layout, home, pose);
+        figure.place(lanes, home, pose);
         springs.load(lanes);
     }
 
@@ -141,6 +146,7 @@ impl<R: Real> Workspace<R> {
         let reach = reach + mean.length() * at.length;
         let body = Body { home, figure, velocities, tones: &springs.tones, planted: holds.planted(), leeway, reach };
         apart!(reach, contacts.aim(lanes, &body, at));
+        holds.keep_above(lanes, home, contacts.floor);
         // A pass that a limit cuts short would lose a flying body its speed, so that part of the move is made first.
         let flight = mean.scaled(at.length);
         let share = contacts.free_share(flight).only(contacts.down);
@@ -159,7 +165,7 @@ impl<R: Real> Workspace<R> {
     }
 
     #[inline(always)]
-    pub fn new(zero: R) -> Self {
+    pub fn new(zero: R, room: &'a mut ContactRoom<R>) -> Self {
         Workspace {
             motion: [zero; _],
             home: Home::blank(zero),
@@ -169,7 +175,7 @@ impl<R: Real> Workspace<R> {
             figure: Figure::blank(zero),
             springs: Springs::blank(zero),
             holds: Holds::blank(zero),
-            contacts: Contacts::blank(zero),
+            contacts: Contacts::blank(zero, room),
             elbowing: Elbowing::blank(zero),
             loose: Loose([zero; _]),
             sweep: Sweep::blank(zero),

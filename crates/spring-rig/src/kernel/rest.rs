@@ -62,7 +62,7 @@ impl<R: Real> Posed<R> {
         self.pose.load(lanes.layout, home, &self.stance);
         self.slump(home, lanes);
         self.stagger(home, lanes);
-        self.figure.place(lanes.layout, home, &self.pose);
+        self.figure.place(lanes, home, &self.pose);
         let posed = lanes.which(Puppet::is_displaced);
         for (ball, &home) in self.figure.points.iter_mut().zip(&home.points) {
             *ball = Vector::pick(posed, *ball, home);

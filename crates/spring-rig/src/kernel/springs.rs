@@ -230,6 +230,22 @@ impl<R: Real> Springs<R> {
         self.ball_weights[ball] = weight;
     }
 
+    /// Seats the balls, and sees that a body that only falls gains no energy. Limits and contacts that the passes left
+    /// strained would otherwise throw it.
+    #[inline(always)]
+    pub fn seat_fallen(&self, lanes: &Lanes<R>, figure: &Figure<R>, velocities: &mut [[R; 3]], h: f32) {
+        let (gravity, mut had) = (lanes.number(|puppet| puppet.around.gravity), kinetic_energy(velocities));
+        for (ball, mass) in MASS.into_iter().enumerate() {
+            had = (self.starts[ball].0[1] - figure.points[ball].0[1]).times_plus(gravity * mass, had);
+        }
+        self.seat(figure, velocities, h);
+        let kept = (had.at_least(0.0) / kinetic_energy(velocities).at_least(1e-12)).at_most(1.0).root();
+        let kept = R::pick(lanes.which(|puppet| puppet.drives.only_falls()), kept, kept.constant(1.0));
+        for velocity in &mut velocities[..BALLS] {
+            *velocity = (Vector(*velocity) * kept).0;
+        }
+    }
+
     /// Seats the balls on the fitted skeleton and takes their velocities from the move.
     #[inline(always)]
     pub fn seat(&self, figure: &Figure<R>, velocities: &mut [[R; 3]], h: f32) {
@@ -238,6 +254,15 @@ impl<R: Real> Springs<R> {
             *velocity = moved.times_plus(briskness * h.recip(), Vector(*velocity) * (-briskness + 1.0)).0;
         }
     }
+}
+
+#[inline(always)]
+fn kinetic_energy<R: Real>(velocities: &[[R; 3]]) -> R {
+    let mut energy = velocities[0][0].constant(0.0);
+    for (&velocity, mass) in velocities.iter().zip(MASS) {
+        energy = Vector(velocity).dot(Vector(velocity)).times_plus(energy.constant(0.5 * mass), energy);
+    }
+    energy
 }
 
 #[inline(always)]

@@ -41,14 +41,14 @@ const UNMOVED: f32 = 0.0002;
 const SNAP_THROUGH: [f32; 2] = [30.0, 60.0];
 
 /// All that a pass reads.
-pub(super) struct Problem<'a, R: Real> {
+pub(super) struct Problem<'a, 'c, R: Real> {
     pub lanes: &'a Lanes<'a, R>,
     pub home: &'a Home<R>,
     pub rest: Rest<'a, R>,
     pub limits: &'a Limits<R>,
     pub springs: &'a Springs<R>,
     pub holds: &'a Holds<R>,
-    pub contacts: &'a Contacts<R>,
+    pub contacts: &'a Contacts<'c, R>,
     pub pose: &'a Pose<R>,
     pub figure: &'a Figure<R>,
     /// 1, or 0 where the soft springs only resist and no longer pull.
@@ -124,7 +124,8 @@ impl<R: Real> Sweep<R> {
                     (branch.torque, branch.held) = (branch.torque + turn.load, true);
                 }
                 if has(problem.contacts.joints, joint) {
-                    problem.contacts.press(joint, &mut branch.stiffness);
+                    (branch.load, branch.held) =
+                        (problem.contacts.press(joint, &mut branch.stiffness, branch.load), true);
                 }
                 match Joint::ALL[joint] {
                     Joint::Pelvis => {
@@ -138,6 +139,7 @@ impl<R: Real> Sweep<R> {
                     Joint::RightShoulder => branch.stiffness.twist(springs.swivels[1] * eager),
                     _ => {}
                 }
+                ahead.fetch();
                 self.free(problem, joint, &mut branch.stiffness);
                 if joint == 0 {
                     self.mass = branch.stiffness.moving();
@@ -181,6 +183,7 @@ impl<R: Real> Sweep<R> {
             }
             kind => coordinates::axes(kind, now, mounted(&figure.frames, joint), figure.frames[joint]),
         };
+        lanes.ahead.fetch();
         stiffness.free(axes, each!(i => problem.spring(joint, i)), &mut self.freedoms[joint]);
     }
 
@@ -304,7 +307,7 @@ fn nudge<R: Real>(flex: R, bone: Vector<R>, force: Vector<R>, root_moved: Vector
     bone * ((flex - NUDGE).at_most(0.0) * pushed * 0.5)
 }
 
-impl<R: Real> Problem<'_, R> {
+impl<R: Real> Problem<'_, '_, R> {
     #[inline(always)]
     fn steer_knee(&self, side: usize, thigh: &mut Stiffness<R>) {
         thigh.twist(self.springs.swivels[2 + side] * self.eager);

@@ -35,7 +35,7 @@ impl<R: Real> Results<R> {
     }
 }
 
-impl<R: Real> Workspace<R> {
+impl<R: Real> Workspace<'_, R> {
     /// Gives a lane its pose and its state, after a step.
     #[inline(always)]
     pub fn hand_back(
@@ -58,7 +58,7 @@ impl<R: Real> Workspace<R> {
         if frame.substeps > 0 {
             R::run(&self.motion, lane, &mut puppet.motion);
             for ball in members(puppet.drives.held) {
-                puppet.drives.efforts[ball] = R::quad(&self.results.efforts[ball], lane);
+                puppet.drives.pulls[ball].effort = R::quad(&self.results.efforts[ball], lane);
             }
             if puppet.drives.slack != 0 {
                 R::run(&self.loose.0, lane, &mut puppet.around.memory);

@@ -33,6 +33,8 @@ pub(crate) struct Drives {
     pub blown: bool,
     pub shifted: bool,
     pub felt: bool,
+    /// Whether any touch of the next step moves.
+    pub struck: bool,
     /// How far the pulls and turns have taken hold, from 0 to 1.
     pub presence: f32,
     /// How far the floor has taken hold of the left foot's place and direction, then the right's.
@@ -41,15 +43,21 @@ pub(crate) struct Drives {
     pub stance: Quad,
     /// 1 or 0: whether each elbow, then each knee, finds its own direction.
     pub swivels: Quad,
-    /// The point in scene space, and the most force.
-    pub targets: [Quad; BALLS],
+    pub pulls: [Pull; BALLS],
     /// In scene space.
     pub orientations: [Quad; JOINTS],
     /// The force on body axes, and the seconds that it still lasts.
     pub pushes: [Quad; BALLS],
     pub tone: Tone,
-    /// What each pull or pin exerted in the last step, on body axes.
-    pub efforts: [Quad; BALLS],
+}
+
+/// Or a pin.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pull {
+    /// The point in scene space, and the most force.
+    pub target: Quad,
+    /// What it exerted in the last step, on body axes.
+    pub effort: Quad,
 }
 
 const fn bits<const N: usize>(balls: [Ball; N]) -> u32 {
@@ -81,15 +89,15 @@ impl Drives {
             blown: false,
             shifted: false,
             felt: false,
+            struck: false,
             presence: if enabled { 1.0 } else { OFF },
             grips: [1.0; 4],
             stance: [0.0; 4],
             swivels: [0.0; 4],
-            targets: [[0.0; 4]; BALLS],
+            pulls: Default::default(),
             orientations: [[0.0, 0.0, 0.0, 1.0]; JOINTS],
             pushes: [[0.0; 4]; BALLS],
             tone: Tone::FULL,
-            efforts: [[0.0; 4]; BALLS],
         };
         drives.rearrange();
         drives
@@ -111,6 +119,11 @@ impl Drives {
 
     pub fn loosened(&self) -> u32 {
         loosened(if self.enabled() { self.turned } else { 0 })
+    }
+
+    /// Whether nothing but its weight gives the body energy.
+    pub fn only_falls(&self) -> bool {
+        self.held | self.turned | self.pushed == 0 && !self.blown && !self.struck && self.tone.now == [0.0; JOINTS]
     }
 
     /// Whether the world has a part in the step.

@@ -87,9 +87,10 @@ pub enum DriveError {
 ///
 /// [`step`]: Puppet::step
 #[derive(Clone, Debug)]
-// What a host touches before a step comes first, so that it can be fetched as one run.
+// What every step touches comes first, in few cache lines and mostly on one page.
 #[repr(C)]
 pub struct Puppet {
+    pub(crate) motion: Motion,
     rig: Rig,
     pub(crate) mode: Mode,
     pub(crate) quality: Quality,
@@ -99,7 +100,6 @@ pub struct Puppet {
     pub(crate) drives: Drives,
     rest: Stance,
     pub(crate) around: Surroundings,
-    pub(crate) motion: Motion,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,7 +159,7 @@ impl Puppet {
             return Err(DriveError::BadPoint { ball });
         }
         let target = [point[0], point[1], point[2], force];
-        let before = std::mem::replace(&mut self.drives.targets[ball as usize], target);
+        let before = std::mem::replace(&mut self.drives.pulls[ball as usize].target, target);
         if before[3] != force {
             let bit = 1 << ball as usize;
             self.drives.held |= bit;
@@ -174,7 +174,7 @@ impl Puppet {
 
     /// What a pull or a pin on a ball exerted in the last step: along scene axes, in newtons as on a body of 70 kg.
     pub fn effort(&self, ball: Ball) -> [f32; 3] {
-        self.rig.on_scene_axes(Vec3::from_slice(&self.drives.efforts[ball as usize])).into()
+        self.rig.on_scene_axes(Vec3::from_slice(&self.drives.pulls[ball as usize].effort)).into()
     }
 
     /// Ends a pull or a pin.
@@ -182,7 +182,7 @@ impl Puppet {
         if has(self.drives.held, ball as usize) {
             self.drives.held &= !(1 << ball as usize);
             self.drives.pinned &= self.drives.held;
-            (self.drives.targets[ball as usize], self.drives.efforts[ball as usize]) = Default::default();
+            self.drives.pulls[ball as usize] = Default::default();
             self.let_go(self.drives.grips);
         }
     }

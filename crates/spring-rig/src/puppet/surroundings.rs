@@ -184,6 +184,7 @@ impl Puppet {
             force: [0.0; 4],
         };
         self.drives.touched[slot] |= 1 << joint as usize;
+        self.drives.struck |= velocity != Vec3::ZERO;
         self.wake();
         Ok(true)
     }
@@ -198,8 +199,7 @@ impl Puppet {
 
     /// Where a ball is heading by the body's own response, apart from the base pose's motion, in scene units a second.
     pub fn velocity(&self, ball: Ball) -> [f32; 3] {
-        (self.rig.on_scene_axes(Vec3::from_slice(&self.motion[VELOCITIES + 3 * ball as usize..])) / self.rig.scale())
-            .into()
+        (self.rig.on_scene_axes(self.heading(ball)) / self.rig.scale()).into()
     }
 
     /// Whether the body is off its feet: it lacks tone, or has been felled.
@@ -215,6 +215,10 @@ impl Puppet {
         (Vec3::from_slice(origin) - travel).write_to_slice(origin);
         self.note_shifts();
         (self.rig.on_scene_axes(travel) / self.rig.scale()).into()
+    }
+
+    fn heading(&self, ball: Ball) -> Vec3 {
+        Vec3::from_slice(&self.motion[VELOCITIES + 3 * ball as usize..])
     }
 
     /// A body that is evenly balanced would fold like a deckchair. A person pitches forward, and to one side.
@@ -260,7 +264,7 @@ impl Puppet {
     /// Moves the world on after a step. Returns whether it is still changing.
     pub(super) fn pass_in_the_world(&mut self, seconds: f32) -> bool {
         self.around.felt = std::mem::take(&mut self.drives.touched);
-        self.drives.felt = self.around.felt[0] != 0;
+        (self.drives.felt, self.drives.struck) = (self.around.felt[0] != 0, false);
         self.around.remembers = self.drives.slack != 0;
         self.follow_the_fall(seconds);
         self.keep_footing(seconds);
@@ -269,9 +273,12 @@ impl Puppet {
             self.note_weather();
         }
         let speed = self.motion[SPEED_SQUARED].sqrt();
-        let retoned = self.drives.slack != 0 && self.drives.tone.pass(seconds, speed, self.drives.enabled());
+        let trunk_speed = self.heading(Ball::Pelvis).length().max(self.heading(Ball::Neck).length());
+        let retoned =
+            self.drives.slack != 0 && self.drives.tone.pass(seconds, [speed, trunk_speed], self.drives.enabled());
         if retoned {
             self.drives.retone();
+            self.around.remembers &= self.drives.slack != 0;
         }
         let homing = self.drives.shifted && !self.drives.enabled();
         retoned || homing || self.drives.blown && self.drives.enabled() || !self.around.footing.is_idle()

@@ -16,8 +16,10 @@ const STIR_TIME: f32 = 0.25;
 const LIMP_DAMPING: f32 = 0.2;
 /// m/s. That share grows by this over the body's speed, which makes it dry friction.
 const JOINT_FRICTION: f32 = 0.15;
-/// m/s, and seconds. Friction grows once a body has been slower than this for so long, so that it ends its rolling.
-const SETTLING: (f32, f32) = (1.5, 0.4);
+/// m/s, and seconds. Friction grows once the trunk has been slower than this for so long, so that it ends its rolling.
+const SETTLING: (f32, f32) = (0.5, 0.4);
+/// s. After so long, the joints stiffen with this time constant.
+const STIFFENING: (f32, f32) = (0.9, 0.14);
 /// 1/s².
 const SETTLING_GROWTH: f32 = 8.0;
 
@@ -29,7 +31,7 @@ pub(crate) struct Tone {
     felled: Option<f32>,
     /// m/s. The fastest ball's recent speed.
     agitation: f32,
-    /// Seconds for which that has been low.
+    /// Seconds for which the trunk has been slow.
     settling: f32,
 }
 
@@ -82,10 +84,16 @@ impl Tone {
         LIMP_DAMPING + JOINT_FRICTION * (1.0 + SETTLING_GROWTH * settled * settled) / (self.agitation + 0.002)
     }
 
-    /// `speed` is the fastest ball's. Returns whether the tone is still changing, or is going to.
-    pub fn pass(&mut self, seconds: f32, speed: f32, enabled: bool) -> bool {
+    /// The share of its usual speed at which a fallen body's joints may still turn. A hand that is wedged under it would
+    /// otherwise twitch for ever.
+    pub fn liveliness(&self) -> f32 {
+        (-(self.settling - STIFFENING.0).clamp(0.0, 7.5 * STIFFENING.1) / STIFFENING.1).exp()
+    }
+
+    /// The speeds are the fastest ball's and the trunk's. Returns whether the tone is still changing, or is going to.
+    pub fn pass(&mut self, seconds: f32, [speed, trunk_speed]: [f32; 2], enabled: bool) -> bool {
         self.agitation = speed.max(self.agitation * (-seconds / STIR_TIME).exp());
-        self.settling = if self.agitation < SETTLING.0 { self.settling + seconds } else { 0.0 };
+        self.settling = if trunk_speed < SETTLING.0 { self.settling + seconds } else { 0.0 };
         let lain = self.felled.map(|lain| if speed < LYING.0 { lain + seconds } else { 0.0 });
         self.felled = lain.filter(|&lain| enabled && lain < LYING.1);
         if self.felled.is_some() {

@@ -152,3 +152,8 @@ fn one_handling_at_a_time_leaves_the_body_sound() {
 fn handlings_that_fight_each_other_leave_the_body_sound() {
     check(2000..3000, 3, false);
 }
+
+#[test]
+fn a_solid_body_stays_sound_too() {
+    check(3000..4000, 1, true);
+}
