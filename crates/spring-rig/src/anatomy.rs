@@ -5,7 +5,7 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use crate::joint::{BALLS, Ball, CARRIER, JOINTS, Joint};
+use crate::joint::{BALLS, Ball, JOINTS, Joint};
 
 /// m. Every character is solved at this height, so that one tuning serves all sizes and units.
 pub(crate) const HEIGHT: f32 = 1.75;
@@ -154,9 +154,28 @@ pub(crate) const SOLID: u32 = {
     bits
 };
 
+/// The tip that a joint carries.
+#[inline(always)]
+pub(crate) const fn tip(joint: usize) -> Option<usize> {
+    match Joint::ALL[joint] {
+        Joint::Head => Some(Ball::HeadTop as usize),
+        Joint::LeftWrist => Some(Ball::LeftFingertip as usize),
+        Joint::RightWrist => Some(Ball::RightFingertip as usize),
+        Joint::LeftAnkle => Some(Ball::LeftToe as usize),
+        Joint::RightAnkle => Some(Ball::RightToe as usize),
+        _ => None,
+    }
+}
+
+/// Whether several branches hang from a joint.
+#[inline(always)]
+pub(crate) const fn forks(joint: usize) -> bool {
+    matches!(Joint::ALL[joint], Joint::Pelvis | Joint::Chest)
+}
+
 /// The ball that the second end of a joint's capsule moves with.
 pub(crate) fn far_ball(joint: usize) -> usize {
-    (joint + 1..BALLS).find(|&ball| CARRIER[ball] == joint && joint > Joint::Chest as usize).unwrap_or(joint)
+    tip(joint).unwrap_or(joint + usize::from(joint > Joint::Chest as usize))
 }
 
 /// The joints whose bend may be shared with a second real bone, which has a pivot of its own.

@@ -41,7 +41,9 @@ impl Ahead {
         prefetch_read_data::<_, SECOND_LEVEL>(later(start(puppet), 1));
         self.add(later(start(&puppet.drives), 1), 1);
         if let Some(held) = puppet.drives.held.checked_ilog2() {
-            prefetch_read_data::<_, SECOND_LEVEL>(later(start(&puppet.drives.pulls[held as usize]), 0));
+            let pull = later(start(&puppet.drives.pulls[held as usize]), 0);
+            prefetch_read_data::<_, SECOND_LEVEL>(pull);
+            prefetch_read_data::<_, SECOND_LEVEL>(pull.wrapping_add(CACHE_LINE));
         }
         self.add(start(&puppet.motion), size_of_val(&puppet.motion));
         self.add(start(base), size_of_val(base));

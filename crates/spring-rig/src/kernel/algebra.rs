@@ -195,6 +195,11 @@ impl<R: Real> Rotation<R> {
         Rotation { xyz: Vector::of(xyzw), w: xyzw[3] }
     }
 
+    #[inline(always)]
+    pub fn half_turn(any: R, axis: usize) -> Self {
+        Rotation::constant(any, std::array::from_fn(|i| f32::from(i == axis)))
+    }
+
     /// Four of a run of numbers.
     #[inline(always)]
     pub fn at(numbers: &[R], start: usize) -> Self {

@@ -136,11 +136,11 @@ impl<'a, R: Real> Contacts<'a, R> {
 
     #[inline(always)]
     fn aim_at_floor(&mut self, lanes: &Lanes<R>, body: &Body<R>, h: f32) {
-        let (Body { home, figure, .. }, pivots, zero) = (body, &lanes.layout.pivots, lanes.zero);
+        let (Body { home, figure, .. }, zero) = (body, lanes.zero);
         let (mut bottoms, mut lowest) = ([[[zero; 2]; 2]; JOINTS], [zero.constant(f32::MAX); 2]);
         for joint in super::members(SOLID) {
             let ups = [figure.frames[joint].matrix().row(1), home.frames[joint].matrix().row(1)];
-            let pivots = [figure.points[pivots[joint]].0[1], home.points[pivots[joint]].0[1]];
+            let pivots = [figure.points[lanes.layout.pivot(joint)].0[1], home.points[lanes.layout.pivot(joint)].0[1]];
             for end in 0..2 {
                 let local @ [.., radius] = lanes.of_rigs(|rig| rig.capsules[joint][end]);
                 for pose in 0..2 {
@@ -318,7 +318,7 @@ impl<R: Real> Contact<R> {
             slot: None,
             local,
             normal: Vector::constant(zero, [0.0, 1.0, 0.0]),
-            anchor: body.figure.points[layout.pivots[joint]] + body.figure.frames[joint].rotate(local),
+            anchor: body.figure.points[layout.pivot(joint)] + body.figure.frames[joint].rotate(local),
             room: zero,
             stiffness: zero,
             friction: (-body.tones[joint] + 1.0) * FRICTION,
@@ -334,7 +334,7 @@ impl<R: Real> Contact<R> {
     /// Returns the gap.
     #[inline(always)]
     fn place(&mut self, layout: &Layout, figure: &Figure<R>) -> R {
-        let (pivot, arm) = (figure.points[layout.pivots[self.joint]], figure.frames[self.joint].rotate(self.local));
+        let (pivot, arm) = (figure.points[layout.pivot(self.joint)], figure.frames[self.joint].rotate(self.local));
         (self.lever, self.slip) = (pivot - figure.centre(layout, self.joint) + arm, pivot + arm - self.anchor);
         self.normal.dot_plus(self.slip, self.room)
     }

@@ -233,8 +233,7 @@ impl<R: Real> Elbowing<R> {
                 if joint == 0 {
                     return (reached, push.linear);
                 }
-                let above = &mut pushes[CARRIER[joint]];
-                *above = Spatial { angular: above.angular + push.angular, linear: above.linear + push.linear };
+                pushes[CARRIER[joint]] = pushes[CARRIER[joint]].plus(push);
                 reached |= 1 << CARRIER[joint];
             }
         }
@@ -249,7 +248,7 @@ fn segment<R: Real>(
     points: &[Vector<R>],
     frame: super::algebra::Rotation<R>,
 ) -> Segment<R> {
-    let (pivot, axes) = (points[lanes.layout.pivots[joint]], frame.matrix());
+    let (pivot, axes) = (points[lanes.layout.pivot(joint)], frame.matrix());
     let first = Vector::of(lanes.of_rigs(|rig| rig.capsules[joint][0]));
     [axes.apply_plus(first, pivot), axes.apply(Vector::of(lanes.of_rigs(|rig| rig.capsules[joint][1])) - first)]
 }

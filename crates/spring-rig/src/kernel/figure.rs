@@ -6,6 +6,7 @@ use super::home::Home;
 use super::lanes::Lanes;
 use super::limits::Range;
 use super::real::{Real, apart};
+use super::unroll::unrolled;
 use crate::anatomy::{Kind, POINTS, SPEC, hinge};
 use crate::joint::{CARRIER, JOINTS};
 use crate::puppet::state::{COORDINATES, SHIFT, TURN};
@@ -29,17 +30,17 @@ impl<R: Real> Pose<R> {
 
     /// Lays a stance over the base pose.
     #[inline(always)]
-    pub fn load(&mut self, layout: &Layout, home: &Home<R>, stance: &[R]) {
+    pub fn load<const LENGTH: usize>(&mut self, layout: &Layout, home: &Home<R>, stance: &[R; LENGTH]) {
         apart!(home.scale, {
             self.shift = home.frames[0].rotate(Vector::at(stance, SHIFT)) + home.travel;
             self.turn = home.frames[0].conjugate(Rotation::at(stance, TURN));
-            for joint in 1..JOINTS {
+            unrolled!(joint in joints {
                 for axis in 0..SPEC[joint].freedoms() {
                     let now = home.coordinates[joint].0[axis] + stance[COORDINATES[joint] + axis];
-                    self.coordinates[joint].0[axis] =
-                        Range::of(layout, home, joint, axis).widened(LIMIT_GIVE).nearest(now);
+                    let range = Range::of(layout, home, joint, axis).widened(LIMIT_GIVE);
+                    self.coordinates[joint].0[axis] = range.nearest(now);
                 }
-            }
+            });
         });
     }
 }
@@ -61,15 +62,19 @@ impl<R: Real> Figure<R> {
         apart!(home.scale, {
             self.points[0] = pose.shift;
             self.frames[0] = pose.turn * home.frames[0];
-            for (ball, &carrier) in CARRIER.iter().enumerate().skip(1) {
-                let from_pivot = self.frames[carrier].rotate(home.offsets[ball]);
-                self.points[ball] = self.points[layout.pivots[carrier]] + from_pivot;
+            unrolled!(joint in joints {
+                self.place_ball(layout, home, joint);
+                self.turn_joint(layout, home, joint, pose.coordinates[joint]);
                 ahead.fetch();
-                if ball < JOINTS {
-                    self.turn_joint(layout, home, ball, pose.coordinates[ball]);
-                }
-            }
+            });
+            unrolled!(tip in tips { self.place_ball(layout, home, tip) });
         });
+    }
+
+    #[inline(always)]
+    fn place_ball(&mut self, layout: &Layout, home: &Home<R>, ball: usize) {
+        let from_pivot = self.frames[CARRIER[ball]].rotate(home.offsets[ball]);
+        self.points[ball] = self.points[layout.pivot(CARRIER[ball])] + from_pivot;
     }
 
     #[inline(always)]

@@ -3,11 +3,12 @@
 use super::Workspace;
 use super::algebra::{Rotation, Vector, each};
 use super::figure::Pose;
-use super::lanes::{Lanes, members};
+use super::lanes::{Lanes, has, members};
 use super::limits::Limits;
 use super::real::{Real, apart};
 use super::rest::Rest;
 use super::sweep::{Problem, Sweep};
+use super::unroll::unrolled;
 use crate::anatomy::SPEC;
 use crate::puppet::state::STRAIN;
 use crate::rig::plan::Layout;
@@ -22,8 +23,10 @@ const BUSY: f32 = 0.3;
 const SMALL_TURN: f32 = 0.02;
 /// rad. A first pass that turned no bone further needs nothing after it.
 const SLIGHT_TURN: f32 = 0.001;
-/// rad. Up to here, a first pass that had the holds' forces right needs only straightening.
+/// rad. Up to here, a first pass that had the holds' forces right needs at most straightening.
 const SMOOTH_TURN: f32 = 0.1;
+/// m. It needs that if a hold has strayed further than this.
+const STRAYED: f32 = 0.00005;
 /// rad. Going this much further past a limit asks for another pass.
 const TRESPASS: f32 = 0.0001;
 /// rad. No pass goes further past a limit. The next one feels its spring.
@@ -60,7 +63,7 @@ impl<R: Real> Workspace<'_, R> {
         let mut active = zero.under(1.0);
         let mut eager = active;
         self.holds.weigh(&self.figure, eager, true);
-        self.holds.recall(self.motion[STRAIN]);
+        self.holds.recall(lanes, self.motion[STRAIN]);
         let mut pressed = self.weigh_contacts(lanes, Some(h)).1;
         for pass in 1..=most_passes {
             let Workspace { home, posed, limits, springs, holds, contacts, elbowing, pose, figure, sweep, .. } = self;
@@ -94,13 +97,18 @@ impl<R: Real> Workspace<'_, R> {
             let mut curved = wanted.over(if pass == 1 { SLIGHT_TURN } else { SMALL_TURN * pace });
 
             let smooth = informed & !pressed & !trespassed & !share.under(1.0) & wanted.under(SMOOTH_TURN * pace);
-            let straightened = active & curved & if pass == most_passes { active } else { smooth };
-            if (pass == 1 || pass == most_passes) && R::bits(straightened) != 0 {
+            let mut straightened = active & if pass == most_passes { curved } else { !active };
+            if pass == 1 {
+                straightened = straightened & !smooth
+                    | smooth & self.holds.learn(lanes.any.held, &self.figure, smooth).over(STRAYED);
+                curved = curved & !smooth;
+            }
+            if R::bits(straightened) != 0 {
                 apart!(zero, self.sweep.straighten(lanes.layout, &self.holds, &self.figure));
                 let second = self.take_step(lanes, budget * MENDING_ROOM - turned, straightened);
                 turned = second.wanted.times_plus(second.share, turned);
                 trespassed = trespassed | second.trespassed;
-                curved = curved & (!straightened | second.wanted.over(SMALL_TURN * pace));
+                curved = curved | straightened & second.wanted.over(SMALL_TURN * pace);
             }
 
             eager = eager & turned.below(budget * if pass < MOST_EAGER_PASSES { 0.9 } else { BUSY });
@@ -168,16 +176,18 @@ impl<R: Real> Workspace<'_, R> {
 /// Returns the furthest that the move took a joint past its limit.
 #[inline(always)]
 fn move_joints<R: Real>(layout: &Layout, limits: &Limits<R>, sweep: &Sweep<R>, pose: &mut Pose<R>, share: R) -> R {
-    let mut trespass = share.constant(0.0);
-    for joint in members(layout.moving & !1) {
-        for axis in 0..SPEC[joint].freedoms() {
-            let (now, step) = (&mut pose.coordinates[joint].0[axis], sweep.freedoms[joint][axis].step * share);
-            *now = *now + step;
-            let beyond = *now - limits.0[joint][axis].nearest(*now);
-            trespass = trespass.most((beyond * step.sign()).least(step.magnitude()));
-        }
-    }
-    trespass
+    apart!(share, {
+        let mut trespass = share.constant(0.0);
+        unrolled!(joint in joints {
+            for axis in (0..SPEC[joint].freedoms()).filter(|_| has(layout.moving, joint)) {
+                let (now, step) = (&mut pose.coordinates[joint].0[axis], sweep.freedoms[joint][axis].step * share);
+                *now = *now + step;
+                let beyond = *now - limits.0[joint][axis].nearest(*now);
+                trespass = trespass.most((beyond * step.sign()).least(step.magnitude()));
+            }
+        });
+        trespass
+    })
 }
 
 /// The share of the step to take back, so that it took no joint more than [`MOST_TRESPASS`] past its limit. One that

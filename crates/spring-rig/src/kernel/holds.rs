@@ -66,13 +66,21 @@ pub(super) struct Holds<R> {
     pub turned: u32,
     pub pulls: [Hold<R, Vector<R>>; BALLS],
     pub turns: [Hold<R, Rotation<R>>; JOINTS],
+    /// As a pull's.
+    pub bends: [[Vector<R>; 2]; BALLS],
 }
 
 impl<R: Real> Holds<R> {
     #[inline(always)]
     pub fn blank(zero: R) -> Self {
         let (pull, turn) = (Hold::new(Vector([zero; 3]), zero, 0.0), Hold::new(Rotation::of([zero; 4]), zero, 0.0));
-        Holds { pulled: 0, turned: 0, pulls: [pull; BALLS], turns: [turn; JOINTS] }
+        Holds {
+            pulled: 0,
+            turned: 0,
+            pulls: [pull; BALLS],
+            turns: [turn; JOINTS],
+            bends: [[Vector([zero; 3]); 2]; BALLS],
+        }
     }
 
     /// Each substep of a frame goes an equal part of the way to the targets.
@@ -93,6 +101,11 @@ impl<R: Real> Holds<R> {
         }
         for ball in members(lanes.any.held) {
             let [x, y, z, cap] = lanes.of_puppets(|puppet| puppet.drives.pulls[ball].target);
+            if at.index == 0 {
+                for age in 0..2 {
+                    self.bends[ball][age] = Vector::of(lanes.of_puppets(|puppet| puppet.drives.pulls[ball].bends[age]));
+                }
+            }
             let target = home.to_body.rotate(Vector([x, y, z])) * home.scale - home.origin;
             let goal = target - (target - figure.points[ball]) * (-share + 1.0);
             // A body gives way to its own weight, so a pull toward the floor counts for more.
@@ -204,13 +217,20 @@ impl<R: Real> Holds<R> {
     /// Stiffens the pulls that were within reach in the last substep, whose `strain` tells their load. Otherwise a
     /// first pass takes any miss for a full load, and a second is needed to learn better.
     #[inline(always)]
-    pub fn recall(&mut self, strain: R) {
+    pub fn recall(&mut self, lanes: &Lanes<R>, strain: R) {
         for ball in members(self.pulled) {
             let pull = &mut self.pulls[ball];
             let unplanted = pull.cap.over(0.0) & pull.cap.under(0.5 * PLANTED_PULL);
             let easy = unplanted & strain.under(EASY_STRAIN) & pull.last_miss.under(EASY_MISS);
             pull.weight = R::pick(easy, strain.constant(pull_stiffness(ball)), pull.weight);
             pull.acting = pull.weight;
+            if has(lanes.any.held, ball) {
+                // In a smooth drag the curvature changes smoothly too, so the pass aims off by what it expects.
+                let [last, before] = self.bends[ball];
+                let is_held = lanes.which(|puppet| has(puppet.drives.held, ball));
+                let expected = (last + last - before) * strain.constant(1.0).only(easy & is_held);
+                (pull.error, self.bends[ball]) = (pull.error + expected, [expected, last]);
+            }
             let force = strain * pull.cap;
             pull.load = R::pick(easy, pull.load.least(force * (force * TAUT.recip()).at_most(1.0)), pull.load);
         }
@@ -238,6 +258,26 @@ impl<R: Real> Holds<R> {
             yielding = yielding | turn.cap.over(0.0) & (overdone | turn.weight.under(turn_stiffness(joint)));
         }
         (strain, !yielding & strain.below(last_strain + STRAIN_RISE))
+    }
+
+    /// After a first pass, notes its curvature where it was `smooth`. Returns the furthest that a hold has strayed.
+    #[inline(always)]
+    pub fn learn(&mut self, held: u32, figure: &Figure<R>, smooth: R::Flags) -> R {
+        let mut squared = figure.frames[0].w.constant(0.0);
+        for ball in members(self.pulled) {
+            let (pull, acts) = (&self.pulls[ball], self.pulls[ball].cap.over(0.0));
+            let strayed = pull.goal - figure.points[ball] - pull.error;
+            squared = squared.most(strayed.dot(strayed).only(acts));
+            if has(held, ball) {
+                let kept = squared.constant(1.0).only(smooth & acts & pull.cap.under(0.5 * PLANTED_PULL));
+                self.bends[ball] = [(self.bends[ball][0] + strayed) * kept, self.bends[ball][1] * kept];
+            }
+        }
+        for joint in members(self.turned) {
+            let strayed = (self.turn_error(figure, joint) - self.turns[joint].error).scaled(FOOT_LEVER);
+            squared = squared.most(strayed.dot(strayed).only(self.turns[joint].cap.over(0.0)));
+        }
+        squared.root()
     }
 
     /// The force that takes a held ball from where `figure` has it to where [`Holds::bear`] expected it.

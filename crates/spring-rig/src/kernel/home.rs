@@ -4,6 +4,7 @@ use super::algebra::{Matrix, Rotation, Vector, each};
 use super::coordinates::{self, Hinge, mounted};
 use super::lanes::Lanes;
 use super::real::{Real, apart};
+use super::unroll::unrolled;
 use crate::anatomy::{HINGES, Kind, POINTS, SPEC, hinge};
 use crate::joint::{BALLS, CARRIER, JOINTS};
 use crate::rig::plan::{Layout, MOST_WRITES, Read, Role, SLOTS};
@@ -41,6 +42,8 @@ pub(super) struct Home<R> {
 #[derive(Clone, Copy)]
 pub(super) struct WrittenBone<R> {
     pub local: Rotation<R>,
+    pub rotation: Rotation<R>,
+    /// Kept unless the write is direct and not translated.
     pub parent: Rotation<R>,
     /// The parent's scale if the bone is translated; the axis if it is a twist bone.
     pub detail: Vector<R>,
@@ -71,7 +74,7 @@ impl<R: Real> Home<R> {
             offsets: [vector; BALLS],
             coordinates: [vector; JOINTS],
             hinges: [Hinge::blank(zero); HINGES],
-            bones: [WrittenBone { local: rotation, parent: rotation, detail: vector, translation: vector };
+            bones: [WrittenBone { local: rotation, rotation, parent: rotation, detail: vector, translation: vector };
                 MOST_WRITES],
             checksum: zero,
             slots: [Placed { origin: vector, scale: zero, rotation }; SLOTS],
@@ -124,11 +127,14 @@ impl<R: Real> Home<R> {
         };
         self.checksum = self.checksum + bone.origin.sum();
         if let Some(axis) = read.flip {
-            bone.rotation = bone.rotation * Rotation::constant(scale, std::array::from_fn(|i| f32::from(i == axis)));
+            bone.rotation = bone.rotation * Rotation::half_turn(scale, axis);
         }
         if let Some(index) = read.write {
             let (write, written) = (&lanes.layout.writes[index], &mut self.bones[index]);
-            (written.local, written.parent) = (local, parent.rotation);
+            (written.local, written.rotation) = (local, bone.rotation);
+            if !write.direct || write.translated {
+                written.parent = parent.rotation;
+            }
             if let Role::Twist(_) = write.role {
                 written.detail = bone.rotation.rotate(Vector::of(lanes.of_rigs(|rig| rig.twists[index])));
             } else if write.translated {
@@ -196,17 +202,20 @@ impl<R: Real> Home<R> {
         for point in &mut self.points {
             *point = *point - self.origin;
         }
-        for (ball, &carrier) in CARRIER.iter().enumerate().skip(1) {
-            let from_pivot = self.points[ball] - self.points[layout.pivots[carrier]];
-            self.offsets[ball] = self.frames[carrier].inverse().rotate(from_pivot);
-            if ball >= JOINTS {
-                continue;
+        unrolled!(joint in joints {
+            self.measure_offset(layout, joint);
+            let local = mounted(&self.frames, joint).inverse() * self.frames[joint];
+            match SPEC[joint].kind {
+                Kind::Hinge => (self.hinges[hinge(joint)], self.coordinates[joint].0[0]) = Hinge::of(local),
+                kind => self.coordinates[joint] = coordinates::of_rotation(kind, local),
             }
-            let local = mounted(&self.frames, ball).inverse() * self.frames[ball];
-            match SPEC[ball].kind {
-                Kind::Hinge => (self.hinges[hinge(ball)], self.coordinates[ball].0[0]) = Hinge::of(local),
-                kind => self.coordinates[ball] = coordinates::of_rotation(kind, local),
-            }
-        }
+        });
+        unrolled!(tip in tips { self.measure_offset(layout, tip) });
+    }
+
+    #[inline(always)]
+    fn measure_offset(&mut self, layout: &Layout, ball: usize) {
+        let from_pivot = self.points[ball] - self.points[layout.pivot(CARRIER[ball])];
+        self.offsets[ball] = self.frames[CARRIER[ball]].inverse().rotate(from_pivot);
     }
 }

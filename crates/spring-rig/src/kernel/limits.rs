@@ -3,6 +3,7 @@
 use super::algebra::Vector;
 use super::home::Home;
 use super::real::Real;
+use super::unroll::unrolled;
 use crate::anatomy::{ANKLES, SPEC};
 use crate::joint::JOINTS;
 use crate::rig::plan::Layout;
@@ -52,12 +53,12 @@ impl<R: Real> Limits<R> {
     #[inline(always)]
     pub fn set(&mut self, layout: &Layout, home: &Home<R>, rest: &[Vector<R>; JOINTS]) {
         self.0[0] = [Range { low: home.scale.constant(f32::MIN), high: home.scale.constant(f32::MAX) }; 3];
-        for (joint, ranges) in self.0.iter_mut().enumerate().skip(1) {
-            for (axis, range) in ranges.iter_mut().enumerate().take(SPEC[joint].freedoms()) {
+        unrolled!(joint in joints {
+            for axis in 0..SPEC[joint].freedoms() {
                 let Range { low, high } = Range::of(layout, home, joint, axis);
                 let rest = Range { low, high }.widened(0.5 * LIMIT_GIVE).nearest(rest[joint].0[axis]);
-                *range = Range { low: low.least(rest - ROOM), high: high.most(rest + ROOM) };
+                self.0[joint][axis] = Range { low: low.least(rest - ROOM), high: high.most(rest + ROOM) };
             }
-        }
+        });
     }
 }

@@ -19,6 +19,7 @@ mod single;
 mod springs;
 mod stiffness;
 mod sweep;
+mod unroll;
 mod weather;
 mod write;
 

@@ -14,6 +14,11 @@ pub(super) struct Spatial<R> {
 }
 
 impl<R: Real> Spatial<R> {
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        Spatial { angular: self.angular + other.angular, linear: self.linear + other.linear }
+    }
+
     /// With a force added at the end of a lever.
     #[inline(always)]
     pub fn with_force(self, force: Vector<R>, lever: Vector<R>) -> Self {
@@ -91,8 +96,7 @@ impl<R: Real> Stiffness<R> {
         self.turning = self.turning.plus(other.turning);
         self.coupling = Matrix(each!(i => self.coupling.0[i] + other.coupling.0[i]));
         self.moving = self.moving.plus(other.moving);
-        self.push.angular = self.push.angular + other.push.angular;
-        self.push.linear = self.push.linear + other.push.linear;
+        self.push = self.push.plus(other.push);
     }
 
     /// A spring on the point that this is taken about.

@@ -1,7 +1,5 @@
 //! One Gauss-Newton step on the joint tree, solved exactly: a sweep in from the tips and a sweep back out.
 
-use std::ops::Range as Joints;
-
 use super::algebra::{Rotation, Symmetric, Vector, each};
 use super::contacts::Contacts;
 use super::coordinates::{self, mounted};
@@ -15,21 +13,11 @@ use super::real::Real;
 use super::rest::Rest;
 use super::springs::Springs;
 use super::stiffness::{Freedom, Spatial, Stiffness};
-use crate::anatomy::{ANKLES, HINGES, Kind, SPEC, hinge};
-use crate::joint::{BALLS, Ball, CARRIER, JOINTS, Joint};
+use super::unroll::unrolled;
+use crate::anatomy::{ANKLES, HINGES, Kind, SPEC, forks, hinge, tip};
+use crate::joint::{BALLS, CARRIER, JOINTS, Joint};
 use crate::rig::plan::Layout;
 use crate::tuning::{LIMIT_STIFFNESS, NUDGE};
-
-/// The unbranched runs of joints, each with its tip. Every run comes before the one that it hangs from.
-const CHAINS: [(Joints<usize>, Option<Ball>); 7] = [
-    (3..5, Some(Ball::HeadTop)),
-    (5..9, Some(Ball::LeftFingertip)),
-    (9..13, Some(Ball::RightFingertip)),
-    (1..3, None),
-    (13..16, Some(Ball::LeftToe)),
-    (16..19, Some(Ball::RightToe)),
-    (0..1, None),
-];
 
 /// rad.
 const ANKLE_NEARLY_SPENT: f32 = 0.2;
@@ -103,7 +91,7 @@ impl<R: Real> Sweep<R> {
 
     #[inline(always)]
     pub fn inward(&mut self, problem: &Problem<R>) {
-        let Problem { lanes: Lanes { layout, ahead, .. }, figure, holds, springs, eager, .. } = *problem;
+        let Problem { lanes: Lanes { layout, ahead, .. }, figure, holds, eager, .. } = *problem;
         for ball in members(holds.pulled) {
             self.levers[ball] = figure.points[ball] - figure.centre(layout, CARRIER[ball]);
         }
@@ -111,56 +99,41 @@ impl<R: Real> Sweep<R> {
         let bare = Branch { stiffness: Stiffness::none(zero), load: zero, torque: zero, held: false };
         // What has reached the chest, and later the pelvis.
         let mut fork = bare;
-        for (joints, tip) in CHAINS {
-            let mut branch = bare;
-            match tip {
-                Some(tip) => branch.start(problem, tip as usize),
-                None => std::mem::swap(&mut branch, &mut fork),
+        let mut branch = bare;
+        unrolled!(joint in inward {
+            if let Some(tip) = tip(joint) {
+                branch = bare;
+                branch.start(problem, tip);
+            } else if forks(joint) {
+                branch = std::mem::replace(&mut fork, bare);
             }
-            for joint in joints.rev() {
-                if has(holds.turned, joint) {
-                    let turn = &holds.turns[joint];
-                    branch.stiffness.turn(turn.weight, turn.error * turn.acting);
-                    (branch.torque, branch.held) = (branch.torque + turn.load, true);
+            branch.take_joint(problem, joint);
+            ahead.fetch();
+            self.free(problem, joint, &mut branch.stiffness);
+            if joint != 0 {
+                self.leave(problem, joint, &mut branch);
+                if forks(CARRIER[joint]) {
+                    fork.add(&branch);
                 }
-                if has(problem.contacts.joints, joint) {
-                    (branch.load, branch.held) =
-                        (problem.contacts.press(joint, &mut branch.stiffness, branch.load), true);
-                }
-                match Joint::ALL[joint] {
-                    Joint::Pelvis => {
-                        branch.take_ball(problem, joint);
-                        branch.stiffness.twist(-(springs.swivels[2] + springs.swivels[3]) * eager);
-                    }
-                    Joint::LeftHip => problem.steer_knee(0, &mut branch.stiffness),
-                    Joint::RightHip => problem.steer_knee(1, &mut branch.stiffness),
-                    Joint::Chest => branch.stiffness.twist(springs.righting * eager),
-                    Joint::LeftShoulder => branch.stiffness.twist(springs.swivels[0] * eager),
-                    Joint::RightShoulder => branch.stiffness.twist(springs.swivels[1] * eager),
-                    _ => {}
-                }
-                ahead.fetch();
-                self.free(problem, joint, &mut branch.stiffness);
-                if joint == 0 {
-                    self.mass = branch.stiffness.moving();
-                    self.drift = self.mass.solve(branch.stiffness.force());
-                    return;
-                }
-                let bone = figure.points[joint] - figure.centre(layout, CARRIER[joint]);
-                self.bones[joint] = bone;
-                if layout.second_pivot(joint).is_some() {
-                    let to_centre = figure.centre(layout, joint) - figure.points[joint];
-                    self.bones[joint] = bone + to_centre;
-                    branch.carry(to_centre);
-                }
-                branch.take_ball(problem, joint);
-                branch.carry(bone);
-                ahead.fetch();
             }
-            fork.stiffness.add(&branch.stiffness);
-            (fork.load, fork.torque) = (fork.load + branch.load, fork.torque + branch.torque);
-            fork.held |= branch.held;
+        });
+        self.mass = branch.stiffness.moving();
+        self.drift = self.mass.solve(branch.stiffness.force());
+    }
+
+    /// Takes a branch from a joint's centre to its parent's.
+    #[inline(always)]
+    fn leave(&mut self, problem @ Problem { lanes, figure, .. }: &Problem<R>, joint: usize, branch: &mut Branch<R>) {
+        let bone = figure.points[joint] - figure.centre(lanes.layout, CARRIER[joint]);
+        self.bones[joint] = bone;
+        if lanes.layout.second_pivot(joint).is_some() {
+            let to_centre = figure.centre(lanes.layout, joint) - figure.points[joint];
+            self.bones[joint] = bone + to_centre;
+            branch.carry(to_centre);
         }
+        branch.take_ball(problem, joint);
+        branch.carry(bone);
+        lanes.ahead.fetch();
     }
 
     #[inline(always)]
@@ -193,32 +166,32 @@ impl<R: Real> Sweep<R> {
     pub fn straighten(&mut self, layout: &Layout, holds: &Holds<R>, figure: &Figure<R>) {
         let zero = Vector([self.drift.0[0].constant(0.0); 3]);
         let none = Spatial { angular: zero, linear: zero };
-        let mut fork = none;
-        for (joints, tip) in CHAINS {
-            let (mut push, mut held) = (none, tip.is_none());
-            match tip {
-                Some(tip) => held = self.take_straying(holds, figure, tip as usize, &mut push),
-                None => std::mem::swap(&mut push, &mut fork),
+        let (mut fork, mut push, mut held) = (none, none, false);
+        unrolled!(joint in inward {
+            if let Some(tip) = tip(joint) {
+                push = none;
+                held = self.take_straying(holds, figure, tip, &mut push);
+            } else if forks(joint) {
+                (push, held) = (std::mem::replace(&mut fork, none), true);
             }
-            for joint in joints.rev() {
-                if has(holds.turned, joint) {
-                    (push.angular, held) = (push.angular + holds.straying_torque(figure, joint), true);
-                }
-                if joint == 0 {
-                    self.take_straying(holds, figure, joint, &mut push);
-                }
-                let torques = if held { self.relieve(layout, joint, &mut push) } else { zero.0 };
-                for (freedom, torque) in self.freedoms[joint].iter_mut().zip(torques).take(SPEC[joint].freedoms()) {
-                    freedom.step = torque * freedom.give;
-                }
-                if joint == 0 {
-                    self.drift = self.drift_under(push.linear);
-                    return;
-                }
+            if has(holds.turned, joint) {
+                (push.angular, held) = (push.angular + holds.straying_torque(figure, joint), true);
+            }
+            if joint == 0 {
+                self.take_straying(holds, figure, joint, &mut push);
+            }
+            let torques = if held { self.relieve(layout, joint, &mut push) } else { zero.0 };
+            for (freedom, torque) in self.freedoms[joint].iter_mut().zip(torques).take(SPEC[joint].freedoms()) {
+                freedom.step = torque * freedom.give;
+            }
+            if joint != 0 {
                 held |= self.take_straying(holds, figure, joint, &mut push);
+                if forks(CARRIER[joint]) {
+                    fork = fork.plus(push);
+                }
             }
-            fork = Spatial { angular: fork.angular + push.angular, linear: fork.linear + push.linear };
-        }
+        });
+        self.drift = self.drift_under(push.linear);
     }
 
     /// Takes another push through a joint, with the stiffness of the last sweep inward, to its parent's centre. Returns
@@ -259,32 +232,38 @@ impl<R: Real> Sweep<R> {
     pub fn outward(&mut self, Lanes { layout, ahead, .. }: &Lanes<R>, holds: &Holds<R>, touching: u32) -> R {
         let mut peak = self.drift.0[0].constant(0.0);
         let mut fork = Spatial { angular: Vector([peak; 3]), linear: self.drift };
-        for (joints, tip) in CHAINS.into_iter().rev() {
-            let mut motion = fork;
-            for joint in joints {
-                self.note_shift(holds, joint, motion);
-                motion.linear = motion.angular.cross_plus(self.bones[joint], motion.linear);
-                let freedoms = &mut self.freedoms[joint];
-                if SPEC[joint].kind == Kind::Hinge {
-                    freedoms[0].follow(&mut motion);
-                    motion.linear = self.slides[hinge(joint)].times_plus(freedoms[0].step, motion.linear);
-                } else if has(layout.moving, joint) {
-                    for freedom in freedoms {
-                        freedom.follow(&mut motion);
-                    }
-                }
-                if has(holds.turned | touching, joint) {
-                    self.moves.joints[joint] = motion;
-                }
-                peak = peak.most(motion.angular.dot(motion.angular));
-                ahead.fetch();
+        let mut motion = fork;
+        unrolled!(joint in outward {
+            if forks(CARRIER[joint]) {
+                motion = fork;
             }
-            match tip {
-                Some(tip) => self.note_shift(holds, tip as usize, motion),
-                None => fork = motion,
+            self.note_shift(holds, joint, motion);
+            self.follow(layout, joint, &mut motion);
+            if has(holds.turned | touching, joint) {
+                self.moves.joints[joint] = motion;
             }
-        }
+            peak = peak.most(motion.angular.dot(motion.angular));
+            if let Some(tip) = tip(joint) {
+                self.note_shift(holds, tip, motion);
+            } else if forks(joint) {
+                fork = motion;
+            }
+            ahead.fetch();
+        });
         peak.root()
+    }
+
+    /// Takes the motion of a joint's parent to its own.
+    #[inline(always)]
+    fn follow(&mut self, layout: &Layout, joint: usize, motion: &mut Spatial<R>) {
+        motion.linear = motion.angular.cross_plus(self.bones[joint], motion.linear);
+        let freedoms = &mut self.freedoms[joint];
+        if SPEC[joint].kind == Kind::Hinge {
+            freedoms[0].follow(motion);
+            motion.linear = self.slides[hinge(joint)].times_plus(freedoms[0].step, motion.linear);
+        } else if has(layout.moving, joint) {
+            let _ = each!(axis => freedoms[axis].follow(motion));
+        }
     }
 
     /// `motion` is that of the joint that carries the ball.
@@ -343,6 +322,38 @@ impl<R: Real> Problem<'_, '_, R> {
 }
 
 impl<R: Real> Branch<R> {
+    #[inline(always)]
+    fn add(&mut self, other: &Self) {
+        self.stiffness.add(&other.stiffness);
+        (self.load, self.torque, self.held) =
+            (self.load + other.load, self.torque + other.torque, self.held | other.held);
+    }
+
+    /// Adds what acts on a joint's own bone.
+    #[inline(always)]
+    fn take_joint(&mut self, problem @ &Problem { holds, springs, contacts, eager, .. }: &Problem<R>, joint: usize) {
+        if has(holds.turned, joint) {
+            let turn = &holds.turns[joint];
+            self.stiffness.turn(turn.weight, turn.error * turn.acting);
+            (self.torque, self.held) = (self.torque + turn.load, true);
+        }
+        if has(contacts.joints, joint) {
+            (self.load, self.held) = (contacts.press(joint, &mut self.stiffness, self.load), true);
+        }
+        match Joint::ALL[joint] {
+            Joint::Pelvis => {
+                self.take_ball(problem, joint);
+                self.stiffness.twist(-(springs.swivels[2] + springs.swivels[3]) * eager);
+            }
+            Joint::LeftHip => problem.steer_knee(0, &mut self.stiffness),
+            Joint::RightHip => problem.steer_knee(1, &mut self.stiffness),
+            Joint::Chest => self.stiffness.twist(springs.righting * eager),
+            Joint::LeftShoulder => self.stiffness.twist(springs.swivels[0] * eager),
+            Joint::RightShoulder => self.stiffness.twist(springs.swivels[1] * eager),
+            _ => {}
+        }
+    }
+
     /// Starts from a tip, and goes in to its joint.
     #[inline(always)]
     fn start(&mut self, problem @ Problem { holds, figure, .. }: &Problem<R>, tip: usize) {

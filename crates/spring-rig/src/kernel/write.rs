@@ -3,9 +3,10 @@
 use super::algebra::{Rotation, Vector, each};
 use super::lanes::{Lanes, members};
 use super::real::Real;
+use super::unroll::unrolled;
 use super::{Frame, Workspace};
 use crate::anatomy::{ANKLES, SPEC};
-use crate::joint::{BALLS, JOINTS};
+use crate::joint::BALLS;
 use crate::puppet::Puppet;
 use crate::puppet::state::{
     COORDINATES, DISTANCE_SQUARED, FOOT_SHIFTS, FOOT_TURNS, SHIFT, SPEED_SQUARED, TURN, VELOCITIES,
@@ -18,8 +19,10 @@ use crate::tuning::SKIN_RADIUS;
 pub(super) struct Results<R> {
     rotations: [[R; 4]; MOST_WRITES],
     translations: [[R; 4]; MOST_WRITES],
-    efforts: [[R; 4]; BALLS],
-    changes: [Rotation<R>; MOST_WRITES],
+    /// Each pull's effort and its two bends.
+    pulls: [[[R; 4]; 3]; BALLS],
+    /// Each written bone's orientation in the solver's space.
+    turned: [Rotation<R>; MOST_WRITES],
 }
 
 impl<R: Real> Results<R> {
@@ -29,8 +32,8 @@ impl<R: Real> Results<R> {
         Results {
             rotations: [quad; MOST_WRITES],
             translations: [quad; MOST_WRITES],
-            efforts: [quad; BALLS],
-            changes: [Rotation::of(quad); MOST_WRITES],
+            pulls: [[quad; 3]; BALLS],
+            turned: [Rotation::of(quad); MOST_WRITES],
         }
     }
 }
@@ -58,7 +61,8 @@ impl<R: Real> Workspace<'_, R> {
         if frame.substeps > 0 {
             R::run(&self.motion, lane, &mut puppet.motion);
             for ball in members(puppet.drives.held) {
-                puppet.drives.pulls[ball].effort = R::quad(&self.results.efforts[ball], lane);
+                let (pull, [effort, last, before]) = (&mut puppet.drives.pulls[ball], &self.results.pulls[ball]);
+                (pull.effort, pull.bends) = (R::quad(effort, lane), [R::quad(last, lane), R::quad(before, lane)]);
             }
             if puppet.drives.slack != 0 {
                 R::run(&self.loose.0, lane, &mut puppet.around.memory);
@@ -81,31 +85,35 @@ impl<R: Real> Workspace<'_, R> {
         let mut checksum = self.home.checksum;
         for (index, write) in lanes.layout.writes.iter().enumerate() {
             let bone = &self.home.bones[index];
-            let above = match write.above {
-                Some(above) => self.results.changes[above],
-                None => Rotation::identity(checksum),
+            let parent = match write.above {
+                Some(above) if write.direct => self.results.turned[above],
+                _ => self.change_above(write) * bone.parent,
             };
-            let change = match write.role {
-                Role::Whole(joint) => self.figure.change(&self.home, joint),
-                Role::Half(joint) => self.figure.half_change(&self.home, joint),
+            let turned = match write.role {
+                Role::Whole(joint) => {
+                    self.figure.frames[joint] * Rotation::of(lanes.of_rigs(|rig| rig.to_anatomy[joint])).inverse()
+                }
+                Role::Half(joint) => self.figure.half_change(&self.home, joint) * bone.rotation,
                 Role::Twist(wrist) => {
                     let [.., share] = lanes.of_rigs(|rig| rig.twists[index]);
                     let (from, to) = (self.home.coordinates[wrist].0[2], self.pose.coordinates[wrist].0[2]);
                     // The tangent of a difference, for quarter angles.
                     let tangent = (to - from) * 4.0 / (to * from + 16.0).at_least(1.0);
-                    above * Rotation::about(bone.detail, tangent * share)
+                    self.change_above(write) * Rotation::about(bone.detail, tangent * share) * bone.rotation
                 }
             };
-            self.results.changes[index] = change;
+            self.results.turned[index] = turned;
+            let mut local = parent.inverse() * turned;
+            if let Some(axis) = write.flip {
+                local = local * Rotation::half_turn(checksum, axis);
+            }
             // Keeping the base rotation's sign spares whoever blends the result a flip.
-            let own = above.inverse() * change;
-            let own = own.scaled(own.w.sign() * (own.dot(own) * -0.5 + 1.5));
-            let local = bone.parent.inverse().conjugate(own) * bone.local;
+            let local = local.scaled((local.dot(local) * -0.5 + 1.5).with_sign_of(local.dot(bone.local)));
             self.results.rotations[index] = R::regroup(local.xyzw());
             checksum = checksum + local.w;
 
             if write.translated {
-                let moved = (above * bone.parent).inverse().rotate(self.shortfall(lanes.layout, write, above));
+                let moved = parent.inverse().rotate(self.shortfall(lanes.layout, write, self.change_above(write)));
                 let scale = bone.detail.0;
                 let unscaled = Vector(each!(i => (moved.0[i] / scale[i]).only(scale[i].magnitude().over(1e-20))));
                 self.results.translations[index] = R::regroup((bone.translation + unscaled).extend(lanes.zero));
@@ -113,6 +121,15 @@ impl<R: Real> Workspace<'_, R> {
             }
         }
         checksum
+    }
+
+    /// How the nearest written ancestor's orientation differs from the base pose.
+    #[inline(always)]
+    fn change_above(&self, write: &Write) -> Rotation<R> {
+        match write.above {
+            Some(above) => self.results.turned[above] * self.home.bones[above].rotation.inverse(),
+            None => Rotation::identity(self.home.scale),
+        }
     }
 
     /// From where the bones above take a bone's origin, to where it should be.
@@ -132,7 +149,8 @@ impl<R: Real> Workspace<'_, R> {
     #[inline(always)]
     pub(super) fn write_feelings(&mut self, lanes: &Lanes<R>) {
         for ball in members(lanes.any.held) {
-            self.results.efforts[ball] = R::regroup(self.holds.pulls[ball].effort.extend(lanes.zero));
+            let vectors = [self.holds.pulls[ball].effort, self.holds.bends[ball][0], self.holds.bends[ball][1]];
+            self.results.pulls[ball] = each!(i => R::regroup(vectors[i].extend(lanes.zero)));
         }
         for (slot, joints) in lanes.any.touched.into_iter().enumerate() {
             for joint in members(joints) {
@@ -157,14 +175,14 @@ impl<R: Real> Workspace<'_, R> {
 
         let (to_pelvis, shift) = (home.frames[0].inverse(), pose.shift - home.travel);
         let mut distance = pose.turn.chord().dot(pose.turn.chord()).most(shift.dot(shift));
-        for joint in 1..JOINTS {
+        unrolled!(joint in joints {
             let mut squared = speed.constant(0.0);
             for axis in 0..SPEC[joint].freedoms() {
                 let offset = pose.coordinates[joint].0[axis] - home.coordinates[joint].0[axis];
                 (motion[COORDINATES[joint] + axis], squared) = (offset, offset.times_plus(offset, squared));
             }
             distance = distance.most(squared);
-        }
+        });
         to_pelvis.rotate(shift).put(motion, SHIFT);
         to_pelvis.conjugate(pose.turn).put(motion, TURN);
         for (side, ankle) in ANKLES.into_iter().enumerate() {

@@ -58,6 +58,8 @@ pub(crate) struct Pull {
     pub target: Quad,
     /// What it exerted in the last step, on body axes.
     pub effort: Quad,
+    /// How far the curvature of the last substep took the ball from where it was aimed, and that of the one before.
+    pub bends: [Quad; 2],
 }
 
 const fn bits<const N: usize>(balls: [Ball; N]) -> u32 {
@@ -189,6 +191,9 @@ impl Drives {
                 self.pushes[ball] = [0.0; 4];
                 self.pushed &= !(1 << ball);
             }
+        }
+        if self.grips == [1.0; 4] && self.presence == 1.0 {
+            return changing;
         }
         for grip in self.grips.iter_mut().chain([&mut self.presence]) {
             if (0.0..1.0).contains(grip) {

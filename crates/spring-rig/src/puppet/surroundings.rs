@@ -20,6 +20,8 @@ const HARDEST_JOLT: f32 = 100.0;
 const DRAG: f32 = 0.006;
 /// m. A body that lies higher than this above the floor gets up on what it lies on.
 const LEDGE: f32 = 0.1;
+/// m. So does one whose floor is further than this below its base pose, which is more than a clip's hop.
+const DROP: f32 = 0.4;
 /// 1/s. A puppet that is switched off slides back from where it fell at this rate.
 const HOMING: f32 = 4.0;
 
@@ -291,8 +293,16 @@ impl Puppet {
             let left = Vec3::from_slice(travel) * (-HOMING * seconds).exp();
             *travel = left.move_towards(Vec3::ZERO, 0.01 * seconds).extend(0.0).into();
         } else if *remembers && memory[state::LOOSENESS] == 1.0 && self.drives.tone.is_limp(0) {
-            let lies_on_something = memory[state::CLEARANCE] > LEDGE && felt[0] != 0 && self.drives.tone.is_calm();
-            let height = if lies_on_something { memory[state::RISE] } else { 0.0 };
+            let (tone, rise) = (&self.drives.tone, memory[state::RISE]);
+            let is_level =
+                if memory[state::CLEARANCE] > LEDGE { felt[0] == 0 || rise.abs() < LEDGE } else { rise > -DROP };
+            let height = match tone.is_calm() {
+                true if is_level => 0.0,
+                true => rise,
+                // It has begun to get up.
+                false if tone.now[0] > 0.0 => travel[1],
+                false => 0.0,
+            };
             *travel = [memory[state::PLACE], height, memory[state::PLACE + 2], 0.0];
         }
     }

@@ -27,6 +27,8 @@ const SETTLING_GROWTH: f32 = 8.0;
 pub(crate) struct Tone {
     pub now: [f32; JOINTS],
     wanted: [f32; JOINTS],
+    /// As the last step left it. Tone that is taken and given back between two steps is not lost.
+    had: [f32; JOINTS],
     /// For how long a body that was knocked down has lain.
     felled: Option<f32>,
     /// m/s. The fastest ball's recent speed.
@@ -36,8 +38,14 @@ pub(crate) struct Tone {
 }
 
 impl Tone {
-    pub const FULL: Tone =
-        Tone { now: [1.0; JOINTS], wanted: [1.0; JOINTS], felled: None, agitation: 0.0, settling: 0.0 };
+    pub const FULL: Tone = Tone {
+        now: [1.0; JOINTS],
+        wanted: [1.0; JOINTS],
+        had: [1.0; JOINTS],
+        felled: None,
+        agitation: 0.0,
+        settling: 0.0,
+    };
 
     /// Returns whether that is a change.
     pub fn want(&mut self, joint: Joint, tone: f32) -> bool {
@@ -52,12 +60,12 @@ impl Tone {
 
     pub fn lower(&mut self, enabled: bool) {
         if enabled {
-            self.now = std::array::from_fn(|joint| self.now[joint].min(self.wanted[joint]));
+            self.now = std::array::from_fn(|joint| self.had[joint].min(self.wanted[joint]));
         }
     }
 
     pub fn fell(&mut self) {
-        (self.felled, self.now) = (Some(0.0), [0.0; JOINTS]);
+        (self.felled, self.now, self.had) = (Some(0.0), [0.0; JOINTS], [0.0; JOINTS]);
         self.stir();
     }
 
@@ -103,6 +111,7 @@ impl Tone {
         for (now, wanted) in self.now.iter_mut().zip(self.wanted) {
             *now = (*now + seconds * (RISE[0] + RISE[1] * *now * *now)).min(if enabled { wanted } else { 1.0 });
         }
+        self.had = self.now;
         if before != self.now {
             self.stir();
         }

@@ -48,7 +48,7 @@ pub(crate) struct Layout {
     /// Parents first.
     pub writes: Vec<Write>,
     /// For each joint, the point that its children hang from: its ball, or its second pivot.
-    pub pivots: [usize; JOINTS],
+    pivots: [usize; JOINTS],
     /// As bits. A joint with no bone is held rigid.
     pub moving: u32,
     /// The writes that are translated, as bits.
@@ -96,6 +96,10 @@ pub(crate) struct Write {
     pub above: Option<usize>,
     /// Rotations alone would not bring the bone to its point: the pelvis, or a foot parented to a root.
     pub translated: bool,
+    /// Whether the bone of `above` is its own parent.
+    pub direct: bool,
+    /// As its read's.
+    pub flip: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Hash)]
@@ -159,7 +163,17 @@ impl Layout {
     /// The point at which a second bone shares the bend at a ball.
     #[inline(always)]
     pub fn second_pivot(&self, ball: usize) -> Option<usize> {
-        self.pivots.get(ball).copied().filter(|&pivot| pivot != ball)
+        SHARED
+            .iter()
+            .any(|&joint| joint as usize == ball)
+            .then(|| second_pivot(ball))
+            .filter(|_| self.pivots[ball] != ball)
+    }
+
+    /// The point that a joint's children hang from.
+    #[inline(always)]
+    pub fn pivot(&self, joint: usize) -> usize {
+        self.second_pivot(joint).unwrap_or(joint)
     }
 }
 
@@ -266,8 +280,9 @@ fn writes(
             })
         };
         *place = twist;
+        let direct = above.is_some_and(|above| skeleton.bones()[bone].parent == Some(bones[above]));
         bones.push(bone);
-        writes.push(Write { role, point, above, translated });
+        writes.push(Write { role, point, above, translated, direct, flip: flip(skeleton.bones()[bone].rest.scale) });
     }
     (bones, writes)
 }

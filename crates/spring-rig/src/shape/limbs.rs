@@ -59,7 +59,7 @@ impl Limbs {
         limbs.margin += (SURPRISE + puppet.motion[SPEED_SQUARED].sqrt() + GRAVITY * seconds) * seconds * metre;
         if drives.held != 0 {
             let balls = balls();
-            let miss = |ball: usize| Vec3::from_slice(&drives.targets[ball]).distance(balls[ball].into());
+            let miss = |ball: usize| Vec3::from_slice(&drives.pulls[ball].target).distance(balls[ball].into());
             limbs.margin += members(drives.held).map(miss).fold(0.0, f32::max).min(FASTEST_PULL * seconds * metre);
         }
         limbs

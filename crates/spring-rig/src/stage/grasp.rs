@@ -115,7 +115,7 @@ impl Grasp {
 
     fn hold(&self, actor: &Actor) -> Option<[f32; 4]> {
         let (drives, ball) = (&actor.puppet.drives, self.spot.ball as usize);
-        has(drives.held, ball).then_some(drives.targets[ball])
+        has(drives.held, ball).then_some(drives.pulls[ball].target)
     }
 
     /// If the host is holding the ball: where it will be after the coming step. Ask once in each.

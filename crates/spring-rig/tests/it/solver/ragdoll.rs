@@ -177,6 +177,26 @@ fn a_body_gets_up_smoothly() {
 }
 
 #[test]
+fn a_body_that_falls_to_a_lower_floor_gets_up_there() {
+    let mut actor = Actor::adult().solid();
+    actor.puppet.set_floor(Some(-1.5)).unwrap();
+    actor.puppet.throw([0.0, 1.0, 3.0]).unwrap();
+    actor.wait(10.0);
+    assert!((actor.clearance() + 1.5).abs() < 0.01 && !actor.puppet.is_down(), "{}", actor.clearance());
+}
+
+#[test]
+fn a_part_can_stay_firm_on_a_limp_body() {
+    let mut actor = Actor::adult();
+    let reach = |actor: &Actor| actor.at(Ball::LeftFingertip).distance(actor.at(Ball::LeftShoulder));
+    let straight = reach(&actor);
+    go_limp(&mut actor);
+    actor.puppet.set_tone(Joint::LeftCollar, 1.0).unwrap();
+    actor.wait(0.3);
+    assert!(actor.puppet.is_down() && (reach(&actor) - straight).abs() < 0.01);
+}
+
+#[test]
 fn half_tone_slumps_over_planted_feet() {
     let mut actor = Actor::adult();
     actor.puppet.set_tone(Joint::Pelvis, 0.5).unwrap();
