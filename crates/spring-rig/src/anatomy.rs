@@ -144,6 +144,10 @@ pub(crate) const LEGS: u32 =
 pub(crate) const ARMS: u32 =
     0b111 << Ball::LeftShoulder as usize | 0b111 << Ball::RightShoulder as usize | 0b11 << Ball::LeftFingertip as usize;
 
+/// The wrists and the fingertips, as bits.
+pub(crate) const HANDS: u32 =
+    1 << Ball::LeftWrist as usize | 1 << Ball::RightWrist as usize | 0b11 << Ball::LeftFingertip as usize;
+
 /// The joints that carry a capsule, as bits.
 pub(crate) const SOLID: u32 = {
     let (mut bits, mut joint) = (0, 0);

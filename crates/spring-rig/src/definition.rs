@@ -42,7 +42,7 @@ pub struct RigDef {
     /// How far along `up` the soles are when standing. `None` takes the lower toe.
     pub floor: Option<f32>,
     /// The shape of each [solid](Joint::is_solid) joint's part when standing, in the order of [`Joint::ALL`]. `None`
-    /// estimates it from the proportions. Those of the trunk lie from left to right, as wide and as deep as it is.
+    /// estimates it from the proportions. The pelvis's and the chest's lie across; leave no slot between them.
     pub capsules: [Option<Capsule>; JOINTS],
     /// Whether the scene's axes are left-handed, as in Unity and Unreal.
     pub left_handed: bool,

@@ -83,7 +83,6 @@ fn a_ragdoll_gains_the_momentum_that_a_ball_loses() {
 }
 
 #[test]
-#[ignore = "under a heavy blow, `touch_forces` reports less than the body gains"]
 fn a_ragdoll_gains_the_momentum_that_a_heavy_ball_loses() {
     check_momentum(1.0, 70.0, 40.0, 12.0);
 }

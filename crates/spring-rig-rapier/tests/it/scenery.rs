@@ -149,7 +149,6 @@ fn a_lift_carries_a_ragdoll() {
 }
 
 #[test]
-#[ignore = "the solver gets a body up at the height that it fell from"]
 fn it_falls_off_a_ledge_and_gets_up_below() {
     let ledge = ColliderBuilder::cuboid(0.4, 0.75, 0.4).translation(Vector::Y * 0.75);
     let (mut world, mut actor) = (world_of([ground(), ledge]), Actor::new().at(0.0, 1.5, 0.0));

@@ -141,11 +141,11 @@ impl<'a, R: Real> Contacts<'a, R> {
         for joint in super::members(SOLID) {
             let ups = [figure.frames[joint].matrix().row(1), home.frames[joint].matrix().row(1)];
             let pivots = [figure.points[lanes.layout.pivot(joint)].0[1], home.points[lanes.layout.pivot(joint)].0[1]];
-            for end in 0..2 {
+            for (end, bottoms) in bottoms[joint].iter_mut().enumerate() {
                 let local @ [.., radius] = lanes.of_rigs(|rig| rig.capsules[joint][end]);
                 for pose in 0..2 {
-                    bottoms[joint][end][pose] = ups[pose].dot_plus(Vector::of(local), pivots[pose] - radius);
-                    lowest[pose] = lowest[pose].least(bottoms[joint][end][pose]);
+                    bottoms[pose] = ups[pose].dot_plus(Vector::of(local), pivots[pose] - radius);
+                    lowest[pose] = lowest[pose].least(bottoms[pose]);
                 }
             }
         }
@@ -160,8 +160,7 @@ impl<'a, R: Real> Contacts<'a, R> {
                 Joint::ALL[joint].min(Joint::ALL[joint].opposite()),
                 Joint::LeftElbow | Joint::LeftWrist | Joint::LeftKnee
             );
-            for end in usize::from(covered)..2 {
-                let [now, base] = bottoms[joint][end];
+            for (end, &[now, base]) in bottoms[joint].iter().enumerate().skip(covered.into()) {
                 // A body that is down lies on the floor itself, wherever its clip is.
                 let room = now - R::pick(self.down, floor, floor.least(base - SLACK)) + body.leeway;
                 let mut near = solid & room.below(body.reach);
@@ -278,14 +277,15 @@ impl<'a, R: Real> Contacts<'a, R> {
 
     /// Notes what each contact would exert after the whole of a step that gives each joint this motion.
     #[inline(always)]
-    pub fn bear(&mut self, motions: &[Spatial<R>; JOINTS], active: R::Flags) {
+    pub fn bear(&mut self, motions: &[Spatial<R>; JOINTS], share: R, eager: R::Flags) {
         for contact in self.near.iter_mut() {
             let Spatial { angular, linear } = motions[contact.joint];
             contact.expected = contact.slip + angular.cross_plus(contact.lever, linear);
             let force = contact.exerted(contact.expected);
             contact.load = force.dot(contact.normal);
-            contact.force =
-                Vector::pick(active, force * force.0[0].constant(1.0).only(contact.load.over(0.0)), contact.force);
+            // An eager pass goes part of the way to its own answer. Any other only adds to what was done before.
+            let kept = contact.force * (-share.only(eager) + 1.0);
+            contact.force = force.times_plus(share.only(contact.load.over(0.0)), kept);
         }
     }
 

@@ -88,6 +88,21 @@ impl<R: Real> Hinge<R> {
         Hinge { axis: Vector([any; 3]), straightened: Rotation::of([any; 4]) }
     }
 
+    #[inline(always)]
+    pub fn put(self, numbers: &mut [R], start: usize) {
+        self.axis.put(numbers, start);
+        self.straightened.put(numbers, start + 3);
+    }
+
+    /// Goes a share of the way to one that was [put](Hinge::put) among `numbers`.
+    #[inline(always)]
+    pub fn keep(&mut self, numbers: &[R], start: usize, share: R) {
+        let axis = (Vector::at(numbers, start) - self.axis).times_plus(share, self.axis).normalized();
+        let straightened = self.straightened.toward(Rotation::at(numbers, start + 3), share);
+        self.axis = Vector::pick(share.over(0.0), axis, self.axis);
+        self.straightened = Rotation::pick(share.over(0.0), straightened, self.straightened);
+    }
+
     /// Also gives the flex of `base`.
     ///
     /// A slight bend may point anywhere, so the axis is the anatomical one. From 20° to 45° of bend it becomes the

@@ -6,6 +6,7 @@
 
 use super::algebra::Vector;
 use super::figure::Figure;
+use super::holds::Hold;
 use super::home::Home;
 use super::lanes::{Lanes, members};
 use super::real::Real;
@@ -13,17 +14,19 @@ use super::stiffness::Spatial;
 use super::sweep::Sweep;
 use crate::anatomy::{SOLID, SPEC};
 use crate::joint::{CARRIER, JOINTS, Joint};
+use crate::puppet::Puppet;
 use crate::rig::plan::Layout;
 use Joint::*;
 
+/// What hands and forearms keep out of.
+const OBSTACLES: [Joint; 6] = [Pelvis, Torso, Chest, Head, LeftHip, RightHip];
 /// Each group has one force, shared among its nearest pairs. So a hand slides over the trunk's capsules as over one
 /// surface, and does not catch in their creases.
 const GROUPS: usize = 6;
 const PAIRS: usize = 30;
 /// The two joints of each pair, and its group.
 const MEETINGS: [(usize, usize, usize); PAIRS] = {
-    let (arms, trunk) =
-        ([LeftWrist, LeftElbow, RightWrist, RightElbow], [Pelvis, Torso, Chest, Head, LeftHip, RightHip]);
+    let arms = [LeftWrist, LeftElbow, RightWrist, RightElbow];
     let legs = [
         (LeftKnee, RightKnee),
         (LeftKnee, RightHip),
@@ -35,7 +38,7 @@ const MEETINGS: [(usize, usize, usize); PAIRS] = {
     let (mut meetings, mut pair) = ([(0, 0, 0); PAIRS], 0);
     while pair < PAIRS {
         meetings[pair] = match pair < 24 {
-            true => (arms[pair / 6] as usize, trunk[pair % 6] as usize, pair / 6),
+            true => (arms[pair / 6] as usize, OBSTACLES[pair % 6] as usize, pair / 6),
             false => (legs[pair - 24].0 as usize, legs[pair - 24].1 as usize, 4 + (pair - 24) / 3),
         };
         pair += 1;
@@ -89,7 +92,7 @@ impl<R: Real> Elbowing<R> {
     /// Finds the pairs that are within `reach` of touching, and lets them sink by `leeway`.
     #[inline(always)]
     pub fn aim(&mut self, lanes: &Lanes<R>, home: &Home<R>, figure: &Figure<R>, [reach, leeway]: [R; 2], h: f32) {
-        let solid = lanes.which(|puppet| puppet.drives.collide);
+        let (solid, down) = (lanes.which(|puppet| puppet.drives.collide), lanes.which(Puppet::is_down));
         let mut radii = [reach; JOINTS];
         for joint in members(SOLID) {
             self.segments[joint] = segment(lanes, joint, &figure.points, figure.frames[joint]);
@@ -102,10 +105,49 @@ impl<R: Real> Elbowing<R> {
             if R::bits(near) != 0 {
                 let one = segment(lanes, first, &home.points, home.frames[first]);
                 let at_home = nearest(one, segment(lanes, second, &home.points, home.frames[second])).1.length();
-                let touching = (girth.least(at_home - SLACK) - leeway).least(between.length() + (DEPTH + PARTING * h));
+                // The clip must not stir a body that is down.
+                let touching = (R::pick(down, girth, girth.least(at_home - SLACK)) - leeway)
+                    .least(between.length() + (DEPTH + PARTING * h));
                 pair.touching = R::pick(near, touching, reach.constant(-1000.0));
                 self.near |= 1 << index;
             }
+        }
+    }
+
+    /// A hand that is pulled into the body is only laid on it, and does not push it away or wrestle with it. Its goal
+    /// goes out of all the obstacles one way, which leans toward the side that the hand is on.
+    #[inline(always)]
+    pub fn keep_out(
+        &self,
+        lanes: &Lanes<R>,
+        home: &Home<R>,
+        figure: &Figure<R>,
+        ball: usize,
+        pull: &mut Hold<R, Vector<R>>,
+    ) {
+        let (zero, acts) = (lanes.zero, pull.is_pull() & lanes.which(|puppet| puppet.drives.collide));
+        let own = lanes.of_rigs(|rig| rig.capsules[CARRIER[ball]][0])[3] * if ball < JOINTS { 1.0 } else { 0.5 };
+        let (mut girths, mut way) = ([zero; OBSTACLES.len()], Vector([zero; 3]));
+        let mut inside = zero.over(1.0);
+        for (girth, joint) in girths.iter_mut().zip(OBSTACLES) {
+            let (joint, line) = (joint as usize, self.segments[joint as usize]);
+            let at_home = away(segment(lanes, joint, &home.points, home.frames[joint]), home.points[ball]).length();
+            *girth = (lanes.of_rigs(|rig| rig.capsules[joint][0])[3] + own).least(at_home - SLACK);
+            let out = away(line, pull.goal);
+            let depth = (*girth - out.length()).at_least(0.0).only(acts);
+            way = away(line, figure.points[ball]).normalized().times_plus(depth, out).times_plus(depth, way);
+            inside = inside | depth.over(0.0);
+        }
+        if R::bits(inside) == 0 {
+            return;
+        }
+        let way = way.normalized();
+        for _ in 0..ROUNDS {
+            let mut deepest = zero;
+            for (&girth, joint) in girths.iter().zip(OBSTACLES) {
+                deepest = deepest.most(girth - away(self.segments[joint as usize], pull.goal).length());
+            }
+            pull.goal = way.times_plus(deepest.only(inside), pull.goal);
         }
     }
 
@@ -251,6 +293,13 @@ fn segment<R: Real>(
     let (pivot, axes) = (points[lanes.layout.pivot(joint)], frame.matrix());
     let first = Vector::of(lanes.of_rigs(|rig| rig.capsules[joint][0]));
     [axes.apply_plus(first, pivot), axes.apply(Vector::of(lanes.of_rigs(|rig| rig.capsules[joint][1])) - first)]
+}
+
+/// The way to a point from the nearest of a segment.
+#[inline(always)]
+fn away<R: Real>([start, run]: Segment<R>, point: Vector<R>) -> Vector<R> {
+    let along = run.dot(point - start) / run.dot(run).at_least(1e-9);
+    run.times_from(along.at_least(0.0).at_most(1.0), point - start)
 }
 
 /// Each segment is a start and a run. Returns the first's point nearest the second, and the way to it from the second.

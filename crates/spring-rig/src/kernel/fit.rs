@@ -14,6 +14,8 @@ use crate::puppet::state::STRAIN;
 use crate::rig::plan::Layout;
 use crate::tuning::{FURTHEST_TURN, LIMIT_GIVE};
 
+/// A fall meets new limits and contacts in every pass, and what is left over can wait for the next substep.
+const MOST_FALLING_PASSES: usize = 5;
 /// The last passes only mend what the others did to feet, pins and limits.
 const MOST_EAGER_PASSES: usize = 7;
 /// Unless less than this share of the allowed turn is used: mending a body at rest would unload it, and set it rocking.
@@ -92,7 +94,7 @@ impl<R: Real> Workspace<'_, R> {
             let Pass { wanted, share, mut trespassed } = self.take_step(lanes, allowed, active);
             turned = wanted.times_plus(share, turned);
             let (strain, informed) = self.holds.bear(&self.sweep.moves, share, self.motion[STRAIN], active & eager);
-            self.contacts.bear(&self.sweep.moves.joints, active);
+            self.contacts.bear(&self.sweep.moves.joints, share, eager);
             self.motion[STRAIN] = R::pick(active & eager, strain, self.motion[STRAIN]);
             let mut curved = wanted.over(if pass == 1 { SLIGHT_TURN } else { SMALL_TURN * pace });
 
@@ -100,7 +102,7 @@ impl<R: Real> Workspace<'_, R> {
             let mut straightened = active & if pass == most_passes { curved } else { !active };
             if pass == 1 {
                 straightened = straightened & !smooth
-                    | smooth & self.holds.learn(lanes.any.held, &self.figure, smooth).over(STRAYED);
+                    | smooth & self.holds.learn(lanes.any.held, &self.figure, smooth, wanted).over(STRAYED) & curved;
                 curved = curved & !smooth;
             }
             if R::bits(straightened) != 0 {
@@ -115,6 +117,9 @@ impl<R: Real> Workspace<'_, R> {
             let touching = self.weigh_contacts(lanes, None);
             pressed = touching.1;
             active = active & (self.holds.weigh(&self.figure, eager, false) | touching.0 | trespassed | curved);
+            if pass >= MOST_FALLING_PASSES {
+                active = active & !self.contacts.down;
+            }
             if R::bits(active) == 0 {
                 break;
             }

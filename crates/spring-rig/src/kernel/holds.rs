@@ -41,12 +41,16 @@ const EASY_STRAIN: f32 = 0.5;
 const EASY_MISS: f32 = 0.04;
 /// The most by which that share may rise in a pass that is to be trusted.
 const STRAIN_RISE: f32 = 0.2;
+/// rad. A slower turn has no curvature worth expecting.
+const BRISK_TURN: f32 = 0.005;
+/// m. A turn takes a ball off its tangent by at most this times its square.
+const LONGEST_LEVER: f32 = 0.5;
 /// N. Under less, a limb is not taut. Damping it by its whole load would make it lag by frames, not by time.
 const TAUT: f32 = 1000.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Hold<R, Goal> {
-    goal: Goal,
+    pub goal: Goal,
     cap: R,
     last_miss: R,
     last_exerted: R,
@@ -172,8 +176,7 @@ impl<R: Real> Holds<R> {
             let radius = lanes.of_rigs(|rig| rig.capsules[Ball::ALL[ball].joint() as usize][0])[3];
             let height = radius * if has(FEET, ball) { ANKLE_HEIGHT } else { 1.0 };
             let (pull, lowest) = (&mut self.pulls[ball], (floor + height).least(home.points[ball].0[1]));
-            let is_pulled = pull.cap.over(0.0) & pull.cap.under(0.9 * PIN_PULL);
-            pull.goal.0[1] = R::pick(is_pulled, pull.goal.0[1].most(lowest), pull.goal.0[1]);
+            pull.goal.0[1] = R::pick(pull.is_pull(), pull.goal.0[1].most(lowest), pull.goal.0[1]);
         }
     }
 
@@ -260,17 +263,20 @@ impl<R: Real> Holds<R> {
         (strain, !yielding & strain.below(last_strain + STRAIN_RISE))
     }
 
-    /// After a first pass, notes its curvature where it was `smooth`. Returns the furthest that a hold has strayed.
+    /// After a first pass, notes its curvature where it was `smooth` and turned bones by `turn`. Returns the furthest that a hold has strayed.
     #[inline(always)]
-    pub fn learn(&mut self, held: u32, figure: &Figure<R>, smooth: R::Flags) -> R {
+    pub fn learn(&mut self, held: u32, figure: &Figure<R>, smooth: R::Flags, turn: R) -> R {
         let mut squared = figure.frames[0].w.constant(0.0);
         for ball in members(self.pulled) {
             let (pull, acts) = (&self.pulls[ball], self.pulls[ball].cap.over(0.0));
             let strayed = pull.goal - figure.points[ball] - pull.error;
             squared = squared.most(strayed.dot(strayed).only(acts));
             if has(held, ball) {
-                let kept = squared.constant(1.0).only(smooth & acts & pull.cap.under(0.5 * PLANTED_PULL));
-                self.bends[ball] = [(self.bends[ball][0] + strayed) * kept, self.bends[ball][1] * kept];
+                // More than that is a straight limb's pretence of bending, and aiming off by it would set it rocking.
+                let bend = self.bends[ball][0] + strayed;
+                let is_curvature = turn.over(BRISK_TURN) & bend.length().below(turn * turn * LONGEST_LEVER);
+                let kept = turn.constant(1.0).only(smooth & is_curvature & pull.is_pull());
+                self.bends[ball] = [bend * kept, self.bends[ball][1] * kept];
             }
         }
         for joint in members(self.turned) {
@@ -313,6 +319,12 @@ impl<R: Real, Goal> Hold<R, Goal> {
             weight: cap.constant(stiffness),
             load: zero,
         }
+    }
+
+    /// The lanes in which it is a pull, and neither a pin nor the floor's.
+    #[inline(always)]
+    pub fn is_pull(&self) -> R::Flags {
+        self.cap.over(0.0) & self.cap.under(0.9 * PIN_PULL)
     }
 
     /// Returns the miss, and the miss that the next pass should leave.

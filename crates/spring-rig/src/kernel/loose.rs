@@ -4,13 +4,13 @@
 use super::algebra::{Rotation, Vector};
 use super::figure::Pose;
 use super::home::Home;
-use super::lanes::{Lanes, members};
+use super::lanes::{Lanes, has, members};
 use super::limits::Range;
 use super::real::Real;
-use crate::anatomy::SPEC;
+use crate::anatomy::{Kind, SPEC, hinge};
 use crate::joint::{BALLS, JOINTS};
 use crate::puppet::state::{
-    CLEARANCE, COORDINATES, LOOSENESS, Memory, Motion, ORIGIN, PLACE, RISE, SHIFT, TURN, VELOCITIES,
+    CLEARANCE, COORDINATES, HINGE_SHAPES, LOOSENESS, Memory, Motion, ORIGIN, PLACE, RISE, SHIFT, TURN, VELOCITIES,
 };
 use crate::tuning::{LIMIT_GIVE, LIMP};
 
@@ -22,6 +22,28 @@ const FASTEST_RUN: f32 = 15.0;
 pub(super) struct Loose<R>(pub Memory<R>);
 
 impl<R: Real> Loose<R> {
+    /// A limp joint keeps the base pose that it had, since its limits and its hinge follow from that.
+    #[inline(always)]
+    pub fn freeze(&mut self, lanes: &Lanes<R>, home: &mut Home<R>) {
+        let (memory, remembers) = (&mut self.0, lanes.which(|puppet| puppet.around.remembers));
+        R::spread(&lanes.puppets.map(|puppet| &puppet.around.memory), memory);
+        for joint in members(lanes.any.slack & !1) {
+            let frozen = remembers & lanes.which(|puppet| puppet.drives.tone.is_limp(joint));
+            for (base, &had) in
+                home.coordinates[joint].0.iter_mut().zip(&memory[COORDINATES[joint]..COORDINATES[joint + 1]])
+            {
+                *base = R::pick(frozen, had, *base);
+            }
+            if SPEC[joint].kind == Kind::Hinge {
+                home.hinges[hinge(joint)].keep(
+                    memory,
+                    HINGE_SHAPES + 7 * hinge(joint),
+                    looseness(lanes, joint, remembers),
+                );
+            }
+        }
+    }
+
     /// Corrects `pose`, which is `motion` laid over this step's base pose, `seconds` after the last.
     #[inline(always)]
     pub fn hold_back(
@@ -33,9 +55,9 @@ impl<R: Real> Loose<R> {
         seconds: f32,
     ) {
         let (memory, remembers) = (&mut self.0, lanes.which(|puppet| puppet.around.remembers));
-        R::spread(&lanes.puppets.map(|puppet| &puppet.around.memory), memory);
         for joint in members(lanes.any.slack & !1) {
-            let looseness = looseness(lanes, joint, remembers);
+            let thaws = remembers & lanes.which(|puppet| has(puppet.around.was_limp, joint));
+            let looseness = R::pick(thaws, lanes.zero + 1.0, looseness(lanes, joint, remembers));
             for axis in 0..SPEC[joint].freedoms() {
                 let (base, now) = (home.coordinates[joint].0[axis], &mut pose.coordinates[joint].0[axis]);
                 let held = (memory[COORDINATES[joint] + axis] - base)
@@ -72,6 +94,9 @@ impl<R: Real> Loose<R> {
             for axis in 0..SPEC[joint].freedoms() {
                 memory[COORDINATES[joint] + axis] = home.coordinates[joint].0[axis];
             }
+        }
+        for (index, hinge) in home.hinges.iter().enumerate() {
+            hinge.put(memory, HINGE_SHAPES + 7 * index);
         }
         pose.shift.put(memory, PLACE);
         [memory[CLEARANCE], memory[RISE]] = heights;

@@ -29,7 +29,7 @@ pub(crate) use lanes::{Lanes, has, members};
 pub(crate) use real::{MOST_LANES, Quad, Real, apart};
 pub(crate) use single::Single;
 
-use crate::anatomy::{BODY_MASS, MASS};
+use crate::anatomy::{BODY_MASS, HANDS, MASS};
 use crate::joint::BALLS;
 use crate::puppet::state::{Motion, VELOCITIES};
 use crate::tuning::{LONGEST_SUBSTEP, MOST_SUBSTEPS, SHORTEST_SUBSTEP};
@@ -104,6 +104,9 @@ impl<'a, R: Real> Workspace<'a, R> {
     #[inline(always)]
     fn load(&mut self, lanes: &Lanes<R>, frame: Frame) {
         let Workspace { motion, home, posed, limits, pose, figure, springs, loose, .. } = self;
+        if lanes.any.slack != 0 {
+            apart!(lanes.zero, loose.freeze(lanes, home));
+        }
         if lanes.any.displaced {
             apart!(lanes.zero, posed.load(home, lanes));
         }
@@ -143,6 +146,9 @@ impl<'a, R: Real> Workspace<'a, R> {
         let leeway = lanes.number(|puppet| if puppet.is_left_posed() { LEEWAY } else { 0.0 });
         if lanes.any.collide {
             apart!(reach, elbowing.aim(lanes, home, figure, [reach.at_most(FURTHEST_REACH), leeway], at.length));
+            for ball in members(lanes.any.held & HANDS) {
+                apart!(reach, elbowing.keep_out(lanes, home, figure, ball, &mut holds.pulls[ball]));
+            }
         }
         let reach = reach + mean.length() * at.length;
         let body = Body { home, figure, velocities, tones: &springs.tones, planted: holds.planted(), leeway, reach };

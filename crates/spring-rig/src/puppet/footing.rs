@@ -89,9 +89,9 @@ impl Footing {
         if speed > FALLS {
             return Some(std::mem::take(self).velocity);
         }
-        let begins = self.stopped.is_none() && speed > STEPS;
+        let begins = self.stopped.is_none_or(|stopped| stopped > 0.0) && speed > STEPS;
         let stopped = if begins { 0.0 } else { self.stopped? };
-        let stopped = if speed > 0.0 { 0.0 } else { stopped + seconds };
+        let stopped = if speed > if stopped > 0.0 { STEPS } else { 0.0 } { 0.0 } else { stopped + seconds };
 
         let walked =
             (3.0 * (stopped - PAUSE)).clamp(0.0, 1.0) * WALK_SPEED.min(4.0 * self.sway.length() + 0.02) * seconds;

@@ -3,7 +3,7 @@
 //! It is one flat run of numbers, so that a batch reads and writes it a whole vector at a time. This module says
 //! where each starts. Directions are in the frame of the base pose's pelvis, and velocities on body axes.
 
-use crate::anatomy::SPEC;
+use crate::anatomy::{HINGES, SPEC};
 use crate::joint::{BALLS, JOINTS};
 use crate::kernel::MOST_LANES;
 
@@ -52,7 +52,7 @@ pub(crate) fn foot(side: usize) -> [std::ops::Range<usize>; 2] {
 
 /// What a body that lacks tone knows of the last step, on body axes: the base pose's coordinates where a [`Motion`]
 /// has their change, and its pelvis's frame at [`TURN`].
-pub(crate) type Memory<T = f32> = [T; (RISE + 1).next_multiple_of(MOST_LANES)];
+pub(crate) type Memory<T = f32> = [T; (HINGE_SHAPES + 7 * HINGES).next_multiple_of(MOST_LANES)];
 /// The base pose's pelvis, with the body's travel, from the scene's origin.
 pub(crate) const ORIGIN: usize = SHIFT;
 /// How far the pelvis had come loose from the base pose, from 0 to 1.
@@ -62,3 +62,5 @@ pub(crate) const PLACE: usize = LOOSENESS + 1;
 /// How far the body's lowest point is above the floor, and above the base pose's.
 pub(crate) const CLEARANCE: usize = PLACE + 3;
 pub(crate) const RISE: usize = CLEARANCE + 1;
+/// Each hinge's axis, and its rotation when straight.
+pub(crate) const HINGE_SHAPES: usize = RISE + 1;

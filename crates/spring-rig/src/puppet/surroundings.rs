@@ -6,7 +6,7 @@ use super::footing::Footing;
 use super::state::{self, Memory, SPEED_SQUARED, VELOCITIES};
 use super::wind::{Air, Wind};
 use super::{Activity, DriveError, Mode, Puppet, is_modest};
-use crate::anatomy::{BODY_MASS, CORE, LEGS};
+use crate::anatomy::{ARMS, BODY_MASS, CORE, LEGS, TRUNK};
 use crate::capsule::Touch;
 use crate::joint::{Ball, JOINTS, Joint};
 use crate::kernel::{Quad, has, members};
@@ -18,8 +18,12 @@ const FASTEST_THROW: f32 = 100.0;
 const HARDEST_JOLT: f32 = 100.0;
 /// 1/m. The acceleration of a standing adult in a wind, over the square of its speed.
 const DRAG: f32 = 0.006;
+/// The share of that which upsets its footing. It bends with the rest.
+const GUST_UPSET: f32 = 0.55;
 /// m. A body that lies higher than this above the floor gets up on what it lies on.
 const LEDGE: f32 = 0.1;
+/// N. It lies on what bears this much of its trunk and legs, and not on what it only hangs from.
+const BORNE: f32 = 150.0;
 /// m. So does one whose floor is further than this below its base pose, which is more than a clip's hop.
 const DROP: f32 = 0.4;
 /// 1/s. A puppet that is switched off slides back from where it fell at this rate.
@@ -52,6 +56,8 @@ pub(crate) struct Surroundings {
     pub footing: Footing,
     /// Whether `memory` is of the last step.
     pub remembers: bool,
+    /// The joints that were frozen in it, as bits.
+    pub was_limp: u32,
     pub memory: Memory,
     /// The surfaces that the last step had, as [`Drives::touched`](super::Drives::touched).
     pub felt: [u32; Touch::MOST_PER_JOINT],
@@ -72,6 +78,12 @@ pub(crate) struct Surface {
 }
 
 impl Surroundings {
+    /// The last step's surfaces on some joints, given as bits.
+    fn felt_by(&self, joints: u32) -> impl Iterator<Item = &Surface> {
+        (0..Touch::MOST_PER_JOINT)
+            .flat_map(move |slot| members(self.felt[slot] & joints).map(move |joint| &self.surfaces[joint][slot]))
+    }
+
     pub fn new(rig: &Rig) -> Surroundings {
         Surroundings {
             floor: rig.floor() * rig.scale(),
@@ -82,6 +94,7 @@ impl Surroundings {
             air: Air::default(),
             footing: Footing::default(),
             remembers: false,
+            was_limp: 0,
             memory: [0.0; _],
             felt: [0; _],
             surfaces: Default::default(),
@@ -267,6 +280,7 @@ impl Puppet {
     pub(super) fn pass_in_the_world(&mut self, seconds: f32) -> bool {
         self.around.felt = std::mem::take(&mut self.drives.touched);
         (self.drives.felt, self.drives.struck) = (self.around.felt[0] != 0, false);
+        self.around.was_limp = if self.around.remembers { self.drives.tone.limp() } else { 0 };
         self.around.remembers = self.drives.slack != 0;
         self.follow_the_fall(seconds);
         self.keep_footing(seconds);
@@ -288,14 +302,15 @@ impl Puppet {
 
     /// Keeps the base pose over a body that is down, so that it can get up there.
     fn follow_the_fall(&mut self, seconds: f32) {
-        let Surroundings { memory, travel, felt, remembers, .. } = &mut self.around;
+        let borne: f32 = self.around.felt_by(TRUNK | LEGS).map(|surface| surface.force[1]).sum();
+        let Surroundings { memory, travel, remembers, .. } = &mut self.around;
         if !self.drives.enabled() {
             let left = Vec3::from_slice(travel) * (-HOMING * seconds).exp();
             *travel = left.move_towards(Vec3::ZERO, 0.01 * seconds).extend(0.0).into();
         } else if *remembers && memory[state::LOOSENESS] == 1.0 && self.drives.tone.is_limp(0) {
-            let (tone, rise) = (&self.drives.tone, memory[state::RISE]);
-            let is_level =
-                if memory[state::CLEARANCE] > LEDGE { felt[0] == 0 || rise.abs() < LEDGE } else { rise > -DROP };
+            let (tone, clearance) = (&self.drives.tone, memory[state::CLEARANCE]);
+            let rise = memory[state::RISE] - if clearance > LEDGE { 0.0 } else { clearance };
+            let is_level = if clearance > LEDGE { borne < BORNE || rise.abs() < LEDGE } else { rise > -DROP };
             let height = match tone.is_calm() {
                 true if is_level => 0.0,
                 true => rise,
@@ -321,18 +336,16 @@ impl Puppet {
 
     /// The level acceleration that outside forces would have given a free body in the last step.
     fn unsettling(&self, seconds: f32) -> Vec2 {
-        let Surroundings { air, acceleration, felt, surfaces, .. } = &self.around;
+        let Surroundings { air, acceleration, .. } = &self.around;
         let shoves = members(self.drives.pushed).map(|ball| self.drives.pushes[ball]);
         let mut force: Vec3 = shoves.map(|push| Vec3::from_slice(&push) * (push[3] / seconds).min(1.0)).sum();
-        // A wall that a body is pulled against does not push it over.
-        let touches = felt
-            .iter()
-            .enumerate()
-            .flat_map(|(slot, &joints)| members(joints).map(move |joint| &surfaces[joint][slot]));
-        let moving = touches.filter(|surface| surface.stuff[0] < 1e5 || surface.motion[..3] != [0.0; 3]);
+        // A wall that a body is pulled against does not push it over, nor does what its own hands are pushing.
+        let counted = if self.drives.held & ARMS == 0 { u32::MAX } else { !ARMS };
+        let moving =
+            self.around.felt_by(counted).filter(|surface| surface.stuff[0] < 1e5 || surface.motion[..3] != [0.0; 3]);
         force += moving.map(|surface| Vec3::from_slice(&surface.force)).sum::<Vec3>();
         let flow = Vec3::from_slice(&air.flows[0]);
         let blown = (flow * flow.length() - Vec3::from_slice(&air.braced)) * DRAG;
-        (force / BODY_MASS + blown * 0.4 - Vec3::from_slice(acceleration)).xz()
+        (force / BODY_MASS + blown * GUST_UPSET - Vec3::from_slice(acceleration)).xz()
     }
 }

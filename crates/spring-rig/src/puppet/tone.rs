@@ -78,6 +78,10 @@ impl Tone {
         (0..JOINTS).map(|joint| u32::from(self.now[joint] < 1.0) << joint).sum()
     }
 
+    pub fn limp(&self) -> u32 {
+        (0..JOINTS).map(|joint| u32::from(self.is_limp(joint)) << joint).sum()
+    }
+
     pub fn is_limp(&self, joint: usize) -> bool {
         self.now[joint] < LIMP
     }

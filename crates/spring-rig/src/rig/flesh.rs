@@ -68,7 +68,7 @@ impl Standing<'_> {
         let bone = |radius: f32| ([here, next], radius * metre);
         match joint.min(joint.opposite()) {
             Joint::Pelvis => across(hips[0].midpoint(hips[1]) + Vec3::Y * 0.02 * metre, hip_width + 0.14 * metre),
-            Joint::Torso => across(here.lerp(next, 0.4), 0.75 * shoulder_width),
+            Joint::Torso => ([here, next], 0.95 * depth),
             Joint::Chest => across(here.lerp(shoulders[0].midpoint(shoulders[1]), 0.45), 0.82 * shoulder_width),
             Joint::Head => {
                 let length = here.distance(next);

@@ -264,7 +264,7 @@ impl Actor {
     /// Takes the step again from where it was [saved](Actor::save), with a pull that it had then moved by `shift`.
     pub(super) fn step_again(&mut self, ball: Ball, shift: Vec3, seconds: f32) {
         let Some(saved) = &mut self.saved else { return };
-        let target = &mut saved.drives.targets[ball as usize];
+        let target = &mut saved.drives.pulls[ball as usize].target;
         (Vec3::from_slice(target) + shift).write_to_slice(target);
         let mut again = Puppet::clone(saved);
         if again.step(seconds, &self.base, &mut self.pose).is_ok() {

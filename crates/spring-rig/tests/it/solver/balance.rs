@@ -72,6 +72,14 @@ fn feet_that_step_never_skate_and_walk_back() {
 }
 
 #[test]
+fn a_second_shove_on_the_way_back_brings_another_step() {
+    let mut actor = Actor::adult().at_ease();
+    shove(&mut actor, 4.7, 45.0, 1.2);
+    shove(&mut actor, 0.0, 60.0, 0.6);
+    assert!((actor.at(Ball::LeftAnkle) - actor.home(Ball::LeftAnkle)).x > 0.2);
+}
+
+#[test]
 fn a_felled_body_gets_up_by_itself() {
     let mut actor = Actor::adult().solid();
     assert!(shove(&mut actor, 1.0, 200.0, 10.0).lowest_head < 0.3);

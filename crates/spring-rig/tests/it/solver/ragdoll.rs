@@ -179,7 +179,7 @@ fn a_body_gets_up_smoothly() {
 #[test]
 fn a_body_that_falls_to_a_lower_floor_gets_up_there() {
     let mut actor = Actor::adult().solid();
-    actor.puppet.set_floor(Some(-1.5)).unwrap();
+    actor.puppet.set_floor(Some(actor.rig.floor() - 1.5)).unwrap();
     actor.puppet.throw([0.0, 1.0, 3.0]).unwrap();
     actor.wait(10.0);
     assert!((actor.clearance() + 1.5).abs() < 0.01 && !actor.puppet.is_down(), "{}", actor.clearance());
