@@ -40,9 +40,10 @@ struct Span {
 }
 
 impl Keyed {
-    pub fn new(stage: Arc<Stage>, project: &Project) -> Keyed {
+    /// It lasts until frame `least`, if the project ends sooner.
+    pub fn new(stage: Arc<Stage>, project: &Project, least: u32) -> Keyed {
         let (keys, fps, looping) = (project.keys().to_vec(), project.fps(), project.is_looping());
-        let last_frame = last_frame(&stage, project);
+        let last_frame = last_frame(&stage, project).max(least);
         let trail = (project.follow_through() > 0.0).then(|| Trail::new(project.follow_through(), fps));
         Keyed { trail, ..Keyed::of_keys(stage, keys, fps, looping, last_frame) }
     }
@@ -229,7 +230,7 @@ impl Span {
     }
 }
 
-fn last_frame(stage: &Stage, project: &Project) -> u32 {
+pub(super) fn last_frame(stage: &Stage, project: &Project) -> u32 {
     let playing = project.takes().iter().filter(|take| !take.muted);
     let takes = playing.map(|take| take.start + project.frame_at(take.duration()));
     let clip = stage.base.as_ref().map(|clip| project.frame_at(clip.duration().into()));

@@ -3,6 +3,7 @@
 //! A frame depends on the project alone, never on what was sampled before. Between frames the pose is blended as a
 //! glTF player would blend the baked clip, so that scrubbing, playing and exporting agree.
 
+mod cast;
 mod curve;
 mod follow;
 mod frame;
@@ -23,6 +24,7 @@ use spring_rig::{Ball, Transform};
 use crate::error::{Error, Fault};
 use crate::perform::{check_size, free_name};
 use crate::{Key, Project};
+pub use cast::Cast;
 use frame::Frame;
 use keyed::Keyed;
 use stage::Stage;
@@ -46,15 +48,19 @@ pub struct Animation {
     project: Project,
     keyed: Keyed,
     takes: Takes,
+    /// The last frame of the other characters.
+    least: u32,
     /// The last two frames that were shown, the later one last.
     recent: Vec<(u32, Arc<Frame>)>,
 }
 
 impl Animation {
     /// `character` is [`Project::character`], or the same model already open. An imported base clip is read here.
+    ///
+    /// Of a project with several characters, this plays the first as if it were alone.
     pub fn new(project: &Project, character: &Character) -> Result<Animation, Error> {
-        let keyed = Keyed::new(Arc::new(Stage::new(character, project.base())?), project);
-        Ok(Animation { project: project.clone(), keyed, takes: Takes::new(project), recent: Vec::new() })
+        let keyed = Keyed::new(Arc::new(Stage::new(character, project.base())?), project, 0);
+        Ok(Animation { project: project.clone(), keyed, takes: Takes::new(project), least: 0, recent: Vec::new() })
     }
 
     /// Follows an edit, an undo or a redo. Another model or bone map needs a new `Animation`.
@@ -67,11 +73,30 @@ impl Animation {
         if project.base() != self.project.base() {
             stage = Arc::new(Stage::new(&stage.character, project.base())?);
         }
-        let keyed = Keyed::new(stage, project);
-        self.takes.update(project, keyed.first_difference(&self.keyed));
-        (self.project, self.keyed) = (project.clone(), keyed);
-        self.recent.clear();
+        self.project = project.clone();
+        self.rekey(stage);
         Ok(())
+    }
+
+    /// Makes it last at least until this frame, to keep time with other characters.
+    #[doc(hidden)]
+    pub fn last_until(&mut self, frame: u32) {
+        if std::mem::replace(&mut self.least, frame) != frame {
+            self.rekey(self.keyed.stage().clone());
+        }
+    }
+
+    /// Where it would end if it were alone.
+    #[doc(hidden)]
+    pub fn own_last_frame(&self) -> u32 {
+        keyed::last_frame(self.keyed.stage(), &self.project)
+    }
+
+    fn rekey(&mut self, stage: Arc<Stage>) {
+        let keyed = Keyed::new(stage, &self.project, self.least);
+        self.takes.update(&self.project, keyed.first_difference(&self.keyed));
+        self.keyed = keyed;
+        self.recent.clear();
     }
 
     /// The project as of the last update.
@@ -168,9 +193,19 @@ impl Animation {
     /// As [`bake`](Self::bake). `progress` hears the share that is done, from 0 to 1, and may stop the work.
     #[doc(hidden)]
     pub fn bake_watched(&mut self, name: &str, progress: impl FnMut(f32) -> ControlFlow<()>) -> Result<Clip, Error> {
+        self.bake_adjusted(name, progress, |_| ())
+    }
+
+    fn bake_adjusted(
+        &mut self,
+        name: &str,
+        progress: impl FnMut(f32) -> ControlFlow<()>,
+        adjust: impl Fn(&mut [Transform]),
+    ) -> Result<Clip, Error> {
         let scene = self.character().scene().clone();
         let (mut poses, mut weights) = (Vec::new(), Vec::new());
-        for frame in self.frames(progress)? {
+        for mut frame in self.frames(progress)? {
+            adjust(&mut frame.pose);
             if !frame.face.is_empty() {
                 let mut face = scene.rest_weights();
                 frame.write_face(&mut face);

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec4;
 use spring_rig::Transform;
 
-use super::{Key, Project};
+use super::{Key, Place, Project};
 use crate::error::{Fault, clipped};
 use crate::script::check::{check_each, within};
 
@@ -16,6 +16,8 @@ const MOST_KEYS: usize = 200_000;
 /// Each is a puppet to be stepped for every frame.
 const MOST_TAKES: usize = 256;
 const MOST_PROPS: usize = 1_000;
+/// Metres. Further off, an `f32` no longer holds a millimetre.
+const FURTHEST_PLACE: f64 = 1e4;
 /// In the scene's own units, which may be millimetres.
 const LARGEST_NUMBER: f64 = 1e9;
 
@@ -27,6 +29,9 @@ pub(super) fn outline(project: &Project) -> Result<(), Fault> {
     at_most("keys", project.keys.len(), MOST_KEYS)?;
     at_most("takes", project.takes.len(), MOST_TAKES)?;
     at_most("props", project.props.len(), MOST_PROPS)?;
+    at_most("others", project.others.len(), Project::MOST_CHARACTERS - 1)?;
+    check_each("others", &project.others, outline)?;
+    place(&project.place).map_err(|fault| fault.within("place"))?;
     project.keys.last().map_or(Ok(()), |key| frame("keys", key.frame))?;
     check_each("takes", &project.takes, |take| frame("start", take.start))?;
     check_each("props", &project.props, |prop| transform(&prop.placement).map_err(|fault| fault.within("placement")))
@@ -46,6 +51,12 @@ pub(super) fn key(key: &Key) -> Result<(), Fault> {
         transform(&channels.or(&Transform::IDENTITY)).map_err(in_bone)?;
     }
     key.face.values().try_for_each(|&weight| modest("face", &[weight]))
+}
+
+fn place(place: &Place) -> Result<(), Fault> {
+    within("left", place.left.into(), -FURTHEST_PLACE..=FURTHEST_PLACE)?;
+    within("forward", place.forward.into(), -FURTHEST_PLACE..=FURTHEST_PLACE)?;
+    within("turn", place.turn.into(), -360.0..=360.0)
 }
 
 fn transform(transform: &Transform) -> Result<(), Fault> {

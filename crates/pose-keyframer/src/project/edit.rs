@@ -1,13 +1,13 @@
 //! Every way in which a project changes.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rig_io::Character;
 use spring_rig::Transform;
 
-use super::{BaseClip, Easing, Key, Project, Prop, Take, check, named_map, paths};
+use super::{BaseClip, Easing, Key, Place, Project, Prop, Take, check, named_map, paths};
 use crate::error::{Error, Fault};
 
 /// One change to a project, and so one step of undo.
@@ -56,6 +56,10 @@ pub enum Edit {
     PlaceProp { prop: usize, placement: Transform },
     /// Removes a prop.
     RemoveProp(usize),
+    /// Moves the character over the floor.
+    Place(Place),
+    /// Does without a file: takes away the base clips and the props that are from it.
+    Forgo(PathBuf),
     /// Accepts this character's bone map.
     Map(Character),
     /// Says where a file has gone: the model, the base clip's or a prop's.
@@ -121,17 +125,27 @@ impl Project {
             Edit::AddProp { path, placement } => self.props.push(Prop { path: paths::anchored(&path), placement }),
             Edit::PlaceProp { prop, placement } => item("props", &mut self.props, prop)?.placement = placement,
             Edit::RemoveProp(prop) => remove("props", &mut self.props, prop)?,
+            Edit::Place(place) => self.place = place,
+            Edit::Forgo(file) => self.forgo(&file),
             Edit::Map(character) => self.map = named_map(&character),
             Edit::Relink { from, to } => {
                 self.paths_mut().filter(|path| **path == from).for_each(|path| *path = paths::anchored(&to));
             }
         }
-        Ok(self.place(placed))
+        Ok(self.put(placed))
     }
 
     pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let base = self.base.as_mut().and_then(|base| base.file.as_mut());
-        [&mut self.model].into_iter().chain(base).chain(self.props.iter_mut().map(|prop| &mut prop.path))
+        let others = self.others.iter_mut().map(|other| (&mut other.model, &mut other.base));
+        let roles = [(&mut self.model, &mut self.base)].into_iter().chain(others);
+        let files = roles.flat_map(|(model, base)| [Some(model), base.as_mut().and_then(|base| base.file.as_mut())]);
+        files.flatten().chain(self.props.iter_mut().map(|prop| &mut prop.path))
+    }
+
+    fn forgo(&mut self, file: &Path) {
+        self.props.retain(|prop| prop.path != file);
+        self.base.take_if(|base| base.file() == Some(file));
+        self.others.iter_mut().for_each(|other| other.forgo(file));
     }
 
     /// Takes the keys on these frames out, in order.
@@ -140,7 +154,7 @@ impl Project {
         Arc::make_mut(&mut self.keys).extract_if(.., |key| frames.contains(&key.frame)).collect()
     }
 
-    fn place(&mut self, keys: Vec<Arc<Key>>) -> Vec<u32> {
+    fn put(&mut self, keys: Vec<Arc<Key>>) -> Vec<u32> {
         let keys: BTreeMap<u32, Arc<Key>> = keys.into_iter().map(|key| (key.frame, key)).collect();
         let frames: Vec<u32> = keys.keys().copied().collect();
         if !frames.is_empty() {
@@ -159,7 +173,7 @@ impl Project {
         self.keys = Arc::new(respaced(&self.keys, first_frame(&self.keys) * factor, factor));
         self.length = self.length.map(scaled);
         self.takes.iter_mut().for_each(|take| take.start = scaled(take.start));
-        Ok(())
+        self.others.iter_mut().try_for_each(|other| other.set_fps(fps))
     }
 }
 

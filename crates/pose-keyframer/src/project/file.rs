@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use spring_rig::{Joint, Transform};
 
 use super::layout::Layout;
-use super::{BaseClip, Channels, Key, Project, Prop, Take, check, paths};
+use super::{BaseClip, Channels, Key, Place, Project, Prop, Take, check, paths};
 use crate::error::{Error, Fault, unknown};
 use crate::script::check::check_each;
 use crate::script::read::{check_version, parse_versioned};
@@ -33,9 +33,31 @@ struct Stored<'a> {
     follow_through: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
     base: Option<BaseClip>,
+    #[serde(default, skip_serializing_if = "Place::is_home")]
+    place: Place,
     map: BTreeMap<String, Option<String>>,
     #[serde(default)]
     props: Vec<StoredProp>,
+    #[serde(default)]
+    keys: Vec<Cow<'a, Key>>,
+    #[serde(default)]
+    takes: Vec<Take>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    others: Vec<Role<'a>>,
+}
+
+/// What each character has of its own. The first one's fields stand at the top of the file.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a character: an object with a \"model\" and a \"map\"")]
+struct Role<'a> {
+    model: PathBuf,
+    #[serde(default)]
+    place: Place,
+    #[serde(default)]
+    follow_through: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    base: Option<BaseClip>,
+    map: BTreeMap<String, Option<String>>,
     #[serde(default)]
     keys: Vec<Cow<'a, Key>>,
     #[serde(default)]
@@ -90,15 +112,25 @@ fn read(text: &str) -> Result<Project, Fault> {
 
 impl<'a> From<&'a Project> for Stored<'a> {
     fn from(project: &'a Project) -> Stored<'a> {
-        let Project { model, map, fps, looping, length, follow_through, base, takes, props, .. } = project.clone();
-        let prop = |Prop { path, placement }| StoredProp {
-            path,
-            placement: Channels::differing(&placement, &Transform::IDENTITY),
+        let Role { model, place, follow_through, base, map, keys, takes } = project.into();
+        let Project { fps, looping, length, .. } = *project;
+        let prop = |Prop { path, placement }: &Prop| StoredProp {
+            path: path.clone(),
+            placement: Channels::differing(placement, &Transform::IDENTITY),
         };
+        let (props, others) =
+            (project.props.iter().map(prop).collect(), project.others.iter().map(Role::from).collect());
+        let version = VERSION.into();
+        Stored { version, model, fps, looping, length, follow_through, base, place, map, props, keys, takes, others }
+    }
+}
+
+impl<'a> From<&'a Project> for Role<'a> {
+    fn from(project: &'a Project) -> Role<'a> {
+        let Project { model, map, place, follow_through, base, takes, .. } = project.clone();
         let map = Joint::ALL.into_iter().map(|joint| (joint.to_string(), map.get(&joint).cloned())).collect();
-        let (keys, props) =
-            (project.keys.iter().map(|key| Cow::Borrowed(&**key)).collect(), props.into_iter().map(prop).collect());
-        Stored { version: VERSION.into(), model, fps, looping, length, follow_through, base, map, props, keys, takes }
+        let keys = project.keys.iter().map(|key| Cow::Borrowed(&**key)).collect();
+        Role { model, place, follow_through, base, map, keys, takes }
     }
 }
 
@@ -106,18 +138,45 @@ impl TryFrom<Stored<'_>> for Project {
     type Error = Fault;
 
     fn try_from(stored: Stored) -> Result<Project, Fault> {
-        let Stored { model, fps, looping, length, follow_through, base, map, props, mut keys, takes, .. } = stored;
+        let Stored {
+            model, fps, looping, length, follow_through, base, place, map, props, keys, takes, others, ..
+        } = stored;
+        let first = Role { model, place, follow_through, base, map, keys, takes }.into_project(fps)?;
+        let other = |(index, role): (usize, Role)| {
+            role.into_project(fps).map_err(|fault| fault.within(format_args!("others[{index}]")))
+        };
+        let others = others.into_iter().enumerate().map(other).collect::<Result<_, _>>()?;
+        let prop = |StoredProp { path, placement }| Prop { path, placement: placement.or(&Transform::IDENTITY) };
+        let project = Project { looping, length, props: props.into_iter().map(prop).collect(), others, ..first };
+        check::outline(&project).map(|()| project)
+    }
+}
+
+impl Role<'_> {
+    fn into_project(self, fps: f64) -> Result<Project, Fault> {
+        let Role { model, place, follow_through, base, map, mut keys, takes } = self;
         check_each("keys", &keys, |key| check::key(key))?;
         check_each("takes", &takes, |take| take.script.check().map_err(|fault| fault.within("script")))?;
         keys.sort_by_key(|key| key.frame);
         if let Some(pair) = keys.windows(2).find(|pair| pair[0].frame == pair[1].frame) {
             return Err(Fault::at("keys", format!("two are on frame {}; move or remove one", pair[0].frame)));
         }
-        let prop = |StoredProp { path, placement }| Prop { path, placement: placement.or(&Transform::IDENTITY) };
         let keys = Arc::new(keys.into_iter().map(|key| Arc::new(key.into_owned())).collect());
-        let (map, props) = (Arc::new(joints(map)?), props.into_iter().map(prop).collect());
-        let project = Project { model, map, fps, looping, length, follow_through, base, keys, takes, props };
-        check::outline(&project).map(|()| project)
+        let (map, props, others) = (Arc::new(joints(map)?), Vec::new(), Vec::new());
+        Ok(Project {
+            model,
+            map,
+            fps,
+            looping: false,
+            length: None,
+            follow_through,
+            base,
+            keys,
+            takes,
+            props,
+            place,
+            others,
+        })
     }
 }
 

@@ -14,6 +14,8 @@ pub(super) struct Layout {
     broken: Vec<bool>,
     /// An item of a list is due, and it is not yet known whether it is an object.
     item_due: bool,
+    /// Whether the field that is being written is `others`, whose characters lie two deeper than the first.
+    in_others: bool,
 }
 
 impl Layout {
@@ -70,11 +72,18 @@ impl Formatter for Layout {
     }
 
     fn begin_object_key<W: ?Sized + Write>(&mut self, writer: &mut W, first: bool) -> Result<()> {
-        if self.broken.len() > DEEPEST_BROKEN {
+        if self.broken.len() > DEEPEST_BROKEN + 2 * usize::from(self.in_others) {
             return writer.write_all(if first { b"" } else { b", " });
         }
         writer.write_all(if first { b"" } else { b"," })?;
         self.break_line(writer)
+    }
+
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, writer: &mut W, fragment: &str) -> Result<()> {
+        if self.broken.len() == 1 {
+            self.in_others = fragment == "others";
+        }
+        writer.write_all(fragment.as_bytes())
     }
 
     fn begin_object_value<W: ?Sized + Write>(&mut self, writer: &mut W) -> Result<()> {

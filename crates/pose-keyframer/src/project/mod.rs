@@ -7,7 +7,9 @@ mod file;
 mod key;
 mod layout;
 mod names;
+mod parts;
 mod paths;
+mod place;
 mod take;
 
 use std::collections::BTreeMap;
@@ -24,6 +26,7 @@ pub use edit::Edit;
 pub(crate) use key::Channels;
 pub use key::{Easing, Key};
 pub(crate) use names::Names;
+pub use place::Place;
 pub use take::Take;
 
 /// An animation in the making. From the bottom up: a base clip, keys, follow-through, takes.
@@ -43,6 +46,9 @@ pub struct Project {
     keys: Arc<Vec<Arc<Key>>>,
     takes: Vec<Take>,
     props: Vec<Prop>,
+    place: Place,
+    /// The further characters. They have no loop, length, props or others of their own.
+    others: Vec<Project>,
 }
 
 /// The clip that plays under a project's keys.
@@ -63,7 +69,7 @@ pub struct BaseClip {
 pub struct Prop {
     /// Its file, or the word for a built-in one.
     pub path: PathBuf,
-    /// In the character's scene space.
+    /// In the first character's scene space, before that is placed.
     pub placement: Transform,
 }
 
@@ -86,6 +92,8 @@ impl Project {
             keys: Arc::default(),
             takes: Vec::new(),
             props: Vec::new(),
+            place: Place::default(),
+            others: Vec::new(),
         }
     }
 
@@ -95,7 +103,7 @@ impl Project {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(Project::EXTENSION))
     }
 
-    /// Opens the model, with the accepted bone map. If its file has gone, the error is [`Error::Missing`].
+    /// Opens the first character, with the accepted bone map. If its file has gone, the error is [`Error::Missing`].
     pub fn character(&self) -> Result<Character, Error> {
         let scene = open_scene(&self.model)?;
         let names = Names::of(&scene);
@@ -171,6 +179,16 @@ impl Project {
     pub fn takes(&self) -> &[Take] {
         &self.takes
     }
+
+    /// Where the character stands.
+    #[doc(hidden)]
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    /// How many characters it may have.
+    #[doc(hidden)]
+    pub const MOST_CHARACTERS: usize = 32;
 
     /// The scenery.
     #[doc(hidden)]

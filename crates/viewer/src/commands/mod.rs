@@ -9,6 +9,8 @@ pub mod render;
 mod source;
 pub mod view;
 
+pub use output::file_of;
+
 use std::fmt::Display;
 use std::io::{self, Write};
 

@@ -1,6 +1,6 @@
 //! The file that `export` and `perform` write, and the options that shape it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
@@ -114,13 +114,34 @@ impl Args {
 impl Output<'_> {
     /// Returns the warnings.
     pub fn write(&self, character: &Character, clip: &Clip, timing: Timing) -> Result<Vec<String>, rig_io::Error> {
+        self.write_for(0, character, clip, timing)
+    }
+
+    /// As [`Output::write`], to the [file of](file_of) one of several characters.
+    pub fn write_for(
+        &self,
+        index: usize,
+        character: &Character,
+        clip: &Clip,
+        timing: Timing,
+    ) -> Result<Vec<String>, rig_io::Error> {
         let mut options = ExportOptions::default();
         options.format = Some(self.format);
         options.fps = self.args.fps.or(timing.fps);
         options.second_life = self.args.second_life.options(timing.looped);
         let mut progress = Progress::new("Writing");
-        rig_io::export(character, clip, &self.args.output, &options, |done| progress.show(done))
+        rig_io::export(character, clip, &file_of(&self.args.output, index), &options, |done| progress.show(done))
     }
+}
+
+/// The first character goes in `file`, and the second beside it with `-2` after the name.
+pub fn file_of(file: &Path, index: usize) -> PathBuf {
+    if index == 0 {
+        return file.to_owned();
+    }
+    let mut name = file.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{}", index + 1));
+    file.with_file_name(name).with_added_extension(file.extension().unwrap_or_default())
 }
 
 impl SecondLifeArgs {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
-use pose_keyframer::internal::Prop;
-use pose_keyframer::{Animation, Project};
+use pose_keyframer::Project;
+use pose_keyframer::internal::{Cast, Prop};
 use rig_io::internal::likeness;
 use rig_io::{Character, Clip, Scene};
 
@@ -36,10 +36,10 @@ pub struct Args {
     source_map: Option<PathBuf>,
 }
 
-/// A clip, and the character that it is a clip of.
+/// Clips of one length, and the characters that they are clips of.
 pub struct Played {
-    pub character: Character,
-    pub clip: Clip,
+    /// There is at least one.
+    pub cast: Vec<(Character, Clip)>,
     pub timing: Timing,
     /// A project's scenery, on its own character.
     pub props: Vec<Prop>,
@@ -52,49 +52,56 @@ impl Args {
         self.onto.is_none() && !Project::is_named_by(&self.source)
     }
 
-    pub fn play(&self, map: Option<&Path>) -> Result<Played> {
-        let Some(onto) = &self.onto else { return self.on_its_own(map) };
-        let own = self.on_its_own(self.source_map.as_deref())?;
+    /// With `placed`, a project's characters are where they stand in it.
+    pub fn play(&self, map: Option<&Path>, placed: bool) -> Result<Played> {
+        let Some(onto) = &self.onto else { return self.on_its_own(map, placed) };
+        let own = self.on_its_own(self.source_map.as_deref(), placed)?;
         let character = Character::open(onto, map)?;
         let in_source = |warning: &String| format!("{}: {warning}", self.source.display());
         let in_model = |warning: &String| format!("{}: {warning}", onto.display());
         let warnings = own.warnings.iter().map(in_source).chain(character.warnings().iter().map(in_model)).collect();
-        let clip = rig_io::retarget(&own.clip, &own.character, &character);
-        Ok(Played { character, clip, timing: own.timing, props: Vec::new(), warnings })
+        let cast = own.cast.iter().map(|(from, clip)| (character.clone(), rig_io::retarget(clip, from, &character)));
+        Ok(Played { cast: cast.collect(), timing: own.timing, props: Vec::new(), warnings })
     }
 
-    fn on_its_own(&self, map: Option<&Path>) -> Result<Played> {
+    fn on_its_own(&self, map: Option<&Path>, placed: bool) -> Result<Played> {
         if Project::is_named_by(&self.source) {
-            return self.bake(map);
+            return self.bake(map, placed);
         }
         let scene = Arc::new(Scene::open(&self.source)?);
         let clip =
             find_clip(&scene, self.clip.as_deref()).map_err(|error| anyhow!("{}: {error}", self.source.display()))?;
         let character = Character::new(scene.clone(), map)?;
         let warnings = character.warnings().to_vec();
-        Ok(Played { character, clip: clip.clone(), timing: Timing::default(), props: Vec::new(), warnings })
+        Ok(Played { cast: vec![(character, clip.clone())], timing: Timing::default(), props: Vec::new(), warnings })
     }
 
-    fn bake(&self, map: Option<&Path>) -> Result<Played> {
+    fn bake(&self, map: Option<&Path>, placed: bool) -> Result<Played> {
         let file = self.source.display();
         ensure!(self.clip.is_none(), "{file}: a project is one animation, so leave --clip out");
         let project = Project::open(&self.source)?;
         let in_project = |error: pose_keyframer::Error| anyhow!("{file}: {error}");
-        let character = match map {
-            Some(_) => Character::open(project.model(), map)?,
-            None => project.character().map_err(in_project)?,
+        let open = |(index, part): (usize, &Project)| match map {
+            Some(_) if index == 0 => Ok(Character::open(part.model(), map)?),
+            _ => part.character().map_err(in_project),
         };
-        let mut animation = Animation::new(&project, &character).map_err(in_project)?;
+        let characters = project.parts().iter().enumerate().map(open).collect::<Result<Vec<_>>>()?;
+        let mut cast = Cast::new(&project, &characters).map_err(in_project)?;
         let mut progress = Progress::new("Playing");
         let watch = |done| {
             progress.show(done);
             ControlFlow::Continue(())
         };
         let name = self.source.file_stem().unwrap_or_default().to_string_lossy();
-        let clip = animation.bake_watched(&name, watch).map_err(in_project)?;
-        let warnings = character.warnings().iter().cloned().chain(animation.warnings()).collect();
+        let clips = cast.bake(&name, placed, watch).map_err(in_project)?;
+        let warnings = characters.iter().flat_map(Character::warnings).cloned().chain(cast.warnings()).collect();
         let timing = Timing { fps: Some(project.fps()), looped: project.is_looping() };
-        Ok(Played { character, clip, timing, props: project.props().to_vec(), warnings })
+        Ok(Played {
+            cast: characters.into_iter().zip(clips).collect(),
+            timing,
+            props: project.props().to_vec(),
+            warnings,
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 //! Cameras and poses are in the file's scene space. Inside, all is in *stage space*: metres on a body 1.75 m tall,
 //! +Y up, +Z forward and the floor at y = 0, so that lights and shadows suit a file of any unit or facing.
 
+mod company;
 mod figure;
 mod ground;
 mod headless;
@@ -28,6 +29,7 @@ use rig_io::Scene;
 use spring_rig::{Rig, Transform};
 use three_d::{Camera, Context};
 
+pub use company::Companion;
 pub use ground::Ground;
 pub use headless::{Canvas, Headless};
 use model::Model;
@@ -52,6 +54,8 @@ pub struct Stage {
     studio: Studio,
     model: Model,
     props: Props,
+    company: Vec<company::Loaded>,
+    chosen: usize,
 }
 
 impl Stage {
@@ -66,7 +70,14 @@ impl Stage {
         let ([least, most], size) = (DRAWABLE_SIZES, ground.size);
         ensure!((least..=most).contains(&size), "it measures {size:e} units; only {least:e} to {most:e} can be drawn");
         let model = Model::new(context, scene, rig, ground.stage_from_scene())?;
-        let mut stage = Stage { ground, studio: Studio::new(context)?, model, props: Props::default() };
+        let mut stage = Stage {
+            ground,
+            studio: Studio::new(context)?,
+            model,
+            props: Props::default(),
+            company: Vec::new(),
+            chosen: 0,
+        };
         stage.set_pose(&scene.skeleton.rest_pose(), &scene.rest_weights());
         Ok(stage)
     }
@@ -79,7 +90,9 @@ impl Stage {
     /// Poses the scene and redraws its shadows, unless nothing changed. `weights` is as [`Scene::rest_weights`].
     pub fn set_pose(&mut self, pose: &[Transform], weights: &[Vec<f32>]) {
         if self.model.set_pose(pose, weights) | std::mem::take(&mut self.props.changed) {
-            self.studio.light(&self.model, &self.props.models().collect::<Vec<_>>());
+            let company = self.company.iter().flat_map(|loaded| &loaded.model);
+            let subjects: Vec<&Model> = [&self.model].into_iter().chain(company).collect();
+            self.studio.light_cast(&subjects, &self.props.models().collect::<Vec<_>>());
         }
     }
 
@@ -96,18 +109,30 @@ impl Stage {
         self.model.outline_in(pose).into_iter().map(|point| scene_from_stage.transform_point3(point)).collect()
     }
 
+    /// As [`Stage::outline`], of the company as it is posed.
+    pub fn outline_of_company(&self) -> Vec<Vec3> {
+        let scene_from_stage = self.ground.stage_from_scene().inverse();
+        self.characters()
+            .skip(1)
+            .flat_map(Model::outline)
+            .map(|point| scene_from_stage.transform_point3(point))
+            .collect()
+    }
+
     /// Fills the camera's viewport in the target that is being written, whose depth buffer must be clear.
     pub fn draw(&self, camera: &Camera) {
-        let models: Vec<&Model> = self.props.models().chain([&self.model]).collect();
+        let models: Vec<&Model> = self.props.models().chain(self.characters()).collect();
         self.studio.draw(&models, &self.ground.view(camera));
     }
 
-    /// Draws the scene in another pose, as a see-through shape of one colour, after [`Stage::draw`]. `color` is sRGB
+    /// Draws the chosen character in another pose, as a see-through shape of one colour, after [`Stage::draw`]. `color` is sRGB
     /// and an opacity, of which 0.5 reads well. Where ghosts overlap, draw the one that matters least first.
     pub fn draw_ghost(&mut self, pose: &[Transform], color: [f32; 4], camera: &Camera) {
         let view = self.ground.view(camera).behind();
         let pass = |layer| Pass { layer, viewport: view.viewport, clip_from_stage: view.clip_from_stage };
-        self.model.draw_in(pose, &[Layer::GhostDepth, Layer::Ghost { eye: view.eye, color }].map(pass));
+        if let Some((model, _)) = company::chosen((&mut self.model, self.ground), &mut self.company, self.chosen) {
+            model.draw_in(pose, &[Layer::GhostDepth, Layer::Ghost { eye: view.eye, color }].map(pass));
+        }
     }
 
     /// Draws balls and springs over what [`Stage::draw`] drew. `balls` is from [`Rig::balls`].

@@ -85,7 +85,12 @@ impl Studio {
 
     /// Aims the lights at the subject, and draws the shadows of it and of what is near. These do not depend on the camera.
     pub fn light(&mut self, subject: &Model, props: &[&Model]) {
-        let mut outline = subject.outline();
+        self.light_cast(&[subject], props);
+    }
+
+    /// As [`Studio::light`], for several subjects.
+    pub fn light_cast(&mut self, subjects: &[&Model], props: &[&Model]) {
+        let mut outline: Vec<Vec3> = subjects.iter().flat_map(|subject| subject.outline()).collect();
         let [low, high] = bounds(outline.iter().copied()).unwrap_or_default();
         self.pool = low.midpoint(high).xz();
         let (least, most) =
@@ -95,7 +100,7 @@ impl Studio {
                 outline.extend(prop.into_iter().map(|point| point.clamp(least, most)));
             }
         }
-        self.cast_shadows(&[&[subject], props].concat(), &outline);
+        self.cast_shadows(&[subjects, props].concat(), &outline);
     }
 
     /// In place of [`Studio::light`]: lights the floor round `middle`, and draws the shadows within `outline`.

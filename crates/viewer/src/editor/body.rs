@@ -1,21 +1,61 @@
 //! The puppet, with the pins and settings that the panels show.
 
-use glam::Vec3;
-use pose_keyframer::internal::Key;
-use spring_rig::{Ball, DriveError, Joint, Mode, Puppet, Rig, Transform};
+use std::sync::Arc;
 
-/// How the body answers to being handled.
+use glam::{Quat, Vec3};
+use pose_keyframer::internal::{Handling, Key, Place};
+use spring_rig::{Ball, DriveError, Joint, Mode, Puppet, Rig, Transform, Wind};
+
+/// The parts that can have less tone than the body.
+pub const LIMBS: [(Joint, &str); 5] = [
+    (Joint::Neck, "Head"),
+    (Joint::LeftShoulder, "Left arm"),
+    (Joint::RightShoulder, "Right arm"),
+    (Joint::LeftHip, "Left leg"),
+    (Joint::RightHip, "Right leg"),
+];
+
+/// How the body answers to being handled. The mode, `collide` and the wind are the same for all characters.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     pub mode: Mode,
     pub plant_feet: bool,
-    /// From 0, loose, to 1.
+    /// Whether the body, the scenery and the other characters are solid.
+    pub collide: bool,
+    /// From 0, a ragdoll, to 1.
     pub tone: f32,
+    /// Of each of [`LIMBS`]. None has more than the body.
+    pub limbs: [f32; 5],
+    /// m/s.
+    pub wind: f32,
+    /// Degrees from the front toward the left of a character that has not been turned.
+    pub wind_from: f32,
 }
 
 impl Settings {
     pub fn new(mode: Mode) -> Settings {
-        Settings { mode, plant_feet: true, tone: 1.0 }
+        Settings { mode, plant_feet: true, collide: true, tone: 1.0, limbs: [1.0; 5], wind: 0.0, wind_from: 0.0 }
+    }
+
+    /// With full tone and no wind.
+    pub fn becalmed(self) -> Settings {
+        Settings { tone: 1.0, limbs: [1.0; 5], wind: 0.0, ..self }
+    }
+
+    /// Whether wind or gravity moves the body.
+    pub fn is_weathered(self) -> bool {
+        self != self.becalmed()
+    }
+
+    /// Whether the two differ in nothing but what has a slider.
+    pub fn slides_to(self, other: Settings) -> bool {
+        (self.mode, self.plant_feet, self.collide) == (other.mode, other.plant_feet, other.collide)
+    }
+
+    /// The body's first, as each overrules those before it.
+    pub fn tones(self) -> [(Joint, f32); 6] {
+        let limb = |index: usize| (LIMBS[index].0, self.limbs[index].min(self.tone));
+        std::array::from_fn(|index| index.checked_sub(1).map_or((Joint::Pelvis, self.tone), limb))
     }
 }
 
@@ -23,15 +63,20 @@ impl Settings {
 pub struct Body {
     pub rig: Rig,
     pub puppet: Puppet,
+    /// Whether the pointer has hold of it.
+    pub(super) is_gripped: bool,
+    /// The pose in which the pointer last took hold.
+    pub(super) taken_in: Option<Arc<[Transform]>>,
     settings: Settings,
     pins: [Option<Vec3>; 24],
 }
 
 impl Body {
     pub fn new(rig: &Rig, mode: Mode) -> Body {
-        let mut puppet = Puppet::new(rig);
+        let (mut puppet, settings) = (Puppet::new(rig), Settings::new(mode));
         puppet.set_mode(mode);
-        Body { rig: rig.clone(), puppet, settings: Settings::new(mode), pins: [None; 24] }
+        puppet.set_collide(settings.collide);
+        Body { rig: rig.clone(), puppet, is_gripped: false, taken_in: None, settings, pins: [None; 24] }
     }
 
     pub fn settings(&self) -> Settings {
@@ -39,11 +84,48 @@ impl Body {
     }
 
     pub fn configure(&mut self, settings: Settings) -> Result<(), DriveError> {
-        self.puppet.set_tone(Joint::Pelvis, settings.tone)?;
-        self.puppet.set_mode(settings.mode);
+        if settings.tones() != self.settings.tones() {
+            settings.tones().into_iter().try_for_each(|(joint, tone)| self.puppet.set_tone(joint, tone))?;
+        }
         self.puppet.set_plant_feet(settings.plant_feet);
+        self.share(settings);
         self.settings = settings;
         Ok(())
+    }
+
+    /// Takes on the settings that all characters have in common.
+    pub(super) fn share(&mut self, Settings { mode, collide, wind, wind_from, .. }: Settings) {
+        self.puppet.set_mode(mode);
+        self.puppet.set_collide(collide);
+        self.settings = Settings { mode, collide, wind, wind_from, ..self.settings };
+    }
+
+    /// Comes before each step of a body that stands at `place`.
+    pub(super) fn feel_the_wind(&mut self, place: Place) -> Result<(), DriveError> {
+        self.puppet.set_wind(self.wind(place))
+    }
+
+    fn wind(&self, place: Place) -> Wind {
+        let velocity = Quat::from_rotation_y(self.settings.wind_from.to_radians()) * Vec3::NEG_Z * self.settings.wind;
+        Wind::new((place.scene_from_floor_axes(&self.rig) * velocity).into())
+    }
+
+    /// The wind and the tones, for a take.
+    pub(super) fn conditions(&self, place: Place) -> impl Iterator<Item = Handling> {
+        let body_tone = self.settings.tone;
+        let tones =
+            self.settings.tones().into_iter().filter(move |&(joint, tone)| joint == Joint::Pelvis || tone < body_tone);
+        tones.map(|(joint, tone)| Handling::Tone { joint, tone }).chain([Handling::Wind(self.wind(place))])
+    }
+
+    /// Whether anything but the animation is moving it, or holding it.
+    pub(super) fn is_handled(&self) -> bool {
+        self.is_gripped || self.settings.is_weathered() || !self.puppet.is_at_rest()
+    }
+
+    /// Whether scenery or another character pushed on it in the last step.
+    pub(super) fn is_blocked(&self) -> bool {
+        Joint::ALL.into_iter().flat_map(|joint| self.puppet.touch_forces(joint)).any(|force| force != [0.0; 3])
     }
 
     /// Forgets the pose and the pins.
@@ -53,9 +135,9 @@ impl Body {
         self.configure(settings).expect("these settings were accepted before");
     }
 
-    /// As [`Body::clear`], and gives the body its full tone back.
+    /// As [`Body::clear`], with full tone and no wind.
     pub fn reset(&mut self) {
-        self.settings.tone = 1.0;
+        self.settings = self.settings.becalmed();
         self.clear();
     }
 

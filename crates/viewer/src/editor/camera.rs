@@ -4,7 +4,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 
 /// Radians. A portrait lens: a hand that reaches toward the eye does not balloon.
 const FIELD_OF_VIEW: f32 = 0.52;
@@ -126,6 +126,11 @@ impl Orbit {
         self.shift(excess * (1.0 - (-FOLLOW_RATE * dt).exp()));
     }
 
+    /// Takes note that the subject has been put somewhere else, which is no travel to be followed.
+    pub fn stay_despite(&mut self, moved: Vec3) {
+        self.anchor += moved;
+    }
+
     fn shift(&mut self, by: Vec3) {
         self.anchor += by;
         self.focus += by;
@@ -149,6 +154,17 @@ pub struct View {
 }
 
 impl View {
+    /// The same picture, seen in a scene space that is moved, turned and evenly scaled into this view's.
+    pub fn within(self, outward: Affine3A) -> View {
+        if outward == Affine3A::IDENTITY {
+            return self;
+        }
+        let (inward, scale) = (outward.inverse(), outward.x_axis.length());
+        let [right, up, ahead] = [self.right, self.up, self.ahead].map(|axis| inward.transform_vector3(axis) * scale);
+        let (focus_depth, depth_range) = (self.focus_depth / scale, self.depth_range.map(|depth| depth / scale));
+        View { eye: inward.transform_point3(self.eye), right, up, ahead, focus_depth, depth_range, ..self }
+    }
+
     pub fn depth(&self, point: Vec3) -> f32 {
         (point - self.eye).dot(self.ahead)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use pose_keyframer::Error;
-use pose_keyframer::internal::{BaseClip, Easing, Edit};
+use pose_keyframer::internal::{BaseClip, Easing, Edit, Place};
 use spring_rig::{Ball, DriveError, Joint, Transform};
 
 use super::body::{Body, Settings};
@@ -90,6 +90,14 @@ pub enum Command {
     /// Moves one of [`Document::props`](super::Document::props). It slides.
     PlaceProp(usize, Transform),
     RemoveProp(usize),
+    /// Adds the character of a file beside the others, and selects it.
+    AddCharacter(PathBuf),
+    /// Makes one of [`Document::cast`](super::Document::cast) the one that is posed and keyed.
+    SelectCharacter(usize),
+    /// Moves the selected character, with its whole animation. It slides.
+    PlaceCharacter(Place),
+    /// Removes the selected character, unless it is the only one.
+    RemoveCharacter,
     /// A slider or a handle was let go. Until then, the commands that slide make one undo step.
     EndSlide,
     SetOptions(Options),
@@ -112,6 +120,7 @@ pub enum Command {
 impl Editor {
     pub fn apply(&mut self, command: Command) {
         let outcome = if self.is_overruled(&command) { Ok(()) } else { self.obey(command) };
+        self.document.keep_time();
         self.report(outcome);
     }
 
@@ -126,6 +135,10 @@ impl Editor {
             _ if self.recording.is_none() => return was_reducing && *command == Cancel,
             Cancel => self.discard_take(),
             TogglePin(_) => return false,
+            Command::Shove(..) => self.start_rolling(),
+            Command::Configure(new) if self.document.body.iter().all(|body| body.settings().slides_to(*new)) => {
+                self.start_rolling();
+            }
             TogglePlay if !self.is_rolling() => self.start_rolling(),
             _ => self.finish_take(),
         }
@@ -194,12 +207,21 @@ impl Editor {
             }
             Command::AddProp(path, placement) => _ = self.edit([Edit::AddProp { path, placement }]),
             Command::AddScenery(path) => {
-                if let Some(placement) = self.document.model.rig().map(pose_keyframer::internal::place_scenery) {
+                if let Some(placement) = self.document.first().model.rig().map(pose_keyframer::internal::place_scenery)
+                {
                     self.apply(Command::AddProp(path, placement));
                 }
             }
             Command::PlaceProp(prop, placement) => self.slide_edit(kind, |_| Edit::PlaceProp { prop, placement }),
             Command::RemoveProp(prop) => _ = self.edit([Edit::RemoveProp(prop)]),
+            Command::AddCharacter(file) => self.add_character(&file)?,
+            Command::SelectCharacter(number) => self.select_character(number),
+            Command::PlaceCharacter(place) => {
+                let anchor = self.document.anchor();
+                self.slide_edit(kind, |_| Edit::Place(place));
+                self.camera.stay_despite(self.document.anchor() - anchor);
+            }
+            Command::RemoveCharacter => self.remove_character(),
             Command::EndSlide => self.slide = None,
             Command::SetOptions(options) => self.options = options,
             Command::TogglePin(ball) => self.toggle_pin(ball),
@@ -209,6 +231,7 @@ impl Editor {
             }),
             Command::Shove(ball, impulse) => {
                 self.edit_body(self.document.keeps_pose(), |body, _| body.puppet.shove(ball, impulse.to_array()));
+                self.recording.iter_mut().for_each(|recording| recording.note_shove(ball, impulse));
             }
             Command::Reset => self.reset(),
             Command::Undo => self.travel(|editor| editor.history.undo(&mut editor.document)),
@@ -230,8 +253,11 @@ impl Editor {
         self.begin_edit(true);
         let (playback, has_keys) =
             (self.document.playback(), self.document.work.iter().any(|work| work.end_of_keys().is_some()));
-        let stands = has_keys && !self.document.is_posed && !playback.playing;
+        let is_weathered = self.document.body.iter().any(|body| body.settings().is_weathered());
+        let stands = has_keys && !self.document.is_posed && !is_weathered && !playback.playing;
         self.document.restart(playback);
+        // They may have been knocked aside.
+        self.document.others.iter_mut().filter(|other| !other.is_posed).for_each(|other| other.restart(playback));
         if stands {
             self.document.set_pose(self.document.model.still_pose().to_vec());
             self.note_posing();
@@ -262,11 +288,14 @@ impl Editor {
 
     fn configure(&mut self, kind: Discriminant<Command>, settings: Settings) {
         let Some(before) = self.document.body.as_ref().map(Body::settings) else { return };
-        let slides = Settings { tone: before.tone, ..settings } == before;
+        let slides = before.slides_to(settings);
         if slides {
             self.begin_slide(kind);
         }
         self.edit_body(!slides, |body, _| body.configure(settings));
+        // Auto-key leaves this alone, as the body has yet to fall.
+        let poses = self.document.keeps_pose() && !self.document.playback.playing && self.recording.is_none();
+        self.document.is_posed |= poses && settings.tones() != before.tones();
     }
 
     /// Pins are keyed with the pose.
@@ -301,11 +330,11 @@ impl Editor {
     /// Lets `restore` swap the document for a snapshot, and shows that snapshot exactly.
     fn travel(&mut self, restore: impl FnOnce(&mut Editor) -> bool) {
         self.let_go();
-        let (scene, had_body) = (self.document.model.scene().clone(), self.document.body.is_some());
+        let (scene, had_body) = (self.document.first().model.scene().clone(), self.document.body.is_some());
         if !restore(self) {
             return;
         }
-        if Arc::ptr_eq(&scene, self.document.model.scene()) && had_body == self.document.body.is_some() {
+        if Arc::ptr_eq(&scene, self.document.first().model.scene()) && had_body == self.document.body.is_some() {
             self.follow(f32::INFINITY);
         } else {
             self.camera = Orbit::framing(&self.document.framing());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use pose_keyframer::Project;
-use spring_rig::{Ball, Mode, StepError, Transform};
+use spring_rig::{Ball, Mode, Transform};
 
 use super::body::Body;
 use super::camera::Framing;
@@ -45,6 +45,10 @@ pub struct Document {
     pub(super) base: Vec<Transform>,
     pub(super) pose: Vec<Transform>,
     pub(super) weights: Vec<Vec<f32>>,
+    /// The other characters, in order. They have none of their own.
+    pub(super) others: Vec<Document>,
+    /// How many of them come before this one.
+    pub(super) number: usize,
 }
 
 impl Selection {
@@ -79,6 +83,8 @@ impl Document {
             base: vec![],
             pose: vec![],
             weights: vec![],
+            others: vec![],
+            number: 0,
         };
         document.restart(Playback::default());
         document
@@ -87,7 +93,8 @@ impl Document {
     /// The project's file or, until it has one, the model's, without its folder.
     pub fn name(&self) -> String {
         let file = self.work.as_ref().and_then(Work::file);
-        file.and_then(|file| Some(one_line(&file.file_name()?.to_string_lossy()))).unwrap_or_else(|| self.model.name())
+        file.and_then(|file| Some(one_line(&file.file_name()?.to_string_lossy())))
+            .unwrap_or_else(|| self.first().model.name())
     }
 
     pub fn project(&self) -> Option<&Project> {
@@ -95,7 +102,7 @@ impl Document {
     }
 
     pub fn is_unsaved(&self) -> bool {
-        self.work.as_ref().is_some_and(Work::is_unsaved)
+        self.work.as_ref().zip(self.whole()).is_some_and(|(work, whole)| work.is_unsaved(&whole))
     }
 
     pub fn is_animated(&self) -> bool {
@@ -175,23 +182,30 @@ impl Document {
     }
 
     pub fn is_at_rest(&self) -> bool {
-        !self.playback.playing && self.body.as_ref().is_none_or(|body| body.puppet.is_at_rest())
+        !self.playback.playing && self.bodies().all(|body| body.puppet.is_at_rest())
     }
 
-    pub fn step(&mut self, dt: f32) -> Result<(), StepError> {
-        match &mut self.body {
-            Some(body) => body.puppet.step(dt, &self.base, &mut self.pose)?,
-            None => self.pose.clone_from(&self.base),
-        }
-        Ok(())
+    /// Of the whole cast.
+    pub(super) fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.cast().flat_map(|member| &member.body)
     }
 
-    /// The point that travels when the clip does. It is the base pose's, so that a drag never moves the camera.
+    /// The balls of the whole cast in the world, each in the pose that `pose` gives.
+    pub(super) fn world_balls(&self, pose: fn(&Document) -> &[Transform]) -> Vec<[Vec3; 24]> {
+        let balls = |member: &Document| {
+            let world_from_scene = self.world_from(member);
+            Some(member.body.as_ref()?.balls(pose(member)).map(|ball| world_from_scene.transform_point3(ball)))
+        };
+        self.cast().filter_map(balls).collect()
+    }
+
+    /// The point of the world that travels when the clips do. It is the base poses', so that a drag never moves the camera.
     pub fn anchor(&self) -> Vec3 {
-        self.body.as_ref().map_or(Vec3::ZERO, |body| body.balls(&self.base)[Ball::Pelvis as usize])
+        let balls = self.world_balls(Document::base);
+        balls.iter().map(|balls| balls[Ball::Pelvis as usize] / (self.others.len() + 1) as f32).sum()
     }
 
-    /// What the camera must take in to show the model as it is now.
+    /// What the camera must take in to show the cast as it is now, from the front of the selected character.
     pub fn framing(&self) -> Framing {
         let anchor = self.anchor();
         let Some(body) = &self.body else {
@@ -206,10 +220,13 @@ impl Document {
                 anchor,
             };
         };
-        let (size, up) = (body.rig.height(), Vec3::from(body.rig.axes()[1]));
-        let (centre, radius) = bounding_sphere(&body.balls(&self.pose));
+        let world_from_scene = self.world_from(self);
+        let to_world = |vector: Vec3| world_from_scene.transform_vector3(vector);
+        let up = to_world(body.rig.axes()[1].into());
+        let (size, up) = (body.rig.height() * up.length(), up.normalize());
+        let (centre, radius) = bounding_sphere(self.world_balls(Document::pose).as_flattened());
         let (centre, radius) = (centre + up * FRAME_LIFT * size, (1.25 * radius).max(FRAME_RADIUS * size));
-        Framing { centre, radius, up, forward: body.left(&self.pose).cross(up), size, anchor }
+        Framing { centre, radius, up, forward: to_world(body.left(&self.pose)).normalize().cross(up), size, anchor }
     }
 
     /// Every node's origin as shown.

@@ -15,8 +15,8 @@ const DOUBLE_CLICK: f64 = 0.45;
 pub const ZOOM_STEP: f32 = 0.88;
 /// N·s of a shove that is clicked, not aimed: a firm push that does not floor anyone.
 pub const POKE: f32 = 25.0;
-/// N·s for each point that a shove is drawn out, and the most that it can be.
-const SHOVE_RATE: (f32, f32) = (0.3, 70.0);
+/// N·s for each point that a shove is drawn out, and the most that it can be: enough to fell a body.
+const SHOVE_RATE: (f32, f32) = (0.6, 160.0);
 /// Points. A shove drawn out less than this is a click.
 const SHOVE_SLOP: f32 = 8.0;
 /// Seconds that a pull goes on after a quick release, at most, so that the ball lands where it was dropped.
@@ -144,6 +144,9 @@ impl Editor {
 
     fn press(&mut self, button: Button, time: f64) {
         let Some(at) = self.pointer.at.filter(|_| !self.is_pressed()) else { return };
+        if self.pointer.modifiers.grab && self.hovered().is_none() {
+            self.select_at(at);
+        }
         let gesture = match (self.hovered(), button) {
             (Some(ball), Button::Primary) => {
                 self.let_go();
@@ -153,8 +156,7 @@ impl Editor {
                 let Some(grip) = self.grab(ball, at) else { return };
                 Gesture::Touch(grip)
             }
-            // A take has no room for a shove.
-            (Some(ball), Button::Secondary) if self.recording.is_none() => Gesture::Shove(ball),
+            (Some(ball), Button::Secondary) => Gesture::Shove(ball),
             (_, Button::Primary) if !self.pointer.modifiers.shift => Gesture::Orbit,
             _ => Gesture::Pan,
         };
@@ -162,6 +164,13 @@ impl Editor {
         // Or the clip would carry the ball out from under the pointer.
         if self.document.playback().playing {
             self.take_hold();
+        }
+    }
+
+    fn select_at(&mut self, pointer: Vec2) {
+        let other = self.character_at(pointer).filter(|&number| number != self.document.number());
+        if let Some(number) = other.filter(|_| self.recording.is_none()) {
+            self.apply(Command::SelectCharacter(number));
         }
     }
 
@@ -186,7 +195,7 @@ impl Editor {
     }
 
     fn move_pointer(&mut self, to: Vec2) {
-        let (by, view) = (to - self.pointer.at.replace(to).unwrap_or(to), self.view());
+        let (by, view) = (to - self.pointer.at.replace(to).unwrap_or(to), self.world_view());
         let Some(press) = &self.pointer.press else { return };
         match press.gesture {
             Gesture::Orbit => self.camera.orbit(by),
@@ -213,7 +222,8 @@ impl Editor {
         let ball = self.document.body.as_ref().and_then(|body| {
             Some(body.balls(self.document.pose())[picking::pick(&body.rig, &self.dots_near_pointer())? as usize])
         });
-        self.camera.zoom(view.unproject(pointer, ball.map_or(view.focus_depth, |ball| view.depth(ball))), factor);
+        let toward = view.unproject(pointer, ball.map_or(view.focus_depth, |ball| view.depth(ball)));
+        self.camera.zoom(self.document.world_from(&self.document).transform_point3(toward), factor);
     }
 
     fn release(&mut self, button: Button) {
@@ -222,6 +232,7 @@ impl Editor {
         };
         let (pointer, earlier) = (self.pointer.at.unwrap_or(at), self.pointer.click.take());
         match gesture {
+            Gesture::Orbit if pointer.distance(at) <= CLICK_SLOP => self.select_at(at),
             Gesture::Orbit | Gesture::Pan => {}
             Gesture::Touch(grip) => self.click(grip.ball, time, earlier),
             Gesture::Grip(mut grip) => {

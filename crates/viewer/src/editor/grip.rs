@@ -107,14 +107,15 @@ impl Grip {
         matches!(self.hold, Hold::Pull(_)) && self.balls().any(|held| held == ball)
     }
 
-    /// What it is doing, for a take.
-    pub fn handlings(&self) -> Vec<Handling> {
+    /// What it is doing, for a take. A take plays with nothing in its way, so a pull that is blocked is written down as
+    /// going no further than the balls have got.
+    pub fn handlings(&self, blocked_at: Option<[Vec3; 24]>) -> Vec<Handling> {
         let mirror = self.mirror.map(Vec3::into);
         match &self.hold {
             Hold::Pull(pull) => {
                 let handling = |(ball, drag, to): (Ball, Drag, Vec3)| Handling::Drag {
                     ball,
-                    by: (to - Vec3::from(drag.origin())).into(),
+                    by: (blocked_at.map_or(to, |balls| balls[ball as usize]) - Vec3::from(drag.origin())).into(),
                     mirror,
                 };
                 pull.drags(self.ball).map(handling).collect()

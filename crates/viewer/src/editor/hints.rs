@@ -90,7 +90,9 @@ impl Editor {
                     hint("L", "keep what you pose")
                 };
                 let play = hint("Space", if self.document.playback().playing { "pause" } else { "play" });
-                [hint("Hold Ctrl", "pull, turn, pin or shove a joint"), key, play].into_iter().chain(camera).collect()
+                let select = (!self.document.others().is_empty()).then(|| hint("Click", "select a character"));
+                let handle = hint("Hold Ctrl", "pull, turn, pin or shove a joint");
+                [handle, key, play].into_iter().chain(select).chain(camera).collect()
             }
         }
     }

@@ -5,6 +5,7 @@ use std::mem::Discriminant;
 use pose_keyframer::Error;
 use pose_keyframer::internal::Edit;
 
+use super::body::Body;
 use super::document::{Document, Selection};
 use super::playhead::Playback;
 use super::{Command, Editor, Motion};
@@ -19,7 +20,8 @@ pub(super) struct Slide {
 }
 
 impl Document {
-    /// Keys what is shown, and makes that the pose under the puppet.
+    /// Keys what is shown, and makes that the pose under the puppet. The slump and the lean are then in the pose, so the
+    /// tone comes back and the wind drops.
     pub(super) fn key(&mut self) -> Result<(), Error> {
         let (frame, pins) = (self.frame(), self.pinned());
         let (Some(work), Some(body)) = (&mut self.work, &self.body) else { return Ok(()) };
@@ -30,8 +32,14 @@ impl Document {
         let key = work.animation().key(frame, &self.pose, &self.weights, &pins, body.settings().plant_feet);
         work.resume()?;
         self.selection = Selection::of_keys(work.apply(Edit::Key(key))?);
+        self.body.iter_mut().for_each(Body::reset);
         self.show_unchanged(self.playback.time);
         Ok(())
+    }
+
+    /// Keys those of the other characters that have been posed and that `is_due`.
+    pub(super) fn key_others(&mut self, is_due: fn(&Document) -> bool) -> Result<(), Error> {
+        self.others.iter_mut().filter(|other| other.is_posed && is_due(other)).try_for_each(Document::key)
     }
 
     /// Moves the playhead, and keeps the pose that is shown.
@@ -58,7 +66,7 @@ impl Document {
         }
     }
 
-    fn edit(&mut self, edit: Edit) -> Result<(), Error> {
+    pub(super) fn edit(&mut self, edit: Edit) -> Result<(), Error> {
         let Some(work) = &mut self.work else { return Ok(()) };
         let placed = work.apply(edit)?;
         let project = work.project();
@@ -69,7 +77,31 @@ impl Document {
                 Selection::of_keys(other.keys().iter().copied().filter(|&key| project.key_at(key).is_some()).collect())
             }
         };
+        self.keep_time();
         Ok(())
+    }
+
+    /// Stretches the keys of every character about the first of them all, so that they stay in step.
+    fn stretch_cast(&mut self, factor: f64) -> Result<(), Error> {
+        let frames = |member: &Document| -> Vec<u32> {
+            member.project().into_iter().flat_map(|project| project.keys()).map(|key| key.frame()).collect()
+        };
+        let start = self.cast().flat_map(frames).min().unwrap_or(0);
+        let stretch = |member: &mut Document| {
+            let keys = frames(member);
+            let by = (f64::from(keys.first().map_or(0, |first| first - start)) * (factor - 1.0)).round() as i64;
+            member.edit(Edit::Retime { keys, factor })?;
+            member.edit(Edit::Move { keys: frames(member), by })
+        };
+        for other in &mut self.others {
+            stretch(other)?;
+            if !other.is_posed && other.is_animated() {
+                other.show(other.playback);
+            }
+        }
+        stretch(self)?;
+        let length = self.project().and_then(|project| project.length());
+        self.edit(Edit::Length(length.map(|length| (f64::from(length) * factor).round() as u32)))
     }
 }
 
@@ -89,9 +121,10 @@ impl Editor {
             let outcome = self.document.step(f32::EPSILON);
             self.report(outcome);
         }
-        if self.attempt(Document::key) {
+        if self.attempt(|document| document.key_others(|_| true).and_then(|()| document.key())) {
+            self.document.keep_time();
             self.document.move_on();
-            self.motion = Motion::Held;
+            self.motion = self.stillest();
             self.follow(f32::INFINITY);
         }
     }
@@ -115,14 +148,14 @@ impl Editor {
     }
 
     /// A change that leaves the project as it was is no undo step.
-    fn attempt(&mut self, change: impl FnOnce(&mut Document) -> Result<(), Error>) -> bool {
+    pub(super) fn attempt(&mut self, change: impl FnOnce(&mut Document) -> Result<(), Error>) -> bool {
         self.let_go();
         let before = self.document.clone();
         let outcome = change(&mut self.document);
         let is_made = outcome.is_ok();
         if !is_made {
             self.restore(before);
-        } else if before.project() != self.document.project() || before.is_posed != self.document.is_posed {
+        } else if before.whole() != self.document.whole() || before.is_posed != self.document.is_posed {
             self.record(before);
         }
         self.report(outcome);
@@ -137,7 +170,7 @@ impl Editor {
             self.document.find_ghosts();
         } else {
             self.document.show(playback);
-            self.motion = Motion::Held;
+            self.motion = self.stillest();
         }
     }
 
@@ -215,9 +248,8 @@ impl Editor {
         if (2..project.keys().len()).contains(&selected.len()) {
             self.edit([Edit::Retime { keys: selected.to_vec(), factor }]);
         } else {
-            let keys = project.keys().iter().map(|key| key.frame()).collect();
-            let length = project.length().map(|length| (f64::from(length) * factor).round() as u32);
-            self.edit([Edit::Retime { keys, factor }, Edit::Length(length)]);
+            self.attempt(|document| document.stretch_cast(factor));
+            self.refresh();
         }
     }
 }

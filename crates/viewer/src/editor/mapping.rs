@@ -65,8 +65,10 @@ impl Editor {
         };
         match work.remapped(character) {
             Ok(work) => {
-                let playback = self.document.playback();
-                self.document = Document::with_work(model, Some(work));
+                let (playback, number) = (self.document.playback(), self.document.number);
+                let others = std::mem::take(&mut self.document.others);
+                self.document = Document { others, number, ..Document::with_work(model, Some(work)) };
+                self.document.keep_time();
                 self.document.show(playback);
             }
             Err(error) => self.complain(error),

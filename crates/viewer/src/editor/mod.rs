@@ -3,8 +3,11 @@
 //! [`Input`] and [`Command`] go in, [`Editor::advance`] lets time pass, and the panels and the stage only read.
 
 mod body;
+mod boxes;
 mod camera;
+mod cast;
 mod command;
+mod contacts;
 mod document;
 mod gesture;
 mod grip;
@@ -31,14 +34,15 @@ use std::sync::Arc;
 use glam::Vec2;
 use pose_keyframer::internal::{Autosave, BaseClip, History, Key};
 
-pub use body::Settings;
+pub use body::{LIMBS, Settings};
 pub use camera::{Framing, Orbit, View, Viewpoint};
+pub use cast::carried;
 pub use command::Command;
 pub use document::{Document, Selection};
 pub use gesture::{Button, Gesture, Input, Modifiers, POKE, ZOOM_STEP};
 pub use grip::{Grip, Hold, Turn};
 pub use hints::{GRAB_KEY, Hint, label};
-pub use model::{Model, one_line};
+pub use model::{MANNEQUIN, Model, one_line};
 pub use playhead::Playback;
 pub use saving::{Answer, Question};
 pub use transport::Jump;
@@ -159,8 +163,8 @@ impl Editor {
     /// Lets `dt` seconds pass.
     pub fn advance(&mut self, dt: f32) {
         self.collect_reduction();
-        self.is_behind =
-            self.is_behind && self.document.work.iter().any(|work| work.animation().work_ahead(WORK_AHEAD));
+        self.document.keep_time();
+        self.is_behind = self.is_behind && self.works().any(|work| work.animation().work_ahead(WORK_AHEAD));
         if !self.body_is_moving() {
             return;
         }
@@ -191,8 +195,19 @@ impl Editor {
         if self.motion == Motion::Stirred || self.before_drag.is_some() || self.document.playback().playing {
             self.stillness = Stillness::default();
         }
-        let body = self.document.body.as_ref();
-        body.is_some_and(|body| self.stillness.watch(body.balls(self.document.pose()), body.rig.height(), dt))
+        let Some(first) = &self.document.first().body else { return false };
+        let is_down = self.document.bodies().any(|body| body.puppet.is_down());
+        self.stillness.watch(self.document.world_balls(Document::pose).as_flattened(), first.rig.height(), is_down, dt)
+    }
+
+    /// Of the whole cast.
+    fn works(&self) -> impl Iterator<Item = &Work> {
+        self.document.cast().flat_map(|member| &member.work)
+    }
+
+    /// How the body rests once a frame has been shown exactly. In wind, or with less tone, it does not.
+    fn stillest(&self) -> Motion {
+        if self.document.bodies().any(|body| body.settings().is_weathered()) { Motion::Stirred } else { Motion::Held }
     }
 
     /// Whether [`Editor::advance`] would change anything. While not, the window sleeps.
@@ -212,7 +227,12 @@ impl Editor {
         self.size = size;
     }
 
+    /// In the selected character's scene space.
     pub fn view(&self) -> View {
+        self.world_view().within(self.document.world_from(&self.document))
+    }
+
+    pub fn world_view(&self) -> View {
         self.camera.view(self.size)
     }
 
@@ -261,6 +281,9 @@ impl Editor {
         let moves_pin = self.document.body.as_ref().is_some_and(|body| grip.balls().any(|ball| body.is_pinned(ball)));
         // In live mode a drag leaves nothing behind to undo, unless it moves a pin.
         self.before_drag = Some((self.document.clone(), moves_pin || self.document.keeps_pose()));
+        if let Some((body, pose)) = self.document.body_mut() {
+            (body.is_gripped, body.taken_in) = (true, Some(pose.into()));
+        }
         self.motion = Motion::Stirred;
         self.progress.has_dragged = true;
         self.notice.take_if(|notice| notice.is_fleeting);
@@ -269,6 +292,7 @@ impl Editor {
 
     fn end_drag(&mut self, grip: Grip) {
         let outcome = self.document.body_mut().map_or(Ok(()), |(body, pose)| grip.release(body, pose));
+        self.document.body.iter_mut().for_each(|body| body.is_gripped = false);
         self.report(outcome);
         self.motion = Motion::Stirred;
         if let Some((before, true)) = self.before_drag.take() {
@@ -294,10 +318,11 @@ impl Editor {
 
     /// Comes after the document has been swapped for another.
     fn resume(&mut self) {
-        let outcome = self.document.work.as_ref().map_or(Ok(()), Work::resume);
+        let outcome = self.works().try_for_each(Work::resume);
         self.report(outcome);
         let is_still = self.document.keeps_pose() && !self.document.playback().playing;
-        self.motion = if is_still { Motion::Held } else { Motion::Stirred };
-        (self.slide, self.is_behind) = (None, self.document.work.as_ref().is_some_and(Work::has_playing_takes));
+        self.motion = if is_still { self.stillest() } else { Motion::Stirred };
+        let has_takes = self.works().any(Work::has_playing_takes);
+        (self.slide, self.is_behind) = (None, has_takes);
     }
 }

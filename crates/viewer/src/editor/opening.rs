@@ -88,9 +88,18 @@ impl Editor {
             self.question = Some(Question::Missing(file, Box::new(opening)));
             return Ok(());
         }
-        let character = opening.project.character()?;
-        let work = Work::new(opening.project, &character, opening.home)?;
-        let document = Document::with_work(Model::of(character), Some(work));
+        let mut parts = opening.project.parts();
+        let (first, character) = (parts.remove(0), opening.project.character()?);
+        let work = Work::new(first, &character, opening.home)?;
+        let other = |part: Project| {
+            let character = part.character()?;
+            let work = work.beside(part, &character)?;
+            Ok(Document::with_work(Model::of(character), Some(work)))
+        };
+        let others = parts.into_iter().map(other).collect::<Result<Vec<_>, Error>>()?;
+        let mut document = Document::with_work(Model::of(character), Some(work));
+        document.join(others);
+        document.show(document.playback());
         self.leave_for(Next::Show(Box::new(document), opening.company));
         Ok(())
     }
@@ -98,13 +107,11 @@ impl Editor {
     /// Goes on with a project whose `file` is now `found`, or is to be done without. A wrong answer is asked again.
     pub(super) fn relink(&mut self, file: PathBuf, found: Option<PathBuf>, mut opening: Opening) -> Result<(), Error> {
         let mut project = opening.project.clone();
-        let edit = match (found, project.props().iter().position(|prop| prop.path == file)) {
-            (Some(to), _) => Edit::Relink { from: file.clone(), to },
-            (None, Some(prop)) => Edit::RemoveProp(prop),
-            (None, None) => Edit::Base(None),
-        };
-        let is_model = file == project.model();
-        let outcome = project.apply(edit).and_then(|_| if is_model { project.character().map(drop) } else { Ok(()) });
+        let edit = found.map_or(Edit::Forgo(file.clone()), |to| Edit::Relink { from: file.clone(), to });
+        let outcome = project.apply(edit).and_then(|_| {
+            let mut recast = project.parts().into_iter().zip(opening.project.models()).filter(|(_, was)| *was == file);
+            recast.try_for_each(|(part, _)| part.character().map(drop))
+        });
         if outcome.is_err() {
             self.question = Some(Question::Missing(file, Box::new(opening)));
             return outcome;
@@ -125,7 +132,7 @@ impl Editor {
         self.options.bone_map |= self.document.body.is_none();
         (self.notice, self.motion) = (None, super::Motion::Stirred);
         self.progress.has_played |= self.document.is_animated();
-        let warnings = self.document.work.as_ref().map(|work| work.animation().warnings()).unwrap_or_default();
+        let warnings: Vec<String> = self.works().flat_map(|work| work.animation().warnings()).collect();
         if !warnings.is_empty() {
             self.inform(warnings.join("\n"));
         }
@@ -176,6 +183,11 @@ impl Document {
 }
 
 impl Opening {
+    /// A clip or a prop can be done without, but no character.
+    pub fn can_forgo(&self, file: &Path) -> bool {
+        self.project.models().all(|model| model != file)
+    }
+
     fn with(mut self, clips: Vec<Model>) -> Opening {
         self.company.clips = clips;
         self
@@ -183,10 +195,8 @@ impl Opening {
 }
 
 fn missing_file(project: &Project) -> Option<PathBuf> {
-    let props = project.props().iter().map(|prop| prop.path.as_path());
-    let mut files = [project.model()].into_iter().chain(project.base().and_then(BaseClip::file)).chain(props);
     // What is built in goes by a bare word.
-    files.find(|file| file.is_absolute() && !file.exists()).map(Path::to_owned)
+    project.files().find(|file| file.is_absolute() && !file.exists()).map(Path::to_owned)
 }
 
 /// The first project among the files, and every model.

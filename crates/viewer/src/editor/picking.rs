@@ -1,7 +1,7 @@
 //! Which ball the pointer means.
 
 use glam::{Vec2, Vec3};
-use spring_rig::{Ball, Rig};
+use spring_rig::{Ball, Capsule, Rig, Transform};
 
 use super::camera::View;
 
@@ -44,6 +44,20 @@ pub fn dots(rig: &Rig, balls: &[Vec3; 24], view: &View, pointer: Vec2) -> Vec<Do
     let mut dots: Vec<Dot> = Ball::ALL.into_iter().filter_map(dot).collect();
     dots.sort_by(|a, b| b.depth.total_cmp(&a.depth));
     dots
+}
+
+/// How far from the eye the body is where the pointer is on it.
+pub fn depth_of_body(rig: &Rig, pose: &[Transform], view: &View, pointer: Vec2) -> Option<f32> {
+    /// Points. A skeleton is drawn thinner than this, and can still be clicked.
+    const MARGIN: f32 = 6.0;
+    let depth = |capsule: Capsule| {
+        let ends = capsule.ends.map(Vec3::from);
+        let (from, to) = (view.project(ends[0])?, view.project(ends[1])?);
+        let along = ((pointer - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
+        let depth = view.depth(ends[0].lerp(ends[1], along));
+        (from.lerp(to, along).distance(pointer) <= capsule.radius * view.zoom_at(depth) + MARGIN).then_some(depth)
+    };
+    rig.capsules(pose).into_iter().flatten().filter_map(depth).reduce(f32::min)
 }
 
 /// The dot nearest the pointer, if one is in reach. Of dots that coincide, one with a bone, then the one in front.

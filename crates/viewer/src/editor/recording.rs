@@ -1,10 +1,14 @@
 //! Recording a take: the timeline plays, and what the pointer does to the body is written down.
 
+use glam::Vec3;
 use pose_keyframer::internal::{Edit, Handling, Recorder};
+use spring_rig::Ball;
 
+use super::body::Body;
 use super::document::{Document, Selection};
 use super::grip::Grip;
 use super::playhead::Playback;
+use super::work::Work;
 use super::{Editor, Motion};
 
 pub struct Recording {
@@ -17,6 +21,14 @@ pub struct Recording {
     pub end: Option<f64>,
     /// For undo, or for when nothing comes of it.
     before: Document,
+    /// Those given since the last frame.
+    shoves: Vec<Handling>,
+}
+
+impl Recording {
+    pub(super) fn note_shove(&mut self, ball: Ball, impulse: Vec3) {
+        self.shoves.push(Handling::Shove { ball, impulse: impulse.into() });
+    }
 }
 
 impl Editor {
@@ -39,16 +51,22 @@ impl Editor {
         {
             return self.complain(error);
         }
-        let (Some(work), Some(body)) = (&self.document.work, &self.document.body) else { return };
-        let (project, settings) = (work.project(), body.settings());
+        let (Some(work), Some(body), Some(was)) = (&self.document.work, &mut self.document.body, &before.body) else {
+            return;
+        };
+        // Keying has restored the tone and calmed the wind, but the take is to have them.
+        let (project, settings) = (work.project(), was.settings());
+        body.configure(settings).expect("these settings were accepted before");
         let starts_over = before.playback.playing || before.frame() >= work.last_frame();
         let start = if starts_over { 0 } else { before.frame() };
-        let has_loop = project.is_looping() && (project.keys().len() > 1 || work.has_playing_takes());
-        let recorder = Recorder::new(project, &body.rig, start, settings.mode, settings.plant_feet);
+        let has_lap = |work: &Work| work.project().keys().len() > 1 || work.has_playing_takes();
+        let has_loop = project.is_looping() && before.cast().flat_map(|member| &member.work).any(has_lap);
+        let recorder =
+            Recorder::new(project, &body.rig, start, settings.mode, settings.plant_feet).with_collide(settings.collide);
         let (end, time) = (has_loop.then(|| work.duration()), project.time_of(start));
         let outcome = work.suppose(Edit::Loop(has_loop));
         self.document.show(Playback::paused_at(time));
-        self.recording = Some(Recording { recorder, start, is_rolling: false, end, before });
+        self.recording = Some(Recording { recorder, start, is_rolling: false, end, before, shoves: Vec::new() });
         (self.motion, self.notice) = (Motion::Held, None);
         self.follow(f32::INFINITY);
         self.report(outcome);
@@ -64,11 +82,15 @@ impl Editor {
     /// Writes down what is held as the playhead now stands.
     pub(super) fn write_down(&mut self) {
         let grip: Option<&Grip> = self.grip().or(self.landing.as_ref().map(|(grip, _)| grip));
-        let mut held: Vec<Handling> = grip.into_iter().flat_map(Grip::handlings).collect();
+        let Some(body) = &self.document.body else { return };
+        let blocked_at = self.document.balls().filter(|_| body.is_blocked());
+        let mut held: Vec<Handling> = grip.into_iter().flat_map(|grip| grip.handlings(blocked_at)).collect();
+        held.extend(body.conditions(self.document.place()));
         let is_free = |ball: &_| grip.is_none_or(|grip| !grip.pulls(*ball));
         held.extend(self.document.pinned().into_iter().filter(is_free).map(Handling::Pin));
         let time = self.document.playback.time;
         let Some(recording) = &mut self.recording else { return };
+        held.append(&mut recording.shoves);
         recording.recorder.record(time, &held);
         if recording.end.is_some_and(|end| time >= end) {
             self.finish_take();
@@ -99,6 +121,9 @@ impl Editor {
         let time = work.project().time_of(start);
         (self.document.work, self.document.selection) = (Some(work), selection);
         self.record(before);
+        // The wind and the tone are in the take now, and would otherwise act twice.
+        self.document.body.iter_mut().for_each(Body::reset);
+        self.document.keep_time();
         self.document.show(Playback { time, playing: true });
         (self.motion, self.is_behind, self.progress.has_played) = (Motion::Stirred, true, true);
     }

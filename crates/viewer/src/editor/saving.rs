@@ -55,8 +55,9 @@ impl Editor {
     pub fn keep_safe(&mut self) -> bool {
         let is_mid_edit = self.slide.is_some() || self.recording.is_some();
         let Some(autosave) = self.autosave.as_mut().filter(|_| !is_mid_edit || self.has_quit) else { return true };
-        let outcome = match self.document.work.as_ref().filter(|work| work.is_unsaved() && !self.has_quit) {
-            Some(work) => autosave.keep(work.project(), work.file().as_deref()),
+        let unsaved = self.document.work.as_ref().zip(self.document.whole());
+        let outcome = match unsaved.filter(|(work, whole)| work.is_unsaved(whole) && !self.has_quit) {
+            Some((work, whole)) => autosave.keep(&whole, work.file().as_deref()),
             None => autosave.clear().map(|()| true),
         };
         outcome.unwrap_or_else(|error| {
@@ -104,8 +105,8 @@ impl Editor {
             }
         }
         self.key_lone_pose();
-        let Some(work) = &self.document.work else { return Ok(()) };
-        work.save(file)?;
+        let (Some(work), Some(whole)) = (&self.document.work, self.document.whole()) else { return Ok(()) };
+        work.save(whole, file)?;
         self.notice = None;
         if let Some(Question::Unsaved(next)) = self.question.take() {
             self.go_on(next);
@@ -116,6 +117,7 @@ impl Editor {
     /// A pose with no keys is all that its maker has made, and is what they mean to save or export.
     pub(super) fn key_lone_pose(&mut self) {
         self.land();
+        self.attempt(|document| document.key_others(|other| !other.is_animated()));
         if self.document.is_posed && !self.document.is_animated() {
             self.key_pose();
         }
@@ -132,7 +134,7 @@ impl Editor {
                 self.open_project(Opening { project, home: Home { file, saved: None }, company })?;
             }
             (Question::Missing(file, opening), Answer::Found(path)) => self.relink(file, Some(path), *opening)?,
-            (Question::Missing(file, opening), Answer::Discard) if file != opening.project.model() => {
+            (Question::Missing(file, opening), Answer::Discard) if opening.can_forgo(&file) => {
                 self.relink(file, None, *opening)?;
             }
             (Question::CharacterOrClip(model), Answer::Open) => self.open_model(model, Vec::new()),
@@ -144,10 +146,14 @@ impl Editor {
 
     /// The crash's copy goes only once this editor has a copy of its own.
     pub(super) fn take_over(&mut self, recovery: Recovery) {
-        let (Some(autosave), Some(work)) = (&mut self.autosave, &self.document.work) else { return };
+        let (Some(autosave), Some(work), Some(whole)) =
+            (&mut self.autosave, &self.document.work, self.document.whole())
+        else {
+            return;
+        };
         let outcome = (|| {
             autosave.wait()?;
-            autosave.keep(work.project(), work.file().as_deref())?;
+            autosave.keep(&whole, work.file().as_deref())?;
             autosave.wait()?;
             recovery.discard()
         })();

@@ -66,7 +66,11 @@ impl Editor {
 
     /// Over a bare clip, what is posed rides along. Among keys it belongs to its frame, and is left behind.
     pub(super) fn go(&mut self, to: Playback) {
+        let others_lose = self.document.others.iter().any(|other| other.would_lose_pose(to));
         if !self.document.is_animated() {
+            if others_lose {
+                self.keep_lost_pose(self.document.clone());
+            }
             self.document.seek(to);
             self.motion = Motion::Stirred;
             return self.follow(f32::INFINITY);
@@ -78,22 +82,31 @@ impl Editor {
             before.frame() == self.document.frame() || before.is_past_keys() && self.document.is_past_keys();
         if before.is_posed && is_same_place && !to.playing && !before.playback.playing {
             let (playback, ghosts) = (self.document.playback, self.document.ghosts.clone());
-            self.document = super::Document { playback, ghosts, ..before };
+            self.document = super::Document { playback, ghosts, ..before.clone() };
+            if others_lose {
+                self.keep_lost_pose(before);
+            }
             return;
         }
+        if before.is_posed || others_lose {
+            self.keep_lost_pose(before);
+        }
+        self.motion = if to.playing { Motion::Stirred } else { self.stillest() };
+        self.follow(f32::INFINITY);
+    }
+
+    fn keep_lost_pose(&mut self, before: super::Document) {
         // Just after an undo, redo leads on from this pose, and a new step would put an end to that.
-        if before.is_posed && !self.can_redo() {
+        if !self.can_redo() {
             self.record(before);
             self.remark(format!("That pose was not keyed. {GRAB_KEY}-Z brings it back, and K then keeps it."));
         }
-        self.motion = if to.playing { Motion::Stirred } else { Motion::Held };
-        self.follow(f32::INFINITY);
     }
 
     /// Comes before a pose is made: among keys, that is done on a frame that stands still.
     pub(super) fn pause_to_pose(&mut self) {
         let Playback { time, playing } = self.document.playback();
-        if playing && self.document.is_animated() && self.recording.is_none() {
+        if playing && self.document.cast().any(super::Document::is_animated) && self.recording.is_none() {
             self.go(Playback::paused_at(time));
         }
     }
@@ -103,7 +116,8 @@ impl Editor {
         /// In body heights: how far the body strays before the camera follows. A clip on the spot leaves it still,
         /// and so does a keyed step or a sit.
         const LEASHES: [f32; 2] = [0.12, 0.5];
-        let is_keyed = self.document.project().is_some_and(|project| project.base().is_none());
+        self.document.keep_time();
+        let is_keyed = self.works().all(|work| work.project().base().is_none());
         self.camera.follow(self.document.anchor(), LEASHES[usize::from(is_keyed)], dt);
     }
 }

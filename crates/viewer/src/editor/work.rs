@@ -1,6 +1,6 @@
 //! A project, with what it takes to show it and the file that it belongs in.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::{OnceCell, RefCell, RefMut};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -10,12 +10,22 @@ use pose_keyframer::{Animation, Error, Project};
 use rig_io::{Character, Scene};
 use spring_rig::Transform;
 
-/// Scenery: a glTF file, placed in the character's scene space.
+use super::boxes::{self, Bounds};
+
+/// Scenery: a glTF file, placed in the world.
 #[derive(Clone)]
 pub struct Prop {
     pub scene: Arc<Scene>,
     pub placement: Transform,
     path: PathBuf,
+    boxes: Rc<OnceCell<Vec<Bounds>>>,
+}
+
+impl Prop {
+    /// What is solid of it, in its own scene space.
+    pub(super) fn boxes(&self) -> &[Bounds] {
+        self.boxes.get_or_init(|| boxes::fit(&self.scene))
+    }
 }
 
 /// Where a project was last saved, and how it was then. Undo changes neither.
@@ -25,12 +35,14 @@ pub struct Home {
     pub saved: Option<Project>,
 }
 
-/// The clones that undo keeps share one [`Animation`] and one [`Home`].
+/// One character's part. The clones that undo keeps share one [`Animation`], and all the parts one [`Home`].
 #[derive(Clone)]
 pub struct Work {
     project: Project,
     props: Vec<Prop>,
     last_frame: u32,
+    /// The last frame of the other characters.
+    least: u32,
     animation: Rc<RefCell<Animation>>,
     home: Rc<RefCell<Home>>,
 }
@@ -48,6 +60,7 @@ impl Work {
         Ok(Work {
             props: read_props(&project, &[])?,
             last_frame: animation.last_frame(),
+            least: 0,
             project,
             animation: Rc::new(RefCell::new(animation)),
             home: Rc::new(RefCell::new(home)),
@@ -59,7 +72,41 @@ impl Work {
         let mut project = self.project.clone();
         project.apply(Edit::Map(character.clone()))?;
         let animation = Rc::new(RefCell::new(Animation::new(&project, character)?));
-        Ok(Work { project, animation, ..self.clone() })
+        Ok(Work { project, animation, least: 0, ..self.clone() })
+    }
+
+    /// Another character's part of the same project.
+    pub(super) fn beside(&self, project: Project, character: &Character) -> Result<Work, Error> {
+        let animation = Animation::new(&project, character)?;
+        let last_frame = animation.last_frame();
+        Ok(Work { project, last_frame, least: 0, animation: Rc::new(RefCell::new(animation)), ..self.clone() })
+    }
+
+    /// Becomes a part of the project that `other` is a part of.
+    pub(super) fn live_with(&mut self, other: &Work) {
+        self.home = other.home.clone();
+        self.share(other);
+    }
+
+    /// Takes on what all parts have in common, and says whether that was a change.
+    pub(super) fn share(&mut self, other: &Work) -> bool {
+        let project = self.project.sharing(&other.project);
+        let has_changed = project != self.project;
+        if has_changed {
+            (self.project, self.props) = (project, other.props.clone());
+            self.resume().expect("only another base clip can fail, and that is not shared");
+            let last_frame = self.animation().own_last_frame();
+            self.last_frame = last_frame;
+        }
+        has_changed
+    }
+
+    /// Lasts as long as the other characters, which end on this frame. Says whether that changed its length.
+    pub(super) fn last_until(&mut self, frame: u32) -> bool {
+        let before = self.last_frame();
+        self.least = frame;
+        self.animation().last_until(frame);
+        before != self.last_frame()
     }
 
     pub fn project(&self) -> &Project {
@@ -71,12 +118,17 @@ impl Work {
     }
 
     pub fn last_frame(&self) -> u32 {
+        self.last_frame.max(self.least)
+    }
+
+    /// Where it would end if it were alone.
+    pub(super) fn own_last_frame(&self) -> u32 {
         self.last_frame
     }
 
     /// In seconds.
     pub fn duration(&self) -> f64 {
-        self.project.time_of(self.last_frame)
+        self.project.time_of(self.last_frame())
     }
 
     pub fn has_playing_takes(&self) -> bool {
@@ -99,15 +151,15 @@ impl Work {
     }
 
     /// Whether closing would lose anything. Looking through a model's clips is no work.
-    pub fn is_unsaved(&self) -> bool {
+    pub(super) fn is_unsaved(&self, whole: &Project) -> bool {
         let home = self.home.borrow();
-        let matters = home.file.is_some() || self.is_animated() || !self.props.is_empty();
-        matters && home.saved.as_ref() != Some(&self.project)
+        let has_company = !self.props.is_empty() || whole.models().count() > 1;
+        (home.file.is_some() || self.is_animated() || has_company) && home.saved.as_ref() != Some(whole)
     }
 
-    pub(super) fn save(&self, file: PathBuf) -> Result<(), Error> {
-        self.project.save(&file)?;
-        self.home.replace(Home { file: Some(file), saved: Some(self.project.clone()) });
+    pub(super) fn save(&self, whole: Project, file: PathBuf) -> Result<(), Error> {
+        whole.save(&file)?;
+        self.home.replace(Home { file: Some(file), saved: Some(whole) });
         Ok(())
     }
 
@@ -117,7 +169,7 @@ impl Work {
         let placed = project.apply(edit)?;
         let props = read_props(&project, &self.props)?;
         self.animation().update(&project)?;
-        let last_frame = self.animation().last_frame();
+        let last_frame = self.animation().own_last_frame();
         (self.project, self.props, self.last_frame) = (project, props, last_frame);
         Ok(placed)
     }
@@ -135,6 +187,7 @@ impl Work {
 
     /// Samples this project again, after another clone's or a supposed one.
     pub(super) fn resume(&self) -> Result<(), Error> {
+        self.animation().last_until(self.least);
         self.animation().update(&self.project)
     }
 }
@@ -142,11 +195,11 @@ impl Work {
 fn read_props(project: &Project, known: &[Prop]) -> Result<Vec<Prop>, Error> {
     let mut props: Vec<Prop> = Vec::new();
     for prop in project.props() {
-        let scene = match known.iter().chain(&props).find(|known| known.path == prop.path) {
-            Some(known) => known.scene.clone(),
-            None => Arc::new(Scene::open(&prop.path)?),
+        let (scene, boxes) = match known.iter().chain(&props).find(|known| known.path == prop.path) {
+            Some(known) => (known.scene.clone(), known.boxes.clone()),
+            None => (Arc::new(Scene::open(&prop.path)?), Rc::default()),
         };
-        props.push(Prop { scene, placement: prop.placement, path: prop.path.clone() });
+        props.push(Prop { scene, placement: prop.placement, path: prop.path.clone(), boxes });
     }
     Ok(props)
 }

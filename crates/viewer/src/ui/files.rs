@@ -35,6 +35,11 @@ impl Files {
         self.dialog.insert((dialog, Command::Import)).0.pick_file();
     }
 
+    pub fn ask_for_character(&mut self, document: &Document) {
+        let dialog = only(dialog("Add a character", folder(document)), "Characters", is_model);
+        self.dialog.insert((dialog, Command::AddCharacter)).0.pick_file();
+    }
+
     pub fn ask_for_scenery(&mut self, document: &Document) {
         let dialog = only(dialog("Add scenery", folder(document)), "glTF", super::library::is_scenery);
         self.dialog.insert((dialog, Command::AddScenery)).0.pick_file();

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, CursorIcon, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::{Quat, Vec3};
-use spring_rig::Ball;
+use spring_rig::{Ball, Rig};
 
 use super::Glass;
 use super::theme::{self, ACCENT, CAUTION, PIN};
@@ -24,6 +24,9 @@ pub fn paint(glass: &Glass, editor: &Editor) {
     let at = |ball: Ball| glass.project(balls[ball as usize]);
     let painter = &glass.painter;
 
+    if !editor.document().others().is_empty() {
+        spotlight(glass, &body.rig, balls[Ball::Pelvis as usize]);
+    }
     offer(glass, editor, at);
     match editor.gesture() {
         Some(Gesture::Touch(grip) | Gesture::Grip(grip)) => hold(glass, grip, &balls),
@@ -39,6 +42,19 @@ pub fn paint(glass: &Glass, editor: &Editor) {
         let top = painter.clip_rect().center_top() + vec2(0.0, 26.0);
         tag(painter, top, Align2::CENTER_TOP, &lesson, 17.0);
     }
+}
+
+/// A ring on the floor round the selected character.
+fn spotlight(glass: &Glass, rig: &Rig, pelvis: Vec3) {
+    /// In body heights.
+    const RADIUS: f32 = 0.2;
+    const SEGMENTS: u8 = 48;
+    let [left, up, _] = rig.axes().map(Vec3::from);
+    let centre = pelvis.reject_from_normalized(up) + up * rig.floor();
+    let spoke = |step: u8| Quat::from_axis_angle(up, TAU * f32::from(step) / f32::from(SEGMENTS)) * left;
+    let ring: Option<Vec<Pos2>> =
+        (0..SEGMENTS).map(|step| glass.project(centre + spoke(step) * RADIUS * rig.height())).collect();
+    glass.painter.extend(ring.map(|ring| Shape::closed_line(ring, Stroke::new(1.5, ACCENT.gamma_multiply(0.6)))));
 }
 
 fn offer(glass: &Glass, editor: &Editor, at: impl Fn(Ball) -> Option<Pos2>) {

@@ -18,6 +18,7 @@ mod timeline;
 mod toolbar;
 mod viewpoints;
 mod visit;
+mod weather;
 
 use std::path::Path;
 use std::time::Duration;
@@ -145,7 +146,7 @@ impl Interface {
         let glass = Glass { painter: ui.painter_at(self.scene), origin: self.scene.min, view: editor.view() };
         let picked = self.bone_map.mark(ui, &glass, editor);
         self.obey(ui, editor, picked);
-        self.library.mark(&glass, editor);
+        self.library.mark(&Glass { painter: glass.painter.clone(), view: editor.world_view(), ..glass }, editor);
         marks::paint(&glass, editor);
     }
 
@@ -174,12 +175,14 @@ impl Interface {
     fn begin_export(&mut self, editor: &mut Editor) {
         editor.apply(Command::PrepareExport);
         let document = editor.document();
-        if let (Some(project), Ok(character)) = (document.project(), document.model.humanoid()) {
+        if let Some(project) = document.whole() {
+            let characters: Vec<_> =
+                document.cast().filter_map(|member| member.model.humanoid().ok().cloned()).collect();
             let stem = |name: String| Path::new(&name).with_extension("").to_string_lossy().into_owned();
             let name = stem(document.name());
             // Or the model's own file would be the one on offer to be overwritten.
-            let name = if name == stem(document.model.name()) { name + "-animation" } else { name };
-            self.export.open(project, character, &name, files::folder(document));
+            let name = if name == stem(document.first().model.name()) { name + "-animation" } else { name };
+            self.export.open(&project, &characters, &name, files::folder(document));
         }
     }
 

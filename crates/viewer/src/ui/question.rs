@@ -89,7 +89,7 @@ fn wording(question: &Question, editor: &Editor) -> Wording {
             vec![answer("Recover", Answer::Open), cancel("Not now"), answer("Discard it", Answer::Discard)],
         ),
         Question::Missing(file, opening) => {
-            let without = (file != opening.project.model()).then(|| answer("Open without it", Answer::Discard));
+            let without = opening.can_forgo(file).then(|| answer("Open without it", Answer::Discard));
             (
                 format!("Where is {}?", name(file)),
                 format!("The project uses {}, which is no longer there. Your keys are safe.", file.display()),

@@ -1,6 +1,6 @@
 //! The bar along the top: files, undo, how the body answers, and what is shown.
 
-use egui::{Button, Frame, Label, Panel, Ui};
+use egui::{Button, Frame, Panel, Ui};
 use spring_rig::Mode;
 
 use super::files::Files;
@@ -58,6 +58,9 @@ fn file_menu(ui: &mut Ui, document: &Document, files: &mut Files, commands: &mut
     if item("Play a clip…", None, has_project) {
         files.ask_for_clip(document);
     }
+    if item("Add a character…", None, has_project) {
+        files.ask_for_character(document);
+    }
     if item("Save", Some("S"), has_project) {
         commands.extend(files.save(document));
     }
@@ -101,14 +104,13 @@ fn handling(ui: &mut Ui, before: Option<Settings>, commands: &mut Vec<Command>) 
         ui.selectable_value(&mut settings.mode, Mode::Live, "Live").on_hover_text("What you let go springs back (L)");
     });
     ui.toggle_value(&mut settings.plant_feet, "Plant feet").on_hover_text("Feet stay put unless you drag them");
+    ui.toggle_value(&mut settings.collide, "Solid")
+        .on_hover_text("What you move keeps out of the body, the floor, the scenery and other characters");
     ui.add_space(6.0);
-    ui.add(Label::new(theme::dim("Tone")).extend());
-    ui.spacing_mut().slider_width = 72.0;
-    let tone = theme::slider(ui, &mut settings.tone, 1.0);
+    super::weather::show(ui, &mut settings);
     if settings != before {
         commands.push(Command::Configure(settings));
     }
-    tone.on_hover_text("With less tone the body is looser, and slower to return");
 }
 
 fn options(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {

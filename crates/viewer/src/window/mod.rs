@@ -106,10 +106,12 @@ impl App {
         if self.picture.load(&mut self.editor) || self.interface.is_moving(&self.editor) {
             wait = Duration::ZERO;
         }
+        self.picture.set_scenery(&mut self.editor);
         if self.interface.library.thumbnails.develop(&self.egui, |portrait| self.picture.portrait(portrait)) {
             wait = Duration::ZERO;
+            // A portrait takes its sitter out of place.
+            self.picture.set_scenery(&mut self.editor);
         }
-        self.picture.set_scenery(&mut self.editor);
         self.due = now.checked_add(wait.max(SHORTEST_FRAME));
         self.picture.draw(&self.editor, &self.interface, &self.egui, output, size)
     }

@@ -11,7 +11,7 @@ use three_d::{Camera, ClearState, RenderTarget, SurfaceSettings, Viewport, Windo
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
-use crate::draw::{Body, Portrait, SAMPLES, Springs, Stage, Theatre, Throng};
+use crate::draw::{Body, Companion, Portrait, SAMPLES, Springs, Stage, Theatre, Throng};
 use crate::editor::{Command, Editor, Model, View};
 use crate::scenes::{Member, Show};
 use crate::ui::Interface;
@@ -64,7 +64,7 @@ impl Picture {
 
     /// Sends the editor's model to the graphics card if it is not there, and says whether it did.
     pub fn load(&mut self, editor: &mut Editor) -> bool {
-        let model = editor.document().model.clone();
+        let model = editor.document().first().model.clone();
         if self.loaded.as_ref().is_some_and(|(loaded, _)| Arc::ptr_eq(loaded, &model)) {
             return false;
         }
@@ -81,15 +81,24 @@ impl Picture {
         true
     }
 
-    /// Sends the editor's props to the graphics card, as far as they have changed.
+    /// Sends the editor's props and further characters to the graphics card, as far as they have changed.
     pub fn set_scenery(&mut self, editor: &mut Editor) {
         let Some((_, Some(stage))) = &mut self.loaded else { return };
-        let warnings = stage.set_props(&self.context, &crate::ui::scenery(editor.document()));
+        let document = editor.document();
+        let mut warnings = stage.set_props(&self.context, &crate::ui::scenery(document));
+        let company = document.cast().skip(1).filter_map(|member| {
+            let (scene, place) = (member.model.scene(), document.world_from(member).into());
+            Some(Companion { scene, rig: member.model.rig()?, place, pose: member.pose(), weights: member.weights() })
+        });
+        warnings.extend(stage.set_company(&self.context, &company.collect::<Vec<_>>()));
+        stage.choose(document.number());
+        stage.set_place(document.world_from(document.first()).into());
         if !warnings.is_empty() {
             editor.inform(warnings.join("\n"));
         }
     }
 
+    /// Of the selected character.
     pub fn portrait(&mut self, portrait: &Portrait) -> Result<image::RgbaImage> {
         let Some((_, Some(stage))) = &mut self.loaded else { return Err(anyhow!("no model is loaded")) };
         stage.portrait(&self.context, portrait)
@@ -119,11 +128,12 @@ impl Picture {
         }
         let mut stage = self.loaded.as_mut().and_then(|(_, stage)| stage.as_mut()).filter(|_| visit.is_none());
         if let Some(stage) = &mut stage {
-            stage.set_pose(document.pose(), document.weights());
+            stage.set_pose(document.first().pose(), document.first().weights());
         }
-        let view = visit.map_or_else(|| editor.view(), |visit| visit.view());
+        let view = visit.map_or_else(|| editor.world_view(), |visit| visit.view());
         let camera = camera(&view, ViewportInPixels::from_points(&scene, scale, size.into()));
-        let balls = document.balls().filter(|_| editor.options().springs).map(|balls| balls.map(<[f32; 3]>::from));
+        let in_world = |ball| document.world_from(document).transform_point3(ball).to_array();
+        let balls = document.balls().filter(|_| editor.options().springs).map(|balls| balls.map(in_world));
         let shapes = egui.tessellate(panels.shapes, scale);
 
         let screen = RenderTarget::screen(&self.context, size.width, size.height);

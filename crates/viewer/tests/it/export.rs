@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use pose_keyframer::Project;
-use pose_keyframer::internal::{BaseClip, Edit};
+use pose_keyframer::internal::{BaseClip, Edit, Place};
 use rig_io::internal::Format;
 use rig_io::{Character, Scene};
 
@@ -128,5 +128,25 @@ fn options_that_disagree_are_wrong_usage() {
         ("-o a.bvh --fps 0", "above 0"),
     ] {
         desk.fails(&format!("export mannequin {options}"), 2, wanted);
+    }
+}
+
+#[test]
+fn each_character_of_a_project_gets_a_file_of_the_same_length() {
+    let (desk, character) = (Desk::new(), Character::open(Path::new("mannequin"), None).unwrap());
+    let (mut walker, mut bystander) = (Project::new(&character), Project::new(&character));
+    walker.apply(Edit::Base(Some(BaseClip::own(character.scene(), 0)))).unwrap();
+    bystander.apply(Edit::Place(Place { left: 2.0, forward: 0.0, turn: 90.0 })).unwrap();
+    walker.joined([&bystander]).save(&desk.path("two.marionette")).unwrap();
+    for (extension, option, left) in [("glb", "", 2.0), ("bvh", "", 2.0), ("glb", " --in-place", 0.0)] {
+        desk.succeeds(&format!("export two.marionette -o two.{extension}{option}"));
+        let [first, second] =
+            ["two", "two-2"].map(|name| Character::open(&desk.path(&format!("{name}.{extension}")), None).unwrap());
+        let (clip, mut pose) = (second.scene().clips.last().unwrap(), second.scene().skeleton.rest_pose());
+        assert_eq!(clip.duration(), first.scene().clips.last().unwrap().duration());
+        clip.sample(0.0, &mut pose);
+        let pelvis =
+            second.rig().ball(&pose, spring_rig::Ball::Pelvis)[0] / second.rig().height() * character.rig().height();
+        assert!((pelvis - left).abs() < 0.1, "{extension}{option}: {pelvis}");
     }
 }

@@ -6,6 +6,7 @@ mod pose;
 mod ready;
 mod shot;
 
+use std::cell::RefCell;
 use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
@@ -13,13 +14,13 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use glam::Mat4;
 use image::{DynamicImage, ImageFormat, RgbaImage};
-use pose_keyframer::internal::Prop;
-use rig_io::{Character, Scene};
+use pose_keyframer::internal::{Place, Prop};
+use rig_io::{Character, Clip, Scene};
 use spring_rig::Rig;
 
 use super::progress::Progress;
 use super::source::Played;
-use crate::draw::{Canvas, Headless, Rostrum, Stage, placement_matrix};
+use crate::draw::{Canvas, Companion, Headless, Rostrum, Stage, placement_matrix};
 use animation::Animation;
 pub use options::Args;
 use options::Kind;
@@ -29,6 +30,14 @@ use shot::Shot;
 const MOST_PIXELS: u64 = 4_000_000_000;
 /// Frames whose colours make a GIF's palette.
 const PALETTE_FRAMES: usize = 4;
+
+/// What is drawn beside the subject.
+#[derive(Default)]
+struct Set<'a> {
+    props: Vec<(Arc<Scene>, Mat4)>,
+    /// Their clips have them in their places.
+    company: &'a [(Character, Clip)],
+}
 
 pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
     // Writing would find this out too, but only after a long clip has been drawn.
@@ -43,8 +52,8 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
         warnings.iter().for_each(|warning| super::tell("warning", warning));
         return Ok(());
     }
-    let write = |shot: Result<Shot>, rig: Option<&Rig>, props: &[(Arc<Scene>, Mat4)], warnings: &[String]| {
-        let drawn = shot.and_then(|shot| draw(&shot, rig, props, args));
+    let write = |shot: Result<Shot>, rig: Option<&Rig>, set: &Set, warnings: &[String]| {
+        let drawn = shot.and_then(|shot| draw(&shot, rig, set, args));
         let (bytes, undrawn) = drawn.map_err(|error| anyhow!("{}: {error:#}", file.display()))?;
         rig_io::internal::write_atomically(output, &bytes)?;
         // Last, so that a failure is the only message.
@@ -54,12 +63,18 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
     if let Some(wanted) = &args.pose {
         ensure!(args.source.is_plain(), "{}: --pose takes a model, not a project", file.display());
         let (pose, character) = (pose::find(wanted)?, Character::open(file, map)?);
-        return write(Shot::of_pose(&character, &pose, args), Some(character.rig()), &[], character.warnings());
+        return write(
+            Shot::of_pose(&character, &pose, args),
+            Some(character.rig()),
+            &Set::default(),
+            character.warnings(),
+        );
     }
     if !args.source.is_plain() {
-        let Played { character, clip, props, warnings, .. } = args.source.play(map)?;
-        let props = props.iter().map(open_prop).collect::<Result<Vec<_>>>()?;
-        return write(Shot::of_clip(character.scene(), Some(&clip), args), Some(character.rig()), &props, &warnings);
+        let Played { cast, props, warnings, .. } = args.source.play(map, true)?;
+        let (first, clip) = &cast[0];
+        let set = Set { props: props.iter().map(open_prop).collect::<Result<_>>()?, company: &cast[1..] };
+        return write(Shot::of_clip(first.scene(), Some(clip), args), Some(first.rig()), &set, &warnings);
     }
     let scene = Arc::new(Scene::open(file)?);
     // Whatever is no humanoid can still be drawn, unless the user's own map says that it is one.
@@ -67,7 +82,7 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
         Err(error) if map.is_some() => return Err(error.into()),
         found => found.ok(),
     };
-    write(Shot::new(&scene, args), character.as_ref().map(Character::rig), &[], &scene.warnings)
+    write(Shot::new(&scene, args), character.as_ref().map(Character::rig), &Set::default(), &scene.warnings)
 }
 
 fn open_prop(prop: &Prop) -> Result<(Arc<Scene>, Mat4)> {
@@ -75,7 +90,7 @@ fn open_prop(prop: &Prop) -> Result<(Arc<Scene>, Mat4)> {
 }
 
 /// The file's bytes, and what could not be drawn as the model asks.
-fn draw(shot: &Shot, rig: Option<&Rig>, props: &[(Arc<Scene>, Mat4)], args: &Args) -> Result<(Vec<u8>, Vec<String>)> {
+fn draw(shot: &Shot, rig: Option<&Rig>, set: &Set, args: &Args) -> Result<(Vec<u8>, Vec<String>)> {
     let ([width, height], frames) = (args.size(), shot.frames());
     let most = MOST_PIXELS / u64::from(u32::from(width) * u32::from(height));
     ensure!(frames as u64 <= most, "{frames} frames are over the limit of {most} at this size; give a smaller --size");
@@ -84,10 +99,27 @@ fn draw(shot: &Shot, rig: Option<&Rig>, props: &[(Arc<Scene>, Mat4)], args: &Arg
     let canvas = Canvas::new(graphics.context(), width.into(), height.into());
     let ground = shot.ground(rig);
     let mut stage = Stage::on(ground, graphics.context(), shot.scene(), rig)?;
-    let rostrum = Rostrum::new(ground, canvas.viewport(), args.yaw, frames, |frame| stage.outline(&shot.pose(frame)));
-    let mut warnings = stage.set_props(graphics.context(), props);
+    let mut warnings = stage.set_props(graphics.context(), &set.props);
     warnings.extend_from_slice(stage.warnings());
+    let shots = set.company.iter().map(|(character, clip)| Shot::of_clip(character.scene(), Some(clip), args));
+    let shots = shots.collect::<Result<Vec<_>>>()?;
+    let pose_company = |stage: &mut Stage, frame: usize| {
+        let moments: Vec<_> = shots.iter().map(|shot| (shot.pose(frame), shot.weights(frame))).collect();
+        let company = set.company.iter().zip(&moments).filter_map(|((character, _), (pose, weights))| {
+            let place = Place::default().onto(character.rig(), rig?).into();
+            Some(Companion { scene: character.scene(), rig: character.rig(), place, pose, weights })
+        });
+        stage.set_company(graphics.context(), &company.collect::<Vec<_>>())
+    };
+    warnings.extend(pose_company(&mut stage, 0));
+    let framed = RefCell::new(&mut stage);
+    let rostrum = Rostrum::new(ground, canvas.viewport(), args.yaw, frames, |frame| {
+        let mut stage = framed.borrow_mut();
+        pose_company(&mut stage, frame);
+        [stage.outline(&shot.pose(frame)), stage.outline_of_company()].concat()
+    });
     let mut picture = |frame| {
+        pose_company(&mut stage, frame);
         stage.set_pose(&shot.pose(frame), &shot.weights(frame));
         canvas.picture(|| stage.draw(&rostrum.camera(frame)))
     };

@@ -1,11 +1,13 @@
 //! The editor under a hand that moves, presses and waits.
 
+mod cast;
 mod files;
 mod handling;
 mod history;
 mod keying;
 mod saving;
 mod takes;
+mod world;
 
 use std::path::Path;
 

@@ -3,18 +3,21 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pose_keyframer::{Animation, Project};
+use pose_keyframer::Project;
+use pose_keyframer::internal::Cast;
 use rig_io::{Character, Clip, ExportOptions};
 
 use super::job::Job;
+use crate::commands::file_of;
 
 /// Warnings, or why nothing would be written.
 pub type Verdict = Result<Vec<String>, String>;
 
 pub struct Errand {
-    character: Character,
-    baking: Option<Job<Clip>>,
-    clip: Option<Result<Arc<Clip>, String>>,
+    characters: Vec<Character>,
+    baking: Option<Job<Vec<Clip>>>,
+    /// One for each character.
+    clips: Option<Result<Arc<[Clip]>, String>>,
     /// The options that `verdict` is about, or will be when `reviewing` ends.
     reviewed: Option<ExportOptions>,
     reviewing: Option<Job<Vec<String>>>,
@@ -23,22 +26,24 @@ pub struct Errand {
 }
 
 pub struct Written {
-    pub file: PathBuf,
+    /// One for each character.
+    pub files: Vec<PathBuf>,
     /// Those that the review did not show.
     pub warnings: Vec<String>,
 }
 
 impl Errand {
-    pub fn new(project: &Project, character: &Character, name: &str) -> Errand {
-        let (project, posed, name) = (project.clone(), character.clone(), name.to_owned());
+    /// With `placed`, each character's clip has it where it stands.
+    pub fn new(project: &Project, characters: &[Character], name: &str, placed: bool) -> Errand {
+        let (project, posed, name) = (project.clone(), characters.to_vec(), name.to_owned());
         let baking = Job::start(move |watch| {
-            let mut animation = Animation::new(&project, &posed).map_err(|error| error.to_string())?;
-            animation.bake_watched(&name, |done| watch.report(done)).map_err(|error| error.to_string())
+            let mut cast = Cast::new(&project, &posed).map_err(|error| error.to_string())?;
+            cast.bake(&name, placed, |done| watch.report(done)).map_err(|error| error.to_string())
         });
         Errand {
-            character: character.clone(),
+            characters: characters.to_vec(),
             baking: Some(baking),
-            clip: None,
+            clips: None,
             reviewed: None,
             reviewing: None,
             verdict: Ok(Vec::new()),
@@ -50,35 +55,49 @@ impl Errand {
     pub fn advance(&mut self, options: &ExportOptions) -> Option<Result<Written, String>> {
         if let Some(baked) = Job::finish(&mut self.baking) {
             self.verdict = baked.as_ref().map(|_| Vec::new()).map_err(String::clone);
-            self.clip = Some(baked.map(Arc::new));
+            self.clips = Some(baked.map(Arc::from));
         }
         if let Some(verdict) = Job::finish(&mut self.reviewing) {
             self.verdict = verdict;
         }
         // One review at a time, however fast a value is dragged.
-        if let Some(Ok(clip)) = &self.clip
+        if let Some(Ok(clips)) = &self.clips
             && self.reviewing.is_none()
             && self.reviewed.as_ref() != Some(options)
         {
-            let (character, clip, options) = (self.character.clone(), clip.clone(), options.clone());
+            let (characters, clips, options) = (self.characters.clone(), clips.clone(), options.clone());
             self.reviewed = Some(options.clone());
-            self.reviewing =
-                Some(Job::start(move |_| rig_io::internal::review_for_second_life(&character, &clip, &options)));
+            self.reviewing = Some(Job::start(move |_| {
+                let review = |(character, clip)| rig_io::internal::review_for_second_life(character, clip, &options);
+                let mut warnings = characters.iter().zip(&*clips).map(review).collect::<Result<Vec<_>, _>>()?.concat();
+                warnings.dedup();
+                Ok(warnings)
+            }));
         }
         Job::finish(&mut self.writing)
     }
 
     /// Does nothing unless [`Errand::is_ready`].
     pub fn write(&mut self, file: PathBuf) {
-        let (true, Some(Ok(clip)), Some(options)) = (self.is_ready(), self.clip.clone(), self.reviewed.clone()) else {
+        let (true, Some(Ok(clips)), Some(options)) = (self.is_ready(), self.clips.clone(), self.reviewed.clone())
+        else {
             return;
         };
-        let (character, seen) = (self.character.clone(), self.verdict.clone().unwrap_or_default());
+        let (characters, seen) = (self.characters.clone(), self.verdict.clone().unwrap_or_default());
         self.writing = Some(Job::start(move |watch| {
-            let exported = rig_io::export(&character, &clip, &file, &options, |done| _ = watch.report(done));
-            let mut warnings = exported.map_err(|error| error.to_string())?;
+            let files: Vec<PathBuf> = (0..clips.len()).map(|index| file_of(&file, index)).collect();
+            // The user has agreed to replace an earlier export only if its first file is there.
+            if let Some(other) = files.iter().find(|other| other.exists() && !file.exists()) {
+                return Err(format!("{} exists, and another character would replace it.", other.display()));
+            }
+            let mut warnings = Vec::new();
+            for (written, index) in (0..clips.len()).rev().enumerate() {
+                let progress = |done| _ = watch.report((written as f32 + done) / clips.len() as f32);
+                let exported = rig_io::export(&characters[index], &clips[index], &files[index], &options, progress);
+                warnings.extend(exported.map_err(|error| error.to_string())?);
+            }
             warnings.retain(|warning| !seen.contains(warning));
-            Ok(Written { file, warnings })
+            Ok(Written { files, warnings })
         }));
     }
 
@@ -103,7 +122,7 @@ impl Errand {
 
     /// Seconds, once it is baked.
     pub fn duration(&self) -> Option<f32> {
-        Some(self.clip.as_ref()?.as_ref().ok()?.duration())
+        Some(self.clips.as_ref()?.as_ref().ok()?.first()?.duration())
     }
 
     /// The latest.

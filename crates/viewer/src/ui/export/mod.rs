@@ -46,6 +46,10 @@ pub struct ExportDialog {
 
 struct Open {
     errand: Errand,
+    project: Project,
+    characters: Vec<Character>,
+    /// Whether each character is exported where it stands.
+    placed: bool,
     name: String,
     fps: f64,
     chooser: Option<FileDialog>,
@@ -63,13 +67,16 @@ impl Default for ExportDialog {
 
 impl ExportDialog {
     /// `name` names the clip and, unless the user types another, the file. The first export starts in `folder`.
-    pub fn open(&mut self, project: &Project, character: &Character, name: &str, folder: Option<PathBuf>) {
+    pub fn open(&mut self, project: &Project, characters: &[Character], name: &str, folder: Option<PathBuf>) {
         let second_life = &mut self.second_life;
         (second_life.looped, second_life.loop_in, second_life.loop_out) = (project.is_looping(), 0.0, None);
         self.folder = self.folder.take().or(folder);
-        let errand = Errand::new(project, character, name);
+        let errand = Errand::new(project, characters, name, true);
         self.open = Some(Open {
             errand,
+            project: project.clone(),
+            characters: characters.to_vec(),
+            placed: true,
             name: name.to_owned(),
             fps: project.fps(),
             chooser: None,
@@ -110,9 +117,9 @@ impl ExportDialog {
         options
     }
 
-    fn conclude(&mut self, Written { file, warnings }: Written) -> String {
-        self.folder = file.parent().map(Path::to_owned);
-        std::iter::once(format!("Exported {}", file.display())).chain(warnings).collect::<Vec<_>>().join("\n")
+    fn conclude(&mut self, Written { files, warnings }: Written) -> String {
+        self.folder = files[0].parent().map(Path::to_owned);
+        files.iter().map(|file| format!("Exported {}", file.display())).chain(warnings).collect::<Vec<_>>().join("\n")
     }
 
     /// Returns whether the dialog stays open.
@@ -130,7 +137,10 @@ impl ExportDialog {
             // Left to itself, it would take no more than the dialog had in the last frame.
             let room = (window.height() - SURROUND - open.findings_height).max(LEAST_ROOM);
             ScrollArea::vertical().min_scrolled_height(room).max_height(room).show(ui, |ui| {
-                ui.add_enabled_ui(!open.errand.is_writing(), |ui| self.choices(ui, open.errand.duration()));
+                ui.add_enabled_ui(!open.errand.is_writing(), |ui| {
+                    self.choices(ui, open.errand.duration());
+                    cast_choices(ui, open);
+                });
             });
             let top = ui.cursor().top();
             findings(ui, open);
@@ -201,6 +211,20 @@ impl ExportDialog {
             ui.request_repaint();
         }
         true
+    }
+}
+
+fn cast_choices(ui: &mut Ui, open: &mut Open) {
+    let count = open.characters.len();
+    if count > 1 {
+        ui.separator();
+        ui.label(dim(format!("{count} files of one length. The second character's name ends in -2, and so on.")));
+    }
+    if count > 1 || open.project.place() != Default::default() {
+        let placed = ui.checkbox(&mut open.placed, "Keep their places");
+        if placed.on_hover_text("Opened at one origin, they stand as they do here").changed() {
+            open.errand = Errand::new(&open.project, &open.characters, &open.name, open.placed);
+        }
     }
 }
 

@@ -29,7 +29,7 @@ impl Screen {
         usual.iter().chain(edits).for_each(|edit| _ = project.apply(edit.clone()).unwrap());
         let (egui, folder, mut dialog) = (egui::Context::default(), TempDir::new().unwrap(), ExportDialog::default());
         crate::ui::theme::install(&egui);
-        dialog.open(&project, &character, "wave", Some(folder.path().to_owned()));
+        dialog.open(&project, &[character], "wave", Some(folder.path().to_owned()));
         let mut screen = Screen { egui, dialog, folder, words: Vec::new(), messages: Vec::new() };
         screen.settle();
         screen

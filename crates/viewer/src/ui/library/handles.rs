@@ -1,10 +1,10 @@
-//! The handles by which a prop is moved, turned and resized in the scene.
+//! The handles by which a prop or a character is moved, turned and resized in the scene.
 
 use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, CursorIcon, Rect, Shape, Stroke, StrokeKind, vec2};
 use glam::{Quat, Vec2, Vec3};
-use spring_rig::{Ball, Rig, Transform};
+use spring_rig::{Rig, Transform};
 
 use crate::editor::View;
 use crate::ui::Glass;
@@ -16,6 +16,8 @@ use crate::ui::theme::{ACCENT, CAUTION};
 const LARGEST_PROP: f32 = 2.0;
 /// Points: the least and greatest radius of the ring.
 const RING_RADII: [f32; 2] = [48.0, 150.0];
+/// In its own heights: the radius of a character's ring.
+const CHARACTER_RING: f32 = 0.2;
 const RING_STEPS: u8 = 64;
 /// Points from a handle within which it is taken.
 const REACH: f32 = 11.0;
@@ -32,7 +34,7 @@ pub enum Handle {
     Resize,
 }
 
-/// One prop's handles, in scene space.
+/// One thing's handles, in the world.
 #[derive(Clone, Copy)]
 pub struct Handles {
     view: View,
@@ -44,28 +46,48 @@ pub struct Handles {
     /// From the pivot to the arrow.
     rise: f32,
     pub is_scenery: bool,
+    /// It stays on the floor and keeps its size.
+    is_character: bool,
 }
 
 impl Handles {
-    /// `corners` are those of the prop's box.
-    pub fn new(corners: [Vec3; 8], rig: &Rig, pose: &[Transform], view: View) -> Handles {
+    /// `corners` are those of the prop's box, `rig` is the first character's, and `pelvis` the selected one's.
+    pub fn new(corners: [Vec3; 8], rig: &Rig, pelvis: Vec3, view: View) -> Handles {
         let (up, middle) = (Vec3::from(rig.axes()[1]), corners[0].midpoint(corners[7]));
         let reach = |measure: &dyn Fn(Vec3) -> f32| corners.iter().map(|&at| measure(at - middle)).fold(0.0, f32::max);
         let (half_height, half_width) =
             (reach(&|out| out.dot(up)), reach(&|out| out.reject_from_normalized(up).length()));
         let is_scenery = corners[0].distance(corners[7]) > LARGEST_PROP * rig.height();
-        let under_body = Vec3::from(rig.ball(pose, Ball::Pelvis)).reject_from_normalized(up) + up * rig.floor();
+        let under_body = pelvis.reject_from_normalized(up) + up * rig.floor();
         let pivot = if is_scenery { under_body } else { middle - up * half_height };
         let point = view.zoom_at(view.depth(pivot).max(view.depth_range[0])).recip();
         let [least, most] = RING_RADII.map(|points| points * point);
         let rise = if is_scenery { most } else { (2.0 * half_height + 26.0 * point).clamp(least, 2.0 * most) };
-        Handles { view, up, corners, pivot, radius: (1.15 * half_width).clamp(least, most), rise, is_scenery }
+        Handles {
+            view,
+            up,
+            corners,
+            pivot,
+            radius: (1.15 * half_width).clamp(least, most),
+            rise,
+            is_scenery,
+            is_character: false,
+        }
+    }
+
+    /// Round the feet of a character that is `height` tall.
+    pub fn of_character(rig: &Rig, pelvis: Vec3, height: f32, view: View) -> Handles {
+        let up = Vec3::from(rig.axes()[1]);
+        let pivot = pelvis.reject_from_normalized(up) + up * rig.floor();
+        let (corners, radius) = ([pivot; 8], CHARACTER_RING * height);
+        Handles { view, up, corners, pivot, radius, rise: 0.0, is_scenery: false, is_character: true }
     }
 
     /// The handle at a place on the screen.
     pub fn at(&self, pointer: Vec2) -> Option<Handle> {
         let is_near = |point: Vec3| self.view.project(point).is_some_and(|at| at.distance(pointer) <= REACH);
-        let knob = self.knobs().into_iter().find(|&(_, point)| is_near(point));
+        let knob =
+            self.knobs().into_iter().take(if self.is_character { 1 } else { 3 }).find(|&(_, point)| is_near(point));
         knob.map(|(handle, _)| handle).or_else(|| self.ring().any(is_near).then_some(Handle::Turn))
     }
 
@@ -138,16 +160,18 @@ impl Handles {
         };
         let white = Stroke::new(1.5, Color32::WHITE);
         painter.add(Shape::closed_line(ring, Stroke::new(2.5, color(Handle::Turn))));
-        painter.line_segment([centre, arrow], Stroke::new(1.0, color(Handle::Raise).gamma_multiply(0.7)));
-        let head = [vec2(0.0, -10.0), vec2(8.0, 6.0), vec2(-8.0, 6.0)].map(|corner| arrow + corner);
-        painter.add(Shape::convex_polygon(head.into(), color(Handle::Raise), white));
-        painter.rect(
-            Rect::from_center_size(grip, vec2(13.0, 13.0)),
-            2,
-            color(Handle::Resize),
-            white,
-            StrokeKind::Middle,
-        );
+        if !self.is_character {
+            painter.line_segment([centre, arrow], Stroke::new(1.0, color(Handle::Raise).gamma_multiply(0.7)));
+            let head = [vec2(0.0, -10.0), vec2(8.0, 6.0), vec2(-8.0, 6.0)].map(|corner| arrow + corner);
+            painter.add(Shape::convex_polygon(head.into(), color(Handle::Raise), white));
+            painter.rect(
+                Rect::from_center_size(grip, vec2(13.0, 13.0)),
+                2,
+                color(Handle::Resize),
+                white,
+                StrokeKind::Middle,
+            );
+        }
         bead(painter, centre, 7.0, color(Handle::Slide));
         let (words, at, cursor) = match lit {
             Some(Handle::Slide) => ("Move", centre, CursorIcon::Move),

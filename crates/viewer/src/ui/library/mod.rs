@@ -1,5 +1,6 @@
 //! The panel beside the scene: poses, hands, the face, and scenery.
 
+mod cast;
 mod face;
 mod handles;
 mod hands;
@@ -12,7 +13,7 @@ mod thumbnails;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::{Align, Area, Event, Frame, Id, Layout, Order, Panel, Rect, Ui, vec2};
+use egui::{Align, Area, Event, Frame, Id, Layout, Order, Panel, Rect, ScrollArea, Ui, vec2};
 use glam::Mat4;
 use rig_io::Scene;
 
@@ -29,6 +30,8 @@ use thumbnails::Thumbnails;
 
 /// Points.
 const WIDTH: f32 = 300.0;
+/// Points: the most that the list of characters takes of the panel.
+const CAST_HEIGHT: f32 = 260.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
@@ -42,7 +45,7 @@ const TABS: [(Tab, &str, &str); 4] = [
     (Tab::Poses, "Poses", "Ready-made poses and your own; flip and mirror"),
     (Tab::Hands, "Hands", "Open, relaxed, fist or point"),
     (Tab::Face, "Face", "Expressions and morph targets"),
-    (Tab::Scene, "Scene", "A chair, or any glTF file as scenery"),
+    (Tab::Scene, "Scene", "More characters, a chair, or any glTF file as scenery"),
 ];
 
 pub struct Library {
@@ -96,7 +99,16 @@ impl Library {
                 Tab::Poses => self.poses.show(ui, character, document.pose(), &mut self.thumbnails, commands),
                 Tab::Hands => hands::show(ui, character, document.pose(), &mut self.thumbnails, commands),
                 Tab::Face => self.face.show(ui, character, document, &mut self.thumbnails, commands),
-                Tab::Scene => self.props.show(ui, character.rig(), document, files, commands),
+                Tab::Scene => {
+                    let before = commands.len();
+                    ScrollArea::vertical().id_salt("cast").max_height(CAST_HEIGHT).show(ui, |ui| {
+                        cast::show(ui, document, files, commands);
+                    });
+                    // The handles pass from a prop to the character.
+                    self.props.placing.selected.take_if(|_| commands.len() > before);
+                    ui.separator();
+                    self.props.show(ui, document, files, commands);
+                }
             }
         });
     }
@@ -124,7 +136,7 @@ impl Library {
     }
 }
 
-/// Each prop's file, and its way into the character's scene space.
+/// Each prop's file, and its way into the world.
 pub fn scenery(document: &Document) -> Vec<(Arc<Scene>, Mat4)> {
     document.props().iter().map(|prop| (prop.scene.clone(), placement_matrix(&prop.placement))).collect()
 }

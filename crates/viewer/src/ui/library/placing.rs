@@ -1,12 +1,15 @@
-//! Selecting a prop in the scene, and dragging it.
+//! Selecting a prop or a character in the scene, and dragging it.
 
 use egui::{Event, Key, PointerButton, Pos2, Rect, Ui};
-use glam::Vec2;
+use glam::{Affine3A, Vec2};
+use pose_keyframer::internal::Place;
 use spring_rig::Transform;
 
+use super::cast::is_placeable;
 use super::handles::{Handle, Handles};
 use super::prop_shape::Shapes;
-use crate::editor::{Command, Editor, Hint};
+use crate::draw::placement_matrix;
+use crate::editor::{Command, Editor, Hint, carried};
 use crate::ui::{Glass, pointer};
 
 /// Points. A press that strays less than this is a click.
@@ -14,7 +17,8 @@ const CLICK_SLOP: f32 = 3.0;
 
 #[derive(Default)]
 pub struct Placing {
-    /// An index into the document's props, which an undo may have left past their end.
+    /// An index into the document's props, which an undo may have left past their end. With none, the selected
+    /// character has the handles.
     pub selected: Option<usize>,
     pub shapes: Shapes,
     /// Where the pointer is in the scene.
@@ -25,7 +29,8 @@ pub struct Placing {
 }
 
 struct Drag {
-    prop: usize,
+    /// `None` is the selected character.
+    prop: Option<usize>,
     handle: Handle,
     /// These three are as they were at the press.
     handles: Handles,
@@ -38,7 +43,11 @@ impl Placing {
     pub fn hints(&self, editor: &Editor) -> Option<Vec<Hint>> {
         let hints: &[_] = match self.drag {
             Some(_) => &[("Let go", "put it down"), ("Esc", "cancel")],
-            None if editor.modifiers().grab || editor.document().props().is_empty() => return None,
+            None if editor.modifiers().grab => return None,
+            None if self.selected.is_none() && is_placeable(editor.document()) => {
+                &[("Drag a character", "move"), ("Ring", "turn"), ("Drag", "orbit")]
+            }
+            None if editor.document().props().is_empty() => return None,
             None => &[
                 ("Drag a prop", "move"),
                 ("Ring", "turn"),
@@ -85,7 +94,7 @@ impl Placing {
     }
 
     pub fn paint(&mut self, glass: &Glass, editor: &Editor) {
-        let Some(handles) = self.selected.and_then(|prop| self.handles(prop, editor)) else { return };
+        let Some(handles) = self.handles(self.selected, editor) else { return };
         let pointed = self.pointer.filter(|_| !editor.is_pressed()).and_then(|at| handles.at(at));
         if !editor.modifiers().grab {
             handles.paint(glass, self.drag.as_ref().map(|drag| drag.handle).or(pointed));
@@ -93,28 +102,47 @@ impl Placing {
     }
 
     fn press(&mut self, at: Vec2, editor: &mut Editor) -> bool {
-        let on_handle = self.selected.and_then(|prop| Some((prop, self.handles(prop, editor)?.at(at)?)));
+        let on_handle = self.handles(self.selected, editor).and_then(|handles| Some((self.selected, handles.at(at)?)));
         let under = self.prop_at(at, editor);
-        let movable = under.filter(|&prop| self.handles(prop, editor).is_some_and(|handles| !handles.is_scenery));
-        let Some((prop, handle)) = on_handle.or(movable.map(|prop| (prop, Handle::Slide))) else {
-            self.click = Some((at, under));
-            return false;
+        let movable = under.filter(|&prop| self.handles(Some(prop), editor).is_some_and(|handles| !handles.is_scenery));
+        let character = editor.character_at(at).filter(|_| is_placeable(editor.document()));
+        let (prop, handle) = match (on_handle, character, movable) {
+            (Some(held), ..) => held,
+            (_, Some(number), _) => {
+                editor.apply(Command::SelectCharacter(number));
+                (None, Handle::Slide)
+            }
+            (.., Some(prop)) => (Some(prop), Handle::Slide),
+            _ => {
+                self.click = Some((at, under));
+                return false;
+            }
         };
         editor.apply(Command::EndSlide);
-        let start = editor.document().props()[prop].placement;
+        let document = editor.document();
+        let standing = || carried(Transform::IDENTITY, document.world_from(document));
+        let start = prop.map_or_else(standing, |prop| document.props()[prop].placement);
         self.drag =
             self.handles(prop, editor).map(|handles| Drag { prop, handle, handles, start, from: at, has_moved: false });
-        self.selected = Some(prop);
+        self.selected = prop;
         true
     }
 
     fn follow(&mut self, to: Vec2, editor: &mut Editor) -> bool {
         let Some(drag) = &mut self.drag else { return false };
-        let is_dragged =
-            (drag.has_moved || to.distance(drag.from) > CLICK_SLOP) && drag.prop < editor.document().props().len();
+        let document = editor.document();
+        let is_there = drag.prop.is_none_or(|prop| prop < document.props().len());
+        let is_dragged = (drag.has_moved || to.distance(drag.from) > CLICK_SLOP) && is_there;
         if let Some(placement) = drag.handles.drag(drag.handle, drag.start, drag.from, to).filter(|_| is_dragged) {
             drag.has_moved = true;
-            editor.apply(Command::PlaceProp(drag.prop, placement));
+            let command = match (drag.prop, document.model.rig().zip(document.first().model.rig())) {
+                (Some(prop), _) => Command::PlaceProp(prop, placement),
+                (None, Some((rig, host))) => {
+                    Command::PlaceCharacter(Place::of(Affine3A::from_mat4(placement_matrix(&placement)), rig, host))
+                }
+                (None, None) => return true,
+            };
+            editor.apply(command);
         }
         true
     }
@@ -123,16 +151,21 @@ impl Placing {
         self.drag.take().inspect(|_| editor.apply(Command::EndSlide)).is_some()
     }
 
-    fn handles(&mut self, prop: usize, editor: &Editor) -> Option<Handles> {
+    fn handles(&mut self, prop: Option<usize>, editor: &Editor) -> Option<Handles> {
         let document = editor.document();
+        let (host, pelvis, view) = (document.first().model.rig()?, document.world_pelvis(), editor.world_view());
+        let Some(prop) = prop else {
+            let height = document.model.rig()?.height() * document.world_from(document).x_axis.length();
+            return is_placeable(document).then(|| Handles::of_character(host, pelvis, height, view));
+        };
         let prop = document.props().get(prop)?;
         let corners = self.shapes.of(&prop.scene).corners(&prop.placement);
-        Some(Handles::new(corners, document.model.rig()?, document.pose(), editor.view()))
+        Some(Handles::new(corners, host, pelvis, view))
     }
 
     /// The nearest one that is drawn there.
     fn prop_at(&mut self, at: Vec2, editor: &Editor) -> Option<usize> {
-        let view = editor.view();
+        let view = editor.world_view();
         let ray = view.unproject(at, view.focus_depth) - view.eye;
         let props = editor.document().props().iter().enumerate();
         let hits = props.filter_map(|(index, prop)| {

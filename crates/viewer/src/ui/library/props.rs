@@ -5,13 +5,13 @@ use std::path::Path;
 use egui::{Button, DragValue, DroppedFile, Grid, Response, ScrollArea, Ui, vec2};
 use glam::{EulerRot, Quat, Vec3};
 use pose_keyframer::internal::place_chair;
-use spring_rig::{Ball, Rig, Transform};
+use spring_rig::{Rig, Transform};
 
 use super::handles::SCALES;
 use super::heading;
 use super::placing::Placing;
 use super::prop_shape::Shape;
-use crate::editor::{Command, Document, one_line};
+use crate::editor::{Command, Document, carried, one_line};
 use crate::ui::files::Files;
 use crate::ui::theme::dim;
 
@@ -33,21 +33,18 @@ pub struct PropPanel {
 }
 
 impl PropPanel {
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        rig: &Rig,
-        document: &Document,
-        files: &mut Files,
-        commands: &mut Vec<Command>,
-    ) {
+    pub fn show(&mut self, ui: &mut Ui, document: &Document, files: &mut Files, commands: &mut Vec<Command>) {
+        let Some(rig) = document.first().model.rig() else { return };
         let is_ours = |dropped: &mut DroppedFile| dropped.path.as_deref().is_some_and(is_scenery);
         let dropped: Vec<_> = ui.input_mut(|input| input.raw.dropped_files.extract_if(.., is_ours).collect());
         commands.extend(dropped.into_iter().filter_map(|file| file.path).map(Command::AddScenery));
         ui.horizontal(|ui| {
             let chair = ui.button("Add a chair").on_hover_text("Behind the character, ready for the pose Sit");
             if let (true, Ok(character)) = (chair.clicked(), document.model.humanoid()) {
-                commands.push(Command::AddProp(CHAIR.into(), place_chair(character, document.pose())));
+                commands.push(Command::AddProp(
+                    CHAIR.into(),
+                    carried(place_chair(character, document.pose()), document.world_from(document)),
+                ));
             }
             if ui.button("Add a file…").on_hover_text("Any .glb or .gltf file").clicked() {
                 files.ask_for_scenery(document);
@@ -89,7 +86,7 @@ impl PropPanel {
                 (placement, is_done) = (on_floor(&shape, placement, rig), true);
             }
             if ui.button("Fetch").on_hover_text("Lost it? Bring it beside the character, at a handy size").clicked() {
-                (placement, is_done) = (fetched(&shape, placement, rig, document.pose()), true);
+                (placement, is_done) = (fetched(&shape, placement, rig, document.world_pelvis()), true);
             }
             is_removed = ui.button("Remove").clicked();
         });
@@ -158,7 +155,7 @@ pub fn is_scenery(file: &Path) -> bool {
 }
 
 /// Much of the world types a decimal comma.
-fn number(text: &str) -> Option<f64> {
+pub fn number(text: &str) -> Option<f64> {
     text.trim().trim_end_matches('°').replace(',', ".").replace('−', "-").parse().ok()
 }
 
@@ -183,13 +180,13 @@ fn on_floor(shape: &Shape, placement: Transform, rig: &Rig) -> Transform {
     Transform { translation: (Vec3::from(placement.translation) + up * lift).into(), ..placement }
 }
 
-fn fetched(shape: &Shape, mut placement: Transform, rig: &Rig, pose: &[Transform]) -> Transform {
+fn fetched(shape: &Shape, mut placement: Transform, rig: &Rig, pelvis: Vec3) -> Transform {
     let growth = FETCHED[0] * rig.height() / Vec3::from(sides(shape, &placement)).max_element();
     if growth.is_normal() {
         placement.scale = placement.scale.map(|scale| scale * growth);
     }
     let corners = shape.corners(&placement);
-    let beside = Vec3::from(rig.ball(pose, Ball::Pelvis)) + Vec3::from(rig.axes()[0]) * FETCHED[1] * rig.height();
+    let beside = pelvis + Vec3::from(rig.axes()[0]) * FETCHED[1] * rig.height();
     placement.translation = (Vec3::from(placement.translation) + beside - corners[0].midpoint(corners[7])).into();
     on_floor(shape, placement, rig)
 }

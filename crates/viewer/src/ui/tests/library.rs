@@ -170,3 +170,24 @@ fn a_dropped_file_is_scenery_and_is_placed_by_numbers() {
     screen.click_on("Remove");
     assert!(screen.editor.document().project().unwrap().props().is_empty());
 }
+
+#[test]
+fn a_character_is_added_dragged_turned_and_taken_out() {
+    let mut screen = Screen::with_panel("Scene", None);
+    screen.click_on("Add a mannequin");
+    let (start, chest) = (screen.editor.document().place(), screen.sees(Ball::Chest));
+    screen.pull(chest, chest + vec2(60.0, 0.0));
+    screen.button(false);
+    let pelvis = screen.editor.document().world_pelvis();
+    assert!(screen.editor.document().place().left > start.left + 0.1);
+
+    let (view, radius) = (screen.editor.world_view(), 0.2 * screen.editor.document().model.rig().unwrap().height());
+    let ring = view.project(pelvis.with_y(0.0) + view.right * radius).unwrap();
+    let ring = screen.interface.scene_rect().min + vec2(ring.x, ring.y);
+    screen.pull(ring, ring - vec2(40.0, 0.0));
+    screen.button(false);
+    let document = screen.editor.document();
+    assert!(document.place().turn.abs() > 20.0 && document.world_pelvis().distance(pelvis) < 1e-4);
+    screen.click_on("Take out");
+    assert!(screen.editor.document().others().is_empty());
+}

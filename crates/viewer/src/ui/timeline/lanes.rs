@@ -71,6 +71,7 @@ impl Lanes<'_> {
             painter.rect_filled(Rect::from_x_y_ranges(sweep, self.key_lane().y_range()), 3, ACCENT.gamma_multiply(0.2));
         }
         self.paint_stretch(painter, matches!(pointed, Some(Target::Stretch(..))));
+        self.paint_other_keys(painter);
         self.paint_playhead(painter);
         self.paint_keys(painter, pointed);
     }
@@ -154,6 +155,20 @@ impl Lanes<'_> {
         painter.vline(x, top - 4.0..=self.rect.bottom(), Stroke::new(1.5, color));
         let head = [[-5.0, -12.0], [5.0, -12.0], [5.0, -6.0], [0.0, -1.0], [-5.0, -6.0]];
         painter.add(Shape::convex_polygon(head.map(|[dx, dy]| pos2(x + dx, top + dy)).into(), color, Stroke::NONE));
+    }
+
+    /// The other characters' keys are marks along the lane's foot, to time one's own by.
+    fn paint_other_keys(&self, painter: &Painter) {
+        let projects = self.editor.document().others().iter().filter_map(|other| other.project());
+        for project in projects {
+            let mut drawn = f32::NEG_INFINITY;
+            for x in project.keys().iter().map(|key| self.x(key.frame())) {
+                if x - drawn >= 2.0 && self.rect.x_range().contains(x) {
+                    painter.add(icons::diamond(pos2(x, self.key_lane().bottom() - 4.0), 3.5, theme::DIM, Stroke::NONE));
+                    drawn = x;
+                }
+            }
+        }
     }
 
     fn paint_keys(&self, painter: &Painter, pointed: Option<Target>) {

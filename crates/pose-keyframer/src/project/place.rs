@@ -1,0 +1,69 @@
+//! Where a character stands among others, which may have other units and axes.
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+use spring_rig::{Rig, Transform};
+
+use crate::library::place_scenery;
+
+/// How a character's whole scene is moved over the floor. Its keys and takes know nothing of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an object such as { \"left\": 1, \"forward\": 0, \"turn\": 90 }")]
+pub struct Place {
+    /// In metres, on the axes of a character that has not been turned.
+    pub left: f32,
+    /// As `left`.
+    pub forward: f32,
+    /// Degrees toward its own left, about its scene's origin.
+    pub turn: f32,
+}
+
+impl Place {
+    /// Takes the scene space of a character that stands here to that of `host`, before the host is placed itself.
+    pub fn onto(&self, rig: &Rig, host: &Rig) -> Affine3A {
+        let (from, to) = (scene_from_floor(rig), scene_from_floor(host));
+        if from == to && self.is_home() {
+            return Affine3A::IDENTITY;
+        }
+        let turn = Quat::from_rotation_y(self.turn.to_radians());
+        to * Affine3A::from_rotation_translation(turn, Vec3::new(self.left, 0.0, self.forward)) * from.inverse()
+    }
+
+    /// The place whose [`Place::onto`] is nearest to `matrix`.
+    pub fn of(matrix: Affine3A, rig: &Rig, host: &Rig) -> Place {
+        let on_floor = scene_from_floor(host).inverse() * matrix * scene_from_floor(rig);
+        let (at, ahead) = (on_floor.translation, on_floor.z_axis);
+        Place { left: at.x, forward: at.z, turn: ahead.x.atan2(ahead.z).to_degrees() }
+    }
+
+    /// From the character's scene space to the floor's: metres, with x left, y up and z forward.
+    pub fn floor_from_scene(&self, rig: &Rig) -> Affine3A {
+        scene_from_floor(rig).inverse() * self.onto(rig, rig)
+    }
+
+    /// Turns a direction on the floor's axes to the character's scene axes.
+    pub fn scene_from_floor_axes(&self, rig: &Rig) -> Mat3 {
+        Mat3::from_cols_array_2d(&rig.axes()) * Mat3::from_rotation_y(-self.turn.to_radians())
+    }
+
+    pub(crate) fn is_home(&self) -> bool {
+        *self == Place::default()
+    }
+
+    /// Moves a pose here, by those of its roots that are listed.
+    pub(crate) fn carry(&self, rig: &Rig, roots: &[usize], pose: &mut [Transform]) {
+        let matrix = self.onto(rig, rig);
+        let turn = Quat::from_affine3a(&matrix).normalize();
+        for &root in roots {
+            let Transform { translation, rotation, .. } = &mut pose[root];
+            *translation = matrix.transform_point3((*translation).into()).into();
+            *rotation = (turn * Quat::from_array(*rotation)).into();
+        }
+    }
+}
+
+/// The floor is where scenery is first put, so characters and props agree on what a metre is.
+fn scene_from_floor(rig: &Rig) -> Affine3A {
+    let Transform { translation, rotation, scale } = place_scenery(rig);
+    Affine3A::from_scale_rotation_translation(scale.into(), Quat::from_array(rotation), translation.into())
+}
