@@ -1,11 +1,13 @@
 //! spring-rig as a Python module. `spring_rig.pyi` has its types, and docs/python.md is its manual.
 
+mod anchor;
 mod arrays;
 mod crowd;
 mod names;
 mod puppet;
 mod rig;
 mod shape;
+mod stage;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -21,10 +23,12 @@ mod module {
 
     #[pymodule_export]
     use crate::{
+        anchor::Anchor,
         crowd::{CrowdError, step_crowd, step_crowd_parallel},
         puppet::Puppet,
         rig::Rig,
         shape::Shape,
+        stage::Stage,
     };
 
     #[pymodule_init]

@@ -165,7 +165,7 @@ impl Puppet {
     }
 
     /// A puppet in the same state. Keep it to save this one, and go on from a copy of it to restore.
-    fn copy(&self) -> Puppet {
+    pub fn copy(&self) -> Puppet {
         Puppet { puppet: self.puppet.clone() }
     }
 

@@ -5,4 +5,5 @@ export { BALLS, type Ball, JOINTS, type Joint, type Mode, type Quality } from ".
 export { Puppet } from "./puppet.js";
 export { Rig } from "./rig.js";
 export type { Capsule, Shape } from "./shapes.js";
+export { type Anchor, type Place, type Reaction, Stage } from "./stage.js";
 export type { Gusts } from "./wind.js";

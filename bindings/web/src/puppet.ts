@@ -35,6 +35,11 @@ export class Puppet {
   }
 
   /** @internal */
+  get freed(): boolean {
+    return this.#handle === null;
+  }
+
+  /** @internal */
   get handle(): number {
     if (this.#handle === null) throw new Error("the puppet has been freed");
     return this.#handle;

@@ -15,6 +15,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// One body's state. A drive lasts until it is released, and acts in each step.
+typedef struct SrPuppet SrPuppet;
+
 // Stands for a bone's index where there is no bone.
 #define SR_NO_BONE -1
 
@@ -57,12 +60,37 @@ enum SrStatus
     SR_NOT_HUMANOID = 7,
     // A fault in the library. Reset or free the puppets that the call was given.
     SR_INTERNAL_ERROR = 8,
+    // A stage has no such actor or shape, or cannot make such a link.
+    SR_BAD_ACTOR = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum SrStatus SrStatus;
 #else
 typedef uint32_t SrStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a ball on a stage is linked to.
+enum SrAnchorKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The `ball` of another `actor`, as when they hold hands. Both reach.
+    SR_ANCHOR_KIND_BALL = 0,
+    // The same, but what meets is the middle of each ball's capsule, as in a handshake.
+    SR_ANCHOR_KIND_CLASP = 1,
+    // An `offset` from a `joint` of another `actor`, as a hand on a back.
+    SR_ANCHOR_KIND_BODY = 2,
+    // An `offset` from the centre of a `shape`.
+    SR_ANCHOR_KIND_SHAPE = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SrAnchorKind SrAnchorKind;
+#else
+typedef uint32_t SrAnchorKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -202,11 +230,12 @@ typedef uint32_t SrQuality;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// One body's state. A drive lasts until it is released, and acts in each step.
-typedef struct SrPuppet SrPuppet;
-
 // What never changes about a character. All its puppets share it.
 typedef struct SrRig SrRig;
+
+// Puppets that meet each other and the world's shapes. The world is in metres and kilograms, with y up. A stage may
+// be used by one thread at a time.
+typedef struct SrStage SrStage;
 
 // A bone's place relative to its parent: scale first, then rotation, then translation. A pose is an array of these,
 // one for each bone.
@@ -288,10 +317,48 @@ typedef struct SrShape {
     float friction;
 } SrShape;
 
+// What a body did to a shape in the last step, at one place in the world.
+typedef struct SrReaction {
+    // The shape's index.
+    size_t shape;
+    // The part of the body.
+    SrJoint joint;
+    // On the shape, in newtons.
+    float force[3];
+    // Where it acts.
+    float point[3];
+} SrReaction;
+
+// Takes a puppet's scene space into the world: scale first, then rotation, then translation.
+typedef struct SrPlace {
+    // In metres.
+    float translation[3];
+    // A quaternion.
+    float rotation[4];
+    // Metres in one scene unit.
+    float scale;
+} SrPlace;
+
+// What a ball is linked to. Its kind says which fields are read.
+typedef struct SrAnchor {
+    // What it is.
+    SrAnchorKind kind;
+    // The other actor.
+    uint32_t actor;
+    // Of the other actor.
+    SrBall ball;
+    // Of the other actor.
+    SrJoint joint;
+    // An index into the stage's shapes.
+    size_t shape;
+    // From a joint: left, up and forward, in metres as on a body of 1.75 m. From a shape's centre: on its own axes.
+    float offset[3];
+} SrAnchor;
+
 // One puppet of a crowd, with what `sr_puppet_step` would be given.
 typedef struct SrMember {
     // At most once in a crowd.
-    struct SrPuppet *puppet;
+    SrPuppet *puppet;
     // Members may share one.
     const struct SrTransform *base;
     // Must overlap no other pose of the crowd, and no base.
@@ -308,61 +375,61 @@ extern "C" {
 SrStatus sr_ball_from_name(const char *name, SrBall *ball);
 
 // Makes a body on its base pose, in live mode, with its feet planted. Free it with `sr_puppet_free`.
-SrStatus sr_puppet_new(const struct SrRig *rig, struct SrPuppet **puppet);
+SrStatus sr_puppet_new(const struct SrRig *rig, SrPuppet **puppet);
 
 // Frees a puppet; null is ignored.
-void sr_puppet_free(struct SrPuppet *puppet);
+void sr_puppet_free(SrPuppet *puppet);
 
 // Makes `puppet` the same as `source` in everything, its rig included. Copy into a spare puppet to save, and back to
 // restore. It allocates nothing.
-SrStatus sr_puppet_copy(struct SrPuppet *puppet, const struct SrPuppet *source);
+SrStatus sr_puppet_copy(SrPuppet *puppet, const SrPuppet *source);
 
 // Pulls a ball toward a point. Out of reach, the body strains after it. Pulling an ankle or a toe frees that foot.
-SrStatus sr_puppet_pull(struct SrPuppet *puppet, SrBall ball, const float point[3]);
+SrStatus sr_puppet_pull(SrPuppet *puppet, SrBall ball, const float point[3]);
 
 // Holds a ball at a point, more firmly than any pull.
-SrStatus sr_puppet_pin(struct SrPuppet *puppet, SrBall ball, const float point[3]);
+SrStatus sr_puppet_pin(SrPuppet *puppet, SrBall ball, const float point[3]);
 
 // What a pull or a pin on a ball exerted in the last step, in newtons as on a body of 70 kg.
-SrStatus sr_puppet_effort(const struct SrPuppet *puppet, SrBall ball, float force[3]);
+SrStatus sr_puppet_effort(const SrPuppet *puppet, SrBall ball, float force[3]);
 
 // Ends a pull or a pin.
-SrStatus sr_puppet_release(struct SrPuppet *puppet, SrBall ball);
+SrStatus sr_puppet_release(SrPuppet *puppet, SrBall ball);
 
 // Turns a joint's bone toward an orientation. Its parents help where its own range runs out.
-SrStatus sr_puppet_turn(struct SrPuppet *puppet, SrJoint joint, const float orientation[4]);
+SrStatus sr_puppet_turn(SrPuppet *puppet, SrJoint joint, const float orientation[4]);
 
 // Ends a turn.
-SrStatus sr_puppet_release_turn(struct SrPuppet *puppet, SrJoint joint);
+SrStatus sr_puppet_release_turn(SrPuppet *puppet, SrJoint joint);
 
 // Pushes a ball. The impulse is in newton-seconds as on a body of 70 kg and 1.75 m, whatever the scene's units: 25
 // is a firm push, and more than 500 counts as 500.
-SrStatus sr_puppet_shove(struct SrPuppet *puppet, SrBall ball, const float impulse[3]);
+SrStatus sr_puppet_shove(SrPuppet *puppet, SrBall ball, const float impulse[3]);
 
 // Sets how firmly a joint and all beyond it keep to the base pose. Gravity takes what tone gives up: 1 is as usual,
 // 0.5 slumps, and 0 is a ragdoll.
-SrStatus sr_puppet_set_tone(struct SrPuppet *puppet, SrJoint joint, float tone);
+SrStatus sr_puppet_set_tone(SrPuppet *puppet, SrJoint joint, float tone);
 
 // Chooses what the next release does. What was posed before stays.
-SrStatus sr_puppet_set_mode(struct SrPuppet *puppet, SrMode mode);
+SrStatus sr_puppet_set_mode(SrPuppet *puppet, SrMode mode);
 
 // Trades accuracy under rough handling for time. It may be changed in any frame.
-SrStatus sr_puppet_set_quality(struct SrPuppet *puppet, SrQuality quality);
+SrStatus sr_puppet_set_quality(SrPuppet *puppet, SrQuality quality);
 
 // With its feet planted, each stays where the base pose puts it. Otherwise the body travels after what pulls it.
-SrStatus sr_puppet_set_plant_feet(struct SrPuppet *puppet, bool planted);
+SrStatus sr_puppet_set_plant_feet(SrPuppet *puppet, bool planted);
 
 // Switched off, the body eases onto the base pose. Switched on again, it eases back to its pose and its drives.
-SrStatus sr_puppet_set_enabled(struct SrPuppet *puppet, bool enabled);
+SrStatus sr_puppet_set_enabled(SrPuppet *puppet, bool enabled);
 
 // Jumps to the base pose, and forgets the drives, the tone, the wind and what was posed.
-SrStatus sr_puppet_reset(struct SrPuppet *puppet);
+SrStatus sr_puppet_reset(SrPuppet *puppet);
 
 // Whether a step on the same base pose would change nothing that can be seen.
-SrStatus sr_puppet_is_at_rest(const struct SrPuppet *puppet, bool *answer);
+SrStatus sr_puppet_is_at_rest(const SrPuppet *puppet, bool *answer);
 
 // Whether it is exactly on its base pose with nothing acting on it, so that a step only copies the pose.
-SrStatus sr_puppet_is_asleep(const struct SrPuppet *puppet, bool *answer);
+SrStatus sr_puppet_is_asleep(const SrPuppet *puppet, bool *answer);
 
 // Finds the humanoid in a skeleton and measures it. Free the rig with `sr_rig_free`.
 SrStatus sr_rig_new(const struct SrRigDef *definition, struct SrRig **rig);
@@ -412,7 +479,7 @@ SrStatus sr_rig_orientation(const struct SrRig *rig,
 
 // Makes shapes solid for the next step, which will last `seconds`. Call it before each step, with the `pose` that the
 // last one wrote. A puppet that is near none of them is not woken.
-SrStatus sr_puppet_meet(struct SrPuppet *puppet,
+SrStatus sr_puppet_meet(SrPuppet *puppet,
                         float seconds,
                         const struct SrTransform *pose,
                         size_t bone_count,
@@ -431,12 +498,90 @@ SrStatus sr_shape_cuboid(const float centre[3], const float half_size[3], struct
 // All that lies behind a plane. `normal` points out of it.
 SrStatus sr_shape_plane(const float point[3], const float normal[3], struct SrShape *shape);
 
+// Makes an empty world with a floor at 0, the Earth's gravity and no wind. Free it with `sr_stage_free`.
+SrStatus sr_stage_new(struct SrStage **stage);
+
+// Frees a stage and its actors; null is ignored.
+void sr_stage_free(struct SrStage *stage);
+
+// Makes `stage` the same as `source` in everything. Copy into a spare stage to save, and back to restore.
+SrStatus sr_stage_copy(struct SrStage *stage, const struct SrStage *source);
+
+// Advances every actor by `seconds`. If one actor's numbers overflow, the others have still stepped.
+SrStatus sr_stage_step(struct SrStage *stage, float seconds);
+
+// Sets the floor's height. With `-INFINITY` there is none.
+SrStatus sr_stage_set_floor(struct SrStage *stage, float height);
+
+// Sets the downward gravity, in metres a second squared.
+SrStatus sr_stage_set_gravity(struct SrStage *stage, float gravity);
+
+// As `sr_puppet_set_wind`, along the world's axes.
+SrStatus sr_stage_set_wind(struct SrStage *stage, const float velocity[3], float gusts, uint32_t seed);
+
+// Replaces the shapes. The stage does not move them: give those that move again before each step, in the same order.
+SrStatus sr_stage_set_shapes(struct SrStage *stage, const struct SrShape *shapes, size_t shape_count);
+
+// What the actors did to the shapes in the last step. It writes the first `capacity`, and `count` is how many there
+// are. With no capacity, `reactions` may be null.
+SrStatus sr_stage_reactions(const struct SrStage *stage, struct SrReaction *reactions, size_t capacity, size_t *count);
+
+// Brings a copy of a puppet on. Actors are numbered from 0, and no number is used twice.
+SrStatus sr_stage_add(struct SrStage *stage, const SrPuppet *puppet, const struct SrPlace *place, uint32_t *actor);
+
+// Takes an actor off, and ends its links.
+SrStatus sr_stage_remove(struct SrStage *stage, uint32_t actor);
+
+// Lends an actor's puppet, for its drives and settings. The pointer is good until the next `sr_stage_add`, `_remove`,
+// `_copy` or `_free` on this stage. Do not free or step it. The stage sets its floor, gravity, wind and acceleration.
+SrStatus sr_actor_puppet(struct SrStage *stage, uint32_t actor, SrPuppet **puppet);
+
+// Sets the base pose for the coming steps. At first it is the skeleton's rest pose.
+SrStatus sr_actor_set_base(struct SrStage *stage, uint32_t actor, const struct SrTransform *base, size_t bone_count);
+
+// Copies out what the last step wrote, in the actor's scene space.
+SrStatus sr_actor_pose(const struct SrStage *stage, uint32_t actor, struct SrTransform *pose, size_t bone_count);
+
+// Where its scene is.
+SrStatus sr_actor_place(const struct SrStage *stage, uint32_t actor, struct SrPlace *place);
+
+// Has it travel to a place in the next step. It feels the change of speed, and meets what is in the way.
+SrStatus sr_actor_move_to(struct SrStage *stage, uint32_t actor, const struct SrPlace *place);
+
+// Puts it in a place at once, with no jolt.
+SrStatus sr_actor_teleport(struct SrStage *stage, uint32_t actor, const struct SrPlace *place);
+
+// Sets how much it feels of its place's changes of speed, from 0 to 1. At first it is 1.
+SrStatus sr_actor_set_inertia(struct SrStage *stage, uint32_t actor, float share);
+
+// Sets whether it and the other actors collide, as they do at first.
+SrStatus sr_actor_set_solid(struct SrStage *stage, uint32_t actor, bool solid);
+
+// Moves its place under a body that has fallen away from it, and gives that move in the world.
+SrStatus sr_actor_take_travel(struct SrStage *stage, uint32_t actor, float travel[3]);
+
+// Where the last step left a ball, in the world.
+SrStatus sr_actor_ball(const struct SrStage *stage, uint32_t actor, SrBall ball, float point[3]);
+
+// Where a point of the world is in the actor's scene space, as its puppet's drives want it.
+SrStatus sr_actor_to_scene(const struct SrStage *stage, uint32_t actor, const float world[3], float scene[3]);
+
+// Joins an actor's ball to an anchor. They come together, and from then on each pulls the other.
+SrStatus sr_stage_link(struct SrStage *stage,
+                       uint32_t actor,
+                       SrBall ball,
+                       const struct SrAnchor *anchor,
+                       uint32_t *link);
+
+// Ends a link, if it has not ended already.
+SrStatus sr_stage_unlink(struct SrStage *stage, uint32_t link);
+
 // Why the calling thread's latest failed call failed, in UTF-8. Never null; valid until that thread's next failure.
 const char *sr_error_message(void);
 
 // Advances by `seconds`, and writes `base` with the body's response laid over it to `pose`. The two must not overlap.
 // While nothing has disturbed the body, `pose` is `base` bit for bit. It allocates nothing.
-SrStatus sr_puppet_step(struct SrPuppet *puppet,
+SrStatus sr_puppet_step(SrPuppet *puppet,
                         float seconds,
                         const struct SrTransform *base,
                         struct SrTransform *pose,
@@ -454,34 +599,34 @@ SrStatus sr_step_crowd(float seconds, const struct SrMember *members, size_t mem
 SrStatus sr_step_crowd_parallel(float seconds, const struct SrMember *members, size_t member_count, size_t *refused);
 
 // Makes the body solid: its limbs keep out of its trunk and each other, and above the floor. It is off at first.
-SrStatus sr_puppet_set_collide(struct SrPuppet *puppet, bool collide);
+SrStatus sr_puppet_set_collide(SrPuppet *puppet, bool collide);
 
 // Sets how far along the up axis the floor is. At first it is `sr_rig_floor`. With `-INFINITY` there is none.
-SrStatus sr_puppet_set_floor(struct SrPuppet *puppet, float height);
+SrStatus sr_puppet_set_floor(SrPuppet *puppet, float height);
 
 // Sets the gravity that takes what tone gives up, in scene units a second squared. At first it is the Earth's, as if
 // the character were 1.75 m tall.
-SrStatus sr_puppet_set_gravity(struct SrPuppet *puppet, float gravity);
+SrStatus sr_puppet_set_gravity(SrPuppet *puppet, float gravity);
 
 // With balance on, as it is at first, a hard shove brings a catching step, and a harder one fells the body.
-SrStatus sr_puppet_set_balance(struct SrPuppet *puppet, bool balance);
+SrStatus sr_puppet_set_balance(SrPuppet *puppet, bool balance);
 
 // Sets the wind. Its mean velocity is in metres a second as on a body of 1.75 m: 20 is a gale. `gusts` is how far its
 // speed strays, from 0 to 1: open ground has 0.4. `seed` chooses them.
-SrStatus sr_puppet_set_wind(struct SrPuppet *puppet, const float velocity[3], float gusts, uint32_t seed);
+SrStatus sr_puppet_set_wind(SrPuppet *puppet, const float velocity[3], float gusts, uint32_t seed);
 
 // Says how the whole scene is accelerating, in scene units a second squared. The body lurches the other way.
-SrStatus sr_puppet_set_acceleration(struct SrPuppet *puppet, const float acceleration[3]);
+SrStatus sr_puppet_set_acceleration(SrPuppet *puppet, const float acceleration[3]);
 
 // Adds a velocity to the whole body, in scene units a second, and fells it. It gets up when it has lain still.
-SrStatus sr_puppet_throw(struct SrPuppet *puppet, const float velocity[3]);
+SrStatus sr_puppet_throw(SrPuppet *puppet, const float velocity[3]);
 
 // Whether the body is off its feet: it lacks tone, or has been felled.
-SrStatus sr_puppet_is_down(const struct SrPuppet *puppet, bool *answer);
+SrStatus sr_puppet_is_down(const SrPuppet *puppet, bool *answer);
 
 // A body gets up where it lies. This takes that offset out of the puppet: move the character's own object by it, and
 // subtract it from the root bones of the last pose if you use that again.
-SrStatus sr_puppet_take_travel(struct SrPuppet *puppet, float travel[3]);
+SrStatus sr_puppet_take_travel(SrPuppet *puppet, float travel[3]);
 
 #ifdef __cplusplus
 }  // extern "C"

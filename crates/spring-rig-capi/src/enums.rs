@@ -101,6 +101,22 @@ pub enum SrForm {
     Plane = 3,
 }
 
+/// What a ball on a stage is linked to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum SrAnchorKind {
+    /// The `ball` of another `actor`, as when they hold hands. Both reach.
+    Ball = 0,
+    /// The same, but what meets is the middle of each ball's capsule, as in a handshake.
+    Clasp = 1,
+    /// An `offset` from a `joint` of another `actor`, as a hand on a back.
+    Body = 2,
+    /// An `offset` from the centre of a `shape`.
+    Shape = 3,
+}
+
+/// What C passes for an `SrAnchorKind`.
+pub type AnchorKindCode = u32;
 /// What C passes for an `SrForm`.
 pub type FormCode = u32;
 /// What C passes for an `SrJoint`.
@@ -146,6 +162,11 @@ pub(crate) fn form_of(code: FormCode, size: [f32; 3]) -> Outcome<Form> {
     let [radius, half_length, _] = size;
     let cuboid = Form::Cuboid { half_size: size };
     decode(&[Form::Sphere { radius }, Form::Capsule { half_length, radius }, cuboid, Form::Plane], code, "SrForm")
+}
+
+pub(crate) fn anchor_kind_of(code: AnchorKindCode) -> Outcome<SrAnchorKind> {
+    use SrAnchorKind::{Ball, Body, Clasp, Shape};
+    decode(&[Ball, Clasp, Body, Shape], code, "SrAnchorKind")
 }
 
 fn decode<T: Copy>(values: &[T], code: u32, name: &str) -> Outcome<T> {

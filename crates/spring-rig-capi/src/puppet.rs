@@ -8,6 +8,8 @@ use crate::rig::SrRig;
 use crate::status::{Outcome, SrStatus, guard};
 
 /// One body's state. A drive lasts until it is released, and acts in each step.
+// A stage lends its own puppets as this type.
+#[repr(transparent)]
 pub struct SrPuppet {
     pub(crate) puppet: Puppet,
 }

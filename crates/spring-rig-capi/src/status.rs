@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use spring_rig::{DriveError, ShapeError, StepError};
+use spring_rig::{DriveError, ShapeError, StageError, StepError};
 
 /// How a call ended. Later versions may add values: anything but `SR_OK` is a failure.
 /// cbindgen:rename-all=ScreamingSnakeCase
@@ -30,6 +30,8 @@ pub enum SrStatus {
     SrNotHumanoid = 7,
     /// A fault in the library. Reset or free the puppets that the call was given.
     SrInternalError = 8,
+    /// A stage has no such actor or shape, or cannot make such a link.
+    SrBadActor = 9,
 }
 
 pub(crate) struct Failure {
@@ -55,6 +57,17 @@ impl From<DriveError> for Failure {
 impl From<ShapeError> for Failure {
     fn from(error: ShapeError) -> Failure {
         SrStatus::SrBadNumber.because(error)
+    }
+}
+
+impl From<StageError> for Failure {
+    fn from(error: StageError) -> Failure {
+        use StageError::{AlreadyLinked, NoActor, NoShape, SelfLink};
+        match error {
+            NoActor { .. } | NoShape { .. } | AlreadyLinked { .. } | SelfLink { .. } => SrStatus::SrBadActor,
+            _ => SrStatus::SrBadNumber,
+        }
+        .because(error)
     }
 }
 

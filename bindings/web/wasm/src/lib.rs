@@ -1,6 +1,6 @@
 //! The solver as a WebAssembly module with no imports. Only `src/module.ts` and its neighbours call it.
 //!
-//! Rigs and puppets are named by handles. What does not fit in an argument goes through three buffers, which the host
+//! Rigs, puppets and stages are named by handles. What does not fit in an argument goes through three buffers, which the host
 //! reads and writes between calls. A call that can fail returns [`REFUSED`], and leaves its message in the text buffer.
 //!
 //! A panic would leave the module unusable, so the host checks handles, indices and lengths before it calls.
@@ -12,13 +12,14 @@ mod puppet;
 mod rig;
 mod shape;
 mod slots;
+mod stage;
 mod step;
 mod surroundings;
 
 use std::cell::RefCell;
 use std::fmt::Display;
 
-use spring_rig::{Puppet, Rig, Shape, Transform};
+use spring_rig::{Puppet, Rig, Shape, Stage, Transform};
 
 use draft::Draft;
 use slots::Slots;
@@ -34,6 +35,7 @@ struct State {
     shapes: Vec<Shape>,
     rigs: Slots<Rig>,
     puppets: Slots<Box<Puppet>>,
+    stages: Slots<Stage>,
     crowd: Vec<(usize, Box<Puppet>)>,
 }
 

@@ -7,4 +7,5 @@ mod crowds;
 mod definitions;
 mod drives;
 mod host;
+mod stages;
 mod surroundings;
