@@ -118,7 +118,7 @@ fn add_box(primitive: &mut Primitive, centre: Vec3, size: Vec3, color: [f32; 3])
 
 /// In stripes, so that its spin shows.
 fn add_ball(primitive: &mut Primitive) {
-    const GRID: [u8; 2] = [18, 10];
+    const GRID: [u8; 2] = [30, 16];
     let vertex = |(around, down): (u8, u8)| {
         let (yaw, pitch) = (TAU * f32::from(around) / f32::from(GRID[0]), PI * f32::from(down) / f32::from(GRID[1]));
         let normal = Quat::from_rotation_y(yaw) * Vec3::new(0.0, pitch.cos(), pitch.sin());
@@ -126,7 +126,7 @@ fn add_ball(primitive: &mut Primitive) {
     };
     for (x, y) in (0..GRID[0]).flat_map(|x| (0..GRID[1]).map(move |y| (x, y))) {
         let corners = [(x, y + 1), (x + 1, y + 1), (x + 1, y), (x, y)];
-        add_quad(primitive, corners.map(vertex), LEATHER[usize::from(x / 3 % 2)]);
+        add_quad(primitive, corners.map(vertex), LEATHER[usize::from(x / 5 % 2)]);
     }
 }
 
