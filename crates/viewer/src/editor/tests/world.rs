@@ -1,8 +1,10 @@
 //! What is solid, and wind, tone and shoves.
 
 use pose_keyframer::internal::Place;
+use spring_rig::{Capsule, Joint};
 
 use super::*;
+use crate::editor::Document;
 use crate::editor::boxes::fit_triangles;
 
 impl Hand {
@@ -84,6 +86,23 @@ fn a_table_of_one_piece_has_room_under_its_top() {
     assert!(!is_solid(Vec3::new(0.5, 0.64, 0.5)) && !is_solid(Vec3::new(0.2, 0.3, 0.5)), "{boxes:?}");
 }
 
+/// The least between the capsule of the selected character's left hand and any of the other's.
+fn gap_from_hand_to_other(document: &Document) -> f32 {
+    let spheres = |member: &Document, is_wanted: fn(Joint) -> bool| {
+        let (capsules, matrix) = (member.model.rig().unwrap().capsules(member.pose()), document.world_from(member));
+        let wanted = Joint::ALL.into_iter().filter(|&joint| is_wanted(joint));
+        let along = |capsule: Capsule| {
+            let [from, to] = capsule.ends.map(|end| matrix.transform_point3(end.into()));
+            (0..=40).map(move |step| (from.lerp(to, step as f32 / 40.0), capsule.radius))
+        };
+        wanted.filter_map(|joint| capsules[joint as usize]).flat_map(along).collect::<Vec<_>>()
+    };
+    let (hand, other) =
+        (spheres(document, |joint| joint == Joint::LeftWrist), spheres(&document.others()[0], |_| true));
+    let gaps = hand.iter().flat_map(|a| other.iter().map(move |b| a.0.distance(b.0) - a.1 - b.1));
+    gaps.fold(f32::INFINITY, f32::min)
+}
+
 #[test]
 fn a_hand_stops_at_another_character_who_gives_way_only_in_live_mode() {
     for (mode, gives_way) in [(Mode::Pose, false), (Mode::Live, true)] {
@@ -94,9 +113,9 @@ fn a_hand_stops_at_another_character_who_gives_way_only_in_live_mode() {
         hand.take(Ball::LeftFingertip, CTRL);
         hand.lead_to(hand.place(Ball::LeftFingertip).with_x(0.6).with_y(chest.y));
         hand.lead_to(chest);
-        let (gap, moved) =
-            (hand.place(Ball::LeftFingertip) - hand.in_world(1, Ball::Chest), hand.in_world(1, Ball::Chest) - chest);
-        assert!(gap.length() > 0.06 && (moved.length() > 0.005) == gives_way, "{mode:?}: {gap}, {moved}");
+        let (gap, moved) = (gap_from_hand_to_other(hand.editor.document()), hand.in_world(1, Ball::Chest) - chest);
+        assert!(gap > -0.01 && (gives_way || gap < 0.01), "{mode:?}: {gap}");
+        assert_eq!(moved.length() > 0.005, gives_way, "{mode:?}: {moved}");
     }
 }
 
