@@ -32,6 +32,7 @@ mod history;
 #[doc(hidden)]
 pub mod internal;
 mod library;
+mod pause;
 mod perform;
 mod player;
 mod project;

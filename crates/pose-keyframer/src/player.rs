@@ -7,6 +7,7 @@ use spring_rig::{Puppet, Rig, Shape, Transform};
 
 use crate::drives::{Drives, Schedule};
 use crate::error::Fault;
+use crate::pause::Pause;
 use crate::script::{Body, Mode};
 
 /// Seconds. The solver takes a much longer step for a stall, and drops the rest of it.
@@ -21,6 +22,7 @@ pub(crate) struct Player {
     now: u64,
     pose: Vec<Transform>,
     solids: Arc<[Shape]>,
+    pause: Pause,
 }
 
 impl Player {
@@ -33,7 +35,14 @@ impl Player {
             Mode::Pose => spring_rig::Mode::Pose,
             Mode::Live => spring_rig::Mode::Live,
         });
-        Player { puppet, drives: Drives::new(script.seed), now: 0, pose: base.to_vec(), solids: Arc::new([]) }
+        Player {
+            puppet,
+            drives: Drives::new(script.seed),
+            now: 0,
+            pose: base.to_vec(),
+            solids: Arc::new([]),
+            pause: Pause::default(),
+        }
     }
 
     /// Gives it shapes to keep out of, in the character's scene space. A script that does not collide ignores them.
@@ -69,6 +78,7 @@ impl Player {
             sample(time, base);
             let failed = |error: &dyn Display| Fault::at("", format!("cannot play the frame at {time:.3} s: {error}"));
             let seconds = clock.seconds(then - self.now) as f32;
+            self.pause.apply(&self.puppet, seconds, base);
             if script.collide && !self.solids.is_empty() {
                 self.puppet.meet(seconds, &self.pose, &self.solids).map_err(|error| failed(&error))?;
             }

@@ -41,7 +41,7 @@ pub(crate) type Member<'a> = (&'a mut Puppet, &'a [Transform], &'a mut [Transfor
 ///
 /// Puppets whose bones hang together alike go through the processor's vector lanes together, which is many times
 /// faster. Their proportions, their drives and their order in the crowd may differ. It uses one thread, and about
-/// 300 KB of stack.
+/// 450 KB of stack.
 pub fn step_crowd<'a>(
     seconds: f32,
     crowd: impl IntoIterator<Item = (&'a mut Puppet, &'a [Transform], &'a mut [Transform])>,

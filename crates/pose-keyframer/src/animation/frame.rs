@@ -78,7 +78,7 @@ pub(super) fn over(change: &Transform, under: &Transform) -> Transform {
     }
 }
 
-pub(super) fn blend(from: &Transform, to: &Transform, share: f32) -> Transform {
+pub(crate) fn blend(from: &Transform, to: &Transform, share: f32) -> Transform {
     let lerp = |from: [f32; 3], to: [f32; 3]| (Vec3::from(from) + (Vec3::from(to) - Vec3::from(from)) * share).into();
     let same = from.rotation == to.rotation;
     Transform {

@@ -14,6 +14,7 @@ mod reduce;
 mod stage;
 mod takes;
 
+pub(crate) use frame::blend;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;

@@ -15,6 +15,7 @@ use super::stiffness::{Spatial, Stiffness};
 use crate::anatomy::{ANKLES, SOLID, far_ball};
 use crate::capsule::Touch;
 use crate::joint::{JOINTS, Joint};
+use crate::puppet::state::FOOTING;
 use crate::rig::plan::Layout;
 use crate::tuning::FRICTION;
 
@@ -84,8 +85,8 @@ pub(super) struct Contacts<'a, R: Real> {
     pub forces: [[[R; 4]; Touch::MOST_PER_JOINT]; JOINTS],
     /// Its level, or far below in the lanes that ignore it.
     pub floor: R,
-    /// Of the body's lowest point, above the floor and above the base pose's.
-    pub heights: [R; 2],
+    /// Of the body's lowest point, above the floor and above the base pose's; and the highest that the floor may be.
+    pub heights: [R; 3],
 }
 
 /// The body at the start of a substep.
@@ -111,7 +112,7 @@ impl<'a, R: Real> Contacts<'a, R> {
             unplanted: zero.over(1.0),
             forces: [[[zero; 4]; _]; _],
             floor: zero,
-            heights: [zero; 2],
+            heights: [zero; 3],
         }
     }
 
@@ -149,8 +150,14 @@ impl<'a, R: Real> Contacts<'a, R> {
                 }
             }
         }
-        let floor = (lanes.number(|puppet| puppet.around.floor) - home.origin.0[1]).least(lowest[1] + DEEPEST_BASE);
-        self.heights = [lowest[0] - floor, lowest[0] - lowest[1]];
+        let mut highest = lowest[1] + home.origin.0[1] + DEEPEST_BASE;
+        if R::bits(self.down) != 0 {
+            // The clip must not move the floor under a body that lies on it.
+            let lies = self.down & lanes.which(|puppet| puppet.around.remembers);
+            highest = R::pick(lies, lanes.number(|puppet| puppet.around.memory[FOOTING]), highest);
+        }
+        let floor = lanes.number(|puppet| puppet.around.floor).least(highest) - home.origin.0[1];
+        self.heights = [lowest[0] - floor, lowest[0] - lowest[1], highest];
 
         let solid = lanes.which(|puppet| puppet.drives.collide || puppet.drives.slack != 0);
         self.floor = R::pick(solid, floor, zero.constant(-1e15));
@@ -285,7 +292,7 @@ impl<'a, R: Real> Contacts<'a, R> {
             contact.load = force.dot(contact.normal);
             // An eager pass goes part of the way to its own answer. Any other only adds to what was done before.
             let kept = contact.force * (-share.only(eager) + 1.0);
-            contact.force = force.times_plus(share.only(contact.load.over(0.0)), kept);
+            contact.force = force.times_plus(share, kept);
         }
     }
 
@@ -299,7 +306,8 @@ impl<'a, R: Real> Contacts<'a, R> {
             lift = contact.normal.times_plus((-gap - DEEPEST).at_least(0.0).only(is_solid), lift);
             if let Some(slot) = contact.slot {
                 let sum = &mut self.forces[contact.joint][slot];
-                *sum = (Vector::of(*sum) + contact.force.scaled(1.0 / at.count as f32)).extend(zero);
+                let share = zero.constant(1.0 / at.count as f32).only(contact.force.dot(contact.normal).over(0.0));
+                *sum = contact.force.times_plus(share, Vector::of(*sum)).extend(zero);
             }
         }
         lift

@@ -13,7 +13,7 @@ use super::real::Real;
 use super::stiffness::Spatial;
 use super::sweep::Sweep;
 use crate::anatomy::{SOLID, SPEC};
-use crate::joint::{CARRIER, JOINTS, Joint};
+use crate::joint::{Ball, CARRIER, JOINTS, Joint};
 use crate::puppet::Puppet;
 use crate::rig::plan::Layout;
 use Joint::*;
@@ -58,6 +58,8 @@ const SLACK: f32 = 0.002;
 const PARTING: f32 = 0.6;
 /// m. The depth at which a contact bears its most.
 const DEPTH: f32 = GIVE * MOST_FORCE;
+/// How far the way out of the body leans to the hand's own side, and to the front or back, for each metre of depth.
+const LEAN: [f32; 2] = [0.3, 0.4];
 const ROUNDS: usize = 4;
 
 type Segment<R> = [Vector<R>; 2];
@@ -115,7 +117,8 @@ impl<R: Real> Elbowing<R> {
     }
 
     /// A hand that is pulled into the body is only laid on it, and does not push it away or wrestle with it. Its goal
-    /// goes out of all the obstacles one way, which leans toward the side that the hand is on.
+    /// goes out of all the obstacles one way, which leans to the front or the back, whichever the hand is nearer,
+    /// and to its own side.
     #[inline(always)]
     pub fn keep_out(
         &self,
@@ -128,6 +131,8 @@ impl<R: Real> Elbowing<R> {
         let (zero, acts) = (lanes.zero, pull.is_pull() & lanes.which(|puppet| puppet.drives.collide));
         let own = lanes.of_rigs(|rig| rig.capsules[CARRIER[ball]][0])[3] * if ball < JOINTS { 1.0 } else { 0.5 };
         let (mut girths, mut way) = ([zero; OBSTACLES.len()], Vector([zero; 3]));
+        let is_left = Ball::ALL[ball] < Ball::ALL[ball].opposite();
+        let outward = figure.frames[Chest as usize].matrix().0[1].scaled(if is_left { 1.0 } else { -1.0 });
         let mut inside = zero.over(1.0);
         for (girth, joint) in girths.iter_mut().zip(OBSTACLES) {
             let (joint, line) = (joint as usize, self.segments[joint as usize]);
@@ -135,7 +140,11 @@ impl<R: Real> Elbowing<R> {
             *girth = (lanes.of_rigs(|rig| rig.capsules[joint][0])[3] + own).least(at_home - SLACK);
             let out = away(line, pull.goal);
             let depth = (*girth - out.length()).at_least(0.0).only(acts);
-            way = away(line, figure.points[ball]).normalized().times_plus(depth, out).times_plus(depth, way);
+            // A way that followed the hand itself would let it creep round the body.
+            let back = figure.frames[joint].matrix().0[2];
+            let side = (back.dot(away(line, figure.points[ball]).normalized()) * 4.0).at_least(-1.0).at_most(1.0);
+            let lean = outward.times_plus(zero + LEAN[0], back * (side * LEAN[1]));
+            way = lean.times_plus(depth, out).times_plus(depth, way);
             inside = inside | depth.over(0.0);
         }
         if R::bits(inside) == 0 {

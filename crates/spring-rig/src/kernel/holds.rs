@@ -33,6 +33,8 @@ const STOOP: [f32; 2] = [0.0, 1.0];
 const LANDING_PULL: f32 = 400.0;
 /// N. The feet of a body that gets up are drawn in with this.
 const GATHERING_PULL: f32 = 3000.0;
+/// m. They come down from this height, so that their toes clear the floor as they turn.
+const GATHERING_LIFT: f32 = 0.25;
 /// An ankle is at most this many of its foot's radii above the sole.
 const ANKLE_HEIGHT: f32 = 3.0;
 /// A pull that last exerted under this share of its cap, and now misses by under this many metres, is taken to be
@@ -142,6 +144,7 @@ impl<R: Real> Holds<R> {
                 let share = (place * (3.0 * at.length / TAKE_HOLD_TIME) / (-place + 1.0).at_least(1e-6))
                     .at_most(1.0)
                     .at_least(0.0);
+                point.0[1] = point.0[1] + ((-place + 1.0).at_most(1.0) * GATHERING_LIFT).only(rises);
                 point =
                     Vector::pick(rises, (point - figure.points[ankle]).times_plus(share, figure.points[ankle]), point);
                 frame = Rotation::pick(rises, figure.frames[ankle].toward(frame, share), frame);

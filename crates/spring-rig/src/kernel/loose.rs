@@ -10,7 +10,8 @@ use super::real::Real;
 use crate::anatomy::{Kind, SPEC, hinge};
 use crate::joint::{BALLS, JOINTS};
 use crate::puppet::state::{
-    CLEARANCE, COORDINATES, HINGE_SHAPES, LOOSENESS, Memory, Motion, ORIGIN, PLACE, RISE, SHIFT, TURN, VELOCITIES,
+    CLEARANCE, COORDINATES, FOOTING, HINGE_SHAPES, LOOSENESS, Memory, Motion, ORIGIN, PLACE, RISE, SHIFT, TURN,
+    VELOCITIES,
 };
 use crate::tuning::{LIMIT_GIVE, LIMP};
 
@@ -84,9 +85,9 @@ impl<R: Real> Loose<R> {
         memory[LOOSENESS] = looseness;
     }
 
-    /// `heights` are those of the body's lowest point, above the floor and above the base pose's.
+    /// `heights` are the contacts'.
     #[inline(always)]
-    pub fn remember(&mut self, home: &Home<R>, pose: &Pose<R>, heights: [R; 2]) {
+    pub fn remember(&mut self, home: &Home<R>, pose: &Pose<R>, heights: [R; 3]) {
         let memory = &mut self.0;
         (home.origin + home.travel).put(memory, ORIGIN);
         home.frames[0].put(memory, TURN);
@@ -99,7 +100,7 @@ impl<R: Real> Loose<R> {
             hinge.put(memory, HINGE_SHAPES + 7 * index);
         }
         pose.shift.put(memory, PLACE);
-        [memory[CLEARANCE], memory[RISE]] = heights;
+        [memory[CLEARANCE], memory[RISE], memory[FOOTING]] = heights;
         R::collect(memory);
     }
 }

@@ -29,7 +29,7 @@ pub(crate) use lanes::{Lanes, has, members};
 pub(crate) use real::{MOST_LANES, Quad, Real, apart};
 pub(crate) use single::Single;
 
-use crate::anatomy::{BODY_MASS, HANDS, MASS};
+use crate::anatomy::HANDS;
 use crate::joint::BALLS;
 use crate::puppet::state::{Motion, VELOCITIES};
 use crate::tuning::{LONGEST_SUBSTEP, MOST_SUBSTEPS, SHORTEST_SUBSTEP};
@@ -134,10 +134,7 @@ impl<'a, R: Real> Workspace<'a, R> {
     fn meet(&mut self, lanes: &Lanes<R>, at: Substep) {
         let Workspace { motion, home, figure, springs, holds, contacts, elbowing, .. } = self;
         let velocities = &motion[VELOCITIES..].as_chunks().0[..BALLS];
-        let mut mean = Vector([lanes.zero; 3]);
-        for (&velocity, mass) in velocities.iter().zip(MASS) {
-            mean = Vector(velocity).times_plus(lanes.zero.constant(mass / BODY_MASS), mean);
-        }
+        let mean = springs::mean_velocity(velocities);
         let mut fastest = lanes.zero;
         for &velocity in velocities {
             fastest = fastest.most((Vector(velocity) - mean).dot(Vector(velocity) - mean));

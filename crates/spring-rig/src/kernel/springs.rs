@@ -11,7 +11,7 @@ use super::real::{Real, apart};
 use super::rest::Rest;
 use super::weather::Weather;
 use super::{Substep, posture};
-use crate::anatomy::{ANKLES, ARMS, MASS};
+use crate::anatomy::{ANKLES, ARMS, BODY_MASS, MASS};
 use crate::joint::{BALLS, CARRIER, JOINTS, Joint};
 use crate::puppet::loosened;
 use crate::tuning::{BALL_DAMPING, CARRIED_MASS, JOINT_DAMPING, TONE_FREQUENCY, TURNED_STIFFNESS};
@@ -239,10 +239,15 @@ impl<R: Real> Springs<R> {
             had = (self.starts[ball].0[1] - figure.points[ball].0[1]).times_plus(gravity * mass, had);
         }
         self.seat(figure, velocities, h);
-        let kept = (had.at_least(0.0) / kinetic_energy(velocities).at_least(1e-12)).at_most(1.0).root();
-        let kept = R::pick(lanes.which(|puppet| puppet.drives.only_falls()), kept, kept.constant(1.0));
+        // The limbs give it up first, so that the body as a whole keeps its momentum.
+        let mean = mean_velocity(velocities);
+        let (had, whole) = (had.at_least(0.0), mean.dot(mean) * (0.5 * BODY_MASS));
+        let own = (had - whole).at_least(0.0) / (kinetic_energy(velocities) - whole).at_least(1e-12);
+        let kept = mean * (had / whole.at_least(1e-12)).at_most(1.0).root();
+        let gains = lanes.which(|puppet| puppet.drives.only_falls()) & own.under(1.0);
         for velocity in &mut velocities[..BALLS] {
-            *velocity = (Vector(*velocity) * kept).0;
+            *velocity =
+                Vector::pick(gains, (Vector(*velocity) - mean).times_plus(own.root(), kept), Vector(*velocity)).0;
         }
     }
 
@@ -254,6 +259,16 @@ impl<R: Real> Springs<R> {
             *velocity = moved.times_plus(briskness * h.recip(), Vector(*velocity) * (-briskness + 1.0)).0;
         }
     }
+}
+
+#[inline(always)]
+pub(super) fn mean_velocity<R: Real>(velocities: &[[R; 3]]) -> Vector<R> {
+    let any = velocities[0][0];
+    let mut mean = Vector([any.constant(0.0); 3]);
+    for (&velocity, mass) in velocities.iter().zip(MASS) {
+        mean = Vector(velocity).times_plus(any.constant(mass / BODY_MASS), mean);
+    }
+    mean
 }
 
 #[inline(always)]

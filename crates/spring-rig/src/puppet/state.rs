@@ -62,5 +62,7 @@ pub(crate) const PLACE: usize = LOOSENESS + 1;
 /// How far the body's lowest point is above the floor, and above the base pose's.
 pub(crate) const CLEARANCE: usize = PLACE + 3;
 pub(crate) const RISE: usize = CLEARANCE + 1;
+/// The highest that the floor could be under the base pose when the body went down, from the scene's origin.
+pub(crate) const FOOTING: usize = RISE + 1;
 /// Each hinge's axis, and its rotation when straight.
-pub(crate) const HINGE_SHAPES: usize = RISE + 1;
+pub(crate) const HINGE_SHAPES: usize = FOOTING + 1;
