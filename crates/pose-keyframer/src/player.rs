@@ -1,9 +1,6 @@
 //! A script partway through being played.
 
-use std::fmt::Display;
-use std::sync::Arc;
-
-use spring_rig::{Puppet, Rig, Shape, Transform};
+use spring_rig::{Puppet, Rig, Transform};
 
 use crate::drives::{Drives, Schedule};
 use crate::error::Fault;
@@ -21,7 +18,6 @@ pub(crate) struct Player {
     /// In ticks.
     now: u64,
     pose: Vec<Transform>,
-    solids: Arc<[Shape]>,
     pause: Pause,
 }
 
@@ -35,19 +31,7 @@ impl Player {
             Mode::Pose => spring_rig::Mode::Pose,
             Mode::Live => spring_rig::Mode::Live,
         });
-        Player {
-            puppet,
-            drives: Drives::new(script.seed),
-            now: 0,
-            pose: base.to_vec(),
-            solids: Arc::new([]),
-            pause: Pause::default(),
-        }
-    }
-
-    /// Gives it shapes to keep out of, in the character's scene space. A script that does not collide ignores them.
-    pub fn among(self, solids: &Arc<[Shape]>) -> Player {
-        Player { solids: solids.clone(), ..self }
+        Player { puppet, drives: Drives::new(script.seed), now: 0, pose: base.to_vec(), pause: Pause::default() }
     }
 
     pub fn pose(&self) -> &[Transform] {
@@ -76,13 +60,10 @@ impl Player {
             self.drives.aim(&script.actions, schedule, then, &mut self.puppet)?;
             let time = clock.seconds(then);
             sample(time, base);
-            let failed = |error: &dyn Display| Fault::at("", format!("cannot play the frame at {time:.3} s: {error}"));
+            let failed = |error| Fault::at("", format!("cannot play the frame at {time:.3} s: {error}"));
             let seconds = clock.seconds(then - self.now) as f32;
             self.pause.apply(&self.puppet, seconds, base);
-            if script.collide && !self.solids.is_empty() {
-                self.puppet.meet(seconds, &self.pose, &self.solids).map_err(|error| failed(&error))?;
-            }
-            self.puppet.step(seconds, base, &mut self.pose).map_err(|error| failed(&error))?;
+            self.puppet.step(seconds, base, &mut self.pose).map_err(failed)?;
             self.now = then;
         }
         Ok(())

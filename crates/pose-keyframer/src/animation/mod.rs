@@ -112,14 +112,6 @@ impl Animation {
         &self.keyed.stage().character
     }
 
-    /// Sets the shapes that takes keep out of, in the character's scene space. Keys are not moved by them.
-    #[doc(hidden)]
-    pub fn set_solids(&mut self, solids: &[spring_rig::Shape]) {
-        if self.takes.set_solids(solids) {
-            self.recent.clear();
-        }
-    }
-
     /// Where the animation ends. In a loop, this frame is frame 0 again.
     #[doc(hidden)]
     pub fn last_frame(&self) -> u32 {

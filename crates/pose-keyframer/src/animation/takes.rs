@@ -2,9 +2,7 @@
 //!
 //! That is how each was recorded. Puppets have memory, so a frame is reached from the checkpoint before it.
 
-use std::sync::Arc;
-
-use spring_rig::{Rig, Shape, Transform};
+use spring_rig::{Rig, Transform};
 
 use super::frame::{Frame, blend};
 use super::keyed::Keyed;
@@ -22,7 +20,6 @@ const AFTERMATH: f64 = 5.0;
 pub(super) struct Takes {
     layers: Vec<Layer>,
     fps: f64,
-    solids: Arc<[Shape]>,
     /// At the earliest take's start, and every [`STRIDE`] frames from there.
     checkpoints: Vec<State>,
     /// Where the last call ended, for playing on.
@@ -52,21 +49,12 @@ impl Takes {
         let clock = Clock::new(project.fps());
         let layer = |take: &Take| Layer { take: take.clone(), schedule: Schedule::new(&take.script.actions, clock) };
         let layers = project.takes().iter().filter(|take| !take.muted).map(layer).collect();
-        Takes { layers, fps: project.fps(), solids: Arc::new([]), checkpoints: Vec::new(), cursor: None }
-    }
-
-    /// Returns whether that is a change.
-    pub fn set_solids(&mut self, solids: &[Shape]) -> bool {
-        let differ = *self.solids != *solids;
-        if differ {
-            (self.solids, self.checkpoints, self.cursor) = (solids.into(), Vec::new(), None);
-        }
-        differ
+        Takes { layers, fps: project.fps(), checkpoints: Vec::new(), cursor: None }
     }
 
     /// Keeps the checkpoints that lie before every change. The keyed motion differs from frame `changed` on.
     pub fn update(&mut self, project: &Project, changed: u32) {
-        let mut next = Takes { solids: self.solids.clone(), ..Takes::new(project) };
+        let mut next = Takes::new(project);
         let shared = self.layers.iter().zip(&next.layers).take_while(|(old, new)| old.take == new.take).count();
         let others = self.layers[shared..].iter().chain(&next.layers[shared..]);
         let changed = others.map(|layer| layer.take.start).fold(changed, u32::min);
@@ -145,7 +133,7 @@ impl Takes {
     fn play<'a>(&self, rig: &Rig, state: &'a mut State, mut under: &'a [Transform]) {
         for (Layer { take, schedule }, slot) in self.layers.iter().zip(&mut state.players) {
             if take.start == state.frame {
-                let player = Player::new(rig, &take.script, under).among(&self.solids);
+                let player = Player::new(rig, &take.script, under);
                 *slot = Some(Playing { player, base: under.to_vec() });
             } else if let Some(Playing { player, base }) = slot {
                 let frame = (state.frame - take.start) as usize;

@@ -296,6 +296,26 @@ impl<'a, R: Real> Contacts<'a, R> {
         }
     }
 
+    /// Takes note that the whole body has been shifted.
+    #[inline(always)]
+    pub fn carry(&mut self, shift: Vector<R>) {
+        for contact in self.near.iter_mut() {
+            contact.slip = contact.slip + shift;
+        }
+    }
+
+    /// The sum of the contacts' forces, and the lanes in which none that presses is immovable.
+    #[inline(always)]
+    pub fn borne(&self, zero: R) -> (Vector<R>, R::Flags) {
+        let (mut sum, mut afloat) = (Vector([zero; 3]), zero.under(1.0));
+        for contact in self.near.iter() {
+            let presses = contact.force.dot(contact.normal).over(0.0);
+            sum = contact.force.times_plus(zero.constant(1.0).only(presses), sum);
+            afloat = afloat & !(presses & contact.stiffness.over(0.5 * STIFFNESS));
+        }
+        (sum, afloat)
+    }
+
     /// Ends a substep. Returns how far to lift an unplanted body, where the passes ran out before it was clear.
     #[inline(always)]
     pub fn finish(&mut self, zero: R, at: Substep) -> Vector<R> {

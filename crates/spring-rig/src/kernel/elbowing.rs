@@ -94,7 +94,8 @@ impl<R: Real> Elbowing<R> {
     /// Finds the pairs that are within `reach` of touching, and lets them sink by `leeway`.
     #[inline(always)]
     pub fn aim(&mut self, lanes: &Lanes<R>, home: &Home<R>, figure: &Figure<R>, [reach, leeway]: [R; 2], h: f32) {
-        let (solid, down) = (lanes.which(|puppet| puppet.drives.collide), lanes.which(Puppet::is_down));
+        let (solid, down) =
+            (lanes.which(|puppet| puppet.drives.collide && !puppet.drives.tangled), lanes.which(Puppet::is_down));
         let mut radii = [reach; JOINTS];
         for joint in members(SOLID) {
             self.segments[joint] = segment(lanes, joint, &figure.points, figure.frames[joint]);

@@ -86,6 +86,9 @@ impl<'a, R: Real> Workspace<'a, R> {
                 apart!(zero, self.meet(lanes, at));
             }
             turn_rate = apart!(zero, self.fit(lanes, at.length)) * at.length.recip();
+            if R::bits(self.contacts.down) != 0 {
+                apart!(zero, self.keep_momentum(lanes));
+            }
             if self.contacts.joints != 0 {
                 let lift = self.contacts.finish(zero, at);
                 self.carry(lift);
@@ -155,6 +158,16 @@ impl<'a, R: Real> Workspace<'a, R> {
         let flight = mean.scaled(at.length);
         let share = contacts.free_share(flight).only(contacts.down);
         self.carry(flight * share);
+    }
+
+    /// Limbs that flail further than the passes can follow would make or lose momentum for a body in the air.
+    #[inline(always)]
+    fn keep_momentum(&mut self, lanes: &Lanes<R>) {
+        let (force, afloat) = self.contacts.borne(lanes.zero);
+        let is_free = self.contacts.down & afloat & lanes.which(|puppet| puppet.drives.held == 0);
+        let shift = self.springs.imbalance(&self.figure, force) * lanes.zero.constant(1.0).only(is_free);
+        self.carry(shift);
+        self.contacts.carry(shift);
     }
 
     /// Moves the whole body, with no turn.

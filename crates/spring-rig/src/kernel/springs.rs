@@ -230,6 +230,17 @@ impl<R: Real> Springs<R> {
         self.ball_weights[ball] = weight;
     }
 
+    /// The shift of the whole body that balances the balls' springs against an outside force.
+    #[inline(always)]
+    pub fn imbalance(&self, figure: &Figure<R>, mut force: Vector<R>) -> Vector<R> {
+        let mut weight = force.0[0].constant(0.0);
+        for ball in 0..BALLS {
+            force = (self.ball_goals[ball] - figure.points[ball]).times_plus(self.ball_weights[ball], force);
+            weight = weight + self.ball_weights[ball];
+        }
+        force * weight.inverse()
+    }
+
     /// Seats the balls, and sees that a body that only falls gains no energy. Limits and contacts that the passes left
     /// strained would otherwise throw it.
     #[inline(always)]

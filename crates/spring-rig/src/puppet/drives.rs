@@ -27,6 +27,8 @@ pub(crate) struct Drives {
     pub touched: [u32; Touch::MOST_PER_JOINT],
     pub plant_feet: bool,
     pub collide: bool,
+    /// Whether a limb is caught behind another part, and may pass through it to get home.
+    pub tangled: bool,
     pub balance: bool,
     /// Whether there is wind or acceleration, whether the body has travelled or is unsteady, and whether the last step
     /// had touches. These spare an ordinary step any look at the surroundings.
@@ -87,6 +89,7 @@ impl Drives {
             touched: [0; _],
             plant_feet,
             collide: false,
+            tangled: false,
             balance: true,
             blown: false,
             shifted: false,

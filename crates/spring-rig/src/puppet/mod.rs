@@ -26,6 +26,9 @@ use surroundings::Surroundings;
 /// Squares of anything larger would overflow on the way through a step.
 const LARGEST_NUMBER: f32 = 1e12;
 
+/// m/s, and rad. An idle body that is slower than the first, and further than the second from its base pose, is caught.
+const STUCK: (f32, f32) = (0.05, 0.2);
+
 /// What becomes of a part that is let go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -368,6 +371,12 @@ impl Puppet {
     pub(crate) fn stepped(&mut self, seconds: f32) {
         let (speed_squared, distance_squared) = (self.motion[SPEED_SQUARED], self.motion[DISTANCE_SQUARED]);
         let world_changes = self.drives.are_worldly() && self.pass_in_the_world(seconds);
+        if self.drives.collide {
+            let Drives { held, turned, pushed, slack, blown, tangled, .. } = self.drives;
+            let is_idle = held | turned | pushed | slack == 0 && !blown && !self.is_posed();
+            let is_stuck = speed_squared < STUCK.0 * STUCK.0 && distance_squared > STUCK.1 * STUCK.1;
+            self.drives.tangled = is_idle && (tangled || is_stuck);
+        }
         let changing = self.drives.pass(seconds) || world_changes || speed_squared > REST_SPEED * REST_SPEED;
         self.activity = if changing { Activity::Moving } else { Activity::Still };
         if !changing && distance_squared < REST_DISTANCE * REST_DISTANCE && !self.drives.act() && !self.is_posed() {

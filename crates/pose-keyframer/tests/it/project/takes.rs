@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use pose_keyframer::internal::{Edit, Handling, Recorder, Take};
 use serde_json::json;
-use spring_rig::{Ball, Drag, Joint, Knob, Mode, Puppet, Shape, Wind};
+use spring_rig::{Ball, Drag, Joint, Knob, Mode, Puppet, Wind};
 
 use super::bench::{Bench, Move, Pose, lift, take, worst, write_stranger};
 
@@ -87,19 +87,6 @@ fn shoves_wind_and_tone_replay_as_they_were_seen() {
     bench.edit(Edit::AddTake(recorder.finish("Take").unwrap()));
     let miss = worst(seen.iter().zip(&bench.all()).map(|(seen, replayed)| bench.apart(seen, replayed)));
     assert!(bench.apart(&seen[0], &seen[60]) > 0.1 && miss < 0.001, "{miss}");
-}
-
-#[test]
-fn a_take_keeps_out_of_the_solids() {
-    let mut bench = Bench::new();
-    let path = json!([{ "t": 0, "by": [0, 0, 0] }, { "t": 0.5, "by": [-0.1, 0.3, 0] }]);
-    bench.edit(Edit::AddTake(take(0, 1.0, json!([{ "drag": "left_wrist", "path": path }]))));
-    let rig = bench.character.rig().clone();
-    let wrist = |bench: &mut Bench, frame: u32| Vec3::from(rig.ball(&bench.at(frame), Ball::LeftWrist));
-    let shelf = wrist(&mut bench, 0) + Vec3::new(0.15, 0.2, 0.0);
-    assert!(wrist(&mut bench, 60).y > shelf.y);
-    bench.animation.set_solids(&[Shape::cuboid(shelf.into(), [0.4, 0.05, 0.5], Quat::IDENTITY.into())]);
-    assert!(wrist(&mut bench, 60).y < shelf.y - 0.05);
 }
 
 #[test]
