@@ -3,7 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use rig_io::internal::nearest;
+use marionette_plain_words::{Mistake, location};
+pub(crate) use marionette_plain_words::{clipped, unknown};
 
 /// Why something could not be read, played or changed. `Display` gives the whole message for the user.
 #[derive(Debug, thiserror::Error)]
@@ -56,21 +57,18 @@ pub enum Error {
     File(#[from] rig_io::Error),
 }
 
-fn location(line: Option<usize>, place: &str) -> String {
-    match (line, place) {
-        (None, "") => String::new(),
-        (None, place) => format!("{place}: "),
-        (Some(line), "") => format!("line {line}: "),
-        (Some(line), place) => format!("line {line}, {place}: "),
-    }
-}
-
 /// A refusal that does not know its file yet.
 #[derive(Debug)]
 pub(crate) struct Fault {
     pub line: Option<usize>,
     pub place: String,
     pub cause: String,
+}
+
+impl From<Mistake> for Fault {
+    fn from(Mistake { line, place, cause }: Mistake) -> Fault {
+        Fault { line, place, cause }
+    }
 }
 
 impl Fault {
@@ -89,49 +87,5 @@ impl Fault {
 
     pub fn in_file(self, file: impl Into<PathBuf>) -> Error {
         Error::Refused { file: file.into(), line: self.line, place: self.place, cause: self.cause }
-    }
-}
-
-/// Characters of the user's text that a message repeats.
-const LONGEST_SHOWN: usize = 200;
-/// Enough for every ball. A model may have hundreds of clips.
-const MOST_LISTED: usize = 24;
-
-/// Says that `name` is no known `kind` of thing, and suggests the nearest that is.
-pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let name = clipped(name);
-    let known: Vec<&str> = known.into_iter().filter(|name| !name.is_empty()).map(clipped).collect();
-    let advice = match nearest(name, known.iter().copied()) {
-        Some(nearest) => format!("did you mean {nearest:?}?"),
-        None if known.is_empty() => format!("no {kind} has a name, so give its index from 0"),
-        None => {
-            let listed: Vec<String> = known.iter().take(MOST_LISTED).map(|name| format!("{name:?}")).collect();
-            format!("expected one of {}{}", listed.join(", "), if known.len() > MOST_LISTED { ", …" } else { "" })
-        }
-    };
-    format!("unknown {kind} {name:?}; {advice}")
-}
-
-/// As much of the user's text as is worth repeating in a message.
-pub(crate) fn clipped(text: &str) -> &str {
-    text.char_indices().nth(LONGEST_SHOWN).map_or(text, |(end, _)| &text[..end])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::unknown;
-
-    #[test]
-    fn unnamed_clips_are_not_listed() {
-        assert_eq!(
-            unknown("clip", "Idle", ["", ""]),
-            r#"unknown clip "Idle"; no clip has a name, so give its index from 0"#
-        );
-    }
-
-    #[test]
-    fn a_long_list_is_cut_short() {
-        let names: Vec<String> = (0..1000).map(|index| index.to_string()).collect();
-        assert!(unknown("clip", "Idle", names.iter().map(String::as_str)).ends_with(r#""22", "23", …"#));
     }
 }

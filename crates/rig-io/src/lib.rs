@@ -41,7 +41,6 @@ mod gltf;
 mod human;
 #[doc(hidden)]
 pub mod internal;
-mod likeness;
 mod limits;
 mod mannequin;
 mod material;

@@ -9,9 +9,9 @@ use spring_rig::{BoneMap, Joint, Skeleton};
 
 use super::Fixed;
 use crate::error::{Fault, quoted};
-use crate::likeness::nearest;
 use crate::limits::MIB;
 use crate::{Error, Scene, disk};
+use marionette_plain_words::nearest;
 
 const VERSION: u64 = 1;
 /// A whole map is under a kilobyte.

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
+use marionette_plain_words::likeness;
 use pose_keyframer::Project;
 use pose_keyframer::internal::{Cast, Prop};
-use rig_io::internal::likeness;
 use rig_io::{Character, Clip, Scene};
 
 use super::output::Timing;
