@@ -6,6 +6,8 @@ mod capsule;
 mod definition;
 mod grip;
 mod humanoid;
+#[doc(hidden)]
+pub mod internal;
 mod joint;
 mod kernel;
 mod puppet;

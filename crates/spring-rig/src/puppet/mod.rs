@@ -1,5 +1,6 @@
 //! One body, and the drives that move it.
 
+mod bends;
 mod drives;
 mod footing;
 pub(crate) mod state;
@@ -19,6 +20,7 @@ use crate::rig::Rig;
 use crate::skeleton::Transform;
 use crate::step::{StepError, step_alone};
 use crate::tuning::{LIMB_PULL, PIN_PULL, REST_DISTANCE, REST_SPEED, TRUNK_PULL};
+use bends::Bends;
 use drives::Drives;
 use state::{BASE, COORDINATES, DISTANCE_SQUARED, Motion, SPEED_SQUARED, Stance, VELOCITIES, unmoved};
 use surroundings::Surroundings;
@@ -82,6 +84,8 @@ pub enum DriveError {
     BadWind,
     #[error("a touch on {joint} needs a solid joint, finite numbers, a normal, a place from 0 to 1 and some mass")]
     BadTouch { joint: Joint },
+    #[error("the bend of {joint} must be finite, and under 10 in size")]
+    BadBend { joint: Joint },
 }
 
 /// One body's state. Clone it to save it.
@@ -100,9 +104,13 @@ pub struct Puppet {
     activity: Activity,
     /// Whether `rest` differs from the base pose.
     posed: bool,
+    /// Whether `bends` does.
+    bent: bool,
     pub(crate) drives: Drives,
     rest: Stance,
     pub(crate) around: Surroundings,
+    /// Most puppets are never bent, and need not carry it.
+    bends: Option<Box<Bends>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,6 +130,8 @@ impl Puppet {
             quality: Quality::Full,
             activity: Activity::Asleep,
             posed: false,
+            bent: false,
+            bends: None,
             drives: Drives::new(true, true),
             motion: unmoved(),
             rest: BASE,
@@ -230,12 +240,14 @@ impl Puppet {
         {
             self.rest[part.clone()].copy_from_slice(&self.motion[part]);
         }
+        self.leave_bends_out_of_the_pose();
         self.motion[VELOCITIES..].fill(0.0);
         for (part, grip) in (0..2).flat_map(state::foot).zip(grips) {
             if grip < 1.0 || self.around.footing.is_stepping() {
                 self.rest[part.clone()].copy_from_slice(&self.motion[part]);
             }
         }
+        self.bend_the_pose();
         self.stand_ground();
         self.drives.grips = [1.0; 4];
         self.drives.rearrange();
@@ -307,7 +319,7 @@ impl Puppet {
         }
     }
 
-    /// Jumps to the base pose, and forgets the drives, the tone, the wind and what was posed. The settings stay.
+    /// Jumps to the base pose, and forgets the drives, the bends, the tone, the wind and what was posed. The settings stay.
     pub fn reset(&mut self) {
         let Drives { plant_feet, collide, balance, .. } = self.drives;
         let drives = Drives { collide, balance, ..Drives::new(plant_feet, self.drives.enabled()) };
@@ -350,7 +362,7 @@ impl Puppet {
 
     /// Whether what it springs back to differs from the base pose.
     pub(crate) fn is_displaced(&self) -> bool {
-        self.is_posed() || self.drives.shifted || self.drives.slack != 0
+        self.is_posed() || self.is_bent() || self.drives.shifted || self.drives.slack != 0
     }
 
     /// Whether it keeps a pose that nothing is dragging or turning.
@@ -363,7 +375,11 @@ impl Puppet {
     }
 
     pub(crate) fn rest(&self) -> &Stance {
-        if self.is_posed() { &self.rest } else { &BASE }
+        match &self.bends {
+            Some(bends) if self.is_bent() => &bends.rest,
+            _ if self.is_posed() => &self.rest,
+            _ => &BASE,
+        }
     }
 
     /// Takes note that a step of `seconds` has been taken.
@@ -374,12 +390,18 @@ impl Puppet {
         if self.drives.collide {
             let Drives { held, turned, pushed, slack, blown, tangled, .. } = self.drives;
             let is_idle = held | turned | pushed | slack == 0 && !blown && !self.is_posed();
-            let is_stuck = speed_squared < STUCK.0 * STUCK.0 && distance_squared > STUCK.1 * STUCK.1;
-            self.drives.tangled = is_idle && (tangled || is_stuck);
+            let is_slow = speed_squared < STUCK.0 * STUCK.0;
+            self.drives.tangled = is_idle
+                && match self.is_bent() {
+                    true => (tangled || is_slow) && self.is_far_from_its_bends(tangled),
+                    false => tangled || is_slow && distance_squared > STUCK.1 * STUCK.1,
+                };
         }
-        let changing = self.drives.pass(seconds) || world_changes || speed_squared > REST_SPEED * REST_SPEED;
+        let bending = self.bent && self.pass_bends(seconds);
+        let changing = self.drives.pass(seconds) || world_changes || bending || speed_squared > REST_SPEED * REST_SPEED;
         self.activity = if changing { Activity::Moving } else { Activity::Still };
-        if !changing && distance_squared < REST_DISTANCE * REST_DISTANCE && !self.drives.act() && !self.is_posed() {
+        let is_home = distance_squared < REST_DISTANCE * REST_DISTANCE;
+        if !changing && is_home && !self.drives.act() && !self.is_posed() && !self.is_bent() {
             (self.activity, self.motion) = (Activity::Asleep, unmoved());
         }
     }

@@ -1,6 +1,7 @@
 //! A character as the solver sees it: built once, then shared.
 
 mod check;
+pub(crate) mod figure;
 mod flesh;
 mod measure;
 pub(crate) mod plan;

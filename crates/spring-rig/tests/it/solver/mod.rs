@@ -2,6 +2,7 @@
 
 pub mod actor;
 mod balance;
+mod bends;
 mod crowd;
 mod drives;
 mod pitfalls;
