@@ -8,6 +8,12 @@ pub const MANNEQUIN: &str = include_str!("../mannequin.json");
 /// The description from which the built-in chair is generated.
 pub const CHAIR: &str = include_str!("../chair.json");
 
+/// The same for the cup.
+pub const CUP: &str = include_str!("../cup.json");
+
+/// The same for the table.
+pub const TABLE: &str = include_str!("../table.json");
+
 /// The starter poses, in the order in which the library shows them.
 pub const POSES: &[&str] = &[
     include_str!("../poses/stand.json"),

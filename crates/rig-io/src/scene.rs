@@ -81,12 +81,11 @@ pub struct EndSite {
 impl Scene {
     /// Reads a `.glb`, `.gltf`, `.vrm`, `.vrma`, `.bvh` or `.anim` file. A GLB is known by its content, whatever its name.
     ///
-    /// The words `mannequin` and `chair` open the built-in ones.
+    /// The words `mannequin`, `chair`, `cup` and `table` open the built-in ones.
     pub fn open(path: &Path) -> Result<Scene, Error> {
         let built_in = match path.to_str() {
             Some("mannequin") => Some(crate::mannequin_glb()),
-            Some("chair") => Some(crate::mannequin::chair_glb()),
-            _ => None,
+            word => word.and_then(crate::mannequin::furniture_glb),
         };
         if let Some(bytes) = built_in {
             return gltf::read_binary(path, bytes.into(), Folder::NONE).map_err(|fault| fault.in_file(path));

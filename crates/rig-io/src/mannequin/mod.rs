@@ -22,11 +22,17 @@ pub fn mannequin_glb() -> Vec<u8> {
     carve(marionette_data::MANNEQUIN)
 }
 
-/// The built-in chair as a GLB file. It stands on y = 0 and faces +Z, with its seat 0.45 m above the origin.
-pub(crate) fn chair_glb() -> Vec<u8> {
-    let chair: Furniture = serde_json::from_str(marionette_data::CHAIR).expect("the chair's description is valid");
-    assert_eq!(chair.version, 1, "the chair's description is of a known version");
-    glb::write_rigid("Chair", &chair.finishes, &body(&chair.parts, &Bones::new(&chair.bones)))
+/// The built-in chair, cup or table as a GLB file. Each stands on y = 0 and faces +Z.
+pub(crate) fn furniture_glb(word: &str) -> Option<Vec<u8>> {
+    let (name, description) = match word {
+        "chair" => ("Chair", marionette_data::CHAIR),
+        "cup" => ("Cup", marionette_data::CUP),
+        "table" => ("Table", marionette_data::TABLE),
+        _ => return None,
+    };
+    let piece: Furniture = serde_json::from_str(description).expect("the furniture's description is valid");
+    assert_eq!(piece.version, 1, "the furniture's description is of a known version");
+    Some(glb::write_rigid(name, &piece.finishes, &body(&piece.parts, &Bones::new(&piece.bones))))
 }
 
 /// The description is part of the program, so a fault in it is a bug, and panics.
