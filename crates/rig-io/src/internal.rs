@@ -3,7 +3,7 @@
 pub use crate::disk::{read_whole, write_atomically};
 pub use crate::export::review_for_second_life;
 pub use crate::face::Expression;
-pub use crate::human::{HumanBone, HumanPose};
+pub use crate::human::{HandShape, HumanBone, HumanPose};
 pub use crate::mannequin::mannequin_glb;
 pub use crate::material::{Alpha, Image, Material, Pixels, Texture, Wrap};
 pub use crate::mesh::{Influences, Instance, Mesh, MorphTarget, Primitive, Skin};

@@ -2,7 +2,7 @@
 //!
 //! A [`Scene`] is what a glTF, VRM or BVH file holds. A [`Character`] is a scene with the humanoid found in it, and
 //! gives the [`Rig`](spring_rig::Rig) for a puppet. [`retarget()`] carries a [`Clip`] from one character to another,
-//! and [`export()`] writes it in any format.
+//! and [`export()`] writes it in any format. [`Features`] shows named weights on its face, eyes and fingers.
 //!
 //! ```
 //! use rig_io::{Character, ExportOptions};
@@ -37,6 +37,7 @@ mod disk;
 mod error;
 mod export;
 mod face;
+mod features;
 mod gltf;
 mod human;
 #[doc(hidden)]
@@ -53,6 +54,7 @@ pub use character::Character;
 pub use clip::Clip;
 pub use error::Error;
 pub use export::{ExportFormat, ExportOptions, export};
+pub use features::Features;
 pub use retarget::retarget;
 pub use scene::Scene;
 pub use second_life::{AvatarPart, SecondLife};

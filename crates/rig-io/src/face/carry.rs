@@ -37,17 +37,9 @@ impl<'a> Carrier<'a> {
 
     /// What each explains is taken out of `weights`, so nothing is carried twice.
     fn read(&self, pose: &[Transform], weights: &mut [Vec<f32>]) -> Vec<f32> {
-        let claim = |expression: &&Expression| {
-            if let Some(node) = expression.node {
-                return pose[node].translation[0].clamp(0.0, 1.0);
-            }
-            let weight = match expression.weight(weights) {
-                weight if expression.is_binary => f32::from(weight > 0.999),
-                weight if expression.is_mixture() => weight.clamp(0.0, 1.0),
-                weight => weight,
-            };
-            expression.binds.iter().for_each(|bind| weights[bind.node][bind.target] -= weight * bind.weight);
-            weight
+        let claim = |expression: &&Expression| match expression.node {
+            Some(node) => pose[node].translation[0].clamp(0.0, 1.0),
+            None => expression.claim(weights),
         };
         self.0.iter().map(claim).collect()
     }

@@ -1,6 +1,7 @@
 //! A character's expressions, by names that other characters share.
 
 mod carry;
+mod geometry;
 mod names;
 
 use std::collections::HashMap;
@@ -9,7 +10,7 @@ pub(crate) use carry::Carrier;
 use names::PRESETS;
 
 use crate::Scene;
-use crate::gltf::StatedExpression;
+use crate::gltf::{Override, StatedExpression};
 
 /// Morph targets that are looked at, and the binds of one expression. A face has a few hundred, and a scene may place one mesh any number of times.
 const MOST_BINDS: usize = 8_192;
@@ -25,6 +26,8 @@ pub struct Expression {
     /// In a VRM animation, the node whose X is the weight.
     node: Option<usize>,
     is_binary: bool,
+    /// Of blinks, the gaze and the mouth.
+    pub(crate) overrides: [Override; 3],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +50,8 @@ struct Bind {
 
 impl Expression {
     fn new(name: &str, kind: Kind, binds: Vec<Bind>) -> Expression {
-        Expression { name: name.to_owned(), key: names::key(name), kind, binds, node: None, is_binary: false }
+        let (name, key) = (name.to_owned(), names::key(name));
+        Expression { name, key, kind, binds, node: None, is_binary: false, overrides: [Override::NONE; 3] }
     }
 
     /// No two of a character's expressions have the same.
@@ -67,13 +71,51 @@ impl Expression {
     /// Adds it to morph weights, which have a list for each node as [`Scene::rest_weights`] gives. No morph target is
     /// taken past 1 by a sum.
     pub fn add(&self, weight: f32, weights: &mut [Vec<f32>]) {
-        let weight = if self.is_binary { f32::from(weight > 0.5) } else { weight };
+        let weight = self.shown(weight);
+        if weight == 0.0 {
+            return;
+        }
         for bind in &self.binds {
             if let Some(sum) = weights.get_mut(bind.node).and_then(|weights| weights.get_mut(bind.target)) {
                 let part = weight * bind.weight;
                 *sum = (*sum + part).min(sum.max(part).max(1.0));
             }
         }
+    }
+
+    /// The weight that shows when this one is asked for.
+    pub(crate) fn shown(&self, weight: f32) -> f32 {
+        if self.is_binary { f32::from(weight > 0.5) } else { weight }
+    }
+
+    /// Takes a share of their weight from the morph targets that it moves.
+    pub(crate) fn fade(&self, share: f32, weights: &mut [Vec<f32>]) {
+        for bind in &self.binds {
+            if let Some(weight) = weights.get_mut(bind.node).and_then(|weights| weights.get_mut(bind.target)) {
+                *weight *= 1.0 - share;
+            }
+        }
+    }
+
+    /// The most of it that these morph weights hold, which is then taken out of them.
+    pub(crate) fn claim(&self, weights: &mut [Vec<f32>]) -> f32 {
+        let weight = match self.weight(weights) {
+            weight if self.is_binary => f32::from(weight > 0.999),
+            weight if self.is_mixture() => weight.clamp(0.0, 1.0),
+            weight => weight,
+        };
+        for bind in &self.binds {
+            if let Some(held) = weights.get_mut(bind.node).and_then(|weights| weights.get_mut(bind.target)) {
+                *held -= weight * bind.weight;
+            }
+        }
+        weight
+    }
+
+    /// Whether its name says that it points the eyes.
+    pub(crate) fn is_of_gaze(&self) -> bool {
+        let way = ["look", "eyelook", "eyeslook"].iter().find_map(|start| self.key.strip_prefix(start));
+        way.is_some_and(|way| ["left", "right", "up", "down", "in", "out"].iter().any(|word| way.starts_with(word)))
     }
 
     /// The most of it that these morph weights hold.
@@ -89,12 +131,8 @@ pub(crate) fn expressions(scene: &Scene) -> Vec<Expression> {
     let stated = scene.source.as_ref().map(|source| source.expressions()).unwrap_or_default();
     let mut all: Vec<Expression> = stated.iter().filter_map(|stated| resolve(stated, scene)).collect();
     for (preset, spellings) in PRESETS {
-        let binds = |parts: &str| -> Option<Vec<Bind>> {
-            let part = |key: &str| Some(targets.iter().find(|target| target.key == key)?.binds.clone());
-            Some(parts.split('+').map(part).collect::<Option<Vec<_>>>()?.concat())
-        };
         let own = names::key(preset);
-        let binds = std::iter::once(own.as_str()).chain(spellings.split(' ')).find_map(binds);
+        let binds = std::iter::once(own.as_str()).chain(spellings.split(' ')).find_map(|parts| joined(&targets, parts));
         all.extend(binds.map(|binds| Expression::new(preset, Kind::Preset, binds)));
     }
     all.extend(targets);
@@ -111,6 +149,20 @@ pub(crate) fn named<'a>(expressions: &'a [Expression], name: &str) -> Option<&'a
         let key = names::key(name);
         expressions.iter().find(|expression| expression.key == key)
     })
+}
+
+/// What shows one of ARKit's shapes, and the share of the weight that it takes: the expression of that name, or else
+/// morph targets that are known to be like it.
+pub(crate) fn shape_of(expressions: &[Expression], name: &str) -> Option<(Expression, f32)> {
+    let like =
+        |(keys, share): (String, f32)| Some((Expression::new(name, Kind::Custom, joined(expressions, &keys)?), share));
+    named(expressions, name).map(|own| (own.clone(), 1.0)).or_else(|| names::like(name).find_map(like))
+}
+
+/// The binds of morph targets whose keys are joined by `+`, if all are there.
+fn joined(expressions: &[Expression], keys: &str) -> Option<Vec<Bind>> {
+    let part = |key: &str| Some(expressions.iter().find(|one| one.key == key && !one.is_mixture())?.binds.clone());
+    Some(keys.split('+').map(part).collect::<Option<Vec<_>>>()?.concat())
 }
 
 /// Targets of one name move together, since a face is often several meshes. One with no name is known by its place.
@@ -147,6 +199,7 @@ fn resolve(stated: &StatedExpression, scene: &Scene) -> Option<Expression> {
     (node.is_some() || !expression.binds.is_empty()).then_some(Expression {
         node,
         is_binary: stated.is_binary,
+        overrides: stated.overrides,
         ..expression
     })
 }

@@ -26,6 +26,29 @@ pub(crate) struct StatedExpression {
     /// In a VRM animation, the node whose X is the weight.
     pub node: Option<usize>,
     pub is_binary: bool,
+    /// Of blinks, the gaze and the mouth.
+    pub overrides: [Override; 3],
+}
+
+/// How an expression holds back blinks, the gaze or the mouth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Override {
+    /// Wholly, at any weight.
+    Block,
+    /// By this share of its weight.
+    Blend(f32),
+}
+
+impl Override {
+    pub const NONE: Override = Override::Blend(0.0);
+
+    /// The share that is held back at this weight.
+    pub fn takes(self, weight: f32) -> f32 {
+        match self {
+            Override::Block => f32::from(weight > 0.0),
+            Override::Blend(share) => share * weight,
+        }
+    }
 }
 
 /// VRM 0.x names a mesh, and 1.0 a node.
@@ -77,5 +100,10 @@ fn stated(name: &str, spec: &Value, binds: &Value, full_weight: f32) -> StatedEx
         binds: binds.as_array().into_iter().flatten().filter_map(bind).take(MOST[1]).collect(),
         node: index(&spec["node"]),
         is_binary: spec["isBinary"] == true,
+        overrides: ["overrideBlink", "overrideLookAt", "overrideMouth"].map(|field| match spec[field].as_str() {
+            Some("block") => Override::Block,
+            Some("blend") => Override::Blend(1.0),
+            _ => Override::NONE,
+        }),
     }
 }

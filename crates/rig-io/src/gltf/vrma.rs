@@ -10,9 +10,10 @@ use super::write::{Glb, check};
 use crate::clip::{Property, Track};
 use crate::error::Fault;
 use crate::face::Carrier;
+use crate::features::Gaze;
 use crate::human::{BONES, Turns};
 use crate::retarget::key_times;
-use crate::{Character, Clip, HumanBone, HumanPose};
+use crate::{Character, Clip, Expression, HumanBone, HumanPose};
 
 pub(super) const EXTENSION: &str = "VRMC_vrm_animation";
 
@@ -34,7 +35,7 @@ pub(crate) fn write(character: &Character, clip: &Clip) -> Result<Vec<u8>, Fault
     let poses: Vec<HumanPose> = times.iter().map(sample).collect();
     let mut file = Draft { times, bones: Vec::new(), tracks: Vec::new(), extension: json!({ "specVersion": "1.0" }) };
     file.add_body(character, &poses);
-    file.add_gaze(&poses);
+    file.add_gaze(character, clip);
     file.add_expressions(character, clip);
 
     let skeleton = Skeleton::new(file.bones).map_err(|cause| Fault::new("the T-pose", cause))?;
@@ -97,25 +98,26 @@ impl Draft {
         self.extension["humanoid"] = json!({ "humanBones": map });
     }
 
-    /// Eye bones are barred. Where they move, their mean is the gaze; otherwise the player keeps its own.
-    fn add_gaze(&mut self, poses: &[HumanPose]) {
-        let gaze = |pose: &HumanPose| {
-            let [left, right] = [HumanBone::LeftEye, HumanBone::RightEye].map(|eye| Quat::from_array(pose[eye]));
-            left.slerp(right, 0.5)
-        };
-        if poses.iter().any(|pose| gaze(pose).xyz().length() > 1e-4) {
+    /// Eye bones and the presets that look are barred. Where they move, the gaze that they show is written; otherwise
+    /// the player keeps its own.
+    fn add_gaze(&mut self, character: &Character, clip: &Clip) {
+        let gazes = Gaze::follow(character, clip, &self.times);
+        if Gaze::ever_moves(&gazes) {
             let node = self.add_node("lookAt", None, Vec3::ZERO);
-            self.add_track(node, Property::Rotation, poses.iter().map(|pose| gaze(pose).to_array()));
+            self.add_track(node, Property::Rotation, gazes.iter().map(|&gaze| Gaze::rotation(gaze).to_array()));
             self.extension["lookAt"] = json!({ "node": node });
         }
     }
 
     /// Presets first, which every avatar knows. What they leave goes under the morph targets' own names.
     fn add_expressions(&mut self, character: &Character, clip: &Clip) {
-        let allowed = character.expressions().iter().filter(|one| !(one.is_preset() && one.name().starts_with("look")));
-        let carrier = Carrier::new(allowed, false);
+        // Where the presets that look make the gaze, they take their part, which is written already. Beside eye bones
+        // they are only lids.
+        let looks = |one: &Expression| one.is_preset() && one.is_of_gaze();
+        let make_gaze = Gaze::of(character).is_some_and(|gaze| !gaze.has_bones());
+        let carrier = Carrier::new(character.expressions().iter().filter(|one| make_gaze || !looks(one)), false);
         let frames: Vec<Vec<f32>> = carrier.play(clip, character.scene(), &self.times).collect();
-        for (place, expression) in carrier.0.iter().enumerate() {
+        for (place, expression) in carrier.0.iter().enumerate().filter(|(_, one)| !looks(one)) {
             let weights = || frames.iter().map(|frame| frame[place].clamp(0.0, 1.0));
             if weights().any(|weight| weight > FAINT) {
                 // Players find a node by its name, which must be unlike any bone's.

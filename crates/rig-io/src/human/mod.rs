@@ -3,6 +3,7 @@
 mod bone;
 mod fingers;
 mod flat_foot;
+mod hand;
 mod links;
 mod map;
 mod t_pose;
@@ -11,10 +12,11 @@ mod tree;
 use std::ops::{Index, IndexMut};
 
 use glam::{Quat, Vec3};
-use spring_rig::{Rig, Transform};
+use spring_rig::{Rig, RigDef, Transform};
 
 pub(crate) use bone::BONES;
 pub use bone::HumanBone;
+pub use hand::HandShape;
 use links::Link;
 pub(crate) use t_pose::{TPose, arc};
 use tree::{Tree, matrix, orientation, position};
@@ -126,6 +128,13 @@ impl Human {
     pub fn position(&self, pose: &[Transform], bone: HumanBone) -> Vec3 {
         let node = bone.toward_hips().find_map(|bone| self.nodes[bone as usize]).unwrap_or_default();
         self.to_body * position(&self.rig.definition().skeleton, pose, node)
+    }
+
+    /// Turns the axes of a node's parent into the body's, with the rig standing.
+    pub fn parent_axes(&self, node: usize) -> Quat {
+        let RigDef { skeleton, standing, .. } = self.rig.definition();
+        let parent = skeleton.bones()[node].parent;
+        self.to_body * parent.map_or(Quat::IDENTITY, |parent| orientation(skeleton, standing, parent))
     }
 
     /// The nodes that [`Human::write`] may change.

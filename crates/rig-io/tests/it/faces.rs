@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::characters::{MANNEQUIN, figure};
 
-fn face_node() -> usize {
+pub fn face_node() -> usize {
     MANNEQUIN.scene().instances[1].node
 }
 
@@ -14,7 +14,7 @@ pub fn target(name: &str) -> usize {
 }
 
 /// The mannequin with its morph targets renamed, and these root extensions.
-fn face(rename: impl Fn(&str) -> String, extensions: Value) -> Character {
+pub fn face(rename: impl Fn(&str) -> String, extensions: Value) -> Character {
     let mut model = figure();
     let names = MANNEQUIN.scene().meshes[1].target_names.iter().map(|name| rename(name));
     model.json["meshes"][1]["extras"]["targetNames"] = names.collect();

@@ -9,6 +9,8 @@ mod clips;
 mod doll;
 mod export;
 mod faces;
+mod features;
+mod gaze;
 mod gltf;
 mod human_poses;
 mod mannequin;

@@ -15,13 +15,13 @@ use crate::model::{Folder, Model};
 use crate::retargeting::own_clip;
 use crate::soles::poses;
 
-fn written(character: &Character, clip: &Clip) -> (Value, Character) {
+pub fn written(character: &Character, clip: &Clip) -> (Value, Character) {
     let (folder, name) = (Folder::new(), "out.vrma");
     export(character, clip, &folder.path(name), &ExportOptions::default(), |_| ()).unwrap();
     (Model::of_glb(&fs::read(folder.path(name)).unwrap()).json, Character::open(&folder.path(name), None).unwrap())
 }
 
-fn played(file: &Character, onto: &Character) -> Clip {
+pub fn played(file: &Character, onto: &Character) -> Clip {
     retarget(&file.scene().clips[0], file, onto)
 }
 

@@ -1,0 +1,194 @@
+//! Points the eyes, by their bones or by morph targets, and reads where they point.
+//!
+//! A gaze is degrees to the left and up, in the head's frame.
+
+use glam::{Quat, Vec2, Vec3};
+use spring_rig::{Ball, Transform};
+
+use super::{Pivot, blend};
+use crate::clip::unit;
+use crate::face::Carrier;
+use crate::gltf::{LookAt, RangeMap};
+use crate::{Character, Clip, Expression, HumanBone};
+
+/// An eye bone of a model that states no look-at turns with the gaze, as far as an eye can.
+const PLAIN_BONES: RangeMap = RangeMap { input: 45.0, output: 45.0 };
+/// Where a model states no look-at, a morph target at full weight is taken to turn the eyes by this much.
+const PLAIN_SHAPES: RangeMap = RangeMap { input: 30.0, output: 1.0 };
+/// Left, right, down and up, as in all arrays of four here.
+const PRESETS: [&str; 4] = ["lookLeft", "lookRight", "lookDown", "lookUp"];
+const LIDS: [[&str; 4]; 2] = [
+    ["eyeLookOutLeft", "eyeLookInLeft", "eyeLookDownLeft", "eyeLookUpLeft"],
+    ["eyeLookInRight", "eyeLookOutRight", "eyeLookDownRight", "eyeLookUpRight"],
+];
+/// Where eyes with no bones are taken to be: up and forward of the head's joint, in lengths from there to its top.
+const EYES_IN_HEAD: [f32; 2] = [0.35, 0.45];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Gaze {
+    /// Between the eyes, in scene space with the rig standing.
+    pub origin: Vec3,
+    /// Empty where morph targets do the looking.
+    eyes: Vec<Eye>,
+    shapes: Vec<Shape>,
+    /// Whether a VRM's range maps stand between the gaze and the bones.
+    is_mapped: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Eye {
+    pivot: Pivot,
+    rest: Quat,
+    maps: [RangeMap; 4],
+}
+
+/// Morph targets that follow the gaze one way.
+#[derive(Clone, Debug)]
+struct Shape {
+    expression: Expression,
+    way: usize,
+    map: RangeMap,
+    /// The side of a lid, which gives way to a blink. `None` for the eyes themselves.
+    lid: Option<usize>,
+}
+
+impl Gaze {
+    /// `None` if the eyes cannot turn.
+    pub fn of(character: &Character) -> Option<Gaze> {
+        let stated = character.scene().source.as_ref().and_then(|source| source.look_at());
+        let by_bones = || Gaze::by_bones(character, stated.filter(|stated| !stated.by_expressions));
+        match stated.filter(|stated| stated.by_expressions) {
+            Some(stated) => Gaze::by_shapes(character, Some(stated)).or_else(by_bones),
+            None => by_bones().or_else(|| Gaze::by_shapes(character, None)),
+        }
+    }
+
+    fn by_bones(character: &Character, stated: Option<LookAt>) -> Option<Gaze> {
+        let standing = &character.rig().definition().standing;
+        let (mut eyes, mut shapes) = (Vec::new(), Vec::new());
+        let bones = [HumanBone::LeftEye, HumanBone::RightEye];
+        let nodes: Vec<usize> = bones.into_iter().filter_map(|bone| character.bone(bone)).collect();
+        for (side, pivot) in (0..2).filter_map(|side| Some((side, Pivot::of(character, bones[side])?))) {
+            let maps = stated.map_or([PLAIN_BONES; 4], |stated| {
+                let sideways = [stated.outer, stated.inner];
+                [sideways[side], sideways[1 - side], stated.down, stated.up]
+            });
+            eyes.push(Eye { pivot, rest: unit(&standing[pivot.node].rotation), maps });
+            // On some models these turn the eyeballs too, which would then turn twice.
+            let lid = |way: usize| {
+                let expression = character.expression(LIDS[side][way])?.sparing(&nodes, character.scene());
+                Some(Shape { expression, way, map: PLAIN_SHAPES, lid: Some(side) })
+            };
+            shapes.extend((0..4).filter_map(lid));
+        }
+        if eyes.is_empty() {
+            return None;
+        }
+        let matrices = character.scene().skeleton.scene_matrices(standing);
+        let origin = nodes.iter().map(|&node| Vec3::from_slice(&matrices[node][3])).sum::<Vec3>() / nodes.len() as f32;
+        Some(Gaze { origin, eyes, shapes, is_mapped: stated.is_some() })
+    }
+
+    fn by_shapes(character: &Character, stated: Option<LookAt>) -> Option<Gaze> {
+        // Both eyes share an expression, and VRM gives it the outer map.
+        let maps = stated.map_or([PLAIN_SHAPES; 4], |stated| [stated.outer, stated.outer, stated.down, stated.up]);
+        let shape = |way: usize| {
+            Some(Shape { expression: character.expression(PRESETS[way])?.clone(), way, map: maps[way], lid: None })
+        };
+        let shapes: Vec<Shape> = (0..4).filter_map(shape).collect();
+        let rig = character.rig();
+        let [head, top] =
+            [Ball::Head, Ball::HeadTop].map(|ball| Vec3::from(rig.ball(&rig.definition().standing, ball)));
+        let origin = head.lerp(top, EYES_IN_HEAD[0]) + EYES_IN_HEAD[1] * head.distance(top) * Vec3::from(rig.axes()[2]);
+        // Up and down alone are lids.
+        shapes.iter().any(|shape| shape.way < 2).then_some(Gaze { origin, eyes: Vec::new(), shapes, is_mapped: false })
+    }
+
+    pub fn has_bones(&self) -> bool {
+        !self.eyes.is_empty()
+    }
+
+    /// Whether the eye bones' own turn is the gaze.
+    pub fn is_plain(&self) -> bool {
+        self.has_bones() && !self.is_mapped
+    }
+
+    /// Takes the eye bones a share of the way from the pose's gaze to this one.
+    pub fn turn_eyes(&self, gaze: Vec2, share: f32, pose: &mut [Transform]) {
+        let ways = ways(gaze);
+        for Eye { pivot, rest, maps } in &self.eyes {
+            let turn = Gaze::rotation(from_ways(|way| maps[way].apply(ways[way])));
+            blend(&mut pose[pivot.node], (pivot.local(turn) * *rest).into(), share);
+        }
+    }
+
+    /// The same for morph targets. `open` is how far each eye is open.
+    pub fn shape_eyes(&self, gaze: Vec2, share: f32, open: [f32; 2], morphs: &mut [Vec<f32>]) {
+        let ways = ways(gaze);
+        self.shapes.iter().for_each(|shape| shape.expression.fade(share, morphs));
+        for Shape { expression, way, map, lid } in &self.shapes {
+            let weight = map.apply(ways[*way]).min(1.0) * lid.map_or(1.0, |side| open[side]);
+            expression.add(share * weight, morphs);
+        }
+    }
+
+    /// The gaze of a clip at each of these times.
+    pub fn follow(character: &Character, clip: &Clip, times: &[f32]) -> Vec<Vec2> {
+        let mut pose = character.scene().skeleton.rest_pose();
+        let gaze = Gaze::of(character);
+        if let Some(gaze) = gaze.as_ref().filter(|gaze| !gaze.has_bones()) {
+            return gaze.follow_shapes(character, clip, times);
+        }
+        let read = |&time: &f32| {
+            clip.sample(time, &mut pose);
+            match &gaze {
+                Some(gaze) => gaze.eyes.iter().map(|eye| eye.read(&pose)).sum::<Vec2>() / gaze.eyes.len() as f32,
+                None => angles(Quat::from_array(character.to_human(&pose)[HumanBone::LeftEye])),
+            }
+        };
+        times.iter().map(read).collect()
+    }
+
+    /// Whether any of these is more than rounding.
+    pub fn ever_moves(gazes: &[Vec2]) -> bool {
+        gazes.iter().any(|gaze| gaze.length() > 0.01)
+    }
+
+    /// An emotion may move the eyes too, and claims its part first.
+    fn follow_shapes(&self, character: &Character, clip: &Clip, times: &[f32]) -> Vec<Vec2> {
+        let carrier = Carrier::new(character.expressions().iter().filter(|one| one.is_preset()), false);
+        let found = |way: usize| {
+            let shape = self.shapes.iter().find(|shape| shape.way == way)?;
+            Some((carrier.0.iter().position(|one| one.name() == shape.expression.name())?, shape.map))
+        };
+        let places = [0, 1, 2, 3].map(found);
+        let read = |weights: Vec<f32>| from_ways(|way| places[way].map_or(0.0, |(at, map)| map.undo(weights[at])));
+        carrier.play(clip, character.scene(), times).map(read).collect()
+    }
+
+    /// The turn, on body axes, of an eye that follows a gaze exactly.
+    pub fn rotation(gaze: Vec2) -> Quat {
+        Quat::from_rotation_y(gaze.x.to_radians()) * Quat::from_rotation_x(-gaze.y.to_radians())
+    }
+}
+
+impl Eye {
+    fn read(&self, pose: &[Transform]) -> Vec2 {
+        let Pivot { node, to_body } = self.pivot;
+        let ways = ways(angles(to_body * unit(&pose[node].rotation) * self.rest.inverse() * to_body.inverse()));
+        from_ways(|way| self.maps[way].undo(ways[way]))
+    }
+}
+
+fn angles(turn: Quat) -> Vec2 {
+    let aim = turn * Vec3::Z;
+    Vec2::new(aim.x.atan2(aim.z), aim.y.clamp(-1.0, 1.0).asin()).map(f32::to_degrees)
+}
+
+fn ways(gaze: Vec2) -> [f32; 4] {
+    [gaze.x, -gaze.x, -gaze.y, gaze.y].map(|degrees| degrees.max(0.0))
+}
+
+fn from_ways(way: impl Fn(usize) -> f32) -> Vec2 {
+    Vec2::new(way(0) - way(1), way(3) - way(2))
+}
