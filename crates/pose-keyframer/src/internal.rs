@@ -5,3 +5,4 @@ pub use crate::history::History;
 pub use crate::library::{HandPose, PoseFolder, SavedPose, Side, place_chair, place_scenery};
 pub use crate::project::{Autosave, BaseClip, Easing, Edit, Key, Place, Prop, Recovery, Take};
 pub use crate::record::{Handling, Recorder};
+pub use crate::sound::Sound;

@@ -38,6 +38,7 @@ mod player;
 mod project;
 mod record;
 mod script;
+mod sound;
 
 pub use animation::Animation;
 pub use error::Error;
