@@ -85,8 +85,9 @@ fn habit(text: &str, error: &serde_json::Error, message: &str) -> Option<&'stati
 
 /// Rewords serde's "unknown field `bye`, expected one of `t`, `by`", which is the only way to learn the names.
 fn misspelling(message: &str) -> Option<String> {
-    let (name, expected) = message.strip_prefix("unknown field `")?.rsplit_once("`, expected ")?;
-    Some(unknown("field", name, expected.split('`').skip(1).step_by(2)))
+    let (kind, rest) = message.strip_prefix("unknown ")?.split_once(" `")?;
+    let (name, expected) = rest.rsplit_once("`, expected ")?;
+    Some(unknown(if kind == "field" { kind } else { "value" }, name, expected.split('`').skip(1).step_by(2)))
 }
 
 /// Rewords serde's "invalid type: string "3", expected f64" and its kin, which speak of Rust's types.

@@ -1,0 +1,163 @@
+//! Turns a mix, which is in body terms, into bends of this character's joints.
+
+mod arm;
+mod clearance;
+mod legs;
+mod place;
+mod spine;
+
+use glam::{Quat, Vec3};
+use spring_rig::internal::{Figure, angles, posed, rotation};
+use spring_rig::{DriveError, Joint, Puppet, Rig, Transform};
+
+pub(crate) use arm::{Arm, OUTWARD};
+pub(crate) use legs::{ADULT_LEG, SITTING_BACK};
+pub(crate) use place::{Scene, Step};
+
+use crate::channel::{Channel, Channels, OnArm};
+use crate::ease::{Fade, Follower};
+use crate::gaze::Facing;
+use crate::mix::Mix;
+use crate::repertoire::{RELAXED, Repertoire};
+
+/// s. For the arms to come down from a T-pose.
+const EASING: f32 = 0.7;
+/// s. For a gesture to take an arm over again that was let go in pose mode.
+const TAKING_OVER: f32 = 0.4;
+/// rad. An arm that was posed by more than this is not left to hang.
+const POSED: f32 = 0.1;
+/// The cosine of 28°. An arm that is further than that from hanging is held out.
+const HANGING: f32 = 0.88;
+
+/// For each joint, its flex, side and twist.
+type Bends = [Vec3; Joint::ALL.len()];
+
+#[derive(Clone)]
+pub(crate) struct Body {
+    pub rig: Rig,
+    /// As the last step left it.
+    pub figure: Figure,
+    pub at_ease: bool,
+    /// Whether it has acted yet.
+    is_awake: bool,
+    sides: [Side; 2],
+    stoop: spine::Stoop,
+}
+
+#[derive(Clone, Default)]
+struct Side {
+    /// The angles of an arm that hangs, if the rig rests with it held out.
+    hanging: Option<[f32; 7]>,
+    is_hanging: bool,
+    ease: Fade,
+    posed: [Follower; 7],
+}
+
+impl Body {
+    pub fn new(rig: &Rig, repertoire: &Repertoire) -> Body {
+        let figure = Figure::of(rig, &rig.definition().standing);
+        let rest = Figure::of(rig, &rig.definition().skeleton.rest_pose());
+        let scene = Scene { rig, base: &rest, now: &rest, target: Vec3::ZERO };
+        let keys = repertoire.string("at_ease").ok().map(|strand| &strand.motion.hands);
+        let side = |side: usize| {
+            let key = keys.and_then(|keys| keys[side].first()).filter(|key| key.place.is_some());
+            let is_held_out =
+                (rest.frame(Arm::joints(side)[0]) * Vec3::X).dot(rest.frame(Joint::Chest) * -Vec3::X) < HANGING;
+            let hanging = key.map(|key| scene.place_hand(&Step { keys: [key; 2], along: 0.0, side, object: None }));
+            Side { hanging: hanging.filter(|_| is_held_out), ..Side::default() }
+        };
+        let sides = [0, 1].map(side);
+        Body { rig: rig.clone(), figure, at_ease: true, is_awake: false, sides, stoop: Default::default() }
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.stoop.is_still() && self.sides.iter().all(|side| side.ease.is_settled(side.is_hanging))
+    }
+
+    /// `base` is the base pose, and its figure.
+    pub fn bend(
+        &mut self,
+        seconds: f32,
+        mix: &mut Mix,
+        facing: Facing,
+        base: (&[Transform], &Figure),
+        puppet: &mut Puppet,
+    ) -> Result<(), DriveError> {
+        self.is_awake = self.is_awake || facing.shares != [0.0; 2] || mix.moves_the_body();
+        self.stoop.pass(seconds, base.1, mix);
+        let mut bends = [Vec3::ZERO; _];
+        let spine = spine::Spine { rig: &self.rig, base: base.1, now: &self.figure, puppet };
+        spine.bend(mix, facing, &mut bends);
+        let channels = mix.posture.plus(&mix.accents);
+        let sway = legs::follow(base.1, Channel::PELVIS_SHIFT.map(|shift| channels[shift]).into(), &mut bends);
+        for side in 0..2 {
+            self.ease(seconds, side, base.0, puppet);
+            self.bend_arm(seconds, side, (mix, &channels), base.1, puppet, &mut bends);
+            let free = (self.sides[side].ease.value - mix.fingers[side].share).max(0.0);
+            mix.fingers[side].add(&RELAXED, free);
+        }
+        puppet.sway(sway.into())?;
+        Joint::ALL.into_iter().zip(bends).try_for_each(|(joint, bend)| puppet.bend(joint, bend.into()))
+    }
+
+    /// An arm hangs while the base pose leaves it as the rig rests, unless it had been posed first.
+    fn ease(&mut self, seconds: f32, side: usize, base: &[Transform], puppet: &Puppet) {
+        let (definition, state, [shoulder, elbow, _]) =
+            (self.rig.definition(), &mut self.sides[side], Arm::joints(side));
+        let rests = |bone: usize| {
+            let [now, rest] =
+                [base[bone], definition.skeleton.bones()[bone].rest].map(|it| Quat::from_array(it.rotation));
+            now.dot(rest).abs() > 0.9999 * now.length() * rest.length()
+        };
+        let may_hang = self.at_ease && self.is_awake && state.hanging.is_some();
+        let is_unposed = || state.is_hanging || posed(puppet, shoulder).length() < POSED;
+        state.is_hanging =
+            may_hang && is_unposed() && [shoulder, elbow].iter().flat_map(|&it| definition.map[it]).all(rests);
+        state.ease.pass(state.is_hanging, EASING, seconds);
+    }
+
+    fn bend_arm(
+        &mut self,
+        seconds: f32,
+        side: usize,
+        (mix, channels): (&Mix, &Channels),
+        base: &Figure,
+        puppet: &Puppet,
+        bends: &mut Bends,
+    ) {
+        let (state, joints, outward) = (&mut self.sides[side], Arm::joints(side), OUTWARD[side]);
+        let radians = |which| channels[Channel::arm(side, which)].to_radians();
+        let collar = [Joint::LeftCollar, Joint::RightCollar][side];
+        bends[collar as usize] = Vec3::new(radians(OnArm::CollarForward), -outward * radians(OnArm::CollarUp), 0.0);
+
+        let kept = Arm::pack(joints.map(|joint| posed(puppet, joint)));
+        let mut unbent = Arm::pack(joints.map(|joint| base.angles(joint)));
+        let mut under = unbent;
+        for (index, angle) in under.iter_mut().enumerate() {
+            let kept = state.posed[index].follow(kept[index], TAKING_OVER, seconds);
+            *angle += state.hanging.map_or(0.0, |hanging| (hanging[index] - *angle) * state.ease.value) + kept;
+            unbent[index] += kept;
+        }
+        let [mut shoulder, mut elbow, mut wrist] = Arm::unpack(mix.arms[side].over(&under));
+        // An arm that hangs goes on hanging when its collar is raised.
+        let dropped = (1.0 - mix.arms[side].share)
+            * bends[collar as usize].y
+            * f32::from(self.rig.definition().map[collar].is_some());
+        let swing = Vec3::new(-radians(OnArm::Forward), 0.0, -radians(OnArm::Out) - outward * dropped) * outward;
+        if swing != Vec3::ZERO {
+            shoulder = angles(joints[0], Quat::from_scaled_axis(swing) * rotation(joints[0], shoulder));
+        }
+        shoulder.z += outward * radians(OnArm::Turn);
+        elbow.x += radians(OnArm::Elbow);
+        wrist += Vec3::new(0.0, radians(OnArm::Wrist), radians(OnArm::ForearmTurn)) * outward;
+        for ((joint, wanted), unbent) in joints.into_iter().zip([shoulder, elbow, wrist]).zip(Arm::unpack(unbent)) {
+            bends[joint as usize] = within_range(&self.rig, joint, unbent, wanted - unbent);
+        }
+    }
+}
+
+/// As much of a bend as the joint can take. Its range includes the base pose, as in the solver.
+fn within_range(rig: &Rig, joint: Joint, base: Vec3, bend: Vec3) -> Vec3 {
+    let [low, high] = Figure::range(rig, joint);
+    bend.clamp((low - base).min(Vec3::ZERO), (high - base).max(Vec3::ZERO))
+}

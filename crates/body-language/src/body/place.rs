@@ -1,0 +1,158 @@
+//! Finds a hand key's place on this body.
+
+use glam::Vec3;
+use spring_rig::internal::{Figure, Solid};
+use spring_rig::{Ball, Joint, Rig};
+
+use super::arm::{Aim, Arm, OUTWARD};
+use super::clearance::{self, on};
+use crate::repertoire::{HandKey, Place, Site};
+
+/// What the solver keeps hands and forearms out of.
+const OBSTACLES: [Joint; 6] = [Joint::Pelvis, Joint::Torso, Joint::Chest, Joint::Head, Joint::LeftHip, Joint::RightHip];
+/// m. A hand that lies on the body keeps this far off, so that it does not lean on the solver's contact.
+const AIR: f32 = 0.002;
+/// Of an arm's length. A place on the body that is further than this slides toward the shoulder.
+const FURTHEST: f32 = 0.9;
+/// The sine of the furthest that a pointing arm goes across the body.
+const ACROSS: f32 = -0.5;
+
+/// The body and its target in one frame, in the figure's space.
+pub(crate) struct Scene<'a> {
+    pub rig: &'a Rig,
+    pub base: &'a Figure,
+    /// As the last step left it, so that hands follow a head that was turned by whatever means.
+    pub now: &'a Figure,
+    pub target: Vec3,
+}
+
+/// A hand on its way from one key to the next.
+pub(crate) struct Step<'a> {
+    pub keys: [&'a HandKey; 2],
+    pub along: f32,
+    pub side: usize,
+    /// Where a hand had carried the target when the string began.
+    pub object: Option<Vec3>,
+}
+
+impl Scene<'_> {
+    /// The arm's angles.
+    pub fn place_hand(&self, step: &Step) -> [f32; 7] {
+        let arm = Arm::new(self.rig, self.base, self.now, step.side);
+        let mut aim = self.aim(&arm, step.keys[0], step);
+        if step.along > 0.0 {
+            let next = self.aim(&arm, step.keys[1], step);
+            let between = |from: Vec3, to: Vec3| from.lerp(to, step.along);
+            aim = Aim {
+                point: between(aim.point, next.point),
+                palm: between(aim.palm, next.palm),
+                fingers: between(aim.fingers, next.fingers),
+                elbow: between(aim.elbow, next.elbow),
+            };
+        }
+        let [other_arm, other_forearm, _] = Arm::joints(1 - step.side);
+        let key = step.keys[usize::from(step.along > 0.5)];
+        let others = match key.place {
+            _ if key.over => 2,
+            Some(Place::On { site: Site::OtherArm, .. }) => 1,
+            _ => 0,
+        };
+        let solid =
+            |place: usize| *OBSTACLES.get(place).unwrap_or(if place == 6 { &other_arm } else { &other_forearm });
+        let obstacles: [Solid; 8] = std::array::from_fn(|place| self.now.solid(self.rig, solid(place)));
+        clearance::reach(&arm, aim, &obstacles[..OBSTACLES.len() + others])
+    }
+
+    /// The point that the body may have to stoop for, and how far the hand is making for it.
+    pub fn errand(&self, step: &Step) -> Option<(Vec3, f32)> {
+        let [from, to] = step.keys.map(|key| match key.place {
+            Some(Place::Target { follows_the_object, .. }) => Some(self.errand_point(follows_the_object, step)),
+            _ => None,
+        });
+        match (from, to) {
+            (Some(from), Some(to)) => Some((from.lerp(to, step.along), 1.0)),
+            _ => from.map(|from| (from, 1.0 - step.along)).or(to.map(|to| (to, step.along))),
+        }
+    }
+
+    fn errand_point(&self, follows_the_object: bool, step: &Step) -> Vec3 {
+        step.object.filter(|_| follows_the_object).unwrap_or(self.target)
+    }
+
+    fn aim(&self, arm: &Arm, key: &HandKey, step: &Step) -> Aim {
+        let (side, length) = (step.side, Arm::length(self.base, step.side));
+        let own = |direction: Vec3| Vec3::new(direction.y, direction.x * OUTWARD[side], -direction.z);
+        let (chest, mut touched) = (self.now.frame(Joint::Chest), Vec3::ZERO);
+        let mut axes = chest;
+        let point = match key.place {
+            None => arm.shoulder,
+            Some(Place::Reach(offset)) => arm.shoulder + chest * own(offset) * length,
+            Some(Place::Middle(offset)) => {
+                self.now.at(Ball::LeftShoulder).midpoint(self.now.at(Ball::RightShoulder))
+                    + chest * own(offset) * length
+            }
+            Some(Place::Pointing(share)) => {
+                let mut toward = chest.inverse() * (self.target - arm.shoulder).normalize_or(Vec3::Z);
+                (toward.y, toward.z) = ((toward.y * OUTWARD[side]).max(ACROSS) * OUTWARD[side], toward.z.min(0.1));
+                arm.shoulder + chest * toward.normalize_or(-Vec3::Z) * share * length
+            }
+            Some(Place::Target { follows_the_object, offset }) => {
+                // A cup stays upright however the chest bows.
+                let level = crate::gaze::heading(self.now);
+                axes = level
+                    * glam::Quat::from_xyzw(std::f32::consts::FRAC_1_SQRT_2, std::f32::consts::FRAC_1_SQRT_2, 0.0, 0.0);
+                self.errand_point(follows_the_object, step) + axes * own(offset)
+            }
+            Some(Place::On { site, toward, along, gap }) => {
+                let joint = site_joint(site, side);
+                axes = if joint <= Joint::Head { self.now.frame(joint) } else { chest };
+                let solid = self.now.solid(self.rig, joint);
+                let solid = Solid { radius: solid.radius + arm.hand_radius() + gap + AIR, ..solid };
+                let point = within_reach(solid, along, axes * own(toward), arm.shoulder, FURTHEST * length);
+                touched = (on(solid.ends, point) - point).normalize_or_zero();
+                point
+            }
+        };
+        Aim {
+            point,
+            palm: key.palm.map_or(touched, |palm| axes * own(palm)),
+            fingers: key.fingers.map_or(Vec3::ZERO, |fingers| axes * own(fingers)),
+            elbow: chest * own(key.elbow),
+        }
+    }
+}
+
+fn site_joint(site: Site, side: usize) -> Joint {
+    let [other_arm, other_forearm, other_hand] = Arm::joints(1 - side);
+    match site {
+        Site::Head => Joint::Head,
+        Site::Chest => Joint::Chest,
+        Site::Stomach => Joint::Torso,
+        Site::Hip => Joint::Pelvis,
+        Site::Thigh => [Joint::LeftHip, Joint::RightHip][side],
+        Site::OtherArm => other_arm,
+        Site::OtherForearm => other_forearm,
+        Site::OtherHand => other_hand,
+    }
+}
+
+/// The point of a capsule's surface in a direction from its line. On a great head, or with short arms, it slides round
+/// toward the shoulder.
+fn within_reach(solid: Solid, along: f32, mut toward: Vec3, shoulder: Vec3, reach: f32) -> Vec3 {
+    let centre = solid.ends[0].lerp(solid.ends[1], along);
+    let surface = |toward: Vec3| {
+        let outward = |point: Vec3, _| point + toward * (solid.radius - point.distance(on(solid.ends, point)));
+        (0..4).fold(centre, outward)
+    };
+    let mut point = surface(toward);
+    for _ in 0..4 {
+        let short = point.distance(shoulder) - reach;
+        if short <= 0.0 {
+            break;
+        }
+        let nearer = (shoulder - centre).reject_from_normalized(toward).normalize_or_zero();
+        toward = (toward + nearer * (short / solid.radius).min(0.5)).normalize();
+        point = surface(toward);
+    }
+    point
+}

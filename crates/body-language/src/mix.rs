@@ -1,0 +1,84 @@
+//! All that is asked of the body in one frame. Strings add to it from the highest priority down.
+
+use glam::Vec3;
+
+use crate::channel::{Channel, Channels};
+use crate::repertoire::{Shape, Watch};
+
+pub(crate) struct Mix {
+    /// What is held, or drifts. A gaze makes up for it.
+    pub posture: Channels,
+    /// What is keyed to move, as a nod is. It rides on top of a gaze.
+    pub accents: Channels,
+    /// For each [`Part`](crate::channel::Part), the share that no string has claimed yet.
+    pub free: [f32; 5],
+    pub arms: [Blend<7>; 2],
+    pub fingers: [Blend<6>; 2],
+    /// The one of the highest priority, with that priority and its weight.
+    pub watch: Option<(i32, Watch, f32)>,
+    /// A point that a hand is making for, with that hand's side and how far it is on its way.
+    pub errand: Option<(Vec3, usize, f32)>,
+}
+
+/// A weighted sum of values that replace the base pose's.
+#[derive(Clone, Copy)]
+pub(crate) struct Blend<const N: usize> {
+    sum: [f32; N],
+    pub share: f32,
+}
+
+impl<const N: usize> Blend<N> {
+    const NONE: Self = Blend { sum: [0.0; N], share: 0.0 };
+
+    pub fn add(&mut self, values: &[f32; N], share: f32) {
+        self.sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += value * share);
+        self.share += share;
+    }
+
+    pub fn over(&self, under: &[f32; N]) -> [f32; N] {
+        std::array::from_fn(|index| self.sum[index] + under[index] * (1.0 - self.share))
+    }
+}
+
+impl Blend<6> {
+    /// The mean shape, and how far it replaces the base pose's.
+    pub fn shape(&self) -> (Shape, f32) {
+        (self.sum.map(|sum| sum / self.share.max(1e-9)), self.share.min(1.0))
+    }
+}
+
+impl Mix {
+    pub const NOTHING: Mix = Mix {
+        posture: Channels::ZERO,
+        accents: Channels::ZERO,
+        free: [1.0; 5],
+        arms: [Blend::NONE; 2],
+        fingers: [Blend::NONE; 2],
+        watch: None,
+        errand: None,
+    };
+
+    /// Adds to the posture, as far as no string has claimed the channel's part.
+    pub fn hold(&mut self, channel: Channel, value: f32) {
+        self.posture[channel] += value * self.free[channel.part() as usize];
+    }
+
+    pub fn total(&self, channel: Channel) -> f32 {
+        self.posture[channel] + self.accents[channel]
+    }
+
+    /// The share of its own restlessness that the body keeps.
+    pub fn liveliness(&self) -> f32 {
+        1.0 - self.total(Channel::STILL).clamp(0.0, 1.0)
+    }
+
+    pub fn moves_the_body(&self) -> bool {
+        let is_restless = self.total(Channel::FIDGET) + self.total(Channel::TREMBLE) != 0.0;
+        let has_arms = self.arms.iter().any(|arm| arm.share > 0.0);
+        self.posture.moves_the_body()
+            || self.accents.moves_the_body()
+            || is_restless
+            || has_arms
+            || self.watch.is_some()
+    }
+}

@@ -1,0 +1,222 @@
+//! One character's body language, frame by frame.
+
+mod requests;
+
+use fastrand::Rng;
+use glam::Vec3;
+use spring_rig::internal::Figure;
+use spring_rig::{Ball, Puppet, Rig, Transform};
+
+use crate::body::{Arm, Body, Scene};
+use crate::channel::{Channel, OnArm};
+use crate::error::{Error, bounded};
+use crate::gaze::{Gaze, heading};
+use crate::habits::Habits;
+use crate::mind::Mind;
+use crate::mix::Mix;
+use crate::playing::{Event, Id, Pull, Strings};
+use crate::repertoire::{IdleRange, Repertoire, Tag};
+use crate::span::Span;
+use crate::voice::{Mouth, Order, Voice};
+use crate::weights::Weights;
+use crate::{idle, repertoire};
+
+/// s. Of a longer frame the rest is dropped, as in the solver.
+const LONGEST_FRAME: f32 = 0.32;
+/// m, from the head on the hips' axes: the target while there is none.
+const AHEAD: Vec3 = Vec3::new(0.0, -0.1, 3.0);
+/// m. A hand that closes further than this from the target comes away empty.
+const GRASP: f32 = 0.2;
+
+/// One character's body language. Clone it to save it; the same seed and the same calls give the same bits.
+///
+/// In each frame call [`drive`](Performer::drive), step the puppet, and call [`observe`](Performer::observe). Points
+/// are in scene space.
+#[derive(Clone)]
+pub struct Performer {
+    repertoire: Repertoire,
+    body: Body,
+    strings: Strings,
+    mind: Mind,
+    habits: Habits,
+    gaze: Gaze,
+    pub(crate) voice: Voice,
+    /// In the figure's space.
+    target: Option<Vec3>,
+    carrier: Option<Carrier>,
+    /// The user's own settings of strings' tags.
+    tags: Vec<(String, usize, Tag)>,
+    weights: Weights,
+    /// Whether it fidgets or trembles.
+    is_restless: bool,
+    /// Seconds since the start, and of the last frame.
+    time: (f64, f32),
+    noise_seed: u64,
+    rng: Rng,
+}
+
+/// The string that holds the target, the side of its hand, and the target from that palm in the hand's frame.
+#[derive(Clone, Copy)]
+struct Carrier(Id, usize, Vec3);
+
+impl Performer {
+    /// It does nothing until it is asked to: no habit is on.
+    pub fn new(rig: &Rig, repertoire: &Repertoire, seed: u64) -> Performer {
+        let mut rng = Rng::with_seed(seed);
+        let personality = repertoire.personalities().next().expect("every repertoire has the built-in ones");
+        Performer {
+            repertoire: repertoire.clone(),
+            body: Body::new(rig, repertoire),
+            strings: Strings::new(rng.fork()),
+            habits: Habits::new(personality, &mut rng.fork()),
+            mind: Mind::new(repertoire, &mut rng.fork()),
+            gaze: Gaze::default(),
+            voice: Voice::new(rng.u64(..)),
+            target: None,
+            carrier: None,
+            tags: Vec::new(),
+            weights: Weights::ZERO,
+            is_restless: false,
+            time: (0.0, 0.0),
+            noise_seed: rng.u64(..) >> 1,
+            rng,
+        }
+    }
+
+    /// Lets `seconds` pass, and bends the puppet for its next step, which is to be over `base`.
+    pub fn drive(&mut self, seconds: f32, puppet: &mut Puppet, base: &[Transform]) -> Result<(), Error> {
+        let seconds = bounded("the time step", seconds, [0.0, f32::MAX])?.min(LONGEST_FRAME);
+        let figure =
+            self.figure(base).ok_or_else(|| Error::new("the base pose has the wrong length, or is not finite"))?;
+        self.time = (self.time.0 + f64::from(seconds), seconds);
+        let mouth = self.listen(seconds);
+        self.mind.pass(seconds, &self.repertoire, &mut self.strings);
+        self.play_strings(seconds);
+
+        let (mut mix, target) = (Mix::NOTHING, self.target_or_ahead());
+        let scene = Scene { rig: &self.body.rig, base: &figure, now: &self.body.figure, target };
+        self.strings.blend(&scene, &mut mix);
+        self.mind.blend(&mut mix);
+        self.habits.pass(seconds, self.voice.is_speaking(), &mut mix);
+        idle::stir(&mut mix, self.noise_seed, self.time.0);
+        let facing = self.gaze.pass(seconds, &self.body.figure, self.held().unwrap_or(target), &mut mix);
+        self.body.bend(seconds, &mut mix, facing, (base, &figure), puppet).map_err(Error::new)?;
+        self.weigh(&mix, mouth);
+        Ok(())
+    }
+
+    /// Takes note of the pose that the puppet's step wrote, and aims the eyes from it. An unsound pose is ignored.
+    pub fn observe(&mut self, pose: &[Transform]) -> &Weights {
+        if let Some(figure) = self.figure(pose) {
+            self.body.figure = figure;
+        }
+        let (eyes, share) = self.gaze.turn_eyes(std::mem::take(&mut self.time.1), &self.body.figure);
+        self.weights.set_gaze(eyes, share);
+        &self.weights
+    }
+
+    /// The face, the eyes and the fingers, as of the last frame.
+    pub fn weights(&self) -> &Weights {
+        &self.weights
+    }
+
+    /// Whether another frame on the same base pose would change nothing, once the puppet is at rest too.
+    pub fn is_still(&self) -> bool {
+        let parts = [self.strings.is_still(), self.mind.is_still(), self.habits.is_still(), self.gaze.is_still()];
+        parts == [true; 4] && self.voice.is_still() && self.body.is_still() && !self.is_restless
+    }
+
+    fn figure(&self, pose: &[Transform]) -> Option<Figure> {
+        let rig = &self.body.rig;
+        let figure = (pose.len() == rig.definition().skeleton.bones().len()).then(|| Figure::of(rig, pose))?;
+        Ball::TIPS
+            .iter()
+            .all(|&tip| figure.at(tip).abs().max_element() < 1e12 && !figure.at(tip).is_nan())
+            .then_some(figure)
+    }
+
+    /// What a tag in typed speech names was checked against a repertoire, but perhaps not this one.
+    fn listen(&mut self, seconds: f32) -> Mouth {
+        let mut orders = Vec::new();
+        let mouth = self.voice.pass(seconds, &self.repertoire, &mut orders);
+        for order in orders {
+            let _ = match order {
+                Order::Pull { string, amount, seconds, mirrored, overlap } => {
+                    self.start(&string, Pull { amount, seconds, mirrored, by_name: !overlap })
+                }
+                Order::Mind(slider, level) => self.set_mind(&slider, level),
+                Order::Idle(channel, values) => self.set_idle_range(channel, values),
+                Order::Release(string) => {
+                    self.release(&string);
+                    Ok(())
+                }
+            };
+        }
+        mouth
+    }
+
+    fn set_idle_range(&mut self, channel: String, values: Span) -> Result<(), Error> {
+        let mut personality = self.habits.personality.clone();
+        personality.idle.entry(channel).or_insert(IdleRange { values, times: IdleRange::usual_times() }).values =
+            values;
+        self.set_personality(&personality)
+    }
+
+    fn play_strings(&mut self, seconds: f32) {
+        let (target, mut grasps) = (self.held().unwrap_or(self.target_or_ahead()), Vec::new());
+        self.strings.pass(seconds, &self.repertoire, |event| match event {
+            Event::Tag(strand, index) => {
+                let own = self.tags.iter().find(|own| own.0 == strand.name() && own.1 == index).map(|own| &own.2);
+                own.unwrap_or(&strand.tags()[index])
+                    .draw(target, &mut self.rng)
+                    .into_iter()
+                    .for_each(|look| self.gaze.request(look));
+            }
+            Event::Grasp { by, side, holds } => grasps.push((by, side, holds)),
+        });
+        for (by, side, holds) in grasps {
+            let carrier = self.carrier.map(|carrier| carrier.0);
+            let hand = self.body.figure.frame(Arm::joints(side)[2]);
+            let from_palm = hand.inverse() * (target - Arm::palm_of(&self.body.figure, side));
+            if holds && from_palm.length() < GRASP && carrier.is_none_or(|other| !self.strings.holds(other)) {
+                self.carrier = Some(Carrier(by, side, from_palm));
+            } else if !holds && carrier == Some(by) {
+                self.carrier = None;
+            }
+        }
+        self.carrier = self.carrier.filter(|carrier| self.strings.holds(carrier.0));
+    }
+
+    fn weigh(&mut self, mix: &Mix, mouth: Mouth) {
+        let mut face = mix.posture.plus(&mix.accents);
+        face[Channel::JAW] += mouth.jaw;
+        face[Channel::FUNNEL] += mouth.funnel;
+        for side in 0..2 {
+            face[Channel::STRETCHES[side]] += mouth.stretch;
+            face[Channel::WIDE_EYES[side]] *= 1.0 - face[Channel::BLINKS[side]].clamp(0.0, 1.0);
+            // A curl alone takes the fingers from the base pose as it grows.
+            let (curl, mut fingers) = (face[Channel::arm(side, OnArm::Curl)], mix.fingers[side]);
+            fingers.add(&repertoire::RELAXED, (1.0 - fingers.share).max(0.0) * (2.0 * curl.abs()).min(1.0));
+            let (mut shape, share) = fingers.shape();
+            shape[..5].iter_mut().for_each(|finger| *finger += curl);
+            self.weights.set_hand(side, shape, share);
+        }
+        self.weights.set_face(face.face());
+        self.is_restless = face[Channel::FIDGET] * mix.liveliness() > 0.0 || face[Channel::TREMBLE] > 0.0;
+    }
+
+    fn target_or_ahead(&self) -> Vec3 {
+        self.target.unwrap_or_else(|| self.body.figure.at(Ball::Head) + heading(&self.body.figure) * AHEAD)
+    }
+
+    fn held(&self) -> Option<Vec3> {
+        let (Carrier(_, side, from_palm), figure) = (self.carrier?, &self.body.figure);
+        Some(Arm::palm_of(figure, side) + figure.frame(Arm::joints(side)[2]) * from_palm)
+    }
+
+    fn point(&self, point: [f32; 3]) -> Result<Vec3, Error> {
+        let is_modest = point.iter().all(|number| number.abs() < 1e12);
+        let placed = is_modest.then(|| Figure::from_scene(&self.body.rig, point));
+        placed.ok_or_else(|| Error::new("a point must be finite, and under 10¹² in size"))
+    }
+}

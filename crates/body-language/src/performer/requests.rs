@@ -1,0 +1,192 @@
+//! What can be asked of a performer between frames.
+
+use fastrand::Rng;
+use spring_rig::internal::Figure;
+use spring_rig::{Ball, Joint};
+
+use super::Performer;
+use crate::error::{Error, bounded};
+use crate::gaze::{Look, heading};
+use crate::habits::Habit;
+use crate::mind::Hurt;
+use crate::playing::{AMOUNTS, Pull};
+use crate::repertoire::{Personality, Repertoire, Tag};
+use crate::span::Span;
+
+/// How the body turns to something that happens. It is above an idle gaze and a mood's, and below a gesture's.
+const NOTICING: Tag = Tag {
+    t: 0.0,
+    probability: 1.0,
+    seconds: Span::new(1.0, 2.0),
+    eyes: Span::exactly(1.0),
+    head: Span::new(0.75, 0.95),
+    shoulders: Span::new(0.1, 0.3),
+    priority: 3,
+    sliders: Vec::new(),
+};
+
+/// # Strings
+impl Performer {
+    /// Pulls a string by an amount from 0 to 2, of which 1 is the whole. A gesture plays once. A single, a posture or a
+    /// mode stays until it is released, and pulling it again changes its amount.
+    pub fn pull(&mut self, string: &str, amount: f32) -> Result<(), Error> {
+        self.start(string, Pull { amount, seconds: None, mirrored: false, by_name: true })
+    }
+
+    /// As [`pull`](Performer::pull), but the string repeats or holds for `seconds`, which may be infinite. One that is
+    /// playing goes on from where it is.
+    pub fn pull_for(&mut self, string: &str, amount: f32, seconds: f32) -> Result<(), Error> {
+        let seconds = Some(bounded("seconds", seconds, [0.0, f32::INFINITY])?);
+        self.start(string, Pull { amount, seconds, mirrored: false, by_name: true })
+    }
+
+    /// What is done to the target is done with the hand that holds it, or else with the nearer.
+    pub(super) fn start(&mut self, string: &str, mut pull: Pull) -> Result<(), Error> {
+        let strand = self.repertoire.shared_string(string)?;
+        bounded("amount", pull.amount, AMOUNTS)?;
+        if strand.motion.handles_the_target() {
+            let toward =
+                heading(&self.body.figure).inverse() * (self.target_or_ahead() - self.body.figure.at(Ball::Head));
+            let side = self.carrier.map_or(usize::from(toward.x < 0.05), |carrier| carrier.1);
+            pull.mirrored = strand.motion.hands[side].is_empty() != strand.is_mirror();
+        }
+        self.strings.pull(strand, pull, self.held());
+        Ok(())
+    }
+
+    /// Lets a string go. It fades out, and so does all that it pulled.
+    pub fn release(&mut self, string: &str) {
+        self.strings.release(string);
+    }
+
+    /// The amount by which a string is pulled. It is 0 once that is released, or has played.
+    pub fn amount(&self, string: &str) -> f32 {
+        self.strings.amount(string)
+    }
+
+    /// Sets the object of `point`, of the actions, of interest and of anger. With none, it is straight ahead.
+    pub fn set_target(&mut self, point: Option<[f32; 3]>) -> Result<(), Error> {
+        self.target = point.map(|point| self.point(point)).transpose()?;
+        self.gaze.stir();
+        Ok(())
+    }
+
+    /// Where the target is while a hand holds it.
+    pub fn carried(&self) -> Option<[f32; 3]> {
+        self.held().map(|point| Figure::to_scene(&self.body.rig, point))
+    }
+
+    /// Replaces one of a string's [tags](crate::Strand::tags), but for its time, as the user's sliders ask.
+    pub fn set_tag(&mut self, string: &str, index: usize, tag: Tag) -> Result<(), Error> {
+        if index >= self.repertoire.string(string)?.tags().len() {
+            return Err(Error::new(format!("the string {string:?} has no tag {index}")));
+        }
+        tag.check()?;
+        self.tags.retain(|own| (own.0.as_str(), own.1) != (string, index));
+        self.tags.push((string.to_owned(), index, tag));
+        Ok(())
+    }
+
+    /// What it knows.
+    pub fn repertoire(&self) -> &Repertoire {
+        &self.repertoire
+    }
+
+    /// Strings that are playing play on as they were, and sliders keep their levels.
+    pub fn set_repertoire(&mut self, repertoire: &Repertoire) {
+        self.repertoire = repertoire.clone();
+        self.mind.learn(repertoire, &mut self.strings, &mut Rng::with_seed(self.noise_seed));
+    }
+}
+
+/// # Mind and habits
+impl Performer {
+    /// Sets a slider, from 0 to 1.
+    pub fn set_mind(&mut self, slider: &str, level: f32) -> Result<(), Error> {
+        self.repertoire.slider(slider)?;
+        self.mind.set(slider, bounded(slider, level, [0.0, 1.0])?);
+        Ok(())
+    }
+
+    /// A slider's level, or 0 if there is none of that name.
+    pub fn mind(&self, slider: &str) -> f32 {
+        self.mind.level(slider).unwrap_or(0.0)
+    }
+
+    /// Says where pain is felt. At first it is the head.
+    pub fn set_hurt(&mut self, hurt: Hurt) {
+        self.mind.hurt = hurt;
+    }
+
+    /// By what factor the mind would have the character walk faster.
+    pub fn walking_speed(&self) -> f32 {
+        self.mind.walking_speed()
+    }
+
+    /// Switches something that the body does by itself.
+    pub fn set_habit(&mut self, habit: Habit, on: bool) {
+        self.habits.are_on[habit as usize] = on;
+    }
+
+    /// Whether it is switched on.
+    pub fn has_habit(&self, habit: Habit) -> bool {
+        self.habits.are_on[habit as usize]
+    }
+
+    /// The habits' settings.
+    pub fn personality(&self) -> &Personality {
+        &self.habits.personality
+    }
+
+    /// The habits ease over to the new settings.
+    pub fn set_personality(&mut self, personality: &Personality) -> Result<(), Error> {
+        personality.check()?;
+        self.habits.set(personality, &personality.idle_ranges()?);
+        Ok(())
+    }
+
+    /// While this is on, as it is at first, arms that the base pose leaves in the rig's T- or A-pose come down as soon
+    /// as the body does anything.
+    pub fn set_at_ease(&mut self, on: bool) {
+        self.body.at_ease = on;
+        self.gaze.stir();
+    }
+}
+
+/// # Gaze
+impl Performer {
+    /// Says that the character has eyes that can turn, with the point between them in the rig's standing pose. With
+    /// none, as at first, or with a point that is not finite, the head does it all.
+    pub fn set_eyes(&mut self, between_eyes: Option<[f32; 3]>) {
+        let standing = Figure::of(&self.body.rig, &self.body.rig.definition().standing);
+        let in_the_head = |point| standing.frame(Joint::Head).inverse() * (point - standing.at(Ball::Head));
+        self.gaze.eyes_at = between_eyes.and_then(|point| self.point(point).ok()).map(in_the_head);
+    }
+
+    /// Asks for a gaze. It replaces any of its priority that would end no later.
+    pub fn look(&mut self, look: Look) -> Result<(), Error> {
+        bounded("seconds", look.seconds, [0.0, f32::INFINITY])?;
+        for (part, share) in [("eyes", look.eyes), ("head", look.head), ("shoulders", look.shoulders)] {
+            bounded(part, share, [0.0, 1.0])?;
+        }
+        self.gaze.request(Look { point: self.point(look.point)?.into(), ..look });
+        Ok(())
+    }
+
+    /// Ends every request.
+    pub fn stop_looking(&mut self) {
+        self.gaze.forget();
+    }
+
+    /// Looks at a point with the tag's probability, as its ranges allow. Returns whether it did.
+    pub fn fire(&mut self, tag: &Tag, point: [f32; 3]) -> Result<bool, Error> {
+        tag.check()?;
+        let look = tag.draw(self.point(point)?, &mut self.rng);
+        Ok(look.map(|look| self.gaze.request(look)).is_some())
+    }
+
+    /// Says that something has happened at a point. The body turns to it for a moment, unless it is busy looking.
+    pub fn notice(&mut self, point: [f32; 3]) -> Result<(), Error> {
+        self.fire(&NOTICING, point).map(drop)
+    }
+}

@@ -1,0 +1,65 @@
+//! What lies outside the physics: the face, the eyes and the fingers.
+
+use crate::channel::FACE_NAMES;
+
+#[rustfmt::skip]
+const OTHER_NAMES: [&str; 17] = [
+    "gazeLeft", "gazeUp", "gaze",
+    "leftHand", "leftThumb", "leftIndex", "leftMiddle", "leftRing", "leftLittle", "leftSpread",
+    "rightHand", "rightThumb", "rightIndex", "rightMiddle", "rightRing", "rightLittle", "rightSpread",
+];
+const GAZE: usize = FACE_NAMES.len();
+const HANDS: usize = GAZE + 3;
+const COUNT: usize = GAZE + OTHER_NAMES.len();
+
+const NAMES: [&str; COUNT] = {
+    let (mut names, mut index) = ([""; COUNT], 0);
+    while index < COUNT {
+        names[index] = if index < GAZE { FACE_NAMES[index] } else { OTHER_NAMES[index - GAZE] };
+        index += 1;
+    }
+    names
+};
+
+/// Named numbers for the face, the eyes and the fingers. All zero leaves a character as it is.
+///
+/// | Names | Meaning |
+/// |---|---|
+/// | ARKit's, but for `eyeLook…` | From 0 to 1, to be added to the base pose's |
+/// | `gazeLeft`, `gazeUp` | Degrees in the head's frame, within ±35 and ±25 |
+/// | `gaze` | How far those replace the base pose's eyes |
+/// | `leftThumb`, `leftIndex`, `leftMiddle`, `leftRing`, `leftLittle` | 0 is straight, 0.2 relaxed, 1 as in a fist |
+/// | `leftSpread` | From 0 to 1 |
+/// | `leftHand` | How far those replace the base pose's fingers. The right hand's are alike. |
+#[derive(Clone, Debug, PartialEq)]
+pub struct Weights([f32; COUNT]);
+
+impl Weights {
+    /// In the order of [`values`](Weights::values). Later releases may add to the end.
+    pub const NAMES: &[&str] = &NAMES;
+
+    pub(crate) const ZERO: Weights = Weights([0.0; COUNT]);
+
+    /// One for each of [`NAMES`](Weights::NAMES).
+    pub fn values(&self) -> &[f32] {
+        &self.0
+    }
+
+    /// `None` for a name that is not one of [`NAMES`](Weights::NAMES).
+    pub fn get(&self, name: &str) -> Option<f32> {
+        NAMES.iter().position(|&known| known == name).map(|index| self.0[index])
+    }
+
+    pub(crate) fn set_face(&mut self, face: &[f32]) {
+        self.0.iter_mut().zip(face).for_each(|(weight, value)| *weight = value.clamp(0.0, 1.0));
+    }
+
+    pub(crate) fn set_gaze(&mut self, [left, up]: [f32; 2], share: f32) {
+        self.0[GAZE..HANDS].copy_from_slice(&[left, up, share]);
+    }
+
+    pub(crate) fn set_hand(&mut self, side: usize, shape: [f32; 6], share: f32) {
+        self.0[HANDS + 7 * side] = share;
+        self.0[HANDS + 7 * side + 1..][..6].copy_from_slice(&shape.map(|curl| curl.clamp(0.0, 1.0)));
+    }
+}

@@ -1,0 +1,10 @@
+//! Performers, judged by the poses that the solver writes.
+
+mod actor;
+mod capturing;
+mod files;
+mod gaze;
+mod habits;
+mod hands;
+mod mind;
+mod strings;
