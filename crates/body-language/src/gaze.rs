@@ -5,7 +5,7 @@ use spring_rig::internal::Figure;
 use spring_rig::{Ball, Joint};
 
 use crate::channel::{Axis, Channel};
-use crate::ease::Follower;
+use crate::ease::{Follower, smooth};
 use crate::mix::Mix;
 use crate::repertoire::Watched;
 
@@ -27,6 +27,10 @@ const GLANCING_HEAD: f32 = 0.65;
 const STEADY_EYES: f32 = 0.6;
 /// Degrees. Nobody turns further to look, and the head comes back by the front.
 const FURTHEST: Vec2 = Vec2::new(135.0, 85.0);
+/// The sine of the slope from which a direction is steep, and the least that the steepest leans forward.
+const STEEPEST: (f32, f32) = (0.8, 0.25);
+/// Degrees a second. A point that goes by faster, as one behind the back does from left to right, is followed.
+const FASTEST_SWAY: f32 = 180.0;
 /// Degrees to the side, and up, of a gaze that avoids something.
 const AVERTED: Vec2 = Vec2::new(65.0, -6.0);
 
@@ -62,6 +66,8 @@ pub(crate) struct Gaze {
     /// From the head's joint, in its frame.
     pub eyes_at: Option<Vec3>,
     point: Vec3,
+    /// Its degrees left and up from where the hips face.
+    goal: Vec2,
     shares: [Follower; 3],
     /// Degrees left and up from where the hips face: of the head, and of the shoulders.
     aims: [[Follower; 2]; 2],
@@ -110,12 +116,16 @@ impl Gaze {
     /// Adds the head's part of any glance to the mix.
     pub fn pass(&mut self, seconds: f32, body: &Figure, target: Vec3, mix: &mut Mix) -> Facing {
         let before = (self.shares.map(|it| it.value), self.glance.map(|it| it.value), self.hold.value);
+        let toward = |point: Vec3| facing_toward(heading(body).inverse() * (point - body.at(Ball::Head)));
+        // The head takes time to follow a point that moves, but none to make up for the body's own motion.
+        let swayed = (toward(self.point) - self.goal).clamp_length_max(FASTEST_SWAY * seconds);
         let wanted = self.choose(body, target, mix);
         self.requests.retain_mut(|look| {
             look.seconds -= seconds;
             look.seconds > 0.0
         });
-        let goal = bearing(heading(body).inverse() * (self.point - body.at(Ball::Head))).clamp(-FURTHEST, FURTHEST);
+        let goal = toward(self.point);
+        self.goal = goal;
         let [eyes, head, shoulders] = wanted;
         let beyond_the_eyes = match self.eyes_at {
             Some(_) => 1.0 - (EYE_RANGE * EASY_EYES / goal.abs().max(Vec2::ONE)).min_element().min(1.0),
@@ -123,7 +133,8 @@ impl Gaze {
         };
         let wanted = [eyes, head.max(eyes * beyond_the_eyes), shoulders];
         for (part, aim) in self.aims.iter_mut().enumerate() {
-            for (angle, goal) in aim.iter_mut().zip(goal.to_array()) {
+            for ((angle, goal), swayed) in aim.iter_mut().zip(goal.to_array()).zip(swayed.to_array()) {
+                angle.value += swayed;
                 // A part that is not looking yet has no way to go but its share's.
                 *angle = if self.shares[part + 1].is_at(0.0) { Follower::at(goal) } else { *angle };
                 angle.follow(goal, TIMES[part + 1], seconds);
@@ -191,7 +202,7 @@ pub(crate) fn on_body_axes(vector: Vec3) -> Vec3 {
 pub(crate) fn heading(body: &Figure) -> Quat {
     let pelvis = body.frame(Joint::Pelvis);
     let (left, spine) = (pelvis * Vec3::Y, pelvis * Vec3::X);
-    let up = Vec3::Y.lerp(spine, crate::ease::smooth(1.0 - spine.y / 0.4));
+    let up = Vec3::Y.lerp(spine, smooth(1.0 - spine.y / 0.4));
     let left = left.reject_from(up).normalize_or(Vec3::X);
     let up = up.normalize_or(Vec3::Y);
     Quat::from_mat3(&glam::Mat3::from_cols(left, up, left.cross(up))).normalize()
@@ -200,6 +211,14 @@ pub(crate) fn heading(body: &Figure) -> Quat {
 /// Degrees left and up of a direction on body axes.
 pub(crate) fn bearing(toward: Vec3) -> Vec2 {
     Vec2::new(toward.x.atan2(toward.z), toward.y.atan2(toward.x.hypot(toward.z))) * 1f32.to_degrees()
+}
+
+/// The [`bearing`] that the head should take. What is nearly overhead or underfoot has hardly any side, and is
+/// looked at from the front.
+fn facing_toward(toward: Vec3) -> Vec2 {
+    let mut toward = toward.normalize_or(Vec3::Z);
+    toward.z += (STEEPEST.1 - toward.z).max(0.0) * smooth((toward.y.abs() - STEEPEST.0) / (0.95 - STEEPEST.0));
+    bearing(toward).clamp(-FURTHEST, FURTHEST)
 }
 
 /// The inverse of [`bearing`].

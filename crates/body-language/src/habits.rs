@@ -49,11 +49,11 @@ const SWITCHING: f32 = 0.8;
 /// Degrees, from empty lungs to full. The head stays level.
 const BREATH: [(Channel, f32); 6] = [
     (Channel::spine(Torso, Nod), -0.5),
-    (Channel::spine(Chest, Nod), -2.0),
-    (Channel::spine(Neck, Nod), 1.4),
+    (Channel::spine(Chest, Nod), -2.4),
+    (Channel::spine(Neck, Nod), 1.8),
     (Channel::spine(Head, Nod), 0.7),
-    (Channel::arm(0, OnArm::CollarUp), 2.2),
-    (Channel::arm(1, OnArm::CollarUp), 2.2),
+    (Channel::arm(0, OnArm::CollarUp), 3.4),
+    (Channel::arm(1, OnArm::CollarUp), 3.4),
 ];
 /// The share of a breath that draws it in.
 const INHALING: f32 = 0.42;

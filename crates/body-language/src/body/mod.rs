@@ -7,6 +7,7 @@ mod place;
 mod spine;
 
 use glam::{Quat, Vec3};
+use spring_rig::Joint::*;
 use spring_rig::internal::{Figure, angles, posed, rotation};
 use spring_rig::{DriveError, Joint, Puppet, Rig, Transform};
 
@@ -28,6 +29,11 @@ const TAKING_OVER: f32 = 0.4;
 const POSED: f32 = 0.1;
 /// The cosine of 28°. An arm that is further than that from hanging is held out.
 const HANGING: f32 = 0.88;
+/// Chains of joints, each with the most rad/s of all of them together: about those of a brisk bow, shake and wave.
+const SPINE_PACES: [(&[Joint], f32); 2] = [(&[Pelvis, Torso, Chest], 4.0), (&[Neck, Head], 8.0)];
+const ARM_PACES: [(&[Joint], f32); 2] =
+    [(&[LeftShoulder, LeftElbow, LeftWrist], 11.0), (&[RightShoulder, RightElbow, RightWrist], 11.0)];
+const TRUNK: [Joint; 2] = [Pelvis, Chest];
 
 /// For each joint, its flex, side and twist.
 type Bends = [Vec3; Joint::ALL.len()];
@@ -37,11 +43,16 @@ pub(crate) struct Body {
     pub rig: Rig,
     /// As the last step left it.
     pub figure: Figure,
+    /// The frames of [`TRUNK`] in the base pose of that step.
+    based: Option<[Quat; 2]>,
     pub at_ease: bool,
     /// Whether it has acted yet.
     is_awake: bool,
     sides: [Side; 2],
     stoop: spine::Stoop,
+    /// The last that were given, and whether they were behind what was wanted.
+    bends: Bends,
+    lags: bool,
 }
 
 #[derive(Clone, Default)]
@@ -61,17 +72,26 @@ impl Body {
         let keys = repertoire.string("at_ease").ok().map(|strand| &strand.motion.hands);
         let side = |side: usize| {
             let key = keys.and_then(|keys| keys[side].first()).filter(|key| key.place.is_some());
-            let is_held_out =
-                (rest.frame(Arm::joints(side)[0]) * Vec3::X).dot(rest.frame(Joint::Chest) * -Vec3::X) < HANGING;
+            let is_held_out = (rest.frame(Arm::joints(side)[0]) * Vec3::X).dot(rest.frame(Chest) * -Vec3::X) < HANGING;
             let hanging = key.map(|key| scene.place_hand(&Step { keys: [key; 2], along: 0.0, side, object: None }));
             Side { hanging: hanging.filter(|_| is_held_out), ..Side::default() }
         };
         let sides = [0, 1].map(side);
-        Body { rig: rig.clone(), figure, at_ease: true, is_awake: false, sides, stoop: Default::default() }
+        Body {
+            rig: rig.clone(),
+            figure,
+            based: None,
+            at_ease: true,
+            is_awake: false,
+            sides,
+            stoop: Default::default(),
+            bends: [Vec3::ZERO; _],
+            lags: false,
+        }
     }
 
     pub fn is_still(&self) -> bool {
-        self.stoop.is_still() && self.sides.iter().all(|side| side.ease.is_settled(side.is_hanging))
+        self.stoop.is_still() && self.sides.iter().all(|side| side.ease.is_settled(side.is_hanging)) && !self.lags
     }
 
     /// `base` is the base pose, and its figure.
@@ -86,8 +106,13 @@ impl Body {
         self.is_awake = self.is_awake || facing.shares != [0.0; 2] || mix.moves_the_body();
         self.stoop.pass(seconds, base.1, mix);
         let mut bends = [Vec3::ZERO; _];
-        let spine = spine::Spine { rig: &self.rig, base: base.1, now: &self.figure, puppet };
+        let based = TRUNK.map(|joint| base.1.frame(joint));
+        let before = self.based.replace(based).unwrap_or(TRUNK.map(|joint| self.figure.frame(joint)));
+        let trunk = [0, 1].map(|it| based[it] * before[it].inverse() * self.figure.frame(TRUNK[it]));
+        let spine = spine::Spine { rig: &self.rig, base: base.1, now: &self.figure, trunk, puppet };
         spine.bend(mix, facing, &mut bends);
+        self.lags = false;
+        self.pace(seconds, &SPINE_PACES, &mut bends);
         let channels = mix.posture.plus(&mix.accents);
         let sway = legs::follow(base.1, Channel::PELVIS_SHIFT.map(|shift| channels[shift]).into(), &mut bends);
         for side in 0..2 {
@@ -96,6 +121,7 @@ impl Body {
             let free = (self.sides[side].ease.value - mix.fingers[side].share).max(0.0);
             mix.fingers[side].add(&RELAXED, free);
         }
+        self.pace(seconds, &ARM_PACES, &mut bends);
         puppet.sway(sway.into())?;
         Joint::ALL.into_iter().zip(bends).try_for_each(|(joint, bend)| puppet.bend(joint, bend.into()))
     }
@@ -127,7 +153,7 @@ impl Body {
     ) {
         let (state, joints, outward) = (&mut self.sides[side], Arm::joints(side), OUTWARD[side]);
         let radians = |which| channels[Channel::arm(side, which)].to_radians();
-        let collar = [Joint::LeftCollar, Joint::RightCollar][side];
+        let collar = [LeftCollar, RightCollar][side];
         bends[collar as usize] = Vec3::new(radians(OnArm::CollarForward), -outward * radians(OnArm::CollarUp), 0.0);
 
         let kept = Arm::pack(joints.map(|joint| posed(puppet, joint)));
@@ -150,8 +176,23 @@ impl Body {
         shoulder.z += outward * radians(OnArm::Turn);
         elbow.x += radians(OnArm::Elbow);
         wrist += Vec3::new(0.0, radians(OnArm::Wrist), radians(OnArm::ForearmTurn)) * outward;
-        for ((joint, wanted), unbent) in joints.into_iter().zip([shoulder, elbow, wrist]).zip(Arm::unpack(unbent)) {
+        let (wanted, unbent) = ([shoulder, elbow, wrist], Arm::unpack(unbent));
+        for ((joint, wanted), unbent) in joints.into_iter().zip(wanted).zip(unbent) {
             bends[joint as usize] = within_range(&self.rig, joint, unbent, wanted - unbent);
+        }
+    }
+
+    /// Holds back any chain of joints that would turn faster than a person's.
+    fn pace(&mut self, seconds: f32, chains: &[(&[Joint], f32)], bends: &mut Bends) {
+        for &(chain, fastest) in chains {
+            let way: f32 = chain.iter().map(|&joint| bends[joint as usize].distance(self.bends[joint as usize])).sum();
+            self.lags |= way > fastest * seconds;
+            for joint in chain.iter().map(|&joint| joint as usize) {
+                if way > fastest * seconds {
+                    bends[joint] = self.bends[joint].lerp(bends[joint], fastest * seconds / way);
+                }
+                self.bends[joint] = bends[joint];
+            }
         }
     }
 }

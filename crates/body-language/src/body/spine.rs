@@ -24,6 +24,8 @@ pub(super) struct Spine<'a> {
     pub rig: &'a Rig,
     pub base: &'a Figure,
     pub now: &'a Figure,
+    /// The pelvis's frame and the chest's, as the base pose is about to turn them.
+    pub trunk: [Quat; 2],
     pub puppet: &'a Puppet,
 }
 
@@ -69,7 +71,7 @@ impl Spine<'_> {
     }
 
     fn turn_shoulders(&self, Facing { aims, shares }: Facing, unbent: &[Vec3; 5], bends: &mut Bends) {
-        let chest = self.now.frame(Pelvis) * self.turned([Torso, Chest], unbent, bends);
+        let chest = self.trunk[0] * self.turned([Torso, Chest], unbent, bends);
         let faces = bearing(heading(self.now).inverse() * chest * -Vec3::Z);
         let willing = (aims[1] - faces) * Vec2::new(1.0, STIFF_BACK) * shares[1];
         let left_over = aims[0] - faces - willing;
@@ -81,7 +83,7 @@ impl Spine<'_> {
 
     /// From the chest as it really is, so that the gaze holds while the body is pushed about.
     fn turn_head(&self, Facing { aims, shares }: Facing, unbent: &[Vec3; 5], bends: &mut Bends) {
-        let goal = bearing(on_body_axes(self.now.frame(Chest).inverse() * heading(self.now) * direction(aims[0])));
+        let goal = bearing(on_body_axes(self.trunk[1].inverse() * heading(self.now) * direction(aims[0])));
         let mut facing = *bends;
         for _ in 0..ROUNDS {
             let faces = bearing(on_body_axes(self.turned([Neck, Head], unbent, &facing) * -Vec3::Z));

@@ -99,7 +99,7 @@ impl Performer {
         self.mind.blend(&mut mix);
         self.habits.pass(seconds, self.voice.is_speaking(), &mut mix);
         idle::stir(&mut mix, self.noise_seed, self.time.0);
-        let facing = self.gaze.pass(seconds, &self.body.figure, self.held().unwrap_or(target), &mut mix);
+        let facing = self.gaze.pass(seconds, &self.body.figure, target, &mut mix);
         self.body.bend(seconds, &mut mix, facing, (base, &figure), puppet).map_err(Error::new)?;
         self.weigh(&mix, mouth);
         Ok(())
@@ -163,7 +163,7 @@ impl Performer {
     }
 
     fn play_strings(&mut self, seconds: f32) {
-        let (target, mut grasps) = (self.held().unwrap_or(self.target_or_ahead()), Vec::new());
+        let (target, mut grasps) = (self.target_or_ahead(), Vec::new());
         self.strings.pass(seconds, &self.repertoire, |event| match event {
             Event::Tag(strand, index) => {
                 let own = self.tags.iter().find(|own| own.0 == strand.name() && own.1 == index).map(|own| &own.2);
@@ -177,7 +177,7 @@ impl Performer {
         for (by, side, holds) in grasps {
             let carrier = self.carrier.map(|carrier| carrier.0);
             let hand = self.body.figure.frame(Arm::joints(side)[2]);
-            let from_palm = hand.inverse() * (target - Arm::palm_of(&self.body.figure, side));
+            let from_palm = hand.inverse() * (self.held().unwrap_or(target) - Arm::palm_of(&self.body.figure, side));
             if holds && from_palm.length() < GRASP && carrier.is_none_or(|other| !self.strings.holds(other)) {
                 self.carrier = Some(Carrier(by, side, from_palm));
             } else if !holds && carrier == Some(by) {

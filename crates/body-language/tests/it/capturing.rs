@@ -37,7 +37,8 @@ fn a_take_becomes_a_string_with_its_face_and_fingers() {
     first = standing;
     first.performer.pull("shrug", 1.0).unwrap();
     second.performer.pull("copy", 1.0).unwrap();
-    [&mut first, &mut second].map(|actor| actor.wait(1.1));
+    first.wait(1.1);
+    second.wait(1.1);
     assert!(most(Ball::ALL.map(|ball| first.at(ball).distance(second.at(ball)))) < 0.03);
     assert!(["browInnerUp", "leftSpread"].iter().all(|name| second.weight(name) > 0.9));
 }

@@ -9,7 +9,7 @@ fn breaths_a_minute(actor: &mut Actor, minutes: f32) -> f32 {
     actor.wait(4.0);
     let heights = actor.watch(60.0 * minutes, |it| it.at(Ball::LeftShoulder).y);
     let (low, high) = (least(heights.clone()), most(heights.clone()));
-    assert!(high - low > 0.003);
+    assert!(high - low > 0.003 * actor.performer.personality().breath.depth, "{}", high - low);
     rises(&heights, [0.35, 0.65].map(|share| low + (high - low) * share)).len() as f32 / minutes
 }
 

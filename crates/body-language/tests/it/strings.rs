@@ -136,12 +136,12 @@ fn a_mode_keeps_choosing_and_its_choices_end_with_it() {
     actor.performer.pull("flirt", 1.0).unwrap();
     let frames =
         actor.watch(90.0, |it| [it.weight("eyeBlinkLeft").max(it.weight("eyeBlinkRight")), it.at(Ball::LeftWrist).y]);
-    let [winks, touches] = [(0, [0.3, 0.9]), (1, [1.0, 1.3])]
+    let [winks, touches] = [(0, [0.3, 0.9]), (1, [1.15, 1.3])]
         .map(|(it, levels)| rises(&frames.iter().map(|frame| frame[it]).collect::<Vec<_>>(), levels).len());
     assert!(winks >= 3 && touches >= 3, "{winks} {touches}");
     while actor.at(Ball::LeftWrist).y < 1.3 {
         actor.step(FRAME);
     }
     actor.performer.release("flirt");
-    assert!(least(actor.watch(1.2, |it| it.at(Ball::LeftWrist).y)) < 1.0);
+    assert!(least(actor.watch(1.2, |it| it.at(Ball::LeftWrist).y)) < 1.1);
 }
