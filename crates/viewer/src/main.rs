@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{export, inspect, perform, render, view};
+use commands::{export, inspect, perform, render, strings, view};
 
 const USAGE: &str = "marionette [view] [FILE]...\n       marionette <COMMAND>";
 
@@ -45,6 +45,8 @@ enum Command {
     Export(export::Args),
     /// Draw a model as a .png, or one of its clips as a looping .gif. A source such as scene:hug is a ready scene
     Render(render::Args),
+    /// List the strings of body language, copy their files, or draw them all on one sheet
+    Strings(strings::Args),
 }
 
 /// Exits with 0 when done, 1 when an input is refused, and 2 (through clap) on wrong usage.
@@ -81,5 +83,6 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Perform(args) => perform::run(&args, map),
         Command::Export(args) => export::run(&args, map),
         Command::Render(args) => render::run(&args, map),
+        Command::Strings(args) => strings::run(&args, map),
     }
 }

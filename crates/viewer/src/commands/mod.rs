@@ -7,6 +7,7 @@ pub mod perform;
 mod progress;
 pub mod render;
 mod source;
+pub mod strings;
 pub mod view;
 
 pub use output::file_of;

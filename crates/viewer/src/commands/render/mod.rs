@@ -22,12 +22,13 @@ use super::progress::Progress;
 use super::source::Played;
 use crate::draw::{Canvas, Companion, Headless, Rostrum, Stage, placement_matrix};
 use animation::Animation;
+pub(super) use animation::FRAME_SECONDS;
 pub use options::Args;
-use options::Kind;
+pub(super) use options::{Kind, Output, number, size};
 use shot::Shot;
 
 /// Frames times pixels. A GIF is held in memory until it is whole; this is ten minutes at the default size.
-const MOST_PIXELS: u64 = 4_000_000_000;
+pub(super) const MOST_PIXELS: u64 = 4_000_000_000;
 /// Frames whose colours make a GIF's palette.
 const PALETTE_FRAMES: usize = 4;
 
@@ -40,11 +41,8 @@ struct Set<'a> {
 }
 
 pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
-    // Writing would find this out too, but only after a long clip has been drawn.
+    args.output.check_folder()?;
     let output = &args.output.path;
-    let folder = output.parent().filter(|folder| *folder != Path::new(""));
-    ensure!(folder.is_none_or(Path::is_dir), "{}: cannot write it: its folder does not exist", output.display());
-
     let file = &args.source.source;
     if let Some(name) = ready::asked(file) {
         let (bytes, warnings) = ready::draw(name, args, map).map_err(|error| anyhow!("{}: {error}", file.display()))?;
@@ -130,13 +128,13 @@ fn draw(shot: &Shot, rig: Option<&Rig>, set: &Set, args: &Args) -> Result<(Vec<u
     Ok((bytes, warnings))
 }
 
-fn png(picture: RgbaImage) -> Result<Vec<u8>> {
+pub(super) fn png(picture: RgbaImage) -> Result<Vec<u8>> {
     let mut file = Cursor::new(Vec::new());
     DynamicImage::from(picture).into_rgb8().write_to(&mut file, ImageFormat::Png).context("cannot encode the PNG")?;
     Ok(file.into_inner())
 }
 
-fn gif(frames: usize, mut picture: impl FnMut(usize) -> Result<RgbaImage>) -> Result<Vec<u8>> {
+pub(super) fn gif(frames: usize, mut picture: impl FnMut(usize) -> Result<RgbaImage>) -> Result<Vec<u8>> {
     let samples: Result<Vec<_>> = (0..frames).step_by(frames.div_ceil(PALETTE_FRAMES)).map(&mut picture).collect();
     let mut animation = Animation::new(&samples?)?;
     let mut progress = Progress::new("Drawing");

@@ -1,7 +1,8 @@
 //! The command's arguments.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::commands::source;
@@ -45,28 +46,35 @@ impl Args {
 }
 
 #[derive(Clone)]
-pub(super) struct Output {
+pub struct Output {
     pub path: PathBuf,
     pub kind: Kind,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub enum Kind {
     Png,
     Gif,
 }
 
 impl Output {
-    fn parse(path: PathBuf) -> Result<Output, &'static str> {
+    pub fn parse(path: PathBuf) -> Result<Output, &'static str> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("png") => Ok(Output { path, kind: Kind::Png }),
             Some("gif") => Ok(Output { path, kind: Kind::Gif }),
             _ => Err("the extension picks the format, and must be .png or .gif"),
         }
     }
+
+    /// Writing would find this out too, but only after a long clip has been drawn.
+    pub fn check_folder(&self) -> anyhow::Result<()> {
+        let folder = self.path.parent().filter(|folder| *folder != Path::new(""));
+        ensure!(folder.is_none_or(Path::is_dir), "{}: cannot write it: its folder does not exist", self.path.display());
+        Ok(())
+    }
 }
 
-fn number(text: &str) -> Result<f32, &'static str> {
+pub fn number(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or("it must be a number")
 }
 
@@ -74,7 +82,7 @@ fn seconds(text: &str) -> Result<f32, &'static str> {
     Some(number(text)?).filter(|&seconds| seconds >= 0.0).ok_or("it must be 0 or more")
 }
 
-fn size(text: &str) -> Result<[u16; 2], String> {
+pub fn size(text: &str) -> Result<[u16; 2], String> {
     let side = |text: &str| text.parse().ok().filter(|side| SIDES.contains(side));
     let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
     let sides = side(width).zip(side(height)).map(<[u16; 2]>::from);

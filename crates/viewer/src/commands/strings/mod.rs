@@ -1,0 +1,106 @@
+//! `marionette strings`: lists the body's strings and states, copies their files, or draws them all on one sheet.
+
+mod cells;
+mod files;
+mod label;
+mod reel;
+mod sheet;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use body_language::{Repertoire, Slider, Strand};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use marionette_plain_words::unknown;
+use rig_io::Character;
+
+use super::render::{self, Kind, Output};
+use cells::{Player, Wanted};
+use reel::Frame;
+use sheet::Layout;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The character to draw: a .glb, .gltf, .vrm or .bvh file
+    #[arg(default_value = "mannequin", requires = "output")]
+    model: PathBuf,
+
+    /// The .png or .gif to draw [default: print a list]
+    #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(Output::parse))]
+    output: Option<Output>,
+
+    /// Write the built-in JSON files into this folder, to be changed. A file that is there already is left as it is
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["output", "strings"])]
+    copy: Option<PathBuf>,
+
+    /// Draw or copy only these, with commas between. NAME=0.5 gives an amount or a level
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = wanted)]
+    only: Vec<Wanted>,
+
+    /// A folder of your own strings, sliders and personalities, which add to the built-in ones or replace them
+    #[arg(long, value_name = "FOLDER")]
+    strings: Option<PathBuf>,
+
+    /// In a .png, give each a row of eight moments
+    #[arg(long, requires = "output")]
+    strip: bool,
+
+    /// Leave the names out
+    #[arg(long, requires = "output")]
+    no_labels: bool,
+
+    /// How much of the body a cell shows [default: what moves]
+    #[arg(long, requires = "output")]
+    frame: Option<Frame>,
+
+    /// A cell's pixels: WIDTHxHEIGHT, or one number for a square [default: 250 for a .png, 160 for a .gif]
+    #[arg(long, value_parser = render::size, requires = "output")]
+    size: Option<[u16; 2]>,
+
+    /// How far round the camera stands: 0 in front of the character, 90 at its left
+    #[arg(long, value_name = "DEGREES", default_value_t = 25.0, allow_negative_numbers = true, value_parser = render::number)]
+    yaw: f32,
+
+    /// For everything random
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+fn wanted(text: &str) -> Result<Wanted, &'static str> {
+    let Some((name, amount)) = text.rsplit_once('=') else { return Ok((text.trim().to_owned(), None)) };
+    Ok((name.trim().to_owned(), Some(render::number(amount.trim()).map_err(|_| "what follows = must be a number")?)))
+}
+
+pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
+    let repertoire = files::open(args.strings.as_deref())?;
+    if let Some(output) = &args.output {
+        return draw(args, output, &repertoire, map);
+    }
+    let Some(folder) = &args.copy else { return super::print(&files::list(&repertoire)) };
+    let names = repertoire.strings().map(Strand::name).chain(repertoire.sliders().map(Slider::name));
+    let names: Vec<&str> = names.chain(repertoire.personalities().map(|it| it.name.as_str())).collect();
+    for (name, _) in &args.only {
+        ensure!(names.contains(&name.as_str()), "--only: {}", unknown("name", name, names.iter().copied()));
+    }
+    let is_wanted = |name: &str| args.only.is_empty() || args.only.iter().any(|(wanted, _)| wanted == name);
+    super::print(&files::copy(&repertoire, folder, is_wanted)?)
+}
+
+fn draw(args: &Args, output: &Output, repertoire: &Repertoire, map: Option<&Path>) -> Result<()> {
+    let (file, is_gif) = (output.path.display(), output.kind == Kind::Gif);
+    ensure!(!(is_gif && args.strip), "{file}: --strip makes a .png");
+    output.check_folder()?;
+    let cell = args.size.unwrap_or([if is_gif { 160 } else { 250 }; 2]).map(u32::from);
+    let Args { strip, yaw, frame, no_labels, .. } = *args;
+    let layout = Layout { kind: output.kind, strip, cell, yaw, frame, labels: !no_labels };
+    let cells = cells::choose(repertoire, &args.only)?;
+    layout.size(cells.len(), 1).map_err(|error| anyhow!("{file}: {error}"))?;
+
+    let character = Character::open(&args.model, map)?;
+    let player = Player::new(&character, repertoire, args.seed)?;
+    let reels = cells.iter().map(|cell| player.play(cell, is_gif || strip)).collect::<Result<Vec<_>>>()?;
+    let (bytes, undrawn) = sheet::draw(&character, &reels, &layout).map_err(|error| anyhow!("{file}: {error:#}"))?;
+    rig_io::internal::write_atomically(&output.path, &bytes)?;
+    character.warnings().iter().chain(&undrawn).for_each(|warning| super::tell("warning", warning));
+    Ok(())
+}

@@ -1,0 +1,83 @@
+//! A cell of the sheet as it was played, and what of it the camera should hold.
+
+use glam::Vec3;
+use spring_rig::{Ball, Rig, Transform};
+
+/// Of the height. A ball that strays less than this is not part of the act.
+const STILL: f32 = 0.012;
+/// Of the height. A foot that goes this far is to be seen.
+const STEP: f32 = 0.03;
+
+pub struct Reel {
+    pub label: String,
+    /// One for each frame of a GIF. There is at least one.
+    pub moments: Vec<Moment>,
+    /// The most telling of them.
+    pub peak: usize,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Moment {
+    pub pose: Vec<Transform>,
+    pub morphs: Vec<Vec<f32>>,
+    pub target: Option<Vec3>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Frame {
+    Face,
+    /// From the thighs up
+    Upper,
+    Body,
+}
+
+impl Reel {
+    /// The closest that shows all that moves.
+    pub fn frame(&self, rig: &Rig) -> Frame {
+        let first = rig.balls(&self.moments[0].pose).map(Vec3::from);
+        let mut strays = first.map(|_| 0.0_f32);
+        for balls in self.moments.iter().map(|moment| rig.balls(&moment.pose)) {
+            for ((stray, first), now) in strays.iter_mut().zip(first).zip(balls) {
+                *stray = stray.max(first.distance(now.into()) / rig.height());
+            }
+        }
+        let moves = |ball: Ball, by: f32| strays[ball as usize] > by;
+        let is_head = |ball: Ball| matches!(ball, Ball::Head | Ball::HeadTop);
+        if moves(Ball::LeftAnkle, STEP) || moves(Ball::RightAnkle, STEP) {
+            Frame::Body
+        } else if self.moments[0].target.is_some()
+            || Ball::ALL.into_iter().any(|ball| !is_head(ball) && moves(ball, STILL))
+        {
+            Frame::Upper
+        } else {
+            Frame::Face
+        }
+    }
+}
+
+impl Frame {
+    /// The points of a moment to keep in the picture. `outline` surrounds the whole body.
+    pub fn points(self, rig: &Rig, moment: &Moment, mut outline: Vec<Vec3>) -> Vec<Vec3> {
+        let ball = |ball: Ball| Vec3::from(rig.ball(&moment.pose, ball));
+        let up = Vec3::from(rig.axes()[1]);
+        match self {
+            Frame::Face => {
+                let (joint, top) = (ball(Ball::Head), ball(Ball::HeadTop));
+                return around(joint.lerp(top, 0.35), 0.8 * joint.distance(top)).collect();
+            }
+            Frame::Upper => {
+                // Boxes round the thighs would end anywhere, so they are cut off level.
+                let thighs = ball(Ball::LeftHip).lerp(ball(Ball::LeftKnee), 0.3);
+                outline.retain(|&point| (point - thighs).dot(up) > 0.0);
+                outline.extend([thighs, ball(Ball::LeftFingertip), ball(Ball::RightFingertip)]);
+            }
+            Frame::Body => {}
+        }
+        outline.extend(moment.target.into_iter().flat_map(|target| around(target, 0.02 * rig.height())));
+        outline
+    }
+}
+
+fn around(centre: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
+    Vec3::AXES.into_iter().flat_map(move |axis| [centre + axis * radius, centre - axis * radius])
+}
