@@ -14,6 +14,9 @@ pub const CUP: &str = include_str!("../cup.json");
 /// The same for the table.
 pub const TABLE: &str = include_str!("../table.json");
 
+/// The words, emoticons and emoji that pull strings in typed speech.
+pub const WORDS: &str = include_str!("../words.json");
+
 /// The starter poses, in the order in which the library shows them.
 pub const POSES: &[&str] = &[
     include_str!("../poses/stand.json"),
@@ -113,6 +116,33 @@ pub const BODY_LANGUAGE: &[(&str, &str)] = named![
     "strings/parts/dance_disco",
     "strings/parts/dance_roof",
     "strings/parts/dance_pump",
+    "strings/voice/talk_arms_up",
+    "strings/voice/talk_arms_wide",
+    "strings/voice/talk_ask_tilt",
+    "strings/voice/talk_beat_chop",
+    "strings/voice/talk_beat_lift",
+    "strings/voice/talk_beat_push",
+    "strings/voice/talk_beat_sweep",
+    "strings/voice/talk_body_lean",
+    "strings/voice/talk_body_rear",
+    "strings/voice/talk_body_swing",
+    "strings/voice/talk_brows_arch",
+    "strings/voice/talk_brows_flash",
+    "strings/voice/talk_brows_knit",
+    "strings/voice/talk_hand_edge",
+    "strings/voice/talk_hand_low",
+    "strings/voice/talk_hand_offer",
+    "strings/voice/talk_hand_open",
+    "strings/voice/talk_hand_round",
+    "strings/voice/talk_head_dip",
+    "strings/voice/talk_head_lift",
+    "strings/voice/talk_head_slant",
+    "strings/voice/talk_head_thrust",
+    "strings/voice/talk_head_tilt",
+    "strings/voice/talk_head_turn",
+    "strings/voice/talk_settle_breath",
+    "strings/voice/talk_settle_head",
+    "strings/voice/talk_settle_weight",
     "sliders/confidence",
     "sliders/anxiety",
     "sliders/interest",

@@ -29,4 +29,5 @@ pub use repertoire::{
     Blink, Breath, Glance, IdleRange, Level, Personality, Repertoire, Shift, Slider, Strand, Tag, TagSlider,
 };
 pub use span::Span;
+pub use voice::{Loudness, Meter, Rise, Speech};
 pub use weights::Weights;

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
+use body_language::Loudness;
 use rig_io::internal::read_whole;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
 use symphonia::core::errors::Error as Failure;
@@ -56,6 +57,13 @@ impl Sound {
     /// Seconds.
     pub fn duration(&self) -> f64 {
         self.samples.len() as f64 / f64::from(self.rate)
+    }
+
+    /// All that a performer needs of it, for `hear_loudness`.
+    pub fn loudness(&self) -> Vec<f32> {
+        let mut values = Vec::new();
+        Loudness::new(self.rate).measure(&self.samples, &mut values);
+        values
     }
 }
 

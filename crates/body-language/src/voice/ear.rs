@@ -1,0 +1,135 @@
+//! Queued sound, heard as time passes: its rises, and the breaks between its sentences.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::tracker::Tracker;
+use super::{Accent, Loudness, Meter};
+
+/// Seconds that one value lasts.
+const TICK: f64 = 1.0 / Loudness::RATE as f64;
+/// Seconds. An empty queue is a late delivery for this long, and then the end of the stream.
+const PATIENCE: f64 = 0.2;
+/// Values of silence, 0.24 s, before `is_speaking` ends. The gaps between words are shorter.
+const WORD_GAP: u32 = 12;
+/// Values of silence, 0.4 s, that make a sentence break.
+const SENTENCE_GAP: u32 = 20;
+/// A sentence has this many triggers. The one rise of a knock or a tone gives three at most, and no break follows it.
+const FEWEST_TRIGGERS: u32 = 4;
+/// RMS, -30 dB. A sound this loud counts for `is_speaking` however steady it is, since no usable room is so noisy.
+const PLAINLY_SOUND: f32 = 0.03;
+
+#[derive(Clone)]
+pub(super) struct Ear {
+    gauge: Option<Loudness>,
+    /// Shared, so that a checkpoint does not copy it. None is empty.
+    queue: VecDeque<Arc<[f32]>>,
+    /// Values of the queue's first piece that have been heard.
+    cursor: usize,
+    /// Values heard in all.
+    heard: u64,
+    /// Seconds that have passed beyond the end of the last value. Negative while that still lasts.
+    ahead: f64,
+    /// Seconds for which the queue has been empty.
+    waited: f64,
+    tracker: Tracker,
+    /// Values since the last voiced one.
+    silence: u32,
+    /// In this sentence.
+    triggers: u32,
+}
+
+impl Ear {
+    pub fn new() -> Ear {
+        Ear {
+            gauge: None,
+            queue: VecDeque::new(),
+            cursor: 0,
+            heard: 0,
+            ahead: 0.0,
+            waited: PATIENCE,
+            tracker: Tracker::new(),
+            silence: SENTENCE_GAP,
+            triggers: 0,
+        }
+    }
+
+    pub fn queue_samples(&mut self, samples: &[f32], rate: u32) {
+        self.gauge.take_if(|gauge| gauge.sample_rate() != rate);
+        let mut values = Vec::new();
+        self.gauge.get_or_insert_with(|| Loudness::new(rate)).measure(samples, &mut values);
+        self.queue_loudness(&values);
+    }
+
+    pub fn queue_loudness(&mut self, values: &[f32]) {
+        if !values.is_empty() {
+            self.queue.push_back(values.into());
+        }
+    }
+
+    pub fn hush(&mut self) {
+        *self = Ear { heard: self.heard, tracker: self.tracker.clone(), ..Ear::new() };
+        self.tracker.end_stream();
+    }
+
+    /// Hears every value that starts within `seconds`, and reports each accent with its value's number and age.
+    pub fn pass(&mut self, seconds: f32, mut report: impl FnMut(Accent, u64, f64)) {
+        self.ahead += f64::from(seconds);
+        // A step of exactly some ticks, once rounded to an f32, must not reach into the next.
+        while self.ahead > 1e-3 * TICK {
+            if let Some(value) = self.next_value() {
+                self.waited = 0.0;
+                self.heard += 1;
+                if let Some(rise) = self.tracker.hear(value) {
+                    self.triggers += 1;
+                    report(Accent::Rise(rise), self.heard, self.ahead);
+                }
+            } else if self.waited < PATIENCE {
+                // Waiting puts the stream back by as much, so that the next delivery is in time.
+                let wait = self.ahead.min(PATIENCE - self.waited);
+                self.ahead -= wait;
+                self.waited = if self.ahead > 0.0 { PATIENCE } else { self.waited + wait };
+                if self.waited >= PATIENCE {
+                    self.tracker.end_stream();
+                    self.silence = self.silence.max((PATIENCE / TICK) as u32);
+                }
+                continue;
+            } else if self.silence >= SENTENCE_GAP && self.triggers == 0 {
+                self.ahead = 0.0;
+                return;
+            }
+            self.ahead -= TICK;
+            self.silence = if self.tracker.is_voiced() { 0 } else { (self.silence + 1).min(SENTENCE_GAP) };
+            if self.silence == SENTENCE_GAP && std::mem::take(&mut self.triggers) >= FEWEST_TRIGGERS {
+                report(Accent::Break, self.heard, self.ahead + TICK);
+            }
+        }
+    }
+
+    fn next_value(&mut self) -> Option<f32> {
+        let piece = self.queue.front()?;
+        let value = piece[self.cursor];
+        self.cursor += 1;
+        if self.cursor == piece.len() {
+            self.queue.pop_front();
+            self.cursor = 0;
+        }
+        Some(value)
+    }
+
+    pub fn is_speaking(&self) -> bool {
+        self.silence < WORD_GAP || self.tracker.loudness() > PLAINLY_SOUND
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.queue.is_empty() && self.waited >= PATIENCE && self.silence >= SENTENCE_GAP && self.triggers == 0
+    }
+
+    pub fn effort(&self) -> f32 {
+        self.tracker.effort()
+    }
+
+    pub fn meter(&self) -> Meter {
+        self.tracker.meter()
+    }
+}
