@@ -4,6 +4,7 @@ mod commands;
 mod draw;
 mod editor;
 mod scenes;
+mod sound;
 mod ui;
 mod window;
 
