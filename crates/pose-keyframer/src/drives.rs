@@ -78,9 +78,10 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub fn new(actions: &[Action], clock: Clock) -> Schedule {
-        let mut starts: Vec<_> = actions.iter().map(|action| clock.tick(action.start())).zip(0..).collect();
+        let driving = || actions.iter().zip(0..).filter(|(action, _)| action.direction().is_none());
+        let mut starts: Vec<_> = driving().map(|(action, place)| (clock.tick(action.start()), place)).collect();
         starts.sort_unstable();
-        let changes = actions.iter().flat_map(|action| [clock.tick(action.start()), end(action, clock)]).collect();
+        let changes = driving().flat_map(|(action, _)| [clock.tick(action.start()), end(action, clock)]).collect();
         Schedule { clock, starts, changes }
     }
 
@@ -215,15 +216,16 @@ impl Drives {
                 }
             }
             Action::Pin { ball, .. } => (Grip::Pin(ball, rig.ball(pose, ball)), vec![Part::Ball(ball)]),
-            Action::Wind { velocity, gusts, .. } => {
+            Action::Wind { velocity, gusts, seed, .. } => {
                 let mut wind = Wind::new((axes(rig) * DVec3::from(velocity)).as_vec3().into());
-                (wind.gusts, wind.seed) = (gusts as f32, self.gust_seed);
+                (wind.gusts, wind.seed) = (gusts as f32, seed.unwrap_or(self.gust_seed));
                 (Grip::Wind(wind), vec![Part::Air])
             }
             Action::Tone { tone, part, .. } => (Grip::Tone(tone as f32), and_beyond(part).map(Part::Tone).collect()),
             Action::Shove { ball, impulse, .. } => {
                 return puppet.shove(ball, (axes(rig) * DVec3::from(impulse)).as_vec3().into());
             }
+            Action::Direct(_) => unreachable!("a direction is not in the schedule"),
         };
         for part in parts {
             self.claims[part.index()].push(Hold { turn: self.started, end: end(action, clock), grip });

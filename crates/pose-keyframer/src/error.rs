@@ -78,7 +78,8 @@ impl Fault {
 
     /// The same fault, seen from the value that holds it.
     pub fn within(self, parent: impl std::fmt::Display) -> Fault {
-        Fault { place: format!("{parent}.{}", self.place), ..self }
+        let dot = if self.place.is_empty() { "" } else { "." };
+        Fault { place: format!("{parent}{dot}{}", self.place), ..self }
     }
 
     pub fn into_limit(self) -> Error {

@@ -1,7 +1,7 @@
 //! Plays what was made in Marionette's viewer or written as a script, with no window.
 //!
-//! - A [`Script`] says which balls are dragged, pinned, turned and shoved, how the wind blows and the tone goes, and
-//!   when. [`perform()`] plays it through the solver and returns the motion as a clip.
+//! - A [`Script`] says which balls are dragged, pinned, turned and shoved, how the wind blows and the tone goes, what
+//!   the character says, feels and gestures, and when. [`perform()`] plays it and returns the motion as a clip.
 //! - A [`Project`] is a `.marionette` file of keys and takes. An [`Animation`] gives its pose at any time, and bakes it
 //!   to a clip.
 //! - A [`Pose`] is one of the starter poses or a saved one, and fits any character.
@@ -24,7 +24,9 @@
 
 #![warn(missing_docs)]
 
+mod acting;
 mod animation;
+mod cue;
 mod drives;
 mod error;
 mod hinge;
@@ -37,6 +39,7 @@ mod perform;
 mod player;
 mod project;
 mod record;
+mod score;
 mod script;
 mod sound;
 

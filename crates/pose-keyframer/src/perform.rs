@@ -3,10 +3,9 @@
 use rig_io::{Character, Clip, Scene};
 use spring_rig::Transform;
 
-use crate::drives::{Clock, Schedule};
 use crate::error::{Error, Fault, unknown};
-use crate::player::Player;
-use crate::script::{Base, ClipChoice, Script};
+use crate::player::{Player, Program};
+use crate::script::{Base, Body, ClipChoice, Script};
 
 /// A gigabyte in memory: ten minutes at 60 fps of a character with 690 nodes.
 const MOST_NUMBERS: usize = 250_000_000;
@@ -24,8 +23,10 @@ fn play(character: &Character, script: &Script) -> Result<Clip, Fault> {
     let (scene, body) = (character.scene(), &script.body);
     check_size(scene, body.frames())?;
     let base = body.base.as_ref().map(|base| BaseClip::find(scene, base)).transpose()?;
-    let poses = poses(character, script, base.as_ref())?;
-    let weights = base.map_or_else(Vec::new, |base| base.weights(scene, body.frames(), body.fps));
+    let program = Program::new(body, character, body.fps)?;
+    let has_face = program.has_language() || base.is_some();
+    let mut weights = if has_face { weights(scene, body, base.as_ref()) } else { Vec::new() };
+    let poses = poses(character, body, &program, base.as_ref(), &mut weights)?;
     let name = free_name(scene, &script.file.file_stem().unwrap_or_default().to_string_lossy());
     Ok(Clip::from_frames(&name, body.fps, scene, &poses, &weights))
 }
@@ -41,8 +42,14 @@ pub(crate) fn check_size(scene: &Scene, frames: usize) -> Result<(), Fault> {
     Ok(())
 }
 
-fn poses(character: &Character, script: &Script, clip: Option<&BaseClip>) -> Result<Vec<Vec<Transform>>, Fault> {
-    let (body, schedule) = (&script.body, Schedule::new(&script.body.actions, Clock::new(script.body.fps)));
+/// The pose of each frame. The performer's face is laid over `weights`, if there are any.
+fn poses(
+    character: &Character,
+    body: &Body,
+    program: &Program,
+    clip: Option<&BaseClip>,
+    weights: &mut [Vec<Vec<f32>>],
+) -> Result<Vec<Vec<Transform>>, Fault> {
     let sample = |time: f64, base: &mut [Transform]| {
         if let Some(clip) = clip {
             clip.clip.sample(clip.time(time), base);
@@ -50,9 +57,29 @@ fn poses(character: &Character, script: &Script, clip: Option<&BaseClip>) -> Res
     };
     let mut base = character.scene().skeleton.rest_pose();
     sample(0.0, &mut base);
-    let mut player = Player::new(character.rig(), body, &base);
-    let play = |frame| player.play_to(frame, body, &schedule, &mut base, sample).map(|()| player.pose().to_vec());
+    let mut player = Player::new(character.rig(), body, program, &base)?;
+    let play = |frame| {
+        player.play_to(frame, body, program, &mut base, sample)?;
+        let mut pose = player.pose().to_vec();
+        player.express(program, &mut pose, weights.get_mut(frame).map_or(&mut [], Vec::as_mut_slice));
+        Ok(pose)
+    };
     (0..body.frames()).map(play).collect()
+}
+
+/// The base's morph weights in each frame, or nothing if the scene has no morph targets.
+fn weights(scene: &Scene, body: &Body, clip: Option<&BaseClip>) -> Vec<Vec<Vec<f32>>> {
+    let mut weights = scene.rest_weights();
+    if weights.iter().all(Vec::is_empty) {
+        return Vec::new();
+    }
+    let sample = |frame: usize| {
+        if let Some(clip) = clip {
+            clip.clip.sample_weights(clip.time(frame as f64 / body.fps), &mut weights);
+        }
+        weights.clone()
+    };
+    (0..body.frames()).map(sample).collect()
 }
 
 /// The clip underneath, and how the script plays it.
@@ -80,19 +107,6 @@ impl<'a> BaseClip<'a> {
     /// The clip's own time at `time` in the script. It holds before its start and loops at its end.
     fn time(&self, time: f64) -> f32 {
         self.clip.looped((self.base.start + self.base.speed * time).max(0.0) as f32)
-    }
-
-    /// The morph weights of each frame, or nothing if the scene has no morph targets.
-    fn weights(&self, scene: &Scene, frames: usize, fps: f64) -> Vec<Vec<Vec<f32>>> {
-        let mut weights = scene.rest_weights();
-        if weights.iter().all(Vec::is_empty) {
-            return Vec::new();
-        }
-        let sample = |frame: usize| {
-            self.clip.sample_weights(self.time(frame as f64 / fps), &mut weights);
-            weights.clone()
-        };
-        (0..frames).map(sample).collect()
     }
 }
 

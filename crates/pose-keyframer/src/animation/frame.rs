@@ -54,6 +54,11 @@ impl Frame {
     }
 }
 
+/// Takes a share from 0 to 1 that grows evenly to one that sets off and arrives gently.
+pub(super) fn smooth(share: f32) -> f32 {
+    share * share * (3.0 - 2.0 * share)
+}
+
 pub(super) fn rotation(transform: &Transform) -> Quat {
     Quat::from_array(transform.rotation)
 }

@@ -3,12 +3,14 @@
 //! A frame depends on the project alone, never on what was sampled before. Between frames the pose is blended as a
 //! glTF player would blend the baked clip, so that scrubbing, playing and exporting agree.
 
+mod capture;
 mod cast;
 mod curve;
 mod follow;
 mod frame;
 mod holds;
 mod keyed;
+mod layer;
 mod limb;
 mod reduce;
 mod stage;
@@ -25,6 +27,7 @@ use spring_rig::{Ball, Transform};
 use crate::error::{Error, Fault};
 use crate::perform::{check_size, free_name};
 use crate::{Key, Project};
+pub use capture::capture_poses;
 pub use cast::Cast;
 use frame::Frame;
 use keyed::Keyed;
@@ -61,7 +64,8 @@ impl Animation {
     /// Of a project with several characters, this plays the first as if it were alone.
     pub fn new(project: &Project, character: &Character) -> Result<Animation, Error> {
         let keyed = Keyed::new(Arc::new(Stage::new(character, project.base())?), project, 0);
-        Ok(Animation { project: project.clone(), keyed, takes: Takes::new(project), least: 0, recent: Vec::new() })
+        let takes = Takes::new(project, character);
+        Ok(Animation { project: project.clone(), keyed, takes, least: 0, recent: Vec::new() })
     }
 
     /// Follows an edit, an undo or a redo. Another model or bone map needs a new `Animation`.
@@ -170,6 +174,13 @@ impl Animation {
         let easing = self.project.key_at(frame).map(|key| key.easing).unwrap_or_default();
         let pins = Ball::ALL.into_iter().filter(|ball| pins.contains(ball)).collect();
         Key { easing, pins, plant_feet, ..stage.key(frame, &wanted, self.keyed.base_at(frame).as_ref()) }
+    }
+
+    /// While a take's hand holds its target at this time: the target's own point, and where the hand has it.
+    #[doc(hidden)]
+    pub fn carried(&mut self, seconds: f64) -> Option<[[f32; 3]; 2]> {
+        let frame = self.keyed.wrapped(self.project.frame_at(seconds));
+        self.takes.carried(frame, &mut self.keyed)
     }
 
     /// Plays takes ahead by up to `frames`, so that a later jump to any time is quick. Returns whether more is to do.

@@ -2,33 +2,29 @@
 //!
 //! That is how each was recorded. Puppets have memory, so a frame is reached from the checkpoint before it.
 
-use spring_rig::{Rig, Transform};
+use rig_io::Character;
+use spring_rig::Transform;
 
-use super::frame::{Frame, blend};
+use super::frame::{Frame, smooth};
 use super::keyed::Keyed;
-use crate::drives::{Clock, Schedule};
-use crate::player::Player;
+use super::layer::{Layer, Playing};
 use crate::{Project, Take};
 
 /// Frames between checkpoints. One takes about 10 KB for each take that is playing.
 const STRIDE: u32 = 16;
-/// Seconds before the end of a loop over which takes fade, since none has begun on its first frame.
+/// Seconds before the end of a loop over which takes fade, to what they are on its first frame.
 const FADE: f64 = 0.4;
 /// Seconds past the last frame and the end of every take after which the puppets are stepped no further.
 const AFTERMATH: f64 = 5.0;
 
 pub(super) struct Takes {
+    character: Character,
     layers: Vec<Layer>,
     fps: f64,
     /// At the earliest take's start, and every [`STRIDE`] frames from there.
     checkpoints: Vec<State>,
     /// Where the last call ended, for playing on.
     cursor: Option<State>,
-}
-
-struct Layer {
-    take: Take,
-    schedule: Schedule,
 }
 
 #[derive(Clone)]
@@ -38,23 +34,20 @@ struct State {
     players: Vec<Option<Playing>>,
 }
 
-#[derive(Clone)]
-struct Playing {
-    player: Player,
-    base: Vec<Transform>,
-}
-
 impl Takes {
-    pub fn new(project: &Project) -> Takes {
-        let clock = Clock::new(project.fps());
-        let layer = |take: &Take| Layer { take: take.clone(), schedule: Schedule::new(&take.script.actions, clock) };
+    pub fn new(project: &Project, character: &Character) -> Takes {
+        Takes::reusing(project, character, &[])
+    }
+
+    fn reusing(project: &Project, character: &Character, known: &[Layer]) -> Takes {
+        let layer = |take: &Take| Layer::new(take, character, project.fps(), known);
         let layers = project.takes().iter().filter(|take| !take.muted).map(layer).collect();
-        Takes { layers, fps: project.fps(), checkpoints: Vec::new(), cursor: None }
+        Takes { character: character.clone(), layers, fps: project.fps(), checkpoints: Vec::new(), cursor: None }
     }
 
     /// Keeps the checkpoints that lie before every change. The keyed motion differs from frame `changed` on.
     pub fn update(&mut self, project: &Project, changed: u32) {
-        let mut next = Takes::new(project);
+        let mut next = Takes::reusing(project, &self.character, &self.layers);
         let shared = self.layers.iter().zip(&next.layers).take_while(|(old, new)| old.take == new.take).count();
         let others = self.layers[shared..].iter().chain(&next.layers[shared..]);
         let changed = others.map(|layer| layer.take.start).fold(changed, u32::min);
@@ -67,15 +60,49 @@ impl Takes {
     pub fn frame(&mut self, frame: u32, keyed: &mut Keyed) -> Frame {
         let frame = frame.min(self.horizon(keyed));
         let under = keyed.frame(frame);
-        let Some(state) = self.state_at(frame, keyed, &under.pose) else { return under };
-        let Some(top) = state.players.iter().flatten().next_back() else { return under };
-        let played = Frame { pose: top.player.pose().to_vec(), face: under.face.clone() };
+        self.seek(frame, keyed, &under.pose);
+        let shows = |state: &&State| self.opens() || state.players.iter().any(Option::is_some);
+        let Some(state) = self.cursor.as_ref().filter(shows) else { return under };
+        let played = self.shown(state, &under);
         let fade = (FADE * self.fps).min(f64::from(keyed.last_frame()) / 2.0);
         match (f64::from(keyed.last_frame().saturating_sub(frame)) / fade) as f32 {
-            0.0 if keyed.is_looping() => under,
-            left if keyed.is_looping() && left < 1.0 => under.blend(&played, left * left * (3.0 - 2.0 * left)),
+            0.0 if keyed.is_looping() => self.at_seam(under, keyed),
+            left if keyed.is_looping() && left < 1.0 => self.at_seam(under, keyed).blend(&played, smooth(left)),
             _ => played,
         }
+    }
+
+    /// As [`Player::carried`](crate::player::Player::carried), of the topmost take that carries anything.
+    pub fn carried(&mut self, frame: u32, keyed: &mut Keyed) -> Option<[[f32; 3]; 2]> {
+        let frame = frame.min(self.horizon(keyed));
+        if self.cursor.as_ref().is_none_or(|cursor| cursor.frame != frame) {
+            let under = keyed.frame(frame);
+            self.seek(frame, keyed, &under.pose);
+        }
+        self.cursor.as_ref()?.players.iter().flatten().rev().find_map(Playing::carried)
+    }
+
+    /// The keyed frame `under`, with every take laid over it.
+    fn shown(&self, state: &State, under: &Frame) -> Frame {
+        let mut shown = under.clone();
+        for (layer, playing) in self.layers.iter().zip(&state.players) {
+            playing.iter().for_each(|playing| playing.lay_over(layer, state.frame, &self.character, &mut shown));
+        }
+        shown
+    }
+
+    /// Whether a take shows on frame 0 already.
+    fn opens(&self) -> bool {
+        self.layers.iter().any(|layer| layer.take.start == 0 && layer.has_opening())
+    }
+
+    /// `under`, changed as the takes change frame 0.
+    fn at_seam(&self, under: Frame, keyed: &mut Keyed) -> Frame {
+        if !self.opens() {
+            return under;
+        }
+        let first = keyed.frame(0);
+        self.shown(&self.checkpoints[0], &first).minus(&first).over(&under)
     }
 
     pub fn work_ahead(&mut self, frames: u32, keyed: &mut Keyed) -> bool {
@@ -101,12 +128,12 @@ impl Takes {
         end.saturating_add((AFTERMATH * self.fps) as u32)
     }
 
-    /// `under` is the keyed pose of `frame`. `None` before the first take.
-    fn state_at(&mut self, frame: u32, keyed: &mut Keyed, under: &[Transform]) -> Option<&State> {
-        let (start, stage) = (self.start().filter(|&start| start <= frame)?, keyed.stage().clone());
+    /// Brings the cursor to `frame`, whose keyed pose is `under`. Before the first take there is none.
+    fn seek(&mut self, frame: u32, keyed: &mut Keyed, under: &[Transform]) {
+        let Some(start) = self.start().filter(|&start| start <= frame) else { return self.cursor = None };
         if self.checkpoints.is_empty() {
             let mut first = State { frame: start, players: vec![None; self.layers.len()] };
-            self.play(stage.rig(), &mut first, &keyed.frame(start).pose);
+            self.play(&mut first, &keyed.frame(start).pose);
             self.checkpoints.push(first);
         }
         let checkpoint = &self.checkpoints[(((frame - start) / STRIDE) as usize).min(self.checkpoints.len() - 1)];
@@ -117,40 +144,30 @@ impl Takes {
             let is_idle =
                 |(layer, player): (&Layer, &Option<Playing>)| player.is_none() && layer.take.start != state.frame;
             if state.frame == frame {
-                self.play(stage.rig(), &mut state, under);
+                self.play(&mut state, under);
             } else if !self.layers.iter().zip(&state.players).all(is_idle) {
                 let under = keyed.frame(state.frame);
-                self.play(stage.rig(), &mut state, &under.pose);
+                self.play(&mut state, &under.pose);
             }
             if state.frame - start == self.checkpoints.len() as u32 * STRIDE {
                 self.checkpoints.push(state.clone());
             }
         }
-        Some(self.cursor.insert(state))
+        self.cursor = Some(state);
     }
 
     /// Brings every player to `state.frame` from the frame before.
-    fn play<'a>(&self, rig: &Rig, state: &'a mut State, mut under: &'a [Transform]) {
-        for (Layer { take, schedule }, slot) in self.layers.iter().zip(&mut state.players) {
-            if take.start == state.frame {
-                let player = Player::new(rig, &take.script, under);
-                *slot = Some(Playing { player, base: under.to_vec() });
-            } else if let Some(Playing { player, base }) = slot {
-                let frame = (state.frame - take.start) as usize;
-                let before = std::mem::replace(base, under.to_vec());
-                let stepped = player.play_to(frame, &take.script, schedule, base, |seconds, base| {
-                    let left = (frame as f64 - seconds * self.fps) as f32;
-                    for ((base, now), before) in base.iter_mut().zip(under).zip(&before) {
-                        *base = if left > 1e-4 { blend(now, before, left) } else { *now };
-                    }
-                });
-                // The script was checked, so only a base pose of astronomical size can fail. That is then shown bare.
-                if stepped.is_err() || player.is_done(schedule) && player.pose() == under {
-                    *slot = None;
-                }
+    fn play(&self, state: &mut State, under: &[Transform]) {
+        // No puppet needs the face.
+        let mut under = Frame { pose: under.to_vec(), face: Vec::new() };
+        for (index, (layer, slot)) in self.layers.iter().zip(&mut state.players).enumerate() {
+            if layer.take.start == state.frame {
+                *slot = Playing::new(layer, &self.character, &under.pose);
+            } else {
+                slot.take_if(|playing| !playing.play_to(layer, state.frame, &under.pose));
             }
-            if let Some(Playing { player, .. }) = slot {
-                under = player.pose();
+            if let Some(playing) = slot.as_ref().filter(|_| index + 1 < self.layers.len()) {
+                playing.lay_over(layer, state.frame, &self.character, &mut under);
             }
         }
     }

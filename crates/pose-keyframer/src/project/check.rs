@@ -7,7 +7,7 @@ use spring_rig::Transform;
 
 use super::{Key, Place, Project};
 use crate::error::{Fault, clipped};
-use crate::script::check::{check_each, within};
+use crate::script::check::{at_most, check_each, within};
 
 const FPS: RangeInclusive<f64> = 1.0..=240.0;
 /// Over four hours at 60 fps.
@@ -76,13 +76,6 @@ fn modest(field: &str, numbers: &[f32]) -> Result<(), Fault> {
 fn frame(field: &str, frame: u32) -> Result<(), Fault> {
     if frame > LAST_FRAME {
         return Err(Fault::at(field, format!("frame {frame} is past the limit of {LAST_FRAME}")));
-    }
-    Ok(())
-}
-
-fn at_most(list: &str, count: usize, most: usize) -> Result<(), Fault> {
-    if count > most {
-        return Err(Fault::at(list, format!("{count} are over the limit of {most}")));
     }
     Ok(())
 }

@@ -42,6 +42,8 @@ pub enum Edit {
     Base(Option<BaseClip>),
     /// Lays a take over the others.
     AddTake(Take),
+    /// Puts a changed take in another's place.
+    ReplaceTake { take: usize, with: Take },
     /// Starts a take on another frame.
     MoveTake { take: usize, start: u32 },
     /// Silences a take, or lets it play again.
@@ -111,6 +113,10 @@ impl Project {
             Edit::AddTake(take) => {
                 take.script.check()?;
                 self.takes.push(take);
+            }
+            Edit::ReplaceTake { take, with } => {
+                with.script.check()?;
+                *item("takes", &mut self.takes, take)? = with;
             }
             Edit::MoveTake { take, start } => item("takes", &mut self.takes, take)?.start = start,
             Edit::MuteTake { take, muted } => item("takes", &mut self.takes, take)?.muted = muted,

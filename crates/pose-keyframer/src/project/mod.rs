@@ -2,6 +2,7 @@
 
 mod autosave;
 mod check;
+mod cues;
 mod edit;
 mod file;
 mod key;

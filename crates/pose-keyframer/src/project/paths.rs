@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 /// The words for which [`rig_io::Scene::open`] reads no file.
 fn is_built_in(path: &Path) -> bool {
-    matches!(path.to_str(), Some("mannequin" | "chair"))
+    matches!(path.to_str(), Some("mannequin" | "chair" | "cup" | "table"))
 }
 
 /// A path that no longer depends on the working folder. The file need not exist.

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::direction::NEVER;
 use super::read::check_version;
 use super::{Action, Body, Target, VERSION};
 use crate::error::Fault;
@@ -11,13 +12,14 @@ pub(crate) const LONGEST_SECONDS: f64 = 3600.0;
 const FPS: RangeInclusive<f64> = 0.01..=1000.0;
 /// An hour at 60 fps is 216,001.
 const MOST_FRAMES: usize = 250_000;
-const MOST_ACTIONS: usize = 100_000;
+pub(crate) const MOST_ACTIONS: usize = 100_000;
+const MOST_DEFINITIONS: usize = 1000;
 /// An action may start or end after the script does, so that a script can be cut short by its duration alone.
-const TIME_SECONDS: RangeInclusive<f64> = 0.0..=1e9;
+const TIME_SECONDS: RangeInclusive<f64> = 0.0..=NEVER;
 const BASE_START_SECONDS: f64 = 1e6;
 const BASE_SPEED: f64 = 1000.0;
 /// In the scene's own units, which may be millimetres.
-const TO_UNITS: f64 = 1e9;
+pub(super) const TO_UNITS: f64 = 1e9;
 const BY_METRES: f64 = 1e4;
 const TURN_DEGREES: f64 = 36_000.0;
 /// 140 m/s for the whole body.
@@ -25,7 +27,13 @@ const IMPULSE_NEWTON_SECONDS: f64 = 1e4;
 const WIND_METRES_A_SECOND: f64 = 1000.0;
 
 impl Body {
+    /// All of it. A script that still names a file is refused: a take holds whatever it needs.
     pub fn check(&self) -> Result<(), Fault> {
+        self.check_numbers()?;
+        self.check_language()
+    }
+
+    pub(super) fn check_numbers(&self) -> Result<(), Fault> {
         check_version(Some(self.version), VERSION)?;
         within("duration", self.duration, 0.0..=LONGEST_SECONDS)?;
         within("fps", self.fps, FPS)?;
@@ -38,10 +46,19 @@ impl Body {
             no_larger("base.start", &[base.start], BASE_START_SECONDS)?;
             no_larger("base.speed", &[base.speed], BASE_SPEED)?;
         }
-        if self.actions.len() > MOST_ACTIONS {
-            return Err(Fault::at("actions", format!("{} are over the limit of {MOST_ACTIONS}", self.actions.len())));
-        }
+        at_most("repertoire", self.repertoire.len(), MOST_DEFINITIONS)?;
+        at_most("opening", self.opening.len(), MOST_ACTIONS)?;
+        at_most("actions", self.actions.len(), MOST_ACTIONS)?;
+        check_each("opening", &self.opening, check_opening)?;
         check_each("actions", &self.actions, check_action)
+    }
+}
+
+fn check_opening(action: &Action) -> Result<(), Fault> {
+    match action.direction() {
+        None => Err(Fault::at("", "only body language can be in the opening; move this to \"actions\"")),
+        Some(direction) if direction.t.is_some() => Err(Fault::at("t", "the opening has no times; leave this out")),
+        Some(_) => check_action(action),
     }
 }
 
@@ -58,6 +75,7 @@ fn check_action(action: &Action) -> Result<(), Fault> {
             check_times(path.iter().map(|point| point.t))?;
             check_each("path", path, |point| no_larger("degrees", &point.degrees, TURN_DEGREES))?;
         }
+        Action::Direct(_) => within("t", action.start(), TIME_SECONDS)?,
         Action::Pin { t, .. } => within("t", *t, TIME_SECONDS)?,
         Action::Shove { t, impulse, .. } => {
             within("t", *t, TIME_SECONDS)?;
@@ -106,7 +124,7 @@ pub(crate) fn check_each<T>(
     items.try_for_each(|(index, item)| check(item).map_err(|fault| fault.within(format_args!("{list}[{index}]"))))
 }
 
-fn no_larger(field: &str, values: &[f64], most: f64) -> Result<(), Fault> {
+pub(super) fn no_larger(field: &str, values: &[f64], most: f64) -> Result<(), Fault> {
     values.iter().try_for_each(|&value| within(field, value, -most..=most))
 }
 
@@ -116,4 +134,11 @@ pub(crate) fn within(field: &str, value: f64, range: RangeInclusive<f64>) -> Res
     }
     // `Debug` writes a huge number with an exponent, where `Display` would write every digit.
     Err(Fault::at(field, format!("must be from {} to {}, not {value:?}", range.start(), range.end())))
+}
+
+pub(crate) fn at_most(list: &str, count: usize, most: usize) -> Result<(), Fault> {
+    if count > most {
+        return Err(Fault::at(list, format!("{count} are over the limit of {most}")));
+    }
+    Ok(())
 }

@@ -2,6 +2,11 @@
 
 mod action;
 pub(crate) mod check;
+mod direction;
+mod fields;
+mod files;
+mod language;
+mod names;
 pub(crate) mod read;
 pub(crate) mod values;
 
@@ -11,7 +16,9 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::unknown;
 pub(crate) use action::{Action, DragPoint, Target, TurnPoint};
-pub(crate) use values::{ClipChoice, Vector};
+pub(crate) use direction::{Direction, What};
+pub(crate) use language::{OPENING_SECONDS, Spot};
+pub(crate) use values::{ClipChoice, Given, Vector};
 
 /// The only version of the format so far.
 const VERSION: u32 = 1;
@@ -60,17 +67,27 @@ pub(crate) struct Body {
     pub plant_feet: bool,
     #[serde(default = "yes")]
     pub collide: bool,
-    /// Chooses the gusts.
+    /// Chooses the gusts, and all that the body's language leaves to chance.
     #[serde(default)]
     pub seed: u64,
+    /// The user's own strings, sliders and personalities.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repertoire: Vec<Given<Definition>>,
+    /// Directions that have been in force for [`OPENING_SECONDS`] by frame 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub opening: Vec<Action>,
     #[serde(default)]
     pub actions: Vec<Action>,
 }
 
+/// What the file of a string, a slider or a personality holds.
+pub(crate) type Definition = serde_json::Map<String, serde_json::Value>;
+
 impl Body {
     pub fn empty(mode: Mode, plant_feet: bool) -> Body {
         let (version, fps, actions) = (VERSION.into(), usual_fps(), Vec::new());
-        Body { version, duration: 0.0, fps, mode, base: None, plant_feet, collide: true, seed: 0, actions }
+        let (duration, base, repertoire, opening) = (0.0, None, Vec::new(), Vec::new());
+        Body { version, duration, fps, mode, base, plant_feet, collide: true, seed: 0, repertoire, opening, actions }
     }
 
     pub fn frames(&self) -> usize {

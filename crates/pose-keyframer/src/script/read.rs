@@ -14,7 +14,7 @@ const MOST_MEBIBYTES: usize = 64;
 const MOST_BYTES: usize = MOST_MEBIBYTES << 20;
 
 impl Script {
-    /// Reads and checks a script file: JSON in UTF-8, of at most 64 MiB.
+    /// Reads and checks a script file: JSON in UTF-8, of at most 64 MiB. The files that it names are read too.
     pub fn open(file: &Path) -> Result<Script, Error> {
         let unreadable = |cause| Error::Unreadable { file: file.to_owned(), cause };
         let mut bytes = Vec::new();
@@ -27,22 +27,26 @@ impl Script {
     }
 
     /// Parses and checks a script. `file` names it in messages, and its stem names the clip that it makes.
+    ///
+    /// The sounds and other files that the script names are read now, from `file`'s folder.
     pub fn from_json(text: &str, file: impl Into<PathBuf>) -> Result<Script, Error> {
         let file = file.into();
-        match read_body(text.trim_start_matches('\u{feff}')) {
+        match read_body(text.trim_start_matches('\u{feff}'), file.parent().unwrap_or(Path::new(""))) {
             Ok(body) => Ok(Script { file, body }),
             Err(fault) => Err(fault.in_file(file)),
         }
     }
 }
 
-fn read_body(text: &str) -> Result<Body, Fault> {
+fn read_body(text: &str, folder: &Path) -> Result<Body, Fault> {
     // A comment at the top is left to the parser, and is then refused as a comment.
     if !text.trim_start().starts_with(['{', '/', '#']) {
         return Err(Fault::at("", r#"not a script, which is a JSON object: { "version": 1, "duration": 2, … }"#));
     }
-    let body: Body = parse_versioned(text, VERSION)?;
-    body.check()?;
+    let mut body: Body = parse_versioned(text, VERSION)?;
+    body.check_numbers()?;
+    body.read_files(folder)?;
+    body.check_language()?;
     Ok(body)
 }
 

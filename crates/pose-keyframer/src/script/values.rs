@@ -1,8 +1,10 @@
 //! Small values that are refused at their first wrong token. Derived readers would first take in all that follows.
 
 use std::fmt;
+use std::marker::PhantomData;
 
-use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// A list of three or four numbers.
@@ -64,5 +66,41 @@ impl Visitor<'_> for ClipReader {
 
     fn visit_str<E: Error>(self, name: &str) -> Result<ClipChoice, E> {
         Ok(ClipChoice::Name(name.to_owned()))
+    }
+}
+
+/// Something that is named, as a file is, or written out in place.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Given<T> {
+    Named(String),
+    Inline(T),
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Given<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Given<T>, D::Error> {
+        deserializer.deserialize_any(GivenReader(PhantomData))
+    }
+}
+
+struct GivenReader<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for GivenReader<T> {
+    type Value = Given<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a name or a file's path in quotes")
+    }
+
+    fn visit_str<E: Error>(self, name: &str) -> Result<Given<T>, E> {
+        Ok(Given::Named(name.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Given<T>, A::Error> {
+        T::deserialize(SeqAccessDeserializer::new(list)).map(Given::Inline)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, object: A) -> Result<Given<T>, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(object)).map(Given::Inline)
     }
 }

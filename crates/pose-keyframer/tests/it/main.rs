@@ -4,6 +4,7 @@ mod actions;
 mod base;
 mod conditions;
 mod examples;
+mod language;
 mod library;
 mod project;
 mod reading;

@@ -155,18 +155,6 @@ fn the_version_is_checked_before_anything_else() {
 }
 
 #[test]
-fn reserved_actions_are_refused_by_name() {
-    let with = |action: &str| format!(r#"{{ "version": 1, "duration": 1, "actions": [{{ "t": 0, {action} }}] }}"#);
-    for name in ["string", "mind", "look", "speak", "say", "autonomy"] {
-        assert_refused(
-            &with(&format!("{name:?}: 0")),
-            &format!("the {name:?} action is not supported by this version"),
-        );
-    }
-    assert_refused(&with(r#""amount": 1, "string": "shrug""#), "the \"string\" action is not supported");
-}
-
-#[test]
 fn every_truncation_and_any_depth_or_length_is_refused_in_a_line() {
     (1..FULL.len()).for_each(|end| assert_refused(&FULL[..end], "not valid JSON"));
     let deep = format!("{}{}", "[".repeat(100_000), "]".repeat(100_000));

@@ -1,6 +1,6 @@
 //! Projects are edited, sampled and saved as the manual says.
 
-mod bench;
+pub mod bench;
 mod corrections;
 mod edits;
 mod exports;

@@ -1,12 +1,14 @@
 //! Writes live puppeteering down as a performance script.
 
+mod cues;
+
 use std::sync::Arc;
 
 use glam::{Mat3, Quat, Vec3};
 use spring_rig::{Ball, Joint, Rig, Wind};
 
 use crate::STANDARD_HEIGHT;
-use crate::script::check::LONGEST_SECONDS;
+use crate::script::check::{LONGEST_SECONDS, MOST_ACTIONS};
 use crate::script::{Action, Body, DragPoint, Mode, Target, TurnPoint};
 use crate::{Project, Take};
 
@@ -46,6 +48,7 @@ pub struct Recorder {
     open: Vec<(Part, usize)>,
     /// The wind and the tones of the last call.
     conditions: Vec<Handling>,
+    voice: Option<cues::Voice>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,6 +72,7 @@ impl Recorder {
             body: Body::empty(mode, plant_feet),
             open: Vec::new(),
             conditions: Vec::new(),
+            voice: None,
         }
     }
 
@@ -80,10 +84,10 @@ impl Recorder {
 
     /// Notes all that is held at `seconds` on the timeline. What was held before and is not now has been let go.
     ///
-    /// A time before the last is passed over, so a take ends where a loop comes round. So is one past an hour.
+    /// A time before the last is passed over, so a take ends where a loop comes round. So is one past a script's limits.
     pub fn record(&mut self, seconds: f64, held: &[Handling]) {
         let (before, now) = (self.body.duration, rounded(seconds - self.start_seconds, 1e5));
-        if !(before..=LONGEST_SECONDS).contains(&now) {
+        if !(before..=LONGEST_SECONDS).contains(&now) || self.is_full() {
             return;
         }
         self.body.duration = now;
@@ -99,11 +103,16 @@ impl Recorder {
         }
     }
 
-    /// `None` if nothing was done but pinning.
+    /// `None` if nothing was done that would show.
     pub fn finish(mut self, name: &str) -> Option<Take> {
         self.let_go(self.body.duration, |_| true);
-        let acts = self.body.actions.iter().any(|action| !matches!(action, Action::Pin { .. }));
+        let acts = self.body.opening.iter().chain(&self.body.actions).any(cues::shows);
         acts.then(|| Take { name: name.to_owned(), start: self.start, muted: false, script: Arc::new(self.body) })
+    }
+
+    /// Leaves room for the most that one frame can add.
+    fn is_full(&self) -> bool {
+        self.body.actions.len() + 4 * Ball::ALL.len() + Joint::ALL.len() > MOST_ACTIONS
     }
 
     fn note_shoves(&mut self, t: f64, held: &[Handling]) {
@@ -134,9 +143,14 @@ impl Recorder {
             let action = match *condition {
                 Handling::Tone { joint, tone } => Some(Action::Tone { tone: share(tone), part: joint, t, until: None }),
                 Handling::Wind(Wind { velocity, gusts, seed, .. }) => {
-                    self.body.seed = seed.into();
                     let velocity = self.on_body_axes(velocity, STRONGEST_WIND);
-                    velocity.map(|velocity| Action::Wind { velocity, gusts: share(gusts), t, until: None })
+                    velocity.map(|velocity| Action::Wind {
+                        velocity,
+                        gusts: share(gusts),
+                        seed: Some(seed),
+                        t,
+                        until: None,
+                    })
                 }
                 _ => None,
             };
@@ -219,7 +233,7 @@ fn extend(action: &mut Action, t: f64, value: Vec3) {
             let degrees = value.to_array().map(|angle| rounded(angle.into(), 1e3));
             push(path, TurnPoint { t, degrees }, |point| point.degrees == degrees);
         }
-        Action::Pin { .. } | Action::Shove { .. } | Action::Wind { .. } | Action::Tone { .. } => {}
+        Action::Pin { .. } | Action::Shove { .. } | Action::Wind { .. } | Action::Tone { .. } | Action::Direct(_) => {}
     }
 }
 

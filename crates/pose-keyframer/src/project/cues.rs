@@ -1,0 +1,90 @@
+//! A take's body language as a list of cues, to be shown on the timeline and edited.
+
+use std::cell::LazyCell;
+use std::sync::Arc;
+
+use body_language::{Loudness, Repertoire, Speech};
+
+use super::Take;
+use crate::Cue;
+use crate::script::check::LONGEST_SECONDS;
+use crate::script::{Body, Mode};
+
+/// Seconds for which a take goes on after a cue at its end that has no length of its own, such as a mood.
+const LEAST_SHOWING: f64 = 1.0;
+
+impl Take {
+    /// A take of cues alone, at seconds from its start. It lasts until they have played out.
+    pub fn of_cues(
+        name: &str,
+        start: u32,
+        seed: u64,
+        repertoire: &Repertoire,
+        cues: impl IntoIterator<Item = (f64, Cue)>,
+    ) -> Take {
+        let mut body = Body::empty(Mode::Live, true);
+        body.seed = seed;
+        Take { name: name.to_owned(), start, muted: false, script: Arc::new(body) }
+            .with_repertoire(repertoire)
+            .with_cues(cues)
+    }
+
+    /// In order, at seconds from its start. Those before 0 are its opening: they have settled by the first frame.
+    pub fn cues(&self) -> Vec<(f64, Cue)> {
+        let (repertoire, mut cues) = (LazyCell::new(|| self.repertoire()), Vec::new());
+        for (time, direction, _) in self.script.directions() {
+            let given = direction.cues(time, |name| repertoire.personality(name).ok().cloned());
+            cues.extend(given.into_iter().map(|cue| (time, cue)));
+        }
+        cues
+    }
+
+    /// The same take with other cues. It grows as long as they need. A project checks it when it is given it.
+    pub fn with_cues(&self, cues: impl IntoIterator<Item = (f64, Cue)>) -> Take {
+        let (mut body, repertoire) = (Body::clone(&self.script), self.repertoire());
+        body.opening.clear();
+        body.actions.retain(|action| action.direction().is_none());
+        let mut cues: Vec<_> = cues.into_iter().collect();
+        cues.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // Sound waits for earlier sound, and text for earlier text.
+        let (mut heard, mut said) = (f64::MIN, f64::MIN);
+        for (time, cue) in cues {
+            let queue = |end: &mut f64, seconds: f64| {
+                *end = end.max(time) + seconds;
+                Some(*end)
+            };
+            let after = |seconds: Option<f32>| seconds.filter(|it| it.is_finite()).map(|it| time + f64::from(it));
+            let end = match &cue {
+                Cue::Pull { string, seconds, .. } => {
+                    after(seconds.or(repertoire.string(string).ok().and_then(|it| it.duration())))
+                }
+                Cue::Look { tag, .. } => after(Some(tag.seconds.high)),
+                Cue::Loudness(loudness) => queue(&mut heard, loudness.len() as f64 / f64::from(Loudness::RATE)),
+                Cue::Say(text) => {
+                    queue(&mut said, Speech::parse(text, &repertoire).map_or(0.0, |speech| speech.duration().into()))
+                }
+                Cue::Hush => {
+                    (heard, said) = (time, time);
+                    None
+                }
+                _ => None,
+            };
+            let least = if time < body.duration { time } else { time + LEAST_SHOWING };
+            body.duration = body.duration.max(end.unwrap_or(least).min(LONGEST_SECONDS));
+            body.add_cue(time, cue);
+        }
+        Take { script: Arc::new(body), ..self.clone() }
+    }
+
+    /// The built-in strings, sliders and personalities, with those that the take carries.
+    pub fn repertoire(&self) -> Repertoire {
+        self.script.repertoire().expect("a take's repertoire was checked as it came in")
+    }
+
+    /// The same take, carrying what this repertoire adds to the built-in one, and nothing else.
+    pub fn with_repertoire(&self, repertoire: &Repertoire) -> Take {
+        let mut body = Body::clone(&self.script);
+        body.set_repertoire(repertoire);
+        Take { script: Arc::new(body), ..self.clone() }
+    }
+}

@@ -1,0 +1,89 @@
+//! Writes down what is done to the live performer.
+
+use body_language::{Loudness, Performer, Repertoire};
+use spring_rig::{Puppet, Transform};
+
+use super::{Recorder, rounded};
+use crate::error::{Error, Fault};
+use crate::script::check::LONGEST_SECONDS;
+use crate::script::{Action, Given, What};
+use crate::{Cue, acting};
+
+/// The last `speak` of a take.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Voice {
+    /// Its place among the actions.
+    action: usize,
+    /// When all that has been heard so far will have been spoken.
+    end: f64,
+}
+
+impl Recorder {
+    /// Gives the seed and the repertoire that the live performer was made with, when the take began.
+    pub fn with_performer(mut self, seed: u64, repertoire: &Repertoire) -> Recorder {
+        self.body.seed = seed;
+        self.body.set_repertoire(repertoire);
+        self
+    }
+
+    /// Gives a new performer what is already on when the take begins, and lets it and a new puppet settle, unseen.
+    ///
+    /// The take will do the same, and so opens on `pose`, and not on arms that have yet to come down.
+    pub fn open(
+        &mut self,
+        cues: Vec<Cue>,
+        performer: &mut Performer,
+        puppet: &mut Puppet,
+        base: &[Transform],
+        pose: &mut [Transform],
+    ) -> Result<(), Error> {
+        if !cues.is_empty() {
+            let refused = |cause: String| Fault::at("opening", cause).into_limit();
+            cues.iter().try_for_each(|cue| cue.apply(performer)).map_err(|error| refused(error.to_string()))?;
+            acting::settle(performer, puppet, base, pose).map_err(refused)?;
+            cues.into_iter().for_each(|cue| self.body.add_cue(-1.0, cue));
+        }
+        Ok(())
+    }
+
+    /// Notes a cue that the live performer took at `seconds` on the timeline, before its next step.
+    pub fn cue(&mut self, seconds: f64, cue: Cue) {
+        let time = rounded(seconds - self.start_seconds, 1e5).max(0.0);
+        if time > LONGEST_SECONDS || self.is_full() {
+            return;
+        }
+        match cue {
+            Cue::Loudness(loudness) => self.hear(time, loudness),
+            cue => {
+                self.voice.take_if(|_| cue == Cue::Hush);
+                self.body.add_cue(time, cue);
+            }
+        }
+    }
+
+    /// A microphone gives a little in every frame. What comes while the last still lasts is queued behind it, so the two
+    /// are the same as one action.
+    fn hear(&mut self, time: f64, loudness: Vec<f32>) {
+        let seconds = loudness.len() as f64 / f64::from(Loudness::RATE);
+        if let Some(voice) = self.voice.as_mut().filter(|voice| time <= voice.end)
+            && let Action::Direct(direction) = &mut self.body.actions[voice.action]
+            && let What::Speak { speak: Given::Inline(heard) } = &mut direction.what
+        {
+            heard.extend(loudness);
+            voice.end += seconds;
+        } else if !loudness.is_empty() {
+            self.voice = Some(Voice { action: self.body.actions.len(), end: time + seconds });
+            self.body.add_cue(time, Cue::Loudness(loudness));
+        }
+    }
+}
+
+/// Whether an action moves anything by itself. The others hold still, or say how later ones are to go.
+pub(super) fn shows(action: &Action) -> bool {
+    match action.direction().map(|direction| &direction.what) {
+        Some(What::Autonomy { autonomy }) => !autonomy.is_empty(),
+        Some(What::Target { .. } | What::Personality { .. } | What::Hurt { .. } | What::Tag { .. }) => false,
+        Some(What::Release { .. } | What::Stop { .. }) => false,
+        _ => !matches!(action, Action::Pin { .. }),
+    }
+}

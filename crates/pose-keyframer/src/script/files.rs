@@ -1,0 +1,109 @@
+//! Reads the files that a script names into the script itself, which then needs no other.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use body_language::Repertoire;
+
+use super::check::check_each;
+use super::language::{check_speech, is_file};
+use super::{Action, Body, Definition, Given, What};
+use crate::Sound;
+use crate::error::{Fault, clipped};
+
+/// Of all the strings, sliders and personalities of a script. A captured minute of motion takes about one.
+const MOST_MEBIBYTES: usize = 64;
+
+struct Reader<'a> {
+    folder: &'a Path,
+    bytes: usize,
+    /// The loudness of each file, which is decoded once however often it is spoken.
+    sounds: BTreeMap<String, Vec<f32>>,
+    /// Values of loudness.
+    spoken: usize,
+}
+
+impl Body {
+    pub(super) fn read_files(&mut self, folder: &Path) -> Result<(), Fault> {
+        let mut reader = Reader { folder, bytes: 0, sounds: BTreeMap::new(), spoken: 0 };
+        reader.repertoire(&mut self.repertoire)?;
+        check_each("opening", &mut self.opening, |action| reader.action(action))?;
+        check_each("actions", &mut self.actions, |action| reader.action(action))
+    }
+}
+
+impl Reader<'_> {
+    /// Checks the files as they are written, so that a fault is given with its line.
+    fn repertoire(&mut self, repertoire: &mut [Given<Definition>]) -> Result<(), Fault> {
+        if repertoire.iter().all(|given| matches!(given, Given::Inline(_))) {
+            return Ok(());
+        }
+        let mut texts = Vec::new();
+        for (index, given) in repertoire.iter().enumerate() {
+            let place = format!("repertoire[{index}]");
+            texts.push(match given {
+                Given::Named(file) => (format!("{place}: {}", clipped(file)), self.text(&place, file)?),
+                Given::Inline(definition) => (place, super::language::text_of(definition)),
+            });
+        }
+        let named = texts.iter().map(|(name, text)| (name.as_str(), text.as_str()));
+        Repertoire::built_in().with(named).map_err(|error| Fault::at("", error))?;
+        for (given, (name, text)) in repertoire.iter_mut().zip(&texts) {
+            *given = Given::Inline(serde_json::from_str(text).map_err(|error| Fault::at(name, error))?);
+        }
+        Ok(())
+    }
+
+    fn action(&mut self, action: &mut Action) -> Result<(), Fault> {
+        let Action::Direct(direction) = action else { return Ok(()) };
+        match &direction.what {
+            What::Speak { speak: Given::Named(file) } => {
+                direction.what = What::Speak { speak: Given::Inline(self.loudness(file)?) };
+            }
+            What::Personality { personality: Given::Named(file) } if is_file(file) => {
+                let text = self.text("personality", file)?;
+                let refused = |cause: String| Fault::at("personality", cause);
+                Repertoire::built_in().with([(clipped(file), &*text)]).map_err(|error| refused(error.to_string()))?;
+                let other = |_| refused(format!("{}: it is not a personality", clipped(file)));
+                let personality = Given::Inline(serde_json::from_str(&text).map_err(other)?);
+                direction.what = What::Personality { personality };
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn loudness(&mut self, file: &str) -> Result<Vec<f32>, Fault> {
+        if !self.sounds.contains_key(file) {
+            let sound = Sound::open(&self.folder.join(checked("speak", file)?));
+            self.sounds.insert(file.to_owned(), sound.map_err(|error| Fault::at("speak", error))?.loudness());
+        }
+        self.spoken += self.sounds[file].len();
+        check_speech(self.spoken).map(|()| self.sounds[file].clone())
+    }
+
+    fn text(&mut self, place: &str, file: &str) -> Result<String, Fault> {
+        let path = self.folder.join(checked(place, file)?);
+        let bytes = rig_io::internal::read_whole(&path, MOST_MEBIBYTES << 20).map_err(|why| Fault::at(place, why))?;
+        self.bytes += bytes.len();
+        if self.bytes > MOST_MEBIBYTES << 20 {
+            return Err(Fault::at(
+                place,
+                format!("the files so far are over the limit of {MOST_MEBIBYTES} MiB in all"),
+            ));
+        }
+        let not_text = |_| Fault::at(place, format!("{}: it must be JSON, saved as UTF-8", path.display()));
+        Ok(str::from_utf8(&bytes).map_err(not_text)?.trim_start_matches('\u{feff}').to_owned())
+    }
+}
+
+/// In JSON, `"sounds\talk.wav"` has a tab in it, and "no such file" would not say so.
+fn checked<'a>(place: &str, file: &'a str) -> Result<&'a str, Fault> {
+    /// Bytes: the most that Linux takes.
+    const LONGEST_PATH: usize = 4096;
+    if file.is_empty() || file.len() > LONGEST_PATH || file.contains(char::is_control) {
+        let cause = format!("{:?} is no path; write one such as \"sounds/talk.wav\"", clipped(file));
+        return Err(Fault::at(place, cause));
+    }
+    Ok(file)
+}
