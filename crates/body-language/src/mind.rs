@@ -247,5 +247,5 @@ impl Mood {
 
 fn start(name: &str, amount: f32, is_held: bool, repertoire: &Repertoire, strings: &mut Strings) -> Option<Id> {
     let pull = Pull { amount, seconds: is_held.then_some(f32::INFINITY), mirrored: false, by_name: false };
-    repertoire.shared_string(name).ok().map(|strand| strings.pull(strand, pull, None))
+    repertoire.shared_string(name).ok().map(|strand| strings.pull(strand, pull))
 }

@@ -35,6 +35,8 @@ pub(crate) struct Aim {
     pub palm: Vec3,
     pub fingers: Vec3,
     pub elbow: Vec3,
+    /// From 0 to 1: how far it is to lie on the body.
+    pub touches: f32,
 }
 
 /// An arm as it would be.
@@ -129,6 +131,13 @@ impl Arm {
             palm: hand * self.palm,
             flesh: [placed(self.flesh[0], elbow, forearm), placed(self.flesh[1], wrist, hand)],
         }
+    }
+
+    /// Bends the wrist so that the fingers go this far the way that the palm faces.
+    pub fn bend_toward_the_palm(&self, angles: [f32; 7], metres: f32) -> [f32; 7] {
+        let [shoulder, elbow, wrist] = Arm::unpack(angles);
+        let bend = Vec3::Y * OUTWARD[self.side] * metres / self.flesh[1].ends[1].length().max(0.02);
+        Arm::pack([shoulder, elbow, (wrist + bend).clamp(self.wrist_range[0], self.wrist_range[1])])
     }
 
     /// A shoulder rolls further out than in, so a roll of nearly a half turn is outward.

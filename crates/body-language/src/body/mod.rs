@@ -2,6 +2,7 @@
 
 mod arm;
 mod clearance;
+mod hang;
 mod legs;
 mod place;
 mod spine;
@@ -15,24 +16,21 @@ pub(crate) use arm::{Arm, OUTWARD};
 pub(crate) use legs::{ADULT_LEG, SITTING_BACK};
 pub(crate) use place::{Scene, Step};
 
+use self::hang::Hang;
 use crate::channel::{Channel, Channels, OnArm};
-use crate::ease::{Fade, Follower};
+use crate::ease::Follower;
 use crate::gaze::Facing;
 use crate::mix::Mix;
 use crate::repertoire::{RELAXED, Repertoire};
 
-/// s. For the arms to come down from a T-pose.
-const EASING: f32 = 0.7;
 /// s. For a gesture to take an arm over again that was let go in pose mode.
 const TAKING_OVER: f32 = 0.4;
-/// rad. An arm that was posed by more than this is not left to hang.
-const POSED: f32 = 0.1;
-/// The cosine of 28°. An arm that is further than that from hanging is held out.
-const HANGING: f32 = 0.88;
 /// Chains of joints, each with the most rad/s of all of them together: about those of a brisk bow, shake and wave.
 const SPINE_PACES: [(&[Joint], f32); 2] = [(&[Pelvis, Torso, Chest], 4.0), (&[Neck, Head], 8.0)];
 const ARM_PACES: [(&[Joint], f32); 2] =
     [(&[LeftShoulder, LeftElbow, LeftWrist], 11.0), (&[RightShoulder, RightElbow, RightWrist], 11.0)];
+/// The share of the trunk's lean that a free arm makes up for.
+const HANGS: f32 = 0.85;
 const TRUNK: [Joint; 2] = [Pelvis, Chest];
 
 /// For each joint, its flex, side and twist.
@@ -55,28 +53,17 @@ pub(crate) struct Body {
     lags: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Side {
-    /// The angles of an arm that hangs, if the rig rests with it held out.
-    hanging: Option<[f32; 7]>,
-    is_hanging: bool,
-    ease: Fade,
+    hang: Hang,
+    /// What pose mode has kept of the arm's angles.
     posed: [Follower; 7],
 }
 
 impl Body {
     pub fn new(rig: &Rig, repertoire: &Repertoire) -> Body {
         let figure = Figure::of(rig, &rig.definition().standing);
-        let rest = Figure::of(rig, &rig.definition().skeleton.rest_pose());
-        let scene = Scene { rig, base: &rest, now: &rest, target: Vec3::ZERO };
-        let keys = repertoire.string("at_ease").ok().map(|strand| &strand.motion.hands);
-        let side = |side: usize| {
-            let key = keys.and_then(|keys| keys[side].first()).filter(|key| key.place.is_some());
-            let is_held_out = (rest.frame(Arm::joints(side)[0]) * Vec3::X).dot(rest.frame(Chest) * -Vec3::X) < HANGING;
-            let hanging = key.map(|key| scene.place_hand(&Step { keys: [key; 2], along: 0.0, side, object: None }));
-            Side { hanging: hanging.filter(|_| is_held_out), ..Side::default() }
-        };
-        let sides = [0, 1].map(side);
+        let sides = [0, 1].map(|side| Side { hang: Hang::new(rig, repertoire, side), posed: Default::default() });
         Body {
             rig: rig.clone(),
             figure,
@@ -91,7 +78,7 @@ impl Body {
     }
 
     pub fn is_still(&self) -> bool {
-        self.stoop.is_still() && self.sides.iter().all(|side| side.ease.is_settled(side.is_hanging)) && !self.lags
+        self.stoop.is_still() && self.sides.iter().all(|side| side.hang.is_still()) && !self.lags
     }
 
     /// `base` is the base pose, and its figure.
@@ -116,30 +103,14 @@ impl Body {
         let channels = mix.posture.plus(&mix.accents);
         let sway = legs::follow(base.1, Channel::PELVIS_SHIFT.map(|shift| channels[shift]).into(), &mut bends);
         for side in 0..2 {
-            self.ease(seconds, side, base.0, puppet);
+            self.sides[side].hang.pass(seconds, self.at_ease && self.is_awake, base.0, puppet);
             self.bend_arm(seconds, side, (mix, &channels), base.1, puppet, &mut bends);
-            let free = (self.sides[side].ease.value - mix.fingers[side].share).max(0.0);
+            let free = (self.sides[side].hang.share() - mix.fingers[side].share).max(0.0);
             mix.fingers[side].add(&RELAXED, free);
         }
         self.pace(seconds, &ARM_PACES, &mut bends);
         puppet.sway(sway.into())?;
         Joint::ALL.into_iter().zip(bends).try_for_each(|(joint, bend)| puppet.bend(joint, bend.into()))
-    }
-
-    /// An arm hangs while the base pose leaves it as the rig rests, unless it had been posed first.
-    fn ease(&mut self, seconds: f32, side: usize, base: &[Transform], puppet: &Puppet) {
-        let (definition, state, [shoulder, elbow, _]) =
-            (self.rig.definition(), &mut self.sides[side], Arm::joints(side));
-        let rests = |bone: usize| {
-            let [now, rest] =
-                [base[bone], definition.skeleton.bones()[bone].rest].map(|it| Quat::from_array(it.rotation));
-            now.dot(rest).abs() > 0.9999 * now.length() * rest.length()
-        };
-        let may_hang = self.at_ease && self.is_awake && state.hanging.is_some();
-        let is_unposed = || state.is_hanging || posed(puppet, shoulder).length() < POSED;
-        state.is_hanging =
-            may_hang && is_unposed() && [shoulder, elbow].iter().flat_map(|&it| definition.map[it]).all(rests);
-        state.ease.pass(state.is_hanging, EASING, seconds);
     }
 
     fn bend_arm(
@@ -161,15 +132,17 @@ impl Body {
         let mut under = unbent;
         for (index, angle) in under.iter_mut().enumerate() {
             let kept = state.posed[index].follow(kept[index], TAKING_OVER, seconds);
-            *angle += state.hanging.map_or(0.0, |hanging| (hanging[index] - *angle) * state.ease.value) + kept;
+            *angle += (state.hang.angles[index] - *angle) * state.hang.share() + kept;
             unbent[index] += kept;
         }
         let [mut shoulder, mut elbow, mut wrist] = Arm::unpack(mix.arms[side].over(&under));
-        // An arm that hangs goes on hanging when its collar is raised.
-        let dropped = (1.0 - mix.arms[side].share)
-            * bends[collar as usize].y
-            * f32::from(self.rig.definition().map[collar].is_some());
-        let swing = Vec3::new(-radians(OnArm::Forward), 0.0, -radians(OnArm::Out) - outward * dropped) * outward;
+        // An arm that no string places goes on hanging when the trunk leans or its collar is raised.
+        let raised = if self.rig.definition().map[collar].is_some() { bends[collar as usize].y } else { 0.0 };
+        let lean = [Pelvis, Torso, Chest].map(|joint| bends[joint as usize]).iter().sum::<Vec3>() * HANGS;
+        // Swinging toward the body, it would only be pressed against it.
+        let sideways = (lean.y * outward).max(0.0) + outward * raised;
+        let hanging = Vec3::new(lean.x, 0.0, sideways) * (1.0 - mix.arms[side].share);
+        let swing = -(Vec3::new(radians(OnArm::Forward), 0.0, radians(OnArm::Out)) + hanging) * outward;
         if swing != Vec3::ZERO {
             shoulder = angles(joints[0], Quat::from_scaled_axis(swing) * rotation(joints[0], shoulder));
         }

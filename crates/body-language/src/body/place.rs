@@ -1,19 +1,27 @@
 //! Finds a hand key's place on this body.
 
-use glam::Vec3;
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use glam::{Quat, Vec3};
 use spring_rig::internal::{Figure, Solid};
 use spring_rig::{Ball, Joint, Rig};
 
 use super::arm::{Aim, Arm, OUTWARD};
-use super::clearance::{self, on};
+use super::clearance::{self, AIR, on};
+use crate::ease::smooth;
+use crate::gaze::heading;
 use crate::repertoire::{HandKey, Place, Site};
 
 /// What the solver keeps hands and forearms out of.
 const OBSTACLES: [Joint; 6] = [Joint::Pelvis, Joint::Torso, Joint::Chest, Joint::Head, Joint::LeftHip, Joint::RightHip];
-/// m. A hand that lies on the body keeps this far off, so that it does not lean on the solver's contact.
-const AIR: f32 = 0.002;
+/// m. A hand with this gap only hovers.
+const HOVERING: f32 = 0.01;
 /// Of an arm's length. A place on the body that is further than this slides toward the shoulder.
 const FURTHEST: f32 = 0.9;
+/// In arm's lengths from between the shoulders. Hands that cannot reach the other arm are clasped here.
+const CLASPED: Vec3 = Vec3::new(0.0, -0.05, 0.8);
+/// The spine's frame on body axes, standing.
+const UPRIGHT: Quat = Quat::from_xyzw(FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.0, 0.0);
 /// The sine of the furthest that a pointing arm goes across the body.
 const ACROSS: f32 = -0.5;
 
@@ -48,18 +56,20 @@ impl Scene<'_> {
                 palm: between(aim.palm, next.palm),
                 fingers: between(aim.fingers, next.fingers),
                 elbow: between(aim.elbow, next.elbow),
+                touches: aim.touches + (next.touches - aim.touches) * step.along,
             };
         }
-        let [other_arm, other_forearm, _] = Arm::joints(1 - step.side);
         let key = step.keys[usize::from(step.along > 0.5)];
         let others = match key.place {
-            _ if key.over => 2,
+            _ if key.over => 3,
             Some(Place::On { site: Site::OtherArm, .. }) => 1,
             _ => 0,
         };
-        let solid =
-            |place: usize| *OBSTACLES.get(place).unwrap_or(if place == 6 { &other_arm } else { &other_forearm });
-        let obstacles: [Solid; 8] = std::array::from_fn(|place| self.now.solid(self.rig, solid(place)));
+        let joint = |place: usize| {
+            OBSTACLES.get(place).copied().unwrap_or_else(|| Arm::joints(1 - step.side)[place - OBSTACLES.len()])
+        };
+        let obstacles: [Solid; OBSTACLES.len() + 3] =
+            std::array::from_fn(|place| self.now.solid(self.rig, joint(place)));
         clearance::reach(&arm, aim, &obstacles[..OBSTACLES.len() + others])
     }
 
@@ -75,6 +85,14 @@ impl Scene<'_> {
         }
     }
 
+    /// From 0 to 1: how far an arm is too short to get round the trunk to the other.
+    fn stubbiness(&self, side: usize) -> f32 {
+        let radius = |joint| self.base.solid(self.rig, joint).radius;
+        let girth = radius(Joint::Torso).max(radius(Joint::Chest)) + radius(Arm::joints(side)[1]);
+        let way = self.base.at(Ball::LeftShoulder).distance(self.base.at(Ball::RightShoulder)) / 2.0 + 1.5 * girth;
+        smooth((way / Arm::length(self.base, side) - 1.0) / 0.3)
+    }
+
     fn errand_point(&self, follows_the_object: bool, step: &Step) -> Vec3 {
         step.object.filter(|_| follows_the_object).unwrap_or(self.target)
     }
@@ -82,15 +100,13 @@ impl Scene<'_> {
     fn aim(&self, arm: &Arm, key: &HandKey, step: &Step) -> Aim {
         let (side, length) = (step.side, Arm::length(self.base, step.side));
         let own = |direction: Vec3| Vec3::new(direction.y, direction.x * OUTWARD[side], -direction.z);
-        let (chest, mut touched) = (self.now.frame(Joint::Chest), Vec3::ZERO);
-        let mut axes = chest;
+        let (chest, mut touched, mut clasped) = (self.now.frame(Joint::Chest), Vec3::ZERO, 0.0);
+        let (mut axes, middle) = (chest, self.now.at(Ball::LeftShoulder).midpoint(self.now.at(Ball::RightShoulder)));
+        let mut touches = 0.0;
         let point = match key.place {
             None => arm.shoulder,
             Some(Place::Reach(offset)) => arm.shoulder + chest * own(offset) * length,
-            Some(Place::Middle(offset)) => {
-                self.now.at(Ball::LeftShoulder).midpoint(self.now.at(Ball::RightShoulder))
-                    + chest * own(offset) * length
-            }
+            Some(Place::Middle(offset)) => middle + chest * own(offset) * length,
             Some(Place::Pointing(share)) => {
                 let mut toward = chest.inverse() * (self.target - arm.shoulder).normalize_or(Vec3::Z);
                 (toward.y, toward.z) = ((toward.y * OUTWARD[side]).max(ACROSS) * OUTWARD[side], toward.z.min(0.1));
@@ -98,9 +114,7 @@ impl Scene<'_> {
             }
             Some(Place::Target { follows_the_object, offset }) => {
                 // A cup stays upright however the chest bows.
-                let level = crate::gaze::heading(self.now);
-                axes = level
-                    * glam::Quat::from_xyzw(std::f32::consts::FRAC_1_SQRT_2, std::f32::consts::FRAC_1_SQRT_2, 0.0, 0.0);
+                axes = heading(self.now) * UPRIGHT;
                 self.errand_point(follows_the_object, step) + axes * own(offset)
             }
             Some(Place::On { site, toward, along, gap }) => {
@@ -110,14 +124,18 @@ impl Scene<'_> {
                 let solid = Solid { radius: solid.radius + arm.hand_radius() + gap + AIR, ..solid };
                 let point = within_reach(solid, along, axes * own(toward), arm.shoulder, FURTHEST * length);
                 touched = (on(solid.ends, point) - point).normalize_or_zero();
-                point
+                let stubby = if site == Site::OtherArm { self.stubbiness(side) } else { 0.0 };
+                touched = touched.lerp(chest * own(-Vec3::X), stubby).normalize_or_zero();
+                (clasped, touches) = (stubby, 1.0 - smooth(gap / HOVERING));
+                point.lerp(middle + chest * own(CLASPED * length + Vec3::X * arm.hand_radius()), stubby)
             }
         };
         Aim {
             point,
-            palm: key.palm.map_or(touched, |palm| axes * own(palm)),
+            palm: key.palm.map_or(touched, |palm| (axes * own(palm)).lerp(touched, clasped)),
             fingers: key.fingers.map_or(Vec3::ZERO, |fingers| axes * own(fingers)),
             elbow: chest * own(key.elbow),
+            touches,
         }
     }
 }

@@ -5,7 +5,7 @@ mod requests;
 use fastrand::Rng;
 use glam::Vec3;
 use spring_rig::internal::Figure;
-use spring_rig::{Ball, Puppet, Rig, Transform};
+use spring_rig::{Ball, Joint, Puppet, Rig, Transform};
 
 use crate::body::{Arm, Body, Scene};
 use crate::channel::{Channel, OnArm};
@@ -25,6 +25,8 @@ use crate::{idle, repertoire};
 const LONGEST_FRAME: f32 = 0.32;
 /// m, from the head on the hips' axes: the target while there is none.
 const AHEAD: Vec3 = Vec3::new(0.0, -0.1, 3.0);
+/// m. A target that is less far to the left is for the right hand.
+const LEFT: f32 = 0.08;
 /// m. A hand that closes further than this from the target comes away empty.
 const GRASP: f32 = 0.2;
 
@@ -89,6 +91,7 @@ impl Performer {
         let figure =
             self.figure(base).ok_or_else(|| Error::new("the base pose has the wrong length, or is not finite"))?;
         self.time = (self.time.0 + f64::from(seconds), seconds);
+        self.offer_the_target();
         let mouth = self.listen(seconds);
         self.mind.pass(seconds, &self.repertoire, &mut self.strings);
         self.play_strings(seconds);
@@ -203,6 +206,13 @@ impl Performer {
         }
         self.weights.set_face(face.face());
         self.is_restless = face[Channel::FIDGET] * mix.liveliness() > 0.0 || face[Channel::TREMBLE] > 0.0;
+    }
+
+    /// What is done to the target is done with the hand that holds it, or else with the nearer.
+    fn offer_the_target(&mut self) {
+        let (figure, target) = (&self.body.figure, self.target_or_ahead());
+        let is_left = (target - figure.at(Ball::Head)).dot(figure.frame(Joint::Pelvis) * Vec3::Y) > LEFT;
+        self.strings.handling = (self.carrier.map_or(usize::from(!is_left), |carrier| carrier.1), self.held());
     }
 
     fn target_or_ahead(&self) -> Vec3 {

@@ -6,7 +6,7 @@ use spring_rig::{Ball, Joint};
 
 use super::Performer;
 use crate::error::{Error, bounded};
-use crate::gaze::{Look, heading};
+use crate::gaze::Look;
 use crate::habits::Habit;
 use crate::mind::Hurt;
 use crate::playing::{AMOUNTS, Pull};
@@ -40,17 +40,11 @@ impl Performer {
         self.start(string, Pull { amount, seconds, mirrored: false, by_name: true })
     }
 
-    /// What is done to the target is done with the hand that holds it, or else with the nearer.
-    pub(super) fn start(&mut self, string: &str, mut pull: Pull) -> Result<(), Error> {
+    pub(super) fn start(&mut self, string: &str, pull: Pull) -> Result<(), Error> {
+        self.offer_the_target();
         let strand = self.repertoire.shared_string(string)?;
         bounded("amount", pull.amount, AMOUNTS)?;
-        if strand.motion.handles_the_target() {
-            let toward =
-                heading(&self.body.figure).inverse() * (self.target_or_ahead() - self.body.figure.at(Ball::Head));
-            let side = self.carrier.map_or(usize::from(toward.x < 0.05), |carrier| carrier.1);
-            pull.mirrored = strand.motion.hands[side].is_empty() != strand.is_mirror();
-        }
-        self.strings.pull(strand, pull, self.held());
+        self.strings.pull(strand, pull);
         Ok(())
     }
 

@@ -66,16 +66,17 @@ pub(crate) struct Strings {
     /// From the highest priority down, and within one from the oldest on.
     playing: Vec<Playing>,
     started: u64,
+    /// The side of the hand that would go to the target, and where a hand holds that.
+    pub handling: (usize, Option<Vec3>),
     rng: Rng,
 }
 
 impl Strings {
     pub fn new(rng: Rng) -> Strings {
-        Strings { playing: Vec::new(), started: 0, rng }
+        Strings { playing: Vec::new(), started: 0, handling: (1, None), rng }
     }
 
-    /// `object` is where a hand holds the target.
-    pub fn pull(&mut self, strand: &Arc<Strand>, pull: Pull, object: Option<Vec3>) -> Id {
+    pub fn pull(&mut self, strand: &Arc<Strand>, pull: Pull) -> Id {
         strand.motion.releases.iter().for_each(|name| self.release(name));
         let goes_on =
             |it: &&mut Playing| pull.by_name && it.answers_to(strand.name()) && Arc::ptr_eq(&it.strand, strand);
@@ -88,11 +89,11 @@ impl Strings {
         if pull.by_name {
             self.release(strand.name());
         }
-        self.start(strand, pull, None, object)
+        self.start(strand, pull, None)
     }
 
     /// `cause` gives its id, its priority and its amount.
-    fn start(&mut self, strand: &Arc<Strand>, pull: Pull, cause: Option<(Id, i32, f32)>, object: Option<Vec3>) -> Id {
+    fn start(&mut self, strand: &Arc<Strand>, pull: Pull, cause: Option<(Id, i32, f32)>) -> Id {
         self.started += 1;
         let (id, mut rng) = (Id(self.started), self.rng.fork());
         if self.playing.len() >= MOST_PLAYING {
@@ -101,10 +102,16 @@ impl Strings {
             self.playing.remove(oldest);
         }
         let (priority, amount) = cause.map_or((strand.motion.priority, pull.amount), |it| (it.1, it.2 * pull.amount));
+        let ((side, object), motion) = (self.handling, &strand.motion);
+        let mirrored = if motion.handles_the_target() {
+            motion.hands[side].is_empty()
+        } else {
+            pull.mirrored != strand.is_mirror()
+        };
         let playing = Playing {
             id,
             strand: Arc::clone(strand),
-            pull: Pull { amount, mirrored: pull.mirrored != strand.is_mirror(), ..pull },
+            pull: Pull { amount, mirrored, ..pull },
             cause: cause.map(|cause| cause.0),
             priority,
             share: pull.amount,
@@ -172,7 +179,7 @@ impl Strings {
         for Called { cause, name, pull, choice } in calls {
             // A new repertoire may lack what an older string names.
             let Ok(strand) = repertoire.shared_string(&name) else { continue };
-            let id = self.start(strand, pull, Some(cause), None);
+            let id = self.start(strand, pull, Some(cause));
             if let Some((choice, chooser)) = choice.zip(self.playing.iter_mut().find(|it| it.id == cause.0)) {
                 chooser.chosen = Some((id, choice));
             }

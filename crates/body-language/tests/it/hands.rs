@@ -14,9 +14,9 @@ const TOUCHES: [(&str, Joint, &[Joint]); 10] = [
     ("clutch_head", RightWrist, &[Head]),
     ("hold_stomach", LeftWrist, TRUNK),
     ("hold_stomach", RightWrist, TRUNK),
-    ("cross_arms", LeftWrist, &[RightShoulder, RightElbow]),
-    ("cross_arms", RightWrist, &[LeftShoulder, LeftElbow]),
-    ("hand_on_heart", RightWrist, &[Chest]),
+    ("cross_arms", LeftWrist, &[RightShoulder, RightElbow, RightWrist]),
+    ("cross_arms", RightWrist, &[LeftShoulder, LeftElbow, LeftWrist]),
+    ("hand_on_heart", RightWrist, TRUNK),
     ("hands_on_hips", LeftWrist, &[Pelvis, Torso, LeftHip]),
     ("hands_behind_head", LeftWrist, &[Head]),
 ];
@@ -95,4 +95,24 @@ fn a_thing_that_is_out_of_reach_stays_where_it_is() {
     actor.performer.set_target(Some([0.0, 1.0, 3.0])).unwrap();
     actor.performer.pull("pick_up", 1.0).unwrap();
     assert!(actor.watch(3.0, |it| it.performer.carried()).iter().all(Option::is_none));
+}
+
+#[test]
+fn nor_do_they_sink_in_on_the_way_there_and_back() {
+    for (name, standing) in Actor::cast() {
+        let (at_ease, mut deepest) = (standing.clone().at_ease(), (0.0, ""));
+        for string in TOUCHES.map(|touch| touch.0).into_iter().chain(["hands_behind_back", "bite_nails", "raise_fists"])
+        {
+            let mut actor = at_ease.clone();
+            actor.performer.pull_for(string, 1.0, 1.5).unwrap();
+            for _ in 0..30 {
+                actor.wait(0.1);
+                let depth = sunk(&actor, &standing);
+                deepest = if depth > deepest.0 { (depth, string) } else { deepest };
+            }
+        }
+        println!("{name}: {deepest:?}");
+        // The solver's own bound for a hand that is dragged into the body.
+        assert!(deepest.0 < 0.015, "{name}: {deepest:?}");
+    }
 }

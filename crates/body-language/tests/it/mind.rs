@@ -1,8 +1,8 @@
-use body_language::Hurt;
+use body_language::{Habit, Hurt, Repertoire};
 use glam::Vec3;
 use spring_rig::{Ball, Joint};
 
-use crate::actor::{Actor, mean, most};
+use crate::actor::{Actor, least, mean, most};
 
 const TARGET: Vec3 = Vec3::new(1.5, 1.6, 2.0);
 
@@ -35,14 +35,13 @@ const EFFECTS: [(&str, &str, Measure); 7] = [
     }),
     ("interest", "facing the object", |it| mean(&it.watch(5.0, toward_the_target))),
     ("thought", "the hips' stillness", |it| {
-        it.performer.set_habit(body_language::Habit::Idle, true);
+        it.performer.set_personality(Repertoire::built_in().personality("lively").unwrap()).unwrap();
+        it.performer.set_habit(Habit::Idle, true);
         it.wait(2.0);
         -path_length(&it.watch(20.0, |it| it.at(Ball::LeftHip)))
     }),
     ("anger", "the chest's trembling", |it| path_length(&it.watch(4.0, |it| it.facing(Joint::Chest)))),
-    ("defensiveness", "the hands' height", |it| {
-        mean(&it.watch(6.0, |it| it.at(Ball::LeftWrist).y + it.at(Ball::RightWrist).y))
-    }),
+    ("defensiveness", "drawing back", |it| -mean(&it.watch(6.0, |it| it.at(Ball::Pelvis).z))),
     ("pain", "the hunch", |it| -mean(&it.watch(5.0, |it| it.facing(Joint::Chest).y))),
 ];
 
@@ -76,6 +75,18 @@ fn a_higher_level_brings_its_action_sooner_and_for_longer() {
     });
     let (low, high) = (low.unwrap(), high.unwrap());
     assert!(below.is_none() && 2 * high.0 < low.0 && high.1 > 2 * low.1, "{low:?} {high:?}");
+}
+
+#[test]
+fn defensiveness_looks_away_and_crosses_its_arms_and_then_raises_its_fists_and_stares() {
+    let [wary, crossed, fighting] = [0.4, 0.7, 1.0].map(|level| {
+        let mut actor = feeling(Actor::mannequin(), "defensiveness", level);
+        actor.wait(5.0);
+        let looks = actor.watch(15.0, |it| it.facing(Joint::Head).x);
+        (actor.at(Ball::LeftWrist), most(looks.clone()) - least(looks), actor.weight("leftIndex"))
+    });
+    assert!(wary.0.x > 0.1 && crossed.0.x < 0.0 && fighting.0.y > crossed.0.y + 0.05 && fighting.2 > 0.9);
+    assert!(wary.1 > 0.15 && crossed.1 > wary.1 && fighting.1 < 0.05, "{wary:?} {crossed:?} {fighting:?}");
 }
 
 #[test]

@@ -1,0 +1,68 @@
+//! Lets down an arm that nobody has posed.
+
+use glam::{Quat, Vec3};
+use spring_rig::internal::{Figure, posed};
+use spring_rig::{Joint, Puppet, Rig, Transform};
+
+use super::{Arm, Scene, Step};
+use crate::ease::Fade;
+use crate::repertoire::Repertoire;
+
+/// s. For an arm to come down.
+const EASING: f32 = 0.7;
+/// rad. An arm that pose mode has moved by more than this stays where it was put.
+const POSED: f32 = 0.1;
+/// The cosine of 28°. An arm that is further than that from hanging is held out.
+const HANGING: f32 = 0.88;
+/// The cosine of half of 1.6°.
+const SAME: f32 = 0.9999;
+
+#[derive(Clone)]
+pub(super) struct Hang {
+    side: usize,
+    /// For the rig's rest pose and its standing pose, if the arm is held out there: the rotations of the upper arm's
+    /// bone and the forearm's, and the angles at which it would hang.
+    held_out: [Option<([Quat; 2], [f32; 7])>; 2],
+    pub angles: [f32; 7],
+    is_hanging: bool,
+    fade: Fade,
+}
+
+impl Hang {
+    pub fn new(rig: &Rig, repertoire: &Repertoire, side: usize) -> Hang {
+        let key = repertoire.string("at_ease").ok().and_then(|strand| strand.motion.hands[side].first());
+        let held_out = |pose: &[Transform]| {
+            let (key, figure) = (key.filter(|key| key.place.is_some())?, Figure::of(rig, pose));
+            let (arm, down) = (figure.frame(Arm::joints(side)[0]) * Vec3::X, figure.frame(Joint::Chest) * -Vec3::X);
+            let scene = Scene { rig, base: &figure, now: &figure, target: Vec3::ZERO };
+            let angles = scene.place_hand(&Step { keys: [key; 2], along: 0.0, side, object: None });
+            (arm.dot(down) < HANGING).then(|| (rotations(rig, pose, side), angles))
+        };
+        let held_out = [&rig.definition().skeleton.rest_pose(), &rig.definition().standing].map(|pose| held_out(pose));
+        Hang { side, held_out, angles: [0.0; 7], is_hanging: false, fade: Fade::default() }
+    }
+
+    pub fn pass(&mut self, seconds: f32, is_wanted: bool, base: &[Transform], puppet: &Puppet) {
+        let now = rotations(puppet.rig(), base, self.side);
+        let is_as = |unposed: &[Quat; 2]| unposed.iter().zip(now).all(|(then, now)| then.dot(now).abs() > SAME);
+        let unposed = self.held_out.iter().flatten().find(|held_out| is_as(&held_out.0));
+        let is_free = self.is_hanging || posed(puppet, Arm::joints(self.side)[0]).length() < POSED;
+        self.is_hanging = is_wanted && is_free && unposed.is_some();
+        self.angles = unposed.map_or(self.angles, |unposed| unposed.1);
+        self.fade.pass(self.is_hanging, EASING, seconds);
+    }
+
+    pub fn share(&self) -> f32 {
+        self.fade.value
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.fade.is_settled(self.is_hanging)
+    }
+}
+
+fn rotations(rig: &Rig, pose: &[Transform], side: usize) -> [Quat; 2] {
+    let [shoulder, elbow, _] = Arm::joints(side);
+    let bone = |joint| rig.definition().map[joint].and_then(|bone| pose.get(bone)).unwrap_or(&Transform::IDENTITY);
+    [shoulder, elbow].map(|joint| Quat::from_array(bone(joint).rotation).normalize())
+}
