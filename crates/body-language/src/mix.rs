@@ -5,6 +5,9 @@ use glam::Vec3;
 use crate::channel::{Channel, Channels};
 use crate::repertoire::{Shape, Watch};
 
+/// Among an arm's angles.
+const ELBOW: usize = 3;
+
 pub(crate) struct Mix {
     /// What is held, or drifts. A gaze makes up for it.
     pub posture: Channels,
@@ -34,9 +37,13 @@ impl<const N: usize> Blend<N> {
         self.sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += value * share);
         self.share += share;
     }
+}
 
-    pub fn over(&self, under: &[f32; N]) -> [f32; N] {
-        std::array::from_fn(|index| self.sum[index] + under[index] * (1.0 - self.share))
+impl Blend<7> {
+    /// The elbow bends first and straightens last, as a person's does. Otherwise a hand would sweep across the groin.
+    pub fn over(&self, under: &[f32; 7]) -> [f32; 7] {
+        let haste = |index: usize| if index == ELBOW { 2.0 - self.share } else { 1.0 };
+        std::array::from_fn(|index| under[index] + (self.sum[index] - under[index] * self.share) * haste(index))
     }
 }
 

@@ -2,7 +2,7 @@ use glam::Vec3;
 use spring_rig::Ball;
 use spring_rig::Joint::{self, *};
 
-use crate::actor::{Actor, least, most};
+use crate::actor::{Actor, least, most, rises};
 
 const BODY: [Joint; 6] = [Pelvis, Torso, Chest, Head, LeftHip, RightHip];
 const TRUNK: &[Joint] = &[Pelvis, Torso, Chest];
@@ -115,4 +115,13 @@ fn nor_do_they_sink_in_on_the_way_there_and_back() {
         // The solver's own bound for a hand that is dragged into the body.
         assert!(deepest.0 < 0.015, "{name}: {deepest:?}");
     }
+}
+
+#[test]
+fn clapping_hands_meet_and_part() {
+    let mut actor = Actor::mannequin().at_ease();
+    actor.performer.pull("clap", 1.0).unwrap();
+    actor.wait(0.7);
+    let gaps = actor.watch(1.4, |it| it.gap(LeftWrist, RightWrist));
+    assert!((-0.02..0.005).contains(&least(gaps.clone())) && rises(&gaps, [0.005, 0.1]).len() >= 4, "{gaps:.3?}");
 }

@@ -13,7 +13,8 @@ fn names(wanted: impl Fn(Level) -> bool) -> Vec<String> {
 }
 
 fn apart(one: &Actor, other: &Actor) -> f32 {
-    most(Ball::ALL.map(|ball| one.at(ball).distance(other.at(ball))))
+    let nose = |it: &Actor| it.facing(Joint::Head) * 0.15;
+    most(Ball::ALL.map(|ball| one.at(ball).distance(other.at(ball)))).max(nose(one).distance(nose(other)))
 }
 
 #[test]
