@@ -1,6 +1,6 @@
 //! Decides where to look. The eyes jump there first, the head follows, and the shoulders come last.
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Mat3, Quat, Vec2, Vec3};
 use spring_rig::internal::Figure;
 use spring_rig::{Ball, Joint};
 
@@ -83,6 +83,7 @@ pub(crate) struct Gaze {
 /// Where the head and the shoulders are to face, and how far.
 #[derive(Clone, Copy)]
 pub(crate) struct Facing {
+    pub heading: Quat,
     /// Degrees left and up from where the hips face.
     pub aims: [Vec2; 2],
     pub shares: [f32; 2],
@@ -116,7 +117,8 @@ impl Gaze {
     /// Adds the head's part of any glance to the mix.
     pub fn pass(&mut self, seconds: f32, body: &Figure, target: Vec3, mix: &mut Mix) -> Facing {
         let before = (self.shares.map(|it| it.value), self.glance.map(|it| it.value), self.hold.value);
-        let toward = |point: Vec3| facing_toward(heading(body).inverse() * (point - body.at(Ball::Head)));
+        let heading = heading(body);
+        let toward = |point: Vec3| facing_toward(heading.inverse() * (point - body.at(Ball::Head)));
         // The head takes time to follow a point that moves, but none to make up for the body's own motion.
         let swayed = (toward(self.point) - self.goal).clamp_length_max(FASTEST_SWAY * seconds);
         let wanted = self.choose(body, target, mix);
@@ -147,7 +149,7 @@ impl Gaze {
         let aims = self.aims.map(|[left, up]| Vec2::new(left.value, up.value));
         let has_arrived = shares[1] == 0.0 || aims.iter().all(|aim| aim.distance(goal) < 0.05);
         self.is_moving = !has_arrived || before != (shares, self.glance.map(|it| it.value), self.hold.value);
-        Facing { aims, shares: [shares[1], shares[2]] }
+        Facing { heading, aims, shares: [shares[1], shares[2]] }
     }
 
     /// Sets the point, and returns how far the eyes, the head and the shoulders should join in.
@@ -205,7 +207,7 @@ pub(crate) fn heading(body: &Figure) -> Quat {
     let up = Vec3::Y.lerp(spine, smooth(1.0 - spine.y / 0.4));
     let left = left.reject_from(up).normalize_or(Vec3::X);
     let up = up.normalize_or(Vec3::Y);
-    Quat::from_mat3(&glam::Mat3::from_cols(left, up, left.cross(up))).normalize()
+    Quat::from_mat3(&Mat3::from_cols(left, up, left.cross(up)))
 }
 
 /// Degrees left and up of a direction on body axes.

@@ -1,6 +1,6 @@
 //! Finds the angles of a shoulder, an elbow and a wrist that put a palm somewhere.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3A, Quat, Vec3, Vec3A};
 use spring_rig::internal::{Figure, Hinge, Solid, angles, coordinate, rotation};
 use spring_rig::{Ball, Joint, Rig};
 
@@ -8,6 +8,8 @@ use spring_rig::{Ball, Joint, Rig};
 pub(crate) const OUTWARD: [f32; 2] = [1.0, -1.0];
 /// rad. An elbow is never locked straight, where it could not tell which way to point.
 const ELBOW: [f32; 2] = [0.12, 2.58];
+/// A shoulder's inward twist of 155°.
+const OVERWOUND: f32 = 3.2;
 /// The middle of the palm, from the wrist to the fingertips.
 const PALM: f32 = 0.45;
 
@@ -19,6 +21,8 @@ pub(crate) struct Arm {
     hinge: Hinge,
     /// The elbow in the upper arm's frame, and the wrist from it when it is straight.
     bones: [Vec3; 2],
+    /// The square of the way from shoulder to wrist is a sinusoid of the flex: its mean, amplitude and phase.
+    span: [f32; 3],
     /// In the hand's frame.
     palm: Vec3,
     /// The forearm's capsule and the hand's, each in its own frame.
@@ -41,8 +45,9 @@ pub(crate) struct Aim {
 
 /// An arm as it would be.
 pub(crate) struct Reached {
-    /// As [`Arm::pack`] gives them.
-    pub angles: [f32; 7],
+    upper_arm: Quat,
+    flex: f32,
+    at_the_wrist: Vec3,
     pub elbow: Vec3,
     pub wrist: Vec3,
     /// From the wrist.
@@ -84,12 +89,18 @@ impl Arm {
             let Solid { ends, radius } = base.solid(rig, joint);
             Solid { ends: ends.map(|end| local(joint, end)), radius }
         };
+        let [upper, lower] =
+            [local(shoulder, base.at(elbow.ball())), hinge.straightened * local(elbow, base.at(wrist.ball()))];
+        let fixed = upper.dot(hinge.axis) * lower.dot(hinge.axis);
+        let (cosine, sine) = (upper.dot(lower) - fixed, upper.dot(hinge.axis.cross(lower)));
+        let mean = upper.length_squared() + lower.length_squared() + 2.0 * fixed;
         Arm {
             side,
             shoulder: now.at(shoulder.ball()),
             mount: now.mount(shoulder),
             hinge,
-            bones: [local(shoulder, base.at(elbow.ball())), hinge.straightened * local(elbow, base.at(wrist.ball()))],
+            bones: [upper, lower],
+            span: [mean, 2.0 * cosine.hypot(sine).max(1e-9), sine.atan2(cosine)],
             palm: local(wrist, Arm::palm_of(base, side)),
             flesh: [elbow, wrist].map(flesh),
             wrist_range: Figure::range(rig, wrist),
@@ -122,15 +133,22 @@ impl Arm {
         let (elbow, wrist) = (self.shoulder + upper_arm * upper, self.shoulder + upper_arm * span);
         let placed =
             |solid: Solid, at: Vec3, frame: Quat| Solid { ends: solid.ends.map(|end| at + frame * end), ..solid };
-        let mut at_the_shoulder = angles(joints[0], self.mount.inverse() * upper_arm);
-        at_the_shoulder.z = self.unwound(at_the_shoulder.z);
         Reached {
-            angles: Arm::pack([at_the_shoulder, Vec3::X * coordinate(flex), at_the_wrist]),
+            upper_arm,
+            flex,
+            at_the_wrist,
             elbow,
             wrist,
             palm: hand * self.palm,
             flesh: [placed(self.flesh[0], elbow, forearm), placed(self.flesh[1], wrist, hand)],
         }
+    }
+
+    /// As [`Arm::pack`] gives them.
+    pub fn angles(&self, reached: &Reached) -> [f32; 7] {
+        let mut at_the_shoulder = angles(Arm::joints(self.side)[0], self.mount.inverse() * reached.upper_arm);
+        at_the_shoulder.z = self.unwound(at_the_shoulder.z);
+        Arm::pack([at_the_shoulder, Vec3::X * coordinate(reached.flex), reached.at_the_wrist])
     }
 
     /// Bends the wrist so that the fingers go this far the way that the palm faces.
@@ -142,16 +160,12 @@ impl Arm {
 
     /// A shoulder rolls further out than in, so a roll of nearly a half turn is outward.
     fn unwound(&self, twist: f32) -> f32 {
-        if twist * OUTWARD[self.side] > coordinate(2.7) { -16.0 / twist } else { twist }
+        if twist * OUTWARD[self.side] > OVERWOUND { -16.0 / twist } else { twist }
     }
 
-    /// |upper + R lower|² is a sinusoid of the flex.
     fn flex_for(&self, span_squared: f32) -> f32 {
-        let (axis, [upper, lower]) = (self.hinge.axis, self.bones);
-        let fixed = upper.dot(axis) * lower.dot(axis);
-        let (cosine, sine) = (upper.dot(lower) - fixed, upper.dot(axis.cross(lower)));
-        let wanted = (span_squared - upper.length_squared() - lower.length_squared()) / 2.0 - fixed;
-        (sine.atan2(cosine) + (wanted / cosine.hypot(sine).max(1e-9)).clamp(-1.0, 1.0).acos()).clamp(ELBOW[0], ELBOW[1])
+        let [mean, swing, phase] = self.span;
+        (phase + ((span_squared - mean) / swing).clamp(-1.0, 1.0).acos()).clamp(ELBOW[0], ELBOW[1])
     }
 
     /// The wrist's angles. `to_forearm` takes the aim's directions into the forearm's frame.
@@ -169,7 +183,7 @@ impl Arm {
 
 /// The frame whose x is along `first`, and whose y is as near `second` as that allows.
 fn basis(first: Vec3, second: Vec3) -> Quat {
-    let x = first.normalize_or(Vec3::X);
-    let z = x.cross(second).try_normalize().unwrap_or_else(|| x.any_orthonormal_vector());
-    Quat::from_mat3(&Mat3::from_cols(x, z.cross(x), z))
+    let x = Vec3A::from(first).normalize_or(Vec3A::X);
+    let z = x.cross(second.into()).try_normalize().unwrap_or_else(|| x.any_orthonormal_vector());
+    Quat::from_mat3a(&Mat3A::from_cols(x, z.cross(x), z))
 }

@@ -1,15 +1,15 @@
 //! Keeps a placed forearm and hand out of the body, so that the solver's contacts have little left to do.
 
 use glam::{Quat, Vec3};
-use spring_rig::internal::Solid;
 
 use super::arm::{Aim, Arm, Reached};
+use super::obstacles::{Obstacles, Overlap};
 use crate::ease::smooth;
 
 /// Each round mends most of what the last left, in the hand's direction and in the overlap.
 const ROUNDS: usize = 5;
 /// m. A miss, or an overlap, that is not worth another round.
-const NEAR_ENOUGH: f32 = 0.0005;
+const NEAR_ENOUGH: f32 = 0.001;
 /// m. A hand that lies on the body keeps this far off, so that it does not lean on the solver's contact.
 pub(super) const AIR: f32 = 0.002;
 /// m. One that is left further off than this is not reaching for it with its fingers.
@@ -26,7 +26,7 @@ const TILTED: f32 = 0.55;
 const FELT: f32 = 0.005;
 
 /// The angles that meet the aim as nearly as the obstacles allow.
-pub(super) fn reach(arm: &Arm, mut aim: Aim, obstacles: &[Solid]) -> [f32; 7] {
+pub(super) fn reach(arm: &Arm, mut aim: Aim, obstacles: &Obstacles) -> [f32; 7] {
     let mut reached = arm.reach(&aim, arm.likely_palm(&aim));
     for round in 0..ROUNDS {
         // The first try only finds how the hand lies.
@@ -37,12 +37,19 @@ pub(super) fn reach(arm: &Arm, mut aim: Aim, obstacles: &[Solid]) -> [f32; 7] {
             break;
         }
     }
-    arm.bend_toward_the_palm(reached.angles, shortfall(&overlap(reached.flesh[1], obstacles), &aim))
+    let angles = arm.angles(&reached);
+    match aim.touches {
+        0.0 => angles,
+        _ => arm.bend_toward_the_palm(angles, shortfall(&obstacles.overlap(reached.flesh[1]), &aim)),
+    }
 }
 
 /// Changes the aim by what would clear the overlaps. Returns the most that was wrong.
-fn mend(arm: &Arm, reached: &mut Reached, obstacles: &[Solid], aim: &mut Aim) -> f32 {
-    let [forearm, hand] = reached.flesh.map(|flesh| overlap(flesh, obstacles));
+fn mend(arm: &Arm, reached: &mut Reached, obstacles: &Obstacles, aim: &mut Aim) -> f32 {
+    let [forearm, hand] = reached.flesh.map(|flesh| obstacles.overlap(flesh));
+    if forearm.depth + hand.depth == 0.0 {
+        return 0.0;
+    }
     // What is out of reach would take up the push and move nothing.
     aim.point = aim.point.lerp(reached.wrist + reached.palm, smooth(forearm.depth.max(hand.depth) / FELT));
     let line = (reached.wrist - arm.shoulder).normalize_or_zero();
@@ -70,49 +77,4 @@ fn mend(arm: &Arm, reached: &mut Reached, obstacles: &[Solid], aim: &mut Aim) ->
 /// How far a hand that should lie on the body has been left off it.
 fn shortfall(hand: &Overlap, aim: &Aim) -> f32 {
     (hand.gap - 2.0 * AIR).max(0.0) * smooth(2.0 - 2.0 * hand.gap / WITHIN_TOUCH) * aim.touches
-}
-
-struct Overlap {
-    depth: f32,
-    /// To the nearest obstacle. It is the depth's negative where there is any.
-    gap: f32,
-    /// Out of the obstacles.
-    way: Vec3,
-    /// Where on the limb, from its first end.
-    along: f32,
-}
-
-/// The deepest overlap. Its way and place are means, so they do not jump from one obstacle to the next.
-fn overlap(limb: Solid, obstacles: &[Solid]) -> Overlap {
-    let (mut gap, mut way, mut place, mut total) = (f32::MAX, Vec3::ZERO, 0.0, 1e-12);
-    for obstacle in obstacles {
-        let (along, between) = nearest(limb.ends, obstacle.ends);
-        let apart = between.length() - limb.radius - obstacle.radius;
-        gap = gap.min(apart);
-        if apart < 0.0 {
-            let weight = apart * apart;
-            (way, place, total) = (way + between.normalize_or_zero() * weight, place + along * weight, total + weight);
-        }
-    }
-    Overlap { depth: (-gap).max(0.0), gap, way: way.normalize_or_zero(), along: place / total }
-}
-
-/// The place on the first segment that is nearest the second, and the way to it from there. Projecting back and forth
-/// from the middle keeps it from leaping between the ends of parallel segments.
-fn nearest([start, end]: [Vec3; 2], other: [Vec3; 2]) -> (f32, Vec3) {
-    let (run, other_run) = (end - start, (other[1] - other[0]).normalize_or_zero());
-    let (across, from) = (run.reject_from_normalized(other_run), (other[0] - start).reject_from_normalized(other_run));
-    let lean = 0.02 * run.length_squared() + 1e-12;
-    let crossing = ((across.dot(from) + 0.5 * lean) / (across.length_squared() + lean)).clamp(0.0, 1.0);
-    let along = share_along([start, end], on(other, start + run * crossing));
-    (along, start + run * along - on(other, start + run * along))
-}
-
-/// The point of a segment that is nearest to another.
-pub(super) fn on(segment: [Vec3; 2], point: Vec3) -> Vec3 {
-    segment[0].lerp(segment[1], share_along(segment, point))
-}
-
-fn share_along([start, end]: [Vec3; 2], point: Vec3) -> f32 {
-    ((point - start).dot(end - start) / start.distance_squared(end).max(1e-12)).clamp(0.0, 1.0)
 }

@@ -4,6 +4,7 @@ mod arm;
 mod clearance;
 mod hang;
 mod legs;
+mod obstacles;
 mod place;
 mod spine;
 
@@ -96,7 +97,7 @@ impl Body {
         let based = TRUNK.map(|joint| base.1.frame(joint));
         let before = self.based.replace(based).unwrap_or(TRUNK.map(|joint| self.figure.frame(joint)));
         let trunk = [0, 1].map(|it| based[it] * before[it].inverse() * self.figure.frame(TRUNK[it]));
-        let spine = spine::Spine { rig: &self.rig, base: base.1, now: &self.figure, trunk, puppet };
+        let spine = spine::Spine { rig: &self.rig, base: base.1, trunk, puppet };
         spine.bend(mix, facing, &mut bends);
         self.lags = false;
         self.pace(seconds, &SPINE_PACES, &mut bends);

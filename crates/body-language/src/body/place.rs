@@ -7,7 +7,8 @@ use spring_rig::internal::{Figure, Solid};
 use spring_rig::{Ball, Joint, Rig};
 
 use super::arm::{Aim, Arm, OUTWARD};
-use super::clearance::{self, AIR, on};
+use super::clearance::{self, AIR};
+use super::obstacles::Obstacles;
 use crate::ease::smooth;
 use crate::gaze::heading;
 use crate::repertoire::{HandKey, Place, Site};
@@ -65,12 +66,8 @@ impl Scene<'_> {
             Some(Place::On { site: Site::OtherArm, .. }) => 1,
             _ => 0,
         };
-        let joint = |place: usize| {
-            OBSTACLES.get(place).copied().unwrap_or_else(|| Arm::joints(1 - step.side)[place - OBSTACLES.len()])
-        };
-        let obstacles: [Solid; OBSTACLES.len() + 3] =
-            std::array::from_fn(|place| self.now.solid(self.rig, joint(place)));
-        clearance::reach(&arm, aim, &obstacles[..OBSTACLES.len() + others])
+        let joints = OBSTACLES.into_iter().chain(Arm::joints(1 - step.side).into_iter().take(others));
+        clearance::reach(&arm, aim, &Obstacles::new(joints.map(|joint| self.now.solid(self.rig, joint))))
     }
 
     /// The point that the body may have to stoop for, and how far the hand is making for it.
@@ -173,4 +170,9 @@ fn within_reach(solid: Solid, along: f32, mut toward: Vec3, shoulder: Vec3, reac
         point = surface(toward);
     }
     point
+}
+
+/// The point of a segment that is nearest to another.
+fn on([start, end]: [Vec3; 2], point: Vec3) -> Vec3 {
+    start.lerp(end, ((point - start).dot(end - start) / start.distance_squared(end).max(1e-12)).clamp(0.0, 1.0))
 }

@@ -23,7 +23,6 @@ const ROUNDS: usize = 4;
 pub(super) struct Spine<'a> {
     pub rig: &'a Rig,
     pub base: &'a Figure,
-    pub now: &'a Figure,
     /// The pelvis's frame and the chest's, as the base pose is about to turn them.
     pub trunk: [Quat; 2],
     pub puppet: &'a Puppet,
@@ -70,9 +69,9 @@ impl Spine<'_> {
         lower * upper
     }
 
-    fn turn_shoulders(&self, Facing { aims, shares }: Facing, unbent: &[Vec3; 5], bends: &mut Bends) {
+    fn turn_shoulders(&self, Facing { heading, aims, shares }: Facing, unbent: &[Vec3; 5], bends: &mut Bends) {
         let chest = self.trunk[0] * self.turned([Torso, Chest], unbent, bends);
-        let faces = bearing(heading(self.now).inverse() * chest * -Vec3::Z);
+        let faces = bearing(heading.inverse() * chest * -Vec3::Z);
         let willing = (aims[1] - faces) * Vec2::new(1.0, STIFF_BACK) * shares[1];
         let left_over = aims[0] - faces - willing;
         let turn = (willing + (left_over - left_over.clamp(-EASY_NECK, EASY_NECK)) * shares[0]) * 1f32.to_radians();
@@ -82,8 +81,8 @@ impl Spine<'_> {
     }
 
     /// From the chest as it really is, so that the gaze holds while the body is pushed about.
-    fn turn_head(&self, Facing { aims, shares }: Facing, unbent: &[Vec3; 5], bends: &mut Bends) {
-        let goal = bearing(on_body_axes(self.trunk[1].inverse() * heading(self.now) * direction(aims[0])));
+    fn turn_head(&self, Facing { heading, aims, shares }: Facing, unbent: &[Vec3; 5], bends: &mut Bends) {
+        let goal = bearing(on_body_axes(self.trunk[1].inverse() * heading * direction(aims[0])));
         let mut facing = *bends;
         for _ in 0..ROUNDS {
             let faces = bearing(on_body_axes(self.turned([Neck, Head], unbent, &facing) * -Vec3::Z));

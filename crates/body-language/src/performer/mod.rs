@@ -91,12 +91,13 @@ impl Performer {
         let figure =
             self.figure(base).ok_or_else(|| Error::new("the base pose has the wrong length, or is not finite"))?;
         self.time = (self.time.0 + f64::from(seconds), seconds);
-        self.offer_the_target();
+        let target = self.target_or_ahead();
+        self.offer(target);
         let mouth = self.listen(seconds);
         self.mind.pass(seconds, &self.repertoire, &mut self.strings);
-        self.play_strings(seconds);
+        self.play_strings(seconds, target);
 
-        let (mut mix, target) = (Mix::NOTHING, self.target_or_ahead());
+        let mut mix = Mix::NOTHING;
         let scene = Scene { rig: &self.body.rig, base: &figure, now: &self.body.figure, target };
         self.strings.blend(&scene, &mut mix);
         self.mind.blend(&mut mix);
@@ -165,8 +166,8 @@ impl Performer {
         self.set_personality(&personality)
     }
 
-    fn play_strings(&mut self, seconds: f32) {
-        let (target, mut grasps) = (self.target_or_ahead(), Vec::new());
+    fn play_strings(&mut self, seconds: f32, target: Vec3) {
+        let mut grasps = Vec::new();
         self.strings.pass(seconds, &self.repertoire, |event| match event {
             Event::Tag(strand, index) => {
                 let own = self.tags.iter().find(|own| own.0 == strand.name() && own.1 == index).map(|own| &own.2);
@@ -209,8 +210,8 @@ impl Performer {
     }
 
     /// What is done to the target is done with the hand that holds it, or else with the nearer.
-    fn offer_the_target(&mut self) {
-        let (figure, target) = (&self.body.figure, self.target_or_ahead());
+    fn offer(&mut self, target: Vec3) {
+        let figure = &self.body.figure;
         let is_left = (target - figure.at(Ball::Head)).dot(figure.frame(Joint::Pelvis) * Vec3::Y) > LEFT;
         self.strings.handling = (self.carrier.map_or(usize::from(!is_left), |carrier| carrier.1), self.held());
     }

@@ -41,7 +41,7 @@ impl Performer {
     }
 
     pub(super) fn start(&mut self, string: &str, pull: Pull) -> Result<(), Error> {
-        self.offer_the_target();
+        self.offer(self.target_or_ahead());
         let strand = self.repertoire.shared_string(string)?;
         bounded("amount", pull.amount, AMOUNTS)?;
         self.strings.pull(strand, pull);

@@ -8,6 +8,8 @@ use crate::repertoire::{Watch, Watched};
 
 /// s. Between keys that are nearer than this, as a recording's are, a hand moves evenly.
 const DENSE: f32 = 0.11;
+/// An arm with less of a share than this, which is under a millimetre at the hand, is not worth placing.
+const UNSEEN: f32 = 5e-4;
 
 impl Strings {
     pub fn blend(&self, scene: &Scene, mix: &mut Mix) {
@@ -71,7 +73,7 @@ impl Playing {
         let shape = std::array::from_fn(|finger| from.shape[finger] + (to.shape[finger] - from.shape[finger]) * along);
         // Fingers that no arm claims may be shaped by several strings at once.
         mix.fingers[side].add(&shape, share.min(1.0 - mix.fingers[side].share).max(0.0));
-        if share > 0.0 && from.place.is_some() {
+        if share > UNSEEN && from.place.is_some() {
             let step = Step { keys: [from, to], along, side, object: self.object };
             mix.arms[side].add(&scene.place_hand(&step), share);
             if let Some((point, need)) = scene.errand(&step).filter(|_| mix.errand.is_none_or(|other| other.2 < share))

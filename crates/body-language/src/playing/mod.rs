@@ -170,9 +170,13 @@ impl Strings {
                 None => {}
             }
             playing.pass(seconds);
+            let motion = &playing.strand.motion;
+            let is_calling = !motion.pulls.is_empty() || is_choosing && !motion.chooses.is_empty();
             if !playing.is_released {
                 playing.report(&mut tell);
-                playing.call(is_choosing.then_some(seconds), &mut calls);
+                if is_calling {
+                    playing.call(is_choosing.then_some(seconds), &mut calls);
+                }
             }
         }
         self.playing.retain(|it| !(it.is_released && it.fade.is_settled(false)));
