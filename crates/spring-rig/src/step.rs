@@ -41,7 +41,7 @@ pub(crate) type Member<'a> = (&'a mut Puppet, &'a [Transform], &'a mut [Transfor
 ///
 /// Puppets whose bones hang together alike go through the processor's vector lanes together, which is many times
 /// faster. Their proportions, their drives and their order in the crowd may differ. It uses one thread, and about
-/// 450 KB of stack.
+/// 500 KB of stack.
 pub fn step_crowd<'a>(
     seconds: f32,
     crowd: impl IntoIterator<Item = (&'a mut Puppet, &'a [Transform], &'a mut [Transform])>,
@@ -101,8 +101,8 @@ fn step_batches<R: Real>(zero: R, queue: &mut Queue) {
     while let [(_, (first, base, _)), rest @ ..] = &batch[..] {
         queue.fill(next, R::LANES);
         ahead.clear();
-        for ((_, (earlier, ..)), (_, (puppet, base, pose))) in batch.iter().zip(&*next) {
-            ahead.note(earlier, (puppet, base, pose));
+        for (later, (_, (puppet, base, pose))) in (1..).zip(&*next) {
+            ahead.note(queue.guess_address(later), (puppet, base, pose));
         }
         let mut lanes = Lanes::new(zero, (first, base), &ahead);
         for (lane, (_, (puppet, base, _))) in (1..).zip(rest) {

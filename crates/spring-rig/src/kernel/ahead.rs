@@ -31,11 +31,10 @@ impl Ahead {
 
     /// Notes a member of the next batch.
     ///
-    /// The host will touch the batch after that before we see it. Its puppets are likely to be in one array, so their
-    /// drives are looked for as far on from this one's as this is from `earlier`, its lane's present puppet.
+    /// The host will touch the batch after that before we see it. `unseen` guesses where one of those puppets is.
     #[inline(always)]
-    pub fn note(&mut self, earlier: &Puppet, (puppet, base, pose): (&Puppet, &[Transform], &[Transform])) {
-        let stride = start(puppet).addr().wrapping_sub(start(earlier).addr());
+    pub fn note(&mut self, unseen: usize, (puppet, base, pose): (&Puppet, &[Transform], &[Transform])) {
+        let stride = unseen.wrapping_sub(start(puppet).addr());
         let later = |place: *const u8, before: usize| place.wrapping_add(stride).wrapping_sub(before * CACHE_LINE);
         // The host's own fields are likely to come just before.
         prefetch_read_data::<_, SECOND_LEVEL>(later(start(puppet), 1));
@@ -46,6 +45,12 @@ impl Ahead {
             prefetch_read_data::<_, SECOND_LEVEL>(pull.wrapping_add(CACHE_LINE));
         }
         self.add(start(&puppet.motion), size_of_val(&puppet.motion));
+        if puppet.drives.slack != 0 {
+            self.add(start(&puppet.drives.tone), size_of_val(&puppet.drives.tone));
+            self.add(start(&puppet.around.shifts), 1);
+            self.add(start(&puppet.around.footing), 1);
+            self.add(start(&puppet.around.memory), size_of_val(&puppet.around.memory));
+        }
         self.add(start(base), size_of_val(base));
         self.add(start(pose), size_of_val(pose));
     }

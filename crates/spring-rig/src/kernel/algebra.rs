@@ -127,6 +127,11 @@ impl<R: Real> Vector<R> {
     pub fn pick(flags: R::Flags, set: Self, clear: Self) -> Self {
         Vector(each!(i => R::pick(flags, set.0[i], clear.0[i])))
     }
+
+    #[inline(always)]
+    pub fn overwrite(&mut self, flags: R::Flags, value: Self) {
+        let _ = each!(i => self.0[i].overwrite(flags, value.0[i]));
+    }
 }
 
 impl<R> From<Vector<R>> for [R; 3] {
@@ -290,6 +295,12 @@ impl<R: Real> Rotation<R> {
     #[inline(always)]
     pub fn pick(flags: R::Flags, set: Self, clear: Self) -> Self {
         Rotation { xyz: Vector::pick(flags, set.xyz, clear.xyz), w: R::pick(flags, set.w, clear.w) }
+    }
+
+    #[inline(always)]
+    pub fn overwrite(&mut self, flags: R::Flags, value: Self) {
+        self.xyz.overwrite(flags, value.xyz);
+        self.w.overwrite(flags, value.w);
     }
 }
 

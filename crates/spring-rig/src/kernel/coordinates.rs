@@ -99,8 +99,8 @@ impl<R: Real> Hinge<R> {
     pub fn keep(&mut self, numbers: &[R], start: usize, share: R) {
         let axis = (Vector::at(numbers, start) - self.axis).times_plus(share, self.axis).normalized();
         let straightened = self.straightened.toward(Rotation::at(numbers, start + 3), share);
-        self.axis = Vector::pick(share.over(0.0), axis, self.axis);
-        self.straightened = Rotation::pick(share.over(0.0), straightened, self.straightened);
+        self.axis.overwrite(share.over(0.0), axis);
+        self.straightened.overwrite(share.over(0.0), straightened);
     }
 
     /// Also gives the flex of `base`.

@@ -10,12 +10,14 @@ use super::rest::Rest;
 use super::sweep::{Problem, Sweep};
 use super::unroll::unrolled;
 use crate::anatomy::SPEC;
-use crate::puppet::state::STRAIN;
+use crate::puppet::state::{PASSES, STRAIN};
 use crate::rig::plan::Layout;
 use crate::tuning::{FURTHEST_TURN, LIMIT_GIVE};
 
 /// A fall meets new limits and contacts in every pass, and what is left over can wait for the next substep.
-const MOST_FALLING_PASSES: usize = 5;
+const MOST_FALLING_PASSES: usize = 3;
+/// A pull or a pin on a fallen body may ask for more.
+const MOST_HAULED_PASSES: usize = 5;
 /// The last passes only mend what the others did to feet, pins and limits.
 const MOST_EAGER_PASSES: usize = 7;
 /// Unless less than this share of the allowed turn is used: mending a body at rest would unload it, and set it rocking.
@@ -61,12 +63,12 @@ impl<R: Real> Workspace<'_, R> {
             budget = R::pick(self.contacts.down, liveliness * (FLAILING * furthest), budget);
         }
         let most_passes = lanes.puppets[0].quality.most_passes();
-        let mut turned = zero;
+        let (mut turned, mut passes) = (zero, zero);
         let mut active = zero.under(1.0);
         let mut eager = active;
         self.holds.weigh(&self.figure, eager, true);
         self.holds.recall(lanes, self.motion[STRAIN]);
-        let mut pressed = self.weigh_contacts(lanes, Some(h)).1;
+        let mut pressed = self.weigh_contacts(lanes, Some(h), active).1;
         for pass in 1..=most_passes {
             let Workspace { home, posed, limits, springs, holds, contacts, elbowing, pose, figure, sweep, .. } = self;
             let (rest, pulling) = (Rest::new(home, lanes.any.displaced.then_some(posed)), (zero + 1.0).only(eager));
@@ -82,20 +84,22 @@ impl<R: Real> Workspace<'_, R> {
                     contacts,
                     pose,
                     figure,
-                    eager: pulling
+                    eager: pulling,
+                    active: R::bits(active),
                 })
             );
 
             if elbowing.near != 0 {
-                pressed = pressed | apart!(zero, elbowing.solve(lanes, figure, sweep));
+                pressed = pressed | apart!(zero, elbowing.solve(lanes, (figure, pass > 1), sweep, active));
             }
 
             let allowed = R::pick(eager, budget, budget * MENDING_ROOM) - turned;
             let Pass { wanted, share, mut trespassed } = self.take_step(lanes, allowed, active);
             turned = wanted.times_plus(share, turned);
             let (strain, informed) = self.holds.bear(&self.sweep.moves, share, self.motion[STRAIN], active & eager);
-            self.contacts.bear(&self.sweep.moves.joints, share, eager);
-            self.motion[STRAIN] = R::pick(active & eager, strain, self.motion[STRAIN]);
+            self.contacts.bear(&self.sweep.moves.joints, share, eager, R::bits(active));
+            passes = passes + (zero + 1.0).only(active);
+            self.motion[STRAIN].overwrite(active & eager, strain);
             let mut curved = wanted.over(if pass == 1 { SLIGHT_TURN } else { SMALL_TURN * pace });
 
             let smooth = informed & !pressed & !trespassed & !share.under(1.0) & wanted.under(SMOOTH_TURN * pace);
@@ -114,24 +118,28 @@ impl<R: Real> Workspace<'_, R> {
             }
 
             eager = eager & turned.below(budget * if pass < MOST_EAGER_PASSES { 0.9 } else { BUSY });
-            let touching = self.weigh_contacts(lanes, None);
+            let touching = self.weigh_contacts(lanes, None, active);
             pressed = touching.1;
-            active = active & (self.holds.weigh(&self.figure, eager, false) | touching.0 | trespassed | curved);
-            if pass >= MOST_FALLING_PASSES {
+            let unsettled = self.holds.weigh(&self.figure, eager, false);
+            active = active & (unsettled | touching.0 | trespassed | curved);
+            if pass >= MOST_HAULED_PASSES {
                 active = active & !self.contacts.down;
+            } else if pass >= MOST_FALLING_PASSES {
+                active = active & (!self.contacts.down | unsettled);
             }
             if R::bits(active) == 0 {
                 break;
             }
         }
+        self.motion[PASSES] = passes;
         turned
     }
 
     #[inline(always)]
-    fn weigh_contacts(&mut self, lanes: &Lanes<R>, first: Option<f32>) -> (R::Flags, R::Flags) {
+    fn weigh_contacts(&mut self, lanes: &Lanes<R>, first: Option<f32>, active: R::Flags) -> (R::Flags, R::Flags) {
         match self.contacts.joints {
             0 => (lanes.zero.over(1.0), lanes.zero.over(1.0)),
-            _ => apart!(lanes.zero, self.contacts.weigh(lanes.layout, &self.figure, first)),
+            _ => apart!(lanes.zero, self.contacts.weigh(lanes.layout, &self.figure, first, R::bits(active))),
         }
     }
 
@@ -139,7 +147,7 @@ impl<R: Real> Workspace<'_, R> {
     #[inline(always)]
     fn take_step(&mut self, lanes: &Lanes<R>, allowed_turn: R, active: R::Flags) -> Pass<R> {
         let pass = apart!(lanes.zero, {
-            let wanted = self.sweep.outward(lanes, &self.holds, self.contacts.joints);
+            let wanted = self.sweep.outward(lanes, &self.holds);
             // Scaling the whole step keeps its direction, and so keeps the feet where they are.
             let share = (allowed_turn * PASS_SHARE / wanted.at_least(1e-12)).at_most(1.0).only(active);
             let (share, trespassed) = self.advance(lanes.layout, share, active);
@@ -163,7 +171,7 @@ impl<R: Real> Workspace<'_, R> {
                 for axis in 0..SPEC[joint].freedoms() {
                     let now = &mut pose.coordinates[joint].0[axis];
                     // The limits themselves may have taken up the other half of the give.
-                    *now = R::pick(blocked, limits.0[joint][axis].widened(0.48 * LIMIT_GIVE).nearest(*now), *now);
+                    now.overwrite(blocked, limits.0[joint][axis].widened(0.48 * LIMIT_GIVE).nearest(*now));
                 }
             }
             share = share - back;
@@ -171,7 +179,7 @@ impl<R: Real> Workspace<'_, R> {
 
         let spin = Vector(each!(i => sweep.freedoms[0][i].step * share));
         let turn = (Rotation { xyz: spin.scaled(0.5), w: share.constant(1.0) } * pose.turn).normalized();
-        pose.turn = Rotation::pick(active, turn, pose.turn);
+        pose.turn.overwrite(active, turn);
         pose.shift = sweep.drift.times_plus(share, pose.shift);
         pose.coordinates[0] = pose.coordinates[0] + spin;
         (share, trespass.over(TRESPASS))

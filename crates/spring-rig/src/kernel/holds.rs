@@ -98,8 +98,7 @@ impl<R: Real> Holds<R> {
         // While a puppet comes on, its targets close in at a rate that starts at nothing and ends without bound.
         let closing = presence * (3.0 * at.length / TAKE_HOLD_TIME) / (-presence + 1.0).at_least(1e-9);
         let share = closing.at_most(at.share());
-        self.pulled = lanes.any.held | FEET;
-        self.turned = lanes.any.turned | FEET;
+        (self.pulled, self.turned) = (lanes.any.held, lanes.any.turned);
 
         for ankle in ANKLES {
             self.pulls[ankle] = Hold::new(figure.points[ankle], zero, HOLD_STIFFNESS);
@@ -137,6 +136,10 @@ impl<R: Real> Holds<R> {
         for (side, ankle) in ANKLES.into_iter().enumerate() {
             let ((mut point, mut frame), mut least_force) = (rest.foot(home, side), lanes.zero);
             let (place, face) = (grips[2 * side] + elapsed, grips[2 * side + 1] + elapsed);
+            if R::bits(place.over(0.0) | face.over(0.0)) == 0 {
+                continue;
+            }
+            (self.pulled, self.turned) = (self.pulled | 1 << ankle, self.turned | 1 << ankle);
 
             if lanes.any.slack != 0 {
                 // The feet of a body that is getting up may be a leg's length away, so they are paced.
@@ -152,11 +155,11 @@ impl<R: Real> Holds<R> {
             }
 
             let (pull, planted) = (&mut self.pulls[ankle], place.over(0.0));
-            pull.goal = Vector::pick(planted, point, pull.goal);
-            pull.cap = R::pick(planted, planting_force(place).most(least_force), pull.cap);
+            pull.goal.overwrite(planted, point);
+            pull.cap.overwrite(planted, planting_force(place).most(least_force));
             let (hold, planted) = (&mut self.turns[ankle], face.over(0.0));
-            hold.goal = Rotation::pick(planted, frame, hold.goal);
-            hold.cap = R::pick(planted, planting_force(face).most(least_force * 0.3) * FOOT_LEVER, hold.cap);
+            hold.goal.overwrite(planted, frame);
+            hold.cap.overwrite(planted, planting_force(face).most(least_force * 0.3) * FOOT_LEVER);
         }
     }
 
@@ -179,7 +182,7 @@ impl<R: Real> Holds<R> {
             let radius = lanes.of_rigs(|rig| rig.capsules[Ball::ALL[ball].joint() as usize][0])[3];
             let height = radius * if has(FEET, ball) { ANKLE_HEIGHT } else { 1.0 };
             let (pull, lowest) = (&mut self.pulls[ball], (floor + height).least(home.points[ball].0[1]));
-            pull.goal.0[1] = R::pick(pull.is_pull(), pull.goal.0[1].most(lowest), pull.goal.0[1]);
+            pull.goal.0[1].overwrite(pull.is_pull(), pull.goal.0[1].most(lowest));
         }
     }
 
@@ -228,7 +231,7 @@ impl<R: Real> Holds<R> {
             let pull = &mut self.pulls[ball];
             let unplanted = pull.cap.over(0.0) & pull.cap.under(0.5 * PLANTED_PULL);
             let easy = unplanted & strain.under(EASY_STRAIN) & pull.last_miss.under(EASY_MISS);
-            pull.weight = R::pick(easy, strain.constant(pull_stiffness(ball)), pull.weight);
+            pull.weight.overwrite(easy, strain.constant(pull_stiffness(ball)));
             pull.acting = pull.weight;
             if has(lanes.any.held, ball) {
                 // In a smooth drag the curvature changes smoothly too, so the pass aims off by what it expects.
@@ -238,7 +241,7 @@ impl<R: Real> Holds<R> {
                 (pull.error, self.bends[ball]) = (pull.error + expected, [expected, last]);
             }
             let force = strain * pull.cap;
-            pull.load = R::pick(easy, pull.load.least(force * (force * TAUT.recip()).at_most(1.0)), pull.load);
+            pull.load.overwrite(easy, pull.load.least(force * (force * TAUT.recip()).at_most(1.0)));
         }
     }
 
@@ -252,8 +255,7 @@ impl<R: Real> Holds<R> {
         for ball in members(self.pulled) {
             let pull = &mut self.pulls[ball];
             pull.error = moves.shifts[ball].times_from(share, pull.error);
-            pull.effort =
-                Vector::pick(counts, pull.error * pull.weight.least(pull.cap / pull.error.length()), pull.effort);
+            pull.effort.overwrite(counts, pull.error * pull.weight.least(pull.cap / pull.error.length()));
             strain = strain.most((pull.weight * pull.error.length() / pull.cap).only(pull.cap.over(0.0)));
             yielding = yielding | pull.cap.over(0.0) & pull.weight.under(pull_stiffness(ball));
         }

@@ -4,6 +4,7 @@ use super::ahead::Ahead;
 use super::algebra::{Rotation, Vector};
 use super::real::{MOST_LANES, Quad, Real};
 use crate::capsule::Touch;
+use crate::joint::JOINTS;
 use crate::puppet::Puppet;
 use crate::rig::plan::{Layout, Plan, Proportions};
 use crate::skeleton::Transform;
@@ -75,6 +76,22 @@ impl<'a, R: Real> Lanes<'a, R> {
         self.number(|puppet| f32::from(flag(puppet))).over(0.0)
     }
 
+    /// The lanes in which the body is down.
+    #[inline(always)]
+    pub fn down(&self) -> R::Flags {
+        self.of_puppets(|puppet| puppet.drives.stance)[2].over(0.0)
+    }
+
+    /// Each joint's.
+    #[inline(always)]
+    pub fn tones(&self, tones: &mut [R; JOINTS]) {
+        // The last quad overlaps the one before.
+        for first in (0..JOINTS).step_by(4).map(|first| first.min(JOINTS - 4)) {
+            let quad = self.of_puppets(|puppet| std::array::from_fn(|i| puppet.drives.tone.now[first + i]));
+            tones[first..first + 4].copy_from_slice(&quad);
+        }
+    }
+
     #[inline(always)]
     pub fn of_rigs(&self, quad: impl Fn(&Proportions) -> Quad) -> [R; 4] {
         if R::LANES > 1 && !self.one_rig {
@@ -88,7 +105,8 @@ impl<'a, R: Real> Lanes<'a, R> {
     #[inline(always)]
     pub fn bone(&self, read: usize) -> (Vector<R>, Rotation<R>, Vector<R>) {
         // Each quad is four neighbours in memory, so that it is one load.
-        let bones = self.transforms(read);
+        let mut bones = [&self.bases[0][self.plans[0].read_bones[read]]; MOST_LANES];
+        self.find_bones(read, &mut bones);
         let translation = self.zero.gather(|lane| {
             let Transform { translation: [x, y, z], rotation, .. } = *bones[lane];
             [x, y, z, rotation[0]]
@@ -104,15 +122,11 @@ impl<'a, R: Real> Lanes<'a, R> {
     }
 
     #[inline(always)]
-    fn transforms(&self, read: usize) -> [&'a Transform; MOST_LANES] {
+    fn find_bones(&self, read: usize, bones: &mut [&'a Transform; MOST_LANES]) {
         let bone = self.plans[0].read_bones[read];
-        let mut bones = [&self.bases[0][bone]; MOST_LANES];
-        if self.one_rig {
-            (1..R::LANES).for_each(|lane| bones[lane] = &self.bases[lane][bone]);
-        } else {
-            (1..R::LANES).for_each(|lane| bones[lane] = &self.bases[lane][self.plans[lane].read_bones[read]]);
+        for (lane, found) in bones.iter_mut().enumerate().take(R::LANES).skip(1) {
+            *found = &self.bases[lane][if self.one_rig { bone } else { self.plans[lane].read_bones[read] }];
         }
-        bones
     }
 }
 

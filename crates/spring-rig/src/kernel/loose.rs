@@ -25,21 +25,21 @@ pub(super) struct Loose<R>(pub Memory<R>);
 impl<R: Real> Loose<R> {
     /// A limp joint keeps the base pose that it had, since its limits and its hinge follow from that.
     #[inline(always)]
-    pub fn freeze(&mut self, lanes: &Lanes<R>, home: &mut Home<R>) {
+    pub fn freeze(&mut self, lanes: &Lanes<R>, home: &mut Home<R>, tones: &[R; JOINTS]) {
         let (memory, remembers) = (&mut self.0, lanes.which(|puppet| puppet.around.remembers));
         R::spread(&lanes.puppets.map(|puppet| &puppet.around.memory), memory);
         for joint in members(lanes.any.slack & !1) {
-            let frozen = remembers & lanes.which(|puppet| puppet.drives.tone.is_limp(joint));
+            let frozen = remembers & tones[joint].under(LIMP);
             for (base, &had) in
                 home.coordinates[joint].0.iter_mut().zip(&memory[COORDINATES[joint]..COORDINATES[joint + 1]])
             {
-                *base = R::pick(frozen, had, *base);
+                base.overwrite(frozen, had);
             }
             if SPEC[joint].kind == Kind::Hinge {
                 home.hinges[hinge(joint)].keep(
                     memory,
                     HINGE_SHAPES + 7 * hinge(joint),
-                    looseness(lanes, joint, remembers),
+                    looseness(tones[joint], remembers),
                 );
             }
         }
@@ -51,30 +51,34 @@ impl<R: Real> Loose<R> {
         &mut self,
         lanes: &Lanes<R>,
         home: &Home<R>,
+        tones: &[R; JOINTS],
         motion: &mut Motion<R>,
         pose: &mut Pose<R>,
         seconds: f32,
     ) {
         let (memory, remembers) = (&mut self.0, lanes.which(|puppet| puppet.around.remembers));
         for joint in members(lanes.any.slack & !1) {
-            let thaws = remembers & lanes.which(|puppet| has(puppet.around.was_limp, joint));
-            let looseness = R::pick(thaws, lanes.zero + 1.0, looseness(lanes, joint, remembers));
+            let (mut looseness, awake) = (looseness(tones[joint], remembers), remembers & !tones[joint].under(LIMP));
+            if R::bits(awake) != 0 {
+                let thaws = awake & lanes.which(|puppet| has(puppet.around.was_limp, joint));
+                looseness = R::pick(thaws, lanes.zero + 1.0, looseness);
+            }
             for axis in 0..SPEC[joint].freedoms() {
                 let (base, now) = (home.coordinates[joint].0[axis], &mut pose.coordinates[joint].0[axis]);
                 let held = (memory[COORDINATES[joint] + axis] - base)
                     .times_plus(looseness, base + motion[COORDINATES[joint] + axis]);
                 let held = Range::of(lanes.layout, home, joint, axis).widened(LIMIT_GIVE).nearest(held);
-                *now = R::pick(looseness.over(0.0), held, *now);
+                now.overwrite(looseness.over(0.0), held);
             }
         }
 
-        let looseness = looseness(lanes, 0, remembers);
+        let looseness = looseness(tones[0], remembers);
         let (is_loose, moved) = (looseness.over(0.0), home.origin + home.travel - Vector::at(memory, ORIGIN));
         let frame = home.frames[0].toward(Rotation::at(memory, TURN), looseness);
         let shift = moved.times_from(looseness, frame.rotate(Vector::at(motion, SHIFT)) + home.travel);
         let turn = (frame * Rotation::at(motion, TURN) * home.frames[0].inverse()).normalized();
-        (pose.shift, pose.turn) =
-            (Vector::pick(is_loose, shift, pose.shift), Rotation::pick(is_loose, turn, pose.turn));
+        pose.shift.overwrite(is_loose, shift);
+        pose.turn.overwrite(is_loose, turn);
 
         // What comes loose keeps the speed that the clip gave it.
         let runs = is_loose & moved.length().under(FASTEST_RUN * seconds);
@@ -106,6 +110,6 @@ impl<R: Real> Loose<R> {
 }
 
 #[inline(always)]
-fn looseness<R: Real>(lanes: &Lanes<R>, joint: usize, remembers: R::Flags) -> R {
-    lanes.number(|puppet| puppet.drives.tone.now[joint]).ease(FIRM, LIMP).only(remembers)
+fn looseness<R: Real>(tone: R, remembers: R::Flags) -> R {
+    tone.ease(FIRM, LIMP).only(remembers)
 }

@@ -13,8 +13,11 @@ mod lanes;
 mod limits;
 mod loose;
 mod posture;
+mod reactions;
 mod real;
 mod rest;
+mod segment;
+mod shuffle;
 mod single;
 mod springs;
 mod stiffness;
@@ -107,20 +110,20 @@ impl<'a, R: Real> Workspace<'a, R> {
     #[inline(always)]
     fn load(&mut self, lanes: &Lanes<R>, frame: Frame) {
         let Workspace { motion, home, posed, limits, pose, figure, springs, loose, .. } = self;
+        springs.load(lanes);
         if lanes.any.slack != 0 {
-            apart!(lanes.zero, loose.freeze(lanes, home));
+            apart!(lanes.zero, loose.freeze(lanes, home, &springs.tones));
         }
         if lanes.any.displaced {
-            apart!(lanes.zero, posed.load(home, lanes));
+            apart!(lanes.zero, posed.load(home, lanes, &springs.tones));
         }
         limits.set(lanes.layout, home, Rest::new(home, lanes.any.displaced.then_some(posed)).coordinates);
         R::spread(&lanes.puppets.map(|puppet| &puppet.motion), motion);
         pose.load(lanes.layout, home, motion);
         if lanes.any.slack != 0 {
-            apart!(lanes.zero, loose.hold_back(lanes, home, motion, pose, frame.seconds()));
+            apart!(lanes.zero, loose.hold_back(lanes, home, &springs.tones, motion, pose, frame.seconds()));
         }
         figure.place(lanes, home, pose);
-        springs.load(lanes);
     }
 
     #[inline(always)]
@@ -158,6 +161,7 @@ impl<'a, R: Real> Workspace<'a, R> {
         let flight = mean.scaled(at.length);
         let share = contacts.free_share(flight).only(contacts.down);
         self.carry(flight * share);
+        self.elbowing.carry(flight * share);
     }
 
     /// Limbs that flail further than the passes can follow would make or lose momentum for a body in the air.

@@ -8,6 +8,8 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, f32x16, mask32x4, mask32x8, mask32x16};
 
+use super::shuffle::Shuffle;
+
 /// The most lanes that any instruction set has.
 pub(crate) const MOST_LANES: usize = 16;
 
@@ -103,6 +105,14 @@ pub(crate) trait Real:
         Self::pick(flags, self, self.constant(0.0))
     }
 
+    /// Takes another value in the lanes that are flagged.
+    #[inline(always)]
+    fn overwrite(&mut self, flags: Self::Flags, value: Self) {
+        // If it sees what this does, the compiler makes it a masked store. Before AVX-512 those are very slow on AMD's.
+        let old = if Self::LANES == 8 { *std::hint::black_box(&*self) } else { *self };
+        *self = Self::pick(flags, value, old);
+    }
+
     /// Rises smoothly from 0 at `start` to 1 at `end`.
     #[inline(always)]
     fn ease(self, start: f32, end: f32) -> Self {
@@ -116,6 +126,10 @@ pub(super) fn compiled_apart<T>(simd: impl Simd, phase: impl FnOnce() -> T) -> T
     simd.vectorize(phase)
 }
 
+/// A stack frame that holds one is aligned to a cache line. In any other, spilled vectors may straddle two.
+#[repr(align(64))]
+struct Aligned(#[expect(dead_code, reason = "it only takes up room")] u8);
+
 /// Runs a block as a function of its own, so that it is compiled once however often it is called, has the
 /// registers to itself, and in a debug build gives its stack back.
 macro_rules! apart {
@@ -127,35 +141,6 @@ macro_rules! apart {
     };
 }
 pub(crate) use apart;
-
-/// As many perfect shuffles as the side has bits exchange a square's rows and columns.
-macro_rules! transposed {
-    (@shuffled $rows:expr, $half:literal, $($row:literal)*) => {{
-        let rows = $rows;
-        let pairs = [$(rows[$row].interleave(rows[$row + $half])),*];
-        [$(pairs[$row].0, pairs[$row].1),*]
-    }};
-    (@times [] $rows:expr, $($shuffle:tt)*) => { $rows };
-    (@times [$once:tt $($more:tt)*] $rows:expr, $($shuffle:tt)*) => {
-        transposed!(@times [$($more)*] transposed!(@shuffled $rows, $($shuffle)*), $($shuffle)*)
-    };
-    (4, $rows:expr) => { transposed!(@times [1 2] $rows, 2, 0 1) };
-    (8, $rows:expr) => { transposed!(@times [1 2 3] $rows, 4, 0 1 2 3) };
-    (16, $rows:expr) => { transposed!(@times [1 2 3 4] $rows, 8, 0 1 2 3 4 5 6 7) };
-}
-
-/// One vector of consecutive quads, from quad `$first` on.
-macro_rules! join {
-    (4, $simd:expr, $quad:expr, $first:expr) => {
-        f32x4::load_array($simd, $quad($first))
-    };
-    (8, $simd:expr, $quad:expr, $first:expr) => {
-        join!(4, $simd, $quad, $first).combine(join!(4, $simd, $quad, $first + 1))
-    };
-    (16, $simd:expr, $quad:expr, $first:expr) => {
-        join!(8, $simd, $quad, $first).combine(join!(8, $simd, $quad, $first + 2))
-    };
-}
 
 macro_rules! real {
     ($vector:ident, $mask:ident, $lanes:tt) => {
@@ -215,7 +200,14 @@ macro_rules! real {
 
             #[inline(always)]
             fn apart<T>(self, phase: impl FnOnce() -> T) -> T {
-                compiled_apart(self.simd, phase)
+                compiled_apart(
+                    self.simd,
+                    #[inline(always)]
+                    || {
+                        std::hint::black_box(&mut Aligned(0));
+                        phase()
+                    },
+                )
             }
 
             #[inline(always)]
@@ -226,14 +218,14 @@ macro_rules! real {
                     for lane in 0..$lanes {
                         rows[lane] = Self::load_array(simd, runs[lane].as_chunks().0[index]);
                     }
-                    *square = transposed!($lanes, rows);
+                    *square = Self::transposed(rows);
                 }
             }
 
             #[inline(always)]
             fn collect(vectors: &mut [Self]) {
                 for square in vectors.as_chunks_mut::<$lanes>().0 {
-                    *square = transposed!($lanes, *square);
+                    *square = Self::transposed(*square);
                 }
             }
 
@@ -246,25 +238,18 @@ macro_rules! real {
 
             #[inline(always)]
             fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4] {
-                let (simd, quads) = (self.simd, $lanes / 4);
-                let (xz0, yw0) = join!($lanes, simd, quad, 0).deinterleave(join!($lanes, simd, quad, quads));
-                let (xz1, yw1) =
-                    join!($lanes, simd, quad, 2 * quads).deinterleave(join!($lanes, simd, quad, 3 * quads));
-                let ((x, z), (y, w)) = (xz0.deinterleave(xz1), yw0.deinterleave(yw1));
-                [x, y, z, w]
+                self.gathered(quad)
             }
 
             #[inline(always)]
-            fn regroup([x, y, z, w]: [Self; 4]) -> [Self; 4] {
-                let ((xz0, xz1), (yw0, yw1)) = (x.interleave(z), y.interleave(w));
-                let ((first, second), (third, fourth)) = (xz0.interleave(yw0), xz1.interleave(yw1));
-                [first, second, third, fourth]
+            fn regroup(vectors: [Self; 4]) -> [Self; 4] {
+                Self::regrouped(vectors)
             }
 
             #[inline(always)]
             fn quad(regrouped: &[Self; 4], lane: usize) -> Quad {
-                let quads = $lanes / 4;
-                regrouped[lane / quads % 4].as_slice().as_chunks().0[lane % quads]
+                let (vector, quad) = Self::place(lane);
+                regrouped[vector].as_slice().as_chunks().0[quad]
             }
         }
     };

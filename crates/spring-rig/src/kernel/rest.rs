@@ -57,28 +57,30 @@ impl<R: Real> Posed<R> {
     }
 
     #[inline(always)]
-    pub fn load(&mut self, home: &Home<R>, lanes: &Lanes<R>) {
+    pub fn load(&mut self, home: &Home<R>, lanes: &Lanes<R>, tones: &[R; JOINTS]) {
         R::spread(&lanes.puppets.map(|puppet| puppet.rest()), &mut self.stance);
         self.pose.load(lanes.layout, home, &self.stance);
-        self.slump(home, lanes);
+        self.slump(home, lanes, tones);
         self.stagger(home, lanes);
         self.figure.place(lanes, home, &self.pose);
-        let posed = lanes.which(Puppet::is_displaced);
-        for (ball, &home) in self.figure.points.iter_mut().zip(&home.points) {
-            *ball = Vector::pick(posed, *ball, home);
+        let unposed = !lanes.which(Puppet::is_displaced);
+        if R::bits(unposed) != 0 {
+            for (ball, &home) in self.figure.points.iter_mut().zip(&home.points) {
+                ball.overwrite(unposed, home);
+            }
+            self.figure.frames[CHEST].overwrite(unposed, home.frames[CHEST]);
         }
-        self.figure.frames[CHEST] = Rotation::pick(posed, self.figure.frames[CHEST], home.frames[CHEST]);
     }
 
     /// An upright spine feels no weight, so one that lacks tone is bowed on purpose.
     #[inline(always)]
-    fn slump(&mut self, home: &Home<R>, lanes: &Lanes<R>) {
+    fn slump(&mut self, home: &Home<R>, lanes: &Lanes<R>, tones: &[R; JOINTS]) {
         for (joint, flex) in SLUMP {
             if has(lanes.any.slack, joint as usize) {
-                let slack = -lanes.number(|puppet| puppet.drives.tone.now[joint as usize]) + 1.0;
+                let slack = -tones[joint as usize] + 1.0;
                 let now = &mut self.pose.coordinates[joint as usize].0[0];
                 let bowed = Range::of(lanes.layout, home, joint as usize, 0).nearest(*now + slack * flex);
-                *now = R::pick(slack.over(0.0), bowed, *now);
+                now.overwrite(slack.over(0.0), bowed);
             }
         }
     }

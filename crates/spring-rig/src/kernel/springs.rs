@@ -3,7 +3,7 @@
 //! Over one substep they are all linear, so each ball and each coordinate has one goal and one weight. Motion is
 //! measured from the base pose, so a clip by itself excites nothing.
 
-use super::algebra::{Rotation, Vector};
+use super::algebra::{Rotation, Vector, each};
 use super::figure::{Figure, Pose};
 use super::home::Home;
 use super::lanes::{Lanes, has, members};
@@ -74,9 +74,9 @@ impl<R: Real> Springs<R> {
     #[inline(always)]
     pub fn load(&mut self, lanes: &Lanes<R>) {
         self.swivelling = lanes.of_puppets(|puppet| puppet.drives.swivels);
-        self.tones = [lanes.zero + 1.0; JOINTS];
-        for joint in members(lanes.any.slack) {
-            self.tones[joint] = lanes.number(|puppet| puppet.drives.tone.now[joint]);
+        match lanes.any.slack {
+            0 => self.tones = [lanes.zero + 1.0; JOINTS],
+            _ => lanes.tones(&mut self.tones),
         }
         for (limb, root) in
             [Joint::LeftShoulder, Joint::RightShoulder, Joint::LeftHip, Joint::RightHip].into_iter().enumerate()
@@ -108,10 +108,12 @@ impl<R: Real> Springs<R> {
                 self.rub(hip, Vector(velocities[hip]).length(), carried, at.length);
             }
         }
-        let catch = posture::balance(&figure.points, rest.balls, velocities, at.length)
-            * (balancing * self.tones[0] * (-rest.alarm() + 1.0));
-        for ball in [Joint::Pelvis, Joint::LeftHip, Joint::RightHip] {
-            self.push(ball as usize, catch.scaled(1.0 / 3.0));
+        let balancing = balancing * self.tones[0] * (-rest.alarm() + 1.0);
+        if R::bits(balancing.over(0.0)) != 0 {
+            let catch = posture::balance(&figure.points, rest.balls, velocities, at.length) * balancing;
+            for ball in [Joint::Pelvis, Joint::LeftHip, Joint::RightHip] {
+                self.push(ball as usize, catch.scaled(1.0 / 3.0));
+            }
         }
         if lanes.any.blown {
             apart!(lanes.zero, self.blow(lanes, velocities, carried));
@@ -123,7 +125,9 @@ impl<R: Real> Springs<R> {
                 self.swivels[side] = posture::hang_elbow(home, figure, side, arm_homes[side]) * swivelling[side];
                 self.righting = self.righting - self.swivels[side];
             }
-            self.swivels[2 + side] = posture::track_knee(home, figure, side, rest.balls) * swivelling[2 + side];
+            if R::bits(swivelling[2 + side].over(0.0)) != 0 {
+                self.swivels[2 + side] = posture::track_knee(home, figure, side, rest.balls) * swivelling[2 + side];
+            }
         }
     }
 
@@ -256,9 +260,11 @@ impl<R: Real> Springs<R> {
         let own = (had - whole).at_least(0.0) / (kinetic_energy(velocities) - whole).at_least(1e-12);
         let kept = mean * (had / whole.at_least(1e-12)).at_most(1.0).root();
         let gains = lanes.which(|puppet| puppet.drives.only_falls()) & own.under(1.0);
-        for velocity in &mut velocities[..BALLS] {
-            *velocity =
-                Vector::pick(gains, (Vector(*velocity) - mean).times_plus(own.root(), kept), Vector(*velocity)).0;
+        if R::bits(gains) != 0 {
+            for velocity in &mut velocities[..BALLS] {
+                let slowed = (Vector(*velocity) - mean).times_plus(own.root(), kept);
+                let _ = each!(i => velocity[i].overwrite(gains, slowed.0[i]));
+            }
         }
     }
 

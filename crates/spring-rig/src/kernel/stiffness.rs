@@ -15,6 +15,11 @@ pub(super) struct Spatial<R> {
 
 impl<R: Real> Spatial<R> {
     #[inline(always)]
+    pub fn none(zero: R) -> Self {
+        Spatial { angular: Vector([zero; 3]), linear: Vector([zero; 3]) }
+    }
+
+    #[inline(always)]
     pub fn plus(self, other: Self) -> Self {
         Spatial { angular: self.angular + other.angular, linear: self.linear + other.linear }
     }
@@ -51,6 +56,12 @@ impl<R: Real> Freedom<R> {
     pub fn blank(zero: R) -> Self {
         let axis = Vector([zero; 3]);
         Freedom { axis, response: Spatial { angular: axis, linear: axis }, give: zero, step: zero }
+    }
+
+    /// Readies it to be freed, on a spring. Until then `give` and `step` hold the spring's weight and torque.
+    #[inline(always)]
+    pub fn mount(&mut self, axis: Vector<R>, (weight, torque): (R, R)) {
+        (self.axis, self.give, self.step) = (axis, weight, torque);
     }
 
     /// Of another push that gives it this torque, leaves what passes on inward.
@@ -104,6 +115,23 @@ impl<R: Real> Stiffness<R> {
     pub fn hold(&mut self, weight: R, force: Vector<R>) {
         self.moving = self.moving.plus_diagonal(weight);
         self.push.linear = self.push.linear + force;
+    }
+
+    /// A spring, `offset` away from that point, that has one weight upward and another on the level.
+    #[inline(always)]
+    pub fn hold_upright(&mut self, [up, level]: [R; 2], force: Vector<R>, offset: Vector<R>) {
+        let (Vector([x, y, z]), Vector([level_x, level_y, level_z])) = (offset, offset * level);
+        let (up_x, up_z) = (x * up, z * up);
+        let Symmetric { diagonal: Vector([xx, yy, zz]), across: Vector([yz, xz, xy]) } = &mut self.turning;
+        *xx = z.times_plus(up_z, y.times_plus(level_y, *xx));
+        *yy = z.times_plus(level_z, x.times_plus(level_x, *yy));
+        *zz = x.times_plus(up_x, y.times_plus(level_y, *zz));
+        (*yz, *xz, *xy) = (y.times_from(level_z, *yz), x.times_from(up_z, *xz), x.times_from(level_y, *xy));
+        let [Vector([_, yx, zx]), Vector([xy, _, zy]), Vector([xz, yz, _])] = &mut self.coupling.0;
+        (*yx, *zx, *xy, *zy) = (*yx + level_z, *zx - level_y, *xy - up_z, *zy + up_x);
+        (*xz, *yz) = (*xz + level_y, *yz - level_x);
+        self.moving.diagonal = self.moving.diagonal + Vector([level, up, level]);
+        self.push = self.push.with_force(force, offset);
     }
 
     /// A spring on the one motion that works against this torque and force.
@@ -163,17 +191,16 @@ impl<R: Real> Stiffness<R> {
         self.push.angular = offset.cross_plus(self.push.linear, self.push.angular);
     }
 
-    /// Lets it turn about three axes, the last first, each on a spring with a weight and a torque.
+    /// Lets it turn about three axes, the last first.
     ///
     /// The divisions need only the angular part, so that is done for all three before the linear part. Then neither
     /// waits for the other, and each fits in the registers.
     #[inline(always)]
-    pub fn free(&mut self, axes: [Vector<R>; 3], springs: [(R, R); 3], freedoms: &mut [Freedom<R>; 3]) {
+    pub fn free(&mut self, freedoms: &mut [Freedom<R>; 3]) {
         let loads = each!(i => {
-            let (axis, (weight, torque)) = (axes[2 - i], springs[2 - i]);
+            let Freedom { axis, give: weight, step: torque, .. } = freedoms[2 - i];
             let felt = self.turning.matrix().apply(axis);
             let (weight, torque) = (axis.dot_plus(felt, weight), axis.dot_plus(self.push.angular, torque));
-            freedoms[2 - i].axis = axis;
             self.eliminate_turning(felt, weight, torque, &mut freedoms[2 - i]);
             (felt, torque)
         });
@@ -183,22 +210,16 @@ impl<R: Real> Stiffness<R> {
         });
     }
 
-    /// Lets it turn about `axis` and move along `slide` together.
+    /// Lets it turn about an axis and move along `slide` together.
     #[inline(always)]
-    pub fn free_sliding(
-        &mut self,
-        axis: Vector<R>,
-        slide: Vector<R>,
-        (weight, torque): (R, R),
-        freedom: &mut Freedom<R>,
-    ) {
+    pub fn free_sliding(&mut self, slide: Vector<R>, freedom: &mut Freedom<R>) {
+        let Freedom { axis, give: weight, step: torque, .. } = *freedom;
         let felt = Spatial {
             angular: self.coupling.apply_plus(slide, self.turning.matrix().apply(axis)),
             linear: self.moving.matrix().apply_plus(slide, self.coupling.apply_transposed(axis)),
         };
         let weight = axis.dot_plus(felt.angular, slide.dot_plus(felt.linear, weight));
         let torque = axis.dot_plus(self.push.angular, slide.dot_plus(self.push.linear, torque));
-        freedom.axis = axis;
         self.eliminate_turning(felt.angular, weight, torque, freedom);
         self.eliminate_moving(felt, torque, freedom);
     }

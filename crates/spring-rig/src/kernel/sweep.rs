@@ -9,7 +9,7 @@ use super::home::Home;
 use super::lanes::{Lanes, has, members};
 use super::limits::Limits;
 use super::posture;
-use super::real::Real;
+use super::real::{Real, apart};
 use super::rest::Rest;
 use super::springs::Springs;
 use super::stiffness::{Freedom, Spatial, Stiffness};
@@ -41,6 +41,8 @@ pub(super) struct Problem<'a, 'c, R: Real> {
     pub figure: &'a Figure<R>,
     /// 1, or 0 where the soft springs only resist and no longer pull.
     pub eager: R,
+    /// The lanes that take the pass, as bits.
+    pub active: u32,
 }
 
 /// All that lies beyond a joint.
@@ -67,10 +69,10 @@ pub(super) struct Sweep<R> {
     mass: Symmetric<R>,
 }
 
-/// What the step does to each held ball and joint, to first order.
+/// What the step does to each held ball and to each joint, to first order.
 pub(super) struct Moves<R> {
     pub shifts: [Vector<R>; BALLS],
-    /// About its centre. Also for each joint that has a contact.
+    /// About its centre.
     pub joints: [Spatial<R>; JOINTS],
 }
 
@@ -81,7 +83,7 @@ impl<R: Real> Sweep<R> {
         Sweep {
             freedoms: [[Freedom::blank(zero); 3]; JOINTS],
             drift,
-            moves: Moves { shifts: [drift; BALLS], joints: [Spatial { angular: drift, linear: drift }; JOINTS] },
+            moves: Moves { shifts: [drift; BALLS], joints: [Spatial::none(zero); JOINTS] },
             slides: [drift; HINGES],
             bones: [drift; JOINTS],
             levers: [drift; BALLS],
@@ -95,30 +97,52 @@ impl<R: Real> Sweep<R> {
         for ball in members(holds.pulled) {
             self.levers[ball] = figure.points[ball] - figure.centre(layout, CARRIER[ball]);
         }
+        apart!(eager, self.mount(problem));
         let zero = eager.constant(0.0);
-        let bare = Branch { stiffness: Stiffness::none(zero), load: zero, torque: zero, held: false };
         // What has reached the chest, and later the pelvis.
-        let mut fork = bare;
-        let mut branch = bare;
+        let (mut fork, mut branch) = (&mut Branch::bare(zero), &mut Branch::bare(zero));
+        if R::LANES > 1 {
+            // They do not fit in the registers. A compiler that tries copies them from one spill to the next.
+            (fork, branch) = std::hint::black_box((fork, branch));
+        }
         unrolled!(joint in inward {
-            if let Some(tip) = tip(joint) {
-                branch = bare;
-                branch.start(problem, tip);
-            } else if forks(joint) {
-                branch = std::mem::replace(&mut fork, bare);
-            }
-            branch.take_joint(problem, joint);
-            ahead.fetch();
-            self.free(problem, joint, &mut branch.stiffness);
-            if joint != 0 {
-                self.leave(problem, joint, &mut branch);
-                if forks(CARRIER[joint]) {
-                    fork.add(&branch);
-                }
-            }
-        });
+                    if let Some(tip) = tip(joint) {
+                        branch.start(problem, tip);
+                    } else if forks(joint) {
+                        std::mem::swap(&mut branch, &mut fork);
+        *fork = Branch::bare(zero);
+                    }
+                    branch.take_joint(problem, joint);
+                    ahead.fetch();
+                    self.free(problem, joint, &mut branch.stiffness);
+                    if joint != 0 {
+                        self.leave(problem, joint, branch);
+                        if forks(CARRIER[joint]) {
+                            fork.add(branch);
+                        }
+                    }
+                });
         self.mass = branch.stiffness.moving();
         self.drift = self.mass.solve(branch.stiffness.force());
+    }
+
+    /// Gives each coordinate its axis and its spring. These wait for no other joint, as all else in the sweep does.
+    #[inline(always)]
+    fn mount(&mut self, problem @ &Problem { lanes, home, pose, figure, eager, .. }: &Problem<R>) {
+        unrolled!(joint in inward {
+            let (now, freedoms) = (pose.coordinates[joint], &mut self.freedoms[joint]);
+            if SPEC[joint].kind == Kind::Hinge {
+                let axis = figure.hinge_axis(home, joint) * coordinates::rate(now.0[0]);
+                freedoms[0].mount(axis, problem.spring(joint, 0));
+            } else {
+                let axes = match joint {
+                    0 => Rotation::identity(eager).matrix().0,
+                    _ => coordinates::axes(SPEC[joint].kind, now, mounted(&figure.frames, joint), figure.frames[joint]),
+                };
+                let _ = each!(i => freedoms[i].mount(axes[i], problem.spring(joint, i)));
+            }
+            lanes.ahead.fetch();
+        });
     }
 
     /// Takes a branch from a joint's centre to its parent's.
@@ -138,26 +162,18 @@ impl<R: Real> Sweep<R> {
 
     #[inline(always)]
     fn free(&mut self, problem: &Problem<R>, joint: usize, stiffness: &mut Stiffness<R>) {
-        let Problem { lanes, home, pose, figure, eager, .. } = *problem;
-        if !has(lanes.layout.moving, joint) {
-            return;
+        let Problem { lanes, pose, figure, .. } = *problem;
+        if SPEC[joint].kind == Kind::Hinge {
+            let (flex, bone) = (pose.coordinates[joint].0[0], figure.points[joint + 1] - figure.points[joint]);
+            let slide = nudge(flex, bone, stiffness.force(), figure.points[joint - 1] - problem.rest.balls[joint - 1]);
+            self.slides[hinge(joint)] = slide;
+            stiffness.free_sliding(slide, &mut self.freedoms[joint][0]);
+        } else if has(lanes.layout.moving, joint) {
+            // On a copy, which the compiler need not store after each axis.
+            let mut freed = *stiffness;
+            freed.free(&mut self.freedoms[joint]);
+            *stiffness = freed;
         }
-        let now = pose.coordinates[joint];
-        let axes = match SPEC[joint].kind {
-            _ if joint == 0 => Rotation::identity(eager).matrix().0,
-            Kind::Hinge => {
-                let flex = now.0[0];
-                let axis = figure.hinge_axis(home, joint) * coordinates::rate(flex);
-                let root_moved = figure.points[joint - 1] - problem.rest.balls[joint - 1];
-                let slide = nudge(flex, figure.points[joint + 1] - figure.points[joint], stiffness.force(), root_moved);
-                self.slides[hinge(joint)] = slide;
-                stiffness.free_sliding(axis, slide, problem.spring(joint, 0), &mut self.freedoms[joint][0]);
-                return;
-            }
-            kind => coordinates::axes(kind, now, mounted(&figure.frames, joint), figure.frames[joint]),
-        };
-        lanes.ahead.fetch();
-        stiffness.free(axes, each!(i => problem.spring(joint, i)), &mut self.freedoms[joint]);
     }
 
     /// In place of another sweep inward, answers only how far the holds have strayed by the curvature of the last
@@ -165,7 +181,7 @@ impl<R: Real> Sweep<R> {
     #[inline(always)]
     pub fn straighten(&mut self, layout: &Layout, holds: &Holds<R>, figure: &Figure<R>) {
         let zero = Vector([self.drift.0[0].constant(0.0); 3]);
-        let none = Spatial { angular: zero, linear: zero };
+        let none = Spatial::none(zero.0[0]);
         let (mut fork, mut push, mut held) = (none, none, false);
         unrolled!(joint in inward {
             if let Some(tip) = tip(joint) {
@@ -229,24 +245,17 @@ impl<R: Real> Sweep<R> {
 
     /// Leaves each coordinate's step in its freedom. Returns the furthest that any bone turns.
     #[inline(always)]
-    pub fn outward(&mut self, Lanes { layout, ahead, .. }: &Lanes<R>, holds: &Holds<R>, touching: u32) -> R {
+    pub fn outward(&mut self, Lanes { layout, ahead, .. }: &Lanes<R>, holds: &Holds<R>) -> R {
         let mut peak = self.drift.0[0].constant(0.0);
-        let mut fork = Spatial { angular: Vector([peak; 3]), linear: self.drift };
-        let mut motion = fork;
+        self.moves.joints[0] = Spatial { angular: Vector([peak; 3]), linear: self.drift };
         unrolled!(joint in outward {
-            if forks(CARRIER[joint]) {
-                motion = fork;
-            }
+            let mut motion = self.moves.joints[CARRIER[joint]];
             self.note_shift(holds, joint, motion);
             self.follow(layout, joint, &mut motion);
-            if has(holds.turned | touching, joint) {
-                self.moves.joints[joint] = motion;
-            }
+            self.moves.joints[joint] = motion;
             peak = peak.most(motion.angular.dot(motion.angular));
             if let Some(tip) = tip(joint) {
                 self.note_shift(holds, tip, motion);
-            } else if forks(joint) {
-                fork = motion;
             }
             ahead.fetch();
         });
@@ -323,6 +332,11 @@ impl<R: Real> Problem<'_, '_, R> {
 
 impl<R: Real> Branch<R> {
     #[inline(always)]
+    fn bare(zero: R) -> Self {
+        Branch { stiffness: Stiffness::none(zero), load: zero, torque: zero, held: false }
+    }
+
+    #[inline(always)]
     fn add(&mut self, other: &Self) {
         self.stiffness.add(&other.stiffness);
         (self.load, self.torque, self.held) =
@@ -337,8 +351,10 @@ impl<R: Real> Branch<R> {
             self.stiffness.turn(turn.weight, turn.error * turn.acting);
             (self.torque, self.held) = (self.torque + turn.load, true);
         }
-        if has(contacts.joints, joint) {
-            (self.load, self.held) = (contacts.press(joint, &mut self.stiffness, self.load), true);
+        if has(contacts.joints, joint)
+            && let Some(load) = contacts.press(joint, &mut self.stiffness, problem.active)
+        {
+            (self.load, self.held) = (self.load + load, true);
         }
         match Joint::ALL[joint] {
             Joint::Pelvis => {
@@ -359,7 +375,7 @@ impl<R: Real> Branch<R> {
     fn start(&mut self, problem @ Problem { holds, figure, .. }: &Problem<R>, tip: usize) {
         let (mut weight, mut force) = problem.ball_spring(tip);
         let bone = figure.points[tip] - figure.points[CARRIER[tip]];
-        self.held = has(holds.pulled, tip);
+        (self.load, self.torque, self.held) = (weight.constant(0.0), weight.constant(0.0), has(holds.pulled, tip));
         if self.held {
             let pull = &holds.pulls[tip];
             (weight, force, self.load) = (weight + pull.weight, force + pull.error * pull.acting, pull.load);

@@ -62,7 +62,9 @@ impl<R: Real> Workspace<'_, R> {
             R::run(&self.motion, lane, &mut puppet.motion);
             for ball in members(puppet.drives.held) {
                 let (pull, [effort, last, before]) = (&mut puppet.drives.pulls[ball], &self.results.pulls[ball]);
-                (pull.effort, pull.bends) = (R::quad(effort, lane), [R::quad(last, lane), R::quad(before, lane)]);
+                pull.effort = R::quad(effort, lane);
+                pull.bends[0] = R::quad(last, lane);
+                pull.bends[1] = R::quad(before, lane);
             }
             if puppet.drives.slack != 0 {
                 R::run(&self.loose.0, lane, &mut puppet.around.memory);

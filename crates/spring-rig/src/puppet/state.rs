@@ -29,8 +29,10 @@ pub(crate) const SPEED_SQUARED: usize = STRAIN + 1;
 /// Of the joint that is furthest from the base pose.
 pub(crate) const DISTANCE_SQUARED: usize = SPEED_SQUARED + 1;
 pub(crate) const VELOCITIES: usize = DISTANCE_SQUARED + 1;
+/// How many the last substep took. It changes no result, only which puppets share a batch.
+pub(crate) const PASSES: usize = VELOCITIES + 3 * BALLS;
 
-pub(crate) type Motion<T = f32> = [T; (VELOCITIES + 3 * BALLS).next_multiple_of(MOST_LANES)];
+pub(crate) type Motion<T = f32> = [T; (PASSES + 1).next_multiple_of(MOST_LANES)];
 /// The start of a [`Motion`], which says how the body and the feet differ from the base pose.
 pub(crate) type Stance<T = f32> = [T; STRAIN.next_multiple_of(MOST_LANES)];
 
