@@ -32,12 +32,12 @@ pub(crate) const PRESETS: [(&str, &str); 18] = [
 
 /// ARKit's shapes that no preset matches, each with other makers' morph targets that are like it, spelt as above. `*`
 /// is the side's word, and `#` its letter.
-const SHAPES: [(&str, &str); 15] = [
+const SHAPES: [(&str, &str); 14] = [
     ("browDown*", "fclbrwangry browmad* #browdownh+##browdownh angledeyebrows browsdown"),
     ("browInnerUp", "fclbrwsorrow browinnerupleft+browinnerupright lbrowuph+rbrowuph"),
     ("browOuterUp*", "fclbrwsurprised ##browuph browsup"),
     ("eyeWide*", "fcleyesurprised #eyeopenh"),
-    ("eyeSquint*", "#squinth vrclowerlid*"),
+    ("eyeSquint*", "#squinth"),
     ("cheekSquint*", "#lowlidh"),
     ("cheekPuff", "cheekoutleft+cheekoutright lblowh+rblowh"),
     ("noseSneer*", "#disgusth"),
@@ -45,7 +45,6 @@ const SHAPES: [(&str, &str); 15] = [
     ("mouthFrown*", "fclmthangry #mouthsadh mouthfrown"),
     ("mouthUpperUp*", "#lipuph"),
     ("mouthLowerDown*", "#lipdownh"),
-    ("mouthPress*", "visemepp vrcvpp"),
     ("jaw*", "#jawh+t#jawh"),
     ("jawForward", "jawfronth+tjawfronth"),
 ];

@@ -39,7 +39,7 @@ enum Yields {
     Never,
     /// As a blink does, to an emotion that moves the lids.
     AsBlink,
-    /// As the mouth does, to an emotion that moves it.
+    /// As an open mouth does, to an emotion that moves it and to the other ways of opening it.
     AsMouth,
     /// To a blink of that side. A wide eye would not shut, and a squinting one would shut twice.
     ToBlink(usize),
@@ -87,11 +87,13 @@ impl Face {
     }
 
     pub fn apply(&self, weights: &[f32], mood: &Mood, pose: &mut [Transform], morphs: &mut [Vec<f32>]) {
+        let is_opening = |shape: &&Shape| matches!(shape.yields, Yields::AsMouth);
+        let opening: f32 = self.shapes.iter().filter(is_opening).map(|shape| shape.slot.share(weights)).sum();
         for Shape { slot, expression, share, yields } in &self.shapes {
             let room = match *yields {
                 Yields::Never => 1.0,
                 Yields::AsBlink => mood.room.blink,
-                Yields::AsMouth => mood.room.mouth,
+                Yields::AsMouth => mood.room.mouth / opening.max(1.0),
                 Yields::ToBlink(side) => mood.open[side],
             };
             expression.add(room * share * slot.share(weights), morphs);

@@ -7,7 +7,7 @@ use spring_rig::{Ball, Transform};
 
 use super::{Pivot, blend};
 use crate::clip::unit;
-use crate::face::Carrier;
+use crate::face::{Carrier, shape_of};
 use crate::gltf::{LookAt, RangeMap};
 use crate::{Character, Clip, Expression, HumanBone};
 
@@ -21,6 +21,9 @@ const LIDS: [[&str; 4]; 2] = [
     ["eyeLookOutLeft", "eyeLookInLeft", "eyeLookDownLeft", "eyeLookUpLeft"],
     ["eyeLookInRight", "eyeLookOutRight", "eyeLookDownRight", "eyeLookUpRight"],
 ];
+/// Lids that stay put make an eye that looks down stare. Where there are no such targets, these stand in: the way, the
+/// shape without its side, and its weight at the full gaze.
+const BORROWED_LIDS: [(usize, &str, f32); 2] = [(2, "blink", 0.4), (3, "eyeWide", 0.7)];
 /// Where eyes with no bones are taken to be: up and forward of the head's joint, in lengths from there to its top.
 const EYES_IN_HEAD: [f32; 2] = [0.35, 0.45];
 
@@ -50,6 +53,8 @@ struct Shape {
     map: RangeMap,
     /// The side of a lid, which gives way to a blink. `None` for the eyes themselves.
     lid: Option<usize>,
+    /// Whether it has another use, so that the weight which it has already is no gaze to be replaced.
+    is_borrowed: bool,
 }
 
 impl Gaze {
@@ -77,9 +82,17 @@ impl Gaze {
             // On some models these turn the eyeballs too, which would then turn twice.
             let lid = |way: usize| {
                 let expression = character.expression(LIDS[side][way])?.sparing(&nodes, character.scene());
-                Some(Shape { expression, way, map: PLAIN_SHAPES, lid: Some(side) })
+                Some(Shape { expression, way, map: PLAIN_SHAPES, lid: Some(side), is_borrowed: false })
             };
-            shapes.extend((0..4).filter_map(lid));
+            // A VRM's author has said how its eyes are to look.
+            let borrowed = |way: usize| {
+                let (_, stem, output) = BORROWED_LIDS.into_iter().find(|lid| lid.0 == way && stated.is_none())?;
+                let name = [stem, ["Left", "Right"][side]].concat();
+                let (expression, share) = shape_of(character.expressions(), &name)?;
+                let map = RangeMap { output: share * output, ..PLAIN_SHAPES };
+                Some(Shape { expression, way, map, lid: Some(side), is_borrowed: true })
+            };
+            shapes.extend((0..4).filter_map(|way| lid(way).or_else(|| borrowed(way))));
         }
         if eyes.is_empty() {
             return None;
@@ -93,7 +106,13 @@ impl Gaze {
         // Both eyes share an expression, and VRM gives it the outer map.
         let maps = stated.map_or([PLAIN_SHAPES; 4], |stated| [stated.outer, stated.outer, stated.down, stated.up]);
         let shape = |way: usize| {
-            Some(Shape { expression: character.expression(PRESETS[way])?.clone(), way, map: maps[way], lid: None })
+            Some(Shape {
+                expression: character.expression(PRESETS[way])?.clone(),
+                way,
+                map: maps[way],
+                lid: None,
+                is_borrowed: false,
+            })
         };
         let shapes: Vec<Shape> = (0..4).filter_map(shape).collect();
         let rig = character.rig();
@@ -125,8 +144,8 @@ impl Gaze {
     /// The same for morph targets. `open` is how far each eye is open.
     pub fn shape_eyes(&self, gaze: Vec2, share: f32, open: [f32; 2], morphs: &mut [Vec<f32>]) {
         let ways = ways(gaze);
-        self.shapes.iter().for_each(|shape| shape.expression.fade(share, morphs));
-        for Shape { expression, way, map, lid } in &self.shapes {
+        self.shapes.iter().filter(|shape| !shape.is_borrowed).for_each(|shape| shape.expression.fade(share, morphs));
+        for Shape { expression, way, map, lid, .. } in &self.shapes {
             let weight = map.apply(ways[*way]).min(1.0) * lid.map_or(1.0, |side| open[side]);
             expression.add(share * weight, morphs);
         }

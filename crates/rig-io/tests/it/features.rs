@@ -79,6 +79,12 @@ fn weights_add_to_the_targets_of_their_names_and_a_blink_shuts_a_wide_eye() {
 }
 
 #[test]
+fn a_mouth_opens_no_more_than_wholly() {
+    let shown = show(&MANNEQUIN, &[("jawOpen", 1.0), ("mouthFunnel", 0.25)]);
+    assert_face(&shown, &[("jawOpen", 0.8), ("mouthFunnel", 0.2)]);
+}
+
+#[test]
 fn other_makers_targets_stand_in_and_two_sides_share_one() {
     let rename = |name: &str| match name {
         "browDownLeft" => "Fcl_BRW_Angry".into(),

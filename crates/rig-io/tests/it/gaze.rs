@@ -76,6 +76,13 @@ fn lids_follow_unless_they_are_shut() {
 }
 
 #[test]
+fn a_blink_lowers_lids_that_have_no_targets_for_looking() {
+    let character = face(|name| name.replace("eyeLook", "other"), json!({}));
+    let drowsy = show(&character, &[("eyeBlinkLeft", 0.5)]);
+    assert_face(&over(drowsy, &character, &gaze(0.0, -15.0)), &[("eyeBlinkLeft", 0.6), ("eyeBlinkRight", 0.2)]);
+}
+
+#[test]
 fn a_target_that_turns_the_eyeball_is_not_added_to_the_bone() {
     let mut model = figure();
     for (index, primitive) in MANNEQUIN.scene().meshes[1].primitives.iter().enumerate() {

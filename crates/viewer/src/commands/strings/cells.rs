@@ -22,7 +22,9 @@ const LINGER: f32 = 1.2;
 const LONGEST: f32 = 30.0;
 /// Left, up and forward of the right shoulder in lengths of the arm: within reach, and beyond it.
 const NEAR: Vec3 = Vec3::new(-0.2, -0.45, 0.7);
-const FAR: Vec3 = Vec3::new(-0.75, 0.0, 1.1);
+const FAR: Vec3 = Vec3::new(-0.5, 0.0, 1.25);
+/// The same for the object of a feeling. It is nearly ahead, so that a face that turns to it can be seen.
+const AHEAD: Vec3 = Vec3::new(-0.05, 0.1, 1.1);
 /// The action that starts with the target in the hand, and the one that puts it there.
 const PUT_DOWN: &str = "put_down";
 const PICK_UP: &str = "pick_up";
@@ -85,7 +87,7 @@ impl Cell<'_> {
         let offset = match self.act {
             Act::Pull(string) if string.name().starts_with("point") => FAR,
             Act::Pull(string) if string.level() == Level::Action => NEAR,
-            Act::Feel(slider, _) if ["interest", "anger"].contains(&slider.name()) => FAR,
+            Act::Feel(slider, _) if ["interest", "anger"].contains(&slider.name()) => AHEAD,
             _ => return None,
         };
         let balls = [Ball::RightShoulder, Ball::RightElbow, Ball::RightWrist, Ball::RightFingertip];
@@ -170,7 +172,8 @@ impl<'a> Player<'a> {
             self.wait(FRAME_SECONDS)?;
             moments.push(self.moment());
         }
-        Ok(Reel { label: cell.label.clone(), moments, peak })
+        let is_about_a_foot = matches!(cell.act, Act::Feel(_, Hurt::LeftFoot));
+        Ok(Reel { label: cell.label.clone(), moments, peak, is_about_a_foot })
     }
 
     fn wait(&mut self, seconds: f32) -> Result<()> {

@@ -20,6 +20,7 @@ use reel::Frame;
 use sheet::Layout;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("job").args(["output", "copy"]))]
 pub struct Args {
     /// The character to draw: a .glb, .gltf, .vrm or .bvh file
     #[arg(default_value = "mannequin", requires = "output")]
@@ -30,11 +31,11 @@ pub struct Args {
     output: Option<Output>,
 
     /// Write the built-in JSON files into this folder, to be changed. A file that is there already is left as it is
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["output", "strings"])]
+    #[arg(long, value_name = "FOLDER", conflicts_with = "strings")]
     copy: Option<PathBuf>,
 
     /// Draw or copy only these, with commas between. NAME=0.5 gives an amount or a level
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = wanted)]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = wanted, requires = "job")]
     only: Vec<Wanted>,
 
     /// A folder of your own strings, sliders and personalities, which add to the built-in ones or replace them

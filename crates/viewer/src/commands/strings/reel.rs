@@ -14,6 +14,8 @@ pub struct Reel {
     pub moments: Vec<Moment>,
     /// The most telling of them.
     pub peak: usize,
+    /// Even if that keeps still.
+    pub is_about_a_foot: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -25,9 +27,11 @@ pub struct Moment {
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Frame {
+    /// The head
     Face,
     /// From the thighs up
     Upper,
+    /// The whole figure
     Body,
 }
 
@@ -43,7 +47,7 @@ impl Reel {
         }
         let moves = |ball: Ball, by: f32| strays[ball as usize] > by;
         let is_head = |ball: Ball| matches!(ball, Ball::Head | Ball::HeadTop);
-        if moves(Ball::LeftAnkle, STEP) || moves(Ball::RightAnkle, STEP) {
+        if self.is_about_a_foot || moves(Ball::LeftAnkle, STEP) || moves(Ball::RightAnkle, STEP) {
             Frame::Body
         } else if self.moments[0].target.is_some()
             || Ball::ALL.into_iter().any(|ball| !is_head(ball) && moves(ball, STILL))
@@ -63,7 +67,7 @@ impl Frame {
         match self {
             Frame::Face => {
                 let (joint, top) = (ball(Ball::Head), ball(Ball::HeadTop));
-                return around(joint.lerp(top, 0.35), 0.8 * joint.distance(top)).collect();
+                return around(joint.lerp(top, 0.28), 0.8 * joint.distance(top)).collect();
             }
             Frame::Upper => {
                 // Boxes round the thighs would end anywhere, so they are cut off level.

@@ -1,6 +1,7 @@
 //! Draws reels side by side.
 
 use anyhow::{Result, ensure};
+use glam::Mat3;
 use image::{RgbaImage, imageops};
 use rig_io::Character;
 use three_d::Camera;
@@ -15,6 +16,10 @@ use crate::draw::{Canvas, Ground, Headless, Marker, Rostrum, Stage};
 const STRIP: usize = 8;
 /// A sheet is held in memory: 400 MB of it at most.
 const LARGEST_SHEET: u64 = 100_000_000;
+/// Each is held in memory as it was played, which for a long one is some megabytes.
+const MOST_REELS: usize = 256;
+/// rad by which the camera is lowered from its usual place to about level, so that a bowed face still shows.
+const CROUCH: f32 = 0.15;
 /// Of a reel's moments, every one in so many is kept in a moving picture's frame.
 const FRAMED: usize = 4;
 
@@ -30,14 +35,16 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Columns and rows, for a sheet a little wider than it is tall.
+    /// Columns and rows, for a sheet a little wider than it is tall, with few places empty.
     fn grid(&self, reels: usize) -> [u32; 2] {
-        let columns = if self.strip { STRIP } else { reels.min((1.5 * reels as f32).sqrt().ceil().max(4.0) as usize) };
-        [columns, if self.strip { reels } else { reels.div_ceil(columns) }].map(|count| count as u32)
+        let rows =
+            if self.strip { reels } else { reels.div_ceil((1.5 * reels as f32).sqrt().ceil().max(4.0) as usize) };
+        [if self.strip { STRIP } else { reels.div_ceil(rows) }, rows].map(|count| count as u32)
     }
 
     /// The sheet's width and height, unless it would be too large.
     pub fn size(&self, reels: usize, frames: usize) -> Result<[u32; 2]> {
+        ensure!(reels <= MOST_REELS, "{reels} cells are over the limit of {MOST_REELS}; choose some with --only");
         let [width, height] = [0, 1].map(|axis| u64::from(self.grid(reels)[axis]) * u64::from(self.cell[axis]));
         let (pixels, advice) = (width * height, "give a smaller --size, or fewer cells with --only");
         ensure!(pixels <= LARGEST_SHEET, "{width}x{height} pixels are over the limit of {LARGEST_SHEET}; {advice}");
@@ -67,12 +74,13 @@ pub fn draw(character: &Character, reels: &[Reel], layout: &Layout) -> Result<(V
     let ground = Ground::under(character.scene(), Some(rig));
     let mut stage = Stage::on(ground, graphics.context(), character.scene(), Some(rig))?;
     let mut marker = Marker::new(graphics.context())?;
+    let axes = ground.axes * Mat3::from_rotation_y(layout.yaw.to_radians()) * Mat3::from_rotation_x(CROUCH);
     let camera = |reel: &Reel| {
         let frame = layout.frame.unwrap_or_else(|| reel.frame(rig));
         let moments = layout.shown(reel).into_iter().map(|moment| &reel.moments[moment]);
         let points: Vec<_> =
             moments.flat_map(|moment| frame.points(rig, moment, stage.outline(&moment.pose))).collect();
-        Rostrum::new(ground, canvas.viewport(), layout.yaw, 1, |_| points.clone()).camera(0)
+        Rostrum::new(Ground { axes, ..ground }, canvas.viewport(), 0.0, 1, |_| points.clone()).camera(0)
     };
     let (cameras, warnings): (Vec<Camera>, _) = (reels.iter().map(camera).collect(), stage.warnings().to_vec());
 
@@ -119,6 +127,15 @@ pub fn draw(character: &Character, reels: &[Reel], layout: &Layout) -> Result<(V
 
 /// A short reel plays as often as fits, and waits between laps, so that the whole loops with no cut.
 fn looped(frame: usize, length: usize, longest: usize) -> usize {
-    let lap = longest.div_ceil(longest / length);
-    (frame % lap).min(length - 1)
+    let laps = longest / length;
+    let lap = longest / laps;
+    (frame - lap * (frame / lap).min(laps - 1)).min(length - 1)
+}
+
+#[test]
+fn a_short_reel_loops_whole() {
+    let laps = |length: usize| Vec::from_iter((0..10).map(|frame| looped(frame, length, 10)));
+    assert_eq!(laps(10), [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    assert_eq!(laps(4), [0, 1, 2, 3, 3, 0, 1, 2, 3, 3]);
+    assert_eq!(laps(3), [0, 1, 2, 0, 1, 2, 0, 1, 2, 2]);
 }
