@@ -1,4 +1,8 @@
 //! A script's body language, played by a performer.
+//!
+//! A performer's timers run out on whole steps, so at another rate its choices would drift apart from those that were
+//! recorded. It therefore keeps the script's own frames, whatever rate the puppet is stepped at. A step that ends
+//! between them is shown by a copy of the performer, which is then thrown away.
 
 use body_language::{Performer, Repertoire, Weights};
 use rig_io::{Character, Features};
@@ -7,6 +11,7 @@ use spring_rig::{Puppet, Transform};
 use crate::Cue;
 use crate::drives::Clock;
 use crate::error::Fault;
+use crate::player::LONGEST_STEP;
 use crate::score::{Entry, score};
 use crate::script::{Body, OPENING_SECONDS};
 
@@ -18,6 +23,8 @@ pub(crate) struct Role {
     features: Features,
     repertoire: Repertoire,
     opening: Vec<Entry>,
+    /// At the script's own frame rate. The ticks of a role are this clock's.
+    clock: Clock,
     /// By tick.
     entries: Vec<(u64, Entry)>,
     /// The tick from which it all eases out.
@@ -26,23 +33,25 @@ pub(crate) struct Role {
 
 impl Role {
     /// `None` if the script has no body language.
-    pub fn new(script: &Body, character: &Character, clock: Clock) -> Result<Option<Role>, Fault> {
+    pub fn new(script: &Body, character: &Character) -> Result<Option<Role>, Fault> {
         if script.directions().is_empty() {
             return Ok(None);
         }
-        let repertoire = script.repertoire()?;
+        let (repertoire, clock) = (script.repertoire()?, Clock::new(script.fps));
         let (opening, entries): (_, Vec<_>) = score(script, &repertoire).into_iter().partition(|it| it.time < 0.0);
         let entries = entries.into_iter().map(|entry| (clock.tick(entry.time), entry)).collect();
         Ok(Some(Role {
             features: Features::new(character, Weights::NAMES),
             repertoire,
             opening,
+            clock,
             entries,
             end: u64::MAX,
         }))
     }
 
-    pub fn ending_at(mut self, end: u64) -> Role {
+    pub fn ending_at(mut self, seconds: f64) -> Role {
+        let end = self.clock.tick(seconds);
         self.entries.retain(|(tick, _)| *tick < end);
         Role { end, ..self }
     }
@@ -52,6 +61,12 @@ impl Role {
 #[derive(Clone)]
 pub(crate) struct Acting {
     performer: Performer,
+    /// The role's ticks at which the performer is, and to which it goes next.
+    ticks: [u64; 2],
+    /// The same two, by the puppet's clock.
+    stops: [u64; 2],
+    /// The performer as it would be partway there.
+    partway: Option<Box<Performer>>,
     /// How many of the role's entries have been given.
     cued: usize,
     target: Option<[f32; 3]>,
@@ -69,7 +84,8 @@ impl Acting {
     ) -> Result<Acting, Fault> {
         let mut performer = Performer::new(puppet.rig(), &role.repertoire, seed);
         performer.set_eyes(role.features.between_eyes());
-        let mut acting = Acting { performer, cued: 0, target: None, has_ended: false };
+        let mut acting =
+            Acting { performer, ticks: [0; 2], stops: [0; 2], partway: None, cued: 0, target: None, has_ended: false };
         if !role.opening.is_empty() {
             role.opening.iter().try_for_each(|entry| acting.give(entry))?;
             settle(&mut acting.performer, puppet, base, pose).map_err(|cause| Fault::at("opening", cause))?;
@@ -79,20 +95,53 @@ impl Acting {
 
     /// Lays the face, eyes and fingers over a pose and over morph weights, which may be empty.
     pub fn express(&self, role: &Role, pose: &mut [Transform], morphs: &mut [Vec<f32>]) {
-        role.features.apply(self.performer.weights().values(), pose, morphs);
+        role.features.apply(self.shown().weights().values(), pose, morphs);
     }
 
     /// The target's own point, and where the hand has it, while it is carried.
     pub fn carried(&self) -> Option<[[f32; 3]; 2]> {
-        Some([self.target?, self.performer.carried()?])
+        Some([self.target?, self.shown().carried()?])
     }
 
     pub fn is_done(&self) -> bool {
         self.has_ended && self.performer.is_still()
     }
 
-    /// Gives the cues that are due at the tick `now`. Returns the tick of the next.
-    pub fn take_cues(&mut self, role: &Role, now: u64) -> Result<u64, Fault> {
+    /// Gives the cues that are due. Returns the tick at which the puppet's next step must end, at the latest.
+    ///
+    /// That and `now` are by `clock`, the puppet's.
+    pub fn prepare(&mut self, role: &Role, clock: Clock, now: u64) -> Result<u64, Fault> {
+        if now >= self.stops[1] {
+            let (own, from) = (role.clock, self.ticks[1]);
+            let next = self.take_cues(role, from)?.min(own.next_frame(from)).min(from + own.tick(LONGEST_STEP));
+            // The role's ticks may be the shorter.
+            self.ticks = [from, next.max(own.tick(clock.seconds(now + 1)))];
+            self.stops = [now, clock.tick(own.seconds(self.ticks[1])).max(now + 1)];
+        }
+        Ok(self.stops[1])
+    }
+
+    /// Steps the puppet by `seconds`, which bring it to the tick `then` of its clock.
+    pub fn step(
+        &mut self,
+        role: &Role,
+        (seconds, then): (f32, u64),
+        puppet: &mut Puppet,
+        base: &[Transform],
+        pose: &mut [Transform],
+    ) -> Result<(), String> {
+        let ([from, to], whole) = (self.stops, role.clock.seconds(self.ticks[1] - self.ticks[0]) as f32);
+        self.partway = (then < to).then(|| Box::new(self.performer.clone()));
+        let performer = self.partway.as_deref_mut().unwrap_or(&mut self.performer);
+        step(performer, [whole * ((then - from) as f32 / (to - from) as f32), seconds], puppet, base, pose)
+    }
+
+    fn shown(&self) -> &Performer {
+        self.partway.as_deref().unwrap_or(&self.performer)
+    }
+
+    /// Gives the cues that are due at the role's tick `now`. Returns the tick of the next.
+    fn take_cues(&mut self, role: &Role, now: u64) -> Result<u64, Fault> {
         while let Some((tick, entry)) = role.entries.get(self.cued) {
             if *tick > now {
                 return Ok(*tick);
@@ -104,16 +153,6 @@ impl Acting {
             self.wind_down(&role.repertoire);
         }
         Ok(if self.has_ended { u64::MAX } else { role.end })
-    }
-
-    pub fn step(
-        &mut self,
-        seconds: f32,
-        puppet: &mut Puppet,
-        base: &[Transform],
-        pose: &mut [Transform],
-    ) -> Result<(), String> {
-        step(&mut self.performer, seconds, puppet, base, pose)
     }
 
     fn give(&mut self, entry: &Entry) -> Result<(), Fault> {
@@ -142,18 +181,18 @@ pub(crate) fn settle(
     pose: &mut [Transform],
 ) -> Result<(), String> {
     let (steps, seconds) = ((OPENING_SECONDS * OPENING_RATE) as usize, OPENING_RATE.recip() as f32);
-    (0..steps).try_for_each(|_| step(performer, seconds, puppet, base, pose))
+    (0..steps).try_for_each(|_| step(performer, [seconds; 2], puppet, base, pose))
 }
 
 fn step(
     performer: &mut Performer,
-    seconds: f32,
+    [performer_seconds, puppet_seconds]: [f32; 2],
     puppet: &mut Puppet,
     base: &[Transform],
     pose: &mut [Transform],
 ) -> Result<(), String> {
-    performer.drive(seconds, puppet, base).map_err(|error| error.to_string())?;
-    puppet.step(seconds, base, pose).map_err(|error| error.to_string())?;
+    performer.drive(performer_seconds, puppet, base).map_err(|error| error.to_string())?;
+    puppet.step(puppet_seconds, base, pose).map_err(|error| error.to_string())?;
     performer.observe(pose);
     Ok(())
 }

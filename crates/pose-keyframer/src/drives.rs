@@ -30,6 +30,11 @@ impl Clock {
         frame as u64 * self.ticks_per_frame
     }
 
+    /// The tick of the first frame after `tick`.
+    pub fn next_frame(self, tick: u64) -> u64 {
+        (tick + 1).next_multiple_of(self.ticks_per_frame)
+    }
+
     pub fn seconds(self, ticks: u64) -> f64 {
         ticks as f64 / self.ticks_per_second
     }

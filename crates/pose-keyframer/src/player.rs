@@ -10,7 +10,7 @@ use crate::pause::Pause;
 use crate::script::{Body, Mode};
 
 /// Seconds. The solver takes a much longer step for a stall, and drops the rest of it.
-const LONGEST_STEP: f64 = 0.1;
+pub(crate) const LONGEST_STEP: f64 = 0.1;
 
 /// A script made ready for one character and one frame rate. Playing does not change it.
 pub(crate) struct Program {
@@ -21,13 +21,12 @@ pub(crate) struct Program {
 
 impl Program {
     pub fn new(script: &Body, character: &Character, fps: f64) -> Result<Program, Fault> {
-        let clock = Clock::new(fps);
-        Ok(Program { schedule: Schedule::new(&script.actions, clock), role: Role::new(script, character, clock)? })
+        Ok(Program { schedule: Schedule::new(&script.actions, Clock::new(fps)), role: Role::new(script, character)? })
     }
 
     /// For a take, which the timeline may outlast: its body language eases out from this time on.
     pub fn ending_at(self, seconds: f64) -> Program {
-        Program { role: self.role.map(|role| role.ending_at(self.schedule.clock.tick(seconds))), ..self }
+        Program { role: self.role.map(|role| role.ending_at(seconds)), ..self }
     }
 
     pub fn has_language(&self) -> bool {
@@ -102,7 +101,7 @@ impl Player {
             let mut then =
                 schedule.next_change(self.now).min(clock.frame(frame)).min(self.now + clock.tick(LONGEST_STEP));
             if let Some((acting, role)) = self.acting.as_mut().zip(role.as_ref()) {
-                then = then.min(acting.take_cues(role, self.now)?);
+                then = then.min(acting.prepare(role, clock, self.now)?);
             }
             self.drives.aim(&script.actions, schedule, then, &mut self.puppet)?;
             let time = clock.seconds(then);
@@ -110,8 +109,8 @@ impl Player {
             let failed = |error: String| Fault::at("", format!("cannot play the frame at {time:.3} s: {error}"));
             let seconds = clock.seconds(then - self.now) as f32;
             self.pause.apply(&self.puppet, seconds, base);
-            let stepped = match &mut self.acting {
-                Some(acting) => acting.step(seconds, &mut self.puppet, base, &mut self.pose),
+            let stepped = match self.acting.as_mut().zip(role.as_ref()) {
+                Some((acting, role)) => acting.step(role, (seconds, then), &mut self.puppet, base, &mut self.pose),
                 None => self.puppet.step(seconds, base, &mut self.pose).map_err(|error| error.to_string()),
             };
             stepped.map_err(failed)?;

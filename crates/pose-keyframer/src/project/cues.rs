@@ -7,7 +7,6 @@ use body_language::{Loudness, Repertoire, Speech};
 
 use super::Take;
 use crate::Cue;
-use crate::script::check::LONGEST_SECONDS;
 use crate::script::{Body, Mode};
 
 /// Seconds for which a take goes on after a cue at its end that has no length of its own, such as a mood.
@@ -70,7 +69,7 @@ impl Take {
                 _ => None,
             };
             let least = if time < body.duration { time } else { time + LEAST_SHOWING };
-            body.duration = body.duration.max(end.unwrap_or(least).min(LONGEST_SECONDS));
+            body.duration = body.duration.max(end.unwrap_or(least).min(body.longest()));
             body.add_cue(time, cue);
         }
         Take { script: Arc::new(body), ..self.clone() }

@@ -5,7 +5,6 @@ use spring_rig::{Puppet, Transform};
 
 use super::{Recorder, rounded};
 use crate::error::{Error, Fault};
-use crate::script::check::LONGEST_SECONDS;
 use crate::script::{Action, Given, What};
 use crate::{Cue, acting};
 
@@ -20,8 +19,10 @@ pub(super) struct Voice {
 
 impl Recorder {
     /// Gives the seed and the repertoire that the live performer was made with, when the take began.
+    ///
+    /// It is to be stepped by whole frames of the project. The take keeps their rate, and so its choices.
     pub fn with_performer(mut self, seed: u64, repertoire: &Repertoire) -> Recorder {
-        self.body.seed = seed;
+        (self.body.seed, self.body.fps) = (seed, self.fps);
         self.body.set_repertoire(repertoire);
         self
     }
@@ -49,7 +50,7 @@ impl Recorder {
     /// Notes a cue that the live performer took at `seconds` on the timeline, before its next step.
     pub fn cue(&mut self, seconds: f64, cue: Cue) {
         let time = rounded(seconds - self.start_seconds, 1e5).max(0.0);
-        if time > LONGEST_SECONDS || self.is_full() {
+        if time > self.body.longest() || self.is_full() {
             return;
         }
         match cue {

@@ -8,7 +8,7 @@ use glam::{Mat3, Quat, Vec3};
 use spring_rig::{Ball, Joint, Rig, Wind};
 
 use crate::STANDARD_HEIGHT;
-use crate::script::check::{LONGEST_SECONDS, MOST_ACTIONS};
+use crate::script::check::MOST_ACTIONS;
 use crate::script::{Action, Body, DragPoint, Mode, Target, TurnPoint};
 use crate::{Project, Take};
 
@@ -42,6 +42,7 @@ pub struct Recorder {
     scale: f32,
     start: u32,
     start_seconds: f64,
+    fps: f64,
     /// Its duration is the time of the last call.
     body: Body,
     /// The actions that have not let go, by their places in `body`.
@@ -69,6 +70,7 @@ impl Recorder {
             scale: STANDARD_HEIGHT / rig.height(),
             start,
             start_seconds: project.time_of(start),
+            fps: project.fps(),
             body: Body::empty(mode, plant_feet),
             open: Vec::new(),
             conditions: Vec::new(),
@@ -87,7 +89,7 @@ impl Recorder {
     /// A time before the last is passed over, so a take ends where a loop comes round. So is one past a script's limits.
     pub fn record(&mut self, seconds: f64, held: &[Handling]) {
         let (before, now) = (self.body.duration, rounded(seconds - self.start_seconds, 1e5));
-        if !(before..=LONGEST_SECONDS).contains(&now) || self.is_full() {
+        if !(before..=self.body.longest()).contains(&now) || self.is_full() {
             return;
         }
         self.body.duration = now;

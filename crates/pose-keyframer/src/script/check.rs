@@ -7,7 +7,7 @@ use super::read::check_version;
 use super::{Action, Body, Target, VERSION};
 use crate::error::Fault;
 
-pub(crate) const LONGEST_SECONDS: f64 = 3600.0;
+const LONGEST_SECONDS: f64 = 3600.0;
 /// Key times are stored in single precision, which tells the frames of the longest script apart up to this rate.
 const FPS: RangeInclusive<f64> = 0.01..=1000.0;
 /// An hour at 60 fps is 216,001.
@@ -31,6 +31,11 @@ impl Body {
     pub fn check(&self) -> Result<(), Fault> {
         self.check_numbers()?;
         self.check_language()
+    }
+
+    /// The greatest duration at its frame rate.
+    pub fn longest(&self) -> f64 {
+        LONGEST_SECONDS.min((MOST_FRAMES - 1) as f64 / self.fps)
     }
 
     pub(super) fn check_numbers(&self) -> Result<(), Fault> {

@@ -4,7 +4,7 @@ use std::fs;
 
 use spring_rig::Ball;
 
-use crate::stage::{Take, apart, by, play};
+use crate::stage::{MANNEQUIN, Take, apart, by, play};
 
 fn played(name: &str) -> Take {
     let text = fs::read_to_string(format!("{}/../../data/scripts/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
@@ -64,4 +64,25 @@ fn the_faint_lies_down_and_gets_up() {
     let take = played("faint");
     assert!(take.ball(Ball::Head, 300).y < 0.4);
     assert!(take.moved(Ball::Head, take.poses.len() - 1).y.abs() < 0.002);
+}
+
+#[test]
+fn the_talk_opens_at_ease_and_moves_the_jaw() {
+    let (take, jaw) = (played("talk"), MANNEQUIN.expression("jawOpen").unwrap());
+    assert!(take.ball(Ball::LeftWrist, 0).y < take.ball(Ball::LeftShoulder, 0).y - 0.3);
+    let is_open = |&frame: &usize| {
+        let mut morphs = MANNEQUIN.scene().rest_weights();
+        take.clip.sample_weights(frame as f32 / 60.0, &mut morphs);
+        jaw.weight(&morphs) > 0.1
+    };
+    assert!((0..take.poses.len()).filter(is_open).count() > 100 && !is_open(&(take.poses.len() - 1)));
+}
+
+#[test]
+fn no_two_of_the_moods_stand_alike() {
+    let take = played("moods");
+    let held: Vec<_> = (1..=6).map(|mood| &take.poses[mood * 6 * 30]).collect();
+    for (index, pose) in held.iter().enumerate() {
+        assert!(held[..index].iter().all(|other| apart(pose, other) > 0.05), "{index}");
+    }
 }

@@ -81,14 +81,40 @@ fn a_take_replays_as_it_was_seen_and_opens_settled() {
 
 #[test]
 fn a_take_replays_at_another_frame_rate() {
-    for fps in [30, 120] {
-        let (mut bench, seen) = recorded();
+    let (mut bench, seen) = recorded();
+    bench.edit(Edit::Fps(30.0));
+    assert!(all(&mut bench).iter().eq(seen.iter().step_by(2)));
+
+    bench.edit(Edit::Fps(120.0));
+    let replayed = all(&mut bench);
+    let pairs = || seen.iter().zip(replayed.iter().step_by(2));
+    let body = worst(pairs().map(|(seen, replayed)| bench.apart(&seen.0, &replayed.0)));
+    let face = worst(pairs().map(|(seen, replayed)| faces_apart(seen, replayed)));
+    println!("at 120 fps, the body is within {body} m and the face within {face}");
+    assert!(body < 0.03 && face < 0.02, "{body} and {face}");
+    // The frames in between move on too.
+    let [early, late] = [0, 1]
+        .map(|skip| replayed[skip..].chunks_exact(2).map(|pair| bench.apart(&pair[0].0, &pair[1].0)).sum::<f32>());
+    assert!((0.8..1.25).contains(&(early / late)), "{early} and {late}");
+}
+
+#[test]
+fn a_mode_makes_the_same_choices_at_any_frame_rate() {
+    let mut bench = Bench::new();
+    bench.edit(Edit::AddTake(Take::of_cues(
+        "Dance",
+        0,
+        3,
+        &Repertoire::built_in(),
+        [(0.0, pull("dance", Some(30.0)))],
+    )));
+    let seen: Vec<Pose> = (0..30).map(|second| bench.at(60 * second)).collect();
+    for fps in [25, 144] {
         bench.edit(Edit::Fps(fps.into()));
-        for (index, seen) in (0..).zip(seen.iter().step_by(2)) {
-            let replayed = shown(&mut bench, index * fps / 30);
-            let (body, face) = (bench.apart(&seen.0, &replayed.0), faces_apart(seen, &replayed));
-            assert!(body < 0.05 && face < 0.25, "{body} and {face} at {index}/30 s, {fps} fps");
-        }
+        let replayed: Vec<Pose> = (0..30).map(|second| bench.at(fps * second)).collect();
+        let miss = worst(seen.iter().zip(&replayed).map(|(seen, replayed)| bench.apart(seen, replayed)));
+        println!("at {fps} fps, a dance is within {miss} m");
+        assert!(miss < 0.05, "{miss} at {fps}");
     }
 }
 
@@ -181,7 +207,7 @@ fn a_take_becomes_a_string() {
     let cues = [(0.0, pull("wave", None)), (0.0, pull("wink_left", Some(2.0)))];
     bench.edit(Edit::AddTake(Take::of_cues("Hello", 0, 0, &Repertoire::built_in(), cues)));
     let again = pulled(&bench.animation.capture("mine", 0..=120).unwrap(), 2.0);
-    let miss = again.ball(Ball::RightWrist, 70).distance(bench.ball(70, Ball::RightWrist));
+    let miss = bench.place(&again.poses[70], Ball::RightWrist).distance(bench.ball(70, Ball::RightWrist));
     assert!(miss < 0.1 && shape_at("eyeBlinkLeft", &again.clip, 1.0) > 0.8, "{miss}");
 }
 
@@ -191,6 +217,6 @@ fn a_pair_of_poses_becomes_a_string() {
     let (from, to) =
         (bench.standing(), bench.posed(&bench.standing(), &[Move::Drag(Ball::LeftWrist, [-0.2, 0.4, 0.3])]));
     let again = pulled(&capture_poses("mine", &MANNEQUIN, [(&from, &[]), (&to, &[])]).unwrap(), 2.0);
-    let miss = again.ball(Ball::LeftWrist, 120).distance(bench.place(&to, Ball::LeftWrist));
+    let miss = bench.place(&again.poses[120], Ball::LeftWrist).distance(bench.place(&to, Ball::LeftWrist));
     assert!(miss < 0.03, "{miss}");
 }
