@@ -56,11 +56,13 @@ const LOW_ENERGY: f32 = -0.15;
 const FACES: [[&str; 2]; 3] =
     [["face_depress", "face_excite"], ["face_pain", "face_pleasure"], ["face_aversion", "face_desire"]];
 
+type Face = Vec<(Channel, f32)>;
+
 #[derive(Clone)]
 pub(crate) struct Mind {
     pub hurt: Hurt,
     moods: Vec<Mood>,
-    faces: Arc<[[Vec<(Channel, f32)>; 2]; 3]>,
+    faces: Arc<[[Face; 2]; 3]>,
     excitement: f32,
 }
 

@@ -181,7 +181,7 @@ fn put<T>(all: &mut Vec<T>, new: T, name_of: impl Fn(&T) -> &str) -> Result<Stri
 
 fn find<'a, T>(all: &'a [T], kind: &str, name: &str, name_of: impl Fn(&T) -> &str) -> Result<&'a T, Error> {
     let found = all.iter().find(|it| name_of(it) == name);
-    found.ok_or_else(|| Error::new(unknown(kind, name, all.iter().map(|it| name_of(it)))))
+    found.ok_or_else(|| Error::new(unknown(kind, name, all.iter().map(name_of))))
 }
 
 /// The place of `name` among a few fixed `names`.

@@ -8,3 +8,5 @@ mod habits;
 mod hands;
 mod mind;
 mod strings;
+mod typed;
+mod voice;

@@ -8,5 +8,6 @@ mod language;
 mod library;
 mod project;
 mod reading;
+mod sound;
 mod stage;
 mod timing;

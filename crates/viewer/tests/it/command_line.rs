@@ -120,6 +120,29 @@ fn perform_adds_one_animation_and_gives_the_same_bytes_twice() {
 }
 
 #[test]
+fn perform_reads_a_voice_beside_the_script_and_writes_the_face() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("talk")).unwrap();
+    desk.write("talk/tone.ogg", include_bytes!("../../../pose-keyframer/tests/it/fixtures/tone.ogg"));
+    desk.write("talk/talk.json", r#"{ "version": 1, "duration": 1, "actions": [{ "speak": "tone.ogg" }] }"#);
+    for out in ["a.glb", "b.glb", "a.vrma"] {
+        desk.succeeds(&format!("perform mannequin talk/talk.json -o {out}"));
+    }
+    assert!(desk.read("a.glb") == desk.read("b.glb"));
+    for out in ["a.glb", "a.vrma"] {
+        desk.succeeds(&format!("export {out} --onto mannequin -o shown.glb"));
+        let shown = rig_io::Character::open(&desk.path("shown.glb"), None).unwrap();
+        let mut morphs = shown.scene().rest_weights();
+        shown.scene().clips.last().unwrap().sample_weights(0.15, &mut morphs);
+        assert!(shown.expression("jawOpen").unwrap().weight(&morphs) > 0.1, "{out}");
+    }
+
+    desk.write("talk/tone.ogg", "OggS, and no more");
+    let message = desk.fails("perform mannequin talk/talk.json -o a.glb", 1, "talk.json: actions[0].speak: ");
+    assert!(message.contains("tone.ogg") && message.lines().count() == 1 && desk.read("a.glb") == desk.read("b.glb"));
+}
+
+#[test]
 fn perform_may_write_over_its_own_model() {
     let desk = Desk::new();
     desk.succeeds("perform mannequin wave.json -o a.glb");
