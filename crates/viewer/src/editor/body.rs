@@ -65,6 +65,8 @@ pub struct Body {
     pub puppet: Puppet,
     /// Whether the pointer has hold of it.
     pub(super) is_gripped: bool,
+    /// Whether a performer has bent it, as one does while a take is recorded.
+    pub(super) is_acted: bool,
     /// The pose in which the pointer last took hold.
     pub(super) taken_in: Option<Arc<[Transform]>>,
     settings: Settings,
@@ -76,7 +78,15 @@ impl Body {
         let (mut puppet, settings) = (Puppet::new(rig), Settings::new(mode));
         puppet.set_mode(mode);
         puppet.set_collide(settings.collide);
-        Body { rig: rig.clone(), puppet, is_gripped: false, taken_in: None, settings, pins: [None; 24] }
+        Body {
+            rig: rig.clone(),
+            puppet,
+            is_gripped: false,
+            is_acted: false,
+            taken_in: None,
+            settings,
+            pins: [None; 24],
+        }
     }
 
     pub fn settings(&self) -> Settings {
@@ -118,9 +128,9 @@ impl Body {
         tones.map(|(joint, tone)| Handling::Tone { joint, tone }).chain([Handling::Wind(self.wind(place))])
     }
 
-    /// Whether anything but the animation is moving it, or holding it.
+    /// Whether anything but the animation and its own acting is moving it, or holding it.
     pub(super) fn is_handled(&self) -> bool {
-        self.is_gripped || self.settings.is_weathered() || !self.puppet.is_at_rest()
+        self.is_gripped || self.settings.is_weathered() || !(self.is_acted || self.puppet.is_at_rest())
     }
 
     /// Whether scenery or another character pushed on it in the last step.

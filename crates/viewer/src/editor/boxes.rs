@@ -63,7 +63,7 @@ fn parts(triangles: &[Triangle]) -> Vec<Vec<Triangle>> {
     parts
 }
 
-fn union(a: Bounds, b: Bounds) -> Bounds {
+pub(super) fn union(a: Bounds, b: Bounds) -> Bounds {
     [a[0].min(b[0]), a[1].max(b[1])]
 }
 

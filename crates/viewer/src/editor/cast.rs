@@ -172,8 +172,12 @@ impl Editor {
     pub fn character_at(&self, pointer: Vec2) -> Option<usize> {
         let hit = |(number, member): (usize, &Document)| {
             let (rig, world_from_scene) = (member.model.rig()?, self.document.world_from(member));
-            let depth =
-                picking::depth_of_body(rig, member.pose(), &self.world_view().within(world_from_scene), pointer)?;
+            let depth = picking::depth_of_body(
+                rig,
+                self.shown(member).0,
+                &self.world_view().within(world_from_scene),
+                pointer,
+            )?;
             Some((number, depth * world_from_scene.x_axis.length()))
         };
         self.document.cast().enumerate().filter_map(hit).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(number, _)| number)

@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use pose_keyframer::Error;
-use pose_keyframer::internal::{BaseClip, Easing, Edit, Place};
+use pose_keyframer::internal::{BaseClip, Cue, Easing, Edit, Place};
 use spring_rig::{Ball, DriveError, Joint, Transform};
 
 use super::body::{Body, Settings};
 use super::camera::{Orbit, Viewpoint};
 use super::opening::Way;
 use super::saving::Next;
-use super::{Answer, Editor, Jump, Motion, Options, Playback, Selection};
+use super::{Act, Answer, Editor, Jump, Motion, Options, Playback, Selection};
 
 /// One that *slides* joins the undo step of the one before it, if that is of the same kind.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +24,7 @@ pub enum Command {
     /// and nothing else changes.
     Open(Vec<PathBuf>),
     /// As `Open`, but a skeleton's clip is played on the open character, and a character that has clips is asked about.
+    /// A sound is spoken, and a `.json` file is learnt.
     Drop(Vec<PathBuf>),
     /// Plays a file's clips on the open character.
     Import(PathBuf),
@@ -64,7 +65,7 @@ pub enum Command {
     Copy,
     /// Puts the copied keys at the playhead.
     Paste,
-    /// Removes the selected keys or take.
+    /// Removes the selected keys, take or tag.
     Delete,
     Loop(bool),
     /// The last frame, or none for it to follow from the keys. It slides.
@@ -76,6 +77,14 @@ pub enum Command {
     /// Starts a take on another frame. It slides.
     MoveTake(usize, u32),
     MuteTake(usize, bool),
+    /// Puts cues at the playhead, in the selected take or else in one for tags.
+    AddTags(Vec<Cue>),
+    /// Puts the selected tag on this frame. It slides.
+    MoveTag(u32),
+    /// Changes what the selected tag does. It slides.
+    SetTag(Cue),
+    /// It is no undo step, as it leaves the document alone.
+    Act(Act),
     /// Replaces the clip, keys and takes by keys alone, within this many metres on a body 1.75 m tall.
     TurnIntoKeys(f32),
     Configure(Settings),
@@ -105,11 +114,13 @@ pub enum Command {
     UnpinAll,
     /// N·s on a body of 70 kg, on the scene's axes.
     Shove(Ball, Vec3),
-    /// Takes back what has been posed and not keyed. If there is none, stands the body as it opened, to be keyed.
+    /// Ends all acting, and takes back what has been posed and not keyed.
+    /// If there is none, stands the body as it opened, to be keyed.
     Reset,
     Undo,
     Redo,
-    /// Takes back the question, take, drag or work in progress. If there is none, dismisses the notice or deselects.
+    /// Takes back the question, take, drag or work in progress. If there is none, dismisses the notice, deselects, or
+    /// ends all acting.
     Cancel,
     /// Brings the whole model into view.
     Frame,
@@ -121,6 +132,7 @@ impl Editor {
     pub fn apply(&mut self, command: Command) {
         let outcome = if self.is_overruled(&command) { Ok(()) } else { self.obey(command) };
         self.document.keep_time();
+        self.troupe.cast(&self.document);
         self.report(outcome);
     }
 
@@ -129,6 +141,13 @@ impl Editor {
         use Command::{Cancel, EndSlide, Frame, SetOptions, TogglePin, TogglePlay, ToggleRecord};
         if matches!(command, SetOptions(_) | EndSlide | Frame | Command::Look(_)) {
             return false;
+        }
+        let is_live = |act: &Act| !matches!(act, Act::Freeze | Act::Learn(_) | Act::Capture(_) | Act::Forget(_));
+        match command {
+            Command::Act(act) if is_live(act) => return false,
+            // It may be a sound for the take. Any other file ends the take when it is opened.
+            Command::Drop(_) => return false,
+            _ => {}
         }
         let was_reducing = self.reduction.take().is_some();
         match command {
@@ -150,7 +169,14 @@ impl Editor {
         match command {
             Command::New => self.start_anew(),
             Command::Open(files) => self.open(&files, Way::Opened)?,
-            Command::Drop(files) => self.open(&files, Way::Dropped)?,
+            Command::Drop(mut files) => {
+                self.take_dropped(&mut files);
+                if !files.is_empty() {
+                    self.reduction = None;
+                    self.finish_take();
+                    self.open(&files, Way::Dropped)?;
+                }
+            }
             Command::Import(file) => self.import(&[super::Model::open(&file, None)?]),
             Command::Save(file) => self.save(file)?,
             Command::Quit => self.leave_for(Next::Quit),
@@ -190,15 +216,16 @@ impl Editor {
             Command::ToggleRecord => self.arm(),
             Command::MoveTake(take, start) => self.slide_edit(kind, |_| Edit::MoveTake { take, start }),
             Command::MuteTake(take, muted) => _ = self.edit([Edit::MuteTake { take, muted }]),
+            Command::AddTags(cues) => self.add_tags(cues),
+            Command::MoveTag(frame) => self.slide_tag(kind, Some(frame), None),
+            Command::SetTag(cue) => self.slide_tag(kind, None, Some(cue)),
+            Command::Act(act) => {
+                let outcome = self.act(act);
+                self.report(outcome);
+            }
             Command::TurnIntoKeys(tolerance) => self.start_reduction(tolerance),
             Command::Configure(settings) => self.configure(kind, settings),
-            Command::SetPose(pose) => {
-                self.stand_still();
-                self.begin_edit(true);
-                let outcome = self.document.take_pose(pose);
-                self.report(outcome);
-                self.note_posing();
-            }
+            Command::SetPose(pose) => self.pose_as(pose, None),
             Command::SetFace(name, weight) => {
                 self.stand_still();
                 self.begin_slide(kind);
@@ -250,6 +277,7 @@ impl Editor {
     }
 
     fn reset(&mut self) {
+        self.calm();
         self.begin_edit(true);
         let (playback, has_keys) =
             (self.document.playback(), self.document.work.iter().any(|work| work.end_of_keys().is_some()));
@@ -265,7 +293,7 @@ impl Editor {
         self.follow(f32::INFINITY);
     }
 
-    fn stand_still(&mut self) {
+    pub(super) fn stand_still(&mut self) {
         if self.document.playback().playing {
             self.toggle_play();
         }
@@ -282,7 +310,8 @@ impl Editor {
 
     fn edit_body(&mut self, is_undo_step: bool, edit: impl FnOnce(&mut Body, &[Transform]) -> Result<(), DriveError>) {
         self.begin_edit(is_undo_step && self.document.body.is_some());
-        let outcome = self.document.body_mut().map_or(Ok(()), |(body, pose)| edit(body, pose));
+        let shown = self.shown(&self.document).0.to_vec();
+        let outcome = self.document.body.as_mut().map_or(Ok(()), |body| edit(body, &shown));
         self.report(outcome);
     }
 
@@ -318,8 +347,9 @@ impl Editor {
 
     fn cancel(&mut self) {
         if !self.is_pressed() {
-            if self.question.take().is_none() && self.notice.take().is_none() {
-                self.document.selection = Selection::Nothing;
+            let has_dismissed = self.question.take().is_some() || self.notice.take().is_some();
+            if !has_dismissed && std::mem::take(&mut self.document.selection) == Selection::Nothing {
+                self.calm();
             }
             return;
         }

@@ -26,6 +26,8 @@ pub enum Selection {
     /// Their frames, in order. There is at least one.
     Keys(Vec<u32>),
     Take(usize),
+    /// A take, and one of its cues.
+    Tag(usize, usize),
 }
 
 #[derive(Clone)]
@@ -60,6 +62,14 @@ impl Selection {
 
     pub fn keys(&self) -> &[u32] {
         if let Selection::Keys(frames) = self { frames } else { &[] }
+    }
+
+    /// The selected take, or the selected tag's.
+    pub fn take(&self) -> Option<usize> {
+        match *self {
+            Selection::Take(take) | Selection::Tag(take, _) => Some(take),
+            _ => None,
+        }
     }
 }
 
@@ -118,7 +128,7 @@ impl Document {
         &self.base
     }
 
-    /// The pose that is shown.
+    /// The pose that is shown, unless the character is acting.
     pub fn pose(&self) -> &[Transform] {
         &self.pose
     }

@@ -93,6 +93,7 @@ impl Editor {
             Input::Modifiers(modifiers) => self.pointer.modifiers = modifiers,
             Input::FocusLost => {
                 self.let_go();
+                self.lift_strings();
                 self.pointer.modifiers = Modifiers::default();
             }
         }
@@ -118,6 +119,14 @@ impl Editor {
         }
     }
 
+    /// The grip that drives the body: the pointer's, or one that is landing.
+    pub(super) fn driving_grip(&self) -> Option<&Grip> {
+        match self.gesture() {
+            Some(Gesture::Grip(grip)) => Some(grip),
+            _ => self.landing.as_ref().map(|(grip, _)| grip),
+        }
+    }
+
     /// The balls on offer: those near the pointer, while Ctrl is held and no button is.
     pub fn dots(&self) -> Vec<Dot> {
         if self.pointer.modifiers.grab && !self.is_pressed() { self.dots_near_pointer() } else { Vec::new() }
@@ -139,7 +148,7 @@ impl Editor {
 
     fn dots_near_pointer(&self) -> Vec<Dot> {
         let (Some(body), Some(pointer)) = (&self.document.body, self.pointer.at) else { return Vec::new() };
-        picking::dots(&body.rig, &body.balls(self.document.pose()), &self.view(), pointer)
+        picking::dots(&body.rig, &body.balls(self.shown(&self.document).0), &self.view(), pointer)
     }
 
     fn press(&mut self, button: Button, time: f64) {
@@ -177,7 +186,7 @@ impl Editor {
     fn grab(&self, ball: Ball, pointer: Vec2) -> Option<Grip> {
         let body = self.document.body.as_ref()?;
         let mirror = self.options.mirror.then(|| body.left(self.document.base()));
-        let grab = Grab { body, pose: self.document.pose(), view: &self.view(), pointer, ball, mirror };
+        let grab = Grab { body, pose: self.shown(&self.document).0, view: &self.view(), pointer, ball, mirror };
         Some(if self.pointer.modifiers.shift { Grip::turn(&grab) } else { Grip::pull(&grab) })
     }
 
@@ -207,10 +216,10 @@ impl Editor {
 
     fn roll(&mut self, notches: f32) {
         self.take_hold();
-        let view = self.view();
-        match (&mut self.pointer.press, &self.document.body) {
-            (Some(Press { gesture: Gesture::Grip(grip), .. }), Some(body)) => {
-                grip.roll(notches, &view, body.balls(self.document.pose())[grip.ball as usize], body.rig.height());
+        let (view, balls) = (self.view(), self.balls());
+        match (&mut self.pointer.press, self.document.body.as_ref().zip(balls)) {
+            (Some(Press { gesture: Gesture::Grip(grip), .. }), Some((body, balls))) => {
+                grip.roll(notches, &view, balls[grip.ball as usize], body.rig.height());
             }
             _ => self.zoom(ZOOM_STEP.powf(notches)),
         }
@@ -219,9 +228,11 @@ impl Editor {
     /// Zooms toward the pointer: at the depth of the ball there, so that it ends up close and not behind the eye.
     fn zoom(&mut self, factor: f32) {
         let (Some(pointer), view) = (self.pointer.at, self.view()) else { return };
-        let ball = self.document.body.as_ref().and_then(|body| {
-            Some(body.balls(self.document.pose())[picking::pick(&body.rig, &self.dots_near_pointer())? as usize])
-        });
+        let ball = self
+            .document
+            .body
+            .as_ref()
+            .and_then(|body| Some(self.balls()?[picking::pick(&body.rig, &self.dots_near_pointer())? as usize]));
         let toward = view.unproject(pointer, ball.map_or(view.focus_depth, |ball| view.depth(ball)));
         self.camera.zoom(self.document.world_from(&self.document).transform_point3(toward), factor);
     }

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{Quat, Vec2, Vec3};
 use pose_keyframer::internal::Handling;
-use spring_rig::{Ball, Drag, DriveError, Joint, Knob, Transform};
+use spring_rig::{Ball, Drag, DriveError, Joint, Knob, Puppet, Transform};
 
 use super::body::Body;
 use super::camera::View;
@@ -107,6 +107,16 @@ impl Grip {
         matches!(self.hold, Hold::Pull(_)) && self.balls().any(|held| held == ball)
     }
 
+    /// As [`Grip::pulls`], with the foot of a knee that is lifted.
+    pub fn holds(&self, ball: Ball) -> bool {
+        let Hold::Pull(pull) = &self.hold else { return false };
+        pull.drags(self.ball).any(|(held, ..)| held == ball || self.mirror.is_some() && held.opposite() == ball)
+    }
+
+    pub fn turns(&self, joint: Joint) -> bool {
+        matches!(self.hold, Hold::Turn(_)) && self.balls().any(|held| held.joint() == joint)
+    }
+
     /// What it is doing, for a take. A take plays with nothing in its way, so a pull that is blocked is written down as
     /// going no further than the balls have got.
     pub fn handlings(&self, blocked_at: Option<[Vec3; 24]>) -> Vec<Handling> {
@@ -152,12 +162,17 @@ impl Grip {
     }
 
     pub fn drive(&mut self, body: &mut Body, pose: &[Transform]) -> Result<(), DriveError> {
-        match &mut self.hold {
-            Hold::Pull(pull) => {
-                pull.knee.iter_mut().for_each(|knee| knee.get_ready(&body.rig, pose, self.mirror));
-                pull.drags(self.ball).try_for_each(|(_, drag, to)| drag.move_to(&mut body.puppet, to.to_array()))
-            }
-            Hold::Turn(turn) => turn.knob.turn_by(&mut body.puppet, turn.rotation().to_array()),
+        if let Hold::Pull(Pull { knee: Some(knee), .. }) = &mut self.hold {
+            knee.get_ready(&body.rig, pose, self.mirror);
+        }
+        self.steer(&mut body.puppet)
+    }
+
+    /// Gives any puppet of this character the present aim.
+    pub fn steer(&self, puppet: &mut Puppet) -> Result<(), DriveError> {
+        match &self.hold {
+            Hold::Pull(pull) => pull.drags(self.ball).try_for_each(|(_, drag, to)| drag.move_to(puppet, to.to_array())),
+            Hold::Turn(turn) => turn.knob.turn_by(puppet, turn.rotation().to_array()),
         }
     }
 

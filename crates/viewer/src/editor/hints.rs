@@ -30,7 +30,8 @@ impl Editor {
         let is_paused = !document.playback().playing;
         Some(match &self.recording {
             Some(recording) if recording.is_rolling => "Recording. Space stops".into(),
-            Some(_) => format!("{GRAB_KEY}-drag a joint to start recording"),
+            Some(_) => format!("{GRAB_KEY}-drag a joint, pull a string or press Space to start recording"),
+            None if self.is_acting() => return None,
             None if self.progress.has_played || self.is_pressed() || self.landing.is_some() => return None,
             None if document.is_posed && is_paused => "Press K to key this pose".into(),
             None if keys == 0 && (self.progress.has_dragged || self.modifiers().grab) => return None,
@@ -92,7 +93,8 @@ impl Editor {
                 let play = hint("Space", if self.document.playback().playing { "pause" } else { "play" });
                 let select = (!self.document.others().is_empty()).then(|| hint("Click", "select a character"));
                 let handle = hint("Hold Ctrl", "pull, turn, pin or shove a joint");
-                [handle, key, play].into_iter().chain(select).chain(camera).collect()
+                let calm = self.is_acting().then(|| hint("Esc", "stop acting"));
+                [handle, key, play].into_iter().chain(calm).chain(select).chain(camera).collect()
             }
         }
     }

@@ -4,11 +4,12 @@ use std::mem::Discriminant;
 
 use pose_keyframer::Error;
 use pose_keyframer::internal::Edit;
+use spring_rig::Transform;
 
 use super::body::Body;
 use super::document::{Document, Selection};
 use super::playhead::Playback;
-use super::{Command, Editor, Motion};
+use super::{Actor, Command, Editor, Motion};
 
 /// Seconds from a new key to the next: an unhurried gesture.
 const KEY_STEP: f64 = 0.5;
@@ -35,6 +36,12 @@ impl Document {
         self.body.iter_mut().for_each(Body::reset);
         self.show_unchanged(self.playback.time);
         Ok(())
+    }
+
+    /// A take is played over the project, so the pose that it starts from has to be in it.
+    pub(super) fn key_for_take(&mut self) -> Result<(), Error> {
+        let is_blank = self.work.as_ref().is_some_and(|work| !work.is_animated() && work.project().base().is_none());
+        if is_blank || self.is_posed && !self.playback.playing { self.key() } else { Ok(()) }
     }
 
     /// Keys those of the other characters that have been posed and that `is_due`.
@@ -72,7 +79,7 @@ impl Document {
         let project = work.project();
         self.selection = match &self.selection {
             _ if !placed.is_empty() => Selection::of_keys(placed),
-            &Selection::Take(take) if take < project.takes().len() => Selection::Take(take),
+            kept if kept.take().is_some_and(|take| take < project.takes().len()) => kept.clone(),
             other => {
                 Selection::of_keys(other.keys().iter().copied().filter(|&key| project.key_at(key).is_some()).collect())
             }
@@ -126,7 +133,20 @@ impl Editor {
             self.document.move_on();
             self.motion = self.stillest();
             self.follow(f32::INFINITY);
+            if self.actor().is_some_and(Actor::is_acting) {
+                self.remark("The key holds the pose without the acting. To keep that, record a take with T.".into());
+            }
         }
+    }
+
+    /// Shows this pose, to be posed further and keyed.
+    pub(super) fn pose_as(&mut self, pose: Vec<Transform>, weights: Option<Vec<Vec<f32>>>) {
+        self.stand_still();
+        self.begin_edit(true);
+        let outcome = self.document.take_pose(pose);
+        self.report(outcome);
+        weights.into_iter().for_each(|weights| self.document.weights = weights);
+        self.note_posing();
     }
 
     /// Comes after the body or the face has been changed, within the same undo step.
@@ -164,7 +184,7 @@ impl Editor {
     }
 
     /// Shows the edited project at the playhead, unless a pose is being made there.
-    fn refresh(&mut self) {
+    pub(super) fn refresh(&mut self) {
         let playback = self.document.playback();
         if playback.playing || self.document.is_posed {
             self.document.find_ghosts();
@@ -214,6 +234,7 @@ impl Editor {
         match self.document.selection.clone() {
             Selection::Nothing => {}
             Selection::Keys(keys) => drop(self.edit([Edit::Delete(keys)])),
+            Selection::Tag(..) => self.delete_tag(),
             Selection::Take(take) => {
                 self.edit([Edit::RemoveTake(take)]);
                 self.document.selection = Selection::Nothing;

@@ -2,6 +2,7 @@
 //!
 //! [`Input`] and [`Command`] go in, [`Editor::advance`] lets time pass, and the panels and the stage only read.
 
+mod acting;
 mod body;
 mod boxes;
 mod camera;
@@ -34,6 +35,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use pose_keyframer::internal::{Autosave, BaseClip, History, Key};
 
+pub use acting::{Act, Actor, Marker, Object, Shelf, Source, is_setting, is_sound};
 pub use body::{LIMBS, Settings};
 pub use camera::{Framing, Orbit, View, Viewpoint};
 pub use cast::carried;
@@ -48,6 +50,7 @@ pub use saving::{Answer, Question};
 pub use transport::Jump;
 pub use work::Work;
 
+use acting::Troupe;
 use gesture::Pointer;
 use hints::Progress;
 use keying::Slide;
@@ -83,6 +86,7 @@ pub struct Editor {
     /// The clips of other files that have been given.
     imported: Vec<BaseClip>,
     recording: Option<Recording>,
+    troupe: Troupe,
     /// Whether takes have yet to be played ahead, for scrubbing to be quick.
     is_behind: bool,
     reduction: Option<Reduction>,
@@ -134,7 +138,8 @@ enum Motion {
 
 impl Editor {
     pub fn new(model: Model) -> Editor {
-        let document = Document::opening(model);
+        let (document, mut troupe) = (Document::opening(model), Troupe::default());
+        troupe.cast(&document);
         Editor {
             camera: Orbit::framing(&document.framing()),
             options: Options { bone_map: document.body.is_none(), ghosts: true, ..Options::default() },
@@ -152,6 +157,7 @@ impl Editor {
             clipboard: Vec::new(),
             imported: Vec::new(),
             recording: None,
+            troupe,
             is_behind: false,
             reduction: None,
             question: None,
@@ -165,18 +171,24 @@ impl Editor {
         self.collect_reduction();
         self.document.keep_time();
         self.is_behind = self.is_behind && self.works().any(|work| work.animation().work_ahead(WORK_AHEAD));
-        if !self.body_is_moving() {
-            return;
-        }
         let dt = dt.min(LONGEST_STEP);
+        self.troupe.cast(&self.document);
+        self.attend(dt);
+        if self.is_rolling() {
+            return self.roll_take(dt);
+        }
+        if self.body_is_moving() {
+            self.step(dt);
+        }
+        self.perform(dt);
+    }
+
+    fn step(&mut self, dt: f32) {
         self.play(dt);
         self.drive(dt);
-        let outcome = self.document.step(dt);
+        let outcome = self.lead(dt).and_then(|()| self.document.step(dt));
         self.motion = if outcome.is_err() || self.has_gone_still(dt) { Motion::Held } else { Motion::Free };
         self.report(outcome);
-        if self.is_rolling() {
-            self.write_down();
-        }
     }
 
     fn play(&mut self, dt: f32) {
@@ -212,7 +224,7 @@ impl Editor {
 
     /// Whether [`Editor::advance`] would change anything. While not, the window sleeps.
     pub fn is_moving(&self) -> bool {
-        self.body_is_moving() || self.is_behind || self.reduction.is_some()
+        self.body_is_moving() || self.acting_is_moving() || self.is_behind || self.reduction.is_some()
     }
 
     fn body_is_moving(&self) -> bool {

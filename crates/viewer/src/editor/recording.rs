@@ -1,7 +1,8 @@
-//! Recording a take: the timeline plays, and what the pointer does to the body is written down.
+//! Recording a take: the timeline plays, and what the pointer and the cues do to the body is written down.
 
-use glam::Vec3;
-use pose_keyframer::internal::{Edit, Handling, Recorder};
+use anyhow::Result;
+use glam::{Vec2, Vec3};
+use pose_keyframer::internal::{Cue, Edit, Handling, Recorder};
 use spring_rig::Ball;
 
 use super::body::Body;
@@ -9,13 +10,13 @@ use super::document::{Document, Selection};
 use super::grip::Grip;
 use super::playhead::Playback;
 use super::work::Work;
-use super::{Editor, Motion};
+use super::{Editor, Motion, is_setting};
 
 pub struct Recording {
     recorder: Recorder,
     /// The frame on which the take starts.
     pub start: u32,
-    /// Until a joint is taken, the timeline waits.
+    /// Until a joint is taken or a cue is given, the timeline waits.
     pub is_rolling: bool,
     /// Seconds. A take over a loop of keys or takes ends with that loop, as a longer one would stretch it.
     pub end: Option<f64>,
@@ -23,6 +24,10 @@ pub struct Recording {
     before: Document,
     /// Those given since the last frame.
     shoves: Vec<Handling>,
+    /// The frames, or the part of one, that have passed and have not been stepped.
+    owed: f64,
+    /// Where the pointer was in the last frame.
+    pointer: Option<Vec2>,
 }
 
 impl Recording {
@@ -43,12 +48,7 @@ impl Editor {
     pub(super) fn arm(&mut self) {
         self.land();
         let before = self.document.clone();
-        let Some(work) = &before.work else { return };
-        // A take is played over the project, so the pose that it starts from has to be in it.
-        let is_blank = !work.is_animated() && work.project().base().is_none();
-        if (is_blank || before.is_posed && !before.playback.playing)
-            && let Err(error) = self.document.key()
-        {
+        if let Err(error) = self.document.key_for_take() {
             return self.complain(error);
         }
         let (Some(work), Some(body), Some(was)) = (&self.document.work, &mut self.document.body, &before.body) else {
@@ -61,15 +61,21 @@ impl Editor {
         let start = if starts_over { 0 } else { before.frame() };
         let has_lap = |work: &Work| work.project().keys().len() > 1 || work.has_playing_takes();
         let has_loop = project.is_looping() && before.cast().flat_map(|member| &member.work).any(has_lap);
-        let recorder =
-            Recorder::new(project, &body.rig, start, settings.mode, settings.plant_feet).with_collide(settings.collide);
+        let seed = self.troupe.seed();
+        let mut recorder = Recorder::new(project, &body.rig, start, settings.mode, settings.plant_feet)
+            .with_collide(settings.collide)
+            .with_performer(seed, self.troupe.shelf.repertoire());
         let (end, time) = (has_loop.then(|| work.duration()), project.time_of(start));
         let outcome = work.suppose(Edit::Loop(has_loop));
         self.document.show(Playback::paused_at(time));
-        self.recording = Some(Recording { recorder, start, is_rolling: false, end, before, shoves: Vec::new() });
+        let actor = self.troupe.of_mut(&self.document);
+        let opened = actor.map_or(Ok(()), |actor| actor.open_take(seed, &mut recorder, &mut self.document));
+        self.troupe.voice.fall_silent();
+        let (shoves, owed, pointer) = Default::default();
+        self.recording = Some(Recording { recorder, start, is_rolling: false, end, before, shoves, owed, pointer });
         (self.motion, self.notice) = (Motion::Held, None);
         self.follow(f32::INFINITY);
-        self.report(outcome);
+        self.report(opened.and(outcome.map_err(Into::into)));
     }
 
     pub(super) fn start_rolling(&mut self) {
@@ -79,8 +85,52 @@ impl Editor {
         }
     }
 
+    /// Comes after the selected character's performer has taken a cue from the user.
+    pub(super) fn note_cue(&mut self, cue: Cue) {
+        if !is_setting(&cue) {
+            self.start_rolling();
+        }
+        self.write_cue(cue);
+    }
+
+    pub(super) fn write_cue(&mut self, cue: Cue) {
+        if let Some(recording) = &mut self.recording {
+            recording.recorder.cue(self.document.playback.time, cue);
+        }
+    }
+
+    /// Steps whole frames, as the replay will: a performer draws its dice in the order of its steps.
+    pub(super) fn roll_take(&mut self, dt: f32) {
+        /// Frames. A display at the project's own rate then steps once each time, whatever its jitter.
+        const EARLY: f64 = 0.25;
+        let (Some(recording), Some(fps)) = (&mut self.recording, self.document.project().map(|project| project.fps()))
+        else {
+            return;
+        };
+        recording.owed += f64::from(dt) * fps;
+        let (frames, to) = ((recording.owed + EARLY) as u32, self.pointer.at);
+        let from = if frames > 0 { std::mem::replace(&mut recording.pointer, to) } else { to };
+        recording.owed -= f64::from(frames);
+        for frame in 1..=frames {
+            if self.is_rolling() {
+                self.pointer.at = from.zip(to).map(|(from, to)| from.lerp(to, frame as f32 / frames as f32)).or(to);
+                self.step(fps.recip() as f32);
+                self.perform(fps.recip() as f32);
+                self.write_down();
+            }
+        }
+        self.pointer.at = to;
+    }
+
+    /// Lets the performer bend the body that is being recorded, before a step of `dt` seconds.
+    pub(super) fn lead(&mut self, dt: f32) -> Result<()> {
+        let actor = if self.is_rolling() { self.troupe.of_mut(&self.document) } else { None };
+        let Document { body, base, .. } = &mut self.document;
+        actor.zip(body.as_mut()).map_or(Ok(()), |(actor, body)| actor.lead(dt, body, base))
+    }
+
     /// Writes down what is held as the playhead now stands.
-    pub(super) fn write_down(&mut self) {
+    fn write_down(&mut self) {
         let grip: Option<&Grip> = self.grip().or(self.landing.as_ref().map(|(grip, _)| grip));
         let Some(body) = &self.document.body else { return };
         let blocked_at = self.document.balls().filter(|_| body.is_blocked());
@@ -107,7 +157,7 @@ impl Editor {
         let takes = work.project().takes();
         let is_free = |name: &String| takes.iter().all(|take| take.name() != name);
         let name = (takes.len() + 1..).map(|number| format!("Take {number}")).find(is_free).unwrap_or_default();
-        let Some(take) = recorder.finish(&name) else { return self.restore(before) };
+        let Some(take) = recorder.finish(&name) else { return self.give_up_take(before) };
         let (selection, lap) = (Selection::Take(takes.len()), work.last_frame());
         let mut outcome = work.apply(Edit::AddTake(take));
         // Or a clip that loops underneath would be cut off in mid-stride.
@@ -115,7 +165,7 @@ impl Editor {
             outcome = outcome.and_then(|_| work.apply(Edit::Length(Some(work.last_frame().next_multiple_of(lap)))));
         }
         if let Err(error) = outcome {
-            self.restore(before);
+            self.give_up_take(before);
             return self.complain(error);
         }
         let time = work.project().time_of(start);
@@ -123,6 +173,7 @@ impl Editor {
         self.record(before);
         // The wind and the tone are in the take now, and would otherwise act twice.
         self.document.body.iter_mut().for_each(Body::reset);
+        self.calm_after_take();
         self.document.keep_time();
         self.document.show(Playback { time, playing: true });
         (self.motion, self.is_behind, self.progress.has_played) = (Motion::Stirred, true, true);
@@ -130,8 +181,16 @@ impl Editor {
 
     pub(super) fn discard_take(&mut self) {
         if let Some(recording) = self.stop_recording() {
-            self.restore(recording.before);
+            self.give_up_take(recording.before);
         }
+    }
+
+    /// The character keeps its state of mind, for another try.
+    fn give_up_take(&mut self, before: Document) {
+        let seed = self.troupe.seed();
+        self.troupe.of_mut(&self.document).into_iter().for_each(|actor| actor.restart(seed));
+        self.troupe.voice.fall_silent();
+        self.restore(before);
     }
 
     fn stop_recording(&mut self) -> Option<Recording> {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use glam::Vec3;
 use pose_keyframer::internal::Edit;
 use pose_keyframer::{Animation, Error, Project};
 use rig_io::{Character, Scene};
@@ -25,6 +26,16 @@ impl Prop {
     /// What is solid of it, in its own scene space.
     pub(super) fn boxes(&self) -> &[Bounds] {
         self.boxes.get_or_init(|| boxes::fit(&self.scene))
+    }
+
+    /// Of all its boxes.
+    pub(super) fn bounds(&self) -> Bounds {
+        self.boxes().iter().copied().reduce(boxes::union).unwrap_or_default()
+    }
+
+    pub(super) fn middle(&self) -> Vec3 {
+        let [low, high] = self.bounds();
+        low.midpoint(high)
     }
 }
 

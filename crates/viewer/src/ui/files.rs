@@ -7,7 +7,7 @@ use egui_file_dialog::{DialogState, FileDialog, Filter};
 use pose_keyframer::Project;
 
 use super::theme;
-use crate::editor::{Answer, Command, Document, Model, Work};
+use crate::editor::{Act, Answer, Command, Document, Model, Work, is_sound};
 
 const MODEL_EXTENSIONS: [&str; 6] = ["glb", "gltf", "vrm", "bvh", "vrma", "anim"];
 
@@ -43,6 +43,11 @@ impl Files {
     pub fn ask_for_scenery(&mut self, document: &Document) {
         let dialog = only(dialog("Add scenery", folder(document)), "glTF", super::library::is_scenery);
         self.dialog.insert((dialog, Command::AddScenery)).0.pick_file();
+    }
+
+    pub fn ask_for_sound(&mut self, document: &Document) {
+        let dialog = only(dialog("Gesture to a sound", folder(document)), "Sounds", is_sound);
+        self.dialog.insert((dialog, |path| Command::Act(Act::Speak(path)))).0.pick_file();
     }
 
     pub fn ask_where_it_went(&mut self, file: &Path) {
@@ -125,8 +130,8 @@ fn invite_drop(ui: &Ui, scene: Rect) {
     painter.text(
         scene.center(),
         Align2::CENTER_CENTER,
-        "Drop a character, a clip or a project",
-        FontId::proportional(28.0),
+        "Drop a character, a clip, a project, a sound or a string",
+        FontId::proportional(22.0),
         theme::TEXT,
     );
 }

@@ -20,7 +20,7 @@ const RING_COLORS: [Color32; 3] = [ACCENT, CAUTION, Color32::from_rgb(150, 235, 
 const OUTLINE: Color32 = Color32::from_black_alpha(110);
 
 pub fn paint(glass: &Glass, editor: &Editor) {
-    let (Some(body), Some(balls)) = (&editor.document().body, editor.document().balls()) else { return };
+    let (Some(body), Some(balls)) = (&editor.document().body, editor.balls()) else { return };
     let at = |ball: Ball| glass.project(balls[ball as usize]);
     let painter = &glass.painter;
 

@@ -2,6 +2,7 @@
 
 mod bone_map;
 mod bone_marks;
+mod dials;
 mod export;
 mod files;
 mod hint_line;
@@ -121,6 +122,7 @@ impl Interface {
         self.bone_map.show(ui, editor, &mut self.files, &mut commands);
         self.library.show(ui, editor, &mut self.files, &mut commands);
         self.scene = ui.available_rect_before_wrap();
+        self.timeline.card.show(ui, self.scene, editor, &mut commands);
         viewpoints::show(ui, self.scene, &mut commands);
         notice::show(ui, self.scene, editor, &mut commands);
         // Before the file dialog, whose closing Enter must not answer the question that it came from.
@@ -146,7 +148,7 @@ impl Interface {
         let glass = Glass { painter: ui.painter_at(self.scene), origin: self.scene.min, view: editor.view() };
         let picked = self.bone_map.mark(ui, &glass, editor);
         self.obey(ui, editor, picked);
-        self.library.mark(&Glass { painter: glass.painter.clone(), view: editor.world_view(), ..glass }, editor);
+        self.library.mark(&glass, editor);
         marks::paint(&glass, editor);
     }
 
@@ -162,6 +164,7 @@ impl Interface {
             for input in pointer::inputs(ui, event, self.scene, editor.is_pressed(), self.bone_map.has_pointer()) {
                 editor.input(input);
             }
+            self.library.key(event, has_keyboard, editor);
             if has_keyboard {
                 keys::obey(event, editor, &mut self.files);
                 if keys::asks_for_export(event, editor) {

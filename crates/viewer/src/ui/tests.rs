@@ -1,5 +1,6 @@
 //! Whole frames with no window: pixels and keys in, painted shapes out.
 
+mod acting;
 mod library;
 mod visit;
 

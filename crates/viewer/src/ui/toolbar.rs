@@ -18,6 +18,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<
     let mut request = None;
     Panel::top("toolbar").frame(theme::bar()).show_inside(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
+            // One row, in a window of the size that it opens at.
+            (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (7.0, 4.0);
             ui.menu_button("File", |ui| file_menu(ui, editor.document(), files, commands));
             let export = ui.add_enabled(editor.document().work.is_some(), Button::new("Export…"));
             if export.on_hover_text(format!("For Blender, the web, VRM or Second Life ({GRAB_KEY}-E)")).clicked() {

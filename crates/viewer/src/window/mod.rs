@@ -13,7 +13,7 @@ use winit::event_loop::EventLoop;
 use winit::platform::run_return::EventLoopExtRunReturn;
 use winit::window::Window;
 
-use crate::editor::{Command, Editor};
+use crate::editor::{Command, Editor, Shelf};
 use crate::ui::Interface;
 use input::Inbox;
 use picture::Picture;
@@ -24,7 +24,8 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 const WAKING_FRAME: Duration = Duration::from_micros(16_667);
 
 /// Shows the editor until the user closes the window.
-pub fn run(editor: Editor) -> Result<()> {
+pub fn run(mut editor: Editor) -> Result<()> {
+    Shelf::usual_folder().into_iter().for_each(|folder| editor.keep_strings_in(folder));
     let mut events = display::connect()?;
     let mut app = App::new(&events, editor)?;
     let mut outcome = Ok(());

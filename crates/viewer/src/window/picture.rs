@@ -85,10 +85,11 @@ impl Picture {
     pub fn set_scenery(&mut self, editor: &mut Editor) {
         let Some((_, Some(stage))) = &mut self.loaded else { return };
         let document = editor.document();
-        let mut warnings = stage.set_props(&self.context, &crate::ui::scenery(document));
+        let mut warnings = stage.set_props(&self.context, &crate::ui::scenery(editor));
         let company = document.cast().skip(1).filter_map(|member| {
             let (scene, place) = (member.model.scene(), document.world_from(member).into());
-            Some(Companion { scene, rig: member.model.rig()?, place, pose: member.pose(), weights: member.weights() })
+            let (pose, weights) = editor.shown(member);
+            Some(Companion { scene, rig: member.model.rig()?, place, pose, weights })
         });
         warnings.extend(stage.set_company(&self.context, &company.collect::<Vec<_>>()));
         stage.choose(document.number());
@@ -128,12 +129,13 @@ impl Picture {
         }
         let mut stage = self.loaded.as_mut().and_then(|(_, stage)| stage.as_mut()).filter(|_| visit.is_none());
         if let Some(stage) = &mut stage {
-            stage.set_pose(document.first().pose(), document.first().weights());
+            let (pose, weights) = editor.shown(document.first());
+            stage.set_pose(pose, weights);
         }
         let view = visit.map_or_else(|| editor.world_view(), |visit| visit.view());
         let camera = camera(&view, ViewportInPixels::from_points(&scene, scale, size.into()));
         let in_world = |ball| document.world_from(document).transform_point3(ball).to_array();
-        let balls = document.balls().filter(|_| editor.options().springs).map(|balls| balls.map(in_world));
+        let balls = editor.balls().filter(|_| editor.options().springs).map(|balls| balls.map(in_world));
         let shapes = egui.tessellate(panels.shapes, scale);
 
         let screen = RenderTarget::screen(&self.context, size.width, size.height);

@@ -1,10 +1,12 @@
 //! The editor under a hand that moves, presses and waits.
 
+mod acting;
 mod cast;
 mod files;
 mod handling;
 mod history;
 mod keying;
+mod own_strings;
 mod saving;
 mod takes;
 mod world;
@@ -13,10 +15,12 @@ use std::path::Path;
 
 use glam::{DQuat, Quat, Vec2, Vec3};
 use pose_keyframer::Project;
+use pose_keyframer::internal::Cue;
 use spring_rig::{Ball, Mode, Transform};
 
 use super::{
-    Answer, Button, Command, Editor, Input, Jump, Model, Modifiers, Options, Question, Selection, Settings, Viewpoint,
+    Act, Answer, Button, Command, Editor, Input, Jump, Model, Modifiers, Options, Question, Selection, Settings,
+    Viewpoint,
 };
 
 pub const FRAME: f32 = 1.0 / 60.0;
@@ -45,7 +49,16 @@ struct Hand {
 
 impl Hand {
     fn new() -> Hand {
-        let mut hand = Hand { editor: mannequin(), at: Vec2::ZERO, time: 0.0 };
+        Hand::on(mannequin())
+    }
+
+    /// With the mannequin's arms down, as the viewer opens.
+    fn at_ease() -> Hand {
+        Hand::on(Editor::new(Model::open(Path::new(super::model::MANNEQUIN), None).unwrap()))
+    }
+
+    fn on(editor: Editor) -> Hand {
+        let mut hand = Hand { editor, at: Vec2::ZERO, time: 0.0 };
         hand.editor.resize(Vec2::new(1000.0, 700.0));
         hand.settle();
         hand
@@ -62,6 +75,18 @@ impl Hand {
 
     fn apply(&mut self, commands: impl IntoIterator<Item = Command>) {
         commands.into_iter().for_each(|command| self.editor.apply(command));
+    }
+
+    fn act(&mut self, acts: impl IntoIterator<Item = Act>) {
+        self.apply(acts.into_iter().map(Command::Act));
+    }
+
+    fn tap(&mut self, string: &str) {
+        self.act([Act::Press(string.into(), 1.0), Act::Lift(string.into())]);
+    }
+
+    fn error(&self) -> &str {
+        self.editor.notice().filter(|notice| notice.is_error).map_or("", |notice| &notice.text)
     }
 
     fn project(&self) -> Project {
@@ -93,7 +118,7 @@ impl Hand {
     }
 
     fn place(&self, ball: Ball) -> Vec3 {
-        self.editor.document().balls().unwrap()[ball as usize]
+        self.editor.balls().unwrap()[ball as usize]
     }
 
     fn sees(&self, ball: Ball) -> Vec2 {

@@ -8,6 +8,7 @@ mod score;
 use std::ops::Range;
 use std::path::Path;
 
+use body_language::{Performer, Repertoire};
 use glam::{Mat3, Quat, Vec3};
 use rig_io::Character;
 use spring_rig::{Actor, ActorId, Anchor, Ball, LinkId, Place, Puppet, Stage, Wind};
@@ -37,6 +38,8 @@ pub struct Play {
 struct Player {
     mime: Mime,
     tracks: Vec<Track>,
+    /// It turns the head to a ball that the user throws.
+    attention: Option<Performer>,
     /// Where it starts.
     mark: Place,
     links: [Option<LinkId>; 24],
@@ -53,6 +56,7 @@ impl Play {
         let player = |role: &Role| Player {
             mime: Mime::new(&character, role),
             tracks: role.tracks.iter().flat_map(Track::sides).collect(),
+            attention: None,
             mark: Place::IDENTITY,
             links: [None; _],
         };
@@ -74,7 +78,7 @@ impl Play {
             let (under, scale) = (axes * (axes.transpose() * hips).with_y(rig.floor()), role.height / rig.height());
             let translation = Vec3::from(role.at) - rotation * under * scale;
             player.mark = Place { translation: translation.into(), rotation: rotation.normalize().into(), scale };
-            player.links = [None; _];
+            (player.links, player.attention) = ([None; _], None);
 
             let mut puppet = Puppet::new(rig);
             puppet.set_collide(true);
@@ -127,8 +131,17 @@ impl Play {
         self.score.catapult.iter().flat_map(|catapult| catapult.things(self.time)).chain(self.props.things()).collect()
     }
 
+    /// Everybody looks where it came from.
     pub fn throw(&mut self, from: Vec3, target: Vec3) {
         self.props.throw(from, target);
+        for (role, player) in self.players.iter_mut().enumerate() {
+            let performer = player.attention.get_or_insert_with(|| {
+                let mut performer = Performer::new(self.character.rig(), &Repertoire::built_in(), role as u64);
+                performer.set_at_ease(false);
+                performer
+            });
+            performer.notice(self.stage[id(role)].place().to_scene(from.into())).expect("the camera is finite");
+        }
     }
 
     /// The scene does not start again until the ball is [released](Play::release).
@@ -196,6 +209,10 @@ impl Play {
         let (player, actor) = (&mut self.players[role], &mut self.stage[id(role)]);
         player.mime.act(&player.tracks, step, |ball| theirs[ball as usize].into());
         actor.set_base(&player.mime.pose).expect(SOUND);
+        if let Some(performer) = &mut player.attention {
+            performer.observe(actor.pose());
+            performer.drive(step.end - step.start, actor.puppet_mut(), &player.mime.pose).expect(SOUND);
+        }
         actor.move_to(player.place(self.score.catapult.as_ref().map(|catapult| catapult.seat(step.end)))).expect(SOUND);
     }
 

@@ -1,5 +1,6 @@
-//! The panel beside the scene: poses, hands, the face, and scenery.
+//! The panel beside the scene: poses, hands, the face, scenery, and acting.
 
+mod act;
 mod cast;
 mod face;
 mod handles;
@@ -21,7 +22,8 @@ use super::Glass;
 use super::files::Files;
 use super::theme::{self, dim, quiet_button};
 use crate::draw::placement_matrix;
-use crate::editor::{Command, Document, Editor, Hint};
+use crate::editor::{Act, Command, Editor, Hint};
+use act::ActPanel;
 use face::FacePanel;
 use poses::PosePanel;
 use props::PropPanel;
@@ -29,7 +31,7 @@ pub use props::is_scenery;
 use thumbnails::Thumbnails;
 
 /// Points.
-const WIDTH: f32 = 300.0;
+const WIDTH: f32 = 336.0;
 /// Points: the most that the list of characters takes of the panel.
 const CAST_HEIGHT: f32 = 260.0;
 
@@ -39,13 +41,15 @@ enum Tab {
     Hands,
     Face,
     Scene,
+    Act,
 }
 
-const TABS: [(Tab, &str, &str); 4] = [
+const TABS: [(Tab, &str, &str); 5] = [
     (Tab::Poses, "Poses", "Ready-made poses and your own; flip and mirror"),
     (Tab::Hands, "Hands", "Open, relaxed, fist or point"),
     (Tab::Face, "Face", "Expressions and morph targets"),
     (Tab::Scene, "Scene", "More characters, a chair, or any glTF file as scenery"),
+    (Tab::Act, "Act", "Bring the character to life: gestures, moods, gaze and speech"),
 ];
 
 pub struct Library {
@@ -55,22 +59,40 @@ pub struct Library {
     poses: PosePanel,
     face: FacePanel,
     props: PropPanel,
+    act: ActPanel,
 }
 
 impl Library {
     /// `folder` holds the user's own poses.
     pub fn new(folder: Option<PathBuf>) -> Library {
-        let (thumbnails, face, props) = Default::default();
-        Library { thumbnails, tab: None, poses: PosePanel::new(folder), face, props }
+        let (thumbnails, face, props, act) = Default::default();
+        Library { thumbnails, tab: None, poses: PosePanel::new(folder), face, props, act }
     }
 
     pub fn hints(&self, editor: &Editor) -> Option<Vec<Hint>> {
-        self.props.placing.hints(editor).filter(|_| self.tab == Some(Tab::Scene))
+        match self.tab? {
+            Tab::Scene => self.props.placing.hints(editor),
+            Tab::Act => self.act.hints(editor),
+            _ => None,
+        }
     }
 
-    /// Answers an event that is meant for a prop, and says whether it was.
+    /// Answers an event that is meant for the open tab, and says whether it was.
     pub fn take(&mut self, ui: &Ui, event: &Event, scene: Rect, editor: &mut Editor) -> bool {
-        self.tab == Some(Tab::Scene) && self.props.placing.take(ui, event, scene, editor)
+        match self.tab {
+            Some(Tab::Scene) => self.props.placing.take(ui, event, scene, editor),
+            Some(Tab::Act) => self.act.take(ui, event, scene, &mut self.props.placing, editor),
+            _ => false,
+        }
+    }
+
+    /// Strings have keys while the Act tab is open. One that is held is let go wherever the keyboard has gone since.
+    pub fn key(&mut self, event: &Event, has_keyboard: bool, editor: &mut Editor) {
+        let is_waiting = editor.question().is_some() || editor.reduction().is_some();
+        let is_ours = has_keyboard && !is_waiting && self.tab == Some(Tab::Act);
+        if is_ours || matches!(event, Event::Key { pressed: false, .. }) {
+            self.act.key(event, editor);
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) {
@@ -81,13 +103,16 @@ impl Library {
         };
         let Some(tab) = self.tab else {
             let corner = ui.available_rect_before_wrap().left_top() + vec2(12.0, 8.0);
-            Area::new(Id::new("library tabs")).order(Order::Middle).fixed_pos(corner).show(ui, |ui| self.tabs(ui));
+            Area::new(Id::new("library tabs"))
+                .order(Order::Middle)
+                .fixed_pos(corner)
+                .show(ui, |ui| self.tabs(ui, commands));
             return;
         };
         self.thumbnails.follow(&document.model, ui.pixels_per_point());
         Panel::left("library").frame(theme::bar()).resizable(false).exact_size(WIDTH).show_inside(ui, |ui| {
             ui.horizontal(|ui| {
-                self.tabs(ui);
+                self.tabs(ui, commands);
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     if ui.add(quiet_button("×")).on_hover_text("Close the panel").clicked() {
                         self.tab = None;
@@ -109,18 +134,25 @@ impl Library {
                     ui.separator();
                     self.props.show(ui, document, files, commands);
                 }
+                Tab::Act => self.act.show(ui, editor, commands),
             }
         });
-    }
-
-    /// Paints the selected prop's handles.
-    pub(super) fn mark(&mut self, glass: &Glass, editor: &Editor) {
-        if self.tab == Some(Tab::Scene) {
-            self.props.placing.paint(glass, editor);
+        if tab == Tab::Act {
+            self.act.show_beside(ui, editor, files, commands);
         }
     }
 
-    fn tabs(&mut self, ui: &mut Ui) {
+    /// Paints the selected prop's handles, or the target and a string's handle.
+    pub(super) fn mark(&mut self, glass: &Glass, editor: &Editor) {
+        let world = Glass { painter: glass.painter.clone(), view: editor.world_view(), ..*glass };
+        match self.tab {
+            Some(Tab::Scene) => self.props.placing.paint(&world, editor),
+            Some(Tab::Act) => self.act.mark(glass, editor),
+            _ => {}
+        }
+    }
+
+    fn tabs(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         Frame::new().fill(theme::WELL).corner_radius(6).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             ui.horizontal(|ui| {
@@ -128,6 +160,7 @@ impl Library {
                     if ui.selectable_label(self.tab == Some(tab), name).on_hover_text(tip).clicked() {
                         self.tab = Some(tab).filter(|&tab| self.tab != Some(tab));
                         self.poses.forget_folder();
+                        commands.extend((self.tab == Some(Tab::Act)).then_some(Command::Act(Act::Begin)));
                         ui.request_repaint();
                     }
                 }
@@ -137,8 +170,9 @@ impl Library {
 }
 
 /// Each prop's file, and its way into the world.
-pub fn scenery(document: &Document) -> Vec<(Arc<Scene>, Mat4)> {
-    document.props().iter().map(|prop| (prop.scene.clone(), placement_matrix(&prop.placement))).collect()
+pub fn scenery(editor: &Editor) -> Vec<(Arc<Scene>, Mat4)> {
+    let placed = editor.document().props().iter().zip(editor.placements());
+    placed.map(|(prop, placement)| (prop.scene.clone(), placement_matrix(&placement))).collect()
 }
 
 fn heading(ui: &mut Ui, text: &str) {

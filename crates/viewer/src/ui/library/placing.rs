@@ -1,7 +1,7 @@
 //! Selecting a prop or a character in the scene, and dragging it.
 
 use egui::{Event, Key, PointerButton, Pos2, Rect, Ui};
-use glam::{Affine3A, Vec2};
+use glam::{Affine3A, Vec2, Vec3};
 use pose_keyframer::internal::Place;
 use spring_rig::Transform;
 
@@ -103,7 +103,7 @@ impl Placing {
 
     fn press(&mut self, at: Vec2, editor: &mut Editor) -> bool {
         let on_handle = self.handles(self.selected, editor).and_then(|handles| Some((self.selected, handles.at(at)?)));
-        let under = self.prop_at(at, editor);
+        let under = self.prop_at(at, editor).map(|(prop, _)| prop);
         let movable = under.filter(|&prop| self.handles(Some(prop), editor).is_some_and(|handles| !handles.is_scenery));
         let character = editor.character_at(at).filter(|_| is_placeable(editor.document()));
         let (prop, handle) = match (on_handle, character, movable) {
@@ -163,14 +163,14 @@ impl Placing {
         Some(Handles::new(corners, host, pelvis, view))
     }
 
-    /// The nearest one that is drawn there.
-    fn prop_at(&mut self, at: Vec2, editor: &Editor) -> Option<usize> {
+    /// The nearest one that is drawn there, and the point of it.
+    pub fn prop_at(&mut self, at: Vec2, editor: &Editor) -> Option<(usize, Vec3)> {
         let view = editor.world_view();
         let ray = view.unproject(at, view.focus_depth) - view.eye;
         let props = editor.document().props().iter().enumerate();
         let hits = props.filter_map(|(index, prop)| {
             Some((index, self.shapes.of(&prop.scene).hit(&prop.placement, view.eye, ray)?))
         });
-        hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+        hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, along)| (index, view.eye + along * ray))
     }
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use egui::{Button, DragValue, DroppedFile, Grid, Response, ScrollArea, Ui, vec2};
 use glam::{EulerRot, Quat, Vec3};
-use pose_keyframer::internal::place_chair;
-use spring_rig::{Rig, Transform};
+use pose_keyframer::internal::{place_chair, place_scenery};
+use spring_rig::{Ball, Rig, Transform};
 
 use super::handles::SCALES;
 use super::heading;
@@ -45,6 +45,9 @@ impl PropPanel {
                     CHAIR.into(),
                     carried(place_chair(character, document.pose()), document.world_from(document)),
                 ));
+            }
+            if ui.button("Add a cup").on_hover_text("On a table within reach, for the Act tab").clicked() {
+                commands.extend(add_cup(document));
             }
             if ui.button("Add a file…").on_hover_text("Any .glb or .gltf file").clicked() {
                 files.ask_for_scenery(document);
@@ -148,6 +151,26 @@ impl PropPanel {
         }
         fields
     }
+}
+
+/// The built-in table, ahead of the selected character's right hand, and then the cup on it.
+pub fn add_cup(document: &Document) -> Vec<Command> {
+    /// In arm's lengths from the right shoulder: to the right, down and forward. The elbow stays a little bent.
+    const PLACE: Vec3 = Vec3::new(0.2, 0.68, 0.72);
+    let (Some(body), Some(balls)) = (&document.body, document.balls()) else { return Vec::new() };
+    let [shoulder, elbow, wrist] =
+        [Ball::RightShoulder, Ball::RightElbow, Ball::RightWrist].map(|it| balls[it as usize]);
+    let (rig, arm) = (&body.rig, shoulder.distance(elbow) + elbow.distance(wrist));
+    let (left, up, size) = (body.left(document.pose()), Vec3::from(rig.axes()[1]), rig.height() / 1.75);
+    let top = shoulder + arm * (PLACE.z * left.cross(up) - PLACE.x * left - PLACE.y * up);
+    // The table is a metre tall.
+    let tall = (top.dot(up) - rig.floor()).max(0.1 * size);
+    let foot = top.reject_from_normalized(up) + up * rig.floor();
+    let add = |(word, at, scale): (&str, Vec3, [f32; 3])| {
+        let placement = Transform { translation: at.into(), scale, ..place_scenery(rig) };
+        Command::AddProp(word.into(), carried(placement, document.world_from(document)))
+    };
+    [("table", foot, [size, tall, size]), ("cup", foot + up * tall, [size; 3])].map(add).into()
 }
 
 pub fn is_scenery(file: &Path) -> bool {

@@ -25,6 +25,8 @@ pub enum Target {
     /// The handle after the selected keys, with the first and the last of them.
     Stretch(u32, u32),
     Take(usize),
+    /// A take, and one of its cues.
+    Tag(usize, usize),
     Space,
 }
 
@@ -34,7 +36,7 @@ pub struct Gesture {
     /// The x of the press, and of the pointer now.
     stroke: [f32; 2],
     has_moved: bool,
-    /// The frame on which the key, handle or take was.
+    /// The frame on which the key, handle, take or tag was.
     origin: u32,
     /// With Shift or Ctrl held: the keys that were selected, to be added to.
     kept: Option<Vec<u32>>,
@@ -91,11 +93,13 @@ impl Gesture {
             Target::Key(frame) if selected.contains(&frame) => None,
             Target::Key(frame) => Some(select(selected.iter().copied().filter(|_| adds).chain([frame]).collect())),
             Target::Take(take) => Some(Command::Select(Selection::Take(take))),
+            Target::Tag(take, index) => Some(Command::Select(Selection::Tag(take, index))),
             Target::Stretch(..) | Target::Space => None,
         });
         let origin = match target {
             Target::Key(frame) | Target::Stretch(_, frame) => frame,
             Target::Take(take) => lanes.work.project().takes()[take].start(),
+            Target::Tag(take, index) => lanes.work.project().frame_at(lanes.tags.time_of(take, index).unwrap_or(0.0)),
             Target::Ruler | Target::Space => 0,
         };
         Gesture { target, stroke: [at.x; 2], has_moved: false, origin, kept: adds.then(|| selected.to_vec()) }
@@ -113,6 +117,7 @@ impl Gesture {
                 Command::RetimeKeys(f64::from(carried.saturating_sub(first).max(1)) / f64::from(last - first))
             }
             Target::Take(take) => Command::MoveTake(take, carried),
+            Target::Tag(..) => Command::MoveTag(carried),
             Target::Space => {
                 let sweep = self.sweep()?;
                 let swept = lanes.keys().filter(|&frame| sweep.contains(lanes.x(frame)));

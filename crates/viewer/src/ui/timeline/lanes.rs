@@ -1,10 +1,11 @@
-//! The strip of time: a ruler, a lane of keys, and one for each take.
+//! The strip of time: a ruler, a lane of keys, one for each take, and one of tags.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
 
 use super::axis::Axis;
 use super::gesture::Target;
 use super::icons;
+use super::tag_lane::TagLane;
 use crate::editor::{Editor, Selection, Work, one_line};
 use crate::ui::theme::{self, ACCENT, CAUTION, PIN};
 
@@ -25,9 +26,11 @@ pub struct Lanes<'a> {
     pub axis: &'a Axis,
     pub editor: &'a Editor,
     pub work: &'a Work,
+    pub tags: TagLane,
 }
 
 impl Lanes<'_> {
+    /// Without the tags' lane.
     pub fn height(editor: &Editor, work: &Work) -> f32 {
         HEIGHTS[0] + HEIGHTS[1] + HEIGHTS[2] * take_count(editor, work).min(MOST_LANES) as f32
     }
@@ -54,7 +57,8 @@ impl Lanes<'_> {
         let on_playhead = (self.axis.x(self.editor.document().playback().time) - at.x).abs() < 5.0;
         let scrubs = at.y < self.key_lane().top() || on_playhead || self.work.project().keys().is_empty();
         let found = stretch.map(|(first, last)| Target::Stretch(first, last)).or(key.map(Target::Key));
-        found.or(take.map(Target::Take)).unwrap_or(if scrubs { Target::Ruler } else { Target::Space })
+        let tag = self.tags.at(self.axis, self.tag_lane(), &self.editor.document().selection, at);
+        found.or(tag).or(take.map(Target::Take)).unwrap_or(if scrubs { Target::Ruler } else { Target::Space })
     }
 
     /// `sweep` is the stretch over which keys are being selected.
@@ -67,6 +71,7 @@ impl Lanes<'_> {
         self.axis.paint(painter, self.rect.with_max_y(self.key_lane().top()), self.rect.bottom());
         self.paint_caption(painter);
         self.paint_takes(painter, pointed);
+        self.tags.paint(painter, self.axis, self.tag_lane(), &self.editor.document().selection, pointed);
         if let Some(sweep) = sweep {
             painter.rect_filled(Rect::from_x_y_ranges(sweep, self.key_lane().y_range()), 3, ACCENT.gamma_multiply(0.2));
         }
@@ -81,9 +86,13 @@ impl Lanes<'_> {
         Rect::from_x_y_ranges(self.rect.x_range(), top..=top + HEIGHTS[1])
     }
 
+    fn tag_lane(&self) -> Rect {
+        self.rect.with_min_y(self.rect.bottom() - self.tags.height())
+    }
+
     fn take_lane(&self, index: usize) -> Rangef {
         let top = self.key_lane().bottom();
-        let height = (self.rect.bottom() - top) / take_count(self.editor, self.work) as f32;
+        let height = (self.tag_lane().top() - top) / take_count(self.editor, self.work) as f32;
         Rangef::new(top + index as f32 * height, top + (index as f32 + 0.85) * height)
     }
 

@@ -4,6 +4,8 @@ mod axis;
 mod gesture;
 mod icons;
 mod lanes;
+mod tag_lane;
+mod tags;
 mod tools;
 mod transport;
 
@@ -14,6 +16,7 @@ use crate::editor::{Command, Editor, Hint, Work};
 use axis::Axis;
 use gesture::{Gesture, Target};
 use lanes::Lanes;
+use tag_lane::TagLane;
 
 #[derive(Default)]
 pub struct Timeline {
@@ -23,6 +26,7 @@ pub struct Timeline {
     pointed: Option<Target>,
     /// Where the playhead was last shown, in seconds.
     playhead: f64,
+    pub card: tags::Card,
 }
 
 impl Timeline {
@@ -43,6 +47,7 @@ impl Timeline {
             ],
             Target::Stretch(..) => vec![("Drag", "make the selected keys slower or faster")],
             Target::Take(_) => vec![("Drag", "move the take"), ("Delete", "remove the selected one"), zoom],
+            Target::Tag(..) => vec![("Click", "change the tag"), ("Drag", "move it"), ("Delete", "remove it"), zoom],
             Target::Space => {
                 vec![("Click", "move the playhead"), ("Drag", "select keys"), zoom, ("Shift-scroll", "pan")]
             }
@@ -63,7 +68,8 @@ impl Timeline {
     }
 
     fn lanes(&mut self, ui: &mut Ui, editor: &Editor, work: &Work, commands: &mut Vec<Command>) {
-        let size = vec2(ui.available_width(), Lanes::height(editor, work));
+        let tags = TagLane::of(editor.document());
+        let size = vec2(ui.available_width(), Lanes::height(editor, work) + tags.height());
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
         let playhead = editor.document().playback().time;
         let end = work.duration().max(playhead);
@@ -78,7 +84,7 @@ impl Timeline {
             gesture::scroll(ui, &mut self.axis, end);
         }
 
-        let lanes = Lanes { rect, axis: &self.axis, editor, work };
+        let lanes = Lanes { rect, axis: &self.axis, editor, work, tags };
         if editor.recording().is_none() {
             gesture::follow(ui, &lanes, &mut self.gesture, commands);
             let hovered = response.hover_pos().filter(|_| !editor.is_pressed()).map(|at| lanes.target(at));
@@ -86,10 +92,10 @@ impl Timeline {
         }
         lanes.paint(ui.painter(), self.pointed, self.gesture.as_ref().and_then(Gesture::sweep));
         match self.pointed {
-            Some(Target::Key(_) | Target::Take(_)) if self.gesture.is_some() => {
+            Some(Target::Key(_) | Target::Take(_) | Target::Tag(..)) if self.gesture.is_some() => {
                 ui.set_cursor_icon(CursorIcon::Grabbing)
             }
-            Some(Target::Key(_) | Target::Take(_)) => ui.set_cursor_icon(CursorIcon::Grab),
+            Some(Target::Key(_) | Target::Take(_) | Target::Tag(..)) => ui.set_cursor_icon(CursorIcon::Grab),
             Some(Target::Ruler | Target::Stretch(..)) => ui.set_cursor_icon(CursorIcon::ResizeHorizontal),
             Some(Target::Space) | None => {}
         }

@@ -24,9 +24,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, work: &Work, commands: &mut Vec<Comman
     let (project, selection) = (work.project(), &editor.document().selection);
     ui.allocate_ui([SELECTION_WIDTH, ui.spacing().interact_size.y].into(), |ui| {
         ui.set_min_width(SELECTION_WIDTH);
-        match *selection {
-            Selection::Take(take) => mute(ui, work, take, commands),
-            _ => easings(ui, work, selection.keys(), commands),
+        match selection.take() {
+            Some(take) => mute(ui, work, take, commands),
+            None => easings(ui, work, selection.keys(), commands),
         }
     });
     let (has_keys, has_gaps) = (!selection.keys().is_empty(), project.keys().len() > 1);
@@ -42,6 +42,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, work: &Work, commands: &mut Vec<Comman
             commands.push(command);
         }
     }
+    ui.separator();
+    super::tags::menu(ui, editor, commands);
     ui.separator();
     follow_through(ui, project.follow_through(), commands);
     if project.base().is_some() || work.has_playing_takes() {
