@@ -77,6 +77,7 @@ fn decode(bytes: Vec<u8>) -> Result<Sound, Fault> {
         symphonia::default::get_probe().probe(&Default::default(), source, Default::default(), Default::default());
     let mut reader = probed.map_err(|failure| match failure {
         Failure::DecodeError(cause) => Fault::at("", format!("the sound's header is damaged ({cause})")),
+        Failure::IoError(cause) if cause.kind() == ErrorKind::UnexpectedEof => Fault::at("", "the file is cut short"),
         _ => Fault::at("", format!("this is not a {FORMATS} sound that can be read")),
     })?;
     let (mut samples, mut rate) = (Vec::new(), None);

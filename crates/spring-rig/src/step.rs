@@ -72,7 +72,7 @@ pub fn step_crowd_parallel<T: Send>(
 }
 
 /// Not generic, so that the kernel is compiled here, once, and not in every caller.
-fn step_widest(level: Level, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Result<(), CrowdError> {
+pub fn step_widest(level: Level, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Result<(), CrowdError> {
     #[inline(always)]
     fn widest<S: Simd>(simd: S, queue: &mut Queue) {
         if const { S::f32s::LEN >= 16 } {
@@ -125,8 +125,9 @@ pub(crate) fn step_alone(seconds: f32, mut member: Member) -> Result<(), StepErr
     if admit(seconds, &mut member)? { step_singly(Level::new(), seconds, member) } else { Ok(()) }
 }
 
+/// Steps a puppet that is awake and has been checked.
 #[inline(never)]
-pub(crate) fn step_singly(level: Level, seconds: f32, member: Member) -> Result<(), StepError> {
+pub fn step_singly(level: Level, seconds: f32, member: Member) -> Result<(), StepError> {
     #[inline(always)]
     fn singly<R: Real>(zero: R, frame: Frame, (puppet, base, pose): Member) -> Result<(), StepError> {
         let mut room = ContactRoom::new();
@@ -169,53 +170,4 @@ fn check(base: &[Transform], mut bones: impl Iterator<Item = usize> + Clone) -> 
         return Ok(());
     }
     bones.find(|&bone| !base[bone].is_sound()).map_or(Ok(()), |bone| Err(StepError::BadBase { bone }))
-}
-
-#[cfg(all(test, target_arch = "x86_64"))]
-mod tests {
-    use super::*;
-    use crate::{Ball, Bone, BoneMap, Joint, Rig, RigDef, Skeleton};
-
-    fn stick_figure() -> Rig {
-        let mut map = BoneMap::default();
-        let bones = Joint::ALL.map(|joint| {
-            map[joint] = Some(joint as usize);
-            let outward = if joint < joint.opposite() { 0.2 } else { -0.2 };
-            let offset = match joint.min(joint.opposite()) {
-                Joint::LeftHip => [0.5 * outward, 0.0, 0.0],
-                Joint::LeftKnee | Joint::LeftAnkle => [0.0, -0.45, 0.0],
-                left if left > Joint::Head => [outward, 0.0, 0.0],
-                _ => [0.0, 0.16, 0.0],
-            };
-            Bone {
-                name: String::new(),
-                parent: joint.parent().map(|parent| parent as usize),
-                rest: Transform::at(offset),
-            }
-        });
-        Rig::new(&RigDef::new(Skeleton::new(bones.into()).unwrap(), map)).unwrap()
-    }
-
-    /// The tests from outside see only this processor's best instruction set.
-    #[test]
-    fn a_batch_agrees_with_lone_puppets_on_older_instruction_sets() {
-        let (rig, best) = (stick_figure(), Level::new());
-        let base = rig.definition().skeleton.rest_pose();
-        let older =
-            [best.as_sse2().map(Level::Sse2), best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
-        for level in older.into_iter().flatten() {
-            let mut batch = Ball::ALL.map(|ball| {
-                let mut puppet = Puppet::new(&rig);
-                puppet.pull(ball, [0.3, 0.1, 0.4]).unwrap();
-                (puppet, base.clone())
-            });
-            let mut alone = batch.clone();
-            for _ in 0..30 {
-                let crowd = &mut batch.iter_mut().map(|(puppet, pose)| (puppet, &base[..], &mut pose[..]));
-                step_widest(level, 0.016, crowd).unwrap();
-                alone.iter_mut().for_each(|(puppet, pose)| step_singly(level, 0.016, (puppet, &base, pose)).unwrap());
-            }
-            assert!(batch.iter().zip(&alone).all(|(among, alone)| among.1 == alone.1 && alone.1 != base), "{level:?}");
-        }
-    }
 }

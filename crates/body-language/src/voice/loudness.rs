@@ -1,11 +1,10 @@
 //! From samples to loudness.
 
-use std::f64::consts::TAU;
-
-/// Hertz. Below this lie a microphone's offset, rumble and mains hum, and little of a voice.
-const LOWEST_HEARD: f64 = 100.0;
-/// Far below any recording's noise. A filter left to decay further would reach the slow subnormal numbers.
-const NOTHING: f64 = 1e-20;
+/// Each value's stretch is cut into this many spans of 5 ms, and each span is measured about its own mean. That halves
+/// the power at 90 Hz. Below it lie a microphone's offset, rumble and mains hum, and little of a voice.
+const SPANS: usize = 4;
+/// Far above any recording, even in the units of 32-bit integers, and low enough for its squares to be added up.
+const GREATEST: f32 = 1e15;
 
 /// Measures the loudness of a stream of mono samples. How the stream is cut into pieces makes no difference.
 ///
@@ -20,13 +19,9 @@ const NOTHING: f64 = 1e-20;
 #[derive(Clone, Debug)]
 pub struct Loudness {
     sample_rate: u32,
-    /// The high-pass filter: what is left after one sample, its last input and its last output.
-    decay: f64,
-    last: Option<f64>,
-    filtered: f64,
-    /// Gains `RATE` with each sample, so that a value need not span a whole number of them.
-    phase: u64,
-    squares: f64,
+    /// The samples of the next value, so far.
+    stretch: Vec<f32>,
+    /// The values so far, less whole seconds. A value need not span a whole number of samples.
     count: u32,
 }
 
@@ -36,31 +31,43 @@ impl Loudness {
 
     /// For sound of this many samples a second.
     pub fn new(sample_rate: u32) -> Loudness {
-        let decay = 1.0 / (1.0 + TAU * LOWEST_HEARD / f64::from(sample_rate.max(Loudness::RATE)));
-        Loudness { sample_rate, decay, last: None, filtered: 0.0, phase: 0, squares: 0.0, count: 0 }
+        Loudness { sample_rate, stretch: Vec::new(), count: 0 }
     }
 
     /// Appends the values that these samples complete. A sample that is not finite counts as zero.
-    pub fn measure(&mut self, samples: &[f32], values: &mut Vec<f32>) {
-        let period = u64::from(self.sample_rate.max(Loudness::RATE));
-        for &sample in samples {
-            let sample = if sample.is_finite() { f64::from(sample) } else { 0.0 };
-            let step = sample - self.last.replace(sample).unwrap_or(sample);
-            self.filtered = self.decay * (self.filtered + step);
-            self.squares += self.filtered * self.filtered;
-            self.count += 1;
-            self.phase += u64::from(Loudness::RATE);
-            if self.phase >= period {
-                values.push(((self.squares / f64::from(self.count)).sqrt() as f32).min(f32::MAX));
-                (self.phase, self.squares, self.count) = (self.phase - period, 0.0, 0);
-                if self.filtered.abs() < NOTHING {
-                    self.filtered = 0.0;
-                }
+    pub fn measure(&mut self, mut samples: &[f32], values: &mut Vec<f32>) {
+        let tamed = |sample: &f32| if sample.abs() < f32::INFINITY { sample.clamp(-GREATEST, GREATEST) } else { 0.0 };
+        while !samples.is_empty() {
+            let length = self.start_of(self.count + 1) - self.start_of(self.count);
+            let (now, later) = samples.split_at(samples.len().min(length - self.stretch.len()));
+            self.stretch.extend(now.iter().map(tamed));
+            if self.stretch.len() == length {
+                let squares: f32 = self.stretch.chunks(length.div_ceil(SPANS)).map(squares_about_the_mean).sum();
+                values.push((squares / length as f32).sqrt());
+                self.stretch.clear();
+                self.count = (self.count + 1) % Loudness::RATE;
             }
+            samples = later;
         }
     }
 
     pub(crate) fn sample_rate(&self) -> u32 {
         self.sample_rate
     }
+
+    fn start_of(&self, value: u32) -> usize {
+        (u64::from(value) * u64::from(self.sample_rate.max(Loudness::RATE))).div_ceil(Loudness::RATE.into()) as usize
+    }
+}
+
+fn squares_about_the_mean(span: &[f32]) -> f32 {
+    let mean = sum(span, |sample| sample) / span.len() as f32;
+    sum(span, |sample| (sample - mean) * (sample - mean))
+}
+
+/// In several running sums, which the compiler keeps in vectors.
+fn sum(samples: &[f32], term: impl Fn(f32) -> f32) -> f32 {
+    let (rows, rest) = samples.as_chunks::<16>();
+    let sums = rows.iter().fold([0.0; 16], |sums, row| std::array::from_fn(|lane| sums[lane] + term(row[lane])));
+    sums.into_iter().chain(rest.iter().map(|&sample| term(sample))).sum()
 }

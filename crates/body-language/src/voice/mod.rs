@@ -41,7 +41,9 @@ impl Performer {
             let (least, most) = SAMPLE_RATES.into_inner();
             return Err(Error::new(format!("the sample rate must be from {least} to {most}, not {rate}")));
         }
-        if let Some(index) = samples.iter().position(|sample| !sample.is_finite()) {
+        // With no early exit, this runs in vectors.
+        if !samples.iter().fold(true, |all, sample| all & (sample.abs() < f32::INFINITY)) {
+            let index = samples.iter().take_while(|sample| sample.is_finite()).count();
             return Err(Error::new(format!("sample {index} is not a finite number")));
         }
         self.voice.ear.queue_samples(samples, rate);

@@ -229,7 +229,8 @@ fn talk_is_smooth_on_any_character_and_leaves_crossed_arms_alone() {
         crossed.wait(2.0);
         crossed.performer.hear(&chatter(), RATE).unwrap();
         let spans = crossed.watch(12.0, |now| now.at(Ball::LeftWrist).distance(now.at(Ball::RightElbow)));
-        assert!(most(spans.iter().map(|span| (span - spans[0]).abs())) < 0.04, "{name}");
+        let strayed = most(spans.iter().map(|span| (span - spans[0]).abs()));
+        assert!(strayed < 0.04, "{name}: {strayed} m");
     }
 }
 

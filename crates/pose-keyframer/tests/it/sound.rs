@@ -1,4 +1,4 @@
-//! Sound files are read or refused. The fixtures hold 1.5 s of 440 Hz at half of full scale, in stereo at 8 kHz.
+//! Sound files are read or refused. The tones hold 1.5 s of 440 Hz at half of full scale, in stereo at 8 kHz.
 
 use std::f32::consts::TAU;
 

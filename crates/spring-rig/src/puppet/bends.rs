@@ -25,8 +25,12 @@ const MOST_LEAD: f32 = 0.6;
 const NO_LEAD: f32 = 1e-5;
 /// rad, or m. No joint's range is half as wide.
 const LARGEST_BEND: f32 = 10.0;
-/// rad. A limb that comes to rest further than the first from its bend is caught, until it is within the second.
-const CAUGHT: [f32; 2] = [0.7, 0.15];
+/// rad. A limb that comes to rest this far from its bend, after the body was handled, is caught.
+const CAUGHT: f32 = 0.7;
+/// rad. Likewise if only bends have moved it. On a stout body they may well ask for a place that is inside it.
+const CAUGHT_BY_ITSELF: f32 = 1.5;
+/// rad. Within this it is free again.
+const FREED: f32 = 0.15;
 
 const NUMBERS: usize = COORDINATES[JOINTS];
 
@@ -142,8 +146,12 @@ impl Puppet {
         changing
     }
 
+    /// A limb that is caught on the wrong side of the body shows it at its root. A hand that only leans on it does not.
     pub(super) fn is_far_from_its_bends(&self, is_caught: bool) -> bool {
-        let (rest, far) = (self.rest(), CAUGHT[usize::from(is_caught)]);
-        (COORDINATES[1]..NUMBERS).any(|index| (self.motion[index] - rest[index]).abs() > far)
+        let caught = if self.drives.handled { CAUGHT } else { CAUGHT_BY_ITSELF };
+        let (rest, far) = (self.rest(), if is_caught { FREED } else { caught });
+        let roots = [Joint::LeftShoulder, Joint::RightShoulder, Joint::LeftHip, Joint::RightHip];
+        let numbers = |joint| COORDINATES[joint as usize]..COORDINATES[joint as usize + 1];
+        roots.into_iter().flat_map(numbers).any(|index| (self.motion[index] - rest[index]).abs() > far)
     }
 }

@@ -29,6 +29,8 @@ pub(crate) struct Drives {
     pub collide: bool,
     /// Whether a limb is caught behind another part, and may pass through it to get home.
     pub tangled: bool,
+    /// Whether anything but bends has moved it since it was last idle and slow.
+    pub handled: bool,
     pub balance: bool,
     /// Whether there is wind or acceleration, whether the body has travelled or is unsteady, and whether the last step
     /// had touches. These spare an ordinary step any look at the surroundings.
@@ -90,6 +92,7 @@ impl Drives {
             plant_feet,
             collide: false,
             tangled: false,
+            handled: false,
             balance: true,
             blown: false,
             shifted: false,

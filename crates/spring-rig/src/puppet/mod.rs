@@ -396,6 +396,7 @@ impl Puppet {
                     true => (tangled || is_slow) && self.is_far_from_its_bends(tangled),
                     false => tangled || is_slow && distance_squared > STUCK.1 * STUCK.1,
                 };
+            self.drives.handled = !is_idle || self.drives.handled && !is_slow;
         }
         let bending = self.bent && self.pass_bends(seconds);
         let changing = self.drives.pass(seconds) || world_changes || bending || speed_squared > REST_SPEED * REST_SPEED;

@@ -4,6 +4,7 @@
 
 #![allow(missing_docs, reason = "it is no part of the API")]
 
+use branches::prefetch_read_data;
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use super::Rig;
@@ -37,6 +38,11 @@ pub struct Hinge {
 impl Figure {
     pub fn of(rig: &Rig, pose: &[Transform]) -> Figure {
         let (plan, mut figure) = (rig.plan(), Figure { points: [Vec3::ZERO; _], frames: [Quat::IDENTITY; _] });
+        // One of a crowd's poses is not in the cache, and the bones would come one by one.
+        for bone in plan.read_bones.iter().map(|&bone| &pose[bone]) {
+            prefetch_read_data::<_, 0>(&bone.translation);
+            prefetch_read_data::<_, 0>(&bone.scale[2]);
+        }
         let to_body = rig.to_body();
         let scene = Affine3A::from_scale_rotation_translation(Vec3::splat(plan.proportions.scale), to_body, Vec3::ZERO);
         let mut slots = [(scene, to_body); SLOTS];

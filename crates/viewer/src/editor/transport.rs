@@ -30,6 +30,7 @@ impl Editor {
         let playing = clip.is_some();
         if self.edit([Edit::Base(clip), Edit::Length(None)]) {
             self.document.restart(Playback { time: 0.0, playing });
+            self.motion = Motion::Stirred;
             self.follow(f32::INFINITY);
         }
     }

@@ -123,8 +123,8 @@ fn perform_adds_one_animation_and_gives_the_same_bytes_twice() {
 fn perform_reads_a_voice_beside_the_script_and_writes_the_face() {
     let desk = Desk::new();
     fs::create_dir(desk.path("talk")).unwrap();
-    desk.write("talk/tone.ogg", include_bytes!("../../../pose-keyframer/tests/it/fixtures/tone.ogg"));
-    desk.write("talk/talk.json", r#"{ "version": 1, "duration": 1, "actions": [{ "speak": "tone.ogg" }] }"#);
+    desk.write("talk/voice.ogg", include_bytes!("../../../pose-keyframer/tests/it/fixtures/bursts.ogg"));
+    desk.write("talk/talk.json", r#"{ "version": 1, "duration": 1, "actions": [{ "speak": "voice.ogg" }] }"#);
     for out in ["a.glb", "b.glb", "a.vrma"] {
         desk.succeeds(&format!("perform mannequin talk/talk.json -o {out}"));
     }
@@ -133,13 +133,13 @@ fn perform_reads_a_voice_beside_the_script_and_writes_the_face() {
         desk.succeeds(&format!("export {out} --onto mannequin -o shown.glb"));
         let shown = rig_io::Character::open(&desk.path("shown.glb"), None).unwrap();
         let mut morphs = shown.scene().rest_weights();
-        shown.scene().clips.last().unwrap().sample_weights(0.15, &mut morphs);
+        shown.scene().clips.last().unwrap().sample_weights(0.4, &mut morphs);
         assert!(shown.expression("jawOpen").unwrap().weight(&morphs) > 0.1, "{out}");
     }
 
-    desk.write("talk/tone.ogg", "OggS, and no more");
+    desk.write("talk/voice.ogg", "OggS, and no more");
     let message = desk.fails("perform mannequin talk/talk.json -o a.glb", 1, "talk.json: actions[0].speak: ");
-    assert!(message.contains("tone.ogg") && message.lines().count() == 1 && desk.read("a.glb") == desk.read("b.glb"));
+    assert!(message.contains("voice.ogg") && message.lines().count() == 1 && desk.read("a.glb") == desk.read("b.glb"));
 }
 
 #[test]

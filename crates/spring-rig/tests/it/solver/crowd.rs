@@ -69,6 +69,32 @@ fn a_crowd_gives_the_same_poses_as_lone_puppets_in_any_order() {
     assert!(crowd.iter().filter(|actor| actor.off_base() > 0.05).count() > 20);
 }
 
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn and_so_it_does_on_older_instruction_sets() {
+    use fearless_simd::Level;
+    use spring_rig::internal::{step_singly, step_widest};
+
+    let (best, rng) = (Level::new(), &mut Rng::with_seed(2));
+    let older = [best.as_sse2().map(Level::Sse2), best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
+    fn member(actor: &mut Actor) -> (&mut Puppet, &[Transform], &mut [Transform]) {
+        (&mut actor.puppet, &actor.base, &mut actor.pose)
+    }
+    for level in older.into_iter().flatten() {
+        let mut crowd = vec![Actor::random(rng); 37];
+        for frame in 0..200 {
+            crowd.iter_mut().for_each(|actor| meddle(actor, rng));
+            let mut alone = crowd.clone();
+            step_widest(level, FRAME, &mut crowd.iter_mut().map(member)).unwrap();
+            for (alone, among) in alone.iter_mut().zip(&crowd).filter(|(alone, _)| !alone.puppet.is_asleep()) {
+                step_singly(level, FRAME, member(alone)).unwrap();
+                assert_eq!(alone.pose, among.pose, "{level:?}, frame {frame}");
+            }
+        }
+        assert!(crowd.iter().filter(|actor| actor.off_base() > 0.05).count() > 10);
+    }
+}
+
 #[cfg(feature = "rayon")]
 #[test]
 fn the_number_of_threads_changes_nothing() {

@@ -20,7 +20,7 @@ use crate::editor::stillness::Stillness;
 use crate::editor::{Document, Grip, Model};
 
 /// Seconds over which a performer that is replaced fades: as long as an arm takes to drop.
-const FADE: f32 = 0.4;
+const FADE: f32 = 0.5;
 
 pub struct Actor {
     pub(super) model: Arc<Model>,

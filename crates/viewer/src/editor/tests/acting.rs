@@ -88,7 +88,8 @@ fn a_grab_in_mid_gesture_wins_with_no_jump_in_either_mode_and_over_a_clip() {
         }
         let other_arm = hand.place(Ball::LeftWrist);
         hand.act([Act::Press("wave".into(), 1.0)]);
-        let (_, own_leap) = hand.watch(Ball::RightWrist, 1.2);
+        // A swinging foot is as fast in the next stride, but for rounding.
+        let own_leap = hand.watch(Ball::RightWrist, 1.2).1 + 1e-5;
         hand.take(Ball::RightWrist, CTRL);
         assert_eq!(hand.editor.grip().map(|grip| grip.ball), Some(Ball::RightWrist), "{case}");
         hand.point(hand.at + Vec2::new(0.0, 3.0), CTRL);

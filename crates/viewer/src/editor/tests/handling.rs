@@ -214,3 +214,10 @@ fn from_the_side_the_body_hides_the_far_hand_and_a_pull_bows_straight_ahead() {
     hand.point(hand.sees(Ball::RightWrist), CTRL);
     assert!(matches!(hand.editor.hovered(), Some(Ball::Pelvis | Ball::Torso)), "{:?}", hand.editor.hovered());
 }
+
+#[test]
+fn a_clip_that_is_chosen_plays_at_once() {
+    let mut hand = Hand::new();
+    hand.play_walk();
+    assert!(hand.watch(Ball::LeftAnkle, 0.5).0 > 0.1);
+}

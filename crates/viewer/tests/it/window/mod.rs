@@ -70,7 +70,7 @@ fn ctrl_shows_a_dot_and_a_drag_leaves_the_wrist_under_the_pointer_at_any_scale_a
 fn the_act_tab_brings_life_a_key_crosses_the_arms_and_escape_lets_the_window_sleep() {
     let mut desktop = Desktop::showing_puppet(1.0);
     desktop.until_still("the puppet is drawn", wrist);
-    desktop.xdotool("search --name Marionette windowfocus --sync mousemove --window %1 255 63 click 1");
+    desktop.xdotool("search --name Marionette windowfocus --sync mousemove --window %1 253 95 click 1");
     let opened = desktop.until("the panel opens", |shot| wrist(shot).filter(|at| at.x > 700.0));
     desktop.xdotool("keydown 0");
     desktop.until("the wrist moves", |shot| wrist(shot).filter(|at| at.distance(opened) > 30.0));
