@@ -57,6 +57,18 @@ fn crossed_arms_stay_crossed_over_a_walk() {
     assert!(least(gaps.clone()) > -0.02 && most(gaps.clone()) < 0.03, "{gaps:?}");
 }
 
+/// Each hand is placed on the other arm, so the two could chase each other.
+#[test]
+fn crossed_arms_do_not_bob() {
+    for (name, actor) in Actor::cast() {
+        let mut actor = actor.at_ease();
+        actor.performer.pull("cross_arms", 1.0).unwrap();
+        actor.wait(1.2);
+        let heights = actor.watch(3.0, |it| it.at(Ball::LeftWrist).y);
+        assert!(most(heights.clone()) - least(heights.clone()) < 0.02, "{name}: {heights:.3?}");
+    }
+}
+
 #[test]
 fn it_points_with_the_nearer_hand() {
     for (left, shoulder, tip) in
