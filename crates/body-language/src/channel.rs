@@ -78,6 +78,20 @@ pub(crate) enum OnArm {
     Curl,
 }
 
+static PARTS: [Part; COUNT] = {
+    let (mut parts, mut index) = ([Part::Trunk; COUNT], 0);
+    while index < COUNT {
+        parts[index] = match index {
+            12..20 => Part::Head,
+            24..ARMS | FACE.. => Part::Face,
+            ARMS..FACE if (index - ARMS) % PER_ARM >= OnArm::Forward as usize => Part::ALL[(index - ARMS) / PER_ARM],
+            _ => Part::Trunk,
+        };
+        index += 1;
+    }
+    parts
+};
+
 /// Each channel's counterpart in a mirror, and whether its sign is reversed there.
 static MIRRORS: LazyLock<[(Channel, f32); COUNT]> = LazyLock::new(|| {
     std::array::from_fn(|index| {
@@ -141,12 +155,7 @@ impl Channel {
     }
 
     pub fn part(self) -> Part {
-        match self.0 {
-            12..20 => Part::Head,
-            24..ARMS | FACE.. => Part::Face,
-            ARMS..FACE if (self.0 - ARMS) % PER_ARM >= OnArm::Forward as usize => Part::ALL[(self.0 - ARMS) / PER_ARM],
-            _ => Part::Trunk,
-        }
+        PARTS[self.0]
     }
 
     pub fn mirrored(self, mirrored: bool) -> (Channel, f32) {

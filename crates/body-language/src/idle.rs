@@ -134,8 +134,9 @@ pub(crate) fn stir(mix: &mut Mix, seed: u64, time: f64) {
 fn noise(stream: u64, time: f64) -> f32 {
     let mut rng = Rng::with_seed(stream);
     let (key, time) = (rng.u64(..), time * (0.8 + 0.4 * rng.f64()) + rng.f64());
-    let [from, to] = [0, 1].map(|next| Rng::with_seed(key.wrapping_add(time as u64 + next)).f32() * 2.0 - 1.0);
-    from + (to - from) * smooth(time.fract() as f32)
+    let goal = time as i64;
+    let [from, to] = [0, 1].map(|next| Rng::with_seed(key.wrapping_add_signed(goal + next)).f32() * 2.0 - 1.0);
+    from + (to - from) * smooth((time - goal as f64) as f32)
 }
 
 #[cfg(test)]

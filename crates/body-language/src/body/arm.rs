@@ -124,7 +124,7 @@ impl Arm {
         let flex = self.flex_for(toward.length_squared());
         let bend = Quat::from_axis_angle(axis, flex);
         let span = upper + bend * lower;
-        let upper_arm = basis(toward, aim.elbow) * basis(span, span.cross(axis)).inverse();
+        let upper_arm = Quat::from_mat3a(&(basis(toward, aim.elbow) * basis(span, span.cross(axis)).transpose()));
         let forearm = upper_arm * bend * straightened;
         let at_the_wrist = self.turn_hand(forearm.inverse(), aim);
 
@@ -177,13 +177,14 @@ impl Arm {
         // The palm has the last word, since it is what lies on things.
         let along = fingers.reject_from_normalized(palm) + Vec3::X * 0.05;
         let [low, high] = self.wrist_range;
-        angles(Arm::joints(self.side)[2], basis(along, palm * OUTWARD[self.side])).clamp(low, high)
+        angles(Arm::joints(self.side)[2], Quat::from_mat3a(&basis(along, palm * OUTWARD[self.side]))).clamp(low, high)
     }
 }
 
 /// The frame whose x is along `first`, and whose y is as near `second` as that allows.
-fn basis(first: Vec3, second: Vec3) -> Quat {
+#[inline(always)]
+fn basis(first: Vec3, second: Vec3) -> Mat3A {
     let x = Vec3A::from(first).normalize_or(Vec3A::X);
     let z = x.cross(second.into()).try_normalize().unwrap_or_else(|| x.any_orthonormal_vector());
-    Quat::from_mat3a(&Mat3A::from_cols(x, z.cross(x), z))
+    Mat3A::from_cols(x, z.cross(x), z)
 }

@@ -40,8 +40,12 @@ impl Playing {
         let shares: [f32; 5] = std::array::from_fn(|part| mix.free[part] / claimed[part].max(1.0));
         for track in &motion.tracks {
             let (channel, sign) = track.channel.mirrored(self.pull.mirrored);
-            let sum = if track.keys.len() == 1 { &mut mix.posture } else { &mut mix.accents };
-            sum[channel] += track.at(time) * sign * weight * shares[channel.part() as usize];
+            let share = sign * weight * shares[channel.part() as usize];
+            match track.keys[..] {
+                [(_, value)] => mix.posture[channel] += value * share,
+                _ if share != 0.0 => mix.accents[channel] += track.at(time) * share,
+                _ => {}
+            }
         }
         for (channel, value) in self.drift.values() {
             let (channel, sign) = channel.mirrored(self.pull.mirrored);

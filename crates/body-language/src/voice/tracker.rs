@@ -5,8 +5,8 @@
 
 use super::{Loudness, Meter, Rise};
 
-/// RMS, -80 dB. Anything less is silence.
-const QUIETEST: f32 = 1e-4;
+/// RMS, -100 dB: the last bit of a 16-bit recording. Anything less is silence.
+const QUIETEST: f32 = 1e-5;
 /// RMS. Above any recording, even in the units of 32-bit integers, and low enough to be squared.
 const LOUDEST: f32 = 1e12;
 /// Values. The background is the quietest of the last two seconds: speech dips within that, and a hum does not.

@@ -5,13 +5,16 @@
 #![allow(missing_docs, reason = "it is no part of the API")]
 
 use branches::prefetch_read_data;
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 
 use super::Rig;
 use super::plan::SLOTS;
 use crate::anatomy::{Kind, POINTS, SPEC, mount};
-use crate::joint::{BALLS, Ball, CARRIER, JOINTS, Joint};
+use crate::joint::{Ball, CARRIER, JOINTS, Joint};
 use crate::skeleton::Transform;
+
+/// Scales that differ by less than this share differ only by an exporter's rounding.
+const EVEN: f32 = 1e-5;
 
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -43,23 +46,18 @@ impl Figure {
             prefetch_read_data::<_, 0>(&bone.translation);
             prefetch_read_data::<_, 0>(&bone.scale[2]);
         }
-        let to_body = rig.to_body();
-        let scene = Affine3A::from_scale_rotation_translation(Vec3::splat(plan.proportions.scale), to_body, Vec3::ZERO);
-        let mut slots = [(scene, to_body); SLOTS];
+        let scene = Placed { at: Vec3A::ZERO, facing: rig.to_body(), stretch: Stretch::Even(plan.proportions.scale) };
+        let mut slots = [scene; SLOTS];
         for (read, &bone) in plan.layout.reads.iter().zip(&plan.read_bones) {
-            let Transform { translation, rotation, scale } = pose[bone];
-            let turn = Quat::from_array(rotation).normalize();
-            let (above, facing) = read.parent_slot.map_or((scene, to_body), |slot| slots[slot]);
-            let placed = above * Affine3A::from_scale_rotation_translation(scale.into(), turn, translation.into());
-            let facing = read.flip.map_or(facing * turn, |axis| facing * turn * Quat::from_vec4(Vec4::AXES[axis]));
-            slots[read.slot] = (placed, facing);
-            for &(point, _) in &read.points {
-                let offset = if point < BALLS { rig.0.measures.sites[point].offset } else { Vec3::ZERO };
-                figure.points[point] = placed.transform_point3(offset);
+            let placed = read.parent_slot.map_or(&scene, |slot| &slots[slot]).child(&pose[bone], read.flip);
+            for &(point, is_away) in &read.points {
+                let away = is_away.then(|| placed.point(rig.0.measures.sites[point].offset.into()));
+                figure.points[point] = away.unwrap_or(placed.at).into();
             }
             for &joint in &read.frames {
-                figure.frames[joint] = facing * rig.0.measures.to_anatomy[joint];
+                figure.frames[joint] = placed.facing * rig.0.measures.to_anatomy[joint];
             }
+            slots[read.slot] = placed;
         }
         figure
     }
@@ -74,21 +72,25 @@ impl Figure {
     }
 
     /// The least and the most of a joint's angles.
+    #[inline]
     pub fn range(rig: &Rig, joint: Joint) -> [Vec3; 2] {
         let spec = &SPEC[joint as usize];
         [spec.low, spec.high].map(|limit| Vec3::from(limit) * rig.plan().layout.range(joint as usize))
     }
 
+    #[inline]
     pub fn at(&self, ball: Ball) -> Vec3 {
         self.points[ball as usize]
     }
 
     /// A joint's anatomical frame: x along the bone, y the axis of flexing.
+    #[inline]
     pub fn frame(&self, joint: Joint) -> Quat {
         self.frames[joint as usize]
     }
 
     /// The frame that a joint would have if its angles were zero.
+    #[inline]
     pub fn mount(&self, joint: Joint) -> Quat {
         let parent = self.frames[CARRIER[joint as usize]];
         mount(joint as usize).map_or(parent, |turn| parent * Quat::from_array(turn))
@@ -112,6 +114,7 @@ impl Figure {
         Hinge { axis, straightened: Quat::from_axis_angle(axis, -flex) * local, flex }
     }
 
+    #[inline]
     pub fn solid(&self, rig: &Rig, joint: Joint) -> Solid {
         let (pivot, frame) = (self.points[rig.plan().layout.pivot(joint as usize)], self.frame(joint));
         let ends = rig.plan().proportions.capsules[joint as usize];
@@ -119,12 +122,55 @@ impl Figure {
     }
 }
 
+/// A bone in a figure's space.
+#[derive(Clone, Copy)]
+struct Placed {
+    at: Vec3A,
+    facing: Quat,
+    stretch: Stretch,
+}
+
+#[derive(Clone, Copy)]
+enum Stretch {
+    /// As nearly every bone is, which spares it the matrices.
+    Even(f32),
+    /// With its rotation.
+    Skewed(Mat3A),
+}
+
+impl Placed {
+    #[inline]
+    fn point(&self, local: Vec3A) -> Vec3A {
+        match self.stretch {
+            Stretch::Even(scale) => self.at + self.facing * (local * scale),
+            Stretch::Skewed(matrix) => self.at + matrix * local,
+        }
+    }
+
+    /// `flip` is the axis of a half turn that is hidden in the bone's scale.
+    #[inline]
+    fn child(&self, bone: &Transform, flip: Option<usize>) -> Placed {
+        let (turn, [x, y, z]) = (Quat::from_array(bone.rotation).normalize(), bone.scale);
+        let is_even = flip.is_none() && (x - y).abs() + (x - z).abs() <= EVEN * x.abs();
+        let skewed = |above| Stretch::Skewed(above * Mat3A::from_quat(turn) * Mat3A::from_diagonal(bone.scale.into()));
+        let stretch = match self.stretch {
+            Stretch::Even(scale) if is_even => Stretch::Even(scale * x),
+            Stretch::Even(scale) => skewed(Mat3A::from_quat(self.facing) * scale),
+            Stretch::Skewed(matrix) => skewed(matrix),
+        };
+        let turn = flip.map_or(turn, |axis| turn * Quat::from_vec4(Vec4::AXES[axis]));
+        Placed { at: self.point(bone.translation.into()), facing: self.facing * turn, stretch }
+    }
+}
+
 /// Radians, as one of a joint's angles.
+#[inline]
 pub fn coordinate(radians: f32) -> f32 {
     4.0 * (0.25 * radians).tan()
 }
 
 /// Flex, side and twist of a joint that is turned so from its mount. It is no hinge.
+#[inline]
 pub fn angles(joint: Joint, rotation: Quat) -> Vec3 {
     let [x, y, z, w] = (rotation * 1f32.copysign(rotation.w)).to_array();
     let swing = (x * x + w * w).sqrt().max(1e-9);
@@ -133,6 +179,7 @@ pub fn angles(joint: Joint, rotation: Quat) -> Vec3 {
 }
 
 /// The inverse of [`angles`].
+#[inline]
 pub fn rotation(joint: Joint, angles: Vec3) -> Quat {
     let unproject = |point: Vec3| Quat::from_vec4((point * 2.0).extend(1.0 - point.length_squared()));
     let [flex, side, twist] = (angles * 0.25).to_array();
@@ -140,6 +187,7 @@ pub fn rotation(joint: Joint, angles: Vec3) -> Quat {
     (if is_cuff(joint) { twist * swing } else { swing * twist }).normalize()
 }
 
+#[inline]
 fn is_cuff(joint: Joint) -> bool {
     SPEC[joint as usize].kind == Kind::Cuff
 }
