@@ -34,6 +34,7 @@ fn falls(mut falls: Falls<impl Faller>) -> impl FnMut() {
 }
 
 fn main() {
+    ThreadPoolBuilder::new().num_threads(2).build_global().expect("two threads can be started");
     let mut race = Race::default();
     race.enter("drag/rapier", 1, || frames(Solo::new(Ragdoll::new)));
     race.enter("drag/puppet", 1, || frames(Solo::new(Puppet::new)));
@@ -41,11 +42,7 @@ fn main() {
         race.enter(name, *size, move || frames(Crowd::new(*size)));
     }
     for (size, name) in SIZES.into_iter().filter_map(|(size, _, name)| Some((size, name?))) {
-        race.enter(name, size, move || {
-            let pool = ThreadPoolBuilder::new().num_threads(2).build().expect("two threads can be started");
-            let mut crowd = Crowd::new(size).parallel();
-            move || pool.install(|| crowd.frame())
-        });
+        race.enter(name, size, move || frames(Crowd::new(size).parallel()));
     }
     race.enter("drag/mixed", CROWD, || Crowd::mixed(CROWD));
     race.enter("solid/puppet", 1, || frames(Solo::new(solid)));

@@ -10,6 +10,8 @@ mod humanoid;
 pub mod internal;
 mod joint;
 mod kernel;
+#[cfg(feature = "rayon")]
+mod parallel;
 mod puppet;
 mod queue;
 mod rig;
@@ -24,12 +26,12 @@ pub use definition::{BoneMap, RigDef};
 pub use grip::{Drag, Knob};
 pub use humanoid::{Found, Hints, NotHumanoid, Refusal};
 pub use joint::{Ball, Joint};
+#[cfg(feature = "rayon")]
+pub use parallel::step_crowd_parallel;
 pub use puppet::{DriveError, Mode, Puppet, Quality, Wind};
 pub use rig::{Rig, RigError};
 pub use shape::meeting::Meeting;
 pub use shape::{Form, Reaction, Shape, ShapeError};
 pub use skeleton::{Bone, Skeleton, SkeletonError, Transform};
 pub use stage::{Actor, ActorId, Anchor, LinkId, Place, Stage, StageError};
-#[cfg(feature = "rayon")]
-pub use step::step_crowd_parallel;
 pub use step::{CrowdError, StepError, step_crowd};

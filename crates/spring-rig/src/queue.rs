@@ -6,7 +6,7 @@ use fearless_simd::Level;
 use crate::kernel::MOST_LANES;
 use crate::puppet::Quality;
 use crate::puppet::state::PASSES;
-use crate::step::{CrowdError, Member, StepError, admit, step_singly};
+use crate::step::{CrowdError, Member, Numbered, StepError, admit, step_singly};
 
 /// With more kinds than this mixed together, batches go before they are full.
 const MOST_KINDS: usize = 16;
@@ -33,20 +33,13 @@ pub(crate) struct Queue<'a, 'c> {
     level: Level,
     /// The addresses of the last two puppets that came.
     latest: [usize; 2],
-    crowd: std::iter::Fuse<std::iter::Enumerate<&'c mut dyn Iterator<Item = Member<'a>>>>,
+    crowd: std::iter::Fuse<&'c mut Numbered<'a, 'c>>,
     open: ArrayVec<Open<'a>, MOST_OPEN>,
 }
 
 impl<'a, 'c> Queue<'a, 'c> {
-    pub fn new(level: Level, seconds: f32, crowd: &'c mut dyn Iterator<Item = Member<'a>>) -> Self {
-        Queue {
-            seconds,
-            outcome: Ok(()),
-            level,
-            latest: [0; 2],
-            crowd: crowd.enumerate().fuse(),
-            open: ArrayVec::new(),
-        }
+    pub fn new(level: Level, seconds: f32, crowd: &'c mut Numbered<'a, 'c>) -> Self {
+        Queue { seconds, outcome: Ok(()), level, latest: [0; 2], crowd: crowd.fuse(), open: ArrayVec::new() }
     }
 
     /// Puts the next batch, of up to `lanes` puppets, into an empty one. It stays empty when the crowd is done.

@@ -37,6 +37,9 @@ pub struct CrowdError {
 /// A puppet, its base pose and its output.
 pub(crate) type Member<'a> = (&'a mut Puppet, &'a [Transform], &'a mut [Transform]);
 
+/// Members, each with its place in the crowd.
+pub(crate) type Numbered<'a, 'c> = dyn Iterator<Item = (usize, Member<'a>)> + 'c;
+
 /// Steps many puppets, each with its base pose and its output, to the same bits as [`Puppet::step`] would.
 ///
 /// Puppets whose bones hang together alike go through the processor's vector lanes together, which is many times
@@ -46,33 +49,11 @@ pub fn step_crowd<'a>(
     seconds: f32,
     crowd: impl IntoIterator<Item = (&'a mut Puppet, &'a [Transform], &'a mut [Transform])>,
 ) -> Result<(), CrowdError> {
-    step_widest(Level::new(), seconds, &mut crowd.into_iter())
-}
-
-/// As [`step_crowd`], and to the same bits, but spread over the threads of rayon's current pool.
-///
-/// `parts` gives a member's puppet, its base pose and its output.
-#[cfg(feature = "rayon")]
-pub fn step_crowd_parallel<T: Send>(
-    seconds: f32,
-    members: &mut [T],
-    parts: impl Fn(&mut T) -> (&mut Puppet, &[Transform], &mut [Transform]) + Sync,
-) -> Result<(), CrowdError> {
-    use rayon::prelude::*;
-
-    // Several shares for each thread, so that one whose puppets are asleep can help the others.
-    let share = (members.len() / (4 * rayon::current_num_threads()))
-        .clamp(64, 1024)
-        .next_multiple_of(crate::kernel::MOST_LANES);
-    let refusals = members.par_chunks_mut(share).enumerate().filter_map(|(before, members)| {
-        let refusal = step_crowd(seconds, members.iter_mut().map(&parts)).err()?;
-        Some(CrowdError { index: before * share + refusal.index, ..refusal })
-    });
-    refusals.min_by_key(|refusal| refusal.index).map_or(Ok(()), Err)
+    step_widest(Level::new(), seconds, &mut crowd.into_iter().enumerate())
 }
 
 /// Not generic, so that the kernel is compiled here, once, and not in every caller.
-pub fn step_widest(level: Level, seconds: f32, crowd: &mut dyn Iterator<Item = Member>) -> Result<(), CrowdError> {
+pub fn step_widest(level: Level, seconds: f32, crowd: &mut Numbered) -> Result<(), CrowdError> {
     #[inline(always)]
     fn widest<S: Simd>(simd: S, queue: &mut Queue) {
         if const { S::f32s::LEN >= 16 } {

@@ -85,7 +85,7 @@ fn and_so_it_does_on_older_instruction_sets() {
         for frame in 0..200 {
             crowd.iter_mut().for_each(|actor| meddle(actor, rng));
             let mut alone = crowd.clone();
-            step_widest(level, FRAME, &mut crowd.iter_mut().map(member)).unwrap();
+            step_widest(level, FRAME, &mut crowd.iter_mut().map(member).enumerate()).unwrap();
             for (alone, among) in alone.iter_mut().zip(&crowd).filter(|(alone, _)| !alone.puppet.is_asleep()) {
                 step_singly(level, FRAME, member(alone)).unwrap();
                 assert_eq!(alone.pose, among.pose, "{level:?}, frame {frame}");
