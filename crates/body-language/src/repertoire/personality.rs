@@ -19,7 +19,7 @@ const PAUSES: [f32; 2] = [0.1, LONGEST_TIME];
 #[serde(deny_unknown_fields, expecting = "a personality: an object")]
 #[non_exhaustive]
 pub struct Personality {
-    version: u32,
+    version: serde_json::Number,
     /// What it is chosen by.
     #[serde(rename = "personality")]
     pub name: String,
@@ -148,7 +148,7 @@ impl Personality {
 
     /// Refuses unknown channels, and numbers that are out of range.
     pub fn check(&self) -> Result<(), Error> {
-        check_version(Some(self.version.into()), VERSION)?;
+        check_version(self.version.as_f64(), VERSION)?;
         let Personality { breath, blink, glance, shift, .. } = self;
         let numbers = [
             ("breath.rate", breath.rate, [0.0, 120.0]),

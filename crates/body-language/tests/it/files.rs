@@ -54,6 +54,13 @@ fn bad_files_are_refused_with_the_place_and_the_cause() {
 }
 
 #[test]
+fn every_kind_of_file_may_write_its_version_with_a_point() {
+    let files = ["string", "slider", "personality"].map(|kind| format!(r#"{{"version":1.0,"{kind}":"x"}}"#));
+    let repertoire = Repertoire::built_in().with(files.iter().map(|json| ("a.json", json.as_str()))).unwrap();
+    assert!(repertoire.personality("x").is_ok() && repertoire.sliders().any(|slider| slider.name() == "x"));
+}
+
+#[test]
 fn strings_that_pull_too_deep_are_refused_and_a_wide_tree_is_cut_short() {
     let chain = |depth: usize| -> Vec<String> {
         let pulls = |level| if level == depth { "nod".to_owned() } else { format!("s{}", level + 1) };
