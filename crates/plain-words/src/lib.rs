@@ -1,6 +1,4 @@
-//! Says what is wrong with a name or a JSON file, for the person who typed it.
-//!
-//! This crate has no API: it serves Marionette's other crates, which name it by its exact version.
+#![doc = include_str!("../README.md")]
 
 mod json;
 mod likeness;
