@@ -11,11 +11,11 @@ use crate::step::{CrowdError, step_widest};
 
 /// A thread takes this many puppets at a time: few, so that all threads end together even where many puppets sleep.
 const SHARE: usize = 2 * MOST_LANES;
-/// Waking a thread takes about as long as stepping this many.
+/// One thread for each this many puppets: a small crowd is done before another thread has woken.
 const WORTH_A_THREAD: usize = 96;
 
 /// As [`step_crowd`](crate::step_crowd), and to the same bits, but on as many threads as rayon's current pool has. The
-/// calling thread is one of them.
+/// calling thread is one of them, and rayon allocates a small job for each of the others.
 ///
 /// `parts` gives a member's puppet, its base pose and its output.
 pub fn step_crowd_parallel<T: Send>(
@@ -25,7 +25,7 @@ pub fn step_crowd_parallel<T: Send>(
 ) -> Result<(), CrowdError> {
     let threads = rayon::current_num_threads().min(members.len().div_ceil(WORTH_A_THREAD));
     let shares = Mutex::new(members.chunks_mut(SHARE).enumerate());
-    let first_refusal: Mutex<Option<CrowdError>> = Mutex::new(None);
+    let outcome = Mutex::new(Ok(()));
     // Threads work from both ends, so that from frame to frame most puppets stay in one core's caches.
     let work = |from_end: bool| {
         let take = || {
@@ -38,8 +38,7 @@ pub fn step_crowd_parallel<T: Send>(
         });
         let mut crowd = taken.map(|(index, member)| (index, parts(member)));
         if let Err(refusal) = step_widest(Level::new(), seconds, &mut crowd) {
-            let mut first = first_refusal.lock().unwrap_or_else(PoisonError::into_inner);
-            *first = first.filter(|first| first.index < refusal.index).or(Some(refusal));
+            refusal.keep_if_first(&mut outcome.lock().unwrap_or_else(PoisonError::into_inner));
         }
     };
     // The caller starts at once, and does not sleep while a worker wakes.
@@ -48,5 +47,5 @@ pub fn step_crowd_parallel<T: Send>(
         (1..threads).for_each(|thread| scope.spawn(move |_| work(thread % 2 == 1)));
         work(false);
     });
-    first_refusal.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), Err)
+    outcome.into_inner().unwrap_or_else(PoisonError::into_inner)
 }

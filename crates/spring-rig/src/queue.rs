@@ -103,8 +103,6 @@ impl<'a, 'c> Queue<'a, 'c> {
     }
 
     pub fn refuse(&mut self, index: usize, error: StepError) {
-        if !self.outcome.is_err_and(|earlier| earlier.index < index) {
-            self.outcome = Err(CrowdError { index, error });
-        }
+        CrowdError { index, error }.keep_if_first(&mut self.outcome);
     }
 }

@@ -34,6 +34,15 @@ pub struct CrowdError {
     pub error: StepError,
 }
 
+impl CrowdError {
+    /// Puppets are not stepped in order, so this replaces an earlier refusal of one that comes later in the crowd.
+    pub(crate) fn keep_if_first(self, outcome: &mut Result<(), CrowdError>) {
+        if !outcome.is_err_and(|kept| kept.index < self.index) {
+            *outcome = Err(self);
+        }
+    }
+}
+
 /// A puppet, its base pose and its output.
 pub(crate) type Member<'a> = (&'a mut Puppet, &'a [Transform], &'a mut [Transform]);
 

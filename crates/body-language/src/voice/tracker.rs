@@ -5,7 +5,7 @@
 
 use super::{Loudness, Meter, Rise};
 
-/// RMS, -100 dB: the last bit of a 16-bit recording. Anything less is silence.
+/// RMS, -100 dB: about the rounding noise of a 16-bit recording. Anything less is silence.
 const QUIETEST: f32 = 1e-5;
 /// RMS. Above any recording, even in the units of 32-bit integers, and low enough to be squared.
 const LOUDEST: f32 = 1e12;

@@ -7,13 +7,10 @@ use super::real::{Real, apart};
 use super::unroll::unrolled;
 use crate::anatomy::{HINGES, Kind, POINTS, SPEC, hinge};
 use crate::joint::{BALLS, CARRIER, JOINTS};
-use crate::rig::plan::{Layout, MOST_WRITES, Read, Role, SLOTS};
+use crate::rig::plan::{EVEN, Layout, MOST_WRITES, Read, Role, SLOTS};
 
 /// Within this of 1, the step leaves less than a rounding error.
 const NEARLY_UNIT: f32 = 0.0003;
-
-/// Scales that differ by a smaller share than this are rounding errors in the file.
-const EVEN: f32 = 1e-5;
 
 /// The base pose in the solver's space: body axes, 1.75 m tall, with the origin at the base pose's pelvis.
 pub(super) struct Home<R> {

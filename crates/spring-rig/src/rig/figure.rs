@@ -8,13 +8,10 @@ use branches::prefetch_read_data;
 use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 
 use super::Rig;
-use super::plan::SLOTS;
+use super::plan::{EVEN, SLOTS};
 use crate::anatomy::{Kind, POINTS, SPEC, mount};
 use crate::joint::{Ball, CARRIER, JOINTS, Joint};
 use crate::skeleton::Transform;
-
-/// Scales that differ by less than this share differ only by an exporter's rounding.
-const EVEN: f32 = 1e-5;
 
 #[derive(Clone, Debug)]
 pub struct Figure {

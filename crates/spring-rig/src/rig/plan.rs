@@ -12,6 +12,8 @@ use crate::joint::{BALLS, CARRIER, JOINTS, Joint};
 use crate::kernel::{Quad, has};
 use crate::skeleton::Skeleton;
 
+/// Scales that differ by a smaller share than this are rounding errors in the file.
+pub(crate) const EVEN: f32 = 1e-5;
 /// From hip to ankle, as a share of the height.
 const ADULT_LEG: f32 = 0.46;
 
