@@ -6,6 +6,7 @@ mod output;
 pub mod perform;
 mod progress;
 pub mod render;
+mod second_life;
 mod source;
 pub mod strings;
 pub mod view;

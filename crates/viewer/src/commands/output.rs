@@ -4,23 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use rig_io::{AvatarPart, Character, Clip, ExportFormat, ExportOptions, SecondLife};
+use rig_io::{Character, Clip, ExportFormat, ExportOptions};
 
 use super::progress::Progress;
-
-const SECOND_LIFE: &str = "Second Life (.anim and --format sl-bvh)";
-
-/// Names for several parts at once.
-const GROUPS: [(&str, &[AvatarPart]); 5] = {
-    use AvatarPart::*;
-    [
-        ("upper-body", &[Spine, Head, LeftArm, RightArm, LeftFingers, RightFingers]),
-        ("lower-body", &[Hips, LeftLeg, RightLeg]),
-        ("arms", &[LeftArm, RightArm]),
-        ("fingers", &[LeftFingers, RightFingers]),
-        ("legs", &[LeftLeg, RightLeg]),
-    ]
-};
+use super::second_life::SecondLifeArgs;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -39,45 +26,6 @@ pub struct Args {
 
     #[command(flatten)]
     second_life: SecondLifeArgs,
-}
-
-#[derive(clap::Args, Default, PartialEq)]
-struct SecondLifeArgs {
-    /// The parts of the body to write, with commas between; the others are left to other animations [default: all]
-    #[arg(long, help_heading = SECOND_LIFE, value_delimiter = ',', value_parser = part_names())]
-    parts: Vec<String>,
-
-    /// From 0 to 6; at each joint, the highest wins [default: 4]
-    #[arg(long, help_heading = SECOND_LIFE, value_parser = priorities())]
-    priority: Option<u8>,
-
-    /// Repeat until stopped [default: as a project does; else no]
-    #[arg(long = "loop", help_heading = SECOND_LIFE)]
-    looped: bool,
-
-    /// Play once, even a project that loops
-    #[arg(long, help_heading = SECOND_LIFE, conflicts_with_all = ["looped", "loop_in", "loop_out"])]
-    no_loop: bool,
-
-    /// Loop, starting each later lap here [default: 0]
-    #[arg(long, help_heading = SECOND_LIFE, value_name = "SECONDS", value_parser = seconds)]
-    loop_in: Option<f32>,
-
-    /// Loop, ending each lap here [default: the end]
-    #[arg(long, help_heading = SECOND_LIFE, value_name = "SECONDS", value_parser = seconds)]
-    loop_out: Option<f32>,
-
-    /// The time taken to blend in [default: 0.3]
-    #[arg(long, help_heading = SECOND_LIFE, value_name = "SECONDS", value_parser = seconds)]
-    ease_in: Option<f32>,
-
-    /// The time taken to blend out [default: 0.3]
-    #[arg(long, help_heading = SECOND_LIFE, value_name = "SECONDS", value_parser = seconds)]
-    ease_out: Option<f32>,
-
-    /// The shape of the classic avatar's hands [default: relaxed]
-    #[arg(long, help_heading = SECOND_LIFE, value_parser = PossibleValuesParser::new(SecondLife::HAND_POSES))]
-    hand_pose: Option<String>,
 }
 
 /// What an animation says of itself, for the options that the user leaves out.
@@ -144,42 +92,12 @@ pub fn file_of(file: &Path, index: usize) -> PathBuf {
     file.with_file_name(name).with_added_extension(file.extension().unwrap_or_default())
 }
 
-impl SecondLifeArgs {
-    fn options(&self, loops_by_itself: bool) -> SecondLife {
-        let mut options = SecondLife::default();
-        let names = |part: &AvatarPart, name: &str| {
-            part.name() == name || GROUPS.iter().any(|(group, parts)| *group == name && parts.contains(part))
-        };
-        options.parts.retain(|part| self.parts.is_empty() || self.parts.iter().any(|name| names(part, name)));
-        options.priority = self.priority.unwrap_or(options.priority);
-        options.looped = !self.no_loop && (loops_by_itself || self.looped || self.loop_in.or(self.loop_out).is_some());
-        (options.loop_in, options.loop_out) = (self.loop_in.unwrap_or(options.loop_in), self.loop_out);
-        options.ease_in = self.ease_in.unwrap_or(options.ease_in);
-        options.ease_out = self.ease_out.unwrap_or(options.ease_out);
-        let hand_pose = SecondLife::HAND_POSES.iter().position(|&name| Some(name) == self.hand_pose.as_deref());
-        options.hand_pose = hand_pose.unwrap_or(options.hand_pose);
-        options
-    }
-}
-
 fn formats() -> impl TypedValueParser<Value = ExportFormat> {
     let all = || ExportFormat::ALL.iter().copied();
     let named = move |name: String| all().find(|format| format.name() == name).ok_or("unknown format");
     PossibleValuesParser::new(all().map(ExportFormat::name)).try_map(named)
 }
 
-fn part_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(AvatarPart::ALL.iter().map(|part| part.name()).chain(GROUPS.map(|(name, _)| name)))
-}
-
-fn priorities() -> impl TypedValueParser<Value = u8> {
-    clap::value_parser!(u8).range(0..=i64::from(SecondLife::HIGHEST_PRIORITY))
-}
-
 fn fps(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|&fps| fps > 0.0 && fps <= 1000.0).ok_or("it must be a number above 0, up to 1000")
-}
-
-fn seconds(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|seconds| (0.0..=60.0).contains(seconds)).ok_or("it must be a number from 0 to 60")
 }
