@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::error::Category;
 
+use crate::repeats::NoRepeats;
 use crate::{clipped, unknown};
 
 #[derive(Debug)]
@@ -46,7 +47,13 @@ pub fn check_version(version: Option<f64>, known: u32) -> Result<(), Mistake> {
     Err(Mistake { line: None, place: "version".to_owned(), cause })
 }
 
+/// No object may have a name twice.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Mistake> {
+    let value = read(text)?;
+    read(text).map(|NoRepeats| value)
+}
+
+fn read<T: DeserializeOwned>(text: &str) -> Result<T, Mistake> {
     let mut json = serde_json::Deserializer::from_str(text);
     let value = serde_path_to_error::deserialize(&mut json).map_err(|error| {
         // A syntax error leaves the last step of the way unknown, which is written `?`.
@@ -69,9 +76,13 @@ fn explain(text: &str, error: &serde_json::Error, place: &str) -> Mistake {
 
 /// Knows, by the character at which the parser stopped, what other languages and word processors leave in a script.
 fn habit(text: &str, error: &serde_json::Error, message: &str) -> Option<&'static str> {
+    if message == "invalid escape" {
+        return Some("a backslash is written twice in JSON; in a path, write / instead");
+    }
     let (at_value, at_key) = (message == "expected value", message == "key must be a string");
     let line = text.lines().nth(error.line().checked_sub(1)?)?;
     match line.get(error.column().checked_sub(1)?..)?.chars().next()? {
+        '\0' => Some("this looks like UTF-16 with no byte-order mark; save it as UTF-8"),
         '/' | '*' | '#' => Some("JSON has no comments and no arithmetic"),
         '\'' | '‘' | '’' | '“' | '”' => Some("JSON needs straight double quotes"),
         '−' | '–' => Some("a minus sign must be a plain hyphen"),

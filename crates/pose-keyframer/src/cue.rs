@@ -1,6 +1,6 @@
 //! The things that can be done to a performer, as values that can be kept and done again.
 
-use body_language::{Habit, Hurt, Performer, Personality, Speech, Tag};
+use body_language::{Habit, Hurt, Loudness, Performer, Personality, Repertoire, Speech, Tag};
 
 /// One thing that is done to a [`Performer`]. Points are in scene space.
 ///
@@ -60,5 +60,35 @@ impl Cue {
             Cue::Tag { string, index, tag } => performer.set_tag(string, *index, tag.clone())?,
         }
         Ok(())
+    }
+}
+
+/// Works out when cues end. Sound waits for earlier sound, and text for earlier text, so give them in order of time.
+#[derive(Default)]
+pub(crate) struct Ends {
+    heard: Option<f64>,
+    said: Option<f64>,
+}
+
+impl Ends {
+    /// Seconds, for a cue that is given at `time`. `None` if it has no length of its own.
+    pub fn of(&mut self, time: f64, cue: &Cue, repertoire: &Repertoire) -> Option<f64> {
+        let queue = |end: &mut Option<f64>, seconds: f64| Some(*end.insert(end.unwrap_or(time).max(time) + seconds));
+        let after = |seconds: Option<f32>| seconds.filter(|it| it.is_finite()).map(|it| time + f64::from(it));
+        match cue {
+            Cue::Pull { string, seconds, .. } => {
+                after(seconds.or(repertoire.string(string).ok().and_then(|it| it.duration())))
+            }
+            Cue::Look { tag, .. } => after(Some(tag.seconds.high)),
+            Cue::Loudness(loudness) => queue(&mut self.heard, loudness.len() as f64 / f64::from(Loudness::RATE)),
+            Cue::Say(text) => {
+                queue(&mut self.said, Speech::parse(text, repertoire).map_or(0.0, |speech| speech.duration().into()))
+            }
+            Cue::Hush => {
+                *self = Ends::default();
+                None
+            }
+            _ => None,
+        }
     }
 }

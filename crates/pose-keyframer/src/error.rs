@@ -3,14 +3,17 @@
 use std::io;
 use std::path::PathBuf;
 
+use marionette_plain_words::text::NotText;
 use marionette_plain_words::{Mistake, location};
 pub(crate) use marionette_plain_words::{clipped, unknown};
+
+use crate::paths::slip_in;
 
 /// Why something could not be read, played or changed. `Display` gives the whole message for the user.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The file could not be read as text.
+    /// The file could not be read.
     #[error("{}: cannot read the script: {cause}", file.display())]
     #[non_exhaustive]
     Unreadable {
@@ -33,7 +36,7 @@ pub enum Error {
         cause: String,
     },
     /// A file that a project uses is not where it was.
-    #[error("{}: the project uses this file, which has been moved, renamed or deleted", file.display())]
+    #[error("{}: the project uses this file, which has been moved, renamed or deleted{}", file.display(), slip_in(file))]
     #[non_exhaustive]
     Missing {
         /// Where it was.
@@ -68,6 +71,12 @@ pub(crate) struct Fault {
 impl From<Mistake> for Fault {
     fn from(Mistake { line, place, cause }: Mistake) -> Fault {
         Fault { line, place, cause }
+    }
+}
+
+impl From<NotText> for Fault {
+    fn from(error: NotText) -> Fault {
+        Mistake::from(error).into()
     }
 }
 

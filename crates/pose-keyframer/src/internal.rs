@@ -1,6 +1,6 @@
 //! Editing, for Marionette's viewer. It is no part of the API, and may change in any release.
 
-pub use crate::animation::{Cast, capture_poses};
+pub use crate::animation::{Cast, Extent, capture_poses};
 pub use crate::cue::Cue;
 pub use crate::history::History;
 pub use crate::library::{HandPose, PoseFolder, SavedPose, Side, place_chair, place_scenery};

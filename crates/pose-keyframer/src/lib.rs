@@ -34,6 +34,7 @@ mod history;
 #[doc(hidden)]
 pub mod internal;
 mod library;
+mod paths;
 mod pause;
 mod perform;
 mod player;

@@ -3,7 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use marionette_plain_words::text::NotText;
 use spring_rig::BoneMap;
+
+use crate::disk::Kept;
 
 /// Why a file was not read or written. Its `Display` is the whole message for the user.
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +21,14 @@ pub enum Error {
     #[error("{}: cannot write it: {cause}", file.display())]
     #[non_exhaustive]
     Write { file: PathBuf, cause: io::Error },
+    /// Something would have been lost, so nothing was written.
+    #[error("{}: not replaced: {reason}", file.display())]
+    #[non_exhaustive]
+    Kept {
+        file: PathBuf,
+        #[doc(hidden)]
+        reason: Kept,
+    },
     /// The file's content is wrong, or past a limit. `place` is a JSON path, a line, or a byte.
     #[error("{}: {place}: {cause}", file.display())]
     #[non_exhaustive]
@@ -54,6 +65,12 @@ impl Fault {
 
     pub fn in_file(self, file: &Path) -> Error {
         Error::Invalid { file: file.to_owned(), place: self.place, cause: self.cause }
+    }
+}
+
+impl From<NotText> for Fault {
+    fn from(error: NotText) -> Fault {
+        Fault::new(format!("line {}", error.line), error)
     }
 }
 

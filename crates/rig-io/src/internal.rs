@@ -1,7 +1,7 @@
 //! For Marionette's own crates. It is no part of the API, and may change in any release.
 
-pub use crate::disk::{read_whole, write_atomically};
-pub use crate::export::review_for_second_life;
+pub use crate::disk::{Consent, Draft, Kept, Opened, Output, Stamp, read_whole};
+pub use crate::export::{Export, review_for_second_life, taken_from_outside};
 pub use crate::face::Expression;
 pub use crate::human::{HandShape, HumanBone, HumanPose};
 pub use crate::mannequin::mannequin_glb;

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use spring_rig::Skeleton;
 
-use crate::disk::{self, Folder};
+use crate::disk::{self, Consent, Opened, Output};
 use crate::error::Fault;
+use crate::gltf::Folder;
 use crate::limits::{MAX_ANIM_BYTES, MAX_FILE_BYTES, MAX_TEXT_BYTES};
 use crate::{Clip, Error, Image, Instance, Material, Mesh, Skin, bvh, gltf, second_life};
 
@@ -48,6 +49,11 @@ pub struct Scene {
     pub end_sites: Vec<EndSite>,
     /// What was left out or mended in reading, in words for the user.
     pub warnings: Vec<String>,
+    /// Every file that it was read from, its own first, by absolute paths.
+    #[doc(hidden)]
+    pub sources: Vec<PathBuf>,
+    /// `None` if it came from no file.
+    opened: Option<Opened>,
     /// `None` for BVH.
     pub(crate) source: Option<gltf::Source>,
 }
@@ -98,7 +104,8 @@ impl Scene {
         };
         let bytes = disk::read(path, limit).map_err(|cause| Error::Read { file: path.to_owned(), cause })?;
         let folder = Folder::of(path, bytes.len());
-        match extension.as_str() {
+        let opened = Opened::new(path, &bytes);
+        let mut scene = match extension.as_str() {
             _ if bytes.is_empty() => Err(Fault::new("byte 0", "the file is empty")),
             _ if bytes.starts_with(gltf::GLB_MAGIC) => gltf::read_binary(path, bytes.into(), folder),
             "glb" | "vrm" | "vrma" if !bytes.starts_with(b"{") => gltf::read_binary(path, bytes.into(), folder),
@@ -110,7 +117,10 @@ impl Scene {
                 "only .glb, .gltf, .vrm, .vrma, .bvh and .anim are read; export it as .glb",
             )),
         }
-        .map_err(|fault| fault.in_file(path))
+        .map_err(|fault| fault.in_file(path))?;
+        scene.sources.insert(0, opened.path.clone());
+        scene.opened = Some(opened);
+        Ok(scene)
     }
 
     /// Reads a GLB or VRM that is in memory. It must point to no other file.
@@ -125,7 +135,12 @@ impl Scene {
     #[doc(hidden)]
     pub fn write_glb(&self, clip: &Clip, path: &Path) -> Result<(), Error> {
         let bytes = gltf::write(self, clip).map_err(|fault| fault.in_file(path))?;
-        disk::write_atomically(path, &bytes)
+        Output::new(path, Consent::Named, &self.sources, self.original())?.write(&bytes)
+    }
+
+    /// Its own file, if a glTF that is written from it holds all of that.
+    pub(crate) fn original(&self) -> Option<&Opened> {
+        self.opened.as_ref().filter(|_| self.source.is_some())
     }
 
     /// A scene of nodes alone, for a reader to fill.
@@ -143,6 +158,8 @@ impl Scene {
             vrm_bones: Vec::new(),
             end_sites: Vec::new(),
             warnings: Vec::new(),
+            sources: Vec::new(),
+            opened: None,
             source: None,
         }
     }

@@ -11,7 +11,7 @@ mod track;
 
 use std::sync::{Arc, LazyLock};
 
-use marionette_plain_words::{check_version, parse_versioned, unknown};
+use marionette_plain_words::{Mistake, check_version, parse_versioned, text, unknown};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -119,13 +119,14 @@ impl Repertoire {
 impl Definitions {
     fn with<'a>(mut self, files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Definitions, Error> {
         for (file, json) in files {
-            self.add(file, json.trim_start_matches('\u{feff}')).map_err(|error| error.in_file(file))?;
+            self.add(file, json.as_bytes()).map_err(|error| error.in_file(file))?;
         }
         references::link(&mut self)?;
         Ok(self)
     }
 
-    fn add(&mut self, file: &str, json: &str) -> Result<(), Error> {
+    fn add(&mut self, file: &str, bytes: &[u8]) -> Result<(), Error> {
+        let json = &*text::decode(bytes).map_err(Mistake::from)?;
         let kind = kind_of(json)?;
         let name = match kind {
             Kind::String => put(&mut self.strings, Arc::new(strand_file::read(file, json)?), |it| it.name()),

@@ -5,14 +5,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::curve::{Curve, NumberCurve, Pacing, Progress};
+use super::extent::Extent;
 use super::follow::{Swing, Trail};
 use super::frame::Frame;
 use super::holds::{Holds, Knot};
 use super::stage::Stage;
 use crate::{Key, Project};
 
-/// Seconds added after the last key, for follow-through to die away.
-const SETTLING: f64 = 0.75;
 /// Follow-through looks back over several spans, and ghosts look to either side.
 const MOST_SPANS: usize = 512;
 const MOST_SWINGS: usize = 4096;
@@ -22,7 +21,7 @@ pub(super) struct Keyed {
     keys: Vec<Arc<Key>>,
     fps: f64,
     looping: bool,
-    last_frame: u32,
+    extent: Extent,
     trail: Option<Trail>,
     /// By the place of their first key.
     spans: HashMap<i64, Arc<Span>>,
@@ -40,21 +39,21 @@ struct Span {
 }
 
 impl Keyed {
-    /// It lasts until frame `least`, if the project ends sooner.
-    pub fn new(stage: Arc<Stage>, project: &Project, least: u32) -> Keyed {
+    /// It lasts as long as the `others`, if the project is shorter.
+    pub fn new(stage: Arc<Stage>, project: &Project, others: Extent) -> Keyed {
         let (keys, fps, looping) = (project.keys().to_vec(), project.fps(), project.is_looping());
-        let last_frame = last_frame(&stage, project).max(least);
+        let extent = Extent::of(&stage, project).with(others);
         let trail = (project.follow_through() > 0.0).then(|| Trail::new(project.follow_through(), fps));
-        Keyed { trail, ..Keyed::of_keys(stage, keys, fps, looping, last_frame) }
+        Keyed { trail, ..Keyed::of_keys(stage, keys, fps, looping, extent) }
     }
 
-    pub fn of_keys(stage: Arc<Stage>, mut keys: Vec<Arc<Key>>, fps: f64, looping: bool, last_frame: u32) -> Keyed {
-        let looping = looping && last_frame > 0;
+    pub fn of_keys(stage: Arc<Stage>, mut keys: Vec<Arc<Key>>, fps: f64, looping: bool, extent: Extent) -> Keyed {
+        let looping = looping && extent.length() > 0;
         // The two ends of a loop are one frame, which has room for one key.
-        if looping && matches!(&keys[..], [first, .., last] if first.frame == 0 && last.frame == last_frame) {
+        if looping && matches!(&keys[..], [first, .., last] if last.frame - first.frame == extent.length()) {
             keys.pop();
         }
-        Keyed { stage, keys, fps, looping, last_frame, trail: None, spans: HashMap::new(), swings: HashMap::new() }
+        Keyed { stage, keys, fps, looping, extent, trail: None, spans: HashMap::new(), swings: HashMap::new() }
     }
 
     pub fn stage(&self) -> &Arc<Stage> {
@@ -71,8 +70,12 @@ impl Keyed {
         &mut self.keys
     }
 
+    pub fn extent(&self) -> Extent {
+        self.extent
+    }
+
     pub fn last_frame(&self) -> u32 {
-        self.last_frame
+        self.extent.last()
     }
 
     pub fn is_looping(&self) -> bool {
@@ -81,14 +84,19 @@ impl Keyed {
 
     /// The frame of the first lap that shows the same. The last frame stays, as a base clip may have travelled.
     pub fn wrapped(&self, frame: u32) -> u32 {
-        if self.looping && frame > self.last_frame { frame % self.last_frame } else { frame }
+        if self.looping && frame != self.last_frame() { self.in_lap(frame.into(), self.extent.first()) } else { frame }
+    }
+
+    /// The frame of a loop that shows the same, in the lap that begins on `start`.
+    fn in_lap(&self, frame: i64, start: u32) -> u32 {
+        start + (frame - i64::from(start)).rem_euclid(self.extent.length().into()) as u32
     }
 
     /// Frames before this one are the same in both.
     pub fn first_difference(&self, other: &Keyed) -> u32 {
         let alike = Arc::ptr_eq(&self.stage, &other.stage)
             && (self.fps, self.looping, &self.trail) == (other.fps, other.looping, &other.trail)
-            && (!self.looping || self.last_frame == other.last_frame);
+            && (!self.looping || self.extent == other.extent);
         let shared = self.keys.iter().zip(&other.keys).take_while(|(ours, theirs)| ours == theirs).count();
         match shared.checked_sub(2) {
             _ if alike && shared == self.keys.len() && shared == other.keys.len() => u32::MAX,
@@ -101,10 +109,10 @@ impl Keyed {
     /// With follow-through.
     pub fn frame(&mut self, frame: u32) -> Frame {
         let Some(trail) = self.trail.take() else { return self.plain(frame) };
-        let (stage, lap) = (self.stage.clone(), i64::from(self.last_frame));
+        let stage = self.stage.clone();
         let earlier = |back: usize| {
             let then = i64::from(frame) - back as i64;
-            self.swing(if self.looping { then.rem_euclid(lap) } else { then.max(0) } as u32)
+            self.swing(if self.looping { self.in_lap(then, self.extent.first()) } else { then.max(0) as u32 })
         };
         let past: Vec<Swing> = (0..trail.frames()).map(earlier).collect();
         let trailed = self.held(frame, |blend| trail.apply(stage.rig(), &past, &mut blend.pose));
@@ -158,10 +166,8 @@ impl Keyed {
     }
 
     fn span_at(&mut self, frame: u32) -> Option<(Arc<Span>, Progress)> {
-        if self.keys.is_empty() {
-            return None;
-        }
-        let frame = if self.looping { frame % self.last_frame } else { frame };
+        let first = self.keys.first()?.frame;
+        let frame = if self.looping { self.in_lap(frame.into(), first) } else { frame };
         let place = self.keys.partition_point(|key| key.frame <= frame) as i64 - 1;
         if !self.spans.contains_key(&place) {
             if self.spans.len() == MOST_SPANS {
@@ -183,7 +189,7 @@ impl Keyed {
             false => (0, place.clamp(0, count - 1)),
         };
         let key = &self.keys[index as usize];
-        (key, i64::from(key.frame) + lap * i64::from(self.last_frame))
+        (key, i64::from(key.frame) + lap * i64::from(self.extent.length()))
     }
 
     fn span(&self, place: i64) -> Span {
@@ -227,31 +233,5 @@ impl Span {
         self.bones.iter().for_each(|(bone, curve)| frame.pose[*bone] = curve.at(progress));
         self.morphs.iter().for_each(|(morph, curve)| frame.face[*morph] = curve.at(progress));
         frame
-    }
-}
-
-pub(super) fn last_frame(stage: &Stage, project: &Project) -> u32 {
-    let playing = project.takes().iter().filter(|take| !take.muted);
-    let takes = playing.map(|take| take.start + project.frame_at(take.duration()));
-    let clip = stage.base.as_ref().map(|clip| project.frame_at(clip.duration().into()));
-    let chosen = project.length().unwrap_or_else(|| takes.chain(clip).max().unwrap_or(0));
-    let (first, last) = match project.keys() {
-        [] => return chosen,
-        [only] => return chosen.max(only.frame),
-        [first, .., last] => (first, last),
-    };
-    let (end, spread) = (chosen.max(last.frame), last.frame - first.frame);
-    if clip.is_some() || project.length().is_some_and(|length| length > last.frame) {
-        end
-    } else if project.is_looping() {
-        let closed = (&first.pose, &first.face) == (&last.pose, &last.face);
-        let gaps = project.keys().len() as u32 - 1;
-        // A second copy of the first key closes the loop. Otherwise the way back takes as long as the mean span.
-        let way_back = if closed { 0 } else { spread.div_ceil(gaps) };
-        end.max(spread + way_back)
-    } else if project.follow_through() > 0.0 && project.length().is_none() {
-        end.max(last.frame + project.frame_at(SETTLING))
-    } else {
-        end
     }
 }

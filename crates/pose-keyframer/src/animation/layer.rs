@@ -64,9 +64,10 @@ impl Playing {
     }
 
     /// Turns what is under the take at this frame into what it shows. The face may be empty.
-    pub fn lay_over(&self, layer: &Layer, frame: u32, character: &Character, shown: &mut Frame) {
+    /// The animation starts on frame `first`.
+    pub fn lay_over(&self, layer: &Layer, frame: u32, first: u32, character: &Character, shown: &mut Frame) {
         let entered = (f64::from(frame - layer.take.start) / layer.fps / ENTRANCE) as f32;
-        let under = (layer.has_opening() && layer.take.start > 0 && entered < 1.0).then(|| shown.clone());
+        let under = (layer.has_opening() && layer.take.start > first && entered < 1.0).then(|| shown.clone());
         shown.pose.copy_from_slice(self.player.pose());
         if shown.face.is_empty() {
             self.player.express(&layer.program, &mut shown.pose, &mut []);

@@ -6,6 +6,7 @@
 mod capture;
 mod cast;
 mod curve;
+mod extent;
 mod follow;
 mod frame;
 mod holds;
@@ -19,6 +20,7 @@ mod takes;
 pub(crate) use frame::blend;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rig_io::{Character, Clip};
@@ -29,6 +31,7 @@ use crate::perform::{check_size, free_name};
 use crate::{Key, Project};
 pub use capture::capture_poses;
 pub use cast::Cast;
+pub use extent::Extent;
 use frame::Frame;
 use keyed::Keyed;
 use stage::Stage;
@@ -52,8 +55,8 @@ pub struct Animation {
     project: Project,
     keyed: Keyed,
     takes: Takes,
-    /// The last frame of the other characters.
-    least: u32,
+    /// What the other characters need.
+    others: Extent,
     /// The last two frames that were shown, the later one last.
     recent: Vec<(u32, Arc<Frame>)>,
 }
@@ -63,9 +66,9 @@ impl Animation {
     ///
     /// Of a project with several characters, this plays the first as if it were alone.
     pub fn new(project: &Project, character: &Character) -> Result<Animation, Error> {
-        let keyed = Keyed::new(Arc::new(Stage::new(character, project.base())?), project, 0);
+        let keyed = Keyed::new(Arc::new(Stage::new(character, project.base())?), project, Extent::default());
         let takes = Takes::new(project, character);
-        Ok(Animation { project: project.clone(), keyed, takes, least: 0, recent: Vec::new() })
+        Ok(Animation { project: project.clone(), keyed, takes, others: Extent::default(), recent: Vec::new() })
     }
 
     /// Follows an edit, an undo or a redo. Another model or bone map needs a new `Animation`.
@@ -83,22 +86,22 @@ impl Animation {
         Ok(())
     }
 
-    /// Makes it last at least until this frame, to keep time with other characters.
+    /// Makes it last at least as long as other characters.
     #[doc(hidden)]
-    pub fn last_until(&mut self, frame: u32) {
-        if std::mem::replace(&mut self.least, frame) != frame {
+    pub fn keep_time_with(&mut self, others: Extent) {
+        if std::mem::replace(&mut self.others, others) != others {
             self.rekey(self.keyed.stage().clone());
         }
     }
 
-    /// Where it would end if it were alone.
+    /// What it would need if it were alone.
     #[doc(hidden)]
-    pub fn own_last_frame(&self) -> u32 {
-        keyed::last_frame(self.keyed.stage(), &self.project)
+    pub fn own_extent(&self) -> Extent {
+        Extent::of(self.keyed.stage(), &self.project)
     }
 
     fn rekey(&mut self, stage: Arc<Stage>) {
-        let keyed = Keyed::new(stage, &self.project, self.least);
+        let keyed = Keyed::new(stage, &self.project, self.others);
         self.takes.update(&self.project, keyed.first_difference(&self.keyed));
         self.keyed = keyed;
         self.recent.clear();
@@ -116,15 +119,21 @@ impl Animation {
         &self.keyed.stage().character
     }
 
-    /// Where the animation ends. In a loop, this frame is frame 0 again.
+    /// The files of its model and its base clip.
+    #[doc(hidden)]
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.character().scene().sources.iter().chain(&self.keyed.stage().sources)
+    }
+
+    /// Where the animation ends. In a loop, this frame is the first again.
     #[doc(hidden)]
     pub fn last_frame(&self) -> u32 {
         self.keyed.last_frame()
     }
 
-    /// The time of the last frame, in seconds.
+    /// Seconds from the first frame to the last.
     pub fn duration(&self) -> f64 {
-        self.project.time_of(self.last_frame())
+        self.project.time_of(self.keyed.extent().length())
     }
 
     /// Writes the pose and the morph weights at a time in seconds. Past its end, a loop goes round again.
@@ -132,6 +141,12 @@ impl Animation {
     /// # Panics
     /// Unless `pose` has a transform for each node. `weights` is as [`rig_io::Scene::rest_weights`] gives, or empty.
     pub fn sample(&mut self, seconds: f64, pose: &mut [Transform], weights: &mut [Vec<f32>]) {
+        self.sample_timeline(self.project.time_of(self.keyed.extent().first()) + seconds.max(0.0), pose, weights);
+    }
+
+    /// As [`sample`](Self::sample), but the time is the keys' own. They differ in a loop that starts late.
+    #[doc(hidden)]
+    pub fn sample_timeline(&mut self, seconds: f64, pose: &mut [Transform], weights: &mut [Vec<f32>]) {
         /// Frames. A time computed from a frame comes back to that frame.
         const SNAP: f64 = 1e-6;
         let place = (seconds * self.project.fps()).max(0.0) + SNAP;
@@ -235,10 +250,10 @@ impl Animation {
     }
 
     fn frames(&mut self, mut progress: impl FnMut(f32) -> ControlFlow<()>) -> Result<Vec<Frame>, Error> {
-        let count = self.last_frame() as usize + 1;
+        let (first, count) = (self.keyed.extent().first(), self.keyed.extent().length() as usize + 1);
         check_size(self.character().scene(), count).map_err(Fault::into_limit)?;
         let watched = |frame| match progress(frame as f32 / count as f32) {
-            ControlFlow::Continue(()) => Ok(self.compute(self.keyed.wrapped(frame))),
+            ControlFlow::Continue(()) => Ok(self.compute(self.keyed.wrapped(first + frame))),
             ControlFlow::Break(()) => Err(Error::Stopped),
         };
         (0..count as u32).map(watched).collect()

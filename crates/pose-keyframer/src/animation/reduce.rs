@@ -7,11 +7,11 @@ use std::sync::Arc;
 use glam::Vec3;
 use spring_rig::Rig;
 
-use super::Animation;
 use super::curve::{log, short};
 use super::frame::{Frame, rotation};
 use super::keyed::Keyed;
 use super::stage::Stage;
+use super::{Animation, Extent};
 use crate::STANDARD_HEIGHT;
 use crate::error::{Error, Fault};
 use crate::script::check::within;
@@ -30,17 +30,20 @@ impl Animation {
     pub fn reduce(&mut self, tolerance: f32, mut progress: impl FnMut(f32) -> ControlFlow<()>) -> Result<Edit, Error> {
         within("tolerance", tolerance.into(), 0.0..=1.0).map_err(Fault::into_limit)?;
         let wanted = self.frames(|share| progress(0.1 * share))?;
-        let (stage, last_frame) = (Arc::new(Stage::new(self.character(), None)?), self.last_frame());
+        // Fitted from frame 0, and then put back where it was.
+        let (first, last_frame) = (self.keyed.extent().first(), self.keyed.extent().length());
+        let stage = Arc::new(Stage::new(self.character(), None)?);
         let balls: Vec<_> = wanted.iter().map(|frame| stage.rig().balls(&frame.pose)).collect();
         let goal = Goal { rig: stage.rig(), wanted: &wanted, balls: &balls };
         // A clip that travels does not end where it began, and keys that looped would walk it back.
         let looping = self.keyed.is_looping() && goal.miss(last_frame, &wanted[0]) <= tolerance;
-        let keyed = Keyed::of_keys(stage.clone(), Vec::new(), self.project.fps(), looping, last_frame);
+        let keyed = Keyed::of_keys(stage.clone(), Vec::new(), self.project.fps(), looping, Extent::new(0, last_frame));
         let mut fit = Fit { goal, keyed, tolerance };
         let mut stopped = |share: f32| progress(share).break_value().map_or(Ok(()), |()| Err(Error::Stopped));
         fit.add_keys(|share| stopped(0.1 + 0.6 * share))?;
         fit.drop_keys(|share| stopped(0.7 + 0.3 * share))?;
-        Ok(Edit::Flatten { keys: fit.keyed.keys().iter().map(|key| Key::clone(key)).collect(), last_frame, looping })
+        let keys = fit.keyed.keys().iter().map(|key| Key { frame: first + key.frame, ..Key::clone(key) }).collect();
+        Ok(Edit::Flatten { keys, last_frame, looping })
     }
 }
 

@@ -1,5 +1,7 @@
 //! What sampling needs of a character and its base clip. No edit of keys or takes changes it.
 
+use std::path::PathBuf;
+
 use rig_io::{Character, Clip, Scene};
 use spring_rig::Rig;
 
@@ -15,6 +17,8 @@ pub(super) struct Stage {
     /// The arms, then the legs, which so have the last word.
     pub limbs: [Limb; 4],
     pub base: Option<Clip>,
+    /// The files of an imported base clip.
+    pub sources: Vec<PathBuf>,
     /// The file's own values.
     rest: Frame,
     /// Shown while there is neither key nor clip.
@@ -25,11 +29,13 @@ impl Stage {
     pub fn new(character: &Character, base: Option<&BaseClip>) -> Result<Stage, Error> {
         let (scene, rig) = (character.scene(), character.rig());
         let rest = Frame { pose: scene.skeleton.rest_pose(), face: scene.rest_weights().concat() };
+        let (base, sources) = base.map(|base| load(base, character)).transpose()?.unzip();
         Ok(Stage {
             character: character.clone(),
             names: Names::of(scene),
             limbs: Limb::all(rig),
-            base: base.map(|base| load(base, character)).transpose()?,
+            base,
+            sources: sources.unwrap_or_default(),
             standing: Frame { pose: rig.definition().standing.clone(), face: rest.face.clone() },
             rest,
         })
@@ -92,7 +98,7 @@ impl Stage {
     }
 }
 
-fn load(base: &BaseClip, onto: &Character) -> Result<Clip, Error> {
+fn load(base: &BaseClip, onto: &Character) -> Result<(Clip, Vec<PathBuf>), Error> {
     let find = |scene: &Scene| {
         let cause = || match scene.clips.is_empty() {
             true => "it has no clips".to_owned(),
@@ -100,7 +106,7 @@ fn load(base: &BaseClip, onto: &Character) -> Result<Clip, Error> {
         };
         base.index_in(scene).ok_or_else(|| Fault::at("the project's base clip", cause()).in_file(&scene.file))
     };
-    let Some(file) = base.file() else { return Ok(onto.scene().clips[find(onto.scene())?].clone()) };
+    let Some(file) = base.file() else { return Ok((onto.scene().clips[find(onto.scene())?].clone(), Vec::new())) };
     let from = Character::new(open_scene(file)?, None)?;
-    Ok(rig_io::retarget(&from.scene().clips[find(from.scene())?], &from, onto))
+    Ok((rig_io::retarget(&from.scene().clips[find(from.scene())?], &from, onto), from.scene().sources.clone()))
 }

@@ -58,13 +58,13 @@ impl Takes {
     }
 
     pub fn frame(&mut self, frame: u32, keyed: &mut Keyed) -> Frame {
-        let frame = frame.min(self.horizon(keyed));
+        let (frame, first) = (frame.min(self.horizon(keyed)), keyed.extent().first());
         let under = keyed.frame(frame);
         self.seek(frame, keyed, &under.pose);
-        let shows = |state: &&State| self.opens() || state.players.iter().any(Option::is_some);
+        let shows = |state: &&State| self.opens(first) || state.players.iter().any(Option::is_some);
         let Some(state) = self.cursor.as_ref().filter(shows) else { return under };
-        let played = self.shown(state, &under);
-        let fade = (FADE * self.fps).min(f64::from(keyed.last_frame()) / 2.0);
+        let played = self.shown(state, &under, first);
+        let fade = (FADE * self.fps).min(f64::from(keyed.extent().length()) / 2.0);
         match (f64::from(keyed.last_frame().saturating_sub(frame)) / fade) as f32 {
             0.0 if keyed.is_looping() => self.at_seam(under, keyed),
             left if keyed.is_looping() && left < 1.0 => self.at_seam(under, keyed).blend(&played, smooth(left)),
@@ -83,26 +83,27 @@ impl Takes {
     }
 
     /// The keyed frame `under`, with every take laid over it.
-    fn shown(&self, state: &State, under: &Frame) -> Frame {
+    fn shown(&self, state: &State, under: &Frame, first: u32) -> Frame {
         let mut shown = under.clone();
         for (layer, playing) in self.layers.iter().zip(&state.players) {
-            playing.iter().for_each(|playing| playing.lay_over(layer, state.frame, &self.character, &mut shown));
+            playing.iter().for_each(|playing| playing.lay_over(layer, state.frame, first, &self.character, &mut shown));
         }
         shown
     }
 
-    /// Whether a take shows on frame 0 already.
-    fn opens(&self) -> bool {
-        self.layers.iter().any(|layer| layer.take.start == 0 && layer.has_opening())
+    /// Whether a take shows on the first frame already.
+    fn opens(&self, first: u32) -> bool {
+        self.layers.iter().any(|layer| layer.take.start == first && layer.has_opening())
     }
 
-    /// `under`, changed as the takes change frame 0.
+    /// `under`, changed as the takes change the first frame.
     fn at_seam(&self, under: Frame, keyed: &mut Keyed) -> Frame {
-        if !self.opens() {
+        let first = keyed.extent().first();
+        if !self.opens(first) {
             return under;
         }
-        let first = keyed.frame(0);
-        self.shown(&self.checkpoints[0], &first).minus(&first).over(&under)
+        let keyed = keyed.frame(first);
+        self.shown(&self.checkpoints[0], &keyed, first).minus(&keyed).over(&under)
     }
 
     pub fn work_ahead(&mut self, frames: u32, keyed: &mut Keyed) -> bool {
@@ -133,7 +134,7 @@ impl Takes {
         let Some(start) = self.start().filter(|&start| start <= frame) else { return self.cursor = None };
         if self.checkpoints.is_empty() {
             let mut first = State { frame: start, players: vec![None; self.layers.len()] };
-            self.play(&mut first, &keyed.frame(start).pose);
+            self.play(&mut first, &keyed.frame(start).pose, keyed.extent().first());
             self.checkpoints.push(first);
         }
         let checkpoint = &self.checkpoints[(((frame - start) / STRIDE) as usize).min(self.checkpoints.len() - 1)];
@@ -144,10 +145,10 @@ impl Takes {
             let is_idle =
                 |(layer, player): (&Layer, &Option<Playing>)| player.is_none() && layer.take.start != state.frame;
             if state.frame == frame {
-                self.play(&mut state, under);
+                self.play(&mut state, under, keyed.extent().first());
             } else if !self.layers.iter().zip(&state.players).all(is_idle) {
                 let under = keyed.frame(state.frame);
-                self.play(&mut state, &under.pose);
+                self.play(&mut state, &under.pose, keyed.extent().first());
             }
             if state.frame - start == self.checkpoints.len() as u32 * STRIDE {
                 self.checkpoints.push(state.clone());
@@ -157,7 +158,7 @@ impl Takes {
     }
 
     /// Brings every player to `state.frame` from the frame before.
-    fn play(&self, state: &mut State, under: &[Transform]) {
+    fn play(&self, state: &mut State, under: &[Transform], first: u32) {
         // No puppet needs the face.
         let mut under = Frame { pose: under.to_vec(), face: Vec::new() };
         for (index, (layer, slot)) in self.layers.iter().zip(&mut state.players).enumerate() {
@@ -167,7 +168,7 @@ impl Takes {
                 slot.take_if(|playing| !playing.play_to(layer, state.frame, &under.pose));
             }
             if let Some(playing) = slot.as_ref().filter(|_| index + 1 < self.layers.len()) {
-                playing.lay_over(layer, state.frame, &self.character, &mut under);
+                playing.lay_over(layer, state.frame, first, &self.character, &mut under);
             }
         }
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::Path;
 
 use glam::Quat;
+use marionette_plain_words::text;
 use rig_io::internal::HumanBone;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -49,18 +50,15 @@ struct Hands {
 }
 
 impl Pose {
-    /// Reads and checks a pose file: JSON in UTF-8, of at most 1 MiB.
+    /// Reads and checks a pose file: JSON of at most 1 MiB.
     pub fn open(file: &Path) -> Result<Pose, Error> {
-        let bytes = rig_io::internal::read_whole(file, MOST_BYTES)?;
-        let not_text = |_| Fault::at("", "not a pose, which is JSON saved as UTF-8").in_file(file);
-        Pose::from_json(str::from_utf8(&bytes).map_err(not_text)?, file)
+        read(&rig_io::internal::read_whole(file, MOST_BYTES)?, file).map_err(|fault| fault.in_file(file))
     }
 
     /// Parses and checks a pose. `file` names it in messages, and names the pose if it has no name of its own.
     #[doc(hidden)]
     pub fn from_json(text: &str, file: impl AsRef<Path>) -> Result<Pose, Error> {
-        let stored = parse_versioned::<Stored>(text.trim_start_matches('\u{feff}'), VERSION);
-        stored.and_then(|stored| stored.check(file.as_ref())).map_err(|fault| fault.in_file(file.as_ref()))
+        read(text.as_bytes(), file.as_ref()).map_err(|fault| fault.in_file(file.as_ref()))
     }
 
     /// The text of its file, with a line for each bone that is turned.
@@ -80,6 +78,10 @@ impl Pose {
         fields.extend([format!("\"heights\": {{{heights}\n  }}"), format!("\"bones\": {{{bones}\n  }}")]);
         format!("{{\n  {}\n}}\n", fields.join(",\n  "))
     }
+}
+
+fn read(bytes: &[u8], file: &Path) -> Result<Pose, Fault> {
+    parse_versioned::<Stored>(&text::decode(bytes)?, VERSION)?.check(file)
 }
 
 impl Stored {
@@ -126,6 +128,7 @@ impl<'de> Visitor<'de> for Bones {
                 )));
             }
             let turn = Quat::from_scaled_axis(angles.map(|angle| angle.to_radians() as f32).into());
+            // By another spelling: the same one twice is refused in any file.
             if self.0.insert(bone, turn).is_some() {
                 return Err(refused(format!("{name:?} is given twice")));
             }

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use rig_io::internal::{Consent, Output};
+
 use super::Pose;
 use crate::Error;
 
@@ -67,7 +69,7 @@ impl PoseFolder {
         let wanted = Some(pose.name.trim()).filter(|name| !name.is_empty()).unwrap_or("Pose");
         let name = numbered(wanted, " ", |name| self.poses.iter().any(|saved| saved.pose.name == name));
         let (file, pose) = (vacancy(&self.path, &name)?, Pose { name: name.clone(), ..pose.clone() });
-        rig_io::internal::write_atomically(&file, pose.to_json().as_bytes())?;
+        Output::new(&file, Consent::None, &[], None)?.write(pose.to_json().as_bytes())?;
         self.poses.push(SavedPose { pose, file });
         self.sort();
         Ok(name)

@@ -9,14 +9,21 @@ use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 use std::time::SystemTime;
 
-use super::{Project, paths};
-use crate::Error;
+use marionette_plain_words::text;
+use rig_io::internal::{Consent, Opened, Output, Stamp, read_whole};
+
+use super::Project;
+use crate::{Error, paths};
 
 const PREFIX: &str = "unsaved-";
 const LOCK: &str = "lock";
 const WORK: &str = "work.marionette";
 /// Holds the path of the project's own file, or nothing.
 const ORIGIN: &str = "origin.txt";
+/// Holds the [`Stamp`] that this file had when it was opened or last saved.
+const STAMP: &str = "stamp.txt";
+/// Bytes: the longest path of any system.
+const LONGEST_NOTE: usize = 1 << 17;
 
 /// Keeps a copy of one editor's unsaved work. Dropping it leaves the copy, as a panic must.
 #[derive(Debug)]
@@ -25,7 +32,7 @@ pub struct Autosave {
     /// Made at the first write.
     claim: Option<Claim>,
     /// What was last written, and where it belongs.
-    kept: Option<(Project, Option<PathBuf>)>,
+    kept: Option<(Project, Option<Opened>)>,
     writing: Option<JoinHandle<Result<(), Error>>>,
 }
 
@@ -33,7 +40,7 @@ pub struct Autosave {
 #[derive(Debug)]
 pub struct Recovery {
     claim: Claim,
-    origin: Option<PathBuf>,
+    origin: Option<Opened>,
     saved: SystemTime,
 }
 
@@ -59,29 +66,32 @@ impl Autosave {
     ///
     /// Returns `false`, having done nothing, while an earlier write goes on. A failed write is reported by the next
     /// call, and tried again by the one after.
-    pub fn keep(&mut self, project: &Project, origin: Option<&Path>) -> Result<bool, Error> {
+    pub fn keep(&mut self, project: &Project, origin: Option<&Opened>) -> Result<bool, Error> {
         if self.writing.as_ref().is_some_and(|writing| !writing.is_finished()) {
             return Ok(false);
         }
         self.wait()?;
-        if self.kept.as_ref().is_some_and(|(kept, file)| kept == project && file.as_deref() == origin) {
+        if self.kept.as_ref().is_some_and(|(kept, file)| kept == project && file.as_ref() == origin) {
             return Ok(true);
         }
         let claim = self.claim.take().map_or_else(|| Claim::new(&self.folder), Ok);
         let claim = claim.map_err(|cause| rig_io::Error::write(self.folder.clone(), cause))?;
         let folder = self.claim.insert(claim).folder.clone();
-        let before = self.kept.replace((project.clone(), origin.map(Path::to_owned)));
-        let same_origin = before.is_some_and(|(_, file)| file.as_deref() == origin);
-        let (project, origin) = (project.clone(), origin.map(paths::resolved));
+        let before = self.kept.replace((project.clone(), origin.cloned()));
+        let same_origin = before.is_some_and(|(_, file)| file.as_ref() == origin);
+        let (project, origin) = (project.clone(), origin.cloned());
         self.writing = Some(thread::spawn(move || {
             if same_origin {
                 return project.save(&folder.join(WORK));
             }
             // Emptied first, so that a crash between the writes cannot pair one project with another's file.
-            let note = |text: &str| rig_io::internal::write_atomically(&folder.join(ORIGIN), text.as_bytes());
-            note("")?;
+            let note =
+                |name, text: &str| Output::new(&folder.join(name), Consent::Named, &[], None)?.write(text.as_bytes());
+            note(ORIGIN, "")?;
             project.save(&folder.join(WORK))?;
-            Ok(note(origin.as_deref().and_then(Path::to_str).unwrap_or(""))?)
+            let Some(Opened { path, stamp }) = origin else { return Ok(()) };
+            note(STAMP, &stamp.0.to_string())?;
+            Ok(note(ORIGIN, paths::resolved(&path).to_str().unwrap_or(""))?)
         }));
         Ok(true)
     }
@@ -121,13 +131,16 @@ impl Drop for Autosave {
 impl Recovery {
     fn at(folder: PathBuf) -> io::Result<Recovery> {
         let saved = fs::metadata(folder.join(WORK))?.modified()?;
-        let origin = fs::read_to_string(folder.join(ORIGIN)).ok().filter(|path| !path.is_empty()).map(PathBuf::from);
+        let note = |name| Some(text::decode(&read_whole(&folder.join(name), LONGEST_NOTE).ok()?).ok()?.into_owned());
+        // With no stamp, the file counts as changed, and a save asks.
+        let stamp = note(STAMP).and_then(|number| number.parse().ok()).map(Stamp).unwrap_or_default();
+        let origin = note(ORIGIN).filter(|path| !path.is_empty()).map(|path| Opened { path: path.into(), stamp });
         Ok(Recovery { claim: Claim::take(folder)?, origin, saved })
     }
 
     /// The project's own file, if it had been saved before.
-    pub fn origin(&self) -> Option<&Path> {
-        self.origin.as_deref()
+    pub fn origin(&self) -> Option<&Opened> {
+        self.origin.as_ref()
     }
 
     /// When the copy was written.

@@ -3,10 +3,10 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use body_language::{Loudness, Repertoire, Speech};
+use body_language::Repertoire;
 
 use super::Take;
-use crate::Cue;
+use crate::cue::{Cue, Ends};
 use crate::script::{Body, Mode};
 
 /// Seconds for which a take goes on after a cue at its end that has no length of its own, such as a mood.
@@ -45,29 +45,9 @@ impl Take {
         body.actions.retain(|action| action.direction().is_none());
         let mut cues: Vec<_> = cues.into_iter().collect();
         cues.sort_by(|a, b| a.0.total_cmp(&b.0));
-        // Sound waits for earlier sound, and text for earlier text.
-        let (mut heard, mut said) = (f64::MIN, f64::MIN);
+        let mut ends = Ends::default();
         for (time, cue) in cues {
-            let queue = |end: &mut f64, seconds: f64| {
-                *end = end.max(time) + seconds;
-                Some(*end)
-            };
-            let after = |seconds: Option<f32>| seconds.filter(|it| it.is_finite()).map(|it| time + f64::from(it));
-            let end = match &cue {
-                Cue::Pull { string, seconds, .. } => {
-                    after(seconds.or(repertoire.string(string).ok().and_then(|it| it.duration())))
-                }
-                Cue::Look { tag, .. } => after(Some(tag.seconds.high)),
-                Cue::Loudness(loudness) => queue(&mut heard, loudness.len() as f64 / f64::from(Loudness::RATE)),
-                Cue::Say(text) => {
-                    queue(&mut said, Speech::parse(text, &repertoire).map_or(0.0, |speech| speech.duration().into()))
-                }
-                Cue::Hush => {
-                    (heard, said) = (time, time);
-                    None
-                }
-                _ => None,
-            };
+            let end = ends.of(time, &cue, &repertoire);
             let least = if time < body.duration { time } else { time + LEAST_SHOWING };
             body.duration = body.duration.max(end.unwrap_or(least).min(body.longest()));
             body.add_cue(time, cue);

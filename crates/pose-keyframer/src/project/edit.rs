@@ -7,8 +7,9 @@ use std::sync::Arc;
 use rig_io::Character;
 use spring_rig::Transform;
 
-use super::{BaseClip, Easing, Key, Place, Project, Prop, Take, check, named_map, paths};
+use super::{BaseClip, Easing, Key, Place, Project, Prop, Take, check, named_map};
 use crate::error::{Error, Fault};
+use crate::paths;
 
 /// One change to a project, and so one step of undo.
 ///

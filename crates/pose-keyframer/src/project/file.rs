@@ -5,12 +5,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use marionette_plain_words::text;
+use rig_io::internal::{Consent, Opened, Output};
 use serde::{Deserialize, Serialize};
 use spring_rig::{Joint, Transform};
 
 use super::layout::Layout;
-use super::{BaseClip, Channels, Key, Place, Project, Prop, Take, check, paths};
+use super::{BaseClip, Channels, Key, Place, Project, Prop, Take, check};
 use crate::error::{Error, Fault, unknown};
+use crate::paths;
 use crate::script::check::check_each;
 use crate::script::read::{check_version, parse_versioned};
 
@@ -75,17 +78,27 @@ struct StoredProp {
 impl Project {
     /// Reads and checks a project file. It opens no other, so it succeeds even if the model has gone.
     pub fn open(file: &Path) -> Result<Project, Error> {
+        Project::open_for_editing(file).map(|(project, _)| project)
+    }
+
+    /// As [`Project::open`], with what [`Project::save_over`] needs to know of the file.
+    #[doc(hidden)]
+    pub fn open_for_editing(file: &Path) -> Result<(Project, Opened), Error> {
         let bytes = rig_io::internal::read_whole(file, MOST_MEBIBYTES << 20)?;
-        let text = str::from_utf8(&bytes).map_err(|_| Fault::at("", "not a project, which is JSON saved as UTF-8"));
-        let mut project = text.and_then(read).map_err(|fault| fault.in_file(file))?;
-        let folder = paths::folder_of(file);
-        project.paths_mut().for_each(|path| *path = paths::restored(path, &folder));
-        Ok(project)
+        let project = read(&bytes, &paths::folder_of(file)).map_err(|fault| fault.in_file(file))?;
+        Ok((project, Opened::new(file, &bytes)))
     }
 
     /// Writes the whole file or nothing: after a failure or a crash, an existing file is as it was.
     #[doc(hidden)]
     pub fn save(&self, file: &Path) -> Result<(), Error> {
+        self.save_over(file, Consent::Named, None).map(drop)
+    }
+
+    /// As [`Project::save`], for one that was opened from `original`, or last saved there.
+    #[doc(hidden)]
+    pub fn save_over(&self, file: &Path, consent: Consent, original: Option<&Opened>) -> Result<Opened, Error> {
+        let output = Output::new(file, consent, &self.files().map(Path::to_owned).collect::<Vec<_>>(), original)?;
         let (mut project, folder) = (self.clone(), paths::folder_of(file));
         project.paths_mut().for_each(|path| *path = paths::stored(path, &folder));
         let refused = |cause: String| Fault::at("cannot write it", cause).in_file(file);
@@ -96,18 +109,21 @@ impl Project {
         if bytes.len() > MOST_MEBIBYTES << 20 {
             return Err(refused(format!("it would be over the limit of {MOST_MEBIBYTES} MiB; delete keys or takes")));
         }
-        Ok(rig_io::internal::write_atomically(file, &bytes)?)
+        output.write(&bytes)?;
+        Ok(Opened::new(file, &bytes))
     }
 }
 
-fn read(text: &str) -> Result<Project, Fault> {
-    let text = text.trim_start_matches('\u{feff}');
+fn read(bytes: &[u8], folder: &Path) -> Result<Project, Fault> {
+    let text = &*text::decode(bytes)?;
     if !text.trim_start().starts_with(['{', '/', '#']) {
         return Err(Fault::at("", r#"not a project, which is a JSON object: { "version": 1, "model": … }"#));
     }
     let stored: Stored = parse_versioned(text, VERSION)?;
     check_version(stored.version.as_f64(), VERSION)?;
-    stored.try_into()
+    let mut project = Project::try_from(stored)?;
+    project.paths_mut().for_each(|path| *path = paths::restored(path, folder));
+    Ok(project)
 }
 
 impl<'a> From<&'a Project> for Stored<'a> {

@@ -9,7 +9,6 @@ mod key;
 mod layout;
 mod names;
 mod parts;
-mod paths;
 mod place;
 mod take;
 
@@ -22,6 +21,7 @@ use serde::{Deserialize, Serialize};
 use spring_rig::{BoneMap, Joint, Transform};
 
 use crate::error::{Error, Fault, unknown};
+use crate::paths;
 pub use autosave::{Autosave, Recovery};
 pub use edit::Edit;
 pub(crate) use key::Channels;

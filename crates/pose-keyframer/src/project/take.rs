@@ -38,7 +38,7 @@ impl Take {
 
     /// The performance alone, to be played on any character.
     pub fn script(&self) -> Script {
-        Script { file: self.name.clone().into(), body: Body::clone(&self.script) }
+        Script { file: self.name.clone().into(), named: Vec::new(), body: Body::clone(&self.script) }
     }
 
     /// For the user.

@@ -1,21 +1,24 @@
 //! Reads the files that a script names into the script itself, which then needs no other.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use body_language::Repertoire;
+use marionette_plain_words::text;
 
 use super::check::check_each;
 use super::language::{check_speech, is_file};
 use super::{Action, Body, Definition, Given, What};
 use crate::Sound;
 use crate::error::{Fault, clipped};
+use crate::paths;
 
 /// Of all the strings, sliders and personalities of a script. A captured minute of motion takes about one.
 const MOST_MEBIBYTES: usize = 64;
 
 struct Reader<'a> {
     folder: &'a Path,
+    files: Vec<PathBuf>,
     bytes: usize,
     /// The loudness of each file, which is decoded once however often it is spoken.
     sounds: BTreeMap<String, Vec<f32>>,
@@ -24,11 +27,13 @@ struct Reader<'a> {
 }
 
 impl Body {
-    pub(super) fn read_files(&mut self, folder: &Path) -> Result<(), Fault> {
-        let mut reader = Reader { folder, bytes: 0, sounds: BTreeMap::new(), spoken: 0 };
+    /// Returns their paths.
+    pub(super) fn read_files(&mut self, folder: &Path) -> Result<Vec<PathBuf>, Fault> {
+        let mut reader = Reader { folder, files: Vec::new(), bytes: 0, sounds: BTreeMap::new(), spoken: 0 };
         reader.repertoire(&mut self.repertoire)?;
         check_each("opening", &mut self.opening, |action| reader.action(action))?;
-        check_each("actions", &mut self.actions, |action| reader.action(action))
+        check_each("actions", &mut self.actions, |action| reader.action(action))?;
+        Ok(reader.files)
     }
 }
 
@@ -75,7 +80,7 @@ impl Reader<'_> {
 
     fn loudness(&mut self, file: &str) -> Result<Vec<f32>, Fault> {
         if !self.sounds.contains_key(file) {
-            let sound = Sound::open(&self.folder.join(checked("speak", file)?));
+            let sound = Sound::open(&self.path("speak", file)?);
             self.sounds.insert(file.to_owned(), sound.map_err(|error| Fault::at("speak", error))?.loudness());
         }
         self.spoken += self.sounds[file].len();
@@ -83,7 +88,7 @@ impl Reader<'_> {
     }
 
     fn text(&mut self, place: &str, file: &str) -> Result<String, Fault> {
-        let path = self.folder.join(checked(place, file)?);
+        let path = self.path(place, file)?;
         let bytes = rig_io::internal::read_whole(&path, MOST_MEBIBYTES << 20).map_err(|why| Fault::at(place, why))?;
         self.bytes += bytes.len();
         if self.bytes > MOST_MEBIBYTES << 20 {
@@ -92,8 +97,14 @@ impl Reader<'_> {
                 format!("the files so far are over the limit of {MOST_MEBIBYTES} MiB in all"),
             ));
         }
-        let not_text = |_| Fault::at(place, format!("{}: it must be JSON, saved as UTF-8", path.display()));
-        Ok(str::from_utf8(&bytes).map_err(not_text)?.trim_start_matches('\u{feff}').to_owned())
+        let not_text = |cause: text::NotText| Fault::at(place, Fault::from(cause).in_file(&path));
+        Ok(text::decode(&bytes).map_err(not_text)?.into_owned())
+    }
+
+    fn path(&mut self, place: &str, file: &str) -> Result<PathBuf, Fault> {
+        let path = paths::find(Path::new(checked(place, file)?), self.folder);
+        self.files.push(path.clone());
+        Ok(path)
     }
 }
 

@@ -68,7 +68,7 @@ impl Body {
     }
 
     pub fn set_repertoire(&mut self, repertoire: &Repertoire) {
-        let read = |text: &str| serde_json::from_str(text.trim_start_matches('\u{feff}')).map(Given::Inline);
+        let read = |text: &str| serde_json::from_str(text).map(Given::Inline);
         self.repertoire = repertoire.additions().map(|text| read(text).expect("the repertoire has read it")).collect();
     }
 

@@ -7,6 +7,7 @@ mod fields;
 mod files;
 mod language;
 mod names;
+mod overrun;
 pub(crate) mod read;
 pub(crate) mod values;
 
@@ -28,6 +29,8 @@ const VERSION: u32 = 1;
 pub struct Script {
     /// Names the script in messages, and the clip that it makes.
     pub(crate) file: PathBuf,
+    /// The files that it names, whose content is now in `body`.
+    pub(crate) named: Vec<PathBuf>,
     pub(crate) body: Body,
 }
 
@@ -35,6 +38,17 @@ impl Script {
     /// Frames a second.
     pub fn fps(&self) -> f64 {
         self.body.fps
+    }
+
+    /// Seconds.
+    pub fn duration(&self) -> f64 {
+        self.body.duration
+    }
+
+    /// Every file that it was read from, its own first.
+    #[doc(hidden)]
+    pub fn sources(&self) -> Vec<PathBuf> {
+        [&self.file].into_iter().chain(&self.named).cloned().collect()
     }
 
     /// How many frames the performance has, frame 0 included.

@@ -21,7 +21,7 @@ pub(crate) use write::write;
 
 pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Fault> {
     check_text(bytes, "BVH")?;
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = marionette_plain_words::text::decode(bytes)?;
     let mut scanner = Scanner::new(&text);
     let hierarchy = hierarchy::read(&mut scanner)?;
     let mut warnings = Vec::new();

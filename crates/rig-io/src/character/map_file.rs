@@ -19,7 +19,7 @@ const MAX_BYTES: usize = MIB;
 
 pub(super) fn read(path: &Path, scene: &Scene) -> Result<Fixed, Error> {
     let bytes = disk::read(path, MAX_BYTES).map_err(|cause| Error::Read { file: path.to_owned(), cause })?;
-    parse(&encoding_rs::UTF_8.decode(&bytes).0, scene).map_err(|fault| fault.in_file(path))
+    parse(&bytes, scene).map_err(|fault| fault.in_file(path))
 }
 
 /// Bones are written by name, which outlives a new export of the model, unless the name is empty or shared.
@@ -33,8 +33,9 @@ pub(super) fn text(map: &BoneMap, skeleton: &Skeleton) -> String {
     format!("{:#}\n", Value::from(fields))
 }
 
-fn parse(text: &str, scene: &Scene) -> Result<Fixed, Fault> {
-    let mut reader = serde_json::Deserializer::from_str(text);
+fn parse(bytes: &[u8], scene: &Scene) -> Result<Fixed, Fault> {
+    let text = marionette_plain_words::text::decode(bytes)?;
+    let mut reader = serde_json::Deserializer::from_str(&text);
     let fields = reader.deserialize_map(Fields).and_then(|fields| reader.end().map(|()| fields)).map_err(syntax)?;
     // The version is judged first, since a later one may have fields that this one does not know.
     let (versions, joints): (Vec<_>, Vec<_>) = fields.into_iter().partition(|(key, _)| key == "version");

@@ -9,11 +9,12 @@ mod surface;
 mod vrm;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use spring_rig::{BoneMap, Found, Joint, NotHumanoid, Refusal, Rig, RigDef, Transform};
 
+use crate::disk::{Consent, Output};
 use crate::human::Human;
 use crate::{Error, Expression, HumanBone, HumanPose, Scene, disk, face};
 
@@ -28,6 +29,7 @@ pub struct Character {
     human: Arc<Human>,
     expressions: Arc<[Expression]>,
     warnings: Vec<String>,
+    map_file: Option<PathBuf>,
 }
 
 impl Character {
@@ -107,10 +109,17 @@ impl Character {
         &self.human
     }
 
-    /// Writes the whole bone map as a file for [`Character::new`]. After a failure, an existing file is as it was.
+    /// Every file that it was read from.
     #[doc(hidden)]
-    pub fn save_map(&self, path: &Path) -> Result<(), Error> {
-        disk::write_atomically(path, map_file::text(&self.rig.definition().map, &self.scene.skeleton).as_bytes())
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.scene.sources.iter().chain(&self.map_file)
+    }
+
+    /// Writes the whole bone map as a file for [`Character::new`], but not over its model or one of `sources`.
+    #[doc(hidden)]
+    pub fn save_map(&self, path: &Path, sources: &[PathBuf]) -> Result<(), Error> {
+        let text = map_file::text(&self.rig.definition().map, &self.scene.skeleton);
+        Output::new(path, Consent::Named, &[&self.scene.sources, sources].concat(), None)?.write(text.as_bytes())
     }
 
     fn build(scene: Arc<Scene>, fixed: &Fixed, map_file: Option<&Path>) -> Result<Character, Error> {
@@ -129,7 +138,7 @@ impl Character {
         let rig = Rig::new(&definition).map_err(|error| refused(error.to_string(), Box::new(definition.map)))?;
         let warnings = scene.warnings.iter().cloned().chain(guesses).chain(left_behind).collect();
         let (human, expressions) = (Arc::new(Human::new(&scene, &rig)), face::expressions(&scene).into());
-        Ok(Character { scene, rig, human, expressions, warnings })
+        Ok(Character { scene, rig, human, expressions, warnings, map_file: map_file.map(disk::absolute) })
     }
 }
 

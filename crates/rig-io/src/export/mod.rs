@@ -1,14 +1,17 @@
 //! The one way out: a character's clip, written in any format.
 
+mod files;
 mod frames;
 mod options;
 
 use std::borrow::Cow;
 use std::path::Path;
 
+use crate::disk::Consent;
 use crate::error::Fault;
 use crate::limits::at_most;
-use crate::{Character, Clip, Error, Scene, bvh, disk, gltf, second_life};
+use crate::{Character, Clip, Error, Scene, bvh, gltf, second_life};
+pub use files::{Export, taken_from_outside};
 pub(crate) use frames::Frames;
 pub use options::{ExportFormat, ExportOptions};
 
@@ -24,22 +27,19 @@ pub(crate) struct Written {
 /// Writes `clip`, an animation of `character`, to `path`. Returns what was changed or left out, in words for the user.
 ///
 /// `progress` is told the share that is done, from 0 to 1. After a failure, an existing file is as it was. A file
-/// that Second Life would refuse is not written.
+/// that Second Life would refuse is not written. Nor is one that the character was read from, unless that is its own
+/// glTF, unchanged since, which only gains the clip.
 pub fn export(
     character: &Character,
     clip: &Clip,
     path: &Path,
     options: &ExportOptions,
-    mut progress: impl FnMut(f32),
+    progress: impl FnMut(f32),
 ) -> Result<Vec<String>, Error> {
-    let in_file = |fault: Fault| fault.in_file(path);
-    let unknown = || in_file(Fault::new("file type", "only .glb, .gltf, .bvh, .vrma and .anim are written"));
+    let unknown = || Fault::new("file type", "only .glb, .gltf, .bvh, .vrma and .anim are written").in_file(path);
     let format = options.format.or(ExportFormat::of_path(path)).ok_or_else(unknown)?;
-    let frames = Frames::new(character.scene(), clip, options.fps).map_err(in_file)?;
-    let Written { bytes, warnings } = write(character, &frames, format, options, &mut progress).map_err(in_file)?;
-    disk::write_atomically(path, &bytes)?;
-    progress(1.0);
-    Ok(warnings)
+    Export::new(std::slice::from_ref(character), path, format, Consent::Named, &[])?
+        .write([(clip, options.clone())], progress)
 }
 
 /// What Second Life would make of the file that [`export`] would write, without writing it.
@@ -87,10 +87,8 @@ fn keyed<'a>(
     if options.fps.is_none() || frames.are_the_keys() {
         return Ok(Cow::Borrowed(clip));
     }
-    let mut weights = scene.rest_weights();
-    let size = weights.len() + weights.iter().map(Vec::len).sum::<usize>();
-    at_most(MOST_TRANSFORMS / size, frames.count(), "frames of this character", "the clip")?;
-    let mut poses = Vec::new();
+    check_transforms(scene, frames.count())?;
+    let (mut poses, mut weights) = (Vec::new(), scene.rest_weights());
     frames.for_each(&mut |done| progress(done / 2.0), |pose| poses.push(pose.to_vec()));
     let sample = |frame| {
         clip.sample_weights(frames.time(frame), &mut weights);
@@ -98,6 +96,13 @@ fn keyed<'a>(
     };
     let weights: Vec<_> = (0..frames.count()).map(sample).collect();
     Ok(Cow::Owned(Clip::from_frames(clip.name(), frames.fps(), scene, &poses, &weights)))
+}
+
+fn check_transforms(scene: &Scene, frames: usize) -> Result<(), Fault> {
+    /// Numbers in a transform.
+    const TRANSFORM: usize = 10;
+    let size = TRANSFORM * scene.skeleton.bones().len() + scene.rest_weights().iter().map(Vec::len).sum::<usize>();
+    at_most(TRANSFORM * MOST_TRANSFORMS / size, frames, "frames of this character", "the clip")
 }
 
 /// Other programs look a clip up by name, and would find the older of two.

@@ -53,6 +53,11 @@ impl ExportFormat {
         }
     }
 
+    /// Whether the character's own glTF goes into it, whole.
+    pub(super) fn holds_the_model(self) -> bool {
+        matches!(self, Self::Glb | Self::Gltf)
+    }
+
     /// Whether [`ExportOptions::second_life`] applies.
     #[doc(hidden)]
     pub fn is_for_second_life(self) -> bool {

@@ -4,12 +4,13 @@ use std::cell::OnceCell;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use marionette_plain_words::text;
 use meshoptimizer_rs::{Workspace, codec};
 
+use super::folder::Folder;
 use super::lookup;
 use super::schema::{Buffer, Document, Meshopt, MeshoptFilter, MeshoptMode, Whole};
 use crate::bytes::Bytes;
-use crate::disk::Folder;
 use crate::error::{Fault, quoted};
 use crate::limits::{Budget, MAX_RESOURCES, at_most};
 
@@ -24,8 +25,10 @@ pub(super) fn fetch(uri: &str, folder: &mut Folder) -> Result<Bytes, String> {
         let (_, encoded) = data.split_once(";base64,").ok_or("the data URI is not base64")?;
         return BASE64.decode(encoded).map(Bytes::from).map_err(|cause| format!("the base64 is damaged ({cause})"));
     }
+    let unescaped: Vec<u8> = percent_encoding::percent_decode_str(uri).collect();
     // Exporters on Windows write backslashes.
-    let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+    let path =
+        text::decode(&unescaped).map_err(|cause| format!("in the uri {}, {cause}", quoted(uri)))?.replace('\\', "/");
     folder.read(&path).map(Bytes::from).map_err(|cause| format!("cannot read {}: {cause}", quoted(&path)))
 }
 

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::folder::Folder;
 use super::materials::{index, number, numbers};
 use super::{Reader, buffers, lookup};
 use crate::bytes::Bytes;
-use crate::disk::Folder;
 use crate::error::Fault;
 use crate::limits::{MAX_RESOURCES, MAX_TOTAL_PIXELS, at_most};
 use crate::{Image, Texture, Wrap};

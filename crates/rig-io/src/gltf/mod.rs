@@ -6,6 +6,7 @@ mod buffers;
 pub(crate) mod container;
 mod draco;
 mod expressions;
+mod folder;
 mod images;
 mod look_at;
 mod materials;
@@ -21,16 +22,17 @@ use std::cell::RefCell;
 use std::fmt;
 use std::path::Path;
 
+use marionette_plain_words::text;
 use serde_json::Value;
 
 use crate::Scene;
 use crate::bytes::Bytes;
-use crate::disk::Folder;
 use crate::error::{Fault, quoted};
 use crate::limits::{Budget, MAX_JSON_VALUES, at_most, check_text, count_bytes};
 use buffers::View;
 pub(crate) use container::GLB_MAGIC;
 pub(crate) use expressions::{Override, StatedExpression};
+pub(crate) use folder::Folder;
 pub(crate) use look_at::{LookAt, RangeMap};
 use schema::Document;
 pub(crate) use vrma::write as write_vrma;
@@ -126,6 +128,7 @@ fn read(file: &Path, json: Value, binary: Option<Bytes>, mut folder: Folder) -> 
     scene.clips = reader.clips(&scene.meshes)?;
     scene.vrm_bones = reader.vrm_bones();
     scene.warnings = reader.warnings.into_inner();
+    scene.sources = folder.sources;
     scene.source = Some(Source { json, buffers });
     Ok(scene)
 }
@@ -135,7 +138,7 @@ fn parse(bytes: &[u8]) -> Result<Value, Fault> {
     // Every value but the outermost follows one of these.
     let values = count_bytes(bytes, |byte| matches!(byte, b',' | b'[' | b'{'));
     at_most(MAX_JSON_VALUES, values, "values", "JSON")?;
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = text::decode(bytes)?;
     // Some exporters pad a GLB's JSON with zeros instead of spaces.
     serde_json::from_str(text.trim_end_matches('\0')).map_err(|error| {
         let (line, column, message) = (error.line(), error.column(), error.to_string());

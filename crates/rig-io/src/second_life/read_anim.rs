@@ -184,7 +184,8 @@ impl Reader<'_> {
         let rest = &self.bytes[self.at..];
         let length = rest.iter().position(|&byte| byte == 0).ok_or_else(|| self.cut_short(what))?;
         self.at += length + 1;
-        Ok(String::from_utf8_lossy(&rest[..length]).into_owned())
+        let text = marionette_plain_words::text::decode(&rest[..length]);
+        Ok(text.map_err(|cause| self.fault(format!("in {what}, {cause}")))?.into_owned())
     }
 
     fn cut_short(&self, what: &str) -> Fault {

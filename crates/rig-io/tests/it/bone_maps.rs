@@ -41,7 +41,7 @@ fn a_saved_map_reads_back_whatever_the_names() {
     let character = Character::with_map(model.read(), &corrected()).unwrap();
     let folder = Folder::new();
     let path = folder.path("saved.json");
-    character.save_map(&path).unwrap();
+    character.save_map(&path, &[]).unwrap();
 
     let saved: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
     assert_eq!((&saved["version"], &saved["pelvis"]), (&1.into(), &"pelvis".into()));

@@ -19,13 +19,12 @@ pub struct Args {
 
 pub fn run(args: &Args, map: Option<&Path>) -> anyhow::Result<()> {
     let output = args.output.check();
-    let played = args.source.play(map, !args.in_place)?;
-    let mut warnings = Vec::new();
-    // OUT itself comes last, so that a failure leaves it as it was.
-    for (index, (character, clip)) in played.cast.iter().enumerate().rev() {
-        warnings.extend(output.write_for(index, character, clip, played.timing)?);
-    }
+    let mut source = args.source.open(map)?;
+    let export = output.prepare(&source.characters(), &source.files)?;
+    source.check(&export, output.fps(source.timing))?;
+    let clips = source.play(!args.in_place)?;
+    let warnings = output.write(export, &clips, source.timing)?;
     // Last, so that a failure is the only message.
-    played.warnings.iter().chain(&warnings).for_each(|warning| super::tell("warning", warning));
+    [source.warnings, source.notes, warnings].concat().iter().for_each(|warning| super::tell("warning", warning));
     Ok(())
 }

@@ -11,8 +11,6 @@ mod source;
 pub mod strings;
 pub mod view;
 
-pub use output::file_of;
-
 use std::fmt::Display;
 use std::io::{self, Write};
 

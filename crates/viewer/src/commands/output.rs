@@ -1,9 +1,11 @@
 //! The file that `export` and `perform` write, and the options that shape it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
+use rig_io::internal::{Consent, Export, Kept};
 use rig_io::{Character, Clip, ExportFormat, ExportOptions};
 
 use super::progress::Progress;
@@ -23,6 +25,10 @@ pub struct Args {
     /// Frames a second [default: the animation's own]
     #[arg(long, value_parser = fps)]
     fps: Option<f64>,
+
+    /// Replace the further characters' files too (OUT-2 and so on), if they exist. A file that is read never is
+    #[arg(long)]
+    force: bool,
 
     #[command(flatten)]
     second_life: SecondLifeArgs,
@@ -60,36 +66,33 @@ impl Args {
 }
 
 impl Output<'_> {
+    /// Refuses what may not be replaced. `sources` are the files that were read.
+    pub fn prepare(&self, characters: &[Character], sources: &[PathBuf]) -> Result<Export> {
+        let consent = if self.args.force { Consent::Asked } else { Consent::Named };
+        Export::new(characters, &self.args.output, self.format, consent, sources).map_err(|error| match error {
+            rig_io::Error::Kept { reason: Kept::Unnamed, .. } => {
+                anyhow!("{error}; another character would go there, so give another name, or --force")
+            }
+            other => other.into(),
+        })
+    }
+
+    /// Frames a second, unless they are left to the clip.
+    pub fn fps(&self, timing: Timing) -> Option<f64> {
+        self.args.fps.or(timing.fps)
+    }
+
     /// Returns the warnings.
-    pub fn write(&self, character: &Character, clip: &Clip, timing: Timing) -> Result<Vec<String>, rig_io::Error> {
-        self.write_for(0, character, clip, timing)
-    }
-
-    /// As [`Output::write`], to the [file of](file_of) one of several characters.
-    pub fn write_for(
-        &self,
-        index: usize,
-        character: &Character,
-        clip: &Clip,
-        timing: Timing,
-    ) -> Result<Vec<String>, rig_io::Error> {
-        let mut options = ExportOptions::default();
-        options.format = Some(self.format);
-        options.fps = self.args.fps.or(timing.fps);
-        options.second_life = self.args.second_life.options(timing.looped);
+    pub fn write(&self, export: Export, clips: &[Clip], timing: Timing) -> Result<Vec<String>> {
+        let with_options = |clip| {
+            let mut options = ExportOptions::default();
+            options.fps = self.fps(timing);
+            options.second_life = self.args.second_life.options(timing.looped);
+            (clip, options)
+        };
         let mut progress = Progress::new("Writing");
-        rig_io::export(character, clip, &file_of(&self.args.output, index), &options, |done| progress.show(done))
+        Ok(export.write(clips.iter().map(with_options), |done| progress.show(done))?)
     }
-}
-
-/// The first character goes in `file`, and the second beside it with `-2` after the name.
-pub fn file_of(file: &Path, index: usize) -> PathBuf {
-    if index == 0 {
-        return file.to_owned();
-    }
-    let mut name = file.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-{}", index + 1));
-    file.with_file_name(name).with_added_extension(file.extension().unwrap_or_default())
 }
 
 fn formats() -> impl TypedValueParser<Value = ExportFormat> {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pose_keyframer::Script;
 use rig_io::Character;
+use rig_io::internal::taken_from_outside;
 
 use super::output::{self, Timing};
 
@@ -24,9 +25,14 @@ pub fn run(args: &Args, map: Option<&Path>) -> anyhow::Result<()> {
     // The script first: it is the quicker to read, and the likelier to be wrong.
     let script = Script::open(&args.script)?;
     let character = Character::open(&args.model, map)?;
-    let clip = pose_keyframer::perform(&character, &script)?;
-    let warnings = output.write(&character, &clip, Timing { fps: Some(script.fps()), looped: false })?;
+    let (sources, timing) = (script.sources(), Timing { fps: Some(script.fps()), looped: false });
+    let export = output.prepare(std::slice::from_ref(&character), &sources)?;
+    export.check(script.duration(), output.fps(timing).unwrap_or(script.fps()))?;
+    let warnings = output.write(export, &[pose_keyframer::perform(&character, &script)?], timing)?;
+    let taken =
+        [taken_from_outside(&args.model, &character.scene().sources), taken_from_outside(&args.script, &sources)];
     // Last, so that a failure is the only message.
-    character.warnings().iter().chain(&warnings).for_each(|warning| super::tell("warning", warning));
+    let all = [character.warnings(), &script.warnings(), &taken.concat(), &warnings].concat();
+    all.iter().for_each(|warning| super::tell("warning", warning));
     Ok(())
 }

@@ -9,6 +9,7 @@ use anyhow::{Result, anyhow, ensure};
 use marionette_plain_words::likeness;
 use pose_keyframer::Project;
 use pose_keyframer::internal::{Cast, Prop};
+use rig_io::internal::{Export, taken_from_outside};
 use rig_io::{Character, Clip, Scene};
 
 use super::output::Timing;
@@ -36,14 +37,26 @@ pub struct Args {
     source_map: Option<PathBuf>,
 }
 
-/// Clips of one length, and the characters that they are clips of.
-pub struct Played {
-    /// There is at least one.
-    pub cast: Vec<(Character, Clip)>,
+/// An animation whose files have been read, and that has yet to be played.
+pub struct Source {
+    path: PathBuf,
+    /// Those that it was made on. There is at least one.
+    own: Vec<Character>,
+    motion: Motion,
+    onto: Option<Character>,
     pub timing: Timing,
     /// A project's scenery, on its own character.
     pub props: Vec<Prop>,
+    /// Every file that was read, or that a project uses.
+    pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
+    /// What to say when it is passed on in a file.
+    pub notes: Vec<String>,
+}
+
+enum Motion {
+    Clip(Clip),
+    Project(Cast),
 }
 
 impl Args {
@@ -52,31 +65,43 @@ impl Args {
         self.onto.is_none() && !Project::is_named_by(&self.source)
     }
 
-    /// With `placed`, a project's characters are where they stand in it.
-    pub fn play(&self, map: Option<&Path>, placed: bool) -> Result<Played> {
-        let Some(onto) = &self.onto else { return self.on_its_own(map, placed) };
-        let own = self.on_its_own(self.source_map.as_deref(), placed)?;
-        let character = Character::open(onto, map)?;
+    pub fn open(&self, map: Option<&Path>) -> Result<Source> {
+        let Some(onto) = &self.onto else { return self.on_its_own(map) };
+        let (own, character) = (self.on_its_own(self.source_map.as_deref())?, Character::open(onto, map)?);
         let in_source = |warning: &String| format!("{}: {warning}", self.source.display());
         let in_model = |warning: &String| format!("{}: {warning}", onto.display());
-        let warnings = own.warnings.iter().map(in_source).chain(character.warnings().iter().map(in_model)).collect();
-        let cast = own.cast.iter().map(|(from, clip)| (character.clone(), rig_io::retarget(clip, from, &character)));
-        Ok(Played { cast: cast.collect(), timing: own.timing, props: Vec::new(), warnings })
+        Ok(Source {
+            warnings: own.warnings.iter().map(in_source).chain(character.warnings().iter().map(in_model)).collect(),
+            notes: own.notes.into_iter().chain(taken_from_outside(onto, &character.scene().sources)).collect(),
+            files: own.files.into_iter().chain(character.sources().cloned()).collect(),
+            props: Vec::new(),
+            onto: Some(character),
+            ..own
+        })
     }
 
-    fn on_its_own(&self, map: Option<&Path>, placed: bool) -> Result<Played> {
+    fn on_its_own(&self, map: Option<&Path>) -> Result<Source> {
         if Project::is_named_by(&self.source) {
-            return self.bake(map, placed);
+            return self.project(map);
         }
         let scene = Arc::new(Scene::open(&self.source)?);
         let clip =
             find_clip(&scene, self.clip.as_deref()).map_err(|error| anyhow!("{}: {error}", self.source.display()))?;
         let character = Character::new(scene.clone(), map)?;
-        let warnings = character.warnings().to_vec();
-        Ok(Played { cast: vec![(character, clip.clone())], timing: Timing::default(), props: Vec::new(), warnings })
+        Ok(Source {
+            path: self.source.clone(),
+            motion: Motion::Clip(clip.clone()),
+            onto: None,
+            timing: Timing::default(),
+            props: Vec::new(),
+            files: character.sources().cloned().collect(),
+            warnings: character.warnings().to_vec(),
+            notes: taken_from_outside(&self.source, &scene.sources),
+            own: vec![character],
+        })
     }
 
-    fn bake(&self, map: Option<&Path>, placed: bool) -> Result<Played> {
+    fn project(&self, map: Option<&Path>) -> Result<Source> {
         let file = self.source.display();
         ensure!(self.clip.is_none(), "{file}: a project is one animation, so leave --clip out");
         let project = Project::open(&self.source)?;
@@ -85,23 +110,58 @@ impl Args {
             Some(_) if index == 0 => Ok(Character::open(part.model(), map)?),
             _ => part.character().map_err(in_project),
         };
-        let characters = project.parts().iter().enumerate().map(open).collect::<Result<Vec<_>>>()?;
-        let mut cast = Cast::new(&project, &characters).map_err(in_project)?;
-        let mut progress = Progress::new("Playing");
-        let watch = |done| {
-            progress.show(done);
-            ControlFlow::Continue(())
-        };
-        let name = self.source.file_stem().unwrap_or_default().to_string_lossy();
-        let clips = cast.bake(&name, placed, watch).map_err(in_project)?;
-        let warnings = characters.iter().flat_map(Character::warnings).cloned().chain(cast.warnings()).collect();
-        let timing = Timing { fps: Some(project.fps()), looped: project.is_looping() };
-        Ok(Played {
-            cast: characters.into_iter().zip(clips).collect(),
-            timing,
+        let own = project.parts().iter().enumerate().map(open).collect::<Result<Vec<_>>>()?;
+        let cast = Cast::new(&project, &own).map_err(in_project)?;
+        let files = cast.files().into_iter().chain(own.iter().flat_map(Character::sources).cloned());
+        Ok(Source {
+            path: self.source.clone(),
+            onto: None,
+            timing: Timing { fps: Some(project.fps()), looped: project.is_looping() },
             props: project.props().to_vec(),
-            warnings,
+            files: files.chain([self.source.clone()]).collect(),
+            warnings: own.iter().flat_map(Character::warnings).cloned().chain(cast.warnings()).collect(),
+            notes: cast.export_notes(Some(&self.source)),
+            motion: Motion::Project(cast),
+            own,
         })
+    }
+}
+
+impl Source {
+    /// Those that it is to be played on.
+    pub fn characters(&self) -> Vec<Character> {
+        self.own.iter().map(|own| self.onto.as_ref().unwrap_or(own).clone()).collect()
+    }
+
+    /// Refuses now what would be too long for `export` once it has been played, at `fps` or its own rate.
+    pub fn check(&self, export: &Export, fps: Option<f64>) -> Result<()> {
+        match (&self.motion, fps) {
+            (Motion::Project(cast), Some(fps)) => export.check(cast.duration(), fps)?,
+            (Motion::Clip(clip), Some(fps)) => export.check(clip.duration().into(), fps)?,
+            (Motion::Clip(clip), None) if self.onto.is_some() => export.check_retargeted(clip)?,
+            // There is no work before the writer's own checks.
+            (_, None) => {}
+        }
+        Ok(())
+    }
+
+    /// A clip for each of the [characters](Source::characters), all of one length. With `placed`, a project's are where
+    /// they stand in it.
+    pub fn play(&mut self, placed: bool) -> Result<Vec<Clip>> {
+        let clips = match &mut self.motion {
+            Motion::Clip(clip) => vec![clip.clone()],
+            Motion::Project(cast) => {
+                let mut progress = Progress::new("Playing");
+                let watch = |done| {
+                    progress.show(done);
+                    ControlFlow::Continue(())
+                };
+                let name = self.path.file_stem().unwrap_or_default().to_string_lossy();
+                cast.bake(&name, placed, watch).map_err(|error| anyhow!("{}: {error}", self.path.display()))?
+            }
+        };
+        let Some(onto) = &self.onto else { return Ok(clips) };
+        Ok(clips.iter().zip(&self.own).map(|(clip, own)| rig_io::retarget(clip, own, onto)).collect())
     }
 }
 

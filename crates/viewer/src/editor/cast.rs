@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
-use pose_keyframer::internal::{Edit, Place};
+use pose_keyframer::internal::{Edit, Extent, Place};
 use pose_keyframer::{Error, Project};
 use spring_rig::{Ball, Transform};
 
@@ -73,13 +73,12 @@ impl Document {
         let (Some(work), Some(body)) = (&mut self.work, &self.body) else { return };
         let mut changed: Vec<bool> =
             self.others.iter_mut().map(|other| other.work.as_mut().is_some_and(|its| its.share(work))).collect();
-        let ends: Vec<u32> = self.others.iter().flat_map(|other| &other.work).map(Work::own_last_frame).collect();
-        let last_frame = ends.iter().copied().max().unwrap_or(0);
-        work.last_until(last_frame);
+        let extents: Vec<Extent> = self.others.iter().flat_map(|other| &other.work).map(Work::own_extent).collect();
+        work.keep_time_with(extents.iter().copied().fold(Extent::default(), Extent::with));
         for (index, other) in self.others.iter_mut().enumerate() {
-            let rest = ends.iter().enumerate().filter(|&(at, _)| at != index).map(|(_, &end)| end);
-            let least = rest.fold(work.own_last_frame(), u32::max);
-            changed[index] |= other.work.as_mut().is_some_and(|its| its.last_until(least));
+            let rest = extents.iter().enumerate().filter(|&(at, _)| at != index).map(|(_, &extent)| extent);
+            let rest = rest.fold(work.own_extent(), Extent::with);
+            changed[index] |= other.work.as_mut().is_some_and(|its| its.keep_time_with(rest));
             other.body.iter_mut().for_each(|its| its.share(body.settings()));
             other.keep_up(self.playback, changed[index]);
         }

@@ -77,7 +77,7 @@ impl Editor {
 
     pub(super) fn save_map(&mut self, path: &Path) {
         let Ok(character) = self.document.model.humanoid() else { return };
-        match character.save_map(path) {
+        match character.save_map(path, &self.sources()) {
             Ok(()) => self.inform(format!("Saved. To use this map again, pass --map {}", path.display())),
             Err(error) => self.complain(error),
         }

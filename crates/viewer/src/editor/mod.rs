@@ -35,7 +35,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use pose_keyframer::internal::{Autosave, BaseClip, History, Key};
 
-pub use acting::{Act, Actor, Marker, Object, Shelf, Source, is_setting, is_sound};
+pub use acting::{Act, Actor, Marker, Object, Shelf, Source, is_setting, is_sound, json_files, read_text};
 pub use body::{LIMBS, Settings};
 pub use camera::{Framing, Orbit, View, Viewpoint};
 pub use cast::carried;

@@ -203,9 +203,8 @@ fn missing_file(project: &Project) -> Option<PathBuf> {
 fn read(files: &[PathBuf], mut map: Option<&Path>) -> Result<(Option<Opening>, Vec<Model>), Error> {
     let (projects, models): (Vec<_>, Vec<_>) = files.iter().partition(|file| Project::is_named_by(file));
     let read_project = |file: &&PathBuf| {
-        let project = Project::open(file)?;
-        let home =
-            Home { file: Some(std::path::absolute(file).unwrap_or(file.to_path_buf())), saved: Some(project.clone()) };
+        let (project, opened) = Project::open_for_editing(file)?;
+        let home = Home { file: Some(opened), saved: Some(project.clone()) };
         Ok::<_, Error>(Opening { project, home, company: Company::default() })
     };
     let models = models.into_iter().map(|file| Model::open(file, map.take())).collect::<Result<_, _>>()?;

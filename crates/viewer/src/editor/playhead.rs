@@ -61,7 +61,7 @@ impl Document {
             // The next pose is made from the last key's, and not from wherever the loop has come round to.
             let is_beyond = !playback.playing && project.is_looping() && frame >= work.last_frame();
             let time = work.end_of_keys().filter(|_| is_beyond).map_or(self.playback.time, |end| project.time_of(end));
-            work.animation().sample(time, &mut self.base, &mut self.weights);
+            work.animation().sample_timeline(time, &mut self.base, &mut self.weights);
         }
         self.find_ghosts();
     }
@@ -69,11 +69,11 @@ impl Document {
     /// Plays `dt` seconds, and says whether the playhead jumped or stopped.
     pub(super) fn play(&mut self, dt: f32) -> bool {
         let Some(work) = self.work.as_ref().filter(|_| self.playback.playing) else { return false };
-        let (time, end) = (self.playback.time + f64::from(dt), work.duration());
+        let (time, start, end) = (self.playback.time + f64::from(dt), work.start(), work.end());
         if time < end {
             self.seek(Playback { time, playing: true });
-        } else if work.project().is_looping() && end > 0.0 {
-            self.seek(Playback { time: time % end, playing: true });
+        } else if work.project().is_looping() && end > start {
+            self.seek(Playback { time: start + (time - start) % (end - start), playing: true });
         } else {
             self.seek(Playback::paused_at(end));
         }
@@ -90,7 +90,7 @@ impl Document {
         self.ghosts = [before.or(round[0]), after.or(round[1])].map(|key| {
             let mut pose: Vec<Transform> = self.base.clone();
             let time = work.project().time_of(key.filter(|key| key.frame() != frame)?.frame());
-            work.animation().sample(time, &mut pose, &mut []);
+            work.animation().sample_timeline(time, &mut pose, &mut []);
             Some(Arc::from(pose))
         });
         if self.ghosts[0] == self.ghosts[1] {

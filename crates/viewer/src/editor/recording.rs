@@ -58,14 +58,14 @@ impl Editor {
         let (project, settings) = (work.project(), was.settings());
         body.configure(settings).expect("these settings were accepted before");
         let starts_over = before.playback.playing || before.frame() >= work.last_frame();
-        let start = if starts_over { 0 } else { before.frame() };
+        let start = if starts_over { work.first_frame() } else { before.frame().max(work.first_frame()) };
         let has_lap = |work: &Work| work.project().keys().len() > 1 || work.has_playing_takes();
         let has_loop = project.is_looping() && before.cast().flat_map(|member| &member.work).any(has_lap);
         let seed = self.troupe.seed();
         let mut recorder = Recorder::new(project, &body.rig, start, settings.mode, settings.plant_feet)
             .with_collide(settings.collide)
             .with_performer(seed, self.troupe.shelf.repertoire());
-        let (end, time) = (has_loop.then(|| work.duration()), project.time_of(start));
+        let (end, time) = (has_loop.then(|| work.end()), project.time_of(start));
         let outcome = work.suppose(Edit::Loop(has_loop));
         self.document.show(Playback::paused_at(time));
         let actor = self.troupe.of_mut(&self.document);

@@ -4,17 +4,20 @@ use std::path::PathBuf;
 
 use pose_keyframer::internal::{Autosave, Recovery};
 use pose_keyframer::{Error, Project};
+use rig_io::internal::{Consent, Kept};
 
 use super::Editor;
 use super::document::Document;
 use super::model::Model;
 use super::opening::{Company, Opening};
-use super::work::Home;
+use super::work::{Home, Work};
 
 /// Something that the user must decide before all else.
 pub enum Question {
     /// Whether to save before going on.
     Unsaved(Next),
+    /// Whether a save may replace a file that holds something else. `next` is what was waiting for the save.
+    Replace { file: PathBuf, reason: Kept, next: Option<Next> },
     /// Whether to take up the work that a crash left.
     Recover(Recovery),
     /// Where a project's file has gone.
@@ -29,7 +32,7 @@ pub enum Next {
     Quit,
 }
 
-/// [`Question::Unsaved`] is also answered by saving, and any question by [`Command::Cancel`](super::Command::Cancel).
+/// A question about saving is also answered by saving, and any by [`Command::Cancel`](super::Command::Cancel).
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     /// Gives up the unsaved work, the crash's work, or the missing clip or prop.
@@ -38,6 +41,8 @@ pub enum Answer {
     Open,
     /// Plays the dropped file's clips on the open character.
     Play,
+    /// Saves over the file.
+    Replace,
     /// The missing file is here.
     Found(PathBuf),
 }
@@ -57,7 +62,7 @@ impl Editor {
         let Some(autosave) = self.autosave.as_mut().filter(|_| !is_mid_edit || self.has_quit) else { return true };
         let unsaved = self.document.work.as_ref().zip(self.document.whole());
         let outcome = match unsaved.filter(|(work, whole)| work.is_unsaved(whole) && !self.has_quit) {
-            Some((work, whole)) => autosave.keep(&whole, work.file().as_deref()),
+            Some((work, whole)) => autosave.keep(&whole, work.origin().as_ref()),
             None => autosave.clear().map(|()| true),
         };
         outcome.unwrap_or_else(|error| {
@@ -95,23 +100,38 @@ impl Editor {
         }
     }
 
-    pub(super) fn save(&mut self, mut file: PathBuf) -> Result<(), Error> {
-        if !Project::is_named_by(&file) {
-            file.add_extension(Project::EXTENSION);
+    pub(super) fn save(&mut self, file: PathBuf) -> Result<(), Error> {
+        match Project::is_named_by(&file) {
+            true => self.save_with(file, Consent::Named),
             // Whoever asked about overwriting asked about the name as typed.
-            if file.exists() {
-                self.complain(format!("{} exists. To replace it, choose it by its whole name.", file.display()));
-                return Ok(());
-            }
+            false => self.save_with(file.with_added_extension(Project::EXTENSION), Consent::None),
         }
+    }
+
+    fn save_with(&mut self, file: PathBuf, consent: Consent) -> Result<(), Error> {
         self.key_lone_pose();
         let (Some(work), Some(whole)) = (&self.document.work, self.document.whole()) else { return Ok(()) };
-        work.save(whole, file)?;
+        let kept = match work.save(whole, &file, consent) {
+            Err(Error::File(rig_io::Error::Kept { reason, .. })) if reason != Kept::Source => Some(reason),
+            outcome => outcome.map(|()| None)?,
+        };
         self.notice = None;
-        if let Some(Question::Unsaved(next)) = self.question.take() {
-            self.go_on(next);
+        let next = match self.question.take() {
+            Some(Question::Unsaved(next)) => Some(next),
+            Some(Question::Replace { next, .. }) => next,
+            _ => None,
+        };
+        match kept {
+            Some(reason) => self.question = Some(Question::Replace { file, reason, next }),
+            None => next.into_iter().for_each(|next| self.go_on(next)),
         }
         Ok(())
+    }
+
+    /// Every file that the open work was read from.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        let imported = self.imported.iter().filter_map(|clip| Some(clip.file()?.to_owned()));
+        self.works().flat_map(Work::sources).chain(imported).collect()
     }
 
     /// A pose with no keys is all that its maker has made, and is what they mean to save or export.
@@ -127,9 +147,14 @@ impl Editor {
         let Some(question) = self.question.take() else { return Ok(()) };
         match (question, answer) {
             (Question::Unsaved(next), Answer::Discard) => self.go_on(next),
+            (Question::Replace { file, reason, next }, Answer::Replace) => {
+                // It stays if the save fails.
+                self.question = Some(Question::Replace { file: file.clone(), reason, next });
+                self.save_with(file, Consent::Asked)?;
+            }
             (Question::Recover(recovery), Answer::Discard) => recovery.discard()?,
             (Question::Recover(recovery), Answer::Open) => {
-                let (project, file) = (recovery.open()?, recovery.origin().map(PathBuf::from));
+                let (project, file) = (recovery.open()?, recovery.origin().cloned());
                 let company = Company { clips: Vec::new(), recovery: Some(recovery) };
                 self.open_project(Opening { project, home: Home { file, saved: None }, company })?;
             }
@@ -153,7 +178,7 @@ impl Editor {
         };
         let outcome = (|| {
             autosave.wait()?;
-            autosave.keep(&whole, work.file().as_deref())?;
+            autosave.keep(&whole, work.origin().as_ref())?;
             autosave.wait()?;
             recovery.discard()
         })();

@@ -40,7 +40,7 @@ impl Editor {
         if playing {
             self.go(Playback::paused_at(time));
         } else if work.last_frame() > 0 {
-            let time = if self.document.frame() < work.last_frame() { time } else { 0.0 };
+            let time = if self.document.frame() < work.last_frame() { time.max(work.start()) } else { work.start() };
             self.progress.has_played |= work.is_animated();
             self.go(Playback { time, playing: true });
         } else {
@@ -52,9 +52,9 @@ impl Editor {
         let (Some(work), now) = (&self.document.work, self.document.frame()) else { return };
         let mut keys = work.project().keys().iter().map(|key| key.frame());
         let frame = match jump {
-            Jump::Start => 0,
+            Jump::Start => work.first_frame(),
             Jump::End => work.last_frame(),
-            Jump::PreviousKey => keys.rfind(|&key| key < now).unwrap_or(0),
+            Jump::PreviousKey => keys.rfind(|&key| key < now).unwrap_or(work.first_frame().min(now)),
             Jump::NextKey => keys.find(|&key| key > now).unwrap_or(work.last_frame().max(now)),
             Jump::Frames(frames) => now.saturating_add_signed(frames),
         };

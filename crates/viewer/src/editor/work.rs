@@ -1,13 +1,14 @@
 //! A project, with what it takes to show it and the file that it belongs in.
 
 use std::cell::{OnceCell, RefCell, RefMut};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Vec3;
-use pose_keyframer::internal::Edit;
+use pose_keyframer::internal::{Edit, Extent};
 use pose_keyframer::{Animation, Error, Project};
+use rig_io::internal::{Consent, Opened};
 use rig_io::{Character, Scene};
 use spring_rig::Transform;
 
@@ -42,7 +43,7 @@ impl Prop {
 /// Where a project was last saved, and how it was then. Undo changes neither.
 #[derive(Default)]
 pub struct Home {
-    pub file: Option<PathBuf>,
+    pub file: Option<Opened>,
     pub saved: Option<Project>,
 }
 
@@ -51,9 +52,9 @@ pub struct Home {
 pub struct Work {
     project: Project,
     props: Vec<Prop>,
-    last_frame: u32,
-    /// The last frame of the other characters.
-    least: u32,
+    own: Extent,
+    /// What the other characters need.
+    others: Extent,
     animation: Rc<RefCell<Animation>>,
     home: Rc<RefCell<Home>>,
 }
@@ -70,8 +71,8 @@ impl Work {
         let animation = Animation::new(&project, character)?;
         Ok(Work {
             props: read_props(&project, &[])?,
-            last_frame: animation.last_frame(),
-            least: 0,
+            own: animation.own_extent(),
+            others: Extent::default(),
             project,
             animation: Rc::new(RefCell::new(animation)),
             home: Rc::new(RefCell::new(home)),
@@ -83,14 +84,14 @@ impl Work {
         let mut project = self.project.clone();
         project.apply(Edit::Map(character.clone()))?;
         let animation = Rc::new(RefCell::new(Animation::new(&project, character)?));
-        Ok(Work { project, animation, least: 0, ..self.clone() })
+        Ok(Work { project, animation, others: Extent::default(), ..self.clone() })
     }
 
     /// Another character's part of the same project.
     pub(super) fn beside(&self, project: Project, character: &Character) -> Result<Work, Error> {
         let animation = Animation::new(&project, character)?;
-        let last_frame = animation.last_frame();
-        Ok(Work { project, last_frame, least: 0, animation: Rc::new(RefCell::new(animation)), ..self.clone() })
+        let (own, others) = (animation.own_extent(), Extent::default());
+        Ok(Work { project, own, others, animation: Rc::new(RefCell::new(animation)), ..self.clone() })
     }
 
     /// Becomes a part of the project that `other` is a part of.
@@ -106,18 +107,18 @@ impl Work {
         if has_changed {
             (self.project, self.props) = (project, other.props.clone());
             self.resume().expect("only another base clip can fail, and that is not shared");
-            let last_frame = self.animation().own_last_frame();
-            self.last_frame = last_frame;
+            let own = self.animation().own_extent();
+            self.own = own;
         }
         has_changed
     }
 
-    /// Lasts as long as the other characters, which end on this frame. Says whether that changed its length.
-    pub(super) fn last_until(&mut self, frame: u32) -> bool {
-        let before = self.last_frame();
-        self.least = frame;
-        self.animation().last_until(frame);
-        before != self.last_frame()
+    /// Lasts as long as the other characters. Says whether that changed its length.
+    pub(super) fn keep_time_with(&mut self, others: Extent) -> bool {
+        let before = [self.first_frame(), self.last_frame()];
+        self.others = others;
+        self.animation().keep_time_with(others);
+        before != [self.first_frame(), self.last_frame()]
     }
 
     pub fn project(&self) -> &Project {
@@ -128,17 +129,27 @@ impl Work {
         &self.props
     }
 
+    /// It is 0, but in a loop whose keys lie late.
+    pub fn first_frame(&self) -> u32 {
+        self.own.with(self.others).first()
+    }
+
     pub fn last_frame(&self) -> u32 {
-        self.last_frame.max(self.least)
+        self.own.with(self.others).last()
     }
 
-    /// Where it would end if it were alone.
-    pub(super) fn own_last_frame(&self) -> u32 {
-        self.last_frame
+    /// What it would need if it were alone.
+    pub(super) fn own_extent(&self) -> Extent {
+        self.own
     }
 
-    /// In seconds.
-    pub fn duration(&self) -> f64 {
+    /// The first frame's time, in seconds.
+    pub fn start(&self) -> f64 {
+        self.project.time_of(self.first_frame())
+    }
+
+    /// The last frame's time, in seconds.
+    pub fn end(&self) -> f64 {
         self.project.time_of(self.last_frame())
     }
 
@@ -158,7 +169,18 @@ impl Work {
     }
 
     pub fn file(&self) -> Option<PathBuf> {
+        self.origin().map(|origin| origin.path)
+    }
+
+    /// Its file, as it was when it was opened or last saved.
+    pub(super) fn origin(&self) -> Option<Opened> {
         self.home.borrow().file.clone()
+    }
+
+    /// The files that it has read.
+    pub(super) fn sources(&self) -> Vec<PathBuf> {
+        let props = self.props.iter().flat_map(|prop| &prop.scene.sources);
+        self.animation().sources().chain(props).cloned().chain(self.file()).collect()
     }
 
     /// Whether closing would lose anything. Looking through a model's clips is no work.
@@ -168,8 +190,8 @@ impl Work {
         (home.file.is_some() || self.is_animated() || has_company) && home.saved.as_ref() != Some(whole)
     }
 
-    pub(super) fn save(&self, whole: Project, file: PathBuf) -> Result<(), Error> {
-        whole.save(&file)?;
+    pub(super) fn save(&self, whole: Project, file: &Path, consent: Consent) -> Result<(), Error> {
+        let file = whole.save_over(file, consent, self.origin().as_ref())?;
         self.home.replace(Home { file: Some(file), saved: Some(whole) });
         Ok(())
     }
@@ -180,8 +202,8 @@ impl Work {
         let placed = project.apply(edit)?;
         let props = read_props(&project, &self.props)?;
         self.animation().update(&project)?;
-        let last_frame = self.animation().own_last_frame();
-        (self.project, self.props, self.last_frame) = (project, props, last_frame);
+        let own = self.animation().own_extent();
+        (self.project, self.props, self.own) = (project, props, own);
         Ok(placed)
     }
 
@@ -198,7 +220,7 @@ impl Work {
 
     /// Samples this project again, after another clone's or a supposed one.
     pub(super) fn resume(&self) -> Result<(), Error> {
-        self.animation().last_until(self.least);
+        self.animation().keep_time_with(self.others);
         self.animation().update(&self.project)
     }
 }

@@ -7,6 +7,8 @@
 #[cfg_attr(not(any(target_os = "macos", windows, feature = "alsa")), path = "server.rs")]
 mod device;
 mod inbox;
+#[cfg(not(any(target_os = "macos", windows, feature = "alsa")))]
+mod socket;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -1,6 +1,7 @@
 //! Sound through PulseAudio or PipeWire. The server mixes channels and converts rates.
 
 use std::ffi::CStr;
+use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
@@ -11,7 +12,7 @@ use pulseaudio::protocol::{PlaybackStreamParams, Prop, Props, RecordStreamParams
 use pulseaudio::{AsPlaybackSource, Client};
 pub(super) use pulseaudio::{PlaybackStream as Output, RecordStream as Input};
 
-use super::Inbox;
+use super::{Inbox, socket};
 
 /// Hertz. It holds all that makes a voice loud.
 const INPUT_RATE: u32 = 16_000;
@@ -57,7 +58,9 @@ pub(super) fn play(sound: Sound) -> Result<Output> {
 }
 
 fn connect() -> Result<Client> {
-    Client::from_env(c"Marionette").map_err(|_| {
+    let cookie = pulseaudio::cookie_path_from_env().and_then(|file| std::fs::read(file).ok());
+    let greet = |path| Client::new_unix(c"Marionette", UnixStream::connect(path).ok()?, cookie.as_ref()).ok();
+    socket::candidates(|name| std::env::var_os(name)).into_iter().find_map(greet).ok_or_else(|| {
         anyhow!("neither PipeWire nor PulseAudio answers. For plain ALSA, build Marionette with `--features alsa`")
     })
 }

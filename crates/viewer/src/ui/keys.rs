@@ -33,6 +33,12 @@ pub fn asks_for_export(event: &Event, editor: &Editor) -> bool {
         && matches!(event, Event::Key { key: Key::E, pressed: true, modifiers, .. } if modifiers.command)
 }
 
+/// Even while a text field or a dialog has the keyboard: on macOS there is no menu to take it.
+pub fn asks_to_quit(event: &Event, editor: &Editor) -> bool {
+    editor.question().is_none()
+        && matches!(event, Event::Key { key: Key::Q, pressed: true, modifiers, .. } if modifiers.command)
+}
+
 fn command(key: Key, modifiers: Modifiers, editor: &Editor) -> Option<Command> {
     let options = editor.options();
     Some(match key {
@@ -40,7 +46,6 @@ fn command(key: Key, modifiers: Modifiers, editor: &Editor) -> Option<Command> {
         Key::Z if modifiers.command => Command::Undo,
         Key::Y if modifiers.command => Command::Redo,
         Key::N if modifiers.command => Command::New,
-        Key::Q if modifiers.command => Command::Quit,
         Key::A if modifiers.command => Command::SelectAll,
         Key::C if modifiers.command => Command::Copy,
         Key::V if modifiers.command => Command::Paste,

@@ -165,6 +165,9 @@ impl Interface {
                 editor.input(input);
             }
             self.library.key(event, has_keyboard, editor);
+            if keys::asks_to_quit(event, editor) {
+                editor.apply(Command::Quit);
+            }
             if has_keyboard {
                 keys::obey(event, editor, &mut self.files);
                 if keys::asks_for_export(event, editor) {
@@ -185,7 +188,9 @@ impl Interface {
             let name = stem(document.name());
             // Or the model's own file would be the one on offer to be overwritten.
             let name = if name == stem(document.first().model.name()) { name + "-animation" } else { name };
-            self.export.open(&project, &characters, &name, files::folder(document));
+            let file = document.work.as_ref().and_then(|work| work.file());
+            let subject = export::Subject { project, file, characters, name, sources: editor.sources() };
+            self.export.open(&subject, files::folder(document));
         }
     }
 

@@ -4,17 +4,19 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use egui::{Align, Button, Color32, Id, Label, Layout, Modal, ProgressBar, RichText, Ui};
+use rig_io::internal::Kept;
 
 use super::files::Files;
 use super::theme;
 use crate::editor::{Answer, Command, Editor, Question, one_line};
 
 /// Points.
-const WIDTH: f32 = 420.0;
+pub(super) const WIDTH: f32 = 420.0;
 
 enum Reply {
     Send(Command),
     Save,
+    SaveAs,
     Find,
 }
 
@@ -53,12 +55,13 @@ pub fn show(ui: &Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Comm
     match (chosen, question) {
         (Some(Reply::Send(command)), _) => commands.push(command),
         (Some(Reply::Save), _) => commands.extend(files.save(editor.document())),
+        (Some(Reply::SaveAs), _) => files.ask_where_to_save(editor.document()),
         (Some(Reply::Find), Question::Missing(file, _)) => files.ask_where_it_went(file),
         _ => {}
     }
 }
 
-fn card(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+pub(super) fn card(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     let modal = Modal::new(Id::new("question")).backdrop_color(Color32::from_black_alpha(130));
     modal.frame(theme::card().inner_margin(20)).show(ui, |ui| {
         ui.set_width(WIDTH);
@@ -79,11 +82,23 @@ fn wording(question: &Question, editor: &Editor) -> Wording {
             },
             vec![("Save", Reply::Save), cancel("Cancel"), answer("Don't save", Answer::Discard)],
         ),
+        Question::Replace { file, reason, .. } => (
+            format!("Replace {}?", name(file)),
+            match reason {
+                Kept::Changed => {
+                    "It has changed on disk since you opened it, perhaps in another window. Replacing it \
+                                  loses those changes."
+                }
+                _ => "There is a file of that name already.",
+            }
+            .to_owned(),
+            vec![("Save as…", Reply::SaveAs), cancel("Cancel"), answer("Replace it", Answer::Replace)],
+        ),
         Question::Recover(recovery) => (
             "Recover your unsaved work?".to_owned(),
             format!(
                 "Marionette stopped before {} was saved. It kept a copy {}.",
-                recovery.origin().map_or("your animation".to_owned(), name),
+                recovery.origin().map_or("your animation".to_owned(), |origin| name(&origin.path)),
                 ago(recovery.saved()),
             ),
             vec![answer("Recover", Answer::Open), cancel("Not now"), answer("Discard it", Answer::Discard)],
@@ -109,7 +124,7 @@ fn wording(question: &Question, editor: &Editor) -> Wording {
     Wording { title, text, replies }
 }
 
-fn name(file: &Path) -> String {
+pub(super) fn name(file: &Path) -> String {
     one_line(&file.file_name().unwrap_or_default().to_string_lossy())
 }
 

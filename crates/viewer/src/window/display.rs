@@ -30,13 +30,16 @@ pub fn connect() -> Result<EventLoop<()>> {
 }
 
 fn builder() -> EventLoopBuilder<()> {
-    #[allow(unused_mut, reason = "only Linux has a choice to make")]
+    #[allow(unused_mut, reason = "Windows has no choice to make")]
     let mut builder = EventLoopBuilder::new();
     // winit hears of dropped files on X11 and not on Wayland, whose desktops offer both.
     #[cfg(target_os = "linux")]
     if std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()) {
         winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
     }
+    // The menu's Quit takes Cmd-Q, and ends the program with no chance to ask about unsaved work.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     builder
 }
 

@@ -51,7 +51,6 @@ fn word_length(text: &str) -> usize {
 
 /// Of what follows `before`, counted from 1 and in characters.
 fn position(before: &str) -> String {
-    let before = before.trim_start_matches('\u{feff}');
     let column = before.chars().rev().take_while(|&letter| letter != '\n').count() + 1;
     format!("line {}, column {column}", before.matches('\n').count() + 1)
 }

@@ -64,7 +64,14 @@ fn a_save_that_runs_out_of_room_says_so_and_leaves_only_the_old_file() {
 fn work_is_offered_back_once_its_editor_is_killed() {
     if let Some(folder) = env::var_os(FOLDER) {
         let mut autosave = Autosave::new(&folder);
-        assert!(autosave.keep(&Bench::waving().project, Some(&Path::new(&folder).join("wave.marionette"))).unwrap());
+        assert!(
+            autosave
+                .keep(
+                    &Bench::waving().project,
+                    Some(&rig_io::internal::Opened::new(&Path::new(&folder).join("wave.marionette"), b"{}"))
+                )
+                .unwrap()
+        );
         autosave.wait().unwrap();
         println!("\nkept");
         std::io::stdin().read_line(&mut String::new()).unwrap();
@@ -80,7 +87,7 @@ fn work_is_offered_back_once_its_editor_is_killed() {
 
     let [recovery] = <[_; 1]>::try_from(autosave.abandoned()).unwrap();
     assert_eq!(recovery.open().unwrap(), Bench::waving().project);
-    assert!(recovery.origin().unwrap().ends_with("wave.marionette"));
+    assert!(recovery.origin().unwrap().path.ends_with("wave.marionette"));
     assert!(autosave.abandoned().is_empty(), "it is offered to one editor at a time");
     recovery.discard().unwrap();
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);

@@ -15,16 +15,16 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use glam::Mat4;
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use pose_keyframer::internal::{Place, Prop};
+use rig_io::internal::Output;
 use rig_io::{Character, Clip, Scene};
 use spring_rig::Rig;
 
 use super::progress::Progress;
-use super::source::Played;
 use crate::draw::{Canvas, Companion, Headless, Rostrum, Stage, placement_matrix};
 use animation::Animation;
 pub(super) use animation::FRAME_SECONDS;
 pub use options::Args;
-pub(super) use options::{Kind, Output, number, size};
+pub(super) use options::{Kind, Picture, number, size};
 use shot::Shot;
 
 /// Frames times pixels. A GIF is held in memory until it is whole; this is ten minutes at the default size.
@@ -41,19 +41,20 @@ struct Set<'a> {
 }
 
 pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
-    args.output.check_folder()?;
-    let output = &args.output.path;
     let file = &args.source.source;
     if let Some(name) = ready::asked(file) {
-        let (bytes, warnings) = ready::draw(name, args, map).map_err(|error| anyhow!("{}: {error}", file.display()))?;
-        rig_io::internal::write_atomically(output, &bytes)?;
+        let character = args.source.onto.as_deref().map(|model| Character::open(model, map)).transpose()?;
+        let output = args.output.beside(character.iter().flat_map(Character::sources))?;
+        let drawn = ready::draw(name, args, character.as_ref(), map);
+        let (bytes, warnings) = drawn.map_err(|error| anyhow!("{}: {error}", file.display()))?;
+        output.write(&bytes)?;
         warnings.iter().for_each(|warning| super::tell("warning", warning));
         return Ok(());
     }
-    let write = |shot: Result<Shot>, rig: Option<&Rig>, set: &Set, warnings: &[String]| {
+    let write = |output: Output, shot: Result<Shot>, rig: Option<&Rig>, set: &Set, warnings: &[String]| {
         let drawn = shot.and_then(|shot| draw(&shot, rig, set, args));
         let (bytes, undrawn) = drawn.map_err(|error| anyhow!("{}: {error:#}", file.display()))?;
-        rig_io::internal::write_atomically(output, &bytes)?;
+        output.write(&bytes)?;
         // Last, so that a failure is the only message.
         warnings.iter().chain(&undrawn).for_each(|warning| super::tell("warning", warning));
         Ok(())
@@ -61,18 +62,23 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
     if let Some(wanted) = &args.pose {
         ensure!(args.source.is_plain(), "{}: --pose takes a model, not a project", file.display());
         let (pose, character) = (pose::find(wanted)?, Character::open(file, map)?);
-        return write(
-            Shot::of_pose(&character, &pose, args),
-            Some(character.rig()),
-            &Set::default(),
-            character.warnings(),
-        );
+        let output = args.output.beside(character.sources().chain([wanted]))?;
+        let shot = Shot::of_pose(&character, &pose, args);
+        return write(output, shot, Some(character.rig()), &Set::default(), character.warnings());
     }
     if !args.source.is_plain() {
-        let Played { cast, props, warnings, .. } = args.source.play(map, true)?;
-        let (first, clip) = &cast[0];
-        let set = Set { props: props.iter().map(open_prop).collect::<Result<_>>()?, company: &cast[1..] };
-        return write(Shot::of_clip(first.scene(), Some(clip), args), Some(first.rig()), &set, &warnings);
+        let mut source = args.source.open(map)?;
+        let props: Vec<_> = source.props.iter().map(open_prop).collect::<Result<_>>()?;
+        let output = args.output.beside(props.iter().flat_map(|(scene, _)| &scene.sources).chain(&source.files))?;
+        let cast: Vec<_> = source.characters().into_iter().zip(source.play(true)?).collect();
+        let ((first, clip), set) = (&cast[0], Set { props, company: &cast[1..] });
+        return write(
+            output,
+            Shot::of_clip(first.scene(), Some(clip), args),
+            Some(first.rig()),
+            &set,
+            &source.warnings,
+        );
     }
     let scene = Arc::new(Scene::open(file)?);
     // Whatever is no humanoid can still be drawn, unless the user's own map says that it is one.
@@ -80,7 +86,8 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
         Err(error) if map.is_some() => return Err(error.into()),
         found => found.ok(),
     };
-    write(Shot::new(&scene, args), character.as_ref().map(Character::rig), &Set::default(), &scene.warnings)
+    let output = args.output.beside(character.iter().flat_map(Character::sources).chain(&scene.sources))?;
+    write(output, Shot::new(&scene, args), character.as_ref().map(Character::rig), &Set::default(), &scene.warnings)
 }
 
 fn open_prop(prop: &Prop) -> Result<(Arc<Scene>, Mat4)> {

@@ -1,9 +1,9 @@
 //! The command's arguments.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::ensure;
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use rig_io::internal::{Consent, Output};
 
 use crate::commands::source;
 
@@ -16,8 +16,8 @@ pub struct Args {
     pub(super) source: source::Args,
 
     /// The .png or .gif to write
-    #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(Output::parse))]
-    pub(super) output: Output,
+    #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(Picture::parse))]
+    pub(super) output: Picture,
 
     /// The moment that a .png shows, or that a .gif starts at [default: 0; for a model with no --clip, the rest pose]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = seconds)]
@@ -45,8 +45,9 @@ impl Args {
     }
 }
 
+/// The file to draw.
 #[derive(Clone)]
-pub struct Output {
+pub struct Picture {
     pub path: PathBuf,
     pub kind: Kind,
 }
@@ -57,20 +58,18 @@ pub enum Kind {
     Gif,
 }
 
-impl Output {
-    pub fn parse(path: PathBuf) -> Result<Output, &'static str> {
+impl Picture {
+    pub fn parse(path: PathBuf) -> Result<Picture, &'static str> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("png") => Ok(Output { path, kind: Kind::Png }),
-            Some("gif") => Ok(Output { path, kind: Kind::Gif }),
+            Some("png") => Ok(Picture { path, kind: Kind::Png }),
+            Some("gif") => Ok(Picture { path, kind: Kind::Gif }),
             _ => Err("the extension picks the format, and must be .png or .gif"),
         }
     }
 
-    /// Writing would find this out too, but only after a long clip has been drawn.
-    pub fn check_folder(&self) -> anyhow::Result<()> {
-        let folder = self.path.parent().filter(|folder| *folder != Path::new(""));
-        ensure!(folder.is_none_or(Path::is_dir), "{}: cannot write it: its folder does not exist", self.path.display());
-        Ok(())
+    /// Refuses now what could not be written after a long clip has been drawn. `sources` are the files that were read.
+    pub fn beside<'a>(&self, sources: impl IntoIterator<Item = &'a PathBuf>) -> Result<Output, rig_io::Error> {
+        Output::new(&self.path, Consent::Named, &sources.into_iter().cloned().collect::<Vec<_>>(), None)
     }
 }
 

@@ -23,13 +23,17 @@ pub fn asked(source: &Path) -> Option<&str> {
 }
 
 /// The file's bytes, and warnings.
-pub fn draw(name: &str, args: &Args, map: Option<&Path>) -> Result<(Vec<u8>, Vec<String>)> {
-    let (onto, start) = (args.source.onto.as_deref(), args.time.unwrap_or(0.0));
+pub fn draw(
+    name: &str,
+    args: &Args,
+    character: Option<&Character>,
+    map: Option<&Path>,
+) -> Result<(Vec<u8>, Vec<String>)> {
+    let start = args.time.unwrap_or(0.0);
     ensure!(args.source.clip.is_none() && args.pose.is_none(), "a scene takes neither --clip nor --pose");
-    ensure!(onto.is_some() || map.is_none(), "--map is the bone map of the model given by --onto");
+    ensure!(character.is_some() || map.is_none(), "--map is the bone map of the model given by --onto");
     ensure!(start <= LATEST, "--time may be {LATEST} s at most");
-    let character = onto.map(|model| Character::open(model, map)).transpose()?;
-    let mut play = Ready::named(name).and_then(|ready| ready.play(character.as_ref())).ok_or_else(|| {
+    let mut play = Ready::named(name).and_then(|ready| ready.play(character)).ok_or_else(|| {
         let names: Vec<&str> = Ready::ALL.iter().filter(|ready| ready.is_play()).map(|ready| ready.name).collect();
         anyhow!("no such scene can be drawn; there are {}", names.join(", "))
     })?;

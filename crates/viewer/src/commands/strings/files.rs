@@ -5,7 +5,9 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use body_language::{Level, Repertoire, Strand};
-use rig_io::internal::{read_whole, write_atomically};
+use rig_io::internal::{Consent, Output};
+
+use crate::editor::{json_files, read_text};
 
 const LEVELS: [(Level, &str); 5] = [
     (Level::Single, "Singles"),
@@ -18,12 +20,8 @@ const LEVELS: [(Level, &str); 5] = [
 /// The built-in one, with a folder's files over it.
 pub fn open(folder: Option<&Path>) -> Result<Repertoire> {
     let Some(folder) = folder else { return Ok(Repertoire::built_in()) };
-    let entries =
-        fs::read_dir(folder).map_err(|cause| anyhow!("{}: cannot read the folder: {cause}", folder.display()))?;
-    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
-    paths.sort();
-    let read = |path: &Path| Ok((path.display().to_string(), String::from_utf8(read_whole(path, 16 << 20)?)?));
+    let paths = json_files(folder).map_err(|cause| anyhow!("{}: cannot read the folder: {cause}", folder.display()))?;
+    let read = |path: &Path| Ok((path.display().to_string(), read_text(path)?));
     let files = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
     Ok(Repertoire::built_in().with(files.iter().map(|(name, text)| (name.as_str(), text.as_str())))?)
 }
@@ -55,11 +53,10 @@ pub fn copy(repertoire: &Repertoire, folder: &Path, is_wanted: impl Fn(&str) -> 
     let (mut written, mut kept) = (0, 0);
     for (name, kind, json) in strings.chain(sliders).chain(personalities).filter(|(name, ..)| is_wanted(name)) {
         let file = folder.join(format!("{name}-{kind}.json"));
-        if file.symlink_metadata().is_ok() {
-            kept += 1;
-        } else {
-            write_atomically(&file, json.as_bytes())?;
-            written += 1;
+        match Output::new(&file, Consent::None, &[], None).and_then(|output| output.write(json.as_bytes())) {
+            Ok(()) => written += 1,
+            Err(rig_io::Error::Kept { .. }) => kept += 1,
+            Err(error) => return Err(error.into()),
         }
     }
     Ok(format!("{}: {written} written, {kept} there already and left as they are", folder.display()))

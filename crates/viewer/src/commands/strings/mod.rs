@@ -14,7 +14,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use marionette_plain_words::unknown;
 use rig_io::Character;
 
-use super::render::{self, Kind, Output};
+use super::render::{self, Kind, Picture};
 use cells::{Player, Wanted};
 use reel::Frame;
 use sheet::Layout;
@@ -27,8 +27,8 @@ pub struct Args {
     model: PathBuf,
 
     /// The .png or .gif to draw [default: print a list]
-    #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(Output::parse))]
-    output: Option<Output>,
+    #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(Picture::parse))]
+    output: Option<Picture>,
 
     /// Write the built-in JSON files into this folder, to be changed. A file that is there already is left as it is
     #[arg(long, value_name = "FOLDER", conflicts_with = "strings")]
@@ -87,10 +87,9 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
     super::print(&files::copy(&repertoire, folder, is_wanted)?)
 }
 
-fn draw(args: &Args, output: &Output, repertoire: &Repertoire, map: Option<&Path>) -> Result<()> {
+fn draw(args: &Args, output: &Picture, repertoire: &Repertoire, map: Option<&Path>) -> Result<()> {
     let (file, is_gif) = (output.path.display(), output.kind == Kind::Gif);
     ensure!(!(is_gif && args.strip), "{file}: --strip makes a .png");
-    output.check_folder()?;
     let cell = args.size.unwrap_or([if is_gif { 160 } else { 250 }; 2]).map(u32::from);
     let Args { strip, yaw, frame, no_labels, .. } = *args;
     let layout = Layout { kind: output.kind, strip, cell, yaw, frame, labels: !no_labels };
@@ -98,10 +97,11 @@ fn draw(args: &Args, output: &Output, repertoire: &Repertoire, map: Option<&Path
     layout.size(cells.len(), 1).map_err(|error| anyhow!("{file}: {error}"))?;
 
     let character = Character::open(&args.model, map)?;
+    let output = output.beside(character.sources())?;
     let player = Player::new(&character, repertoire, args.seed)?;
     let reels = cells.iter().map(|cell| player.play(cell, is_gif || strip)).collect::<Result<Vec<_>>>()?;
     let (bytes, undrawn) = sheet::draw(&character, &reels, &layout).map_err(|error| anyhow!("{file}: {error:#}"))?;
-    rig_io::internal::write_atomically(&output.path, &bytes)?;
+    output.write(&bytes)?;
     character.warnings().iter().chain(&undrawn).for_each(|warning| super::tell("warning", warning));
     Ok(())
 }

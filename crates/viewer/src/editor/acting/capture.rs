@@ -43,7 +43,7 @@ impl Editor {
         let sample = |frame: u32| {
             let (mut pose, mut weights) = (document.model.still_pose().to_vec(), character.scene().rest_weights());
             if work.is_animated() || work.project().base().is_some() {
-                work.animation().sample(work.project().time_of(frame), &mut pose, &mut weights);
+                work.animation().sample_timeline(work.project().time_of(frame), &mut pose, &mut weights);
             }
             (pose, weights)
         };

@@ -22,7 +22,7 @@ use spring_rig::Transform;
 use super::{Command, Document, Editor};
 pub use actor::{Actor, is_setting};
 pub use capture::Source;
-pub use shelf::Shelf;
+pub use shelf::{Shelf, json_files, read_text};
 pub use strings::Handle;
 use strings::Held;
 pub use tags::Marker;

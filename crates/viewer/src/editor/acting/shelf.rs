@@ -5,7 +5,8 @@ use std::{fs, io};
 
 use anyhow::{Result, anyhow, bail};
 use body_language::Repertoire;
-use rig_io::internal::{read_whole, write_atomically};
+use marionette_plain_words::text;
+use rig_io::internal::{Consent, Output, read_whole};
 
 /// Files. More are not read, so that a folder of something else cannot stall the viewer.
 const MOST_FILES: usize = 1000;
@@ -128,7 +129,7 @@ impl Shelf {
             self.set_aside(&title)?;
             // The ending also keeps a string called aux or con from naming one of Windows' devices.
             let file = vacancy(&folder, &format!("{}-{}", plain(&title.1), title.0))?;
-            write_atomically(&file, text.as_bytes())?;
+            Output::new(&file, Consent::None, &[], None)?.write(text.as_bytes())?;
             self.files.push((title.clone(), file));
         }
         self.repertoire = repertoire;
@@ -169,17 +170,17 @@ fn plain(name: &str) -> String {
 }
 
 fn title(text: &str) -> Option<Title> {
-    let fields: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
+    let fields: serde_json::Value = serde_json::from_str(text).ok()?;
     KINDS.into_iter().find_map(|kind| Some((kind, fields.get(kind)?.as_str()?.to_owned())))
 }
 
-fn read_text(file: &Path) -> Result<String> {
-    String::from_utf8(read_whole(file, LARGEST_FILE)?)
-        .map_err(|error| anyhow!("{}: byte {}: it is not UTF-8 text", file.display(), error.utf8_error().valid_up_to()))
+pub fn read_text(file: &Path) -> Result<String> {
+    let bytes = read_whole(file, LARGEST_FILE)?;
+    Ok(text::decode(&bytes).map_err(|error| anyhow!("{}: line {}: {error}", file.display(), error.line))?.into_owned())
 }
 
 /// By name. Hidden files are passed over: macOS leaves one beside each file that it copies to another system's disk.
-fn json_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+pub fn json_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     files.retain(|file| {
         let is_hidden = file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));

@@ -1,28 +1,50 @@
 //! One export from the viewer: the project is baked, looked over for Second Life, and written. No window is needed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pose_keyframer::Project;
 use pose_keyframer::internal::Cast;
+use rig_io::internal::{Consent, Export, Kept};
 use rig_io::{Character, Clip, ExportOptions};
 
 use super::job::Job;
-use crate::commands::file_of;
 
 /// Warnings, or why nothing would be written.
 pub type Verdict = Result<Vec<String>, String>;
 
+/// What is to be exported.
+#[derive(Clone)]
+pub struct Subject {
+    pub project: Project,
+    /// The project's own, if it has been saved.
+    pub file: Option<PathBuf>,
+    pub characters: Vec<Character>,
+    /// Names the clip and, unless the user types another, the file.
+    pub name: String,
+    /// The files that the viewer has read.
+    pub sources: Vec<PathBuf>,
+}
+
 pub struct Errand {
-    characters: Vec<Character>,
-    baking: Option<Job<Vec<Clip>>>,
+    subject: Subject,
+    baking: Option<Job<(Vec<Clip>, Vec<String>)>>,
     /// One for each character.
     clips: Option<Result<Arc<[Clip]>, String>>,
+    /// What any format takes in from elsewhere, or leaves out.
+    notes: Vec<String>,
     /// The options that `verdict` is about, or will be when `reviewing` ends.
     reviewed: Option<ExportOptions>,
     reviewing: Option<Job<Vec<String>>>,
     verdict: Verdict,
     writing: Option<Job<Written>>,
+}
+
+/// Why an export has not begun.
+pub enum Refusal {
+    /// Until the user has been asked about replacing all of these. The flag says that one has changed on disk.
+    Replaces(Vec<PathBuf>, bool),
+    Other(String),
 }
 
 pub struct Written {
@@ -34,15 +56,17 @@ pub struct Written {
 
 impl Errand {
     /// With `placed`, each character's clip has it where it stands.
-    pub fn new(project: &Project, characters: &[Character], name: &str, placed: bool) -> Errand {
-        let (project, posed, name) = (project.clone(), characters.to_vec(), name.to_owned());
+    pub fn new(subject: &Subject, placed: bool) -> Errand {
+        let Subject { project, file, characters, name, .. } = subject.clone();
         let baking = Job::start(move |watch| {
-            let mut cast = Cast::new(&project, &posed).map_err(|error| error.to_string())?;
-            cast.bake(&name, placed, |done| watch.report(done)).map_err(|error| error.to_string())
+            let mut cast = Cast::new(&project, &characters).map_err(|error| error.to_string())?;
+            let clips = cast.bake(&name, placed, |done| watch.report(done)).map_err(|error| error.to_string())?;
+            Ok((clips, cast.export_notes(file.as_deref())))
         });
         Errand {
-            characters: characters.to_vec(),
+            subject: subject.clone(),
             baking: Some(baking),
+            notes: Vec::new(),
             clips: None,
             reviewed: None,
             reviewing: None,
@@ -55,7 +79,8 @@ impl Errand {
     pub fn advance(&mut self, options: &ExportOptions) -> Option<Result<Written, String>> {
         if let Some(baked) = Job::finish(&mut self.baking) {
             self.verdict = baked.as_ref().map(|_| Vec::new()).map_err(String::clone);
-            self.clips = Some(baked.map(Arc::from));
+            self.notes = baked.as_ref().map(|(_, notes)| notes.clone()).unwrap_or_default();
+            self.clips = Some(baked.map(|(clips, _)| clips.into()));
         }
         if let Some(verdict) = Job::finish(&mut self.reviewing) {
             self.verdict = verdict;
@@ -65,7 +90,7 @@ impl Errand {
             && self.reviewing.is_none()
             && self.reviewed.as_ref() != Some(options)
         {
-            let (characters, clips, options) = (self.characters.clone(), clips.clone(), options.clone());
+            let (characters, clips, options) = (self.subject.characters.clone(), clips.clone(), options.clone());
             self.reviewed = Some(options.clone());
             self.reviewing = Some(Job::start(move |_| {
                 let review = |(character, clip)| rig_io::internal::review_for_second_life(character, clip, &options);
@@ -78,27 +103,40 @@ impl Errand {
     }
 
     /// Does nothing unless [`Errand::is_ready`].
-    pub fn write(&mut self, file: PathBuf) {
-        let (true, Some(Ok(clips)), Some(options)) = (self.is_ready(), self.clips.clone(), self.reviewed.clone())
+    pub fn write(&mut self, file: &Path, consent: Consent) -> Result<(), Refusal> {
+        let (true, Some(Ok(clips)), Some(options @ ExportOptions { format: Some(format), .. })) =
+            (self.is_ready(), self.clips.clone(), self.reviewed.clone())
         else {
-            return;
+            return Ok(());
         };
-        let (characters, seen) = (self.characters.clone(), self.verdict.clone().unwrap_or_default());
+        let files: Vec<PathBuf> = Export::paths(file).take(clips.len()).collect();
+        let prepare = |consent| Export::new(&self.subject.characters, file, format, consent, &self.subject.sources);
+        // No question is asked whose answer would change nothing.
+        prepare(Consent::Asked).map_err(|error| Refusal::Other(error.to_string()))?;
+        let export = prepare(consent).map_err(|error| match error {
+            rig_io::Error::Kept { reason, .. } => {
+                let existing = files.iter().filter(|file| file.symlink_metadata().is_ok());
+                Refusal::Replaces(existing.cloned().collect(), reason == Kept::Changed)
+            }
+            other => Refusal::Other(other.to_string()),
+        })?;
+        let seen = self.verdict.clone().unwrap_or_default();
         self.writing = Some(Job::start(move |watch| {
-            let files: Vec<PathBuf> = (0..clips.len()).map(|index| file_of(&file, index)).collect();
-            // The user has agreed to replace an earlier export only if its first file is there.
-            if let Some(other) = files.iter().find(|other| other.exists() && !file.exists()) {
-                return Err(format!("{} exists, and another character would replace it.", other.display()));
-            }
-            let mut warnings = Vec::new();
-            for (written, index) in (0..clips.len()).rev().enumerate() {
-                let progress = |done| _ = watch.report((written as f32 + done) / clips.len() as f32);
-                let exported = rig_io::export(&characters[index], &clips[index], &files[index], &options, progress);
-                warnings.extend(exported.map_err(|error| error.to_string())?);
-            }
+            let written = export.write(clips.iter().map(|clip| (clip, options.clone())), |done| _ = watch.report(done));
+            let mut warnings = written.map_err(|error| error.to_string())?;
             warnings.retain(|warning| !seen.contains(warning));
             Ok(Written { files, warnings })
         }));
+        Ok(())
+    }
+
+    pub fn subject(&self) -> &Subject {
+        &self.subject
+    }
+
+    /// What any format takes in from elsewhere, or leaves out.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The verdict is in, and in favour.

@@ -2,6 +2,7 @@
 
 mod errand;
 mod job;
+mod replace;
 mod second_life;
 #[cfg(test)]
 mod tests;
@@ -11,11 +12,13 @@ use std::time::Duration;
 
 use egui::{Align, Align2, Button, Id, Label, Layout, Modal, ProgressBar, RichText, ScrollArea, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
-use pose_keyframer::Project;
-use rig_io::{Character, ExportFormat, ExportOptions, SecondLife};
+use rig_io::internal::Consent;
+use rig_io::{ExportFormat, ExportOptions, SecondLife};
 
 use super::theme::{self, dim};
-use errand::{Errand, Written};
+pub use errand::Subject;
+use errand::{Errand, Refusal, Written};
+use replace::Replace;
 
 /// Points.
 const WIDTH: f32 = 500.0;
@@ -46,13 +49,11 @@ pub struct ExportDialog {
 
 struct Open {
     errand: Errand,
-    project: Project,
-    characters: Vec<Character>,
     /// Whether each character is exported where it stands.
     placed: bool,
-    name: String,
     fps: f64,
     chooser: Option<FileDialog>,
+    question: Option<Replace>,
     /// Why the last try wrote nothing.
     failure: Option<String>,
     /// Points, in the last frame. Warnings are never scrolled out of sight.
@@ -66,20 +67,18 @@ impl Default for ExportDialog {
 }
 
 impl ExportDialog {
-    /// `name` names the clip and, unless the user types another, the file. The first export starts in `folder`.
-    pub fn open(&mut self, project: &Project, characters: &[Character], name: &str, folder: Option<PathBuf>) {
-        let second_life = &mut self.second_life;
+    /// The first export starts in `folder`.
+    pub fn open(&mut self, subject: &Subject, folder: Option<PathBuf>) {
+        let (project, second_life) = (&subject.project, &mut self.second_life);
         (second_life.looped, second_life.loop_in, second_life.loop_out) = (project.is_looping(), 0.0, None);
         self.folder = self.folder.take().or(folder);
-        let errand = Errand::new(project, characters, name, true);
+        let errand = Errand::new(subject, true);
         self.open = Some(Open {
             errand,
-            project: project.clone(),
-            characters: characters.to_vec(),
             placed: true,
-            name: name.to_owned(),
             fps: project.fps(),
             chooser: None,
+            question: None,
             failure: None,
             findings_height: 0.0,
         });
@@ -99,7 +98,11 @@ impl ExportDialog {
             None => {}
         }
         let before = self.options(open.fps);
-        let stays = if open.chooser.is_some() { self.choose_file(ui, &mut open) } else { self.ask(ui, &mut open) };
+        let stays = match open.question.take() {
+            Some(question) => open.ask_to_replace(ui, question),
+            None if open.chooser.is_some() => self.choose_file(ui, &mut open),
+            None => self.ask(ui, &mut open),
+        };
         if open.errand.is_busy() || !stays || self.options(open.fps) != before {
             ui.request_repaint_after(POLL);
         }
@@ -176,7 +179,7 @@ impl ExportDialog {
             if ui.add_enabled(open.errand.is_ready(), export).clicked()
                 || open.errand.is_ready() && theme::is_entered(ui)
             {
-                let name = format!("{}.{}", open.name, self.format.extension());
+                let name = format!("{}.{}", open.errand.subject().name, self.format.extension());
                 let chooser = FileDialog::new().title("Export as").default_file_name(&name);
                 let chooser = chooser.anchor(Align2::CENTER_CENTER, [0.0, 0.0]).default_size([760.0, 460.0]);
                 open.chooser
@@ -201,36 +204,34 @@ impl ExportDialog {
         ui.global_style_mut(|style| style.spacing = egui::Spacing::default());
         chooser.update(ui);
         ui.set_global_style(ours);
-        match chooser.take_picked().map(|typed| with_extension(typed, self.format)) {
-            Some(Ok(file)) => open.errand.write(file),
-            Some(Err(failure)) => open.failure = Some(failure),
-            None => {}
-        }
+        let picked = chooser.take_picked().map(|typed| with_extension(typed, self.format));
         if *chooser.state() != DialogState::Open {
             open.chooser = None;
             ui.request_repaint();
         }
+        picked.into_iter().for_each(|(file, consent)| open.write(file, consent));
         true
     }
 }
 
 fn cast_choices(ui: &mut Ui, open: &mut Open) {
-    let count = open.characters.len();
+    let count = open.errand.subject().characters.len();
     if count > 1 {
         ui.separator();
         ui.label(dim(format!("{count} files of one length. The second character's name ends in -2, and so on.")));
     }
-    if count > 1 || open.project.place() != Default::default() {
+    if count > 1 || open.errand.subject().project.place() != Default::default() {
         let placed = ui.checkbox(&mut open.placed, "Keep their places");
         if placed.on_hover_text("Opened at one origin, they stand as they do here").changed() {
-            open.errand = Errand::new(&open.project, &open.characters, &open.name, open.placed);
+            open.errand = Errand::new(open.errand.subject(), open.placed);
         }
     }
 }
 
 fn findings(ui: &mut Ui, open: &Open) {
     let verdict = open.errand.verdict().as_ref();
-    let warnings = verdict.into_iter().flatten().map(|warning| (warning, theme::CAUTION));
+    let warnings =
+        open.errand.notes().iter().chain(verdict.into_iter().flatten()).map(|warning| (warning, theme::CAUTION));
     let errors = verdict.err().into_iter().chain(&open.failure).map(|error| (error, theme::PIN));
     for (index, (text, color)) in warnings.chain(errors).enumerate() {
         if index == 0 {
@@ -241,14 +242,34 @@ fn findings(ui: &mut Ui, open: &Open) {
 }
 
 /// Adds the format's extension to a name that lacks it. The chooser asked about overwriting only the name as typed.
-fn with_extension(typed: PathBuf, format: ExportFormat) -> Result<PathBuf, String> {
-    if typed.extension().is_some_and(|its| its.eq_ignore_ascii_case(format.extension())) {
-        return Ok(typed);
+fn with_extension(typed: PathBuf, format: ExportFormat) -> (PathBuf, Consent) {
+    match typed.extension().is_some_and(|its| its.eq_ignore_ascii_case(format.extension())) {
+        true => (typed, Consent::Named),
+        false => (typed.with_added_extension(format.extension()), Consent::None),
     }
-    let file = typed.with_added_extension(format.extension());
-    if file.exists() {
-        Err(format!("{} exists. To replace it, choose it by its whole name.", file.display()))
-    } else {
-        Ok(file)
+}
+
+impl Open {
+    fn write(&mut self, file: PathBuf, consent: Consent) {
+        match self.errand.write(&file, consent) {
+            Ok(()) => {}
+            Err(Refusal::Replaces(existing, has_changed)) => {
+                self.question = Some(Replace { file, existing, has_changed })
+            }
+            Err(Refusal::Other(failure)) => self.failure = Some(failure),
+        }
+    }
+
+    /// The dialog stays open, to show the writing or to be gone back to.
+    fn ask_to_replace(&mut self, ui: &Ui, question: Replace) -> bool {
+        match question.show(ui) {
+            None => self.question = Some(question),
+            Some(true) => self.write(question.file, Consent::Asked),
+            Some(false) => {}
+        }
+        if self.question.is_none() {
+            ui.request_repaint();
+        }
+        true
     }
 }

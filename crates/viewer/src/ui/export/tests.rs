@@ -9,7 +9,7 @@ use pose_keyframer::internal::{BaseClip, Edit};
 use rig_io::{Character, ExportFormat, Scene};
 use tempfile::TempDir;
 
-use super::{ExportDialog, with_extension};
+use super::{ExportDialog, Subject, with_extension};
 
 struct Screen {
     egui: egui::Context,
@@ -23,13 +23,19 @@ struct Screen {
 impl Screen {
     /// The dialog on a looping project of the mannequin's first clip, after these edits.
     fn new(edits: &[Edit]) -> Screen {
+        Screen::of_several(1, edits)
+    }
+
+    fn of_several(count: usize, edits: &[Edit]) -> Screen {
         let character = Character::open(Path::new("mannequin"), None).unwrap();
         let mut project = Project::new(&character);
         let usual = [Edit::Fps(30.0), Edit::Base(Some(BaseClip::own(character.scene(), 0))), Edit::Loop(true)];
         usual.iter().chain(edits).for_each(|edit| _ = project.apply(edit.clone()).unwrap());
         let (egui, folder, mut dialog) = (egui::Context::default(), TempDir::new().unwrap(), ExportDialog::default());
         crate::ui::theme::install(&egui);
-        dialog.open(&project, &[character], "wave", Some(folder.path().to_owned()));
+        let (project, characters) = (project.joined(vec![&project; count - 1]), vec![character; count]);
+        let subject = Subject { project, file: None, characters, name: "wave".into(), sources: Vec::new() };
+        dialog.open(&subject, Some(folder.path().to_owned()));
         let mut screen = Screen { egui, dialog, folder, words: Vec::new(), messages: Vec::new() };
         screen.settle();
         screen
@@ -57,6 +63,21 @@ impl Screen {
             calm_frames = if is_busy { 0 } else { calm_frames + 1 };
             std::thread::sleep(std::time::Duration::from_millis(2));
         }
+    }
+
+    /// As if typed into the chooser, and any question of its own answered with yes.
+    fn choose(&mut self, name: &str) {
+        let (file, consent) = with_extension(self.folder.path().join(name), ExportFormat::Glb);
+        self.dialog.open.as_mut().unwrap().write(file, consent);
+        self.settle();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.folder.path().join(name)).unwrap_or_default()
+    }
+
+    fn put(&self, name: &str) {
+        std::fs::write(self.folder.path().join(name), "mine").unwrap();
     }
 
     fn shows(&self, words: &str) -> bool {
@@ -109,17 +130,46 @@ fn a_refusal_is_shown_beforehand_and_only_for_second_life() {
 #[test]
 fn a_file_that_cannot_be_written_leaves_the_dialog_open() {
     let mut screen = Screen::new(&[]);
-    screen.dialog.open.as_mut().unwrap().errand.write(screen.folder.path().join("absent/wave.glb"));
-    screen.settle();
+    screen.choose("absent/wave.glb");
     assert!(screen.shows("cannot write it") && screen.messages.is_empty());
 }
 
 #[test]
-fn an_extension_is_added_unless_that_would_replace_a_file_unasked() {
-    let folder = TempDir::new().unwrap();
-    let complete = |name: &str| with_extension(folder.path().join(name), ExportFormat::Bvh);
-    assert_eq!(complete("take 1.2"), Ok(folder.path().join("take 1.2.bvh")));
-    std::fs::write(folder.path().join("old.bvh"), "").unwrap();
-    assert_eq!(complete("old.bvh"), Ok(folder.path().join("old.bvh")));
-    assert!(complete("old").unwrap_err().contains("exists"));
+fn an_extension_is_added_and_the_file_of_that_name_is_asked_about() {
+    let mut screen = Screen::new(&[]);
+    screen.put("take 1.2.glb");
+    screen.choose("take 1.2");
+    assert!(screen.shows("Replace take 1.2.glb?") && screen.read("take 1.2.glb") == b"mine");
+    screen.click("Replace");
+    assert!(screen.read("take 1.2.glb").starts_with(b"glTF") && !screen.dialog.is_open());
+}
+
+#[test]
+fn the_question_names_every_file_of_a_cast() {
+    let (mut screen, names) = (Screen::of_several(3, &[]), ["take.glb", "take-2.glb", "take-3.glb"]);
+    names.iter().for_each(|name| screen.put(name));
+    screen.choose("take.glb");
+    assert!(screen.shows("take.glb, take-2.glb, take-3.glb"));
+    screen.click("Go back");
+    assert!(names.iter().all(|name| screen.read(name) == b"mine") && screen.shows("Export…"));
+    screen.choose("take.glb");
+    screen.click("Replace");
+    assert!(names.iter().all(|name| screen.read(name).starts_with(b"glTF")));
+}
+
+#[test]
+fn if_one_file_of_a_cast_cannot_be_written_none_is_replaced() {
+    let mut screen = Screen::of_several(3, &[]);
+    screen.put("take.glb");
+    screen.put("take-3.glb");
+    std::fs::create_dir(screen.folder.path().join("take-2.glb")).unwrap();
+    screen.choose("take.glb");
+    assert!(screen.shows("take-2.glb: cannot write it: it is a folder"));
+    assert!(screen.read("take.glb") == b"mine" && screen.read("take-3.glb") == b"mine");
+}
+
+#[test]
+fn props_are_said_to_be_left_out() {
+    let chair = Edit::AddProp { path: "chair".into(), placement: spring_rig::Transform::IDENTITY };
+    assert!(Screen::new(&[chair]).shows("The prop is left out") && !Screen::new(&[]).shows("left out"));
 }

@@ -65,7 +65,7 @@ impl Lanes<'_> {
     pub fn paint(&self, painter: &Painter, pointed: Option<Target>, sweep: Option<Rangef>) {
         let painter = &painter.with_clip_rect(self.rect);
         painter.rect_filled(self.rect, 6, theme::WELL);
-        let played = Rangef::new(self.x(0), self.x(self.work.last_frame()));
+        let played = Rangef::new(self.x(self.work.first_frame()), self.x(self.work.last_frame()));
         let under_ruler = self.key_lane().top()..=self.rect.bottom();
         painter.rect_filled(Rect::from_x_y_ranges(played, under_ruler), 0, Color32::from_white_alpha(9));
         self.axis.paint(painter, self.rect.with_max_y(self.key_lane().top()), self.rect.bottom());
@@ -183,7 +183,7 @@ impl Lanes<'_> {
     fn paint_keys(&self, painter: &Painter, pointed: Option<Target>) {
         let (document, project, y) = (self.editor.document(), self.work.project(), self.key_lane().center().y);
         // Where the loop comes back to its first key.
-        if project.is_looping() && project.keys().len() > 1 && project.key_at(0).is_some() {
+        if project.is_looping() && project.keys().len() > 1 && project.keys()[0].frame() == self.work.first_frame() {
             let at = pos2(self.x(self.work.last_frame()), y);
             painter.add(icons::key(
                 project.keys()[0].easing(),

@@ -72,7 +72,7 @@ impl Timeline {
         let size = vec2(ui.available_width(), Lanes::height(editor, work) + tags.height());
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
         let playhead = editor.document().playback().time;
-        let end = work.duration().max(playhead);
+        let end = work.end().max(playhead);
         self.axis.lay_over(rect.x_range().shrink(lanes::MARGIN));
         if self.gesture.is_none() {
             self.axis.fit(end);

@@ -48,16 +48,16 @@ pub fn show(ui: &mut Ui, editor: &Editor, work: &Work, commands: &mut Vec<Comman
 
 fn clock(ui: &mut Ui, editor: &Editor, work: &Work, commands: &mut Vec<Command>) {
     // Padded to one width, or the row would shift as it plays.
-    let (time, width) = (editor.document().playback().time, format!("{:.2}", work.duration()).len());
+    let (time, width) = (editor.document().playback().time, format!("{:.2}", work.end()).len());
     ui.add(egui::Label::new(RichText::new(format!("{time:0width$.2} s")).monospace()).extend());
     ui.add_space(4.0);
     ui.add(egui::Label::new(theme::dim("Length")).extend());
-    let mut length = work.duration();
+    let mut length = work.end() - work.start();
     let field = DragValue::new(&mut length).range(0.0..=LONGEST).speed(0.01).fixed_decimals(2).suffix(" s");
     let field = ui.add(field.update_while_editing(false).clamp_existing_to_range(false));
     let frames = work.project().frame_at(length);
     if field.on_hover_text("The length. Drag it or type one; with 0 it follows the keys").changed()
-        && frames != work.last_frame()
+        && frames != work.last_frame() - work.first_frame()
     {
         commands.push(Command::SetLength(Some(frames).filter(|&frames| frames > 0)));
     }

@@ -1,0 +1,172 @@
+//! The one way onto the disk, and the one rule for what may be replaced there.
+//!
+//! A file that was read is never replaced, unless by a later version of itself. One that the user did not name, or that
+//! has changed since it was opened, is replaced only once they have been asked.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::{NamedTempFile, TempPath};
+
+use super::{Opened, Stamp, is_same_file, not_ordinary};
+use crate::Error;
+use crate::limits::MAX_FILE_BYTES;
+
+/// What the user has said about the file that is at a path now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Consent {
+    /// Nothing: we made up the name.
+    None,
+    /// They gave the name.
+    Named,
+    /// They were told what would be lost, and agreed.
+    Asked,
+}
+
+/// Why a file was not replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Kept {
+    /// No consent overrules this.
+    #[error("it is one of the files that were read, and would be lost; write to another name")]
+    Source,
+    /// It needs [`Consent::Named`].
+    #[error("it exists, and you did not name it")]
+    Unnamed,
+    /// It needs [`Consent::Asked`].
+    #[error("it has changed on disk since it was opened")]
+    Changed,
+}
+
+/// A path that may be written. Make it before the work, so that a refusal comes at once.
+#[derive(Debug)]
+pub struct Output {
+    path: PathBuf,
+    consent: Consent,
+    /// Of the file when it was opened, if this is a later version of it.
+    opened: Option<Stamp>,
+}
+
+/// An output's whole content, on the disk beside it. Dropping it leaves no trace.
+#[derive(Debug)]
+pub struct Draft {
+    output: Output,
+    /// Where links lead.
+    target: PathBuf,
+    file: TempPath,
+}
+
+impl Output {
+    /// `sources` are the files that were read. `original` is the one that the content is a later version of, if any.
+    pub fn new(path: &Path, consent: Consent, sources: &[PathBuf], original: Option<&Opened>) -> Result<Output, Error> {
+        let opened = original.filter(|original| is_same_file(&original.path, path)).map(|original| original.stamp);
+        let output = Output { path: path.to_owned(), consent, opened };
+        if opened.is_none() && sources.iter().any(|source| is_same_file(source, path)) {
+            return Err(output.kept(Kept::Source));
+        }
+        output.check_consent()?;
+        output.target().map_err(|cause| output.failed(cause))?;
+        Ok(output)
+    }
+
+    /// As it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Writes the whole file or nothing: after a failure or a crash, an existing file is as it was.
+    pub fn write(self, bytes: &[u8]) -> Result<(), Error> {
+        Draft::commit(vec![self.draft(bytes)?])
+    }
+
+    /// A new file gets the usual permissions, an existing one keeps its own, and a symbolic link is written through.
+    pub fn draft(self, bytes: &[u8]) -> Result<Draft, Error> {
+        let written = self.target().and_then(|target| {
+            let mut file = beside(&target)?;
+            file.as_file_mut().write_all(bytes)?;
+            if let Ok(existing) = fs::metadata(&target) {
+                file.as_file().set_permissions(existing.permissions())?;
+            }
+            file.as_file().sync_all()?;
+            Ok((target, file.into_temp_path()))
+        });
+        let (target, file) = written.map_err(|cause| self.failed(cause))?;
+        Ok(Draft { output: self, target, file })
+    }
+
+    fn target(&self) -> io::Result<PathBuf> {
+        let target = fs::canonicalize(&self.path).or_else(|_| std::path::absolute(&self.path))?;
+        match fs::metadata(&target) {
+            Ok(other) if !other.is_file() => Err(not_ordinary(&other)),
+            // A rename would go ahead, since it asks only the folder.
+            Ok(file) if file.permissions().readonly() => {
+                Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"))
+            }
+            Err(_) if !target.parent().is_some_and(Path::is_dir) => {
+                Err(io::Error::new(io::ErrorKind::NotFound, "its folder does not exist"))
+            }
+            _ => Ok(target),
+        }
+    }
+
+    fn check_consent(&self) -> Result<(), Error> {
+        let has_changed =
+            |stamp: Stamp| !super::read(&self.path, MAX_FILE_BYTES).is_ok_and(|now| Stamp::of(&now) == stamp);
+        match self.consent {
+            _ if self.path.symlink_metadata().is_err() => Ok(()),
+            Consent::None => Err(self.kept(Kept::Unnamed)),
+            Consent::Named if self.opened.is_some_and(has_changed) => Err(self.kept(Kept::Changed)),
+            Consent::Named | Consent::Asked => Ok(()),
+        }
+    }
+
+    fn kept(&self, reason: Kept) -> Error {
+        Error::Kept { file: self.path.clone(), reason }
+    }
+
+    fn failed(&self, cause: io::Error) -> Error {
+        Error::Write { file: self.path.clone(), cause }
+    }
+}
+
+impl Draft {
+    /// Puts every draft in its place, or none.
+    pub fn commit(drafts: Vec<Draft>) -> Result<(), Error> {
+        // Again, since the work may have taken minutes.
+        drafts.iter().try_for_each(|draft| draft.output.check_consent())?;
+        let last = drafts.len().saturating_sub(1);
+        let mut placed = Vec::new();
+        for (index, Draft { output, target, file }) in drafts.into_iter().enumerate() {
+            // Nothing can fail after the last, so it needs no way back.
+            let old = (index < last && target.exists()).then(|| copy_of(&target)).transpose();
+            match old.and_then(|old| Ok(file.persist(&target).map(|()| old)?)) {
+                Ok(old) => placed.push((target, old)),
+                Err(cause) => {
+                    placed.into_iter().for_each(|(target, old)| put_back(&target, old));
+                    return Err(output.failed(cause));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// In the same folder, so that it can be renamed into place.
+fn beside(target: &Path) -> io::Result<NamedTempFile> {
+    // Opened by us, since `tempfile` would make it private to its owner.
+    let create = |path: &Path| fs::File::create_new(path);
+    tempfile::Builder::new().make_in(target.parent().unwrap_or(target), create)
+}
+
+fn copy_of(target: &Path) -> io::Result<TempPath> {
+    let copy = beside(target)?.into_temp_path();
+    fs::copy(target, &copy).map(|_| copy)
+}
+
+/// If even this fails, the old content stays in the folder under its draft's name.
+fn put_back(target: &Path, old: Option<TempPath>) {
+    match old {
+        Some(old) => _ = old.persist(target).map_err(|failed| failed.path.keep()),
+        None => _ = fs::remove_file(target),
+    }
+}
