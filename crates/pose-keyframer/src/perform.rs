@@ -33,7 +33,7 @@ fn play(character: &Character, script: &Script) -> Result<Clip, Fault> {
 
 pub(crate) fn check_size(scene: &Scene, frames: usize) -> Result<(), Fault> {
     let nodes = scene.skeleton.bones().len();
-    let weights: usize = scene.instances.iter().map(|instance| instance.weights.len()).sum();
+    let weights: usize = scene.rest_weights().iter().map(Vec::len).sum();
     let most = MOST_NUMBERS / (NUMBERS_PER_NODE * nodes + weights);
     if frames > most {
         let cause = format!("{frames} frames are over the limit of {most} for this character; shorten it or lower fps");

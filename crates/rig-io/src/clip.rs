@@ -6,6 +6,7 @@ use glam::{Quat, Vec4};
 use spring_rig::Transform;
 
 use crate::Scene;
+use crate::parameter::ParameterKind;
 
 /// An animation of one scene's nodes. It keeps the key times of its file.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +19,7 @@ pub struct Clip {
 /// The keys of one property of one node.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Track {
+    /// For weights, a place among [`Scene::rest_weights`], which may be past the nodes.
     pub node: usize,
     pub property: Property,
     pub interpolation: Interpolation,
@@ -78,10 +80,10 @@ impl Clip {
                 }
             }
         }
-        for instance in &scene.instances {
-            let frames = || weights.iter().map(|frame| &frame[instance.node]);
-            if frames().any(|frame| *frame != instance.weights) {
-                tracks.push(track(instance.node, Property::Weights, frames().flatten().copied().collect()));
+        for (list, rest) in scene.rest_weights().iter().enumerate().filter(|(_, rest)| !rest.is_empty()) {
+            let frames = || weights.iter().map(|frame| frame.get(list).unwrap_or(rest));
+            if frames().any(|frame| frame != rest) {
+                tracks.push(track(list, Property::Weights, frames().flatten().copied().collect()));
             }
         }
         if tracks.is_empty() && !poses.is_empty() && !scene.skeleton.bones().is_empty() {
@@ -129,13 +131,35 @@ impl Clip {
         }
     }
 
-    /// As [`Clip::sample`], for morph weights. `weights` has a list for each node, as [`Scene::rest_weights`] gives.
+    /// As [`Clip::sample`], for morph weights. `weights` is as [`Scene::rest_weights`] gives.
     pub fn sample_weights(&self, time: f32, weights: &mut [Vec<f32>]) {
         for track in self.tracks.iter().filter(|track| track.property == Property::Weights) {
             if let Some(weights) = weights.get_mut(track.node) {
                 track.sample(time, weights);
             }
         }
+    }
+
+    /// The lists among `scene`'s weights that it takes from their rest values.
+    pub(crate) fn moved_weights(&self, scene: &Scene) -> impl Iterator<Item = usize> {
+        let rest = scene.rest_weights();
+        let differs = move |track: &&Track| {
+            let rest = rest.get(track.node).filter(|_| track.property == Property::Weights);
+            rest.is_some_and(|rest| (0..track.times.len()).any(|key| track.value(key) != rest))
+        };
+        self.tracks.iter().filter(differs).map(|track| track.node)
+    }
+
+    /// Whether it moves a morph target or an expression of `scene`.
+    pub(crate) fn moves_face(&self, scene: &Scene) -> bool {
+        self.moved_weights(scene)
+            .any(|list| scene.parameter(list).is_none_or(|it| it.kind == ParameterKind::Expression))
+    }
+
+    /// The numbers in one frame of the channels that change.
+    pub(crate) fn moving_numbers(&self) -> usize {
+        let changes = |track: &&Track| (1..track.times.len()).any(|key| track.value(key) != track.value(0));
+        self.tracks.iter().filter(changes).map(|track| track.value(0).len()).sum()
     }
 }
 
@@ -150,6 +174,10 @@ impl Property {
             Property::Scale => "scale",
             Property::Weights => "weights",
         }
+    }
+
+    pub fn of_path(path: &str) -> Option<Property> {
+        Property::OF_TRANSFORM.into_iter().chain([Property::Weights]).find(|property| property.path() == path)
     }
 
     pub fn of(self, transform: &Transform) -> &[f32] {
@@ -194,7 +222,7 @@ impl Track {
         self.row(if self.interpolation == Interpolation::Cubic { 3 * key + 1 } else { key })
     }
 
-    fn sample(&self, time: f32, out: &mut [f32]) {
+    pub fn sample(&self, time: f32, out: &mut [f32]) {
         let (key, s) = self.locate(time);
         for (i, (out, &from)) in out.iter_mut().zip(self.value(key)).enumerate() {
             *out = if s == 0.0 {

@@ -46,6 +46,7 @@ mod limits;
 mod mannequin;
 mod material;
 mod mesh;
+mod parameter;
 mod retarget;
 mod scene;
 mod second_life;

@@ -8,7 +8,7 @@ pub(crate) const MIB: usize = 1 << 20;
 
 /// A model and the files that it points to, together. The largest avatars are about 200 MiB.
 pub(crate) const MAX_FILE_BYTES: usize = 512 * MIB;
-/// A BVH file, or a glTF's JSON with its data URIs.
+/// A BVH file.
 pub(crate) const MAX_TEXT_BYTES: usize = 256 * MIB;
 /// A Second Life `.anim`. Its own limit is a quarter of one MiB.
 pub(crate) const MAX_ANIM_BYTES: usize = 16 * MIB;
@@ -33,7 +33,7 @@ pub(crate) const MAX_IMAGE_PIXELS: u64 = 1 << 26;
 /// All images that materials use: 32 of 4,096 pixels square, 2 GiB decoded.
 pub(crate) const MAX_TOTAL_PIXELS: u64 = 1 << 29;
 /// Vertices, morph targets and keys in memory. 500 morph targets on 60,000 vertices take 700 MiB.
-const MAX_UNPACKED_BYTES: usize = 1024 * MIB;
+pub(crate) const MAX_UNPACKED_BYTES: usize = 1024 * MIB;
 
 /// Refuses a count that is over its limit.
 pub(crate) fn at_most(limit: usize, count: usize, what: &str, place: &str) -> Result<(), Fault> {
@@ -43,9 +43,8 @@ pub(crate) fn at_most(limit: usize, count: usize, what: &str, place: &str) -> Re
     Ok(())
 }
 
-/// Refuses bytes that are too many, or too unlike text, to be decoded quickly.
+/// Refuses bytes that are too unlike text to be decoded quickly.
 pub(crate) fn check_text(bytes: &[u8], place: &str) -> Result<(), Fault> {
-    at_most(MAX_TEXT_BYTES / MIB, bytes.len().div_ceil(MIB), "MiB of text", place)?;
     if count_bytes(bytes, |byte| !byte.is_ascii()) > MAX_NON_ASCII_BYTES {
         return Err(Fault::new(place, "this is binary data where text should be"));
     }
@@ -75,6 +74,10 @@ impl Budget {
             return Err(Fault::new(place, format!("the model unpacks to over the limit of {limit} MiB")));
         }
         Ok(())
+    }
+
+    pub fn spent(&self) -> usize {
+        self.spent.get()
     }
 
     pub fn left(&self) -> usize {

@@ -32,8 +32,14 @@ pub struct Material {
     pub normal_scale: f32,
     /// RGB.
     pub emissive: [f32; 3],
+    /// Multiplies `emissive`.
+    pub emissive_strength: f32,
     /// sRGB.
     pub emissive_texture: Option<Texture>,
+    /// 0 to 1: the share of the light that is not reflected which passes through, tinted by the base colour.
+    pub transmission: f32,
+    /// Linear, in red.
+    pub transmission_texture: Option<Texture>,
     /// What the base colour's alpha means.
     pub alpha: Alpha,
     /// Back faces are drawn too.
@@ -57,7 +63,10 @@ impl Default for Material {
             normal_texture: None,
             normal_scale: 1.0,
             emissive: [0.0; 3],
+            emissive_strength: 1.0,
             emissive_texture: None,
+            transmission: 0.0,
+            transmission_texture: None,
             alpha: Alpha::Opaque,
             double_sided: false,
             unlit: false,
@@ -85,12 +94,25 @@ pub struct Texture {
     pub image: usize,
     /// Which of [`Primitive::uvs`](crate::Primitive::uvs) places it.
     pub uv_set: usize,
-    /// Applied to `(u, v, 1)`, column by column.
-    pub transform: [[f32; 3]; 3],
+    /// Multiplies the coordinates.
+    pub scale: [f32; 2],
+    /// Radians.
+    pub rotation: f32,
+    /// Added last.
+    pub offset: [f32; 2],
     /// Along u and along v.
     pub wrap: [Wrap; 2],
     /// Magnified without smoothing, as pixel art and palettes are.
     pub nearest: bool,
+}
+
+impl Texture {
+    /// Applied to `(u, v, 1)`, column by column. Since v runs down, the rotation gives (u cos + v sin, v cos − u sin).
+    pub fn transform(&self) -> [[f32; 3]; 3] {
+        let ([scale_u, scale_v], [offset_u, offset_v]) = (self.scale, self.offset);
+        let (sin, cos) = self.rotation.sin_cos();
+        [[scale_u * cos, -scale_u * sin, 0.0], [scale_v * sin, scale_v * cos, 0.0], [offset_u, offset_v, 1.0]]
+    }
 }
 
 /// What lies beyond a texture's edge.
@@ -146,19 +168,16 @@ impl Image {
         Ok(count)
     }
 
-    /// By the content, since files often state the wrong type. `None` if it is no image.
+    /// `None` if it is no image that a glTF can hold.
     pub(crate) fn mime_type(&self) -> Option<&'static str> {
-        if self.bytes.starts_with(b"\xABKTX 20") {
-            return Some("image/ktx2");
-        }
-        image::guess_format(&self.bytes).ok().map(|format| format.to_mime_type())
+        mime_type(&self.bytes)
     }
 
     fn reader(&self) -> Result<ImageReader<Cursor<&[u8]>>, Fault> {
         match image::guess_format(&self.bytes) {
             Ok(format) if format.reading_enabled() => Ok(ImageReader::with_format(Cursor::new(&*self.bytes), format)),
             _ => {
-                let found = self.mime_type().unwrap_or("not an image");
+                let found = self.mime_type().unwrap_or("no image that glTF allows");
                 Err(self.fault(format!("it is {found}, and only PNG, JPEG and WebP are read")))
             }
         }
@@ -171,4 +190,19 @@ impl Image {
     pub(crate) fn fault(&self, cause: String) -> Fault {
         Fault::new(format!("images[{}]", self.index), cause)
     }
+}
+
+/// The type of the image that starts here, by its content, since files often state the wrong one.
+pub(crate) fn mime_type(bytes: &[u8]) -> Option<&'static str> {
+    /// Each is too long or too unlike text for another file to start so by chance.
+    const SIGNATURES: [(usize, &[u8], &str); 6] = [
+        (0, b"\x89PNG\r\n\x1A\n", "image/png"),
+        (0, b"\xFF\xD8\xFF", "image/jpeg"),
+        (8, b"WEBPVP8", "image/webp"),
+        (0, b"\xABKTX 20", "image/ktx2"),
+        (4, b"ftypavif", "image/avif"),
+        (0, b"DDS \x7C\0\0\0", "image/vnd-ms.dds"),
+    ];
+    let is_at = |at: usize, signature| bytes.get(at..).is_some_and(|rest| rest.starts_with(signature));
+    SIGNATURES.into_iter().find(|&(at, signature, _)| is_at(at, signature)).map(|(.., mime_type)| mime_type)
 }

@@ -69,6 +69,8 @@ pub struct Instance {
     pub skin: Option<usize>,
     /// One for each of the mesh's morph targets, when no clip plays.
     pub weights: Vec<f32>,
+    /// The lists among [`Scene::rest_weights`] that can hide it. It shows while each [is on](crate::Parameter::is_on).
+    pub switches: Vec<usize>,
 }
 
 /// The nodes that deform a mesh.

@@ -8,7 +8,7 @@ use crate::disk::{self, Consent, Opened, Output};
 use crate::error::Fault;
 use crate::gltf::Folder;
 use crate::limits::{MAX_ANIM_BYTES, MAX_FILE_BYTES, MAX_TEXT_BYTES};
-use crate::{Clip, Error, Image, Instance, Material, Mesh, Skin, bvh, gltf, second_life};
+use crate::{Clip, Error, ExportFormat, Image, Instance, Material, Mesh, Parameter, Skin, bvh, gltf, second_life};
 
 /// The content of a glTF, GLB, VRM or BVH file, in the file's own units and axes.
 ///
@@ -24,12 +24,17 @@ pub struct Scene {
     pub format: Format,
     /// Every node, in file order. For BVH, the `ROOT` and `JOINT` entries.
     pub skeleton: Skeleton,
-    /// In file order.
+    /// In file order, then one for each node that repeats or shears its mesh.
     #[doc(hidden)]
     pub meshes: Vec<Mesh>,
-    /// What is drawn: the nodes of the file's default scene that carry a mesh.
+    /// What is drawn when no clip plays: the visible nodes of the file's default scene that carry a mesh.
     #[doc(hidden)]
     pub instances: Vec<Instance>,
+    /// Those that are not visible. A clip may show them.
+    pub(crate) hidden: Vec<Instance>,
+    /// What else has weights. Each has a list in [`Scene::rest_weights`], after the nodes'.
+    #[doc(hidden)]
+    pub parameters: Vec<Parameter>,
     /// In file order.
     #[doc(hidden)]
     pub skins: Vec<Skin>,
@@ -151,6 +156,8 @@ impl Scene {
             skeleton,
             meshes: Vec::new(),
             instances: Vec::new(),
+            hidden: Vec::new(),
+            parameters: Vec::new(),
             skins: Vec::new(),
             materials: Vec::new(),
             images: Vec::new(),
@@ -169,12 +176,41 @@ impl Scene {
         self.format == Format::Bvh || self.source.as_ref().is_some_and(|source| source.is_from_bvh())
     }
 
+    /// Whether it is a VRM animation of a face or a gaze alone, whose body is not the file's.
+    pub(crate) fn is_face_only(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.is_face_only)
+    }
+
+    /// The clip that plays if none is named: a VRM animation's first, as its format says, or else the last, where an
+    /// export puts the new one.
+    #[doc(hidden)]
+    pub fn default_clip(&self) -> Option<&Clip> {
+        let is_plain = matches!(ExportFormat::of_path(&self.file), Some(ExportFormat::Glb | ExportFormat::Gltf));
+        let is_vrma = !is_plain && self.source.as_ref().is_some_and(|source| source.is_vrm_animation());
+        if is_vrma { self.clips.first() } else { self.clips.last() }
+    }
+
+    /// The instances that are visible when no clip plays, then the others.
+    #[doc(hidden)]
+    pub fn all_instances(&self) -> impl Iterator<Item = &Instance> {
+        self.instances.iter().chain(&self.hidden)
+    }
+
     /// The morph weights when no clip plays: a list for each node, empty unless its mesh has morph targets.
+    ///
+    /// Further lists follow if the file has other things that are played as weights are: a node's visibility, an
+    /// animated value of a material, or a VRM's expression that moves no morph target.
     pub fn rest_weights(&self) -> Vec<Vec<f32>> {
         let mut weights = vec![Vec::new(); self.skeleton.bones().len()];
-        for instance in &self.instances {
+        for instance in self.all_instances() {
             weights[instance.node].clone_from(&instance.weights);
         }
+        weights.extend(self.parameters.iter().map(|parameter| parameter.rest.clone()));
         weights
+    }
+
+    /// The parameter that a list among the weights belongs to. `None` for a node's.
+    pub(crate) fn parameter(&self, list: usize) -> Option<&Parameter> {
+        self.parameters.get(list.checked_sub(self.skeleton.bones().len())?)
     }
 }

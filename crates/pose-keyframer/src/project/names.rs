@@ -8,7 +8,7 @@ use rig_io::Scene;
 #[derive(Debug)]
 pub(crate) struct Names {
     bones: Unique,
-    /// In the order of the nodes, then of each one's targets.
+    /// In the order of the nodes, then of each one's targets. The scene's parameters follow.
     morphs: Unique,
 }
 
@@ -21,12 +21,17 @@ struct Unique {
 impl Names {
     pub fn of(scene: &Scene) -> Names {
         let bones = Unique::new(scene.skeleton.bones().iter().map(|bone| bone.name.clone()));
-        let mut instances: Vec<_> = scene.instances.iter().collect();
+        let mut instances: Vec<_> = scene.all_instances().collect();
         instances.sort_by_key(|instance| instance.node);
-        let morphs = Unique::new(instances.into_iter().flat_map(|instance| {
+        let morphs = instances.into_iter().flat_map(|instance| {
             let (node, targets) = (&bones.names[instance.node], &scene.meshes[instance.mesh].target_names);
             (0..instance.weights.len()).map(move |at| format!("{node}/{}", targets.get(at).map_or("", String::as_str)))
-        }));
+        });
+        let parameters = scene
+            .parameters
+            .iter()
+            .flat_map(|parameter| std::iter::repeat_n(parameter.name.clone(), parameter.rest.len()));
+        let morphs = Unique::new(morphs.chain(parameters));
         Names { bones, morphs }
     }
 

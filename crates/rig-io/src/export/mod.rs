@@ -74,7 +74,8 @@ fn write(
             return second_life::write(character, frames, format, &options.second_life, progress);
         }
     };
-    Ok(Written { bytes, warnings: Vec::new() })
+    let left_out = format.holds_the_model().then(|| gltf::left_out(scene, frames.clip())).flatten();
+    Ok(Written { bytes, warnings: Vec::from_iter(left_out) })
 }
 
 /// The clip for a format that stores keys: as it is, unless another frame rate is wanted.

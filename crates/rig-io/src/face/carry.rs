@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use spring_rig::Transform;
 
-use super::Expression;
+use super::{Expression, Room};
 use crate::{Clip, Scene};
 
 /// The expressions of one character that are to be carried, in the order in which they claim its morph weights.
@@ -35,12 +35,15 @@ impl<'a> Carrier<'a> {
         })
     }
 
-    /// What each explains is taken out of `weights`, so nothing is carried twice.
+    /// What each explains is taken out of `weights`, so nothing is carried twice. Nor is an override applied twice:
+    /// the face shows what its overrides left, and the weights are what was asked of it.
     fn read(&self, pose: &[Transform], weights: &mut [Vec<f32>]) -> Vec<f32> {
         let claim = |expression: &&Expression| match expression.node {
             Some(node) => pose[node].translation[0].clamp(0.0, 1.0),
             None => expression.claim(weights),
         };
-        self.0.iter().map(claim).collect()
+        let shown: Vec<f32> = self.0.iter().map(claim).collect();
+        let room = Room::beside(&self.0, &shown);
+        self.0.iter().zip(shown).map(|(expression, weight)| room.undo(expression, weight)).collect()
     }
 }

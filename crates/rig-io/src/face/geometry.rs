@@ -27,7 +27,7 @@ impl Expression {
 }
 
 fn instance<'a>(bind: &Bind, scene: &'a Scene) -> Option<&'a Instance> {
-    scene.instances.iter().find(|instance| instance.node == bind.node)
+    scene.all_instances().find(|instance| instance.node == bind.node)
 }
 
 fn shifts<'a>(primitive: &'a Primitive, bind: &Bind) -> impl Iterator<Item = Vec3> + Clone + use<'a> {

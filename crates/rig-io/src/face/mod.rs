@@ -3,14 +3,17 @@
 mod carry;
 mod geometry;
 mod names;
+mod room;
 
 use std::collections::HashMap;
 
 pub(crate) use carry::Carrier;
 use names::PRESETS;
+pub(crate) use room::{FAINT, Group, Override, Room};
 
-use crate::Scene;
-use crate::gltf::{Override, StatedExpression};
+use crate::gltf::StatedExpression;
+use crate::parameter::ParameterKind;
+use crate::{Parameter, Scene};
 
 /// Morph targets that are looked at, and the binds of one expression. A face has a few hundred, and a scene may place one mesh any number of times.
 const MOST_BINDS: usize = 8_192;
@@ -40,7 +43,7 @@ pub(crate) enum Kind {
     Unnamed,
 }
 
-/// How much of one morph target of one node's mesh an expression is.
+/// How much of one morph target of one node's mesh an expression is. Past the nodes, it is a parameter.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Bind {
     node: usize,
@@ -51,7 +54,7 @@ struct Bind {
 impl Expression {
     fn new(name: &str, kind: Kind, binds: Vec<Bind>) -> Expression {
         let (name, key) = (name.to_owned(), names::key(name));
-        Expression { name, key, kind, binds, node: None, is_binary: false, overrides: [Override::NONE; 3] }
+        Expression { name, key, kind, binds, node: None, is_binary: false, overrides: [Override::None; 3] }
     }
 
     /// No two of a character's expressions have the same.
@@ -64,11 +67,21 @@ impl Expression {
         self.kind == Kind::Preset
     }
 
+    /// The group that it is held back with.
+    fn group(&self) -> Option<Group> {
+        Group::of_preset(&self.name).filter(|_| self.is_preset())
+    }
+
+    /// Whether it moves a morph target of `scene`, and not only a colour or a texture.
+    pub(crate) fn moves_mesh(&self, scene: &Scene) -> bool {
+        self.binds.iter().any(|bind| scene.parameter(bind.node).is_none())
+    }
+
     fn is_mixture(&self) -> bool {
         matches!(self.kind, Kind::Preset | Kind::Custom)
     }
 
-    /// Adds it to morph weights, which have a list for each node as [`Scene::rest_weights`] gives. No morph target is
+    /// Adds it to morph weights, which are as [`Scene::rest_weights`] gives. No morph target is
     /// taken past 1 by a sum.
     pub fn add(&self, weight: f32, weights: &mut [Vec<f32>]) {
         let weight = self.shown(weight);
@@ -168,7 +181,7 @@ fn joined(expressions: &[Expression], keys: &str) -> Option<Vec<Bind>> {
 /// Targets of one name move together, since a face is often several meshes. One with no name is known by its place.
 fn morph_targets(scene: &Scene) -> Vec<Expression> {
     let (mut targets, mut places) = (Vec::new(), HashMap::new());
-    let all = scene.instances.iter().flat_map(|instance| {
+    let all = scene.all_instances().flat_map(|instance| {
         let names = scene.meshes[instance.mesh].target_names.iter().enumerate();
         names.map(move |(target, name)| (instance, target, name))
     });
@@ -186,20 +199,22 @@ fn morph_targets(scene: &Scene) -> Vec<Expression> {
     targets
 }
 
-/// `None` for an expression that moves no morph target, such as one that only changes a texture.
+/// `None` for an expression that does nothing.
 fn resolve(stated: &StatedExpression, scene: &Scene) -> Option<Expression> {
     let binds = stated.binds.iter().flat_map(|bind| {
-        let instances = scene.instances.iter().filter(|instance| bind.is_on(instance));
+        let instances = scene.all_instances().filter(|instance| bind.is_on(instance));
         instances.map(|instance| Bind { node: instance.node, target: bind.target, weight: bind.weight })
     });
-    let binds: Vec<Bind> = binds.take(MOST_BINDS).collect();
+    let is_own = |parameter: &Parameter| parameter.kind == ParameterKind::Expression && parameter.name == stated.name;
+    let own = scene.parameters.iter().position(is_own).map(|index| scene.skeleton.bones().len() + index);
+    let binds: Vec<Bind> =
+        binds.take(MOST_BINDS).chain(own.map(|node| Bind { node, target: 0, weight: 1.0 })).collect();
     let node = stated.node.filter(|&node| node < scene.skeleton.bones().len());
     let is_preset = PRESETS.iter().any(|(preset, _)| *preset == stated.name);
     let expression = Expression::new(&stated.name, if is_preset { Kind::Preset } else { Kind::Custom }, binds);
-    (node.is_some() || !expression.binds.is_empty()).then_some(Expression {
-        node,
-        is_binary: stated.is_binary,
-        overrides: stated.overrides,
-        ..expression
-    })
+    let mut overrides = stated.overrides;
+    // A blink that blocked blinks would never show.
+    expression.group().into_iter().for_each(|own| overrides[own as usize] = Override::None);
+    let does_something = node.is_some() || !expression.binds.is_empty();
+    does_something.then_some(Expression { node, is_binary: stated.is_binary, overrides, ..expression })
 }

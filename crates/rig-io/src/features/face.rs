@@ -3,10 +3,10 @@
 use glam::Quat;
 use spring_rig::Transform;
 
-use super::presets::{EMOTIONS, Presets, Room};
+use super::presets::{EMOTIONS, Presets};
 use super::{Pivot, Slot};
 use crate::clip::unit;
-use crate::face::shape_of;
+use crate::face::{Group, Room, shape_of};
 use crate::{Character, Expression, HumanBone};
 
 /// rad. A jaw that is open as in a shout: about 4 cm between the teeth.
@@ -66,21 +66,22 @@ impl Face {
                 [BLINKS[side], ["blinkLeft", "blinkRight"][side], "blink"].map(|name| character.expression(name));
             (Slot::of(names, BLINKS[side]), found.into_iter().flatten().next().cloned())
         };
-        let jaw = Pivot::of(character, HumanBone::Jaw).filter(|_| !has_shape("jawOpen") && !has_shape("aa"));
-        Face {
-            shapes,
-            presets: Presets::new(character, |name| if has_shape(name) { Slot(None) } else { Slot::of(names, name) }),
-            blinks: [0, 1].map(blink),
-            jaw: jaw.map(|jaw| (Slot::of(names, "jawOpen"), jaw)),
-        }
+        let opens =
+            |name| shape_of(character.expressions(), name).is_some_and(|(it, _)| it.moves_mesh(character.scene()));
+        let jaw = Pivot::of(character, HumanBone::Jaw).filter(|_| !opens("jawOpen") && !opens("aa"));
+        let own_slot = |of: &Expression| shapes.iter().find(|shape| shape.expression == *of).map(|shape| shape.slot);
+        let presets =
+            Presets::new(character, |name| if has_shape(name) { Slot(None) } else { Slot::of(names, name) }, own_slot);
+        Face { shapes, presets, blinks: [0, 1].map(blink), jaw: jaw.map(|jaw| (Slot::of(names, "jawOpen"), jaw)) }
     }
 
     /// `morphs` are the base's.
     pub fn mood(&self, weights: &[f32], morphs: &[Vec<f32>]) -> Mood {
         let emotions = self.presets.emotions(weights);
-        let room = self.presets.room(&emotions, morphs);
+        let room = self.presets.room(weights, &emotions, morphs);
         let open = self.blinks.each_ref().map(|(slot, blink)| {
-            let shut = room.blink * slot.share(weights) + blink.as_ref().map_or(0.0, |blink| blink.weight(morphs));
+            let shut = room.left(Group::Blink) * slot.share(weights)
+                + blink.as_ref().map_or(0.0, |blink| blink.weight(morphs));
             1.0 - shut.clamp(0.0, 1.0)
         });
         Mood { emotions, room, open }
@@ -92,11 +93,11 @@ impl Face {
         for Shape { slot, expression, share, yields } in &self.shapes {
             let room = match *yields {
                 Yields::Never => 1.0,
-                Yields::AsBlink => mood.room.blink,
-                Yields::AsMouth => mood.room.mouth / opening.max(1.0),
+                Yields::AsBlink => mood.room.left(Group::Blink),
+                Yields::AsMouth => mood.room.left(Group::Mouth) / opening.max(1.0),
                 Yields::ToBlink(side) => mood.open[side],
             };
-            expression.add(room * share * slot.share(weights), morphs);
+            mood.room.add(expression, room * share * slot.share(weights), morphs);
         }
         self.presets.apply(weights, &mood.emotions, mood.room, morphs);
         if let Some((slot, jaw)) = self.jaw.filter(|(slot, _)| slot.share(weights) > 0.0) {

@@ -2,19 +2,23 @@
 //!
 //! A gaze is degrees to the left and up, in the head's frame.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec2, Vec3};
 use spring_rig::{Ball, Transform};
 
 use super::{Pivot, blend};
-use crate::clip::unit;
-use crate::face::{Carrier, shape_of};
+use crate::clip::{Property, Track, unit};
+use crate::face::{Carrier, Room, shape_of};
 use crate::gltf::{LookAt, RangeMap};
 use crate::{Character, Clip, Expression, HumanBone};
 
 /// An eye bone of a model that states no look-at turns with the gaze, as far as an eye can.
-const PLAIN_BONES: RangeMap = RangeMap { input: 45.0, output: 45.0 };
+const PLAIN_BONES: RangeMap = RangeMap::straight(45.0, 45.0);
+/// A VRM animation's `lookAt` node turns with the gaze, wherever that is.
+const WHOLE: RangeMap = RangeMap::straight(180.0, 180.0);
 /// Where a model states no look-at, a morph target at full weight is taken to turn the eyes by this much.
-const PLAIN_SHAPES: RangeMap = RangeMap { input: 30.0, output: 1.0 };
+const PLAIN_SHAPES: RangeMap = RangeMap::straight(30.0, 1.0);
 /// Left, right, down and up, as in all arrays of four here.
 const PRESETS: [&str; 4] = ["lookLeft", "lookRight", "lookDown", "lookUp"];
 const LIDS: [[&str; 4]; 2] = [
@@ -58,9 +62,30 @@ struct Shape {
 }
 
 impl Gaze {
-    /// `None` if the eyes cannot turn.
+    /// How a clip's gaze shows. `None` if the eyes cannot turn.
+    ///
+    /// Clips pass through straight range maps, as in every player of VRM animations, so that all show the same.
     pub fn of(character: &Character) -> Option<Gaze> {
-        let stated = character.scene().source.as_ref().and_then(|source| source.look_at());
+        Gaze::new(character, LookAt::straight)
+    }
+
+    /// As [`Gaze::of`], for a gaze that is made as the character acts, which VRM 0.x's curves shape.
+    pub fn live(character: &Character) -> Option<Gaze> {
+        Gaze::new(character, |stated| stated)
+    }
+
+    fn new(character: &Character, adapt: fn(LookAt) -> LookAt) -> Option<Gaze> {
+        let (source, nodes) = (character.scene().source.as_ref(), character.scene().skeleton.bones().len());
+        if let Some(node) = source.and_then(|source| source.gaze()).filter(|&node| node < nodes) {
+            let eye = Eye { pivot: Pivot { node, to_body: Quat::IDENTITY }, rest: Quat::IDENTITY, maps: [WHOLE; 4] };
+            return Some(Gaze {
+                origin: between_eyes(character),
+                eyes: vec![eye],
+                shapes: Vec::new(),
+                is_mapped: true,
+            });
+        }
+        let stated = source.and_then(|source| source.look_at()).map(adapt);
         let by_bones = || Gaze::by_bones(character, stated.filter(|stated| !stated.by_expressions));
         match stated.filter(|stated| stated.by_expressions) {
             Some(stated) => Gaze::by_shapes(character, Some(stated)).or_else(by_bones),
@@ -115,10 +140,7 @@ impl Gaze {
             })
         };
         let shapes: Vec<Shape> = (0..4).filter_map(shape).collect();
-        let rig = character.rig();
-        let [head, top] =
-            [Ball::Head, Ball::HeadTop].map(|ball| Vec3::from(rig.ball(&rig.definition().standing, ball)));
-        let origin = head.lerp(top, EYES_IN_HEAD[0]) + EYES_IN_HEAD[1] * head.distance(top) * Vec3::from(rig.axes()[2]);
+        let origin = between_eyes(character);
         // Up and down alone are lids.
         shapes.iter().any(|shape| shape.way < 2).then_some(Gaze { origin, eyes: Vec::new(), shapes, is_mapped: false })
     }
@@ -134,43 +156,40 @@ impl Gaze {
 
     /// Takes the eye bones a share of the way from the pose's gaze to this one.
     pub fn turn_eyes(&self, gaze: Vec2, share: f32, pose: &mut [Transform]) {
-        let ways = ways(gaze);
-        for Eye { pivot, rest, maps } in &self.eyes {
-            let turn = Gaze::rotation(from_ways(|way| maps[way].apply(ways[way])));
-            blend(&mut pose[pivot.node], (pivot.local(turn) * *rest).into(), share);
-        }
+        self.eyes.iter().for_each(|eye| blend(&mut pose[eye.pivot.node], eye.rotation(gaze).into(), share));
     }
 
-    /// The same for morph targets. `open` is how far each eye is open.
-    pub fn shape_eyes(&self, gaze: Vec2, share: f32, open: [f32; 2], morphs: &mut [Vec<f32>]) {
+    /// The eye bones' keys for a gaze at each of these times.
+    pub fn eye_tracks(&self, gazes: &[Vec2], times: &Arc<[f32]>) -> impl Iterator<Item = Track> {
+        self.eyes.iter().map(move |eye| {
+            let keys = gazes.iter().flat_map(|&gaze| eye.rotation(gaze).to_array());
+            Track::linear(eye.pivot.node, Property::Rotation, times, keys.collect())
+        })
+    }
+
+    /// As [`Gaze::turn_eyes`], for morph targets. `open` is how far each eye is open.
+    pub fn shape_eyes(&self, gaze: Vec2, share: f32, open: [f32; 2], room: Room, morphs: &mut [Vec<f32>]) {
         let ways = ways(gaze);
         self.shapes.iter().filter(|shape| !shape.is_borrowed).for_each(|shape| shape.expression.fade(share, morphs));
         for Shape { expression, way, map, lid, .. } in &self.shapes {
             let weight = map.apply(ways[*way]).min(1.0) * lid.map_or(1.0, |side| open[side]);
-            expression.add(share * weight, morphs);
+            room.add(expression, share * weight, morphs);
         }
     }
 
-    /// The gaze of a clip at each of these times.
-    pub fn follow(character: &Character, clip: &Clip, times: &[f32]) -> Vec<Vec2> {
+    /// The gaze of a clip at each of these times. `None` if it is never more than rounding.
+    pub fn follow(&self, character: &Character, clip: &Clip, times: &[f32]) -> Option<Vec<Vec2>> {
         let mut pose = character.scene().skeleton.rest_pose();
-        let gaze = Gaze::of(character);
-        if let Some(gaze) = gaze.as_ref().filter(|gaze| !gaze.has_bones()) {
-            return gaze.follow_shapes(character, clip, times);
-        }
         let read = |&time: &f32| {
             clip.sample(time, &mut pose);
-            match &gaze {
-                Some(gaze) => gaze.eyes.iter().map(|eye| eye.read(&pose)).sum::<Vec2>() / gaze.eyes.len() as f32,
-                None => angles(Quat::from_array(character.to_human(&pose)[HumanBone::LeftEye])),
-            }
+            self.eyes.iter().map(|eye| eye.read(&pose)).sum::<Vec2>() / self.eyes.len() as f32
         };
-        times.iter().map(read).collect()
-    }
-
-    /// Whether any of these is more than rounding.
-    pub fn ever_moves(gazes: &[Vec2]) -> bool {
-        gazes.iter().any(|gaze| gaze.length() > 0.01)
+        let gazes = if self.has_bones() {
+            times.iter().map(read).collect()
+        } else {
+            self.follow_shapes(character, clip, times)
+        };
+        Some(gazes).filter(|gazes| gazes.iter().any(|gaze| gaze.length() > 0.01))
     }
 
     /// An emotion may move the eyes too, and claims its part first.
@@ -192,11 +211,23 @@ impl Gaze {
 }
 
 impl Eye {
+    fn rotation(&self, gaze: Vec2) -> Quat {
+        let ways = ways(gaze);
+        self.pivot.local(Gaze::rotation(from_ways(|way| self.maps[way].apply(ways[way])))) * self.rest
+    }
+
     fn read(&self, pose: &[Transform]) -> Vec2 {
         let Pivot { node, to_body } = self.pivot;
         let ways = ways(angles(to_body * unit(&pose[node].rotation) * self.rest.inverse() * to_body.inverse()));
         from_ways(|way| self.maps[way].undo(ways[way]))
     }
+}
+
+/// For a head with no eye bones.
+fn between_eyes(character: &Character) -> Vec3 {
+    let rig = character.rig();
+    let [head, top] = [Ball::Head, Ball::HeadTop].map(|ball| Vec3::from(rig.ball(&rig.definition().standing, ball)));
+    head.lerp(top, EYES_IN_HEAD[0]) + EYES_IN_HEAD[1] * head.distance(top) * Vec3::from(rig.axes()[2])
 }
 
 fn angles(turn: Quat) -> Vec2 {

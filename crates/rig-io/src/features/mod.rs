@@ -53,7 +53,7 @@ impl Features {
         let is_of_face = |name: &str| !GAZE.contains(&name) && !Hand::NAMES.as_flattened().contains(&name);
         Features {
             face: Face::new(character, names, is_of_face),
-            gaze: Gaze::of(character),
+            gaze: Gaze::live(character),
             gaze_slots: GAZE.map(|name| Slot::of(names, name)),
             hands: [0, 1].map(|side| Hand::new(character, names, side)),
             names: names.len(),
@@ -77,9 +77,9 @@ impl Features {
         let mood = self.face.mood(weights, morphs);
         let [share, left, up] = self.gaze_slots;
         if let Some(gaze) = self.gaze.as_ref().filter(|_| share.share(weights) > 0.0) {
-            let degrees = mood.room.gaze * Vec2::new(left.number(weights), up.number(weights));
+            let degrees = Vec2::new(left.number(weights), up.number(weights));
             gaze.turn_eyes(degrees, share.share(weights), pose);
-            gaze.shape_eyes(degrees, share.share(weights), mood.open, morphs);
+            gaze.shape_eyes(degrees, share.share(weights), mood.open, mood.room, morphs);
         }
         self.face.apply(weights, &mood, pose, morphs);
         self.hands.iter().for_each(|hand| hand.apply(weights, pose));

@@ -2,7 +2,7 @@
 
 use super::Slot;
 use super::face::BLINKS;
-use crate::gltf::Override;
+use crate::face::{Group, Override, Room};
 use crate::{Character, Expression};
 
 /// A preset, and the share that each weight has in it.
@@ -32,7 +32,7 @@ const TWITCH: f32 = 0.08;
 #[derive(Clone, Debug)]
 pub(super) struct Presets {
     emotions: [Mix; EMOTIONS],
-    /// Emotions that leave less room for blinks, the gaze or the mouth.
+    /// Expressions that leave less room for blinks, the gaze or the mouth.
     masks: Vec<Mask>,
     vowels: [Mix; 4],
     blink_slots: [Slot; 2],
@@ -50,50 +50,50 @@ struct Mix {
 #[derive(Clone, Debug)]
 struct Mask {
     expression: Expression,
-    /// Its place among the emotions, if weights add to it. The base may show it in any case.
-    emotion: Option<usize>,
+    /// Its place in [`Presets::asked`], if it stands in for some weights. The base may show it in any case.
+    preset: Option<usize>,
+    /// The weight of its own name.
+    slot: Option<Slot>,
     /// Of blinks, the gaze and the mouth.
     overrides: [Override; 3],
 }
 
-/// The share of each that the emotions leave.
-#[derive(Clone, Copy)]
-pub(super) struct Room {
-    pub blink: f32,
-    pub gaze: f32,
-    pub mouth: f32,
-}
-
 impl Presets {
-    /// `slot` finds a weight, unless it has morph targets of its own.
-    pub fn new(character: &Character, slot: impl Fn(&str) -> Slot) -> Presets {
+    /// `slot` finds a weight, unless it has morph targets of its own. `own_slot` finds one that names an expression.
+    pub fn new(
+        character: &Character,
+        slot: impl Fn(&str) -> Slot,
+        own_slot: impl Fn(&Expression) -> Option<Slot>,
+    ) -> Presets {
         let mix = |(name, parts): Recipe| {
             // A face that has the preset's main shape shows that, and does without the lesser ones.
             let preset = character.expression(name).filter(|_| slot(parts[0].0).0.is_some());
             let parts = parts.iter().map(|&(part, share)| (slot(part), share));
             preset.map_or_else(Mix::default, |preset| Mix { preset: Some(preset.clone()), parts: parts.collect() })
         };
-        let emotions = EMOTION_RECIPES.map(mix);
-        let mask = |expression: &Expression| {
-            let emotion = emotions.iter().position(|mix| mix.preset.as_ref() == Some(expression));
-            let mut overrides = expression.overrides;
-            // VRM 0.x cannot say that an emotion shuts the eyes or opens the mouth, so that is measured.
-            for (place, name) in [(0, "blink"), (2, "aa")] {
-                let other = character.expression(name).filter(|_| emotion.is_some());
-                if let Some(other) = other.filter(|_| overrides[place] == Override::NONE) {
-                    overrides[place] = Override::Blend(expression.share_of(other, character.scene()));
-                }
-            }
-            (overrides != [Override::NONE; 3]).then(|| Mask { expression: expression.clone(), emotion, overrides })
-        };
-        Presets {
-            masks: character.expressions().iter().filter_map(mask).collect(),
-            emotions,
+        let presets = Presets {
+            emotions: EMOTION_RECIPES.map(mix),
+            masks: Vec::new(),
             vowels: VOWEL_RECIPES.map(mix),
             blink_slots: BLINKS.map(&slot),
             blink: character.expression("blink").cloned(),
             winks: ["blinkLeft", "blinkRight"].map(|name| character.expression(name).cloned()),
-        }
+        };
+        let mask = |expression: &Expression| {
+            let preset =
+                presets.asked(&[], &[0.0; EMOTIONS]).position(|(preset, _)| preset.as_ref() == Some(expression));
+            let mut overrides = expression.overrides;
+            // VRM 0.x cannot say that an emotion shuts the eyes or opens the mouth, so that is measured.
+            for (group, name) in [(Group::Blink, "blink"), (Group::Mouth, "aa")] {
+                let other = character.expression(name).filter(|_| preset.is_some_and(|place| place < EMOTIONS));
+                if let Some(other) = other.filter(|_| overrides[group as usize] == Override::None) {
+                    overrides[group as usize] = Override::Overlap(expression.share_of(other, character.scene()));
+                }
+            }
+            let mask = || Mask { expression: expression.clone(), preset, slot: own_slot(expression), overrides };
+            (overrides != [Override::None; 3]).then(mask)
+        };
+        Presets { masks: character.expressions().iter().filter_map(mask).collect(), ..presets }
     }
 
     pub fn emotions(&self, weights: &[f32]) -> [f32; EMOTIONS] {
@@ -101,26 +101,29 @@ impl Presets {
     }
 
     /// `morphs` are the base's.
-    pub fn room(&self, emotions: &[f32; EMOTIONS], morphs: &[Vec<f32>]) -> Room {
-        let mut left = [1.0; 3];
-        for Mask { expression, emotion, overrides } in &self.masks {
-            let added = emotion.map_or(0.0, |emotion| expression.shown(emotions[emotion]));
-            let weight = (added + expression.weight(morphs)).clamp(0.0, 1.0);
-            left.iter_mut().zip(overrides).for_each(|(left, rule)| *left -= rule.takes(weight));
-        }
-        let [blink, gaze, mouth] = left.map(|left| left.max(0.0));
-        Room { blink, gaze, mouth }
+    pub fn room(&self, weights: &[f32], emotions: &[f32; EMOTIONS], morphs: &[Vec<f32>]) -> Room {
+        Room::left_by(self.masks.iter().map(|Mask { expression, preset, slot, overrides }| {
+            let asked =
+                preset.and_then(|place| self.asked(weights, emotions).nth(place)).map_or(0.0, |(_, weight)| weight);
+            let added = asked + slot.map_or(0.0, |slot| slot.share(weights));
+            (*overrides, expression.shown((added + expression.weight(morphs)).clamp(0.0, 1.0)))
+        }))
     }
 
     pub fn apply(&self, weights: &[f32], emotions: &[f32; EMOTIONS], room: Room, morphs: &mut [Vec<f32>]) {
-        let vowels = contest(self.vowels.each_ref().map(|mix| mix.weight(weights))).map(|vowel| room.mouth * vowel);
-        let mixes = self.emotions.iter().zip(emotions).chain(self.vowels.iter().zip(&vowels));
-        let shut = self.blink_slots.map(|slot| room.blink * slot.share(weights));
+        for (preset, weight) in self.asked(weights, emotions) {
+            preset.iter().for_each(|preset| room.add(preset, weight, morphs));
+        }
+    }
+
+    /// Each preset, emotions first, and what the weights ask of it.
+    fn asked(&self, weights: &[f32], emotions: &[f32; EMOTIONS]) -> impl Iterator<Item = (&Option<Expression>, f32)> {
+        let vowels = contest(self.vowels.each_ref().map(|mix| mix.weight(weights)));
+        let mixes = self.emotions.iter().zip(*emotions).chain(self.vowels.iter().zip(vowels));
+        let shut = self.blink_slots.map(|slot| slot.share(weights));
         let both = self.blink.as_ref().map_or(0.0, |_| shut[0].min(shut[1]));
         let blinks = [(&self.blink, both), (&self.winks[0], shut[0] - both), (&self.winks[1], shut[1] - both)];
-        for (preset, weight) in mixes.map(|(mix, &weight)| (&mix.preset, weight)).chain(blinks) {
-            preset.iter().for_each(|preset| preset.add(weight, morphs));
-        }
+        mixes.map(|(mix, weight)| (&mix.preset, weight)).chain(blinks)
     }
 
     /// Takes each preset out of the morph weights, and gives it to the weights that would show it.

@@ -1,13 +1,16 @@
 //! Animations, as clips.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
+use super::pointers::{Aim, Pointers};
 use super::schema::{Animation, Channel, Shape};
 use super::{Reader, accessor::Accessor, lookup};
-use crate::clip::{Property, Track};
-use crate::error::Fault;
-use crate::{Clip, Mesh};
+use crate::clip::{Interpolation, Property, Track};
+use crate::error::{Fault, quoted};
+use crate::parameter::ParameterKind;
+use crate::retarget::key_times;
+use crate::{Clip, Scene};
 
 /// Accessors that have been read, by index. Most of a clip's channels share their times.
 #[derive(Default)]
@@ -30,48 +33,96 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub fn clips(&self, meshes: &[Mesh]) -> Result<Vec<Clip>, Fault> {
-        let mut known = Known::default();
+    pub fn clips(&self, scene: &Scene, pointers: &Pointers) -> Result<Vec<Clip>, Fault> {
+        let (mut known, rest) = (Known::default(), scene.rest_weights());
         let mut clips = Vec::new();
         for (index, animation) in self.document.animations.iter().enumerate() {
-            let (mut tracks, mut animated) = (Vec::new(), HashSet::new());
+            let (mut tracks, mut animated, mut singles) = (Vec::new(), HashSet::new(), BTreeMap::<_, Vec<_>>::new());
             // Backward, since of two channels on one property the later wins.
             for (number, channel) in animation.channels.iter().enumerate().rev() {
                 let place = format!("animations[{index}].channels[{number}]");
-                let track = self.track(animation, channel, meshes, &mut known, &place)?;
-                tracks.extend(track.filter(|track| animated.insert((track.node, track.property))));
+                let pointer = channel.target.pointer();
+                let plain = channel.target.node.0.zip(Property::of_path(&channel.target.path));
+                let aim =
+                    plain.map(|(node, property)| Aim::Node(node, property)).or(pointer.and_then(|to| pointers.aim(to)));
+                let track = match aim {
+                    Some(aim) => self.track(animation, channel, aim, scene, &mut known, &place),
+                    None => pointer
+                        .map_or(Ok(None), |to| Err(Fault::new(&place, format!("{} is not in the file", quoted(to))))),
+                };
+                match (track, aim) {
+                    // Other readers pass over a pointer, so its faults do not make the file unusable.
+                    (Err(fault), _) if pointer.is_some() => self.warn(fault, "the channel is not played"),
+                    (Ok(Some(track)), Some(Aim::Weight(node, target))) => {
+                        singles.entry(node).or_default().push((target, track))
+                    }
+                    (track, _) => tracks.extend(track?.filter(|track| animated.insert((track.node, track.property)))),
+                }
             }
             tracks.reverse();
+            for (node, singles) in
+                singles.into_iter().filter(|&(node, _)| !animated.contains(&(node, Property::Weights)))
+            {
+                tracks.extend(self.joined(node, &singles, &rest[node], &format!("animations[{index}]"))?);
+            }
             clips.push(Clip::new(animation.name.clone().unwrap_or_default(), tracks));
         }
         Ok(clips)
     }
 
-    /// `None` for a channel that moves no node, or has no keys.
+    /// One track of all a node's morph weights, from tracks that each have one target.
+    fn joined(
+        &self,
+        node: usize,
+        singles: &[(usize, Track)],
+        rest: &[f32],
+        place: &str,
+    ) -> Result<Option<Track>, Fault> {
+        let singles: Vec<_> = singles.iter().rev().filter(|(target, _)| *target < rest.len()).collect();
+        let times = key_times(&Clip::new(String::new(), singles.iter().map(|(_, track)| track.clone()).collect()));
+        self.budget.spend(times.len(), rest.len().max(singles.len()) * size_of::<f32>(), place)?;
+        let mut values = rest.repeat(times.len());
+        for (target, track) in &singles {
+            let frames = values.chunks_exact_mut(rest.len()).zip(&*times);
+            frames.for_each(|(frame, &time)| track.sample(time, &mut frame[*target..=*target]));
+        }
+        Ok((!singles.is_empty()).then(|| Track::linear(node, Property::Weights, &times, values)))
+    }
+
+    /// `None` for a channel that has no keys, or no morph targets to move.
     fn track(
         &self,
         animation: &Animation,
         channel: &Channel,
-        meshes: &[Mesh],
+        aim: Aim,
+        scene: &Scene,
         known: &mut Known,
         place: &str,
     ) -> Result<Option<Track>, Fault> {
-        let mut properties = Property::OF_TRANSFORM.into_iter().chain([Property::Weights]);
-        let property = properties.find(|property| property.path() == channel.target.path);
-        let Some((node, property)) = channel.target.node.0.zip(property) else { return Ok(None) };
-        let mesh = lookup(&self.document.nodes, "nodes", node, place)?.mesh.0.and_then(|mesh| meshes.get(mesh));
-        let (shape, width) = match property {
-            Property::Translation | Property::Scale => (Shape::Vec3, 3),
-            Property::Rotation => (Shape::Vec4, 4),
-            Property::Weights => (Shape::Scalar, mesh.map_or(0, |mesh| mesh.target_names.len())),
+        let mesh = |node| lookup(&self.document.nodes, "nodes", node, place).map(|node| scene.meshes.get(node.mesh.0?));
+        let (node, property, shape, width) = match aim {
+            Aim::Node(node, property) => match (property, mesh(node)?) {
+                (Property::Translation | Property::Scale, _) => (node, property, Shape::Vec3, 3),
+                (Property::Rotation, _) => (node, property, Shape::Vec4, 4),
+                (Property::Weights, mesh) => {
+                    (node, property, Shape::Scalar, mesh.map_or(0, |mesh| mesh.target_names.len()))
+                }
+            },
+            Aim::Weight(node, _) => (node, Property::Weights, Shape::Scalar, usize::from(mesh(node)?.is_some())),
+            Aim::Parameter(index) => {
+                let width = scene.parameters[index].rest.len();
+                (self.document.nodes.len() + index, Property::Weights, Shape::of_width(width), width)
+            }
         };
         let sampler = lookup(&animation.samplers, "samplers", channel.sampler.0, place)?;
-        let (input, output, interpolation) = (sampler.input.0, sampler.output.0, sampler.interpolation);
+        let (input, output) = (sampler.input.0, sampler.output.0);
+        let is_switch = scene.parameter(node).is_some_and(|it| matches!(it.kind, ParameterKind::Visibility(_)));
+        let interpolation = if is_switch { Interpolation::Step } else { sampler.interpolation };
         let times = cached(&mut known.times, input, || times(&self.accessor(input, &[Shape::Scalar], place)?))?;
         if times.is_empty() || width == 0 {
             return Ok(None);
         }
-        let values =
+        let mut values =
             cached(&mut known.values, (output, property), || values(&self.accessor(output, &[shape], place)?))?;
         let needed = times.len().saturating_mul(interpolation.values_per_key() * width);
         if values.len() != needed {
@@ -80,6 +131,10 @@ impl Reader<'_> {
                 place,
                 format!("its {keys} keys need {needed} numbers, but its output has {found}"),
             ));
+        }
+        if is_switch {
+            self.budget.spend(values.len(), size_of::<f32>(), place)?;
+            values = values.iter().map(|&value| f32::from(value != 0.0)).collect();
         }
         Ok(Some(Track { node, property, interpolation, times, values }))
     }
@@ -109,6 +164,7 @@ fn values(accessor: &Accessor) -> Result<Vec<f32>, Fault> {
     match accessor.width {
         4 => accessor.finite_rows::<4>(None).map(Vec::into_flattened),
         3 => accessor.finite_rows::<3>(None).map(Vec::into_flattened),
+        2 => accessor.finite_rows::<2>(None).map(Vec::into_flattened),
         _ => accessor.finite_rows::<1>(None).map(Vec::into_flattened),
     }
 }

@@ -1,15 +1,18 @@
 //! Buffers and buffer views: from URIs to plain bytes.
 
 use std::cell::OnceCell;
+use std::io;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use marionette_plain_words::text;
 use meshoptimizer_rs::{Workspace, codec};
+use serde_json::Value;
 
 use super::folder::Folder;
 use super::lookup;
 use super::schema::{Buffer, Document, Meshopt, MeshoptFilter, MeshoptMode, Whole};
+use super::usage::used_buffers;
 use crate::bytes::Bytes;
 use crate::error::{Fault, quoted};
 use crate::limits::{Budget, MAX_RESOURCES, at_most};
@@ -19,8 +22,8 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-/// The bytes behind a `data:` URI or a relative one.
-pub(super) fn fetch(uri: &str, folder: &mut Folder) -> Result<Bytes, String> {
+/// The bytes behind a `data:` URI, or what `read` gives for a relative one's path.
+pub(super) fn fetch(uri: &str, read: impl FnOnce(&str) -> io::Result<Vec<u8>>) -> Result<Bytes, String> {
     if let Some(data) = uri.strip_prefix("data:") {
         let (_, encoded) = data.split_once(";base64,").ok_or("the data URI is not base64")?;
         return BASE64.decode(encoded).map(Bytes::from).map_err(|cause| format!("the base64 is damaged ({cause})"));
@@ -29,30 +32,41 @@ pub(super) fn fetch(uri: &str, folder: &mut Folder) -> Result<Bytes, String> {
     // Exporters on Windows write backslashes.
     let path =
         text::decode(&unescaped).map_err(|cause| format!("in the uri {}, {cause}", quoted(uri)))?.replace('\\', "/");
-    folder.read(&path).map(Bytes::from).map_err(|cause| format!("cannot read {}: {cause}", quoted(&path)))
+    read(&path).map(Bytes::from).map_err(|cause| format!("cannot read {}: {cause}", quoted(&path)))
 }
 
-/// Every buffer's bytes, or `None` where it only stands in for compressed views.
+/// Every buffer's bytes, or `None` where it only stands in for compressed views; and why some files were not read.
+///
+/// A file that no part of the model uses may be anything that lies beside it, so zeros take its place.
 pub(super) fn load(
+    json: &Value,
     document: &Document,
     mut binary: Option<Bytes>,
     folder: &mut Folder,
-) -> Result<Vec<Option<Bytes>>, Fault> {
+) -> Result<(Vec<Option<Bytes>>, Vec<Fault>), Fault> {
     at_most(MAX_RESOURCES, document.buffers.len(), "buffers", "buffers")?;
+    let (uses, mut unused) = (used_buffers(json, document), Vec::new());
     let load = |(index, buffer): (usize, &Buffer)| {
         let fault = |cause| Fault::new(format!("buffers[{index}]"), cause);
         let is_fallback = buffer.extensions.meshopt.as_ref().is_some_and(|meshopt| meshopt.fallback);
+        let (length, usage) = (buffer.byte_length.0, &uses[index]);
         let bytes = match &buffer.uri {
-            Some(uri) if is_fallback => fetch(uri, folder).ok(),
-            Some(uri) => Some(fetch(uri, folder).map_err(fault)?),
+            Some(uri) if uri.starts_with("data:") || usage.is_used() => {
+                let bytes = fetch(uri, |path| folder.buffer(path, length).and_then(|bytes| usage.check(bytes)));
+                if is_fallback { bytes.ok() } else { Some(bytes.map_err(fault)?) }
+            }
+            Some(uri) => {
+                unused.push(fault(format!("nothing in the model uses {}", quoted(uri))));
+                let zeros = folder.zeros(usage.extent.min(length)).map_err(|cause| fault(cause.to_string()))?;
+                return Ok(Some(zeros.into()));
+            }
             None if is_fallback => None,
             None => binary.take(),
         };
-        let length = buffer.byte_length.0;
         let cut_short = |found| fault(format!("the data is cut short: it has {found} of {length} bytes"));
         bytes.map(|bytes| bytes.part(0, length).ok_or_else(|| cut_short(bytes.len()))).transpose()
     };
-    document.buffers.iter().enumerate().map(load).collect()
+    Ok((document.buffers.iter().enumerate().map(load).collect::<Result<_, _>>()?, unused))
 }
 
 /// A buffer view that lies within its buffer. If compressed, it is unpacked when first read.

@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use super::Source;
 use super::materials::{index, number};
-use crate::Instance;
+use crate::face::Override;
+use crate::parameter::ParameterKind;
+use crate::{Instance, Parameter, Scene};
 
 /// Expressions, and the binds of each. The richest avatars have some hundreds and some tens.
 const MOST: [usize; 2] = [1_024, 256];
@@ -28,27 +30,8 @@ pub(crate) struct StatedExpression {
     pub is_binary: bool,
     /// Of blinks, the gaze and the mouth.
     pub overrides: [Override; 3],
-}
-
-/// How an expression holds back blinks, the gaze or the mouth.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Override {
-    /// Wholly, at any weight.
-    Block,
-    /// By this share of its weight.
-    Blend(f32),
-}
-
-impl Override {
-    pub const NONE: Override = Override::Blend(0.0);
-
-    /// The share that is held back at this weight.
-    pub fn takes(self, weight: f32) -> f32 {
-        match self {
-            Override::Block => f32::from(weight > 0.0),
-            Override::Blend(share) => share * weight,
-        }
-    }
+    /// Whether it changes a colour or a texture.
+    paints: bool,
 }
 
 /// VRM 0.x names a mesh, and 1.0 a node.
@@ -76,6 +59,17 @@ impl Source {
         let old = groups.map(|spec| stated(&old_name(spec), spec, &spec["binds"], 100.0));
         new.chain(old).filter(|expression| !expression.name.is_empty()).take(MOST[0]).collect()
     }
+
+    /// A weight for each expression that does something, but has no morph target to keep its weight in.
+    pub(super) fn expression_parameters(&self, scene: &Scene) -> Vec<Parameter> {
+        let needs_one = |one: &StatedExpression| {
+            (one.paints || one.overrides != [Override::None; 3])
+                && !one.binds.iter().any(|bind| scene.all_instances().any(|instance| bind.is_on(instance)))
+        };
+        let parameter =
+            |one: StatedExpression| Parameter { name: one.name, rest: vec![0.0], kind: ParameterKind::Expression };
+        self.expressions().into_iter().filter(needs_one).map(parameter).collect()
+    }
 }
 
 fn old_name(group: &Value) -> String {
@@ -102,8 +96,11 @@ fn stated(name: &str, spec: &Value, binds: &Value, full_weight: f32) -> StatedEx
         is_binary: spec["isBinary"] == true,
         overrides: ["overrideBlink", "overrideLookAt", "overrideMouth"].map(|field| match spec[field].as_str() {
             Some("block") => Override::Block,
-            Some("blend") => Override::Blend(1.0),
-            _ => Override::NONE,
+            Some("blend") => Override::Blend,
+            _ => Override::None,
         }),
+        paints: ["materialColorBinds", "textureTransformBinds", "materialValues"]
+            .iter()
+            .any(|list| spec[list][0].is_object()),
     }
 }

@@ -32,7 +32,9 @@ impl Reader<'_> {
                 (Some(view), _) => {
                     lookup(&self.views, "bufferViews", view, &place).and_then(|view| view.bytes().cloned())
                 }
-                (None, Some(uri)) => buffers::fetch(uri, folder).map_err(|cause| Fault::new(&place, cause)),
+                (None, Some(uri)) => {
+                    buffers::fetch(uri, |path| folder.image(path)).map_err(|cause| Fault::new(&place, cause))
+                }
                 (None, None) => Err(Fault::new(&place, "it has neither a uri nor a bufferView")),
             };
             let bytes = bytes
@@ -79,7 +81,9 @@ impl<'a> Textures<'a> {
         Some(Texture {
             image,
             uv_set: index(&placement["texCoord"]).or(index(&slot["texCoord"])).unwrap_or(0),
-            transform: transform(placement),
+            scale: numbers(&placement["scale"]).unwrap_or([1.0; 2]),
+            rotation: number(&placement["rotation"]).unwrap_or(0.0),
+            offset: numbers(&placement["offset"]).unwrap_or([0.0; 2]),
             wrap: ["wrapS", "wrapT"].map(|axis| match index(&sampler[axis]) {
                 Some(CLAMP_TO_EDGE) => Wrap::Clamp,
                 Some(MIRRORED_REPEAT) => Wrap::Mirror,
@@ -98,12 +102,4 @@ impl<'a> Textures<'a> {
             left.map(|left| self.pixels_left = left).map_err(|fault| self.reader.warn(fault, LEFT_OUT)).is_ok()
         })
     }
-}
-
-/// Scale, then rotation, then offset. Since v runs down, the rotation gives (u cos + v sin, v cos − u sin).
-fn transform(placement: &Value) -> [[f32; 3]; 3] {
-    let [scale_u, scale_v] = numbers(&placement["scale"]).unwrap_or([1.0; 2]);
-    let [offset_u, offset_v] = numbers(&placement["offset"]).unwrap_or([0.0; 2]);
-    let (sin, cos) = number(&placement["rotation"]).unwrap_or(0.0).sin_cos();
-    [[scale_u * cos, -scale_u * sin, 0.0], [scale_v * sin, scale_v * cos, 0.0], [offset_u, offset_v, 1.0]]
 }

@@ -8,7 +8,7 @@ use crate::error::Fault;
 use crate::limits::{MAX_PARTS, at_most};
 use crate::{Alpha, Image, Material};
 
-const DEFAULT_CUTOFF: f32 = 0.5;
+pub(super) const DEFAULT_CUTOFF: f32 = 0.5;
 
 impl Reader<'_> {
     /// The file's materials, then a plain one.
@@ -33,7 +33,7 @@ impl Reader<'_> {
 
 fn metallic_roughness(spec: &Value, textures: &mut Textures) -> Material {
     let (surface, extensions) = (&spec["pbrMetallicRoughness"], &spec["extensions"]);
-    let strength = share_or_more(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"]);
+    let glass = &extensions["KHR_materials_transmission"];
     let mut material = Material {
         name: spec["name"].as_str().unwrap_or_default().to_owned(),
         base_color: shares(&surface["baseColorFactor"]).unwrap_or([1.0; 4]),
@@ -43,8 +43,11 @@ fn metallic_roughness(spec: &Value, textures: &mut Textures) -> Material {
         metallic_roughness_texture: textures.get(&surface["metallicRoughnessTexture"]),
         normal_texture: textures.get(&spec["normalTexture"]),
         normal_scale: number(&spec["normalTexture"]["scale"]).unwrap_or(1.0),
-        emissive: shares(&spec["emissiveFactor"]).unwrap_or([0.0; 3]).map(|channel| channel * strength),
+        emissive: shares(&spec["emissiveFactor"]).unwrap_or([0.0; 3]),
+        emissive_strength: share_or_more(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"]),
         emissive_texture: textures.get(&spec["emissiveTexture"]),
+        transmission: number(&glass["transmissionFactor"]).unwrap_or(0.0).clamp(0.0, 1.0),
+        transmission_texture: textures.get(&glass["transmissionTexture"]),
         alpha: match spec["alphaMode"].as_str() {
             Some("MASK") => Alpha::Mask(number(&spec["alphaCutoff"]).unwrap_or(DEFAULT_CUTOFF)),
             Some("BLEND") => Alpha::Blend,
@@ -54,9 +57,12 @@ fn metallic_roughness(spec: &Value, textures: &mut Textures) -> Material {
         unlit: extensions["KHR_materials_unlit"].is_object(),
         toon: false,
     };
-    // These factors are 1 where a texture is meant to hold them down. Without it, all would glow or be metal.
+    // These factors are 1 where a texture is meant to hold them down. Without it, all would glow, or be metal or glass.
     if spec["emissiveTexture"].is_object() && material.emissive_texture.is_none() {
-        material.emissive = [0.0; 3];
+        material.emissive_strength = 0.0;
+    }
+    if glass["transmissionTexture"].is_object() && material.transmission_texture.is_none() {
+        material.transmission = 0.0;
     }
     if surface["metallicRoughnessTexture"].is_object() && material.metallic_roughness_texture.is_none() {
         material.metallic = 0.0;

@@ -6,6 +6,7 @@ use super::primitive::Outline;
 use super::{Reader, lookup};
 use crate::error::Fault;
 use crate::limits::{MAX_PARTS, MAX_TRIANGLES, at_most};
+use crate::parameter::ParameterKind;
 use crate::{Instance, Material, Mesh, MorphTarget, Scene, Skin};
 
 impl Reader<'_> {
@@ -17,11 +18,12 @@ impl Reader<'_> {
         at_most(MAX_TRIANGLES, triangles.fold(0, usize::saturating_add), "triangles", "meshes")?;
         let (outlines, sizes): (Vec<_>, Vec<_>) =
             (0..specs.len()).map(|mesh| self.outlines(mesh)).collect::<Result<_, _>>()?;
-        let instances = self.instances(&sizes, &scene.skins)?;
+        let mut instances = self.instances(&sizes, scene)?;
         let meshes =
             outlines.into_iter().enumerate().map(|(index, outlines)| self.mesh(index, outlines, &scene.materials));
-        let meshes = meshes.collect::<Result<Vec<_>, _>>()?;
+        let mut meshes = meshes.collect::<Result<Vec<_>, _>>()?;
         check_joints(&meshes, &instances, &scene.skins)?;
+        self.place_copies(&mut instances, &mut meshes, &sizes, &self.shears(scene));
         Ok((meshes, instances))
     }
 
@@ -52,7 +54,14 @@ impl Reader<'_> {
         })
     }
 
-    fn instances(&self, mesh_bytes: &[usize], skins: &[Skin]) -> Result<Vec<Instance>, Fault> {
+    fn instances(&self, mesh_bytes: &[usize], scene: &Scene) -> Result<Vec<Instance>, Fault> {
+        let (skins, bones) = (&scene.skins, scene.skeleton.bones());
+        let mut switch_of = vec![None; bones.len()];
+        for (index, parameter) in scene.parameters.iter().enumerate() {
+            if let ParameterKind::Visibility(node) = parameter.kind {
+                switch_of[node] = Some(bones.len() + index);
+            }
+        }
         let target_counts: Vec<_> = self.document.meshes.iter().map(|mesh| mesh.target_count()).collect();
         let mut paid_for = vec![true; mesh_bytes.len()];
         let mut instances = Vec::new();
@@ -69,7 +78,10 @@ impl Reader<'_> {
 
             let stated = if spec.weights.is_empty() { defaults } else { &spec.weights };
             let weights = (0..target_counts[mesh]).map(|target| stated.get(target).map_or(0.0, |weight| weight.0));
-            instances.push(Instance { node, mesh, skin: spec.skin.0, weights: weights.collect() });
+            let lineage = std::iter::successors(Some(node), |&node| bones[node].parent);
+            let switches: Vec<usize> = lineage.filter_map(|node| switch_of[node]).collect();
+            self.budget.spend(switches.len(), size_of::<usize>(), &place)?;
+            instances.push(Instance { node, mesh, skin: spec.skin.0, weights: weights.collect(), switches });
         }
         Ok(instances)
     }

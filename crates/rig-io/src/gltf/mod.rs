@@ -4,6 +4,7 @@ mod accessor;
 mod animations;
 mod buffers;
 pub(crate) mod container;
+mod copies;
 mod draco;
 mod expressions;
 mod folder;
@@ -12,8 +13,12 @@ mod look_at;
 mod materials;
 mod meshes;
 mod nodes;
+mod pointers;
 mod primitive;
 mod schema;
+mod size;
+mod terms;
+mod usage;
 mod vrm;
 mod vrma;
 mod write;
@@ -25,21 +30,23 @@ use std::path::Path;
 use marionette_plain_words::text;
 use serde_json::Value;
 
-use crate::Scene;
 use crate::bytes::Bytes;
 use crate::error::{Fault, quoted};
 use crate::limits::{Budget, MAX_JSON_VALUES, at_most, check_text, count_bytes};
+use crate::{Parameter, Scene};
 use buffers::View;
 pub(crate) use container::GLB_MAGIC;
-pub(crate) use expressions::{Override, StatedExpression};
+pub(crate) use expressions::StatedExpression;
 pub(crate) use folder::Folder;
 pub(crate) use look_at::{LookAt, RangeMap};
 use schema::Document;
+pub(crate) use size::check_frames;
+pub use terms::Terms;
 pub(crate) use vrma::write as write_vrma;
-pub(crate) use write::{write, write_text};
+pub(crate) use write::{left_out, write, write_text};
 
 /// A file may require these, by the start of their names. Each is either read, or changes only looks or physics.
-const ACCEPTED_EXTENSIONS: [&str; 14] = [
+const ACCEPTED_EXTENSIONS: [&str; 16] = [
     "KHR_mesh_quantization",
     "KHR_draco_mesh_compression",
     "KHR_meshopt_compression",
@@ -52,6 +59,8 @@ const ACCEPTED_EXTENSIONS: [&str; 14] = [
     "KHR_lights_",
     "EXT_lights_",
     "KHR_animation_pointer",
+    "KHR_node_visibility",
+    "EXT_mesh_gpu_instancing",
     "KHR_xmp",
     "VRM",
 ];
@@ -64,6 +73,10 @@ pub(crate) struct Source {
     json: Value,
     /// `None` for a buffer that only stands in for compressed views.
     buffers: Vec<Option<Bytes>>,
+    /// What reading it took of the [`Budget`].
+    unpacked_bytes: usize,
+    /// Whether it is a VRM animation that was [lent its body](vrm::lend_body).
+    pub is_face_only: bool,
 }
 
 /// A key in `asset.extras`. It marks a GLB that was written from a BVH file, and so has that file's axes.
@@ -109,35 +122,43 @@ pub(crate) fn read_text(file: &Path, text: &[u8], folder: Folder) -> Result<Scen
     read(file, parse(text)?, None, folder)
 }
 
-fn read(file: &Path, json: Value, binary: Option<Bytes>, mut folder: Folder) -> Result<Scene, Fault> {
+fn read(file: &Path, mut json: Value, binary: Option<Bytes>, mut folder: Folder) -> Result<Scene, Fault> {
     check_version(&json)?;
+    let is_face_only = vrm::lend_body(&mut json);
     let document: Document =
         serde_path_to_error::deserialize(&json).map_err(|error| Fault::new(error.path(), brief(error.inner())))?;
     check_extensions(&document)?;
-    let buffers = buffers::load(&document, binary, &mut folder)?;
+    let (buffers, unused) = buffers::load(&json, &document, binary, &mut folder)?;
     let budget = Budget::default();
     let views = buffers::views(&document, &buffers, &budget)?;
     let reader = Reader { json: &json, document: &document, views, budget, warnings: RefCell::default() };
+    unused.into_iter().for_each(|fault| reader.warn(fault, "it is not read, and is left out of exports"));
 
     let mut scene = Scene::of_nodes(file, vrm::format(&json), reader.skeleton()?);
     reader.pay_for_keys()?;
     scene.skins = reader.skins()?;
     scene.images = reader.images(file, &mut folder)?;
     scene.materials = reader.materials(&scene.images)?;
-    (scene.meshes, scene.instances) = reader.meshes_and_instances(&scene)?;
-    scene.clips = reader.clips(&scene.meshes)?;
+    let pointers = reader.pointers()?;
+    scene.parameters.clone_from(&pointers.parameters);
+    let instances;
+    (scene.meshes, instances) = reader.meshes_and_instances(&scene)?;
+    let is_on = |&list: &usize| scene.parameter(list).is_none_or(|switch| Parameter::is_on(&switch.rest));
+    (scene.instances, scene.hidden) = instances.into_iter().partition(|instance| instance.switches.iter().all(is_on));
+    scene.clips = reader.clips(&scene, &pointers)?;
     scene.vrm_bones = reader.vrm_bones();
+    let unpacked_bytes = reader.budget.spent();
     scene.warnings = reader.warnings.into_inner();
     scene.sources = folder.sources;
-    scene.source = Some(Source { json, buffers });
+    let source = Source { json, buffers, unpacked_bytes, is_face_only };
+    scene.parameters.extend(source.expression_parameters(&scene));
+    scene.source = Some(source);
     Ok(scene)
 }
 
 fn parse(bytes: &[u8]) -> Result<Value, Fault> {
     check_text(bytes, "JSON")?;
-    // Every value but the outermost follows one of these.
-    let values = count_bytes(bytes, |byte| matches!(byte, b',' | b'[' | b'{'));
-    at_most(MAX_JSON_VALUES, values, "values", "JSON")?;
+    at_most(MAX_JSON_VALUES, count_values(bytes), "values", "JSON")?;
     let text = text::decode(bytes)?;
     // Some exporters pad a GLB's JSON with zeros instead of spaces.
     serde_json::from_str(text.trim_end_matches('\0')).map_err(|error| {
@@ -150,6 +171,11 @@ fn parse(bytes: &[u8]) -> Result<Value, Fault> {
         };
         Fault::new(format!("line {line}, column {column}"), cause)
     })
+}
+
+/// Every value but the outermost follows one of these bytes.
+fn count_values(json: &[u8]) -> usize {
+    count_bytes(json, |byte| matches!(byte, b',' | b'[' | b'{'))
 }
 
 /// serde quotes a string of the wrong type whole, and a data URI can be megabytes long.

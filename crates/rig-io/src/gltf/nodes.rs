@@ -5,10 +5,10 @@ use spring_rig::{Bone, Skeleton, SkeletonError, Transform};
 
 use super::schema::{Node, Real, Shape, Whole};
 use super::{Reader, lookup};
-use crate::Skin;
 use crate::clip::unit;
 use crate::error::Fault;
 use crate::limits::{MAX_DEPTH, MAX_NODES, at_most};
+use crate::{Scene, Skin};
 
 /// The cosine between two axes of a matrix above which it is sheared, and not just rounded.
 const SHEAR: f64 = 1e-3;
@@ -17,12 +17,9 @@ impl Reader<'_> {
     pub fn skeleton(&self) -> Result<Skeleton, Fault> {
         let nodes = &self.document.nodes;
         at_most(MAX_NODES, nodes.len(), "nodes", "nodes")?;
-        let bone = |(index, (node, parent)): (usize, (&Node, _))| Bone {
-            name: node.name.clone().unwrap_or_default(),
-            parent,
-            rest: self.rest(index, node),
-        };
-        let bones = nodes.iter().zip(parents(nodes)?).enumerate().map(bone).collect();
+        let bone =
+            |(node, parent): (&Node, _)| Bone { name: node.name.clone().unwrap_or_default(), parent, rest: rest(node) };
+        let bones = nodes.iter().zip(parents(nodes)?).map(bone).collect();
         let skeleton = Skeleton::new(bones).map_err(|error| match error {
             SkeletonError::Cycle { bone } => Fault::new(format!("nodes[{bone}]"), "it is its own ancestor"),
             SkeletonError::BadRest { bone } => Fault::new(format!("nodes[{bone}]"), "its transform is too large"),
@@ -36,20 +33,35 @@ impl Reader<'_> {
         }
     }
 
-    fn rest(&self, index: usize, node: &Node) -> Transform {
-        if let Some(matrix) = node.matrix {
-            let (transform, sheared) = decompose(DMat4::from_cols_array(&reals(matrix).map(f64::from)));
-            if sheared {
-                self.warn(Fault::new(format!("nodes[{index}].matrix"), "it is sheared"), "the shear is left out");
+    /// For each node, what its transform lacks of its own matrix and its parents': the shear, in the node's own space.
+    ///
+    /// It stops at a joint, whose rotation and scale could not be animated if it had any.
+    pub fn shears(&self, scene: &Scene) -> Vec<Option<Mat4>> {
+        let (nodes, bones) = (&self.document.nodes, scene.skeleton.bones());
+        let (mut shears, mut is_joint) = (vec![None; nodes.len()], vec![false; nodes.len()]);
+        scene.skins.iter().flat_map(|skin| &skin.joints).for_each(|&joint| is_joint[joint] = true);
+        let mut pending: Vec<usize> = (0..nodes.len()).filter(|&node| bones[node].parent.is_none()).collect();
+        let mut is_seen = vec![false; nodes.len()];
+        while let Some(node) = pending.pop() {
+            if std::mem::replace(&mut is_seen[node], true) {
+                continue;
             }
-            return transform;
+            pending.extend(nodes[node].children.iter().map(|child| child.0));
+            let sheared = matrix(&nodes[node]).filter(|&matrix| decompose(matrix).1).map(|matrix| matrix.as_mat4());
+            let above: Option<Mat4> = bones[node].parent.and_then(|parent| shears[parent]);
+            if sheared.is_none() && above.is_none() {
+                continue;
+            }
+            let Transform { translation, rotation, scale } = bones[node].rest;
+            let plain = Mat4::from_scale_rotation_translation(scale.into(), unit(&rotation), translation.into());
+            let shear = plain.inverse() * above.unwrap_or_default() * sheared.unwrap_or(plain);
+            shears[node] = Some(shear).filter(|shear| shear.is_finite() && !is_joint[node]);
+            if is_joint[node] {
+                let cause = "it is a joint, and its matrix or one above it is sheared, which glTF forbids";
+                self.warn(Fault::new(format!("nodes[{node}]"), cause), "the shear is left out");
+            }
         }
-        let identity = Transform::IDENTITY;
-        Transform {
-            translation: node.translation.map_or(identity.translation, reals),
-            rotation: node.rotation.map_or(identity.rotation, |rotation| unit(&reals(rotation)).to_array()),
-            scale: node.scale.map_or(identity.scale, reals),
-        }
+        shears
     }
 
     /// For each node, whether it is in the default scene. A file that lists no nodes there shows all.
@@ -89,6 +101,22 @@ impl Reader<'_> {
             inverse_binds: rows.iter().map(|row| Mat4::from_cols_array(row).to_cols_array_2d()).collect(),
             joints,
         })
+    }
+}
+
+fn matrix(node: &Node) -> Option<DMat4> {
+    node.matrix.map(|matrix| DMat4::from_cols_array(&reals(matrix).map(f64::from)))
+}
+
+fn rest(node: &Node) -> Transform {
+    if let Some(matrix) = matrix(node) {
+        return decompose(matrix).0;
+    }
+    let identity = Transform::IDENTITY;
+    Transform {
+        translation: node.translation.map_or(identity.translation, reals),
+        rotation: node.rotation.map_or(identity.rotation, |rotation| unit(&reals(rotation)).to_array()),
+        scale: node.scale.map_or(identity.scale, reals),
     }
 }
 

@@ -179,6 +179,14 @@ impl Shape {
         }
     }
 
+    /// Of a vector, or a single number.
+    pub fn of_width(width: usize) -> Shape {
+        [Shape::Vec2, Shape::Vec3, Shape::Vec4]
+            .into_iter()
+            .find(|shape| shape.width() == width)
+            .unwrap_or(Shape::Scalar)
+    }
+
     /// As the file spells it.
     pub fn name(self) -> String {
         format!("{self:?}").to_uppercase()
@@ -309,6 +317,14 @@ pub(super) struct ChannelTarget {
     #[serde(default)]
     pub node: Link,
     pub path: String,
+    #[serde(default)]
+    extensions: serde_json::Value,
+}
+
+impl ChannelTarget {
+    pub fn pointer(&self) -> Option<&str> {
+        self.extensions[super::pointers::EXTENSION]["pointer"].as_str().filter(|_| self.path == "pointer")
+    }
 }
 
 #[derive(Deserialize)]

@@ -1,11 +1,12 @@
 //! What VRM adds to glTF: its version, and its own map of the humanoid.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::Reader;
 use super::materials::index;
-use crate::Format;
+use super::write::push;
+use super::{Reader, vrma};
 use crate::error::{Fault, quoted};
+use crate::{Format, HumanBone};
 
 pub(super) fn format(json: &Value) -> Format {
     match (json["extensions"]["VRMC_vrm"].is_object(), json["extensions"]["VRM"].is_object()) {
@@ -13,6 +14,39 @@ pub(super) fn format(json: &Value) -> Format {
         (false, true) => Format::Vrm0,
         (false, false) => Format::Gltf,
     }
+}
+
+/// A VRM animation may hold only a face or a gaze. Such a one is given a body in a T-pose, so that it opens as a
+/// character like any other. Returns whether it was.
+pub(super) fn lend_body(json: &mut Value) -> bool {
+    use HumanBone::*;
+    /// Metres from the nearest of them toward the hips. The right side mirrors the left.
+    #[rustfmt::skip]
+    const BODY: [(HumanBone, [f32; 3]); 10] = [
+        (Hips, [0.0, 0.95, 0.0]), (Spine, [0.0, 0.1, 0.0]), (Head, [0.0, 0.5, 0.0]),
+        (LeftUpperArm, [0.18, 0.38, 0.0]), (LeftLowerArm, [0.28, 0.0, 0.0]), (LeftHand, [0.25, 0.0, 0.0]),
+        (LeftUpperLeg, [0.09, -0.05, 0.0]), (LeftLowerLeg, [0.0, -0.41, 0.0]), (LeftFoot, [0.0, -0.41, 0.0]),
+        (LeftToes, [0.0, -0.07, 0.13]),
+    ];
+    let extension = &json["extensions"][vrma::EXTENSION];
+    let has_body = extension["humanoid"]["humanBones"].as_object().is_some_and(|bones| !bones.is_empty());
+    if has_body || !extension.is_object() || !json["nodes"].is_array() {
+        return false;
+    }
+    let right = BODY
+        .iter()
+        .filter(|(bone, _)| bone.opposite() != *bone)
+        .map(|&(bone, [x, y, z])| (bone.opposite(), [-x, y, z]));
+    let mut bones = json!({});
+    for (bone, offset) in BODY.into_iter().chain(right) {
+        let node = push(&mut json["nodes"], json!({ "name": bone.name(), "translation": offset }));
+        if let Some(parent) = bone.toward_hips().find_map(|above| index(&bones[above.name()]["node"])) {
+            push(&mut json["nodes"][parent]["children"], node.into());
+        }
+        bones[bone.name()] = json!({ "node": node });
+    }
+    json["extensions"][vrma::EXTENSION]["humanoid"] = json!({ "humanBones": bones });
+    true
 }
 
 impl Reader<'_> {

@@ -6,14 +6,15 @@ use glam::{Quat, Vec3};
 use serde_json::{Map, Value, json};
 use spring_rig::{Bone, Skeleton, Transform};
 
-use super::write::{Glb, check};
+use super::size::{check_frames, check_keys};
+use super::write::{Glb, check, key_bytes};
 use crate::clip::{Property, Track};
 use crate::error::Fault;
-use crate::face::Carrier;
+use crate::face::{Carrier, FAINT};
 use crate::features::Gaze;
-use crate::human::{BONES, Turns};
+use crate::human::{BONES, Human, Turns};
 use crate::retarget::key_times;
-use crate::{Character, Clip, Expression, HumanBone, HumanPose};
+use crate::{Character, Clip, ExportFormat, Expression, HumanBone, HumanPose};
 
 pub(super) const EXTENSION: &str = "VRMC_vrm_animation";
 
@@ -22,29 +23,29 @@ const HEIGHTS: std::ops::Range<f32> = 0.3..3.0;
 const ADULT: f32 = 1.75;
 /// rad. A VRM whose limbs rest within this of straight keeps its own T-pose, which is the one that its apps go by.
 const NEARLY_STRAIGHT: f32 = 0.26;
-/// An expression that never has this much weight is rounding.
-const FAINT: f32 = 1e-5;
 
 pub(crate) fn write(character: &Character, clip: &Clip) -> Result<Vec<u8>, Fault> {
-    check(&character.scene().skeleton, clip)?;
+    check(character.scene().skeleton.bones().len(), &character.scene().parameters, clip)?;
     let (times, mut rest) = (key_times(clip), character.scene().skeleton.rest_pose());
+    check_frames(character.scene(), ExportFormat::Vrma, times.len(), None)?;
     let sample = |&time: &f32| {
         clip.sample(time, &mut rest);
         character.to_human(&rest)
     };
-    let poses: Vec<HumanPose> = times.iter().map(sample).collect();
+    let poses = (!character.scene().is_face_only()).then(|| Vec::from_iter(times.iter().map(sample)));
     let mut file = Draft { times, bones: Vec::new(), tracks: Vec::new(), extension: json!({ "specVersion": "1.0" }) };
-    file.add_body(character, &poses);
+    poses.inspect(|poses| file.add_body(character, poses));
     file.add_gaze(character, clip);
     file.add_expressions(character, clip);
 
     let skeleton = Skeleton::new(file.bones).map_err(|cause| Fault::new("the T-pose", cause))?;
     let clip = Clip::new(clip.name().to_owned(), file.tracks);
-    check(&skeleton, &clip)?;
+    check(skeleton.bones().len(), &[], &clip)?;
+    check_keys(None, false, key_bytes(&clip))?;
     let mut glb = Glb::of_skeleton(&skeleton);
     glb.json["extensionsUsed"] = json!([EXTENSION]);
     glb.json["extensions"] = json!({ EXTENSION: file.extension });
-    glb.add_animation(&clip, &skeleton);
+    glb.add_animation(&clip, &skeleton, &[]);
     glb.into_binary()
 }
 
@@ -69,7 +70,7 @@ impl Draft {
     fn add_body(&mut self, character: &Character, poses: &[HumanPose]) {
         let (human, rest) = (character.human(), Rest::of(character));
         let is_eye = |bone| matches!(bone, HumanBone::LeftEye | HumanBone::RightEye);
-        let is_written = |&bone: &HumanBone| bone == HumanBone::Spine || (human.has(bone) && !is_eye(bone));
+        let is_written = |&bone: &HumanBone| is_stand_in(human, bone) || (human.has(bone) && !is_eye(bone));
         let turns: Vec<Turns> = poses.iter().map(HumanPose::turns).collect();
         let (mut nodes, mut map) = ([None; BONES], Map::new());
         for bone in HumanBone::ALL.into_iter().filter(is_written) {
@@ -101,8 +102,7 @@ impl Draft {
     /// Eye bones and the presets that look are barred. Where they move, the gaze that they show is written; otherwise
     /// the player keeps its own.
     fn add_gaze(&mut self, character: &Character, clip: &Clip) {
-        let gazes = Gaze::follow(character, clip, &self.times);
-        if Gaze::ever_moves(&gazes) {
+        if let Some(gazes) = Gaze::of(character).and_then(|gaze| gaze.follow(character, clip, &self.times)) {
             let node = self.add_node("lookAt", None, Vec3::ZERO);
             self.add_track(node, Property::Rotation, gazes.iter().map(|&gaze| Gaze::rotation(gaze).to_array()));
             self.extension["lookAt"] = json!({ "node": node });
@@ -128,6 +128,12 @@ impl Draft {
             }
         }
     }
+}
+
+/// Whether VRM requires a bone that the character lacks: a spine, and in a finger each bone before one that is there.
+fn is_stand_in(human: &Human, bone: HumanBone) -> bool {
+    let carries = |other: HumanBone| human.has(other) && other.toward_hips().any(|above| above == bone);
+    !human.has(bone) && (bone == HumanBone::Spine || (bone.is_finger() && HumanBone::ALL.into_iter().any(carries)))
 }
 
 /// The file's rest pose: in metres, facing +Z, and standing on the origin.
@@ -159,10 +165,22 @@ impl Rest {
         let mut rest = Rest { positions, to_t_pose, origin, scale };
         rest.positions = positions.map(|point| rest.place(point));
         if !human.has(HumanBone::Spine) {
-            // VRM requires one.
             let above = [HumanBone::Chest, HumanBone::Neck].into_iter().find(|&bone| human.has(bone));
             let above = rest.positions[above.unwrap_or(HumanBone::Head) as usize];
             rest.positions[HumanBone::Spine as usize] = rest.positions[0].midpoint(above);
+        }
+        // From the tip inward, so that the next bone is in its place already.
+        for finger in (0..2).flat_map(HumanBone::fingers) {
+            for part in (0..2).rev().filter(|&part| is_stand_in(human, finger[part])) {
+                let at = |bone: HumanBone| rest.positions[bone as usize];
+                let (before, next) = (at(finger[part].parent().unwrap_or(finger[part])), at(finger[part + 1]));
+                // In line with the rest of the finger, or a reader would straighten it.
+                let along = finger
+                    .get(part + 2)
+                    .filter(|&&last| human.has(last))
+                    .map_or(next - before, |&last| at(last) - next);
+                rest.positions[finger[part] as usize] = next - along.normalize_or_zero() * next.distance(before) / 2.0;
+            }
         }
         rest
     }

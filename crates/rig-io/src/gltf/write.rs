@@ -9,52 +9,68 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glam::Quat;
 use serde_json::{Map, Value, json};
-use spring_rig::{Bone, Skeleton};
+use spring_rig::{Bone, Skeleton, Transform};
 
 use super::materials::index;
 use super::schema::Shape;
-use super::{Source, container};
+use super::size::{check_keys, check_whole};
+use super::{Source, container, pointers};
 use crate::clip::{Interpolation, Property, Track, unit};
-use crate::error::Fault;
-use crate::{Clip, Image, Scene};
+use crate::error::{Fault, listed};
+use crate::parameter::ParameterKind;
+use crate::{Clip, Image, Parameter, Scene};
 
+const UNSIGNED_BYTE: u32 = 5121;
 const FLOAT: u32 = 5126;
 const MESHOPT_NAMES: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 pub(crate) fn write(scene: &Scene, clip: &Clip) -> Result<Vec<u8>, Fault> {
-    with_animation(scene, clip)?.into_binary()
+    with_animation(scene, clip, false)?.into_binary()
 }
 
 /// As a `.gltf` with its data inside, so that one atomic write makes it and no `.bin` of the user's is overwritten.
 pub(crate) fn write_text(scene: &Scene, clip: &Clip) -> Result<Vec<u8>, Fault> {
-    let Glb { mut json, binary } = with_animation(scene, clip)?;
+    let Glb { mut json, binary } = with_animation(scene, clip, true)?;
     json["buffers"][0]["byteLength"] = binary.len().into();
-    json["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{}", STANDARD.encode(binary)).into();
+    check_whole(&format!("{json:#}"), binary.len(), true)?;
+    let mut uri = "data:application/octet-stream;base64,".to_owned();
+    STANDARD.encode_string(binary, &mut uri);
+    json["buffers"][0]["uri"] = uri.into();
     Ok(format!("{json:#}\n").into_bytes())
 }
 
-fn with_animation(scene: &Scene, clip: &Clip) -> Result<Glb, Fault> {
-    check(&scene.skeleton, clip)?;
+/// A warning, if the clip shows what a glTF's animation cannot hold.
+pub(crate) fn left_out(scene: &Scene, clip: &Clip) -> Option<String> {
+    let moved = clip.moved_weights(scene).filter_map(|list| scene.parameter(list));
+    let names: Vec<&str> = moved.filter(|it| it.kind == ParameterKind::Expression).map(|it| it.name.as_str()).collect();
+    (!names.is_empty())
+        .then(|| format!("Expressions that move no morph target are left out: {}. A .vrma holds them.", listed(&names)))
+}
+
+fn with_animation(scene: &Scene, clip: &Clip, as_text: bool) -> Result<Glb, Fault> {
+    check(scene.skeleton.bones().len(), &scene.parameters, clip)?;
+    let own = scene.clips.iter().filter(|own| scene.source.is_none() && *own != clip);
+    let clips: Vec<&Clip> = own.chain([clip]).collect();
+    check_keys(Some(scene), as_text, clips.iter().copied().map(key_bytes).sum())?;
     let mut glb = match &scene.source {
         Some(source) => Glb::of_source(source, &scene.images),
         None => {
             let mut glb = Glb::of_skeleton(&scene.skeleton);
             glb.json["asset"]["extras"] = json!({ super::FROM_BVH: true });
-            scene.clips.iter().filter(|own| *own != clip).for_each(|own| glb.add_animation(own, &scene.skeleton));
             glb
         }
     };
-    glb.add_animation(clip, &scene.skeleton);
+    clips.into_iter().for_each(|clip| glb.add_animation(clip, &scene.skeleton, &scene.parameters));
     Ok(glb)
 }
 
-pub(super) fn check(skeleton: &Skeleton, clip: &Clip) -> Result<(), Fault> {
+pub(super) fn check(nodes: usize, parameters: &[Parameter], clip: &Clip) -> Result<(), Fault> {
     if clip.tracks.is_empty() {
         return Err(Fault::new("the new animation", "it has no keys"));
     }
     for track in &clip.tracks {
         let place = || format!("the new animation's {} of nodes[{}]", track.property.path(), track.node);
-        if track.node >= skeleton.bones().len() {
+        if track.node >= nodes + if track.property == Property::Weights { parameters.len() } else { 0 } {
             return Err(Fault::new(place(), "the model has no such node"));
         }
         if !track.times.iter().chain(&*track.values).all(|number| number.is_finite()) {
@@ -62,6 +78,12 @@ pub(super) fn check(skeleton: &Skeleton, clip: &Clip) -> Result<(), Fault> {
         }
     }
     Ok(())
+}
+
+pub(super) fn key_bytes(clip: &Clip) -> usize {
+    let times: HashMap<_, _> = clip.tracks.iter().map(|track| (Arc::as_ptr(&track.times), track.times.len())).collect();
+    (times.values().sum::<usize>() + clip.tracks.iter().map(|track| track.values.len()).sum::<usize>())
+        * size_of::<f32>()
 }
 
 /// A document whose first buffer is `binary`.
@@ -73,7 +95,9 @@ pub(super) struct Glb {
 impl Glb {
     pub fn into_binary(mut self) -> Result<Vec<u8>, Fault> {
         self.json["buffers"][0]["byteLength"] = self.binary.len().into();
-        container::join(self.json.to_string().as_bytes(), &self.binary)
+        let json = self.json.to_string();
+        check_whole(&json, self.binary.len(), false)?;
+        container::join(json.as_bytes(), &self.binary)
     }
 
     pub fn of_skeleton(skeleton: &Skeleton) -> Glb {
@@ -139,14 +163,13 @@ impl Glb {
     /// The file with the uncompressed copy was not there, so from now on a reader must unpack.
     fn require_meshopt(&mut self, buffer: &Map<String, Value>) {
         for name in MESHOPT_NAMES {
-            let required = self.json["extensionsRequired"].as_array().is_some_and(|all| all.contains(&name.into()));
-            if !required && buffer.get("extensions").is_some_and(|all| all.get(name).is_some()) {
-                push(&mut self.json["extensionsRequired"], name.into());
+            if buffer.get("extensions").is_some_and(|all| all.get(name).is_some()) {
+                self.list_once("extensionsRequired", name);
             }
         }
     }
 
-    /// An image that was missing keeps its URI. So does a file that is no image, lest a model smuggle it out.
+    /// An image that could not be read keeps its URI.
     fn embed(&mut self, image: &Image) {
         let spec = &self.json["images"][image.index];
         let is_outside = spec["uri"].is_string() && index(&spec["bufferView"]).is_none();
@@ -158,29 +181,71 @@ impl Glb {
         }
     }
 
-    pub fn add_animation(&mut self, clip: &Clip, skeleton: &Skeleton) {
+    /// A track past the nodes is of one of the `parameters`.
+    pub fn add_animation(&mut self, clip: &Clip, skeleton: &Skeleton, parameters: &[Parameter]) {
         let mut inputs = HashMap::new();
         let (mut samplers, mut channels) = (Vec::new(), Vec::new());
-        for track in &clip.tracks {
+        let parameter = |track: &Track| parameters.get(track.node.checked_sub(skeleton.bones().len())?);
+        let is_held = |track: &&Track| parameter(track).is_none_or(|it| it.kind != ParameterKind::Expression);
+        // An animation needs a channel, which also gives it its duration.
+        let still = clip.tracks.iter().all(|track| !is_held(&track)).then(|| {
+            let rest = skeleton.bones().first().map_or([0.0; 3], |bone| bone.rest.translation);
+            Track::linear(0, Property::Translation, &[0.0, clip.duration()].into(), rest.repeat(2))
+        });
+        for track in clip.tracks.iter().filter(is_held).chain(&still) {
             let input = *inputs.entry(Arc::as_ptr(&track.times)).or_insert_with(|| self.add_times(&track.times));
-            let output = match track.property {
-                Property::Translation | Property::Scale => self.add_accessor(&track.values, Shape::Vec3),
-                Property::Rotation => self.add_accessor(&rotations(track), Shape::Vec4),
-                Property::Weights => self.add_accessor(&track.values, Shape::Scalar),
+            let (target, output, interpolation) = match parameter(track) {
+                Some(parameter) => self.add_pointer_keys(track, parameter),
+                None => {
+                    self.replace_matrix(track.node, skeleton.bones()[track.node].rest);
+                    (
+                        json!({ "node": track.node, "path": track.property.path() }),
+                        self.add_keys(track),
+                        track.interpolation,
+                    )
+                }
             };
-            let target = json!({ "node": track.node, "path": track.property.path() });
             channels.push(json!({ "sampler": samplers.len(), "target": target }));
-            samplers.push(json!({ "input": input, "output": output, "interpolation": track.interpolation }));
-            self.replace_matrix(track.node, &skeleton.bones()[track.node]);
+            samplers.push(json!({ "input": input, "output": output, "interpolation": interpolation }));
         }
         push(&mut self.json["animations"], json!({ "name": clip.name(), "channels": channels, "samplers": samplers }));
     }
 
+    fn add_keys(&mut self, track: &Track) -> usize {
+        match track.property {
+            Property::Translation | Property::Scale => self.add_accessor(&track.values, Shape::Vec3),
+            Property::Rotation => self.add_accessor(&rotations(track), Shape::Vec4),
+            Property::Weights => self.add_accessor(&track.values, Shape::Scalar),
+        }
+    }
+
+    /// The channel's target, and its sampler's output and interpolation.
+    fn add_pointer_keys(&mut self, track: &Track, parameter: &Parameter) -> (Value, usize, Interpolation) {
+        self.list_once("extensionsUsed", pointers::EXTENSION);
+        let target = json!({ "path": "pointer", "extensions": { pointers::EXTENSION: { "pointer": parameter.name } } });
+        if !matches!(parameter.kind, ParameterKind::Visibility(_)) {
+            return (
+                target,
+                self.add_accessor(&track.values, Shape::of_width(parameter.rest.len())),
+                track.interpolation,
+            );
+        }
+        let view = self.add_view(&Vec::from_iter(track.values.chunks(1).map(|key| u8::from(Parameter::is_on(key)))));
+        let accessor = json!({ "bufferView": view, "componentType": UNSIGNED_BYTE, "count": track.values.len(), "type": "SCALAR" });
+        (target, push(&mut self.json["accessors"], accessor), Interpolation::Step)
+    }
+
+    fn list_once(&mut self, list: &str, extension: &str) {
+        if !self.json[list].as_array().is_some_and(|all| all.contains(&extension.into())) {
+            push(&mut self.json[list], extension.into());
+        }
+    }
+
     /// An animated node may not have a matrix.
-    fn replace_matrix(&mut self, node: usize, bone: &Bone) {
+    fn replace_matrix(&mut self, node: usize, rest: Transform) {
         let Some(node) = self.json["nodes"].get_mut(node).and_then(Value::as_object_mut) else { return };
         if node.shift_remove("matrix").is_some() {
-            node.extend(Property::OF_TRANSFORM.map(|part| (part.path().to_owned(), part.of(&bone.rest).into())));
+            node.extend(Property::OF_TRANSFORM.map(|part| (part.path().to_owned(), part.of(&rest).into())));
         }
     }
 
@@ -235,7 +300,7 @@ fn rotations(track: &Track) -> Vec<f32> {
 }
 
 /// Adds to a list that need not exist yet, and returns the new index.
-fn push(list: &mut Value, item: Value) -> usize {
+pub(super) fn push(list: &mut Value, item: Value) -> usize {
     let mut items = if let Value::Array(items) = list.take() { items } else { Vec::new() };
     items.push(item);
     let index = items.len() - 1;

@@ -4,6 +4,8 @@ use rig_io::{Character, Clip, retarget};
 use serde_json::{Value, json};
 
 use crate::characters::{MANNEQUIN, figure};
+use crate::features::show;
+use crate::vrma::{face_animation, opened, played, written};
 
 pub fn face_node() -> usize {
     MANNEQUIN.scene().instances[1].node
@@ -88,4 +90,34 @@ fn faces_with_no_name_in_common_share_the_presets() {
     let mut expected = [(target("browInnerUp"), 1.0), (target("mouthFunnel"), 0.5)];
     expected.sort_by_key(|&(target, _)| target);
     assert_eq!(shown(&carried), expected);
+}
+
+/// `happy` moves the first morph target and holds back the others by this rule. `blink` moves the second, `aa` the third.
+fn overriding(rule: &str, is_binary: bool) -> Character {
+    let bound = |index: usize| json!([{ "node": face_node(), "index": index, "weight": 1 }]);
+    let presets = json!({
+        "happy": { "morphTargetBinds": bound(0), "overrideBlink": rule, "overrideMouth": rule },
+        "blink": { "morphTargetBinds": bound(1), "isBinary": is_binary, "overrideBlink": "block" },
+        "aa": { "morphTargetBinds": bound(2) },
+    });
+    face(|_| String::new(), json!({ "VRMC_vrm": { "expressions": { "preset": presets } } }))
+}
+
+#[test]
+fn overrides_hold_in_retargeting_and_in_acting_and_a_binary_blink_goes_under_any() {
+    let cases: [(_, _, _, &[(usize, f32)]); 5] = [
+        ("none", true, 0.25, &[(0, 0.25), (1, 1.0), (2, 0.5)]),
+        ("block", false, 0.25, &[(0, 0.25)]),
+        ("block", false, 0.0, &[(1, 1.0), (2, 0.5)]),
+        ("blend", false, 0.25, &[(0, 0.25), (1, 0.75), (2, 0.375)]),
+        ("blend", true, 0.25, &[(0, 0.25), (2, 0.375)]),
+    ];
+    for (rule, is_binary, happy, expected) in cases {
+        let (avatar, named) = (overriding(rule, is_binary), [("happy", happy), ("blink", 1.0), ("aa", 0.5)]);
+        let clip = played(&opened(&face_animation(&named, 0.0)), &avatar);
+        assert_eq!(shown(&clip), expected, "{rule}");
+        assert_eq!(shown(&played(&written(&avatar, &clip).1, &avatar)), expected, "{rule}, written and played again");
+        let (pose, weights) = show(&avatar, &named);
+        assert_eq!(shown(&Clip::from_frames("", 1.0, avatar.scene(), &[pose], &[weights])), expected, "{rule}, acted");
+    }
 }

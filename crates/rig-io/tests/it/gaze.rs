@@ -10,7 +10,7 @@ use crate::characters::{MANNEQUIN, figure};
 use crate::doll::Doll;
 use crate::faces::{face, target};
 use crate::features::{Shown, assert_face, at_rest, over, preset, show};
-use crate::vrma::{played, written};
+use crate::vrma::{face_animation, opened, played, written};
 
 fn gaze(left: f32, up: f32) -> [(&'static str, f32); 3] {
     [("gaze", 1.0), ("gazeLeft", left), ("gazeUp", up)]
@@ -142,4 +142,52 @@ fn a_gaze_passes_between_all_kinds_of_eyes_and_through_a_vrm_animation() {
         assert_eyes(&mapped, &last_frame(&mapped, &played(&file, &mapped)).0, [[6.0, 4.0], [4.0, 4.0]]);
         assert_face(&last_frame(&painted, &played(&file, &painted)), &[("mouthLeft", 0.5), ("browInnerUp", 0.4)]);
     }
+}
+
+#[test]
+fn a_wide_gaze_reaches_the_range_map_whole_and_is_written_again_whole() {
+    let (usual, file) =
+        (face(|_| String::new(), json!({ "VRMC_vrm": { "lookAt": {} } })), opened(&face_animation(&[], 80.0)));
+    let again = written(&file, &file.scene().clips[0]).1;
+    let through_the_avatar = written(&usual, &played(&file, &usual)).1;
+    for file in [file, again, through_the_avatar] {
+        assert_eyes(&usual, &last_frame(&usual, &played(&file, &usual)).0, [[8.89, 0.0]; 2]);
+    }
+}
+
+#[test]
+fn an_override_of_the_gaze_holds_back_the_look_expressions_and_not_the_bones() {
+    let avatar = |kind: &str, rule: &str| {
+        let mut presets = json!({ "happy": preset(&["jawOpen"]), "lookLeft": preset(&["mouthLeft"]) });
+        presets["happy"]["overrideLookAt"] = rule.into();
+        let look_at = json!({ "type": kind, "rangeMapHorizontalOuter": { "inputMaxValue": 40 } });
+        face(|_| String::new(), json!({ "VRMC_vrm": { "lookAt": look_at, "expressions": { "preset": presets } } }))
+    };
+    let both_ways = |avatar: &Character| {
+        let carried = played(&opened(&face_animation(&[("happy", 0.25)], 80.0)), avatar);
+        [show(avatar, &[&gaze(80.0, 0.0)[..], &[("happy", 0.25)]].concat()), last_frame(avatar, &carried)]
+    };
+    let boned = avatar("bone", "block");
+    both_ways(&boned).iter().for_each(|shown| assert_eyes(&boned, &shown.0, [[10.0, 0.0], [8.89, 0.0]]));
+    for (rule, left) in [("block", 0.0), ("blend", 0.75)] {
+        both_ways(&avatar("expression", rule))
+            .iter()
+            .for_each(|shown| assert_face(shown, &[("jawOpen", 0.25), ("mouthLeft", left)]));
+    }
+}
+
+#[test]
+fn a_vrm_0_s_curve_shapes_a_live_gaze_and_a_clips_stays_straight() {
+    // An ease in and out that starts above 0.
+    let map = json!({ "xRange": 40, "yRange": 20, "curve": [0, 0.1, 0, 0, 1, 1.1, 0, 0] });
+    let maps = json!({ "lookAtHorizontalInner": map, "lookAtHorizontalOuter": map });
+    let avatar = face(|_| String::new(), json!({ "VRM": { "firstPerson": maps } }));
+    for (left, turn) in [(0.01, 0.0), (10.0, 3.125), (-30.0, -16.875), (50.0, 20.0)] {
+        assert_eyes(&avatar, &show(&avatar, &gaze(left, 0.0)).0, [[turn, 0.0]; 2]);
+    }
+    assert_eyes(
+        &avatar,
+        &last_frame(&avatar, &played(&opened(&face_animation(&[], 10.0)), &avatar)).0,
+        [[5.0, 0.0]; 2],
+    );
 }

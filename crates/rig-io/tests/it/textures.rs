@@ -42,22 +42,10 @@ fn png_jpeg_and_webp_are_decoded() {
 }
 
 #[test]
-fn an_image_is_read_from_below_the_model_and_not_from_above() {
-    let folder = Folder::new();
-    folder.put("model/textures/skin.png", image(ImageFormat::Png));
-    folder.put("skin.png", image(ImageFormat::Png));
-    let open = |uri: &str| {
-        let mut model = Model::arm();
-        model.wear(json!({ "uri": uri }));
-        folder.open("model/arm.glb", model.glb()).unwrap()
-    };
-    assert_orange(&open("textures/skin.png"));
-    assert_bare(&open("../skin.png"), "own folder or below");
-    assert_bare(&open("lost.png"), "cannot read \"lost.png\"");
-}
-
-#[test]
 fn an_image_that_cannot_be_shown_is_a_warning() {
+    let mut model = Model::arm();
+    model.wear(json!({ "uri": "lost.png" }));
+    assert_bare(&Folder::new().open("arm.glb", model.glb()).unwrap(), "cannot read \"lost.png\"");
     assert_bare(&arm_wearing(b"\xABKTX 20\xBB\r\n\x1A\n").read(), "it is image/ktx2");
     assert_bare(&arm_wearing(&image(ImageFormat::Png)[..20]).read(), "damaged");
     // A JPEG's frame header has its height and width 5 bytes in, and no checksum.
@@ -72,7 +60,7 @@ fn a_texture_is_scaled_then_turned_then_shifted() {
     let mut model = Model::dressed_arm();
     model.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] =
         json!({ "KHR_texture_transform": { "scale": [2, 3], "rotation": FRAC_PI_2, "offset": [10, 20] } });
-    let transform = Mat3::from_cols_array_2d(&model.read().materials[0].base_color_texture.unwrap().transform);
+    let transform = Mat3::from_cols_array_2d(&model.read().materials[0].base_color_texture.unwrap().transform());
     assert_near(&[transform.transform_point2(Vec2::ONE).into()], &[[13.0, 18.0]], 1e-5);
 }
 

@@ -4,12 +4,13 @@ use std::fs;
 
 use glam::{Quat, Vec3};
 use rig_io::internal::HumanBone;
-use rig_io::{Character, Clip, ExportOptions, export, retarget};
+use rig_io::{Character, Clip, ExportOptions, Scene, export, retarget};
 use serde_json::{Value, json};
 
 use crate::characters::{MANNEQUIN, figure};
 use crate::doll::{Doll, degrees_apart, directions, origin, widest};
-use crate::faces::{grimace, shown};
+use crate::faces::{face, grimace, shown};
+use crate::features::show;
 use crate::human_poses::{posed, random_pose, vrm};
 use crate::model::{Folder, Model};
 use crate::retargeting::own_clip;
@@ -114,4 +115,97 @@ fn odd_names_stay_text() {
     let clip = Clip::from_frames(odd, 1.0, character.scene(), &[character.scene().skeleton.rest_pose()], &weights);
     let file = written(&character, &clip).1;
     assert_eq!((file.scene().clips[0].name(), file.expressions()[0].name()), (odd, odd));
+}
+
+/// A VRM animation with no humanoid. For a second it shows these presets, and looks so many degrees to the left.
+pub fn face_animation(presets: &[(&str, f32)], left: f32) -> Model {
+    let mut model = Model { json: json!({ "asset": { "version": "2.0" } }), binary: Vec::new() };
+    let mut extension = json!({ "specVersion": "1.0", "lookAt": { "node": model.push("nodes", json!({})) } });
+    let (mut channels, mut samplers) = (Vec::new(), Vec::new());
+    let input = model.floats("SCALAR", &[0.0, 1.0]);
+    let mut animate = |node: usize, path: &str, output: usize| {
+        channels.push(json!({ "sampler": samplers.len(), "target": { "node": node, "path": path } }));
+        samplers.push(json!({ "input": input, "output": output }));
+    };
+    animate(0, "rotation", model.floats("VEC4", &Quat::from_rotation_y(left.to_radians()).to_array().repeat(2)));
+    for &(name, weight) in presets {
+        let node = model.push("nodes", json!({}));
+        extension["expressions"]["preset"][name] = json!({ "node": node });
+        animate(node, "translation", model.floats("VEC3", &[weight, 0.0, 0.0].repeat(2)));
+    }
+    model.push("animations", json!({ "name": "first", "channels": channels, "samplers": samplers }));
+    model.json["extensions"] = json!({ "VRMC_vrm_animation": extension });
+    model
+}
+
+pub fn opened(model: &Model) -> Character {
+    Character::new(model.read(), None).unwrap()
+}
+
+#[test]
+fn a_face_alone_plays_leaves_the_body_alone_and_is_written_again_without_one() {
+    let file = opened(&face_animation(&[("blink", 0.5)], 0.0));
+    assert_eq!(shown(&played(&file, &MANNEQUIN)), shown(&grimace(&MANNEQUIN, &[("blink", 0.5)])));
+    let doll = Doll::new().a_pose().character();
+    let clip = played(&file, &doll);
+    assert!(
+        clip.duration() == 1.0 && poses(&doll, &clip).iter().all(|pose| *pose == doll.scene().skeleton.rest_pose())
+    );
+
+    let (json, again) = written(&file, &file.scene().clips[0]);
+    assert!(json["extensions"]["VRMC_vrm_animation"]["humanoid"].is_null());
+    assert_eq!(shown(&played(&again, &MANNEQUIN)), shown(&played(&file, &MANNEQUIN)));
+}
+
+#[test]
+fn of_several_clips_a_vrm_animation_plays_its_first_and_a_glb_its_last() {
+    let (mut model, folder) = (face_animation(&[], 0.0), Folder::new());
+    let mut second = model.json["animations"][0].clone();
+    second["name"] = "second".into();
+    model.push("animations", second);
+    for (file, name) in [("two.vrma", "first"), ("two.glb", "second")] {
+        assert_eq!(folder.open(file, model.glb()).unwrap().default_clip().unwrap().name(), name);
+    }
+}
+
+#[test]
+fn an_expression_that_only_paints_is_written_and_carried() {
+    let new = json!({ "VRMC_vrm": { "expressions": { "preset": { "happy": { "textureTransformBinds": [{ "material": 0 }] } } } } });
+    let group = json!({ "presetName": "joy", "binds": [], "materialValues": [{ "propertyName": "_Color" }] });
+    for extensions in [new, json!({ "VRM": { "blendShapeMaster": { "blendShapeGroups": [group] } } })] {
+        let avatar = face(|_| String::new(), extensions);
+        let (pose, weights) = show(&avatar, &[("mouthSmileLeft", 1.0), ("mouthSmileRight", 1.0)]);
+        let smile = Clip::from_frames("smile", 1.0, avatar.scene(), &vec![pose; 2], &vec![weights; 2]);
+        let carried = played(&opened(&face_animation(&[("happy", 1.0)], 0.0)), &avatar);
+        for clip in [smile, carried] {
+            let file = written(&avatar, &clip).1;
+            assert_eq!(shown(&played(&file, &MANNEQUIN)), shown(&grimace(&MANNEQUIN, &[("happy", 1.0)])));
+            let folder = Folder::new();
+            let warnings = export(&avatar, &clip, &folder.path("out.glb"), &ExportOptions::default(), |_| ()).unwrap();
+            assert!(warnings.iter().any(|warning| warning.contains("left out: \"happy\"")), "{warnings:?}");
+            assert_eq!(Scene::open(&folder.path("out.glb")).unwrap().clips[2].duration(), 1.0);
+        }
+    }
+}
+
+#[test]
+fn a_thumb_of_two_bones_gets_the_third_that_vrm_requires() {
+    let mut doll = Doll::new();
+    for bone in [HumanBone::LeftThumbMetacarpal, HumanBone::RightThumbMetacarpal] {
+        doll.names[MANNEQUIN.bone(bone).unwrap()] = "palm".into();
+    }
+    let character = doll.character();
+    assert!(character.bone(HumanBone::LeftThumbMetacarpal).is_none());
+    let pose = posed(&character, &random_pose(1, &character));
+    let (json, file) = written(&character, &Clip::from_frames("", 1.0, character.scene(), &vec![pose.clone(); 2], &[]));
+    let bones = json["extensions"]["VRMC_vrm_animation"]["humanoid"]["humanBones"].as_object().unwrap();
+    for bone in HumanBone::ALL.into_iter().filter(|bone| bone.is_finger()) {
+        let children =
+            &json["nodes"][bones[bone.parent().unwrap().name()]["node"].as_u64().unwrap() as usize]["children"];
+        assert!(children.as_array().unwrap().contains(&bones[bone.name()]["node"]), "{bone:?}");
+    }
+    let (given, read) = (character.to_human(&pose), file.to_human(&poses(&file, &file.scene().clips[0])[0]));
+    for bone in [HumanBone::LeftThumbMetacarpal, HumanBone::LeftThumbProximal, HumanBone::RightThumbDistal] {
+        assert!(degrees_apart(given[bone], read[bone]) < 0.5, "{bone:?}");
+    }
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rig_io::Character;
+use rig_io::internal::Terms;
 use serde::{Serialize, Serializer};
 use spring_rig::{Ball, Joint};
 
@@ -31,6 +32,8 @@ struct Report<'a> {
     height: f32,
     floor: f32,
     clips: Vec<Clip<'a>>,
+    #[serde(skip_serializing_if = "Terms::is_empty")]
+    terms: Terms,
     warnings: &'a [String],
 }
 
@@ -57,6 +60,7 @@ impl<'a> Report<'a> {
             height: rig.height(),
             floor: rig.floor(),
             clips: scene.clips.iter().map(|clip| Clip { name: clip.name(), duration: clip.duration() }).collect(),
+            terms: scene.terms(),
             warnings: character.warnings(),
         }
     }
@@ -64,6 +68,7 @@ impl<'a> Report<'a> {
     /// Names are quoted, so that an empty one shows and none can send control codes to the terminal.
     fn to_text(&self) -> String {
         let mut lines = vec![format!("Height: {:.3}, in the file's units", self.height)];
+        lines.extend(self.terms.lines());
         lines.push("\nJoint            Node  Bone".to_owned());
         lines.extend(self.joints.iter().map(|(joint, bone)| match bone {
             Some(Bone { node, name }) => format!("{joint:<15} {node:>5}  {name:?}"),

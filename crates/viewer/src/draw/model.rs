@@ -7,7 +7,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use glam::{Mat4, Vec3};
 use rig_io::Scene;
-use rig_io::internal::{Material, MorphTarget, Primitive};
+use rig_io::internal::{Material, MorphTarget, Parameter, Primitive};
 use spring_rig::{Bone, Rig, Skeleton, Transform};
 use three_d::Context;
 
@@ -22,6 +22,8 @@ pub struct Model {
     stage_from_scene: Mat4,
     parts: Vec<Part>,
     skins: Vec<(Skin, Palette)>,
+    /// The scene's, each with the values that it has now.
+    parameters: Vec<(Parameter, Vec<f32>)>,
     /// Stands in for the meshes if there are none.
     figure: Option<Figure>,
     warnings: Vec<String>,
@@ -39,6 +41,11 @@ struct Part {
     node: usize,
     skin: Option<usize>,
     morph: Option<Morph>,
+    /// The lists of weights that can hide it.
+    switches: Vec<usize>,
+    is_shown: bool,
+    /// Its material's parameters, as places among the model's.
+    parameters: Vec<usize>,
 }
 
 /// Targets are blended here and not in the shader: a face has dozens, and their weights seldom change.
@@ -58,6 +65,7 @@ impl Model {
             stage_from_scene,
             parts,
             skins: scene.skins.iter().map(|skin| (joints(skin), Palette::new(context, skin.joints.len()))).collect(),
+            parameters: scene.parameters.iter().map(|parameter| (parameter.clone(), Vec::new())).collect(),
             figure,
             warnings: library.warnings,
             pose: None,
@@ -74,7 +82,16 @@ impl Model {
         Ok(Model {
             skeleton: Skeleton::new(vec![bone; bones])?,
             stage_from_scene: Mat4::IDENTITY,
-            parts: vec![Part { piece, node: 0, skin: Some(0), morph: None }],
+            parts: vec![Part {
+                piece,
+                node: 0,
+                skin: Some(0),
+                morph: None,
+                switches: Vec::new(),
+                is_shown: true,
+                parameters: Vec::new(),
+            }],
+            parameters: Vec::new(),
             skins: vec![((0..bones).map(|bone| (bone, Mat4::IDENTITY)).collect(), Palette::new(context, bones))],
             figure: None,
             warnings: Vec::new(),
@@ -89,7 +106,7 @@ impl Model {
 
     /// Returns whether anything changed. A model must be posed before it is drawn.
     pub fn set_pose(&mut self, pose: &[Transform], weights: &[Vec<f32>]) -> bool {
-        let mut morphed = false;
+        let mut morphed = self.set_parameters(weights);
         for part in &mut self.parts {
             if let (Some(morph), Some(weights)) = (&mut part.morph, weights.get(part.node)) {
                 morphed |= morph.set(weights);
@@ -107,6 +124,27 @@ impl Model {
             figure.set_pose(&self.nodes);
         }
         true
+    }
+
+    /// Hides and shows parts and changes their materials. Returns whether anything changed.
+    fn set_parameters(&mut self, weights: &[Vec<f32>]) -> bool {
+        let given = weights.get(self.skeleton.bones().len()..).unwrap_or_default();
+        if self.parameters.iter().zip(given).all(|((_, values), given)| values == given) {
+            return false;
+        }
+        self.parameters.iter_mut().zip(given).for_each(|((_, values), given)| values.clone_from(given));
+        for part in &mut self.parts {
+            part.is_shown =
+                part.switches.iter().filter_map(|&list| weights.get(list)).all(|values| Parameter::is_on(values));
+            for (parameter, values) in part.parameters.iter().map(|&index| &self.parameters[index]) {
+                parameter.apply(values, &mut part.piece.material.borrow_mut());
+            }
+        }
+        true
+    }
+
+    fn shown(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(|part| part.is_shown)
     }
 
     /// Moves the whole model, and returns whether that changed anything.
@@ -139,13 +177,13 @@ impl Model {
         let skins: Vec<Vec<Mat4>> = self.skins.iter().map(|(skin, _)| joint_matrices(skin, nodes)).collect();
         let matrices = |part: &Part| part.skin.map_or(&nodes[part.node..=part.node], |skin| &skins[skin]);
         let bones = self.figure.iter().flat_map(|figure| figure.outline(nodes));
-        self.parts.iter().flat_map(|part| part.piece.outline(matrices(part))).chain(bones).collect()
+        self.shown().flat_map(|part| part.piece.outline(matrices(part))).chain(bones).collect()
     }
 
     pub fn draw(&self, pass: &Pass) {
         let parts = match pass.layer {
             Layer::Translucent(lights) => self.translucent_back_to_front(lights.eye()),
-            _ => self.parts.iter().collect(),
+            _ => self.shown().collect(),
         };
         for part in parts {
             let rigid = Placement::Rigid(self.nodes[part.node]);
@@ -162,7 +200,7 @@ impl Model {
             let matrices = part.skin.map_or(&self.nodes[part.node..=part.node], |skin| &self.skins[skin].1.matrices);
             bounds(part.piece.outline(matrices)).map_or(0.0, |[low, high]| low.midpoint(high).distance(eye))
         };
-        let translucent = self.parts.iter().filter(|part| part.piece.is_translucent());
+        let translucent = self.shown().filter(|part| part.piece.is_translucent());
         let mut parts: Vec<(f32, &Part)> = translucent.map(|part| (distance(part), part)).collect();
         parts.sort_by(|a, b| b.0.total_cmp(&a.0));
         parts.into_iter().map(|(_, part)| part).collect()
@@ -192,14 +230,23 @@ impl Morph {
 fn parts(library: &mut Library, scene: &Scene) -> Result<Vec<Part>> {
     let mut shared = HashMap::new();
     let mut parts = Vec::new();
-    for instance in &scene.instances {
+    let mut of_material = HashMap::<_, Vec<usize>>::new();
+    for (index, parameter) in scene.parameters.iter().enumerate() {
+        of_material.entry(parameter.material()).or_default().push(index);
+    }
+    for instance in scene.all_instances() {
         let primitives = scene.meshes[instance.mesh].primitives.iter().enumerate();
         for (index, primitive) in primitives.filter(|(_, primitive)| !primitive.triangles.is_empty()) {
             let skinned = instance.skin.is_some();
+            let parameters = of_material.get(&Some(primitive.material)).cloned().unwrap_or_default();
             let (piece, morphing) = match shared.entry((instance.mesh, index, skinned)) {
                 Entry::Occupied(entry) => entry.into_mut(),
                 Entry::Vacant(entry) => {
-                    let piece = Piece::new(library, primitive, &scene.materials[primitive.material], skinned)?;
+                    // With every number above 0, it gets the shaders for all that a clip may make of it.
+                    let mut material = scene.materials[primitive.material].clone();
+                    parameters.iter().for_each(|&index| scene.parameters[index].apply(&[1.0; 4], &mut material));
+                    let piece = Piece::new(library, primitive, &material, skinned)?;
+                    piece.material.replace(scene.materials[primitive.material].clone());
                     let morphs = primitive.targets.iter().any(|to| !to.positions.is_empty() || !to.normals.is_empty());
                     entry.insert((Rc::new(piece), morphs.then(|| Rc::new(primitive.clone()))))
                 }
@@ -210,7 +257,16 @@ fn parts(library: &mut Library, scene: &Scene) -> Result<Vec<Part>> {
                 primitive,
             });
             let skin = instance.skin.filter(|_| piece.is_skinned());
-            parts.push(Part { piece: piece.clone(), node: instance.node, skin, morph });
+            let switches = instance.switches.clone();
+            parts.push(Part {
+                piece: piece.clone(),
+                node: instance.node,
+                skin,
+                morph,
+                switches,
+                is_shown: true,
+                parameters,
+            });
         }
     }
     Ok(parts)

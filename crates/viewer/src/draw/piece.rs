@@ -1,5 +1,6 @@
 //! One primitive on the graphics card, and how it is drawn in each pass.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -31,6 +32,22 @@ const KEEP_GREATEST: Blend = Blend::Enabled {
     rgb_equation: BlendEquationType::Max,
     alpha_equation: BlendEquationType::Max,
 };
+
+/// Glass first filters what lies behind it, channel by channel.
+const MULTIPLY: Blend = color_blend(BlendMultiplierType::Zero, BlendMultiplierType::SrcColor);
+/// Then it adds its own light. In an sRGB target this is nearer to a sum of lights than plain addition is.
+const SCREEN: Blend = color_blend(BlendMultiplierType::One, BlendMultiplierType::OneMinusSrcColor);
+
+const fn color_blend(source: BlendMultiplierType, destination: BlendMultiplierType) -> Blend {
+    Blend::Enabled {
+        source_rgb_multiplier: source,
+        source_alpha_multiplier: BlendMultiplierType::Zero,
+        destination_rgb_multiplier: destination,
+        destination_alpha_multiplier: BlendMultiplierType::One,
+        rgb_equation: BlendEquationType::Add,
+        alpha_equation: BlendEquationType::Add,
+    }
+}
 
 /// One sweep over all that is drawn.
 #[derive(Clone, Copy)]
@@ -94,7 +111,10 @@ pub struct Piece {
     tints: Option<VertexBuffer<[f32; 4]>>,
     influences: Vec<FourInfluences>,
     maps: Vec<Map>,
-    material: Material,
+    /// A clip may change its numbers.
+    pub material: RefCell<Material>,
+    /// Whether it transmits light, now or in some clip.
+    is_glass: bool,
     programs: Rc<Programs>,
     /// For each joint, the box round the vertices that it carries most. A rigid piece has one.
     boxes: Vec<(usize, [Vec3; 2])>,
@@ -102,7 +122,7 @@ pub struct Piece {
 
 impl Piece {
     pub fn new(library: &mut Library, primitive: &Primitive, material: &Material, skinned: bool) -> Result<Piece> {
-        let context = library.context;
+        let (context, is_glass) = (library.context, material.transmission > 0.0 && surface::is_physical(material));
         let count = surface::influences(primitive, skinned);
         let four = |set: usize| {
             let of = |vertex: &rig_io::internal::Influences| {
@@ -118,8 +138,9 @@ impl Piece {
             shape: Shape::new(context, primitive),
             indices: ElementBuffer::new_with_data(context, primitive.triangles.as_flattened()),
             influences: (0..count / 4).map(four).collect(),
-            programs: library.programs(material, &slots, tints.is_some(), count)?,
-            material: material.clone(),
+            programs: library.programs(material, &slots, tints.is_some(), is_glass, count)?,
+            material: RefCell::new(material.clone()),
+            is_glass,
             boxes: joint_boxes(primitive, count > 0),
             tints,
             maps,
@@ -131,7 +152,7 @@ impl Piece {
     }
 
     pub fn is_translucent(&self) -> bool {
-        self.material.alpha == Alpha::Blend
+        self.is_glass || self.material.borrow().alpha == Alpha::Blend
     }
 
     /// The corners of each joint's box. `matrices` has one for each joint, or just one for a rigid piece.
@@ -146,29 +167,47 @@ impl Piece {
     pub fn draw(&self, pass: &Pass, placement: Placement, morphed: Option<&Shape>) {
         let mirrored = self.is_mirrored(placement);
         let Some((states, cutoff)) = self.states(pass.layer, mirrored) else { return };
-        let program = match pass.layer {
-            Layer::ShadowMap | Layer::FloorShadow => &self.programs.shadow,
-            Layer::Solid(lights) | Layer::Translucent(lights) => {
-                lights.bind(&self.programs.lit);
-                &self.programs.lit
-            }
-            Layer::GhostDepth => &self.programs.ghost,
-            Layer::Ghost { eye, color } => {
-                self.programs.ghost.use_uniform("eye", uniform_vector(eye));
-                self.programs.ghost.use_uniform("ghost_color", three_d::Vec4::from(color));
-                &self.programs.ghost
-            }
+        let blends: &[(Blend, f32)] = match pass.layer {
+            Layer::Translucent(_) if self.is_glass => &[(MULTIPLY, 1.0), (SCREEN, 0.0)],
+            _ => &[(states.blend, 0.0)],
         };
-        program.use_uniform("clip_from_stage", uniform_matrix(pass.clip_from_stage));
-        program.use_uniform_if_required("cutoff", cutoff);
-        program.use_uniform_if_required("front", if mirrored { -1.0_f32 } else { 1.0 });
-        match placement {
-            Placement::Rigid(matrix) => program.use_uniform("stage_from_mesh", uniform_matrix(matrix)),
-            Placement::Skinned(palette) => program.use_texture("palette", &palette.texture),
+        for &(blend, filtering) in blends {
+            let program = self.program(pass.layer);
+            program.use_uniform("clip_from_stage", uniform_matrix(pass.clip_from_stage));
+            program.use_uniform_if_required("cutoff", cutoff);
+            program.use_uniform_if_required("filtering", filtering);
+            program.use_uniform_if_required("front", if mirrored { -1.0_f32 } else { 1.0 });
+            match placement {
+                Placement::Rigid(matrix) => program.use_uniform("stage_from_mesh", uniform_matrix(matrix)),
+                Placement::Skinned(palette) => program.use_texture("palette", &palette.texture),
+            }
+            self.bind_material(program);
+            self.bind_vertices(program, morphed.unwrap_or(&self.shape));
+            program.draw_elements(RenderStates { blend, ..states }, pass.viewport, &self.indices);
         }
-        self.bind_material(program);
-        self.bind_vertices(program, morphed.unwrap_or(&self.shape));
-        program.draw_elements(states, pass.viewport, &self.indices);
+    }
+
+    /// The layer's program, with what the layer gives it.
+    fn program(&self, layer: Layer) -> &Program {
+        let Programs { lit, shadow, ghost } = &*self.programs;
+        match layer {
+            Layer::ShadowMap | Layer::FloorShadow => {
+                shadow.use_uniform_if_required("clearest", 1.0 - SHADOW_ALPHA);
+                shadow
+            }
+            Layer::Solid(lights) | Layer::Translucent(lights) => {
+                lights.bind(lit);
+                let is_solid = matches!(layer, Layer::Solid(_));
+                lit.use_uniform_if_required("clearest", if is_solid { 1.0 - SOLID_ALPHA } else { f32::MAX });
+                lit
+            }
+            Layer::GhostDepth => ghost,
+            Layer::Ghost { eye, color } => {
+                ghost.use_uniform("eye", uniform_vector(eye));
+                ghost.use_uniform("ghost_color", three_d::Vec4::from(color));
+                ghost
+            }
+        }
     }
 
     /// A mirror turns triangles over. Of a skin's joints, the first that carries anything decides.
@@ -184,13 +223,14 @@ impl Piece {
 
     /// The render states and the alpha below which nothing is drawn, or `None` if the layer leaves this piece out.
     fn states(&self, layer: Layer, mirrored: bool) -> Option<(RenderStates, f32)> {
-        let cull = match (self.material.double_sided, mirrored) {
+        let material = self.material.borrow();
+        let cull = match (material.double_sided, mirrored) {
             (true, _) => Cull::None,
             (false, true) => Cull::Front,
             (false, false) => Cull::Back,
         };
         let states = |write_mask, depth_test, blend, cull| RenderStates { write_mask, depth_test, blend, cull };
-        let cutoff = |blended| if let Alpha::Mask(cutoff) = self.material.alpha { cutoff } else { blended };
+        let cutoff = |blended| if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { blended };
         // The target's alpha stays 1, or a desktop would show through the window.
         let (color, solid) =
             (WriteMask { alpha: false, ..WriteMask::COLOR }, WriteMask { alpha: false, ..Default::default() });
@@ -203,7 +243,7 @@ impl Piece {
             }
             Layer::Solid(_) => (states(solid, DepthTest::LessOrEqual, Blend::Disabled, cull), cutoff(SOLID_ALPHA)),
             Layer::Translucent(_) if self.is_translucent() => {
-                (states(color, DepthTest::LessOrEqual, Blend::TRANSPARENCY, cull), INVISIBLE_ALPHA)
+                (states(color, DepthTest::LessOrEqual, Blend::TRANSPARENCY, cull), cutoff(INVISIBLE_ALPHA))
             }
             Layer::Translucent(_) => return None,
             Layer::Ghost { .. } => (states(color, DepthTest::Equal, Blend::TRANSPARENCY, cull), cutoff(SHADOW_ALPHA)),
@@ -211,15 +251,23 @@ impl Piece {
     }
 
     fn bind_material(&self, program: &Program) {
-        let material = &self.material;
+        let material = self.material.borrow();
         program.use_uniform_if_required("base_factor", three_d::Vec4::from(material.base_color));
         program.use_uniform_if_required("metal_rough", three_d::vec2(material.metallic, material.roughness));
         program.use_uniform_if_required("normal_scale", material.normal_scale);
         // Without its texture, the factor would light up the whole surface.
         let lost = material.emissive_texture.is_some() && !program.requires_uniform("glow_map");
-        program.use_uniform_if_required("glow", three_d::Vec3::from(if lost { [0.0; 3] } else { material.emissive }));
+        let strength = if lost { 0.0 } else { material.emissive_strength };
+        program.use_uniform_if_required("glow", three_d::Vec3::from(material.emissive) * strength);
+        program.use_uniform_if_required("transmission", material.transmission);
         for map in self.maps.iter().filter(|map| program.requires_uniform(map.slot.sampler)) {
             program.use_texture(map.slot.sampler, &map.texture);
+        }
+        for (slot, texture) in self.maps.iter().filter_map(|map| Some((map.slot, (map.slot.of)(&material)?))) {
+            // three-d stores images bottom row first.
+            let flip = Mat3::from_cols(Vec3::X, Vec3::NEG_Y, Vec3::new(0.0, 1.0, 1.0));
+            let transform = flip * Mat3::from_cols_array_2d(&texture.transform());
+            program.use_uniform_if_required(slot.transform, three_d::Mat3::from(transform.to_cols_array_2d()));
         }
     }
 
@@ -247,16 +295,14 @@ fn bind<T: three_d::BufferDataType>(program: &Program, name: &str, buffer: &Vert
     }
 }
 
-/// The material's textures, each with its own coordinates, already transformed.
+/// The material's textures, each with its own coordinates.
 fn maps(library: &mut Library, primitive: &Primitive, material: &Material) -> Vec<Map> {
-    let map = |(slot, texture): (&'static Slot, rig_io::internal::Texture)| {
-        let transform = Mat3::from_cols_array_2d(&texture.transform);
-        let placed = primitive.uvs.get(texture.uv_set)?.iter().map(|&uv| transform.transform_point2(uv.into()));
-        // three-d stores images bottom row first.
-        let uvs: Vec<[f32; 2]> = placed.map(|uv| [uv.x, 1.0 - uv.y]).collect();
-        Some(Map { slot, texture: library.texture(&texture)?, uvs: VertexBuffer::new_with_data(library.context, &uvs) })
+    let map = |slot: &'static Slot| {
+        let texture = (slot.of)(material)?;
+        let uvs = primitive.uvs.get(texture.uv_set)?;
+        Some(Map { slot, texture: library.texture(&texture)?, uvs: VertexBuffer::new_with_data(library.context, uvs) })
     };
-    surface::textures(material).filter_map(map).collect()
+    surface::SLOTS.iter().filter_map(map).collect()
 }
 
 fn joint_boxes(primitive: &Primitive, skinned: bool) -> Vec<(usize, [Vec3; 2])> {

@@ -17,24 +17,34 @@ pub struct Slot {
     pub define: &'static str,
     pub sampler: &'static str,
     pub attribute: &'static str,
+    pub transform: &'static str,
+    /// A material's texture of this kind, if it is drawn.
+    pub of: fn(&Material) -> Option<Texture>,
 }
 
-static SLOTS: [Slot; 4] = [
-    Slot { define: "BASE_MAP", sampler: "base_map", attribute: "base_uv" },
-    Slot { define: "METAL_MAP", sampler: "metal_map", attribute: "metal_uv" },
-    Slot { define: "NORMAL_MAP", sampler: "normal_map", attribute: "normal_uv" },
-    Slot { define: "GLOW_MAP", sampler: "glow_map", attribute: "glow_uv" },
+macro_rules! slot {
+    ($define:literal, $name:literal, $of:expr) => {
+        Slot {
+            define: $define,
+            sampler: concat!($name, "_map"),
+            attribute: concat!($name, "_uv"),
+            transform: concat!($name, "_transform"),
+            of: $of,
+        }
+    };
+}
+
+pub static SLOTS: [Slot; 5] = [
+    slot!("BASE_MAP", "base", |it| it.base_color_texture),
+    slot!("METAL_MAP", "metal", |it| it.metallic_roughness_texture.filter(|_| is_physical(it))),
+    slot!("NORMAL_MAP", "normal", |it| it.normal_texture.filter(|_| !it.unlit)),
+    slot!("GLOW_MAP", "glow", |it| it.emissive_texture.filter(|_| !it.unlit)),
+    slot!("GLASS_MAP", "glass", |it| it.transmission_texture.filter(|_| is_physical(it))),
 ];
 
-/// The textures that a material uses, each with its slot.
-pub fn textures(material: &Material) -> impl Iterator<Item = (&'static Slot, Texture)> {
-    let used = [
-        material.base_color_texture,
-        material.metallic_roughness_texture.filter(|_| !material.unlit && !material.toon),
-        material.normal_texture.filter(|_| !material.unlit),
-        material.emissive_texture.filter(|_| !material.unlit),
-    ];
-    SLOTS.iter().zip(used).filter_map(|(slot, texture)| Some((slot, texture?)))
+/// Whether metal, roughness and transmission mean anything in it.
+pub fn is_physical(material: &Material) -> bool {
+    !material.unlit && !material.toon
 }
 
 /// How many joints the vertex shader has to blend: 0, 4 or 8.
@@ -81,11 +91,14 @@ impl<'a> Library<'a> {
         material: &Material,
         slots: &[&Slot],
         tinted: bool,
+        is_glass: bool,
         influences: usize,
     ) -> Result<Rc<Programs>> {
         let flags = [
             ("TINTED", tinted),
+            ("GLASS", is_glass),
             ("CUTOUT", material.alpha != Alpha::Opaque),
+            ("BLENDED", is_glass && material.alpha == Alpha::Blend),
             ("UNLIT", material.unlit && !material.toon),
             ("TOON", material.toon),
         ];

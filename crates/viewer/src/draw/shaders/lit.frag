@@ -9,13 +9,9 @@ uniform mat4 shadow_from_stage;
 uniform sampler2D shadow_map;
 uniform float shadow_texel; // metres
 uniform float front; // -1 where a mirror has turned the triangles over
-uniform vec2 metal_rough;
 uniform vec3 glow;
+uniform float filtering; // 1 where glass multiplies what lies behind it, 0 where it adds its own light
 
-#ifdef METAL_MAP
-uniform sampler2D metal_map;
-in vec2 metal_at;
-#endif
 #ifdef NORMAL_MAP
 uniform sampler2D normal_map;
 uniform float normal_scale;
@@ -102,10 +98,7 @@ vec3 shade(vec3 albedo) {
     float lit = smoothstep(-0.4, 0.5, max(dot(normal, key_direction), dot(normal, fill_direction) - 0.3));
     return albedo * mix(vec3(0.62, 0.60, 0.66), vec3(1.0), lit);
 #else
-    vec2 surface = metal_rough;
-#ifdef METAL_MAP
-    surface *= texture(metal_map, metal_at).bg;
-#endif
+    vec2 surface = metallic_roughness();
     float metallic = surface.x, roughness = clamp(surface.y, 0.18, 1.0);
     vec3 key = KEY * mix(0.18, 1.0, key_share(smooth_normal));
     float edge = 1.0 - clamp(dot(normal, view), 0.0, 1.0);
@@ -117,7 +110,7 @@ vec3 shade(vec3 albedo) {
     vec3 gloss = key * highlight(normal, view, key_direction, roughness)
                + FILL * highlight(normal, view, fill_direction, roughness);
     vec3 reflectance = mix(vec3(0.04), albedo, metallic);
-    return albedo * (1.0 - metallic) * diffuse + reflectance * (gloss + surroundings * mix(0.4, 0.8, metallic))
+    return albedo * (1.0 - metallic - transmitted()) * diffuse + reflectance * (gloss + surroundings * mix(0.4, 0.8, metallic))
          + 0.25 * (1.0 - 0.7 * roughness) * rim;
 #endif
 }
@@ -126,6 +119,20 @@ void main() {
     vec4 base = base_color();
 #ifdef CUTOUT
     if (base.a < cutoff) discard;
+#endif
+#ifdef GLASS
+    if (transmitted() > clearest) discard;
+#ifndef BLENDED
+    base.a = 1.0;
+#endif
+    if (filtering > 0.0) {
+        // Schlick's Fresnel term: at its edges, glass reflects and does not transmit.
+        vec3 normal = stage_normal * inversesqrt(max(dot(stage_normal, stage_normal), 1e-12));
+        float edge = 1.0 - min(abs(dot(normal, normalize(eye - stage_position))), 1.0);
+        vec3 passed = base.rgb * transmitted() * 0.96 * (1.0 - pow(edge, 5.0));
+        color = vec4(mix(vec3(1.0), to_srgb(passed), base.a), 1.0);
+        return;
+    }
 #endif
 #ifdef UNLIT
     vec3 light = base.rgb;
@@ -137,4 +144,7 @@ void main() {
     vec3 light = roll_off(shade(base.rgb) + emitted);
 #endif
     color = vec4(to_srgb(light), base.a);
+#ifdef GLASS
+    color.rgb *= base.a;
+#endif
 }

@@ -8,20 +8,29 @@ out vec3 stage_position;
 out vec3 stage_normal;
 
 #ifdef BASE_MAP
+uniform mat3 base_transform;
 in vec2 base_uv;
 out vec2 base_at;
 #endif
 #ifdef METAL_MAP
+uniform mat3 metal_transform;
 in vec2 metal_uv;
 out vec2 metal_at;
 #endif
 #ifdef NORMAL_MAP
+uniform mat3 normal_transform;
 in vec2 normal_uv;
 out vec2 normal_at;
 #endif
 #ifdef GLOW_MAP
+uniform mat3 glow_transform;
 in vec2 glow_uv;
 out vec2 glow_at;
+#endif
+#ifdef GLASS_MAP
+uniform mat3 glass_transform;
+in vec2 glass_uv;
+out vec2 glass_at;
 #endif
 
 #ifdef TINTED
@@ -73,16 +82,19 @@ void main() {
     vec3 turned = cofactors * normal * (dot(m[0], cofactors[0]) < 0.0 ? -1.0 : 1.0);
     stage_normal = turned * inversesqrt(max(dot(turned, turned), 1e-36));
 #ifdef BASE_MAP
-    base_at = base_uv;
+    base_at = (base_transform * vec3(base_uv, 1.0)).xy;
 #endif
 #ifdef METAL_MAP
-    metal_at = metal_uv;
+    metal_at = (metal_transform * vec3(metal_uv, 1.0)).xy;
 #endif
 #ifdef NORMAL_MAP
-    normal_at = normal_uv;
+    normal_at = (normal_transform * vec3(normal_uv, 1.0)).xy;
 #endif
 #ifdef GLOW_MAP
-    glow_at = glow_uv;
+    glow_at = (glow_transform * vec3(glow_uv, 1.0)).xy;
+#endif
+#ifdef GLASS_MAP
+    glass_at = (glass_transform * vec3(glass_uv, 1.0)).xy;
 #endif
 #ifdef TINTED
     surface_tint = tint;

@@ -6,6 +6,9 @@ void main() {
 #ifdef CUTOUT
     if (base_color().a < cutoff) discard;
 #endif
+#ifdef GLASS
+    if (transmitted() > clearest) discard;
+#endif
     float height = max(stage_position.y, 0.0);
     float near = exp(-height / 0.6);
     color = vec4(near, (1.0 - near) * exp(-height / 4.0), exp(-height / 0.06), 1.0);

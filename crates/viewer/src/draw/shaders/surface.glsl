@@ -2,6 +2,9 @@
 
 uniform vec4 base_factor;
 uniform float cutoff;
+uniform vec2 metal_rough;
+uniform float transmission;
+uniform float clearest; // What lets more light through than this is left out of the pass.
 
 in vec3 stage_position;
 in vec3 stage_normal;
@@ -9,6 +12,14 @@ in vec3 stage_normal;
 #ifdef BASE_MAP
 uniform sampler2D base_map;
 in vec2 base_at;
+#endif
+#ifdef METAL_MAP
+uniform sampler2D metal_map;
+in vec2 metal_at;
+#endif
+#ifdef GLASS_MAP
+uniform sampler2D glass_map;
+in vec2 glass_at;
 #endif
 #ifdef TINTED
 in vec4 surface_tint;
@@ -28,4 +39,23 @@ vec4 base_color() {
     base *= surface_tint;
 #endif
     return base;
+}
+
+vec2 metallic_roughness() {
+#ifdef METAL_MAP
+    return metal_rough * texture(metal_map, metal_at).bg;
+#else
+    return metal_rough;
+#endif
+}
+
+// The share of the light that goes through the surface, where paint would scatter it. Metal lets none through.
+float transmitted() {
+#if !defined(GLASS)
+    return 0.0;
+#elif defined(GLASS_MAP)
+    return transmission * texture(glass_map, glass_at).r * (1.0 - metallic_roughness().x);
+#else
+    return transmission * (1.0 - metallic_roughness().x);
+#endif
 }
