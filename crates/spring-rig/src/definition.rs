@@ -24,6 +24,15 @@ impl IndexMut<Joint> for BoneMap {
     }
 }
 
+/// A bone that goes with a part of the body without hanging from it, as one does that a rigger's constraint moved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Follower {
+    /// It keeps the place and the turn that the base pose gives it from its leader.
+    pub bone: usize,
+    /// A joint's bone, or one between two joints.
+    pub leader: usize,
+}
+
 /// All that the solver needs to know about a character. Points and lengths are in scene space.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -44,6 +53,8 @@ pub struct RigDef {
     /// The shape of each [solid](Joint::is_solid) joint's part when standing, in the order of [`Joint::ALL`]. `None`
     /// estimates it from the proportions. The pelvis's and the chest's lie across; leave no slot between them.
     pub capsules: [Option<Capsule>; JOINTS],
+    /// The other bones that a step moves, so that their skin stays on the body.
+    pub followers: Vec<Follower>,
     /// Whether the scene's axes are left-handed, as in Unity and Unreal.
     pub left_handed: bool,
 }
@@ -60,6 +71,7 @@ impl RigDef {
             tips: [None; TIPS],
             floor: None,
             capsules: [None; JOINTS],
+            followers: Vec::new(),
             left_handed: false,
         }
     }
@@ -72,6 +84,7 @@ impl RigDef {
             up: reflected(self.up),
             tips: self.tips.map(|tip| tip.map(reflected)),
             capsules: self.capsules.map(|given| given.map(|it| Capsule { ends: it.ends.map(reflected), ..it })),
+            followers: self.followers.clone(),
             left_handed: !self.left_handed,
             ..*self
         }

@@ -22,7 +22,7 @@ mod step;
 mod tuning;
 
 pub use capsule::{Capsule, Touch};
-pub use definition::{BoneMap, RigDef};
+pub use definition::{BoneMap, Follower, RigDef};
 pub use grip::{Drag, Knob};
 pub use humanoid::{Found, Hints, NotHumanoid, Refusal};
 pub use joint::{Ball, Joint};

@@ -141,6 +141,9 @@ impl Keyed {
         if let Some((span, progress)) = span {
             span.holds.apply(&self.stage, progress, base.as_ref().map(|base| &base.pose[..]), &mut blend.pose);
         }
+        // Keys are blended bone by bone, which would part skin that does not hang from the body from it.
+        let under = base.as_ref().unwrap_or(&self.stage.standing);
+        self.stage.rig().carry_followers(&under.pose, &mut blend.pose);
         blend
     }
 

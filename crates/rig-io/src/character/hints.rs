@@ -1,9 +1,10 @@
 //! What a scene says about its humanoid beyond the bare skeleton.
 
+use glam::{DVec4, Mat4, Vec3};
 use spring_rig::{Hints, Transform};
 
 use super::{bind_pose, surface};
-use crate::Scene;
+use crate::{Scene, Skin};
 
 /// Poses sampled from all the clips together: enough to outvote a fall or a somersault.
 const FRAMES: usize = 96;
@@ -15,8 +16,8 @@ const FEWEST_CLOTHED_BONES: usize = 6;
 pub(super) fn gather(scene: &Scene) -> Hints {
     let mut hints = Hints::default();
     hints.up = (!scene.is_captured()).then_some([0.0, 1.0, 0.0]);
-    hints.skin_weights = skin_weights(scene);
-    hints.bind_pose = bind_pose::recover(scene);
+    (hints.skin_weights, hints.skin_centres) = skin(scene);
+    hints.bind_pose = bind_pose::recover(scene, &hints.skin_weights);
     hints.frames = frames(scene);
     hints.ends = vec![None; scene.skeleton.bones().len()];
     for site in scene.end_sites.iter().filter(|site| site.offset != [0.0; 3]) {
@@ -25,24 +26,50 @@ pub(super) fn gather(scene: &Scene) -> Hints {
     hints
 }
 
-fn skin_weights(scene: &Scene) -> Vec<f32> {
-    let mut weights = vec![0.0; scene.skeleton.bones().len()];
+/// For each node, how much of the meshes it moves, and the middle of what is skin in its own space.
+fn skin(scene: &Scene) -> (Vec<f32>, Vec<Option<[f32; 3]>>) {
+    let bones = scene.skeleton.bones();
+    let rest = scene.skeleton.scene_matrices(&scene.skeleton.rest_pose());
+    let (mut weights, mut moments) = (vec![0.0; bones.len()], vec![DVec4::ZERO; bones.len()]);
+    let moment = |space: &Mat4, point: [f32; 3]| space.transform_point3(point.into()).extend(1.0).as_dvec4();
+    let holds_props = prop_bones(scene);
     for (instance, carrier) in surface::instances(scene) {
         for primitive in &scene.meshes[instance.mesh].primitives {
             let Some(skin) = instance.skin.filter(|_| !primitive.influences.is_empty()) else {
                 weights[carrier] += primitive.positions.len() as f32;
+                let [own, carrying] = [instance.node, carrier].map(|node| Mat4::from_cols_array_2d(&rest[node]));
+                let (space, points) =
+                    (carrying.inverse() * own, primitive.positions.iter().filter(|_| holds_props[carrier]));
+                moments[carrier] += points.map(|&point| moment(&space, point)).sum::<DVec4>();
                 continue;
             };
-            let shares = primitive.influences.iter().flat_map(|vertex| vertex.joints.into_iter().zip(vertex.weights));
-            for (joint, weight) in shares.filter(|(_, weight)| *weight > 0.0) {
-                weights[scene.skins[skin].joints[usize::from(joint)]] += weight;
+            let Skin { joints, inverse_binds } = &scene.skins[skin];
+            for (vertex, &point) in primitive.influences.iter().zip(&primitive.positions) {
+                for (joint, weight) in
+                    vertex.joints.map(usize::from).into_iter().zip(vertex.weights).filter(|it| it.1 > 0.0)
+                {
+                    weights[joints[joint]] += weight;
+                    moments[joints[joint]] +=
+                        f64::from(weight) * moment(&Mat4::from_cols_array_2d(&inverse_binds[joint]), point);
+                }
             }
         }
     }
     if weights.iter().filter(|&&weight| weight > 0.0).count() < FEWEST_CLOTHED_BONES {
-        weights.clear();
+        return Default::default();
     }
-    weights
+    let centre =
+        |moment: DVec4| Some((moment.truncate() / moment.w).as_vec3()).filter(|it| it.is_finite()).map(Vec3::into);
+    (weights, moments.into_iter().map(centre).collect())
+}
+
+/// The joints of skins that no other joint hangs from. A rigid mesh on one is worn or held, and elsewhere may be scenery.
+fn prop_bones(scene: &Scene) -> Vec<bool> {
+    let (bones, joints) = (scene.skeleton.bones(), || scene.skins.iter().flat_map(|skin| &skin.joints));
+    let mut is_last = vec![false; bones.len()];
+    joints().for_each(|&node| is_last[node] = true);
+    joints().filter_map(|&node| bones[node].parent).for_each(|parent| is_last[parent] = false);
+    is_last
 }
 
 /// Spread evenly over the clips laid end to end, each given the same share.

@@ -28,6 +28,7 @@ pub struct Character {
     rig: Rig,
     human: Arc<Human>,
     expressions: Arc<[Expression]>,
+    still_pose: Arc<[Transform]>,
     warnings: Vec<String>,
     map_file: Option<PathBuf>,
 }
@@ -58,6 +59,12 @@ impl Character {
     /// The humanoid. Its bone map is `rig().definition().map`.
     pub fn rig(&self) -> &Rig {
         &self.rig
+    }
+
+    /// The pose to show when no clip plays: the rest pose if it stands, or else the standing pose.
+    #[doc(hidden)]
+    pub fn still_pose(&self) -> &[Transform] {
+        &self.still_pose
     }
 
     /// What was mended in reading, then what was guessed or is absent, in words for the user.
@@ -128,17 +135,25 @@ impl Character {
             cause: map_file.map_or(String::new(), |map| format!("with the bone map {}: ", map.display())) + &cause,
             guess,
         };
-        let Found { mut definition, warnings: guesses, .. } = find(&scene, fixed).map_err(|refusal| {
+        let Found { mut definition, still_pose, warnings: guesses, .. } = find(&scene, fixed).map_err(|refusal| {
             let may_be_misread = matches!(refusal.reason, Refusal::Missing(_) | Refusal::Stooped);
             let advice = if may_be_misread && fixed.is_empty() { "; if it is one, give a bone map" } else { "" };
             refused(format!("{refusal}{advice}"), refusal.guess)
         })?;
-        let left_behind = surface::measure(&scene, &mut definition);
+        let misfits = surface::measure(&scene, &mut definition);
         vrm::stand_animation(&scene, &mut definition);
         let rig = Rig::new(&definition).map_err(|error| refused(error.to_string(), Box::new(definition.map)))?;
-        let warnings = scene.warnings.iter().cloned().chain(guesses).chain(left_behind).collect();
+        let warnings = scene.warnings.iter().cloned().chain(guesses).chain(misfits).collect();
         let (human, expressions) = (Arc::new(Human::new(&scene, &rig)), face::expressions(&scene).into());
-        Ok(Character { scene, rig, human, expressions, warnings, map_file: map_file.map(disk::absolute) })
+        Ok(Character {
+            scene,
+            rig,
+            human,
+            expressions,
+            still_pose: still_pose.into(),
+            warnings,
+            map_file: map_file.map(disk::absolute),
+        })
     }
 }
 

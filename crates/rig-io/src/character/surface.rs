@@ -1,7 +1,9 @@
 //! Measures the tips, the floor and the capsules on the mesh, which shows them better than bones do.
 
+use std::ops::RangeInclusive;
+
 use glam::{Mat4, Vec3};
-use spring_rig::{Joint, Rig, RigDef};
+use spring_rig::{Ball, Joint, Rig, RigDef};
 
 use super::flesh;
 use crate::error::quoted;
@@ -13,8 +15,12 @@ const MOST_WORK: usize = 4_000_000;
 const TIP_DEPTH: f32 = 0.04;
 /// Of the height of all that the head carries. If the head's own skin is lower than this, other bones hold the skull.
 const LEAST_SKULL: f32 = 0.5;
-/// Of the skinned vertices. More than this on bones that follow no joint will show as a tear.
+/// Of the skinned vertices. More than this staying behind is worth a word.
 const NOTICEABLE_SHARE: f32 = 0.02;
+/// The height of the mesh over the measured height. Ears and horns add to it, and a mesh may be of the trunk alone.
+const FITTING: RangeInclusive<f32> = 0.2..=2.5;
+/// Of the measured height. Joints span all of a body but its skull and its soles, and a skull may be most of a toy.
+const LEAST_JOINTED: f32 = 0.2;
 
 /// A vertex of the standing character.
 struct Vertex {
@@ -45,8 +51,8 @@ pub(super) fn instances(scene: &Scene) -> impl Iterator<Item = (&Instance, usize
     chosen.map(move |instance| (instance, carrier(instance.node).unwrap_or(instance.node)))
 }
 
-/// Improves the tips, floor and capsules where the mesh shows them. Returns a warning if some skin follows no joint.
-pub(super) fn measure(scene: &Scene, definition: &mut RigDef) -> Option<String> {
+/// Improves the tips, floor and capsules where the mesh shows them. Returns warnings of skin that does not fit the body.
+pub(super) fn measure(scene: &Scene, definition: &mut RigDef) -> Vec<String> {
     let nodes = scene.skeleton.scene_matrices(&definition.standing);
     let surface = Surface::new(scene, &nodes, owners(definition));
     let joints = Joint::ALL.map(|joint| definition.map[joint].map(|bone| Vec3::from_slice(&nodes[bone][3])));
@@ -78,13 +84,15 @@ pub(super) fn measure(scene: &Scene, definition: &mut RigDef) -> Option<String> 
     for (tip, measured) in definition.tips.iter_mut().zip(tips) {
         *tip = measured.map(Vec3::into).or(*tip);
     }
-    let soles = feet.iter().flat_map(|(points, _)| points).map(|point| point.dot(up)).reduce(f32::min);
+    // A boot or a peg may be the shin's alone.
+    let shins = [Joint::LeftKnee, Joint::RightKnee].into_iter().flat_map(|knee| surface.points(knee));
+    let below_ankles = shins.map(|point| point.dot(up)).filter(|&level| level < feet[0].1.dot(up)).reduce(f32::min);
+    let soles = feet.iter().flat_map(|(points, _)| points).map(|point| point.dot(up)).reduce(f32::min).or(below_ankles);
     definition.floor = soles.filter(|soles| (soles - feet[0].1.dot(up)).abs() < leg).or(definition.floor);
     // A definition that makes no rig is refused by the caller.
-    if let Ok(bare) = Rig::new(definition) {
-        definition.capsules = flesh::capsules(&surface, &bare);
-    }
-    surface.left_behind(scene, definition)
+    let Ok(bare) = Rig::new(definition) else { return Vec::new() };
+    definition.capsules = flesh::capsules(&surface, &bare);
+    surface.wrong_size(&bare).into_iter().chain(surface.left_behind(scene, definition)).collect()
 }
 
 /// The vertices, and the triangles among them, counter-clockwise from outside.
@@ -111,12 +119,17 @@ fn standing_mesh(scene: &Scene, nodes: &[[[f32; 4]; 4]]) -> (Vec<Vertex>, Vec<[u
     (vertices, triangles)
 }
 
-/// For each node, the nearest joint that carries it.
-fn owners(RigDef { skeleton, map, .. }: &RigDef) -> Vec<Option<Joint>> {
+/// For each node, the nearest joint that carries or leads it.
+fn owners(RigDef { skeleton, map, followers, .. }: &RigDef) -> Vec<Option<Joint>> {
     let bones = skeleton.bones();
     let mut known: Vec<Option<Option<Joint>>> = vec![None; bones.len()];
     for joint in Joint::ALL {
         map[joint].into_iter().for_each(|bone| known[bone] = Some(Some(joint)));
+    }
+    let joints = known.clone();
+    for follower in followers {
+        let mut lineage = std::iter::successors(Some(follower.leader), |&bone| bones[bone].parent);
+        known[follower.bone] = lineage.find_map(|bone| joints[bone]);
     }
     for node in 0..bones.len() {
         let lineage = || std::iter::successors(Some(node), |&bone| bones[bone].parent);
@@ -180,6 +193,21 @@ impl Surface {
         Some(own.filter(|&own| own > LEAST_SKULL * whole).unwrap_or(whole))
     }
 
+    /// Checks the measured height against the mesh, and against the joints.
+    fn wrong_size(&self, rig: &Rig) -> Option<String> {
+        let (up, height) = (Vec3::from(rig.axes()[1]), rig.height());
+        let levels =
+            || self.vertices.iter().filter(|it| it.skinned && self.part_of(it).is_some()).map(|it| it.at.dot(up));
+        let mesh = levels().reduce(f32::max)? - levels().reduce(f32::min)?;
+        let [head, ankle] =
+            [Ball::Head, Ball::LeftAnkle].map(|ball| Vec3::from(rig.ball(&rig.definition().standing, ball)));
+        let joints = (head - ankle).dot(up);
+        let is_whole = [Joint::Head, Joint::LeftKnee].iter().all(|&joint| self.has_skin[joint as usize]);
+        ((is_whole && !FITTING.contains(&(mesh / height))) || joints < LEAST_JOINTED * height).then(|| {
+            format!("The skin does not fit the skeleton: it is {mesh:.3} tall, and the head's joint is {joints:.3} above the ankles.")
+        })
+    }
+
     fn left_behind(&self, scene: &Scene, definition: &RigDef) -> Option<String> {
         let bones = scene.skeleton.bones();
         let root = |node: usize| std::iter::successors(Some(node), |&bone| bones[bone].parent).last();
@@ -191,7 +219,7 @@ impl Surface {
         let share = loose.iter().map(|&node| counts[node]).sum::<usize>() as f32 / counts.iter().sum::<usize>() as f32;
         let worst = loose.into_iter().max_by_key(|&node| counts[node]).filter(|_| share > NOTICEABLE_SHARE)?;
         Some(format!(
-            "{:.0}% of the skin is on bones that hang from no joint, such as bone {worst} ({}), and will not follow.",
+            "{:.0}% of the skin is on bones apart from the body, such as bone {worst} ({}), and stays there as scenery.",
             100.0 * share,
             quoted(&bones[worst].name)
         ))

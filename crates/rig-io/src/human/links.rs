@@ -92,6 +92,7 @@ pub(super) fn plan(tree: &Tree, nodes: &Nodes, t_pose: &TPose) -> (Vec<Link>, Ve
     }
     links.sort_by_cached_key(|link| upward(skeleton, link.node).count());
     written.extend(links.iter().map(|link| link.node));
+    written.extend(tree.rig.carried_bones());
     (links, written.into_iter().collect())
 }
 

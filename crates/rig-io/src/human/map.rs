@@ -105,7 +105,7 @@ fn toes(tree: &Tree, nodes: &Nodes, side: usize) -> Option<usize> {
     let ahead = |point: glam::Vec3| (point - tree.positions[foot]).with_y(0.0);
     let length = ahead(tree.to_body * glam::Vec3::from(tip));
     let share = |node: usize| ahead(tree.positions[node]).dot(length) / length.length_squared();
-    let is_named = |node: usize| ["toe", "ball", "つま先"].iter().any(|word| tree.name(node).contains(word));
+    let is_named = |node: usize| ["toe", "ball", "つま先", "足先"].iter().any(|word| tree.name(node).contains(word));
     let mut candidates = tree.below(foot);
     // With no mesh, the tip was measured at the last bone, which may well be the toes.
     let is_placed = |node| BALL_OF_FOOT.contains(&share(node)) || (share(node) > BALL_OF_FOOT.start && is_named(node));

@@ -195,5 +195,6 @@ impl Human {
             let at = matrix(skeleton, pose, tether.carrier).transform_point3(tether.offset);
             tree::place(skeleton, pose, node, at);
         }
+        self.rig.carry_followers(&definition.standing, pose);
     }
 }

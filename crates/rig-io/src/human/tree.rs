@@ -47,7 +47,8 @@ impl<'a> Tree<'a> {
 
     /// Whether a node is named as the marker at the end of a chain.
     pub fn is_end(&self, node: usize) -> bool {
-        let name = self.name(node);
+        // MikuMikuDance's 足先 is the toes, though 先 is otherwise a tip.
+        let name = self.name(node).replace("足先", "").replace("bend", "");
         self.children[node].is_empty() && ["end", "tip", "nub", "leaf", "先"].iter().any(|word| name.contains(word))
     }
 

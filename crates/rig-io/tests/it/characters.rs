@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Quat, Vec3};
 use rig_io::internal::mannequin_glb;
 use rig_io::{Character, Error};
 use serde_json::{Value, json};
@@ -23,17 +23,17 @@ pub fn node_of(joint: Joint) -> usize {
     MANNEQUIN.rig().definition().map[joint].unwrap()
 }
 
-fn standing_balls(character: &Character) -> [[f32; 3]; 24] {
+pub fn standing_balls(character: &Character) -> [[f32; 3]; 24] {
     character.rig().balls(&character.rig().definition().standing)
 }
 
-fn without_clips(mut model: Model) -> Model {
+pub fn without_clips(mut model: Model) -> Model {
     model.json.as_object_mut().unwrap().remove("animations");
     model
 }
 
 /// Hangs the skeleton from a new node.
-fn under(mut model: Model, mut armature: Value) -> Model {
+pub fn under(mut model: Model, mut armature: Value) -> Model {
     armature["children"] = json!([node_of(Joint::Pelvis)]);
     model.json["scenes"][0]["nodes"][0] = model.push("nodes", armature).into();
     model
@@ -146,23 +146,6 @@ fn a_rigid_sword_or_hat_is_no_tip() {
         model.json["nodes"][node_of(joint)]["children"].as_array_mut().unwrap().push(prop.into());
     }
     assert_near(&standing_balls(&Character::new(model.read(), None).unwrap()), &standing_balls(&MANNEQUIN), 1e-6);
-}
-
-#[test]
-fn skin_that_no_joint_carries_is_warned_of() {
-    let mut model = under(without_clips(figure()), json!({}));
-    let armature = model.json["scenes"][0]["nodes"][0].as_u64().unwrap() as usize;
-    let cloak = model.push("nodes", json!({ "name": "Cloak" }));
-    model.json["nodes"][armature]["children"].as_array_mut().unwrap().push(cloak.into());
-    let joints = model.json["skins"][0]["joints"].as_array().unwrap().len();
-    // A second copy of the body, all of it on bones under the cloak.
-    let folds: Vec<usize> = (0..joints).map(|_| model.push("nodes", json!({ "name": "Fold" }))).collect();
-    model.json["nodes"][cloak]["children"] = json!(folds);
-    let skin = model.skin(&folds.iter().map(|&fold| (fold, Mat4::IDENTITY)).collect::<Vec<_>>());
-    let copy = model.push("nodes", json!({ "mesh": 0, "skin": skin }));
-    model.json["scenes"][0]["nodes"].as_array_mut().unwrap().push(copy.into());
-    let warnings = Character::new(model.read(), None).unwrap().warnings().concat();
-    assert!(warnings.contains("hang from no joint") && warnings.contains("Fold"), "{warnings}");
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod mannequin;
 mod model;
 mod mutation;
 mod neighbours;
+mod odd_rigs;
 mod retargeting;
 mod sizes;
 mod skinning;

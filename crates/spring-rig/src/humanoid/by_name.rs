@@ -18,6 +18,8 @@ const GENERATIONS: usize = 6;
 const LEAST_NAME_SCORE: f32 = 3.5;
 /// The cost of a root and of an end outside the middle's line of descent. Rigs made for IK often detach feet.
 const DETACHED: [f32; 2] = [2.5, 1.2];
+/// The cost of passing over a root that is clearly named.
+const VAGUE_ROOT: f32 = 2.2;
 /// The cost of a limb that is further from the first limb than another is: it is probably another character's.
 const STRANGER: f32 = 2.0;
 
@@ -57,12 +59,22 @@ impl Search<'_> {
         let [roots, middles, ends] = [0, 1, 2].map(|place| self.named(place));
         let kinship = |bone: usize| self.kinship.map_or(0, |kinship| kinship[bone]);
         let nearest_kin = kinship(*middles.first()?);
+        // Below a bone that is named as the thigh, one that is only named as the leg is the shin.
+        let (tree, part) = (self.tree, |bone: usize| self.tree.labels[bone].proper_part());
+        let is_clear =
+            |&bone: &usize| matches!(part(bone), Some(Part::Thigh | Part::UpperArm)) && tree.weight(bone) > 0.0;
+        let clear: Vec<usize> = roots.iter().copied().filter(is_clear).collect();
+        let score = |limb @ [root, _, end]: Limb| {
+            let is_above = |&bone: &usize| tree.distance(bone, end) > 1.2 * tree.distance(root, end);
+            let is_vague = matches!(part(root), Some(Part::Leg | Part::Arm)) && clear.iter().any(is_above);
+            Some(self.score(limb)? - if is_vague { VAGUE_ROOT } else { 0.0 })
+        };
         let scored = middles.iter().filter_map(|&middle| {
             let above = self.tree.family.skeleton.ancestors(middle).take(GENERATIONS);
             let ends = [self.below(middle), ends.clone()].concat();
             let limbs =
                 above.chain(roots.iter().copied()).flat_map(|root| ends.iter().map(move |&end| [root, middle, end]));
-            let (score, limb) = best(limbs.filter_map(|limb| Some((self.score(limb)?, limb))), |found| found.0)?;
+            let (score, limb) = best(limbs.filter_map(|limb| Some((score(limb)?, limb))), |found| found.0)?;
             Some((score - if kinship(middle) < nearest_kin { STRANGER } else { 0.0 }, limb))
         });
         best(scored, |found| found.0).map(|found| found.1)

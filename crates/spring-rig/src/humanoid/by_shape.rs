@@ -1,8 +1,9 @@
 //! Finds limbs with no help from names: two pairs of matching chains, a trunk apart.
 //!
-//! Only the hierarchy and the lengths of bones count, so the pose does not matter. Costs are roughly negative log
+//! The hierarchy and the lengths of bones decide what may be a body, so any pose will do. Costs are roughly negative log
 //! likelihoods: a proportion one standard deviation from a person's costs a half.
 
+use super::carriers;
 use super::limb::{Kind, Limb};
 use super::names::Part;
 use super::tree::{Tree, best};
@@ -23,6 +24,8 @@ const ARM_PAIRS: usize = 32;
 const TRUNK_BONES: usize = 24;
 /// Above this cost, two chains are not a pair of limbs. Stubby cartoons reach about half of it.
 const WORST_PAIR: f32 = 7.0;
+/// The most that it costs for legs not to hang from the trunk.
+const NOT_HANGING: f32 = 10.0;
 /// Above this cost, two pairs are not one body.
 const WORST_BODY: f32 = 14.0;
 
@@ -36,7 +39,7 @@ pub(super) fn limbs(tree: &Tree) -> Option<[Limb; 4]> {
     let ranked =
         bodies.filter_map(|(legs, arms)| Some((body_cost(tree, legs, arms)? + legs.rank() + arms.rank(), legs, arms)));
     let (_, legs, arms) = best(ranked, |body| -body.0)?;
-    Some([legs.limbs[0], legs.limbs[1], arms.limbs[0], arms.limbs[1]].map(|limb| with_visible_end(tree, limb)))
+    Some([legs.limbs[0], legs.limbs[1], arms.limbs[0], arms.limbs[1]].map(|limb| carriers::of(tree, limb)))
 }
 
 /// Two matching limbs.
@@ -69,8 +72,11 @@ struct Branches<'a> {
 impl<'a> Branches<'a> {
     fn new(tree: &'a Tree<'a>) -> Branches<'a> {
         let (mut reach, mut children) = (vec![0.0; tree.at.len()], tree.family.children.clone());
+        // The same length, but a step from a bone with no skin counts half: a chain of controls is as long as its limb.
+        let mut worth = reach.clone();
         for &bone in tree.family.skeleton.order().iter().rev() {
-            let through = |child: usize| reach[child] + tree.distance(bone, child);
+            let share = if tree.has_skin() && tree.weight(bone) == 0.0 { 0.5 } else { 1.0 };
+            let through = |child: usize| worth[child] + share * tree.distance(bone, child);
             let children = &mut children[bone];
             children.retain(|&child| !tree.barred[child] && tree.labels[child].part != Some(Part::Extra));
             // A lone bone beside a chain is a twist bone or a prop, however far out it sits.
@@ -78,7 +84,8 @@ impl<'a> Branches<'a> {
             children.sort_by(|&a, &b| standing(b).cmp(&standing(a)).then(through(b).total_cmp(&through(a))));
             children.truncate(BRANCHES);
             let own = tree.end[bone].map_or(0.0, |end| end.distance(tree.at[bone]));
-            reach[bone] = children.first().map_or(own, |&child| through(child));
+            worth[bone] = children.first().map_or(own, |&child| through(child));
+            reach[bone] = children.first().map_or(own, |&child| reach[child] + tree.distance(bone, child));
         }
         Branches { tree, reach, children }
     }
@@ -183,18 +190,10 @@ fn body_cost(tree: &Tree, legs: &Pair, arms: &Pair) -> Option<f32> {
     let cost = unlike(arms.length / legs.length, 0.68, 0.4)
         + unlike(trunk / legs.length, 0.6, 0.5)
         + over(upside_down, -0.3, 0.3);
-    (cost + legs.cost + arms.cost < WORST_BODY).then_some(cost)
-}
-
-/// Where a limb ends in a mere marker and the foot or hand hangs elsewhere, as in rigs made for IK, ends it there.
-fn with_visible_end(tree: &Tree, [root, middle, end]: Limb) -> Limb {
-    if tree.moves_skin(end) {
-        return [root, middle, end];
-    }
-    let near = |&bone: &usize| tree.distance(bone, end) < 0.15 * tree.distance(middle, end);
-    let visible =
-        tree.family.bones().filter(near).filter(|&bone| tree.weight(bone) > 0.0 && !tree.family.carries(bone, middle));
-    [root, middle, best(visible, |&bone| -tree.distance(bone, end)).unwrap_or(end)]
+    // Foot controls lie on the floor or point back up the leg. Legs may do so too, so this only ranks.
+    let ankles = tree.between(legs.limbs.map(|limb| limb[2]));
+    let hanging = (ankles - hips).dot(hips - shoulders) / (legs.length * trunk);
+    (cost + legs.cost + arms.cost < WORST_BODY).then_some(cost + over(-hanging, -0.8, 0.15).min(NOT_HANGING))
 }
 
 /// The cost of a ratio whose logarithm is normal about `usual`.

@@ -4,7 +4,7 @@ use glam::{Mat3, Mat4, Vec3};
 
 use super::Hints;
 use super::limb::{LIMB_JOINTS, mapped};
-use super::names::Part;
+use super::names::{Label, Part};
 use super::tree::{Family, best, origin};
 use crate::definition::BoneMap;
 use crate::joint::{JOINTS, Joint};
@@ -15,6 +15,8 @@ pub(super) const ARMS: [[Joint; 3]; 2] = [LIMB_JOINTS[2], LIMB_JOINTS[3]];
 
 /// The sine of 25°. A slighter bend may point anywhere.
 const CLEAR_BEND: f32 = 0.42;
+/// Leg lengths between two copies of one joint.
+const COPY: f32 = 0.02;
 /// Bones under a hand, foot or head that are looked at for its tip: more than any hand has.
 const EXTREMITY_BONES: usize = 64;
 
@@ -34,9 +36,15 @@ impl<'a> Body<'a> {
         body
     }
 
-    /// The joint's bone and those under it, without props and hair.
+    /// The joint's bone and those under it, without props and hair. A flattened export has its toes beside the foot.
     pub fn extremity(&self, joint: Joint) -> Vec<usize> {
-        let (mut bones, mut next) = (Vec::from_iter(self.map[joint]), 0);
+        let (family, mut bones, mut next) = (self.family, Vec::from_iter(self.map[joint]), 0);
+        let is_foot = |&foot: &usize| family.children[foot].is_empty() && LEGS.iter().any(|leg| leg[2] == joint);
+        if let Some((foot, parent)) = self.map[joint].filter(is_foot).and_then(|it| Some((it, family.parent(it)?))) {
+            let toe = Label { part: Some(Part::Toe), helper: false, ..family.labels[foot] };
+            let is_toe = |&&bone: &&usize| bone != foot && toe.side.is_some() && family.labels[bone] == toe;
+            bones.extend(family.children[parent].iter().find(is_toe));
+        }
         let belongs = |child: &&usize| self.family.labels[**child].part != Some(Part::Extra);
         while let Some(&bone) = bones.get(next) {
             bones.extend(self.family.children[bone].iter().filter(belongs).take(EXTREMITY_BONES - bones.len()));
@@ -48,6 +56,13 @@ impl<'a> Body<'a> {
     /// The origins and known ends of `bones`.
     pub fn points(&self, bones: &[usize], matrices: &[Mat4]) -> impl Iterator<Item = Vec3> {
         bones.iter().flat_map(move |&bone| [Some(origin(&matrices[bone])), self.hints.end(bone, matrices)]).flatten()
+    }
+
+    /// Whether another humanoid is only a copy of this one's skeleton, as clothes often come with.
+    pub fn coincides_with(&self, other: &BoneMap, pose: &[Transform]) -> bool {
+        let [ours, theirs] = [self, &Body::new(self.family, *other, self.hints)].map(|body| body.figure(pose));
+        let near = COPY * ours.length(LEGS[0]);
+        LIMB_JOINTS.as_flattened().iter().all(|&joint| ours.at(joint).distance(theirs.at(joint)) < near)
     }
 
     pub fn figure(&self, pose: &[Transform]) -> Figure {

@@ -1,12 +1,12 @@
 //! Puts the searches together into one bone map: the host's word first, then names, then shape.
 
 use super::figure::Body;
-use super::limb::{LIMB_JOINTS, LIMBS, Limb, mapped};
+use super::limb::{LIMB_JOINTS, LIMBS, Limb, bones_of, mapped};
 use super::names::Side;
 use super::refusal::{NotHumanoid, check_map};
 use super::stance::Poses;
 use super::tree::Tree;
-use super::{Hints, by_name, by_shape, trunk};
+use super::{Hints, by_name, by_shape, carriers, trunk};
 use crate::definition::BoneMap;
 use crate::joint::Joint;
 
@@ -18,6 +18,9 @@ const FACING_PRIOR: f32 = 0.005;
 /// The logarithm of the ratio of a left bone to its right, past which the names are in doubt.
 const LOPSIDED: f32 = 0.3;
 
+/// Bones with skin that are far from a body. Props account for fewer than this.
+const LEFT_OVER: usize = 4;
+
 /// A whole map, and how it was come by.
 pub(super) struct Mapping {
     pub map: BoneMap,
@@ -28,7 +31,7 @@ pub(super) struct Mapping {
 }
 
 pub(super) fn find(tree: &Tree, hints: &Hints) -> Result<Mapping, NotHumanoid> {
-    let mut named = by_name::limbs(tree);
+    let mut named = by_name::limbs(tree).map(|limb| limb.map(|limb| carriers::of(tree, limb)));
     for (limb, joints) in named.iter_mut().zip(LIMB_JOINTS) {
         if let [Some(&Some(root)), Some(&Some(middle)), Some(&Some(end))] = joints.map(|joint| hints.fixed.get(&joint))
         {
@@ -46,13 +49,29 @@ pub(super) fn find(tree: &Tree, hints: &Hints) -> Result<Mapping, NotHumanoid> {
     let Some(shaped) = by_shape::limbs(tree).map(|limbs| with_sides(tree, limbs, hints)) else { return by_names };
     let mixed = [0, 1, 2, 3].map(|limb| named[limb].or(Some(shaped[limb])));
     let tries = [mixed, shaped.map(Some)].into_iter().filter(|&limbs| host_chose || hang_together(tree, limbs));
-    let by_shape = tries.map(|limbs| assemble(tree, limbs, hints)).reduce(Result::or);
+    let is_body = |map: &BoneMap| host_chose || holds_the_skin(tree, map);
+    let maps = tries.map(|limbs| assemble(tree, limbs, hints)).filter(|map| map.as_ref().map_or(true, is_body));
+    let by_shape = maps.reduce(Result::or);
     match by_shape {
         Some(Ok(map)) => Ok(Mapping { map, by_shape: true, sides_exchanged: false }),
         // With all four limbs found, the second refusal says better what is missing.
         Some(Err(refusal)) if named == [None; 4] => Err(refusal),
         _ => by_names,
     }
+}
+
+/// Whether few of the armature's skinned bones lie a limb's length from every joint, and hang from none. Locks of hair and
+/// the panels of a skirt pair off as limbs do, but leave the true limbs over.
+fn holds_the_skin(tree: &Tree, map: &BoneMap) -> bool {
+    let joints: Vec<usize> = mapped(map).map(|(_, bone)| bone).collect();
+    let Some(armature) = tree.family.fork(&joints) else { return true };
+    let length = |[root, middle, end]: Limb| tree.distance(root, middle) + tree.distance(middle, end);
+    let limb = LIMB_JOINTS.into_iter().filter_map(|it| bones_of(map, it)).map(length).fold(f32::INFINITY, f32::min);
+    let is_left_over = |&&bone: &&usize| {
+        joints.iter().all(|&joint| !tree.family.carries(joint, bone) && tree.distance(joint, bone) > limb)
+    };
+    let bones = tree.family.branch(armature)[1..].iter().filter(is_left_over).filter(|&&bone| tree.weight(bone) > 0.0);
+    bones.count() < LEFT_OVER
 }
 
 /// Whether four limbs could be one body's: each pair alike, and no limb with a bone in another's line of descent.
@@ -71,15 +90,15 @@ pub(super) fn hang_together(tree: &Tree, limbs: [Option<Limb>; 4]) -> bool {
     alike(a, b) && alike(c, d) && !(0..4).any(|top| (0..4).any(|other| tangled(top, other)))
 }
 
-/// Whether there is a humanoid besides the one in `map`.
-pub(super) fn has_another(mut tree: Tree, map: &BoneMap) -> bool {
+/// A humanoid besides the one in `map`.
+pub(super) fn another(mut tree: Tree, map: &BoneMap) -> Option<BoneMap> {
     for (_, top) in mapped(map) {
         tree.family.branch(top).iter().for_each(|&bone| tree.barred[bone] = true);
     }
     for bone in tree.family.bones() {
         tree.barred[bone] |= !tree.moves_skin(bone) || tree.labels[bone].helper;
     }
-    find(&tree, &Hints::default()).is_ok()
+    find(&tree, &Hints::default()).ok().map(|mapping| mapping.map)
 }
 
 fn limb_map(limbs: [Option<Limb>; 4]) -> BoneMap {

@@ -2,13 +2,16 @@
 
 mod by_name;
 mod by_shape;
+mod carriers;
 mod figure;
 mod limb;
+mod loose_skin;
 mod mapping;
 mod names;
 mod posing;
 mod refusal;
 mod stance;
+mod stored_pose;
 mod tips;
 mod tree;
 mod trunk;
@@ -17,8 +20,9 @@ use std::collections::BTreeMap;
 
 use glam::{Mat4, Vec3};
 
-use crate::definition::RigDef;
+use crate::definition::{BoneMap, RigDef};
 use crate::joint::Joint;
+use crate::rig::followers::Followers;
 use crate::skeleton::{Skeleton, Transform, reflected, reflected_pose};
 use figure::Body;
 use limb::LIMB_JOINTS;
@@ -37,6 +41,8 @@ pub struct Hints {
     pub fixed: BTreeMap<Joint, Option<usize>>,
     /// For each bone, how much skin it moves, such as the sum of its vertex weights. Tells bones from controls.
     pub skin_weights: Vec<f32>,
+    /// For each bone, the middle of that skin in its own space. `None` says that it is scenery, and no part of a body.
+    pub skin_centres: Vec<Option<[f32; 3]>>,
     /// For each bone, where it ends in its own space, if known: a BVH's end sites.
     pub ends: Vec<Option<[f32; 3]>>,
     /// The pose in which the skin was bound.
@@ -55,6 +61,7 @@ impl Hints {
         Hints {
             fixed: self.fixed.clone(),
             skin_weights: self.skin_weights.clone(),
+            skin_centres: self.skin_centres.iter().map(|centre| centre.map(reflected)).collect(),
             ends: self.ends.iter().map(|end| end.map(reflected)).collect(),
             bind_pose: self.bind_pose.as_deref().map(reflected_pose),
             frames: self.frames.iter().map(|pose| reflected_pose(pose)).collect(),
@@ -65,9 +72,18 @@ impl Hints {
 
     /// Where a bone ends in scene space, given every bone's scene matrix.
     fn end(&self, bone: usize, matrices: &[Mat4]) -> Option<Vec3> {
-        let local = (*self.ends.get(bone)?)?;
-        Some(matrices[bone].transform_point3(local.into())).filter(|end| end.is_finite())
+        in_scene(&self.ends, bone, matrices)
     }
+
+    /// The same, for the middle of its skin.
+    fn skin_centre(&self, bone: usize, matrices: &[Mat4]) -> Option<Vec3> {
+        in_scene(&self.skin_centres, bone, matrices)
+    }
+}
+
+fn in_scene(points: &[Option<[f32; 3]>], bone: usize, matrices: &[Mat4]) -> Option<Vec3> {
+    let local = (*points.get(bone)?)?;
+    Some(matrices[bone].transform_point3(local.into())).filter(|point| point.is_finite())
 }
 
 /// A humanoid that [`RigDef::find`] found.
@@ -76,6 +92,8 @@ impl Hints {
 pub struct Found {
     /// Ready to build a rig from. A host that has a mesh can measure better tips and a better floor first.
     pub definition: RigDef,
+    /// The pose to show when no clip plays: the rest pose if it stands, or else the standing pose, facing as that does.
+    pub still_pose: Vec<Transform>,
     /// What was guessed or is absent, each as a sentence for the user.
     pub warnings: Vec<String>,
 }
@@ -88,7 +106,8 @@ impl RigDef {
     pub fn find(skeleton: &Skeleton, hints: &Hints) -> Result<Found, NotHumanoid> {
         if hints.left_handed {
             let found = RigDef::find(&skeleton.reflected(), &hints.reflected())?;
-            return Ok(Found { definition: found.definition.reflected(), ..found });
+            let still_pose = reflected_pose(&found.still_pose);
+            return Ok(Found { definition: found.definition.reflected(), still_pose, ..found });
         }
         let family = Family::new(skeleton);
         refusal::check_hints(&family, hints).map_err(|reason| NotHumanoid { reason, guess: Box::default() })?;
@@ -97,13 +116,24 @@ impl RigDef {
         let poses = Poses::new(&body);
         let up = poses.up();
         let host_insists = LIMB_JOINTS.as_flattened().iter().all(|joint| hints.fixed.contains_key(joint));
-        if !host_insists && poses.is_stooped(up, mapping.by_shape) {
-            return Err(NotHumanoid { reason: Refusal::Stooped, guess: Box::new(mapping.map) });
+        let stooped = || poses.is_stooped(up, mapping.by_shape).then_some(Refusal::Stooped);
+        if let Some(reason) =
+            poses.is_collapsed().then_some(Refusal::Collapsed).or_else(stooped).filter(|_| !host_insists)
+        {
+            return Err(NotHumanoid { reason, guess: Box::new(mapping.map) });
         }
-        let (standing, source) = poses.standing(up);
-        let mut definition = RigDef { standing, up: up.into(), ..RigDef::new(skeleton.clone(), mapping.map) };
+        let (start, source) = poses.starting_pose(up);
+        let other = mapping::another(tree.clone(), &mapping.map).filter(|other| !body.coincides_with(other, &start));
+        let followers = loose_skin::followers(&body, &start, other.as_ref());
+        let [standing, still_pose] = poses.standing_and_still(&start, source, up).map(|mut pose| {
+            if pose != start && pose != skeleton.rest_pose() {
+                Followers::new(skeleton, &body.map, &followers).carry(skeleton, &start, &mut pose);
+            }
+            pose
+        });
+        let mut definition = RigDef { standing, up: up.into(), followers, ..RigDef::new(skeleton.clone(), body.map) };
         tips::measure(&body, &mut definition);
-        Ok(Found { definition, warnings: warnings(tree, &mapping, source, hints) })
+        Ok(Found { definition, still_pose, warnings: warnings(&tree, &mapping, source, other, hints) })
     }
 }
 
@@ -115,17 +145,24 @@ fn map_in_any_pose<'a>(family: &'a Family, hints: &'a Hints) -> Result<(Tree<'a>
     };
     map_in(&family.skeleton.rest_pose()).or_else(|refusal| {
         let mut others = hints.bind_pose.iter().chain(hints.frames.first());
-        others.find_map(|pose| map_in(pose).ok()).ok_or(refusal)
+        others.find_map(|pose| map_in(pose).ok()).ok_or_else(|| {
+            let is_collapsed = || Poses::new(&Body::new(family, *refusal.guess, hints)).is_collapsed();
+            let has_limbs = LIMB_JOINTS.as_flattened().iter().all(|&joint| refusal.guess[joint].is_some());
+            let may_be_the_pose = matches!(refusal.reason, Refusal::Missing(_) | Refusal::NoLength(_));
+            let reason =
+                if may_be_the_pose && has_limbs && is_collapsed() { Refusal::Collapsed } else { refusal.reason };
+            NotHumanoid { reason, guess: refusal.guess }
+        })
     })
 }
 
-fn warnings(tree: Tree, mapping: &Mapping, source: Source, hints: &Hints) -> Vec<String> {
+fn warnings(tree: &Tree, mapping: &Mapping, source: Source, other: Option<BoneMap>, hints: &Hints) -> Vec<String> {
     let mut warnings = Vec::new();
     let (map, skeleton) = (&mapping.map, tree.family.skeleton);
     if mapping.by_shape {
         warnings.push("The bones' names do not say which are the limbs, so they were guessed from their shape.".into());
     }
-    if !mapping::hang_together(&tree, LIMB_JOINTS.map(|joints| limb::bones_of(map, joints))) {
+    if !mapping::hang_together(tree, LIMB_JOINTS.map(|joints| limb::bones_of(map, joints))) {
         warnings
             .push("The left and right limbs differ in length, or one hangs from another; check the bone map.".into());
     }
@@ -138,14 +175,14 @@ fn warnings(tree: Tree, mapping: &Mapping, source: Source, hints: &Hints) -> Vec
         warnings.push(format!("There is no bone for {}, so the body is rigid there.", refusal::list(&absent)));
     }
     let instead = match source {
-        Source::Rest => None,
+        Source::Rest | Source::BindUnderPose => None,
         Source::Bind => Some("the bind pose"),
         Source::Righted => Some("an upright copy of it"),
         Source::Frame => Some("the most upright frame of the motion"),
         Source::Straightened => Some("a straightened copy of it"),
     };
     warnings.extend(instead.map(|pose| format!("The rest pose is not standing, so the body was measured in {pose}.")));
-    if let Some(pelvis) = map[Joint::Pelvis].filter(|_| mapping::has_another(tree, map)) {
+    if let Some(pelvis) = map[Joint::Pelvis].filter(|_| other.is_some()) {
         let pelvis = refusal::describe(skeleton, pelvis);
         warnings.push(format!("There is more than one humanoid. The one whose pelvis is {pelvis} was taken."));
     }

@@ -16,7 +16,7 @@ pub(super) struct Posing<'a> {
 }
 
 impl Posing<'_> {
-    fn figure(&self) -> Figure {
+    pub fn figure(&self) -> Figure {
         self.body.figure(&self.pose)
     }
 
@@ -78,6 +78,11 @@ impl Posing<'_> {
         self.spin(Joint::Pelvis, self.up, self.figure().left(), left);
     }
 
+    /// Brings the point between the ankles to this one.
+    pub fn stand_over(&mut self, point: Vec3) {
+        self.carry(Joint::Pelvis, Mat4::from_translation(point - self.figure().middle(Joint::LeftAnkle)));
+    }
+
     pub fn set_down(&mut self, floor: f32) {
         self.carry(Joint::Pelvis, Mat4::from_translation(self.up * (floor - self.figure().lowest(self.up))));
     }
@@ -102,8 +107,11 @@ impl Posing<'_> {
     fn carry(&mut self, joint: Joint, motion: Mat4) {
         let family = self.body.family;
         let matrices = family.skeleton.matrices(&self.pose);
+        let is_ankle = |joint: Joint| LEGS.iter().any(|leg| leg[2] == joint);
         let beyond = mapped(&self.body.map).filter(|&(other, _)| toward_pelvis(other).any(|above| above == joint));
-        let bones: Vec<usize> = beyond.map(|(_, bone)| bone).collect();
+        let bones: Vec<usize> = beyond
+            .flat_map(|(joint, bone)| if is_ankle(joint) { self.body.extremity(joint) } else { vec![bone] })
+            .collect();
         for &bone in bones.iter().filter(|&&bone| !bones.iter().any(|&top| top != bone && family.carries(top, bone))) {
             let parent = family.parent(bone).map_or(Mat4::IDENTITY, |parent| matrices[parent]);
             let in_parent = parent.inverse() * motion;

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::figure::{ARMS, Body, Figure, LEGS, degrees};
 use super::limb::{Kind, LIMBS};
 use super::posing::Posing;
+use super::stored_pose;
 use super::tree::best;
 use crate::joint::Joint;
 use crate::skeleton::Transform;
@@ -13,6 +14,8 @@ use crate::skeleton::Transform;
 const UPRIGHT: f32 = 40.0;
 /// Degrees from upright, beyond which a trunk over standing legs is an animal's.
 const STOOPED: f32 = 55.0;
+/// Degrees between the bones of a collapsed pose, which lie along one axis but for small offsets.
+const IN_LINE: f32 = 25.0;
 /// The share of a motion in which a foot is taken to be on the floor, even in a run. Less would trust glitches.
 const GROUNDED_SHARE: f32 = 0.15;
 /// rad. From the ankle down to the toes of a flat foot, where no motion shows it.
@@ -25,6 +28,8 @@ const HINGE_EVIDENCE: (usize, f32) = (4, 0.9);
 pub(super) enum Source {
     Rest,
     Bind,
+    /// The rest pose stands too, but is only the pose that the file was stored in.
+    BindUnderPose,
     /// The rest pose stands, but not upright.
     Righted,
     Frame,
@@ -41,10 +46,12 @@ pub(super) struct Poses<'a> {
 
 impl<'a> Poses<'a> {
     pub fn new(body: &'a Body<'a>) -> Poses<'a> {
+        let rest = body.figure(&body.family.skeleton.rest_pose());
+        let bind = body.hints.bind_pose.as_ref().map(|pose| body.figure(pose));
         Poses {
             body,
-            rest: body.figure(&body.family.skeleton.rest_pose()),
-            bind: body.hints.bind_pose.as_ref().map(|pose| body.figure(pose)),
+            rest,
+            bind: bind.filter(|bind| stored_pose::are_one_size(bind, &rest)),
             frames: body.hints.frames.iter().map(|pose| body.figure(pose)).collect(),
         }
     }
@@ -97,20 +104,53 @@ impl<'a> Poses<'a> {
         !made_standing && 2 * self.all().filter(stoops).count() > self.all().count()
     }
 
-    pub fn standing(&self, up: Vec3) -> (Vec<Transform>, Source) {
-        let (pose, source) = self.starting_pose(up);
-        let start = self.body.figure(&pose);
-        let mut posing = Posing { body: self.body, pose, up };
+    /// Whether in every pose the limbs lie along the trunk's line, and a leg runs up it. That is what is left of a
+    /// skeleton whose bones all point along one axis of their own, when it has no rotations.
+    pub fn is_collapsed(&self) -> bool {
+        self.all().all(|figure| {
+            let line = figure.direction(Joint::LeftShoulder, Joint::LeftElbow);
+            let is_along = |way: Vec3| degrees(way, line).min(degrees(-way, line)) < IN_LINE;
+            let halves = LEGS.into_iter().chain(ARMS).flat_map(|[root, middle, end]| [[root, middle], [middle, end]]);
+            let runs_up = |[hip, _, ankle]: [Joint; 3]| figure.direction(hip, ankle).dot(figure.trunk()) > 0.0;
+            halves.map(|[from, to]| figure.direction(from, to)).chain([figure.trunk()]).all(is_along)
+                && LEGS.into_iter().any(runs_up)
+        })
+    }
+
+    /// The pose to measure, and the pose to show. `pose` and `source` are from [`Poses::starting_pose`].
+    pub fn standing_and_still(&self, pose: &[Transform], source: Source, up: Vec3) -> [Vec<Transform>; 2] {
+        let standing = self.standing(pose, source, up);
+        let still = match source {
+            Source::BindUnderPose => self.standing(&self.body.family.skeleton.rest_pose(), Source::Rest, up),
+            Source::Bind if degrees(self.rest.trunk(), up) < STOOPED => {
+                let mut posing = Posing { body: self.body, pose: standing.clone(), up };
+                posing.face(self.rest.left());
+                posing.pose
+            }
+            _ => standing.clone(),
+        };
+        [standing, still]
+    }
+
+    fn standing(&self, pose: &[Transform], source: Source, up: Vec3) -> Vec<Transform> {
+        let start = self.body.figure(pose);
+        let mut posing = Posing { body: self.body, pose: pose.to_vec(), up };
+        let is_bind = matches!(source, Source::Bind | Source::BindUnderPose);
+        // A mesh's space is the scene's but for quarter turns, so the lean that it was modelled with is kept.
+        let own_up = nearest(Vec3::AXES, start.axis()).filter(|&axis| is_bind && is_standing(&start, axis));
         let captured = self.body.hints.up.is_none();
         let posed = matches!(source, Source::Frame | Source::Straightened);
         if posed {
             posing.right(start.trunk());
             posing.straighten_limbs();
         } else if !is_standing(&start, up) || source == Source::Righted {
-            posing.right(start.axis());
+            posing.right(own_up.unwrap_or(start.axis()));
         }
         if source != Source::Rest && degrees(self.rest.trunk(), up) < STOOPED {
-            posing.face(self.rest.left());
+            // The hips of a frame swing from side to side, so they only choose among the bind pose's quarter turns.
+            let left = posing.figure().left().reject_from_normalized(up).normalize_or_zero();
+            let square = nearest([left, up.cross(left)], self.rest.left()).filter(|_| own_up.is_some());
+            posing.face(square.unwrap_or(self.rest.left()));
         }
         if captured {
             posing.close_legs();
@@ -124,12 +164,30 @@ impl<'a> Poses<'a> {
         if posed {
             (0..2).for_each(|side| posing.flatten_foot(side, self.foot_slope(side, up)));
         }
-        if captured || source != Source::Rest {
+        if source == Source::BindUnderPose {
+            if self.is_in_scene_space(&start, up) {
+                posing.set_down(start.lowest(up));
+            } else {
+                posing.stand_over(self.rest.middle(Joint::LeftAnkle));
+                posing.set_down(self.rest.lowest(up));
+            }
+        } else if captured || source != Source::Rest {
             // A bind pose that stands near the origin is on the floor that its maker meant.
             let bound_on_floor = source == Source::Bind && start.is_near_origin(up);
             posing.set_down(self.floor_of_motion(up).filter(|_| !bound_on_floor).unwrap_or(start.lowest(up)));
         }
-        (posing.pose, source)
+        posing.pose
+    }
+
+    /// Whether the bind pose is where the rest pose or the motion stands. A mesh's space may have any origin.
+    fn is_in_scene_space(&self, bind: &Figure, up: Vec3) -> bool {
+        let leg = bind.length(LEGS[0]);
+        let is_within =
+            |figure: &Figure, share: f32| figure.at(Joint::Pelvis).distance(bind.at(Joint::Pelvis)) < share * leg;
+        let is_on = |floor: f32| (floor - bind.lowest(up)).abs() < (floor - self.rest.lowest(up)).abs() + 0.01 * leg;
+        let is_visited =
+            || self.frames.iter().any(|frame| is_within(frame, 0.3)) && self.floor_of_motion(up).is_some_and(is_on);
+        is_standing(bind, up) && (is_within(&self.rest, 0.02) || is_visited())
     }
 
     /// The mean of [`Figure::bend`] over the motion, if that shows one hinge.
@@ -150,14 +208,14 @@ impl<'a> Poses<'a> {
         quantile(standing.into_iter().filter_map(slope), 0.5).unwrap_or(FOOT_SLOPE)
     }
 
-    fn starting_pose(&self, up: Vec3) -> (Vec<Transform>, Source) {
+    pub fn starting_pose(&self, up: Vec3) -> (Vec<Transform>, Source) {
         let (hints, rest) = (self.body.hints, self.body.family.skeleton.rest_pose());
         let frame = best(self.frames.iter().zip(&hints.frames), |(figure, _)| -slouch(figure, up));
+        let bind = self.bind.zip(hints.bind_pose.as_ref()).filter(|(bind, _)| is_standing(bind, bind.axis()));
         if is_standing(&self.rest, up) {
-            (rest, Source::Rest)
-        } else if let Some((_, pose)) =
-            self.bind.zip(hints.bind_pose.as_ref()).filter(|(bind, _)| is_standing(bind, bind.axis()))
-        {
+            let under = bind.filter(|(bind, pose)| stored_pose::is_posed(self.body, &self.rest, bind, pose));
+            under.map_or((rest, Source::Rest), |(_, pose)| (pose.clone(), Source::BindUnderPose))
+        } else if let Some((_, pose)) = bind {
             (pose.clone(), Source::Bind)
         } else if is_standing(&self.rest, self.rest.axis()) {
             (rest, Source::Righted)
@@ -171,6 +229,11 @@ impl<'a> Poses<'a> {
     fn floor_of_motion(&self, up: Vec3) -> Option<f32> {
         quantile(self.frames.iter().map(|figure| figure.lowest(up)), GROUNDED_SHARE)
     }
+}
+
+/// Of the directions along these axes and against them.
+fn nearest<const N: usize>(axes: [Vec3; N], way: Vec3) -> Option<Vec3> {
+    best(axes.into_iter().flat_map(|axis| [axis, -axis]), |axis| axis.dot(way))
 }
 
 fn quantile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {

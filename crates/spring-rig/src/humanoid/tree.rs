@@ -90,6 +90,7 @@ impl<'a> Family<'a> {
 }
 
 /// The skeleton as the searches see it.
+#[derive(Clone)]
 pub(super) struct Tree<'a> {
     pub family: &'a Family<'a>,
     pub labels: Vec<Label>,
@@ -97,10 +98,12 @@ pub(super) struct Tree<'a> {
     pub at: Vec<Vec3>,
     /// Where a bone without children ends, if that is known.
     pub end: Vec<Option<Vec3>>,
+    /// The middle of each bone's skin, if that is known.
+    pub skin_centre: Vec<Option<Vec3>>,
     /// Bones that the searches must leave alone.
     pub barred: Vec<bool>,
     weights: &'a [f32],
-    moves_skin: Vec<bool>,
+    loads: Vec<f32>,
 }
 
 impl<'a> Tree<'a> {
@@ -119,14 +122,15 @@ impl<'a> Tree<'a> {
             labels,
             at: matrices.iter().map(origin).collect(),
             end: family.bones().map(|bone| hints.end(bone, &matrices)).collect(),
+            skin_centre: family.bones().map(|bone| hints.skin_centre(bone, &matrices)).collect(),
             barred: matrices.iter().map(|matrix| !matrix.is_finite()).collect(),
             weights: if weighted { &hints.skin_weights } else { &[] },
-            moves_skin: vec![!weighted; matrices.len()],
+            loads: vec![0.0; matrices.len()],
         };
         for &bone in family.skeleton.order().iter().rev() {
-            tree.moves_skin[bone] |= tree.weight(bone) > 0.0;
+            tree.loads[bone] += if weighted { tree.weight(bone).max(0.0) } else { 1.0 };
             if let Some(parent) = family.parent(bone) {
-                tree.moves_skin[parent] |= tree.moves_skin[bone];
+                tree.loads[parent] += tree.loads[bone];
             }
         }
         tree
@@ -142,9 +146,14 @@ impl<'a> Tree<'a> {
         self.weights.get(bone).copied().unwrap_or(0.0)
     }
 
+    /// How much skin the bone and those below it move or, with no skin, how many they are.
+    pub fn load(&self, bone: usize) -> f32 {
+        self.loads[bone]
+    }
+
     /// Whether turning the bone shows. With no skin, every bone does.
     pub fn moves_skin(&self, bone: usize) -> bool {
-        self.moves_skin[bone]
+        self.loads[bone] > 0.0
     }
 
     pub fn distance(&self, a: usize, b: usize) -> f32 {

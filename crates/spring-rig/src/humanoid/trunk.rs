@@ -13,6 +13,10 @@ use crate::joint::Joint;
 const APART: f32 = 0.04;
 /// Trunk lengths from between the hips. A bone further off is a root on the floor, not a pelvis.
 const PELVIS_RANGE: f32 = 0.5;
+/// Trunk lengths. A spine may lie this far behind the line from the hips to the shoulders, and a neck a third of it.
+const OFF_LINE: f32 = 0.3;
+/// Of the way from the hips to the shoulders: where the neck may start.
+const NECK_LEVEL: f32 = 0.9;
 /// Bones from the chest to the head, at most.
 const NECK_BONES: usize = 8;
 
@@ -32,10 +36,19 @@ pub(super) fn complete(tree: &Tree, map: &mut BoneMap, hints: &Hints) {
     offer(map, fixed, Joint::Head, trunk.head());
     // With no head, the rest of the trunk is still worth guessing.
     let Some(top) = map[Joint::Head].or(tree.family.fork(&shoulders)) else { return };
-    offer(map, fixed, Joint::Pelvis, trunk.pelvis(top));
+    let carrier = trunk.pelvis(top);
+    let apart = trunk.spine_apart(carrier, top);
+    offer(map, fixed, Joint::Pelvis, trunk.pelvis_among(&apart, carrier));
     let Some(pelvis) = map[Joint::Pelvis] else { return };
 
     let mut spine = trunk.spine(pelvis, top);
+    if !apart.is_empty() {
+        let is_above =
+            |&bone: &usize| trunk.level(bone) > trunk.level(pelvis) + APART && !tree.family.carries(bone, pelvis);
+        spine.retain(|&bone| tree.weight(bone) > 0.0);
+        spine.splice(..0, apart.into_iter().filter(is_above));
+        spine.dedup_by(|&mut higher, &mut lower| tree.family.carries(higher, lower));
+    }
     let after = |spine: &[usize], bone: Option<usize>| {
         spine.iter().position(|&other| Some(other) == bone).map(|place| place + 1)
     };
@@ -63,13 +76,13 @@ fn named(tree: &Tree, part: Part) -> impl Iterator<Item = usize> {
     tree.family.bones().filter(fits).filter(|&bone| !tree.barred[bone])
 }
 
-/// Of bones with one name, the best deforms the skin and is the first of its run.
+/// Of bones with one name, the best moves skin, is the first of its run, and carries the most.
 fn name_rank(tree: &Tree, bone: usize) -> f32 {
-    f32::from(
-        4 * u8::from(tree.moves_skin(bone))
-            + 2 * u8::from(!tree.repeats_parent(bone))
-            + u8::from(tree.weight(bone) > 0.0),
-    )
+    let share =
+        tree.family.lineage(bone).last().map_or(0.0, |root| tree.load(bone) / tree.load(root).max(f32::MIN_POSITIVE));
+    f32::from(4 * u8::from(tree.moves_skin(bone)) + 2 * u8::from(!tree.repeats_parent(bone)))
+        + share.sqrt()
+        + 0.05 * f32::from(tree.weight(bone) > 0.0)
 }
 
 struct Trunk<'a> {
@@ -111,18 +124,16 @@ impl Trunk<'_> {
             name_rank(tree, bone) + 8.0 * kinship[bone] as f32 * f32::from(tree.moves_skin(bone))
         });
         let by_shape = self.heaviest_above_shoulders(&kinship).or_else(|| self.top_of_neck());
-        match (by_name, by_shape) {
-            // The name is on a control, and the skin follows another bone.
-            (Some(named), Some(skinned))
-                if tree.weight(named) == 0.0
-                    && tree.weight(skinned) > 0.0
-                    && !tree.family.carries(named, skinned)
-                    && !tree.family.carries(skinned, named) =>
-            {
-                by_shape
-            }
-            _ => by_name.or(by_shape),
-        }
+        let Some(named) = by_name else { return by_shape };
+        // The name may be on a control or a helper, while the skin follows another bone.
+        let is_apart = |&bone: &usize| !tree.family.carries(named, bone) && !tree.family.carries(bone, named);
+        let is_twin = |&bone: &usize| {
+            tree.weight(named) == 0.0 && tree.distance(named, bone) < APART * self.length && self.may_be_head(bone)
+        };
+        let twin = best(tree.family.bones().filter(is_twin).filter(is_apart), |&bone| tree.weight(bone));
+        let outweighs = |bone: usize, times: f32| tree.weight(bone) > 0.0 && tree.load(bone) > times * tree.load(named);
+        let heavier = by_shape.filter(|&bone| outweighs(bone, 10.0)).filter(is_apart);
+        heavier.or(twin.filter(|&bone| outweighs(bone, 0.1))).or(by_name)
     }
 
     /// A face has more vertices than a neck, or than any one lock of hair.
@@ -136,10 +147,29 @@ impl Trunk<'_> {
         // A bone that is less akin to the arms than the legs are may be another character's.
         let trust = |bone: usize| if kinship[bone] < kinship[self.hips[0]] { 0.25 } else { 1.0 };
         let heaviest = best(family.bones().filter(fits), |&bone| trust(bone) * tree.weight(bone))?;
+        let heaviest = family.parent(heaviest).filter(|&skull| self.is_marker(heaviest, skull)).unwrap_or(heaviest);
         // Teeth or a mane can outweigh the skull that they hang from, along with the eyes.
         let is_skull =
             |&bone: &usize| family.children[bone].len() > 2 && tree.weight(bone) > 0.1 * tree.weight(heaviest);
         Some(family.lineage(heaviest).take(NECK_BONES).filter(fits).find(is_skull).unwrap_or(heaviest))
+    }
+
+    /// Whether a bone with the face's skin only marks the top of `skull`. A head's skin lies above its joint.
+    fn is_marker(&self, bone: usize, skull: usize) -> bool {
+        let (tree, family) = (self.tree, self.tree.family);
+        let is_on_top = match (tree.skin_centre[bone], family.parent(skull)) {
+            (Some(skin), _) => {
+                (skin - tree.at[bone]).dot(tree.at[bone] - tree.at[skull]) < -0.1 * tree.distance(bone, skull).powi(2)
+            }
+            (None, Some(neck)) => self.may_be_head(neck) && self.is_skull_long(neck, skull, bone),
+            (None, None) => false,
+        };
+        is_on_top && family.children[bone].is_empty() && self.may_be_head(skull) && self.level(skull) > 1.0
+    }
+
+    /// A skull is longer than any bone of the neck, so a long last step leads to a marker on its top.
+    fn is_skull_long(&self, neck: usize, head: usize, last: usize) -> bool {
+        self.tree.end[last].is_none() && self.tree.distance(head, last) > 1.25 * self.tree.distance(neck, head)
     }
 
     /// Follows the bones up from between the arms until they end or fan out into eyes, jaw and hair.
@@ -163,12 +193,7 @@ impl Trunk<'_> {
         let chain: Vec<usize> = std::iter::successors(Some(first), next).take(NECK_BONES).collect();
         let fans_out = chain.iter().skip(1).copied().find(|&bone| family.children[bone].len() > 1);
         let head = fans_out.unwrap_or(match chain[..] {
-            // A skull is longer than any bone of the neck, so a long last step leads to a marker on its top.
-            [.., neck, head, last]
-                if tree.end[last].is_none() && tree.distance(head, last) > 1.25 * tree.distance(neck, head) =>
-            {
-                head
-            }
+            [.., neck, head, last] if self.is_skull_long(neck, head, last) => head,
             _ => chain[chain.len() - 1],
         });
         self.may_be_head(head).then_some(head)
@@ -177,12 +202,12 @@ impl Trunk<'_> {
     fn pelvis(&self, top: usize) -> Option<usize> {
         let (tree, family) = (self.tree, self.tree.family);
         let distance = |bone: usize| tree.at[bone].distance(self.seat) / self.length;
-        let near = |&bone: &usize| distance(bone) < PELVIS_RANGE;
+        let near = |&bone: &usize| self.is_seated(bone);
         let whole = family.fork(&[self.hips[0], self.hips[1], top]);
         // MikuMikuDance's centre carries everything from half way down the thighs, and has no skin.
-        let is_seated =
+        let is_no_centre =
             |&bone: &usize| !tree.has_skin() || tree.weight(bone) > 0.0 || distance(bone) < 0.6 * PELVIS_RANGE;
-        if let Some(fork) = whole.filter(near).filter(is_seated) {
+        if let Some(fork) = whole.filter(near).filter(is_no_centre) {
             // Some rigs hang the thighs from the spine. The skin of the pelvis above them must come along.
             let is_named = |bone: usize| tree.labels[bone].proper_part() == Some(Part::Hip);
             let truer = |&bone: &usize| near(&bone) && (tree.weight(bone) > 0.0 || (is_named(bone) && !is_named(fork)));
@@ -209,6 +234,59 @@ impl Trunk<'_> {
         spine.retain(|&bone| self.tree.skinned_twin(bone).is_none());
         spine.reverse();
         spine
+    }
+
+    /// Where only controls lead up to `top`, or nothing does, the bones that deform the trunk, from below. Rigify has
+    /// them as a chain apart, and a flattened export has each on the root.
+    fn spine_apart(&self, pelvis: Option<usize>, top: usize) -> Vec<usize> {
+        let (tree, family) = (self.tree, self.tree.family);
+        let own = pelvis.map_or(Vec::new(), |pelvis| self.spine(pelvis, top));
+        let shows = |bone: usize| tree.weight(bone) > 0.0 || !tree.has_skin();
+        let holds_arms = |pelvis| self.is_seated(pelvis) && shows(pelvis) && family.carries(pelvis, self.shoulders[0]);
+        if pelvis.is_some_and(holds_arms) || own.iter().any(|&bone| shows(bone) && self.level(bone) < NECK_LEVEL) {
+            return Vec::new();
+        }
+        let is_in_line = |bone: usize| {
+            let (at, level) = (tree.at[bone], self.level(bone));
+            let along_neck = ((level - 1.0) / (self.level(top) - 1.0)).max(0.0);
+            match level < NECK_LEVEL {
+                true => at.distance(self.seat.lerp(self.yoke, level.max(0.0))) < OFF_LINE * self.length,
+                false => {
+                    along_neck < 0.9
+                        && at.distance(self.yoke.lerp(tree.at[top], along_neck)) < OFF_LINE / 3.0 * self.length
+                }
+            }
+        };
+        let taken = [&own[..], &self.hips, &self.shoulders, &[top]].concat();
+        let fits = |&bone: &usize| {
+            let label = tree.labels[bone];
+            shows(bone)
+                && !tree.barred[bone]
+                && label.side.is_none()
+                && matches!((label.part, label.helper), (None | Some(Part::Hip), false) | (Some(Part::Neck), _))
+                && is_in_line(bone)
+                && !family.carries(bone, top)
+                && !taken.iter().any(|&above| family.carries(above, bone))
+        };
+        let mut apart: Vec<usize> = family.bones().filter(fits).collect();
+        apart.sort_by(|&a, &b| self.level(a).total_cmp(&self.level(b)));
+        if apart.iter().any(|&bone| (0.2..NECK_LEVEL).contains(&self.level(bone))) { apart } else { Vec::new() }
+    }
+
+    /// The foot of a spine that is apart, unless the bone that `carrier` found has skin itself.
+    fn pelvis_among(&self, apart: &[usize], carrier: Option<usize>) -> Option<usize> {
+        let tree = self.tree;
+        let is_named = |bone: usize| tree.labels[bone].part == Some(Part::Hip);
+        let score = |&bone: &usize| {
+            let is_first = tree.family.children[bone].iter().any(|child| apart.contains(child));
+            f32::from(is_named(bone)) + APART * f32::from(is_first) - tree.at[bone].distance(self.seat) / self.length
+        };
+        let lowest = best(apart.iter().copied().filter(|&bone| self.is_seated(bone)), score);
+        carrier.filter(|&bone| self.is_seated(bone) && tree.weight(bone) > 0.0).or(lowest).or(carrier)
+    }
+
+    fn is_seated(&self, bone: usize) -> bool {
+        self.tree.at[bone].distance(self.seat) < PELVIS_RANGE * self.length
     }
 
     fn neck(&self, spine: &[usize]) -> Option<usize> {

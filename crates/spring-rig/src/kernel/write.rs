@@ -58,6 +58,7 @@ impl<R: Real> Workspace<'_, R> {
             let [x, y, z, _] = R::quad(&translations[write], lane);
             pose[plan.written_bones[write]].translation = [x, y, z];
         }
+        puppet.rig().carry_followers(base, pose);
         if frame.substeps > 0 {
             R::run(&self.motion, lane, &mut puppet.motion);
             for ball in members(puppet.drives.held) {

@@ -27,6 +27,8 @@ pub enum RigError {
     BadMeasure,
     #[error("the capsule of {joint} must be finite, with a radius above zero")]
     BadCapsule { joint: Joint },
+    #[error("a follower or its leader is bone {bone}, but the skeleton has only {bones} bones")]
+    UnknownFollower { bone: usize, bones: usize },
     #[error("the bone of {joint} is scaled to nothing in the standing pose")]
     Collapsed { joint: Joint },
     #[error("{first} and {second} are in the same place in the standing pose")]
@@ -53,6 +55,9 @@ pub(super) fn check(definition: &RigDef) -> Result<(), RigError> {
     if let Some(joint) = Joint::ALL.into_iter().find(|&joint| !definition.capsules[joint as usize].is_none_or(is_sound))
     {
         return Err(RigError::BadCapsule { joint });
+    }
+    if let Some(bone) = definition.followers.iter().flat_map(|it| [it.bone, it.leader]).find(|&bone| bone >= bones) {
+        return Err(RigError::UnknownFollower { bone, bones });
     }
     Joint::ALL.into_iter().try_for_each(|joint| check_joint(definition, joint))
 }

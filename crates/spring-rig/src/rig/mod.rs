@@ -3,6 +3,7 @@
 mod check;
 pub(crate) mod figure;
 mod flesh;
+pub(crate) mod followers;
 mod measure;
 pub(crate) mod plan;
 
@@ -17,6 +18,7 @@ use crate::definition::RigDef;
 use crate::joint::{BALLS, Ball, JOINTS, Joint};
 use crate::skeleton::{Skeleton, Transform};
 use flesh::Flesh;
+use followers::Followers;
 use measure::Measures;
 use plan::{Plan, Read, SLOTS};
 
@@ -31,6 +33,7 @@ struct Built {
     definition: RigDef,
     measures: Measures,
     plan: Plan,
+    followers: Followers,
 }
 
 impl Rig {
@@ -47,7 +50,8 @@ impl Rig {
             measures.flesh.iter_mut().flat_map(|flesh| &mut flesh.ends).for_each(|end| *end = -*end);
         }
         let plan = Plan::new(right_handed, &standing, &pivots, &measures);
-        Ok(Rig(Arc::new(Built { definition: definition.clone(), measures, plan })))
+        let followers = Followers::new(&definition.skeleton, &definition.map, &definition.followers);
+        Ok(Rig(Arc::new(Built { definition: definition.clone(), measures, plan, followers })))
     }
 
     /// What the rig was built from.
@@ -96,6 +100,20 @@ impl Rig {
             }
         });
         capsules
+    }
+
+    /// Puts each [follower](RigDef::followers) of `pose` where it is from its leader in `from`. A step does this itself.
+    #[inline]
+    pub fn carry_followers(&self, from: &[Transform], pose: &mut [Transform]) {
+        if !self.0.followers.is_empty() {
+            self.0.followers.carry(&self.0.definition.skeleton, from, pose);
+        }
+    }
+
+    /// The bones that [`Rig::carry_followers`] may change.
+    #[doc(hidden)]
+    pub fn carried_bones(&self) -> impl Iterator<Item = usize> {
+        self.0.followers.bones()
     }
 
     /// Visits the bones that a step reads, each with its scene matrix.

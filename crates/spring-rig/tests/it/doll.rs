@@ -15,6 +15,11 @@ impl Build {
         Build::new([1.0; 5], 0.0)
     }
 
+    /// An adult whose legs are this share of their length.
+    pub fn stubby(legs: f32) -> Build {
+        Build::new([legs, 1.0, 1.0, 1.0, 1.0], 0.0)
+    }
+
     /// From lanky to stubby, with arms from level to hanging.
     pub fn random(rng: &mut Rng) -> Build {
         let ranges = [(0.55, 1.15), (0.75, 1.15), (0.85, 1.1), (0.85, 1.4), (0.9, 2.2)];
@@ -84,13 +89,22 @@ pub struct Doll {
 
 /// The title and the chains of each skeleton in `conventions.txt`.
 pub fn conventions() -> impl Iterator<Item = (&'static str, &'static str)> {
-    include_str!("conventions.txt").split("\n[").skip(1).map(|section| section.split_once(']').unwrap())
+    sections(include_str!("conventions.txt"))
+}
+
+/// Those, and the ones in `odd_conventions.txt`.
+pub fn all_conventions() -> impl Iterator<Item = (&'static str, &'static str)> {
+    conventions().chain(sections(include_str!("odd_conventions.txt")))
+}
+
+fn sections(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.split("\n[").skip(1).map(|section| section.split_once(']').unwrap())
 }
 
 impl Doll {
     pub fn new(convention: &str, build: &Build) -> Doll {
         let mut doll = Doll::default();
-        doll.add(conventions().find(|(title, _)| *title == convention).unwrap().1, build);
+        doll.add(all_conventions().find(|(title, _)| *title == convention).unwrap().1, build);
         doll
     }
 

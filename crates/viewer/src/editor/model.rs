@@ -47,7 +47,7 @@ impl Model {
     }
 
     pub fn of(character: Character) -> Model {
-        let (scene, mut still_pose) = (character.scene().clone(), character.rig().definition().standing.clone());
+        let (scene, mut still_pose) = (character.scene().clone(), character.still_pose().to_vec());
         if scene.file == Path::new(MANNEQUIN) {
             scene.clips[0].sample(0.0, &mut still_pose);
         }

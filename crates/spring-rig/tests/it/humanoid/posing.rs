@@ -4,12 +4,12 @@ use glam::Vec3;
 use spring_rig::{Ball, Puppet, Rig, RigDef};
 
 use super::mapping::disguised;
-use crate::doll::conventions;
+use crate::doll::all_conventions;
 
 #[test]
 fn every_convention_crouches_and_reaches_in_one_piece() {
     let mut failures = Vec::new();
-    for ((convention, _), seed) in conventions().flat_map(|convention| (0..4).map(move |seed| (convention, seed))) {
+    for ((convention, _), seed) in all_conventions().flat_map(|convention| (0..4).map(move |seed| (convention, seed))) {
         let (doll, mut stage) = disguised(convention, seed);
         stage.scale[0] *= if seed == 3 { -1.0 } else { 1.0 };
         let rig = Rig::new(&RigDef::find(&doll.skeleton(stage), &doll.hints()).unwrap().definition).unwrap();

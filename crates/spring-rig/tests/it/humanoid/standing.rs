@@ -4,9 +4,9 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use fastrand::Rng;
 use glam::{Quat, Vec3};
-use spring_rig::{Ball, Found, Hints, Joint, Rig, RigDef, Skeleton, Transform};
+use spring_rig::{Ball, Found, Hints, Joint, Refusal, Rig, RigDef, Skeleton, Transform};
 
-use crate::doll::{Build, Doll, any_rotation, conventions};
+use crate::doll::{Build, Doll, all_conventions, any_rotation};
 
 const HERE: Transform = Transform::IDENTITY;
 
@@ -70,7 +70,7 @@ fn check_stands(found: &Found, up: Vec3, case: &str) -> Rig {
 
 #[test]
 fn a_standing_rest_pose_is_used_as_it_is() {
-    for (convention, _) in conventions() {
+    for (convention, _) in all_conventions() {
         let doll = jumbled(convention);
         let found = RigDef::find(&doll.skeleton(HERE), &doll.hints()).unwrap();
         assert_eq!(found.definition.standing, doll.pose(HERE), "{convention}");
@@ -146,6 +146,82 @@ fn a_collapsed_capture_takes_its_up_floor_and_stance_from_its_motion() {
             assert_eq!(found.definition.map[Joint::LeftWrist], Some(doll.node_of(Joint::LeftWrist)), "{convention}");
             assert!((rig.floor() - 3.0).abs() < 0.03, "{convention}: floor {}", rig.floor());
         }
+    }
+}
+
+#[test]
+fn a_collapsed_skeleton_with_no_other_pose_is_told_to_give_one() {
+    for convention in ["Bandai Namco", "100STYLE", "Mixamo", "Unity"] {
+        for up in [None, Some([0.0, 1.0, 0.0])] {
+            let (doll, skeleton) = collapsed(convention);
+            let mut hints = Hints::default();
+            hints.up = up;
+            let refusal = RigDef::find(&skeleton, &hints).map(|found| found.warnings).unwrap_err();
+            assert_eq!(refusal.reason, Refusal::Collapsed, "{convention}");
+            assert!(refusal.to_string().contains("give a bind pose, or frames"));
+            hints.bind_pose = Some(doll.pose(HERE));
+            check_stands(&RigDef::find(&skeleton, &hints).unwrap(), Vec3::Y, convention);
+        }
+    }
+}
+
+#[test]
+fn a_bind_pose_of_another_size_is_not_believed() {
+    let standing = jumbled("Mixamo");
+    for scale in [0.01, 100.0] {
+        let mut hints = standing.hints();
+        hints.bind_pose = Some(standing.pose(Transform { scale: [scale; 3], ..HERE }));
+        check_stands(&RigDef::find(&leaping(&standing).skeleton(HERE), &hints).unwrap(), Vec3::Y, "scaled");
+    }
+}
+
+#[test]
+fn a_character_stored_in_a_stance_is_measured_as_it_was_bound_and_shown_as_it_is_stored() {
+    let turns = [(Joint::Head, Vec3::Y * 0.6), (Joint::Torso, Vec3::X * 0.25), (Joint::LeftAnkle, Vec3::Y * 0.3)];
+    for convention in ["Mixamo", "Character Creator", "Rigify, deforming bones"] {
+        for ((joint, turn), yaw) in turns.into_iter().flat_map(|turn| [(turn, 0.0), (turn, 2.0)]) {
+            let (bound, stage) =
+                (jumbled(convention), Transform { rotation: Quat::from_rotation_y(yaw).into(), ..HERE });
+            let mut stored = bound.clone();
+            stored.turn(joint, Quat::from_scaled_axis(turn));
+            stored.turn(Joint::Pelvis, Quat::from_rotation_y(0.3));
+            let mut hints = bound.hints();
+            hints.bind_pose = Some(bound.pose(stage));
+            let found = RigDef::find(&stored.skeleton(stage), &hints).unwrap();
+            let rig = Rig::new(&found.definition).unwrap();
+            let [measured, wanted] = [&found.definition.standing, &bound.pose(stage)].map(|pose| rig.balls(pose));
+            let off = measured.iter().zip(wanted).map(|(a, b)| Vec3::from(*a).distance(b.into())).fold(0.0, f32::max);
+            assert!(off < 1e-4, "{convention}, {joint}, {yaw}: {off}");
+            assert_eq!(found.still_pose, stored.pose(stage));
+        }
+    }
+}
+
+#[test]
+fn a_bind_pose_in_a_space_of_its_own_stands_where_the_rest_pose_does() {
+    let doll = jumbled("Mixamo");
+    let tipped = Transform { rotation: Quat::from_rotation_x(FRAC_PI_2).into(), ..HERE };
+    for space in [Transform::at([0.0, -0.08, 0.0]), Transform::at([0.5, 0.0, 0.0]), tipped] {
+        let mut hints = doll.hints();
+        (hints.bind_pose, hints.frames) = (Some(doll.pose(space)), march(&doll, 0.0, Transform::at([0.0, 0.0, 0.1])));
+        let rig = Rig::new(&RigDef::find(&doll.skeleton(HERE), &hints).unwrap().definition).unwrap();
+        let [measured, wanted] = [&rig.definition().standing, &doll.pose(HERE)].map(|pose| rig.balls(pose));
+        let off = measured.iter().zip(wanted).map(|(a, b)| Vec3::from(*a).distance(b.into())).fold(0.0, f32::max);
+        assert!(off < 1e-4, "{space:?}: {off}");
+    }
+}
+
+#[test]
+fn a_t_pose_is_kept_over_a_bind_pose_that_is_less_plain() {
+    let rest = jumbled("Mixamo");
+    let (mut a_pose, mut in_action) = (rest.clone(), rest.clone());
+    a_pose.turn(Joint::LeftShoulder, Quat::from_rotation_z(-0.7));
+    a_pose.turn(Joint::RightShoulder, Quat::from_rotation_z(0.7));
+    in_action.turn(Joint::RightElbow, Quat::from_rotation_y(1.2));
+    for bound in [a_pose, in_action] {
+        let mut hints = rest.hints();
+        hints.bind_pose = Some(bound.pose(HERE));
+        assert_eq!(RigDef::find(&rest.skeleton(HERE), &hints).unwrap().definition.standing, rest.pose(HERE));
     }
 }
 
