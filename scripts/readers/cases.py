@@ -13,7 +13,7 @@ MARIONETTE = ROOT / "target/release/marionette"
 MANNEQUIN = Path("mannequin")
 SHARED = ROOT.parent / "shared/data"
 IDLE, WALK, PERFORMED = 0, 1, 2
-ODD_NAME = 'a "b" {c}\n\\ 名'
+ODD_NAME = 'a "b" {c}\n\\ d:e/f[1] 名'
 
 Document = dict[str, Any]
 

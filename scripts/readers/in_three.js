@@ -52,11 +52,6 @@ async function stage({ file, avatar }) {
   if (file.endsWith(".bvh")) {
     const { skeleton, clip } = new BVHLoader().parse(await readFile(file, "utf8"));
     const joints = skeleton.bones.filter((bone) => bone.name !== "ENDSITE");
-    // The mixer would take the colon in a name such as `mixamorig:Hips` for the end of a path, in anyone's file.
-    for (const track of clip.tracks) {
-      const dot = track.name.lastIndexOf(".");
-      track.name = joints.find((bone) => bone.name === track.name.slice(0, dot)).uuid + track.name.slice(dot);
-    }
     return { root: skeleton.bones[0], clip, joints, faces: [] };
   }
   if (avatar === null) {

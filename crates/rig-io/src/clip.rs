@@ -7,6 +7,7 @@ use spring_rig::Transform;
 
 use crate::Scene;
 use crate::parameter::ParameterKind;
+use crate::second_life::Anim;
 
 /// An animation of one scene's nodes. It keeps the key times of its file.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +15,8 @@ pub struct Clip {
     name: String,
     duration: f32,
     pub(crate) tracks: Vec<Track>,
+    /// The Second Life file that it came from, which says more than the tracks do.
+    pub(crate) anim: Option<Arc<Anim>>,
 }
 
 /// The keys of one property of one node.
@@ -50,7 +53,13 @@ pub(crate) enum Interpolation {
 impl Clip {
     pub(crate) fn new(name: String, tracks: Vec<Track>) -> Clip {
         let duration = tracks.iter().filter_map(|track| track.times.last().copied()).fold(0.0, f32::max);
-        Clip { name, duration, tracks }
+        Clip { name, duration, tracks, anim: None }
+    }
+
+    /// This clip as a reworking of `base`, whose priority, loop and the like it takes with it to Second Life.
+    #[doc(hidden)]
+    pub fn made_from(self, base: Option<&Clip>) -> Clip {
+        Clip { anim: base.and_then(|base| base.anim.clone()), ..self }
     }
 
     /// A clip of `scene` with frame `k` keyed at `k / fps` seconds.

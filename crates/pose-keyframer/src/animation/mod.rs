@@ -232,7 +232,8 @@ impl Animation {
             }
             poses.push(frame.pose);
         }
-        Ok(Clip::from_frames(&free_name(&scene, name), self.project.fps(), &scene, &poses, &weights))
+        let clip = Clip::from_frames(&free_name(&scene, name), self.project.fps(), &scene, &poses, &weights);
+        Ok(clip.made_from(self.keyed.stage().base.as_ref()))
     }
 
     /// The bones and morph targets that keys name and the model lacks, in words for the user. The keys keep them.

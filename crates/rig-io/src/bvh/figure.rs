@@ -1,10 +1,10 @@
 //! A character's bones as BVH has them: one tree, with no rest rotation and no scale.
 //!
-//! The zero pose is the rest pose in scene space. A joint's rotation is how its bone has turned since then, so the
+//! The zero pose is the standing pose in scene space. A joint's rotation is how its bone has turned since then, so the
 //! armature's turn and scale end up in the offsets, and every joint is where the scene has it.
 
 use glam::{DMat3, DMat4, DQuat, DVec3, Quat, Vec3};
-use spring_rig::{Joint, Skeleton, Transform};
+use spring_rig::{Joint, RigDef, Skeleton, Transform};
 
 use crate::{Character, Scene};
 
@@ -26,11 +26,14 @@ pub(super) struct Figure<'a> {
     order: Vec<usize>,
     /// In the same order.
     pub members: Vec<Member>,
+    /// A BVH has no bind pose, so a reader would take the pose that a model was stored in for the way that it stands.
+    /// A capture keeps its own.
+    pub zero_pose: Vec<Transform>,
 }
 
 impl<'a> Figure<'a> {
     pub fn of(character: &'a Character) -> Figure<'a> {
-        let (scene, map) = (character.scene(), &character.rig().definition().map);
+        let (scene, RigDef { map, standing, .. }) = (character.scene(), character.rig().definition());
         let (skeleton, bones) = (&scene.skeleton, scene.skeleton.bones());
         let order = depth_first(skeleton);
         let count_below = |marks: &[bool]| {
@@ -51,8 +54,9 @@ impl<'a> Figure<'a> {
         let is_written = |node: usize| Some(node) == top || (1..all_bones).contains(&bones_below[node]);
         let added_root = Member { node: None, parent: None, carries_body: true, unrest: DMat3::IDENTITY };
         let members = top.is_none().then_some(added_root).into_iter().collect();
-        let mut figure = Figure { skeleton, order, members };
-        let rest = figure.scene_matrices(&skeleton.rest_pose());
+        let zero_pose = if scene.is_captured() { skeleton.rest_pose() } else { standing.clone() };
+        let mut figure = Figure { skeleton, order, members, zero_pose };
+        let rest = figure.scene_matrices(&figure.zero_pose);
         let mut member_of = vec![None; bones.len()];
         for &node in figure.order.iter().filter(|&&node| is_written(node)) {
             member_of[node] = Some(figure.members.len());

@@ -17,7 +17,10 @@ use crate::error::Fault;
 use crate::limits::check_text;
 use crate::{Clip, Format, Scene};
 use scanner::Scanner;
-pub(crate) use write::write;
+pub(crate) use write::{check_frames, write};
+
+/// Seconds. Even a row of poses is shown faster, and a frame rate or a time in milliseconds is seldom less.
+const LONGEST_FRAME: f64 = 5.0;
 
 pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Fault> {
     check_text(bytes, "BVH")?;

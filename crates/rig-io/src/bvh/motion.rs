@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use spring_rig::Transform;
 
+use super::LONGEST_FRAME;
 use super::hierarchy::{Channel, Hierarchy};
 use super::scanner::Scanner;
 use crate::clip::{Interpolation, Property, Track};
@@ -27,6 +28,13 @@ pub(super) fn read(
     let frames = numbers.len() / hierarchy.columns;
     if frames > 1 && frame_time <= 0.0 {
         return Err(frame_time_at.fault(format!("Frame Time is {frame_time}, and must be above 0 seconds")));
+    }
+    if frames > 1 && frame_time >= LONGEST_FRAME {
+        return Err(frame_time_at.fault(format!(
+            "Frame Time is {frame_time} seconds, which looks like a frame rate or milliseconds; \
+             for {frame_time} frames a second it must be {:.6}",
+            1.0 / frame_time
+        )));
     }
     if frames as f64 != stated {
         let fault = stated_at.fault(format!("Frames says {stated}, but the file has {frames}"));

@@ -23,9 +23,15 @@ pub(super) fn fit(wanted: &[&str]) -> Vec<String> {
 }
 
 fn word(name: &str) -> String {
-    // JavaScript counts a byte-order mark as space.
-    let is_unfit = |c: char| c.is_whitespace() || c.is_control() || "{}\"'\\\u{feff}".contains(c);
-    let word: String = name.chars().take(LONGEST).map(|c| if is_unfit(c) { '_' } else { c }).collect();
+    // JavaScript counts a byte-order mark as space. In three.js a track's name is a path, with `:/[]` for syntax.
+    let is_unfit = |c: char| c.is_whitespace() || c.is_control() || "{}\"'\\\u{feff}:/[]".contains(c);
+    let mut word: String = name.chars().take(LONGEST).map(|c| if is_unfit(c) { '_' } else { c }).collect();
+    // Blender's `thigh.L` must stay, and three.js plays it. Only these words after a dot are a part of the bone to it.
+    if let Some(dot) =
+        word.rfind('.').filter(|&dot| matches!(&word[dot + 1..], "" | "material" | "materials" | "bones" | "map"))
+    {
+        word.replace_range(dot..=dot, "_");
+    }
     // Some readers cut the file in two where they first meet this word.
     if word.is_empty() { "joint".into() } else { word.replace("MOTION", "Motion") }
 }

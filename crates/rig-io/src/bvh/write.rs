@@ -3,6 +3,7 @@
 use glam::{DMat3, DMat4, DQuat, DVec3, Vec3};
 use spring_rig::{Ball, Joint};
 
+use super::LONGEST_FRAME;
 use super::euler::OrderSurvey;
 use super::figure::{Figure, Member};
 use super::names;
@@ -35,15 +36,17 @@ enum Mount {
 }
 
 pub(crate) fn write(character: &Character, frames: &Frames, progress: &mut dyn FnMut(f32)) -> Result<Written, Fault> {
+    if frames.count() > 1 && frames.fps() * LONGEST_FRAME <= 1.0 {
+        return Err(Fault::new("fps", format!("it is {}, and a BVH needs over {}", frames.fps(), 1.0 / LONGEST_FRAME)));
+    }
     let (figure, height) = (Figure::of(character), f64::from(character.rig().height()));
-    let check_size = |columns: usize| {
-        let most = MAX_BVH_NUMBERS / columns;
-        at_most(most, frames.count(), "frames of this skeleton", "the clip")
-    };
-    check_size(3 * figure.members.len())?;
+    check_size(3 * figure.members.len(), frames.count())?;
     let survey = survey(&figure, frames, height, &mut |done| progress(SURVEY_SHARE * done));
-    let (entries, warnings) = entries(character, &figure, &survey);
-    check_size(entries.iter().map(|entry| if entry.has_position { 6 } else { 3 }).sum())?;
+    let (entries, mut warnings) = entries(character, &figure, &survey);
+    if frames.clip().moves_face(character.scene()) {
+        warnings.push("A BVH holds no face weights, so those are left out.".into());
+    }
+    check_size(entries.iter().map(|entry| if entry.has_position { 6 } else { 3 }).sum(), frames.count())?;
 
     let mut text = Text::new(&entries, frames.count(), frames.fps(), height);
     frames.for_each(&mut |done| progress(SURVEY_SHARE + (1.0 - SURVEY_SHARE) * done), |pose| {
@@ -56,6 +59,15 @@ pub(crate) fn write(character: &Character, frames: &Frames, progress: &mut dyn F
     let bytes = text.into_bytes();
     at_most(MAX_TEXT_BYTES / MIB, bytes.len().div_ceil(MIB), "MiB of text", "the clip")?;
     Ok(Written { bytes, warnings })
+}
+
+/// Refuses what is sure to be too long, before any frame has been made.
+pub(crate) fn check_frames(character: &Character, frames: usize) -> Result<(), Fault> {
+    check_size(3 * Figure::of(character).members.len(), frames)
+}
+
+fn check_size(columns: usize, frames: usize) -> Result<(), Fault> {
+    at_most(MAX_BVH_NUMBERS / columns, frames, "frames of this skeleton", "the clip")
 }
 
 fn survey(figure: &Figure, frames: &Frames, height: f64, progress: &mut dyn FnMut(f32)) -> Vec<(Mount, OrderSurvey)> {
@@ -77,7 +89,7 @@ fn survey(figure: &Figure, frames: &Frames, height: f64, progress: &mut dyn FnMu
             Mount::OnSlide(rest)
         }
     };
-    let members = figure.members.iter().zip(figure.places(&frames.scene().skeleton.rest_pose())).zip(seen);
+    let members = figure.members.iter().zip(figure.places(&figure.zero_pose)).zip(seen);
     members.map(|((member, (rest, _)), (low, high, orders))| (mount(member, rest, low, high), orders)).collect()
 }
 
@@ -133,13 +145,12 @@ fn warnings(own: &[&str], written: &[String], sliding: &[&str]) -> Vec<String> {
 /// For each member with none below it: the file's own end site, else the body's tip, else a stub.
 fn end_sites(character: &Character, figure: &Figure) -> Vec<Option<DVec3>> {
     let (scene, rig) = (character.scene(), character.rig());
-    let pose = scene.skeleton.rest_pose();
-    let rest = figure.scene_matrices(&pose);
+    let rest = figure.scene_matrices(&figure.zero_pose);
     let origin = |node: Option<usize>| node.map_or(DMat4::IDENTITY, |node| rest[node]).w_axis.truncate();
     let mut known = vec![None; rest.len()];
     for tip in Ball::TIPS {
         if let Some(node) = rig.definition().map[tip.joint()] {
-            known[node] = Some(Vec3::from(rig.ball(&pose, tip)).as_dvec3() - origin(Some(node)));
+            known[node] = Some(Vec3::from(rig.ball(&figure.zero_pose, tip)).as_dvec3() - origin(Some(node)));
         }
     }
     for site in &scene.end_sites {

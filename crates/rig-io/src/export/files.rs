@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{ExportFormat, ExportOptions, Frames, Written, check_transforms};
 use crate::disk::{self, Consent, Draft, Output};
 use crate::error::Fault;
-use crate::{Character, Clip, Error};
+use crate::{Character, Clip, Error, bvh, retarget, second_life};
 
 /// An export whose files may be written. Make it before the work, so that a refusal comes at once.
 #[derive(Debug)]
@@ -50,14 +50,17 @@ impl Export {
         let frames = ((seconds * fps).round() as usize).saturating_add(1);
         let check = |character: &Character| match self.format {
             ExportFormat::Glb | ExportFormat::Gltf | ExportFormat::Vrma => check_transforms(character.scene(), frames),
-            ExportFormat::Bvh | ExportFormat::SecondLifeAnim | ExportFormat::SecondLifeBvh => Ok(()),
+            ExportFormat::Bvh => bvh::check_frames(character, frames),
+            ExportFormat::SecondLifeAnim | ExportFormat::SecondLifeBvh => second_life::check_frames(frames, fps),
         };
         self.files.iter().try_for_each(|(character, output)| check(character).map_err(|it| it.in_file(output.path())))
     }
 
     /// As [`Export::check`], for a clip that is about to be [retargeted](crate::retarget).
     pub fn check_retargeted(&self, clip: &Clip) -> Result<(), Error> {
-        self.check(clip.duration().into(), 59.0)
+        let seconds = f64::from(clip.duration());
+        let fps = (retarget::key_times(clip).len() - 1) as f64 / seconds;
+        if seconds > 0.0 { self.check(seconds, fps) } else { Ok(()) }
     }
 
     /// Writes a clip for each character. Returns what was changed or left out, in words for the user.

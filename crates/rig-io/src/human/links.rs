@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::HumanBone::{self, *};
 use super::tree::{Tree, matrix, upward};
+use super::twist;
 use super::{Nodes, TPose, Turns};
 
 /// A node that a pose turns.
@@ -40,15 +41,26 @@ pub(super) struct Tether {
 }
 
 impl Drive {
-    pub fn turn(self, turns: &Turns) -> Quat {
+    /// The twist that it has a share of, within half a turn.
+    pub fn twist(self, turns: &Turns) -> Option<f32> {
+        let (from, to, axis) = match self {
+            Drive::Whole(_) => return None,
+            Drive::Between(from, to, _) => (from, to, Vec3::Y),
+            Drive::Twist { forearm, hand, .. } => (forearm, hand, Vec3::X),
+        };
+        Some(twist::about(axis, turns[from as usize].inverse() * turns[to as usize]))
+    }
+
+    /// `near` is about what the twist is with its whole turns, which no rotation shows.
+    pub fn turn(self, turns: &Turns, near: f32) -> Quat {
+        let twist = self.twist(turns).map_or(0.0, |twist| twist::nearest(twist, near));
         match self {
             Drive::Whole(bone) => turns[bone as usize],
-            Drive::Between(from, to, share) => turns[from as usize].slerp(turns[to as usize], share),
-            Drive::Twist { forearm, hand, share } => {
-                let wrist = turns[forearm as usize].inverse() * turns[hand as usize];
-                let twist = 2.0 * (wrist.x * wrist.w.signum()).atan2(wrist.w.abs());
-                turns[forearm as usize] * Quat::from_rotation_x(share * twist)
+            Drive::Between(from, to, share) => {
+                let untwisted = turns[to as usize] * Quat::from_rotation_y(-twist);
+                turns[from as usize].slerp(untwisted, share) * Quat::from_rotation_y(share * twist)
             }
+            Drive::Twist { forearm, share, .. } => turns[forearm as usize] * Quat::from_rotation_x(share * twist),
         }
     }
 }

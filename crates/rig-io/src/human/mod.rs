@@ -6,8 +6,10 @@ mod flat_foot;
 mod hand;
 mod links;
 mod map;
+mod pelvis;
 mod t_pose;
 mod tree;
+pub(crate) mod twist;
 
 use std::ops::{Index, IndexMut};
 
@@ -17,18 +19,16 @@ use spring_rig::{Rig, RigDef, Transform};
 pub(crate) use bone::BONES;
 pub use bone::HumanBone;
 pub use hand::HandShape;
-use links::Link;
+use links::{Drive, Link};
+use pelvis::Pelvis;
 pub(crate) use t_pose::{TPose, arc};
-use tree::{Tree, matrix, orientation, position};
+use tree::{Tree, matrix, orientation};
 
 use crate::Scene;
 use crate::clip::unit;
 
 const LIMB_ENDS: [HumanBone; 4] =
     [HumanBone::LeftLowerArm, HumanBone::LeftHand, HumanBone::LeftLowerLeg, HumanBone::LeftFoot];
-const EYES: [HumanBone; 2] = [HumanBone::LeftEye, HumanBone::RightEye];
-/// rad. A gaze may be at anything, but an eye turns no further than this.
-const MOST_GAZE: f32 = 0.6;
 
 /// A pose apart from any skeleton. The default is the T-pose: facing +Z, legs straight down, arms along X, palms
 /// down, fingers straight, and thumbs level at 45° forward.
@@ -97,12 +97,11 @@ pub(crate) struct Human {
     pub t_pose: TPose,
     /// Turns scene axes into body axes.
     to_body: Quat,
+    pelvis: Pelvis,
     /// The nodes that a pose turns, parents first.
     links: Vec<Link>,
     /// Those, and the nodes between them.
     written: Vec<usize>,
-    /// In a VRM animation, the node whose rotation stands for both eyes'.
-    gaze: Option<usize>,
 }
 
 impl Human {
@@ -111,23 +110,36 @@ impl Human {
         let nodes = map::find(&tree);
         let t_pose = TPose::new(&tree, &nodes);
         let (links, written) = links::plan(&tree, &nodes, &t_pose);
-        let gaze = scene.source.as_ref().and_then(|source| source.gaze()).filter(|&node| node < tree.positions.len());
-        Human { rig: rig.clone(), nodes, t_pose, to_body: tree.to_body, links, written, gaze }
+        let pelvis = Pelvis::of(&tree, &nodes);
+        Human { rig: rig.clone(), nodes, t_pose, to_body: tree.to_body, pelvis, links, written }
     }
 
     pub fn has(&self, bone: HumanBone) -> bool {
         self.nodes[bone as usize].is_some()
     }
 
-    /// Whether a pose of this character says how the bone is turned.
-    pub fn shows(&self, bone: HumanBone) -> bool {
-        self.has(bone) || (self.gaze.is_some() && EYES.contains(&bone))
-    }
-
     /// Where a bone is. One that the character lacks is where its parent is.
     pub fn position(&self, pose: &[Transform], bone: HumanBone) -> Vec3 {
-        let node = bone.toward_hips().find_map(|bone| self.nodes[bone as usize]).unwrap_or_default();
-        self.to_body * position(&self.rig.definition().skeleton, pose, node)
+        self.point(pose, self.node(bone), Vec3::ZERO)
+    }
+
+    /// A bone's node or, if the character lacks it, the nearest one's toward the hips.
+    pub fn node(&self, bone: HumanBone) -> usize {
+        bone.toward_hips().find_map(|bone| self.nodes[bone as usize]).unwrap_or_default()
+    }
+
+    /// Where a point of a node's own space is.
+    pub fn point(&self, pose: &[Transform], node: usize, local: Vec3) -> Vec3 {
+        self.to_body * tree::point(&self.rig.definition().skeleton, pose, node, local)
+    }
+
+    /// The inverse of [`Human::point`].
+    pub fn in_node(&self, pose: &[Transform], node: usize, point: Vec3) -> Vec3 {
+        matrix(&self.rig.definition().skeleton, pose, node).inverse().transform_point3(self.to_body.inverse() * point)
+    }
+
+    pub fn on_body_axes(&self, in_scene: [f32; 3]) -> Vec3 {
+        self.to_body * Vec3::from(in_scene)
     }
 
     /// Turns the axes of a node's parent into the body's, with the rig standing.
@@ -162,11 +174,9 @@ impl Human {
             *turn = arc(*turn * straight, self.position(pose, end) - self.position(pose, bone)) * *turn;
         }
         let [left, right] = [0, 1].map(|side| self.position(pose, HumanBone::LeftUpperLeg.on(side)));
+        let turn_of = |node| self.to_body * orientation(skeleton, pose, node);
+        turns[HumanBone::Hips as usize] = self.pelvis.turn(turns[HumanBone::Hips as usize], turn_of, left - right);
         let mut human = HumanPose::of_turns(&turns, (left.midpoint(right) - self.t_pose.seat()) / self.t_pose.leg);
-        if let Some(gaze) = self.gaze.map(|node| unit(&pose[node].rotation)) {
-            let share = (MOST_GAZE / gaze.angle_between(Quat::IDENTITY)).min(1.0);
-            EYES.into_iter().for_each(|eye| human[eye] = Quat::IDENTITY.slerp(gaze, share).into());
-        }
         for side in 0..2 {
             // A hand of three fingers makes a fist on one of four.
             for pair in HumanBone::fingers(side)[1..].windows(2).filter(|pair| !self.has(pair[1][0])) {
@@ -177,16 +187,25 @@ impl Human {
     }
 
     pub fn write(&self, human: &HumanPose, pose: &mut [Transform]) {
-        self.write_turns(&human.turns(), self.t_pose.seat() + Vec3::from(human.hips) * self.t_pose.leg, pose);
+        self.write_turns(&human.turns(), self.t_pose.seat() + Vec3::from(human.hips) * self.t_pose.leg, &[], pose);
     }
 
-    /// `seat` is where the point between the hip joints is to be.
-    pub fn write_turns(&self, turns: &Turns, seat: Vec3, pose: &mut [Transform]) {
+    /// The twists that bones of a forearm, a long spine or a long neck have a share of, each within half a turn.
+    pub fn twists(&self, turns: &Turns) -> impl Iterator<Item = f32> {
+        self.links.iter().filter_map(|link| link.drive.twist(turns))
+    }
+
+    /// `seat` is where the point between the hip joints is to be. `twists` is empty, or has about what
+    /// [`Human::twists`] would give if it counted whole turns.
+    pub fn write_turns(&self, turns: &Turns, seat: Vec3, twists: &[f32], pose: &mut [Transform]) {
         let definition = self.rig.definition();
         let (skeleton, to_scene) = (&definition.skeleton, self.to_body.inverse());
         self.written.iter().for_each(|&node| pose[node] = definition.standing[node]);
+        let mut twists = twists.iter().copied();
         for link in &self.links {
-            tree::orient(skeleton, pose, link.node, to_scene * link.drive.turn(turns) * link.orientation);
+            let near = if matches!(link.drive, Drive::Whole(_)) { None } else { twists.next() };
+            let turn = link.drive.turn(turns, near.unwrap_or(0.0));
+            tree::orient(skeleton, pose, link.node, to_scene * turn * link.orientation);
         }
         let (hips, t_pose) = (HumanBone::Hips as usize, &self.t_pose);
         let hips_at = seat + turns[hips] * (t_pose.positions[hips] - t_pose.seat());

@@ -94,7 +94,12 @@ pub(super) fn matrix(skeleton: &Skeleton, pose: &[Transform], node: usize) -> Af
 }
 
 pub(super) fn position(skeleton: &Skeleton, pose: &[Transform], node: usize) -> Vec3 {
-    upward(skeleton, node).fold(Vec3::ZERO, |point, node| {
+    point(skeleton, pose, node, Vec3::ZERO)
+}
+
+/// Where a point of a node's own space is in the scene.
+pub(super) fn point(skeleton: &Skeleton, pose: &[Transform], node: usize, local: Vec3) -> Vec3 {
+    upward(skeleton, node).fold(local, |point, node| {
         let Transform { translation, rotation, scale } = pose[node];
         Vec3::from(translation) + unit(&rotation) * (Vec3::from(scale) * point)
     })

@@ -7,6 +7,7 @@
 use glam::Vec3;
 
 use super::legs::{Leg, Legs};
+use super::smoothing::{EASE, fade, nearby, smooth};
 use crate::human::TPose;
 
 /// Leg lengths. A sole is on the floor up to the first of these heights, and clear of it from the second.
@@ -18,12 +19,13 @@ const STILL: f32 = 0.01;
 const CATCH_UP: [f32; 2] = [0.02, 2.0];
 /// Leg lengths. When heel and ball are level to within this, the foot rocks on a point between them.
 const ROCKER: f32 = 0.01;
-/// Seconds over which the hips ease into a rise or a dip.
-const EASE: f32 = 0.1;
 
 /// What is asked of the target at one key.
+#[derive(Clone, Copy)]
 pub(super) struct Step {
     pub ankles: [Vec3; 2],
+    /// For each foot, from 0 on the floor to 1.
+    pub airborne: [f32; 2],
     /// How far the whole body is raised.
     pub lift: f32,
 }
@@ -50,13 +52,26 @@ pub(super) fn plan(free: &[[Legs; 2]], times: &[f32], bodies: [&TPose; 2]) -> Ve
     let step = |key: usize| {
         // A foot in the air dips with the body, so long as it stays clear of the floor.
         let ankle = |side: usize| paths[side][key] + Vec3::Y * dips[key] * (1.0 - feet[side][key].grounded).powi(2);
-        Step { ankles: [ankle(0), ankle(1)], lift: rises[key] + dips[key] }
+        Step {
+            ankles: [ankle(0), ankle(1)],
+            airborne: [0, 1].map(|side| 1.0 - feet[side][key].grounded),
+            lift: rises[key] + dips[key],
+        }
     };
     let mut steps: Vec<Step> = (0..free.len()).map(step).collect();
     if feet.iter().all(|feet| is_loop(feet, bodies[1].leg)) {
         close(&mut steps, times);
     }
     steps
+}
+
+/// The path of a hand that may bear on the floor, planned as a foot's is. For each key: where the source's is when
+/// scaled, where the target's would be, and how surely it is on the floor. Only the level part is of use.
+pub(super) fn hand_path(keys: impl Iterator<Item = (Vec3, Vec3, f32)>, times: &[f32], leg: f32) -> Vec<Vec3> {
+    let soles = [[Vec3::ZERO; 2]; 2];
+    let as_foot =
+        |(scaled, free, grounded): (_, Vec3, _)| Foot { scaled, free, height: free.y, soles, rocker: 0.5, grounded };
+    path(&keys.map(as_foot).collect::<Vec<_>>(), &vec![0.0; times.len()], times, leg)
 }
 
 /// One foot at one key, in the target's units.
@@ -84,13 +99,12 @@ impl Foot {
         let soles = soles.map(|sole| sole.map(|point| given.foot * point));
         let lowest = soles.map(|[heel, ball]| heel.y.min(ball.y));
         let clearance = (scaled.y + lowest[0] - target.floor) / target.leg;
-        let raised = ((clearance - CLEARANCE[0]) / (CLEARANCE[1] - CLEARANCE[0])).clamp(0.0, 1.0);
         Foot {
             scaled,
             free: free.ankle,
             height: scaled.y + lowest[0] - lowest[1],
             rocker: (0.5 + (soles[0][0].y - soles[0][1].y) / (2.0 * ROCKER * target.leg)).clamp(0.0, 1.0),
-            grounded: 1.0 - raised * raised * (3.0 - 2.0 * raised),
+            grounded: fade(clearance, CLEARANCE),
             soles,
         }
     }
@@ -176,23 +190,6 @@ fn headroom(leg: &Leg, ankle: Vec3, size: f32) -> f32 {
     /// Leg lengths, for a leg that stands upright.
     const DEEPEST: f32 = 0.15;
     let down = leg.hip - ankle;
-    let room = (leg.length().powi(2) - down.with_y(0.0).length_squared()).max(0.0).sqrt() - down.y;
+    let room = (leg.reach().powi(2) - down.with_y(0.0).length_squared()).max(0.0).sqrt() - down.y;
     room.max(-DEEPEST * size * (2.0 * down.y / size - 1.0).clamp(0.0, 1.0))
-}
-
-/// The keys within [`EASE`] of one, each with a weight that falls to 0 there.
-fn nearby(times: &[f32], key: usize) -> impl Iterator<Item = (usize, f32)> {
-    let now = times[key];
-    let keys = times.partition_point(|time| now - time >= EASE)..times.partition_point(|time| time - now < EASE);
-    keys.map(move |other| (other, 1.0 - (times[other] - now).abs() / EASE))
-}
-
-fn smooth(values: &[f32], times: &[f32]) -> Vec<f32> {
-    let mean = |key| {
-        let add =
-            |(sum, total): (f32, f32), (other, weight): (usize, f32)| (sum + weight * values[other], total + weight);
-        let (sum, total) = nearby(times, key).fold((0.0, 0.0), add);
-        sum / total
-    };
-    (0..values.len()).map(mean).collect()
 }

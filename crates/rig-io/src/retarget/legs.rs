@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 use spring_rig::Transform;
 
 use super::footing::Step;
+use super::smoothing::fade;
 use crate::HumanBone::{LeftFoot, LeftLowerLeg, LeftUpperLeg};
 use crate::human::{Human, Turns, arc};
 
@@ -36,7 +37,7 @@ impl Legs {
         for (side, leg) in self.0.iter().enumerate() {
             let [thigh, shin] = [LeftUpperLeg, LeftLowerLeg].map(|bone| bone.on(side) as usize);
             let wanted = step.ankles[side] - leg.hip - Vec3::Y * step.lift;
-            let bend = leg.bend(wanted.length(), turns[thigh] * Vec3::X);
+            let bend = leg.bend(leg.softened(wanted.length(), step.airborne[side]), turns[thigh] * Vec3::X);
             let swing = arc(leg.knee - leg.hip + bend * (leg.ankle - leg.knee), wanted);
             if bend.is_finite() {
                 turns[thigh] = swing * turns[thigh];
@@ -47,7 +48,28 @@ impl Legs {
 }
 
 impl Leg {
-    pub fn length(&self) -> f32 {
+    /// How far from the hip the ankle may be put. A knee that is nearly straight would snap back and forth for a few
+    /// millimetres, so one that is bent is not straightened that far.
+    pub fn reach(&self) -> f32 {
+        /// Of the leg's length: a bend of 15°.
+        const NEARLY_STRAIGHT: f32 = 0.9914;
+        self.hip.distance(self.ankle).max(NEARLY_STRAIGHT * self.length())
+    }
+
+    /// A straight knee bends by the square root of how far the ankle comes in, and so starts with a jerk. In the air,
+    /// where a few millimetres do not show, the first of them are let go, and it starts evenly.
+    fn softened(&self, distance: f32, airborne: f32) -> f32 {
+        /// Of the leg's length: the most that is let go.
+        const PLAY: f32 = 0.015;
+        /// Of the leg's length: from hip to ankle when the knee is bent by 30°, and by 10°.
+        const STRAIGHT: [f32; 2] = [0.966, 0.996];
+        let now = self.hip.distance(self.ankle);
+        let (shorter, play) =
+            (now - distance, PLAY * self.length() * airborne * (1.0 - fade(now / self.length(), STRAIGHT)));
+        if shorter > 0.0 { now - shorter * shorter / (shorter + play) } else { distance.min(self.reach()) }
+    }
+
+    fn length(&self) -> f32 {
         self.hip.distance(self.knee) + self.knee.distance(self.ankle)
     }
 

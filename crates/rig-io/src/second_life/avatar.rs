@@ -1,4 +1,5 @@
-//! Second Life's skeleton: the 19 joints of its body, the 30 of its fingers, and the balls of its feet.
+//! Second Life's skeleton: the 19 joints of its body, the 30 of its fingers, the balls of its feet, and four more of
+//! the spine.
 //!
 //! It rests in a T-pose with no rotations. The tables are in avatar space (+X forward, +Y left, +Z up), as the viewer's
 //! `avatar_skeleton.xml` is. All else is in metres on glTF's axes, which are also those of an upload BVH.
@@ -11,7 +12,7 @@ use spring_rig::{Bone, Skeleton, Transform};
 
 use super::AvatarPart::{self, *};
 use crate::clip::Track;
-use crate::{Character, Clip, EndSite, Format, Scene};
+use crate::{Character, Clip, EndSite, Format, HumanBone, Scene};
 
 /// Metres, as the uploader has it.
 pub(super) const INCH: f32 = 0.025_400_05;
@@ -23,6 +24,8 @@ type Row = (&'static str, &'static str, &'static str, [f32; 3]);
 
 const SPINE: [Row; 2] =
     [("mTorso", "abdomen", "spine", [0.0, 0.0, 0.084]), ("mChest", "chest", "chest", [-0.015, 0.0, 0.205])];
+/// Two come before each of those. The first of a pair goes up to it and the second back down, so at rest they cancel.
+const FOLDED_SPINE: [[&str; 2]; 2] = [["mSpine1", "mSpine2"], ["mSpine3", "mSpine4"]];
 const HEAD: [Row; 2] = [("mNeck", "neck", "neck", [-0.010, 0.0, 0.251]), ("mHead", "head", "head", [0.0, 0.0, 0.076])];
 const HEAD_TOP: [f32; 3] = [0.0, 0.0, 0.112];
 /// On the left.
@@ -58,7 +61,9 @@ pub(super) struct AvatarJoint {
     pub name: String,
     /// What BVH files call it.
     pub alias: String,
+    /// Empty for the folded spine.
     vrm_name: String,
+    /// Passes over the folded spine.
     pub parent: Option<usize>,
     pub part: AvatarPart,
     pub offset: Vec3,
@@ -67,13 +72,22 @@ pub(super) struct AvatarJoint {
 }
 
 impl AvatarJoint {
-    /// These are read but never written, as the classic avatar's feet do not bend.
+    /// These are written only if they came from a `.anim`, as the classic avatar's feet do not bend.
     pub fn is_toes(&self) -> bool {
         self.vrm_name.ends_with("Toes")
     }
+
+    /// These are played. In writing, their turns go to the torso and the chest.
+    pub fn is_folded_spine(&self) -> bool {
+        self.vrm_name.is_empty()
+    }
+
+    pub fn bone(&self) -> Option<HumanBone> {
+        HumanBone::from_name(&self.vrm_name)
+    }
 }
 
-/// Each is directly followed by those below it.
+/// Each is directly followed by those below it, but the folded spine comes last.
 pub(super) static JOINTS: LazyLock<Vec<AvatarJoint>> = LazyLock::new(|| {
     let mut joints = Joints(Vec::new());
     let names = |name: &str, alias: &str, vrm_name: &str| [name, alias, vrm_name].map(str::to_owned);
@@ -107,6 +121,11 @@ pub(super) static JOINTS: LazyLock<Vec<AvatarJoint>> = LazyLock::new(|| {
         let tip = Vec3::from(TOE) - Vec3::from(BALL_OF_FOOT);
         joints.chain(ankle, leg, [(names(&name, &name, &vrm_name), BALL_OF_FOOT)], Some(tip.into()));
     }
+    // The pelvis, the torso and the chest are the first three.
+    for (parent, ([up, down], (.., offset))) in FOLDED_SPINE.into_iter().zip(SPINE).enumerate() {
+        let rows = [(names(up, up, ""), offset), (names(down, down, ""), offset.map(|part| -part))];
+        joints.chain(Some(parent), Spine, rows, None);
+    }
     joints.0
 });
 
@@ -139,8 +158,12 @@ impl Joints {
 /// The avatar playing `tracks`, whose nodes are indices into [`JOINTS`].
 ///
 /// A hand whose fingers have no track gets none, so that a character who plays the clip keeps its own hand's shape.
+/// The folded spine too is there only if it has a track.
 pub(super) fn playing(file: &Path, mut tracks: Vec<Track>) -> Scene {
-    let joints = with_fingers(|hand| tracks.iter().any(|track| JOINTS[track.node].part == hand));
+    let mut joints = with_fingers(|hand| tracks.iter().any(|track| JOINTS[track.node].part == hand));
+    if tracks.iter().any(|track| JOINTS[track.node].is_folded_spine()) {
+        joints.extend((0..JOINTS.len()).filter(|&joint| JOINTS[joint].is_folded_spine()));
+    }
     tracks.iter_mut().for_each(|track| track.node = joints.partition_point(|&joint| joint < track.node));
     let mut scene = scene(file, &joints);
     let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -150,7 +173,8 @@ pub(super) fn playing(file: &Path, mut tracks: Vec<Track>) -> Scene {
 
 /// The body's joints, and the fingers of the hands that are wanted, in order.
 pub(super) fn with_fingers(is_wanted: impl Fn(AvatarPart) -> bool) -> Vec<usize> {
-    (0..JOINTS.len()).filter(|&joint| !JOINTS[joint].part.is_fingers() || is_wanted(JOINTS[joint].part)).collect()
+    let is_in = |joint: &AvatarJoint| !joint.is_folded_spine() && (!joint.part.is_fingers() || is_wanted(joint.part));
+    (0..JOINTS.len()).filter(|&joint| is_in(&JOINTS[joint])).collect()
 }
 
 /// Where `joint` ends, if none of `joints` hangs from it.
@@ -159,15 +183,19 @@ pub(super) fn end_site(joint: usize, joints: &[usize]) -> Option<Vec3> {
 }
 
 fn scene(file: &Path, joints: &[usize]) -> Scene {
+    let parent = |joint: usize| {
+        let fold = SPINE.iter().zip(FOLDED_SPINE).find(|((name, ..), _)| *name == JOINTS[joint].name);
+        fold.and_then(|(_, [_, down])| find(down)).filter(|down| joints.contains(down)).or(JOINTS[joint].parent)
+    };
     let bone = |&joint: &usize| Bone {
         name: JOINTS[joint].name.clone(),
-        parent: JOINTS[joint].parent.map(|parent| joints.partition_point(|&other| other < parent)),
+        parent: parent(joint).map(|parent| joints.partition_point(|&other| other < parent)),
         rest: Transform::at(JOINTS[joint].offset.into()),
     };
-    let skeleton = Skeleton::new(joints.iter().map(bone).collect()).expect("each parent comes before its children");
+    let skeleton = Skeleton::new(joints.iter().map(bone).collect()).expect("the joints are a tree");
     let mut scene = Scene::of_nodes(file, Format::SecondLife, skeleton);
     for (node, &joint) in joints.iter().enumerate() {
-        scene.vrm_bones.push((JOINTS[joint].vrm_name.clone(), node));
+        scene.vrm_bones.extend(JOINTS[joint].bone().map(|bone| (bone.name().to_owned(), node)));
         scene.end_sites.extend(end_site(joint, joints).map(|tip| EndSite { node, offset: tip.into() }));
     }
     scene
@@ -177,6 +205,17 @@ fn scene(file: &Path, joints: &[usize]) -> Scene {
 pub(super) fn find(name: &str) -> Option<usize> {
     let internal = name.strip_prefix("avatar_").unwrap_or(name);
     JOINTS.iter().position(|joint| joint.name == internal || joint.alias == name)
+}
+
+/// For a bone that Second Life has and our avatar lacks, such as `mTail1`, the part that it hangs from.
+pub(super) fn carrier_of_extended(name: &str) -> Option<AvatarPart> {
+    #[rustfmt::skip]
+    const GROUPS: [(&str, AvatarPart); 10] = [
+        ("mSkull", Head), ("figureHair", Head), ("mEye", Head), ("mFace", Head), ("mWing", Spine),
+        ("mTail", Hips), ("mHindLimb", Hips), ("mGroin", Hips), ("mToeLeft", LeftLeg), ("mToeRight", RightLeg),
+    ];
+    let internal = name.strip_prefix("avatar_").unwrap_or(name);
+    GROUPS.iter().find(|(group, _)| internal.starts_with(group)).map(|&(_, part)| part)
 }
 
 /// Also for the vector part of a quaternion.

@@ -1,5 +1,6 @@
 //! Second Life's animations, in and out: its own `.anim`, and the BVH that its uploader takes.
 
+mod anim;
 mod avatar;
 mod motion;
 mod options;
@@ -14,10 +15,12 @@ mod write_upload;
 use crate::error::Fault;
 use crate::export::{Frames, Written};
 use crate::{Character, ExportFormat};
+pub(crate) use anim::Anim;
 use motion::Motion;
 pub use options::{AvatarPart, SecondLife};
 pub(crate) use read_anim::read as read_anim;
 pub(crate) use read_upload::as_uploaded;
+pub(crate) use review::check_frames;
 
 /// Seconds: the longest animation that Second Life takes.
 const LONGEST: f32 = 60.0;
@@ -36,12 +39,24 @@ pub(crate) fn write(
     options: &SecondLife,
     progress: &mut dyn FnMut(f32),
 ) -> Result<Written, Fault> {
+    let (clip, is_anim) = (frames.clip(), format == ExportFormat::SecondLifeAnim);
+    let own = clip.anim.as_deref();
+    let options = &if *options == SecondLife::default() { SecondLife::of(clip) } else { options.clone() };
+    let has_own_rate = Frames::new(frames.scene(), clip, None)?.fps() == frames.fps();
     let frames = frames.at_most(FASTEST);
     review::check(&frames, options)?;
-    let motion = Motion::of(character, &frames, &options.parts, &mut |done| progress(SAMPLING_SHARE * done));
-    review::check_motion(&motion)?;
-    let is_anim = format == ExportFormat::SecondLifeAnim;
-    let mut written = if is_anim { write_anim::write(&motion, options) } else { write_upload::write(&motion) };
-    written.warnings.extend(review::warnings(character, frames.clip(), &motion, format, options));
+    let motion = Motion::of(character, &frames, options, &mut |done| progress(SAMPLING_SHARE * done));
+    let whole = own.filter(|own| is_anim && options.keeps_joints_of(own));
+    review::check_motion(&motion, whole.is_some())?;
+    let unchanged = whole.filter(|own| own.tracks == clip.tracks && has_own_rate);
+    let mut written = match unchanged.and_then(|own| write_anim::copy(own, options)) {
+        Some(bytes) => Written { bytes, warnings: Vec::new() },
+        None if is_anim => write_anim::write(&motion, options, own),
+        None => write_upload::write(&motion),
+    };
+    if is_anim {
+        review::check_size(&written.bytes)?;
+    }
+    written.warnings.extend(review::warnings(character, clip, &motion, format, options));
     Ok(written)
 }

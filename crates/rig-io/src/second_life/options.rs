@@ -1,6 +1,12 @@
 //! What a Second Life animation says beyond its motion.
 
+use super::Anim;
+use crate::Clip;
+
 /// How Second Life plays an animation. An upload BVH holds only `parts`; its upload dialog asks for the rest.
+///
+/// For a clip that came from a `.anim`, the default stands for that file's own. To change some, start from
+/// [`SecondLife::of`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SecondLife {
@@ -20,6 +26,16 @@ pub struct SecondLife {
     pub ease_out: f32,
     /// The shape of the classic avatar's hands: an index into [`SecondLife::HAND_POSES`].
     pub hand_pose: usize,
+    pub(super) given: Given,
+}
+
+/// What the values cannot show, since a user may choose the very ones that a file or the default has.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Given {
+    /// They started as a file's own.
+    by_file: bool,
+    priority: bool,
+    parts: bool,
 }
 
 impl SecondLife {
@@ -43,6 +59,42 @@ impl SecondLife {
         "peace-right",
         "palm-right",
     ];
+
+    /// The options of the `.anim` that `clip` came from, whether or not it has been retargeted. Else the default.
+    pub fn of(clip: &Clip) -> SecondLife {
+        let given = Given { by_file: true, ..Given::default() };
+        clip.anim.as_ref().map_or_else(SecondLife::default, |anim| SecondLife { given, ..anim.options() })
+    }
+
+    /// Whether these started as a `.anim`'s own.
+    #[doc(hidden)]
+    pub fn is_from_a_file(&self) -> bool {
+        self.given.by_file
+    }
+
+    /// Gives every joint this priority, even if a `.anim` has it already and gives some joints another.
+    pub fn choose_priority(&mut self, priority: u8) {
+        (self.priority, self.given.priority) = (priority, true);
+    }
+
+    /// Writes these parts whole, even if a `.anim` has them already and keys only some of their joints.
+    pub fn choose_parts(&mut self, parts: Vec<AvatarPart>) {
+        (self.parts, self.given.parts) = (parts, true);
+    }
+
+    /// Takes `other`'s parts, and whether they were chosen.
+    #[doc(hidden)]
+    pub fn take_parts_of(&mut self, other: &SecondLife) {
+        (self.parts, self.given.parts) = (other.parts.clone(), other.given.parts);
+    }
+
+    pub(super) fn keeps_priorities_of(&self, anim: &Anim) -> bool {
+        !self.given.priority && self.priority == anim.options().priority
+    }
+
+    pub(super) fn keeps_joints_of(&self, anim: &Anim) -> bool {
+        !self.given.parts && (self.parts == AvatarPart::ALL || self.parts == anim.parts())
+    }
 }
 
 /// The upload dialog's defaults, but for the priority: at its 2, most standing animations would win.
@@ -57,6 +109,7 @@ impl Default for SecondLife {
             ease_in: 0.3,
             ease_out: 0.3,
             hand_pose: 1,
+            given: Given::default(),
         }
     }
 }

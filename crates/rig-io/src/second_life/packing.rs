@@ -9,28 +9,38 @@ use super::motion::degrees_between;
 pub(super) const FURTHEST: f32 = 5.0;
 pub(super) const STEPS: f32 = u16::MAX as f32;
 
-pub(super) fn unpack_position(packed: [u16; 3]) -> Vec3 {
-    from_avatar_space(unpack(packed, FURTHEST))
+/// A rotation or a position.
+pub(super) trait Value: Copy {
+    fn pack(self) -> [u16; 3];
+    fn unpack(packed: [u16; 3]) -> Self;
 }
 
-pub(super) fn pack_position(position: Vec3) -> [u16; 3] {
-    pack(to_avatar_space(position), FURTHEST, f32::round)
+impl Value for Vec3 {
+    fn pack(self) -> [u16; 3] {
+        pack(to_avatar_space(self), FURTHEST, f32::round)
+    }
+
+    fn unpack(packed: [u16; 3]) -> Vec3 {
+        from_avatar_space(unpack(packed, FURTHEST))
+    }
 }
 
-/// `w` is not stored, and is taken to be positive.
-pub(super) fn unpack_rotation(packed: [u16; 3]) -> Quat {
-    let xyz = from_avatar_space(unpack(packed, 1.0));
-    Quat::from_vec4(xyz.extend((1.0 - xyz.length_squared()).max(0.0).sqrt())).normalize()
-}
+impl Value for Quat {
+    /// Near a half turn, `w` is the root of a tiny difference, and one step in the other three moves it by nearly a
+    /// degree. So each is tried rounded down and up, and the set that unpacks best is taken.
+    fn pack(self) -> [u16; 3] {
+        let xyz = to_avatar_space(if self.w < 0.0 { -self.xyz() } else { self.xyz() });
+        let low = pack(xyz, 1.0, f32::floor);
+        let corner = |corner: u16| [0, 1, 2].map(|axis| low[axis].saturating_add(corner >> axis & 1));
+        let scored = (0..8).map(corner).map(|packed| (degrees_between(Quat::unpack(packed), self), packed));
+        scored.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(low, |(_, packed)| packed)
+    }
 
-/// Near a half turn, `w` is the root of a tiny difference, and one step in the other three moves it by nearly a
-/// degree. So each is tried rounded down and up, and the set that unpacks best is taken.
-pub(super) fn pack_rotation(rotation: Quat) -> [u16; 3] {
-    let xyz = to_avatar_space(if rotation.w < 0.0 { -rotation.xyz() } else { rotation.xyz() });
-    let low = pack(xyz, 1.0, f32::floor);
-    let corner = |corner: u16| [0, 1, 2].map(|axis| low[axis].saturating_add(corner >> axis & 1));
-    let scored = (0..8).map(corner).map(|packed| (degrees_between(unpack_rotation(packed), rotation), packed));
-    scored.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(low, |(_, packed)| packed)
+    /// `w` is not stored, and is taken to be positive.
+    fn unpack(packed: [u16; 3]) -> Quat {
+        let xyz = from_avatar_space(unpack(packed, 1.0));
+        Quat::from_vec4(xyz.extend((1.0 - xyz.length_squared()).max(0.0).sqrt())).normalize()
+    }
 }
 
 /// The cast clamps.

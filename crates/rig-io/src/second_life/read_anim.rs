@@ -1,11 +1,13 @@
 //! Reads Second Life's `.anim`, as the avatar with one clip.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{EulerRot, Quat, Vec3};
 
+use super::anim::{Anim, AnimJoint, CONSTRAINT_BYTES, Key};
 use super::avatar::{self, JOINTS, PELVIS, from_avatar_space};
-use super::packing::{self, FURTHEST, STEPS};
+use super::packing::{FURTHEST, STEPS, Value};
 use crate::Scene;
 use crate::clip::{Interpolation, Property, Track};
 use crate::error::{Fault, listed};
@@ -16,17 +18,18 @@ const LONGEST: f32 = 3600.0;
 const MOST_JOINTS: u32 = 216;
 /// With more, Second Life ignores them all.
 const MOST_CONSTRAINTS: i32 = 10;
-const CONSTRAINT_BYTES: usize = 86;
 
 pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Fault> {
     let mut reader = Reader { bytes, at: 0, field_at: 0 };
-    let header = reader.header()?;
+    let (header, mut anim) = reader.header()?;
     let (mut tracks, mut others) = (Vec::<Track>::new(), Vec::new());
     for _ in 0..header.joints {
-        let name = reader.text("a joint's name")?;
-        reader.take::<4>("a joint's priority")?;
-        let rotations = reader.keys(&header, "rotation", packing::unpack_rotation, old_rotation)?;
-        let positions = reader.keys(&header, "position", packing::unpack_position, old_position)?;
+        let mut entry = AnimJoint { name: reader.text("a joint's name")?, ..AnimJoint::default() };
+        entry.priority = i32::from_le_bytes(reader.take("a joint's priority")?);
+        let rotations = reader.keys(&header, "rotation", old_rotation, &mut entry.rotations)?;
+        let positions = reader.keys(&header, "position", old_position, &mut entry.positions)?;
+        let name = entry.name.clone();
+        anim.joints.push(entry);
         let Some(joint) = avatar::find(&name) else {
             others.push(name);
             continue;
@@ -37,14 +40,17 @@ pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Fault> {
         tracks.extend(track(joint, Property::Rotation, rotations, |rotation| rotation.to_array()));
         tracks.extend(track(joint, Property::Translation, positions, |position| (origin + position).to_array()));
     }
-    let constraints = reader.constraints()?;
+    anim.constraints = reader.constraints()?;
     hold_until(&mut tracks, header.duration);
 
     let mut scene = avatar::playing(file, tracks);
     scene.warnings.extend(left_out(&others.iter().map(String::as_str).collect::<Vec<_>>()));
-    if constraints > 0 {
+    if !anim.constraints.is_empty() {
         scene.warnings.push("Its constraints, which pin a limb to the ground or the body, are not played.".into());
     }
+    // The clip is the only one, and there always is one.
+    anim.tracks.clone_from(&scene.clips[0].tracks);
+    scene.clips[0].anim = Some(Arc::new(anim));
     Ok(scene)
 }
 
@@ -106,7 +112,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn header(&mut self) -> Result<Header, Fault> {
+    fn header(&mut self) -> Result<(Header, Anim), Fault> {
         let is_old = match self.take("the version")? {
             [1, 0, 0, 0] => false,
             [0, 0, 1, 0] => true,
@@ -115,31 +121,35 @@ impl Reader<'_> {
             }
             _ => return Err(self.fault("this is not a Second Life animation of version 1.0 or 0.1")),
         };
-        self.take::<4>("the priority")?;
+        let priority = i32::from_le_bytes(self.take("the priority")?);
         let duration = self.float("the duration")?;
         if !(0.0..=LONGEST).contains(&duration) {
             return Err(self.fault(format!("the duration is {duration:?} s, and must be from 0 to {LONGEST}")));
         }
-        self.text("the emote")?;
-        self.float("the loop's start")?;
-        self.float("the loop's end")?;
-        self.take::<4>("the loop flag")?;
-        self.float("the time to ease in")?;
-        self.float("the time to ease out")?;
-        self.take::<4>("the hand pose")?;
+        let anim = Anim {
+            priority,
+            duration: duration.abs(),
+            emote: self.text("the emote")?,
+            loop_points: [self.float("the loop's start")?, self.float("the loop's end")?],
+            looped: self.take("the loop flag")? != [0; 4],
+            eases: [self.float("the time to ease in")?, self.float("the time to ease out")?],
+            hand_pose: u32::from_le_bytes(self.take("the hand pose")?),
+            ..Anim::default()
+        };
         let joints = u32::from_le_bytes(self.take("the number of joints")?);
         if !(1..=MOST_JOINTS).contains(&joints) {
             return Err(self.fault(format!("there are {joints} joints, and there must be 1 to {MOST_JOINTS}")));
         }
-        Ok(Header { is_old, duration: duration.abs(), joints })
+        Ok((Header { is_old, duration: anim.duration, joints }, anim))
     }
 
-    fn keys<T>(
+    /// Also adds each to `packed`, as version 1.0 has it.
+    fn keys<T: Value>(
         &mut self,
         header: &Header,
         kind: &str,
-        unpack: fn([u16; 3]) -> T,
         old: fn(Vec3) -> T,
+        packed: &mut Vec<Key>,
     ) -> Result<Vec<(f32, T)>, Fault> {
         let count = i32::from_le_bytes(self.take(&format!("the number of {kind} keys"))?);
         let room = (self.bytes.len() - self.at) / if header.is_old { 16 } else { 8 };
@@ -151,20 +161,23 @@ impl Reader<'_> {
         let key = |_| {
             if header.is_old {
                 let [time, x, y, z] = [(); 4].map(|()| self.float("a key"));
-                return Ok((time?.clamp(0.0, header.duration).abs(), old(Vec3::new(x?, y?, z?))));
+                let (time, value) = (time?.clamp(0.0, header.duration).abs(), old(Vec3::new(x?, y?, z?)));
+                let [x, y, z] = value.pack();
+                packed.push([(time / header.duration * STEPS).round() as u16, x, y, z]);
+                return Ok((time, value));
             }
             let [time, x, y, z] = [(); 4].map(|()| self.take("a key").map(u16::from_le_bytes));
-            Ok((f32::from(time?) / STEPS * header.duration, unpack([x?, y?, z?])))
+            let key @ [time, x, y, z] = [time?, x?, y?, z?];
+            packed.push(key);
+            Ok((f32::from(time) / STEPS * header.duration, T::unpack([x, y, z])))
         };
         (0..count).map(key).collect()
     }
 
-    /// Passes them, and returns how many there are.
-    fn constraints(&mut self) -> Result<i32, Fault> {
+    fn constraints(&mut self) -> Result<Vec<[u8; CONSTRAINT_BYTES]>, Fault> {
         let count = i32::from_le_bytes(self.take("the number of constraints")?);
         let count = if (0..=MOST_CONSTRAINTS).contains(&count) { count } else { 0 };
-        (0..count).try_for_each(|_| self.take::<CONSTRAINT_BYTES>("a constraint").map(|_| ()))?;
-        Ok(count)
+        (0..count).map(|_| self.take("a constraint")).collect()
     }
 
     fn take<const N: usize>(&mut self, what: &str) -> Result<[u8; N], Fault> {

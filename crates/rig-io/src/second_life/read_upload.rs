@@ -34,13 +34,13 @@ pub(crate) fn as_uploaded(mut scene: Scene) -> Scene {
     clip.tracks.iter().filter(|track| moves(track)).for_each(|track| is_kept[track.node] = true);
     let others = (0..bones.len()).filter(|&node| is_kept[node] && joints[node].is_none());
     let others: Vec<&str> = others.map(|node| bones[node].name.as_str()).collect();
-    if !others.iter().all(|name| is_extended_bone(name)) {
+    if !others.iter().all(|name| avatar::carrier_of_extended(name).is_some()) {
         return scene;
     }
     let offsets = || {
         let known = joints.iter().zip(bones).skip(1).filter_map(|(joint, bone)| Some((&JOINTS[(*joint)?], bone)));
         known
-            .filter(|(joint, _)| !joint.part.is_fingers())
+            .filter(|(joint, _)| !joint.part.is_fingers() && !joint.is_folded_spine())
             .map(|(joint, bone)| (joint, Vec3::from(bone.rest.translation)))
     };
     let is_whole = ESSENTIAL.iter().all(|name| joints.contains(&avatar::find(name)));
@@ -63,13 +63,6 @@ pub(crate) fn as_uploaded(mut scene: Scene) -> Scene {
         scene.clips.push(as_played);
     }
     scene
-}
-
-/// A bone that Second Life has and our avatar lacks, such as `mTail1`.
-fn is_extended_bone(name: &str) -> bool {
-    const GROUPS: [&str; 9] = ["mSpine", "mSkull", "mEye", "mFace", "mToe", "mWing", "mTail", "mHindLimb", "mGroin"];
-    let internal = name.strip_prefix("avatar_").unwrap_or(name);
-    name == "figureHair" || GROUPS.iter().any(|group| internal.starts_with(group))
 }
 
 /// Whether a track ever differs from frame 0.

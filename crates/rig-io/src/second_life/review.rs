@@ -1,12 +1,12 @@
 //! What Second Life would refuse, and what it would drop or change without a word.
 
 use glam::Quat;
-use spring_rig::Joint;
+use spring_rig::{Joint, RigDef};
 
 use super::avatar::JOINTS;
 use super::motion::{Motion, degrees_between};
 use super::packing::FURTHEST;
-use super::{LONGEST, SecondLife};
+use super::{Anim, LONGEST, MOST_BYTES, SecondLife};
 use crate::clip::{Property, unit};
 use crate::error::{Fault, listed};
 use crate::export::Frames;
@@ -19,15 +19,21 @@ const NOTICEABLE_SHIFT: f32 = 0.03;
 /// The highest that the upload dialog for BVH offers.
 const HIGHEST_UPLOAD_PRIORITY: u8 = 4;
 
+/// Refuses what is too long, before any frame has been made.
+pub(crate) fn check_frames(frames: usize, fps: f64) -> Result<(), Fault> {
+    let duration = (frames - 1).max(1) as f64 / fps;
+    let cause = || format!("it lasts {duration:.2} s, and the limit is {LONGEST} s");
+    (duration as f32 <= LONGEST).then_some(()).ok_or_else(|| Fault::new("Second Life would refuse it", cause()))
+}
+
 /// Refuses what can be told before any frame is sampled.
 pub(super) fn check(frames: &Frames, options: &SecondLife) -> Result<(), Fault> {
     let refuse = |cause: String| Err(Fault::new("Second Life would refuse it", cause));
     let duration = (frames.count() - 1).max(1) as f64 / frames.fps();
     let times = [options.ease_in, options.ease_out, options.loop_in, options.loop_out.unwrap_or(0.0)];
     let loop_out = options.loop_out.unwrap_or(f32::INFINITY).min(duration as f32);
-    if duration as f32 > LONGEST {
-        refuse(format!("it lasts {duration:.2} s, and the limit is {LONGEST} s"))
-    } else if options.priority > SecondLife::HIGHEST_PRIORITY {
+    check_frames(frames.count(), frames.fps())?;
+    if options.priority > SecondLife::HIGHEST_PRIORITY {
         refuse(format!("the priority is {}, and the highest is {}", options.priority, SecondLife::HIGHEST_PRIORITY))
     } else if options.hand_pose >= SecondLife::HAND_POSES.len() {
         refuse(format!("there is no hand pose {}", options.hand_pose))
@@ -40,16 +46,25 @@ pub(super) fn check(frames: &Frames, options: &SecondLife) -> Result<(), Fault> 
     }
 }
 
-pub(super) fn check_motion(motion: &Motion) -> Result<(), Fault> {
+/// `has_others` says that the file has joints which are not the motion's.
+pub(super) fn check_motion(motion: &Motion, has_others: bool) -> Result<(), Fault> {
     let cause = "it moves no joint; choose a part of the body (fingers count only if the clip poses them)";
-    motion.written().next().map(|_| ()).ok_or_else(|| Fault::new("Second Life would refuse it", cause))
+    let moves = has_others || motion.written().next().is_some() || motion.written_hips().is_some();
+    moves.then_some(()).ok_or_else(|| Fault::new("Second Life would refuse it", cause))
 }
 
-/// The times to ease in and out. As the uploader does, they are shrunk to fit an animation that does not loop.
-pub(super) fn eases(options: &SecondLife, duration: f32) -> [f32; 2] {
-    let both = options.ease_in + options.ease_out;
-    let factor = if options.looped || both <= duration { 1.0 } else { duration / both };
-    [options.ease_in * factor, options.ease_out * factor]
+/// Keys that are carried over from another `.anim` are not thinned, and may be too many by themselves.
+pub(super) fn check_size(anim: &[u8]) -> Result<(), Fault> {
+    let cause = || format!("it takes {} bytes, and the limit is {MOST_BYTES}; choose fewer parts", anim.len());
+    (anim.len() <= MOST_BYTES).then_some(()).ok_or_else(|| Fault::new("Second Life would refuse it", cause()))
+}
+
+/// The times to ease in and out. As the uploader does, they are shrunk to fit an animation that does not loop, unless
+/// they are those of `own`, the file that it came from.
+pub(super) fn eases(options: &SecondLife, own: Option<&Anim>, duration: f32) -> [f32; 2] {
+    let (eases, both) = ([options.ease_in, options.ease_out], options.ease_in + options.ease_out);
+    let fits = options.looped || both <= duration || own.is_some_and(|own| own.eases == eases && !own.looped);
+    eases.map(|ease| if fits { ease } else { ease * duration / both })
 }
 
 pub(super) fn warnings(
@@ -60,7 +75,8 @@ pub(super) fn warnings(
     options: &SecondLife,
 ) -> Vec<String> {
     let dialog = (format == ExportFormat::SecondLifeBvh).then(|| left_to_the_dialog(options)).flatten();
-    let all = [far_hips(motion), other_bones(character, clip), face(character, clip), timing(motion, options), dialog];
+    let timing = timing(motion, options, clip.anim.as_deref());
+    let all = [far_hips(motion), other_bones(character, clip), face(character, clip), timing, dialog];
     all.into_iter().flatten().collect()
 }
 
@@ -74,15 +90,18 @@ fn far_hips(motion: &Motion) -> Option<String> {
 
 /// Bones that turn skin, and are neither the body's, nor between its joints, nor in a hand.
 fn other_bones(character: &Character, clip: &Clip) -> Option<String> {
-    let (scene, map) = (character.scene(), &character.rig().definition().map);
+    let (scene, RigDef { map, standing, .. }) = (character.scene(), character.rig().definition());
     let bones = scene.skeleton.bones();
     let lineage = |node: Option<usize>| std::iter::successors(node, |&below| bones[below].parent);
     let mut is_lost = vec![scene.skins.is_empty(); bones.len()];
     scene.skins.iter().flat_map(|skin| &skin.joints).for_each(|&node| is_lost[node] = true);
     Joint::ALL.into_iter().flat_map(|joint| lineage(map[joint])).for_each(|node| is_lost[node] = false);
+    // A `.anim`'s own toes are written again.
+    let toes = (0..JOINTS.len()).filter(|&joint| clip.anim.as_ref().is_some_and(|own| own.joint(joint).is_some()));
+    toes.filter_map(|joint| character.bone(JOINTS[joint].bone()?)).for_each(|node| is_lost[node] = false);
     let wrists = [map[Joint::LeftWrist], map[Joint::RightWrist]];
     let lost = clip.tracks.iter().filter(|track| {
-        let rest = || Quat::from_array(bones[track.node].rest.rotation).normalize();
+        let rest = || Quat::from_array(standing[track.node].rotation).normalize();
         let (per_key, width) = (track.interpolation.values_per_key(), 4);
         let mut keys = track.values.chunks_exact(width).skip(per_key / 2).step_by(per_key);
         track.property == Property::Rotation
@@ -97,20 +116,15 @@ fn other_bones(character: &Character, clip: &Clip) -> Option<String> {
 }
 
 fn face(character: &Character, clip: &Clip) -> Option<String> {
-    let rest = character.scene().rest_weights();
-    let differs = |track: &&crate::clip::Track| {
-        rest.get(track.node)
-            .is_some_and(|rest| track.values.iter().zip(rest.iter().cycle()).any(|(key, rest)| key != rest))
-    };
-    let mut moving = clip.tracks.iter().filter(|track| track.property == Property::Weights).filter(differs);
-    moving.next().map(|_| "Second Life's animations hold no face weights, so those are left out.".into())
+    let cause = "Second Life's animations hold no face weights, so those are left out.";
+    clip.moves_face(character.scene()).then(|| cause.into())
 }
 
-fn timing(motion: &Motion, options: &SecondLife) -> Option<String> {
+fn timing(motion: &Motion, options: &SecondLife, own: Option<&Anim>) -> Option<String> {
     let duration = motion.duration();
     if !options.looped {
-        let [ease_in, ease_out] = eases(options, duration);
-        return (options.ease_in + options.ease_out > duration).then(|| {
+        let [ease_in, ease_out] = eases(options, own, duration);
+        return ([ease_in, ease_out] != [options.ease_in, options.ease_out]).then(|| {
             format!(
                 "It lasts {duration:.2} s, so easing in and out shrinks to {ease_in:.2} s and {ease_out:.2} s. \
                  To hold a pose, loop it."
@@ -132,7 +146,7 @@ fn timing(motion: &Motion, options: &SecondLife) -> Option<String> {
 }
 
 fn left_to_the_dialog(options: &SecondLife) -> Option<String> {
-    let is_set = *options != SecondLife { parts: options.parts.clone(), ..SecondLife::default() };
+    let is_set = *options != SecondLife { parts: options.parts.clone(), given: options.given, ..SecondLife::default() };
     let ceiling = if options.priority > HIGHEST_UPLOAD_PRIORITY { ", where the priority goes up to 4" } else { "" };
     is_set.then(|| format!("A BVH holds no priority, loop, ease or hand pose. Set them in the upload dialog{ceiling}."))
 }

@@ -2,10 +2,11 @@
 
 use glam::{Quat, Vec3};
 
-use super::avatar::{JOINTS, PELVIS};
+use super::anim::{Anim, AnimJoint, Key};
+use super::avatar::{self, JOINTS, PELVIS};
 use super::motion::{Motion, degrees_between};
-use super::packing::{self, FURTHEST, STEPS};
-use super::{MOST_BYTES, SecondLife, thinning};
+use super::packing::{FURTHEST, STEPS, Value};
+use super::{MOST_BYTES, SecondLife, review, thinning};
 use crate::export::Written;
 
 /// Degrees by which a joint may stray for a key to be saved. Eight joints from the pelvis to a wrist stay within 0.4°.
@@ -18,82 +19,107 @@ const KEY_BYTES: usize = 8;
 
 /// A curve with a packed key for every frame.
 struct Curve {
-    keys: Vec<[u16; 4]>,
+    keys: Vec<Key>,
     importance: Vec<f32>,
 }
 
-/// The motion's curves for one joint.
-struct Curves {
-    name: &'static str,
-    rotation: Curve,
-    position: Option<Curve>,
+/// The file `own` with these options, and its keys as they were. `None` if it is too large for that.
+pub(super) fn copy(own: &Anim, options: &SecondLife) -> Option<Vec<u8>> {
+    let joint = |joint: &AnimJoint| AnimJoint { priority: priority(options, Some(own), Some(joint)), ..joint.clone() };
+    let joints = own.joints.iter().map(joint).collect();
+    let anim = Anim { joints, constraints: own.constraints.clone(), ..header(options, Some(own), own.duration) };
+    Some(anim.to_bytes()).filter(|bytes| bytes.len() <= MOST_BYTES)
 }
 
-pub(super) fn write(motion: &Motion, options: &SecondLife) -> Written {
-    let curves = |(joint, rotations): (usize, &[Quat])| Curves {
-        name: &JOINTS[joint].name,
-        rotation: Curve::of(rotations),
-        position: (joint == PELVIS).then(|| {
-            let reachable = |position: &Vec3| position.clamp(Vec3::splat(-FURTHEST), Vec3::splat(FURTHEST));
-            Curve::of(&motion.hips.iter().map(reachable).collect::<Vec<_>>())
-        }),
-    };
-    let joints: Vec<Curves> = motion.written().map(curves).collect();
-    let without_keys = bytes(motion, options, &joints, f32::INFINITY).len();
-    let all = joints.iter().flat_map(|joint| joint.position.iter().chain([&joint.rotation]));
-    let importance = all.flat_map(|curve| &curve.importance).copied().collect();
-    let threshold = thinning::threshold(importance, TOLERANCE, (MOST_BYTES - without_keys) / KEY_BYTES);
-    let thinned =
-        format!("To fit Second Life's {MOST_BYTES} bytes, keys were thinned: a joint may be {threshold:.1}° off.");
-    let warnings = (threshold > NOTICEABLE).then_some(thinned).into_iter().collect();
-    Written { bytes: bytes(motion, options, &joints, threshold), warnings }
-}
-
-/// The file, with the keys that are more important than `threshold`.
-fn bytes(motion: &Motion, options: &SecondLife, joints: &[Curves], threshold: f32) -> Vec<u8> {
-    let (duration, priority) = (motion.duration(), i32::from(options.priority).to_le_bytes());
-    let [ease_in, ease_out] = super::review::eases(options, duration);
-    let loop_out = options.loop_out.unwrap_or(duration).min(duration);
-    let count = |count: usize| (count as u32).to_le_bytes();
-    let mut file = [1_u16, 0].map(u16::to_le_bytes).concat();
-    file.extend([priority, duration.to_le_bytes()].as_flattened());
-    // No emote.
-    file.push(0);
-    file.extend([options.loop_in.to_le_bytes(), loop_out.to_le_bytes(), count(options.looped.into())].as_flattened());
-    file.extend([ease_in.to_le_bytes(), ease_out.to_le_bytes()].as_flattened());
-    file.extend([count(options.hand_pose), count(joints.len())].as_flattened());
-    for joint in joints {
-        file.extend(joint.name.bytes().chain([0]).chain(priority));
-        for curve in [Some(&joint.rotation), joint.position.as_ref()] {
-            let keys = curve.into_iter().flat_map(|curve| curve.keys.iter().zip(&curve.importance));
-            let kept: Vec<_> = keys.filter(|(_, importance)| **importance > threshold).map(|(key, _)| *key).collect();
-            file.extend(count(kept.len()));
-            file.extend(kept.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
+/// `own` is the file that the clip came from. What it has and the motion cannot show is carried over.
+pub(super) fn write(motion: &Motion, options: &SecondLife, own: Option<&Anim>) -> Written {
+    let (mut anim, mut curves, mut warnings) = (header(options, own, motion.duration()), Vec::new(), Vec::new());
+    for (joint, rotations) in motion.joints.iter().enumerate() {
+        let reachable = |position: &Vec3| position.clamp(Vec3::splat(-FURTHEST), Vec3::splat(FURTHEST));
+        let hips = motion.written_hips().filter(|_| joint == PELVIS);
+        let positions = hips.map(|hips| Curve::of(&hips.iter().map(reachable).collect::<Vec<_>>()));
+        if rotations.is_some() || positions.is_some() {
+            let priority = priority(options, own, own.and_then(|own| own.joint(joint)));
+            anim.joints.push(AnimJoint { name: JOINTS[joint].name.clone(), priority, ..AnimJoint::default() });
+            curves.push([rotations.as_deref().map(Curve::of), positions]);
         }
     }
-    // No constraints.
-    file.extend(count(0));
-    file
+    warnings.extend(own.and_then(|own| carry_over(own, options, &mut anim)));
+
+    let importance = curves.iter().flatten().flatten().flat_map(|curve| &curve.importance).copied().collect();
+    let room = MOST_BYTES.saturating_sub(anim.to_bytes().len()) / KEY_BYTES;
+    // A curve's two ends are kept, whatever else has taken the room.
+    let threshold = thinning::threshold(importance, TOLERANCE, room).min(f32::MAX);
+    for (joint, curves) in anim.joints.iter_mut().zip(&curves) {
+        for (keys, curve) in [&mut joint.rotations, &mut joint.positions].into_iter().zip(curves) {
+            let all = curve.iter().flat_map(|curve| curve.keys.iter().zip(&curve.importance));
+            keys.extend(all.filter(|(_, importance)| **importance > threshold).map(|(key, _)| *key));
+        }
+    }
+    let thinned =
+        format!("To fit Second Life's {MOST_BYTES} bytes, keys were thinned: a joint may be {threshold:.1}° off.");
+    warnings.extend((threshold > NOTICEABLE).then_some(thinned));
+    Written { bytes: anim.to_bytes(), warnings }
 }
 
-/// A rotation or a position.
-trait Value: Copy {
-    fn pack(self) -> [u16; 3];
-    fn unpack(packed: [u16; 3]) -> Self;
+/// A file with no joints.
+fn header(options: &SecondLife, own: Option<&Anim>, duration: f32) -> Anim {
+    let looping = |options: &SecondLife| (options.looped, options.loop_in, options.loop_out);
+    let same_loop = own.filter(|own| own.duration == duration && looping(&own.options()) == looping(options));
+    let loop_points = [options.loop_in, options.loop_out.unwrap_or(duration).min(duration)];
+    Anim {
+        priority: options.priority.into(),
+        duration,
+        emote: own.map(|own| own.emote.clone()).unwrap_or_default(),
+        loop_points: same_loop.map_or(loop_points, |own| own.loop_points),
+        looped: options.looped,
+        eases: review::eases(options, own, duration),
+        hand_pose: options.hand_pose as u32,
+        ..Anim::default()
+    }
+}
+
+/// `joint` is the entry that `own` has for it.
+fn priority(options: &SecondLife, own: Option<&Anim>, joint: Option<&AnimJoint>) -> i32 {
+    let keeps_own = own.is_some_and(|own| options.keeps_priorities_of(own));
+    joint.filter(|_| keeps_own).map_or(options.priority.into(), |joint| joint.priority)
+}
+
+/// Adds what no character plays: a face or a tail, the shifts of joints, and constraints. Warns if those must go.
+fn carry_over(own: &Anim, options: &SecondLife, anim: &mut Anim) -> Option<String> {
+    let is_whole = options.keeps_joints_of(own);
+    let is_chosen = |joint: &&AnimJoint| is_whole || joint.part().is_some_and(|part| options.parts.contains(&part));
+    for joint in own.joints.iter().filter(is_chosen) {
+        let known = avatar::find(&joint.name);
+        let [rotations, positions] = [&joint.rotations, &joint.positions].map(|keys| own.retimed(keys, anim.duration));
+        // The motion has the folded spine's turns in the torso's and the chest's.
+        let rotations = if known.is_some_and(|known| JOINTS[known].is_folded_spine()) { Vec::new() } else { rotations };
+        match anim.joints.iter_mut().find(|new| known.is_some() && avatar::find(&new.name) == known) {
+            Some(_) if known == Some(PELVIS) => {}
+            Some(new) => new.positions = positions,
+            None if rotations.is_empty() && positions.is_empty() => {}
+            None => {
+                let priority = priority(options, Some(own), Some(joint));
+                anim.joints.push(AnimJoint { name: joint.name.clone(), priority, rotations, positions });
+            }
+        }
+    }
+    // Second Life refuses a constraint if a joint of its chain is missing.
+    let is_unbroken = own.joints.iter().filter(|joint| avatar::find(&joint.name).is_some()).all(|it| is_chosen(&it));
+    if is_unbroken {
+        anim.constraints.clone_from(&own.constraints);
+    }
+    (anim.constraints != own.constraints).then(|| "Its constraints need all its parts, so they are left out.".into())
+}
+
+/// What it takes to thin a curve of rotations or positions.
+trait Blend: Value {
     fn blend(self, to: Self, share: f32) -> Self;
     /// In degrees, how far `self` is from what plays at `share` of the way between two keys.
     fn error(self, from: Self, to: Self, share: f32) -> f32;
 }
 
-impl Value for Quat {
-    fn pack(self) -> [u16; 3] {
-        packing::pack_rotation(self)
-    }
-
-    fn unpack(packed: [u16; 3]) -> Quat {
-        packing::unpack_rotation(packed)
-    }
-
+impl Blend for Quat {
     fn blend(self, to: Quat, share: f32) -> Quat {
         self.lerp(to, share)
     }
@@ -104,15 +130,7 @@ impl Value for Quat {
     }
 }
 
-impl Value for Vec3 {
-    fn pack(self) -> [u16; 3] {
-        packing::pack_position(self)
-    }
-
-    fn unpack(packed: [u16; 3]) -> Vec3 {
-        packing::unpack_position(packed)
-    }
-
+impl Blend for Vec3 {
     fn blend(self, to: Vec3, share: f32) -> Vec3 {
         self.lerp(to, share)
     }
@@ -123,7 +141,7 @@ impl Value for Vec3 {
 }
 
 impl Curve {
-    fn of<T: Value>(values: &[T]) -> Curve {
+    fn of<T: Blend>(values: &[T]) -> Curve {
         let last = values.len() - 1;
         let frames_per_step = last as f32 / STEPS;
         // A key's time is rounded too, by up to half a millisecond, so it takes the value of that moment.
@@ -134,7 +152,7 @@ impl Curve {
             let [x, y, z] = values[before].blend(values[before + 1], at - before as f32).pack();
             [time as u16, x, y, z]
         };
-        let keys: Vec<[u16; 4]> = (0..values.len()).map(key).collect();
+        let keys: Vec<Key> = (0..values.len()).map(key).collect();
         let played: Vec<(f32, T)> =
             keys.iter().map(|&[time, x, y, z]| (f32::from(time) * frames_per_step, T::unpack([x, y, z]))).collect();
         let error = |before: usize, after: usize, frame: usize| {

@@ -6,9 +6,9 @@
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 
-use super::MOST_BYTES;
 use super::avatar::{self, INCH, JOINTS, PELVIS};
 use super::motion::{Motion, degrees_between};
+use super::{LONGEST, MOST_BYTES};
 use crate::bvh::euler::OrderSurvey;
 use crate::bvh::text::{Entry, Text};
 use crate::export::Written;
@@ -27,7 +27,7 @@ pub(super) fn write(motion: &Motion) -> Written {
     listed.retain(|&joint| !JOINTS[joint].is_toes());
     let entries: Vec<Entry> = listed.iter().map(|&joint| entry(motion, &listed, joint)).collect();
     let standing = inches(JOINTS[PELVIS].offset);
-    let mut text = Text::new(&entries, motion.hips.len() + 1, motion.fps, standing.y);
+    let mut text = Text::new(&entries, motion.hips.len() + 1, stated_rate(motion), standing.y);
 
     let (shift, rotations) = reference(motion);
     text.add_frame(listed.iter().map(|&joint| (standing - shift, rotations[joint].as_dquat())));
@@ -43,6 +43,20 @@ pub(super) fn write(motion: &Motion) -> Written {
          Lower the frame rate, or write a .anim, which is thinned to fit."
     );
     Written { bytes: text.into_bytes(), warnings: (size > MOST_BYTES).then_some(too_large).into_iter().collect() }
+}
+
+/// The uploader multiplies the frames by the frame time in single precision, which takes a minute at 30 frames a second
+/// to 60.000004 s. The frame time is then the next lower one that it accepts.
+fn stated_rate(motion: &Motion) -> f64 {
+    let is_refused = |frame_time: f32| (motion.hips.len() - 1) as f32 * frame_time > LONGEST;
+    let mut frame_time = (1.0 / motion.fps) as f32;
+    if !is_refused(frame_time) {
+        return motion.fps;
+    }
+    while is_refused(frame_time) {
+        frame_time = frame_time.next_down();
+    }
+    1.0 / f64::from(frame_time)
 }
 
 fn inches(metres: Vec3) -> DVec3 {

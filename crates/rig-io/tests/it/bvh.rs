@@ -126,6 +126,8 @@ fn a_fault_is_named_with_its_line() {
         ("CHANNELS 3", "CHANNELS 1000", "line 9: a joint has 0 to 9 channels"),
         ("}\nMOTION", "MOTION", "line 15: expected JOINT, End Site or }"),
         ("Time: 0.5", "Time: 0", "line 18: Frame Time is 0"),
+        ("Time: 0.5", "Time: 30", "line 18: Frame Time is 30 seconds, which looks like a frame rate"),
+        ("Time: 0.5", "Time: 8.333", "line 18: Frame Time is 8.333 seconds, which looks like a frame rate or milli"),
         ("1 80 3", "1 80", "line 19: the frame has 8 numbers, but the joints have 9 channels"),
         ("0.25", "nan", "line 20: expected a number"),
         (" 90 -15\n", "", "line 20: the frame has 7 numbers, but the joints have 9 channels: the file is cut short"),

@@ -107,6 +107,18 @@ impl Doll {
         self
     }
 
+    /// Adds a bone at `point`, and hangs `adopted` from it.
+    pub fn with_bone(mut self, name: &str, parent: &str, point: Vec3, adopted: &[&str]) -> Doll {
+        for child in adopted {
+            let child = self.node(child);
+            self.parents[child] = Some(self.names.len());
+        }
+        self.parents.push(Some(self.node(parent)));
+        self.names.push(name.to_owned());
+        self.points.push(point);
+        self
+    }
+
     pub fn renamed(mut self, rename: impl Fn(&str) -> String) -> Doll {
         self.names = self.names.iter().map(|name| rename(name)).collect();
         self

@@ -6,6 +6,7 @@ mod bvh;
 mod capsules;
 mod characters;
 mod clips;
+mod contacts;
 mod doll;
 mod export;
 mod extensions;

@@ -3,8 +3,9 @@
 use glam::{Quat, Vec3};
 use rig_io::internal::{HumanBone, HumanPose};
 use rig_io::{Character, Clip, ExportOptions, export, retarget};
+use spring_rig::{Joint, Transform};
 
-use crate::characters::MANNEQUIN;
+use crate::characters::{MANNEQUIN, node_of};
 use crate::doll::{Doll, degrees_apart, directions, origin, widest};
 use crate::human_poses::posed;
 use crate::model::Folder;
@@ -116,4 +117,102 @@ fn a_capture_that_rests_on_tiptoe_plays_with_flat_feet() {
     let soles = Soles::of(&MANNEQUIN, &poses(&MANNEQUIN, &retarget(&bvh.scene().clips[0], &bvh, &MANNEQUIN)));
     let highest = soles.0.iter().flatten().flatten().map(|point| point.y.abs()).fold(0.0, f32::max);
     assert!(highest < 0.002, "{highest} m");
+}
+
+/// At 60 frames a second: the rest pose, changed by `pose` for the share of the clip that has passed.
+pub fn clip_of(character: &Character, frames: usize, pose: impl Fn(f32, &mut [Transform])) -> Clip {
+    let frame = |frame: usize| {
+        let mut posed = character.scene().skeleton.rest_pose();
+        pose(frame as f32 / (frames - 1) as f32, &mut posed);
+        posed
+    };
+    Clip::from_frames("test", 60.0, character.scene(), &(0..frames).map(frame).collect::<Vec<_>>(), &[])
+}
+
+/// Written to this file, and opened as a character with that clip.
+pub fn through(name: &str, character: &Character, clip: &Clip) -> (Character, Clip) {
+    let folder = Folder::new();
+    export(character, clip, &folder.path(name), &ExportOptions::default(), |_| ()).unwrap();
+    let opened = Character::open(&folder.path(name), None).unwrap();
+    let clip = opened.scene().clips[0].clone();
+    (opened, clip)
+}
+
+fn orientation(character: &Character, pose: &[Transform], node: usize) -> Quat {
+    let matrix = glam::Mat4::from_cols_array_2d(&character.scene().skeleton.scene_matrices(pose)[node]);
+    matrix.to_scale_rotation_translation().1
+}
+
+#[test]
+fn no_bone_flips_as_a_twist_goes_round_and_round() {
+    let joints = ["left_wrist", "right_wrist", "left_elbow", "left_knee", "chest", "head"];
+    let target = joints.into_iter().fold(Doll::new(), Doll::split).character();
+    for (joint, axis) in [
+        (Joint::LeftWrist, Vec3::X),
+        (Joint::RightWrist, -Vec3::X),
+        (Joint::LeftShoulder, Vec3::X),
+        (Joint::LeftHip, Vec3::Y),
+        (Joint::Chest, Vec3::Y),
+        (Joint::Head, -Vec3::Y),
+    ] {
+        // Two and a half turns, at 7.5° a frame.
+        let turn = |share: f32| Quat::from_axis_angle(axis, 900_f32.to_radians() * share).into();
+        let clip = clip_of(&MANNEQUIN, 121, |share, pose| pose[node_of(joint)].rotation = turn(share));
+        for pair in poses(&target, &retarget(&clip, &MANNEQUIN, &target)).windows(2) {
+            let step = pair[0].iter().zip(&pair[1]).map(|(a, b)| degrees_apart(a.rotation, b.rotation));
+            let step = step.fold(0.0, f32::max);
+            assert!(step < 10.0, "{joint}: {step}° in a frame");
+        }
+    }
+}
+
+#[test]
+fn a_twist_bone_is_unwound_when_the_hand_is() {
+    let doll = Doll::new().split("left_wrist");
+    let (bone, target) = (doll.names.len() - 1, doll.character());
+    // A hand that starts past half a turn, and one whose capture jumps round in two frames.
+    let rolls: [fn(f32) -> f32; 2] = [
+        |share| 200.0 * (1.0 - 2.0 * share).max(0.0),
+        |share| [0.0, 130.0, 250.0, 360.0][((share * 60.0).round() as usize).min(3)],
+    ];
+    for roll in rolls {
+        let turn = |share| Quat::from_rotation_x(roll(share).to_radians()).into();
+        let clip = clip_of(&MANNEQUIN, 61, |share, pose| pose[node_of(Joint::LeftWrist)].rotation = turn(share));
+        let last = poses(&target, &retarget(&clip, &MANNEQUIN, &target)).pop().unwrap();
+        assert!(degrees_apart(last[bone].rotation, Quat::IDENTITY.into()) < 0.1);
+    }
+}
+
+#[test]
+fn the_turn_of_a_second_pelvis_reaches_every_target_and_format() {
+    let plain = Doll::new().renamed(|name| if name == "pelvis" { "hip" } else { name }.into());
+    let doll = plain.clone().with_bone("pelvis", "hip", plain.points[plain.node("hip")], &["left_hip", "right_hip"]);
+    let (source, other) = (doll.character(), Doll { axes: Some(1), ..doll.clone().a_pose() }.character());
+    for turn in [Vec3::Y * 0.5, Vec3::Z * 0.25, Vec3::X * 0.3].map(Quat::from_scaled_axis) {
+        let clip = clip_of(&source, 2, |_, pose| {
+            pose[doll.node("pelvis")].rotation = turn.into();
+            ["left_hip", "right_hip"].iter().for_each(|hip| pose[doll.node(hip)].rotation = turn.inverse().into());
+        });
+        let files = ["a.vrma", "a.anim"].map(|name| through(name, &source, &clip));
+        let targets = [&*MANNEQUIN, &other].map(|onto| (onto.clone(), retarget(&clip, &source, onto)));
+        for (case, (character, clip)) in targets.iter().chain(&files).enumerate() {
+            let turned = |bone| {
+                let at = |pose: &[Transform]| orientation(character, pose, character.bone(bone).unwrap());
+                (at(&poses(character, clip)[0]) * at(&character.scene().skeleton.rest_pose()).inverse()).into()
+            };
+            assert!(degrees_apart(turned(HumanBone::Hips), turn.into()) < 0.1, "case {case}");
+            assert!(degrees_apart(turned(HumanBone::Chest), Quat::IDENTITY.into()) < 0.1, "case {case}");
+        }
+    }
+}
+
+#[test]
+fn a_tail_that_both_have_is_carried_by_name() {
+    let doll = Doll::new().with_bone("rig:Tail", "pelvis", Vec3::new(0.0, 1.0, -0.2), &[]);
+    let (tail, source) = (doll.node("rig:Tail"), doll.character());
+    let target = Doll { axes: Some(3), ..doll.squat().renamed(|name| name.replace(':', "_")) }.character();
+    let clip = clip_of(&source, 2, |_, pose| pose[tail].rotation = Quat::from_rotation_y(0.7).into());
+    let [now, rest] = [&poses(&target, &retarget(&clip, &source, &target))[0], &target.scene().skeleton.rest_pose()];
+    let turned = orientation(&target, now, tail) * orientation(&target, rest, tail).inverse();
+    assert!(degrees_apart(turned.into(), Quat::from_rotation_y(0.7).into()) < 0.05);
 }

@@ -87,7 +87,7 @@ impl Output<'_> {
         let with_options = |clip| {
             let mut options = ExportOptions::default();
             options.fps = self.fps(timing);
-            options.second_life = self.args.second_life.options(timing.looped);
+            options.second_life = self.args.second_life.options(clip, timing.looped);
             (clip, options)
         };
         let mut progress = Progress::new("Writing");

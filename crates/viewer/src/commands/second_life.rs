@@ -1,9 +1,9 @@
 //! The options that only Second Life's two formats take.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rig_io::{AvatarPart, SecondLife};
+use rig_io::{AvatarPart, Clip, SecondLife};
 
-const SECOND_LIFE: &str = "Second Life (.anim and --format sl-bvh)";
+const SECOND_LIFE: &str = "Second Life (.anim and --format sl-bvh; a clip from a .anim has its own defaults)";
 
 /// Names for several parts at once.
 const GROUPS: [(&str, &[AvatarPart]); 5] = {
@@ -31,7 +31,7 @@ pub struct SecondLifeArgs {
     #[arg(long = "loop", help_heading = SECOND_LIFE)]
     looped: bool,
 
-    /// Play once, even a project that loops
+    /// Play once, even a project or a .anim that loops
     #[arg(long, help_heading = SECOND_LIFE, conflicts_with_all = ["looped", "loop_in", "loop_out"])]
     no_loop: bool,
 
@@ -57,15 +57,21 @@ pub struct SecondLifeArgs {
 }
 
 impl SecondLifeArgs {
-    pub fn options(&self, loops_by_itself: bool) -> SecondLife {
-        let mut options = SecondLife::default();
+    /// What is not given is as the `.anim` that `clip` came from has it, or else the default.
+    pub fn options(&self, clip: &Clip, loops_by_itself: bool) -> SecondLife {
+        let mut options = SecondLife::of(clip);
         let names = |part: &AvatarPart, name: &str| {
             part.name() == name || GROUPS.iter().any(|(group, parts)| *group == name && parts.contains(part))
         };
-        options.parts.retain(|part| self.parts.is_empty() || self.parts.iter().any(|name| names(part, name)));
-        options.priority = self.priority.unwrap_or(options.priority);
-        options.looped = !self.no_loop && (loops_by_itself || self.looped || self.loop_in.or(self.loop_out).is_some());
-        (options.loop_in, options.loop_out) = (self.loop_in.unwrap_or(options.loop_in), self.loop_out);
+        if !self.parts.is_empty() {
+            let is_named = |part: &AvatarPart| self.parts.iter().any(|name| names(part, name));
+            options.choose_parts(AvatarPart::ALL.iter().copied().filter(is_named).collect());
+        }
+        self.priority.into_iter().for_each(|priority| options.choose_priority(priority));
+        let is_asked_to_loop = self.looped || self.loop_in.or(self.loop_out).is_some();
+        options.looped = !self.no_loop && (options.looped || loops_by_itself || is_asked_to_loop);
+        options.loop_in = self.loop_in.unwrap_or(options.loop_in);
+        options.loop_out = self.loop_out.or(options.loop_out);
         options.ease_in = self.ease_in.unwrap_or(options.ease_in);
         options.ease_out = self.ease_out.unwrap_or(options.ease_out);
         let hand_pose = SecondLife::HAND_POSES.iter().position(|&name| Some(name) == self.hand_pose.as_deref());

@@ -88,6 +88,22 @@ fn second_life_s_options_reach_the_file() {
 }
 
 #[test]
+fn a_second_life_file_written_again_keeps_what_is_not_given() {
+    let desk = Desk::new();
+    warns(&desk, "perform mannequin wave.json -o a.anim --priority 2 --loop-in 0.5 --hand-pose fist --parts head");
+    warns(&desk, "export a.anim -o same.anim");
+    assert_eq!(desk.read("same.anim"), desk.read("a.anim"));
+    let header = |options: &str| {
+        warns(&desk, &format!("export a.anim -o b.anim {options}"));
+        let bytes = desk.read("b.anim");
+        [4, 21, 33, 37].map(|at| bytes[at])
+    };
+    assert_eq!(header("--onto mannequin"), [2, 1, 3, 2]);
+    assert_eq!(header("--priority 4 --no-loop --hand-pose relaxed"), [4, 0, 1, 2]);
+    assert_eq!(header("--parts arms"), [2, 1, 3, 8]);
+}
+
+#[test]
 fn with_onto_each_map_has_its_own_character() {
     let desk = Desk::new();
     desk.succeeds("perform mannequin wave.json -o wave.anim");

@@ -177,7 +177,7 @@ fn what_second_life_would_drop_is_told() {
 }
 
 /// A file of two seconds, with these joints and this tail.
-fn by_hand(version: [u8; 4], joints: &[(&str, [&[u8]; 2])], tail: &[u8]) -> Vec<u8> {
+pub fn by_hand(version: [u8; 4], joints: &[(&str, [&[u8]; 2])], tail: &[u8]) -> Vec<u8> {
     let key_bytes = if version[0] == 1 { 8 } else { 16 };
     let mut file = [&version[..], &[3, 0, 0, 0], &2_f32.to_le_bytes(), b"express_smile\0", &[0; 24]].concat();
     file.extend((joints.len() as u32).to_le_bytes());
@@ -188,7 +188,7 @@ fn by_hand(version: [u8; 4], joints: &[(&str, [&[u8]; 2])], tail: &[u8]) -> Vec<
     [&file, tail].concat()
 }
 
-fn packed(keys: &[[u16; 4]]) -> Vec<u8> {
+pub fn packed(keys: &[[u16; 4]]) -> Vec<u8> {
     keys.as_flattened().iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
@@ -213,6 +213,33 @@ fn aliases_disorder_constraints_and_other_joints_are_read() {
     assert!(local(&scene, "mPelvis", 1.0).0.distance(Vec3::new(0.0, 1.067, 1.0)) < 0.001);
     assert_warned(&scene.warnings, "mTail1");
     assert_warned(&scene.warnings, "constraints");
+}
+
+#[test]
+fn the_folded_spine_carries_the_upper_body() {
+    // 45° forward, about the avatar's left.
+    let bow = packed(&[[0, 32767, 45307, 32767]]);
+    // How far each pivot is below the chest and behind it.
+    for (name, [below, behind]) in [
+        ("mSpine1", [0.205, -0.015]),
+        ("mSpine2", [0.289, -0.015]),
+        ("mSpine3", [0.0; 2]),
+        ("mSpine4", [0.205, -0.015]),
+    ] {
+        let avatar = reopened("bow.anim", &by_hand([1, 0, 0, 0], &[(name, [&bow, &[]])], &[0; 4]));
+        assert_eq!(avatar.warnings(), [""; 0]);
+        let (clip, turn) = (&avatar.scene().clips[0], Quat::from_rotation_x(45_f32.to_radians()));
+        let chest = |pose: &[Transform]| Vec3::from(avatar.rig().ball(pose, Ball::Chest));
+        let (moved, lever) = (
+            chest(&pose_at(&avatar, clip, 0)) - chest(&avatar.scene().skeleton.rest_pose()),
+            Vec3::new(0.0, below, behind),
+        );
+        assert!(moved.distance(turn * lever - lever) < 1e-3, "{name}: {moved}");
+
+        let pose = pose_at(&MANNEQUIN, &rig_io::retarget(clip, &avatar, &MANNEQUIN), 0);
+        let turned = |joint| Quat::from_array(MANNEQUIN.rig().orientation(&pose, joint));
+        assert!(degrees_between(turned(Joint::Head), turn) < 0.1 && turned(Joint::Pelvis).is_near_identity(), "{name}");
+    }
 }
 
 #[test]

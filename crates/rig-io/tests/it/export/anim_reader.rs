@@ -5,12 +5,14 @@ use glam::{Quat, Vec3};
 pub struct Anim {
     pub priority: i32,
     pub duration: f32,
+    pub emote: String,
     /// In, out.
     pub loop_times: [f32; 2],
     pub looped: bool,
     pub eases: [f32; 2],
     pub hand_pose: i32,
     pub joints: Vec<AnimJoint>,
+    pub constraints: Vec<[u8; 86]>,
 }
 
 pub struct AnimJoint {
@@ -59,7 +61,7 @@ impl Anim {
     pub fn parse(bytes: &[u8]) -> Anim {
         let mut file = Cursor(bytes);
         assert_eq!(file.take(), [1, 0, 0, 0]);
-        let (priority, duration, _emote) = (file.int(), file.float(), file.text());
+        let (priority, duration, emote) = (file.int(), file.float(), file.text());
         let (loop_times, looped) = ([file.float(), file.float()], file.int() != 0);
         let (eases, hand_pose, count) = ([file.float(), file.float()], file.int(), file.int());
         let joint = |_| AnimJoint {
@@ -69,8 +71,9 @@ impl Anim {
             positions: file.keys(duration, 5.0),
         };
         let joints = (0..count).map(joint).collect();
-        assert_eq!((file.int(), file.0.len()), (0, 0));
-        Anim { priority, duration, loop_times, looped, eases, hand_pose, joints }
+        let constraints = (0..file.int()).map(|_| file.take()).collect();
+        assert!(file.0.is_empty());
+        Anim { priority, duration, emote, loop_times, looped, eases, hand_pose, joints, constraints }
     }
 
     pub fn joint(&self, name: &str) -> &AnimJoint {

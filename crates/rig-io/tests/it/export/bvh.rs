@@ -8,6 +8,7 @@ use spring_rig::Joint;
 use super::bvh_reader::Bvh;
 use super::*;
 use crate::characters::figure;
+use crate::doll::{directions, widest};
 
 /// Checks that every joint is within 0.5 mm (as on an adult) at every frame, by both readings of position channels.
 #[track_caller]
@@ -135,4 +136,40 @@ fn no_name_can_break_a_file() {
             assert_eq!((last.name(), &scene.skeleton), (clip.name(), &character.scene().skeleton));
         }
     }
+}
+
+#[test]
+fn names_hold_nothing_that_three_js_takes_for_a_path_and_still_map_back() {
+    let mut model = figure();
+    for node in model.json["nodes"].as_array_mut().unwrap() {
+        node["name"] = format!("mixamorig:{}", node["name"].as_str().unwrap()).into();
+    }
+    for (joint, name) in [(Joint::Torso, "rig/spine[1]"), (Joint::Chest, "chest.bones"), (Joint::LeftHip, "thigh.L")] {
+        model.json["nodes"][node_of(joint)]["name"] = name.into();
+    }
+    let character = Character::new(model.read(), None).unwrap();
+    let clip = dance(&character, 5, 1.0);
+    let again = reopened("a.bvh", &exported(&character, &clip, &options(ExportFormat::Bvh)).unwrap().0);
+    assert_eq!(again.warnings(), [""; 0]);
+    let name = |joint| again.scene().skeleton.bones()[again.rig().definition().map[joint].unwrap()].name.as_str();
+    let names = [Joint::Pelvis, Joint::Torso, Joint::Chest, Joint::LeftHip].map(name);
+    assert_eq!(names, ["mixamorig_pelvis", "rig_spine_1_", "chest_bones", "thigh.L"]);
+    let back = rig_io::retarget(&again.scene().clips[0], &again, &character);
+    let [made, back] = [&clip, &back].map(|clip| directions(&character, &pose_at(&character, clip, 3)));
+    assert!(widest(&made, &back) < 1.0, "{}°", widest(&made, &back));
+}
+
+#[test]
+fn a_face_is_said_to_be_left_out() {
+    let (scene, mut weights) = (MANNEQUIN.scene(), MANNEQUIN.scene().rest_weights());
+    weights.iter_mut().flatten().for_each(|weight| *weight = 0.5);
+    let clip = Clip::from_frames("smile", FPS, scene, &[scene.skeleton.rest_pose()], &[weights]);
+    assert_warned(&check(&MANNEQUIN, &clip).1, "no face weights");
+}
+
+#[test]
+fn a_rate_that_would_be_refused_on_reading_is_not_written() {
+    let mut options = options(ExportFormat::Bvh);
+    options.fps = Some(0.2);
+    crate::model::assert_refused(exported(&MANNEQUIN, &dance(&MANNEQUIN, 151, 1.0), &options), "needs over 0.2");
 }

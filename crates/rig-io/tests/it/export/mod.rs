@@ -1,6 +1,7 @@
 //! Exports, read back by readers that share no code with the product.
 
 mod anim;
+mod anim_again;
 mod anim_reader;
 mod bvh;
 mod bvh_reader;

@@ -77,6 +77,17 @@ fn every_frame_plays_at_its_own_time() {
 }
 
 #[test]
+fn a_whole_minute_is_not_over_the_limit_by_the_uploader_s_arithmetic() {
+    let (clip, mut options) = (clip_of(&MANNEQUIN, 1801, |_, _| ()), usual());
+    for fps in [24.0, 30.0, 60.0] {
+        options.fps = Some(fps);
+        let Upload(bvh) = Upload::of(&clip, &options);
+        let duration = (bvh.rows.len() - 2) as f32 * bvh.frame_time as f32;
+        assert!((59.9999..=60.0).contains(&duration), "{duration} s at {fps} frames a second");
+    }
+}
+
+#[test]
 fn chosen_parts_are_held_even_at_rest_and_others_are_dropped() {
     let mut options = usual();
     options.second_life.parts = vec![AvatarPart::Hips, AvatarPart::Head];

@@ -160,7 +160,12 @@ impl Errand {
 
     /// Seconds, once it is baked.
     pub fn duration(&self) -> Option<f32> {
-        Some(self.clips.as_ref()?.as_ref().ok()?.first()?.duration())
+        self.clip().map(Clip::duration)
+    }
+
+    /// The first character's, once it is baked.
+    pub fn clip(&self) -> Option<&Clip> {
+        self.clips.as_ref()?.as_ref().ok()?.first()
     }
 
     /// The latest.

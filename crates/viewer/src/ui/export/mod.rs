@@ -51,6 +51,8 @@ struct Open {
     errand: Errand,
     /// Whether each character is exported where it stands.
     placed: bool,
+    /// Whether Second Life's options have had their starting values, which the baked clip gives.
+    has_started: bool,
     fps: f64,
     chooser: Option<FileDialog>,
     question: Option<Replace>,
@@ -76,6 +78,7 @@ impl ExportDialog {
         self.open = Some(Open {
             errand,
             placed: true,
+            has_started: false,
             fps: project.fps(),
             chooser: None,
             question: None,
@@ -98,6 +101,10 @@ impl ExportDialog {
             None => {}
         }
         let before = self.options(open.fps);
+        if let Some(clip) = open.errand.clip().filter(|_| !open.has_started) {
+            second_life::start(&mut self.second_life, clip, open.errand.subject().project.is_looping());
+            open.has_started = true;
+        }
         let stays = match open.question.take() {
             Some(question) => open.ask_to_replace(ui, question),
             None if open.chooser.is_some() => self.choose_file(ui, &mut open),
@@ -116,7 +123,7 @@ impl ExportDialog {
         if self.format == ExportFormat::SecondLifeAnim {
             options.second_life = self.second_life.clone();
         }
-        options.second_life.parts.clone_from(&self.second_life.parts);
+        options.second_life.take_parts_of(&self.second_life);
         options
     }
 

@@ -115,6 +115,23 @@ fn a_second_life_animation_is_written_with_the_chosen_options() {
 }
 
 #[test]
+fn a_project_over_a_second_life_file_starts_with_its_options() {
+    let (character, folder) = (Character::open(Path::new("mannequin"), None).unwrap(), TempDir::new().unwrap());
+    let (file, mut options) = (folder.path().join("nod.anim"), rig_io::ExportOptions::default());
+    let own = &mut options.second_life;
+    (own.priority, own.looped, own.hand_pose, own.parts) = (2, true, 3, vec![rig_io::AvatarPart::Head]);
+    rig_io::export(&character, &character.scene().clips[0], &file, &options, |_| ()).unwrap();
+
+    let base = BaseClip::imported(&Scene::open(&file).unwrap(), 0);
+    let mut screen = Screen::new(&[Edit::Base(Some(base)), Edit::Loop(false)]);
+    screen.click("Second Life .anim");
+    assert!(screen.shows("Fist"));
+    ["Export…", "Save"].into_iter().for_each(|label| screen.click(label));
+    let bytes = std::fs::read(screen.folder.path().join("wave.anim")).unwrap();
+    assert_eq!([4, 21, 33, 37].map(|at| bytes[at]), [2, 1, 3, 2]);
+}
+
+#[test]
 fn a_refusal_is_shown_beforehand_and_only_for_second_life() {
     let mut screen = Screen::new(&[Edit::Fps(2.0), Edit::Length(Some(130))]);
     screen.click("Second Life BVH");

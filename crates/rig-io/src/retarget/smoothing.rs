@@ -1,0 +1,57 @@
+//! Easing, in space and over a clip's keys.
+
+/// Seconds over which the body eases into a rise, a dip or a contact.
+pub(super) const EASE: f32 = 0.1;
+
+/// From 1, up to the first of `edges`, smoothly to 0 at the second.
+pub(super) fn fade(value: f32, [near, far]: [f32; 2]) -> f32 {
+    let share = ((value - near) / (far - near)).clamp(0.0, 1.0);
+    1.0 - share * share * (3.0 - 2.0 * share)
+}
+
+/// The keys within [`EASE`] of one, each with a weight that falls to 0 there.
+pub(super) fn nearby(times: &[f32], key: usize) -> impl Iterator<Item = (usize, f32)> {
+    within(EASE, times, key)
+}
+
+fn within(span: f32, times: &[f32], key: usize) -> impl Iterator<Item = (usize, f32)> {
+    let now = times[key];
+    let keys = times.partition_point(|time| now - time >= span)..times.partition_point(|time| time - now < span);
+    keys.map(move |other| (other, 1.0 - (times[other] - now).abs() / span))
+}
+
+pub(super) fn smooth(values: &[f32], times: &[f32]) -> Vec<f32> {
+    let mean = |key| {
+        let add =
+            |(sum, total): (f32, f32), (other, weight): (usize, f32)| (sum + weight * values[other], total + weight);
+        let (sum, total) = nearby(times, key).fold((0.0, 0.0), add);
+        sum / total
+    };
+    (0..values.len()).map(mean).collect()
+}
+
+/// As [`nearby`], but narrowing toward the clip's ends, which so keep their values: a loop stays closed.
+fn around(times: &[f32], key: usize) -> impl Iterator<Item = (usize, f32)> {
+    let to_end = times[key].min(times[times.len() - 1] - times[key]);
+    within(to_end.clamp(f32::EPSILON, EASE), times, key)
+}
+
+/// Each number's mean over the keys [`around`] it.
+pub(super) fn smooth_each<const N: usize>(rows: &[[f32; N]], times: &[f32]) -> Vec<[f32; N]> {
+    let mean = |key| {
+        let (mut sums, mut total) = ([0.0; N], 0.0);
+        for (other, weight) in around(times, key) {
+            sums.iter_mut().zip(rows[other]).for_each(|(sum, value)| *sum += weight * value);
+            total += weight;
+        }
+        sums.map(|sum| sum / total)
+    };
+    (0..rows.len()).map(mean).collect()
+}
+
+/// Eases each number in before it rises and out after it falls, so that it is smooth and still reaches its peaks.
+pub(super) fn widen_each<const N: usize>(rows: &[[f32; N]], times: &[f32]) -> Vec<[f32; N]> {
+    let higher = |most: [f32; N], (other, _): (usize, f32)| std::array::from_fn(|at| most[at].max(rows[other][at]));
+    let peaks: Vec<[f32; N]> = (0..rows.len()).map(|key| around(times, key).fold(rows[key], higher)).collect();
+    smooth_each(&peaks, times)
+}
