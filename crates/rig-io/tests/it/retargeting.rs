@@ -5,7 +5,7 @@ use rig_io::internal::{HumanBone, HumanPose};
 use rig_io::{Character, Clip, ExportOptions, export, retarget};
 use spring_rig::{Joint, Transform};
 
-use crate::characters::{MANNEQUIN, node_of};
+use crate::characters::{MANNEQUIN, figure, node_of};
 use crate::doll::{Doll, degrees_apart, directions, origin, widest};
 use crate::human_poses::posed;
 use crate::model::Folder;
@@ -215,4 +215,44 @@ fn a_tail_that_both_have_is_carried_by_name() {
     let [now, rest] = [&poses(&target, &retarget(&clip, &source, &target))[0], &target.scene().skeleton.rest_pose()];
     let turned = orientation(&target, now, tail) * orientation(&target, rest, tail).inverse();
     assert!(degrees_apart(turned.into(), Quat::from_rotation_y(0.7).into()) < 0.05);
+}
+
+#[test]
+fn a_file_that_is_stored_in_a_pose_gives_and_takes_as_its_bind_pose_does() {
+    use HumanBone::*;
+    let mut model = figure();
+    let turns = [
+        (Hips, Vec3::Y * 0.2),
+        (Chest, Vec3::X * 0.25),
+        (Head, Vec3::Y * 0.6),
+        (LeftUpperArm, Vec3::Z * -1.2),
+        (LeftIndexProximal, Vec3::Z * -1.0),
+        (RightFoot, Vec3::X * 0.3),
+        (LeftEye, Vec3::Y * 0.3),
+    ];
+    for (bone, turn) in turns {
+        model.json["nodes"][MANNEQUIN.bone(bone).unwrap()]["rotation"] =
+            Quat::from_scaled_axis(turn).to_array().to_vec().into();
+    }
+    let stored = Character::new(model.read(), None).unwrap();
+    let assert_alike = |a: &[Transform], b: &[Transform], case: &str| {
+        let apart = a.iter().zip(b).map(|(a, b)| degrees_apart(a.rotation, b.rotation)).fold(0.0, f32::max);
+        assert!(apart < 0.5, "{case}: {apart}°");
+    };
+    // The avatar has neither fingers nor eyes, so those are to be as they were bound.
+    let (avatar, walk) = through("walk.anim", &MANNEQUIN, own_clip("Walk"));
+    let [plain, posed] = [&*MANNEQUIN, &stored].map(|onto| poses(onto, &retarget(&walk, &avatar, onto)));
+    assert_alike(&plain[20], &posed[20], "as a target");
+
+    let (doll, shown) = (Doll::new().squat().character(), stored.scene().skeleton.rest_pose());
+    let [plain, posed] = [&*MANNEQUIN, &stored].map(|from| clip_of(from, 2, |_, pose| pose.copy_from_slice(&shown)));
+    let on_doll = |(from, clip): (Character, Clip)| poses(&doll, &retarget(&clip, &from, &doll)).remove(0);
+    assert_alike(
+        &on_doll((MANNEQUIN.clone(), plain.clone())),
+        &on_doll((stored.clone(), posed.clone())),
+        "as a source",
+    );
+    for name in ["a.bvh", "a.vrma", "a.anim"] {
+        assert_alike(&on_doll(through(name, &MANNEQUIN, &plain)), &on_doll(through(name, &stored, &posed)), name);
+    }
 }
