@@ -28,7 +28,7 @@ fn word(name: &str) -> String {
     let mut word: String = name.chars().take(LONGEST).map(|c| if is_unfit(c) { '_' } else { c }).collect();
     // Blender's `thigh.L` must stay, and three.js plays it. Only these words after a dot are a part of the bone to it.
     if let Some(dot) =
-        word.rfind('.').filter(|&dot| matches!(&word[dot + 1..], "" | "material" | "materials" | "bones" | "map"))
+        word.rfind('.').filter(|&dot| matches!(&word[dot + 1..], "material" | "materials" | "bones" | "map"))
     {
         word.replace_range(dot..=dot, "_");
     }

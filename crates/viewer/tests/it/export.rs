@@ -46,7 +46,7 @@ fn a_clip_is_chosen_by_name_or_index_or_else_is_the_last() {
     desk.succeeds("perform mannequin wave.json -o wave.glb");
     let first = open(&desk, "wave.glb").clips[0].name().to_owned();
     let bvh = |choice: &str| {
-        desk.succeeds(&format!("export wave.glb -o out.bvh{choice}"));
+        warns(&desk, &format!("export wave.glb -o out.bvh{choice}"));
         desk.read("out.bvh")
     };
     assert!(bvh("") == bvh(" --clip wave") && bvh(" --clip 0") == bvh(&format!(" --clip {first}")));
@@ -65,7 +65,7 @@ fn a_project_brings_its_frame_rate_and_its_loop() {
     project.save(&desk.path("idle.marionette")).unwrap();
     desk.succeeds("export idle.marionette -o a.glb");
     assert_eq!(open(&desk, "a.glb").clips.last().unwrap().name(), "idle");
-    desk.succeeds("export idle.marionette -o a.bvh");
+    assert!(warns(&desk, "export idle.marionette -o a.bvh").contains("no face weights"));
     assert!(has(&desk.read("a.bvh"), "Frame Time: 0.125000"));
     for (option, looped) in [("", 1), (" --no-loop", 0)] {
         warns(&desk, &format!("export idle.marionette -o a.anim{option}"));
@@ -155,7 +155,7 @@ fn each_character_of_a_project_gets_a_file_of_the_same_length() {
     bystander.apply(Edit::Place(Place { left: 2.0, forward: 0.0, turn: 90.0 })).unwrap();
     walker.joined([&bystander]).save(&desk.path("two.marionette")).unwrap();
     for (extension, option, left) in [("glb", "", 2.0), ("bvh", "", 2.0), ("glb", " --in-place", 0.0)] {
-        desk.succeeds(&format!("export two.marionette -o two.{extension}{option}"));
+        warns(&desk, &format!("export two.marionette -o two.{extension}{option}"));
         let [first, second] =
             ["two", "two-2"].map(|name| Character::open(&desk.path(&format!("{name}.{extension}")), None).unwrap());
         let (clip, mut pose) = (second.scene().clips.last().unwrap(), second.scene().skeleton.rest_pose());
