@@ -125,7 +125,7 @@ fn decode_stream(reader: &mut dyn FormatReader, mono: &mut Mono) -> Result<bool,
             end => break matches!(end, Err(Failure::ResetRequired)),
         };
         // The header of two MP3s that were joined is the first one's, and would have all the second trimmed.
-        let is_trimmed = std::mem::take(&mut packet.trim_end).get() > 0;
+        let trimmed = std::mem::take(&mut packet.trim_end).get() as usize;
         let before = mono.samples.len();
         match decoder.decode(&packet) {
             Ok(decoded) => mono.add(&decoded)?,
@@ -135,10 +135,11 @@ fn decode_stream(reader: &mut dyn FormatReader, mono: &mut Mono) -> Result<bool,
                 decoder.decode(&packet).map_or(Ok(()), |decoded| mono.add(&decoded))?;
             }
         }
-        beyond += if is_trimmed { (mono.samples.len() - before).saturating_sub(packet.dur.get() as usize) } else { 0 };
+        beyond += trimmed.min(mono.samples.len() - before);
     };
     if beyond <= PADDING {
-        mono.samples.truncate(mono.samples.len() - beyond);
+        mono.length -= beyond as f64;
+        mono.samples.truncate(mono.length as usize);
     }
     Ok(is_followed)
 }

@@ -38,7 +38,7 @@ struct Cli {
 enum Command {
     /// Open the viewer
     View(view::Args),
-    /// Report a model's bone map, height, clips and warnings
+    /// Report a model's bone map, height, author and terms, clips and warnings
     Inspect(inspect::Args),
     /// Play a performance script on a model, and write the result as an animation
     Perform(perform::Args),

@@ -128,10 +128,7 @@ impl<'de> Visitor<'de> for Bones {
                 )));
             }
             let turn = Quat::from_scaled_axis(angles.map(|angle| angle.to_radians() as f32).into());
-            // By another spelling: the same one twice is refused in any file.
-            if self.0.insert(bone, turn).is_some() {
-                return Err(refused(format!("{name:?} is given twice")));
-            }
+            self.0.insert(bone, turn);
         }
         Ok(self)
     }

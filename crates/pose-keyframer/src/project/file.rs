@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use marionette_plain_words::text;
+use marionette_plain_words::text::{self, NotText};
 use rig_io::internal::{Consent, Opened, Output};
 use serde::{Deserialize, Serialize};
 use spring_rig::{Joint, Transform};
@@ -115,7 +115,8 @@ impl Project {
 }
 
 fn read(bytes: &[u8], folder: &Path) -> Result<Project, Fault> {
-    let text = &*text::decode(bytes)?;
+    let not_text = |cause: NotText| Fault { cause: format!("not a project, or {cause}"), ..cause.into() };
+    let text = &*text::decode(bytes).map_err(not_text)?;
     if !text.trim_start().starts_with(['{', '/', '#']) {
         return Err(Fault::at("", r#"not a project, which is a JSON object: { "version": 1, "model": … }"#));
     }

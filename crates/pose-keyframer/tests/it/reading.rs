@@ -172,8 +172,38 @@ fn a_file_that_is_missing_huge_or_not_text_says_so() {
     let file = folder.path().join("s.json");
     let message = || Script::open(&file).unwrap_err().to_string();
     assert!(message().contains("s.json: cannot read the script"));
-    fs::write(&file, b"\xff\xfe{\0}\0").unwrap();
-    assert!(message().contains("UTF-8"));
+    fs::write(&file, b"{\n\"say\": \"caf\xe9\" }").unwrap();
+    assert!(message().contains("line 2: the text is not valid UTF-8"));
+    fs::write(&file, b"{\0}\0").unwrap();
+    assert!(message().contains("UTF-16 with no byte-order mark"));
     fs::File::create(&file).unwrap().set_len(1 << 32).unwrap();
     assert!(message().contains("at most 64 MiB"));
+}
+
+#[test]
+fn what_comes_after_the_duration_is_said() {
+    let second_of_sound = format!("{:?}", [0.5; 50]);
+    let needs = |actions: &str| {
+        let actions = actions.replace("SOUND", &second_of_sound);
+        let warnings = read(&format!(r#"{{ "version": 1, "duration": 2, "actions": [{actions}] }}"#)).warnings();
+        warnings.first().map(|warning| warning.rsplit("needs ").next().unwrap().to_owned())
+    };
+    for (actions, seconds) in [
+        (r#"{ "shove": "head", "t": 2.5, "impulse": [1, 0, 0] }"#, "2.50 s"),
+        (r#"{ "drag": "head", "path": [{ "t": 0, "by": [0, 0, 0] }, { "t": 3, "by": [0, 1, 0] }] }"#, "3.00 s"),
+        (r#"{ "mind": { "anger": 1 }, "t": 4 }"#, "4.00 s"),
+        (r#"{ "speak": SOUND, "t": 1.5 }"#, "2.50 s"),
+        (r#"{ "speak": SOUND, "t": 0.25 }, { "speak": SOUND, "t": 0.5 }"#, "2.25 s"),
+    ] {
+        assert_eq!(needs(actions).as_deref(), Some(seconds), "{actions}");
+    }
+    assert!(needs(r#"{ "say": "This is rather more than anybody could say in two seconds." }"#).is_some());
+    assert!(needs(r#"{ "string": "bow", "t": 1.9 }"#).is_some());
+    for whole in [
+        r#"{ "speak": SOUND, "t": 1 }"#,
+        r#"{ "speak": SOUND, "t": 1.5 }, { "stop": "speaking", "t": 1.8 }"#,
+        r#"{ "pin": "head", "until": 100 }, { "string": "wave", "until": 100 }, { "string": "smile", "t": 2 }"#,
+    ] {
+        assert_eq!(needs(whole), None, "{whole}");
+    }
 }

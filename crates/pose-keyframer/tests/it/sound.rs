@@ -65,13 +65,41 @@ fn packed_formats_give_their_tone_whatever_the_file_is_called() {
 }
 
 #[test]
-fn joined_ogg_files_play_one_after_another() {
+fn joined_files_play_one_after_another() {
     assert_eq!(open("twice.ogg", &PACKED[0].1.repeat(2)).unwrap().duration(), 3.0);
+    // Between two MP3s lie the first one's padding and the second one's lead-in: under five frames of 72 ms in all.
+    let twice = open("twice.mp3", &PACKED[2].1.repeat(2)).unwrap();
+    assert!((3.0..3.36).contains(&twice.duration()), "{}", twice.duration());
+    assert!(twice.samples()[22_000..23_000].iter().any(|&sample| sample > 0.45));
 }
 
 #[test]
-fn a_wav_that_was_written_to_a_pipe_is_read_to_its_end() {
-    for claimed in [0x7fff_f000, u32::MAX] {
+fn aac_in_an_m4a_gives_its_tone() {
+    let sound = open("tone.m4a", include_bytes!("fixtures/tone.m4a")).unwrap();
+    let middle = &sound.samples()[2000..10_000];
+    let rises = middle.windows(2).filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count();
+    assert!(rises.abs_diff(440) <= 1 && (1.5..1.8).contains(&sound.duration()), "{rises} in {}", sound.duration());
+}
+
+#[test]
+fn a_file_that_is_cut_short_or_scratched_plays_as_far_as_it_can() {
+    let mut scratched = PACKED[1].1.to_vec();
+    scratched[PACKED[1].1.len() / 2] ^= 0xff;
+    let lost = 12_000 - open("scratched.flac", &scratched).unwrap().samples().len();
+    assert!(lost <= 4608, "{lost} samples are more than one block");
+    let second = wav(INTEGERS, 1, 8000, 16, &[1; 16_000]);
+    assert_eq!(open("half.wav", &second[..8044]).unwrap().duration(), 0.5);
+    for (name, bytes) in &PACKED[1..] {
+        let seconds = open(name, &bytes[..bytes.len() * 3 / 4]).unwrap().duration();
+        assert!((0.5..1.3).contains(&seconds), "{name}: {seconds}");
+    }
+    let not_a_number = [0.5, f32::NAN, 0.25].map(f32::to_le_bytes).concat();
+    assert_eq!(open("nan.wav", &wav(FLOATS, 1, 8000, 32, &not_a_number)).unwrap().samples(), [0.5, 0.0, 0.25]);
+}
+
+#[test]
+fn a_wav_whose_length_was_never_filled_in_is_read_to_its_end() {
+    for claimed in [0, 0x7fff_f000, u32::MAX] {
         let mut bytes = wav(INTEGERS, 1, 8000, 16, &[1; 16_000]);
         bytes[4..8].copy_from_slice(&claimed.saturating_add(36).to_le_bytes());
         bytes[40..44].copy_from_slice(&claimed.to_le_bytes());
@@ -81,22 +109,14 @@ fn a_wav_that_was_written_to_a_pipe_is_read_to_its_end() {
 
 #[test]
 fn a_bad_file_is_named_with_its_fault() {
-    let second = wav(INTEGERS, 1, 8000, 16, &[1; 16_000]);
-    let mut scratched = PACKED[1].1.to_vec();
-    scratched[PACKED[1].1.len() / 2] ^= 0xff;
-    let not_a_number = [vec![0; 16_000], f32::NAN.to_le_bytes().to_vec()].concat();
-    let mut cases = vec![
+    let cases = [
         ("empty.wav", Vec::new(), "the file is empty"),
-        ("text.wav", b"Hello".to_vec(), "this is not a WAV, Ogg Vorbis, FLAC or MP3 sound"),
+        ("text.wav", b"Hello".to_vec(), "this is not a sound that can be read"),
         ("nothing.wav", wav(INTEGERS, 1, 8000, 16, &[]), "the file holds no sound"),
-        ("half.wav", second[..8044].to_vec(), "at 0.50 s: the file is cut short"),
         ("slow.wav", wav(INTEGERS, 1, 10, 16, &[1; 100]), "the sample rate is 10, and must be from 1000 to 768000"),
-        ("nan.wav", wav(FLOATS, 1, 8000, 32, &not_a_number), "at 0.50 s: the sound is damaged"),
         ("long.wav", wav(INTEGERS, 1, 1000, 8, &vec![128; 3_600_001]), "over the limit of 60 minutes"),
-        ("scratched.flac", scratched, "the sound is damaged"),
         ("tone.opus", include_bytes!("fixtures/tone.opus").to_vec(), "Opus sound is not read; convert it"),
     ];
-    cases.extend(PACKED.map(|(name, bytes)| (name, bytes[..bytes.len() * 3 / 4].to_vec(), "the file is cut short")));
     for (name, bytes, cause) in cases {
         let message = open(name, &bytes).map(|sound| sound.duration()).expect_err(name);
         assert!(message.contains(name) && message.contains(cause), "{message}");

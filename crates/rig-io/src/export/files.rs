@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{ExportFormat, ExportOptions, Frames, Written, check_transforms};
 use crate::disk::{self, Consent, Draft, Output};
 use crate::error::Fault;
-use crate::{Character, Clip, Error, bvh, retarget, second_life};
+use crate::{Character, Clip, Error, bvh, gltf, retarget, second_life};
 
 /// An export whose files may be written. Make it before the work, so that a refusal comes at once.
 #[derive(Debug)]
@@ -49,7 +49,8 @@ impl Export {
     pub fn check(&self, seconds: f64, fps: f64) -> Result<(), Error> {
         let frames = ((seconds * fps).round() as usize).saturating_add(1);
         let check = |character: &Character| match self.format {
-            ExportFormat::Glb | ExportFormat::Gltf | ExportFormat::Vrma => check_transforms(character.scene(), frames),
+            ExportFormat::Glb | ExportFormat::Gltf | ExportFormat::Vrma => check_transforms(character.scene(), frames)
+                .and_then(|()| gltf::check_frames(character.scene(), self.format, frames, None)),
             ExportFormat::Bvh => bvh::check_frames(character, frames),
             ExportFormat::SecondLifeAnim | ExportFormat::SecondLifeBvh => second_life::check_frames(frames, fps),
         };
@@ -76,6 +77,7 @@ impl Export {
             let mut progress = |done| progress((drafts.len() as f32 + done) / count);
             let Written { bytes, mut warnings } =
                 super::write(&character, &frames, self.format, &options, &mut progress).map_err(in_file)?;
+            warnings.extend(character.scene().terms().warning().filter(|_| self.format.holds_the_model()));
             drafts.push(output.draft(&bytes)?);
             warnings.retain(|warning| !said.contains(warning));
             said.append(&mut warnings);

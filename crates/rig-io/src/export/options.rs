@@ -54,7 +54,8 @@ impl ExportFormat {
     }
 
     /// Whether the character's own glTF goes into it, whole.
-    pub(super) fn holds_the_model(self) -> bool {
+    #[doc(hidden)]
+    pub fn holds_the_model(self) -> bool {
         matches!(self, Self::Glb | Self::Gltf)
     }
 

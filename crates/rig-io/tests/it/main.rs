@@ -20,6 +20,7 @@ mod model;
 mod mutation;
 mod neighbours;
 mod odd_rigs;
+mod outputs;
 mod retargeting;
 mod sizes;
 mod skinning;

@@ -24,7 +24,7 @@ pub struct Args {
     /// A .marionette project, a .glb, .gltf, .vrm, .vrma, .bvh or .anim file, or the word `mannequin`
     pub source: PathBuf,
 
-    /// The clip, by name or index [default: the last]
+    /// The clip, by name or index [default: the last, or a .vrma's first]
     #[arg(long, value_name = "NAME")]
     pub clip: Option<String>,
 
@@ -165,11 +165,11 @@ impl Source {
     }
 }
 
-/// By name, else by index. With no name, the last.
+/// By name, else by index. With no name, the scene's own choice.
 pub fn find_clip<'a>(scene: &'a Scene, name: Option<&str>) -> Result<&'a Clip> {
     let clips = &scene.clips;
-    let last = clips.last().ok_or_else(|| anyhow!("it has no clips"))?;
-    let Some(name) = name else { return Ok(last) };
+    let usual = scene.default_clip().ok_or_else(|| anyhow!("it has no clips"))?;
+    let Some(name) = name else { return Ok(usual) };
     let named = clips.iter().find(|clip| clip.name() == name);
     named.or_else(|| clips.get(name.parse::<usize>().ok()?)).ok_or_else(|| {
         let mut nearest: Vec<(usize, &Clip)> = clips.iter().enumerate().collect();

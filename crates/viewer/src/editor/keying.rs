@@ -3,7 +3,7 @@
 use std::mem::Discriminant;
 
 use pose_keyframer::Error;
-use pose_keyframer::internal::Edit;
+use pose_keyframer::internal::{Edit, Key};
 use spring_rig::Transform;
 
 use super::body::Body;
@@ -36,6 +36,18 @@ impl Document {
         self.body.iter_mut().for_each(Body::reset);
         self.show_unchanged(self.playback.time);
         Ok(())
+    }
+
+    /// Whether a character has been posed that has neither key nor take. That pose is all the work on it.
+    pub(super) fn has_lone_pose(&self) -> bool {
+        self.cast().any(|member| member.is_posed && !member.is_animated())
+    }
+
+    /// The key that saving would make of this character's lone pose.
+    pub(super) fn lone_key(&self) -> Option<Key> {
+        let (work, body) =
+            self.work.as_ref().zip(self.body.as_ref()).filter(|_| self.is_posed && !self.is_animated())?;
+        Some(work.animation().key(self.frame(), &self.pose, &self.weights, &self.pinned(), body.settings().plant_feet))
     }
 
     /// A take is played over the project, so the pose that it starts from has to be in it.

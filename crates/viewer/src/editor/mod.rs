@@ -92,6 +92,8 @@ pub struct Editor {
     reduction: Option<Reduction>,
     question: Option<Question>,
     autosave: Option<Autosave>,
+    /// Seconds since the autosave was brought up to date.
+    unkept: f32,
     has_quit: bool,
 }
 
@@ -162,6 +164,7 @@ impl Editor {
             reduction: None,
             question: None,
             autosave: None,
+            unkept: 0.0,
             has_quit: false,
         }
     }
@@ -169,6 +172,7 @@ impl Editor {
     /// Lets `dt` seconds pass.
     pub fn advance(&mut self, dt: f32) {
         self.collect_reduction();
+        self.unkept += dt;
         self.document.keep_time();
         self.is_behind = self.is_behind && self.works().any(|work| work.animation().work_ahead(WORK_AHEAD));
         let dt = dt.min(LONGEST_STEP);

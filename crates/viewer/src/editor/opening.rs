@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pose_keyframer::internal::{BaseClip, Edit, Recovery};
 use pose_keyframer::{Error, Project};
+use rig_io::Character;
 use spring_rig::Mode;
 
 use super::body::Settings;
@@ -38,14 +39,22 @@ pub(super) enum Way {
 }
 
 impl Editor {
-    /// Opens what the command line names, or the mannequin. `map` is for the first model.
+    /// Opens what the command line names, or the mannequin. `map` is for the character that is shown.
     pub fn launch(files: &[PathBuf], map: Option<&Path>) -> Result<Editor, Error> {
-        let (project, mut models) = read(files, map)?;
+        let (project, mut models) = read(files)?;
         let lead = lead(&models, Way::Opened).filter(|_| project.is_none()).map(|index| models.remove(index));
-        let stand_in = || Model::open(Path::new(MANNEQUIN), map.filter(|_| files.is_empty()));
-        let mut editor = Editor::new(lead.map_or_else(stand_in, Ok)?);
+        let mut editor = Editor::new(match (lead, map.filter(|_| project.is_none())) {
+            (Some(lead), Some(map)) => Model::of(Character::new(lead.scene().clone(), Some(map))?),
+            (Some(lead), None) => lead,
+            (None, map) => Model::open(Path::new(MANNEQUIN), map)?,
+        });
         match project {
-            Some(opening) => editor.open_project(opening.with(models))?,
+            Some(mut opening) => {
+                if let Some(map) = map {
+                    opening.project.apply(Edit::Map(Character::open(opening.project.model(), Some(map))?))?;
+                }
+                editor.open_project(opening.with(models))?;
+            }
             None => editor.import(&models),
         }
         editor.history = History::new();
@@ -53,7 +62,7 @@ impl Editor {
     }
 
     pub(super) fn open(&mut self, files: &[PathBuf], way: Way) -> Result<(), Error> {
-        let (project, mut models) = read(files, None)?;
+        let (project, mut models) = read(files)?;
         if let Some(opening) = project {
             return self.open_project(opening.with(models));
         }
@@ -200,14 +209,14 @@ fn missing_file(project: &Project) -> Option<PathBuf> {
 }
 
 /// The first project among the files, and every model.
-fn read(files: &[PathBuf], mut map: Option<&Path>) -> Result<(Option<Opening>, Vec<Model>), Error> {
+fn read(files: &[PathBuf]) -> Result<(Option<Opening>, Vec<Model>), Error> {
     let (projects, models): (Vec<_>, Vec<_>) = files.iter().partition(|file| Project::is_named_by(file));
     let read_project = |file: &&PathBuf| {
         let (project, opened) = Project::open_for_editing(file)?;
         let home = Home { file: Some(opened), saved: Some(project.clone()) };
         Ok::<_, Error>(Opening { project, home, company: Company::default() })
     };
-    let models = models.into_iter().map(|file| Model::open(file, map.take())).collect::<Result<_, _>>()?;
+    let models = models.into_iter().map(|file| Model::open(file, None)).collect::<Result<_, _>>()?;
     Ok((projects.first().map(read_project).transpose()?, models))
 }
 

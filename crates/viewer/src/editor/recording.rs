@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::{Vec2, Vec3};
-use pose_keyframer::internal::{Cue, Edit, Handling, Recorder};
+use pose_keyframer::internal::{Cue, Edit, Handling, Recorder, Take};
 use spring_rig::Ball;
 
 use super::body::Body;
@@ -31,6 +31,11 @@ pub struct Recording {
 }
 
 impl Recording {
+    /// The take, were it to end now.
+    pub(super) fn so_far(&self) -> Option<Take> {
+        self.recorder.clone().finish("Unfinished take")
+    }
+
     pub(super) fn note_shove(&mut self, ball: Ball, impulse: Vec3) {
         self.shoves.push(Handling::Shove { ball, impulse: impulse.into() });
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pose_keyframer::internal::{Autosave, Recovery};
+use pose_keyframer::internal::{Autosave, Edit, Recovery};
 use pose_keyframer::{Error, Project};
 use rig_io::internal::{Consent, Kept};
 
@@ -11,6 +11,9 @@ use super::document::Document;
 use super::model::Model;
 use super::opening::{Company, Opening};
 use super::work::{Home, Work};
+
+/// Seconds between autosaves of a take or a pose that is changing.
+const KEEP_EVERY: f32 = 2.0;
 
 /// Something that the user must decide before all else.
 pub enum Question {
@@ -58,18 +61,42 @@ impl Editor {
 
     /// Brings the autosave up to date. Returns `false` if that has to be asked for again in a moment.
     pub fn keep_safe(&mut self) -> bool {
-        let is_mid_edit = self.slide.is_some() || self.recording.is_some();
-        let Some(autosave) = self.autosave.as_mut().filter(|_| !is_mid_edit || self.has_quit) else { return true };
-        let unsaved = self.document.work.as_ref().zip(self.document.whole());
-        let outcome = match unsaved.filter(|(work, whole)| work.is_unsaved(whole) && !self.has_quit) {
-            Some((work, whole)) => autosave.keep(&whole, work.origin().as_ref()),
+        let is_changing = self.recording.is_some() || self.document.has_lone_pose() && self.body_is_moving();
+        let can_wait = self.slide.is_some() || is_changing && self.unkept < KEEP_EVERY;
+        if self.autosave.is_none() || can_wait && !self.has_quit {
+            return true;
+        }
+        let unsaved = self.at_stake().filter(|_| !self.has_quit);
+        let (Some(autosave), origin) = (&mut self.autosave, self.document.work.as_ref().and_then(Work::origin)) else {
+            return true;
+        };
+        let outcome = match unsaved {
+            Some(whole) => autosave.keep(&whole, origin.as_ref()),
             None => autosave.clear().map(|()| true),
         };
+        self.unkept = 0.0;
         outcome.unwrap_or_else(|error| {
             self.autosave = None;
             self.complain(format!("Autosave has stopped, so save often. {error}"));
             true
         })
+    }
+
+    /// The project as a save would write it, if that is not what its file holds: with the take so far, and lone poses.
+    fn at_stake(&self) -> Option<Project> {
+        let part = |member: &Document| {
+            let mut part = member.project()?.clone();
+            let take = self.recording.as_ref().filter(|_| member.number == self.document.number);
+            let edit = match take {
+                Some(recording) => recording.so_far().map(Edit::AddTake),
+                None => member.lone_key().map(Edit::Key),
+            };
+            let is_new = edit.is_some_and(|edit| part.apply(edit).is_ok());
+            Some((part, is_new))
+        };
+        let parts: Vec<(Project, bool)> = self.document.cast().filter_map(part).collect();
+        let whole = parts.first()?.0.joined(parts[1..].iter().map(|(part, _)| part));
+        (self.document.is_unsaved() || parts.iter().any(|&(_, is_new)| is_new)).then_some(whole)
     }
 
     pub fn question(&self) -> Option<&Question> {
@@ -83,7 +110,8 @@ impl Editor {
 
     pub(super) fn leave_for(&mut self, next: Next) {
         self.land();
-        if self.document.is_unsaved() {
+        // Opening something else can be undone, and then a pose is back.
+        if self.document.is_unsaved() || matches!(next, Next::Quit) && self.document.has_lone_pose() {
             self.question = Some(Question::Unsaved(next));
         } else {
             self.go_on(next);

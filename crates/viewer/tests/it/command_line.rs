@@ -124,7 +124,7 @@ fn perform_reads_a_voice_beside_the_script_and_writes_the_face() {
     let desk = Desk::new();
     fs::create_dir(desk.path("talk")).unwrap();
     desk.write("talk/voice.ogg", include_bytes!("../../../pose-keyframer/tests/it/fixtures/bursts.ogg"));
-    desk.write("talk/talk.json", r#"{ "version": 1, "duration": 1, "actions": [{ "speak": "voice.ogg" }] }"#);
+    desk.write("talk/talk.json", r#"{ "version": 1, "duration": 9, "actions": [{ "speak": "voice.ogg" }] }"#);
     for out in ["a.glb", "b.glb", "a.vrma"] {
         desk.succeeds(&format!("perform mannequin talk/talk.json -o {out}"));
     }

@@ -1,6 +1,8 @@
 mod command_line;
 mod export;
+mod keeping;
 mod render;
 mod strings;
+mod text;
 #[cfg(target_os = "linux")]
 mod window;

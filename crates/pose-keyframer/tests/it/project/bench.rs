@@ -96,7 +96,7 @@ impl Bench {
 
     pub fn at(&mut self, frame: impl Into<f64>) -> Pose {
         let mut pose = self.standing();
-        self.animation.sample(frame.into() / self.project.fps(), &mut pose, &mut []);
+        self.animation.sample_timeline(frame.into() / self.project.fps(), &mut pose, &mut []);
         pose
     }
 

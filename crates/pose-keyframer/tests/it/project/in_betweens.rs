@@ -1,7 +1,10 @@
 //! The curves from key to key.
 
+use std::ops::ControlFlow;
+
 use glam::{Quat, Vec3};
-use pose_keyframer::internal::{Easing, Edit};
+use pose_keyframer::Script;
+use pose_keyframer::internal::{Cast, Easing, Edit, Take};
 use spring_rig::{Ball, Joint};
 
 use super::bench::{Bench, degrees_between, worst};
@@ -87,21 +90,51 @@ fn motion_flows_through_a_key_and_round_a_loop() {
 
 #[test]
 fn a_loop_is_as_long_as_its_keys_say() {
-    let last_frame = |keys: &[(u32, f32)], length| {
+    let lap = |keys: &[(u32, f32)], length| {
         let mut bench = shaking(keys);
         bench.edit(Edit::Loop(true));
         bench.edit(Edit::Length(length));
         let last = bench.animation.last_frame();
-        assert_eq!(bench.at(last), bench.at(0));
+        let first = last - bench.project.frame_at(bench.animation.duration());
+        assert_eq!(bench.at(last), bench.at(first));
         assert!(keys.iter().all(|&(frame, degrees)| (turn(&mut bench, frame) - degrees).abs() < 0.01));
-        last
+        first..last
     };
-    assert_eq!(last_frame(&[(0, 0.0), (20, 30.0), (50, 0.0)], None), 50);
-    assert_eq!(last_frame(&[(0, 0.0), (20, 30.0)], None), 40);
-    assert_eq!(last_frame(&[(0, 0.0), (20, 30.0)], Some(25)), 25);
-    assert_eq!(last_frame(&[(0, 0.0), (20, 30.0)], Some(10)), 40);
-    assert_eq!(last_frame(&[(30, 0.0), (50, 30.0)], None), 50);
-    assert_eq!(last_frame(&[(0, 5.0)], None), 0);
+    assert_eq!(lap(&[(0, 0.0), (20, 30.0), (50, 0.0)], None), 0..50);
+    assert_eq!(lap(&[(0, 0.0), (20, 30.0)], None), 0..40);
+    assert_eq!(lap(&[(0, 0.0), (20, 30.0)], Some(25)), 0..25);
+    assert_eq!(lap(&[(0, 0.0), (20, 30.0)], Some(10)), 0..40);
+    assert_eq!(lap(&[(0, 5.0)], None), 0..0);
+    assert_eq!(lap(&[(10, 0.0), (30, 30.0)], None), 0..40);
+    assert_eq!(lap(&[(30, 0.0), (50, 30.0)], None), 10..50);
+    assert_eq!(lap(&[(30, 0.0), (50, 30.0)], Some(25)), 25..50);
+    assert_eq!(lap(&[(30, 0.0), (50, 30.0)], Some(80)), 0..80);
+    assert_eq!(lap(&[(30, 0.0), (50, 30.0), (80, 0.0)], None), 30..80);
+}
+
+#[test]
+fn a_loop_that_is_keyed_late_bakes_as_it_would_from_the_start_also_with_a_take_or_beside_others() {
+    let nod = Script::from_json(
+        r#"{ "version": 1, "duration": 0.5, "opening": [{ "string": "smile" }],
+        "actions": [{ "shove": "head", "impulse": [0, 0, 5] }] }"#,
+        "nod",
+    )
+    .unwrap();
+    let baked = |start: u32, has_take: bool, has_company: bool| {
+        let mut bench = shaking(&[(start, 0.0), (start + 20, 30.0), (start + 50, 0.0)]);
+        bench.edit(Edit::Loop(true));
+        bench.edit(Edit::FollowThrough(0.5));
+        if has_take {
+            bench.edit(Edit::AddTake(Take::new("Nod", start, &nod)));
+        }
+        let bystander = Bench::new().project;
+        let project = bench.project.joined(has_company.then_some(&bystander));
+        let mut cast = Cast::new(&project, &[bench.character.clone(), bench.character.clone()]).unwrap();
+        cast.bake("Loop", true, |_| ControlFlow::Continue(())).unwrap()
+    };
+    for (has_take, has_company) in [(false, false), (true, false), (true, true)] {
+        assert!(baked(45, has_take, has_company) == baked(0, has_take, has_company), "{has_take} {has_company}");
+    }
 }
 
 #[test]

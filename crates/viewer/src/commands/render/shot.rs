@@ -34,8 +34,7 @@ impl<'a> Shot<'a> {
             Some(name) => Some(find_clip(scene, Some(name))?),
             None if args.output.kind == Kind::Gif || args.time.is_some() => Some(
                 scene
-                    .clips
-                    .last()
+                    .default_clip()
                     .ok_or_else(|| anyhow!("it has no clips, so only a .png with no --time can be drawn"))?,
             ),
             // These are files of motion, and a BVH's offsets alone need not even make a standing body.

@@ -167,3 +167,14 @@ fn reset_goes_back_to_the_key_and_then_to_standing() {
         assert!(hand.place(Ball::LeftWrist).distance(expected) < EXACT);
     }
 }
+
+#[test]
+fn a_loop_that_is_keyed_late_plays_round_its_keys_alone() {
+    let mut hand = Hand::new();
+    hand.apply([Command::Seek(2.0)]);
+    hand.key_wave(2);
+    hand.apply([Command::TogglePlay]);
+    let times: Vec<f64> = (0..200).map(|_| (hand.wait(FRAME), hand.editor.document().playback().time).1).collect();
+    let (first, last) = times.iter().fold((f64::MAX, 0.0_f64), |(low, high), &time| (low.min(time), high.max(time)));
+    assert!((first - 1.5).abs() < 0.02 && (last - 2.5).abs() < 0.02, "{first} to {last}");
+}

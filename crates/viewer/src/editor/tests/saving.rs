@@ -1,6 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use rig_io::internal::Kept;
 use rig_io::{Character, ExportOptions};
 use tempfile::TempDir;
 
@@ -135,4 +136,124 @@ fn a_clip_of_any_format_plays_on_the_character_when_dropped_or_named_with_it() {
     let last = editor.clips().pop().filter(|clip| clip.file().is_some());
     editor.apply(Command::ChooseClip(last));
     assert!(stride(editor) > 0.3);
+}
+
+fn hand_on(file: &PathBuf) -> Hand {
+    Hand::on(launch(&[file]))
+}
+
+fn keys_in(file: &Path) -> usize {
+    Project::open(file).unwrap().keys().len()
+}
+
+#[test]
+fn a_save_asks_if_another_window_has_saved_since() {
+    let (mut first, folder) = (Hand::new(), TempDir::new().unwrap());
+    let [file, copy] = ["both.marionette", "copy.marionette"].map(|name| folder.path().join(name));
+    first.key_wave(1);
+    first.apply([Command::Save(file.clone())]);
+    let mut second = hand_on(&file);
+    first.key_wave(2);
+    first.apply([Command::Save(file.clone()), Command::Save(file.clone())]);
+    assert!(first.editor.question().is_none() && keys_in(&file) == 3);
+
+    second.apply([Command::Seek(0.5), Command::KeyPose, Command::Save(file.clone())]);
+    assert!(matches!(second.editor.question(), Some(Question::Replace { reason: Kept::Changed, .. })));
+    second.apply([Command::Cancel]);
+    assert!(keys_in(&file) == 3 && second.editor.document().is_unsaved());
+    second.apply([Command::Save(file.clone()), Command::Answer(Answer::Replace)]);
+    assert!(keys_in(&file) == 2 && second.editor.question().is_none() && !second.editor.document().is_unsaved());
+
+    // A quit waits for the answer.
+    first.apply([Command::KeyPose, Command::Quit, Command::Save(file.clone())]);
+    assert!(!first.editor.has_quit());
+    first.apply([Command::Save(copy.clone())]);
+    assert!(first.editor.has_quit() && keys_in(&file) == 2 && keys_in(&copy) == 4);
+}
+
+#[test]
+fn a_name_that_lacks_its_extension_is_asked_about() {
+    let (mut hand, folder) = (Hand::new(), TempDir::new().unwrap());
+    fs::write(folder.path().join("old.marionette"), "mine").unwrap();
+    hand.apply([Command::KeyPose, Command::Save(folder.path().join("old"))]);
+    assert!(matches!(hand.editor.question(), Some(Question::Replace { reason: Kept::Unnamed, .. })));
+    assert_eq!(fs::read(folder.path().join("old.marionette")).unwrap(), b"mine");
+}
+
+#[test]
+fn recovered_work_asks_only_before_it_replaces_a_newer_file() {
+    for is_newer in [false, true] {
+        let (mut hand, folder) = (Hand::new(), TempDir::new().unwrap());
+        let file = folder.path().join("wave.marionette");
+        hand.editor.autosave_in(folder.path().join("kept"));
+        hand.apply([Command::KeyPose, Command::Save(file.clone()), Command::KeyPose]);
+        assert!(hand.editor.keep_safe());
+        drop(hand);
+        if is_newer {
+            hand_on(&file).apply([Command::Loop(false), Command::Save(file.clone())]);
+        }
+        let mut editor = mannequin();
+        editor.autosave_in(folder.path().join("kept"));
+        editor.apply(Command::Answer(Answer::Open));
+        editor.apply(Command::Save(file.clone()));
+        assert_eq!((editor.question().is_some(), keys_in(&file)), (is_newer, if is_newer { 1 } else { 2 }));
+    }
+}
+
+#[test]
+fn a_lone_pose_and_a_take_in_progress_outlive_a_crash() {
+    let recovered = |mut hand: Hand, folder: &TempDir| {
+        assert!(hand.editor.keep_safe());
+        drop(hand);
+        let mut editor = mannequin();
+        editor.autosave_in(folder.path().to_owned());
+        editor.apply(Command::Answer(Answer::Open));
+        Hand { editor, at: Vec2::ZERO, time: 0.0 }
+    };
+    let (mut hand, folder) = (Hand::new(), TempDir::new().unwrap());
+    hand.editor.autosave_in(folder.path().to_owned());
+    hand.drag(Ball::LeftWrist, [0.0, -90.0]);
+    hand.settle();
+    let pose = hand.pose();
+    assert!(degrees_between(&recovered(hand, &folder).pose(), &pose) < 0.001);
+
+    let (mut hand, folder) = (Hand::new(), TempDir::new().unwrap());
+    hand.editor.autosave_in(folder.path().to_owned());
+    hand.apply([Command::ToggleRecord]);
+    hand.take(Ball::LeftWrist, CTRL);
+    hand.stroke([0.0, -90.0]);
+    hand.wait(2.0);
+    let held = hand.place(Ball::LeftWrist);
+    let mut hand = recovered(hand, &folder);
+    assert!(hand.project().takes().len() == 1 && hand.place_at(1.5, Ball::LeftWrist).distance(held) < 0.005);
+}
+
+#[test]
+fn quitting_asks_about_a_pose_that_has_no_key() {
+    let mut hand = Hand::new();
+    hand.drag(Ball::LeftWrist, [0.0, -90.0]);
+    hand.apply([Command::Quit]);
+    assert!(matches!(hand.editor.question(), Some(Question::Unsaved(_))) && !hand.editor.has_quit());
+    let mut untouched = Hand::new();
+    untouched.apply([Command::Quit]);
+    assert!(untouched.editor.has_quit());
+}
+
+#[test]
+fn a_bone_map_is_not_saved_over_a_file_in_use_and_is_for_the_character_however_it_is_opened() {
+    let folder = TempDir::new().unwrap();
+    let [model, map, project] = ["model.glb", "map.json", "p.marionette"].map(|name| folder.path().join(name));
+    fs::write(&model, rig_io::internal::mannequin_glb()).unwrap();
+    let clip = walk(&folder, "walk.bvh");
+    let mut hand = Hand { editor: launch(&[&model, &clip]), at: Vec2::ZERO, time: 0.0 };
+    hand.apply([Command::Save(project.clone())]);
+    for file in [&model, &clip, &project] {
+        let before = fs::read(file).unwrap();
+        hand.apply([Command::SaveMap(file.clone())]);
+        assert!(hand.error().contains("not replaced") && fs::read(file).unwrap() == before);
+    }
+    fs::write(&map, r#"{ "neck": null }"#).unwrap();
+    for files in [vec![clip, model], vec![project]] {
+        assert_eq!(Editor::launch(&files, Some(&map)).unwrap().bone_map()[spring_rig::Joint::Neck], None);
+    }
 }

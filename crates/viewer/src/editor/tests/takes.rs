@@ -32,10 +32,10 @@ impl Hand {
 fn takes_replay_as_they_were_seen_one_over_another_and_each_is_one_step() {
     let mut hand = Hand::new();
     let left = hand.perform(Ball::LeftWrist, Vec2::new(-30.0, -100.0));
-    let (first, duration) = (hand.project(), hand.editor.document().work.as_ref().unwrap().duration());
+    let (first, duration) = (hand.project(), hand.editor.document().work.as_ref().unwrap().end());
     assert!(hand.editor.document().playback().playing && (duration - 2.0).abs() < 0.05);
     let right = hand.perform(Ball::RightWrist, Vec2::new(40.0, -80.0));
-    assert_eq!(hand.editor.document().work.as_ref().unwrap().duration(), duration, "a layer ends with the loop");
+    assert_eq!(hand.editor.document().work.as_ref().unwrap().end(), duration, "a layer ends with the loop");
 
     assert!(hand.worst_miss(Ball::RightWrist, &right) < 0.002);
     hand.apply([Command::MuteTake(1, true)]);

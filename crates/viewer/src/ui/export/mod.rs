@@ -150,10 +150,11 @@ impl ExportDialog {
                 ui.add_enabled_ui(!open.errand.is_writing(), |ui| {
                     self.choices(ui, open.errand.duration());
                     cast_choices(ui, open);
+                    terms(ui, open);
                 });
             });
             let top = ui.cursor().top();
-            findings(ui, open);
+            findings(ui, open, self.format);
             open.findings_height = ui.cursor().top() - top;
             ui.add_space(4.0);
             self.buttons(ui, open);
@@ -235,10 +236,23 @@ fn cast_choices(ui: &mut Ui, open: &mut Open) {
     }
 }
 
-fn findings(ui: &mut Ui, open: &Open) {
+/// Who made each model, and what they allow.
+fn terms(ui: &mut Ui, open: &Open) {
+    let mut all: Vec<_> = open.errand.subject().characters.iter().map(|it| it.scene().terms().lines()).collect();
+    all.dedup();
+    for lines in all.iter().filter(|lines| !lines.is_empty()) {
+        ui.separator();
+        ui.add(Label::new(dim(lines.join("\n")).small()).wrap());
+    }
+}
+
+fn findings(ui: &mut Ui, open: &Open, format: ExportFormat) {
+    let models = open.errand.subject().characters.iter().filter(|_| format.holds_the_model());
+    let mut forbidden: Vec<String> = models.filter_map(|model| model.scene().terms().warning()).collect();
+    forbidden.dedup();
     let verdict = open.errand.verdict().as_ref();
-    let warnings =
-        open.errand.notes().iter().chain(verdict.into_iter().flatten()).map(|warning| (warning, theme::CAUTION));
+    let warnings = forbidden.iter().chain(open.errand.notes()).chain(verdict.into_iter().flatten());
+    let warnings = warnings.map(|warning| (warning, theme::CAUTION));
     let errors = verdict.err().into_iter().chain(&open.failure).map(|error| (error, theme::PIN));
     for (index, (text, color)) in warnings.chain(errors).enumerate() {
         if index == 0 {

@@ -6,6 +6,7 @@ use egui::epaint::ClippedShape;
 use egui::{Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2};
 use pose_keyframer::Project;
 use pose_keyframer::internal::{BaseClip, Edit};
+use rig_io::internal::Consent;
 use rig_io::{Character, ExportFormat, Scene};
 use tempfile::TempDir;
 
@@ -27,7 +28,11 @@ impl Screen {
     }
 
     fn of_several(count: usize, edits: &[Edit]) -> Screen {
-        let character = Character::open(Path::new("mannequin"), None).unwrap();
+        Screen::of_model(Path::new("mannequin"), count, edits)
+    }
+
+    fn of_model(model: &Path, count: usize, edits: &[Edit]) -> Screen {
+        let character = Character::open(model, None).unwrap();
         let mut project = Project::new(&character);
         let usual = [Edit::Fps(30.0), Edit::Base(Some(BaseClip::own(character.scene(), 0))), Edit::Loop(true)];
         usual.iter().chain(edits).for_each(|edit| _ = project.apply(edit.clone()).unwrap());
@@ -189,4 +194,20 @@ fn if_one_file_of_a_cast_cannot_be_written_none_is_replaced() {
 fn props_are_said_to_be_left_out() {
     let chair = Edit::AddProp { path: "chair".into(), placement: spring_rig::Transform::IDENTITY };
     assert!(Screen::new(&[chair]).shows("The prop is left out") && !Screen::new(&[]).shows("left out"));
+}
+
+#[test]
+fn the_author_and_the_terms_are_shown_beforehand() {
+    let mut plain = Screen::new(&[]);
+    plain.click("glTF");
+    plain.dialog.open.as_mut().unwrap().write(plain.folder.path().join("model.gltf"), Consent::Named);
+    plain.settle();
+    let mut model: serde_json::Value = serde_json::from_slice(&plain.read("model.gltf")).unwrap();
+    model["asset"]["extras"] = serde_json::json!({ "author": "The studio", "license": "CC-BY-ND-4.0" });
+    std::fs::write(plain.folder.path().join("model.gltf"), model.to_string()).unwrap();
+
+    let mut screen = Screen::of_model(&plain.folder.path().join("model.gltf"), 1, &[]);
+    assert!(screen.shows("Author: The studio") && screen.shows("⚠"));
+    screen.click("VRM animation");
+    assert!(screen.shows("Terms: ") && !screen.shows("⚠"), "only an export of the model is against them");
 }
