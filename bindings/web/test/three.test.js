@@ -58,6 +58,52 @@ test("no trace of a drag stays in bones that the clips move, hold still, fade in
   assert.ok(dragged.character.nodes.every((node) => node.matrixAutoUpdate));
 });
 
+test("a constraint that reads a bone's quaternion after the update sees the turn that is drawn", async () => {
+  const turned = model();
+  const { character, bone, drawn } = turned;
+  const twist = new THREE.Quaternion().setFromAxisAngle(new THREE.Vector3(1, 0, 0), 0.6);
+  character.turn("left_wrist", character.orientation("left_wrist").premultiply(twist));
+  character.pull("pelvis", new THREE.Vector3(0, 0.8, 0));
+  play(turned);
+  for (const { matrix, position, quaternion, scale } of character.nodes.filter((node) => !node.matrixAutoUpdate)) {
+    assert.deepEqual(new THREE.Matrix4().compose(position, quaternion, scale), matrix);
+  }
+  assert.ok(bone("LeftHand").quaternion.angleTo(new THREE.Quaternion()) > 0.1 && bone("Hips").position.y < 0.9);
+
+  // Between frames the properties are the host's again, and the picture stays.
+  const hand = drawn("LeftHand");
+  await Promise.resolve();
+  assert.deepEqual([bone("LeftHand").quaternion.toArray(), bone("Hips").position.y], [[0, 0, 0, 1], 0.96]);
+  assert.deepEqual(drawn("LeftHand"), hand);
+});
+
+test("no trace of a drag stays in bones that code sets by one angle or coordinate, or that a stopped clip restores", () => {
+  const [dragged, left] = [model(), model()];
+  dragged.character.pull("left_wrist", new THREE.Vector3(0.2, 1.2, 1));
+  for (const each of [dragged, left]) {
+    for (let frame = 0; frame < 60; frame++) {
+      each.bone("Chest").rotation.y += 0.005;
+      each.bone("Hips").position.x = frame / 600;
+      play(each, 1);
+    }
+    const action = each.mixer.clipAction(sway("LeftUpperArm")).play();
+    play(each, 10);
+    action.stop();
+  }
+  dragged.character.release("left_wrist");
+  for (const each of [dragged, left]) play(each, 400);
+  for (const { name } of figure()) assert.deepEqual(dragged.drawn(name), left.drawn(name));
+});
+
+test("a character that is stretched one way still reaches its point", () => {
+  const stretched = model();
+  const target = new THREE.Vector3(0.3, 1.6, 0.3);
+  stretched.root.scale.set(1.2, 1.3, 0.9);
+  stretched.character.pull("left_wrist", target);
+  play(stretched);
+  assertNear(stretched.drawn("LeftHand"), target, 0.001);
+});
+
 for (const scale of [
   [1, 1, 1],
   [0.01, 0.01, 0.01],

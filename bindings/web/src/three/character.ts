@@ -17,7 +17,7 @@ import { bonesOf, nodesBelow, readPose } from "./nodes.js";
 import { Overlay } from "./overlay.js";
 import { Placement } from "./placement.js";
 import { localShape, type Shape } from "./shapes.js";
-import { bindPose, skinWeights } from "./skin.js";
+import { skinHints } from "./skin.js";
 
 export interface CharacterOptions {
   /** For finding the humanoid. Up is the object's own +Y, and its meshes give the skin's hints, unless given here. */
@@ -61,12 +61,7 @@ export class Character {
     if (rig && rig.boneCount !== nodes.length) {
       throw new RangeError(`the rig has ${rig.boneCount} bones and this model ${nodes.length}; they must be copies`);
     }
-    rig ??= new Rig(bonesOf(nodes), {
-      up: [0, 1, 0],
-      skinWeights: skinWeights(object, nodes),
-      bindPose: bindPose(object, nodes),
-      ...hints,
-    });
+    rig ??= new Rig(bonesOf(nodes), { up: [0, 1, 0], ...skinHints(object, nodes), ...hints });
     this.object = object;
     this.nodes = nodes;
     this.puppet = new Puppet(rig);
@@ -207,6 +202,7 @@ export class Character {
 
   /** @internal Reads the base pose, and brings the drives to where the object is now. */
   prepare(seconds: number): void {
+    this.#overlay.takeBack();
     readPose(this.nodes, this.base);
     if (this.#lasting.size === 0 && this.#shapes.length === 0) return;
     const into = this.#placement.follow();

@@ -1,14 +1,21 @@
 // What a model's meshes say about its humanoid.
 
 import { Matrix4, type Mesh, type Object3D, Quaternion, type Skeleton, type SkinnedMesh, Vector3 } from "three";
-import { FLOATS_PER_BONE, type Pose } from "../index.js";
+import { FLOATS_PER_BONE, type Hints, type Pose } from "../index.js";
 import { indicesOf, readPose } from "./nodes.js";
 
 /** Fewer bones than this with skin on them are a prop on a bare skeleton, and say nothing of the body. */
 const FEWEST_CLOTHED_BONES = 6;
 
+const IDENTITY = new Matrix4();
+
+export function skinHints(root: Object3D, nodes: readonly Object3D[]): Hints {
+  const weights = skinWeights(root, nodes);
+  return { skinWeights: weights, bindPose: bindPose(root, nodes, weights) };
+}
+
 /** For each node, the sum of its vertex weights, where a rigid mesh counts in full for its parent. */
-export function skinWeights(root: Object3D, nodes: readonly Object3D[]): Float64Array | undefined {
+function skinWeights(root: Object3D, nodes: readonly Object3D[]): Float64Array | undefined {
   const indices = indicesOf(nodes);
   const weights = new Float64Array(nodes.length);
   const add = (bone: number | undefined, weight: number) => {
@@ -30,7 +37,7 @@ export function skinWeights(root: Object3D, nodes: readonly Object3D[]): Float64
 }
 
 /** The pose in which the largest skin was bound. Nodes that it does not name stay as they are. */
-export function bindPose(root: Object3D, nodes: readonly Object3D[]): Pose | undefined {
+function bindPose(root: Object3D, nodes: readonly Object3D[], weights?: Float64Array): Pose | undefined {
   const skin = largestSkin(root);
   if (!skin) return undefined;
   const inverses = new Map<Object3D, Matrix4>(skin.bones.map((bone, index) => [bone, skin.boneInverses[index]]));
@@ -45,7 +52,8 @@ export function bindPose(root: Object3D, nodes: readonly Object3D[]): Pose | und
     const matrix = new Matrix4().compose(node.position, node.quaternion, node.scale).premultiply(parent);
     inRoot.set(node, matrix);
     const inverse = inverses.get(node);
-    if (!inverse) continue;
+    // Some exporters give a bone that moves no skin the identity, which says nothing of where it was.
+    if (!inverse || (weights?.[bone] === 0 && inverse.equals(IDENTITY))) continue;
     // The mesh's space may have any unit. The topmost bone tells which.
     toRoot ??= new Matrix4().scale(scale.setScalar(Math.cbrt(matrix.determinant() * inverse.determinant())));
     matrix.copy(inverse).invert().premultiply(toRoot);
