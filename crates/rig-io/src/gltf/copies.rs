@@ -3,6 +3,7 @@
 //! Both are worked into a mesh of the node's own, so whatever measures or draws a scene needs to know of neither.
 
 use glam::{Mat3, Mat4, Vec3};
+use serde_json::Value;
 
 use super::Reader;
 use super::materials::index;
@@ -11,6 +12,8 @@ use crate::clip::unit;
 use crate::error::Fault;
 use crate::limits::MAX_TRIANGLES;
 use crate::{Instance, Mesh, MorphTarget, Primitive};
+
+const SHOWN_ONCE: &str = "its mesh is shown once";
 
 impl Reader<'_> {
     /// Gives each rigid instance that needs it a mesh of its own, after the file's. `mesh_bytes` is what each cost.
@@ -23,7 +26,14 @@ impl Reader<'_> {
     ) {
         let triangles = |mesh: &Mesh| mesh.primitives.iter().map(|primitive| primitive.triangles.len()).sum::<usize>();
         let mut triangles_left = MAX_TRIANGLES;
-        for instance in instances.iter_mut().filter(|instance| instance.skin.is_none()) {
+        for instance in instances {
+            if instance.skin.is_some() {
+                if self.copies_attributes(instance.node).is_object() {
+                    let cause = "it has both a skin and copies, which glTF gives no meaning";
+                    self.warn(Fault::new(format!("nodes[{}]", instance.node), cause), SHOWN_ONCE);
+                }
+                continue;
+            }
             let (mesh, bytes_each) = (&meshes[instance.mesh], mesh_bytes[instance.mesh] + size_of::<Mat4>());
             if mesh.primitives.is_empty() {
                 continue;
@@ -31,7 +41,7 @@ impl Reader<'_> {
             // Half the memory stays for the clips that are yet to be added.
             let most = (triangles_left / triangles(mesh)).min(self.budget.left() / 2 / bytes_each);
             let copies = self.copies(instance.node, most).unwrap_or_else(|fault| {
-                self.warn(fault, "its mesh is shown once");
+                self.warn(fault, SHOWN_ONCE);
                 None
             });
             let copies = match (copies, shears[instance.node]) {
@@ -51,10 +61,14 @@ impl Reader<'_> {
         }
     }
 
+    fn copies_attributes(&self, node: usize) -> &Value {
+        &self.json["nodes"][node]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]
+    }
+
     /// The matrices of a node's first `most` copies, if it has any.
     fn copies(&self, node: usize, most: usize) -> Result<Option<Vec<Mat4>>, Fault> {
         let place = format!("nodes[{node}]'s EXT_mesh_gpu_instancing");
-        let attributes = &self.json["nodes"][node]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+        let attributes = self.copies_attributes(node);
         let open =
             |name: &str, shape| index(&attributes[name]).map(|at| self.accessor(at, &[shape], &place)).transpose();
         let parts = [open("TRANSLATION", Shape::Vec3)?, open("ROTATION", Shape::Vec4)?, open("SCALE", Shape::Vec3)?];

@@ -22,9 +22,10 @@ pub(super) fn lend_body(json: &mut Value) -> bool {
     use HumanBone::*;
     /// Metres from the nearest of them toward the hips. The right side mirrors the left.
     #[rustfmt::skip]
-    const BODY: [(HumanBone, [f32; 3]); 10] = [
-        (Hips, [0.0, 0.95, 0.0]), (Spine, [0.0, 0.1, 0.0]), (Head, [0.0, 0.5, 0.0]),
-        (LeftUpperArm, [0.18, 0.38, 0.0]), (LeftLowerArm, [0.28, 0.0, 0.0]), (LeftHand, [0.25, 0.0, 0.0]),
+    const BODY: [(HumanBone, [f32; 3]); 13] = [
+        (Hips, [0.0, 0.95, 0.0]), (Spine, [0.0, 0.1, 0.0]), (Chest, [0.0, 0.18, 0.0]),
+        (Neck, [0.0, 0.24, 0.0]), (Head, [0.0, 0.09, 0.0]), (LeftShoulder, [0.04, 0.2, 0.0]),
+        (LeftUpperArm, [0.14, 0.0, 0.0]), (LeftLowerArm, [0.28, 0.0, 0.0]), (LeftHand, [0.25, 0.0, 0.0]),
         (LeftUpperLeg, [0.09, -0.05, 0.0]), (LeftLowerLeg, [0.0, -0.41, 0.0]), (LeftFoot, [0.0, -0.41, 0.0]),
         (LeftToes, [0.0, -0.07, 0.13]),
     ];

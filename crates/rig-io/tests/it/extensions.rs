@@ -189,3 +189,17 @@ fn shear_reaches_the_meshes_on_and_below_its_node_and_stops_at_a_joint() {
     model.json["nodes"][ARMATURE]["matrix"] = json!(shear.to_cols_array());
     assert!(matches!(&model.read().warnings[..], [only] if only.starts_with("nodes[1]: it is a joint")));
 }
+
+/// With all of the above, to be damaged at random.
+pub fn extended_arm() -> Model {
+    let mut model = rigid_arm();
+    let (shifts, ramp) = (model.floats("VEC3", &[1.0, 0.0, 0.0, 0.0, 3.0, 0.0]), model.floats("SCALAR", &[0.0, 1.0]));
+    repeat(&mut model, json!({ "TRANSLATION": shifts, "SCALE": shifts }));
+    hide(&mut model, ELBOW);
+    model.json["nodes"][ARMATURE]["matrix"] = json!([1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]);
+    for pointer in [VISIBLE, "/nodes/3/weights/0", "/materials/0/alphaCutoff"] {
+        point(&mut model, pointer, "LINEAR", &[0.0, 1.0], ramp);
+    }
+    model.json["extensions"] = json!({ "VRMC_vrm_animation": { "lookAt": { "node": ELBOW } } });
+    model
+}

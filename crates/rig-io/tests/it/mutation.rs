@@ -5,6 +5,7 @@ use rig_io::{Clip, Error, Scene};
 use serde_json::{Value, json};
 
 use crate::bvh::LEG;
+use crate::extensions::extended_arm;
 use crate::model::*;
 
 const ROUNDS: u64 = 1_500;
@@ -50,7 +51,9 @@ fn check_sound(scene: &Scene, seed: u64) {
 }
 
 fn check_written(scene: &Scene, folder: &Folder) {
-    let still = Clip::from_frames("still", 30.0, scene, &[scene.skeleton.rest_pose()], &[]);
+    let mut weights = scene.rest_weights();
+    weights.iter_mut().flatten().for_each(|weight| *weight = 0.75);
+    let still = Clip::from_frames("still", 30.0, scene, &[scene.skeleton.rest_pose()], &[weights]);
     scene.write_glb(&still, &folder.path("out.glb")).unwrap();
     assert_eq!(Scene::open(&folder.path("out.glb")).unwrap().clips.len(), scene.clips.len() + 1);
 }
@@ -77,8 +80,8 @@ fn damage_value(value: &mut Value, random: &mut Rng) {
         if random.bool() { random.u8(..12).into() } else { random.choice(odd.as_array().unwrap()).unwrap().clone() };
 }
 
-fn models() -> [Model; 3] {
-    [Model::dressed_arm(), Model::of_glb(DRACO_ARM), Model::of_glb(MESHOPT_ARM)]
+fn models() -> [Model; 4] {
+    [Model::dressed_arm(), Model::of_glb(DRACO_ARM), Model::of_glb(MESHOPT_ARM), extended_arm()]
 }
 
 #[test]

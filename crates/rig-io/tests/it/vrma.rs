@@ -146,6 +146,7 @@ pub fn opened(model: &Model) -> Character {
 fn a_face_alone_plays_leaves_the_body_alone_and_is_written_again_without_one() {
     let file = opened(&face_animation(&[("blink", 0.5)], 0.0));
     assert_eq!(shown(&played(&file, &MANNEQUIN)), shown(&grimace(&MANNEQUIN, &[("blink", 0.5)])));
+    assert_eq!(file.warnings(), [""; 0]);
     let doll = Doll::new().a_pose().character();
     let clip = played(&file, &doll);
     assert!(

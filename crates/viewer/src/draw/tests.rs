@@ -6,6 +6,7 @@ use glam::{Mat4, Quat, Vec3};
 use image::RgbaImage;
 use rig_io::internal::Alpha;
 use rig_io::{Character, Scene};
+use serde_json::{Value, json};
 use spring_rig::{Ball, Transform};
 use three_d::{Camera, degrees, vec3};
 
@@ -116,6 +117,66 @@ fn alpha_cuts_away_or_blends_as_the_material_says() {
     };
     let [opaque, kept, blended, cut] = [Alpha::Opaque, Alpha::Mask(0.3), Alpha::Blend, Alpha::Mask(0.5)].map(chest);
     assert!(opaque == 255 && kept == 255 && blended < 230 && cut + 40 < blended, "{opaque} {kept} {blended} {cut}");
+}
+
+/// A picture of an orange wall behind a pane of this material, whose node has these extensions. Its clip's one channel has
+/// this pointer, and keys that are 0 at first and 1 after a second.
+fn window(pane: Value, extensions: Value, pointer: &str, time: f32) -> [u8; 3] {
+    let corners: [f32; 9] = [-3.0, 0.0, 0.0, 3.0, 0.0, 0.0, 0.0, 3.0, 0.0];
+    let data: Vec<u8> = corners.iter().chain(&[0.0, 1.0]).flat_map(|number| number.to_le_bytes()).collect();
+    let wall = json!({ "pbrMetallicRoughness": { "baseColorFactor": [1, 0.5, 0, 1] }, "extensions": { "KHR_materials_unlit": {} } });
+    let mesh = |material: usize| json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "material": material }] });
+    let target = json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } });
+    let json = json!({
+        "asset": { "version": "2.0" },
+        "nodes": [{ "mesh": 0 }, { "mesh": 1, "translation": [0, 0, 0.1], "extensions": extensions }],
+        "meshes": [mesh(0), mesh(1)],
+        "materials": [wall, pane],
+        "buffers": [{ "uri": "window.bin", "byteLength": 44 }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 44 }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3 },
+            { "bufferView": 0, "byteOffset": 36, "componentType": 5126, "type": "SCALAR", "count": 2 },
+        ],
+        "animations": [{ "channels": [{ "sampler": 0, "target": target }], "samplers": [{ "input": 1, "output": 1 }] }],
+    });
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("window.bin"), data).unwrap();
+    std::fs::write(folder.path().join("window.gltf"), json.to_string()).unwrap();
+    let scene = Scene::open(&folder.path().join("window.gltf")).unwrap();
+
+    let graphics = Headless::new().unwrap();
+    let canvas = Canvas::new(graphics.context(), 32, 32);
+    let ground = Ground { axes: glam::Mat3::IDENTITY, level: 0.0, size: 1.75 };
+    let (mut stage, mut weights) = (Stage::on(ground, graphics.context(), &scene, None).unwrap(), scene.rest_weights());
+    scene.clips[0].sample_weights(time, &mut weights);
+    stage.set_pose(&scene.skeleton.rest_pose(), &weights);
+    let [red, green, blue, _] = canvas.picture(|| stage.draw(&camera(&canvas))).unwrap().get_pixel(16, 16).0;
+    [red, green, blue]
+}
+
+const WALL: [u8; 3] = [255, 188, 0];
+
+#[test]
+fn a_hidden_node_is_drawn_once_its_clip_shows_it() {
+    let (blue, hidden) =
+        (json!({ "emissiveFactor": [0, 0, 1] }), json!({ "KHR_node_visibility": { "visible": false } }));
+    let at = |time| window(blue.clone(), hidden.clone(), "/nodes/1/extensions/KHR_node_visibility/visible", time);
+    assert!(at(0.9) == WALL && at(1.0)[2] > 200, "{:?} {:?}", at(0.9), at(1.0));
+}
+
+#[test]
+fn glass_shows_what_is_behind_it_in_its_own_colour_unless_it_is_metal() {
+    let seen = |color: [u8; 4], metallic: u8, transmission: f32| {
+        let surface = json!({ "baseColorFactor": color, "metallicFactor": metallic, "roughnessFactor": 0 });
+        let pane = json!({ "pbrMetallicRoughness": surface, "extensions": { "KHR_materials_transmission": {} } });
+        window(pane, json!({}), "/materials/1/extensions/KHR_materials_transmission/transmissionFactor", transmission)
+    };
+    let [clear, green, paint, metal] = [([1; 4], 0, 1.0), ([0, 1, 0, 1], 0, 1.0), ([1; 4], 0, 0.0), ([1; 4], 1, 1.0)]
+        .map(|(color, metallic, transmission)| seen(color, metallic, transmission));
+    assert!(clear[0] > 240 && clear[1].abs_diff(WALL[1]) < 16 && clear[2] < 50, "{clear:?}");
+    assert!(green[0] < 50 && green[1] == clear[1], "{green:?}");
+    assert!(paint[2] > 150 && metal[2] >= metal[0] - 20, "{paint:?} {metal:?}");
 }
 
 #[test]
