@@ -35,6 +35,7 @@ class Rig:
         left_handed: bool = False,
         bind_pose: ArrayLike | None = None,
         skin_weights: ArrayLike | None = None,
+        frames: ArrayLike | None = None,
     ) -> Rig: ...
     @property
     def warnings(self) -> list[str]: ...

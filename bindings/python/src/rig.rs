@@ -27,7 +27,7 @@ pub struct Rig {
 impl Rig {
     #[new]
     #[pyo3(signature = (
-        names, parents, rest, *, fixed=None, up=None, left_handed=false, bind_pose=None, skin_weights=None
+        names, parents, rest, *, fixed=None, up=None, left_handed=false, bind_pose=None, skin_weights=None, frames=None
     ))]
     #[allow(clippy::too_many_arguments, reason = "most are Python's keywords")]
     fn new(
@@ -39,6 +39,7 @@ impl Rig {
         left_handed: bool,
         bind_pose: Option<&Bound<PyAny>>,
         skin_weights: Option<&Bound<PyAny>>,
+        frames: Option<&Bound<PyAny>>,
     ) -> PyResult<Rig> {
         let count = names.len();
         let skeleton = skeleton(names, parents, rest)?;
@@ -57,6 +58,12 @@ impl Rig {
         if let Some(weights) = skin_weights {
             hints.skin_weights = Numbers::new("skin_weights", weights)?.shaped(&[&[count]])?.into();
             check_finite(&hints.skin_weights, "skin_weights must be finite")?;
+        }
+        if let Some(frames) = frames {
+            let frames = Numbers::new("frames", frames)?;
+            let numbers = frames.shaped(&[&[frames.shape().first().copied().unwrap_or(0), count, ROW]])?;
+            hints.frames =
+                numbers.chunks((count * ROW).max(1)).map(|pose| arrays::transforms(pose).collect()).collect();
         }
         let found = RigDef::find(&skeleton, &hints).map_err(refusal)?;
         Ok(Rig { rig: spring_rig::Rig::new(&found.definition).map_err(refusal)?, warnings: found.warnings })

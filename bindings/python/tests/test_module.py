@@ -31,6 +31,13 @@ SPOILT = np.where(np.arange(15)[:, None] == 4, np.nan, REST)
 either_step = pytest.mark.parametrize("step", [step_crowd, step_crowd_parallel])
 
 
+def test_a_collapsed_rest_pose_asks_for_frames_and_takes_them() -> None:
+    collapsed = np.hstack([np.linalg.norm(OFFSETS, axis=1, keepdims=True) * (1, 0, 0), REST[:, 3:]])
+    with pytest.raises(ValueError, match="give a bind pose, or frames"):
+        Rig(NAMES, PARENTS, collapsed)
+    assert Rig(NAMES, PARENTS, collapsed, frames=[REST, REST]).height == pytest.approx(RIG.height, rel=0.01)
+
+
 def settle(puppet: Puppet, base: NDArray[Any] = REST) -> Floats:
     return [puppet.step(FRAME, base) for _ in range(240)][-1]
 
@@ -195,6 +202,7 @@ REFUSALS: dict[str, Callable[[Puppet], object]] = {
     "head is given -1": lambda _: Rig(NAMES, PARENTS, REST, fixed={"head": -1}),
     "up must be finite": lambda _: Rig(NAMES, PARENTS, REST, up=(0, 0, 0)),
     "a pose in the hints": lambda _: Rig(NAMES, PARENTS, REST, bind_pose=SPOILT),
+    "frames must have the shape [15, 15, 10]": lambda _: Rig(NAMES, PARENTS, REST, frames=REST),
     "skin_weights must be finite": lambda _: Rig(NAMES, PARENTS, REST, skin_weights=SPOILT[:, 0]),
     "the pose is not finite": lambda _: RIG.balls(SPOILT),
     '"left_hand" is not a ball; choose from pelvis': lambda puppet: puppet.pull("left_hand", POINT),
