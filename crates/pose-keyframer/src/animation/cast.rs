@@ -87,7 +87,7 @@ impl Cast {
 fn roots(scene: &Scene) -> Vec<usize> {
     let bones = scene.skeleton.bones();
     let mut matters = vec![true; bones.len()];
-    scene.instances.iter().filter(|instance| instance.skin.is_some()).for_each(|skin| matters[skin.node] = false);
+    scene.all_instances().filter(|instance| instance.skin.is_some()).for_each(|skin| matters[skin.node] = false);
     bones.iter().filter_map(|bone| bone.parent).for_each(|parent| matters[parent] = true);
     (0..bones.len()).filter(|&node| matters[node] && bones[node].parent.is_none()).collect()
 }

@@ -115,7 +115,7 @@ fn find_bones(scene: &Scene, order: &[usize], is_mapped: &[bool]) -> Vec<bool> {
     let mut is_bone: Vec<bool> = is_mapped.iter().map(|&mapped| mapped || scene.instances.is_empty()).collect();
     scene.skins.iter().flat_map(|skin| &skin.joints).for_each(|&node| is_bone[node] = true);
     let mut has_mesh = vec![false; is_bone.len()];
-    scene.instances.iter().for_each(|instance| has_mesh[instance.node] = true);
+    scene.all_instances().for_each(|instance| has_mesh[instance.node] = true);
     for &node in order {
         is_bone[node] |= !has_mesh[node] && scene.skeleton.bones()[node].parent.is_some_and(|parent| is_bone[parent]);
     }

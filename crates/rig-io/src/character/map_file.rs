@@ -103,7 +103,7 @@ fn node_named(name: &str, scene: &Scene) -> Result<usize, String> {
     let mut nodes = named(&scene.skeleton, name);
     // A rigid part is often named after the bone that it hangs from.
     let mut has_mesh = vec![false; scene.skeleton.bones().len()];
-    scene.instances.iter().for_each(|instance| has_mesh[instance.node] = true);
+    scene.all_instances().for_each(|instance| has_mesh[instance.node] = true);
     if nodes.iter().any(|&node| !has_mesh[node]) {
         nodes.retain(|&node| !has_mesh[node]);
     }

@@ -35,7 +35,7 @@ pub(super) fn instances(scene: &Scene) -> impl Iterator<Item = (&Instance, usize
     let bones = scene.skeleton.bones();
     let (mut has_children, mut has_mesh) = (vec![false; bones.len()], vec![false; bones.len()]);
     bones.iter().filter_map(|bone| bone.parent).for_each(|parent| has_children[parent] = true);
-    scene.instances.iter().for_each(|instance| has_mesh[instance.node] = true);
+    scene.all_instances().for_each(|instance| has_mesh[instance.node] = true);
     // A mesh that merely hangs from a bone is that bone's. In a figure made of meshes alone, each is a bone.
     let carrier = move |node: usize| bones[node].parent.filter(|&above| !has_children[node] && !has_mesh[above]);
 

@@ -23,7 +23,7 @@ impl<'a> Tree<'a> {
         let positions = matrices.iter().map(|matrix| to_body * Vec3::from_slice(&matrix[3])).collect();
         let bones = scene.skeleton.bones();
         let mut is_prop = vec![false; bones.len()];
-        scene.instances.iter().for_each(|instance| is_prop[instance.node] = true);
+        scene.all_instances().for_each(|instance| is_prop[instance.node] = true);
         bones.iter().filter_map(|bone| bone.parent).for_each(|parent| is_prop[parent] = false);
         let mut children = vec![Vec::new(); bones.len()];
         for (node, bone) in bones.iter().enumerate().filter(|&(node, _)| !is_prop[node]) {
