@@ -13,13 +13,16 @@ const VOTERS: usize = 5;
 const STAGES: usize = 16;
 /// The logarithm of the ratio by which a joint with no skin may be off its skin's unit, and still be believed.
 const SAME_UNIT: f32 = 0.7;
+/// Of a scale or an offset. A clip that changes it by less only has it rounded.
+const STILL: f32 = 1e-3;
 /// rad. Two offsets this near in direction differ only in length.
 const IN_LINE: f32 = 0.01;
 /// Of the skeleton's size. A bone that carries it all is its pelvis if this near to the next bone, or else a root.
 const NEAR: f32 = 0.1;
 
-/// `weights` is the skin on each node, if known. Every node keeps its rest scale, since that is the body's build.
-pub(super) fn recover(scene: &Scene, weights: &[f32]) -> Option<Vec<Transform>> {
+/// `weights` is the skin on each node, if known. The scales and bone lengths that no frame changes are the body's build,
+/// and stay as they rest.
+pub(super) fn recover(scene: &Scene, weights: &[f32], frames: &[Vec<Transform>]) -> Option<Vec<Transform>> {
     let nodes = Nodes::new(scene, weights);
     let mut bound = nodes.bound_matrices()?;
     nodes.infer_from_children(&mut bound);
@@ -28,12 +31,20 @@ pub(super) fn recover(scene: &Scene, weights: &[f32]) -> Option<Vec<Transform>> 
         let parent = nodes.parent(node).map_or(Mat4::IDENTITY, |parent| matrices[parent]);
         // A bone that is scaled to nothing, to hide it, stays as it rests.
         if let Some(local) = bound[node].and_then(|bound| decompose(parent.inverse() * bound, pose[node].scale)) {
-            // A bone that is only longer or shorter than it was bound is the body's build too.
-            let [rest, bound] = [pose[node], local].map(|it| Vec3::from(it.translation));
-            let is_stretched =
+            let rest = pose[node];
+            let is_still = |part: fn(&Transform) -> [f32; 3]| {
+                let own = Vec3::from(part(&rest));
+                frames.iter().all(|frame| own.distance(part(&frame[node]).into()) <= STILL * own.length())
+            };
+            let is_lengthened =
                 nodes.parent(node).is_some_and(|parent| nodes.is_joint[parent] && nodes.has_skin(parent))
-                    && rest.angle_between(bound) < IN_LINE;
-            pose[node] = Transform { translation: if is_stretched { rest } else { bound }.into(), ..local };
+                    && Vec3::from(rest.translation).angle_between(local.translation.into()) < IN_LINE
+                    && is_still(|it| it.translation);
+            pose[node] = Transform {
+                translation: if is_lengthened { rest.translation } else { local.translation },
+                rotation: local.rotation,
+                scale: if is_still(|it| it.scale) { rest.scale } else { local.scale },
+            };
         }
         matrices[node] = bound[node].unwrap_or(parent * matrix(&pose[node]));
     }
@@ -170,10 +181,15 @@ fn matrix(&Transform { translation, rotation, scale }: &Transform) -> Mat4 {
 }
 
 /// A mirrored matrix can be split in several ways. This takes the one with the signs of the rest scale.
-fn decompose(matrix: Mat4, scale: [f32; 3]) -> Option<Transform> {
-    let unmirrored = matrix * Mat4::from_scale(Vec3::from(scale).signum());
-    let (_, rotation, translation) = unmirrored.to_scale_rotation_translation();
-    let transform = Transform { translation: translation.into(), rotation: rotation.normalize().into(), scale };
+fn decompose(matrix: Mat4, rest_scale: [f32; 3]) -> Option<Transform> {
+    let signs = Vec3::from(rest_scale).signum();
+    let unmirrored = matrix * Mat4::from_scale(signs);
+    let (scale, rotation, translation) = unmirrored.to_scale_rotation_translation();
+    let transform = Transform {
+        translation: translation.into(),
+        rotation: rotation.normalize().into(),
+        scale: (scale * signs).into(),
+    };
     (unmirrored.determinant() > 0.0 && is_sound(&transform)).then_some(transform)
 }
 

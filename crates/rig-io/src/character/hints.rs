@@ -17,8 +17,8 @@ pub(super) fn gather(scene: &Scene) -> Hints {
     let mut hints = Hints::default();
     hints.up = (!scene.is_captured()).then_some([0.0, 1.0, 0.0]);
     (hints.skin_weights, hints.skin_centres) = skin(scene);
-    hints.bind_pose = bind_pose::recover(scene, &hints.skin_weights);
     hints.frames = frames(scene);
+    hints.bind_pose = bind_pose::recover(scene, &hints.skin_weights, &hints.frames);
     hints.ends = vec![None; scene.skeleton.bones().len()];
     for site in scene.end_sites.iter().filter(|site| site.offset != [0.0; 3]) {
         hints.ends[site.node] = Some(site.offset);

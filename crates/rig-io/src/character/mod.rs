@@ -29,6 +29,7 @@ pub struct Character {
     human: Arc<Human>,
     expressions: Arc<[Expression]>,
     still_pose: Arc<[Transform]>,
+    as_bound: Option<Arc<Character>>,
     warnings: Vec<String>,
     map_file: Option<PathBuf>,
 }
@@ -112,6 +113,11 @@ impl Character {
         face::named(&self.expressions, name)
     }
 
+    /// The character facing as its clips take it to, for passing them on. A rest pose may have the hips swung from there.
+    pub(crate) fn as_bound(&self) -> &Character {
+        self.as_bound.as_deref().unwrap_or(self)
+    }
+
     pub(crate) fn human(&self) -> &Human {
         &self.human
     }
@@ -135,25 +141,30 @@ impl Character {
             cause: map_file.map_or(String::new(), |map| format!("with the bone map {}: ", map.display())) + &cause,
             guess,
         };
-        let Found { mut definition, still_pose, warnings: guesses, .. } = find(&scene, fixed).map_err(|refusal| {
+        let found = find(&scene, fixed).map_err(|refusal| {
             let may_be_misread = matches!(refusal.reason, Refusal::Missing(_) | Refusal::Stooped);
             let advice = if may_be_misread && fixed.is_empty() { "; if it is one, give a bone map" } else { "" };
             refused(format!("{refusal}{advice}"), refusal.guess)
         })?;
-        let misfits = surface::measure(&scene, &mut definition);
-        vrm::stand_animation(&scene, &mut definition);
-        let rig = Rig::new(&definition).map_err(|error| refused(error.to_string(), Box::new(definition.map)))?;
-        let warnings = scene.warnings.iter().cloned().chain(guesses).chain(misfits).collect();
-        let (human, expressions) = (Arc::new(Human::new(&scene, &rig)), face::expressions(&scene).into());
-        Ok(Character {
-            scene,
-            rig,
-            human,
-            expressions,
-            still_pose: still_pose.into(),
-            warnings,
-            map_file: map_file.map(disk::absolute),
-        })
+        let (expressions, still_pose): (Arc<[_]>, Arc<[_]>) =
+            (face::expressions(&scene).into(), found.still_pose.into());
+        let measured = |mut definition: RigDef| {
+            let misfits = surface::measure(&scene, &mut definition);
+            vrm::stand_animation(&scene, &mut definition);
+            let rig = Rig::new(&definition).map_err(|error| refused(error.to_string(), Box::new(definition.map)))?;
+            Ok(Character {
+                scene: scene.clone(),
+                human: Arc::new(Human::new(&scene, &rig)),
+                rig,
+                expressions: expressions.clone(),
+                still_pose: still_pose.clone(),
+                as_bound: None,
+                warnings: scene.warnings.iter().chain(&found.warnings).cloned().chain(misfits).collect(),
+                map_file: map_file.map(disk::absolute),
+            })
+        };
+        let as_bound = found.as_bound.map(measured).transpose()?.map(Arc::new);
+        Ok(Character { as_bound, ..measured(found.definition)? })
     }
 }
 

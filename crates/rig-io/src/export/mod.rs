@@ -68,10 +68,10 @@ fn write(
     let bytes = match format {
         ExportFormat::Glb => gltf::write(scene, &named_apart(scene, keyed(frames, options, progress)?))?,
         ExportFormat::Gltf => gltf::write_text(scene, &named_apart(scene, keyed(frames, options, progress)?))?,
-        ExportFormat::Vrma => gltf::write_vrma(character, keyed(frames, options, progress)?.as_ref())?,
+        ExportFormat::Vrma => gltf::write_vrma(character.as_bound(), keyed(frames, options, progress)?.as_ref())?,
         ExportFormat::Bvh => return bvh::write(character, frames, progress),
         ExportFormat::SecondLifeAnim | ExportFormat::SecondLifeBvh => {
-            return second_life::write(character, frames, format, &options.second_life, progress);
+            return second_life::write(character.as_bound(), frames, format, &options.second_life, progress);
         }
     };
     let left_out = format.holds_the_model().then(|| gltf::left_out(scene, frames.clip())).flatten();

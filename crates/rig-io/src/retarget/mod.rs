@@ -26,6 +26,7 @@ pub(crate) use times::key_times;
 /// `onto`'s own. Face weights are carried by name. Fingers, eyes and
 /// a jaw that `from` lacks are left as they rest.
 pub fn retarget(clip: &Clip, from: &Character, onto: &Character) -> Clip {
+    let (from, onto) = (from.as_bound(), onto.as_bound());
     if are_alike(from.scene(), onto.scene()) && !body::needs_more_room(clip, from, onto) {
         return clip.clone();
     }

@@ -112,6 +112,27 @@ fn a_file_stored_in_a_stance_is_measured_as_it_was_bound_with_its_own_scales() {
 }
 
 #[test]
+fn a_file_stored_with_its_hips_swung_keeps_its_axes_and_retargets_as_if_it_were_not() {
+    let mut model = under(without_clips(figure()), json!({}));
+    let plain = character(&model);
+    turn(&mut model, Joint::Pelvis, Vec3::Y * 0.4);
+    turn(&mut model, Joint::Chest, Vec3::Y * -0.3);
+    let posed = character(&model);
+    assert_near(&[posed.rig().axes()[2]], &[(Quat::from_rotation_y(0.4) * Vec3::Z).to_array()], 1e-4);
+    assert_near(&vertices(&posed, &performed(&posed)), &vertices(&plain, &performed(&plain)), 1e-3);
+}
+
+#[test]
+fn a_stretch_that_a_clip_makes_is_not_the_body_s_build() {
+    let mut model = without_clips(figure());
+    let keys = model.floats("VEC3", &[1.0, 1.2, 1.0, 1.0, 1.0, 1.0]);
+    model.animate(node_of(Joint::Chest), "scale", "LINEAR", &[0.0, 1.0], keys);
+    model.json["nodes"][node_of(Joint::Chest)]["scale"] = json!([1.0, 1.2, 1.0]);
+    turn(&mut model, Joint::Head, Vec3::Y * 0.6);
+    assert_near(&standing_balls(&character(&model)), &standing_balls(&MANNEQUIN), 1e-3);
+}
+
+#[test]
 fn a_body_whose_bones_all_hang_from_nothing_deforms_as_the_whole_one_does() {
     let whole = character(&under(without_clips(figure()), json!({})));
     let mut model = without_clips(figure());

@@ -92,8 +92,11 @@ fn in_scene(points: &[Option<[f32; 3]>], bone: usize, matrices: &[Mat4]) -> Opti
 pub struct Found {
     /// Ready to build a rig from. A host that has a mesh can measure better tips and a better floor first.
     pub definition: RigDef,
-    /// The pose to show when no clip plays: the rest pose if it stands, or else the standing pose, facing as that does.
+    /// The pose to show when no clip plays: the rest pose if it stands, or else the standing pose.
     pub still_pose: Vec<Transform>,
+    /// The same character facing as its skin was bound, where the rest pose is a frame with the hips swung.
+    /// `definition` faces as the character is seen at rest, and this as its clips take it to.
+    pub as_bound: Option<RigDef>,
     /// What was guessed or is absent, each as a sentence for the user.
     pub warnings: Vec<String>,
 }
@@ -106,8 +109,8 @@ impl RigDef {
     pub fn find(skeleton: &Skeleton, hints: &Hints) -> Result<Found, NotHumanoid> {
         if hints.left_handed {
             let found = RigDef::find(&skeleton.reflected(), &hints.reflected())?;
-            let still_pose = reflected_pose(&found.still_pose);
-            return Ok(Found { definition: found.definition.reflected(), still_pose, ..found });
+            let (still_pose, as_bound) = (reflected_pose(&found.still_pose), found.as_bound.map(|it| it.reflected()));
+            return Ok(Found { definition: found.definition.reflected(), still_pose, as_bound, ..found });
         }
         let family = Family::new(skeleton);
         refusal::check_hints(&family, hints).map_err(|reason| NotHumanoid { reason, guess: Box::default() })?;
@@ -125,15 +128,26 @@ impl RigDef {
         let (start, source) = poses.starting_pose(up);
         let other = mapping::another(tree.clone(), &mapping.map).filter(|other| !body.coincides_with(other, &start));
         let followers = loose_skin::followers(&body, &start, other.as_ref());
-        let [standing, still_pose] = poses.standing_and_still(&start, source, up).map(|mut pose| {
-            if pose != start && pose != skeleton.rest_pose() {
-                Followers::new(skeleton, &body.map, &followers).carry(skeleton, &start, &mut pose);
+        let define = |mut standing: Vec<Transform>| {
+            if standing != start {
+                Followers::new(skeleton, &body.map, &followers).carry(skeleton, &start, &mut standing);
             }
-            pose
-        });
-        let mut definition = RigDef { standing, up: up.into(), followers, ..RigDef::new(skeleton.clone(), body.map) };
-        tips::measure(&body, &mut definition);
-        Ok(Found { definition, still_pose, warnings: warnings(&tree, &mapping, source, other, hints) })
+            let plain = RigDef::new(skeleton.clone(), body.map);
+            let mut definition = RigDef { standing, up: up.into(), followers: followers.clone(), ..plain };
+            tips::measure(&body, &mut definition);
+            definition
+        };
+        let definition = define(poses.standing(&start, source, up));
+        Ok(Found {
+            still_pose: if source == Source::BindUnderPose {
+                skeleton.rest_pose()
+            } else {
+                definition.standing.clone()
+            },
+            as_bound: poses.as_bound(&definition.standing, source, up).map(define),
+            warnings: warnings(&tree, &mapping, source, other, hints),
+            definition,
+        })
     }
 }
 
@@ -147,10 +161,8 @@ fn map_in_any_pose<'a>(family: &'a Family, hints: &'a Hints) -> Result<(Tree<'a>
         let mut others = hints.bind_pose.iter().chain(hints.frames.first());
         others.find_map(|pose| map_in(pose).ok()).ok_or_else(|| {
             let is_collapsed = || Poses::new(&Body::new(family, *refusal.guess, hints)).is_collapsed();
-            let has_limbs = LIMB_JOINTS.as_flattened().iter().all(|&joint| refusal.guess[joint].is_some());
             let may_be_the_pose = matches!(refusal.reason, Refusal::Missing(_) | Refusal::NoLength(_));
-            let reason =
-                if may_be_the_pose && has_limbs && is_collapsed() { Refusal::Collapsed } else { refusal.reason };
+            let reason = if may_be_the_pose && is_collapsed() { Refusal::Collapsed } else { refusal.reason };
             NotHumanoid { reason, guess: refusal.guess }
         })
     })

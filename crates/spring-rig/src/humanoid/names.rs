@@ -50,6 +50,8 @@ enum Word {
     Part(Part),
     Upper,
     Lower,
+    /// The finger, unless it is the middle of something else.
+    Middle,
     Helper,
     Filler,
 }
@@ -73,6 +75,7 @@ fn meaning(word: &str) -> Option<Word> {
         | "feather" | "hat" | "helmet" | "weapon" | "sword" | "shield" | "prop" | "slot" | "socket" | "armor"
         | "armour" | "eye" | "ear" | "jaw" | "breast" | "bust" | "forehead" => Word::Part(Part::Extra),
         "finger" | "fingers" | "thumb" | "index" | "pinky" | "ring" | "little" => Word::Part(Part::Finger),
+        "middle" => Word::Middle,
         "toe" | "toes" => Word::Part(Part::Toe),
         "hand" | "wrist" => Word::Part(Part::Hand),
         "foot" | "ankle" => Word::Part(Part::Foot),
@@ -158,6 +161,7 @@ impl Label {
                 Some(Part::Arm) if has(Word::Upper) => Some(Part::UpperArm),
                 Some(Part::Leg) if has(Word::Lower) => Some(Part::Shin),
                 Some(Part::Leg) if has(Word::Upper) => Some(Part::Thigh),
+                None if has(Word::Middle) && spelled.or(initial).is_some() => Some(Part::Finger),
                 part => part,
             },
             helper: has(Word::Helper),
@@ -239,6 +243,8 @@ mod tests {
             ("L_LOWER_LEG", left, Some(Part::Shin)),
             ("Bip01 R Calf", right, Some(Part::Shin)),
             ("LeftHandIndex1", left, Some(Part::Finger)),
+            ("Middle1.L", left, Some(Part::Finger)),
+            ("MiddleHand.R", right, Some(Part::Hand)),
             ("handslot.l", left, Some(Part::Extra)),
             ("左手首", left, Some(Part::Hand)),
             ("足首.R", right, Some(Part::Foot)),

@@ -39,7 +39,9 @@ pub enum Refusal {
     NoLength([Joint; 2]),
     #[error("a pose in the hints does not have one finite transform for each bone")]
     BadPose,
-    #[error("its rest pose is collapsed, with every limb along one line; give a bind pose, or frames of its motion")]
+    #[error(
+        "its rest pose is collapsed, with its bones on one line or point; give a bind pose, or frames of its motion"
+    )]
     Collapsed,
 }
 

@@ -1,9 +1,9 @@
 //! Finds which way is up, and a pose in which the character stands.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::figure::{ARMS, Body, Figure, LEGS, degrees};
-use super::limb::{Kind, LIMBS};
+use super::limb::{Kind, LIMBS, mapped};
 use super::posing::Posing;
 use super::stored_pose;
 use super::tree::best;
@@ -16,6 +16,10 @@ const UPRIGHT: f32 = 40.0;
 const STOOPED: f32 = 55.0;
 /// Degrees between the bones of a collapsed pose, which lie along one axis but for small offsets.
 const IN_LINE: f32 = 25.0;
+/// The sine of the least swing of the hips that would show in the course of a walk.
+const SWUNG: f32 = 0.005;
+/// The say that an upright bind pose has in its own facing, where the other poses have 1: they must be 75° off to win.
+const AS_BOUND: f32 = 0.7;
 /// The share of a motion in which a foot is taken to be on the floor, even in a run. Less would trust glitches.
 const GROUNDED_SHARE: f32 = 0.15;
 /// rad. From the ankle down to the toes of a flat foot, where no motion shows it.
@@ -104,53 +108,53 @@ impl<'a> Poses<'a> {
         !made_standing && 2 * self.all().filter(stoops).count() > self.all().count()
     }
 
-    /// Whether in every pose the limbs lie along the trunk's line, and a leg runs up it. That is what is left of a
-    /// skeleton whose bones all point along one axis of their own, when it has no rotations.
+    /// Whether in every pose the limbs lie along the spine's line and a leg runs up it, or all is in one place. That is
+    /// what is left of a skeleton with no rotations whose bones each point along an axis of their own, or with no offsets.
     pub fn is_collapsed(&self) -> bool {
         self.all().all(|figure| {
             let line = figure.direction(Joint::LeftShoulder, Joint::LeftElbow);
             let is_along = |way: Vec3| degrees(way, line).min(degrees(-way, line)) < IN_LINE;
             let halves = LEGS.into_iter().chain(ARMS).flat_map(|[root, middle, end]| [[root, middle], [middle, end]]);
-            let runs_up = |[hip, _, ankle]: [Joint; 3]| figure.direction(hip, ankle).dot(figure.trunk()) > 0.0;
-            halves.map(|[from, to]| figure.direction(from, to)).chain([figure.trunk()]).all(is_along)
-                && LEGS.into_iter().any(runs_up)
+            let runs_up = |spine: Vec3| {
+                is_along(spine) && LEGS.iter().any(|&[hip, _, ankle]| figure.direction(hip, ankle).dot(spine) > 0.0)
+            };
+            let is_line = halves.map(|[from, to]| figure.direction(from, to)).all(is_along)
+                && [figure.trunk(), figure.direction(Joint::Pelvis, Joint::Head)].into_iter().any(runs_up);
+            let places: Vec<Vec3> = mapped(&self.body.map).map(|(joint, _)| figure.at(joint)).collect();
+            is_line || (places.len() > LEGS.len() && places.iter().all(|&place| place == places[0]))
         })
     }
 
-    /// The pose to measure, and the pose to show. `pose` and `source` are from [`Poses::starting_pose`].
-    pub fn standing_and_still(&self, pose: &[Transform], source: Source, up: Vec3) -> [Vec<Transform>; 2] {
-        let standing = self.standing(pose, source, up);
-        let still = match source {
-            Source::BindUnderPose => self.standing(&self.body.family.skeleton.rest_pose(), Source::Rest, up),
-            Source::Bind if degrees(self.rest.trunk(), up) < STOOPED => {
-                let mut posing = Posing { body: self.body, pose: standing.clone(), up };
-                posing.face(self.rest.left());
-                posing.pose
-            }
-            _ => standing.clone(),
-        };
-        [standing, still]
+    /// The standing pose turned to face as the skin was bound, if the rest pose has its hips swung from there.
+    pub fn as_bound(&self, standing: &[Transform], source: Source, up: Vec3) -> Option<Vec<Transform>> {
+        let bind = self.bind.filter(|_| matches!(source, Source::Bind | Source::BindUnderPose))?;
+        let left = (Quat::from_rotation_arc(own_up(&bind)?, up) * bind.left()).reject_from(up).try_normalize()?;
+        // The mesh's space may be quarter turns from the scene's. One that is upright probably is not.
+        let usual = self.frames.iter().map(Figure::left).sum::<Vec3>() + self.rest.left();
+        let own = if is_standing(&bind, up) { AS_BOUND * left } else { Vec3::ZERO };
+        let left = nearest([left, up.cross(left)], usual / (self.frames.len() + 1) as f32 + own)?;
+        let mut posing = Posing { body: self.body, pose: standing.to_vec(), up };
+        let is_swung =
+            posing.figure().left().cross(left).dot(up).abs() > SWUNG || posing.figure().left().dot(left) < 0.0;
+        posing.face(left);
+        is_swung.then_some(posing.pose)
     }
 
-    fn standing(&self, pose: &[Transform], source: Source, up: Vec3) -> Vec<Transform> {
+    /// `pose` and `source` are from [`Poses::starting_pose`].
+    pub fn standing(&self, pose: &[Transform], source: Source, up: Vec3) -> Vec<Transform> {
         let start = self.body.figure(pose);
         let mut posing = Posing { body: self.body, pose: pose.to_vec(), up };
         let is_bind = matches!(source, Source::Bind | Source::BindUnderPose);
-        // A mesh's space is the scene's but for quarter turns, so the lean that it was modelled with is kept.
-        let own_up = nearest(Vec3::AXES, start.axis()).filter(|&axis| is_bind && is_standing(&start, axis));
         let captured = self.body.hints.up.is_none();
         let posed = matches!(source, Source::Frame | Source::Straightened);
         if posed {
             posing.right(start.trunk());
             posing.straighten_limbs();
         } else if !is_standing(&start, up) || source == Source::Righted {
-            posing.right(own_up.unwrap_or(start.axis()));
+            posing.right(own_up(&start).filter(|_| is_bind).unwrap_or(start.axis()));
         }
         if source != Source::Rest && degrees(self.rest.trunk(), up) < STOOPED {
-            // The hips of a frame swing from side to side, so they only choose among the bind pose's quarter turns.
-            let left = posing.figure().left().reject_from_normalized(up).normalize_or_zero();
-            let square = nearest([left, up.cross(left)], self.rest.left()).filter(|_| own_up.is_some());
-            posing.face(square.unwrap_or(self.rest.left()));
+            posing.face(self.rest.left());
         }
         if captured {
             posing.close_legs();
@@ -165,11 +169,17 @@ impl<'a> Poses<'a> {
             (0..2).for_each(|side| posing.flatten_foot(side, self.foot_slope(side, up)));
         }
         if source == Source::BindUnderPose {
-            if self.is_in_scene_space(&start, up) {
+            // Motion that is mostly in the air shows no floor, but a bind pose with its soles on the origin does.
+            let leg = start.length(LEGS[0]);
+            let is_under_rest = self.rest.at(Joint::Pelvis).distance(start.at(Joint::Pelvis)) < 0.3 * leg;
+            let is_on_origin = is_standing(&start, up) && (-0.01..0.05).contains(&(start.lowest(up) / leg));
+            if self.is_in_scene_space(&start, up) || (is_on_origin && is_under_rest) {
                 posing.set_down(start.lowest(up));
             } else {
                 posing.stand_over(self.rest.middle(Joint::LeftAnkle));
-                posing.set_down(self.rest.lowest(up));
+                // The rest pose may be at the top of a jump.
+                let level = self.rest.lowest(up);
+                posing.set_down(self.floor_of_motion(up).filter(|&floor| floor < level - 0.1 * leg).unwrap_or(level));
             }
         } else if captured || source != Source::Rest {
             // A bind pose that stands near the origin is on the floor that its maker meant.
@@ -213,7 +223,9 @@ impl<'a> Poses<'a> {
         let frame = best(self.frames.iter().zip(&hints.frames), |(figure, _)| -slouch(figure, up));
         let bind = self.bind.zip(hints.bind_pose.as_ref()).filter(|(bind, _)| is_standing(bind, bind.axis()));
         if is_standing(&self.rest, up) {
-            let under = bind.filter(|(bind, pose)| stored_pose::is_posed(self.body, &self.rest, bind, pose));
+            let under = bind.filter(|(bind, pose)| {
+                stored_pose::is_posed(self.body, &self.rest, bind, pose, self.is_in_scene_space(bind, up))
+            });
             under.map_or((rest, Source::Rest), |(_, pose)| (pose.clone(), Source::BindUnderPose))
         } else if let Some((_, pose)) = bind {
             (pose.clone(), Source::Bind)
@@ -229,6 +241,11 @@ impl<'a> Poses<'a> {
     fn floor_of_motion(&self, up: Vec3) -> Option<f32> {
         quantile(self.frames.iter().map(|figure| figure.lowest(up)), GROUNDED_SHARE)
     }
+}
+
+/// The axis along which a bind pose stands. It keeps the lean that the body was modelled with.
+fn own_up(bind: &Figure) -> Option<Vec3> {
+    nearest(Vec3::AXES, bind.axis()).filter(|&axis| is_standing(bind, axis))
 }
 
 /// Of the directions along these axes and against them.

@@ -28,7 +28,7 @@ pub(super) fn are_one_size(a: &Figure, b: &Figure) -> bool {
 }
 
 /// Of two poses that both stand, whether the rest pose is the bind pose with something turned.
-pub(super) fn is_posed(body: &Body, rest: &Figure, bind: &Figure, bind_pose: &[Transform]) -> bool {
+pub(super) fn is_posed(body: &Body, rest: &Figure, bind: &Figure, bind_pose: &[Transform], in_one_space: bool) -> bool {
     let (family, Some(pelvis)) = (body.family, body.map[Joint::Pelvis]) else { return false };
     let is_symmetrical = lopsidedness(rest) < SYMMETRICAL;
     // The mesh was sculpted in action, or the skeleton was put in a T-pose on purpose, as a VRM's must be.
@@ -42,7 +42,8 @@ pub(super) fn is_posed(body: &Body, rest: &Figure, bind: &Figure, bind_pose: &[T
         shift > SHIFTED || family.lineage(pelvis).any(is_turned)
     };
     // A body that is turned or shifted as a whole may only have been placed so, unless its clips do the same.
-    is_bent(body, pelvis, bind_pose) || (family.lineage(pelvis).any(|bone| is_animated(body, bone)) && is_moved())
+    is_bent(body, pelvis, bind_pose)
+        || (in_one_space && family.lineage(pelvis).any(|bone| is_animated(body, bone)) && is_moved())
 }
 
 /// Whether a joint, a bone between joints or a toe has turned against the pelvis, wherever it hangs.

@@ -17,6 +17,8 @@ const PELVIS_RANGE: f32 = 0.5;
 const OFF_LINE: f32 = 0.3;
 /// Of the way from the hips to the shoulders: where the neck may start.
 const NECK_LEVEL: f32 = 0.9;
+/// Bones that are tried for a spine apart. One has a handful; the cap keeps a strange file quick.
+const SPINE_BONES: usize = 64;
 /// Bones from the chest to the head, at most.
 const NECK_BONES: usize = 8;
 
@@ -157,19 +159,22 @@ impl Trunk<'_> {
     /// Whether a bone with the face's skin only marks the top of `skull`. A head's skin lies above its joint.
     fn is_marker(&self, bone: usize, skull: usize) -> bool {
         let (tree, family) = (self.tree, self.tree.family);
-        let is_on_top = match (tree.skin_centre[bone], family.parent(skull)) {
-            (Some(skin), _) => {
-                (skin - tree.at[bone]).dot(tree.at[bone] - tree.at[skull]) < -0.1 * tree.distance(bone, skull).powi(2)
-            }
-            (None, Some(neck)) => self.may_be_head(neck) && self.is_skull_long(neck, skull, bone),
-            (None, None) => false,
+        let step = tree.at[bone] - tree.at[skull];
+        let rise = |of: usize| Some((tree.skin_centre[of]? - tree.at[of]).dot(step) / step.length_squared());
+        let neck = family.parent(skull).filter(|&neck| self.may_be_head(neck));
+        // A neck's skin lies well below the next bone. A jaw and cheeks are level with a marker inside the skull.
+        let shares_face = tree.weight(skull) > 0.1 * tree.weight(bone) && rise(skull).is_some_and(|rise| rise > 0.75);
+        let is_on_top = match rise(bone) {
+            Some(rise) => rise < -0.1 || (neck.is_some() && shares_face),
+            None => neck.is_some_and(|neck| self.ends_in_marker(neck, skull, bone)),
         };
         is_on_top && family.children[bone].is_empty() && self.may_be_head(skull) && self.level(skull) > 1.0
     }
 
-    /// A skull is longer than any bone of the neck, so a long last step leads to a marker on its top.
-    fn is_skull_long(&self, neck: usize, head: usize, last: usize) -> bool {
-        self.tree.end[last].is_none() && self.tree.distance(head, last) > 1.25 * self.tree.distance(neck, head)
+    /// A neck's bones are about alike in length, so a last step that is not leads to a marker on the skull or in it.
+    fn ends_in_marker(&self, neck: usize, head: usize, last: usize) -> bool {
+        let step = self.tree.distance(head, last) / self.tree.distance(neck, head);
+        self.tree.end[last].is_none() && (step > 1.25 || (step < 0.55 && self.level(neck) > NECK_LEVEL))
     }
 
     /// Follows the bones up from between the arms until they end or fan out into eyes, jaw and hair.
@@ -193,7 +198,8 @@ impl Trunk<'_> {
         let chain: Vec<usize> = std::iter::successors(Some(first), next).take(NECK_BONES).collect();
         let fans_out = chain.iter().skip(1).copied().find(|&bone| family.children[bone].len() > 1);
         let head = fans_out.unwrap_or(match chain[..] {
-            [.., neck, head, last] if self.is_skull_long(neck, head, last) => head,
+            [.., neck, head, last] if self.ends_in_marker(neck, head, last) => head,
+            [.., head, hat] if self.level(hat) <= self.level(head) => head,
             _ => chain[chain.len() - 1],
         });
         self.may_be_head(head).then_some(head)
@@ -268,7 +274,7 @@ impl Trunk<'_> {
                 && !family.carries(bone, top)
                 && !taken.iter().any(|&above| family.carries(above, bone))
         };
-        let mut apart: Vec<usize> = family.bones().filter(fits).collect();
+        let mut apart: Vec<usize> = family.bones().filter(fits).take(SPINE_BONES).collect();
         apart.sort_by(|&a, &b| self.level(a).total_cmp(&self.level(b)));
         if apart.iter().any(|&bone| (0.2..NECK_LEVEL).contains(&self.level(bone))) { apart } else { Vec::new() }
     }

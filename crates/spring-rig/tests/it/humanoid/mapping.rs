@@ -172,17 +172,24 @@ fn a_helper_with_a_joint_s_name_and_place_is_passed_over_whatever_its_skin() {
 #[test]
 fn with_no_names_a_marker_that_has_the_face_s_skin_is_not_the_head() {
     for (seed, knows_centres) in (0..SEEDS).zip([false, true].into_iter().cycle()) {
-        let (truth, stage) = disguised("Mixamo", seed);
+        let (mut truth, stage) = disguised("Mixamo", seed);
         let marker = truth.nodes.iter().position(|node| node.name.ends_with("HeadTop_End")).unwrap();
+        let (head, is_inside) = (truth.node_of(Joint::Head), seed % 4 == 3 || seed % 16 == 0);
+        let skull = truth.nodes[marker].at - truth.nodes[head].at;
+        truth.nodes[marker].at -= skull * if is_inside { 0.9 } else { 0.0 };
         let mut doll = truth.clone();
         doll.nodes.iter_mut().for_each(|node| node.name.clear());
-        (doll.nodes[marker].weight, doll.nodes[truth.node_of(Joint::Head)].weight) = (900.0, 40.0);
+        (doll.nodes[marker].weight, doll.nodes[head].weight) = (900.0, 200.0);
         let mut hints = doll.hints();
-        if knows_centres {
-            let Node { at, orientation, .. } = doll.nodes[marker];
+        if seed % 8 == 0 {
+            hints.skin_weights.clear();
+        } else if knows_centres {
             hints.skin_centres = vec![Some([0.0; 3]); doll.nodes.len()];
-            let face = 0.4 * (doll.nodes[truth.node_of(Joint::Head)].at - at);
-            hints.skin_centres[marker] = Some((orientation.inverse() * face).into());
+            for (bone, share) in [(marker, 0.6), (head, 0.27)] {
+                let Node { at, orientation, .. } = doll.nodes[bone];
+                let centre = doll.nodes[head].at + share * skull;
+                hints.skin_centres[bone] = Some((orientation.inverse() * (centre - at)).into());
+            }
         }
         let map = RigDef::find(&doll.skeleton(stage), &hints).unwrap().definition.map;
         assert_eq!(mistakes(&truth, &map, is_required), [""; 0], "seed {seed}");

@@ -166,6 +166,22 @@ fn a_collapsed_skeleton_with_no_other_pose_is_told_to_give_one() {
 }
 
 #[test]
+fn a_skeleton_with_no_offsets_or_only_those_of_its_limbs_is_collapsed_too() {
+    let doll = Doll::new("Mixamo", &Build::adult());
+    let kept = [Joint::Pelvis, Joint::LeftShoulder, Joint::RightShoulder, Joint::LeftHip, Joint::RightHip];
+    for share in [0.0, 1.0] {
+        let mut bones = doll.skeleton(HERE).bones().to_vec();
+        for (bone, node) in bones.iter_mut().zip(&doll.nodes) {
+            let (offset, is_kept) =
+                (Vec3::from(bone.rest.translation), node.joint.is_some_and(|it| kept.contains(&it)));
+            bone.rest.translation = (share * if is_kept { offset } else { Vec3::X * offset.length() }).into();
+        }
+        let found = RigDef::find(&Skeleton::new(bones).unwrap(), &Hints::default());
+        assert_eq!(found.map(|found| found.warnings).unwrap_err().reason, Refusal::Collapsed, "{share}");
+    }
+}
+
+#[test]
 fn a_bind_pose_of_another_size_is_not_believed() {
     let standing = jumbled("Mixamo");
     for scale in [0.01, 100.0] {
@@ -188,8 +204,10 @@ fn a_character_stored_in_a_stance_is_measured_as_it_was_bound_and_shown_as_it_is
             let mut hints = bound.hints();
             hints.bind_pose = Some(bound.pose(stage));
             let found = RigDef::find(&stored.skeleton(stage), &hints).unwrap();
-            let rig = Rig::new(&found.definition).unwrap();
-            let [measured, wanted] = [&found.definition.standing, &bound.pose(stage)].map(|pose| rig.balls(pose));
+            let forward = Vec3::from(Rig::new(&found.definition).unwrap().axes()[2]);
+            assert!(forward.distance(Quat::from_rotation_y(yaw + 0.3) * Vec3::Z) < 1e-4, "{convention}: {forward}");
+            let rig = Rig::new(found.as_bound.as_ref().unwrap()).unwrap();
+            let [measured, wanted] = [&rig.definition().standing, &bound.pose(stage)].map(|pose| rig.balls(pose));
             let off = measured.iter().zip(wanted).map(|(a, b)| Vec3::from(*a).distance(b.into())).fold(0.0, f32::max);
             assert!(off < 1e-4, "{convention}, {joint}, {yaw}: {off}");
             assert_eq!(found.still_pose, stored.pose(stage));
