@@ -19,7 +19,7 @@ pub(crate) struct Pause {
 impl Pause {
     /// Changes the base pose of a step of `seconds`.
     pub fn apply(&mut self, puppet: &Puppet, seconds: f32, base: &mut [Transform]) {
-        if puppet.is_down() && self.hold == 0.0 {
+        if puppet.is_limp() && self.hold == 0.0 {
             let definition = puppet.rig().definition();
             let bones = definition.skeleton.bones();
             let is_below = |&bone: &usize| {
@@ -28,7 +28,7 @@ impl Pause {
             };
             self.bones = (0..bones.len()).filter(is_below).map(|bone| (bone, base[bone])).collect();
         }
-        self.hold = if puppet.is_down() { 1.0 } else { (self.hold - seconds / RESUMING_TIME).max(0.0) };
+        self.hold = if puppet.is_limp() { 1.0 } else { (self.hold - seconds / RESUMING_TIME).max(0.0) };
         if self.hold == 0.0 {
             self.bones.clear();
         }

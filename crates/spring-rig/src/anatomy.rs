@@ -140,6 +140,9 @@ pub(crate) const CORE: u32 =
 pub(crate) const LEGS: u32 =
     0b11 << Ball::LeftKnee as usize | 0b11 << Ball::RightKnee as usize | 0b11 << Ball::LeftToe as usize;
 
+/// The hips, the knees and the ankles, as bits.
+pub(crate) const LEG_JOINTS: u32 = 0b111 << Joint::LeftHip as usize | 0b111 << Joint::RightHip as usize;
+
 /// The balls from the shoulders to the fingertips, as bits.
 pub(crate) const ARMS: u32 =
     0b111 << Ball::LeftShoulder as usize | 0b111 << Ball::RightShoulder as usize | 0b11 << Ball::LeftFingertip as usize;

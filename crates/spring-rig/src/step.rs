@@ -1,9 +1,12 @@
 //! Checks a step's inputs, gathers puppets into batches, and runs the kernel on the processor's best instructions.
 
+use std::any::Any;
+use std::cell::Cell;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16};
 
-use crate::kernel::{Ahead, ContactRoom, Frame, Lanes, Real, Single, Workspace, apart, has};
+use crate::kernel::{Ahead, Frame, Lanes, Real, Single, Workspace, apart, has};
 use crate::puppet::Puppet;
 use crate::queue::{Batch, Queue};
 use crate::skeleton::{Transform, are_plainly_sound};
@@ -52,8 +55,8 @@ pub(crate) type Numbered<'a, 'c> = dyn Iterator<Item = (usize, Member<'a>)> + 'c
 /// Steps many puppets, each with its base pose and its output, to the same bits as [`Puppet::step`] would.
 ///
 /// Puppets whose bones hang together alike go through the processor's vector lanes together, which is many times
-/// faster. Their proportions, their drives and their order in the crowd may differ. It uses one thread, and about
-/// 500 KB of stack.
+/// faster. Their proportions, their drives and their order in the crowd may differ. It uses one thread. That
+/// thread's first crowd allocates up to 513 KiB of scratch memory, which it keeps.
 pub fn step_crowd<'a>(
     seconds: f32,
     crowd: impl IntoIterator<Item = (&'a mut Puppet, &'a [Transform], &'a mut [Transform])>,
@@ -85,10 +88,11 @@ fn step_batches<R: Real>(zero: R, queue: &mut Queue) {
     if batch.is_empty() {
         return;
     }
-    let mut room = ContactRoom::new();
-    let mut workspace = Workspace::new(zero, &mut room);
+    let mut workspace = take_workspace(zero);
     let (mut ahead, frame) = (Ahead::new(), Frame::new(queue.seconds));
-    while let [(_, (first, base, _)), rest @ ..] = &batch[..] {
+    loop {
+        batch.iter_mut().for_each(|(_, (puppet, base, _))| puppet.prepare(base));
+        let [(_, (first, base, _)), rest @ ..] = &batch[..] else { break };
         queue.fill(next, R::LANES);
         ahead.clear();
         for (later, (_, (puppet, base, pose))) in (1..).zip(&*next) {
@@ -109,6 +113,24 @@ fn step_batches<R: Real>(zero: R, queue: &mut Queue) {
         });
         std::mem::swap(&mut batch, &mut next);
     }
+    // Numbers that overflowed may linger in it.
+    if queue.outcome.is_ok() {
+        let _ = WORKSPACE.try_with(|kept| kept.set(Some(workspace)));
+    }
+}
+
+thread_local! {
+    /// A batch's workspace is up to half of the stack that Windows gives a program, so each thread keeps one on the heap.
+    static WORKSPACE: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
+}
+
+#[inline(always)]
+fn take_workspace<R: Real>(zero: R) -> Box<Workspace<R>> {
+    match WORKSPACE.try_with(Cell::take).ok().flatten().map(|kept| kept.downcast()) {
+        Some(Ok(workspace)) => workspace,
+        // Unlike `Box::new`, this has the memory before it has the value, and so builds it in place.
+        _ => apart!(zero, Box::write(Box::new_uninit(), Workspace::new(zero))),
+    }
 }
 
 pub(crate) fn step_alone(seconds: f32, mut member: Member) -> Result<(), StepError> {
@@ -120,8 +142,8 @@ pub(crate) fn step_alone(seconds: f32, mut member: Member) -> Result<(), StepErr
 pub fn step_singly(level: Level, seconds: f32, member: Member) -> Result<(), StepError> {
     #[inline(always)]
     fn singly<R: Real>(zero: R, frame: Frame, (puppet, base, pose): Member) -> Result<(), StepError> {
-        let mut room = ContactRoom::new();
-        let mut workspace = Workspace::new(zero, &mut room);
+        puppet.prepare(base);
+        let mut workspace = Workspace::new(zero);
         if workspace.step(&Lanes::new(zero, (puppet, base), &Ahead::new()), frame) == 0 {
             return Err(blame(base));
         }
@@ -149,6 +171,7 @@ pub(crate) fn admit(seconds: f32, (puppet, base, pose): &mut Member) -> Result<b
     if puppet.is_asleep() {
         check(base, 0..bones)?;
         pose.copy_from_slice(base);
+        puppet.follow_size(base);
         return Ok(false);
     }
     check(base, puppet.rig().plan().unread.iter().copied()).map(|()| true)

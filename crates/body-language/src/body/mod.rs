@@ -10,7 +10,7 @@ mod spine;
 
 use glam::{Quat, Vec3};
 use spring_rig::Joint::*;
-use spring_rig::internal::{Figure, angles, posed, rotation};
+use spring_rig::internal::{Figure, act, angles, posed, rotation};
 use spring_rig::{DriveError, Joint, Puppet, Rig, Transform};
 
 pub(crate) use arm::{Arm, OUTWARD};
@@ -110,8 +110,7 @@ impl Body {
             mix.fingers[side].add(&RELAXED, free);
         }
         self.pace(seconds, &ARM_PACES, &mut bends);
-        puppet.sway(sway.into())?;
-        Joint::ALL.into_iter().zip(bends).try_for_each(|(joint, bend)| puppet.bend(joint, bend.into()))
+        act(puppet, sway, &bends)
     }
 
     fn bend_arm(

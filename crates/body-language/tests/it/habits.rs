@@ -119,3 +119,19 @@ fn with_everything_off_it_leaves_the_base_pose_alone() {
     actor.wait(1.0);
     assert!(actor.puppet.is_asleep() && actor.pose == actor.base);
 }
+
+#[test]
+fn the_hosts_own_sway_and_bends_add_to_the_performers() {
+    let mut plain = Actor::mannequin().alive();
+    let mut bent = plain.clone();
+    bent.puppet.sway([0.0, -0.15, 0.0]).unwrap();
+    bent.puppet.bend(Joint::LeftElbow, [1.0, 0.0, 0.0]).unwrap();
+    let reach = |actor: &Actor| actor.at(Ball::LeftWrist).distance(actor.at(Ball::LeftShoulder));
+    for _ in 0..5 {
+        plain.wait(2.0);
+        bent.wait(2.0);
+        let sunk = plain.at(Ball::Pelvis) - bent.at(Ball::Pelvis);
+        assert!((sunk.y - 0.15).abs() < 0.01 && reach(&plain) - reach(&bent) > 0.05, "{sunk}");
+        assert!(plain.at(Ball::LeftAnkle).distance(bent.at(Ball::LeftAnkle)) < 0.001);
+    }
+}

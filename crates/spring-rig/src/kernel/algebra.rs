@@ -338,6 +338,14 @@ impl<R: Real> Matrix<R> {
     pub fn apply_transposed(self, vector: Vector<R>) -> Vector<R> {
         Vector(each!(i => self.0[i].dot(vector)))
     }
+
+    /// By Cramer's rule. A matrix that has no inverse gives zero.
+    #[inline(always)]
+    pub fn solve(self, vector: Vector<R>) -> Vector<R> {
+        let rows = Matrix(each!(i => self.0[(i + 1) % 3].cross(self.0[(i + 2) % 3])));
+        let determinant = rows.0[0].dot(self.0[0]);
+        rows.apply_transposed(vector) * determinant.inverse().only(determinant.magnitude().over(1e-30))
+    }
 }
 
 /// A symmetric matrix: its diagonal, and for each axis the entry that joins the other two.

@@ -73,6 +73,14 @@ pub(super) fn rate<R: Real>(coordinate: R) -> R {
     coordinate.constant(16.0) / coordinate.times_plus(coordinate, coordinate.constant(16.0))
 }
 
+/// The tangent of a quarter of an angle, from any multiple of its cosine and its sine.
+#[inline(always)]
+pub(super) fn quarter_tangent<R: Real>(cosine: R, sine: R) -> R {
+    let zero = sine.constant(0.0);
+    let half_cosine = (cosine + Vector([cosine, sine, zero]).length()).at_least(1e-9);
+    sine / (half_cosine + Vector([half_cosine, sine, zero]).length())
+}
+
 /// An elbow or a knee, as the base pose has it.
 #[derive(Clone, Copy)]
 pub(super) struct Hinge<R> {
@@ -114,9 +122,7 @@ impl<R: Real> Hinge<R> {
         let normal = Vector([zero, -z, y]);
         let shown = (one - along).ease(0.06, 0.29);
         let axis = normal.times_plus(shown / normal.length(), Vector([zero, (one - shown) + 1e-6, zero])).normalized();
-        let sine = axis.dot(normal);
-        let half_cosine = (along + Vector([along, sine, zero]).length()).at_least(1e-9);
-        let tangent = sine / (half_cosine + Vector([half_cosine, sine, zero]).length());
+        let tangent = quarter_tangent(along, axis.dot(normal));
         (Hinge { axis, straightened: Rotation::about(axis, -tangent) * base }, tangent * 4.0)
     }
 

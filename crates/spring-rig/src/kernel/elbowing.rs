@@ -3,7 +3,7 @@
 //! Such a contact joins two branches of the tree, so the sweep cannot take it in. Each is instead one of the
 //! [`Reactions`]. Its force acts on both parts, so it never moves the body as a whole.
 
-use super::algebra::Vector;
+use super::algebra::{Rotation, Vector};
 use super::figure::Figure;
 use super::holds::Hold;
 use super::home::Home;
@@ -13,6 +13,7 @@ use super::real::Real;
 use super::segment::Segment;
 use super::sweep::Sweep;
 use crate::joint::{Ball, CARRIER, JOINTS, Joint};
+use crate::puppet::Puppet;
 use Joint::*;
 
 /// What hands and forearms keep out of.
@@ -21,6 +22,7 @@ const PAIRS: usize = 30;
 /// The pairs of each group, as bits. A group has one force, shared among its nearest pairs. So a hand slides over the
 /// trunk's capsules as over one surface, and does not catch in their creases.
 const GROUPS: [u32; FORCES] = [0o77, 0o77 << 6, 0o77 << 12, 0o77 << 18, 0o7 << 24, 0o7 << 27];
+const LEG_PAIRS: u32 = GROUPS[4] | GROUPS[5];
 /// The two joints of each pair.
 const MEETINGS: [(usize, usize); PAIRS] = {
     let arms = [LeftWrist, LeftElbow, RightWrist, RightElbow];
@@ -54,6 +56,12 @@ const DEPTH: f32 = GIVE * MOST_FORCE;
 /// How far the way out of the body leans to the hand's own side, and to the front or back, for each metre of depth.
 const LEAN: [f32; 2] = [0.3, 0.4];
 const ROUNDS: usize = 4;
+/// m. Between these gaps, two parts come to count as pressed together.
+const PRESSED: [f32; 2] = [0.01, 0.003];
+/// Between these shares of its cap, a hold comes to count as hauling.
+const HAULED: [f32; 2] = [0.3, 0.9];
+/// A third of this leaves half of the chatter, and three times as much makes the legs creep.
+const WEDGED_DAMPING: f32 = 30.0;
 
 #[derive(Clone, Copy)]
 struct Pair<R> {
@@ -89,9 +97,17 @@ impl<R: Real> Elbowing<R> {
         }
     }
 
-    /// Finds the pairs that are within `reach` of touching, and lets them sink by `leeway`.
+    /// Finds the pairs that are within `reach` of touching, and lets them sink by `leeway`. Where the body has been left
+    /// in the pose of `posed`, they may overlap as they do there.
     #[inline(always)]
-    pub fn aim(&mut self, lanes: &Lanes<R>, home: &Home<R>, figure: &Figure<R>, [reach, leeway]: [R; 2], h: f32) {
+    pub fn aim(
+        &mut self,
+        lanes: &Lanes<R>,
+        home: &Home<R>,
+        [figure, posed]: [&Figure<R>; 2],
+        [reach, leeway]: [R; 2],
+        h: f32,
+    ) {
         let solid = lanes.which(|puppet| puppet.drives.collide && !puppet.drives.tangled);
         let (down, mut radii) = (lanes.down(), [reach; JOINTS]);
         for joint in members(joints_of((1 << PAIRS) - 1)) {
@@ -104,18 +120,40 @@ impl<R: Real> Elbowing<R> {
             self.near_in[index] = R::bits(solid & pair.distance.below(pair.touching + reach));
             self.near |= u32::from(self.near_in[index] != 0) << index;
         }
+        let mut kept = leeway.over(0.0);
+        if R::bits(kept) != 0 {
+            // A bend may ask for a place inside the body.
+            kept = kept & !lanes.which(Puppet::is_bent);
+        }
         for index in members(self.near) {
             let (pair, (first, second)) = (&mut self.pairs[index], MEETINGS[index]);
             let (near, mut girth) = (solid & pair.distance.below(pair.touching + reach), pair.touching);
             // The clip must not stir a body that is down.
             if R::bits(near & !down) != 0 {
-                let one = Segment::of(lanes, first, &home.points, home.frames[first]);
-                let at_home = one.nearest(&Segment::of(lanes, second, &home.points, home.frames[second])).1.length();
+                let at_home = distance(lanes, [first, second], &home.points, &home.frames);
                 girth = R::pick(down, girth, girth.least(at_home - SLACK));
+            }
+            if R::bits(near & kept) != 0 {
+                girth =
+                    R::pick(kept, girth.least(distance(lanes, [first, second], &posed.points, &posed.frames)), girth);
             }
             let touching = (girth - leeway).least(pair.distance + (DEPTH + PARTING * h));
             pair.touching = R::pick(near, touching, reach.constant(-1000.0));
         }
+    }
+
+    /// The legs' damping, as a multiple of the usual, when a hold on them exerts this share of its cap.
+    ///
+    /// A foot that is hauled into the other leg catches in a crease, where the force swings from one capsule to the next
+    /// faster than the passes can follow. Undamped, it would chatter from side to side.
+    #[inline(always)]
+    pub fn wedging(&self, strain: R) -> R {
+        let mut pressed = strain.constant(0.0);
+        for index in members(self.near & LEG_PAIRS) {
+            let gap = self.pairs[index].distance - self.pairs[index].touching;
+            pressed = pressed.most(gap.ease(PRESSED[0], PRESSED[1]));
+        }
+        pressed * strain.ease(HAULED[0], HAULED[1]) * WEDGED_DAMPING + 1.0
     }
 
     /// Takes note that the whole body has been shifted.
@@ -229,6 +267,12 @@ impl<R: Real> Elbowing<R> {
         }
         (above.times_plus(total.inverse(), least), total.inverse(), sharing)
     }
+}
+
+/// Between the lines of two joints' capsules.
+#[inline(always)]
+fn distance<R: Real>(lanes: &Lanes<R>, [one, other]: [usize; 2], points: &[Vector<R>], frames: &[Rotation<R>]) -> R {
+    Segment::of(lanes, one, points, frames[one]).nearest(&Segment::of(lanes, other, points, frames[other])).1.length()
 }
 
 /// Both are sets of bits.

@@ -72,6 +72,13 @@ impl<R: Real> Figure<R> {
     }
 
     #[inline(always)]
+    pub fn carry(&mut self, shift: Vector<R>) {
+        for point in &mut self.points {
+            *point = *point + shift;
+        }
+    }
+
+    #[inline(always)]
     fn place_ball(&mut self, layout: &Layout, home: &Home<R>, ball: usize) {
         let from_pivot = self.frames[CARRIER[ball]].rotate(home.offsets[ball]);
         self.points[ball] = self.points[layout.pivot(CARRIER[ball])] + from_pivot;

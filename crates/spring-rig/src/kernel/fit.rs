@@ -7,6 +7,7 @@ use super::lanes::{Lanes, has, members};
 use super::limits::Limits;
 use super::real::{Real, apart};
 use super::rest::Rest;
+use super::shear;
 use super::sweep::{Problem, Sweep};
 use super::unroll::unrolled;
 use crate::anatomy::SPEC;
@@ -37,8 +38,9 @@ const TRESPASS: f32 = 0.0001;
 const MOST_TRESPASS: f32 = 0.015;
 /// The share of the turn still allowed that a pass may use. The rest is kept for those after it.
 const PASS_SHARE: f32 = 0.7;
-/// The turn allowed to a body that is down, over the usual: holding back one limb would slow its whole fall.
-const FLAILING: f32 = 2.5;
+/// The turn allowed to a body that is down, over the usual. Holding back one limb slows its whole fall, but at 20° a frame
+/// a bone is seen to pop. With mending, this allows 18.5°.
+const FLAILING: f32 = 1.25;
 /// The turn allowed when mending, over the usual.
 const MENDING_ROOM: f32 = 1.2;
 
@@ -51,7 +53,7 @@ struct Pass<R: Real> {
     trespassed: R::Flags,
 }
 
-impl<R: Real> Workspace<'_, R> {
+impl<R: Real> Workspace<R> {
     /// Moves `pose` and `figure` to the end of a substep of `h` seconds. Returns how far the fastest bone turned.
     #[inline(always)]
     pub(super) fn fit(&mut self, lanes: &Lanes<R>, h: f32) -> R {
@@ -70,7 +72,9 @@ impl<R: Real> Workspace<'_, R> {
         self.holds.recall(lanes, self.motion[STRAIN]);
         let mut pressed = self.weigh_contacts(lanes, Some(h), active).1;
         for pass in 1..=most_passes {
-            let Workspace { home, posed, limits, springs, holds, contacts, elbowing, pose, figure, sweep, .. } = self;
+            let Workspace {
+                home, posed, limits, springs, holds, contacts, elbowing, pose, figure, rigid, sweep, ..
+            } = self;
             let (rest, pulling) = (Rest::new(home, lanes.any.displaced.then_some(posed)), (zero + 1.0).only(eager));
             apart!(
                 zero,
@@ -83,7 +87,7 @@ impl<R: Real> Workspace<'_, R> {
                     holds,
                     contacts,
                     pose,
-                    figure,
+                    figure: shear::rigid(home, figure, rigid),
                     eager: pulling,
                     active: R::bits(active),
                 })
@@ -149,11 +153,11 @@ impl<R: Real> Workspace<'_, R> {
         let pass = apart!(lanes.zero, {
             let wanted = self.sweep.outward(lanes, &self.holds);
             // Scaling the whole step keeps its direction, and so keeps the feet where they are.
-            let share = (allowed_turn * PASS_SHARE / wanted.at_least(1e-12)).at_most(1.0).only(active);
+            let share = (allowed_turn * PASS_SHARE / wanted.at_least(1e-12)).least(self.home.trust).only(active);
             let (share, trespassed) = self.advance(lanes.layout, share, active);
             Pass { wanted, share, trespassed }
         });
-        self.figure.place(lanes, &self.home, &self.pose);
+        self.place(lanes);
         pass
     }
 

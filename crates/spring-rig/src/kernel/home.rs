@@ -1,9 +1,10 @@
 //! Reads the base pose: where it puts each ball, and each joint's coordinates in it.
 
-use super::algebra::{Matrix, Rotation, Vector, each};
+use super::algebra::{Rotation, Vector, each};
 use super::coordinates::{self, Hinge, mounted};
-use super::lanes::Lanes;
+use super::lanes::{Lanes, members};
 use super::real::{Real, apart};
+use super::shear::Sheared;
 use super::unroll::unrolled;
 use crate::anatomy::{HINGES, Kind, POINTS, SPEC, hinge};
 use crate::joint::{BALLS, CARRIER, JOINTS};
@@ -11,9 +12,14 @@ use crate::rig::plan::{EVEN, Layout, MOST_WRITES, Read, Role, SLOTS};
 
 /// Within this of 1, the step leaves less than a rounding error.
 const NEARLY_UNIT: f32 = 0.0003;
+/// Less unevenness than this bends no limb by over half a millimetre, and is not worth its passes.
+const SHEARED: f32 = 1.0005;
+/// A step may move a sheared limb as many times too far as it is uneven. It is cut so that this is the most, since the
+/// passes diverge at 2, but never to less than the second.
+const OVERSHOOT: (f32, f32) = (1.5, 0.4);
 
 /// The base pose in the solver's space: body axes, 1.75 m tall, with the origin at the base pose's pelvis.
-pub(super) struct Home<R> {
+pub(super) struct Home<R: Real> {
     /// From the scene to the solver's space, but for the origin.
     pub to_body: Rotation<R>,
     pub scale: R,
@@ -31,6 +37,10 @@ pub(super) struct Home<R> {
     pub legs: [R; 4],
     /// How far from here the body has got up.
     pub travel: Vector<R>,
+    /// The lanes in which limbs change shape as they turn.
+    pub sheared: R::Flags,
+    /// The share of a step that they may take, or else 1.
+    pub trust: R,
     /// Not finite if any transform that was read is unsound.
     pub checksum: R,
     slots: [Placed<R>; SLOTS],
@@ -73,6 +83,8 @@ impl<R: Real> Home<R> {
             hinges: [Hinge::blank(zero); HINGES],
             bones: [WrittenBone { local: rotation, rotation, parent: rotation, detail: vector, translation: vector };
                 MOST_WRITES],
+            sheared: zero.over(1.0),
+            trust: zero,
             checksum: zero,
             slots: [Placed { origin: vector, scale: zero, rotation }; SLOTS],
         }
@@ -93,12 +105,15 @@ impl<R: Real> Home<R> {
         let zero = lanes.zero.constant(0.0);
         self.to_body = Rotation::of(lanes.of_rigs(|rig| rig.to_body));
         self.scale = lanes.of_rigs(|rig| [rig.scale; 4])[0];
+        if lanes.any.resized {
+            self.scale = self.scale * lanes.number(|puppet| puppet.size.magnification);
+        }
         self.legs = lanes.of_rigs(|rig| rig.legs);
         self.travel = Vector([zero; 3]);
         if lanes.any.displaced {
             self.travel = Vector::of(lanes.of_puppets(|puppet| puppet.around.travel));
         }
-        self.checksum = zero;
+        (self.checksum, self.sheared, self.trust) = (zero, zero.over(1.0), zero + 1.0);
         let mut uneven = zero.over(1.0);
         for (index, read) in lanes.layout.reads.iter().enumerate() {
             if read.parent_slot.is_none() {
@@ -155,28 +170,20 @@ impl<R: Real> Home<R> {
     /// Places the points of the `uneven` lanes again, by matrices, which are exact under any scale.
     #[inline(always)]
     fn read_sheared(&mut self, lanes: &Lanes<R>, uneven: R::Flags) {
-        let scene = (Vector([lanes.zero; 3]), Matrix(each!(i => self.to_body.matrix().0[i] * self.scale)));
-        let mut slots = [scene; SLOTS];
-        for (index, read) in lanes.layout.reads.iter().enumerate() {
-            let (translation, local, scale) = lanes.bone(index);
-            let (above, parent) = read.parent_slot.map_or(&scene, |slot| &slots[slot]);
-            let (origin, turned) = (parent.apply_plus(translation, *above), local.normalized().matrix());
-            let basis = Matrix(each!(i => parent.apply(turned.0[i] * scale.0[i])));
-            self.checksum = self.checksum + scale.sum();
-            if let Some(index) = read.write.filter(|&index| lanes.layout.writes[index].translated) {
-                let written = &mut self.bones[index];
-                let axes = written.parent.matrix();
-                written.detail = Vector::pick(uneven, Vector(each!(i => axes.0[i].dot(parent.0[i]))), written.detail);
-            }
-            slots[read.slot] = (origin, basis);
-            for &(point, offset) in &read.points {
-                let place = match offset {
-                    true => basis.apply_plus(Vector::of(lanes.of_rigs(|rig| rig.offsets[point])), origin),
-                    false => origin,
-                };
-                self.points[point] = Vector::pick(uneven, place, self.points[point]);
-            }
+        let mut bones = Sheared::blank(lanes.zero);
+        bones.place(lanes, self, None);
+        self.checksum = self.checksum + bones.checksum;
+        for (point, &place) in self.points.iter_mut().zip(&bones.points) {
+            point.overwrite(uneven, place);
         }
+        for index in members(lanes.layout.translated) {
+            let (written, parent) = (&mut self.bones[index], bones.parents[index].0);
+            let axes = written.parent.matrix();
+            written.detail.overwrite(uneven, Vector(each!(i => axes.0[i].dot(parent.0[i]))));
+        }
+        self.sheared = uneven & bones.unevenness.over(SHEARED);
+        self.trust
+            .overwrite(self.sheared, (bones.unevenness.inverse() * OVERSHOOT.0).at_most(1.0).at_least(OVERSHOOT.1));
     }
 
     /// Clips' rotations are so nearly of unit length that one step of Newton's method does, with no root to wait for.

@@ -32,6 +32,9 @@ pub(crate) struct Any {
     pub displaced: bool,
     pub collide: bool,
     pub blown: bool,
+    pub swayed: bool,
+    pub resized: bool,
+    pub settling: bool,
 }
 
 impl<'a, R: Real> Lanes<'a, R> {
@@ -58,6 +61,9 @@ impl<'a, R: Real> Lanes<'a, R> {
         self.any.displaced |= puppet.is_displaced();
         self.any.collide |= puppet.drives.collide;
         self.any.blown |= puppet.drives.blown;
+        self.any.swayed |= puppet.drives.swayed;
+        self.any.resized |= puppet.size.magnification != 1.0;
+        self.any.settling |= puppet.drives.settling.has_set_in();
         self.any.touched = std::array::from_fn(|slot| self.any.touched[slot] | puppet.drives.touched[slot]);
     }
 

@@ -4,6 +4,7 @@ mod ahead;
 mod algebra;
 mod contacts;
 mod coordinates;
+mod crouch;
 mod elbowing;
 mod figure;
 mod fit;
@@ -17,6 +18,7 @@ mod reactions;
 mod real;
 mod rest;
 mod segment;
+mod shear;
 mod shuffle;
 mod single;
 mod springs;
@@ -27,14 +29,13 @@ mod weather;
 mod write;
 
 pub(crate) use ahead::Ahead;
-pub(crate) use contacts::ContactRoom;
 pub(crate) use lanes::{Lanes, has, members};
 pub(crate) use real::{MOST_LANES, Quad, Real, apart};
 pub(crate) use single::Single;
 
-use crate::anatomy::HANDS;
+use crate::anatomy::{HANDS, LEG_JOINTS, LEGS};
 use crate::joint::BALLS;
-use crate::puppet::state::{Motion, VELOCITIES};
+use crate::puppet::state::{Motion, STRAIN, VELOCITIES};
 use crate::tuning::{LONGEST_SUBSTEP, MOST_SUBSTEPS, SHORTEST_SUBSTEP};
 use algebra::Vector;
 use contacts::{Body, Contacts};
@@ -55,24 +56,26 @@ const FURTHEST_REACH: f32 = 0.2;
 /// m. A pose that was let go while pressed against something gets this much room, or it would be pushed back.
 const LEEWAY: f32 = 0.005;
 
-/// The step's scratch memory. It lives on the stack, and carries nothing from one batch to the next.
-pub(crate) struct Workspace<'a, R: Real> {
+/// The step's scratch memory. It carries nothing from one batch to the next.
+pub(crate) struct Workspace<R: Real> {
     motion: Motion<R>,
     home: Home<R>,
     posed: Posed<R>,
     limits: Limits<R>,
     pose: Pose<R>,
     figure: Figure<R>,
+    /// Kept only while a lane is sheared.
+    rigid: Figure<R>,
     springs: Springs<R>,
     holds: Holds<R>,
-    contacts: Contacts<'a, R>,
+    contacts: Contacts<R>,
     elbowing: Elbowing<R>,
     loose: Loose<R>,
     sweep: Sweep<R>,
     results: Results<R>,
 }
 
-impl<'a, R: Real> Workspace<'a, R> {
+impl<R: Real> Workspace<R> {
     /// Returns the lanes whose numbers stayed finite, as bits.
     #[inline(always)]
     pub fn step(&mut self, lanes: &Lanes<R>, frame: Frame) -> u32 {
@@ -97,10 +100,14 @@ impl<'a, R: Real> Workspace<'a, R> {
                 self.carry(lift);
             }
             let velocities = self.motion[VELOCITIES..].as_chunks_mut().0;
+            let figure = shear::rigid(&self.home, &self.figure, &self.rigid);
             match R::bits(self.contacts.down) {
-                0 => self.springs.seat(&self.figure, velocities, at.length),
-                _ => apart!(zero, self.springs.seat_fallen(lanes, &self.figure, velocities, at.length)),
+                0 => self.springs.seat(figure, velocities, at.length),
+                _ => apart!(zero, self.springs.seat_fallen(lanes, figure, velocities, at.length)),
             }
+        }
+        if R::bits(self.home.sheared) != 0 {
+            apart!(zero, self.shift_sheared(lanes));
         }
         let checksum = apart!(zero, self.write_bones(lanes)) + apart!(zero, self.write_motion(turn_rate));
         apart!(zero, self.write_feelings(lanes));
@@ -109,7 +116,7 @@ impl<'a, R: Real> Workspace<'a, R> {
 
     #[inline(always)]
     fn load(&mut self, lanes: &Lanes<R>, frame: Frame) {
-        let Workspace { motion, home, posed, limits, pose, figure, springs, loose, .. } = self;
+        let Workspace { motion, home, posed, limits, pose, springs, loose, .. } = self;
         springs.load(lanes);
         if lanes.any.slack != 0 {
             apart!(lanes.zero, loose.freeze(lanes, home, &springs.tones));
@@ -123,22 +130,32 @@ impl<'a, R: Real> Workspace<'a, R> {
         if lanes.any.slack != 0 {
             apart!(lanes.zero, loose.hold_back(lanes, home, &springs.tones, motion, pose, frame.seconds()));
         }
-        figure.place(lanes, home, pose);
+        self.place(lanes);
+    }
+
+    #[inline(always)]
+    fn place(&mut self, lanes: &Lanes<R>) {
+        self.figure.place(lanes, &self.home, &self.pose);
+        if R::bits(self.home.sheared) != 0 {
+            shear::place_points(lanes, &self.home, &self.pose, [&mut self.figure, &mut self.rigid]);
+        }
     }
 
     #[inline(always)]
     fn drive(&mut self, lanes: &Lanes<R>, at: Substep) {
-        let Workspace { motion, home, posed, pose, figure, springs, holds, .. } = self;
+        let Workspace { motion, home, posed, pose, figure, rigid, springs, holds, .. } = self;
         let rest = Rest::new(home, lanes.any.displaced.then_some(posed));
         pose.coordinates[0] = Vector([lanes.zero; 3]);
-        springs.aim(lanes, home, &rest, Now { pose, figure, velocities: motion[VELOCITIES..].as_chunks().0 }, at);
+        let now =
+            Now { pose, figure: shear::rigid(home, figure, rigid), velocities: motion[VELOCITIES..].as_chunks().0 };
+        springs.aim(lanes, home, &rest, now, at);
         holds.aim(lanes, home, (figure, &rest), at);
     }
 
     /// Finds what the body may touch in a substep.
     #[inline(always)]
     fn meet(&mut self, lanes: &Lanes<R>, at: Substep) {
-        let Workspace { motion, home, figure, springs, holds, contacts, elbowing, .. } = self;
+        let Workspace { motion, home, posed, pose, figure, springs, holds, contacts, elbowing, .. } = self;
         let velocities = &motion[VELOCITIES..].as_chunks().0[..BALLS];
         let mean = springs::mean_velocity(velocities);
         let mut fastest = lanes.zero;
@@ -148,7 +165,12 @@ impl<'a, R: Real> Workspace<'a, R> {
         let reach = fastest.root() * (2.0 * at.length) + holds.furthest(figure).at_most(FURTHEST_REACH) + LEAST_REACH;
         let leeway = lanes.number(|puppet| if puppet.is_left_posed() { LEEWAY } else { 0.0 });
         if lanes.any.collide {
-            apart!(reach, elbowing.aim(lanes, home, figure, [reach.at_most(FURTHEST_REACH), leeway], at.length));
+            let margins = [reach.at_most(FURTHEST_REACH), leeway];
+            apart!(reach, elbowing.aim(lanes, home, [figure, &posed.figure], margins, at.length));
+            if lanes.any.held & LEGS != 0 {
+                let is_held = lanes.which(|puppet| puppet.drives.held & LEGS != 0);
+                apart!(reach, springs.thicken(pose, LEG_JOINTS, elbowing.wedging(motion[STRAIN].only(is_held))));
+            }
             for ball in members(lanes.any.held & HANDS) {
                 apart!(reach, elbowing.keep_out(lanes, home, figure, ball, &mut holds.pulls[ball]));
             }
@@ -169,7 +191,8 @@ impl<'a, R: Real> Workspace<'a, R> {
     fn keep_momentum(&mut self, lanes: &Lanes<R>) {
         let (force, afloat) = self.contacts.borne(lanes.zero);
         let is_free = self.contacts.down & afloat & lanes.which(|puppet| puppet.drives.held == 0);
-        let shift = self.springs.imbalance(&self.figure, force) * lanes.zero.constant(1.0).only(is_free);
+        let figure = shear::rigid(&self.home, &self.figure, &self.rigid);
+        let shift = self.springs.imbalance(figure, force) * lanes.zero.constant(1.0).only(is_free);
         self.carry(shift);
         self.contacts.carry(shift);
     }
@@ -179,14 +202,15 @@ impl<'a, R: Real> Workspace<'a, R> {
     fn carry(&mut self, shift: Vector<R>) {
         if R::bits(shift.dot(shift).over(0.0)) != 0 {
             self.pose.shift = self.pose.shift + shift;
-            for point in &mut self.figure.points {
-                *point = *point + shift;
+            self.figure.carry(shift);
+            if R::bits(self.home.sheared) != 0 {
+                self.rigid.carry(shift);
             }
         }
     }
 
     #[inline(always)]
-    pub fn new(zero: R, room: &'a mut ContactRoom<R>) -> Self {
+    pub fn new(zero: R) -> Self {
         Workspace {
             motion: [zero; _],
             home: Home::blank(zero),
@@ -194,9 +218,10 @@ impl<'a, R: Real> Workspace<'a, R> {
             limits: Limits::blank(zero),
             pose: Pose::blank(zero),
             figure: Figure::blank(zero),
+            rigid: Figure::blank(zero),
             springs: Springs::blank(zero),
             holds: Holds::blank(zero),
-            contacts: Contacts::blank(zero, room),
+            contacts: Contacts::blank(zero),
             elbowing: Elbowing::blank(zero),
             loose: Loose([zero; _]),
             sweep: Sweep::blank(zero),

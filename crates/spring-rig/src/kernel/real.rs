@@ -18,6 +18,7 @@ pub(crate) type Quad = [f32; 4];
 
 pub(crate) trait Real:
     Copy
+    + 'static
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>

@@ -1,11 +1,12 @@
 //! What the body springs back to: the base pose, with what was let go in pose mode, a slump and a stagger.
 
 use super::algebra::{Rotation, Vector};
+use super::crouch;
 use super::figure::{Figure, Pose};
 use super::home::Home;
 use super::lanes::{Lanes, has};
 use super::limits::Range;
-use super::real::Real;
+use super::real::{Real, apart};
 use crate::anatomy::{ANKLES, POINTS};
 use crate::joint::{JOINTS, Joint};
 use crate::puppet::Puppet;
@@ -41,7 +42,7 @@ pub(super) struct Posed<R> {
     steps: [Vector<R>; 2],
     alarm: R,
     pose: Pose<R>,
-    figure: Figure<R>,
+    pub figure: Figure<R>,
 }
 
 impl<R: Real> Posed<R> {
@@ -63,6 +64,9 @@ impl<R: Real> Posed<R> {
         self.slump(home, lanes, tones);
         self.stagger(home, lanes);
         self.figure.place(lanes, home, &self.pose);
+        if lanes.any.swayed {
+            apart!(lanes.zero, self.crouch(home, lanes));
+        }
         let unposed = !lanes.which(Puppet::is_displaced);
         if R::bits(unposed) != 0 {
             for (ball, &home) in self.figure.points.iter_mut().zip(&home.points) {
@@ -70,6 +74,16 @@ impl<R: Real> Posed<R> {
             }
             self.figure.frames[CHEST].overwrite(unposed, home.frames[CHEST]);
         }
+    }
+
+    #[inline(always)]
+    fn crouch(&mut self, home: &Home<R>, lanes: &Lanes<R>) {
+        let swayed = lanes.which(Puppet::is_swayed);
+        for (side, ankle) in ANKLES.into_iter().enumerate() {
+            let foot = Rest::new(home, Some(self)).foot(home, side);
+            crouch::reach_foot((lanes.layout, home), (&mut self.pose, &mut self.figure), ankle, foot, swayed);
+        }
+        self.figure.place(lanes, home, &self.pose);
     }
 
     /// An upright spine feels no weight, so one that lacks tone is bowed on purpose.

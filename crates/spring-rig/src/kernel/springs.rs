@@ -98,6 +98,10 @@ impl<R: Real> Springs<R> {
             }
         }
 
+        if lanes.any.settling {
+            apart!(lanes.zero, self.settle(lanes, pose));
+        }
+
         for ball in members(lanes.any.pushed) {
             let [x, y, z, lasts] = lanes.of_puppets(|puppet| puppet.drives.pushes[ball]);
             let share = ((lasts - at.start()) * at.length.recip()).at_least(0.0).at_most(1.0);
@@ -207,6 +211,26 @@ impl<R: Real> Springs<R> {
             let share = |loosened: u32| if has(loosened, joint) { TURNED_STIFFNESS } else { 1.0 };
             let [share, ..] = lanes.of_puppets(|puppet| [share(puppet.drives.loosened()); 4]);
             self.joint_weights[joint] = self.joint_weights[joint] * share;
+        }
+    }
+
+    /// A limp pelvis still swings freely.
+    #[inline(always)]
+    fn settle(&mut self, lanes: &Lanes<R>, pose: &Pose<R>) {
+        let viscosity = lanes.number(|puppet| puppet.drives.settling.viscosity());
+        self.thicken(pose, 1, R::pick(lanes.down(), lanes.zero + 1.0, viscosity));
+        self.thicken(pose, (1 << JOINTS) - 2, viscosity);
+    }
+
+    /// Multiplies the damping of some joints, given as bits, and leaves their springs' torques as they are.
+    #[inline(always)]
+    pub fn thicken(&mut self, pose: &Pose<R>, joints: u32, viscosity: R) {
+        let (thickens, share) = (viscosity.over(1.0), viscosity.inverse());
+        for joint in members(joints) {
+            let (now, goal, weight) =
+                (pose.coordinates[joint], &mut self.joint_goals[joint], &mut self.joint_weights[joint]);
+            goal.overwrite(thickens, (*goal - now).times_plus(share, now));
+            *weight = *weight * viscosity;
         }
     }
 

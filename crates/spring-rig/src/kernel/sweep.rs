@@ -29,14 +29,14 @@ const UNMOVED: f32 = 0.0002;
 const SNAP_THROUGH: [f32; 2] = [30.0, 60.0];
 
 /// All that a pass reads.
-pub(super) struct Problem<'a, 'c, R: Real> {
+pub(super) struct Problem<'a, R: Real> {
     pub lanes: &'a Lanes<'a, R>,
     pub home: &'a Home<R>,
     pub rest: Rest<'a, R>,
     pub limits: &'a Limits<R>,
     pub springs: &'a Springs<R>,
     pub holds: &'a Holds<R>,
-    pub contacts: &'a Contacts<'c, R>,
+    pub contacts: &'a Contacts<R>,
     pub pose: &'a Pose<R>,
     pub figure: &'a Figure<R>,
     /// 1, or 0 where the soft springs only resist and no longer pull.
@@ -295,7 +295,7 @@ fn nudge<R: Real>(flex: R, bone: Vector<R>, force: Vector<R>, root_moved: Vector
     bone * ((flex - NUDGE).at_most(0.0) * pushed * 0.5)
 }
 
-impl<R: Real> Problem<'_, '_, R> {
+impl<R: Real> Problem<'_, R> {
     #[inline(always)]
     fn steer_knee(&self, side: usize, thigh: &mut Stiffness<R>) {
         thigh.twist(self.springs.swivels[2 + side] * self.eager);

@@ -1,10 +1,12 @@
 //! Turns the fitted skeleton back into the host's local transforms and the puppets' state.
 
 use super::algebra::{Rotation, Vector, each};
+use super::figure::{Figure, Pose};
+use super::home::Home;
 use super::lanes::{Lanes, members};
 use super::real::Real;
 use super::unroll::unrolled;
-use super::{Frame, Workspace};
+use super::{Frame, Workspace, shear};
 use crate::anatomy::{ANKLES, SPEC};
 use crate::joint::BALLS;
 use crate::puppet::Puppet;
@@ -21,8 +23,7 @@ pub(super) struct Results<R> {
     translations: [[R; 4]; MOST_WRITES],
     /// Each pull's effort and its two bends.
     pulls: [[[R; 4]; 3]; BALLS],
-    /// Each written bone's orientation in the solver's space.
-    turned: [Rotation<R>; MOST_WRITES],
+    turned: Turned<R>,
 }
 
 impl<R: Real> Results<R> {
@@ -33,12 +34,65 @@ impl<R: Real> Results<R> {
             rotations: [quad; MOST_WRITES],
             translations: [quad; MOST_WRITES],
             pulls: [[quad; 3]; BALLS],
-            turned: [Rotation::of(quad); MOST_WRITES],
+            turned: Turned::blank(zero),
         }
     }
 }
 
-impl<R: Real> Workspace<'_, R> {
+/// Each written bone's orientation in the solver's space.
+pub(super) struct Turned<R>([Rotation<R>; MOST_WRITES]);
+
+impl<R: Real> Turned<R> {
+    #[inline(always)]
+    pub fn blank(zero: R) -> Self {
+        Turned([Rotation::of([zero; 4]); MOST_WRITES])
+    }
+
+    /// Turns a written bone, after those above it. Returns its parent's orientation and its own local rotation.
+    #[inline(always)]
+    pub fn turn(
+        &mut self,
+        lanes: &Lanes<R>,
+        home: &Home<R>,
+        (pose, figure): (&Pose<R>, &Figure<R>),
+        index: usize,
+    ) -> (Rotation<R>, Rotation<R>) {
+        let (write, bone) = (&lanes.layout.writes[index], &home.bones[index]);
+        let parent = match write.above {
+            Some(above) if write.direct => self.0[above],
+            _ => self.change_above(home, write) * bone.parent,
+        };
+        let turned = match write.role {
+            Role::Whole(joint) => {
+                figure.frames[joint] * Rotation::of(lanes.of_rigs(|rig| rig.to_anatomy[joint])).inverse()
+            }
+            Role::Half(joint) => figure.half_change(home, joint) * bone.rotation,
+            Role::Twist(wrist) => {
+                let [.., share] = lanes.of_rigs(|rig| rig.twists[index]);
+                let (from, to) = (home.coordinates[wrist].0[2], pose.coordinates[wrist].0[2]);
+                // The tangent of a difference, for quarter angles.
+                let tangent = (to - from) * 4.0 / (to * from + 16.0).at_least(1.0);
+                self.change_above(home, write) * Rotation::about(bone.detail, tangent * share) * bone.rotation
+            }
+        };
+        self.0[index] = turned;
+        match write.flip {
+            Some(axis) => (parent, parent.inverse() * turned * Rotation::half_turn(lanes.zero, axis)),
+            None => (parent, parent.inverse() * turned),
+        }
+    }
+
+    /// How the nearest written ancestor's orientation differs from the base pose.
+    #[inline(always)]
+    fn change_above(&self, home: &Home<R>, write: &Write) -> Rotation<R> {
+        match write.above {
+            Some(above) => self.0[above] * home.bones[above].rotation.inverse(),
+            None => Rotation::identity(home.scale),
+        }
+    }
+}
+
+impl<R: Real> Workspace<R> {
     /// Gives a lane its pose and its state, after a step.
     #[inline(always)]
     pub fn hand_back(
@@ -82,57 +136,35 @@ impl<R: Real> Workspace<'_, R> {
         }
     }
 
+    /// Leaves the sheared lanes' shifts where [`Workspace::write_bones`] looks for them.
+    #[inline(always)]
+    pub(super) fn shift_sheared(&mut self, lanes: &Lanes<R>) {
+        shear::find_shifts(lanes, &self.home, (&self.pose, &self.figure), &mut self.results.translations);
+    }
+
     /// Applies each joint's change from the base pose to the host's own bones. Returns a checksum.
     #[inline(always)]
     pub(super) fn write_bones(&mut self, lanes: &Lanes<R>) -> R {
         let mut checksum = self.home.checksum;
         for (index, write) in lanes.layout.writes.iter().enumerate() {
             let bone = &self.home.bones[index];
-            let parent = match write.above {
-                Some(above) if write.direct => self.results.turned[above],
-                _ => self.change_above(write) * bone.parent,
-            };
-            let turned = match write.role {
-                Role::Whole(joint) => {
-                    self.figure.frames[joint] * Rotation::of(lanes.of_rigs(|rig| rig.to_anatomy[joint])).inverse()
-                }
-                Role::Half(joint) => self.figure.half_change(&self.home, joint) * bone.rotation,
-                Role::Twist(wrist) => {
-                    let [.., share] = lanes.of_rigs(|rig| rig.twists[index]);
-                    let (from, to) = (self.home.coordinates[wrist].0[2], self.pose.coordinates[wrist].0[2]);
-                    // The tangent of a difference, for quarter angles.
-                    let tangent = (to - from) * 4.0 / (to * from + 16.0).at_least(1.0);
-                    self.change_above(write) * Rotation::about(bone.detail, tangent * share) * bone.rotation
-                }
-            };
-            self.results.turned[index] = turned;
-            let mut local = parent.inverse() * turned;
-            if let Some(axis) = write.flip {
-                local = local * Rotation::half_turn(checksum, axis);
-            }
+            let (parent, local) = self.results.turned.turn(lanes, &self.home, (&self.pose, &self.figure), index);
             // Keeping the base rotation's sign spares whoever blends the result a flip.
             let local = local.scaled((local.dot(local) * -0.5 + 1.5).with_sign_of(local.dot(bone.local)));
             self.results.rotations[index] = R::regroup(local.xyzw());
             checksum = checksum + local.w;
 
             if write.translated {
-                let moved = parent.inverse().rotate(self.shortfall(lanes.layout, write, self.change_above(write)));
+                let change_above = self.results.turned.change_above(&self.home, write);
+                let moved = parent.inverse().rotate(self.shortfall(lanes.layout, write, change_above));
                 let scale = bone.detail.0;
                 let unscaled = Vector(each!(i => (moved.0[i] / scale[i]).only(scale[i].magnitude().over(1e-20))));
-                self.results.translations[index] = R::regroup((bone.translation + unscaled).extend(lanes.zero));
-                checksum = checksum + unscaled.sum();
+                let shift = Vector::pick(self.home.sheared, Vector::of(self.results.translations[index]), unscaled);
+                self.results.translations[index] = R::regroup((bone.translation + shift).extend(lanes.zero));
+                checksum = checksum + shift.sum();
             }
         }
         checksum
-    }
-
-    /// How the nearest written ancestor's orientation differs from the base pose.
-    #[inline(always)]
-    fn change_above(&self, write: &Write) -> Rotation<R> {
-        match write.above {
-            Some(above) => self.results.turned[above] * self.home.bones[above].rotation.inverse(),
-            None => Rotation::identity(self.home.scale),
-        }
     }
 
     /// From where the bones above take a bone's origin, to where it should be.

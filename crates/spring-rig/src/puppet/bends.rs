@@ -9,7 +9,7 @@ use std::ops::Range;
 use glam::{Quat, Vec3};
 
 use super::state::{BASE, COORDINATES, SHIFT, Stance, TURN};
-use super::{Activity, DriveError, Puppet};
+use super::{DriveError, Puppet};
 use crate::joint::{JOINTS, Joint};
 use crate::kernel::has;
 
@@ -34,9 +34,19 @@ const FREED: f32 = 0.15;
 
 const NUMBERS: usize = COORDINATES[JOINTS];
 
+/// Who asks for a bend. Each replaces only its own, and the two add up.
+#[derive(Clone, Copy)]
+pub(crate) enum Layer {
+    Host,
+    /// Body language, which bends the legs to suit its own sway.
+    Acting,
+}
+
 /// Laid out as a [`Stance`], but with the pelvis's turn as a rotation vector.
 #[derive(Clone, Debug)]
 pub(super) struct Bends {
+    /// Each [`Layer`]'s, and their sum.
+    layers: [[f32; NUMBERS]; 2],
     wanted: [f32; NUMBERS],
     lead: [f32; NUMBERS],
     /// Both, over what was posed.
@@ -63,39 +73,52 @@ impl Puppet {
     /// which is near the angle in radians. Elbows and knees only flex, and a joint that has no bone ignores it. A
     /// puppet's first bend allocates.
     pub fn bend(&mut self, joint: Joint, angles: [f32; 3]) -> Result<(), DriveError> {
+        self.bend_in(Layer::Host, joint, angles)
+    }
+
+    /// Shifts the pose that the body springs back to, as [`bend`](Puppet::bend) bends it. The shift is to the pelvis's
+    /// own left, up and forward, in metres on a body 1.75 m tall. Planted feet stay, and the legs bend to let them.
+    pub fn sway(&mut self, shift: [f32; 3]) -> Result<(), DriveError> {
+        self.sway_in(Layer::Host, shift)?;
+        // A pose that was let go in a sway has its crouch in its legs, which must straighten when the sway ends.
+        self.drives.swayed = shift != [0.0; 3] || self.drives.swayed && self.posed;
+        Ok(())
+    }
+
+    pub(crate) fn bend_in(&mut self, layer: Layer, joint: Joint, angles: [f32; 3]) -> Result<(), DriveError> {
         if !angles.iter().all(|angle| angle.abs() < LARGEST_BEND) {
             return Err(DriveError::BadBend { joint });
         }
         let ([flex, side, twist], index) = (angles, joint as usize);
         if joint == Joint::Pelvis {
-            self.change_bend(TURN..TURN + 3, [twist, flex, side], 0.0);
+            self.change_bend(layer, TURN..TURN + 3, [twist, flex, side], 0.0);
         } else if has(self.rig.plan().layout.moving, index) {
             let is_carried = joint < Joint::LeftHip && self.drives.enabled();
             let carried = if is_carried { CARRIED * self.drives.tone.now[index].powi(4) } else { 0.0 };
-            self.change_bend(COORDINATES[index]..COORDINATES[index + 1], angles, carried);
+            self.change_bend(layer, COORDINATES[index]..COORDINATES[index + 1], angles, carried);
         }
         Ok(())
     }
 
-    /// Shifts the pose that the body springs back to, as [`bend`](Puppet::bend) bends it. The shift is to the pelvis's
-    /// own left, up and forward, in metres on a body 1.75 m tall. Planted feet stay.
-    pub fn sway(&mut self, shift: [f32; 3]) -> Result<(), DriveError> {
+    pub(crate) fn sway_in(&mut self, layer: Layer, shift: [f32; 3]) -> Result<(), DriveError> {
         if !shift.iter().all(|length| length.abs() < LARGEST_BEND) {
             return Err(DriveError::BadBend { joint: Joint::Pelvis });
         }
         let [left, up, forward] = shift;
-        self.change_bend(SHIFT..SHIFT + 3, [up, left, -forward], 0.0);
+        self.change_bend(layer, SHIFT..SHIFT + 3, [up, left, -forward], 0.0);
         Ok(())
     }
 
-    fn change_bend(&mut self, numbers: Range<usize>, wanted: [f32; 3], carried: f32) {
-        let had = self.bends.as_ref().map_or(&[0.0; NUMBERS], |bends| &bends.wanted);
+    fn change_bend(&mut self, layer: Layer, numbers: Range<usize>, wanted: [f32; 3], carried: f32) {
+        let had = self.bends.as_ref().map_or(&[0.0; NUMBERS], |bends| &bends.layers[layer as usize]);
         if had[numbers.clone()] == wanted[..numbers.len()] {
             return;
         }
-        let none = || Box::new(Bends { wanted: [0.0; _], lead: [0.0; _], rest: self.rest });
+        let none = || Box::new(Bends { layers: [[0.0; _]; _], wanted: [0.0; _], lead: [0.0; _], rest: self.rest });
         let bends = self.bends.get_or_insert_with(none);
         for (index, wanted) in numbers.clone().zip(wanted) {
+            bends.layers[layer as usize][index] = wanted;
+            let wanted = bends.layers[0][index] + bends.layers[1][index];
             let change = wanted - std::mem::replace(&mut bends.wanted[index], wanted);
             // Past the limit it was no gesture but a jump, which gets no lead either.
             let smooth = change.clamp(-MOST_CARRIED / CARRIED, MOST_CARRIED / CARRIED);
@@ -103,10 +126,16 @@ impl Puppet {
             bends.lead[index] = (bends.lead[index] + LEAD.0 * (1.0 - carried) * smooth).clamp(-MOST_LEAD, MOST_LEAD);
         }
         bends.lay_over(&self.rest, numbers);
-        (self.bent, self.activity) = (true, Activity::Moving);
+        self.bent = true;
+        self.rouse();
     }
 
-    pub(super) fn is_bent(&self) -> bool {
+    /// Whether the legs of the rest pose reach for the planted feet.
+    pub(crate) fn is_swayed(&self) -> bool {
+        self.drives.swayed && self.drives.plant_feet && (self.is_bent() || self.is_posed()) && !self.is_limp()
+    }
+
+    pub(crate) fn is_bent(&self) -> bool {
         self.bent && self.drives.enabled()
     }
 

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::settling::Settling;
 use super::tone::Tone;
-use crate::anatomy::ANKLES;
+use crate::anatomy::{ANKLES, LEGS};
 use crate::capsule::Touch;
 use crate::joint::{BALLS, Ball, JOINTS, Joint};
 use crate::kernel::{Quad, has, members};
@@ -39,6 +40,11 @@ pub(crate) struct Drives {
     pub felt: bool,
     /// Whether any touch of the next step moves.
     pub struck: bool,
+    /// Whether the legs of the rest pose follow its pelvis.
+    pub swayed: bool,
+    /// The legs that have been shoved since the last step, left and right.
+    pub kicked: [bool; 2],
+    pub settling: Settling,
     /// How far the pulls and turns have taken hold, from 0 to 1.
     pub presence: f32,
     /// How far the floor has taken hold of the left foot's place and direction, then the right's.
@@ -98,6 +104,9 @@ impl Drives {
             shifted: false,
             felt: false,
             struck: false,
+            swayed: false,
+            kicked: [false; 2],
+            settling: Settling::default(),
             presence: if enabled { 1.0 } else { OFF },
             grips: [1.0; 4],
             stance: [0.0; 4],
@@ -185,6 +194,9 @@ impl Drives {
         let impulse = (impulse + Vec3::new(x, y, z) * lasts).clamp_length_max(HARDEST_SHOVE);
         self.pushes[ball] = (impulse / SHOVE_TIME).extend(SHOVE_TIME).into();
         self.pushed |= 1 << ball;
+        if has(LEGS, ball) && impulse != Vec3::ZERO {
+            self.kicked[usize::from(Ball::ALL[ball] > Ball::ALL[ball].opposite())] = true;
+        }
     }
 
     /// Returns whether anything is still changing with time.

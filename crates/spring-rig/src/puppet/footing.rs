@@ -33,6 +33,8 @@ const PAUSE: f32 = 0.35;
 /// m/s, and m.
 const WALK_SPEED: f32 = 0.55;
 const STRIDE: f32 = 0.36;
+/// m/s. The walk back slows to this as it ends. At less, the last centimetres take half a second.
+const ARRIVAL_SPEED: f32 = 0.2;
 /// m. An alarmed body bends its knees.
 const CROUCH: f32 = 0.05;
 
@@ -93,8 +95,9 @@ impl Footing {
         let stopped = if begins { 0.0 } else { self.stopped? };
         let stopped = if speed > if stopped > 0.0 { STEPS } else { 0.0 } { 0.0 } else { stopped + seconds };
 
-        let walked =
-            (3.0 * (stopped - PAUSE)).clamp(0.0, 1.0) * WALK_SPEED.min(4.0 * self.sway.length() + 0.02) * seconds;
+        let walked = (3.0 * (stopped - PAUSE)).clamp(0.0, 1.0)
+            * WALK_SPEED.min(4.0 * self.sway.length() + ARRIVAL_SPEED)
+            * seconds;
         self.sway = (self.sway + self.velocity * seconds).move_towards(Vec2::ZERO, walked);
         self.alarm = (self.alarm + seconds * if speed > 0.1 { 5.0 * speed.min(1.0) } else { -1.3 }).clamp(0.0, 1.0);
         self.move_feet(seconds, begins, stopped > PAUSE);

@@ -3,6 +3,8 @@
 mod bends;
 mod drives;
 mod footing;
+mod settling;
+mod size;
 pub(crate) mod state;
 mod surroundings;
 mod tone;
@@ -21,8 +23,10 @@ use crate::skeleton::Transform;
 use crate::step::{StepError, step_alone};
 use crate::tuning::{LIMB_PULL, PIN_PULL, REST_DISTANCE, REST_SPEED, TRUNK_PULL};
 use bends::Bends;
+pub(crate) use bends::Layer;
 use drives::Drives;
-use state::{BASE, COORDINATES, DISTANCE_SQUARED, Motion, SPEED_SQUARED, Stance, VELOCITIES, unmoved};
+use size::Size;
+use state::{BASE, COORDINATES, DISTANCE_SQUARED, Motion, SPEED_SQUARED, STRAIN, Stance, VELOCITIES, unmoved};
 use surroundings::Surroundings;
 
 /// Squares of anything larger would overflow on the way through a step.
@@ -106,6 +110,9 @@ pub struct Puppet {
     posed: bool,
     /// Whether `bends` does.
     bent: bool,
+    /// Whether it has been down, and does not yet stand.
+    fallen: bool,
+    pub(crate) size: Size,
     pub(crate) drives: Drives,
     rest: Stance,
     pub(crate) around: Surroundings,
@@ -131,6 +138,8 @@ impl Puppet {
             activity: Activity::Asleep,
             posed: false,
             bent: false,
+            fallen: false,
+            size: Size::RIGS,
             bends: None,
             drives: Drives::new(true, true),
             motion: unmoved(),
@@ -262,7 +271,7 @@ impl Puppet {
         if self.drives.enabled() {
             self.drives.shove(ball as usize, self.rig.on_body_axes(impulse));
             self.drives.tone.stir();
-            self.activity = Activity::Moving;
+            self.rouse();
         }
         Ok(())
     }
@@ -274,13 +283,13 @@ impl Puppet {
             return Err(DriveError::BadTone { joint, tone });
         }
         if self.drives.tone.want(joint, tone) {
-            let was_down = self.is_down();
+            let was_limp = self.is_limp();
             self.drives.retone_now();
             self.drives.tone.stir();
-            if self.is_down() && !was_down {
+            if self.is_limp() && !was_limp {
                 self.swoon();
             }
-            self.activity = Activity::Moving;
+            self.rouse();
         }
         Ok(())
     }
@@ -315,7 +324,7 @@ impl Puppet {
             }
             self.drives.set_enabled(enabled);
             self.drives.retone_now();
-            self.activity = Activity::Moving;
+            self.rouse();
         }
     }
 
@@ -323,9 +332,10 @@ impl Puppet {
     pub fn reset(&mut self) {
         let Drives { plant_feet, collide, balance, .. } = self.drives;
         let drives = Drives { collide, balance, ..Drives::new(plant_feet, self.drives.enabled()) };
-        let around =
-            Surroundings { floor: self.around.floor, gravity: self.around.gravity, ..Surroundings::new(&self.rig) };
-        *self = Puppet { mode: self.mode, quality: self.quality, drives, around, ..Puppet::new(&self.rig) };
+        let (around, size) =
+            (Surroundings { setting: self.around.setting, ..Surroundings::new(&self.rig) }, self.size.clone());
+        *self = Puppet { mode: self.mode, quality: self.quality, drives, around, size, ..Puppet::new(&self.rig) };
+        self.take_setting();
     }
 
     /// Whether a step on the same base pose would change nothing that can be seen.
@@ -343,13 +353,20 @@ impl Puppet {
         &self.rig
     }
 
+    /// For a change that moves the body, other than to its holds.
+    #[inline]
+    fn rouse(&mut self) {
+        self.activity = Activity::Moving;
+        self.drives.settling.restart();
+    }
+
     /// For a change that moves the body only if it is already off the base pose.
     fn stir(&mut self) {
         if self.is_asleep() {
             self.drives.pass(f32::MAX);
         } else {
             self.drives.tone.stir();
-            self.activity = Activity::Moving;
+            self.rouse();
         }
     }
 
@@ -382,6 +399,16 @@ impl Puppet {
         }
     }
 
+    /// Takes note of the base pose of a step that is about to be taken.
+    #[inline]
+    pub(crate) fn prepare(&mut self, base: &[Transform]) {
+        self.follow_size(base);
+        self.watch_inputs(base);
+        if self.drives.kicked != [false; 2] {
+            self.free_kicked_feet(base);
+        }
+    }
+
     /// Takes note that a step of `seconds` has been taken.
     #[inline]
     pub(crate) fn stepped(&mut self, seconds: f32) {
@@ -399,7 +426,12 @@ impl Puppet {
             self.drives.handled = !is_idle || self.drives.handled && !is_slow;
         }
         let bending = self.bent && self.pass_bends(seconds);
-        let changing = self.drives.pass(seconds) || world_changes || bending || speed_squared > REST_SPEED * REST_SPEED;
+        let driven = self.drives.pass(seconds) || world_changes || bending;
+        match driven || self.drives.held | self.drives.turned == 0 {
+            true => self.drives.settling.restart(),
+            false => self.drives.settling.pass(seconds, self.motion[STRAIN]),
+        }
+        let changing = driven || speed_squared > REST_SPEED * REST_SPEED;
         self.activity = if changing { Activity::Moving } else { Activity::Still };
         let is_home = distance_squared < REST_DISTANCE * REST_DISTANCE;
         if !changing && is_home && !self.drives.act() && !self.is_posed() && !self.is_bent() {

@@ -1,16 +1,18 @@
 //! The world round a body: floor, surfaces, wind, weight and jolts, and how the body keeps its feet among them.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::footing::Footing;
+use super::settling::Swings;
 use super::state::{self, Memory, SPEED_SQUARED, VELOCITIES};
 use super::wind::{Air, Wind};
-use super::{Activity, DriveError, Mode, Puppet, is_modest};
-use crate::anatomy::{ARMS, BODY_MASS, CORE, LEGS, TRUNK};
-use crate::capsule::Touch;
+use super::{DriveError, Mode, Puppet, is_modest};
+use crate::anatomy::{ANKLES, ARMS, BODY_MASS, CORE, LEGS, TRUNK};
+use crate::capsule::{Capsule, Touch};
 use crate::joint::{Ball, JOINTS, Joint};
 use crate::kernel::{Quad, has, members};
 use crate::rig::Rig;
+use crate::skeleton::Transform;
 use crate::tuning::GRAVITY;
 
 /// m/s, and m/s². Anything more counts as this.
@@ -28,6 +30,12 @@ const BORNE: f32 = 150.0;
 const DROP: f32 = 0.4;
 /// 1/s. A puppet that is switched off slides back from where it fell at this rate.
 const HOMING: f32 = 4.0;
+/// m. A touch this near the last step's plane is on the same surface, which may be curved.
+const UNMOVED: f32 = 0.001;
+/// m. A sole higher than this is in the air.
+const AIRBORNE: f32 = 0.03;
+/// m, for an adult's legs. A pelvis that has sagged further than this is squatting or lying, and does not stand.
+const SAGGED: f32 = 0.35;
 
 /// m/s, on body axes.
 const SWOON: [(Ball, Vec3); 8] = [
@@ -41,9 +49,17 @@ const SWOON: [(Ball, Vec3); 8] = [
     (Ball::RightWrist, Vec3::new(-0.3, 0.0, 1.3)),
 ];
 
+/// In scene units, as the host gave it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Setting {
+    floor: Option<f32>,
+    gravity: Option<f32>,
+}
+
 /// On body axes and in the solver's metres.
 #[derive(Clone, Debug)]
 pub(crate) struct Surroundings {
+    pub setting: Setting,
     pub floor: f32,
     pub gravity: f32,
     /// Of the scene itself.
@@ -54,6 +70,7 @@ pub(crate) struct Surroundings {
     pub shifts: [Quad; 3],
     pub air: Air,
     pub footing: Footing,
+    pub swings: Swings,
     /// Whether `memory` is of the last step.
     pub remembers: bool,
     /// The joints that were frozen in it, as bits.
@@ -86,6 +103,7 @@ impl Surroundings {
 
     pub fn new(rig: &Rig) -> Surroundings {
         Surroundings {
+            setting: Setting { floor: Some(rig.floor()), gravity: None },
             floor: rig.floor() * rig.scale(),
             gravity: GRAVITY,
             acceleration: [0.0; 4],
@@ -93,6 +111,7 @@ impl Surroundings {
             shifts: [[0.0; 4]; 3],
             air: Air::default(),
             footing: Footing::default(),
+            swings: Swings::default(),
             remembers: false,
             was_limp: 0,
             memory: [0.0; _],
@@ -120,8 +139,8 @@ impl Puppet {
         if !is_modest([floor.unwrap_or(0.0); 3]) {
             return Err(DriveError::BadNumber { of: "floor" });
         }
-        let floor = floor.map_or(-1e15, |floor| floor * self.rig.scale());
-        if std::mem::replace(&mut self.around.floor, floor) != floor {
+        self.around.setting.floor = floor;
+        if self.take_setting() {
             self.stir();
         }
         Ok(())
@@ -133,8 +152,8 @@ impl Puppet {
         if !is_modest([gravity; 3]) {
             return Err(DriveError::BadNumber { of: "gravity" });
         }
-        let gravity = (gravity * self.rig.scale()).clamp(-HARDEST_JOLT, HARDEST_JOLT);
-        if std::mem::replace(&mut self.around.gravity, gravity) != gravity {
+        self.around.setting.gravity = Some(gravity);
+        if self.take_setting() {
             self.stir();
         }
         Ok(())
@@ -163,7 +182,7 @@ impl Puppet {
         if !is_modest(acceleration) {
             return Err(DriveError::BadNumber { of: "acceleration" });
         }
-        let acceleration = (self.rig.on_body_axes(acceleration) * self.rig.scale()).clamp_length_max(HARDEST_JOLT);
+        let acceleration = (self.rig.on_body_axes(acceleration) * self.scale()).clamp_length_max(HARDEST_JOLT);
         self.around.acceleration = acceleration.extend(0.0).into();
         self.note_weather();
         Ok(())
@@ -176,7 +195,7 @@ impl Puppet {
             return Err(DriveError::BadNumber { of: "velocity" });
         }
         if self.drives.enabled() {
-            self.fell((self.rig.on_body_axes(velocity) * self.rig.scale()).clamp_length_max(FASTEST_THROW));
+            self.fell((self.rig.on_body_axes(velocity) * self.scale()).clamp_length_max(FASTEST_THROW));
         }
         Ok(())
     }
@@ -191,8 +210,13 @@ impl Puppet {
         let free = self.drives.touched.iter().position(|&joints| !has(joints, joint as usize));
         let Some(slot) = free.filter(|_| self.drives.enabled()) else { return Ok(false) };
 
-        let [point, velocity] = [point, velocity].map(|vector| self.rig.on_body_axes(vector) * self.rig.scale());
-        self.around.surfaces[joint as usize][slot] = Surface {
+        let [point, velocity] = [point, velocity].map(|vector| self.rig.on_body_axes(vector) * self.scale());
+        let surface = &mut self.around.surfaces[joint as usize][slot];
+        let has_stayed = (Vec3::from_slice(&surface.plane).dot(point) - surface.plane[3]).abs() < UNMOVED;
+        if !has_stayed || velocity != Vec3::ZERO {
+            self.drives.settling.restart();
+        }
+        *surface = Surface {
             plane: normal.extend(normal.dot(point)).into(),
             motion: velocity.clamp_length_max(FASTEST_THROW).extend(along).into(),
             stuff: [mass.min(1e6), friction, 0.0, 0.0],
@@ -214,11 +238,16 @@ impl Puppet {
 
     /// Where a ball is heading by the body's own response, apart from the base pose's motion, in scene units a second.
     pub fn velocity(&self, ball: Ball) -> [f32; 3] {
-        (self.rig.on_scene_axes(self.heading(ball)) / self.rig.scale()).into()
+        (self.rig.on_scene_axes(self.heading(ball)) / self.scale()).into()
     }
 
-    /// Whether the body is off its feet: it lacks tone, or has been felled.
+    /// Whether the body is off its feet: from when it loses its tone or is felled, until it stands again.
     pub fn is_down(&self) -> bool {
+        self.is_limp() || self.fallen
+    }
+
+    /// Whether the body is a ragdoll, which takes no motion from the clip. That ends as it begins to get up.
+    pub fn is_limp(&self) -> bool {
         self.drives.tone.is_limp(Joint::Pelvis as usize)
     }
 
@@ -228,11 +257,14 @@ impl Puppet {
         let travel = Vec3::from_slice(&std::mem::take(&mut self.around.travel));
         let origin = &mut self.around.memory[state::ORIGIN..][..3];
         (Vec3::from_slice(origin) - travel).write_to_slice(origin);
+        if travel != Vec3::ZERO {
+            self.drives.settling.restart();
+        }
         self.note_shifts();
-        (self.rig.on_scene_axes(travel) / self.rig.scale()).into()
+        (self.rig.on_scene_axes(travel) / self.scale()).into()
     }
 
-    fn heading(&self, ball: Ball) -> Vec3 {
+    pub(super) fn heading(&self, ball: Ball) -> Vec3 {
         Vec3::from_slice(&self.motion[VELOCITIES + 3 * ball as usize..])
     }
 
@@ -249,13 +281,43 @@ impl Puppet {
             *ball = (Vec3::from(*ball) + velocity).into();
         }
         self.motion[SPEED_SQUARED] = (self.motion[SPEED_SQUARED].sqrt() + velocity.length()).powi(2);
-        if !self.is_down() {
+        if !self.is_limp() {
             self.swoon();
         }
         self.drives.tone.fell();
         self.drives.retone();
         self.stand_ground();
-        self.activity = Activity::Moving;
+        self.rouse();
+    }
+
+    /// Brings the floor and gravity into the solver's metres. Returns whether that changed them.
+    pub(super) fn take_setting(&mut self) -> bool {
+        let (Setting { floor, gravity }, scale) = (self.around.setting, self.scale());
+        let floor = floor.map_or(-1e15, |floor| floor * scale);
+        let gravity = gravity.map_or(GRAVITY, |gravity| (gravity * scale).clamp(-HARDEST_JOLT, HARDEST_JOLT));
+        let before = (self.around.floor, self.around.gravity);
+        (self.around.floor, self.around.gravity) = (floor, gravity);
+        before != (floor, gravity)
+    }
+
+    /// Nothing holds a foot that is in the air, so a shove swings its leg. Then it takes hold again, as if let go.
+    #[cold]
+    pub(super) fn free_kicked_feet(&mut self, base: &[Transform]) {
+        let (rig, capsules) = (&self.rig, self.rig.capsules(base));
+        let height = |vector: Vec3| rig.on_body_axes(vector.into()).y * self.scale();
+        let pelvis = Mat3::from_cols_array_2d(&rig.joint_axes(base, Joint::Pelvis));
+        let soles = [0, 1].map(|side| {
+            let Capsule { ends, radius } = capsules[ANKLES[side]].unwrap_or_default();
+            let lifted = rig.to_body() * (pelvis * Vec3::from_slice(&self.motion[state::FOOT_SHIFTS[side]..]));
+            height(ends[0].into()).min(height(ends[1].into())) - radius * rig.scale() + lifted.y
+        });
+        let floor = self.around.setting.floor.unwrap_or(rig.floor()) * self.scale() - self.around.travel[1];
+        let ground = floor.min(soles[0]).min(soles[1]);
+        for (side, kicked) in std::mem::take(&mut self.drives.kicked).into_iter().enumerate() {
+            if kicked && soles[side] > ground + AIRBORNE {
+                self.drives.grips[2 * side..][..2].iter_mut().for_each(|grip| *grip = grip.min(0.0));
+            }
+        }
     }
 
     /// Ends any stagger where it is.
@@ -267,7 +329,7 @@ impl Puppet {
     fn note_weather(&mut self) {
         let blown = self.around.air.is_felt() || self.around.acceleration != [0.0; 4];
         if std::mem::replace(&mut self.drives.blown, blown) || blown {
-            self.activity = Activity::Moving;
+            self.rouse();
         }
     }
 
@@ -284,20 +346,32 @@ impl Puppet {
         self.around.remembers = self.drives.slack != 0;
         self.follow_the_fall(seconds);
         self.keep_footing(seconds);
+        if self.drives.held | self.drives.turned != 0 {
+            self.watch_swings(seconds);
+        }
         if self.drives.blown {
             self.around.air.pass(seconds);
             self.note_weather();
         }
         let speed = self.motion[SPEED_SQUARED].sqrt();
         let trunk_speed = self.heading(Ball::Pelvis).length().max(self.heading(Ball::Neck).length());
+        self.fallen |= self.is_limp();
         let retoned =
             self.drives.slack != 0 && self.drives.tone.pass(seconds, [speed, trunk_speed], self.drives.enabled());
         if retoned {
             self.drives.retone();
             self.around.remembers &= self.drives.slack != 0;
         }
+        let is_slack = has(self.drives.slack, Joint::Pelvis as usize);
+        self.fallen = is_slack && (self.fallen && retoned || self.has_sagged());
         let homing = self.drives.shifted && !self.drives.enabled();
         retoned || homing || self.drives.blown && self.drives.enabled() || !self.around.footing.is_idle()
+    }
+
+    fn has_sagged(&self) -> bool {
+        let sag =
+            Vec3::from_slice(&self.motion[state::SHIFT..]).distance(Vec3::from_slice(&self.rest()[state::SHIFT..]));
+        sag > SAGGED * self.rig.plan().proportions.legs[2]
     }
 
     /// Keeps the base pose over a body that is down, so that it can get up there.
@@ -325,7 +399,7 @@ impl Puppet {
     fn keep_footing(&mut self, seconds: f32) {
         let drives = &self.drives;
         let is_free = drives.held & (CORE | LEGS) == 0 && drives.pinned == 0 && drives.plant_feet;
-        let stands = drives.balance && drives.enabled() && self.mode == Mode::Live && is_free && !self.is_down();
+        let stands = drives.balance && drives.enabled() && self.mode == Mode::Live && is_free && !self.is_limp();
         let acceleration = if stands { self.unsettling(seconds) } else { Vec2::ZERO };
         if let Some(velocity) = self.around.footing.pass(seconds, acceleration) {
             // Until now, its tone has been taking up the push.

@@ -158,7 +158,7 @@ impl Rig {
     }
 
     /// Turns scene axes, times the handedness, into body axes: +X left, +Y up, +Z forward.
-    fn to_body(&self) -> Quat {
+    pub(crate) fn to_body(&self) -> Quat {
         self.0.measures.to_body
     }
 

@@ -10,7 +10,7 @@ use crate::anatomy::{ANKLES, HEIGHT, SHARED, SPEC, coordinate, second_pivot};
 use crate::definition::RigDef;
 use crate::joint::{BALLS, CARRIER, JOINTS, Joint};
 use crate::kernel::{Quad, has};
-use crate::skeleton::Skeleton;
+use crate::skeleton::{Skeleton, Transform};
 
 /// Scales that differ by a smaller share than this are rounding errors in the file.
 pub(crate) const EVEN: f32 = 1e-5;
@@ -40,6 +40,8 @@ pub(crate) struct Plan {
     /// The other bones, which are only copied.
     pub unread: Vec<usize>,
     pub proportions: Proportions,
+    /// The pelvis and its ancestors, each with one over the volume that its scale gives it in the standing pose.
+    carriers: Vec<(usize, f32)>,
 }
 
 /// What a step does, in an order that depends neither on the character's measures nor on how its bones are listed.
@@ -130,7 +132,10 @@ impl Plan {
             moving: mapped.map(|joint| 1 << joint as usize).sum(),
         };
         let [left, right] = ANKLES.map(|ankle| leg(standing, measures, ankle));
+        let pelvis = measures.sites[0].bone;
+        let carriers = std::iter::once(pelvis).chain(definition.skeleton.ancestors(pelvis));
         Plan {
+            carriers: carriers.map(|bone| (bone, volume(&definition.standing[bone]).recip())).collect(),
             fingerprint: BuildHasherDefault::<DefaultHasher>::new().hash_one(&layout),
             layout,
             read_bones,
@@ -147,6 +152,17 @@ impl Plan {
             },
         }
     }
+
+    /// The volume that a pose's scales give the pelvis, over the standing pose's.
+    #[inline]
+    pub fn volume(&self, pose: &[Transform]) -> f32 {
+        self.carriers.iter().map(|&(bone, standing)| volume(&pose[bone]) * standing).product::<f32>().abs()
+    }
+}
+
+#[inline]
+fn volume(bone: &Transform) -> f32 {
+    bone.scale.iter().product()
 }
 
 impl Layout {

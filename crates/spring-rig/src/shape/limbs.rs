@@ -40,7 +40,7 @@ impl Limbs {
         balls: impl FnOnce() -> [[f32; 3]; Ball::ALL.len()],
         seconds: f32,
     ) -> Limbs {
-        let (metre, drives, mut limbs) = (puppet.rig().scale().recip(), &puppet.drives, Limbs::default());
+        let (metre, drives, mut limbs) = (puppet.scale().recip(), &puppet.drives, Limbs::default());
         for joint in members(SOLID) {
             let Capsule { ends, radius } = capsules[joint].unwrap_or_default();
             limbs.each[joint] = Limb { line: ends.map(Vec3::from), radius, moves: [Vec3::ZERO; 2] };

@@ -214,7 +214,7 @@ impl Actor {
     pub(super) fn foresee(&mut self, seconds: f32) {
         let (Ride { last, next, .. }, rig) = (self.ride, self.puppet.rig());
         let mut limbs = Limbs::new(&self.puppet, &self.posed, || rig.balls(&self.pose), seconds);
-        let rides = last != next && !self.puppet.is_down();
+        let rides = last != next && !self.puppet.is_limp();
         for joint in members(SOLID) {
             let (limb, [before, after]) = (&mut limbs.each[joint], [0, 1].map(|it| self.based[it][joint]));
             for end in 0..2 {
@@ -234,10 +234,10 @@ impl Actor {
 
     /// Gives the puppet its chosen touches. It is stepped in its next place, so they are seen as from a moving one.
     pub(super) fn touch(&mut self, seconds: f32) {
-        let (Ride { last, next, .. }, bulk, is_down) = (self.ride, self.size().powi(3), self.puppet.is_down());
+        let (Ride { last, next, .. }, bulk, is_limp) = (self.ride, self.size().powi(3), self.puppet.is_limp());
         self.meeting.give(&mut self.puppet, |touch| {
             let (point, velocity) = (Vec3::from(touch.point), Vec3::from(touch.velocity));
-            let rides = last != next && !is_down && seconds > 0.0;
+            let rides = last != next && !is_limp && seconds > 0.0;
             let carried = if rides { next.outward(last.inward(point)) - point } else { Vec3::ZERO };
             Touch {
                 point: next.inward(point + carried).into(),

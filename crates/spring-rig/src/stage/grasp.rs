@@ -49,7 +49,7 @@ impl Spot {
     /// Where the base pose has it, in the world, as of the last [`Spot::carried`].
     pub fn home(&self, actor: &Actor) -> Vec3 {
         let travel = actor.puppet.rig().on_scene_axes(Vec3::from_slice(&actor.puppet.around.travel));
-        actor.ride.next.outward(self.based + travel / actor.puppet.rig().scale())
+        actor.ride.next.outward(self.based + travel / actor.puppet.scale())
     }
 
     /// Where the step in hand has put it, in the world.
@@ -65,7 +65,7 @@ impl Spot {
     pub fn carried(&mut self, actor: &Actor) -> Vec3 {
         let based = self.in_pose(actor, &actor.base);
         let played = based - std::mem::replace(&mut self.based, based);
-        if actor.puppet.is_down() || !actor.has_begun {
+        if actor.puppet.is_limp() || !actor.has_begun {
             return Vec3::ZERO;
         }
         let played = if actor.follows_clip(self.ball.joint() as usize) { played } else { Vec3::ZERO };

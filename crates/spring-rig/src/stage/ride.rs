@@ -70,10 +70,10 @@ impl Ride {
         if self.last == self.next || !puppet.around.remembers {
             return;
         }
-        let rig = puppet.rig().clone();
+        let (rig, scale) = (puppet.rig().clone(), puppet.scale());
         let origin = &mut puppet.around.memory[ORIGIN..][..3];
-        let before = self.last.outward(rig.on_scene_axes(Vec3::from_slice(origin)) / rig.scale());
-        (rig.on_body_axes(self.next.inward(before).into()) * rig.scale()).write_to_slice(origin);
+        let before = self.last.outward(rig.on_scene_axes(Vec3::from_slice(origin)) / scale);
+        (rig.on_body_axes(self.next.inward(before).into()) * scale).write_to_slice(origin);
         if self.last.rotation == self.next.rotation {
             return;
         }
@@ -81,7 +81,7 @@ impl Ride {
         let [x, y, z] = Vec3::AXES.map(|axis| rig.on_body_axes((back * rig.on_scene_axes(axis)).into()));
         let (back, frame) = (Quat::from_mat3(&Mat3::from_cols(x, y, z)), &mut puppet.around.memory[TURN..][..4]);
         (back * Quat::from_slice(frame)).normalize().write_to_slice(frame);
-        if puppet.is_down() {
+        if puppet.is_limp() {
             for velocity in &mut puppet.motion[VELOCITIES..].as_chunks_mut::<3>().0[..BALLS] {
                 *velocity = (back * Vec3::from(*velocity)).into();
             }

@@ -49,7 +49,7 @@ impl Setting {
         let weight = place.vector_inward(Vec3::Y * self.gravity);
         puppet.set_gravity(if is_upright { self.gravity / place.scale } else { weight.dot(up) })?;
         // A body that is down is in the world and not on its place. All that it feels of a tilt is where down is.
-        let acceleration = match (puppet.is_down(), is_upright) {
+        let acceleration = match (puppet.is_limp(), is_upright) {
             (true, true) => Vec3::ZERO,
             (true, false) => weight.reject_from_normalized(up),
             (false, _) => place.vector_inward(felt),

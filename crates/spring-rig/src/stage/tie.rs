@@ -85,7 +85,7 @@ fn outward(actor: &Actor, ball: Ball) -> Vec3 {
 }
 
 fn seized(actor: &Actor) -> f32 {
-    if actor.puppet.is_down() { SEIZED_MASS * actor.puppet.drives.tone.limp_damping() } else { 0.0 }
+    if actor.puppet.is_limp() { SEIZED_MASS * actor.puppet.drives.tone.limp_damping() } else { 0.0 }
 }
 
 impl Tie {
@@ -260,7 +260,7 @@ impl Tie {
         let Some(actor) = find(actors, self.near.spot.actor).map(|index| &mut actors[index]) else { return };
         self.age += seconds;
         let eased = self.progress();
-        if eased == 1.0 || !self.near.holds(actor) || actor.puppet.is_down() {
+        if eased == 1.0 || !self.near.holds(actor) || actor.puppet.is_limp() {
             return self.near.release(actor);
         }
         self.near.carried(actor);

@@ -35,7 +35,7 @@ pub(in crate::kernel) struct Body<'a, R: Real> {
     pub reach: R,
 }
 
-impl<R: Real> Contacts<'_, R> {
+impl<R: Real> Contacts<R> {
     /// Finds the contacts that may press in this substep.
     #[inline(always)]
     pub fn aim(&mut self, lanes: &Lanes<R>, body: &Body<R>, at: Substep) {

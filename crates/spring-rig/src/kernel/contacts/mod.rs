@@ -38,7 +38,7 @@ const BEHIND: f32 = 2.0;
 
 const MOST_CONTACTS: usize = SOLID.count_ones() as usize * (2 + Touch::MOST_PER_JOINT);
 
-pub(crate) struct Contact<R> {
+struct Contact<R> {
     joint: usize,
     /// Which of the joint's touches, if it is not the floor.
     slot: Option<usize>,
@@ -66,11 +66,8 @@ pub(crate) struct Contact<R> {
     force: Vector<R>,
 }
 
-/// It is as large as all the rest of the workspace, and seldom used. Kept apart, it is never written or moved.
-pub(crate) type ContactRoom<R> = ArrayVec<Contact<R>, MOST_CONTACTS>;
-
-pub(super) struct Contacts<'a, R: Real> {
-    near: &'a mut ContactRoom<R>,
+pub(super) struct Contacts<R: Real> {
+    near: ArrayVec<Contact<R>, MOST_CONTACTS>,
     /// The joints that have any, as bits.
     pub joints: u32,
     /// Where each joint's are among them all.
@@ -87,11 +84,11 @@ pub(super) struct Contacts<'a, R: Real> {
     pub heights: [R; 3],
 }
 
-impl<'a, R: Real> Contacts<'a, R> {
+impl<R: Real> Contacts<R> {
     #[inline(always)]
-    pub fn blank(zero: R, near: &'a mut ContactRoom<R>) -> Self {
+    pub fn blank(zero: R) -> Self {
         Contacts {
-            near,
+            near: ArrayVec::new(),
             joints: 0,
             runs: [(0, 0); _],
             down: zero.over(1.0),

@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
-use spring_rig::{Ball, Wind};
+use spring_rig::{Ball, Joint, Mode, Wind};
 
-use super::actor::{ANKLES, Actor, FRAME, MM};
+use super::actor::{ANKLES, Actor, FRAME, MM, most_moved};
 use crate::doll::between;
 
 #[derive(Debug, Default)]
@@ -92,6 +92,35 @@ fn with_balance_off_no_shove_moves_the_feet() {
     actor.puppet.set_balance(false);
     let answer = shove(&mut actor, 2.0, 250.0, 3.0);
     assert!(answer.lift < 2.0 * MM && answer.skate < 2.0 * MM, "{answer:?}");
+}
+
+#[test]
+fn a_shove_swings_a_foot_that_is_in_the_air_and_not_one_that_stands() {
+    let by_its_clip = |actor: &mut Actor| {
+        actor.bend_base(Joint::LeftHip, Vec3::X, -40.0);
+        actor.bend_base(Joint::LeftKnee, Vec3::X, 70.0);
+    };
+    let by_hand = |actor: &mut Actor| {
+        actor.puppet.set_mode(Mode::Pose);
+        actor.drag(Ball::LeftAnkle, actor.at(Ball::LeftAnkle) + Vec3::new(0.0, 0.2, 0.1), 0.5);
+        actor.wait(1.0);
+        actor.puppet.release(Ball::LeftAnkle);
+    };
+    for (lift, floor) in [(by_its_clip as fn(&mut Actor), Some(0.0)), (by_its_clip, None), (by_hand, Some(0.0))] {
+        for (ball, swings) in [(Ball::LeftAnkle, true), (Ball::LeftToe, true), (Ball::RightAnkle, false)] {
+            let mut actor = Actor::adult().solid();
+            actor.puppet.set_floor(floor).unwrap();
+            lift(&mut actor);
+            actor.wait(0.5);
+            let before = actor.balls();
+            actor.fastest_turn = 0.0;
+            actor.puppet.shove(ball, [15.0, 0.0, 0.0]).unwrap();
+            let furthest = (0..180).map(|_| (actor.step(FRAME), (actor.at(ball) - before[ball as usize]).x).1);
+            let furthest = furthest.fold(0.0, f32::max);
+            assert!(if swings { furthest > 0.05 } else { furthest < MM }, "{ball}: {furthest}");
+            assert!(most_moved(&before, &actor.balls()) < MM && actor.fastest_turn < 15.0, "{ball}");
+        }
+    }
 }
 
 fn head_in_wind(actor: &mut Actor, seconds: f32) -> Vec<f32> {

@@ -88,6 +88,37 @@ fn a_sway_moves_the_hips_over_planted_feet_in_a_crowd_as_alone() {
 }
 
 #[test]
+fn a_sway_downward_bends_the_legs_and_sinks_the_pelvis_all_the_way() {
+    for seed in 0..60 {
+        let mut actor = Actor::random(&mut Rng::with_seed(seed)).solid();
+        let to_adult = 1.75 / actor.rig.height();
+        actor.puppet.sway([0.0, -0.15, 0.0]).unwrap();
+        actor.wait(2.0);
+        let moved = (actor.at(Ball::Pelvis) - actor.home(Ball::Pelvis)) * to_adult;
+        assert!(moved.distance(Vec3::NEG_Y * 0.15) < 5.0 * MM && actor.foot_slip() < MM, "seed {seed}: {moved}");
+        actor.puppet.sway([0.0; 3]).unwrap();
+        actor.wait(3.0);
+        assert!(actor.puppet.is_asleep() && actor.fastest_turn < 15.0, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_pose_that_is_let_go_in_a_sway_stays_and_stands_up_when_the_sway_ends() {
+    let mut actor = Actor::adult().posing();
+    actor.puppet.sway([0.0, -0.15, 0.0]).unwrap();
+    actor.wait(2.0);
+    actor.drag(Ball::LeftWrist, actor.at(Ball::LeftWrist) + Vec3::new(-0.2, 0.0, 0.2), 0.5);
+    actor.wait(1.0);
+    let held = actor.balls();
+    actor.puppet.release(Ball::LeftWrist);
+    actor.wait(2.0);
+    assert!(most_moved(&held, &actor.balls()) < 2.0 * MM);
+    actor.puppet.sway([0.0; 3]).unwrap();
+    actor.wait(2.0);
+    assert!((actor.at(Ball::Pelvis) - actor.home(Ball::Pelvis)).y.abs() < 0.01);
+}
+
+#[test]
 fn angles_and_rotations_are_inverses_and_bad_bends_are_refused() {
     for joint in [Joint::LeftShoulder, Joint::RightWrist] {
         let given = Vec3::new(0.9, -0.6, 1.3);

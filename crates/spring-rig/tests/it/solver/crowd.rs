@@ -1,7 +1,9 @@
 //! Stepping many at once, and what a step costs in memory.
 
 use fastrand::Rng;
+use fearless_simd::Level;
 use glam::Vec3;
+use spring_rig::internal::{step_singly, step_widest};
 use spring_rig::{Ball, Joint, Mode, Puppet, Quality, StepError, Touch, Transform, Wind, step_crowd};
 
 use super::actor::{Actor, FRAME, most_moved};
@@ -36,6 +38,8 @@ fn meddle(actor: &mut Actor, rng: &mut Rng) {
             let touch = Touch::new(joint, rng.f32(), actor.at(joint.ball()).into(), [0.0, 0.6, -0.8]);
             actor.puppet.touch(&touch).unwrap();
         }
+        25 => actor.puppet.sway([0.0, -0.1 * f32::from(rng.bool()), 0.0]).unwrap(),
+        26 => actor.base.last_mut().unwrap().scale = [rng.choice([1.0, 1.0, 0.8]).unwrap(); 3],
         _ => {}
     }
 }
@@ -69,29 +73,56 @@ fn a_crowd_gives_the_same_poses_as_lone_puppets_in_any_order() {
     assert!(crowd.iter().filter(|actor| actor.off_base() > 0.05).count() > 20);
 }
 
-#[cfg(target_arch = "x86_64")]
-#[test]
-fn and_so_it_does_on_older_instruction_sets() {
-    use fearless_simd::Level;
-    use spring_rig::internal::{step_singly, step_widest};
-
-    let (best, rng) = (Level::new(), &mut Rng::with_seed(2));
+/// Those that this processor has.
+fn instruction_sets() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
     let older = [best.as_sse2().map(Level::Sse2), best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
+    #[cfg(not(target_arch = "x86_64"))]
+    let older = [None; 0];
+    older.into_iter().flatten().chain([best]).collect()
+}
+
+fn check_instruction_set(level: Level, rng: &mut Rng) {
     fn member(actor: &mut Actor) -> (&mut Puppet, &[Transform], &mut [Transform]) {
         (&mut actor.puppet, &actor.base, &mut actor.pose)
     }
-    for level in older.into_iter().flatten() {
-        let mut crowd = vec![Actor::random(rng); 37];
-        for frame in 0..200 {
-            crowd.iter_mut().for_each(|actor| meddle(actor, rng));
-            let mut alone = crowd.clone();
-            step_widest(level, FRAME, &mut crowd.iter_mut().map(member).enumerate()).unwrap();
-            for (alone, among) in alone.iter_mut().zip(&crowd).filter(|(alone, _)| !alone.puppet.is_asleep()) {
-                step_singly(level, FRAME, member(alone)).unwrap();
-                assert_eq!(alone.pose, among.pose, "{level:?}, frame {frame}");
-            }
+    let mut crowd = vec![Actor::random(rng); 37];
+    for frame in 0..200 {
+        crowd.iter_mut().for_each(|actor| meddle(actor, rng));
+        let mut alone = crowd.clone();
+        step_widest(level, FRAME, &mut crowd.iter_mut().map(member).enumerate()).unwrap();
+        for (alone, among) in alone.iter_mut().zip(&crowd).filter(|(alone, _)| !alone.puppet.is_asleep()) {
+            step_singly(level, FRAME, member(alone)).unwrap();
+            assert_eq!(alone.pose, among.pose, "{level:?}, frame {frame}");
         }
-        assert!(crowd.iter().filter(|actor| actor.off_base() > 0.05).count() > 10);
+    }
+    assert!(crowd.iter().filter(|actor| actor.off_base() > 0.05).count() > 10);
+}
+
+/// The manual promises 256 KiB. So little cannot hold the workspace of eight lanes, so this guards sixteen lanes even
+/// on a processor that has only eight.
+#[test]
+fn and_so_it_does_on_every_instruction_set_with_a_small_stack() {
+    let stack = if cfg!(debug_assertions) { 2 << 20 } else { 256 << 10 };
+    for (seed, level) in (2..).zip(instruction_sets()) {
+        let check = move || check_instruction_set(level, &mut Rng::with_seed(seed));
+        std::thread::Builder::new().stack_size(stack).spawn(check).unwrap().join().unwrap();
+    }
+}
+
+#[test]
+fn a_crowd_that_settles_gives_the_same_poses_as_lone_puppets() {
+    let rng = &mut Rng::with_seed(5);
+    let mut crowd = vec![Actor::adult().solid(); 20];
+    for frame in 0..240 {
+        if let Some(actor) = crowd.get_mut(frame / 6).filter(|_| frame % 6 == 0) {
+            Handling::on_one_limb(actor, rng).into_iter().for_each(|handling| handling.apply(actor, 1.0, true));
+        }
+        let mut alone = crowd.clone();
+        step_all(FRAME, &mut crowd).unwrap();
+        alone.iter_mut().for_each(|actor| actor.step(FRAME));
+        assert!(alone.iter().zip(&crowd).all(|(alone, among)| alone.pose == among.pose), "frame {frame}");
     }
 }
 
@@ -175,8 +206,14 @@ fn a_refused_puppet_does_not_hold_up_the_rest() {
 }
 
 #[test]
-fn a_step_allocates_nothing() {
+fn a_step_allocates_nothing_after_a_threads_first_crowd() {
     let rng = &mut Rng::with_seed(2);
+    let mut first = Actor::adult();
+    first.pull(Ball::Head, Vec3::Y);
+    let Actor { puppet, base, pose, .. } = &mut first;
+    assert_eq!(allocation_counter::measure(|| puppet.step(FRAME, base, pose).unwrap()).count_total, 0);
+    step_all(FRAME, &mut [first.clone(), first]).unwrap();
+
     let mut crowd = vec![Actor::adult(); 20];
     for _ in 0..60 {
         crowd.iter_mut().for_each(|actor| meddle(actor, rng));

@@ -10,5 +10,7 @@ mod ragdoll;
 mod random;
 mod ranges;
 mod refusing;
+mod scale;
+mod settling;
 mod skeletons;
 mod solid;

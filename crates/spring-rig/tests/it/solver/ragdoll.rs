@@ -4,7 +4,8 @@ use fastrand::Rng;
 use glam::{Vec3, vec3};
 use spring_rig::{Ball, Joint, Touch};
 
-use super::actor::{Actor, FRAME, MM, most_moved};
+use super::actor::{Actor, FRAME, MM, ease, most_moved};
+use super::random::Handling;
 use super::ranges::{GIVE, worst_trespass};
 use crate::doll::{any_rotation, between};
 
@@ -171,6 +172,60 @@ fn a_body_gets_up_smoothly() {
         actor.wait(0.1);
         if !(fastest < 0.12 && sunk < 0.03 && actor.puppet.is_asleep()) {
             faults.push(format!("seed {seed}: {fastest} in a frame, sank {sunk}, {} off", actor.off_base()));
+        }
+    }
+    report(faults);
+}
+
+#[test]
+fn a_body_is_down_until_it_stands() {
+    for seed in 0..40 {
+        let (mut actor, mut rng) = anybody(seed);
+        actor.puppet.throw((any_rotation(&mut rng) * Vec3::X * 3.0).into()).unwrap();
+        let mut rising = 0;
+        for _ in 0..600 {
+            actor.step(FRAME);
+            let height = actor.at(Ball::Head).y / actor.home(Ball::Head).y;
+            assert!(actor.puppet.is_down() || height > 0.85, "seed {seed}: {height}");
+            rising += usize::from(actor.puppet.is_down() && !actor.puppet.is_limp());
+        }
+        assert!(!actor.puppet.is_down() && (60..150).contains(&rising), "seed {seed}: {rising}");
+    }
+}
+
+#[test]
+fn a_body_with_too_little_tone_to_stand_is_down_and_one_that_slumps_is_not() {
+    for (first, then, is_down) in [(0.0, 0.15, true), (0.15, 0.15, true), (0.0, 0.5, false), (0.5, 0.5, false)] {
+        let mut actor = Actor::adult().solid();
+        for tone in [first, then] {
+            actor.puppet.set_tone(Joint::Pelvis, tone).unwrap();
+            actor.wait(4.0);
+        }
+        assert_eq!(actor.puppet.is_down(), is_down, "{first} then {then}: {}", actor.at(Ball::Head));
+    }
+}
+
+#[test]
+fn a_fallen_body_that_is_handled_never_pops() {
+    let mut faults = Vec::new();
+    for seed in 0..300 {
+        let (mut actor, mut rng) = anybody(seed);
+        match rng.bool() {
+            true => go_limp(&mut actor),
+            false => actor.puppet.shove(Ball::Chest, (any_rotation(&mut rng) * Vec3::X * 200.0).into()).unwrap(),
+        }
+        actor.wait(between(&mut rng, 0.0, 1.5));
+        let handlings = [(); 2].map(|()| Handling::random(&actor, &mut rng));
+        for frame in 1..=90 {
+            handlings.iter().for_each(|handling| handling.apply(&mut actor, ease(frame as f32 / 60.0), frame == 1));
+            actor.step(FRAME);
+        }
+        actor.puppet.set_tone(Joint::Pelvis, 1.0).unwrap();
+        actor.wait(0.7);
+        handlings.iter().for_each(|handling| handling.release(&mut actor));
+        actor.wait(2.0);
+        if actor.fastest_turn.is_nan() || actor.fastest_turn > 20.0 {
+            faults.push(format!("seed {seed}: {}°", actor.fastest_turn));
         }
     }
     report(faults);

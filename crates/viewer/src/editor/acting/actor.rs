@@ -212,7 +212,7 @@ impl Actor {
         self.puppet.set_plant_feet(body.settings().plant_feet);
         self.puppet.set_collide(body.settings().collide);
         // A body that is down makes no gestures.
-        self.puppet.set_enabled(!body.puppet.is_down());
+        self.puppet.set_enabled(!body.puppet.is_limp());
         self.performer.drive(dt, &mut self.puppet, member.pose())?;
         if !self.puppet.is_asleep() {
             self.hold_as(body, member.pose(), grip)?;
