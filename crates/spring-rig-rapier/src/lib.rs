@@ -4,6 +4,7 @@
 mod choice;
 mod contact;
 mod exchange;
+mod jointed;
 mod obstacle;
 mod presence;
 mod sweep;

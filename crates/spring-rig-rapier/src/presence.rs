@@ -7,6 +7,7 @@ use spring_rig::{Ball, DriveError, Joint, Puppet, Touch, Transform};
 use crate::choice::choose;
 use crate::contact::Contact;
 use crate::exchange::{self, Backing};
+use crate::jointed::Jointed;
 use crate::obstacle::Obstacle;
 use crate::sweep::Limb;
 
@@ -69,6 +70,7 @@ pub struct Presence {
     /// The gravity across the character's up axis that the puppet was last given.
     slant: Vector,
     given: Vec<Given>,
+    jointed: Jointed,
     /// The colliders that struck in the last step, with how far the next one is to take them back.
     rebounds: Vec<(ColliderHandle, f32)>,
 }
@@ -106,6 +108,7 @@ impl Presence {
             velocities: [Vector::ZERO; JOINTS],
             slant: Vector::ZERO,
             given: Vec::new(),
+            jointed: Jointed::default(),
             rebounds: Vec::new(),
         }
     }
@@ -124,15 +127,18 @@ impl Presence {
 
         let metre = self.metre(puppet);
         let mut contacts = self.find_contacts(world, &limbs, metre);
+        self.jointed.review(world, &contacts);
         self.spare_the_feet(puppet, &mut contacts);
         let rebounds = self.bounce(world, &mut contacts, metre);
-        if puppet.is_at_rest() && !puppet.is_down() && contacts.iter().all(|contact| contact.final_gap() >= 0.0) {
+        if puppet.is_at_rest() && !puppet.is_limp() && contacts.iter().all(|contact| contact.final_gap() >= 0.0) {
             return Ok(());
         }
         for ((contact, backing), rebound) in
-            contacts.iter().zip(exchange::backings(world, &contacts, metre)).zip(rebounds)
+            contacts.iter().zip(exchange::backings(world, &contacts, &self.jointed, metre)).zip(rebounds)
         {
-            if puppet.touch(&self.touch(world, contact, backing, from))? {
+            if let Backing::Yielding(_) = backing {
+                self.given.push(Given { contact: *contact, backing, from_last: 0, rebound });
+            } else if puppet.touch(&self.touch(world, contact, backing, from))? {
                 let earlier = self.given.iter_mut().filter(|given| given.contact.joint == contact.joint);
                 earlier.for_each(|given| given.from_last += 1);
                 self.given.push(Given { contact: *contact, backing, from_last: 0, rebound });
@@ -150,10 +156,14 @@ impl Presence {
             let Some(body) = contact.mover.and_then(|handle| world.bodies.get(handle)) else { continue };
             let index = puppet.touch_forces(contact.joint).count().checked_sub(from_last + 1);
             let force = index.and_then(|index| puppet.touch_forces(contact.joint).nth(index)).unwrap_or_default();
-            if let Some(handle) = contact.mover.filter(|_| body.is_dynamic() && force != [0.0; 3]) {
-                let impulse = self.place.rotation * Vector::from(force) * (-seconds * metre * self.mass / BODY_MASS);
-                exchange::push(&mut world.bodies[handle], &contact, backing, impulse, (seconds, metre));
-                if rebound > 0.0 && matches!(backing, Backing::Free(_)) {
+            let impulse = match backing {
+                Backing::Yielding(impulse) => contact.normal * -impulse,
+                _ => self.place.rotation * Vector::from(force) * (-seconds * metre * self.mass / BODY_MASS),
+            };
+            if let Some(handle) = contact.mover.filter(|_| body.is_dynamic() && impulse != Vector::ZERO) {
+                let push = |body: &mut _| exchange::push(body, &contact, backing, impulse, (seconds, metre));
+                self.jointed.watch(world, (handle, &contact), push);
+                if rebound > 0.0 && matches!(backing, Backing::Free(_) | Backing::Yielding(_)) {
                     self.rebounds.push((contact.collider, rebound));
                 }
             }
@@ -195,7 +205,7 @@ impl Presence {
         let furthest = TELEPORT * metre * seconds;
         let last = self.last.take().filter(|last| last.place.translation.distance(self.place.translation) < furthest);
         let mut last = last.unwrap_or(Last { place: self.place, seconds, ends });
-        if self.travels && !puppet.is_down() {
+        if self.travels && !puppet.is_limp() {
             let travel = Vector::from(puppet.take_travel());
             ends.as_flattened_mut().iter_mut().chain(last.ends.as_flattened_mut()).for_each(|end| *end -= travel);
             for place in [&mut self.place, &mut last.place] {
@@ -232,7 +242,7 @@ impl Presence {
             if is_upright { world.gravity.length().copysign(-gravity.dot(up)) / self.scale } else { -gravity.dot(up) };
         puppet.set_gravity(weight)?;
         puppet.set_floor(None)?;
-        let slant = if is_upright || !puppet.is_down() { Vector::ZERO } else { slant };
+        let slant = if is_upright || !puppet.is_limp() { Vector::ZERO } else { slant };
         if std::mem::replace(&mut self.slant, slant) != slant {
             puppet.set_acceleration((-slant).into())?;
         }
@@ -260,7 +270,7 @@ impl Presence {
     fn spare_the_feet(&self, puppet: &Puppet, contacts: &mut [Contact]) {
         let (up, metre) = (self.place.rotation * Vector::from(puppet.rig().axes()[1]), self.metre(puppet));
         for foot in [[Ball::LeftAnkle, Ball::LeftToe], [Ball::RightAnkle, Ball::RightToe]] {
-            if puppet.is_down() || foot.iter().any(|&ball| puppet.effort(ball) != [0.0; 3]) {
+            if puppet.is_limp() || foot.iter().any(|&ball| puppet.effort(ball) != [0.0; 3]) {
                 continue;
             }
             for contact in contacts.iter_mut().filter(|it| it.joint == foot[0].joint() && it.normal.dot(up) > 0.7) {

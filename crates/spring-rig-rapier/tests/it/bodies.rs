@@ -128,6 +128,27 @@ fn a_character_that_is_walked_along_pushes_a_ball_ahead() {
     assert!(place.z > 1.85 && (1.4..2.0).contains(&velocity.z), "{place}, {velocity}");
 }
 
+/// Walks the character into a ball. Returns where the ball ends, and the furthest that the chest was held back.
+fn walk_into(body: RigidBodyBuilder, mass: f32) -> (Vector, f32) {
+    let (mut world, mut actor, mut held_back) = (world_of([ground()]), Actor::new(), 0.0_f32);
+    let body = body.translation(Vector::new(0.0, 1.3, 0.6)).gravity_scale(0.0);
+    let ball = world.insert(body, ColliderBuilder::ball(0.2).mass(mass)).0;
+    for _ in 0..30 {
+        actor.presence.place.translation.z += 1.0 / 60.0;
+        actor.play(&mut world, 1);
+        held_back = held_back.max(actor.presence.place.translation.z - actor.ball(Ball::Chest).z);
+    }
+    (world.bodies[ball].translation(), held_back)
+}
+
+#[test]
+fn a_body_in_a_higher_dominance_group_stays_and_one_in_a_lower_is_not_felt() {
+    let (place, held_back) = walk_into(RigidBodyBuilder::dynamic().dominance_group(1), 1.0);
+    assert!(place == Vector::new(0.0, 1.3, 0.6) && held_back > 0.1, "{place}, {held_back}");
+    let (place, held_back) = walk_into(RigidBodyBuilder::dynamic().dominance_group(-1), 500.0);
+    assert!(place.z > 0.75 && held_back < 0.001, "{place}, {held_back}");
+}
+
 #[test]
 fn a_body_may_be_removed_between_the_two_calls() {
     let (mut world, mut actor) = (world_of([ground()]), Actor::new());
@@ -141,4 +162,41 @@ fn a_body_may_be_removed_between_the_two_calls() {
     actor.presence.push(&mut world, &actor.puppet);
     actor.play(&mut world, 300);
     assert!(actor.puppet.is_asleep());
+}
+
+/// How fast a ragdoll that is thrown level, high over the ground, is going after it has passed a place 2 m on.
+fn speed_after(build: impl FnOnce(&mut PhysicsWorld)) -> f32 {
+    let (mut world, mut actor) = (world_of([ground()]), Actor::new().at(0.0, 0.6, 0.0));
+    build(&mut world);
+    (0..120).for_each(|_| world.step());
+    actor.play(&mut world, 1);
+    actor.puppet.throw([0.0, 2.0, 10.0]).unwrap();
+    actor.play(&mut world, 28);
+    momentum(&actor).z / 70.0
+}
+
+#[test]
+fn a_flying_ragdoll_is_slowed_by_a_wall_of_crates_only_as_their_mass_says() {
+    let free = speed_after(|_| ());
+    for (mass, deep) in [(0.125, 1), (0.125, 3), (1.0, 1), (1.0, 3), (4.0, 1)] {
+        let cells = (-1..=1).flat_map(|x| (0..6).flat_map(move |y| (0..deep).map(move |z| [x, y, z])));
+        let places = cells.map(|cell| Vector::from(cell.map(|it| it as f32)) * 0.501 + Vector::new(0.0, 0.25, 2.0));
+        let speed = speed_after(|world| places.for_each(|place| _ = crate_at(world, place, mass)));
+        // As if it took the whole wall along.
+        let least = free * 70.0 / (70.0 + mass * 18.0 * deep as f32);
+        assert!((0.95 * least..free).contains(&speed), "{deep} deep of {mass} kg: {speed} of {free}");
+    }
+}
+
+#[test]
+fn a_ragdoll_lies_on_a_light_board_that_a_joint_holds_up() {
+    let (mut world, mut actor) = (world_of([ground()]), Actor::limp().at(0.0, 1.06, 0.0));
+    let at_height = |body: RigidBodyBuilder| body.translation(Vector::Y);
+    let post = world.insert_body(at_height(RigidBodyBuilder::fixed()));
+    let board = world.insert(at_height(RigidBodyBuilder::dynamic()), ColliderBuilder::cuboid(2.0, 0.05, 2.0)).0;
+    world.impulse_joints.insert(post, board, FixedJointBuilder::new(), true);
+    world.step();
+    actor.play(&mut world, 270);
+    let (lowest, stir) = (actor.extent(Vector::Y)[0], actor.stir(&mut world));
+    assert!((lowest - 1.05).abs() < 0.01 && stir < 0.001, "{lowest}, {stir}");
 }
