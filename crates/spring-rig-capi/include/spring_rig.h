@@ -54,7 +54,7 @@ enum SrStatus
     SR_BAD_NUMBER = 4,
     // A step would write a puppet or a pose twice, or write a pose that it also reads.
     SR_OVERLAP = 5,
-    // The bones' parents do not form a forest.
+    // The bones' parents do not form a forest, or a bone's name is not UTF-8.
     SR_BAD_SKELETON = 6,
     // No humanoid was found, or the given bones do not make one.
     SR_NOT_HUMANOID = 7,
@@ -588,7 +588,7 @@ SrStatus sr_puppet_step(SrPuppet *puppet,
                         size_t bone_count);
 
 // Steps many puppets on the calling thread, to the same bits as `sr_puppet_step` and several times faster. It
-// allocates only when a thread first steps a crowd this large.
+// allocates only when a thread first steps a crowd this large, or first has two puppets awake in one.
 //
 // A member whose base pose has a bad number is left as it was, and the others step. After any other failure, none has
 // stepped. If a member is at fault, the index of the first that was found goes to `refused`, which may be null.

@@ -118,8 +118,11 @@ impl SrRigDef {
             let parent = bone_index(parent).map_err(|_| {
                 SrBadSkeleton.because(format_args!("bone {index} has parent {parent}; a root has SR_NO_BONE"))
             })?;
+            let name = name
+                .to_str()
+                .map_err(|_| SrBadSkeleton.because(format_args!("the name of bone {index} is not valid UTF-8")))?;
             let rest = Transform { translation: rest.translation, rotation: rest.rotation, scale: rest.scale };
-            Ok(Bone { name: name.to_string_lossy().into(), parent, rest })
+            Ok(Bone { name: name.into(), parent, rest })
         });
         Skeleton::new(bones.collect::<Outcome<_>>()?).map_err(|error| match error {
             SkeletonError::BadRest { .. } => SrBadNumber.because(error),

@@ -134,9 +134,10 @@ pub unsafe extern "C" fn sr_ball_from_name(name: *const c_char, ball: *mut BallC
     guard(|| {
         check(name, "name")?;
         // SAFETY: not null, so a C string by the crate's contract.
-        let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
+        let name = unsafe { CStr::from_ptr(name) }.to_str();
+        let name = name.map_err(|_| SrBadEnum.because("the ball's name is not valid UTF-8"))?;
         let found =
-            Ball::from_name(&name).ok_or_else(|| SrBadEnum.because(format_args!("no ball is named {name:?}")))?;
+            Ball::from_name(name).ok_or_else(|| SrBadEnum.because(format_args!("no ball is named {name:?}")))?;
         // SAFETY: the crate's contract.
         unsafe { give(ball, "ball", || found as BallCode) }
     })

@@ -24,7 +24,7 @@ pub enum SrStatus {
     SrBadNumber = 4,
     /// A step would write a puppet or a pose twice, or write a pose that it also reads.
     SrOverlap = 5,
-    /// The bones' parents do not form a forest.
+    /// The bones' parents do not form a forest, or a bone's name is not UTF-8.
     SrBadSkeleton = 6,
     /// No humanoid was found, or the given bones do not make one.
     SrNotHumanoid = 7,

@@ -48,7 +48,7 @@ pub unsafe extern "C" fn sr_puppet_step(
 }
 
 /// Steps many puppets on the calling thread, to the same bits as `sr_puppet_step` and several times faster. It
-/// allocates only when a thread first steps a crowd this large.
+/// allocates only when a thread first steps a crowd this large, or first has two puppets awake in one.
 ///
 /// A member whose base pose has a bad number is left as it was, and the others step. After any other failure, none has
 /// stepped. If a member is at fault, the index of the first that was found goes to `refused`, which may be null.

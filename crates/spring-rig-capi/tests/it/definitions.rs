@@ -27,6 +27,13 @@ fn the_header_numbers_balls_and_joints_as_rust_does() {
 }
 
 #[test]
+fn a_name_that_is_not_utf_8_is_refused() {
+    let latin_1 = c"\xe9paule".as_ptr();
+    check_refused(|figure, _| figure.bones[3].name = latin_1, SrBadSkeleton, "bone 3 is not valid UTF-8");
+    refused(unsafe { sr_ball_from_name(latin_1, &mut 0) }, SrBadEnum, "not valid UTF-8");
+}
+
+#[test]
 fn a_rig_says_what_it_found() {
     let (rig, _) = standard();
     assert_eq!([SrJoint::LeftWrist, SrJoint::LeftCollar].map(|joint| rig.bone(joint)), [5, SR_NO_BONE]);
