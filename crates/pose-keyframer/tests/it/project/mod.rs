@@ -8,5 +8,6 @@ mod file;
 mod holds;
 mod in_betweens;
 mod mishaps;
+mod odd_rigs;
 mod reducing;
 mod takes;
