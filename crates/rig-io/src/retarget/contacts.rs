@@ -13,6 +13,8 @@ use crate::Character;
 const FIRM: f32 = 20.0;
 /// A hand or a foot that only lies on the floor holds its place this much.
 const LOOSE: f32 = 0.5;
+/// Metres. A hand that would have to be held further than this from its own path slips, and does not wrench the arm.
+const MOST_HELD: f32 = 0.1;
 /// Metres by which an arm may press into the body, which is soft and which its capsules fit only so well.
 const SOFTNESS: f32 = 0.015;
 /// Metres. A surface is given before it is reached, so that a step does not go through it.
@@ -130,15 +132,14 @@ impl Contacts<'_> {
     pub fn insist(&self, figure: &Figure, eased: &Eased, goals: &mut Vec<Goal>) {
         let hull = &self.pair.target;
         for (limb, heel) in hull.heels.into_iter().enumerate() {
-            let (part, (most, wanted)) = (end_of(limb), self.resting[end_of(limb)]);
-            let weight = eased.touches.on_floor(part).min(most);
-            let place = [eased.hands, self.ankles][limb / 2][limb % 2];
-            let (height, place) = (
-                hull.clearance(&eased.figure, heel).lerp(wanted, weight),
-                eased.figure.centres[heel].lerp(place, weight),
-            );
+            let (part, (weight, wanted), free) = (end_of(limb), self.resting[end_of(limb)], eased.figure.centres[heel]);
+            let height = hull.clearance(&eased.figure, heel).lerp(wanted, eased.touches.on_floor(part).min(weight));
+            let place = match eased.hands.get(limb) {
+                Some(&place) => free.move_towards(place.with_y(free.y), MOST_HELD),
+                None => self.ankles[limb - 2],
+            };
             if weight > 0.0 {
-                self.put_down(figure, part, weight, height, Some(place), goals);
+                self.put_down(figure, part, weight, height, Some(free.lerp(place, weight)), goals);
             }
         }
         self.stay_above_floor(figure, goals);

@@ -41,7 +41,7 @@ impl Extra {
 }
 
 /// The nodes that hang from the humanoid and are no part of it, by the joint that carries them and the letters and
-/// digits of their names. `None` where several are alike.
+/// digits of their names, after any namespace. `None` where several are alike.
 fn by_name(character: &Character) -> HashMap<(spring_rig::Joint, String), Option<usize>> {
     let (bones, human) = (character.scene().skeleton.bones(), character.human());
     let mut carriers = vec![None; bones.len()];
@@ -50,7 +50,14 @@ fn by_name(character: &Character) -> HashMap<(spring_rig::Joint, String), Option
     }
     let mut named = HashMap::new();
     for (node, bone) in bones.iter().enumerate().filter(|(node, _)| !human.written().contains(node)) {
-        let name: String = bone.name.chars().filter(|letter| letter.is_alphanumeric()).collect();
+        let name: String = bone
+            .name
+            .rsplit(':')
+            .next()
+            .unwrap_or_default()
+            .chars()
+            .filter(|letter| letter.is_alphanumeric())
+            .collect();
         let carrier =
             std::iter::successors(bone.parent, |&above| bones[above].parent).find_map(|above| carriers[above]);
         if let Some(carrier) = carrier.filter(|_| !name.is_empty()) {

@@ -51,7 +51,16 @@ pub(super) fn smooth_each<const N: usize>(rows: &[[f32; N]], times: &[f32]) -> V
 
 /// Eases each number in before it rises and out after it falls, so that it is smooth and still reaches its peaks.
 pub(super) fn widen_each<const N: usize>(rows: &[[f32; N]], times: &[f32]) -> Vec<[f32; N]> {
-    let higher = |most: [f32; N], (other, _): (usize, f32)| std::array::from_fn(|at| most[at].max(rows[other][at]));
-    let peaks: Vec<[f32; N]> = (0..rows.len()).map(|key| around(times, key).fold(rows[key], higher)).collect();
-    smooth_each(&peaks, times)
+    smooth_each(&extremes(rows, times, f32::max), times)
+}
+
+/// Each number without the peaks that last less than twice [`EASE`].
+pub(super) fn drop_spikes<const N: usize>(rows: &[[f32; N]], times: &[f32]) -> Vec<[f32; N]> {
+    extremes(&extremes(rows, times, f32::min), times, f32::max)
+}
+
+/// Each number's least or greatest over the keys [`around`] it.
+fn extremes<const N: usize>(rows: &[[f32; N]], times: &[f32], pick: impl Fn(f32, f32) -> f32) -> Vec<[f32; N]> {
+    let with = |best: [f32; N], (other, _): (usize, f32)| std::array::from_fn(|at| pick(best[at], rows[other][at]));
+    (0..rows.len()).map(|key| around(times, key).fold(rows[key], with)).collect()
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::hull::{BULKS, Figure, Hull, LIMBS, PARTS, TRUNK, end_of, limb_ended_by};
-use super::smoothing::{fade, widen_each};
+use super::smoothing::{drop_spikes, fade, widen_each};
 
 /// Metres. A part is on the floor up to the first of these clearances, and clear of it from the second.
 const CLEARANCE: [f32; 2] = [0.04, 0.16];
@@ -51,15 +51,15 @@ impl Touches {
             let hangs = fade(forearm.angle_between(figure.chest * Vec3::NEG_Y), HANGING);
             fade(offset.length() - touching, RESTING) * (1.0 - hangs)
         };
-        let trailing = |limb: usize| {
+        let is_level = |limb: usize| {
             let shin = figure.pivots[TRUNK + 3 * limb + 1] - figure.pivots[TRUNK + 3 * limb + 2];
-            on_floor(end_of(limb)) * fade(shin.normalize_or_zero().y, LEVEL_SHIN)
+            fade(shin.normalize_or_zero().y, LEVEL_SHIN)
         };
         let weight = |place: usize| match place.checked_sub(PARTS) {
             None => on_floor(place),
             Some(0) => sunk,
             Some(1) => meeting,
-            Some(2) => trailing(2).max(trailing(3)),
+            Some(2) => is_level(2) * is_level(3) * on_floor(end_of(2)).max(on_floor(end_of(3))),
             Some(later) => resting(later - 3),
         };
         Touches(std::array::from_fn(|place| Some(weight(place)).filter(|it| it.is_finite()).unwrap_or(0.0)))
@@ -67,7 +67,14 @@ impl Touches {
 
     /// A clip's touches, each eased in and out.
     pub fn eased(keys: &[Touches], times: &[f32]) -> Vec<Touches> {
-        widen_each(&keys.iter().map(|key| key.0).collect::<Vec<_>>(), times).into_iter().map(Touches).collect()
+        // In a run on short legs, a knee and a trailing foot skim the floor at each stride, and bear nothing.
+        let skims = |place: usize| [end_of(2) - 1, end_of(3) - 1, PARTS + 2].contains(&place);
+        let rows: Vec<_> = keys.iter().map(|key| key.0).collect();
+        let lasting = drop_spikes(&rows, times);
+        let chosen = |(all, lasting): (&[f32; COUNT], [f32; COUNT])| {
+            std::array::from_fn(|place| if skims(place) { lasting[place] } else { all[place] })
+        };
+        widen_each(&rows.iter().zip(lasting).map(chosen).collect::<Vec<_>>(), times).into_iter().map(Touches).collect()
     }
 
     pub fn on_floor(&self, part: usize) -> f32 {
@@ -79,7 +86,7 @@ impl Touches {
         1.0 - self.0[PARTS]
     }
 
-    /// Whether it bears on more than its feet, or has a foot on the floor that no leg stands on.
+    /// Whether it bears on more than its feet, or has a foot on the floor and both shins along it.
     pub fn is_down(&self) -> f32 {
         let others = (0..PARTS).filter(|&part| limb_ended_by(part).is_none_or(|limb| limb < 2));
         self.is_solid() * (1.0 - fade(others.map(|part| self.on_floor(part)).fold(self.0[PARTS + 2], f32::max), DOWN))

@@ -210,7 +210,7 @@ fn the_turn_of_a_second_pelvis_reaches_every_target_and_format() {
 fn a_tail_that_both_have_is_carried_by_name() {
     let doll = Doll::new().with_bone("rig:Tail", "pelvis", Vec3::new(0.0, 1.0, -0.2), &[]);
     let (tail, source) = (doll.node("rig:Tail"), doll.character());
-    let target = Doll { axes: Some(3), ..doll.squat().renamed(|name| name.replace(':', "_")) }.character();
+    let target = Doll { axes: Some(3), ..doll.squat().renamed(|name| name.replace("rig:T", "_t")) }.character();
     let clip = clip_of(&source, 2, |_, pose| pose[tail].rotation = Quat::from_rotation_y(0.7).into());
     let [now, rest] = [&poses(&target, &retarget(&clip, &source, &target))[0], &target.scene().skeleton.rest_pose()];
     let turned = orientation(&target, now, tail) * orientation(&target, rest, tail).inverse();

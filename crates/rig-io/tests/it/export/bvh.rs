@@ -142,9 +142,9 @@ fn no_name_can_break_a_file() {
 fn names_hold_nothing_that_three_js_takes_for_a_path_and_still_map_back() {
     let mut model = figure();
     for node in model.json["nodes"].as_array_mut().unwrap() {
-        node["name"] = format!("mixamorig:{}", node["name"].as_str().unwrap()).into();
+        node["name"] = format!("left_ik_mixamorig:{}", node["name"].as_str().unwrap()).into();
     }
-    for (joint, name) in [(Joint::Torso, "rig/spine[1]"), (Joint::Chest, "chest.bones"), (Joint::LeftHip, "thigh.L")] {
+    for (joint, name) in [(Joint::Torso, "rig/spine:[1]"), (Joint::Chest, "chest.bones"), (Joint::LeftHip, "thigh.L")] {
         model.json["nodes"][node_of(joint)]["name"] = name.into();
     }
     let character = Character::new(model.read(), None).unwrap();
@@ -153,7 +153,7 @@ fn names_hold_nothing_that_three_js_takes_for_a_path_and_still_map_back() {
     assert_eq!(again.warnings(), [""; 0]);
     let name = |joint| again.scene().skeleton.bones()[again.rig().definition().map[joint].unwrap()].name.as_str();
     let names = [Joint::Pelvis, Joint::Torso, Joint::Chest, Joint::LeftHip].map(name);
-    assert_eq!(names, ["mixamorig_pelvis", "rig_spine_1_", "chest_bones", "thigh.L"]);
+    assert_eq!(names, ["pelvis", "rig_spine__1_", "chest_bones", "thigh.L"]);
     let back = rig_io::retarget(&again.scene().clips[0], &again, &character);
     let [made, back] = [&clip, &back].map(|clip| directions(&character, &pose_at(&character, clip, 3)));
     assert!(widest(&made, &back) < 1.0, "{}°", widest(&made, &back));
