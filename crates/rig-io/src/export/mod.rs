@@ -69,7 +69,7 @@ fn write(
         ExportFormat::Glb => gltf::write(scene, &named_apart(scene, keyed(frames, options, progress)?))?,
         ExportFormat::Gltf => gltf::write_text(scene, &named_apart(scene, keyed(frames, options, progress)?))?,
         ExportFormat::Vrma => gltf::write_vrma(character.as_bound(), keyed(frames, options, progress)?.as_ref())?,
-        ExportFormat::Bvh => return bvh::write(character, frames, progress),
+        ExportFormat::Bvh => return bvh::write(character.as_bound(), frames, progress),
         ExportFormat::SecondLifeAnim | ExportFormat::SecondLifeBvh => {
             return second_life::write(character.as_bound(), frames, format, &options.second_life, progress);
         }

@@ -48,8 +48,8 @@ impl Legs {
 }
 
 impl Leg {
-    /// How far from the hip the ankle may be put. A knee that is nearly straight would snap back and forth for a few
-    /// millimetres, so one that is bent is not straightened that far.
+    /// How far from the hip the ankle is best put. A knee that is nearly straight would snap back and forth for a few
+    /// millimetres, so one that is bent is straightened that far only to keep a foot planted.
     pub fn reach(&self) -> f32 {
         /// Of the leg's length: a bend of 15°.
         const NEARLY_STRAIGHT: f32 = 0.9914;
@@ -66,7 +66,11 @@ impl Leg {
         let now = self.hip.distance(self.ankle);
         let (shorter, play) =
             (now - distance, PLAY * self.length() * airborne * (1.0 - fade(now / self.length(), STRAIGHT)));
-        if shorter > 0.0 { now - shorter * shorter / (shorter + play) } else { distance.min(self.reach()) }
+        if shorter > 0.0 {
+            now - shorter * shorter / (shorter + play)
+        } else {
+            distance - airborne * (distance - self.reach()).max(0.0)
+        }
     }
 
     fn length(&self) -> f32 {

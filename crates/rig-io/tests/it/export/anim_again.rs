@@ -66,7 +66,8 @@ fn through_another_character_it_keeps_its_meaning() {
 
 #[test]
 fn what_the_user_chooses_wins_and_the_rest_stays() {
-    let changes: [(fn(&mut SecondLife), i32); 2] = [(|it| it.priority = 6, 6), (|it| it.choose_priority(3), 3)];
+    type Change = fn(&mut SecondLife);
+    let changes: [(Change, i32); 2] = [(|it| it.priority = 6, 6), (|it| it.choose_priority(3), 3)];
     for (change, priority) in changes {
         let (anim, _) = on_mannequin(change);
         assert!(anim.looped && anim.priority == priority && anim.joints.iter().all(|joint| joint.priority == priority));
