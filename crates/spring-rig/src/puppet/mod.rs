@@ -34,6 +34,8 @@ const LARGEST_NUMBER: f32 = 1e12;
 
 /// m/s, and rad. An idle body that is slower than the first, and further than the second from its base pose, is caught.
 const STUCK: (f32, f32) = (0.05, 0.2);
+/// Likewise if it touches nothing else. Legs cross with little turn at the hips, but a body on its way home is faster.
+const STOPPED: (f32, f32) = (0.005, 0.05);
 
 /// What becomes of a part that is let go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -418,10 +420,12 @@ impl Puppet {
             let Drives { held, turned, pushed, slack, blown, tangled, .. } = self.drives;
             let is_idle = held | turned | pushed | slack == 0 && !blown && !self.is_posed();
             let is_slow = speed_squared < STUCK.0 * STUCK.0;
+            let is_stuck =
+                |(speed, distance): (f32, f32)| speed_squared < speed * speed && distance_squared > distance * distance;
             self.drives.tangled = is_idle
                 && match self.is_bent() {
                     true => (tangled || is_slow) && self.is_far_from_its_bends(tangled),
-                    false => tangled || is_slow && distance_squared > STUCK.1 * STUCK.1,
+                    false => tangled || is_stuck(STUCK) || is_stuck(STOPPED) && !self.drives.felt,
                 };
             self.drives.handled = !is_idle || self.drives.handled && !is_slow;
         }

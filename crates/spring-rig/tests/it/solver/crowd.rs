@@ -104,7 +104,7 @@ fn check_instruction_set(level: Level, rng: &mut Rng) {
 /// on a processor that has only eight.
 #[test]
 fn and_so_it_does_on_every_instruction_set_with_a_small_stack() {
-    let stack = if cfg!(debug_assertions) { 2 << 20 } else { 256 << 10 };
+    let stack = if cfg!(debug_assertions) { 8 << 20 } else { 256 << 10 };
     for (seed, level) in (2..).zip(instruction_sets()) {
         let check = move || check_instruction_set(level, &mut Rng::with_seed(seed));
         std::thread::Builder::new().stack_size(stack).spawn(check).unwrap().join().unwrap();

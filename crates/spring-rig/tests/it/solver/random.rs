@@ -196,3 +196,9 @@ fn a_solid_body_stays_sound_too() {
 fn two_or_three_holds_on_one_limb_of_a_solid_body_come_to_rest() {
     check(4000..5000, Handling::on_one_limb, true);
 }
+
+#[test]
+fn unplanted_legs_that_are_let_go_while_crossed_get_home() {
+    let (worst, story) = handle(15109, Handling::on_one_limb, true);
+    assert!(worst.left_behind < MM && story.contains("planted false"), "{worst:?}: {story}");
+}
