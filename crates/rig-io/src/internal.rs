@@ -9,4 +9,5 @@ pub use crate::mannequin::mannequin_glb;
 pub use crate::material::{Alpha, Image, Material, Pixels, Texture, Wrap};
 pub use crate::mesh::{Influences, Instance, Mesh, MorphTarget, Primitive, Skin};
 pub use crate::parameter::Parameter;
+pub use crate::retarget::lift_out_of_floor;
 pub use crate::scene::{EndSite, Format};

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use rig_io::Character;
 use rig_io::internal::HumanBone::{Hips, LeftFoot};
-use rig_io::internal::HumanPose;
+use rig_io::internal::{HumanPose, lift_out_of_floor};
 use spring_rig::Transform;
 
 use super::floor::{Floor, Heights, Support};
@@ -46,6 +46,10 @@ pub(super) fn set_down(
         if part == Part::Whole {
             settle(Support::hand(side), Limb::arm(character, side, &pose));
         }
+    }
+    // Heights are of usual flesh. This character's own may be thicker.
+    if part == Part::Whole && heights.contains_key(&Support::Body) && level(heights) > -NEAR_ENOUGH {
+        lift_out_of_floor(character, human);
     }
 }
 

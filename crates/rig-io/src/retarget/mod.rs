@@ -8,6 +8,7 @@ mod face;
 mod footing;
 mod hull;
 mod legs;
+mod resting;
 mod smoothing;
 mod times;
 mod touches;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use crate::clip::{Property, Track};
 use crate::{Character, Clip, HumanBone, Scene};
 pub(crate) use contacts::rises;
+pub use resting::lift_out_of_floor;
 pub(crate) use times::key_times;
 
 /// The clip as `onto` would perform it, with the same name and duration.

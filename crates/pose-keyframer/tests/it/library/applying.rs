@@ -218,3 +218,22 @@ fn no_starter_jumps_when_it_is_taken_hold_of() {
         assert!(gap(&character, &base, &pose) < 0.001, "{}", starter.name());
     }
 }
+
+#[test]
+fn a_large_head_lies_on_the_floor_and_not_in_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, usual) = (folder.path().join("large_head.gltf"), mannequin());
+    rig_io::export(&usual, &usual.scene().clips[0], &file, &Default::default(), |_| ()).unwrap();
+    let mut model: serde_json::Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+    model["nodes"][usual.bone(HumanBone::Head).unwrap()]["scale"] = serde_json::json!([3, 3, 3]);
+    std::fs::write(&file, model.to_string()).unwrap();
+
+    let character = Character::open(&file, None).unwrap();
+    let (rig, mut pose) = (character.rig(), standing(&character));
+    starter("Lie down").apply(&character, Part::Whole, &mut pose);
+    let capsule = |joint: Joint| rig.capsules(&pose)[joint as usize].unwrap();
+    let above = |joint| capsule(joint).ends[0][1].min(capsule(joint).ends[1][1]) - capsule(joint).radius - rig.floor();
+    assert!(capsule(Joint::Head).radius > 0.2, "{}", capsule(Joint::Head).radius);
+    assert!(above(Joint::Head).abs() < 0.01, "the head is {} m above the floor", above(Joint::Head));
+    assert!(above(Joint::Pelvis).abs() < 0.03, "the seat is {} m above the floor", above(Joint::Pelvis));
+}
