@@ -31,6 +31,14 @@ fn play(character: &Character, script: &Script) -> Result<Clip, Fault> {
     Ok(Clip::from_frames(&name, body.fps, scene, &poses, &weights))
 }
 
+impl Script {
+    /// The clip that it plays underneath, if the scene has that.
+    #[doc(hidden)]
+    pub fn base_clip<'a>(&'a self, scene: &'a Scene) -> Option<&'a Clip> {
+        Some(BaseClip::find(scene, self.body.base.as_ref()?).ok()?.clip)
+    }
+}
+
 pub(crate) fn check_size(scene: &Scene, frames: usize) -> Result<(), Fault> {
     let nodes = scene.skeleton.bones().len();
     let weights: usize = scene.rest_weights().iter().map(Vec::len).sum();

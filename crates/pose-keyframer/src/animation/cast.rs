@@ -23,6 +23,11 @@ impl Cast {
         Ok(Cast(all))
     }
 
+    /// The clip under each character's keys.
+    pub fn base_clips(&self) -> Vec<Option<&Clip>> {
+        self.0.iter().map(|animation| animation.keyed.stage().base.as_ref()).collect()
+    }
+
     /// Seconds.
     pub fn duration(&self) -> f64 {
         self.0.first().map_or(0.0, Animation::duration)

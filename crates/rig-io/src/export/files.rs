@@ -46,22 +46,26 @@ impl Export {
     }
 
     /// Refuses an animation of this length, before it has been made. The writers check again, exactly.
-    pub fn check(&self, seconds: f64, fps: f64) -> Result<(), Error> {
+    ///
+    /// `under` has, for the first characters, the clip of its own that the frames will hold, if that is known.
+    pub fn check(&self, seconds: f64, fps: f64, under: &[Option<&Clip>]) -> Result<(), Error> {
         let frames = ((seconds * fps).round() as usize).saturating_add(1);
-        let check = |character: &Character| match self.format {
+        let check = |character: &Character, under: Option<&Clip>| match self.format {
             ExportFormat::Glb | ExportFormat::Gltf | ExportFormat::Vrma => check_transforms(character.scene(), frames)
-                .and_then(|()| gltf::check_frames(character.scene(), self.format, frames, None)),
+                .and_then(|()| gltf::check_frames(character.scene(), self.format, frames, under)),
             ExportFormat::Bvh => bvh::check_frames(character, frames),
             ExportFormat::SecondLifeAnim | ExportFormat::SecondLifeBvh => second_life::check_frames(frames, fps),
         };
-        self.files.iter().try_for_each(|(character, output)| check(character).map_err(|it| it.in_file(output.path())))
+        self.files.iter().enumerate().try_for_each(|(index, (character, output))| {
+            check(character, under.get(index).copied().flatten()).map_err(|fault| fault.in_file(output.path()))
+        })
     }
 
     /// As [`Export::check`], for a clip that is about to be [retargeted](crate::retarget).
     pub fn check_retargeted(&self, clip: &Clip) -> Result<(), Error> {
         let seconds = f64::from(clip.duration());
         let fps = (retarget::key_times(clip).len() - 1) as f64 / seconds;
-        if seconds > 0.0 { self.check(seconds, fps) } else { Ok(()) }
+        if seconds > 0.0 { self.check(seconds, fps, &[]) } else { Ok(()) }
     }
 
     /// Writes a clip for each character. Returns what was changed or left out, in words for the user.

@@ -27,7 +27,11 @@ pub fn run(args: &Args, map: Option<&Path>) -> anyhow::Result<()> {
     let character = Character::open(&args.model, map)?;
     let (sources, timing) = (script.sources(), Timing { fps: Some(script.fps()), looped: false });
     let export = output.prepare(std::slice::from_ref(&character), &sources)?;
-    export.check(script.duration(), output.fps(timing).unwrap_or(script.fps()))?;
+    export.check(
+        script.duration(),
+        output.fps(timing).unwrap_or(script.fps()),
+        &[script.base_clip(character.scene())],
+    )?;
     let warnings = output.write(export, &[pose_keyframer::perform(&character, &script)?], timing)?;
     let taken =
         [taken_from_outside(&args.model, &character.scene().sources), taken_from_outside(&args.script, &sources)];

@@ -135,9 +135,11 @@ impl Source {
 
     /// Refuses now what would be too long for `export` once it has been played, at `fps` or its own rate.
     pub fn check(&self, export: &Export, fps: Option<f64>) -> Result<()> {
+        // They say nothing of how many bones of another character will move.
+        let own = |clips| if self.onto.is_none() { clips } else { Vec::new() };
         match (&self.motion, fps) {
-            (Motion::Project(cast), Some(fps)) => export.check(cast.duration(), fps)?,
-            (Motion::Clip(clip), Some(fps)) => export.check(clip.duration().into(), fps)?,
+            (Motion::Project(cast), Some(fps)) => export.check(cast.duration(), fps, &own(cast.base_clips()))?,
+            (Motion::Clip(clip), Some(fps)) => export.check(clip.duration().into(), fps, &own(vec![Some(clip)]))?,
             (Motion::Clip(clip), None) if self.onto.is_some() => export.check_retargeted(clip)?,
             // There is no work before the writer's own checks.
             (_, None) => {}
