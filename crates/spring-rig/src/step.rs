@@ -128,8 +128,7 @@ thread_local! {
 fn take_workspace<R: Real>(zero: R) -> Box<Workspace<R>> {
     match WORKSPACE.try_with(Cell::take).ok().flatten().map(|kept| kept.downcast()) {
         Some(Ok(workspace)) => workspace,
-        // Unlike `Box::new`, this has the memory before it has the value, and so builds it in place.
-        _ => apart!(zero, Box::write(Box::new_uninit(), Workspace::new(zero))),
+        _ => apart!(zero, Box::new(Workspace::new(zero))),
     }
 }
 

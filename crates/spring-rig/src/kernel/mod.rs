@@ -59,20 +59,20 @@ const LEEWAY: f32 = 0.005;
 /// The step's scratch memory. It carries nothing from one batch to the next.
 pub(crate) struct Workspace<R: Real> {
     motion: Motion<R>,
-    home: Home<R>,
-    posed: Posed<R>,
-    limits: Limits<R>,
-    pose: Pose<R>,
-    figure: Figure<R>,
+    home: R::Stored<Home<R>>,
+    posed: R::Stored<Posed<R>>,
+    limits: R::Stored<Limits<R>>,
+    pose: R::Stored<Pose<R>>,
+    figure: R::Stored<Figure<R>>,
     /// Kept only while a lane is sheared.
-    rigid: Figure<R>,
-    springs: Springs<R>,
-    holds: Holds<R>,
-    contacts: Contacts<R>,
-    elbowing: Elbowing<R>,
-    loose: Loose<R>,
-    sweep: Sweep<R>,
-    results: Results<R>,
+    rigid: R::Stored<Figure<R>>,
+    springs: R::Stored<Springs<R>>,
+    holds: R::Stored<Holds<R>>,
+    contacts: R::Stored<Contacts<R>>,
+    elbowing: R::Stored<Elbowing<R>>,
+    loose: R::Stored<Loose<R>>,
+    sweep: R::Stored<Sweep<R>>,
+    results: R::Stored<Results<R>>,
 }
 
 impl<R: Real> Workspace<R> {
@@ -211,21 +211,29 @@ impl<R: Real> Workspace<R> {
 
     #[inline(always)]
     pub fn new(zero: R) -> Self {
+        macro_rules! stored {
+            ($part:expr) => {
+                zero.store(
+                    #[inline(always)]
+                    || $part,
+                )
+            };
+        }
         Workspace {
             motion: [zero; _],
-            home: Home::blank(zero),
-            posed: Posed::blank(zero),
-            limits: Limits::blank(zero),
-            pose: Pose::blank(zero),
-            figure: Figure::blank(zero),
-            rigid: Figure::blank(zero),
-            springs: Springs::blank(zero),
-            holds: Holds::blank(zero),
-            contacts: Contacts::blank(zero),
-            elbowing: Elbowing::blank(zero),
-            loose: Loose([zero; _]),
-            sweep: Sweep::blank(zero),
-            results: Results::blank(zero),
+            home: stored!(Home::blank(zero)),
+            posed: stored!(Posed::blank(zero)),
+            limits: stored!(Limits::blank(zero)),
+            pose: stored!(Pose::blank(zero)),
+            figure: stored!(Figure::blank(zero)),
+            rigid: stored!(Figure::blank(zero)),
+            springs: stored!(Springs::blank(zero)),
+            holds: stored!(Holds::blank(zero)),
+            contacts: stored!(Contacts::blank(zero)),
+            elbowing: stored!(Elbowing::blank(zero)),
+            loose: stored!(Loose([zero; _])),
+            sweep: stored!(Sweep::blank(zero)),
+            results: stored!(Results::blank(zero)),
         }
     }
 }

@@ -3,7 +3,7 @@
 //! Everything that handles these is `#[inline(always)]`, which is how it comes to be compiled for the instruction
 //! set that was chosen at run time. For the same reason no closure or iterator adapter computes with them.
 
-use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+use std::ops::{Add, BitAnd, BitOr, DerefMut, Div, Mul, Neg, Not, Sub};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, f32x16, mask32x4, mask32x8, mask32x16};
@@ -29,6 +29,8 @@ pub(crate) trait Real:
     + Mul<f32, Output = Self>
 {
     const LANES: usize;
+    /// On the heap for a batch, whose workspace is too large for a stack. In place for one puppet, which never allocates.
+    type Stored<T: 'static>: DerefMut<Target = T> + 'static;
     type Flags: Copy + BitAnd<Output = Self::Flags> + BitOr<Output = Self::Flags> + Not<Output = Self::Flags>;
 
     /// `value` in every lane. It takes a vector, since only a vector proves that the processor has them.
@@ -44,6 +46,8 @@ pub(crate) trait Real:
     fn pick(flags: Self::Flags, set: Self, clear: Self) -> Self;
     /// One bit for each lane.
     fn bits(flags: Self::Flags) -> u32;
+    /// Makes a part of the workspace. The closure must be inlined.
+    fn store<T: 'static>(self, make: impl FnOnce() -> T) -> Self::Stored<T>;
     /// Runs a phase as a function of its own, compiled for this instruction set. The closure must be inlined.
     fn apart<T>(self, phase: impl FnOnce() -> T) -> T;
     /// Spreads each lane's run of numbers over as many vectors. The length is a multiple of [`MOST_LANES`].
@@ -147,6 +151,7 @@ macro_rules! real {
     ($vector:ident, $mask:ident, $lanes:tt) => {
         impl<S: Simd> Real for $vector<S> {
             const LANES: usize = $lanes;
+            type Stored<T: 'static> = Box<T>;
             type Flags = $mask<S>;
 
             #[inline(always)]
@@ -197,6 +202,12 @@ macro_rules! real {
             #[inline(always)]
             fn bits(flags: Self::Flags) -> u32 {
                 flags.to_bitmask() as u32
+            }
+
+            /// A value passes through the stack on its way to the heap, so each part has a frame of its own.
+            #[inline(always)]
+            fn store<T: 'static>(self, make: impl FnOnce() -> T) -> Box<T> {
+                apart!(self, Box::new(make()))
             }
 
             #[inline(always)]

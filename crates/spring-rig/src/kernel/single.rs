@@ -2,7 +2,7 @@
 //!
 //! It rounds exactly as the vectors of its instruction set do, and its workspace fits in the first-level cache.
 
-use std::ops::{Add, Div, Mul, Neg, Sub};
+use std::ops::{Add, Deref, DerefMut, Div, Mul, Neg, Sub};
 
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
@@ -55,6 +55,7 @@ fn fuses(simd: impl Simd) -> bool {
 
 impl<S: Simd> Real for Single<S> {
     const LANES: usize = 1;
+    type Stored<T: 'static> = InPlace<T>;
     type Flags = bool;
 
     #[inline(always)]
@@ -108,6 +109,11 @@ impl<S: Simd> Real for Single<S> {
     }
 
     #[inline(always)]
+    fn store<T: 'static>(self, make: impl FnOnce() -> T) -> InPlace<T> {
+        InPlace(make())
+    }
+
+    #[inline(always)]
     fn apart<T>(self, phase: impl FnOnce() -> T) -> T {
         compiled_apart(self.1, phase)
     }
@@ -143,5 +149,23 @@ impl<S: Simd> Real for Single<S> {
     #[inline(always)]
     fn quad([x, y, z, w]: &[Self; 4], _: usize) -> Quad {
         [x.0, y.0, z.0, w.0]
+    }
+}
+
+pub(crate) struct InPlace<T>(T);
+
+impl<T> Deref for InPlace<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for InPlace<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
     }
 }

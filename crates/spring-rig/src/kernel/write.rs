@@ -103,7 +103,7 @@ impl<R: Real> Workspace<R> {
         pose: &mut [Transform],
         frame: Frame,
     ) {
-        let (plan, Results { rotations, translations, .. }) = (puppet.rig().plan(), &self.results);
+        let (plan, Results { rotations, translations, .. }) = (puppet.rig().plan(), &*self.results);
         pose.copy_from_slice(base);
         for (&bone, rotation) in plan.written_bones.iter().zip(rotations) {
             pose[bone].rotation = R::quad(rotation, lane);

@@ -105,13 +105,17 @@ fn a_clip_is_seen_from_its_own_front() {
 #[test]
 fn a_refusal_names_its_cause_and_keeps_the_old_file() {
     let folder = tempdir().unwrap();
+    let lasting = |seconds: usize| {
+        let (hierarchy, frames) = (STICK.split("Frames").next().unwrap(), seconds / 4 + 1);
+        format!("{hierarchy}Frames: {frames}\nFrame Time: 4\n{}", "0 0 0\n".repeat(frames))
+    };
     let inputs = [
         ("cut.glb", "glTF"),
         ("still.gltf", r#"{ "asset": { "version": "2.0" }, "nodes": [{}] }"#),
         ("empty.gltf", r#"{ "asset": { "version": "2.0" } }"#),
         ("vast.gltf", r#"{ "asset": { "version": "2.0" }, "nodes": [{}, { "translation": [1e30, 0, 0] }] }"#),
-        ("long.bvh", &STICK.replace("0.4", "601")),
-        ("slow.bvh", &STICK.replace("0.4", "60")),
+        ("long.bvh", &lasting(604)),
+        ("slow.bvh", &lasting(60)),
         ("map.json", r#"{ "head": "skull" }"#),
         ("out.gif", "old"),
     ];
