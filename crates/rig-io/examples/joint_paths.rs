@@ -34,7 +34,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let names: Vec<_> = scene.skeleton.bones().iter().map(|bone| &bone.name).collect();
     let is_joint = |&node: &usize| scene.instances.iter().all(|instance| instance.node != node);
     let joints: Vec<usize> = (0..names.len()).filter(is_joint).collect();
-    let (height, axes) = (onto.rig().height(), onto.rig().axes());
+    let (height, axes) = (onto.rig().height(), onto.as_bound().rig().axes());
     let paths = json!({
         "height": height, "axes": axes, "names": names, "bones": bones, "joints": joints,
         "positions": positions, "weights": weights,

@@ -114,7 +114,8 @@ impl Character {
     }
 
     /// The character facing as its clips take it to, for passing them on. A rest pose may have the hips swung from there.
-    pub(crate) fn as_bound(&self) -> &Character {
+    #[doc(hidden)]
+    pub fn as_bound(&self) -> &Character {
         self.as_bound.as_deref().unwrap_or(self)
     }
 
