@@ -6,14 +6,13 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use pose_keyframer::Project;
-use pose_keyframer::internal::{Autosave, Edit};
+use pose_keyframer::internal::Autosave;
 
 use super::bench::Bench;
 
 const FOLDER: &str = "MARIONETTE_TEST_VICTIM";
 
 /// The running test, in a new process that finds `folder` in its environment. `limits` are shell commands.
-#[cfg(unix)]
 fn victim(folder: &Path, limits: &str) -> Command {
     let mut command = Command::new("sh");
     command.args(["-c", &format!(r#"{limits} exec "$@""#), "sh"]).arg(env::current_exe().unwrap());
@@ -23,7 +22,6 @@ fn victim(folder: &Path, limits: &str) -> Command {
 
 /// Saves over an older project in a process that may write only its first kilobyte or two. Returns how that ended,
 /// and the sizes of the other files that it left.
-#[cfg(unix)]
 fn save_with_no_room(limits: &str) -> Option<(std::process::Output, Vec<u64>)> {
     if let Some(folder) = env::var_os(FOLDER) {
         println!("{}", Bench::waving().project.save(&Path::new(&folder).join("p.marionette")).unwrap_err());
@@ -39,7 +37,6 @@ fn save_with_no_room(limits: &str) -> Option<(std::process::Output, Vec<u64>)> {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_save_that_is_killed_midway_leaves_the_old_file_whole() {
     use std::os::unix::process::ExitStatusExt;
     // The system kills a process in the very write that passes its limit.
@@ -48,7 +45,6 @@ fn a_save_that_is_killed_midway_leaves_the_old_file_whole() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_save_that_runs_out_of_room_says_so_and_leaves_only_the_old_file() {
     // With the signal ignored, the write fails partway, as on a full disk.
     let Some((output, drafts)) = save_with_no_room("trap '' XFSZ;") else { return };
@@ -60,7 +56,6 @@ fn a_save_that_runs_out_of_room_says_so_and_leaves_only_the_old_file() {
 }
 
 #[test]
-#[cfg(unix)]
 fn work_is_offered_back_once_its_editor_is_killed() {
     if let Some(folder) = env::var_os(FOLDER) {
         let mut autosave = Autosave::new(&folder);
@@ -91,29 +86,4 @@ fn work_is_offered_back_once_its_editor_is_killed() {
     assert!(autosave.abandoned().is_empty(), "it is offered to one editor at a time");
     recovery.discard().unwrap();
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
-}
-
-#[test]
-fn the_latest_work_is_kept_until_it_is_cleared() {
-    let folder = tempfile::tempdir().unwrap();
-    let (mut bench, [mut tidy, mut crashed]) =
-        (Bench::waving(), [(); 2].map(|()| Autosave::new(folder.path().join("new"))));
-    for looping in [false, true] {
-        bench.edit(Edit::Loop(looping));
-        for autosave in [&mut tidy, &mut crashed] {
-            assert!(autosave.keep(&bench.project, None).unwrap());
-            autosave.wait().unwrap();
-        }
-    }
-    tidy.clear().unwrap();
-    drop(crashed);
-    let [recovery] = <[_; 1]>::try_from(tidy.abandoned()).unwrap();
-    assert_eq!((recovery.open().unwrap(), recovery.origin()), (bench.project, None));
-}
-
-#[test]
-fn an_autosave_that_cannot_write_says_so() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let error = Autosave::new(file.path()).keep(&Bench::new().project, None).unwrap_err();
-    assert!(error.to_string().contains("cannot write it"));
 }

@@ -1,5 +1,6 @@
 //! Projects are edited, sampled and saved as the manual says.
 
+mod autosave;
 pub mod bench;
 mod corrections;
 mod edits;
@@ -7,6 +8,7 @@ mod exports;
 mod file;
 mod holds;
 mod in_betweens;
+#[cfg(unix)]
 mod mishaps;
 mod odd_rigs;
 mod reducing;
