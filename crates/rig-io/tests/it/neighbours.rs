@@ -117,6 +117,7 @@ fn an_image_may_lie_beside_the_models_folder_and_no_further_off() {
         assert!(scene.materials[0].base_color_texture.is_some() && scene.warnings.is_empty());
         assert_eq!(scene.sources[1..], [files[file].canonicalize().unwrap()]);
     }
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut too_far = vec!["../../skin.png", "../../pack/textures/skin.png", files[1].to_str().unwrap()];
     #[cfg(unix)]
     {
