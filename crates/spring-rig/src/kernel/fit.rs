@@ -23,6 +23,8 @@ const MOST_HAULED_PASSES: usize = 5;
 const MOST_EAGER_PASSES: usize = 7;
 /// Unless less than this share of the allowed turn is used: mending a body at rest would unload it, and set it rocking.
 const BUSY: f32 = 0.3;
+/// m. At a lower quality, a planted foot that is left this far off gets one more pass, which only mends.
+const PLAIN_SLIP: f32 = 0.006;
 /// rad. After a pass that turned no bone further, the linear model was good to 0.1 mm. It is less in substeps
 /// shorter than 1/60 s, whose errors would add up.
 const SMALL_TURN: f32 = 0.02;
@@ -71,7 +73,8 @@ impl<R: Real> Workspace<R> {
         self.holds.weigh(&self.figure, eager, true);
         self.holds.recall(lanes, self.motion[STRAIN]);
         let mut pressed = self.weigh_contacts(lanes, Some(h), active).1;
-        for pass in 1..=most_passes {
+        let has_spare = most_passes < MOST_EAGER_PASSES;
+        for pass in 1..=most_passes + usize::from(has_spare) {
             let Workspace {
                 home, posed, limits, springs, holds, contacts, elbowing, pose, figure, rigid, sweep, ..
             } = self;
@@ -107,7 +110,7 @@ impl<R: Real> Workspace<R> {
             let mut curved = wanted.over(if pass == 1 { SLIGHT_TURN } else { SMALL_TURN * pace });
 
             let smooth = informed & !pressed & !trespassed & !share.under(1.0) & wanted.under(SMOOTH_TURN * pace);
-            let mut straightened = active & if pass == most_passes { curved } else { !active };
+            let mut straightened = active & if pass >= most_passes { curved } else { !active };
             if pass == 1 {
                 straightened = straightened & !smooth
                     | smooth & self.holds.learn(lanes.any.held, &self.figure, smooth, wanted).over(STRAYED) & curved;
@@ -122,10 +125,17 @@ impl<R: Real> Workspace<R> {
             }
 
             eager = eager & turned.below(budget * if pass < MOST_EAGER_PASSES { 0.9 } else { BUSY });
+            let is_spent = has_spare && pass == most_passes;
+            if is_spent {
+                eager = eager & !eager;
+            }
             let touching = self.weigh_contacts(lanes, None, active);
             pressed = touching.1;
             let unsettled = self.holds.weigh(&self.figure, eager, false);
             active = active & (unsettled | touching.0 | trespassed | curved);
+            if is_spent {
+                active = active & self.holds.slipped(&self.figure, PLAIN_SLIP);
+            }
             if pass >= MOST_HAULED_PASSES {
                 active = active & !self.contacts.down;
             } else if pass >= MOST_FALLING_PASSES {

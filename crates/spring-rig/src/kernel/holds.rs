@@ -197,6 +197,14 @@ impl<R: Real> Holds<R> {
         furthest
     }
 
+    /// The lanes in which a planted ankle is further than this from its place.
+    #[inline(always)]
+    pub fn slipped(&self, figure: &Figure<R>, metres: f32) -> R::Flags {
+        let ([left, right], planted) = (ANKLES, self.planted());
+        planted[0] & (self.pulls[left].goal - figure.points[left]).length().over(metres)
+            | planted[1] & (self.pulls[right].goal - figure.points[right]).length().over(metres)
+    }
+
     /// Weighs each hold by its miss in `figure`. Where `eager` is clear, only planted feet and pins still act.
     ///
     /// Returns the lanes in which another pass would bring a hold much nearer.

@@ -16,6 +16,8 @@ use crate::joint::{BALLS, CARRIER, JOINTS, Joint};
 use crate::puppet::loosened;
 use crate::tuning::{BALL_DAMPING, CARRIED_MASS, JOINT_DAMPING, TONE_FREQUENCY, TURNED_STIFFNESS};
 
+/// Of the joints' viscosity, what a fallen body's balls have: it sets in 0.5 s later, and stops at 1,024 times their own.
+const LIMP_VISCOSITY: f32 = 1.0 / 1024.0;
 /// One over the weight of a substep's end in the θ-method, at full tone. 2 is the most accurate but lets a held ball's
 /// speed ring for ever; this halves the ringing in each substep. With no tone it is 1, so that a fall does not bounce.
 const BRISKNESS: f32 = 1.5;
@@ -214,12 +216,19 @@ impl<R: Real> Springs<R> {
         }
     }
 
-    /// A limp pelvis still swings freely.
+    /// A limp pelvis still swings freely. Later a fallen body is slowed as a whole, or it could slide on for long.
     #[inline(always)]
     fn settle(&mut self, lanes: &Lanes<R>, pose: &Pose<R>) {
         let viscosity = lanes.number(|puppet| puppet.drives.settling.viscosity());
         self.thicken(pose, 1, R::pick(lanes.down(), lanes.zero + 1.0, viscosity));
         self.thicken(pose, (1 << JOINTS) - 2, viscosity);
+        let drag = viscosity * LIMP_VISCOSITY;
+        let (drags, share) = (lanes.down() & drag.over(1.0), drag.inverse());
+        for ball in 0..BALLS {
+            let (now, goal, weight) = (self.starts[ball], &mut self.ball_goals[ball], &mut self.ball_weights[ball]);
+            goal.overwrite(drags, (*goal - now).times_plus(share, now));
+            weight.overwrite(drags, *weight * drag);
+        }
     }
 
     /// Multiplies the damping of some joints, given as bits, and leaves their springs' torques as they are.

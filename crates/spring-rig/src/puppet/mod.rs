@@ -49,6 +49,8 @@ pub enum Mode {
 }
 
 /// How hard a step works to meet its drives. It matters only while a puppet is handled roughly.
+///
+/// The lower two spend one more pass on a planted foot that has slipped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Quality {
