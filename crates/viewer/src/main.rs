@@ -1,11 +1,8 @@
 //! The `marionette` command line.
 
 mod commands;
-mod draw;
-mod editor;
-mod scenes;
-mod sound;
-mod ui;
+mod headless;
+mod host;
 mod window;
 
 use std::path::{Path, PathBuf};

@@ -1,10 +1,11 @@
 //! `marionette view`: the window.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use pose_keyframer::internal::Autosave;
+use editor::state::Editor;
 
-use crate::editor::Editor;
+use crate::host::{self, Desktop};
 use crate::window;
 
 #[derive(clap::Args)]
@@ -16,7 +17,8 @@ pub struct Args {
 
 pub fn run(args: &Args, map: Option<&Path>) -> anyhow::Result<()> {
     // Before the window, so that a bad file is refused at once.
-    let mut editor = Editor::launch(&args.files, map)?;
-    Autosave::usual_folder().into_iter().for_each(|folder| editor.autosave_in(folder));
+    let mut editor = Editor::launch(Arc::new(Desktop), &args.files, map)?;
+    host::autosave().into_iter().for_each(|autosave| editor.autosave_with(autosave));
+    host::own_folder("strings").into_iter().for_each(|folder| editor.keep_strings_in(folder));
     window::run(editor)
 }

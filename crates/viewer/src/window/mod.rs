@@ -7,14 +7,14 @@ mod picture;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use editor::state::{Command, Editor};
+use editor::ui::Interface;
 use egui::{CursorIcon, ViewportId};
 use winit::event::{Event, WindowEvent};
 use winit::event_loop::EventLoop;
 use winit::platform::run_return::EventLoopExtRunReturn;
 use winit::window::Window;
 
-use crate::editor::{Command, Editor, Shelf};
-use crate::ui::Interface;
 use input::Inbox;
 use picture::Picture;
 
@@ -24,8 +24,7 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 const WAKING_FRAME: Duration = Duration::from_micros(16_667);
 
 /// Shows the editor until the user closes the window.
-pub fn run(mut editor: Editor) -> Result<()> {
-    Shelf::usual_folder().into_iter().for_each(|folder| editor.keep_strings_in(folder));
+pub fn run(editor: Editor) -> Result<()> {
     let mut events = display::connect()?;
     let mut app = App::new(&events, editor)?;
     let mut outcome = Ok(());
@@ -71,7 +70,7 @@ impl App {
         Ok(App {
             picture: Picture::new(&window)?,
             window,
-            interface: Interface::new(&egui),
+            interface: Interface::new(&egui, editor.host(), crate::host::own_folder("poses")),
             egui,
             inbox: Inbox::new(),
             editor,
@@ -108,7 +107,12 @@ impl App {
             wait = Duration::ZERO;
         }
         self.picture.set_scenery(&mut self.editor);
-        if self.interface.library.thumbnails.develop(&self.egui, |portrait| self.picture.portrait(portrait)) {
+        if self
+            .interface
+            .library
+            .thumbnails
+            .develop(&self.egui, &**self.editor.host(), |portrait| self.picture.portrait(portrait))
+        {
             wait = Duration::ZERO;
             // A portrait takes its sitter out of place.
             self.picture.set_scenery(&mut self.editor);

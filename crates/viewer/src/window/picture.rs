@@ -4,17 +4,16 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
+use editor::draw::{Body, Companion, Portrait, SAMPLES, Springs, Stage, Theatre, Throng};
+use editor::scenes::{Member, Show};
+use editor::state::{Command, Editor, Model, View};
+use editor::ui::Interface;
 use egui::FullOutput;
 use egui::epaint::ViewportInPixels;
 use glam::Vec3;
 use three_d::{Camera, ClearState, RenderTarget, SurfaceSettings, Viewport, WindowedContext};
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
-
-use crate::draw::{Body, Companion, Portrait, SAMPLES, Springs, Stage, Theatre, Throng};
-use crate::editor::{Command, Editor, Model, View};
-use crate::scenes::{Member, Show};
-use crate::ui::Interface;
 
 /// Of the key before the playhead, and of the one after.
 const GHOST_COLORS: [[f32; 4]; 2] = [[0.35, 0.7, 1.0, 0.5], [0.45, 1.0, 0.55, 0.45]];
@@ -85,7 +84,7 @@ impl Picture {
     pub fn set_scenery(&mut self, editor: &mut Editor) {
         let Some((_, Some(stage))) = &mut self.loaded else { return };
         let document = editor.document();
-        let mut warnings = stage.set_props(&self.context, &crate::ui::scenery(editor));
+        let mut warnings = stage.set_props(&self.context, &editor::ui::scenery(editor));
         let company = document.cast().skip(1).filter_map(|member| {
             let (scene, place) = (member.model.scene(), document.world_from(member).into());
             let (pose, weights) = editor.shown(member);

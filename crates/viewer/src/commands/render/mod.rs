@@ -12,6 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
+use editor::draw::{Canvas, Companion, Rostrum, Stage, placement_matrix};
 use glam::Mat4;
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use pose_keyframer::internal::{Place, Prop};
@@ -20,7 +21,7 @@ use rig_io::{Character, Clip, Scene};
 use spring_rig::Rig;
 
 use super::progress::Progress;
-use crate::draw::{Canvas, Companion, Headless, Rostrum, Stage, placement_matrix};
+use crate::headless::Headless;
 use animation::Animation;
 pub(super) use animation::FRAME_SECONDS;
 pub use options::Args;

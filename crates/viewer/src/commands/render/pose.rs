@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
+use editor::state::PoseFolder;
 use pose_keyframer::Pose;
-use pose_keyframer::internal::PoseFolder;
 
 /// A pose file, or the name of a starter pose or of one of the user's own.
 pub fn find(wanted: &Path) -> Result<Pose> {
@@ -12,8 +12,8 @@ pub fn find(wanted: &Path) -> Result<Pose> {
         return Ok(Pose::open(wanted)?);
     }
     let key = |name: &str| name.to_lowercase().replace(['-', '_'], " ");
-    let (starters, folder) = (Pose::starters(), PoseFolder::usual_path().map(PoseFolder::open));
-    let own = folder.iter().flat_map(PoseFolder::poses).map(|saved| &saved.pose);
+    let (starters, folder) = (Pose::starters(), crate::host::own_folder("poses").map(PoseFolder::open));
+    let own = folder.iter().flat_map(PoseFolder::poses).map(|(_, pose)| pose);
     let found = starters.iter().chain(own).find(|pose| key(pose.name()) == key(&wanted.to_string_lossy()));
     found.cloned().ok_or_else(|| {
         let names: Vec<&str> = starters.iter().map(Pose::name).collect();

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
+use editor::draw::{Canvas, Rostrum, Theatre};
+use editor::scenes::{Play, Ready};
 use glam::{BVec3, Vec3};
 use image::RgbaImage;
 use rig_io::Character;
@@ -11,8 +13,7 @@ use super::animation::{Animation, FRAME_SECONDS};
 use super::options::{Args, Kind};
 use super::{MOST_PIXELS, PALETTE_FRAMES, png};
 use crate::commands::progress::Progress;
-use crate::draw::{Canvas, Headless, Rostrum, Theatre};
-use crate::scenes::{Play, Ready};
+use crate::headless::Headless;
 
 /// Seconds. All that comes before a moment has to be played.
 const LATEST: f32 = 600.0;

@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use anyhow::{Result, anyhow, ensure};
+use editor::draw::Ground;
 use glam::{Mat3, Vec3};
 use pose_keyframer::{Part, Pose};
 use rig_io::internal::Format;
@@ -12,7 +13,6 @@ use spring_rig::{Ball, Rig, Transform};
 use super::animation::FRAME_SECONDS;
 use super::options::{Args, Kind};
 use crate::commands::source::find_clip;
-use crate::draw::Ground;
 
 /// Seconds.
 const LONGEST_GIF: f32 = 600.0;

@@ -5,9 +5,11 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use body_language::{Level, Repertoire, Strand};
+use editor::host::Storage;
+use editor::state::Shelf;
 use rig_io::internal::{Consent, Output};
 
-use crate::editor::{json_files, read_text};
+use crate::host::Disk;
 
 const LEVELS: [(Level, &str); 5] = [
     (Level::Single, "Singles"),
@@ -20,8 +22,8 @@ const LEVELS: [(Level, &str); 5] = [
 /// The built-in one, with a folder's files over it.
 pub fn open(folder: Option<&Path>) -> Result<Repertoire> {
     let Some(folder) = folder else { return Ok(Repertoire::built_in()) };
-    let paths = json_files(folder).map_err(|cause| anyhow!("{}: cannot read the folder: {cause}", folder.display()))?;
-    let read = |path: &Path| Ok((path.display().to_string(), read_text(path)?));
+    let paths = Disk.list(folder).map_err(|cause| anyhow!("{}: cannot read the folder: {cause}", folder.display()))?;
+    let read = |path: &Path| Ok((path.display().to_string(), Disk.read_text(path, Shelf::LARGEST_FILE)?));
     let files = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
     Ok(Repertoire::built_in().with(files.iter().map(|(name, text)| (name.as_str(), text.as_str())))?)
 }

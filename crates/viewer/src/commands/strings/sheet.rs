@@ -1,6 +1,7 @@
 //! Draws reels side by side.
 
 use anyhow::{Result, ensure};
+use editor::draw::{Canvas, Ground, Marker, Rostrum, Stage};
 use glam::Mat3;
 use image::{RgbaImage, imageops};
 use rig_io::Character;
@@ -10,7 +11,7 @@ use super::label::caption;
 use super::reel::{Frame, Moment, Reel};
 use crate::commands::progress::Progress;
 use crate::commands::render::{self, FRAME_SECONDS, Kind, MOST_PIXELS};
-use crate::draw::{Canvas, Ground, Headless, Marker, Rostrum, Stage};
+use crate::headless::Headless;
 
 /// Moments in a row of a strip.
 const STRIP: usize = 8;

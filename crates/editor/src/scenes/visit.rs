@@ -1,0 +1,194 @@
+//! A stay in a scene: its camera, what the pointer does there, and the passing of time.
+
+use glam::{Vec2, Vec3};
+
+use super::meter::{Meter, Reading};
+use super::show::Spot;
+use super::{Crowd, Show};
+use crate::host::Host;
+use crate::state::{Button, Input, Modifiers, Orbit, POKE, View, ZOOM_STEP};
+
+/// Seconds. Below 25 frames a second the scene slows down, and the solver is not given ever more to do in a frame.
+const LONGEST_STEP: f32 = 0.04;
+/// Points. A pointer that moves no further between press and release has clicked.
+const CLICK_SLOP: f32 = 4.0;
+/// Metres: the furthest that a ball is thrown from, and how far below the line of sight, so that its flight shows.
+const THROW: (f32, f32) = (4.0, 0.4);
+
+pub struct Visit {
+    pub show: Show,
+    camera: Orbit,
+    /// Of the scene on screen, in points.
+    size: Vec2,
+    pointer: Option<Vec2>,
+    modifiers: Modifiers,
+    press: Option<(Button, Gesture)>,
+    /// Points that the pointer has moved since the last press.
+    strayed: f32,
+    meter: Meter,
+}
+
+#[derive(Clone, Copy)]
+enum Gesture {
+    Orbit,
+    Pan,
+    /// The ball keeps its depth, and its offset on the screen from the pointer.
+    Pull {
+        spot: Spot,
+        depth: f32,
+        offset: Vec2,
+    },
+}
+
+impl Visit {
+    pub fn new(show: Show) -> Visit {
+        let (modifiers, strayed, meter) = Default::default();
+        Visit { camera: show.camera(), show, size: Vec2::ONE, pointer: None, modifiers, press: None, strayed, meter }
+    }
+
+    /// Swaps the crowd for one of another size. The camera and the weather stay.
+    pub fn repopulate(&mut self, size: usize) {
+        let Show::Crowd(crowd) = &mut self.show else { return };
+        let is_windy = crowd.is_windy;
+        (*crowd, self.press, self.meter) = (Crowd::new(size), None, Meter::default());
+        crowd.is_windy = is_windy;
+    }
+
+    pub fn restart(&mut self) {
+        self.let_go();
+        if let Show::Play(play) = &mut self.show {
+            play.restart();
+        }
+    }
+
+    /// Throws a ball at what is under the pointer. The crowd has none.
+    pub fn throw(&mut self) {
+        let (view, pointer) = (self.view(), self.pointer.unwrap_or(self.size / 2.0));
+        let depth =
+            self.show.pick(&view, pointer).map_or(view.focus_depth, |spot| view.depth(self.show.place_of(spot)));
+        let target = view.unproject(pointer, depth);
+        if let Show::Play(play) = &mut self.show {
+            play.throw(target.move_towards(view.eye, THROW.0) - view.up * THROW.1, target);
+        }
+    }
+
+    pub fn frame_camera(&mut self) {
+        self.let_go();
+        self.camera = self.show.camera();
+    }
+
+    pub fn resize(&mut self, size: Vec2) {
+        self.size = size;
+    }
+
+    pub fn view(&self) -> View {
+        self.camera.view(self.size)
+    }
+
+    pub fn reading(&self) -> Option<Reading> {
+        self.meter.reading()
+    }
+
+    /// Whether anybody would move with time. While not, the window sleeps.
+    pub fn is_moving(&self) -> bool {
+        let Show::Crowd(crowd) = &self.show else { return true };
+        crowd.is_windy || self.held().is_some() || crowd.awake() > 0
+    }
+
+    /// Lets `dt` seconds pass.
+    pub fn advance(&mut self, dt: f32, host: &dyn Host) {
+        let step = dt.min(LONGEST_STEP);
+        let (held, eye, is_moving) = (self.held(), self.view().eye, self.is_moving());
+        if let Some((spot, target)) = held {
+            self.show.pull(spot, target);
+        }
+        let crowd = match &mut self.show {
+            Show::Crowd(crowd) => crowd,
+            Show::Play(play) => return play.advance(step),
+        };
+        crowd.grade(eye, held.map(|(spot, _)| spot.member));
+        if !is_moving {
+            return;
+        }
+        crowd.blow(step);
+        let (awake, start) = (crowd.awake(), host.now());
+        crowd.step(step);
+        self.meter.add(dt, host.now() - start, awake);
+        crowd.locate();
+    }
+
+    pub fn input(&mut self, input: Input) {
+        match input {
+            Input::Moved(to) => self.move_pointer(to),
+            Input::Left if self.is_pressed() => {}
+            Input::Left => self.pointer = None,
+            Input::Pressed(button, _) => self.press(button),
+            Input::Released(button) if self.press.is_some_and(|(pressed, _)| pressed == button) => {
+                if matches!(self.press, Some((_, Gesture::Orbit))) && self.strayed <= CLICK_SLOP && !self.modifiers.grab
+                {
+                    self.throw();
+                }
+                self.let_go();
+            }
+            Input::Released(_) => {}
+            Input::Wheel(notches) => self.zoom(ZOOM_STEP.powf(notches)),
+            Input::Pinch(factor) => self.zoom(factor.max(0.1).recip()),
+            Input::Modifiers(modifiers) => self.modifiers = modifiers,
+            Input::FocusLost => {
+                self.let_go();
+                self.modifiers = Modifiers::default();
+            }
+        }
+    }
+
+    pub fn is_pressed(&self) -> bool {
+        self.press.is_some()
+    }
+
+    /// The ball that is being pulled, and where to.
+    pub fn held(&self) -> Option<(Spot, Vec3)> {
+        let (_, Gesture::Pull { spot, depth, offset }) = self.press? else { return None };
+        Some((spot, self.view().unproject(self.pointer? + offset, depth)))
+    }
+
+    /// The ball that a press would take.
+    pub fn hovered(&self) -> Option<Spot> {
+        self.show.pick(&self.view(), self.pointer.filter(|_| self.modifiers.grab && !self.is_pressed())?)
+    }
+
+    fn press(&mut self, button: Button) {
+        let (Some(pointer), view) = (self.pointer.filter(|_| !self.is_pressed()), self.view()) else { return };
+        let gesture = match (self.hovered(), button) {
+            (Some(spot), Button::Primary) => {
+                let place = self.show.place_of(spot);
+                let offset = view.project(place).unwrap_or(pointer) - pointer;
+                Gesture::Pull { spot, depth: view.depth(place), offset }
+            }
+            (Some(spot), Button::Secondary) => return self.show.shove(spot, view.ahead * POKE),
+            (_, Button::Primary) if !self.modifiers.shift => Gesture::Orbit,
+            _ => Gesture::Pan,
+        };
+        (self.press, self.strayed) = (Some((button, gesture)), 0.0);
+    }
+
+    fn move_pointer(&mut self, to: Vec2) {
+        let (by, view) = (to - self.pointer.replace(to).unwrap_or(to), self.view());
+        self.strayed += by.length();
+        match self.press {
+            Some((_, Gesture::Orbit)) => self.camera.orbit(by),
+            Some((_, Gesture::Pan)) => self.camera.pan(&view, by),
+            _ => {}
+        }
+    }
+
+    fn zoom(&mut self, factor: f32) {
+        let (Some(pointer), view) = (self.pointer.filter(|_| self.held().is_none()), self.view()) else { return };
+        self.camera.zoom(view.unproject(pointer, view.focus_depth), factor);
+    }
+
+    fn let_go(&mut self) {
+        if let Some((_, Gesture::Pull { spot, .. })) = self.press.take() {
+            self.show.release(spot);
+        }
+    }
+}

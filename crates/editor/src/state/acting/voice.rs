@@ -1,0 +1,69 @@
+//! A sound file or the microphone, as the selected character's voice.
+
+use std::path::Path;
+
+use anyhow::Result;
+use pose_keyframer::internal::{Cue, Sound};
+
+use crate::host::{Microphone, Speaker, has_extension};
+use crate::state::Editor;
+
+#[derive(Default)]
+pub struct Voice {
+    microphone: Option<Microphone>,
+    speaker: Option<Speaker>,
+}
+
+impl Voice {
+    pub(in crate::state) fn fall_silent(&mut self) {
+        self.speaker = None;
+    }
+
+    pub(super) fn close(&mut self) {
+        (self.microphone, self.speaker) = (None, None);
+    }
+}
+
+pub fn is_sound(file: &Path) -> bool {
+    has_extension(file, Sound::EXTENSIONS)
+}
+
+impl Editor {
+    pub fn is_listening(&self) -> bool {
+        self.troupe.voice.microphone.is_some()
+    }
+
+    pub(super) fn speak(&mut self, file: &Path) -> Result<()> {
+        let sound = self.host.storage().open_sound(file)?;
+        self.listen(false)?;
+        self.hush()?;
+        self.cue(Cue::Loudness(sound.loudness()))?;
+        match self.host.play(&sound) {
+            Ok(speaker) => self.troupe.voice.speaker = Some(speaker),
+            Err(error) => self.remark(format!("The character gestures to it in silence: {error}")),
+        }
+        Ok(())
+    }
+
+    pub(super) fn listen(&mut self, listens: bool) -> Result<()> {
+        self.troupe.voice.microphone = None;
+        if listens {
+            self.troupe.voice.microphone = Some(self.host.listen()?);
+            self.hush()?;
+        }
+        Ok(())
+    }
+
+    /// Sound is queued, so the new would otherwise wait for the old to end.
+    fn hush(&mut self) -> Result<()> {
+        if self.actor().is_some_and(|actor| actor.is_acting()) { self.cue(Cue::Hush) } else { Ok(()) }
+    }
+
+    pub(super) fn hear(&mut self, dt: f32) -> Result<()> {
+        let voice = &mut self.troupe.voice;
+        voice.speaker.take_if(|has_ended| has_ended());
+        let Some(microphone) = &mut voice.microphone else { return Ok(()) };
+        let loudness = microphone(dt).inspect_err(|_| voice.microphone = None)?;
+        if loudness.is_empty() { Ok(()) } else { self.cue(Cue::Loudness(loudness)) }
+    }
+}

@@ -1,0 +1,376 @@
+//! What the panels and the keyboard can ask for.
+
+use std::mem::Discriminant;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::Vec3;
+use pose_keyframer::internal::{BaseClip, Cue, Easing, Edit, Place};
+use spring_rig::{Ball, DriveError, Joint, Transform};
+
+use super::body::{Body, Settings};
+use super::camera::{Orbit, Viewpoint};
+use super::opening::Way;
+use super::saving::Next;
+use super::{Act, Answer, Editor, Jump, Motion, Options, Playback, Selection};
+
+/// One that *slides* joins the undo step of the one before it, if that is of the same kind.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    /// Starts an empty project on the same character.
+    New,
+    /// Opens a project or a character, and plays the other files' clips on it. If a file is refused, a notice says why
+    /// and nothing else changes.
+    Open(Vec<PathBuf>),
+    /// As `Open`, but a skeleton's clip is played on the open character, and a character that has clips is asked about.
+    /// A sound is spoken, and a `.json` file is learnt.
+    Drop(Vec<PathBuf>),
+    /// Plays a file's clips on the open character.
+    Import(PathBuf),
+    /// Writes the project, and makes this its file.
+    Save(PathBuf),
+    /// Asks first if there is unsaved work.
+    Quit,
+    Answer(Answer),
+    /// Shows the notice's model, whose humanoid was not found, to be mapped by hand.
+    OpenUnmapped,
+    /// Gives a joint this bone, or none.
+    MapJoint(Joint, Option<usize>),
+    /// Exchanges the bones of left and right.
+    SwapSides,
+    /// Uses the map that was guessed for a model which was refused.
+    InsistOnMap,
+    /// Writes the map in use, for `--map`.
+    SaveMap(PathBuf),
+    /// Plays a clip under the keys, or none, from its start and with nothing posed over it.
+    ChooseClip(Option<BaseClip>),
+    TogglePlay,
+    /// Pauses, on the frame nearest this many seconds.
+    Seek(f64),
+    Jump(Jump),
+    /// Keys what is shown, and moves the playhead on.
+    KeyPose,
+    /// Ends what is in progress and pauses. Keys what has been posed, if there is neither key nor take.
+    PrepareExport,
+    Select(Selection),
+    SelectAll,
+    /// Shifts the selected keys by this many frames from where the slide began. It slides.
+    MoveKeys(i64),
+    /// Multiplies the gaps that the selected keys had when the slide began. It slides.
+    RetimeKeys(f64),
+    /// Multiplies the gaps between the selected keys or, unless several are selected, between all.
+    ScaleTime(f64),
+    Ease(Easing),
+    Copy,
+    /// Puts the copied keys at the playhead.
+    Paste,
+    /// Removes the selected keys, take or tag.
+    Delete,
+    Loop(bool),
+    /// The last frame, or none for it to follow from the keys. It slides.
+    SetLength(Option<u32>),
+    /// It slides.
+    FollowThrough(f32),
+    /// Gets ready to record a take, or ends it.
+    ToggleRecord,
+    /// Starts a take on another frame. It slides.
+    MoveTake(usize, u32),
+    MuteTake(usize, bool),
+    /// Puts cues at the playhead, in the selected take or else in one for tags.
+    AddTags(Vec<Cue>),
+    /// Puts the selected tag on this frame. It slides.
+    MoveTag(u32),
+    /// Changes what the selected tag does. It slides.
+    SetTag(Cue),
+    /// It is no undo step, as it leaves the document alone.
+    Act(Act),
+    /// Replaces the clip, keys and takes by keys alone, within this many metres on a body 1.75 m tall.
+    TurnIntoKeys(f32),
+    Configure(Settings),
+    /// Shows this pose, one transform for each node, to be posed further and keyed.
+    SetPose(Vec<Transform>),
+    /// Sets an expression or a morph target, by name. It slides.
+    SetFace(String, f32),
+    /// Adds a glTF file to the scene, as its last prop.
+    AddProp(PathBuf, Transform),
+    /// As [`Command::AddProp`], at the scene's origin and in its units.
+    AddScenery(PathBuf),
+    /// Moves one of [`Document::props`](super::Document::props). It slides.
+    PlaceProp(usize, Transform),
+    RemoveProp(usize),
+    /// Adds the character of a file beside the others, and selects it.
+    AddCharacter(PathBuf),
+    /// Makes one of [`Document::cast`](super::Document::cast) the one that is posed and keyed.
+    SelectCharacter(usize),
+    /// Moves the selected character, with its whole animation. It slides.
+    PlaceCharacter(Place),
+    /// Removes the selected character, unless it is the only one.
+    RemoveCharacter,
+    /// A slider or a handle was let go. Until then, the commands that slide make one undo step.
+    EndSlide,
+    SetOptions(Options),
+    TogglePin(Ball),
+    UnpinAll,
+    /// N·s on a body of 70 kg, on the scene's axes.
+    Shove(Ball, Vec3),
+    /// Ends all acting, and takes back what has been posed and not keyed.
+    /// If there is none, stands the body as it opened, to be keyed.
+    Reset,
+    Undo,
+    Redo,
+    /// Takes back the question, take, drag or work in progress. If there is none, dismisses the notice, deselects, or
+    /// ends all acting.
+    Cancel,
+    /// Brings the whole model into view.
+    Frame,
+    /// Turns the camera to one side of the body.
+    Look(Viewpoint),
+}
+
+impl Editor {
+    pub fn apply(&mut self, command: Command) {
+        self.is_unkept |= command != Command::EndSlide;
+        let outcome = if self.is_overruled(&command) { Ok(()) } else { self.obey(command) };
+        self.document.keep_time();
+        self.troupe.cast(&self.document);
+        self.report(outcome);
+    }
+
+    /// Ends what is in progress if the command would disturb it, and says whether that was all that it meant.
+    fn is_overruled(&mut self, command: &Command) -> bool {
+        use Command::{Cancel, EndSlide, Frame, SetOptions, TogglePin, TogglePlay, ToggleRecord};
+        if matches!(command, SetOptions(_) | EndSlide | Frame | Command::Look(_)) {
+            return false;
+        }
+        let is_live = |act: &Act| !matches!(act, Act::Freeze | Act::Learn(_) | Act::Capture(_) | Act::Forget(_));
+        match command {
+            Command::Act(act) if is_live(act) => return false,
+            // It may be a sound for the take. Any other file ends the take when it is opened.
+            Command::Drop(_) => return false,
+            _ => {}
+        }
+        let was_reducing = self.reduction.take().is_some();
+        match command {
+            _ if self.recording.is_none() => return was_reducing && *command == Cancel,
+            Cancel => self.discard_take(),
+            TogglePin(_) => return false,
+            Command::Shove(..) => self.start_rolling(),
+            Command::Configure(new) if self.document.body.iter().all(|body| body.settings().slides_to(*new)) => {
+                self.start_rolling();
+            }
+            TogglePlay if !self.is_rolling() => self.start_rolling(),
+            _ => self.finish_take(),
+        }
+        matches!(command, Cancel | TogglePlay | ToggleRecord)
+    }
+
+    fn obey(&mut self, command: Command) -> Result<()> {
+        let kind = std::mem::discriminant(&command);
+        match command {
+            Command::New => self.start_anew(),
+            Command::Open(files) => self.open(&files, Way::Opened)?,
+            Command::Drop(mut files) => {
+                self.take_dropped(&mut files);
+                if !files.is_empty() {
+                    self.reduction = None;
+                    self.finish_take();
+                    self.open(&files, Way::Dropped)?;
+                }
+            }
+            Command::Import(file) => self.import(&[self.read_model(&file)?]),
+            Command::Save(file) => self.save(file)?,
+            Command::Quit => self.leave_for(Next::Quit),
+            Command::Answer(answer) => self.answer(answer)?,
+            Command::OpenUnmapped => {
+                if let Some(model) = self.notice.take().and_then(|notice| notice.unmapped) {
+                    self.open_model(model, Vec::new());
+                }
+            }
+            Command::MapJoint(joint, bone) => self.map_joint(joint, bone),
+            Command::SwapSides => self.swap_sides(),
+            Command::InsistOnMap => self.remap(self.bone_map()),
+            Command::SaveMap(path) => self.save_map(&path),
+            Command::ChooseClip(clip) => self.choose_clip(clip),
+            Command::TogglePlay => self.toggle_play(),
+            Command::Seek(time) => self.go(Playback::paused_at(time)),
+            Command::Jump(jump) => self.jump(jump),
+            Command::KeyPose => self.key_pose(),
+            Command::PrepareExport => {
+                self.stand_still();
+                self.key_lone_pose();
+            }
+            Command::Select(selection) => (self.document.selection, self.slide) = (selection, None),
+            Command::SelectAll => self.select_all(),
+            Command::MoveKeys(by) => self.slide_edit(kind, |keys| Edit::Move { keys, by }),
+            Command::RetimeKeys(factor) => self.slide_edit(kind, |keys| Edit::Retime { keys, factor }),
+            Command::ScaleTime(factor) => self.scale_time(factor),
+            Command::Ease(easing) => {
+                _ = self.edit([Edit::Ease { keys: self.document.selection.keys().to_vec(), easing }])
+            }
+            Command::Copy => self.copy(),
+            Command::Paste => self.paste(),
+            Command::Delete => self.delete(),
+            Command::Loop(looping) => _ = self.edit([Edit::Loop(looping)]),
+            Command::SetLength(length) => self.slide_edit(kind, |_| Edit::Length(length)),
+            Command::FollowThrough(amount) => self.slide_edit(kind, |_| Edit::FollowThrough(amount)),
+            Command::ToggleRecord => self.arm(),
+            Command::MoveTake(take, start) => self.slide_edit(kind, |_| Edit::MoveTake { take, start }),
+            Command::MuteTake(take, muted) => _ = self.edit([Edit::MuteTake { take, muted }]),
+            Command::AddTags(cues) => self.add_tags(cues),
+            Command::MoveTag(frame) => self.slide_tag(kind, Some(frame), None),
+            Command::SetTag(cue) => self.slide_tag(kind, None, Some(cue)),
+            Command::Act(act) => {
+                let outcome = self.act(act);
+                self.report(outcome);
+            }
+            Command::TurnIntoKeys(tolerance) => self.start_reduction(tolerance),
+            Command::Configure(settings) => self.configure(kind, settings),
+            Command::SetPose(pose) => self.pose_as(pose, None),
+            Command::SetFace(name, weight) => {
+                self.stand_still();
+                self.begin_slide(kind);
+                self.document.set_face(&name, weight);
+                self.note_posing();
+            }
+            Command::AddProp(path, placement) => _ = self.edit([Edit::AddProp { path, placement }]),
+            Command::AddScenery(path) => {
+                if let Some(placement) = self.document.first().model.rig().map(pose_keyframer::internal::place_scenery)
+                {
+                    self.apply(Command::AddProp(path, placement));
+                }
+            }
+            Command::PlaceProp(prop, placement) => self.slide_edit(kind, |_| Edit::PlaceProp { prop, placement }),
+            Command::RemoveProp(prop) => _ = self.edit([Edit::RemoveProp(prop)]),
+            Command::AddCharacter(file) => self.add_character(&file)?,
+            Command::SelectCharacter(number) => self.select_character(number),
+            Command::PlaceCharacter(place) => {
+                let anchor = self.document.anchor();
+                self.slide_edit(kind, |_| Edit::Place(place));
+                self.camera.stay_despite(self.document.anchor() - anchor);
+            }
+            Command::RemoveCharacter => self.remove_character(),
+            Command::EndSlide => self.slide = None,
+            Command::SetOptions(options) => self.options = options,
+            Command::TogglePin(ball) => self.toggle_pin(ball),
+            Command::UnpinAll => self.change_pins(|body, _| {
+                Ball::ALL.into_iter().for_each(|ball| body.unpin(ball));
+                Ok(())
+            }),
+            Command::Shove(ball, impulse) => {
+                self.edit_body(self.document.keeps_pose(), |body, _| body.puppet.shove(ball, impulse.to_array()));
+                self.recording.iter_mut().for_each(|recording| recording.note_shove(ball, impulse));
+            }
+            Command::Reset => self.reset(),
+            Command::Undo => self.travel(|editor| editor.history.undo(&mut editor.document)),
+            Command::Redo => self.travel(|editor| editor.history.redo(&mut editor.document)),
+            Command::Cancel => self.cancel(),
+            Command::Look(viewpoint) => {
+                self.let_go();
+                self.camera.look(viewpoint, self.document.framing().forward);
+            }
+            Command::Frame => {
+                self.let_go();
+                self.camera = Orbit::framing(&self.document.framing());
+            }
+        }
+        Ok(())
+    }
+
+    fn reset(&mut self) {
+        self.calm();
+        self.begin_edit(true);
+        let (playback, has_keys) =
+            (self.document.playback(), self.document.work.iter().any(|work| work.end_of_keys().is_some()));
+        let is_weathered = self.document.body.iter().any(|body| body.settings().is_weathered());
+        let stands = has_keys && !self.document.is_posed && !is_weathered && !playback.playing;
+        self.document.restart(playback);
+        // They may have been knocked aside.
+        self.document.others.iter_mut().filter(|other| !other.is_posed).for_each(|other| other.restart(playback));
+        if stands {
+            self.document.set_pose(self.document.model.still_pose().to_vec());
+            self.note_posing();
+        }
+        self.follow(f32::INFINITY);
+    }
+
+    pub(super) fn stand_still(&mut self) {
+        if self.document.playback().playing {
+            self.toggle_play();
+        }
+    }
+
+    /// Comes before every change to the document.
+    pub(super) fn begin_edit(&mut self, is_undo_step: bool) {
+        self.let_go();
+        if is_undo_step {
+            self.record(self.document.clone());
+        }
+        self.motion = Motion::Stirred;
+    }
+
+    fn edit_body(&mut self, is_undo_step: bool, edit: impl FnOnce(&mut Body, &[Transform]) -> Result<(), DriveError>) {
+        self.begin_edit(is_undo_step && self.document.body.is_some());
+        let shown = self.shown(&self.document).0.to_vec();
+        let outcome = self.document.body.as_mut().map_or(Ok(()), |body| edit(body, &shown));
+        self.report(outcome);
+    }
+
+    fn configure(&mut self, kind: Discriminant<Command>, settings: Settings) {
+        let Some(before) = self.document.body.as_ref().map(Body::settings) else { return };
+        let slides = before.slides_to(settings);
+        if slides {
+            self.begin_slide(kind);
+        }
+        self.edit_body(!slides, |body, _| body.configure(settings));
+        // Auto-key leaves this alone, as the body has yet to fall.
+        let poses = self.document.keeps_pose() && !self.document.playback.playing && self.recording.is_none();
+        self.document.is_posed |= poses && settings.tones() != before.tones();
+    }
+
+    /// Pins are keyed with the pose.
+    fn change_pins(&mut self, change: impl FnOnce(&mut Body, &[Transform]) -> Result<(), DriveError>) {
+        self.pause_to_pose();
+        self.edit_body(true, change);
+        self.note_posing();
+    }
+
+    fn toggle_pin(&mut self, ball: Ball) {
+        let balls = if self.options.mirror { [ball, ball.opposite()] } else { [ball, ball] };
+        self.change_pins(|body, pose| {
+            if body.is_pinned(ball) {
+                balls.into_iter().for_each(|ball| body.unpin(ball));
+                return Ok(());
+            }
+            balls.into_iter().try_for_each(|ball| body.pin(ball, pose))
+        });
+    }
+
+    fn cancel(&mut self) {
+        if !self.is_pressed() {
+            let has_dismissed = self.question.take().is_some() || self.notice.take().is_some();
+            if !has_dismissed && std::mem::take(&mut self.document.selection) == Selection::Nothing {
+                self.calm();
+            }
+            return;
+        }
+        let before = self.grip().is_some().then(|| self.before_drag.take()).flatten();
+        self.travel(|editor| before.map(|(before, _)| editor.document = before).is_some());
+    }
+
+    /// Lets `restore` swap the document for a snapshot, and shows that snapshot exactly.
+    fn travel(&mut self, restore: impl FnOnce(&mut Editor) -> bool) {
+        self.let_go();
+        let (scene, had_body) = (self.document.first().model.scene().clone(), self.document.body.is_some());
+        if !restore(self) {
+            return;
+        }
+        if Arc::ptr_eq(&scene, self.document.first().model.scene()) && had_body == self.document.body.is_some() {
+            self.follow(f32::INFINITY);
+        } else {
+            self.camera = Orbit::framing(&self.document.framing());
+        }
+        self.notice.take_if(|notice| notice.is_fleeting);
+        self.resume();
+    }
+}

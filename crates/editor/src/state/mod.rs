@@ -1,0 +1,357 @@
+//! The editor's state, and what every click and command does to it. Nothing here knows of a window.
+//!
+//! [`Input`] and [`Command`] go in, [`Editor::advance`] lets time pass, and the panels and the stage only read.
+
+mod acting;
+mod body;
+mod boxes;
+mod camera;
+mod cast;
+mod command;
+mod contacts;
+mod document;
+mod gesture;
+mod grip;
+mod hints;
+mod keying;
+mod knee;
+mod mapping;
+mod model;
+mod opening;
+pub mod picking;
+mod playhead;
+mod pose_folder;
+mod recording;
+mod reduction;
+mod saving;
+mod stillness;
+#[cfg(test)]
+pub mod tests;
+mod transport;
+mod work;
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use glam::Vec2;
+use pose_keyframer::internal::{BaseClip, History, Key};
+
+pub use acting::{Act, Actor, Marker, Object, Shelf, Source, is_setting};
+pub use body::{LIMBS, Settings};
+pub use camera::{Framing, Orbit, View, Viewpoint};
+pub use cast::carried;
+pub use command::Command;
+pub use document::{Document, Selection};
+pub use gesture::{Button, Gesture, Input, Modifiers, POKE, ZOOM_STEP};
+pub use grip::{Grip, Hold, Turn};
+pub use hints::{GRAB_KEY, Hint, label};
+pub use model::{MANNEQUIN, Model, file_name, one_line};
+pub use playhead::Playback;
+pub use pose_folder::PoseFolder;
+pub use saving::{Answer, Question};
+pub use transport::Jump;
+pub use work::Work;
+
+use crate::host::{Autosave, Host};
+use acting::Troupe;
+use gesture::Pointer;
+use hints::Progress;
+use keying::Slide;
+use recording::Recording;
+use reduction::Reduction;
+use stillness::Stillness;
+
+/// Seconds. After a stall, the clip and the body carry on from about where they were, and do not leap.
+const LONGEST_STEP: f32 = 0.25;
+
+/// Frames of takes that are played ahead in each frame drawn: a few milliseconds' work.
+const WORK_AHEAD: u32 = 240;
+
+pub struct Editor {
+    host: Arc<dyn Host>,
+    document: Document,
+    history: History<Document>,
+    options: Options,
+    notice: Option<Notice>,
+    camera: Orbit,
+    /// Of the scene on screen, in points.
+    size: Vec2,
+    pointer: Pointer,
+    /// A grip that has been released, and the seconds left for the body to catch up with it.
+    landing: Option<(Grip, f32)>,
+    /// The document before the drag in progress, and whether that drag is an undo step.
+    before_drag: Option<(Document, bool)>,
+    slide: Option<Slide>,
+    motion: Motion,
+    stillness: Stillness,
+    progress: Progress,
+    /// The keys that were copied.
+    clipboard: Vec<Arc<Key>>,
+    /// The clips of other files that have been given.
+    imported: Vec<BaseClip>,
+    recording: Option<Recording>,
+    troupe: Troupe,
+    /// Whether takes have yet to be played ahead, for scrubbing to be quick.
+    is_behind: bool,
+    reduction: Option<Reduction>,
+    question: Option<Question>,
+    autosave: Option<Box<dyn Autosave>>,
+    /// Whether the document may have changed since the autosave was brought up to date.
+    is_unkept: bool,
+    /// Seconds since the autosave was brought up to date.
+    unkept: f32,
+    has_quit: bool,
+}
+
+/// Choices that are not part of the pose, and that undo leaves alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// What is done to one side is done to the other.
+    pub mirror: bool,
+    /// The balls and springs are drawn.
+    pub springs: bool,
+    /// The bone-map panel is open.
+    pub bone_map: bool,
+    /// Each change of pose is keyed at once.
+    pub auto_key: bool,
+    /// The keys either side of the playhead are drawn.
+    pub ghosts: bool,
+}
+
+/// A message for the user. It stays until it is dismissed or replaced.
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+    /// A model that was read but is not shown, because no humanoid was found in it.
+    pub unmapped: Option<Model>,
+    /// It is about the last thing done, and goes with the next.
+    pub is_fleeting: bool,
+}
+
+impl Notice {
+    fn error(text: String) -> Notice {
+        Notice { text, is_error: true, unmapped: None, is_fleeting: false }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Motion {
+    /// Something has changed that the body has not yet been stepped through.
+    Stirred,
+    /// The body is stepped until it comes to rest.
+    Free,
+    /// The body is not stepped until the next edit. A snapshot taken while it settled would otherwise drift on.
+    Held,
+}
+
+impl Editor {
+    pub fn new(host: Arc<dyn Host>, model: Model) -> Editor {
+        let (document, mut troupe) = (Document::opening(model), Troupe::default());
+        troupe.cast(&document);
+        Editor {
+            host,
+            camera: Orbit::framing(&document.framing()),
+            options: Options { bone_map: document.body.is_none(), ghosts: true, ..Options::default() },
+            document,
+            history: History::new(),
+            notice: None,
+            size: Vec2::ONE,
+            pointer: Pointer::default(),
+            landing: None,
+            before_drag: None,
+            slide: None,
+            motion: Motion::Stirred,
+            stillness: Stillness::default(),
+            progress: Progress::default(),
+            clipboard: Vec::new(),
+            imported: Vec::new(),
+            recording: None,
+            troupe,
+            is_behind: false,
+            reduction: None,
+            question: None,
+            autosave: None,
+            is_unkept: true,
+            unkept: 0.0,
+            has_quit: false,
+        }
+    }
+
+    /// Lets `dt` seconds pass.
+    pub fn advance(&mut self, dt: f32) {
+        self.is_unkept |= self.body_is_moving() || self.recording.is_some() || self.reduction.is_some();
+        self.collect_reduction();
+        self.unkept += dt;
+        self.document.keep_time();
+        self.is_behind = self.is_behind && self.works().any(|work| work.animation().work_ahead(WORK_AHEAD));
+        let dt = dt.min(LONGEST_STEP);
+        self.troupe.cast(&self.document);
+        self.attend(dt);
+        if self.is_rolling() {
+            return self.roll_take(dt);
+        }
+        if self.body_is_moving() {
+            self.step(dt);
+        }
+        self.perform(dt);
+    }
+
+    fn step(&mut self, dt: f32) {
+        self.play(dt);
+        self.drive(dt);
+        let outcome = self.lead(dt).and_then(|()| self.document.step(dt));
+        self.motion = if outcome.is_err() || self.has_gone_still(dt) { Motion::Held } else { Motion::Free };
+        self.report(outcome);
+    }
+
+    fn play(&mut self, dt: f32) {
+        let Playback { time, playing } = self.document.playback();
+        if let Some(recording) = self.recording.as_ref().filter(|_| playing) {
+            let time = (time + f64::from(dt)).min(recording.end.unwrap_or(f64::INFINITY));
+            self.document.seek(Playback { time, playing });
+            self.follow(dt);
+        } else if playing {
+            let has_jumped = self.document.play(dt);
+            self.follow(if has_jumped { f32::INFINITY } else { dt });
+        }
+    }
+
+    fn has_gone_still(&mut self, dt: f32) -> bool {
+        if self.motion == Motion::Stirred || self.before_drag.is_some() || self.document.playback().playing {
+            self.stillness = Stillness::default();
+        }
+        let Some(first) = &self.document.first().body else { return false };
+        let is_down = self.document.bodies().any(|body| body.puppet.is_down());
+        self.stillness.watch(self.document.world_balls(Document::pose).as_flattened(), first.rig.height(), is_down, dt)
+    }
+
+    /// Of the whole cast.
+    fn works(&self) -> impl Iterator<Item = &Work> {
+        self.document.cast().flat_map(|member| &member.work)
+    }
+
+    /// How the body rests once a frame has been shown exactly. In wind, or with less tone, it does not.
+    fn stillest(&self) -> Motion {
+        if self.document.bodies().any(|body| body.settings().is_weathered()) { Motion::Stirred } else { Motion::Held }
+    }
+
+    /// Whether [`Editor::advance`] would change anything. While not, the window sleeps.
+    pub fn is_moving(&self) -> bool {
+        self.body_is_moving() || self.acting_is_moving() || self.is_behind || self.reduction.is_some()
+    }
+
+    fn body_is_moving(&self) -> bool {
+        match self.motion {
+            Motion::Stirred => true,
+            Motion::Free => self.before_drag.is_some() || !self.document.is_at_rest(),
+            Motion::Held => false,
+        }
+    }
+
+    pub fn resize(&mut self, size: Vec2) {
+        self.size = size;
+    }
+
+    /// In the selected character's scene space.
+    pub fn view(&self) -> View {
+        self.world_view().within(self.document.world_from(&self.document))
+    }
+
+    pub fn world_view(&self) -> View {
+        self.camera.view(self.size)
+    }
+
+    pub fn host(&self) -> &Arc<dyn Host> {
+        &self.host
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
+    pub fn notice(&self) -> Option<&Notice> {
+        self.notice.as_ref()
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    /// Shows an error.
+    pub fn complain(&mut self, error: impl Display) {
+        self.notice = Some(Notice::error(error.to_string()));
+    }
+
+    /// Shows a message that is no error.
+    pub fn inform(&mut self, text: String) {
+        self.notice = Some(Notice { is_error: false, ..Notice::error(text) });
+    }
+
+    /// Shows a message until the next edit.
+    fn remark(&mut self, text: String) {
+        self.notice = Some(Notice { is_error: false, is_fleeting: true, ..Notice::error(text) });
+    }
+
+    fn report(&mut self, outcome: Result<(), impl Display>) {
+        if let Err(error) = outcome {
+            self.complain(error);
+        }
+    }
+
+    fn begin_drag(&mut self, grip: &Grip) {
+        let moves_pin = self.document.body.as_ref().is_some_and(|body| grip.balls().any(|ball| body.is_pinned(ball)));
+        // In live mode a drag leaves nothing behind to undo, unless it moves a pin.
+        self.before_drag = Some((self.document.clone(), moves_pin || self.document.keeps_pose()));
+        if let Some((body, pose)) = self.document.body_mut() {
+            (body.is_gripped, body.taken_in) = (true, Some(pose.into()));
+        }
+        self.motion = Motion::Stirred;
+        self.progress.has_dragged = true;
+        self.notice.take_if(|notice| notice.is_fleeting);
+        self.start_rolling();
+    }
+
+    fn end_drag(&mut self, grip: Grip) {
+        let outcome = self.document.body_mut().map_or(Ok(()), |(body, pose)| grip.release(body, pose));
+        self.document.body.iter_mut().for_each(|body| body.is_gripped = false);
+        self.report(outcome);
+        self.motion = Motion::Stirred;
+        if let Some((before, true)) = self.before_drag.take() {
+            self.record(before);
+            self.note_posing();
+        }
+    }
+
+    /// A whole take is one step.
+    fn record(&mut self, before: Document) {
+        if self.recording.is_none() {
+            self.history.record(before);
+        }
+        self.slide = None;
+        self.notice.take_if(|notice| notice.is_fleeting);
+    }
+
+    /// Shows a snapshot exactly.
+    fn restore(&mut self, document: Document) {
+        self.document = document;
+        self.resume();
+    }
+
+    /// Comes after the document has been swapped for another.
+    fn resume(&mut self) {
+        let outcome = self.works().try_for_each(Work::resume);
+        self.report(outcome);
+        let is_still = self.document.keeps_pose() && !self.document.playback().playing;
+        self.motion = if is_still { self.stillest() } else { Motion::Stirred };
+        let has_takes = self.works().any(Work::has_playing_takes);
+        (self.slide, self.is_behind) = (None, has_takes);
+    }
+}

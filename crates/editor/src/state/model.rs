@@ -1,0 +1,145 @@
+//! A file that has been opened, with or without a humanoid found in it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rig_io::internal::Format;
+use rig_io::{Character, Error, Scene};
+use spring_rig::{BoneMap, Rig, Transform};
+
+use crate::host::{Storage, has_extension};
+
+/// The word that stands for the built-in character.
+pub const MANNEQUIN: &str = "mannequin";
+
+#[derive(Clone)]
+pub struct Model {
+    scene: Arc<Scene>,
+    humanoid: Result<Character, Misfit>,
+    outline: Vec<(usize, usize)>,
+    pub(super) still_pose: Vec<Transform>,
+}
+
+/// A bone map that makes no body.
+#[derive(Clone)]
+pub struct Misfit {
+    pub map: Box<BoneMap>,
+    pub cause: String,
+}
+
+impl Model {
+    /// A file that reads but holds no humanoid is opened all the same, so that it can be mapped by hand.
+    pub fn open(storage: &dyn Storage, file: &Path) -> Result<Model, Error> {
+        let scene = Arc::new(storage.open_scene(file)?);
+        match Character::new(scene.clone(), None) {
+            Ok(character) => Ok(Model::of(character)),
+            Err(Error::NotHumanoid { cause, guess, .. }) => {
+                let (outline, still_pose) = (outline(&scene), scene.skeleton.rest_pose());
+                Ok(Model { scene, humanoid: Err(Misfit { map: guess, cause }), outline, still_pose })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn of(character: Character) -> Model {
+        let (scene, mut still_pose) = (character.scene().clone(), character.still_pose().to_vec());
+        if scene.file == Path::new(MANNEQUIN) {
+            scene.clips[0].sample(0.0, &mut still_pose);
+        }
+        Model { outline: outline(&scene), scene, humanoid: Ok(character), still_pose }
+    }
+
+    pub fn remapped(&self, map: BoneMap) -> Result<Model, Misfit> {
+        let character = Character::with_map(self.scene.clone(), &map).map_err(|error| match error {
+            Error::NotHumanoid { cause, .. } => Misfit { map: Box::new(map), cause },
+            other => Misfit { map: Box::new(map), cause: other.to_string() },
+        })?;
+        Ok(Model::of(character))
+    }
+
+    pub fn name(&self) -> String {
+        file_name(&self.scene.file)
+    }
+
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    pub fn humanoid(&self) -> Result<&Character, &Misfit> {
+        self.humanoid.as_ref()
+    }
+
+    pub fn rig(&self) -> Option<&Rig> {
+        self.humanoid().ok().map(Character::rig)
+    }
+
+    /// Why the model cannot be posed, as a whole message.
+    pub fn refusal(&self) -> Option<String> {
+        self.humanoid().err().map(|misfit| format!("{}: {}", self.scene.file.display(), misfit.cause))
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        self.humanoid().map_or(&self.scene.warnings, Character::warnings)
+    }
+
+    /// The nodes that could be joints, each before its children, and how deep each lies.
+    pub fn outline(&self) -> &[(usize, usize)] {
+        &self.outline
+    }
+
+    pub fn bone_name(&self, node: usize) -> String {
+        match self.scene.skeleton.bones()[node].name.trim() {
+            "" => format!("Node {node}"),
+            name => one_line(name),
+        }
+    }
+
+    /// The pose with no clip and no key: standing, even if the file rests lying down. The mannequin stands at ease.
+    pub fn still_pose(&self) -> &[Transform] {
+        &self.still_pose
+    }
+
+    /// Whether the file is there for its motion.
+    pub fn is_capture(&self) -> bool {
+        matches!(self.scene.format, Format::Bvh | Format::SecondLife) && !self.scene.clips.is_empty()
+    }
+
+    /// Whether the file is of a kind that is made to be played on somebody else.
+    pub fn is_only_a_clip(&self) -> bool {
+        self.scene.format == Format::SecondLife || has_extension(&self.scene.file, &["vrma"])
+    }
+}
+
+/// Without its folder, and fit for a label.
+pub fn file_name(file: &Path) -> String {
+    one_line(&file.file_name().unwrap_or_default().to_string_lossy())
+}
+
+/// A name from a file, fit for a label.
+pub fn one_line(name: &str) -> String {
+    /// Characters: more than any label has room for.
+    const LONGEST: usize = 120;
+    name.chars().take(LONGEST).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+}
+
+/// Leaves out a node that only holds a skinned mesh, as its place means nothing.
+fn outline(scene: &Scene) -> Vec<(usize, usize)> {
+    let bones = scene.skeleton.bones();
+    let (mut children, mut pending) = (vec![Vec::new(); bones.len()], Vec::new());
+    for (node, bone) in bones.iter().enumerate().rev() {
+        match bone.parent {
+            Some(parent) => children[parent].push(node),
+            None => pending.push((node, 0)),
+        }
+    }
+    let mut is_skin = vec![false; bones.len()];
+    for instance in &scene.instances {
+        is_skin[instance.node] = instance.skin.is_some() && children[instance.node].is_empty();
+    }
+    let mut outline = Vec::new();
+    while let Some((node, depth)) = pending.pop() {
+        pending.extend(children[node].iter().map(|&child| (child, depth + 1)));
+        outline.extend((!is_skin[node]).then_some((node, depth)));
+    }
+    outline
+}

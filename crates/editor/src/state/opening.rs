@@ -1,0 +1,239 @@
+//! Opening files: a project, a character, and clips to play on it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use pose_keyframer::Project;
+use pose_keyframer::internal::{BaseClip, Edit};
+use rig_io::Character;
+use spring_rig::Mode;
+
+use super::body::Settings;
+use super::camera::Orbit;
+use super::document::Document;
+use super::model::{MANNEQUIN, Model};
+use super::saving::{Next, Question};
+use super::work::{Home, Work};
+use super::{Editor, History, Notice};
+use crate::host::{Host, Storage};
+
+/// A project that has been read, and whose model has not yet.
+pub struct Opening {
+    pub project: Project,
+    pub home: Home,
+    pub company: Company,
+}
+
+/// What comes with a document that is about to be shown.
+#[derive(Default)]
+pub struct Company {
+    /// Files whose clips are to be played on it.
+    pub clips: Vec<Model>,
+    /// Its first character, if that has been read already.
+    pub first: Option<Character>,
+    /// Removes the autosave that it was read from.
+    pub discard: Option<Box<dyn FnOnce() -> Result<()>>>,
+}
+
+/// How files came to the editor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Way {
+    Opened,
+    Dropped,
+}
+
+impl Editor {
+    /// Opens what the command line names, or the mannequin. `map` is for the character that is shown.
+    pub fn launch(host: Arc<dyn Host>, files: &[PathBuf], map: Option<&Path>) -> Result<Editor> {
+        let storage = host.storage();
+        let (mut project, mut models) = read(&*storage, files)?;
+        let lead = lead(&models, Way::Opened).filter(|_| project.is_none()).map(|index| models.remove(index));
+        let mut lead = lead.map_or_else(|| Model::open(&*storage, Path::new(MANNEQUIN)), Ok)?;
+        match (map, &mut project) {
+            (Some(map), Some(opening)) => {
+                let character = storage.open_map(map, storage.open_scene(opening.project.model())?.into())?;
+                opening.project.apply(Edit::Map(character.clone()))?;
+                opening.company.first = Some(character);
+            }
+            (Some(map), None) => lead = Model::of(storage.open_map(map, lead.scene().clone())?),
+            (None, _) => {}
+        }
+        let mut editor = Editor::new(host, lead);
+        match project {
+            Some(opening) => editor.open_project(opening.with(models))?,
+            None => editor.import(&models),
+        }
+        editor.history = History::new();
+        Ok(editor)
+    }
+
+    pub(super) fn read_model(&self, file: &Path) -> Result<Model, rig_io::Error> {
+        Model::open(&*self.host.storage(), file)
+    }
+
+    pub(super) fn open(&mut self, files: &[PathBuf], way: Way) -> Result<()> {
+        let (project, mut models) = read(&*self.host.storage(), files)?;
+        if let Some(opening) = project {
+            return self.open_project(opening.with(models));
+        }
+        let way = if self.document.body.is_some() { way } else { Way::Opened };
+        let Some(model) = lead(&models, way).map(|index| models.remove(index)) else {
+            self.import(&models);
+            return Ok(());
+        };
+        match model.refusal() {
+            Some(text) => self.notice = Some(Notice { unmapped: Some(model), ..Notice::error(text) }),
+            None if way == Way::Dropped && models.is_empty() && !model.scene().clips.is_empty() => {
+                self.question = Some(Question::CharacterOrClip(model));
+            }
+            None => self.open_model(model, models),
+        }
+        Ok(())
+    }
+
+    pub(super) fn open_model(&mut self, model: Model, clips: Vec<Model>) {
+        self.leave_for(Next::Show(Box::new(Document::opening(model)), Company { clips, ..Company::default() }));
+    }
+
+    /// Starts an empty project on the same character.
+    pub(super) fn start_anew(&mut self) {
+        let document = Document::new(Model::clone(&self.document.model));
+        self.leave_for(Next::Show(Box::new(document), Company::default()));
+    }
+
+    /// Asks for the first of its files that is not where it was, if there is one.
+    pub(super) fn open_project(&mut self, opening: Opening) -> Result<()> {
+        // What is built in goes by a bare word.
+        let is_missing = |file: &&Path| file.is_absolute() && !self.host.storage().exists(file);
+        let missing = opening.project.files().find(is_missing).map(Path::to_owned);
+        if let Some(file) = missing {
+            self.question = Some(Question::Missing(file, Box::new(opening)));
+            return Ok(());
+        }
+        let mut parts = opening.project.parts();
+        let character = opening.company.first.clone().map_or_else(|| opening.project.character(), Ok)?;
+        let work = Work::new(parts.remove(0), &character, opening.home)?;
+        let other = |part: Project| {
+            let character = part.character()?;
+            let work = work.beside(part, &character)?;
+            Ok(Document::with_work(Model::of(character), Some(work)))
+        };
+        let others = parts.into_iter().map(other).collect::<Result<Vec<_>>>()?;
+        let mut document = Document::with_work(Model::of(character), Some(work));
+        document.join(others);
+        document.show(document.playback());
+        self.leave_for(Next::Show(Box::new(document), opening.company));
+        Ok(())
+    }
+
+    /// Goes on with a project whose `file` is now `found`, or is to be done without. A wrong answer is asked again.
+    pub(super) fn relink(&mut self, file: PathBuf, found: Option<PathBuf>, mut opening: Opening) -> Result<()> {
+        let mut project = opening.project.clone();
+        let edit = found.map_or(Edit::Forgo(file.clone()), |to| Edit::Relink { from: file.clone(), to });
+        let outcome = project.apply(edit).and_then(|_| {
+            let mut recast = project.parts().into_iter().zip(opening.project.models()).filter(|(_, was)| *was == file);
+            recast.try_for_each(|(part, _)| part.character().map(drop))
+        });
+        if outcome.is_err() {
+            self.question = Some(Question::Missing(file, Box::new(opening)));
+            return Ok(outcome?);
+        }
+        opening.project = project;
+        self.open_project(opening)
+    }
+
+    /// An undo step like any other, so a file dropped by mistake costs no work.
+    pub(super) fn replace(&mut self, document: Document, company: Company) {
+        self.begin_edit(true);
+        // Keys name the bones of their own model.
+        if document.model.scene().file != self.document.model.scene().file {
+            self.clipboard.clear();
+        }
+        self.restore(document);
+        self.camera = Orbit::framing(&self.document.framing());
+        self.options.bone_map |= self.document.body.is_none();
+        (self.notice, self.motion) = (None, super::Motion::Stirred);
+        self.progress.has_played |= self.document.is_animated();
+        let warnings: Vec<String> = self.works().flat_map(|work| work.animation().warnings()).collect();
+        if !warnings.is_empty() {
+            self.inform(warnings.join("\n"));
+        }
+        self.import(&company.clips);
+        company.discard.into_iter().for_each(|discard| self.take_over(discard));
+    }
+
+    /// Offers these files' clips in the list of clips, and plays the first.
+    pub(super) fn import(&mut self, models: &[Model]) {
+        let (mut first, mut refusals) = (None, Vec::new());
+        for model in models {
+            let scene = model.scene();
+            let no_clip =
+                || scene.clips.is_empty().then(|| format!("{}: it has no animation to play", scene.file.display()));
+            let no_body =
+                || self.document.body.is_none().then(|| format!("{}: there is no body to play it on", model.name()));
+            if let Some(refusal) = model.refusal().or_else(no_clip).or_else(no_body) {
+                refusals.push(refusal);
+                continue;
+            }
+            let clips: Vec<_> = (0..scene.clips.len()).map(|index| BaseClip::imported(scene, index)).collect();
+            first = first.or(clips.first().cloned());
+            self.imported.retain(|known| !clips.contains(known));
+            self.imported.extend(clips);
+        }
+        if first.is_some() {
+            self.choose_clip(first);
+        }
+        if !refusals.is_empty() {
+            self.complain(refusals.join("\n"));
+        }
+    }
+}
+
+impl Document {
+    /// Motion capture opens playing, and springs back when it is let go. Any other character stands still.
+    pub(super) fn opening(model: Model) -> Document {
+        let mut document = Document::new(model);
+        let clip = BaseClip::own(document.model.scene(), 0);
+        if let (Some(work), Some(body), true) = (&mut document.work, &mut document.body, document.model.is_capture())
+            && work.apply(Edit::Base(Some(clip))).is_ok()
+            && body.configure(Settings::new(Mode::Live)).is_ok()
+        {
+            document.show(super::Playback { time: 0.0, playing: true });
+        }
+        document
+    }
+}
+
+impl Opening {
+    /// A clip or a prop can be done without, but no character.
+    pub fn can_forgo(&self, file: &Path) -> bool {
+        self.project.models().all(|model| model != file)
+    }
+
+    fn with(mut self, clips: Vec<Model>) -> Opening {
+        self.company.clips = clips;
+        self
+    }
+}
+
+/// The first project among the files, and every model.
+fn read(storage: &dyn Storage, files: &[PathBuf]) -> Result<(Option<Opening>, Vec<Model>)> {
+    let (projects, models): (Vec<_>, Vec<_>) = files.iter().partition(|file| Project::is_named_by(file));
+    let read_project = |file: &&PathBuf| {
+        let (project, opened) = storage.open_project(file)?;
+        let home = Home { file: Some(opened), saved: Some(project.clone()) };
+        anyhow::Ok(Opening { project, home, company: Company::default() })
+    };
+    let models = models.into_iter().map(|file| Model::open(storage, file)).collect::<Result<_, _>>()?;
+    Ok((projects.first().map(read_project).transpose()?, models))
+}
+
+/// Which of the models is the character. A skeleton with no mesh is one only when it is opened for itself.
+fn lead(models: &[Model], way: Way) -> Option<usize> {
+    let has_mesh = |model: &Model| !model.scene().instances.is_empty();
+    let stands_alone =
+        |model: &Model| !model.is_only_a_clip() && (way == Way::Opened || model.scene().clips.is_empty());
+    let humanoid = models.iter().position(|model| has_mesh(model) && model.rig().is_some());
+    humanoid.or_else(|| models.iter().position(|model| has_mesh(model) || stands_alone(model)))
+}

@@ -1,0 +1,78 @@
+//! The keyboard. A plain letter works with Ctrl held too, as it is while the body is handled.
+
+use egui::{Event, Key, Modifiers};
+use spring_rig::Mode;
+
+use super::files::Files;
+use crate::state::{Command, Editor, Input, Jump, Options, Settings, Viewpoint};
+
+pub fn obey(event: &Event, editor: &mut Editor, files: &mut Files) {
+    let &Event::Key { key, modifiers, repeat, pressed: true, .. } = event else { return };
+    let has_project = editor.document().work.is_some();
+    let is_waiting = editor.question().is_some() || editor.reduction().is_some();
+    match key {
+        _ if is_waiting && key != Key::Escape => {}
+        Key::W if editor.grip().is_some() => editor.input(Input::Wheel(1.0)),
+        Key::S if editor.grip().is_some() => editor.input(Input::Wheel(-1.0)),
+        Key::O if modifiers.command => files.ask_what_to_open(editor.document()),
+        Key::S if modifiers.command && modifiers.shift && has_project => files.ask_where_to_save(editor.document()),
+        Key::S if modifiers.command && !repeat => {
+            files.save(editor.document()).into_iter().for_each(|save| editor.apply(save))
+        }
+        _ => match command(key, modifiers, editor) {
+            Some(command) if !repeat || matches!(command, Command::Undo | Command::Redo | Command::Jump(_)) => {
+                editor.apply(command)
+            }
+            _ => {}
+        },
+    }
+}
+
+pub fn asks_for_export(event: &Event, editor: &Editor) -> bool {
+    editor.question().is_none()
+        && matches!(event, Event::Key { key: Key::E, pressed: true, modifiers, .. } if modifiers.command)
+}
+
+/// Even while a text field or a dialog has the keyboard: on macOS there is no menu to take it.
+pub fn asks_to_quit(event: &Event, editor: &Editor) -> bool {
+    editor.question().is_none()
+        && matches!(event, Event::Key { key: Key::Q, pressed: true, modifiers, .. } if modifiers.command)
+}
+
+fn command(key: Key, modifiers: Modifiers, editor: &Editor) -> Option<Command> {
+    let options = editor.options();
+    Some(match key {
+        Key::Z if modifiers.command && modifiers.shift => Command::Redo,
+        Key::Z if modifiers.command => Command::Undo,
+        Key::Y if modifiers.command => Command::Redo,
+        Key::N if modifiers.command => Command::New,
+        Key::A if modifiers.command => Command::SelectAll,
+        Key::C if modifiers.command => Command::Copy,
+        Key::V if modifiers.command => Command::Paste,
+        Key::Delete | Key::Backspace => Command::Delete,
+        Key::ArrowLeft => Command::Jump(if modifiers.shift { Jump::Frames(-1) } else { Jump::PreviousKey }),
+        Key::ArrowRight => Command::Jump(if modifiers.shift { Jump::Frames(1) } else { Jump::NextKey }),
+        Key::Home => Command::Jump(Jump::Start),
+        Key::End => Command::Jump(Jump::End),
+        Key::Num1 => Command::Look(Viewpoint::Front),
+        Key::Num2 => Command::Look(Viewpoint::Side),
+        Key::Num3 => Command::Look(Viewpoint::ThreeQuarters),
+        Key::K => Command::KeyPose,
+        Key::T => Command::ToggleRecord,
+        Key::G => Command::SetOptions(Options { ghosts: !options.ghosts, ..options }),
+        Key::Escape => Command::Cancel,
+        Key::Space => Command::TogglePlay,
+        Key::F => Command::Frame,
+        Key::R => Command::Reset,
+        Key::P => Command::TogglePin(editor.grip().map(|grip| grip.ball).or_else(|| editor.hovered())?),
+        Key::M => Command::SetOptions(Options { mirror: !options.mirror, ..options }),
+        Key::X => Command::SetOptions(Options { springs: !options.springs, ..options }),
+        Key::B => Command::SetOptions(Options { bone_map: !options.bone_map, ..options }),
+        Key::L => {
+            let settings = editor.document().body.as_ref()?.settings();
+            let mode = if settings.mode == Mode::Pose { Mode::Live } else { Mode::Pose };
+            Command::Configure(Settings { mode, ..settings })
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,68 @@
+//! A row of hand poses for each hand.
+
+use egui::{Ui, Vec2, vec2};
+use glam::Vec3;
+use pose_keyframer::internal::{HandPose, Side};
+use pose_keyframer::{Part, Pose};
+use rig_io::Character;
+use spring_rig::{Ball, Transform};
+
+use super::heading;
+use super::thumbnails::{Thumbnails, around};
+use crate::draw::Portrait;
+use crate::state::Command;
+use crate::ui::theme::dim;
+
+/// Points. Four fit in a row.
+const THUMBNAIL: Vec2 = vec2(64.0, 76.0);
+/// Degrees round toward the thumb, from where a curl can be seen.
+const YAW: f32 = 25.0;
+/// In lengths of the hand: the radius of what a picture takes in.
+const CLOSE_UP: f32 = 0.55;
+
+pub fn show(
+    ui: &mut Ui,
+    character: &Character,
+    shown: &[Transform],
+    thumbnails: &mut Thumbnails,
+    commands: &mut Vec<Command>,
+) {
+    let sides: Vec<Side> = Side::BOTH.into_iter().filter(|&side| HandPose::fits(character, side)).collect();
+    if sides.is_empty() {
+        ui.label(dim("This character has no finger bones."));
+        return;
+    }
+    for &side in &sides {
+        heading(ui, if side == Side::Left { "Left hand" } else { "Right hand" });
+        ui.horizontal(|ui| {
+            for hand in HandPose::ALL {
+                let key = format!("{side:?} {hand:?}");
+                if thumbnails
+                    .button(ui, key, hand.label(), THUMBNAIL, |size| portrait(character, side, hand, size))
+                    .clicked()
+                {
+                    let (mut pose, is_for_both) = (shown.to_vec(), ui.input(|input| input.modifiers.shift));
+                    for &side in sides.iter().filter(|&&other| is_for_both || other == side) {
+                        hand.apply(character, side, &mut pose);
+                    }
+                    commands.push(Command::SetPose(pose));
+                }
+            }
+        });
+    }
+    ui.add_space(6.0);
+    ui.label(dim("Shift-click sets both hands. A key holds the hands with the rest of the pose.").small());
+}
+
+/// The hand is held up as in a wave.
+fn portrait(character: &Character, side: Side, hand: HandPose, size: [u32; 2]) -> Portrait {
+    let (rig, mut pose) = (character.rig(), character.rig().definition().standing.clone());
+    if let Some(wave) = Pose::starters().into_iter().find(|pose| pose.name() == "Wave") {
+        if side == Side::Left { wave.flipped() } else { wave }.apply(character, Part::Whole, &mut pose);
+    }
+    hand.apply(character, side, &mut pose);
+    let [wrist, tip] = [Ball::LeftWrist, Ball::LeftFingertip].map(|ball| Vec3::from(rig.ball(&pose, side.ball(ball))));
+    let close_up = around(wrist.midpoint(tip), CLOSE_UP * wrist.distance(tip));
+    let yaw = if side == Side::Left { -YAW } else { YAW };
+    Portrait { pose, weights: character.scene().rest_weights(), close_up, yaw, size }
+}

@@ -1,0 +1,134 @@
+//! Pictures of poses on the open character. Panels ask for them, and the window draws them between frames.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use anyhow::Result;
+use egui::{
+    Align2, Color32, ColorImage, FontId, Image, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle,
+    TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+};
+use glam::Vec3;
+use image::RgbaImage;
+
+use crate::draw::Portrait;
+use crate::host::Host;
+use crate::state::Model;
+use crate::ui::theme;
+
+/// What drawing them may add to one frame, give or take a picture.
+const BUDGET: Duration = Duration::from_millis(40);
+/// Points.
+const CAPTION_HEIGHT: f32 = 18.0;
+const ROUNDING: u8 = 6;
+
+#[derive(Default)]
+pub struct Thumbnails {
+    /// Whom they show, and at how many pixels to the point.
+    sitter: (Weak<Model>, f32),
+    /// `None` until it is drawn, and for good if it cannot be.
+    pictures: HashMap<String, Option<TextureHandle>>,
+    wanted: Vec<(String, Portrait)>,
+    /// The keys of the blanks on screen, which are drawn before those that were scrolled past.
+    blanks: Vec<String>,
+}
+
+impl Thumbnails {
+    /// Draws some of those that were asked for, and says whether there were any.
+    pub fn develop(
+        &mut self,
+        egui: &egui::Context,
+        host: &dyn Host,
+        mut draw: impl FnMut(&Portrait) -> Result<RgbaImage>,
+    ) -> bool {
+        let (started, had_work) = (host.now(), !self.wanted.is_empty());
+        while !self.wanted.is_empty() && host.now() - started < BUDGET {
+            let next = self.wanted.iter().position(|(key, _)| self.blanks.contains(key));
+            let (key, portrait) = self.wanted.remove(next.unwrap_or(0));
+            let texture = draw(&portrait).ok().map(|picture| {
+                let size = portrait.size.map(|side| side as usize);
+                egui.load_texture(&key, ColorImage::from_rgba_unmultiplied(size, &picture), TextureOptions::LINEAR)
+            });
+            self.pictures.insert(key, texture);
+        }
+        had_work
+    }
+
+    /// Comes first in each frame. Starts afresh if the character or the display's scale has changed.
+    pub(super) fn follow(&mut self, model: &Arc<Model>, scale: f32) {
+        self.blanks.clear();
+        let model = Arc::downgrade(model);
+        if !self.sitter.0.ptr_eq(&model) || self.sitter.1 != scale {
+            *self = Thumbnails { sitter: (model, scale), ..Thumbnails::default() };
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        *self = Thumbnails::default();
+    }
+
+    /// A picture that is drawn again if it `is_stale`, and shows as it was until then.
+    pub(super) fn live(
+        &mut self,
+        ui: &mut Ui,
+        key: &str,
+        size: Vec2,
+        is_stale: bool,
+        portrait: impl FnOnce([u32; 2]) -> Portrait,
+    ) {
+        if is_stale || !self.pictures.contains_key(key) {
+            self.wanted.retain(|(other, _)| other != key);
+            self.wanted.push((key.to_owned(), portrait(pixels(size, self.sitter.1))));
+        }
+        let frame = ui.allocate_space(size).1;
+        paint(ui, self.pictures.entry(key.to_owned()).or_default().as_ref(), frame);
+    }
+
+    /// A picture of `size` points over a caption. `portrait` is given the size in pixels, once for each `key`.
+    pub(super) fn button(
+        &mut self,
+        ui: &mut Ui,
+        key: String,
+        caption: &str,
+        size: Vec2,
+        portrait: impl FnOnce([u32; 2]) -> Portrait,
+    ) -> Response {
+        let (whole, response) = ui.allocate_exact_size(size + vec2(0.0, CAPTION_HEIGHT), Sense::CLICK);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, caption));
+        if !ui.is_rect_visible(whole) {
+            return response;
+        }
+        let frame = Rect::from_min_size(whole.min, size);
+        let picture = self.pictures.entry(key.clone()).or_insert_with_key(|key| {
+            self.wanted.push((key.clone(), portrait(pixels(size, self.sitter.1))));
+            None
+        });
+        self.blanks.extend(picture.is_none().then_some(key));
+        paint(ui, picture.as_ref(), frame);
+        let (edge, ink) =
+            if response.hovered() { (theme::ACCENT, theme::TEXT) } else { (Color32::TRANSPARENT, theme::DIM) };
+        ui.painter().rect_stroke(frame, ROUNDING, Stroke::new(2.0, edge), StrokeKind::Inside);
+        let mut job = egui::text::LayoutJob::simple_singleline(caption.to_owned(), FontId::proportional(12.0), ink);
+        job.wrap = egui::text::TextWrapping::truncate_at_width(size.x + 4.0);
+        let words = ui.painter().layout_job(job);
+        ui.painter().galley(Align2::CENTER_BOTTOM.anchor_size(whole.center_bottom(), words.size()).min, words, ink);
+        response
+    }
+}
+
+/// Points for [`Portrait::close_up`] that take in a ball of this size.
+pub(super) fn around(centre: Vec3, radius: f32) -> Option<Vec<Vec3>> {
+    Some(Vec3::AXES.into_iter().flat_map(|axis| [centre + axis * radius, centre - axis * radius]).collect())
+}
+
+fn pixels(size: Vec2, scale: f32) -> [u32; 2] {
+    <[f32; 2]>::from(size * scale).map(|side| side.round().max(1.0) as u32)
+}
+
+fn paint(ui: &Ui, picture: Option<&TextureHandle>, frame: Rect) {
+    match picture {
+        Some(texture) => Image::new(texture).corner_radius(ROUNDING).paint_at(ui, frame),
+        None => _ = ui.painter().rect_filled(frame, ROUNDING, theme::WELL),
+    }
+}

@@ -1,0 +1,153 @@
+//! What is painted over the body: dots on offer, pins, and the gesture in progress.
+
+use std::f32::consts::TAU;
+
+use egui::{Align2, Color32, CursorIcon, FontId, Painter, Pos2, Shape, Stroke, vec2};
+use glam::{Quat, Vec3};
+use spring_rig::{Ball, Rig};
+
+use super::Glass;
+use super::theme::{self, ACCENT, CAUTION, PIN};
+use crate::state::{Editor, Gesture, Grip, Hold, Turn, label};
+
+/// Points: the radius of a dot far from the pointer, near it, and under it.
+const DOT_RADII: [f32; 3] = [4.0, 7.5, 10.0];
+/// Points: the radius of the rings round a joint that is being turned.
+const RING_RADIUS: f32 = 44.0;
+/// Of twist, flex and tilt.
+const RING_COLORS: [Color32; 3] = [ACCENT, CAUTION, Color32::from_rgb(150, 235, 140)];
+/// Keeps a mark legible on a pale model.
+const OUTLINE: Color32 = Color32::from_black_alpha(110);
+
+pub fn paint(glass: &Glass, editor: &Editor) {
+    let (Some(body), Some(balls)) = (&editor.document().body, editor.balls()) else { return };
+    let at = |ball: Ball| glass.project(balls[ball as usize]);
+    let painter = &glass.painter;
+
+    if !editor.document().others().is_empty() {
+        spotlight(glass, &body.rig, balls[Ball::Pelvis as usize]);
+    }
+    offer(glass, editor, at);
+    match editor.gesture() {
+        Some(Gesture::Touch(grip) | Gesture::Grip(grip)) => hold(glass, grip, &balls),
+        Some(&Gesture::Shove(ball)) => {
+            let stroke = editor.shove_stroke();
+            at(ball).into_iter().for_each(|from| arrow(painter, from, vec2(stroke.x, stroke.y)));
+        }
+        Some(Gesture::Orbit | Gesture::Pan) => painter.ctx().set_cursor_icon(CursorIcon::Move),
+        None => {}
+    }
+    body.pins().filter_map(|(ball, _)| at(ball)).for_each(|at| pin(painter, at));
+    if let Some(lesson) = editor.lesson().filter(|_| editor.notice().is_none() && !editor.options().bone_map) {
+        let top = painter.clip_rect().center_top() + vec2(0.0, 26.0);
+        tag(painter, top, Align2::CENTER_TOP, &lesson, 17.0);
+    }
+}
+
+/// A ring on the floor round the selected character.
+fn spotlight(glass: &Glass, rig: &Rig, pelvis: Vec3) {
+    /// In body heights.
+    const RADIUS: f32 = 0.2;
+    const SEGMENTS: u8 = 48;
+    let [left, up, _] = rig.axes().map(Vec3::from);
+    let centre = pelvis.reject_from_normalized(up) + up * rig.floor();
+    let spoke = |step: u8| Quat::from_axis_angle(up, TAU * f32::from(step) / f32::from(SEGMENTS)) * left;
+    let ring: Option<Vec<Pos2>> =
+        (0..SEGMENTS).map(|step| glass.project(centre + spoke(step) * RADIUS * rig.height())).collect();
+    glass.painter.extend(ring.map(|ring| Shape::closed_line(ring, Stroke::new(1.5, ACCENT.gamma_multiply(0.6)))));
+}
+
+fn offer(glass: &Glass, editor: &Editor, at: impl Fn(Ball) -> Option<Pos2>) {
+    let (painter, [far, near, under]) = (&glass.painter, DOT_RADII);
+    for dot in editor.dots() {
+        let (centre, radius) = (glass.place(dot.at), egui::lerp(far..=near, dot.nearness));
+        let opacity = (1.6 * dot.nearness).min(1.0);
+        painter.circle_stroke(centre, radius + 1.0, Stroke::new(1.0, OUTLINE.gamma_multiply(opacity)));
+        let edge = Stroke::new(1.0, Color32::WHITE.gamma_multiply(0.85 * opacity));
+        painter.circle(centre, radius, ACCENT.gamma_multiply(0.5 * opacity), edge);
+    }
+    let Some((ball, centre)) = editor.hovered().and_then(|ball| Some((ball, at(ball)?))) else { return };
+    if let Some(twin) = at(ball.opposite()).filter(|_| editor.options().mirror && ball.opposite() != ball) {
+        bead(painter, twin, near, ACCENT);
+    }
+    painter.circle_filled(centre, under + 7.0, ACCENT.gamma_multiply(0.25));
+    bead(painter, centre, under, ACCENT);
+    tag(painter, centre + vec2(18.0, -12.0), Align2::LEFT_BOTTOM, &label(ball), 13.0);
+    painter.ctx().set_cursor_icon(CursorIcon::Grab);
+}
+
+fn hold(glass: &Glass, grip: &Grip, balls: &[Vec3; 24]) {
+    let (painter, centre) = (&glass.painter, balls[grip.ball as usize]);
+    match &grip.hold {
+        Hold::Pull(pull) => {
+            if let (Some(from), Some(to)) = (glass.project(centre), glass.project(pull.target)) {
+                string(painter, from, to);
+            }
+        }
+        Hold::Turn(turn) => gimbal(glass, centre, turn, grip.ball),
+    }
+    for at in grip.balls().filter_map(|ball| glass.project(balls[ball as usize])) {
+        bead(painter, at, DOT_RADII[1], ACCENT);
+    }
+    painter.ctx().set_cursor_icon(CursorIcon::Grabbing);
+}
+
+/// From a ball to where it is pulled. It shows when the body cannot reach.
+pub fn string(painter: &Painter, from: Pos2, to: Pos2) {
+    painter.line_segment([from, to], Stroke::new(1.5, Color32::from_white_alpha(190)));
+    painter.circle_stroke(to, DOT_RADII[2] + 2.0, Stroke::new(1.5, Color32::WHITE));
+}
+
+/// A ring about each axis of the turn, fainter on its far side, and the angles so far.
+fn gimbal(glass: &Glass, centre: Vec3, turn: &Turn, ball: Ball) {
+    const SEGMENTS: u8 = 48;
+    let Some(middle) = glass.project(centre) else { return };
+    for (axis, color) in turn.gimbal().into_iter().zip(RING_COLORS) {
+        let spoke = |step: u8| {
+            Quat::from_axis_angle(axis, TAU * f32::from(step) / f32::from(SEGMENTS)) * axis.any_orthonormal_vector()
+        };
+        for step in 0..SEGMENTS {
+            let ends = [step, step + 1].map(|step| glass.view.flatten(spoke(step)) * RING_RADIUS);
+            let opacity = 0.6 - 0.4 * spoke(step).dot(glass.view.ahead);
+            let stroke = Stroke::new(2.0, color.gamma_multiply(opacity));
+            glass.painter.line_segment(ends.map(|end| middle + vec2(end.x, end.y)), stroke);
+        }
+    }
+    let angles = Turn::verbs(ball.joint()).into_iter().zip(turn.angles.abs().to_array());
+    let text: Vec<String> = angles.map(|(verb, angle)| format!("{verb} {:.0}°", angle.to_degrees())).collect();
+    tag(&glass.painter, middle - vec2(0.0, RING_RADIUS + 14.0), Align2::CENTER_BOTTOM, &text.join("   "), 13.0);
+}
+
+fn arrow(painter: &Painter, from: Pos2, along: egui::Vec2) {
+    const HEAD: f32 = 16.0;
+    if along.length() > HEAD {
+        let (tip, back) = (from + along, along.normalized() * HEAD);
+        painter.line_segment([from, tip - back], Stroke::new(4.0, CAUTION));
+        let corners = vec![tip, tip - back + 0.55 * back.rot90(), tip - back - 0.55 * back.rot90()];
+        painter.add(Shape::convex_polygon(corners, CAUTION, Stroke::NONE));
+    }
+    bead(painter, from, DOT_RADII[1], CAUTION);
+}
+
+/// A map pin, with its point on the ball.
+fn pin(painter: &Painter, at: Pos2) {
+    let head = at + vec2(-7.0, -17.0);
+    painter.line_segment([at, head], Stroke::new(3.5, OUTLINE));
+    painter.line_segment([at, head], Stroke::new(1.5, Color32::WHITE));
+    bead(painter, head, 5.5, PIN);
+}
+
+pub fn bead(painter: &Painter, centre: Pos2, radius: f32, color: Color32) {
+    painter.circle_stroke(centre, radius + 1.5, Stroke::new(1.0, OUTLINE));
+    painter.circle(centre, radius, color, Stroke::new(1.5, Color32::WHITE));
+}
+
+/// A few words on a dark plate, kept inside the scene.
+pub fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32) {
+    let words = painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), theme::TEXT);
+    let plate = anchor.anchor_size(at, words.size() + size * vec2(1.3, 0.7));
+    let room = painter.clip_rect().shrink(4.0);
+    let plate = plate.translate((room.max - plate.max).min(egui::Vec2::ZERO).max(room.min - plate.min));
+    painter.rect_filled(plate, size / 2.0, theme::WELL.gamma_multiply(0.85));
+    painter.galley(plate.center() - words.size() / 2.0, words, theme::TEXT);
+}

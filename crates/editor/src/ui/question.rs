@@ -1,0 +1,133 @@
+//! What must be decided or waited for before all else.
+
+use std::time::Duration;
+
+use egui::{Align, Button, Color32, Id, Label, Layout, Modal, ProgressBar, RichText, Ui};
+use rig_io::internal::Kept;
+
+use super::files::Files;
+use super::theme;
+use crate::state::{Answer, Command, Editor, Question, file_name};
+
+/// Points.
+pub(super) const WIDTH: f32 = 420.0;
+
+enum Reply {
+    Send(Command),
+    Save,
+    SaveAs,
+    Find,
+}
+
+/// The first reply is the usual one, which Enter gives.
+struct Wording {
+    title: String,
+    text: String,
+    replies: Vec<(&'static str, Reply)>,
+}
+
+pub fn show(ui: &Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) {
+    if let Some(done) = editor.reduction() {
+        return card(ui, "Turning into keys", |ui| {
+            ui.add(ProgressBar::new(done).desired_height(8.0));
+            commands.extend(ui.button("Cancel").clicked().then_some(Command::Cancel));
+        });
+    }
+    let Some(question) = editor.question().filter(|_| !files.is_asking()) else { return };
+    let (Wording { title, text, replies }, mut chosen) = (wording(question, editor), None);
+    card(ui, &title, |ui| {
+        ui.add(Label::new(theme::dim(text)).wrap());
+        if let Some(notice) = editor.notice().filter(|notice| notice.is_error) {
+            ui.add(Label::new(RichText::new(&notice.text).color(theme::PIN)).wrap());
+        }
+        ui.add_space(8.0);
+        ui.allocate_ui_with_layout([WIDTH, 28.0].into(), Layout::right_to_left(Align::Center), |ui| {
+            for (index, (text, reply)) in replies.into_iter().enumerate() {
+                let button = ui.add(Button::new(text).selected(index == 0));
+                let is_entered = index == 0 && theme::is_entered(ui);
+                if button.clicked() || is_entered {
+                    chosen = Some(reply);
+                }
+            }
+        });
+    });
+    match (chosen, question) {
+        (Some(Reply::Send(command)), _) => commands.push(command),
+        (Some(Reply::Save), _) => commands.extend(files.save(editor.document())),
+        (Some(Reply::SaveAs), _) => files.ask_where_to_save(editor.document()),
+        (Some(Reply::Find), Question::Missing(file, _)) => files.ask_where_it_went(file),
+        _ => {}
+    }
+}
+
+pub(super) fn card(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    let modal = Modal::new(Id::new("question")).backdrop_color(Color32::from_black_alpha(130));
+    modal.frame(theme::card().inner_margin(20)).show(ui, |ui| {
+        ui.set_width(WIDTH);
+        ui.add(Label::new(RichText::new(title).size(18.0)).wrap());
+        contents(ui);
+    });
+}
+
+fn wording(question: &Question, editor: &Editor) -> Wording {
+    let answer = |text, answer| (text, Reply::Send(Command::Answer(answer)));
+    let cancel = |text| (text, Reply::Send(Command::Cancel));
+    let (title, text, replies) = match question {
+        Question::Unsaved(_) => (
+            "Save your animation?".to_owned(),
+            match editor.document().work.as_ref().and_then(|work| work.file()) {
+                Some(file) => format!("{} has changes that are not saved.", file_name(&file)),
+                None => "It has not been saved yet.".to_owned(),
+            },
+            vec![("Save", Reply::Save), cancel("Cancel"), answer("Don't save", Answer::Discard)],
+        ),
+        Question::Replace { file, reason, .. } => (
+            format!("Replace {}?", file_name(file)),
+            match reason {
+                Kept::Changed => {
+                    "It has changed on disk since you opened it, perhaps in another window. Replacing it \
+                                  loses those changes."
+                }
+                _ => "There is a file of that name already.",
+            }
+            .to_owned(),
+            vec![("Save as…", Reply::SaveAs), cancel("Cancel"), answer("Replace it", Answer::Replace)],
+        ),
+        Question::Recover(recovery) => (
+            "Recover your unsaved work?".to_owned(),
+            format!(
+                "Marionette stopped before {} was saved. It kept a copy {}.",
+                recovery.origin.as_ref().map_or("your animation".to_owned(), |origin| file_name(&origin.path)),
+                ago(recovery.age),
+            ),
+            vec![answer("Recover", Answer::Open), cancel("Not now"), answer("Discard it", Answer::Discard)],
+        ),
+        Question::Missing(file, opening) => {
+            let without = opening.can_forgo(file).then(|| answer("Open without it", Answer::Discard));
+            (
+                format!("Where is {}?", file_name(file)),
+                format!("The project uses {}, which is no longer there. Your keys are safe.", file.display()),
+                [("Find it…", Reply::Find), cancel("Cancel")].into_iter().chain(without).collect(),
+            )
+        }
+        Question::CharacterOrClip(model) => (
+            format!("Open {}?", model.name()),
+            format!("It has a character, and animation that can be played on {}.", editor.document().model.name()),
+            vec![
+                answer("Open the character", Answer::Open),
+                answer("Play its animation", Answer::Play),
+                cancel("Cancel"),
+            ],
+        ),
+    };
+    Wording { title, text, replies }
+}
+
+fn ago(age: Duration) -> String {
+    match age.as_secs() / 60 {
+        0..2 => "a moment ago".to_owned(),
+        minutes @ 2..120 => format!("{minutes} minutes ago"),
+        minutes @ 120..2880 => format!("{} hours ago", minutes / 60),
+        minutes => format!("{} days ago", minutes / 1440),
+    }
+}

@@ -1,0 +1,133 @@
+//! The panels of a ready scene, which take the place of the editor's.
+
+use std::time::Duration;
+
+use egui::{Align2, Area, CursorIcon, Event, Frame, Grid, Id, Key, Order, Panel, Rect, Ui, vec2};
+use glam::Vec2;
+use spring_rig::Quality;
+
+use super::theme::{self, ACCENT};
+use super::{Glass, hint_line, marks, pointer};
+use crate::host::Host;
+use crate::scenes::{Crowd, SIZES, Show, Visit};
+use crate::state::GRAB_KEY;
+
+/// Points: the radius of the dot on the ball that is offered or held.
+const DOT_RADIUS: f32 = 5.0;
+
+/// One frame. `scene` is the part of the window that the panels leave free. Returns whether the user wants to leave.
+pub fn show(ui: &mut Ui, visit: &mut Visit, scene: &mut Rect, dt: f32, host: &dyn Host) -> bool {
+    let mut leaves = listen(ui, visit, *scene);
+    Panel::top("visit").frame(theme::bar()).show_inside(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            leaves |= ui.button("Back to your project").on_hover_text("Esc").clicked();
+            ui.separator();
+            controls(ui, visit);
+        });
+    });
+    let of_a_play = [("Click or T", "throw a ball"), ("R", "start again")];
+    let of_a_play = of_a_play.into_iter().filter(|_| matches!(visit.show, Show::Play(_)));
+    let hints = [
+        ("Ctrl-drag", "pull anyone"),
+        ("Ctrl-right-click", "shove"),
+        ("Drag", "orbit"),
+        ("Shift-drag", "pan"),
+        ("Scroll", "zoom"),
+        ("F", "frame"),
+        ("Esc", "back"),
+    ];
+    let hints = of_a_play.chain(hints).map(|(keys, effect)| (keys.replace("Ctrl", GRAB_KEY), effect));
+    hint_line::show(ui, &hints.collect::<Vec<_>>());
+    *scene = ui.available_rect_before_wrap();
+    visit.resize(Vec2::new(scene.width(), scene.height()));
+    // egui lays a frame out twice when it meets something new.
+    if ui.current_pass_index() == 0 {
+        visit.advance(dt, host);
+    }
+    mark(&Glass { painter: ui.painter_at(*scene), origin: scene.min, view: visit.view() }, visit);
+    if let Show::Crowd(crowd) = &visit.show {
+        figures(ui, visit, crowd, *scene);
+    }
+    leaves
+}
+
+fn listen(ui: &Ui, visit: &mut Visit, scene: Rect) -> bool {
+    let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
+    let mut leaves = false;
+    for event in &events {
+        pointer::inputs(ui, event, scene, visit.is_pressed(), false).into_iter().for_each(|input| visit.input(input));
+        match event {
+            Event::Key { key: Key::Escape, pressed: true, .. } => leaves = true,
+            Event::Key { key: Key::F, pressed: true, .. } => visit.frame_camera(),
+            Event::Key { key: Key::R, pressed: true, .. } => visit.restart(),
+            Event::Key { key: Key::T, pressed: true, .. } => visit.throw(),
+            _ => {}
+        }
+    }
+    visit.input(pointer::held(modifiers));
+    leaves
+}
+
+fn controls(ui: &mut Ui, visit: &mut Visit) {
+    let Show::Crowd(crowd) = &visit.show else {
+        if ui.button("Start again").on_hover_text("R").clicked() {
+            visit.restart();
+        }
+        return;
+    };
+    let chosen = crowd.members().len();
+    ui.label(theme::dim("Puppets"));
+    Frame::new().fill(theme::WELL).corner_radius(6).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for size in SIZES {
+            let is_chosen = chosen == size;
+            if ui.selectable_label(is_chosen, size.to_string()).clicked() && !is_chosen {
+                visit.repopulate(size);
+            }
+        }
+    });
+    if let Show::Crowd(crowd) = &mut visit.show {
+        ui.toggle_value(&mut crowd.is_windy, "Gusts");
+    }
+}
+
+fn mark(glass: &Glass, visit: &Visit) {
+    let held = visit.held();
+    let Some(spot) = held.map(|(spot, _)| spot).or(visit.hovered()) else { return };
+    let Some(at) = glass.project(visit.show.place_of(spot)) else { return };
+    if let Some(target) = held.and_then(|(_, target)| glass.project(target)) {
+        marks::string(&glass.painter, at, target);
+    }
+    marks::bead(&glass.painter, at, DOT_RADIUS, ACCENT);
+    glass.painter.ctx().set_cursor_icon(if held.is_some() { CursorIcon::Grabbing } else { CursorIcon::Grab });
+}
+
+fn figures(ui: &Ui, visit: &Visit, crowd: &Crowd, scene: Rect) {
+    let (members, reading) = (crowd.members(), visit.reading().filter(|_| visit.is_moving()));
+    let in_units = |time: Option<Duration>, per_second: f64, unit: &str| {
+        time.map_or("–".to_owned(), |time| format!("{:.2} {unit}", time.as_secs_f64() * per_second))
+    };
+    let per_frame = reading.map(|reading| reading.per_frame);
+    let qualities = [Quality::Full, Quality::Reduced, Quality::Draft]
+        .map(|quality| members.iter().filter(|member| member.quality == quality).count().to_string());
+    let rows = [
+        ("Solver, a frame", in_units(per_frame, 1e3, "ms")),
+        ("A puppet", in_units(per_frame.map(|time| time / members.len() as u32), 1e6, "µs")),
+        ("An awake puppet", in_units(reading.and_then(|reading| reading.per_awake), 1e6, "µs")),
+        ("Awake", format!("{} of {}", crowd.awake(), members.len())),
+        ("Full, reduced, draft", qualities.join(", ")),
+        ("Frames a second", reading.map_or("–".to_owned(), |reading| format!("{:.0}", reading.frames_a_second))),
+    ];
+    let area = Area::new(Id::new("figures")).order(Order::Middle).pivot(Align2::LEFT_TOP).interactable(false);
+    area.fixed_pos(scene.left_top() + vec2(12.0, 12.0)).show(ui, |ui| {
+        theme::card().show(ui, |ui| {
+            Grid::new("rows").min_col_width(105.0).min_row_height(0.0).spacing([14.0, 4.0]).show(ui, |ui| {
+                for (name, figure) in rows {
+                    ui.label(theme::dim(name));
+                    ui.label(figure);
+                    ui.end_row();
+                }
+            });
+        });
+    });
+}

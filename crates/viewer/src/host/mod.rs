@@ -1,0 +1,60 @@
+//! The desktop, as the editor's host: the disk, threads, the clock and the sound devices.
+
+mod disk;
+mod sound;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use directories::ProjectDirs;
+use editor::host::{FileChooser, FileRequest, Folder, Host, Microphone, Speaker, Storage};
+use pose_keyframer::internal::Sound;
+
+pub use disk::{AutosaveFolder, Disk};
+
+pub struct Desktop;
+
+impl Host for Desktop {
+    fn storage(&self) -> Arc<dyn Storage> {
+        Arc::new(Disk)
+    }
+
+    fn spawn(&self, work: Box<dyn FnOnce() + Send>) {
+        std::thread::spawn(work);
+    }
+
+    fn now(&self) -> Duration {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        START.elapsed()
+    }
+
+    fn choose_file(&self, request: FileRequest) -> FileChooser {
+        disk::choose_file(request)
+    }
+
+    fn listen(&self) -> Result<Microphone> {
+        sound::listen()
+    }
+
+    fn play(&self, sound: &Sound) -> Result<Speaker> {
+        sound::play(sound)
+    }
+}
+
+/// The system's place for the user's `poses` or `strings`.
+pub fn own_folder(name: &str) -> Option<Folder> {
+    Some(Folder { storage: Arc::new(Disk), path: home()?.data_dir().join(name) })
+}
+
+/// In the system's place for such files.
+pub fn autosave() -> Option<AutosaveFolder> {
+    home().map(|home| AutosaveFolder::new(home.state_dir().unwrap_or(home.data_local_dir())))
+}
+
+/// `None` if the user has no home folder.
+fn home() -> Option<ProjectDirs> {
+    ProjectDirs::from("", "", "marionette")
+}
