@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Quat, Vec3};
 use serde_json::{Map, Value, json};
-use spring_rig::internal::Figure;
+use spring_rig::figure::Figure;
 use spring_rig::{Ball, Joint, Rig, Transform};
 
 use crate::body::{ADULT_LEG, Arm, OUTWARD, SITTING_BACK};

@@ -1,15 +1,11 @@
 //! Numbers that change with no jump, alike at any frame rate.
 
+use spring_rig::smoothstep;
+
 /// Nearer than this, a follower has arrived.
 const ARRIVED: f32 = 1e-4;
 /// s. Rounds the corner where a fade is reversed midway.
 const ROUNDING: f32 = 0.03;
-
-/// From 0 to 1, level at both ends.
-pub(crate) fn smooth(share: f32) -> f32 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
-}
 
 /// Goes between 0 and 1 in a given time.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,8 +18,8 @@ impl Fade {
     pub fn pass(&mut self, is_on: bool, takes: f32, seconds: f32) -> f32 {
         if !self.is_settled(is_on) {
             self.ramp = (self.ramp + if is_on { seconds / takes } else { -seconds / takes }).clamp(0.0, 1.0);
-            let behind = (self.value - smooth(self.ramp)) * (-seconds / ROUNDING).exp();
-            self.value = smooth(self.ramp) + if behind.abs() > ARRIVED { behind } else { 0.0 };
+            let behind = (self.value - smoothstep(self.ramp)) * (-seconds / ROUNDING).exp();
+            self.value = smoothstep(self.ramp) + if behind.abs() > ARRIVED { behind } else { 0.0 };
         }
         self.value
     }

@@ -1,13 +1,14 @@
 //! Decides where to look. The eyes jump there first, the head follows, and the shoulders come last.
 
 use glam::{Mat3, Quat, Vec2, Vec3};
-use spring_rig::internal::Figure;
+use spring_rig::figure::Figure;
 use spring_rig::{Ball, Joint};
 
 use crate::channel::{Axis, Channel};
-use crate::ease::{Follower, smooth};
+use crate::ease::Follower;
 use crate::mix::Mix;
 use crate::repertoire::Watched;
+use spring_rig::smoothstep;
 
 /// Above the mind's and most strings' own gazes, and below an action's.
 pub(crate) const USUAL_PRIORITY: i32 = 5;
@@ -204,7 +205,7 @@ pub(crate) fn on_body_axes(vector: Vec3) -> Vec3 {
 pub(crate) fn heading(body: &Figure) -> Quat {
     let pelvis = body.frame(Joint::Pelvis);
     let (left, spine) = (pelvis * Vec3::Y, pelvis * Vec3::X);
-    let up = Vec3::Y.lerp(spine, smooth(1.0 - spine.y / 0.4));
+    let up = Vec3::Y.lerp(spine, smoothstep(1.0 - spine.y / 0.4));
     let left = left.reject_from(up).normalize_or(Vec3::X);
     let up = up.normalize_or(Vec3::Y);
     Quat::from_mat3(&Mat3::from_cols(left, up, left.cross(up)))
@@ -219,7 +220,7 @@ pub(crate) fn bearing(toward: Vec3) -> Vec2 {
 /// looked at from the front.
 fn facing_toward(toward: Vec3) -> Vec2 {
     let mut toward = toward.normalize_or(Vec3::Z);
-    toward.z += (STEEPEST.1 - toward.z).max(0.0) * smooth((toward.y.abs() - STEEPEST.0) / (0.95 - STEEPEST.0));
+    toward.z += (STEEPEST.1 - toward.z).max(0.0) * smoothstep((toward.y.abs() - STEEPEST.0) / (0.95 - STEEPEST.0));
     bearing(toward).clamp(-FURTHEST, FURTHEST)
 }
 

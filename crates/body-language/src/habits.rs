@@ -7,11 +7,12 @@ use spring_rig::Joint::{Chest, Head, Neck, Pelvis, Torso};
 
 use crate::channel::Axis::{Nod, Tilt, Turn};
 use crate::channel::{Channel, OnArm};
-use crate::ease::{Fade, Follower, smooth};
+use crate::ease::{Fade, Follower};
 use crate::idle::Drift;
 use crate::mix::Mix;
 use crate::repertoire::{IdleRange, Personality};
 use crate::span::Span;
+use spring_rig::smoothstep;
 
 /// Something that the body does by itself while it is switched on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -179,7 +180,7 @@ impl Habits {
             }
         }
         let along = *elapsed / *length;
-        let shut = smooth((along / SHUT[0]).min((1.0 - along) / (1.0 - SHUT[1])));
+        let shut = smoothstep((along / SHUT[0]).min((1.0 - along) / (1.0 - SHUT[1])));
         for lid in Channel::BLINKS {
             mix.accents[lid] += shut * (1.0 - mix.total(lid)).max(0.0);
         }

@@ -4,10 +4,10 @@ use fastrand::Rng;
 use spring_rig::Joint;
 
 use crate::channel::{Axis, Channel, OnArm};
-use crate::ease::smooth;
 use crate::mix::Mix;
 use crate::repertoire::IdleRange;
 use crate::span::Span;
+use spring_rig::smoothstep;
 
 /// Channels that each draw a goal and a time, ease there, and draw again.
 #[derive(Clone, Default)]
@@ -86,7 +86,7 @@ impl Wander {
     }
 
     fn value(&self) -> f32 {
-        self.ends[0] + (self.ends[1] - self.ends[0]) * smooth(self.elapsed / self.takes)
+        self.ends[0] + (self.ends[1] - self.ends[0]) * smoothstep(self.elapsed / self.takes)
     }
 }
 
@@ -136,7 +136,7 @@ fn noise(stream: u64, time: f64) -> f32 {
     let (key, time) = (rng.u64(..), time * (0.8 + 0.4 * rng.f64()) + rng.f64());
     let goal = time as i64;
     let [from, to] = [0, 1].map(|next| Rng::with_seed(key.wrapping_add_signed(goal + next)).f32() * 2.0 - 1.0);
-    from + (to - from) * smooth((time - goal as f64) as f32)
+    from + (to - from) * smoothstep((time - goal as f64) as f32)
 }
 
 #[cfg(test)]

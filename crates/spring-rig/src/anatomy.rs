@@ -7,8 +7,8 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use crate::joint::{BALLS, Ball, JOINTS, Joint};
 
-/// m. Every character is solved at this height, so that one tuning serves all sizes and units.
-pub(crate) const HEIGHT: f32 = 1.75;
+/// Metres. Lengths, forces and impulses are given as on a body this tall, whatever the character's own size.
+pub const ADULT_HEIGHT: f32 = 1.75;
 
 /// kg. The sum of [`MASS`].
 pub(crate) const BODY_MASS: f32 = 70.0;

@@ -4,25 +4,30 @@
 mod anatomy;
 mod capsule;
 mod definition;
+mod easing;
+pub mod figure;
 mod grip;
 mod humanoid;
-#[doc(hidden)]
-pub mod internal;
 mod joint;
 mod kernel;
+pub mod kinematics;
+pub mod names;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod puppet;
 mod queue;
 mod rig;
+pub mod segment;
 mod shape;
 mod skeleton;
 mod stage;
 mod step;
 mod tuning;
 
+pub use anatomy::ADULT_HEIGHT;
 pub use capsule::{Capsule, Touch};
 pub use definition::{BoneMap, Follower, RigDef};
+pub use easing::smoothstep;
 pub use grip::{Drag, Knob};
 pub use humanoid::{Found, Hints, NotHumanoid, Refusal};
 pub use joint::{Ball, Joint};
@@ -33,5 +38,5 @@ pub use rig::{Rig, RigError};
 pub use shape::meeting::Meeting;
 pub use shape::{Form, Reaction, Shape, ShapeError};
 pub use skeleton::{Bone, Skeleton, SkeletonError, Transform};
-pub use stage::{Actor, ActorId, Anchor, LinkId, Place, Stage, StageError};
-pub use step::{CrowdError, StepError, step_crowd};
+pub use stage::{Actor, ActorId, Anchor, Contact, LinkId, Obstacle, Place, Stage, StageError};
+pub use step::{CrowdError, StepError, step_crowd, step_crowd_on};

@@ -1,6 +1,6 @@
 //! The host's own skeleton: any number of named bones.
 
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 
 /// A bone's place relative to its parent: scale first, then rotation, then translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,13 +24,26 @@ impl Transform {
         Transform { translation, ..Transform::IDENTITY }
     }
 
-    pub(crate) fn matrix(&self) -> Mat4 {
-        let rotation = Quat::from_array(self.rotation).normalize();
-        Mat4::from_scale_rotation_translation(self.scale.into(), rotation, self.translation.into())
+    /// Its rotation, brought to unit length.
+    #[inline]
+    pub fn quat(&self) -> Quat {
+        Quat::from_array(self.rotation).normalize()
     }
 
-    /// Every number is finite, and the rotation is not the zero quaternion.
-    pub(crate) fn is_sound(&self) -> bool {
+    /// From the bone's space to its parent's.
+    #[inline]
+    pub fn matrix(&self) -> Mat4 {
+        Mat4::from_scale_rotation_translation(self.scale.into(), self.quat(), self.translation.into())
+    }
+
+    /// The same, without the last row.
+    #[inline]
+    pub fn affine(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale.into(), self.quat(), self.translation.into())
+    }
+
+    /// Whether every number is finite, and the rotation is not the zero quaternion.
+    pub fn is_sound(&self) -> bool {
         let length = Quat::from_array(self.rotation).length_squared();
         length.is_normal() && Vec3::from(self.translation).is_finite() && Vec3::from(self.scale).is_finite()
     }
@@ -134,7 +147,8 @@ impl Skeleton {
         self.matrices(pose).iter().map(Mat4::to_cols_array_2d).collect()
     }
 
-    pub(crate) fn matrices(&self, pose: &[Transform]) -> Vec<Mat4> {
+    /// The same, as glam's matrices.
+    pub fn matrices(&self, pose: &[Transform]) -> Vec<Mat4> {
         let mut scene = vec![Mat4::IDENTITY; self.bones.len()];
         for &bone in &self.order {
             let local = pose[bone].matrix();
@@ -150,13 +164,20 @@ impl Skeleton {
     }
 
     /// Every bone's index, parents before their children.
-    pub(crate) fn order(&self) -> &[usize] {
+    pub fn order(&self) -> &[usize] {
         &self.order
     }
 
     /// The bone's parent, its parent's parent, and so on.
-    pub(crate) fn ancestors(&self, bone: usize) -> impl Iterator<Item = usize> {
+    #[inline]
+    pub fn ancestors(&self, bone: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.bones[bone].parent, |&above| self.bones[above].parent)
+    }
+
+    /// The bone itself, then its ancestors.
+    #[inline]
+    pub fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(bone), |&bone| self.bones[bone].parent)
     }
 }
 

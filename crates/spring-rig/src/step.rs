@@ -61,11 +61,20 @@ pub fn step_crowd<'a>(
     seconds: f32,
     crowd: impl IntoIterator<Item = (&'a mut Puppet, &'a [Transform], &'a mut [Transform])>,
 ) -> Result<(), CrowdError> {
-    step_widest(Level::new(), seconds, &mut crowd.into_iter().enumerate())
+    step_crowd_on(Level::new(), seconds, crowd)
+}
+
+/// As [`step_crowd`], but on a chosen instruction set, where that takes the best that the processor has.
+pub fn step_crowd_on<'a>(
+    level: Level,
+    seconds: f32,
+    crowd: impl IntoIterator<Item = (&'a mut Puppet, &'a [Transform], &'a mut [Transform])>,
+) -> Result<(), CrowdError> {
+    step_widest(level, seconds, &mut crowd.into_iter().enumerate())
 }
 
 /// Not generic, so that the kernel is compiled here, once, and not in every caller.
-pub fn step_widest(level: Level, seconds: f32, crowd: &mut Numbered) -> Result<(), CrowdError> {
+pub(crate) fn step_widest(level: Level, seconds: f32, crowd: &mut Numbered) -> Result<(), CrowdError> {
     #[inline(always)]
     fn widest<S: Simd>(simd: S, queue: &mut Queue) {
         if const { S::f32s::LEN >= 16 } {
@@ -138,7 +147,7 @@ pub(crate) fn step_alone(seconds: f32, mut member: Member) -> Result<(), StepErr
 
 /// Steps a puppet that is awake and has been checked.
 #[inline(never)]
-pub fn step_singly(level: Level, seconds: f32, member: Member) -> Result<(), StepError> {
+pub(crate) fn step_singly(level: Level, seconds: f32, member: Member) -> Result<(), StepError> {
     #[inline(always)]
     fn singly<R: Real>(zero: R, frame: Frame, (puppet, base, pose): Member) -> Result<(), StepError> {
         puppet.prepare(base);
@@ -177,7 +186,7 @@ pub(crate) fn admit(seconds: f32, (puppet, base, pose): &mut Member) -> Result<b
 }
 
 #[inline]
-fn check(base: &[Transform], mut bones: impl Iterator<Item = usize> + Clone) -> Result<(), StepError> {
+pub(crate) fn check(base: &[Transform], mut bones: impl Iterator<Item = usize> + Clone) -> Result<(), StepError> {
     if are_plainly_sound(bones.clone().map(|bone| &base[bone])) {
         return Ok(());
     }

@@ -1,7 +1,7 @@
 //! Finds the angles of a shoulder, an elbow and a wrist that put a palm somewhere.
 
 use glam::{Mat3A, Quat, Vec3, Vec3A};
-use spring_rig::internal::{Figure, Hinge, Solid, angles, coordinate, rotation};
+use spring_rig::figure::{Figure, Hinge, Rod, angles, coordinate, rotation};
 use spring_rig::{Ball, Joint, Rig};
 
 /// The left side's direction along the body's left axis, and the right's.
@@ -26,7 +26,7 @@ pub(crate) struct Arm {
     /// In the hand's frame.
     palm: Vec3,
     /// The forearm's capsule and the hand's, each in its own frame.
-    flesh: [Solid; 2],
+    flesh: [Rod; 2],
     wrist_range: [Vec3; 2],
 }
 
@@ -52,7 +52,7 @@ pub(crate) struct Reached {
     pub wrist: Vec3,
     /// From the wrist.
     pub palm: Vec3,
-    pub flesh: [Solid; 2],
+    pub flesh: [Rod; 2],
 }
 
 impl Arm {
@@ -86,8 +86,8 @@ impl Arm {
         let local = |joint: Joint, point: Vec3| base.frame(joint).inverse() * (point - base.at(joint.ball()));
         let hinge = base.hinge(elbow);
         let flesh = |joint| {
-            let Solid { ends, radius } = base.solid(rig, joint);
-            Solid { ends: ends.map(|end| local(joint, end)), radius }
+            let Rod { ends, radius } = base.capsule(rig, joint);
+            Rod { ends: ends.map(|end| local(joint, end)), radius }
         };
         let [upper, lower] =
             [local(shoulder, base.at(elbow.ball())), hinge.straightened * local(elbow, base.at(wrist.ball()))];
@@ -131,8 +131,7 @@ impl Arm {
         let joints = Arm::joints(self.side);
         let hand = forearm * rotation(joints[2], at_the_wrist);
         let (elbow, wrist) = (self.shoulder + upper_arm * upper, self.shoulder + upper_arm * span);
-        let placed =
-            |solid: Solid, at: Vec3, frame: Quat| Solid { ends: solid.ends.map(|end| at + frame * end), ..solid };
+        let placed = |solid: Rod, at: Vec3, frame: Quat| Rod { ends: solid.ends.map(|end| at + frame * end), ..solid };
         Reached {
             upper_arm,
             flex,

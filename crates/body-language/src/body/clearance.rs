@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::arm::{Aim, Arm, Reached};
 use super::obstacles::{Obstacles, Overlap};
-use crate::ease::smooth;
+use spring_rig::smoothstep;
 
 /// Each round mends most of what the last left, in the hand's direction and in the overlap.
 const ROUNDS: usize = 5;
@@ -51,7 +51,7 @@ fn mend(arm: &Arm, reached: &mut Reached, obstacles: &Obstacles, aim: &mut Aim) 
         return 0.0;
     }
     // What is out of reach would take up the push and move nothing.
-    aim.point = aim.point.lerp(reached.wrist + reached.palm, smooth(forearm.depth.max(hand.depth) / FELT));
+    aim.point = aim.point.lerp(reached.wrist + reached.palm, smoothstep(forearm.depth.max(hand.depth) / FELT));
     let line = (reached.wrist - arm.shoulder).normalize_or_zero();
     let out = (reached.elbow - arm.shoulder).reject_from_normalized(line);
     let round = line.cross(out).normalize_or_zero();
@@ -76,5 +76,5 @@ fn mend(arm: &Arm, reached: &mut Reached, obstacles: &Obstacles, aim: &mut Aim) 
 
 /// How far a hand that should lie on the body has been left off it.
 fn shortfall(hand: &Overlap, aim: &Aim) -> f32 {
-    (hand.gap - 2.0 * AIR).max(0.0) * smooth(2.0 - 2.0 * hand.gap / WITHIN_TOUCH) * aim.touches
+    (hand.gap - 2.0 * AIR).max(0.0) * smoothstep(2.0 - 2.0 * hand.gap / WITHIN_TOUCH) * aim.touches
 }

@@ -1,7 +1,7 @@
 //! Lets down an arm that nobody has posed.
 
 use glam::{Quat, Vec3};
-use spring_rig::internal::{Figure, posed};
+use spring_rig::figure::{Figure, posed};
 use spring_rig::{Joint, Puppet, Rig, Transform};
 
 use super::{Arm, Scene, Step};

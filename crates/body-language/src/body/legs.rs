@@ -2,7 +2,7 @@
 //! only keeps its springs from pulling against that.
 
 use glam::{Quat, Vec3};
-use spring_rig::internal::{Figure, coordinate};
+use spring_rig::figure::{Figure, coordinate};
 use spring_rig::{Ball, Joint};
 
 use super::Bends;

@@ -10,7 +10,7 @@ mod spine;
 
 use glam::{Quat, Vec3};
 use spring_rig::Joint::*;
-use spring_rig::internal::{Figure, act, angles, posed, rotation};
+use spring_rig::figure::{Figure, act, angles, posed, rotation};
 use spring_rig::{DriveError, Joint, Puppet, Rig, Transform};
 
 pub(crate) use arm::{Arm, OUTWARD};

@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul, Sub};
 
 use glam::{Vec3, Vec4};
-use spring_rig::internal::Solid;
+use spring_rig::figure::Rod;
 
 const LANES: usize = 4;
 /// The trunk, the head, the thighs and the other arm.
@@ -33,10 +33,10 @@ pub(super) struct Overlap {
 }
 
 impl Obstacles {
-    pub fn new(solids: impl Iterator<Item = Solid>) -> Obstacles {
+    pub fn new(solids: impl Iterator<Item = Rod>) -> Obstacles {
         // A spare lane's radius keeps it from ever being the nearest.
         let mut obstacles = Obstacles { packs: [Pack { radius: Vec4::splat(-1e6), ..Pack::default() }; _], count: 0 };
-        for Solid { ends: [start, end], radius } in solids {
+        for Rod { ends: [start, end], radius } in solids {
             let (pack, lane) = (&mut obstacles.packs[obstacles.count / LANES], obstacles.count % LANES);
             let (direction, length) = (end - start).normalize_and_length();
             for axis in 0..3 {
@@ -49,7 +49,7 @@ impl Obstacles {
     }
 
     /// The deepest overlap. Its way and its place are means, so they do not jump from one obstacle to the next.
-    pub fn overlap(&self, limb: Solid) -> Overlap {
+    pub fn overlap(&self, limb: Rod) -> Overlap {
         let (mut gap, mut way, mut place, mut total) = (Vec4::MAX, Vectors::default(), Vec4::ZERO, Vec4::ZERO);
         for pack in &self.packs[..self.count.div_ceil(LANES)] {
             let (along, between) = pack.nearest(limb.ends);

@@ -3,15 +3,15 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{Quat, Vec3};
-use spring_rig::internal::{Figure, Solid};
+use spring_rig::figure::{Figure, Rod};
 use spring_rig::{Ball, Joint, Rig};
 
 use super::arm::{Aim, Arm, OUTWARD};
 use super::clearance::{self, AIR};
 use super::obstacles::Obstacles;
-use crate::ease::smooth;
 use crate::gaze::heading;
 use crate::repertoire::{HandKey, Place, Site};
+use spring_rig::smoothstep;
 
 /// What the solver keeps hands and forearms out of.
 const OBSTACLES: [Joint; 6] = [Joint::Pelvis, Joint::Torso, Joint::Chest, Joint::Head, Joint::LeftHip, Joint::RightHip];
@@ -67,7 +67,7 @@ impl Scene<'_> {
             _ => 0,
         };
         let joints = OBSTACLES.into_iter().chain(Arm::joints(1 - step.side).into_iter().take(others));
-        clearance::reach(&arm, aim, &Obstacles::new(joints.map(|joint| self.now.solid(self.rig, joint))))
+        clearance::reach(&arm, aim, &Obstacles::new(joints.map(|joint| self.now.capsule(self.rig, joint))))
     }
 
     /// The point that the body may have to stoop for, and how far the hand is making for it.
@@ -84,10 +84,10 @@ impl Scene<'_> {
 
     /// From 0 to 1: how far an arm is too short to get round the trunk to the other.
     fn stubbiness(&self, side: usize) -> f32 {
-        let radius = |joint| self.base.solid(self.rig, joint).radius;
+        let radius = |joint| self.base.capsule(self.rig, joint).radius;
         let girth = radius(Joint::Torso).max(radius(Joint::Chest)) + radius(Arm::joints(side)[1]);
         let way = self.base.at(Ball::LeftShoulder).distance(self.base.at(Ball::RightShoulder)) / 2.0 + 1.5 * girth;
-        smooth((way / Arm::length(self.base, side) - 1.0) / 0.3)
+        smoothstep((way / Arm::length(self.base, side) - 1.0) / 0.3)
     }
 
     fn errand_point(&self, follows_the_object: bool, step: &Step) -> Vec3 {
@@ -117,13 +117,13 @@ impl Scene<'_> {
             Some(Place::On { site, toward, along, gap }) => {
                 let joint = site_joint(site, side);
                 axes = if joint <= Joint::Head { self.now.frame(joint) } else { chest };
-                let solid = self.now.solid(self.rig, joint);
-                let solid = Solid { radius: solid.radius + arm.hand_radius() + gap + AIR, ..solid };
+                let solid = self.now.capsule(self.rig, joint);
+                let solid = Rod { radius: solid.radius + arm.hand_radius() + gap + AIR, ..solid };
                 let point = within_reach(solid, along, axes * own(toward), arm.shoulder, FURTHEST * length);
                 touched = (on(solid.ends, point) - point).normalize_or_zero();
                 let stubby = if site == Site::OtherArm { self.stubbiness(side) } else { 0.0 };
                 touched = touched.lerp(chest * own(-Vec3::X), stubby).normalize_or_zero();
-                (clasped, touches) = (stubby, 1.0 - smooth(gap / HOVERING));
+                (clasped, touches) = (stubby, 1.0 - smoothstep(gap / HOVERING));
                 point.lerp(middle + chest * own(CLASPED * length + Vec3::X * arm.hand_radius()), stubby)
             }
         };
@@ -153,7 +153,7 @@ fn site_joint(site: Site, side: usize) -> Joint {
 
 /// The point of a capsule's surface in a direction from its line. On a great head, or with short arms, it slides round
 /// toward the shoulder.
-fn within_reach(solid: Solid, along: f32, mut toward: Vec3, shoulder: Vec3, reach: f32) -> Vec3 {
+fn within_reach(solid: Rod, along: f32, mut toward: Vec3, shoulder: Vec3, reach: f32) -> Vec3 {
     let centre = solid.ends[0].lerp(solid.ends[1], along);
     let surface = |toward: Vec3| {
         let outward = |point: Vec3, _| point + toward * (solid.radius - point.distance(on(solid.ends, point)));

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 use spring_rig::Joint::{Chest, Head, Neck, Pelvis, Torso};
-use spring_rig::internal::{Figure, posed, rotation};
+use spring_rig::figure::{Figure, posed, rotation};
 use spring_rig::{Ball, Joint, Puppet, Rig};
 
 use super::{Arm, Bends, within_range};

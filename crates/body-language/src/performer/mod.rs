@@ -4,7 +4,7 @@ mod requests;
 
 use fastrand::Rng;
 use glam::Vec3;
-use spring_rig::internal::Figure;
+use spring_rig::figure::Figure;
 use spring_rig::{Ball, Joint, Puppet, Rig, Transform};
 
 use crate::body::{Arm, Body, Scene};

@@ -1,7 +1,7 @@
 //! What can be asked of a performer between frames.
 
 use fastrand::Rng;
-use spring_rig::internal::Figure;
+use spring_rig::figure::Figure;
 use spring_rig::{Ball, Joint};
 
 use super::Performer;

@@ -2,9 +2,9 @@
 
 use super::{Playing, Strings};
 use crate::body::{Scene, Step};
-use crate::ease::smooth;
 use crate::mix::Mix;
 use crate::repertoire::{Watch, Watched};
+use spring_rig::smoothstep;
 
 /// s. Between keys that are nearer than this, as a recording's are, a hand moves evenly.
 const DENSE: f32 = 0.11;
@@ -72,7 +72,7 @@ impl Playing {
         let along = match to.time - from.time {
             0.0 => 0.0,
             gap if gap < DENSE => (time - from.time) / gap,
-            gap => smooth((time - from.time) / gap),
+            gap => smoothstep((time - from.time) / gap),
         };
         let shape = std::array::from_fn(|finger| from.shape[finger] + (to.shape[finger] - from.shape[finger]) * along);
         // Fingers that no arm claims may be shaped by several strings at once.

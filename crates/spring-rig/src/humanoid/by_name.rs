@@ -6,9 +6,9 @@
 use std::cmp::Reverse;
 
 use super::limb::{Kind, LIMB_JOINTS, LIMBS, Limb};
-use super::names::{Part, Side};
 use super::tree::{Tree, best};
 use crate::definition::BoneMap;
+use crate::names::{BodyPart, Side};
 
 /// Bones tried for each place in a limb. One character has a handful; the cap keeps a crowd quick.
 const CANDIDATES: usize = 24;
@@ -62,11 +62,11 @@ impl Search<'_> {
         // Below a bone that is named as the thigh, one that is only named as the leg is the shin.
         let (tree, part) = (self.tree, |bone: usize| self.tree.labels[bone].proper_part());
         let is_clear =
-            |&bone: &usize| matches!(part(bone), Some(Part::Thigh | Part::UpperArm)) && tree.weight(bone) > 0.0;
+            |&bone: &usize| matches!(part(bone), Some(BodyPart::Thigh | BodyPart::UpperArm)) && tree.weight(bone) > 0.0;
         let clear: Vec<usize> = roots.iter().copied().filter(is_clear).collect();
         let score = |limb @ [root, _, end]: Limb| {
             let is_above = |&bone: &usize| tree.distance(bone, end) > 1.2 * tree.distance(root, end);
-            let is_vague = matches!(part(root), Some(Part::Leg | Part::Arm)) && clear.iter().any(is_above);
+            let is_vague = matches!(part(root), Some(BodyPart::Leg | BodyPart::Arm)) && clear.iter().any(is_above);
             Some(self.score(limb)? - if is_vague { VAGUE_ROOT } else { 0.0 })
         };
         let scored = middles.iter().filter_map(|&middle| {
@@ -109,7 +109,7 @@ impl Search<'_> {
         // Upper and lower halves are near equal on people, and within a factor of two on cartoons.
         let unevenness = (tree.distance(middle, end) / tree.distance(root, middle)).log2().abs();
         let in_order = !carries(middle, root) && !carries(end, middle) && !carries(end, root);
-        let usable = limb.iter().all(|&bone| !tree.barred[bone] && tree.labels[bone].part != Some(Part::Extra));
+        let usable = limb.iter().all(|&bone| !tree.barred[bone] && tree.labels[bone].part != Some(BodyPart::Extra));
         // A detached bone that moves nothing is a control, or a mesh that is named after its part.
         let attached = |top, bone| carries(top, bone) || (tree.moves_skin(top) && tree.moves_skin(bone));
         let whole = attached(root, middle) && attached(middle, end);
@@ -125,7 +125,10 @@ impl Search<'_> {
 
     fn bone_score(&self, bone: usize, place: usize) -> f32 {
         let tree = self.tree;
-        let vague = matches!(tree.labels[bone].part, None | Some(Part::Arm | Part::Leg | Part::Hip | Part::Shoulder));
+        let vague = matches!(
+            tree.labels[bone].part,
+            None | Some(BodyPart::Arm | BodyPart::Leg | BodyPart::Hip | BodyPart::Shoulder)
+        );
         let points = |holds: bool, points: f32| if holds { points } else { 0.0 };
         self.name_score(bone, place) + points(tree.moves_skin(bone), 1.2) + points(tree.weight(bone) > 0.0, 0.6)
             - points(!vague && tree.repeats_parent(bone), 1.2)
@@ -134,12 +137,12 @@ impl Search<'_> {
     fn name_score(&self, bone: usize, place: usize) -> f32 {
         let label = self.tree.labels[bone];
         let by_place = match (self.kind, label.part.filter(|_| label.side == Some(self.side))) {
-            (Kind::Arm, Some(Part::UpperArm)) | (Kind::Leg, Some(Part::Thigh)) => [3.0, 0.0, 0.0],
-            (Kind::Arm, Some(Part::Forearm)) | (Kind::Leg, Some(Part::Shin)) => [0.0, 3.0, 0.0],
-            (Kind::Arm, Some(Part::Hand)) | (Kind::Leg, Some(Part::Foot)) => [0.0, 0.0, 3.0],
-            (Kind::Arm, Some(Part::Shoulder)) | (Kind::Leg, Some(Part::Hip)) => [2.0, 0.0, 0.0],
-            (Kind::Arm, Some(Part::Arm)) | (Kind::Leg, Some(Part::Leg)) => [2.8, 1.8, 0.3],
-            (_, Some(Part::Finger | Part::Toe)) => [-1.0; 3],
+            (Kind::Arm, Some(BodyPart::UpperArm)) | (Kind::Leg, Some(BodyPart::Thigh)) => [3.0, 0.0, 0.0],
+            (Kind::Arm, Some(BodyPart::Forearm)) | (Kind::Leg, Some(BodyPart::Shin)) => [0.0, 3.0, 0.0],
+            (Kind::Arm, Some(BodyPart::Hand)) | (Kind::Leg, Some(BodyPart::Foot)) => [0.0, 0.0, 3.0],
+            (Kind::Arm, Some(BodyPart::Shoulder)) | (Kind::Leg, Some(BodyPart::Hip)) => [2.0, 0.0, 0.0],
+            (Kind::Arm, Some(BodyPart::Arm)) | (Kind::Leg, Some(BodyPart::Leg)) => [2.8, 1.8, 0.3],
+            (_, Some(BodyPart::Finger | BodyPart::Toe)) => [-1.0; 3],
             _ => [0.0; 3],
         };
         by_place[place] * if label.helper { 0.45 } else { 1.0 }

@@ -5,8 +5,8 @@
 
 use super::carriers;
 use super::limb::{Kind, Limb};
-use super::names::Part;
 use super::tree::{Tree, best};
+use crate::names::BodyPart;
 
 /// Bones that are tried as the fork of a pair of limbs, furthest reaching first.
 const FORKS: usize = 64;
@@ -78,7 +78,7 @@ impl<'a> Branches<'a> {
             let share = if tree.has_skin() && tree.weight(bone) == 0.0 { 0.5 } else { 1.0 };
             let through = |child: usize| worth[child] + share * tree.distance(bone, child);
             let children = &mut children[bone];
-            children.retain(|&child| !tree.barred[child] && tree.labels[child].part != Some(Part::Extra));
+            children.retain(|&child| !tree.barred[child] && tree.labels[child].part != Some(BodyPart::Extra));
             // A lone bone beside a chain is a twist bone or a prop, however far out it sits.
             let standing = |child: usize| (tree.moves_skin(child), !tree.family.children[child].is_empty());
             children.sort_by(|&a, &b| standing(b).cmp(&standing(a)).then(through(b).total_cmp(&through(a))));

@@ -3,8 +3,8 @@
 use std::f32::consts::FRAC_PI_4;
 
 use super::limb::Limb;
-use super::names::Part;
 use super::tree::{Tree, best};
+use crate::names::BodyPart;
 
 /// Of half a limb. Bones this near together stand for the same joint.
 const BESIDE: f32 = 0.2;
@@ -31,7 +31,7 @@ fn beside(tree: &Tree, bone: usize, half: f32) -> impl Iterator<Item = usize> {
             && !family.carries(bone, other)
             && !family.carries(other, bone)
             && !tree.barred[other]
-            && !matches!(tree.labels[other].part, Some(Part::Extra | Part::Finger | Part::Toe))
+            && !matches!(tree.labels[other].part, Some(BodyPart::Extra | BodyPart::Finger | BodyPart::Toe))
             && tree.labels[other].side.zip(tree.labels[bone].side).is_none_or(|(a, b)| a == b)
     })
 }
@@ -41,10 +41,10 @@ fn true_end(tree: &Tree, [_, middle, end]: Limb) -> usize {
     let family = tree.family;
     let below = |bone: usize| family.branch(bone)[1..].iter().copied();
     let has_digits = |bone: usize| {
-        let is_digit = |it: usize| matches!(tree.labels[it].part, Some(Part::Finger | Part::Toe));
+        let is_digit = |it: usize| matches!(tree.labels[it].part, Some(BodyPart::Finger | BodyPart::Toe));
         below(bone).any(|it| is_digit(it) && tree.moves_skin(it))
     };
-    let is_named = |bone: usize| matches!(tree.labels[bone].proper_part(), Some(Part::Hand | Part::Foot));
+    let is_named = |bone: usize| matches!(tree.labels[bone].proper_part(), Some(BodyPart::Hand | BodyPart::Foot));
     let rank =
         |bone, favour: f32| (has_digits(bone), below(bone).any(|it| tree.moves_skin(it)), favour * tree.load(bone));
     // Rigs made for IK end a limb in a marker, and hang the foot from the root. With no skin, that is a control.
@@ -81,7 +81,7 @@ fn true_inner(tree: &Tree, bone: usize, next: usize) -> usize {
 fn past_spacer(tree: &Tree, root: usize, middle: usize) -> usize {
     let is_limb = |&child: &usize| {
         let (across, along) = (tree.at[child] - tree.at[root], tree.at[middle] - tree.at[child]);
-        matches!(tree.labels[child].proper_part(), Some(Part::Thigh | Part::UpperArm))
+        matches!(tree.labels[child].proper_part(), Some(BodyPart::Thigh | BodyPart::UpperArm))
             && tree.repeats_parent(child)
             && child != middle
             && tree.family.carries(child, middle)

@@ -4,10 +4,10 @@ use glam::{Mat3, Mat4, Vec3};
 
 use super::Hints;
 use super::limb::{LIMB_JOINTS, mapped};
-use super::names::{Label, Part};
 use super::tree::{Family, best, origin};
 use crate::definition::BoneMap;
 use crate::joint::{JOINTS, Joint};
+use crate::names::{BodyPart, Label};
 use crate::skeleton::Transform;
 
 pub(super) const LEGS: [[Joint; 3]; 2] = [LIMB_JOINTS[0], LIMB_JOINTS[1]];
@@ -41,11 +41,11 @@ impl<'a> Body<'a> {
         let (family, mut bones, mut next) = (self.family, Vec::from_iter(self.map[joint]), 0);
         let is_foot = |&foot: &usize| family.children[foot].is_empty() && LEGS.iter().any(|leg| leg[2] == joint);
         if let Some((foot, parent)) = self.map[joint].filter(is_foot).and_then(|it| Some((it, family.parent(it)?))) {
-            let toe = Label { part: Some(Part::Toe), helper: false, ..family.labels[foot] };
+            let toe = Label { part: Some(BodyPart::Toe), helper: false, ..family.labels[foot] };
             let is_toe = |&&bone: &&usize| bone != foot && toe.side.is_some() && family.labels[bone] == toe;
             bones.extend(family.children[parent].iter().find(is_toe));
         }
-        let belongs = |child: &&usize| self.family.labels[**child].part != Some(Part::Extra);
+        let belongs = |child: &&usize| self.family.labels[**child].part != Some(BodyPart::Extra);
         while let Some(&bone) = bones.get(next) {
             bones.extend(self.family.children[bone].iter().filter(belongs).take(EXTREMITY_BONES - bones.len()));
             next += 1;

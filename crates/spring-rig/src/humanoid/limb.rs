@@ -1,8 +1,8 @@
 //! Arms and legs, as the searches hand them on.
 
-use super::names::Side;
 use crate::definition::BoneMap;
 use crate::joint::Joint;
+use crate::names::Side;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {

@@ -7,10 +7,10 @@ use glam::{Mat4, Vec3};
 
 use super::figure::{Body, Figure, LEGS};
 use super::limb::{mapped, toward_pelvis};
-use super::names::Part;
 use super::tree::{best, origin};
 use crate::definition::{BoneMap, Follower};
 use crate::joint::Joint;
+use crate::names::BodyPart;
 use crate::skeleton::Transform;
 
 // Lengths are in body sizes: a leg and the trunk together, which is 1.35 m on an adult.
@@ -151,7 +151,7 @@ impl<'a> Search<'a> {
             let (at, skin) = (self.at(bone), self.centre(bone).map_or(0.0, |centre| part.distance(centre)));
             (part.distance(at) + skin) / self.size + ON_LINE * part.along(at).clamp(0.0, 1.0)
         };
-        let is_worn = self.body.family.labels[bone].part == Some(Part::Extra);
+        let is_worn = self.body.family.labels[bone].part == Some(BodyPart::Extra);
         best(self.segments.iter().filter(|part| !is_worn && self.lies_on(part, bone)), |part| -cost(part))
     }
 
@@ -159,7 +159,7 @@ impl<'a> Search<'a> {
     fn digit_s_part(&self, bone: usize) -> Option<&Segment> {
         let family = self.body.family;
         // A toe may be named after a finger, so its place tells which it is.
-        let is_digit = |it: &&usize| matches!(family.labels[**it].part, Some(Part::Finger | Part::Toe));
+        let is_digit = |it: &&usize| matches!(family.labels[**it].part, Some(BodyPart::Finger | BodyPart::Toe));
         [bone].iter().chain(family.children[bone].first().filter(|_| self.has_skin(bone))).find(is_digit)?;
         let ends = self.segments.iter().filter(|part| is_extremity(part.joint) && part.joint != Joint::Head);
         best(ends, |part| -part.distance(self.at(bone)))
@@ -175,8 +175,9 @@ impl<'a> Search<'a> {
             return Some(self.follow(bone, part));
         }
         let label = family.labels[bone];
-        let is_of_limb = matches!(label.part, Some(Part::Forearm | Part::Shin | Part::UpperArm | Part::Thigh))
-            || (label.helper && label.side.is_some());
+        let is_of_limb =
+            matches!(label.part, Some(BodyPart::Forearm | BodyPart::Shin | BodyPart::UpperArm | BodyPart::Thigh))
+                || (label.helper && label.side.is_some());
         let is_along = |part: &Segment| {
             let children = family.children[bone].iter().filter(|&&child| self.lies_on(part, child));
             let points = children.map(|&child| self.at(child)).chain(self.centre(bone));

@@ -2,13 +2,13 @@
 
 use super::figure::Body;
 use super::limb::{LIMB_JOINTS, LIMBS, Limb, bones_of, mapped};
-use super::names::Side;
 use super::refusal::{NotHumanoid, check_map};
 use super::stance::Poses;
 use super::tree::Tree;
 use super::{Hints, by_name, by_shape, carriers, trunk};
 use crate::definition::BoneMap;
 use crate::joint::Joint;
+use crate::names::Side;
 
 /// Leg lengths. Toes that are this far behind outweigh the names; a person's are about twice as far ahead.
 const CLEARLY_BACKWARD: f32 = 0.08;

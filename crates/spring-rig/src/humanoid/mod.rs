@@ -7,7 +7,6 @@ mod figure;
 mod limb;
 mod loose_skin;
 mod mapping;
-mod names;
 mod posing;
 mod refusal;
 mod stance;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::{Mat4, Vec3};
 
 use super::Hints;
-use super::names::{Label, Part, Side};
 use crate::joint::Joint;
+use crate::names::{BodyPart, Label, Side};
 use crate::skeleton::{Skeleton, Transform};
 
 /// An arm with every finger and control has fewer bones than this.
@@ -192,7 +192,8 @@ fn settle_sides(family: &Family, labels: &mut [Label]) {
         let count = |side| branch.iter().filter(|&&bone| labels[bone].side == Some(side)).count();
         let (left, right) = (count(Side::Left), count(Side::Right));
         // A branch with a head, or an even split, is a whole body under a root that merely seems to have a side.
-        let has_trunk = || branch.iter().any(|&bone| matches!(labels[bone].part, Some(Part::Head | Part::Neck)));
+        let has_trunk =
+            || branch.iter().any(|&bone| matches!(labels[bone].part, Some(BodyPart::Head | BodyPart::Neck)));
         if !branch.is_empty() && left.max(right) >= 2 * left.min(right) && !has_trunk() {
             let side = if left > right { Side::Left } else { Side::Right };
             branch.iter().for_each(|&bone| labels[bone].side = Some(side));
@@ -217,16 +218,16 @@ pub(super) fn best<T>(items: impl IntoIterator<Item = T>, score: impl Fn(&T) -> 
 fn label_of(joint: Joint) -> Label {
     let side = (joint != joint.opposite()).then(|| if joint < joint.opposite() { Side::Left } else { Side::Right });
     let part = match joint.min(joint.opposite()) {
-        Joint::Pelvis => Some(Part::Hip),
-        Joint::Neck => Some(Part::Neck),
-        Joint::Head => Some(Part::Head),
-        Joint::LeftCollar => Some(Part::Collar),
-        Joint::LeftShoulder => Some(Part::UpperArm),
-        Joint::LeftElbow => Some(Part::Forearm),
-        Joint::LeftWrist => Some(Part::Hand),
-        Joint::LeftHip => Some(Part::Thigh),
-        Joint::LeftKnee => Some(Part::Shin),
-        Joint::LeftAnkle => Some(Part::Foot),
+        Joint::Pelvis => Some(BodyPart::Hip),
+        Joint::Neck => Some(BodyPart::Neck),
+        Joint::Head => Some(BodyPart::Head),
+        Joint::LeftCollar => Some(BodyPart::Collar),
+        Joint::LeftShoulder => Some(BodyPart::UpperArm),
+        Joint::LeftElbow => Some(BodyPart::Forearm),
+        Joint::LeftWrist => Some(BodyPart::Hand),
+        Joint::LeftHip => Some(BodyPart::Thigh),
+        Joint::LeftKnee => Some(BodyPart::Shin),
+        Joint::LeftAnkle => Some(BodyPart::Foot),
         _ => None,
     };
     Label { side, part, helper: false }

@@ -3,11 +3,11 @@
 use glam::Vec3;
 
 use super::limb::{bones_of, mapped};
-use super::names::Part;
 use super::tree::{Tree, best};
 use super::{Fixed, Hints};
 use crate::definition::BoneMap;
 use crate::joint::Joint;
+use crate::names::BodyPart;
 
 /// Trunk lengths. Bones nearer together than this are in one place.
 const APART: f32 = 0.04;
@@ -27,7 +27,9 @@ pub(super) fn complete(tree: &Tree, map: &mut BoneMap, hints: &Hints) {
     let hips = bones_of(map, [Joint::LeftHip, Joint::RightHip]);
     let shoulders = bones_of(map, [Joint::LeftShoulder, Joint::RightShoulder]);
     let (Some(hips), Some(shoulders)) = (hips, shoulders) else {
-        for (joint, part) in [(Joint::Pelvis, Part::Hip), (Joint::Neck, Part::Neck), (Joint::Head, Part::Head)] {
+        for (joint, part) in
+            [(Joint::Pelvis, BodyPart::Hip), (Joint::Neck, BodyPart::Neck), (Joint::Head, BodyPart::Head)]
+        {
             offer(map, &hints.fixed, joint, best(named(tree, part), |&bone| name_rank(tree, bone)));
         }
         return;
@@ -73,7 +75,7 @@ fn offer(map: &mut BoneMap, fixed: &Fixed, joint: Joint, bone: Option<usize>) {
     }
 }
 
-fn named(tree: &Tree, part: Part) -> impl Iterator<Item = usize> {
+fn named(tree: &Tree, part: BodyPart) -> impl Iterator<Item = usize> {
     let fits = move |&bone: &usize| tree.labels[bone].proper_part() == Some(part) && tree.labels[bone].side.is_none();
     tree.family.bones().filter(fits).filter(|&bone| !tree.barred[bone])
 }
@@ -121,7 +123,7 @@ impl Trunk<'_> {
     fn head(&self) -> Option<usize> {
         let tree = self.tree;
         let kinship = tree.family.kinship(self.shoulders[0]);
-        let candidates = named(tree, Part::Head).filter(|&bone| self.may_be_head(bone));
+        let candidates = named(tree, BodyPart::Head).filter(|&bone| self.may_be_head(bone));
         let by_name = best(candidates, |&bone| {
             name_rank(tree, bone) + 8.0 * kinship[bone] as f32 * f32::from(tree.moves_skin(bone))
         });
@@ -143,7 +145,8 @@ impl Trunk<'_> {
         let (tree, family) = (self.tree, self.tree.family);
         let fits = |&bone: &usize| {
             let label = tree.labels[bone];
-            let is_central = self.off_centre(bone) < 0.15 && label.side.is_none() && label.part != Some(Part::Extra);
+            let is_central =
+                self.off_centre(bone) < 0.15 && label.side.is_none() && label.part != Some(BodyPart::Extra);
             tree.weight(bone) > 0.0 && self.may_be_head(bone) && self.level(bone) > 0.95 && is_central
         };
         // A bone that is less akin to the arms than the legs are may be another character's.
@@ -182,7 +185,7 @@ impl Trunk<'_> {
         let (tree, family) = (self.tree, self.tree.family);
         let next = |&bone: &usize| {
             let children =
-                family.children[bone].iter().copied().filter(|&child| tree.labels[child].part != Some(Part::Extra));
+                family.children[bone].iter().copied().filter(|&child| tree.labels[child].part != Some(BodyPart::Extra));
             let highest = |child: usize| {
                 family
                     .branch(child)
@@ -215,7 +218,7 @@ impl Trunk<'_> {
             |&bone: &usize| !tree.has_skin() || tree.weight(bone) > 0.0 || distance(bone) < 0.6 * PELVIS_RANGE;
         if let Some(fork) = whole.filter(near).filter(is_no_centre) {
             // Some rigs hang the thighs from the spine. The skin of the pelvis above them must come along.
-            let is_named = |bone: usize| tree.labels[bone].proper_part() == Some(Part::Hip);
+            let is_named = |bone: usize| tree.labels[bone].proper_part() == Some(BodyPart::Hip);
             let truer = |&bone: &usize| near(&bone) && (tree.weight(bone) > 0.0 || (is_named(bone) && !is_named(fork)));
             let above = family.skeleton.ancestors(fork).find(|&bone| tree.skinned_twin(bone) != Some(fork));
             return Some(above.filter(truer).unwrap_or(fork));
@@ -269,7 +272,7 @@ impl Trunk<'_> {
             shows(bone)
                 && !tree.barred[bone]
                 && label.side.is_none()
-                && matches!((label.part, label.helper), (None | Some(Part::Hip), false) | (Some(Part::Neck), _))
+                && matches!((label.part, label.helper), (None | Some(BodyPart::Hip), false) | (Some(BodyPart::Neck), _))
                 && is_in_line(bone)
                 && !family.carries(bone, top)
                 && !taken.iter().any(|&above| family.carries(above, bone))
@@ -282,7 +285,7 @@ impl Trunk<'_> {
     /// The foot of a spine that is apart, unless the bone that `carrier` found has skin itself.
     fn pelvis_among(&self, apart: &[usize], carrier: Option<usize>) -> Option<usize> {
         let tree = self.tree;
-        let is_named = |bone: usize| tree.labels[bone].part == Some(Part::Hip);
+        let is_named = |bone: usize| tree.labels[bone].part == Some(BodyPart::Hip);
         let score = |&bone: &usize| {
             let is_first = tree.family.children[bone].iter().any(|child| apart.contains(child));
             f32::from(is_named(bone)) + APART * f32::from(is_first) - tree.at[bone].distance(self.seat) / self.length
@@ -298,7 +301,7 @@ impl Trunk<'_> {
     fn neck(&self, spine: &[usize]) -> Option<usize> {
         let tree = self.tree;
         let carries_arms = |bone: usize| self.shoulders.iter().any(|&shoulder| tree.family.carries(bone, shoulder));
-        let by_name = spine.iter().copied().find(|&bone| tree.labels[bone].proper_part() == Some(Part::Neck));
+        let by_name = spine.iter().copied().find(|&bone| tree.labels[bone].proper_part() == Some(BodyPart::Neck));
         let above_arms = spine.iter().copied().find(|&bone| !carries_arms(bone) && self.level(bone) > 0.6);
         // A 3ds Max Biped hangs its collars from the neck.
         let among_arms = spine.last().copied().filter(|&bone| spine.len() > 2 && self.level(bone) > 0.97);
@@ -342,11 +345,11 @@ impl Trunk<'_> {
         };
         let longest = run.iter().map(|&bone| span(bone)).fold(0.0, f32::max);
         let by_shape = run.iter().copied().find(|&bone| span(bone) > 0.6 * longest);
-        let attached = called(Part::Collar).or(called(Part::Shoulder)).or(by_shape);
+        let attached = called(BodyPart::Collar).or(called(BodyPart::Shoulder)).or(by_shape);
         // Rigify's deforming collar is no ancestor of the arm, and its skin would stay behind.
         let is_collar = |&bone: &usize| {
             let label = tree.labels[bone];
-            matches!(label.proper_part(), Some(Part::Collar | Part::Shoulder))
+            matches!(label.proper_part(), Some(BodyPart::Collar | BodyPart::Shoulder))
                 && label.side == tree.labels[shoulder].side
                 && tree.weight(bone) > 0.0
                 && !family.carries(shoulder, bone)

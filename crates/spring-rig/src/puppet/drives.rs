@@ -134,6 +134,12 @@ impl Drives {
         self.pushed | self.slack != 0 || self.shifted || self.enabled() && (self.held | self.turned != 0 || self.blown)
     }
 
+    /// Whether anything drags or turns it.
+    #[inline]
+    pub fn handle(&self) -> bool {
+        self.held & !self.pinned | self.turned != 0
+    }
+
     pub fn loosened(&self) -> u32 {
         loosened(if self.enabled() { self.turned } else { 0 })
     }

@@ -7,6 +7,7 @@ use std::f32::consts::PI;
 
 use glam::Vec2;
 
+use crate::easing::smoothstep;
 use crate::kernel::Quad;
 
 /// m/s². What the ankles and hips bear with no step.
@@ -79,7 +80,7 @@ impl Footing {
             let lift = swing.map_or(0.0, |swing| LIFT * (PI * swing.progress).sin());
             [self.feet[side].x, lift, self.feet[side].y, 0.0].map(|metres| metres * legs)
         };
-        let alarm = smooth(self.alarm);
+        let alarm = smoothstep(self.alarm);
         [[self.sway.x * legs, -CROUCH * alarm * legs, self.sway.y * legs, alarm], foot(0), foot(1)]
     }
 
@@ -139,15 +140,10 @@ impl Footing {
             swing.to = aims[swing.side];
         }
         // It travels only while it is well off the floor.
-        let travelled = smooth((swing.progress - 0.1) / 0.8);
+        let travelled = smoothstep((swing.progress - 0.1) / 0.8);
         self.feet[swing.side] = if travelled < 1.0 { swing.from.lerp(swing.to, travelled) } else { swing.to };
         if swing.progress >= 1.0 {
             self.swing = None;
         }
     }
-}
-
-fn smooth(share: f32) -> f32 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
 }

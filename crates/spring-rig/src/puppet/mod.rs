@@ -352,6 +352,31 @@ impl Puppet {
         self.activity == Activity::Asleep
     }
 
+    /// What the next release does.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// As it was [set](Puppet::set_quality).
+    pub fn quality(&self) -> Quality {
+        self.quality
+    }
+
+    /// As it was [set](Puppet::set_plant_feet).
+    pub fn plants_feet(&self) -> bool {
+        self.drives.plant_feet
+    }
+
+    /// As it was [set](Puppet::set_enabled).
+    pub fn is_enabled(&self) -> bool {
+        self.drives.enabled()
+    }
+
+    /// A joint's tone as it was [set](Puppet::set_tone). A body that is getting up has less for now.
+    pub fn tone(&self, joint: Joint) -> f32 {
+        self.drives.tone.wanted[joint as usize]
+    }
+
     /// The rig that it was made from.
     pub fn rig(&self) -> &Rig {
         &self.rig
@@ -388,10 +413,10 @@ impl Puppet {
 
     /// Whether it keeps a pose that nothing is dragging or turning.
     pub(crate) fn is_left_posed(&self) -> bool {
-        self.is_posed() && self.drives.held & !self.drives.pinned | self.drives.turned | self.drives.slack == 0
+        self.is_posed() && !self.drives.handle() && self.drives.slack == 0
     }
 
-    fn is_posed(&self) -> bool {
+    pub(crate) fn is_posed(&self) -> bool {
         self.posed && self.drives.enabled()
     }
 

@@ -133,6 +133,11 @@ impl Puppet {
         }
     }
 
+    /// As it was [set](Puppet::set_collide).
+    pub fn collides(&self) -> bool {
+        self.drives.collide
+    }
+
     /// Sets how far along the up axis the floor is, in scene units. At first it is [`Rig::floor`]. With `None` there is
     /// no floor but what the body [touches](Puppet::touch).
     pub fn set_floor(&mut self, floor: Option<f32>) -> Result<(), DriveError> {
@@ -164,6 +169,16 @@ impl Puppet {
     /// the legs.
     pub fn set_balance(&mut self, balance: bool) {
         self.drives.balance = balance;
+    }
+
+    /// As it was [set](Puppet::set_balance).
+    pub fn balances(&self) -> bool {
+        self.drives.balance
+    }
+
+    /// As it was [set](Puppet::set_wind).
+    pub fn wind(&self) -> Wind {
+        self.around.air.wind
     }
 
     /// Sets the wind. The body bends with each gust, and in time leans into the mean.
@@ -262,6 +277,11 @@ impl Puppet {
         }
         self.note_shifts();
         (self.rig.on_scene_axes(travel) / self.scale()).into()
+    }
+
+    /// How far from its base pose the body has got up, in scene space.
+    pub(crate) fn travel(&self) -> Vec3 {
+        self.rig.on_scene_axes(Vec3::from_slice(&self.around.travel)) / self.scale()
     }
 
     pub(super) fn heading(&self, ball: Ball) -> Vec3 {

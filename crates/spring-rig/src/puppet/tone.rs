@@ -26,7 +26,7 @@ const SETTLING_GROWTH: f32 = 8.0;
 #[derive(Clone, Debug)]
 pub(crate) struct Tone {
     pub now: [f32; JOINTS],
-    wanted: [f32; JOINTS],
+    pub wanted: [f32; JOINTS],
     /// As the last step left it. Tone that is taken and given back between two steps is not lost.
     had: [f32; JOINTS],
     /// For how long a body that was knocked down has lain.

@@ -35,12 +35,18 @@ impl Wind {
     }
 }
 
+impl Default for Wind {
+    fn default() -> Wind {
+        Wind::CALM
+    }
+}
+
 /// On body axes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Air {
     mean: Vec3,
-    gusts: f32,
-    seed: u32,
+    /// As the host gave it.
+    pub wind: Wind,
     seconds: f64,
     /// The velocity at the trunk, at the left arm and at the right.
     pub flows: [Quad; 3],
@@ -49,8 +55,8 @@ pub(crate) struct Air {
 }
 
 impl Air {
-    pub fn set(&mut self, mean: Vec3, Wind { gusts, seed, .. }: Wind) {
-        (self.mean, self.gusts, self.seed) = (mean.clamp_length_max(STRONGEST), gusts, seed);
+    pub fn set(&mut self, mean: Vec3, wind: Wind) {
+        (self.mean, self.wind) = (mean.clamp_length_max(STRONGEST), wind);
         self.pass(0.0);
     }
 
@@ -61,10 +67,10 @@ impl Air {
     pub fn pass(&mut self, seconds: f32) {
         self.seconds += f64::from(seconds);
         let across = self.mean.cross(Vec3::Y).try_normalize().unwrap_or(Vec3::X) * self.mean.length();
-        let trunk = self.mean * (1.0 + self.gusts * self.noise(0, &GUSTS))
-            + across * (0.4 * self.gusts * self.noise(1, &GUSTS));
+        let trunk = self.mean * (1.0 + self.wind.gusts * self.noise(0, &GUSTS))
+            + across * (0.4 * self.wind.gusts * self.noise(1, &GUSTS));
         let eddy = |channel: u32| {
-            let [along, up, side] = [0, 1, 2].map(|axis| self.gusts * self.noise(channel + axis, &FLUTTER));
+            let [along, up, side] = [0, 1, 2].map(|axis| self.wind.gusts * self.noise(channel + axis, &FLUTTER));
             trunk * (1.0 + along) + Vec3::Y * (up * trunk.length()) + across * side
         };
         self.flows = [trunk, eddy(2), eddy(5)].map(|flow| flow.extend(0.0).into());
@@ -78,7 +84,8 @@ impl Air {
     fn noise(&self, channel: u32, waves: &[(f64, f32)]) -> f32 {
         let wave = |(index, &(hertz, share)): (u32, &(f64, f32))| {
             // Multiples of the golden ratio spread the phases evenly.
-            let phase = (f64::from(self.seed) + 1.0) * f64::from(4 * channel + index + 1).sqrt() * 0.618_033_988_75;
+            let phase =
+                (f64::from(self.wind.seed) + 1.0) * f64::from(4 * channel + index + 1).sqrt() * 0.618_033_988_75;
             share * ((self.seconds * hertz + phase) * std::f64::consts::TAU).sin() as f32
         };
         (0..).zip(waves).map(wave).sum()

@@ -4,7 +4,7 @@ use glam::{Mat4, Quat, Vec3};
 
 use super::origin;
 use super::plan::SecondPivots;
-use crate::anatomy::HEIGHT;
+use crate::anatomy::ADULT_HEIGHT;
 use crate::definition::RigDef;
 use crate::joint::{BALLS, Ball, JOINTS, Joint};
 use crate::kernel::Quad;
@@ -37,7 +37,7 @@ impl Standing<'_> {
         pivots: &SecondPivots,
         bones: &[usize; JOINTS],
     ) -> [Flesh; JOINTS] {
-        let scale = HEIGHT / self.height;
+        let scale = ADULT_HEIGHT / self.height;
         std::array::from_fn(|joint| {
             let given =
                 definition.capsules[joint].map(|it| (it.ends.map(|end| self.to_body * Vec3::from(end)), it.radius));
@@ -54,7 +54,7 @@ impl Standing<'_> {
 
     /// A slim adult's girths, as shares of its shoulders' width and of its bones' lengths.
     fn estimate(&self, joint: Joint) -> ([Vec3; 2], f32) {
-        let (at, metre) = (|ball: Ball| self.balls[ball as usize], self.height / HEIGHT);
+        let (at, metre) = (|ball: Ball| self.balls[ball as usize], self.height / ADULT_HEIGHT);
         let [shoulders, hips] = [Ball::LeftShoulder, Ball::LeftHip].map(|left| [at(left), at(left.opposite())]);
         let [shoulder_width, hip_width] = [shoulders, hips].map(|[left, right]| left.distance(right));
         let depth = (0.29 * shoulder_width).clamp(0.08 * metre, 0.16 * metre);

@@ -1,10 +1,10 @@
 //! Moves the bones that go with the body but do not hang from it.
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
-use super::{orientation, origin};
 use crate::definition::{BoneMap, Follower};
 use crate::joint::Joint;
+use crate::kinematics::{matrix, orientation};
 use crate::skeleton::{Skeleton, Transform};
 
 /// Parents first, each with those of its children that lead to a joint and so must keep their places.
@@ -15,8 +15,7 @@ impl Followers {
     /// A follower that has since been given to a joint is passed over.
     pub fn new(skeleton: &Skeleton, map: &BoneMap, followers: &[Follower]) -> Followers {
         let joints: Vec<usize> = Joint::ALL.into_iter().filter_map(|joint| map[joint]).collect();
-        let mut toward_joints: Vec<usize> =
-            joints.iter().flat_map(|&bone| skeleton.ancestors(bone).chain([bone])).collect();
+        let mut toward_joints: Vec<usize> = joints.iter().flat_map(|&bone| skeleton.lineage(bone)).collect();
         toward_joints.sort_unstable();
         toward_joints.dedup();
         let with_kept = |&follower: &Follower| {
@@ -42,18 +41,18 @@ impl Followers {
     pub fn carry(&self, skeleton: &Skeleton, from: &[Transform], pose: &mut [Transform]) {
         for &(Follower { bone, leader }, ref kept) in &self.0 {
             let in_leader = matrix(skeleton, from, leader).inverse() * matrix(skeleton, from, bone);
-            let point = matrix(skeleton, pose, leader).transform_point3(origin(&in_leader));
+            let point = matrix(skeleton, pose, leader).transform_point3(in_leader.translation.into());
             let facing = |pose: &[Transform], bone| orientation(skeleton, pose, bone);
             let (now, wanted) =
                 (facing(pose, bone), facing(pose, leader) * facing(from, leader).inverse() * facing(from, bone));
             let (parent, parent_facing) = match skeleton.bones()[bone].parent {
                 Some(parent) => (matrix(skeleton, pose, parent), facing(pose, parent)),
-                None => (Mat4::IDENTITY, Quat::IDENTITY),
+                None => (Affine3A::IDENTITY, Quat::IDENTITY),
             };
-            let before = pose[bone].matrix();
+            let before = pose[bone].affine();
             let turn = parent_facing.inverse() * wanted * now.inverse() * parent_facing;
             if shift(&mut pose[bone], parent.inverse().transform_point3(point), turn) {
-                let back = pose[bone].matrix().inverse() * before;
+                let back = pose[bone].affine().inverse() * before;
                 for &child in kept {
                     let point = back.transform_point3(pose[child].translation.into());
                     shift(&mut pose[child], point, wanted.inverse() * now);
@@ -74,9 +73,4 @@ fn shift(bone: &mut Transform, point: Vec3, turn: Quat) -> bool {
         *bone = moved;
     }
     moved.is_sound()
-}
-
-/// One bone's scene matrix.
-fn matrix(skeleton: &Skeleton, pose: &[Transform], bone: usize) -> Mat4 {
-    skeleton.ancestors(bone).fold(pose[bone].matrix(), |below, above| pose[above].matrix() * below)
 }

@@ -1,7 +1,6 @@
 //! A character as the solver sees it: built once, then shared.
 
 mod check;
-pub(crate) mod figure;
 mod flesh;
 pub(crate) mod followers;
 mod measure;
@@ -9,14 +8,15 @@ pub(crate) mod plan;
 
 use std::sync::Arc;
 
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{Mat4, Quat, Vec3};
 
 pub use check::RigError;
 
 use crate::capsule::Capsule;
 use crate::definition::RigDef;
 use crate::joint::{BALLS, Ball, JOINTS, Joint};
-use crate::skeleton::{Skeleton, Transform};
+use crate::kinematics::orientation;
+use crate::skeleton::Transform;
 use flesh::Flesh;
 use followers::Followers;
 use measure::Measures;
@@ -111,7 +111,6 @@ impl Rig {
     }
 
     /// The bones that [`Rig::carry_followers`] may change.
-    #[doc(hidden)]
     pub fn carried_bones(&self) -> impl Iterator<Item = usize> {
         self.0.followers.bones()
     }
@@ -163,31 +162,20 @@ impl Rig {
     }
 
     /// A bone's orientation times this is its joint's anatomical frame.
-    fn to_anatomy(&self, joint: Joint) -> Quat {
+    #[inline]
+    pub(crate) fn to_anatomy(&self, joint: Joint) -> Quat {
         self.0.measures.to_anatomy[joint as usize]
+    }
+
+    /// One of the solver's points, in its bone's frame.
+    #[inline]
+    pub(crate) fn site(&self, point: usize) -> Vec3 {
+        self.0.measures.sites[point].offset
     }
 
     pub(crate) fn plan(&self) -> &Plan {
         &self.0.plan
     }
-}
-
-/// The product of the rotations from the root down to a bone.
-fn orientation(skeleton: &Skeleton, pose: &[Transform], bone: usize) -> Quat {
-    let chain = std::iter::once(bone).chain(skeleton.ancestors(bone));
-    let rotation = |bone: usize| {
-        let flip =
-            flip(skeleton.bones()[bone].rest.scale).map_or(Quat::IDENTITY, |axis| Quat::from_vec4(Vec4::AXES[axis]));
-        Quat::from_array(pose[bone].rotation).normalize() * flip
-    };
-    chain.fold(Quat::IDENTITY, |below, bone| rotation(bone) * below).normalize()
-}
-
-/// The axis of the half turn hidden in a scale of mixed signs. What is left, a sign on all three axes, commutes with every
-/// rotation, so mirrored skeletons need no other care.
-fn flip(scale: [f32; 3]) -> Option<usize> {
-    let [x, y, z] = scale.map(f32::is_sign_negative);
-    [y == z, x == z, x == y].iter().position(|&others_agree| others_agree).filter(|_| x != y || y != z)
 }
 
 fn origin(matrix: &Mat4) -> Vec3 {

@@ -5,11 +5,12 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use glam::{Mat3, Mat4, Vec3};
 
 use super::measure::Measures;
-use super::{flip, origin};
-use crate::anatomy::{ANKLES, HEIGHT, SHARED, SPEC, coordinate, second_pivot};
+use super::origin;
+use crate::anatomy::{ADULT_HEIGHT, ANKLES, SHARED, SPEC, coordinate, second_pivot};
 use crate::definition::RigDef;
 use crate::joint::{BALLS, CARRIER, JOINTS, Joint};
 use crate::kernel::{Quad, has};
+use crate::kinematics::flip;
 use crate::skeleton::{Skeleton, Transform};
 
 /// Scales that differ by a smaller share than this are rounding errors in the file.
@@ -143,7 +144,7 @@ impl Plan {
             unread: (0..standing.len()).filter(|&bone| !is_read[bone]).collect(),
             proportions: Proportions {
                 to_body: measures.to_body.into(),
-                scale: measures.handedness * HEIGHT / measures.height,
+                scale: measures.handedness * ADULT_HEIGHT / measures.height,
                 to_anatomy: measures.to_anatomy.map(Into::into),
                 offsets: measures.sites.map(|site| site.offset.extend(0.0).into()),
                 twists,

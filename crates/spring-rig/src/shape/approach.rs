@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::solid::{Facing, Line, Solid, at};
+use super::solid::{Facing, Solid};
+use crate::segment::{Line, at};
 
 /// As shares of the capsule's radius: how deep a graze may go unanswered, and how near two touches count as one.
 const GRAZE: f32 = 0.05;
@@ -22,6 +23,10 @@ pub(crate) struct Limb {
 }
 
 impl Limb {
+    pub fn solid(&self) -> Solid {
+        Solid::Rod { line: self.line, radius: self.radius }
+    }
+
     /// The centre and radius of a ball round all its way.
     pub fn bound(&self) -> (Vec3, f32) {
         let moved = self.moves[0].length_squared().max(self.moves[1].length_squared()).sqrt();

@@ -13,6 +13,7 @@ use crate::joint::{JOINTS, Joint};
 use crate::kernel::{has, members};
 use crate::puppet::Puppet;
 use crate::skeleton::Transform;
+use crate::stage::{Contact, Obstacle};
 
 /// m/s. A clip may bring a limb on this fast, unseen from the last pose.
 const CLIP_SPEED: f32 = 4.0;
@@ -32,7 +33,8 @@ pub(crate) struct Candidate {
     pub gap: f32,
     /// The lower, the more it matters.
     pub urgency: f32,
-    pub shape: Option<usize>,
+    /// `None` for a floor.
+    pub obstacle: Option<Obstacle>,
 }
 
 impl Puppet {
@@ -54,7 +56,7 @@ impl Puppet {
         limbs.margin += CLIP_SPEED * seconds / rig.scale();
         let (mut meeting, bound) = (Meeting::default(), limbs.bound());
         for (index, shape) in shapes.iter().enumerate() {
-            meeting.consider((&limbs, bound), (Some(index), shape, &Solid::of(shape)), seconds, |_| true);
+            meeting.consider((&limbs, bound), (Some(index), shape, &Solid::of(shape)), seconds, |_| Some(0.0));
         }
         meeting.give(self, |touch| touch);
         Ok(meeting)
@@ -64,27 +66,28 @@ impl Puppet {
 impl Meeting {
     /// After the step: what the body did to the shapes, in scene space and in newtons as from a body of 70 kg and 1.75 m.
     pub fn reactions<'a>(&'a self, puppet: &'a Puppet) -> impl Iterator<Item = Reaction> + 'a {
+        self.contacts(puppet).filter_map(Contact::reaction)
+    }
+
+    /// Likewise, to whatever it met.
+    pub(crate) fn contacts<'a>(&'a self, puppet: &'a Puppet) -> impl Iterator<Item = Contact> + 'a {
         Joint::ALL.into_iter().flat_map(move |joint| {
             let forces = puppet.touch_forces(joint).skip(self.earlier[joint as usize].into());
             self.chosen[joint as usize].iter().zip(forces).filter_map(move |(candidate, force)| {
-                let (shape, force) = (candidate.shape?, -Vec3::from(force));
-                let point = candidate.touch.point;
-                (force != Vec3::ZERO).then_some(Reaction { shape, joint, force: force.into(), point })
+                let (obstacle, force, point) = (candidate.obstacle?, -Vec3::from(force), candidate.touch.point);
+                (force != Vec3::ZERO).then_some(Contact { obstacle, joint, force: force.into(), point })
             })
         })
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.chosen.iter_mut().for_each(ArrayVec::clear);
-    }
-
-    /// Offers each capsule its touches with one shape. `counts` may turn down a joint.
+    /// Offers each capsule its touches with one shape. `allowance` says how deep a joint's may be, or `None` if it
+    /// need not meet the shape.
     pub(crate) fn consider(
         &mut self,
         (limbs, bound): (&Limbs, (Vec3, f32)),
         (index, shape, solid): (Option<usize>, &Shape, &Solid),
         seconds: f32,
-        counts: impl Fn(Joint) -> bool,
+        allowance: impl Fn(Joint) -> Option<f32>,
     ) {
         let is_near = |(centre, radius): (Vec3, f32)| {
             let fastest = shape.velocity_at(centre).length() + Vec3::from(shape.spin).length() * radius;
@@ -93,36 +96,36 @@ impl Meeting {
         if !is_near(bound) {
             return;
         }
+        let obstacle = index.map(Obstacle::Shape);
         for joint in members(SOLID) {
             let (limb, (centre, radius)) = (&limbs.each[joint], limbs.each[joint].bound());
             // Nothing moves a planted foot, so what it stands on need not be felt.
-            if has(limbs.planted, joint) && shape.is_scenery()
-                || !is_near((centre, radius + limbs.margin))
-                || !counts(Joint::ALL[joint])
-            {
+            if has(limbs.planted, joint) && shape.is_scenery() || !is_near((centre, radius + limbs.margin)) {
                 continue;
             }
             let (joint, drift) = (Joint::ALL[joint], |point: Vec3| shape.velocity_at(point) * seconds);
+            let Some(allowance) = allowance(joint) else { continue };
             for Approach { facing, gap, urgency } in approaches(limb, solid, drift, limbs.margin) {
+                let point = facing.point - facing.normal * allowance;
                 let touch = Touch {
                     velocity: shape.velocity_at(facing.point).into(),
                     mass: shape.mass_against((facing.point - Vec3::from(shape.centre)).cross(facing.normal)),
                     friction: shape.friction,
-                    ..Touch::new(joint, facing.along, facing.point.into(), facing.normal.into())
+                    ..Touch::new(joint, facing.along, point.into(), facing.normal.into())
                 };
-                self.offer(Candidate { touch, gap, urgency, shape: index });
+                self.offer(Candidate { touch, gap: gap + allowance, urgency: urgency + allowance, obstacle });
             }
         }
         if shape.mass.is_finite() {
-            self.share_mass(index);
+            self.share_mass(obstacle);
         }
     }
 
     /// Each touch alone would stop the shape, so several would send it back faster than it came.
-    fn share_mass(&mut self, shape: Option<usize>) {
-        let depths = self.chosen.iter().flatten().filter(|it| it.shape == shape).map(|it| (-it.gap).max(0.0));
+    fn share_mass(&mut self, shape: Option<Obstacle>) {
+        let depths = self.chosen.iter().flatten().filter(|it| it.obstacle == shape).map(|it| (-it.gap).max(0.0));
         let (deepest, sum) = depths.fold((0.0, 0.0), |(deepest, sum), depth| (depth.max(deepest), sum + depth));
-        for candidate in self.chosen.iter_mut().flatten().filter(|it| it.shape == shape && sum > 0.0) {
+        for candidate in self.chosen.iter_mut().flatten().filter(|it| it.obstacle == shape && sum > 0.0) {
             candidate.touch.mass *= deepest / sum;
         }
     }

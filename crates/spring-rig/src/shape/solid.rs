@@ -3,8 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::{Form, Shape};
-
-pub(crate) type Line = [Vec3; 2];
+use crate::segment::{Line, along, along_to_line, at};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Solid {
@@ -26,25 +25,6 @@ impl Facing {
     pub fn height(&self, line: Line) -> f32 {
         self.normal.dot(at(line, self.along) - self.point)
     }
-}
-
-pub(crate) fn at(line: Line, along: f32) -> Vec3 {
-    line[0] + (line[1] - line[0]) * along
-}
-
-/// The place on a line that is nearest to a point.
-pub(crate) fn along(line: Line, point: Vec3) -> f32 {
-    let run = line[1] - line[0];
-    (run.dot(point - line[0]) / run.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
-}
-
-/// The place on `line` that is nearest to `other`.
-fn along_to_line(line: Line, other: Line) -> f32 {
-    let (run, way) = (line[1] - line[0], (other[1] - other[0]).normalize_or_zero());
-    // Seen down the other line, that is a point. Clamping to each in turn then deals with their ends.
-    let across = run - way * way.dot(run);
-    let free = across.dot(other[0] - line[0]) / across.length_squared().max(f32::MIN_POSITIVE);
-    along(line, at(other, along(other, at(line, free.clamp(0.0, 1.0)))))
 }
 
 impl Solid {

@@ -3,66 +3,90 @@
 use glam::Vec3;
 
 use super::ride::Ride;
-use super::{ActorId, Place, StageError};
-use crate::anatomy::{ANKLES, HEIGHT, SOLID};
+use super::{ActorId, Contact, Obstacle, Place, StageError};
+use crate::anatomy::{ADULT_HEIGHT, ANKLES, SOLID};
 use crate::capsule::{Capsule, Touch};
 use crate::joint::{Ball, JOINTS};
 use crate::kernel::members;
 use crate::puppet::Puppet;
 use crate::shape::Reaction;
+use crate::shape::approach::Limb;
 use crate::shape::limbs::Limbs;
 use crate::shape::meeting::Meeting;
-use crate::skeleton::{Transform, are_plainly_sound};
-use crate::step::{Member, StepError};
+use crate::skeleton::Transform;
+use crate::step::{Member, StepError, check};
 use crate::tuning::LIMP;
 
 type Capsules = [Option<Capsule>; JOINTS];
 
 /// A puppet on a [`Stage`](super::Stage), with its base pose, its pose and its place.
 #[derive(Clone, Debug)]
+// What every step touches comes first, next to the start of the puppet.
+#[repr(C)]
 pub struct Actor {
     pub(super) id: ActorId,
-    pub(super) puppet: Puppet,
-    pub(super) base: Vec<Transform>,
-    pub(super) pose: Vec<Transform>,
-    pub(super) ride: Ride,
     pub(super) is_solid: bool,
+    pub(super) is_independent: bool,
+    pub(super) keeps_overlaps: bool,
+    pub(super) yields: bool,
+    /// Whether it has been stepped, or given a pose. Until then its pose is its base pose.
+    pub(super) has_begun: bool,
+    /// Whether the last step gave an independent puppet an acceleration.
+    pub(super) is_jolted: bool,
     /// Whether its balance is off for the step in hand only.
     leans: bool,
+    /// Whether the last step looked for what it might meet. Only then are `based` and `meeting` of that step.
+    has_looked: bool,
+    /// Whether that step only copied the base pose, and whether that is still the base pose.
+    was_asleep: bool,
+    is_same_base: bool,
+    /// Whether nothing was dragging its pose then.
+    was_left_posed: bool,
+    pub(super) hardest_push: f32,
+    pub(super) base: Vec<Transform>,
+    pub(super) pose: Vec<Transform>,
+    pub(super) reactions: Vec<Reaction>,
+    pub(super) ride: Ride,
+    pub(super) puppet: Puppet,
     /// The puppet as it was before the step in hand, if a link may want that taken again.
     saved: Option<Box<Puppet>>,
-    /// Whether it has been stepped. Until then its pose is its base pose.
-    pub(super) has_begun: bool,
-    /// In scene space: of the pose, of the base pose that it was laid over, and of the next base pose.
-    posed: Capsules,
+    /// In scene space: of the base pose before the step in hand and after it, and of the pose that was last let go.
     based: [Capsules; 2],
+    let_go: Option<Capsules>,
     /// In the world, for the step in hand.
     pub(super) limbs: Limbs,
     pub(super) bound: (Vec3, f32),
     pub(super) meeting: Meeting,
-    pub(super) reactions: Vec<Reaction>,
 }
 
 impl Actor {
     pub(super) fn new(id: ActorId, puppet: Puppet, place: Place) -> Actor {
         let base = puppet.rig().definition().skeleton.rest_pose();
-        let posed = puppet.rig().capsules(&base);
         Actor {
             id,
-            puppet,
+            is_solid: true,
+            is_independent: false,
+            keeps_overlaps: false,
+            yields: true,
+            has_begun: false,
+            is_jolted: false,
+            leans: false,
+            has_looked: false,
+            was_asleep: false,
+            is_same_base: false,
+            was_left_posed: false,
+            hardest_push: f32::INFINITY,
             pose: base.clone(),
             base,
+            reactions: Vec::with_capacity(JOINTS * Touch::MOST_PER_JOINT),
             ride: Ride::new(place),
-            is_solid: true,
-            leans: false,
+            puppet,
             saved: None,
-            has_begun: false,
-            posed,
-            based: [posed; 2],
+            based: Default::default(),
+            let_go: None,
             limbs: Limbs::default(),
             bound: (Vec3::ZERO, 0.0),
             meeting: Meeting::default(),
-            reactions: Vec::with_capacity(JOINTS * Touch::MOST_PER_JOINT),
         }
     }
 
@@ -76,26 +100,38 @@ impl Actor {
         &self.puppet
     }
 
-    /// For its drives, which are in its scene space. The stage sets its floor, gravity, wind and acceleration.
+    /// For its drives, which are in its scene space. The stage sets its floor, gravity, wind and acceleration, unless it
+    /// is [independent](Actor::set_independent).
     pub fn puppet_mut(&mut self) -> &mut Puppet {
         &mut self.puppet
     }
 
     /// Sets the base pose for the coming steps. At first it is the skeleton's rest pose.
     pub fn set_base(&mut self, base: &[Transform]) -> Result<(), StageError> {
-        let (actor, bones) = (self.id, self.base.len());
         self.check_length(base.len())?;
-        if !are_plainly_sound(base.iter())
-            && let Some(bone) = (0..bones).find(|&bone| !base[bone].is_sound())
-        {
-            return Err(StageError::Step { actor, error: StepError::BadBase { bone } });
-        }
-        self.base.copy_from_slice(base);
-        self.based[1] = self.puppet.rig().capsules(base);
+        self.check_soundness(base)?;
+        base.clone_into(&mut self.base);
+        self.is_same_base = false;
         if !self.has_begun {
             self.pose.copy_from_slice(base);
-            (self.posed, self.based[0]) = (self.based[1], self.based[1]);
         }
+        Ok(())
+    }
+
+    /// Says where the body is, for a puppet that was added in motion or has been replaced. The next step meets it there,
+    /// and takes any change of its base pose for a cut.
+    pub fn set_pose(&mut self, pose: &[Transform]) -> Result<(), StageError> {
+        let bones = self.puppet.rig().definition().skeleton.bones().len();
+        if pose.len() != bones {
+            let error = StepError::WrongLength { bones, base: self.base.len(), pose: pose.len() };
+            return Err(StageError::Step { actor: self.id, error });
+        }
+        self.check_soundness(pose)?;
+        pose.clone_into(&mut self.pose);
+        if !self.has_begun {
+            self.ride.jump_to(self.ride.next);
+        }
+        (self.has_begun, self.has_looked, self.was_left_posed) = (true, false, false);
         Ok(())
     }
 
@@ -142,6 +178,39 @@ impl Actor {
         self.is_solid = solid;
     }
 
+    /// Sets whether its puppet keeps its own floor, gravity and wind, which the host then sets. At first it has the stage's.
+    ///
+    /// While an independent actor's place stays and it meets nothing, it steps to the same bits as a lone puppet.
+    pub fn set_independent(&mut self, independent: bool) {
+        self.is_independent = independent;
+    }
+
+    /// Sets whether the overlaps that it has undisturbed are left alone, so that only going deeper is resisted. At first
+    /// they are not.
+    ///
+    /// Undisturbed is its base pose or, in pose mode, the pose that was last let go. So a sitter that is keyed into a
+    /// chair sleeps on, and does not jump when it is grabbed. It holds for shapes that are still and immovable, and for
+    /// a pair of actors if either asks for it.
+    pub fn set_keeps_overlaps(&mut self, keeps: bool) {
+        self.keeps_overlaps = keeps;
+    }
+
+    /// Sets whether other actors can push it, as they can at first. If not, it is immovable to them, except while it is
+    /// itself dragged, turned, linked or short of tone. So a dragged hand stops at a body though neither yields.
+    pub fn set_yields(&mut self, yields: bool) {
+        self.yields = yields;
+    }
+
+    /// Limits what it passes on to other actors while it is dragged, in newtons as on a body of 70 kg. A pointer pulls far
+    /// harder than a person would, and with 300 it sways the other but does not fell it. At first there is no limit.
+    pub fn set_hardest_push(&mut self, newtons: Option<f32>) -> Result<(), StageError> {
+        if newtons.is_some_and(|newtons| !(0.0..1e9).contains(&newtons)) {
+            return Err(StageError::BadPush);
+        }
+        self.hardest_push = newtons.unwrap_or(f32::INFINITY);
+        Ok(())
+    }
+
     /// Moves its place under a body that has fallen away from it, as [`Puppet::take_travel`] asks, and returns that
     /// move in the world.
     pub fn take_travel(&mut self) -> [f32; 3] {
@@ -150,9 +219,6 @@ impl Actor {
             let bones = self.puppet.rig().definition().skeleton.bones();
             for (root, _) in self.pose.iter_mut().zip(bones).filter(|(_, bone)| bone.parent.is_none()) {
                 root.translation = (Vec3::from(root.translation) - travel).into();
-            }
-            for end in self.posed.iter_mut().flatten().flat_map(|capsule| &mut capsule.ends) {
-                *end = (Vec3::from(*end) - travel).into();
             }
             self.ride.shift(travel);
         }
@@ -169,12 +235,23 @@ impl Actor {
         let place = self.ride.last;
         let placed =
             |it: Capsule| Capsule { ends: it.ends.map(|end| place.to_world(end)), radius: it.radius * place.scale };
-        self.posed.map(|capsule| capsule.map(placed))
+        self.puppet.rig().capsules(&self.pose).map(|capsule| capsule.map(placed))
     }
 
     /// What it did to the world's shapes in the last step, by touch or by a link.
     pub fn reactions(&self) -> &[Reaction] {
         &self.reactions
+    }
+
+    /// Where it pushed on shapes and on other actors in the last step. Links are not among these.
+    pub fn touching(&self) -> impl Iterator<Item = Contact> {
+        let contacts = (self.has_looked && self.puppet.drives.felt).then(|| self.meeting.contacts(&self.puppet));
+        let in_world = |force: [f32; 3]| (self.ride.last.turn() * Vec3::from(force) * self.strength()).into();
+        contacts.into_iter().flatten().map(move |it| Contact { force: in_world(it.force), ..it })
+    }
+
+    fn check_soundness(&self, pose: &[Transform]) -> Result<(), StageError> {
+        check(pose, 0..pose.len()).map_err(|error| StageError::Step { actor: self.id, error })
     }
 
     pub(super) fn check_length(&self, base: usize) -> Result<(), StageError> {
@@ -185,7 +262,7 @@ impl Actor {
 
     /// Its height over an adult's. Its mass goes with the cube of this.
     pub(super) fn size(&self) -> f32 {
-        self.puppet.rig().height() * self.ride.next.scale / HEIGHT
+        self.puppet.rig().height() * self.ride.next.scale / ADULT_HEIGHT
     }
 
     /// Newtons in the world for each that the puppet counts: its mass, times its unit of length.
@@ -193,10 +270,29 @@ impl Actor {
         self.size().powi(4)
     }
 
-    /// The middle of the base pose's hips, in scene space.
-    pub(super) fn seat(&self) -> Vec3 {
-        let [left, right] = self.based[1][0].unwrap_or_default().ends.map(Vec3::from);
-        left.midpoint(right)
+    /// Whether anything drags or turns it, or it lacks tone.
+    pub(super) fn is_driven(&self) -> bool {
+        self.puppet.drives.handle() || self.puppet.drives.slack != 0
+    }
+
+    /// Follows its place into the coming step. Returns the acceleration that it feels, in the world.
+    pub(super) fn ride(&mut self, seconds: f32) -> Vec3 {
+        if !self.has_begun {
+            self.ride.jump_to(self.ride.next);
+        }
+        let rig = self.puppet.rig();
+        let hips = (self.ride.last != self.ride.next).then(|| rig.capsules(&self.base)[0]).flatten();
+        let [left, right] = hips.unwrap_or_default().ends.map(Vec3::from);
+        let felt = self.ride.pass(left.midpoint(right), rig.height() * self.ride.next.scale, seconds);
+        self.ride.leave_behind(&mut self.puppet);
+        felt
+    }
+
+    /// Shoves a ball as a force in the world would in so many seconds.
+    pub(super) fn push(&mut self, ball: Ball, force: Vec3, seconds: f32) {
+        let impulse = self.ride.next.turn().inverse() * force * (seconds / self.strength());
+        // An impulse too large to be a number is no loss: a shove is capped far below that.
+        self.puppet.shove(ball, impulse.into()).ok();
     }
 
     /// Whether a joint takes the motion of the clip.
@@ -212,8 +308,8 @@ impl Actor {
 
     /// Works out where its capsules are in the world, and where the clip, the place and its own response take them.
     pub(super) fn foresee(&mut self, seconds: f32) {
-        let (Ride { last, next, .. }, rig) = (self.ride, self.puppet.rig());
-        let mut limbs = Limbs::new(&self.puppet, &self.posed, || rig.balls(&self.pose), seconds);
+        let (posed, Ride { last, next, .. }) = (self.measure(), self.ride);
+        let mut limbs = Limbs::new(&self.puppet, &posed, || self.puppet.rig().balls(&self.pose), seconds);
         let rides = last != next && !self.puppet.is_limp();
         for joint in members(SOLID) {
             let (limb, [before, after]) = (&mut limbs.each[joint], [0, 1].map(|it| self.based[it][joint]));
@@ -229,7 +325,35 @@ impl Actor {
         }
         limbs.margin *= next.scale;
         (self.bound, self.limbs) = (limbs.bound(), limbs);
-        self.meeting.clear();
+    }
+
+    /// Brings the capsules of its undisturbed poses up to date, and returns those of its pose.
+    fn measure(&mut self) -> Capsules {
+        let rig = self.puppet.rig();
+        let before = self.has_looked.then_some(self.based[1]);
+        let after = before.filter(|_| self.is_same_base).unwrap_or_else(|| rig.capsules(&self.base));
+        let posed = before.filter(|_| self.was_asleep).unwrap_or_else(|| rig.capsules(&self.pose));
+        let is_left_posed = self.puppet.is_left_posed();
+        let is_alone = || self.touching().all(|it| matches!(it.obstacle, Obstacle::Shape(_)));
+        if !self.puppet.is_posed() {
+            self.let_go = None;
+        } else if is_left_posed && (!self.was_left_posed || self.puppet.is_at_rest() && is_alone()) {
+            self.let_go = Some(posed);
+        }
+        self.based = [before.unwrap_or(after), after];
+        (self.is_same_base, self.was_left_posed) = (true, is_left_posed);
+        posed
+    }
+
+    /// A joint's capsule in the world if nothing disturbed the body: on its base pose, and as it was let go.
+    pub(super) fn undisturbed(&self, joint: usize) -> [Limb; 2] {
+        let (Ride { last, next, .. }, travel) = (self.ride, self.puppet.travel());
+        let placed = |capsules: &Capsules, place: Place, shift: Vec3| {
+            capsules[joint].unwrap_or_default().ends.map(|end| place.outward(Vec3::from(end) + shift))
+        };
+        let [line, then] = [placed(&self.based[0], last, travel), placed(&self.based[1], next, travel)];
+        let based = Limb { line, radius: self.limbs.each[joint].radius, moves: [then[0] - line[0], then[1] - line[1]] };
+        [based, Limb { line: self.let_go.as_ref().map_or(line, |it| placed(it, last, Vec3::ZERO)), ..based }]
     }
 
     /// Gives the puppet its chosen touches. It is stepped in its next place, so they are seen as from a moving one.
@@ -247,6 +371,7 @@ impl Actor {
                 ..touch
             }
         });
+        self.was_asleep = self.puppet.is_asleep();
     }
 
     /// Has it take no catching step in the coming step. It would step away from the very body that it holds on to.
@@ -276,17 +401,16 @@ impl Actor {
         (&mut self.puppet, &self.base, &mut self.pose)
     }
 
-    /// Takes note that a step has been taken.
-    pub(super) fn stepped(&mut self) {
-        let is_on_base = self.puppet.is_asleep() && self.pose == self.base;
-        self.posed = if is_on_base { self.based[1] } else { self.puppet.rig().capsules(&self.pose) };
-        (self.based[0], self.ride.last, self.has_begun) = (self.based[1], self.ride.next, true);
-        self.puppet.drives.balance |= std::mem::take(&mut self.leans);
-        self.reactions.clear();
-        if self.puppet.drives.felt {
-            let (turn, strength) = (self.ride.next.turn(), self.strength());
-            let in_world = |it: Reaction| Reaction { force: (turn * Vec3::from(it.force) * strength).into(), ..it };
-            self.reactions.extend(self.meeting.reactions(&self.puppet).map(in_world));
+    /// Takes note of a step, and of whether it has looked for what it might meet in that.
+    pub(super) fn stepped(&mut self, has_looked: bool) {
+        (self.ride.last, self.has_begun, self.has_looked) = (self.ride.next, true, has_looked);
+        self.was_left_posed &= has_looked;
+        if std::mem::take(&mut self.leans) {
+            self.puppet.drives.balance = true;
         }
+        let mut reactions = std::mem::take(&mut self.reactions);
+        reactions.clear();
+        reactions.extend(self.touching().filter_map(Contact::reaction));
+        self.reactions = reactions;
     }
 }

@@ -17,6 +17,8 @@ pub enum StageError {
     BadWind,
     #[error("the share of inertia must be from 0 to 1, not {share}")]
     BadInertia { share: f32 },
+    #[error("the hardest push must be from 0 to 10⁹ newtons")]
+    BadPush,
     #[error("the time step must be finite and not negative, but is {seconds}")]
     BadTime { seconds: f32 },
     #[error("actor {} is not on the stage", actor.0)]

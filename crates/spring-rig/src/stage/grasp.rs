@@ -48,8 +48,7 @@ impl Spot {
 
     /// Where the base pose has it, in the world, as of the last [`Spot::carried`].
     pub fn home(&self, actor: &Actor) -> Vec3 {
-        let travel = actor.puppet.rig().on_scene_axes(Vec3::from_slice(&actor.puppet.around.travel));
-        actor.ride.next.outward(self.based + travel / actor.puppet.scale())
+        actor.ride.next.outward(self.based + actor.puppet.travel())
     }
 
     /// Where the step in hand has put it, in the world.

@@ -3,15 +3,19 @@
 //! Two capsules share one plane, which divides their gap and their closing speed by their weights. If each saw the
 //! other's own surface, both would undo the whole overlap, and they would bounce.
 
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
 use super::actor::Actor;
 use super::link::Links;
+use super::{Obstacle, find, overlap};
 use crate::anatomy::SOLID;
 use crate::capsule::Touch;
 use crate::joint::{JOINTS, Joint};
-use crate::kernel::members;
+use crate::kernel::{has, members};
+use crate::segment::{along, at};
 use crate::shape::approach::{Approach, approaches};
 use crate::shape::meeting::Candidate;
-use crate::shape::solid::{Solid, along, at};
 
 /// kg. About what a blow on each capsule has to move.
 #[rustfmt::skip]
@@ -50,7 +54,19 @@ impl Jostle {
     }
 }
 
+/// Whether an actor takes the other's body for an immovable one, and passes its push on [afterwards](pass_on).
+fn leans_on(actor: &Actor, other: &Actor) -> bool {
+    actor.hardest_push.is_finite() && actor.puppet.drives.handle() && !other.is_driven()
+}
+
 fn meet([one, other]: [&mut Actor; 2], links: &Links, seconds: f32) {
+    let keeps = one.keeps_overlaps || other.keeps_overlaps;
+    let asleep = [one.puppet.is_asleep(), other.puppet.is_asleep()];
+    let gives_way = |actor: &Actor, other: &Actor| (actor.yields || actor.is_driven()) && !leans_on(other, actor);
+    let give = [gives_way(one, other), gives_way(other, one)];
+    if give == [false; 2] || keeps && asleep == [true; 2] {
+        return;
+    }
     let (margin, bulks) = (one.limbs.margin + other.limbs.margin, [one.size().powi(3), other.size().powi(3)]);
     let mut bounds = None;
     for joint in members(SOLID) {
@@ -61,33 +77,72 @@ fn meet([one, other]: [&mut Actor; 2], links: &Links, seconds: f32) {
         let bounds = bounds.get_or_insert_with(|| other.limbs.each.map(|limb| limb.bound()));
         let is_near = |&met: &usize| centre.distance_squared(bounds[met].0) < (radius + margin + bounds[met].1).powi(2);
         for met in members(SOLID).filter(is_near) {
-            let (theirs, joints) = (other.limbs.each[met], [Joint::ALL[joint], Joint::ALL[met]]);
-            // Two lower legs that the floor holds cannot give way, and the force between them would fell both bodies.
-            let are_rooted = one.is_rooted(joint) && other.is_rooted(met);
-            if are_rooted || links.spare_pair([(one.id, joints[0]), (other.id, joints[1])]) {
+            let (theirs, parts) = (other.limbs.each[met], [(one.id, Joint::ALL[joint]), (other.id, Joint::ALL[met])]);
+            // Where neither side can give way, the force between them would only fell the bodies.
+            let are_stuck = match give {
+                [true, true] => one.is_rooted(joint) && other.is_rooted(met),
+                [true, _] => has(one.limbs.planted, joint),
+                _ => has(other.limbs.planted, met),
+            };
+            if are_stuck || links.spare_pair(parts) {
                 continue;
             }
-            let solid = Solid::Rod { line: theirs.line, radius: theirs.radius };
-            let drift = |point| at(theirs.moves, along(theirs.line, point));
+            let allowance = if keeps { overlap::between([(one, joint), (other, met)]) } else { Some(0.0) };
+            let Some(allowance) = allowance else { continue };
+            let drift = |point: Vec3| at(theirs.moves, along(theirs.line, point));
             let hefts = [HEFT[joint] * bulks[0], HEFT[met] * bulks[1]];
-            let share = (hefts[1] / (hefts[0] + hefts[1])).clamp(LEAST_SHARE, 1.0 - LEAST_SHARE);
-            for Approach { facing, gap, urgency } in approaches(&limb, &solid, drift, margin) {
-                let room = facing.height(limb.line) - limb.radius;
+            // Each is sunk by its share, so with this mass over that share both feel the same force.
+            let (share, mass) = match give {
+                [true, true] => {
+                    let share = (hefts[1] / (hefts[0] + hefts[1])).clamp(LEAST_SHARE, 1.0 - LEAST_SHARE);
+                    (share, FIRMNESS * bulks[0].min(bulks[1]))
+                }
+                [gives, _] => (f32::from(gives), f32::INFINITY),
+            };
+            for Approach { facing, gap, urgency } in approaches(&limb, &theirs.solid(), drift, margin) {
+                let (gap, urgency) = (gap + allowance, urgency + allowance);
+                let room = facing.height(limb.line) - limb.radius + allowance;
                 let point = facing.point + facing.normal * (room * (1.0 - share));
                 let moved = at(limb.moves, facing.along).lerp(drift(facing.point), share);
                 let velocity = (moved / seconds.max(f32::MIN_POSITIVE)).into();
-                // Each is sunk by its share, so with these masses both feel the same force.
-                let mass = FIRMNESS * bulks[0].min(bulks[1]);
                 let sides = [
-                    (&mut *one, joints[0], facing.along, facing.normal, share),
-                    (&mut *other, joints[1], along(theirs.line, facing.point), -facing.normal, 1.0 - share),
+                    (&mut *one, facing.along, point - facing.normal * allowance, facing.normal, share),
+                    (&mut *other, along(theirs.line, facing.point), point, -facing.normal, 1.0 - share),
                 ];
-                for (actor, joint, along, normal, share) in sides {
-                    let plain = Touch::new(joint, along, point.into(), normal.into());
-                    let touch = Touch { velocity, mass: mass / share, ..plain };
-                    actor.meeting.offer(Candidate { touch, gap, urgency, shape: None });
+                for (side, (actor, along, point, normal, share)) in sides.into_iter().enumerate() {
+                    let sleeps_on = keeps && asleep[side] && gap > -overlap::TOUCHING * actor.size();
+                    if give[side] && !sleeps_on {
+                        let plain = Touch::new(parts[side].1, along, point.into(), normal.into());
+                        let touch = Touch { velocity, mass: mass / share, ..plain };
+                        let obstacle = Some(Obstacle::Actor { actor: parts[1 - side].0, joint: parts[1 - side].1 });
+                        actor.meeting.offer(Candidate { touch, gap, urgency, obstacle });
+                    }
                 }
             }
+        }
+    }
+}
+
+/// After a step: shoves those that were [leaned on](leans_on), with no more than each pusher may pass on.
+pub(super) fn pass_on(actors: &mut [Actor], seconds: f32) {
+    for index in 0..actors.len() {
+        let pusher = &actors[index];
+        if pusher.hardest_push.is_infinite() {
+            continue;
+        }
+        let mut pushes: ArrayVec<(usize, Joint, Vec3), { JOINTS * Touch::MOST_PER_JOINT }> = ArrayVec::new();
+        for contact in pusher.touching() {
+            if let Obstacle::Actor { actor, joint } = contact.obstacle
+                && let Some(other) =
+                    find(actors, actor).filter(|&it| actors[it].yields && leans_on(pusher, &actors[it]))
+            {
+                pushes.push((other, joint, contact.force.into()));
+            }
+        }
+        let (most, total) = (pusher.hardest_push, pushes.iter().map(|(.., force)| force.length()).sum::<f32>());
+        for (other, joint, force) in pushes {
+            let share = (most * actors[other].strength() / total).min(1.0);
+            actors[other].push(joint.ball(), force * share, seconds);
         }
     }
 }

@@ -7,10 +7,13 @@ use super::grasp::{Grasp, Spot};
 use super::tie::{Far, Tie, cast};
 use super::{ActorId, StageError, find};
 use crate::joint::{Ball, Joint};
+use crate::shape::solid::Solid;
 use crate::shape::{Shape, is_within_bounds};
 
 /// s. Parts that were linked pass through each other for this long after, while they ease apart.
 const PARTING_TIME: f32 = 1.0;
+/// m. A fixed point this near a shape is on it: a wrist could come no nearer.
+const ON_A_SHAPE: f32 = 0.04;
 
 /// Names a link. A stage uses no number twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,6 +33,8 @@ pub enum Anchor {
     Body { actor: ActorId, joint: Joint, offset: [f32; 3] },
     /// A place on one of the stage's shapes. `offset` is from its centre, on its own axes.
     Shape { shape: usize, offset: [f32; 3] },
+    /// A fixed point of the world.
+    Point { point: [f32; 3] },
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +82,8 @@ impl Links {
                 let (prop, offset) = (shapes.get(shape).ok_or(StageError::NoShape { shape })?, sound(offset)?);
                 Far::Prop { shape, offset, at: Vec3::from(prop.centre) + prop.turn() * offset }
             }
+            Anchor::Point { point } if is_within_bounds(point) => Far::Point(point.into()),
+            Anchor::Point { .. } => return Err(StageError::BadNumber { of: "anchor's point" }),
         };
         let (id, tie) = (LinkId(self.added), Tie::new(near, far));
         // A hand that is still being withdrawn would look as if the host held it.
@@ -88,6 +95,10 @@ impl Links {
         self.all.push(Link { id, tie, ended: None });
         self.added += 1;
         Ok(id)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
     }
 
     fn holding(&self) -> impl Iterator<Item = &Link> {
@@ -163,9 +174,13 @@ impl Links {
     }
 
     /// Whether a link excuses a part from meeting a shape.
-    pub fn spare_shape(&self, actor: ActorId, joint: Joint, index: usize) -> bool {
-        let holds = |tie: &Tie| matches!(tie.far, Far::Prop { shape, .. } if shape == index);
-        self.all.iter().any(|Link { tie, .. }| holds(tie) && tie.near.is_on(actor, joint))
+    pub fn spare_shape(&self, actor: ActorId, joint: Joint, index: usize, solid: &Solid) -> bool {
+        let holds = |tie: &Tie| match tie.far {
+            Far::Prop { shape, .. } => shape == index,
+            Far::Point(point) => solid.distance(point) < ON_A_SHAPE,
+            _ => false,
+        };
+        self.all.iter().any(|Link { tie, .. }| tie.near.is_on(actor, joint) && holds(tie))
     }
 
     /// Whether a link excuses two parts from meeting.

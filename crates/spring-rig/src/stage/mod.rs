@@ -1,18 +1,22 @@
 //! Several puppets in one world.
 
 mod actor;
+mod contact;
 mod error;
 mod grasp;
 mod jostle;
 mod link;
+mod overlap;
 mod place;
 mod ride;
 mod setting;
 mod tie;
 
 use std::ops::{Index, IndexMut};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use actor::Actor;
+pub use contact::{Contact, Obstacle};
 pub use error::StageError;
 pub use link::{Anchor, LinkId};
 pub use place::Place;
@@ -22,7 +26,7 @@ use crate::puppet::{Puppet, Wind};
 use crate::shape::limbs::passing;
 use crate::shape::solid::Solid;
 use crate::shape::{Reaction, Shape, ShapeError, check, is_within_bounds};
-use crate::step::step_crowd;
+use crate::step::{CrowdError, Member, step_alone, step_crowd};
 use jostle::Jostle;
 use link::Links;
 use setting::Setting;
@@ -30,6 +34,9 @@ use setting::Setting;
 /// Names an actor. A stage counts them from 0 as they are added, and uses no number twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ActorId(pub u32);
+
+/// What is done to each actor just before it is solved, while it is in the processor's caches.
+type Prepare<'a> = &'a (dyn Fn(&mut Actor) + Sync);
 
 /// Puppets that meet each other and the world's shapes. Clone it to save it.
 ///
@@ -55,33 +62,75 @@ impl Stage {
     ///
     /// After a bad time nothing has changed. If an actor's numbers overflow, the others have still stepped.
     pub fn step(&mut self, seconds: f32) -> Result<(), StageError> {
+        self.advance(seconds, |actors, prepare| match actors {
+            [actor] => {
+                prepare(actor);
+                step_alone(seconds, actor.member()).map_err(|error| CrowdError { index: 0, error })
+            }
+            _ => step_crowd(seconds, actors.iter_mut().map(|actor| prepared(actor, prepare))),
+        })
+    }
+
+    /// As [`Stage::step`], and to the same bits, but it solves the puppets on as many threads as rayon's pool has.
+    #[cfg(feature = "rayon")]
+    pub fn step_parallel(&mut self, seconds: f32) -> Result<(), StageError> {
+        self.advance(seconds, |actors, prepare| crate::step_crowd_parallel(seconds, actors, |it| prepared(it, prepare)))
+    }
+
+    fn advance(
+        &mut self,
+        seconds: f32,
+        solve: impl FnOnce(&mut [Actor], Prepare) -> Result<(), CrowdError>,
+    ) -> Result<(), StageError> {
         if !(seconds.is_finite() && seconds >= 0.0) {
             return Err(StageError::BadTime { seconds });
         }
         let Stage { actors, setting, links, jostle, .. } = self;
-        actors.iter().try_for_each(|actor| actor.check_length(actor.base.len()))?;
-        let (passing, mut outcome) = (passing(seconds), Ok(()));
-        for actor in &mut *actors {
-            let surrounded = setting.surround(actor, seconds);
-            outcome = outcome.and(surrounded.map_err(|_| StageError::BadNumber { of: "world in an actor's units" }));
+        let (mut solid, mut meets_the_world) = (0, !setting.shapes.is_empty());
+        for actor in &*actors {
+            actor.check_length(actor.base.len())?;
+            solid += usize::from(actor.is_solid);
+            meets_the_world = meets_the_world || setting.slope(actor).is_some();
         }
-        links.pull(actors, &setting.shapes, passing);
-        for actor in &mut *actors {
-            if links.embrace(actor.id) {
-                actor.lean();
+        let overflowed = AtomicBool::new(false);
+        let surround = |actor: &mut Actor| {
+            if setting.surround(actor, seconds).is_err() {
+                overflowed.store(true, Ordering::Relaxed);
             }
-            actor.foresee(passing);
-            setting.approach(actor, links, passing);
+        };
+        let solved = if !meets_the_world && solid < 2 && links.is_empty() {
+            // Nothing can meet anything, so each actor is visited once.
+            solve(actors, &|actor| {
+                surround(actor);
+                actor.stepped(false);
+            })
+        } else {
+            let (passing, looks) = (passing(seconds), |actor: &Actor| meets_the_world || actor.is_solid && solid > 1);
+            actors.iter_mut().for_each(surround);
+            links.pull(actors, &setting.shapes, passing);
+            for actor in &mut *actors {
+                if links.embrace(actor.id) {
+                    actor.lean();
+                }
+                if looks(actor) {
+                    actor.foresee(passing);
+                    setting.approach(actor, links, passing);
+                }
+            }
+            jostle.approach(actors, links, passing);
+            actors.iter_mut().filter(|actor| looks(actor)).for_each(|actor| actor.touch(passing));
+            links.save(actors);
+            let solved = solve(actors, &|_| {});
+            links.mend(actors, seconds);
+            actors.iter_mut().for_each(|actor| actor.stepped(looks(actor)));
+            jostle::pass_on(actors, passing);
+            links.react(actors, &setting.shapes, passing);
+            solved
+        };
+        if overflowed.into_inner() {
+            return Err(StageError::BadNumber { of: "world in an actor's units" });
         }
-        jostle.approach(actors, links, passing);
-        actors.iter_mut().for_each(|actor| actor.touch(passing));
-        links.save(actors);
-        let stepped = step_crowd(seconds, actors.iter_mut().map(Actor::member));
-        links.mend(actors, seconds);
-        actors.iter_mut().for_each(Actor::stepped);
-        links.react(actors, &setting.shapes, passing);
-        outcome
-            .and(stepped.map_err(|refusal| StageError::Step { actor: actors[refusal.index].id, error: refusal.error }))
+        solved.map_err(|refusal| StageError::Step { actor: actors[refusal.index].id, error: refusal.error })
     }
 
     /// Brings a puppet on, with its settings as they are.
@@ -183,6 +232,11 @@ impl Stage {
     pub fn link_ends(&self, link: LinkId) -> Option<[[f32; 3]; 2]> {
         self.links.ends(link).map(|ends| ends.map(Into::into))
     }
+}
+
+fn prepared<'a>(actor: &'a mut Actor, prepare: Prepare) -> Member<'a> {
+    prepare(actor);
+    actor.member()
 }
 
 fn find(actors: &[Actor], id: ActorId) -> Option<usize> {

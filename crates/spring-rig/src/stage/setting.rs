@@ -4,8 +4,11 @@ use glam::Vec3;
 
 use super::actor::Actor;
 use super::link::Links;
+use super::overlap;
+use crate::joint::Joint;
 use crate::puppet::{DriveError, Wind};
 use crate::shape::Shape;
+use crate::shape::meeting::Meeting;
 use crate::shape::solid::Solid;
 use crate::tuning::GRAVITY;
 
@@ -36,13 +39,13 @@ fn up(actor: &Actor) -> (Vec3, bool) {
 impl Setting {
     /// Sets a puppet's floor, gravity, acceleration and wind for a step.
     pub fn surround(&self, actor: &mut Actor, seconds: f32) -> Result<(), DriveError> {
-        if !actor.has_begun {
-            actor.ride.jump_to(actor.ride.next);
+        let felt = actor.ride(seconds);
+        if actor.is_independent {
+            // The host's own acceleration stands until the place has one.
+            let acceleration = if actor.puppet.is_limp() { Vec3::ZERO } else { actor.ride.next.vector_inward(felt) };
+            let is_jolted = std::mem::replace(&mut actor.is_jolted, felt != Vec3::ZERO) || actor.is_jolted;
+            return if is_jolted { actor.puppet.set_acceleration(acceleration.into()) } else { Ok(()) };
         }
-        let (seat, height) = (actor.seat(), actor.puppet.rig().height() * actor.ride.next.scale);
-        let felt = actor.ride.pass(seat, height, seconds);
-        actor.ride.leave_behind(&mut actor.puppet);
-
         let ((up, is_upright), place, puppet) = (up(actor), actor.ride.next, &mut actor.puppet);
         puppet
             .set_floor(self.floor.filter(|_| is_upright).map(|floor| (floor - place.translation[1]) / place.scale))?;
@@ -59,16 +62,30 @@ impl Setting {
         puppet.set_wind(Wind { velocity, ..self.wind })
     }
 
+    /// The floor, if it is a slope in an actor's scene, where the puppet's own floor cannot stand for it.
+    pub fn slope(&self, actor: &Actor) -> Option<Shape> {
+        self.floor
+            .filter(|_| !actor.is_independent && !up(actor).1)
+            .map(|y| Shape::plane([0.0, y, 0.0], Vec3::Y.into()))
+    }
+
     /// Offers an actor its touches with the shapes.
     pub fn approach(&self, actor: &mut Actor, links: &Links, seconds: f32) {
-        let tilted_floor = self.floor.filter(|_| !up(actor).1).map(|y| Shape::plane([0.0, y, 0.0], Vec3::Y.into()));
-        let (id, body) = (actor.id, (&actor.limbs, actor.bound));
-        if let Some(floor) = tilted_floor {
-            actor.meeting.consider(body, (None, &floor, &Solid::of(&floor)), seconds, |_| true);
+        let slope = self.slope(actor).map(|floor| (floor, Solid::of(&floor)));
+        let shapes =
+            self.shapes.iter().zip(&self.solids).enumerate().map(|(index, (it, solid))| (Some(index), it, solid));
+        let mut meeting = Meeting::default();
+        for (index, shape, solid) in slope.iter().map(|(floor, solid)| (None, floor, solid)).chain(shapes) {
+            let keeps = actor.keeps_overlaps && shape.is_scenery();
+            let allowance = |joint: Joint| match index {
+                Some(index) if links.spare_shape(actor.id, joint, index, solid) => None,
+                _ if keeps => overlap::with_scenery(actor, joint as usize, solid),
+                _ => Some(0.0),
+            };
+            if !(keeps && actor.puppet.is_asleep()) {
+                meeting.consider((&actor.limbs, actor.bound), (index, shape, solid), seconds, allowance);
+            }
         }
-        for (index, (shape, solid)) in self.shapes.iter().zip(&self.solids).enumerate() {
-            let counts = |joint| !links.spare_shape(id, joint, index);
-            actor.meeting.consider(body, (Some(index), shape, solid), seconds, counts);
-        }
+        actor.meeting = meeting;
     }
 }

@@ -11,6 +11,7 @@ use super::actor::Actor;
 use super::grasp::{Grasp, Spot};
 use super::{ActorId, find};
 use crate::anatomy::ARMS;
+use crate::easing::smoothstep;
 use crate::joint::{Ball, Joint};
 use crate::kernel::has;
 use crate::puppet::Mode;
@@ -46,13 +47,14 @@ pub(super) enum Far {
     Grasp(Grasp),
     Spot(Spot),
     Prop { shape: usize, offset: Vec3, at: Vec3 },
+    Point(Vec3),
 }
 
 impl Far {
     pub fn actor(&self) -> Option<ActorId> {
         match self {
             Far::Grasp(Grasp { spot, .. }) | Far::Spot(spot) => Some(spot.actor),
-            Far::Prop { .. } => None,
+            Far::Prop { .. } | Far::Point(_) => None,
         }
     }
 }
@@ -108,9 +110,10 @@ impl Tie {
 
     pub fn ends(&self) -> [Vec3; 2] {
         match self.far {
-            Far::Grasp(Grasp { spot: Spot { at, .. }, .. }) | Far::Spot(Spot { at, .. }) | Far::Prop { at, .. } => {
-                [self.near.spot.at, at]
-            }
+            Far::Grasp(Grasp { spot: Spot { at, .. }, .. })
+            | Far::Spot(Spot { at, .. })
+            | Far::Prop { at, .. }
+            | Far::Point(at) => [self.near.spot.at, at],
         }
     }
 
@@ -123,8 +126,7 @@ impl Tie {
 
     /// From 0 to 1, easing in and out.
     fn progress(&self) -> f32 {
-        let share = (self.age / REACHING_TIME).min(1.0);
-        share * share * (3.0 - 2.0 * share)
+        smoothstep(self.age / REACHING_TIME)
     }
 
     /// Before a step.
@@ -146,6 +148,7 @@ impl Tie {
         let side = if eased < 1.0 { outward(actor, self.near.spot.ball) } else { Vec3::ZERO };
         let mut vigour = 1.0;
         let anchor = match &mut self.far {
+            Far::Point(point) => *point,
             Far::Prop { shape, .. } => {
                 let moved = shapes[*shape].velocity_at(there) * seconds;
                 if seconds > 0.0 {
@@ -213,6 +216,7 @@ impl Tie {
         let behind = (BEHIND_HAND + taut) * bulk;
         let handle = (HANDLE_MASS + taut) * bulk;
         match &mut self.far {
+            Far::Point(_) => {}
             Far::Grasp(far) => {
                 let seized = seized(actor).max(seized(cast(actors, far.spot.actor)));
                 let other = cast(actors, far.spot.actor);
@@ -224,12 +228,7 @@ impl Tie {
                     (self.velocity, self.force) = Default::default();
                 }
             }
-            Far::Spot(spot) => {
-                let other = cast(actors, spot.actor);
-                let impulse = other.ride.next.turn().inverse() * effort * (-seconds / other.strength());
-                // An impulse too large to be a number is no loss: a shove is capped far below that.
-                other.puppet.shove(spot.ball, impulse.into()).ok();
-            }
+            Far::Spot(spot) => cast(actors, spot.actor).push(spot.ball, -effort, seconds),
             Far::Prop { shape, at, .. } => {
                 let (prop, joint) = (&shapes[*shape], self.near.spot.ball.joint());
                 // A light prop is steadied by a weightless handle, which moves with it.

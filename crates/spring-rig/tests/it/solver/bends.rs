@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::Vec3;
-use spring_rig::internal::{Figure, angles, rotation};
+use spring_rig::figure::{Figure, angles, rotation};
 use spring_rig::{Ball, DriveError, Joint, step_crowd};
 
 use super::actor::{Actor, FRAME, MM, most_moved};

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use fearless_simd::Level;
 use glam::Vec3;
-use spring_rig::internal::{step_singly, step_widest};
+use spring_rig::step_crowd_on;
 use spring_rig::{Ball, Joint, Mode, Puppet, Quality, StepError, Touch, Transform, Wind, step_crowd};
 
 use super::actor::{Actor, FRAME, most_moved};
@@ -91,9 +91,9 @@ fn check_instruction_set(level: Level, rng: &mut Rng) {
     for frame in 0..200 {
         crowd.iter_mut().for_each(|actor| meddle(actor, rng));
         let mut alone = crowd.clone();
-        step_widest(level, FRAME, &mut crowd.iter_mut().map(member).enumerate()).unwrap();
+        step_crowd_on(level, FRAME, crowd.iter_mut().map(member)).unwrap();
         for (alone, among) in alone.iter_mut().zip(&crowd).filter(|(alone, _)| !alone.puppet.is_asleep()) {
-            step_singly(level, FRAME, member(alone)).unwrap();
+            step_crowd_on(level, FRAME, [member(alone)]).unwrap();
             assert_eq!(alone.pose, among.pose, "{level:?}, frame {frame}");
         }
     }

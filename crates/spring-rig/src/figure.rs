@@ -1,41 +1,47 @@
 //! A pose as the kernel sees it, in plain numbers, for whoever works out [bends](crate::Puppet::bend).
 //!
-//! Its space has the scene's origin and the body's axes, and the body is 1.75 m tall in it.
-
-#![allow(missing_docs, reason = "it is no part of the API")]
+//! Its space has the scene's origin and the body's axes, and the body is 1.75 m tall in it. It speaks glam's types.
 
 use branches::prefetch_read_data;
 use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 
-use super::Rig;
-use super::plan::{EVEN, SLOTS};
 use crate::anatomy::{Kind, POINTS, SPEC, mount};
+use crate::easing::smoothstep;
 use crate::joint::{Ball, CARRIER, JOINTS, Joint};
+use crate::puppet::{DriveError, Layer, Puppet};
+use crate::rig::Rig;
+use crate::rig::plan::{EVEN, SLOTS};
 use crate::skeleton::Transform;
 
+/// The balls and the joints' frames of one pose.
 #[derive(Clone, Debug)]
 pub struct Figure {
     points: [Vec3; POINTS],
     frames: [Quat; JOINTS],
 }
 
-/// A capsule.
+/// A capsule in a figure's space.
 #[derive(Clone, Copy, Debug)]
-pub struct Solid {
+pub struct Rod {
+    /// In the order of a [`Capsule`](crate::Capsule)'s.
     pub ends: [Vec3; 2],
+    /// Metres.
     pub radius: f32,
 }
 
 /// An elbow or a knee. Its rotation is a turn about `axis`, after `straightened`.
 #[derive(Clone, Copy, Debug)]
 pub struct Hinge {
+    /// In the frame of its [mount](Figure::mount).
     pub axis: Vec3,
+    /// Its rotation with no flex.
     pub straightened: Quat,
     /// Radians.
     pub flex: f32,
 }
 
 impl Figure {
+    /// Reads a pose. It panics if that is shorter than the skeleton.
     pub fn of(rig: &Rig, pose: &[Transform]) -> Figure {
         let (plan, mut figure) = (rig.plan(), Figure { points: [Vec3::ZERO; _], frames: [Quat::IDENTITY; _] });
         // One of a crowd's poses is not in the cache, and the bones would come one by one.
@@ -48,11 +54,11 @@ impl Figure {
         for (read, &bone) in plan.layout.reads.iter().zip(&plan.read_bones) {
             let placed = read.parent_slot.map_or(&scene, |slot| &slots[slot]).child(&pose[bone], read.flip);
             for &(point, is_away) in &read.points {
-                let away = is_away.then(|| placed.point(rig.0.measures.sites[point].offset.into()));
+                let away = is_away.then(|| placed.point(rig.site(point).into()));
                 figure.points[point] = away.unwrap_or(placed.at).into();
             }
             for &joint in &read.frames {
-                figure.frames[joint] = placed.facing * rig.0.measures.to_anatomy[joint];
+                figure.frames[joint] = placed.facing * rig.to_anatomy(Joint::ALL[joint]);
             }
             slots[read.slot] = placed;
         }
@@ -64,6 +70,7 @@ impl Figure {
         rig.on_body_axes(point) * rig.scale()
     }
 
+    /// The inverse of [`Figure::from_scene`].
     pub fn to_scene(rig: &Rig, point: Vec3) -> [f32; 3] {
         (rig.on_scene_axes(point) / rig.scale()).into()
     }
@@ -75,6 +82,7 @@ impl Figure {
         [spec.low, spec.high].map(|limit| Vec3::from(limit) * rig.plan().layout.range(joint as usize))
     }
 
+    /// Where a ball is.
     #[inline]
     pub fn at(&self, ball: Ball) -> Vec3 {
         self.points[ball as usize]
@@ -93,6 +101,7 @@ impl Figure {
         mount(joint as usize).map_or(parent, |turn| parent * Quat::from_array(turn))
     }
 
+    /// A joint's flex, side and twist, as [`Puppet::bend`] counts them.
     pub fn angles(&self, joint: Joint) -> Vec3 {
         match SPEC[joint as usize].kind {
             Kind::Hinge => Vec3::X * coordinate(self.hinge(joint).flex),
@@ -104,18 +113,18 @@ impl Figure {
     pub fn hinge(&self, joint: Joint) -> Hinge {
         let local = self.mount(joint).inverse() * self.frame(joint);
         let bone = local * Vec3::X;
-        let (normal, clear) = (Vec3::X.cross(bone), ((1.0 - bone.x - 0.06) / 0.23).clamp(0.0, 1.0));
-        let shown = clear * clear * (3.0 - 2.0 * clear);
+        let (normal, shown) = (Vec3::X.cross(bone), smoothstep((1.0 - bone.x - 0.06) / 0.23));
         let axis = (normal.normalize_or_zero() * shown + Vec3::Y * (1.0 - shown)).normalize_or(Vec3::Y);
         let flex = axis.dot(normal).atan2(bone.x);
         Hinge { axis, straightened: Quat::from_axis_angle(axis, -flex) * local, flex }
     }
 
+    /// A [solid](Joint::is_solid) joint's capsule.
     #[inline]
-    pub fn solid(&self, rig: &Rig, joint: Joint) -> Solid {
+    pub fn capsule(&self, rig: &Rig, joint: Joint) -> Rod {
         let (pivot, frame) = (self.points[rig.plan().layout.pivot(joint as usize)], self.frame(joint));
         let ends = rig.plan().proportions.capsules[joint as usize];
-        Solid { ends: ends.map(|end| pivot + frame * Vec3::from_slice(&end)), radius: ends[0][3] }
+        Rod { ends: ends.map(|end| pivot + frame * Vec3::from_slice(&end)), radius: ends[0][3] }
     }
 }
 
@@ -158,6 +167,18 @@ impl Placed {
         let turn = flip.map_or(turn, |axis| turn * Quat::from_vec4(Vec4::AXES[axis]));
         Placed { at: self.point(bone.translation.into()), facing: self.facing * turn, stretch }
     }
+}
+
+/// How what was let go in pose mode has changed a joint, other than the pelvis, as a [bend](Puppet::bend).
+pub fn posed(puppet: &Puppet, joint: Joint) -> Vec3 {
+    puppet.posed(joint)
+}
+
+/// Sets a second sway and set of bends, which add to the host's own: body language's. The sway is in a figure's metres,
+/// and the legs' bends must suit it.
+pub fn act(puppet: &mut Puppet, sway: Vec3, bends: &[Vec3; JOINTS]) -> Result<(), DriveError> {
+    puppet.sway_in(Layer::Acting, (sway * puppet.size.magnification).into())?;
+    Joint::ALL.into_iter().zip(bends).try_for_each(|(joint, &bend)| puppet.bend_in(Layer::Acting, joint, bend.into()))
 }
 
 /// Radians, as one of a joint's angles.

@@ -2,14 +2,17 @@
 
 /// The character's own left or right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Side {
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Side {
     Left,
     Right,
 }
 
 /// The part of the body that a name speaks of. Where a name has several, the earliest here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Part {
+#[allow(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
+pub enum BodyPart {
     /// Hair, clothes, wings, tails and props: never one of the joints.
     Extra,
     Finger,
@@ -35,9 +38,11 @@ pub(super) enum Part {
 
 /// What is known of a bone before its place is looked at.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Label {
+pub struct Label {
+    /// The side that the name gives.
     pub side: Option<Side>,
-    pub part: Option<Part>,
+    /// The part that it gives.
+    pub part: Option<BodyPart>,
     /// A twist, control or marker bone, which borrows the name of the bone that it serves.
     pub helper: bool,
 }
@@ -47,7 +52,7 @@ enum Word {
     Side(Side),
     /// `L` or `R`, which yields to a side that is spelled out.
     Initial(Side),
-    Part(Part),
+    Part(BodyPart),
     Upper,
     Lower,
     /// The finger, unless it is the middle of something else.
@@ -73,23 +78,23 @@ fn meaning(word: &str) -> Option<Word> {
         "lower" | "low" | "lo" | "lwr" | "fore" | "down" => Word::Lower,
         "hair" | "ponytail" | "skirt" | "cape" | "cloth" | "sleeve" | "ribbon" | "tail" | "wing" | "wings"
         | "feather" | "hat" | "helmet" | "weapon" | "sword" | "shield" | "prop" | "slot" | "socket" | "armor"
-        | "armour" | "eye" | "ear" | "jaw" | "breast" | "bust" | "forehead" => Word::Part(Part::Extra),
-        "finger" | "fingers" | "thumb" | "index" | "pinky" | "ring" | "little" => Word::Part(Part::Finger),
+        | "armour" | "eye" | "ear" | "jaw" | "breast" | "bust" | "forehead" => Word::Part(BodyPart::Extra),
+        "finger" | "fingers" | "thumb" | "index" | "pinky" | "ring" | "little" => Word::Part(BodyPart::Finger),
         "middle" => Word::Middle,
-        "toe" | "toes" => Word::Part(Part::Toe),
-        "hand" | "wrist" => Word::Part(Part::Hand),
-        "foot" | "ankle" => Word::Part(Part::Foot),
-        "elbow" | "radius" | "ulna" => Word::Part(Part::Forearm),
-        "knee" | "shin" | "calf" | "tibia" | "shank" => Word::Part(Part::Shin),
-        "humerus" | "bicep" => Word::Part(Part::UpperArm),
-        "thigh" | "femur" => Word::Part(Part::Thigh),
-        "collar" | "clavicle" | "clav" | "scapula" => Word::Part(Part::Collar),
-        "shoulder" | "shldr" => Word::Part(Part::Shoulder),
-        "arm" => Word::Part(Part::Arm),
-        "leg" => Word::Part(Part::Leg),
-        "neck" => Word::Part(Part::Neck),
-        "head" => Word::Part(Part::Head),
-        "hip" | "hips" | "pelvis" => Word::Part(Part::Hip),
+        "toe" | "toes" => Word::Part(BodyPart::Toe),
+        "hand" | "wrist" => Word::Part(BodyPart::Hand),
+        "foot" | "ankle" => Word::Part(BodyPart::Foot),
+        "elbow" | "radius" | "ulna" => Word::Part(BodyPart::Forearm),
+        "knee" | "shin" | "calf" | "tibia" | "shank" => Word::Part(BodyPart::Shin),
+        "humerus" | "bicep" => Word::Part(BodyPart::UpperArm),
+        "thigh" | "femur" => Word::Part(BodyPart::Thigh),
+        "collar" | "clavicle" | "clav" | "scapula" => Word::Part(BodyPart::Collar),
+        "shoulder" | "shldr" => Word::Part(BodyPart::Shoulder),
+        "arm" => Word::Part(BodyPart::Arm),
+        "leg" => Word::Part(BodyPart::Leg),
+        "neck" => Word::Part(BodyPart::Neck),
+        "head" => Word::Part(BodyPart::Head),
+        "hip" | "hips" | "pelvis" => Word::Part(BodyPart::Hip),
         "twist" | "roll" | "ik" | "fk" | "pole" | "target" | "ctrl" | "ctl" | "control" | "mch" | "org" | "vis"
         | "tweak" | "end" | "nub" | "tip" | "top" | "leaf" | "site" | "share" | "helper" | "dummy" | "adj"
         | "corrective" | "heel" => Word::Helper,
@@ -102,25 +107,25 @@ fn meaning(word: &str) -> Option<Word> {
 const JAPANESE: [(&str, Word); 25] = [
     ("左", Word::Side(Side::Left)),
     ("右", Word::Side(Side::Right)),
-    ("髪", Word::Part(Part::Extra)),
-    ("袖", Word::Part(Part::Extra)),
-    ("スカート", Word::Part(Part::Extra)),
-    ("指", Word::Part(Part::Finger)),
-    ("つま先", Word::Part(Part::Toe)),
-    ("足先", Word::Part(Part::Toe)),
-    ("手首", Word::Part(Part::Hand)),
-    ("足首", Word::Part(Part::Foot)),
-    ("ひじ", Word::Part(Part::Forearm)),
-    ("肘", Word::Part(Part::Forearm)),
-    ("前腕", Word::Part(Part::Forearm)),
-    ("ひざ", Word::Part(Part::Shin)),
-    ("膝", Word::Part(Part::Shin)),
-    ("腕", Word::Part(Part::UpperArm)),
-    ("足", Word::Part(Part::Thigh)),
-    ("肩", Word::Part(Part::Collar)),
-    ("首", Word::Part(Part::Neck)),
-    ("頭", Word::Part(Part::Head)),
-    ("下半身", Word::Part(Part::Hip)),
+    ("髪", Word::Part(BodyPart::Extra)),
+    ("袖", Word::Part(BodyPart::Extra)),
+    ("スカート", Word::Part(BodyPart::Extra)),
+    ("指", Word::Part(BodyPart::Finger)),
+    ("つま先", Word::Part(BodyPart::Toe)),
+    ("足先", Word::Part(BodyPart::Toe)),
+    ("手首", Word::Part(BodyPart::Hand)),
+    ("足首", Word::Part(BodyPart::Foot)),
+    ("ひじ", Word::Part(BodyPart::Forearm)),
+    ("肘", Word::Part(BodyPart::Forearm)),
+    ("前腕", Word::Part(BodyPart::Forearm)),
+    ("ひざ", Word::Part(BodyPart::Shin)),
+    ("膝", Word::Part(BodyPart::Shin)),
+    ("腕", Word::Part(BodyPart::UpperArm)),
+    ("足", Word::Part(BodyPart::Thigh)),
+    ("肩", Word::Part(BodyPart::Collar)),
+    ("首", Word::Part(BodyPart::Neck)),
+    ("頭", Word::Part(BodyPart::Head)),
+    ("下半身", Word::Part(BodyPart::Hip)),
     ("捩", Word::Helper),
     ("先", Word::Helper),
     ("ＩＫ", Word::Helper),
@@ -131,13 +136,15 @@ impl Label {
     /// Reads a skeleton's names. A word in the character's own name, as in `LittleGirl_Head`, says nothing of a bone.
     pub fn read_all<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Label> {
         let mut names: Vec<Vec<Word>> = names.map(words).collect();
-        for word in [Part::Extra, Part::Finger, Part::Toe, Part::Hand].map(Word::Part) {
+        for word in [BodyPart::Extra, BodyPart::Finger, BodyPart::Toe, BodyPart::Hand].map(Word::Part) {
             let bearers = || names.iter().filter(|words| words.contains(&word));
             let reaches = |part| bearers().any(|words| words.contains(&Word::Part(part)));
             let share = bearers().count() as f32 / names.len() as f32;
             // Most bones may be fingers, but only a mane or a dress has so many extras, and it can spare the label.
-            let is_everywhere = word == Word::Part(Part::Extra) && share > 0.67;
-            if is_everywhere || (share > 0.33 && reaches(Part::Foot) && (reaches(Part::Head) || reaches(Part::Thigh))) {
+            let is_everywhere = word == Word::Part(BodyPart::Extra) && share > 0.67;
+            if is_everywhere
+                || (share > 0.33 && reaches(BodyPart::Foot) && (reaches(BodyPart::Head) || reaches(BodyPart::Thigh)))
+            {
                 for words in &mut names {
                     if let Some(place) = words.iter().position(|&other| other == word) {
                         words.remove(place);
@@ -157,11 +164,11 @@ impl Label {
         Label {
             side: spelled.or(initial),
             part: match part {
-                Some(Part::Arm) if has(Word::Lower) => Some(Part::Forearm),
-                Some(Part::Arm) if has(Word::Upper) => Some(Part::UpperArm),
-                Some(Part::Leg) if has(Word::Lower) => Some(Part::Shin),
-                Some(Part::Leg) if has(Word::Upper) => Some(Part::Thigh),
-                None if has(Word::Middle) && spelled.or(initial).is_some() => Some(Part::Finger),
+                Some(BodyPart::Arm) if has(Word::Lower) => Some(BodyPart::Forearm),
+                Some(BodyPart::Arm) if has(Word::Upper) => Some(BodyPart::UpperArm),
+                Some(BodyPart::Leg) if has(Word::Lower) => Some(BodyPart::Shin),
+                Some(BodyPart::Leg) if has(Word::Upper) => Some(BodyPart::Thigh),
+                None if has(Word::Middle) && spelled.or(initial).is_some() => Some(BodyPart::Finger),
                 part => part,
             },
             helper: has(Word::Helper),
@@ -169,7 +176,7 @@ impl Label {
     }
 
     /// The part, unless the bone is only a helper to it.
-    pub fn proper_part(self) -> Option<Part> {
+    pub fn proper_part(self) -> Option<BodyPart> {
         self.part.filter(|_| !self.helper)
     }
 }
@@ -235,19 +242,19 @@ mod tests {
     fn reads_side_and_part() {
         let (left, right) = (Some(Side::Left), Some(Side::Right));
         for (name, side, part) in [
-            ("left_hand_rig:mixamorig:RightForeArm", right, Some(Part::Forearm)),
-            ("DEF-upper_arm.L.001", left, Some(Part::UpperArm)),
-            ("lefttoebase", left, Some(Part::Toe)),
-            ("rhipjoint", right, Some(Part::Hip)),
-            ("LHipJoint", left, Some(Part::Hip)),
-            ("L_LOWER_LEG", left, Some(Part::Shin)),
-            ("Bip01 R Calf", right, Some(Part::Shin)),
-            ("LeftHandIndex1", left, Some(Part::Finger)),
-            ("Middle1.L", left, Some(Part::Finger)),
-            ("MiddleHand.R", right, Some(Part::Hand)),
-            ("handslot.l", left, Some(Part::Extra)),
-            ("左手首", left, Some(Part::Hand)),
-            ("足首.R", right, Some(Part::Foot)),
+            ("left_hand_rig:mixamorig:RightForeArm", right, Some(BodyPart::Forearm)),
+            ("DEF-upper_arm.L.001", left, Some(BodyPart::UpperArm)),
+            ("lefttoebase", left, Some(BodyPart::Toe)),
+            ("rhipjoint", right, Some(BodyPart::Hip)),
+            ("LHipJoint", left, Some(BodyPart::Hip)),
+            ("L_LOWER_LEG", left, Some(BodyPart::Shin)),
+            ("Bip01 R Calf", right, Some(BodyPart::Shin)),
+            ("LeftHandIndex1", left, Some(BodyPart::Finger)),
+            ("Middle1.L", left, Some(BodyPart::Finger)),
+            ("MiddleHand.R", right, Some(BodyPart::Hand)),
+            ("handslot.l", left, Some(BodyPart::Extra)),
+            ("左手首", left, Some(BodyPart::Hand)),
+            ("足首.R", right, Some(BodyPart::Foot)),
             ("Armature", None, None),
             ("", None, None),
         ] {
