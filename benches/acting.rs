@@ -7,7 +7,7 @@ mod race;
 use std::hint::black_box;
 
 use body_language::{Habit, Look, Performer, Repertoire, Speech, Weights};
-use marionette_benches::{Scene, Solo};
+use marionette_benches::{DragScene, Solo};
 use race::Race;
 use rig_io::{Character, Features};
 use spring_rig::{Puppet, Transform};
@@ -27,7 +27,7 @@ fn main() {
         [("acting/layer", false, false), ("acting/with-face", true, false), ("acting/with-step", true, true)]
     {
         race.enter_cycle(name, 1, FRAMES, move || {
-            let mut show = Show::rehearsed();
+            let mut show = Rehearsal::rehearsed();
             move || show.frame(with_features, with_solver)
         });
     }
@@ -38,7 +38,7 @@ fn main() {
     }
 }
 
-struct Show {
+struct Rehearsal {
     opening: (Performer, Puppet),
     now: (Performer, Puppet),
     frame: usize,
@@ -50,8 +50,8 @@ struct Show {
     shown: (Vec<Transform>, Vec<Vec<f32>>),
 }
 
-impl Show {
-    fn rehearsed() -> Show {
+impl Rehearsal {
+    fn rehearsed() -> Rehearsal {
         let character = Character::open("mannequin".as_ref(), None).unwrap();
         let (rig, scene, features) = (character.rig(), character.scene(), Features::new(&character, Weights::NAMES));
         let walk = |frame: usize| {
@@ -62,7 +62,7 @@ impl Show {
         let opening = (busy(&character, &features), marionette_benches::solid(rig));
         let (bases, sound): (Vec<_>, _) = ((0..FRAMES).map(walk).collect(), (0..FRAMES).map(babble).collect());
         let (poses, shown) = (bases.clone(), (walk(0), scene.rest_weights()));
-        let mut show = Show { now: opening.clone(), opening, frame: 0, features, bases, poses, sound, shown };
+        let mut show = Rehearsal { now: opening.clone(), opening, frame: 0, features, bases, poses, sound, shown };
         (0..FRAMES).for_each(|_| show.frame(false, true));
         show
     }

@@ -11,7 +11,7 @@ use rapier3d::prelude::{
 };
 use spring_rig::{Joint, Puppet, Rig, Transform};
 
-use crate::ragdoll::{Bodies, LOCKED, Limits, body, limited, mirrored, read_pose, segment};
+use crate::ragdoll::{AxisLimits, Bodies, LOCKED, body, limited, mirrored, read_pose, segment};
 
 /// The puppet's.
 const FRICTION: f32 = 0.7;
@@ -96,7 +96,7 @@ fn meets(joint: Joint, other: Joint) -> bool {
 
 /// The puppet's ranges, on the figure's axes.
 #[rustfmt::skip]
-fn limits(joint: Joint) -> Limits {
+fn limits(joint: Joint) -> AxisLimits {
     match joint {
         Joint::Pelvis       => [LOCKED; 3],
         Joint::Torso        => [[-20.0, 45.0], [-18.0, 18.0], [-20.0, 20.0]],

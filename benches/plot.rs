@@ -24,9 +24,9 @@ pub fn draw(times: &Times, sizes: &[(usize, &str, Option<&str>)]) {
     }
 }
 
-type Line<'a> = (&'a str, RGBColor, Vec<(f64, f64)>);
+type Series<'a> = (&'a str, RGBColor, Vec<(f64, f64)>);
 
-fn chart(lines: [Line; 3]) -> Result<(), Box<dyn std::error::Error>> {
+fn chart(lines: [Series; 3]) -> Result<(), Box<dyn std::error::Error>> {
     let page = SVGBackend::new(FILE, (720, 400)).into_drawing_area();
     page.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&page)

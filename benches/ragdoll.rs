@@ -5,7 +5,7 @@
 //! knees are true hinges. Motors whose targets have not changed are left alone.
 
 use glam::{Quat, Vec3};
-use marionette_benches::{Body, HELD, offset, place};
+use marionette_benches::{Dragged, HELD, offset, place};
 use rapier3d::prelude::{
     GenericJoint, GenericJointBuilder, ImpulseJointHandle, JointAxesMask, JointAxis, MassProperties, PhysicsWorld,
     RigidBodyBuilder, RigidBodyHandle, RigidBodyType, SphericalJointBuilder,
@@ -22,7 +22,7 @@ const DAMPING_TIME: f32 = 0.25;
 
 pub type Bodies = [RigidBodyHandle; Joint::ALL.len()];
 /// Degrees about X, Y and Z. [`LOCKED`] locks the axis.
-pub type Limits = [[f32; 2]; 3];
+pub type AxisLimits = [[f32; 2]; 3];
 
 /// Nineteen rigid bodies, each with its origin on its joint, and a kinematic handle that holds the wrist.
 pub struct Ragdoll {
@@ -66,7 +66,7 @@ impl Ragdoll {
     }
 }
 
-impl Body for Ragdoll {
+impl Dragged for Ragdoll {
     fn follow(&mut self, target: Vec3, base: &[Transform], pose: &mut [Transform]) {
         self.aim_motors(base);
         self.world.bodies[self.handle].set_next_kinematic_translation(target);
@@ -86,7 +86,7 @@ pub fn read_pose(world: &PhysicsWorld, bodies: &Bodies, base: &[Transform], pose
 }
 
 /// The part of the body that a joint turns.
-pub struct Segment {
+pub struct RigidSegment {
     /// The ball at its far end.
     pub end: Ball,
     pub kilograms: f32,
@@ -94,7 +94,7 @@ pub struct Segment {
     radius: f32,
     /// Toward the base pose, in 1/s²: rapier's default motor asks for an acceleration, not a torque.
     stiffness: f32,
-    limits: Limits,
+    limits: AxisLimits,
 }
 
 pub const LOCKED: [f32; 2] = [0.0, 0.0];
@@ -104,7 +104,7 @@ pub const LOCKED: [f32; 2] = [0.0, 0.0];
 /// The motors have the least worst miss in a sweep on this very drag, of 0.1 to 10 times these stiffnesses and of
 /// damping times from 0.05 to 1 s. Softer ones miss by up to 0.4 mm less on average.
 #[rustfmt::skip]
-pub fn segment(joint: Joint) -> Segment {
+pub fn segment(joint: Joint) -> RigidSegment {
     let (end, kilograms, radius, stiffness, limits) = match joint {
         Joint::Pelvis       => (Ball::Torso,         10.0, 0.14,    0.0, [LOCKED; 3]),
         Joint::Torso        => (Ball::Chest,          9.7, 0.13, 2400.0, [[-25.0, 45.0], [-30.0, 30.0], [-25.0, 25.0]]),
@@ -120,19 +120,19 @@ pub fn segment(joint: Joint) -> Segment {
         Joint::LeftAnkle    => (Ball::LeftToe,        1.0, 0.04, 9000.0, [[-45.0, 50.0], [-25.0, 25.0], [-25.0, 25.0]]),
         right => {
             let left = segment(right.opposite());
-            return Segment { end: left.end.opposite(), limits: mirrored(left.limits), ..left };
+            return RigidSegment { end: left.end.opposite(), limits: mirrored(left.limits), ..left };
         }
     };
-    Segment { end, kilograms, radius, stiffness, limits }
+    RigidSegment { end, kilograms, radius, stiffness, limits }
 }
 
-pub fn mirrored([x, y, z]: Limits) -> Limits {
+pub fn mirrored([x, y, z]: AxisLimits) -> AxisLimits {
     [x, [-y[1], -y[0]], [-z[1], -z[0]]]
 }
 
 /// A solid cylinder from the joint to the segment's end.
 pub fn body(joint: Joint, kind: RigidBodyType) -> RigidBodyBuilder {
-    let Segment { end, kilograms, radius, .. } = segment(joint);
+    let RigidSegment { end, kilograms, radius, .. } = segment(joint);
     let bone = offset(end);
     let (along, across) = (radius * radius / 2.0, (3.0 * radius * radius + bone.length_squared()) / 12.0);
     let inertia = kilograms * Vec3::new(along, across, across);
@@ -141,7 +141,7 @@ pub fn body(joint: Joint, kind: RigidBodyType) -> RigidBodyBuilder {
     RigidBodyBuilder::new(kind).translation(place(joint)).additional_mass_properties(mass)
 }
 
-pub fn limited(joint: Joint, limits: Limits) -> GenericJoint {
+pub fn limited(joint: Joint, limits: AxisLimits) -> GenericJoint {
     let mut built = GenericJointBuilder::new(JointAxesMask::LIN_AXES).local_anchor1(offset(joint.ball())).build();
     for ((axis, mask), limits) in AXES.into_iter().zip(limits) {
         if limits == LOCKED {
@@ -154,7 +154,7 @@ pub fn limited(joint: Joint, limits: Limits) -> GenericJoint {
 }
 
 fn motorised(joint: Joint) -> GenericJoint {
-    let Segment { stiffness, limits, .. } = segment(joint);
+    let RigidSegment { stiffness, limits, .. } = segment(joint);
     let mut built = limited(joint, limits);
     for ((axis, _), _) in AXES.into_iter().zip(limits).filter(|&(_, limits)| limits != LOCKED) {
         built.set_motor_position(axis, 0.0, stiffness, stiffness * DAMPING_TIME);

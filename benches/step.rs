@@ -6,7 +6,7 @@ mod plot;
 mod race;
 mod ragdoll;
 
-use marionette_benches::{Accuracy, Crowd, FALL_FRAMES, Faller, FallingCrowd, Falls, Scene, Solo, solid};
+use marionette_benches::{Accuracy, DragScene, DraggedCrowd, FALL_FRAMES, Faller, FallingCrowd, Falls, Solo, solid};
 use rayon::ThreadPoolBuilder;
 use spring_rig::{Puppet, Quality};
 
@@ -25,7 +25,7 @@ const SIZES: [(usize, &str, Option<&str>); 6] = [
     (50_000, "size/50000", Some("two-threads/50000")),
 ];
 
-fn frames(mut scene: impl Scene) -> impl FnMut() {
+fn frames(mut scene: impl DragScene) -> impl FnMut() {
     move || scene.frame()
 }
 
@@ -39,14 +39,16 @@ fn main() {
     race.enter("drag/rapier", 1, || frames(Solo::new(Ragdoll::new)));
     race.enter("drag/puppet", 1, || frames(Solo::new(Puppet::new)));
     for (size, name, _) in &SIZES[1..] {
-        race.enter(name, *size, move || frames(Crowd::new(*size)));
+        race.enter(name, *size, move || frames(DraggedCrowd::new(*size)));
     }
     for (size, name) in SIZES.into_iter().filter_map(|(size, _, name)| Some((size, name?))) {
-        race.enter(name, size, move || frames(Crowd::new(size).parallel()));
+        race.enter(name, size, move || frames(DraggedCrowd::new(size).parallel()));
     }
-    race.enter("drag/mixed", CROWD, || Crowd::mixed(CROWD));
+    race.enter("drag/mixed", CROWD, || DraggedCrowd::mixed(CROWD));
+    race.enter("stage/puppet", 1, || DraggedCrowd::staged(1));
+    race.enter("stage/crowd", CROWD, || DraggedCrowd::staged(CROWD));
     race.enter("solid/puppet", 1, || frames(Solo::new(solid)));
-    race.enter("solid/crowd", CROWD, || frames(Crowd::new(CROWD).solid()));
+    race.enter("solid/crowd", CROWD, || frames(DraggedCrowd::new(CROWD).solid()));
     race.enter_cycle("ragdoll/rapier", 1, FALL_FRAMES, || falls(Falls::new(LimpRagdoll::new)));
     race.enter_cycle("ragdoll/puppet", 1, FALL_FRAMES, || falls(Falls::new(Puppet::new)));
     race.enter("ragdoll/crowd", CROWD, || {
@@ -56,10 +58,10 @@ fn main() {
     for (name, quality) in
         [("haul/full", Quality::Full), ("haul/reduced", Quality::Reduced), ("haul/draft", Quality::Draft)]
     {
-        race.enter(name, CROWD, move || on(Crowd::new(CROWD).with_quality(quality), Crowd::haul));
+        race.enter(name, CROWD, move || on(DraggedCrowd::new(CROWD).with_quality(quality), DraggedCrowd::haul));
     }
-    race.enter("asleep/crowd", CROWD, || on(Crowd::new(CROWD), Crowd::idle));
-    race.enter("asleep/copy", CROWD, || on(Crowd::new(CROWD), Crowd::copy));
+    race.enter("asleep/crowd", CROWD, || on(DraggedCrowd::new(CROWD), DraggedCrowd::idle));
+    race.enter("asleep/copy", CROWD, || on(DraggedCrowd::new(CROWD), DraggedCrowd::copy));
     race.enter("peak/1000-multiply-adds", peak::lanes(), || peak::thousand_multiply_adds);
 
     let times = race.run();
@@ -70,7 +72,7 @@ fn main() {
     }
 }
 
-fn on(mut crowd: Crowd, frame: fn(&mut Crowd)) -> impl FnMut() {
+fn on(mut crowd: DraggedCrowd, frame: fn(&mut DraggedCrowd)) -> impl FnMut() {
     move || frame(&mut crowd)
 }
 
@@ -85,20 +87,21 @@ fn print_times(times: &Times) {
             other.map_or("-".to_owned(), |other| format!("{:.decimals$}", other / seconds))
         };
         let rival = if name.starts_with("ragdoll/") { "ragdoll/rapier" } else { "drag/rapier" };
-        let plain = name.strip_prefix("solid/").map(|function| format!("drag/{function}"));
+        let plain =
+            name.strip_prefix("solid/").or(name.strip_prefix("stage/")).map(|function| format!("drag/{function}"));
         let (ratio, share) = (against(Some(rival), 1), against(plain.as_deref(), 2));
         println!("{name:<24} {:>12.3} {ratio:>22} {share:>27}", seconds * 1e6);
     }
 }
 
 fn print_accuracy() {
-    fn print(name: &str, mut scene: impl Scene) {
+    fn print(name: &str, mut scene: impl DragScene) {
         scene.warm_up();
         let Accuracy { mean_miss, worst_miss, worst_slip } = scene.accuracy(1);
         println!("{name:<24} {mean_miss:>12.3} {worst_miss:>15.3} {worst_slip:>20.3}");
     }
     println!("\n{:<24} mean miss mm   worst miss mm   worst foot slip mm", "");
     print("drag/puppet", Solo::new(Puppet::new));
-    print("drag/crowd", Crowd::new(CROWD));
+    print("drag/crowd", DraggedCrowd::new(CROWD));
     print("drag/rapier", Solo::new(Ragdoll::new));
 }

@@ -1,46 +1,46 @@
 //! The drag on many puppets at once.
 
 use glam::Vec3;
-use spring_rig::{Ball, Puppet, Quality, Transform, step_crowd, step_crowd_parallel};
+use spring_rig::{Ball, Place, Puppet, Quality, Stage, Transform, step_crowd, step_crowd_parallel};
 
 use crate::figure::rig_with_legs;
 use crate::path::{Path, Phase};
-use crate::{Dancer, FRAME, HELD, Scene, rig};
+use crate::{Dancer, DragScene, FRAME, HELD, rig};
 
 /// Puppets spread evenly round the circle, each with its own base pose and its own output.
-pub struct Crowd {
-    members: Vec<Member>,
+pub struct DraggedCrowd {
+    members: Vec<CrowdMember>,
     path: Path,
     parallel: bool,
 }
 
-type Member = (Dancer, Puppet);
+type CrowdMember = (Dancer, Puppet);
 
-fn parts((dancer, puppet): &mut Member) -> (&mut Puppet, &[Transform], &mut [Transform]) {
+fn parts((dancer, puppet): &mut CrowdMember) -> (&mut Puppet, &[Transform], &mut [Transform]) {
     (puppet, &dancer.base, &mut dancer.pose)
 }
 
-impl Crowd {
+impl DraggedCrowd {
     /// Starts from the rest pose.
-    pub fn new(size: usize) -> Crowd {
+    pub fn new(size: usize) -> DraggedCrowd {
         let rig = rig();
         let member = |index| (Dancer::new(&rig, index as f32 / size as f32), Puppet::new(&rig));
-        Crowd { members: (0..size).map(member).collect(), path: Path::new(&rig), parallel: false }
+        DraggedCrowd { members: (0..size).map(member).collect(), path: Path::new(&rig), parallel: false }
     }
 
     /// Steps on the threads of rayon's current pool.
-    pub fn parallel(self) -> Crowd {
-        Crowd { parallel: true, ..self }
+    pub fn parallel(self) -> DraggedCrowd {
+        DraggedCrowd { parallel: true, ..self }
     }
 
     /// Sets every puppet's.
-    pub fn with_quality(mut self, quality: Quality) -> Crowd {
+    pub fn with_quality(mut self, quality: Quality) -> DraggedCrowd {
         self.members.iter_mut().for_each(|(_, puppet)| puppet.set_quality(quality));
         self
     }
 
     /// Turns every puppet's contacts on.
-    pub fn solid(mut self) -> Crowd {
+    pub fn solid(mut self) -> DraggedCrowd {
         self.members.iter_mut().for_each(|(_, puppet)| puppet.set_collide(true));
         self
     }
@@ -48,7 +48,7 @@ impl Crowd {
     /// Neighbours have legs of different lengths, are far apart on the circle, and are held by different hands.
     pub fn mixed(size: usize) -> impl FnMut() {
         let rigs: Vec<_> = (0..61).map(|index| rig_with_legs(0.7 + 0.007 * index as f32)).collect();
-        let mut crowd = Crowd::new(size);
+        let mut crowd = DraggedCrowd::new(size);
         for (index, ((dancer, puppet), rig)) in crowd.members.iter_mut().zip(rigs.iter().cycle()).enumerate() {
             (*dancer, *puppet) = (Dancer::new(rig, 0.0), Puppet::new(rig));
             dancer.phase = Phase::new(0.382 * index as f32);
@@ -62,6 +62,24 @@ impl Crowd {
                 parts(member)
             });
             step_crowd(FRAME, members).expect("the base poses are sound");
+        }
+    }
+
+    /// The same drag, on a stage whose actors are independent and pass through each other.
+    pub fn staged(size: usize) -> impl FnMut() {
+        let (DraggedCrowd { members, mut path, .. }, mut stage) = (DraggedCrowd::new(size), Stage::new());
+        let phases: Vec<Phase> = members.iter().map(|(dancer, _)| dancer.phase).collect();
+        for (_, puppet) in members {
+            let id = stage.add(puppet, Place::IDENTITY).expect("the place is sound");
+            stage[id].set_independent(true);
+            stage[id].set_solid(false);
+        }
+        move || {
+            path.advance();
+            for (actor, &phase) in stage.actors_mut().zip(&phases) {
+                actor.puppet_mut().pull(HELD, path.target(phase).into()).expect("the target is finite");
+            }
+            stage.step(FRAME).expect("the base poses are sound");
         }
     }
 
@@ -87,11 +105,11 @@ impl Crowd {
     }
 }
 
-impl Scene for Crowd {
+impl DragScene for DraggedCrowd {
     fn frame(&mut self) {
         self.path.advance();
         let path = &self.path;
-        let pull = |(dancer, puppet): &mut Member| {
+        let pull = |(dancer, puppet): &mut CrowdMember| {
             puppet.pull(HELD, path.target(dancer.phase).into()).expect("the target is finite");
         };
         let stepped = match self.parallel {

@@ -14,8 +14,7 @@ pub(crate) fn rig_with_legs(length: f32) -> Rig {
         Ball::LeftKnee | Ball::LeftAnkle | Ball::RightKnee | Ball::RightAnkle => offset(ball) * length,
         _ => offset(ball),
     };
-    let place =
-        |joint: Joint| std::iter::successors(Some(joint), |j| j.parent()).map(|j| offset(j.ball())).sum::<Vec3>();
+    let place = |joint: Joint| joint.lineage().map(|joint| offset(joint.ball())).sum::<Vec3>();
     let mut map = BoneMap::default();
     let bones = Joint::ALL.map(|joint| {
         map[joint] = Some(joint as usize);

@@ -1,6 +1,6 @@
 //! The scenes that the benchmarks time: [`Falls`], and a left wrist dragged round a wide circle, over planted feet.
 //!
-//! A frame is the same job for every [`Body`]: from the base pose's local rotations and the wrist's target, to the
+//! A frame is the same job for every [`Dragged`]: from the base pose's local rotations and the wrist's target, to the
 //! posed local rotations. Accuracy is judged on those rotations alone.
 
 mod crowd;
@@ -11,7 +11,7 @@ mod path;
 use glam::Vec3;
 use spring_rig::{Ball, Puppet, Rig, Transform};
 
-pub use crowd::Crowd;
+pub use crowd::DraggedCrowd;
 pub use fall::{FALL_FRAMES, Faller, FallingCrowd, Falls, SHOVED};
 pub use figure::{offset, place, rig};
 use path::Path;
@@ -24,12 +24,12 @@ const FRAME: f32 = 1.0 / 60.0;
 pub const HELD: Ball = Ball::LeftWrist;
 
 /// A way to make a body follow its wrist.
-pub trait Body {
+pub trait Dragged {
     /// Advances by one frame.
     fn follow(&mut self, target: Vec3, base: &[Transform], pose: &mut [Transform]);
 }
 
-impl Body for Puppet {
+impl Dragged for Puppet {
     fn follow(&mut self, target: Vec3, base: &[Transform], pose: &mut [Transform]) {
         self.pull(HELD, target.into()).expect("the target is finite");
         self.step(FRAME, base, pose).expect("the base pose is sound");
@@ -44,7 +44,7 @@ pub fn solid(rig: &Rig) -> Puppet {
 }
 
 /// One frame after another of the drag.
-pub trait Scene {
+pub trait DragScene {
     /// Advances every body by one frame.
     fn frame(&mut self);
 
@@ -95,7 +95,7 @@ pub struct Solo<B> {
     path: Path,
 }
 
-impl<B: Body> Solo<B> {
+impl<B: Dragged> Solo<B> {
     /// Starts from the rest pose. `build` is such as `Puppet::new`.
     pub fn new(build: impl FnOnce(&Rig) -> B) -> Solo<B> {
         let rig = rig();
@@ -103,7 +103,7 @@ impl<B: Body> Solo<B> {
     }
 }
 
-impl<B: Body> Scene for Solo<B> {
+impl<B: Dragged> DragScene for Solo<B> {
     fn frame(&mut self) {
         self.path.advance();
         self.body.follow(self.path.target(self.dancer.phase), &self.dancer.base, &mut self.dancer.pose);

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
-use spring_rig::{Ball, Rig};
+use spring_rig::{Ball, Rig, smoothstep};
 
 use crate::{HELD, rest_pose};
 
@@ -47,8 +47,7 @@ impl Path {
     pub fn advance(&mut self) {
         self.frame += 1;
         self.spoke = self.spokes[self.frame % LAP_FRAMES];
-        let s = self.frame.min(REACH_FRAMES) as f32 / REACH_FRAMES as f32;
-        self.reached = s * s * (3.0 - 2.0 * s);
+        self.reached = smoothstep(self.frame as f32 / REACH_FRAMES as f32);
     }
 
     pub fn target(&self, phase: Phase) -> Vec3 {

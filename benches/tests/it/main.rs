@@ -6,12 +6,12 @@ mod limp_ragdoll;
 #[path = "../../ragdoll.rs"]
 mod ragdoll;
 
-use marionette_benches::{Accuracy, Crowd, Scene, Solo, solid};
+use marionette_benches::{Accuracy, DragScene, DraggedCrowd, Solo, solid};
 use spring_rig::Puppet;
 
 use ragdoll::Ragdoll;
 
-fn accuracy(mut scene: impl Scene, laps: usize) -> Accuracy {
+fn accuracy(mut scene: impl DragScene, laps: usize) -> Accuracy {
     scene.warm_up();
     scene.accuracy(laps)
 }
@@ -27,7 +27,7 @@ fn the_ragdoll_is_a_worthy_rival() {
 fn a_puppet_and_a_crowd_miss_by_less_than_the_ragdoll() {
     let ragdoll = accuracy(Solo::new(Ragdoll::new), 3);
     let solos = [Puppet::new, solid].map(|build| accuracy(Solo::new(build), 3));
-    let crowds = [Crowd::new(37), Crowd::new(37).solid()].map(|crowd| accuracy(crowd, 3));
+    let crowds = [DraggedCrowd::new(37), DraggedCrowd::new(37).solid()].map(|crowd| accuracy(crowd, 3));
     for ours in solos.into_iter().chain(crowds) {
         assert!(ours.mean_miss < ragdoll.mean_miss, "{ours:?} against {ragdoll:?}");
         assert!(ours.worst_miss < ragdoll.worst_miss, "{ours:?} against {ragdoll:?}");
@@ -36,7 +36,7 @@ fn a_puppet_and_a_crowd_miss_by_less_than_the_ragdoll() {
 
 #[test]
 fn no_two_of_a_crowd_have_the_same_pose() {
-    let mut crowd = Crowd::new(37);
+    let mut crowd = DraggedCrowd::new(37);
     crowd.warm_up();
     let poses: Vec<_> = crowd.results().map(|(pose, _)| pose).collect();
     assert!((1..poses.len()).all(|index| !poses[..index].contains(&poses[index])));

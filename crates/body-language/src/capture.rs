@@ -8,7 +8,7 @@ use spring_rig::figure::Figure;
 use spring_rig::{Ball, Joint, Rig, Transform};
 
 use crate::body::{ADULT_LEG, Arm, OUTWARD, SITTING_BACK};
-use crate::channel::{Axis, Channel, FACE_NAMES, OnArm};
+use crate::channel::{Channel, FACE_NAMES, OnArm, SpineAxis};
 use crate::error::{Error, bounded};
 use crate::gaze::on_body_axes;
 use crate::repertoire::{LONGEST_TIME, Repertoire, VERSION};
@@ -44,8 +44,8 @@ pub fn capture(
     bounded("its length in seconds", last as f32 / bounded("fps", fps, [0.01, 1000.0])?, [0.0, LONGEST_TIME])?;
     let stride = (fps / KEY_RATE).round().max(1.0) as usize;
     let chosen: BTreeSet<usize> = (0..last).step_by(stride).chain([last]).collect();
-    let moment = |&frame: &usize| Moment::of(rig, &poses[frame], faces.get(frame).map_or(&[], Vec::as_slice));
-    let moments: Vec<Moment> = chosen.iter().map(moment).collect();
+    let moment = |&frame: &usize| CapturedPose::of(rig, &poses[frame], faces.get(frame).map_or(&[], Vec::as_slice));
+    let moments: Vec<CapturedPose> = chosen.iter().map(moment).collect();
 
     let changes: Vec<_> = moments.iter().map(|moment| moment.changes_from(&moments[0])).collect();
     let moves = |channel: &Channel| {
@@ -58,7 +58,7 @@ pub fn capture(
     if channels.is_empty() && sides.is_empty() {
         return Err(Error::new("nothing moves that a string can hold: the trunk, the arms, the face or the fingers"));
     }
-    let key = |((frame, moment), changes): ((&usize, &Moment), &BTreeMap<Channel, f32>)| {
+    let key = |((frame, moment), changes): ((&usize, &CapturedPose), &BTreeMap<Channel, f32>)| {
         let value = |it: &Channel| rounded(changes[it].clamp(it.bounds()[0], it.bounds()[1]));
         let pose: Map<_, _> = channels.iter().map(|channel| (channel.name().to_owned(), value(channel))).collect();
         let mut key = json!({ "t": rounded(if last == 1 { 0.0 } else { *frame as f32 / fps }), "pose": pose });
@@ -73,21 +73,21 @@ pub fn capture(
     Repertoire::built_in().with([(name, file.as_str())]).map(|_| file.clone())
 }
 
-struct Moment<'a> {
+struct CapturedPose<'a> {
     figure: Figure,
     weights: &'a [(String, f32)],
 }
 
-impl<'a> Moment<'a> {
-    fn of(rig: &Rig, pose: &[Transform], weights: &'a [(String, f32)]) -> Moment<'a> {
-        Moment { figure: Figure::of(rig, pose), weights }
+impl<'a> CapturedPose<'a> {
+    fn of(rig: &Rig, pose: &[Transform], weights: &'a [(String, f32)]) -> CapturedPose<'a> {
+        CapturedPose { figure: Figure::of(rig, pose), weights }
     }
 
     fn weight(&self, name: &str) -> f32 {
         self.weights.iter().find(|weight| weight.0 == name).map_or(0.0, |weight| weight.1)
     }
 
-    fn changes_from(&self, first: &Moment) -> BTreeMap<Channel, f32> {
+    fn changes_from(&self, first: &CapturedPose) -> BTreeMap<Channel, f32> {
         let (now, from, mut changes) = (&self.figure, &first.figure, BTreeMap::new());
         let to_pelvis = from.frame(Joint::Pelvis).inverse();
         let turn = to_pelvis * now.frame(Joint::Pelvis);
@@ -98,7 +98,7 @@ impl<'a> Moment<'a> {
         } * 1f32.to_degrees();
         for joint in [Joint::Pelvis, Joint::Torso, Joint::Chest, Joint::Neck, Joint::Head] {
             let [flex, side, twist] = bend(joint).to_array();
-            let axes = [(Axis::Nod, flex), (Axis::Tilt, -side), (Axis::Turn, twist)];
+            let axes = [(SpineAxis::Nod, flex), (SpineAxis::Tilt, -side), (SpineAxis::Turn, twist)];
             changes.extend(axes.map(|(axis, degrees)| (Channel::spine(joint, axis), degrees)));
         }
         for (side, collar) in [Joint::LeftCollar, Joint::RightCollar].into_iter().enumerate() {
@@ -136,7 +136,7 @@ impl<'a> Moment<'a> {
         (of("Hand") > 0.0).then(|| FINGERS.map(of))
     }
 
-    fn hand_differs(&self, first: &Moment, side: usize) -> bool {
+    fn hand_differs(&self, first: &CapturedPose, side: usize) -> bool {
         let moved = self.arm(side).into_iter().zip(first.arm(side)).zip([1.0, 0.2, 0.2, 0.1]);
         let curled = self.shape(side).into_iter().flatten().zip(first.shape(side).into_iter().flatten());
         moved
@@ -154,7 +154,7 @@ impl<'a> Moment<'a> {
 }
 
 /// The ball of the upper body that gets furthest from where it began.
-fn handle(moments: &[Moment]) -> Ball {
+fn handle(moments: &[CapturedPose]) -> Ball {
     let furthest = |ball: &Ball| {
         moments.iter().map(|it| it.figure.at(*ball).distance(moments[0].figure.at(*ball))).fold(0.0, f32::max)
     };

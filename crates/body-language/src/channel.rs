@@ -1,5 +1,6 @@
 //! The lowest strings: named numbers in body terms, which add up.
 
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 use std::sync::LazyLock;
 
@@ -45,7 +46,7 @@ pub(crate) struct Channel(usize);
 
 /// What a string can claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
+pub(crate) enum Region {
     LeftArm,
     RightArm,
     Trunk,
@@ -53,13 +54,13 @@ pub(crate) enum Part {
     Face,
 }
 
-impl Part {
-    pub const ALL: [Part; 5] = [Part::LeftArm, Part::RightArm, Part::Trunk, Part::Head, Part::Face];
+impl Region {
+    pub const ALL: [Region; 5] = [Region::LeftArm, Region::RightArm, Region::Trunk, Region::Head, Region::Face];
     pub const NAMES: [&str; 5] = ["left_arm", "right_arm", "trunk", "head", "face"];
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Axis {
+pub(crate) enum SpineAxis {
     Nod,
     Turn,
     Tilt,
@@ -78,14 +79,14 @@ pub(crate) enum OnArm {
     Curl,
 }
 
-static PARTS: [Part; COUNT] = {
-    let (mut parts, mut index) = ([Part::Trunk; COUNT], 0);
+static PARTS: [Region; COUNT] = {
+    let (mut parts, mut index) = ([Region::Trunk; COUNT], 0);
     while index < COUNT {
         parts[index] = match index {
-            12..20 => Part::Head,
-            24..ARMS | FACE.. => Part::Face,
-            ARMS..FACE if (index - ARMS) % PER_ARM >= OnArm::Forward as usize => Part::ALL[(index - ARMS) / PER_ARM],
-            _ => Part::Trunk,
+            12..20 => Region::Head,
+            24..ARMS | FACE.. => Region::Face,
+            ARMS..FACE if (index - ARMS) % PER_ARM >= OnArm::Forward as usize => Region::ALL[(index - ARMS) / PER_ARM],
+            _ => Region::Trunk,
         };
         index += 1;
     }
@@ -119,7 +120,7 @@ impl Channel {
     pub const STRETCHES: [Channel; 2] = [Channel(FACE + 8), Channel(FACE + 9)];
 
     /// `joint` is one from the pelvis to the head.
-    pub const fn spine(joint: spring_rig::Joint, axis: Axis) -> Channel {
+    pub const fn spine(joint: spring_rig::Joint, axis: SpineAxis) -> Channel {
         Channel(SPINE + 3 * joint as usize + axis as usize)
     }
 
@@ -140,8 +141,28 @@ impl Channel {
         Channel::all().find(|channel| channel.name() == name)
     }
 
+    /// A file's table of channels, which is at `place`. `check` gets each name, its value and its bounds. A name with a
+    /// side overrules the same name without.
+    pub fn read_table<T: Copy>(
+        place: &str,
+        table: &BTreeMap<String, T>,
+        check: impl Fn(&str, T, [f32; 2]) -> Result<(), Error>,
+    ) -> Result<Vec<(Channel, T)>, Error> {
+        let mut values = BTreeMap::new();
+        for (name, &value) in table {
+            let channels = Channel::resolve(name).map_err(|error| error.within(place))?;
+            check(name, value, channels[0].bounds()).map_err(|error| error.within(place))?;
+            for &channel in &channels {
+                if channels.len() == 1 || !values.contains_key(&channel) {
+                    values.insert(channel, value);
+                }
+            }
+        }
+        Ok(values.into_iter().collect())
+    }
+
     /// The channel of this name or, for a name with no side, that of each side.
-    pub fn resolve(name: &str) -> Result<Vec<Channel>, Error> {
+    fn resolve(name: &str) -> Result<Vec<Channel>, Error> {
         let pair = |names: [String; 2]| names.iter().map(|name| Channel::named(name)).collect();
         let found = Channel::named(name)
             .map(|channel| vec![channel])
@@ -154,7 +175,7 @@ impl Channel {
         })
     }
 
-    pub fn part(self) -> Part {
+    pub fn part(self) -> Region {
         PARTS[self.0]
     }
 
@@ -179,7 +200,7 @@ pub fn idle_channels() -> impl Iterator<Item = (&'static str, Span)> {
         ..SPINE => Span::new(-0.15, 0.15),
         FACE.. => Span::new(0.0, 1.0),
         _ if channel.bounds()[1] == 1.0 => Span::new(-0.5, 0.8),
-        _ if channel.part() == Part::Trunk => Span::new(-20.0, 20.0),
+        _ if channel.part() == Region::Trunk => Span::new(-20.0, 20.0),
         _ => Span::new(-60.0, 60.0),
     };
     Channel::all().filter(|channel| !(20..ARMS).contains(&channel.0)).map(move |it| (it.name(), span(it)))
@@ -229,7 +250,7 @@ mod tests {
     #[test]
     fn constants_and_mirrors_match_the_names() {
         let named = [
-            (Channel::spine(Joint::Head, Axis::Tilt), "head_tilt"),
+            (Channel::spine(Joint::Head, SpineAxis::Tilt), "head_tilt"),
             (Channel::LOOK[1], "look_up"),
             (Channel::ROUSE, "rouse"),
             (Channel::FEELINGS[2], "desire"),

@@ -31,21 +31,21 @@ impl Fade {
 
 /// Follows a moving goal on a critically damped spring.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Follower {
+pub(crate) struct Damper {
     pub value: f32,
     speed: f32,
 }
 
-impl Follower {
-    pub fn at(value: f32) -> Follower {
-        Follower { value, speed: 0.0 }
+impl Damper {
+    pub fn at(value: f32) -> Damper {
+        Damper { value, speed: 0.0 }
     }
 
     /// It is nine tenths of the way after `takes` seconds.
     pub fn follow(&mut self, goal: f32, takes: f32, seconds: f32) -> f32 {
         let (rate, off) = (3.9 / takes, self.value - goal);
         if off.abs() < ARRIVED && self.speed.abs() < ARRIVED * rate {
-            *self = Follower::at(goal);
+            *self = Damper::at(goal);
         } else {
             // The closed form is (off + (speed + rate · off) t) e^(−rate · t).
             let (slope, kept) = (self.speed + rate * off, (-rate * seconds).exp());

@@ -2,13 +2,12 @@
 
 use glam::{Mat3, Quat, Vec2, Vec3};
 use spring_rig::figure::Figure;
-use spring_rig::{Ball, Joint};
+use spring_rig::{Ball, Joint, smoothstep};
 
-use crate::channel::{Axis, Channel};
-use crate::ease::Follower;
+use crate::channel::{Channel, SpineAxis};
+use crate::ease::Damper;
 use crate::mix::Mix;
 use crate::repertoire::Watched;
-use spring_rig::smoothstep;
 
 /// Above the mind's and most strings' own gazes, and below an action's.
 pub(crate) const USUAL_PRIORITY: i32 = 5;
@@ -69,21 +68,21 @@ pub(crate) struct Gaze {
     point: Vec3,
     /// Its degrees left and up from where the hips face.
     goal: Vec2,
-    shares: [Follower; 3],
+    shares: [Damper; 3],
     /// Degrees left and up from where the hips face: of the head, and of the shoulders.
-    aims: [[Follower; 2]; 2],
+    aims: [[Damper; 2]; 2],
     /// The head's part of the glance, and the eyes'.
-    glance: [Follower; 2],
+    glance: [Damper; 2],
     glancing_eyes: Vec2,
     eyes: Vec2,
     /// How far the eyes are taken from the base pose's.
-    hold: Follower,
+    hold: Damper,
     is_moving: bool,
 }
 
 /// Where the head and the shoulders are to face, and how far.
 #[derive(Clone, Copy)]
-pub(crate) struct Facing {
+pub(crate) struct GazeAims {
     pub heading: Quat,
     /// Degrees left and up from where the hips face.
     pub aims: [Vec2; 2],
@@ -116,7 +115,7 @@ impl Gaze {
     }
 
     /// Adds the head's part of any glance to the mix.
-    pub fn pass(&mut self, seconds: f32, body: &Figure, target: Vec3, mix: &mut Mix) -> Facing {
+    pub fn pass(&mut self, seconds: f32, body: &Figure, target: Vec3, mix: &mut Mix) -> GazeAims {
         let before = (self.shares.map(|it| it.value), self.glance.map(|it| it.value), self.hold.value);
         let heading = heading(body);
         let toward = |point: Vec3| facing_toward(heading.inverse() * (point - body.at(Ball::Head)));
@@ -139,7 +138,7 @@ impl Gaze {
             for ((angle, goal), swayed) in aim.iter_mut().zip(goal.to_array()).zip(swayed.to_array()) {
                 angle.value += swayed;
                 // A part that is not looking yet has no way to go but its share's.
-                *angle = if self.shares[part + 1].is_at(0.0) { Follower::at(goal) } else { *angle };
+                *angle = if self.shares[part + 1].is_at(0.0) { Damper::at(goal) } else { *angle };
                 angle.follow(goal, TIMES[part + 1], seconds);
             }
         }
@@ -150,7 +149,7 @@ impl Gaze {
         let aims = self.aims.map(|[left, up]| Vec2::new(left.value, up.value));
         let has_arrived = shares[1] == 0.0 || aims.iter().all(|aim| aim.distance(goal) < 0.05);
         self.is_moving = !has_arrived || before != (shares, self.glance.map(|it| it.value), self.hold.value);
-        Facing { heading, aims, shares: [shares[1], shares[2]] }
+        GazeAims { heading, aims, shares: [shares[1], shares[2]] }
     }
 
     /// Sets the point, and returns how far the eyes, the head and the shoulders should join in.
@@ -178,12 +177,12 @@ impl Gaze {
         let goal = if self.eyes_at.is_some() { wanted - of_the_eyes } else { wanted };
         let head = Vec2::from([0, 1].map(|axis| self.glance[axis].follow(goal[axis], TIMES[1], seconds)));
         for (joint, share) in [(Joint::Chest, 0.12), (Joint::Neck, 0.38), (Joint::Head, 0.5)] {
-            mix.posture[Channel::spine(joint, Axis::Turn)] += head.x * share;
-            mix.posture[Channel::spine(joint, Axis::Nod)] -= head.y * share;
+            mix.posture[Channel::spine(joint, SpineAxis::Turn)] += head.x * share;
+            mix.posture[Channel::spine(joint, SpineAxis::Nod)] -= head.y * share;
         }
         let accent =
             |axis| [Joint::Neck, Joint::Head].map(|joint| mix.accents[Channel::spine(joint, axis)]).iter().sum::<f32>();
-        self.glancing_eyes = wanted - head - Vec2::new(accent(Axis::Turn), -accent(Axis::Nod)) * STEADY_EYES;
+        self.glancing_eyes = wanted - head - Vec2::new(accent(SpineAxis::Turn), -accent(SpineAxis::Nod)) * STEADY_EYES;
     }
 
     /// Aims the eyes from where the head has ended up. Returns their degrees left and up, and how far they count.

@@ -4,15 +4,15 @@ use std::f32::consts::PI;
 
 use fastrand::Rng;
 use spring_rig::Joint::{Chest, Head, Neck, Pelvis, Torso};
+use spring_rig::smoothstep;
 
-use crate::channel::Axis::{Nod, Tilt, Turn};
+use crate::channel::SpineAxis::{Nod, Tilt, Turn};
 use crate::channel::{Channel, OnArm};
-use crate::ease::{Fade, Follower};
+use crate::ease::{Damper, Fade};
 use crate::idle::Drift;
 use crate::mix::Mix;
 use crate::repertoire::{IdleRange, Personality};
 use crate::span::Span;
-use spring_rig::smoothstep;
 
 /// Something that the body does by itself while it is switched on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,14 +91,14 @@ pub(crate) struct Habits {
     rngs: [Rng; 5],
     /// The share of this breath that has passed, and its length over the mean.
     breath: [f32; 2],
-    breath_depth: Follower,
+    breath_depth: Damper,
     /// Mean intervals until the next blink; seconds into the last, and its length.
     blink: [f32; 3],
     /// Seconds until the next glance, and where the last went.
     glance: (f32, [f32; 2]),
     /// Seconds until the next shift, and where the last is going, from −1 to 1.
     shift: (f32, f32),
-    weight: Follower,
+    weight: Damper,
     drift: Drift,
 }
 
@@ -111,11 +111,11 @@ impl Habits {
             personality: personality.clone(),
             fades: Default::default(),
             breath: [0.0, 1.0],
-            breath_depth: Follower::at(personality.breath.depth),
+            breath_depth: Damper::at(personality.breath.depth),
             blink: [0.5 * blink_interval(&mut rngs[Habit::Blink as usize]), 1.0, 1.0],
             glance: (0.5 * personality.glance.every.low, [0.0; 2]),
             shift: (0.0, if rngs[Habit::Shift as usize].bool() { 1.0 } else { -1.0 }),
-            weight: Follower::default(),
+            weight: Damper::default(),
             drift: Drift::new(&ranges, &mut rngs[Habit::Idle as usize]),
             rngs,
         }

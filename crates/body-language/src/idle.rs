@@ -1,13 +1,12 @@
 //! Motion that never repeats: channels that drift from goal to goal, and smooth noise.
 
 use fastrand::Rng;
-use spring_rig::Joint;
+use spring_rig::{Joint, smoothstep};
 
-use crate::channel::{Axis, Channel, OnArm};
+use crate::channel::{Channel, OnArm, SpineAxis};
 use crate::mix::Mix;
 use crate::repertoire::IdleRange;
 use crate::span::Span;
-use spring_rig::smoothstep;
 
 /// Channels that each draw a goal and a time, ease there, and draw again.
 #[derive(Clone, Default)]
@@ -96,13 +95,13 @@ const TREMBLE_RATE: f64 = 13.0;
 
 /// Each channel's degrees at a fidget of 1, and at a tremble of 1.
 const RESTLESS: [(Channel, f32, f32); 18] = [
-    (Channel::spine(Joint::Pelvis, Axis::Turn), 2.5, 0.0),
-    (Channel::spine(Joint::Torso, Axis::Tilt), 1.5, 0.0),
-    (Channel::spine(Joint::Chest, Axis::Turn), 3.0, 0.5),
-    (Channel::spine(Joint::Chest, Axis::Nod), 1.5, 0.5),
-    (Channel::spine(Joint::Head, Axis::Nod), 3.5, 1.0),
-    (Channel::spine(Joint::Head, Axis::Turn), 6.0, 1.2),
-    (Channel::spine(Joint::Head, Axis::Tilt), 3.0, 0.8),
+    (Channel::spine(Joint::Pelvis, SpineAxis::Turn), 2.5, 0.0),
+    (Channel::spine(Joint::Torso, SpineAxis::Tilt), 1.5, 0.0),
+    (Channel::spine(Joint::Chest, SpineAxis::Turn), 3.0, 0.5),
+    (Channel::spine(Joint::Chest, SpineAxis::Nod), 1.5, 0.5),
+    (Channel::spine(Joint::Head, SpineAxis::Nod), 3.5, 1.0),
+    (Channel::spine(Joint::Head, SpineAxis::Turn), 6.0, 1.2),
+    (Channel::spine(Joint::Head, SpineAxis::Tilt), 3.0, 0.8),
     (Channel::arm(0, OnArm::CollarUp), 2.0, 1.0),
     (Channel::arm(1, OnArm::CollarUp), 2.0, 1.0),
     (Channel::arm(0, OnArm::Elbow), 9.0, 2.5),
@@ -113,7 +112,7 @@ const RESTLESS: [(Channel, f32, f32); 18] = [
     (Channel::arm(1, OnArm::Wrist), 10.0, 3.0),
     (Channel::arm(0, OnArm::Curl), 0.25, 0.0),
     (Channel::arm(1, OnArm::Curl), 0.25, 0.0),
-    (Channel::spine(Joint::Pelvis, Axis::Tilt), 1.2, 0.0),
+    (Channel::spine(Joint::Pelvis, SpineAxis::Tilt), 1.2, 0.0),
 ];
 
 /// Adds the fidgeting and the trembling that the mix asks for, `time` seconds into a performance.

@@ -6,9 +6,9 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::channel::Channel;
-use crate::ease::Follower;
+use crate::ease::Damper;
 use crate::mix::Mix;
-use crate::playing::{Id, Pull, Strings};
+use crate::playing::{Id, StringPull, Strings};
 use crate::repertoire::{Extreme, Repertoire, Slider};
 use crate::span::Span;
 
@@ -56,22 +56,22 @@ const LOW_ENERGY: f32 = -0.15;
 const FACES: [[&str; 2]; 3] =
     [["face_depress", "face_excite"], ["face_pain", "face_pleasure"], ["face_aversion", "face_desire"]];
 
-type Face = Vec<(Channel, f32)>;
+type FacePose = Vec<(Channel, f32)>;
 
 #[derive(Clone)]
 pub(crate) struct Mind {
     pub hurt: Hurt,
-    moods: Vec<Mood>,
-    faces: Arc<[[Face; 2]; 3]>,
+    moods: Vec<SliderState>,
+    faces: Arc<[[FacePose; 2]; 3]>,
     excitement: f32,
 }
 
 #[derive(Clone)]
-struct Mood {
+struct SliderState {
     slider: Arc<Slider>,
     level: f32,
     /// From −1 at the low end, through 0 at neutral, to 1.
-    felt: Follower,
+    felt: Damper,
     /// The string that each end always pulls.
     always: [Option<Id>; 2],
     /// The end and the place of the action that the level calls for.
@@ -97,10 +97,10 @@ impl Mind {
         let mut old = std::mem::take(&mut self.moods);
         for slider in repertoire.sliders().filter_map(|slider| repertoire.shared_slider(slider.name()).ok()) {
             let known = old.iter().position(|mood| mood.slider.name() == slider.name());
-            let fresh = Mood::new(slider, rng.fork());
+            let fresh = SliderState::new(slider, rng.fork());
             self.moods.push(match known {
                 Some(place) if Arc::ptr_eq(&old[place].slider, slider) => old.swap_remove(place),
-                Some(place) => Mood { level: old[place].level, felt: old[place].felt, ..fresh },
+                Some(place) => SliderState { level: old[place].level, felt: old[place].felt, ..fresh },
                 None => fresh,
             });
         }
@@ -124,7 +124,8 @@ impl Mind {
     }
 
     pub fn walking_speed(&self) -> f32 {
-        let factor = |mood: &Mood| 1.0 + (mood.extreme(mood.felt.value).1.walk - 1.0) * mood.felt.value.abs().min(1.0);
+        let factor =
+            |mood: &SliderState| 1.0 + (mood.extreme(mood.felt.value).1.walk - 1.0) * mood.felt.value.abs().min(1.0);
         self.moods.iter().map(factor).product()
     }
 
@@ -160,12 +161,12 @@ impl Mind {
     }
 }
 
-impl Mood {
-    fn new(slider: &Arc<Slider>, rng: Rng) -> Mood {
-        Mood {
+impl SliderState {
+    fn new(slider: &Arc<Slider>, rng: Rng) -> SliderState {
+        SliderState {
             slider: Arc::clone(slider),
             level: slider.neutral(),
-            felt: Follower::default(),
+            felt: Damper::default(),
             always: [None; 2],
             called: None,
             acting: None,
@@ -248,6 +249,6 @@ impl Mood {
 }
 
 fn start(name: &str, amount: f32, is_held: bool, repertoire: &Repertoire, strings: &mut Strings) -> Option<Id> {
-    let pull = Pull { amount, seconds: is_held.then_some(f32::INFINITY), mirrored: false, by_name: false };
+    let pull = StringPull { amount, seconds: is_held.then_some(f32::INFINITY), mirrored: false, by_name: false };
     repertoire.shared_string(name).ok().map(|strand| strings.pull(strand, pull))
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::channel::{Channel, Channels};
-use crate::repertoire::{Shape, Watch};
+use crate::repertoire::{HandShape, Watch};
 
 /// Among an arm's angles.
 const ELBOW: usize = 3;
@@ -13,10 +13,10 @@ pub(crate) struct Mix {
     pub posture: Channels,
     /// What is keyed to move, as a nod is. It rides on top of a gaze.
     pub accents: Channels,
-    /// For each [`Part`](crate::channel::Part), the share that no string has claimed yet.
+    /// For each [`Region`](crate::channel::Region), the share that no string has claimed yet.
     pub free: [f32; 5],
-    pub arms: [Blend<7>; 2],
-    pub fingers: [Blend<6>; 2],
+    pub arms: [WeightedSum<7>; 2],
+    pub fingers: [WeightedSum<6>; 2],
     /// The one of the highest priority, with that priority and its weight.
     pub watch: Option<(i32, Watch, f32)>,
     /// A point that a hand is making for, with that hand's side and how far it is on its way.
@@ -25,13 +25,13 @@ pub(crate) struct Mix {
 
 /// A weighted sum of values that replace the base pose's.
 #[derive(Clone, Copy)]
-pub(crate) struct Blend<const N: usize> {
+pub(crate) struct WeightedSum<const N: usize> {
     sum: [f32; N],
     pub share: f32,
 }
 
-impl<const N: usize> Blend<N> {
-    const NONE: Self = Blend { sum: [0.0; N], share: 0.0 };
+impl<const N: usize> WeightedSum<N> {
+    const NONE: Self = WeightedSum { sum: [0.0; N], share: 0.0 };
 
     pub fn add(&mut self, values: &[f32; N], share: f32) {
         self.sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += value * share);
@@ -39,7 +39,7 @@ impl<const N: usize> Blend<N> {
     }
 }
 
-impl Blend<7> {
+impl WeightedSum<7> {
     /// The elbow bends first and straightens last, as a person's does. Otherwise a hand would sweep across the groin.
     pub fn over(&self, under: &[f32; 7]) -> [f32; 7] {
         let haste = |index: usize| if index == ELBOW { 2.0 - self.share } else { 1.0 };
@@ -47,9 +47,9 @@ impl Blend<7> {
     }
 }
 
-impl Blend<6> {
+impl WeightedSum<6> {
     /// The mean shape, and how far it replaces the base pose's.
-    pub fn shape(&self) -> (Shape, f32) {
+    pub fn shape(&self) -> (HandShape, f32) {
         (self.sum.map(|sum| sum / self.share.max(1e-9)), self.share.min(1.0))
     }
 }
@@ -59,8 +59,8 @@ impl Mix {
         posture: Channels::ZERO,
         accents: Channels::ZERO,
         free: [1.0; 5],
-        arms: [Blend::NONE; 2],
-        fingers: [Blend::NONE; 2],
+        arms: [WeightedSum::NONE; 2],
+        fingers: [WeightedSum::NONE; 2],
         watch: None,
         errand: None,
     };

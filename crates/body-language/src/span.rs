@@ -1,15 +1,13 @@
 //! A range from which a number is drawn.
 
-use std::fmt;
-
 use fastrand::Rng;
-use serde::de::{self, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, bounded};
 
 /// A range from which a number is drawn. In JSON it is one number, or two in either order.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "SpanFile", into = "SpanFile")]
 pub struct Span {
     /// The least.
     pub low: f32,
@@ -36,43 +34,24 @@ impl Span {
     }
 }
 
-impl Serialize for Span {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.low == self.high { self.low.serialize(serializer) } else { [self.low, self.high].serialize(serializer) }
-    }
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "a range is a list of two numbers, or one number")]
+enum SpanFile {
+    One(f32),
+    Two([f32; 2]),
 }
 
-impl<'de> Deserialize<'de> for Span {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Span, D::Error> {
-        deserializer.deserialize_any(SpanVisitor)
-    }
-}
-
-struct SpanVisitor;
-
-impl<'de> Visitor<'de> for SpanVisitor {
-    type Value = Span;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a number, or a list of two")
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Span, E> {
-        Ok(Span::exactly(number as f32))
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<Span, E> {
-        Ok(Span::exactly(number as f32))
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<Span, E> {
-        Ok(Span::exactly(number as f32))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Span, A::Error> {
-        match (list.next_element()?, list.next_element()?, list.next_element::<f32>()?) {
-            (Some(one), Some(other), None) => Ok(Span::new(one, other)),
-            _ => Err(de::Error::custom("a range is a list of two numbers")),
+impl From<SpanFile> for Span {
+    fn from(file: SpanFile) -> Span {
+        match file {
+            SpanFile::One(number) => Span::exactly(number),
+            SpanFile::Two([one, other]) => Span::new(one, other),
         }
+    }
+}
+
+impl From<Span> for SpanFile {
+    fn from(Span { low, high }: Span) -> SpanFile {
+        if low == high { SpanFile::One(low) } else { SpanFile::Two([low, high]) }
     }
 }

@@ -5,7 +5,7 @@ use spring_rig::Joint;
 
 /// In world space. Shifts are over the whole step.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Contact {
+pub(crate) struct ColliderContact {
     pub joint: Joint,
     pub collider: ColliderHandle,
     /// The collider's body, unless that is fixed.
@@ -25,7 +25,7 @@ pub(crate) struct Contact {
     pub distance: f32,
 }
 
-impl Contact {
+impl ColliderContact {
     /// How much of the gap the step closes, if both go on as they are.
     pub fn closing(&self) -> f32 {
         self.normal.dot(self.surface_shift - self.limb_shift)

@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::*;
 
-use crate::contact::Contact;
+use crate::contact::ColliderContact;
 use crate::jointed::Jointed;
 
 /// Of Gauss-Seidel, over one body's contacts.
@@ -35,7 +35,12 @@ pub(crate) enum Backing {
 
 /// The solver takes each touch to have a mass of its own, so a body that met three capsules with all of its mass would
 /// be stopped three times over. Each contact gets the mass that gives its part of the impulse which stops the body once.
-pub(crate) fn backings(world: &PhysicsWorld, contacts: &[Contact], jointed: &Jointed, metre: f32) -> Vec<Backing> {
+pub(crate) fn backings(
+    world: &PhysicsWorld,
+    contacts: &[ColliderContact],
+    jointed: &Jointed,
+    metre: f32,
+) -> Vec<Backing> {
     let mut backings = vec![Backing::Immovable; contacts.len()];
     for (first, contact) in contacts.iter().enumerate() {
         let Some(handle) = contact.mover.filter(|&handle| is_movable(&world.bodies[handle])) else { continue };
@@ -69,12 +74,12 @@ fn is_movable(body: &RigidBody) -> bool {
 }
 
 /// The impulses, times the step's length, that would keep a body out of a puppet which did not yield.
-fn stopping_pushes(body: &RigidBody, contacts: &[Contact], chosen: &[usize]) -> Vec<f32> {
+fn stopping_pushes(body: &RigidBody, contacts: &[ColliderContact], chosen: &[usize]) -> Vec<f32> {
     let (mass, mut pushes) = (body.mass_properties(), vec![0.0_f32; chosen.len()]);
     let (mut shift, mut turn) = (Vector::ZERO, Vector::ZERO);
     for _ in 0..PASSES {
         for (push, &index) in pushes.iter_mut().zip(chosen) {
-            let contact @ Contact { lever, normal, .. } = contacts[index];
+            let contact @ ColliderContact { lever, normal, .. } = contacts[index];
             let gap = contact.final_gap() - normal.dot(shift + turn.cross(lever));
             let more = (-gap / give(body, lever, normal)).max(-*push);
             *push += more;
@@ -92,7 +97,7 @@ fn give(body: &RigidBody, lever: Vector, direction: Vector) -> f32 {
 }
 
 /// Whether what is behind a body takes a contact's push. A blow that glances along its support knocks it away instead.
-fn bears(world: &PhysicsWorld, handle: RigidBodyHandle, contact: &Contact, metre: f32) -> bool {
+fn bears(world: &PhysicsWorld, handle: RigidBodyHandle, contact: &ColliderContact, metre: f32) -> bool {
     let (way, distance) = (contact.limb_shift - contact.surface_shift).normalize_and_length();
     let is_blow = distance > BLOW * metre * world.integration_parameters.dt;
     is_wedged(world, handle, -contact.normal, metre, TALLEST_STACK)
@@ -121,7 +126,7 @@ fn is_wedged(world: &PhysicsWorld, handle: RigidBodyHandle, push: Vector, metre:
 
 /// The solver takes a surface to keep its sideways speed, so its friction would fling a light body past the limb's. This
 /// is the coefficient at which the expected push on a free `mass` just ends their slip.
-pub(crate) fn most_friction(world: &PhysicsWorld, body: &RigidBody, contact: &Contact, mass: f32) -> f32 {
+pub(crate) fn most_friction(world: &PhysicsWorld, body: &RigidBody, contact: &ColliderContact, mass: f32) -> f32 {
     let fall = world.gravity.length() * world.integration_parameters.dt.powi(2);
     let (sideways, slip) =
         (contact.limb_shift - contact.surface_shift).reject_from_normalized(contact.normal).normalize_and_length();
@@ -131,7 +136,13 @@ pub(crate) fn most_friction(world: &PhysicsWorld, body: &RigidBody, contact: &Co
 }
 
 /// Gives a body the impulse of a contact. `metre` is in world units.
-pub(crate) fn push(body: &mut RigidBody, contact: &Contact, backing: Backing, impulse: Vector, step: (f32, f32)) {
+pub(crate) fn push(
+    body: &mut RigidBody,
+    contact: &ColliderContact,
+    backing: Backing,
+    impulse: Vector,
+    step: (f32, f32),
+) {
     let (seconds, metre) = step;
     let point = body.center_of_mass() + contact.lever;
     match backing {

@@ -4,7 +4,7 @@
 
 use rapier3d::prelude::*;
 
-use crate::contact::Contact;
+use crate::contact::ColliderContact;
 
 /// A body that kept less than this share of the speed that it was given is held fast.
 const HELD_FAST: f32 = 0.25;
@@ -19,7 +19,7 @@ pub(crate) struct Jointed {
 #[derive(Clone, Debug)]
 struct Kick {
     body: RigidBodyHandle,
-    contact: Contact,
+    contact: ColliderContact,
     /// The surface's speed away from the limb before it, and what it added.
     before: f32,
     gain: f32,
@@ -27,7 +27,7 @@ struct Kick {
 
 impl Jointed {
     /// Judges the last step's kicks, and forgets the bodies that are no longer near.
-    pub fn review(&mut self, world: &PhysicsWorld, contacts: &[Contact]) {
+    pub fn review(&mut self, world: &PhysicsWorld, contacts: &[ColliderContact]) {
         for Kick { body: handle, contact, before, gain } in self.kicks.drain(..) {
             self.held_fast.retain(|&other| other != handle);
             if world.bodies.get(handle).is_some_and(|body| retreat(body, &contact) - before < HELD_FAST * gain) {
@@ -45,7 +45,7 @@ impl Jointed {
     pub fn watch(
         &mut self,
         world: &mut PhysicsWorld,
-        (handle, contact): (RigidBodyHandle, &Contact),
+        (handle, contact): (RigidBodyHandle, &ColliderContact),
         push: impl FnOnce(&mut RigidBody),
     ) {
         let has_joint = world.impulse_joints.attached_joints(handle).next().is_some()
@@ -64,6 +64,6 @@ impl Jointed {
     }
 }
 
-fn retreat(body: &RigidBody, contact: &Contact) -> f32 {
+fn retreat(body: &RigidBody, contact: &ColliderContact) -> f32 {
     -contact.normal.dot(body.velocity_at_point(body.center_of_mass() + contact.lever))
 }

@@ -1,11 +1,11 @@
 #![doc = include_str!("../README.md")]
 #![warn(missing_docs)]
 
-mod choice;
 mod contact;
+mod contact_reduction;
 mod exchange;
 mod jointed;
-mod obstacle;
+mod moving_collider;
 mod presence;
 mod sweep;
 

@@ -2,19 +2,17 @@
 
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
-use spring_rig::{Ball, DriveError, Joint, Puppet, Touch, Transform};
+use spring_rig::{ADULT_HEIGHT, ADULT_MASS, Ball, DriveError, Joint, Puppet, Touch, Transform};
 
-use crate::choice::choose;
-use crate::contact::Contact;
+use crate::contact::ColliderContact;
+use crate::contact_reduction::choose;
 use crate::exchange::{self, Backing};
 use crate::jointed::Jointed;
-use crate::obstacle::Obstacle;
-use crate::sweep::Limb;
+use crate::moving_collider::MovingCollider;
+use crate::sweep::MovingCapsule;
 
 const JOINTS: usize = Joint::ALL.len();
-/// kg and m, of the body that the solver's masses and forces are given for. Metres below are that body's.
-const BODY_MASS: f32 = 70.0;
-const BODY_HEIGHT: f32 = 1.75;
+// Metres below are an adult's, as the solver's are.
 /// The body's own coefficients, which are combined with a collider's by the collider's rule.
 const FRICTION: f32 = 0.9;
 const RESTITUTION: f32 = 0.2;
@@ -64,12 +62,12 @@ pub struct Presence {
     /// Whether [`meet`](Presence::meet) moves `place` to where the body has got up after a fall, by
     /// [`Puppet::take_travel`]. At first it does not.
     pub travels: bool,
-    last: Option<Last>,
+    last: Option<LastMeeting>,
     /// Of each joint as the last step left it, in scene space. A throw since then shows as a change.
     velocities: [Vector; JOINTS],
     /// The gravity across the character's up axis that the puppet was last given.
     slant: Vector,
-    given: Vec<Given>,
+    given: Vec<GivenTouch>,
     jointed: Jointed,
     /// The colliders that struck in the last step, with how far the next one is to take them back.
     rebounds: Vec<(ColliderHandle, f32)>,
@@ -77,7 +75,7 @@ pub struct Presence {
 
 /// What the last `meet` saw.
 #[derive(Clone, Debug)]
-struct Last {
+struct LastMeeting {
     place: Pose,
     seconds: f32,
     /// Of the capsules, in scene space.
@@ -86,8 +84,8 @@ struct Last {
 
 /// A contact that the puppet has as a touch.
 #[derive(Clone, Debug)]
-struct Given {
-    contact: Contact,
+struct GivenTouch {
+    contact: ColliderContact,
     backing: Backing,
     /// Its place among the capsule's touches, counted from the last.
     from_last: usize,
@@ -100,7 +98,7 @@ impl Presence {
         Presence {
             place,
             scale: 1.0,
-            mass: BODY_MASS,
+            mass: ADULT_MASS,
             groups: InteractionGroups::all(),
             own_body: None,
             travels: false,
@@ -137,11 +135,11 @@ impl Presence {
             contacts.iter().zip(exchange::backings(world, &contacts, &self.jointed, metre)).zip(rebounds)
         {
             if let Backing::Yielding(_) = backing {
-                self.given.push(Given { contact: *contact, backing, from_last: 0, rebound });
+                self.given.push(GivenTouch { contact: *contact, backing, from_last: 0, rebound });
             } else if puppet.touch(&self.touch(world, contact, backing, from))? {
                 let earlier = self.given.iter_mut().filter(|given| given.contact.joint == contact.joint);
                 earlier.for_each(|given| given.from_last += 1);
-                self.given.push(Given { contact: *contact, backing, from_last: 0, rebound });
+                self.given.push(GivenTouch { contact: *contact, backing, from_last: 0, rebound });
             }
         }
         Ok(())
@@ -152,13 +150,13 @@ impl Presence {
     pub fn push(&mut self, world: &mut PhysicsWorld, puppet: &Puppet) {
         let (seconds, metre) = (world.integration_parameters.dt, self.metre(puppet));
         self.velocities = Joint::ALL.map(|joint| puppet.velocity(joint.ball()).into());
-        for Given { contact, backing, from_last, rebound } in self.given.drain(..) {
+        for GivenTouch { contact, backing, from_last, rebound } in self.given.drain(..) {
             let Some(body) = contact.mover.and_then(|handle| world.bodies.get(handle)) else { continue };
             let index = puppet.touch_forces(contact.joint).count().checked_sub(from_last + 1);
             let force = index.and_then(|index| puppet.touch_forces(contact.joint).nth(index)).unwrap_or_default();
             let impulse = match backing {
                 Backing::Yielding(impulse) => contact.normal * -impulse,
-                _ => self.place.rotation * Vector::from(force) * (-seconds * metre * self.mass / BODY_MASS),
+                _ => self.place.rotation * Vector::from(force) * (-seconds * metre * self.mass / ADULT_MASS),
             };
             if let Some(handle) = contact.mover.filter(|_| body.is_dynamic() && impulse != Vector::ZERO) {
                 let push = |body: &mut _| exchange::push(body, &contact, backing, impulse, (seconds, metre));
@@ -185,7 +183,7 @@ impl Presence {
 
     /// World units in one of the solver's metres.
     fn metre(&self, puppet: &Puppet) -> f32 {
-        puppet.rig().height() * self.scale / BODY_HEIGHT
+        puppet.rig().height() * self.scale / ADULT_HEIGHT
     }
 
     /// Returns the place that the step starts from, and the capsules with where they are heading.
@@ -194,7 +192,7 @@ impl Presence {
         puppet: &mut Puppet,
         pose: &[Transform],
         seconds: f32,
-    ) -> Result<(Pose, Vec<Limb>), MeetError> {
+    ) -> Result<(Pose, Vec<MovingCapsule>), MeetError> {
         let (capsules, metre) = (puppet.rig().capsules(pose), self.metre(puppet));
         let mut ends = capsules.map(|capsule| capsule.unwrap_or_default().ends.map(Vector::from));
         if let Some(joint) =
@@ -204,7 +202,7 @@ impl Presence {
         }
         let furthest = TELEPORT * metre * seconds;
         let last = self.last.take().filter(|last| last.place.translation.distance(self.place.translation) < furthest);
-        let mut last = last.unwrap_or(Last { place: self.place, seconds, ends });
+        let mut last = last.unwrap_or(LastMeeting { place: self.place, seconds, ends });
         if self.travels && !puppet.is_limp() {
             let travel = Vector::from(puppet.take_travel());
             ends.as_flattened_mut().iter_mut().chain(last.ends.as_flattened_mut()).for_each(|end| *end -= travel);
@@ -225,10 +223,10 @@ impl Presence {
             });
             // A limb may be stopped or swung round by what the rest of the body hits.
             let margin = SURPRISE * metre * seconds + 0.5 * shifts[0].length().max(shifts[1].length());
-            Some(Limb { joint, ends: starts, shifts, radius: capsules[index]?.radius * self.scale, margin })
+            Some(MovingCapsule { joint, ends: starts, shifts, radius: capsules[index]?.radius * self.scale, margin })
         };
         let limbs = Joint::ALL.into_iter().filter_map(limb).collect();
-        self.last = Some(Last { place: self.place, seconds, ends });
+        self.last = Some(LastMeeting { place: self.place, seconds, ends });
         Ok((last.place, limbs))
     }
 
@@ -249,12 +247,12 @@ impl Presence {
         Ok(())
     }
 
-    fn find_contacts(&self, world: &PhysicsWorld, limbs: &[Limb], metre: f32) -> Vec<Contact> {
+    fn find_contacts(&self, world: &PhysicsWorld, limbs: &[MovingCapsule], metre: f32) -> Vec<ColliderContact> {
         let region = limbs.iter().fold(Aabb::new_invalid(), |region, limb| region.merged(&limb.swept()));
         let is_solved = |_, collider: &Collider| collider.solver_groups().test(self.groups);
         let filter = QueryFilter { exclude_rigid_body: self.own_body, ..QueryFilter::new() };
         let obstacles =
-            Obstacle::all_near(world, region, filter.exclude_sensors().groups(self.groups).predicate(&is_solved));
+            MovingCollider::all_near(world, region, filter.exclude_sensors().groups(self.groups).predicate(&is_solved));
         let (mut found, mut chosen) = (Vec::new(), Vec::new());
         for limb in limbs {
             let swept = limb.swept();
@@ -267,7 +265,7 @@ impl Presence {
     }
 
     /// Leaves a standing foot where its clip puts it, so that the ground does not disturb the clip.
-    fn spare_the_feet(&self, puppet: &Puppet, contacts: &mut [Contact]) {
+    fn spare_the_feet(&self, puppet: &Puppet, contacts: &mut [ColliderContact]) {
         let (up, metre) = (self.place.rotation * Vector::from(puppet.rig().axes()[1]), self.metre(puppet));
         for foot in [[Ball::LeftAnkle, Ball::LeftToe], [Ball::RightAnkle, Ball::RightToe]] {
             if puppet.is_limp() || foot.iter().any(|&ball| puppet.effort(ball) != [0.0; 3]) {
@@ -282,9 +280,9 @@ impl Presence {
 
     /// One step brings a body to the surface, and the next sends it back, or it would bounce off thin air. Speeds up
     /// the surfaces that have just arrived, and returns the rebound that each contact would earn in this step.
-    fn bounce(&mut self, world: &PhysicsWorld, contacts: &mut [Contact], metre: f32) -> Vec<f32> {
+    fn bounce(&mut self, world: &PhysicsWorld, contacts: &mut [ColliderContact], metre: f32) -> Vec<f32> {
         let (due, slowest) = (std::mem::take(&mut self.rebounds), BOUNCING * metre * world.integration_parameters.dt);
-        let earn = |contact: &mut Contact| {
+        let earn = |contact: &mut ColliderContact| {
             let owed = due.iter().filter(|due| due.0 == contact.collider).map(|due| due.1).reduce(f32::max);
             if let Some(owed) = owed.filter(|_| contact.gap < ARRIVED * metre) {
                 contact.surface_shift += contact.normal * owed;
@@ -298,7 +296,7 @@ impl Presence {
     }
 
     /// In scene space, which moves in the step from the place `from` to this one.
-    fn touch(&self, world: &PhysicsWorld, contact: &Contact, backing: Backing, from: Pose) -> Touch {
+    fn touch(&self, world: &PhysicsWorld, contact: &ColliderContact, backing: Backing, from: Pose) -> Touch {
         let (start, seconds) = (from.inverse_transform_point(contact.point), world.integration_parameters.dt);
         let carried = self.place.inverse_transform_point(contact.point) - start;
         let shift = self.place.rotation.inverse() * contact.surface_shift + carried;
@@ -309,7 +307,7 @@ impl Presence {
         touch.friction = combined(collider.friction(), collider.friction_combine_rule(), FRICTION);
         if let (Backing::Free(mass), Some(body)) = (backing, contact.mover) {
             touch.friction = touch.friction.min(exchange::most_friction(world, &world.bodies[body], contact, mass));
-            touch.mass = mass * BODY_MASS / self.mass;
+            touch.mass = mass * ADULT_MASS / self.mass;
         }
         touch
     }

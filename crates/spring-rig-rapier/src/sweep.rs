@@ -8,8 +8,8 @@ use rapier3d::parry::query::PersistentQueryDispatcher;
 use rapier3d::prelude::*;
 use spring_rig::Joint;
 
-use crate::contact::Contact;
-use crate::obstacle::Obstacle;
+use crate::contact::ColliderContact;
+use crate::moving_collider::MovingCollider;
 
 /// Each takes the capsule to the last plane, which at least halves the distance left to a round thing.
 const MOST_ADVANCES: usize = 6;
@@ -20,7 +20,7 @@ pub(crate) type Dispatcher<'a> = &'a dyn PersistentQueryDispatcher<ContactManifo
 
 /// A capsule in world space.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Limb {
+pub(crate) struct MovingCapsule {
     pub joint: Joint,
     pub ends: [Vector; 2],
     /// How far each end is expected to move.
@@ -30,13 +30,13 @@ pub(crate) struct Limb {
     pub margin: f32,
 }
 
-impl Limb {
+impl MovingCapsule {
     pub fn swept(&self) -> Aabb {
         self.at(0.0).local_aabb().merged(&self.at(1.0).local_aabb()).loosened(self.margin)
     }
 
     /// Adds its contacts with an obstacle to `found`.
-    pub fn sweep(&self, dispatcher: Dispatcher, obstacle: &Obstacle, found: &mut Vec<Contact>) {
+    pub fn sweep(&self, dispatcher: Dispatcher, obstacle: &MovingCollider, found: &mut Vec<ColliderContact>) {
         let [start, end] = [0.0, 1.0].map(|share| self.at(share).aabb(&obstacle.pose(share).inverse()));
         let region = start.merged(&end).loosened(self.margin);
         for_each_piece(obstacle.collider.shape(), Pose::IDENTITY, &region, &mut |piece, within| {
@@ -47,9 +47,9 @@ impl Limb {
     fn sweep_piece(
         &self,
         dispatcher: Dispatcher,
-        obstacle: &Obstacle,
+        obstacle: &MovingCollider,
         piece: (&dyn Shape, Pose),
-        found: &mut Vec<Contact>,
+        found: &mut Vec<ColliderContact>,
     ) {
         let (first, mut share, mut distance) = (found.len(), 0.0, None);
         for _ in 0..MOST_ADVANCES {
@@ -72,10 +72,10 @@ impl Limb {
     fn add_contacts(
         &self,
         dispatcher: Dispatcher,
-        obstacle: &Obstacle,
+        obstacle: &MovingCollider,
         (piece, within): (&dyn Shape, Pose),
         share: f32,
-        found: &mut Vec<Contact>,
+        found: &mut Vec<ColliderContact>,
     ) {
         let (pose, Capsule { segment, .. }) = (obstacle.pose(share) * within, self.at(share));
         let (axis, skin) = (segment.b - segment.a, obstacle.collider.contact_skin());
@@ -95,7 +95,7 @@ impl Limb {
             let lever = obstacle.lever(met, share);
             let surface_shift = obstacle.shift_at(lever);
             let point = met - surface_shift * share;
-            let contact = Contact {
+            let contact = ColliderContact {
                 joint: self.joint,
                 collider: obstacle.handle,
                 mover: obstacle.mover,

@@ -10,8 +10,8 @@ use crate::joint::{BALLS, Ball, JOINTS, Joint};
 /// Metres. Lengths, forces and impulses are given as on a body this tall, whatever the character's own size.
 pub const ADULT_HEIGHT: f32 = 1.75;
 
-/// kg. The sum of [`MASS`].
-pub(crate) const BODY_MASS: f32 = 70.0;
+/// Kilograms, of that body.
+pub const ADULT_MASS: f32 = 70.0;
 
 /// kg. Each segment's share of the body (de Leva, 1996), split between the balls at its ends.
 #[rustfmt::skip]
@@ -24,7 +24,7 @@ pub(crate) const MASS: [f32; BALLS] = [
 
 /// How a joint's rotation is put together from its coordinates: flex, side and twist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum JointKind {
     /// Swings, then twists about the swung bone.
     Socket,
     /// Twists about the bone above, then swings: the forearm turns the wrist's axes with it.
@@ -35,7 +35,7 @@ pub(crate) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct JointSpec {
-    pub kind: Kind,
+    pub kind: JointKind,
     /// Least flex, side and twist, as coordinates.
     pub low: [f32; 3],
     pub high: [f32; 3],
@@ -45,10 +45,10 @@ pub(crate) struct JointSpec {
 
 impl JointSpec {
     pub const fn freedoms(&self) -> usize {
-        if matches!(self.kind, Kind::Hinge) { 1 } else { 3 }
+        if matches!(self.kind, JointKind::Hinge) { 1 } else { 3 }
     }
 
-    const fn new(kind: Kind, degrees: [[f32; 2]; 3], stiffness: [f32; 3]) -> JointSpec {
+    const fn new(kind: JointKind, degrees: [[f32; 2]; 3], stiffness: [f32; 3]) -> JointSpec {
         let [flex, side, twist] = degrees;
         let low = [coordinate(flex[0]), coordinate(side[0]), coordinate(twist[0])];
         let high = [coordinate(flex[1]), coordinate(side[1]), coordinate(twist[1])];
@@ -72,26 +72,28 @@ pub(crate) const fn coordinate(degrees: f32) -> f32 {
 
 // Degrees of flex, side and twist for the left side. They are the clinical ranges, shared among the joints of the
 // spine and neck, and a little wider where a pose such as a deep crouch needs it.
-const PELVIS: JointSpec = JointSpec::new(Kind::Socket, [[0.0; 2]; 3], [200.0; 3]);
+const PELVIS: JointSpec = JointSpec::new(JointKind::Socket, [[0.0; 2]; 3], [200.0; 3]);
 const TORSO: JointSpec =
-    JointSpec::new(Kind::Socket, [[-20.0, 45.0], [-20.0, 20.0], [-18.0, 18.0]], [120.0, 140.0, 90.0]);
+    JointSpec::new(JointKind::Socket, [[-20.0, 45.0], [-20.0, 20.0], [-18.0, 18.0]], [120.0, 140.0, 90.0]);
 const CHEST: JointSpec =
-    JointSpec::new(Kind::Socket, [[-15.0, 35.0], [-18.0, 18.0], [-27.0, 27.0]], [120.0, 140.0, 70.0]);
-const NECK: JointSpec = JointSpec::new(Kind::Socket, [[-25.0, 30.0], [-25.0, 25.0], [-35.0, 35.0]], [40.0; 3]);
-const HEAD: JointSpec = JointSpec::new(Kind::Socket, [[-30.0, 25.0], [-20.0, 20.0], [-45.0, 45.0]], [25.0; 3]);
+    JointSpec::new(JointKind::Socket, [[-15.0, 35.0], [-18.0, 18.0], [-27.0, 27.0]], [120.0, 140.0, 70.0]);
+const NECK: JointSpec = JointSpec::new(JointKind::Socket, [[-25.0, 30.0], [-25.0, 25.0], [-35.0, 35.0]], [40.0; 3]);
+const HEAD: JointSpec = JointSpec::new(JointKind::Socket, [[-30.0, 25.0], [-20.0, 20.0], [-45.0, 45.0]], [25.0; 3]);
 // Flex is forward and side is down, from a T-pose; twist rolls the arm inward.
 const COLLAR: JointSpec =
-    JointSpec::new(Kind::Socket, [[-18.0, 22.0], [-40.0, 8.0], [-10.0, 10.0]], [160.0, 110.0, 300.0]);
+    JointSpec::new(JointKind::Socket, [[-18.0, 22.0], [-40.0, 8.0], [-10.0, 10.0]], [160.0, 110.0, 300.0]);
 const SHOULDER: JointSpec =
-    JointSpec::new(Kind::Socket, [[-65.0, 125.0], [-85.0, 100.0], [-140.0, 95.0]], [14.0, 14.0, 7.0]);
-const ELBOW: JointSpec = JointSpec::new(Kind::Hinge, [[0.0, 150.0], [0.0; 2], [0.0; 2]], [5.0; 3]);
+    JointSpec::new(JointKind::Socket, [[-65.0, 125.0], [-85.0, 100.0], [-140.0, 95.0]], [14.0, 14.0, 7.0]);
+const ELBOW: JointSpec = JointSpec::new(JointKind::Hinge, [[0.0, 150.0], [0.0; 2], [0.0; 2]], [5.0; 3]);
 // Flex is toward the thumb and side toward the palm.
-const WRIST: JointSpec = JointSpec::new(Kind::Cuff, [[-35.0, 25.0], [-70.0, 80.0], [-90.0, 90.0]], [10.0, 8.0, 3.0]);
+const WRIST: JointSpec =
+    JointSpec::new(JointKind::Cuff, [[-35.0, 25.0], [-70.0, 80.0], [-90.0, 90.0]], [10.0, 8.0, 3.0]);
 // Flex is forward and side is inward.
-const HIP: JointSpec = JointSpec::new(Kind::Socket, [[-30.0, 125.0], [-60.0, 30.0], [-45.0, 45.0]], [60.0; 3]);
-const KNEE: JointSpec = JointSpec::new(Kind::Hinge, [[0.0, 145.0], [0.0; 2], [0.0; 2]], [60.0; 3]);
+const HIP: JointSpec = JointSpec::new(JointKind::Socket, [[-30.0, 125.0], [-60.0, 30.0], [-45.0, 45.0]], [60.0; 3]);
+const KNEE: JointSpec = JointSpec::new(JointKind::Hinge, [[0.0, 145.0], [0.0; 2], [0.0; 2]], [60.0; 3]);
 // Flex lifts the toes.
-const ANKLE: JointSpec = JointSpec::new(Kind::Cuff, [[-50.0, 45.0], [-30.0, 30.0], [-35.0, 35.0]], [20.0, 30.0, 30.0]);
+const ANKLE: JointSpec =
+    JointSpec::new(JointKind::Cuff, [[-50.0, 45.0], [-30.0, 30.0], [-35.0, 35.0]], [20.0, 30.0, 30.0]);
 
 #[rustfmt::skip]
 pub(crate) const SPEC: [JointSpec; JOINTS] = [
@@ -202,7 +204,7 @@ mod tests {
 
     #[test]
     fn masses_add_up() {
-        assert!((MASS.iter().sum::<f32>() - BODY_MASS).abs() < 1e-3);
+        assert!((MASS.iter().sum::<f32>() - ADULT_MASS).abs() < 1e-3);
     }
 
     #[test]

@@ -10,6 +10,18 @@ use crate::skeleton::{Skeleton, Transform, reflected, reflected_pose};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct BoneMap([Option<usize>; JOINTS]);
 
+impl BoneMap {
+    /// Every joint that has a bone, with that bone, parents first.
+    pub fn mapped(&self) -> impl Iterator<Item = (Joint, usize)> {
+        Joint::ALL.into_iter().zip(&self.0).filter_map(|(joint, &bone)| Some((joint, bone?)))
+    }
+
+    /// The joint that turns a bone.
+    pub fn joint_of(&self, bone: usize) -> Option<Joint> {
+        self.mapped().find(|&(_, own)| own == bone).map(|(joint, _)| joint)
+    }
+}
+
 impl Index<Joint> for BoneMap {
     type Output = Option<usize>;
 

@@ -5,13 +5,17 @@
 use branches::prefetch_read_data;
 use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 
-use crate::anatomy::{Kind, POINTS, SPEC, mount};
+use crate::anatomy::{JointKind, POINTS, SPEC, mount};
 use crate::easing::smoothstep;
 use crate::joint::{Ball, CARRIER, JOINTS, Joint};
-use crate::puppet::{DriveError, Layer, Puppet};
+use crate::puppet::{BendLayer, DriveError, Puppet};
 use crate::rig::Rig;
 use crate::rig::plan::{EVEN, SLOTS};
 use crate::skeleton::Transform;
+
+/// What a [solid](Puppet::set_collide) body keeps its hands and forearms out of.
+pub const OBSTACLES: [Joint; 6] =
+    [Joint::Pelvis, Joint::Torso, Joint::Chest, Joint::Head, Joint::LeftHip, Joint::RightHip];
 
 /// The balls and the joints' frames of one pose.
 #[derive(Clone, Debug)]
@@ -49,7 +53,8 @@ impl Figure {
             prefetch_read_data::<_, 0>(&bone.translation);
             prefetch_read_data::<_, 0>(&bone.scale[2]);
         }
-        let scene = Placed { at: Vec3A::ZERO, facing: rig.to_body(), stretch: Stretch::Even(plan.proportions.scale) };
+        let scene =
+            BoneFrame { at: Vec3A::ZERO, facing: rig.to_body(), stretch: Stretch::Even(plan.proportions.scale) };
         let mut slots = [scene; SLOTS];
         for (read, &bone) in plan.layout.reads.iter().zip(&plan.read_bones) {
             let placed = read.parent_slot.map_or(&scene, |slot| &slots[slot]).child(&pose[bone], read.flip);
@@ -104,7 +109,7 @@ impl Figure {
     /// A joint's flex, side and twist, as [`Puppet::bend`] counts them.
     pub fn angles(&self, joint: Joint) -> Vec3 {
         match SPEC[joint as usize].kind {
-            Kind::Hinge => Vec3::X * coordinate(self.hinge(joint).flex),
+            JointKind::Hinge => Vec3::X * coordinate(self.hinge(joint).flex),
             _ => angles(joint, self.mount(joint).inverse() * self.frame(joint)),
         }
     }
@@ -130,7 +135,7 @@ impl Figure {
 
 /// A bone in a figure's space.
 #[derive(Clone, Copy)]
-struct Placed {
+struct BoneFrame {
     at: Vec3A,
     facing: Quat,
     stretch: Stretch,
@@ -144,7 +149,7 @@ enum Stretch {
     Skewed(Mat3A),
 }
 
-impl Placed {
+impl BoneFrame {
     #[inline]
     fn point(&self, local: Vec3A) -> Vec3A {
         match self.stretch {
@@ -155,7 +160,7 @@ impl Placed {
 
     /// `flip` is the axis of a half turn that is hidden in the bone's scale.
     #[inline]
-    fn child(&self, bone: &Transform, flip: Option<usize>) -> Placed {
+    fn child(&self, bone: &Transform, flip: Option<usize>) -> BoneFrame {
         let (turn, [x, y, z]) = (Quat::from_array(bone.rotation).normalize(), bone.scale);
         let is_even = flip.is_none() && (x - y).abs() + (x - z).abs() <= EVEN * x.abs();
         let skewed = |above| Stretch::Skewed(above * Mat3A::from_quat(turn) * Mat3A::from_diagonal(bone.scale.into()));
@@ -165,7 +170,7 @@ impl Placed {
             Stretch::Skewed(matrix) => skewed(matrix),
         };
         let turn = flip.map_or(turn, |axis| turn * Quat::from_vec4(Vec4::AXES[axis]));
-        Placed { at: self.point(bone.translation.into()), facing: self.facing * turn, stretch }
+        BoneFrame { at: self.point(bone.translation.into()), facing: self.facing * turn, stretch }
     }
 }
 
@@ -177,8 +182,11 @@ pub fn posed(puppet: &Puppet, joint: Joint) -> Vec3 {
 /// Sets a second sway and set of bends, which add to the host's own: body language's. The sway is in a figure's metres,
 /// and the legs' bends must suit it.
 pub fn act(puppet: &mut Puppet, sway: Vec3, bends: &[Vec3; JOINTS]) -> Result<(), DriveError> {
-    puppet.sway_in(Layer::Acting, (sway * puppet.size.magnification).into())?;
-    Joint::ALL.into_iter().zip(bends).try_for_each(|(joint, &bend)| puppet.bend_in(Layer::Acting, joint, bend.into()))
+    puppet.sway_in(BendLayer::Acting, (sway * puppet.size.magnification).into())?;
+    Joint::ALL
+        .into_iter()
+        .zip(bends)
+        .try_for_each(|(joint, &bend)| puppet.bend_in(BendLayer::Acting, joint, bend.into()))
 }
 
 /// Radians, as one of a joint's angles.
@@ -207,5 +215,5 @@ pub fn rotation(joint: Joint, angles: Vec3) -> Quat {
 
 #[inline]
 fn is_cuff(joint: Joint) -> bool {
-    SPEC[joint as usize].kind == Kind::Cuff
+    SPEC[joint as usize].kind == JointKind::Cuff
 }

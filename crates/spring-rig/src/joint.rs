@@ -2,61 +2,65 @@
 
 use std::fmt;
 
-/// A joint of the puppet. It sits at the origin of the bone that it turns: the shoulder is the upper arm's.
-///
-/// Left is the character's own left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Joint {
-    Pelvis,
-    Torso,
-    Chest,
-    Neck,
-    Head,
-    LeftCollar,
-    LeftShoulder,
-    LeftElbow,
-    LeftWrist,
-    RightCollar,
-    RightShoulder,
-    RightElbow,
-    RightWrist,
-    LeftHip,
-    LeftKnee,
-    LeftAnkle,
-    RightHip,
-    RightKnee,
-    RightAnkle,
+/// Declares both enums from one list, so that a joint, its ball and its name have the same place.
+macro_rules! joints_and_tips {
+    ([$($joint:ident $joint_name:literal,)*] [$($tip:ident $tip_name:literal,)*]) => {
+        /// A joint of the puppet. It sits at the origin of the bone that it turns: the shoulder is the upper arm's.
+        ///
+        /// Left is the character's own left.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[allow(missing_docs, reason = "the names say it all")]
+        pub enum Joint { $($joint,)* }
+
+        /// A place where the body can be held: one on each joint, and five tips fixed to the head, wrists and ankles.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[allow(missing_docs, reason = "the names say it all")]
+        pub enum Ball { $($joint,)* $($tip,)* }
+
+        impl Joint {
+            /// Every joint, parents first. `joint as usize` is its place here.
+            pub const ALL: [Joint; JOINTS] = [$(Joint::$joint,)*];
+        }
+
+        impl Ball {
+            /// Every ball: the joints in their order, then the tips. `ball as usize` is its place here.
+            pub const ALL: [Ball; BALLS] = [$(Ball::$joint,)* $(Ball::$tip,)*];
+            /// The five end effectors.
+            pub const TIPS: [Ball; TIPS] = [$(Ball::$tip,)*];
+        }
+
+        const NAMES: [&str; BALLS] = [$($joint_name,)* $($tip_name,)*];
+    };
 }
 
-/// A place where the body can be held: one on each joint, and five tips fixed to the head, wrists and ankles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Ball {
-    Pelvis,
-    Torso,
-    Chest,
-    Neck,
-    Head,
-    LeftCollar,
-    LeftShoulder,
-    LeftElbow,
-    LeftWrist,
-    RightCollar,
-    RightShoulder,
-    RightElbow,
-    RightWrist,
-    LeftHip,
-    LeftKnee,
-    LeftAnkle,
-    RightHip,
-    RightKnee,
-    RightAnkle,
-    HeadTop,
-    LeftFingertip,
-    RightFingertip,
-    LeftToe,
-    RightToe,
+joints_and_tips! {
+    [
+        Pelvis "pelvis",
+        Torso "torso",
+        Chest "chest",
+        Neck "neck",
+        Head "head",
+        LeftCollar "left_collar",
+        LeftShoulder "left_shoulder",
+        LeftElbow "left_elbow",
+        LeftWrist "left_wrist",
+        RightCollar "right_collar",
+        RightShoulder "right_shoulder",
+        RightElbow "right_elbow",
+        RightWrist "right_wrist",
+        LeftHip "left_hip",
+        LeftKnee "left_knee",
+        LeftAnkle "left_ankle",
+        RightHip "right_hip",
+        RightKnee "right_knee",
+        RightAnkle "right_ankle",
+    ] [
+        HeadTop "head_top",
+        LeftFingertip "left_fingertip",
+        RightFingertip "right_fingertip",
+        LeftToe "left_toe",
+        RightToe "right_toe",
+    ]
 }
 
 pub(crate) const JOINTS: usize = 19;
@@ -69,57 +73,7 @@ pub(crate) const CARRIER: [usize; BALLS] =
 
 const OPPOSITE: [usize; BALLS] = [0, 1, 2, 3, 4, 9, 10, 11, 12, 5, 6, 7, 8, 16, 17, 18, 13, 14, 15, 19, 21, 20, 23, 22];
 
-const NAMES: [&str; BALLS] = [
-    "pelvis",
-    "torso",
-    "chest",
-    "neck",
-    "head",
-    "left_collar",
-    "left_shoulder",
-    "left_elbow",
-    "left_wrist",
-    "right_collar",
-    "right_shoulder",
-    "right_elbow",
-    "right_wrist",
-    "left_hip",
-    "left_knee",
-    "left_ankle",
-    "right_hip",
-    "right_knee",
-    "right_ankle",
-    "head_top",
-    "left_fingertip",
-    "right_fingertip",
-    "left_toe",
-    "right_toe",
-];
-
 impl Joint {
-    /// Every joint, parents first. `joint as usize` is its place here.
-    pub const ALL: [Joint; JOINTS] = [
-        Joint::Pelvis,
-        Joint::Torso,
-        Joint::Chest,
-        Joint::Neck,
-        Joint::Head,
-        Joint::LeftCollar,
-        Joint::LeftShoulder,
-        Joint::LeftElbow,
-        Joint::LeftWrist,
-        Joint::RightCollar,
-        Joint::RightShoulder,
-        Joint::RightElbow,
-        Joint::RightWrist,
-        Joint::LeftHip,
-        Joint::LeftKnee,
-        Joint::LeftAnkle,
-        Joint::RightHip,
-        Joint::RightKnee,
-        Joint::RightAnkle,
-    ];
-
     /// The name used in files and commands, such as `left_elbow`.
     pub fn name(self) -> &'static str {
         NAMES[self as usize]
@@ -133,6 +87,11 @@ impl Joint {
     /// The next joint toward the pelvis.
     pub fn parent(self) -> Option<Joint> {
         (self != Joint::Pelvis).then(|| Joint::ALL[CARRIER[self as usize]])
+    }
+
+    /// The joint itself, then those on the way to the pelvis.
+    pub fn lineage(self) -> impl Iterator<Item = Joint> {
+        std::iter::successors(Some(self), |joint| joint.parent())
     }
 
     /// The same joint on the other side. A joint of the trunk is its own opposite.
@@ -157,38 +116,6 @@ impl Joint {
 }
 
 impl Ball {
-    /// Every ball: the joints in their order, then the tips. `ball as usize` is its place here.
-    pub const ALL: [Ball; BALLS] = [
-        Ball::Pelvis,
-        Ball::Torso,
-        Ball::Chest,
-        Ball::Neck,
-        Ball::Head,
-        Ball::LeftCollar,
-        Ball::LeftShoulder,
-        Ball::LeftElbow,
-        Ball::LeftWrist,
-        Ball::RightCollar,
-        Ball::RightShoulder,
-        Ball::RightElbow,
-        Ball::RightWrist,
-        Ball::LeftHip,
-        Ball::LeftKnee,
-        Ball::LeftAnkle,
-        Ball::RightHip,
-        Ball::RightKnee,
-        Ball::RightAnkle,
-        Ball::HeadTop,
-        Ball::LeftFingertip,
-        Ball::RightFingertip,
-        Ball::LeftToe,
-        Ball::RightToe,
-    ];
-
-    /// The five end effectors.
-    pub const TIPS: [Ball; TIPS] =
-        [Ball::HeadTop, Ball::LeftFingertip, Ball::RightFingertip, Ball::LeftToe, Ball::RightToe];
-
     /// The name used in files and commands, such as `left_fingertip`.
     pub fn name(self) -> &'static str {
         NAMES[self as usize]

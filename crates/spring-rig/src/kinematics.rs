@@ -3,7 +3,7 @@
 //! Each function walks from the bone to its root, and panics if the pose is shorter than the skeleton. For all the bones
 //! at once there is [`Skeleton::matrices`].
 
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 
 use crate::skeleton::{Skeleton, Transform};
 
@@ -46,6 +46,11 @@ pub fn place(skeleton: &Skeleton, pose: &mut [Transform], bone: usize, wanted: V
     if translation.is_finite() {
         pose[bone].translation = translation.into();
     }
+}
+
+/// Where a matrix takes the origin.
+pub(crate) fn origin(matrix: &Mat4) -> Vec3 {
+    matrix.w_axis.truncate()
 }
 
 fn half_turn(skeleton: &Skeleton, bone: usize) -> Quat {

@@ -2,20 +2,22 @@
 #![warn(missing_docs)]
 
 mod anatomy;
+mod batching;
 mod capsule;
 mod definition;
 mod easing;
 pub mod figure;
-mod grip;
 mod humanoid;
 mod joint;
 mod kernel;
 pub mod kinematics;
+mod manipulators;
+#[cfg(feature = "nalgebra")]
+mod nalgebra_types;
 pub mod names;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod puppet;
-mod queue;
 mod rig;
 pub mod segment;
 mod shape;
@@ -24,13 +26,15 @@ mod stage;
 mod step;
 mod tuning;
 
-pub use anatomy::ADULT_HEIGHT;
+pub use anatomy::{ADULT_HEIGHT, ADULT_MASS};
 pub use capsule::{Capsule, Touch};
 pub use definition::{BoneMap, Follower, RigDef};
 pub use easing::smoothstep;
-pub use grip::{Drag, Knob};
 pub use humanoid::{Found, Hints, NotHumanoid, Refusal};
 pub use joint::{Ball, Joint};
+pub use manipulators::{Drag, Knob};
+#[cfg(feature = "nalgebra")]
+pub use nalgebra_types::Xyzw;
 #[cfg(feature = "rayon")]
 pub use parallel::step_crowd_parallel;
 pub use puppet::{DriveError, Mode, Puppet, Quality, Wind};
@@ -40,3 +44,4 @@ pub use shape::{Form, Reaction, Shape, ShapeError};
 pub use skeleton::{Bone, Skeleton, SkeletonError, Transform};
 pub use stage::{Actor, ActorId, Anchor, Contact, LinkId, Obstacle, Place, Stage, StageError};
 pub use step::{CrowdError, StepError, step_crowd, step_crowd_on};
+pub use tuning::LONGEST_STEP;

@@ -174,6 +174,14 @@ impl Skeleton {
         std::iter::successors(self.bones[bone].parent, |&above| self.bones[above].parent)
     }
 
+    /// The bones strictly between two, from the top down. Empty if `top` does not carry `bottom`.
+    pub fn between(&self, top: usize, bottom: usize) -> Vec<usize> {
+        let mut chain: Vec<usize> = self.ancestors(bottom).collect();
+        chain.truncate(chain.iter().position(|&bone| bone == top).unwrap_or(0));
+        chain.reverse();
+        chain
+    }
+
     /// The bone itself, then its ancestors.
     #[inline]
     pub fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {

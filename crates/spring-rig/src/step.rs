@@ -6,9 +6,9 @@ use std::cell::Cell;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16};
 
-use crate::kernel::{Ahead, Frame, Lanes, Real, Single, Workspace, apart, has};
+use crate::batching::{Batch, Queue};
+use crate::kernel::{Lanes, Prefetcher, Real, Scalar, Timestep, Workspace, apart, has};
 use crate::puppet::Puppet;
-use crate::queue::{Batch, Queue};
 use crate::skeleton::{Transform, are_plainly_sound};
 
 /// Why a step was refused. The puppet and its output are as they were.
@@ -98,16 +98,16 @@ fn step_batches<R: Real>(zero: R, queue: &mut Queue) {
         return;
     }
     let mut workspace = take_workspace(zero);
-    let (mut ahead, frame) = (Ahead::new(), Frame::new(queue.seconds));
+    let (mut prefetcher, frame) = (Prefetcher::new(), Timestep::new(queue.seconds));
     loop {
         batch.iter_mut().for_each(|(_, (puppet, base, _))| puppet.prepare(base));
         let [(_, (first, base, _)), rest @ ..] = &batch[..] else { break };
         queue.fill(next, R::LANES);
-        ahead.clear();
+        prefetcher.clear();
         for (later, (_, (puppet, base, pose))) in (1..).zip(&*next) {
-            ahead.note(queue.guess_address(later), (puppet, base, pose));
+            prefetcher.note(queue.guess_address(later), (puppet, base, pose));
         }
-        let mut lanes = Lanes::new(zero, (first, base), &ahead);
+        let mut lanes = Lanes::new(zero, (first, base), &prefetcher);
         for (lane, (_, (puppet, base, _))) in (1..).zip(rest) {
             lanes.set(lane, puppet, base);
         }
@@ -149,16 +149,16 @@ pub(crate) fn step_alone(seconds: f32, mut member: Member) -> Result<(), StepErr
 #[inline(never)]
 pub(crate) fn step_singly(level: Level, seconds: f32, member: Member) -> Result<(), StepError> {
     #[inline(always)]
-    fn singly<R: Real>(zero: R, frame: Frame, (puppet, base, pose): Member) -> Result<(), StepError> {
+    fn singly<R: Real>(zero: R, frame: Timestep, (puppet, base, pose): Member) -> Result<(), StepError> {
         puppet.prepare(base);
         let mut workspace = Workspace::new(zero);
-        if workspace.step(&Lanes::new(zero, (puppet, base), &Ahead::new()), frame) == 0 {
+        if workspace.step(&Lanes::new(zero, (puppet, base), &Prefetcher::new()), frame) == 0 {
             return Err(blame(base));
         }
         workspace.hand_back(0, puppet, base, pose, frame);
         Ok(())
     }
-    dispatch!(level, simd => singly(Single(0.0, simd), Frame::new(seconds), member))
+    dispatch!(level, simd => singly(Scalar(0.0, simd), Timestep::new(seconds), member))
 }
 
 /// Why the numbers of a step were not finite.

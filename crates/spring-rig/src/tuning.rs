@@ -65,6 +65,8 @@ pub(crate) const LONGEST_SUBSTEP: f32 = 0.02;
 pub(crate) const SHORTEST_SUBSTEP: f32 = 0.0005;
 /// Caps the work of a long frame. The rest of its time is dropped.
 pub(crate) const MOST_SUBSTEPS: usize = 16;
+/// Seconds: 0.32. Of a longer step the rest is dropped.
+pub const LONGEST_STEP: f32 = LONGEST_SUBSTEP * MOST_SUBSTEPS as f32;
 
 /// m/s. Under a pixel a second at full-figure zoom, so it looks still.
 pub(crate) const REST_SPEED: f32 = 0.001;

@@ -32,7 +32,7 @@ pub(crate) struct Arm {
 
 /// What a hand should do.
 #[derive(Clone, Copy)]
-pub(crate) struct Aim {
+pub(crate) struct HandAim {
     /// Of the palm's middle.
     pub point: Vec3,
     /// Directions. One that is short counts for little.
@@ -112,13 +112,13 @@ impl Arm {
     }
 
     /// A first guess at [`Reached::palm`].
-    pub fn likely_palm(&self, aim: &Aim) -> Vec3 {
+    pub fn likely_palm(&self, aim: &HandAim) -> Vec3 {
         let natural = (aim.point - self.shoulder - aim.elbow * 0.5 * self.bones[0].length()).normalize_or_zero();
         (natural * (1.0 - aim.fingers.length()) + aim.fingers).normalize_or(natural) * self.palm.length()
     }
 
     /// Takes the wrist to where it would put a palm that is `palm` from it.
-    pub fn reach(&self, aim: &Aim, palm: Vec3) -> Reached {
+    pub fn reach(&self, aim: &HandAim, palm: Vec3) -> Reached {
         let (Hinge { axis, straightened, .. }, [upper, lower]) = (self.hinge, self.bones);
         let toward = aim.point - palm - self.shoulder;
         let flex = self.flex_for(toward.length_squared());
@@ -168,7 +168,7 @@ impl Arm {
     }
 
     /// The wrist's angles. `to_forearm` takes the aim's directions into the forearm's frame.
-    fn turn_hand(&self, to_forearm: Quat, aim: &Aim) -> Vec3 {
+    fn turn_hand(&self, to_forearm: Quat, aim: &HandAim) -> Vec3 {
         let (palm, fingers) = (to_forearm * aim.palm, to_forearm * aim.fingers);
         let inward = Vec3::Y * OUTWARD[self.side];
         let palm = (palm + inward * (1.0 - palm.length()).max(0.0)).normalize_or(inward);

@@ -1,10 +1,10 @@
 //! Keeps a placed forearm and hand out of the body, so that the solver's contacts have little left to do.
 
 use glam::{Quat, Vec3};
-
-use super::arm::{Aim, Arm, Reached};
-use super::obstacles::{Obstacles, Overlap};
 use spring_rig::smoothstep;
+
+use super::arm::{Arm, HandAim, Reached};
+use super::obstacles::{Obstacles, Overlap};
 
 /// Each round mends most of what the last left, in the hand's direction and in the overlap.
 const ROUNDS: usize = 5;
@@ -26,7 +26,7 @@ const TILTED: f32 = 0.55;
 const FELT: f32 = 0.005;
 
 /// The angles that meet the aim as nearly as the obstacles allow.
-pub(super) fn reach(arm: &Arm, mut aim: Aim, obstacles: &Obstacles) -> [f32; 7] {
+pub(super) fn reach(arm: &Arm, mut aim: HandAim, obstacles: &Obstacles) -> [f32; 7] {
     let mut reached = arm.reach(&aim, arm.likely_palm(&aim));
     for round in 0..ROUNDS {
         // The first try only finds how the hand lies.
@@ -45,7 +45,7 @@ pub(super) fn reach(arm: &Arm, mut aim: Aim, obstacles: &Obstacles) -> [f32; 7] 
 }
 
 /// Changes the aim by what would clear the overlaps. Returns the most that was wrong.
-fn mend(arm: &Arm, reached: &mut Reached, obstacles: &Obstacles, aim: &mut Aim) -> f32 {
+fn mend(arm: &Arm, reached: &mut Reached, obstacles: &Obstacles, aim: &mut HandAim) -> f32 {
     let [forearm, hand] = reached.flesh.map(|flesh| obstacles.overlap(flesh));
     if forearm.depth + hand.depth == 0.0 {
         return 0.0;
@@ -75,6 +75,6 @@ fn mend(arm: &Arm, reached: &mut Reached, obstacles: &Obstacles, aim: &mut Aim) 
 }
 
 /// How far a hand that should lie on the body has been left off it.
-fn shortfall(hand: &Overlap, aim: &Aim) -> f32 {
+fn shortfall(hand: &Overlap, aim: &HandAim) -> f32 {
     (hand.gap - 2.0 * AIR).max(0.0) * smoothstep(2.0 - 2.0 * hand.gap / WITHIN_TOUCH) * aim.touches
 }

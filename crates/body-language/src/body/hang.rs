@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use spring_rig::figure::{Figure, posed};
 use spring_rig::{Joint, Puppet, Rig, Transform};
 
-use super::{Arm, Scene, Step};
+use super::{Arm, HandPlacer, HandStep};
 use crate::ease::Fade;
 use crate::repertoire::Repertoire;
 
@@ -34,8 +34,8 @@ impl Hang {
         let held_out = |pose: &[Transform]| {
             let (key, figure) = (key.filter(|key| key.place.is_some())?, Figure::of(rig, pose));
             let (arm, down) = (figure.frame(Arm::joints(side)[0]) * Vec3::X, figure.frame(Joint::Chest) * -Vec3::X);
-            let scene = Scene { rig, base: &figure, now: &figure, target: Vec3::ZERO };
-            let angles = scene.place_hand(&Step { keys: [key; 2], along: 0.0, side, object: None });
+            let scene = HandPlacer { rig, base: &figure, now: &figure, target: Vec3::ZERO };
+            let angles = scene.place_hand(&HandStep { keys: [key; 2], along: 0.0, side, object: None });
             (arm.dot(down) < HANGING).then(|| (rotations(rig, pose, side), angles))
         };
         let held_out = [&rig.definition().skeleton.rest_pose(), &rig.definition().standing].map(|pose| held_out(pose));
@@ -64,5 +64,5 @@ impl Hang {
 fn rotations(rig: &Rig, pose: &[Transform], side: usize) -> [Quat; 2] {
     let [shoulder, elbow, _] = Arm::joints(side);
     let bone = |joint| rig.definition().map[joint].and_then(|bone| pose.get(bone)).unwrap_or(&Transform::IDENTITY);
-    [shoulder, elbow].map(|joint| Quat::from_array(bone(joint).rotation).normalize())
+    [shoulder, elbow].map(|joint| bone(joint).quat())
 }

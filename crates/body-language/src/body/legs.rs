@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use spring_rig::figure::{Figure, coordinate};
 use spring_rig::{Ball, Joint};
 
-use super::Bends;
+use super::JointBends;
 
 /// m, from the pelvis to an ankle. Shifts are for legs this long.
 pub(crate) const ADULT_LEG: f32 = 0.88;
@@ -16,7 +16,7 @@ const LEGS: [[Joint; 3]; 2] =
     [[Joint::LeftHip, Joint::LeftKnee, Joint::LeftAnkle], [Joint::RightHip, Joint::RightKnee, Joint::RightAnkle]];
 
 /// `shift` is to the pelvis's left, up and forward. Returns the shift that the legs allow.
-pub(super) fn follow(base: &Figure, shift: Vec3, bends: &mut Bends) -> Vec3 {
+pub(super) fn follow(base: &Figure, shift: Vec3, bends: &mut JointBends) -> Vec3 {
     let pelvis = bends[Joint::Pelvis as usize];
     if shift == Vec3::ZERO && pelvis == Vec3::ZERO {
         return shift;

@@ -15,12 +15,12 @@ use spring_rig::{DriveError, Joint, Puppet, Rig, Transform};
 
 pub(crate) use arm::{Arm, OUTWARD};
 pub(crate) use legs::{ADULT_LEG, SITTING_BACK};
-pub(crate) use place::{Scene, Step};
+pub(crate) use place::{HandPlacer, HandStep};
 
 use self::hang::Hang;
 use crate::channel::{Channel, Channels, OnArm};
-use crate::ease::Follower;
-use crate::gaze::Facing;
+use crate::ease::Damper;
+use crate::gaze::GazeAims;
 use crate::mix::Mix;
 use crate::repertoire::{RELAXED, Repertoire};
 
@@ -35,10 +35,10 @@ const HANGS: f32 = 0.85;
 const TRUNK: [Joint; 2] = [Pelvis, Chest];
 
 /// For each joint, its flex, side and twist.
-type Bends = [Vec3; Joint::ALL.len()];
+type JointBends = [Vec3; Joint::ALL.len()];
 
 #[derive(Clone)]
-pub(crate) struct Body {
+pub(crate) struct Poser {
     pub rig: Rig,
     /// As the last step left it.
     pub figure: Figure,
@@ -47,25 +47,25 @@ pub(crate) struct Body {
     pub at_ease: bool,
     /// Whether it has acted yet.
     is_awake: bool,
-    sides: [Side; 2],
+    sides: [ArmState; 2],
     stoop: spine::Stoop,
     /// The last that were given, and whether they were behind what was wanted.
-    bends: Bends,
+    bends: JointBends,
     lags: bool,
 }
 
 #[derive(Clone)]
-struct Side {
+struct ArmState {
     hang: Hang,
     /// What pose mode has kept of the arm's angles.
-    posed: [Follower; 7],
+    posed: [Damper; 7],
 }
 
-impl Body {
-    pub fn new(rig: &Rig, repertoire: &Repertoire) -> Body {
+impl Poser {
+    pub fn new(rig: &Rig, repertoire: &Repertoire) -> Poser {
         let figure = Figure::of(rig, &rig.definition().standing);
-        let sides = [0, 1].map(|side| Side { hang: Hang::new(rig, repertoire, side), posed: Default::default() });
-        Body {
+        let sides = [0, 1].map(|side| ArmState { hang: Hang::new(rig, repertoire, side), posed: Default::default() });
+        Poser {
             rig: rig.clone(),
             figure,
             based: None,
@@ -87,7 +87,7 @@ impl Body {
         &mut self,
         seconds: f32,
         mix: &mut Mix,
-        facing: Facing,
+        facing: GazeAims,
         base: (&[Transform], &Figure),
         puppet: &mut Puppet,
     ) -> Result<(), DriveError> {
@@ -120,7 +120,7 @@ impl Body {
         (mix, channels): (&Mix, &Channels),
         base: &Figure,
         puppet: &Puppet,
-        bends: &mut Bends,
+        bends: &mut JointBends,
     ) {
         let (state, joints, outward) = (&mut self.sides[side], Arm::joints(side), OUTWARD[side]);
         let radians = |which| channels[Channel::arm(side, which)].to_radians();
@@ -156,7 +156,7 @@ impl Body {
     }
 
     /// Holds back any chain of joints that would turn faster than a person's.
-    fn pace(&mut self, seconds: f32, chains: &[(&[Joint], f32)], bends: &mut Bends) {
+    fn pace(&mut self, seconds: f32, chains: &[(&[Joint], f32)], bends: &mut JointBends) {
         for &(chain, fastest) in chains {
             let way: f32 = chain.iter().map(|&joint| bends[joint as usize].distance(self.bends[joint as usize])).sum();
             self.lags |= way > fastest * seconds;

@@ -3,18 +3,15 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{Quat, Vec3};
-use spring_rig::figure::{Figure, Rod};
-use spring_rig::{Ball, Joint, Rig};
+use spring_rig::figure::{Figure, OBSTACLES, Rod};
+use spring_rig::{Ball, Joint, Rig, segment, smoothstep};
 
-use super::arm::{Aim, Arm, OUTWARD};
+use super::arm::{Arm, HandAim, OUTWARD};
 use super::clearance::{self, AIR};
 use super::obstacles::Obstacles;
 use crate::gaze::heading;
-use crate::repertoire::{HandKey, Place, Site};
-use spring_rig::smoothstep;
+use crate::repertoire::{HandKey, HandPlace, TouchSite};
 
-/// What the solver keeps hands and forearms out of.
-const OBSTACLES: [Joint; 6] = [Joint::Pelvis, Joint::Torso, Joint::Chest, Joint::Head, Joint::LeftHip, Joint::RightHip];
 /// m. A hand with this gap only hovers.
 const HOVERING: f32 = 0.01;
 /// Of an arm's length. A place on the body that is further than this slides toward the shoulder.
@@ -27,7 +24,7 @@ const UPRIGHT: Quat = Quat::from_xyzw(FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.0, 0.0);
 const ACROSS: f32 = -0.5;
 
 /// The body and its target in one frame, in the figure's space.
-pub(crate) struct Scene<'a> {
+pub(crate) struct HandPlacer<'a> {
     pub rig: &'a Rig,
     pub base: &'a Figure,
     /// As the last step left it, so that hands follow a head that was turned by whatever means.
@@ -36,7 +33,7 @@ pub(crate) struct Scene<'a> {
 }
 
 /// A hand on its way from one key to the next.
-pub(crate) struct Step<'a> {
+pub(crate) struct HandStep<'a> {
     pub keys: [&'a HandKey; 2],
     pub along: f32,
     pub side: usize,
@@ -44,15 +41,15 @@ pub(crate) struct Step<'a> {
     pub object: Option<Vec3>,
 }
 
-impl Scene<'_> {
+impl HandPlacer<'_> {
     /// The arm's angles.
-    pub fn place_hand(&self, step: &Step) -> [f32; 7] {
+    pub fn place_hand(&self, step: &HandStep) -> [f32; 7] {
         let arm = Arm::new(self.rig, self.base, self.now, step.side);
         let mut aim = self.aim(&arm, step.keys[0], step);
         if step.along > 0.0 {
             let next = self.aim(&arm, step.keys[1], step);
             let between = |from: Vec3, to: Vec3| from.lerp(to, step.along);
-            aim = Aim {
+            aim = HandAim {
                 point: between(aim.point, next.point),
                 palm: between(aim.palm, next.palm),
                 fingers: between(aim.fingers, next.fingers),
@@ -63,7 +60,7 @@ impl Scene<'_> {
         let key = step.keys[usize::from(step.along > 0.5)];
         let others = match key.place {
             _ if key.over => 3,
-            Some(Place::On { site: Site::OtherArm, .. }) => 1,
+            Some(HandPlace::On { site: TouchSite::OtherArm, .. }) => 1,
             _ => 0,
         };
         let joints = OBSTACLES.into_iter().chain(Arm::joints(1 - step.side).into_iter().take(others));
@@ -71,9 +68,9 @@ impl Scene<'_> {
     }
 
     /// The point that the body may have to stoop for, and how far the hand is making for it.
-    pub fn errand(&self, step: &Step) -> Option<(Vec3, f32)> {
+    pub fn errand(&self, step: &HandStep) -> Option<(Vec3, f32)> {
         let [from, to] = step.keys.map(|key| match key.place {
-            Some(Place::Target { follows_the_object, .. }) => Some(self.errand_point(follows_the_object, step)),
+            Some(HandPlace::Target { follows_the_object, .. }) => Some(self.errand_point(follows_the_object, step)),
             _ => None,
         });
         match (from, to) {
@@ -90,11 +87,11 @@ impl Scene<'_> {
         smoothstep((way / Arm::length(self.base, side) - 1.0) / 0.3)
     }
 
-    fn errand_point(&self, follows_the_object: bool, step: &Step) -> Vec3 {
+    fn errand_point(&self, follows_the_object: bool, step: &HandStep) -> Vec3 {
         step.object.filter(|_| follows_the_object).unwrap_or(self.target)
     }
 
-    fn aim(&self, arm: &Arm, key: &HandKey, step: &Step) -> Aim {
+    fn aim(&self, arm: &Arm, key: &HandKey, step: &HandStep) -> HandAim {
         let (side, length) = (step.side, Arm::length(self.base, step.side));
         let own = |direction: Vec3| Vec3::new(direction.y, direction.x * OUTWARD[side], -direction.z);
         let (chest, mut touched, mut clasped) = (self.now.frame(Joint::Chest), Vec3::ZERO, 0.0);
@@ -102,32 +99,32 @@ impl Scene<'_> {
         let mut touches = 0.0;
         let point = match key.place {
             None => arm.shoulder,
-            Some(Place::Reach(offset)) => arm.shoulder + chest * own(offset) * length,
-            Some(Place::Middle(offset)) => middle + chest * own(offset) * length,
-            Some(Place::Pointing(share)) => {
+            Some(HandPlace::Reach(offset)) => arm.shoulder + chest * own(offset) * length,
+            Some(HandPlace::Middle(offset)) => middle + chest * own(offset) * length,
+            Some(HandPlace::Pointing(share)) => {
                 let mut toward = chest.inverse() * (self.target - arm.shoulder).normalize_or(Vec3::Z);
                 (toward.y, toward.z) = ((toward.y * OUTWARD[side]).max(ACROSS) * OUTWARD[side], toward.z.min(0.1));
                 arm.shoulder + chest * toward.normalize_or(-Vec3::Z) * share * length
             }
-            Some(Place::Target { follows_the_object, offset }) => {
+            Some(HandPlace::Target { follows_the_object, offset }) => {
                 // A cup stays upright however the chest bows.
                 axes = heading(self.now) * UPRIGHT;
                 self.errand_point(follows_the_object, step) + axes * own(offset)
             }
-            Some(Place::On { site, toward, along, gap }) => {
+            Some(HandPlace::On { site, toward, along, gap }) => {
                 let joint = site_joint(site, side);
                 axes = if joint <= Joint::Head { self.now.frame(joint) } else { chest };
                 let solid = self.now.capsule(self.rig, joint);
                 let solid = Rod { radius: solid.radius + arm.hand_radius() + gap + AIR, ..solid };
                 let point = within_reach(solid, along, axes * own(toward), arm.shoulder, FURTHEST * length);
                 touched = (on(solid.ends, point) - point).normalize_or_zero();
-                let stubby = if site == Site::OtherArm { self.stubbiness(side) } else { 0.0 };
+                let stubby = if site == TouchSite::OtherArm { self.stubbiness(side) } else { 0.0 };
                 touched = touched.lerp(chest * own(-Vec3::X), stubby).normalize_or_zero();
                 (clasped, touches) = (stubby, 1.0 - smoothstep(gap / HOVERING));
                 point.lerp(middle + chest * own(CLASPED * length + Vec3::X * arm.hand_radius()), stubby)
             }
         };
-        Aim {
+        HandAim {
             point,
             palm: key.palm.map_or(touched, |palm| (axes * own(palm)).lerp(touched, clasped)),
             fingers: key.fingers.map_or(Vec3::ZERO, |fingers| axes * own(fingers)),
@@ -137,17 +134,17 @@ impl Scene<'_> {
     }
 }
 
-fn site_joint(site: Site, side: usize) -> Joint {
+fn site_joint(site: TouchSite, side: usize) -> Joint {
     let [other_arm, other_forearm, other_hand] = Arm::joints(1 - side);
     match site {
-        Site::Head => Joint::Head,
-        Site::Chest => Joint::Chest,
-        Site::Stomach => Joint::Torso,
-        Site::Hip => Joint::Pelvis,
-        Site::Thigh => [Joint::LeftHip, Joint::RightHip][side],
-        Site::OtherArm => other_arm,
-        Site::OtherForearm => other_forearm,
-        Site::OtherHand => other_hand,
+        TouchSite::Head => Joint::Head,
+        TouchSite::Chest => Joint::Chest,
+        TouchSite::Stomach => Joint::Torso,
+        TouchSite::Hip => Joint::Pelvis,
+        TouchSite::Thigh => [Joint::LeftHip, Joint::RightHip][side],
+        TouchSite::OtherArm => other_arm,
+        TouchSite::OtherForearm => other_forearm,
+        TouchSite::OtherHand => other_hand,
     }
 }
 
@@ -173,6 +170,6 @@ fn within_reach(solid: Rod, along: f32, mut toward: Vec3, shoulder: Vec3, reach:
 }
 
 /// The point of a segment that is nearest to another.
-fn on([start, end]: [Vec3; 2], point: Vec3) -> Vec3 {
-    start.lerp(end, ((point - start).dot(end - start) / start.distance_squared(end).max(1e-12)).clamp(0.0, 1.0))
+fn on(line: [Vec3; 2], point: Vec3) -> Vec3 {
+    segment::at(line, segment::along(line, point))
 }

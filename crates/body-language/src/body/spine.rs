@@ -5,10 +5,10 @@ use spring_rig::Joint::{Chest, Head, Neck, Pelvis, Torso};
 use spring_rig::figure::{Figure, posed, rotation};
 use spring_rig::{Ball, Joint, Puppet, Rig};
 
-use super::{Arm, Bends, within_range};
-use crate::channel::{Axis, Channel, Channels};
-use crate::ease::Follower;
-use crate::gaze::{Facing, bearing, direction, heading, on_body_axes};
+use super::{Arm, JointBends, within_range};
+use crate::channel::{Channel, Channels, SpineAxis};
+use crate::ease::Damper;
+use crate::gaze::{GazeAims, bearing, direction, heading, on_body_axes};
 use crate::mix::Mix;
 
 /// Degrees to the side and up that the neck turns with ease. The shoulders do what is beyond it.
@@ -29,7 +29,7 @@ pub(super) struct Spine<'a> {
 }
 
 impl Spine<'_> {
-    pub fn bend(&self, mix: &Mix, facing: Facing, bends: &mut Bends) {
+    pub fn bend(&self, mix: &Mix, facing: GazeAims, bends: &mut JointBends) {
         self.add(&mix.posture, bends);
         let unbent = [Pelvis, Torso, Chest, Neck, Head].map(|joint| match joint {
             Pelvis => Vec3::ZERO,
@@ -45,11 +45,11 @@ impl Spine<'_> {
         }
     }
 
-    fn add(&self, channels: &Channels, bends: &mut Bends) {
+    fn add(&self, channels: &Channels, bends: &mut JointBends) {
         for joint in [Pelvis, Torso, Chest, Neck, Head] {
             let radians = |axis| channels[Channel::spine(joint, axis)].to_radians();
             bends[self.standing_in_for(joint)] +=
-                Vec3::new(radians(Axis::Nod), -radians(Axis::Tilt), radians(Axis::Turn));
+                Vec3::new(radians(SpineAxis::Nod), -radians(SpineAxis::Tilt), radians(SpineAxis::Turn));
         }
     }
 
@@ -64,12 +64,12 @@ impl Spine<'_> {
         choices.into_iter().find(|&joint| self.rig.definition().map[joint].is_some()).unwrap_or(joint) as usize
     }
 
-    fn turned(&self, joints: [Joint; 2], unbent: &[Vec3; 5], bends: &Bends) -> Quat {
+    fn turned(&self, joints: [Joint; 2], unbent: &[Vec3; 5], bends: &JointBends) -> Quat {
         let [lower, upper] = joints.map(|joint| rotation(joint, unbent[joint as usize] + bends[joint as usize]));
         lower * upper
     }
 
-    fn turn_shoulders(&self, Facing { heading, aims, shares }: Facing, unbent: &[Vec3; 5], bends: &mut Bends) {
+    fn turn_shoulders(&self, GazeAims { heading, aims, shares }: GazeAims, unbent: &[Vec3; 5], bends: &mut JointBends) {
         let chest = self.trunk[0] * self.turned([Torso, Chest], unbent, bends);
         let faces = bearing(heading.inverse() * chest * -Vec3::Z);
         let willing = (aims[1] - faces) * Vec2::new(1.0, STIFF_BACK) * shares[1];
@@ -81,7 +81,7 @@ impl Spine<'_> {
     }
 
     /// From the chest as it really is, so that the gaze holds while the body is pushed about.
-    fn turn_head(&self, Facing { heading, aims, shares }: Facing, unbent: &[Vec3; 5], bends: &mut Bends) {
+    fn turn_head(&self, GazeAims { heading, aims, shares }: GazeAims, unbent: &[Vec3; 5], bends: &mut JointBends) {
         let goal = bearing(on_body_axes(self.trunk[1].inverse() * heading * direction(aims[0])));
         let mut facing = *bends;
         for _ in 0..ROUNDS {
@@ -115,7 +115,7 @@ const STOOPING: f32 = 0.3;
 #[derive(Clone, Default)]
 pub(super) struct Stoop {
     /// Degrees forward, to the left and about the spine, and metres down.
-    followers: [Follower; 4],
+    followers: [Damper; 4],
     goal: [f32; 4],
 }
 
@@ -130,11 +130,11 @@ impl Stoop {
         let [bow, lean, turn, crouch] =
             [0, 1, 2, 3].map(|it| self.followers[it].follow(self.goal[it], STOOPING, seconds));
         for (joint, share) in [(Pelvis, 0.55), (Torso, 0.28), (Chest, 0.17)] {
-            mix.posture[Channel::spine(joint, Axis::Nod)] += bow * share;
+            mix.posture[Channel::spine(joint, SpineAxis::Nod)] += bow * share;
         }
         for (joint, share) in [(Pelvis, 0.25), (Torso, 0.35), (Chest, 0.4)] {
-            mix.posture[Channel::spine(joint, Axis::Tilt)] -= lean * share;
-            mix.posture[Channel::spine(joint, Axis::Turn)] += turn * share;
+            mix.posture[Channel::spine(joint, SpineAxis::Tilt)] -= lean * share;
+            mix.posture[Channel::spine(joint, SpineAxis::Turn)] += turn * share;
         }
         mix.posture[Channel::PELVIS_SHIFT[1]] -= crouch;
     }

@@ -5,24 +5,22 @@ mod requests;
 use fastrand::Rng;
 use glam::Vec3;
 use spring_rig::figure::Figure;
-use spring_rig::{Ball, Joint, Puppet, Rig, Transform};
+use spring_rig::{Ball, Joint, LONGEST_STEP, Puppet, Rig, Transform};
 
-use crate::body::{Arm, Body, Scene};
+use crate::body::{Arm, HandPlacer, Poser};
 use crate::channel::{Channel, OnArm};
 use crate::error::{Error, bounded};
 use crate::gaze::{Gaze, heading};
 use crate::habits::Habits;
 use crate::mind::Mind;
 use crate::mix::Mix;
-use crate::playing::{Event, Id, Pull, Strings};
+use crate::playing::{Id, StringEvent, StringPull, Strings};
 use crate::repertoire::{IdleRange, Repertoire, Tag};
 use crate::span::Span;
 use crate::voice::{Mouth, Order, Voice};
 use crate::weights::Weights;
 use crate::{idle, repertoire};
 
-/// s. Of a longer frame the rest is dropped, as in the solver.
-const LONGEST_FRAME: f32 = 0.32;
 /// m, from the head on the hips' axes: the target while there is none.
 const AHEAD: Vec3 = Vec3::new(0.0, -0.1, 3.0);
 /// m. A target that is less far to the left is for the right hand.
@@ -37,7 +35,7 @@ const GRASP: f32 = 0.2;
 #[derive(Clone)]
 pub struct Performer {
     repertoire: Repertoire,
-    body: Body,
+    body: Poser,
     strings: Strings,
     mind: Mind,
     habits: Habits,
@@ -45,7 +43,7 @@ pub struct Performer {
     pub(crate) voice: Voice,
     /// In the figure's space.
     target: Option<Vec3>,
-    carrier: Option<Carrier>,
+    carrier: Option<CarryingHand>,
     /// The user's own settings of strings' tags.
     tags: Vec<(String, usize, Tag)>,
     weights: Weights,
@@ -59,7 +57,7 @@ pub struct Performer {
 
 /// The string that holds the target, the side of its hand, and the target from that palm in the hand's frame.
 #[derive(Clone, Copy)]
-struct Carrier(Id, usize, Vec3);
+struct CarryingHand(Id, usize, Vec3);
 
 impl Performer {
     /// It does nothing until it is asked to: no habit is on.
@@ -68,7 +66,7 @@ impl Performer {
         let personality = repertoire.personalities().next().expect("every repertoire has the built-in ones");
         Performer {
             repertoire: repertoire.clone(),
-            body: Body::new(rig, repertoire),
+            body: Poser::new(rig, repertoire),
             strings: Strings::new(rng.fork()),
             habits: Habits::new(personality, &mut rng.fork()),
             mind: Mind::new(repertoire, &mut rng.fork()),
@@ -87,7 +85,7 @@ impl Performer {
 
     /// Lets `seconds` pass, and bends the puppet for its next step, which is to be over `base`.
     pub fn drive(&mut self, seconds: f32, puppet: &mut Puppet, base: &[Transform]) -> Result<(), Error> {
-        let seconds = bounded("the time step", seconds, [0.0, f32::MAX])?.min(LONGEST_FRAME);
+        let seconds = bounded("the time step", seconds, [0.0, f32::MAX])?.min(LONGEST_STEP);
         let figure =
             self.figure(base).ok_or_else(|| Error::new("the base pose has the wrong length, or is not finite"))?;
         self.time = (self.time.0 + f64::from(seconds), seconds);
@@ -98,7 +96,7 @@ impl Performer {
         self.play_strings(seconds, target);
 
         let mut mix = Mix::NOTHING;
-        let scene = Scene { rig: &self.body.rig, base: &figure, now: &self.body.figure, target };
+        let scene = HandPlacer { rig: &self.body.rig, base: &figure, now: &self.body.figure, target };
         self.strings.blend(&scene, &mut mix);
         self.mind.blend(&mut mix);
         self.habits.pass(seconds, self.voice.is_speaking(), &mut mix);
@@ -146,7 +144,7 @@ impl Performer {
         for order in orders {
             let _ = match order {
                 Order::Pull { string, amount, seconds, mirrored, overlap } => {
-                    self.start(&string, Pull { amount, seconds, mirrored, by_name: !overlap })
+                    self.start(&string, StringPull { amount, seconds, mirrored, by_name: !overlap })
                 }
                 Order::Mind(slider, level) => self.set_mind(&slider, level),
                 Order::Idle(channel, values) => self.set_idle_range(channel, values),
@@ -169,21 +167,21 @@ impl Performer {
     fn play_strings(&mut self, seconds: f32, target: Vec3) {
         let mut grasps = Vec::new();
         self.strings.pass(seconds, &self.repertoire, |event| match event {
-            Event::Tag(strand, index) => {
+            StringEvent::Tag(strand, index) => {
                 let own = self.tags.iter().find(|own| own.0 == strand.name() && own.1 == index).map(|own| &own.2);
                 own.unwrap_or(&strand.tags()[index])
                     .draw(target, &mut self.rng)
                     .into_iter()
                     .for_each(|look| self.gaze.request(look));
             }
-            Event::Grasp { by, side, holds } => grasps.push((by, side, holds)),
+            StringEvent::Grasp { by, side, holds } => grasps.push((by, side, holds)),
         });
         for (by, side, holds) in grasps {
             let carrier = self.carrier.map(|carrier| carrier.0);
             let hand = self.body.figure.frame(Arm::joints(side)[2]);
             let from_palm = hand.inverse() * (self.held().unwrap_or(target) - Arm::palm_of(&self.body.figure, side));
             if holds && from_palm.length() < GRASP && carrier.is_none_or(|other| !self.strings.holds(other)) {
-                self.carrier = Some(Carrier(by, side, from_palm));
+                self.carrier = Some(CarryingHand(by, side, from_palm));
             } else if !holds && carrier == Some(by) {
                 self.carrier = None;
             }
@@ -221,7 +219,7 @@ impl Performer {
     }
 
     fn held(&self) -> Option<Vec3> {
-        let (Carrier(_, side, from_palm), figure) = (self.carrier?, &self.body.figure);
+        let (CarryingHand(_, side, from_palm), figure) = (self.carrier?, &self.body.figure);
         Some(Arm::palm_of(figure, side) + figure.frame(Arm::joints(side)[2]) * from_palm)
     }
 

@@ -1,10 +1,11 @@
 //! Adds the playing strings to a mix. A higher priority takes the parts that it claims; equals share them.
 
+use spring_rig::smoothstep;
+
 use super::{Playing, Strings};
-use crate::body::{Scene, Step};
+use crate::body::{HandPlacer, HandStep};
 use crate::mix::Mix;
 use crate::repertoire::{Watch, Watched};
-use spring_rig::smoothstep;
 
 /// s. Between keys that are nearer than this, as a recording's are, a hand moves evenly.
 const DENSE: f32 = 0.11;
@@ -12,7 +13,7 @@ const DENSE: f32 = 0.11;
 const UNSEEN: f32 = 5e-4;
 
 impl Strings {
-    pub fn blend(&self, scene: &Scene, mix: &mut Mix) {
+    pub fn blend(&self, scene: &HandPlacer, mix: &mut Mix) {
         for equals in self.playing.chunk_by(|one, other| one.priority == other.priority) {
             let mut claimed = [0.0; 5];
             for playing in equals {
@@ -32,7 +33,7 @@ impl Playing {
     }
 
     /// `claimed` is what it and its equals ask of each part.
-    fn blend(&self, scene: &Scene, claimed: &[f32; 5], mix: &mut Mix) {
+    fn blend(&self, scene: &HandPlacer, claimed: &[f32; 5], mix: &mut Mix) {
         let (motion, weight, time) = (&self.strand.motion, self.weight(), self.times[1].max(0.0));
         if weight == 0.0 {
             return;
@@ -65,7 +66,7 @@ impl Playing {
         }
     }
 
-    fn blend_hand(&self, hand: usize, scene: &Scene, share: f32, mix: &mut Mix) {
+    fn blend_hand(&self, hand: usize, scene: &HandPlacer, share: f32, mix: &mut Mix) {
         let (keys, side, time) = (&self.strand.motion.hands[hand], self.side(hand), self.times[1]);
         let next = keys.partition_point(|key| key.time <= time);
         let (from, to) = (&keys[next.saturating_sub(1)], &keys[next.min(keys.len() - 1)]);
@@ -78,7 +79,7 @@ impl Playing {
         // Fingers that no arm claims may be shaped by several strings at once.
         mix.fingers[side].add(&shape, share.min(1.0 - mix.fingers[side].share).max(0.0));
         if share > UNSEEN && from.place.is_some() {
-            let step = Step { keys: [from, to], along, side, object: self.object };
+            let step = HandStep { keys: [from, to], along, side, object: self.object };
             mix.arms[side].add(&scene.place_hand(&step), share);
             if let Some((point, need)) = scene.errand(&step).filter(|_| mix.errand.is_none_or(|other| other.2 < share))
             {

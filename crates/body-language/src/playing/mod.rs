@@ -7,7 +7,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::Vec3;
 
-use crate::ease::{Fade, Follower};
+use crate::ease::{Damper, Fade};
 use crate::idle::Drift;
 use crate::repertoire::{Repertoire, Strand};
 
@@ -23,7 +23,7 @@ pub(crate) struct Id(u64);
 
 /// How a string is pulled.
 #[derive(Clone, Copy)]
-pub(crate) struct Pull {
+pub(crate) struct StringPull {
     pub amount: f32,
     /// For which it repeats or holds. With none, it does as its file says.
     pub seconds: Option<f32>,
@@ -36,12 +36,12 @@ pub(crate) struct Pull {
 pub(crate) struct Playing {
     id: Id,
     pub strand: Arc<Strand>,
-    pull: Pull,
+    pull: StringPull,
     cause: Option<Id>,
     priority: i32,
     /// Of its cause's amount, if it has a cause.
     share: f32,
-    level: Follower,
+    level: Damper,
     fade: Fade,
     is_released: bool,
     /// Seconds into the string, before and after the last step.
@@ -56,7 +56,7 @@ pub(crate) struct Playing {
 }
 
 /// What happens on a string's timeline that concerns others.
-pub(crate) enum Event<'a> {
+pub(crate) enum StringEvent<'a> {
     Tag(&'a Strand, usize),
     Grasp { by: Id, side: usize, holds: bool },
 }
@@ -76,7 +76,7 @@ impl Strings {
         Strings { playing: Vec::new(), started: 0, handling: (1, None), rng }
     }
 
-    pub fn pull(&mut self, strand: &Arc<Strand>, pull: Pull) -> Id {
+    pub fn pull(&mut self, strand: &Arc<Strand>, pull: StringPull) -> Id {
         strand.motion.releases.iter().for_each(|name| self.release(name));
         let goes_on =
             |it: &&mut Playing| pull.by_name && it.answers_to(strand.name()) && Arc::ptr_eq(&it.strand, strand);
@@ -93,7 +93,7 @@ impl Strings {
     }
 
     /// `cause` gives its id, its priority and its amount.
-    fn start(&mut self, strand: &Arc<Strand>, pull: Pull, cause: Option<(Id, i32, f32)>) -> Id {
+    fn start(&mut self, strand: &Arc<Strand>, pull: StringPull, cause: Option<(Id, i32, f32)>) -> Id {
         self.started += 1;
         let (id, mut rng) = (Id(self.started), self.rng.fork());
         if self.playing.len() >= MOST_PLAYING {
@@ -111,11 +111,11 @@ impl Strings {
         let playing = Playing {
             id,
             strand: Arc::clone(strand),
-            pull: Pull { amount, mirrored, ..pull },
+            pull: StringPull { amount, mirrored, ..pull },
             cause: cause.map(|cause| cause.0),
             priority,
             share: pull.amount,
-            level: Follower::at(amount),
+            level: Damper::at(amount),
             fade: Fade::default(),
             is_released: false,
             times: [-1.0; 2],
@@ -158,7 +158,7 @@ impl Strings {
         self.playing.iter().all(Playing::is_still)
     }
 
-    pub fn pass(&mut self, seconds: f32, repertoire: &Repertoire, mut tell: impl FnMut(Event)) {
+    pub fn pass(&mut self, seconds: f32, repertoire: &Repertoire, mut tell: impl FnMut(StringEvent)) {
         let mut calls = Vec::new();
         for place in 0..self.playing.len() {
             let cause = self.playing[place].cause.map(|id| self.held(id).map(|cause| cause.pull.amount));
@@ -194,7 +194,7 @@ impl Strings {
 struct Called {
     cause: (Id, i32, f32),
     name: String,
-    pull: Pull,
+    pull: StringPull,
     choice: Option<usize>,
 }
 
@@ -231,10 +231,10 @@ impl Playing {
         }
     }
 
-    fn report(&self, tell: &mut impl FnMut(Event)) {
+    fn report(&self, tell: &mut impl FnMut(StringEvent)) {
         let motion = &self.strand.motion;
         for (index, _) in motion.tags.iter().enumerate().filter(|(_, tag)| self.passed(tag.t)) {
-            tell(Event::Tag(&self.strand, index));
+            tell(StringEvent::Tag(&self.strand, index));
         }
         for (hand, keys) in motion.hands.iter().enumerate() {
             let near = keys.partition_point(|key| key.time <= self.times[0].min(self.times[1]) - f32::EPSILON);
@@ -243,7 +243,7 @@ impl Playing {
             {
                 key.grasp
                     .into_iter()
-                    .for_each(|holds| tell(Event::Grasp { by: self.id, side: self.side(hand), holds }));
+                    .for_each(|holds| tell(StringEvent::Grasp { by: self.id, side: self.side(hand), holds }));
             }
         }
     }
@@ -264,7 +264,7 @@ impl Playing {
         }
         let due: Vec<_> = motion.pulls.iter().filter(|call| self.passed(call.t)).map(|call| (call, None)).collect();
         for (call, choice) in due.into_iter().chain(choice.map(|choice| (&motion.chooses[choice], Some(choice)))) {
-            let pull = Pull {
+            let pull = StringPull {
                 amount: call.amount.draw(&mut self.rng),
                 seconds: call.seconds.map(|seconds| seconds.draw(&mut self.rng)),
                 mirrored: self.pull.mirrored != (self.rng.f32() < call.mirror),

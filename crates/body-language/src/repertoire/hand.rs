@@ -11,10 +11,10 @@ use super::choose;
 use crate::error::{Error, bounded};
 
 /// The curl of each finger from the thumb on, and their spread.
-pub(crate) type Shape = [f32; 6];
+pub(crate) type HandShape = [f32; 6];
 
-pub(crate) const RELAXED: Shape = [0.2, 0.16, 0.22, 0.27, 0.32, 0.15];
-const SHAPES: [(&str, Shape); 8] = [
+pub(crate) const RELAXED: HandShape = [0.2, 0.16, 0.22, 0.27, 0.32, 0.15];
+const SHAPES: [(&str, HandShape); 8] = [
     ("open", [0.0, 0.02, 0.02, 0.03, 0.04, 1.0]),
     ("flat", [0.1, 0.02, 0.02, 0.03, 0.04, 0.1]),
     ("relaxed", RELAXED),
@@ -27,7 +27,7 @@ const SHAPES: [(&str, Shape); 8] = [
 
 /// A part of the body that a hand can lie on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Site {
+pub(crate) enum TouchSite {
     Head,
     Chest,
     Stomach,
@@ -38,26 +38,26 @@ pub(crate) enum Site {
     OtherHand,
 }
 
-const SITES: [(&str, Site); 8] = [
-    ("head", Site::Head),
-    ("chest", Site::Chest),
-    ("stomach", Site::Stomach),
-    ("hip", Site::Hip),
-    ("thigh", Site::Thigh),
-    ("other_arm", Site::OtherArm),
-    ("other_forearm", Site::OtherForearm),
-    ("other_hand", Site::OtherHand),
+const SITES: [(&str, TouchSite); 8] = [
+    ("head", TouchSite::Head),
+    ("chest", TouchSite::Chest),
+    ("stomach", TouchSite::Stomach),
+    ("hip", TouchSite::Hip),
+    ("thigh", TouchSite::Thigh),
+    ("other_arm", TouchSite::OtherArm),
+    ("other_forearm", TouchSite::OtherForearm),
+    ("other_hand", TouchSite::OtherHand),
 ];
 
 /// Of the palm's middle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Place {
+pub(crate) enum HandPlace {
     /// In arm's lengths from the shoulder.
     Reach(Vec3),
     /// Likewise, but from between the shoulders.
     Middle(Vec3),
     /// `gap` metres off a part, in a direction from a place `along` it.
-    On { site: Site, toward: Vec3, along: f32, gap: f32 },
+    On { site: TouchSite, toward: Vec3, along: f32, gap: f32 },
     /// Stretched toward the target, by this share of the arm's length.
     Pointing(f32),
     /// At the performer's target, or at wherever a hand had carried that when the string began. Metres off it.
@@ -68,7 +68,7 @@ pub(crate) enum Place {
 pub(crate) struct HandKey {
     pub time: f32,
     /// With none, it only shapes the fingers.
-    pub place: Option<Place>,
+    pub place: Option<HandPlace>,
     /// Where the palm faces. On a part, it faces that part unless this is given.
     pub palm: Option<Vec3>,
     /// Where the fingers point. Without it the wrist stays straight.
@@ -77,7 +77,7 @@ pub(crate) struct HandKey {
     pub elbow: Vec3,
     /// Whether the forearm keeps clear of the other one.
     pub over: bool,
-    pub shape: Shape,
+    pub shape: HandShape,
     /// Whether it takes the target up, or lets it go.
     pub grasp: Option<bool>,
 }
@@ -109,7 +109,7 @@ impl HandFile {
         if before.is_some_and(|before| before.place.is_some() != place.is_some()) {
             return Err(Error::new("a hand that is placed in any key must be placed in its first"));
         }
-        let kind = |place: Option<Place>| place.as_ref().map(std::mem::discriminant);
+        let kind = |place: Option<HandPlace>| place.as_ref().map(std::mem::discriminant);
         let alike = before.filter(|before| kind(before.place) == kind(place) && self.on.is_none());
         let elbow = direction("elbow", self.elbow)?.or(before.map(|before| before.elbow));
         Ok(HandKey {
@@ -124,13 +124,13 @@ impl HandFile {
         })
     }
 
-    fn place(&self, before: Option<Place>) -> Result<Option<Place>, Error> {
-        let target = |follows_the_object| move |offset| Place::Target { follows_the_object, offset };
+    fn place(&self, before: Option<HandPlace>) -> Result<Option<HandPlace>, Error> {
+        let target = |follows_the_object| move |offset| HandPlace::Target { follows_the_object, offset };
         let given = [
-            near("reach", self.reach)?.map(Place::Reach),
-            near("middle", self.middle)?.map(Place::Middle),
+            near("reach", self.reach)?.map(HandPlace::Reach),
+            near("middle", self.middle)?.map(HandPlace::Middle),
             self.surface(before)?,
-            self.pointing.map(|share| bounded("pointing", share, [0.3, 1.0])).transpose()?.map(Place::Pointing),
+            self.pointing.map(|share| bounded("pointing", share, [0.3, 1.0])).transpose()?.map(HandPlace::Pointing),
             near("target", self.target)?.map(target(false)),
             near("object", self.object)?.map(target(true)),
         ];
@@ -140,17 +140,17 @@ impl HandFile {
         }
     }
 
-    fn surface(&self, before: Option<Place>) -> Result<Option<Place>, Error> {
+    fn surface(&self, before: Option<HandPlace>) -> Result<Option<HandPlace>, Error> {
         let (site, toward, along, gap) = match (&self.on, before) {
             (Some(name), _) => {
                 let site = choose("part", name, &SITES.map(|site| site.0)).map_err(|error| error.within("on"))?;
                 (SITES[site].1, Vec3::Z, 0.5, 0.0)
             }
             _ if self.toward.is_none() && self.along.is_none() && self.gap.is_none() => return Ok(None),
-            (None, Some(Place::On { site, toward, along, gap })) => (site, toward, along, gap),
+            (None, Some(HandPlace::On { site, toward, along, gap })) => (site, toward, along, gap),
             _ => return Err(Error::new(r#"toward, along and gap need a part, as in "on": "chest""#)),
         };
-        Ok(Some(Place::On {
+        Ok(Some(HandPlace::On {
             site,
             toward: direction("toward", self.toward)?.unwrap_or(toward),
             along: bounded("along", self.along.unwrap_or(along), [0.0, 1.0])?,
@@ -169,10 +169,10 @@ fn direction(place: &str, vector: Option<[f32; 3]>) -> Result<Option<Vec3>, Erro
     vector.map(unit).transpose()
 }
 
-fn read_shape(shape: &Value) -> Result<Shape, Error> {
+fn read_shape(shape: &Value) -> Result<HandShape, Error> {
     let read = match shape {
         Value::String(name) => choose("shape", name, &SHAPES.map(|shape| shape.0)).map(|shape| SHAPES[shape].1),
-        numbers => Shape::deserialize(numbers)
+        numbers => HandShape::deserialize(numbers)
             .ok()
             .filter(|shape| shape.iter().all(|curl| (0.0..=1.0).contains(curl)))
             .ok_or(Error::new("expected a name, or five curls and a spread from 0 to 1")),

@@ -15,7 +15,7 @@ use marionette_plain_words::{Mistake, check_version, parse_versioned, text, unkn
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-pub(crate) use hand::{HandKey, Place, RELAXED, Shape, Site};
+pub(crate) use hand::{HandKey, HandPlace, HandShape, RELAXED, TouchSite};
 pub use personality::{Blink, Breath, Glance, IdleRange, Personality, Shift};
 pub(crate) use slider::Extreme;
 pub use slider::Slider;

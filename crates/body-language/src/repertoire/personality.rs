@@ -171,18 +171,8 @@ impl Personality {
     }
 }
 
-/// A name with a side overrules the same name without.
 pub(super) fn read_idle(idle: &BTreeMap<String, IdleRange>) -> Result<Vec<(Channel, IdleRange)>, Error> {
-    let mut ranges = BTreeMap::new();
-    for (name, &range) in idle {
-        let channels = Channel::resolve(name).map_err(|error| error.within("idle"))?;
-        let checked = range.values.check("values", channels[0].bounds()).and(range.times.check("times", PAUSES));
-        checked.map_err(|error| error.within(format!("idle.{name}")))?;
-        for &channel in &channels {
-            if channels.len() == 1 || !ranges.contains_key(&channel) {
-                ranges.insert(channel, range);
-            }
-        }
-    }
-    Ok(ranges.into_iter().collect())
+    Channel::read_table("idle", idle, |name, IdleRange { values, times }, bounds| {
+        values.check("values", bounds).and(times.check("times", PAUSES)).map_err(|error| error.within(name))
+    })
 }

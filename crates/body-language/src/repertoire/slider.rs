@@ -35,12 +35,12 @@ pub(crate) struct Extreme {
     pub always: Option<String>,
     /// A factor on the speed of walking.
     pub walk: f32,
-    pub actions: Vec<Action>,
+    pub actions: Vec<MoodAction>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an action: an object with \"past\" and \"string\"")]
-pub(crate) struct Action {
+pub(crate) struct MoodAction {
     /// The slider's level.
     pub past: f32,
     pub string: String,
@@ -72,7 +72,7 @@ pub(crate) struct Indifference {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct SliderFile {
     #[serde(rename = "version")]
     _version: IgnoredAny,
     slider: String,
@@ -93,7 +93,7 @@ struct ExtremeFile {
     pose: BTreeMap<String, f32>,
     always: Option<String>,
     walk: Option<f32>,
-    actions: Vec<Action>,
+    actions: Vec<MoodAction>,
 }
 
 impl ExtremeFile {
@@ -102,13 +102,13 @@ impl ExtremeFile {
         if self.actions.len() > MOST_ACTIONS {
             return Err(Error::new(format!("there may be at most {MOST_ACTIONS}")).within("actions"));
         }
-        let check = |action: Action| {
+        let check = |action: MoodAction| {
             bounded("past", action.past, levels)?;
             action.after.check("after", [0.0, LONGEST_TIME]).and(action.lasts.check("lasts", [0.1, LONGEST_TIME]))?;
             Ok(action)
         };
         Ok(Extreme {
-            pose: read_pose(&self.pose)?.into_iter().collect(),
+            pose: read_pose(&self.pose)?,
             always: self.always,
             walk: bounded("walk", self.walk.unwrap_or(1.0), [0.0, 10.0])?,
             actions: each("actions", self.actions, check)?,
@@ -118,7 +118,7 @@ impl ExtremeFile {
 
 impl Slider {
     pub(super) fn read(name: &str, json: &str) -> Result<Slider, Error> {
-        let file: File = parse(json)?;
+        let file: SliderFile = parse(json)?;
         let neutral = bounded("neutral", file.neutral, [0.0, 1.0])?;
         let low = file.low.read([0.0, neutral]).map_err(|error| error.within("low"))?;
         let high = file.high.read([neutral, 1.0]).map_err(|error| error.within("high"))?;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde::Deserialize;
 use spring_rig::Ball;
 
-use super::hand::{HandKey, Place};
+use super::hand::{HandKey, HandPlace};
 use super::personality::IdleRange;
 use super::tag::Tag;
-use super::track::Track;
+use super::track::ChannelTrack;
 use crate::channel::Channel;
 use crate::span::Span;
 
@@ -38,17 +38,17 @@ pub struct Strand {
     pub(super) level: Level,
     pub(super) key: Option<char>,
     pub(super) mirror_of: Option<String>,
-    pub(crate) motion: Arc<Motion>,
+    pub(crate) motion: Arc<StringMotion>,
 }
 
 #[derive(Debug)]
-pub(crate) struct Motion {
+pub(crate) struct StringMotion {
     pub priority: i32,
-    /// For each [`Part`](crate::channel::Part).
+    /// For each [`Region`](crate::channel::Region).
     pub claims: [bool; 5],
     /// Seconds to come and to go.
     pub fades: [f32; 2],
-    pub tracks: Vec<Track>,
+    pub tracks: Vec<ChannelTrack>,
     /// The left hand's keys, and the right's.
     pub hands: [Vec<HandKey>; 2],
     /// The time of the last key, tag or pull.
@@ -102,10 +102,13 @@ pub(crate) enum Watched {
     Own(Ball),
 }
 
-impl Motion {
+impl StringMotion {
     /// Whether a hand goes to the target, or points at it.
     pub fn handles_the_target(&self) -> bool {
-        self.hands.iter().flatten().any(|key| matches!(key.place, Some(Place::Target { .. } | Place::Pointing(_))))
+        self.hands
+            .iter()
+            .flatten()
+            .any(|key| matches!(key.place, Some(HandPlace::Target { .. } | HandPlace::Pointing(_))))
     }
 }
 

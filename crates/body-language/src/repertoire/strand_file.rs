@@ -10,10 +10,10 @@ use spring_rig::Ball;
 
 use super::hand::{HandFile, HandKey};
 use super::personality::{IdleRange, read_idle};
-use super::strand::{Call, Level, Motion, Strand, Watch, Watched};
-use super::track::Track;
+use super::strand::{Call, Level, Strand, StringMotion, Watch, Watched};
+use super::track::ChannelTrack;
 use super::{LONGEST_TIME, Tag, choose, each};
-use crate::channel::{Channel, Part};
+use crate::channel::{Channel, Region};
 use crate::error::{Error, bounded};
 use crate::playing::AMOUNTS;
 use crate::span::Span;
@@ -26,7 +26,7 @@ const TIMES: [f32; 2] = [0.0, LONGEST_TIME];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct StrandFile {
     #[serde(rename = "version")]
     _version: IgnoredAny,
     string: String,
@@ -84,7 +84,7 @@ struct WatchFile {
 }
 
 pub(super) fn read(name: &str, json: &str) -> Result<Strand, Error> {
-    let mut file: File = parse(json)?;
+    let mut file: StrandFile = parse(json)?;
     let level = file.level.unwrap_or(if file.chooses.is_empty() { Level::Gesture } else { Level::Mode });
     if file.mirror_of.is_some() && !(file.keys.is_empty() && file.pulls.is_empty() && file.chooses.is_empty()) {
         return Err(Error::new("a mirror has no keys, pulls or choices of its own").within("mirror_of"));
@@ -100,19 +100,19 @@ pub(super) fn read(name: &str, json: &str) -> Result<Strand, Error> {
     })
 }
 
-impl File {
-    fn motion(self, level: Level) -> Result<Motion, Error> {
+impl StrandFile {
+    fn motion(self, level: Level) -> Result<StringMotion, Error> {
         if self.tags.len().max(self.pulls.len()).max(self.chooses.len()).max(self.releases.len()) > MOST_CALLS {
             return Err(Error::new(format!("a string has at most {MOST_CALLS} each of tags, pulls and choices")));
         }
-        let mut keys = Keys::default();
+        let mut keys = KeyTracks::default();
         each("keys", self.keys, |key| keys.add(key))?;
         let tags = each("tags", self.tags, |tag| tag.check().map(|()| tag))?;
         let (pulls, chooses) = (each("pulls", self.pulls, check_call)?, each("chooses", self.chooses, check_call)?);
 
         let places = [0, 1].map(|side| keys.hands[side].first().is_some_and(|key| key.place.is_some()));
         let mut claims = [places[0], places[1], false, false, false];
-        for part in each("claims", self.claims, |name| choose("part", &name, &Part::NAMES))? {
+        for part in each("claims", self.claims, |name| choose("part", &name, &Region::NAMES))? {
             claims[part] = true;
         }
         let usual_fade = if places == [false; 2] { 0.3 } else { 0.7 };
@@ -125,11 +125,11 @@ impl File {
         let (repeat, every) = (self.repeat.unwrap_or(Span::exactly(length)), self.every.unwrap_or(Span::new(1.0, 3.0)));
         repeat.check("repeat", [0.0, length]).and(every.check("every", TIMES))?;
         let usual_peak = if stays { length.max(fades[0]) + 0.6 } else { (length / 2.0).max(fades[0]) };
-        Ok(Motion {
+        Ok(StringMotion {
             priority: self.priority.unwrap_or(usual_priority(level)),
             claims,
             fades,
-            tracks: keys.tracks.into_iter().map(|(channel, keys)| Track { channel, keys }).collect(),
+            tracks: keys.tracks.into_iter().map(|(channel, keys)| ChannelTrack { channel, keys }).collect(),
             hands: keys.hands,
             length,
             repeat,
@@ -158,13 +158,13 @@ fn usual_priority(level: Level) -> i32 {
 }
 
 #[derive(Default)]
-struct Keys {
+struct KeyTracks {
     last: Option<f32>,
     tracks: BTreeMap<Channel, Vec<(f32, f32)>>,
     hands: [Vec<HandKey>; 2],
 }
 
-impl Keys {
+impl KeyTracks {
     fn add(&mut self, key: KeyFile) -> Result<(), Error> {
         let time = bounded("t", key.t, TIMES)?;
         if let Some(last) = self.last.replace(time).filter(|last| time < last + SHORTEST_GAP) {
@@ -187,19 +187,8 @@ impl Keys {
     }
 }
 
-/// A name with a side overrules the same name without.
-pub(super) fn read_pose(pose: &BTreeMap<String, f32>) -> Result<BTreeMap<Channel, f32>, Error> {
-    let mut values = BTreeMap::new();
-    for (name, &value) in pose {
-        let channels = Channel::resolve(name).map_err(|error| error.within("pose"))?;
-        bounded(name, value, channels[0].bounds()).map_err(|error| error.within("pose"))?;
-        for &channel in &channels {
-            if channels.len() == 1 || !values.contains_key(&channel) {
-                values.insert(channel, value);
-            }
-        }
-    }
-    Ok(values)
+pub(super) fn read_pose(pose: &BTreeMap<String, f32>) -> Result<Vec<(Channel, f32)>, Error> {
+    Channel::read_table("pose", pose, |name, value, bounds| bounded(name, value, bounds).map(drop))
 }
 
 fn check_call(call: Call) -> Result<Call, Error> {

@@ -3,13 +3,13 @@
 use crate::channel::Channel;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Track {
+pub(crate) struct ChannelTrack {
     pub channel: Channel,
     /// Times, which rise, and values.
     pub keys: Vec<(f32, f32)>,
 }
 
-impl Track {
+impl ChannelTrack {
     /// A cubic through the keys that is level at each turning point and at the ends, and so never overshoots.
     pub fn at(&self, time: f32) -> f32 {
         let next = self.keys.partition_point(|key| key.0 <= time);

@@ -16,11 +16,11 @@ pub use loudness::Loudness;
 pub use meter::{Meter, Rise};
 pub use text::Speech;
 
-use crate::ease::Follower;
+use crate::ease::Damper;
 use crate::{Error, Performer, Repertoire, Span};
 use ear::Ear;
-use reader::Reader;
-use text::Event;
+use reader::TextReader;
+use text::SpeechEvent;
 use tracker::Tracker;
 use units::{Occasion, Units};
 
@@ -147,13 +147,13 @@ pub(crate) struct Voice {
     /// Seconds.
     time: f64,
     ear: Ear,
-    reader: Reader,
+    reader: TextReader,
     units: Units,
     /// The last, with its time.
     trigger: Option<(Rise, f64)>,
     /// Loudness does not tell the vowel, so each rise draws one.
     heard_vowel: Vowel,
-    mouth: [Follower; 3],
+    mouth: [Damper; 3],
 }
 
 impl Voice {
@@ -162,7 +162,7 @@ impl Voice {
             seed,
             time: 0.0,
             ear: Ear::new(),
-            reader: Reader::default(),
+            reader: TextReader::default(),
             units: Units::new(),
             trigger: None,
             heard_vowel: Vowel::Open,
@@ -183,9 +183,9 @@ impl Voice {
         let mut accents = Vec::new();
         self.ear.pass(seconds, |accent, number, age| accents.push((accent, number, age)));
         self.reader.pass(seconds, |event, number, age| match event {
-            Event::Accent(accent) => accents.push((*accent, !number, age)),
-            Event::Order(order) => orders.push(order.clone()),
-            Event::Syllable { .. } => {}
+            SpeechEvent::Accent(accent) => accents.push((*accent, !number, age)),
+            SpeechEvent::Order(order) => orders.push(order.clone()),
+            SpeechEvent::Syllable { .. } => {}
         });
         for (accent, number, age) in accents {
             // Each accent has dice of its own, so that one trigger more or less does not change all that follow.

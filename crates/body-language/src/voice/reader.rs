@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::f64::consts::PI;
 
-use super::text::{Event, SYLLABLE, Speech};
+use super::text::{SYLLABLE, Speech, SpeechEvent};
 use super::tracker::Tracker;
 use super::{Rise, Vowel};
 
@@ -13,7 +13,7 @@ const LINGERS: f64 = SYLLABLE + 0.2;
 const UNSTRESSED: f32 = 0.3;
 
 #[derive(Clone, Default)]
-pub(super) struct Reader {
+pub(super) struct TextReader {
     queue: VecDeque<Speech>,
     /// Seconds into the queue's first speech, and how many of its moments have come.
     time: f64,
@@ -31,24 +31,24 @@ struct Syllable {
     age: f64,
 }
 
-impl Reader {
+impl TextReader {
     pub fn queue(&mut self, speech: &Speech) {
         self.queue.push_back(speech.clone());
     }
 
     pub fn hush(&mut self) {
-        *self = Reader { count: self.count, ..Reader::default() };
+        *self = TextReader { count: self.count, ..TextReader::default() };
     }
 
     /// Reports each event that comes within `seconds`, with its number and the seconds since it came.
-    pub fn pass(&mut self, seconds: f32, mut report: impl FnMut(&Event, u64, f64)) {
+    pub fn pass(&mut self, seconds: f32, mut report: impl FnMut(&SpeechEvent, u64, f64)) {
         let seconds = f64::from(seconds);
         self.syllable = self.syllable.map(|it| Syllable { age: it.age + seconds, ..it }).filter(|it| it.age < LINGERS);
         self.time += seconds;
         while let Some(speech) = self.queue.front() {
             for moment in speech.moments[self.cursor..].iter().take_while(|moment| moment.t <= self.time) {
                 let age = self.time - moment.t;
-                if let Event::Syllable { vowel, stress } = moment.event {
+                if let SpeechEvent::Syllable { vowel, stress } = moment.event {
                     self.syllable = Some(Syllable { vowel, stress, age });
                 }
                 (self.cursor, self.count) = (self.cursor + 1, self.count + 1);

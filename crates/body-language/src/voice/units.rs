@@ -9,7 +9,7 @@ use super::{Accent, Order, Rise};
 use crate::{Repertoire, Span, Strand};
 
 #[derive(Clone, Copy)]
-enum Family {
+enum UnitFamily {
     Head,
     Brows,
     /// Brings a hand up in front of the body.
@@ -84,17 +84,17 @@ impl Units {
 
     pub fn answer(&mut self, accent: Accent, now: &mut Occasion) {
         match accent {
-            Accent::Question => self.play(Family::Ask, 1.0, now),
-            Accent::Break => self.play(Family::Settle, 1.0, now),
+            Accent::Question => self.play(UnitFamily::Ask, 1.0, now),
+            Accent::Break => self.play(UnitFamily::Settle, 1.0, now),
             Accent::Rise(rise) => {
                 self.move_head(rise, now);
                 if now.rng.f32() < BROWS[rise as usize] {
-                    self.play(Family::Brows, HEAD_AMOUNTS[rise as usize], now);
+                    self.play(UnitFamily::Brows, HEAD_AMOUNTS[rise as usize], now);
                 }
                 if rise == Rise::Large {
-                    self.play(Family::Body, 1.0, now);
+                    self.play(UnitFamily::Body, 1.0, now);
                     if now.rng.f32() < THROWS {
-                        self.play(Family::Arms, 1.0, now);
+                        self.play(UnitFamily::Arms, 1.0, now);
                     }
                 }
                 if rise >= Rise::Medium {
@@ -105,20 +105,20 @@ impl Units {
     }
 
     fn move_head(&mut self, rise: Rise, now: &mut Occasion) {
-        let (last, amount) = (self.last[Family::Head as usize], HEAD_AMOUNTS[rise as usize]);
+        let (last, amount) = (self.last[UnitFamily::Head as usize], HEAD_AMOUNTS[rise as usize]);
         if now.time - last.time < PROMOTION {
             if amount > self.head_amount {
-                now.pull(Family::Head, last, amount - std::mem::replace(&mut self.head_amount, amount), None);
+                now.pull(UnitFamily::Head, last, amount - std::mem::replace(&mut self.head_amount, amount), None);
             }
-        } else if rise > Rise::Small || self.is_rested(Family::Head, now) {
-            let unit = self.choose(Family::Head, now);
-            now.pull(Family::Head, unit, amount, None);
+        } else if rise > Rise::Small || self.is_rested(UnitFamily::Head, now) {
+            let unit = self.choose(UnitFamily::Head, now);
+            now.pull(UnitFamily::Head, unit, amount, None);
             self.head_amount = amount;
         }
     }
 
     fn move_hands(&mut self, rise: Rise, now: &mut Occasion) {
-        if !self.is_rested(Family::Hand, now) {
+        if !self.is_rested(UnitFamily::Hand, now) {
             return;
         }
         let are_up = self.hands_sink.map(|sinks| now.time < sinks);
@@ -127,31 +127,31 @@ impl Units {
             (_, true) if are_up != [false; 2] => are_up,
             (sides, _) => sides,
         };
-        let (place, beat) = (self.choose(Family::Hand, now), self.choose(Family::Beat, now));
+        let (place, beat) = (self.choose(UnitFamily::Hand, now), self.choose(UnitFamily::Beat, now));
         for side in (0..2).filter(|&side| sides[side]) {
             let (mirrored, hold) = (side == 1, HOLDS.draw(&mut now.rng));
-            now.pull(Family::Hand, Unit { mirrored, ..place }, 1.0, Some(hold));
+            now.pull(UnitFamily::Hand, Unit { mirrored, ..place }, 1.0, Some(hold));
             // For a hand that is down, coming up is the stroke.
             if are_up[side] {
-                now.pull(Family::Beat, Unit { mirrored, ..beat }, 1.0, None);
+                now.pull(UnitFamily::Beat, Unit { mirrored, ..beat }, 1.0, None);
             }
             self.hands_sink[side] = now.time + f64::from(hold);
         }
     }
 
-    fn play(&mut self, family: Family, amount: f32, now: &mut Occasion) {
+    fn play(&mut self, family: UnitFamily, amount: f32, now: &mut Occasion) {
         if self.is_rested(family, now) {
             let unit = self.choose(family, now);
             now.pull(family, unit, amount, None);
         }
     }
 
-    fn is_rested(&self, family: Family, now: &Occasion) -> bool {
+    fn is_rested(&self, family: UnitFamily, now: &Occasion) -> bool {
         now.time - self.last[family as usize].time > FAMILIES[family as usize].1
     }
 
     /// Never the same twice running.
-    fn choose(&mut self, family: Family, now: &mut Occasion) -> Unit {
+    fn choose(&mut self, family: UnitFamily, now: &mut Occasion) -> Unit {
         let (count, last) = (members(family, now.repertoire).count().max(1), &mut self.last[family as usize]);
         let drawn = now.rng.u32(..count as u32) as usize;
         let choice = (drawn + usize::from(drawn == last.choice)) % count;
@@ -161,7 +161,7 @@ impl Units {
 }
 
 impl Occasion<'_> {
-    fn pull(&mut self, family: Family, Unit { choice, mirrored, .. }: Unit, amount: f32, seconds: Option<f32>) {
+    fn pull(&mut self, family: UnitFamily, Unit { choice, mirrored, .. }: Unit, amount: f32, seconds: Option<f32>) {
         let Some(string) = members(family, self.repertoire).nth(choice) else { return };
         // Nothing releases a unit, so a user's own that would stay is given an end.
         let seconds = seconds.or(string.duration().is_none().then_some(HOLDS.high));
@@ -170,6 +170,6 @@ impl Occasion<'_> {
     }
 }
 
-fn members(family: Family, repertoire: &Repertoire) -> impl Iterator<Item = &Strand> {
+fn members(family: UnitFamily, repertoire: &Repertoire) -> impl Iterator<Item = &Strand> {
     repertoire.strings().filter(move |string| string.name().starts_with(FAMILIES[family as usize].0))
 }

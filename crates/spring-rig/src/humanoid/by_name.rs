@@ -5,8 +5,8 @@
 
 use std::cmp::Reverse;
 
-use super::limb::{Kind, LIMB_JOINTS, LIMBS, Limb};
-use super::tree::{Tree, best};
+use super::limb::{LIMB_JOINTS, LIMBS, LimbBones, LimbKind};
+use super::tree::{PosedTree, best};
 use crate::definition::BoneMap;
 use crate::names::{BodyPart, Side};
 
@@ -24,19 +24,19 @@ const VAGUE_ROOT: f32 = 2.2;
 const STRANGER: f32 = 2.0;
 
 /// Each of [`LIMBS`], where the names give it.
-pub(super) fn limbs(tree: &Tree) -> [Option<Limb>; 4] {
+pub(super) fn limbs(tree: &PosedTree) -> [Option<LimbBones>; 4] {
     let mut kinship = None;
     LIMBS.map(|(kind, side)| {
-        let limb = Search { tree, kind, side, kinship: kinship.as_deref() }.limb()?;
-        kinship.get_or_insert_with(|| tree.family.kinship(limb[0]));
+        let limb = LimbSearch { tree, kind, side, kinship: kinship.as_deref() }.limb()?;
+        kinship.get_or_insert_with(|| tree.hierarchy.kinship(limb[0]));
         Some(limb)
     })
 }
 
 /// Gives each empty joint of a limb the best-named bone that is free: the guess for a character that is refused.
-pub(super) fn fill_gaps(tree: &Tree, map: &mut BoneMap) {
+pub(super) fn fill_gaps(tree: &PosedTree, map: &mut BoneMap) {
     for ((kind, side), joints) in LIMBS.into_iter().zip(LIMB_JOINTS) {
-        let search = Search { tree, kind, side, kinship: None };
+        let search = LimbSearch { tree, kind, side, kinship: None };
         for place in 0..3 {
             let free = |bone: &usize| joints.iter().all(|&joint| map[joint] != Some(*bone));
             let clear =
@@ -46,16 +46,16 @@ pub(super) fn fill_gaps(tree: &Tree, map: &mut BoneMap) {
     }
 }
 
-struct Search<'a> {
-    tree: &'a Tree<'a>,
-    kind: Kind,
+struct LimbSearch<'a> {
+    tree: &'a PosedTree<'a>,
+    kind: LimbKind,
     side: Side,
     /// To the first limb that was found.
     kinship: Option<&'a [usize]>,
 }
 
-impl Search<'_> {
-    fn limb(&self) -> Option<Limb> {
+impl LimbSearch<'_> {
+    fn limb(&self) -> Option<LimbBones> {
         let [roots, middles, ends] = [0, 1, 2].map(|place| self.named(place));
         let kinship = |bone: usize| self.kinship.map_or(0, |kinship| kinship[bone]);
         let nearest_kin = kinship(*middles.first()?);
@@ -64,13 +64,13 @@ impl Search<'_> {
         let is_clear =
             |&bone: &usize| matches!(part(bone), Some(BodyPart::Thigh | BodyPart::UpperArm)) && tree.weight(bone) > 0.0;
         let clear: Vec<usize> = roots.iter().copied().filter(is_clear).collect();
-        let score = |limb @ [root, _, end]: Limb| {
+        let score = |limb @ [root, _, end]: LimbBones| {
             let is_above = |&bone: &usize| tree.distance(bone, end) > 1.2 * tree.distance(root, end);
             let is_vague = matches!(part(root), Some(BodyPart::Leg | BodyPart::Arm)) && clear.iter().any(is_above);
             Some(self.score(limb)? - if is_vague { VAGUE_ROOT } else { 0.0 })
         };
         let scored = middles.iter().filter_map(|&middle| {
-            let above = self.tree.family.skeleton.ancestors(middle).take(GENERATIONS);
+            let above = self.tree.hierarchy.skeleton.ancestors(middle).take(GENERATIONS);
             let ends = [self.below(middle), ends.clone()].concat();
             let limbs =
                 above.chain(roots.iter().copied()).flat_map(|root| ends.iter().map(move |&end| [root, middle, end]));
@@ -84,7 +84,7 @@ impl Search<'_> {
     fn named(&self, place: usize) -> Vec<usize> {
         let tree = self.tree;
         let mut bones: Vec<usize> =
-            tree.family.bones().filter(|&bone| !tree.barred[bone] && self.name_score(bone, place) > 0.0).collect();
+            tree.hierarchy.bones().filter(|&bone| !tree.barred[bone] && self.name_score(bone, place) > 0.0).collect();
         bones.sort_by_key(|&bone| {
             (!tree.moves_skin(bone), tree.labels[bone].helper, Reverse(self.kinship.map(|kinship| kinship[bone])))
         });
@@ -96,15 +96,15 @@ impl Search<'_> {
     fn below(&self, bone: usize) -> Vec<usize> {
         let (mut found, mut next) = (vec![bone], 0);
         while let Some(&parent) = found.get(next) {
-            found.extend(self.tree.family.children[parent].iter().take(CANDIDATES + 1 - found.len()));
+            found.extend(self.tree.hierarchy.children[parent].iter().take(CANDIDATES + 1 - found.len()));
             next += 1;
         }
         found.split_off(1)
     }
 
-    fn score(&self, limb: Limb) -> Option<f32> {
+    fn score(&self, limb: LimbBones) -> Option<f32> {
         let (tree, [root, middle, end]) = (self.tree, limb);
-        let carries = |top, bone| tree.family.carries(top, bone);
+        let carries = |top, bone| tree.hierarchy.carries(top, bone);
         let names: f32 = (0..3).map(|place| self.name_score(limb[place], place)).sum();
         // Upper and lower halves are near equal on people, and within a factor of two on cartoons.
         let unevenness = (tree.distance(middle, end) / tree.distance(root, middle)).log2().abs();
@@ -137,11 +137,11 @@ impl Search<'_> {
     fn name_score(&self, bone: usize, place: usize) -> f32 {
         let label = self.tree.labels[bone];
         let by_place = match (self.kind, label.part.filter(|_| label.side == Some(self.side))) {
-            (Kind::Arm, Some(BodyPart::UpperArm)) | (Kind::Leg, Some(BodyPart::Thigh)) => [3.0, 0.0, 0.0],
-            (Kind::Arm, Some(BodyPart::Forearm)) | (Kind::Leg, Some(BodyPart::Shin)) => [0.0, 3.0, 0.0],
-            (Kind::Arm, Some(BodyPart::Hand)) | (Kind::Leg, Some(BodyPart::Foot)) => [0.0, 0.0, 3.0],
-            (Kind::Arm, Some(BodyPart::Shoulder)) | (Kind::Leg, Some(BodyPart::Hip)) => [2.0, 0.0, 0.0],
-            (Kind::Arm, Some(BodyPart::Arm)) | (Kind::Leg, Some(BodyPart::Leg)) => [2.8, 1.8, 0.3],
+            (LimbKind::Arm, Some(BodyPart::UpperArm)) | (LimbKind::Leg, Some(BodyPart::Thigh)) => [3.0, 0.0, 0.0],
+            (LimbKind::Arm, Some(BodyPart::Forearm)) | (LimbKind::Leg, Some(BodyPart::Shin)) => [0.0, 3.0, 0.0],
+            (LimbKind::Arm, Some(BodyPart::Hand)) | (LimbKind::Leg, Some(BodyPart::Foot)) => [0.0, 0.0, 3.0],
+            (LimbKind::Arm, Some(BodyPart::Shoulder)) | (LimbKind::Leg, Some(BodyPart::Hip)) => [2.0, 0.0, 0.0],
+            (LimbKind::Arm, Some(BodyPart::Arm)) | (LimbKind::Leg, Some(BodyPart::Leg)) => [2.8, 1.8, 0.3],
             (_, Some(BodyPart::Finger | BodyPart::Toe)) => [-1.0; 3],
             _ => [0.0; 3],
         };

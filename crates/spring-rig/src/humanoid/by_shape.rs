@@ -3,9 +3,9 @@
 //! The hierarchy and the lengths of bones decide what may be a body, so any pose will do. Costs are roughly negative log
 //! likelihoods: a proportion one standard deviation from a person's costs a half.
 
-use super::carriers;
-use super::limb::{Kind, Limb};
-use super::tree::{Tree, best};
+use super::helper_bones;
+use super::limb::{LimbBones, LimbKind};
+use super::tree::{PosedTree, best};
 use crate::names::BodyPart;
 
 /// Bones that are tried as the fork of a pair of limbs, furthest reaching first.
@@ -30,27 +30,27 @@ const NOT_HANGING: f32 = 10.0;
 const WORST_BODY: f32 = 14.0;
 
 /// Two legs, then two arms. Which of each pair is the left is still open.
-pub(super) fn limbs(tree: &Tree) -> Option<[Limb; 4]> {
+pub(super) fn limbs(tree: &PosedTree) -> Option<[LimbBones; 4]> {
     let branches = Branches::new(tree);
-    let legs = branches.pairs(Kind::Leg);
-    let mut arms = branches.pairs(Kind::Arm);
+    let legs = branches.pairs(LimbKind::Leg);
+    let mut arms = branches.pairs(LimbKind::Arm);
     arms.sort_by(|a, b| a.rank().total_cmp(&b.rank()));
     let bodies = arms.iter().take(ARM_PAIRS).flat_map(|arms| legs.iter().map(move |legs| (legs, arms)));
     let ranked =
         bodies.filter_map(|(legs, arms)| Some((body_cost(tree, legs, arms)? + legs.rank() + arms.rank(), legs, arms)));
     let (_, legs, arms) = best(ranked, |body| -body.0)?;
-    Some([legs.limbs[0], legs.limbs[1], arms.limbs[0], arms.limbs[1]].map(|limb| carriers::of(tree, limb)))
+    Some([legs.limbs[0], legs.limbs[1], arms.limbs[0], arms.limbs[1]].map(|limb| helper_bones::of(tree, limb)))
 }
 
 /// Two matching limbs.
-struct Pair {
+struct LimbPair {
     fork: usize,
-    limbs: [Limb; 2],
+    limbs: [LimbBones; 2],
     length: f32,
     cost: f32,
 }
 
-impl Pair {
+impl LimbPair {
     /// Fingers and locks of hair match as well as limbs do, but are shorter.
     fn rank(&self) -> f32 {
         self.cost - 2.0 * self.length.ln()
@@ -62,7 +62,7 @@ impl Pair {
 }
 
 struct Branches<'a> {
-    tree: &'a Tree<'a>,
+    tree: &'a PosedTree<'a>,
     /// The length of the longest way down from each bone.
     reach: Vec<f32>,
     /// Each bone's children that may be limbs, likeliest first.
@@ -70,17 +70,17 @@ struct Branches<'a> {
 }
 
 impl<'a> Branches<'a> {
-    fn new(tree: &'a Tree<'a>) -> Branches<'a> {
-        let (mut reach, mut children) = (vec![0.0; tree.at.len()], tree.family.children.clone());
+    fn new(tree: &'a PosedTree<'a>) -> Branches<'a> {
+        let (mut reach, mut children) = (vec![0.0; tree.at.len()], tree.hierarchy.children.clone());
         // The same length, but a step from a bone with no skin counts half: a chain of controls is as long as its limb.
         let mut worth = reach.clone();
-        for &bone in tree.family.skeleton.order().iter().rev() {
+        for &bone in tree.hierarchy.skeleton.order().iter().rev() {
             let share = if tree.has_skin() && tree.weight(bone) == 0.0 { 0.5 } else { 1.0 };
             let through = |child: usize| worth[child] + share * tree.distance(bone, child);
             let children = &mut children[bone];
             children.retain(|&child| !tree.barred[child] && tree.labels[child].part != Some(BodyPart::Extra));
             // A lone bone beside a chain is a twist bone or a prop, however far out it sits.
-            let standing = |child: usize| (tree.moves_skin(child), !tree.family.children[child].is_empty());
+            let standing = |child: usize| (tree.moves_skin(child), !tree.hierarchy.children[child].is_empty());
             children.sort_by(|&a, &b| standing(b).cmp(&standing(a)).then(through(b).total_cmp(&through(a))));
             children.truncate(BRANCHES);
             let own = tree.end[bone].map_or(0.0, |end| end.distance(tree.at[bone]));
@@ -90,11 +90,11 @@ impl<'a> Branches<'a> {
         Branches { tree, reach, children }
     }
 
-    fn pairs(&self, kind: Kind) -> Vec<Pair> {
+    fn pairs(&self, kind: LimbKind) -> Vec<LimbPair> {
         let mut pairs = Vec::new();
         let is_chain = |child: &&usize| self.chain(**child).len() > 2;
         let has_two_chains = |&bone: &usize| self.children[bone].iter().filter(is_chain).count() > 1;
-        let mut forks: Vec<usize> = self.tree.family.bones().filter(has_two_chains).collect();
+        let mut forks: Vec<usize> = self.tree.hierarchy.bones().filter(has_two_chains).collect();
         forks.sort_by(|&a, &b| self.reach[b].total_cmp(&self.reach[a]));
         for &fork in forks.iter().take(FORKS) {
             let children = &self.children[fork];
@@ -111,7 +111,7 @@ impl<'a> Branches<'a> {
     }
 
     /// The best way to read two chains as limbs.
-    fn pair(&self, kind: Kind, fork: usize, chains: [&[usize]; 2]) -> Option<Pair> {
+    fn pair(&self, kind: LimbKind, fork: usize, chains: [&[usize]; 2]) -> Option<LimbPair> {
         let count = chains[0].len().min(chains[1].len());
         let after = move |place: usize| place + 1..count.min(place + 1 + PIECES);
         let places = (0..count)
@@ -125,13 +125,13 @@ impl<'a> Branches<'a> {
             let cost = cost
                 + self.pieces_cost(&chains[0][places[0]..=places[1]])
                 + self.pieces_cost(&chains[0][places[1]..=places[2]]);
-            (cost < WORST_PAIR).then_some(Pair { fork, limbs, length, cost })
+            (cost < WORST_PAIR).then_some(LimbPair { fork, limbs, length, cost })
         });
         best(pairs, |pair| -pair.rank())
     }
 
     /// The limbs' length, and how unlike a person's they are.
-    fn proportions(&self, kind: Kind, fork: usize, limbs: [Limb; 2]) -> (f32, f32) {
+    fn proportions(&self, kind: LimbKind, fork: usize, limbs: [LimbBones; 2]) -> (f32, f32) {
         let tree = self.tree;
         let [upper, lower] = [0, 1].map(|half| limbs.map(|limb| tree.distance(limb[half], limb[half + 1])));
         let length = upper[0] + lower[0];
@@ -146,14 +146,14 @@ impl<'a> Branches<'a> {
         let folded = 1.0 - limbs.iter().map(|limb| tree.distance(limb[0], limb[2])).fold(0.0, f32::max) / length;
         let has_digits = self.fans_out(limbs[0][2], PALM * lower[0]);
         let build = match kind {
-            Kind::Arm => {
+            LimbKind::Arm => {
                 // Shoulders coincide in a collapsed pose, so their width can cost only so much.
                 heavy_tailed(unlike(lower[0] / upper[0], 0.88, 0.22))
                     + unlike(width, 0.65, 0.45).min(3.0)
                     + over(lead, 0.5, 0.2)
                     - if has_digits { 1.5 } else { 0.0 }
             }
-            Kind::Leg => unlike(lower[0] / upper[0], 1.0, 0.25) + unlike(width, 0.27, 0.7) + over(lead, 0.25, 0.25),
+            LimbKind::Leg => unlike(lower[0] / upper[0], 1.0, 0.25) + unlike(width, 0.27, 0.7) + over(lead, 0.25, 0.25),
         };
         (length, mismatch + build + over(beyond, 0.4, 0.2) + over(folded, 0.45, 0.15))
     }
@@ -176,10 +176,11 @@ impl<'a> Branches<'a> {
     }
 }
 
-fn body_cost(tree: &Tree, legs: &Pair, arms: &Pair) -> Option<f32> {
-    let family = tree.family;
-    let pelvis = family.lineage(arms.fork).take(TRUNK_BONES).find(|&bone| family.carries(bone, legs.fork))?;
-    let apart = |a: usize, b: usize| !family.carries(a, b) && !family.carries(b, a);
+fn body_cost(tree: &PosedTree, legs: &LimbPair, arms: &LimbPair) -> Option<f32> {
+    let hierarchy = tree.hierarchy;
+    let pelvis =
+        hierarchy.skeleton.lineage(arms.fork).take(TRUNK_BONES).find(|&bone| hierarchy.carries(bone, legs.fork))?;
+    let apart = |a: usize, b: usize| !hierarchy.carries(a, b) && !hierarchy.carries(b, a);
     if !legs.roots().iter().all(|&hip| arms.roots().iter().all(|&shoulder| apart(hip, shoulder))) {
         return None;
     }

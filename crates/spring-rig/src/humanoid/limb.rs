@@ -5,17 +5,21 @@ use crate::joint::Joint;
 use crate::names::Side;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum LimbKind {
     Arm,
     Leg,
 }
 
 /// The bones at a limb's root, middle and end: shoulder, elbow and wrist, or hip, knee and ankle.
-pub(super) type Limb = [usize; 3];
+pub(super) type LimbBones = [usize; 3];
 
 /// The four limbs, legs first, and left before right.
-pub(super) const LIMBS: [(Kind, Side); 4] =
-    [(Kind::Leg, Side::Left), (Kind::Leg, Side::Right), (Kind::Arm, Side::Left), (Kind::Arm, Side::Right)];
+pub(super) const LIMBS: [(LimbKind, Side); 4] = [
+    (LimbKind::Leg, Side::Left),
+    (LimbKind::Leg, Side::Right),
+    (LimbKind::Arm, Side::Left),
+    (LimbKind::Arm, Side::Right),
+];
 
 /// The joints of each of [`LIMBS`].
 pub(super) const LIMB_JOINTS: [[Joint; 3]; 4] = [
@@ -29,14 +33,4 @@ pub(super) const LIMB_JOINTS: [[Joint; 3]; 4] = [
 pub(super) fn bones_of<const N: usize>(map: &BoneMap, joints: [Joint; N]) -> Option<[usize; N]> {
     let bones: Option<Vec<usize>> = joints.iter().map(|&joint| map[joint]).collect();
     bones?.try_into().ok()
-}
-
-/// Every joint that has a bone, with that bone, parents first.
-pub(super) fn mapped(map: &BoneMap) -> impl Iterator<Item = (Joint, usize)> {
-    Joint::ALL.into_iter().filter_map(|joint| Some((joint, map[joint]?)))
-}
-
-/// The joint, then the joints on the way to the pelvis.
-pub(super) fn toward_pelvis(joint: Joint) -> impl Iterator<Item = Joint> {
-    std::iter::successors(Some(joint), |joint| joint.parent())
 }

@@ -1,11 +1,11 @@
 //! Puts the searches together into one bone map: the host's word first, then names, then shape.
 
-use super::figure::Body;
-use super::limb::{LIMB_JOINTS, LIMBS, Limb, bones_of, mapped};
+use super::landmarks::MappedSkeleton;
+use super::limb::{LIMB_JOINTS, LIMBS, LimbBones, bones_of};
 use super::refusal::{NotHumanoid, check_map};
 use super::stance::Poses;
-use super::tree::Tree;
-use super::{Hints, by_name, by_shape, carriers, trunk};
+use super::tree::PosedTree;
+use super::{Hints, by_name, by_shape, helper_bones, trunk};
 use crate::definition::BoneMap;
 use crate::joint::Joint;
 use crate::names::Side;
@@ -30,8 +30,8 @@ pub(super) struct Mapping {
     pub sides_exchanged: bool,
 }
 
-pub(super) fn find(tree: &Tree, hints: &Hints) -> Result<Mapping, NotHumanoid> {
-    let mut named = by_name::limbs(tree).map(|limb| limb.map(|limb| carriers::of(tree, limb)));
+pub(super) fn find(tree: &PosedTree, hints: &Hints) -> Result<Mapping, NotHumanoid> {
+    let mut named = by_name::limbs(tree).map(|limb| limb.map(|limb| helper_bones::of(tree, limb)));
     for (limb, joints) in named.iter_mut().zip(LIMB_JOINTS) {
         if let [Some(&Some(root)), Some(&Some(middle)), Some(&Some(end))] = joints.map(|joint| hints.fixed.get(&joint))
         {
@@ -41,7 +41,8 @@ pub(super) fn find(tree: &Tree, hints: &Hints) -> Result<Mapping, NotHumanoid> {
     let by_names = assemble(tree, named, hints).map(|map| check_sides(tree, map, hints));
     let host_chose = LIMB_JOINTS.as_flattened().iter().any(|joint| hints.fixed.contains_key(joint));
     // A limb that is named from end to end of one chain is believed, however unlike its twin.
-    let is_chain = |[root, middle, end]: Limb| tree.family.carries(root, middle) && tree.family.carries(middle, end);
+    let is_chain =
+        |[root, middle, end]: LimbBones| tree.hierarchy.carries(root, middle) && tree.hierarchy.carries(middle, end);
     let are_chains = named.iter().all(|limb| limb.is_some_and(is_chain));
     if by_names.is_ok() && (host_chose || are_chains || hang_together(tree, named)) {
         return by_names;
@@ -62,22 +63,23 @@ pub(super) fn find(tree: &Tree, hints: &Hints) -> Result<Mapping, NotHumanoid> {
 
 /// Whether few of the armature's skinned bones lie a limb's length from every joint, and hang from none. Locks of hair and
 /// the panels of a skirt pair off as limbs do, but leave the true limbs over.
-fn holds_the_skin(tree: &Tree, map: &BoneMap) -> bool {
-    let joints: Vec<usize> = mapped(map).map(|(_, bone)| bone).collect();
-    let Some(armature) = tree.family.fork(&joints) else { return true };
-    let length = |[root, middle, end]: Limb| tree.distance(root, middle) + tree.distance(middle, end);
+fn holds_the_skin(tree: &PosedTree, map: &BoneMap) -> bool {
+    let joints: Vec<usize> = map.mapped().map(|(_, bone)| bone).collect();
+    let Some(armature) = tree.hierarchy.fork(&joints) else { return true };
+    let length = |[root, middle, end]: LimbBones| tree.distance(root, middle) + tree.distance(middle, end);
     let limb = LIMB_JOINTS.into_iter().filter_map(|it| bones_of(map, it)).map(length).fold(f32::INFINITY, f32::min);
     let is_left_over = |&&bone: &&usize| {
-        joints.iter().all(|&joint| !tree.family.carries(joint, bone) && tree.distance(joint, bone) > limb)
+        joints.iter().all(|&joint| !tree.hierarchy.carries(joint, bone) && tree.distance(joint, bone) > limb)
     };
-    let bones = tree.family.branch(armature)[1..].iter().filter(is_left_over).filter(|&&bone| tree.weight(bone) > 0.0);
+    let bones =
+        tree.hierarchy.branch(armature)[1..].iter().filter(is_left_over).filter(|&&bone| tree.weight(bone) > 0.0);
     bones.count() < LEFT_OVER
 }
 
 /// Whether four limbs could be one body's: each pair alike, and no limb with a bone in another's line of descent.
-pub(super) fn hang_together(tree: &Tree, limbs: [Option<Limb>; 4]) -> bool {
+pub(super) fn hang_together(tree: &PosedTree, limbs: [Option<LimbBones>; 4]) -> bool {
     let [Some(a), Some(b), Some(c), Some(d)] = limbs else { return false };
-    let alike = |left: Limb, right: Limb| {
+    let alike = |left: LimbBones, right: LimbBones| {
         let ratio =
             |half: usize| tree.distance(left[half], left[half + 1]) / tree.distance(right[half], right[half + 1]);
         (0..2).all(|half| ratio(half).ln().abs() < LOPSIDED)
@@ -85,23 +87,23 @@ pub(super) fn hang_together(tree: &Tree, limbs: [Option<Limb>; 4]) -> bool {
     let limbs = [a, b, c, d];
     let tangled = |top: usize, other: usize| {
         top != other
-            && limbs[top].iter().any(|&above| limbs[other].iter().any(|&bone| tree.family.carries(above, bone)))
+            && limbs[top].iter().any(|&above| limbs[other].iter().any(|&bone| tree.hierarchy.carries(above, bone)))
     };
     alike(a, b) && alike(c, d) && !(0..4).any(|top| (0..4).any(|other| tangled(top, other)))
 }
 
 /// A humanoid besides the one in `map`.
-pub(super) fn another(mut tree: Tree, map: &BoneMap) -> Option<BoneMap> {
-    for (_, top) in mapped(map) {
-        tree.family.branch(top).iter().for_each(|&bone| tree.barred[bone] = true);
+pub(super) fn another(mut tree: PosedTree, map: &BoneMap) -> Option<BoneMap> {
+    for (_, top) in map.mapped() {
+        tree.hierarchy.branch(top).iter().for_each(|&bone| tree.barred[bone] = true);
     }
-    for bone in tree.family.bones() {
+    for bone in tree.hierarchy.bones() {
         tree.barred[bone] |= !tree.moves_skin(bone) || tree.labels[bone].helper;
     }
     find(&tree, &Hints::default()).ok().map(|mapping| mapping.map)
 }
 
-fn limb_map(limbs: [Option<Limb>; 4]) -> BoneMap {
+fn limb_map(limbs: [Option<LimbBones>; 4]) -> BoneMap {
     let mut map = BoneMap::default();
     for (limb, joints) in limbs.into_iter().zip(LIMB_JOINTS) {
         (0..3).for_each(|place| map[joints[place]] = limb.map(|limb| limb[place]));
@@ -109,7 +111,7 @@ fn limb_map(limbs: [Option<Limb>; 4]) -> BoneMap {
     map
 }
 
-fn assemble(tree: &Tree, limbs: [Option<Limb>; 4], hints: &Hints) -> Result<BoneMap, NotHumanoid> {
+fn assemble(tree: &PosedTree, limbs: [Option<LimbBones>; 4], hints: &Hints) -> Result<BoneMap, NotHumanoid> {
     let mut map = limb_map(limbs);
     for (&joint, &bone) in &hints.fixed {
         map[joint] = bone;
@@ -120,7 +122,7 @@ fn assemble(tree: &Tree, limbs: [Option<Limb>; 4], hints: &Hints) -> Result<Bone
     trunk::complete(tree, &mut map, hints);
     for joint in Joint::ALL {
         let twin = map[joint].and_then(|bone| tree.skinned_twin(bone));
-        if twin.is_some() && !hints.fixed.contains_key(&joint) && mapped(&map).all(|(_, bone)| Some(bone) != twin) {
+        if twin.is_some() && !hints.fixed.contains_key(&joint) && map.mapped().all(|(_, bone)| Some(bone) != twin) {
             map[joint] = twin;
         }
     }
@@ -128,8 +130,8 @@ fn assemble(tree: &Tree, limbs: [Option<Limb>; 4], hints: &Hints) -> Result<Bone
 }
 
 /// Exchanges left and right if the feet show that the names have them wrong, as in a mirrored model.
-fn check_sides(tree: &Tree, map: BoneMap, hints: &Hints) -> Mapping {
-    let [toes, knees, faces_z] = Poses::new(&Body::new(tree.family, map, hints)).facing();
+fn check_sides(tree: &PosedTree, map: BoneMap, hints: &Hints) -> Mapping {
+    let [toes, knees, faces_z] = Poses::new(&MappedSkeleton::new(tree.hierarchy, map, hints)).facing();
     let host_chose = hints.fixed.keys().any(|&joint| joint != joint.opposite());
     // An end marker may point anywhere, so the knees or the usual facing must agree.
     let sides_exchanged = !host_chose && toes < -CLEARLY_BACKWARD && knees + FACING_PRIOR * faces_z < 0.0;
@@ -141,14 +143,15 @@ fn check_sides(tree: &Tree, map: BoneMap, hints: &Hints) -> Mapping {
 }
 
 /// Puts the left of each pair first: by any side in the names, or else by the way that toes and knees point.
-fn with_sides(tree: &Tree, mut limbs: [Limb; 4], hints: &Hints) -> [Limb; 4] {
-    let across = |limbs: &[Limb]| (tree.at[limbs[0][0]] - tree.at[limbs[1][0]]).normalize_or_zero();
+fn with_sides(tree: &PosedTree, mut limbs: [LimbBones; 4], hints: &Hints) -> [LimbBones; 4] {
+    let across = |limbs: &[LimbBones]| (tree.at[limbs[0][0]] - tree.at[limbs[1][0]]).normalize_or_zero();
     if arms_cross(tree, &limbs, hints).unwrap_or(across(&limbs[..2]).dot(across(&limbs[2..])) < 0.0) {
         limbs.swap(2, 3);
     }
     let agrees = |side: Side, bone: usize| tree.labels[bone].side.map_or(0, |named| if named == side { 1 } else { -1 });
     let votes: i32 = limbs.iter().zip(LIMBS).flat_map(|(limb, (_, side))| limb.map(|bone| agrees(side, bone))).sum();
-    let [toes, knees, faces_z] = Poses::new(&Body::new(tree.family, limb_map(limbs.map(Some)), hints)).facing();
+    let [toes, knees, faces_z] =
+        Poses::new(&MappedSkeleton::new(tree.hierarchy, limb_map(limbs.map(Some)), hints)).facing();
     if votes < 0 || (votes == 0 && toes + knees + FACING_PRIOR * faces_z < 0.0) {
         limbs.swap(0, 1);
         limbs.swap(2, 3);
@@ -157,9 +160,9 @@ fn with_sides(tree: &Tree, mut limbs: [Limb; 4], hints: &Hints) -> [Limb; 4] {
 }
 
 /// Whether, in the motion, the first arm is on the second leg's side. A collapsed rest pose cannot tell.
-fn arms_cross(tree: &Tree, limbs: &[Limb; 4], hints: &Hints) -> Option<bool> {
+fn arms_cross(tree: &PosedTree, limbs: &[LimbBones; 4], hints: &Hints) -> Option<bool> {
     let map = limb_map(limbs.map(Some));
-    let body = Body::new(tree.family, map, hints);
+    let body = MappedSkeleton::new(tree.hierarchy, map, hints);
     let figures = hints.bind_pose.iter().chain(&hints.frames).map(|pose| body.figure(pose));
     let agreement =
         figures.map(|figure| figure.left().dot(figure.direction(Joint::RightShoulder, Joint::LeftShoulder)));

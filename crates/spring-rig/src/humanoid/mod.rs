@@ -2,10 +2,10 @@
 
 mod by_name;
 mod by_shape;
-mod carriers;
-mod figure;
+mod followers;
+mod helper_bones;
+mod landmarks;
 mod limb;
-mod loose_skin;
 mod mapping;
 mod posing;
 mod refusal;
@@ -23,14 +23,14 @@ use crate::definition::{BoneMap, RigDef};
 use crate::joint::Joint;
 use crate::rig::followers::Followers;
 use crate::skeleton::{Skeleton, Transform, reflected, reflected_pose};
-use figure::Body;
+use landmarks::MappedSkeleton;
 use limb::LIMB_JOINTS;
 use mapping::Mapping;
 pub use refusal::{NotHumanoid, Refusal};
-use stance::{Poses, Source};
-use tree::{Family, Tree};
+use stance::{Poses, StandingSource};
+use tree::{Hierarchy, PosedTree};
 
-type Fixed = BTreeMap<Joint, Option<usize>>;
+type FixedJoints = BTreeMap<Joint, Option<usize>>;
 
 /// What a host knows beyond the bare skeleton. All of it is optional.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -111,10 +111,10 @@ impl RigDef {
             let (still_pose, as_bound) = (reflected_pose(&found.still_pose), found.as_bound.map(|it| it.reflected()));
             return Ok(Found { definition: found.definition.reflected(), still_pose, as_bound, ..found });
         }
-        let family = Family::new(skeleton);
-        refusal::check_hints(&family, hints).map_err(|reason| NotHumanoid { reason, guess: Box::default() })?;
-        let (tree, mapping) = map_in_any_pose(&family, hints)?;
-        let body = Body::new(&family, mapping.map, hints);
+        let hierarchy = Hierarchy::new(skeleton);
+        refusal::check_hints(&hierarchy, hints).map_err(|reason| NotHumanoid { reason, guess: Box::default() })?;
+        let (tree, mapping) = map_in_any_pose(&hierarchy, hints)?;
+        let body = MappedSkeleton::new(&hierarchy, mapping.map, hints);
         let poses = Poses::new(&body);
         let up = poses.up();
         let host_insists = LIMB_JOINTS.as_flattened().iter().all(|joint| hints.fixed.contains_key(joint));
@@ -126,7 +126,7 @@ impl RigDef {
         }
         let (start, source) = poses.starting_pose(up);
         let other = mapping::another(tree.clone(), &mapping.map).filter(|other| !body.coincides_with(other, &start));
-        let followers = loose_skin::followers(&body, &start, other.as_ref());
+        let followers = followers::followers(&body, &start, other.as_ref());
         let define = |mut standing: Vec<Transform>| {
             if standing != start {
                 Followers::new(skeleton, &body.map, &followers).carry(skeleton, &start, &mut standing);
@@ -138,7 +138,7 @@ impl RigDef {
         };
         let definition = define(poses.standing(&start, source, up));
         Ok(Found {
-            still_pose: if source == Source::BindUnderPose {
+            still_pose: if source == StandingSource::BindUnderPose {
                 skeleton.rest_pose()
             } else {
                 definition.standing.clone()
@@ -151,15 +151,15 @@ impl RigDef {
 }
 
 /// Maps the rest pose or, where that is too collapsed to show a body, the bind pose or a frame.
-fn map_in_any_pose<'a>(family: &'a Family, hints: &'a Hints) -> Result<(Tree<'a>, Mapping), NotHumanoid> {
+fn map_in_any_pose<'a>(hierarchy: &'a Hierarchy, hints: &'a Hints) -> Result<(PosedTree<'a>, Mapping), NotHumanoid> {
     let map_in = |pose: &[Transform]| {
-        let tree = Tree::new(family, pose, hints);
+        let tree = PosedTree::new(hierarchy, pose, hints);
         mapping::find(&tree, hints).map(|mapping| (tree, mapping))
     };
-    map_in(&family.skeleton.rest_pose()).or_else(|refusal| {
+    map_in(&hierarchy.skeleton.rest_pose()).or_else(|refusal| {
         let mut others = hints.bind_pose.iter().chain(hints.frames.first());
         others.find_map(|pose| map_in(pose).ok()).ok_or_else(|| {
-            let is_collapsed = || Poses::new(&Body::new(family, *refusal.guess, hints)).is_collapsed();
+            let is_collapsed = || Poses::new(&MappedSkeleton::new(hierarchy, *refusal.guess, hints)).is_collapsed();
             let may_be_the_pose = matches!(refusal.reason, Refusal::Missing(_) | Refusal::NoLength(_));
             let reason = if may_be_the_pose && is_collapsed() { Refusal::Collapsed } else { refusal.reason };
             NotHumanoid { reason, guess: refusal.guess }
@@ -167,9 +167,15 @@ fn map_in_any_pose<'a>(family: &'a Family, hints: &'a Hints) -> Result<(Tree<'a>
     })
 }
 
-fn warnings(tree: &Tree, mapping: &Mapping, source: Source, other: Option<BoneMap>, hints: &Hints) -> Vec<String> {
+fn warnings(
+    tree: &PosedTree,
+    mapping: &Mapping,
+    source: StandingSource,
+    other: Option<BoneMap>,
+    hints: &Hints,
+) -> Vec<String> {
     let mut warnings = Vec::new();
-    let (map, skeleton) = (&mapping.map, tree.family.skeleton);
+    let (map, skeleton) = (&mapping.map, tree.hierarchy.skeleton);
     if mapping.by_shape {
         warnings.push("The bones' names do not say which are the limbs, so they were guessed from their shape.".into());
     }
@@ -186,11 +192,11 @@ fn warnings(tree: &Tree, mapping: &Mapping, source: Source, other: Option<BoneMa
         warnings.push(format!("There is no bone for {}, so the body is rigid there.", refusal::list(&absent)));
     }
     let instead = match source {
-        Source::Rest | Source::BindUnderPose => None,
-        Source::Bind => Some("the bind pose"),
-        Source::Righted => Some("an upright copy of it"),
-        Source::Frame => Some("the most upright frame of the motion"),
-        Source::Straightened => Some("a straightened copy of it"),
+        StandingSource::Rest | StandingSource::BindUnderPose => None,
+        StandingSource::Bind => Some("the bind pose"),
+        StandingSource::Righted => Some("an upright copy of it"),
+        StandingSource::Frame => Some("the most upright frame of the motion"),
+        StandingSource::Straightened => Some("a straightened copy of it"),
     };
     warnings.extend(instead.map(|pose| format!("The rest pose is not standing, so the body was measured in {pose}.")));
     if let Some(pelvis) = map[Joint::Pelvis].filter(|_| other.is_some()) {

@@ -2,21 +2,21 @@
 
 use glam::{Mat3, Mat4, Quat, Vec3};
 
-use super::figure::{ARMS, Body, Figure, LEGS};
-use super::limb::{Kind, LIMB_JOINTS, LIMBS, mapped, toward_pelvis};
-use super::tree::origin;
+use super::landmarks::{ARMS, LEGS, Landmarks, MappedSkeleton};
+use super::limb::{LIMB_JOINTS, LIMBS, LimbKind};
 use crate::joint::Joint;
+use crate::kinematics::origin;
 use crate::skeleton::Transform;
 
 /// A pose being moved toward standing.
 pub(super) struct Posing<'a> {
-    pub body: &'a Body<'a>,
+    pub body: &'a MappedSkeleton<'a>,
     pub pose: Vec<Transform>,
     pub up: Vec3,
 }
 
 impl Posing<'_> {
-    pub fn figure(&self) -> Figure {
+    pub fn figure(&self) -> Landmarks {
         self.body.figure(&self.pose)
     }
 
@@ -50,8 +50,8 @@ impl Posing<'_> {
         let ([root, middle, _], figure) = (LIMB_JOINTS[limb], self.figure());
         let along = figure.direction(root, middle);
         let (rest, fold) = match LIMBS[limb].0 {
-            Kind::Arm => (figure.left() * if root == ARMS[0][0] { 1.0 } else { -1.0 }, self.forward()),
-            Kind::Leg => (-self.up, -self.forward()),
+            LimbKind::Arm => (figure.left() * if root == ARMS[0][0] { 1.0 } else { -1.0 }, self.forward()),
+            LimbKind::Leg => (-self.up, -self.forward()),
         };
         self.spin(root, along, figure.limb_bases[limb] * bend, arc(rest, along) * fold);
     }
@@ -59,7 +59,7 @@ impl Posing<'_> {
     /// Points a foot forward, its toe `slope` radians below its ankle.
     pub fn flatten_foot(&mut self, side: usize, slope: f32) {
         let ankle = LEGS[side][2];
-        let foot = |figure: Figure| figure.toes[side] - figure.at(ankle);
+        let foot = |figure: Landmarks| figure.toes[side] - figure.at(ankle);
         self.aim(ankle, foot(self.figure()), self.forward() * slope.cos() - self.up * slope.sin());
     }
 
@@ -105,15 +105,16 @@ impl Posing<'_> {
 
     /// Applies a rigid scene-space motion to a joint and to all beyond it, wherever their bones hang.
     fn carry(&mut self, joint: Joint, motion: Mat4) {
-        let family = self.body.family;
-        let matrices = family.skeleton.matrices(&self.pose);
+        let hierarchy = self.body.hierarchy;
+        let matrices = hierarchy.skeleton.matrices(&self.pose);
         let is_ankle = |joint: Joint| LEGS.iter().any(|leg| leg[2] == joint);
-        let beyond = mapped(&self.body.map).filter(|&(other, _)| toward_pelvis(other).any(|above| above == joint));
+        let beyond = self.body.map.mapped().filter(|&(other, _)| other.lineage().any(|above| above == joint));
         let bones: Vec<usize> = beyond
             .flat_map(|(joint, bone)| if is_ankle(joint) { self.body.extremity(joint) } else { vec![bone] })
             .collect();
-        for &bone in bones.iter().filter(|&&bone| !bones.iter().any(|&top| top != bone && family.carries(top, bone))) {
-            let parent = family.parent(bone).map_or(Mat4::IDENTITY, |parent| matrices[parent]);
+        for &bone in bones.iter().filter(|&&bone| !bones.iter().any(|&top| top != bone && hierarchy.carries(top, bone)))
+        {
+            let parent = hierarchy.parent(bone).map_or(Mat4::IDENTITY, |parent| matrices[parent]);
             let in_parent = parent.inverse() * motion;
             let turn = Quat::from_mat3(&orthonormal(Mat3::from_mat4(in_parent * parent)));
             let moved = Transform {

@@ -1,8 +1,8 @@
 //! Why a skeleton is refused, and the checks that decide it.
 
 use super::Hints;
-use super::limb::{LIMB_JOINTS, bones_of, mapped, toward_pelvis};
-use super::tree::{Family, Tree};
+use super::limb::{LIMB_JOINTS, bones_of};
+use super::tree::{Hierarchy, PosedTree};
 use crate::definition::BoneMap;
 use crate::joint::Joint;
 use crate::skeleton::Skeleton;
@@ -61,8 +61,8 @@ pub(super) fn describe(skeleton: &Skeleton, bone: usize) -> String {
 }
 
 /// Checks what the host said, before any of it is relied on.
-pub(super) fn check_hints(family: &Family, hints: &Hints) -> Result<(), Refusal> {
-    let (count, mut map) = (family.bones().len(), BoneMap::default());
+pub(super) fn check_hints(hierarchy: &Hierarchy, hints: &Hints) -> Result<(), Refusal> {
+    let (count, mut map) = (hierarchy.bones().len(), BoneMap::default());
     for (&joint, &bone) in &hints.fixed {
         match bone {
             None if !joint.is_optional() => return Err(Refusal::Required(joint)),
@@ -74,17 +74,17 @@ pub(super) fn check_hints(family: &Family, hints: &Hints) -> Result<(), Refusal>
     if !poses.all(|pose| pose.len() == count && pose.iter().all(|transform| transform.is_sound())) {
         return Err(Refusal::BadPose);
     }
-    check_order(family, &map)
+    check_order(hierarchy, &map)
 }
 
 /// Checks that a map is whole, and describes a body in the tree's pose.
-pub(super) fn check_map(tree: &Tree, map: &BoneMap) -> Result<(), Refusal> {
+pub(super) fn check_map(tree: &PosedTree, map: &BoneMap) -> Result<(), Refusal> {
     let missing: Vec<Joint> =
         Joint::ALL.into_iter().filter(|&joint| !joint.is_optional() && map[joint].is_none()).collect();
     if !missing.is_empty() {
         return Err(Refusal::Missing(missing));
     }
-    check_order(tree.family, map)?;
+    check_order(tree.hierarchy, map)?;
     let length = |joints| bones_of(map, joints).map_or(0.0, |[a, b]| tree.distance(a, b));
     let halves = LIMB_JOINTS.into_iter().flat_map(|[root, middle, end]| [[root, middle], [middle, end]]);
     let mut spans = halves.chain([[Joint::LeftHip, Joint::RightHip], [Joint::Pelvis, Joint::Head]]);
@@ -94,14 +94,14 @@ pub(super) fn check_map(tree: &Tree, map: &BoneMap) -> Result<(), Refusal> {
         .map_or(Ok(()), |joints| Err(Refusal::NoLength(joints)))
 }
 
-fn check_order(family: &Family, map: &BoneMap) -> Result<(), Refusal> {
-    let name = |bone| describe(family.skeleton, bone);
-    for (outer, bone) in mapped(map) {
-        if let Some((other, _)) = mapped(map).find(|&(other, taken)| other < outer && taken == bone) {
+fn check_order(hierarchy: &Hierarchy, map: &BoneMap) -> Result<(), Refusal> {
+    let name = |bone| describe(hierarchy.skeleton, bone);
+    for (outer, bone) in map.mapped() {
+        if let Some((other, _)) = map.mapped().find(|&(other, taken)| other < outer && taken == bone) {
             return Err(Refusal::SharedBone { joints: [other, outer], bone: name(bone) });
         }
-        let mut above = toward_pelvis(outer).skip(1).filter_map(|joint| Some((joint, map[joint]?)));
-        if let Some((inner, inner_bone)) = above.find(|&(_, inner_bone)| family.carries(bone, inner_bone)) {
+        let mut above = outer.lineage().skip(1).filter_map(|joint| Some((joint, map[joint]?)));
+        if let Some((inner, inner_bone)) = above.find(|&(_, inner_bone)| hierarchy.carries(bone, inner_bone)) {
             return Err(Refusal::WrongOrder { outer, outer_bone: name(bone), inner, inner_bone: name(inner_bone) });
         }
     }

@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 
-use super::figure::{ARMS, Body, Figure, LEGS, degrees};
-use super::limb::{Kind, LIMBS, mapped};
+use super::landmarks::{ARMS, LEGS, Landmarks, MappedSkeleton, degrees};
+use super::limb::{LIMBS, LimbKind};
 use super::posing::Posing;
 use super::stored_pose;
 use super::tree::best;
@@ -29,7 +29,7 @@ const HINGE_EVIDENCE: (usize, f32) = (4, 0.9);
 
 /// Where the standing pose came from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Source {
+pub(super) enum StandingSource {
     Rest,
     Bind,
     /// The rest pose stands too, but is only the pose that the file was stored in.
@@ -42,15 +42,15 @@ pub(super) enum Source {
 
 /// The body in every pose that the host gave.
 pub(super) struct Poses<'a> {
-    body: &'a Body<'a>,
-    rest: Figure,
-    bind: Option<Figure>,
-    frames: Vec<Figure>,
+    body: &'a MappedSkeleton<'a>,
+    rest: Landmarks,
+    bind: Option<Landmarks>,
+    frames: Vec<Landmarks>,
 }
 
 impl<'a> Poses<'a> {
-    pub fn new(body: &'a Body<'a>) -> Poses<'a> {
-        let rest = body.figure(&body.family.skeleton.rest_pose());
+    pub fn new(body: &'a MappedSkeleton<'a>) -> Poses<'a> {
+        let rest = body.figure(&body.hierarchy.skeleton.rest_pose());
         let bind = body.hints.bind_pose.as_ref().map(|pose| body.figure(pose));
         Poses {
             body,
@@ -60,13 +60,13 @@ impl<'a> Poses<'a> {
         }
     }
 
-    fn all(&self) -> impl Iterator<Item = &Figure> {
+    fn all(&self) -> impl Iterator<Item = &Landmarks> {
         std::iter::once(&self.rest).chain(&self.bind).chain(&self.frames)
     }
 
-    /// The mean of [`Figure::lead`], and how far the rest pose faces +Z.
+    /// The mean of [`Landmarks::lead`], and how far the rest pose faces +Z.
     pub fn facing(&self) -> [f32; 3] {
-        let leads: Vec<[f32; 2]> = self.all().map(Figure::lead).filter(|lead| lead[0].is_finite()).collect();
+        let leads: Vec<[f32; 2]> = self.all().map(Landmarks::lead).filter(|lead| lead[0].is_finite()).collect();
         let mean = |part: usize| leads.iter().map(|lead| lead[part]).sum::<f32>() / leads.len().max(1) as f32;
         [mean(0), mean(1), self.rest.left().x]
     }
@@ -84,10 +84,10 @@ impl<'a> Poses<'a> {
         let rests_on_some_axis = axes.iter().any(|&(axis, _)| is_standing(&self.rest, axis));
         let votes = |&(axis, favour): &(Vec3, f32)| {
             let stands =
-                |figure: &&Figure| degrees(figure.legs(), axis) < UPRIGHT && degrees(figure.trunk(), axis) < 120.0;
+                |figure: &&Landmarks| degrees(figure.legs(), axis) < UPRIGHT && degrees(figure.trunk(), axis) < 120.0;
             let vouched = is_standing(&self.rest, axis);
             // Someone lying down also stands along an axis. To outvote the rest pose, the feet must be on its floor.
-            let counts = |figure: &&Figure| vouched || !rests_on_some_axis || figure.is_near_origin(axis);
+            let counts = |figure: &&Landmarks| vouched || !rests_on_some_axis || figure.is_near_origin(axis);
             let frames = self.frames.iter().filter(stands).filter(counts).count() as f32;
             favour * (if vouched { 4.0 } else { 1.0 } * frames + 0.1 * f32::from(stands(&&self.rest)))
         };
@@ -100,7 +100,7 @@ impl<'a> Poses<'a> {
     /// Where only shape speaks for a humanoid, the trunk must be nearer upright.
     pub fn is_stooped(&self, up: Vec3, by_shape: bool) -> bool {
         let most = if by_shape { UPRIGHT } else { STOOPED };
-        let stoops = |figure: &&Figure| degrees(figure.trunk(), up) > most && degrees(figure.legs(), up) < STOOPED;
+        let stoops = |figure: &&Landmarks| degrees(figure.trunk(), up) > most && degrees(figure.legs(), up) < STOOPED;
         let made_standing = [Some(&self.rest), self.bind.as_ref()]
             .into_iter()
             .flatten()
@@ -120,17 +120,17 @@ impl<'a> Poses<'a> {
             };
             let is_line = halves.map(|[from, to]| figure.direction(from, to)).all(is_along)
                 && [figure.trunk(), figure.direction(Joint::Pelvis, Joint::Head)].into_iter().any(runs_up);
-            let places: Vec<Vec3> = mapped(&self.body.map).map(|(joint, _)| figure.at(joint)).collect();
+            let places: Vec<Vec3> = self.body.map.mapped().map(|(joint, _)| figure.at(joint)).collect();
             is_line || (places.len() > LEGS.len() && places.iter().all(|&place| place == places[0]))
         })
     }
 
     /// The standing pose turned to face as the skin was bound, if the rest pose has its hips swung from there.
-    pub fn as_bound(&self, standing: &[Transform], source: Source, up: Vec3) -> Option<Vec<Transform>> {
-        let bind = self.bind.filter(|_| matches!(source, Source::Bind | Source::BindUnderPose))?;
+    pub fn as_bound(&self, standing: &[Transform], source: StandingSource, up: Vec3) -> Option<Vec<Transform>> {
+        let bind = self.bind.filter(|_| matches!(source, StandingSource::Bind | StandingSource::BindUnderPose))?;
         let left = (Quat::from_rotation_arc(own_up(&bind)?, up) * bind.left()).reject_from(up).try_normalize()?;
         // The mesh's space may be quarter turns from the scene's. One that is upright probably is not.
-        let usual = self.frames.iter().map(Figure::left).sum::<Vec3>() + self.rest.left();
+        let usual = self.frames.iter().map(Landmarks::left).sum::<Vec3>() + self.rest.left();
         let own = if is_standing(&bind, up) { AS_BOUND * left } else { Vec3::ZERO };
         let left = nearest([left, up.cross(left)], usual / (self.frames.len() + 1) as f32 + own)?;
         let mut posing = Posing { body: self.body, pose: standing.to_vec(), up };
@@ -141,19 +141,19 @@ impl<'a> Poses<'a> {
     }
 
     /// `pose` and `source` are from [`Poses::starting_pose`].
-    pub fn standing(&self, pose: &[Transform], source: Source, up: Vec3) -> Vec<Transform> {
+    pub fn standing(&self, pose: &[Transform], source: StandingSource, up: Vec3) -> Vec<Transform> {
         let start = self.body.figure(pose);
         let mut posing = Posing { body: self.body, pose: pose.to_vec(), up };
-        let is_bind = matches!(source, Source::Bind | Source::BindUnderPose);
+        let is_bind = matches!(source, StandingSource::Bind | StandingSource::BindUnderPose);
         let captured = self.body.hints.up.is_none();
-        let posed = matches!(source, Source::Frame | Source::Straightened);
+        let posed = matches!(source, StandingSource::Frame | StandingSource::Straightened);
         if posed {
             posing.right(start.trunk());
             posing.straighten_limbs();
-        } else if !is_standing(&start, up) || source == Source::Righted {
+        } else if !is_standing(&start, up) || source == StandingSource::Righted {
             posing.right(own_up(&start).filter(|_| is_bind).unwrap_or(start.axis()));
         }
-        if source != Source::Rest && degrees(self.rest.trunk(), up) < STOOPED {
+        if source != StandingSource::Rest && degrees(self.rest.trunk(), up) < STOOPED {
             posing.face(self.rest.left());
         }
         if captured {
@@ -161,14 +161,14 @@ impl<'a> Poses<'a> {
         }
         // A modelled pose has its elbows to the back. A captured skeleton's may be anywhere, but its motion shows.
         for (limb, (kind, _)) in LIMBS.into_iter().enumerate() {
-            if let Some(bend) = self.usual_bend(limb).filter(|_| posed || (captured && kind == Kind::Arm)) {
+            if let Some(bend) = self.usual_bend(limb).filter(|_| posed || (captured && kind == LimbKind::Arm)) {
                 posing.roll_limb(limb, bend);
             }
         }
         if posed {
             (0..2).for_each(|side| posing.flatten_foot(side, self.foot_slope(side, up)));
         }
-        if source == Source::BindUnderPose {
+        if source == StandingSource::BindUnderPose {
             // Motion that is mostly in the air shows no floor, but a bind pose with its soles on the origin does.
             let leg = start.length(LEGS[0]);
             let is_under_rest = self.rest.at(Joint::Pelvis).distance(start.at(Joint::Pelvis)) < 0.3 * leg;
@@ -181,26 +181,26 @@ impl<'a> Poses<'a> {
                 let level = self.rest.lowest(up);
                 posing.set_down(self.floor_of_motion(up).filter(|&floor| floor < level - 0.1 * leg).unwrap_or(level));
             }
-        } else if captured || source != Source::Rest {
+        } else if captured || source != StandingSource::Rest {
             // A bind pose that stands near the origin is on the floor that its maker meant.
-            let bound_on_floor = source == Source::Bind && start.is_near_origin(up);
+            let bound_on_floor = source == StandingSource::Bind && start.is_near_origin(up);
             posing.set_down(self.floor_of_motion(up).filter(|_| !bound_on_floor).unwrap_or(start.lowest(up)));
         }
         posing.pose
     }
 
     /// Whether the bind pose is where the rest pose or the motion stands. A mesh's space may have any origin.
-    fn is_in_scene_space(&self, bind: &Figure, up: Vec3) -> bool {
+    fn is_in_scene_space(&self, bind: &Landmarks, up: Vec3) -> bool {
         let leg = bind.length(LEGS[0]);
         let is_within =
-            |figure: &Figure, share: f32| figure.at(Joint::Pelvis).distance(bind.at(Joint::Pelvis)) < share * leg;
+            |figure: &Landmarks, share: f32| figure.at(Joint::Pelvis).distance(bind.at(Joint::Pelvis)) < share * leg;
         let is_on = |floor: f32| (floor - bind.lowest(up)).abs() < (floor - self.rest.lowest(up)).abs() + 0.01 * leg;
         let is_visited =
             || self.frames.iter().any(|frame| is_within(frame, 0.3)) && self.floor_of_motion(up).is_some_and(is_on);
         is_standing(bind, up) && (is_within(&self.rest, 0.02) || is_visited())
     }
 
-    /// The mean of [`Figure::bend`] over the motion, if that shows one hinge.
+    /// The mean of [`Landmarks::bend`] over the motion, if that shows one hinge.
     fn usual_bend(&self, limb: usize) -> Option<Vec3> {
         let bends: Vec<Vec3> = self.frames.iter().filter_map(|figure| figure.bend(limb)).collect();
         let mean = bends.iter().sum::<Vec3>() / bends.len() as f32;
@@ -210,31 +210,31 @@ impl<'a> Poses<'a> {
     /// The median slope of a foot in the third of the motion where its ankle is lowest, and so its heel down.
     fn foot_slope(&self, side: usize, up: Vec3) -> f32 {
         let ankle = LEGS[side][2];
-        let mut standing: Vec<&Figure> =
+        let mut standing: Vec<&Landmarks> =
             self.frames.iter().filter(|figure| degrees(figure.legs(), up) < UPRIGHT).collect();
         standing.sort_by(|a, b| a.at(ankle).dot(up).total_cmp(&b.at(ankle).dot(up)));
         standing.truncate(standing.len().div_ceil(3));
-        let slope = |figure: &Figure| Some((figure.at(ankle) - figure.toes[side]).try_normalize()?.dot(up).asin());
+        let slope = |figure: &Landmarks| Some((figure.at(ankle) - figure.toes[side]).try_normalize()?.dot(up).asin());
         quantile(standing.into_iter().filter_map(slope), 0.5).unwrap_or(FOOT_SLOPE)
     }
 
-    pub fn starting_pose(&self, up: Vec3) -> (Vec<Transform>, Source) {
-        let (hints, rest) = (self.body.hints, self.body.family.skeleton.rest_pose());
+    pub fn starting_pose(&self, up: Vec3) -> (Vec<Transform>, StandingSource) {
+        let (hints, rest) = (self.body.hints, self.body.hierarchy.skeleton.rest_pose());
         let frame = best(self.frames.iter().zip(&hints.frames), |(figure, _)| -slouch(figure, up));
         let bind = self.bind.zip(hints.bind_pose.as_ref()).filter(|(bind, _)| is_standing(bind, bind.axis()));
         if is_standing(&self.rest, up) {
             let under = bind.filter(|(bind, pose)| {
                 stored_pose::is_posed(self.body, &self.rest, bind, pose, self.is_in_scene_space(bind, up))
             });
-            under.map_or((rest, Source::Rest), |(_, pose)| (pose.clone(), Source::BindUnderPose))
+            under.map_or((rest, StandingSource::Rest), |(_, pose)| (pose.clone(), StandingSource::BindUnderPose))
         } else if let Some((_, pose)) = bind {
-            (pose.clone(), Source::Bind)
+            (pose.clone(), StandingSource::Bind)
         } else if is_standing(&self.rest, self.rest.axis()) {
-            (rest, Source::Righted)
+            (rest, StandingSource::Righted)
         } else if let Some((_, pose)) = frame.filter(|(figure, _)| slouch(figure, up) < slouch(&self.rest, up)) {
-            (pose.clone(), Source::Frame)
+            (pose.clone(), StandingSource::Frame)
         } else {
-            (rest, Source::Straightened)
+            (rest, StandingSource::Straightened)
         }
     }
 
@@ -244,7 +244,7 @@ impl<'a> Poses<'a> {
 }
 
 /// The axis along which a bind pose stands. It keeps the lean that the body was modelled with.
-fn own_up(bind: &Figure) -> Option<Vec3> {
+fn own_up(bind: &Landmarks) -> Option<Vec3> {
     nearest(Vec3::AXES, bind.axis()).filter(|&axis| is_standing(bind, axis))
 }
 
@@ -260,7 +260,7 @@ fn quantile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
 }
 
 /// Whether a pose is fair to call standing. It is generous, since characters are modelled with a stance.
-fn is_standing(figure: &Figure, up: Vec3) -> bool {
+fn is_standing(figure: &Landmarks, up: Vec3) -> bool {
     let leg_stands = |[hip, knee, ankle]: [Joint; 3]| {
         let tilt = |low, high| degrees(figure.direction(low, high), up);
         tilt(knee, hip).max(tilt(ankle, knee)) < 45.0 && tilt(ankle, hip) < 30.0
@@ -273,7 +273,7 @@ fn is_standing(figure: &Figure, up: Vec3) -> bool {
 }
 
 /// How far a pose is from standing at ease, in degrees summed over its parts.
-fn slouch(figure: &Figure, up: Vec3) -> f32 {
+fn slouch(figure: &Landmarks, up: Vec3) -> f32 {
     let legs = LEGS.map(|[hip, knee, ankle]| {
         degrees(figure.direction(knee, hip), up) + degrees(figure.direction(ankle, knee), up)
     });

@@ -2,15 +2,15 @@
 
 use glam::Vec3;
 
-use super::figure::{ARMS, Body, LEGS};
+use super::landmarks::{ARMS, LEGS, MappedSkeleton};
 use super::tree::best;
 use crate::definition::RigDef;
 use crate::joint::Joint;
 
 /// Sets each tip that a marker, an end site, or finger or toe bones show, and the floor if the toes do.
-pub(super) fn measure(body: &Body, definition: &mut RigDef) {
+pub(super) fn measure(body: &MappedSkeleton, definition: &mut RigDef) {
     let (figure, up) = (body.figure(&definition.standing), Vec3::from(definition.up));
-    let matrices = body.family.skeleton.matrices(&definition.standing);
+    let matrices = body.hierarchy.skeleton.matrices(&definition.standing);
     let leg = figure.length(LEGS[0]);
     // The furthest point along `way`. Short of `least` it is an eye or a knuckle, and past `most` a prop.
     let furthest = |joint: Joint, way: Vec3, least: f32, most: f32| {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 
 use super::Hints;
 use crate::joint::Joint;
+use crate::kinematics::origin;
 use crate::names::{BodyPart, Label, Side};
 use crate::skeleton::{Skeleton, Transform};
 
@@ -16,7 +17,7 @@ const LIMB_BONES: usize = 256;
 const PIVOTS: usize = 4;
 
 /// Who descends from whom, answered in constant time.
-pub(super) struct Family<'a> {
+pub(super) struct Hierarchy<'a> {
     pub skeleton: &'a Skeleton,
     pub children: Vec<Vec<usize>>,
     /// What the names say.
@@ -27,8 +28,8 @@ pub(super) struct Family<'a> {
     span: Vec<Range<usize>>,
 }
 
-impl<'a> Family<'a> {
-    pub fn new(skeleton: &'a Skeleton) -> Family<'a> {
+impl<'a> Hierarchy<'a> {
+    pub fn new(skeleton: &'a Skeleton) -> Hierarchy<'a> {
         let bones = skeleton.bones();
         let (mut children, mut size) = (vec![Vec::new(); bones.len()], vec![1; bones.len()]);
         for &bone in skeleton.order().iter().rev() {
@@ -47,7 +48,7 @@ impl<'a> Family<'a> {
             }
         }
         let labels = Label::read_all(bones.iter().map(|bone| bone.name.as_str()));
-        Family { skeleton, children, labels, depth_first, span }
+        Hierarchy { skeleton, children, labels, depth_first, span }
     }
 
     pub fn bones(&self) -> Range<usize> {
@@ -56,11 +57,6 @@ impl<'a> Family<'a> {
 
     pub fn parent(&self, bone: usize) -> Option<usize> {
         self.skeleton.bones()[bone].parent
-    }
-
-    /// The bone, then its ancestors.
-    pub fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {
-        std::iter::once(bone).chain(self.skeleton.ancestors(bone))
     }
 
     /// The bone, then its descendants.
@@ -75,7 +71,7 @@ impl<'a> Family<'a> {
 
     /// The last bone that carries all of `bones`.
     pub fn fork(&self, bones: &[usize]) -> Option<usize> {
-        self.lineage(*bones.first()?).find(|&top| bones.iter().all(|&bone| self.carries(top, bone)))
+        self.skeleton.lineage(*bones.first()?).find(|&top| bones.iter().all(|&bone| self.carries(top, bone)))
     }
 
     /// For every bone, how many ancestors it shares with `anchor`. One character's bones share the most.
@@ -91,8 +87,8 @@ impl<'a> Family<'a> {
 
 /// The skeleton as the searches see it.
 #[derive(Clone)]
-pub(super) struct Tree<'a> {
-    pub family: &'a Family<'a>,
+pub(super) struct PosedTree<'a> {
+    pub hierarchy: &'a Hierarchy<'a>,
     pub labels: Vec<Label>,
     /// Each bone's origin in scene space.
     pub at: Vec<Vec3>,
@@ -106,30 +102,30 @@ pub(super) struct Tree<'a> {
     loads: Vec<f32>,
 }
 
-impl<'a> Tree<'a> {
-    pub fn new(family: &'a Family<'a>, pose: &[Transform], hints: &'a Hints) -> Tree<'a> {
-        let matrices = family.skeleton.matrices(pose);
-        let mut labels = family.labels.clone();
-        settle_sides(family, &mut labels);
+impl<'a> PosedTree<'a> {
+    pub fn new(hierarchy: &'a Hierarchy<'a>, pose: &[Transform], hints: &'a Hints) -> PosedTree<'a> {
+        let matrices = hierarchy.skeleton.matrices(pose);
+        let mut labels = hierarchy.labels.clone();
+        settle_sides(hierarchy, &mut labels);
         for (&joint, &bone) in &hints.fixed {
             if let Some(bone) = bone {
                 labels[bone] = label_of(joint);
             }
         }
         let weighted = hints.skin_weights.iter().any(|&weight| weight > 0.0);
-        let mut tree = Tree {
-            family,
+        let mut tree = PosedTree {
+            hierarchy,
             labels,
             at: matrices.iter().map(origin).collect(),
-            end: family.bones().map(|bone| hints.end(bone, &matrices)).collect(),
-            skin_centre: family.bones().map(|bone| hints.skin_centre(bone, &matrices)).collect(),
+            end: hierarchy.bones().map(|bone| hints.end(bone, &matrices)).collect(),
+            skin_centre: hierarchy.bones().map(|bone| hints.skin_centre(bone, &matrices)).collect(),
             barred: matrices.iter().map(|matrix| !matrix.is_finite()).collect(),
             weights: if weighted { &hints.skin_weights } else { &[] },
             loads: vec![0.0; matrices.len()],
         };
-        for &bone in family.skeleton.order().iter().rev() {
+        for &bone in hierarchy.skeleton.order().iter().rev() {
             tree.loads[bone] += if weighted { tree.weight(bone).max(0.0) } else { 1.0 };
-            if let Some(parent) = family.parent(bone) {
+            if let Some(parent) = hierarchy.parent(bone) {
                 tree.loads[parent] += tree.loads[bone];
             }
         }
@@ -166,10 +162,15 @@ impl<'a> Tree<'a> {
 
     /// The bone that a bare pivot holds in the same place. Converters from FBX put several above each bone.
     pub fn skinned_twin(&self, pivot: usize) -> Option<usize> {
-        let length =
-            self.family.lineage(pivot).map(|above| self.distance(above, pivot)).take(PIVOTS + 2).fold(0.0, f32::max);
+        let length = self
+            .hierarchy
+            .skeleton
+            .lineage(pivot)
+            .map(|above| self.distance(above, pivot))
+            .take(PIVOTS + 2)
+            .fold(0.0, f32::max);
         let near = 1e-3 * length;
-        let held = |&bone: &usize| match self.family.children[bone][..] {
+        let held = |&bone: &usize| match self.hierarchy.children[bone][..] {
             [only] if self.distance(pivot, only) <= near => Some(only),
             _ => None,
         };
@@ -178,15 +179,15 @@ impl<'a> Tree<'a> {
 
     /// Whether the bone only continues a parent of the same name, as `forearm.L.001` does.
     pub fn repeats_parent(&self, bone: usize) -> bool {
-        self.family.parent(bone).is_some_and(|parent| self.labels[parent] == self.labels[bone])
+        self.hierarchy.parent(bone).is_some_and(|parent| self.labels[parent] == self.labels[bone])
     }
 }
 
 /// Gives a whole limb the side that most of its bones name, which mends a slip of the rigger's.
-fn settle_sides(family: &Family, labels: &mut [Label]) {
+fn settle_sides(hierarchy: &Hierarchy, labels: &mut [Label]) {
     let mut next = 0;
-    while let Some(&top) = family.depth_first.get(next) {
-        let branch = Some(family.branch(top))
+    while let Some(&top) = hierarchy.depth_first.get(next) {
+        let branch = Some(hierarchy.branch(top))
             .filter(|branch| labels[top].side.is_some() && branch.len() <= LIMB_BONES)
             .unwrap_or_default();
         let count = |side| branch.iter().filter(|&&bone| labels[bone].side == Some(side)).count();
@@ -202,10 +203,6 @@ fn settle_sides(family: &Family, labels: &mut [Label]) {
             next += 1;
         }
     }
-}
-
-pub(super) fn origin(matrix: &Mat4) -> Vec3 {
-    matrix.w_axis.truncate()
 }
 
 /// The item with the highest score; of equals, the first.

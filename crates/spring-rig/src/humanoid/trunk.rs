@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::limb::{bones_of, mapped};
-use super::tree::{Tree, best};
-use super::{Fixed, Hints};
+use super::limb::bones_of;
+use super::tree::{PosedTree, best};
+use super::{FixedJoints, Hints};
 use crate::definition::BoneMap;
 use crate::joint::Joint;
 use crate::names::BodyPart;
@@ -23,7 +23,7 @@ const SPINE_BONES: usize = 64;
 const NECK_BONES: usize = 8;
 
 /// Completes a map that has both hips and both shoulders, leaving the host's choices as they are.
-pub(super) fn complete(tree: &Tree, map: &mut BoneMap, hints: &Hints) {
+pub(super) fn complete(tree: &PosedTree, map: &mut BoneMap, hints: &Hints) {
     let hips = bones_of(map, [Joint::LeftHip, Joint::RightHip]);
     let shoulders = bones_of(map, [Joint::LeftShoulder, Joint::RightShoulder]);
     let (Some(hips), Some(shoulders)) = (hips, shoulders) else {
@@ -39,7 +39,7 @@ pub(super) fn complete(tree: &Tree, map: &mut BoneMap, hints: &Hints) {
     let fixed = &hints.fixed;
     offer(map, fixed, Joint::Head, trunk.head());
     // With no head, the rest of the trunk is still worth guessing.
-    let Some(top) = map[Joint::Head].or(tree.family.fork(&shoulders)) else { return };
+    let Some(top) = map[Joint::Head].or(tree.hierarchy.fork(&shoulders)) else { return };
     let carrier = trunk.pelvis(top);
     let apart = trunk.spine_apart(carrier, top);
     offer(map, fixed, Joint::Pelvis, trunk.pelvis_among(&apart, carrier));
@@ -48,10 +48,10 @@ pub(super) fn complete(tree: &Tree, map: &mut BoneMap, hints: &Hints) {
     let mut spine = trunk.spine(pelvis, top);
     if !apart.is_empty() {
         let is_above =
-            |&bone: &usize| trunk.level(bone) > trunk.level(pelvis) + APART && !tree.family.carries(bone, pelvis);
+            |&bone: &usize| trunk.level(bone) > trunk.level(pelvis) + APART && !tree.hierarchy.carries(bone, pelvis);
         spine.retain(|&bone| tree.weight(bone) > 0.0);
         spine.splice(..0, apart.into_iter().filter(is_above));
-        spine.dedup_by(|&mut higher, &mut lower| tree.family.carries(higher, lower));
+        spine.dedup_by(|&mut higher, &mut lower| tree.hierarchy.carries(higher, lower));
     }
     let after = |spine: &[usize], bone: Option<usize>| {
         spine.iter().position(|&other| Some(other) == bone).map(|place| place + 1)
@@ -69,28 +69,32 @@ pub(super) fn complete(tree: &Tree, map: &mut BoneMap, hints: &Hints) {
 }
 
 /// Gives `joint` the bone, unless the host has spoken or another joint has it.
-fn offer(map: &mut BoneMap, fixed: &Fixed, joint: Joint, bone: Option<usize>) {
-    if !fixed.contains_key(&joint) && mapped(map).all(|(_, taken)| Some(taken) != bone) {
+fn offer(map: &mut BoneMap, fixed: &FixedJoints, joint: Joint, bone: Option<usize>) {
+    if !fixed.contains_key(&joint) && map.mapped().all(|(_, taken)| Some(taken) != bone) {
         map[joint] = bone;
     }
 }
 
-fn named(tree: &Tree, part: BodyPart) -> impl Iterator<Item = usize> {
+fn named(tree: &PosedTree, part: BodyPart) -> impl Iterator<Item = usize> {
     let fits = move |&bone: &usize| tree.labels[bone].proper_part() == Some(part) && tree.labels[bone].side.is_none();
-    tree.family.bones().filter(fits).filter(|&bone| !tree.barred[bone])
+    tree.hierarchy.bones().filter(fits).filter(|&bone| !tree.barred[bone])
 }
 
 /// Of bones with one name, the best moves skin, is the first of its run, and carries the most.
-fn name_rank(tree: &Tree, bone: usize) -> f32 {
-    let share =
-        tree.family.lineage(bone).last().map_or(0.0, |root| tree.load(bone) / tree.load(root).max(f32::MIN_POSITIVE));
+fn name_rank(tree: &PosedTree, bone: usize) -> f32 {
+    let share = tree
+        .hierarchy
+        .skeleton
+        .lineage(bone)
+        .last()
+        .map_or(0.0, |root| tree.load(bone) / tree.load(root).max(f32::MIN_POSITIVE));
     f32::from(4 * u8::from(tree.moves_skin(bone)) + 2 * u8::from(!tree.repeats_parent(bone)))
         + share.sqrt()
         + 0.05 * f32::from(tree.weight(bone) > 0.0)
 }
 
 struct Trunk<'a> {
-    tree: &'a Tree<'a>,
+    tree: &'a PosedTree<'a>,
     hips: [usize; 2],
     shoulders: [usize; 2],
     /// Between the hips.
@@ -112,8 +116,8 @@ impl Trunk<'_> {
     }
 
     fn may_be_head(&self, bone: usize) -> bool {
-        let family = self.tree.family;
-        let of_a_limb = |&root: &usize| family.carries(root, bone) || family.carries(bone, root);
+        let hierarchy = self.tree.hierarchy;
+        let of_a_limb = |&root: &usize| hierarchy.carries(root, bone) || hierarchy.carries(bone, root);
         !self.tree.barred[bone]
             && !self.hips.iter().chain(&self.shoulders).any(of_a_limb)
             && self.level(bone) > 0.7
@@ -122,7 +126,7 @@ impl Trunk<'_> {
 
     fn head(&self) -> Option<usize> {
         let tree = self.tree;
-        let kinship = tree.family.kinship(self.shoulders[0]);
+        let kinship = tree.hierarchy.kinship(self.shoulders[0]);
         let candidates = named(tree, BodyPart::Head).filter(|&bone| self.may_be_head(bone));
         let by_name = best(candidates, |&bone| {
             name_rank(tree, bone) + 8.0 * kinship[bone] as f32 * f32::from(tree.moves_skin(bone))
@@ -130,11 +134,11 @@ impl Trunk<'_> {
         let by_shape = self.heaviest_above_shoulders(&kinship).or_else(|| self.top_of_neck());
         let Some(named) = by_name else { return by_shape };
         // The name may be on a control or a helper, while the skin follows another bone.
-        let is_apart = |&bone: &usize| !tree.family.carries(named, bone) && !tree.family.carries(bone, named);
+        let is_apart = |&bone: &usize| !tree.hierarchy.carries(named, bone) && !tree.hierarchy.carries(bone, named);
         let is_twin = |&bone: &usize| {
             tree.weight(named) == 0.0 && tree.distance(named, bone) < APART * self.length && self.may_be_head(bone)
         };
-        let twin = best(tree.family.bones().filter(is_twin).filter(is_apart), |&bone| tree.weight(bone));
+        let twin = best(tree.hierarchy.bones().filter(is_twin).filter(is_apart), |&bone| tree.weight(bone));
         let outweighs = |bone: usize, times: f32| tree.weight(bone) > 0.0 && tree.load(bone) > times * tree.load(named);
         let heavier = by_shape.filter(|&bone| outweighs(bone, 10.0)).filter(is_apart);
         heavier.or(twin.filter(|&bone| outweighs(bone, 0.1))).or(by_name)
@@ -142,7 +146,7 @@ impl Trunk<'_> {
 
     /// A face has more vertices than a neck, or than any one lock of hair.
     fn heaviest_above_shoulders(&self, kinship: &[usize]) -> Option<usize> {
-        let (tree, family) = (self.tree, self.tree.family);
+        let (tree, hierarchy) = (self.tree, self.tree.hierarchy);
         let fits = |&bone: &usize| {
             let label = tree.labels[bone];
             let is_central =
@@ -151,27 +155,27 @@ impl Trunk<'_> {
         };
         // A bone that is less akin to the arms than the legs are may be another character's.
         let trust = |bone: usize| if kinship[bone] < kinship[self.hips[0]] { 0.25 } else { 1.0 };
-        let heaviest = best(family.bones().filter(fits), |&bone| trust(bone) * tree.weight(bone))?;
-        let heaviest = family.parent(heaviest).filter(|&skull| self.is_marker(heaviest, skull)).unwrap_or(heaviest);
+        let heaviest = best(hierarchy.bones().filter(fits), |&bone| trust(bone) * tree.weight(bone))?;
+        let heaviest = hierarchy.parent(heaviest).filter(|&skull| self.is_marker(heaviest, skull)).unwrap_or(heaviest);
         // Teeth or a mane can outweigh the skull that they hang from, along with the eyes.
         let is_skull =
-            |&bone: &usize| family.children[bone].len() > 2 && tree.weight(bone) > 0.1 * tree.weight(heaviest);
-        Some(family.lineage(heaviest).take(NECK_BONES).filter(fits).find(is_skull).unwrap_or(heaviest))
+            |&bone: &usize| hierarchy.children[bone].len() > 2 && tree.weight(bone) > 0.1 * tree.weight(heaviest);
+        Some(hierarchy.skeleton.lineage(heaviest).take(NECK_BONES).filter(fits).find(is_skull).unwrap_or(heaviest))
     }
 
     /// Whether a bone with the face's skin only marks the top of `skull`. A head's skin lies above its joint.
     fn is_marker(&self, bone: usize, skull: usize) -> bool {
-        let (tree, family) = (self.tree, self.tree.family);
+        let (tree, hierarchy) = (self.tree, self.tree.hierarchy);
         let step = tree.at[bone] - tree.at[skull];
         let rise = |of: usize| Some((tree.skin_centre[of]? - tree.at[of]).dot(step) / step.length_squared());
-        let neck = family.parent(skull).filter(|&neck| self.may_be_head(neck));
+        let neck = hierarchy.parent(skull).filter(|&neck| self.may_be_head(neck));
         // A neck's skin lies well below the next bone. A jaw and cheeks are level with a marker inside the skull.
         let shares_face = tree.weight(skull) > 0.1 * tree.weight(bone) && rise(skull).is_some_and(|rise| rise > 0.75);
         let is_on_top = match rise(bone) {
             Some(rise) => rise < -0.1 || (neck.is_some() && shares_face),
             None => neck.is_some_and(|neck| self.ends_in_marker(neck, skull, bone)),
         };
-        is_on_top && family.children[bone].is_empty() && self.may_be_head(skull) && self.level(skull) > 1.0
+        is_on_top && hierarchy.children[bone].is_empty() && self.may_be_head(skull) && self.level(skull) > 1.0
     }
 
     /// A neck's bones are about alike in length, so a last step that is not leads to a marker on the skull or in it.
@@ -182,24 +186,27 @@ impl Trunk<'_> {
 
     /// Follows the bones up from between the arms until they end or fan out into eyes, jaw and hair.
     fn top_of_neck(&self) -> Option<usize> {
-        let (tree, family) = (self.tree, self.tree.family);
+        let (tree, hierarchy) = (self.tree, self.tree.hierarchy);
         let next = |&bone: &usize| {
-            let children =
-                family.children[bone].iter().copied().filter(|&child| tree.labels[child].part != Some(BodyPart::Extra));
+            let children = hierarchy.children[bone]
+                .iter()
+                .copied()
+                .filter(|&child| tree.labels[child].part != Some(BodyPart::Extra));
             let highest = |child: usize| {
-                family
+                hierarchy
                     .branch(child)
                     .iter()
                     .take(NECK_BONES)
                     .map(|&bone| self.level(bone) - 2.0 * self.off_centre(bone))
                     .fold(f32::MIN, f32::max)
             };
-            let free = |&child: &usize| !self.shoulders.iter().any(|&shoulder| family.carries(child, shoulder));
+            let free = |&child: &usize| !self.shoulders.iter().any(|&shoulder| hierarchy.carries(child, shoulder));
             best(children.filter(free).filter(|&child| highest(child) > 0.9), |&child| highest(child))
         };
-        let first = family.lineage(family.fork(&self.shoulders)?).take(2).find_map(|bone| next(&bone))?;
+        let first =
+            hierarchy.skeleton.lineage(hierarchy.fork(&self.shoulders)?).take(2).find_map(|bone| next(&bone))?;
         let chain: Vec<usize> = std::iter::successors(Some(first), next).take(NECK_BONES).collect();
-        let fans_out = chain.iter().skip(1).copied().find(|&bone| family.children[bone].len() > 1);
+        let fans_out = chain.iter().skip(1).copied().find(|&bone| hierarchy.children[bone].len() > 1);
         let head = fans_out.unwrap_or(match chain[..] {
             [.., neck, head, last] if self.ends_in_marker(neck, head, last) => head,
             [.., head, hat] if self.level(hat) <= self.level(head) => head,
@@ -209,10 +216,10 @@ impl Trunk<'_> {
     }
 
     fn pelvis(&self, top: usize) -> Option<usize> {
-        let (tree, family) = (self.tree, self.tree.family);
+        let (tree, hierarchy) = (self.tree, self.tree.hierarchy);
         let distance = |bone: usize| tree.at[bone].distance(self.seat) / self.length;
         let near = |&bone: &usize| self.is_seated(bone);
-        let whole = family.fork(&[self.hips[0], self.hips[1], top]);
+        let whole = hierarchy.fork(&[self.hips[0], self.hips[1], top]);
         // MikuMikuDance's centre carries everything from half way down the thighs, and has no skin.
         let is_no_centre =
             |&bone: &usize| !tree.has_skin() || tree.weight(bone) > 0.0 || distance(bone) < 0.6 * PELVIS_RANGE;
@@ -220,18 +227,19 @@ impl Trunk<'_> {
             // Some rigs hang the thighs from the spine. The skin of the pelvis above them must come along.
             let is_named = |bone: usize| tree.labels[bone].proper_part() == Some(BodyPart::Hip);
             let truer = |&bone: &usize| near(&bone) && (tree.weight(bone) > 0.0 || (is_named(bone) && !is_named(fork)));
-            let above = family.skeleton.ancestors(fork).find(|&bone| tree.skinned_twin(bone) != Some(fork));
+            let above = hierarchy.skeleton.ancestors(fork).find(|&bone| tree.skinned_twin(bone) != Some(fork));
             return Some(above.filter(truer).unwrap_or(fork));
         }
-        let of_legs = family.fork(&self.hips).filter(near).filter(|&bone| !tree.has_skin() || tree.weight(bone) > 0.0);
-        of_legs.or(best(family.lineage(top).filter(near), |&bone| -distance(bone))).or(whole)
+        let of_legs =
+            hierarchy.fork(&self.hips).filter(near).filter(|&bone| !tree.has_skin() || tree.weight(bone) > 0.0);
+        of_legs.or(best(hierarchy.skeleton.lineage(top).filter(near), |&bone| -distance(bone))).or(whole)
     }
 
     /// The bones between the pelvis and `top`, from below, without those that carry the legs.
     fn spine(&self, pelvis: usize, top: usize) -> Vec<usize> {
-        let family = self.tree.family;
+        let hierarchy = self.tree.hierarchy;
         let is_above =
-            |&bone: &usize| ![pelvis, self.hips[0], self.hips[1]].iter().any(|&low| family.carries(bone, low));
+            |&bone: &usize| ![pelvis, self.hips[0], self.hips[1]].iter().any(|&low| hierarchy.carries(bone, low));
         let mut ceiling = f32::INFINITY;
         // Second Life's extra spine bones go up and come back down.
         let keeps_rising = |&bone: &usize| {
@@ -239,7 +247,8 @@ impl Trunk<'_> {
             ceiling = ceiling.min(height);
             height < ceiling + 2.0 * APART
         };
-        let mut spine: Vec<usize> = family.skeleton.ancestors(top).take_while(is_above).filter(keeps_rising).collect();
+        let mut spine: Vec<usize> =
+            hierarchy.skeleton.ancestors(top).take_while(is_above).filter(keeps_rising).collect();
         spine.retain(|&bone| self.tree.skinned_twin(bone).is_none());
         spine.reverse();
         spine
@@ -248,10 +257,11 @@ impl Trunk<'_> {
     /// Where only controls lead up to `top`, or nothing does, the bones that deform the trunk, from below. Rigify has
     /// them as a chain apart, and a flattened export has each on the root.
     fn spine_apart(&self, pelvis: Option<usize>, top: usize) -> Vec<usize> {
-        let (tree, family) = (self.tree, self.tree.family);
+        let (tree, hierarchy) = (self.tree, self.tree.hierarchy);
         let own = pelvis.map_or(Vec::new(), |pelvis| self.spine(pelvis, top));
         let shows = |bone: usize| tree.weight(bone) > 0.0 || !tree.has_skin();
-        let holds_arms = |pelvis| self.is_seated(pelvis) && shows(pelvis) && family.carries(pelvis, self.shoulders[0]);
+        let holds_arms =
+            |pelvis| self.is_seated(pelvis) && shows(pelvis) && hierarchy.carries(pelvis, self.shoulders[0]);
         if pelvis.is_some_and(holds_arms) || own.iter().any(|&bone| shows(bone) && self.level(bone) < NECK_LEVEL) {
             return Vec::new();
         }
@@ -274,10 +284,10 @@ impl Trunk<'_> {
                 && label.side.is_none()
                 && matches!((label.part, label.helper), (None | Some(BodyPart::Hip), false) | (Some(BodyPart::Neck), _))
                 && is_in_line(bone)
-                && !family.carries(bone, top)
-                && !taken.iter().any(|&above| family.carries(above, bone))
+                && !hierarchy.carries(bone, top)
+                && !taken.iter().any(|&above| hierarchy.carries(above, bone))
         };
-        let mut apart: Vec<usize> = family.bones().filter(fits).take(SPINE_BONES).collect();
+        let mut apart: Vec<usize> = hierarchy.bones().filter(fits).take(SPINE_BONES).collect();
         apart.sort_by(|&a, &b| self.level(a).total_cmp(&self.level(b)));
         if apart.iter().any(|&bone| (0.2..NECK_LEVEL).contains(&self.level(bone))) { apart } else { Vec::new() }
     }
@@ -287,7 +297,7 @@ impl Trunk<'_> {
         let tree = self.tree;
         let is_named = |bone: usize| tree.labels[bone].part == Some(BodyPart::Hip);
         let score = |&bone: &usize| {
-            let is_first = tree.family.children[bone].iter().any(|child| apart.contains(child));
+            let is_first = tree.hierarchy.children[bone].iter().any(|child| apart.contains(child));
             f32::from(is_named(bone)) + APART * f32::from(is_first) - tree.at[bone].distance(self.seat) / self.length
         };
         let lowest = best(apart.iter().copied().filter(|&bone| self.is_seated(bone)), score);
@@ -300,7 +310,7 @@ impl Trunk<'_> {
 
     fn neck(&self, spine: &[usize]) -> Option<usize> {
         let tree = self.tree;
-        let carries_arms = |bone: usize| self.shoulders.iter().any(|&shoulder| tree.family.carries(bone, shoulder));
+        let carries_arms = |bone: usize| self.shoulders.iter().any(|&shoulder| tree.hierarchy.carries(bone, shoulder));
         let by_name = spine.iter().copied().find(|&bone| tree.labels[bone].proper_part() == Some(BodyPart::Neck));
         let above_arms = spine.iter().copied().find(|&bone| !carries_arms(bone) && self.level(bone) > 0.6);
         // A 3ds Max Biped hangs its collars from the neck.
@@ -320,20 +330,20 @@ impl Trunk<'_> {
 
     /// The bone nearest to half way from the torso to the shoulders.
     fn chest(&self, torso: usize, spine: &[usize]) -> Option<usize> {
-        let (tree, family) = (self.tree, self.tree.family);
-        let fork = family.fork(&self.shoulders).filter(|&fork| fork == torso || spine.contains(&fork));
-        let carries_arms = |&bone: &usize| fork.is_none_or(|fork| family.carries(bone, fork));
+        let (tree, hierarchy) = (self.tree, self.tree.hierarchy);
+        let fork = hierarchy.fork(&self.shoulders).filter(|&fork| fork == torso || spine.contains(&fork));
+        let carries_arms = |&bone: &usize| fork.is_none_or(|fork| hierarchy.carries(bone, fork));
         let middle = tree.at[torso].midpoint(self.yoke);
         best(spine.iter().copied().filter(carries_arms), |&bone| -tree.at[bone].distance(middle))
     }
 
     fn collar(&self, shoulder: usize, top: usize) -> Option<usize> {
-        let (tree, family) = (self.tree, self.tree.family);
+        let (tree, hierarchy) = (self.tree, self.tree.hierarchy);
         let own = |&bone: &usize| {
-            !family.carries(bone, top) && !self.shoulders.iter().all(|&other| family.carries(bone, other))
+            !hierarchy.carries(bone, top) && !self.shoulders.iter().all(|&other| hierarchy.carries(bone, other))
         };
         let span = |bone: usize| tree.distance(bone, shoulder) / self.length;
-        let run: Vec<usize> = family
+        let run: Vec<usize> = hierarchy
             .skeleton
             .ancestors(shoulder)
             .take_while(own)
@@ -352,11 +362,11 @@ impl Trunk<'_> {
             matches!(label.proper_part(), Some(BodyPart::Collar | BodyPart::Shoulder))
                 && label.side == tree.labels[shoulder].side
                 && tree.weight(bone) > 0.0
-                && !family.carries(shoulder, bone)
+                && !hierarchy.carries(shoulder, bone)
                 && own(&bone)
                 && (APART..0.6).contains(&span(bone))
         };
         let shows = attached.filter(|&bone| !tree.labels[bone].helper || tree.weight(bone) > 0.0);
-        shows.or_else(|| best(family.bones().filter(is_collar), |&bone| tree.weight(bone))).or(attached)
+        shows.or_else(|| best(hierarchy.bones().filter(is_collar), |&bone| tree.weight(bone))).or(attached)
     }
 }

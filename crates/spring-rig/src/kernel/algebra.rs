@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
+use super::blank::blank;
 use super::real::Real;
 
 /// Keeps a squared length from being zero, and is far too small to change one that is not.
@@ -9,6 +10,7 @@ const TINY: f32 = 1e-24;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Vector<R>(pub [R; 3]);
+blank!(Vector: 0);
 
 /// Applies an expression to each of the three components.
 macro_rules! each {
@@ -62,44 +64,44 @@ impl<R: Real> Vector<R> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> R {
         let (a, b) = (self.0, other.0);
-        a[2].times_plus(b[2], a[1].times_plus(b[1], a[0] * b[0]))
+        a[2].mul_add(b[2], a[1].mul_add(b[1], a[0] * b[0]))
     }
 
     /// `self · other + term`.
     #[inline(always)]
-    pub fn dot_plus(self, other: Self, term: R) -> R {
+    pub fn dot_add(self, other: Self, term: R) -> R {
         let (a, b) = (self.0, other.0);
-        a[2].times_plus(b[2], a[1].times_plus(b[1], a[0].times_plus(b[0], term)))
+        a[2].mul_add(b[2], a[1].mul_add(b[1], a[0].mul_add(b[0], term)))
     }
 
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         let (a, b) = (self.0, other.0);
-        Vector(each!(i => a[(i + 2) % 3].times_from(b[(i + 1) % 3], a[(i + 1) % 3] * b[(i + 2) % 3])))
+        Vector(each!(i => a[(i + 2) % 3].neg_mul_add(b[(i + 1) % 3], a[(i + 1) % 3] * b[(i + 2) % 3])))
     }
 
     /// `self × other + term`.
     #[inline(always)]
-    pub fn cross_plus(self, other: Self, term: Self) -> Self {
-        Vector(each!(i => self.cross_component_plus(other, i, term.0[i])))
+    pub fn cross_add(self, other: Self, term: Self) -> Self {
+        Vector(each!(i => self.cross_component_add(other, i, term.0[i])))
     }
 
     #[inline(always)]
-    pub fn cross_component_plus(self, other: Self, i: usize, term: R) -> R {
+    pub fn cross_component_add(self, other: Self, i: usize, term: R) -> R {
         let (a, b) = (self.0, other.0);
-        a[(i + 2) % 3].times_from(b[(i + 1) % 3], a[(i + 1) % 3].times_plus(b[(i + 2) % 3], term))
+        a[(i + 2) % 3].neg_mul_add(b[(i + 1) % 3], a[(i + 1) % 3].mul_add(b[(i + 2) % 3], term))
     }
 
     /// `self * factor + term`.
     #[inline(always)]
-    pub fn times_plus(self, factor: R, term: Self) -> Self {
-        Vector(each!(i => self.0[i].times_plus(factor, term.0[i])))
+    pub fn mul_add(self, factor: R, term: Self) -> Self {
+        Vector(each!(i => self.0[i].mul_add(factor, term.0[i])))
     }
 
     /// `term - self * factor`.
     #[inline(always)]
-    pub fn times_from(self, factor: R, term: Self) -> Self {
-        Vector(each!(i => self.0[i].times_from(factor, term.0[i])))
+    pub fn neg_mul_add(self, factor: R, term: Self) -> Self {
+        Vector(each!(i => self.0[i].neg_mul_add(factor, term.0[i])))
     }
 
     #[inline(always)]
@@ -110,12 +112,12 @@ impl<R: Real> Vector<R> {
     /// Never zero.
     #[inline(always)]
     pub fn length(self) -> R {
-        self.dot_plus(self, self.0[0].constant(TINY)).root()
+        self.dot_add(self, self.0[0].constant(TINY)).sqrt()
     }
 
     #[inline(always)]
     pub fn normalized(self) -> Self {
-        self * self.length().inverse()
+        self * self.length().recip()
     }
 
     #[inline(always)]
@@ -124,13 +126,13 @@ impl<R: Real> Vector<R> {
     }
 
     #[inline(always)]
-    pub fn pick(flags: R::Flags, set: Self, clear: Self) -> Self {
-        Vector(each!(i => R::pick(flags, set.0[i], clear.0[i])))
+    pub fn select(mask: R::Mask, set: Self, clear: Self) -> Self {
+        Vector(each!(i => R::select(mask, set.0[i], clear.0[i])))
     }
 
     #[inline(always)]
-    pub fn overwrite(&mut self, flags: R::Flags, value: Self) {
-        let _ = each!(i => self.0[i].overwrite(flags, value.0[i]));
+    pub fn overwrite(&mut self, mask: R::Mask, value: Self) {
+        let _ = each!(i => self.0[i].overwrite(mask, value.0[i]));
     }
 }
 
@@ -183,6 +185,7 @@ pub(crate) struct Rotation<R> {
     pub xyz: Vector<R>,
     pub w: R,
 }
+blank!(Rotation: xyz, w);
 
 impl<R: Real> Rotation<R> {
     #[inline(always)]
@@ -220,7 +223,7 @@ impl<R: Real> Rotation<R> {
     /// About a unit axis, by the angle whose quarter has this tangent.
     #[inline(always)]
     pub fn about(axis: Vector<R>, tangent: R) -> Self {
-        let twice_cosine_squared = tangent.constant(2.0) / tangent.times_plus(tangent, tangent.constant(1.0));
+        let twice_cosine_squared = tangent.constant(2.0) / tangent.mul_add(tangent, tangent.constant(1.0));
         Rotation { xyz: axis * (tangent * twice_cosine_squared), w: twice_cosine_squared - 1.0 }
     }
 
@@ -236,7 +239,7 @@ impl<R: Real> Rotation<R> {
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> R {
-        self.xyz.dot_plus(other.xyz, self.w * other.w)
+        self.xyz.dot_add(other.xyz, self.w * other.w)
     }
 
     #[inline(always)]
@@ -246,14 +249,14 @@ impl<R: Real> Rotation<R> {
 
     #[inline(always)]
     pub fn normalized(self) -> Self {
-        self.scaled(self.dot(self).root().inverse())
+        self.scaled(self.dot(self).sqrt().recip())
     }
 
     #[inline(always)]
     pub fn rotate(self, vector: Vector<R>) -> Vector<R> {
         let half = self.xyz.cross(vector);
         let across = half + half;
-        self.xyz.cross_plus(across, across.times_plus(self.w, vector))
+        self.xyz.cross_add(across, across.mul_add(self.w, vector))
     }
 
     /// `other`, with its axis turned by `self`.
@@ -265,14 +268,14 @@ impl<R: Real> Rotation<R> {
     /// Part of the short way to `other`.
     #[inline(always)]
     pub fn toward(self, other: Self, share: R) -> Self {
-        let from = self.scaled(self.dot(other).sign() * (-share + 1.0));
-        Rotation { xyz: other.xyz.times_plus(share, from.xyz), w: other.w.times_plus(share, from.w) }.normalized()
+        let from = self.scaled(self.dot(other).signum() * (-share + 1.0));
+        Rotation { xyz: other.xyz.mul_add(share, from.xyz), w: other.w.mul_add(share, from.w) }.normalized()
     }
 
     /// The axis of the short way round, times 2·sin(angle / 2).
     #[inline(always)]
     pub fn chord(self) -> Vector<R> {
-        self.xyz * (self.w.sign() * 2.0)
+        self.xyz * (self.w.signum() * 2.0)
     }
 
     #[inline(always)]
@@ -281,9 +284,9 @@ impl<R: Real> Rotation<R> {
         let [x2, y2, z2] = (self.xyz + self.xyz).0;
         let (xy, xz, yz) = (x * y2, x * z2, y * z2);
         Matrix([
-            Vector([y.times_from(y2, z.times_from(z2, one)), w.times_plus(z2, xy), w.times_from(y2, xz)]),
-            Vector([w.times_from(z2, xy), x.times_from(x2, z.times_from(z2, one)), w.times_plus(x2, yz)]),
-            Vector([w.times_plus(y2, xz), w.times_from(x2, yz), x.times_from(x2, y.times_from(y2, one))]),
+            Vector([y.neg_mul_add(y2, z.neg_mul_add(z2, one)), w.mul_add(z2, xy), w.neg_mul_add(y2, xz)]),
+            Vector([w.neg_mul_add(z2, xy), x.neg_mul_add(x2, z.neg_mul_add(z2, one)), w.mul_add(x2, yz)]),
+            Vector([w.mul_add(y2, xz), w.neg_mul_add(x2, yz), x.neg_mul_add(x2, y.neg_mul_add(y2, one))]),
         ])
     }
 
@@ -293,14 +296,14 @@ impl<R: Real> Rotation<R> {
     }
 
     #[inline(always)]
-    pub fn pick(flags: R::Flags, set: Self, clear: Self) -> Self {
-        Rotation { xyz: Vector::pick(flags, set.xyz, clear.xyz), w: R::pick(flags, set.w, clear.w) }
+    pub fn select(mask: R::Mask, set: Self, clear: Self) -> Self {
+        Rotation { xyz: Vector::select(mask, set.xyz, clear.xyz), w: R::select(mask, set.w, clear.w) }
     }
 
     #[inline(always)]
-    pub fn overwrite(&mut self, flags: R::Flags, value: Self) {
-        self.xyz.overwrite(flags, value.xyz);
-        self.w.overwrite(flags, value.w);
+    pub fn overwrite(&mut self, mask: R::Mask, value: Self) {
+        self.xyz.overwrite(mask, value.xyz);
+        self.w.overwrite(mask, value.w);
     }
 }
 
@@ -310,13 +313,14 @@ impl<R: Real> Mul for Rotation<R> {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         let (a, b) = (self.xyz, other.xyz);
-        Rotation { xyz: a.cross_plus(b, a.times_plus(other.w, b * self.w)), w: (-a).dot_plus(b, self.w * other.w) }
+        Rotation { xyz: a.cross_add(b, a.mul_add(other.w, b * self.w)), w: (-a).dot_add(b, self.w * other.w) }
     }
 }
 
 /// By columns.
 #[derive(Clone, Copy)]
 pub(crate) struct Matrix<R>(pub [Vector<R>; 3]);
+blank!(Matrix: 0);
 
 impl<R: Real> Matrix<R> {
     #[inline(always)]
@@ -326,12 +330,12 @@ impl<R: Real> Matrix<R> {
 
     #[inline(always)]
     pub fn apply(self, Vector([x, y, z]): Vector<R>) -> Vector<R> {
-        self.0[2].times_plus(z, self.0[1].times_plus(y, self.0[0] * x))
+        self.0[2].mul_add(z, self.0[1].mul_add(y, self.0[0] * x))
     }
 
     #[inline(always)]
-    pub fn apply_plus(self, Vector([x, y, z]): Vector<R>, term: Vector<R>) -> Vector<R> {
-        self.0[2].times_plus(z, self.0[1].times_plus(y, self.0[0].times_plus(x, term)))
+    pub fn apply_add(self, Vector([x, y, z]): Vector<R>, term: Vector<R>) -> Vector<R> {
+        self.0[2].mul_add(z, self.0[1].mul_add(y, self.0[0].mul_add(x, term)))
     }
 
     #[inline(always)]
@@ -344,7 +348,7 @@ impl<R: Real> Matrix<R> {
     pub fn solve(self, vector: Vector<R>) -> Vector<R> {
         let rows = Matrix(each!(i => self.0[(i + 1) % 3].cross(self.0[(i + 2) % 3])));
         let determinant = rows.0[0].dot(self.0[0]);
-        rows.apply_transposed(vector) * determinant.inverse().only(determinant.magnitude().over(1e-30))
+        rows.apply_transposed(vector) * determinant.recip().only(determinant.abs().over(1e-30))
     }
 }
 
@@ -354,6 +358,7 @@ pub(crate) struct Symmetric<R> {
     pub diagonal: Vector<R>,
     pub across: Vector<R>,
 }
+blank!(Symmetric: diagonal, across);
 
 impl<R: Real> Symmetric<R> {
     #[inline(always)]
@@ -376,8 +381,8 @@ impl<R: Real> Symmetric<R> {
     #[inline(always)]
     pub fn minus_outer(self, Vector(a): Vector<R>, Vector(b): Vector<R>) -> Self {
         Symmetric {
-            diagonal: Vector(each!(i => a[i].times_from(b[i], self.diagonal.0[i]))),
-            across: Vector(each!(i => a[(i + 1) % 3].times_from(b[(i + 2) % 3], self.across.0[i]))),
+            diagonal: Vector(each!(i => a[i].neg_mul_add(b[i], self.diagonal.0[i]))),
+            across: Vector(each!(i => a[(i + 1) % 3].neg_mul_add(b[(i + 2) % 3], self.across.0[i]))),
         }
     }
 
@@ -385,13 +390,13 @@ impl<R: Real> Symmetric<R> {
     #[inline(always)]
     pub fn solve(self, Vector([a, b, c]): Vector<R>) -> Vector<R> {
         let ([xx, yy, zz], [yz, xz, xy]) = (self.diagonal.0, self.across.0);
-        let over_x = xx.inverse();
+        let over_x = xx.recip();
         let (y_by_x, z_by_x) = (xy * over_x, xz * over_x);
-        let (yz, b) = (y_by_x.times_from(xz, yz), y_by_x.times_from(a, b));
-        let over_y = y_by_x.times_from(xy, yy).inverse();
+        let (yz, b) = (y_by_x.neg_mul_add(xz, yz), y_by_x.neg_mul_add(a, b));
+        let over_y = y_by_x.neg_mul_add(xy, yy).recip();
         let z_by_y = yz * over_y;
-        let z = z_by_y.times_from(b, z_by_x.times_from(a, c)) / z_by_y.times_from(yz, z_by_x.times_from(xz, zz));
-        let y = z_by_y.times_from(z, b * over_y);
-        Vector([z_by_x.times_from(z, y_by_x.times_from(y, a * over_x)), y, z])
+        let z = z_by_y.neg_mul_add(b, z_by_x.neg_mul_add(a, c)) / z_by_y.neg_mul_add(yz, z_by_x.neg_mul_add(xz, zz));
+        let y = z_by_y.neg_mul_add(z, b * over_y);
+        Vector([z_by_x.neg_mul_add(z, y_by_x.neg_mul_add(y, a * over_x)), y, z])
     }
 }

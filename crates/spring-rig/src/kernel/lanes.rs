@@ -1,7 +1,7 @@
 //! The puppets of one batch, read a quad at a time.
 
-use super::ahead::Ahead;
 use super::algebra::{Rotation, Vector};
+use super::prefetch::Prefetcher;
 use super::real::{MOST_LANES, Quad, Real};
 use crate::capsule::Touch;
 use crate::joint::JOINTS;
@@ -14,7 +14,7 @@ pub(crate) struct Lanes<'a, R> {
     pub layout: &'a Layout,
     pub puppets: [&'a Puppet; MOST_LANES],
     pub any: Any,
-    pub ahead: &'a Ahead,
+    pub prefetcher: &'a Prefetcher,
     bases: [&'a [Transform]; MOST_LANES],
     plans: [&'a Plan; MOST_LANES],
     one_rig: bool,
@@ -40,11 +40,11 @@ pub(crate) struct Any {
 impl<'a, R: Real> Lanes<'a, R> {
     /// Spare lanes repeat the first puppet, so that they hold sound numbers and ask for no extra passes.
     #[inline(always)]
-    pub fn new(zero: R, (puppet, base): (&'a Puppet, &'a [Transform]), ahead: &'a Ahead) -> Self {
+    pub fn new(zero: R, (puppet, base): (&'a Puppet, &'a [Transform]), prefetcher: &'a Prefetcher) -> Self {
         let plan = puppet.rig().plan();
         let (puppets, bases, plans) = ([puppet; MOST_LANES], [base; MOST_LANES], [plan; MOST_LANES]);
         let mut lanes =
-            Lanes { zero, layout: &plan.layout, puppets, any: Any::default(), ahead, bases, plans, one_rig: true };
+            Lanes { zero, layout: &plan.layout, puppets, any: Any::default(), prefetcher, bases, plans, one_rig: true };
         lanes.set(0, puppet, base);
         lanes
     }
@@ -78,13 +78,13 @@ impl<'a, R: Real> Lanes<'a, R> {
     }
 
     #[inline(always)]
-    pub fn which(&self, flag: impl Fn(&Puppet) -> bool) -> R::Flags {
+    pub fn which(&self, flag: impl Fn(&Puppet) -> bool) -> R::Mask {
         self.number(|puppet| f32::from(flag(puppet))).over(0.0)
     }
 
     /// The lanes in which the body is down.
     #[inline(always)]
-    pub fn down(&self) -> R::Flags {
+    pub fn down(&self) -> R::Mask {
         self.of_puppets(|puppet| puppet.drives.stance)[2].over(0.0)
     }
 

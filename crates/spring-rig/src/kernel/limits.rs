@@ -1,7 +1,8 @@
 //! Joint limits, widened to include the base pose so that no clip pops when it is grabbed.
 
 use super::algebra::Vector;
-use super::home::Home;
+use super::base_pose::BasePose;
+use super::blank::blank;
 use super::real::Real;
 use super::unroll::unrolled;
 use crate::anatomy::{ANKLES, SPEC};
@@ -13,51 +14,48 @@ use crate::tuning::LIMIT_GIVE;
 const ROOM: f32 = 0.001;
 
 #[derive(Clone, Copy)]
-pub(super) struct Range<R> {
+pub(super) struct JointRange<R> {
     low: R,
     high: R,
 }
+blank!(JointRange: low, high);
 
-impl<R: Real> Range<R> {
+impl<R: Real> JointRange<R> {
     #[inline(always)]
-    pub fn of(layout: &Layout, home: &Home<R>, joint: usize, axis: usize) -> Self {
+    pub fn of(layout: &Layout, home: &BasePose<R>, joint: usize, axis: usize) -> Self {
         let (base, range) = (home.coordinates[joint].0[axis], layout.range(joint));
         let high = match ANKLES.iter().position(|&ankle| ankle == joint) {
             Some(side) if axis == 0 => home.legs[side],
             _ => base.constant(SPEC[joint].high[axis] * range),
         };
-        Range { low: base.at_most(SPEC[joint].low[axis] * range), high: base.most(high) }
+        JointRange { low: base.at_most(SPEC[joint].low[axis] * range), high: base.max(high) }
     }
 
     #[inline(always)]
     pub fn widened(self, by: f32) -> Self {
-        Range { low: self.low - by, high: self.high + by }
+        JointRange { low: self.low - by, high: self.high + by }
     }
 
     #[inline(always)]
     pub fn nearest(self, coordinate: R) -> R {
-        coordinate.most(self.low).least(self.high)
+        coordinate.max(self.low).min(self.high)
     }
 }
 
 /// Where each coordinate meets a stiff spring.
-pub(super) struct Limits<R>(pub [[Range<R>; 3]; JOINTS]);
+pub(super) struct JointLimits<R>(pub [[JointRange<R>; 3]; JOINTS]);
+blank!(JointLimits: 0);
 
-impl<R: Real> Limits<R> {
-    #[inline(always)]
-    pub fn blank(zero: R) -> Self {
-        Limits([[Range { low: zero, high: zero }; 3]; JOINTS])
-    }
-
+impl<R: Real> JointLimits<R> {
     /// They take in the rest pose too, but only so far, or each release could work them wider.
     #[inline(always)]
-    pub fn set(&mut self, layout: &Layout, home: &Home<R>, rest: &[Vector<R>; JOINTS]) {
-        self.0[0] = [Range { low: home.scale.constant(f32::MIN), high: home.scale.constant(f32::MAX) }; 3];
+    pub fn set(&mut self, layout: &Layout, home: &BasePose<R>, rest: &[Vector<R>; JOINTS]) {
+        self.0[0] = [JointRange { low: home.scale.constant(f32::MIN), high: home.scale.constant(f32::MAX) }; 3];
         unrolled!(joint in joints {
             for axis in 0..SPEC[joint].freedoms() {
-                let Range { low, high } = Range::of(layout, home, joint, axis);
-                let rest = Range { low, high }.widened(0.5 * LIMIT_GIVE).nearest(rest[joint].0[axis]);
-                self.0[joint][axis] = Range { low: low.least(rest - ROOM), high: high.most(rest + ROOM) };
+                let JointRange { low, high } = JointRange::of(layout, home, joint, axis);
+                let rest = JointRange { low, high }.widened(0.5 * LIMIT_GIVE).nearest(rest[joint].0[axis]);
+                self.0[joint][axis] = JointRange { low: low.min(rest - ROOM), high: high.max(rest + ROOM) };
             }
         });
     }

@@ -1,54 +1,56 @@
 //! One step of a batch of puppets, written once over a number that holds a puppet in each lane.
 
-mod ahead;
 mod algebra;
+mod base_pose;
+mod blank;
+mod constraints;
 mod contacts;
 mod coordinates;
-mod crouch;
-mod elbowing;
-mod figure;
-mod fit;
-mod holds;
-mod home;
+mod forward_kinematics;
+mod gauss_newton;
+mod gauss_seidel;
 mod lanes;
+mod leg_ik;
 mod limits;
-mod loose;
+mod limp;
 mod posture;
-mod reactions;
+mod prefetch;
 mod real;
-mod rest;
+mod rest_pose;
+mod scalar;
 mod segment;
+mod self_collision;
 mod shear;
-mod shuffle;
-mod single;
 mod springs;
 mod stiffness;
-mod sweep;
+mod transpose;
+mod tree_solver;
 mod unroll;
-mod weather;
-mod write;
+mod wind;
+mod write_back;
 
-pub(crate) use ahead::Ahead;
 pub(crate) use lanes::{Lanes, has, members};
+pub(crate) use prefetch::Prefetcher;
 pub(crate) use real::{MOST_LANES, Quad, Real, apart};
-pub(crate) use single::Single;
+pub(crate) use scalar::Scalar;
 
 use crate::anatomy::{HANDS, LEG_JOINTS, LEGS};
 use crate::joint::BALLS;
 use crate::puppet::state::{Motion, STRAIN, VELOCITIES};
 use crate::tuning::{LONGEST_SUBSTEP, MOST_SUBSTEPS, SHORTEST_SUBSTEP};
 use algebra::Vector;
-use contacts::{Body, Contacts};
-use elbowing::Elbowing;
-use figure::{Figure, Pose};
-use holds::Holds;
-use home::Home;
-use limits::Limits;
-use loose::Loose;
-use rest::{Posed, Rest};
-use springs::{Now, Springs};
-use sweep::Sweep;
-use write::Results;
+use base_pose::BasePose;
+use blank::Blank;
+use constraints::Constraints;
+use contacts::{BodyState, ContactSet};
+use forward_kinematics::{Configuration, Placement};
+use limits::JointLimits;
+use limp::LimpMemory;
+use rest_pose::{DisplacedPose, RestPose};
+use self_collision::SelfCollision;
+use springs::{Springs, SubstepStart};
+use tree_solver::Sweep;
+use write_back::WriteBuffer;
 
 /// m. Parts this near are always watched for contact, and the body's own parts never when further than this.
 const LEAST_REACH: f32 = 0.012;
@@ -59,131 +61,137 @@ const LEEWAY: f32 = 0.005;
 /// The step's scratch memory. It carries nothing from one batch to the next.
 pub(crate) struct Workspace<R: Real> {
     motion: Motion<R>,
-    home: R::Stored<Home<R>>,
-    posed: R::Stored<Posed<R>>,
-    limits: R::Stored<Limits<R>>,
-    pose: R::Stored<Pose<R>>,
-    figure: R::Stored<Figure<R>>,
+    home: R::Stored<BasePose<R>>,
+    posed: R::Stored<DisplacedPose<R>>,
+    limits: R::Stored<JointLimits<R>>,
+    pose: R::Stored<Configuration<R>>,
+    figure: R::Stored<Placement<R>>,
     /// Kept only while a lane is sheared.
-    rigid: R::Stored<Figure<R>>,
+    rigid: R::Stored<Placement<R>>,
     springs: R::Stored<Springs<R>>,
-    holds: R::Stored<Holds<R>>,
-    contacts: R::Stored<Contacts<R>>,
-    elbowing: R::Stored<Elbowing<R>>,
-    loose: R::Stored<Loose<R>>,
+    constraints: R::Stored<Constraints<R>>,
+    contacts: R::Stored<ContactSet<R>>,
+    self_collision: R::Stored<SelfCollision<R>>,
+    limp: R::Stored<LimpMemory<R>>,
     sweep: R::Stored<Sweep<R>>,
-    results: R::Stored<Results<R>>,
+    results: R::Stored<WriteBuffer<R>>,
 }
 
 impl<R: Real> Workspace<R> {
-    /// Returns the lanes whose numbers stayed finite, as bits.
+    /// Steps a batch. Each phase skips what no lane needs. Returns the lanes whose numbers stayed finite, as bits.
     #[inline(always)]
-    pub fn step(&mut self, lanes: &Lanes<R>, frame: Frame) -> u32 {
-        let zero = lanes.zero;
+    pub fn step(&mut self, lanes: &Lanes<R>, frame: Timestep) -> u32 {
+        let (zero, mut turn_rate) = (lanes.zero, lanes.zero);
         self.home.read(lanes);
-        apart!(zero, self.load(lanes, frame));
-        let mut turn_rate = zero;
+        apart!(zero, self.load_state(lanes, frame));
         for index in 0..frame.substeps {
             let at = Substep { index, count: frame.substeps, length: frame.substep };
-            apart!(zero, self.drive(lanes, at));
-            self.contacts.clear(zero);
-            self.elbowing.near = 0;
-            if lanes.any.collide || lanes.any.slack | lanes.any.touched[0] != 0 {
-                apart!(zero, self.meet(lanes, at));
-            }
-            turn_rate = apart!(zero, self.fit(lanes, at.length)) * at.length.recip();
-            if R::bits(self.contacts.down) != 0 {
-                apart!(zero, self.keep_momentum(lanes));
-            }
-            if self.contacts.joints != 0 {
-                let lift = self.contacts.finish(zero, at);
-                self.carry(lift);
-            }
-            let velocities = self.motion[VELOCITIES..].as_chunks_mut().0;
-            let figure = shear::rigid(&self.home, &self.figure, &self.rigid);
-            match R::bits(self.contacts.down) {
-                0 => self.springs.seat(figure, velocities, at.length),
-                _ => apart!(zero, self.springs.seat_fallen(lanes, figure, velocities, at.length)),
-            }
+            apart!(zero, self.aim_drives(lanes, at));
+            self.detect_contacts(lanes, at);
+            turn_rate = apart!(zero, self.solve(lanes, at.length)) * at.length.recip();
+            self.finish_contacts(lanes, at);
+            self.update_velocities(lanes, at);
         }
-        if R::bits(self.home.sheared) != 0 {
-            apart!(zero, self.shift_sheared(lanes));
-        }
-        let checksum = apart!(zero, self.write_bones(lanes)) + apart!(zero, self.write_motion(turn_rate));
-        apart!(zero, self.write_feelings(lanes));
-        R::bits(checksum.magnitude().under(f32::INFINITY))
+        self.write_back(lanes, turn_rate)
     }
 
+    /// Lays each puppet's state over its base pose, and works out what it springs back to.
     #[inline(always)]
-    fn load(&mut self, lanes: &Lanes<R>, frame: Frame) {
-        let Workspace { motion, home, posed, limits, pose, springs, loose, .. } = self;
+    fn load_state(&mut self, lanes: &Lanes<R>, frame: Timestep) {
+        let Workspace { motion, home, posed, limits, pose, springs, limp, .. } = self;
         springs.load(lanes);
         if lanes.any.slack != 0 {
-            apart!(lanes.zero, loose.freeze(lanes, home, &springs.tones));
+            apart!(lanes.zero, limp.freeze(lanes, home, &springs.tones));
         }
         if lanes.any.displaced {
             apart!(lanes.zero, posed.load(home, lanes, &springs.tones));
         }
-        limits.set(lanes.layout, home, Rest::new(home, lanes.any.displaced.then_some(posed)).coordinates);
+        limits.set(lanes.layout, home, RestPose::new(home, lanes.any.displaced.then_some(posed)).coordinates);
         R::spread(&lanes.puppets.map(|puppet| &puppet.motion), motion);
         pose.load(lanes.layout, home, motion);
         if lanes.any.slack != 0 {
-            apart!(lanes.zero, loose.hold_back(lanes, home, &springs.tones, motion, pose, frame.seconds()));
+            apart!(lanes.zero, limp.hold_back(lanes, home, &springs.tones, motion, pose, frame.seconds()));
         }
         self.place(lanes);
     }
 
+    /// Gives the soft springs and the stiff constraints their goals for a substep.
     #[inline(always)]
-    fn place(&mut self, lanes: &Lanes<R>) {
-        self.figure.place(lanes, &self.home, &self.pose);
-        if R::bits(self.home.sheared) != 0 {
-            shear::place_points(lanes, &self.home, &self.pose, [&mut self.figure, &mut self.rigid]);
+    fn aim_drives(&mut self, lanes: &Lanes<R>, at: Substep) {
+        let Workspace { motion, home, posed, pose, figure, rigid, springs, constraints, .. } = self;
+        let rest = RestPose::new(home, lanes.any.displaced.then_some(posed));
+        pose.coordinates[0] = Vector([lanes.zero; 3]);
+        let now = SubstepStart {
+            pose,
+            figure: shear::rigid(home, figure, rigid),
+            velocities: motion[VELOCITIES..].as_chunks().0,
+        };
+        springs.aim(lanes, home, &rest, now, at);
+        constraints.aim(lanes, home, (figure, &rest), at);
+    }
+
+    #[inline(always)]
+    fn detect_contacts(&mut self, lanes: &Lanes<R>, at: Substep) {
+        self.contacts.clear(lanes.zero);
+        self.self_collision.near = 0;
+        if lanes.any.collide || lanes.any.slack | lanes.any.touched[0] != 0 {
+            apart!(lanes.zero, self.find_contacts(lanes, at));
         }
     }
 
+    /// Finds what the body may touch in a substep: itself, the floor and the host's surfaces.
     #[inline(always)]
-    fn drive(&mut self, lanes: &Lanes<R>, at: Substep) {
-        let Workspace { motion, home, posed, pose, figure, rigid, springs, holds, .. } = self;
-        let rest = Rest::new(home, lanes.any.displaced.then_some(posed));
-        pose.coordinates[0] = Vector([lanes.zero; 3]);
-        let now =
-            Now { pose, figure: shear::rigid(home, figure, rigid), velocities: motion[VELOCITIES..].as_chunks().0 };
-        springs.aim(lanes, home, &rest, now, at);
-        holds.aim(lanes, home, (figure, &rest), at);
-    }
-
-    /// Finds what the body may touch in a substep.
-    #[inline(always)]
-    fn meet(&mut self, lanes: &Lanes<R>, at: Substep) {
-        let Workspace { motion, home, posed, pose, figure, springs, holds, contacts, elbowing, .. } = self;
+    fn find_contacts(&mut self, lanes: &Lanes<R>, at: Substep) {
+        let Workspace { motion, home, posed, pose, figure, springs, constraints, contacts, self_collision, .. } = self;
         let velocities = &motion[VELOCITIES..].as_chunks().0[..BALLS];
         let mean = springs::mean_velocity(velocities);
         let mut fastest = lanes.zero;
         for &velocity in velocities {
-            fastest = fastest.most((Vector(velocity) - mean).dot(Vector(velocity) - mean));
+            fastest = fastest.max((Vector(velocity) - mean).dot(Vector(velocity) - mean));
         }
-        let reach = fastest.root() * (2.0 * at.length) + holds.furthest(figure).at_most(FURTHEST_REACH) + LEAST_REACH;
+        let reach =
+            fastest.sqrt() * (2.0 * at.length) + constraints.furthest(figure).at_most(FURTHEST_REACH) + LEAST_REACH;
         let leeway = lanes.number(|puppet| if puppet.is_left_posed() { LEEWAY } else { 0.0 });
         if lanes.any.collide {
             let margins = [reach.at_most(FURTHEST_REACH), leeway];
-            apart!(reach, elbowing.aim(lanes, home, [figure, &posed.figure], margins, at.length));
+            apart!(reach, self_collision.aim(lanes, home, [figure, &posed.figure], margins, at.length));
             if lanes.any.held & LEGS != 0 {
                 let is_held = lanes.which(|puppet| puppet.drives.held & LEGS != 0);
-                apart!(reach, springs.thicken(pose, LEG_JOINTS, elbowing.wedging(motion[STRAIN].only(is_held))));
+                apart!(reach, springs.thicken(pose, LEG_JOINTS, self_collision.wedging(motion[STRAIN].only(is_held))));
             }
             for ball in members(lanes.any.held & HANDS) {
-                apart!(reach, elbowing.keep_out(lanes, home, figure, ball, &mut holds.pulls[ball]));
+                apart!(reach, self_collision.keep_out(lanes, home, figure, ball, &mut constraints.pulls[ball]));
             }
         }
         let reach = reach + mean.length() * at.length;
-        let body = Body { home, figure, velocities, tones: &springs.tones, planted: holds.planted(), leeway, reach };
+        let body = BodyState {
+            home,
+            figure,
+            velocities,
+            tones: &springs.tones,
+            planted: constraints.planted(),
+            leeway,
+            reach,
+        };
         apart!(reach, contacts.aim(lanes, &body, at));
-        holds.keep_above(lanes, home, contacts.floor);
+        constraints.keep_above(lanes, home, contacts.floor);
         // A pass that a limit cuts short would lose a flying body its speed, so that part of the move is made first.
         let flight = mean.scaled(at.length);
         let share = contacts.free_share(flight).only(contacts.down);
         self.carry(flight * share);
-        self.elbowing.carry(flight * share);
+        self.self_collision.carry(flight * share);
+    }
+
+    /// Mends what the passes left undone, by moving the whole body.
+    #[inline(always)]
+    fn finish_contacts(&mut self, lanes: &Lanes<R>, at: Substep) {
+        if R::bitmask(self.contacts.down) != 0 {
+            apart!(lanes.zero, self.keep_momentum(lanes));
+        }
+        if self.contacts.joints != 0 {
+            let lift = self.contacts.finish(lanes.zero, at);
+            self.carry(lift);
+        }
     }
 
     /// Limbs that flail further than the passes can follow would make or lose momentum for a body in the air.
@@ -197,13 +205,32 @@ impl<R: Real> Workspace<R> {
         self.contacts.carry(shift);
     }
 
+    #[inline(always)]
+    fn update_velocities(&mut self, lanes: &Lanes<R>, at: Substep) {
+        let velocities = self.motion[VELOCITIES..].as_chunks_mut().0;
+        let figure = shear::rigid(&self.home, &self.figure, &self.rigid);
+        match R::bitmask(self.contacts.down) {
+            0 => self.springs.seat(figure, velocities, at.length),
+            _ => apart!(lanes.zero, self.springs.seat_fallen(lanes, figure, velocities, at.length)),
+        }
+    }
+
+    /// Forward kinematics, from the pose to the figure.
+    #[inline(always)]
+    fn place(&mut self, lanes: &Lanes<R>) {
+        self.figure.place(lanes, &self.home, &self.pose);
+        if R::bitmask(self.home.sheared) != 0 {
+            shear::place_points(lanes, &self.home, &self.pose, [&mut self.figure, &mut self.rigid]);
+        }
+    }
+
     /// Moves the whole body, with no turn.
     #[inline(always)]
     fn carry(&mut self, shift: Vector<R>) {
-        if R::bits(shift.dot(shift).over(0.0)) != 0 {
+        if R::bitmask(shift.dot(shift).over(0.0)) != 0 {
             self.pose.shift = self.pose.shift + shift;
             self.figure.carry(shift);
-            if R::bits(self.home.sheared) != 0 {
+            if R::bitmask(self.home.sheared) != 0 {
                 self.rigid.carry(shift);
             }
         }
@@ -221,34 +248,34 @@ impl<R: Real> Workspace<R> {
         }
         Workspace {
             motion: [zero; _],
-            home: stored!(Home::blank(zero)),
-            posed: stored!(Posed::blank(zero)),
-            limits: stored!(Limits::blank(zero)),
-            pose: stored!(Pose::blank(zero)),
-            figure: stored!(Figure::blank(zero)),
-            rigid: stored!(Figure::blank(zero)),
+            home: stored!(BasePose::blank(zero)),
+            posed: stored!(DisplacedPose::blank(zero)),
+            limits: stored!(JointLimits::blank(zero)),
+            pose: stored!(Configuration::blank(zero)),
+            figure: stored!(Placement::blank(zero)),
+            rigid: stored!(Placement::blank(zero)),
             springs: stored!(Springs::blank(zero)),
-            holds: stored!(Holds::blank(zero)),
-            contacts: stored!(Contacts::blank(zero)),
-            elbowing: stored!(Elbowing::blank(zero)),
-            loose: stored!(Loose([zero; _])),
+            constraints: stored!(Constraints::blank(zero)),
+            contacts: stored!(ContactSet::blank(zero)),
+            self_collision: stored!(SelfCollision::blank(zero)),
+            limp: stored!(LimpMemory::blank(zero)),
             sweep: stored!(Sweep::blank(zero)),
-            results: stored!(Results::blank(zero)),
+            results: stored!(WriteBuffer::blank(zero)),
         }
     }
 }
 
 /// How a frame's time is divided.
 #[derive(Clone, Copy)]
-pub(crate) struct Frame {
+pub(crate) struct Timestep {
     substeps: usize,
     substep: f32,
 }
 
-impl Frame {
-    pub fn new(seconds: f32) -> Frame {
+impl Timestep {
+    pub fn new(seconds: f32) -> Timestep {
         let substeps = ((seconds / LONGEST_SUBSTEP).ceil() as usize).min(MOST_SUBSTEPS);
-        Frame { substeps, substep: (seconds / substeps.max(1) as f32).clamp(SHORTEST_SUBSTEP, LONGEST_SUBSTEP) }
+        Timestep { substeps, substep: (seconds / substeps.max(1) as f32).clamp(SHORTEST_SUBSTEP, LONGEST_SUBSTEP) }
     }
 
     /// The time that passes for the body.

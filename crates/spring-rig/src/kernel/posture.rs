@@ -2,10 +2,10 @@
 //! their knees over their toes.
 
 use super::algebra::Vector;
-use super::figure::Figure;
-use super::home::Home;
+use super::base_pose::BasePose;
+use super::forward_kinematics::Placement;
 use super::real::Real;
-use crate::anatomy::{ANKLES, BODY_MASS, MASS};
+use crate::anatomy::{ADULT_MASS, ANKLES, MASS};
 use crate::joint::{BALLS, Ball, Joint};
 
 /// m. How far the centre of mass strays from the line between the feet before the hips answer.
@@ -56,8 +56,8 @@ fn level_mean<R: Real>(balls: &[impl Copy + Into<[R; 3]>]) -> Vector<R> {
     let zero = balls[0].into()[0].constant(0.0);
     let (mut x, mut z) = (zero, zero);
     for (&ball, mass) in balls[..BALLS].iter().zip(MASS) {
-        let (ball, share) = (ball.into(), zero.constant(mass / BODY_MASS));
-        (x, z) = (ball[0].times_plus(share, x), ball[2].times_plus(share, z));
+        let (ball, share) = (ball.into(), zero.constant(mass / ADULT_MASS));
+        (x, z) = (ball[0].mul_add(share, x), ball[2].mul_add(share, z));
     }
     Vector([x, zero, z])
 }
@@ -70,8 +70,8 @@ fn overhang<R: Real>(balls: &[Vector<R>], centre: Vector<R>) -> Vector<R> {
     let zero = x.constant(0.0);
     let (stride, from_left) = (Vector([x, zero, z]), centre - Vector([left.0[0], zero, left.0[2]]));
     let along = from_left.dot(stride) / stride.dot(stride).at_least(1e-6);
-    let (first, last) = ((-rise).ease(LIFT[0], LIFT[1]), -rise.ease(LIFT[0], LIFT[1]) + 1.0);
-    stride.times_from(along.most(first).least(last), from_left)
+    let (first, last) = ((-rise).smoothstep(LIFT[0], LIFT[1]), -rise.smoothstep(LIFT[0], LIFT[1]) + 1.0);
+    stride.neg_mul_add(along.max(first).min(last), from_left)
 }
 
 #[inline(always)]
@@ -84,7 +84,12 @@ fn arch<R: Real>(balls: &[Vector<R>], ankle: Ball, toe: Ball) -> Vector<R> {
 /// That place is the easy reach's, carried along the shortest arc to the arm's direction. The only direction with no
 /// answer is the opposite one, through the back, where no arm goes.
 #[inline(always)]
-pub(super) fn hang_elbow<R: Real>(home: &Home<R>, figure: &Figure<R>, side: usize, wrist_home: Vector<R>) -> Vector<R> {
+pub(super) fn hang_elbow<R: Real>(
+    home: &BasePose<R>,
+    figure: &Placement<R>,
+    side: usize,
+    wrist_home: Vector<R>,
+) -> Vector<R> {
     let (elbow, outward) = [(Joint::LeftElbow as usize, 1.0), (Joint::RightElbow as usize, -1.0)][side];
     let (chest, wrist) = (figure.frames[Joint::Chest as usize], figure.points[elbow + 1]);
     let mirrored = |[up, left, back]: [f32; 3]| [up, left * outward, back];
@@ -93,46 +98,51 @@ pub(super) fn hang_elbow<R: Real>(home: &Home<R>, figure: &Figure<R>, side: usiz
 
     let reach = (wrist - figure.points[elbow - 1]).normalized();
     let carried = reach.dot(easy_elbow) / (reach.dot(easy_reach) + 1.0).at_least(0.1);
-    let wanted = (reach + easy_reach).times_from(carried, easy_elbow);
+    let wanted = (reach + easy_reach).neg_mul_add(carried, easy_elbow);
     let axis = figure.hinge_axis(home, elbow);
-    let onset = (wrist - wrist_home).length().ease(SWIVEL_ONSET[0], SWIVEL_ONSET[1]);
+    let onset = (wrist - wrist_home).length().smoothstep(SWIVEL_ONSET[0], SWIVEL_ONSET[1]);
     reach * (axis.dot(wanted) * onset * -SWIVEL_TORQUE)
 }
 
 /// The torque about the line from hip to ankle that points a knee between where its foot and the pelvis point.
 #[inline(always)]
-pub(super) fn track_knee<R: Real>(home: &Home<R>, figure: &Figure<R>, side: usize, rest: &[Vector<R>]) -> Vector<R> {
+pub(super) fn track_knee<R: Real>(
+    home: &BasePose<R>,
+    figure: &Placement<R>,
+    side: usize,
+    rest: &[Vector<R>],
+) -> Vector<R> {
     let leftward = (figure.frames[0].matrix().0[1] + foot_leftward(figure, side)).scaled(0.5);
     let (reach, off) = knee_off(home, figure, side, leftward);
-    reach * (off * shortening(&figure.points, rest, side).ease(0.0, KNEE_ONSET) * KNEE_TRACKING)
+    reach * (off * shortening(&figure.points, rest, side).smoothstep(0.0, KNEE_ONSET) * KNEE_TRACKING)
 }
 
 /// A squat that has used up the ankle's range could go deeper by folding the knees together. This spring forbids it,
 /// so the hips sit back instead. Returns its axis, its stiffness and its stretch.
 #[inline(always)]
 pub(super) fn brace_knee<R: Real>(
-    home: &Home<R>,
-    figure: &Figure<R>,
+    home: &BasePose<R>,
+    figure: &Placement<R>,
     side: usize,
     rest: &[Vector<R>],
 ) -> (Vector<R>, R, R) {
     let (reach, off) = knee_off(home, figure, side, foot_leftward(figure, side));
     (
         reach,
-        shortening(&figure.points, rest, side).ease(0.0, 0.4 * KNEE_ONSET) * KNEE_BRACING,
+        shortening(&figure.points, rest, side).smoothstep(0.0, 0.4 * KNEE_ONSET) * KNEE_BRACING,
         off.at_least(-KNEE_BRACED).at_most(KNEE_BRACED),
     )
 }
 
 /// The ankle flexes the opposite way to the pelvis and the knee.
 #[inline(always)]
-fn foot_leftward<R: Real>(figure: &Figure<R>, side: usize) -> Vector<R> {
+fn foot_leftward<R: Real>(figure: &Placement<R>, side: usize) -> Vector<R> {
     -figure.frames[ANKLES[side]].matrix().0[1]
 }
 
 /// The direction from hip to ankle, and how far the knee should turn about it.
 #[inline(always)]
-fn knee_off<R: Real>(home: &Home<R>, figure: &Figure<R>, side: usize, leftward: Vector<R>) -> (Vector<R>, R) {
+fn knee_off<R: Real>(home: &BasePose<R>, figure: &Placement<R>, side: usize, leftward: Vector<R>) -> (Vector<R>, R) {
     let knee = ANKLES[side] - 1;
     let reach = (figure.points[knee + 1] - figure.points[knee - 1]).normalized();
     let axis = figure.hinge_axis(home, knee);

@@ -8,7 +8,7 @@ use std::ops::{Add, BitAnd, BitOr, DerefMut, Div, Mul, Neg, Not, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, f32x16, mask32x4, mask32x8, mask32x16};
 
-use super::shuffle::Shuffle;
+use super::transpose::Transpose;
 
 /// The most lanes that any instruction set has.
 pub(crate) const MOST_LANES: usize = 16;
@@ -31,21 +31,21 @@ pub(crate) trait Real:
     const LANES: usize;
     /// On the heap for a batch, whose workspace is too large for a stack. In place for one puppet, which never allocates.
     type Stored<T: 'static>: DerefMut<Target = T> + 'static;
-    type Flags: Copy + BitAnd<Output = Self::Flags> + BitOr<Output = Self::Flags> + Not<Output = Self::Flags>;
+    type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
 
     /// `value` in every lane. It takes a vector, since only a vector proves that the processor has them.
     fn constant(self, value: f32) -> Self;
     /// `self * factor + term`.
-    fn times_plus(self, factor: Self, term: Self) -> Self;
-    fn root(self) -> Self;
-    fn magnitude(self) -> Self;
-    fn least(self, other: Self) -> Self;
-    fn most(self, other: Self) -> Self;
-    fn with_sign_of(self, other: Self) -> Self;
-    fn below(self, other: Self) -> Self::Flags;
-    fn pick(flags: Self::Flags, set: Self, clear: Self) -> Self;
+    fn mul_add(self, factor: Self, term: Self) -> Self;
+    fn sqrt(self) -> Self;
+    fn abs(self) -> Self;
+    fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn copysign(self, other: Self) -> Self;
+    fn lt(self, other: Self) -> Self::Mask;
+    fn select(mask: Self::Mask, set: Self, clear: Self) -> Self;
     /// One bit for each lane.
-    fn bits(flags: Self::Flags) -> u32;
+    fn bitmask(mask: Self::Mask) -> u32;
     /// Makes a part of the workspace. The closure must be inlined.
     fn store<T: 'static>(self, make: impl FnOnce() -> T) -> Self::Stored<T>;
     /// Runs a phase as a function of its own, compiled for this instruction set. The closure must be inlined.
@@ -63,8 +63,8 @@ pub(crate) trait Real:
 
     /// `term - self * factor`.
     #[inline(always)]
-    fn times_from(self, factor: Self, term: Self) -> Self {
-        self.negated().times_plus(factor, term)
+    fn neg_mul_add(self, factor: Self, term: Self) -> Self {
+        self.negated().mul_add(factor, term)
     }
 
     /// Unlike `-self`, which flips a bit, the compiler folds this into a multiply-add.
@@ -75,52 +75,52 @@ pub(crate) trait Real:
 
     /// 1 or −1.
     #[inline(always)]
-    fn sign(self) -> Self {
-        self.constant(1.0).with_sign_of(self)
+    fn signum(self) -> Self {
+        self.constant(1.0).copysign(self)
     }
 
     #[inline(always)]
-    fn inverse(self) -> Self {
+    fn recip(self) -> Self {
         self.constant(1.0) / self
     }
 
     #[inline(always)]
     fn at_least(self, bound: f32) -> Self {
-        self.most(self.constant(bound))
+        self.max(self.constant(bound))
     }
 
     #[inline(always)]
     fn at_most(self, bound: f32) -> Self {
-        self.least(self.constant(bound))
+        self.min(self.constant(bound))
     }
 
     #[inline(always)]
-    fn under(self, bound: f32) -> Self::Flags {
-        self.below(self.constant(bound))
+    fn under(self, bound: f32) -> Self::Mask {
+        self.lt(self.constant(bound))
     }
 
     #[inline(always)]
-    fn over(self, bound: f32) -> Self::Flags {
-        self.constant(bound).below(self)
+    fn over(self, bound: f32) -> Self::Mask {
+        self.constant(bound).lt(self)
     }
 
-    /// Zero in the lanes that are not flagged.
+    /// Zero in the lanes that are outside the mask.
     #[inline(always)]
-    fn only(self, flags: Self::Flags) -> Self {
-        Self::pick(flags, self, self.constant(0.0))
+    fn only(self, mask: Self::Mask) -> Self {
+        Self::select(mask, self, self.constant(0.0))
     }
 
-    /// Takes another value in the lanes that are flagged.
+    /// Takes another value in the lanes of the mask.
     #[inline(always)]
-    fn overwrite(&mut self, flags: Self::Flags, value: Self) {
+    fn overwrite(&mut self, mask: Self::Mask, value: Self) {
         // If it sees what this does, the compiler makes it a masked store. Before AVX-512 those are very slow on AMD's.
         let old = if Self::LANES == 8 { *std::hint::black_box(&*self) } else { *self };
-        *self = Self::pick(flags, value, old);
+        *self = Self::select(mask, value, old);
     }
 
     /// Rises smoothly from 0 at `start` to 1 at `end`.
     #[inline(always)]
-    fn ease(self, start: f32, end: f32) -> Self {
+    fn smoothstep(self, start: f32, end: f32) -> Self {
         let along = ((self - start) * (1.0 / (end - start))).at_least(0.0).at_most(1.0);
         along * along * (along * -2.0 + 3.0)
     }
@@ -147,61 +147,44 @@ macro_rules! apart {
 }
 pub(crate) use apart;
 
+/// Operations that the vectors have already, under the same names.
+macro_rules! forward {
+    ($($owner:ident::$method:ident($($argument:ident),*)),*) => {$(
+        #[inline(always)]
+        fn $method(self $(, $argument: Self)*) -> Self {
+            $owner::$method(self $(, $argument)*)
+        }
+    )*};
+}
+
 macro_rules! real {
     ($vector:ident, $mask:ident, $lanes:tt) => {
         impl<S: Simd> Real for $vector<S> {
             const LANES: usize = $lanes;
             type Stored<T: 'static> = Box<T>;
-            type Flags = $mask<S>;
+            type Mask = $mask<S>;
 
             #[inline(always)]
             fn constant(self, value: f32) -> Self {
                 Self::splat(self.simd, value)
             }
 
-            #[inline(always)]
-            fn times_plus(self, factor: Self, term: Self) -> Self {
-                self.mul_add(factor, term)
-            }
+            forward!(SimdFloat::mul_add(factor, term), SimdFloat::sqrt(), SimdFloat::copysign(sign));
+            forward!(SimdBase::abs(), SimdBase::min(other), SimdBase::max(other));
 
             #[inline(always)]
-            fn root(self) -> Self {
-                self.sqrt()
-            }
-
-            #[inline(always)]
-            fn magnitude(self) -> Self {
-                self.abs()
-            }
-
-            #[inline(always)]
-            fn least(self, other: Self) -> Self {
-                self.min(other)
-            }
-
-            #[inline(always)]
-            fn most(self, other: Self) -> Self {
-                self.max(other)
-            }
-
-            #[inline(always)]
-            fn with_sign_of(self, other: Self) -> Self {
-                self.copysign(other)
-            }
-
-            #[inline(always)]
-            fn below(self, other: Self) -> Self::Flags {
+            fn lt(self, other: Self) -> Self::Mask {
                 self.simd_lt(other)
             }
 
             #[inline(always)]
-            fn pick(flags: Self::Flags, set: Self, clear: Self) -> Self {
-                flags.select(set, clear)
+            fn select(mask: Self::Mask, set: Self, clear: Self) -> Self {
+                mask.select(set, clear)
             }
 
             #[inline(always)]
-            fn bits(flags: Self::Flags) -> u32 {
-                flags.to_bitmask() as u32
+            fn bitmask(mask: Self::Mask) -> u32 {
+                mask.to_bitmask() as u32
             }
 
             /// A value passes through the stack on its way to the heap, so each part has a frame of its own.

@@ -1,6 +1,7 @@
 //! The line of a capsule, and the shortest ways to it.
 
 use super::algebra::{Rotation, Vector};
+use super::blank::blank;
 use super::lanes::Lanes;
 use super::real::Real;
 
@@ -12,28 +13,24 @@ pub(super) struct Segment<R> {
     squared: R,
     over_squared: R,
 }
+blank!(Segment: start, run, squared, over_squared);
 
 impl<R: Real> Segment<R> {
-    #[inline(always)]
-    pub fn blank(zero: R) -> Self {
-        Segment { start: Vector([zero; 3]), run: Vector([zero; 3]), squared: zero, over_squared: zero }
-    }
-
     /// A joint's, in a skeleton that has these points and gives the joint this frame.
     #[inline(always)]
     pub fn of(lanes: &Lanes<R>, joint: usize, points: &[Vector<R>], frame: Rotation<R>) -> Self {
         let (pivot, axes) = (points[lanes.layout.pivot(joint)], frame.matrix());
         let first = Vector::of(lanes.of_rigs(|rig| rig.capsules[joint][0]));
         let run = Vector::of(lanes.of_rigs(|rig| rig.capsules[joint][1])) - first;
-        let squared = run.dot_plus(run, frame.w.constant(1e-9));
-        Segment { start: axes.apply_plus(first, pivot), run: axes.apply(run), squared, over_squared: squared.inverse() }
+        let squared = run.dot_add(run, frame.w.constant(1e-9));
+        Segment { start: axes.apply_add(first, pivot), run: axes.apply(run), squared, over_squared: squared.recip() }
     }
 
     /// The way to a point from the nearest of its own.
     #[inline(always)]
     pub fn away(&self, point: Vector<R>) -> Vector<R> {
         let along = self.run.dot(point - self.start) * self.over_squared;
-        self.run.times_from(along.at_least(0.0).at_most(1.0), point - self.start)
+        self.run.neg_mul_add(along.at_least(0.0).at_most(1.0), point - self.start)
     }
 
     /// Its point nearest the other, and the way to that from the other.
@@ -43,10 +40,10 @@ impl<R: Real> Segment<R> {
     pub fn nearest(&self, other: &Self) -> (Vector<R>, Vector<R>) {
         let (apart, both) = (self.start - other.start, self.squared * other.squared);
         let (b, d, e) = (self.run.dot(other.run), self.run.dot(apart), other.run.dot(apart));
-        let along = other.squared.times_from(d, b.times_plus(e, both * 0.005)) / b.times_from(b, both * 1.01);
+        let along = other.squared.neg_mul_add(d, b.mul_add(e, both * 0.005)) / b.neg_mul_add(b, both * 1.01);
         let along = along.at_least(0.0).at_most(1.0);
-        let on_other = (b.times_plus(along, e) * other.over_squared).at_least(0.0).at_most(1.0);
-        let along = (b.times_plus(on_other, d.negated()) * self.over_squared).at_least(0.0).at_most(1.0);
-        (self.run.times_plus(along, self.start), other.run.times_from(on_other, self.run.times_plus(along, apart)))
+        let on_other = (b.mul_add(along, e) * other.over_squared).at_least(0.0).at_most(1.0);
+        let along = (b.mul_add(on_other, d.negated()) * self.over_squared).at_least(0.0).at_most(1.0);
+        (self.run.mul_add(along, self.start), other.run.neg_mul_add(on_other, self.run.mul_add(along, apart)))
     }
 }

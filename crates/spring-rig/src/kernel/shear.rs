@@ -5,11 +5,12 @@
 //! and the soft springs keep to the rigid figure: momentum that was measured on one and spent on the other would grow.
 
 use super::algebra::{Matrix, Rotation, Vector, each};
-use super::figure::{Figure, Pose};
-use super::home::Home;
+use super::base_pose::BasePose;
+use super::blank::Blank;
+use super::forward_kinematics::{Configuration, Placement};
 use super::lanes::{Lanes, has, members};
 use super::real::{Real, apart};
-use super::write::Turned;
+use super::write_back::Turned;
 use crate::anatomy::POINTS;
 use crate::joint::{BALLS, CARRIER};
 use crate::rig::plan::{MOST_WRITES, SLOTS};
@@ -35,14 +36,14 @@ impl<R: Real> Sheared<R> {
     /// Places the base pose, or the pose that a figure would write. In the second, each translated bone is an origin
     /// for what it carries, since its translation is still to be found.
     #[inline(always)]
-    pub fn place(&mut self, lanes: &Lanes<R>, home: &Home<R>, posed: Option<(&Pose<R>, &Figure<R>)>) {
+    pub fn place(&mut self, lanes: &Lanes<R>, home: &BasePose<R>, posed: Option<(&Configuration<R>, &Placement<R>)>) {
         apart!(lanes.zero, {
             let scene = (Vector([lanes.zero; 3]), Matrix(each!(i => home.to_body.matrix().0[i] * home.scale)));
             let (mut slots, mut turned) = ([scene; SLOTS], Turned::blank(lanes.zero));
             for (index, read) in lanes.layout.reads.iter().enumerate() {
                 let (translation, mut local, scale) = lanes.bone(index);
                 let (above, parent) = read.parent_slot.map_or(&scene, |slot| &slots[slot]);
-                let mut origin = parent.apply_plus(translation, *above);
+                let mut origin = parent.apply_add(translation, *above);
                 if let Some(write) = read.write {
                     if let Some(posed) = posed {
                         local = turned.turn(lanes, home, posed, write).1;
@@ -54,11 +55,11 @@ impl<R: Real> Sheared<R> {
                 }
                 let basis = basis(parent, local, scale);
                 (slots[read.slot], self.checksum) = ((origin, basis), self.checksum + scale.sum());
-                let [x, y, z] = each!(i => scale.0[i].magnitude());
-                self.unevenness = self.unevenness.most(x.most(y).most(z) / x.least(y).least(z).at_least(1e-30));
+                let [x, y, z] = each!(i => scale.0[i].abs());
+                self.unevenness = self.unevenness.max(x.max(y).max(z) / x.min(y).min(z).at_least(1e-30));
                 for &(point, offset) in &read.points {
                     self.points[point] = match offset {
-                        true => basis.apply_plus(Vector::of(lanes.of_rigs(|rig| rig.offsets[point])), origin),
+                        true => basis.apply_add(Vector::of(lanes.of_rigs(|rig| rig.offsets[point])), origin),
                         false => origin,
                     };
                 }
@@ -75,17 +76,21 @@ fn basis<R: Real>(parent: &Matrix<R>, local: Rotation<R>, scale: Vector<R>) -> M
 
 /// The figure as it would be with no shear. `kept` is where [`place_points`] left it.
 #[inline(always)]
-pub(super) fn rigid<'a, R: Real>(home: &Home<R>, figure: &'a Figure<R>, kept: &'a Figure<R>) -> &'a Figure<R> {
-    if R::bits(home.sheared) != 0 { kept } else { figure }
+pub(super) fn rigid<'a, R: Real>(
+    home: &BasePose<R>,
+    figure: &'a Placement<R>,
+    kept: &'a Placement<R>,
+) -> &'a Placement<R> {
+    if R::bitmask(home.sheared) != 0 { kept } else { figure }
 }
 
 /// Moves a rigid figure's points to where the host's bones will have them, and keeps a copy of it as it was.
 #[inline(always)]
 pub(super) fn place_points<R: Real>(
     lanes: &Lanes<R>,
-    home: &Home<R>,
-    pose: &Pose<R>,
-    [figure, kept]: [&mut Figure<R>; 2],
+    home: &BasePose<R>,
+    pose: &Configuration<R>,
+    [figure, kept]: [&mut Placement<R>; 2],
 ) {
     apart!(lanes.zero, {
         let (layout, mut bones) = (lanes.layout, Sheared::blank(lanes.zero));
@@ -108,8 +113,8 @@ pub(super) fn place_points<R: Real>(
 #[inline(always)]
 pub(super) fn find_shifts<R: Real>(
     lanes: &Lanes<R>,
-    home: &Home<R>,
-    (pose, figure): (&Pose<R>, &Figure<R>),
+    home: &BasePose<R>,
+    (pose, figure): (&Configuration<R>, &Placement<R>),
     shifts: &mut [[R; 4]; MOST_WRITES],
 ) {
     let (writes, mut bones) = (&lanes.layout.writes, Sheared::blank(lanes.zero));

@@ -4,14 +4,15 @@
 //! measured from the base pose, so a clip by itself excites nothing.
 
 use super::algebra::{Rotation, Vector, each};
-use super::figure::{Figure, Pose};
-use super::home::Home;
+use super::base_pose::BasePose;
+use super::blank::blank;
+use super::forward_kinematics::{Configuration, Placement};
 use super::lanes::{Lanes, has, members};
 use super::real::{Real, apart};
-use super::rest::Rest;
-use super::weather::Weather;
+use super::rest_pose::RestPose;
+use super::wind::Weather;
 use super::{Substep, posture};
-use crate::anatomy::{ANKLES, ARMS, BODY_MASS, MASS};
+use crate::anatomy::{ADULT_MASS, ANKLES, ARMS, MASS};
 use crate::joint::{BALLS, CARRIER, JOINTS, Joint};
 use crate::puppet::loosened;
 use crate::tuning::{BALL_DAMPING, CARRIED_MASS, JOINT_DAMPING, TONE_FREQUENCY, TURNED_STIFFNESS};
@@ -33,9 +34,9 @@ const CHEST: usize = Joint::Chest as usize;
 
 /// The body at the start of a substep.
 #[derive(Clone, Copy)]
-pub(super) struct Now<'a, R> {
-    pub pose: &'a Pose<R>,
-    pub figure: &'a Figure<R>,
+pub(super) struct SubstepStart<'a, R> {
+    pub pose: &'a Configuration<R>,
+    pub figure: &'a Placement<R>,
     pub velocities: &'a [[R; 3]],
 }
 
@@ -55,24 +56,9 @@ pub(super) struct Springs<R> {
     starts: [Vector<R>; BALLS],
     pub tones: [R; JOINTS],
 }
+blank!(Springs: ball_goals, ball_weights, joint_goals, joint_weights, swivels, swivelling, righting, starts, tones);
 
 impl<R: Real> Springs<R> {
-    #[inline(always)]
-    pub fn blank(zero: R) -> Self {
-        let vector = Vector([zero; 3]);
-        Springs {
-            ball_goals: [vector; BALLS],
-            ball_weights: [zero; BALLS],
-            joint_goals: [vector; JOINTS],
-            joint_weights: [zero; JOINTS],
-            swivels: [vector; 4],
-            swivelling: [zero; 4],
-            righting: vector,
-            starts: [vector; BALLS],
-            tones: [zero; JOINTS],
-        }
-    }
-
     #[inline(always)]
     pub fn load(&mut self, lanes: &Lanes<R>) {
         self.swivelling = lanes.of_puppets(|puppet| puppet.drives.swivels);
@@ -88,8 +74,8 @@ impl<R: Real> Springs<R> {
     }
 
     #[inline(always)]
-    pub fn aim(&mut self, lanes: &Lanes<R>, home: &Home<R>, rest: &Rest<R>, now: Now<R>, at: Substep) {
-        let Now { pose, figure, velocities } = now;
+    pub fn aim(&mut self, lanes: &Lanes<R>, home: &BasePose<R>, rest: &RestPose<R>, now: SubstepStart<R>, at: Substep) {
+        let SubstepStart { pose, figure, velocities } = now;
         let [carried, balancing, ..] = lanes.of_puppets(|puppet| puppet.drives.stance);
         let carried = carried.over(0.0);
         let arm_homes = self.aim_balls(lanes, rest, now, carried, at.length);
@@ -109,13 +95,13 @@ impl<R: Real> Springs<R> {
             let share = ((lasts - at.start()) * at.length.recip()).at_least(0.0).at_most(1.0);
             self.push(ball, Vector([x, y, z]) * share);
         }
-        if R::bits(carried) != 0 {
+        if R::bitmask(carried) != 0 {
             for hip in [Joint::LeftHip as usize, Joint::RightHip as usize] {
                 self.rub(hip, Vector(velocities[hip]).length(), carried, at.length);
             }
         }
         let balancing = balancing * self.tones[0] * (-rest.alarm() + 1.0);
-        if R::bits(balancing.over(0.0)) != 0 {
+        if R::bitmask(balancing.over(0.0)) != 0 {
             let catch = posture::balance(&figure.points, rest.balls, velocities, at.length) * balancing;
             for ball in [Joint::Pelvis, Joint::LeftHip, Joint::RightHip] {
                 self.push(ball as usize, catch.scaled(1.0 / 3.0));
@@ -127,11 +113,11 @@ impl<R: Real> Springs<R> {
         let swivelling = self.swivelling;
         self.swivels = [Vector([lanes.zero; 3]); 4];
         for side in 0..2 {
-            if R::bits(swivelling[side].over(0.0)) != 0 {
+            if R::bitmask(swivelling[side].over(0.0)) != 0 {
                 self.swivels[side] = posture::hang_elbow(home, figure, side, arm_homes[side]) * swivelling[side];
                 self.righting = self.righting - self.swivels[side];
             }
-            if R::bits(swivelling[2 + side].over(0.0)) != 0 {
+            if R::bitmask(swivelling[2 + side].over(0.0)) != 0 {
                 self.swivels[2 + side] = posture::track_knee(home, figure, side, rest.balls) * swivelling[2 + side];
             }
         }
@@ -146,16 +132,16 @@ impl<R: Real> Springs<R> {
     fn aim_balls(
         &mut self,
         lanes: &Lanes<R>,
-        rest: &Rest<R>,
-        now: Now<R>,
-        carried: R::Flags,
+        rest: &RestPose<R>,
+        now: SubstepStart<R>,
+        carried: R::Mask,
         h: f32,
     ) -> [Vector<R>; 2] {
-        let (Now { figure, velocities, .. }, any) = (now, rest.chest.w);
+        let (SubstepStart { figure, velocities, .. }, any) = (now, rest.chest.w);
         let chest_turn = figure.frames[CHEST] * rest.chest.inverse();
         let chest = without_bow(chest_turn, figure.frames[CHEST]).matrix();
         let chest_shift = between_collars(&figure.points) - chest.apply(between_collars(rest.balls));
-        let mass_share = R::pick(carried, any.constant(CARRIED_MASS), any.constant(1.0));
+        let mass_share = R::select(carried, any.constant(CARRIED_MASS), any.constant(1.0));
         let stiffness = any.constant(TONE_FREQUENCY * TONE_FREQUENCY);
         self.righting = chest_turn.chord() * (stiffness * self.tones[CHEST] * -ARMS_INERTIA).only(!carried);
         let gravity =
@@ -164,7 +150,7 @@ impl<R: Real> Springs<R> {
             [Feel::of(any.constant(1.0), stiffness.only(!carried), h), Feel::of(any.constant(1.0), stiffness, h)];
         for ball in 0..BALLS {
             let (point, tone, on_arm) = (figure.points[ball], self.tones[CARRIER[ball]], has(ARMS, ball));
-            let home = if on_arm { chest.apply_plus(rest.balls[ball], chest_shift) } else { rest.balls[ball] };
+            let home = if on_arm { chest.apply_add(rest.balls[ball], chest_shift) } else { rest.balls[ball] };
             let is_slack = has(lanes.any.slack, CARRIER[ball]);
             let feel = match (is_slack, on_arm) {
                 (false, _) => firm[usize::from(on_arm)],
@@ -172,30 +158,30 @@ impl<R: Real> Springs<R> {
                 (true, true) => Feel::of(tone, stiffness * tone * tone, h),
                 (true, false) => Feel::of(tone, stiffness.only(!carried), h),
             };
-            let mut acceleration = (home - point).times_plus(feel.stiffness, Vector(velocities[ball]) * feel.rate);
+            let mut acceleration = (home - point).mul_add(feel.stiffness, Vector(velocities[ball]) * feel.rate);
             if is_slack {
-                acceleration.0[1] = gravity.times_plus(tone - 1.0, acceleration.0[1]);
+                acceleration.0[1] = gravity.mul_add(tone - 1.0, acceleration.0[1]);
             }
             self.starts[ball] = point;
-            self.ball_goals[ball] = acceleration.times_plus(feel.give, point);
+            self.ball_goals[ball] = acceleration.mul_add(feel.give, point);
             self.ball_weights[ball] = feel.weight * mass_share * MASS[ball];
         }
         let wrists = [rest.balls[Joint::LeftWrist as usize], rest.balls[Joint::RightWrist as usize]];
-        [chest.apply_plus(wrists[0], chest_shift), chest.apply_plus(wrists[1], chest_shift)]
+        [chest.apply_add(wrists[0], chest_shift), chest.apply_add(wrists[1], chest_shift)]
     }
 
     #[inline(always)]
-    fn aim_joints(&mut self, lanes: &Lanes<R>, rest: &Rest<R>, pose: &Pose<R>, carried: R::Flags, h: f32) {
+    fn aim_joints(&mut self, lanes: &Lanes<R>, rest: &RestPose<R>, pose: &Configuration<R>, carried: R::Mask, h: f32) {
         // A carried body is free to face any way, and only kept upright.
         let (back, up) = (rest.turn() * pose.turn.inverse(), Vector::constant(lanes.zero, [0.0, 1.0, 0.0]));
-        let pelvis_back = Vector::pick(carried, back.inverse().rotate(up).cross(up), back.chord());
+        let pelvis_back = Vector::select(carried, back.inverse().rotate(up).cross(up), back.chord());
         let firm = lanes.zero.constant(0.5 + JOINT_DAMPING / h);
         let limp = if lanes.any.slack == 0 {
             firm
         } else {
             lanes.number(|puppet| puppet.drives.tone.limp_damping()) * (JOINT_DAMPING / h)
         };
-        let firm_share = firm.inverse();
+        let firm_share = firm.recip();
         for joint in 0..JOINTS {
             let (now, tone, mut share) = (pose.coordinates[joint], self.tones[joint], firm_share);
             self.joint_weights[joint] = firm;
@@ -203,11 +189,11 @@ impl<R: Real> Springs<R> {
                 // The pelvis has nothing to rub against.
                 let limp = if joint == 0 { firm * 0.002 } else { limp };
                 let slack = -tone + 1.0;
-                self.joint_weights[joint] = (slack * slack * slack).times_plus(limp, firm * tone);
+                self.joint_weights[joint] = (slack * slack * slack).mul_add(limp, firm * tone);
                 share = tone / self.joint_weights[joint];
             }
             let back = if joint == 0 { pelvis_back } else { rest.coordinates[joint] - now };
-            self.joint_goals[joint] = back.times_plus(share, now);
+            self.joint_goals[joint] = back.mul_add(share, now);
         }
         for joint in members(loosened(lanes.any.turned)) {
             let share = |loosened: u32| if has(loosened, joint) { TURNED_STIFFNESS } else { 1.0 };
@@ -218,33 +204,33 @@ impl<R: Real> Springs<R> {
 
     /// A limp pelvis still swings freely. Later a fallen body is slowed as a whole, or it could slide on for long.
     #[inline(always)]
-    fn settle(&mut self, lanes: &Lanes<R>, pose: &Pose<R>) {
+    fn settle(&mut self, lanes: &Lanes<R>, pose: &Configuration<R>) {
         let viscosity = lanes.number(|puppet| puppet.drives.settling.viscosity());
-        self.thicken(pose, 1, R::pick(lanes.down(), lanes.zero + 1.0, viscosity));
+        self.thicken(pose, 1, R::select(lanes.down(), lanes.zero + 1.0, viscosity));
         self.thicken(pose, (1 << JOINTS) - 2, viscosity);
         let drag = viscosity * LIMP_VISCOSITY;
-        let (drags, share) = (lanes.down() & drag.over(1.0), drag.inverse());
+        let (drags, share) = (lanes.down() & drag.over(1.0), drag.recip());
         for ball in 0..BALLS {
             let (now, goal, weight) = (self.starts[ball], &mut self.ball_goals[ball], &mut self.ball_weights[ball]);
-            goal.overwrite(drags, (*goal - now).times_plus(share, now));
+            goal.overwrite(drags, (*goal - now).mul_add(share, now));
             weight.overwrite(drags, *weight * drag);
         }
     }
 
     /// Multiplies the damping of some joints, given as bits, and leaves their springs' torques as they are.
     #[inline(always)]
-    pub fn thicken(&mut self, pose: &Pose<R>, joints: u32, viscosity: R) {
-        let (thickens, share) = (viscosity.over(1.0), viscosity.inverse());
+    pub fn thicken(&mut self, pose: &Configuration<R>, joints: u32, viscosity: R) {
+        let (thickens, share) = (viscosity.over(1.0), viscosity.recip());
         for joint in members(joints) {
             let (now, goal, weight) =
                 (pose.coordinates[joint], &mut self.joint_goals[joint], &mut self.joint_weights[joint]);
-            goal.overwrite(thickens, (*goal - now).times_plus(share, now));
+            goal.overwrite(thickens, (*goal - now).mul_add(share, now));
             *weight = *weight * viscosity;
         }
     }
 
     #[inline(always)]
-    fn blow(&mut self, lanes: &Lanes<R>, velocities: &[[R; 3]], carried: R::Flags) {
+    fn blow(&mut self, lanes: &Lanes<R>, velocities: &[[R; 3]], carried: R::Mask) {
         let weather = Weather::of(lanes);
         for ball in 0..BALLS {
             let acceleration = weather.acceleration(ball, Vector(velocities[ball]), self.tones[CARRIER[ball]]);
@@ -254,48 +240,48 @@ impl<R: Real> Springs<R> {
 
     #[inline(always)]
     fn push(&mut self, ball: usize, force: Vector<R>) {
-        self.ball_goals[ball] = force.times_plus(self.ball_weights[ball].inverse(), self.ball_goals[ball]);
+        self.ball_goals[ball] = force.mul_add(self.ball_weights[ball].recip(), self.ball_goals[ball]);
     }
 
     /// Dry friction, as the damper that would give its force at the ball's present speed.
     #[inline(always)]
-    fn rub(&mut self, ball: usize, speed: R, rubs: R::Flags, h: f32) {
-        let friction = (speed.ease(STICK_SPEED, 0.0) + 1.0) * HIP_FRICTION;
+    fn rub(&mut self, ball: usize, speed: R, rubs: R::Mask, h: f32) {
+        let friction = (speed.smoothstep(STICK_SPEED, 0.0) + 1.0) * HIP_FRICTION;
         let damper = (friction / ((speed + SLIP_SPEED) * h)).only(rubs);
         let (goal, weight) = (self.ball_goals[ball], self.ball_weights[ball] + damper);
-        self.ball_goals[ball] = (self.starts[ball] - goal).times_plus(damper / weight, goal);
+        self.ball_goals[ball] = (self.starts[ball] - goal).mul_add(damper / weight, goal);
         self.ball_weights[ball] = weight;
     }
 
     /// The shift of the whole body that balances the balls' springs against an outside force.
     #[inline(always)]
-    pub fn imbalance(&self, figure: &Figure<R>, mut force: Vector<R>) -> Vector<R> {
+    pub fn imbalance(&self, figure: &Placement<R>, mut force: Vector<R>) -> Vector<R> {
         let mut weight = force.0[0].constant(0.0);
         for ball in 0..BALLS {
-            force = (self.ball_goals[ball] - figure.points[ball]).times_plus(self.ball_weights[ball], force);
+            force = (self.ball_goals[ball] - figure.points[ball]).mul_add(self.ball_weights[ball], force);
             weight = weight + self.ball_weights[ball];
         }
-        force * weight.inverse()
+        force * weight.recip()
     }
 
     /// Seats the balls, and sees that a body that only falls gains no energy. Limits and contacts that the passes left
     /// strained would otherwise throw it.
     #[inline(always)]
-    pub fn seat_fallen(&self, lanes: &Lanes<R>, figure: &Figure<R>, velocities: &mut [[R; 3]], h: f32) {
+    pub fn seat_fallen(&self, lanes: &Lanes<R>, figure: &Placement<R>, velocities: &mut [[R; 3]], h: f32) {
         let (gravity, mut had) = (lanes.number(|puppet| puppet.around.gravity), kinetic_energy(velocities));
         for (ball, mass) in MASS.into_iter().enumerate() {
-            had = (self.starts[ball].0[1] - figure.points[ball].0[1]).times_plus(gravity * mass, had);
+            had = (self.starts[ball].0[1] - figure.points[ball].0[1]).mul_add(gravity * mass, had);
         }
         self.seat(figure, velocities, h);
         // The limbs give it up first, so that the body as a whole keeps its momentum.
         let mean = mean_velocity(velocities);
-        let (had, whole) = (had.at_least(0.0), mean.dot(mean) * (0.5 * BODY_MASS));
+        let (had, whole) = (had.at_least(0.0), mean.dot(mean) * (0.5 * ADULT_MASS));
         let own = (had - whole).at_least(0.0) / (kinetic_energy(velocities) - whole).at_least(1e-12);
-        let kept = mean * (had / whole.at_least(1e-12)).at_most(1.0).root();
+        let kept = mean * (had / whole.at_least(1e-12)).at_most(1.0).sqrt();
         let gains = lanes.which(|puppet| puppet.drives.only_falls()) & own.under(1.0);
-        if R::bits(gains) != 0 {
+        if R::bitmask(gains) != 0 {
             for velocity in &mut velocities[..BALLS] {
-                let slowed = (Vector(*velocity) - mean).times_plus(own.root(), kept);
+                let slowed = (Vector(*velocity) - mean).mul_add(own.sqrt(), kept);
                 let _ = each!(i => velocity[i].overwrite(gains, slowed.0[i]));
             }
         }
@@ -303,10 +289,10 @@ impl<R: Real> Springs<R> {
 
     /// Seats the balls on the fitted skeleton and takes their velocities from the move.
     #[inline(always)]
-    pub fn seat(&self, figure: &Figure<R>, velocities: &mut [[R; 3]], h: f32) {
+    pub fn seat(&self, figure: &Placement<R>, velocities: &mut [[R; 3]], h: f32) {
         for (ball, velocity) in velocities[..BALLS].iter_mut().enumerate() {
             let (moved, briskness) = (figure.points[ball] - self.starts[ball], briskness(self.tones[CARRIER[ball]]));
-            *velocity = moved.times_plus(briskness * h.recip(), Vector(*velocity) * (-briskness + 1.0)).0;
+            *velocity = moved.mul_add(briskness * h.recip(), Vector(*velocity) * (-briskness + 1.0)).0;
         }
     }
 }
@@ -316,7 +302,7 @@ pub(super) fn mean_velocity<R: Real>(velocities: &[[R; 3]]) -> Vector<R> {
     let any = velocities[0][0];
     let mut mean = Vector([any.constant(0.0); 3]);
     for (&velocity, mass) in velocities.iter().zip(MASS) {
-        mean = Vector(velocity).times_plus(any.constant(mass / BODY_MASS), mean);
+        mean = Vector(velocity).mul_add(any.constant(mass / ADULT_MASS), mean);
     }
     mean
 }
@@ -325,7 +311,7 @@ pub(super) fn mean_velocity<R: Real>(velocities: &[[R; 3]]) -> Vector<R> {
 fn kinetic_energy<R: Real>(velocities: &[[R; 3]]) -> R {
     let mut energy = velocities[0][0].constant(0.0);
     for (&velocity, mass) in velocities.iter().zip(MASS) {
-        energy = Vector(velocity).dot(Vector(velocity)).times_plus(energy.constant(0.5 * mass), energy);
+        energy = Vector(velocity).dot(Vector(velocity)).mul_add(energy.constant(0.5 * mass), energy);
     }
     energy
 }
@@ -349,8 +335,8 @@ impl<R: Real> Feel<R> {
     #[inline(always)]
     fn of(tone: R, full_stiffness: R, h: f32) -> Self {
         let (stiffness, rate) = (full_stiffness * tone, briskness(tone) * h.recip());
-        let weight = (tone.root() * BALL_DAMPING + rate) * h.recip() + stiffness * 0.5;
-        Feel { stiffness, rate, weight, give: weight.inverse() }
+        let weight = (tone.sqrt() * BALL_DAMPING + rate) * h.recip() + stiffness * 0.5;
+        Feel { stiffness, rate, weight, give: weight.recip() }
     }
 }
 
@@ -358,7 +344,7 @@ impl<R: Real> Feel<R> {
 #[inline(always)]
 fn without_bow<R: Real>(turn: Rotation<R>, chest: Rotation<R>) -> Rotation<R> {
     let across = chest.matrix().0[1];
-    let bow = Rotation { xyz: across * across.dot(turn.xyz), w: turn.w + turn.w.sign() * 1e-6 };
+    let bow = Rotation { xyz: across * across.dot(turn.xyz), w: turn.w + turn.w.signum() * 1e-6 };
     bow.normalized().inverse() * turn
 }
 

@@ -4,6 +4,7 @@
 //! place of inertia. Each part is taken about its own joint, which keeps single precision enough.
 
 use super::algebra::{Matrix, Symmetric, Vector, each};
+use super::blank::blank;
 use super::real::Real;
 
 /// A small rigid motion, or a torque and a force.
@@ -12,13 +13,9 @@ pub(super) struct Spatial<R> {
     pub angular: Vector<R>,
     pub linear: Vector<R>,
 }
+blank!(Spatial: angular, linear);
 
 impl<R: Real> Spatial<R> {
-    #[inline(always)]
-    pub fn none(zero: R) -> Self {
-        Spatial { angular: Vector([zero; 3]), linear: Vector([zero; 3]) }
-    }
-
     #[inline(always)]
     pub fn plus(self, other: Self) -> Self {
         Spatial { angular: self.angular + other.angular, linear: self.linear + other.linear }
@@ -27,7 +24,7 @@ impl<R: Real> Spatial<R> {
     /// With a force added at the end of a lever.
     #[inline(always)]
     pub fn with_force(self, force: Vector<R>, lever: Vector<R>) -> Self {
-        Spatial { angular: lever.cross_plus(force, self.angular), linear: self.linear + force }
+        Spatial { angular: lever.cross_add(force, self.angular), linear: self.linear + force }
     }
 }
 
@@ -39,6 +36,7 @@ pub(super) struct Stiffness<R> {
     moving: Symmetric<R>,
     push: Spatial<R>,
 }
+blank!(Stiffness: turning, coupling, moving, push);
 
 /// A coordinate that has been solved for in terms of the motion of what it hangs from.
 #[derive(Clone, Copy)]
@@ -50,14 +48,9 @@ pub(super) struct Freedom<R> {
     /// Its step if what it hangs from stays still, and after [`Freedom::follow`] its real step.
     pub step: R,
 }
+blank!(Freedom: axis, response, give, step);
 
 impl<R: Real> Freedom<R> {
-    #[inline(always)]
-    pub fn blank(zero: R) -> Self {
-        let axis = Vector([zero; 3]);
-        Freedom { axis, response: Spatial { angular: axis, linear: axis }, give: zero, step: zero }
-    }
-
     /// Readies it to be freed, on a spring. Until then `give` and `step` hold the spring's weight and torque.
     #[inline(always)]
     pub fn mount(&mut self, axis: Vector<R>, (weight, torque): (R, R)) {
@@ -67,28 +60,20 @@ impl<R: Real> Freedom<R> {
     /// Of another push that gives it this torque, leaves what passes on inward.
     #[inline(always)]
     pub fn relieve(&self, push: &mut Spatial<R>, torque: R) {
-        push.angular = self.response.angular.times_from(torque, push.angular);
-        push.linear = self.response.linear.times_from(torque, push.linear);
+        push.angular = self.response.angular.neg_mul_add(torque, push.angular);
+        push.linear = self.response.linear.neg_mul_add(torque, push.linear);
     }
 
     /// Takes the motion before this coordinate to the motion after it.
     #[inline(always)]
     pub fn follow(&mut self, motion: &mut Spatial<R>) {
-        let unturned = (-self.response.linear).dot_plus(motion.linear, self.step);
-        self.step = (-self.response.angular).dot_plus(motion.angular, unturned);
-        motion.angular = self.axis.times_plus(self.step, motion.angular);
+        let unturned = (-self.response.linear).dot_add(motion.linear, self.step);
+        self.step = (-self.response.angular).dot_add(motion.angular, unturned);
+        motion.angular = self.axis.mul_add(self.step, motion.angular);
     }
 }
 
 impl<R: Real> Stiffness<R> {
-    #[inline(always)]
-    pub fn none(zero: R) -> Self {
-        let vector = Vector([zero; 3]);
-        let symmetric = Symmetric { diagonal: vector, across: vector };
-        let push = Spatial { angular: vector, linear: vector };
-        Stiffness { turning: symmetric, coupling: Matrix([vector; 3]), moving: symmetric, push }
-    }
-
     /// A lone spring, `offset` away from the point that this is taken about.
     #[inline(always)]
     pub fn of_spring(weight: R, force: Vector<R>, offset: Vector<R>) -> Self {
@@ -123,10 +108,10 @@ impl<R: Real> Stiffness<R> {
         let (Vector([x, y, z]), Vector([level_x, level_y, level_z])) = (offset, offset * level);
         let (up_x, up_z) = (x * up, z * up);
         let Symmetric { diagonal: Vector([xx, yy, zz]), across: Vector([yz, xz, xy]) } = &mut self.turning;
-        *xx = z.times_plus(up_z, y.times_plus(level_y, *xx));
-        *yy = z.times_plus(level_z, x.times_plus(level_x, *yy));
-        *zz = x.times_plus(up_x, y.times_plus(level_y, *zz));
-        (*yz, *xz, *xy) = (y.times_from(level_z, *yz), x.times_from(up_z, *xz), x.times_from(level_y, *xy));
+        *xx = z.mul_add(up_z, y.mul_add(level_y, *xx));
+        *yy = z.mul_add(level_z, x.mul_add(level_x, *yy));
+        *zz = x.mul_add(up_x, y.mul_add(level_y, *zz));
+        (*yz, *xz, *xy) = (y.neg_mul_add(level_z, *yz), x.neg_mul_add(up_z, *xz), x.neg_mul_add(level_y, *xy));
         let [Vector([_, yx, zx]), Vector([xy, _, zy]), Vector([xz, yz, _])] = &mut self.coupling.0;
         (*yx, *zx, *xy, *zy) = (*yx + level_z, *zx - level_y, *xy - up_z, *zy + up_x);
         (*xz, *yz) = (*xz + level_y, *yz - level_x);
@@ -139,7 +124,7 @@ impl<R: Real> Stiffness<R> {
     pub fn hold_along(&mut self, Spatial { angular, linear }: Spatial<R>, weight: R) {
         let pulled = linear * -weight;
         self.turning = self.turning.minus_outer(angular, angular * -weight);
-        self.coupling = Matrix(each!(i => angular.times_from(pulled.0[i], self.coupling.0[i])));
+        self.coupling = Matrix(each!(i => angular.neg_mul_add(pulled.0[i], self.coupling.0[i])));
         self.moving = self.moving.minus_outer(linear, pulled);
     }
 
@@ -169,18 +154,18 @@ impl<R: Real> Stiffness<R> {
     pub fn tighten(&mut self, load: R, torque: R, bone: Vector<R>) {
         let length = bone.length();
         self.turning =
-            self.turning.plus_diagonal(load.times_plus(length, torque)).minus_outer(bone, bone * (load * 0.8 / length));
+            self.turning.plus_diagonal(load.mul_add(length, torque)).minus_outer(bone, bone * (load * 0.8 / length));
     }
 
     /// Takes it about a point from which its present one is `offset` away.
     #[inline(always)]
     pub fn shift(&mut self, offset: Vector<R>) {
         let (before, moving) = (self.coupling, self.moving.matrix());
-        let after = Matrix(each!(i => offset.cross_plus(moving.0[i], before.0[i])));
+        let after = Matrix(each!(i => offset.cross_add(moving.0[i], before.0[i])));
         macro_rules! entry {
             ($row:expr, $column:expr, $old:expr) => {{
-                let half = offset.cross_component_plus(before.row($column), $row, $old);
-                offset.cross_component_plus(after.row($row), $column, half)
+                let half = offset.cross_component_add(before.row($column), $row, $old);
+                offset.cross_component_add(after.row($row), $column, half)
             }};
         }
         self.turning = Symmetric {
@@ -188,7 +173,7 @@ impl<R: Real> Stiffness<R> {
             across: Vector(each!(i => entry!((i + 1) % 3, (i + 2) % 3, self.turning.across.0[i]))),
         };
         self.coupling = after;
-        self.push.angular = offset.cross_plus(self.push.linear, self.push.angular);
+        self.push.angular = offset.cross_add(self.push.linear, self.push.angular);
     }
 
     /// Lets it turn about three axes, the last first.
@@ -200,7 +185,7 @@ impl<R: Real> Stiffness<R> {
         let loads = each!(i => {
             let Freedom { axis, give: weight, step: torque, .. } = freedoms[2 - i];
             let felt = self.turning.matrix().apply(axis);
-            let (weight, torque) = (axis.dot_plus(felt, weight), axis.dot_plus(self.push.angular, torque));
+            let (weight, torque) = (axis.dot_add(felt, weight), axis.dot_add(self.push.angular, torque));
             self.eliminate_turning(felt, weight, torque, &mut freedoms[2 - i]);
             (felt, torque)
         });
@@ -215,30 +200,30 @@ impl<R: Real> Stiffness<R> {
     pub fn free_sliding(&mut self, slide: Vector<R>, freedom: &mut Freedom<R>) {
         let Freedom { axis, give: weight, step: torque, .. } = *freedom;
         let felt = Spatial {
-            angular: self.coupling.apply_plus(slide, self.turning.matrix().apply(axis)),
-            linear: self.moving.matrix().apply_plus(slide, self.coupling.apply_transposed(axis)),
+            angular: self.coupling.apply_add(slide, self.turning.matrix().apply(axis)),
+            linear: self.moving.matrix().apply_add(slide, self.coupling.apply_transposed(axis)),
         };
-        let weight = axis.dot_plus(felt.angular, slide.dot_plus(felt.linear, weight));
-        let torque = axis.dot_plus(self.push.angular, slide.dot_plus(self.push.linear, torque));
+        let weight = axis.dot_add(felt.angular, slide.dot_add(felt.linear, weight));
+        let torque = axis.dot_add(self.push.angular, slide.dot_add(self.push.linear, torque));
         self.eliminate_turning(felt.angular, weight, torque, freedom);
         self.eliminate_moving(felt, torque, freedom);
     }
 
     #[inline(always)]
     fn eliminate_turning(&mut self, felt: Vector<R>, weight: R, torque: R, freedom: &mut Freedom<R>) {
-        let give = weight.inverse();
+        let give = weight.recip();
         let response = felt * give;
         self.turning = self.turning.minus_outer(felt, response);
-        self.push.angular = response.times_from(torque, self.push.angular);
+        self.push.angular = response.neg_mul_add(torque, self.push.angular);
         (freedom.give, freedom.response.angular, freedom.step) = (give, response, torque * give);
     }
 
     #[inline(always)]
     fn eliminate_moving(&mut self, felt: Spatial<R>, torque: R, freedom: &mut Freedom<R>) {
         let response = felt.linear * freedom.give;
-        self.coupling = Matrix(each!(i => felt.angular.times_from(response.0[i], self.coupling.0[i])));
+        self.coupling = Matrix(each!(i => felt.angular.neg_mul_add(response.0[i], self.coupling.0[i])));
         self.moving = self.moving.minus_outer(felt.linear, response);
-        self.push.linear = response.times_from(torque, self.push.linear);
+        self.push.linear = response.neg_mul_add(torque, self.push.linear);
         freedom.response.linear = response;
     }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
-use super::state::{BASE, COORDINATES, SHIFT, Stance, TURN};
+use super::state::{BASE, COORDINATES, PoseOffset, SHIFT, TURN};
 use super::{DriveError, Puppet};
 use crate::joint::{JOINTS, Joint};
 use crate::kernel::has;
@@ -36,25 +36,25 @@ const NUMBERS: usize = COORDINATES[JOINTS];
 
 /// Who asks for a bend. Each replaces only its own, and the two add up.
 #[derive(Clone, Copy)]
-pub(crate) enum Layer {
+pub(crate) enum BendLayer {
     Host,
     /// Body language, which bends the legs to suit its own sway.
     Acting,
 }
 
-/// Laid out as a [`Stance`], but with the pelvis's turn as a rotation vector.
+/// Laid out as a [`PoseOffset`], but with the pelvis's turn as a rotation vector.
 #[derive(Clone, Debug)]
 pub(super) struct Bends {
-    /// Each [`Layer`]'s, and their sum.
+    /// Each [`BendLayer`]'s, and their sum.
     layers: [[f32; NUMBERS]; 2],
     wanted: [f32; NUMBERS],
     lead: [f32; NUMBERS],
     /// Both, over what was posed.
-    pub rest: Stance,
+    pub rest: PoseOffset,
 }
 
 impl Bends {
-    fn lay_over(&mut self, posed: &Stance, numbers: Range<usize>) {
+    fn lay_over(&mut self, posed: &PoseOffset, numbers: Range<usize>) {
         for index in numbers.clone() {
             self.rest[index] = posed[index] + self.wanted[index] + self.lead[index];
         }
@@ -73,19 +73,19 @@ impl Puppet {
     /// which is near the angle in radians. Elbows and knees only flex, and a joint that has no bone ignores it. A
     /// puppet's first bend allocates.
     pub fn bend(&mut self, joint: Joint, angles: [f32; 3]) -> Result<(), DriveError> {
-        self.bend_in(Layer::Host, joint, angles)
+        self.bend_in(BendLayer::Host, joint, angles)
     }
 
     /// Shifts the pose that the body springs back to, as [`bend`](Puppet::bend) bends it. The shift is to the pelvis's
     /// own left, up and forward, in metres on a body 1.75 m tall. Planted feet stay, and the legs bend to let them.
     pub fn sway(&mut self, shift: [f32; 3]) -> Result<(), DriveError> {
-        self.sway_in(Layer::Host, shift)?;
+        self.sway_in(BendLayer::Host, shift)?;
         // A pose that was let go in a sway has its crouch in its legs, which must straighten when the sway ends.
         self.drives.swayed = shift != [0.0; 3] || self.drives.swayed && self.posed;
         Ok(())
     }
 
-    pub(crate) fn bend_in(&mut self, layer: Layer, joint: Joint, angles: [f32; 3]) -> Result<(), DriveError> {
+    pub(crate) fn bend_in(&mut self, layer: BendLayer, joint: Joint, angles: [f32; 3]) -> Result<(), DriveError> {
         if !angles.iter().all(|angle| angle.abs() < LARGEST_BEND) {
             return Err(DriveError::BadBend { joint });
         }
@@ -100,7 +100,7 @@ impl Puppet {
         Ok(())
     }
 
-    pub(crate) fn sway_in(&mut self, layer: Layer, shift: [f32; 3]) -> Result<(), DriveError> {
+    pub(crate) fn sway_in(&mut self, layer: BendLayer, shift: [f32; 3]) -> Result<(), DriveError> {
         if !shift.iter().all(|length| length.abs() < LARGEST_BEND) {
             return Err(DriveError::BadBend { joint: Joint::Pelvis });
         }
@@ -109,7 +109,7 @@ impl Puppet {
         Ok(())
     }
 
-    fn change_bend(&mut self, layer: Layer, numbers: Range<usize>, wanted: [f32; 3], carried: f32) {
+    fn change_bend(&mut self, layer: BendLayer, numbers: Range<usize>, wanted: [f32; 3], carried: f32) {
         let had = self.bends.as_ref().map_or(&[0.0; NUMBERS], |bends| &bends.layers[layer as usize]);
         if had[numbers.clone()] == wanted[..numbers.len()] {
             return;

@@ -53,7 +53,7 @@ pub(crate) struct Drives {
     pub stance: Quad,
     /// 1 or 0: whether each elbow, then each knee, finds its own direction.
     pub swivels: Quad,
-    pub pulls: [Pull; BALLS],
+    pub pulls: [PullState; BALLS],
     /// In scene space.
     pub orientations: [Quad; JOINTS],
     /// The force on body axes, and the seconds that it still lasts.
@@ -63,7 +63,7 @@ pub(crate) struct Drives {
 
 /// Or a pin.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Pull {
+pub(crate) struct PullState {
     /// The point in scene space, and the most force.
     pub target: Quad,
     /// What it exerted in the last step, on body axes.

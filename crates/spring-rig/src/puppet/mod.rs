@@ -1,8 +1,8 @@
 //! One body, and the drives that move it.
 
 mod bends;
+mod catching_steps;
 mod drives;
-mod footing;
 mod settling;
 mod size;
 pub(crate) mod state;
@@ -22,11 +22,11 @@ use crate::rig::Rig;
 use crate::skeleton::Transform;
 use crate::step::{StepError, step_alone};
 use crate::tuning::{LIMB_PULL, PIN_PULL, REST_DISTANCE, REST_SPEED, TRUNK_PULL};
+pub(crate) use bends::BendLayer;
 use bends::Bends;
-pub(crate) use bends::Layer;
 use drives::Drives;
 use size::Size;
-use state::{BASE, COORDINATES, DISTANCE_SQUARED, Motion, SPEED_SQUARED, STRAIN, Stance, VELOCITIES, unmoved};
+use state::{BASE, COORDINATES, DISTANCE_SQUARED, Motion, PoseOffset, SPEED_SQUARED, STRAIN, VELOCITIES, unmoved};
 use surroundings::Surroundings;
 
 /// Squares of anything larger would overflow on the way through a step.
@@ -118,7 +118,7 @@ pub struct Puppet {
     fallen: bool,
     pub(crate) size: Size,
     pub(crate) drives: Drives,
-    rest: Stance,
+    rest: PoseOffset,
     pub(crate) around: Surroundings,
     /// Most puppets are never bent, and need not carry it.
     bends: Option<Box<Bends>>,
@@ -420,7 +420,7 @@ impl Puppet {
         self.posed && self.drives.enabled()
     }
 
-    pub(crate) fn rest(&self) -> &Stance {
+    pub(crate) fn rest(&self) -> &PoseOffset {
         match &self.bends {
             Some(bends) if self.is_bent() => &bends.rest,
             _ if self.is_posed() => &self.rest,

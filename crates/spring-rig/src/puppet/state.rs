@@ -34,7 +34,7 @@ pub(crate) const PASSES: usize = VELOCITIES + 3 * BALLS;
 
 pub(crate) type Motion<T = f32> = [T; (PASSES + 1).next_multiple_of(MOST_LANES)];
 /// The start of a [`Motion`], which says how the body and the feet differ from the base pose.
-pub(crate) type Stance<T = f32> = [T; STRAIN.next_multiple_of(MOST_LANES)];
+pub(crate) type PoseOffset<T = f32> = [T; STRAIN.next_multiple_of(MOST_LANES)];
 
 /// On the base pose, and still.
 pub(crate) const fn unmoved<const LENGTH: usize>() -> [f32; LENGTH] {
@@ -45,7 +45,7 @@ pub(crate) const fn unmoved<const LENGTH: usize>() -> [f32; LENGTH] {
     numbers
 }
 
-pub(crate) static BASE: Stance = unmoved();
+pub(crate) static BASE: PoseOffset = unmoved();
 
 /// Where a foot's shift and its turn are.
 pub(crate) fn foot(side: usize) -> [std::ops::Range<usize>; 2] {

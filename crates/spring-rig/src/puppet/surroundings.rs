@@ -2,12 +2,12 @@
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 
-use super::footing::Footing;
+use super::catching_steps::CatchingSteps;
 use super::settling::Swings;
 use super::state::{self, Memory, SPEED_SQUARED, VELOCITIES};
 use super::wind::{Air, Wind};
 use super::{DriveError, Mode, Puppet, is_modest};
-use crate::anatomy::{ANKLES, ARMS, BODY_MASS, CORE, LEGS, TRUNK};
+use crate::anatomy::{ADULT_MASS, ANKLES, ARMS, CORE, LEGS, TRUNK};
 use crate::capsule::{Capsule, Touch};
 use crate::joint::{Ball, JOINTS, Joint};
 use crate::kernel::{Quad, has, members};
@@ -51,7 +51,7 @@ const SWOON: [(Ball, Vec3); 8] = [
 
 /// In scene units, as the host gave it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Setting {
+pub(crate) struct GivenWorld {
     floor: Option<f32>,
     gravity: Option<f32>,
 }
@@ -59,17 +59,17 @@ pub(crate) struct Setting {
 /// On body axes and in the solver's metres.
 #[derive(Clone, Debug)]
 pub(crate) struct Surroundings {
-    pub setting: Setting,
+    pub setting: GivenWorld,
     pub floor: f32,
     pub gravity: f32,
     /// Of the scene itself.
     pub acceleration: Quad,
     /// How far from its base pose the body has got up.
     pub travel: Quad,
-    /// From [`Footing::shifts`].
+    /// From [`CatchingSteps::shifts`].
     pub shifts: [Quad; 3],
     pub air: Air,
-    pub footing: Footing,
+    pub footing: CatchingSteps,
     pub swings: Swings,
     /// Whether `memory` is of the last step.
     pub remembers: bool,
@@ -103,14 +103,14 @@ impl Surroundings {
 
     pub fn new(rig: &Rig) -> Surroundings {
         Surroundings {
-            setting: Setting { floor: Some(rig.floor()), gravity: None },
+            setting: GivenWorld { floor: Some(rig.floor()), gravity: None },
             floor: rig.floor() * rig.scale(),
             gravity: GRAVITY,
             acceleration: [0.0; 4],
             travel: [0.0; 4],
             shifts: [[0.0; 4]; 3],
             air: Air::default(),
-            footing: Footing::default(),
+            footing: CatchingSteps::default(),
             swings: Swings::default(),
             remembers: false,
             was_limp: 0,
@@ -312,7 +312,7 @@ impl Puppet {
 
     /// Brings the floor and gravity into the solver's metres. Returns whether that changed them.
     pub(super) fn take_setting(&mut self) -> bool {
-        let (Setting { floor, gravity }, scale) = (self.around.setting, self.scale());
+        let (GivenWorld { floor, gravity }, scale) = (self.around.setting, self.scale());
         let floor = floor.map_or(-1e15, |floor| floor * scale);
         let gravity = gravity.map_or(GRAVITY, |gravity| (gravity * scale).clamp(-HARDEST_JOLT, HARDEST_JOLT));
         let before = (self.around.floor, self.around.gravity);
@@ -342,7 +342,7 @@ impl Puppet {
 
     /// Ends any stagger where it is.
     pub(super) fn stand_ground(&mut self) {
-        self.around.footing = Footing::default();
+        self.around.footing = CatchingSteps::default();
         self.note_shifts();
     }
 
@@ -440,6 +440,6 @@ impl Puppet {
         force += moving.map(|surface| Vec3::from_slice(&surface.force)).sum::<Vec3>();
         let flow = Vec3::from_slice(&air.flows[0]);
         let blown = (flow * flow.length() - Vec3::from_slice(&air.braced)) * DRAG;
-        (force / BODY_MASS + blown * GUST_UPSET - Vec3::from_slice(acceleration)).xz()
+        (force / ADULT_MASS + blown * GUST_UPSET - Vec3::from_slice(acceleration)).xz()
     }
 }

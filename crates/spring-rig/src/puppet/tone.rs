@@ -51,7 +51,7 @@ impl Tone {
     pub fn want(&mut self, joint: Joint, tone: f32) -> bool {
         let before = self.wanted;
         for part in Joint::ALL {
-            if std::iter::successors(Some(part), |part| part.parent()).any(|above| above == joint) {
+            if part.lineage().any(|above| above == joint) {
                 self.wanted[part as usize] = tone;
             }
         }

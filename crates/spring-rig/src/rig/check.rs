@@ -75,7 +75,7 @@ fn check_joint(RigDef { skeleton, map, .. }: &RigDef, joint: Joint) -> Result<()
         return Err(RigError::SharedBone { first, second: joint });
     }
     let carries = |parent: &Joint| map[*parent].is_some_and(|above| skeleton.ancestors(above).any(|b| b == bone));
-    match std::iter::successors(joint.parent(), |above| above.parent()).find(carries) {
+    match joint.lineage().skip(1).find(carries) {
         Some(parent) => Err(RigError::Reversed { joint, parent }),
         None => Ok(()),
     }

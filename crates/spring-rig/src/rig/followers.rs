@@ -3,7 +3,6 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::definition::{BoneMap, Follower};
-use crate::joint::Joint;
 use crate::kinematics::{matrix, orientation};
 use crate::skeleton::{Skeleton, Transform};
 
@@ -14,7 +13,7 @@ pub(crate) struct Followers(Vec<(Follower, Vec<usize>)>);
 impl Followers {
     /// A follower that has since been given to a joint is passed over.
     pub fn new(skeleton: &Skeleton, map: &BoneMap, followers: &[Follower]) -> Followers {
-        let joints: Vec<usize> = Joint::ALL.into_iter().filter_map(|joint| map[joint]).collect();
+        let joints: Vec<usize> = map.mapped().map(|(_, bone)| bone).collect();
         let mut toward_joints: Vec<usize> = joints.iter().flat_map(|&bone| skeleton.lineage(bone)).collect();
         toward_joints.sort_unstable();
         toward_joints.dedup();

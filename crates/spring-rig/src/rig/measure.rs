@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Mat4, Quat, Vec3};
 
-use super::flesh::{Flesh, Standing};
+use super::capsule_fit::{FittedCapsule, Standing};
 use super::plan::SecondPivots;
 use super::{RigError, orientation, origin};
 use crate::anatomy::{ABOUT_FACE, mount};
@@ -28,7 +28,7 @@ pub(super) struct Measures {
     /// The bone that takes all of each joint's turn.
     pub turned_bones: [usize; JOINTS],
     pub to_anatomy: [Quat; JOINTS],
-    pub flesh: [Flesh; JOINTS],
+    pub capsules: [FittedCapsule; JOINTS],
     /// 1, or −1 in a left-handed scene.
     pub handedness: f32,
 }
@@ -58,13 +58,13 @@ impl Measures {
             let bone = to_body * orientation(&definition.skeleton, &definition.standing, turned_bones[joint]);
             (bone.inverse() * frames[joint]).normalize()
         });
-        let flesh = Standing { balls: &balls, frames: &frames, to_body, floor, height }.flesh(
+        let capsules = Standing { balls: &balls, frames: &frames, to_body, floor, height }.capsules(
             definition,
             standing,
             pivots,
             &turned_bones,
         );
-        Ok(Measures { to_body, height, floor, sites, turned_bones, to_anatomy, flesh, handedness: 1.0 })
+        Ok(Measures { to_body, height, floor, sites, turned_bones, to_anatomy, capsules, handedness: 1.0 })
     }
 }
 

@@ -1,7 +1,7 @@
 //! A character as the solver sees it: built once, then shared.
 
+mod capsule_fit;
 mod check;
-mod flesh;
 pub(crate) mod followers;
 mod measure;
 pub(crate) mod plan;
@@ -15,9 +15,9 @@ pub use check::RigError;
 use crate::capsule::Capsule;
 use crate::definition::RigDef;
 use crate::joint::{BALLS, Ball, JOINTS, Joint};
-use crate::kinematics::orientation;
+use crate::kinematics::{orientation, origin};
 use crate::skeleton::Transform;
-use flesh::Flesh;
+use capsule_fit::FittedCapsule;
 use followers::Followers;
 use measure::Measures;
 use plan::{Plan, Read, SLOTS};
@@ -47,7 +47,7 @@ impl Rig {
         if definition.left_handed {
             measures.handedness = -1.0;
             measures.sites.iter_mut().for_each(|site| site.offset = -site.offset);
-            measures.flesh.iter_mut().flat_map(|flesh| &mut flesh.ends).for_each(|end| *end = -*end);
+            measures.capsules.iter_mut().flat_map(|capsules| &mut capsules.ends).for_each(|end| *end = -*end);
         }
         let plan = Plan::new(right_handed, &standing, &pivots, &measures);
         let followers = Followers::new(&definition.skeleton, &definition.map, &definition.followers);
@@ -95,7 +95,7 @@ impl Rig {
         let mut capsules = [None; JOINTS];
         self.walk(pose, |read, bone| {
             for &joint in read.frames.iter().filter(|&&joint| Joint::ALL[joint].is_solid()) {
-                let Flesh { ends, radius, .. } = self.0.measures.flesh[joint];
+                let FittedCapsule { ends, radius, .. } = self.0.measures.capsules[joint];
                 capsules[joint] = Some(Capsule { ends: ends.map(|end| bone.transform_point3(end).into()), radius });
             }
         });
@@ -176,8 +176,4 @@ impl Rig {
     pub(crate) fn plan(&self) -> &Plan {
         &self.0.plan
     }
-}
-
-fn origin(matrix: &Mat4) -> Vec3 {
-    matrix.w_axis.truncate()
 }

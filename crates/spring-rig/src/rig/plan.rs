@@ -124,17 +124,16 @@ impl Plan {
         let (read_bones, reads) = reads(&definition.skeleton, &written_bones, pivots, measures);
         let mut is_read = vec![false; standing.len()];
         read_bones.iter().for_each(|&bone| is_read[bone] = true);
-        let mapped = Joint::ALL.into_iter().filter(|&joint| definition.map[joint].is_some());
         let layout = Layout {
             translated: writes.iter().enumerate().map(|(index, write)| u32::from(write.translated) << index).sum(),
             reads,
             writes,
             pivots: std::array::from_fn(|joint| pivots[joint].map_or(joint, |_| second_pivot(joint))),
-            moving: mapped.map(|joint| 1 << joint as usize).sum(),
+            moving: definition.map.mapped().map(|(joint, _)| 1 << joint as usize).sum(),
         };
         let [left, right] = ANKLES.map(|ankle| leg(standing, measures, ankle));
         let pelvis = measures.sites[0].bone;
-        let carriers = std::iter::once(pelvis).chain(definition.skeleton.ancestors(pelvis));
+        let carriers = definition.skeleton.lineage(pelvis);
         Plan {
             carriers: carriers.map(|bone| (bone, volume(&definition.standing[bone]).recip())).collect(),
             fingerprint: BuildHasherDefault::<DefaultHasher>::new().hash_one(&layout),
@@ -148,7 +147,7 @@ impl Plan {
                 to_anatomy: measures.to_anatomy.map(Into::into),
                 offsets: measures.sites.map(|site| site.offset.extend(0.0).into()),
                 twists,
-                capsules: measures.flesh.map(|flesh| flesh.solved),
+                capsules: measures.capsules.map(|capsules| capsules.solved),
                 legs: [left.0, right.0, left.1, right.1],
             },
         }
@@ -214,29 +213,21 @@ fn leg(standing: &[Mat4], measures: &Measures, ankle: usize) -> (f32, f32) {
 
 /// Of the unmapped bones that carry all that lies beyond a joint, picks the one nearest the middle of the way there.
 pub(super) fn second_pivots(RigDef { skeleton, map, .. }: &RigDef, standing: &[Mat4]) -> SecondPivots {
-    let mapped_parent =
-        |joint: Joint| std::iter::successors(joint.parent(), |j| j.parent()).find(|&j| map[j].is_some());
+    let mapped_parent = |joint: Joint| joint.lineage().skip(1).find(|&above| map[above].is_some());
     Joint::ALL.map(|joint| {
         let bone = map[joint].filter(|_| SHARED.contains(&joint))?;
         let beyond: Vec<usize> =
             Joint::ALL.into_iter().filter(|&j| mapped_parent(j) == Some(joint)).filter_map(|j| map[j]).collect();
         let (start, end) = (origin(&standing[bone]), origin(&standing[*beyond.first()?]));
         let off_middle = |candidate: usize| origin(&standing[candidate]).distance(start.midpoint(end));
-        between(skeleton, bone, beyond[0])
+        skeleton
+            .between(bone, beyond[0])
             .into_iter()
-            .filter(|&candidate| Joint::ALL.iter().all(|&j| map[j] != Some(candidate)))
+            .filter(|&candidate| map.joint_of(candidate).is_none())
             .filter(|&candidate| off_middle(candidate) < 0.4 * start.distance(end))
             .filter(|&candidate| beyond.iter().all(|&far| skeleton.ancestors(far).any(|b| b == candidate)))
             .min_by(|&a, &b| off_middle(a).total_cmp(&off_middle(b)))
     })
-}
-
-/// The bones strictly between two, from the top down. Empty if `top` does not carry `bottom`.
-fn between(skeleton: &Skeleton, top: usize, bottom: usize) -> Vec<usize> {
-    let mut chain: Vec<usize> = skeleton.ancestors(bottom).collect();
-    chain.truncate(chain.iter().position(|&bone| bone == top).unwrap_or(0));
-    chain.reverse();
-    chain
 }
 
 /// The bones along a forearm, in its chain or beside it, each with its axis and the share of the twist that it adds.
@@ -244,7 +235,7 @@ fn twist_bones(definition: &RigDef, standing: &[Mat4], measures: &Measures, wris
     let RigDef { skeleton, map, .. } = definition;
     let [forearm, hand] = [wrist - 1, wrist].map(|joint| measures.sites[joint].bone);
     let [start, end] = [forearm, hand].map(|bone| origin(&standing[bone]));
-    let chain = between(skeleton, forearm, hand);
+    let chain = skeleton.between(forearm, hand);
     let beside = skeleton.bones().iter().enumerate().filter_map(|(index, bone)| {
         let named = ["twist", "roll"].iter().any(|word| bone.name.to_lowercase().contains(word));
         (bone.parent == Some(forearm) && named && !chain.contains(&index)).then_some(index)
@@ -255,7 +246,7 @@ fn twist_bones(definition: &RigDef, standing: &[Mat4], measures: &Measures, wris
         let point = origin(&standing[bone]);
         let along = (point - start).dot(end - start) / start.distance_squared(end);
         let on_axis = point.distance(start.lerp(end, along)) < 0.1 * start.distance(end);
-        if !on_axis || !(0.1..0.9).contains(&along) || Joint::ALL.iter().any(|&joint| map[joint] == Some(bone)) {
+        if !on_axis || !(0.1..0.9).contains(&along) || map.joint_of(bone).is_some() {
             return None;
         }
         // Turning about the line to the wrist leaves the wrist where it is. A pseudovector maps by the transpose.
@@ -315,7 +306,7 @@ fn reads(
     let bones = skeleton.bones();
     let mut writes_below = vec![0_u32; bones.len()];
     for (write, &bone) in written.iter().enumerate() {
-        std::iter::once(bone).chain(skeleton.ancestors(bone)).for_each(|bone| writes_below[bone] |= 1 << write);
+        skeleton.lineage(bone).for_each(|bone| writes_below[bone] |= 1 << write);
     }
     let mut needed: Vec<usize> = (0..bones.len()).filter(|&bone| writes_below[bone] != 0).collect();
     needed.sort_by_key(|&bone| std::cmp::Reverse((writes_below[bone].count_ones(), writes_below[bone])));

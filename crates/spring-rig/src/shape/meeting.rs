@@ -3,9 +3,9 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::approach::{Approach, approaches};
-use super::limbs::{Limbs, passing};
-use super::solid::Solid;
+use super::convex::Convex;
+use super::prediction::SweptBody;
+use super::speculative::{SpeculativeContact, speculative_contacts};
 use super::{Reaction, Shape, ShapeError, check};
 use crate::anatomy::SOLID;
 use crate::capsule::Touch;
@@ -14,6 +14,7 @@ use crate::kernel::{has, members};
 use crate::puppet::Puppet;
 use crate::skeleton::Transform;
 use crate::stage::{Contact, Obstacle};
+use crate::tuning::LONGEST_STEP;
 
 /// m/s. A clip may bring a limb on this fast, unseen from the last pose.
 const CLIP_SPEED: f32 = 4.0;
@@ -47,16 +48,16 @@ impl Puppet {
             return Err(ShapeError::BadTime { seconds });
         }
         check(shapes)?;
-        let (rig, seconds) = (self.rig(), passing(seconds));
+        let (rig, seconds) = (self.rig(), seconds.min(LONGEST_STEP));
         let bones = rig.definition().skeleton.bones().len();
         if pose.len() != bones || !pose.iter().all(Transform::is_sound) {
             return Err(ShapeError::BadPose { bones });
         }
-        let mut limbs = Limbs::new(self, &rig.capsules(pose), || rig.balls(pose), seconds);
+        let mut limbs = SweptBody::new(self, &rig.capsules(pose), || rig.balls(pose), seconds);
         limbs.margin += CLIP_SPEED * seconds / rig.scale();
         let (mut meeting, bound) = (Meeting::default(), limbs.bound());
         for (index, shape) in shapes.iter().enumerate() {
-            meeting.consider((&limbs, bound), (Some(index), shape, &Solid::of(shape)), seconds, |_| Some(0.0));
+            meeting.consider((&limbs, bound), (Some(index), shape, &Convex::of(shape)), seconds, |_| Some(0.0));
         }
         meeting.give(self, |touch| touch);
         Ok(meeting)
@@ -84,8 +85,8 @@ impl Meeting {
     /// need not meet the shape.
     pub(crate) fn consider(
         &mut self,
-        (limbs, bound): (&Limbs, (Vec3, f32)),
-        (index, shape, solid): (Option<usize>, &Shape, &Solid),
+        (limbs, bound): (&SweptBody, (Vec3, f32)),
+        (index, shape, solid): (Option<usize>, &Shape, &Convex),
         seconds: f32,
         allowance: impl Fn(Joint) -> Option<f32>,
     ) {
@@ -105,7 +106,7 @@ impl Meeting {
             }
             let (joint, drift) = (Joint::ALL[joint], |point: Vec3| shape.velocity_at(point) * seconds);
             let Some(allowance) = allowance(joint) else { continue };
-            for Approach { facing, gap, urgency } in approaches(limb, solid, drift, limbs.margin) {
+            for SpeculativeContact { facing, gap, urgency } in speculative_contacts(limb, solid, drift, limbs.margin) {
                 let point = facing.point - facing.normal * allowance;
                 let touch = Touch {
                     velocity: shape.velocity_at(facing.point).into(),

@@ -1,9 +1,9 @@
 //! Simple solids for a body to meet, for hosts with no collision detection of their own.
 
-pub(crate) mod approach;
-pub(crate) mod limbs;
+pub(crate) mod convex;
 pub(crate) mod meeting;
-pub(crate) mod solid;
+pub(crate) mod prediction;
+pub(crate) mod speculative;
 
 use glam::{Quat, Vec3};
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::ride::Ride;
+use super::moving_frame::MovingFrame;
 use super::{ActorId, Contact, Obstacle, Place, StageError};
 use crate::anatomy::{ADULT_HEIGHT, ANKLES, SOLID};
 use crate::capsule::{Capsule, Touch};
@@ -10,9 +10,9 @@ use crate::joint::{Ball, JOINTS};
 use crate::kernel::members;
 use crate::puppet::Puppet;
 use crate::shape::Reaction;
-use crate::shape::approach::Limb;
-use crate::shape::limbs::Limbs;
 use crate::shape::meeting::Meeting;
+use crate::shape::prediction::SweptBody;
+use crate::shape::speculative::SweptCapsule;
 use crate::skeleton::Transform;
 use crate::step::{Member, StepError, check};
 use crate::tuning::LIMP;
@@ -46,7 +46,7 @@ pub struct Actor {
     pub(super) base: Vec<Transform>,
     pub(super) pose: Vec<Transform>,
     pub(super) reactions: Vec<Reaction>,
-    pub(super) ride: Ride,
+    pub(super) ride: MovingFrame,
     pub(super) puppet: Puppet,
     /// The puppet as it was before the step in hand, if a link may want that taken again.
     saved: Option<Box<Puppet>>,
@@ -54,7 +54,7 @@ pub struct Actor {
     based: [Capsules; 2],
     let_go: Option<Capsules>,
     /// In the world, for the step in hand.
-    pub(super) limbs: Limbs,
+    pub(super) limbs: SweptBody,
     pub(super) bound: (Vec3, f32),
     pub(super) meeting: Meeting,
 }
@@ -79,12 +79,12 @@ impl Actor {
             pose: base.clone(),
             base,
             reactions: Vec::with_capacity(JOINTS * Touch::MOST_PER_JOINT),
-            ride: Ride::new(place),
+            ride: MovingFrame::new(place),
             puppet,
             saved: None,
             based: Default::default(),
             let_go: None,
-            limbs: Limbs::default(),
+            limbs: SweptBody::default(),
             bound: (Vec3::ZERO, 0.0),
             meeting: Meeting::default(),
         }
@@ -308,8 +308,8 @@ impl Actor {
 
     /// Works out where its capsules are in the world, and where the clip, the place and its own response take them.
     pub(super) fn foresee(&mut self, seconds: f32) {
-        let (posed, Ride { last, next, .. }) = (self.measure(), self.ride);
-        let mut limbs = Limbs::new(&self.puppet, &posed, || self.puppet.rig().balls(&self.pose), seconds);
+        let (posed, MovingFrame { last, next, .. }) = (self.measure(), self.ride);
+        let mut limbs = SweptBody::new(&self.puppet, &posed, || self.puppet.rig().balls(&self.pose), seconds);
         let rides = last != next && !self.puppet.is_limp();
         for joint in members(SOLID) {
             let (limb, [before, after]) = (&mut limbs.each[joint], [0, 1].map(|it| self.based[it][joint]));
@@ -346,19 +346,20 @@ impl Actor {
     }
 
     /// A joint's capsule in the world if nothing disturbed the body: on its base pose, and as it was let go.
-    pub(super) fn undisturbed(&self, joint: usize) -> [Limb; 2] {
-        let (Ride { last, next, .. }, travel) = (self.ride, self.puppet.travel());
+    pub(super) fn undisturbed(&self, joint: usize) -> [SweptCapsule; 2] {
+        let (MovingFrame { last, next, .. }, travel) = (self.ride, self.puppet.travel());
         let placed = |capsules: &Capsules, place: Place, shift: Vec3| {
             capsules[joint].unwrap_or_default().ends.map(|end| place.outward(Vec3::from(end) + shift))
         };
         let [line, then] = [placed(&self.based[0], last, travel), placed(&self.based[1], next, travel)];
-        let based = Limb { line, radius: self.limbs.each[joint].radius, moves: [then[0] - line[0], then[1] - line[1]] };
-        [based, Limb { line: self.let_go.as_ref().map_or(line, |it| placed(it, last, Vec3::ZERO)), ..based }]
+        let based =
+            SweptCapsule { line, radius: self.limbs.each[joint].radius, moves: [then[0] - line[0], then[1] - line[1]] };
+        [based, SweptCapsule { line: self.let_go.as_ref().map_or(line, |it| placed(it, last, Vec3::ZERO)), ..based }]
     }
 
     /// Gives the puppet its chosen touches. It is stepped in its next place, so they are seen as from a moving one.
     pub(super) fn touch(&mut self, seconds: f32) {
-        let (Ride { last, next, .. }, bulk, is_limp) = (self.ride, self.size().powi(3), self.puppet.is_limp());
+        let (MovingFrame { last, next, .. }, bulk, is_limp) = (self.ride, self.size().powi(3), self.puppet.is_limp());
         self.meeting.give(&mut self.puppet, |touch| {
             let (point, velocity) = (Vec3::from(touch.point), Vec3::from(touch.velocity));
             let rides = last != next && !is_limp && seconds > 0.0;

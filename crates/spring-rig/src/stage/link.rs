@@ -3,11 +3,11 @@
 use glam::Vec3;
 
 use super::actor::Actor;
-use super::grasp::{Grasp, Spot};
-use super::tie::{Far, Tie, cast};
+use super::link_constraint::{FarEnd, LinkConstraint, cast};
+use super::link_end::{BodyPoint, LinkEnd};
 use super::{ActorId, StageError, find};
 use crate::joint::{Ball, Joint};
-use crate::shape::solid::Solid;
+use crate::shape::convex::Convex;
 use crate::shape::{Shape, is_within_bounds};
 
 /// s. Parts that were linked pass through each other for this long after, while they ease apart.
@@ -40,7 +40,7 @@ pub enum Anchor {
 #[derive(Clone, Debug)]
 struct Link {
     id: LinkId,
-    tie: Tie,
+    tie: LinkConstraint,
     /// Seconds since it ended.
     ended: Option<f32>,
 }
@@ -66,7 +66,7 @@ impl Links {
             let holds = |link: &&Link| link.tie.grasps().any(|it| (it.spot.actor, it.spot.ball) == (actor.id, ball));
             match self.holding().find(holds) {
                 Some(link) => Err(StageError::AlreadyLinked { actor: actor.id, ball, link: link.id }),
-                None => Ok(Grasp::new(actor, ball, matches!(anchor, Anchor::Clasp { .. }))),
+                None => Ok(LinkEnd::new(actor, ball, matches!(anchor, Anchor::Clasp { .. }))),
             }
         };
         let sound = |offset: [f32; 3]| {
@@ -76,16 +76,18 @@ impl Links {
         };
         let near = grasp(present(actor)?, ball)?;
         let far = match anchor {
-            Anchor::Ball { actor, ball } | Anchor::Clasp { actor, ball } => Far::Grasp(grasp(other(actor)?, ball)?),
-            Anchor::Body { actor, joint, offset } => Far::Spot(Spot::new(other(actor)?, joint.ball(), sound(offset)?)),
+            Anchor::Ball { actor, ball } | Anchor::Clasp { actor, ball } => FarEnd::Ball(grasp(other(actor)?, ball)?),
+            Anchor::Body { actor, joint, offset } => {
+                FarEnd::Body(BodyPoint::new(other(actor)?, joint.ball(), sound(offset)?))
+            }
             Anchor::Shape { shape, offset } => {
                 let (prop, offset) = (shapes.get(shape).ok_or(StageError::NoShape { shape })?, sound(offset)?);
-                Far::Prop { shape, offset, at: Vec3::from(prop.centre) + prop.turn() * offset }
+                FarEnd::Shape { shape, offset, at: Vec3::from(prop.centre) + prop.turn() * offset }
             }
-            Anchor::Point { point } if is_within_bounds(point) => Far::Point(point.into()),
+            Anchor::Point { point } if is_within_bounds(point) => FarEnd::Point(point.into()),
             Anchor::Point { .. } => return Err(StageError::BadNumber { of: "anchor's point" }),
         };
-        let (id, tie) = (LinkId(self.added), Tie::new(near, far));
+        let (id, tie) = (LinkId(self.added), LinkConstraint::new(near, far));
         // A hand that is still being withdrawn would look as if the host held it.
         for Link { tie: old, .. } in &mut self.all {
             if tie.grasps().any(|new| (new.spot.actor, new.spot.ball) == (old.near.spot.actor, old.near.spot.ball)) {
@@ -121,7 +123,7 @@ impl Links {
     }
 
     pub fn end_those_past(&mut self, shapes: usize, actors: &mut [Actor]) {
-        self.end_where(actors, |link| matches!(link.tie.far, Far::Prop { shape, .. } if shape >= shapes));
+        self.end_where(actors, |link| matches!(link.tie.far, FarEnd::Shape { shape, .. } if shape >= shapes));
     }
 
     fn end_where(&mut self, actors: &mut [Actor], ends: impl Fn(&Link) -> bool) -> bool {
@@ -168,16 +170,15 @@ impl Links {
 
     /// Whether an actor has a hand on another's body, or another's on its own.
     pub fn embrace(&self, actor: ActorId) -> bool {
-        let holds =
-            |tie: &Tie| matches!(tie.far, Far::Spot(spot) if [spot.actor, tie.near.spot.actor].contains(&actor));
+        let holds = |tie: &LinkConstraint| matches!(tie.far, FarEnd::Body(spot) if [spot.actor, tie.near.spot.actor].contains(&actor));
         self.all.iter().any(|link| holds(&link.tie))
     }
 
     /// Whether a link excuses a part from meeting a shape.
-    pub fn spare_shape(&self, actor: ActorId, joint: Joint, index: usize, solid: &Solid) -> bool {
-        let holds = |tie: &Tie| match tie.far {
-            Far::Prop { shape, .. } => shape == index,
-            Far::Point(point) => solid.distance(point) < ON_A_SHAPE,
+    pub fn spare_shape(&self, actor: ActorId, joint: Joint, index: usize, solid: &Convex) -> bool {
+        let holds = |tie: &LinkConstraint| match tie.far {
+            FarEnd::Shape { shape, .. } => shape == index,
+            FarEnd::Point(point) => solid.distance(point) < ON_A_SHAPE,
             _ => false,
         };
         self.all.iter().any(|Link { tie, .. }| tie.near.is_on(actor, joint) && holds(tie))

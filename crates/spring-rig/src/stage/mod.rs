@@ -1,16 +1,16 @@
 //! Several puppets in one world.
 
 mod actor;
+mod actor_collision;
 mod contact;
+mod environment;
 mod error;
-mod grasp;
-mod jostle;
 mod link;
+mod link_constraint;
+mod link_end;
+mod moving_frame;
 mod overlap;
 mod place;
-mod ride;
-mod setting;
-mod tie;
 
 use std::ops::{Index, IndexMut};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,13 +23,13 @@ pub use place::Place;
 
 use crate::joint::Ball;
 use crate::puppet::{Puppet, Wind};
-use crate::shape::limbs::passing;
-use crate::shape::solid::Solid;
+use crate::shape::convex::Convex;
 use crate::shape::{Reaction, Shape, ShapeError, check, is_within_bounds};
 use crate::step::{CrowdError, Member, step_alone, step_crowd};
-use jostle::Jostle;
+use crate::tuning::LONGEST_STEP;
+use actor_collision::BroadPhase;
+use environment::Environment;
 use link::Links;
-use setting::Setting;
 
 /// Names an actor. A stage counts them from 0 as they are added, and uses no number twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,9 +47,9 @@ pub struct Stage {
     /// In order of their ids.
     actors: Vec<Actor>,
     added: u32,
-    setting: Setting,
+    environment: Environment,
     links: Links,
-    jostle: Jostle,
+    broad_phase: BroadPhase,
 }
 
 impl Stage {
@@ -85,16 +85,16 @@ impl Stage {
         if !(seconds.is_finite() && seconds >= 0.0) {
             return Err(StageError::BadTime { seconds });
         }
-        let Stage { actors, setting, links, jostle, .. } = self;
-        let (mut solid, mut meets_the_world) = (0, !setting.shapes.is_empty());
+        let Stage { actors, environment, links, broad_phase, .. } = self;
+        let (mut solid, mut meets_the_world) = (0, !environment.shapes.is_empty());
         for actor in &*actors {
             actor.check_length(actor.base.len())?;
             solid += usize::from(actor.is_solid);
-            meets_the_world = meets_the_world || setting.slope(actor).is_some();
+            meets_the_world = meets_the_world || environment.slope(actor).is_some();
         }
         let overflowed = AtomicBool::new(false);
         let surround = |actor: &mut Actor| {
-            if setting.surround(actor, seconds).is_err() {
+            if environment.surround(actor, seconds).is_err() {
                 overflowed.store(true, Ordering::Relaxed);
             }
         };
@@ -105,26 +105,27 @@ impl Stage {
                 actor.stepped(false);
             })
         } else {
-            let (passing, looks) = (passing(seconds), |actor: &Actor| meets_the_world || actor.is_solid && solid > 1);
+            let (passing, looks) =
+                (seconds.min(LONGEST_STEP), |actor: &Actor| meets_the_world || actor.is_solid && solid > 1);
             actors.iter_mut().for_each(surround);
-            links.pull(actors, &setting.shapes, passing);
+            links.pull(actors, &environment.shapes, passing);
             for actor in &mut *actors {
                 if links.embrace(actor.id) {
                     actor.lean();
                 }
                 if looks(actor) {
                     actor.foresee(passing);
-                    setting.approach(actor, links, passing);
+                    environment.approach(actor, links, passing);
                 }
             }
-            jostle.approach(actors, links, passing);
+            broad_phase.approach(actors, links, passing);
             actors.iter_mut().filter(|actor| looks(actor)).for_each(|actor| actor.touch(passing));
             links.save(actors);
             let solved = solve(actors, &|_| {});
             links.mend(actors, seconds);
             actors.iter_mut().for_each(|actor| actor.stepped(looks(actor)));
-            jostle::pass_on(actors, passing);
-            links.react(actors, &setting.shapes, passing);
+            actor_collision::pass_on(actors, passing);
+            links.react(actors, &environment.shapes, passing);
             solved
         };
         if overflowed.into_inner() {
@@ -173,7 +174,7 @@ impl Stage {
         if !is_within_bounds([floor.unwrap_or(0.0); 3]) {
             return Err(StageError::BadNumber { of: "floor" });
         }
-        self.setting.floor = floor;
+        self.environment.floor = floor;
         Ok(())
     }
 
@@ -182,7 +183,7 @@ impl Stage {
         if !is_within_bounds([gravity; 3]) {
             return Err(StageError::BadNumber { of: "gravity" });
         }
-        self.setting.gravity = gravity;
+        self.environment.gravity = gravity;
         Ok(())
     }
 
@@ -191,7 +192,7 @@ impl Stage {
         if !is_within_bounds(wind.velocity) || !(0.0..=1.0).contains(&wind.gusts) {
             return Err(StageError::BadWind);
         }
-        self.setting.wind = wind;
+        self.environment.wind = wind;
         Ok(())
     }
 
@@ -199,16 +200,16 @@ impl Stage {
     /// order. A link to a shape that is no longer there ends.
     pub fn set_shapes(&mut self, shapes: &[Shape]) -> Result<(), ShapeError> {
         check(shapes)?;
-        shapes.clone_into(&mut self.setting.shapes);
-        self.setting.solids.clear();
-        self.setting.solids.extend(shapes.iter().map(Solid::of));
+        shapes.clone_into(&mut self.environment.shapes);
+        self.environment.solids.clear();
+        self.environment.solids.extend(shapes.iter().map(Convex::of));
         self.links.end_those_past(shapes.len(), &mut self.actors);
         Ok(())
     }
 
     /// The shapes, as they were given.
     pub fn shapes(&self) -> &[Shape] {
-        &self.setting.shapes
+        &self.environment.shapes
     }
 
     /// What all the actors did to the shapes in the last step.
@@ -220,7 +221,7 @@ impl Stage {
     ///
     /// While the host pulls or pins a linked ball, that ball leads.
     pub fn link(&mut self, actor: ActorId, ball: Ball, anchor: Anchor) -> Result<LinkId, StageError> {
-        self.links.add((actor, ball), anchor, &mut self.actors, &self.setting.shapes)
+        self.links.add((actor, ball), anchor, &mut self.actors, &self.environment.shapes)
     }
 
     /// Ends a link, and its balls ease back. Returns whether there was one.

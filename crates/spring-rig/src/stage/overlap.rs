@@ -8,8 +8,8 @@
 use glam::Vec3;
 
 use super::actor::Actor;
-use crate::shape::approach::Limb;
-use crate::shape::solid::Solid;
+use crate::shape::convex::Convex;
+use crate::shape::speculative::SweptCapsule;
 
 /// m, on an adult. A hand that is pressed on a table lies less deep, so that this much is no overlap but a touch.
 pub(super) const TOUCHING: f32 = 0.003;
@@ -39,12 +39,12 @@ impl Depths {
     }
 }
 
-fn depth(limb: &Limb, solid: &Solid) -> f32 {
+fn depth(limb: &SweptCapsule, solid: &Convex) -> f32 {
     limb.radius - solid.nearest(limb.line).height(limb.line)
 }
 
 /// How deep a capsule may be in a shape that stays where it is, or `None` if it need not meet it.
-pub(super) fn with_scenery(actor: &Actor, joint: usize, solid: &Solid) -> Option<f32> {
+pub(super) fn with_scenery(actor: &Actor, joint: usize, solid: &Convex) -> Option<f32> {
     let [based, posed] = actor.undisturbed(joint);
     let depths = Depths {
         based: depth(&based, solid),

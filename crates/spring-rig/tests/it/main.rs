@@ -2,5 +2,7 @@
 
 mod doll;
 mod humanoid;
+#[cfg(feature = "nalgebra")]
+mod nalgebra_types;
 mod solver;
 mod stage;

@@ -32,18 +32,18 @@ const MOST_CHARACTERS: usize = 100_000;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Speech {
     /// In the order of their times.
-    pub(super) moments: Arc<[Moment]>,
+    pub(super) moments: Arc<[TimedEvent]>,
     pub(super) seconds: f64,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Moment {
+pub(super) struct TimedEvent {
     pub t: f64,
-    pub event: Event,
+    pub event: SpeechEvent,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Event {
+pub(super) enum SpeechEvent {
     Syllable { vowel: Vowel, stress: Option<Rise> },
     Accent(Accent),
     Order(Order),

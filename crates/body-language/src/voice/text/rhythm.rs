@@ -2,7 +2,7 @@
 
 use super::letters::{self, Stop};
 use super::scan::Token;
-use super::{Event, Moment, Order, SYLLABLE, words};
+use super::{Order, SYLLABLE, SpeechEvent, TimedEvent, words};
 use crate::voice::{Accent, Rise};
 
 /// Seconds between words. With `SYLLABLE`, English comes to about 170 words a minute.
@@ -23,7 +23,7 @@ const PLAIN_WORD: usize = 4;
 const WEIGHTY_WORD: usize = 7;
 
 pub(super) struct Rhythm {
-    pub moments: Vec<Moment>,
+    pub moments: Vec<TimedEvent>,
     /// Seconds.
     pub now: f64,
     last_stress: f64,
@@ -91,9 +91,9 @@ impl Rhythm {
                 self.stress(rise);
             }
             if index == last_foot && is_followed_by(Stop::Question) {
-                self.add(0.0, Event::Accent(Accent::Question));
+                self.add(0.0, SpeechEvent::Accent(Accent::Question));
             }
-            self.add(0.0, Event::Syllable { vowel, stress });
+            self.add(0.0, SpeechEvent::Syllable { vowel, stress });
             self.now += SYLLABLE;
         }
         self.now += WORD_GAP;
@@ -101,7 +101,7 @@ impl Rhythm {
     }
 
     fn stress(&mut self, rise: Rise) {
-        self.add(0.0, Event::Accent(Accent::Rise(rise)));
+        self.add(0.0, SpeechEvent::Accent(Accent::Rise(rise)));
         self.last_stress = self.now;
         if rise > Rise::Small {
             self.last_strong_stress = self.now;
@@ -111,7 +111,7 @@ impl Rhythm {
     /// A run of marks, such as "?!" or "...", is one pause.
     fn pause(&mut self, stop: Stop) {
         if stop > Stop::Clause && std::mem::take(&mut self.in_sentence) {
-            self.add(BREAK_DELAY, Event::Accent(Accent::Break));
+            self.add(BREAK_DELAY, SpeechEvent::Accent(Accent::Break));
             self.now += SENTENCE_GAP;
         } else if self.in_clause {
             self.now += CLAUSE_GAP;
@@ -120,10 +120,10 @@ impl Rhythm {
     }
 
     fn order(&mut self, order: &Order) {
-        self.add(0.0, Event::Order(order.clone()));
+        self.add(0.0, SpeechEvent::Order(order.clone()));
     }
 
-    fn add(&mut self, delay: f64, event: Event) {
-        self.moments.push(Moment { t: self.now + delay, event });
+    fn add(&mut self, delay: f64, event: SpeechEvent) {
+        self.moments.push(TimedEvent { t: self.now + delay, event });
     }
 }

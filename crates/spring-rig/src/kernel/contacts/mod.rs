@@ -3,15 +3,15 @@
 //! A contact that presses is a stiff spring on a point of its bone, and each pass decides anew which press. Friction
 //! is the damper that would give its force at the slip that the last pass found.
 
-mod finding;
+mod detection;
 
 use arrayvec::ArrayVec;
 
-pub(super) use finding::Body;
+pub(super) use detection::BodyState;
 
 use super::Substep;
 use super::algebra::Vector;
-use super::figure::Figure;
+use super::forward_kinematics::Placement;
 use super::real::Real;
 use super::stiffness::{Spatial, Stiffness};
 use crate::anatomy::SOLID;
@@ -38,7 +38,7 @@ const BEHIND: f32 = 2.0;
 
 const MOST_CONTACTS: usize = SOLID.count_ones() as usize * (2 + Touch::MOST_PER_JOINT);
 
-struct Contact<R> {
+struct ContactPoint<R> {
     joint: usize,
     /// Which of the joint's touches, if it is not the floor.
     slot: Option<usize>,
@@ -66,16 +66,16 @@ struct Contact<R> {
     force: Vector<R>,
 }
 
-pub(super) struct Contacts<R: Real> {
-    near: ArrayVec<Contact<R>, MOST_CONTACTS>,
+pub(super) struct ContactSet<R: Real> {
+    near: ArrayVec<ContactPoint<R>, MOST_CONTACTS>,
     /// The joints that have any, as bits.
     pub joints: u32,
     /// Where each joint's are among them all.
     runs: [(usize, usize); JOINTS],
     /// The lanes in which the body is down.
-    pub down: R::Flags,
+    pub down: R::Mask,
     /// Those in which no foot is planted, so that it may be lifted.
-    pub unplanted: R::Flags,
+    pub unplanted: R::Mask,
     /// The mean force of each touch over the frame.
     pub forces: [[[R; 4]; Touch::MOST_PER_JOINT]; JOINTS],
     /// Its level, or far below in the lanes that ignore it.
@@ -84,10 +84,10 @@ pub(super) struct Contacts<R: Real> {
     pub heights: [R; 3],
 }
 
-impl<R: Real> Contacts<R> {
+impl<R: Real> ContactSet<R> {
     #[inline(always)]
     pub fn blank(zero: R) -> Self {
-        Contacts {
+        ContactSet {
             near: ArrayVec::new(),
             joints: 0,
             runs: [(0, 0); _],
@@ -111,9 +111,9 @@ impl<R: Real> Contacts<R> {
         let mut share = shift.0[0].constant(1.0);
         for contact in self.near.iter() {
             let closing = (-contact.normal.dot(shift)).at_least(1e-9);
-            share = R::pick(
+            share = R::select(
                 contact.stiffness.over(0.0),
-                share.least((contact.room.at_least(0.0) + 0.001) / closing),
+                share.min((contact.room.at_least(0.0) + 0.001) / closing),
                 share,
             );
         }
@@ -126,10 +126,10 @@ impl<R: Real> Contacts<R> {
     pub fn weigh(
         &mut self,
         layout: &Layout,
-        figure: &Figure<R>,
+        figure: &Placement<R>,
         first: Option<f32>,
         active: u32,
-    ) -> (R::Flags, R::Flags) {
+    ) -> (R::Mask, R::Mask) {
         let (mut wrong, mut any) = (self.down & !self.down, self.down & !self.down);
         for contact in self.near.iter_mut().filter(|contact| contact.near_in & active != 0) {
             let (gap, near) = (contact.place(layout, figure), contact.stiffness.over(0.0));
@@ -138,7 +138,7 @@ impl<R: Real> Contacts<R> {
                     let expected_gap = contact.outward(contact.expected) + contact.room;
                     let resting = (contact.stiffness * -contact.room).at_least(0.0).at_most(MOST_LOAD);
                     contact.load = resting + (-expected_gap).at_least(0.0) * (BEHIND / (h * h));
-                    near & expected_gap.least(contact.room).under(0.0)
+                    near & expected_gap.min(contact.room).under(0.0)
                 }
                 None => {
                     let (pressed, sunk) = (contact.weights[0].over(0.0), near & gap.under(-NEAR_ENOUGH));
@@ -149,13 +149,13 @@ impl<R: Real> Contacts<R> {
                 }
             };
             let mut firmness = contact.stiffness;
-            if R::bits(near & !self.down) != 0 {
-                firmness = R::pick(self.down, firmness, firmness.least((-gap).at_least(1e-9).inverse() * MOST_FORCE));
+            if R::bitmask(near & !self.down) != 0 {
+                firmness = R::select(self.down, firmness, firmness.min((-gap).at_least(1e-9).recip() * MOST_FORCE));
             }
             let slide = contact.sideways(contact.expected).length();
             let rubbing = (contact.friction * contact.load.at_least(0.0) / (slide + CREEP)).at_most(10.0 * STIFFNESS);
             contact.weights = [firmness.only(presses), rubbing.only(presses)];
-            (contact.presses_in, any) = (R::bits(presses), any | presses);
+            (contact.presses_in, any) = (R::bitmask(presses), any | presses);
         }
         (wrong, any)
     }
@@ -183,15 +183,15 @@ impl<R: Real> Contacts<R> {
 
     /// Notes what each contact would exert after the whole of a step that gives each joint this motion.
     #[inline(always)]
-    pub fn bear(&mut self, motions: &[Spatial<R>; JOINTS], share: R, eager: R::Flags, active: u32) {
+    pub fn bear(&mut self, motions: &[Spatial<R>; JOINTS], share: R, eager: R::Mask, active: u32) {
         for contact in self.near.iter_mut().filter(|contact| contact.near_in & active != 0) {
             let Spatial { angular, linear } = motions[contact.joint];
-            contact.expected = contact.slip + angular.cross_plus(contact.lever, linear);
+            contact.expected = contact.slip + angular.cross_add(contact.lever, linear);
             let force = contact.exerted(contact.expected);
             contact.load = contact.outward(force);
             // An eager pass goes part of the way to its own answer. Any other only adds to what was done before.
             let kept = contact.force * (-share.only(eager) + 1.0);
-            contact.force = force.times_plus(share, kept);
+            contact.force = force.mul_add(share, kept);
         }
     }
 
@@ -205,11 +205,11 @@ impl<R: Real> Contacts<R> {
 
     /// The sum of the contacts' forces, and the lanes in which none that presses is immovable.
     #[inline(always)]
-    pub fn borne(&self, zero: R) -> (Vector<R>, R::Flags) {
+    pub fn borne(&self, zero: R) -> (Vector<R>, R::Mask) {
         let (mut sum, mut afloat) = (Vector([zero; 3]), zero.under(1.0));
         for contact in self.near.iter() {
             let presses = contact.outward(contact.force).over(0.0);
-            sum = contact.force.times_plus(zero.constant(1.0).only(presses), sum);
+            sum = contact.force.mul_add(zero.constant(1.0).only(presses), sum);
             afloat = afloat & !(presses & contact.stiffness.over(0.5 * STIFFNESS));
         }
         (sum, afloat)
@@ -220,23 +220,23 @@ impl<R: Real> Contacts<R> {
     pub fn finish(&mut self, zero: R, at: Substep) -> Vector<R> {
         let mut lift = Vector([zero; 3]);
         for contact in self.near.iter() {
-            let gap = contact.normal.dot_plus(contact.slip + lift, contact.room);
+            let gap = contact.normal.dot_add(contact.slip + lift, contact.room);
             let is_solid = self.unplanted & contact.stiffness.over(0.5 * STIFFNESS);
-            lift = contact.normal.times_plus((-gap - DEEPEST).at_least(0.0).only(is_solid), lift);
+            lift = contact.normal.mul_add((-gap - DEEPEST).at_least(0.0).only(is_solid), lift);
             if let Some(slot) = contact.slot {
                 let sum = &mut self.forces[contact.joint][slot];
                 let share = zero.constant(1.0 / at.count as f32).only(contact.force.dot(contact.normal).over(0.0));
-                *sum = contact.force.times_plus(share, Vector::of(*sum)).extend(zero);
+                *sum = contact.force.mul_add(share, Vector::of(*sum)).extend(zero);
             }
         }
         lift
     }
 }
 
-impl<R: Real> Contact<R> {
+impl<R: Real> ContactPoint<R> {
     /// Returns the gap.
     #[inline(always)]
-    fn place(&mut self, layout: &Layout, figure: &Figure<R>) -> R {
+    fn place(&mut self, layout: &Layout, figure: &Placement<R>) -> R {
         let (pivot, arm) = (figure.points[layout.pivot(self.joint)], figure.frames[self.joint].rotate(self.local));
         (self.lever, self.slip) = (pivot - figure.centre(layout, self.joint) + arm, pivot + arm - self.anchor);
         self.outward(self.slip) + self.room
@@ -253,7 +253,7 @@ impl<R: Real> Contact<R> {
     fn sideways(&self, vector @ Vector([x, _, z]): Vector<R>) -> Vector<R> {
         match self.slot {
             None => Vector([x, x.constant(0.0), z]),
-            Some(_) => self.normal.times_from(self.normal.dot(vector), vector),
+            Some(_) => self.normal.neg_mul_add(self.normal.dot(vector), vector),
         }
     }
 
@@ -263,7 +263,7 @@ impl<R: Real> Contact<R> {
         let (pushed, rubbed @ Vector([x, _, z])) = (-along * (sunk + self.room), slip * -across);
         match self.slot {
             None => Vector([x, pushed, z]),
-            Some(_) => self.normal.times_plus(across.times_plus(sunk, pushed), rubbed),
+            Some(_) => self.normal.mul_add(across.mul_add(sunk, pushed), rubbed),
         }
     }
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{Vec2, Vec3};
 use spring_rig::{Ball, Joint, Mode, Wind};
 
-use super::actor::{ANKLES, Actor, FRAME, MM, most_moved};
+use super::dummy::{ANKLES, Dummy, FRAME, MM, most_moved};
 use crate::doll::between;
 
 #[derive(Debug, Default)]
@@ -19,7 +19,7 @@ struct Answer {
 }
 
 /// Lengths are for a body of 1.75 m.
-fn shove(actor: &mut Actor, angle: f32, impulse: f32, seconds: f32) -> Answer {
+fn shove(actor: &mut Dummy, angle: f32, impulse: f32, seconds: f32) -> Answer {
     let (way, scale) = (Vec2::from_angle(angle) * impulse, 1.75 / actor.rig.height());
     actor.puppet.shove(Ball::Chest, [way.x, 0.0, way.y]).unwrap();
     let mut answer = Answer { lowest_head: 1.0, ..Answer::default() };
@@ -42,7 +42,7 @@ fn shove(actor: &mut Actor, angle: f32, impulse: f32, seconds: f32) -> Answer {
 fn a_small_shove_sways_a_larger_one_steps_and_a_huge_one_fells() {
     for angle in (0..8).map(|eighth| eighth as f32 * TAU / 8.0) {
         let [small, larger, huge] =
-            [25.0, 60.0, 250.0].map(|impulse| shove(&mut Actor::adult().at_ease().solid(), angle, impulse, 2.0));
+            [25.0, 60.0, 250.0].map(|impulse| shove(&mut Dummy::adult().at_ease().solid(), angle, impulse, 2.0));
         assert!(small.lift < MM && small.skate < MM && small.arms_raised < 0.06, "{angle}: {small:?}");
         assert!(larger.lift > 0.05 && larger.arms_raised > 0.1 && larger.lowest_head > 0.9, "{angle}: {larger:?}");
         assert!(huge.lowest_head < 0.3, "{angle}: {huge:?}");
@@ -54,7 +54,7 @@ fn feet_that_step_never_skate_and_walk_back() {
     let mut faults = Vec::new();
     for seed in 0..300 {
         let rng = &mut Rng::with_seed(seed);
-        let (mut actor, impulse) = (Actor::random(rng).at_ease().solid(), between(rng, 40.0, 110.0));
+        let (mut actor, impulse) = (Dummy::random(rng).at_ease().solid(), between(rng, 40.0, 110.0));
         let answer = shove(&mut actor, TAU * rng.f32(), impulse, 9.0);
         if !(answer.skate < 2.0 * MM
             && answer.lowest_head > 0.75
@@ -73,7 +73,7 @@ fn feet_that_step_never_skate_and_walk_back() {
 
 #[test]
 fn a_second_shove_on_the_way_back_brings_another_step() {
-    let mut actor = Actor::adult().at_ease();
+    let mut actor = Dummy::adult().at_ease();
     shove(&mut actor, 4.7, 45.0, 1.2);
     shove(&mut actor, 0.0, 60.0, 0.6);
     assert!((actor.at(Ball::LeftAnkle) - actor.home(Ball::LeftAnkle)).x > 0.2);
@@ -81,14 +81,14 @@ fn a_second_shove_on_the_way_back_brings_another_step() {
 
 #[test]
 fn a_felled_body_gets_up_by_itself() {
-    let mut actor = Actor::adult().solid();
+    let mut actor = Dummy::adult().solid();
     assert!(shove(&mut actor, 1.0, 200.0, 10.0).lowest_head < 0.3);
     assert!(!actor.puppet.is_down() && (actor.at(Ball::Head).y - actor.home(Ball::Head).y).abs() < MM);
 }
 
 #[test]
 fn with_balance_off_no_shove_moves_the_feet() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.puppet.set_balance(false);
     let answer = shove(&mut actor, 2.0, 250.0, 3.0);
     assert!(answer.lift < 2.0 * MM && answer.skate < 2.0 * MM, "{answer:?}");
@@ -96,19 +96,19 @@ fn with_balance_off_no_shove_moves_the_feet() {
 
 #[test]
 fn a_shove_swings_a_foot_that_is_in_the_air_and_not_one_that_stands() {
-    let by_its_clip = |actor: &mut Actor| {
+    let by_its_clip = |actor: &mut Dummy| {
         actor.bend_base(Joint::LeftHip, Vec3::X, -40.0);
         actor.bend_base(Joint::LeftKnee, Vec3::X, 70.0);
     };
-    let by_hand = |actor: &mut Actor| {
+    let by_hand = |actor: &mut Dummy| {
         actor.puppet.set_mode(Mode::Pose);
         actor.drag(Ball::LeftAnkle, actor.at(Ball::LeftAnkle) + Vec3::new(0.0, 0.2, 0.1), 0.5);
         actor.wait(1.0);
         actor.puppet.release(Ball::LeftAnkle);
     };
-    for (lift, floor) in [(by_its_clip as fn(&mut Actor), Some(0.0)), (by_its_clip, None), (by_hand, Some(0.0))] {
+    for (lift, floor) in [(by_its_clip as fn(&mut Dummy), Some(0.0)), (by_its_clip, None), (by_hand, Some(0.0))] {
         for (ball, swings) in [(Ball::LeftAnkle, true), (Ball::LeftToe, true), (Ball::RightAnkle, false)] {
-            let mut actor = Actor::adult().solid();
+            let mut actor = Dummy::adult().solid();
             actor.puppet.set_floor(floor).unwrap();
             lift(&mut actor);
             actor.wait(0.5);
@@ -123,7 +123,7 @@ fn a_shove_swings_a_foot_that_is_in_the_air_and_not_one_that_stands() {
     }
 }
 
-fn head_in_wind(actor: &mut Actor, seconds: f32) -> Vec<f32> {
+fn head_in_wind(actor: &mut Dummy, seconds: f32) -> Vec<f32> {
     (0..(seconds / FRAME) as usize)
         .map(|_| (actor.step(FRAME), (actor.at(Ball::Head) - actor.home(Ball::Head)).x).1)
         .collect()
@@ -132,7 +132,7 @@ fn head_in_wind(actor: &mut Actor, seconds: f32) -> Vec<f32> {
 #[test]
 fn a_gale_bends_the_body_then_it_leans_in_and_afterward_it_recovers() {
     let mean = |values: &[f32]| values.iter().sum::<f32>() / values.len() as f32;
-    let mut actor = Actor::adult().at_ease().solid();
+    let mut actor = Dummy::adult().at_ease().solid();
     actor.puppet.set_wind(Wind::new([20.0, 0.0, 0.0])).unwrap();
     let head = head_in_wind(&mut actor, 40.0);
     assert!(mean(&head[20..120]) > 0.07, "{}", mean(&head[20..120]));
@@ -148,7 +148,7 @@ fn a_gale_bends_the_body_then_it_leans_in_and_afterward_it_recovers() {
 #[test]
 fn the_seed_chooses_the_gusts() {
     let [first, again, other] = [1, 1, 2].map(|seed| {
-        let (mut actor, mut wind) = (Actor::adult(), Wind::new([15.0, 0.0, 0.0]));
+        let (mut actor, mut wind) = (Dummy::adult(), Wind::new([15.0, 0.0, 0.0]));
         wind.seed = seed;
         actor.puppet.set_wind(wind).unwrap();
         head_in_wind(&mut actor, 3.0)
@@ -159,7 +159,7 @@ fn the_seed_chooses_the_gusts() {
 #[test]
 fn a_braking_bus_throws_the_body_forward_and_hard_braking_makes_it_step() {
     let [gentle, hard] = [1.5, 4.0].map(|braking| {
-        let mut actor = Actor::adult().at_ease();
+        let mut actor = Dummy::adult().at_ease();
         actor.puppet.set_acceleration([0.0, 0.0, -braking]).unwrap();
         actor.wait(0.8);
         let [head, feet] = [&[Ball::Head][..], &ANKLES]

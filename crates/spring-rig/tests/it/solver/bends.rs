@@ -5,7 +5,7 @@ use glam::Vec3;
 use spring_rig::figure::{Figure, angles, rotation};
 use spring_rig::{Ball, DriveError, Joint, step_crowd};
 
-use super::actor::{Actor, FRAME, MM, most_moved};
+use super::dummy::{Dummy, FRAME, MM, most_moved};
 
 const BENDS: [(Joint, [f32; 3]); 5] = [
     (Joint::Head, [0.2, -0.1, 0.3]),
@@ -15,7 +15,7 @@ const BENDS: [(Joint, [f32; 3]); 5] = [
     (Joint::RightWrist, [0.1, 0.4, -0.5]),
 ];
 
-fn bend_all(actor: &mut Actor, share: f32) {
+fn bend_all(actor: &mut Dummy, share: f32) {
     for (joint, bend) in BENDS {
         actor.puppet.bend(joint, bend.map(|angle| angle * share)).unwrap();
     }
@@ -24,7 +24,7 @@ fn bend_all(actor: &mut Actor, share: f32) {
 #[test]
 fn joints_settle_on_their_bends_and_sleep_again_without_them() {
     for seed in 0..40 {
-        let mut actor = Actor::random(&mut Rng::with_seed(seed));
+        let mut actor = Dummy::random(&mut Rng::with_seed(seed));
         bend_all(&mut actor, 1.0);
         actor.wait(2.5);
         let [base, bent] = [&actor.base, &actor.pose].map(|pose| Figure::of(&actor.rig, pose));
@@ -44,7 +44,7 @@ fn joints_settle_on_their_bends_and_sleep_again_without_them() {
 #[test]
 fn a_quick_nod_keeps_its_size_at_any_frame_rate() {
     for fps in [30.0, 60.0, 144.0] {
-        let (mut actor, mut deepest) = (Actor::adult(), 0f32);
+        let (mut actor, mut deepest) = (Dummy::adult(), 0f32);
         for frame in 0..(2.0 * fps) as usize {
             let nod = 0.2 * (frame as f32 / fps * 2.5 * std::f32::consts::TAU).sin();
             actor.puppet.bend(Joint::Head, [nod, 0.0, 0.0]).unwrap();
@@ -57,7 +57,7 @@ fn a_quick_nod_keeps_its_size_at_any_frame_rate() {
 
 #[test]
 fn a_held_hand_stays_and_a_release_in_pose_mode_keeps_the_bend_apart() {
-    let mut actor = Actor::adult().at_ease().posing();
+    let mut actor = Dummy::adult().at_ease().posing();
     let goal = actor.at(Ball::LeftWrist) + Vec3::new(0.1, 0.3, 0.25);
     actor.drag(Ball::LeftWrist, goal, 0.5);
     for frame in 1..=120 {
@@ -76,9 +76,9 @@ fn a_held_hand_stays_and_a_release_in_pose_mode_keeps_the_bend_apart() {
 
 #[test]
 fn a_sway_moves_the_hips_over_planted_feet_in_a_crowd_as_alone() {
-    let mut alone = Actor::adult();
+    let mut alone = Dummy::adult();
     alone.puppet.sway([0.04, -0.03, 0.0]).unwrap();
-    let mut crowd = [alone.clone(), Actor::adult(), alone.clone()];
+    let mut crowd = [alone.clone(), Dummy::adult(), alone.clone()];
     for _ in 0..90 {
         alone.step(FRAME);
         step_crowd(FRAME, crowd.iter_mut().map(|it| (&mut it.puppet, &it.base[..], &mut it.pose[..]))).unwrap();
@@ -90,7 +90,7 @@ fn a_sway_moves_the_hips_over_planted_feet_in_a_crowd_as_alone() {
 #[test]
 fn a_sway_downward_bends_the_legs_and_sinks_the_pelvis_all_the_way() {
     for seed in 0..60 {
-        let mut actor = Actor::random(&mut Rng::with_seed(seed)).solid();
+        let mut actor = Dummy::random(&mut Rng::with_seed(seed)).solid();
         let to_adult = 1.75 / actor.rig.height();
         actor.puppet.sway([0.0, -0.15, 0.0]).unwrap();
         actor.wait(2.0);
@@ -104,7 +104,7 @@ fn a_sway_downward_bends_the_legs_and_sinks_the_pelvis_all_the_way() {
 
 #[test]
 fn a_pose_that_is_let_go_in_a_sway_stays_and_stands_up_when_the_sway_ends() {
-    let mut actor = Actor::adult().posing();
+    let mut actor = Dummy::adult().posing();
     actor.puppet.sway([0.0, -0.15, 0.0]).unwrap();
     actor.wait(2.0);
     actor.drag(Ball::LeftWrist, actor.at(Ball::LeftWrist) + Vec3::new(-0.2, 0.0, 0.2), 0.5);
@@ -124,7 +124,7 @@ fn angles_and_rotations_are_inverses_and_bad_bends_are_refused() {
         let given = Vec3::new(0.9, -0.6, 1.3);
         assert!(angles(joint, rotation(joint, given)).distance(given) < 1e-5);
     }
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     assert_eq!(actor.puppet.bend(Joint::Neck, [f32::NAN; 3]), Err(DriveError::BadBend { joint: Joint::Neck }));
     assert!(actor.puppet.sway([1e9; 3]).is_err() && actor.puppet.is_asleep());
 }

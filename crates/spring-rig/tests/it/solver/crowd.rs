@@ -6,15 +6,15 @@ use glam::Vec3;
 use spring_rig::step_crowd_on;
 use spring_rig::{Ball, Joint, Mode, Puppet, Quality, StepError, Touch, Transform, Wind, step_crowd};
 
-use super::actor::{Actor, FRAME, most_moved};
+use super::dummy::{Dummy, FRAME, most_moved};
 use super::random::Handling;
 use crate::doll::{Build, Doll};
 
-fn step_all(seconds: f32, crowd: &mut [Actor]) -> Result<(), spring_rig::CrowdError> {
+fn step_all(seconds: f32, crowd: &mut [Dummy]) -> Result<(), spring_rig::CrowdError> {
     step_crowd(seconds, crowd.iter_mut().map(|actor| (&mut actor.puppet, &actor.base[..], &mut actor.pose[..])))
 }
 
-fn meddle(actor: &mut Actor, rng: &mut Rng) {
+fn meddle(actor: &mut Dummy, rng: &mut Rng) {
     match rng.u8(0..60) {
         0..3 => Handling::random(actor, rng).apply(actor, 1.0, true),
         3 => Ball::ALL.into_iter().for_each(|ball| actor.puppet.release(ball)),
@@ -45,14 +45,14 @@ fn meddle(actor: &mut Actor, rng: &mut Rng) {
 }
 
 /// Many of one rig, many of one convention that differ in all else, and more conventions than are kept apart.
-fn motley(rng: &mut Rng) -> Vec<Actor> {
-    let mut crowd = vec![Actor::random(rng); 37];
+fn motley(rng: &mut Rng) -> Vec<Dummy> {
+    let mut crowd = vec![Dummy::random(rng); 37];
     crowd.extend((0..40).map(|index| {
         let mut doll = Doll::new(["Mixamo", "Unreal"][index % 2], &Build::random(rng));
         doll.jumble(rng);
-        Actor::of(&doll, Transform::IDENTITY)
+        Dummy::of(&doll, Transform::IDENTITY)
     }));
-    crowd.extend((0..30).map(|_| Actor::random(rng)));
+    crowd.extend((0..30).map(|_| Dummy::random(rng)));
     crowd
 }
 
@@ -84,10 +84,10 @@ fn instruction_sets() -> Vec<Level> {
 }
 
 fn check_instruction_set(level: Level, rng: &mut Rng) {
-    fn member(actor: &mut Actor) -> (&mut Puppet, &[Transform], &mut [Transform]) {
+    fn member(actor: &mut Dummy) -> (&mut Puppet, &[Transform], &mut [Transform]) {
         (&mut actor.puppet, &actor.base, &mut actor.pose)
     }
-    let mut crowd = vec![Actor::random(rng); 37];
+    let mut crowd = vec![Dummy::random(rng); 37];
     for frame in 0..200 {
         crowd.iter_mut().for_each(|actor| meddle(actor, rng));
         let mut alone = crowd.clone();
@@ -114,7 +114,7 @@ fn and_so_it_does_on_every_instruction_set_with_a_small_stack() {
 #[test]
 fn a_crowd_that_settles_gives_the_same_poses_as_lone_puppets() {
     let rng = &mut Rng::with_seed(5);
-    let mut crowd = vec![Actor::adult().solid(); 20];
+    let mut crowd = vec![Dummy::adult().solid(); 20];
     for frame in 0..240 {
         if let Some(actor) = crowd.get_mut(frame / 6).filter(|_| frame % 6 == 0) {
             Handling::on_one_limb(actor, rng).into_iter().for_each(|handling| handling.apply(actor, 1.0, true));
@@ -161,7 +161,7 @@ fn the_number_of_threads_changes_nothing() {
 #[test]
 fn a_lower_quality_changes_nothing_gentle_and_stays_sound_when_rough() {
     for quality in [Quality::Reduced, Quality::Draft] {
-        let (mut full, mut cheap) = (Actor::adult(), Actor::adult());
+        let (mut full, mut cheap) = (Dummy::adult(), Dummy::adult());
         cheap.puppet.set_quality(quality);
         for actor in [&mut full, &mut cheap] {
             actor.stride(0.3);
@@ -172,7 +172,7 @@ fn a_lower_quality_changes_nothing_gentle_and_stays_sound_when_rough() {
         let mut worst = 0.0_f32;
         for seed in 0..100 {
             let rng = &mut Rng::with_seed(seed);
-            let mut actor = Actor::random(rng);
+            let mut actor = Dummy::random(rng);
             actor.puppet.set_quality(quality);
             actor.puppet.set_balance(false);
             let handling = Handling::random(&actor, rng);
@@ -191,7 +191,7 @@ fn a_lower_quality_changes_nothing_gentle_and_stays_sound_when_rough() {
 
 #[test]
 fn a_refused_puppet_does_not_hold_up_the_rest() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.pull(Ball::LeftWrist, Vec3::new(0.3, 1.2, 0.3));
     let mut crowd = vec![actor.clone(); 20];
     let elbow = actor.rig.definition().map[Joint::LeftElbow].unwrap();
@@ -208,17 +208,17 @@ fn a_refused_puppet_does_not_hold_up_the_rest() {
 #[test]
 fn a_step_allocates_nothing_after_a_threads_first_crowd() {
     let rng = &mut Rng::with_seed(2);
-    let mut first = Actor::adult();
+    let mut first = Dummy::adult();
     first.pull(Ball::Head, Vec3::Y);
-    let Actor { puppet, base, pose, .. } = &mut first;
+    let Dummy { puppet, base, pose, .. } = &mut first;
     assert_eq!(allocation_counter::measure(|| puppet.step(FRAME, base, pose).unwrap()).count_total, 0);
     step_all(FRAME, &mut [first.clone(), first]).unwrap();
 
-    let mut crowd = vec![Actor::adult(); 20];
+    let mut crowd = vec![Dummy::adult(); 20];
     for _ in 0..60 {
         crowd.iter_mut().for_each(|actor| meddle(actor, rng));
         let counted = allocation_counter::measure(|| {
-            let Actor { puppet, base, pose, .. } = &mut crowd[0];
+            let Dummy { puppet, base, pose, .. } = &mut crowd[0];
             puppet.pull(Ball::Head, [0.1, 1.5, 0.2]).unwrap();
             puppet.step(FRAME, base, pose).unwrap();
             step_all(FRAME, &mut crowd).unwrap();
@@ -229,14 +229,14 @@ fn a_step_allocates_nothing_after_a_threads_first_crowd() {
 
 #[test]
 fn a_puppet_takes_under_8_kb() {
-    let rig = Actor::adult().rig;
+    let rig = Dummy::adult().rig;
     let counted = allocation_counter::measure(|| drop(std::hint::black_box(Box::new(Puppet::new(&rig)))));
     assert!((1..8000).contains(&counted.bytes_total), "{counted:?}");
 }
 
 #[test]
 fn a_clone_replays_to_the_same_bits() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.drag(Ball::LeftWrist, Vec3::new(0.2, 1.0, 0.9), 0.3);
     let mut saved = actor.clone();
     for actor in [&mut actor, &mut saved] {

@@ -3,14 +3,14 @@
 use glam::{Quat, Vec3, vec3};
 use spring_rig::{Ball, Drag, Joint, Knob, Mode, Transform};
 
-use super::actor::{Actor, FRAME, MM, degrees_between, most_moved};
+use super::dummy::{Dummy, FRAME, MM, degrees_between, most_moved};
 use crate::doll::{Build, Doll};
 
 const REACH: Vec3 = vec3(0.25, 1.3, 0.45);
 
 #[test]
 fn an_undisturbed_clip_passes_through_bit_for_bit() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.puppet.shove(Ball::Head, [10.0, 0.0, 0.0]).unwrap();
     let mut disturbed = 0;
     for frame in 0..300 {
@@ -26,7 +26,7 @@ fn an_undisturbed_clip_passes_through_bit_for_bit() {
 #[test]
 fn every_ball_follows_a_small_drag() {
     for ball in Ball::ALL {
-        let mut actor = Actor::adult();
+        let mut actor = Dummy::adult();
         let on_foot = matches!(ball.joint(), Joint::LeftAnkle | Joint::RightAnkle);
         let target = actor.at(ball) + vec3(0.03, if on_foot { 0.05 } else { -0.03 }, 0.08);
         let target = match ball {
@@ -44,7 +44,7 @@ fn every_ball_follows_a_small_drag() {
 
 #[test]
 fn a_pin_outpulls_a_drag() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.pin(Ball::RightWrist);
     actor.drag(Ball::Chest, vec3(2.0, 1.0, 0.5), 1.0);
     actor.wait(1.0);
@@ -55,7 +55,7 @@ fn a_pin_outpulls_a_drag() {
 #[test]
 fn a_far_pull_does_not_lay_the_body_flat() {
     for direction in [Vec3::Z, Vec3::X, Vec3::NEG_Z, Vec3::NEG_X] {
-        let mut actor = Actor::adult();
+        let mut actor = Dummy::adult();
         actor.drag(Ball::LeftWrist, actor.home(Ball::Chest) + 3.0 * direction, 1.0);
         actor.wait(1.5);
         let moved = |ball| (actor.at(ball) - actor.home(ball)).dot(direction);
@@ -65,7 +65,7 @@ fn a_far_pull_does_not_lay_the_body_flat() {
 
 #[test]
 fn lifting_a_foot_takes_the_weight_onto_the_other() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.drag(Ball::LeftAnkle, actor.home(Ball::LeftAnkle) + vec3(0.0, 0.35, 0.1), 1.0);
     actor.wait(1.0);
     assert!(actor.at(Ball::Pelvis).x < -0.02, "{}", actor.at(Ball::Pelvis));
@@ -74,7 +74,7 @@ fn lifting_a_foot_takes_the_weight_onto_the_other() {
 
 #[test]
 fn a_posed_foot_stays_where_it_was_put() {
-    let mut actor = Actor::adult().posing();
+    let mut actor = Dummy::adult().posing();
     let place = actor.home(Ball::LeftAnkle) + vec3(0.1, 0.15, 0.3);
     actor.drag(Ball::LeftAnkle, place, 1.0);
     actor.wait(0.2);
@@ -85,7 +85,7 @@ fn a_posed_foot_stays_where_it_was_put() {
 
 #[test]
 fn with_its_feet_free_the_body_travels_after_a_pull() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.puppet.set_plant_feet(false);
     let target = actor.home(Ball::LeftWrist) + vec3(0.0, 0.0, 3.0);
     actor.drag(Ball::LeftWrist, target, 2.0);
@@ -96,7 +96,7 @@ fn with_its_feet_free_the_body_travels_after_a_pull() {
 
 #[test]
 fn a_reaching_elbow_hangs() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.drag(Ball::LeftWrist, vec3(0.15, 1.4, 0.35), 1.0);
     actor.wait(1.0);
     let line = actor.at(Ball::LeftShoulder).midpoint(actor.at(Ball::LeftWrist));
@@ -112,7 +112,7 @@ fn knees_stay_apart_in_a_deep_crouch() {
     }
     // At once and in stages, to within the ankles' range and far beyond it.
     for drops in [&[0.3][..], &[0.55], &[0.9], &[0.3, 0.15, 0.15]] {
-        let mut actor = Actor::of(&doll, Transform::IDENTITY).posing();
+        let mut actor = Dummy::of(&doll, Transform::IDENTITY).posing();
         for drop in drops {
             actor.drag(Ball::Pelvis, actor.at(Ball::Pelvis) - drop * Vec3::Y, 1.0);
             actor.wait(1.0);
@@ -125,7 +125,7 @@ fn knees_stay_apart_in_a_deep_crouch() {
 
 #[test]
 fn a_hand_can_be_taken_to_the_floor() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.drag(Ball::LeftFingertip, vec3(0.2, 0.0, 0.45), 1.5);
     actor.wait(1.0);
     assert!(actor.at(Ball::LeftFingertip).y < 0.02 && actor.foot_slip() < MM, "{}", actor.at(Ball::LeftFingertip));
@@ -134,7 +134,7 @@ fn a_hand_can_be_taken_to_the_floor() {
 #[test]
 fn parents_help_a_turn_only_where_its_range_runs_out() {
     for (degrees, chest_turns) in [(45.0_f32, 0.0..2.0), (110.0, 15.0..40.0)] {
-        let mut actor = Actor::adult();
+        let mut actor = Dummy::adult();
         let (turn, head, chest) = (
             Quat::from_rotation_y(degrees.to_radians()),
             actor.orientation(Joint::Head),
@@ -151,7 +151,7 @@ fn parents_help_a_turn_only_where_its_range_runs_out() {
 #[test]
 fn every_joint_follows_a_small_turn() {
     for (joint, axis) in Joint::ALL.into_iter().flat_map(|joint| Vec3::AXES.map(|axis| (joint, axis))) {
-        let mut actor = Actor::adult();
+        let mut actor = Dummy::adult();
         let wanted = Quat::from_axis_angle(axis, 0.25) * actor.orientation(joint);
         actor.puppet.turn(joint, wanted.into()).unwrap();
         actor.wait(1.5);
@@ -162,7 +162,7 @@ fn every_joint_follows_a_small_turn() {
 
 #[test]
 fn mirrored_drags_and_turns_give_a_symmetric_body() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     let drag = Drag::grab(&actor.rig, &actor.pose, Ball::LeftWrist).mirrored([1.0, 0.0, 0.0]);
     let knob = Knob::grab(&actor.rig, &actor.pose, Joint::LeftWrist).mirrored([1.0, 0.0, 0.0]);
     drag.move_to(&mut actor.puppet, REACH.into()).unwrap();
@@ -179,7 +179,7 @@ fn mirrored_drags_and_turns_give_a_symmetric_body() {
 
 #[test]
 fn a_posed_body_springs_back_to_its_pose_until_it_is_reset() {
-    let mut actor = Actor::adult().posing();
+    let mut actor = Dummy::adult().posing();
     actor.drag(Ball::LeftWrist, REACH, 0.5);
     actor.puppet.release(Ball::LeftWrist);
     let posed = actor.balls();
@@ -195,7 +195,7 @@ fn a_posed_body_springs_back_to_its_pose_until_it_is_reset() {
 
 #[test]
 fn switching_off_and_on_makes_no_pop() {
-    let mut actor = Actor::adult().posing();
+    let mut actor = Dummy::adult().posing();
     actor.drag(Ball::LeftAnkle, actor.home(Ball::LeftAnkle) + vec3(0.0, 0.3, 0.2), 0.5);
     actor.puppet.release(Ball::LeftAnkle);
     actor.drag(Ball::LeftWrist, REACH, 0.5);

@@ -1,10 +1,10 @@
 //! Puppets, judged by the poses that they write.
 
-pub mod actor;
 mod balance;
 mod bends;
 mod crowd;
 mod drives;
+pub mod dummy;
 mod pitfalls;
 mod ragdoll;
 mod random;

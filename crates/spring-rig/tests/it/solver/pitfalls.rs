@@ -4,13 +4,13 @@ use fastrand::Rng;
 use glam::{Vec3, vec3};
 use spring_rig::{Ball, Drag, Joint, Transform};
 
-use super::actor::{ANKLES, Actor, FRAME, MM, ease, most_moved, most_turned};
+use super::dummy::{ANKLES, Dummy, FRAME, MM, ease, most_moved, most_turned};
 use super::ranges::angles;
 use crate::doll::{Build, Doll};
 
 #[test]
 fn a_wrist_goes_overhead_across_and_behind_with_no_flip_and_no_wind_up() {
-    let mut actor = Actor::adult().posing();
+    let mut actor = Dummy::adult().posing();
     let (start, before) = (actor.at(Ball::LeftWrist), actor.orientations());
     let overhead = [vec3(0.5, 1.7, 0.1), vec3(0.15, 1.9, 0.05)];
     let across = [vec3(0.0, 1.6, 0.35), vec3(-0.2, 1.3, 0.2)];
@@ -40,7 +40,7 @@ fn a_straight_limb_pushed_along_its_line_bends_the_right_way() {
             let node = doll.node_of(middle);
             doll.nodes[node].at.z = -forward * wrong_way;
             doll.jumble(rng);
-            let mut actor = Actor::of(&doll, Transform::IDENTITY);
+            let mut actor = Dummy::of(&doll, Transform::IDENTITY);
             let (from, toward) = (actor.at(end.ball()), actor.at(root.ball()));
             for frame in 1..=90 {
                 actor.pull(end.ball(), from.lerp(toward, 0.3 * ease(frame as f32 / 60.0)));
@@ -59,8 +59,8 @@ fn a_body_hauled_far_from_its_pinned_feet_holds_still() {
         [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_Z, vec3(0.6, -0.5, 0.6), vec3(-0.7, 0.0, 0.7)].map(|way| (way, 1.0));
     // Hauled through itself or into the floor, the body first has to topple one way or the other.
     for (direction, seconds) in clear.into_iter().chain([(Vec3::NEG_X, 5.0), (Vec3::NEG_Y, 5.0)]) {
-        let mut actor = Actor::adult();
-        let lengths = |actor: &Actor| -> Vec<f32> {
+        let mut actor = Dummy::adult();
+        let lengths = |actor: &Dummy| -> Vec<f32> {
             let limbs = Ball::bones().filter(|[near, _]| *near > Ball::Head);
             limbs.map(|[near, far]| actor.at(near).distance(actor.at(far))).collect()
         };
@@ -85,7 +85,7 @@ fn a_body_hauled_far_from_its_pinned_feet_holds_still() {
 #[test]
 fn grabbing_a_paused_stride_moves_nothing() {
     for (ball, seconds) in Ball::ALL.into_iter().flat_map(|ball| [0.2, 0.5, 0.9].map(|seconds| (ball, seconds))) {
-        let mut actor = Actor::adult().posing();
+        let mut actor = Dummy::adult().posing();
         actor.stride(seconds);
         actor.step(FRAME);
         let before = actor.orientations();
@@ -106,7 +106,7 @@ fn grabbing_a_paused_stride_moves_nothing() {
 }
 
 /// The balls every sixth of a second, of a one-second drag that is let go a second later.
-fn replay(actor: &Actor, ball: Ball, by: Vec3, mut frame_time: impl FnMut() -> f32) -> Vec<[Vec3; 24]> {
+fn replay(actor: &Dummy, ball: Ball, by: Vec3, mut frame_time: impl FnMut() -> f32) -> Vec<[Vec3; 24]> {
     let (mut actor, mut now) = (actor.clone(), 0.0);
     let sixth = |sixth: usize| {
         if sixth == 13 {
@@ -134,7 +134,7 @@ fn a_drag_is_alike_at_any_frame_rate() {
         (Ball::Pelvis, vec3(0.1, -0.25, 0.0)),
         (Ball::RightAnkle, vec3(0.0, 0.3, 0.2)),
     ];
-    for actor in [Actor::adult(), Actor::adult().posing()] {
+    for actor in [Dummy::adult(), Dummy::adult().posing()] {
         for (ball, by) in drags {
             let mut rng = Rng::with_seed(1);
             let mut runs = Vec::from([30.0, 60.0, 144.0, 240.0].map(|fps| replay(&actor, ball, by, || 1.0 / fps)));
@@ -150,11 +150,11 @@ fn a_drag_is_alike_at_any_frame_rate() {
 #[test]
 fn odd_frames_in_a_drag_leave_no_trace() {
     let (ball, target) = (Ball::LeftWrist, vec3(0.1, 1.0, 0.7));
-    let mut steady = Actor::adult();
+    let mut steady = Dummy::adult();
     steady.drag(ball, target, 1.0);
     steady.wait(3.0);
 
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.drag(ball, actor.at(ball).midpoint(target), 0.5);
     actor.pull(ball, target);
     let before = actor.balls();
@@ -169,7 +169,7 @@ fn odd_frames_in_a_drag_leave_no_trace() {
 
 #[test]
 fn the_work_of_a_long_frame_is_capped() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.puppet.shove(Ball::Chest, [0.0, 0.0, 30.0]).unwrap();
     let mut longer = actor.clone();
     actor.step(0.32);
@@ -179,7 +179,7 @@ fn the_work_of_a_long_frame_is_capped() {
 
 #[test]
 fn a_teleport_takes_the_motion_along() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.puppet.shove(Ball::LeftShoulder, [0.0, 0.0, -25.0]).unwrap();
     actor.wait(0.15);
     let (mut moved, leap) = (actor.clone(), vec3(40.0, 3.0, -25.0));

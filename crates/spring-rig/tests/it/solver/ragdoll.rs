@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Vec3, vec3};
 use spring_rig::{Ball, Joint, Touch};
 
-use super::actor::{Actor, FRAME, MM, ease, most_moved};
+use super::dummy::{Dummy, FRAME, MM, ease, most_moved};
 use super::random::Handling;
 use super::ranges::{GIVE, worst_trespass};
 use crate::doll::{any_rotation, between};
@@ -15,18 +15,18 @@ const MASS: [f32; 24] = [
     0.4,
 ];
 
-fn go_limp(actor: &mut Actor) {
+fn go_limp(actor: &mut Dummy) {
     actor.puppet.set_tone(Joint::Pelvis, 0.0).unwrap();
 }
 
-fn anybody(seed: u64) -> (Actor, Rng) {
+fn anybody(seed: u64) -> (Dummy, Rng) {
     let mut rng = Rng::with_seed(seed);
-    let actor = Actor::random(&mut rng).solid();
+    let actor = Dummy::random(&mut rng).solid();
     (if rng.bool() { actor.at_ease() } else { actor }, rng)
 }
 
 /// Joules, as for a body of 1.75 m.
-fn energy(actor: &Actor) -> f32 {
+fn energy(actor: &Dummy) -> f32 {
     let scale = 1.75 / actor.rig.height();
     let of_ball = |(ball, mass): (Ball, f32)| {
         let speed = Vec3::from(actor.puppet.velocity(ball)).length() * scale;
@@ -41,8 +41,8 @@ fn report(faults: Vec<String>) {
 
 #[test]
 fn a_thrown_body_flies_as_gravity_says() {
-    let centre = |actor: &Actor| actor.balls().iter().zip(MASS).map(|(ball, mass)| *ball * mass / 70.0).sum::<Vec3>();
-    let mut actor = Actor::adult().solid();
+    let centre = |actor: &Dummy| actor.balls().iter().zip(MASS).map(|(ball, mass)| *ball * mass / 70.0).sum::<Vec3>();
+    let mut actor = Dummy::adult().solid();
     actor.puppet.set_gravity(4.0).unwrap();
     actor.puppet.throw([3.0, 8.0, -20.0]).unwrap();
     actor.wait(0.5);
@@ -99,7 +99,7 @@ fn a_body_thrown_at_a_surface_stays_before_it_and_in_one_piece() {
     let mut faults = Vec::new();
     for seed in 0..100 {
         let (mut actor, mut rng) = anybody(seed);
-        let bones = |actor: &Actor| -> Vec<f32> {
+        let bones = |actor: &Dummy| -> Vec<f32> {
             Ball::bones()
                 .filter(|[from, _]| *from > Ball::Head)
                 .map(|[a, b]| actor.at(a).distance(actor.at(b)))
@@ -128,8 +128,8 @@ fn a_body_thrown_at_a_surface_stays_before_it_and_in_one_piece() {
 
 #[test]
 fn a_ragdoll_takes_no_motion_from_its_clip_and_gets_up_into_it_where_it_lies() {
-    let (mut actor, mut time) = (Actor::adult().solid(), 0.0);
-    let mut walk = |actor: &mut Actor, frames: usize| {
+    let (mut actor, mut time) = (Dummy::adult().solid(), 0.0);
+    let mut walk = |actor: &mut Dummy, frames: usize| {
         let step = |_| {
             time += FRAME;
             actor.stride(time);
@@ -196,7 +196,7 @@ fn a_body_is_down_until_it_stands() {
 #[test]
 fn a_body_with_too_little_tone_to_stand_is_down_and_one_that_slumps_is_not() {
     for (first, then, is_down) in [(0.0, 0.15, true), (0.15, 0.15, true), (0.0, 0.5, false), (0.5, 0.5, false)] {
-        let mut actor = Actor::adult().solid();
+        let mut actor = Dummy::adult().solid();
         for tone in [first, then] {
             actor.puppet.set_tone(Joint::Pelvis, tone).unwrap();
             actor.wait(4.0);
@@ -233,7 +233,7 @@ fn a_fallen_body_that_is_handled_never_pops() {
 
 #[test]
 fn a_body_that_falls_to_a_lower_floor_gets_up_there() {
-    let mut actor = Actor::adult().solid();
+    let mut actor = Dummy::adult().solid();
     actor.puppet.set_floor(Some(actor.rig.floor() - 1.5)).unwrap();
     actor.puppet.throw([0.0, 1.0, 3.0]).unwrap();
     actor.wait(10.0);
@@ -242,8 +242,8 @@ fn a_body_that_falls_to_a_lower_floor_gets_up_there() {
 
 #[test]
 fn a_part_can_stay_firm_on_a_limp_body() {
-    let mut actor = Actor::adult();
-    let reach = |actor: &Actor| actor.at(Ball::LeftFingertip).distance(actor.at(Ball::LeftShoulder));
+    let mut actor = Dummy::adult();
+    let reach = |actor: &Dummy| actor.at(Ball::LeftFingertip).distance(actor.at(Ball::LeftShoulder));
     let straight = reach(&actor);
     go_limp(&mut actor);
     actor.puppet.set_tone(Joint::LeftCollar, 1.0).unwrap();
@@ -253,7 +253,7 @@ fn a_part_can_stay_firm_on_a_limp_body() {
 
 #[test]
 fn half_tone_slumps_over_planted_feet() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.puppet.set_tone(Joint::Pelvis, 0.5).unwrap();
     actor.wait(3.0);
     let moved = |ball: Ball| actor.at(ball) - actor.home(ball);
@@ -265,7 +265,7 @@ fn half_tone_slumps_over_planted_feet() {
 
 #[test]
 fn a_dead_arm_hangs_and_the_rest_stands() {
-    let mut actor = Actor::adult().solid();
+    let mut actor = Dummy::adult().solid();
     actor.puppet.set_tone(Joint::LeftShoulder, 0.0).unwrap();
     actor.wait(4.0);
     assert!((actor.at(Ball::LeftWrist) - actor.at(Ball::LeftShoulder)).angle_between(Vec3::NEG_Y).to_degrees() < 15.0);

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec3};
 use spring_rig::{Ball, Joint, Mode};
 
-use super::actor::{Actor, FRAME, MM, ease, most_moved};
+use super::dummy::{Dummy, FRAME, MM, ease, most_moved};
 use super::ranges::{GIVE, worst_trespass};
 use crate::doll::{any_rotation, between};
 
@@ -26,11 +26,11 @@ pub enum Handling {
 }
 
 impl Handling {
-    pub fn random(actor: &Actor, rng: &mut Rng) -> Handling {
+    pub fn random(actor: &Dummy, rng: &mut Rng) -> Handling {
         Handling::of(rng.choice(Ball::ALL).unwrap(), 0..8, actor, rng)
     }
 
-    fn of(ball: Ball, kinds: Range<u8>, actor: &Actor, rng: &mut Rng) -> Handling {
+    fn of(ball: Ball, kinds: Range<u8>, actor: &Dummy, rng: &mut Rng) -> Handling {
         let direction = any_rotation(rng) * Vec3::X;
         match rng.u8(kinds) {
             0..4 => Handling::Drag(ball, actor.at(ball), direction * actor.rig.height() * rng.f32().powi(2)),
@@ -41,7 +41,7 @@ impl Handling {
     }
 
     /// Two or three that are on one limb, and so mostly at odds.
-    pub fn on_one_limb(actor: &Actor, rng: &mut Rng) -> Vec<Handling> {
+    pub fn on_one_limb(actor: &Dummy, rng: &mut Rng) -> Vec<Handling> {
         use Ball::*;
         let limbs = [
             [LeftShoulder, LeftElbow, LeftWrist, LeftFingertip],
@@ -57,7 +57,7 @@ impl Handling {
     }
 
     /// `share` of the way through, for the first time or again.
-    pub fn apply(self, actor: &mut Actor, share: f32, first: bool) {
+    pub fn apply(self, actor: &mut Dummy, share: f32, first: bool) {
         match self {
             Handling::Drag(ball, from, by) => actor.puppet.pull(ball, (from + by * share).into()),
             Handling::Turn(joint, from, by) => {
@@ -70,7 +70,7 @@ impl Handling {
         .unwrap();
     }
 
-    pub fn release(self, actor: &mut Actor) {
+    pub fn release(self, actor: &mut Dummy) {
         match self {
             Handling::Drag(ball, ..) | Handling::Pin(ball, _) => actor.puppet.release(ball),
             Handling::Turn(joint, ..) => actor.puppet.release_turn(joint),
@@ -102,11 +102,11 @@ struct Worst {
     restless: bool,
 }
 
-type Choice = fn(&Actor, &mut Rng) -> Vec<Handling>;
+type Choice = fn(&Dummy, &mut Rng) -> Vec<Handling>;
 
 fn handle(seed: u64, choose: Choice, collide: bool) -> (Worst, String) {
     let rng = &mut Rng::with_seed(seed);
-    let mut actor = Actor::random(rng);
+    let mut actor = Dummy::random(rng);
     let (mode, planted) = (if rng.bool() { Mode::Pose } else { Mode::Live }, rng.u8(0..6) > 0);
     actor.puppet.set_mode(mode);
     actor.puppet.set_plant_feet(planted);
@@ -118,7 +118,7 @@ fn handle(seed: u64, choose: Choice, collide: bool) -> (Worst, String) {
     let (frames, to_adult) = (rng.usize(1..60), 1.75 / actor.rig.height());
 
     let mut worst = Worst::default();
-    let mut step = |actor: &mut Actor| {
+    let mut step = |actor: &mut Dummy| {
         actor.step(FRAME);
         let (joint, trespass) = worst_trespass(actor);
         if trespass > worst.trespass {
@@ -173,7 +173,7 @@ fn check(seeds: Range<u64>, choose: Choice, collide: bool) {
     assert!(slow < runs / 40, "{slow} of {runs} took over two seconds to hold still");
 }
 
-fn up_to<const MOST: usize>(actor: &Actor, rng: &mut Rng) -> Vec<Handling> {
+fn up_to<const MOST: usize>(actor: &Dummy, rng: &mut Rng) -> Vec<Handling> {
     (0..rng.usize(1..=MOST)).map(|_| Handling::random(actor, rng)).collect()
 }
 

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use spring_rig::{Joint, Transform};
 
-use super::actor::Actor;
+use super::dummy::Dummy;
 
 /// Degrees that a limit may give under load.
 pub const GIVE: f32 = 3.05;
@@ -31,7 +31,7 @@ fn range(joint: Joint) -> [[f32; 2]; 3] {
 }
 
 /// A joint's flex, side and twist, in degrees.
-pub fn angles(actor: &Actor, pose: &[Transform], joint: Joint) -> Vec3 {
+pub fn angles(actor: &Dummy, pose: &[Transform], joint: Joint) -> Vec3 {
     let relative = |pose| actor.frame(pose, joint.parent().unwrap()).inverse() * actor.frame(pose, joint);
     let left = joint.min(joint.opposite());
     let neutral = match left {
@@ -50,7 +50,7 @@ pub fn angles(actor: &Actor, pose: &[Transform], joint: Joint) -> Vec3 {
 }
 
 /// The joint that is furthest past its limits, as widened to the base pose, and by how many degrees.
-pub fn worst_trespass(actor: &Actor) -> (Joint, f32) {
+pub fn worst_trespass(actor: &Dummy) -> (Joint, f32) {
     let map = actor.rig.definition().map;
     let trespass = |joint: Joint| {
         let stands_in = [(Joint::Torso, Joint::Chest), (Joint::Chest, Joint::Torso), (Joint::Head, Joint::Neck)]

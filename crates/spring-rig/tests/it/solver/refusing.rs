@@ -3,15 +3,15 @@
 use glam::Vec3;
 use spring_rig::{Ball, DriveError, Joint, StepError, Transform};
 
-use super::actor::{Actor, FRAME};
+use super::dummy::{Dummy, FRAME};
 
-fn in_mid_drag() -> Actor {
-    let mut actor = Actor::adult();
+fn in_mid_drag() -> Dummy {
+    let mut actor = Dummy::adult();
     actor.drag(Ball::LeftWrist, Vec3::new(0.3, 1.2, 0.4), 0.2);
     actor
 }
 
-fn assert_goes_on_alike(mut refused: Actor, mut untouched: Actor) {
+fn assert_goes_on_alike(mut refused: Dummy, mut untouched: Dummy) {
     assert_eq!(refused.pose, untouched.pose);
     refused.wait(0.1);
     untouched.wait(0.1);
@@ -26,7 +26,7 @@ fn an_unsound_bone_is_named_wherever_it_is() {
         |bone| bone.translation[1] = f32::INFINITY,
         |bone| bone.scale[0] = f32::NAN,
     ];
-    for before in [Actor::adult(), in_mid_drag()] {
+    for before in [Dummy::adult(), in_mid_drag()] {
         for (bone, spoil) in (0..before.base.len()).flat_map(|bone| spoilers.map(|spoil| (bone, spoil))) {
             let (mut actor, mut base) = (before.clone(), before.base.clone());
             spoil(&mut base[bone]);
@@ -39,7 +39,7 @@ fn an_unsound_bone_is_named_wherever_it_is() {
 #[test]
 fn bad_times_lengths_and_sizes_are_refused() {
     let mut actor = in_mid_drag();
-    let Actor { puppet, base, pose, .. } = &mut actor;
+    let Dummy { puppet, base, pose, .. } = &mut actor;
     for seconds in [-0.01, f32::NAN, f32::INFINITY] {
         assert!(matches!(puppet.step(seconds, base, pose), Err(StepError::BadTime { .. })));
     }
@@ -66,7 +66,7 @@ fn bad_drives_are_refused() {
 
 #[test]
 fn the_largest_drives_that_are_taken_do_no_harm() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.puppet.set_balance(false);
     actor.pull(Ball::LeftWrist, Vec3::splat(9e11));
     actor.puppet.shove(Ball::RightFingertip, [9e11; 3]).unwrap();

@@ -4,11 +4,11 @@ use fastrand::Rng;
 use glam::{Quat, Vec3, vec3};
 use spring_rig::{Ball, Joint, Puppet, Rig, Transform};
 
-use super::actor::{Actor, FRAME, MM, most_moved};
+use super::dummy::{Dummy, FRAME, MM, most_moved};
 use crate::doll::{Build, Doll, between};
 
 /// Scales a bone of the base pose, and of the rig too if it was `built` so.
-fn scale_bone(actor: &mut Actor, bone: usize, scale: [f32; 3], built: bool) {
+fn scale_bone(actor: &mut Dummy, bone: usize, scale: [f32; 3], built: bool) {
     actor.base[bone].scale = scale;
     if built {
         let mut definition = actor.rig.definition().clone();
@@ -19,12 +19,12 @@ fn scale_bone(actor: &mut Actor, bone: usize, scale: [f32; 3], built: bool) {
     actor.step(FRAME);
 }
 
-fn scaled_adult(scale: [f32; 3]) -> Actor {
-    Actor::of(&Doll::new("Mixamo", &Build::adult()), Transform { scale, ..Transform::IDENTITY })
+fn scaled_adult(scale: [f32; 3]) -> Dummy {
+    Dummy::of(&Doll::new("Mixamo", &Build::adult()), Transform { scale, ..Transform::IDENTITY })
 }
 
 /// Up and forward from the shoulder, at two thirds of the arm's length.
-fn within_reach(actor: &Actor) -> Vec3 {
+fn within_reach(actor: &Dummy) -> Vec3 {
     let [shoulder, elbow, wrist] = [Ball::LeftShoulder, Ball::LeftElbow, Ball::LeftWrist].map(|ball| actor.home(ball));
     shoulder + vec3(0.1, 0.4, 0.5) * (shoulder.distance(elbow) + elbow.distance(wrist))
 }
@@ -34,7 +34,7 @@ fn any_bone_may_be_scaled_unevenly_and_the_hand_still_arrives() {
     let mut faults = Vec::new();
     for seed in 0..300 {
         let rng = &mut Rng::with_seed(seed);
-        let mut actor = Actor::random(rng);
+        let mut actor = Dummy::random(rng);
         let (top, map) = (actor.base.len() - 1, actor.rig.definition().map);
         let bone = if seed % 3 == 0 { top } else { map[rng.choice(Joint::ALL).unwrap()].unwrap_or(top) };
         let scale = [(); 3].map(|()| between(rng, 0.75, 1.35));
@@ -61,7 +61,7 @@ fn any_bone_may_be_scaled_unevenly_and_the_hand_still_arrives() {
 fn a_character_that_is_stretched_threefold_reaches_too() {
     for scale in [[1.0, 2.0, 1.0], [2.0, 1.0, 2.0], [1.0, 1.0, 0.5], [1.0, 3.0, 1.0], [-1.0, 1.0, 0.33]] {
         let mut actor = scaled_adult(scale);
-        let hand = within_reach(&Actor::adult()) * Vec3::from(scale);
+        let hand = within_reach(&Dummy::adult()) * Vec3::from(scale);
         actor.drag(Ball::LeftWrist, hand, 1.0);
         actor.wait(2.0);
         let (miss, motion) = (actor.at(Ball::LeftWrist).distance(hand), actor.motion());
@@ -87,7 +87,7 @@ fn an_unevenly_scaled_body_falls_lies_still_and_gets_up() {
 #[test]
 fn a_base_pose_of_any_size_moves_as_the_rig_does() {
     let play = |size: f32| {
-        let mut actor = Actor::adult().solid();
+        let mut actor = Dummy::adult().solid();
         let turned = Transform { rotation: Quat::from_rotation_y(0.3).into(), ..Transform::IDENTITY };
         *actor.base.last_mut().unwrap() = Transform { scale: [size; 3], ..turned };
         actor.step(FRAME);

@@ -4,21 +4,21 @@ use fastrand::Rng;
 use glam::{Quat, Vec3, vec3};
 use spring_rig::{Ball, Joint, Touch};
 
-use super::actor::{Actor, FRAME, MM, most_moved};
+use super::dummy::{Dummy, FRAME, MM, most_moved};
 use crate::doll::any_rotation;
 
 const HAND: Vec3 = vec3(0.35, 1.3, 0.3);
 
 /// A knee and its toe are pulled apart, and a hand is within reach of its point.
-fn torn() -> Actor {
-    let mut actor = Actor::adult().solid();
+fn torn() -> Dummy {
+    let mut actor = Dummy::adult().solid();
     actor.drag(Ball::RightKnee, actor.at(Ball::RightKnee) + vec3(-0.42, -0.32, -0.34), 1.0);
     actor.drag(Ball::RightToe, actor.at(Ball::RightToe) + vec3(0.36, 0.07, -0.17), 1.0);
     actor.drag(Ball::LeftWrist, HAND, 0.5);
     actor
 }
 
-fn settled() -> Actor {
+fn settled() -> Dummy {
     let mut actor = torn();
     actor.wait(5.0);
     actor
@@ -55,7 +55,7 @@ fn a_settled_body_keeps_its_hold_when_the_clip_starts() {
 
 #[test]
 fn a_settled_body_answers_every_drive_as_one_that_was_just_moved() {
-    let drives: [fn(&mut Actor, usize); 6] = [
+    let drives: [fn(&mut Dummy, usize); 6] = [
         |actor, frame| actor.puppet.shove(Ball::RightWrist, [0.0, 0.0, f32::from(frame == 0) * 8.0]).unwrap(),
         |actor, _| actor.puppet.bend(Joint::RightElbow, [1.0, 0.0, 0.0]).unwrap(),
         |actor, _| actor.puppet.turn(Joint::Head, Quat::from_rotation_x(0.7).into()).unwrap(),
@@ -83,7 +83,7 @@ fn a_settled_body_answers_every_drive_as_one_that_was_just_moved() {
 
 #[test]
 fn a_hand_that_has_settled_against_a_wall_goes_on_when_the_wall_is_gone() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.drag(Ball::LeftWrist, HAND.with_z(0.1), 0.5);
     actor.pull(Ball::LeftWrist, HAND);
     for _ in 0..240 {
@@ -97,7 +97,7 @@ fn a_hand_that_has_settled_against_a_wall_goes_on_when_the_wall_is_gone() {
 
 #[test]
 fn a_ragdoll_that_swings_by_a_hand_stays_loose() {
-    let mut held = Actor::adult().solid();
+    let mut held = Dummy::adult().solid();
     held.puppet.set_tone(Joint::Pelvis, 0.0).unwrap();
     let mut stirred = held.clone();
     held.puppet.pin(Ball::LeftWrist, [0.5, 3.0, 0.0]).unwrap();
@@ -115,7 +115,7 @@ fn a_ragdoll_that_is_torn_two_ways_comes_to_rest() {
     let mut faults = Vec::new();
     for seed in 0..100 {
         let rng = &mut Rng::with_seed(seed);
-        let mut actor = Actor::random(rng).solid();
+        let mut actor = Dummy::random(rng).solid();
         actor.puppet.set_tone(Joint::Pelvis, 0.0).unwrap();
         actor.wait(2.0);
         for ball in [Ball::RightKnee, Ball::RightToe] {

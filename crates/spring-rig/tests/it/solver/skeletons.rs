@@ -5,11 +5,11 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec3, vec3};
 use spring_rig::{Ball, Bone, Hints, Joint, Puppet, Rig, RigDef, Skeleton, Transform};
 
-use super::actor::{Actor, FRAME, MM, degrees_between, most_moved, most_turned};
+use super::dummy::{Dummy, FRAME, MM, degrees_between, most_moved, most_turned};
 use crate::doll::{Build, Doll};
 
-fn reach(doll: &Doll, stage: Transform) -> Actor {
-    let mut actor = Actor::of(doll, stage);
+fn reach(doll: &Doll, stage: Transform) -> Dummy {
+    let mut actor = Dummy::of(doll, stage);
     let [left, up, forward] = actor.rig.axes().map(Vec3::from);
     let target = actor.at(Ball::LeftWrist) + (0.2 * up + 0.25 * forward - 0.25 * left) * actor.rig.height();
     actor.drag(Ball::LeftWrist, target, 1.0);
@@ -21,7 +21,7 @@ fn reach(doll: &Doll, stage: Transform) -> Actor {
 #[test]
 fn scale_and_axes_of_the_armature_change_no_local_rotation() {
     let doll = Doll::new("Mixamo", &Build::adult());
-    let rotations = |actor: &Actor| -> Vec<Quat> {
+    let rotations = |actor: &Dummy| -> Vec<Quat> {
         actor.pose[..doll.nodes.len()].iter().map(|bone| Quat::from_array(bone.rotation)).collect()
     };
     let plain = rotations(&reach(&doll, Transform::IDENTITY));
@@ -89,7 +89,7 @@ fn an_arm_bends_at_its_elbow_and_not_at_its_twist_bones() {
         let below = doll.node_of(below);
         doll.nodes[below].parent = twist_bones.last().copied();
     }
-    let mut actor = Actor::of(&doll, Transform::IDENTITY);
+    let mut actor = Dummy::of(&doll, Transform::IDENTITY);
     let target = actor.at(Ball::LeftShoulder) + vec3(0.08, 0.0, 0.15);
     actor.drag(Ball::LeftWrist, target, 1.0);
     let forearm = (actor.at(Ball::LeftWrist) - actor.at(Ball::LeftElbow)).normalize();
@@ -108,7 +108,7 @@ fn an_arm_bends_at_its_elbow_and_not_at_its_twist_bones() {
 #[test]
 fn a_long_spine_shares_its_bend_and_the_hand_still_arrives() {
     let doll = Doll::new("Unreal", &Build::adult());
-    let mut actor = Actor::of(&doll, Transform::IDENTITY);
+    let mut actor = Dummy::of(&doll, Transform::IDENTITY);
     let target = vec3(0.1, 0.8, 0.65);
     actor.drag(Ball::LeftWrist, target, 1.0);
     actor.wait(1.0);
@@ -121,7 +121,7 @@ fn a_long_spine_shares_its_bend_and_the_hand_still_arrives() {
 
 #[test]
 fn a_clip_that_scales_bones_unevenly_is_grabbed_with_no_pop() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     actor.stride(0.4);
     let map = actor.rig.definition().map;
     actor.base[map[Joint::Torso].unwrap()].scale = [1.1, 0.9, 1.05];

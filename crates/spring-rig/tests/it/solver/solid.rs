@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Vec3, vec3};
 use spring_rig::{Ball, Capsule, DriveError, Joint, Touch};
 
-use super::actor::{Actor, FRAME, MM, ease};
+use super::dummy::{Dummy, FRAME, MM, ease};
 use crate::doll::any_rotation;
 
 fn gap(one: Capsule, other: Capsule) -> f32 {
@@ -19,7 +19,7 @@ fn gap(one: Capsule, other: Capsule) -> f32 {
         - other.radius
 }
 
-fn least_gap(actor: &Actor, these: &[Joint], those: &[Joint]) -> f32 {
+fn least_gap(actor: &Dummy, these: &[Joint], those: &[Joint]) -> f32 {
     let capsules = actor.rig.capsules(&actor.pose);
     let of =
         |joints: &[Joint]| -> Vec<Capsule> { joints.iter().map(|&joint| capsules[joint as usize].unwrap()).collect() };
@@ -30,7 +30,7 @@ fn least_gap(actor: &Actor, these: &[Joint], those: &[Joint]) -> f32 {
 }
 
 /// Drags a ball through points, a second for each, and returns the least gap on the way.
-fn tour(actor: &mut Actor, ball: Ball, points: &[Vec3], these: &[Joint], those: &[Joint]) -> f32 {
+fn tour(actor: &mut Dummy, ball: Ball, points: &[Vec3], these: &[Joint], those: &[Joint]) -> f32 {
     let (mut from, mut least) = (actor.at(ball), f32::MAX);
     for &to in points {
         for frame in 1..=60 {
@@ -52,7 +52,7 @@ fn hands_and_forearms_slide_over_the_trunk_the_head_and_the_thighs() {
     let (mut faults, mut touched) = (Vec::new(), 0);
     for seed in 0..150 {
         let rng = &mut Rng::with_seed(seed);
-        let mut actor = Actor::random(rng).solid();
+        let mut actor = Dummy::random(rng).solid();
         let allowed = least_gap(&actor, &arm, &body).min(0.0);
         let points = [(); 3].map(|()| {
             Vec3::from(actor.capsule(rng.choice(body).unwrap()).ends[0]) + any_rotation(rng) * Vec3::X * 0.05
@@ -72,7 +72,7 @@ fn hands_and_forearms_slide_over_the_trunk_the_head_and_the_thighs() {
 fn a_leg_goes_round_the_other_and_not_through_it() {
     let legs = [[Joint::LeftKnee, Joint::LeftAnkle], [Joint::RightKnee, Joint::RightAnkle]];
     for height in [0.0, 0.1, 0.3] {
-        let [solid, ghostly] = [Actor::adult().solid(), Actor::adult()].map(|mut actor| {
+        let [solid, ghostly] = [Dummy::adult().solid(), Dummy::adult()].map(|mut actor| {
             let target = actor.at(Ball::RightAnkle) + vec3(-0.25, height, 0.0);
             tour(&mut actor, Ball::LeftAnkle, &[target], &legs[0], &legs[1])
         });
@@ -89,7 +89,7 @@ fn a_foot_or_a_hand_stops_at_the_floor() {
         (Ball::LeftWrist, false),
         (Ball::Pelvis, false),
     ] {
-        let mut actor = Actor::adult().solid();
+        let mut actor = Dummy::adult().solid();
         actor.puppet.set_plant_feet(planted);
         actor.drag(ball, vec3(actor.at(ball).x.clamp(-0.3, 0.3), -0.6, 0.3), 2.0);
         actor.wait(3.0);
@@ -104,7 +104,7 @@ fn a_foot_or_a_hand_stops_at_the_floor() {
 
 #[test]
 fn overlap_in_the_base_pose_is_left_alone() {
-    let mut actor = Actor::adult().solid();
+    let mut actor = Dummy::adult().solid();
     actor.bend_base(Joint::LeftShoulder, Vec3::Z, -105.0);
     actor.bend_base(Joint::LeftHip, Vec3::Z, -12.0);
     actor.base.last_mut().unwrap().translation[1] = -0.3;
@@ -118,7 +118,7 @@ fn overlap_in_the_base_pose_is_left_alone() {
 
 #[test]
 fn a_dragged_hand_rests_on_a_surface_which_feels_its_pull() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     let (from, table) = (actor.at(Ball::LeftWrist), 1.1);
     for frame in 1..=150 {
         actor.pull(Ball::LeftWrist, from.lerp(vec3(0.3, table - 0.1, 0.35), ease(frame as f32 / 60.0)));
@@ -141,7 +141,7 @@ fn a_dragged_hand_rests_on_a_surface_which_feels_its_pull() {
 
 #[test]
 fn a_surface_that_is_not_reached_leaves_the_clip_alone() {
-    let mut actor = Actor::adult();
+    let mut actor = Dummy::adult();
     for frame in 0..60 {
         actor.stride(frame as f32 * FRAME);
         actor.puppet.touch(&Touch::new(Joint::Chest, 0.5, [0.0, 0.0, 0.5], [0.0, 0.0, -1.0])).unwrap();
@@ -152,7 +152,7 @@ fn a_surface_that_is_not_reached_leaves_the_clip_alone() {
 
 #[test]
 fn bad_surroundings_are_refused() {
-    let puppet = &mut Actor::adult().puppet;
+    let puppet = &mut Dummy::adult().puppet;
     let good = Touch::new(Joint::Head, 0.0, [0.0; 3], [0.0, 1.0, 0.0]);
     let spoil: [fn(&mut Touch); 6] = [
         |touch| touch.joint = Joint::Neck,

@@ -7,7 +7,7 @@ use spring_rig::{Ball, Joint, Place, Puppet, Stage, Transform, Wind};
 
 use super::troupe::*;
 use crate::doll::{Build, Doll};
-use crate::solver::actor::{Actor as Body, FRAME};
+use crate::solver::dummy::{Dummy, FRAME};
 
 fn meddle(puppet: &mut Puppet, frame: usize) {
     let [left, up, forward] = puppet.rig().axes().map(Vec3::from);
@@ -30,7 +30,7 @@ fn an_independent_actor_that_meets_nothing_gives_the_bits_of_a_lone_puppet() {
     for scene in [Transform::IDENTITY, z_up, Transform { scale: [100.0; 3], ..Transform::IDENTITY }] {
         // Alone, in a crowd that meets nothing, and on a stage where it has to look.
         for (count, shapes) in [(1, 0), (3, 0), (2, 1)] {
-            let (mut body, mut stage) = (Body::of(&doll, scene).solid(), Stage::new());
+            let (mut body, mut stage) = (Dummy::of(&doll, scene).solid(), Stage::new());
             stage.set_shapes(&[block([90.0, 0.0, 0.0], [1.0; 3])][..shapes]).unwrap();
             for index in 0..count {
                 let place = Place { scale: 1.0 / scene.scale[0], ..Place::at([0.0, 3.0, 20.0 * index as f32]) };
@@ -70,7 +70,7 @@ fn an_independent_actor_feels_its_place_move_and_then_sleeps_again() {
 
 #[test]
 fn a_puppet_that_is_added_in_motion_is_met_where_it_is() {
-    let mut body = Body::adult().at_ease();
+    let mut body = Dummy::adult().at_ease();
     body.drag(Ball::LeftWrist, Vec3::new(0.25, 1.1, 0.4), 0.7);
     body.wait(0.5);
     let (mut stage, table) = (Stage::new(), block([0.0, 0.88, 0.7], [0.6, 0.02, 0.45]));

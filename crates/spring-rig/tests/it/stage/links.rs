@@ -6,13 +6,13 @@ use spring_rig::{Anchor, Ball, Joint, Shape};
 
 use super::troupe::*;
 use crate::doll::between;
-use crate::solver::actor::{Actor as Body, FRAME, MM, ease};
+use crate::solver::dummy::{Dummy, FRAME, MM, ease};
 
 #[test]
 fn linked_hands_stay_together_through_different_clips() {
     for seed in 0..24 {
         let rng = &mut Rng::with_seed(seed);
-        let mut bodies = [Body::random(rng), Body::random(rng)];
+        let mut bodies = [Dummy::random(rng), Dummy::random(rng)];
         let (heights, paces) = ([(); 2].map(|_| between(rng, 1.2, 2.0)), [1.0, between(rng, 0.5, 0.9)]);
         bodies.iter_mut().for_each(|body| walk(body, 0.0));
         let (mut stage, pair, link) = hand_in_hand([&bodies[0], &bodies[1]], heights);
@@ -33,7 +33,7 @@ fn linked_hands_stay_together_through_different_clips() {
 #[test]
 fn pulling_one_body_brings_the_other() {
     for (ball, distance) in [(Ball::Chest, 1.5), (Ball::LeftWrist, 1.0)] {
-        let body = Body::adult().at_ease();
+        let body = Dummy::adult().at_ease();
         let (mut stage, pair @ [leader, follower], link) = hand_in_hand([&body; 2], [1.8, 1.6]);
         pair.into_iter().for_each(|id| stage[id].puppet_mut().set_plant_feet(false));
         wait(&mut stage, 1.0);
@@ -75,13 +75,13 @@ fn a_hug_closes_is_still_and_opens_again() {
         assert!(at(&stage, pair[0], Ball::LeftFingertip).z > at(&stage, pair[1], Ball::Chest).z + 0.05);
         assert!(links.iter().all(|&link| stage.unlink(link)));
         assert!(unrest(&mut stage, 3.0) < 60.0 * MM, "{height}");
-        assert!(crate::solver::actor::most_moved(&balls(&stage), &stood) < 5.0 * MM, "{height}");
+        assert!(crate::solver::dummy::most_moved(&balls(&stage), &stood) < 5.0 * MM, "{height}");
     }
 }
 
 #[test]
 fn a_body_that_faints_hangs_still_from_the_hand_that_holds_it() {
-    let (mut stage, [_, fainter], link) = hand_in_hand([&Body::adult().at_ease(); 2], [1.8, 1.7]);
+    let (mut stage, [_, fainter], link) = hand_in_hand([&Dummy::adult().at_ease(); 2], [1.8, 1.7]);
     wait(&mut stage, 1.0);
     stage[fainter].puppet_mut().set_tone(Joint::Pelvis, 0.0).unwrap();
     wait(&mut stage, 4.0);
@@ -115,7 +115,7 @@ fn an_actor_who_leaves_lets_go_of_everyone() {
     let (mut stage, pair @ [one, other]) = face_to_face([1.8, 1.6], 0.35);
     let links = hug(&mut stage, pair);
     wait(&mut stage, 1.0);
-    let mut gone = Body { puppet: stage.remove(one).unwrap(), ..Body::adult().at_ease() };
+    let mut gone = Dummy { puppet: stage.remove(one).unwrap(), ..Dummy::adult().at_ease() };
     assert!(stage.remove(one).is_none() && links.iter().all(|&link| stage.link_ends(link).is_none()));
     wait(&mut stage, 4.0);
     gone.wait(4.0);

@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 use spring_rig::{ActorId, Ball, Joint, Stage, Wind};
 
 use super::troupe::*;
-use crate::solver::actor::{Actor as Body, FRAME, MM, ease};
+use crate::solver::dummy::{Dummy, FRAME, MM, ease};
 
 /// Returns how far the other's chest and its feet were moved, and the deepest overlap.
 fn push(stage: &mut Stage, pair @ [one, other]: [ActorId; 2], reach: f32, seconds: f32) -> [f32; 3] {
@@ -57,7 +57,7 @@ fn ragdolls_that_collide_both_feel_it_and_come_to_rest() {
 
 #[test]
 fn a_crowd_that_stands_apart_stays_asleep() {
-    let (mut stage, body) = (Stage::new(), Body::adult().at_ease());
+    let (mut stage, body) = (Stage::new(), Dummy::adult().at_ease());
     for index in 0..100 {
         enter(&mut stage, &body, 1.75, vec3((index % 10) as f32, 0.0, (index / 10) as f32), index as f32);
     }
@@ -68,7 +68,7 @@ fn a_crowd_that_stands_apart_stays_asleep() {
 fn busy_stage() -> Stage {
     let (mut stage, pair) = face_to_face([1.8, 1.5], 0.35);
     hug(&mut stage, pair);
-    let thrown = enter(&mut stage, &Body::adult(), 1.7, vec3(0.2, 0.0, -2.0), 0.0);
+    let thrown = enter(&mut stage, &Dummy::adult(), 1.7, vec3(0.2, 0.0, -2.0), 0.0);
     stage[thrown].puppet_mut().throw([0.0, 2.0, 5.0]).unwrap();
     stage.set_shapes(&[block([0.0, 0.2, -1.0], [1.0, 0.2, 0.2])]).unwrap();
     stage.set_wind(Wind::new([8.0, 0.0, 0.0])).unwrap();

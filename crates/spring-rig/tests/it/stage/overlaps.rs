@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 use spring_rig::{ActorId, Anchor, Ball, Joint, Mode, Obstacle, Shape, Stage};
 
 use super::troupe::*;
-use crate::solver::actor::{Actor as Body, FRAME, MM, ease, most_moved};
+use crate::solver::dummy::{Dummy, FRAME, MM, ease, most_moved};
 
 fn drag(stage: &mut Stage, id: ActorId, ball: Ball, to: Vec3) {
     let from = at(stage, id, ball);
@@ -82,7 +82,7 @@ fn clips_that_brush_play_as_they_are_even_on_a_body_that_is_awake() {
     let (mut stage, pair @ [one, other]) = face_to_face([1.75; 2], 0.35);
     stage.set_shapes(&[block([0.0, 0.5, -0.4], [1.0, 0.5, 0.2])]).unwrap();
     stage.actors_mut().for_each(|actor| actor.set_keeps_overlaps(true));
-    let (mut body, mut deepest) = (Body::adult().at_ease(), 0.0_f32);
+    let (mut body, mut deepest) = (Dummy::adult().at_ease(), 0.0_f32);
     for frame in 0..180 {
         walk(&mut body, frame as f32 * FRAME);
         stage.actors_mut().for_each(|actor| actor.set_base(&body.base).unwrap());

@@ -5,7 +5,7 @@ use spring_rig::{ActorId, Ball, Joint, Place, Stage, Transform, Wind};
 
 use super::troupe::*;
 use crate::doll::{Build, Doll};
-use crate::solver::actor::{Actor as Body, FRAME, MM};
+use crate::solver::dummy::{Dummy, FRAME, MM};
 
 fn go(stage: &mut Stage, id: ActorId, by: Vec3, turn: f32) {
     let place = stage[id].place().turned(turn);
@@ -49,7 +49,7 @@ fn a_body_that_is_down_stays_in_the_world_and_gets_up_there() {
     wait(&mut stage, 4.0);
     let lay = balls(&stage);
     (0..60).for_each(|_| go(&mut stage, id, Vec3::X * 3.0 * FRAME, 0.02));
-    let slid = crate::solver::actor::most_moved(&lay, &balls(&stage));
+    let slid = crate::solver::dummy::most_moved(&lay, &balls(&stage));
     assert!(slid < 10.0 * MM, "{slid}");
 
     stage[id].puppet_mut().set_tone(Joint::Pelvis, 1.0).unwrap();
@@ -67,7 +67,7 @@ fn the_world_is_the_same_in_any_scene_units_and_axes() {
     let z_up = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
     let scenes = [(Quat::IDENTITY, 1.0), (z_up, 100.0)];
     let [metres, centimetres] = scenes.map(|(turn, unit)| {
-        let body = Body::of(&doll, Transform { rotation: turn.into(), scale: [unit; 3], ..Transform::IDENTITY });
+        let body = Dummy::of(&doll, Transform { rotation: turn.into(), scale: [unit; 3], ..Transform::IDENTITY });
         let mut stage = Stage::new();
         let place = Place { translation: [3.0, 2.0, 1.0], rotation: turn.inverse().into(), scale: 1.0 / unit };
         let id = stage.add(body.puppet, place.turned(1.0)).unwrap();
@@ -90,7 +90,7 @@ fn the_world_is_the_same_in_any_scene_units_and_axes() {
 fn a_body_on_a_tilted_place_falls_straight_down_to_the_floor() {
     let mut stage = Stage::new();
     let place = Place { rotation: Quat::from_rotation_z(1.0).into(), ..Place::at([0.0, 2.0, 0.0]) };
-    let id = stage.add(Body::adult().puppet, place).unwrap();
+    let id = stage.add(Dummy::adult().puppet, place).unwrap();
     stage[id].puppet_mut().set_tone(Joint::Pelvis, 0.0).unwrap();
     let from = at(&stage, id, Ball::Pelvis);
     wait(&mut stage, 4.0);

@@ -4,11 +4,11 @@ use glam::Vec3;
 use spring_rig::{ActorId, Anchor, Ball, Joint, Place, Shape, ShapeError, StageError, StepError, Transform, Wind};
 
 use super::troupe::*;
-use crate::solver::actor::{Actor as Body, FRAME};
+use crate::solver::dummy::{Dummy, FRAME};
 
 #[test]
 fn a_bad_shape_is_named() {
-    let (ball, mut body) = (Shape::sphere([0.0, 1.0, 0.0], 0.3), Body::adult());
+    let (ball, mut body) = (Shape::sphere([0.0, 1.0, 0.0], 0.3), Dummy::adult());
     let bad = [
         (Shape::sphere([f32::NAN; 3], 1.0), "centre"),
         (Shape::sphere([0.0; 3], -1.0), "sizes"),
@@ -44,7 +44,7 @@ fn a_refused_call_changes_nothing() {
         (stage[one].set_inertia(2.0), StageError::BadInertia { share: 2.0 }),
         (stage[one].move_to(Place { scale: 0.0, ..Place::IDENTITY }), StageError::BadPlace),
         (stage[one].teleport(Place { rotation: [0.0; 4], ..Place::IDENTITY }), StageError::BadPlace),
-        (stage.add(Body::adult().puppet, Place::at([f32::NAN; 3])).map(drop), StageError::BadPlace),
+        (stage.add(Dummy::adult().puppet, Place::at([f32::NAN; 3])).map(drop), StageError::BadPlace),
         (stage[one].set_base(&base), StageError::Step { actor: one, error: StepError::BadBase { bone: 3 } }),
     ];
     assert_eq!(refusals.map(|(found, _)| found), refusals.map(|(_, wanted)| Err(wanted)));

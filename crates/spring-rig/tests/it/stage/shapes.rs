@@ -6,13 +6,13 @@ use spring_rig::{Ball, Joint, Shape, Stage};
 
 use super::troupe::*;
 use crate::doll::{any_rotation, between};
-use crate::solver::actor::{Actor as Body, FRAME, MM, ease};
+use crate::solver::dummy::{Dummy, FRAME, MM, ease};
 
 #[test]
 fn a_dragged_hand_rests_on_a_table_even_near_its_edge() {
     let table = block([0.0, 0.88, 0.7], [0.6, 0.02, 0.45]);
     for forward in [0.27, 0.35, 0.45] {
-        let mut body = Body::adult().at_ease();
+        let mut body = Dummy::adult().at_ease();
         let (home, mut force) = (body.at(Ball::LeftWrist), Vec3::ZERO);
         for frame in 0..240 {
             let time = frame as f32 * FRAME;
@@ -33,7 +33,7 @@ fn a_dragged_hand_rests_on_a_table_even_near_its_edge() {
 
 #[test]
 fn a_sleeping_body_is_not_woken_by_what_is_out_of_its_way() {
-    let mut body = Body::adult();
+    let mut body = Dummy::adult();
     let shapes = [block([0.0, 1.0, 0.5], [2.0, 1.0, 0.1]), Shape::sphere([0.5, 0.5, 0.0], 0.1)];
     body.puppet.meet(FRAME, &body.pose, &shapes).unwrap();
     assert!(body.puppet.is_asleep());
@@ -56,7 +56,7 @@ fn a_body_that_flies_close_past_an_edge_does_not_feel_it() {
     stage.set_shapes(&[block([widest + 1.02, 1.0, 3.0], [1.0, 2.0, 0.3])]).unwrap();
     wait(&mut stage, 15.0 * FRAME);
     assert!(at(&stage, id, Ball::Pelvis).z > 4.0);
-    assert!(crate::solver::actor::most_moved(&balls(&stage), &balls(&free)) < MM);
+    assert!(crate::solver::dummy::most_moved(&balls(&stage), &balls(&free)) < MM);
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_ragdoll_at_30_metres_a_second_stops_whole_at_a_thin_wall() {
     for seed in 0..24 {
         let (rng, mut stage) = (&mut Rng::with_seed(seed), Stage::new());
         let (height, heading) = (between(rng, 1.2, 2.0), between(rng, 0.0, 6.3));
-        let id = enter(&mut stage, &Body::random(rng), height, Vec3::ZERO, heading);
+        let id = enter(&mut stage, &Dummy::random(rng), height, Vec3::ZERO, heading);
         let turn = Quat::from_rotation_y(between(rng, -0.6, 0.6)) * Quat::from_rotation_x(between(rng, -0.3, 0.3));
         let centre = vec3(0.0, 0.0, between(rng, 3.0, 4.0));
         stage.set_shapes(&[Shape::cuboid(centre.into(), [40.0, 40.0, 0.05], turn.into())]).unwrap();
@@ -112,7 +112,7 @@ fn a_ragdoll_comes_to_rest_on_any_clutter() {
         });
         let mut stage = Stage::new();
         stage.set_shapes(&shapes).unwrap();
-        let id = enter(&mut stage, &Body::adult().at_ease(), 1.75, Vec3::Y * 0.7, 0.0);
+        let id = enter(&mut stage, &Dummy::adult().at_ease(), 1.75, Vec3::Y * 0.7, 0.0);
         stage[id].puppet_mut().set_tone(Joint::Pelvis, 0.0).unwrap();
         wait(&mut stage, 6.0);
         let unrest = unrest(&mut stage, 0.5);

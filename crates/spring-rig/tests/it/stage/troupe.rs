@@ -5,10 +5,10 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec3};
 use spring_rig::{ActorId, Anchor, Ball, Capsule, Form, Joint, LinkId, Place, Shape, Stage};
 
-use crate::solver::actor::{Actor as Body, FRAME, most_moved};
+use crate::solver::dummy::{Dummy, FRAME, most_moved};
 
 /// Brings a solid body on, `height` metres tall, with its soles at `at`.
-pub fn enter(stage: &mut Stage, body: &Body, height: f32, at: Vec3, heading: f32) -> ActorId {
+pub fn enter(stage: &mut Stage, body: &Dummy, height: f32, at: Vec3, heading: f32) -> ActorId {
     let scale = height / body.rig.height();
     let place = Place { scale, ..Place::at((at - Vec3::Y * body.rig.floor() * scale).into()) }.turned(heading);
     let id = stage.add(body.clone().solid().puppet, place).unwrap();
@@ -19,20 +19,20 @@ pub fn enter(stage: &mut Stage, body: &Body, height: f32, at: Vec3, heading: f32
 pub fn alone(shapes: &[Shape]) -> (Stage, ActorId) {
     let mut stage = Stage::new();
     stage.set_shapes(shapes).unwrap();
-    let id = enter(&mut stage, &Body::adult().at_ease(), 1.75, Vec3::ZERO, 0.0);
+    let id = enter(&mut stage, &Dummy::adult().at_ease(), 1.75, Vec3::ZERO, 0.0);
     (stage, id)
 }
 
 /// The first looks along z, at the second.
 pub fn face_to_face(heights: [f32; 2], apart: f32) -> (Stage, [ActorId; 2]) {
-    let (mut stage, body) = (Stage::new(), Body::adult().at_ease());
+    let (mut stage, body) = (Stage::new(), Dummy::adult().at_ease());
     let first = enter(&mut stage, &body, heights[0], Vec3::ZERO, 0.0);
     let second = enter(&mut stage, &body, heights[1], Vec3::Z * apart, PI);
     (stage, [first, second])
 }
 
 /// The second is on the left of the first.
-pub fn hand_in_hand(bodies: [&Body; 2], heights: [f32; 2]) -> (Stage, [ActorId; 2], LinkId) {
+pub fn hand_in_hand(bodies: [&Dummy; 2], heights: [f32; 2]) -> (Stage, [ActorId; 2], LinkId) {
     let mut stage = Stage::new();
     let first = enter(&mut stage, bodies[0], heights[0], Vec3::ZERO, 0.0);
     let room = |it: usize| (bodies[it].home(Ball::LeftShoulder).x / bodies[it].rig.height() + 0.115) * heights[it];
@@ -51,8 +51,8 @@ pub fn hug(stage: &mut Stage, [taller, shorter]: [ActorId; 2]) -> Vec<LinkId> {
     holds.into_iter().flat_map(hands).map(|(from, hand, anchor)| stage.link(from, hand, anchor).unwrap()).collect()
 }
 
-/// [`Body::stride`] lowers the arms from level. Those that hang already would end inside the trunk.
-pub fn walk(body: &mut Body, seconds: f32) {
+/// [`Dummy::stride`] lowers the arms from level. Those that hang already would end inside the trunk.
+pub fn walk(body: &mut Dummy, seconds: f32) {
     let rest = body.rig.balls(&body.rig.definition().skeleton.rest_pose()).map(Vec3::from);
     let arm = rest[Ball::LeftWrist as usize] - rest[Ball::LeftShoulder as usize];
     body.stride(seconds);
