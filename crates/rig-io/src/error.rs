@@ -24,11 +24,7 @@ pub enum Error {
     /// Something would have been lost, so nothing was written.
     #[error("{}: not replaced: {reason}", file.display())]
     #[non_exhaustive]
-    Kept {
-        file: PathBuf,
-        #[doc(hidden)]
-        reason: Kept,
-    },
+    Kept { file: PathBuf, reason: Kept },
     /// The file's content is wrong, or past a limit. `place` is a JSON path, a line, or a byte.
     #[error("{}: {place}: {cause}", file.display())]
     #[non_exhaustive]
@@ -40,7 +36,7 @@ pub enum Error {
 }
 
 impl Error {
-    #[doc(hidden)]
+    /// A failure to write `file`.
     pub fn write(file: PathBuf, cause: io::Error) -> Error {
         Error::Write { file, cause }
     }

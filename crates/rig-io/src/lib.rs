@@ -20,44 +20,40 @@
 //! let warnings = rig_io::export(&character, walk, &path, &ExportOptions::default(), |_share_done| ())?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-//!
-//! # Stability
-//!
-//! What these pages show is the API, and follows semantic versioning. The `internal` module and the members that are
-//! hidden from these pages serve Marionette's other crates, which name this one by its exact version. They may change
-//! in any release.
 
 #![warn(missing_docs)]
 
 mod bvh;
 mod bytes;
 mod character;
-mod clip;
 mod disk;
 mod error;
 mod export;
-mod face;
-mod features;
 mod gltf;
-mod human;
-#[doc(hidden)]
-pub mod internal;
 mod limits;
 mod mannequin;
 mod material;
-mod mesh;
 mod parameter;
-mod retarget;
 mod scene;
 mod second_life;
 
 pub use character::Character;
-pub use clip::Clip;
+pub use disk::{Consent, Draft, Kept, Opened, Output, Stamp, read_whole};
 pub use error::Error;
-pub use export::{ExportFormat, ExportOptions, export};
-pub use features::Features;
-pub use retarget::retarget;
-pub use scene::Scene;
+pub use export::{Export, ExportFormat, ExportOptions, export, review_for_second_life, taken_from_outside};
+pub use gltf::Terms;
+pub use humanoid::{
+    Clip, EndSite, Expression, Features, HandShape, HumanBone, HumanPose, Influences, Instance, Mesh, MorphTarget,
+    Parameter, Primitive, Skin, lift_out_of_floor, retarget,
+};
+pub use mannequin::mannequin_glb;
+pub use material::{Alpha, Image, Material, Pixels, Texture, Wrap};
+pub use scene::{Format, Scene};
 pub use second_life::{AvatarPart, SecondLife};
 
-use internal::*;
+/// To be deleted once nothing names it.
+pub mod internal {
+    pub use crate::*;
+}
+
+use humanoid as clip;

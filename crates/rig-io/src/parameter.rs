@@ -1,47 +1,16 @@
-//! What a clip animates besides transforms and morph targets.
+//! The values of a material that a clip animates.
 
-use crate::{Material, Texture};
+pub(crate) use humanoid::ParameterKind;
 
-/// A few numbers that are animated, keyed and blended as a node's morph weights are.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Parameter {
-    /// An expression's name, or else a JSON pointer into the glTF.
-    pub name: String,
-    /// When no clip plays.
-    pub rest: Vec<f32>,
-    pub(crate) kind: ParameterKind,
-}
+use crate::{Material, Parameter, Texture};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ParameterKind {
-    /// The weight of a VRM's expression that moves no morph target.
-    Expression,
-    /// Whether this node and those below it are shown.
-    Visibility(usize),
-    /// A value of this material.
-    Material(usize),
-    /// Of a light, a camera or an extension. It is only carried to the files that are written.
-    Other,
-}
-
-impl Parameter {
-    /// Whether a visibility of these values shows its nodes. Between two keys, the nearer decides.
-    pub fn is_on(values: &[f32]) -> bool {
-        values.first().is_none_or(|&value| value > 0.5)
-    }
-
-    /// The material that it is a value of.
-    pub fn material(&self) -> Option<usize> {
-        if let ParameterKind::Material(material) = self.kind { Some(material) } else { None }
-    }
-
-    /// Gives its [material](Parameter::material) these values. One that is not drawn changes nothing.
-    pub fn apply(&self, values: &[f32], material: &mut Material) {
-        let path = self.name.splitn(4, '/').last().unwrap_or_default();
+impl Material {
+    /// Gives one of its parameters these values. One that is not drawn changes nothing.
+    pub fn animate(&mut self, parameter: &Parameter, values: &[f32]) {
+        let path = parameter.name.splitn(4, '/').last().unwrap_or_default();
         let field = match path.split_once("/extensions/KHR_texture_transform/") {
-            Some((slot, part)) => texture(material, slot).and_then(|texture| placement(texture, part)),
-            None => factor(material, path),
+            Some((slot, part)) => texture(self, slot).and_then(|texture| placement(texture, part)),
+            None => factor(self, path),
         };
         field.into_iter().flatten().zip(values).for_each(|(field, value)| *field = *value);
     }

@@ -1,61 +1,34 @@
 //! Everything that a model file holds.
 
+use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use humanoid::ModelDef;
 use spring_rig::Skeleton;
 
 use crate::disk::{self, Consent, Opened, Output};
 use crate::error::Fault;
 use crate::gltf::Folder;
 use crate::limits::{MAX_ANIM_BYTES, MAX_FILE_BYTES, MAX_TEXT_BYTES};
-use crate::{Clip, Error, ExportFormat, Image, Instance, Material, Mesh, Parameter, Skin, bvh, gltf, second_life};
+use crate::{Clip, Error, ExportFormat, Image, Material, bvh, gltf, second_life};
 
 /// The content of a glTF, GLB, VRM or BVH file, in the file's own units and axes.
 ///
-/// A *node* is an index into `skeleton`. Every index in a scene that was read is in range, and every number finite.
+/// It derefs to the [`ModelDef`] that has its `skeleton`, `clips`, meshes and `warnings`. Every index in a scene that was read is in range, and every number finite.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Scene {
     /// The path that was opened, for messages.
-    #[doc(hidden)]
     pub file: PathBuf,
     /// What kind of file it was.
-    #[doc(hidden)]
     pub format: Format,
-    /// Every node, in file order. For BVH, the `ROOT` and `JOINT` entries.
-    pub skeleton: Skeleton,
-    /// In file order, then one for each node that repeats or shears its mesh.
-    #[doc(hidden)]
-    pub meshes: Vec<Mesh>,
-    /// What is drawn when no clip plays: the visible nodes of the file's default scene that carry a mesh.
-    #[doc(hidden)]
-    pub instances: Vec<Instance>,
-    /// Those that are not visible. A clip may show them.
-    pub(crate) hidden: Vec<Instance>,
-    /// What else has weights. Each has a list in [`Scene::rest_weights`], after the nodes'.
-    #[doc(hidden)]
-    pub parameters: Vec<Parameter>,
-    /// In file order.
-    #[doc(hidden)]
-    pub skins: Vec<Skin>,
+    model: Arc<ModelDef>,
     /// In file order, then a plain one for primitives that name none.
-    #[doc(hidden)]
     pub materials: Vec<Material>,
     /// In file order.
-    #[doc(hidden)]
     pub images: Vec<Image>,
-    /// In file order. A BVH file with frames has one.
-    pub clips: Vec<Clip>,
-    /// A VRM's own bone map: its name for a bone (`leftUpperArm`), and the node. Empty in other files.
-    #[doc(hidden)]
-    pub vrm_bones: Vec<(String, usize)>,
-    /// The tips of a BVH file's chains. Empty in other files.
-    #[doc(hidden)]
-    pub end_sites: Vec<EndSite>,
-    /// What was left out or mended in reading, in words for the user.
-    pub warnings: Vec<String>,
     /// Every file that it was read from, its own first, by absolute paths.
-    #[doc(hidden)]
     pub sources: Vec<PathBuf>,
     /// `None` if it came from no file.
     opened: Option<Opened>,
@@ -79,14 +52,18 @@ pub enum Format {
     SecondLife,
 }
 
-/// A BVH `End Site`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct EndSite {
-    /// The joint that it ends.
-    pub node: usize,
-    /// In that joint's frame.
-    pub offset: [f32; 3],
+impl Deref for Scene {
+    type Target = ModelDef;
+
+    fn deref(&self) -> &ModelDef {
+        &self.model
+    }
+}
+
+impl DerefMut for Scene {
+    fn deref_mut(&mut self) -> &mut ModelDef {
+        Arc::make_mut(&mut self.model)
+    }
 }
 
 impl Scene {
@@ -137,7 +114,6 @@ impl Scene {
     /// Writes the file that was read, whole, as a GLB that stands alone, with `clip` as its last animation.
     ///
     /// After a failure, an existing file at `path` is as it was.
-    #[doc(hidden)]
     pub fn write_glb(&self, clip: &Clip, path: &Path) -> Result<(), Error> {
         let bytes = gltf::write(self, clip).map_err(|fault| fault.in_file(path))?;
         Output::new(path, Consent::Named, &self.sources, self.original())?.write(&bytes)
@@ -150,67 +126,30 @@ impl Scene {
 
     /// A scene of nodes alone, for a reader to fill.
     pub(crate) fn of_nodes(file: &Path, format: Format, skeleton: Skeleton) -> Scene {
+        let mut model = ModelDef::new(skeleton);
+        model.up = model.up.filter(|_| format != Format::Bvh);
         Scene {
             file: file.to_owned(),
             format,
-            skeleton,
-            meshes: Vec::new(),
-            instances: Vec::new(),
-            hidden: Vec::new(),
-            parameters: Vec::new(),
-            skins: Vec::new(),
+            model: Arc::new(model),
             materials: Vec::new(),
             images: Vec::new(),
-            clips: Vec::new(),
-            vrm_bones: Vec::new(),
-            end_sites: Vec::new(),
-            warnings: Vec::new(),
             sources: Vec::new(),
             opened: None,
             source: None,
         }
     }
 
-    /// Whether the skeleton is a BVH file's, which has no stated axes, floor or standing pose.
-    pub(crate) fn is_captured(&self) -> bool {
-        self.format == Format::Bvh || self.source.as_ref().is_some_and(|source| source.is_from_bvh())
-    }
-
-    /// Whether it is a VRM animation of a face or a gaze alone, whose body is not the file's.
-    pub(crate) fn is_face_only(&self) -> bool {
-        self.source.as_ref().is_some_and(|source| source.is_face_only)
+    /// All that a [`Humanoid`](humanoid::Humanoid) is built from.
+    pub fn model(&self) -> &Arc<ModelDef> {
+        &self.model
     }
 
     /// The clip that plays if none is named: a VRM animation's first, as its format says, or else the last, where an
     /// export puts the new one.
-    #[doc(hidden)]
     pub fn default_clip(&self) -> Option<&Clip> {
         let is_plain = matches!(ExportFormat::of_path(&self.file), Some(ExportFormat::Glb | ExportFormat::Gltf));
-        let is_vrma = !is_plain && self.source.as_ref().is_some_and(|source| source.is_vrm_animation());
+        let is_vrma = !is_plain && self.vrm.is_animation();
         if is_vrma { self.clips.first() } else { self.clips.last() }
-    }
-
-    /// The instances that are visible when no clip plays, then the others.
-    #[doc(hidden)]
-    pub fn all_instances(&self) -> impl Iterator<Item = &Instance> {
-        self.instances.iter().chain(&self.hidden)
-    }
-
-    /// The morph weights when no clip plays: a list for each node, empty unless its mesh has morph targets.
-    ///
-    /// Further lists follow if the file has other things that are played as weights are: a node's visibility, an
-    /// animated value of a material, or a VRM's expression that moves no morph target.
-    pub fn rest_weights(&self) -> Vec<Vec<f32>> {
-        let mut weights = vec![Vec::new(); self.skeleton.bones().len()];
-        for instance in self.all_instances() {
-            weights[instance.node].clone_from(&instance.weights);
-        }
-        weights.extend(self.parameters.iter().map(|parameter| parameter.rest.clone()));
-        weights
-    }
-
-    /// The parameter that a list among the weights belongs to. `None` for a node's.
-    pub(crate) fn parameter(&self, list: usize) -> Option<&Parameter> {
-        self.parameters.get(list.checked_sub(self.skeleton.bones().len())?)
     }
 }

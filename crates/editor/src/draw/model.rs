@@ -137,7 +137,7 @@ impl Model {
             part.is_shown =
                 part.switches.iter().filter_map(|&list| weights.get(list)).all(|values| Parameter::is_on(values));
             for (parameter, values) in part.parameters.iter().map(|&index| &self.parameters[index]) {
-                parameter.apply(values, &mut part.piece.material.borrow_mut());
+                part.piece.material.borrow_mut().animate(parameter, values);
             }
         }
         true
@@ -244,7 +244,7 @@ fn parts(library: &mut Library, scene: &Scene) -> Result<Vec<Part>> {
                 Entry::Vacant(entry) => {
                     // With every number above 0, it gets the shaders for all that a clip may make of it.
                     let mut material = scene.materials[primitive.material].clone();
-                    parameters.iter().for_each(|&index| scene.parameters[index].apply(&[1.0; 4], &mut material));
+                    parameters.iter().for_each(|&index| material.animate(&scene.parameters[index], &[1.0; 4]));
                     let piece = Piece::new(library, primitive, &material, skinned)?;
                     piece.material.replace(scene.materials[primitive.material].clone());
                     let morphs = primitive.targets.iter().any(|to| !to.positions.is_empty() || !to.normals.is_empty());

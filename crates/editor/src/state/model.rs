@@ -42,7 +42,7 @@ impl Model {
     }
 
     pub fn of(character: Character) -> Model {
-        let (scene, mut still_pose) = (character.scene().clone(), character.still_pose().to_vec());
+        let (scene, mut still_pose) = (character.scene().clone(), character.still_pose().bones);
         if scene.file == Path::new(MANNEQUIN) {
             scene.clips[0].sample(0.0, &mut still_pose);
         }

@@ -36,7 +36,7 @@ impl Stage {
             limbs: Limb::all(rig),
             base,
             sources: sources.unwrap_or_default(),
-            standing: Frame { pose: character.still_pose().to_vec(), face: rest.face.clone() },
+            standing: Frame { pose: character.still_pose().bones, face: rest.face.clone() },
             rest,
         })
     }

@@ -102,8 +102,7 @@ fn node(value: &Value, scene: &Scene) -> Result<Option<usize>, String> {
 fn node_named(name: &str, scene: &Scene) -> Result<usize, String> {
     let mut nodes = named(&scene.skeleton, name);
     // A rigid part is often named after the bone that it hangs from.
-    let mut has_mesh = vec![false; scene.skeleton.bones().len()];
-    scene.all_instances().for_each(|instance| has_mesh[instance.node] = true);
+    let has_mesh = scene.mesh_nodes();
     if nodes.iter().any(|&node| !has_mesh[node]) {
         nodes.retain(|&node| !has_mesh[node]);
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{ExportFormat, ExportOptions, Frames, Written, check_transforms};
 use crate::disk::{self, Consent, Draft, Output};
 use crate::error::Fault;
-use crate::{Character, Clip, Error, bvh, gltf, retarget, second_life};
+use crate::{Character, Clip, Error, bvh, gltf, second_life};
 
 /// An export whose files may be written. Make it before the work, so that a refusal comes at once.
 #[derive(Debug)]
@@ -64,7 +64,7 @@ impl Export {
     /// As [`Export::check`], for a clip that is about to be [retargeted](crate::retarget).
     pub fn check_retargeted(&self, clip: &Clip) -> Result<(), Error> {
         let seconds = f64::from(clip.duration());
-        let fps = (retarget::key_times(clip).len() - 1) as f64 / seconds;
+        let fps = (clip.key_times().len() - 1) as f64 / seconds;
         if seconds > 0.0 { self.check(seconds, fps, &[]) } else { Ok(()) }
     }
 

@@ -30,7 +30,7 @@ impl<'a> Frames<'a> {
         if let Some(fps) = fps.filter(|&fps| !(fps > 0.0 && fps <= FASTEST)) {
             return Err(Fault::new("fps", format!("it is {fps}, and must be above 0 and at most {FASTEST}")));
         }
-        if !clip.tracks.iter().flat_map(|track| &*track.values).all(|number| number.is_finite()) {
+        if !clip.tracks().iter().flat_map(|track| &*track.values).all(|number| number.is_finite()) {
             return Err(Fault::new("the clip", "a key is not a finite number"));
         }
         Ok(Frames { scene, clip, fps: fps.unwrap_or_else(|| own_rate(scene, clip)) })
@@ -59,7 +59,7 @@ impl<'a> Frames<'a> {
 
     /// Whether the clip's keys are just these frames.
     pub fn are_the_keys(&self) -> bool {
-        self.clip.tracks.iter().all(|track| track.times.len() == self.count()) && has_keys_on(self.clip, self.fps)
+        self.clip.tracks().iter().all(|track| track.times.len() == self.count()) && has_keys_on(self.clip, self.fps)
     }
 
     /// The same clip at no more than about `fps`, with a frame at its very end.
@@ -80,7 +80,7 @@ impl<'a> Frames<'a> {
 
 /// A rate at which every key is a frame, if there is a likely one.
 fn own_rate(scene: &Scene, clip: &Clip) -> f64 {
-    let densest = clip.tracks.iter().max_by_key(|track| track.times.len());
+    let densest = clip.tracks().iter().max_by_key(|track| track.times.len());
     let even = densest.filter(|track| track.interpolation != Interpolation::Cubic).map(|track| {
         let span = f64::from(track.times[track.times.len() - 1]) - f64::from(track.times[0]);
         let fps = (track.times.len() - 1) as f64 / span;
@@ -94,7 +94,7 @@ fn own_rate(scene: &Scene, clip: &Clip) -> f64 {
 }
 
 fn has_keys_on(clip: &Clip, fps: f64) -> bool {
-    let mut frames = clip.tracks.iter().flat_map(|track| &*track.times).map(|&time| f64::from(time) * fps);
+    let mut frames = clip.tracks().iter().flat_map(|track| &*track.times).map(|&time| f64::from(time) * fps);
     frames.all(|frame| (frame - frame.round()).abs() < ON_FRAME)
 }
 

@@ -68,10 +68,10 @@ fn write(
     let bytes = match format {
         ExportFormat::Glb => gltf::write(scene, &named_apart(scene, keyed(frames, options, progress)?))?,
         ExportFormat::Gltf => gltf::write_text(scene, &named_apart(scene, keyed(frames, options, progress)?))?,
-        ExportFormat::Vrma => gltf::write_vrma(character.as_bound(), keyed(frames, options, progress)?.as_ref())?,
-        ExportFormat::Bvh => return bvh::write(character.as_bound(), frames, progress),
+        ExportFormat::Vrma => gltf::write_vrma(&character.as_bound(), keyed(frames, options, progress)?.as_ref())?,
+        ExportFormat::Bvh => return bvh::write(&character.as_bound(), frames, progress),
         ExportFormat::SecondLifeAnim | ExportFormat::SecondLifeBvh => {
-            return second_life::write(character.as_bound(), frames, format, &options.second_life, progress);
+            return second_life::write(&character.as_bound(), frames, format, &options.second_life, progress);
         }
     };
     let left_out = format.holds_the_model().then(|| gltf::left_out(scene, frames.clip())).flatten();
@@ -113,7 +113,7 @@ fn named_apart<'a>(scene: &Scene, clip: Cow<'a, Clip>) -> Cow<'a, Clip> {
     let is_taken = |name: &str| scene.clips.iter().filter(|own| own.name() == name).any(|own| is_beside(&own));
     let numbered = (2..).map(|number| format!("{} {number}", clip.name()));
     match numbered.take_while(|_| is_taken(clip.name())).find(|name| !is_taken(name)) {
-        Some(name) => Cow::Owned(Clip::new(name, clip.tracks.clone())),
+        Some(name) => Cow::Owned(Clip::new(name, clip.tracks().to_vec())),
         None => clip,
     }
 }

@@ -9,7 +9,6 @@ use super::{Reader, accessor::Accessor, lookup};
 use crate::clip::{Interpolation, Property, Track};
 use crate::error::{Fault, quoted};
 use crate::parameter::ParameterKind;
-use crate::retarget::key_times;
 use crate::{Clip, Scene};
 
 /// Accessors that have been read, by index. Most of a clip's channels share their times.
@@ -79,7 +78,7 @@ impl Reader<'_> {
         place: &str,
     ) -> Result<Option<Track>, Fault> {
         let singles: Vec<_> = singles.iter().rev().filter(|(target, _)| *target < rest.len()).collect();
-        let times = key_times(&Clip::new(String::new(), singles.iter().map(|(_, track)| track.clone()).collect()));
+        let times = Clip::new(String::new(), singles.iter().map(|(_, track)| track.clone()).collect()).key_times();
         self.budget.spend(times.len(), rest.len().max(singles.len()) * size_of::<f32>(), place)?;
         let mut values = rest.repeat(times.len());
         for (target, track) in &singles {

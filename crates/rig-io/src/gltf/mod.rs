@@ -6,10 +6,8 @@ mod buffers;
 pub(crate) mod container;
 mod copies;
 mod draco;
-mod expressions;
 mod folder;
 mod images;
-mod look_at;
 mod materials;
 mod meshes;
 mod nodes;
@@ -36,9 +34,7 @@ use crate::limits::{Budget, MAX_JSON_VALUES, at_most, check_text, count_bytes};
 use crate::{Parameter, Scene};
 use buffers::View;
 pub(crate) use container::GLB_MAGIC;
-pub(crate) use expressions::StatedExpression;
 pub(crate) use folder::Folder;
-pub(crate) use look_at::{LookAt, RangeMap};
 use schema::Document;
 pub(crate) use size::check_frames;
 pub use terms::Terms;
@@ -75,27 +71,10 @@ pub(crate) struct Source {
     buffers: Vec<Option<Bytes>>,
     /// What reading it took of the [`Budget`].
     unpacked_bytes: usize,
-    /// Whether it is a VRM animation that was [lent its body](vrm::lend_body).
-    pub is_face_only: bool,
 }
 
 /// A key in `asset.extras`. It marks a GLB that was written from a BVH file, and so has that file's axes.
 const FROM_BVH: &str = "marionetteFromBvh";
-
-impl Source {
-    pub fn is_from_bvh(&self) -> bool {
-        self.json["asset"]["extras"][FROM_BVH] == true
-    }
-
-    pub fn is_vrm_animation(&self) -> bool {
-        self.json["extensions"][vrma::EXTENSION].is_object()
-    }
-
-    /// In a VRM animation, the node whose rotation is the gaze. The index is unchecked.
-    pub fn gaze(&self) -> Option<usize> {
-        materials::index(&self.json["extensions"][vrma::EXTENSION]["lookAt"]["node"])
-    }
-}
 
 impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -146,13 +125,13 @@ fn read(file: &Path, mut json: Value, binary: Option<Bytes>, mut folder: Folder)
     let is_on = |&list: &usize| scene.parameter(list).is_none_or(|switch| Parameter::is_on(&switch.rest));
     (scene.instances, scene.hidden) = instances.into_iter().partition(|instance| instance.switches.iter().all(is_on));
     scene.clips = reader.clips(&scene, &pointers)?;
-    scene.vrm_bones = reader.vrm_bones();
+    scene.set_vrm(reader.vrm());
+    scene.vrm.is_face_only = is_face_only;
+    scene.up = scene.up.filter(|_| json["asset"]["extras"][FROM_BVH] != true);
     let unpacked_bytes = reader.budget.spent();
     scene.warnings = reader.warnings.into_inner();
     scene.sources = folder.sources;
-    let source = Source { json, buffers, unpacked_bytes, is_face_only };
-    scene.parameters.extend(source.expression_parameters(&scene));
-    scene.source = Some(source);
+    scene.source = Some(Source { json, buffers, unpacked_bytes });
     Ok(scene)
 }
 

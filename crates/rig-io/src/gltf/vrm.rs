@@ -1,5 +1,6 @@
 //! What VRM adds to glTF: its version, and its own map of the humanoid.
 
+use humanoid::Vrm;
 use serde_json::{Value, json};
 
 use super::materials::index;
@@ -51,26 +52,13 @@ pub(super) fn lend_body(json: &mut Value) -> bool {
 }
 
 impl Reader<'_> {
-    /// VRM 0.x has a list of bones; VRM 1.0 and VRM animations have a map.
-    pub fn vrm_bones(&self) -> Vec<(String, usize)> {
-        let bones = |extension| &self.json["extensions"][extension]["humanoid"]["humanBones"];
-        let bones = ["VRMC_vrm", "VRM", "VRMC_vrm_animation"].map(bones).into_iter().find(|bones| !bones.is_null());
-        let entries: Vec<(&str, &Value)> = match bones {
-            Some(Value::Object(map)) => map.iter().map(|(name, entry)| (name.as_str(), entry)).collect(),
-            Some(Value::Array(list)) => {
-                list.iter().filter_map(|entry| Some((entry["bone"].as_str()?, entry))).collect()
-            }
-            _ => Vec::new(),
-        };
-        let resolve = |(name, entry): (&str, &Value)| {
-            let node = index(&entry["node"])?;
-            if node >= self.document.nodes.len() {
-                let cause = format!("{} is nodes[{node}], which does not exist", quoted(name));
-                self.warn(Fault::new("humanoid.humanBones", cause), "it is left out");
-                return None;
-            }
-            Some((name.to_owned(), node))
-        };
-        entries.into_iter().filter_map(resolve).collect()
+    pub fn vrm(&self) -> Vrm {
+        let (mut vrm, count) = (Vrm::from_json(&self.json["extensions"]), self.document.nodes.len());
+        for (bone, node) in vrm.bones.iter().filter(|(_, node)| *node >= count) {
+            let cause = format!("{} is nodes[{node}], which does not exist", quoted(bone.name()));
+            self.warn(Fault::new("humanoid.humanBones", cause), "it is left out");
+        }
+        vrm.renumber(|node| (node < count).then_some(node));
+        vrm
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use humanoid::{Humanoid, Turns};
 use serde_json::{Map, Value, json};
 use spring_rig::{Bone, Skeleton, Transform};
 
@@ -10,11 +11,9 @@ use super::size::{check_frames, check_keys};
 use super::write::{Glb, check, key_bytes};
 use crate::clip::{Property, Track};
 use crate::error::Fault;
-use crate::face::{Carrier, FAINT};
-use crate::features::Gaze;
-use crate::human::{BONES, Human, Turns};
-use crate::retarget::key_times;
-use crate::{Character, Clip, ExportFormat, Expression, HumanBone, HumanPose};
+use crate::{Character, Clip, ExportFormat, HumanBone, HumanPose};
+
+const BONES: usize = HumanBone::ALL.len();
 
 pub(super) const EXTENSION: &str = "VRMC_vrm_animation";
 
@@ -26,13 +25,13 @@ const NEARLY_STRAIGHT: f32 = 0.26;
 
 pub(crate) fn write(character: &Character, clip: &Clip) -> Result<Vec<u8>, Fault> {
     check(character.scene().skeleton.bones().len(), &character.scene().parameters, clip)?;
-    let (times, mut rest) = (key_times(clip), character.scene().skeleton.rest_pose());
+    let (times, mut rest) = (clip.key_times(), character.scene().skeleton.rest_pose());
     check_frames(character.scene(), ExportFormat::Vrma, times.len(), None)?;
     let sample = |&time: &f32| {
         clip.sample(time, &mut rest);
         character.to_human(&rest)
     };
-    let poses = (!character.scene().is_face_only()).then(|| Vec::from_iter(times.iter().map(sample)));
+    let poses = (!character.scene().vrm.is_face_only).then(|| Vec::from_iter(times.iter().map(sample)));
     let mut file = Draft { times, bones: Vec::new(), tracks: Vec::new(), extension: json!({ "specVersion": "1.0" }) };
     poses.inspect(|poses| file.add_body(character, poses));
     file.add_gaze(character, clip);
@@ -68,7 +67,7 @@ impl Draft {
 
     /// Every bone is keyed, even a still one, since a player leaves a bone with no keys as another animation had it.
     fn add_body(&mut self, character: &Character, poses: &[HumanPose]) {
-        let (human, rest) = (character.human(), Rest::of(character));
+        let (human, rest) = (character.humanoid(), Rest::of(character));
         let is_eye = |bone| matches!(bone, HumanBone::LeftEye | HumanBone::RightEye);
         let is_written = |&bone: &HumanBone| is_stand_in(human, bone) || (human.has(bone) && !is_eye(bone));
         let turns: Vec<Turns> = poses.iter().map(HumanPose::turns).collect();
@@ -85,7 +84,7 @@ impl Draft {
             nodes[bone as usize] = Some(node);
             map.insert(bone.name().to_owned(), json!({ "node": node }));
         }
-        let t_pose = &human.t_pose;
+        let t_pose = human.t_pose();
         let hips = |(pose, turns): (&HumanPose, &Turns)| {
             let seat = t_pose.seat() + Vec3::from(pose.hips) * t_pose.leg;
             rest.place(seat + turns[0] * (t_pose.positions[0] - t_pose.seat())).to_array()
@@ -102,36 +101,26 @@ impl Draft {
     /// Eye bones and the presets that look are barred. Where they move, the gaze that they show is written; otherwise
     /// the player keeps its own.
     fn add_gaze(&mut self, character: &Character, clip: &Clip) {
-        if let Some(gazes) = Gaze::of(character).and_then(|gaze| gaze.follow(character, clip, &self.times)) {
+        if let Some(gazes) = character.gaze_keys(clip, &self.times) {
             let node = self.add_node("lookAt", None, Vec3::ZERO);
-            self.add_track(node, Property::Rotation, gazes.iter().map(|&gaze| Gaze::rotation(gaze).to_array()));
+            self.add_track(node, Property::Rotation, gazes.iter().map(|gaze| gaze.to_array()));
             self.extension["lookAt"] = json!({ "node": node });
         }
     }
 
-    /// Presets first, which every avatar knows. What they leave goes under the morph targets' own names.
     fn add_expressions(&mut self, character: &Character, clip: &Clip) {
-        // Where the presets that look make the gaze, they take their part, which is written already. Beside eye bones
-        // they are only lids.
-        let looks = |one: &Expression| one.is_preset() && one.is_of_gaze();
-        let make_gaze = Gaze::of(character).is_some_and(|gaze| !gaze.has_bones());
-        let carrier = Carrier::new(character.expressions().iter().filter(|one| make_gaze || !looks(one)), false);
-        let frames: Vec<Vec<f32>> = carrier.play(clip, character.scene(), &self.times).collect();
-        for (place, expression) in carrier.0.iter().enumerate().filter(|(_, one)| !looks(one)) {
-            let weights = || frames.iter().map(|frame| frame[place].clamp(0.0, 1.0));
-            if weights().any(|weight| weight > FAINT) {
-                // Players find a node by its name, which must be unlike any bone's.
-                let node = self.add_node(&format!("expression{place}"), None, Vec3::ZERO);
-                self.add_track(node, Property::Translation, weights().map(|weight| [weight, 0.0, 0.0]));
-                let kind = if expression.is_preset() { "preset" } else { "custom" };
-                self.extension["expressions"][kind][expression.name()] = json!({ "node": node });
-            }
+        for (place, (expression, weights)) in character.expression_keys(clip, &self.times).into_iter().enumerate() {
+            // Players find a node by its name, which must be unlike any bone's.
+            let node = self.add_node(&format!("expression{place}"), None, Vec3::ZERO);
+            self.add_track(node, Property::Translation, weights.into_iter().map(|weight| [weight, 0.0, 0.0]));
+            let kind = if expression.is_preset() { "preset" } else { "custom" };
+            self.extension["expressions"][kind][expression.name()] = json!({ "node": node });
         }
     }
 }
 
 /// Whether VRM requires a bone that the character lacks: a spine, and in a finger each bone before one that is there.
-fn is_stand_in(human: &Human, bone: HumanBone) -> bool {
+fn is_stand_in(human: &Humanoid, bone: HumanBone) -> bool {
     let carries = |other: HumanBone| human.has(other) && other.toward_hips().any(|above| above == bone);
     !human.has(bone) && (bone == HumanBone::Spine || (bone.is_finger() && HumanBone::ALL.into_iter().any(carries)))
 }
@@ -147,12 +136,12 @@ struct Rest {
 
 impl Rest {
     fn of(character: &Character) -> Rest {
-        let (human, height) = (character.human(), character.rig().height());
-        let t_pose = &human.t_pose;
+        let (human, height) = (character.humanoid(), character.rig().height());
+        let t_pose = human.t_pose();
         let is_straight = |bone: HumanBone| {
             bone.is_finger() || t_pose.straightening[bone as usize].angle_between(Quat::IDENTITY) < NEARLY_STRAIGHT
         };
-        let is_vrm = !character.scene().vrm_bones.is_empty();
+        let is_vrm = !character.scene().vrm.bones.is_empty();
         let keeps_own = is_vrm && HumanBone::ALL.into_iter().all(is_straight);
         let (positions, to_t_pose) = if keeps_own {
             let standing = &character.rig().definition().standing;

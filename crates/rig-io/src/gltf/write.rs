@@ -65,10 +65,10 @@ fn with_animation(scene: &Scene, clip: &Clip, as_text: bool) -> Result<Glb, Faul
 }
 
 pub(super) fn check(nodes: usize, parameters: &[Parameter], clip: &Clip) -> Result<(), Fault> {
-    if clip.tracks.is_empty() {
+    if clip.tracks().is_empty() {
         return Err(Fault::new("the new animation", "it has no keys"));
     }
-    for track in &clip.tracks {
+    for track in clip.tracks() {
         let place = || format!("the new animation's {} of nodes[{}]", track.property.path(), track.node);
         if track.node >= nodes + if track.property == Property::Weights { parameters.len() } else { 0 } {
             return Err(Fault::new(place(), "the model has no such node"));
@@ -81,8 +81,9 @@ pub(super) fn check(nodes: usize, parameters: &[Parameter], clip: &Clip) -> Resu
 }
 
 pub(super) fn key_bytes(clip: &Clip) -> usize {
-    let times: HashMap<_, _> = clip.tracks.iter().map(|track| (Arc::as_ptr(&track.times), track.times.len())).collect();
-    (times.values().sum::<usize>() + clip.tracks.iter().map(|track| track.values.len()).sum::<usize>())
+    let times: HashMap<_, _> =
+        clip.tracks().iter().map(|track| (Arc::as_ptr(&track.times), track.times.len())).collect();
+    (times.values().sum::<usize>() + clip.tracks().iter().map(|track| track.values.len()).sum::<usize>())
         * size_of::<f32>()
 }
 
@@ -188,11 +189,11 @@ impl Glb {
         let parameter = |track: &Track| parameters.get(track.node.checked_sub(skeleton.bones().len())?);
         let is_held = |track: &&Track| parameter(track).is_none_or(|it| it.kind != ParameterKind::Expression);
         // An animation needs a channel, which also gives it its duration.
-        let still = clip.tracks.iter().all(|track| !is_held(&track)).then(|| {
+        let still = clip.tracks().iter().all(|track| !is_held(&track)).then(|| {
             let rest = skeleton.bones().first().map_or([0.0; 3], |bone| bone.rest.translation);
             Track::linear(0, Property::Translation, &[0.0, clip.duration()].into(), rest.repeat(2))
         });
-        for track in clip.tracks.iter().filter(is_held).chain(&still) {
+        for track in clip.tracks().iter().filter(is_held).chain(&still) {
             let input = *inputs.entry(Arc::as_ptr(&track.times)).or_insert_with(|| self.add_times(&track.times));
             let (target, output, interpolation) = match parameter(track) {
                 Some(parameter) => self.add_pointer_keys(track, parameter),

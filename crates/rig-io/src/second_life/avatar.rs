@@ -195,7 +195,7 @@ fn scene(file: &Path, joints: &[usize]) -> Scene {
     let skeleton = Skeleton::new(joints.iter().map(bone).collect()).expect("the joints are a tree");
     let mut scene = Scene::of_nodes(file, Format::SecondLife, skeleton);
     for (node, &joint) in joints.iter().enumerate() {
-        scene.vrm_bones.extend(JOINTS[joint].bone().map(|bone| (bone.name().to_owned(), node)));
+        scene.vrm.bones.extend(JOINTS[joint].bone().map(|bone| (bone, node)));
         scene.end_sites.extend(end_site(joint, joints).map(|tip| EndSite { node, offset: tip.into() }));
     }
     scene

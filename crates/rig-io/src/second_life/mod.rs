@@ -40,7 +40,7 @@ pub(crate) fn write(
     progress: &mut dyn FnMut(f32),
 ) -> Result<Written, Fault> {
     let (clip, is_anim) = (frames.clip(), format == ExportFormat::SecondLifeAnim);
-    let own = clip.anim.as_deref();
+    let own = clip.origin::<Anim>();
     let options = &if *options == SecondLife::default() { SecondLife::of(clip) } else { options.clone() };
     let has_own_rate = Frames::new(frames.scene(), clip, None)?.fps() == frames.fps();
     let frames = frames.at_most(FASTEST);
@@ -48,7 +48,7 @@ pub(crate) fn write(
     let motion = Motion::of(character, &frames, options, &mut |done| progress(SAMPLING_SHARE * done));
     let whole = own.filter(|own| is_anim && options.keeps_joints_of(own));
     review::check_motion(&motion, whole.is_some())?;
-    let unchanged = whole.filter(|own| own.tracks == clip.tracks && has_own_rate);
+    let unchanged = whole.filter(|own| own.tracks == clip.tracks() && has_own_rate);
     let mut written = match unchanged.and_then(|own| write_anim::copy(own, options)) {
         Some(bytes) => Written { bytes, warnings: Vec::new() },
         None if is_anim => write_anim::write(&motion, options, own),

@@ -5,8 +5,8 @@ use spring_rig::Transform;
 
 use super::avatar::{AVATAR, JOINTS, PELVIS};
 use super::{Anim, AvatarPart, SecondLife};
+use crate::Character;
 use crate::export::Frames;
-use crate::{Character, retarget};
 
 /// Degrees. A finger that turns less than this from the character's standing pose is not posed.
 const POSED_FINGER: f32 = 0.5;
@@ -35,7 +35,7 @@ impl Motion {
         let mut both = Vec::new();
         frames.for_each(progress, |pose| both.push([pose.to_vec(), on_avatar(pose)]));
         let times: Vec<f32> = (0..both.len()).map(|frame| frames.time(frame)).collect();
-        let rises = retarget::rises(character, &AVATAR, &both, &times);
+        let rises = humanoid::rises(character, &AVATAR, &both, &times);
         let mut poses: Vec<Vec<Transform>> = both.into_iter().map(|[_, pose]| pose).collect();
         poses.iter_mut().zip(rises).for_each(|(pose, rise)| pose[PELVIS].translation[1] += rise);
         if let [only] = &poses[..] {
@@ -55,7 +55,7 @@ impl Motion {
             !part.is_fingers() || (0..JOINTS.len()).any(|joint| JOINTS[joint].part == *part && is_curled(joint))
         };
         let parts: Vec<AvatarPart> = options.parts.iter().copied().filter(is_written).collect();
-        let own: Option<&Anim> = frames.clip().anim.as_deref().filter(|own| options.keeps_joints_of(own));
+        let own: Option<&Anim> = frames.clip().origin::<Anim>().filter(|own| options.keeps_joints_of(own));
         let is_chosen = |joint: usize| {
             let (it, Some(bone)) = (&JOINTS[joint], JOINTS[joint].bone()) else { return false };
             let Some(own) = own else { return parts.contains(&it.part) && !it.is_toes() };

@@ -63,7 +63,7 @@ impl SecondLife {
     /// The options of the `.anim` that `clip` came from, whether or not it has been retargeted. Else the default.
     pub fn of(clip: &Clip) -> SecondLife {
         let given = Given { by_file: true, ..Given::default() };
-        clip.anim.as_ref().map_or_else(SecondLife::default, |anim| SecondLife { given, ..anim.options() })
+        clip.origin::<super::Anim>().map_or_else(SecondLife::default, |anim| SecondLife { given, ..anim.options() })
     }
 
     /// Whether these started as a `.anim`'s own.

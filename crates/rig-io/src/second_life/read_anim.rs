@@ -1,7 +1,6 @@
 //! Reads Second Life's `.anim`, as the avatar with one clip.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use glam::{EulerRot, Quat, Vec3};
 
@@ -49,8 +48,8 @@ pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Fault> {
         scene.warnings.push("Its constraints, which pin a limb to the ground or the body, are not played.".into());
     }
     // The clip is the only one, and there always is one.
-    anim.tracks.clone_from(&scene.clips[0].tracks);
-    scene.clips[0].anim = Some(Arc::new(anim));
+    anim.tracks = scene.clips[0].tracks().to_vec();
+    scene.clips[0] = scene.clips[0].clone().with_origin(anim);
     Ok(scene)
 }
 

@@ -27,11 +27,11 @@ const ESSENTIAL: [&str; 5] = ["mHead", "mWristLeft", "mWristRight", "mAnkleLeft"
 /// avatar playing it. If it may be one, on a body of its own, adds that reading as a last clip. Else changes nothing.
 pub(crate) fn as_uploaded(mut scene: Scene) -> Scene {
     let bones = scene.skeleton.bones();
-    let is_upload = |clip: &&Clip| avatar::find(&bones[0].name) == Some(PELVIS) && clip.tracks[0].times.len() > 1;
+    let is_upload = |clip: &&Clip| avatar::find(&bones[0].name) == Some(PELVIS) && clip.tracks()[0].times.len() > 1;
     let Some(clip) = scene.clips.first().filter(is_upload) else { return scene };
     let joints: Vec<Option<usize>> = bones.iter().map(|bone| avatar::find(&bone.name)).collect();
     let mut is_kept = vec![false; bones.len()];
-    clip.tracks.iter().filter(|track| moves(track)).for_each(|track| is_kept[track.node] = true);
+    clip.tracks().iter().filter(|track| moves(track)).for_each(|track| is_kept[track.node] = true);
     let others = (0..bones.len()).filter(|&node| is_kept[node] && joints[node].is_none());
     let others: Vec<&str> = others.map(|node| bones[node].name.as_str()).collect();
     if !others.iter().all(|name| avatar::carrier_of_extended(name).is_some()) {
@@ -44,7 +44,7 @@ pub(crate) fn as_uploaded(mut scene: Scene) -> Scene {
             .map(|(joint, bone)| (joint, Vec3::from(bone.rest.translation)))
     };
     let is_whole = ESSENTIAL.iter().all(|name| joints.contains(&avatar::find(name)));
-    let kept = || clip.tracks.iter().filter(|track| track.node == 0 || is_kept[track.node]);
+    let kept = || clip.tracks().iter().filter(|track| track.node == 0 || is_kept[track.node]);
 
     if !is_whole || offsets().all(|(joint, offset)| offset.distance(joint.offset / INCH) < SAME_OFFSET) {
         let on_avatar = |track: &Track| {
@@ -55,7 +55,7 @@ pub(crate) fn as_uploaded(mut scene: Scene) -> Scene {
         return avatar;
     }
     let is_in_inches = offsets().any(|(joint, offset)| joint.name == "mKneeLeft" && THIGH.contains(&offset.length()));
-    let mut rotations = clip.tracks.iter().filter(|track| track.property == Property::Rotation);
+    let mut rotations = clip.tracks().iter().filter(|track| track.property == Property::Rotation);
     if is_in_inches && rotations.all(|track| degrees_between(unit(&track.values), Quat::IDENTITY) < REFERENCE_TURN) {
         let standing = first_of_root(clip, Property::Translation).map_or(Vec3::ZERO, Vec3::from_slice);
         let tracks = kept().filter_map(|track| played(track, clip, standing, 1.0)).collect();
@@ -77,7 +77,7 @@ fn moves(track: &Track) -> bool {
 }
 
 fn first_of_root(clip: &Clip, property: Property) -> Option<&[f32]> {
-    clip.tracks.iter().find(|track| track.node == 0 && track.property == property).map(|track| &track.values[..])
+    clip.tracks().iter().find(|track| track.node == 0 && track.property == property).map(|track| &track.values[..])
 }
 
 /// The track without frame 0, and relative to it if it is the root's. An inch of the file becomes `inch` long.

@@ -75,7 +75,7 @@ pub(super) fn warnings(
     options: &SecondLife,
 ) -> Vec<String> {
     let dialog = (format == ExportFormat::SecondLifeBvh).then(|| left_to_the_dialog(options)).flatten();
-    let timing = timing(motion, options, clip.anim.as_deref());
+    let timing = timing(motion, options, clip.origin::<super::Anim>());
     let all = [far_hips(motion), other_bones(character, clip), face(character, clip), timing, dialog];
     all.into_iter().flatten().collect()
 }
@@ -97,10 +97,11 @@ fn other_bones(character: &Character, clip: &Clip) -> Option<String> {
     scene.skins.iter().flat_map(|skin| &skin.joints).for_each(|&node| is_lost[node] = true);
     Joint::ALL.into_iter().flat_map(|joint| lineage(map[joint])).for_each(|node| is_lost[node] = false);
     // A `.anim`'s own toes are written again.
-    let toes = (0..JOINTS.len()).filter(|&joint| clip.anim.as_ref().is_some_and(|own| own.joint(joint).is_some()));
+    let toes =
+        (0..JOINTS.len()).filter(|&joint| clip.origin::<super::Anim>().is_some_and(|own| own.joint(joint).is_some()));
     toes.filter_map(|joint| character.bone(JOINTS[joint].bone()?)).for_each(|node| is_lost[node] = false);
     let wrists = [map[Joint::LeftWrist], map[Joint::RightWrist]];
-    let lost = clip.tracks.iter().filter(|track| {
+    let lost = clip.tracks().iter().filter(|track| {
         let rest = || Quat::from_array(standing[track.node].rotation).normalize();
         let (per_key, width) = (track.interpolation.values_per_key(), 4);
         let mut keys = track.values.chunks_exact(width).skip(per_key / 2).step_by(per_key);

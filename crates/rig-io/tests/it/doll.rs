@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Quat, Vec3};
 use rig_io::Character;
-use rig_io::internal::HumanBone;
+use rig_io::HumanBone;
 use serde_json::{Value, json};
 use spring_rig::Transform;
 

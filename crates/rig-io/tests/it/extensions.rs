@@ -111,7 +111,7 @@ fn visibility_and_a_materials_values_are_played_and_written() {
     }
     for (scene, clip) in [(&scene, fade), (&baked(&scene, &scene.clips[fade]).read(), 4)] {
         let mut material = scene.materials[0].clone();
-        scene.parameters[1].apply(weights_at(scene, &scene.clips[clip], 1.0).last().unwrap(), &mut material);
+        material.animate(&scene.parameters[1], weights_at(scene, &scene.clips[clip], 1.0).last().unwrap());
         assert_eq!((scene.clips[clip].duration(), material.base_color), (2.0, [0.5, 1.0, 0.5, 1.0]));
     }
 }

@@ -2,8 +2,8 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::Vec3;
+use rig_io::Format;
 use rig_io::Scene;
-use rig_io::internal::Format;
 use serde_json::json;
 
 use crate::model::*;

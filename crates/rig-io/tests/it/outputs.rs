@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rig_io::internal::{Consent, Draft, Kept, Opened, Output};
 use rig_io::{Character, Error, ExportOptions};
+use rig_io::{Consent, Draft, Kept, Opened, Output};
 use tempfile::{TempDir, tempdir};
 
 fn put(folder: &TempDir, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
@@ -65,7 +65,7 @@ fn if_the_last_file_cannot_be_put_in_place_the_others_are_put_back() {
 #[test]
 fn a_model_that_has_changed_since_it_was_opened_is_not_written_over() {
     let folder = tempdir().unwrap();
-    let model = put(&folder, "model.glb", rig_io::internal::mannequin_glb());
+    let model = put(&folder, "model.glb", rig_io::mannequin_glb());
     let character = Character::open(&model, None).unwrap();
     let export = || rig_io::export(&character, &character.scene().clips[0], &model, &ExportOptions::default(), |_| ());
     assert_eq!(kept(export()), None);

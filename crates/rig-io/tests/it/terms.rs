@@ -1,6 +1,6 @@
 //! A model's author and terms.
 
-use rig_io::internal::Terms;
+use rig_io::Terms;
 use serde_json::{Value, json};
 
 use crate::model::Model;

@@ -171,7 +171,7 @@ fn writing_goes_through_a_link_and_keeps_permissions() {
     let real = folder.put("real.glb", "old");
     fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
     symlink(&real, folder.path("link.glb")).unwrap();
-    let output = rig_io::internal::Output::new(&folder.path("link.glb"), rig_io::internal::Consent::Named, &[], None);
+    let output = rig_io::Output::new(&folder.path("link.glb"), rig_io::Consent::Named, &[], None);
     output.unwrap().write(b"new").unwrap();
     assert_eq!(fs::read(&real).unwrap(), b"new");
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);

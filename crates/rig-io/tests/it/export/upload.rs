@@ -1,7 +1,7 @@
 //! Second Life's upload BVH, written and read.
 
 use glam::{DVec3, Quat, Vec3};
-use rig_io::internal::Format;
+use rig_io::Format;
 use rig_io::{AvatarPart, Clip, ExportFormat, ExportOptions};
 use spring_rig::Joint;
 

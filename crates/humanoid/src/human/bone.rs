@@ -1,0 +1,149 @@
+//! The names of VRM's 55 humanoid bones.
+
+use spring_rig::Joint;
+
+/// Each row is a variant, its name in files, and its parent.
+macro_rules! bones {
+    ($($bone:ident $name:literal $parent:ident,)*) => {
+        /// A bone of the VRM 1.0 humanoid. `Shoulder` is the collar bone, and left is the character's own.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[allow(missing_docs, reason = "the names say it all")]
+        pub enum HumanBone { $($bone,)* }
+
+        impl HumanBone {
+            /// Every bone, parents first: the trunk, the left side, the right. `bone as usize` is its place here.
+            pub const ALL: [HumanBone; BONES] = [$(HumanBone::$bone,)*];
+        }
+
+        const NAMES: [&str; BONES] = [$($name,)*];
+        const PARENTS: [HumanBone; BONES] = [$(HumanBone::$parent,)*];
+    };
+}
+
+pub(crate) const BONES: usize = TRUNK + 2 * SIDE;
+const TRUNK: usize = 7;
+const SIDE: usize = 24;
+
+bones! {
+    Hips "hips" Hips,
+    Spine "spine" Hips,
+    Chest "chest" Spine,
+    UpperChest "upperChest" Chest,
+    Neck "neck" UpperChest,
+    Head "head" Neck,
+    Jaw "jaw" Head,
+    LeftEye "leftEye" Head,
+    LeftUpperLeg "leftUpperLeg" Hips,
+    LeftLowerLeg "leftLowerLeg" LeftUpperLeg,
+    LeftFoot "leftFoot" LeftLowerLeg,
+    LeftToes "leftToes" LeftFoot,
+    LeftShoulder "leftShoulder" UpperChest,
+    LeftUpperArm "leftUpperArm" LeftShoulder,
+    LeftLowerArm "leftLowerArm" LeftUpperArm,
+    LeftHand "leftHand" LeftLowerArm,
+    LeftThumbMetacarpal "leftThumbMetacarpal" LeftHand,
+    LeftThumbProximal "leftThumbProximal" LeftThumbMetacarpal,
+    LeftThumbDistal "leftThumbDistal" LeftThumbProximal,
+    LeftIndexProximal "leftIndexProximal" LeftHand,
+    LeftIndexIntermediate "leftIndexIntermediate" LeftIndexProximal,
+    LeftIndexDistal "leftIndexDistal" LeftIndexIntermediate,
+    LeftMiddleProximal "leftMiddleProximal" LeftHand,
+    LeftMiddleIntermediate "leftMiddleIntermediate" LeftMiddleProximal,
+    LeftMiddleDistal "leftMiddleDistal" LeftMiddleIntermediate,
+    LeftRingProximal "leftRingProximal" LeftHand,
+    LeftRingIntermediate "leftRingIntermediate" LeftRingProximal,
+    LeftRingDistal "leftRingDistal" LeftRingIntermediate,
+    LeftLittleProximal "leftLittleProximal" LeftHand,
+    LeftLittleIntermediate "leftLittleIntermediate" LeftLittleProximal,
+    LeftLittleDistal "leftLittleDistal" LeftLittleIntermediate,
+    RightEye "rightEye" Head,
+    RightUpperLeg "rightUpperLeg" Hips,
+    RightLowerLeg "rightLowerLeg" RightUpperLeg,
+    RightFoot "rightFoot" RightLowerLeg,
+    RightToes "rightToes" RightFoot,
+    RightShoulder "rightShoulder" UpperChest,
+    RightUpperArm "rightUpperArm" RightShoulder,
+    RightLowerArm "rightLowerArm" RightUpperArm,
+    RightHand "rightHand" RightLowerArm,
+    RightThumbMetacarpal "rightThumbMetacarpal" RightHand,
+    RightThumbProximal "rightThumbProximal" RightThumbMetacarpal,
+    RightThumbDistal "rightThumbDistal" RightThumbProximal,
+    RightIndexProximal "rightIndexProximal" RightHand,
+    RightIndexIntermediate "rightIndexIntermediate" RightIndexProximal,
+    RightIndexDistal "rightIndexDistal" RightIndexIntermediate,
+    RightMiddleProximal "rightMiddleProximal" RightHand,
+    RightMiddleIntermediate "rightMiddleIntermediate" RightMiddleProximal,
+    RightMiddleDistal "rightMiddleDistal" RightMiddleIntermediate,
+    RightRingProximal "rightRingProximal" RightHand,
+    RightRingIntermediate "rightRingIntermediate" RightRingProximal,
+    RightRingDistal "rightRingDistal" RightRingIntermediate,
+    RightLittleProximal "rightLittleProximal" RightHand,
+    RightLittleIntermediate "rightLittleIntermediate" RightLittleProximal,
+    RightLittleDistal "rightLittleDistal" RightLittleIntermediate,
+}
+
+impl HumanBone {
+    /// VRM 1.0's name for it, such as `leftUpperArm`.
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize]
+    }
+
+    /// The bone with this [name](Self::name).
+    pub fn from_name(name: &str) -> Option<HumanBone> {
+        HumanBone::ALL.into_iter().find(|bone| bone.name() == name)
+    }
+
+    /// The next bone toward the hips.
+    pub fn parent(self) -> Option<HumanBone> {
+        (self != HumanBone::Hips).then(|| PARENTS[self as usize])
+    }
+
+    /// The same bone on the other side. A bone of the trunk is its own opposite.
+    pub fn opposite(self) -> HumanBone {
+        match (self as usize).checked_sub(TRUNK) {
+            Some(place) => HumanBone::ALL[TRUNK + (place + SIDE) % (2 * SIDE)],
+            None => self,
+        }
+    }
+
+    /// The bone that a joint of the puppet turns.
+    pub fn of(joint: Joint) -> HumanBone {
+        use HumanBone::*;
+        #[rustfmt::skip]
+        const OF_JOINT: [HumanBone; Joint::ALL.len()] = [
+            Hips, Spine, Chest, Neck, Head,
+            LeftShoulder, LeftUpperArm, LeftLowerArm, LeftHand,
+            RightShoulder, RightUpperArm, RightLowerArm, RightHand,
+            LeftUpperLeg, LeftLowerLeg, LeftFoot,
+            RightUpperLeg, RightLowerLeg, RightFoot,
+        ];
+        OF_JOINT[joint as usize]
+    }
+
+    /// The joint of the puppet that turns this bone or, if none does, that carries it: a finger's is the wrist.
+    pub fn joint(self) -> Joint {
+        let own = |bone| Joint::ALL.into_iter().find(|&joint| HumanBone::of(joint) == bone);
+        self.toward_hips().find_map(own).unwrap_or(Joint::Pelvis)
+    }
+
+    /// Whether it is part of a finger or a thumb.
+    pub fn is_finger(self) -> bool {
+        self.toward_hips().skip(1).any(|bone| matches!(bone, HumanBone::LeftHand | HumanBone::RightHand))
+    }
+
+    /// The bone itself, its parent, and so on.
+    pub fn toward_hips(self) -> impl Iterator<Item = HumanBone> {
+        std::iter::successors(Some(self), |bone| bone.parent())
+    }
+
+    /// A left bone as it is for side 0, and its opposite for side 1.
+    pub fn on(self, side: usize) -> HumanBone {
+        if side == 0 { self } else { self.opposite() }
+    }
+
+    /// One side's fingers, from the thumb to the little finger, each from the hand outward.
+    pub fn fingers(side: usize) -> [[HumanBone; 3]; 5] {
+        let first = HumanBone::LeftThumbMetacarpal.on(side) as usize;
+        std::array::from_fn(|finger| std::array::from_fn(|part| HumanBone::ALL[first + 3 * finger + part]))
+    }
+}

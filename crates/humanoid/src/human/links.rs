@@ -1,0 +1,129 @@
+//! Plans how a character's own nodes follow the humanoid's bones.
+
+use std::collections::BTreeSet;
+
+use glam::{Quat, Vec3};
+
+use super::HumanBone::{self, *};
+use super::tree::{Tree, matrix, upward};
+use super::twist;
+use super::{Nodes, TPose, Turns};
+
+/// A node that a pose turns.
+#[derive(Debug)]
+pub(super) struct Link {
+    pub node: usize,
+    pub drive: Drive,
+    /// In the T-pose, on body axes.
+    pub orientation: Quat,
+    tether: Option<(HumanBone, Tether)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Drive {
+    Whole(HumanBone),
+    /// A further bone of a long spine or neck, this share of the way from one bone's turn to the next's.
+    Between(HumanBone, HumanBone, f32),
+    /// A bone along a forearm, with this share of the hand's twist.
+    Twist {
+        forearm: HumanBone,
+        hand: HumanBone,
+        share: f32,
+    },
+}
+
+/// Holds a bone to the one that it should hang from and does not, as a foot that is parented to a root.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tether {
+    pub carrier: usize,
+    /// In the carrier's own space.
+    pub offset: Vec3,
+}
+
+impl Drive {
+    /// The twist that it has a share of, within half a turn.
+    pub fn twist(self, turns: &Turns) -> Option<f32> {
+        let (from, to, axis) = match self {
+            Drive::Whole(_) => return None,
+            Drive::Between(from, to, _) => (from, to, Vec3::Y),
+            Drive::Twist { forearm, hand, .. } => (forearm, hand, Vec3::X),
+        };
+        Some(twist::about(axis, turns[from as usize].inverse() * turns[to as usize]))
+    }
+
+    /// `near` is about what the twist is with its whole turns, which no rotation shows.
+    pub fn turn(self, turns: &Turns, near: f32) -> Quat {
+        let twist = self.twist(turns).map_or(0.0, |twist| twist::nearest(twist, near));
+        match self {
+            Drive::Whole(bone) => turns[bone as usize],
+            Drive::Between(from, to, share) => {
+                let untwisted = turns[to as usize] * Quat::from_rotation_y(-twist);
+                turns[from as usize].slerp(untwisted, share) * Quat::from_rotation_y(share * twist)
+            }
+            Drive::Twist { forearm, share, .. } => turns[forearm as usize] * Quat::from_rotation_x(share * twist),
+        }
+    }
+}
+
+/// The links, parents first, and every node that writing a pose sets.
+pub(super) fn plan(tree: &Tree, nodes: &Nodes, t_pose: &TPose) -> (Vec<Link>, Vec<usize>) {
+    let (skeleton, standing) = (&tree.model.skeleton, &tree.rig.definition().standing);
+    let top_of_spine = [UpperChest, Chest, Spine].into_iter().find(|&bone| nodes[bone as usize].is_some());
+    // The bone that carries the shoulders stands for all of the spine above it.
+    let source = |bone: HumanBone| if Some(bone) == top_of_spine { UpperChest } else { bone };
+    let (mut links, mut written) = (Vec::<Link>::new(), BTreeSet::new());
+    for (bone, node) in HumanBone::ALL.into_iter().filter_map(|bone| Some((bone, nodes[bone as usize]?))) {
+        let orientation = t_pose.orientations[bone as usize];
+        let mut link = Link { node, drive: Drive::Whole(source(bone)), orientation, tether: None };
+        if let Some((parent, carrier)) = bone.toward_hips().skip(1).find_map(|b| Some((b, nodes[b as usize]?))) {
+            let chain = tree.between(carrier, node);
+            let extras: Vec<(usize, Drive)> = match bone {
+                Chest | UpperChest | Head if parent != Hips && Some(parent) != top_of_spine => {
+                    let share = |place: usize| (place + 1) as f32 / (chain.len() + 1) as f32;
+                    let drive = |place| Drive::Between(parent, source(bone), share(place));
+                    chain.iter().enumerate().map(|(place, &node)| (node, drive(place))).collect()
+                }
+                LeftHand | RightHand => {
+                    let drive = |(node, share)| (node, Drive::Twist { forearm: parent, hand: bone, share });
+                    twist_bones(tree, carrier, node, &chain).into_iter().map(drive).collect()
+                }
+                _ => Vec::new(),
+            };
+            for (node, drive) in extras.into_iter().filter(|&(node, _)| !nodes.contains(&Some(node))) {
+                let orientation = t_pose.straightening[parent as usize] * tree.orientation(node);
+                links.push(Link { node, drive, orientation, tether: None });
+            }
+            if !tree.carries(carrier, node) {
+                let at = tree.to_body.inverse() * tree.positions[node];
+                let offset = matrix(skeleton, standing, carrier).inverse().transform_point3(at);
+                link.tether = Some((bone, Tether { carrier, offset }));
+            }
+            written.extend(chain);
+        }
+        links.push(link);
+    }
+    links.sort_by_cached_key(|link| upward(skeleton, link.node).count());
+    written.extend(links.iter().map(|link| link.node));
+    written.extend(tree.rig.carried_bones());
+    (links, written.into_iter().collect())
+}
+
+/// The tethered nodes, from the hips outward.
+pub(super) fn tethers(links: &[Link]) -> Vec<(usize, Tether)> {
+    let mut tethers: Vec<_> = links.iter().filter_map(|link| Some((link.node, link.tether?))).collect();
+    tethers.sort_by_key(|&(_, (bone, _))| bone);
+    tethers.into_iter().map(|(node, (_, tether))| (node, tether)).collect()
+}
+
+/// The bones on a forearm's line, in its chain or named for it, each with how far along it lies.
+fn twist_bones(tree: &Tree, forearm: usize, hand: usize, chain: &[usize]) -> Vec<(usize, f32)> {
+    let is_named = |node: &&usize| ["twist", "roll"].iter().any(|word| tree.name(**node).contains(word));
+    let beside = tree.children[forearm].iter().filter(is_named).filter(|node| !chain.contains(node));
+    let (start, end) = (tree.positions[forearm], tree.positions[hand]);
+    let place = |&node: &usize| {
+        let along = (tree.positions[node] - start).dot(end - start) / start.distance_squared(end);
+        let is_on_line = tree.positions[node].distance(start.lerp(end, along)) < 0.1 * start.distance(end);
+        (is_on_line && (0.1..0.9).contains(&along)).then_some((node, along))
+    };
+    chain.iter().chain(beside).filter_map(place).collect()
+}
