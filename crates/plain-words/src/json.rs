@@ -1,5 +1,7 @@
 //! Reads JSON, with the parser's errors put in the user's terms.
 
+use std::fmt;
+
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::error::Category;
@@ -7,7 +9,8 @@ use serde_json::error::Category;
 use crate::repeats::NoRepeats;
 use crate::{clipped, unknown};
 
-#[derive(Debug)]
+/// A refusal that does not know its file.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Mistake {
     /// Counted from 1.
     pub line: Option<usize>,
@@ -15,6 +18,26 @@ pub struct Mistake {
     pub place: String,
     pub cause: String,
 }
+
+impl Mistake {
+    pub fn at(place: impl Into<String>, cause: impl ToString) -> Mistake {
+        Mistake { line: None, place: place.into(), cause: cause.to_string() }
+    }
+
+    /// The same mistake, seen from the value that holds it.
+    pub fn within(self, parent: impl fmt::Display) -> Mistake {
+        let dot = if self.place.is_empty() { "" } else { "." };
+        Mistake { place: format!("{parent}{dot}{}", self.place), ..self }
+    }
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", location(self.line, &self.place), self.cause)
+    }
+}
+
+impl std::error::Error for Mistake {}
 
 /// What a message says between the file and the cause.
 pub fn location(line: Option<usize>, place: &str) -> String {
@@ -44,7 +67,7 @@ pub fn check_version(version: Option<f64>, known: u32) -> Result<(), Mistake> {
         Some(other) => format!("there is no version {other}; write \"version\": {known}"),
         None => format!("missing; the file must say \"version\": {known}"),
     };
-    Err(Mistake { line: None, place: "version".to_owned(), cause })
+    Err(Mistake::at("version", cause))
 }
 
 /// No object may have a name twice.
