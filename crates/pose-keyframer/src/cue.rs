@@ -1,6 +1,7 @@
 //! The things that can be done to a performer, as values that can be kept and done again.
 
-use body_language::{Habit, Hurt, Loudness, Performer, Personality, Repertoire, Speech, Tag};
+use body_language::{Habit, Hurt, Performer, Personality, Repertoire, Span, Speech, Tag};
+use world::{Action, Given, Spot, Stop};
 
 /// One thing that is done to a [`Performer`]. Points are in scene space.
 ///
@@ -63,32 +64,69 @@ impl Cue {
     }
 }
 
-/// Works out when cues end. Sound waits for earlier sound, and text for earlier text, so give them in order of time.
-#[derive(Default)]
-pub(crate) struct Ends {
-    heard: Option<f64>,
-    said: Option<f64>,
-}
+impl Cue {
+    /// As a script has it at `time`, or in its opening if that is before 0.
+    pub(crate) fn written(self, time: f64) -> world::Cue {
+        let (t, start) = if time < 0.0 { (None, -world::Script::OPENING_SECONDS) } else { (Some(time), time) };
+        let mut until = None;
+        let action = match self {
+            Cue::Pull { string, amount, seconds } => {
+                until = seconds.map(|seconds| (start + f64::from(seconds)).clamp(0.0, world::Cue::NEVER));
+                Action::String { string, amount, target: None }
+            }
+            Cue::Release(release) => Action::Release { release },
+            Cue::Mind(slider, level) => Action::mind(&slider, level),
+            Cue::Hurt(hurt) => Action::Hurt { hurt },
+            Cue::Target(target) => Action::Target { target: target.map(Spot::To) },
+            Cue::Look { point, tag } => Action::Look { spot: Spot::To(point), tag },
+            Cue::StopLooking => Action::Stop { stop: Stop::Looking },
+            Cue::Notice(point) => Action::Notice { notice: Spot::To(point) },
+            Cue::Loudness(loudness) => Action::speak(loudness),
+            Cue::Say(say) => Action::Say { say },
+            Cue::Hush => Action::Stop { stop: Stop::Speaking },
+            Cue::Autonomy(autonomy) => Action::Autonomy { autonomy },
+            Cue::Personality(personality) => Action::Personality { personality: Given::Inline(personality) },
+            Cue::Tag { string, index, tag } => Action::Tag { tag, of: string, index },
+        };
+        world::Cue { who: None, action, t, until }
+    }
 
-impl Ends {
-    /// Seconds, for a cue that is given at `time`. `None` if it has no length of its own.
-    pub fn of(&mut self, time: f64, cue: &Cue, repertoire: &Repertoire) -> Option<f64> {
-        let queue = |end: &mut Option<f64>, seconds: f64| Some(*end.insert(end.unwrap_or(time).max(time) + seconds));
-        let after = |seconds: Option<f32>| seconds.filter(|it| it.is_finite()).map(|it| time + f64::from(it));
-        match cue {
-            Cue::Pull { string, seconds, .. } => {
-                after(seconds.or(repertoire.string(string).ok().and_then(|it| it.duration())))
+    /// What a script's cue does to a performer when it starts, at `start`.
+    pub(crate) fn read(cue: &world::Cue, start: f64, repertoire: &Repertoire) -> Vec<Cue> {
+        let seconds = cue.until.map(|until| if until < world::Cue::NEVER { (until - start) as f32 } else { f32::INFINITY });
+        let aim = |target: Option<Spot>| target.map(|spot| Cue::Target(spot.point())).into_iter();
+        let only = match cue.action.clone() {
+            Action::String { string, amount, target } => {
+                return aim(target).chain([Cue::Pull { string, amount, seconds }]).collect();
             }
-            Cue::Look { tag, .. } => after(Some(tag.seconds.high)),
-            Cue::Loudness(loudness) => queue(&mut self.heard, loudness.len() as f64 / f64::from(Loudness::RATE)),
-            Cue::Say(text) => {
-                queue(&mut self.said, Speech::parse(text, repertoire).map_or(0.0, |speech| speech.duration().into()))
+            Action::Mind { mind, target } => {
+                return aim(target).chain(mind.into_iter().map(|(slider, level)| Cue::Mind(slider, level))).collect();
             }
-            Cue::Hush => {
-                *self = Ends::default();
-                None
+            Action::Personality { personality: Given::Named(name) } => {
+                return repertoire.personality(&name).into_iter().map(|it| Cue::Personality(it.clone().into())).collect();
             }
-            _ => None,
-        }
+            Action::Release { release } => Cue::Release(release),
+            Action::Hurt { hurt } => Cue::Hurt(hurt),
+            Action::Target { target } => Cue::Target(target.and_then(|spot| spot.point())),
+            Action::Look { spot: Spot::To(point), mut tag } => {
+                tag.seconds = seconds.map_or(tag.seconds, |seconds| Span::new(seconds, seconds));
+                Cue::Look { point, tag }
+            }
+            Action::Notice { notice: Spot::To(point) } => Cue::Notice(point),
+            Action::Speak { speak: Given::Inline(loudness) } => Cue::Loudness(loudness),
+            Action::Say { say } => Cue::Say(say),
+            Action::Stop { stop: Stop::Looking } => Cue::StopLooking,
+            Action::Stop { stop: Stop::Speaking } => Cue::Hush,
+            Action::Autonomy { autonomy } => Cue::Autonomy(autonomy),
+            Action::Personality { personality: Given::Inline(personality) } => Cue::Personality(personality),
+            Action::Tag { tag, of, index } => Cue::Tag { string: of, index, tag },
+            _ => return Vec::new(),
+        };
+        vec![only]
+    }
+
+    /// A time before 0 puts it in the opening.
+    pub(crate) fn add_to(self, script: &mut world::Script, time: f64) {
+        if time < 0.0 { &mut script.opening } else { &mut script.actions }.push(self.written(time));
     }
 }

@@ -3,9 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use marionette_plain_words::text::NotText;
-use marionette_plain_words::{Mistake, location};
-pub(crate) use marionette_plain_words::{clipped, unknown};
+use marionette_plain_words::location;
+pub(crate) use marionette_plain_words::{Mistake as Fault, clipped, unknown};
 
 use crate::paths::slip_in;
 
@@ -53,49 +52,24 @@ pub enum Error {
     },
     /// The caller stopped the work.
     #[error("stopped before it was done")]
-    #[doc(hidden)]
     Stopped,
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] rig_io::Error),
 }
 
-/// A refusal that does not know its file yet.
-#[derive(Debug)]
-pub(crate) struct Fault {
-    pub line: Option<usize>,
-    pub place: String,
-    pub cause: String,
+/// Makes an [`Error`] of a refusal that does not know its file yet.
+pub(crate) trait InFile {
+    fn in_file(self, file: impl Into<PathBuf>) -> Error;
+    fn into_limit(self) -> Error;
 }
 
-impl From<Mistake> for Fault {
-    fn from(Mistake { line, place, cause }: Mistake) -> Fault {
-        Fault { line, place, cause }
-    }
-}
-
-impl From<NotText> for Fault {
-    fn from(error: NotText) -> Fault {
-        Mistake::from(error).into()
-    }
-}
-
-impl Fault {
-    pub fn at(place: impl Into<String>, cause: impl ToString) -> Fault {
-        Fault { line: None, place: place.into(), cause: cause.to_string() }
-    }
-
-    /// The same fault, seen from the value that holds it.
-    pub fn within(self, parent: impl std::fmt::Display) -> Fault {
-        let dot = if self.place.is_empty() { "" } else { "." };
-        Fault { place: format!("{parent}{dot}{}", self.place), ..self }
-    }
-
-    pub fn into_limit(self) -> Error {
-        Error::Limit { place: self.place, cause: self.cause }
-    }
-
-    pub fn in_file(self, file: impl Into<PathBuf>) -> Error {
+impl InFile for Fault {
+    fn in_file(self, file: impl Into<PathBuf>) -> Error {
         Error::Refused { file: file.into(), line: self.line, place: self.place, cause: self.cause }
+    }
+
+    fn into_limit(self) -> Error {
+        Error::Limit { place: self.place, cause: self.cause }
     }
 }

@@ -24,10 +24,8 @@
 
 #![warn(missing_docs)]
 
-mod acting;
 mod animation;
 mod cue;
-mod drives;
 mod error;
 mod hinge;
 mod history;
@@ -35,19 +33,16 @@ mod history;
 pub mod internal;
 mod library;
 mod paths;
-mod pause;
 mod perform;
-mod player;
 mod project;
 mod record;
-mod score;
 mod script;
 mod sound;
 
 pub use animation::Animation;
 pub use error::Error;
 pub use library::{Part, Pose};
-pub use perform::perform;
+pub use perform::{perform, perform_cast};
 pub use project::Project;
 pub use script::Script;
 

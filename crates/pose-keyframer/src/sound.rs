@@ -13,6 +13,7 @@ use symphonia::core::errors::Error as Failure;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 
+use crate::error::InFile;
 use crate::Error;
 use crate::error::Fault;
 

@@ -7,8 +7,9 @@ use rig_io::{Character, Features};
 use spring_rig::Transform;
 
 use super::Animation;
+use crate::error::InFile;
 use crate::error::{Error, Fault};
-use crate::script::check::within;
+use marionette_plain_words::within;
 
 /// Seconds. A string is a gesture, and one that is longer than this is better kept as a take.
 const LONGEST: f64 = 120.0;

@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use rig_io::internal::taken_from_outside;
-use rig_io::{Character, Clip, Scene};
+use rig_io::{Character, Clip};
 
 use super::{Animation, Extent};
 use crate::error::clipped;
+use crate::perform::roots;
 use crate::{Error, Project, Take};
 
 /// An [`Animation`] for each of a project's [parts](Project::parts). Each lasts as long as the longest.
@@ -88,11 +89,3 @@ impl Cast {
     }
 }
 
-/// Leaves out a node that only holds a skinned mesh: its place means nothing, and to animate it draws a warning.
-fn roots(scene: &Scene) -> Vec<usize> {
-    let bones = scene.skeleton.bones();
-    let mut matters = vec![true; bones.len()];
-    scene.all_instances().filter(|instance| instance.skin.is_some()).for_each(|skin| matters[skin.node] = false);
-    bones.iter().filter_map(|bone| bone.parent).for_each(|parent| matters[parent] = true);
-    (0..bones.len()).filter(|&node| matters[node] && bones[node].parent.is_none()).collect()
-}

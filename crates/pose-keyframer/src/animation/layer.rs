@@ -2,32 +2,31 @@
 
 use std::sync::Arc;
 
+use humanoid::Pose;
 use rig_io::Character;
-use spring_rig::Transform;
+use spring_rig::smoothstep;
+use world::{Action, ActorId, Cue, Mark, Script, Settings, Stop, World};
 
-use super::frame::{Frame, blend, smooth};
+use super::frame::Frame;
 use crate::Take;
-use crate::player::{Player, Program};
 
 /// Seconds over which a take that has an opening comes in, unless it starts the animation. Arms take about as long to
 /// come down.
 const ENTRANCE: f64 = 0.6;
+const OWNER: ActorId = ActorId(0);
 
 pub(super) struct Layer {
     pub take: Take,
     fps: f64,
-    program: Arc<Program>,
+    script: Arc<Script>,
 }
 
 impl Layer {
-    /// Every edit makes the layers anew, so one of `known` lends its program if it fits.
-    pub fn new(take: &Take, character: &Character, fps: f64, known: &[Layer]) -> Layer {
-        let same = known.iter().find(|layer| layer.fps == fps && Arc::ptr_eq(&layer.take.script, &take.script));
-        let prepare = || {
-            let program = Program::new(&take.script, character, fps).expect("a project checks its takes");
-            Arc::new(program.ending_at(take.duration()))
-        };
-        Layer { take: take.clone(), fps, program: same.map_or_else(prepare, |layer| layer.program.clone()) }
+    /// Every edit makes the layers anew, so one of `known` lends its script if it fits.
+    pub fn new(take: &Take, fps: f64, known: &[Layer]) -> Layer {
+        let same = known.iter().find(|layer| Arc::ptr_eq(&layer.take.script, &take.script));
+        let script = same.map_or_else(|| Arc::new(easing_out(&take.script)), |layer| layer.script.clone());
+        Layer { take: take.clone(), fps, script }
     }
 
     pub fn has_opening(&self) -> bool {
@@ -35,54 +34,55 @@ impl Layer {
     }
 }
 
+/// The timeline may outlast a take, so its body language eases out from its end on.
+fn easing_out(take: &Script) -> Script {
+    let mut script = take.clone();
+    (script.base, script.place) = (None, Mark::default());
+    if script.opening.iter().chain(&script.actions).any(|cue| cue.action.is_language()) {
+        script.actions.retain(|cue| !cue.action.is_language() || cue.start() < take.duration);
+        let set = Settings { at_ease: Some(false), ..Settings::default() };
+        let endings = [Action::Stop { stop: Stop::Acting }, Action::Set { set }];
+        script.actions.extend(endings.map(|action| Cue { t: Some(take.duration), ..action.into() }));
+    }
+    script
+}
+
 /// A layer at some frame. Its script was checked, so only a base pose of astronomical size can make it fail. That is
 /// then shown bare.
 #[derive(Clone)]
-pub(super) struct Playing {
-    player: Player,
-    base: Vec<Transform>,
-}
+pub(super) struct Playing(World);
 
 impl Playing {
     /// At the take's first frame.
-    pub fn new(layer: &Layer, character: &Character, under: &[Transform]) -> Option<Playing> {
-        let player = Player::new(character.rig(), &layer.take.script, &layer.program, under).ok()?;
-        Some(Playing { player, base: under.to_vec() })
+    pub fn new(layer: &Layer, character: &Character, under: &Frame) -> Option<Playing> {
+        let mut world = World::new();
+        world.add(character, Mark::default().place(character.rig())).ok()?;
+        world.set_base(OWNER, &pose_of(under, character)).ok()?;
+        world.play(&layer.script, &[OWNER]).ok().map(|()| Playing(world))
     }
 
-    /// Steps to a frame of the timeline from the one before. Returns whether the take still leaves a trace.
-    pub fn play_to(&mut self, layer: &Layer, frame: u32, under: &[Transform]) -> bool {
-        let (Playing { player, base }, frame) = (self, (frame - layer.take.start) as usize);
-        let before = std::mem::replace(base, under.to_vec());
-        let stepped = player.play_to(frame, &layer.take.script, &layer.program, base, |seconds, base| {
-            let left = (frame as f64 - seconds * layer.fps) as f32;
-            for ((base, now), before) in base.iter_mut().zip(under).zip(&before) {
-                *base = if left > 1e-4 { blend(now, before, left) } else { *now };
-            }
-        });
-        stepped.is_ok() && !(player.is_done(&layer.program) && player.pose() == under)
+    /// Steps on by a frame of the timeline. Returns whether the take still leaves a trace.
+    pub fn play_on(&mut self, layer: &Layer, under: &Frame) -> bool {
+        let under = pose_of(under, self.0.humanoid(OWNER));
+        let stepped = self.0.set_base(OWNER, &under).and_then(|()| self.0.step(layer.fps.recip()));
+        stepped.is_ok() && !(self.0.is_done() && *self.0.pose(OWNER) == under)
     }
 
-    /// Turns what is under the take at this frame into what it shows. The face may be empty.
-    /// The animation starts on frame `first`.
-    pub fn lay_over(&self, layer: &Layer, frame: u32, first: u32, character: &Character, shown: &mut Frame) {
+    /// Turns what is under the take at this frame into what it shows. The animation starts on frame `first`.
+    pub fn lay_over(&self, layer: &Layer, frame: u32, first: u32, shown: &mut Frame) {
         let entered = (f64::from(frame - layer.take.start) / layer.fps / ENTRANCE) as f32;
-        let under = (layer.has_opening() && layer.take.start > first && entered < 1.0).then(|| shown.clone());
-        shown.pose.copy_from_slice(self.player.pose());
-        if shown.face.is_empty() {
-            self.player.express(&layer.program, &mut shown.pose, &mut []);
-        } else if layer.program.has_language() {
-            let mut morphs = character.scene().rest_weights();
-            shown.write_face(&mut morphs);
-            self.player.express(&layer.program, &mut shown.pose, &mut morphs);
-            shown.face = morphs.concat();
-        }
-        if let Some(under) = under {
-            *shown = under.blend(shown, smooth(entered));
-        }
+        let is_entering = layer.has_opening() && layer.take.start > first && entered < 1.0;
+        let own = Frame { pose: self.0.pose(OWNER).bones.clone(), face: self.0.pose(OWNER).weights.concat() };
+        *shown = if is_entering { shown.blend(&own, smoothstep(entered)) } else { own };
     }
 
     pub fn carried(&self) -> Option<[[f32; 3]; 2]> {
-        self.player.carried()
+        self.0.carried(OWNER)
     }
+}
+
+fn pose_of(frame: &Frame, humanoid: &humanoid::Humanoid) -> Pose {
+    let mut pose = humanoid.rest_pose();
+    frame.write(&mut pose.bones, &mut pose.weights);
+    pose
 }

@@ -26,6 +26,7 @@ use std::sync::Arc;
 use rig_io::{Character, Clip};
 use spring_rig::{Ball, Transform};
 
+use crate::error::InFile;
 use crate::error::{Error, Fault};
 use crate::perform::{check_size, free_name};
 use crate::{Key, Project};
@@ -252,7 +253,7 @@ impl Animation {
 
     fn frames(&mut self, mut progress: impl FnMut(f32) -> ControlFlow<()>) -> Result<Vec<Frame>, Error> {
         let (first, count) = (self.keyed.extent().first(), self.keyed.extent().length() as usize + 1);
-        check_size(self.character().scene(), count).map_err(Fault::into_limit)?;
+        check_size([&**self.character().scene()], count).map_err(Fault::into_limit)?;
         let watched = |frame| match progress(frame as f32 / count as f32) {
             ControlFlow::Continue(()) => Ok(self.compute(self.keyed.wrapped(first + frame))),
             ControlFlow::Break(()) => Err(Error::Stopped),

@@ -12,9 +12,10 @@ use super::frame::{Frame, rotation};
 use super::keyed::Keyed;
 use super::stage::Stage;
 use super::{Animation, Extent};
+use crate::error::InFile;
 use crate::STANDARD_HEIGHT;
 use crate::error::{Error, Fault};
-use crate::script::check::within;
+use marionette_plain_words::within;
 use crate::{Edit, Key};
 
 /// Metres. No ball shows a turned head or a curled finger, so a bone's angle counts as the arc at this radius, and a
@@ -28,7 +29,7 @@ impl Animation {
     /// how it was. That is in metres on a body 1.75 m tall. `progress` is as for [`bake_watched`](Self::bake_watched).
     #[doc(hidden)]
     pub fn reduce(&mut self, tolerance: f32, mut progress: impl FnMut(f32) -> ControlFlow<()>) -> Result<Edit, Error> {
-        within("tolerance", tolerance.into(), 0.0..=1.0).map_err(Fault::into_limit)?;
+        within("tolerance", tolerance, 0.0..=1.0).map_err(Fault::into_limit)?;
         let wanted = self.frames(|share| progress(0.1 * share))?;
         // Fitted from frame 0, and then put back where it was.
         let (first, last_frame) = (self.keyed.extent().first(), self.keyed.extent().length());

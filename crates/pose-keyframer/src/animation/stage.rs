@@ -7,6 +7,7 @@ use spring_rig::Rig;
 
 use super::frame::{Frame, rotation};
 use super::limb::Limb;
+use crate::error::InFile;
 use crate::error::{Error, Fault, unknown};
 use crate::project::{Channels, Names, open_scene};
 use crate::{BaseClip, Easing, Key};

@@ -3,7 +3,6 @@
 //! That is how each was recorded. Puppets have memory, so a frame is reached from the checkpoint before it.
 
 use rig_io::Character;
-use spring_rig::Transform;
 
 use super::frame::{Frame, smooth};
 use super::keyed::Keyed;
@@ -40,7 +39,7 @@ impl Takes {
     }
 
     fn reusing(project: &Project, character: &Character, known: &[Layer]) -> Takes {
-        let layer = |take: &Take| Layer::new(take, character, project.fps(), known);
+        let layer = |take: &Take| Layer::new(take, project.fps(), known);
         let layers = project.takes().iter().filter(|take| !take.muted).map(layer).collect();
         Takes { character: character.clone(), layers, fps: project.fps(), checkpoints: Vec::new(), cursor: None }
     }
@@ -60,7 +59,7 @@ impl Takes {
     pub fn frame(&mut self, frame: u32, keyed: &mut Keyed) -> Frame {
         let (frame, first) = (frame.min(self.horizon(keyed)), keyed.extent().first());
         let under = keyed.frame(frame);
-        self.seek(frame, keyed, &under.pose);
+        self.seek(frame, keyed, &under);
         let shows = |state: &&State| self.opens(first) || state.players.iter().any(Option::is_some);
         let Some(state) = self.cursor.as_ref().filter(shows) else { return under };
         let played = self.shown(state, &under, first);
@@ -72,12 +71,12 @@ impl Takes {
         }
     }
 
-    /// As [`Player::carried`](crate::player::Player::carried), of the topmost take that carries anything.
+    /// As [`World::carried`](world::World::carried), of the topmost take that carries anything.
     pub fn carried(&mut self, frame: u32, keyed: &mut Keyed) -> Option<[[f32; 3]; 2]> {
         let frame = frame.min(self.horizon(keyed));
         if self.cursor.as_ref().is_none_or(|cursor| cursor.frame != frame) {
             let under = keyed.frame(frame);
-            self.seek(frame, keyed, &under.pose);
+            self.seek(frame, keyed, &under);
         }
         self.cursor.as_ref()?.players.iter().flatten().rev().find_map(Playing::carried)
     }
@@ -86,7 +85,7 @@ impl Takes {
     fn shown(&self, state: &State, under: &Frame, first: u32) -> Frame {
         let mut shown = under.clone();
         for (layer, playing) in self.layers.iter().zip(&state.players) {
-            playing.iter().for_each(|playing| playing.lay_over(layer, state.frame, first, &self.character, &mut shown));
+            playing.iter().for_each(|playing| playing.lay_over(layer, state.frame, first, &mut shown));
         }
         shown
     }
@@ -130,11 +129,11 @@ impl Takes {
     }
 
     /// Brings the cursor to `frame`, whose keyed pose is `under`. Before the first take there is none.
-    fn seek(&mut self, frame: u32, keyed: &mut Keyed, under: &[Transform]) {
+    fn seek(&mut self, frame: u32, keyed: &mut Keyed, under: &Frame) {
         let Some(start) = self.start().filter(|&start| start <= frame) else { return self.cursor = None };
         if self.checkpoints.is_empty() {
             let mut first = State { frame: start, players: vec![None; self.layers.len()] };
-            self.play(&mut first, &keyed.frame(start).pose, keyed.extent().first());
+            self.play(&mut first, &keyed.frame(start), keyed.extent().first());
             self.checkpoints.push(first);
         }
         let checkpoint = &self.checkpoints[(((frame - start) / STRIDE) as usize).min(self.checkpoints.len() - 1)];
@@ -148,7 +147,7 @@ impl Takes {
                 self.play(&mut state, under, keyed.extent().first());
             } else if !self.layers.iter().zip(&state.players).all(is_idle) {
                 let under = keyed.frame(state.frame);
-                self.play(&mut state, &under.pose, keyed.extent().first());
+                self.play(&mut state, &under, keyed.extent().first());
             }
             if state.frame - start == self.checkpoints.len() as u32 * STRIDE {
                 self.checkpoints.push(state.clone());
@@ -158,17 +157,16 @@ impl Takes {
     }
 
     /// Brings every player to `state.frame` from the frame before.
-    fn play(&self, state: &mut State, under: &[Transform], first: u32) {
-        // No puppet needs the face.
-        let mut under = Frame { pose: under.to_vec(), face: Vec::new() };
+    fn play(&self, state: &mut State, under: &Frame, first: u32) {
+        let mut under = under.clone();
         for (index, (layer, slot)) in self.layers.iter().zip(&mut state.players).enumerate() {
             if layer.take.start == state.frame {
-                *slot = Playing::new(layer, &self.character, &under.pose);
+                *slot = Playing::new(layer, &self.character, &under);
             } else {
-                slot.take_if(|playing| !playing.play_to(layer, state.frame, &under.pose));
+                slot.take_if(|playing| !playing.play_on(layer, &under));
             }
             if let Some(playing) = slot.as_ref().filter(|_| index + 1 < self.layers.len()) {
-                playing.lay_over(layer, state.frame, first, &self.character, &mut under);
+                playing.lay_over(layer, state.frame, first, &mut under);
             }
         }
     }

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use glam::Vec4;
 use spring_rig::Transform;
 
-use super::{Key, Place, Project};
+use super::{Key, Project};
 use crate::error::{Fault, clipped};
-use crate::script::check::{at_most, check_each, within};
+use marionette_plain_words::{at_most, check_each, within};
 
 const FPS: RangeInclusive<f64> = 1.0..=240.0;
 /// Over four hours at 60 fps.
@@ -16,22 +16,20 @@ const MOST_KEYS: usize = 200_000;
 /// Each is a puppet to be stepped for every frame.
 const MOST_TAKES: usize = 256;
 const MOST_PROPS: usize = 1_000;
-/// Metres. Further off, an `f32` no longer holds a millimetre.
-const FURTHEST_PLACE: f64 = 1e4;
 /// In the scene's own units, which may be millimetres.
-const LARGEST_NUMBER: f64 = 1e9;
+const LARGEST_NUMBER: f32 = 1e9;
 
 /// All but the contents of keys and takes, which are checked once, as they come in.
 pub(super) fn outline(project: &Project) -> Result<(), Fault> {
     fps(project.fps)?;
-    within("follow_through", project.follow_through.into(), 0.0..=1.0)?;
+    within("follow_through", project.follow_through, 0.0..=1.0)?;
     frame("length", project.length.unwrap_or(0))?;
     at_most("keys", project.keys.len(), MOST_KEYS)?;
     at_most("takes", project.takes.len(), MOST_TAKES)?;
     at_most("props", project.props.len(), MOST_PROPS)?;
     at_most("others", project.others.len(), Project::MOST_CHARACTERS - 1)?;
     check_each("others", &project.others, outline)?;
-    place(&project.place).map_err(|fault| fault.within("place"))?;
+    project.place.check().map_err(|fault| fault.within("place"))?;
     project.keys.last().map_or(Ok(()), |key| frame("keys", key.frame))?;
     check_each("takes", &project.takes, |take| frame("start", take.start))?;
     check_each("props", &project.props, |prop| transform(&prop.placement).map_err(|fault| fault.within("placement")))
@@ -53,12 +51,6 @@ pub(super) fn key(key: &Key) -> Result<(), Fault> {
     key.face.values().try_for_each(|&weight| modest("face", &[weight]))
 }
 
-fn place(place: &Place) -> Result<(), Fault> {
-    within("left", place.left.into(), -FURTHEST_PLACE..=FURTHEST_PLACE)?;
-    within("forward", place.forward.into(), -FURTHEST_PLACE..=FURTHEST_PLACE)?;
-    within("turn", place.turn.into(), -360.0..=360.0)
-}
-
 fn transform(transform: &Transform) -> Result<(), Fault> {
     modest("translation", &transform.translation)?;
     modest("scale", &transform.scale)?;
@@ -70,7 +62,7 @@ fn transform(transform: &Transform) -> Result<(), Fault> {
 }
 
 fn modest(field: &str, numbers: &[f32]) -> Result<(), Fault> {
-    numbers.iter().try_for_each(|&number| within(field, number.into(), -LARGEST_NUMBER..=LARGEST_NUMBER))
+    numbers.iter().try_for_each(|&number| within(field, number, -LARGEST_NUMBER..=LARGEST_NUMBER))
 }
 
 fn frame(field: &str, frame: u32) -> Result<(), Fault> {

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use rig_io::Character;
 use spring_rig::Transform;
 
-use super::{BaseClip, Easing, Key, Place, Project, Prop, Take, check, named_map};
+use super::{BaseClip, Easing, Key, Project, Prop, Take, check, named_map};
+use world::Mark;
+use crate::error::InFile;
 use crate::error::{Error, Fault};
 use crate::paths;
 
@@ -60,7 +62,7 @@ pub enum Edit {
     /// Removes a prop.
     RemoveProp(usize),
     /// Moves the character over the floor.
-    Place(Place),
+    Place(Mark),
     /// Does without a file: takes away the base clips and the props that are from it.
     Forgo(PathBuf),
     /// Accepts this character's bone map.

@@ -11,11 +11,13 @@ use serde::{Deserialize, Serialize};
 use spring_rig::{Joint, Transform};
 
 use super::layout::Layout;
-use super::{BaseClip, Channels, Key, Place, Project, Prop, Take, check};
+use super::{BaseClip, Channels, Key, Project, Prop, Take, check};
+use world::Mark;
+use crate::error::InFile;
 use crate::error::{Error, Fault, unknown};
 use crate::paths;
-use crate::script::check::check_each;
-use crate::script::read::{check_version, parse_versioned};
+use marionette_plain_words::check_each;
+use marionette_plain_words::{check_version, parse_versioned};
 
 const VERSION: u32 = 1;
 /// A key of the whole body with its fingers takes about 5 KiB.
@@ -26,7 +28,7 @@ const MOST_MEBIBYTES: usize = 512;
 struct Stored<'a> {
     version: serde_json::Number,
     model: PathBuf,
-    #[serde(default = "crate::script::usual_fps")]
+    #[serde(default = "usual_fps")]
     fps: f64,
     #[serde(default, rename = "loop")]
     looping: bool,
@@ -36,8 +38,8 @@ struct Stored<'a> {
     follow_through: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
     base: Option<BaseClip>,
-    #[serde(default, skip_serializing_if = "Place::is_home")]
-    place: Place,
+    #[serde(default, skip_serializing_if = "Mark::is_home")]
+    place: Mark,
     map: BTreeMap<String, Option<String>>,
     #[serde(default)]
     props: Vec<StoredProp>,
@@ -55,7 +57,7 @@ struct Stored<'a> {
 struct Role<'a> {
     model: PathBuf,
     #[serde(default)]
-    place: Place,
+    place: Mark,
     #[serde(default)]
     follow_through: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -205,4 +207,8 @@ fn joints(map: BTreeMap<String, Option<String>>) -> Result<BTreeMap<Joint, Strin
         joints.extend(bone.map(|bone| (joint, bone)));
     }
     Ok(joints)
+}
+
+fn usual_fps() -> f64 {
+    world::Script::default().fps
 }

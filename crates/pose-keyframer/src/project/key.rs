@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use spring_rig::{Ball, Transform};
 
 use crate::error::unknown;
-use crate::script::Vector;
+use world::Vector;
 
 /// How the motion passes a key.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,7 +54,7 @@ pub struct Key {
     /// Whether `pose` and `face` are changes to the base clip. Otherwise they replace the model's rest values.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) correction: bool,
-    #[serde(default = "crate::script::yes")]
+    #[serde(default = "yes")]
     pub(crate) plant_feet: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(serialize_with = "write_balls", deserialize_with = "read_balls")]
@@ -132,4 +132,8 @@ fn read_balls<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Ball>, D
     let no_ball = |name: &str| D::Error::custom(unknown("ball", name, Ball::ALL.map(Ball::name)));
     let names = Vec::<String>::deserialize(deserializer)?;
     names.iter().map(|name| Ball::from_name(name).ok_or_else(|| no_ball(name))).collect()
+}
+
+fn yes() -> bool {
+    true
 }

@@ -9,7 +9,6 @@ mod key;
 mod layout;
 mod names;
 mod parts;
-mod place;
 mod take;
 
 use std::collections::BTreeMap;
@@ -20,6 +19,8 @@ use rig_io::{Character, Scene};
 use serde::{Deserialize, Serialize};
 use spring_rig::{BoneMap, Joint, Transform};
 
+use world::Mark;
+use crate::error::InFile;
 use crate::error::{Error, Fault, unknown};
 use crate::paths;
 pub use autosave::{Autosave, Recovery};
@@ -27,7 +28,6 @@ pub use edit::Edit;
 pub(crate) use key::Channels;
 pub use key::{Easing, Key};
 pub(crate) use names::Names;
-pub use place::Place;
 pub use take::Take;
 
 /// An animation in the making. From the bottom up: a base clip, keys, follow-through, takes.
@@ -47,7 +47,7 @@ pub struct Project {
     keys: Arc<Vec<Arc<Key>>>,
     takes: Vec<Take>,
     props: Vec<Prop>,
-    place: Place,
+    place: Mark,
     /// The further characters. They have no loop, length, props or others of their own.
     others: Vec<Project>,
 }
@@ -93,7 +93,7 @@ impl Project {
             keys: Arc::default(),
             takes: Vec::new(),
             props: Vec::new(),
-            place: Place::default(),
+            place: Mark::default(),
             others: Vec::new(),
         }
     }
@@ -183,7 +183,7 @@ impl Project {
 
     /// Where the character stands.
     #[doc(hidden)]
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> Mark {
         self.place
     }
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Script;
-use crate::script::Body;
 
 /// A performance script that plays over a project from some frame on. A [`Recorder`](crate::Recorder) makes one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,7 +17,7 @@ pub struct Take {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) muted: bool,
     #[serde(serialize_with = "write_script", deserialize_with = "read_script")]
-    pub(crate) script: Arc<Body>,
+    pub(crate) script: Arc<world::Script>,
 }
 
 impl PartialEq for Take {
@@ -31,14 +30,14 @@ impl PartialEq for Take {
 impl Take {
     /// A take of any script. It plays at the project's frame rate, and over the project instead of its own base clip.
     pub fn new(name: &str, start: u32, script: &Script) -> Take {
-        let mut body = script.body.clone();
+        let mut body = script.content.clone();
         body.base = None;
         Take { name: name.to_owned(), start, muted: false, script: Arc::new(body) }
     }
 
     /// The performance alone, to be played on any character.
     pub fn script(&self) -> Script {
-        Script { file: self.name.clone().into(), named: Vec::new(), body: Body::clone(&self.script) }
+        Script { file: self.name.clone().into(), named: Vec::new(), content: world::Script::clone(&self.script) }
     }
 
     /// For the user.
@@ -62,10 +61,10 @@ impl Take {
     }
 }
 
-fn write_script<S: Serializer>(script: &Arc<Body>, serializer: S) -> Result<S::Ok, S::Error> {
-    Body::serialize(script, serializer)
+fn write_script<S: Serializer>(script: &Arc<world::Script>, serializer: S) -> Result<S::Ok, S::Error> {
+    world::Script::serialize(script, serializer)
 }
 
-fn read_script<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Body>, D::Error> {
-    Body::deserialize(deserializer).map(Arc::new)
+fn read_script<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<world::Script>, D::Error> {
+    world::Script::deserialize(deserializer).map(Arc::new)
 }

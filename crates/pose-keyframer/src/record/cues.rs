@@ -4,9 +4,10 @@ use body_language::{Loudness, Performer, Repertoire};
 use spring_rig::{Puppet, Transform};
 
 use super::{Recorder, rounded};
+use crate::error::InFile;
 use crate::error::{Error, Fault};
-use crate::script::{Action, Given, What};
-use crate::{Cue, acting};
+use crate::Cue;
+use world::{Action, Given};
 
 /// The last `speak` of a take.
 #[derive(Clone, Copy, Debug)]
@@ -41,8 +42,12 @@ impl Recorder {
         if !cues.is_empty() {
             let refused = |cause: String| Fault::at("opening", cause).into_limit();
             cues.iter().try_for_each(|cue| cue.apply(performer)).map_err(|error| refused(error.to_string()))?;
-            acting::settle(performer, puppet, base, pose).map_err(refused)?;
-            cues.into_iter().for_each(|cue| self.body.add_cue(-1.0, cue));
+            for _ in 0..120 {
+                performer.drive(1.0 / 60.0, puppet, base).map_err(|error| refused(error.to_string()))?;
+                puppet.step(1.0 / 60.0, base, pose).map_err(|error| refused(error.to_string()))?;
+                performer.observe(pose);
+            }
+            cues.into_iter().for_each(|cue| cue.add_to(&mut self.body, -1.0));
         }
         Ok(())
     }
@@ -57,7 +62,7 @@ impl Recorder {
             Cue::Loudness(loudness) => self.hear(time, loudness),
             cue => {
                 self.voice.take_if(|_| cue == Cue::Hush);
-                self.body.add_cue(time, cue);
+                cue.add_to(&mut self.body, time);
             }
         }
     }
@@ -67,24 +72,23 @@ impl Recorder {
     fn hear(&mut self, time: f64, loudness: Vec<f32>) {
         let seconds = loudness.len() as f64 / f64::from(Loudness::RATE);
         if let Some(voice) = self.voice.as_mut().filter(|voice| time <= voice.end)
-            && let Action::Direct(direction) = &mut self.body.actions[voice.action]
-            && let What::Speak { speak: Given::Inline(heard) } = &mut direction.what
+            && let Action::Speak { speak: Given::Inline(heard) } = &mut self.body.actions[voice.action].action
         {
             heard.extend(loudness);
             voice.end += seconds;
         } else if !loudness.is_empty() {
             self.voice = Some(Voice { action: self.body.actions.len(), end: time + seconds });
-            self.body.add_cue(time, Cue::Loudness(loudness));
+            Cue::Loudness(loudness).add_to(&mut self.body, time);
         }
     }
 }
 
 /// Whether an action moves anything by itself. The others hold still, or say how later ones are to go.
-pub(super) fn shows(action: &Action) -> bool {
-    match action.direction().map(|direction| &direction.what) {
-        Some(What::Autonomy { autonomy }) => !autonomy.is_empty(),
-        Some(What::Target { .. } | What::Personality { .. } | What::Hurt { .. } | What::Tag { .. }) => false,
-        Some(What::Release { .. } | What::Stop { .. }) => false,
-        _ => !matches!(action, Action::Pin { .. }),
+pub(super) fn shows(cue: &world::Cue) -> bool {
+    match &cue.action {
+        Action::Autonomy { autonomy } => !autonomy.is_empty(),
+        Action::Target { .. } | Action::Personality { .. } | Action::Hurt { .. } | Action::Tag { .. } => false,
+        Action::Release { .. } | Action::Stop { .. } | Action::Pin { .. } => false,
+        _ => true,
     }
 }

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use glam::{Mat3, Quat, Vec3};
 use spring_rig::{Ball, Joint, Rig, Wind};
 
-use crate::STANDARD_HEIGHT;
-use crate::script::check::MOST_ACTIONS;
-use crate::script::{Action, Body, DragPoint, Mode, Target, TurnPoint};
+use world::{Action, Course, Cue, Goal, Script, Waypoint};
+
 use crate::{Project, Take};
 
 /// One thing that the puppeteer is doing at some moment. Vectors and rotations are in scene space.
@@ -44,7 +43,7 @@ pub struct Recorder {
     start_seconds: f64,
     fps: f64,
     /// Its duration is the time of the last call.
-    body: Body,
+    body: Script,
     /// The actions that have not let go, by their places in `body`.
     open: Vec<(Part, usize)>,
     /// The wind and the tones of the last call.
@@ -64,14 +63,15 @@ enum Part {
 impl Recorder {
     /// The take will start on frame `start`. `mode` and `plant_feet` are the live puppet's.
     pub fn new(project: &Project, rig: &Rig, start: u32, mode: spring_rig::Mode, plant_feet: bool) -> Recorder {
-        let mode = if mode == spring_rig::Mode::Pose { Mode::Pose } else { Mode::Live };
+        let mut body = Script::default();
+(body.mode, body.plant_feet) = (mode, plant_feet);
         Recorder {
             to_body: Mat3::from_cols_array_2d(&rig.axes()).transpose(),
-            scale: STANDARD_HEIGHT / rig.height(),
+            scale: spring_rig::ADULT_HEIGHT / rig.height(),
             start,
             start_seconds: project.time_of(start),
             fps: project.fps(),
-            body: Body::empty(mode, plant_feet),
+            body,
             open: Vec::new(),
             conditions: Vec::new(),
             voice: None,
@@ -101,7 +101,7 @@ impl Recorder {
             let known = self.open.iter().find(|(open, _)| *open == part).map(|(_, action)| *action);
             // The first step toward a target starts from the frame before.
             let action = known.unwrap_or_else(|| self.take_hold(part, before));
-            extend(&mut self.body.actions[action], now, value);
+            extend(&mut self.body.actions[action].action, now, value);
         }
     }
 
@@ -114,7 +114,7 @@ impl Recorder {
 
     /// Leaves room for the most that one frame can add.
     fn is_full(&self) -> bool {
-        self.body.actions.len() + 4 * Ball::ALL.len() + Joint::ALL.len() > MOST_ACTIONS
+        self.body.actions.len() + 4 * Ball::ALL.len() + Joint::ALL.len() > Script::MOST_ACTIONS
     }
 
     fn note_shoves(&mut self, t: f64, held: &[Handling]) {
@@ -122,7 +122,7 @@ impl Recorder {
             if let Handling::Shove { ball, impulse } = *handling
                 && let Some(impulse) = self.on_body_axes(impulse, FURTHEST)
             {
-                self.body.actions.push(Action::Shove { ball, t, impulse });
+                self.body.actions.push(Cue { t: Some(t), ..Action::Shove { ball, impulse }.into() });
             }
         }
     }
@@ -140,32 +140,30 @@ impl Recorder {
             return;
         }
         self.let_go(t, |part| part == Part::Condition);
-        let share = |share: f32| rounded(share.into(), 1e4);
+        let share = |share: f32| rounded(share.into(), 1e4) as f32;
         for condition in &conditions {
             let action = match *condition {
-                Handling::Tone { joint, tone } => Some(Action::Tone { tone: share(tone), part: joint, t, until: None }),
+                Handling::Tone { joint, tone } => Some(Action::Tone { tone: share(tone), part: joint }),
                 Handling::Wind(Wind { velocity, gusts, seed, .. }) => {
                     let velocity = self.on_body_axes(velocity, STRONGEST_WIND);
                     velocity.map(|velocity| Action::Wind {
                         velocity,
                         gusts: share(gusts),
                         seed: Some(seed),
-                        t,
-                        until: None,
                     })
                 }
                 _ => None,
             };
             if let Some(action) = action {
-                self.begin(Part::Condition, action);
+                self.begin(Part::Condition, action, Some(t));
             }
         }
         self.conditions = conditions;
     }
 
-    fn on_body_axes(&self, vector: [f32; 3], longest: f32) -> Option<[f64; 3]> {
+    fn on_body_axes(&self, vector: [f32; 3], longest: f32) -> Option<[f32; 3]> {
         let vector = (self.to_body * Vec3::from(vector)).clamp_length_max(longest);
-        vector.is_finite().then(|| vector.to_array().map(|number| rounded(number.into(), 1e3)))
+        vector.is_finite().then(|| vector.to_array().map(|number| rounded(number.into(), 1e3) as f32))
     }
 
     /// A mirrored hold is written as two, since a script mirrors only a body that faces forward.
@@ -189,29 +187,24 @@ impl Recorder {
     }
 
     fn take_hold(&mut self, part: Part, t: f64) -> usize {
-        let (mirror, until) = (false, None);
-        let action = match part {
-            Part::Dragged(ball) => {
-                Action::Drag { ball, mirror, until, path: vec![DragPoint { t, target: Target::By([0.0; 3]) }] }
-            }
-            Part::Turned(joint) => {
-                Action::Turn { joint, mirror, until, path: vec![TurnPoint { t, degrees: [0.0; 3] }] }
-            }
-            Part::Pinned(ball) => Action::Pin { ball, t, until },
+        let (mirror, course) = (false, |goal| Course::Path(vec![Waypoint { t, goal }]));
+        match part {
+            Part::Dragged(ball) => self.begin(part, Action::Drag { ball, mirror, course: course(Goal::By([0.0; 3])) }, None),
+            Part::Turned(joint) => self.begin(part, Action::Turn { joint, mirror, course: course(Goal::Degrees([0.0; 3])) }, None),
+            Part::Pinned(ball) => self.begin(part, Action::Pin { ball, to: None }, Some(t)),
             Part::Condition => unreachable!("a condition has no path to follow"),
-        };
-        self.begin(part, action)
+        }
     }
 
-    fn begin(&mut self, part: Part, action: Action) -> usize {
-        self.body.actions.push(action);
+    fn begin(&mut self, part: Part, action: Action, t: Option<f64>) -> usize {
+        self.body.actions.push(Cue { t, ..action.into() });
         self.open.push((part, self.body.actions.len() - 1));
         self.body.actions.len() - 1
     }
 
     fn let_go(&mut self, time: f64, ended: impl Fn(Part) -> bool) {
         for (_, action) in self.open.extract_if(.., |(part, _)| ended(*part)) {
-            self.body.actions[action].end_at(time);
+            self.body.actions[action].until = Some(time);
         }
     }
 }
@@ -222,29 +215,23 @@ const FURTHEST: f32 = 5000.0;
 const STRONGEST_WIND: f32 = 500.0;
 
 fn extend(action: &mut Action, t: f64, value: Vec3) {
-    match action {
-        Action::Drag { path, .. } => {
-            let target = Target::By(value.to_array().map(|metres| rounded(metres.into(), 1e5)));
-            push(path, DragPoint { t, target }, |point| point.target == target);
-        }
-        Action::Turn { path, .. } => {
+    let (Action::Drag { course: Course::Path(path), .. } | Action::Turn { course: Course::Path(path), .. }) = action else {
+        return;
+    };
+    let goal = match path[path.len() - 1].goal {
+        Goal::Degrees(last) => {
             // Past a half turn the rotation vector flips, and a straight line to it would unwind the joint.
-            let last = path.last().map_or(Vec3::ZERO, |point| point.degrees.map(|angle| angle as f32).into());
             let other = value - 360.0 * value.normalize_or_zero();
-            let value = if other.distance(last) < value.distance(last) { other } else { value };
-            let degrees = value.to_array().map(|angle| rounded(angle.into(), 1e3));
-            push(path, TurnPoint { t, degrees }, |point| point.degrees == degrees);
+            let value = if other.distance(last.into()) < value.distance(last.into()) { other } else { value };
+            Goal::Degrees(value.to_array().map(|angle| rounded(angle.into(), 1e3) as f32))
         }
-        Action::Pin { .. } | Action::Shove { .. } | Action::Wind { .. } | Action::Tone { .. } | Action::Direct(_) => {}
-    }
-}
-
-/// A rest needs only its two ends.
-fn push<P>(path: &mut Vec<P>, point: P, is_same: impl Fn(&P) -> bool) {
-    if matches!(&path[..], [.., a, b] if is_same(a) && is_same(b)) {
+        _ => Goal::By(value.to_array().map(|metres| rounded(metres.into(), 1e5) as f32)),
+    };
+    // A rest needs only its two ends.
+    if matches!(&path[..], [.., a, b] if a.goal == goal && b.goal == goal) {
         path.pop();
     }
-    path.push(point);
+    path.push(Waypoint { t, goal });
 }
 
 /// Keeps the file short.

@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use body_language::Repertoire;
-use marionette_plain_words::text;
+use marionette_plain_words::{check_each, text};
+use rig_io::Scene;
+use world::{Action, Cue, Definition, Given, Scenery, Vector};
 
-use super::check::check_each;
-use super::language::{check_speech, is_file};
-use super::{Action, Body, Definition, Given, What};
-use crate::Sound;
-use crate::error::{Fault, clipped};
-use crate::paths;
+use crate::error::{Fault, InFile, clipped};
+use crate::{Sound, boxes, paths};
 
 /// Of all the strings, sliders and personalities of a script. A captured minute of motion takes about one.
 const MOST_MEBIBYTES: usize = 64;
@@ -22,19 +20,25 @@ struct Reader<'a> {
     bytes: usize,
     /// The loudness of each file, which is decoded once however often it is spoken.
     sounds: BTreeMap<String, Vec<f32>>,
+    /// Likewise the boxes of each prop.
+    props: BTreeMap<String, Vec<[Vector; 2]>>,
     /// Values of loudness.
     spoken: usize,
 }
 
-impl Body {
-    /// Returns their paths.
-    pub(super) fn read_files(&mut self, folder: &Path) -> Result<Vec<PathBuf>, Fault> {
-        let mut reader = Reader { folder, files: Vec::new(), bytes: 0, sounds: BTreeMap::new(), spoken: 0 };
-        reader.repertoire(&mut self.repertoire)?;
-        check_each("opening", &mut self.opening, |action| reader.action(action))?;
-        check_each("actions", &mut self.actions, |action| reader.action(action))?;
-        Ok(reader.files)
-    }
+/// Returns their paths. The others' models are opened when the script is cast.
+pub(super) fn read_in(script: &mut world::Script, folder: &Path) -> Result<Vec<PathBuf>, Fault> {
+    let (sounds, props) = Default::default();
+    let mut reader = Reader { folder, files: Vec::new(), bytes: 0, sounds, props, spoken: 0 };
+    reader.repertoire(&mut script.repertoire)?;
+    check_each("opening", &mut script.opening, |cue| reader.cue(cue))?;
+    check_each("actions", &mut script.actions, |cue| reader.cue(cue))?;
+    check_each("scenery", &mut script.scenery, |scenery| reader.prop(scenery))?;
+    check_each("others", &script.others, |role| {
+        let files = [("model", &role.model), ("map", &role.map)];
+        files.iter().try_for_each(|(field, file)| file.iter().try_for_each(|file| checked(field, file).map(drop)))
+    })?;
+    Ok(reader.files)
 }
 
 impl Reader<'_> {
@@ -48,7 +52,7 @@ impl Reader<'_> {
             let place = format!("repertoire[{index}]");
             texts.push(match given {
                 Given::Named(file) => (format!("{place}: {}", clipped(file)), self.text(&place, file)?),
-                Given::Inline(definition) => (place, super::language::text_of(definition)),
+                Given::Inline(definition) => (place, serde_json::Value::from(definition.clone()).to_string()),
             });
         }
         let named = texts.iter().map(|(name, text)| (name.as_str(), text.as_str()));
@@ -59,22 +63,33 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn action(&mut self, action: &mut Action) -> Result<(), Fault> {
-        let Action::Direct(direction) = action else { return Ok(()) };
-        match &direction.what {
-            What::Speak { speak: Given::Named(file) } => {
-                direction.what = What::Speak { speak: Given::Inline(self.loudness(file)?) };
-            }
-            What::Personality { personality: Given::Named(file) } if is_file(file) => {
+    fn cue(&mut self, cue: &mut Cue) -> Result<(), Fault> {
+        match &cue.action {
+            Action::Speak { speak: Given::Named(file) } => cue.action = Action::speak(self.loudness(file)?),
+            Action::Personality { personality } => {
+                let Some(file) = personality.json_file() else { return Ok(()) };
                 let text = self.text("personality", file)?;
                 let refused = |cause: String| Fault::at("personality", cause);
                 Repertoire::built_in().with([(clipped(file), &*text)]).map_err(|error| refused(error.to_string()))?;
                 let other = |_| refused(format!("{}: it is not a personality", clipped(file)));
                 let personality = Given::Inline(serde_json::from_str(&text).map_err(other)?);
-                direction.what = What::Personality { personality };
+                cue.action = Action::Personality { personality };
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    fn prop(&mut self, scenery: &mut Scenery) -> Result<(), Fault> {
+        let Scenery { file: Some(file), boxes: fitted @ None, .. } = scenery else { return Ok(()) };
+        if !self.props.contains_key(file) {
+            let path = paths::restored(checked("file", file)?.as_ref(), self.folder);
+            let scene = Scene::open(&path).map_err(|error| Fault::at("file", error))?;
+            self.files.extend_from_slice(&scene.sources);
+            let corners = boxes::fit(&scene).into_iter().map(|corners| corners.map(|corner| Vector(corner.into())));
+            self.props.insert(file.clone(), corners.collect());
+        }
+        *fitted = Some(self.props[file].clone());
         Ok(())
     }
 
@@ -84,7 +99,7 @@ impl Reader<'_> {
             self.sounds.insert(file.to_owned(), sound.map_err(|error| Fault::at("speak", error))?.loudness());
         }
         self.spoken += self.sounds[file].len();
-        check_speech(self.spoken).map(|()| self.sounds[file].clone())
+        world::Script::check_speech(self.spoken).map(|()| self.sounds[file].clone())
     }
 
     fn text(&mut self, place: &str, file: &str) -> Result<String, Fault> {

@@ -1,158 +1,111 @@
-//! The performance script: what it holds, and its JSON form.
+//! A script's file, with the other files that it names.
 
-mod action;
-pub(crate) mod check;
-mod direction;
-mod fields;
 mod files;
-mod language;
-mod names;
-mod overrun;
-pub(crate) mod read;
-pub(crate) mod values;
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize, Serializer};
+use marionette_plain_words::text;
+use rig_io::Character;
 
-use crate::error::unknown;
-pub(crate) use action::{Action, DragPoint, Target, TurnPoint};
-pub(crate) use direction::{Direction, What};
-pub(crate) use language::{OPENING_SECONDS, Spot};
-pub(crate) use values::{ClipChoice, Given, Vector};
+use crate::error::{Error, Fault, InFile};
+use crate::paths;
 
-/// The only version of the format so far.
-const VERSION: u32 = 1;
+/// A ten-minute take of seven balls, a point for each frame at 60 fps, is about 25 MiB.
+const MOST_MEBIBYTES: usize = 64;
+const MOST_BYTES: usize = MOST_MEBIBYTES << 20;
 
-/// A performance script that has been read and checked.
+/// A [`world::Script`] that has been read from a file and checked. Its sounds, strings and props have been read into it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {
     /// Names the script in messages, and the clip that it makes.
     pub(crate) file: PathBuf,
-    /// The files that it names, whose content is now in `body`.
+    /// The files that it names, whose content is now in `content`.
     pub(crate) named: Vec<PathBuf>,
-    pub(crate) body: Body,
+    pub(crate) content: world::Script,
+}
+
+impl Deref for Script {
+    type Target = world::Script;
+
+    fn deref(&self) -> &world::Script {
+        &self.content
+    }
 }
 
 impl Script {
+    /// Reads and checks a script file: JSON of at most 64 MiB. The files that it names are read too.
+    pub fn open(file: &Path) -> Result<Script, Error> {
+        let unreadable = |cause| Error::Unreadable { file: file.to_owned(), cause };
+        let mut bytes = Vec::new();
+        File::open(file).and_then(|f| f.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+        if bytes.len() > MOST_BYTES {
+            return Err(Fault::at("", format!("a script may be at most {MOST_MEBIBYTES} MiB")).in_file(file));
+        }
+        read(&bytes, file).map_err(|fault| fault.in_file(file))
+    }
+
+    /// Parses and checks a script. `file` names it in messages, and its stem names the clip that it makes.
+    ///
+    /// The sounds and other files that the script names are read now, from `file`'s folder.
+    pub fn from_json(text: &str, file: impl Into<PathBuf>) -> Result<Script, Error> {
+        let file = file.into();
+        read(text.as_bytes(), &file).map_err(|fault| fault.in_file(file))
+    }
+
     /// Frames a second.
     pub fn fps(&self) -> f64 {
-        self.body.fps
+        self.fps
     }
 
     /// Seconds.
     pub fn duration(&self) -> f64 {
-        self.body.duration
+        self.duration
+    }
+
+    /// A character for each role: `first`, and the others' models, which are opened now.
+    pub fn cast(&self, first: &Character) -> Result<Vec<Character>, Error> {
+        let mut cast = vec![first.clone()];
+        for (index, role) in self.others.iter().enumerate() {
+            let files = (&role.model, &role.map);
+            let twin = self.others[..index].iter().position(|earlier| (&earlier.model, &earlier.map) == files);
+            let [model, map] = [files.0, files.1].map(|file| file.as_deref().map(|file| self.path(file)));
+            let opened = match (twin, model, map) {
+                (Some(twin), ..) => Ok(cast[1 + twin].clone()),
+                (_, Some(model), map) => Character::open(&model, map.as_deref()),
+                (_, None, Some(map)) => Character::new(first.scene().clone(), Some(&map)),
+                (_, None, None) => Ok(first.clone()),
+            };
+            cast.push(opened.map_err(|error| Fault::at(format!("others[{index}]"), error).in_file(&self.file))?);
+        }
+        Ok(cast)
+    }
+
+    /// Where a model's or a prop's path, as the script has it, leads.
+    pub fn path(&self, written: &str) -> PathBuf {
+        paths::restored(written.as_ref(), folder(&self.file))
     }
 
     /// Every file that it was read from, its own first.
-    #[doc(hidden)]
     pub fn sources(&self) -> Vec<PathBuf> {
         [&self.file].into_iter().chain(&self.named).cloned().collect()
     }
 
-    /// How many frames the performance has, frame 0 included.
-    #[doc(hidden)]
-    pub fn frames(&self) -> usize {
-        self.body.frames()
-    }
-
-    /// The script as JSON that [`from_json`](Self::from_json) reads back unchanged.
-    #[doc(hidden)]
-    pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(&self.body).expect("a script holds only numbers, names and lists")
+    /// What comes too late to be played, in words for the user.
+    pub fn warnings(&self) -> Vec<String> {
+        self.overrun().map(|late| format!("{}: {late}", self.file.display())).into_iter().collect()
     }
 }
 
-/// The script's own fields. Times are in seconds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Body {
-    #[serde(serialize_with = "whole")]
-    version: f64,
-    pub duration: f64,
-    #[serde(default = "usual_fps")]
-    pub fps: f64,
-    #[serde(default)]
-    pub mode: Mode,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub base: Option<Base>,
-    #[serde(default = "yes")]
-    pub plant_feet: bool,
-    #[serde(default = "yes")]
-    pub collide: bool,
-    /// Chooses the gusts, and all that the body's language leaves to chance.
-    #[serde(default)]
-    pub seed: u64,
-    /// The user's own strings, sliders and personalities.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub repertoire: Vec<Given<Definition>>,
-    /// Directions that have been in force for [`OPENING_SECONDS`] by frame 0.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub opening: Vec<Action>,
-    #[serde(default)]
-    pub actions: Vec<Action>,
+fn read(bytes: &[u8], file: &Path) -> Result<Script, Fault> {
+    let mut content = world::Script::from_json(&text::decode(bytes)?)?;
+    let named = files::read_in(&mut content, folder(file))?;
+    content.check()?;
+    Ok(Script { file: file.to_owned(), named, content })
 }
 
-/// What the file of a string, a slider or a personality holds.
-pub(crate) type Definition = serde_json::Map<String, serde_json::Value>;
-
-impl Body {
-    pub fn empty(mode: Mode, plant_feet: bool) -> Body {
-        let (version, fps, actions) = (VERSION.into(), usual_fps(), Vec::new());
-        let (duration, base, repertoire, opening) = (0.0, None, Vec::new(), Vec::new());
-        Body { version, duration, fps, mode, base, plant_feet, collide: true, seed: 0, repertoire, opening, actions }
-    }
-
-    pub fn frames(&self) -> usize {
-        (self.duration * self.fps).round() as usize + 1
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase", try_from = "String")]
-pub(crate) enum Mode {
-    Pose,
-    #[default]
-    Live,
-}
-
-/// By way of a string, since the parser would call a number here a fault of syntax.
-impl TryFrom<String> for Mode {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Mode, String> {
-        match name.as_str() {
-            "pose" => Ok(Mode::Pose),
-            "live" => Ok(Mode::Live),
-            _ => Err(unknown("mode", &name, ["pose", "live"])),
-        }
-    }
-}
-
-/// The clip underneath, sampled at `start + speed × t`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object such as { \"clip\": \"Walk\" }")]
-pub(crate) struct Base {
-    pub clip: ClipChoice,
-    #[serde(default)]
-    pub start: f64,
-    #[serde(default = "usual_speed")]
-    pub speed: f64,
-}
-
-fn whole<S: Serializer>(version: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_u32(*version as u32)
-}
-
-pub(crate) fn usual_fps() -> f64 {
-    60.0
-}
-
-fn usual_speed() -> f64 {
-    1.0
-}
-
-pub(crate) fn yes() -> bool {
-    true
+fn folder(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
 }

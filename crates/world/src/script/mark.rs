@@ -2,14 +2,20 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
-use spring_rig::{Rig, Transform};
+use humanoid::place_scenery;
+use marionette_plain_words::within;
+use spring_rig::{Place, Rig, Transform};
 
-use crate::library::place_scenery;
+use crate::Error;
 
-/// How a character's whole scene is moved over the floor. Its keys and takes know nothing of it.
+/// Metres. Further off, an `f32` no longer holds a millimetre.
+const FURTHEST: f32 = 1e4;
+
+/// How a character's whole scene is moved over the floor: the `place` of a script or a project. Its keys and takes know
+/// nothing of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an object such as { \"left\": 1, \"forward\": 0, \"turn\": 90 }")]
-pub struct Place {
+pub struct Mark {
     /// In metres, on the axes of a character that has not been turned.
     pub left: f32,
     /// As `left`.
@@ -18,7 +24,13 @@ pub struct Place {
     pub turn: f32,
 }
 
-impl Place {
+impl Mark {
+    /// Takes the scene space of a character that stands here into a world: metres, with x left, y up and z forward.
+    pub fn place(&self, rig: &Rig) -> Place {
+        let (scale, rotation, translation) = self.floor_from_scene(rig).to_scale_rotation_translation();
+        Place { translation: translation.into(), rotation: rotation.normalize().into(), scale: scale.x }
+    }
+
     /// Takes the scene space of a character that stands here to that of `host`, before the host is placed itself.
     pub fn onto(&self, rig: &Rig, host: &Rig) -> Affine3A {
         let (from, to) = (scene_from_floor(rig), scene_from_floor(host));
@@ -29,11 +41,11 @@ impl Place {
         to * Affine3A::from_rotation_translation(turn, Vec3::new(self.left, 0.0, self.forward)) * from.inverse()
     }
 
-    /// The place whose [`Place::onto`] is nearest to `matrix`.
-    pub fn of(matrix: Affine3A, rig: &Rig, host: &Rig) -> Place {
+    /// The mark whose [`Mark::onto`] is nearest to `matrix`.
+    pub fn of(matrix: Affine3A, rig: &Rig, host: &Rig) -> Mark {
         let on_floor = scene_from_floor(host).inverse() * matrix * scene_from_floor(rig);
         let (at, ahead) = (on_floor.translation, on_floor.z_axis);
-        Place { left: at.x, forward: at.z, turn: ahead.x.atan2(ahead.z).to_degrees() }
+        Mark { left: at.x, forward: at.z, turn: ahead.x.atan2(ahead.z).to_degrees() }
     }
 
     /// From the character's scene space to the floor's: metres, with x left, y up and z forward.
@@ -46,12 +58,20 @@ impl Place {
         Mat3::from_cols_array_2d(&rig.axes()) * Mat3::from_rotation_y(-self.turn.to_radians())
     }
 
-    pub(crate) fn is_home(&self) -> bool {
-        *self == Place::default()
+    /// Refuses one that is too far off.
+    pub fn check(&self) -> Result<(), Error> {
+        within("left", self.left, -FURTHEST..=FURTHEST)?;
+        within("forward", self.forward, -FURTHEST..=FURTHEST)?;
+        within("turn", self.turn, -360.0..=360.0)
+    }
+
+    /// Whether it moves nothing.
+    pub fn is_home(&self) -> bool {
+        *self == Mark::default()
     }
 
     /// Moves a pose here, by those of its roots that are listed.
-    pub(crate) fn carry(&self, rig: &Rig, roots: &[usize], pose: &mut [Transform]) {
+    pub fn carry(&self, rig: &Rig, roots: &[usize], pose: &mut [Transform]) {
         let matrix = self.onto(rig, rig);
         let turn = Quat::from_affine3a(&matrix).normalize();
         for &root in roots {

@@ -1,15 +1,14 @@
 //! Pauses the base clip under a body that is down. The solver frees a limp body from its joints' rotations, but a clip
 //! that also shifts, scales or turns other bones would go on stirring it, and its fingers would go on playing.
 
+use humanoid::blend;
 use spring_rig::{Joint, Puppet, Transform};
-
-use crate::animation::blend;
 
 /// Seconds over which the clip comes back.
 const RESUMING_TIME: f32 = 0.6;
 
 #[derive(Clone, Default)]
-pub(crate) struct Pause {
+pub(super) struct Pause {
     /// Each bone below the pelvis, as it was when the body went down.
     bones: Vec<(usize, Transform)>,
     /// 1 while the body is down, and 0 once the clip has come back.
@@ -17,6 +16,10 @@ pub(crate) struct Pause {
 }
 
 impl Pause {
+    pub fn is_needed(&self, puppet: &Puppet) -> bool {
+        self.hold > 0.0 || puppet.is_limp()
+    }
+
     /// Changes the base pose of a step of `seconds`.
     pub fn apply(&mut self, puppet: &Puppet, seconds: f32, base: &mut [Transform]) {
         if puppet.is_limp() && self.hold == 0.0 {

@@ -3,17 +3,24 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use humanoid::Clip;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A list of three or four numbers.
-#[derive(Clone, Copy)]
-pub(crate) struct Vector<T = f64, const N: usize = 3>(pub [T; N]);
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vector<T = f32, const N: usize = 3>(pub [T; N]);
 
 impl<'de, T: Deserialize<'de> + Copy + Default, const N: usize> Deserialize<'de> for Vector<T, N> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_seq(Vector([T::default(); N]))
+    }
+}
+
+impl<T: Serialize, const N: usize> Serialize for Vector<T, N> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(&self.0)
     }
 }
 
@@ -38,11 +45,42 @@ impl<'de, T: Deserialize<'de>, const N: usize> Visitor<'de> for Vector<T, N> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-pub(crate) enum ClipChoice {
+/// Which clip to play.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ClipChoice {
+    /// One of the model's own, counted from 0.
     Index(usize),
+    /// One of the model's own.
     Name(String),
+    /// Any that fits the model. It is written by its name.
+    Given(Clip),
+}
+
+impl ClipChoice {
+    /// The one that it means, of a model's `clips`, or else the cause.
+    pub fn among<'a>(&'a self, clips: &'a [Clip]) -> Result<&'a Clip, String> {
+        match self {
+            ClipChoice::Given(clip) => Ok(clip),
+            _ if clips.is_empty() => Err("the model has no clips".to_owned()),
+            ClipChoice::Index(index) => {
+                clips.get(*index).ok_or_else(|| format!("no clip {index}; the model's last is {}", clips.len() - 1))
+            }
+            ClipChoice::Name(name) => {
+                let named = clips.iter().find(|clip| clip.name() == name);
+                named.ok_or_else(|| marionette_plain_words::unknown("clip", name, clips.iter().map(Clip::name)))
+            }
+        }
+    }
+}
+
+impl Serialize for ClipChoice {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            ClipChoice::Index(index) => index.serialize(serializer),
+            ClipChoice::Name(name) => name.serialize(serializer),
+            ClipChoice::Given(clip) => clip.name().serialize(serializer),
+        }
+    }
 }
 
 impl<'de> Deserialize<'de> for ClipChoice {
@@ -72,8 +110,10 @@ impl Visitor<'_> for ClipReader {
 /// Something that is named, as a file is, or written out in place.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
-pub(crate) enum Given<T> {
+pub enum Given<T> {
+    /// A name, or a file's path.
     Named(String),
+    /// The thing itself.
     Inline(T),
 }
 

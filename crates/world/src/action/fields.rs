@@ -1,0 +1,219 @@
+//! Reads a cue. JSON may give the field that tells its kind last, so all are read first and sorted out after.
+
+use std::collections::BTreeMap;
+
+use body_language::{Habit, Hurt, Personality, Span, Tag, TagSlider};
+use serde::{Deserialize, Deserializer};
+use spring_rig::{Ball, Joint};
+
+use super::names::{Named, Word};
+use super::{Action, ClipChoice, Course, Cue, Given, Goal, Grip, Settings, Spot, Stop, Vector, Waypoint};
+
+/// How far a wind's speed strays from its mean, as a share, unless the script says.
+const USUAL_GUSTS: f32 = 0.4;
+
+/// Each kind of action, with the fields that it may have besides `who`.
+const KINDS: &[(&str, &[&str])] = &[
+    ("drag", &["path", "to", "by", "mirror", "t", "until"]),
+    ("pin", &["to", "t", "until"]),
+    ("turn", &["path", "degrees", "mirror", "t", "until"]),
+    ("shove", &["t", "impulse"]),
+    ("link", &["to", "clasp", "t", "until"]),
+    ("let_go", &["of", "t"]),
+    ("wind", &["gusts", "seed", "t", "until"]),
+    ("tone", &["part", "t", "until"]),
+    ("play", &["start", "speed", "t"]),
+    ("set", &["t"]),
+    ("string", &["amount", "target", "t", "until"]),
+    ("release", &["t"]),
+    ("mind", &["target", "t"]),
+    ("hurt", &["t"]),
+    ("target", &["t"]),
+    ("look", &["t", "until", "probability", "seconds", "eyes", "head", "shoulders", "priority", "sliders"]),
+    ("notice", &["t"]),
+    ("speak", &["t"]),
+    ("say", &["t"]),
+    ("stop", &["t"]),
+    ("autonomy", &["t"]),
+    ("personality", &["t"]),
+    ("tag", &["of", "index", "t"]),
+];
+
+/// Declares the fields, each optional, and lists those that were given.
+macro_rules! fields {
+    ($($(#[$how:meta])* $name:ident: $type:ty,)*) => {
+        /// Every field that any cue has.
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields, expecting = "an action: an object such as { \"pin\": \"head\" }")]
+        pub(super) struct Fields {
+            who: Option<String>,
+            $($(#[$how])* $name: Option<$type>,)*
+        }
+
+        impl Fields {
+            fn given(&self) -> Vec<&'static str> {
+                [$(self.$name.is_some().then_some(stringify!($name)),)*].into_iter().flatten().collect()
+            }
+        }
+    };
+}
+
+fields! {
+    drag: Named<Ball>,
+    pin: Named<Ball>,
+    turn: Named<Joint>,
+    shove: Named<Ball>,
+    link: Named<Ball>,
+    let_go: Named<Ball>,
+    wind: Vector,
+    tone: f32,
+    #[serde(default, deserialize_with = "even_if_null")]
+    play: Option<ClipChoice>,
+    set: Settings,
+    string: String,
+    release: String,
+    mind: BTreeMap<String, f32>,
+    hurt: Named<Hurt>,
+    #[serde(default, deserialize_with = "even_if_null")]
+    target: Option<Spot>,
+    look: Spot,
+    notice: Spot,
+    speak: Given<Vec<f32>>,
+    say: String,
+    stop: Named<Stop>,
+    autonomy: Vec<Named<Habit>>,
+    personality: Given<Box<Personality>>,
+    tag: Tag,
+    path: Vec<Waypoint>,
+    to: Spot,
+    by: Vector,
+    degrees: Vector,
+    mirror: bool,
+    t: f64,
+    until: f64,
+    impulse: Vector,
+    clasp: bool,
+    gusts: f32,
+    seed: u32,
+    part: Named<Joint>,
+    start: f64,
+    speed: f64,
+    amount: f32,
+    probability: f32,
+    seconds: Span,
+    eyes: Span,
+    head: Span,
+    shoulders: Span,
+    priority: i32,
+    sliders: Vec<TagSlider>,
+    of: String,
+    index: usize,
+}
+
+impl TryFrom<Fields> for Cue {
+    type Error = String;
+
+    fn try_from(mut fields: Fields) -> Result<Cue, String> {
+        fields.check_kind()?;
+        Ok(Cue { who: fields.who.take(), t: fields.t, until: fields.until, action: fields.action()? })
+    }
+}
+
+impl Fields {
+    /// Refuses a field that belongs to another kind of action, which would otherwise do nothing, silently.
+    fn check_kind(&self) -> Result<(), String> {
+        let given = self.given();
+        let mut kinds: Vec<_> = KINDS.iter().filter(|(kind, _)| given.contains(kind)).collect();
+        // A target is an action by itself, and a field of others.
+        if kinds.len() > 1 {
+            kinds.retain(|(kind, _)| *kind != "target");
+        }
+        let [(kind, allowed)] = kinds[..] else {
+            let kinds: Vec<_> = KINDS.iter().map(|(kind, _)| kind).collect();
+            return Err(format!("an action needs exactly one of {kinds:?}"));
+        };
+        let article = if kind.starts_with(['a', 'e']) { "an" } else { "a" };
+        match given.into_iter().find(|name| name != kind && !allowed.contains(name)) {
+            Some(name) => Err(format!("{article} {kind} has no {name:?}; its fields are {allowed:?}")),
+            None => Ok(()),
+        }
+    }
+
+    fn action(mut self) -> Result<Action, String> {
+        let (mirror, target) = (self.mirror.unwrap_or(false), self.target.take().flatten());
+        Ok(match self {
+            Fields { drag: Some(Named(ball)), .. } => Action::Drag { ball, mirror, course: self.course()? },
+            Fields { pin: Some(Named(ball)), to, .. } => Action::Pin { ball, to },
+            Fields { turn: Some(Named(joint)), .. } => Action::Turn { joint, mirror, course: self.course()? },
+            Fields { shove: Some(Named(ball)), impulse, .. } => {
+                Action::Shove { ball, impulse: impulse.ok_or("a shove needs an \"impulse\"")?.0 }
+            }
+            Fields { link: Some(Named(ball)), to, clasp, .. } => {
+                let to = to.ok_or("a link needs \"to\", such as { \"who\": \"bo\", \"ball\": \"right_wrist\" }")?;
+                Action::Link { ball, to, clasp: clasp.unwrap_or(false) }
+            }
+            Fields { let_go: Some(Named(ball)), of, .. } => {
+                Action::LetGo { ball, grip: of.as_deref().map(Grip::of_word).transpose()? }
+            }
+            Fields { wind: Some(Vector(velocity)), gusts, seed, .. } => {
+                Action::Wind { velocity, gusts: gusts.unwrap_or(USUAL_GUSTS), seed }
+            }
+            Fields { tone: Some(tone), part, .. } => Action::Tone { tone, part: part.map_or(Joint::Pelvis, |it| it.0) },
+            Fields { play: Some(clip), start, speed, .. } => {
+                Action::Play { clip, start: start.unwrap_or(0.0), speed: speed.unwrap_or(1.0) }
+            }
+            Fields { set: Some(set), .. } => Action::Set { set },
+            Fields { string: Some(string), amount, .. } => Action::String { string, amount: amount.unwrap_or(1.0), target },
+            Fields { release: Some(release), .. } => Action::Release { release },
+            Fields { mind: Some(mind), .. } => Action::Mind { mind, target },
+            Fields { hurt: Some(Named(hurt)), .. } => Action::Hurt { hurt },
+            Fields { look: Some(ref spot), .. } => Action::Look { spot: spot.clone(), tag: self.gaze()? },
+            Fields { notice: Some(notice), .. } => Action::Notice { notice },
+            Fields { speak: Some(speak), .. } => Action::Speak { speak },
+            Fields { say: Some(say), .. } => Action::Say { say },
+            Fields { stop: Some(Named(stop)), .. } => Action::Stop { stop },
+            Fields { autonomy: Some(habits), .. } => {
+                Action::Autonomy { autonomy: habits.into_iter().map(|Named(habit)| habit).collect() }
+            }
+            Fields { personality: Some(personality), .. } => Action::Personality { personality },
+            Fields { tag: Some(tag), of, index, .. } => {
+                let of = of.ok_or("a tag needs \"of\", the name of its string")?;
+                Action::Tag { tag, of, index: index.unwrap_or(0) }
+            }
+            _ => Action::Target { target },
+        })
+    }
+
+    fn gaze(self) -> Result<Tag, &'static str> {
+        if self.seconds.is_some() && self.until.is_some() {
+            return Err("a look has \"seconds\" or \"until\", not both");
+        }
+        let mut tag = super::steady_gaze();
+        tag.probability = self.probability.unwrap_or(tag.probability);
+        tag.seconds = self.seconds.unwrap_or(tag.seconds);
+        tag.eyes = self.eyes.unwrap_or(tag.eyes);
+        tag.head = self.head.unwrap_or(tag.head);
+        tag.shoulders = self.shoulders.unwrap_or(tag.shoulders);
+        tag.priority = self.priority.unwrap_or(tag.priority);
+        tag.sliders = self.sliders.unwrap_or_default();
+        Ok(tag)
+    }
+
+    fn course(self) -> Result<Course, &'static str> {
+        match self {
+            Fields { path: Some(_), t: Some(_), .. } => Err("a path has its own times, so leave out \"t\""),
+            Fields { path: Some(path), to: None, by: None, degrees: None, .. } if !path.is_empty() => {
+                Ok(Course::Path(path))
+            }
+            Fields { path, to, by, degrees, .. } => {
+                let goal = Goal::of(to, by, degrees).filter(|_| path.is_none());
+                goal.map(Course::At).ok_or("this action needs a \"path\" of one point or more, or else one goal")
+            }
+        }
+    }
+}
+
+/// Tells a field that is `null` from one that is left out.
+fn even_if_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}

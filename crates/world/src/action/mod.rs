@@ -1,0 +1,294 @@
+//! The one vocabulary. In JSON, an action is known by the one field that names its kind.
+//!
+//! A new action is a variant here, its fields in `fields.rs`, its limits in `check.rs`, and its effect in
+//! `world/apply.rs`.
+
+pub(crate) mod check;
+mod cue;
+mod fields;
+pub(crate) mod names;
+mod spot;
+mod values;
+
+use std::collections::BTreeMap;
+
+use body_language::{Habit, Hurt, Look, Personality, Span, Tag};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
+use spring_rig::{Ball, Joint, Mode, Quality};
+
+pub use cue::Cue;
+pub use spot::{Course, Goal, Spot, Waypoint};
+pub use values::{ClipChoice, Given, Vector};
+
+/// Something that a character does, or that is done to it.
+///
+/// *Body axes* are left, up and forward of the character standing at rest. Lengths on them are metres, and impulses
+/// newton-seconds, on a body of 1.75 m and 70 kg.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant documents its fields")]
+pub enum Action {
+    /// Pulls a ball. With `mirror`, the opposite ball does the same.
+    Drag {
+        #[serde(rename = "drag", with = "names")]
+        ball: Ball,
+        mirror: bool,
+        #[serde(flatten)]
+        course: Course,
+    },
+    /// Holds a ball at a spot, or where it is.
+    Pin {
+        #[serde(rename = "pin", with = "names")]
+        ball: Ball,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        to: Option<Spot>,
+    },
+    /// Turns a joint from how it was grabbed.
+    Turn {
+        #[serde(rename = "turn", with = "names")]
+        joint: Joint,
+        mirror: bool,
+        #[serde(flatten)]
+        course: Course,
+    },
+    /// Pushes a ball, on body axes.
+    Shove {
+        #[serde(rename = "shove", with = "names")]
+        ball: Ball,
+        impulse: [f32; 3],
+    },
+    /// Joins a ball to another character or to a fixed spot, in place of any link that either ball has. With `clasp`,
+    /// what meets is the middle of each ball's capsule, so two wrists join palm to palm.
+    Link {
+        #[serde(rename = "link", with = "names")]
+        ball: Ball,
+        to: Spot,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        clasp: bool,
+    },
+    /// Ends what holds a ball and its joint: one kind of grip, or all.
+    LetGo {
+        #[serde(rename = "let_go", with = "names")]
+        ball: Ball,
+        #[serde(rename = "of", with = "names::optional", skip_serializing_if = "Option::is_none")]
+        grip: Option<Grip>,
+    },
+    /// Blows, in m/s on body axes. `gusts` is from 0 to 1, and a `seed` chooses them in place of the character's own.
+    Wind {
+        #[serde(rename = "wind")]
+        velocity: [f32; 3],
+        gusts: f32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        seed: Option<u32>,
+    },
+    /// Sets the muscle tone of a joint and all beyond it, from 0 to 1.
+    Tone {
+        tone: f32,
+        #[serde(with = "names")]
+        part: Joint,
+    },
+    /// Plays a clip underneath, from `start` seconds into it, or with `None` stops that.
+    Play {
+        #[serde(rename = "play")]
+        clip: Option<ClipChoice>,
+        start: f64,
+        speed: f64,
+    },
+    /// Changes how the body answers.
+    Set { set: Settings },
+    /// Pulls a string by an amount, of which 1 is the whole. A `target` is set first.
+    String {
+        string: String,
+        amount: f32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        target: Option<Spot>,
+    },
+    /// Lets a string go.
+    Release { release: String },
+    /// Sets sliders of the mind. A `target` is set first.
+    Mind {
+        mind: BTreeMap<String, f32>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        target: Option<Spot>,
+    },
+    /// Says where it hurts.
+    Hurt {
+        #[serde(with = "names")]
+        hurt: Hurt,
+    },
+    /// Names the object of pointing, actions, interest and anger, or takes it away.
+    Target { target: Option<Spot> },
+    /// Asks for a look, with the tag's probability and ranges. One of infinite seconds lasts until its cue ends.
+    Look {
+        #[serde(rename = "look")]
+        spot: Spot,
+        #[serde(flatten, serialize_with = "write_gaze")]
+        tag: Tag,
+    },
+    /// Something has happened there.
+    Notice { notice: Spot },
+    /// A voice, as [`body_language::Loudness`] measures it. Only a script that is read from a file may name a sound.
+    Speak { speak: Given<Vec<f32>> },
+    /// Typed speech.
+    Say { say: String },
+    /// Ends something.
+    Stop {
+        #[serde(with = "names")]
+        stop: Stop,
+    },
+    /// These habits are on from now, and the others off.
+    Autonomy {
+        #[serde(serialize_with = "names::serialize_all")]
+        autonomy: Vec<Habit>,
+    },
+    /// Changes how the habits go.
+    Personality { personality: Given<Box<Personality>> },
+    /// Replaces one of a string's tags.
+    Tag { tag: Tag, of: String, index: usize },
+}
+
+/// A way of holding a ball.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grip {
+    /// A drag or a pin.
+    Drag,
+    /// A turn of its joint.
+    Turn,
+    /// A link, at either end.
+    Link,
+}
+
+/// What [`Action::Stop`] ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// Every look.
+    Looking,
+    /// The sound and the text that have not been spoken.
+    Speaking,
+    /// Those, and every string, mood and habit.
+    Acting,
+    /// Every hold, link, wind and tone, and what was posed: the body is on its base at once.
+    Handling,
+}
+
+/// What is `None` stays as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an object such as { \"plant_feet\": false }")]
+pub struct Settings {
+    /// Whether what is let go eases back, as at first, or stays as posed.
+    #[serde(with = "names::optional", skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
+    /// How many passes the solver may take.
+    #[serde(with = "names::optional", skip_serializing_if = "Option::is_none")]
+    pub quality: Option<Quality>,
+    /// Whether each foot stays where the base puts it. On at first, as are the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plant_feet: Option<bool>,
+    /// Whether the body keeps out of itself and the floor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub collide: Option<bool>,
+    /// Whether it and other characters meet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solid: Option<bool>,
+    /// Whether it takes catching steps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub balance: Option<bool>,
+    /// Whether arms that the base leaves in a T- or A-pose come down as soon as the character acts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_ease: Option<bool>,
+    /// Whether others can push it. If not, it stops them as scenery does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub yields: Option<bool>,
+    /// Whether scenery and others that it overlaps when undisturbed are left there. Off at first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub keep_overlaps: Option<bool>,
+    /// Whether it pushes others no harder than a person would, however hard it is dragged. Off at first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gentle: Option<bool>,
+}
+
+impl Action {
+    /// Pulls a ball toward a point. Apply it again to move the point, and [`Action::let_go`] to end it.
+    pub fn drag(ball: Ball, point: [f32; 3]) -> Action {
+        Action::Drag { ball, mirror: false, course: Course::At(Goal::To(Spot::To(point))) }
+    }
+
+    /// Ends all that holds a ball.
+    pub fn let_go(ball: Ball) -> Action {
+        Action::LetGo { ball, grip: None }
+    }
+
+    /// Pulls the whole of a string.
+    pub fn string(name: &str) -> Action {
+        Action::String { string: name.to_owned(), amount: 1.0, target: None }
+    }
+
+    /// Sets one slider of the mind, from 0 to 1.
+    pub fn mind(slider: &str, level: f32) -> Action {
+        Action::Mind { mind: [(slider.to_owned(), level)].into(), target: None }
+    }
+
+    /// Faces a point until its cue ends.
+    pub fn look(point: [f32; 3]) -> Action {
+        Action::Look { spot: Spot::To(point), tag: steady_gaze() }
+    }
+
+    /// Speaks a text.
+    pub fn say(text: &str) -> Action {
+        Action::Say { say: text.to_owned() }
+    }
+
+    /// Speaks a sound, by its loudness in each fiftieth of a second.
+    pub fn speak(loudness: Vec<f32>) -> Action {
+        Action::Speak { speak: Given::Inline(loudness) }
+    }
+
+    /// This action for so many seconds.
+    pub fn lasting(self, seconds: f64) -> Cue {
+        Cue { until: Some(seconds.min(Cue::NEVER)), ..self.into() }
+    }
+
+    /// Whether it directs the body's language, and does not handle its joints.
+    pub fn is_language(&self) -> bool {
+        use Action::*;
+        match self {
+            Stop { stop } => *stop != self::Stop::Handling,
+            String { .. } | Release { .. } | Mind { .. } | Hurt { .. } | Target { .. } | Tag { .. } => true,
+            Look { .. } | Notice { .. } | Speak { .. } | Say { .. } | Autonomy { .. } | Personality { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// The path of a drag or a turn. Empty for any other action.
+    pub fn path(&self) -> &[Waypoint] {
+        match self {
+            Action::Drag { course: Course::Path(path), .. } | Action::Turn { course: Course::Path(path), .. } => path,
+            _ => &[],
+        }
+    }
+}
+
+/// The tag of a look that says nothing but where.
+fn steady_gaze() -> Tag {
+    let (plain, mut tag) = (Look::at([0.0; 3]), Tag::default());
+    [tag.eyes, tag.head, tag.shoulders, tag.seconds] =
+        [plain.eyes, plain.head, plain.shoulders, f32::INFINITY].map(|value| Span::new(value, value));
+    tag.priority = plain.priority;
+    tag
+}
+
+/// A look has a tag's fields, but its time is the cue's, and JSON has no infinity.
+fn write_gaze<S: Serializer>(tag: &Tag, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut map = serializer.serialize_map(None)?;
+    map.serialize_entry("probability", &tag.probability)?;
+    let spans = [("seconds", tag.seconds), ("eyes", tag.eyes), ("head", tag.head), ("shoulders", tag.shoulders)];
+    spans.iter().filter(|(_, span)| span.high.is_finite()).try_for_each(|(name, span)| map.serialize_entry(name, span))?;
+    map.serialize_entry("priority", &tag.priority)?;
+    if !tag.sliders.is_empty() {
+        map.serialize_entry("sliders", &tag.sliders)?;
+    }
+    map.end()
+}

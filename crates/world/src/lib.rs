@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+#![warn(missing_docs)]
+
+mod action;
+mod script;
+mod world;
+
+pub use action::{Action, ClipChoice, Course, Cue, Given, Goal, Grip, Settings, Spot, Stop, Vector, Waypoint};
+pub use humanoid::{Humanoid, Pose};
+/// Why something was refused: the way to the value, such as `actions[2].path[0].by`, and the cause.
+pub use marionette_plain_words::Mistake as Error;
+pub use script::{BaseChoice, Definition, Ends, Mark, Role, Scenery, Script};
+pub use spring_rig::{ActorId, Ball, Joint, Mode, Place, Quality, Shape};
+pub use world::World;

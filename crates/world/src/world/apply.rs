@@ -1,0 +1,157 @@
+//! What each action does when it starts.
+
+use std::sync::Arc;
+
+use body_language::{Habit, Span, Speech};
+use spring_rig::{ActorId, Anchor, Place};
+
+use super::acting::Acting;
+use super::agenda::{Clock, Entry};
+use super::holds::Holds;
+use super::locate::{Locator, on_scene_axes};
+use super::{Member, World, named, refused};
+use crate::action::check::Known;
+use crate::{Action, Cue, Error, Given, Grip, Settings, Spot, Stop};
+
+/// Ticks a second, for the times of a cue that belongs to no script.
+const FINEST_RATE: f64 = 1000.0;
+/// Newtons that a gentle body passes on to another, at most. A pointer pulls far harder than a person would.
+const GENTLE_PUSH: f32 = 300.0;
+
+impl World {
+    /// Has a character do something: an [`Action`] now, or a [`Cue`], whose times count from now. Its points are in the
+    /// world's space. What is refused changes nothing.
+    pub fn apply(&mut self, id: ActorId, cue: impl Into<Cue>) -> Result<(), Error> {
+        let cue = cue.into();
+        let character = |name: &str| named(&self.names, name).map(drop);
+        Known { repertoire: &self.repertoire, character: &character }.cue(&cue)?;
+        let who = cue.who.as_deref().map_or(Ok(id), |name| named(&self.names, name)).map_err(refused)?;
+        self.index(who)?;
+        let clock = Clock::new(self.now, FINEST_RATE);
+        let entry = Entry { time: cue.start(), cue, who, clock, space: Place::IDENTITY, source: None };
+        if entry.time > 0.0 {
+            self.agenda.add([entry]);
+            return Ok(());
+        }
+        self.start(&Arc::new(entry))
+    }
+
+    pub(super) fn start(&mut self, entry: &Arc<Entry>) -> Result<(), Error> {
+        if entry.cue.action.is_language() {
+            return self.direct(entry);
+        }
+        let (id, index) = (entry.who, self.index(entry.who)?);
+        let World { stage, members, names, links, now, .. } = self;
+        let Member { humanoid, base, holds, seed, .. } = &mut members[index];
+        match entry.cue.action {
+            Action::Shove { ball, impulse } => {
+                let impulse = on_scene_axes(humanoid.rig(), impulse);
+                stage[id].puppet_mut().shove(ball, impulse.into()).map_err(refused)?;
+            }
+            Action::Link { ball, ref to, clasp } => {
+                let anchor = match *to {
+                    Spot::On { who: Some(ref who), ball, by } => match (named(names, who).map_err(refused)?, by) {
+                        (actor, Some(offset)) => Anchor::Body { actor, joint: ball.joint(), offset },
+                        (actor, None) if clasp => Anchor::Clasp { actor, ball },
+                        (actor, None) => Anchor::Ball { actor, ball },
+                    },
+                    _ => {
+                        let point = Locator::new(entry, stage).point(to, stage, names)?;
+                        Anchor::Point { point: stage[id].place().to_world(point.into()) }
+                    }
+                };
+                links.start((id, ball), anchor, entry.end(), stage).map_err(refused)?;
+            }
+            Action::LetGo { ball, grip } => {
+                holds.let_go(ball, grip, *now, stage[id].puppet_mut());
+                links.end(stage, |end| end == (id, ball) && grip.is_none_or(|grip| grip == Grip::Link));
+            }
+            Action::Play { ref clip, start, speed } => {
+                let clip = clip.as_ref().map(|clip| clip.among(humanoid.clips())).transpose();
+                base.play(clip.map_err(|cause| Error::at("play", cause))?, entry.start(), start, speed);
+            }
+            Action::Set { set } => self.configure(index, set),
+            Action::Stop { .. } => {
+                links.end(stage, |(who, _)| who == id);
+                *holds = Holds::default();
+                stage[id].puppet_mut().reset();
+            }
+            _ => holds.start(entry, *seed, stage, names)?,
+        }
+        Ok(())
+    }
+
+    /// Gives an action to a character's performer.
+    fn direct(&mut self, entry: &Entry) -> Result<(), Error> {
+        let locate = |spot| Locator::new(entry, &self.stage).point(spot, &self.stage, &self.names).map(Into::into);
+        let point = match &entry.cue.action {
+            Action::String { target, .. } | Action::Mind { target, .. } | Action::Target { target } => target.as_ref(),
+            Action::Look { spot, .. } | Action::Notice { notice: spot } => Some(spot),
+            _ => None,
+        };
+        let (point, now) = (point.map(locate).transpose()?, self.now);
+        tell(self.acting(self.index(entry.who)?), entry, point, now).map_err(refused)
+    }
+
+    pub(super) fn configure(&mut self, index: usize, settings: Settings) {
+        let Settings { mode, quality, plant_feet, collide, solid, balance, at_ease, yields, keep_overlaps, gentle } = settings;
+        let now = self.now;
+        at_ease.inspect(|&on| self.acting(index).performer_mut(now).set_at_ease(on));
+        let actor = &mut self.stage[self.members[index].id];
+        solid.inspect(|&on| actor.set_solid(on));
+        yields.inspect(|&on| actor.set_yields(on));
+        keep_overlaps.inspect(|&on| actor.set_keeps_overlaps(on));
+        gentle.inspect(|&on| actor.set_hardest_push(on.then_some(GENTLE_PUSH)).expect("it is a force"));
+        let puppet = actor.puppet_mut();
+        mode.inspect(|&mode| puppet.set_mode(mode));
+        quality.inspect(|&quality| puppet.set_quality(quality));
+        plant_feet.inspect(|&on| puppet.set_plant_feet(on));
+        collide.inspect(|&on| puppet.set_collide(on));
+        balance.inspect(|&on| puppet.set_balance(on));
+    }
+
+    /// A character's body language, which begins now if it has had none.
+    pub(super) fn acting(&mut self, index: usize) -> &mut Acting {
+        let Member { humanoid, seed, acting, .. } = &mut self.members[index];
+        acting.get_or_insert_with(|| Box::new(Acting::new(humanoid, &self.repertoire, *seed, self.now)))
+    }
+}
+
+/// `point` is the action's spot, if it has one, in the character's scene space.
+fn tell(acting: &mut Acting, entry: &Entry, point: Option<[f32; 3]>, now: f64) -> Result<(), body_language::Error> {
+    let action = &entry.cue.action;
+    if let (Action::Target { .. }, _) | (Action::String { .. } | Action::Mind { .. }, Some(_)) = (action, point) {
+        acting.set_target(point, now)?;
+    }
+    let (performer, point) = (acting.performer_mut(now), point.unwrap_or_default());
+    match action {
+        Action::String { string, amount, .. } => acting.pull(string, *amount, entry)?,
+        Action::Release { release } => acting.release(release),
+        Action::Mind { mind, .. } => mind.iter().try_for_each(|(slider, level)| performer.set_mind(slider, *level))?,
+        Action::Hurt { hurt } => performer.set_hurt(*hurt),
+        Action::Look { tag, .. } => {
+            let mut tag = tag.clone();
+            if let Some(end) = entry.cue.end() {
+                tag.seconds = Span::new((end - entry.time) as f32, (end - entry.time) as f32);
+            }
+            performer.fire(&tag, point)?;
+        }
+        Action::Notice { .. } => performer.notice(point)?,
+        Action::Speak { speak: Given::Inline(loudness) } => performer.hear_loudness(loudness)?,
+        Action::Say { say } => performer.say(&Speech::parse(say, performer.repertoire())?),
+        Action::Stop { stop: Stop::Looking } => performer.stop_looking(),
+        Action::Stop { stop: Stop::Speaking } => performer.hush(),
+        Action::Stop { .. } => acting.calm()?,
+        Action::Autonomy { autonomy } => {
+            Habit::ALL.into_iter().for_each(|habit| performer.set_habit(habit, autonomy.contains(&habit)));
+        }
+        Action::Personality { personality: Given::Inline(personality) } => performer.set_personality(personality)?,
+        Action::Personality { personality: Given::Named(name) } => {
+            let personality = performer.repertoire().personality(name)?.clone();
+            performer.set_personality(&personality)?;
+        }
+        Action::Tag { tag, of, index } => performer.set_tag(of, *index, tag.clone())?,
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,227 @@
+//! The actions that keep hold of a puppet's drives while they last.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use spring_rig::{ActorId, Ball, Drag, Joint, Knob, Puppet, Stage, Wind};
+
+use super::agenda::{Entry, SOON};
+use super::locate::{Locator, on_scene_axes, to_scale};
+use super::refused;
+use crate::{Action, Course, Error, Goal, Grip, Waypoint};
+
+/// What an action can hold. Of several actions on one of these, the last to start has it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Slot {
+    Ball(Ball),
+    Joint(Joint),
+    /// Of this joint alone.
+    Tone(Joint),
+    Air,
+}
+
+#[derive(Clone)]
+struct Hold {
+    /// How many started before it.
+    turn: u64,
+    entry: Arc<Entry>,
+    drive: Drive,
+}
+
+#[derive(Clone, Copy)]
+enum Drive {
+    Drag(Drag, Locator),
+    Pin(Ball, [f32; 3]),
+    Turn(Knob),
+    Wind(Wind),
+    Tone(f32),
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Holds {
+    started: u64,
+    /// The latest is last. Each outlasts those above it, or it could never resume.
+    claims: BTreeMap<Slot, Vec<Hold>>,
+    has_new_tones: bool,
+}
+
+pub(super) fn gust_seed(seed: u64) -> u32 {
+    (seed ^ seed >> 32) as u32
+}
+
+impl Holds {
+    pub fn is_empty(&self) -> bool {
+        self.claims.is_empty()
+    }
+
+    /// When those that have their slots end.
+    pub fn ends(&self) -> impl Iterator<Item = f64> {
+        self.leading().map(|hold| hold.entry.end())
+    }
+
+    pub fn start(
+        &mut self,
+        entry: &Arc<Entry>,
+        seed: u64,
+        stage: &Stage,
+        names: &BTreeMap<String, ActorId>,
+    ) -> Result<(), Error> {
+        let (rig, pose) = (stage[entry.who].puppet().rig(), stage[entry.who].pose());
+        let ([left, ..], locator) = (rig.axes(), || Locator::new(entry, stage));
+        let (drive, slots) = match entry.cue.action {
+            Action::Drag { ball, mirror: false, .. } => {
+                (Drive::Drag(Drag::grab(rig, pose, ball), locator()), vec![Slot::Ball(ball)])
+            }
+            Action::Drag { ball, .. } => {
+                let slots = vec![Slot::Ball(ball), Slot::Ball(ball.opposite())];
+                (Drive::Drag(Drag::grab(rig, pose, ball).mirrored(left), locator()), slots)
+            }
+            Action::Turn { joint, mirror: false, .. } => {
+                (Drive::Turn(Knob::grab(rig, pose, joint)), vec![Slot::Joint(joint)])
+            }
+            Action::Turn { joint, .. } => {
+                let slots = vec![Slot::Joint(joint), Slot::Joint(joint.opposite())];
+                (Drive::Turn(Knob::grab(rig, pose, joint).mirrored(left)), slots)
+            }
+            Action::Pin { ball, ref to } => {
+                let point = to.as_ref().map(|spot| locator().point(spot, stage, names)).transpose()?;
+                (Drive::Pin(ball, point.map_or_else(|| rig.ball(pose, ball), Into::into)), vec![Slot::Ball(ball)])
+            }
+            Action::Wind { velocity, gusts, seed: own } => {
+                let mut wind = Wind::new(on_scene_axes(rig, velocity).into());
+                (wind.gusts, wind.seed) = (gusts, own.unwrap_or(gust_seed(seed)));
+                (Drive::Wind(wind), vec![Slot::Air])
+            }
+            Action::Tone { tone, part } => (Drive::Tone(tone), and_beyond(part).map(Slot::Tone).collect()),
+            _ => unreachable!("no other action holds a drive"),
+        };
+        let earlier = self.claims.get(&slots[0]).and_then(|claims| claims.last());
+        let drive = earlier.filter(|it| moves_on(&it.entry.cue.action, &entry.cue.action)).map_or(drive, |it| it.drive);
+        for slot in slots {
+            let claims = self.claims.entry(slot).or_default();
+            while claims.pop_if(|earlier| earlier.entry.end() <= entry.end()).is_some() {}
+            claims.push(Hold { turn: self.started, entry: entry.clone(), drive });
+        }
+        self.has_new_tones |= matches!(drive, Drive::Tone(_));
+        self.started += 1;
+        Ok(())
+    }
+
+    /// A mirrored hold lets go on both sides.
+    pub fn let_go(&mut self, ball: Ball, grip: Option<Grip>, now: f64, puppet: &mut Puppet) {
+        let slots = [(Grip::Drag, Slot::Ball(ball)), (Grip::Turn, Slot::Joint(ball.joint()))];
+        let meant = slots.iter().filter(|(kind, _)| grip.is_none_or(|grip| grip == *kind));
+        let ended: Vec<u64> = meant.filter_map(|(_, slot)| self.claims.get(slot)).flatten().map(|it| it.turn).collect();
+        self.forget(&ended);
+        self.end_by(now, puppet);
+    }
+
+    /// Ends those that are over, and frees what is then held by none.
+    pub fn end_by(&mut self, now: f64, puppet: &mut Puppet) {
+        self.claims.retain(|slot, claims| {
+            while claims.pop_if(|hold| hold.entry.end() <= now + SOON).is_some() {
+                self.has_new_tones |= matches!(slot, Slot::Tone(_));
+            }
+            match *slot {
+                _ if !claims.is_empty() => return true,
+                Slot::Ball(ball) => puppet.release(ball),
+                Slot::Joint(joint) => puppet.release_turn(joint),
+                Slot::Air => puppet.set_wind(Wind::CALM).expect("calm is a wind"),
+                Slot::Tone(_) => {}
+            }
+            false
+        });
+        if std::mem::take(&mut self.has_new_tones) {
+            self.retone(puppet);
+        }
+    }
+
+    /// Parents first, since the puppet hands a joint's tone on to all beyond it.
+    fn retone(&self, puppet: &mut Puppet) {
+        for joint in Joint::ALL {
+            let tone = match self.claims.get(&Slot::Tone(joint)).and_then(|claims| claims.last()) {
+                Some(Hold { drive: Drive::Tone(tone), .. }) => *tone,
+                _ => 1.0,
+            };
+            if tone != puppet.tone(joint) {
+                puppet.set_tone(joint, tone).expect("the cue was checked");
+            }
+        }
+    }
+
+    /// Sets the targets of the time `then`. A hold that is refused ends, or it would be refused in every step.
+    pub fn drive(&mut self, then: f64, stage: &mut Stage, names: &BTreeMap<String, ActorId>) -> Result<(), Error> {
+        // In order of age, since a mirrored hold drives both its slots even when a later hold has one of them.
+        let leading: BTreeMap<u64, &Hold> = self.leading().map(|hold| (hold.turn, hold)).collect();
+        let refusal = |hold: &Hold| hold.drive(then, stage, names).err().map(|it| (hold.turn, hold.entry.blame(it)));
+        let Some((turn, error)) = leading.into_values().find_map(refusal) else { return Ok(()) };
+        self.forget(&[turn]);
+        Err(error)
+    }
+
+    fn forget(&mut self, turns: &[u64]) {
+        self.claims.values_mut().for_each(|claims| claims.retain(|hold| !turns.contains(&hold.turn)));
+    }
+
+    fn leading(&self) -> impl Iterator<Item = &Hold> {
+        self.claims.values().filter_map(|claims| claims.last())
+    }
+}
+
+impl Hold {
+    fn drive(&self, then: f64, stage: &mut Stage, names: &BTreeMap<String, ActorId>) -> Result<(), Error> {
+        let Entry { cue, who, clock, .. } = &*self.entry;
+        // Rounding must not stop a path short of the point at which it lets go.
+        let time = cue.until.filter(|_| then + SOON >= self.entry.end()).unwrap_or(then - clock.origin);
+        let rig = stage[*who].puppet().rig();
+        let value_of = |goal: &Goal| match (goal, self.drive) {
+            (Goal::To(spot), Drive::Drag(_, locator)) => locator.point(spot, stage, names),
+            (Goal::By(by), Drive::Drag(drag, _)) => Ok(Vec3::from(drag.origin()) + to_scale(rig, *by)),
+            (Goal::Degrees(degrees), _) => Ok(on_scene_axes(rig, degrees.map(f32::to_radians))),
+            _ => unreachable!("the cue was checked"),
+        };
+        let value = match &cue.action {
+            Action::Drag { course, .. } | Action::Turn { course, .. } => match course {
+                Course::At(goal) => value_of(goal)?,
+                Course::Path(path) => along(path, time, value_of)?,
+            },
+            _ => Vec3::ZERO,
+        };
+        let puppet = stage[*who].puppet_mut();
+        let driven = match self.drive {
+            Drive::Drag(drag, _) => drag.move_to(puppet, value.into()),
+            Drive::Turn(knob) => knob.turn_by(puppet, Quat::from_scaled_axis(value).into()),
+            Drive::Pin(ball, point) => puppet.pin(ball, point),
+            Drive::Wind(wind) => puppet.set_wind(wind),
+            Drive::Tone(_) => Ok(()),
+        };
+        driven.map_err(refused)
+    }
+}
+
+/// Whether an action only moves the goal of the one before it.
+fn moves_on(earlier: &Action, later: &Action) -> bool {
+    let pointer = |action: &Action| match *action {
+        Action::Drag { ball, mirror, course: Course::At(_) } => Some((ball, mirror)),
+        Action::Turn { joint, mirror, course: Course::At(_) } => Some((joint.ball(), mirror)),
+        _ => None,
+    };
+    pointer(later).is_some() && pointer(later) == pointer(earlier)
+}
+
+fn and_beyond(joint: Joint) -> impl Iterator<Item = Joint> {
+    let hangs_from_it = move |&part: &Joint| std::iter::successors(Some(part), |it| it.parent()).any(|it| it == joint);
+    Joint::ALL.into_iter().filter(hangs_from_it)
+}
+
+/// The value of a path at `time`: linear between points, held beyond the ends, and found by bisection.
+fn along(path: &[Waypoint], time: f64, value_of: impl Fn(&Goal) -> Result<Vec3, Error>) -> Result<Vec3, Error> {
+    /// Seconds: more than a sum of steps strays by, so that a jump comes on its own frame.
+    const ROUNDING: f64 = 1e-7;
+    let next = path.partition_point(|point| point.t <= time + ROUNDING);
+    let before = &path[next.saturating_sub(1)];
+    let Some(after) = path.get(next).filter(|_| next > 0) else { return value_of(&before.goal) };
+    let share = ((time - before.t) / (after.t - before.t)).max(0.0);
+    Ok(value_of(&before.goal)?.as_dvec3().lerp(value_of(&after.goal)?.as_dvec3(), share).as_vec3())
+}

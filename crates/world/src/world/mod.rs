@@ -1,0 +1,221 @@
+//! The world: who is in it, and what can be asked of it.
+
+mod acting;
+mod agenda;
+mod apply;
+mod base;
+mod holds;
+mod links;
+pub(crate) mod locate;
+mod pause;
+mod play;
+mod step;
+
+use std::collections::BTreeMap;
+
+use body_language::{Performer, Repertoire};
+use humanoid::{Humanoid, Pose};
+use marionette_plain_words::{clipped, unknown};
+use spring_rig::{ActorId, Ball, Place, Puppet, Shape, Stage};
+
+use crate::Error;
+use acting::Acting;
+use agenda::Agenda;
+use base::Base;
+use holds::Holds;
+use links::Links;
+
+/// Characters, scenery and links, stepped together. A clone is a checkpoint, which plays on to the same bits.
+///
+/// It is in metres, with y up. Each character has the floor of its own scene under it, wherever that is placed, and
+/// falls as an adult would. What reads a character panics if there is none of that id; what changes one refuses.
+#[derive(Clone)]
+pub struct World {
+    stage: Stage,
+    /// In the order of the stage's actors.
+    members: Vec<Member>,
+    names: BTreeMap<String, ActorId>,
+    /// How many of the stage's shapes are the host's. The rest are a script's.
+    host_shapes: usize,
+    links: Links,
+    agenda: Agenda,
+    repertoire: Repertoire,
+    /// Seconds since it was made.
+    now: f64,
+}
+
+/// What a character has besides its actor on the stage.
+#[derive(Clone)]
+struct Member {
+    id: ActorId,
+    humanoid: Humanoid,
+    seed: u64,
+    base: Base,
+    holds: Holds,
+    /// `None` until body language is asked of it, and so long no performer runs.
+    acting: Option<Box<Acting>>,
+    pose: Pose,
+}
+
+impl Default for World {
+    fn default() -> World {
+        World {
+            stage: Stage::new(),
+            members: Vec::new(),
+            names: BTreeMap::new(),
+            host_shapes: 0,
+            links: Links::default(),
+            agenda: Agenda::default(),
+            repertoire: Repertoire::built_in(),
+            now: 0.0,
+        }
+    }
+}
+
+/// # The cast and the set
+impl World {
+    /// With nobody in it.
+    pub fn new() -> World {
+        World::default()
+    }
+
+    /// Brings a character on, in its rest pose. `place` takes its scene space into the world. Until it is given a name,
+    /// `who` knows it by its id's number, such as `"0"`.
+    pub fn add(&mut self, humanoid: &Humanoid, place: Place) -> Result<ActorId, Error> {
+        let mut puppet = Puppet::new(humanoid.rig());
+        puppet.set_collide(true);
+        let id = self.stage.add(puppet, place).map_err(refused)?;
+        self.stage[id].set_independent(true);
+        let (pose, humanoid, seed) = (humanoid.rest_pose(), humanoid.clone(), id.0.into());
+        let (base, holds) = (Base::new(&pose), Holds::default());
+        self.members.push(Member { id, humanoid, seed, base, holds, acting: None, pose });
+        self.names.entry(id.0.to_string()).or_insert(id);
+        Ok(id)
+    }
+
+    /// Takes a character off, and ends its links. Returns whether it was there.
+    pub fn remove(&mut self, id: ActorId) -> bool {
+        self.members.retain(|member| member.id != id);
+        self.names.retain(|_, named| *named != id);
+        self.links.end(&mut self.stage, |(who, _)| who == id);
+        self.stage.remove(id).is_some()
+    }
+
+    /// Gives a character a name for `who`, and takes that from any other.
+    pub fn set_name(&mut self, id: ActorId, name: &str) -> Result<(), Error> {
+        self.index(id).map(|_| _ = self.names.insert(name.to_owned(), id))
+    }
+
+    /// Sets what chooses a character's gusts and body language. It counts if it comes before the first of those.
+    pub fn set_seed(&mut self, id: ActorId, seed: u64) -> Result<(), Error> {
+        self.index(id).map(|index| self.members[index].seed = seed)
+    }
+
+    /// Sets the strings, sliders and personalities that everybody knows.
+    pub fn set_repertoire(&mut self, repertoire: &Repertoire) {
+        self.repertoire = repertoire.clone();
+        for acting in self.members.iter_mut().flat_map(|member| &mut member.acting) {
+            acting.performer_mut(self.now).set_repertoire(repertoire);
+        }
+    }
+
+    /// Replaces the host's solid shapes; a script's stay. Give those that move again before each step.
+    pub fn set_scenery(&mut self, shapes: &[Shape]) -> Result<(), Error> {
+        self.stage.set_shapes(&[shapes, &self.stage.shapes()[self.host_shapes..]].concat()).map_err(refused)?;
+        self.host_shapes = shapes.len();
+        Ok(())
+    }
+
+    /// Sets the pose that a character is to have underneath at the end of the next step. A clip that it plays is laid
+    /// over this. With no weights, the face is left as it was.
+    pub fn set_base(&mut self, id: ActorId, pose: &Pose) -> Result<(), Error> {
+        let index = self.index(id)?;
+        self.members[index].base.give(pose, &mut self.stage[id])
+    }
+
+    /// Has a character travel to a place in the next step, as [`Actor::move_to`](spring_rig::Actor::move_to) does.
+    pub fn move_to(&mut self, id: ActorId, place: Place) -> Result<(), Error> {
+        let index = self.index(id)?;
+        self.members[index].base.travel_to(place, &mut self.stage[id])
+    }
+
+    /// Puts a character in a place at once, with no jolt.
+    pub fn teleport(&mut self, id: ActorId, place: Place) -> Result<(), Error> {
+        let index = self.index(id)?;
+        self.stage[id].teleport(place).map_err(refused)?;
+        self.members[index].base.stay();
+        Ok(())
+    }
+}
+
+/// # Reading
+impl World {
+    /// In the order in which they were added.
+    pub fn characters(&self) -> impl ExactSizeIterator<Item = ActorId> {
+        self.members.iter().map(|member| member.id)
+    }
+
+    /// What the last step left, in the character's scene space, with its face, eyes and fingers.
+    pub fn pose(&self, id: ActorId) -> &Pose {
+        &self.member(id).pose
+    }
+
+    /// Where the last step left a ball, in the world.
+    pub fn ball(&self, id: ActorId, ball: Ball) -> [f32; 3] {
+        self.stage[id].ball(ball)
+    }
+
+    /// What it was added as.
+    pub fn humanoid(&self, id: ActorId) -> &Humanoid {
+        &self.member(id).humanoid
+    }
+
+    /// For each character's puppet, place, capsules and contacts, and for the shapes.
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    /// A character's body language, once any has been asked of it.
+    pub fn performer(&self, id: ActorId) -> Option<&Performer> {
+        self.member(id).acting.as_deref().map(Acting::performer)
+    }
+
+    /// What everybody knows.
+    pub fn repertoire(&self) -> &Repertoire {
+        &self.repertoire
+    }
+
+    /// While a hand carries the character's target: the target's own point and where the hand has it, in scene space.
+    pub fn carried(&self, id: ActorId) -> Option<[[f32; 3]; 2]> {
+        self.member(id).acting.as_ref()?.carried()
+    }
+
+    /// Whether another step over the same base would leave a character as it is, but for what is still to be cued.
+    pub fn is_at_rest(&self, id: ActorId) -> bool {
+        let is_still = self.performer(id).is_none_or(Performer::is_still);
+        is_still && !self.member(id).base.is_playing() && self.stage[id].puppet().is_at_rest()
+    }
+
+    /// Whether every action has ended, and everybody is at rest.
+    pub fn is_done(&self) -> bool {
+        let is_done = |member: &Member| member.holds.is_empty() && self.is_at_rest(member.id);
+        self.agenda.next().is_none() && self.links.is_empty() && self.members.iter().all(is_done)
+    }
+
+    fn member(&self, id: ActorId) -> &Member {
+        &self.members[self.index(id).unwrap_or_else(|error| panic!("{error}"))]
+    }
+
+    fn index(&self, id: ActorId) -> Result<usize, Error> {
+        let found = self.members.binary_search_by_key(&id, |member| member.id);
+        found.map_err(|_| refused(format_args!("there is no character {}", id.0)))
+    }
+}
+
+fn named(names: &BTreeMap<String, ActorId>, name: &str) -> Result<ActorId, String> {
+    names.get(name).copied().ok_or_else(|| unknown("character", clipped(name), names.keys().map(String::as_str)))
+}
+
+fn refused(cause: impl ToString) -> Error {
+    Error::at("", cause)
+}

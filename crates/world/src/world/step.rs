@@ -1,0 +1,90 @@
+//! The one step.
+
+use std::ops::Range;
+
+use marionette_plain_words::within;
+
+use super::agenda::SOON;
+use super::{Member, World, refused};
+use crate::Error;
+
+/// Seconds. The solver takes a much longer step for a stall, and drops the rest of it.
+pub(super) const LONGEST_STEP: f64 = 0.1;
+/// Seconds: a frame at the lowest rate that a script may have.
+const LONGEST_FRAME: f64 = 100.0;
+
+impl World {
+    /// Lets up to 100 seconds pass. The step is cut wherever an action starts or ends, so that a performance does not
+    /// shift with its frame rate. All of a long frame is played, so a live host should cut a stall short.
+    ///
+    /// An action that is refused when its time comes is passed over. The first refusal is returned after the step.
+    pub fn step(&mut self, seconds: impl Into<f64>) -> Result<(), Error> {
+        let seconds = seconds.into();
+        within("seconds", seconds, 0.0..=LONGEST_FRAME)?;
+        let (frame, mut outcome) = (self.now..self.now + seconds, Ok(()));
+        loop {
+            outcome = outcome.and(self.take_cues());
+            let then = Some(self.next_cut()).filter(|&cut| cut < frame.end - SOON).unwrap_or(frame.end);
+            outcome = outcome.and(self.advance(then, &frame));
+            if then == frame.end {
+                self.show();
+                return outcome;
+            }
+        }
+    }
+
+    /// Brings everybody to the time `then` of a frame.
+    fn advance(&mut self, then: f64, frame: &Range<f64>) -> Result<(), Error> {
+        let World { stage, members, names, now, .. } = self;
+        let (span, mut outcome) = (*now..then, Ok(()));
+        for Member { id, base, acting, holds, .. } in &mut *members {
+            let based = base.advance(&span, frame, &mut stage[*id]);
+            let acted = acting.as_mut().map_or(Ok(()), |acting| acting.drive(&span, base.bones(), &mut stage[*id]));
+            let driven = holds.drive(then, stage, names);
+            outcome = outcome.and(based).and(acted).and(driven);
+        }
+        // Links, contacts and the solve, for all as one crowd.
+        let solved = stage.step((then - *now) as f32).map_err(refused);
+        for Member { id, acting, .. } in members {
+            acting.iter_mut().for_each(|acting| acting.observe(stage[*id].pose()));
+        }
+        *now = then;
+        outcome.and(solved)
+    }
+
+    /// Lays each face, and the eyes and fingers, over its body.
+    pub(super) fn show(&mut self) {
+        for (Member { base, acting, pose, .. }, actor) in self.members.iter_mut().zip(self.stage.actors()) {
+            pose.bones.copy_from_slice(actor.pose());
+            pose.weights.clone_from(base.weights());
+            acting.iter().for_each(|acting| acting.express(pose));
+        }
+    }
+
+    /// Starts what is due, and ends what is over.
+    pub(super) fn take_cues(&mut self) -> Result<(), Error> {
+        let mut outcome = Ok(());
+        for acting in self.members.iter_mut().flat_map(|member| &mut member.acting) {
+            outcome = outcome.and(acting.hand_back(self.now).map_err(refused));
+        }
+        while let Some(entry) = self.agenda.take_due(self.now) {
+            // Its character may have left since.
+            if self.index(entry.who).is_ok() {
+                outcome = outcome.and(self.start(&entry).map_err(|error| entry.blame(error)));
+            }
+        }
+        // After the starts, so that a ball that passes from one hold to the next is not let go between them.
+        for (member, actor) in self.members.iter_mut().zip(self.stage.actors_mut()) {
+            member.holds.end_by(self.now, actor.puppet_mut());
+        }
+        self.links.end_by(self.now, &mut self.stage);
+        outcome
+    }
+
+    /// When the next action starts or ends, or a script's frame does.
+    fn next_cut(&self) -> f64 {
+        let of_member = |it: &Member| it.holds.ends().chain(it.acting.iter().map(|it| it.next_cut())).reduce(f64::min);
+        let cuts = self.members.iter().filter_map(of_member).chain(self.links.ends()).chain(self.agenda.next());
+        cuts.fold(self.now + LONGEST_STEP, f64::min).max(self.now + SOON)
+    }
+}

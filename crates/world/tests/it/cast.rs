@@ -1,0 +1,130 @@
+//! Several characters, scenery and links.
+
+use super::*;
+
+fn hands_apart(world: &World) -> f32 {
+    at(world, ADA, Ball::RightWrist).distance(at(world, BO, Ball::RightWrist))
+}
+
+fn handshake(until: f64) -> Value {
+    json!({ "link": "right_wrist", "to": { "who": "bo", "ball": "right_wrist" }, "t": 1, "until": until })
+}
+
+#[test]
+fn a_link_holds_while_it_lasts() {
+    let mut world = staged(json!({ "actions": [handshake(4.0), { "who": "bo", "string": "nod", "t": 2 }] }));
+    let before = hands_apart(&world);
+    run(&mut world, 1.7);
+    for _ in 0..130 {
+        world.step(FRAME).unwrap();
+        assert!(hands_apart(&world) < 0.005, "{}", hands_apart(&world));
+    }
+    run(&mut world, 5.0);
+    assert!(before > 1.0 && hands_apart(&world) > 0.5 && world.is_done());
+}
+
+#[test]
+fn either_end_can_let_go_of_a_link() {
+    for who in [ADA, BO] {
+        let mut world = staged(json!({ "actions": [handshake(60.0)] }));
+        run(&mut world, 2.0);
+        world.apply(who, world::Action::let_go(Ball::RightWrist)).unwrap();
+        run(&mut world, 2.0);
+        assert!(hands_apart(&world) > 1.0);
+    }
+}
+
+#[test]
+fn a_character_that_leaves_takes_its_links_and_its_cues_along() {
+    let hug = json!({ "link": "left_wrist", "to": { "who": "bo", "ball": "chest", "by": [0, 0, 0.1] } });
+    let mut world = staged(json!({ "actions": [handshake(60.0), hug, { "who": "bo", "pin": "head", "t": 3 }] }));
+    run(&mut world, 2.0);
+    assert!(world.remove(BO) && !world.remove(BO));
+    run(&mut world, 5.0);
+    assert!(world.is_done() && apart(&world, &alone()) < 0.005);
+}
+
+#[test]
+fn a_link_to_a_spot_holds_against_a_shove() {
+    let link = json!({ "link": "right_wrist", "to": { "by": [-0.3, 1.1, 0.35] } });
+    let shove = json!({ "shove": "chest", "impulse": [10, 0, 0], "t": 1 });
+    let mut world = staged(json!({ "others": [], "place": { "left": 2, "turn": 90 }, "actions": [link, shove] }));
+    run(&mut world, 0.9);
+    let held = at(&world, ADA, Ball::RightWrist);
+    assert!(held.distance(Vec3::new(2.35, 1.1, 0.3)) < 0.04, "{held}");
+    run(&mut world, 0.3);
+    assert!(at(&world, ADA, Ball::RightWrist).distance(held) < 0.005);
+}
+
+#[test]
+fn a_hand_stops_on_a_table_unless_nothing_collides() {
+    let path = json!([{ "t": 0, "by": [0, 0, 0] }, { "t": 1, "to": [-0.2, 1.3, 0.4] }, { "t": 2, "to": [-0.2, 0.95, 0.4] }]);
+    let height = |collide: bool| {
+        let table = json!({ "box": [1, 1.1, 0.6], "by": [0, 0.55, 0.55] });
+        let actions = json!([{ "drag": "right_wrist", "path": path }]);
+        let mut world = staged(json!({ "others": [], "collide": collide, "scenery": [table], "actions": actions }));
+        run(&mut world, 3.0);
+        at(&world, ADA, Ball::RightWrist).y
+    };
+    assert!((1.08..1.2).contains(&height(true)), "{}", height(true));
+    assert!((height(false) - 0.95).abs() < 0.005);
+}
+
+#[test]
+fn a_push_moves_the_other_only_while_they_are_solid() {
+    let moved = |solid: bool| {
+        let path = json!([{ "t": 0, "by": [0, 0, 0] }, { "t": 0.6, "to": { "by": [-0.1, 1.3, 0.25] } },
+            { "t": 1, "to": [0, 1.3, 0.65] }]);
+        let others = json!([{ "name": "bo", "place": { "forward": 0.6, "turn": 180 } }]);
+        let actions = json!([{ "set": { "solid": solid } }, { "drag": "right_wrist", "path": path }]);
+        let mut world = staged(json!({ "others": others, "actions": actions }));
+        let before = at(&world, BO, Ball::Chest);
+        run(&mut world, 1.2);
+        at(&world, BO, Ball::Chest).distance(before)
+    };
+    assert!(moved(true) > 0.03, "{}", moved(true));
+    assert_eq!(moved(false), 0.0);
+}
+
+#[test]
+fn points_are_the_first_characters_whoever_acts() {
+    let reach = json!({ "who": "bo", "drag": "left_wrist", "to": [-0.3, 1.3, 0.55] });
+    let mut world = staged(json!({ "actions": [reach] }));
+    run(&mut world, 1.0);
+    assert!(at(&world, BO, Ball::LeftWrist).distance(Vec3::new(-0.3, 1.3, 0.55)) < 0.01);
+}
+
+#[test]
+fn a_wind_that_is_nobodys_blows_everybody_one_way() {
+    let leans = |wind: Value| {
+        let mut world = staged(json!({ "actions": [wind] }));
+        run(&mut world, 2.0);
+        [ADA, BO].map(|id| at(&world, id, Ball::Head).x)
+    };
+    let [ada, bo] = leans(json!({ "wind": [20, 0, 0], "gusts": 0 }));
+    assert!(ada > 0.03 && bo > 0.03, "{ada} {bo}");
+    let [ada, bo] = leans(json!({ "wind": [20, 0, 0], "gusts": 0, "who": "bo" }));
+    assert!(ada.abs() < 1e-3 && bo < -0.03, "{ada} {bo}");
+}
+
+#[test]
+fn a_clone_plays_on_to_the_same_bits() {
+    let talk = json!({ "who": "bo", "say": "Hello there! How are you?", "t": 0.5 });
+    let mut world = staged(json!({ "actions": [handshake(3.0), talk, { "wind": [5, 0, 0] }] }));
+    run(&mut world, 1.3);
+    let mut saved = world.clone();
+    [&mut world, &mut saved].into_iter().for_each(|world| run(world, 2.0));
+    assert!([ADA, BO].iter().all(|&id| world.pose(id) == saved.pose(id)));
+}
+
+#[test]
+fn a_script_reads_back_as_it_was_written() {
+    let script = script(json!({
+        "scenery": [{ "box": [1, 2, 3], "by": [0, 1, 0], "turn": 30, "name": "wall" }],
+        "actions": [handshake(2.0), { "let_go": "head", "of": "turn" }, { "turn": "head", "degrees": [0, 9, 0] },
+            { "look": { "who": "bo", "ball": "head" }, "until": 2 }, { "look": { "by": [0, 1, 1] }, "seconds": [1, 2] },
+            { "play": null }, { "play": "Walk", "speed": 2 }, { "set": { "mode": "pose", "quality": "draft" } },
+            { "stop": "handling" }, { "target": null }, { "pin": "head", "to": [0, 1.5, 0] }] }))
+    .unwrap();
+    assert_eq!(Script::from_json(&script.to_json()).unwrap(), script);
+}
