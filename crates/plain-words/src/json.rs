@@ -4,9 +4,10 @@ use std::fmt;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use serde_json::error::Category;
 
-use crate::repeats::NoRepeats;
+use crate::repeats::Screened;
 use crate::{clipped, unknown};
 
 /// A refusal that does not know its file.
@@ -26,7 +27,7 @@ impl Mistake {
 
     /// The same mistake, seen from the value that holds it.
     pub fn within(self, parent: impl fmt::Display) -> Mistake {
-        let dot = if self.place.is_empty() { "" } else { "." };
+        let dot = if self.place.is_empty() || self.place.starts_with('[') { "" } else { "." };
         Mistake { place: format!("{parent}{dot}{}", self.place), ..self }
     }
 }
@@ -72,29 +73,37 @@ pub fn check_version(version: Option<f64>, known: u32) -> Result<(), Mistake> {
 
 /// No object may have a name twice.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Mistake> {
-    let value = read(text)?;
-    read(text).map(|NoRepeats| value)
+    read::<Screened<false>>(text).and_then(|_| read(text))
+}
+
+/// For the files of other programs. Of two values with one name, the later counts.
+pub fn parse_with_repeats(text: &str) -> Result<Value, Mistake> {
+    read::<Screened<true>>(text).and_then(|_| read(text))
+}
+
+/// As [`parse`], for a value that is parsed already, and so has no lines.
+pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, Mistake> {
+    serde_path_to_error::deserialize(value).map_err(|error| Mistake { line: None, ..explain("", error.inner(), error.path()) })
 }
 
 fn read<T: DeserializeOwned>(text: &str) -> Result<T, Mistake> {
     let mut json = serde_json::Deserializer::from_str(text);
-    let value = serde_path_to_error::deserialize(&mut json).map_err(|error| {
-        // A syntax error leaves the last step of the way unknown, which is written `?`.
-        explain(text, error.inner(), error.path().to_string().trim_end_matches(['.', '?']))
-    })?;
+    let value = serde_path_to_error::deserialize(&mut json).map_err(|error| explain(text, error.inner(), error.path()))?;
     json.end().map_err(|error| explain(text, &error, ""))?;
     Ok(value)
 }
 
-fn explain(text: &str, error: &serde_json::Error, place: &str) -> Mistake {
+fn explain(text: &str, error: &serde_json::Error, place: impl ToString) -> Mistake {
     let whole = error.to_string();
     let message = whole.rsplit_once(" at line ").map_or(whole.as_str(), |(message, _)| message);
     let cause = match error.classify() {
         Category::Data => misspelling(message).unwrap_or_else(|| in_plain_words(message)),
-        Category::Eof => "not valid JSON: the file ends too soon; is a closing bracket missing?".to_owned(),
+        Category::Eof => "not valid JSON: the file ends too soon; is it cut short, or is a closing bracket missing?".to_owned(),
+        _ if message == "recursion limit exceeded" => "the JSON is nested deeper than the limit of 127".to_owned(),
         _ => format!("not valid JSON at column {}: {}", error.column(), habit(text, error, message).unwrap_or(message)),
     };
-    Mistake { line: Some(error.line()), place: clipped(place).escape_debug().to_string(), cause }
+    // A syntax error leaves the last step of the way unknown, which is written `?`.
+    Mistake { line: Some(error.line()), place: clipped(place.to_string().trim_end_matches(['.', '?'])).escape_debug().to_string(), cause }
 }
 
 /// Knows, by the character at which the parser stopped, what other languages and word processors leave in a script.
@@ -132,7 +141,7 @@ fn in_plain_words(message: &str) -> String {
     };
     let expected = match expected {
         "f64" | "f32" | "a JSON number" => "a number",
-        "u64" | "u32" | "usize" => "a whole number from 0",
+        "u64" | "u32" | "usize" | "index into child of root" => "a whole number from 0",
         "a boolean" => "true or false",
         "a sequence" => "a list",
         "a map" => "an object",

@@ -1,4 +1,4 @@
-//! Finds a name that one JSON object has twice. A map would keep the last, and say nothing.
+//! Finds the names in JSON that would be misread. Of one that an object has twice, a map would keep the last, and say nothing.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -9,30 +9,34 @@ use serde::{Deserialize, Deserializer};
 
 use crate::clipped;
 
-/// Any JSON value in which no name is repeated.
-pub(crate) struct NoRepeats;
+/// With a feature that the `gltf` crate turns on, serde_json parses the text under this name as JSON again, and counts
+/// its depth anew. So nothing would keep that within the stack.
+const RESERVED: &str = "$serde_json::private::RawValue";
+
+/// Any JSON value that has no such name.
+pub(crate) struct Screened<const MAY_REPEAT: bool>;
 
 /// Borrowed unless it has an escape, since a long project has millions.
 #[derive(Deserialize)]
 #[serde(transparent)]
 struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 
-impl<'de> Deserialize<'de> for NoRepeats {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<NoRepeats, D::Error> {
-        deserializer.deserialize_any(NoRepeats)
+impl<'de, const MAY_REPEAT: bool> Deserialize<'de> for Screened<MAY_REPEAT> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Screened)
     }
 }
 
 macro_rules! accept {
     ($($visit:ident($($value:ty)?)),*) => {
-        $(fn $visit<E: Error>(self $(, _: $value)?) -> Result<NoRepeats, E> {
+        $(fn $visit<E: Error>(self $(, _: $value)?) -> Result<Self, E> {
             Ok(self)
         })*
     };
 }
 
-impl<'de> Visitor<'de> for NoRepeats {
-    type Value = NoRepeats;
+impl<'de, const MAY_REPEAT: bool> Visitor<'de> for Screened<MAY_REPEAT> {
+    type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("JSON")
@@ -40,18 +44,21 @@ impl<'de> Visitor<'de> for NoRepeats {
 
     accept!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<NoRepeats, A::Error> {
-        while list.next_element::<NoRepeats>()?.is_some() {}
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self, A::Error> {
+        while list.next_element::<Self>()?.is_some() {}
         Ok(self)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<NoRepeats, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Self, A::Error> {
         let mut seen = HashSet::new();
         while let Some(Name(name)) = object.next_key()? {
-            if let Some(name) = seen.replace(name) {
+            if name == RESERVED {
+                return Err(A::Error::custom(format!("{RESERVED:?} may not be a name")));
+            }
+            if !MAY_REPEAT && let Some(name) = seen.replace(name) {
                 return Err(A::Error::custom(format!("{:?} is given twice", clipped(&name))));
             }
-            object.next_value::<NoRepeats>()?;
+            object.next_value::<Self>()?;
         }
         Ok(self)
     }

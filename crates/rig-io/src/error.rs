@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use marionette_plain_words::Mistake;
 use marionette_plain_words::text::NotText;
 use spring_rig::BoneMap;
 
@@ -61,6 +62,12 @@ impl Fault {
 
     pub fn in_file(self, file: &Path) -> Error {
         Error::Invalid { file: file.to_owned(), place: self.place, cause: self.cause }
+    }
+}
+
+impl From<Mistake> for Fault {
+    fn from(Mistake { line, place, cause }: Mistake) -> Fault {
+        Fault::new(marionette_plain_words::location(line, &place).trim_end_matches(": "), cause)
     }
 }
 

@@ -24,7 +24,6 @@
 #![warn(missing_docs)]
 
 mod bvh;
-mod bytes;
 mod character;
 mod disk;
 mod error;
@@ -34,13 +33,14 @@ mod limits;
 mod mannequin;
 mod material;
 mod parameter;
+mod read;
 mod scene;
 mod second_life;
 
 pub use character::Character;
-pub use disk::{Consent, Draft, Kept, Opened, Output, Stamp, read_whole};
+pub use disk::{Consent, Kept, Opened, Output, Stamp, read_whole};
 pub use error::Error;
-pub use export::{Export, ExportFormat, ExportOptions, export, review_for_second_life, taken_from_outside};
+pub use export::{Encoded, Export, ExportFormat, ExportOptions, Planned, export, taken_from_outside};
 pub use gltf::Terms;
 pub use humanoid::{
     Clip, EndSite, Expression, Features, HandShape, HumanBone, HumanPose, Influences, Instance, Mesh, MorphTarget,

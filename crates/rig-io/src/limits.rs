@@ -16,6 +16,8 @@ pub(crate) const MAX_ANIM_BYTES: usize = 16 * MIB;
 const MAX_NON_ASCII_BYTES: usize = 4 * MIB;
 /// In all frames together: twenty minutes of 60 joints at 120 frames a second.
 pub(crate) const MAX_BVH_NUMBERS: usize = 32_000_000;
+/// In all the poses of a bake. Ten minutes at 60 frames a second of a character with 690 nodes take a gigabyte.
+pub(crate) const MAX_BAKED_NUMBERS: usize = 250_000_000;
 /// Parsed, a value takes some 100 bytes, however short its text. A clip of 50 bones takes about 3,000.
 pub(crate) const MAX_JSON_VALUES: usize = 2_000_000;
 /// A rig with every control, hair and cloth bone has a few thousand.

@@ -3,10 +3,10 @@
 use std::io::Cursor;
 use std::path::PathBuf;
 
+use bytes::Bytes;
 use image::{ImageError, ImageReader};
 
 use crate::Error;
-use crate::bytes::Bytes;
 use crate::error::Fault;
 use crate::limits::MAX_IMAGE_PIXELS;
 

@@ -5,10 +5,10 @@ use std::f64::consts::{PI, TAU};
 use glam::{DMat3, DQuat, DVec3};
 
 /// The axes of a joint's three rotation channels, as listed: `[2, 0, 1]` is Rz·Rx·Ry.
-pub(crate) type Order = [usize; 3];
+pub(crate) type EulerOrder = [usize; 3];
 
 /// The commonest in files first.
-const ORDERS: [Order; 6] = [[2, 0, 1], [2, 1, 0], [0, 1, 2], [1, 0, 2], [1, 2, 0], [0, 2, 1]];
+const ORDERS: [EulerOrder; 6] = [[2, 0, 1], [2, 1, 0], [0, 1, 2], [1, 0, 2], [1, 2, 0], [0, 2, 1]];
 /// The sine of 60°. Up to that middle angle, the outer two change at most twice as fast as the joint turns.
 const CALM_SINE: f64 = 0.866;
 /// The cosine of a middle angle so near 90° that the first angle is rounding noise. Holding it errs by 0.002°.
@@ -28,14 +28,14 @@ impl OrderSurvey {
         }
     }
 
-    pub fn best(&self) -> Order {
+    pub fn best(&self) -> EulerOrder {
         let risks = self.steepest_sine.map(|sine| sine.max(CALM_SINE));
         ORDERS[(1..ORDERS.len()).fold(0, |best, order| if risks[order] < risks[best] { order } else { best })]
     }
 }
 
 /// The angles of `rotation`, in radians: of all equivalent sets, the nearest to `previous`.
-pub(super) fn angles(rotation: DQuat, [i, j, k]: Order, previous: DVec3) -> DVec3 {
+pub(super) fn angles(rotation: DQuat, [i, j, k]: EulerOrder, previous: DVec3) -> DVec3 {
     let last_axis = rotation * DVec3::AXES[k];
     let sign = if (i + 1) % 3 == j { 1.0 } else { -1.0 };
     let cosine = last_axis[j].hypot(last_axis[k]);

@@ -18,24 +18,24 @@ const CHANNEL_NAMES: [(Property, [&str; 3]); 3] = [
 ];
 
 /// What one number in each frame sets.
-pub(super) struct Channel {
+pub(super) struct BvhChannel {
     pub property: Property,
     pub axis: usize,
     pub column: usize,
 }
 
 #[derive(Default)]
-pub(super) struct Hierarchy {
+pub(super) struct BvhHierarchy {
     pub bones: Vec<Bone>,
     /// For each bone, in the order declared.
-    pub channels: Vec<Vec<Channel>>,
+    pub channels: Vec<Vec<BvhChannel>>,
     /// Numbers in a frame.
     pub columns: usize,
     pub end_sites: Vec<EndSite>,
 }
 
-pub(super) fn read(scanner: &mut Scanner) -> Result<Hierarchy, Fault> {
-    let mut hierarchy = Hierarchy::default();
+pub(super) fn read(scanner: &mut Scanner) -> Result<BvhHierarchy, Fault> {
+    let mut hierarchy = BvhHierarchy::default();
     scanner.expect("HIERARCHY")?;
     scanner.expect("ROOT")?;
     hierarchy.read_tree(scanner)?;
@@ -45,7 +45,7 @@ pub(super) fn read(scanner: &mut Scanner) -> Result<Hierarchy, Fault> {
     Ok(hierarchy)
 }
 
-impl Hierarchy {
+impl BvhHierarchy {
     fn read_tree(&mut self, scanner: &mut Scanner) -> Result<(), Fault> {
         let mut open = vec![self.open_joint(scanner, None)?];
         while let Some(&joint) = open.last() {
@@ -82,7 +82,7 @@ impl Hierarchy {
         Ok(self.bones.len() - 1)
     }
 
-    fn read_channels(&mut self, scanner: &mut Scanner) -> Result<Vec<Channel>, Fault> {
+    fn read_channels(&mut self, scanner: &mut Scanner) -> Result<Vec<BvhChannel>, Fault> {
         if !scanner.accept("CHANNELS") {
             return Ok(Vec::new());
         }
@@ -117,10 +117,10 @@ fn read_offset(scanner: &mut Scanner) -> Result<[f32; 3], Fault> {
     Ok([scanner.number()? as f32, scanner.number()? as f32, scanner.number()? as f32])
 }
 
-fn read_channel(scanner: &mut Scanner, column: usize) -> Result<Channel, Fault> {
+fn read_channel(scanner: &mut Scanner, column: usize) -> Result<BvhChannel, Fault> {
     for (property, names) in CHANNEL_NAMES {
         if let Some(axis) = names.iter().position(|name| scanner.accept(name)) {
-            return Ok(Channel { property, axis, column });
+            return Ok(BvhChannel { property, axis, column });
         }
     }
     Err(scanner.unexpected("a channel such as Xposition or Zrotation"))

@@ -1,7 +1,7 @@
 //! Reads and writes BVH motion capture.
 
+mod armature;
 pub(crate) mod euler;
-mod figure;
 mod hierarchy;
 mod motion;
 mod names;

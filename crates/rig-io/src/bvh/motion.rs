@@ -6,15 +6,15 @@ use glam::{Quat, Vec3};
 use spring_rig::Transform;
 
 use super::LONGEST_FRAME;
-use super::hierarchy::{Channel, Hierarchy};
+use super::hierarchy::{BvhChannel, BvhHierarchy};
 use super::scanner::Scanner;
-use crate::clip::{Interpolation, Property, Track};
+use crate::clip::{Property, Track};
 use crate::error::Fault;
 use crate::limits::MAX_BVH_NUMBERS;
 
 pub(super) fn read(
     scanner: &mut Scanner,
-    hierarchy: &Hierarchy,
+    hierarchy: &BvhHierarchy,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Track>, Fault> {
     scanner.expect("MOTION")?;
@@ -81,7 +81,7 @@ fn read_line(scanner: &mut Scanner, numbers: &mut Vec<f32>) -> Result<(), Fault>
     Ok(())
 }
 
-fn tracks(hierarchy: &Hierarchy, numbers: &[f32], times: &Arc<[f32]>) -> Vec<Track> {
+fn tracks(hierarchy: &BvhHierarchy, numbers: &[f32], times: &Arc<[f32]>) -> Vec<Track> {
     let mut tracks = Vec::new();
     for (node, (bone, channels)) in hierarchy.bones.iter().zip(&hierarchy.channels).enumerate() {
         if channels.is_empty() {
@@ -91,13 +91,7 @@ fn tracks(hierarchy: &Hierarchy, numbers: &[f32], times: &Arc<[f32]>) -> Vec<Tra
         for property in Property::OF_TRANSFORM {
             if channels.iter().any(|channel| channel.property == property) {
                 let values = poses.iter().flat_map(|pose| property.of(pose)).copied().collect();
-                tracks.push(Track {
-                    node,
-                    property,
-                    interpolation: Interpolation::Linear,
-                    times: times.clone(),
-                    values,
-                });
+                tracks.push(Track::linear(node, property, times, values));
             }
         }
     }
@@ -105,9 +99,9 @@ fn tracks(hierarchy: &Hierarchy, numbers: &[f32], times: &Arc<[f32]>) -> Vec<Tra
 }
 
 /// Positions replace the joint's `OFFSET`, and rotations compose as listed: Z X Y is Rz·Rx·Ry.
-fn pose(mut transform: Transform, channels: &[Channel], row: &[f32]) -> Transform {
+fn pose(mut transform: Transform, channels: &[BvhChannel], row: &[f32]) -> Transform {
     let mut rotation = Quat::IDENTITY;
-    for &Channel { property, axis, column } in channels {
+    for &BvhChannel { property, axis, column } in channels {
         match property {
             Property::Rotation => rotation *= Quat::from_axis_angle(Vec3::AXES[axis], row[column].to_radians()),
             Property::Translation => transform.translation[axis] = row[column],

@@ -4,40 +4,40 @@ use std::fmt::Write;
 
 use glam::{DQuat, DVec3};
 
-use super::euler::{self, Order};
+use super::euler::{self, EulerOrder};
 
 /// A ten-thousandth of a degree moves a fingertip by under 0.002 mm.
 const STEPS_PER_DEGREE: f64 = 1e4;
 const AXES: [char; 3] = ['X', 'Y', 'Z'];
 
 /// A `ROOT` or `JOINT` entry.
-pub(crate) struct Entry {
+pub(crate) struct JointEntry {
     /// One word, unlike any other entry's.
     pub name: String,
     /// Entries above it. The list is in file order, so this gives the tree.
     pub depth: usize,
     pub offset: DVec3,
     pub has_position: bool,
-    pub order: Order,
+    pub order: EulerOrder,
     pub end_site: Option<DVec3>,
 }
 
 /// A file whose frames are being added.
-pub(crate) struct Text<'a> {
-    entries: &'a [Entry],
+pub(crate) struct BvhText<'a> {
+    entries: &'a [JointEntry],
     text: String,
     steps_per_unit: f64,
     /// Each entry's angles in the frame before.
     angles: Vec<DVec3>,
 }
 
-impl<'a> Text<'a> {
+impl<'a> BvhText<'a> {
     /// Lengths are rounded to a millionth of `height`, or finer.
-    pub fn new(entries: &'a [Entry], frames: usize, fps: f64, height: f64) -> Text<'a> {
+    pub fn new(entries: &'a [JointEntry], frames: usize, fps: f64, height: f64) -> BvhText<'a> {
         let steps_per_unit = 10_f64.powf((6.0 - height.log10()).ceil().max(0.0));
         let angles = vec![DVec3::ZERO; entries.len()];
-        let mut file = Text { entries, text: "HIERARCHY\n".into(), steps_per_unit, angles };
-        let mut open: Vec<&Entry> = Vec::new();
+        let mut file = BvhText { entries, text: "HIERARCHY\n".into(), steps_per_unit, angles };
+        let mut open: Vec<&JointEntry> = Vec::new();
         for entry in entries {
             open.drain(entry.depth..).rev().for_each(|done| file.close(done));
             file.open(entry);
@@ -66,7 +66,7 @@ impl<'a> Text<'a> {
         self.text.into_bytes()
     }
 
-    fn open(&mut self, entry: &Entry) {
+    fn open(&mut self, entry: &JointEntry) {
         let keyword = if entry.depth == 0 { "ROOT" } else { "JOINT" };
         self.block(entry.depth, &format!("{keyword} {}", entry.name), entry.offset);
         let [first, middle, last] = entry.order.map(|axis| AXES[axis]);
@@ -74,7 +74,7 @@ impl<'a> Text<'a> {
         self.line(entry.depth + 1, &format!("CHANNELS {start} {first}rotation {middle}rotation {last}rotation"));
     }
 
-    fn close(&mut self, entry: &Entry) {
+    fn close(&mut self, entry: &JointEntry) {
         if let Some(offset) = entry.end_site {
             self.block(entry.depth + 1, "End Site", offset);
             self.line(entry.depth + 1, "}");

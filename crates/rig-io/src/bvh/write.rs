@@ -5,12 +5,12 @@ use spring_rig::{Ball, Joint};
 
 use super::LONGEST_FRAME;
 use super::euler::OrderSurvey;
-use super::figure::{Figure, Member};
+use super::armature::{Armature, ArmatureBone};
 use super::names;
-use super::text::{Entry, Text};
+use super::text::{JointEntry, BvhText};
 use crate::Character;
 use crate::error::{Fault, listed};
-use crate::export::{Frames, Written};
+use crate::export::Frames;
 use crate::limits::{MAX_BVH_NUMBERS, MAX_TEXT_BYTES, MIB, at_most};
 
 /// Of the body's height: 0.02 mm. A joint that stays this near one place in its parent gets no position channels.
@@ -35,50 +35,50 @@ enum Mount {
     OnSlide(DVec3),
 }
 
-pub(crate) fn write(character: &Character, frames: &Frames, progress: &mut dyn FnMut(f32)) -> Result<Written, Fault> {
-    if frames.count() > 1 && frames.fps() * LONGEST_FRAME <= 1.0 {
-        return Err(Fault::new("fps", format!("it is {}, and a BVH needs over {}", frames.fps(), 1.0 / LONGEST_FRAME)));
+pub(crate) fn write(character: &Character, frames: &Frames, progress: &mut dyn FnMut(f32), warnings: &mut Vec<String>) -> Result<Vec<u8>, Fault> {
+    if frames.count() > 1 && frames.fps * LONGEST_FRAME <= 1.0 {
+        return Err(Fault::new("fps", format!("it is {}, and a BVH needs over {}", frames.fps, 1.0 / LONGEST_FRAME)));
     }
-    let (figure, height) = (Figure::of(character), f64::from(character.rig().height()));
-    check_size(3 * figure.members.len(), frames.count())?;
-    let survey = survey(&figure, frames, height, &mut |done| progress(SURVEY_SHARE * done));
-    let (entries, mut warnings) = entries(character, &figure, &survey);
-    if frames.clip().moves_face(character.scene()) {
+    let (armature, height) = (Armature::of(character), f64::from(character.rig().height()));
+    check_size(3 * armature.members.len(), frames.count())?;
+    let survey = survey(&armature, frames, height, &mut |done| progress(SURVEY_SHARE * done));
+    let entries = entries(character, &armature, &survey, warnings);
+    if frames.clip.moves_face(character.scene()) {
         warnings.push("A BVH holds no face weights, so those are left out.".into());
     }
     check_size(entries.iter().map(|entry| if entry.has_position { 6 } else { 3 }).sum(), frames.count())?;
 
-    let mut text = Text::new(&entries, frames.count(), frames.fps(), height);
+    let mut text = BvhText::new(&entries, frames.count(), frames.fps, height);
     frames.for_each(&mut |done| progress(SURVEY_SHARE + (1.0 - SURVEY_SHARE) * done), |pose| {
         let with_slide = |((position, rotation), (mount, _)): ((DVec3, DQuat), &(Mount, _))| match *mount {
             Mount::OnSlide(offset) => [Some((position - offset, DQuat::IDENTITY)), Some((offset, rotation))],
             Mount::Fixed(_) | Mount::Free => [None, Some((position, rotation))],
         };
-        text.add_frame(figure.places(pose).into_iter().zip(&survey).flat_map(with_slide).flatten());
+        text.add_frame(armature.places(&pose.bones).into_iter().zip(&survey).flat_map(with_slide).flatten());
     });
     let bytes = text.into_bytes();
     at_most(MAX_TEXT_BYTES / MIB, bytes.len().div_ceil(MIB), "MiB of text", "the clip")?;
-    Ok(Written { bytes, warnings })
+    Ok(bytes)
 }
 
 /// Refuses what is sure to be too long, before any frame has been made.
 pub(crate) fn check_frames(character: &Character, frames: usize) -> Result<(), Fault> {
-    check_size(3 * Figure::of(character).members.len(), frames)
+    check_size(3 * Armature::of(character).members.len(), frames)
 }
 
 fn check_size(columns: usize, frames: usize) -> Result<(), Fault> {
     at_most(MAX_BVH_NUMBERS / columns, frames, "frames of this skeleton", "the clip")
 }
 
-fn survey(figure: &Figure, frames: &Frames, height: f64, progress: &mut dyn FnMut(f32)) -> Vec<(Mount, OrderSurvey)> {
-    let mut seen = vec![(DVec3::INFINITY, DVec3::NEG_INFINITY, OrderSurvey::default()); figure.members.len()];
+fn survey(armature: &Armature, frames: &Frames, height: f64, progress: &mut dyn FnMut(f32)) -> Vec<(Mount, OrderSurvey)> {
+    let mut seen = vec![(DVec3::INFINITY, DVec3::NEG_INFINITY, OrderSurvey::default()); armature.members.len()];
     frames.for_each(progress, |pose| {
-        for ((low, high, orders), (position, rotation)) in seen.iter_mut().zip(figure.places(pose)) {
+        for ((low, high, orders), (position, rotation)) in seen.iter_mut().zip(armature.places(&pose.bones)) {
             (*low, *high) = (low.min(position), high.max(position));
             orders.add(rotation);
         }
     });
-    let mount = |member: &Member, rest: DVec3, low: DVec3, high: DVec3| {
+    let mount = |member: &ArmatureBone, rest: DVec3, low: DVec3, high: DVec3| {
         let middle = low.midpoint(high);
         let is_fixed = middle.distance(high) < STILL * height && middle.distance(rest) < NEAR_REST * height;
         if is_fixed && member.parent.is_some() {
@@ -89,45 +89,44 @@ fn survey(figure: &Figure, frames: &Frames, height: f64, progress: &mut dyn FnMu
             Mount::OnSlide(rest)
         }
     };
-    let members = figure.members.iter().zip(figure.places(&figure.zero_pose)).zip(seen);
+    let members = armature.members.iter().zip(armature.places(&armature.zero_pose)).zip(seen);
     members.map(|((member, (rest, _)), (low, high, orders))| (mount(member, rest, low, high), orders)).collect()
 }
 
-/// The hierarchy, and warnings on how it differs from the character's.
-fn entries(character: &Character, figure: &Figure, survey: &[(Mount, OrderSurvey)]) -> (Vec<Entry>, Vec<String>) {
+/// The hierarchy. It warns of how it differs from the character's.
+fn entries(character: &Character, armature: &Armature, survey: &[(Mount, OrderSurvey)], warnings: &mut Vec<String>) -> Vec<JointEntry> {
     let bones = character.scene().skeleton.bones();
     // A bone with no name goes by its joint's.
     let map = &character.rig().definition().map;
     let joint = |node| Joint::ALL.into_iter().find(|&joint| map[joint] == Some(node)).map_or("", Joint::name);
     let name = |node: usize| if bones[node].name.is_empty() { joint(node) } else { &bones[node].name };
-    let own: Vec<&str> = figure.members.iter().map(|member| member.node.map_or("root", name)).collect();
+    let own: Vec<&str> = armature.members.iter().map(|member| member.node.map_or("root", name)).collect();
     let is_sliding = |member: &usize| matches!(survey[*member].0, Mount::OnSlide(_));
     let sliding: Vec<&str> = (0..own.len()).filter(is_sliding).map(|member| own[member]).collect();
     let mut names = names::fit(&[own.clone(), vec![SLIDE; sliding.len()]].concat());
     let mut slide_names = names.split_off(own.len()).into_iter();
-    let warnings = warnings(&own, &names, &sliding);
+    warn(&own, &names, &sliding, warnings);
 
     let (mut entries, mut depths) = (Vec::new(), Vec::new());
-    let members = figure.members.iter().zip(survey).zip(names).zip(end_sites(character, figure));
+    let members = armature.members.iter().zip(survey).zip(names).zip(end_sites(character, armature));
     for (((member, (mount, orders)), name), end_site) in members {
         let mut depth = member.parent.map_or(0, |parent| depths[parent] + 1);
         if let Mount::OnSlide(_) = mount {
             let (name, order) = (slide_names.next().unwrap_or_default(), OrderSurvey::default().best());
-            entries.push(Entry { name, depth, offset: DVec3::ZERO, has_position: true, order, end_site: None });
+            entries.push(JointEntry { name, depth, offset: DVec3::ZERO, has_position: true, order, end_site: None });
             depth += 1;
         }
         let offset = if let Mount::Fixed(offset) | Mount::OnSlide(offset) = mount { *offset } else { DVec3::ZERO };
         let has_position = *mount == Mount::Free;
-        entries.push(Entry { name, depth, offset, has_position, order: orders.best(), end_site });
+        entries.push(JointEntry { name, depth, offset, has_position, order: orders.best(), end_site });
         depths.push(depth);
     }
-    (entries, warnings)
+    entries
 }
 
-fn warnings(own: &[&str], written: &[String], sliding: &[&str]) -> Vec<String> {
+fn warn(own: &[&str], written: &[String], sliding: &[&str], warnings: &mut Vec<String>) {
     let renamed = own.iter().zip(written).filter(|(own, written)| !own.is_empty() && own != written);
     let (before, after): (Vec<&str>, Vec<&str>) = renamed.map(|(own, written)| (*own, written.as_str())).unzip();
-    let mut warnings = Vec::new();
     if !before.is_empty() {
         let (before, after) = (listed(&before), listed(&after));
         warnings.push(format!("A BVH name is one plain word, used once, so {before} became {after}."));
@@ -139,30 +138,29 @@ fn warnings(own: &[&str], written: &[String], sliding: &[&str]) -> Vec<String> {
             listed(sliding)
         ));
     }
-    warnings
 }
 
 /// For each member with none below it: the file's own end site, else the body's tip, else a stub.
-fn end_sites(character: &Character, figure: &Figure) -> Vec<Option<DVec3>> {
+fn end_sites(character: &Character, armature: &Armature) -> Vec<Option<DVec3>> {
     let (scene, rig) = (character.scene(), character.rig());
-    let rest = figure.scene_matrices(&figure.zero_pose);
+    let rest = armature.scene_matrices(&armature.zero_pose);
     let origin = |node: Option<usize>| node.map_or(DMat4::IDENTITY, |node| rest[node]).w_axis.truncate();
     let mut known = vec![None; rest.len()];
     for tip in Ball::TIPS {
         if let Some(node) = rig.definition().map[tip.joint()] {
-            known[node] = Some(Vec3::from(rig.ball(&figure.zero_pose, tip)).as_dvec3() - origin(Some(node)));
+            known[node] = Some(Vec3::from(rig.ball(&armature.zero_pose, tip)).as_dvec3() - origin(Some(node)));
         }
     }
     for site in &scene.end_sites {
         known[site.node] = Some(DMat3::from_mat4(rest[site.node]) * Vec3::from(site.offset).as_dvec3());
     }
-    let end = |(index, member): (usize, &Member)| {
-        if figure.members.get(index + 1).is_some_and(|next| next.parent == Some(index)) {
+    let end = |(index, member): (usize, &ArmatureBone)| {
+        if armature.members.get(index + 1).is_some_and(|next| next.parent == Some(index)) {
             return None;
         }
-        let onward = origin(member.node) - origin(member.parent.and_then(|parent| figure.members[parent].node));
+        let onward = origin(member.node) - origin(member.parent.and_then(|parent| armature.members[parent].node));
         let stub = onward.normalize_or(DVec3::Y) * STUB * f64::from(rig.height());
         Some(member.node.and_then(|node| known[node]).unwrap_or(stub))
     };
-    figure.members.iter().enumerate().map(end).collect()
+    armature.members.iter().enumerate().map(end).collect()
 }

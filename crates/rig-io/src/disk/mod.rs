@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Error;
 use crate::limits::MIB;
-pub use output::{Consent, Draft, Kept, Output};
+pub use output::{Consent, Kept, Output};
 
 /// Reads an ordinary file of at most `limit` bytes, and refuses a larger one unread.
 pub fn read_whole(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
@@ -21,13 +21,18 @@ pub(crate) fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(not_ordinary(&metadata));
     }
-    if metadata.len() > limit as u64 {
-        let (size, limit) = (metadata.len().div_ceil(MIB as u64), limit / MIB);
-        return Err(io::Error::other(format!("its {size} MiB are over the limit of {limit} MiB")));
-    }
+    check_length(metadata.len(), limit)?;
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     fs::File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+pub(crate) fn check_length(bytes: u64, limit: usize) -> io::Result<()> {
+    if bytes > limit as u64 {
+        let (size, limit) = (bytes.div_ceil(MIB as u64), limit / MIB);
+        return Err(io::Error::other(format!("its {size} MiB are over the limit of {limit} MiB")));
+    }
+    Ok(())
 }
 
 fn not_ordinary(metadata: &fs::Metadata) -> io::Error {

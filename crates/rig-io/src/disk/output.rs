@@ -48,8 +48,7 @@ pub struct Output {
 }
 
 /// An output's whole content, on the disk beside it. Dropping it leaves no trace.
-#[derive(Debug)]
-pub struct Draft {
+struct Draft {
     output: Output,
     /// Where links lead.
     target: PathBuf,
@@ -64,8 +63,8 @@ impl Output {
         if opened.is_none() && sources.iter().any(|source| is_same_file(source, path)) {
             return Err(output.kept(Kept::Source));
         }
-        output.check_consent()?;
         output.target().map_err(|cause| output.failed(cause))?;
+        output.check_consent()?;
         Ok(output)
     }
 
@@ -76,11 +75,21 @@ impl Output {
 
     /// Writes the whole file or nothing: after a failure or a crash, an existing file is as it was.
     pub fn write(self, bytes: &[u8]) -> Result<(), Error> {
-        Draft::commit(vec![self.draft(bytes)?])
+        Output::write_all(vec![self], &[bytes])
+    }
+
+    /// Gives each output its content, or changes none of them.
+    ///
+    /// # Panics
+    /// If there are not as many contents as outputs.
+    pub fn write_all(outputs: Vec<Output>, contents: &[impl AsRef<[u8]>]) -> Result<(), Error> {
+        assert_eq!(outputs.len(), contents.len(), "each output has its content");
+        let drafts = outputs.into_iter().zip(contents).map(|(output, bytes)| output.draft(bytes.as_ref()));
+        Draft::commit(drafts.collect::<Result<_, _>>()?)
     }
 
     /// A new file gets the usual permissions, an existing one keeps its own, and a symbolic link is written through.
-    pub fn draft(self, bytes: &[u8]) -> Result<Draft, Error> {
+    fn draft(self, bytes: &[u8]) -> Result<Draft, Error> {
         let written = self.target().and_then(|target| {
             let mut file = beside(&target)?;
             file.as_file_mut().write_all(bytes)?;
@@ -131,7 +140,7 @@ impl Output {
 
 impl Draft {
     /// Puts every draft in its place, or none.
-    pub fn commit(drafts: Vec<Draft>) -> Result<(), Error> {
+    fn commit(drafts: Vec<Draft>) -> Result<(), Error> {
         // Again, since the work may have taken minutes.
         drafts.iter().try_for_each(|draft| draft.output.check_consent())?;
         let last = drafts.len().saturating_sub(1);
@@ -168,5 +177,23 @@ fn put_back(target: &Path, old: Option<TempPath>) {
     match old {
         Some(old) => _ = old.persist(target).map_err(|failed| failed.path.keep()),
         None => _ = fs::remove_file(target),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn if_the_last_file_cannot_be_put_in_place_the_others_are_put_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let [old, new, blocked] = ["old", "new", "blocked"].map(|name| folder.path().join(name));
+        fs::write(&old, "old").unwrap();
+        let draft = |file: &PathBuf| Output::new(file, Consent::Named, &[], None).unwrap().draft(b"new").unwrap();
+        let drafts = [&old, &new, &blocked].map(draft);
+        fs::create_dir(&blocked).unwrap();
+        assert!(Draft::commit(drafts.into()).unwrap_err().to_string().contains("blocked: cannot write it"));
+        assert!(fs::read(old).unwrap() == b"old" && !new.exists());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     }
 }

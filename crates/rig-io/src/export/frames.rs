@@ -1,9 +1,13 @@
 //! A clip as evenly spaced frames.
 
+use std::borrow::Cow;
+
+use humanoid::Pose;
 use spring_rig::Transform;
 
 use crate::clip::Interpolation;
 use crate::error::Fault;
+use crate::limits::{MAX_BAKED_NUMBERS, at_most};
 use crate::{Clip, Format, Scene};
 
 /// Frames a second. Even keys that are sparser than this are an animator's, with motion between them to be sampled.
@@ -19,9 +23,11 @@ const ON_FRAME: f64 = 0.02;
 
 /// Frame `k` shows the clip at `k / fps` seconds.
 pub(crate) struct Frames<'a> {
-    scene: &'a Scene,
-    clip: &'a Clip,
-    fps: f64,
+    pub scene: &'a Scene,
+    pub clip: &'a Clip,
+    pub fps: f64,
+    /// Or else it is the clip's own.
+    is_rate_given: bool,
 }
 
 impl<'a> Frames<'a> {
@@ -33,19 +39,11 @@ impl<'a> Frames<'a> {
         if !clip.tracks().iter().flat_map(|track| &*track.values).all(|number| number.is_finite()) {
             return Err(Fault::new("the clip", "a key is not a finite number"));
         }
-        Ok(Frames { scene, clip, fps: fps.unwrap_or_else(|| own_rate(scene, clip)) })
+        Ok(Frames { scene, clip, fps: fps.unwrap_or_else(|| own_rate(scene, clip)), is_rate_given: fps.is_some() })
     }
 
-    pub fn scene(&self) -> &'a Scene {
-        self.scene
-    }
-
-    pub fn clip(&self) -> &'a Clip {
-        self.clip
-    }
-
-    pub fn fps(&self) -> f64 {
-        self.fps
+    pub fn has_own_rate(&self) -> bool {
+        !self.is_rate_given || self.fps == own_rate(self.scene, self.clip)
     }
 
     /// The last frame is the one nearest to the clip's end.
@@ -57,9 +55,16 @@ impl<'a> Frames<'a> {
         (frame as f64 / self.fps) as f32
     }
 
-    /// Whether the clip's keys are just these frames.
-    pub fn are_the_keys(&self) -> bool {
-        self.clip.tracks().iter().all(|track| track.times.len() == self.count()) && has_keys_on(self.clip, self.fps)
+    /// The clip for a format that stores keys: as it is, unless a rate was given that its keys do not have.
+    pub fn keyed(&self, progress: &mut dyn FnMut(f32)) -> Result<Cow<'a, Clip>, Fault> {
+        let is_dense = self.clip.tracks().iter().all(|track| track.times.len() == self.count());
+        if !self.is_rate_given || (is_dense && has_keys_on(self.clip, self.fps)) {
+            return Ok(Cow::Borrowed(self.clip));
+        }
+        check_count(self.scene, self.count())?;
+        let mut poses: Vec<Pose> = Vec::new();
+        self.for_each(&mut |done| progress(done / 2.0), |pose| poses.push(pose.clone()));
+        Ok(Cow::Owned(Clip::from_poses(self.clip.name(), self.fps, self.scene, &poses)))
     }
 
     /// The same clip at no more than about `fps`, with a frame at its very end.
@@ -68,14 +73,26 @@ impl<'a> Frames<'a> {
     }
 
     /// Visits every frame's pose in order, and reports the share that is done.
-    pub fn for_each(&self, progress: &mut dyn FnMut(f32), mut visit: impl FnMut(&[Transform])) {
-        let (mut pose, count) = (self.scene.skeleton.rest_pose(), self.count());
+    pub fn for_each(&self, progress: &mut dyn FnMut(f32), mut visit: impl FnMut(&Pose)) {
+        let (mut pose, count) = (self.scene.rest_pose(), self.count());
         for frame in 0..count {
-            self.clip.sample(self.time(frame), &mut pose);
+            self.clip.sample_pose(self.time(frame), &mut pose);
             visit(&pose);
             progress((frame + 1) as f32 / count as f32);
         }
     }
+}
+
+impl Scene {
+    /// The most frames of it that may be baked at once: a gigabyte of poses.
+    pub fn most_frames(&self) -> usize {
+        let bones = self.skeleton.bones().len() * size_of::<Transform>() / size_of::<f32>();
+        MAX_BAKED_NUMBERS / (bones + self.rest_weights().iter().map(Vec::len).sum::<usize>()).max(1)
+    }
+}
+
+pub(super) fn check_count(scene: &Scene, frames: usize) -> Result<(), Fault> {
+    at_most(scene.most_frames(), frames, "frames of this character", "the clip")
 }
 
 /// A rate at which every key is a frame, if there is a likely one.

@@ -1,28 +1,17 @@
-//! The one way out: a character's clip, written in any format.
+//! The one way out: characters' clips, as the bytes of files in any format.
 
-mod files;
 mod frames;
 mod options;
+mod outside;
 
-use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::disk::Consent;
+use crate::disk::{Consent, Output};
 use crate::error::Fault;
-use crate::limits::at_most;
-use crate::{Character, Clip, Error, Scene, bvh, gltf, second_life};
-pub use files::{Export, taken_from_outside};
+use crate::{Character, Clip, Error, bvh, gltf, second_life};
 pub(crate) use frames::Frames;
 pub use options::{ExportFormat, ExportOptions};
-
-/// Transforms held while a clip is given a new frame rate: a gigabyte.
-const MOST_TRANSFORMS: usize = 25_000_000;
-
-/// A file that is ready for the disk.
-pub(crate) struct Written {
-    pub bytes: Vec<u8>,
-    pub warnings: Vec<String>,
-}
+pub use outside::taken_from_outside;
 
 /// Writes `clip`, an animation of `character`, to `path`. Returns what was changed or left out, in words for the user.
 ///
@@ -38,82 +27,140 @@ pub fn export(
 ) -> Result<Vec<String>, Error> {
     let unknown = || Fault::new("file type", "only .glb, .gltf, .bvh, .vrma and .anim are written").in_file(path);
     let format = options.format.or(ExportFormat::of_path(path)).ok_or_else(unknown)?;
-    Export::new(std::slice::from_ref(character), path, format, Consent::Named, &[])?
-        .write([(clip, options.clone())], progress)
+    let export = Export::new([(character, Planned::Ready)], path, format)?;
+    let outputs = export.outputs(Consent::Named, &[])?;
+    let Encoded { files, warnings } = export.encode([(clip, options.clone())], progress)?;
+    Output::write_all(outputs, &files).map(|()| warnings)
 }
 
-/// What Second Life would make of the file that [`export`] would write, without writing it.
+/// The steps of [`export`], for several characters, or for a host with no disk. Each character has a file of its own.
 ///
-/// Gives the warnings, or why the file would be refused. For a `format` that is not Second Life's, there are none.
-pub fn review_for_second_life(
-    character: &Character,
-    clip: &Clip,
-    options: &ExportOptions,
-) -> Result<Vec<String>, String> {
-    let Some(format) = options.format.filter(|format| format.is_for_second_life()) else { return Ok(Vec::new()) };
-    Frames::new(character.scene(), clip, options.fps)
-        .and_then(|frames| write(character, &frames, format, options, &mut |_| ()))
-        .map(|written| written.warnings)
-        .map_err(|fault| format!("{}: {}", fault.place, fault.cause))
-}
-
-fn write(
-    character: &Character,
-    frames: &Frames,
+/// ```
+/// use rig_io::{Character, Export, ExportFormat, Planned};
+///
+/// let character = Character::open("mannequin".as_ref(), None)?;
+/// let export = Export::new([(&character, Planned::Ready)], "walk.bvh".as_ref(), ExportFormat::Bvh)?;
+/// let encoded = export.encode([(&character.scene().clips[1], Default::default())], |_share_done| ())?;
+/// assert!(encoded.files[0].starts_with(b"HIERARCHY"));
+/// # Ok::<(), rig_io::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Export {
     format: ExportFormat,
-    options: &ExportOptions,
-    progress: &mut dyn FnMut(f32),
-) -> Result<Written, Fault> {
-    let scene = character.scene();
-    let bytes = match format {
-        ExportFormat::Glb => gltf::write(scene, &named_apart(scene, keyed(frames, options, progress)?))?,
-        ExportFormat::Gltf => gltf::write_text(scene, &named_apart(scene, keyed(frames, options, progress)?))?,
-        ExportFormat::Vrma => gltf::write_vrma(&character.as_bound(), keyed(frames, options, progress)?.as_ref())?,
-        ExportFormat::Bvh => return bvh::write(&character.as_bound(), frames, progress),
-        ExportFormat::SecondLifeAnim | ExportFormat::SecondLifeBvh => {
-            return second_life::write(&character.as_bound(), frames, format, &options.second_life, progress);
-        }
-    };
-    let left_out = format.holds_the_model().then(|| gltf::left_out(scene, frames.clip())).flatten();
-    Ok(Written { bytes, warnings: Vec::from_iter(left_out) })
+    files: Vec<(Character, PathBuf)>,
 }
 
-/// The clip for a format that stores keys: as it is, unless another frame rate is wanted.
-fn keyed<'a>(
-    frames: &Frames<'a>,
-    options: &ExportOptions,
-    progress: &mut dyn FnMut(f32),
-) -> Result<Cow<'a, Clip>, Fault> {
-    let (scene, clip) = (frames.scene(), frames.clip());
-    if options.fps.is_none() || frames.are_the_keys() {
-        return Ok(Cow::Borrowed(clip));
+/// What is known of a character's animation before the work of making it.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "each variant documents its fields")]
+pub enum Planned<'a> {
+    /// It is a clip already.
+    Ready,
+    /// It will be baked, or given another rate. `base` is a clip of the character's that it will hold, if that is known.
+    Frames { seconds: f64, fps: f64, base: Option<&'a Clip> },
+    /// It is this clip of another character, which will be [retargeted](crate::retarget).
+    Retargeted(&'a Clip),
+}
+
+/// What an [`Export`] comes to.
+#[derive(Clone, Debug, Default)]
+pub struct Encoded {
+    /// The content of each character's file.
+    pub files: Vec<Vec<u8>>,
+    /// What was changed or left out, in words for the user.
+    pub warnings: Vec<String>,
+}
+
+impl Export {
+    /// Refuses what is sure to be too long for the format, so make it before the work. `path` only
+    /// [names](Export::paths) the files: the disk is not touched.
+    pub fn new<'a>(
+        cast: impl IntoIterator<Item = (&'a Character, Planned<'a>)>,
+        path: &Path,
+        format: ExportFormat,
+    ) -> Result<Export, Error> {
+        let file = |((character, planned), path): ((&Character, Planned), PathBuf)| {
+            planned.check(character, format).map_err(|fault| fault.in_file(&path))?;
+            Ok((character.clone(), path))
+        };
+        Ok(Export { format, files: cast.into_iter().zip(Export::paths(path)).map(file).collect::<Result<_, Error>>()? })
     }
-    check_transforms(scene, frames.count())?;
-    let (mut poses, mut weights) = (Vec::new(), scene.rest_weights());
-    frames.for_each(&mut |done| progress(done / 2.0), |pose| poses.push(pose.to_vec()));
-    let sample = |frame| {
-        clip.sample_weights(frames.time(frame), &mut weights);
-        weights.clone()
-    };
-    let weights: Vec<_> = (0..frames.count()).map(sample).collect();
-    Ok(Cow::Owned(Clip::from_frames(clip.name(), frames.fps(), scene, &poses, &weights)))
+
+    /// The first character goes in `path`, the second beside it with `-2` after the name, and so on without end.
+    pub fn paths(path: &Path) -> impl Iterator<Item = PathBuf> {
+        let numbered = |number: usize| {
+            let mut name = path.file_stem().unwrap_or_default().to_owned();
+            name.push(format!("-{number}"));
+            path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
+        };
+        std::iter::once(path.to_owned()).chain((2..).map(numbered))
+    }
+
+    /// The files on the disk, for [`Output::write_all`]. `sources` are those that were read, besides the characters' own.
+    ///
+    /// `consent` is for the first; only [`Consent::Asked`] reaches to the others. A refusal that no consent would
+    /// lift comes before any that it would.
+    pub fn outputs(&self, consent: Consent, sources: &[PathBuf]) -> Result<Vec<Output>, Error> {
+        let own = self.files.iter().flat_map(|(character, _)| character.sources());
+        let sources: Vec<PathBuf> = own.chain(sources).cloned().collect();
+        let with = |consent: Consent| {
+            let output = |(index, (character, path)): (usize, &(Character, PathBuf))| {
+                let consent = if index == 0 || consent == Consent::Asked { consent } else { Consent::None };
+                Output::new(path, consent, &sources, character.scene().original().filter(|_| self.format.holds_the_model()))
+            };
+            self.files.iter().enumerate().map(output).collect::<Result<Vec<Output>, Error>>()
+        };
+        with(Consent::Asked).and_then(|_| with(consent))
+    }
+
+    /// Takes a clip for each character. The format is the export's own, whatever the options say.
+    pub fn encode<'a>(
+        &self,
+        clips: impl IntoIterator<Item = (&'a Clip, ExportOptions)>,
+        mut progress: impl FnMut(f32),
+    ) -> Result<Encoded, Error> {
+        let mut encoded = Encoded::default();
+        for ((character, path), (clip, options)) in self.files.iter().zip(clips) {
+            let mut warnings = Vec::new();
+            let progress = &mut |done| progress((encoded.files.len() as f32 + done) / self.files.len() as f32);
+            let bytes = Frames::new(character.scene(), clip, options.fps).and_then(|frames| match self.format {
+                ExportFormat::Glb | ExportFormat::Gltf => {
+                    gltf::write(frames.scene, &*frames.keyed(progress)?, self.format, &mut warnings)
+                }
+                ExportFormat::Vrma => gltf::write_vrma(&character.as_bound(), &*frames.keyed(progress)?),
+                ExportFormat::Bvh => bvh::write(&character.as_bound(), &frames, progress, &mut warnings),
+                format => {
+                    let options = &options.second_life;
+                    second_life::write(&character.as_bound(), &frames, format, options, progress, &mut warnings)
+                }
+            });
+            encoded.files.push(bytes.map_err(|fault| fault.in_file(path))?);
+            warnings.retain(|warning| !encoded.warnings.contains(warning));
+            encoded.warnings.append(&mut warnings);
+        }
+        progress(1.0);
+        Ok(encoded)
+    }
 }
 
-fn check_transforms(scene: &Scene, frames: usize) -> Result<(), Fault> {
-    /// Numbers in a transform.
-    const TRANSFORM: usize = 10;
-    let size = TRANSFORM * scene.skeleton.bones().len() + scene.rest_weights().iter().map(Vec::len).sum::<usize>();
-    at_most(TRANSFORM * MOST_TRANSFORMS / size, frames, "frames of this character", "the clip")
-}
-
-/// Other programs look a clip up by name, and would find the older of two.
-fn named_apart<'a>(scene: &Scene, clip: Cow<'a, Clip>) -> Cow<'a, Clip> {
-    // A file that is not glTF has its own clip written only once.
-    let is_beside = |own: &&Clip| scene.source.is_some() || **own != *clip;
-    let is_taken = |name: &str| scene.clips.iter().filter(|own| own.name() == name).any(|own| is_beside(&own));
-    let numbered = (2..).map(|number| format!("{} {number}", clip.name()));
-    match numbered.take_while(|_| is_taken(clip.name())).find(|name| !is_taken(name)) {
-        Some(name) => Cow::Owned(Clip::new(name, clip.tracks().to_vec())),
-        None => clip,
+impl Planned<'_> {
+    /// It counts low. The writers check again, exactly.
+    fn check(self, character: &Character, format: ExportFormat) -> Result<(), Fault> {
+        let (frames, seconds, base) = match self {
+            Planned::Ready => return Ok(()),
+            Planned::Frames { seconds, fps, base } => {
+                let steps = (seconds * fps).round();
+                ((steps as usize).saturating_add(1), steps.max(1.0) / fps, base)
+            }
+            Planned::Retargeted(clip) => (clip.key_times().len(), clip.duration().into(), None),
+        };
+        match format {
+            ExportFormat::Glb | ExportFormat::Gltf | ExportFormat::Vrma => {
+                frames::check_count(character.scene(), frames)?;
+                gltf::check_frames(character.scene(), format, frames, base)
+            }
+            ExportFormat::Bvh => bvh::check_frames(character, frames),
+            ExportFormat::SecondLifeAnim | ExportFormat::SecondLifeBvh => second_life::check_duration(seconds),
+        }
     }
 }

@@ -24,25 +24,21 @@ pub enum ExportFormat {
 
 impl ExportFormat {
     /// Every format.
-    #[doc(hidden)]
     pub const ALL: &[ExportFormat] =
         &[Self::Glb, Self::Gltf, Self::Bvh, Self::Vrma, Self::SecondLifeAnim, Self::SecondLifeBvh];
 
     /// The format that a file's extension stands for, in any case. `.bvh` is the plain kind.
-    #[doc(hidden)]
     pub fn of_path(path: &Path) -> Option<ExportFormat> {
         let extension = path.extension()?;
         Self::ALL.iter().copied().find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
     /// The name used in commands, such as `sl-bvh`.
-    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         if self == Self::SecondLifeBvh { "sl-bvh" } else { self.extension() }
     }
 
     /// Without the dot.
-    #[doc(hidden)]
     pub fn extension(self) -> &'static str {
         match self {
             Self::Glb => "glb",
@@ -54,13 +50,11 @@ impl ExportFormat {
     }
 
     /// Whether the character's own glTF goes into it, whole.
-    #[doc(hidden)]
     pub fn holds_the_model(self) -> bool {
         matches!(self, Self::Glb | Self::Gltf)
     }
 
     /// Whether [`ExportOptions::second_life`] applies.
-    #[doc(hidden)]
     pub fn is_for_second_life(self) -> bool {
         matches!(self, Self::SecondLifeAnim | Self::SecondLifeBvh)
     }

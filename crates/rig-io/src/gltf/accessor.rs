@@ -1,74 +1,47 @@
 //! Accessors: typed lists in buffer views, checked once and then read without fail.
 
-use super::schema::{self, Shape, SparsePart};
-use super::{Reader, lookup};
-use crate::error::Fault;
+use gltf::json::accessor::ComponentType::{self, F32, I8, I16, U8, U16, U32};
+use gltf::json::accessor::sparse::Sparse;
+use gltf::json::accessor::{GenericComponentType, IndexComponentType, Type};
+use gltf::json::validation::Checked::Valid;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Component {
-    I8,
-    U8,
-    I16,
-    U16,
-    U32,
-    F32,
+use super::{GltfReader, lookup};
+use crate::error::{Fault, quoted};
+
+/// From a stored integer to -1..=1.
+pub(super) fn normalize(component: ComponentType, stored: f32) -> f32 {
+    let full = match component {
+        I8 => 127.0,
+        U8 => 255.0,
+        I16 => 32_767.0,
+        U16 => 65_535.0,
+        U32 => u32::MAX as f32,
+        F32 => return stored,
+    };
+    (stored / full).max(-1.0)
 }
 
-impl Component {
-    pub fn from_code(code: usize) -> Option<Component> {
-        Some(match code {
-            5120 => Component::I8,
-            5121 => Component::U8,
-            5122 => Component::I16,
-            5123 => Component::U16,
-            5125 => Component::U32,
-            5126 => Component::F32,
-            _ => return None,
-        })
+fn bits(component: ComponentType, bytes: &[u8]) -> u32 {
+    match component {
+        I8 | U8 => bytes[0].into(),
+        I16 | U16 => u16::from_le_bytes([bytes[0], bytes[1]]).into(),
+        U32 | F32 => u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
     }
+}
 
-    fn size(self) -> usize {
-        match self {
-            Component::I8 | Component::U8 => 1,
-            Component::I16 | Component::U16 => 2,
-            Component::U32 | Component::F32 => 4,
-        }
+fn number(component: ComponentType, bytes: &[u8]) -> f32 {
+    let bits = bits(component, bytes);
+    match component {
+        F32 => f32::from_bits(bits),
+        I8 => f32::from(bits as i8),
+        I16 => f32::from(bits as i16),
+        U8 | U16 | U32 => bits as f32,
     }
+}
 
-    fn is_unsigned(self) -> bool {
-        matches!(self, Component::U8 | Component::U16 | Component::U32)
-    }
-
-    /// From a stored integer to -1..=1.
-    pub fn normalize(self, stored: f32) -> f32 {
-        let full = match self {
-            Component::I8 => 127.0,
-            Component::U8 => 255.0,
-            Component::I16 => 32_767.0,
-            Component::U16 => 65_535.0,
-            Component::U32 => u32::MAX as f32,
-            Component::F32 => return stored,
-        };
-        (stored / full).max(-1.0)
-    }
-
-    fn bits(self, bytes: &[u8]) -> u32 {
-        match self.size() {
-            1 => bytes[0].into(),
-            2 => u16::from_le_bytes([bytes[0], bytes[1]]).into(),
-            _ => u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
-        }
-    }
-
-    fn number(self, bytes: &[u8]) -> f32 {
-        let bits = self.bits(bytes);
-        match self {
-            Component::F32 => f32::from_bits(bits),
-            Component::I8 => f32::from(bits as i8),
-            Component::I16 => f32::from(bits as i16),
-            Component::U8 | Component::U16 | Component::U32 => bits as f32,
-        }
-    }
+/// The type of a vector, or of a single number.
+pub(super) fn of_width(width: usize) -> Type {
+    [Type::Vec2, Type::Vec3, Type::Vec4].into_iter().find(|it| it.multiplicity() == width).unwrap_or(Type::Scalar)
 }
 
 /// An accessor whose every element is known to lie within its buffer view.
@@ -78,7 +51,7 @@ pub(super) struct Accessor<'a> {
     index: usize,
     pub count: usize,
     pub width: usize,
-    component: Component,
+    component: ComponentType,
     normalized: bool,
     /// `None` means zeros.
     dense: Option<Elements<'a>>,
@@ -102,23 +75,29 @@ fn fault(accessor: usize, cause: impl ToString) -> Fault {
     Fault::new(format!("accessors[{accessor}]"), cause)
 }
 
-impl Reader<'_> {
-    /// The accessor that `place` points to, which must have one of `shapes`.
-    pub fn accessor(&self, index: usize, shapes: &[Shape], place: &str) -> Result<Accessor<'_>, Fault> {
+impl GltfReader<'_> {
+    /// The count and the width that the document gives an accessor, unchecked.
+    pub fn stated_size(&self, index: usize) -> Option<(usize, usize)> {
+        let spec = self.document.accessors.get(index)?;
+        Some((spec.count.0 as usize, if let Valid(kind) = spec.type_ { kind.multiplicity() } else { 0 }))
+    }
+
+    /// The accessor that `place` points to, which must have one of `types`.
+    pub fn accessor(&self, index: usize, types: &[Type], place: &str) -> Result<Accessor<'_>, Fault> {
         let spec = lookup(&self.document.accessors, "accessors", index, place)?;
-        if !shapes.contains(&spec.shape) {
-            let cause = format!("its type is {}, but {place} needs {}", spec.shape.name(), shapes[0].name());
-            return Err(fault(index, cause));
-        }
-        let code = spec.component_type.0;
-        let component =
-            Component::from_code(code).ok_or_else(|| fault(index, format!("componentType {code} is unknown")))?;
-        let (count, width) = (spec.count.0, spec.shape.width());
-        let size = width * component.size();
-        let dense = spec.buffer_view.0.map(|view| self.elements(index, view, spec.byte_offset.0, count, size));
+        let stated = &self.json["accessors"][index];
+        let Some(kind) = types.iter().find(|&&kind| spec.type_ == Valid(kind)) else {
+            let (found, needed) = (quoted(stated["type"].as_str().unwrap_or_default()), serde_json::json!(types[0]));
+            return Err(fault(index, format!("its type is {found}, but {place} needs {needed}")));
+        };
+        let Valid(GenericComponentType(component)) = spec.component_type else {
+            return Err(fault(index, format!("componentType {} is unknown", stated["componentType"])));
+        };
+        let (count, width) = (spec.count.0 as usize, kind.multiplicity());
+        let (size, offset) = (width * component.size(), spec.byte_offset.unwrap_or_default().0 as usize);
+        let dense = spec.buffer_view.map(|view| self.elements(index, view.value(), offset, count, size)).transpose()?;
         let sparse = spec.sparse.as_ref().filter(|sparse| sparse.count.0 > 0);
-        let (dense, sparse) =
-            (dense.transpose()?, sparse.map(|sparse| self.sparse(index, sparse, count, size)).transpose()?);
+        let sparse = sparse.map(|sparse| self.sparse(index, sparse, count, size)).transpose()?;
         Ok(Accessor { index, count, width, component, normalized: spec.normalized, dense, sparse })
     }
 
@@ -130,6 +109,9 @@ impl Reader<'_> {
         count: usize,
         size: usize,
     ) -> Result<Elements<'_>, Fault> {
+        if view == super::schema::NOTHING {
+            return Err(fault(accessor, "its sparse data has no bufferView"));
+        }
         let found = lookup(&self.views, "bufferViews", view, format_args!("accessors[{accessor}]"))?;
         let (bytes, stride) = (found.bytes()?, if found.stride == 0 { size } else { found.stride });
         if stride < size {
@@ -142,22 +124,16 @@ impl Reader<'_> {
         Ok(Elements { bytes, stride })
     }
 
-    fn sparse(
-        &self,
-        index: usize,
-        sparse: &schema::Sparse,
-        count: usize,
-        size: usize,
-    ) -> Result<(Vec<u32>, Elements<'_>), Fault> {
-        let part = |part: &SparsePart, size| {
-            let view = part.buffer_view.0.ok_or_else(|| fault(index, "its sparse data has no bufferView"))?;
-            self.elements(index, view, part.byte_offset.0, sparse.count.0, size)
+    fn sparse(&self, index: usize, spec: &Sparse, count: usize, size: usize) -> Result<(Vec<u32>, Elements<'_>), Fault> {
+        let (Sparse { indices, values, .. }, entries) = (spec, spec.count.0 as usize);
+        let Valid(IndexComponentType(component)) = indices.component_type else {
+            return Err(fault(index, "its sparse indices are not unsigned integers"));
         };
-        let component = Component::from_code(sparse.indices.component_type.0).filter(|kind| kind.is_unsigned());
-        let component = component.ok_or_else(|| fault(index, "its sparse indices are not unsigned integers"))?;
-        let (indices, values) = (part(&sparse.indices, component.size())?, part(&sparse.values, size)?);
-        self.budget.spend(sparse.count.0, size_of::<u32>() + size, format_args!("accessors[{index}]"))?;
-        let indices: Vec<u32> = (0..sparse.count.0).map(|entry| component.bits(indices.at(entry))).collect();
+        let part = |view: usize, offset: u64, size: usize| self.elements(index, view, offset as usize, entries, size);
+        let indices = part(indices.buffer_view.value(), indices.byte_offset.0, component.size())?;
+        let values = part(values.buffer_view.value(), values.byte_offset.0, size)?;
+        self.budget.spend(entries, size_of::<u32>() + size, format_args!("accessors[{index}]"))?;
+        let indices: Vec<u32> = (0..entries).map(|entry| bits(component, indices.at(entry))).collect();
         match indices.iter().find(|&&element| element as usize >= count) {
             Some(element) => Err(fault(index, format!("sparse index {element} is beyond its {count} elements"))),
             None => Ok((indices, values)),
@@ -169,15 +145,15 @@ impl Accessor<'_> {
     /// The elements that `picks` lists in rising order, or all. Components that the accessor lacks are 0.
     pub fn rows<const N: usize>(&self, picks: Option<&[u32]>) -> Vec<[f32; N]> {
         let (component, size) = (self.component, self.component.size());
-        if component == Component::F32 && self.width == N {
+        if component == F32 && self.width == N {
             // The same as below, for the type that most data has.
-            let read = |bytes: &[u8]| std::array::from_fn(|i| Component::F32.number(&bytes[4 * i..4 * i + 4]));
+            let read = |bytes: &[u8]| std::array::from_fn(|i| number(F32, &bytes[4 * i..4 * i + 4]));
             return self.gather(picks, [0.0; N], read);
         }
         self.gather(picks, [0.0; N], |bytes| {
             std::array::from_fn(|i| {
-                let stored = if i < self.width { component.number(&bytes[i * size..]) } else { 0.0 };
-                if self.normalized { component.normalize(stored) } else { stored }
+                let stored = if i < self.width { number(component, &bytes[i * size..]) } else { 0.0 };
+                if self.normalized { normalize(component, stored) } else { stored }
             })
         })
     }
@@ -191,10 +167,10 @@ impl Accessor<'_> {
     }
 
     pub fn indices(&self) -> Result<Vec<u32>, Fault> {
-        if !self.component.is_unsigned() {
+        if !matches!(self.component, U8 | U16 | U32) {
             return Err(self.fault("indices must be unsigned integers"));
         }
-        Ok(self.gather(None, 0, |bytes| self.component.bits(bytes)))
+        Ok(self.gather(None, 0, |bytes| bits(self.component, bytes)))
     }
 
     pub fn fault(&self, cause: impl ToString) -> Fault {

@@ -3,9 +3,14 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::pointers::{Aim, Pointers};
-use super::schema::{Animation, Channel, Shape};
-use super::{Reader, accessor::Accessor, lookup};
+use gltf::json::accessor::Type;
+use gltf::json::animation::{self, Animation, Channel};
+use gltf::json::validation::Checked::{Invalid, Valid};
+
+use super::accessor::of_width;
+use super::pointers::{Animated, Pointers};
+use super::schema::NOTHING;
+use super::{GltfReader, accessor::Accessor, lookup};
 use crate::clip::{Interpolation, Property, Track};
 use crate::error::{Fault, quoted};
 use crate::parameter::ParameterKind;
@@ -13,37 +18,36 @@ use crate::{Clip, Scene};
 
 /// Accessors that have been read, by index. Most of a clip's channels share their times.
 #[derive(Default)]
-struct Known {
+struct KnownKeys {
     times: HashMap<usize, Arc<[f32]>>,
     values: HashMap<(usize, Property), Arc<[f32]>>,
 }
 
-impl Reader<'_> {
+impl GltfReader<'_> {
     /// Pays for every animation from its stated sizes, before anything large is read.
     pub fn pay_for_keys(&self) -> Result<(), Fault> {
         let mut paid = HashSet::new();
         let samplers = self.document.animations.iter().flat_map(|animation| &animation.samplers);
-        for index in samplers.flat_map(|sampler| [sampler.input.0, sampler.output.0]) {
-            if let Some(accessor) = self.document.accessors.get(index).filter(|_| paid.insert(index)) {
-                let bytes_each = accessor.shape.width() * size_of::<f32>();
-                self.budget.spend(accessor.count.0, bytes_each, format_args!("accessors[{index}]"))?;
+        for index in samplers.flat_map(|sampler| [sampler.input.value(), sampler.output.value()]) {
+            if let Some((count, width)) = self.stated_size(index).filter(|_| paid.insert(index)) {
+                self.budget.spend(count, width * size_of::<f32>(), format_args!("accessors[{index}]"))?;
             }
         }
         Ok(())
     }
 
     pub fn clips(&self, scene: &Scene, pointers: &Pointers) -> Result<Vec<Clip>, Fault> {
-        let (mut known, rest) = (Known::default(), scene.rest_weights());
+        let (mut known, rest) = (KnownKeys::default(), scene.rest_weights());
         let mut clips = Vec::new();
         for (index, animation) in self.document.animations.iter().enumerate() {
             let (mut tracks, mut animated, mut singles) = (Vec::new(), HashSet::new(), BTreeMap::<_, Vec<_>>::new());
             // Backward, since of two channels on one property the later wins.
             for (number, channel) in animation.channels.iter().enumerate().rev() {
                 let place = format!("animations[{index}].channels[{number}]");
-                let pointer = channel.target.pointer();
-                let plain = channel.target.node.0.zip(Property::of_path(&channel.target.path));
+                let (path, pointer) = self.path_and_pointer(index, number);
+                let plain = Some(channel.target.node.value()).filter(|&node| node != NOTHING).zip(Property::of_path(path));
                 let aim =
-                    plain.map(|(node, property)| Aim::Node(node, property)).or(pointer.and_then(|to| pointers.aim(to)));
+                    plain.map(|(node, property)| Animated::Node(node, property)).or(pointer.and_then(|to| pointers.aim(to)));
                 let track = match aim {
                     Some(aim) => self.track(animation, channel, aim, scene, &mut known, &place),
                     None => pointer
@@ -52,7 +56,7 @@ impl Reader<'_> {
                 match (track, aim) {
                     // Other readers pass over a pointer, so its faults do not make the file unusable.
                     (Err(fault), _) if pointer.is_some() => self.warn(fault, "the channel is not played"),
-                    (Ok(Some(track)), Some(Aim::Weight(node, target))) => {
+                    (Ok(Some(track)), Some(Animated::Weight(node, target))) => {
                         singles.entry(node).or_default().push((target, track))
                     }
                     (track, _) => tracks.extend(track?.filter(|track| animated.insert((track.node, track.property)))),
@@ -93,36 +97,41 @@ impl Reader<'_> {
         &self,
         animation: &Animation,
         channel: &Channel,
-        aim: Aim,
+        aim: Animated,
         scene: &Scene,
-        known: &mut Known,
+        known: &mut KnownKeys,
         place: &str,
     ) -> Result<Option<Track>, Fault> {
-        let mesh = |node| lookup(&self.document.nodes, "nodes", node, place).map(|node| scene.meshes.get(node.mesh.0?));
-        let (node, property, shape, width) = match aim {
-            Aim::Node(node, property) => match (property, mesh(node)?) {
-                (Property::Translation | Property::Scale, _) => (node, property, Shape::Vec3, 3),
-                (Property::Rotation, _) => (node, property, Shape::Vec4, 4),
+        let mesh = |node| lookup(&self.document.nodes, "nodes", node, place).map(|node| scene.meshes.get(node.mesh?.value()));
+        let (node, property, kind, width) = match aim {
+            Animated::Node(node, property) => match (property, mesh(node)?) {
+                (Property::Translation | Property::Scale, _) => (node, property, Type::Vec3, 3),
+                (Property::Rotation, _) => (node, property, Type::Vec4, 4),
                 (Property::Weights, mesh) => {
-                    (node, property, Shape::Scalar, mesh.map_or(0, |mesh| mesh.target_names.len()))
+                    (node, property, Type::Scalar, mesh.map_or(0, |mesh| mesh.target_names.len()))
                 }
             },
-            Aim::Weight(node, _) => (node, Property::Weights, Shape::Scalar, usize::from(mesh(node)?.is_some())),
-            Aim::Parameter(index) => {
+            Animated::Weight(node, _) => (node, Property::Weights, Type::Scalar, usize::from(mesh(node)?.is_some())),
+            Animated::Parameter(index) => {
                 let width = scene.parameters[index].rest.len();
-                (self.document.nodes.len() + index, Property::Weights, Shape::of_width(width), width)
+                (self.document.nodes.len() + index, Property::Weights, of_width(width), width)
             }
         };
-        let sampler = lookup(&animation.samplers, "samplers", channel.sampler.0, place)?;
-        let (input, output) = (sampler.input.0, sampler.output.0);
+        let sampler = lookup(&animation.samplers, "samplers", channel.sampler.value(), place)?;
+        let (input, output) = (sampler.input.value(), sampler.output.value());
         let is_switch = scene.parameter(node).is_some_and(|it| matches!(it.kind, ParameterKind::Visibility(_)));
-        let interpolation = if is_switch { Interpolation::Step } else { sampler.interpolation };
-        let times = cached(&mut known.times, input, || times(&self.accessor(input, &[Shape::Scalar], place)?))?;
+        let interpolation = match sampler.interpolation {
+            Invalid => return Err(Fault::new(place, "its sampler's interpolation is not LINEAR, STEP or CUBICSPLINE")),
+            Valid(animation::Interpolation::Linear) if !is_switch => Interpolation::Linear,
+            Valid(animation::Interpolation::CubicSpline) if !is_switch => Interpolation::Cubic,
+            Valid(_) => Interpolation::Step,
+        };
+        let times = cached(&mut known.times, input, || times(&self.accessor(input, &[Type::Scalar], place)?))?;
         if times.is_empty() || width == 0 {
             return Ok(None);
         }
         let mut values =
-            cached(&mut known.values, (output, property), || values(&self.accessor(output, &[shape], place)?))?;
+            cached(&mut known.values, (output, property), || values(&self.accessor(output, &[kind], place)?))?;
         let needed = times.len().saturating_mul(interpolation.values_per_key() * width);
         if values.len() != needed {
             let (keys, found) = (times.len(), values.len());

@@ -5,15 +5,17 @@ use std::io;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use bytes::Bytes;
+use gltf::json::{Buffer, Root};
 use marionette_plain_words::text;
 use meshoptimizer_rs::{Workspace, codec};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::folder::Folder;
 use super::lookup;
-use super::schema::{Buffer, Document, Meshopt, MeshoptFilter, MeshoptMode, Whole};
-use super::usage::used_buffers;
-use crate::bytes::Bytes;
+use super::schema::{MESHOPT, extension};
+use super::usage::Usage;
 use crate::error::{Fault, quoted};
 use crate::limits::{Budget, MAX_RESOURCES, at_most};
 
@@ -40,16 +42,16 @@ pub(super) fn fetch(uri: &str, read: impl FnOnce(&str) -> io::Result<Vec<u8>>) -
 /// A file that no part of the model uses may be anything that lies beside it, so zeros take its place.
 pub(super) fn load(
     json: &Value,
-    document: &Document,
+    document: &Root,
     mut binary: Option<Bytes>,
     folder: &mut Folder,
 ) -> Result<(Vec<Option<Bytes>>, Vec<Fault>), Fault> {
     at_most(MAX_RESOURCES, document.buffers.len(), "buffers", "buffers")?;
-    let (uses, mut unused) = (used_buffers(json, document), Vec::new());
+    let (uses, mut unused) = (Usage::of_buffers(json), Vec::new());
     let load = |(index, buffer): (usize, &Buffer)| {
         let fault = |cause| Fault::new(format!("buffers[{index}]"), cause);
-        let is_fallback = buffer.extensions.meshopt.as_ref().is_some_and(|meshopt| meshopt.fallback);
-        let (length, usage) = (buffer.byte_length.0, &uses[index]);
+        let is_fallback = MESHOPT.iter().any(|name| json["buffers"][index]["extensions"][name]["fallback"] == true);
+        let (length, usage) = (buffer.byte_length.0 as usize, &uses[index]);
         let bytes = match &buffer.uri {
             Some(uri) if uri.starts_with("data:") || usage.is_used() => {
                 let bytes = fetch(uri, |path| folder.buffer(path, length).and_then(|bytes| usage.check(bytes)));
@@ -64,55 +66,66 @@ pub(super) fn load(
             None => binary.take(),
         };
         let cut_short = |found| fault(format!("the data is cut short: it has {found} of {length} bytes"));
-        bytes.map(|bytes| bytes.part(0, length).ok_or_else(|| cut_short(bytes.len()))).transpose()
+        bytes.map(|bytes| part(&bytes, 0, length).ok_or_else(|| cut_short(bytes.len()))).transpose()
     };
     Ok((document.buffers.iter().enumerate().map(load).collect::<Result<_, _>>()?, unused))
 }
 
 /// A buffer view that lies within its buffer. If compressed, it is unpacked when first read.
-pub(super) struct View<'a> {
+pub(super) struct BufferView {
     index: usize,
     stored: Bytes,
-    meshopt: Option<&'a Meshopt>,
+    meshopt: Option<Meshopt>,
     unpacked: OnceCell<Bytes>,
     /// 0 means tightly packed.
     pub stride: usize,
 }
 
-pub(super) fn views<'a>(
-    document: &'a Document,
-    buffers: &[Option<Bytes>],
-    budget: &Budget,
-) -> Result<Vec<View<'a>>, Fault> {
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an object")]
+struct Meshopt {
+    buffer: usize,
+    #[serde(default)]
+    byte_offset: usize,
+    byte_length: usize,
+    byte_stride: usize,
+    count: usize,
+    mode: String,
+    filter: Option<String>,
+}
+
+pub(super) fn views(document: &Root, buffers: &[Option<Bytes>], budget: &Budget) -> Result<Vec<BufferView>, Fault> {
     let mut views = Vec::with_capacity(document.buffer_views.len());
     for (index, view) in document.buffer_views.iter().enumerate() {
         let place = format!("bufferViews[{index}]");
-        let meshopt = view.extensions.meshopt.as_ref();
-        lookup(buffers, "buffers", view.buffer.0, &place)?;
-        let stored = match meshopt {
+        let meshopt = extension::<Meshopt>(view.extensions.as_ref().map(|all| &all.others), &MESHOPT, &place)?;
+        lookup(buffers, "buffers", view.buffer.value(), &place)?;
+        let [buffer, offset, length] = match &meshopt {
             Some(packed) => {
-                budget.spend(packed.count.0, packed.byte_stride.0, &place)?;
-                part(buffers, [packed.buffer, packed.byte_offset, packed.byte_length], &place)?
+                budget.spend(packed.count, packed.byte_stride, &place)?;
+                [packed.buffer, packed.byte_offset, packed.byte_length]
             }
-            None => part(buffers, [view.buffer, view.byte_offset, view.byte_length], &place)?,
+            None => [view.buffer.value(), view.byte_offset.unwrap_or_default().0 as usize, view.byte_length.0 as usize],
         };
-        views.push(View { index, stored, meshopt, unpacked: OnceCell::new(), stride: view.byte_stride.0 });
+        let Some(bytes) = lookup(buffers, "buffers", buffer, &place)? else {
+            return Err(Fault::new(format!("buffers[{buffer}]"), "it has no uri, and the file has no binary chunk for it"));
+        };
+        let overrun = || format!("{length} bytes from byte {offset} run past the {} of buffers[{buffer}]", bytes.len());
+        let stored = part(bytes, offset, length).ok_or_else(|| Fault::new(place, overrun()))?;
+        let stride = view.byte_stride.unwrap_or_default().0;
+        views.push(BufferView { index, stored, meshopt, unpacked: OnceCell::new(), stride });
     }
     Ok(views)
 }
 
-fn part(buffers: &[Option<Bytes>], range: [Whole; 3], place: &str) -> Result<Bytes, Fault> {
-    let [buffer, offset, length] = range.map(|whole| whole.0);
-    let Some(bytes) = lookup(buffers, "buffers", buffer, place)? else {
-        return Err(Fault::new(format!("buffers[{buffer}]"), "it has no uri, and the file has no binary chunk for it"));
-    };
-    let overrun = || format!("{length} bytes from byte {offset} run past the {} of buffers[{buffer}]", bytes.len());
-    bytes.part(offset, length).ok_or_else(|| Fault::new(place, overrun()))
+/// `None` if it runs past the end.
+fn part(bytes: &Bytes, offset: usize, length: usize) -> Option<Bytes> {
+    bytes.get(offset..)?.get(..length).map(|part| bytes.slice_ref(part))
 }
 
-impl View<'_> {
+impl BufferView {
     pub fn bytes(&self) -> Result<&Bytes, Fault> {
-        let Some(meshopt) = self.meshopt else { return Ok(&self.stored) };
+        let Some(meshopt) = &self.meshopt else { return Ok(&self.stored) };
         if let Some(bytes) = self.unpacked.get() {
             return Ok(bytes);
         }
@@ -123,19 +136,21 @@ impl View<'_> {
     }
 }
 
-fn unpack(meshopt: &Meshopt, packed: &[u8]) -> Result<Vec<u8>, meshoptimizer_rs::Error> {
-    let (count, stride, workspace) = (meshopt.count.0, meshopt.byte_stride.0, &mut Workspace::default());
-    let mut bytes = match meshopt.mode {
-        MeshoptMode::Attributes => codec::decode_vertex_buffer(count, stride, packed, workspace),
-        MeshoptMode::Triangles => codec::decode_index_buffer(count, stride, packed, workspace),
-        MeshoptMode::Indices => codec::decode_index_sequence(count, stride, packed, workspace),
-    }?;
-    match meshopt.filter {
-        None | Some(MeshoptFilter::None) => Ok(()),
-        Some(MeshoptFilter::Octahedral) => codec::decode_filter_oct(&mut bytes, count, stride, workspace),
-        Some(MeshoptFilter::Quaternion) => codec::decode_filter_quat(&mut bytes, count, stride, workspace),
-        Some(MeshoptFilter::Exponential) => codec::decode_filter_exp(&mut bytes, count, stride, workspace),
-        Some(MeshoptFilter::Color) => codec::decode_filter_color(&mut bytes, count, stride, workspace),
-    }?;
+fn unpack(meshopt: &Meshopt, packed: &[u8]) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+    let (count, stride, workspace) = (meshopt.count, meshopt.byte_stride, &mut Workspace::default());
+    let mut bytes = match meshopt.mode.as_str() {
+        "ATTRIBUTES" => codec::decode_vertex_buffer(count, stride, packed, workspace)?,
+        "TRIANGLES" => codec::decode_index_buffer(count, stride, packed, workspace)?,
+        "INDICES" => codec::decode_index_sequence(count, stride, packed, workspace)?,
+        unknown => return Err(format!("mode {} is unknown", quoted(unknown)).into()),
+    };
+    match meshopt.filter.as_deref() {
+        None | Some("NONE") => {}
+        Some("OCTAHEDRAL") => codec::decode_filter_oct(&mut bytes, count, stride, workspace)?,
+        Some("QUATERNION") => codec::decode_filter_quat(&mut bytes, count, stride, workspace)?,
+        Some("EXPONENTIAL") => codec::decode_filter_exp(&mut bytes, count, stride, workspace)?,
+        Some("COLOR") => codec::decode_filter_color(&mut bytes, count, stride, workspace)?,
+        Some(unknown) => return Err(format!("filter {} is unknown", quoted(unknown)).into()),
+    }
     Ok(bytes)
 }

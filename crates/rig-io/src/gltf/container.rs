@@ -1,63 +1,44 @@
 //! The GLB container: a header, a chunk of JSON and a chunk of binary data.
 
-use crate::bytes::Bytes;
+use bytes::Bytes;
+use gltf::Glb;
+use gltf::binary::{Error, Header};
+
 use crate::error::Fault;
 
-pub(crate) const GLB_MAGIC: &[u8] = b"glTF";
-const JSON_CHUNK: &[u8] = b"JSON";
-const BINARY_CHUNK: &[u8] = b"BIN\0";
-const HEADER_BYTES: usize = 12;
-const CHUNK_HEADER_BYTES: usize = 8;
+pub(crate) const GLB_MAGIC: &[u8; 4] = b"glTF";
 
 /// The JSON, and the binary chunk if there is one.
-pub(super) fn split(file: &Bytes) -> Result<(Bytes, Option<Bytes>), Fault> {
-    if !file.starts_with(GLB_MAGIC) {
-        return Err(Fault::new("byte 0", "this is not a GLB file, which starts with \"glTF\""));
-    }
-    let cut_short = |what: String| Fault::new(format!("byte {}", file.len()), format!("the file is cut short: {what}"));
-    let (version, length) =
-        word(file, 4).zip(word(file, 8)).ok_or_else(|| cut_short("it ends in its header".into()))?;
-    if version != 2 {
-        return Err(Fault::new(
-            "byte 4",
-            format!("this is GLB version {version}, and only 2 is read; export it again"),
-        ));
-    }
-    let file = file.part(0, length).ok_or_else(|| cut_short(format!("its header promises {length} bytes")))?;
-
-    let (kind, json) = chunk(&file, HEADER_BYTES)?;
-    if kind != JSON_CHUNK {
-        return Err(Fault::new(format!("byte {HEADER_BYTES}"), "the first chunk is not JSON"));
-    }
-    // The binary chunk can only be the second. Any other is of a kind that readers are to skip.
-    let next = HEADER_BYTES + CHUNK_HEADER_BYTES + json.len();
-    let second = (next + CHUNK_HEADER_BYTES <= file.len()).then(|| chunk(&file, next)).transpose()?;
-    Ok((json, second.filter(|(kind, _)| *kind == BINARY_CHUNK).map(|(_, data)| data)))
+pub(super) fn split(mut file: Vec<u8>) -> Result<(Bytes, Option<Bytes>), Fault> {
+    trim(&mut file);
+    let file = Bytes::from(file);
+    let glb = Glb::from_slice(&file).map_err(|error| match error {
+        gltf::Error::Binary(Error::Version(version)) => {
+            Fault::new("byte 4", format!("this is GLB version {version}, and only 2 is read; export it again"))
+        }
+        gltf::Error::Binary(Error::ChunkType(_) | Error::UnknownChunkType(_)) => {
+            Fault::new("byte 12", "the first chunk is not JSON")
+        }
+        _ if !file.starts_with(GLB_MAGIC) => Fault::new("byte 0", "this is not a GLB file, which starts with \"glTF\""),
+        _ => Fault::new(format!("byte {}", file.len()), "the file is cut short: a header in it promises more"),
+    })?;
+    Ok((file.slice_ref(&glb.json), glb.bin.map(|binary| file.slice_ref(&binary))))
 }
 
-fn word(file: &[u8], at: usize) -> Option<usize> {
-    file.get(at..)?.first_chunk().map(|bytes| u32::from_le_bytes(*bytes) as usize)
+/// Readers are to skip whatever follows the JSON and is not the binary chunk, but the crate refuses it. Nor does it
+/// check that the stated length covers the header.
+fn trim(file: &mut Vec<u8>) {
+    let word = |at: usize| file.get(at..)?.first_chunk().map(|bytes| u32::from_le_bytes(*bytes) as usize);
+    let Some(stated) = word(8).and_then(|length| file.get(..length)) else { return };
+    let json_end = word(12).unwrap_or(0).saturating_add(20);
+    let has_binary = stated.get(json_end.saturating_add(4)..).is_some_and(|kind| kind.starts_with(b"BIN\0"));
+    let length = if has_binary { stated.len() } else { stated.len().min(json_end).max(size_of::<Header>()) };
+    file.truncate(length);
+    file[8..12].copy_from_slice(&(length as u32).to_le_bytes());
 }
 
-fn chunk(file: &Bytes, at: usize) -> Result<(&[u8], Bytes), Fault> {
-    let data = word(file, at).and_then(|length| file.part(at + CHUNK_HEADER_BYTES, length));
-    let data = data.ok_or_else(|| Fault::new(format!("byte {at}"), "the chunk runs past the end of the file"))?;
-    Ok((&file[at + 4..at + CHUNK_HEADER_BYTES], data))
-}
-
-pub(crate) fn join(json: &[u8], binary: &[u8]) -> Result<Vec<u8>, Fault> {
-    let chunks = [(JSON_CHUNK, json, b' '), (BINARY_CHUNK, binary, 0)];
-    let padded = |data: &[u8]| data.len().next_multiple_of(4);
-    let length = HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + padded(json) + padded(binary);
-    let stated = u32::try_from(length).map_err(|_| Fault::new("header", "a GLB cannot be larger than 4 GiB"))?;
-
-    let mut file = Vec::with_capacity(length);
-    file.extend([GLB_MAGIC, &2u32.to_le_bytes(), &stated.to_le_bytes()].concat());
-    for (kind, data, padding) in chunks {
-        file.extend((padded(data) as u32).to_le_bytes());
-        file.extend(kind);
-        file.extend(data);
-        file.resize(file.len().next_multiple_of(4), padding);
-    }
-    Ok(file)
+pub(super) fn join(json: &[u8], binary: &[u8]) -> Result<Vec<u8>, Fault> {
+    // The crate works the length out.
+    let header = Header { magic: *GLB_MAGIC, version: 2, length: 0 };
+    Glb { header, json: json.into(), bin: Some(binary.into()) }.to_vec().map_err(|cause| Fault::new("header", cause))
 }

@@ -3,11 +3,11 @@
 //! Both are worked into a mesh of the node's own, so whatever measures or draws a scene needs to know of neither.
 
 use glam::{Mat3, Mat4, Vec3};
+use gltf::json::accessor::Type;
 use serde_json::Value;
 
-use super::Reader;
-use super::materials::index;
-use super::schema::Shape;
+use super::GltfReader;
+use super::loose::index;
 use crate::clip::unit;
 use crate::error::Fault;
 use crate::limits::MAX_TRIANGLES;
@@ -15,7 +15,7 @@ use crate::{Instance, Mesh, MorphTarget, Primitive};
 
 const SHOWN_ONCE: &str = "its mesh is shown once";
 
-impl Reader<'_> {
+impl GltfReader<'_> {
     /// Gives each rigid instance that needs it a mesh of its own, after the file's. `mesh_bytes` is what each cost.
     pub fn place_copies(
         &self,
@@ -70,8 +70,8 @@ impl Reader<'_> {
         let place = format!("nodes[{node}]'s EXT_mesh_gpu_instancing");
         let attributes = self.copies_attributes(node);
         let open =
-            |name: &str, shape| index(&attributes[name]).map(|at| self.accessor(at, &[shape], &place)).transpose();
-        let parts = [open("TRANSLATION", Shape::Vec3)?, open("ROTATION", Shape::Vec4)?, open("SCALE", Shape::Vec3)?];
+            |name: &str, kind| index(&attributes[name]).map(|at| self.accessor(at, &[kind], &place)).transpose();
+        let parts = [open("TRANSLATION", Type::Vec3)?, open("ROTATION", Type::Vec4)?, open("SCALE", Type::Vec3)?];
         let Some(count) = parts.iter().flatten().map(|part| part.count).min().filter(|&count| count > 0) else {
             return Ok(None);
         };

@@ -2,35 +2,32 @@
 
 use std::path::Path;
 
+use bytes::Bytes;
+use gltf::json::texture::{CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST};
 use serde_json::Value;
 
 use super::folder::Folder;
-use super::materials::{index, number, numbers};
-use super::{Reader, buffers, lookup};
-use crate::bytes::Bytes;
+use super::loose::{index, number, numbers};
+use super::{GltfReader, buffers, lookup};
 use crate::error::Fault;
 use crate::limits::{MAX_RESOURCES, MAX_TOTAL_PIXELS, at_most};
 use crate::{Image, Texture, Wrap};
-
-const NEAREST: usize = 9728;
-const CLAMP_TO_EDGE: usize = 33071;
-const MIRRORED_REPEAT: usize = 33648;
 
 /// Extensions that give a texture an image of another type. Those that are not read still earn a warning by name.
 const OTHER_FORMS: [&str; 4] = ["EXT_texture_webp", "KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds"];
 
 const LEFT_OUT: &str = "the model is shown without it";
 
-impl Reader<'_> {
+impl GltfReader<'_> {
     /// An image that cannot be had keeps its index, and has no bytes.
     pub fn images(&self, file: &Path, folder: &mut Folder) -> Result<Vec<Image>, Fault> {
         at_most(MAX_RESOURCES, self.document.images.len(), "images", "images")?;
         let mut images = Vec::new();
         for (index, spec) in self.document.images.iter().enumerate() {
             let place = format!("images[{index}]");
-            let bytes = match (spec.buffer_view.0, &spec.uri) {
+            let bytes = match (spec.buffer_view, &spec.uri) {
                 (Some(view), _) => {
-                    lookup(&self.views, "bufferViews", view, &place).and_then(|view| view.bytes().cloned())
+                    lookup(&self.views, "bufferViews", view.value(), &place).and_then(|view| view.bytes().cloned())
                 }
                 (None, Some(uri)) => {
                     buffers::fetch(uri, |path| folder.image(path)).map_err(|cause| Fault::new(&place, cause))
@@ -52,7 +49,7 @@ impl Reader<'_> {
 
 /// Hands out textures whose images have a sound header and fit within the limits.
 pub(super) struct Textures<'a> {
-    reader: &'a Reader<'a>,
+    reader: &'a GltfReader<'a>,
     images: &'a [Image],
     /// For each image, once it has been asked for.
     usable: Vec<Option<bool>>,
@@ -60,7 +57,7 @@ pub(super) struct Textures<'a> {
 }
 
 impl<'a> Textures<'a> {
-    pub fn new(reader: &'a Reader<'a>, images: &'a [Image]) -> Textures<'a> {
+    pub fn new(reader: &'a GltfReader<'a>, images: &'a [Image]) -> Textures<'a> {
         Textures { reader, images, usable: vec![None; images.len()], pixels_left: MAX_TOTAL_PIXELS }
     }
 
@@ -77,6 +74,7 @@ impl<'a> Textures<'a> {
         }
         let image = sources.into_iter().find(|&image| self.is_usable(image))?;
         let sampler = index(&texture["sampler"]).map_or(&Value::Null, |sampler| &json["samplers"][sampler]);
+        let code = |field: &str| number(&sampler[field]).map(|code| code as u32);
         let placement = &slot["extensions"]["KHR_texture_transform"];
         Some(Texture {
             image,
@@ -84,12 +82,12 @@ impl<'a> Textures<'a> {
             scale: numbers(&placement["scale"]).unwrap_or([1.0; 2]),
             rotation: number(&placement["rotation"]).unwrap_or(0.0),
             offset: numbers(&placement["offset"]).unwrap_or([0.0; 2]),
-            wrap: ["wrapS", "wrapT"].map(|axis| match index(&sampler[axis]) {
+            wrap: ["wrapS", "wrapT"].map(|axis| match code(axis) {
                 Some(CLAMP_TO_EDGE) => Wrap::Clamp,
                 Some(MIRRORED_REPEAT) => Wrap::Mirror,
                 _ => Wrap::Repeat,
             }),
-            nearest: index(&sampler["magFilter"]) == Some(NEAREST),
+            nearest: code("magFilter") == Some(NEAREST),
         })
     }
 

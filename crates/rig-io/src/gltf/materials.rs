@@ -2,18 +2,18 @@
 
 use serde_json::Value;
 
-use super::Reader;
+use super::GltfReader;
 use super::images::Textures;
+use super::loose::{index, items, number, numbers};
 use crate::error::Fault;
 use crate::limits::{MAX_PARTS, at_most};
 use crate::{Alpha, Image, Material};
 
 pub(super) const DEFAULT_CUTOFF: f32 = 0.5;
 
-impl Reader<'_> {
-    /// The file's materials, then a plain one.
+impl GltfReader<'_> {
     pub fn materials(&self, images: &[Image]) -> Result<Vec<Material>, Fault> {
-        let specs = self.json["materials"].as_array().map_or(&[][..], Vec::as_slice);
+        let specs = items(&self.json["materials"]);
         at_most(MAX_PARTS, specs.len(), "materials", "materials")?;
         let mut textures = Textures::new(self, images);
         let unity_materials = &self.json["extensions"]["VRM"]["materialProperties"];
@@ -27,7 +27,7 @@ impl Reader<'_> {
             apply_toon(spec, &unity_materials[index], &mut material);
             material
         };
-        Ok(specs.iter().enumerate().map(read).chain([Material::default()]).collect())
+        Ok(specs.iter().enumerate().map(read).collect())
     }
 }
 
@@ -102,18 +102,6 @@ fn apply_toon(spec: &Value, unity: &Value, material: &mut Material) {
         };
         material.double_sided |= index(&settings["_CullMode"]) == Some(0);
     }
-}
-
-pub(super) fn number(value: &Value) -> Option<f32> {
-    value.as_f64().map(|number| number as f32).filter(|number| number.is_finite())
-}
-
-pub(super) fn numbers<const N: usize>(value: &Value) -> Option<[f32; N]> {
-    value.as_array()?.get(..N)?.iter().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
-}
-
-pub(super) fn index(value: &Value) -> Option<usize> {
-    value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
 }
 
 /// A factor that is 1 unless stated.

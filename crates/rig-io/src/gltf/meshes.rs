@@ -3,13 +3,13 @@
 use serde_json::Value;
 
 use super::primitive::Outline;
-use super::{Reader, lookup};
+use super::{GltfReader, lookup};
 use crate::error::Fault;
 use crate::limits::{MAX_PARTS, MAX_TRIANGLES, at_most};
 use crate::parameter::ParameterKind;
 use crate::{Instance, Material, Mesh, MorphTarget, Scene, Skin};
 
-impl Reader<'_> {
+impl GltfReader<'_> {
     /// All is measured and paid for before the first vertex is read, so that too large a file is refused at once.
     pub fn meshes_and_instances(&self, scene: &Scene) -> Result<(Vec<Mesh>, Vec<Instance>), Fault> {
         let specs = &self.document.meshes;
@@ -31,7 +31,7 @@ impl Reader<'_> {
     fn outlines(&self, mesh: usize) -> Result<(Vec<Outline<'_>>, usize), Fault> {
         let spec = &self.document.meshes[mesh];
         let (mut outlines, mut total) = (Vec::new(), 0);
-        let targets_bytes = spec.target_count() * size_of::<MorphTarget>();
+        let targets_bytes = target_count(spec) * size_of::<MorphTarget>();
         for (index, primitive) in spec.primitives.iter().enumerate() {
             if let Some(outline) = self.outline(primitive, format!("meshes[{mesh}].primitives[{index}]"))? {
                 let bytes = outline.unpacked_bytes().saturating_add(targets_bytes);
@@ -45,7 +45,7 @@ impl Reader<'_> {
 
     fn mesh(&self, index: usize, outlines: Vec<Outline>, materials: &[Material]) -> Result<Mesh, Fault> {
         let spec = &self.document.meshes[index];
-        let target_count = spec.target_count();
+        let target_count = target_count(spec);
         let primitives = outlines.into_iter().map(|outline| self.primitive(outline, target_count, materials));
         Ok(Mesh {
             name: spec.name.clone().unwrap_or_default(),
@@ -62,29 +62,35 @@ impl Reader<'_> {
                 switch_of[node] = Some(bones.len() + index);
             }
         }
-        let target_counts: Vec<_> = self.document.meshes.iter().map(|mesh| mesh.target_count()).collect();
+        let target_counts: Vec<_> = self.document.meshes.iter().map(target_count).collect();
         let mut paid_for = vec![true; mesh_bytes.len()];
         let mut instances = Vec::new();
-        for (node, (spec, shown)) in self.document.nodes.iter().zip(self.shown_nodes()?).enumerate() {
-            let Some(mesh) = spec.mesh.0.filter(|_| shown) else { continue };
+        for (node, (spec, shown)) in self.document.nodes.iter().zip(self.shown_nodes(&scene.skeleton)?).enumerate() {
+            let Some(mesh) = spec.mesh.filter(|_| shown).map(|mesh| mesh.value()) else { continue };
             let place = format!("nodes[{node}]");
             let defaults = &lookup(&self.document.meshes, "meshes", mesh, &place)?.weights;
-            let skin = spec.skin.0.map(|skin| lookup(skins, "skins", skin, &place)).transpose()?;
+            let skin = spec.skin.map(|skin| skin.value());
+            let joints = skin.map(|skin| lookup(skins, "skins", skin, &place)).transpose()?;
             // Each further instance costs those who pose or draw it as much as the first.
             let copies = usize::from(!std::mem::replace(&mut paid_for[mesh], false));
             self.budget.spend(copies, mesh_bytes[mesh], &place)?;
-            self.budget.spend(skin.map_or(0, |skin| skin.joints.len()), size_of::<[f32; 16]>(), &place)?;
+            self.budget.spend(joints.map_or(0, |skin| skin.joints.len()), size_of::<[f32; 16]>(), &place)?;
             self.budget.spend(target_counts[mesh], size_of::<f32>(), &place)?;
 
-            let stated = if spec.weights.is_empty() { defaults } else { &spec.weights };
-            let weights = (0..target_counts[mesh]).map(|target| stated.get(target).map_or(0.0, |weight| weight.0));
-            let lineage = std::iter::successors(Some(node), |&node| bones[node].parent);
+            let stated = [&spec.weights, defaults].into_iter().flatten().find(|weights| !weights.is_empty());
+            let mut weights = stated.cloned().unwrap_or_default();
+            weights.resize(target_counts[mesh], 0.0);
+            let lineage = std::iter::once(node).chain(scene.skeleton.ancestors(node));
             let switches: Vec<usize> = lineage.filter_map(|node| switch_of[node]).collect();
             self.budget.spend(switches.len(), size_of::<usize>(), &place)?;
-            instances.push(Instance { node, mesh, skin: spec.skin.0, weights: weights.collect(), switches });
+            instances.push(Instance { node, mesh, skin, weights, switches });
         }
         Ok(instances)
     }
+}
+
+fn target_count(mesh: &gltf::json::Mesh) -> usize {
+    mesh.primitives.iter().filter_map(|primitive| primitive.targets.as_ref()).map(Vec::len).max().unwrap_or(0)
 }
 
 /// The names are a convention: in the mesh's extras, or in VRM 0.x in each primitive's.

@@ -3,11 +3,13 @@
 mod accessor;
 mod animations;
 mod buffers;
-pub(crate) mod container;
+mod builder;
+mod container;
 mod copies;
 mod draco;
 mod folder;
 mod images;
+mod loose;
 mod materials;
 mod meshes;
 mod nodes;
@@ -25,21 +27,22 @@ use std::cell::RefCell;
 use std::fmt;
 use std::path::Path;
 
-use marionette_plain_words::text;
+use bytes::Bytes;
+use gltf::json::Root;
+use marionette_plain_words::{parse_with_repeats, text};
 use serde_json::Value;
 
-use crate::bytes::Bytes;
 use crate::error::{Fault, quoted};
 use crate::limits::{Budget, MAX_JSON_VALUES, at_most, check_text, count_bytes};
-use crate::{Parameter, Scene};
-use buffers::View;
+use crate::{Material, Parameter, Scene};
+use buffers::BufferView;
+pub(crate) use builder::{GlbBuilder, bytes_of, push};
 pub(crate) use container::GLB_MAGIC;
 pub(crate) use folder::Folder;
-use schema::Document;
 pub(crate) use size::check_frames;
 pub use terms::Terms;
 pub(crate) use vrma::write as write_vrma;
-pub(crate) use write::{left_out, write, write_text};
+pub(crate) use write::write;
 
 /// A file may require these, by the start of their names. Each is either read, or changes only looks or physics.
 const ACCEPTED_EXTENSIONS: [&str; 16] = [
@@ -65,7 +68,7 @@ const ACCEPTED_EXTENSIONS: [&str; 16] = [
 const MAX_WARNINGS: usize = 20;
 
 /// The file as it came, kept so that it can be written again with nothing lost.
-pub(crate) struct Source {
+pub(crate) struct GltfFile {
     json: Value,
     /// `None` for a buffer that only stands in for compressed views.
     buffers: Vec<Option<Bytes>>,
@@ -76,48 +79,52 @@ pub(crate) struct Source {
 /// A key in `asset.extras`. It marks a GLB that was written from a BVH file, and so has that file's axes.
 const FROM_BVH: &str = "marionetteFromBvh";
 
-impl fmt::Debug for Source {
+impl fmt::Debug for GltfFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Source").finish_non_exhaustive()
+        f.debug_struct("GltfFile").finish_non_exhaustive()
     }
 }
 
 /// What every part of the reading needs.
-struct Reader<'a> {
+pub(crate) struct GltfReader<'a> {
     /// For conventions and extensions that exporters fill loosely.
     json: &'a Value,
-    document: &'a Document,
-    views: Vec<View<'a>>,
+    document: &'a Root,
+    views: Vec<BufferView>,
     budget: Budget,
     warnings: RefCell<Vec<String>>,
 }
 
-pub(crate) fn read_binary(file: &Path, bytes: Bytes, folder: Folder) -> Result<Scene, Fault> {
-    let (text, binary) = container::split(&bytes)?;
-    read(file, parse(&text)?, binary, folder)
+/// Gives a scene its images and materials. It is passed in, so that a program that wants none links no decoder.
+type Looks = fn(&GltfReader, &mut Scene, &mut Folder) -> Result<(), Fault>;
+pub(crate) const LOOKS: Looks = |reader, scene, folder| {
+    scene.images = reader.images(&scene.file, folder)?;
+    reader.materials(&scene.images).map(|materials| scene.materials = materials)
+};
+pub(crate) const NO_LOOKS: Looks = |_, _, _| Ok(());
+
+pub(crate) fn read_binary(file: &Path, bytes: Vec<u8>, folder: Folder, looks: Looks) -> Result<Scene, Fault> {
+    let (text, binary) = container::split(bytes)?;
+    read(file, &text, binary, folder, looks)
 }
 
-pub(crate) fn read_text(file: &Path, text: &[u8], folder: Folder) -> Result<Scene, Fault> {
-    read(file, parse(text)?, None, folder)
-}
-
-fn read(file: &Path, mut json: Value, binary: Option<Bytes>, mut folder: Folder) -> Result<Scene, Fault> {
+pub(crate) fn read(file: &Path, text: &[u8], binary: Option<Bytes>, mut folder: Folder, looks: Looks) -> Result<Scene, Fault> {
+    let mut json = parse(text)?;
     check_version(&json)?;
     let is_face_only = vrm::lend_body(&mut json);
-    let document: Document =
-        serde_path_to_error::deserialize(&json).map_err(|error| Fault::new(error.path(), brief(error.inner())))?;
+    let document = schema::read(&json)?;
     check_extensions(&document)?;
     let (buffers, unused) = buffers::load(&json, &document, binary, &mut folder)?;
     let budget = Budget::default();
     let views = buffers::views(&document, &buffers, &budget)?;
-    let reader = Reader { json: &json, document: &document, views, budget, warnings: RefCell::default() };
+    let reader = GltfReader { json: &json, document: &document, views, budget, warnings: RefCell::default() };
     unused.into_iter().for_each(|fault| reader.warn(fault, "it is not read, and is left out of exports"));
 
     let mut scene = Scene::of_nodes(file, vrm::format(&json), reader.skeleton()?);
     reader.pay_for_keys()?;
     scene.skins = reader.skins()?;
-    scene.images = reader.images(file, &mut folder)?;
-    scene.materials = reader.materials(&scene.images)?;
+    looks(&reader, &mut scene, &mut folder)?;
+    scene.materials.push(Material::default());
     let pointers = reader.pointers()?;
     scene.parameters.clone_from(&pointers.parameters);
     let instances;
@@ -131,39 +138,20 @@ fn read(file: &Path, mut json: Value, binary: Option<Bytes>, mut folder: Folder)
     let unpacked_bytes = reader.budget.spent();
     scene.warnings = reader.warnings.into_inner();
     scene.sources = folder.sources;
-    scene.source = Some(Source { json, buffers, unpacked_bytes });
+    scene.source = Some(GltfFile { json, buffers, unpacked_bytes });
     Ok(scene)
 }
 
 fn parse(bytes: &[u8]) -> Result<Value, Fault> {
     check_text(bytes, "JSON")?;
     at_most(MAX_JSON_VALUES, count_values(bytes), "values", "JSON")?;
-    let text = text::decode(bytes)?;
     // Some exporters pad a GLB's JSON with zeros instead of spaces.
-    serde_json::from_str(text.trim_end_matches('\0')).map_err(|error| {
-        let (line, column, message) = (error.line(), error.column(), error.to_string());
-        let cause = message.trim_end_matches(&format!(" at line {line} column {column}"));
-        let cause = match cause {
-            _ if error.is_eof() => "the JSON is cut short".to_owned(),
-            "recursion limit exceeded" => "the JSON is nested deeper than the limit of 127".to_owned(),
-            _ => format!("this is not valid JSON ({cause})"),
-        };
-        Fault::new(format!("line {line}, column {column}"), cause)
-    })
+    Ok(parse_with_repeats(text::decode(bytes)?.trim_end_matches('\0'))?)
 }
 
 /// Every value but the outermost follows one of these bytes.
 fn count_values(json: &[u8]) -> usize {
     count_bytes(json, |byte| matches!(byte, b',' | b'[' | b'{'))
-}
-
-/// serde quotes a string of the wrong type whole, and a data URI can be megabytes long.
-fn brief(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    match message.rsplit_once(", expected") {
-        Some((found, wanted)) if found.len() > 120 || found.contains(char::is_control) => format!("expected{wanted}"),
-        _ => message,
-    }
 }
 
 fn check_version(json: &Value) -> Result<(), Fault> {
@@ -176,7 +164,7 @@ fn check_version(json: &Value) -> Result<(), Fault> {
     Err(Fault::new("asset.version", cause))
 }
 
-fn check_extensions(document: &Document) -> Result<(), Fault> {
+fn check_extensions(document: &Root) -> Result<(), Fault> {
     let accepted = |name: &&String| ACCEPTED_EXTENSIONS.iter().any(|start| name.starts_with(start));
     document.extensions_required.iter().find(|name| !accepted(name)).map_or(Ok(()), |name| {
         let cause = format!("the extension {} is not supported; export the model without it", quoted(name));
@@ -184,7 +172,7 @@ fn check_extensions(document: &Document) -> Result<(), Fault> {
     })
 }
 
-impl Reader<'_> {
+impl GltfReader<'_> {
     fn warn(&self, fault: Fault, outcome: &str) {
         let mut warnings = self.warnings.borrow_mut();
         let warning = match warnings.len() {

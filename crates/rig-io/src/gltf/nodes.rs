@@ -1,10 +1,11 @@
 //! The node tree, and skins.
 
 use glam::{DMat3, DMat4, DQuat, DVec3, Mat4};
+use gltf::json::accessor::Type;
+use gltf::json::{Index, Node};
 use spring_rig::{Bone, Skeleton, SkeletonError, Transform};
 
-use super::schema::{Node, Real, Shape, Whole};
-use super::{Reader, lookup};
+use super::{GltfReader, lookup};
 use crate::clip::unit;
 use crate::error::Fault;
 use crate::limits::{MAX_DEPTH, MAX_NODES, at_most};
@@ -13,7 +14,7 @@ use crate::{Scene, Skin};
 /// The cosine between two axes of a matrix above which it is sheared, and not just rounded.
 const SHEAR: f64 = 1e-3;
 
-impl Reader<'_> {
+impl GltfReader<'_> {
     pub fn skeleton(&self) -> Result<Skeleton, Fault> {
         let nodes = &self.document.nodes;
         at_most(MAX_NODES, nodes.len(), "nodes", "nodes")?;
@@ -25,7 +26,9 @@ impl Reader<'_> {
             SkeletonError::BadRest { bone } => Fault::new(format!("nodes[{bone}]"), "its transform is too large"),
             other => Fault::new("nodes", other),
         })?;
-        check_depth(nodes, &skeleton)?;
+        if let Some(node) = (0..nodes.len()).find(|&node| skeleton.ancestors(node).nth(MAX_DEPTH - 1).is_some()) {
+            return Err(Fault::new(format!("nodes[{node}]"), format!("it is nested deeper than the limit of {MAX_DEPTH}")));
+        }
         let matrices = skeleton.scene_matrices(&skeleton.rest_pose());
         match matrices.iter().position(|matrix| !Mat4::from_cols_array_2d(matrix).is_finite()) {
             Some(node) => Err(Fault::new(format!("nodes[{node}]"), "with its parents', its transform is too large")),
@@ -40,13 +43,7 @@ impl Reader<'_> {
         let (nodes, bones) = (&self.document.nodes, scene.skeleton.bones());
         let (mut shears, mut is_joint) = (vec![None; nodes.len()], vec![false; nodes.len()]);
         scene.skins.iter().flat_map(|skin| &skin.joints).for_each(|&joint| is_joint[joint] = true);
-        let mut pending: Vec<usize> = (0..nodes.len()).filter(|&node| bones[node].parent.is_none()).collect();
-        let mut is_seen = vec![false; nodes.len()];
-        while let Some(node) = pending.pop() {
-            if std::mem::replace(&mut is_seen[node], true) {
-                continue;
-            }
-            pending.extend(nodes[node].children.iter().map(|child| child.0));
+        for &node in scene.skeleton.order() {
             let sheared = matrix(&nodes[node]).filter(|&matrix| decompose(matrix).1).map(|matrix| matrix.as_mat4());
             let above: Option<Mat4> = bones[node].parent.and_then(|parent| shears[parent]);
             if sheared.is_none() && above.is_none() {
@@ -65,15 +62,16 @@ impl Reader<'_> {
     }
 
     /// For each node, whether it is in the default scene. A file that lists no nodes there shows all.
-    pub fn shown_nodes(&self) -> Result<Vec<bool>, Fault> {
-        let (nodes, scene) = (&self.document.nodes, self.document.scene.0.unwrap_or(0));
-        let mut pending = self.document.scenes.get(scene).map(|scene| scene.nodes.clone()).unwrap_or_default();
-        let mut shown = vec![pending.is_empty(); nodes.len()];
-        while let Some(Whole(index)) = pending.pop() {
-            let node = lookup(nodes, "nodes", index, format_args!("scenes[{scene}].nodes"))?;
-            if !std::mem::replace(&mut shown[index], true) {
-                pending.extend(&node.children);
-            }
+    pub fn shown_nodes(&self, skeleton: &Skeleton) -> Result<Vec<bool>, Fault> {
+        let (nodes, scene) = (&self.document.nodes, self.document.scene.map_or(0, |scene| scene.value()));
+        let listed = self.document.scenes.get(scene).map_or(&[][..], |scene| &scene.nodes);
+        let mut shown = vec![listed.is_empty(); nodes.len()];
+        for node in listed.iter().map(Index::value) {
+            lookup(nodes, "nodes", node, format_args!("scenes[{scene}].nodes"))?;
+            shown[node] = true;
+        }
+        for &node in skeleton.order() {
+            shown[node] |= skeleton.bones()[node].parent.is_some_and(|parent| shown[parent]);
         }
         Ok(shown)
     }
@@ -84,15 +82,15 @@ impl Reader<'_> {
 
     fn skin(&self, index: usize) -> Result<Skin, Fault> {
         let skin = &self.document.skins[index];
-        let joints: Vec<usize> = skin.joints.iter().map(|joint| joint.0).collect();
+        let joints: Vec<usize> = skin.joints.iter().map(Index::value).collect();
         for &joint in &joints {
             lookup(&self.document.nodes, "nodes", joint, format_args!("skins[{index}].joints"))?;
         }
-        let Some(accessor) = skin.inverse_bind_matrices.0 else {
+        let Some(accessor) = skin.inverse_bind_matrices else {
             return Ok(Skin { inverse_binds: vec![Mat4::IDENTITY.to_cols_array_2d(); joints.len()], joints });
         };
         let place = format!("skins[{index}].inverseBindMatrices");
-        let accessor = self.accessor(accessor, &[Shape::Mat4], &place)?;
+        let accessor = self.accessor(accessor.value(), &[Type::Mat4], &place)?;
         if accessor.count < joints.len() {
             return Err(Fault::new(place, format!("there are {} for {} joints", accessor.count, joints.len())));
         }
@@ -105,7 +103,7 @@ impl Reader<'_> {
 }
 
 fn matrix(node: &Node) -> Option<DMat4> {
-    node.matrix.map(|matrix| DMat4::from_cols_array(&reals(matrix).map(f64::from)))
+    node.matrix.map(|matrix| DMat4::from_cols_array(&matrix.map(f64::from)))
 }
 
 fn rest(node: &Node) -> Transform {
@@ -114,20 +112,16 @@ fn rest(node: &Node) -> Transform {
     }
     let identity = Transform::IDENTITY;
     Transform {
-        translation: node.translation.map_or(identity.translation, reals),
-        rotation: node.rotation.map_or(identity.rotation, |rotation| unit(&reals(rotation)).to_array()),
-        scale: node.scale.map_or(identity.scale, reals),
+        translation: node.translation.unwrap_or(identity.translation),
+        rotation: node.rotation.map_or(identity.rotation, |rotation| unit(&rotation.0).to_array()),
+        scale: node.scale.unwrap_or(identity.scale),
     }
-}
-
-fn reals<const N: usize>(numbers: [Real; N]) -> [f32; N] {
-    numbers.map(|number| number.0)
 }
 
 fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>, Fault> {
     let mut parents = vec![None; nodes.len()];
     for (parent, node) in nodes.iter().enumerate() {
-        for &Whole(child) in &node.children {
+        for child in node.children.iter().flatten().map(Index::value) {
             lookup(nodes, "nodes", child, format_args!("nodes[{parent}].children"))?;
             if let Some(other) = parents[child].replace(parent).filter(|&other| other != parent) {
                 let cause =
@@ -137,19 +131,6 @@ fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>, Fault> {
         }
     }
     Ok(parents)
-}
-
-fn check_depth(nodes: &[Node], skeleton: &Skeleton) -> Result<(), Fault> {
-    let mut level: Vec<usize> = (0..nodes.len()).filter(|&node| skeleton.bones()[node].parent.is_none()).collect();
-    for _ in 0..MAX_DEPTH {
-        level = level.iter().flat_map(|&node| &nodes[node].children).map(|child| child.0).collect();
-        // A child listed twice would double every level below it.
-        level.sort_unstable();
-        level.dedup();
-    }
-    level.first().map_or(Ok(()), |node| {
-        Err(Fault::new(format!("nodes[{node}]"), format!("it is nested deeper than the limit of {MAX_DEPTH}")))
-    })
 }
 
 /// The transform, and whether shear was lost. A mirroring matrix gets a negative scale on all three axes.

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::Reader;
-use super::materials::number;
+use super::GltfReader;
+use super::loose::number;
 use crate::Parameter;
 use crate::clip::Property;
 use crate::error::Fault;
@@ -17,7 +17,7 @@ const VISIBLE: &str = "extensions/KHR_node_visibility/visible";
 
 /// What a channel animates.
 #[derive(Clone, Copy)]
-pub(super) enum Aim {
+pub(super) enum Animated {
     Node(usize, Property),
     /// A node, and one of its morph targets.
     Weight(usize, usize),
@@ -33,8 +33,8 @@ pub(super) struct Pointers {
 }
 
 impl Pointers {
-    pub fn aim(&self, pointer: &str) -> Option<Aim> {
-        of_node(pointer).or_else(|| self.places.get(pointer).copied().map(Aim::Parameter))
+    pub fn aim(&self, pointer: &str) -> Option<Animated> {
+        of_node(pointer).or_else(|| self.places.get(pointer).copied().map(Animated::Parameter))
     }
 
     fn add(&mut self, pointer: &str, kind: ParameterKind, rest: Vec<f32>) {
@@ -45,7 +45,14 @@ impl Pointers {
     }
 }
 
-impl Reader<'_> {
+impl GltfReader<'_> {
+    /// Of a channel's target. The `gltf` crate knows no pointers.
+    pub fn path_and_pointer(&self, animation: usize, channel: usize) -> (&str, Option<&str>) {
+        let target = &self.json["animations"][animation]["channels"][channel]["target"];
+        let path = target["path"].as_str().unwrap_or_default();
+        (path, target["extensions"][EXTENSION]["pointer"].as_str().filter(|_| path == "pointer"))
+    }
+
     /// The visibility of each hidden node, then whatever else a channel points to that is no node's own property.
     pub fn pointers(&self) -> Result<Pointers, Fault> {
         let mut pointers = Pointers::default();
@@ -54,16 +61,12 @@ impl Reader<'_> {
                 pointers.add(&format!("/nodes/{node}/{VISIBLE}"), ParameterKind::Visibility(node), vec![0.0]);
             }
         }
-        for animation in &self.document.animations {
-            for channel in &animation.channels {
-                let Some(pointer) = channel.target.pointer().filter(|pointer| of_node(pointer).is_none()) else {
-                    continue;
-                };
-                let sampler = animation.samplers.get(channel.sampler.0);
-                let output = sampler.and_then(|sampler| self.document.accessors.get(sampler.output.0));
-                let Some(width) = output.map(|output| output.shape.width()).filter(|&width| width <= 4) else {
-                    continue;
-                };
+        for (index, animation) in self.document.animations.iter().enumerate() {
+            for (number, channel) in animation.channels.iter().enumerate() {
+                let pointer = self.path_and_pointer(index, number).1.filter(|pointer| of_node(pointer).is_none());
+                let sampler = animation.samplers.get(channel.sampler.value());
+                let output = sampler.and_then(|sampler| self.stated_size(sampler.output.value()));
+                let (Some(pointer), Some((_, width @ 1..=4))) = (pointer, output) else { continue };
                 // A value may be left to its default, but the object that holds it must be there.
                 let holder = pointer.rsplit_once('/').and_then(|(holder, _)| self.json.pointer(holder));
                 match item(pointer, "nodes").filter(|&(node, _)| node < self.document.nodes.len()) {
@@ -88,11 +91,11 @@ fn item<'a>(pointer: &'a str, list: &str) -> Option<(usize, &'a str)> {
     Some((index.parse().ok()?, path))
 }
 
-fn of_node(pointer: &str) -> Option<Aim> {
+fn of_node(pointer: &str) -> Option<Animated> {
     let (node, path) = item(pointer, "nodes")?;
     match path.strip_prefix("weights/") {
-        Some(target) => Some(Aim::Weight(node, target.parse().ok()?)),
-        None => Some(Aim::Node(node, Property::of_path(path)?)),
+        Some(target) => Some(Animated::Weight(node, target.parse().ok()?)),
+        None => Some(Animated::Node(node, Property::of_path(path)?)),
     }
 }
 

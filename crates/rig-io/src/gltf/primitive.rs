@@ -1,27 +1,26 @@
 //! One primitive: first its triangles, then the vertices that they use.
 
 use glam::Vec3;
+use gltf::json::accessor::Type;
+use gltf::json::mesh::{self, Mode, Semantic};
+use gltf::json::validation::Checked::{Invalid, Valid};
+use gltf::json::Index;
 
 use super::draco::Unpacked;
-use super::schema::{self, Link, Shape};
-use super::{Reader, accessor::Accessor, lookup};
+use super::{GltfReader, accessor::Accessor, lookup};
 use crate::error::Fault;
 use crate::{Influences, Material, MorphTarget, Primitive};
 
-const TRIANGLES: usize = 4;
-const TRIANGLE_STRIP: usize = 5;
-const TRIANGLE_FAN: usize = 6;
-
 /// Texture coordinate sets that are read. Unity and Blender stop at this many too.
-const UV_SETS: usize = 8;
+const UV_SETS: u32 = 8;
 /// Sets of four joints that are read; the strongest eight of them are kept.
-const JOINT_SETS: usize = 4;
+const JOINT_SETS: u32 = 4;
 
 /// A primitive's shape and size, before its vertices are read.
 pub(super) struct Outline<'a> {
     pub place: String,
-    spec: &'a schema::Primitive,
-    draco: Option<Unpacked<'a>>,
+    spec: &'a mesh::Primitive,
+    draco: Option<Unpacked>,
     vertex_count: usize,
     /// The vertices that triangles use, rising. In VRM 0.x every primitive of a mesh lists all the mesh's vertices.
     used: Vec<u32>,
@@ -31,60 +30,59 @@ pub(super) struct Outline<'a> {
 
 impl Outline<'_> {
     pub fn unpacked_bytes(&self) -> usize {
-        let has = |name| usize::from(self.spec.attribute(name).is_some());
-        let vertices = if has("NORMAL") == 1 { self.used.len() } else { 3 * self.triangles.len() };
-        let shifts = self.spec.targets.iter().flat_map(|target| [target.position.0, target.normal.0]).flatten().count();
+        let has = |semantic| usize::from(attribute(self.spec, semantic).is_some());
+        let vertices = if has(Semantic::Normals) == 1 { self.used.len() } else { 3 * self.triangles.len() };
+        let shifts = self.spec.targets.iter().flatten().flat_map(|target| [target.positions, target.normals]).flatten().count();
         let vertex_bytes = (2 + shifts) * size_of::<[f32; 3]>()
-            + self.sets("TEXCOORD", UV_SETS) * size_of::<[f32; 2]>()
-            + has("COLOR_0") * size_of::<[f32; 4]>()
-            + self.sets("JOINTS", JOINT_SETS) * size_of::<Influences>();
+            + self.sets(Semantic::TexCoords, UV_SETS).count() * size_of::<[f32; 2]>()
+            + has(Semantic::Colors(0)) * size_of::<[f32; 4]>()
+            + self.sets(Semantic::Joints, JOINT_SETS).count() * size_of::<Influences>();
         vertices.saturating_mul(vertex_bytes).saturating_add(size_of::<Primitive>() + size_of_val(&*self.triangles))
     }
 
-    fn sets(&self, name: &str, most: usize) -> usize {
-        (0..most).take_while(|set| self.spec.attribute(&format!("{name}_{set}")).is_some()).count()
+    fn sets(&self, semantic: fn(u32) -> Semantic, most: u32) -> impl Iterator<Item = Semantic> {
+        (0..most).map(semantic).take_while(|set| attribute(self.spec, set.clone()).is_some())
     }
 }
 
-fn mode(spec: &schema::Primitive) -> usize {
-    spec.mode.map_or(TRIANGLES, |mode| mode.0)
+/// Its accessor.
+fn attribute(spec: &mesh::Primitive, semantic: Semantic) -> Option<usize> {
+    spec.attributes.get(&Valid(semantic)).map(Index::value)
 }
 
-impl Reader<'_> {
+impl GltfReader<'_> {
     /// From the document alone.
-    pub fn stated_triangles(&self, spec: &schema::Primitive) -> usize {
-        let corners =
-            spec.indices.0.or(spec.attribute("POSITION")).and_then(|index| self.document.accessors.get(index));
-        let corners = corners.map_or(0, |accessor| accessor.count.0);
-        match mode(spec) {
-            TRIANGLES => corners / 3,
-            TRIANGLE_STRIP | TRIANGLE_FAN => corners.saturating_sub(2),
+    pub fn stated_triangles(&self, spec: &mesh::Primitive) -> usize {
+        let corners = spec.indices.map(|indices| indices.value()).or(attribute(spec, Semantic::Positions));
+        let (corners, _) = corners.and_then(|index| self.stated_size(index)).unwrap_or_default();
+        match spec.mode {
+            Valid(Mode::Triangles) => corners / 3,
+            Valid(Mode::TriangleStrip | Mode::TriangleFan) => corners.saturating_sub(2),
             _ => 0,
         }
     }
 
     /// `None` if there is no surface to draw.
-    pub fn outline<'a>(&self, spec: &'a schema::Primitive, place: String) -> Result<Option<Outline<'a>>, Fault> {
-        let Some(positions) = spec.attribute("POSITION") else { return Ok(None) };
-        match mode(spec) {
-            ..TRIANGLES => {
+    pub fn outline<'a>(&self, spec: &'a mesh::Primitive, place: String) -> Result<Option<Outline<'a>>, Fault> {
+        let Some(positions) = attribute(spec, Semantic::Positions) else { return Ok(None) };
+        let mode = match spec.mode {
+            Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) => mode,
+            Valid(_) => {
                 self.warn(Fault::new(place, "it is made of points or lines"), "it is not drawn");
                 return Ok(None);
             }
-            TRIANGLES..=TRIANGLE_FAN => {}
-            unknown => return Err(Fault::new(place, format!("mode {unknown} is unknown"))),
-        }
-        let draco = spec.extensions.draco.as_ref();
-        let draco = draco.map(|draco| self.unpack_draco(draco, self.stated_triangles(spec), &place)).transpose()?;
+            Invalid => return Err(Fault::new(place, "its mode is unknown, and must be from 0 to 6")),
+        };
+        let draco = self.unpack_draco(spec, &place)?;
         let (vertex_count, mut triangles) = match &draco {
             Some(draco) => (draco.vertex_count(), draco.triangles()),
             None => {
-                let count = self.accessor(positions, &[Shape::Vec3], &place)?.count;
-                let indices = match spec.indices.0 {
-                    Some(indices) => self.accessor(indices, &[Shape::Scalar], &place)?.indices()?,
+                let count = self.accessor(positions, &[Type::Vec3], &place)?.count;
+                let indices = match spec.indices {
+                    Some(indices) => self.accessor(indices.value(), &[Type::Scalar], &place)?.indices()?,
                     None => (0..count as u32).collect(),
                 };
-                (count, unroll(mode(spec), &indices))
+                (count, unroll(mode, &indices))
             }
         };
         if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= vertex_count) {
@@ -97,18 +95,18 @@ impl Reader<'_> {
 
     pub fn primitive(&self, outline: Outline, target_count: usize, materials: &[Material]) -> Result<Primitive, Fault> {
         let plain = materials.len() - 1;
-        let material = outline.spec.material.0.filter(|&material| material < plain).unwrap_or(plain);
-        let positions = self.attribute::<3>(&outline, "POSITION", &[Shape::Vec3])?;
+        let material = outline.spec.material.map_or(plain, |material| material.value().min(plain));
+        let positions = self.attribute::<3>(&outline, Semantic::Positions, &[Type::Vec3])?;
         if let Some(vertex) = positions.iter().position(|&position| !Vec3::from(position).is_finite()) {
             let cause = format!("the position of vertex {} is not a finite number", outline.used[vertex]);
             return Err(Fault::new(&outline.place, cause));
         }
-        let normals = self.attribute::<3>(&outline, "NORMAL", &[Shape::Vec3])?;
-        let uvs = |set| self.attribute(&outline, &format!("TEXCOORD_{set}"), &[Shape::Vec2]).map(mended);
+        let normals = self.attribute::<3>(&outline, Semantic::Normals, &[Type::Vec3])?;
+        let uvs = |set| self.attribute(&outline, set, &[Type::Vec2]).map(mended);
         let primitive = Primitive {
             positions,
             normals: normals.into_iter().map(|normal| Vec3::from(normal).normalize_or(Vec3::Y).into()).collect(),
-            uvs: (0..outline.sets("TEXCOORD", UV_SETS)).map(uvs).collect::<Result<_, _>>()?,
+            uvs: outline.sets(Semantic::TexCoords, UV_SETS).map(uvs).collect::<Result<_, _>>()?,
             // MToon ignores vertex colours, so avatars carry leftovers in them.
             colors: if materials[material].toon { Vec::new() } else { self.colors(&outline)? },
             influences: self.influences(&outline)?,
@@ -123,16 +121,17 @@ impl Reader<'_> {
     fn attribute<const N: usize>(
         &self,
         outline: &Outline,
-        name: &str,
-        shapes: &[Shape],
+        semantic: Semantic,
+        types: &[Type],
     ) -> Result<Vec<[f32; N]>, Fault> {
-        let Some(index) = outline.spec.attribute(name) else { return Ok(Vec::new()) };
+        let name = semantic.to_string();
+        let Some(index) = attribute(outline.spec, semantic) else { return Ok(Vec::new()) };
         let place = format!("{}.attributes.{name}", outline.place);
         let spec = lookup(&self.document.accessors, "accessors", index, &place)?;
-        match outline.draco.as_ref().map(|draco| draco.rows(name, spec, &outline.used)) {
+        match outline.draco.as_ref().map(|draco| draco.rows(&name, spec, &outline.used)) {
             Some(Some(rows)) => Ok(rows),
-            Some(None) if spec.buffer_view.0.is_none() => Err(Fault::new(place, "it is missing from the Draco data")),
-            _ => Ok(self.per_vertex(outline, index, shapes, &place)?.rows(Some(&outline.used))),
+            Some(None) if spec.buffer_view.is_none() => Err(Fault::new(place, "it is missing from the Draco data")),
+            _ => Ok(self.per_vertex(outline, index, types, &place)?.rows(Some(&outline.used))),
         }
     }
 
@@ -140,10 +139,10 @@ impl Reader<'_> {
         &self,
         outline: &Outline,
         index: usize,
-        shapes: &[Shape],
+        types: &[Type],
         place: &str,
     ) -> Result<Accessor<'_>, Fault> {
-        let accessor = self.accessor(index, shapes, place)?;
+        let accessor = self.accessor(index, types, place)?;
         if accessor.count < outline.vertex_count {
             return Err(Fault::new(
                 place,
@@ -154,17 +153,17 @@ impl Reader<'_> {
     }
 
     fn colors(&self, outline: &Outline) -> Result<Vec<[f32; 4]>, Fault> {
-        let mut colors = mended(self.attribute(outline, "COLOR_0", &[Shape::Vec4, Shape::Vec3])?);
-        if outline.spec.attribute("COLOR_0").is_some_and(|index| self.document.accessors[index].shape == Shape::Vec3) {
+        let mut colors = mended(self.attribute(outline, Semantic::Colors(0), &[Type::Vec4, Type::Vec3])?);
+        if attribute(outline.spec, Semantic::Colors(0)).is_some_and(|index| self.document.accessors[index].type_ == Valid(Type::Vec3)) {
             colors.iter_mut().for_each(|color| color[3] = 1.0);
         }
         Ok(colors)
     }
 
     fn influences(&self, outline: &Outline) -> Result<Vec<Influences>, Fault> {
-        let read = |name, set| self.attribute::<4>(outline, &format!("{name}_{set}"), &[Shape::Vec4]);
-        let count = outline.sets("JOINTS", JOINT_SETS).min(outline.sets("WEIGHTS", JOINT_SETS));
-        let sets = (0..count).map(|set| Ok((read("JOINTS", set)?, mended(read("WEIGHTS", set)?))));
+        let read = |set| self.attribute::<4>(outline, set, &[Type::Vec4]);
+        let sets = outline.sets(Semantic::Joints, JOINT_SETS).zip(outline.sets(Semantic::Weights, JOINT_SETS));
+        let sets = sets.map(|(joints, weights)| Ok((read(joints)?, mended(read(weights)?))));
         let sets = sets.collect::<Result<Vec<_>, Fault>>()?;
         let mut pairs = Vec::new();
         let vertex = |vertex: usize| {
@@ -176,13 +175,13 @@ impl Reader<'_> {
     }
 
     fn target(&self, outline: &Outline, target: usize) -> Result<MorphTarget, Fault> {
-        let Some(spec) = outline.spec.targets.get(target) else { return Ok(MorphTarget::default()) };
+        let Some(spec) = outline.spec.targets.as_ref().and_then(|all| all.get(target)) else { return Ok(MorphTarget::default()) };
         let place = format!("{}.targets[{target}]", outline.place);
-        let open = |link: Link| link.0.map(|index| self.per_vertex(outline, index, &[Shape::Vec3], &place)).transpose();
+        let open = |index: Index<_>| self.per_vertex(outline, index.value(), &[Type::Vec3], &place);
         let unless_zero =
             |shifts: Vec<[f32; 3]>| if shifts.iter().all(|shift| *shift == [0.0; 3]) { Vec::new() } else { shifts };
-        let positions = open(spec.position)?.map(|shifts| shifts.finite_rows(Some(&outline.used))).transpose()?;
-        let normals = open(spec.normal)?.map(|shifts| mended(shifts.rows(Some(&outline.used))));
+        let positions = spec.positions.map(|shifts| open(shifts)?.finite_rows(Some(&outline.used))).transpose()?;
+        let normals = spec.normals.map(open).transpose()?.map(|shifts| mended(shifts.rows(Some(&outline.used))));
         Ok(MorphTarget {
             positions: positions.map(unless_zero).unwrap_or_default(),
             normals: normals.map(unless_zero).unwrap_or_default(),
@@ -190,12 +189,12 @@ impl Reader<'_> {
     }
 }
 
-fn unroll(mode: usize, indices: &[u32]) -> Vec<[u32; 3]> {
+fn unroll(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {
     let starts = 0..indices.len().saturating_sub(2);
     match mode {
         // Every other triangle of a strip is turned over, so that all face the same way.
-        TRIANGLE_STRIP => starts.map(|i| [indices[i], indices[i + 1 + i % 2], indices[i + 2 - i % 2]]).collect(),
-        TRIANGLE_FAN => starts.map(|i| [indices[i + 1], indices[i + 2], indices[0]]).collect(),
+        Mode::TriangleStrip => starts.map(|i| [indices[i], indices[i + 1 + i % 2], indices[i + 2 - i % 2]]).collect(),
+        Mode::TriangleFan => starts.map(|i| [indices[i + 1], indices[i + 2], indices[0]]).collect(),
         _ => indices.as_chunks().0.to_vec(),
     }
 }

@@ -1,6 +1,10 @@
-//! Keeps what is written within the limits on what is read.
+//! Keeps what is written to what can be read again.
+
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::count_values;
+use crate::clip::Property;
 use crate::error::Fault;
 use crate::limits::{MAX_FILE_BYTES, MAX_JSON_VALUES, MAX_UNPACKED_BYTES, MIB, check_text};
 use crate::{Clip, ExportFormat, Scene};
@@ -9,22 +13,41 @@ const PLACE: &str = "the new animation";
 /// In a frame of a body that moves: its time, a turn for each of the 14 joints that every humanoid has, and the hips.
 const LEAST_NUMBERS: usize = 1 + 14 * 4 + 3;
 
-/// Refuses, before they are made, frames that would be too many to read back. `under` is a clip of `scene` that they
+/// Refuses, before they are made, frames that would be too many to read back. `base` is a clip of `scene` that they
 /// will hold. It counts low, so the writer may still refuse what passes here.
 pub(crate) fn check_frames(
     scene: &Scene,
     format: ExportFormat,
     frames: usize,
-    under: Option<&Clip>,
+    base: Option<&Clip>,
 ) -> Result<(), Fault> {
     let bytes = |numbers: usize| frames.saturating_mul(numbers * size_of::<f32>());
-    let of_gltf = || bytes(LEAST_NUMBERS.max(under.map_or(0, Clip::moving_numbers)));
-    match format {
-        ExportFormat::Glb => check_keys(Some(scene), false, of_gltf()),
-        ExportFormat::Gltf => check_keys(Some(scene), true, of_gltf()),
-        ExportFormat::Vrma => check_keys(None, false, bytes(LEAST_NUMBERS)),
-        _ => Ok(()),
+    if format == ExportFormat::Vrma {
+        return check_keys(None, false, bytes(LEAST_NUMBERS));
     }
+    check_keys(Some(scene), format == ExportFormat::Gltf, bytes(LEAST_NUMBERS.max(base.map_or(0, Clip::moving_numbers))))
+}
+
+/// Refuses a clip that is not one of a model with so many nodes and parameters.
+pub(super) fn check_clip(clip: &Clip, nodes: usize, parameters: usize) -> Result<(), Fault> {
+    if clip.tracks().is_empty() {
+        return Err(Fault::new(PLACE, "it has no keys"));
+    }
+    for track in clip.tracks() {
+        let place = || format!("{PLACE}'s {} of nodes[{}]", track.property.path(), track.node);
+        if track.node >= nodes + if track.property == Property::Weights { parameters } else { 0 } {
+            return Err(Fault::new(place(), "the model has no such node"));
+        }
+        if !track.times.iter().chain(&*track.values).all(|number| number.is_finite()) {
+            return Err(Fault::new(place(), "a key is not a finite number"));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn key_bytes(clip: &Clip) -> usize {
+    let times: HashMap<_, _> = clip.tracks().iter().map(|track| (Arc::as_ptr(&track.times), &track.times)).collect();
+    times.into_values().chain(clip.tracks().iter().map(|track| &track.values)).map(|list| size_of_val(&**list)).sum()
 }
 
 /// Refuses so many bytes of new keys, in a file that also holds `model`.

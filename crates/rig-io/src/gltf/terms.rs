@@ -34,7 +34,6 @@ const NO_SEX: &str = "no sexual use";
 
 impl Scene {
     /// Its author and terms, as far as the file states them.
-    #[doc(hidden)]
     pub fn terms(&self) -> Terms {
         self.source.as_ref().map(|source| Terms::of(&source.json)).unwrap_or_default()
     }

@@ -1,11 +1,12 @@
 //! Which buffers hold a part of the model.
 
+use std::collections::HashSet;
 use std::io;
 
 use serde_json::Value;
 
-use super::materials::index;
-use super::schema::{BufferView, Document};
+use super::loose::{index, items};
+use super::schema::MESHOPT;
 use crate::material::mime_type;
 
 /// What the document does with one buffer.
@@ -20,6 +21,31 @@ pub(super) struct Usage {
 }
 
 impl Usage {
+    /// For each buffer. Indices that point to nothing are passed over here, and refused later.
+    pub fn of_buffers(json: &Value) -> Vec<Usage> {
+        const OWNERS: &[&str] = &["meshes", "skins", "animations", "nodes"];
+        const ACCESSORS: &[&str] = &["attributes", "targets", "indices", "inverseBindMatrices", "input", "output"];
+        const VIEW: &[&str] = &["bufferView"];
+        let [mut accessors, mut data, mut images] = [(); 3].map(|()| HashSet::new());
+        collect(json, &[OWNERS, ACCESSORS], &mut accessors);
+        accessors.into_iter().for_each(|accessor| collect(&json["accessors"][accessor], &[VIEW], &mut data));
+        // Any extension may name a view by glTF's own word, as Draco's does.
+        collect(json, &[&["extensions"], VIEW], &mut data);
+        collect(&json["images"], &[VIEW], &mut images);
+
+        let mut uses = vec![Usage::default(); items(&json["buffers"]).len()];
+        for (number, view) in items(&json["bufferViews"]).iter().enumerate() {
+            for span in MESHOPT.map(|name| &view["extensions"][name]).into_iter().chain([view]) {
+                let Some(usage) = index(&span["buffer"]).and_then(|buffer| uses.get_mut(buffer)) else { continue };
+                let [offset, length] = ["byteOffset", "byteLength"].map(|field| index(&span[field]).unwrap_or(0));
+                usage.extent = usage.extent.max(offset.saturating_add(length));
+                usage.has_data |= data.contains(&number);
+                usage.images.extend(images.contains(&number).then_some(offset));
+            }
+        }
+        uses
+    }
+
     pub fn is_used(&self) -> bool {
         self.has_data || !self.images.is_empty()
     }
@@ -34,58 +60,12 @@ impl Usage {
     }
 }
 
-/// For each buffer. Indices that point to nothing are passed over here, and refused later.
-pub(super) fn used_buffers(json: &Value, document: &Document) -> Vec<Usage> {
-    let mut uses = vec![Usage::default(); document.buffers.len()];
-    let ranges = |view: &BufferView| {
-        let packed = view.extensions.meshopt.as_ref().map(|it| [it.buffer, it.byte_offset, it.byte_length]);
-        packed.into_iter().chain([[view.buffer, view.byte_offset, view.byte_length]]).map(|range| range.map(|it| it.0))
-    };
-    let views =
-        |indices: Vec<usize>| indices.into_iter().filter_map(|view| document.buffer_views.get(view)).flat_map(ranges);
-    let mut note = |buffer: usize, change: &dyn Fn(&mut Usage)| uses.get_mut(buffer).into_iter().for_each(change);
-    for [buffer, offset, length] in document.buffer_views.iter().flat_map(ranges) {
-        note(buffer, &|usage| usage.extent = usage.extent.max(offset.saturating_add(length)));
-    }
-    for [buffer, offset, _] in views(document.images.iter().filter_map(|image| image.buffer_view.0).collect()) {
-        note(buffer, &|usage| usage.images.push(offset));
-    }
-    for [buffer, ..] in views(data_views(json, document)) {
-        note(buffer, &|usage| usage.has_data = true);
-    }
-    uses
-}
-
-fn data_views(json: &Value, document: &Document) -> Vec<usize> {
-    let primitives = document.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let links = primitives.flat_map(|primitive| {
-        let shifts = primitive.targets.iter().flat_map(|target| [target.position, target.normal]);
-        primitive.attributes.values().copied().chain([primitive.indices]).chain(shifts)
-    });
-    let binds = document.skins.iter().map(|skin| skin.inverse_bind_matrices);
-    let keys =
-        document.animations.iter().flat_map(|animation| &animation.samplers).flat_map(|it| [it.input.0, it.output.0]);
-    let nodes = json["nodes"].as_array().into_iter().flatten();
-    let copies = nodes.filter_map(|node| node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"].as_object());
-    let accessors = links
-        .chain(binds)
-        .filter_map(|link| link.0)
-        .chain(keys)
-        .chain(copies.flat_map(|all| all.values()).filter_map(index));
-    let mut views = Vec::new();
-    for accessor in accessors.filter_map(|accessor| document.accessors.get(accessor)) {
-        let sparse = accessor.sparse.iter().flat_map(|sparse| [sparse.indices.buffer_view, sparse.values.buffer_view]);
-        views.extend(sparse.chain([accessor.buffer_view]).filter_map(|link| link.0));
-    }
-    of_extensions(json, false, &mut views);
-    views
-}
-
-/// The views that any extension names by glTF's own word, as Draco's does.
-fn of_extensions(value: &Value, is_inside: bool, views: &mut Vec<usize>) {
-    value.as_array().into_iter().flatten().for_each(|item| of_extensions(item, is_inside, views));
-    for (key, item) in value.as_object().into_iter().flatten() {
-        views.extend(index(item).filter(|_| is_inside && key == "bufferView"));
-        of_extensions(item, is_inside || key == "extensions", views);
+/// The indices that lie, at any depth, under one of the first `keys`, within that under one of the next, and so on.
+fn collect(value: &Value, keys: &[&[&str]], found: &mut HashSet<usize>) {
+    found.extend(index(value).filter(|_| keys.is_empty()));
+    items(value).iter().for_each(|item| collect(item, keys, found));
+    for (key, field) in value.as_object().into_iter().flatten() {
+        let is_next = keys.first().is_some_and(|next| next.contains(&key.as_str()));
+        collect(field, &keys[usize::from(is_next)..], found);
     }
 }

@@ -3,9 +3,9 @@
 use humanoid::Vrm;
 use serde_json::{Value, json};
 
-use super::materials::index;
-use super::write::push;
-use super::{Reader, vrma};
+use super::loose::index;
+use super::builder::push;
+use super::{GltfReader, vrma};
 use crate::error::{Fault, quoted};
 use crate::{Format, HumanBone};
 
@@ -51,7 +51,7 @@ pub(super) fn lend_body(json: &mut Value) -> bool {
     true
 }
 
-impl Reader<'_> {
+impl GltfReader<'_> {
     pub fn vrm(&self) -> Vrm {
         let (mut vrm, count) = (Vrm::from_json(&self.json["extensions"]), self.document.nodes.len());
         for (bone, node) in vrm.bones.iter().filter(|(_, node)| *node >= count) {

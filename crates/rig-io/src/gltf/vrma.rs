@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use humanoid::{Humanoid, Turns};
 use serde_json::{Map, Value, json};
-use spring_rig::{Bone, Skeleton, Transform};
+use spring_rig::{ADULT_HEIGHT, Bone, Skeleton, Transform};
 
-use super::size::{check_frames, check_keys};
-use super::write::{Glb, check, key_bytes};
+use super::GlbBuilder;
+use super::size::{check_clip, check_frames, check_keys, key_bytes};
 use crate::clip::{Property, Track};
 use crate::error::Fault;
 use crate::{Character, Clip, ExportFormat, HumanBone, HumanPose};
@@ -19,12 +19,11 @@ pub(super) const EXTENSION: &str = "VRMC_vrm_animation";
 
 /// Metres. A character whose height is outside this range is in some other unit, and is written as an adult.
 const HEIGHTS: std::ops::Range<f32> = 0.3..3.0;
-const ADULT: f32 = 1.75;
 /// rad. A VRM whose limbs rest within this of straight keeps its own T-pose, which is the one that its apps go by.
 const NEARLY_STRAIGHT: f32 = 0.26;
 
 pub(crate) fn write(character: &Character, clip: &Clip) -> Result<Vec<u8>, Fault> {
-    check(character.scene().skeleton.bones().len(), &character.scene().parameters, clip)?;
+    check_clip(clip, character.scene().skeleton.bones().len(), character.scene().parameters.len())?;
     let (times, mut rest) = (clip.key_times(), character.scene().skeleton.rest_pose());
     check_frames(character.scene(), ExportFormat::Vrma, times.len(), None)?;
     let sample = |&time: &f32| {
@@ -32,30 +31,30 @@ pub(crate) fn write(character: &Character, clip: &Clip) -> Result<Vec<u8>, Fault
         character.to_human(&rest)
     };
     let poses = (!character.scene().vrm.is_face_only).then(|| Vec::from_iter(times.iter().map(sample)));
-    let mut file = Draft { times, bones: Vec::new(), tracks: Vec::new(), extension: json!({ "specVersion": "1.0" }) };
+    let mut file = VrmAnimation { times, bones: Vec::new(), tracks: Vec::new(), extension: json!({ "specVersion": "1.0" }) };
     poses.inspect(|poses| file.add_body(character, poses));
     file.add_gaze(character, clip);
     file.add_expressions(character, clip);
 
     let skeleton = Skeleton::new(file.bones).map_err(|cause| Fault::new("the T-pose", cause))?;
     let clip = Clip::new(clip.name().to_owned(), file.tracks);
-    check(skeleton.bones().len(), &[], &clip)?;
+    check_clip(&clip, skeleton.bones().len(), 0)?;
     check_keys(None, false, key_bytes(&clip))?;
-    let mut glb = Glb::of_skeleton(&skeleton);
+    let mut glb = GlbBuilder::of_skeleton(&skeleton);
     glb.json["extensionsUsed"] = json!([EXTENSION]);
     glb.json["extensions"] = json!({ EXTENSION: file.extension });
     glb.add_animation(&clip, &skeleton, &[]);
     glb.into_binary()
 }
 
-struct Draft {
+struct VrmAnimation {
     times: Arc<[f32]>,
     bones: Vec<Bone>,
     tracks: Vec<Track>,
     extension: Value,
 }
 
-impl Draft {
+impl VrmAnimation {
     fn add_node(&mut self, name: &str, parent: Option<usize>, offset: Vec3) -> usize {
         self.bones.push(Bone { name: name.to_owned(), parent, rest: Transform::at(offset.into()) });
         self.bones.len() - 1
@@ -67,7 +66,7 @@ impl Draft {
 
     /// Every bone is keyed, even a still one, since a player leaves a bone with no keys as another animation had it.
     fn add_body(&mut self, character: &Character, poses: &[HumanPose]) {
-        let (human, rest) = (character.humanoid(), Rest::of(character));
+        let (human, rest) = (character.humanoid(), VrmRest::of(character));
         let is_eye = |bone| matches!(bone, HumanBone::LeftEye | HumanBone::RightEye);
         let is_written = |&bone: &HumanBone| is_stand_in(human, bone) || (human.has(bone) && !is_eye(bone));
         let turns: Vec<Turns> = poses.iter().map(HumanPose::turns).collect();
@@ -126,7 +125,7 @@ fn is_stand_in(human: &Humanoid, bone: HumanBone) -> bool {
 }
 
 /// The file's rest pose: in metres, facing +Z, and standing on the origin.
-struct Rest {
+struct VrmRest {
     positions: [Vec3; BONES],
     /// What takes each bone from this pose to the exact T-pose.
     to_t_pose: Turns,
@@ -134,8 +133,8 @@ struct Rest {
     scale: f32,
 }
 
-impl Rest {
-    fn of(character: &Character) -> Rest {
+impl VrmRest {
+    fn of(character: &Character) -> VrmRest {
         let (human, height) = (character.humanoid(), character.rig().height());
         let t_pose = human.t_pose();
         let is_straight = |bone: HumanBone| {
@@ -149,9 +148,9 @@ impl Rest {
         } else {
             (t_pose.positions, [Quat::IDENTITY; BONES])
         };
-        let scale = if HEIGHTS.contains(&height) { 1.0 } else { ADULT / height };
+        let scale = if HEIGHTS.contains(&height) { 1.0 } else { ADULT_HEIGHT / height };
         let origin = if keeps_own { Vec3::ZERO } else { positions[0] }.with_y(t_pose.floor);
-        let mut rest = Rest { positions, to_t_pose, origin, scale };
+        let mut rest = VrmRest { positions, to_t_pose, origin, scale };
         rest.positions = positions.map(|point| rest.place(point));
         if !human.has(HumanBone::Spine) {
             let above = [HumanBone::Chest, HumanBone::Neck].into_iter().find(|&bone| human.has(bone));

@@ -1,4 +1,4 @@
-//! The layout of `data/mannequin.json`.
+//! The layout of `data/mannequin.json`, and of the furniture beside it.
 //!
 //! Metres and degrees; +X is left, +Y up and +Z forward. Whatever is named for the left is mirrored to the right.
 
@@ -8,24 +8,16 @@ use serde::Deserialize;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Description {
+pub struct Carving {
     pub version: u32,
     /// Name, parent and offset from it, parents first.
     pub bones: Vec<(String, Option<String>, [f32; 3])>,
     pub finishes: BTreeMap<String, Finish>,
-    pub parts: Vec<Part>,
-    pub face: Face,
-    pub clips: Vec<Clip>,
-}
-
-/// The layout of `data/chair.json`. Its bones only say which parts are mirrored.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Furniture {
-    pub version: u32,
-    pub bones: Vec<(String, Option<String>, [f32; 3])>,
-    pub finishes: BTreeMap<String, Finish>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<Block>,
+    /// Furniture has none. It is rigid, and its bones only say which parts are mirrored.
+    pub face: Option<FaceForm>,
+    #[serde(default)]
+    pub clips: Vec<Cycle>,
 }
 
 #[derive(Deserialize)]
@@ -41,13 +33,13 @@ pub struct Finish {
 /// One rigid piece of wood, repeated on each of its bones.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Part {
+pub struct Block {
     pub bones: Vec<String>,
     pub finish: String,
     /// The direction of the grain, and of the rings' order.
     #[serde(default = "up")]
     pub along: [f32; 3],
-    pub shape: Shape,
+    pub shape: Form,
 }
 
 fn up() -> [f32; 3] {
@@ -57,7 +49,7 @@ fn up() -> [f32; 3] {
 /// Relative to the bone.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "snake_case")]
-pub enum Shape {
+pub enum Form {
     /// Of this radius.
     Ball(f32),
     /// A ring is a centre, a level half-width and a half-depth. The surface rounds their corners, and closes both
@@ -82,17 +74,17 @@ pub struct Hollow {
 /// Points are x and y from the head's bone, and are laid on the front of its first part.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Face {
-    pub eye: Eye,
-    pub brow: Brow,
-    pub mouth: Mouth,
+pub struct FaceForm {
+    pub eye: EyeForm,
+    pub brow: BrowForm,
+    pub mouth: MouthForm,
     /// A name that ends in `Left` moves that side alone, and has a twin. Any other moves both sides.
-    pub targets: BTreeMap<String, Expression>,
+    pub targets: BTreeMap<String, FaceShift>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Eye {
+pub struct EyeForm {
     pub radius: f32,
     /// Linear RGB at each angle from the middle of the pupil.
     pub colors: Vec<(f32, [f32; 3])>,
@@ -108,7 +100,7 @@ pub struct Eye {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Brow {
+pub struct BrowForm {
     /// The inner end, the control point of the arch, and the outer end.
     pub curve: [[f32; 2]; 3],
     pub radius: f32,
@@ -116,7 +108,7 @@ pub struct Brow {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Mouth {
+pub struct MouthForm {
     /// The y of its middle.
     pub level: f32,
     pub corner: [f32; 2],
@@ -126,7 +118,7 @@ pub struct Mouth {
 /// How one side of the face differs from rest. Positive is up and outward.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Expression {
+pub struct FaceShift {
     /// Upper and lower, in degrees.
     pub lids: [f32; 2],
     pub brow_inner: [f32; 2],
@@ -141,7 +133,7 @@ pub struct Expression {
 /// A loop. Each list holds evenly spaced values of a closed curve, the first at time 0.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Clip {
+pub struct Cycle {
     pub name: String,
     pub seconds: f32,
     pub frames: usize,
@@ -151,7 +143,7 @@ pub struct Clip {
     pub sway: Vec<[f32; 3]>,
     /// Degrees about x, y and z, applied z first and y last. The legs are not listed: they follow the feet.
     pub turns: BTreeMap<String, Vec<[f32; 3]>>,
-    pub foot: Foot,
+    pub foot: FootPath,
     /// Seconds at which both eyes are shut.
     #[serde(default)]
     pub blinks: Vec<f32>,
@@ -159,17 +151,17 @@ pub struct Clip {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Foot {
+pub struct FootPath {
     /// The x and z of the ankle over a flat foot, at time 0.
     pub place: [f32; 2],
     pub turn_out: f32,
-    pub gait: Option<Gait>,
+    pub gait: Option<Stepping>,
 }
 
 /// Walking on the spot, as on a treadmill. The heel lands at time 0.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Gait {
+pub struct Stepping {
     /// How far the ground passes in one loop.
     pub stride: f32,
     /// The share of the loop that a foot is down.

@@ -4,8 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{FloatExt, Vec2, Vec3};
 
-use super::bones::Bones;
-use super::description::{self, Description, Expression, Eye};
+use super::bones::CarvedBones;
+use super::description::{Block, FaceShift, EyeForm, FaceForm};
 use super::loft::Loft;
 use super::patch::{Patch, shares};
 use super::wood::with_grain;
@@ -18,18 +18,18 @@ const LID_RADII: [f32; 2] = [1.11, 1.06];
 /// Metres that the inside of the mouth lies proud of the head, for the same reason.
 const INLAY_HEIGHT: f32 = 0.0011;
 
-pub struct Face {
+pub struct CarvedFace {
     pub rest: Vec<Patch>,
     /// Each name, with the same patches at weight 1.
     pub targets: Vec<(String, Vec<Patch>)>,
 }
 
-pub fn carve(description: &Description, bones: &Bones) -> Face {
-    let head = description.parts.iter().find(|part| part.bones == ["head"]).expect("the mannequin has a head");
-    let carver = Carver { face: &description.face, head: Loft::new(head), wood: &head.finish, bones };
-    let still = Expression::default();
+pub fn carve(face: &FaceForm, blocks: &[Block], bones: &CarvedBones) -> CarvedFace {
+    let head = blocks.iter().find(|block| block.bones == ["head"]).expect("the mannequin has a head");
+    let carver = Carver { face, head: Loft::new(head), wood: &head.finish, bones };
+    let still = FaceShift::default();
     let mut targets = Vec::new();
-    for (name, &expression) in &description.face.targets {
+    for (name, &expression) in &face.targets {
         if let Some(stem) = name.strip_suffix("Left") {
             targets.push((name.clone(), carver.patches([expression, still])));
             targets.push((format!("{stem}Right"), carver.patches([still, expression])));
@@ -37,18 +37,18 @@ pub fn carve(description: &Description, bones: &Bones) -> Face {
             targets.push((name.clone(), carver.patches([expression; 2])));
         }
     }
-    Face { rest: carver.patches([still; 2]), targets }
+    CarvedFace { rest: carver.patches([still; 2]), targets }
 }
 
 struct Carver<'a> {
-    face: &'a description::Face,
+    face: &'a FaceForm,
     head: Loft,
     wood: &'a str,
-    bones: &'a Bones,
+    bones: &'a CarvedBones,
 }
 
 impl Carver<'_> {
-    fn patches(&self, [left, right]: [Expression; 2]) -> Vec<Patch> {
+    fn patches(&self, [left, right]: [FaceShift; 2]) -> Vec<Patch> {
         let mirrored = |patch: Patch| {
             let bone = self.bones.twin(patch.bone).unwrap_or(patch.bone);
             patch.mirrored(bone)
@@ -56,7 +56,7 @@ impl Carver<'_> {
         self.side(left).into_iter().chain(self.side(right).map(mirrored)).chain(self.mouth(left, right)).collect()
     }
 
-    fn side(&self, expression: Expression) -> [Patch; 4] {
+    fn side(&self, expression: FaceShift) -> [Patch; 4] {
         let (head, eye) = (self.bones.index("head"), self.bones.index("left_eye"));
         let lid = |which: usize| {
             let lid = lid(&self.face.eye, which, expression.lids[which]).finished(self.wood).on(eye, self.bones);
@@ -66,7 +66,7 @@ impl Carver<'_> {
         [eyeball, lid(0), lid(1), self.brow(expression).finished("brow").on(head, self.bones)]
     }
 
-    fn brow(&self, expression: Expression) -> Patch {
+    fn brow(&self, expression: FaceShift) -> Patch {
         let [inner, arch, outer] = self.face.brow.curve.map(Vec2::from);
         let curve = |t: f32| {
             let shift = Vec2::from(expression.brow_inner).lerp(expression.brow_outer.into(), t);
@@ -76,13 +76,13 @@ impl Carver<'_> {
     }
 
     /// Two lips, which lie as one line until they part, and the dark between them.
-    fn mouth(&self, left: Expression, right: Expression) -> [Patch; 3] {
+    fn mouth(&self, left: FaceShift, right: FaceShift) -> [Patch; 3] {
         let mouth = &self.face.mouth;
         // `t` runs from the right corner to the left, and `down` from the upper lip to the lower.
         let point = |t: f32, down: f32| {
             let across = 2.0 * t - 1.0;
             let corner = Vec2::from(mouth.corner) + Vec2::from(if across > 0.0 { left.corner } else { right.corner });
-            let parting = |side: Expression| side.lips[0].lerp(side.lips[1], down);
+            let parting = |side: FaceShift| side.lips[0].lerp(side.lips[1], down);
             let parted = parting(right).lerp(parting(left), t) * (1.0 - across * across).max(0.0).powf(0.6);
             Vec2::new(
                 across * corner.x + left.slide - right.slide,
@@ -121,7 +121,7 @@ fn bunched() -> impl Iterator<Item = f32> + Clone {
     shares(SEGMENTS).map(|share| 0.5 - 0.5 * (PI * share).cos())
 }
 
-fn eyeball(eye: &Eye) -> Patch {
+fn eyeball(eye: &EyeForm) -> Patch {
     const SIDES: usize = 28;
     let ring = |&(angle, _): &(f32, _)| {
         let (sin, cos) = angle.to_radians().sin_cos();
@@ -136,7 +136,7 @@ fn eyeball(eye: &Eye) -> Patch {
 }
 
 /// A shell over the top (`which` is 0) or the bottom (1) of the eyeball, whose edge curls in to meet it.
-fn lid(eye: &Eye, which: usize, raised: f32) -> Patch {
+fn lid(eye: &EyeForm, which: usize, raised: f32) -> Patch {
     let pole = [90.0, -90.0][which];
     let [inner, outer] = eye.corners;
     let opening = bunched().map(|t| (inner.lerp(outer, t), t));

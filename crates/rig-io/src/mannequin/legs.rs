@@ -4,12 +4,12 @@ use std::f32::consts::PI;
 
 use glam::{Quat, Vec3, Vec3Swizzles};
 
-use super::bones::Bones;
-use super::description::{Foot, Gait};
+use super::bones::CarvedBones;
+use super::description::{FootPath, Stepping};
 use super::motion::{closed_curve, hermite};
 use super::patch::Patch;
 
-pub struct Leg {
+pub struct CarvedLeg {
     /// Hip, knee, ankle and toes.
     bones: [usize; 4],
     offsets: [Vec3; 4],
@@ -20,7 +20,7 @@ pub struct Leg {
 
 /// Where a foot is in its step.
 #[derive(Default)]
-struct Step {
+struct Tread {
     /// From where it landed.
     travel: Vec3,
     /// Radians, positive with the heel up.
@@ -29,17 +29,17 @@ struct Step {
     toes: f32,
 }
 
-impl Leg {
-    pub fn new(skeleton: &Bones, body: &[Patch]) -> Leg {
+impl CarvedLeg {
+    pub fn new(skeleton: &CarvedBones, body: &[Patch]) -> CarvedLeg {
         let bones = ["left_hip", "left_knee", "left_ankle", "left_toes"].map(|name| skeleton.index(name));
         let ankle = skeleton.origin(bones[2]);
         let foot = body.iter().filter(|patch| patch.bone == bones[2]).flat_map(|patch| &patch.positions);
         let foot = foot.map(|point| point - ankle).collect();
-        Leg { bones, offsets: bones.map(|bone| skeleton.0[bone].offset), ankle_height: ankle.y, foot }
+        CarvedLeg { bones, offsets: bones.map(|bone| skeleton.offset(bone)), ankle_height: ankle.y, foot }
     }
 
     /// Each bone's local rotation, under a pelvis at `place` that is turned by `facing`.
-    pub fn pose(&self, foot: &Foot, phase: f32, place: Vec3, facing: Quat) -> impl Iterator<Item = (usize, Quat)> {
+    pub fn pose(&self, foot: &FootPath, phase: f32, place: Vec3, facing: Quat) -> impl Iterator<Item = (usize, Quat)> {
         let [to_hip, thigh, shin, _] = self.offsets;
         let step = foot.gait.as_ref().map(|gait| step(gait, phase)).unwrap_or_default();
         let turn_out = Quat::from_rotation_y(foot.turn_out.to_radians());
@@ -76,14 +76,14 @@ impl Leg {
     }
 }
 
-fn step(gait: &Gait, phase: f32) -> Step {
+fn step(gait: &Stepping, phase: f32) -> Tread {
     let pitch = closed_curve::<f32>(&gait.pitch, phase).to_radians();
     if phase <= gait.stance {
-        return Step { travel: Vec3::NEG_Z * gait.stride * phase, pitch, toes: pitch.max(0.0) };
+        return Tread { travel: Vec3::NEG_Z * gait.stride * phase, pitch, toes: pitch.max(0.0) };
     }
     // The foot leaves and meets the ground at the ground's own speed.
     let swing = (phase - gait.stance) / (1.0 - gait.stance);
     let forward = gait.stride * hermite([-gait.stance, 0.0], [gait.stance - 1.0; 2], swing);
     let raised = (PI * swing).sin().powi(2);
-    Step { travel: Vec3::new(0.0, gait.lift * raised, forward), pitch, toes: pitch.max(0.0) * (1.0 - 0.4 * raised) }
+    Tread { travel: Vec3::new(0.0, gait.lift * raised, forward), pitch, toes: pitch.max(0.0) * (1.0 - 0.4 * raised) }
 }

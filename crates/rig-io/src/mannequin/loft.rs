@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::description::{Hollow, Part, Shape};
+use super::description::{Hollow, Block, Form};
 use super::patch::{Patch, shares};
 
 /// Metres. How far a facet may lie inside the true surface: under a pixel until the view is closer than half the body.
@@ -34,16 +34,16 @@ pub struct Loft {
 }
 
 impl Loft {
-    pub fn new(part: &Part) -> Loft {
-        let along = Vec3::from(part.along).normalize();
-        match &part.shape {
-            &Shape::Ball(radius) => {
+    pub fn new(block: &Block) -> Loft {
+        let along = Vec3::from(block.along).normalize();
+        match &block.shape {
+            &Form::Ball(radius) => {
                 let ring =
                     |(sin, cos): (f32, f32)| Ring { centre: -radius * cos * along, radii: Vec2::splat(radius * sin) };
                 let rings = shares(sides(radius) / 2).map(|share| ring((PI * share).sin_cos())).collect();
                 Loft { rings, along, squareness: 2.0, hollows: Vec::new(), sides: sides(radius) }
             }
-            Shape::Loft { squareness, rings, hollows } => {
+            Form::Loft { squareness, rings, hollows } => {
                 let ring = |&[x, y, z, wide, deep]: &[f32; 5]| Ring {
                     centre: Vec3::new(x, y, z),
                     radii: Vec2::new(wide, deep),

@@ -1,4 +1,4 @@
-//! The built-in wooden figure: `data/mannequin.json`, carved into a GLB.
+//! The built-in wooden figure and its furniture: descriptions in `data`, carved into GLBs.
 
 mod bones;
 mod description;
@@ -10,8 +10,8 @@ mod motion;
 mod patch;
 mod wood;
 
-use bones::Bones;
-use description::{Description, Furniture, Part};
+use bones::CarvedBones;
+use description::{Block, Carving};
 use loft::Loft;
 use patch::Patch;
 
@@ -19,41 +19,40 @@ use patch::Patch;
 ///
 /// It stands in a T-pose on y = 0, faces +Z, is measured in metres, and has the clips `Idle` and `Walk`.
 pub fn mannequin_glb() -> Vec<u8> {
-    carve(marionette_data::MANNEQUIN)
+    carve("Mannequin", marionette_data::MANNEQUIN)
 }
 
-/// The built-in chair, cup or table as a GLB file. Each stands on y = 0 and faces +Z.
-pub(crate) fn furniture_glb(word: &str) -> Option<Vec<u8>> {
-    let (name, description) = match word {
-        "chair" => ("Chair", marionette_data::CHAIR),
-        "cup" => ("Cup", marionette_data::CUP),
-        "table" => ("Table", marionette_data::TABLE),
-        _ => return None,
-    };
-    let piece: Furniture = serde_json::from_str(description).expect("the furniture's description is valid");
-    assert_eq!(piece.version, 1, "the furniture's description is of a known version");
-    Some(glb::write_rigid(name, &piece.finishes, &body(&piece.parts, &Bones::new(&piece.bones))))
+/// The GLB file that a word stands for. The furniture too stands on y = 0 and faces +Z.
+pub(crate) fn built_in(word: &str) -> Option<Vec<u8>> {
+    match word {
+        "mannequin" => Some(mannequin_glb()),
+        "chair" => Some(carve("Chair", marionette_data::CHAIR)),
+        "cup" => Some(carve("Cup", marionette_data::CUP)),
+        "table" => Some(carve("Table", marionette_data::TABLE)),
+        _ => None,
+    }
 }
 
 /// The description is part of the program, so a fault in it is a bug, and panics.
-fn carve(description: &str) -> Vec<u8> {
-    let description: Description = serde_json::from_str(description).expect("the mannequin's description is valid");
-    assert_eq!(description.version, 1, "the mannequin's description is of a known version");
-    let bones = Bones::new(&description.bones);
-    let body = body(&description.parts, &bones);
-    let face = face::carve(&description, &bones);
-    let clips: Vec<_> = description.clips.iter().map(|clip| motion::bake(clip, &bones, &body, &face.targets)).collect();
-    glb::write(&description.finishes, &bones, &body, &face, &clips)
+fn carve(name: &str, description: &str) -> Vec<u8> {
+    let carving: Carving = serde_json::from_str(description).expect("the description is valid");
+    assert_eq!(carving.version, 1, "the description is of a known version");
+    let bones = CarvedBones::new(&carving.bones);
+    let body = patches(&carving.parts, &bones);
+    let Some(face) = &carving.face else { return glb::rigid(name, &carving.finishes, &body) };
+    let face = face::carve(face, &carving.parts, &bones);
+    let clips: Vec<_> = carving.clips.iter().map(|cycle| motion::bake(cycle, &bones, &body, &face)).collect();
+    glb::skinned(name, &carving.finishes, &bones, &body, &face, &clips)
 }
 
-fn body(parts: &[Part], bones: &Bones) -> Vec<Patch> {
+fn patches(blocks: &[Block], bones: &CarvedBones) -> Vec<Patch> {
     let mut patches = Vec::new();
-    for (block, part) in parts.iter().enumerate() {
-        for name in &part.bones {
+    for (number, block) in blocks.iter().enumerate() {
+        for name in &block.bones {
             let bone = bones.index(name);
-            let patch = Loft::new(part).patch().finished(&part.finish).on(bone, bones);
-            let grained = |patch, seed| wood::with_grain(patch, part.along, bones.origin(bone), seed);
-            let seed = 2 * (block + bone);
+            let patch = Loft::new(block).patch().finished(&block.finish).on(bone, bones);
+            let grained = |patch, seed| wood::with_grain(patch, block.along, bones.origin(bone), seed);
+            let seed = 2 * (number + bone);
             patches.extend(bones.twin(bone).map(|twin| grained(patch.clone(), seed + 1).mirrored(twin)));
             patches.push(grained(patch, seed));
         }

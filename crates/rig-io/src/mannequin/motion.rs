@@ -5,50 +5,50 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::{EulerRot, Quat, Vec3};
 
-use super::bones::{Bones, MIRROR};
-use super::description::Clip;
-use super::legs::Leg;
+use super::bones::{CarvedBones, MIRROR};
+use super::description::Cycle;
+use super::face::CarvedFace;
+use super::legs::CarvedLeg;
 use super::patch::{Patch, shares};
+use crate::Clip;
+use crate::clip::{Property, Track};
 
 /// Seconds from the moment that the eyes are shut, and how shut they are: a lid falls faster than it rises.
 const BLINK: [(f32, f32); 5] = [(-0.08, 0.0), (0.0, 1.0), (0.03, 1.0), (0.11, 0.3), (0.2, 0.0)];
 
-pub struct Baked {
-    pub name: String,
-    pub times: Vec<f32>,
-    /// The pelvis's place at each time.
-    pub root: Vec<Vec3>,
-    /// By bone, a rotation for each time.
-    pub rotations: BTreeMap<usize, Vec<Quat>>,
-    /// Times, each with a weight for every morph target. May be empty.
-    pub face: Vec<(f32, Vec<f32>)>,
-}
-
-pub fn bake(clip: &Clip, bones: &Bones, body: &[Patch], targets: &[(String, Vec<Patch>)]) -> Baked {
-    let (pelvis, leg) = (bones.index("pelvis"), Leg::new(bones, body));
+pub fn bake(cycle: &Cycle, bones: &CarvedBones, body: &[Patch], face: &CarvedFace) -> Clip {
+    let (pelvis, leg) = (bones.index("pelvis"), CarvedLeg::new(bones, body));
     let mut root = Vec::new();
-    let mut rotations = BTreeMap::<usize, Vec<Quat>>::new();
-    for phase in shares(clip.frames).map(f32::fract) {
-        let lagging = (phase + 1.0 - clip.lag).fract();
+    let mut rotations = BTreeMap::<usize, Vec<f32>>::new();
+    for phase in shares(cycle.frames).map(f32::fract) {
+        let lagging = (phase + 1.0 - cycle.lag).fract();
         let mut pose = BTreeMap::new();
-        for (name, keys) in &clip.turns {
+        for (name, keys) in &cycle.turns {
             // `right_` sorts after `left_`, so a right bone's own keys replace the mirrored ones.
             let bone = bones.index(name);
             pose.insert(bone, turn(keys, phase));
             pose.extend(bones.twin(bone).map(|twin| (twin, mirrored(turn(keys, lagging)))));
         }
-        let (place, facing) = (bones.origin(pelvis) + closed_curve::<Vec3>(&clip.sway, phase), pose[&pelvis]);
-        pose.extend(leg.pose(&clip.foot, phase, place, facing));
-        let right = leg.pose(&clip.foot, lagging, MIRROR * place, mirrored(facing));
+        let (place, facing) = (bones.origin(pelvis) + closed_curve::<Vec3>(&cycle.sway, phase), pose[&pelvis]);
+        pose.extend(leg.pose(&cycle.foot, phase, place, facing));
+        let right = leg.pose(&cycle.foot, lagging, MIRROR * place, mirrored(facing));
         pose.extend(right.into_iter().filter_map(|(bone, turn)| Some((bones.twin(bone)?, mirrored(turn)))));
-        root.push(place);
-        pose.into_iter().for_each(|(bone, turn)| rotations.entry(bone).or_default().push(turn));
+        root.extend(place.to_array());
+        pose.into_iter().for_each(|(bone, turn)| rotations.entry(bone).or_default().extend(turn.normalize().to_array()));
     }
-    let weights =
-        |shut: f32| targets.iter().map(|(name, _)| if name.starts_with("eyeBlink") { shut } else { 0.0 }).collect();
-    let face = clip.blinks.iter().flat_map(|time| BLINK.map(|(after, shut)| (time + after, weights(shut)))).collect();
-    let times = shares(clip.frames).map(|share| share * clip.seconds).collect();
-    Baked { name: clip.name.clone(), times, root, rotations, face }
+    let times = shares(cycle.frames).map(|share| share * cycle.seconds).collect();
+    let mut tracks = vec![Track::linear(pelvis, Property::Translation, &times, root)];
+    tracks.extend(rotations.into_iter().map(|(bone, turns)| Track::linear(bone, Property::Rotation, &times, turns)));
+    if !cycle.blinks.is_empty() {
+        let keys = cycle.blinks.iter().flat_map(|time| BLINK.map(|(after, shut)| (time + after, shut)));
+        let weights = keys.clone().flat_map(|(_, shut)| {
+            face.targets.iter().map(move |(name, _)| if name.starts_with("eyeBlink") { shut } else { 0.0 })
+        });
+        // The face's node follows the bones and the body's.
+        let (node, times) = (bones.0.len() + 1, keys.map(|(time, _)| time).collect());
+        tracks.push(Track::linear(node, Property::Weights, &times, weights.collect()));
+    }
+    Clip::new(cycle.name.clone(), tracks)
 }
 
 /// The closed Catmull-Rom spline through evenly spaced `keys`, at a `phase` from 0 to 1.

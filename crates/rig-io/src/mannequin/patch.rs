@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::bones::{Bones, MIRROR};
+use super::bones::{CarvedBones, MIRROR};
 
 #[derive(Clone, Default)]
 pub struct Patch {
@@ -50,6 +50,20 @@ impl Patch {
         Patch { positions, normals, triangles, ..Patch::default() }
     }
 
+    /// Those that have this finish as one patch, and the bone of each of its vertices.
+    pub fn joined(patches: &[Patch], finish: &str) -> (Patch, Vec<u8>) {
+        let (mut whole, mut bones) = (Patch::default(), Vec::new());
+        for patch in patches.iter().filter(|patch| patch.finish == finish) {
+            whole.triangles.extend(patch.triangles.iter().map(|corners| corners.map(|corner| bones.len() + corner)));
+            whole.positions.extend(&patch.positions);
+            whole.normals.extend(&patch.normals);
+            whole.uvs.extend(&patch.uvs);
+            whole.tints.extend(&patch.tints);
+            bones.resize(whole.positions.len(), patch.bone as u8);
+        }
+        (whole, bones)
+    }
+
     pub fn finished(self, finish: &str) -> Patch {
         Patch { finish: finish.to_owned(), ..self }
     }
@@ -61,7 +75,7 @@ impl Patch {
     }
 
     /// Moves it from the bone's space into the scene's.
-    pub fn on(mut self, bone: usize, bones: &Bones) -> Patch {
+    pub fn on(mut self, bone: usize, bones: &CarvedBones) -> Patch {
         let origin = bones.origin(bone);
         self.positions.iter_mut().for_each(|point| *point += origin);
         Patch { bone, ..self }

@@ -8,7 +8,7 @@ use crate::clip::Track;
 pub(super) const CONSTRAINT_BYTES: usize = 86;
 
 /// The time, and three packed numbers.
-pub(super) type Key = [u16; 4];
+pub(super) type PackedKey = [u16; 4];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Anim {
@@ -33,8 +33,8 @@ pub(super) struct AnimJoint {
     pub name: String,
     /// −1 stands for the file's.
     pub priority: i32,
-    pub rotations: Vec<Key>,
-    pub positions: Vec<Key>,
+    pub rotations: Vec<PackedKey>,
+    pub positions: Vec<PackedKey>,
 }
 
 impl Anim {
@@ -71,8 +71,8 @@ impl Anim {
     }
 
     /// Its keys at the same moments of a file that lasts `duration`. Those past that end are dropped.
-    pub(super) fn retimed(&self, keys: &[Key], duration: f32) -> Vec<Key> {
-        let moved = |&[time, x, y, z]: &Key| {
+    pub(super) fn retimed(&self, keys: &[PackedKey], duration: f32) -> Vec<PackedKey> {
+        let moved = |&[time, x, y, z]: &PackedKey| {
             let time = (f32::from(time) * self.duration / duration).round();
             // The end of a clip moves a little when it is cut into frames. The cast clamps.
             (time < 1.01 * STEPS).then_some([time as u16, x, y, z])

@@ -13,14 +13,14 @@ mod write_anim;
 mod write_upload;
 
 use crate::error::Fault;
-use crate::export::{Frames, Written};
+use crate::export::Frames;
 use crate::{Character, ExportFormat};
 pub(crate) use anim::Anim;
-use motion::Motion;
+use motion::AvatarMotion;
 pub use options::{AvatarPart, SecondLife};
 pub(crate) use read_anim::read as read_anim;
 pub(crate) use read_upload::as_uploaded;
-pub(crate) use review::check_frames;
+pub(crate) use review::check_duration;
 
 /// Seconds: the longest animation that Second Life takes.
 const LONGEST: f32 = 60.0;
@@ -38,25 +38,32 @@ pub(crate) fn write(
     format: ExportFormat,
     options: &SecondLife,
     progress: &mut dyn FnMut(f32),
-) -> Result<Written, Fault> {
-    let (clip, is_anim) = (frames.clip(), format == ExportFormat::SecondLifeAnim);
+    warnings: &mut Vec<String>,
+) -> Result<Vec<u8>, Fault> {
+    let (clip, is_anim) = (frames.clip, format == ExportFormat::SecondLifeAnim);
     let own = clip.origin::<Anim>();
     let options = &if *options == SecondLife::default() { SecondLife::of(clip) } else { options.clone() };
-    let has_own_rate = Frames::new(frames.scene(), clip, None)?.fps() == frames.fps();
-    let frames = frames.at_most(FASTEST);
-    review::check(&frames, options)?;
-    let motion = Motion::of(character, &frames, options, &mut |done| progress(SAMPLING_SHARE * done));
+    let thinned = frames.at_most(FASTEST);
+    review::check(&thinned, options)?;
+    let motion = AvatarMotion::of(character, &thinned, options, &mut |done| progress(SAMPLING_SHARE * done));
     let whole = own.filter(|own| is_anim && options.keeps_joints_of(own));
-    review::check_motion(&motion, whole.is_some())?;
-    let unchanged = whole.filter(|own| own.tracks == clip.tracks() && has_own_rate);
-    let mut written = match unchanged.and_then(|own| write_anim::copy(own, options)) {
-        Some(bytes) => Written { bytes, warnings: Vec::new() },
-        None if is_anim => write_anim::write(&motion, options, own),
-        None => write_upload::write(&motion),
-    };
-    if is_anim {
-        review::check_size(&written.bytes)?;
+    if whole.is_none() && motion.written().next().is_none() && motion.written_hips().is_none() {
+        return refuse("it moves no joint; choose a part of the body (fingers count only if the clip poses them)");
     }
-    written.warnings.extend(review::warnings(character, clip, &motion, format, options));
-    Ok(written)
+    let unchanged = whole.filter(|own| own.tracks == clip.tracks() && frames.has_own_rate());
+    let bytes = match unchanged.and_then(|own| write_anim::copy(own, options)) {
+        Some(bytes) => bytes,
+        None if is_anim => write_anim::write(&motion, options, own, warnings),
+        None => write_upload::write(&motion, warnings),
+    };
+    // Keys that are carried over from another `.anim` are not thinned, and may be too many by themselves.
+    if is_anim && bytes.len() > MOST_BYTES {
+        return refuse(format!("it takes {} bytes, and the limit is {MOST_BYTES}; choose fewer parts", bytes.len()));
+    }
+    warnings.extend(review::warnings(character, clip, &motion, format, options));
+    Ok(bytes)
+}
+
+fn refuse<T>(cause: impl ToString) -> Result<T, Fault> {
+    Err(Fault::new("Second Life would refuse it", cause))
 }

@@ -15,7 +15,7 @@ const POSED_JOINT: f32 = 3.0;
 const POSED_HIPS: f32 = 0.02;
 
 /// At least two frames, since Second Life plays nothing that takes no time.
-pub(super) struct Motion {
+pub(super) struct AvatarMotion {
     pub fps: f64,
     /// For each frame, how far the pelvis is from where it stands.
     pub hips: Vec<Vec3>,
@@ -25,15 +25,15 @@ pub(super) struct Motion {
     pub joints: Vec<Option<Vec<Quat>>>,
 }
 
-impl Motion {
-    pub fn of(character: &Character, frames: &Frames, options: &SecondLife, progress: &mut dyn FnMut(f32)) -> Motion {
+impl AvatarMotion {
+    pub fn of(character: &Character, frames: &Frames, options: &SecondLife, progress: &mut dyn FnMut(f32)) -> AvatarMotion {
         let on_avatar = |pose: &[Transform]| {
             let mut posed = AVATAR.scene().skeleton.rest_pose();
             AVATAR.from_human(&character.to_human(pose), &mut posed);
             posed
         };
         let mut both = Vec::new();
-        frames.for_each(progress, |pose| both.push([pose.to_vec(), on_avatar(pose)]));
+        frames.for_each(progress, |pose| both.push([pose.bones.clone(), on_avatar(&pose.bones)]));
         let times: Vec<f32> = (0..both.len()).map(|frame| frames.time(frame)).collect();
         let rises = humanoid::rises(character, &AVATAR, &both, &times);
         let mut poses: Vec<Vec<Transform>> = both.into_iter().map(|[_, pose]| pose).collect();
@@ -55,9 +55,9 @@ impl Motion {
             !part.is_fingers() || (0..JOINTS.len()).any(|joint| JOINTS[joint].part == *part && is_curled(joint))
         };
         let parts: Vec<AvatarPart> = options.parts.iter().copied().filter(is_written).collect();
-        let own: Option<&Anim> = frames.clip().origin::<Anim>().filter(|own| options.keeps_joints_of(own));
+        let own: Option<&Anim> = frames.clip.origin::<Anim>().filter(|own| options.keeps_joints_of(own));
         let is_chosen = |joint: usize| {
-            let (it, Some(bone)) = (&JOINTS[joint], JOINTS[joint].bone()) else { return false };
+            let (it, Some(bone)) = (&JOINTS[joint], JOINTS[joint].bone) else { return false };
             let Some(own) = own else { return parts.contains(&it.part) && !it.is_toes() };
             // Fingers and toes that the character lacks keep the keys that they had.
             let is_shown = character.bone(bone).is_some() || !(it.is_toes() || it.part.is_fingers());
@@ -72,7 +72,7 @@ impl Motion {
         });
         let curve = |joint: usize| poses.iter().map(|pose| rotation(pose, joint)).collect();
         let joints = (0..JOINTS.len()).map(|joint| is_chosen(joint).then(|| curve(joint))).collect();
-        Motion { fps: frames.fps(), hips, shifts_hips, joints }
+        AvatarMotion { fps: frames.fps, hips, shifts_hips, joints }
     }
 
     /// The joints that are written, with their rotations.

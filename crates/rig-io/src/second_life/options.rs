@@ -26,12 +26,12 @@ pub struct SecondLife {
     pub ease_out: f32,
     /// The shape of the classic avatar's hands: an index into [`SecondLife::HAND_POSES`].
     pub hand_pose: usize,
-    pub(super) given: Given,
+    pub(super) given: Choices,
 }
 
 /// What the values cannot show, since a user may choose the very ones that a file or the default has.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Given {
+pub(super) struct Choices {
     /// They started as a file's own.
     by_file: bool,
     priority: bool,
@@ -62,12 +62,11 @@ impl SecondLife {
 
     /// The options of the `.anim` that `clip` came from, whether or not it has been retargeted. Else the default.
     pub fn of(clip: &Clip) -> SecondLife {
-        let given = Given { by_file: true, ..Given::default() };
-        clip.origin::<super::Anim>().map_or_else(SecondLife::default, |anim| SecondLife { given, ..anim.options() })
+        let given = Choices { by_file: true, ..Choices::default() };
+        clip.origin::<Anim>().map_or_else(SecondLife::default, |anim| SecondLife { given, ..anim.options() })
     }
 
     /// Whether these started as a `.anim`'s own.
-    #[doc(hidden)]
     pub fn is_from_a_file(&self) -> bool {
         self.given.by_file
     }
@@ -83,7 +82,6 @@ impl SecondLife {
     }
 
     /// Takes `other`'s parts, and whether they were chosen.
-    #[doc(hidden)]
     pub fn take_parts_of(&mut self, other: &SecondLife) {
         (self.parts, self.given.parts) = (other.parts.clone(), other.given.parts);
     }
@@ -109,7 +107,7 @@ impl Default for SecondLife {
             ease_in: 0.3,
             ease_out: 0.3,
             hand_pose: 1,
-            given: Given::default(),
+            given: Choices::default(),
         }
     }
 }
@@ -140,7 +138,6 @@ pub enum AvatarPart {
 
 impl AvatarPart {
     /// Every part.
-    #[doc(hidden)]
     pub const ALL: &[AvatarPart] = &[
         Self::Hips,
         Self::Spine,
@@ -154,19 +151,8 @@ impl AvatarPart {
     ];
 
     /// The name used in commands, such as `left-arm`.
-    #[doc(hidden)]
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Hips => "hips",
-            Self::Spine => "spine",
-            Self::Head => "head",
-            Self::LeftArm => "left-arm",
-            Self::RightArm => "right-arm",
-            Self::LeftFingers => "left-fingers",
-            Self::RightFingers => "right-fingers",
-            Self::LeftLeg => "left-leg",
-            Self::RightLeg => "right-leg",
-        }
+        ["hips", "spine", "head", "left-arm", "right-arm", "left-fingers", "right-fingers", "left-leg", "right-leg"][self as usize]
     }
 
     pub(super) fn is_fingers(self) -> bool {

@@ -8,14 +8,19 @@ use super::motion::degrees_between;
 /// Metres, either way on each axis.
 pub(super) const FURTHEST: f32 = 5.0;
 pub(super) const STEPS: f32 = u16::MAX as f32;
+/// A degree at the pelvis moves the head or a foot about a centimetre, which weighs a shift against a turn.
+const DEGREES_PER_METRE: f32 = 100.0;
 
 /// A rotation or a position.
-pub(super) trait Value: Copy {
+pub(super) trait Packed: Copy {
     fn pack(self) -> [u16; 3];
     fn unpack(packed: [u16; 3]) -> Self;
+    fn blend(self, to: Self, share: f32) -> Self;
+    /// In degrees, how far `self` is from what plays at `share` of the way between two keys.
+    fn error(self, from: Self, to: Self, share: f32) -> f32;
 }
 
-impl Value for Vec3 {
+impl Packed for Vec3 {
     fn pack(self) -> [u16; 3] {
         pack(to_avatar_space(self), FURTHEST, f32::round)
     }
@@ -23,9 +28,17 @@ impl Value for Vec3 {
     fn unpack(packed: [u16; 3]) -> Vec3 {
         from_avatar_space(unpack(packed, FURTHEST))
     }
+
+    fn blend(self, to: Vec3, share: f32) -> Vec3 {
+        self.lerp(to, share)
+    }
+
+    fn error(self, from: Vec3, to: Vec3, share: f32) -> f32 {
+        self.distance(from.lerp(to, share)) * DEGREES_PER_METRE
+    }
 }
 
-impl Value for Quat {
+impl Packed for Quat {
     /// Near a half turn, `w` is the root of a tiny difference, and one step in the other three moves it by nearly a
     /// degree. So each is tried rounded down and up, and the set that unpacks best is taken.
     fn pack(self) -> [u16; 3] {
@@ -40,6 +53,15 @@ impl Value for Quat {
     fn unpack(packed: [u16; 3]) -> Quat {
         let xyz = from_avatar_space(unpack(packed, 1.0));
         Quat::from_vec4(xyz.extend((1.0 - xyz.length_squared()).max(0.0).sqrt())).normalize()
+    }
+
+    fn blend(self, to: Quat, share: f32) -> Quat {
+        self.lerp(to, share)
+    }
+
+    /// Second Life blends along the chord, and most other readers along the arc. Both must come out right.
+    fn error(self, from: Quat, to: Quat, share: f32) -> f32 {
+        degrees_between(self, from.lerp(to, share)).max(degrees_between(self, from.slerp(to, share).normalize()))
     }
 }
 

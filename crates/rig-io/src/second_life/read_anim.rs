@@ -4,11 +4,11 @@ use std::path::Path;
 
 use glam::{EulerRot, Quat, Vec3};
 
-use super::anim::{Anim, AnimJoint, CONSTRAINT_BYTES, Key};
+use super::anim::{Anim, AnimJoint, PackedKey};
 use super::avatar::{self, JOINTS, PELVIS, from_avatar_space};
-use super::packing::{FURTHEST, STEPS, Value};
+use super::packing::{STEPS, Packed};
 use crate::Scene;
-use crate::clip::{Interpolation, Property, Track};
+use crate::clip::{Property, Track};
 use crate::error::{Fault, listed};
 
 /// Seconds. Second Life stops at 60, but other grids take more.
@@ -19,31 +19,23 @@ const MOST_JOINTS: u32 = 216;
 const MOST_CONSTRAINTS: i32 = 10;
 
 pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Fault> {
-    let mut reader = Reader { bytes, at: 0, field_at: 0 };
-    let (header, mut anim) = reader.header()?;
+    let mut anim = AnimReader { bytes, at: 0, field_at: 0 }.anim()?;
     let (mut tracks, mut others) = (Vec::<Track>::new(), Vec::new());
-    for _ in 0..header.joints {
-        let mut entry = AnimJoint { name: reader.text("a joint's name")?, ..AnimJoint::default() };
-        entry.priority = i32::from_le_bytes(reader.take("a joint's priority")?);
-        let rotations = reader.keys(&header, "rotation", old_rotation, &mut entry.rotations)?;
-        let positions = reader.keys(&header, "position", old_position, &mut entry.positions)?;
-        let name = entry.name.clone();
-        anim.joints.push(entry);
-        let Some(joint) = avatar::find(&name) else {
-            others.push(name);
+    for AnimJoint { name, rotations, positions, .. } in &anim.joints {
+        let Some(joint) = avatar::find(name) else {
+            others.push(name.as_str());
             continue;
         };
         // The pelvis is displaced, and any other joint is placed.
         let origin = if joint == PELVIS { JOINTS[PELVIS].offset } else { Vec3::ZERO };
         tracks.retain(|track| track.node != joint);
-        tracks.extend(track(joint, Property::Rotation, rotations, |rotation| rotation.to_array()));
-        tracks.extend(track(joint, Property::Translation, positions, |position| (origin + position).to_array()));
+        tracks.extend(anim.track(joint, Property::Rotation, rotations, |rotation: Quat| rotation.to_array()));
+        tracks.extend(anim.track(joint, Property::Translation, positions, |shift: Vec3| (origin + shift).to_array()));
     }
-    anim.constraints = reader.constraints()?;
-    hold_until(&mut tracks, header.duration);
+    hold_until(&mut tracks, anim.duration);
 
     let mut scene = avatar::playing(file, tracks);
-    scene.warnings.extend(left_out(&others.iter().map(String::as_str).collect::<Vec<_>>()));
+    scene.warnings.extend(left_out(&others));
     if !anim.constraints.is_empty() {
         scene.warnings.push("Its constraints, which pin a limb to the ground or the body, are not played.".into());
     }
@@ -58,25 +50,22 @@ pub(super) fn left_out(names: &[&str]) -> Option<String> {
     (!names.is_empty()).then(|| format!("Only the body and the fingers are played, and not {}.", listed(names)))
 }
 
-/// Of keys at the same time, the last counts.
-fn track<T, const N: usize>(
-    node: usize,
-    property: Property,
-    mut keys: Vec<(f32, T)>,
-    numbers: impl Fn(&T) -> [f32; N],
-) -> Option<Track> {
-    keys.reverse();
-    keys.sort_by(|a, b| a.0.total_cmp(&b.0));
-    keys.dedup_by_key(|key| key.0);
-    let (times, values) =
-        (keys.iter().map(|key| key.0).collect(), keys.iter().flat_map(|key| numbers(&key.1)).collect());
-    (!keys.is_empty()).then_some(Track { node, property, interpolation: Interpolation::Linear, times, values })
+impl Anim {
+    /// Of keys at the same time, the last counts.
+    fn track<T: Packed, const N: usize>(&self, node: usize, property: Property, keys: &[PackedKey], numbers: impl Fn(T) -> [f32; N]) -> Option<Track> {
+        let unpack = |&[time, x, y, z]: &PackedKey| (f32::from(time) / STEPS * self.duration, numbers(T::unpack([x, y, z])));
+        let mut keys: Vec<(f32, [f32; N])> = keys.iter().rev().map(unpack).collect();
+        keys.sort_by(|a, b| a.0.total_cmp(&b.0));
+        keys.dedup_by_key(|key| key.0);
+        let (times, values): (Vec<f32>, Vec<[f32; N]>) = keys.into_iter().unzip();
+        (!times.is_empty()).then(|| Track::linear(node, property, &times.into(), values.into_flattened()))
+    }
 }
 
 /// A clip ends at its last key, and the file's last may come before the file's end.
 fn hold_until(tracks: &mut Vec<Track>, duration: f32) {
     if tracks.is_empty() {
-        tracks.extend(track(PELVIS, Property::Rotation, vec![(0.0, Quat::IDENTITY)], |rotation| rotation.to_array()));
+        tracks.push(Track::linear(PELVIS, Property::Rotation, &[0.0].into(), Quat::IDENTITY.to_array().into()));
     }
     let first = &mut tracks[0];
     if first.times.last().is_some_and(|&last| last < duration) {
@@ -86,32 +75,22 @@ fn hold_until(tracks: &mut Vec<Track>, duration: f32) {
     }
 }
 
+/// From the Euler angles of version 0.1.
 fn old_rotation(degrees: Vec3) -> Quat {
     let [x, y, z] = degrees.to_array().map(|angle| (angle % 360.0).to_radians());
     let rotation = Quat::from_euler(EulerRot::XYZ, x, y, z);
     Quat::from_vec4(from_avatar_space(rotation.xyz()).extend(rotation.w))
 }
 
-fn old_position(metres: Vec3) -> Vec3 {
-    from_avatar_space(metres.clamp(Vec3::splat(-FURTHEST), Vec3::splat(FURTHEST)))
-}
-
-struct Header {
-    /// Version 0.1, whose keys are floats.
-    is_old: bool,
-    duration: f32,
-    joints: u32,
-}
-
-struct Reader<'a> {
+struct AnimReader<'a> {
     bytes: &'a [u8],
     at: usize,
     /// Where the field that was last asked for starts.
     field_at: usize,
 }
 
-impl Reader<'_> {
-    fn header(&mut self) -> Result<(Header, Anim), Fault> {
+impl AnimReader<'_> {
+    fn anim(&mut self) -> Result<Anim, Fault> {
         let is_old = match self.take("the version")? {
             [1, 0, 0, 0] => false,
             [0, 0, 1, 0] => true,
@@ -125,7 +104,7 @@ impl Reader<'_> {
         if !(0.0..=LONGEST).contains(&duration) {
             return Err(self.fault(format!("the duration is {duration:?} s, and must be from 0 to {LONGEST}")));
         }
-        let anim = Anim {
+        let mut anim = Anim {
             priority,
             duration: duration.abs(),
             emote: self.text("the emote")?,
@@ -139,44 +118,41 @@ impl Reader<'_> {
         if !(1..=MOST_JOINTS).contains(&joints) {
             return Err(self.fault(format!("there are {joints} joints, and there must be 1 to {MOST_JOINTS}")));
         }
-        Ok((Header { is_old, duration: anim.duration, joints }, anim))
+        let old_duration = is_old.then_some(anim.duration);
+        for _ in 0..joints {
+            anim.joints.push(AnimJoint {
+                name: self.text("a joint's name")?,
+                priority: i32::from_le_bytes(self.take("a joint's priority")?),
+                rotations: self.keys("rotation", old_duration, old_rotation)?,
+                positions: self.keys("position", old_duration, from_avatar_space)?,
+            });
+        }
+        let count = i32::from_le_bytes(self.take("the number of constraints")?);
+        let count = if count <= MOST_CONSTRAINTS { count } else { 0 };
+        anim.constraints = (0..count).map(|_| self.take("a constraint")).collect::<Result<_, _>>()?;
+        Ok(anim)
     }
 
-    /// Also adds each to `packed`, as version 1.0 has it.
-    fn keys<T: Value>(
-        &mut self,
-        header: &Header,
-        kind: &str,
-        old: fn(Vec3) -> T,
-        packed: &mut Vec<Key>,
-    ) -> Result<Vec<(f32, T)>, Fault> {
+    /// A file of version 0.1 has an `old_duration`. Its keys are floats, and are packed as 1.0 has them.
+    fn keys<T: Packed>(&mut self, kind: &str, old_duration: Option<f32>, old: fn(Vec3) -> T) -> Result<Vec<PackedKey>, Fault> {
         let count = i32::from_le_bytes(self.take(&format!("the number of {kind} keys"))?);
-        let room = (self.bytes.len() - self.at) / if header.is_old { 16 } else { 8 };
+        let room = (self.bytes.len() - self.at) / if old_duration.is_some() { 16 } else { 8 };
         if count < 0 || count as usize > room {
             return Err(self.fault(format!(
                 "a joint has {count} {kind} keys, but the file has room for {room}: it is cut short or damaged"
             )));
         }
         let key = |_| {
-            if header.is_old {
-                let [time, x, y, z] = [(); 4].map(|()| self.float("a key"));
-                let (time, value) = (time?.clamp(0.0, header.duration).abs(), old(Vec3::new(x?, y?, z?)));
-                let [x, y, z] = value.pack();
-                packed.push([(time / header.duration * STEPS).round() as u16, x, y, z]);
-                return Ok((time, value));
-            }
-            let [time, x, y, z] = [(); 4].map(|()| self.take("a key").map(u16::from_le_bytes));
-            let key @ [time, x, y, z] = [time?, x?, y?, z?];
-            packed.push(key);
-            Ok((f32::from(time) / STEPS * header.duration, T::unpack([x, y, z])))
+            let Some(duration) = old_duration else {
+                let [time, x, y, z] = [(); 4].map(|()| self.take("a key").map(u16::from_le_bytes));
+                return Ok([time?, x?, y?, z?]);
+            };
+            let [time, x, y, z] = [(); 4].map(|()| self.float("a key"));
+            // The cast clamps.
+            let (time, [x, y, z]) = ((time? / duration * STEPS).round() as u16, old(Vec3::new(x?, y?, z?)).pack());
+            Ok([time, x, y, z])
         };
         (0..count).map(key).collect()
-    }
-
-    fn constraints(&mut self) -> Result<Vec<[u8; CONSTRAINT_BYTES]>, Fault> {
-        let count = i32::from_le_bytes(self.take("the number of constraints")?);
-        let count = if (0..=MOST_CONSTRAINTS).contains(&count) { count } else { 0 };
-        (0..count).map(|_| self.take("a constraint")).collect()
     }
 
     fn take<const N: usize>(&mut self, what: &str) -> Result<[u8; N], Fault> {

@@ -4,9 +4,9 @@ use glam::Quat;
 use spring_rig::{Joint, RigDef};
 
 use super::avatar::JOINTS;
-use super::motion::{Motion, degrees_between};
+use super::motion::{AvatarMotion, degrees_between};
 use super::packing::FURTHEST;
-use super::{Anim, LONGEST, MOST_BYTES, SecondLife};
+use super::{Anim, LONGEST, SecondLife, refuse};
 use crate::clip::{Property, unit};
 use crate::error::{Fault, listed};
 use crate::export::Frames;
@@ -19,20 +19,16 @@ const NOTICEABLE_SHIFT: f32 = 0.03;
 /// The highest that the upload dialog for BVH offers.
 const HIGHEST_UPLOAD_PRIORITY: u8 = 4;
 
-/// Refuses what is too long, before any frame has been made.
-pub(crate) fn check_frames(frames: usize, fps: f64) -> Result<(), Fault> {
-    let duration = (frames - 1).max(1) as f64 / fps;
-    let cause = || format!("it lasts {duration:.2} s, and the limit is {LONGEST} s");
-    (duration as f32 <= LONGEST).then_some(()).ok_or_else(|| Fault::new("Second Life would refuse it", cause()))
+pub(crate) fn check_duration(seconds: f64) -> Result<(), Fault> {
+    if seconds as f32 <= LONGEST { Ok(()) } else { refuse(format!("it lasts {seconds:.2} s, and the limit is {LONGEST} s")) }
 }
 
 /// Refuses what can be told before any frame is sampled.
 pub(super) fn check(frames: &Frames, options: &SecondLife) -> Result<(), Fault> {
-    let refuse = |cause: String| Err(Fault::new("Second Life would refuse it", cause));
-    let duration = (frames.count() - 1).max(1) as f64 / frames.fps();
+    let duration = (frames.count() - 1).max(1) as f64 / frames.fps;
     let times = [options.ease_in, options.ease_out, options.loop_in, options.loop_out.unwrap_or(0.0)];
     let loop_out = options.loop_out.unwrap_or(f32::INFINITY).min(duration as f32);
-    check_frames(frames.count(), frames.fps())?;
+    check_duration(duration)?;
     if options.priority > SecondLife::HIGHEST_PRIORITY {
         refuse(format!("the priority is {}, and the highest is {}", options.priority, SecondLife::HIGHEST_PRIORITY))
     } else if options.hand_pose >= SecondLife::HAND_POSES.len() {
@@ -46,19 +42,6 @@ pub(super) fn check(frames: &Frames, options: &SecondLife) -> Result<(), Fault> 
     }
 }
 
-/// `has_others` says that the file has joints which are not the motion's.
-pub(super) fn check_motion(motion: &Motion, has_others: bool) -> Result<(), Fault> {
-    let cause = "it moves no joint; choose a part of the body (fingers count only if the clip poses them)";
-    let moves = has_others || motion.written().next().is_some() || motion.written_hips().is_some();
-    moves.then_some(()).ok_or_else(|| Fault::new("Second Life would refuse it", cause))
-}
-
-/// Keys that are carried over from another `.anim` are not thinned, and may be too many by themselves.
-pub(super) fn check_size(anim: &[u8]) -> Result<(), Fault> {
-    let cause = || format!("it takes {} bytes, and the limit is {MOST_BYTES}; choose fewer parts", anim.len());
-    (anim.len() <= MOST_BYTES).then_some(()).ok_or_else(|| Fault::new("Second Life would refuse it", cause()))
-}
-
 /// The times to ease in and out. As the uploader does, they are shrunk to fit an animation that does not loop, unless
 /// they are those of `own`, the file that it came from.
 pub(super) fn eases(options: &SecondLife, own: Option<&Anim>, duration: f32) -> [f32; 2] {
@@ -70,17 +53,17 @@ pub(super) fn eases(options: &SecondLife, own: Option<&Anim>, duration: f32) -> 
 pub(super) fn warnings(
     character: &Character,
     clip: &Clip,
-    motion: &Motion,
+    motion: &AvatarMotion,
     format: ExportFormat,
     options: &SecondLife,
 ) -> Vec<String> {
     let dialog = (format == ExportFormat::SecondLifeBvh).then(|| left_to_the_dialog(options)).flatten();
-    let timing = timing(motion, options, clip.origin::<super::Anim>());
+    let timing = timing(motion, options, clip.origin::<Anim>());
     let all = [far_hips(motion), other_bones(character, clip), face(character, clip), timing, dialog];
     all.into_iter().flatten().collect()
 }
 
-fn far_hips(motion: &Motion) -> Option<String> {
+fn far_hips(motion: &AvatarMotion) -> Option<String> {
     let frame = motion.written_hips()?.iter().position(|hips| hips.abs().max_element() > FURTHEST)?;
     let time = frame as f64 / motion.fps;
     Some(format!(
@@ -92,14 +75,14 @@ fn far_hips(motion: &Motion) -> Option<String> {
 fn other_bones(character: &Character, clip: &Clip) -> Option<String> {
     let (scene, RigDef { map, standing, .. }) = (character.scene(), character.rig().definition());
     let bones = scene.skeleton.bones();
-    let lineage = |node: Option<usize>| std::iter::successors(node, |&below| bones[below].parent);
+    let lineage = |node: Option<usize>| node.into_iter().flat_map(|node| scene.skeleton.ancestors(node)).chain(node);
     let mut is_lost = vec![scene.skins.is_empty(); bones.len()];
     scene.skins.iter().flat_map(|skin| &skin.joints).for_each(|&node| is_lost[node] = true);
     Joint::ALL.into_iter().flat_map(|joint| lineage(map[joint])).for_each(|node| is_lost[node] = false);
     // A `.anim`'s own toes are written again.
     let toes =
-        (0..JOINTS.len()).filter(|&joint| clip.origin::<super::Anim>().is_some_and(|own| own.joint(joint).is_some()));
-    toes.filter_map(|joint| character.bone(JOINTS[joint].bone()?)).for_each(|node| is_lost[node] = false);
+        (0..JOINTS.len()).filter(|&joint| clip.origin::<Anim>().is_some_and(|own| own.joint(joint).is_some()));
+    toes.filter_map(|joint| character.bone(JOINTS[joint].bone?)).for_each(|node| is_lost[node] = false);
     let wrists = [map[Joint::LeftWrist], map[Joint::RightWrist]];
     let lost = clip.tracks().iter().filter(|track| {
         let rest = || Quat::from_array(standing[track.node].rotation).normalize();
@@ -121,7 +104,7 @@ fn face(character: &Character, clip: &Clip) -> Option<String> {
     clip.moves_face(character.scene()).then(|| cause.into())
 }
 
-fn timing(motion: &Motion, options: &SecondLife, own: Option<&Anim>) -> Option<String> {
+fn timing(motion: &AvatarMotion, options: &SecondLife, own: Option<&Anim>) -> Option<String> {
     let duration = motion.duration();
     if !options.looped {
         let [ease_in, ease_out] = eases(options, own, duration);

@@ -1,25 +1,21 @@
 //! Writes Second Life's `.anim`.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
-use super::anim::{Anim, AnimJoint, Key};
+use super::anim::{Anim, AnimJoint, PackedKey};
 use super::avatar::{self, JOINTS, PELVIS};
-use super::motion::{Motion, degrees_between};
-use super::packing::{FURTHEST, STEPS, Value};
+use super::motion::AvatarMotion;
+use super::packing::{FURTHEST, STEPS, Packed};
 use super::{MOST_BYTES, SecondLife, review, thinning};
-use crate::export::Written;
 
 /// Degrees by which a joint may stray for a key to be saved. Eight joints from the pelvis to a wrist stay within 0.4°.
 const TOLERANCE: f32 = 0.05;
 /// Degrees. Thinning that strays further than this is worth a warning.
 const NOTICEABLE: f32 = 0.5;
-/// A degree at the pelvis moves the head or a foot about a centimetre, which weighs a shift against a turn.
-const DEGREES_PER_METRE: f32 = 100.0;
-const KEY_BYTES: usize = 8;
 
 /// A curve with a packed key for every frame.
-struct Curve {
-    keys: Vec<Key>,
+struct PackedCurve {
+    keys: Vec<PackedKey>,
     importance: Vec<f32>,
 }
 
@@ -32,22 +28,22 @@ pub(super) fn copy(own: &Anim, options: &SecondLife) -> Option<Vec<u8>> {
 }
 
 /// `own` is the file that the clip came from. What it has and the motion cannot show is carried over.
-pub(super) fn write(motion: &Motion, options: &SecondLife, own: Option<&Anim>) -> Written {
-    let (mut anim, mut curves, mut warnings) = (header(options, own, motion.duration()), Vec::new(), Vec::new());
+pub(super) fn write(motion: &AvatarMotion, options: &SecondLife, own: Option<&Anim>, warnings: &mut Vec<String>) -> Vec<u8> {
+    let (mut anim, mut curves) = (header(options, own, motion.duration()), Vec::new());
     for (joint, rotations) in motion.joints.iter().enumerate() {
         let reachable = |position: &Vec3| position.clamp(Vec3::splat(-FURTHEST), Vec3::splat(FURTHEST));
         let hips = motion.written_hips().filter(|_| joint == PELVIS);
-        let positions = hips.map(|hips| Curve::of(&hips.iter().map(reachable).collect::<Vec<_>>()));
+        let positions = hips.map(|hips| PackedCurve::of(&hips.iter().map(reachable).collect::<Vec<_>>()));
         if rotations.is_some() || positions.is_some() {
             let priority = priority(options, own, own.and_then(|own| own.joint(joint)));
             anim.joints.push(AnimJoint { name: JOINTS[joint].name.clone(), priority, ..AnimJoint::default() });
-            curves.push([rotations.as_deref().map(Curve::of), positions]);
+            curves.push([rotations.as_deref().map(PackedCurve::of), positions]);
         }
     }
     warnings.extend(own.and_then(|own| carry_over(own, options, &mut anim)));
 
     let importance = curves.iter().flatten().flatten().flat_map(|curve| &curve.importance).copied().collect();
-    let room = MOST_BYTES.saturating_sub(anim.to_bytes().len()) / KEY_BYTES;
+    let room = MOST_BYTES.saturating_sub(anim.to_bytes().len()) / size_of::<PackedKey>();
     // A curve's two ends are kept, whatever else has taken the room.
     let threshold = thinning::threshold(importance, TOLERANCE, room).min(f32::MAX);
     for (joint, curves) in anim.joints.iter_mut().zip(&curves) {
@@ -59,7 +55,7 @@ pub(super) fn write(motion: &Motion, options: &SecondLife, own: Option<&Anim>) -
     let thinned =
         format!("To fit Second Life's {MOST_BYTES} bytes, keys were thinned: a joint may be {threshold:.1}° off.");
     warnings.extend((threshold > NOTICEABLE).then_some(thinned));
-    Written { bytes: anim.to_bytes(), warnings }
+    anim.to_bytes()
 }
 
 /// A file with no joints.
@@ -112,36 +108,8 @@ fn carry_over(own: &Anim, options: &SecondLife, anim: &mut Anim) -> Option<Strin
     (anim.constraints != own.constraints).then(|| "Its constraints need all its parts, so they are left out.".into())
 }
 
-/// What it takes to thin a curve of rotations or positions.
-trait Blend: Value {
-    fn blend(self, to: Self, share: f32) -> Self;
-    /// In degrees, how far `self` is from what plays at `share` of the way between two keys.
-    fn error(self, from: Self, to: Self, share: f32) -> f32;
-}
-
-impl Blend for Quat {
-    fn blend(self, to: Quat, share: f32) -> Quat {
-        self.lerp(to, share)
-    }
-
-    /// Second Life blends along the chord, and most other readers along the arc. Both must come out right.
-    fn error(self, from: Quat, to: Quat, share: f32) -> f32 {
-        degrees_between(self, from.lerp(to, share)).max(degrees_between(self, from.slerp(to, share).normalize()))
-    }
-}
-
-impl Blend for Vec3 {
-    fn blend(self, to: Vec3, share: f32) -> Vec3 {
-        self.lerp(to, share)
-    }
-
-    fn error(self, from: Vec3, to: Vec3, share: f32) -> f32 {
-        self.distance(from.lerp(to, share)) * DEGREES_PER_METRE
-    }
-}
-
-impl Curve {
-    fn of<T: Blend>(values: &[T]) -> Curve {
+impl PackedCurve {
+    fn of<T: Packed>(values: &[T]) -> PackedCurve {
         let last = values.len() - 1;
         let frames_per_step = last as f32 / STEPS;
         // A key's time is rounded too, by up to half a millisecond, so it takes the value of that moment.
@@ -152,13 +120,13 @@ impl Curve {
             let [x, y, z] = values[before].blend(values[before + 1], at - before as f32).pack();
             [time as u16, x, y, z]
         };
-        let keys: Vec<Key> = (0..values.len()).map(key).collect();
+        let keys: Vec<PackedKey> = (0..values.len()).map(key).collect();
         let played: Vec<(f32, T)> =
             keys.iter().map(|&[time, x, y, z]| (f32::from(time) * frames_per_step, T::unpack([x, y, z]))).collect();
         let error = |before: usize, after: usize, frame: usize| {
             let ((start, from), (end, to)) = (played[before], played[after]);
             values[frame].error(from, to, (frame as f32 - start) / (end - start))
         };
-        Curve { importance: thinning::importance(values.len(), TOLERANCE, error), keys }
+        PackedCurve { importance: thinning::importance(values.len(), TOLERANCE, error), keys }
     }
 }

@@ -7,11 +7,10 @@
 use glam::{DQuat, DVec3, Quat, Vec3};
 
 use super::avatar::{self, INCH, JOINTS, PELVIS};
-use super::motion::{Motion, degrees_between};
+use super::motion::{AvatarMotion, degrees_between};
 use super::{LONGEST, MOST_BYTES};
 use crate::bvh::euler::OrderSurvey;
-use crate::bvh::text::{Entry, Text};
-use crate::export::Written;
+use crate::bvh::text::{JointEntry, BvhText};
 
 /// Degrees. The uploader sees a turn from 0.06° on.
 const SURELY_TURNED: f32 = 0.2;
@@ -22,12 +21,12 @@ const SURELY_SHIFTED: f32 = 0.003;
 /// Inches by which frame 0 is lowered for hips that stay nearer to rest than that.
 const SHIFT: f32 = 0.01;
 
-pub(super) fn write(motion: &Motion) -> Written {
+pub(super) fn write(motion: &AvatarMotion, warnings: &mut Vec<String>) -> Vec<u8> {
     let mut listed = avatar::with_fingers(|hand| motion.written().any(|(joint, _)| JOINTS[joint].part == hand));
     listed.retain(|&joint| !JOINTS[joint].is_toes());
-    let entries: Vec<Entry> = listed.iter().map(|&joint| entry(motion, &listed, joint)).collect();
+    let entries: Vec<JointEntry> = listed.iter().map(|&joint| entry(motion, &listed, joint)).collect();
     let standing = inches(JOINTS[PELVIS].offset);
-    let mut text = Text::new(&entries, motion.hips.len() + 1, stated_rate(motion), standing.y);
+    let mut text = BvhText::new(&entries, motion.hips.len() + 1, stated_rate(motion), standing.y);
 
     let (shift, rotations) = reference(motion);
     text.add_frame(listed.iter().map(|&joint| (standing - shift, rotations[joint].as_dquat())));
@@ -42,12 +41,13 @@ pub(super) fn write(motion: &Motion) -> Written {
         "The uploader would make about {size} bytes of this, and Second Life refuses over {MOST_BYTES}. \
          Lower the frame rate, or write a .anim, which is thinned to fit."
     );
-    Written { bytes: text.into_bytes(), warnings: (size > MOST_BYTES).then_some(too_large).into_iter().collect() }
+    warnings.extend((size > MOST_BYTES).then_some(too_large));
+    text.into_bytes()
 }
 
 /// The uploader multiplies the frames by the frame time in single precision, which takes a minute at 30 frames a second
 /// to 60.000004 s. The frame time is then the next lower one that it accepts.
-fn stated_rate(motion: &Motion) -> f64 {
+fn stated_rate(motion: &AvatarMotion) -> f64 {
     let is_refused = |frame_time: f32| (motion.hips.len() - 1) as f32 * frame_time > LONGEST;
     let mut frame_time = (1.0 / motion.fps) as f32;
     if !is_refused(frame_time) {
@@ -63,10 +63,10 @@ fn inches(metres: Vec3) -> DVec3 {
     (metres / INCH).as_dvec3()
 }
 
-fn entry(motion: &Motion, listed: &[usize], joint: usize) -> Entry {
+fn entry(motion: &AvatarMotion, listed: &[usize], joint: usize) -> JointEntry {
     let mut orders = OrderSurvey::default();
     motion.joints[joint].iter().flatten().for_each(|rotation| orders.add(rotation.as_dquat()));
-    Entry {
+    JointEntry {
         name: JOINTS[joint].alias.clone(),
         depth: std::iter::successors(JOINTS[joint].parent, |&above| JOINTS[above].parent).count(),
         offset: if joint == PELVIS { DVec3::ZERO } else { inches(JOINTS[joint].offset) },
@@ -77,7 +77,7 @@ fn entry(motion: &Motion, listed: &[usize], joint: usize) -> Entry {
 }
 
 /// Frame 0: how far below standing height the hips are, and every joint's rotation.
-fn reference(motion: &Motion) -> (DVec3, Vec<Quat>) {
+fn reference(motion: &AvatarMotion) -> (DVec3, Vec<Quat>) {
     // The uploader does not look at the last frame.
     let tested = motion.hips.len() - 1;
     let is_seen = |curve: &[Quat]| curve[..tested].iter().any(|&q| degrees_between(q, Quat::IDENTITY) > SURELY_TURNED);
@@ -94,7 +94,7 @@ fn reference(motion: &Motion) -> (DVec3, Vec<Quat>) {
 }
 
 /// An estimate, by the uploader's rule for removing keys that lie near the line between their neighbours.
-fn uploaded_size(motion: &Motion, listed: &[usize]) -> usize {
+fn uploaded_size(motion: &AvatarMotion, listed: &[usize]) -> usize {
     const HEADER_BYTES: usize = 41;
     const JOINT_BYTES: usize = 25;
     const KEY_BYTES: usize = 8;

@@ -25,10 +25,20 @@ fn a_glb_cut_anywhere_says_so() {
 }
 
 #[test]
+fn a_glb_whose_header_is_wrong_says_so() {
+    let cases = [(4, 1, "GLB version 1"), (8, 0, "cut short"), (8, 11, "cut short"), (12, u32::MAX, "cut short"), (16, 0, "not JSON")];
+    for (at, word, words) in cases {
+        let mut bytes = Model::arm().glb();
+        bytes[at..at + 4].copy_from_slice(&word.to_le_bytes());
+        assert_refused(Scene::from_glb(&bytes), words);
+    }
+}
+
+#[test]
 fn a_gltf_or_its_buffer_cut_short_says_so() {
     let (model, folder) = (Model::arm(), Folder::new());
     let text = model.gltf("arm.bin");
-    assert_refused(folder.open("arm.gltf", &text[..text.len() / 2]), "the JSON is cut short");
+    assert_refused(folder.open("arm.gltf", &text[..text.len() / 2]), "the file ends too soon; is it cut short");
     assert_refused(folder.open("arm.gltf", &text), "arm.gltf: buffers[0]: cannot read \"arm.bin\"");
     folder.put("arm.bin", &model.binary[..100]);
     assert_refused(folder.open("arm.gltf", &text), "buffers[0]: the data is cut short: it has 100 of");
@@ -58,6 +68,8 @@ fn nodes_must_form_a_tree() {
 fn indices_must_point_to_something() {
     check("/nodes/2/children", json!([9]), "nodes[2].children: it points to nodes[9]");
     check("/nodes/3/skin", json!(9), "nodes[3]: it points to skins[9]");
+    check("/nodes/3/skin", json!(1_u64 << 32), "nodes[3].skin: expected a whole number from 0 to 4294967295");
+    check("/nodes/3/skin", json!("0"), "nodes[3].skin: expected a whole number from 0, not \"0\"");
     check("/skins/0/joints", json!([1, 9]), "skins[0].joints: it points to nodes[9]");
     check("/skins/0/joints", json!([1]), "weighted to joint 1, but skins[0] has only 1");
     check("/animations/0/channels/0/sampler", json!(9), "animations[0].channels[0]: it points to samplers[9]");
@@ -67,8 +79,12 @@ fn indices_must_point_to_something() {
 #[test]
 fn data_must_fit_its_description() {
     check("/accessors/0/byteOffset", json!(4), "accessors[0]: its 6 elements run past");
-    check("/accessors/0/type", json!("VEC2"), "accessors[0]: its type is VEC2");
+    check("/accessors/0/type", json!("VEC2"), "accessors[0]: its type is \"VEC2\"");
     check("/accessors/0/count", json!(-6), "accessors[0].count: expected a whole number");
+    check("/accessors/0/componentType", json!(5124), "accessors[0]: componentType 5124 is unknown");
+    check("/accessors/0/sparse", json!({ "count": 1, "indices": { "componentType": U8 } }), "has no bufferView");
+    check("/meshes/0/primitives/0/mode", json!(7), "meshes[0].primitives[0]: its mode is unknown");
+    check("/animations/0/samplers/0/interpolation", json!("BEZIER"), "not LINEAR, STEP or CUBICSPLINE");
     check("/accessors/1/count", json!(5), "NORMAL: it has 5 values for 6 vertices");
     check("/bufferViews/0/byteOffset", json!(u32::MAX), "bufferViews[0]: 72 bytes from byte 4294967295 run past");
     check("/bufferViews/0/byteStride", json!(4), "overlap");
@@ -98,6 +114,7 @@ fn size_and_depth_have_limits() {
 
     let folder = Folder::new();
     assert_refused(folder.open("a.gltf", "[".repeat(10_000)), "nested deeper than the limit of 127");
+    assert_refused(folder.open("a.gltf", r#"{ "\u0024serde_json::private::RawValue": "[]" }"#), "may not be a name");
     assert_refused(folder.open("a.gltf", format!("[{}0]", "0,".repeat(2_000_000))), "values are over the limit");
     for name in ["a.gltf", "a.bvh"] {
         assert_refused(folder.open(name, vec![0xff; 5 << 20]), "binary data where text should be");

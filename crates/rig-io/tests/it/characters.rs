@@ -178,7 +178,7 @@ fn a_z_up_bvh_stands_on_its_end_sites() {
 
     let folder = tempfile::tempdir().unwrap();
     let (scene, glb) = (character.scene(), folder.path().join("walk.glb"));
-    scene.write_glb(&scene.clips[0], &glb).unwrap();
+    std::fs::write(&glb, scene.to_glb(&scene.clips[0]).unwrap()).unwrap();
     let exported = Character::open(&glb, None).unwrap();
     assert_near(&exported.rig().axes(), &character.rig().axes(), 1e-5);
     // The export has no end sites, so the depth of the soles under the ankles is estimated.

@@ -35,9 +35,7 @@ fn baked(scene: &Scene, clip: &Clip) -> Model {
     let weights =
         Vec::from_iter((0..=(4.0 * clip.duration()) as usize).map(|k| weights_at(scene, clip, k as f32 / 4.0)));
     let clip = Clip::from_frames("baked", 4.0, scene, &vec![scene.skeleton.rest_pose(); weights.len()], &weights);
-    let folder = Folder::new();
-    scene.write_glb(&clip, &folder.path("out.glb")).unwrap();
-    Model::of_glb(&fs::read(folder.path("out.glb")).unwrap())
+    Model::of_glb(&scene.to_glb(&clip).unwrap())
 }
 
 fn rigid_arm() -> Model {

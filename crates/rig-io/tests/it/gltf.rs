@@ -124,3 +124,59 @@ fn the_habits_of_early_vrm_exporters_are_accepted() {
     assert_eq!(scene.meshes[0].target_names, ["blink"]);
     assert_near(&vertices_at(&scene, 0, 1.0), &BENT_SLEEVE, 1e-5);
 }
+
+#[test]
+fn what_is_not_read_may_be_anything_and_what_gltf_leaves_out_may_be_missing() {
+    let cases = [
+        ("/extras", json!("a note")),
+        ("/cameras", json!([{ "type": "perspective" }, 7])),
+        ("/materials", json!([{ "alphaMode": 3, "normalTexture": {} }])),
+        ("/textures", json!([{ "sampler": -1 }])),
+        ("/scenes", json!([{}, []])),
+        ("/nodes/1/camera", json!(-1)),
+        ("/nodes/1/extras", json!(0.5)),
+        ("/nodes/1/extensions", json!([])),
+        ("/nodes/1/children", json!([2.0])),
+        ("/accessors/0/name", json!(7)),
+        ("/accessors/0/sparse", json!({ "count": 0 })),
+        ("/bufferViews/0/target", json!("vertices")),
+        ("/skins/0/skeleton", json!(-1)),
+        ("/meshes/0/primitives/0/attributes/_ID", json!(-1)),
+        ("/meshes/0/primitives/0/targets", json!([{ "TANGENT": -1 }])),
+    ];
+    for (pointer, value) in cases {
+        let mut model = Model::arm();
+        let (parent, key) = pointer.rsplit_once('/').unwrap();
+        model.json.pointer_mut(parent).unwrap()[key] = value;
+        let channels = model.json["animations"][0]["channels"].as_array_mut().unwrap();
+        channels.push(json!({ "sampler": 0, "target": { "path": "scale" } }));
+        model.push("animations", json!({}));
+        assert_near(&vertices_at(&model.read(), 0, 1.0), &BENT_SLEEVE, 1e-5);
+    }
+}
+
+#[test]
+fn whatever_follows_a_glb_s_own_chunks_is_skipped() {
+    let mut embedded = Model::arm();
+    let uri = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(&embedded.binary));
+    (embedded.json["buffers"][0]["uri"], embedded.binary) = (uri.into(), Vec::new());
+    let empty_binary = embedded.glb();
+    let json_only = &empty_binary[..empty_binary.len() - 8];
+    for whole in [json_only, &Model::arm().glb()] {
+        for (tail, is_counted) in [(&b"\x04\0\0\0VNDRdata"[..], true), (b"\0\0\0", true), (b"trailing bytes", false)] {
+            let mut bytes = [whole, tail].concat();
+            let length = if is_counted { bytes.len() } else { whole.len() } as u32;
+            bytes[8..12].copy_from_slice(&length.to_le_bytes());
+            assert_near(&vertices_at(&Scene::from_glb(&bytes).unwrap(), 0, 1.0), &BENT_SLEEVE, 1e-5);
+        }
+    }
+}
+
+#[test]
+fn a_model_may_be_read_without_its_materials() {
+    let bytes = Model::dressed_arm().glb();
+    let (whole, bare) = (Scene::from_glb(&bytes).unwrap(), Scene::from_glb_without_materials(&bytes).unwrap());
+    assert_eq!([whole.materials.len(), whole.images.len(), bare.materials.len(), bare.images.len()], [2, 1, 1, 0]);
+    assert_eq!(bare.meshes[0].primitives[0].material, 0);
+    assert_eq!(vertices_at(&bare, 1, 0.5), vertices_at(&whole, 1, 0.5));
+}

@@ -9,17 +9,15 @@ use crate::extensions::extended_arm;
 use crate::model::*;
 
 const ROUNDS: u64 = 1_500;
-/// Writing waits for the disk, so only some of the scenes are written.
-const WRITE_EVERY: u64 = 16;
 
 fn check_mutants(read_mutant: impl Fn(&mut Rng) -> Result<Scene, Error>) {
-    let (folder, mut refused) = (Folder::new(), 0);
+    let mut refused = 0;
     for seed in 0..ROUNDS {
         match read_mutant(&mut Rng::with_seed(seed)) {
             Ok(scene) => {
                 check_sound(&scene, seed);
-                if seed % WRITE_EVERY == 0 && !scene.skeleton.bones().is_empty() {
-                    check_written(&scene, &folder);
+                if !scene.skeleton.bones().is_empty() {
+                    check_written(&scene);
                 }
             }
             Err(error) => {
@@ -50,12 +48,11 @@ fn check_sound(scene: &Scene, seed: u64) {
     }
 }
 
-fn check_written(scene: &Scene, folder: &Folder) {
+fn check_written(scene: &Scene) {
     let mut weights = scene.rest_weights();
     weights.iter_mut().flatten().for_each(|weight| *weight = 0.75);
     let still = Clip::from_frames("still", 30.0, scene, &[scene.skeleton.rest_pose()], &[weights]);
-    scene.write_glb(&still, &folder.path("out.glb")).unwrap();
-    assert_eq!(Scene::open(&folder.path("out.glb")).unwrap().clips.len(), scene.clips.len() + 1);
+    assert_eq!(Scene::from_glb(&scene.to_glb(&still).unwrap()).unwrap().clips.len(), scene.clips.len() + 1);
 }
 
 fn damage_bytes(bytes: &mut [u8], random: &mut Rng) {

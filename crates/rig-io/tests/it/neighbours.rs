@@ -1,7 +1,5 @@
 //! A model gets its own files, and cannot take any other into an export.
 
-use std::fs;
-
 use image::ImageFormat;
 use rig_io::{Error, Scene};
 use serde_json::json;
@@ -13,8 +11,7 @@ const KEY: &[u8] = b"\0\x01\x02\x03A-PRIVATE-KEY\0\0\x80\xFF\x07\0\0";
 
 fn exported(folder: &Folder, model: &Model) -> Result<Vec<u8>, Error> {
     let scene = folder.open("downloads/model.glb", model.glb())?;
-    scene.write_glb(&scene.clips[0], &folder.path("out.glb"))?;
-    Ok(fs::read(folder.path("out.glb")).unwrap())
+    scene.to_glb(&scene.clips[0])
 }
 
 /// The arm with a second buffer, which has nothing more, a view, an accessor too, an image, or a vertex attribute.
@@ -97,8 +94,7 @@ fn buffers_of_any_usual_name_open_and_are_exported_whole() {
     {
         folder.put(name, &model.binary);
         let scene = folder.open("arm.gltf", model.gltf(name)).unwrap();
-        scene.write_glb(&scene.clips[0], &folder.path("out.glb")).unwrap();
-        assert!(Model::of_glb(&fs::read(folder.path("out.glb")).unwrap()).binary.starts_with(&model.binary), "{name}");
+        assert!(Model::of_glb(&scene.to_glb(&scene.clips[0]).unwrap()).binary.starts_with(&model.binary), "{name}");
         assert!(scene.warnings.is_empty() && scene.sources[1].ends_with(name), "{name}");
     }
 }

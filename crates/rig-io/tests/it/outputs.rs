@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rig_io::{Character, Error, ExportOptions};
-use rig_io::{Consent, Draft, Kept, Opened, Output};
+use rig_io::{Character, Error, Export, ExportFormat, ExportOptions, Planned};
+use rig_io::{Consent, Kept, Opened, Output};
 use tempfile::{TempDir, tempdir};
 
 fn put(folder: &TempDir, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
@@ -18,10 +18,6 @@ fn kept<T>(outcome: Result<T, Error>) -> Option<Kept> {
         Err(Error::Kept { reason, .. }) => Some(reason),
         Err(other) => panic!("{other}"),
     }
-}
-
-fn draft(path: &Path, consent: Consent) -> Draft {
-    Output::new(path, consent, &[], None).unwrap().draft(b"new").unwrap()
 }
 
 #[test]
@@ -44,22 +40,23 @@ fn each_kind_of_file_needs_its_own_consent() {
 fn a_file_that_comes_during_the_work_is_kept_and_so_are_the_others() {
     let folder = tempdir().unwrap();
     let (first, second) = (put(&folder, "first", "old"), folder.path().join("second"));
-    let drafts = vec![draft(&first, Consent::Named), draft(&second, Consent::None)];
+    let outputs = [(&first, Consent::Named), (&second, Consent::None)].map(|(path, consent)| Output::new(path, consent, &[], None).unwrap());
     put(&folder, "second", "another's");
-    assert_eq!(kept(Draft::commit(drafts)), Some(Kept::Unnamed));
+    assert_eq!(kept(Output::write_all(outputs.into(), &["new"; 2])), Some(Kept::Unnamed));
     assert_eq!([first, second].map(|file| fs::read_to_string(file).unwrap()), ["old", "another's"]);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }
 
 #[test]
-fn if_the_last_file_cannot_be_put_in_place_the_others_are_put_back() {
-    let folder = tempdir().unwrap();
-    let (old, new, blocked) = (put(&folder, "old", "old"), folder.path().join("new"), folder.path().join("blocked"));
-    let drafts = [&old, &new, &blocked].map(|file| draft(file, Consent::Named));
-    fs::create_dir(&blocked).unwrap();
-    assert!(Draft::commit(drafts.into()).unwrap_err().to_string().contains("blocked: cannot write it"));
-    assert!(fs::read(old).unwrap() == b"old" && !new.exists());
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+fn a_refusal_that_no_consent_would_lift_comes_first() {
+    let (folder, character) = (tempdir().unwrap(), Character::open("mannequin".as_ref(), None).unwrap());
+    let cast = [(&character, Planned::Ready); 3];
+    let export = Export::new(cast, &folder.path().join("take.glb"), ExportFormat::Glb).unwrap();
+    put(&folder, "take-2.glb", "unnamed");
+    let read = put(&folder, "take-3.glb", "read");
+    assert_eq!(kept(export.outputs(Consent::Named, &[])), Some(Kept::Unnamed));
+    assert_eq!(kept(export.outputs(Consent::Named, &[read])), Some(Kept::Source));
+    assert_eq!(kept(export.outputs(Consent::Asked, &[])), None);
 }
 
 #[test]

@@ -1,10 +1,11 @@
-//! `write_glb`: the user's own file, whole, plus one animation; or nothing at all.
+//! A written glTF: the user's own file, whole, plus one animation; or nothing at all.
 
 use std::fs;
+use std::path::Path;
 
 use glam::Quat;
 use image::ImageFormat;
-use rig_io::{Character, Clip, ExportOptions, Scene, export};
+use rig_io::{Character, Clip, ExportFormat, ExportOptions, Scene, export};
 use serde_json::json;
 
 use crate::bvh::LEG;
@@ -22,9 +23,7 @@ fn spin(scene: &Scene) -> Clip {
 }
 
 fn written(scene: &Scene, clip: &Clip) -> Model {
-    let folder = Folder::new();
-    scene.write_glb(clip, &folder.path("out.glb")).unwrap();
-    Model::of_glb(&fs::read(folder.path("out.glb")).unwrap())
+    Model::of_glb(&scene.to_glb(clip).unwrap())
 }
 
 #[test]
@@ -147,18 +146,22 @@ fn a_bvh_becomes_one_node_for_each_joint() {
 
 #[test]
 fn a_failure_leaves_the_folder_as_it_was() {
-    let (scene, folder) = (Model::arm().read(), Folder::new());
-    let out = folder.put("out.glb", "old");
+    let (character, folder) = (Character::new(figure().read(), None).unwrap(), Folder::new());
+    let mut options = ExportOptions::default();
+    options.format = Some(ExportFormat::Glb);
+    let write = |clip: &Clip, path: &Path| export(&character, clip, path, &options, |_| ());
+    let (scene, out) = (character.scene(), folder.put("out.glb", "old"));
     let mut pose = scene.skeleton.rest_pose();
     pose[ELBOW].translation[0] = f32::NAN;
-    let broken = Clip::from_frames("broken", 30.0, &scene, &[pose], &[]);
-    assert_refused(scene.write_glb(&broken, &out), "translation of nodes[2]: a key is not a finite number");
-    assert_refused(scene.write_glb(&spin(&scene), &folder.path("lost/out.glb")), "out.glb: cannot write it");
-    assert_refused(scene.write_glb(&spin(&scene), &folder.path("")), "it is a folder");
+    let broken = Clip::from_frames("broken", 30.0, scene, &[pose], &[]);
+    assert_refused(write(&broken, &out), "a key is not a finite number");
+    assert_refused(scene.to_glb(&broken), "translation of nodes[2]: a key is not a finite number");
+    assert_refused(write(&spin(scene), &folder.path("lost/out.glb")), "out.glb: cannot write it");
+    assert_refused(write(&spin(scene), &folder.path("")), "it is a folder");
     let mut permissions = fs::metadata(&out).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&out, permissions).unwrap();
-    assert_refused(scene.write_glb(&spin(&scene), &out), "it is read-only");
+    assert_refused(write(&spin(scene), &out), "it is read-only");
     assert_eq!(fs::read(&out).unwrap(), b"old");
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
 }

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use rig_io::{AvatarPart, Clip, ExportFormat, ExportOptions, Scene};
-use rig_io::{Format, HumanBone, review_for_second_life};
+use rig_io::{Format, HumanBone};
 use spring_rig::{Ball, Joint};
 
 use super::anim_reader::Anim;
@@ -16,7 +16,7 @@ fn usual() -> ExportOptions {
 fn written(clip: &Clip, options: &ExportOptions) -> (Anim, Vec<String>) {
     let (bytes, warnings) = exported(&MANNEQUIN, clip, options).unwrap();
     assert!(bytes.len() <= 250_000);
-    assert_eq!(review_for_second_life(&MANNEQUIN, clip, options).as_ref(), Ok(&warnings));
+    assert_eq!(encoded(&MANNEQUIN, clip, options).unwrap().warnings, warnings);
     (Anim::parse(&bytes), warnings)
 }
 
@@ -148,7 +148,7 @@ fn what_second_life_would_refuse_is_not_written() {
     for (clip, change, words) in cases {
         for mut options in [ExportFormat::SecondLifeAnim, ExportFormat::SecondLifeBvh].map(options) {
             change(&mut options.second_life);
-            assert!(review_for_second_life(&MANNEQUIN, clip, &options).unwrap_err().contains(words));
+            assert_refused(encoded(&MANNEQUIN, clip, &options), words);
             assert_refused(exported(&MANNEQUIN, clip, &options), words);
         }
     }

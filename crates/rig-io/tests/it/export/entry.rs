@@ -65,3 +65,31 @@ fn a_failure_leaves_the_old_file() {
     }
     assert_eq!(std::fs::read(path).unwrap(), b"precious");
 }
+
+#[test]
+fn every_format_goes_to_bytes_and_back_as_it_does_by_the_disk() {
+    let clip = dance(&MANNEQUIN, 31, 1.0);
+    for &format in ExportFormat::ALL {
+        let Encoded { mut files, warnings } = encoded(&MANNEQUIN, &clip, &options(format)).unwrap();
+        let (bytes, name) = (files.remove(0), format!("dance.{}", format.extension()));
+        assert!((bytes.clone(), warnings) == exported(&MANNEQUIN, &clip, &options(format)).unwrap(), "{name}");
+        let scene = Scene::from_bytes(name.as_ref(), bytes.clone()).unwrap();
+        assert_eq!(scene.clips, reopened(&name, &bytes).scene().clips, "{name}");
+        assert!(scene.sources.is_empty() && scene.default_clip().unwrap().duration() == 1.0, "{name}");
+    }
+    assert_refused(Scene::from_bytes("a.anim".as_ref(), vec![0; 17 << 20]), "17 MiB are over the limit of 16");
+}
+
+#[test]
+fn what_would_be_too_long_is_refused_before_it_is_made() {
+    let lasting = |seconds: f64| Planned::Frames { seconds, fps: 60.0, base: None };
+    for &format in ExportFormat::ALL {
+        let plan = |second| Export::new([(&*MANNEQUIN, lasting(60.0)), (&*MANNEQUIN, second)], "out".as_ref(), format);
+        assert!(plan(lasting(60.0)).is_ok());
+        let message = plan(lasting(86_400.0)).unwrap_err().to_string();
+        assert!(message.starts_with("out-2: ") && message.contains("limit"), "{message}");
+    }
+    let long = Clip::from_frames("long", 0.01, MANNEQUIN.scene(), &vec![MANNEQUIN.scene().skeleton.rest_pose(); 2], &[]);
+    let plan = Export::new([(&*MANNEQUIN, Planned::Retargeted(&long))], "out".as_ref(), ExportFormat::SecondLifeAnim);
+    assert_refused(plan, "it lasts 100.00 s");
+}

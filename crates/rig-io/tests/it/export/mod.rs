@@ -9,7 +9,7 @@ mod entry;
 mod upload;
 
 use glam::{Quat, Vec3};
-use rig_io::{Character, Clip, Error, ExportFormat, ExportOptions, export};
+use rig_io::{Character, Clip, Encoded, Error, Export, ExportFormat, ExportOptions, Planned, export};
 use spring_rig::{Joint, Transform};
 
 use crate::characters::{MANNEQUIN, node_of};
@@ -68,6 +68,12 @@ fn exported(character: &Character, clip: &Clip, options: &ExportOptions) -> Resu
     let folder = Folder::new();
     let warnings = export(character, clip, &folder.path("out"), options, |_| ())?;
     Ok((std::fs::read(folder.path("out")).unwrap(), warnings))
+}
+
+/// With no disk, under a name whose folder does not exist.
+fn encoded(character: &Character, clip: &Clip, options: &ExportOptions) -> Result<Encoded, Error> {
+    let export = Export::new([(character, Planned::Ready)], "nowhere/out".as_ref(), options.format.unwrap())?;
+    export.encode([(clip, options.clone())], |_| ())
 }
 
 fn reopened(name: &str, bytes: &[u8]) -> Character {

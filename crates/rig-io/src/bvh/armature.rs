@@ -9,7 +9,7 @@ use spring_rig::{Joint, RigDef, Skeleton, Transform};
 use crate::{Character, Scene};
 
 /// A bone that is written.
-pub(super) struct Member {
+pub(super) struct ArmatureBone {
     /// `None` for a root that was added above several.
     pub node: Option<usize>,
     /// An earlier member.
@@ -20,19 +20,19 @@ pub(super) struct Member {
     unrest: DMat3,
 }
 
-pub(super) struct Figure<'a> {
+pub(super) struct Armature<'a> {
     skeleton: &'a Skeleton,
     /// Every node, each directly followed by those below it.
     order: Vec<usize>,
     /// In the same order.
-    pub members: Vec<Member>,
+    pub members: Vec<ArmatureBone>,
     /// A BVH has no bind pose, so a reader would take the pose that a model was stored in for the way that it stands.
     /// A capture keeps its own.
     pub zero_pose: Vec<Transform>,
 }
 
-impl<'a> Figure<'a> {
-    pub fn of(character: &'a Character) -> Figure<'a> {
+impl<'a> Armature<'a> {
+    pub fn of(character: &'a Character) -> Armature<'a> {
         let (scene, RigDef { map, standing, .. }) = (character.scene(), character.rig().definition());
         let (skeleton, bones) = (&scene.skeleton, scene.skeleton.bones());
         let order = depth_first(skeleton);
@@ -52,29 +52,29 @@ impl<'a> Figure<'a> {
         // Whatever lies above the lowest node that holds every bone is folded into it.
         let top = order.iter().copied().rfind(|&node| bones_below[node] == all_bones);
         let is_written = |node: usize| Some(node) == top || (1..all_bones).contains(&bones_below[node]);
-        let added_root = Member { node: None, parent: None, carries_body: true, unrest: DMat3::IDENTITY };
+        let added_root = ArmatureBone { node: None, parent: None, carries_body: true, unrest: DMat3::IDENTITY };
         let members = top.is_none().then_some(added_root).into_iter().collect();
         let zero_pose = if scene.is_captured() { skeleton.rest_pose() } else { standing.clone() };
-        let mut figure = Figure { skeleton, order, members, zero_pose };
-        let rest = figure.scene_matrices(&figure.zero_pose);
+        let mut armature = Armature { skeleton, order, members, zero_pose };
+        let rest = armature.scene_matrices(&armature.zero_pose);
         let mut member_of = vec![None; bones.len()];
-        for &node in figure.order.iter().filter(|&&node| is_written(node)) {
-            member_of[node] = Some(figure.members.len());
-            figure.members.push(Member {
+        for &node in armature.order.iter().filter(|&&node| is_written(node)) {
+            member_of[node] = Some(armature.members.len());
+            armature.members.push(ArmatureBone {
                 node: Some(node),
                 parent: bones[node].parent.map_or(top.is_none().then_some(0), |parent| member_of[parent]),
                 carries_body: joints_below[node] == all_joints,
                 unrest: inverse(DMat3::from_mat4(rest[node])).unwrap_or(DMat3::ZERO),
             });
         }
-        figure
+        armature
     }
 
     /// Each member's position and rotation in its parent.
     pub fn places(&self, pose: &[Transform]) -> Vec<(DVec3, DQuat)> {
         let matrices = self.scene_matrices(pose);
         let mut in_scene: Vec<(DVec3, DQuat)> = Vec::with_capacity(self.members.len());
-        let place = |member: &Member| {
+        let place = |member: &ArmatureBone| {
             let (origin, above) = member.parent.map_or((DVec3::ZERO, DQuat::IDENTITY), |parent| in_scene[parent]);
             let matrix = member.node.map_or(DMat4::IDENTITY, |node| matrices[node]);
             // A bone that is scaled to nothing faces no way of its own.
