@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use criterion::{BatchSize, BenchmarkId, Criterion, SamplingMode};
-use pose_keyframer::internal::{Edit, Handling, Recorder};
 use pose_keyframer::{Animation, Project};
+use pose_keyframer::{Edit, Handling, Recorder};
 use rig_io::{Character, ExportOptions};
 use spring_rig::{Ball, Mode};
 

@@ -83,12 +83,14 @@ pub fn parse_with_repeats(text: &str) -> Result<Value, Mistake> {
 
 /// As [`parse`], for a value that is parsed already, and so has no lines.
 pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, Mistake> {
-    serde_path_to_error::deserialize(value).map_err(|error| Mistake { line: None, ..explain("", error.inner(), error.path()) })
+    serde_path_to_error::deserialize(value)
+        .map_err(|error| Mistake { line: None, ..explain("", error.inner(), error.path()) })
 }
 
 fn read<T: DeserializeOwned>(text: &str) -> Result<T, Mistake> {
     let mut json = serde_json::Deserializer::from_str(text);
-    let value = serde_path_to_error::deserialize(&mut json).map_err(|error| explain(text, error.inner(), error.path()))?;
+    let value =
+        serde_path_to_error::deserialize(&mut json).map_err(|error| explain(text, error.inner(), error.path()))?;
     json.end().map_err(|error| explain(text, &error, ""))?;
     Ok(value)
 }
@@ -98,12 +100,18 @@ fn explain(text: &str, error: &serde_json::Error, place: impl ToString) -> Mista
     let message = whole.rsplit_once(" at line ").map_or(whole.as_str(), |(message, _)| message);
     let cause = match error.classify() {
         Category::Data => misspelling(message).unwrap_or_else(|| in_plain_words(message)),
-        Category::Eof => "not valid JSON: the file ends too soon; is it cut short, or is a closing bracket missing?".to_owned(),
+        Category::Eof => {
+            "not valid JSON: the file ends too soon; is it cut short, or is a closing bracket missing?".to_owned()
+        }
         _ if message == "recursion limit exceeded" => "the JSON is nested deeper than the limit of 127".to_owned(),
         _ => format!("not valid JSON at column {}: {}", error.column(), habit(text, error, message).unwrap_or(message)),
     };
     // A syntax error leaves the last step of the way unknown, which is written `?`.
-    Mistake { line: Some(error.line()), place: clipped(place.to_string().trim_end_matches(['.', '?'])).escape_debug().to_string(), cause }
+    Mistake {
+        line: Some(error.line()),
+        place: clipped(place.to_string().trim_end_matches(['.', '?'])).escape_debug().to_string(),
+        cause,
+    }
 }
 
 /// Knows, by the character at which the parser stopped, what other languages and word processors leave in a script.

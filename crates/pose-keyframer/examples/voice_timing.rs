@@ -7,7 +7,7 @@ use std::error::Error;
 
 use body_language::{Performer, Repertoire};
 use glam::{Quat, Vec3};
-use pose_keyframer::internal::Sound;
+use pose_keyframer::Sound;
 use rig_io::Character;
 use spring_rig::{Ball, Joint, Puppet, Rig, Transform};
 

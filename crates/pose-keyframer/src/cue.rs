@@ -93,7 +93,8 @@ impl Cue {
 
     /// What a script's cue does to a performer when it starts, at `start`.
     pub(crate) fn read(cue: &world::Cue, start: f64, repertoire: &Repertoire) -> Vec<Cue> {
-        let seconds = cue.until.map(|until| if until < world::Cue::NEVER { (until - start) as f32 } else { f32::INFINITY });
+        let seconds =
+            cue.until.map(|until| if until < world::Cue::NEVER { (until - start) as f32 } else { f32::INFINITY });
         let aim = |target: Option<Spot>| target.map(|spot| Cue::Target(spot.point())).into_iter();
         let only = match cue.action.clone() {
             Action::String { string, amount, target } => {
@@ -103,7 +104,11 @@ impl Cue {
                 return aim(target).chain(mind.into_iter().map(|(slider, level)| Cue::Mind(slider, level))).collect();
             }
             Action::Personality { personality: Given::Named(name) } => {
-                return repertoire.personality(&name).into_iter().map(|it| Cue::Personality(it.clone().into())).collect();
+                return repertoire
+                    .personality(&name)
+                    .into_iter()
+                    .map(|it| Cue::Personality(it.clone().into()))
+                    .collect();
             }
             Action::Release { release } => Cue::Release(release),
             Action::Hurt { hurt } => Cue::Hurt(hurt),

@@ -15,22 +15,15 @@
 //! assert_eq!((clip.name(), clip.duration()), ("hold", 2.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-//!
-//! # Stability
-//!
-//! What these pages show is the API, and follows semantic versioning. The `internal` module and the members that are
-//! hidden from these pages serve Marionette's viewer, which names this one by its exact version. They may change
-//! in any release.
 
 #![warn(missing_docs)]
 
 mod animation;
+mod boxes;
 mod cue;
 mod error;
 mod hinge;
 mod history;
-#[doc(hidden)]
-pub mod internal;
 mod library;
 mod paths;
 mod perform;
@@ -39,14 +32,15 @@ mod record;
 mod script;
 mod sound;
 
-pub use animation::Animation;
+pub use animation::{Animation, Cast, Extent, capture_poses};
+pub use cue::Cue;
 pub use error::Error;
-pub use library::{Part, Pose};
+pub use history::History;
+pub use library::{HandPose, Part, Pose, Side, place_chair};
 pub use perform::{perform, perform_cast};
-pub use project::Project;
+pub use project::{BaseClip, Easing, Edit, Key, Project, Prop, Take};
+pub use record::{Handling, Recorder};
 pub use script::Script;
-
-use internal::*;
-
-/// Metres. Stored lengths are those of a body this tall.
-const STANDARD_HEIGHT: f32 = 1.75;
+pub use sound::Sound;
+use spring_rig::ADULT_HEIGHT;
+pub use world::Mark as Place;

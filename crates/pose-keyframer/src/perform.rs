@@ -26,7 +26,10 @@ pub fn perform_cast(cast: &[Character], script: &Script) -> Result<Vec<Clip>, Er
     let stem = script.file.file_stem().unwrap_or_default().to_string_lossy();
     let clip = |((character, mut poses), (.., mark)): ((&Character, Vec<Pose>), (_, _, Mark))| {
         let (scene, roots) = (character.scene(), roots(character.scene()));
-        poses.iter_mut().filter(|_| !mark.is_home()).for_each(|pose| mark.carry(character.rig(), &roots, &mut pose.bones));
+        poses
+            .iter_mut()
+            .filter(|_| !mark.is_home())
+            .for_each(|pose| mark.carry(character.rig(), &roots, &mut pose.bones));
         Clip::from_poses(&free_name(scene, &stem), script.fps, character.model(), &poses)
     };
     Ok(cast.iter().zip(poses).zip(script.roles()).map(clip).collect())

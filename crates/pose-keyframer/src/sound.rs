@@ -6,16 +6,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use body_language::Loudness;
-use rig_io::internal::read_whole;
+use rig_io::read_whole;
 use symphonia::core::audio::GenericAudioBufferRef;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
 use symphonia::core::errors::Error as Failure;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 
-use crate::error::InFile;
 use crate::Error;
 use crate::error::Fault;
+use crate::error::InFile;
 
 /// An hour of 24-bit stereo WAV at 48 kHz fits.
 const MAX_BYTES: usize = 1 << 30;

@@ -51,9 +51,4 @@ pub use material::{Alpha, Image, Material, Pixels, Texture, Wrap};
 pub use scene::{Format, Scene};
 pub use second_life::{AvatarPart, SecondLife};
 
-/// To be deleted once nothing names it.
-pub mod internal {
-    pub use crate::*;
-}
-
 use humanoid as clip;

@@ -30,7 +30,8 @@ impl Scene {
     /// As [`Scene::open`], for a file that is in memory and points to no other. The disk is not touched: `name` gives
     /// the format, and is for messages.
     pub fn from_bytes(name: &Path, bytes: Vec<u8>) -> Result<Scene, Error> {
-        disk::check_length(bytes.len() as u64, limit(name)).map_err(|cause| Error::Read { file: name.to_owned(), cause })?;
+        disk::check_length(bytes.len() as u64, limit(name))
+            .map_err(|cause| Error::Read { file: name.to_owned(), cause })?;
         read(name, bytes, Folder::NONE).map_err(|fault| fault.in_file(name))
     }
 

@@ -9,6 +9,6 @@ pub use action::{Action, ClipChoice, Course, Cue, Given, Goal, Grip, Settings, S
 pub use humanoid::{Humanoid, Pose};
 /// Why something was refused: the way to the value, such as `actions[2].path[0].by`, and the cause.
 pub use marionette_plain_words::Mistake as Error;
-pub use script::{BaseChoice, Definition, Ends, Mark, Role, Scenery, Script};
+pub use script::{BaseChoice, Definition, Ends, Mark, Role, Scenery, Script, scene_from_floor};
 pub use spring_rig::{ActorId, Ball, Joint, Mode, Place, Quality, Shape};
 pub use world::World;

@@ -1,8 +1,8 @@
 //! From a file's scene space to stage space.
 
 use glam::{Mat3, Mat4, Vec3, Vec4};
+use rig_io::Format;
 use rig_io::Scene;
-use rig_io::internal::Format;
 use spring_rig::{Rig, Transform};
 use three_d::{Camera, Viewport};
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use glam::{Mat4, Vec3};
 use rig_io::Scene;
-use rig_io::internal::{Material, MorphTarget, Parameter, Primitive};
+use rig_io::{Material, MorphTarget, Parameter, Primitive};
 use spring_rig::{Bone, Rig, Skeleton, Transform};
 use three_d::Context;
 
@@ -272,7 +272,7 @@ fn parts(library: &mut Library, scene: &Scene) -> Result<Vec<Part>> {
     Ok(parts)
 }
 
-fn joints(skin: &rig_io::internal::Skin) -> Skin {
+fn joints(skin: &rig_io::Skin) -> Skin {
     skin.joints.iter().copied().zip(skin.inverse_binds.iter().map(Mat4::from_cols_array_2d)).collect()
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use glam::{Mat3, Mat4, Vec3};
-use rig_io::internal::{Alpha, Material, Primitive};
+use rig_io::{Alpha, Material, Primitive};
 use three_d::{
     Blend, BlendEquationType, BlendMultiplierType, Context, Cull, DepthTest, ElementBuffer, Program, RenderStates,
     Texture2D, VertexBuffer, Viewport, WriteMask,
@@ -125,9 +125,8 @@ impl Piece {
         let (context, is_glass) = (library.context, material.transmission > 0.0 && surface::is_physical(material));
         let count = surface::influences(primitive, skinned);
         let four = |set: usize| {
-            let of = |vertex: &rig_io::internal::Influences| {
-                (vertex.joints.as_chunks().0[set], vertex.weights.as_chunks().0[set])
-            };
+            let of =
+                |vertex: &rig_io::Influences| (vertex.joints.as_chunks().0[set], vertex.weights.as_chunks().0[set]);
             let (joints, weights): (Vec<[u16; 4]>, Vec<[f32; 4]>) = primitive.influences.iter().map(of).unzip();
             (VertexBuffer::new_with_data(context, &joints), VertexBuffer::new_with_data(context, &weights))
         };

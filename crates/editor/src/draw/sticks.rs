@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use anyhow::Result;
 use glam::{Mat4, Quat, Vec3};
-use rig_io::internal::{Influences, Material, Primitive};
+use rig_io::{Influences, Material, Primitive};
 use spring_rig::Ball;
 use three_d::Context;
 

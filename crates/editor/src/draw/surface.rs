@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use anyhow::{Context as _, Result};
-use rig_io::internal::{Alpha, Image, Material, Primitive, Texture, Wrap};
+use rig_io::{Alpha, Image, Material, Primitive, Texture, Wrap};
 use three_d::{Context, Interpolation, Mipmap, Program, Texture2D, Wrapping};
 
 use super::palette;

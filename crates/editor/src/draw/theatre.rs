@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use anyhow::Result;
 use glam::{Mat3, Mat4, Quat, Vec3};
-use rig_io::internal::{Influences, Primitive};
+use rig_io::{Influences, Primitive};
 use spring_rig::Transform;
 use three_d::{Camera, Context};
 

@@ -12,9 +12,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use pose_keyframer::Project;
-use pose_keyframer::internal::Sound;
-use rig_io::internal::{Consent, Opened};
+use pose_keyframer::Sound;
 use rig_io::{Character, Scene};
+use rig_io::{Consent, Opened};
 
 pub use folder::Folder;
 

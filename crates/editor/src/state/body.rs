@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use pose_keyframer::internal::{Handling, Key, Place};
+use pose_keyframer::{Handling, Key, Place};
 use spring_rig::{Ball, DriveError, Joint, Mode, Puppet, Rig, Transform, Wind};
 
 /// The parts that can have less tone than the body.

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
-use pose_keyframer::internal::{Edit, Extent, Place};
+use pose_keyframer::{Edit, Extent, Place};
 use pose_keyframer::{Error, Project};
 use spring_rig::{Ball, Transform};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::Vec3;
-use pose_keyframer::internal::{BaseClip, Cue, Easing, Edit, Place};
+use pose_keyframer::{BaseClip, Cue, Easing, Edit, Place};
 use spring_rig::{Ball, DriveError, Joint, Transform};
 
 use super::body::{Body, Settings};
@@ -235,8 +235,7 @@ impl Editor {
             }
             Command::AddProp(path, placement) => _ = self.edit([Edit::AddProp { path, placement }]),
             Command::AddScenery(path) => {
-                if let Some(placement) = self.document.first().model.rig().map(pose_keyframer::internal::place_scenery)
-                {
+                if let Some(placement) = self.document.first().model.rig().map(pose_keyframer::place_scenery) {
                     self.apply(Command::AddProp(path, placement));
                 }
             }

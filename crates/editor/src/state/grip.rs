@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{Quat, Vec2, Vec3};
-use pose_keyframer::internal::Handling;
+use pose_keyframer::Handling;
 use spring_rig::{Ball, Drag, DriveError, Joint, Knob, Puppet, Transform};
 
 use super::body::Body;

@@ -3,7 +3,7 @@
 use std::mem::Discriminant;
 
 use pose_keyframer::Error;
-use pose_keyframer::internal::{Edit, Key};
+use pose_keyframer::{Edit, Key};
 use spring_rig::Transform;
 
 use super::body::Body;

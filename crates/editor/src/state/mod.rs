@@ -4,7 +4,6 @@
 
 mod acting;
 mod body;
-mod boxes;
 mod camera;
 mod cast;
 mod command;
@@ -34,7 +33,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use glam::Vec2;
-use pose_keyframer::internal::{BaseClip, History, Key};
+use pose_keyframer::{BaseClip, History, Key};
 
 pub use acting::{Act, Actor, Marker, Object, Shelf, Source, is_setting};
 pub use body::{LIMBS, Settings};

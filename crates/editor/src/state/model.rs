@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rig_io::internal::Format;
+use rig_io::Format;
 use rig_io::{Character, Error, Scene};
 use spring_rig::{BoneMap, Rig, Transform};
 

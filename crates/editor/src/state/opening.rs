@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use pose_keyframer::Project;
-use pose_keyframer::internal::{BaseClip, Edit};
+use pose_keyframer::{BaseClip, Edit};
 use rig_io::Character;
 use spring_rig::Mode;
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::{Vec2, Vec3};
-use pose_keyframer::internal::{Cue, Edit, Handling, Recorder, Take};
+use pose_keyframer::{Cue, Edit, Handling, Recorder, Take};
 use spring_rig::Ball;
 
 use super::body::Body;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use pose_keyframer::internal::Edit;
+use pose_keyframer::Edit;
 use pose_keyframer::{Animation, Error};
 
 use super::Editor;

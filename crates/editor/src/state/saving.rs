@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use pose_keyframer::internal::Edit;
+use pose_keyframer::Edit;
 use pose_keyframer::{Error, Project};
-use rig_io::internal::{Consent, Kept};
+use rig_io::{Consent, Kept};
 
 use super::Editor;
 use super::document::Document;

@@ -1,6 +1,6 @@
 //! Moving the playhead, and choosing the clip that plays under the keys.
 
-use pose_keyframer::internal::{BaseClip, Edit};
+use pose_keyframer::{BaseClip, Edit};
 
 use super::playhead::Playback;
 use super::{Editor, GRAB_KEY, Motion};

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Vec3;
-use pose_keyframer::internal::{Edit, Extent};
 use pose_keyframer::{Animation, Error, Project};
-use rig_io::internal::{Consent, Opened};
+use pose_keyframer::{Edit, Extent};
 use rig_io::{Character, Scene};
+use rig_io::{Consent, Opened};
 use spring_rig::Transform;
 
 use super::boxes::{self, Bounds};

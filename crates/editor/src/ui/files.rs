@@ -6,7 +6,7 @@ use std::task::Poll;
 
 use egui::{Align2, Color32, FontId, Id, LayerId, Order, Rect, Stroke, StrokeKind, Ui};
 use pose_keyframer::Project;
-use pose_keyframer::internal::Sound;
+use pose_keyframer::Sound;
 
 use super::theme;
 use crate::host::{FileChooser, FileRequest, Host};

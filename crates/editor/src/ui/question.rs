@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use egui::{Align, Button, Color32, Id, Label, Layout, Modal, ProgressBar, RichText, Ui};
-use rig_io::internal::Kept;
+use rig_io::Kept;
 
 use super::files::Files;
 use super::theme;

@@ -180,7 +180,7 @@ fn the_bars_switch_mode_and_clip_and_a_click_on_them_stays_out_of_the_scene() {
 #[test]
 fn a_dropped_file_opens_and_a_bad_one_shows_why_not() {
     let (mut screen, folder) = (Screen::new(1.0), tempfile::tempdir().unwrap());
-    for (name, bytes) in [("good.glb", &rig_io::internal::mannequin_glb()[..]), ("bad.glb", b"glTF")] {
+    for (name, bytes) in [("good.glb", &rig_io::mannequin_glb()[..]), ("bad.glb", b"glTF")] {
         let path = folder.path().join(name);
         std::fs::write(&path, bytes).unwrap();
         screen.input.dropped_files.push(egui::DroppedFile { path: Some(path), ..Default::default() });

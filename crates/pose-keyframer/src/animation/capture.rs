@@ -16,7 +16,6 @@ const LONGEST: f64 = 120.0;
 
 impl Animation {
     /// The file of a string that does what these frames show, with the face and fingers.
-    #[doc(hidden)]
     pub fn capture(&mut self, name: &str, frames: RangeInclusive<u32>) -> Result<String, Error> {
         let seconds = self.project.time_of(frames.end().saturating_sub(*frames.start()));
         within("a string's length in seconds", seconds, 0.0..=LONGEST).map_err(Fault::into_limit)?;

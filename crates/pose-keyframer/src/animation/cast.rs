@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use rig_io::internal::taken_from_outside;
+use rig_io::taken_from_outside;
 use rig_io::{Character, Clip};
 
 use super::{Animation, Extent};
@@ -88,4 +88,3 @@ impl Cast {
         self.0.iter_mut().enumerate().map(bake).collect()
     }
 }
-

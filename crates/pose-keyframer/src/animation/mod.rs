@@ -73,7 +73,6 @@ impl Animation {
     }
 
     /// Follows an edit, an undo or a redo. Another model or bone map needs a new `Animation`.
-    #[doc(hidden)]
     pub fn update(&mut self, project: &Project) -> Result<(), Error> {
         if *project == self.project {
             return Ok(());
@@ -88,7 +87,6 @@ impl Animation {
     }
 
     /// Makes it last at least as long as other characters.
-    #[doc(hidden)]
     pub fn keep_time_with(&mut self, others: Extent) {
         if std::mem::replace(&mut self.others, others) != others {
             self.rekey(self.keyed.stage().clone());
@@ -96,7 +94,6 @@ impl Animation {
     }
 
     /// What it would need if it were alone.
-    #[doc(hidden)]
     pub fn own_extent(&self) -> Extent {
         Extent::of(self.keyed.stage(), &self.project)
     }
@@ -109,25 +106,21 @@ impl Animation {
     }
 
     /// The project as of the last update.
-    #[doc(hidden)]
     pub fn project(&self) -> &Project {
         &self.project
     }
 
     /// The character that is posed.
-    #[doc(hidden)]
     pub fn character(&self) -> &Character {
         &self.keyed.stage().character
     }
 
     /// The files of its model and its base clip.
-    #[doc(hidden)]
     pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
         self.character().scene().sources.iter().chain(&self.keyed.stage().sources)
     }
 
     /// Where the animation ends. In a loop, this frame is the first again.
-    #[doc(hidden)]
     pub fn last_frame(&self) -> u32 {
         self.keyed.last_frame()
     }
@@ -146,7 +139,6 @@ impl Animation {
     }
 
     /// As [`sample`](Self::sample), but the time is the keys' own. They differ in a loop that starts late.
-    #[doc(hidden)]
     pub fn sample_timeline(&mut self, seconds: f64, pose: &mut [Transform], weights: &mut [Vec<f32>]) {
         /// Frames. A time computed from a frame comes back to that frame.
         const SNAP: f64 = 1e-6;
@@ -164,7 +156,6 @@ impl Animation {
     ///
     /// Over a base clip it is a correction. What takes and follow-through add is left out of it, as they will add it
     /// again. It keeps the easing of the key that it replaces.
-    #[doc(hidden)]
     pub fn key(
         &mut self,
         frame: u32,
@@ -193,14 +184,12 @@ impl Animation {
     }
 
     /// While a take's hand holds its target at this time: the target's own point, and where the hand has it.
-    #[doc(hidden)]
     pub fn carried(&mut self, seconds: f64) -> Option<[[f32; 3]; 2]> {
         let frame = self.keyed.wrapped(self.project.frame_at(seconds));
         self.takes.carried(frame, &mut self.keyed)
     }
 
     /// Plays takes ahead by up to `frames`, so that a later jump to any time is quick. Returns whether more is to do.
-    #[doc(hidden)]
     pub fn work_ahead(&mut self, frames: u32) -> bool {
         self.takes.work_ahead(frames, &mut self.keyed)
     }
@@ -211,7 +200,6 @@ impl Animation {
     }
 
     /// As [`bake`](Self::bake). `progress` hears the share that is done, from 0 to 1, and may stop the work.
-    #[doc(hidden)]
     pub fn bake_watched(&mut self, name: &str, progress: impl FnMut(f32) -> ControlFlow<()>) -> Result<Clip, Error> {
         self.bake_adjusted(name, progress, |_| ())
     }

@@ -12,11 +12,11 @@ use super::frame::{Frame, rotation};
 use super::keyed::Keyed;
 use super::stage::Stage;
 use super::{Animation, Extent};
+use crate::ADULT_HEIGHT;
 use crate::error::InFile;
-use crate::STANDARD_HEIGHT;
 use crate::error::{Error, Fault};
-use marionette_plain_words::within;
 use crate::{Edit, Key};
+use marionette_plain_words::within;
 
 /// Metres. No ball shows a turned head or a curled finger, so a bone's angle counts as the arc at this radius, and a
 /// morph weight of 1 as this length.
@@ -27,7 +27,6 @@ const LONG_SPAN: u32 = 128;
 impl Animation {
     /// An edit that replaces the base clip, keys and takes by keys alone, with no frame further than `tolerance` from
     /// how it was. That is in metres on a body 1.75 m tall. `progress` is as for [`bake_watched`](Self::bake_watched).
-    #[doc(hidden)]
     pub fn reduce(&mut self, tolerance: f32, mut progress: impl FnMut(f32) -> ControlFlow<()>) -> Result<Edit, Error> {
         within("tolerance", tolerance, 0.0..=1.0).map_err(Fault::into_limit)?;
         let wanted = self.frames(|share| progress(0.1 * share))?;
@@ -56,7 +55,7 @@ struct Goal<'a> {
 
 impl Goal<'_> {
     fn miss(&self, frame: u32, found: &Frame) -> f32 {
-        let (wanted, scale) = (&self.wanted[frame as usize], STANDARD_HEIGHT / self.rig.height());
+        let (wanted, scale) = (&self.wanted[frame as usize], ADULT_HEIGHT / self.rig.height());
         let balls = self.rig.balls(&found.pose).into_iter().zip(self.balls[frame as usize]);
         let bones = found.pose.iter().zip(&wanted.pose).filter(|(found, wanted)| found.rotation != wanted.rotation);
         let places = balls.map(|(found, wanted)| Vec3::from(found).distance(wanted.into()) * scale);

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use glam::Quat;
 use marionette_plain_words::text;
-use rig_io::internal::HumanBone;
+use rig_io::HumanBone;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::json;
@@ -52,17 +52,15 @@ struct Hands {
 impl Pose {
     /// Reads and checks a pose file: JSON of at most 1 MiB.
     pub fn open(file: &Path) -> Result<Pose, Error> {
-        read(&rig_io::internal::read_whole(file, MOST_BYTES)?, file).map_err(|fault| fault.in_file(file))
+        read(&rig_io::read_whole(file, MOST_BYTES)?, file).map_err(|fault| fault.in_file(file))
     }
 
     /// Parses and checks a pose. `file` names it in messages, and names the pose if it has no name of its own.
-    #[doc(hidden)]
     pub fn from_json(text: &str, file: impl AsRef<Path>) -> Result<Pose, Error> {
         read(text.as_bytes(), file.as_ref()).map_err(|fault| fault.in_file(file.as_ref()))
     }
 
     /// The text of its file, with a line for each bone that is turned.
-    #[doc(hidden)]
     pub fn to_json(&self) -> String {
         let listed =
             |lines: Vec<String>| lines.iter().map(|line| format!("\n    {line}")).collect::<Vec<_>>().join(",");

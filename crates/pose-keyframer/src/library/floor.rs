@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::{Mat4, Vec3};
 use rig_io::Character;
-use rig_io::internal::HumanBone;
+use rig_io::HumanBone;
 use serde::{Deserialize, Serialize};
 use spring_rig::{Ball, Rig, Transform};
 
-use super::{STANDARD_HEIGHT, Side, body_axes};
+use super::{ADULT_HEIGHT, Side, body_axes};
 
 /// Metres. A support that is nearer than this to the floor, or to the lowest support, bears the body.
 const BEARING: f32 = 0.03;
@@ -85,7 +85,7 @@ impl Floor<'_> {
 
     /// Scene units in one of the metres that heights are given in.
     pub fn metre(&self) -> f32 {
-        self.rig.height() / STANDARD_HEIGHT
+        self.rig.height() / ADULT_HEIGHT
     }
 
     /// Of each support, indexed by it.

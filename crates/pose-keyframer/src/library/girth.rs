@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 use rig_io::Character;
-use rig_io::internal::HumanBone::{LeftShoulder, LeftUpperArm, UpperChest};
-use rig_io::internal::HumanPose;
+use rig_io::HumanBone::{LeftShoulder, LeftUpperArm, UpperChest};
+use rig_io::HumanPose;
 use spring_rig::{Ball, Transform};
 
 use super::{Side, body_axes, turn_of};

@@ -2,7 +2,7 @@
 
 use glam::Quat;
 use rig_io::Character;
-use rig_io::internal::{HandShape, HumanBone};
+use rig_io::{HandShape, HumanBone};
 use serde::Deserialize;
 use spring_rig::Transform;
 

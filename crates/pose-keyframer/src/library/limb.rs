@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use rig_io::Character;
-use rig_io::internal::{HumanBone, HumanPose};
+use rig_io::{HumanBone, HumanPose};
 use spring_rig::{Ball, Transform};
 
 use super::{Side, body_axes, turn_of};

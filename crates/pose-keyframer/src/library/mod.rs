@@ -2,7 +2,6 @@
 
 mod file;
 mod floor;
-mod folder;
 mod girth;
 mod hand;
 mod limb;
@@ -11,18 +10,17 @@ mod place;
 mod pose;
 mod scenery;
 
-pub use folder::{PoseFolder, SavedPose};
 pub use hand::HandPose;
 pub use part::{Part, Side};
 pub use pose::Pose;
-pub use scenery::{place_chair, place_scenery};
+pub use scenery::place_chair;
 
 use glam::{Mat3, Quat, Vec3};
 use rig_io::Character;
-use rig_io::internal::{HumanBone, HumanPose};
+use rig_io::{HumanBone, HumanPose};
 use spring_rig::{Rig, Transform};
 
-use crate::STANDARD_HEIGHT;
+use crate::ADULT_HEIGHT;
 
 /// Columns: the standing character's left, up and forward, in scene space.
 fn body_axes(rig: &Rig) -> Mat3 {

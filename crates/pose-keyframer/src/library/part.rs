@@ -1,6 +1,6 @@
 //! The parts of the body to which a pose can be confined.
 
-use rig_io::internal::HumanBone;
+use rig_io::HumanBone;
 use spring_rig::Ball;
 
 /// The character's own left or right.
@@ -55,7 +55,6 @@ pub enum Part {
 
 impl Part {
     /// Each, from the largest to the smallest.
-    #[doc(hidden)]
     pub const ALL: [Part; 8] = [
         Part::Whole,
         Part::UpperBody,
@@ -68,7 +67,6 @@ impl Part {
     ];
 
     /// As a menu shows it.
-    #[doc(hidden)]
     pub fn label(self) -> &'static str {
         match self {
             Part::Whole => "Whole body",
@@ -83,7 +81,6 @@ impl Part {
     }
 
     /// Whether the bone is in this part.
-    #[doc(hidden)]
     pub fn holds(self, bone: HumanBone) -> bool {
         let hangs_from = |root| std::iter::successors(Some(bone), |bone| bone.parent()).any(|above| above == root);
         match self {

@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 use rig_io::Character;
-use rig_io::internal::HumanBone::{Hips, LeftFoot};
-use rig_io::internal::{HumanPose, lift_out_of_floor};
+use rig_io::HumanBone::{Hips, LeftFoot};
+use rig_io::{HumanPose, lift_out_of_floor};
 use spring_rig::Transform;
 
 use super::floor::{Floor, Heights, Support};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Quat;
 use rig_io::Character;
-use rig_io::internal::HumanBone;
+use rig_io::HumanBone;
 use spring_rig::Transform;
 
 use super::floor::{Floor, Heights};
@@ -32,7 +32,6 @@ impl Pose {
     ///
     /// # Panics
     /// If `pose` is shorter than the skeleton.
-    #[doc(hidden)]
     pub fn capture(name: &str, character: &Character, pose: &[Transform]) -> Pose {
         let human = character.to_human(pose);
         // A hand of three fingers speaks for the fourth, but one with none, or with no thumb, has nothing to say.
@@ -57,7 +56,6 @@ impl Pose {
     }
 
     /// The pose as a mirror shows it: left and right are exchanged.
-    #[doc(hidden)]
     pub fn flipped(&self) -> Pose {
         let rotations = self.rotations.iter().map(|(bone, &turn)| (bone.opposite(), reflected(turn))).collect();
         let heights = self.heights.iter().map(|(support, &height)| (support.opposite(), height)).collect();
@@ -65,7 +63,6 @@ impl Pose {
     }
 
     /// The pose made symmetrical: both sides do as `model` does, and the trunk keeps only its bend forward or back.
-    #[doc(hidden)]
     pub fn mirrored(&self, model: Side) -> Pose {
         let mut mirrored = Pose { rotations: BTreeMap::new(), heights: Heights::new(), ..self.clone() };
         for (&bone, &turn) in &self.rotations {
@@ -96,7 +93,7 @@ impl Pose {
     /// If `pose` is shorter than the skeleton.
     pub fn apply(&self, character: &Character, part: Part, pose: &mut [Transform]) {
         let before = pose.to_vec();
-        let edit = |human: &mut rig_io::internal::HumanPose| {
+        let edit = |human: &mut rig_io::HumanPose| {
             for bone in HumanBone::ALL.into_iter().filter(|&bone| part.holds(bone)) {
                 let absent = if bone.is_finger() { human[bone] } else { Quat::IDENTITY.into() };
                 human[bone] = self.rotations.get(&bone).map_or(absent, |&turn| turn.into());

@@ -1,15 +1,13 @@
-//! Where scenery is put when it is first added.
+//! Where the built-in chair is put when it is first added.
 
 use glam::{Quat, Vec3};
 use rig_io::Character;
-use spring_rig::{Rig, Transform};
+use spring_rig::Transform;
 
 use super::floor::SEAT_FLESH;
 use super::limb::Limb;
-use super::{Part, Pose, STANDARD_HEIGHT, Side, body_axes};
+use super::{ADULT_HEIGHT, Part, Pose, Side, body_axes};
 
-/// Scene units. A character of such a height is taken to be measured in metres, as glTF asks.
-const HEIGHTS_IN_METRES: std::ops::RangeInclusive<f32> = 0.3..=5.0;
 /// Metres, on the built-in chair: the seat's height, from its middle to its front edge, and how far behind its middle
 /// the hip joints can be before the body meets the back.
 const SEAT: [f32; 3] = [0.45, 0.215, 0.06];
@@ -17,15 +15,6 @@ const SEAT: [f32; 3] = [0.45, 0.215, 0.06];
 const THIGH_ON_SEAT: f32 = 0.62;
 /// The chair is at least this wide for the body's height. Sized by short legs alone, it would vanish under the body.
 const LEAST_WIDTH: f32 = 0.85;
-
-/// Puts a glTF file's origin on the floor at the scene's own, upright and facing as the character stands. Its metres
-/// are kept, unless the character is plainly in another unit.
-pub fn place_scenery(rig: &Rig) -> Transform {
-    let axes = body_axes(rig);
-    let scale = if HEIGHTS_IN_METRES.contains(&rig.height()) { 1.0 } else { rig.height() / STANDARD_HEIGHT };
-    let rotation = Quat::from_mat3(&axes).normalize().into();
-    Transform { translation: (axes.y_axis * rig.floor()).into(), rotation, scale: [scale; 3] }
-}
 
 /// Puts the built-in chair, at a size to suit, where the starter pose `Sit` would seat a character who is now in `pose`.
 ///
@@ -40,7 +29,7 @@ pub fn place_chair(character: &Character, pose: &[Transform]) -> Transform {
     let (across, above_floor) = (left[0] - right[0], hips.y - rig.floor());
     let (axes, turn) = (body_axes(rig), Quat::from_rotation_y((-across.z).atan2(across.x)));
     let tall = (above_floor - SEAT_FLESH * rig.height()).max(0.6 * above_floor) / SEAT[0];
-    let wide = tall.max(LEAST_WIDTH * rig.height() / STANDARD_HEIGHT);
+    let wide = tall.max(LEAST_WIDTH * rig.height() / ADULT_HEIGHT);
     let ahead = (THIGH_ON_SEAT * hips.distance(knees) - SEAT[1] * wide).min(SEAT[2] * wide);
     let middle = (hips + turn * Vec3::Z * ahead).with_y(rig.floor());
     let rotation = (Quat::from_mat3(&axes) * turn).normalize().into();

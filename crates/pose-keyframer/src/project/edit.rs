@@ -8,10 +8,10 @@ use rig_io::Character;
 use spring_rig::Transform;
 
 use super::{BaseClip, Easing, Key, Project, Prop, Take, check, named_map};
-use world::Mark;
 use crate::error::InFile;
 use crate::error::{Error, Fault};
 use crate::paths;
+use world::Mark;
 
 /// One change to a project, and so one step of undo.
 ///
@@ -73,7 +73,6 @@ pub enum Edit {
 
 impl Project {
     /// Makes an edit, whole or not at all. Returns the frames of the keys that it placed or changed, to be selected.
-    #[doc(hidden)]
     pub fn apply(&mut self, edit: Edit) -> Result<Vec<u32>, Error> {
         let mut edited = self.clone();
         let placed = edited.change(edit).and_then(|placed| check::outline(&edited).map(|()| placed));

@@ -6,18 +6,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use marionette_plain_words::text::{self, NotText};
-use rig_io::internal::{Consent, Opened, Output};
+use rig_io::{Consent, Opened, Output};
 use serde::{Deserialize, Serialize};
 use spring_rig::{Joint, Transform};
 
 use super::layout::Layout;
 use super::{BaseClip, Channels, Key, Project, Prop, Take, check};
-use world::Mark;
 use crate::error::InFile;
 use crate::error::{Error, Fault, unknown};
 use crate::paths;
 use marionette_plain_words::check_each;
 use marionette_plain_words::{check_version, parse_versioned};
+use world::Mark;
 
 const VERSION: u32 = 1;
 /// A key of the whole body with its fingers takes about 5 KiB.
@@ -84,21 +84,18 @@ impl Project {
     }
 
     /// As [`Project::open`], with what [`Project::save_over`] needs to know of the file.
-    #[doc(hidden)]
     pub fn open_for_editing(file: &Path) -> Result<(Project, Opened), Error> {
-        let bytes = rig_io::internal::read_whole(file, MOST_MEBIBYTES << 20)?;
+        let bytes = rig_io::read_whole(file, MOST_MEBIBYTES << 20)?;
         let project = read(&bytes, &paths::folder_of(file)).map_err(|fault| fault.in_file(file))?;
         Ok((project, Opened::new(file, &bytes)))
     }
 
     /// Writes the whole file or nothing: after a failure or a crash, an existing file is as it was.
-    #[doc(hidden)]
     pub fn save(&self, file: &Path) -> Result<(), Error> {
         self.save_over(file, Consent::Named, None).map(drop)
     }
 
     /// As [`Project::save`], for one that was opened from `original`, or last saved there.
-    #[doc(hidden)]
     pub fn save_over(&self, file: &Path, consent: Consent, original: Option<&Opened>) -> Result<Opened, Error> {
         let output = Output::new(file, consent, &self.files().map(Path::to_owned).collect::<Vec<_>>(), original)?;
         let (mut project, folder) = (self.clone(), paths::folder_of(file));

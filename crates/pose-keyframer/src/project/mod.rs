@@ -1,6 +1,5 @@
 //! The project: all that makes an animation, as plain data that needs no model to be read, edited or saved.
 
-mod autosave;
 mod check;
 mod cues;
 mod edit;
@@ -19,16 +18,15 @@ use rig_io::{Character, Scene};
 use serde::{Deserialize, Serialize};
 use spring_rig::{BoneMap, Joint, Transform};
 
-use world::Mark;
 use crate::error::InFile;
 use crate::error::{Error, Fault, unknown};
 use crate::paths;
-pub use autosave::{Autosave, Recovery};
 pub use edit::Edit;
 pub(crate) use key::Channels;
 pub use key::{Easing, Key};
 pub(crate) use names::Names;
 pub use take::Take;
+use world::Mark;
 
 /// An animation in the making. From the bottom up: a base clip, keys, follow-through, takes.
 ///
@@ -76,11 +74,9 @@ pub struct Prop {
 
 impl Project {
     /// The extension of a project's file.
-    #[doc(hidden)]
     pub const EXTENSION: &str = "marionette";
 
     /// An empty project at 60 frames a second, which accepts the character's bone map.
-    #[doc(hidden)]
     pub fn new(character: &Character) -> Project {
         Project {
             model: paths::anchored(&character.scene().file),
@@ -99,7 +95,6 @@ impl Project {
     }
 
     /// Whether a file is named as a project is.
-    #[doc(hidden)]
     pub fn is_named_by(path: &Path) -> bool {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(Project::EXTENSION))
     }
@@ -118,7 +113,6 @@ impl Project {
     }
 
     /// The character's file, or the word `mannequin`.
-    #[doc(hidden)]
     pub fn model(&self) -> &Path {
         &self.model
     }
@@ -129,13 +123,11 @@ impl Project {
     }
 
     /// The frame nearest to a time in seconds.
-    #[doc(hidden)]
     pub fn frame_at(&self, seconds: f64) -> u32 {
         (seconds * self.fps).round() as u32
     }
 
     /// A frame's time in seconds.
-    #[doc(hidden)]
     pub fn time_of(&self, frame: u32) -> f64 {
         f64::from(frame) / self.fps
     }
@@ -146,53 +138,44 @@ impl Project {
     }
 
     /// The last frame, if one has been chosen. [`Animation::last_frame`](crate::Animation::last_frame) always has one.
-    #[doc(hidden)]
     pub fn length(&self) -> Option<u32> {
         self.length
     }
 
     /// From 0 to 1: how far the spine, head and arms trail behind the keys.
-    #[doc(hidden)]
     pub fn follow_through(&self) -> f32 {
         self.follow_through
     }
 
     /// The clip under the keys.
-    #[doc(hidden)]
     pub fn base(&self) -> Option<&BaseClip> {
         self.base.as_ref()
     }
 
     /// In order of time.
-    #[doc(hidden)]
     pub fn keys(&self) -> &[Arc<Key>] {
         &self.keys
     }
 
     /// The key on a frame.
-    #[doc(hidden)]
     pub fn key_at(&self, frame: u32) -> Option<&Arc<Key>> {
         self.keys.binary_search_by_key(&frame, |key| key.frame).ok().map(|index| &self.keys[index])
     }
 
     /// Each plays over those before it.
-    #[doc(hidden)]
     pub fn takes(&self) -> &[Take] {
         &self.takes
     }
 
     /// Where the character stands.
-    #[doc(hidden)]
     pub fn place(&self) -> Mark {
         self.place
     }
 
     /// How many characters it may have.
-    #[doc(hidden)]
     pub const MOST_CHARACTERS: usize = 32;
 
     /// The scenery.
-    #[doc(hidden)]
     pub fn props(&self) -> &[Prop] {
         &self.props
     }

@@ -6,14 +6,12 @@ use super::{BaseClip, Project};
 
 impl Project {
     /// A project for each character. All have the same frame rate, loop, length and props.
-    #[doc(hidden)]
     pub fn parts(&self) -> Vec<Project> {
         let first = Project { others: Vec::new(), ..self.clone() };
         [first].into_iter().chain(self.others.iter().map(|other| other.sharing(self))).collect()
     }
 
     /// The inverse of [`Project::parts`], called on the first.
-    #[doc(hidden)]
     #[must_use]
     pub fn joined<'a>(&self, others: impl IntoIterator<Item = &'a Project>) -> Project {
         let own = |other: &Project| Project { looping: false, length: None, props: Vec::new(), ..other.clone() };
@@ -21,7 +19,6 @@ impl Project {
     }
 
     /// This part, with all that the parts have in common as it is in `other`.
-    #[doc(hidden)]
     #[must_use]
     pub fn sharing(&self, other: &Project) -> Project {
         let Project { fps, looping, length, .. } = *other;
@@ -29,13 +26,11 @@ impl Project {
     }
 
     /// The file of each character, or the word `mannequin`.
-    #[doc(hidden)]
     pub fn models(&self) -> impl Iterator<Item = &Path> {
         self.roles().map(Project::model)
     }
 
     /// Every file that it needs: models, then clips, then props.
-    #[doc(hidden)]
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let clips = self.roles().filter_map(|role| role.base().and_then(BaseClip::file));
         self.models().chain(clips).chain(self.props.iter().map(|prop| prop.path.as_path()))

@@ -4,9 +4,9 @@ use body_language::{Loudness, Performer, Repertoire};
 use spring_rig::{Puppet, Transform};
 
 use super::{Recorder, rounded};
+use crate::Cue;
 use crate::error::InFile;
 use crate::error::{Error, Fault};
-use crate::Cue;
 use world::{Action, Given};
 
 /// The last `speak` of a take.

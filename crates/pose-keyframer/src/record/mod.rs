@@ -64,7 +64,7 @@ impl Recorder {
     /// The take will start on frame `start`. `mode` and `plant_feet` are the live puppet's.
     pub fn new(project: &Project, rig: &Rig, start: u32, mode: spring_rig::Mode, plant_feet: bool) -> Recorder {
         let mut body = Script::default();
-(body.mode, body.plant_feet) = (mode, plant_feet);
+        (body.mode, body.plant_feet) = (mode, plant_feet);
         Recorder {
             to_body: Mat3::from_cols_array_2d(&rig.axes()).transpose(),
             scale: spring_rig::ADULT_HEIGHT / rig.height(),
@@ -146,11 +146,7 @@ impl Recorder {
                 Handling::Tone { joint, tone } => Some(Action::Tone { tone: share(tone), part: joint }),
                 Handling::Wind(Wind { velocity, gusts, seed, .. }) => {
                     let velocity = self.on_body_axes(velocity, STRONGEST_WIND);
-                    velocity.map(|velocity| Action::Wind {
-                        velocity,
-                        gusts: share(gusts),
-                        seed: Some(seed),
-                    })
+                    velocity.map(|velocity| Action::Wind { velocity, gusts: share(gusts), seed: Some(seed) })
                 }
                 _ => None,
             };
@@ -189,8 +185,12 @@ impl Recorder {
     fn take_hold(&mut self, part: Part, t: f64) -> usize {
         let (mirror, course) = (false, |goal| Course::Path(vec![Waypoint { t, goal }]));
         match part {
-            Part::Dragged(ball) => self.begin(part, Action::Drag { ball, mirror, course: course(Goal::By([0.0; 3])) }, None),
-            Part::Turned(joint) => self.begin(part, Action::Turn { joint, mirror, course: course(Goal::Degrees([0.0; 3])) }, None),
+            Part::Dragged(ball) => {
+                self.begin(part, Action::Drag { ball, mirror, course: course(Goal::By([0.0; 3])) }, None)
+            }
+            Part::Turned(joint) => {
+                self.begin(part, Action::Turn { joint, mirror, course: course(Goal::Degrees([0.0; 3])) }, None)
+            }
             Part::Pinned(ball) => self.begin(part, Action::Pin { ball, to: None }, Some(t)),
             Part::Condition => unreachable!("a condition has no path to follow"),
         }
@@ -215,7 +215,8 @@ const FURTHEST: f32 = 5000.0;
 const STRONGEST_WIND: f32 = 500.0;
 
 fn extend(action: &mut Action, t: f64, value: Vec3) {
-    let (Action::Drag { course: Course::Path(path), .. } | Action::Turn { course: Course::Path(path), .. }) = action else {
+    let (Action::Drag { course: Course::Path(path), .. } | Action::Turn { course: Course::Path(path), .. }) = action
+    else {
         return;
     };
     let goal = match path[path.len() - 1].goal {

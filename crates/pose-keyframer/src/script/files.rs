@@ -104,7 +104,7 @@ impl Reader<'_> {
 
     fn text(&mut self, place: &str, file: &str) -> Result<String, Fault> {
         let path = self.path(place, file)?;
-        let bytes = rig_io::internal::read_whole(&path, MOST_MEBIBYTES << 20).map_err(|why| Fault::at(place, why))?;
+        let bytes = rig_io::read_whole(&path, MOST_MEBIBYTES << 20).map_err(|why| Fault::at(place, why))?;
         self.bytes += bytes.len();
         if self.bytes > MOST_MEBIBYTES << 20 {
             return Err(Fault::at(

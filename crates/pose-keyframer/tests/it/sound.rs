@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use pose_keyframer::internal::Sound;
+use pose_keyframer::Sound;
 
 const PACKED: [(&str, &[u8]); 3] = [
     ("tone.ogg", include_bytes!("fixtures/tone.ogg")),

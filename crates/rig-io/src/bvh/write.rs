@@ -4,10 +4,10 @@ use glam::{DMat3, DMat4, DQuat, DVec3, Vec3};
 use spring_rig::{Ball, Joint};
 
 use super::LONGEST_FRAME;
-use super::euler::OrderSurvey;
 use super::armature::{Armature, ArmatureBone};
+use super::euler::OrderSurvey;
 use super::names;
-use super::text::{JointEntry, BvhText};
+use super::text::{BvhText, JointEntry};
 use crate::Character;
 use crate::error::{Fault, listed};
 use crate::export::Frames;
@@ -35,7 +35,12 @@ enum Mount {
     OnSlide(DVec3),
 }
 
-pub(crate) fn write(character: &Character, frames: &Frames, progress: &mut dyn FnMut(f32), warnings: &mut Vec<String>) -> Result<Vec<u8>, Fault> {
+pub(crate) fn write(
+    character: &Character,
+    frames: &Frames,
+    progress: &mut dyn FnMut(f32),
+    warnings: &mut Vec<String>,
+) -> Result<Vec<u8>, Fault> {
     if frames.count() > 1 && frames.fps * LONGEST_FRAME <= 1.0 {
         return Err(Fault::new("fps", format!("it is {}, and a BVH needs over {}", frames.fps, 1.0 / LONGEST_FRAME)));
     }
@@ -70,7 +75,12 @@ fn check_size(columns: usize, frames: usize) -> Result<(), Fault> {
     at_most(MAX_BVH_NUMBERS / columns, frames, "frames of this skeleton", "the clip")
 }
 
-fn survey(armature: &Armature, frames: &Frames, height: f64, progress: &mut dyn FnMut(f32)) -> Vec<(Mount, OrderSurvey)> {
+fn survey(
+    armature: &Armature,
+    frames: &Frames,
+    height: f64,
+    progress: &mut dyn FnMut(f32),
+) -> Vec<(Mount, OrderSurvey)> {
     let mut seen = vec![(DVec3::INFINITY, DVec3::NEG_INFINITY, OrderSurvey::default()); armature.members.len()];
     frames.for_each(progress, |pose| {
         for ((low, high, orders), (position, rotation)) in seen.iter_mut().zip(armature.places(&pose.bones)) {
@@ -94,7 +104,12 @@ fn survey(armature: &Armature, frames: &Frames, height: f64, progress: &mut dyn 
 }
 
 /// The hierarchy. It warns of how it differs from the character's.
-fn entries(character: &Character, armature: &Armature, survey: &[(Mount, OrderSurvey)], warnings: &mut Vec<String>) -> Vec<JointEntry> {
+fn entries(
+    character: &Character,
+    armature: &Armature,
+    survey: &[(Mount, OrderSurvey)],
+    warnings: &mut Vec<String>,
+) -> Vec<JointEntry> {
     let bones = character.scene().skeleton.bones();
     // A bone with no name goes by its joint's.
     let map = &character.rig().definition().map;

@@ -106,7 +106,12 @@ impl Export {
         let with = |consent: Consent| {
             let output = |(index, (character, path)): (usize, &(Character, PathBuf))| {
                 let consent = if index == 0 || consent == Consent::Asked { consent } else { Consent::None };
-                Output::new(path, consent, &sources, character.scene().original().filter(|_| self.format.holds_the_model()))
+                Output::new(
+                    path,
+                    consent,
+                    &sources,
+                    character.scene().original().filter(|_| self.format.holds_the_model()),
+                )
             };
             self.files.iter().enumerate().map(output).collect::<Result<Vec<Output>, Error>>()
         };

@@ -124,7 +124,13 @@ impl GltfReader<'_> {
         Ok(Elements { bytes, stride })
     }
 
-    fn sparse(&self, index: usize, spec: &Sparse, count: usize, size: usize) -> Result<(Vec<u32>, Elements<'_>), Fault> {
+    fn sparse(
+        &self,
+        index: usize,
+        spec: &Sparse,
+        count: usize,
+        size: usize,
+    ) -> Result<(Vec<u32>, Elements<'_>), Fault> {
         let (Sparse { indices, values, .. }, entries) = (spec, spec.count.0 as usize);
         let Valid(IndexComponentType(component)) = indices.component_type else {
             return Err(fault(index, "its sparse indices are not unsigned integers"));

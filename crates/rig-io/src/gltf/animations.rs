@@ -45,9 +45,11 @@ impl GltfReader<'_> {
             for (number, channel) in animation.channels.iter().enumerate().rev() {
                 let place = format!("animations[{index}].channels[{number}]");
                 let (path, pointer) = self.path_and_pointer(index, number);
-                let plain = Some(channel.target.node.value()).filter(|&node| node != NOTHING).zip(Property::of_path(path));
-                let aim =
-                    plain.map(|(node, property)| Animated::Node(node, property)).or(pointer.and_then(|to| pointers.aim(to)));
+                let plain =
+                    Some(channel.target.node.value()).filter(|&node| node != NOTHING).zip(Property::of_path(path));
+                let aim = plain
+                    .map(|(node, property)| Animated::Node(node, property))
+                    .or(pointer.and_then(|to| pointers.aim(to)));
                 let track = match aim {
                     Some(aim) => self.track(animation, channel, aim, scene, &mut known, &place),
                     None => pointer
@@ -102,7 +104,8 @@ impl GltfReader<'_> {
         known: &mut KnownKeys,
         place: &str,
     ) -> Result<Option<Track>, Fault> {
-        let mesh = |node| lookup(&self.document.nodes, "nodes", node, place).map(|node| scene.meshes.get(node.mesh?.value()));
+        let mesh =
+            |node| lookup(&self.document.nodes, "nodes", node, place).map(|node| scene.meshes.get(node.mesh?.value()));
         let (node, property, kind, width) = match aim {
             Animated::Node(node, property) => match (property, mesh(node)?) {
                 (Property::Translation | Property::Scale, _) => (node, property, Type::Vec3, 3),

@@ -108,7 +108,10 @@ pub(super) fn views(document: &Root, buffers: &[Option<Bytes>], budget: &Budget)
             None => [view.buffer.value(), view.byte_offset.unwrap_or_default().0 as usize, view.byte_length.0 as usize],
         };
         let Some(bytes) = lookup(buffers, "buffers", buffer, &place)? else {
-            return Err(Fault::new(format!("buffers[{buffer}]"), "it has no uri, and the file has no binary chunk for it"));
+            return Err(Fault::new(
+                format!("buffers[{buffer}]"),
+                "it has no uri, and the file has no binary chunk for it",
+            ));
         };
         let overrun = || format!("{length} bytes from byte {offset} run past the {} of buffers[{buffer}]", bytes.len());
         let stored = part(bytes, offset, length).ok_or_else(|| Fault::new(place, overrun()))?;

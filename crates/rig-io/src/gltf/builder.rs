@@ -140,7 +140,10 @@ impl GlbBuilder {
     /// With a view of its own.
     pub fn add_accessor(&mut self, bytes: &[u8], component: ComponentType, kind: Type) -> usize {
         let (view, count) = (self.add_view(bytes), bytes.len() / (component.size() * kind.multiplicity()));
-        push(&mut self.json["accessors"], json!({ "bufferView": view, "componentType": component, "count": count, "type": kind }))
+        push(
+            &mut self.json["accessors"],
+            json!({ "bufferView": view, "componentType": component, "count": count, "type": kind }),
+        )
     }
 
     pub fn add_view(&mut self, bytes: &[u8]) -> usize {

@@ -69,8 +69,7 @@ impl GltfReader<'_> {
     fn copies(&self, node: usize, most: usize) -> Result<Option<Vec<Mat4>>, Fault> {
         let place = format!("nodes[{node}]'s EXT_mesh_gpu_instancing");
         let attributes = self.copies_attributes(node);
-        let open =
-            |name: &str, kind| index(&attributes[name]).map(|at| self.accessor(at, &[kind], &place)).transpose();
+        let open = |name: &str, kind| index(&attributes[name]).map(|at| self.accessor(at, &[kind], &place)).transpose();
         let parts = [open("TRANSLATION", Type::Vec3)?, open("ROTATION", Type::Vec4)?, open("SCALE", Type::Vec3)?];
         let Some(count) = parts.iter().flatten().map(|part| part.count).min().filter(|&count| count > 0) else {
             return Ok(None);

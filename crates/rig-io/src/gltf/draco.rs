@@ -60,10 +60,17 @@ impl Unpacked {
     }
 
     /// The listed vertices' values, or `None` if the attribute is not among the compressed ones.
-    pub fn rows<const N: usize>(&self, name: &str, spec: &gltf::json::Accessor, picks: &[u32]) -> Option<Vec<[f32; N]>> {
+    pub fn rows<const N: usize>(
+        &self,
+        name: &str,
+        spec: &gltf::json::Accessor,
+        picks: &[u32],
+    ) -> Option<Vec<[f32; N]>> {
         let attribute = self.mesh.attribute_by_unique_id(*self.ids.get(name)?)?;
         let component = match spec.component_type {
-            Valid(GenericComponentType(stated)) if spec.normalized && attribute.data_type() != DataType::Float32 => stated,
+            Valid(GenericComponentType(stated)) if spec.normalized && attribute.data_type() != DataType::Float32 => {
+                stated
+            }
             _ => ComponentType::F32,
         };
         let all = attribute.read_f32s(picks.last().map_or(0, |&last| last as usize + 1), N);

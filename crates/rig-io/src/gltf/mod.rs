@@ -108,7 +108,13 @@ pub(crate) fn read_binary(file: &Path, bytes: Vec<u8>, folder: Folder, looks: Lo
     read(file, &text, binary, folder, looks)
 }
 
-pub(crate) fn read(file: &Path, text: &[u8], binary: Option<Bytes>, mut folder: Folder, looks: Looks) -> Result<Scene, Fault> {
+pub(crate) fn read(
+    file: &Path,
+    text: &[u8],
+    binary: Option<Bytes>,
+    mut folder: Folder,
+    looks: Looks,
+) -> Result<Scene, Fault> {
     let mut json = parse(text)?;
     check_version(&json)?;
     let is_face_only = vrm::lend_body(&mut json);

@@ -27,7 +27,10 @@ impl GltfReader<'_> {
             other => Fault::new("nodes", other),
         })?;
         if let Some(node) = (0..nodes.len()).find(|&node| skeleton.ancestors(node).nth(MAX_DEPTH - 1).is_some()) {
-            return Err(Fault::new(format!("nodes[{node}]"), format!("it is nested deeper than the limit of {MAX_DEPTH}")));
+            return Err(Fault::new(
+                format!("nodes[{node}]"),
+                format!("it is nested deeper than the limit of {MAX_DEPTH}"),
+            ));
         }
         let matrices = skeleton.scene_matrices(&skeleton.rest_pose());
         match matrices.iter().position(|matrix| !Mat4::from_cols_array_2d(matrix).is_finite()) {

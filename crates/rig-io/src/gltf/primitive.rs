@@ -1,10 +1,10 @@
 //! One primitive: first its triangles, then the vertices that they use.
 
 use glam::Vec3;
+use gltf::json::Index;
 use gltf::json::accessor::Type;
 use gltf::json::mesh::{self, Mode, Semantic};
 use gltf::json::validation::Checked::{Invalid, Valid};
-use gltf::json::Index;
 
 use super::draco::Unpacked;
 use super::{GltfReader, accessor::Accessor, lookup};
@@ -32,7 +32,8 @@ impl Outline<'_> {
     pub fn unpacked_bytes(&self) -> usize {
         let has = |semantic| usize::from(attribute(self.spec, semantic).is_some());
         let vertices = if has(Semantic::Normals) == 1 { self.used.len() } else { 3 * self.triangles.len() };
-        let shifts = self.spec.targets.iter().flatten().flat_map(|target| [target.positions, target.normals]).flatten().count();
+        let shifts =
+            self.spec.targets.iter().flatten().flat_map(|target| [target.positions, target.normals]).flatten().count();
         let vertex_bytes = (2 + shifts) * size_of::<[f32; 3]>()
             + self.sets(Semantic::TexCoords, UV_SETS).count() * size_of::<[f32; 2]>()
             + has(Semantic::Colors(0)) * size_of::<[f32; 4]>()
@@ -135,13 +136,7 @@ impl GltfReader<'_> {
         }
     }
 
-    fn per_vertex(
-        &self,
-        outline: &Outline,
-        index: usize,
-        types: &[Type],
-        place: &str,
-    ) -> Result<Accessor<'_>, Fault> {
+    fn per_vertex(&self, outline: &Outline, index: usize, types: &[Type], place: &str) -> Result<Accessor<'_>, Fault> {
         let accessor = self.accessor(index, types, place)?;
         if accessor.count < outline.vertex_count {
             return Err(Fault::new(
@@ -154,7 +149,9 @@ impl GltfReader<'_> {
 
     fn colors(&self, outline: &Outline) -> Result<Vec<[f32; 4]>, Fault> {
         let mut colors = mended(self.attribute(outline, Semantic::Colors(0), &[Type::Vec4, Type::Vec3])?);
-        if attribute(outline.spec, Semantic::Colors(0)).is_some_and(|index| self.document.accessors[index].type_ == Valid(Type::Vec3)) {
+        if attribute(outline.spec, Semantic::Colors(0))
+            .is_some_and(|index| self.document.accessors[index].type_ == Valid(Type::Vec3))
+        {
             colors.iter_mut().for_each(|color| color[3] = 1.0);
         }
         Ok(colors)
@@ -175,7 +172,9 @@ impl GltfReader<'_> {
     }
 
     fn target(&self, outline: &Outline, target: usize) -> Result<MorphTarget, Fault> {
-        let Some(spec) = outline.spec.targets.as_ref().and_then(|all| all.get(target)) else { return Ok(MorphTarget::default()) };
+        let Some(spec) = outline.spec.targets.as_ref().and_then(|all| all.get(target)) else {
+            return Ok(MorphTarget::default());
+        };
         let place = format!("{}.targets[{target}]", outline.place);
         let open = |index: Index<_>| self.per_vertex(outline, index.value(), &[Type::Vec3], &place);
         let unless_zero =

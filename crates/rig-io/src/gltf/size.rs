@@ -25,7 +25,11 @@ pub(crate) fn check_frames(
     if format == ExportFormat::Vrma {
         return check_keys(None, false, bytes(LEAST_NUMBERS));
     }
-    check_keys(Some(scene), format == ExportFormat::Gltf, bytes(LEAST_NUMBERS.max(base.map_or(0, Clip::moving_numbers))))
+    check_keys(
+        Some(scene),
+        format == ExportFormat::Gltf,
+        bytes(LEAST_NUMBERS.max(base.map_or(0, Clip::moving_numbers))),
+    )
 }
 
 /// Refuses a clip that is not one of a model with so many nodes and parameters.

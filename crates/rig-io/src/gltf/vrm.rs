@@ -3,8 +3,8 @@
 use humanoid::Vrm;
 use serde_json::{Value, json};
 
-use super::loose::index;
 use super::builder::push;
+use super::loose::index;
 use super::{GltfReader, vrma};
 use crate::error::{Fault, quoted};
 use crate::{Format, HumanBone};

@@ -31,7 +31,8 @@ pub(crate) fn write(character: &Character, clip: &Clip) -> Result<Vec<u8>, Fault
         character.to_human(&rest)
     };
     let poses = (!character.scene().vrm.is_face_only).then(|| Vec::from_iter(times.iter().map(sample)));
-    let mut file = VrmAnimation { times, bones: Vec::new(), tracks: Vec::new(), extension: json!({ "specVersion": "1.0" }) };
+    let mut file =
+        VrmAnimation { times, bones: Vec::new(), tracks: Vec::new(), extension: json!({ "specVersion": "1.0" }) };
     poses.inspect(|poses| file.add_body(character, poses));
     file.add_gaze(character, clip);
     file.add_expressions(character, clip);

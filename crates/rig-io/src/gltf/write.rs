@@ -16,15 +16,21 @@ impl Scene {
     /// The file that was read, whole, as a GLB that stands alone, with `clip` as its last animation. Unlike an
     /// [`Export`](crate::Export), it needs no humanoid.
     pub fn to_glb(&self, clip: &Clip) -> Result<Vec<u8>, Error> {
-        write(self, clip, ExportFormat::GlbBuilder, &mut Vec::new()).map_err(|fault| fault.in_file(&self.file))
+        write(self, clip, ExportFormat::Glb, &mut Vec::new()).map_err(|fault| fault.in_file(&self.file))
     }
 }
 
-pub(crate) fn write(scene: &Scene, clip: &Clip, format: ExportFormat, warnings: &mut Vec<String>) -> Result<Vec<u8>, Fault> {
+pub(crate) fn write(
+    scene: &Scene,
+    clip: &Clip,
+    format: ExportFormat,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<u8>, Fault> {
     // A file that is not glTF has its own clip written too, but only once.
     let beside: Vec<&Clip> = scene.clips.iter().filter(|own| scene.source.is_some() || *own != clip).collect();
     // Other programs look a clip up by name, and would find the older of two.
-    let mut names = std::iter::once(clip.name().to_owned()).chain((2..).map(|number| format!("{} {number}", clip.name())));
+    let mut names =
+        std::iter::once(clip.name().to_owned()).chain((2..).map(|number| format!("{} {number}", clip.name())));
     let name = names.find(|name| beside.iter().all(|own| own.name() != name)).unwrap_or_default();
     let named = Clip::new(name, clip.tracks().to_vec());
     let clips: Vec<&Clip> = beside.into_iter().filter(|_| scene.source.is_none()).chain([&named]).collect();

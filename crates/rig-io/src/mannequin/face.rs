@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{FloatExt, Vec2, Vec3};
 
 use super::bones::CarvedBones;
-use super::description::{Block, FaceShift, EyeForm, FaceForm};
+use super::description::{Block, EyeForm, FaceForm, FaceShift};
 use super::loft::Loft;
 use super::patch::{Patch, shares};
 use super::wood::with_grain;

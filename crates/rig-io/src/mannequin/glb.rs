@@ -142,7 +142,8 @@ fn add_shifts(file: &mut GlbBuilder, rest: &[Vec3], moved: &[Vec3]) -> usize {
         "indices": { "bufferView": file.add_view(&shorts(&vertices)), "componentType": ComponentType::U16 },
         "values": { "bufferView": file.add_view(&bytes_of(&flat(&values))) },
     });
-    let accessor = json!({ "componentType": ComponentType::F32, "count": rest.len(), "type": Type::Vec3, "sparse": sparse });
+    let accessor =
+        json!({ "componentType": ComponentType::F32, "count": rest.len(), "type": Type::Vec3, "sparse": sparse });
     let accessor = push(&mut file.json["accessors"], accessor);
     file.bound(accessor, &flat(&shifts), 3);
     accessor

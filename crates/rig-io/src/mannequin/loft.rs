@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::description::{Hollow, Block, Form};
+use super::description::{Block, Form, Hollow};
 use super::patch::{Patch, shares};
 
 /// Metres. How far a facet may lie inside the true surface: under a pixel until the view is closer than half the body.

@@ -34,7 +34,8 @@ pub fn bake(cycle: &Cycle, bones: &CarvedBones, body: &[Patch], face: &CarvedFac
         let right = leg.pose(&cycle.foot, lagging, MIRROR * place, mirrored(facing));
         pose.extend(right.into_iter().filter_map(|(bone, turn)| Some((bones.twin(bone)?, mirrored(turn)))));
         root.extend(place.to_array());
-        pose.into_iter().for_each(|(bone, turn)| rotations.entry(bone).or_default().extend(turn.normalize().to_array()));
+        pose.into_iter()
+            .for_each(|(bone, turn)| rotations.entry(bone).or_default().extend(turn.normalize().to_array()));
     }
     let times = shares(cycle.frames).map(|share| share * cycle.seconds).collect();
     let mut tracks = vec![Track::linear(pelvis, Property::Translation, &times, root)];

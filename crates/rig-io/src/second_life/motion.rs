@@ -26,7 +26,12 @@ pub(super) struct AvatarMotion {
 }
 
 impl AvatarMotion {
-    pub fn of(character: &Character, frames: &Frames, options: &SecondLife, progress: &mut dyn FnMut(f32)) -> AvatarMotion {
+    pub fn of(
+        character: &Character,
+        frames: &Frames,
+        options: &SecondLife,
+        progress: &mut dyn FnMut(f32),
+    ) -> AvatarMotion {
         let on_avatar = |pose: &[Transform]| {
             let mut posed = AVATAR.scene().skeleton.rest_pose();
             AVATAR.from_human(&character.to_human(pose), &mut posed);

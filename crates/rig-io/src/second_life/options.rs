@@ -152,7 +152,8 @@ impl AvatarPart {
 
     /// The name used in commands, such as `left-arm`.
     pub fn name(self) -> &'static str {
-        ["hips", "spine", "head", "left-arm", "right-arm", "left-fingers", "right-fingers", "left-leg", "right-leg"][self as usize]
+        ["hips", "spine", "head", "left-arm", "right-arm", "left-fingers", "right-fingers", "left-leg", "right-leg"]
+            [self as usize]
     }
 
     pub(super) fn is_fingers(self) -> bool {

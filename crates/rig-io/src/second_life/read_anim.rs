@@ -6,7 +6,7 @@ use glam::{EulerRot, Quat, Vec3};
 
 use super::anim::{Anim, AnimJoint, PackedKey};
 use super::avatar::{self, JOINTS, PELVIS, from_avatar_space};
-use super::packing::{STEPS, Packed};
+use super::packing::{Packed, STEPS};
 use crate::Scene;
 use crate::clip::{Property, Track};
 use crate::error::{Fault, listed};
@@ -52,8 +52,15 @@ pub(super) fn left_out(names: &[&str]) -> Option<String> {
 
 impl Anim {
     /// Of keys at the same time, the last counts.
-    fn track<T: Packed, const N: usize>(&self, node: usize, property: Property, keys: &[PackedKey], numbers: impl Fn(T) -> [f32; N]) -> Option<Track> {
-        let unpack = |&[time, x, y, z]: &PackedKey| (f32::from(time) / STEPS * self.duration, numbers(T::unpack([x, y, z])));
+    fn track<T: Packed, const N: usize>(
+        &self,
+        node: usize,
+        property: Property,
+        keys: &[PackedKey],
+        numbers: impl Fn(T) -> [f32; N],
+    ) -> Option<Track> {
+        let unpack =
+            |&[time, x, y, z]: &PackedKey| (f32::from(time) / STEPS * self.duration, numbers(T::unpack([x, y, z])));
         let mut keys: Vec<(f32, [f32; N])> = keys.iter().rev().map(unpack).collect();
         keys.sort_by(|a, b| a.0.total_cmp(&b.0));
         keys.dedup_by_key(|key| key.0);
@@ -134,7 +141,12 @@ impl AnimReader<'_> {
     }
 
     /// A file of version 0.1 has an `old_duration`. Its keys are floats, and are packed as 1.0 has them.
-    fn keys<T: Packed>(&mut self, kind: &str, old_duration: Option<f32>, old: fn(Vec3) -> T) -> Result<Vec<PackedKey>, Fault> {
+    fn keys<T: Packed>(
+        &mut self,
+        kind: &str,
+        old_duration: Option<f32>,
+        old: fn(Vec3) -> T,
+    ) -> Result<Vec<PackedKey>, Fault> {
         let count = i32::from_le_bytes(self.take(&format!("the number of {kind} keys"))?);
         let room = (self.bytes.len() - self.at) / if old_duration.is_some() { 16 } else { 8 };
         if count < 0 || count as usize > room {

@@ -20,7 +20,11 @@ const NOTICEABLE_SHIFT: f32 = 0.03;
 const HIGHEST_UPLOAD_PRIORITY: u8 = 4;
 
 pub(crate) fn check_duration(seconds: f64) -> Result<(), Fault> {
-    if seconds as f32 <= LONGEST { Ok(()) } else { refuse(format!("it lasts {seconds:.2} s, and the limit is {LONGEST} s")) }
+    if seconds as f32 <= LONGEST {
+        Ok(())
+    } else {
+        refuse(format!("it lasts {seconds:.2} s, and the limit is {LONGEST} s"))
+    }
 }
 
 /// Refuses what can be told before any frame is sampled.
@@ -80,8 +84,7 @@ fn other_bones(character: &Character, clip: &Clip) -> Option<String> {
     scene.skins.iter().flat_map(|skin| &skin.joints).for_each(|&node| is_lost[node] = true);
     Joint::ALL.into_iter().flat_map(|joint| lineage(map[joint])).for_each(|node| is_lost[node] = false);
     // A `.anim`'s own toes are written again.
-    let toes =
-        (0..JOINTS.len()).filter(|&joint| clip.origin::<Anim>().is_some_and(|own| own.joint(joint).is_some()));
+    let toes = (0..JOINTS.len()).filter(|&joint| clip.origin::<Anim>().is_some_and(|own| own.joint(joint).is_some()));
     toes.filter_map(|joint| character.bone(JOINTS[joint].bone?)).for_each(|node| is_lost[node] = false);
     let wrists = [map[Joint::LeftWrist], map[Joint::RightWrist]];
     let lost = clip.tracks().iter().filter(|track| {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::anim::{Anim, AnimJoint, PackedKey};
 use super::avatar::{self, JOINTS, PELVIS};
 use super::motion::AvatarMotion;
-use super::packing::{FURTHEST, STEPS, Packed};
+use super::packing::{FURTHEST, Packed, STEPS};
 use super::{MOST_BYTES, SecondLife, review, thinning};
 
 /// Degrees by which a joint may stray for a key to be saved. Eight joints from the pelvis to a wrist stay within 0.4°.
@@ -28,7 +28,12 @@ pub(super) fn copy(own: &Anim, options: &SecondLife) -> Option<Vec<u8>> {
 }
 
 /// `own` is the file that the clip came from. What it has and the motion cannot show is carried over.
-pub(super) fn write(motion: &AvatarMotion, options: &SecondLife, own: Option<&Anim>, warnings: &mut Vec<String>) -> Vec<u8> {
+pub(super) fn write(
+    motion: &AvatarMotion,
+    options: &SecondLife,
+    own: Option<&Anim>,
+    warnings: &mut Vec<String>,
+) -> Vec<u8> {
     let (mut anim, mut curves) = (header(options, own, motion.duration()), Vec::new());
     for (joint, rotations) in motion.joints.iter().enumerate() {
         let reachable = |position: &Vec3| position.clamp(Vec3::splat(-FURTHEST), Vec3::splat(FURTHEST));

@@ -10,7 +10,7 @@ use super::avatar::{self, INCH, JOINTS, PELVIS};
 use super::motion::{AvatarMotion, degrees_between};
 use super::{LONGEST, MOST_BYTES};
 use crate::bvh::euler::OrderSurvey;
-use crate::bvh::text::{JointEntry, BvhText};
+use crate::bvh::text::{BvhText, JointEntry};
 
 /// Degrees. The uploader sees a turn from 0.06° on.
 const SURELY_TURNED: f32 = 0.2;

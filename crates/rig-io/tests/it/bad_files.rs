@@ -26,7 +26,13 @@ fn a_glb_cut_anywhere_says_so() {
 
 #[test]
 fn a_glb_whose_header_is_wrong_says_so() {
-    let cases = [(4, 1, "GLB version 1"), (8, 0, "cut short"), (8, 11, "cut short"), (12, u32::MAX, "cut short"), (16, 0, "not JSON")];
+    let cases = [
+        (4, 1, "GLB version 1"),
+        (8, 0, "cut short"),
+        (8, 11, "cut short"),
+        (12, u32::MAX, "cut short"),
+        (16, 0, "not JSON"),
+    ];
     for (at, word, words) in cases {
         let mut bytes = Model::arm().glb();
         bytes[at..at + 4].copy_from_slice(&word.to_le_bytes());

@@ -40,7 +40,8 @@ fn each_kind_of_file_needs_its_own_consent() {
 fn a_file_that_comes_during_the_work_is_kept_and_so_are_the_others() {
     let folder = tempdir().unwrap();
     let (first, second) = (put(&folder, "first", "old"), folder.path().join("second"));
-    let outputs = [(&first, Consent::Named), (&second, Consent::None)].map(|(path, consent)| Output::new(path, consent, &[], None).unwrap());
+    let outputs = [(&first, Consent::Named), (&second, Consent::None)]
+        .map(|(path, consent)| Output::new(path, consent, &[], None).unwrap());
     put(&folder, "second", "another's");
     assert_eq!(kept(Output::write_all(outputs.into(), &["new"; 2])), Some(Kept::Unnamed));
     assert_eq!([first, second].map(|file| fs::read_to_string(file).unwrap()), ["old", "another's"]);

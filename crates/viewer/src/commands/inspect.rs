@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rig_io::Character;
-use rig_io::internal::Terms;
+use rig_io::Terms;
 use serde::{Serialize, Serializer};
 use spring_rig::{Ball, Joint};
 

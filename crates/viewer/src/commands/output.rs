@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use rig_io::internal::{Consent, Export, Kept};
 use rig_io::{Character, Clip, ExportFormat, ExportOptions};
+use rig_io::{Consent, Export, Kept};
 
 use super::progress::Progress;
 use super::second_life::SecondLifeArgs;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pose_keyframer::Script;
 use rig_io::Character;
-use rig_io::internal::taken_from_outside;
+use rig_io::taken_from_outside;
 
 use super::output::{self, Timing};
 

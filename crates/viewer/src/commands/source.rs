@@ -8,9 +8,9 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, ensure};
 use marionette_plain_words::likeness;
 use pose_keyframer::Project;
-use pose_keyframer::internal::{Cast, Prop};
-use rig_io::internal::{Export, taken_from_outside};
+use pose_keyframer::{Cast, Prop};
 use rig_io::{Character, Clip, Scene};
+use rig_io::{Export, taken_from_outside};
 
 use super::output::Timing;
 use super::progress::Progress;

@@ -5,7 +5,7 @@ use std::path::Path;
 use editor::draw::{Body, Canvas, Ground, Springs, Stage, Throng};
 use glam::{Mat4, Quat, Vec3};
 use image::RgbaImage;
-use rig_io::internal::Alpha;
+use rig_io::Alpha;
 use rig_io::{Character, Scene};
 use serde_json::{Value, json};
 use spring_rig::{Ball, Transform};

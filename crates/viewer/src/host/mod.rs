@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use directories::ProjectDirs;
 use editor::host::{FileChooser, FileRequest, Folder, Host, Microphone, Speaker, Storage};
-use pose_keyframer::internal::Sound;
+use pose_keyframer::Sound;
 
 pub use disk::{AutosaveFolder, Disk};
 

@@ -6,10 +6,10 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use editor::host::Autosave;
+use pose_keyframer::Edit;
 use pose_keyframer::Project;
-use pose_keyframer::internal::Edit;
 use rig_io::Character;
-use rig_io::internal::Opened;
+use rig_io::Opened;
 
 use super::AutosaveFolder;
 

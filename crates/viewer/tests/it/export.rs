@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use pose_keyframer::Project;
-use pose_keyframer::internal::{BaseClip, Edit, Place};
-use rig_io::internal::Format;
+use pose_keyframer::{BaseClip, Edit, Place};
+use rig_io::Format;
 use rig_io::{Character, Scene};
 
 use crate::command_line::Desk;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use pose_keyframer::Project;
-use pose_keyframer::internal::{BaseClip, Edit};
+use pose_keyframer::{BaseClip, Edit};
 use rig_io::{Character, Scene};
 use serde_json::{Value, json};
 use spring_rig::Transform;
@@ -15,7 +15,7 @@ use crate::export::warns;
 /// With `model.glb` and `walk.bvh`.
 fn desk() -> Desk {
     let desk = Desk::new();
-    desk.write("model.glb", rig_io::internal::mannequin_glb());
+    desk.write("model.glb", rig_io::mannequin_glb());
     desk.succeeds("export mannequin --clip Walk -o walk.bvh");
     desk
 }

@@ -25,7 +25,7 @@ fn cases() -> (Desk, Vec<(&'static str, &'static str, &'static str)>) {
         desk.succeeds(&format!("export mannequin --clip Walk -o {name}"));
         desk.write(name, String::from_utf8(desk.read(name)).unwrap().replacen(head, renamed, 1));
     }
-    desk.write("own/größer.glb", rig_io::internal::mannequin_glb());
+    desk.write("own/größer.glb", rig_io::mannequin_glb());
     let project = Project::new(&Character::open(&desk.path("own/größer.glb"), None).unwrap());
     project.save(&desk.path("shot.marionette")).unwrap();
     let cases = vec![

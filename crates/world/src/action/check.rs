@@ -122,7 +122,8 @@ impl Known<'_> {
             Course::Path(path) => check_each("path", path, |point| {
                 within("t", point.t, TIME_SECONDS)?;
                 if point.t < previous {
-                    let cause = format!("{} is before the previous point's {previous}; put the points in order", point.t);
+                    let cause =
+                        format!("{} is before the previous point's {previous}; put the points in order", point.t);
                     return Err(Error::at("t", cause));
                 }
                 previous = point.t;

@@ -163,7 +163,9 @@ impl Fields {
                 Action::Play { clip, start: start.unwrap_or(0.0), speed: speed.unwrap_or(1.0) }
             }
             Fields { set: Some(set), .. } => Action::Set { set },
-            Fields { string: Some(string), amount, .. } => Action::String { string, amount: amount.unwrap_or(1.0), target },
+            Fields { string: Some(string), amount, .. } => {
+                Action::String { string, amount: amount.unwrap_or(1.0), target }
+            }
             Fields { release: Some(release), .. } => Action::Release { release },
             Fields { mind: Some(mind), .. } => Action::Mind { mind, target },
             Fields { hurt: Some(Named(hurt)), .. } => Action::Hurt { hurt },

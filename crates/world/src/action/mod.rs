@@ -285,7 +285,10 @@ fn write_gaze<S: Serializer>(tag: &Tag, serializer: S) -> Result<S::Ok, S::Error
     let mut map = serializer.serialize_map(None)?;
     map.serialize_entry("probability", &tag.probability)?;
     let spans = [("seconds", tag.seconds), ("eyes", tag.eyes), ("head", tag.head), ("shoulders", tag.shoulders)];
-    spans.iter().filter(|(_, span)| span.high.is_finite()).try_for_each(|(name, span)| map.serialize_entry(name, span))?;
+    spans
+        .iter()
+        .filter(|(_, span)| span.high.is_finite())
+        .try_for_each(|(name, span)| map.serialize_entry(name, span))?;
     map.serialize_entry("priority", &tag.priority)?;
     if !tag.sliders.is_empty() {
         map.serialize_entry("sliders", &tag.sliders)?;

@@ -1,15 +1,16 @@
 //! Where a character stands among others, which may have other units and axes.
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use serde::{Deserialize, Serialize};
-use humanoid::place_scenery;
 use marionette_plain_words::within;
-use spring_rig::{Place, Rig, Transform};
+use serde::{Deserialize, Serialize};
+use spring_rig::{ADULT_HEIGHT, Place, Rig, Transform};
 
 use crate::Error;
 
 /// Metres. Further off, an `f32` no longer holds a millimetre.
 const FURTHEST: f32 = 1e4;
+/// Scene units. A character of such a height is taken to be measured in metres, as glTF asks.
+const HEIGHTS_IN_METRES: std::ops::RangeInclusive<f32> = 0.3..=5.0;
 
 /// How a character's whole scene is moved over the floor: the `place` of a script or a project. Its keys and takes know
 /// nothing of it.
@@ -82,8 +83,11 @@ impl Mark {
     }
 }
 
-/// The floor is where scenery is first put, so characters and props agree on what a metre is.
-fn scene_from_floor(rig: &Rig) -> Affine3A {
-    let Transform { translation, rotation, scale } = place_scenery(rig);
-    Affine3A::from_scale_rotation_translation(scale.into(), Quat::from_array(rotation), translation.into())
+/// Takes metres, with y up and z forward, to the floor under the origin of a character's scene. So characters and props
+/// agree on what a metre is. The scene's own units are kept, unless the character is plainly in another.
+pub fn scene_from_floor(rig: &Rig) -> Affine3A {
+    let axes = Mat3::from_cols_array_2d(&rig.axes());
+    let scale = if HEIGHTS_IN_METRES.contains(&rig.height()) { 1.0 } else { rig.height() / ADULT_HEIGHT };
+    let rotation = Quat::from_mat3(&axes).normalize();
+    Affine3A::from_scale_rotation_translation(Vec3::splat(scale), rotation, axes.y_axis * rig.floor())
 }

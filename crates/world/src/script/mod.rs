@@ -12,7 +12,7 @@ use spring_rig::Mode;
 use crate::action::check::no_files;
 use crate::action::names;
 use crate::{ClipChoice, Cue, Error, Given};
-pub use mark::Mark;
+pub use mark::{Mark, scene_from_floor};
 pub use overrun::Ends;
 pub use scenery::Scenery;
 
@@ -73,7 +73,10 @@ pub struct Script {
 
 /// A further character of a script.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a character: an object such as { \"name\": \"bo\", \"model\": \"mannequin\" }")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a character: an object such as { \"name\": \"bo\", \"model\": \"mannequin\" }"
+)]
 pub struct Role {
     /// What `who` calls it.
     pub name: String,
@@ -165,7 +168,9 @@ impl Script {
             let place = format!("repertoire[{index}]");
             match given {
                 Given::Named(file) => return Err(no_files(&place, file, "what the file holds")),
-                Given::Inline(definition) => texts.push((place, serde_json::Value::from(definition.clone()).to_string())),
+                Given::Inline(definition) => {
+                    texts.push((place, serde_json::Value::from(definition.clone()).to_string()))
+                }
             }
         }
         if texts.is_empty() {

@@ -24,7 +24,9 @@ impl Ends {
         let queue = |end: &mut Option<f64>, seconds: f64| Some(*end.insert(end.unwrap_or(time).max(time) + seconds));
         let after = |seconds: f32| time + f64::from(seconds);
         let end = match &cue.action {
-            Action::String { string, .. } => cue.end().or_else(|| repertoire.string(string).ok()?.duration().map(after)),
+            Action::String { string, .. } => {
+                cue.end().or_else(|| repertoire.string(string).ok()?.duration().map(after))
+            }
             Action::Look { tag, .. } => cue.end().or(Some(after(tag.seconds.high))),
             Action::Speak { speak: Given::Inline(loudness) } => {
                 queue(&mut self.heard, loudness.len() as f64 / f64::from(Loudness::RATE))

@@ -1,14 +1,13 @@
 //! The solid things of a script.
 
 use glam::{Mat3, Quat, Vec3};
-use humanoid::place_scenery;
 use marionette_plain_words::{at_most, check_each, no_larger, within};
 use serde::{Deserialize, Serialize};
 use spring_rig::{ADULT_HEIGHT, Place, Rig, Shape};
 
 use crate::action::check::{BY_METRES, TO_UNITS, TURN_DEGREES, no_files};
 use crate::world::locate::between_feet;
-use crate::{Error, Vector};
+use crate::{Error, Vector, scene_from_floor};
 
 /// Of one prop.
 const MOST_BOXES: usize = 100_000;
@@ -55,12 +54,12 @@ impl Scenery {
             }
         };
         let tilt = self.tilt.map_or(Quat::IDENTITY, |tilt| Quat::from_scaled_axis(tilt.0.map(f32::to_radians).into()));
-        let floor = place_scenery(rig);
-        let upright = Quat::from_array(place.rotation) * Quat::from_array(floor.rotation);
+        let (metre, upright, _) = scene_from_floor(rig).to_scale_rotation_translation();
+        let upright = Quat::from_array(place.rotation) * upright;
         Place {
             translation: place.to_world(origin.into()),
             rotation: (upright * Quat::from_rotation_y(self.turn.to_radians()) * tilt).normalize().into(),
-            scale: place.scale * if self.size.is_some() { adult } else { floor.scale[0] },
+            scale: place.scale * if self.size.is_some() { adult } else { metre.x },
         }
     }
 

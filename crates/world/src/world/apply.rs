@@ -94,7 +94,8 @@ impl World {
     }
 
     pub(super) fn configure(&mut self, index: usize, settings: Settings) {
-        let Settings { mode, quality, plant_feet, collide, solid, balance, at_ease, yields, keep_overlaps, gentle } = settings;
+        let Settings { mode, quality, plant_feet, collide, solid, balance, at_ease, yields, keep_overlaps, gentle } =
+            settings;
         let now = self.now;
         at_ease.inspect(|&on| self.acting(index).performer_mut(now).set_at_ease(on));
         let actor = &mut self.stage[self.members[index].id];

@@ -39,7 +39,14 @@ struct Playing {
 
 impl Base {
     pub fn new(rest: &Pose) -> Base {
-        Base { given: rest.clone(), before: Vec::new(), travel: None, clip: None, pause: Pause::default(), altered: None }
+        Base {
+            given: rest.clone(),
+            before: Vec::new(),
+            travel: None,
+            clip: None,
+            pause: Pause::default(),
+            altered: None,
+        }
     }
 
     pub fn bones(&self) -> &[Transform] {

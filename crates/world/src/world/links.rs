@@ -30,7 +30,9 @@ impl Links {
     /// A ball takes one link at a time, so this ends any that the two have.
     pub fn start(&mut self, near: End, anchor: Anchor, until: f64, stage: &mut Stage) -> Result<(), StageError> {
         let far = match anchor {
-            Anchor::Ball { actor, .. } | Anchor::Clasp { actor, .. } | Anchor::Body { actor, .. } if actor == near.0 => {
+            Anchor::Ball { actor, .. } | Anchor::Clasp { actor, .. } | Anchor::Body { actor, .. }
+                if actor == near.0 =>
+            {
                 return Err(StageError::SelfLink { actor });
             }
             Anchor::Ball { actor, ball } | Anchor::Clasp { actor, ball } => Some((actor, ball)),

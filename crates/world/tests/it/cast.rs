@@ -58,7 +58,8 @@ fn a_link_to_a_spot_holds_against_a_shove() {
 
 #[test]
 fn a_hand_stops_on_a_table_unless_nothing_collides() {
-    let path = json!([{ "t": 0, "by": [0, 0, 0] }, { "t": 1, "to": [-0.2, 1.3, 0.4] }, { "t": 2, "to": [-0.2, 0.95, 0.4] }]);
+    let path =
+        json!([{ "t": 0, "by": [0, 0, 0] }, { "t": 1, "to": [-0.2, 1.3, 0.4] }, { "t": 2, "to": [-0.2, 0.95, 0.4] }]);
     let height = |collide: bool| {
         let table = json!({ "box": [1, 1.1, 0.6], "by": [0, 0.55, 0.55] });
         let actions = json!([{ "drag": "right_wrist", "path": path }]);

@@ -8,8 +8,14 @@ use super::*;
 fn a_wrong_script_is_refused_at_its_place() {
     let link = |to: Value| json!({ "actions": [{ "link": "left_wrist", "to": to }] });
     let cases = [
-        (json!({ "actions": [{ "who": "boo", "pin": "head" }] }), r#"actions[0].who: unknown character "boo"; did you"#),
-        (json!({ "name": null, "others": [], "actions": [{ "who": "bo", "pin": "head" }] }), "give the script a \"name\""),
+        (
+            json!({ "actions": [{ "who": "boo", "pin": "head" }] }),
+            r#"actions[0].who: unknown character "boo"; did you"#,
+        ),
+        (
+            json!({ "name": null, "others": [], "actions": [{ "who": "bo", "pin": "head" }] }),
+            "give the script a \"name\"",
+        ),
         (json!({ "others": [{ "name": "ada" }] }), "others[0].name: another character is called \"ada\""),
         (json!({ "others": [{ "name": "bo", "place": { "turn": 999 } }] }), "others[0].place.turn: must be from"),
         (json!({ "others": [{ "name": "bo", "base": { "clip": "Wolk" } }] }), "others[0].base.clip: unknown clip"),

@@ -5,9 +5,9 @@ use std::f32::consts::PI;
 use std::ops::Range;
 
 use glam::{EulerRot, Mat3, Quat, Vec3};
-use pose_keyframer::internal::{HandPose, Side};
+use pose_keyframer::{HandPose, Side};
 use pose_keyframer::{Part, Pose};
-use rig_io::internal::HumanPose;
+use rig_io::HumanPose;
 use rig_io::{Character, Clip};
 use spring_rig::{Ball, DriveError, Joint, Puppet, Rig, Transform};
 

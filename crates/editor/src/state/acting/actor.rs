@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use body_language::{Habit, Hurt, Performer, Repertoire, Tag, Weights};
 use glam::{Quat, Vec3};
-use pose_keyframer::internal::{Cue, Recorder};
+use pose_keyframer::{Cue, Recorder};
 use rig_io::Features;
 use spring_rig::{Ball, Joint, Puppet, Transform};
 

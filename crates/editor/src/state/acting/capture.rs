@@ -1,7 +1,7 @@
 //! Making a string from what the user has made.
 
 use anyhow::{Result, bail};
-use pose_keyframer::internal::capture_poses;
+use pose_keyframer::capture_poses;
 use spring_rig::Transform;
 
 use crate::state::{Editor, Selection};

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use body_language::{Habit, Personality, Repertoire};
 use glam::Vec3;
-use pose_keyframer::internal::Cue;
+use pose_keyframer::Cue;
 use spring_rig::Transform;
 
 use super::{Command, Document, Editor};

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use body_language::Performer;
 use glam::Vec3;
-use pose_keyframer::internal::Cue;
+use pose_keyframer::Cue;
 use spring_rig::{Ball, Puppet};
 
 use crate::state::Editor;

@@ -3,7 +3,7 @@
 use std::mem::Discriminant;
 
 use body_language::Repertoire;
-use pose_keyframer::internal::{Cue, Edit, Take};
+use pose_keyframer::{Cue, Edit, Take};
 
 use crate::state::{Command, Document, Editor, Selection};
 

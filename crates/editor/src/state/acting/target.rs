@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use body_language::{Span, Tag};
 use glam::Vec3;
-use pose_keyframer::internal::Cue;
+use pose_keyframer::Cue;
 use rig_io::Scene;
 use spring_rig::{Ball, Transform};
 

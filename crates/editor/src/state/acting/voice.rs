@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use pose_keyframer::internal::{Cue, Sound};
+use pose_keyframer::{Cue, Sound};
 
 use crate::host::{Microphone, Speaker, has_extension};
 use crate::state::Editor;

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use pose_keyframer::internal::{Cast, Place};
+use pose_keyframer::{Cast, Place};
 use tempfile::TempDir;
 
 use super::*;

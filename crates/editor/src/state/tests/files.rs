@@ -43,7 +43,7 @@ fn a_bad_file_gets_one_message_and_the_open_scene_stays() {
     let (mut hand, folder) = (Hand::new(), TempDir::new().unwrap());
     hand.drag(Ball::LeftWrist, [0.0, -100.0]);
     hand.settle();
-    let (pose, whole) = (hand.pose(), rig_io::internal::mannequin_glb());
+    let (pose, whole) = (hand.pose(), rig_io::mannequin_glb());
     let bad = [
         file(&folder, "cut.glb", &whole[..whole.len() / 2]),
         file(&folder, "words.bvh", "not a skeleton"),
@@ -66,7 +66,7 @@ fn opening_a_model_can_be_undone() {
     hand.drag(Ball::LeftWrist, [0.0, -100.0]);
     hand.settle();
     let pose = hand.pose();
-    hand.editor.apply(Command::Open(vec![file(&folder, "COPY.GLB", rig_io::internal::mannequin_glb())]));
+    hand.editor.apply(Command::Open(vec![file(&folder, "COPY.GLB", rig_io::mannequin_glb())]));
     assert_eq!(hand.editor.document().model.name(), "COPY.GLB");
     hand.editor.apply(Command::Undo);
     assert_eq!((hand.editor.document().model.name().as_str(), hand.pose()), ("mannequin", pose));

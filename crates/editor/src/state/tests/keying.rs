@@ -1,4 +1,4 @@
-use pose_keyframer::internal::Easing;
+use pose_keyframer::Easing;
 
 use super::*;
 

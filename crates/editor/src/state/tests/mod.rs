@@ -15,8 +15,8 @@ mod world;
 use std::path::Path;
 
 use glam::{DQuat, Quat, Vec2, Vec3};
+use pose_keyframer::Cue;
 use pose_keyframer::Project;
-use pose_keyframer::internal::Cue;
 use spring_rig::{Ball, Mode, Transform};
 
 use super::{

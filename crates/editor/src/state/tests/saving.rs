@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use rig_io::internal::Kept;
+use rig_io::Kept;
 use rig_io::{Character, ExportOptions};
 use tempfile::TempDir;
 
@@ -87,7 +87,7 @@ fn work_is_offered_back_after_a_crash_until_it_is_saved_or_given_up() {
 fn moved_files_are_asked_for_until_the_right_ones_are_given() {
     let (mut hand, folder) = (Hand::new(), TempDir::new().unwrap());
     let [model, moved, wrong, file] = ["a.glb", "b.glb", "c.glb", "a.marionette"].map(|name| folder.path().join(name));
-    fs::write(&model, rig_io::internal::mannequin_glb()).unwrap();
+    fs::write(&model, rig_io::mannequin_glb()).unwrap();
     fs::write(&wrong, "no model").unwrap();
     let clip = walk(&folder, "walk.bvh");
     hand.apply([Command::Open(vec![model.clone(), clip.clone()]), Command::Seek(0.0)]);
@@ -118,7 +118,7 @@ fn moved_files_are_asked_for_until_the_right_ones_are_given() {
 fn a_clip_of_any_format_plays_on_the_character_when_dropped_or_named_with_it() {
     let folder = TempDir::new().unwrap();
     let model = folder.path().join("model.glb");
-    fs::write(&model, rig_io::internal::mannequin_glb()).unwrap();
+    fs::write(&model, rig_io::mannequin_glb()).unwrap();
     let stride = |editor: Editor| {
         assert!(editor.document().model.name() == "model.glb" && editor.document().playback().playing);
         let mut hand = Hand { editor, at: Vec2::ZERO, time: 0.0 };
@@ -244,7 +244,7 @@ fn quitting_asks_about_a_pose_that_has_no_key() {
 fn a_bone_map_is_not_saved_over_a_file_in_use_and_is_for_the_character_however_it_is_opened() {
     let folder = TempDir::new().unwrap();
     let [model, map, project] = ["model.glb", "map.json", "p.marionette"].map(|name| folder.path().join(name));
-    fs::write(&model, rig_io::internal::mannequin_glb()).unwrap();
+    fs::write(&model, rig_io::mannequin_glb()).unwrap();
     let clip = walk(&folder, "walk.bvh");
     let mut hand = Hand { editor: launch(&[&model, &clip]), at: Vec2::ZERO, time: 0.0 };
     hand.apply([Command::Save(project.clone())]);

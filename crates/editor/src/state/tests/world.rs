@@ -1,6 +1,6 @@
 //! What is solid, and wind, tone and shoves.
 
-use pose_keyframer::internal::Place;
+use pose_keyframer::Place;
 use spring_rig::{Capsule, Joint};
 
 use super::*;

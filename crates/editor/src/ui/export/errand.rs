@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use pose_keyframer::Cast;
 use pose_keyframer::Project;
-use pose_keyframer::internal::Cast;
-use rig_io::internal::{Consent, Export, Kept};
 use rig_io::{Character, Clip, ExportOptions};
+use rig_io::{Consent, Export, Kept};
 
 use super::job::Job;
 
@@ -93,7 +93,7 @@ impl Errand {
             let (characters, clips, options) = (self.subject.characters.clone(), clips.clone(), options.clone());
             self.reviewed = Some(options.clone());
             self.reviewing = Some(Job::start(move |_| {
-                let review = |(character, clip)| rig_io::internal::review_for_second_life(character, clip, &options);
+                let review = |(character, clip)| rig_io::review_for_second_life(character, clip, &options);
                 let mut warnings = characters.iter().zip(&*clips).map(review).collect::<Result<Vec<_>, _>>()?.concat();
                 warnings.dedup();
                 Ok(warnings)

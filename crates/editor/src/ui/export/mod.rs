@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use egui::{Align, Align2, Button, Id, Label, Layout, Modal, ProgressBar, RichText, ScrollArea, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
-use rig_io::internal::Consent;
+use rig_io::Consent;
 use rig_io::{ExportFormat, ExportOptions, SecondLife};
 
 use super::theme::{self, dim};

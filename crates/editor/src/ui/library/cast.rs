@@ -1,7 +1,7 @@
 //! The list of characters, and the numbers that place the selected one.
 
 use egui::{Button, DragValue, Ui, vec2};
-use pose_keyframer::internal::Place;
+use pose_keyframer::Place;
 
 use super::props::number;
 use crate::state::{Command, Document, MANNEQUIN};

@@ -3,7 +3,7 @@
 use egui::{Align, Button, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
 use glam::Vec3;
 use rig_io::Character;
-use rig_io::internal::Expression;
+use rig_io::Expression;
 use spring_rig::Ball;
 
 use super::thumbnails::{Thumbnails, around};

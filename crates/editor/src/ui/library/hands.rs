@@ -2,7 +2,7 @@
 
 use egui::{Ui, Vec2, vec2};
 use glam::Vec3;
-use pose_keyframer::internal::{HandPose, Side};
+use pose_keyframer::{HandPose, Side};
 use pose_keyframer::{Part, Pose};
 use rig_io::Character;
 use spring_rig::{Ball, Transform};

@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, PointerButton, Pos2, Rect, Ui};
 use glam::{Affine3A, Vec2, Vec3};
-use pose_keyframer::internal::Place;
+use pose_keyframer::Place;
 use spring_rig::Transform;
 
 use super::cast::is_placeable;

@@ -1,7 +1,7 @@
 //! The starter poses and the user's own, and flipping and mirroring the pose that is shown.
 
 use egui::{Button, ComboBox, Key, Response, RichText, ScrollArea, TextEdit, Ui, Vec2, vec2};
-use pose_keyframer::internal::Side;
+use pose_keyframer::Side;
 use pose_keyframer::{Part, Pose};
 use rig_io::Character;
 use spring_rig::Transform;

@@ -2,7 +2,7 @@
 
 use egui::{Button, DragValue, DroppedFile, Grid, Response, ScrollArea, Ui, vec2};
 use glam::{EulerRot, Quat, Vec3};
-use pose_keyframer::internal::{place_chair, place_scenery};
+use pose_keyframer::{place_chair, place_scenery};
 use spring_rig::{Ball, Rig, Transform};
 
 use super::handles::SCALES;

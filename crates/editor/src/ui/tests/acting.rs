@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use body_language::Performer;
 use egui::{Event, Key, Modifiers, vec2};
-use pose_keyframer::internal::Cue;
+use pose_keyframer::Cue;
 use spring_rig::Ball;
 
 use super::Screen;

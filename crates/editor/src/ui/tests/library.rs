@@ -149,7 +149,7 @@ fn a_prop_is_moved_turned_raised_and_resized_by_the_pointer() {
 fn a_dropped_file_is_scenery_and_is_placed_by_numbers() {
     let folder = tempfile::tempdir().unwrap();
     let [statue, broken] = ["statue.glb", "broken.glb"].map(|name| folder.path().join(name));
-    std::fs::write(&statue, rig_io::internal::mannequin_glb()).unwrap();
+    std::fs::write(&statue, rig_io::mannequin_glb()).unwrap();
     std::fs::write(&broken, "glTF").unwrap();
     let mut screen = Screen::with_panel("Scene", None);
     screen.input.dropped_files =

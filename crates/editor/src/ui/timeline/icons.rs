@@ -1,7 +1,7 @@
 //! The timeline's signs. They are painted, since the font has none of one weight and size.
 
 use egui::{Atom, Button, Color32, Id, Painter, Pos2, Rect, Response, Shape, Stroke, Ui, Vec2, vec2};
-use pose_keyframer::internal::Easing;
+use pose_keyframer::Easing;
 
 use crate::ui::theme;
 

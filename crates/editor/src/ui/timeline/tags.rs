@@ -4,7 +4,7 @@ use body_language::{Level, Repertoire, Speech, Tag};
 use egui::{
     Align, Align2, Area, Button, Color32, ComboBox, DragValue, Id, Layout, Order, Rect, RichText, TextEdit, Ui, vec2,
 };
-use pose_keyframer::internal::Cue;
+use pose_keyframer::Cue;
 
 use crate::state::{Command, Editor, Marker, Selection, one_line};
 use crate::ui::dials::{self, TAG_SLIDERS, percent, words};

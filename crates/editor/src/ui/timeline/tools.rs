@@ -1,7 +1,7 @@
 //! The row under the timeline: what can be done to the selection, and to the whole animation.
 
 use egui::{Button, Frame, Label, Ui};
-use pose_keyframer::internal::Easing;
+use pose_keyframer::Easing;
 
 use crate::state::{Command, Editor, GRAB_KEY, Selection, Work};
 use crate::ui::theme::{self, quiet_button};

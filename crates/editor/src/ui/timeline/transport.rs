@@ -1,7 +1,7 @@
 //! The row over the timeline: playing, keying, recording, and the clip underneath.
 
 use egui::{ComboBox, DragValue, RichText, Ui};
-use pose_keyframer::internal::BaseClip;
+use pose_keyframer::BaseClip;
 
 use super::icons::{self, Icon};
 use crate::state::{Command, Editor, Jump, Work, one_line};

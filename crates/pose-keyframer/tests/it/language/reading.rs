@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use body_language::Repertoire;
-use pose_keyframer::internal::{Edit, Take};
+use pose_keyframer::{Edit, Take};
 use pose_keyframer::{Project, Script, perform};
 use serde_json::{Value, json};
 

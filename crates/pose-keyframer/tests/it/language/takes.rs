@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use body_language::{Habit, Loudness, Performer, Repertoire, Weights};
-use pose_keyframer::internal::{Cue, Edit, Recorder, Take, capture_poses};
+use pose_keyframer::{Cue, Edit, Recorder, Take, capture_poses};
 use rig_io::Features;
 use serde_json::{Value, json};
 use spring_rig::{Ball, Mode, Puppet};

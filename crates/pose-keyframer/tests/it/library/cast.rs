@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::{Mat3, Quat, Vec3};
 use pose_keyframer::{Part, Pose};
 use rig_io::Character;
-use rig_io::internal::{Format, HumanBone};
+use rig_io::{Format, HumanBone};
 use serde_json::{Value, json};
 use spring_rig::{Ball, Transform};
 

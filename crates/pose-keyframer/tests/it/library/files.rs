@@ -3,7 +3,7 @@
 use std::fs;
 
 use pose_keyframer::Pose;
-use pose_keyframer::internal::PoseFolder;
+use pose_keyframer::PoseFolder;
 use spring_rig::Ball;
 use tempfile::tempdir;
 

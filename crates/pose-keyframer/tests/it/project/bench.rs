@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use glam::{Quat, Vec3};
-use pose_keyframer::internal::{BaseClip, Edit, Take};
 use pose_keyframer::{Animation, Project, Script};
+use pose_keyframer::{BaseClip, Edit, Take};
 use rig_io::{Character, ExportFormat, ExportOptions};
 use serde_json::{Value, json};
 use spring_rig::{Ball, Joint, Mode, Puppet, Transform};

@@ -1,6 +1,6 @@
 //! Posing over a base clip.
 
-use pose_keyframer::internal::{BaseClip, Edit};
+use pose_keyframer::{BaseClip, Edit};
 use spring_rig::Ball;
 
 use super::bench::{Bench, Move, worst, write_stranger};

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use glam::Quat;
+use pose_keyframer::Edit;
 use pose_keyframer::Error;
-use pose_keyframer::internal::Edit;
 use rig_io::{Character, Clip, ExportOptions};
 use spring_rig::{Ball, Joint};
 

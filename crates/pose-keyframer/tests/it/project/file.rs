@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pose_keyframer::internal::{BaseClip, Easing, Edit};
 use pose_keyframer::{Animation, Error, Project};
+use pose_keyframer::{BaseClip, Easing, Edit};
 use rig_io::Character;
 use spring_rig::{Ball, Joint, Transform};
 
@@ -80,7 +80,7 @@ fn a_wrong_file_is_refused_with_the_place_and_the_cause() {
         (open_text(&VERSION_1[..900]), "the file ends too soon"),
         (open_text("[".repeat(100_000)), "not a project"),
         (open_text(format!("{{\"keys\": {}", "[".repeat(100_000))), "keys[0]"),
-        (open_text(rig_io::internal::mannequin_glb()), "not a project"),
+        (open_text(rig_io::mannequin_glb()), "not a project"),
         (open_text(""), "not a project"),
     ];
     for (opened, wanted) in refusals {
@@ -99,7 +99,7 @@ fn a_file_past_the_limit_is_refused_unread() {
 /// A project in `home/work`, whose model and base clip are in `home/art`.
 fn furnish(home: &Path) -> (Bench, PathBuf) {
     ["art", "work"].iter().for_each(|folder| fs::create_dir_all(home.join(folder)).unwrap());
-    fs::write(home.join("art/doll.glb"), rig_io::internal::mannequin_glb()).unwrap();
+    fs::write(home.join("art/doll.glb"), rig_io::mannequin_glb()).unwrap();
     let mut bench = Bench::on(&Character::open(&home.join("work/../art/doll.glb"), None).unwrap());
     bench.edit(Edit::Base(Some(BaseClip::imported(write_stranger(&home.join("art/walk.bvh")).scene(), 0))));
     bench.correct(10, &CROUCH_AND_TWIST);

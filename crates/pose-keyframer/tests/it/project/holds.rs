@@ -1,7 +1,7 @@
 //! Planted feet and pinned balls between keys.
 
 use glam::Quat;
-use pose_keyframer::internal::{Easing, Edit};
+use pose_keyframer::{Easing, Edit};
 use spring_rig::{Ball, Joint, Transform};
 
 use super::bench::{Bench, CROUCH_AND_TWIST, Move, Pose, degrees_between, worst, write_stranger};

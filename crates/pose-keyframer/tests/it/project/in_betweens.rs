@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use glam::{Quat, Vec3};
 use pose_keyframer::Script;
-use pose_keyframer::internal::{Cast, Easing, Edit, Take};
+use pose_keyframer::{Cast, Easing, Edit, Take};
 use spring_rig::{Ball, Joint};
 
 use super::bench::{Bench, degrees_between, worst};

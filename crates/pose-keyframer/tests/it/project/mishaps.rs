@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+use pose_keyframer::Autosave;
 use pose_keyframer::Project;
-use pose_keyframer::internal::Autosave;
 
 use super::bench::Bench;
 
@@ -63,7 +63,7 @@ fn work_is_offered_back_once_its_editor_is_killed() {
             autosave
                 .keep(
                     &Bench::waving().project,
-                    Some(&rig_io::internal::Opened::new(&Path::new(&folder).join("wave.marionette"), b"{}"))
+                    Some(&rig_io::Opened::new(&Path::new(&folder).join("wave.marionette"), b"{}"))
                 )
                 .unwrap()
         );

@@ -1,6 +1,5 @@
 //! Projects are edited, sampled and saved as the manual says.
 
-mod autosave;
 pub mod bench;
 mod corrections;
 mod edits;

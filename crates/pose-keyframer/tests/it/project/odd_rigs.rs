@@ -12,7 +12,7 @@ use crate::stage::MANNEQUIN;
 const JSON_START: usize = 20;
 
 fn edited(edit: impl FnOnce(&mut Value)) -> Character {
-    let glb = rig_io::internal::mannequin_glb();
+    let glb = rig_io::mannequin_glb();
     let end = JSON_START + u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
     let mut json: Value = serde_json::from_slice(&glb[JSON_START..end]).unwrap();
     json.as_object_mut().unwrap().remove("animations");

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use pose_keyframer::Error;
-use pose_keyframer::internal::{BaseClip, Edit};
+use pose_keyframer::{BaseClip, Edit};
 use spring_rig::Ball;
 
 use super::bench::{Bench, lift, worst};

@@ -1,7 +1,7 @@
 //! Recording, layering and scrubbing takes.
 
 use glam::{Quat, Vec3};
-use pose_keyframer::internal::{Edit, Handling, Recorder, Take};
+use pose_keyframer::{Edit, Handling, Recorder, Take};
 use serde_json::json;
 use spring_rig::{Ball, Drag, Joint, Knob, Mode, Puppet, Wind};
 

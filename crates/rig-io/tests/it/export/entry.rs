@@ -89,7 +89,8 @@ fn what_would_be_too_long_is_refused_before_it_is_made() {
         let message = plan(lasting(86_400.0)).unwrap_err().to_string();
         assert!(message.starts_with("out-2: ") && message.contains("limit"), "{message}");
     }
-    let long = Clip::from_frames("long", 0.01, MANNEQUIN.scene(), &vec![MANNEQUIN.scene().skeleton.rest_pose(); 2], &[]);
+    let long =
+        Clip::from_frames("long", 0.01, MANNEQUIN.scene(), &vec![MANNEQUIN.scene().skeleton.rest_pose(); 2], &[]);
     let plan = Export::new([(&*MANNEQUIN, Planned::Retargeted(&long))], "out".as_ref(), ExportFormat::SecondLifeAnim);
     assert_refused(plan, "it lasts 100.00 s");
 }

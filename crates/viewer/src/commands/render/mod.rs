@@ -15,8 +15,8 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use editor::draw::{Canvas, Companion, Rostrum, Stage, placement_matrix};
 use glam::Mat4;
 use image::{DynamicImage, ImageFormat, RgbaImage};
-use pose_keyframer::internal::{Place, Prop};
-use rig_io::internal::Output;
+use pose_keyframer::{Place, Prop};
+use rig_io::Output;
 use rig_io::{Character, Clip, Scene};
 use spring_rig::Rig;
 

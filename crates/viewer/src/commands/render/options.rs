@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use rig_io::internal::{Consent, Output};
+use rig_io::{Consent, Output};
 
 use crate::commands::source;
 

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use editor::draw::Ground;
 use glam::{Mat3, Vec3};
 use pose_keyframer::{Part, Pose};
-use rig_io::internal::Format;
+use rig_io::Format;
 use rig_io::{Character, Clip, Scene};
 use spring_rig::{Ball, Rig, Transform};
 

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use body_language::{Level, Repertoire, Strand};
 use editor::host::Storage;
 use editor::state::Shelf;
-use rig_io::internal::{Consent, Output};
+use rig_io::{Consent, Output};
 
 use crate::host::Disk;
 

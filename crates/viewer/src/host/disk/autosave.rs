@@ -11,7 +11,7 @@ use std::thread::{self, JoinHandle};
 use anyhow::Result;
 use editor::host::{Autosave, Recovery, Storage};
 use pose_keyframer::Project;
-use rig_io::internal::{Consent, Opened, Output, Stamp};
+use rig_io::{Consent, Opened, Output, Stamp};
 
 use super::{Disk, unwritable};
 

@@ -11,9 +11,9 @@ use anyhow::{Result, anyhow};
 use editor::host::{Storage, has_extension};
 use marionette_plain_words::text;
 use pose_keyframer::Project;
-use pose_keyframer::internal::Sound;
-use rig_io::internal::{Consent, Opened, Output, read_whole};
+use pose_keyframer::Sound;
 use rig_io::{Character, Scene};
+use rig_io::{Consent, Opened, Output, read_whole};
 
 pub use autosave::AutosaveFolder;
 pub use dialog::choose_file;

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use editor::host::{Microphone, Speaker};
-use pose_keyframer::internal::Sound;
+use pose_keyframer::Sound;
 
 use inbox::Inbox;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use futures::executor::block_on;
-use pose_keyframer::internal::Sound;
+use pose_keyframer::Sound;
 use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
 use pulseaudio::protocol::{PlaybackStreamParams, Prop, Props, RecordStreamParams, SampleFormat, SampleSpec};
 use pulseaudio::{AsPlaybackSource, Client};

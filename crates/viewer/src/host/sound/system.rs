@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 pub(super) use cpal::{Stream as Input, Stream as Output};
-use pose_keyframer::internal::Sound;
+use pose_keyframer::Sound;
 
 use super::Inbox;
 

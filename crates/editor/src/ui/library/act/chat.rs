@@ -2,7 +2,7 @@
 
 use body_language::{Meter, Rise, Speech};
 use egui::{Align, Align2, Button, Event, FontId, Key, Layout, Panel, RichText, Sense, Stroke, TextEdit, Ui, vec2};
-use pose_keyframer::internal::Cue;
+use pose_keyframer::Cue;
 
 use crate::state::{Act, Actor, Editor};
 use crate::ui::files::Files;

@@ -2,7 +2,7 @@
 
 use body_language::Hurt;
 use egui::{Align, ComboBox, Layout, Ui};
-use pose_keyframer::internal::Cue;
+use pose_keyframer::Cue;
 
 use crate::state::{Act, Actor};
 use crate::ui::dials::{self, words};

@@ -10,7 +10,7 @@ mod target;
 
 use body_language::{Habit, Level};
 use egui::{Button, CollapsingHeader, Event, Rect, RichText, ScrollArea, Ui};
-use pose_keyframer::internal::Cue;
+use pose_keyframer::Cue;
 
 use super::heading;
 use super::placing::Placing;

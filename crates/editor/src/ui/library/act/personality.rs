@@ -2,7 +2,7 @@
 
 use body_language::{IdleRange, Personality, Repertoire, Span, idle_channels};
 use egui::{ComboBox, Ui};
-use pose_keyframer::internal::Cue;
+use pose_keyframer::Cue;
 
 use crate::state::{Act, Actor};
 use crate::ui::dials::{self, percent, words};

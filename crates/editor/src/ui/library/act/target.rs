@@ -2,7 +2,7 @@
 
 use body_language::{Level, Strand};
 use egui::{Align, Align2, Area, Button, CollapsingHeader, Id, Label, Layout, Order, Ui, vec2};
-use pose_keyframer::internal::Cue;
+use pose_keyframer::Cue;
 
 use crate::state::{Act, Actor, Command, Editor, Object};
 use crate::ui::dials::{self, words};
