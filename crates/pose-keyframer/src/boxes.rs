@@ -15,7 +15,8 @@ const MOST_PARTS: usize = 1000;
 
 /// The lowest corner and the highest.
 pub type Bounds = [Vec3; 2];
-type Triangle = [Vec3; 3];
+/// Its corners.
+pub type Triangle = [Vec3; 3];
 
 /// In the file's scene space.
 pub fn fit(scene: &Scene) -> Vec<Bounds> {
@@ -33,7 +34,8 @@ pub fn fit(scene: &Scene) -> Vec<Bounds> {
     fit_triangles(&triangles)
 }
 
-pub(super) fn fit_triangles(triangles: &[Triangle]) -> Vec<Bounds> {
+/// Likewise, for a bare surface.
+pub fn fit_triangles(triangles: &[Triangle]) -> Vec<Bounds> {
     let bounded = |part: Vec<Triangle>| Some((part.iter().flatten().map(|&at| [at; 2]).reduce(union)?, part));
     let mut parts: Vec<_> = parts(triangles).into_iter().filter_map(bounded).collect();
     parts.sort_by(|(a, _), (b, _)| b[0].distance(b[1]).total_cmp(&a[0].distance(a[1])));
@@ -63,7 +65,8 @@ fn parts(triangles: &[Triangle]) -> Vec<Vec<Triangle>> {
     parts
 }
 
-pub(super) fn union(a: Bounds, b: Bounds) -> Bounds {
+/// The least box that holds both.
+pub fn union(a: Bounds, b: Bounds) -> Bounds {
     [a[0].min(b[0]), a[1].max(b[1])]
 }
 

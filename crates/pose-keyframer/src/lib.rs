@@ -19,7 +19,7 @@
 #![warn(missing_docs)]
 
 mod animation;
-mod boxes;
+pub mod boxes;
 mod cue;
 mod error;
 mod hinge;
@@ -36,7 +36,7 @@ pub use animation::{Animation, Cast, Extent, capture_poses};
 pub use cue::Cue;
 pub use error::Error;
 pub use history::History;
-pub use library::{HandPose, Part, Pose, Side, place_chair};
+pub use library::{HandPose, Part, Pose, Side, place_chair, place_scenery};
 pub use perform::{perform, perform_cast};
 pub use project::{BaseClip, Easing, Edit, Key, Project, Prop, Take};
 pub use record::{Handling, Recorder};

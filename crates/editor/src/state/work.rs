@@ -6,13 +6,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Vec3;
+use pose_keyframer::boxes::{self, Bounds};
 use pose_keyframer::{Animation, Error, Project};
 use pose_keyframer::{Edit, Extent};
 use rig_io::{Character, Scene};
 use rig_io::{Consent, Opened};
 use spring_rig::Transform;
 
-use super::boxes::{self, Bounds};
 use crate::host::Storage;
 
 /// Scenery: a glTF file, placed in the world.

@@ -17,7 +17,6 @@ mod reduce;
 mod stage;
 mod takes;
 
-pub(crate) use frame::blend;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::PathBuf;

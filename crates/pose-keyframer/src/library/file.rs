@@ -5,17 +5,16 @@ use std::fmt;
 use std::path::Path;
 
 use glam::Quat;
-use marionette_plain_words::text;
+use marionette_plain_words::{check_version, parse_versioned, text};
 use rig_io::HumanBone;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::json;
+use world::Vector;
 
 use super::floor::Heights;
 use super::{HandPose, Pose, Side};
-use crate::error::{Error, Fault, unknown};
-use crate::script::read::{check_version, parse_versioned};
-use crate::script::values::Vector;
+use crate::error::{Error, Fault, InFile, unknown};
 
 const VERSION: u32 = 1;
 /// A pose of every bone takes 3 KiB.
@@ -119,7 +118,7 @@ impl<'de> Visitor<'de> for Bones {
         while let Some(name) = entries.next_key::<String>()? {
             let known = HumanBone::ALL.map(HumanBone::name);
             let bone = HumanBone::from_name(&name).ok_or_else(|| refused(unknown("bone", &name, known)))?;
-            let Vector(angles): Vector = entries.next_value()?;
+            let Vector(angles): Vector<f64> = entries.next_value()?;
             if angles.iter().any(|angle| angle.abs() > LARGEST_ANGLE) {
                 return Err(refused(format!(
                     "the angles of {name:?} are degrees, from -{LARGEST_ANGLE} to {LARGEST_ANGLE}"

@@ -13,7 +13,7 @@ mod scenery;
 pub use hand::HandPose;
 pub use part::{Part, Side};
 pub use pose::Pose;
-pub use scenery::place_chair;
+pub use scenery::{place_chair, place_scenery};
 
 use glam::{Mat3, Quat, Vec3};
 use rig_io::Character;

@@ -1,8 +1,8 @@
-//! Where the built-in chair is put when it is first added.
+//! Where scenery is put when it is first added.
 
 use glam::{Quat, Vec3};
 use rig_io::Character;
-use spring_rig::Transform;
+use spring_rig::{Rig, Transform};
 
 use super::floor::SEAT_FLESH;
 use super::limb::Limb;
@@ -15,6 +15,12 @@ const SEAT: [f32; 3] = [0.45, 0.215, 0.06];
 const THIGH_ON_SEAT: f32 = 0.62;
 /// The chair is at least this wide for the body's height. Sized by short legs alone, it would vanish under the body.
 const LEAST_WIDTH: f32 = 0.85;
+
+/// Puts a glTF file's origin on the floor at the scene's own, upright and facing as the character stands.
+pub fn place_scenery(rig: &Rig) -> Transform {
+    let (scale, rotation, translation) = world::scene_from_floor(rig).to_scale_rotation_translation();
+    Transform { translation: translation.into(), rotation: rotation.normalize().into(), scale: [scale.x; 3] }
+}
 
 /// Puts the built-in chair, at a size to suit, where the starter pose `Sit` would seat a character who is now in `pose`.
 ///

@@ -47,7 +47,7 @@ pub(super) fn of_width(width: usize) -> Type {
 /// An accessor whose every element is known to lie within its buffer view.
 ///
 /// Reading allocates `count` elements, which nothing here bounds: pay the budget first.
-pub(super) struct Accessor<'a> {
+pub(crate) struct Accessor<'a> {
     index: usize,
     pub count: usize,
     pub width: usize,

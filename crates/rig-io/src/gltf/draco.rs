@@ -22,7 +22,7 @@ struct Draco {
 }
 
 /// A primitive's triangles and attributes, out of their compression.
-pub(super) struct Unpacked {
+pub(crate) struct Unpacked {
     ids: BTreeMap<String, u32>,
     mesh: draco_core::Mesh,
 }

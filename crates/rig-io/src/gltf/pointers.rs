@@ -17,7 +17,7 @@ const VISIBLE: &str = "extensions/KHR_node_visibility/visible";
 
 /// What a channel animates.
 #[derive(Clone, Copy)]
-pub(super) enum Animated {
+pub(crate) enum Animated {
     Node(usize, Property),
     /// A node, and one of its morph targets.
     Weight(usize, usize),
@@ -27,7 +27,7 @@ pub(super) enum Animated {
 
 /// The file's parameters, each of which a pointer names.
 #[derive(Default)]
-pub(super) struct Pointers {
+pub(crate) struct Pointers {
     pub parameters: Vec<Parameter>,
     places: HashMap<String, usize>,
 }

@@ -17,7 +17,7 @@ const UV_SETS: u32 = 8;
 const JOINT_SETS: u32 = 4;
 
 /// A primitive's shape and size, before its vertices are read.
-pub(super) struct Outline<'a> {
+pub(crate) struct Outline<'a> {
     pub place: String,
     spec: &'a mesh::Primitive,
     draco: Option<Unpacked>,

@@ -1,7 +1,5 @@
 //! glTF's extensions that hide, repeat or animate things, and shear.
 
-use std::fs;
-
 use glam::{Mat4, Quat, Vec3};
 use rig_io::{Character, Clip, Scene};
 use serde_json::{Value, json};
@@ -120,7 +118,7 @@ fn a_pointer_that_makes_no_sense_costs_only_its_channel() {
         let mut model = Model::arm();
         let output = model.floats("SCALAR", &[0.0, 1.0]);
         point(&mut model, pointer, "LINEAR", &[0.0, 1.0], output);
-        let warnings = model.read().warnings;
+        let warnings = model.read().warnings.clone();
         assert!(matches!(&warnings[..], [only] if only.ends_with("the channel is not played")), "{warnings:?}");
     }
 }

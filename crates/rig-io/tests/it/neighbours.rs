@@ -41,7 +41,7 @@ fn a_file_that_nothing_uses_is_left_out_and_the_export_opens() {
         let bytes = exported(&folder, model).unwrap();
         assert!(!is_private(&bytes));
         assert_near(&vertices_at(&Scene::from_glb(&bytes).unwrap(), 1, 1.0), &BENT_SLEEVE, 1e-5);
-        let warnings = Scene::open(&folder.path("downloads/model.glb")).unwrap().warnings;
+        let warnings = Scene::open(&folder.path("downloads/model.glb")).unwrap().warnings.clone();
         assert!(warnings[0].contains("nothing in the model uses \"key.bin\""), "{warnings:?}");
     }
     assert_refused(exported(&folder, &greedy("key.bin", KEY.len())[3]), "said to hold images, and holds none");

@@ -105,7 +105,7 @@ fn a_file_stored_in_a_stance_is_measured_as_it_was_bound_with_its_own_scales() {
         turn(&mut model, Joint::LeftShoulder, Vec3::Z * -1.2);
         let posed = character(&model);
         assert_near(&standing_balls(&posed), &standing_balls(&plain), 1e-3);
-        assert_eq!(posed.still_pose(), posed.scene().skeleton.rest_pose());
+        assert_eq!(posed.still_pose(), posed.rest_pose());
         assert!((posed.rig().height() - scale[1] * MANNEQUIN.rig().height()).abs() < 1e-3, "{scaled} by {scale:?}");
         assert_eq!(posed.warnings(), [""; 0]);
     }

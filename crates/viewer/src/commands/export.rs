@@ -20,8 +20,7 @@ pub struct Args {
 pub fn run(args: &Args, map: Option<&Path>) -> anyhow::Result<()> {
     let output = args.output.check();
     let mut source = args.source.open(map)?;
-    let export = output.prepare(&source.characters(), &source.files)?;
-    source.check(&export, output.fps(source.timing))?;
+    let export = output.prepare(source.planned(output.fps(source.timing)), &source.files)?;
     let clips = source.play(!args.in_place)?;
     let warnings = output.write(export, &clips, source.timing)?;
     // Last, so that a failure is the only message.

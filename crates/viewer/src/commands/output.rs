@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use rig_io::{Character, Clip, ExportFormat, ExportOptions};
-use rig_io::{Consent, Export, Kept};
+use rig_io::{Consent, Export, Kept, Planned};
 
 use super::progress::Progress;
 use super::second_life::SecondLifeArgs;
@@ -67,9 +67,14 @@ impl Args {
 
 impl Output<'_> {
     /// Refuses what may not be replaced. `sources` are the files that were read.
-    pub fn prepare(&self, characters: &[Character], sources: &[PathBuf]) -> Result<Export> {
+    pub fn prepare(
+        &self,
+        cast: Vec<(&Character, Planned)>,
+        sources: &[PathBuf],
+    ) -> Result<(Export, Vec<rig_io::Output>)> {
         let consent = if self.args.force { Consent::Asked } else { Consent::Named };
-        Export::new(characters, &self.args.output, self.format, consent, sources).map_err(|error| match error {
+        let export = Export::new(cast, &self.args.output, self.format)?;
+        export.outputs(consent, sources).map(|outputs| (export, outputs)).map_err(|error| match error {
             rig_io::Error::Kept { reason: Kept::Unnamed, .. } => {
                 anyhow!("{error}; another character would go there, so give another name, or --force")
             }
@@ -83,7 +88,12 @@ impl Output<'_> {
     }
 
     /// Returns the warnings.
-    pub fn write(&self, export: Export, clips: &[Clip], timing: Timing) -> Result<Vec<String>> {
+    pub fn write(
+        &self,
+        (export, outputs): (Export, Vec<rig_io::Output>),
+        clips: &[Clip],
+        timing: Timing,
+    ) -> Result<Vec<String>> {
         let with_options = |clip| {
             let mut options = ExportOptions::default();
             options.fps = self.fps(timing);
@@ -91,7 +101,9 @@ impl Output<'_> {
             (clip, options)
         };
         let mut progress = Progress::new("Writing");
-        Ok(export.write(clips.iter().map(with_options), |done| progress.show(done))?)
+        let encoded = export.encode(clips.iter().map(with_options), |done| progress.show(done))?;
+        rig_io::Output::write_all(outputs, &encoded.files)?;
+        Ok(encoded.warnings)
     }
 }
 

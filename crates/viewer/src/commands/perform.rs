@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pose_keyframer::Script;
-use rig_io::Character;
-use rig_io::taken_from_outside;
+use rig_io::{Character, Planned, taken_from_outside};
 
 use super::output::{self, Timing};
 
@@ -24,19 +23,20 @@ pub fn run(args: &Args, map: Option<&Path>) -> anyhow::Result<()> {
     let output = args.output.check();
     // The script first: it is the quicker to read, and the likelier to be wrong.
     let script = Script::open(&args.script)?;
-    let character = Character::open(&args.model, map)?;
+    let cast = script.cast(&Character::open(&args.model, map)?)?;
     let (sources, timing) = (script.sources(), Timing { fps: Some(script.fps()), looped: false });
-    let export = output.prepare(std::slice::from_ref(&character), &sources)?;
-    export.check(
-        script.duration(),
-        output.fps(timing).unwrap_or(script.fps()),
-        &[script.base_clip(character.scene())],
-    )?;
-    let warnings = output.write(export, &[pose_keyframer::perform(&character, &script)?], timing)?;
-    let taken =
-        [taken_from_outside(&args.model, &character.scene().sources), taken_from_outside(&args.script, &sources)];
+    let (seconds, fps) = (script.duration(), output.fps(timing).unwrap_or(script.fps()));
+    let planned = cast.iter().zip(script.roles()).map(|(character, (_, base, _))| {
+        let base = base.and_then(|base| base.clip.among(character.clips()).ok());
+        (character, Planned::Frames { seconds, fps, base })
+    });
+    let export = output.prepare(planned.collect(), &sources)?;
+    let warnings = output.write(export, &pose_keyframer::perform_cast(&cast, &script)?, timing)?;
+    let read: Vec<PathBuf> = cast[1..].iter().flat_map(Character::sources).cloned().chain(sources).collect();
+    let taken = [taken_from_outside(&args.model, &cast[0].scene().sources), taken_from_outside(&args.script, &read)];
     // Last, so that a failure is the only message.
-    let all = [character.warnings(), &script.warnings(), &taken.concat(), &warnings].concat();
+    let mut all: Vec<String> = cast.iter().flat_map(Character::warnings).cloned().collect();
+    all.extend([script.warnings(), taken.concat(), warnings].concat());
     all.iter().for_each(|warning| super::tell("warning", warning));
     Ok(())
 }

@@ -10,7 +10,7 @@ use marionette_plain_words::likeness;
 use pose_keyframer::Project;
 use pose_keyframer::{Cast, Prop};
 use rig_io::{Character, Clip, Scene};
-use rig_io::{Export, taken_from_outside};
+use rig_io::{Planned, taken_from_outside};
 
 use super::output::Timing;
 use super::progress::Progress;
@@ -133,18 +133,21 @@ impl Source {
         self.own.iter().map(|own| self.onto.as_ref().unwrap_or(own).clone()).collect()
     }
 
-    /// Refuses now what would be too long for `export` once it has been played, at `fps` or its own rate.
-    pub fn check(&self, export: &Export, fps: Option<f64>) -> Result<()> {
-        // They say nothing of how many bones of another character will move.
-        let own = |clips| if self.onto.is_none() { clips } else { Vec::new() };
-        match (&self.motion, fps) {
-            (Motion::Project(cast), Some(fps)) => export.check(cast.duration(), fps, &own(cast.base_clips()))?,
-            (Motion::Clip(clip), Some(fps)) => export.check(clip.duration().into(), fps, &own(vec![Some(clip)]))?,
-            (Motion::Clip(clip), None) if self.onto.is_some() => export.check_retargeted(clip)?,
-            // There is no work before the writer's own checks.
-            (_, None) => {}
-        }
-        Ok(())
+    /// What each character will have to export once it has been played, at `fps` or its own rate.
+    pub fn planned(&self, fps: Option<f64>) -> Vec<(&Character, Planned<'_>)> {
+        let planned = |index: usize| {
+            let (seconds, base) = match &self.motion {
+                Motion::Project(cast) => (cast.duration(), cast.base_clips()[index]),
+                Motion::Clip(clip) => (clip.duration().into(), Some(clip)),
+            };
+            match (fps, base) {
+                // A clip says nothing of how many bones of another character will move.
+                (Some(fps), _) => Planned::Frames { seconds, fps, base: base.filter(|_| self.onto.is_none()) },
+                (None, Some(clip)) if self.onto.is_some() => Planned::Retargeted(clip),
+                (None, _) => Planned::Ready,
+            }
+        };
+        self.own.iter().enumerate().map(|(index, own)| (self.onto.as_ref().unwrap_or(own), planned(index))).collect()
     }
 
     /// A clip for each of the [characters](Source::characters), all of one length. With `placed`, a project's are where

@@ -114,7 +114,7 @@ fn perform_adds_one_animation_and_gives_the_same_bytes_twice() {
     assert!(desk.read("a.glb") == desk.read("B.GLB"));
 
     let before = desk.report("inspect mannequin --json")["clips"].as_array().unwrap().len();
-    let clips = Scene::open(&desk.path("a.glb")).unwrap().clips;
+    let clips = Scene::open(&desk.path("a.glb")).unwrap().clips.clone();
     let duration = serde_json::from_str::<Value>(WAVE).unwrap()["duration"].as_f64().unwrap() as f32;
     assert_eq!((clips.len(), clips[before].name(), clips[before].duration()), (before + 1, "wave", duration));
 }

@@ -96,7 +96,7 @@ fn a_clip_is_seen_from_its_own_front() {
     let mut pose = scene.skeleton.rest_pose();
     pose[0].rotation = glam::Quat::from_rotation_y(90_f32.to_radians()).into();
     let clip = rig_io::Clip::from_frames("turned", 1.0, &scene, &[pose.clone(), pose], &[]);
-    scene.write_glb(&clip, &folder.path().join("turned.glb")).unwrap();
+    std::fs::write(folder.path().join("turned.glb"), scene.to_glb(&clip).unwrap()).unwrap();
     let [turned, rest] =
         ["turned.glb --clip turned", "mannequin"].map(|source| png(&folder, &format!("{source} --size 64")));
     assert!(turned.iter().zip(rest.iter()).filter(|(a, b)| a.abs_diff(**b) > 16).count() < 10);

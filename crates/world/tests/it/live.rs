@@ -90,7 +90,9 @@ fn a_hosts_base_passes_through_with_its_face() {
 #[test]
 fn a_clip_does_not_stir_a_body_that_is_down() {
     let mut world = alone();
-    [json!({ "play": "Walk" }), json!({ "tone": 0 })].map(|action| world.apply(ADA, cue(action)).unwrap());
+    for action in [json!({ "play": "Walk" }), json!({ "tone": 0 })] {
+        world.apply(ADA, cue(action)).unwrap();
+    }
     run(&mut world, 6.0);
     let before = world.clone();
     run(&mut world, 0.3);
@@ -101,7 +103,9 @@ fn a_clip_does_not_stir_a_body_that_is_down() {
 fn stopping_the_handling_puts_the_body_on_its_base() {
     let mut world = alone();
     let actions = [json!({ "set": { "mode": "pose" } }), json!({ "tone": 0 }), json!({ "wind": [9, 0, 0] })];
-    actions.map(|action| world.apply(ADA, cue(action)).unwrap());
+    for action in actions {
+        world.apply(ADA, cue(action)).unwrap();
+    }
     run(&mut world, 1.0);
     world.apply(ADA, cue(json!({ "stop": "handling" }))).unwrap();
     world.step(FRAME).unwrap();

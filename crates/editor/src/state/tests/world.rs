@@ -5,7 +5,7 @@ use spring_rig::{Capsule, Joint};
 
 use super::*;
 use crate::state::Document;
-use crate::state::boxes::fit_triangles;
+use pose_keyframer::boxes::fit_triangles;
 
 impl Hand {
     fn settings(&self) -> Settings {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pose_keyframer::Cast;
 use pose_keyframer::Project;
 use rig_io::{Character, Clip, ExportOptions};
-use rig_io::{Consent, Export, Kept};
+use rig_io::{Consent, Export, Kept, Output, Planned};
 
 use super::job::Job;
 
@@ -93,10 +93,10 @@ impl Errand {
             let (characters, clips, options) = (self.subject.characters.clone(), clips.clone(), options.clone());
             self.reviewed = Some(options.clone());
             self.reviewing = Some(Job::start(move |_| {
-                let review = |(character, clip)| rig_io::review_for_second_life(character, clip, &options);
-                let mut warnings = characters.iter().zip(&*clips).map(review).collect::<Result<Vec<_>, _>>()?.concat();
-                warnings.dedup();
-                Ok(warnings)
+                let Some(format) = options.format.filter(|it| it.is_for_second_life()) else { return Ok(Vec::new()) };
+                let export = Export::new(characters.iter().map(|it| (it, Planned::Ready)), "".as_ref(), format);
+                let encoded = export.and_then(|it| it.encode(clips.iter().map(|clip| (clip, options.clone())), |_| ()));
+                encoded.map(|encoded| encoded.warnings).map_err(|error| error.to_string())
             }));
         }
         Job::finish(&mut self.writing)
@@ -110,10 +110,9 @@ impl Errand {
             return Ok(());
         };
         let files: Vec<PathBuf> = Export::paths(file).take(clips.len()).collect();
-        let prepare = |consent| Export::new(&self.subject.characters, file, format, consent, &self.subject.sources);
-        // No question is asked whose answer would change nothing.
-        prepare(Consent::Asked).map_err(|error| Refusal::Other(error.to_string()))?;
-        let export = prepare(consent).map_err(|error| match error {
+        let cast = self.subject.characters.iter().map(|character| (character, Planned::Ready));
+        let export = Export::new(cast, file, format).map_err(|error| Refusal::Other(error.to_string()))?;
+        let outputs = export.outputs(consent, &self.subject.sources).map_err(|error| match error {
             rig_io::Error::Kept { reason, .. } => {
                 let existing = files.iter().filter(|file| file.symlink_metadata().is_ok());
                 Refusal::Replaces(existing.cloned().collect(), reason == Kept::Changed)
@@ -122,7 +121,9 @@ impl Errand {
         })?;
         let seen = self.verdict.clone().unwrap_or_default();
         self.writing = Some(Job::start(move |watch| {
-            let written = export.write(clips.iter().map(|clip| (clip, options.clone())), |done| _ = watch.report(done));
+            let encoded =
+                export.encode(clips.iter().map(|clip| (clip, options.clone())), |done| _ = watch.report(done));
+            let written = encoded.and_then(|it| Output::write_all(outputs, &it.files).map(|()| it.warnings));
             let mut warnings = written.map_err(|error| error.to_string())?;
             warnings.retain(|warning| !seen.contains(warning));
             Ok(Written { files, warnings })

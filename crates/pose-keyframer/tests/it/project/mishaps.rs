@@ -1,11 +1,9 @@
-//! Saves that die or fail, and work that is recovered. The victim is this test binary, run again.
+//! Saves that die or fail. The victim is this test binary, run again.
 
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::{env, fs};
 
-use pose_keyframer::Autosave;
 use pose_keyframer::Project;
 
 use super::bench::Bench;
@@ -53,37 +51,4 @@ fn a_save_that_runs_out_of_room_says_so_and_leaves_only_the_old_file() {
         "{output:?}"
     );
     assert!(output.status.success() && drafts.is_empty());
-}
-
-#[test]
-fn work_is_offered_back_once_its_editor_is_killed() {
-    if let Some(folder) = env::var_os(FOLDER) {
-        let mut autosave = Autosave::new(&folder);
-        assert!(
-            autosave
-                .keep(
-                    &Bench::waving().project,
-                    Some(&rig_io::Opened::new(&Path::new(&folder).join("wave.marionette"), b"{}"))
-                )
-                .unwrap()
-        );
-        autosave.wait().unwrap();
-        println!("\nkept");
-        std::io::stdin().read_line(&mut String::new()).unwrap();
-        return;
-    }
-    let folder = tempfile::tempdir().unwrap();
-    let mut editor = victim(folder.path(), "").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    assert!(BufReader::new(editor.stdout.take().unwrap()).lines().any(|line| line.unwrap() == "kept"));
-    let autosave = Autosave::new(folder.path());
-    assert!(autosave.abandoned().is_empty());
-    editor.kill().unwrap();
-    editor.wait().unwrap();
-
-    let [recovery] = <[_; 1]>::try_from(autosave.abandoned()).unwrap();
-    assert_eq!(recovery.open().unwrap(), Bench::waving().project);
-    assert!(recovery.origin().unwrap().path.ends_with("wave.marionette"));
-    assert!(autosave.abandoned().is_empty(), "it is offered to one editor at a time");
-    recovery.discard().unwrap();
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
