@@ -134,7 +134,7 @@ impl Document {
         added.work.iter_mut().for_each(|its| its.live_with(work));
         let leftmost = self.cast().map(Document::on_floor).max_by(|a, b| a.x.total_cmp(&b.x)).unwrap_or_default();
         let to = leftmost + Vec3::X * ELBOW_ROOM - added.on_floor();
-        added.edit(Edit::Place(Place { left: to.x, forward: to.z, turn: 0.0 }))?;
+        added.edit(Edit::Place(Place { left: to.x, forward: to.z, turn: 0.0, height: None }))?;
         self.join([added]);
         self.select(self.others.len());
         Ok(())

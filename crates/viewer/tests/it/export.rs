@@ -152,7 +152,7 @@ fn each_character_of_a_project_gets_a_file_of_the_same_length() {
     let (desk, character) = (Desk::new(), Character::open(Path::new("mannequin"), None).unwrap());
     let (mut walker, mut bystander) = (Project::new(&character), Project::new(&character));
     walker.apply(Edit::Base(Some(BaseClip::own(character.scene(), 0)))).unwrap();
-    bystander.apply(Edit::Place(Place { left: 2.0, forward: 0.0, turn: 90.0 })).unwrap();
+    bystander.apply(Edit::Place(Place { left: 2.0, forward: 0.0, turn: 90.0, height: None })).unwrap();
     walker.joined([&bystander]).save(&desk.path("two.marionette")).unwrap();
     for (extension, option, left) in [("glb", "", 2.0), ("bvh", "", 2.0), ("glb", " --in-place", 0.0)] {
         warns(&desk, &format!("export two.marionette -o two.{extension}{option} --force"));

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use body_language::{Repertoire, Speech, Tag};
 use marionette_plain_words::{check_each, clipped, no_larger, within};
 
-use super::{Action, Course, Cue, Given, Goal, Spot};
+use super::{Action, Course, Cue, Given, Goal, Spot, Waypoint};
 use crate::Error;
 
 /// An action may start or end after its script does, so that a script can be cut short by its duration alone.
@@ -115,20 +115,10 @@ impl Known<'_> {
             (_, true) => Err(Error::at("", "a point of a turn must have \"degrees\"")),
             (_, false) => Err(Error::at("", "a point of a drag must have either \"to\" or \"by\"")),
         };
-        let mut previous = 0.0;
         match course {
             Course::At(only) => goal(only),
-            Course::Path(path) if path.is_empty() => Err(Error::at("path", "needs one point or more")),
-            Course::Path(path) => check_each("path", path, |point| {
-                within("t", point.t, TIME_SECONDS)?;
-                if point.t < previous {
-                    let cause =
-                        format!("{} is before the previous point's {previous}; put the points in order", point.t);
-                    return Err(Error::at("t", cause));
-                }
-                previous = point.t;
-                goal(&point.goal)
-            }),
+            Course::Path(path) => points("path", path, goal),
+            Course::Curve(curve) => points("curve", curve, goal),
         }
     }
 
@@ -152,6 +142,22 @@ impl<T> Given<T> {
         let Given::Named(name) = self else { return None };
         name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("json")).then_some(name)
     }
+}
+
+pub(crate) fn points(field: &str, all: &[Waypoint], goal: impl Fn(&Goal) -> Result<(), Error>) -> Result<(), Error> {
+    if all.is_empty() {
+        return Err(Error::at(field, "needs one point or more"));
+    }
+    let mut previous = 0.0;
+    check_each(field, all, |point| {
+        within("t", point.t, TIME_SECONDS)?;
+        if point.t < previous {
+            let cause = format!("{} is before the previous point's {previous}; put the points in order", point.t);
+            return Err(Error::at("t", cause));
+        }
+        previous = point.t;
+        goal(&point.goal)
+    })
 }
 
 pub(crate) fn clip_timing(start: f64, speed: f64) -> Result<(), Error> {

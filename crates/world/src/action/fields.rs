@@ -14,9 +14,9 @@ const USUAL_GUSTS: f32 = 0.4;
 
 /// Each kind of action, with the fields that it may have besides `who`.
 const KINDS: &[(&str, &[&str])] = &[
-    ("drag", &["path", "to", "by", "mirror", "t", "until"]),
+    ("drag", &["path", "curve", "to", "by", "mirror", "t", "until"]),
     ("pin", &["to", "t", "until"]),
-    ("turn", &["path", "degrees", "mirror", "t", "until"]),
+    ("turn", &["path", "curve", "degrees", "mirror", "t", "until"]),
     ("shove", &["t", "impulse"]),
     ("link", &["to", "clasp", "t", "until"]),
     ("let_go", &["of", "t"]),
@@ -85,6 +85,7 @@ fields! {
     personality: Given<Box<Personality>>,
     tag: Tag,
     path: Vec<Waypoint>,
+    curve: Vec<Waypoint>,
     to: Spot,
     by: Vector,
     degrees: Vector,
@@ -202,16 +203,16 @@ impl Fields {
     }
 
     fn course(self) -> Result<Course, &'static str> {
-        match self {
-            Fields { path: Some(_), t: Some(_), .. } => Err("a path has its own times, so leave out \"t\""),
-            Fields { path: Some(path), to: None, by: None, degrees: None, .. } if !path.is_empty() => {
-                Ok(Course::Path(path))
-            }
-            Fields { path, to, by, degrees, .. } => {
-                let goal = Goal::of(to, by, degrees).filter(|_| path.is_none());
-                goal.map(Course::At).ok_or("this action needs a \"path\" of one point or more, or else one goal")
-            }
-        }
+        let Fields { path, curve, to, by, degrees, t, .. } = self;
+        let has_goal = to.is_some() || by.is_some() || degrees.is_some();
+        let course = match (path, curve) {
+            (None, None) => Goal::of(to, by, degrees).map(Course::At),
+            _ if t.is_some() => return Err("a path has its own times, so leave out \"t\""),
+            (Some(points), None) if !has_goal && !points.is_empty() => Some(Course::Path(points)),
+            (None, Some(points)) if !has_goal && !points.is_empty() => Some(Course::Curve(points)),
+            _ => None,
+        };
+        course.ok_or("this action needs a \"path\" of one point or more, or a \"curve\", or else one goal")
     }
 }
 

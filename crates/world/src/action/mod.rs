@@ -7,7 +7,7 @@ pub(crate) mod check;
 mod cue;
 mod fields;
 pub(crate) mod names;
-mod spot;
+pub(crate) mod spot;
 mod values;
 
 use std::collections::BTreeMap;
@@ -262,10 +262,10 @@ impl Action {
         }
     }
 
-    /// The path of a drag or a turn. Empty for any other action.
+    /// The path or the curve of a drag or a turn. Empty for any other action.
     pub fn path(&self) -> &[Waypoint] {
         match self {
-            Action::Drag { course: Course::Path(path), .. } | Action::Turn { course: Course::Path(path), .. } => path,
+            Action::Drag { course, .. } | Action::Turn { course, .. } => course.points(),
             _ => &[],
         }
     }

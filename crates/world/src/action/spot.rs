@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use glam::Vec3;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -47,6 +48,8 @@ pub enum Goal {
 pub enum Course {
     /// It grabs at the first point's time, moves linearly from point to point, and holds the last.
     Path(Vec<Waypoint>),
+    /// As a path, but it rounds its corners, and eases to a stop at its ends and wherever it turns back or rests.
+    Curve(Vec<Waypoint>),
     /// It holds one goal. Another of these on the same ball moves that goal and does not grab anew, as a pointer does.
     #[serde(untagged)]
     At(Goal),
@@ -68,6 +71,54 @@ impl Spot {
     pub fn point(&self) -> Option<[f32; 3]> {
         if let Spot::To(point) = self { Some(*point) } else { None }
     }
+}
+
+impl Course {
+    /// Its points. One goal has none.
+    pub fn points(&self) -> &[Waypoint] {
+        match self {
+            Course::Path(points) | Course::Curve(points) => points,
+            Course::At(_) => &[],
+        }
+    }
+
+    /// Its value at `time`, which is held beyond the ends.
+    pub(crate) fn at<E>(&self, time: f64, value_of: impl Fn(&Goal) -> Result<Vec3, E>) -> Result<Vec3, E> {
+        match self {
+            Course::At(goal) => value_of(goal),
+            _ => along(self.points(), matches!(self, Course::Curve(_)), time, value_of),
+        }
+    }
+}
+
+/// The value at `time` of one point or more, found by bisection.
+pub(crate) fn along<E>(
+    points: &[Waypoint],
+    is_curved: bool,
+    time: f64,
+    value_of: impl Fn(&Goal) -> Result<Vec3, E>,
+) -> Result<Vec3, E> {
+    /// Seconds: more than a sum of steps strays by, so that a jump comes on its own frame.
+    const ROUNDING: f64 = 1e-7;
+    let next = points.partition_point(|point| point.t <= time + ROUNDING);
+    let before = &points[next.saturating_sub(1)];
+    let Some(after) = points.get(next).filter(|_| next > 0) else { return value_of(&before.goal) };
+    let (from, to, seconds) = (value_of(&before.goal)?, value_of(&after.goal)?, after.t - before.t);
+    let share = ((time - before.t) / seconds).max(0.0);
+    let straight = from.as_dvec3().lerp(to.as_dvec3(), share).as_vec3();
+    if !is_curved {
+        return Ok(straight);
+    }
+    // A cubic, whose tangent at each end is the harmonic mean of the velocities on either side. It never overshoots.
+    let (step, share) = (to - from, share as f32);
+    let tangent = |end: &Waypoint, value: Vec3, outer: Option<&Waypoint>| {
+        let Some(outer) = outer.filter(|outer| (outer.t - end.t).abs() > ROUNDING) else { return Ok(Vec3::ZERO) };
+        let other = (value_of(&outer.goal)? - value) * (seconds / (outer.t - end.t)) as f32;
+        Ok(Vec3::select((step * other).cmpgt(Vec3::ZERO), 2.0 * step * other / (step + other), Vec3::ZERO))
+    };
+    let leaving = tangent(before, from, points[..next - 1].last())? - step;
+    let arriving = tangent(after, to, points.get(next + 1))? - step;
+    Ok(straight + share * (1.0 - share) * (leaving * (1.0 - share) - arriving * share))
 }
 
 impl Goal {

@@ -23,6 +23,9 @@ pub struct Mark {
     pub forward: f32,
     /// Degrees toward its own left, about its scene's origin.
     pub turn: f32,
+    /// Metres that it is scaled to, so that the lengths of a script for several fit any characters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height: Option<f32>,
 }
 
 impl Mark {
@@ -39,14 +42,15 @@ impl Mark {
             return Affine3A::IDENTITY;
         }
         let turn = Quat::from_rotation_y(self.turn.to_radians());
-        to * Affine3A::from_rotation_translation(turn, Vec3::new(self.left, 0.0, self.forward)) * from.inverse()
+        let (scale, shift) = (Vec3::splat(self.scale(rig)), Vec3::new(self.left, 0.0, self.forward));
+        to * Affine3A::from_scale_rotation_translation(scale, turn, shift) * from.inverse()
     }
 
-    /// The mark whose [`Mark::onto`] is nearest to `matrix`.
+    /// The mark with no height whose [`Mark::onto`] is nearest to `matrix`.
     pub fn of(matrix: Affine3A, rig: &Rig, host: &Rig) -> Mark {
         let on_floor = scene_from_floor(host).inverse() * matrix * scene_from_floor(rig);
         let (at, ahead) = (on_floor.translation, on_floor.z_axis);
-        Mark { left: at.x, forward: at.z, turn: ahead.x.atan2(ahead.z).to_degrees() }
+        Mark { left: at.x, forward: at.z, turn: ahead.x.atan2(ahead.z).to_degrees(), height: None }
     }
 
     /// From the character's scene space to the floor's: metres, with x left, y up and z forward.
@@ -63,6 +67,7 @@ impl Mark {
     pub fn check(&self) -> Result<(), Error> {
         within("left", self.left, -FURTHEST..=FURTHEST)?;
         within("forward", self.forward, -FURTHEST..=FURTHEST)?;
+        self.height.iter().try_for_each(|&height| within("height", height, HEIGHTS_IN_METRES))?;
         within("turn", self.turn, -360.0..=360.0)
     }
 
@@ -74,12 +79,17 @@ impl Mark {
     /// Moves a pose here, by those of its roots that are listed.
     pub fn carry(&self, rig: &Rig, roots: &[usize], pose: &mut [Transform]) {
         let matrix = self.onto(rig, rig);
-        let turn = Quat::from_affine3a(&matrix).normalize();
+        let (factor, turn) = (self.scale(rig), matrix.to_scale_rotation_translation().1.normalize());
         for &root in roots {
-            let Transform { translation, rotation, .. } = &mut pose[root];
+            let Transform { translation, rotation, scale } = &mut pose[root];
             *translation = matrix.transform_point3((*translation).into()).into();
             *rotation = (turn * Quat::from_array(*rotation)).into();
+            *scale = scale.map(|side| side * factor);
         }
+    }
+
+    fn scale(&self, rig: &Rig) -> f32 {
+        self.height.map_or(1.0, |height| height * metre(rig) / rig.height())
     }
 }
 
@@ -87,7 +97,11 @@ impl Mark {
 /// agree on what a metre is. The scene's own units are kept, unless the character is plainly in another.
 pub fn scene_from_floor(rig: &Rig) -> Affine3A {
     let axes = Mat3::from_cols_array_2d(&rig.axes());
-    let scale = if HEIGHTS_IN_METRES.contains(&rig.height()) { 1.0 } else { rig.height() / ADULT_HEIGHT };
     let rotation = Quat::from_mat3(&axes).normalize();
-    Affine3A::from_scale_rotation_translation(Vec3::splat(scale), rotation, axes.y_axis * rig.floor())
+    Affine3A::from_scale_rotation_translation(Vec3::splat(metre(rig)), rotation, axes.y_axis * rig.floor())
+}
+
+/// In scene units.
+fn metre(rig: &Rig) -> f32 {
+    if HEIGHTS_IN_METRES.contains(&rig.height()) { 1.0 } else { rig.height() / ADULT_HEIGHT }
 }

@@ -9,7 +9,7 @@ use spring_rig::{ActorId, Ball, Drag, Joint, Knob, Puppet, Stage, Wind};
 use super::agenda::{Entry, SOON};
 use super::locate::{Locator, on_scene_axes, to_scale};
 use super::refused;
-use crate::{Action, Course, Error, Goal, Grip, Waypoint};
+use crate::{Action, Course, Error, Goal, Grip};
 
 /// What an action can hold. Of several actions on one of these, the last to start has it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -182,10 +182,7 @@ impl Hold {
             _ => unreachable!("the cue was checked"),
         };
         let value = match &cue.action {
-            Action::Drag { course, .. } | Action::Turn { course, .. } => match course {
-                Course::At(goal) => value_of(goal)?,
-                Course::Path(path) => along(path, time, value_of)?,
-            },
+            Action::Drag { course, .. } | Action::Turn { course, .. } => course.at(time, value_of)?,
             _ => Vec3::ZERO,
         };
         let puppet = stage[*who].puppet_mut();
@@ -213,15 +210,4 @@ fn moves_on(earlier: &Action, later: &Action) -> bool {
 fn and_beyond(joint: Joint) -> impl Iterator<Item = Joint> {
     let hangs_from_it = move |&part: &Joint| std::iter::successors(Some(part), |it| it.parent()).any(|it| it == joint);
     Joint::ALL.into_iter().filter(hangs_from_it)
-}
-
-/// The value of a path at `time`: linear between points, held beyond the ends, and found by bisection.
-fn along(path: &[Waypoint], time: f64, value_of: impl Fn(&Goal) -> Result<Vec3, Error>) -> Result<Vec3, Error> {
-    /// Seconds: more than a sum of steps strays by, so that a jump comes on its own frame.
-    const ROUNDING: f64 = 1e-7;
-    let next = path.partition_point(|point| point.t <= time + ROUNDING);
-    let before = &path[next.saturating_sub(1)];
-    let Some(after) = path.get(next).filter(|_| next > 0) else { return value_of(&before.goal) };
-    let share = ((time - before.t) / (after.t - before.t)).max(0.0);
-    Ok(value_of(&before.goal)?.as_dvec3().lerp(value_of(&after.goal)?.as_dvec3(), share).as_vec3())
 }

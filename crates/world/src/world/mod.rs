@@ -12,6 +12,7 @@ mod play;
 mod step;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use body_language::{Performer, Repertoire};
 use humanoid::{Humanoid, Pose};
@@ -24,6 +25,7 @@ use agenda::Agenda;
 use base::Base;
 use holds::Holds;
 use links::Links;
+use play::Set;
 
 /// Characters, scenery and links, stepped together. A clone is a checkpoint, which plays on to the same bits.
 ///
@@ -37,6 +39,8 @@ pub struct World {
     names: BTreeMap<String, ActorId>,
     /// How many of the stage's shapes are the host's. The rest are a script's.
     host_shapes: usize,
+    /// That script's scenery, if any of it moves.
+    moving: Option<Arc<Set>>,
     links: Links,
     agenda: Agenda,
     repertoire: Repertoire,
@@ -64,6 +68,7 @@ impl Default for World {
             members: Vec::new(),
             names: BTreeMap::new(),
             host_shapes: 0,
+            moving: None,
             links: Links::default(),
             agenda: Agenda::default(),
             repertoire: Repertoire::built_in(),

@@ -1,18 +1,40 @@
 //! Playing a script.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use glam::Quat;
 use humanoid::Humanoid;
 use marionette_plain_words::check_each;
-use spring_rig::{ActorId, Shape};
+use spring_rig::{ActorId, Place, Rig, Shape, Stage};
 
 use super::agenda::{Clock, Entry};
 use super::holds::gust_seed;
 use super::locate::{body_axes, on_scene_axes};
 use super::{World, refused};
-use crate::{Action, Cue, Error, Script, Settings};
+use crate::{Action, Cue, Error, Scenery, Script, Settings};
 
 /// Steps a second in an opening. It is the same at any frame rate.
 const OPENING_RATE: f64 = 60.0;
+
+/// A script's scenery, with the first character's rig and place that it counts from.
+pub(super) struct Set {
+    scenery: Vec<Scenery>,
+    rig: Rig,
+    place: Place,
+    /// The world's time at the script's 0.
+    origin: f64,
+}
+
+impl Set {
+    /// Puts it on the stage, after the host's shapes, for a step over `span`.
+    pub fn advance(&self, span: &Range<f64>, host_shapes: usize, stage: &mut Stage) -> Result<(), Error> {
+        let span = span.start - self.origin..span.end - self.origin;
+        let own = self.scenery.iter().flat_map(|scenery| scenery.moving_shapes(&self.rig, self.place, &span));
+        let shapes: Vec<Shape> = stage.shapes()[..host_shapes].iter().copied().chain(own).collect();
+        stage.set_shapes(&shapes).map_err(|error| Error::at("scenery", error))
+    }
+}
 
 impl World {
     /// A world at frame 0 of a script, with a character on its mark for each of the roles, in order.
@@ -35,13 +57,13 @@ impl World {
             return Err(refused(format_args!("the script needs {roles} different characters, one for each role")));
         }
         self.find_clips(script, cast)?;
-        self.set_the_scene(script, cast[0])?;
+        let opening = if script.opening.is_empty() { 0.0 } else { Script::OPENING_SECONDS };
+        let clock = Clock::new(self.now + opening, script.fps);
+        self.set_the_scene(script, cast[0], clock.origin)?;
         if !script.repertoire.is_empty() {
             self.set_repertoire(&script.whole_repertoire()?);
         }
 
-        let opening = if script.opening.is_empty() { 0.0 } else { Script::OPENING_SECONDS };
-        let clock = Clock::new(self.now + opening, script.fps);
         let entries = self.entries(script, cast, clock);
         let (mode, plant_feet, collide) = (Some(script.mode), Some(script.plant_feet), Some(script.collide));
         for (number, ((name, base, _), &index)) in (0..).zip(script.roles().zip(&members)) {
@@ -83,11 +105,12 @@ impl World {
         })
     }
 
-    fn set_the_scene(&mut self, script: &Script, first: ActorId) -> Result<(), Error> {
-        let (rig, place) = (self.humanoid(first).rig(), self.stage[first].place());
-        let own = script.scenery.iter().filter(|_| script.collide).flat_map(|scenery| scenery.shapes(rig, place));
-        let shapes: Vec<Shape> = self.stage.shapes()[..self.host_shapes].iter().copied().chain(own).collect();
-        self.stage.set_shapes(&shapes).map_err(|error| Error::at("scenery", error))
+    fn set_the_scene(&mut self, script: &Script, first: ActorId, origin: f64) -> Result<(), Error> {
+        let scenery = script.scenery.iter().filter(|it| script.collide && it.mass.is_none()).cloned().collect();
+        let set = Set { scenery, rig: self.humanoid(first).rig().clone(), place: self.stage[first].place(), origin };
+        set.advance(&(origin..origin), self.host_shapes, &mut self.stage)?;
+        self.moving = set.scenery.iter().any(|it| it.curve.is_some()).then(|| Arc::new(set));
+        Ok(())
     }
 
     fn entries(&self, script: &Script, cast: &[ActorId], clock: Clock) -> Vec<Entry> {

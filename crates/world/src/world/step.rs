@@ -35,8 +35,9 @@ impl World {
 
     /// Brings everybody to the time `then` of a frame.
     fn advance(&mut self, then: f64, frame: &Range<f64>) -> Result<(), Error> {
-        let World { stage, members, names, now, .. } = self;
-        let (span, mut outcome) = (*now..then, Ok(()));
+        let World { stage, members, names, now, moving, host_shapes, .. } = self;
+        let span = *now..then;
+        let mut outcome = moving.as_ref().map_or(Ok(()), |set| set.advance(&span, *host_shapes, stage));
         for Member { id, base, acting, holds, .. } in &mut *members {
             let based = base.advance(&span, frame, &mut stage[*id]);
             let acted = acting.as_mut().map_or(Ok(()), |acting| acting.drive(&span, base.bones(), &mut stage[*id]));

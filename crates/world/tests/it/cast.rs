@@ -129,3 +129,34 @@ fn a_script_reads_back_as_it_was_written() {
     .unwrap();
     assert_eq!(Script::from_json(&script.to_json()).unwrap(), script);
 }
+
+#[test]
+fn a_role_is_scaled_to_its_height() {
+    let world = staged(json!({ "others": [{ "name": "bo", "place": { "forward": 2, "height": 1.2 } }] }));
+    let ratio = at(&world, BO, Ball::HeadTop).y / at(&world, ADA, Ball::HeadTop).y;
+    assert!((ratio * MANNEQUIN.rig().height() - 1.2).abs() < 1e-3, "{ratio}");
+    assert!((at(&world, BO, Ball::Pelvis).z - 2.0).abs() < 0.02);
+}
+
+#[test]
+fn a_curve_eases_through_its_points_and_does_not_overshoot() {
+    let curve = [(0, 0.0), (1, -0.1), (2, -0.2), (3, -0.2)].map(|(t, up)| json!({ "t": t, "by": [0, up, 0] }));
+    let mut world = staged(json!({ "others": [], "actions": [{ "drag": "pelvis", "curve": curve }] }));
+    let top = at(&world, ADA, Ball::Pelvis).y;
+    let sunk = Vec::from_iter((0..30).map(|_| (run(&mut world, 0.1), top - at(&world, ADA, Ball::Pelvis).y).1));
+    // A straight path would have gone 10 mm in the first tenth of a second, as this does in the middle.
+    assert!(sunk[0] < 0.004 && (sunk[9] - 0.1).abs() < 0.001 && (sunk[10] - sunk[9] - 0.01).abs() < 0.002, "{sunk:?}");
+    assert!(sunk[19..].iter().all(|depth| (depth - 0.2).abs() < 0.001), "{sunk:?}");
+}
+
+#[test]
+fn scenery_on_a_curve_pushes_a_body_and_a_loose_thing_is_left_to_the_host() {
+    let pushed = |motion: &str, value: Value| {
+        let ram = json!({ "sphere": 0.15, "by": [0, 1.3, 0.6], motion: value });
+        let mut world = staged(json!({ "others": [], "scenery": [ram] }));
+        run(&mut world, 1.0);
+        (-at(&world, ADA, Ball::Neck).z, world.stage().shapes().len())
+    };
+    assert!(pushed("curve", json!([{ "t": 0, "by": [0, 0, 0] }, { "t": 1, "by": [0, 0, -0.5] }])).0 > 0.1);
+    assert_eq!(pushed("mass", json!(3)).1, 0);
+}

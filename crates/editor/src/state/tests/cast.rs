@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::state::{Document, MANNEQUIN};
 
-const OPPOSITE: Place = Place { left: 0.9, forward: 0.4, turn: -90.0 };
+const OPPOSITE: Place = Place { left: 0.9, forward: 0.4, turn: -90.0, height: None };
 
 impl Hand {
     /// The second is selected.

@@ -106,7 +106,7 @@ fn gap_from_hand_to_other(document: &Document) -> f32 {
 #[test]
 fn a_hand_stops_at_another_character_who_gives_way_only_in_live_mode() {
     for (mode, gives_way) in [(Mode::Pose, false), (Mode::Live, true)] {
-        let mut hand = Hand::with_two(Place { left: 1.05, forward: 0.0, turn: -90.0 });
+        let mut hand = Hand::with_two(Place { left: 1.05, forward: 0.0, turn: -90.0, height: None });
         hand.apply([Command::SelectCharacter(0), Command::Look(Viewpoint::Front)]);
         hand.set_mode(mode);
         let chest = hand.in_world(1, Ball::Chest);
@@ -174,7 +174,7 @@ fn a_dead_arm_hangs_alone() {
 
 #[test]
 fn one_wind_blows_on_all_whichever_way_they_face_until_it_is_reset() {
-    let mut hand = Hand::with_two(Place { left: 2.0, forward: 0.0, turn: 120.0 });
+    let mut hand = Hand::with_two(Place { left: 2.0, forward: 0.0, turn: 120.0, height: None });
     let heads = [0, 1].map(|number| hand.in_world(number, Ball::HeadTop));
     hand.set(|settings| (settings.wind, settings.wind_from) = (20.0, 90.0));
     hand.wait(0.7);

@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, document: &Document, files: &mut Files, commands: &mut 
         ui.spacing_mut().button_padding.x = 4.0;
         ["Left", "Forward", "Facing"].into_iter().for_each(|name| _ = ui.vertical_centered(|ui| ui.label(dim(name))));
         ui.end_row();
-        let Place { left, forward, turn } = &mut place;
+        let Place { left, forward, turn, .. } = &mut place;
         for (value, most, speed, decimals, unit) in
             [(left, FURTHEST, 0.005, 2, " m"), (forward, FURTHEST, 0.005, 2, " m"), (turn, 360.0, 0.5, 0, "°")]
         {
