@@ -1,6 +1,7 @@
-import { checkPose, type Pose } from "./arrays.js";
-import { floats, readText, reserve, wasm } from "./module.js";
 import { Puppet } from "./puppet.js";
+import type { Pose } from "./types.js";
+import { floatsIn } from "./values.js";
+import { stepEnlisted } from "./wasm/solver.js";
 
 /** A puppet, with its base pose and its output. Members may share a base pose. */
 export interface Member {
@@ -34,64 +35,33 @@ let crowds = 0;
  */
 export function stepCrowd(seconds: number, members: readonly Member[]): void {
   if (!Array.isArray(members)) throw new TypeError("the crowd must be an array");
+  check(members);
   // Converted here, since a throw in the middle of a batch would strand its puppets.
   const time = +seconds;
-  const handles = handlesOf(members);
   let refusal: CrowdError | undefined;
   for (let first = 0; first < members.length; first += BATCH) {
     const batch = members.slice(first, first + BATCH);
-    const start = send(batch);
-    for (let i = 0; i < batch.length; i++) wasm.crowd_add(handles[first + i]);
-    const reason = wasm.crowd_step(time) < 0 ? readText() : undefined;
-    const refused = receive(batch, start);
-    if (reason !== undefined) refusal ??= new CrowdError(first + refused, reason);
+    for (const { puppet } of batch) puppet.enlist();
+    const refused = stepEnlisted(time, batch);
+    if (refused) refusal ??= new CrowdError(first + refused[0], refused[1]);
   }
   if (refusal) throw refusal;
 }
 
-function handlesOf(members: readonly Member[]): number[] {
+function check(members: readonly Member[]): void {
   const crowd = ++crowds;
-  const handles: number[] = [];
+  let index = 0;
   try {
-    for (const { puppet, base, pose } of members) {
+    for (; index < members.length; index++) {
+      const { puppet, base, pose } = members[index];
       if (!(puppet instanceof Puppet)) throw new TypeError("a member must be { puppet, base, pose }");
       if (puppet.lastCrowd === crowd) throw new Error("it is in the crowd twice");
       puppet.lastCrowd = crowd;
-      checkPose("the base pose", base, puppet.rig.boneCount);
-      checkPose("the output", pose, puppet.rig.boneCount);
-      handles.push(puppet.handle);
+      // A lone step throws the cause.
+      if (puppet.freed || floatsIn(base) !== puppet.floats || floatsIn(pose) !== puppet.floats)
+        puppet.step(0, base, pose);
     }
   } catch (error) {
-    throw new CrowdError(handles.length, (error as Error).message);
+    throw new CrowdError(index, (error as Error).message);
   }
-  return handles;
-}
-
-/** Lays out the base poses, each followed by room for its output. Returns where they start. */
-function send(batch: readonly Member[]): number {
-  const start = reserve(batch.reduce((count, { puppet }) => count + 2 * puppet.rig.boneCount, 0));
-  const memory = floats();
-  let at = start;
-  for (const { base } of batch) {
-    memory.set(base, at);
-    // The solver never writes a NaN, so this marks an output that it refused to write.
-    memory[at + base.length] = Number.NaN;
-    at += 2 * base.length;
-  }
-  return start;
-}
-
-/** Copies out the poses that were written. Returns the place of the first that was not, or -1. */
-function receive(batch: readonly Member[], start: number): number {
-  const memory = floats();
-  let refused = -1;
-  let at = start;
-  for (let i = 0; i < batch.length; i++) {
-    const { pose } = batch[i];
-    at += pose.length;
-    if (!Number.isNaN(memory[at])) pose.set(memory.subarray(at, at + pose.length));
-    else if (refused < 0) refused = i;
-    at += pose.length;
-  }
-  return refused;
 }

@@ -12,7 +12,7 @@ import {
   stepCrowd,
   type Vec3,
 } from "../index.js";
-import { checkShapes } from "../shapes.js";
+import { checkShapes } from "../wasm/solver.js";
 import { bonesOf, nodesBelow, readPose } from "./nodes.js";
 import { Overlay } from "./overlay.js";
 import { Placement } from "./placement.js";

@@ -1,2 +1,0 @@
-/** The WebAssembly module in base64. `tools/embed.js` writes it. */
-export declare const BASE64: string;
