@@ -21,8 +21,8 @@ pub struct Mistake {
 }
 
 impl Mistake {
-    pub fn at(place: impl Into<String>, cause: impl ToString) -> Mistake {
-        Mistake { line: None, place: place.into(), cause: cause.to_string() }
+    pub fn at(place: impl ToString, cause: impl ToString) -> Mistake {
+        Mistake { line: None, place: place.to_string(), cause: cause.to_string() }
     }
 
     /// The same mistake, seen from the value that holds it.

@@ -3,6 +3,7 @@
 mod json;
 mod likeness;
 mod limits;
+pub mod loose;
 mod names;
 mod repeats;
 pub mod text;

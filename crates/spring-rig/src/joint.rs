@@ -73,7 +73,39 @@ pub(crate) const CARRIER: [usize; BALLS] =
 
 const OPPOSITE: [usize; BALLS] = [0, 1, 2, 3, 4, 9, 10, 11, 12, 5, 6, 7, 8, 16, 17, 18, 13, 14, 15, 19, 21, 20, 23, 22];
 
+/// The character's own left or right. `side as usize` is its place in any pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    /// Left, then right.
+    pub const BOTH: [Side; 2] = [Side::Left, Side::Right];
+
+    /// Of a joint, a ball or a bone, in a list that has the left first. `None` on the trunk.
+    pub fn of<T: Ord>(own: T, opposite: T) -> Option<Side> {
+        (own != opposite).then(|| if own < opposite { Side::Left } else { Side::Right })
+    }
+
+    /// This side's counterpart of a ball on the left.
+    pub fn ball(self, left: Ball) -> Ball {
+        if self == Side::Left { left } else { left.opposite() }
+    }
+}
+
 impl Joint {
+    /// The shoulder, the elbow and the wrist of each [`Side`].
+    pub const ARMS: [[Joint; 3]; 2] = [
+        [Joint::LeftShoulder, Joint::LeftElbow, Joint::LeftWrist],
+        [Joint::RightShoulder, Joint::RightElbow, Joint::RightWrist],
+    ];
+    /// The hip, the knee and the ankle of each.
+    pub const LEGS: [[Joint; 3]; 2] =
+        [[Joint::LeftHip, Joint::LeftKnee, Joint::LeftAnkle], [Joint::RightHip, Joint::RightKnee, Joint::RightAnkle]];
+
     /// The name used in files and commands, such as `left_elbow`.
     pub fn name(self) -> &'static str {
         NAMES[self as usize]
@@ -92,6 +124,16 @@ impl Joint {
     /// The joint itself, then those on the way to the pelvis.
     pub fn lineage(self) -> impl Iterator<Item = Joint> {
         std::iter::successors(Some(self), |joint| joint.parent())
+    }
+
+    /// Whether `other` is this joint, or lies beyond it.
+    pub fn carries(self, other: Joint) -> bool {
+        other.lineage().any(|above| above == self)
+    }
+
+    /// The tip that the head, a wrist or an ankle carries.
+    pub fn tip(self) -> Option<Ball> {
+        crate::anatomy::tip(self as usize).map(|tip| Ball::ALL[tip])
     }
 
     /// The same joint on the other side. A joint of the trunk is its own opposite.

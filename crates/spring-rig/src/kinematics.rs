@@ -5,6 +5,7 @@
 
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 
+use crate::names::Detail;
 use crate::skeleton::{Skeleton, Transform};
 
 /// From a bone's own space to the scene's.
@@ -46,6 +47,19 @@ pub fn place(skeleton: &Skeleton, pose: &mut [Transform], bone: usize, wanted: V
     if translation.is_finite() {
         pose[bone].translation = translation.into();
     }
+}
+
+/// The bones on a forearm's line, in its chain or named as twisting, each with how far along it lies. `at` gives a
+/// bone's origin.
+pub fn twist_bones(skeleton: &Skeleton, [forearm, hand]: [usize; 2], at: impl Fn(usize) -> Vec3) -> Vec<(usize, f32)> {
+    let (chain, start, end) = (skeleton.between(forearm, hand), at(forearm), at(hand));
+    let is_beside = |bone: &&usize| Detail::Twist.is_in(&skeleton.bones()[**bone].name) && !chain.contains(bone);
+    let place = |&bone: &usize| {
+        let along = (at(bone) - start).dot(end - start) / start.distance_squared(end);
+        let is_on_line = at(bone).distance(start.lerp(end, along)) < 0.1 * start.distance(end);
+        (is_on_line && (0.1..0.9).contains(&along)).then_some((bone, along))
+    };
+    chain.iter().chain(skeleton.children(forearm).iter().filter(is_beside)).filter_map(place).collect()
 }
 
 /// Where a matrix takes the origin.

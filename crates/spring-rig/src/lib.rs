@@ -31,7 +31,7 @@ pub use capsule::{Capsule, Touch};
 pub use definition::{BoneMap, Follower, RigDef};
 pub use easing::smoothstep;
 pub use humanoid::{Found, Hints, NotHumanoid, Refusal};
-pub use joint::{Ball, Joint};
+pub use joint::{Ball, Joint, Side};
 pub use manipulators::{Drag, Knob};
 #[cfg(feature = "nalgebra")]
 pub use nalgebra_types::Xyzw;

@@ -1,12 +1,6 @@
 //! What a bone's name says about it, in any convention.
 
-/// The character's own left or right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Side {
-    Left,
-    Right,
-}
+use crate::joint::Side;
 
 /// The part of the body that a name speaks of. Where a name has several, the earliest here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +39,58 @@ pub struct Label {
     pub part: Option<BodyPart>,
     /// A twist, control or marker bone, which borrows the name of the bone that it serves.
     pub helper: bool,
+}
+
+/// What a name says of a bone whose place is known already, such as below a hand or the head.
+///
+/// So few bones are asked that any stem will do, where a [`Label`] needs whole words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
+pub enum Detail {
+    /// From 0 for the thumb to 4.
+    Finger(usize),
+    /// Not a lid, a brow or a control.
+    Eye,
+    /// The lower.
+    Jaw,
+    Toes,
+    Twist,
+    /// The marker at the end of a chain.
+    End,
+    /// It only bridges a gap. MakeHuman names one after the bone that it leads to.
+    Spacer,
+}
+
+impl Detail {
+    /// Whether a name says so.
+    pub fn is_in(self, name: &str) -> bool {
+        self.count_in(name) > 0
+    }
+
+    /// How many times. The model's own name, as a prefix, may say it once.
+    pub fn count_in(self, name: &str) -> usize {
+        const FINGERS: [&str; 5] =
+            ["thumb 親指", "index point 人指 人差指", "mid 中指", "ring 薬指", "pink little small 小指"];
+        let name = without_namespace(name).to_lowercase();
+        let count = |stems: &str| stems.split(' ').map(|stem| name.matches(stem).count()).sum::<usize>();
+        match self {
+            Detail::Finger(finger) => FINGERS.get(finger).map_or(0, |stems| count(stems)),
+            Detail::Eye if count("lid brow lash eyes target aim glass light") > 0 => 0,
+            Detail::Eye => count("eye") + usize::from(name == "左目" || name == "右目"),
+            Detail::Jaw => count("jaw").saturating_sub(count("upper")),
+            Detail::Toes => count("toe ball つま先 足先"),
+            Detail::Twist => count("twist roll"),
+            // MikuMikuDance's 足先 is the toes, though 先 is otherwise a tip.
+            Detail::End => count("end tip nub leaf 先") - count("bend 足先"),
+            Detail::Spacer => name.starts_with("__").into(),
+        }
+    }
+}
+
+/// What comes before a colon or a bar is a namespace, such as `mixamorig:`, which may hold any word.
+pub fn without_namespace(name: &str) -> &str {
+    name.rsplit([':', '|']).next().unwrap_or(name)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -182,16 +228,14 @@ impl Label {
 }
 
 fn words(name: &str) -> Vec<Word> {
-    // What comes before a colon or a bar is a namespace, which may hold any word.
-    let name = name.rsplit([':', '|']).next().unwrap_or(name);
+    let name = without_namespace(name);
     // Longer names have their meaning at the end.
     let name = &name[name.ceil_char_boundary(name.len().saturating_sub(LONGEST_NAME))..];
     let mut words = japanese_words(name);
     for token in tokens(name).filter(|token| token.len() <= LONGEST_COMPOUND) {
         words.extend(compound(&token.to_ascii_lowercase()).unwrap_or_default());
     }
-    // MakeHuman names a spacer after the bone that it leads to.
-    words.extend(name.starts_with("__").then_some(Word::Helper));
+    words.extend(Detail::Spacer.is_in(name).then_some(Word::Helper));
     words
 }
 
@@ -259,6 +303,24 @@ mod tests {
             ("", None, None),
         ] {
             assert_eq!(Label::of(&words(name)), Label { side, part, helper: false }, "{name}");
+        }
+    }
+
+    #[test]
+    fn reads_details() {
+        use Detail::*;
+        for (name, said) in [
+            ("toe_rig:LeftHandPinky2", &[Finger(4)][..]),
+            ("eyeball.L", &[Eye, Toes]),
+            ("LeftEyeLid", &[]),
+            ("upperJaw", &[]),
+            ("lForearmBend", &[]),
+            ("lForearmTwist_end", &[Twist, End]),
+            ("左足先", &[Toes]),
+            ("__Thumb", &[Finger(0), Spacer]),
+        ] {
+            let all = (0..5).map(Finger).chain([Eye, Jaw, Toes, Twist, End, Spacer]);
+            assert_eq!(all.filter(|detail| detail.is_in(name)).collect::<Vec<_>>(), said, "{name}");
         }
     }
 

@@ -20,6 +20,12 @@ pub fn along(line: Line, point: Vec3) -> f32 {
     (run.dot(point - line[0]) / run.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
 
+/// The point that is nearest to another.
+#[inline]
+pub fn nearest(line: Line, point: Vec3) -> Vec3 {
+    at(line, along(line, point))
+}
+
 /// The place on `line` that is nearest to `other`.
 #[inline]
 pub fn along_to_line(line: Line, other: Line) -> f32 {
@@ -27,5 +33,5 @@ pub fn along_to_line(line: Line, other: Line) -> f32 {
     // Seen down the other line, that is a point. Clamping to each in turn then deals with their ends.
     let across = run - way * way.dot(run);
     let free = across.dot(other[0] - line[0]) / across.length_squared().max(f32::MIN_POSITIVE);
-    along(line, at(other, along(other, at(line, free.clamp(0.0, 1.0)))))
+    along(line, nearest(other, at(line, free.clamp(0.0, 1.0))))
 }

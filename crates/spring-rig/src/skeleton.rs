@@ -1,5 +1,7 @@
 //! The host's own skeleton: any number of named bones.
 
+use std::ops::{AddAssign, Range};
+
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 
 /// A bone's place relative to its parent: scale first, then rotation, then translation.
@@ -98,6 +100,10 @@ pub enum SkeletonError {
 pub struct Skeleton {
     bones: Vec<Bone>,
     order: Vec<usize>,
+    children: Vec<Vec<usize>>,
+    depth_first: Vec<usize>,
+    /// Where each bone and its descendants lie in `depth_first`.
+    spans: Vec<Range<usize>>,
 }
 
 impl Skeleton {
@@ -116,17 +122,24 @@ impl Skeleton {
                 None => order.push(bone),
             }
         }
-        let mut next = 0;
+        let (mut pending, mut next): (Vec<usize>, _) = (order.iter().rev().copied().collect(), 0);
         while let Some(&bone) = order.get(next) {
-            order.append(&mut children[bone]);
+            order.extend(&children[bone]);
             next += 1;
         }
-        // A bone that no root reached hangs from a cycle; as many steps up as there are bones end inside it.
-        if let Some(unreached) = children.iter().position(|left| !left.is_empty()) {
-            let bone = (0..bones.len()).fold(unreached, |bone, _| bones[bone].parent.unwrap_or(bone));
-            return Err(SkeletonError::Cycle { bone });
+        let visit = || pending.pop().inspect(|&bone| pending.extend(children[bone].iter().rev()));
+        let depth_first: Vec<usize> = std::iter::from_fn(visit).collect();
+        let mut skeleton = Skeleton { spans: vec![0..0; bones.len()], bones, order, children, depth_first };
+        let sizes = skeleton.totals(|_| 1);
+        for (start, &bone) in skeleton.depth_first.iter().enumerate() {
+            skeleton.spans[bone] = start..start + sizes[bone];
         }
-        Ok(Skeleton { bones, order })
+        // A bone that no root reached hangs from a cycle; as many steps up as there are bones end inside it.
+        let unreached = skeleton.spans.iter().position(Range::is_empty);
+        match unreached.and_then(|bone| skeleton.lineage(bone).nth(sizes.len())) {
+            Some(bone) => Err(SkeletonError::Cycle { bone }),
+            None => Ok(skeleton),
+        }
     }
 
     /// The bones, in the order given.
@@ -163,9 +176,49 @@ impl Skeleton {
         skeleton
     }
 
-    /// Every bone's index, parents before their children.
+    /// Every bone's index, those nearest a root first.
     pub fn order(&self) -> &[usize] {
         &self.order
+    }
+
+    /// Every bone's index, each followed at once by all its descendants.
+    pub fn depth_first(&self) -> &[usize] {
+        &self.depth_first
+    }
+
+    /// `None` for a root.
+    pub fn parent(&self, bone: usize) -> Option<usize> {
+        self.bones[bone].parent
+    }
+
+    /// In the order of the bones.
+    pub fn children(&self, bone: usize) -> &[usize] {
+        &self.children[bone]
+    }
+
+    /// The bone, then its descendants.
+    pub fn branch(&self, bone: usize) -> &[usize] {
+        &self.depth_first[self.spans[bone].clone()]
+    }
+
+    /// Whether `bone` is `top` or descends from it. It takes constant time.
+    pub fn carries(&self, top: usize, bone: usize) -> bool {
+        self.spans[top].contains(&self.spans[bone].start)
+    }
+
+    /// The last bone that carries all of `bones`.
+    pub fn fork(&self, bones: &[usize]) -> Option<usize> {
+        self.lineage(*bones.first()?).find(|&top| bones.iter().all(|&bone| self.carries(top, bone)))
+    }
+
+    /// For each bone, the sum of `own` over its [branch](Skeleton::branch).
+    pub fn totals<T: AddAssign + Copy>(&self, own: impl Fn(usize) -> T) -> Vec<T> {
+        let mut totals: Vec<T> = (0..self.bones.len()).map(own).collect();
+        for (bone, parent) in self.order.iter().rev().filter_map(|&bone| Some((bone, self.parent(bone)?))) {
+            let below = totals[bone];
+            totals[parent] += below;
+        }
+        totals
     }
 
     /// The bone's parent, its parent's parent, and so on.

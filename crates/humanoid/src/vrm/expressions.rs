@@ -1,8 +1,9 @@
 //! The expressions that a VRM or a VRM animation states.
 
+use marionette_plain_words::loose::{index, items, number};
 use serde_json::Value;
 
-use super::{Vrm, index, number};
+use super::Vrm;
 use crate::face::Override;
 use crate::{Instance, ModelDef, Parameter, ParameterKind};
 
@@ -53,7 +54,7 @@ pub(super) fn read(extensions: &Value) -> Vec<StatedExpression> {
         .into_iter()
         .flat_map(|extension| ["preset", "custom"].map(|kind| extensions[extension]["expressions"][kind].as_object()));
     let new = maps.flatten().flatten().map(|(name, spec)| stated(name, spec, &spec["morphTargetBinds"], 1.0));
-    let groups = extensions["VRM"]["blendShapeMaster"]["blendShapeGroups"].as_array().into_iter().flatten();
+    let groups = items(&extensions["VRM"]["blendShapeMaster"]["blendShapeGroups"]).iter();
     let old = groups.map(|spec| stated(&old_name(spec), spec, &spec["binds"], 100.0));
     new.chain(old).filter(|expression| !expression.name.is_empty()).take(MOST[0]).collect()
 }
@@ -93,7 +94,7 @@ fn stated(name: &str, spec: &Value, binds: &Value, full_weight: f32) -> StatedEx
     };
     StatedExpression {
         name: name.to_owned(),
-        binds: binds.as_array().into_iter().flatten().filter_map(bind).take(MOST[1]).collect(),
+        binds: items(binds).iter().filter_map(bind).take(MOST[1]).collect(),
         node: index(&spec["node"]),
         is_binary: spec["isBinary"] == true,
         overrides: ["overrideBlink", "overrideLookAt", "overrideMouth"].map(|field| match spec[field].as_str() {

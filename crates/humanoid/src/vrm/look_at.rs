@@ -1,8 +1,8 @@
 //! How a VRM says that its eyes follow a gaze.
 
+use marionette_plain_words::loose::number;
 use serde_json::Value;
 
-use super::number;
 use crate::clip::{Interpolation, Property, Track};
 
 #[derive(Clone, Copy, Debug)]

@@ -3,6 +3,7 @@
 mod expressions;
 mod look_at;
 
+use marionette_plain_words::loose::index;
 use serde_json::Value;
 
 use crate::HumanBone;
@@ -73,12 +74,4 @@ fn bones(extensions: &Value) -> Vec<(HumanBone, usize)> {
         false => name.to_owned(),
     };
     entries().filter_map(|(name, node)| Some((HumanBone::from_name(&renamed(name))?, node))).collect()
-}
-
-fn number(value: &Value) -> Option<f32> {
-    value.as_f64().map(|number| number as f32).filter(|number| number.is_finite())
-}
-
-fn index(value: &Value) -> Option<usize> {
-    value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
 }

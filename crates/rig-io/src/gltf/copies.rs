@@ -4,10 +4,10 @@
 
 use glam::{Mat3, Mat4, Vec3};
 use gltf::json::accessor::Type;
+use marionette_plain_words::loose::index;
 use serde_json::Value;
 
 use super::GltfReader;
-use super::loose::index;
 use crate::clip::unit;
 use crate::error::Fault;
 use crate::limits::MAX_TRIANGLES;

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use bytes::Bytes;
 use gltf::json::texture::{CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST};
+use marionette_plain_words::loose::{index, number, numbers};
 use serde_json::Value;
 
 use super::folder::Folder;
-use super::loose::{index, number, numbers};
 use super::{GltfReader, buffers, lookup};
 use crate::error::Fault;
 use crate::limits::{MAX_RESOURCES, MAX_TOTAL_PIXELS, at_most};

@@ -1,10 +1,10 @@
 //! Materials. They only decide looks, so a value that makes no sense gives way to glTF's default.
 
+use marionette_plain_words::loose::{index, items, number, numbers};
 use serde_json::Value;
 
 use super::GltfReader;
 use super::images::Textures;
-use super::loose::{index, items, number, numbers};
 use crate::error::Fault;
 use crate::limits::{MAX_PARTS, at_most};
 use crate::{Alpha, Image, Material};

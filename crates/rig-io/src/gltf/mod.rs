@@ -9,7 +9,6 @@ mod copies;
 mod draco;
 mod folder;
 mod images;
-mod loose;
 mod materials;
 mod meshes;
 mod nodes;

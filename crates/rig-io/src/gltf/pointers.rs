@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use marionette_plain_words::loose::number;
 use serde_json::Value;
 
 use super::GltfReader;
-use super::loose::number;
 use crate::Parameter;
 use crate::clip::Property;
 use crate::error::Fault;

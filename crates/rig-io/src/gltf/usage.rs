@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::io;
 
+use marionette_plain_words::loose::{index, items};
 use serde_json::Value;
 
-use super::loose::{index, items};
 use super::schema::MESHOPT;
 use crate::material::mime_type;
 

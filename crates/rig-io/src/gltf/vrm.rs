@@ -1,10 +1,10 @@
 //! What VRM adds to glTF: its version, and its own map of the humanoid.
 
 use humanoid::Vrm;
+use marionette_plain_words::loose::index;
 use serde_json::{Value, json};
 
 use super::builder::push;
-use super::loose::index;
 use super::{GltfReader, vrma};
 use crate::error::{Fault, quoted};
 use crate::{Format, HumanBone};

@@ -2,9 +2,9 @@
 //!
 //! The file's JSON is edited, not rebuilt, so that extensions and extras survive whether or not they are understood.
 
+use marionette_plain_words::loose::index;
 use serde_json::{Map, Value, json};
 
-use super::loose::index;
 use super::schema::MESHOPT;
 use super::size::{check_clip, check_keys, key_bytes};
 use super::{GlbBuilder, GltfFile};

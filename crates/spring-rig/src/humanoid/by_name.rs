@@ -8,7 +8,8 @@ use std::cmp::Reverse;
 use super::limb::{LIMB_JOINTS, LIMBS, LimbBones, LimbKind};
 use super::tree::{PosedTree, best};
 use crate::definition::BoneMap;
-use crate::names::{BodyPart, Side};
+use crate::joint::Side;
+use crate::names::BodyPart;
 
 /// Bones tried for each place in a limb. One character has a handful; the cap keeps a crowd quick.
 const CANDIDATES: usize = 24;
@@ -70,7 +71,7 @@ impl LimbSearch<'_> {
             Some(self.score(limb)? - if is_vague { VAGUE_ROOT } else { 0.0 })
         };
         let scored = middles.iter().filter_map(|&middle| {
-            let above = self.tree.hierarchy.skeleton.ancestors(middle).take(GENERATIONS);
+            let above = self.tree.hierarchy.ancestors(middle).take(GENERATIONS);
             let ends = [self.below(middle), ends.clone()].concat();
             let limbs =
                 above.chain(roots.iter().copied()).flat_map(|root| ends.iter().map(move |&end| [root, middle, end]));
@@ -84,7 +85,7 @@ impl LimbSearch<'_> {
     fn named(&self, place: usize) -> Vec<usize> {
         let tree = self.tree;
         let mut bones: Vec<usize> =
-            tree.hierarchy.bones().filter(|&bone| !tree.barred[bone] && self.name_score(bone, place) > 0.0).collect();
+            tree.hierarchy.indices().filter(|&bone| !tree.barred[bone] && self.name_score(bone, place) > 0.0).collect();
         bones.sort_by_key(|&bone| {
             (!tree.moves_skin(bone), tree.labels[bone].helper, Reverse(self.kinship.map(|kinship| kinship[bone])))
         });
@@ -96,7 +97,7 @@ impl LimbSearch<'_> {
     fn below(&self, bone: usize) -> Vec<usize> {
         let (mut found, mut next) = (vec![bone], 0);
         while let Some(&parent) = found.get(next) {
-            found.extend(self.tree.hierarchy.children[parent].iter().take(CANDIDATES + 1 - found.len()));
+            found.extend(self.tree.hierarchy.children(parent).iter().take(CANDIDATES + 1 - found.len()));
             next += 1;
         }
         found.split_off(1)

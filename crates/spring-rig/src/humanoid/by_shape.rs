@@ -71,16 +71,17 @@ struct Branches<'a> {
 
 impl<'a> Branches<'a> {
     fn new(tree: &'a PosedTree<'a>) -> Branches<'a> {
-        let (mut reach, mut children) = (vec![0.0; tree.at.len()], tree.hierarchy.children.clone());
+        let (mut reach, mut children) = (vec![0.0; tree.at.len()], vec![Vec::<usize>::new(); tree.at.len()]);
         // The same length, but a step from a bone with no skin counts half: a chain of controls is as long as its limb.
         let mut worth = reach.clone();
-        for &bone in tree.hierarchy.skeleton.order().iter().rev() {
+        for &bone in tree.hierarchy.order().iter().rev() {
             let share = if tree.has_skin() && tree.weight(bone) == 0.0 { 0.5 } else { 1.0 };
             let through = |child: usize| worth[child] + share * tree.distance(bone, child);
             let children = &mut children[bone];
+            children.extend(tree.hierarchy.children(bone));
             children.retain(|&child| !tree.barred[child] && tree.labels[child].part != Some(BodyPart::Extra));
             // A lone bone beside a chain is a twist bone or a prop, however far out it sits.
-            let standing = |child: usize| (tree.moves_skin(child), !tree.hierarchy.children[child].is_empty());
+            let standing = |child: usize| (tree.moves_skin(child), !tree.hierarchy.children(child).is_empty());
             children.sort_by(|&a, &b| standing(b).cmp(&standing(a)).then(through(b).total_cmp(&through(a))));
             children.truncate(BRANCHES);
             let own = tree.end[bone].map_or(0.0, |end| end.distance(tree.at[bone]));
@@ -94,7 +95,7 @@ impl<'a> Branches<'a> {
         let mut pairs = Vec::new();
         let is_chain = |child: &&usize| self.chain(**child).len() > 2;
         let has_two_chains = |&bone: &usize| self.children[bone].iter().filter(is_chain).count() > 1;
-        let mut forks: Vec<usize> = self.tree.hierarchy.bones().filter(has_two_chains).collect();
+        let mut forks: Vec<usize> = self.tree.hierarchy.indices().filter(has_two_chains).collect();
         forks.sort_by(|&a, &b| self.reach[b].total_cmp(&self.reach[a]));
         for &fork in forks.iter().take(FORKS) {
             let children = &self.children[fork];
@@ -178,8 +179,7 @@ impl<'a> Branches<'a> {
 
 fn body_cost(tree: &PosedTree, legs: &LimbPair, arms: &LimbPair) -> Option<f32> {
     let hierarchy = tree.hierarchy;
-    let pelvis =
-        hierarchy.skeleton.lineage(arms.fork).take(TRUNK_BONES).find(|&bone| hierarchy.carries(bone, legs.fork))?;
+    let pelvis = hierarchy.lineage(arms.fork).take(TRUNK_BONES).find(|&bone| hierarchy.carries(bone, legs.fork))?;
     let apart = |a: usize, b: usize| !hierarchy.carries(a, b) && !hierarchy.carries(b, a);
     if !legs.roots().iter().all(|&hip| arms.roots().iter().all(|&shoulder| apart(hip, shoulder))) {
         return None;

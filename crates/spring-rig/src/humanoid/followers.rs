@@ -11,6 +11,7 @@ use crate::definition::{BoneMap, Follower};
 use crate::joint::Joint;
 use crate::kinematics::origin;
 use crate::names::BodyPart;
+use crate::segment::nearest;
 use crate::skeleton::Transform;
 
 // Lengths are in body sizes: a leg and the trunk together, which is 1.35 m on an adult.
@@ -36,7 +37,7 @@ pub(super) fn followers(body: &MappedSkeleton, pose: &[Transform], other: Option
     let may_be_ours = |bone: usize| stranger.is_none_or(|stranger| in_armature(bone) && !in_armature(stranger));
 
     let (mut fates, mut followers) = (vec![Fate::Open; pose.len()], Vec::new());
-    for &bone in hierarchy.skeleton.order() {
+    for &bone in hierarchy.order() {
         let inherited = hierarchy.parent(bone).map_or(Fate::Open, |parent| fates[parent]);
         if let Some(joint) = body.map.joint_of(bone) {
             fates[bone] = Fate::Hangs(joint);
@@ -44,7 +45,7 @@ pub(super) fn followers(body: &MappedSkeleton, pose: &[Transform], other: Option
         }
         let carries_joint = joints.iter().any(|&joint| hierarchy.carries(bone, joint));
         let fate = match inherited {
-            _ if !search.moves_skin[bone] => None,
+            _ if search.skinned[bone] == 0 => None,
             Fate::Hangs(_) if carries_joint => None,
             Fate::Hangs(joint) => search.further_out(bone, joint),
             _ if carries_joint => search.root_s_leader(bone),
@@ -91,14 +92,14 @@ impl BodySegment {
     }
 
     fn distance(&self, point: Vec3) -> f32 {
-        point.distance(self.ends[0].lerp(self.ends[1], self.along(point).clamp(0.0, 1.0)))
+        point.distance(nearest(self.ends, point))
     }
 
     /// In radii. The chest is rounded off below the neck, or it would take in the chin.
     fn remoteness(&self, point: Vec3) -> f32 {
         let [start, end] = self.ends;
         let end = if self.joint == Joint::Chest { end.move_towards(start, 0.7 * self.radius) } else { end };
-        BodySegment { ends: [start, end], ..*self }.distance(point) / self.radius
+        point.distance(nearest([start, end], point)) / self.radius
     }
 }
 
@@ -108,22 +109,17 @@ struct LeaderSearch<'a> {
     figure: Landmarks,
     size: f32,
     segments: Vec<BodySegment>,
-    /// Whether each bone or one below it has skin.
-    moves_skin: Vec<bool>,
+    /// For each bone, how many in its branch have skin.
+    skinned: Vec<usize>,
 }
 
 impl<'a> LeaderSearch<'a> {
     fn new(body: &'a MappedSkeleton<'a>, pose: &[Transform]) -> LeaderSearch<'a> {
         let (hierarchy, figure) = (body.hierarchy, body.figure(pose));
         let size = figure.length(LEGS[0]) + figure.middle(Joint::LeftHip).distance(figure.middle(Joint::LeftShoulder));
-        let (matrices, segments) = (hierarchy.skeleton.matrices(pose), segments(&body.map, &figure, size));
-        let mut search = LeaderSearch { body, matrices, figure, size, segments, moves_skin: vec![false; pose.len()] };
-        for &bone in hierarchy.skeleton.order().iter().rev() {
-            search.moves_skin[bone] |= search.has_skin(bone);
-            if let Some(parent) = hierarchy.parent(bone) {
-                search.moves_skin[parent] |= search.moves_skin[bone];
-            }
-        }
+        let (matrices, segments) = (hierarchy.matrices(pose), segments(&body.map, &figure, size));
+        let mut search = LeaderSearch { body, matrices, figure, size, segments, skinned: Vec::new() };
+        search.skinned = hierarchy.totals(|bone| usize::from(search.has_skin(bone)));
         search
     }
 
@@ -160,7 +156,7 @@ impl<'a> LeaderSearch<'a> {
         let hierarchy = self.body.hierarchy;
         // A toe may be named after a finger, so its place tells which it is.
         let is_digit = |it: &&usize| matches!(hierarchy.labels[**it].part, Some(BodyPart::Finger | BodyPart::Toe));
-        [bone].iter().chain(hierarchy.children[bone].first().filter(|_| self.has_skin(bone))).find(is_digit)?;
+        [bone].iter().chain(hierarchy.children(bone).first().filter(|_| self.has_skin(bone))).find(is_digit)?;
         let ends = self.segments.iter().filter(|part| is_extremity(part.joint) && part.joint != Joint::Head);
         best(ends, |part| -part.distance(self.at(bone)))
             .filter(|part| part.distance(self.at(bone)) < WITHIN_REACH * self.size && part.along(self.at(bone)) > -0.4)
@@ -179,7 +175,7 @@ impl<'a> LeaderSearch<'a> {
             matches!(label.part, Some(BodyPart::Forearm | BodyPart::Shin | BodyPart::UpperArm | BodyPart::Thigh))
                 || (label.helper && label.side.is_some());
         let is_along = |part: &BodySegment| {
-            let children = hierarchy.children[bone].iter().filter(|&&child| self.lies_on(part, child));
+            let children = hierarchy.children(bone).iter().filter(|&&child| self.lies_on(part, child));
             let points = children.map(|&child| self.at(child)).chain(self.centre(bone));
             let least = if is_of_limb { JUST_ALONG } else { WELL_ALONG };
             part.along(self.at(bone)) > JUST_ALONG || points.into_iter().any(|point| part.along(point) > least)
@@ -229,8 +225,7 @@ impl<'a> LeaderSearch<'a> {
         let Some(first) = map[part.joint] else { return Fate::Stays };
         let last =
             next_joint(map, part.joint).and_then(|next| map[next]).filter(|&last| hierarchy.carries(first, last));
-        let mut chain =
-            last.into_iter().flat_map(|last| hierarchy.skeleton.ancestors(last).take_while(|&it| it != first));
+        let mut chain = last.into_iter().flat_map(|last| hierarchy.ancestors(last).take_while(|&it| it != first));
         let reached = part.along(self.at(bone)) + JUST_ALONG;
         Fate::Follows(part.joint, chain.find(|&it| part.along(self.at(it)) < reached).unwrap_or(first))
     }
@@ -242,7 +237,7 @@ fn is_extremity(joint: Joint) -> bool {
 
 /// The next joint with a bone, up the spine or down a limb.
 fn next_joint(map: &BoneMap, joint: Joint) -> Option<Joint> {
-    let is_beyond = |other: &Joint| *other != joint && other.lineage().any(|above| above == joint);
+    let is_beyond = |other: &Joint| *other != joint && joint.carries(*other);
     map.mapped().map(|(other, _)| other).find(is_beyond)
 }
 

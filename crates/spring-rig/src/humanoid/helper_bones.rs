@@ -26,7 +26,7 @@ pub(super) fn of(tree: &PosedTree, [root, middle, end]: LimbBones) -> LimbBones 
 /// The bones in about the same place that are not in its line of descent.
 fn beside(tree: &PosedTree, bone: usize, half: f32) -> impl Iterator<Item = usize> {
     let hierarchy = tree.hierarchy;
-    hierarchy.bones().filter(move |&other| {
+    hierarchy.indices().filter(move |&other| {
         tree.distance(bone, other) < BESIDE * half
             && !hierarchy.carries(bone, other)
             && !hierarchy.carries(other, bone)
@@ -88,7 +88,7 @@ fn past_spacer(tree: &PosedTree, root: usize, middle: usize) -> usize {
             && across.length() > 0.02 * along.length()
             && across.angle_between(along) > FRAC_PI_4
     };
-    tree.hierarchy.children[root].iter().copied().find(is_limb).unwrap_or(root)
+    tree.hierarchy.children(root).iter().copied().find(is_limb).unwrap_or(root)
 }
 
 /// Auto-Rig Pro's upper arm and thigh start half way down, after a twist bone that starts at the true joint.
@@ -103,6 +103,6 @@ fn whole_root(tree: &PosedTree, [root, middle, end]: LimbBones) -> usize {
             && (1.5 * upper..UNEVEN * lower).contains(&whole)
             && tree.distance(bone, root) + upper < 1.02 * whole
     };
-    let halves = tree.hierarchy.bones().filter(|_| lower > UNEVEN * upper).filter(is_first_half);
+    let halves = tree.hierarchy.indices().filter(|_| lower > UNEVEN * upper).filter(is_first_half);
     best(halves, |&bone| tree.distance(bone, middle)).unwrap_or(root)
 }

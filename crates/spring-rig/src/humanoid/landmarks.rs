@@ -11,8 +11,8 @@ use crate::kinematics::origin;
 use crate::names::{BodyPart, Label};
 use crate::skeleton::Transform;
 
-pub(super) const LEGS: [[Joint; 3]; 2] = [LIMB_JOINTS[0], LIMB_JOINTS[1]];
-pub(super) const ARMS: [[Joint; 3]; 2] = [LIMB_JOINTS[2], LIMB_JOINTS[3]];
+pub(super) const LEGS: [[Joint; 3]; 2] = Joint::LEGS;
+pub(super) const ARMS: [[Joint; 3]; 2] = Joint::ARMS;
 
 /// The sine of 25°. A slighter bend may point anywhere.
 const CLEAR_BEND: f32 = 0.42;
@@ -40,15 +40,15 @@ impl<'a> MappedSkeleton<'a> {
     /// The joint's bone and those under it, without props and hair. A flattened export has its toes beside the foot.
     pub fn extremity(&self, joint: Joint) -> Vec<usize> {
         let (hierarchy, mut bones, mut next) = (self.hierarchy, Vec::from_iter(self.map[joint]), 0);
-        let is_foot = |&foot: &usize| hierarchy.children[foot].is_empty() && LEGS.iter().any(|leg| leg[2] == joint);
+        let is_foot = |&foot: &usize| hierarchy.children(foot).is_empty() && LEGS.iter().any(|leg| leg[2] == joint);
         if let Some((foot, parent)) = self.map[joint].filter(is_foot).and_then(|it| Some((it, hierarchy.parent(it)?))) {
             let toe = Label { part: Some(BodyPart::Toe), helper: false, ..hierarchy.labels[foot] };
             let is_toe = |&&bone: &&usize| bone != foot && toe.side.is_some() && hierarchy.labels[bone] == toe;
-            bones.extend(hierarchy.children[parent].iter().find(is_toe));
+            bones.extend(hierarchy.children(parent).iter().find(is_toe));
         }
         let belongs = |child: &&usize| self.hierarchy.labels[**child].part != Some(BodyPart::Extra);
         while let Some(&bone) = bones.get(next) {
-            bones.extend(self.hierarchy.children[bone].iter().filter(belongs).take(EXTREMITY_BONES - bones.len()));
+            bones.extend(self.hierarchy.children(bone).iter().filter(belongs).take(EXTREMITY_BONES - bones.len()));
             next += 1;
         }
         bones
@@ -68,7 +68,7 @@ impl<'a> MappedSkeleton<'a> {
     }
 
     pub fn figure(&self, pose: &[Transform]) -> Landmarks {
-        let matrices = self.hierarchy.skeleton.matrices(pose);
+        let matrices = self.hierarchy.matrices(pose);
         let mut joints = [Vec3::ZERO; JOINTS];
         for (joint, bone) in self.map.mapped() {
             joints[joint as usize] = origin(&matrices[bone]);

@@ -1,8 +1,7 @@
 //! Arms and legs, as the searches hand them on.
 
 use crate::definition::BoneMap;
-use crate::joint::Joint;
-use crate::names::Side;
+use crate::joint::{Joint, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum LimbKind {
@@ -22,12 +21,7 @@ pub(super) const LIMBS: [(LimbKind, Side); 4] = [
 ];
 
 /// The joints of each of [`LIMBS`].
-pub(super) const LIMB_JOINTS: [[Joint; 3]; 4] = [
-    [Joint::LeftHip, Joint::LeftKnee, Joint::LeftAnkle],
-    [Joint::RightHip, Joint::RightKnee, Joint::RightAnkle],
-    [Joint::LeftShoulder, Joint::LeftElbow, Joint::LeftWrist],
-    [Joint::RightShoulder, Joint::RightElbow, Joint::RightWrist],
-];
+pub(super) const LIMB_JOINTS: [[Joint; 3]; 4] = [Joint::LEGS[0], Joint::LEGS[1], Joint::ARMS[0], Joint::ARMS[1]];
 
 /// The bones of `joints`, if the map has them all.
 pub(super) fn bones_of<const N: usize>(map: &BoneMap, joints: [Joint; N]) -> Option<[usize; N]> {

@@ -7,8 +7,7 @@ use super::stance::Poses;
 use super::tree::PosedTree;
 use super::{Hints, by_name, by_shape, helper_bones, trunk};
 use crate::definition::BoneMap;
-use crate::joint::Joint;
-use crate::names::Side;
+use crate::joint::{Joint, Side};
 
 /// Leg lengths. Toes that are this far behind outweigh the names; a person's are about twice as far ahead.
 const CLEARLY_BACKWARD: f32 = 0.08;
@@ -97,7 +96,7 @@ pub(super) fn another(mut tree: PosedTree, map: &BoneMap) -> Option<BoneMap> {
     for (_, top) in map.mapped() {
         tree.hierarchy.branch(top).iter().for_each(|&bone| tree.barred[bone] = true);
     }
-    for bone in tree.hierarchy.bones() {
+    for bone in tree.hierarchy.indices() {
         tree.barred[bone] |= !tree.moves_skin(bone) || tree.labels[bone].helper;
     }
     find(&tree, &Hints::default()).ok().map(|mapping| mapping.map)

@@ -156,7 +156,7 @@ fn map_in_any_pose<'a>(hierarchy: &'a Hierarchy, hints: &'a Hints) -> Result<(Po
         let tree = PosedTree::new(hierarchy, pose, hints);
         mapping::find(&tree, hints).map(|mapping| (tree, mapping))
     };
-    map_in(&hierarchy.skeleton.rest_pose()).or_else(|refusal| {
+    map_in(&hierarchy.rest_pose()).or_else(|refusal| {
         let mut others = hints.bind_pose.iter().chain(hints.frames.first());
         others.find_map(|pose| map_in(pose).ok()).ok_or_else(|| {
             let is_collapsed = || Poses::new(&MappedSkeleton::new(hierarchy, *refusal.guess, hints)).is_collapsed();

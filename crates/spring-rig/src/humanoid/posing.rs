@@ -106,9 +106,9 @@ impl Posing<'_> {
     /// Applies a rigid scene-space motion to a joint and to all beyond it, wherever their bones hang.
     fn carry(&mut self, joint: Joint, motion: Mat4) {
         let hierarchy = self.body.hierarchy;
-        let matrices = hierarchy.skeleton.matrices(&self.pose);
+        let matrices = hierarchy.matrices(&self.pose);
         let is_ankle = |joint: Joint| LEGS.iter().any(|leg| leg[2] == joint);
-        let beyond = self.body.map.mapped().filter(|&(other, _)| other.lineage().any(|above| above == joint));
+        let beyond = self.body.map.mapped().filter(|&(other, _)| joint.carries(other));
         let bones: Vec<usize> = beyond
             .flat_map(|(joint, bone)| if is_ankle(joint) { self.body.extremity(joint) } else { vec![bone] })
             .collect();

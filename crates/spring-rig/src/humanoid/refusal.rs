@@ -62,7 +62,7 @@ pub(super) fn describe(skeleton: &Skeleton, bone: usize) -> String {
 
 /// Checks what the host said, before any of it is relied on.
 pub(super) fn check_hints(hierarchy: &Hierarchy, hints: &Hints) -> Result<(), Refusal> {
-    let (count, mut map) = (hierarchy.bones().len(), BoneMap::default());
+    let (count, mut map) = (hierarchy.indices().len(), BoneMap::default());
     for (&joint, &bone) in &hints.fixed {
         match bone {
             None if !joint.is_optional() => return Err(Refusal::Required(joint)),

@@ -50,7 +50,7 @@ pub(super) struct Poses<'a> {
 
 impl<'a> Poses<'a> {
     pub fn new(body: &'a MappedSkeleton<'a>) -> Poses<'a> {
-        let rest = body.figure(&body.hierarchy.skeleton.rest_pose());
+        let rest = body.figure(&body.hierarchy.rest_pose());
         let bind = body.hints.bind_pose.as_ref().map(|pose| body.figure(pose));
         Poses {
             body,
@@ -219,7 +219,7 @@ impl<'a> Poses<'a> {
     }
 
     pub fn starting_pose(&self, up: Vec3) -> (Vec<Transform>, StandingSource) {
-        let (hints, rest) = (self.body.hints, self.body.hierarchy.skeleton.rest_pose());
+        let (hints, rest) = (self.body.hints, self.body.hierarchy.rest_pose());
         let frame = best(self.frames.iter().zip(&hints.frames), |(figure, _)| -slouch(figure, up));
         let bind = self.bind.zip(hints.bind_pose.as_ref()).filter(|(bind, _)| is_standing(bind, bind.axis()));
         if is_standing(&self.rest, up) {

@@ -41,32 +41,32 @@ pub(super) fn is_posed(
     {
         return false;
     }
-    let is_turned = |bone: usize| turn(&hierarchy.skeleton.bones()[bone].rest, &bind_pose[bone]) > TURNED;
+    let is_turned = |bone: usize| turn(&hierarchy.bones()[bone].rest, &bind_pose[bone]) > TURNED;
     let is_moved = || {
         let shift = rest.at(Joint::Pelvis).distance(bind.at(Joint::Pelvis)) / rest.length(LEGS[0]);
-        shift > SHIFTED || hierarchy.skeleton.lineage(pelvis).any(is_turned)
+        shift > SHIFTED || hierarchy.lineage(pelvis).any(is_turned)
     };
     // A body that is turned or shifted as a whole may only have been placed so, unless its clips do the same.
     is_bent(body, pelvis, bind_pose)
-        || (in_one_space && hierarchy.skeleton.lineage(pelvis).any(|bone| is_animated(body, bone)) && is_moved())
+        || (in_one_space && hierarchy.lineage(pelvis).any(|bone| is_animated(body, bone)) && is_moved())
 }
 
 /// Whether a joint, a bone between joints or a toe has turned against the pelvis, wherever it hangs.
 fn is_bent(body: &MappedSkeleton, pelvis: usize, bind_pose: &[Transform]) -> bool {
-    let (hierarchy, rest_pose) = (body.hierarchy, body.hierarchy.skeleton.rest_pose());
+    let (hierarchy, rest_pose) = (body.hierarchy, body.hierarchy.rest_pose());
     let facing = |pose: &[Transform], bone: usize| {
-        hierarchy.skeleton.lineage(bone).fold(Quat::IDENTITY, |below, bone| pose[bone].quat() * below)
+        hierarchy.lineage(bone).fold(Quat::IDENTITY, |below, bone| pose[bone].quat() * below)
     };
     let change = |bone: usize| (facing(&rest_pose, bone) * facing(bind_pose, bone).inverse()).normalize();
     let is_within = |bone: &usize| body.map.mapped().any(|(_, top)| hierarchy.carries(top, *bone));
-    let inner = body.map.mapped().flat_map(|(_, bone)| hierarchy.skeleton.lineage(bone).take_while(is_within));
+    let inner = body.map.mapped().flat_map(|(_, bone)| hierarchy.lineage(bone).take_while(is_within));
     let toes = LEGS.into_iter().flat_map(|[_, _, ankle]| body.extremity(ankle));
     let whole = change(pelvis);
     inner.chain(toes).any(|bone| change(bone).angle_between(whole) > TURNED)
 }
 
 fn is_animated(body: &MappedSkeleton, bone: usize) -> bool {
-    let rest = &body.hierarchy.skeleton.bones()[bone].rest;
+    let rest = &body.hierarchy.bones()[bone].rest;
     let differs = |frame: &Transform| {
         let [from, to] = [rest, frame].map(|it| Vec3::from(it.translation));
         turn(rest, frame) > TURNED || from.distance(to) > SHIFTED * from.length()

@@ -10,7 +10,7 @@ use crate::joint::Joint;
 /// Sets each tip that a marker, an end site, or finger or toe bones show, and the floor if the toes do.
 pub(super) fn measure(body: &MappedSkeleton, definition: &mut RigDef) {
     let (figure, up) = (body.figure(&definition.standing), Vec3::from(definition.up));
-    let matrices = body.hierarchy.skeleton.matrices(&definition.standing);
+    let matrices = body.hierarchy.matrices(&definition.standing);
     let leg = figure.length(LEGS[0]);
     // The furthest point along `way`. Short of `least` it is an eye or a knuckle, and past `most` a prop.
     let furthest = |joint: Joint, way: Vec3, least: f32, most: f32| {

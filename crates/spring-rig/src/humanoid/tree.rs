@@ -1,13 +1,13 @@
 //! A skeleton in one pose, with the facts that the searches keep asking for.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 use glam::Vec3;
 
 use super::Hints;
-use crate::joint::Joint;
+use crate::joint::{Joint, Side};
 use crate::kinematics::origin;
-use crate::names::{BodyPart, Label, Side};
+use crate::names::{BodyPart, Label};
 use crate::skeleton::{Skeleton, Transform};
 
 /// An arm with every finger and control has fewer bones than this.
@@ -16,68 +16,33 @@ const LIMB_BONES: usize = 256;
 /// Pivots that may stand above one bone.
 const PIVOTS: usize = 4;
 
-/// Who descends from whom, answered in constant time.
+/// A skeleton, and what its names say.
 pub(super) struct Hierarchy<'a> {
     pub skeleton: &'a Skeleton,
-    pub children: Vec<Vec<usize>>,
-    /// What the names say.
     pub labels: Vec<Label>,
-    /// Every bone, each followed at once by all its descendants.
-    depth_first: Vec<usize>,
-    /// Where each bone and its descendants lie in `depth_first`.
-    span: Vec<Range<usize>>,
+}
+
+impl Deref for Hierarchy<'_> {
+    type Target = Skeleton;
+
+    fn deref(&self) -> &Skeleton {
+        self.skeleton
+    }
 }
 
 impl<'a> Hierarchy<'a> {
     pub fn new(skeleton: &'a Skeleton) -> Hierarchy<'a> {
-        let bones = skeleton.bones();
-        let (mut children, mut size) = (vec![Vec::new(); bones.len()], vec![1; bones.len()]);
-        for &bone in skeleton.order().iter().rev() {
-            if let Some(parent) = bones[bone].parent {
-                size[parent] += size[bone];
-            }
-        }
-        let (mut depth_first, mut span) = (vec![0; bones.len()], vec![0..0; bones.len()]);
-        let (mut next_root, mut next_child) = (0, vec![0; bones.len()]);
-        for &bone in skeleton.order() {
-            let next = bones[bone].parent.map_or(&mut next_root, |parent| &mut next_child[parent]);
-            let start = std::mem::replace(next, *next + size[bone]);
-            (depth_first[start], span[bone], next_child[bone]) = (bone, start..start + size[bone], start + 1);
-            if let Some(parent) = bones[bone].parent {
-                children[parent].push(bone);
-            }
-        }
-        let labels = Label::read_all(bones.iter().map(|bone| bone.name.as_str()));
-        Hierarchy { skeleton, children, labels, depth_first, span }
+        Hierarchy { skeleton, labels: Label::read_all(skeleton.bones().iter().map(|bone| bone.name.as_str())) }
     }
 
-    pub fn bones(&self) -> Range<usize> {
-        0..self.span.len()
-    }
-
-    pub fn parent(&self, bone: usize) -> Option<usize> {
-        self.skeleton.bones()[bone].parent
-    }
-
-    /// The bone, then its descendants.
-    pub fn branch(&self, bone: usize) -> &[usize] {
-        &self.depth_first[self.span[bone].clone()]
-    }
-
-    /// Whether `bone` is `top` or descends from it.
-    pub fn carries(&self, top: usize, bone: usize) -> bool {
-        self.span[top].contains(&self.span[bone].start)
-    }
-
-    /// The last bone that carries all of `bones`.
-    pub fn fork(&self, bones: &[usize]) -> Option<usize> {
-        self.skeleton.lineage(*bones.first()?).find(|&top| bones.iter().all(|&bone| self.carries(top, bone)))
+    pub fn indices(&self) -> Range<usize> {
+        0..self.labels.len()
     }
 
     /// For every bone, how many ancestors it shares with `anchor`. One character's bones share the most.
     pub fn kinship(&self, anchor: usize) -> Vec<usize> {
-        let mut shared = vec![0; self.span.len()];
-        for &bone in &self.depth_first {
+        let mut shared = vec![0; self.labels.len()];
+        for &bone in self.depth_first() {
             shared[bone] =
                 self.parent(bone).map_or(0, |parent| shared[parent]) + usize::from(self.carries(bone, anchor));
         }
@@ -104,7 +69,7 @@ pub(super) struct PosedTree<'a> {
 
 impl<'a> PosedTree<'a> {
     pub fn new(hierarchy: &'a Hierarchy<'a>, pose: &[Transform], hints: &'a Hints) -> PosedTree<'a> {
-        let matrices = hierarchy.skeleton.matrices(pose);
+        let matrices = hierarchy.matrices(pose);
         let mut labels = hierarchy.labels.clone();
         settle_sides(hierarchy, &mut labels);
         for (&joint, &bone) in &hints.fixed {
@@ -113,23 +78,18 @@ impl<'a> PosedTree<'a> {
             }
         }
         let weighted = hints.skin_weights.iter().any(|&weight| weight > 0.0);
-        let mut tree = PosedTree {
+        let load =
+            |bone: usize| if weighted { hints.skin_weights.get(bone).map_or(0.0, |it| it.max(0.0)) } else { 1.0 };
+        PosedTree {
             hierarchy,
             labels,
             at: matrices.iter().map(origin).collect(),
-            end: hierarchy.bones().map(|bone| hints.end(bone, &matrices)).collect(),
-            skin_centre: hierarchy.bones().map(|bone| hints.skin_centre(bone, &matrices)).collect(),
+            end: hierarchy.indices().map(|bone| hints.end(bone, &matrices)).collect(),
+            skin_centre: hierarchy.indices().map(|bone| hints.skin_centre(bone, &matrices)).collect(),
             barred: matrices.iter().map(|matrix| !matrix.is_finite()).collect(),
             weights: if weighted { &hints.skin_weights } else { &[] },
-            loads: vec![0.0; matrices.len()],
-        };
-        for &bone in hierarchy.skeleton.order().iter().rev() {
-            tree.loads[bone] += if weighted { tree.weight(bone).max(0.0) } else { 1.0 };
-            if let Some(parent) = hierarchy.parent(bone) {
-                tree.loads[parent] += tree.loads[bone];
-            }
+            loads: hierarchy.totals(load),
         }
-        tree
     }
 
     /// Whether the host said which bones deform the skin.
@@ -162,15 +122,10 @@ impl<'a> PosedTree<'a> {
 
     /// The bone that a bare pivot holds in the same place. Converters from FBX put several above each bone.
     pub fn skinned_twin(&self, pivot: usize) -> Option<usize> {
-        let length = self
-            .hierarchy
-            .skeleton
-            .lineage(pivot)
-            .map(|above| self.distance(above, pivot))
-            .take(PIVOTS + 2)
-            .fold(0.0, f32::max);
+        let length =
+            self.hierarchy.lineage(pivot).map(|above| self.distance(above, pivot)).take(PIVOTS + 2).fold(0.0, f32::max);
         let near = 1e-3 * length;
-        let held = |&bone: &usize| match self.hierarchy.children[bone][..] {
+        let held = |&bone: &usize| match self.hierarchy.children(bone)[..] {
             [only] if self.distance(pivot, only) <= near => Some(only),
             _ => None,
         };
@@ -186,7 +141,7 @@ impl<'a> PosedTree<'a> {
 /// Gives a whole limb the side that most of its bones name, which mends a slip of the rigger's.
 fn settle_sides(hierarchy: &Hierarchy, labels: &mut [Label]) {
     let mut next = 0;
-    while let Some(&top) = hierarchy.depth_first.get(next) {
+    while let Some(&top) = hierarchy.depth_first().get(next) {
         let branch = Some(hierarchy.branch(top))
             .filter(|branch| labels[top].side.is_some() && branch.len() <= LIMB_BONES)
             .unwrap_or_default();
@@ -213,7 +168,6 @@ pub(super) fn best<T>(items: impl IntoIterator<Item = T>, score: impl Fn(&T) -> 
 
 /// The name that a bone fixed to this joint might as well have.
 fn label_of(joint: Joint) -> Label {
-    let side = (joint != joint.opposite()).then(|| if joint < joint.opposite() { Side::Left } else { Side::Right });
     let part = match joint.min(joint.opposite()) {
         Joint::Pelvis => Some(BodyPart::Hip),
         Joint::Neck => Some(BodyPart::Neck),
@@ -227,5 +181,5 @@ fn label_of(joint: Joint) -> Label {
         Joint::LeftAnkle => Some(BodyPart::Foot),
         _ => None,
     };
-    Label { side, part, helper: false }
+    Label { side: Side::of(joint, joint.opposite()), part, helper: false }
 }

@@ -77,14 +77,13 @@ fn offer(map: &mut BoneMap, fixed: &FixedJoints, joint: Joint, bone: Option<usiz
 
 fn named(tree: &PosedTree, part: BodyPart) -> impl Iterator<Item = usize> {
     let fits = move |&bone: &usize| tree.labels[bone].proper_part() == Some(part) && tree.labels[bone].side.is_none();
-    tree.hierarchy.bones().filter(fits).filter(|&bone| !tree.barred[bone])
+    tree.hierarchy.indices().filter(fits).filter(|&bone| !tree.barred[bone])
 }
 
 /// Of bones with one name, the best moves skin, is the first of its run, and carries the most.
 fn name_rank(tree: &PosedTree, bone: usize) -> f32 {
     let share = tree
         .hierarchy
-        .skeleton
         .lineage(bone)
         .last()
         .map_or(0.0, |root| tree.load(bone) / tree.load(root).max(f32::MIN_POSITIVE));
@@ -138,7 +137,7 @@ impl Trunk<'_> {
         let is_twin = |&bone: &usize| {
             tree.weight(named) == 0.0 && tree.distance(named, bone) < APART * self.length && self.may_be_head(bone)
         };
-        let twin = best(tree.hierarchy.bones().filter(is_twin).filter(is_apart), |&bone| tree.weight(bone));
+        let twin = best(tree.hierarchy.indices().filter(is_twin).filter(is_apart), |&bone| tree.weight(bone));
         let outweighs = |bone: usize, times: f32| tree.weight(bone) > 0.0 && tree.load(bone) > times * tree.load(named);
         let heavier = by_shape.filter(|&bone| outweighs(bone, 10.0)).filter(is_apart);
         heavier.or(twin.filter(|&bone| outweighs(bone, 0.1))).or(by_name)
@@ -155,12 +154,12 @@ impl Trunk<'_> {
         };
         // A bone that is less akin to the arms than the legs are may be another character's.
         let trust = |bone: usize| if kinship[bone] < kinship[self.hips[0]] { 0.25 } else { 1.0 };
-        let heaviest = best(hierarchy.bones().filter(fits), |&bone| trust(bone) * tree.weight(bone))?;
+        let heaviest = best(hierarchy.indices().filter(fits), |&bone| trust(bone) * tree.weight(bone))?;
         let heaviest = hierarchy.parent(heaviest).filter(|&skull| self.is_marker(heaviest, skull)).unwrap_or(heaviest);
         // Teeth or a mane can outweigh the skull that they hang from, along with the eyes.
         let is_skull =
-            |&bone: &usize| hierarchy.children[bone].len() > 2 && tree.weight(bone) > 0.1 * tree.weight(heaviest);
-        Some(hierarchy.skeleton.lineage(heaviest).take(NECK_BONES).filter(fits).find(is_skull).unwrap_or(heaviest))
+            |&bone: &usize| hierarchy.children(bone).len() > 2 && tree.weight(bone) > 0.1 * tree.weight(heaviest);
+        Some(hierarchy.lineage(heaviest).take(NECK_BONES).filter(fits).find(is_skull).unwrap_or(heaviest))
     }
 
     /// Whether a bone with the face's skin only marks the top of `skull`. A head's skin lies above its joint.
@@ -175,7 +174,7 @@ impl Trunk<'_> {
             Some(rise) => rise < -0.1 || (neck.is_some() && shares_face),
             None => neck.is_some_and(|neck| self.ends_in_marker(neck, skull, bone)),
         };
-        is_on_top && hierarchy.children[bone].is_empty() && self.may_be_head(skull) && self.level(skull) > 1.0
+        is_on_top && hierarchy.children(bone).is_empty() && self.may_be_head(skull) && self.level(skull) > 1.0
     }
 
     /// A neck's bones are about alike in length, so a last step that is not leads to a marker on the skull or in it.
@@ -188,7 +187,8 @@ impl Trunk<'_> {
     fn top_of_neck(&self) -> Option<usize> {
         let (tree, hierarchy) = (self.tree, self.tree.hierarchy);
         let next = |&bone: &usize| {
-            let children = hierarchy.children[bone]
+            let children = hierarchy
+                .children(bone)
                 .iter()
                 .copied()
                 .filter(|&child| tree.labels[child].part != Some(BodyPart::Extra));
@@ -203,10 +203,9 @@ impl Trunk<'_> {
             let free = |&child: &usize| !self.shoulders.iter().any(|&shoulder| hierarchy.carries(child, shoulder));
             best(children.filter(free).filter(|&child| highest(child) > 0.9), |&child| highest(child))
         };
-        let first =
-            hierarchy.skeleton.lineage(hierarchy.fork(&self.shoulders)?).take(2).find_map(|bone| next(&bone))?;
+        let first = hierarchy.lineage(hierarchy.fork(&self.shoulders)?).take(2).find_map(|bone| next(&bone))?;
         let chain: Vec<usize> = std::iter::successors(Some(first), next).take(NECK_BONES).collect();
-        let fans_out = chain.iter().skip(1).copied().find(|&bone| hierarchy.children[bone].len() > 1);
+        let fans_out = chain.iter().skip(1).copied().find(|&bone| hierarchy.children(bone).len() > 1);
         let head = fans_out.unwrap_or(match chain[..] {
             [.., neck, head, last] if self.ends_in_marker(neck, head, last) => head,
             [.., head, hat] if self.level(hat) <= self.level(head) => head,
@@ -227,12 +226,12 @@ impl Trunk<'_> {
             // Some rigs hang the thighs from the spine. The skin of the pelvis above them must come along.
             let is_named = |bone: usize| tree.labels[bone].proper_part() == Some(BodyPart::Hip);
             let truer = |&bone: &usize| near(&bone) && (tree.weight(bone) > 0.0 || (is_named(bone) && !is_named(fork)));
-            let above = hierarchy.skeleton.ancestors(fork).find(|&bone| tree.skinned_twin(bone) != Some(fork));
+            let above = hierarchy.ancestors(fork).find(|&bone| tree.skinned_twin(bone) != Some(fork));
             return Some(above.filter(truer).unwrap_or(fork));
         }
         let of_legs =
             hierarchy.fork(&self.hips).filter(near).filter(|&bone| !tree.has_skin() || tree.weight(bone) > 0.0);
-        of_legs.or(best(hierarchy.skeleton.lineage(top).filter(near), |&bone| -distance(bone))).or(whole)
+        of_legs.or(best(hierarchy.lineage(top).filter(near), |&bone| -distance(bone))).or(whole)
     }
 
     /// The bones between the pelvis and `top`, from below, without those that carry the legs.
@@ -247,8 +246,7 @@ impl Trunk<'_> {
             ceiling = ceiling.min(height);
             height < ceiling + 2.0 * APART
         };
-        let mut spine: Vec<usize> =
-            hierarchy.skeleton.ancestors(top).take_while(is_above).filter(keeps_rising).collect();
+        let mut spine: Vec<usize> = hierarchy.ancestors(top).take_while(is_above).filter(keeps_rising).collect();
         spine.retain(|&bone| self.tree.skinned_twin(bone).is_none());
         spine.reverse();
         spine
@@ -287,7 +285,7 @@ impl Trunk<'_> {
                 && !hierarchy.carries(bone, top)
                 && !taken.iter().any(|&above| hierarchy.carries(above, bone))
         };
-        let mut apart: Vec<usize> = hierarchy.bones().filter(fits).take(SPINE_BONES).collect();
+        let mut apart: Vec<usize> = hierarchy.indices().filter(fits).take(SPINE_BONES).collect();
         apart.sort_by(|&a, &b| self.level(a).total_cmp(&self.level(b)));
         if apart.iter().any(|&bone| (0.2..NECK_LEVEL).contains(&self.level(bone))) { apart } else { Vec::new() }
     }
@@ -297,7 +295,7 @@ impl Trunk<'_> {
         let tree = self.tree;
         let is_named = |bone: usize| tree.labels[bone].part == Some(BodyPart::Hip);
         let score = |&bone: &usize| {
-            let is_first = tree.hierarchy.children[bone].iter().any(|child| apart.contains(child));
+            let is_first = tree.hierarchy.children(bone).iter().any(|child| apart.contains(child));
             f32::from(is_named(bone)) + APART * f32::from(is_first) - tree.at[bone].distance(self.seat) / self.length
         };
         let lowest = best(apart.iter().copied().filter(|&bone| self.is_seated(bone)), score);
@@ -344,7 +342,6 @@ impl Trunk<'_> {
         };
         let span = |bone: usize| tree.distance(bone, shoulder) / self.length;
         let run: Vec<usize> = hierarchy
-            .skeleton
             .ancestors(shoulder)
             .take_while(own)
             .filter(|&bone| (0.25 * APART..1.0).contains(&span(bone)))
@@ -367,6 +364,6 @@ impl Trunk<'_> {
                 && (APART..0.6).contains(&span(bone))
         };
         let shows = attached.filter(|&bone| !tree.labels[bone].helper || tree.weight(bone) > 0.0);
-        shows.or_else(|| best(hierarchy.bones().filter(is_collar), |&bone| tree.weight(bone))).or(attached)
+        shows.or_else(|| best(hierarchy.indices().filter(is_collar), |&bone| tree.weight(bone))).or(attached)
     }
 }

@@ -50,11 +50,7 @@ impl Tone {
     /// Returns whether that is a change.
     pub fn want(&mut self, joint: Joint, tone: f32) -> bool {
         let before = self.wanted;
-        for part in Joint::ALL {
-            if part.lineage().any(|above| above == joint) {
-                self.wanted[part as usize] = tone;
-            }
-        }
+        Joint::ALL.into_iter().filter(|&part| joint.carries(part)).for_each(|part| self.wanted[part as usize] = tone);
         before != self.wanted
     }
 

@@ -63,8 +63,7 @@ impl Standing<'_> {
             ([centre + half, centre - half], depth)
         };
         let here = at(joint.ball());
-        let tip = Ball::TIPS.into_iter().find(|tip| tip.joint() == joint).map(at);
-        let next = tip.unwrap_or(self.balls[joint as usize + 1]);
+        let next = joint.tip().map_or(self.balls[joint as usize + 1], at);
         let bone = |radius: f32| ([here, next], radius * metre);
         match joint.min(joint.opposite()) {
             Joint::Pelvis => across(hips[0].midpoint(hips[1]) + Vec3::Y * 0.02 * metre, hip_width + 0.14 * metre),

@@ -74,7 +74,7 @@ fn check_joint(RigDef { skeleton, map, .. }: &RigDef, joint: Joint) -> Result<()
     if let Some(&first) = Joint::ALL[..joint as usize].iter().find(|&&other| map[other] == Some(bone)) {
         return Err(RigError::SharedBone { first, second: joint });
     }
-    let carries = |parent: &Joint| map[*parent].is_some_and(|above| skeleton.ancestors(above).any(|b| b == bone));
+    let carries = |parent: &Joint| map[*parent].is_some_and(|above| skeleton.carries(bone, above));
     match joint.lineage().skip(1).find(carries) {
         Some(parent) => Err(RigError::Reversed { joint, parent }),
         None => Ok(()),

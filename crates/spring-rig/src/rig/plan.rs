@@ -10,7 +10,7 @@ use crate::anatomy::{ADULT_HEIGHT, ANKLES, SHARED, SPEC, coordinate, second_pivo
 use crate::definition::RigDef;
 use crate::joint::{BALLS, CARRIER, JOINTS, Joint};
 use crate::kernel::{Quad, has};
-use crate::kinematics::flip;
+use crate::kinematics::{self, flip};
 use crate::skeleton::{Skeleton, Transform};
 
 /// Scales that differ by a smaller share than this are rounding errors in the file.
@@ -225,7 +225,7 @@ pub(super) fn second_pivots(RigDef { skeleton, map, .. }: &RigDef, standing: &[M
             .into_iter()
             .filter(|&candidate| map.joint_of(candidate).is_none())
             .filter(|&candidate| off_middle(candidate) < 0.4 * start.distance(end))
-            .filter(|&candidate| beyond.iter().all(|&far| skeleton.ancestors(far).any(|b| b == candidate)))
+            .filter(|&candidate| beyond.iter().all(|&far| skeleton.carries(candidate, far)))
             .min_by(|&a, &b| off_middle(a).total_cmp(&off_middle(b)))
     })
 }
@@ -234,28 +234,17 @@ pub(super) fn second_pivots(RigDef { skeleton, map, .. }: &RigDef, standing: &[M
 fn twist_bones(definition: &RigDef, standing: &[Mat4], measures: &Measures, wrist: usize) -> Vec<(usize, Quad)> {
     let RigDef { skeleton, map, .. } = definition;
     let [forearm, hand] = [wrist - 1, wrist].map(|joint| measures.sites[joint].bone);
-    let [start, end] = [forearm, hand].map(|bone| origin(&standing[bone]));
-    let chain = skeleton.between(forearm, hand);
-    let beside = skeleton.bones().iter().enumerate().filter_map(|(index, bone)| {
-        let named = ["twist", "roll"].iter().any(|word| bone.name.to_lowercase().contains(word));
-        (bone.parent == Some(forearm) && named && !chain.contains(&index)).then_some(index)
-    });
-
+    let at = |bone: usize| origin(&standing[bone]);
     let mut taken_by_chain = 0.0;
-    let twist = |bone: usize| {
-        let point = origin(&standing[bone]);
-        let along = (point - start).dot(end - start) / start.distance_squared(end);
-        let on_axis = point.distance(start.lerp(end, along)) < 0.1 * start.distance(end);
-        if !on_axis || !(0.1..0.9).contains(&along) || map.joint_of(bone).is_some() {
-            return None;
-        }
+    let twist = |(bone, along): (usize, f32)| {
         // Turning about the line to the wrist leaves the wrist where it is. A pseudovector maps by the transpose.
         let basis = Mat3::from_mat4(standing[bone]);
-        let axis = (basis.transpose() * (end - point) * basis.determinant().signum()).try_normalize()?;
-        let above = if chain.contains(&bone) { std::mem::replace(&mut taken_by_chain, along) } else { 0.0 };
+        let axis = (basis.transpose() * (at(hand) - at(bone)) * basis.determinant().signum()).try_normalize()?;
+        let above = if skeleton.carries(bone, hand) { std::mem::replace(&mut taken_by_chain, along) } else { 0.0 };
         Some((bone, axis.extend(along - above).into()))
     };
-    chain.iter().copied().chain(beside).filter_map(twist).take(MOST_TWIST_BONES).collect()
+    let bones = kinematics::twist_bones(skeleton, [forearm, hand], at).into_iter();
+    bones.filter(|&(bone, _)| map.joint_of(bone).is_none()).filter_map(twist).take(MOST_TWIST_BONES).collect()
 }
 
 fn writes(

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::{Form, Shape};
-use crate::segment::{Line, along, along_to_line, at};
+use crate::segment::{self, Line, along, along_to_line, at};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Convex {
@@ -50,7 +50,7 @@ impl Convex {
         let from = at(line, place);
         let (point, normal) = match *self {
             Convex::Capsule { line: core, radius } => {
-                let nearest = at(core, along(core, from));
+                let nearest = segment::nearest(core, from);
                 let crossing = || (line[1] - line[0]).cross(core[1] - core[0]).normalize_or(Vec3::Y);
                 let normal = (from - nearest).try_normalize().unwrap_or_else(crossing);
                 (nearest + normal * radius, normal)

@@ -2,18 +2,18 @@
 
 use serde_json::Value;
 
-pub(super) fn number(value: &Value) -> Option<f32> {
+pub fn number(value: &Value) -> Option<f32> {
     value.as_f64().map(|number| number as f32).filter(|number| number.is_finite())
 }
 
-pub(super) fn numbers<const N: usize>(value: &Value) -> Option<[f32; N]> {
+pub fn numbers<const N: usize>(value: &Value) -> Option<[f32; N]> {
     items(value).get(..N)?.iter().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-pub(super) fn index(value: &Value) -> Option<usize> {
+pub fn index(value: &Value) -> Option<usize> {
     value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
 }
 
-pub(super) fn items(value: &Value) -> &[Value] {
+pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
