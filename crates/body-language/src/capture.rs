@@ -120,7 +120,7 @@ impl<'a> CapturedPose<'a> {
 
     /// The palm's place and direction, the fingers' direction and the elbow's, as a hand key gives them.
     fn arm(&self, side: usize) -> [Vec3; 4] {
-        let (figure, [shoulder, elbow, wrist]) = (&self.figure, Arm::joints(side));
+        let (figure, [shoulder, elbow, wrist]) = (&self.figure, Joint::ARMS[side]);
         let (hand, root): (Quat, _) = (figure.frame(wrist), figure.at(shoulder.ball()));
         let reach = (Arm::palm_of(figure, side) - root) / Arm::length(figure, side);
         let pole = (figure.at(wrist.ball()) - root)

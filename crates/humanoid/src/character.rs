@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use spring_rig::{Joint, Rig, RigDef, Transform};
+use spring_rig::{Joint, Rig, RigDef, Skeleton, Transform};
 
 use crate::human::Mapping;
 use crate::{Clip, Expression, ModelDef, ModelError, Pose, face, fit};
@@ -102,6 +102,10 @@ impl Humanoid {
     /// The humanoid facing as its clips take it to, for passing them on. A rest pose may have the hips swung from there.
     pub fn as_bound(&self) -> &Humanoid {
         self.as_bound.as_deref().unwrap_or(self)
+    }
+
+    pub(crate) fn skeleton(&self) -> &Skeleton {
+        &self.model.skeleton
     }
 
     pub(crate) fn standing(&self) -> &[Transform] {

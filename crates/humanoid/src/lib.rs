@@ -28,6 +28,7 @@ mod face;
 mod features;
 mod fit;
 mod human;
+mod limb;
 mod model;
 mod pose;
 mod retarget;
@@ -37,7 +38,8 @@ pub use character::Humanoid;
 pub use clip::{Clip, Interpolation, Property, Track, unit};
 pub use face::Expression;
 pub use features::Features;
-pub use human::{HandShape, HumanBone, HumanPose, TPose, Turns};
+pub use human::{HandShape, HumanBone, HumanPose, TPose, Turns, mirrored};
+pub use limb::{Limb, LimbShape, TwoBones, shift_body, turn_bone};
 pub use model::{
     EndSite, Influences, Instance, Mesh, ModelDef, ModelError, MorphTarget, Parameter, ParameterKind, Primitive, Skin,
 };

@@ -22,7 +22,6 @@ mod animation;
 pub mod boxes;
 mod cue;
 mod error;
-mod hinge;
 mod history;
 mod library;
 mod paths;

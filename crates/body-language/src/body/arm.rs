@@ -1,6 +1,7 @@
 //! Finds the angles of a shoulder, an elbow and a wrist that put a palm somewhere.
 
 use glam::{Mat3A, Quat, Vec3, Vec3A};
+use humanoid::TwoBones;
 use spring_rig::figure::{Figure, Hinge, Rod, angles, coordinate, rotation};
 use spring_rig::{Ball, Joint, Rig};
 
@@ -21,8 +22,7 @@ pub(crate) struct Arm {
     hinge: Hinge,
     /// The elbow in the upper arm's frame, and the wrist from it when it is straight.
     bones: [Vec3; 2],
-    /// The square of the way from shoulder to wrist is a sinusoid of the flex: its mean, amplitude and phase.
-    span: [f32; 3],
+    span: TwoBones,
     /// In the hand's frame.
     palm: Vec3,
     /// The forearm's capsule and the hand's, each in its own frame.
@@ -56,11 +56,6 @@ pub(crate) struct Reached {
 }
 
 impl Arm {
-    pub fn joints(side: usize) -> [Joint; 3] {
-        use Joint::*;
-        [[LeftShoulder, LeftElbow, LeftWrist], [RightShoulder, RightElbow, RightWrist]][side]
-    }
-
     pub fn pack([shoulder, elbow, wrist]: [Vec3; 3]) -> [f32; 7] {
         [shoulder.x, shoulder.y, shoulder.z, elbow.x, wrist.x, wrist.y, wrist.z]
     }
@@ -71,7 +66,7 @@ impl Arm {
 
     /// From the shoulder to the middle of the palm, stretched.
     pub fn length(figure: &Figure, side: usize) -> f32 {
-        let [shoulder, elbow, wrist] = Arm::joints(side).map(|joint| figure.at(joint.ball()));
+        let [shoulder, elbow, wrist] = Joint::ARMS[side].map(|joint| figure.at(joint.ball()));
         shoulder.distance(elbow) + elbow.distance(wrist) + wrist.distance(Arm::palm_of(figure, side))
     }
 
@@ -82,7 +77,7 @@ impl Arm {
 
     /// Its bones and its hinge are the base pose's, since bends are added to that.
     pub fn new(rig: &Rig, base: &Figure, now: &Figure, side: usize) -> Arm {
-        let [shoulder, elbow, wrist] = Arm::joints(side);
+        let [shoulder, elbow, wrist] = Joint::ARMS[side];
         let local = |joint: Joint, point: Vec3| base.frame(joint).inverse() * (point - base.at(joint.ball()));
         let hinge = base.hinge(elbow);
         let flesh = |joint| {
@@ -91,16 +86,13 @@ impl Arm {
         };
         let [upper, lower] =
             [local(shoulder, base.at(elbow.ball())), hinge.straightened * local(elbow, base.at(wrist.ball()))];
-        let fixed = upper.dot(hinge.axis) * lower.dot(hinge.axis);
-        let (cosine, sine) = (upper.dot(lower) - fixed, upper.dot(hinge.axis.cross(lower)));
-        let mean = upper.length_squared() + lower.length_squared() + 2.0 * fixed;
         Arm {
             side,
             shoulder: now.at(shoulder.ball()),
             mount: now.mount(shoulder),
             hinge,
             bones: [upper, lower],
-            span: [mean, 2.0 * cosine.hypot(sine).max(1e-9), sine.atan2(cosine)],
+            span: TwoBones::new(upper, lower, hinge.axis),
             palm: local(wrist, Arm::palm_of(base, side)),
             flesh: [elbow, wrist].map(flesh),
             wrist_range: Figure::range(rig, wrist),
@@ -121,14 +113,14 @@ impl Arm {
     pub fn reach(&self, aim: &HandAim, palm: Vec3) -> Reached {
         let (Hinge { axis, straightened, .. }, [upper, lower]) = (self.hinge, self.bones);
         let toward = aim.point - palm - self.shoulder;
-        let flex = self.flex_for(toward.length_squared());
+        let flex = (self.span.bend_for(toward.length_squared()) - self.span.bend).clamp(ELBOW[0], ELBOW[1]);
         let bend = Quat::from_axis_angle(axis, flex);
         let span = upper + bend * lower;
         let upper_arm = Quat::from_mat3a(&(basis(toward, aim.elbow) * basis(span, span.cross(axis)).transpose()));
         let forearm = upper_arm * bend * straightened;
         let at_the_wrist = self.turn_hand(forearm.inverse(), aim);
 
-        let joints = Arm::joints(self.side);
+        let joints = Joint::ARMS[self.side];
         let hand = forearm * rotation(joints[2], at_the_wrist);
         let (elbow, wrist) = (self.shoulder + upper_arm * upper, self.shoulder + upper_arm * span);
         let placed = |solid: Rod, at: Vec3, frame: Quat| Rod { ends: solid.ends.map(|end| at + frame * end), ..solid };
@@ -145,7 +137,7 @@ impl Arm {
 
     /// As [`Arm::pack`] gives them.
     pub fn angles(&self, reached: &Reached) -> [f32; 7] {
-        let mut at_the_shoulder = angles(Arm::joints(self.side)[0], self.mount.inverse() * reached.upper_arm);
+        let mut at_the_shoulder = angles(Joint::ARMS[self.side][0], self.mount.inverse() * reached.upper_arm);
         at_the_shoulder.z = self.unwound(at_the_shoulder.z);
         Arm::pack([at_the_shoulder, Vec3::X * coordinate(reached.flex), reached.at_the_wrist])
     }
@@ -162,11 +154,6 @@ impl Arm {
         if twist * OUTWARD[self.side] > OVERWOUND { -16.0 / twist } else { twist }
     }
 
-    fn flex_for(&self, span_squared: f32) -> f32 {
-        let [mean, swing, phase] = self.span;
-        (phase + ((span_squared - mean) / swing).clamp(-1.0, 1.0).acos()).clamp(ELBOW[0], ELBOW[1])
-    }
-
     /// The wrist's angles. `to_forearm` takes the aim's directions into the forearm's frame.
     fn turn_hand(&self, to_forearm: Quat, aim: &HandAim) -> Vec3 {
         let (palm, fingers) = (to_forearm * aim.palm, to_forearm * aim.fingers);
@@ -176,7 +163,7 @@ impl Arm {
         // The palm has the last word, since it is what lies on things.
         let along = fingers.reject_from_normalized(palm) + Vec3::X * 0.05;
         let [low, high] = self.wrist_range;
-        angles(Arm::joints(self.side)[2], Quat::from_mat3a(&basis(along, palm * OUTWARD[self.side]))).clamp(low, high)
+        angles(Joint::ARMS[self.side][2], Quat::from_mat3a(&basis(along, palm * OUTWARD[self.side]))).clamp(low, high)
     }
 }
 

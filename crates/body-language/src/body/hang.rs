@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use spring_rig::figure::{Figure, posed};
 use spring_rig::{Joint, Puppet, Rig, Transform};
 
-use super::{Arm, HandPlacer, HandStep};
+use super::{HandPlacer, HandStep};
 use crate::ease::Fade;
 use crate::repertoire::Repertoire;
 
@@ -33,7 +33,7 @@ impl Hang {
         let key = repertoire.string("at_ease").ok().and_then(|strand| strand.motion.hands[side].first());
         let held_out = |pose: &[Transform]| {
             let (key, figure) = (key.filter(|key| key.place.is_some())?, Figure::of(rig, pose));
-            let (arm, down) = (figure.frame(Arm::joints(side)[0]) * Vec3::X, figure.frame(Joint::Chest) * -Vec3::X);
+            let (arm, down) = (figure.frame(Joint::ARMS[side][0]) * Vec3::X, figure.frame(Joint::Chest) * -Vec3::X);
             let scene = HandPlacer { rig, base: &figure, now: &figure, target: Vec3::ZERO };
             let angles = scene.place_hand(&HandStep { keys: [key; 2], along: 0.0, side, object: None });
             (arm.dot(down) < HANGING).then(|| (rotations(rig, pose, side), angles))
@@ -46,7 +46,7 @@ impl Hang {
         let now = rotations(puppet.rig(), base, self.side);
         let is_as = |unposed: &[Quat; 2]| unposed.iter().zip(now).all(|(then, now)| then.dot(now).abs() > SAME);
         let unposed = self.held_out.iter().flatten().find(|held_out| is_as(&held_out.0));
-        let is_free = self.is_hanging || posed(puppet, Arm::joints(self.side)[0]).length() < POSED;
+        let is_free = self.is_hanging || posed(puppet, Joint::ARMS[self.side][0]).length() < POSED;
         self.is_hanging = is_wanted && is_free && unposed.is_some();
         self.angles = unposed.map_or(self.angles, |unposed| unposed.1);
         self.fade.pass(self.is_hanging, EASING, seconds);
@@ -62,7 +62,7 @@ impl Hang {
 }
 
 fn rotations(rig: &Rig, pose: &[Transform], side: usize) -> [Quat; 2] {
-    let [shoulder, elbow, _] = Arm::joints(side);
+    let [shoulder, elbow, _] = Joint::ARMS[side];
     let bone = |joint| rig.definition().map[joint].and_then(|bone| pose.get(bone)).unwrap_or(&Transform::IDENTITY);
     [shoulder, elbow].map(|joint| bone(joint).quat())
 }

@@ -28,8 +28,7 @@ use crate::repertoire::{RELAXED, Repertoire};
 const TAKING_OVER: f32 = 0.4;
 /// Chains of joints, each with the most rad/s of all of them together: about those of a brisk bow, shake and wave.
 const SPINE_PACES: [(&[Joint], f32); 2] = [(&[Pelvis, Torso, Chest], 4.0), (&[Neck, Head], 8.0)];
-const ARM_PACES: [(&[Joint], f32); 2] =
-    [(&[LeftShoulder, LeftElbow, LeftWrist], 11.0), (&[RightShoulder, RightElbow, RightWrist], 11.0)];
+const ARM_PACES: [(&[Joint], f32); 2] = [(&Joint::ARMS[0], 11.0), (&Joint::ARMS[1], 11.0)];
 /// The share of the trunk's lean that a free arm makes up for.
 const HANGS: f32 = 0.85;
 const TRUNK: [Joint; 2] = [Pelvis, Chest];
@@ -122,7 +121,7 @@ impl Poser {
         puppet: &Puppet,
         bends: &mut JointBends,
     ) {
-        let (state, joints, outward) = (&mut self.sides[side], Arm::joints(side), OUTWARD[side]);
+        let (state, joints, outward) = (&mut self.sides[side], Joint::ARMS[side], OUTWARD[side]);
         let radians = |which| channels[Channel::arm(side, which)].to_radians();
         let collar = [LeftCollar, RightCollar][side];
         bends[collar as usize] = Vec3::new(radians(OnArm::CollarForward), -outward * radians(OnArm::CollarUp), 0.0);

@@ -63,7 +63,7 @@ impl HandPlacer<'_> {
             Some(HandPlace::On { site: TouchSite::OtherArm, .. }) => 1,
             _ => 0,
         };
-        let joints = OBSTACLES.into_iter().chain(Arm::joints(1 - step.side).into_iter().take(others));
+        let joints = OBSTACLES.into_iter().chain(Joint::ARMS[1 - step.side].into_iter().take(others));
         clearance::reach(&arm, aim, &Obstacles::new(joints.map(|joint| self.now.capsule(self.rig, joint))))
     }
 
@@ -82,7 +82,7 @@ impl HandPlacer<'_> {
     /// From 0 to 1: how far an arm is too short to get round the trunk to the other.
     fn stubbiness(&self, side: usize) -> f32 {
         let radius = |joint| self.base.capsule(self.rig, joint).radius;
-        let girth = radius(Joint::Torso).max(radius(Joint::Chest)) + radius(Arm::joints(side)[1]);
+        let girth = radius(Joint::Torso).max(radius(Joint::Chest)) + radius(Joint::ARMS[side][1]);
         let way = self.base.at(Ball::LeftShoulder).distance(self.base.at(Ball::RightShoulder)) / 2.0 + 1.5 * girth;
         smoothstep((way / Arm::length(self.base, side) - 1.0) / 0.3)
     }
@@ -117,7 +117,7 @@ impl HandPlacer<'_> {
                 let solid = self.now.capsule(self.rig, joint);
                 let solid = Rod { radius: solid.radius + arm.hand_radius() + gap + AIR, ..solid };
                 let point = within_reach(solid, along, axes * own(toward), arm.shoulder, FURTHEST * length);
-                touched = (on(solid.ends, point) - point).normalize_or_zero();
+                touched = (segment::nearest(solid.ends, point) - point).normalize_or_zero();
                 let stubby = if site == TouchSite::OtherArm { self.stubbiness(side) } else { 0.0 };
                 touched = touched.lerp(chest * own(-Vec3::X), stubby).normalize_or_zero();
                 (clasped, touches) = (stubby, 1.0 - smoothstep(gap / HOVERING));
@@ -135,7 +135,7 @@ impl HandPlacer<'_> {
 }
 
 fn site_joint(site: TouchSite, side: usize) -> Joint {
-    let [other_arm, other_forearm, other_hand] = Arm::joints(1 - side);
+    let [other_arm, other_forearm, other_hand] = Joint::ARMS[1 - side];
     match site {
         TouchSite::Head => Joint::Head,
         TouchSite::Chest => Joint::Chest,
@@ -153,7 +153,8 @@ fn site_joint(site: TouchSite, side: usize) -> Joint {
 fn within_reach(solid: Rod, along: f32, mut toward: Vec3, shoulder: Vec3, reach: f32) -> Vec3 {
     let centre = solid.ends[0].lerp(solid.ends[1], along);
     let surface = |toward: Vec3| {
-        let outward = |point: Vec3, _| point + toward * (solid.radius - point.distance(on(solid.ends, point)));
+        let outward =
+            |point: Vec3, _| point + toward * (solid.radius - point.distance(segment::nearest(solid.ends, point)));
         (0..4).fold(centre, outward)
     };
     let mut point = surface(toward);
@@ -167,9 +168,4 @@ fn within_reach(solid: Rod, along: f32, mut toward: Vec3, shoulder: Vec3, reach:
         point = surface(toward);
     }
     point
-}
-
-/// The point of a segment that is nearest to another.
-fn on(line: [Vec3; 2], point: Vec3) -> Vec3 {
-    segment::at(line, segment::along(line, point))
 }

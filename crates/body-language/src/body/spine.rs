@@ -145,7 +145,7 @@ fn stoop_for(base: &Figure, point: Vec3, side: usize) -> [f32; 4] {
     const TRIES: usize = 16;
     let (to_body, hips) = (heading(base).inverse(), base.at(Ball::Pelvis));
     let [point, shoulder, ankle] =
-        [point, base.at(Arm::joints(side)[0].ball()), base.at(Ball::LeftAnkle)].map(|it| to_body * (it - hips));
+        [point, base.at(Joint::ARMS[side][0].ball()), base.at(Ball::LeftAnkle)].map(|it| to_body * (it - hips));
     let (reach, leg) = (EASY_REACH * Arm::length(base, side), ankle.length());
     let turn = (bearing(point).x * 0.6).clamp(-50.0, 50.0) - super::OUTWARD[side] * 10.0;
     let way = Vec2::new(point.z.max(0.0), point.x * 0.6).normalize_or(Vec2::X);

@@ -178,7 +178,7 @@ impl Performer {
         });
         for (by, side, holds) in grasps {
             let carrier = self.carrier.map(|carrier| carrier.0);
-            let hand = self.body.figure.frame(Arm::joints(side)[2]);
+            let hand = self.body.figure.frame(Joint::ARMS[side][2]);
             let from_palm = hand.inverse() * (self.held().unwrap_or(target) - Arm::palm_of(&self.body.figure, side));
             if holds && from_palm.length() < GRASP && carrier.is_none_or(|other| !self.strings.holds(other)) {
                 self.carrier = Some(CarryingHand(by, side, from_palm));
@@ -220,7 +220,7 @@ impl Performer {
 
     fn held(&self) -> Option<Vec3> {
         let (CarryingHand(_, side, from_palm), figure) = (self.carrier?, &self.body.figure);
-        Some(Arm::palm_of(figure, side) + figure.frame(Arm::joints(side)[2]) * from_palm)
+        Some(Arm::palm_of(figure, side) + figure.frame(Joint::ARMS[side][2]) * from_palm)
     }
 
     fn point(&self, point: [f32; 3]) -> Result<Vec3, Error> {

@@ -48,8 +48,7 @@ fn dot(first: &Expression, second: &Expression, model: &ModelDef) -> f32 {
 
 fn moves(bind: &Bind, instance: &Instance, bones: &[usize], model: &ModelDef) -> bool {
     let Some(skin) = instance.skin else {
-        let parent = |&node: &usize| model.skeleton.bones()[node].parent;
-        return std::iter::successors(Some(instance.node), parent).any(|node| bones.contains(&node));
+        return model.skeleton.lineage(instance.node).any(|node| bones.contains(&node));
     };
     let is_bone =
         |joint: u16| model.skins[skin].joints.get(usize::from(joint)).is_some_and(|node| bones.contains(node));

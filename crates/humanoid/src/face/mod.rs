@@ -11,9 +11,8 @@ pub(crate) use carry::Carrier;
 use names::PRESETS;
 pub(crate) use room::{Group, Override, Room};
 
-use crate::ParameterKind;
 use crate::vrm::StatedExpression;
-use crate::{ModelDef, Parameter};
+use crate::{ModelDef, Parameter, ParameterKind};
 
 /// Morph targets that are looked at, and the binds of one expression. A face has a few hundred, and a scene may place one mesh any number of times.
 const MOST_BINDS: usize = 8_192;
@@ -85,13 +84,16 @@ impl Expression {
     /// taken past 1 by a sum.
     pub fn add(&self, weight: f32, weights: &mut [Vec<f32>]) {
         let weight = self.shown(weight);
-        if weight == 0.0 {
-            return;
+        if weight != 0.0 {
+            self.change(weights, |sum, bind| (sum + weight * bind).min(sum.max(weight * bind).max(1.0)));
         }
+    }
+
+    /// `new` gets the weight of each morph target that it moves, and how much of that it is.
+    fn change(&self, weights: &mut [Vec<f32>], new: impl Fn(f32, f32) -> f32) {
         for bind in &self.binds {
-            if let Some(sum) = weights.get_mut(bind.node).and_then(|weights| weights.get_mut(bind.target)) {
-                let part = weight * bind.weight;
-                *sum = (*sum + part).min(sum.max(part).max(1.0));
+            if let Some(weight) = weights.get_mut(bind.node).and_then(|weights| weights.get_mut(bind.target)) {
+                *weight = new(*weight, bind.weight);
             }
         }
     }
@@ -103,11 +105,7 @@ impl Expression {
 
     /// Takes a share of their weight from the morph targets that it moves.
     pub(crate) fn fade(&self, share: f32, weights: &mut [Vec<f32>]) {
-        for bind in &self.binds {
-            if let Some(weight) = weights.get_mut(bind.node).and_then(|weights| weights.get_mut(bind.target)) {
-                *weight *= 1.0 - share;
-            }
-        }
+        self.change(weights, |weight, _| weight * (1.0 - share));
     }
 
     /// The most of it that these morph weights hold, which is then taken out of them.
@@ -117,11 +115,7 @@ impl Expression {
             weight if self.is_mixture() => weight.clamp(0.0, 1.0),
             weight => weight,
         };
-        for bind in &self.binds {
-            if let Some(held) = weights.get_mut(bind.node).and_then(|weights| weights.get_mut(bind.target)) {
-                *held -= weight * bind.weight;
-            }
-        }
+        self.change(weights, |held, bind| held - weight * bind);
         weight
     }
 

@@ -36,10 +36,9 @@ impl Hand {
     pub fn new(humanoid: &Humanoid, names: &[&str], side: usize) -> Hand {
         let [share, spread, curls @ ..] = Hand::NAMES[side].map(|name| Slot::of(names, name));
         let posed = |shape: HandShape| {
-            let (mut human, mut pose) = (HumanPose::default(), humanoid.standing().to_vec());
+            let mut human = HumanPose::default();
             shape.rotations(side).for_each(|(bone, turn)| human[bone] = turn.into());
-            humanoid.from_human(&human, &mut pose);
-            pose
+            humanoid.posed(&human)
         };
         let shapes = [HandShape::OPEN, HandShape::RELAXED, HandShape::FIST];
         let poses = FANS.map(|fans| [0, 1, 2].map(|key| posed(shapes[key].fanned(fans[key]))));

@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3};
+use spring_rig::kinematics::position;
 use spring_rig::{Ball, Transform};
 
 use super::{Pivot, blend};
@@ -125,8 +126,8 @@ impl Gaze {
         if eyes.is_empty() {
             return None;
         }
-        let matrices = humanoid.model().skeleton.scene_matrices(standing);
-        let origin = nodes.iter().map(|&node| Vec3::from_slice(&matrices[node][3])).sum::<Vec3>() / nodes.len() as f32;
+        let origin =
+            nodes.iter().map(|&node| position(humanoid.skeleton(), standing, node)).sum::<Vec3>() / nodes.len() as f32;
         Some(Gaze { origin, eyes, shapes, is_mapped: stated.is_some() })
     }
 
@@ -134,13 +135,8 @@ impl Gaze {
         // Both eyes share an expression, and VRM gives it the outer map.
         let maps = stated.map_or([PLAIN_SHAPES; 4], |stated| [stated.outer, stated.outer, stated.down, stated.up]);
         let shape = |way: usize| {
-            Some(Shape {
-                expression: humanoid.expression(PRESETS[way])?.clone(),
-                way,
-                map: maps[way],
-                lid: None,
-                is_borrowed: false,
-            })
+            let expression = humanoid.expression(PRESETS[way])?.clone();
+            Some(Shape { expression, way, map: maps[way], lid: None, is_borrowed: false })
         };
         let shapes: Vec<Shape> = (0..4).filter_map(shape).collect();
         let origin = between_eyes(humanoid);

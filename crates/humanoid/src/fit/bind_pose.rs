@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use glam::{Mat4, Quat, Vec3};
-use spring_rig::Transform;
+use glam::{Mat4, Vec3};
+use spring_rig::{Skeleton, Transform};
 
 use crate::{ModelDef, Skin};
 
@@ -24,11 +24,11 @@ const NEAR: f32 = 0.1;
 /// and stay as they rest.
 pub(super) fn recover(model: &ModelDef, weights: &[f32], frames: &[Vec<Transform>]) -> Option<Vec<Transform>> {
     let nodes = Nodes::new(model, weights);
-    let mut bound = nodes.bound_matrices()?;
+    let mut bound = nodes.bound_matrices(&model.skins)?;
     nodes.infer_from_children(&mut bound);
     let (mut pose, mut matrices) = (model.skeleton.rest_pose(), nodes.rest.clone());
-    for &node in &nodes.order {
-        let parent = nodes.parent(node).map_or(Mat4::IDENTITY, |parent| matrices[parent]);
+    for &node in model.skeleton.order() {
+        let parent = model.skeleton.parent(node).map_or(Mat4::IDENTITY, |parent| matrices[parent]);
         // A bone that is scaled to nothing, to hide it, stays as it rests.
         if let Some(local) = bound[node].and_then(|bound| decompose(parent.inverse() * bound, pose[node].scale)) {
             let rest = pose[node];
@@ -37,7 +37,7 @@ pub(super) fn recover(model: &ModelDef, weights: &[f32], frames: &[Vec<Transform
                 frames.iter().all(|frame| own.distance(part(&frame[node]).into()) <= STILL * own.length())
             };
             let is_lengthened =
-                nodes.parent(node).is_some_and(|parent| nodes.is_joint[parent] && nodes.has_skin(parent))
+                model.skeleton.parent(node).is_some_and(|parent| nodes.is_joint[parent] && nodes.has_skin(parent))
                     && Vec3::from(rest.translation).angle_between(local.translation.into()) < IN_LINE
                     && is_still(|it| it.translation);
             pose[node] = Transform {
@@ -46,43 +46,26 @@ pub(super) fn recover(model: &ModelDef, weights: &[f32], frames: &[Vec<Transform
                 scale: if is_still(|it| it.scale) { rest.scale } else { local.scale },
             };
         }
-        matrices[node] = bound[node].unwrap_or(parent * matrix(&pose[node]));
+        matrices[node] = bound[node].unwrap_or(parent * pose[node].matrix());
     }
     Some(pose)
 }
 
 struct Nodes<'a> {
-    model: &'a ModelDef,
+    skeleton: &'a Skeleton,
     weights: &'a [f32],
     /// In scene space.
     rest: Vec<Mat4>,
-    /// Those nearest a root first.
-    order: Vec<usize>,
-    /// Each node's place in that order.
+    /// Each node's place in the skeleton's order, which has those nearest a root first.
     rank: Vec<usize>,
     is_joint: Vec<bool>,
 }
 
 impl<'a> Nodes<'a> {
     fn new(model: &'a ModelDef, weights: &'a [f32]) -> Nodes<'a> {
-        let bones = model.skeleton.bones();
-        let (mut children, mut order) = (vec![Vec::new(); bones.len()], Vec::new());
-        for (node, bone) in bones.iter().enumerate() {
-            bone.parent.map_or(&mut order, |parent| &mut children[parent]).push(node);
-        }
-        let (mut rank, mut is_joint) = (vec![0; bones.len()], vec![false; bones.len()]);
-        for next in 0..bones.len() {
-            let node = order[next];
-            rank[node] = next;
-            order.append(&mut children[node]);
-        }
-        model.skins.iter().flat_map(|skin| &skin.joints).for_each(|&node| is_joint[node] = true);
-        let rest = model.skeleton.scene_matrices(&model.skeleton.rest_pose());
-        Nodes { model, weights, rest: rest.iter().map(Mat4::from_cols_array_2d).collect(), order, rank, is_joint }
-    }
-
-    fn parent(&self, node: usize) -> Option<usize> {
-        self.model.skeleton.bones()[node].parent
+        let (skeleton, mut rank) = (&model.skeleton, vec![0; model.skeleton.bones().len()]);
+        skeleton.order().iter().enumerate().for_each(|(place, &node)| rank[node] = place);
+        Nodes { skeleton, weights, rest: skeleton.matrices(&skeleton.rest_pose()), rank, is_joint: model.skin_joints() }
     }
 
     fn has_skin(&self, node: usize) -> bool {
@@ -93,8 +76,8 @@ impl<'a> Nodes<'a> {
     ///
     /// A skin's matrices lead to its mesh's space, which may have any unit and origin. The largest skin is brought to
     /// the scene's space, and each other is laid on it by a joint that they share, or that it hangs from.
-    fn bound_matrices(&self) -> Option<Vec<Option<Mat4>>> {
-        let mut skins: Vec<_> = self.model.skins.iter().filter_map(|skin| self.believed(skin)).collect();
+    fn bound_matrices(&self, skins: &[Skin]) -> Option<Vec<Option<Mat4>>> {
+        let mut skins: Vec<_> = skins.iter().filter_map(|skin| self.believed(skin)).collect();
         skins.sort_by_key(|(joints, _)| Reverse(joints.len()));
         let mut bound: Vec<Option<Mat4>> = vec![None; self.rest.len()];
         for (joints, unit) in skins {
@@ -133,14 +116,13 @@ impl<'a> Nodes<'a> {
 
     /// The mesh's space in which a skin's first joint rests on a bound joint above it, as a wig's does on the head.
     fn hung_from(&self, bound: &[Option<Mat4>], (node, in_mesh): (usize, Mat4)) -> Option<Mat4> {
-        let mut above = std::iter::successors(self.parent(node), |&node| self.parent(node));
-        let moved = above.find_map(|above| Some(bound[above]? * self.rest[above].inverse()))?;
+        let moved = self.skeleton.ancestors(node).find_map(|above| Some(bound[above]? * self.rest[above].inverse()))?;
         Some(moved * self.rest[node] * in_mesh.inverse())
     }
 
     /// Exporters bind in the scene's space or in an armature's. Whichever lays the joints nearest their rest is it.
     fn mesh_space(&self, joints: &[(usize, Mat4)], unit: f32) -> Mat4 {
-        let above = std::iter::successors(self.parent(joints[0].0), |&node| self.parent(node));
+        let above = self.skeleton.ancestors(joints[0].0);
         let stages = above.filter(|&node| !self.is_joint[node]).take(STAGES).map(|node| self.rest[node]);
         let in_unit = |stage: Mat4| stage * Mat4::from_scale(Vec3::splat(unit / stage.determinant().cbrt()));
         let misfit = |space: &Mat4| -> f32 {
@@ -157,16 +139,14 @@ impl<'a> Nodes<'a> {
         let known: Vec<usize> = (0..bound.len()).filter(|&node| bound[node].is_some()).collect();
         let size = known.iter().map(|&node| at(node).distance(at(known[0]))).fold(0.0, f32::max);
         let mut nearest: Vec<Option<(f32, usize)>> = vec![None; bound.len()];
-        let mut known_below = vec![0; bound.len()];
-        for &node in self.order.iter().rev() {
-            known_below[node] += usize::from(bound[node].is_some());
+        let known_below = self.skeleton.totals(|node| usize::from(bound[node].is_some()));
+        for &node in self.skeleton.order().iter().rev() {
             let is_root = |gap: f32| known_below[node] == known.len() && gap > NEAR * size;
             if let Some((_, child)) = nearest[node].filter(|&(gap, _)| self.is_joint[node] && !is_root(gap)) {
-                let local = matrix(&self.model.skeleton.bones()[child].rest);
+                let local = self.skeleton.bones()[child].rest.matrix();
                 bound[node] = bound[node].or(bound[child].map(|child| child * local.inverse()).filter(Mat4::is_finite));
             }
-            if let Some(parent) = self.parent(node) {
-                known_below[parent] += known_below[node];
+            if let Some(parent) = self.skeleton.parent(node) {
                 let gap = at(node).distance(at(parent));
                 if bound[node].is_some() && nearest[parent].is_none_or(|(least, _)| gap < least) {
                     nearest[parent] = Some((gap, node));
@@ -174,10 +154,6 @@ impl<'a> Nodes<'a> {
             }
         }
     }
-}
-
-fn matrix(&Transform { translation, rotation, scale }: &Transform) -> Mat4 {
-    Mat4::from_scale_rotation_translation(scale.into(), Quat::from_array(rotation).normalize(), translation.into())
 }
 
 /// A mirrored matrix can be split in several ways. This takes the one with the signs of the rest scale.
@@ -190,10 +166,5 @@ fn decompose(matrix: Mat4, rest_scale: [f32; 3]) -> Option<Transform> {
         rotation: rotation.normalize().into(),
         scale: (scale * signs).into(),
     };
-    (unmirrored.determinant() > 0.0 && is_sound(&transform)).then_some(transform)
-}
-
-pub(super) fn is_sound(transform: &Transform) -> bool {
-    let mut numbers = transform.translation.iter().chain(&transform.scale);
-    numbers.all(|number| number.is_finite()) && Quat::from_array(transform.rotation).length_squared().is_normal()
+    (unmirrored.determinant() > 0.0 && transform.is_sound()).then_some(transform)
 }

@@ -158,14 +158,14 @@ impl Flesh<'_> {
     }
 
     fn hand(&self, joint: Joint) -> Fit {
-        let ends @ [wrist, tip] = [self.at(joint.ball()), self.tip(joint)?];
+        let ends @ [wrist, tip] = [self.at(joint.ball()), self.at(joint.tip()?)];
         let (_, radius) = self.round_bone(&[joint], ends, [0.2, 0.3, 0.4])?;
         let inset = (SHORT_OF_TIP * radius).min(0.45 * wrist.distance(tip));
         Some(([wrist.move_towards(tip, inset), tip.move_towards(wrist, inset)], radius))
     }
 
     fn foot(&self, joint: Joint) -> Fit {
-        let (ankle, toe) = (self.at(joint.ball()), self.tip(joint)?);
+        let (ankle, toe) = (self.at(joint.ball()), self.at(joint.tip()?));
         let way = (toe - ankle).reject_from_normalized(self.up).try_normalize()?;
         let (parts, axes) = ([joint, joint.parent()?], [self.up.cross(way), self.up]);
         let ovals = [0.5, 0.6, 0.7].map(|along| self.section(&parts, ankle.lerp(toe, along), axes).oval());
@@ -194,10 +194,6 @@ impl Flesh<'_> {
 
     fn at(&self, ball: Ball) -> Vec3 {
         self.balls[ball as usize]
-    }
-
-    fn tip(&self, joint: Joint) -> Option<Vec3> {
-        Ball::TIPS.into_iter().find(|tip| tip.joint() == joint).map(|tip| self.at(tip))
     }
 
     fn above_floor(&self, point: Vec3) -> f32 {

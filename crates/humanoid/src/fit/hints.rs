@@ -29,18 +29,19 @@ pub(super) fn gather(model: &ModelDef) -> Hints {
 /// For each node, how much of the meshes it moves, and the middle of what is skin in its own space.
 fn skin(model: &ModelDef) -> (Vec<f32>, Vec<Option<[f32; 3]>>) {
     let bones = model.skeleton.bones();
-    let rest = model.skeleton.scene_matrices(&model.skeleton.rest_pose());
+    let rest = model.skeleton.matrices(&model.skeleton.rest_pose());
     let (mut weights, mut moments) = (vec![0.0; bones.len()], vec![DVec4::ZERO; bones.len()]);
     let moment = |space: &Mat4, point: [f32; 3]| space.transform_point3(point.into()).extend(1.0).as_dvec4();
-    let holds_props = prop_bones(model);
+    // A rigid mesh on a joint that no other hangs from is worn or held, and elsewhere may be scenery.
+    let is_joint = model.skin_joints();
+    let holds_props = |node: usize| is_joint[node] && !model.skeleton.children(node).iter().any(|&it| is_joint[it]);
     for (instance, carrier) in surface::instances(model) {
         for primitive in &model.meshes[instance.mesh].primitives {
             let Some(skin) = instance.skin.filter(|_| !primitive.influences.is_empty()) else {
                 weights[carrier] += primitive.positions.len() as f32;
-                let [own, carrying] = [instance.node, carrier].map(|node| Mat4::from_cols_array_2d(&rest[node]));
-                let (space, points) =
-                    (carrying.inverse() * own, primitive.positions.iter().filter(|_| holds_props[carrier]));
-                moments[carrier] += points.map(|&point| moment(&space, point)).sum::<DVec4>();
+                let space = rest[carrier].inverse() * rest[instance.node];
+                let points = if holds_props(carrier) { &primitive.positions[..] } else { &[] };
+                moments[carrier] += points.iter().map(|&point| moment(&space, point)).sum::<DVec4>();
                 continue;
             };
             let Skin { joints, inverse_binds } = &model.skins[skin];
@@ -63,15 +64,6 @@ fn skin(model: &ModelDef) -> (Vec<f32>, Vec<Option<[f32; 3]>>) {
     (weights, moments.into_iter().map(centre).collect())
 }
 
-/// The joints of skins that no other joint hangs from. A rigid mesh on one is worn or held, and elsewhere may be scenery.
-fn prop_bones(model: &ModelDef) -> Vec<bool> {
-    let (bones, joints) = (model.skeleton.bones(), || model.skins.iter().flat_map(|skin| &skin.joints));
-    let mut is_last = vec![false; bones.len()];
-    joints().for_each(|&node| is_last[node] = true);
-    joints().filter_map(|&node| bones[node].parent).for_each(|parent| is_last[parent] = false);
-    is_last
-}
-
 /// Spread evenly over the clips laid end to end, each given the same share.
 fn frames(model: &ModelDef) -> Vec<Vec<Transform>> {
     let count = FRAMES.min(MOST_TRANSFORMS / model.skeleton.bones().len().max(1));
@@ -79,7 +71,7 @@ fn frames(model: &ModelDef) -> Vec<Vec<Transform>> {
         let place = (frame as f32 + 0.5) / count as f32 * model.clips.len() as f32;
         let (clip, mut pose) = (model.clips.get(place as usize)?, model.skeleton.rest_pose());
         clip.sample(place.fract() * clip.duration(), &mut pose);
-        pose.iter().all(bind_pose::is_sound).then_some(pose)
+        pose.iter().all(Transform::is_sound).then_some(pose)
     };
     (0..count).filter_map(sample).collect()
 }

@@ -49,8 +49,8 @@ pub(crate) fn measure(model: &ModelDef, mut definition: RigDef) -> Result<(Rig, 
 /// A VRM animation has no soles to measure, but is meant to stand on y = 0. One whose ankles say otherwise is not held
 /// to that.
 fn stand_on_origin(definition: &mut RigDef) {
-    let matrices = definition.skeleton.scene_matrices(&definition.standing);
-    let height = |joint: Joint| definition.map[joint].map_or(0.0, |node| matrices[node][3][1]);
+    let matrices = definition.skeleton.matrices(&definition.standing);
+    let height = |joint: Joint| definition.map[joint].map_or(0.0, |node| matrices[node].w_axis.y);
     if (0.0..height(Joint::LeftKnee) - height(Joint::LeftAnkle)).contains(&height(Joint::LeftAnkle)) {
         definition.floor = Some(0.0);
     }

@@ -1,5 +1,6 @@
 //! Measures the tips, the floor and the capsules on the mesh, which shows them better than bones do.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use glam::{Mat4, Vec3};
@@ -32,11 +33,11 @@ struct Vertex {
 
 /// The instances that are looked at, skinned ones first, each with the node that holds its rigid vertices.
 pub(super) fn instances(model: &ModelDef) -> impl Iterator<Item = (&Instance, usize)> {
-    let bones = model.skeleton.bones();
-    let (mut has_children, has_mesh) = (vec![false; bones.len()], model.mesh_nodes());
-    bones.iter().filter_map(|bone| bone.parent).for_each(|parent| has_children[parent] = true);
+    let (skeleton, has_mesh) = (&model.skeleton, model.mesh_nodes());
     // A mesh that merely hangs from a bone is that bone's. In a figure made of meshes alone, each is a bone.
-    let carrier = move |node: usize| bones[node].parent.filter(|&above| !has_children[node] && !has_mesh[above]);
+    let carrier = move |node: usize| {
+        skeleton.parent(node).filter(|&above| skeleton.children(node).is_empty() && !has_mesh[above])
+    };
 
     let (skinned, rigid): (Vec<_>, Vec<_>) = model.instances.iter().partition(|instance| instance.skin.is_some());
     let mut work = 0;
@@ -60,13 +61,13 @@ pub(super) fn measure(model: &ModelDef, definition: &mut RigDef) -> Vec<String> 
     let forward = (at(Joint::LeftHip) - at(Joint::RightHip)).cross(up).normalize_or_zero();
     let forward = if definition.left_handed { -forward } else { forward };
     let limb = |[root, middle, end]: [Joint; 3]| at(root).distance(at(middle)) + at(middle).distance(at(end));
-    let arm = limb([Joint::LeftShoulder, Joint::LeftElbow, Joint::LeftWrist]);
-    let leg = limb([Joint::LeftHip, Joint::LeftKnee, Joint::LeftAnkle]);
+    let (arm, leg) = (limb(Joint::ARMS[0]), limb(Joint::LEGS[0]));
 
     let head = at(Joint::Head);
     let head_top = surface.head_height(definition.map[Joint::Head], head, up).map(|height| head + height * up);
-    let fingertip = |tip: usize, elbow: Joint, wrist: Joint| {
-        let by_bones = definition.tips[tip].map(|tip| Vec3::from(tip) - at(wrist));
+    let fingertip = |side: usize| {
+        let [_, elbow, wrist] = Joint::ARMS[side];
+        let by_bones = definition.tips[1 + side].map(|tip| Vec3::from(tip) - at(wrist));
         let way = by_bones.unwrap_or(at(wrist) - at(elbow)).normalize_or_zero();
         // What reaches far past the finger bones, or further than an arm is long, is held in the hand.
         let most = by_bones.map_or(arm, |hand| arm.min(2.5 * hand.length()));
@@ -74,13 +75,7 @@ pub(super) fn measure(model: &ModelDef, definition: &mut RigDef) -> Vec<String> 
     };
     let feet = [Joint::LeftAnkle, Joint::RightAnkle].map(|ankle| (surface.points(ankle), at(ankle)));
     let toes = feet.each_ref().map(|(points, ankle)| tip_of(points, *ankle, forward));
-    let tips = [
-        head_top,
-        fingertip(1, Joint::LeftElbow, Joint::LeftWrist),
-        fingertip(2, Joint::RightElbow, Joint::RightWrist),
-        toes[0],
-        toes[1],
-    ];
+    let tips = [head_top, fingertip(0), fingertip(1), toes[0], toes[1]];
     for (tip, measured) in definition.tips.iter_mut().zip(tips) {
         *tip = measured.map(Vec3::into).or(*tip);
     }
@@ -121,27 +116,15 @@ fn standing_mesh(model: &ModelDef, nodes: &[[[f32; 4]; 4]]) -> (Vec<Vertex>, Vec
 
 /// For each node, the nearest joint that carries or leads it.
 fn owners(RigDef { skeleton, map, followers, .. }: &RigDef) -> Vec<Option<Joint>> {
-    let bones = skeleton.bones();
-    let mut known: Vec<Option<Option<Joint>>> = vec![None; bones.len()];
-    for joint in Joint::ALL {
-        map[joint].into_iter().for_each(|bone| known[bone] = Some(Some(joint)));
+    let leaders: HashMap<usize, usize> = followers.iter().map(|follower| (follower.bone, follower.leader)).collect();
+    let mut owners = vec![None; skeleton.bones().len()];
+    for &node in skeleton.order() {
+        owners[node] = match leaders.get(&node) {
+            Some(&leader) => skeleton.lineage(leader).find_map(|bone| map.joint_of(bone)),
+            None => map.joint_of(node).or_else(|| owners[skeleton.parent(node)?]),
+        };
     }
-    let joints = known.clone();
-    for follower in followers {
-        let mut lineage = std::iter::successors(Some(follower.leader), |&bone| bones[bone].parent);
-        known[follower.bone] = lineage.find_map(|bone| joints[bone]);
-    }
-    for node in 0..bones.len() {
-        let lineage = || std::iter::successors(Some(node), |&bone| bones[bone].parent);
-        let owner = lineage().find_map(|bone| known[bone]).flatten();
-        for bone in lineage() {
-            if known[bone].is_some() {
-                break;
-            }
-            known[bone] = Some(owner);
-        }
-    }
-    known.into_iter().map(Option::flatten).collect()
+    owners
 }
 
 pub(super) struct Surface {
@@ -210,7 +193,7 @@ impl Surface {
 
     fn left_behind(&self, model: &ModelDef, definition: &RigDef) -> Option<String> {
         let bones = model.skeleton.bones();
-        let root = |node: usize| std::iter::successors(Some(node), |&bone| bones[bone].parent).last();
+        let root = |node: usize| model.skeleton.lineage(node).last();
         let mut counts = vec![0_usize; bones.len()];
         self.vertices.iter().filter(|vertex| vertex.skinned).for_each(|vertex| counts[vertex.node] += 1);
         let own_root = root(definition.map[Joint::Pelvis]?);

@@ -1,6 +1,6 @@
 //! The names of VRM's 55 humanoid bones.
 
-use spring_rig::Joint;
+use spring_rig::{Joint, Side};
 
 /// Each row is a variant, its name in files, and its parent.
 macro_rules! bones {
@@ -83,6 +83,14 @@ bones! {
 }
 
 impl HumanBone {
+    /// The left arm, the right arm, the left leg and the right leg, each from its root to its end.
+    pub const LIMBS: [[HumanBone; 3]; 4] = [
+        [Self::LeftUpperArm, Self::LeftLowerArm, Self::LeftHand],
+        [Self::RightUpperArm, Self::RightLowerArm, Self::RightHand],
+        [Self::LeftUpperLeg, Self::LeftLowerLeg, Self::LeftFoot],
+        [Self::RightUpperLeg, Self::RightLowerLeg, Self::RightFoot],
+    ];
+
     /// VRM 1.0's name for it, such as `leftUpperArm`.
     pub fn name(self) -> &'static str {
         NAMES[self as usize]
@@ -134,6 +142,11 @@ impl HumanBone {
     /// The bone itself, its parent, and so on.
     pub fn toward_hips(self) -> impl Iterator<Item = HumanBone> {
         std::iter::successors(Some(self), |bone| bone.parent())
+    }
+
+    /// `None` for a bone of the trunk.
+    pub fn side(self) -> Option<Side> {
+        Side::of(self, self.opposite())
     }
 
     /// A left bone as it is for side 0, and its opposite for side 1.

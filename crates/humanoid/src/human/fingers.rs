@@ -2,16 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::tree::Tree;
+use spring_rig::names::Detail;
 
-/// From the thumb to the little finger.
-const WORDS: [&[&str]; 5] = [
-    &["thumb", "親指"],
-    &["index", "point", "人指", "人差指"],
-    &["mid", "中指"],
-    &["ring", "薬指"],
-    &["pink", "little", "small", "小指"],
-];
+use super::tree::Tree;
 
 /// Nodes from the hand outward.
 type Chain = Vec<usize>;
@@ -31,13 +24,12 @@ pub(super) fn find(tree: &Tree, hand: usize) -> [[Option<usize>; 3]; 5] {
 
 /// For each finger, the longest chain of bones that are named for it.
 fn by_name(tree: &Tree, hand: usize, below: &[usize]) -> [Chain; 5] {
-    let of_hand = tree.name(hand);
-    WORDS.map(|words| {
+    std::array::from_fn(|finger| {
         // A word that the hand's own name has too belongs to the model's prefix.
-        let is_named = |name: String| words.iter().any(|w| name.matches(w).count() > of_hand.matches(w).count());
+        let mentions = |node: usize| Detail::Finger(finger).count_in(tree.name(node));
         let mut lengths: HashMap<usize, usize> = HashMap::new();
         let mut longest = None;
-        for &node in below.iter().filter(|&&node| is_named(tree.name(node))) {
+        for &node in below.iter().filter(|&&node| mentions(node) > mentions(hand)) {
             let length = 1 + tree.parent(node).and_then(|parent| lengths.get(&parent)).unwrap_or(&0);
             lengths.insert(node, length);
             longest = longest.filter(|&(_, most)| most >= length).or(Some((node, length)));
@@ -73,8 +65,7 @@ fn chain_to(tree: &Tree, last: usize, belongs: impl Fn(usize) -> bool) -> Chain 
 
 /// The chain without its end marker, and without what lies inside the palm.
 fn phalanges(tree: &Tree, hand: usize, chain: &[usize], is_thumb: bool) -> Chain {
-    let is_bone = |&node: &usize| !tree.is_end(node) && !tree.is_spacer(node);
-    let mut chain: Chain = chain.iter().copied().filter(is_bone).collect();
+    let mut chain: Chain = chain.iter().copied().filter(|&node| tree.is_bone(node)).collect();
     if let [first, second, _, ..] = chain[..] {
         // A bone of the palm is longer than the way to it from the wrist. A thumb's first bone is one, and counts.
         let share = if is_thumb { 0.1 } else { 1.0 };

@@ -4,11 +4,12 @@
 //! better: a foot is flat while it bears a straight leg with the ankle at its lowest.
 
 use glam::{Quat, Vec3};
+use spring_rig::kinematics::{orientation, position};
 
 use super::HumanBone::{LeftFoot, LeftToes, LeftUpperLeg};
-use super::Nodes;
 use super::t_pose::arc;
-use super::tree::{Tree, orientation, position};
+use super::tree::Tree;
+use super::{Nodes, mirrored};
 
 const SAMPLES: usize = 120;
 /// Seconds. A shorter clip is a pose, and its feet may be tilted on purpose.
@@ -34,10 +35,7 @@ pub(super) struct FlatFoot {
 pub(super) fn find(tree: &Tree, nodes: &Nodes) -> [Option<FlatFoot>; 2] {
     let feet = [0, 1].map(|side| measure(tree, nodes, side));
     let [Some(left), Some(right)] = feet else { return feet };
-    let mirrored = |foot: FlatFoot| FlatFoot {
-        straightening: foot.straightening.map(|turn| Quat::from_xyzw(turn.x, -turn.y, -turn.z, turn.w)),
-        ..foot
-    };
+    let mirrored = |foot: FlatFoot| FlatFoot { straightening: foot.straightening.map(mirrored), ..foot };
     match (left.ankle - right.ankle) / tree.rig.height() {
         higher if higher > ON_TIPTOE => [mirrored(right), right],
         higher if higher < -ON_TIPTOE => [left, mirrored(left)],

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::HumanBone;
+use super::{HumanBone, mirrored};
 
 /// Degrees, for a left hand that lies palm down along +X.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +57,7 @@ impl HandShape {
             [knuckle * Quat::from_rotation_y(spread), middle, last]
         };
         let turns = [thumb(self.thumb_aim, self.thumb_curl)].into_iter().chain(self.fingers.map(finger)).flatten();
-        let sided = move |turn: Quat| if side == 0 { turn } else { Quat::from_xyzw(turn.x, -turn.y, -turn.z, turn.w) };
+        let sided = move |turn: Quat| if side == 0 { turn } else { mirrored(turn) };
         HumanBone::fingers(side).into_iter().flatten().zip(turns.map(sided))
     }
 }

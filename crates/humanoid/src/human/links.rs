@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use glam::{Quat, Vec3};
+use spring_rig::kinematics::{matrix, twist_bones};
 
 use super::HumanBone::{self, *};
-use super::tree::{Tree, matrix, upward};
+use super::tree::Tree;
 use super::twist;
 use super::{Nodes, TPose, Turns};
 
@@ -76,7 +77,7 @@ pub(super) fn plan(tree: &Tree, nodes: &Nodes, t_pose: &TPose) -> (Vec<Link>, Ve
         let orientation = t_pose.orientations[bone as usize];
         let mut link = Link { node, drive: Drive::Whole(source(bone)), orientation, tether: None };
         if let Some((parent, carrier)) = bone.toward_hips().skip(1).find_map(|b| Some((b, nodes[b as usize]?))) {
-            let chain = tree.between(carrier, node);
+            let chain = skeleton.between(carrier, node);
             let extras: Vec<(usize, Drive)> = match bone {
                 Chest | UpperChest | Head if parent != Hips && Some(parent) != top_of_spine => {
                     let share = |place: usize| (place + 1) as f32 / (chain.len() + 1) as f32;
@@ -85,7 +86,11 @@ pub(super) fn plan(tree: &Tree, nodes: &Nodes, t_pose: &TPose) -> (Vec<Link>, Ve
                 }
                 LeftHand | RightHand => {
                     let drive = |(node, share)| (node, Drive::Twist { forearm: parent, hand: bone, share });
-                    twist_bones(tree, carrier, node, &chain).into_iter().map(drive).collect()
+                    let bones = twist_bones(skeleton, [carrier, node], |node| tree.positions[node]).into_iter();
+                    bones
+                        .filter(|(node, _)| chain.contains(node) || tree.children[carrier].contains(node))
+                        .map(drive)
+                        .collect()
                 }
                 _ => Vec::new(),
             };
@@ -102,7 +107,7 @@ pub(super) fn plan(tree: &Tree, nodes: &Nodes, t_pose: &TPose) -> (Vec<Link>, Ve
         }
         links.push(link);
     }
-    links.sort_by_cached_key(|link| upward(skeleton, link.node).count());
+    links.sort_by_cached_key(|link| skeleton.lineage(link.node).count());
     written.extend(links.iter().map(|link| link.node));
     written.extend(tree.rig.carried_bones());
     (links, written.into_iter().collect())
@@ -113,17 +118,4 @@ pub(super) fn tethers(links: &[Link]) -> Vec<(usize, Tether)> {
     let mut tethers: Vec<_> = links.iter().filter_map(|link| Some((link.node, link.tether?))).collect();
     tethers.sort_by_key(|&(_, (bone, _))| bone);
     tethers.into_iter().map(|(node, (_, tether))| (node, tether)).collect()
-}
-
-/// The bones on a forearm's line, in its chain or named for it, each with how far along it lies.
-fn twist_bones(tree: &Tree, forearm: usize, hand: usize, chain: &[usize]) -> Vec<(usize, f32)> {
-    let is_named = |node: &&usize| ["twist", "roll"].iter().any(|word| tree.name(**node).contains(word));
-    let beside = tree.children[forearm].iter().filter(is_named).filter(|node| !chain.contains(node));
-    let (start, end) = (tree.positions[forearm], tree.positions[hand]);
-    let place = |&node: &usize| {
-        let along = (tree.positions[node] - start).dot(end - start) / start.distance_squared(end);
-        let is_on_line = tree.positions[node].distance(start.lerp(end, along)) < 0.1 * start.distance(end);
-        (is_on_line && (0.1..0.9).contains(&along)).then_some((node, along))
-    };
-    chain.iter().chain(beside).filter_map(place).collect()
 }

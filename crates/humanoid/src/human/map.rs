@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use spring_rig::names::Detail;
 use spring_rig::{Ball, Joint};
 
 use super::HumanBone::{self, *};
@@ -50,7 +51,7 @@ pub(super) fn find(tree: &Tree) -> Nodes {
 /// Where the puppet's chest is the top of a spine of three or more, it is the upper chest and a lower bone the chest.
 fn use_whole_spine(tree: &Tree, nodes: &mut Nodes) {
     let [Some(spine), Some(top), None] = [Spine, Chest, UpperChest].map(|bone| nodes[bone as usize]) else { return };
-    let chain = tree.between(spine, top);
+    let chain = tree.model.skeleton.between(spine, top);
     let is_stated = !tree.model.vrm.bones.is_empty();
     if let Some(&middle) = chain.get(chain.len() / 2).filter(|&&node| !is_stated && !nodes.contains(&Some(node))) {
         (nodes[Chest as usize], nodes[UpperChest as usize]) = (Some(middle), Some(top));
@@ -62,23 +63,20 @@ fn upper_spine(tree: &Tree, nodes: &Nodes) -> Vec<usize> {
     let first = |bones: [HumanBone; 2]| bones.into_iter().find_map(|bone| nodes[bone as usize]);
     let (Some(chest), Some(neck)) = (nodes[Chest as usize], first([Neck, Head])) else { return Vec::new() };
     let arms = [0, 1].map(|side| first([LeftShoulder.on(side), LeftUpperArm.on(side)]));
-    let mut chain = tree.between(chest, neck);
+    let mut chain = tree.model.skeleton.between(chest, neck);
     chain.retain(|&node| arms.iter().flatten().all(|&arm| tree.carries(node, arm)));
     chain
 }
 
 /// The eyes and the jaw, by name. Where an eye is tells its side.
 fn face(tree: &Tree, nodes: &Nodes) -> Vec<(HumanBone, usize)> {
-    const NEAR_EYE: [&str; 8] = ["lid", "brow", "lash", "eyes", "target", "aim", "glass", "light"];
     let Some(head) = nodes[Head as usize] else { return Vec::new() };
     let role = |node: usize| {
         let (name, left) = (tree.name(node), tree.positions[node].x - tree.positions[head].x);
-        let is_eye = (name.contains("eye") || name == "左目" || name == "右目")
-            && !NEAR_EYE.iter().any(|word| name.contains(word))
-            && left.abs() > 0.003 * tree.rig.height();
-        let is_jaw = name.contains("jaw") && !name.contains("upper");
-        let bone = if is_eye { Some(LeftEye.on(usize::from(left < 0.0))) } else { is_jaw.then_some(Jaw) };
-        bone.filter(|_| !tree.is_end(node) && !tree.is_spacer(node)).map(|bone| (bone, node))
+        let is_eye = Detail::Eye.is_in(name) && left.abs() > 0.003 * tree.rig.height();
+        let bone =
+            if is_eye { Some(LeftEye.on(usize::from(left < 0.0))) } else { Detail::Jaw.is_in(name).then_some(Jaw) };
+        bone.filter(|_| tree.is_bone(node)).map(|bone| (bone, node))
     };
     let mut found: Vec<_> = tree.below(head).into_iter().filter_map(role).collect();
     found.sort_by_key(|&(bone, _)| bone);
@@ -93,7 +91,7 @@ fn toes(tree: &Tree, nodes: &Nodes, side: usize) -> Option<usize> {
     let ahead = |point: glam::Vec3| (point - tree.positions[foot]).with_y(0.0);
     let length = ahead(tree.to_body * glam::Vec3::from(tip));
     let share = |node: usize| ahead(tree.positions[node]).dot(length) / length.length_squared();
-    let is_named = |node: usize| ["toe", "ball", "つま先", "足先"].iter().any(|word| tree.name(node).contains(word));
+    let is_named = |node: usize| Detail::Toes.is_in(tree.name(node));
     let mut candidates = tree.below(foot);
     // With no mesh, the tip was measured at the last bone, which may well be the toes.
     let is_placed = |node| BALL_OF_FOOT.contains(&share(node)) || (share(node) > BALL_OF_FOOT.start && is_named(node));

@@ -14,7 +14,8 @@ pub(crate) mod twist;
 use std::ops::{Index, IndexMut};
 
 use glam::{Quat, Vec3};
-use spring_rig::{Rig, RigDef, Transform};
+use spring_rig::kinematics::{self, matrix, orientation};
+use spring_rig::{Rig, Transform};
 
 pub(crate) use bone::BONES;
 pub use bone::HumanBone;
@@ -23,13 +24,10 @@ use links::{Drive, Link};
 use pelvis::Pelvis;
 pub use t_pose::TPose;
 pub(crate) use t_pose::arc;
-use tree::{Axes, Tree, matrix, orientation};
+use tree::{Axes, Tree};
 
 use crate::clip::unit;
 use crate::{Humanoid, ModelDef};
-
-const LIMB_ENDS: [HumanBone; 4] =
-    [HumanBone::LeftLowerArm, HumanBone::LeftHand, HumanBone::LeftLowerLeg, HumanBone::LeftFoot];
 
 /// A pose apart from any skeleton. The default is the T-pose: facing +Z, legs straight down, arms along X, palms
 /// down, fingers straight, and thumbs level at 45° forward.
@@ -91,6 +89,11 @@ impl HumanPose {
     }
 }
 
+/// A turn on body axes, as a mirror between left and right shows it.
+pub fn mirrored(turn: Quat) -> Quat {
+    Quat::from_xyzw(turn.x, -turn.y, -turn.z, turn.w)
+}
+
 /// How one skeleton stands for the humanoid's bones.
 #[derive(Debug)]
 pub(crate) struct Mapping {
@@ -146,14 +149,12 @@ impl Humanoid {
 
     /// Where a point of a node's own space is.
     pub(crate) fn point(&self, pose: &[Transform], node: usize, local: Vec3) -> Vec3 {
-        self.mapping.to_body * tree::point(&self.rig().definition().skeleton, pose, node, local)
+        self.mapping.to_body * kinematics::point(self.skeleton(), pose, node, local)
     }
 
     /// The inverse of [`Humanoid::point`].
     pub(crate) fn in_node(&self, pose: &[Transform], node: usize, point: Vec3) -> Vec3 {
-        matrix(&self.rig().definition().skeleton, pose, node)
-            .inverse()
-            .transform_point3(self.mapping.to_body.inverse() * point)
+        matrix(self.skeleton(), pose, node).inverse().transform_point3(self.mapping.to_body.inverse() * point)
     }
 
     pub(crate) fn on_body_axes(&self, in_scene: [f32; 3]) -> Vec3 {
@@ -162,9 +163,8 @@ impl Humanoid {
 
     /// Turns the axes of a node's parent into the body's, with the rig standing.
     pub(crate) fn parent_axes(&self, node: usize) -> Quat {
-        let RigDef { skeleton, standing, .. } = self.rig().definition();
-        let parent = skeleton.bones()[node].parent;
-        self.mapping.to_body * parent.map_or(Quat::IDENTITY, |parent| orientation(skeleton, standing, parent))
+        let turn = |parent: usize| orientation(self.skeleton(), self.standing(), parent);
+        self.mapping.to_body * self.skeleton().parent(node).map_or(Quat::IDENTITY, turn)
     }
 
     /// The nodes that [`Humanoid::from_human`] may change.
@@ -178,7 +178,7 @@ impl Humanoid {
     /// # Panics
     /// If `pose` is shorter than the skeleton.
     pub fn to_human(&self, pose: &[Transform]) -> HumanPose {
-        let skeleton = &self.rig().definition().skeleton;
+        let skeleton = self.skeleton();
         let mut turns = [Quat::IDENTITY; BONES];
         for bone in HumanBone::ALL {
             turns[bone as usize] = match self.bone(bone) {
@@ -190,8 +190,8 @@ impl Humanoid {
             };
         }
         // A clip may shift a knee or a loose foot. What shows is where a bone points, whatever its rotation says.
-        for end in LIMB_ENDS.into_iter().flat_map(|bone| [bone, bone.opposite()]) {
-            let bone = end.parent().unwrap_or(end);
+        for [bone, end] in HumanBone::LIMBS.into_iter().flat_map(|[root, middle, end]| [[root, middle], [middle, end]])
+        {
             let straight = self.t_pose().positions[end as usize] - self.t_pose().positions[bone as usize];
             let turn = &mut turns[bone as usize];
             *turn = arc(*turn * straight, self.position(pose, end) - self.position(pose, bone)) * *turn;
@@ -218,6 +218,13 @@ impl Humanoid {
         self.write_turns(&human.turns(), self.t_pose().seat() + Vec3::from(human.hips) * self.t_pose().leg, &[], pose);
     }
 
+    /// [`Humanoid::from_human`], over the standing pose.
+    pub fn posed(&self, human: &HumanPose) -> Vec<Transform> {
+        let mut pose = self.standing().to_vec();
+        self.from_human(human, &mut pose);
+        pose
+    }
+
     /// The twists that bones of a forearm, a long spine or a long neck have a share of, each within half a turn.
     pub(crate) fn twists(&self, turns: &Turns) -> impl Iterator<Item = f32> {
         self.mapping.links.iter().filter_map(|link| link.drive.twist(turns))
@@ -226,22 +233,21 @@ impl Humanoid {
     /// `seat` is where the point between the hip joints is to be. `twists` is empty, or has about what
     /// [`Humanoid::twists`] would give if it counted whole turns.
     pub(crate) fn write_turns(&self, turns: &Turns, seat: Vec3, twists: &[f32], pose: &mut [Transform]) {
-        let definition = self.rig().definition();
-        let (skeleton, to_scene) = (&definition.skeleton, self.mapping.to_body.inverse());
-        self.mapping.written.iter().for_each(|&node| pose[node] = definition.standing[node]);
+        let (skeleton, to_scene) = (self.skeleton(), self.mapping.to_body.inverse());
+        self.mapping.written.iter().for_each(|&node| pose[node] = self.standing()[node]);
         let mut twists = twists.iter().copied();
         for link in &self.mapping.links {
             let near = if matches!(link.drive, Drive::Whole(_)) { None } else { twists.next() };
             let turn = link.drive.turn(turns, near.unwrap_or(0.0));
-            tree::orient(skeleton, pose, link.node, to_scene * turn * link.orientation);
+            kinematics::orient(skeleton, pose, link.node, to_scene * turn * link.orientation);
         }
         let (hips, t_pose) = (HumanBone::Hips as usize, self.t_pose());
         let hips_at = seat + turns[hips] * (t_pose.positions[hips] - t_pose.seat());
-        tree::place(skeleton, pose, self.bone(HumanBone::Hips).unwrap_or_default(), to_scene * hips_at);
+        kinematics::place(skeleton, pose, self.bone(HumanBone::Hips).unwrap_or_default(), to_scene * hips_at);
         for (node, tether) in links::tethers(&self.mapping.links) {
             let at = matrix(skeleton, pose, tether.carrier).transform_point3(tether.offset);
-            tree::place(skeleton, pose, node, at);
+            kinematics::place(skeleton, pose, node, at);
         }
-        self.rig().carry_followers(&definition.standing, pose);
+        self.rig().carry_followers(self.standing(), pose);
     }
 }

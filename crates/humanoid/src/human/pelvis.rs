@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::HumanBone::{Head, Hips, LeftUpperLeg};
 use super::Nodes;
 use super::t_pose::arc;
-use super::tree::{Tree, upward};
+use super::tree::Tree;
 
 #[derive(Debug, Default)]
 pub(super) struct Pelvis {
@@ -20,7 +20,7 @@ impl Pelvis {
     pub fn of(tree: &Tree, nodes: &Nodes) -> Pelvis {
         let bones = [Hips, Head, LeftUpperLeg, LeftUpperLeg.opposite()].map(|bone| nodes[bone as usize]);
         let [Some(hips), Some(head), Some(left), Some(right)] = bones else { return Pelvis::default() };
-        let fork = upward(&tree.model.skeleton, left).find(|&node| tree.carries(node, right));
+        let fork = tree.model.skeleton.fork(&[left, right]);
         let second = fork.filter(|&fork| tree.carries(hips, fork) && !tree.carries(fork, head));
         let is_rigid = [left, right].iter().all(|&thigh| tree.parent(thigh) == Some(hips));
         Pelvis {

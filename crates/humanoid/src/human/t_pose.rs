@@ -84,9 +84,8 @@ fn outward(side: usize) -> Vec3 {
 fn straighten_limbs(tree: &Tree, side: usize, straightening: &mut Turns) {
     let arm = [outward(side), outward(side).cross(Vec3::Z)];
     let (thigh, shin) = ([Vec3::NEG_Y, Vec3::NEG_X], [Vec3::NEG_Y, Vec3::X]);
-    let joints = [Joint::LeftShoulder, Joint::LeftElbow, Joint::LeftHip, Joint::LeftKnee];
-    for (joint, [along, hinge]) in joints.into_iter().zip([arm, arm, thigh, shin]) {
-        let joint = if side == 0 { joint } else { joint.opposite() };
+    let ([shoulder, elbow, _], [hip, knee, _]) = (Joint::ARMS[side], Joint::LEGS[side]);
+    for (joint, [along, hinge]) in [(shoulder, arm), (elbow, arm), (hip, thigh), (knee, shin)] {
         let axes = tree.rig.joint_axes(&tree.rig.definition().standing, joint);
         let now = tree.to_body * Quat::from_mat3(&Mat3::from_cols_array_2d(&axes));
         let wanted = Quat::from_mat3(&Mat3::from_cols(along, hinge, along.cross(hinge)));

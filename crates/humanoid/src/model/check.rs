@@ -44,11 +44,8 @@ impl ModelDef {
 /// Gives the number of joints that its skin must have.
 fn check_primitive(primitive: &Primitive, place: impl Display) -> Result<usize, ModelError> {
     let count = primitive.positions.len();
-    primitive
-        .triangles
-        .as_flattened()
-        .iter()
-        .try_for_each(|&corner| exists(&place, "vertex", corner as usize, count))?;
+    let mut corners = primitive.triangles.as_flattened().iter();
+    corners.try_for_each(|&corner| exists(&place, "vertex", corner as usize, count))?;
     ensure([0, count].contains(&primitive.influences.len()), &place, "each vertex needs its influences, or none")?;
     let joints = primitive.influences.iter().flat_map(|vertex| vertex.joints);
     Ok(joints.max().map_or(0, |last| usize::from(last) + 1))

@@ -110,6 +110,13 @@ impl ModelDef {
         has_mesh
     }
 
+    /// For each node, whether it is a joint of any skin.
+    pub fn skin_joints(&self) -> Vec<bool> {
+        let mut is_joint = vec![false; self.skeleton.bones().len()];
+        self.skins.iter().flat_map(|skin| &skin.joints).for_each(|&node| is_joint[node] = true);
+        is_joint
+    }
+
     /// The bones and weights when no clip plays.
     pub fn rest_pose(&self) -> Pose {
         Pose { bones: self.skeleton.rest_pose(), weights: self.rest_weights() }

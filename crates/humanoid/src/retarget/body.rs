@@ -9,7 +9,7 @@ use super::contacts::{Eased, Pair};
 use super::correction::Correction;
 use super::extras::Extra;
 use super::footing::{self, Step};
-use super::hull::{Figure, end_of};
+use super::hull::{PosedHull, end_of};
 use super::legs::Legs;
 use super::smoothing::smooth_each;
 use super::touches::Touches;
@@ -54,7 +54,7 @@ pub(super) fn tracks(clip: &Clip, from: &Humanoid, onto: &Humanoid, times: &Arc<
     };
     channels.retain(|(node, property, values)| is_needed(*node, *property, values));
     let moving = channels.into_iter().map(|(node, property, values)| Track::linear(node, property, times, values));
-    moving.chain(passage.unposed(onto)).collect()
+    moving.chain(passage.unposed()).collect()
 }
 
 /// Whether a clip that is `onto`'s as it stands would sink into the floor or float, since the flesh is not `from`'s.
@@ -100,7 +100,6 @@ struct Passage<'a> {
     target: &'a Humanoid,
     given: Vec<Transform>,
     pose: Vec<Transform>,
-    standing: &'a [Transform],
     /// The target's nodes that follow the source.
     moved: Vec<usize>,
     /// Those of the humanoid's that do not.
@@ -126,13 +125,12 @@ struct Stance {
 }
 
 impl<'a> Passage<'a> {
-    fn new(clip: &'a Clip, from: &'a Humanoid, onto: &'a Humanoid, times: &'a [f32]) -> Passage<'a> {
-        let (source, target, standing) = (from, onto, onto.standing());
+    fn new(clip: &'a Clip, source: &'a Humanoid, target: &'a Humanoid, times: &'a [f32]) -> Passage<'a> {
         let unknown = HumanBone::ALL.into_iter().filter(|&bone| is_unknown(source, bone));
         let left_alone: Vec<usize> = unknown.filter_map(|bone| target.bone(bone)).collect();
         let moved = target.written().iter().copied().filter(|node| !left_alone.contains(node)).collect();
-        let (given, pose) = (from.model().skeleton.rest_pose(), standing.to_vec());
-        Passage { clip, times, source, target, given, pose, standing, moved, left_alone }
+        let (given, pose) = (source.skeleton().rest_pose(), target.standing().to_vec());
+        Passage { clip, times, source, target, given, pose, moved, left_alone }
     }
 
     /// Goes through the clip with the same rotations, and plans the feet, the touches and the twists.
@@ -209,17 +207,17 @@ impl<'a> Passage<'a> {
     fn write(&mut self, plan: &Plan, key: usize, turns: &Turns, seat: Vec3) {
         let twists: Vec<f32> = plan.twists.iter().map(|all| all[key]).collect();
         self.target.write_turns(turns, seat, &twists, &mut self.pose);
-        self.left_alone.iter().for_each(|&node| self.pose[node] = self.standing[node]);
+        self.left_alone.iter().for_each(|&node| self.pose[node] = self.target.standing()[node]);
     }
 
-    fn figures(&self, pair: &Pair, turns: &Turns) -> [Figure; 2] {
+    fn figures(&self, pair: &Pair, turns: &Turns) -> [PosedHull; 2] {
         [pair.source.figure(&self.given, turns), pair.target.figure(&self.pose, turns)]
     }
 
     /// One key for each other node of a model that was stored in a pose, to take it out of that.
-    fn unposed(&self, onto: &Humanoid) -> Vec<Track> {
+    fn unposed(&self) -> Vec<Track> {
         let (start, mut tracks) = (Arc::from([0.0]), Vec::new());
-        for (node, (bone, standing)) in onto.model().skeleton.bones().iter().zip(self.standing).enumerate() {
+        for (node, (bone, standing)) in self.target.skeleton().bones().iter().zip(self.target.standing()).enumerate() {
             let is_off = |property: &Property| differs(property.of(standing), *property, &bone.rest);
             let off = Property::OF_TRANSFORM.into_iter().filter(is_off).filter(|_| !self.moved.contains(&node));
             tracks.extend(off.map(|property| Track::linear(node, property, &start, property.of(standing).to_vec())));
@@ -230,7 +228,7 @@ impl<'a> Passage<'a> {
 
 /// A flat hand would look stiff, so what the source has no bones for keeps the pose that it was modelled in.
 fn is_unknown(source: &Humanoid, bone: HumanBone) -> bool {
-    match HumanBone::fingers(usize::from(bone.name().starts_with("right"))) {
+    match HumanBone::fingers(bone.side().map_or(0, |side| side as usize)) {
         [thumb, ..] if thumb.contains(&bone) => !source.has(thumb[1]),
         [_, fingers @ ..] if bone.is_finger() => {
             !fingers.iter().any(|finger| finger[0] <= bone && source.has(finger[0]))

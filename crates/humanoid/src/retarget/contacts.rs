@@ -4,7 +4,7 @@ use glam::{FloatExt, Vec3};
 use spring_rig::Transform;
 
 use super::correction::Goal;
-use super::hull::{BULKS, Figure, Hull, PARTS, SEGMENTS, bone_of, end_of, limb_ended_by};
+use super::hull::{BULKS, Hull, PARTS, PosedHull, SEGMENTS, bone_of, end_of, limb_ended_by};
 use super::smoothing::fade;
 use super::touches::{Touches, seen};
 use crate::Humanoid;
@@ -33,9 +33,9 @@ pub(super) struct Pair<'a> {
 pub(super) struct Contacts<'a> {
     pair: &'a Pair<'a>,
     touches: Touches,
-    source: &'a Figure,
+    source: &'a PosedHull,
     /// The target before any correction.
-    start: &'a Figure,
+    start: &'a PosedHull,
     /// Where they were planned to be.
     ankles: [Vec3; 2],
     /// For each part: how surely it is on the floor, and the clearance that it then has.
@@ -48,7 +48,7 @@ pub(super) struct Contacts<'a> {
 
 /// A key whose correction has been eased.
 pub(super) struct Eased {
-    pub figure: Figure,
+    pub figure: PosedHull,
     /// Of this key alone.
     pub touches: Touches,
     /// Where each is to stay on the floor.
@@ -74,7 +74,12 @@ impl<'a> Pair<'a> {
     }
 
     /// `strides` lead from the ankles of `start` to where they were planned to be, in the target's own units.
-    pub fn contacts(&'a self, touches: Touches, [source, start]: &'a [Figure; 2], strides: [Vec3; 2]) -> Contacts<'a> {
+    pub fn contacts(
+        &'a self,
+        touches: Touches,
+        [source, start]: &'a [PosedHull; 2],
+        strides: [Vec3; 2],
+    ) -> Contacts<'a> {
         let (feet, down) = ([end_of(2), end_of(3)], touches.is_down());
         let strides = strides.map(|stride| stride / self.target.metre);
         let ankles = [0, 1].map(|side| start.centres[self.target.heels[2 + side]] + strides[side]);
@@ -106,13 +111,13 @@ impl<'a> Pair<'a> {
 }
 
 /// The sphere by which a part is put on the floor. A hand or a foot goes by its heel, and tilts if its tip is too low.
-fn bearer(hull: &Hull, figure: &Figure, part: usize) -> usize {
+fn bearer(hull: &Hull, figure: &PosedHull, part: usize) -> usize {
     limb_ended_by(part).map_or_else(|| hull.lowest(figure, part), |limb| hull.heels[limb])
 }
 
 impl Contacts<'_> {
     /// All that the key wants by itself.
-    pub fn ask(&self, figure: &Figure, goals: &mut Vec<Goal>) {
+    pub fn ask(&self, figure: &PosedHull, goals: &mut Vec<Goal>) {
         let hull = &self.pair.target;
         for (part, &(weight, wanted)) in self.resting.iter().enumerate().filter(|(_, (weight, _))| *weight > 0.0) {
             let from = bearer(hull, self.start, part);
@@ -129,7 +134,7 @@ impl Contacts<'_> {
 
     /// What must still hold exactly once the correction has been eased: the floor, and the hands and feet that touch
     /// at this very key.
-    pub fn insist(&self, figure: &Figure, eased: &Eased, goals: &mut Vec<Goal>) {
+    pub fn insist(&self, figure: &PosedHull, eased: &Eased, goals: &mut Vec<Goal>) {
         let hull = &self.pair.target;
         for (limb, heel) in hull.heels.into_iter().enumerate() {
             let (part, (weight, wanted), free) = (end_of(limb), self.resting[end_of(limb)], eased.figure.centres[heel]);
@@ -149,7 +154,7 @@ impl Contacts<'_> {
     /// Brings a part to this clearance, and if there is a `place`, to over that.
     fn put_down(
         &self,
-        figure: &Figure,
+        figure: &PosedHull,
         part: usize,
         weight: f32,
         height: f32,
@@ -161,7 +166,7 @@ impl Contacts<'_> {
         let mut add = |direction, miss, strength: f32| {
             // A part that is only near the floor must not hold up one that is on it.
             let strength = weight.powi(4) * strength.lerp(FIRM, standing * standing);
-            goals.push(Goal { sphere, against: None, direction, miss, strength, is_bound: false, arm_only: false });
+            goals.push(Goal::new(sphere, direction, miss, strength));
         };
         add(Vec3::Y, height - hull.clearance(figure, sphere), 1.0);
         if let Some(miss) = place.map(|place| place - figure.centres[sphere]) {
@@ -170,46 +175,30 @@ impl Contacts<'_> {
         }
     }
 
-    fn stay_above_floor(&self, figure: &Figure, goals: &mut Vec<Goal>) {
+    fn stay_above_floor(&self, figure: &PosedHull, goals: &mut Vec<Goal>) {
         let hull = &self.pair.target;
         for (sphere, part) in hull.spheres.iter().enumerate().filter_map(|(at, sphere)| Some((at, sphere.part?))) {
             let floor = hull.clearance(self.start, sphere).min(0.0).lerp(0.0, self.stopped[part]);
             let miss = floor - hull.clearance(figure, sphere);
             if miss > -NEAR {
-                goals.push(Goal {
-                    sphere,
-                    against: None,
-                    direction: Vec3::Y,
-                    miss,
-                    strength: FIRM,
-                    is_bound: true,
-                    arm_only: false,
-                });
+                goals.push(Goal { is_bound: true, ..Goal::new(sphere, Vec3::Y, miss, FIRM) });
             }
         }
     }
 
     /// One hand lies by the other as the source's does, in proportion to their size. With no `weight`, as in `before`.
-    fn join_hands(&self, figure: &Figure, before: &Figure, weight: f32, goals: &mut Vec<Goal>) {
+    fn join_hands(&self, figure: &PosedHull, before: &PosedHull, weight: f32, goals: &mut Vec<Goal>) {
         let Pair { source, target } = self.pair;
-        let apart = |hull: &Hull, figure: &Figure| figure.centres[hull.arms[0][2]] - figure.centres[hull.arms[1][2]];
+        let apart = |hull: &Hull, figure: &PosedHull| figure.centres[hull.arms[0][2]] - figure.centres[hull.arms[1][2]];
         let wanted = apart(source, self.source) * target.sizes[0] / source.sizes[0];
         let miss = apart(target, before).lerp(wanted, weight) - apart(target, figure);
         let (sphere, against, strength) = (target.arms[0][2], Some(target.arms[1][2]), weight * weight);
-        let goal = |direction| Goal {
-            sphere,
-            against,
-            direction,
-            miss: miss.dot(direction),
-            strength,
-            is_bound: false,
-            arm_only: true,
-        };
+        let goal = |axis| Goal { against, arm_only: true, ..Goal::new(sphere, axis, miss.dot(axis), strength) };
         goals.extend(Vec3::AXES.map(goal).into_iter().filter(|_| weight > 0.0));
     }
 
     /// An arm stays out of the trunk and the head, and a hand that rested on those or on a thigh still does.
-    fn meet_own_body(&self, figure: &Figure, goals: &mut Vec<Goal>) {
+    fn meet_own_body(&self, figure: &PosedHull, goals: &mut Vec<Goal>) {
         let Pair { source, target } = self.pair;
         for (side, place, bulk) in (0..2 * 3 * BULKS).map(|at| (at / (3 * BULKS), at / BULKS % 3, at % BULKS)) {
             let (sphere, rests) =
@@ -226,7 +215,7 @@ impl Contacts<'_> {
             let direction = (offset + given.normalize_or_zero() * depth).normalize_or_zero();
             let (gap, given) = (offset.dot(direction) - touching, given.length() - given_touching);
             let mut add = |miss, strength, is_bound| {
-                goals.push(Goal { sphere, against: None, direction, miss, strength, is_bound, arm_only: true })
+                goals.push(Goal { is_bound, arm_only: true, ..Goal::new(sphere, direction, miss, strength) })
             };
             let least = given.min(0.0) - SOFTNESS;
             if is_solid {
@@ -248,7 +237,7 @@ pub fn rises(from: &Humanoid, onto: &Humanoid, frames: &[[Vec<Transform>; 2]], t
         let turns = pair.source.human.to_human(given).turns();
         [pair.source.figure(given, &turns), pair.target.figure(pose, &turns)]
     };
-    let figures: Vec<[Figure; 2]> = frames.iter().map(figures).collect();
+    let figures: Vec<[PosedHull; 2]> = frames.iter().map(figures).collect();
     let touches: Vec<Touches> = figures.iter().map(|[source, _]| Touches::of(&pair.source, source)).collect();
     let rise = |(touches, figures)| pair.contacts(touches, figures, [Vec3::ZERO; 2]).rise;
     Touches::eased(&touches, times).into_iter().zip(&figures).map(rise).map(|rise| rise * pair.target.metre).collect()

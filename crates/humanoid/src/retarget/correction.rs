@@ -6,7 +6,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::hull::{Figure, Hull, LIMBS, SEGMENT_OF, SEGMENTS, TRUNK, bone_of};
+use super::hull::{Hull, LIMBS, PosedHull, SEGMENT_OF, SEGMENTS, TRUNK, bone_of};
 use crate::human::Turns;
 
 /// The lift, two tilts for each segment of the trunk, and six for each limb.
@@ -54,19 +54,19 @@ pub(super) struct Goal {
     pub arm_only: bool,
 }
 
-pub(super) type Ask<'a> = dyn Fn(&Figure, &mut Vec<Goal>) + 'a;
+pub(super) type Ask<'a> = dyn Fn(&PosedHull, &mut Vec<Goal>) + 'a;
 
 impl Correction {
     pub const NONE: Correction = Correction([0.0; FREEDOMS]);
 
     /// The least that meets the goals. `ask` adds those of a figure that has been corrected so far. The search starts
     /// at `guess`, such as that of the key before.
-    pub fn find(hull: &Hull, start: &Figure, guess: Correction, ask: &Ask) -> Correction {
+    pub fn find(hull: &Hull, start: &PosedHull, guess: Correction, ask: &Ask) -> Correction {
         Problem::new(hull, start, Correction::NONE, ask).solve(guess)
     }
 
     /// As [`Correction::find`], for one that has been eased, and now misses a little.
-    pub fn refine(self, hull: &Hull, start: &Figure, guess: Correction, ask: &Ask) -> Correction {
+    pub fn refine(self, hull: &Hull, start: &PosedHull, guess: Correction, ask: &Ask) -> Correction {
         let mut problem = Problem::new(hull, start, self, ask);
         problem.stiffness[..first_freedom(TRUNK)].iter_mut().for_each(|own| *own = own.max(EASED_STIFFNESS));
         problem.solve(guess)
@@ -83,12 +83,12 @@ impl Correction {
     }
 
     /// `start` is the figure that `turns` give.
-    pub fn turn(&self, start: &Figure, turns: &mut Turns) {
+    pub fn turn(&self, start: &PosedHull, turns: &mut Turns) {
         let changes = self.changes(start);
         turns.iter_mut().zip(*SEGMENT_OF).for_each(|(turn, segment)| *turn = changes[segment] * *turn);
     }
 
-    pub fn moved(&self, hull: &Hull, start: &Figure) -> Figure {
+    pub fn moved(&self, hull: &Hull, start: &PosedHull) -> PosedHull {
         let mut figure = start.clone();
         if *self == Correction::NONE {
             return figure;
@@ -107,7 +107,7 @@ impl Correction {
     }
 
     /// How each segment is turned, on body axes.
-    fn changes(&self, start: &Figure) -> [Quat; SEGMENTS] {
+    fn changes(&self, start: &PosedHull) -> [Quat; SEGMENTS] {
         let mut changes = [Quat::IDENTITY; SEGMENTS];
         for segment in 0..SEGMENTS {
             let angles = axes(start, segment).zip(&self.0[first_freedom(segment)..]);
@@ -140,7 +140,7 @@ fn is_turned_by_parent(segment: usize) -> bool {
 }
 
 /// A shoulder or a hip turns every way, and an elbow or a knee folds. All else only tilts, and keeps its heading.
-fn axes(figure: &Figure, segment: usize) -> impl Iterator<Item = Vec3> {
+fn axes(figure: &PosedHull, segment: usize) -> impl Iterator<Item = Vec3> {
     let (axes, count) = match place_in_limb(segment) {
         Some(0) => (Vec3::AXES, 3),
         Some(1) => ([figure.hinges[(segment - TRUNK) / 3]; 3], 1),
@@ -157,7 +157,7 @@ fn first_freedom(segment: usize) -> usize {
 }
 
 /// How fast each freedom moves a goal's sphere along its direction, and how far along that its lever reaches.
-fn gradient(hull: &Hull, figure: &Figure, goal: &Goal) -> [[f32; FREEDOMS]; 2] {
+fn gradient(hull: &Hull, figure: &PosedHull, goal: &Goal) -> [[f32; FREEDOMS]; 2] {
     let [mut gradient, mut levers] = [[0.0; FREEDOMS]; 2];
     for (sphere, direction) in
         [(goal.sphere, goal.direction)].into_iter().chain(goal.against.zip(Some(-goal.direction)))
@@ -185,7 +185,7 @@ fn gradient(hull: &Hull, figure: &Figure, goal: &Goal) -> [[f32; FREEDOMS]; 2] {
 
 struct Problem<'a> {
     hull: &'a Hull<'a>,
-    start: &'a Figure,
+    start: &'a PosedHull,
     /// What the springs draw the correction back to.
     rest: Correction,
     stiffness: [f32; FREEDOMS],
@@ -195,7 +195,7 @@ struct Problem<'a> {
 /// A correction, and how it fares.
 struct Trial {
     correction: Correction,
-    figure: Figure,
+    figure: PosedHull,
     goals: Vec<Goal>,
     cost: f32,
 }
@@ -208,7 +208,7 @@ struct Row {
 }
 
 impl<'a> Problem<'a> {
-    fn new(hull: &'a Hull, start: &'a Figure, rest: Correction, ask: &'a Ask) -> Problem<'a> {
+    fn new(hull: &'a Hull, start: &'a PosedHull, rest: Correction, ask: &'a Ask) -> Problem<'a> {
         /// Of a bone that the character lacks.
         const RIGID: f32 = 1e6;
         let mut stiffness = [LIFT_STIFFNESS; FREEDOMS];
@@ -291,6 +291,11 @@ impl<'a> Problem<'a> {
 }
 
 impl Goal {
+    /// One that the whole body may move for.
+    pub fn new(sphere: usize, direction: Vec3, miss: f32, strength: f32) -> Goal {
+        Goal { sphere, against: None, direction, miss, strength, is_bound: false, arm_only: false }
+    }
+
     /// Metres.
     fn shortfall(&self) -> f32 {
         if self.is_bound { self.miss.max(0.0) } else { self.miss.abs() }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use glam::Quat;
 use spring_rig::Transform;
+use spring_rig::names::without_namespace;
 
 use crate::clip::{Property, unit};
 use crate::{Clip, HumanBone, Humanoid};
@@ -42,23 +43,15 @@ impl Extra {
 /// The nodes that hang from the humanoid and are no part of it, by the joint that carries them and the letters and
 /// digits of their names, after any namespace. `None` where several are alike.
 fn by_name(humanoid: &Humanoid) -> HashMap<(spring_rig::Joint, String), Option<usize>> {
-    let (bones, human) = (humanoid.model().skeleton.bones(), humanoid);
+    let bones = humanoid.skeleton().bones();
     let mut carriers = vec![None; bones.len()];
     for bone in HumanBone::ALL {
         humanoid.bone(bone).into_iter().for_each(|node| carriers[node] = Some(bone.joint()));
     }
     let mut named = HashMap::new();
-    for (node, bone) in bones.iter().enumerate().filter(|(node, _)| !human.written().contains(node)) {
-        let name: String = bone
-            .name
-            .rsplit(':')
-            .next()
-            .unwrap_or_default()
-            .chars()
-            .filter(|letter| letter.is_alphanumeric())
-            .collect();
-        let carrier =
-            std::iter::successors(bone.parent, |&above| bones[above].parent).find_map(|above| carriers[above]);
+    for (node, bone) in bones.iter().enumerate().filter(|(node, _)| !humanoid.written().contains(node)) {
+        let name: String = without_namespace(&bone.name).chars().filter(|letter| letter.is_alphanumeric()).collect();
+        let carrier = humanoid.skeleton().ancestors(node).find_map(|above| carriers[above]);
         if let Some(carrier) = carrier.filter(|_| !name.is_empty()) {
             named.entry((carrier, name.to_lowercase())).and_modify(|only| *only = None).or_insert(Some(node));
         }

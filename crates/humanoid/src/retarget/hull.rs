@@ -5,10 +5,11 @@
 use std::sync::LazyLock;
 
 use glam::{Quat, Vec3};
-use spring_rig::{Joint, Transform};
+use spring_rig::{ADULT_HEIGHT, Joint, Transform, segment};
 
 use crate::HumanBone::{self, *};
 use crate::human::{BONES, Turns};
+use crate::limb::hinge_axis;
 use crate::{HumanPose, Humanoid};
 
 /// The rigid pieces that a correction turns: five of the trunk, then three of each limb.
@@ -21,8 +22,6 @@ pub(super) const PARTS: usize = 3 + 2 * LIMBS;
 /// What a hand may rest on: the pelvis, the waist, the chest, the head and the thighs.
 pub(super) const BULKS: usize = 6;
 
-/// Metres.
-const ADULT: f32 = 1.75;
 /// Of the radius of a hand's capsule, which is as round as the hand is flat: half the thickness of its palm, and of a
 /// finger.
 const THICKNESS: [f32; 2] = [0.7, 0.3];
@@ -32,8 +31,7 @@ const FINGERTIP: f32 = 0.7;
 /// The bone at which a segment starts.
 pub(super) fn bone_of(segment: usize) -> HumanBone {
     let Some(place) = segment.checked_sub(TRUNK) else { return [Hips, Spine, Chest, Neck, Head][segment] };
-    let limbs = [[LeftUpperArm, LeftLowerArm, LeftHand], [LeftUpperLeg, LeftLowerLeg, LeftFoot]];
-    limbs[place / 6][place % 3].on(place / 3 % 2)
+    HumanBone::LIMBS[place / 3][place % 3]
 }
 
 /// For each bone, the segment that it is in.
@@ -83,7 +81,7 @@ pub(super) struct Hull<'a> {
 
 /// A hull in one pose.
 #[derive(Clone)]
-pub(super) struct Figure {
+pub(super) struct PosedHull {
     /// What each segment turns about. The hips turn about the point between the hip joints.
     pub pivots: [Vec3; SEGMENTS],
     /// What each elbow and knee folds about.
@@ -95,10 +93,8 @@ pub(super) struct Figure {
 }
 
 impl Hull<'_> {
-    pub fn of(humanoid: &Humanoid) -> Hull<'_> {
-        let (human, rig) = (humanoid, humanoid.rig());
-        let mut pose = rig.definition().standing.clone();
-        human.from_human(&HumanPose::default(), &mut pose);
+    pub fn of(human: &Humanoid) -> Hull<'_> {
+        let (rig, pose) = (human.rig(), human.posed(&HumanPose::default()));
         let mut hull = Hull {
             human,
             spheres: Vec::new(),
@@ -107,8 +103,8 @@ impl Hull<'_> {
             heels: Default::default(),
             sizes: Default::default(),
             standing: Default::default(),
-            has_mesh: humanoid.model().mesh_nodes().contains(&true),
-            metre: rig.height() / ADULT,
+            has_mesh: human.model().mesh_nodes().contains(&true),
+            metre: rig.height() / ADULT_HEIGHT,
             origin: human.t_pose().seat().with_y(human.t_pose().floor),
         };
         let capsules = rig.capsules(&pose).map(Option::unwrap_or_default);
@@ -123,7 +119,7 @@ impl Hull<'_> {
             hull.bulks[bulk] = ends.map(|end| hull.add(&pose, bone, end, radius, Some(part)));
         }
         for limb in 0..LIMBS {
-            let [upper, lower, end] = [0, 1, 2].map(|place| bone_of(TRUNK + 3 * limb + place));
+            let [upper, lower, end] = HumanBone::LIMBS[limb];
             let (([root, middle], radius), (ends, thinner)) = (capsule(upper), capsule(lower));
             let root = hull.add(&pose, upper, root, radius, Some(usize::from(limb < 2)));
             // A thigh is thinner at the knee than its capsule is.
@@ -149,14 +145,8 @@ impl Hull<'_> {
     /// `centre` and `radius` are in scene units, in the T-pose. Gives its index.
     fn add(&mut self, pose: &[Transform], bone: HumanBone, centre: Vec3, radius: f32, part: Option<usize>) -> usize {
         let node = self.human.node(bone);
-        let local = self.human.in_node(pose, node, centre);
-        self.spheres.push(Sphere {
-            node,
-            local,
-            radius: radius / self.metre,
-            segment: SEGMENT_OF[bone as usize],
-            part,
-        });
+        let (local, segment) = (self.human.in_node(pose, node, centre), SEGMENT_OF[bone as usize]);
+        self.spheres.push(Sphere { node, local, radius: radius / self.metre, segment, part });
         self.spheres.len() - 1
     }
 
@@ -195,15 +185,13 @@ impl Hull<'_> {
         }
     }
 
-    pub fn figure(&self, pose: &[Transform], turns: &Turns) -> Figure {
+    pub fn figure(&self, pose: &[Transform], turns: &Turns) -> PosedHull {
         let place = |point: Vec3| (point - self.origin) / self.metre;
         let mut pivots: [Vec3; SEGMENTS] = std::array::from_fn(|at| place(self.human.position(pose, bone_of(at))));
         pivots[0] = pivots[TRUNK + 6].midpoint(pivots[TRUNK + 9]);
-        let hinge =
-            |limb: usize| turns[bone_of(TRUNK + 3 * limb) as usize] * [-Vec3::Y, Vec3::Y, Vec3::X, Vec3::X][limb];
-        Figure {
+        PosedHull {
             pivots,
-            hinges: std::array::from_fn(hinge),
+            hinges: std::array::from_fn(|limb| hinge_axis(limb, turns)),
             centres: self.spheres.iter().map(|it| place(self.human.point(pose, it.node, it.local))).collect(),
             chest: turns[UpperChest as usize],
             feet: [0, 1].map(|side| turns[LeftFoot.on(side) as usize]),
@@ -216,26 +204,26 @@ impl Hull<'_> {
     }
 
     /// How far a sphere is above the floor.
-    pub fn clearance(&self, figure: &Figure, sphere: usize) -> f32 {
+    pub fn clearance(&self, figure: &PosedHull, sphere: usize) -> f32 {
         figure.centres[sphere].y - self.spheres[sphere].radius
     }
 
     /// A part's lowest sphere.
-    pub fn lowest(&self, figure: &Figure, part: usize) -> usize {
+    pub fn lowest(&self, figure: &PosedHull, part: usize) -> usize {
         let own = (0..self.spheres.len()).filter(|&sphere| self.spheres[sphere].part == Some(part));
         own.min_by(|&a, &b| self.clearance(figure, a).total_cmp(&self.clearance(figure, b))).unwrap_or_default()
     }
 
     /// From the line of a bulk to a sphere's centre by the shortest way, and how long that is when they touch.
-    pub fn offset(&self, figure: &Figure, sphere: usize, bulk: usize) -> (Vec3, f32) {
+    pub fn offset(&self, figure: &PosedHull, sphere: usize, bulk: usize) -> (Vec3, f32) {
         let ([start, end], centre) = (self.bulks[bulk].map(|end| figure.centres[end]), figure.centres[sphere]);
-        let along = ((centre - start).dot(end - start) / start.distance_squared(end).max(1e-12)).clamp(0.0, 1.0);
+        let along = segment::along([start, end], centre);
         let [near, far] = self.bulks[bulk].map(|end| self.spheres[end].radius);
         (centre - start.lerp(end, along), near + (far - near) * along + self.spheres[sphere].radius)
     }
 }
 
-impl Figure {
+impl PosedHull {
     /// How far an elbow or a knee is folded, in radians.
     pub fn bend(&self, limb: usize) -> f32 {
         let [root, middle, end] = [0, 1, 2].map(|place| self.pivots[TRUNK + 3 * limb + place]);

@@ -8,6 +8,7 @@ use super::smoothing::fade;
 use crate::HumanBone::{LeftFoot, LeftLowerLeg, LeftUpperLeg};
 use crate::Humanoid;
 use crate::human::{Turns, arc};
+use crate::limb::{TwoBones, hinge_axis};
 
 /// Left, then right.
 pub(super) struct Legs(pub [Leg; 2]);
@@ -24,7 +25,7 @@ pub(super) struct Leg {
 impl Legs {
     pub fn new(human: &Humanoid, pose: &[Transform], turns: &Turns) -> Legs {
         Legs([0, 1].map(|side| {
-            let [hip, knee, ankle] = [LeftUpperLeg, LeftLowerLeg, LeftFoot].map(|b| human.position(pose, b.on(side)));
+            let [hip, knee, ankle] = human.limb(pose, 2 + side);
             Leg { hip, knee, ankle, foot: turns[LeftFoot.on(side) as usize] }
         }))
     }
@@ -38,7 +39,7 @@ impl Legs {
         for (side, leg) in self.0.iter().enumerate() {
             let [thigh, shin] = [LeftUpperLeg, LeftLowerLeg].map(|bone| bone.on(side) as usize);
             let wanted = step.ankles[side] - leg.hip - Vec3::Y * step.lift;
-            let bend = leg.bend(leg.softened(wanted.length(), step.airborne[side]), turns[thigh] * Vec3::X);
+            let bend = leg.bend(leg.softened(wanted.length(), step.airborne[side]), hinge_axis(2 + side, turns));
             let swing = arc(leg.knee - leg.hip + bend * (leg.ankle - leg.knee), wanted);
             if bend.is_finite() {
                 turns[thigh] = swing * turns[thigh];
@@ -85,7 +86,7 @@ impl Leg {
         let (thigh, shin) = (self.knee - self.hip, self.ankle - self.knee);
         let (a, b) = (thigh.length(), shin.length());
         let (thigh, shin) = (thigh / a, shin / b);
-        let wanted = ((distance * distance - a * a - b * b) / (2.0 * a * b)).clamp(-1.0, 1.0).acos();
+        let wanted = TwoBones::straight(a, b).bend_for(distance * distance);
         // The knee keeps its plane as far as it is bent already; only what is added to that leans to the hinge.
         let shown = thigh.cross(shin);
         let added = (wanted - thigh.angle_between(shin)).clamp(0.0, CLEAR_BEND);

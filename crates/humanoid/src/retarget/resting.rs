@@ -13,8 +13,7 @@ const SOFT: f32 = 0.03;
 
 /// Changes a pose as little as it takes for a stout trunk or a large head to lie on the floor, and not in it.
 pub fn lift_out_of_floor(humanoid: &Humanoid, human: &mut HumanPose) {
-    let (body, mut pose, mut turns) = (humanoid, humanoid.standing().to_vec(), human.turns());
-    body.from_human(human, &mut pose);
+    let (mut pose, mut turns) = (humanoid.posed(human), human.turns());
     let pair = Pair { source: Hull::of(humanoid), target: Hull::of(humanoid) };
     let (hull, start) = (&pair.target, pair.target.figure(&pose, &turns));
     let is_sunk =
@@ -26,7 +25,7 @@ pub fn lift_out_of_floor(humanoid: &Humanoid, human: &mut HumanPose) {
     let contacts = pair.contacts(Touches::of(hull, &start), &figures, [Vec3::ZERO; 2]);
     let correction = Correction::find(hull, &start, Correction::NONE, &|now, goals| contacts.ask(now, goals));
     correction.turn(&start, &mut turns);
-    let seat = body.t_pose().seat() + Vec3::from(human.hips) * body.t_pose().leg;
-    body.write_turns(&turns, seat + Vec3::Y * correction.lift() * hull.metre, &[], &mut pose);
-    *human = body.to_human(&pose);
+    let seat = humanoid.t_pose().seat() + Vec3::from(human.hips) * humanoid.t_pose().leg;
+    humanoid.write_turns(&turns, seat + Vec3::Y * correction.lift() * hull.metre, &[], &mut pose);
+    *human = humanoid.to_human(&pose);
 }

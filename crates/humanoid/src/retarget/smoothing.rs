@@ -1,12 +1,13 @@
 //! Easing, in space and over a clip's keys.
 
+use spring_rig::smoothstep;
+
 /// Seconds over which the body eases into a rise, a dip or a contact.
 pub(super) const EASE: f32 = 0.1;
 
 /// From 1, up to the first of `edges`, smoothly to 0 at the second.
 pub(super) fn fade(value: f32, [near, far]: [f32; 2]) -> f32 {
-    let share = ((value - near) / (far - near)).clamp(0.0, 1.0);
-    1.0 - share * share * (3.0 - 2.0 * share)
+    1.0 - smoothstep((value - near) / (far - near))
 }
 
 /// The keys within [`EASE`] of one, each with a weight that falls to 0 there.
@@ -20,14 +21,18 @@ fn within(span: f32, times: &[f32], key: usize) -> impl Iterator<Item = (usize, 
     keys.map(move |other| (other, 1.0 - (times[other] - now).abs() / span))
 }
 
+/// Each value's mean over the keys [`nearby`].
 pub(super) fn smooth(values: &[f32], times: &[f32]) -> Vec<f32> {
-    let mean = |key| {
-        let add =
-            |(sum, total): (f32, f32), (other, weight): (usize, f32)| (sum + weight * values[other], total + weight);
-        let (sum, total) = nearby(times, key).fold((0.0, 0.0), add);
-        sum / total
-    };
-    (0..values.len()).map(mean).collect()
+    (0..values.len()).map(|key| mean(values.as_chunks::<1>().0, nearby(times, key))[0]).collect()
+}
+
+fn mean<const N: usize>(rows: &[[f32; N]], keys: impl Iterator<Item = (usize, f32)>) -> [f32; N] {
+    let (mut sums, mut total) = ([0.0; N], 0.0);
+    for (key, weight) in keys {
+        sums.iter_mut().zip(rows[key]).for_each(|(sum, value)| *sum += weight * value);
+        total += weight;
+    }
+    sums.map(|sum| sum / total)
 }
 
 /// As [`nearby`], but narrowing toward the clip's ends, which so keep their values: a loop stays closed.
@@ -38,15 +43,7 @@ fn around(times: &[f32], key: usize) -> impl Iterator<Item = (usize, f32)> {
 
 /// Each number's mean over the keys [`around`] it.
 pub(super) fn smooth_each<const N: usize>(rows: &[[f32; N]], times: &[f32]) -> Vec<[f32; N]> {
-    let mean = |key| {
-        let (mut sums, mut total) = ([0.0; N], 0.0);
-        for (other, weight) in around(times, key) {
-            sums.iter_mut().zip(rows[other]).for_each(|(sum, value)| *sum += weight * value);
-            total += weight;
-        }
-        sums.map(|sum| sum / total)
-    };
-    (0..rows.len()).map(mean).collect()
+    (0..rows.len()).map(|key| mean(rows, around(times, key))).collect()
 }
 
 /// Eases each number in before it rises and out after it falls, so that it is smooth and still reaches its peaks.

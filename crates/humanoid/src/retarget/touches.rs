@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::hull::{BULKS, Figure, Hull, LIMBS, PARTS, TRUNK, end_of, limb_ended_by};
+use super::hull::{BULKS, Hull, LIMBS, PARTS, PosedHull, TRUNK, end_of, limb_ended_by};
 use super::smoothing::{drop_spikes, fade, widen_each};
 
 /// Metres. A part is on the floor up to the first of these clearances, and clear of it from the second.
@@ -32,7 +32,7 @@ const COUNT: usize = PARTS + 3 + 2 * BULKS;
 pub(super) struct Touches([f32; COUNT]);
 
 impl Touches {
-    pub fn of(hull: &Hull, figure: &Figure) -> Touches {
+    pub fn of(hull: &Hull, figure: &PosedHull) -> Touches {
         let on_floor = |part: usize| {
             let is_foot = limb_ended_by(part).is_some_and(|limb| limb >= 2);
             let room = if is_foot { hull.leg() / 6.0 } else { ALWAYS_CLEAR * hull.standing[part] };

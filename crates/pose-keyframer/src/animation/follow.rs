@@ -4,11 +4,11 @@
 //! instead of stepping the spring, needs no state: it costs the same at any frame and closes a loop by itself.
 
 use glam::{Quat, Vec3};
+use humanoid::turn_bone;
 use spring_rig::{Joint, Rig, Transform};
 
 use super::curve::{log, short};
 use super::frame::rotation;
-use super::limb::turn;
 
 /// Seconds. The slowest spring has then forgotten all but 0.3%.
 const MEMORY: f64 = 0.75;
@@ -84,7 +84,7 @@ impl Trail {
                 continue;
             }
             if spring.drags {
-                turn(rig, pose, bone, lag / (1.0 + lag.length_squared() / MOST_DRAG.powi(2)).sqrt());
+                turn_bone(rig, pose, bone, lag / (1.0 + lag.length_squared() / MOST_DRAG.powi(2)).sqrt());
             } else {
                 pose[bone].rotation = (Quat::from_scaled_axis(lag) * rotation(&pose[bone])).normalize().into();
             }

@@ -1,11 +1,11 @@
 //! Keeps planted feet and pinned balls in place between two keys, where blended rotations would carry them off.
 
 use glam::{Quat, Vec3};
+use humanoid::{Limb, LimbShape, shift_body};
 use spring_rig::{Ball, Puppet, Rig, Transform};
 
 use super::curve::{Curve, Pacing, Progress};
 use super::frame::{Frame, minus, over, rotation};
-use super::limb::{EXACT, Limb, Shape, shift_body};
 use super::stage::Stage;
 use crate::Key;
 
@@ -73,7 +73,11 @@ impl Holds {
         let shapes = stage.limbs.each_ref().map(|limb| [1, 2].map(|key| limb.shape(rig, &knots[key].shown)));
         let limbs = std::array::from_fn(|at| {
             let (anchor, places) = held_limb(stage, &stage.limbs[at], knots)?;
-            Some(Hold { anchor, path: Curve::new(pacing, places), keyed_spans: shapes[at].each_ref().map(Shape::span) })
+            Some(Hold {
+                anchor,
+                path: Curve::new(pacing, places),
+                keyed_spans: shapes[at].each_ref().map(LimbShape::span),
+            })
         });
         let on_no_limb = |ball: &Ball| stage.limbs.iter().all(|limb| limb.joints[2] != ball.joint());
         let pinned = |ball: Ball| {
@@ -98,7 +102,7 @@ impl Holds {
         reach(rig, &goals, pose);
         let pins: Vec<_> = self.pins.iter().map(|(ball, path)| (*ball, path.at(progress).translation)).collect();
         let is_off = |&(ball, point): &(Ball, [f32; 3])| {
-            Vec3::from(rig.ball(pose, ball)).distance(point.into()) > EXACT * rig.height()
+            Vec3::from(rig.ball(pose, ball)).distance(point.into()) > Limb::EXACT * rig.height()
         };
         if pins.iter().any(is_off) {
             pull_to_pins(

@@ -12,7 +12,6 @@ mod frame;
 mod holds;
 mod keyed;
 mod layer;
-mod limb;
 mod reduce;
 mod stage;
 mod takes;

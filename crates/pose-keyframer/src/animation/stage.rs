@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use humanoid::Limb;
 use rig_io::{Character, Clip, Scene};
 use spring_rig::Rig;
 
 use super::frame::{Frame, rotation};
-use super::limb::Limb;
 use crate::error::InFile;
 use crate::error::{Error, Fault, unknown};
 use crate::project::{Channels, Names, open_scene};

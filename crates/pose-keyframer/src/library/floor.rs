@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 use rig_io::Character;
 use rig_io::HumanBone;
 use serde::{Deserialize, Serialize};
@@ -68,11 +68,11 @@ impl Floor<'_> {
     pub fn under(character: &Character) -> Floor<'_> {
         let rig = character.rig();
         let (standing, up) = (&rig.definition().standing, body_axes(rig).y_axis);
-        let nodes = matrices(rig, standing);
+        let nodes = rig.definition().skeleton.matrices(standing);
         let grounded = |point: Vec3| point + up * (rig.floor() - point.dot(up));
         let sole = |(side, tip): (Side, Ball)| {
-            let foot = character.bone(side.of(HumanBone::LeftFoot)).unwrap_or_default();
-            let toes = character.bone(side.of(HumanBone::LeftToes)).unwrap_or(foot);
+            let foot = character.bone(HumanBone::LeftFoot.on(side as usize)).unwrap_or_default();
+            let toes = character.bone(HumanBone::LeftToes.on(side as usize)).unwrap_or(foot);
             let [ankle, ball, tip] =
                 [nodes[foot].w_axis.truncate(), nodes[toes].w_axis.truncate(), rig.ball(standing, tip).into()]
                     .map(grounded);
@@ -90,7 +90,7 @@ impl Floor<'_> {
 
     /// Of each support, indexed by it.
     pub fn clearances(&self, pose: &[Transform]) -> [f32; 5] {
-        let (nodes, up) = (matrices(self.rig, pose), body_axes(self.rig).y_axis);
+        let (nodes, up) = (self.rig.definition().skeleton.matrices(pose), body_axes(self.rig).y_axis);
         let balls = self.rig.balls(pose).map(Vec3::from);
         let flesh = |ball: Ball, thickness: f32| balls[ball as usize].dot(up) - thickness * self.rig.height();
         let pair = |left: Ball, thickness| flesh(left, thickness).min(flesh(left.opposite(), thickness));
@@ -124,8 +124,4 @@ impl Floor<'_> {
 
 fn least(values: &[f32]) -> f32 {
     values.iter().copied().fold(f32::INFINITY, f32::min)
-}
-
-fn matrices(rig: &Rig, pose: &[Transform]) -> Vec<Mat4> {
-    rig.definition().skeleton.scene_matrices(pose).iter().map(Mat4::from_cols_array_2d).collect()
 }

@@ -4,9 +4,9 @@ use glam::{Quat, Vec3};
 use rig_io::Character;
 use rig_io::HumanBone::{LeftShoulder, LeftUpperArm, UpperChest};
 use rig_io::HumanPose;
-use spring_rig::{Ball, Transform};
+use spring_rig::Transform;
 
-use super::{Side, body_axes, turn_of};
+use super::{Side, body_axes};
 
 /// In arm lengths below the shoulder: from the elbow to the fingers. Higher up, arm and chest always meet.
 const DROPS: std::ops::Range<f32> = 0.55..1.25;
@@ -19,35 +19,25 @@ const SWINGS: [f32; 2] = [0.45, 0.8];
 
 /// Swings a hanging arm out sideways until it clears the hips, a belly or a skirt.
 pub(super) fn clear_arm(character: &Character, side: Side, human: &mut HumanPose) {
-    let mut pose = character.rig().definition().standing.clone();
-    character.from_human(&HumanPose::default(), &mut pose);
-    let needed = flank_angle(character, side, &pose);
-
-    character.from_human(human, &mut pose);
-    let [shoulder, wrist] = arm(character, side, &pose);
-    let reach = turn_of(human, UpperChest).inverse() * (wrist - shoulder);
+    let needed = flank_angle(character, side, &character.posed(&HumanPose::default()));
+    let [shoulder, _, wrist] = character.limb(&character.posed(human), side as usize);
+    let reach = human.turns()[UpperChest as usize].inverse() * (wrist - shoulder);
     let (out, swing) = ((outward(side) * reach.x).atan2(-reach.y), reach.z.abs().atan2(-reach.y));
     let share = ((SWINGS[1] - swing) / (SWINGS[1] - SWINGS[0])).clamp(0.0, 1.0);
     let turn = Quat::from_rotation_z(outward(side) * share * (needed - out).clamp(0.0, WIDEST));
-    let (collar, upper_arm) = (Quat::from_array(human[side.of(LeftShoulder)]), side.of(LeftUpperArm));
+    let (collar, upper_arm) = (Quat::from_array(human[LeftShoulder.on(side as usize)]), LeftUpperArm.on(side as usize));
     human[upper_arm] = (collar.inverse() * turn * collar * Quat::from_array(human[upper_arm])).normalize().into();
 }
 
 /// How far from straight down an arm must be. In the T-pose the arms themselves are out of the way.
 fn flank_angle(character: &Character, side: Side, t_pose: &[Transform]) -> f32 {
     let (scene, to_body) = (character.scene(), body_axes(character.rig()).transpose());
-    let ([shoulder, wrist], nodes) = (arm(character, side, t_pose), scene.skeleton.scene_matrices(t_pose));
+    let ([shoulder, _, wrist], nodes) = (character.limb(t_pose, side as usize), scene.skeleton.scene_matrices(t_pose));
     let vertices = scene.instances.iter().flat_map(|part| scene.posed_vertices(part, &nodes, &part.weights)).flatten();
     let offsets = vertices.map(|vertex| (to_body * Vec3::from(vertex) - shoulder) / shoulder.distance(wrist));
     let in_way = offsets.filter(|offset| DROPS.contains(&-offset.y) && offset.z.abs() < HAND[1]);
     let angles = in_way.map(|offset| (outward(side) * offset.x + HAND[0]).atan2(-offset.y));
     angles.filter(|&angle| angle < WIDEST).fold(-WIDEST, f32::max)
-}
-
-/// The shoulder and the wrist, on body axes.
-fn arm(character: &Character, side: Side, pose: &[Transform]) -> [Vec3; 2] {
-    let place = |ball| Vec3::from(character.rig().ball(pose, side.ball(ball)));
-    [Ball::LeftShoulder, Ball::LeftWrist].map(|ball| body_axes(character.rig()).transpose() * place(ball))
 }
 
 fn outward(side: Side) -> f32 {

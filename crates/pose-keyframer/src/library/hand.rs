@@ -57,6 +57,6 @@ impl HandPose {
             HandPose::Fist => HandShape::FIST,
             HandPose::Point => HandShape::POINT,
         };
-        shape.rotations(usize::from(side == Side::Right))
+        shape.rotations(side as usize)
     }
 }

@@ -4,20 +4,20 @@ mod file;
 mod floor;
 mod girth;
 mod hand;
-mod limb;
 mod part;
 mod place;
 mod pose;
 mod scenery;
 
 pub use hand::HandPose;
-pub use part::{Part, Side};
+pub use part::Part;
 pub use pose::Pose;
 pub use scenery::{place_chair, place_scenery};
+pub use spring_rig::Side;
 
 use glam::{Mat3, Quat, Vec3};
 use rig_io::Character;
-use rig_io::{HumanBone, HumanPose};
+use rig_io::HumanPose;
 use spring_rig::{Rig, Transform};
 
 use crate::ADULT_HEIGHT;
@@ -25,16 +25,6 @@ use crate::ADULT_HEIGHT;
 /// Columns: the standing character's left, up and forward, in scene space.
 fn body_axes(rig: &Rig) -> Mat3 {
     Mat3::from_cols_array_2d(&rig.axes())
-}
-
-/// A bone's turn from the T-pose, with those of all its parents.
-fn turn_of(human: &HumanPose, bone: HumanBone) -> Quat {
-    bone.parent().map_or(Quat::IDENTITY, |parent| turn_of(human, parent)) * Quat::from_array(human[bone])
-}
-
-/// The rotation as a mirror between left and right shows it.
-fn reflected(turn: Quat) -> Quat {
-    Quat::from_xyzw(turn.x, -turn.y, -turn.z, turn.w)
 }
 
 /// Edits a pose in the humanoid's terms, and leaves alone each node that the edit does not move. Written whole, a pose

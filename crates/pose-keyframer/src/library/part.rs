@@ -1,36 +1,7 @@
 //! The parts of the body to which a pose can be confined.
 
 use rig_io::HumanBone;
-use spring_rig::Ball;
-
-/// The character's own left or right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Side {
-    Left,
-    Right,
-}
-
-impl Side {
-    /// Left, then right.
-    pub const BOTH: [Side; 2] = [Side::Left, Side::Right];
-
-    /// This side's counterpart of a bone on the left.
-    pub(super) fn of(self, left: HumanBone) -> HumanBone {
-        if self == Side::Left { left } else { left.opposite() }
-    }
-
-    /// This side's counterpart of a ball on the left.
-    pub fn ball(self, left: Ball) -> Ball {
-        if self == Side::Left { left } else { left.opposite() }
-    }
-
-    /// `None` for a bone of the trunk.
-    pub(super) fn holding(bone: HumanBone) -> Option<Side> {
-        // The left side is listed first.
-        (bone != bone.opposite()).then(|| if bone < bone.opposite() { Side::Left } else { Side::Right })
-    }
-}
+use spring_rig::Side;
 
 /// What takes a pose. The rest of the body stays as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,14 +53,14 @@ impl Part {
 
     /// Whether the bone is in this part.
     pub fn holds(self, bone: HumanBone) -> bool {
-        let hangs_from = |root| std::iter::successors(Some(bone), |bone| bone.parent()).any(|above| above == root);
+        let hangs_from = |root| bone.toward_hips().any(|above| above == root);
         match self {
             Part::Whole => true,
             Part::UpperBody => hangs_from(HumanBone::Spine),
             Part::LowerBody => !hangs_from(HumanBone::Spine),
             Part::Head => hangs_from(HumanBone::Neck),
             Part::Arms => Side::BOTH.into_iter().any(|side| Part::Arm(side).holds(bone)),
-            Part::Arm(side) => hangs_from(side.of(HumanBone::LeftShoulder)),
+            Part::Arm(side) => hangs_from(HumanBone::LeftShoulder.on(side as usize)),
             Part::Fingers => bone.is_finger(),
         }
     }

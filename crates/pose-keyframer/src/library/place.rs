@@ -2,13 +2,12 @@
 
 use glam::{Quat, Vec3};
 use rig_io::Character;
-use rig_io::HumanBone::{Hips, LeftFoot};
+use rig_io::HumanBone::{self, Hips, LeftFoot, RightFoot};
 use rig_io::{HumanPose, lift_out_of_floor};
 use spring_rig::Transform;
 
 use super::floor::{Floor, Heights, Support};
-use super::limb::Limb;
-use super::{Part, Side, turn_of};
+use super::{Part, Side};
 
 /// Metres. A foot that is this near its height is left alone: a straight knee bends 10° to lift it so far.
 const NEAR_ENOUGH: f32 = 0.003;
@@ -32,19 +31,19 @@ pub(super) fn set_down(
     let clearances = floor.clearances(&pose);
     let rise = rise(heights, clearances);
     let slide = anchor(character, before, &staying) - anchor(character, &pose, &staying);
-    human.hips = (Vec3::from(human.hips) + slide.with_y(rise * floor.metre()) / leg_length(character)).into();
+    human.hips = (Vec3::from(human.hips) + slide.with_y(rise * floor.metre()) / character.t_pose().leg).into();
 
-    let mut settle = |support: Support, limb: Limb| {
+    let mut settle = |support: Support, limb: usize| {
         let height = clearances[support as usize] + rise;
         let lift = heights.get(&support).map_or(height.max(level(heights)), |&wanted| wanted) - height;
         if lift.abs() > NEAR_ENOUGH {
-            limb.lift_end(lift * floor.metre(), human);
+            character.move_limb_end(&pose, limb, Vec3::Y * lift * floor.metre(), human);
         }
     };
     for side in Side::BOTH {
-        settle(Support::foot(side), Limb::leg(character, side, &pose));
+        settle(Support::foot(side), 2 + side as usize);
         if part == Part::Whole {
-            settle(Support::hand(side), Limb::arm(character, side, &pose));
+            settle(Support::hand(side), side as usize);
         }
     }
     // Heights are of usual flesh. This character's own may be thicker.
@@ -81,21 +80,13 @@ pub(super) fn heading(turn: Quat) -> Quat {
 
 /// Two planted feet say which way a body faces, however it twists above them. Otherwise the hips do.
 fn facing(human: &HumanPose, down: &[Side]) -> Quat {
-    let foot = |side: Side| heading(turn_of(human, side.of(LeftFoot)));
-    if down.len() == 2 { foot(Side::Left).lerp(foot(Side::Right), 0.5) } else { heading(turn_of(human, Hips)) }
+    let of = |bone: HumanBone| heading(human.turns()[bone as usize]);
+    if down.len() == 2 { of(LeftFoot).lerp(of(RightFoot), 0.5) } else { of(Hips) }
 }
 
 /// The point that is not to move: between the feet that stay down, or else between the hips.
 fn anchor(character: &Character, pose: &[Transform], staying: &[Side]) -> Vec3 {
-    let legs = Side::BOTH.map(|side| Limb::leg(character, side, pose).joints);
+    let legs = [2, 3].map(|leg| character.limb(pose, leg));
     let ankles = staying.iter().map(|&side| legs[side as usize][2]);
     ankles.reduce(Vec3::midpoint).unwrap_or(legs[0][0].midpoint(legs[1][0]))
-}
-
-/// The unit of [`HumanPose::hips`], in scene units.
-fn leg_length(character: &Character) -> f32 {
-    let mut pose = character.rig().definition().standing.clone();
-    character.from_human(&HumanPose::default(), &mut pose);
-    let legs = Side::BOTH.map(|side| Limb::leg(character, side, &pose).joints);
-    legs.iter().map(|[hip, _, ankle]| hip.distance(*ankle)).sum::<f32>() / 2.0
 }

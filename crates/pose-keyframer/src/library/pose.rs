@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use glam::Quat;
+use humanoid::mirrored;
 use rig_io::Character;
 use rig_io::HumanBone;
 use spring_rig::Transform;
 
 use super::floor::{Floor, Heights};
-use super::{Part, Side, edit_in_place, girth, place, reflected};
+use super::{Part, Side, edit_in_place, girth, place};
 
 /// A pose apart from any character and from any place in the scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,10 +37,10 @@ impl Pose {
         let human = character.to_human(pose);
         // A hand of three fingers speaks for the fourth, but one with none, or with no thumb, has nothing to say.
         let is_known = |&bone: &HumanBone| {
-            let side = Side::holding(bone).filter(|_| bone.is_finger());
+            let side = bone.side().filter(|_| bone.is_finger());
             let is_thumb = bone.name().contains("Thumb");
             let witness = if is_thumb { HumanBone::LeftThumbProximal } else { HumanBone::LeftIndexProximal };
-            side.is_none_or(|side| character.bone(side.of(witness)).or(character.bone(bone)).is_some())
+            side.is_none_or(|side| character.bone(witness.on(side as usize)).or(character.bone(bone)).is_some())
         };
         let known = HumanBone::ALL.into_iter().filter(is_known);
         Pose {
@@ -57,31 +58,29 @@ impl Pose {
 
     /// The pose as a mirror shows it: left and right are exchanged.
     pub fn flipped(&self) -> Pose {
-        let rotations = self.rotations.iter().map(|(bone, &turn)| (bone.opposite(), reflected(turn))).collect();
+        let rotations = self.rotations.iter().map(|(bone, &turn)| (bone.opposite(), mirrored(turn))).collect();
         let heights = self.heights.iter().map(|(support, &height)| (support.opposite(), height)).collect();
         Pose { rotations, heights, ..self.clone() }
     }
 
     /// The pose made symmetrical: both sides do as `model` does, and the trunk keeps only its bend forward or back.
     pub fn mirrored(&self, model: Side) -> Pose {
-        let mut mirrored = Pose { rotations: BTreeMap::new(), heights: Heights::new(), ..self.clone() };
+        let mut both = Pose { rotations: BTreeMap::new(), heights: Heights::new(), ..self.clone() };
         for (&bone, &turn) in &self.rotations {
             // Or turning to the side would read as a twist, and lose its bend.
             let turn = if bone == HumanBone::Hips { place::heading(turn).inverse() * turn } else { turn };
-            match Side::holding(bone) {
-                None => _ = mirrored.rotations.insert(bone, turn.lerp(reflected(turn), 0.5)),
-                Some(side) if side == model => {
-                    mirrored.rotations.extend([(bone, turn), (bone.opposite(), reflected(turn))])
-                }
+            match bone.side() {
+                None => _ = both.rotations.insert(bone, turn.lerp(mirrored(turn), 0.5)),
+                Some(side) if side == model => both.rotations.extend([(bone, turn), (bone.opposite(), mirrored(turn))]),
                 Some(_) => {}
             }
         }
         for (&support, &height) in
             self.heights.iter().filter(|(support, _)| support.side().is_none_or(|its| its == model))
         {
-            mirrored.heights.extend([(support, height), (support.opposite(), height)]);
+            both.heights.extend([(support, height), (support.opposite(), height)]);
         }
-        mirrored
+        both
     }
 
     /// Gives one part of the character this pose.
@@ -98,7 +97,7 @@ impl Pose {
                 let absent = if bone.is_finger() { human[bone] } else { Quat::IDENTITY.into() };
                 human[bone] = self.rotations.get(&bone).map_or(absent, |&turn| turn.into());
             }
-            let has_arm = |side: &Side| part.holds(side.of(HumanBone::LeftUpperArm));
+            let has_arm = |&side: &Side| part.holds(HumanBone::LeftUpperArm.on(side as usize));
             for side in Side::BOTH.into_iter().filter(|side| self.clear_arms && has_arm(side)) {
                 girth::clear_arm(character, side, human);
             }

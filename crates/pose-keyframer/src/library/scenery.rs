@@ -5,7 +5,6 @@ use rig_io::Character;
 use spring_rig::{Rig, Transform};
 
 use super::floor::SEAT_FLESH;
-use super::limb::Limb;
 use super::{ADULT_HEIGHT, Part, Pose, Side, body_axes};
 
 /// Metres, on the built-in chair: the seat's height, from its middle to its front edge, and how far behind its middle
@@ -30,7 +29,7 @@ pub fn place_chair(character: &Character, pose: &[Transform]) -> Transform {
     let (rig, mut seated) = (character.rig(), pose.to_vec());
     let sit = Pose::starters().into_iter().find(|pose| pose.name() == "Sit").expect("a starter pose is called Sit");
     sit.apply(character, Part::Whole, &mut seated);
-    let [left, right] = Side::BOTH.map(|side| Limb::leg(character, side, &seated).joints);
+    let [left, right] = Side::BOTH.map(|side| character.limb(&seated, 2 + side as usize));
     let [hips, knees] = [0, 1].map(|joint| left[joint].midpoint(right[joint]));
     let (across, above_floor) = (left[0] - right[0], hips.y - rig.floor());
     let (axes, turn) = (body_axes(rig), Quat::from_rotation_y((-across.z).atan2(across.x)));

@@ -2,7 +2,8 @@
 
 use std::f32::consts::PI;
 
-use glam::{Quat, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec3};
+use humanoid::TwoBones;
 
 use super::bones::CarvedBones;
 use super::description::{FootPath, Stepping};
@@ -46,13 +47,8 @@ impl CarvedLeg {
         let flat = Vec3::new(foot.place[0], self.ankle_height, foot.place[1]) + step.travel;
         let reach = flat + turn_out * self.rolled(step.pitch) - (place + facing * to_hip);
 
-        // The law of cosines, in the plane of the knee's hinge.
-        let in_plane = reach.length_squared() - (thigh.x + shin.x).powi(2);
-        let (upper, lower) = (thigh.yz(), shin.yz());
-        let cosine =
-            (in_plane - upper.length_squared() - lower.length_squared()) / (2.0 * upper.length() * lower.length());
-        let knee = Quat::from_rotation_x(cosine.min(1.0).acos() - upper.angle_to(lower));
-        let hip = Quat::from_rotation_arc((turn_out * (thigh + knee * shin)).normalize(), reach.normalize()) * turn_out;
+        let [knee, swing] = TwoBones::reach(thigh, shin, Vec3::X, turn_out.inverse() * reach);
+        let hip = turn_out * swing;
         let ankle = (hip * knee).inverse() * turn_out * Quat::from_rotation_x(step.pitch);
         self.bones.into_iter().zip([facing.inverse() * hip, knee, ankle, Quat::from_rotation_x(-step.toes)])
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::{Add, Mul, Sub};
 
 use glam::{EulerRot, Quat, Vec3};
+use humanoid::mirrored;
 
 use super::bones::{CarvedBones, MIRROR};
 use super::description::Cycle;
@@ -73,8 +74,4 @@ where
 fn turn(keys: &[[f32; 3]], phase: f32) -> Quat {
     let angles = closed_curve::<Vec3>(keys, phase).map(f32::to_radians);
     Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z)
-}
-
-fn mirrored(turn: Quat) -> Quat {
-    Quat::from_xyzw(turn.x, -turn.y, -turn.z, turn.w)
 }
