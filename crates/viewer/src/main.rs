@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{export, inspect, perform, render, strings, view};
+use commands::{export, inspect, render, strings, view};
 
 const USAGE: &str = "marionette [view] [FILE]...\n       marionette <COMMAND>";
 
@@ -38,10 +38,10 @@ enum Command {
     /// Report a model's bone map, height, author and terms, clips and warnings
     Inspect(inspect::Args),
     /// Play a performance script on a model, and write the result as an animation
-    Perform(perform::Args),
-    /// Write a project, or a clip of any file, in another format or on another character
+    Perform(export::PerformArgs),
+    /// Write a project, a script, or a clip of any file, in another format or on another character
     Export(export::Args),
-    /// Draw a model as a .png, or one of its clips as a looping .gif. A source such as scene:hug is a ready scene
+    /// Draw a model as a .png, or a clip, a project or a script as a looping .gif. A source such as scene:hug is a ready scene
     Render(render::Args),
     /// List the strings of body language, copy their files, or draw them all on one sheet
     Strings(strings::Args),
@@ -78,7 +78,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command.unwrap_or(Command::View(cli.view)) {
         Command::View(args) => view::run(&args, map),
         Command::Inspect(args) => inspect::run(&args, map),
-        Command::Perform(args) => perform::run(&args, map),
+        Command::Perform(args) => export::perform(&args, map),
         Command::Export(args) => export::run(&args, map),
         Command::Render(args) => render::run(&args, map),
         Command::Strings(args) => strings::run(&args, map),

@@ -1,15 +1,13 @@
 //! From a file's scene space to stage space.
 
+use glam::camera::rh::proj::opengl::perspective;
 use glam::{Mat3, Mat4, Vec3, Vec4};
-use rig_io::Format;
-use rig_io::Scene;
-use spring_rig::{Rig, Transform};
-use three_d::{Camera, Viewport};
+use rig_io::{Format, Scene};
+use spring_rig::{ADULT_HEIGHT, Rig, Transform};
+use three_d::Viewport;
 
-use super::bounds;
-
-/// Metres. The size in stage space of whatever is shown.
-pub(super) const SUBJECT_SIZE: f32 = 1.75;
+use super::primitive::{Layer, Pass};
+use super::{Camera, bounds};
 
 /// Where the floor is and how large the subject is, in scene space.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +22,7 @@ pub struct Ground {
 
 /// A camera, in stage space.
 #[derive(Clone, Copy)]
-pub(super) struct View {
+pub(super) struct StageView {
     pub viewport: Viewport,
     pub clip_from_stage: Mat4,
     pub eye: Vec3,
@@ -34,7 +32,16 @@ pub(super) struct View {
     pub ray_from_screen: Mat3,
 }
 
+impl Default for Ground {
+    fn default() -> Ground {
+        Ground::METRES
+    }
+}
+
 impl Ground {
+    /// Of a space that is stage space already.
+    pub const METRES: Ground = Ground { axes: Mat3::IDENTITY, level: 0.0, size: ADULT_HEIGHT };
+
     /// The rig's floor, or else one under the scene's lowest point.
     pub fn under(scene: &Scene, rig: Option<&Rig>) -> Ground {
         if let Some(rig) = rig {
@@ -47,45 +54,44 @@ impl Ground {
         }
         let facing = if scene.format == Format::Vrm0 { -1.0 } else { 1.0 };
         let [low, high] = bounds(points(scene, &scene.skeleton.rest_pose())).unwrap_or_default();
-        let size = Some((high - low).max_element()).filter(|size| size.is_normal()).unwrap_or(SUBJECT_SIZE);
+        let size = Some((high - low).max_element()).filter(|size| size.is_normal()).unwrap_or(ADULT_HEIGHT);
         Ground { axes: Mat3::from_diagonal(Vec3::new(facing, 1.0, facing)), level: low.y, size }
     }
 
     pub(super) fn stage_from_scene(&self) -> Mat4 {
-        Mat4::from_scale(Vec3::splat(SUBJECT_SIZE / self.size))
+        Mat4::from_scale(Vec3::splat(ADULT_HEIGHT / self.size))
             * Mat4::from_translation(Vec3::NEG_Y * self.level)
             * Mat4::from_mat3(self.axes.transpose())
     }
 
-    pub(super) fn view(&self, camera: &Camera) -> View {
-        let [projection, view] = [camera.projection(), camera.view()].map(|m| Mat4::from_cols_array_2d(&m.into()));
-        let stage_from_scene = self.stage_from_scene();
-        let axes = self.axes.transpose() * Mat3::from_mat4(view).transpose();
+    pub(super) fn view(&self, camera: &Camera, viewport: Viewport) -> StageView {
+        let (axes, eye) = (self.axes.transpose() * camera.axes, self.stage_from_scene().transform_point3(camera.eye));
+        let [near, far] = camera.depth_range.map(|depth| depth * ADULT_HEIGHT / self.size);
+        let projection = perspective(camera.field_of_view, viewport.aspect(), near, far);
         let slopes = Vec3::new(projection.x_axis.x.recip(), projection.y_axis.y.recip(), -1.0);
-        View {
-            viewport: camera.viewport(),
-            clip_from_stage: projection * view * stage_from_scene.inverse(),
-            eye: stage_from_scene.transform_point3(Vec3::from_array(camera.position().into())),
-            axes,
-            ray_from_screen: axes * Mat3::from_diagonal(slopes),
-        }
+        let clip_from_stage = projection * Mat4::from_mat3(axes.transpose()) * Mat4::from_translation(-eye);
+        StageView { viewport, clip_from_stage, eye, axes, ray_from_screen: axes * Mat3::from_diagonal(slopes) }
     }
 }
 
-impl View {
+impl StageView {
+    pub fn pass<'a>(&self, layer: Layer<'a>) -> Pass<'a> {
+        Pass { viewport: self.viewport, clip_from_stage: self.clip_from_stage, layer }
+    }
+
     /// The same view with all in it a little further off, so that a surface which is drawn already wins a tie.
-    pub fn behind(self) -> View {
+    pub fn behind(self) -> StageView {
         /// 2 cm from the usual 5 m.
         const STRETCH: f32 = 1.004;
         let stretch = Mat4::from_translation(self.eye * (1.0 - STRETCH)) * Mat4::from_scale(Vec3::splat(STRETCH));
-        View { clip_from_stage: self.clip_from_stage * stretch, ..self }
+        StageView { clip_from_stage: self.clip_from_stage * stretch, ..self }
     }
 
     /// The same view with depths squeezed against the near plane, so that what it draws covers all else.
-    pub fn in_front(self) -> View {
+    pub fn in_front(self) -> StageView {
         const SQUEEZE: f32 = 0.01;
         let squeeze = Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::Z * SQUEEZE, Vec4::new(0.0, 0.0, SQUEEZE - 1.0, 1.0));
-        View { clip_from_stage: squeeze * self.clip_from_stage, ..self }
+        StageView { clip_from_stage: squeeze * self.clip_from_stage, ..self }
     }
 }
 

@@ -6,28 +6,27 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use glam::{Mat4, Vec3};
-use rig_io::Scene;
-use rig_io::{Material, MorphTarget, Parameter, Primitive};
-use spring_rig::{Bone, Rig, Skeleton, Transform};
+use rig_io::{MorphTarget, Parameter, Primitive, Scene};
+use spring_rig::{Skeleton, Transform};
 use three_d::Context;
 
-use super::figure::Figure;
+use super::material::MaterialCache;
 use super::palette::Palette;
-use super::piece::{Layer, Pass, Piece, Placement, Shape};
-use super::surface::Library;
-use super::{bounds, node_matrices};
+use super::primitive::{GpuPrimitive, Layer, Pass, Placement, Vertices};
+use super::solid::Forms;
+use super::stick_figure::StickFigure;
+use super::{Ground, Placed, Solid, bounds, node_matrices};
 
-pub struct Model {
+pub struct GpuModel {
     skeleton: Skeleton,
     stage_from_scene: Mat4,
-    parts: Vec<Part>,
+    submeshes: Vec<Submesh>,
     skins: Vec<(Skin, Palette)>,
     /// The scene's, each with the values that it has now.
     parameters: Vec<(Parameter, Vec<f32>)>,
     /// Stands in for the meshes if there are none.
-    figure: Option<Figure>,
-    warnings: Vec<String>,
-    pose: Option<Vec<Transform>>,
+    figure: Option<StickFigure>,
+    pose: Vec<Transform>,
     /// In stage space.
     nodes: Vec<Mat4>,
 }
@@ -36,8 +35,8 @@ pub struct Model {
 type Skin = Vec<(usize, Mat4)>;
 
 /// One primitive of one instance.
-struct Part {
-    piece: Rc<Piece>,
+struct Submesh {
+    mesh: Rc<GpuPrimitive>,
     node: usize,
     skin: Option<usize>,
     morph: Option<Morph>,
@@ -52,115 +51,80 @@ struct Part {
 struct Morph {
     primitive: Rc<Primitive>,
     weights: Vec<f32>,
-    shape: Shape,
+    vertices: Vertices,
 }
 
-impl Model {
-    pub fn new(context: &Context, scene: &Scene, rig: Option<&Rig>, stage_from_scene: Mat4) -> Result<Model> {
-        let mut library = Library::new(context, &scene.images);
-        let parts = parts(&mut library, scene)?;
-        let figure = parts.is_empty().then(|| Figure::new(&mut library, scene, rig, stage_from_scene)).transpose()?;
-        Ok(Model {
+impl GpuModel {
+    /// It must be [set](GpuModel::set) before it is drawn.
+    pub fn new(context: &Context, ground: Ground, placed: &Placed, warnings: &mut Vec<String>) -> Result<GpuModel> {
+        let (scene, stage_from_scene) = (&*placed.scene, ground.stage_from_scene() * placed.place);
+        let mut cache = MaterialCache::new(context, &scene.images);
+        let submeshes = submeshes(&mut cache, scene)?;
+        warnings.append(&mut cache.warnings);
+        Ok(GpuModel {
             skeleton: scene.skeleton.clone(),
             stage_from_scene,
-            parts,
+            figure: submeshes.is_empty().then(|| StickFigure::new(scene, placed.rig.as_ref(), stage_from_scene)),
+            submeshes,
             skins: scene.skins.iter().map(|skin| (joints(skin), Palette::new(context, skin.joints.len()))).collect(),
             parameters: scene.parameters.iter().map(|parameter| (parameter.clone(), Vec::new())).collect(),
-            figure,
-            warnings: library.warnings,
-            pose: None,
+            pose: Vec::new(),
             nodes: Vec::new(),
         })
     }
 
-    /// A primitive in its vertex colours, skinned to so many bones that have no parents. Its poses are in stage space.
-    pub fn of_loose_parts(context: &Context, primitive: &Primitive, bones: usize) -> Result<Model> {
-        let mut material = Material::default();
-        (material.base_color, material.roughness) = ([1.0; 4], 0.6);
-        let piece = Rc::new(Piece::new(&mut Library::new(context, &[]), primitive, &material, true)?);
-        let bone = Bone { name: String::new(), parent: None, rest: Transform::default() };
-        Ok(Model {
-            skeleton: Skeleton::new(vec![bone; bones])?,
-            stage_from_scene: Mat4::IDENTITY,
-            parts: vec![Part {
-                piece,
-                node: 0,
-                skin: Some(0),
-                morph: None,
-                switches: Vec::new(),
-                is_shown: true,
-                parameters: Vec::new(),
-            }],
-            parameters: Vec::new(),
-            skins: vec![((0..bones).map(|bone| (bone, Mat4::IDENTITY)).collect(), Palette::new(context, bones))],
-            figure: None,
-            warnings: Vec::new(),
-            pose: None,
-            nodes: Vec::new(),
-        })
-    }
-
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
-    }
-
-    /// Returns whether anything changed. A model must be posed before it is drawn.
-    pub fn set_pose(&mut self, pose: &[Transform], weights: &[Vec<f32>]) -> bool {
-        let mut morphed = self.set_parameters(weights);
-        for part in &mut self.parts {
-            if let (Some(morph), Some(weights)) = (&mut part.morph, weights.get(part.node)) {
-                morphed |= morph.set(weights);
+    /// Places and poses it, and returns whether anything changed.
+    pub fn set(&mut self, ground: Ground, Placed { place, pose, .. }: &Placed) -> bool {
+        let mut has_morphed = self.set_parameters(&pose.weights);
+        for submesh in &mut self.submeshes {
+            if let (Some(morph), Some(weights)) = (&mut submesh.morph, pose.weights.get(submesh.node)) {
+                has_morphed |= morph.set(weights);
             }
         }
-        if self.pose.as_deref() == Some(pose) {
-            return morphed;
+        let stage_from_scene = ground.stage_from_scene() * *place;
+        let has_moved = self.stage_from_scene != stage_from_scene || self.pose != pose.bones;
+        if has_moved {
+            self.stage_from_scene = stage_from_scene;
+            self.set_bones(pose.bones.clone());
         }
-        self.pose = Some(pose.to_vec());
-        self.nodes = node_matrices(&self.skeleton, pose, self.stage_from_scene);
+        has_moved || has_morphed
+    }
+
+    /// Returns those that it had.
+    fn set_bones(&mut self, pose: Vec<Transform>) -> Vec<Transform> {
+        self.nodes = node_matrices(&self.skeleton, &pose, self.stage_from_scene);
         for (skin, palette) in &mut self.skins {
             palette.set(joint_matrices(skin, &self.nodes));
         }
-        if let Some(figure) = &mut self.figure {
-            figure.set_pose(&self.nodes);
-        }
-        true
+        std::mem::replace(&mut self.pose, pose)
     }
 
-    /// Hides and shows parts and changes their materials. Returns whether anything changed.
+    /// Hides and shows submeshes and changes their materials. Returns whether anything changed.
     fn set_parameters(&mut self, weights: &[Vec<f32>]) -> bool {
         let given = weights.get(self.skeleton.bones().len()..).unwrap_or_default();
         if self.parameters.iter().zip(given).all(|((_, values), given)| values == given) {
             return false;
         }
         self.parameters.iter_mut().zip(given).for_each(|((_, values), given)| values.clone_from(given));
-        for part in &mut self.parts {
-            part.is_shown =
-                part.switches.iter().filter_map(|&list| weights.get(list)).all(|values| Parameter::is_on(values));
-            for (parameter, values) in part.parameters.iter().map(|&index| &self.parameters[index]) {
-                part.piece.material.borrow_mut().animate(parameter, values);
+        for submesh in &mut self.submeshes {
+            submesh.is_shown =
+                submesh.switches.iter().filter_map(|&list| weights.get(list)).all(|values| Parameter::is_on(values));
+            for (parameter, values) in submesh.parameters.iter().map(|&index| &self.parameters[index]) {
+                submesh.mesh.material.borrow_mut().animate(parameter, values);
             }
         }
         true
     }
 
-    fn shown(&self) -> impl Iterator<Item = &Part> {
-        self.parts.iter().filter(|part| part.is_shown)
-    }
-
-    /// Moves the whole model, and returns whether that changed anything.
-    pub fn set_place(&mut self, stage_from_scene: Mat4) -> bool {
-        let moved = std::mem::replace(&mut self.stage_from_scene, stage_from_scene) != stage_from_scene;
-        self.pose.take_if(|_| moved).is_some_and(|pose| self.set_pose(&pose, &[]))
+    fn shown(&self) -> impl Iterator<Item = &Submesh> {
+        self.submeshes.iter().filter(|submesh| submesh.is_shown)
     }
 
     /// Draws the model in another pose, and leaves it in its own.
-    pub fn draw_in(&mut self, pose: &[Transform], passes: &[Pass]) {
-        let own = self.pose.clone();
-        self.set_pose(pose, &[]);
-        passes.iter().for_each(|pass| self.draw(pass));
-        if let Some(own) = own {
-            self.set_pose(&own, &[]);
-        }
+    pub fn draw_in(&mut self, pose: &[Transform], forms: &Forms, passes: &[Pass]) {
+        let own = self.set_bones(pose.to_vec());
+        passes.iter().for_each(|pass| self.draw(forms, pass));
+        self.set_bones(own);
     }
 
     /// Points in stage space that surround the model as it is posed.
@@ -168,42 +132,46 @@ impl Model {
         self.outline_of(&self.nodes)
     }
 
-    /// As [`Model::outline`], for another pose.
-    pub fn outline_in(&self, pose: &[Transform]) -> Vec<Vec3> {
-        self.outline_of(&node_matrices(&self.skeleton, pose, self.stage_from_scene))
+    /// As [`GpuModel::outline`], in another pose and in its list's space.
+    pub fn outline_in(&self, ground: Ground, placed: &Placed) -> Vec<Vec3> {
+        let stage_from_scene = ground.stage_from_scene();
+        let points =
+            self.outline_of(&node_matrices(&self.skeleton, &placed.pose.bones, stage_from_scene * placed.place));
+        let scene_from_stage = stage_from_scene.inverse();
+        points.into_iter().map(|point| scene_from_stage.transform_point3(point)).collect()
     }
 
     fn outline_of(&self, nodes: &[Mat4]) -> Vec<Vec3> {
         let skins: Vec<Vec<Mat4>> = self.skins.iter().map(|(skin, _)| joint_matrices(skin, nodes)).collect();
-        let matrices = |part: &Part| part.skin.map_or(&nodes[part.node..=part.node], |skin| &skins[skin]);
-        let bones = self.figure.iter().flat_map(|figure| figure.outline(nodes));
-        self.shown().flat_map(|part| part.piece.outline(matrices(part))).chain(bones).collect()
+        let matrices =
+            |submesh: &Submesh| submesh.skin.map_or(&nodes[submesh.node..=submesh.node], |skin| &skins[skin]);
+        let bones = self.figure.iter().flat_map(|figure| figure.solids(nodes)).flat_map(Solid::outline);
+        self.shown().flat_map(|submesh| submesh.mesh.outline(matrices(submesh))).chain(bones).collect()
     }
 
-    pub fn draw(&self, pass: &Pass) {
-        let parts = match pass.layer {
+    pub fn draw(&self, forms: &Forms, pass: &Pass) {
+        let submeshes = match pass.layer {
             Layer::Translucent(lights) => self.translucent_back_to_front(lights.eye()),
             _ => self.shown().collect(),
         };
-        for part in parts {
-            let rigid = Placement::Rigid(self.nodes[part.node]);
-            let placement = part.skin.map_or(rigid, |skin| Placement::Skinned(&self.skins[skin].1));
-            part.piece.draw(pass, placement, part.morph.as_ref().map(|morph| &morph.shape));
+        for submesh in submeshes {
+            let rigid = Placement::Rigid(self.nodes[submesh.node]);
+            let placement = submesh.skin.map_or(rigid, |skin| Placement::Skinned(&self.skins[skin].1));
+            submesh.mesh.draw(pass, placement, submesh.morph.as_ref().map(|morph| &morph.vertices));
         }
-        if let Some(figure) = &self.figure {
-            figure.draw(pass);
-        }
+        self.figure.iter().for_each(|figure| forms.draw(&figure.solids(&self.nodes), pass));
     }
 
-    fn translucent_back_to_front(&self, eye: Vec3) -> Vec<&Part> {
-        let distance = |part: &Part| {
-            let matrices = part.skin.map_or(&self.nodes[part.node..=part.node], |skin| &self.skins[skin].1.matrices);
-            bounds(part.piece.outline(matrices)).map_or(0.0, |[low, high]| low.midpoint(high).distance(eye))
+    fn translucent_back_to_front(&self, eye: Vec3) -> Vec<&Submesh> {
+        let distance = |submesh: &Submesh| {
+            let matrices =
+                submesh.skin.map_or(&self.nodes[submesh.node..=submesh.node], |skin| &self.skins[skin].1.matrices);
+            bounds(submesh.mesh.outline(matrices)).map_or(0.0, |[low, high]| low.midpoint(high).distance(eye))
         };
-        let translucent = self.shown().filter(|part| part.piece.is_translucent());
-        let mut parts: Vec<(f32, &Part)> = translucent.map(|part| (distance(part), part)).collect();
-        parts.sort_by(|a, b| b.0.total_cmp(&a.0));
-        parts.into_iter().map(|(_, part)| part).collect()
+        let translucent = self.shown().filter(|submesh| submesh.mesh.is_translucent());
+        let mut submeshes: Vec<(f32, &Submesh)> = translucent.map(|submesh| (distance(submesh), submesh)).collect();
+        submeshes.sort_by(|a, b| b.0.total_cmp(&a.0));
+        submeshes.into_iter().map(|(_, submesh)| submesh).collect()
     }
 }
 
@@ -221,15 +189,15 @@ impl Morph {
             }
             blended
         };
-        self.shape.positions.fill(&blend(&self.primitive.positions, |target| &target.positions));
-        self.shape.normals.fill(&blend(&self.primitive.normals, |target| &target.normals));
+        self.vertices.positions.fill(&blend(&self.primitive.positions, |target| &target.positions));
+        self.vertices.normals.fill(&blend(&self.primitive.normals, |target| &target.normals));
         true
     }
 }
 
-fn parts(library: &mut Library, scene: &Scene) -> Result<Vec<Part>> {
+fn submeshes(cache: &mut MaterialCache, scene: &Scene) -> Result<Vec<Submesh>> {
     let mut shared = HashMap::new();
-    let mut parts = Vec::new();
+    let mut submeshes = Vec::new();
     let mut of_material = HashMap::<_, Vec<usize>>::new();
     for (index, parameter) in scene.parameters.iter().enumerate() {
         of_material.entry(parameter.material()).or_default().push(index);
@@ -239,37 +207,29 @@ fn parts(library: &mut Library, scene: &Scene) -> Result<Vec<Part>> {
         for (index, primitive) in primitives.filter(|(_, primitive)| !primitive.triangles.is_empty()) {
             let skinned = instance.skin.is_some();
             let parameters = of_material.get(&Some(primitive.material)).cloned().unwrap_or_default();
-            let (piece, morphing) = match shared.entry((instance.mesh, index, skinned)) {
+            let (mesh, morphing) = match shared.entry((instance.mesh, index, skinned)) {
                 Entry::Occupied(entry) => entry.into_mut(),
                 Entry::Vacant(entry) => {
                     // With every number above 0, it gets the shaders for all that a clip may make of it.
                     let mut material = scene.materials[primitive.material].clone();
                     parameters.iter().for_each(|&index| material.animate(&scene.parameters[index], &[1.0; 4]));
-                    let piece = Piece::new(library, primitive, &material, skinned)?;
-                    piece.material.replace(scene.materials[primitive.material].clone());
+                    let mesh = GpuPrimitive::new(cache, primitive, &material, skinned)?;
+                    mesh.material.replace(scene.materials[primitive.material].clone());
                     let morphs = primitive.targets.iter().any(|to| !to.positions.is_empty() || !to.normals.is_empty());
-                    entry.insert((Rc::new(piece), morphs.then(|| Rc::new(primitive.clone()))))
+                    entry.insert((Rc::new(mesh), morphs.then(|| Rc::new(primitive.clone()))))
                 }
             };
             let morph = morphing.clone().map(|primitive| Morph {
-                shape: Shape::new(library.context, &primitive),
+                vertices: Vertices::new(cache.context, &primitive),
                 weights: Vec::new(),
                 primitive,
             });
-            let skin = instance.skin.filter(|_| piece.is_skinned());
-            let switches = instance.switches.clone();
-            parts.push(Part {
-                piece: piece.clone(),
-                node: instance.node,
-                skin,
-                morph,
-                switches,
-                is_shown: true,
-                parameters,
-            });
+            let skin = instance.skin.filter(|_| mesh.is_skinned());
+            let (mesh, switches) = (mesh.clone(), instance.switches.clone());
+            submeshes.push(Submesh { mesh, node: instance.node, skin, morph, switches, is_shown: true, parameters });
         }
     }
-    Ok(parts)
+    Ok(submeshes)
 }
 
 fn joints(skin: &rig_io::Skin) -> Skin {

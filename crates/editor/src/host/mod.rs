@@ -1,6 +1,7 @@
 //! All that the editor needs from outside. To the editor a path is only a name, which the host alone follows.
 
 mod folder;
+mod job;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -11,12 +12,11 @@ use std::task::Poll;
 use std::time::Duration;
 
 use anyhow::Result;
-use pose_keyframer::Project;
-use pose_keyframer::Sound;
-use rig_io::{Character, Scene};
-use rig_io::{Consent, Opened};
+use pose_keyframer::{Project, Sound};
+use rig_io::{Character, Consent, Export, Opened, Scene};
 
 pub use folder::Folder;
+pub use job::{Job, Watch};
 
 /// What the editor runs on.
 pub trait Host: Send + Sync {
@@ -66,6 +66,9 @@ pub trait Storage: Send + Sync {
     /// It replaces none of `sources`.
     fn save_map(&self, character: &Character, file: &Path, sources: &[PathBuf]) -> Result<()>;
 
+    /// Refuses now, as [`Export::outputs`] does, the files that may not be replaced.
+    fn prepare_export(&self, export: &Export, consent: Consent, sources: &[PathBuf]) -> Result<Writer, rig_io::Error>;
+
     /// A folder's `.json` files, by name.
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
 
@@ -114,6 +117,9 @@ pub struct FileRequest {
     /// The name to suggest, if the file is to be written.
     pub new_name: Option<String>,
 }
+
+/// Gives each of an export's files its content, or changes none of them.
+pub type Writer = Box<dyn FnOnce(&[Vec<u8>]) -> Result<(), rig_io::Error> + Send>;
 
 /// Is called in each frame until the user has chosen a file, or none.
 pub type FileChooser = Box<dyn FnMut(&egui::Ui) -> Poll<Option<PathBuf>>>;

@@ -18,7 +18,8 @@ pub const TAG_SLIDERS: [TagSlider; 5] =
 
 /// A name as people write it: "Hands on hips".
 pub fn words(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' || letter.is_control() { ' ' } else { letter });
+    let mut letters =
+        name.chars().map(|letter| if matches!(letter, '_' | '-') || letter.is_control() { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 

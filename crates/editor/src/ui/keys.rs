@@ -1,10 +1,26 @@
 //! The keyboard. A plain letter works with Ctrl held too, as it is while the body is handled.
 
-use egui::{Event, Key, Modifiers};
+use egui::{Event, Key, Modifiers, Ui};
 use spring_rig::Mode;
 
 use super::files::Files;
 use crate::state::{Command, Editor, Input, Jump, Options, Settings, Viewpoint};
+
+/// egui turns three shortcuts into events of their own. This turns them back into keys.
+pub fn restored(ui: &Ui, event: Event, has_keyboard: bool) -> Event {
+    let key = match event {
+        Event::Cut => Key::X,
+        Event::Copy => Key::C,
+        Event::Paste(_) => Key::V,
+        other => return other,
+    };
+    // Nothing is heard of a paste while the system's clipboard holds no text.
+    if key == Key::C && has_keyboard {
+        ui.copy_text("Marionette keys".to_owned());
+    }
+    let modifiers = ui.input(|input| input.modifiers) | Modifiers::COMMAND;
+    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
+}
 
 pub fn obey(event: &Event, editor: &mut Editor, files: &mut Files) {
     let &Event::Key { key, modifiers, repeat, pressed: true, .. } = event else { return };

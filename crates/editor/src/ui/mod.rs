@@ -78,7 +78,7 @@ impl Interface {
     }
 
     /// Whether what is shown would change with time.
-    pub fn is_moving(&self, editor: &Editor) -> bool {
+    pub(crate) fn is_moving(&self, editor: &Editor) -> bool {
         self.visit.as_ref().map_or_else(|| editor.is_moving(), Visit::is_moving)
     }
 
@@ -99,6 +99,9 @@ impl Interface {
                 }
             }
             None => self.show_editor(ui, editor, dt),
+        }
+        if self.is_moving(editor) {
+            ui.request_repaint();
         }
         if !editor.keep_safe() {
             ui.request_repaint_after(AUTOSAVE_RETRY);
@@ -160,7 +163,7 @@ impl Interface {
         let has_keyboard =
             !(self.files.is_asking() || self.export.is_open() || ui.egui_wants_keyboard_input() || ui.any_popup_open());
         let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
-        for event in &events {
+        for event in &Vec::from_iter(events.into_iter().map(|event| keys::restored(ui, event, has_keyboard))) {
             if self.library.take(ui, event, self.scene, editor) {
                 continue;
             }
@@ -187,12 +190,19 @@ impl Interface {
         if let Some(project) = document.whole() {
             let characters: Vec<_> =
                 document.cast().filter_map(|member| member.model.humanoid().ok().cloned()).collect();
-            let stem = |name: String| Path::new(&name).with_extension("").to_string_lossy().into_owned();
+            let stem = |name: String| files::renamed(&name, "");
             let name = stem(document.name());
             // Or the model's own file would be the one on offer to be overwritten.
             let name = if name == stem(document.first().model.name()) { name + "-animation" } else { name };
             let file = document.work.as_ref().and_then(|work| work.file());
-            let subject = export::Subject { project, file, characters, name, sources: editor.sources() };
+            let subject = export::Subject {
+                host: editor.host().clone(),
+                project,
+                file,
+                characters,
+                name,
+                sources: editor.sources(),
+            };
             self.export.open(&subject, files::home(document).parent().map(Path::to_owned));
         }
     }

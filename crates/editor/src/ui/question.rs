@@ -10,20 +10,13 @@ use super::theme;
 use crate::state::{Answer, Command, Editor, Question, file_name};
 
 /// Points.
-pub(super) const WIDTH: f32 = 420.0;
+const WIDTH: f32 = 420.0;
 
 enum Reply {
     Send(Command),
     Save,
     SaveAs,
     Find,
-}
-
-/// The first reply is the usual one, which Enter gives.
-struct Wording {
-    title: String,
-    text: String,
-    replies: Vec<(&'static str, Reply)>,
 }
 
 pub fn show(ui: &Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) {
@@ -34,24 +27,9 @@ pub fn show(ui: &Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Comm
         });
     }
     let Some(question) = editor.question().filter(|_| !files.is_asking()) else { return };
-    let (Wording { title, text, replies }, mut chosen) = (wording(question, editor), None);
-    card(ui, &title, |ui| {
-        ui.add(Label::new(theme::dim(text)).wrap());
-        if let Some(notice) = editor.notice().filter(|notice| notice.is_error) {
-            ui.add(Label::new(RichText::new(&notice.text).color(theme::PIN)).wrap());
-        }
-        ui.add_space(8.0);
-        ui.allocate_ui_with_layout([WIDTH, 28.0].into(), Layout::right_to_left(Align::Center), |ui| {
-            for (index, (text, reply)) in replies.into_iter().enumerate() {
-                let button = ui.add(Button::new(text).selected(index == 0));
-                let is_entered = index == 0 && theme::is_entered(ui);
-                if button.clicked() || is_entered {
-                    chosen = Some(reply);
-                }
-            }
-        });
-    });
-    match (chosen, question) {
+    let (title, text, replies) = wording(question, editor);
+    let error = editor.notice().filter(|notice| notice.is_error).map(|notice| &*notice.text);
+    match (ask(ui, &title, &text, error, replies), question) {
         (Some(Reply::Send(command)), _) => commands.push(command),
         (Some(Reply::Save), _) => commands.extend(files.save(editor.document())),
         (Some(Reply::SaveAs), _) => files.ask_where_to_save(editor.document()),
@@ -60,7 +38,25 @@ pub fn show(ui: &Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Comm
     }
 }
 
-pub(super) fn card(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+/// Gives the reply, once one is chosen. The first is the usual one, which Enter gives.
+pub fn ask<T>(ui: &Ui, title: &str, text: &str, error: Option<&str>, replies: Vec<(&str, T)>) -> Option<T> {
+    let mut chosen = None;
+    card(ui, title, |ui| {
+        ui.add(Label::new(theme::dim(text)).wrap());
+        error.map(|error| ui.add(Label::new(RichText::new(error).color(theme::PIN)).wrap()));
+        ui.add_space(8.0);
+        ui.allocate_ui_with_layout([WIDTH, 28.0].into(), Layout::right_to_left(Align::Center), |ui| {
+            for (index, (text, reply)) in replies.into_iter().enumerate() {
+                if ui.add(Button::new(text).selected(index == 0)).clicked() || index == 0 && theme::is_entered(ui) {
+                    chosen = Some(reply);
+                }
+            }
+        });
+    });
+    chosen
+}
+
+fn card(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     let modal = Modal::new(Id::new("question")).backdrop_color(Color32::from_black_alpha(130));
     modal.frame(theme::card().inner_margin(20)).show(ui, |ui| {
         ui.set_width(WIDTH);
@@ -69,10 +65,11 @@ pub(super) fn card(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-fn wording(question: &Question, editor: &Editor) -> Wording {
+/// The title, the text and the replies.
+fn wording(question: &Question, editor: &Editor) -> (String, String, Vec<(&'static str, Reply)>) {
     let answer = |text, answer| (text, Reply::Send(Command::Answer(answer)));
     let cancel = |text| (text, Reply::Send(Command::Cancel));
-    let (title, text, replies) = match question {
+    match question {
         Question::Unsaved(_) => (
             "Save your animation?".to_owned(),
             match editor.document().work.as_ref().and_then(|work| work.file()) {
@@ -119,8 +116,7 @@ fn wording(question: &Question, editor: &Editor) -> Wording {
                 cancel("Cancel"),
             ],
         ),
-    };
-    Wording { title, text, replies }
+    }
 }
 
 fn ago(age: Duration) -> String {

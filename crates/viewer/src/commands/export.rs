@@ -1,8 +1,15 @@
-//! `marionette export`: a project or a clip, in another format or on another character.
+//! `marionette export` and `marionette perform`: an animation, written as files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{output, source};
+use anyhow::{Result, anyhow};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use rig_io::{Consent, Export, ExportFormat, ExportOptions, Kept, Output};
+
+use super::progress::Progress;
+use super::second_life::SecondLifeArgs;
+use super::source::{self, Source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,16 +21,97 @@ pub struct Args {
     in_place: bool,
 
     #[command(flatten)]
-    output: output::Args,
+    output: OutputArgs,
 }
 
-pub fn run(args: &Args, map: Option<&Path>) -> anyhow::Result<()> {
-    let output = args.output.check();
-    let mut source = args.source.open(map)?;
-    let export = output.prepare(source.planned(output.fps(source.timing)), &source.files)?;
-    let clips = source.play(!args.in_place)?;
-    let warnings = output.write(export, &clips, source.timing)?;
-    // Last, so that a failure is the only message.
-    [source.warnings, source.notes, warnings].concat().iter().for_each(|warning| super::tell("warning", warning));
-    Ok(())
+#[derive(clap::Args)]
+pub struct PerformArgs {
+    /// A .glb, .gltf, .vrm or .bvh file, or the word `mannequin`
+    model: PathBuf,
+
+    /// A performance script (JSON)
+    script: PathBuf,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+#[derive(clap::Args)]
+struct OutputArgs {
+    /// The file to write: .glb, .gltf, .bvh, .vrma or .anim
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+
+    /// The format; sl-bvh is the BVH that Second Life's uploader takes [default: by the extension of OUT]
+    #[arg(long, value_parser = formats())]
+    format: Option<ExportFormat>,
+
+    /// Frames a second [default: the animation's own]
+    #[arg(long, value_parser = fps)]
+    fps: Option<f64>,
+
+    /// Replace the further characters' files too (OUT-2 and so on), if they exist. A file that is read never is
+    #[arg(long)]
+    overwrite: bool,
+
+    #[command(flatten)]
+    second_life: SecondLifeArgs,
+}
+
+pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
+    args.output.write(args.output.format(), args.source.open(map)?, !args.in_place)
+}
+
+pub fn perform(args: &PerformArgs, map: Option<&Path>) -> Result<()> {
+    args.output.write(args.output.format(), Source::of_script(&args.script, &args.model, map)?, true)
+}
+
+impl OutputArgs {
+    /// Ends the program, as wrong usage, if the arguments do not agree.
+    fn format(&self) -> ExportFormat {
+        let refuse = |message: &str| clap::Error::raw(ErrorKind::ArgumentConflict, format!("{message}\n")).exit();
+        let (file, by_extension) = (self.output.display(), ExportFormat::of_path(&self.output));
+        let Some(format) = self.format.or(by_extension) else {
+            refuse(&format!("{file}: the extension picks the format, and must be .glb, .gltf, .bvh, .vrma or .anim"))
+        };
+        if by_extension.is_some_and(|other| other.extension() != format.extension()) {
+            refuse(&format!("{file}: --format {} writes a .{} file", format.name(), format.extension()));
+        }
+        if !format.is_for_second_life() && self.second_life != SecondLifeArgs::default() {
+            refuse(&format!("{file}: Second Life's options need a .anim, or a .bvh with --format sl-bvh"));
+        }
+        format
+    }
+
+    fn write(&self, format: ExportFormat, mut source: Source, placed: bool) -> Result<()> {
+        let (fps, consent) = (self.fps.or(source.fps), if self.overwrite { Consent::Asked } else { Consent::Named });
+        let export = Export::new(source.planned(fps), &self.output, format)?;
+        let outputs = export.outputs(consent, &source.files).map_err(|error| match error {
+            rig_io::Error::Kept { reason: Kept::Unnamed, .. } => {
+                anyhow!("{error}; another character would go there, so give another name, or --overwrite")
+            }
+            other => other.into(),
+        })?;
+        let clips = source.play(placed)?;
+        let with_options = |clip| {
+            let mut options = ExportOptions::default();
+            (options.fps, options.second_life) = (fps, self.second_life.options(clip, source.is_looping));
+            (clip, options)
+        };
+        let mut progress = Progress::new("Writing");
+        let encoded = export.encode(clips.iter().map(with_options), move |done| progress.show(done))?;
+        Output::write_all(outputs, &encoded.files)?;
+        super::warn(&[source.warnings, source.notes, encoded.warnings].concat());
+        Ok(())
+    }
+}
+
+fn formats() -> impl TypedValueParser<Value = ExportFormat> {
+    let all = || ExportFormat::ALL.iter().copied();
+    let named = move |name: String| all().find(|format| format.name() == name).ok_or("unknown format");
+    PossibleValuesParser::new(all().map(ExportFormat::name)).try_map(named)
+}
+
+fn fps(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&fps| fps > 0.0 && fps <= 1000.0).ok_or("it must be a number above 0, up to 1000")
 }

@@ -2,8 +2,6 @@
 
 pub mod export;
 pub mod inspect;
-mod output;
-pub mod perform;
 mod progress;
 pub mod render;
 mod second_life;
@@ -20,6 +18,11 @@ use anyhow::anyhow;
 pub fn tell(label: &str, message: impl Display) {
     // With standard error closed there is nobody left to tell; the exit status still says how it went.
     let _ = writeln!(io::stderr(), "{label}: {message}");
+}
+
+/// Call it last, so that a failure is the only message.
+fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| tell("warning", warning));
 }
 
 /// Writes to standard output. A reader that leaves early, as `head` does, has had all that it wanted.

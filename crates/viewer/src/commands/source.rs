@@ -1,18 +1,16 @@
-//! The animation that `export` and `render` are given: a project, or a clip of any readable file.
+//! The animation that a command is given: a project, a script, or a clip of any readable file.
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
+use editor::host::has_extension;
+use editor::state::MANNEQUIN;
 use marionette_plain_words::likeness;
-use pose_keyframer::Project;
-use pose_keyframer::{Cast, Prop};
-use rig_io::{Character, Clip, Scene};
-use rig_io::{Planned, taken_from_outside};
+use pose_keyframer::{Cast, Project, Prop, Script};
+use rig_io::{Character, Clip, Planned, Scene, taken_from_outside};
 
-use super::output::Timing;
 use super::progress::Progress;
 
 /// A wrong name is answered with at most this many right ones.
@@ -21,7 +19,7 @@ const NAMES_LISTED: usize = 12;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// A .marionette project, a .glb, .gltf, .vrm, .vrma, .bvh or .anim file, or the word `mannequin`
+    /// A .marionette project, a .json script, a .glb, .gltf, .vrm, .vrma, .bvh or .anim file, or the word `mannequin`
     pub source: PathBuf,
 
     /// The clip, by name or index [default: the last, or a .vrma's first]
@@ -44,7 +42,9 @@ pub struct Source {
     own: Vec<Character>,
     motion: Motion,
     onto: Option<Character>,
-    pub timing: Timing,
+    /// Frames a second, unless they are left to the clip.
+    pub fps: Option<f64>,
+    pub is_looping: bool,
     /// A project's scenery, on its own character.
     pub props: Vec<Prop>,
     /// Every file that was read, or that a project uses.
@@ -57,15 +57,25 @@ pub struct Source {
 enum Motion {
     Clip(Clip),
     Project(Cast),
+    Script(Box<Script>),
 }
 
 impl Args {
     /// Whether this is just a file's own scene, which need hold neither a humanoid nor a clip.
     pub fn is_plain(&self) -> bool {
-        self.onto.is_none() && !Project::is_named_by(&self.source)
+        self.onto.is_none() && !Project::is_named_by(&self.source) && !self.is_script()
+    }
+
+    fn is_script(&self) -> bool {
+        has_extension(&self.source, &["json"])
     }
 
     pub fn open(&self, map: Option<&Path>) -> Result<Source> {
+        if self.is_script() {
+            let is_alone = self.clip.is_none() && self.source_map.is_none();
+            ensure!(is_alone, "{}: a script takes neither --clip nor --source-map", self.source.display());
+            return Source::of_script(&self.source, self.onto.as_deref().unwrap_or(MANNEQUIN.as_ref()), map);
+        }
         let Some(onto) = &self.onto else { return self.on_its_own(map) };
         let (own, character) = (self.on_its_own(self.source_map.as_deref())?, Character::open(onto, map)?);
         let in_source = |warning: &String| format!("{}: {warning}", self.source.display());
@@ -84,21 +94,10 @@ impl Args {
         if Project::is_named_by(&self.source) {
             return self.project(map);
         }
-        let scene = Arc::new(Scene::open(&self.source)?);
-        let clip =
-            find_clip(&scene, self.clip.as_deref()).map_err(|error| anyhow!("{}: {error}", self.source.display()))?;
-        let character = Character::new(scene.clone(), map)?;
-        Ok(Source {
-            path: self.source.clone(),
-            motion: Motion::Clip(clip.clone()),
-            onto: None,
-            timing: Timing::default(),
-            props: Vec::new(),
-            files: character.sources().cloned().collect(),
-            warnings: character.warnings().to_vec(),
-            notes: taken_from_outside(&self.source, &scene.sources),
-            own: vec![character],
-        })
+        let scene = Scene::open(&self.source)?;
+        let motion = Motion::Clip(find_clip(&scene, self.clip.as_deref())?.clone());
+        let notes = taken_from_outside(&self.source, &scene.sources);
+        Ok(Source { notes, ..Source::new(&self.source, vec![Character::new(scene, map)?], motion) })
     }
 
     fn project(&self, map: Option<&Path>) -> Result<Source> {
@@ -112,22 +111,44 @@ impl Args {
         };
         let own = project.parts().iter().enumerate().map(open).collect::<Result<Vec<_>>>()?;
         let cast = Cast::new(&project, &own).map_err(in_project)?;
-        let files = cast.files().into_iter().chain(own.iter().flat_map(Character::sources).cloned());
-        Ok(Source {
-            path: self.source.clone(),
-            onto: None,
-            timing: Timing { fps: Some(project.fps()), looped: project.is_looping() },
-            props: project.props().to_vec(),
-            files: files.chain([self.source.clone()]).collect(),
-            warnings: own.iter().flat_map(Character::warnings).cloned().chain(cast.warnings()).collect(),
-            notes: cast.export_notes(Some(&self.source)),
-            motion: Motion::Project(cast),
-            own,
-        })
+        let (files, warnings, notes) = (cast.files(), cast.warnings(), cast.export_notes(Some(&self.source)));
+        let mut source = Source { notes, ..Source::new(&self.source, own, Motion::Project(cast)) };
+        (source.fps, source.is_looping, source.props) =
+            (Some(project.fps()), project.is_looping(), project.props().into());
+        source.files.extend(files.into_iter().chain([self.source.clone()]));
+        source.warnings.extend(warnings);
+        Ok(source)
     }
 }
 
 impl Source {
+    fn new(path: &Path, own: Vec<Character>, motion: Motion) -> Source {
+        let files = own.iter().flat_map(Character::sources).cloned().collect();
+        let mut warnings: Vec<String> = own.iter().flat_map(Character::warnings).cloned().collect();
+        warnings.dedup();
+        let (onto, fps, is_looping, props, notes) = Default::default();
+        Source { path: path.to_owned(), own, motion, onto, fps, is_looping, props, files, warnings, notes }
+    }
+
+    /// `model` plays the first of its roles.
+    pub fn of_script(file: &Path, model: &Path, map: Option<&Path>) -> Result<Source> {
+        // The script first: it is the quicker to read, and the likelier to be wrong.
+        let script = Script::open(file)?;
+        let cast = script.cast(&Character::open(model, map)?)?;
+        let others = cast.iter().flat_map(Character::sources).filter(|it| cast[0].sources().all(|own| own != *it));
+        let named: Vec<PathBuf> = script.sources().into_iter().chain(others.cloned()).collect();
+        let mut notes =
+            [taken_from_outside(model, &cast[0].scene().sources), taken_from_outside(file, &named)].concat();
+        if !script.scenery.is_empty() {
+            notes.push("The scenery is left out: an export holds only the character.".to_owned());
+        }
+        let (fps, warnings) = (Some(script.fps()), script.warnings());
+        let mut source = Source { fps, notes, ..Source::new(file, cast, Motion::Script(script.into())) };
+        source.files.extend(named);
+        source.warnings.extend(warnings);
+        Ok(source)
+    }
+
     /// Those that it is to be played on.
     pub fn characters(&self) -> Vec<Character> {
         self.own.iter().map(|own| self.onto.as_ref().unwrap_or(own).clone()).collect()
@@ -138,6 +159,10 @@ impl Source {
         let planned = |index: usize| {
             let (seconds, base) = match &self.motion {
                 Motion::Project(cast) => (cast.duration(), cast.base_clips()[index]),
+                Motion::Script(script) => {
+                    let base = script.roles().nth(index).and_then(|(_, base, _)| base);
+                    (script.duration(), base.and_then(|base| base.clip.among(self.own[index].clips()).ok()))
+                }
                 Motion::Clip(clip) => (clip.duration().into(), Some(clip)),
             };
             match (fps, base) {
@@ -155,6 +180,10 @@ impl Source {
     pub fn play(&mut self, placed: bool) -> Result<Vec<Clip>> {
         let clips = match &mut self.motion {
             Motion::Clip(clip) => vec![clip.clone()],
+            Motion::Script(script) => {
+                ensure!(placed, "{}: --in-place is for a project", self.path.display());
+                pose_keyframer::perform_cast(&self.own, script)?
+            }
             Motion::Project(cast) => {
                 let mut progress = Progress::new("Playing");
                 let watch = |done| {
@@ -172,8 +201,8 @@ impl Source {
 
 /// By name, else by index. With no name, the scene's own choice.
 pub fn find_clip<'a>(scene: &'a Scene, name: Option<&str>) -> Result<&'a Clip> {
-    let clips = &scene.clips;
-    let usual = scene.default_clip().ok_or_else(|| anyhow!("it has no clips"))?;
+    let (clips, file) = (&scene.clips, scene.file.display());
+    let usual = scene.default_clip().ok_or_else(|| anyhow!("{file}: it has no clips"))?;
     let Some(name) = name else { return Ok(usual) };
     let named = clips.iter().find(|clip| clip.name() == name);
     named.or_else(|| clips.get(name.parse::<usize>().ok()?)).ok_or_else(|| {
@@ -182,6 +211,6 @@ pub fn find_clip<'a>(scene: &'a Scene, name: Option<&str>) -> Result<&'a Clip> {
         nearest.sort_by_cached_key(|(_, clip)| Reverse(likeness(clip.name(), name).to_bits()));
         let listed = nearest.iter().take(NAMES_LISTED).map(|(index, clip)| format!("{:?} ({index})", clip.name()));
         let more = if clips.len() > NAMES_LISTED { ", and more that `marionette inspect` lists" } else { "" };
-        anyhow!("no clip {name:?}; it has {}{more}", listed.collect::<Vec<_>>().join(", "))
+        anyhow!("{file}: no clip {name:?}; it has {}{more}", listed.collect::<Vec<_>>().join(", "))
     })
 }

@@ -4,59 +4,31 @@
 mod tests;
 
 use anyhow::{Context as _, Result};
-use three_d::Context;
+use editor::draw::Renderer;
 
-/// A graphics context that is current on this thread until it is dropped. Drop what was made with it first.
-pub struct Headless {
-    context: Context,
-    _native: native::Handle,
+/// Does `work` on the first graphics device that opens. Also returns what could not be drawn as its file asks.
+pub fn with_renderer<T>(work: impl FnOnce(&mut Renderer) -> Result<T>) -> Result<(T, Vec<String>)> {
+    with_context(|gl| {
+        let mut renderer = Renderer::new(gl)?;
+        Ok((work(&mut renderer)?, renderer.take_warnings()))
+    })?
 }
 
-impl Headless {
-    /// Opens the first graphics device that works.
-    pub fn new() -> Result<Headless> {
-        let (context, native) = native::open().context(native::ADVICE)?;
-        Ok(Headless { context, _native: native })
-    }
-
-    /// What meshes and textures are made with.
-    pub fn context(&self) -> &Context {
-        &self.context
-    }
-}
+type Gl = std::sync::Arc<eframe::glow::Context>;
 
 #[cfg(not(any(target_os = "macos", windows)))]
 #[allow(unsafe_code, reason = "EGL and OpenGL are C interfaces")]
-mod native {
-    use std::ffi::CString;
-    use std::sync::Arc;
-
-    use anyhow::{Context as _, Result, anyhow};
-    use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
+fn with_context<T>(work: impl FnOnce(Gl) -> T) -> Result<T> {
+    use glutin::api::egl::{device::Device, display::Display};
     use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
     use glutin::context::{ContextApi, ContextAttributesBuilder, Version};
     use glutin::display::GlDisplay;
-    use three_d::Context;
 
-    pub type Handle = PossiblyCurrentContext;
-
-    pub const ADVICE: &str =
+    const ADVICE: &str =
         "drawing needs OpenGL 3.3 through EGL (on Debian or Ubuntu: apt install libegl1 libgl1-mesa-dri)";
-
-    pub fn open() -> Result<(Context, Handle)> {
-        let mut opened = Err(anyhow!("there is no graphics device"));
-        for device in Device::query_devices().map_err(|_| anyhow!("no EGL driver was found"))? {
-            opened = open_device(&device);
-            if opened.is_ok() {
-                break;
-            }
-        }
-        opened
-    }
-
-    fn open_device(device: &Device) -> Result<(Context, Handle)> {
+    let open = |device: Device| {
         // SAFETY: no native display is passed, so none has to stay alive.
-        let display = unsafe { Display::with_device(device, None) }?;
+        let display = unsafe { Display::with_device(&device, None) }?;
         let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
         // SAFETY: the template names no native window.
         let config = unsafe { display.find_configs(template) }?.next().context("the device has no configuration")?;
@@ -64,29 +36,25 @@ mod native {
         let attributes = ContextAttributesBuilder::new().with_context_api(api).build(None);
         // SAFETY: the attributes name no native window.
         let current = unsafe { display.create_context(&config, &attributes) }?.make_current_surfaceless()?;
-        let address = |name: &str| CString::new(name).map_or(std::ptr::null(), |name| display.get_proc_address(&name));
         // SAFETY: the context is current, and the addresses come from its own display.
-        let functions = unsafe { three_d::context::Context::from_loader_function(address) };
-        Ok((Context::from_gl_context(Arc::new(functions))?, current))
-    }
+        let gl = unsafe { eframe::glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) };
+        anyhow::Ok((gl, current))
+    };
+    let mut tries = Device::query_devices().ok().context("no EGL driver was found").context(ADVICE)?.map(open);
+    let first = tries.next().context("there is no graphics device").context(ADVICE)?;
+    let (gl, _current) = first.or_else(|error| tries.find_map(Result::ok).ok_or(error)).context(ADVICE)?;
+    Ok(work(gl.into()))
 }
 
-/// These systems have no EGL, but always have a desktop on which to hide a window.
+/// These systems have no EGL, but always have a desktop. A window stays hidden until its first frame, and has none.
 #[cfg(any(target_os = "macos", windows))]
-mod native {
-    use anyhow::Result;
-    use three_d::{Context, SurfaceSettings, WindowedContext};
-    use winit::event_loop::EventLoop;
-    use winit::window::{Window, WindowBuilder};
-
-    pub type Handle = (WindowedContext, Window, EventLoop<()>);
-
-    pub const ADVICE: &str = "drawing needs a graphics driver with OpenGL 3.3";
-
-    pub fn open() -> Result<(Context, Handle)> {
-        let events = EventLoop::new();
-        let window = WindowBuilder::new().with_visible(false).build(&events)?;
-        let windowed = WindowedContext::from_winit_window(&window, SurfaceSettings::default())?;
-        Ok((Context::clone(&windowed), (windowed, window, events)))
-    }
+fn with_context<T>(work: impl FnOnce(Gl) -> T) -> Result<T> {
+    let mut done = None;
+    let create: eframe::AppCreator = Box::new(|window| {
+        done = window.gl.clone().map(work);
+        Err("the window has no context".into())
+    });
+    let ended = eframe::run_native("Marionette", eframe::NativeOptions::default(), create);
+    let cause = ended.err().map(|error| error.to_string()).unwrap_or_default();
+    done.with_context(|| format!("drawing needs a graphics driver with OpenGL 3.3: {cause}"))
 }

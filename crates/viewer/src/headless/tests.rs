@@ -1,17 +1,17 @@
 //! What the graphics card draws, against where glTF puts each vertex.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use editor::draw::{Body, Canvas, Ground, Springs, Stage, Throng};
-use glam::{Mat4, Quat, Vec3};
+use editor::draw::{Camera, DrawList, Extra, Ghost, Ground, Placed, Solid};
+use glam::{Mat3, Mat4, Quat, Vec3};
+use humanoid::Pose;
 use image::RgbaImage;
-use rig_io::Alpha;
-use rig_io::{Character, Scene};
+use rig_io::{Alpha, Character, Scene};
 use serde_json::{Value, json};
 use spring_rig::{Ball, Transform};
-use three_d::{Camera, degrees, vec3};
 
-use super::Headless;
+use super::with_renderer;
 
 /// Pixels along a side of a picture, which shows 2.2 m. A shift of 1 mm moves an edge across one of a pixel's samples.
 const SIDE: u32 = 640;
@@ -25,18 +25,40 @@ fn unlit_mannequin() -> Scene {
     scene
 }
 
-fn camera(canvas: &Canvas) -> Camera {
-    let (eye, focus) = (vec3(2.0, 1.0, 3.5), vec3(0.0, 1.0, 0.0));
-    Camera::new_perspective(canvas.viewport(), eye, focus, vec3(0.0, 1.0, 0.0), degrees(30.0), 1.0, 10.0)
+fn camera() -> Camera {
+    let (eye, axes) = (Vec3::new(2.0, 1.0, 3.5), Mat3::from_rotation_y(2_f32.atan2(3.5)));
+    Camera { eye, axes, field_of_view: 30_f32.to_radians(), depth_range: [1.0, 10.0] }
 }
 
-fn picture(scene: &Scene, pose: &[Transform]) -> RgbaImage {
-    let graphics = Headless::new().unwrap();
-    let canvas = Canvas::new(graphics.context(), SIDE, SIDE);
-    let ground = Ground { axes: glam::Mat3::IDENTITY, level: 0.0, size: 1.75 };
-    let mut stage = Stage::on(ground, graphics.context(), scene, None).unwrap();
-    stage.set_pose(pose, &scene.rest_weights());
-    canvas.picture(|| stage.draw(&camera(&canvas))).unwrap()
+/// The pixel that shows a point.
+fn at(picture: &RgbaImage, point: Vec3) -> [u8; 4] {
+    let Camera { eye, axes, field_of_view, .. } = camera();
+    let seen = axes.transpose() * (point - eye);
+    let [x, y] = [seen.x, -seen.y].map(|side| (0.5 - 0.5 * side / seen.z / (field_of_view / 2.0).tan()) * SIDE as f32);
+    picture.get_pixel(x as u32, y as u32).0
+}
+
+fn list(scene: Scene, bones: &[Transform]) -> DrawList {
+    let pose = Pose { bones: bones.to_vec(), weights: scene.rest_weights() };
+    DrawList { ground: Ground::METRES, ..DrawList::of(&scene.into(), None, pose) }
+}
+
+fn at_rest(scene: Scene) -> DrawList {
+    let bones = scene.skeleton.rest_pose();
+    list(scene, &bones)
+}
+
+/// One renderer draws them in turn.
+fn pictures<const N: usize>(lists: [DrawList; N]) -> [RgbaImage; N] {
+    let drawn = with_renderer(|renderer| Ok(lists.map(|list| renderer.picture(&list, &camera(), [SIDE; 2]).unwrap())));
+    let (pictures, warnings) = drawn.unwrap();
+    assert_eq!(warnings, [""; 0]);
+    pictures
+}
+
+fn picture(list: DrawList) -> RgbaImage {
+    let [picture] = pictures([list]);
+    picture
 }
 
 /// Pixels whose red differs by a sample's worth of the figure against the backdrop.
@@ -59,7 +81,7 @@ fn frozen_picture(mut scene: Scene, pose: &[Transform], shift: Vec3) -> RgbaImag
         (scene.instances[index].mesh, scene.instances[index].skin) = (scene.meshes.len(), None);
         scene.meshes.push(mesh);
     }
-    picture(&scene, &vec![Transform::IDENTITY; pose.len()])
+    picture(list(scene, &vec![Transform::IDENTITY; pose.len()]))
 }
 
 /// A skin for each of the body's primitives, each with its own joint order and bind matrices, over 64 joints long.
@@ -103,7 +125,7 @@ fn many_skins() -> (Scene, Vec<Transform>) {
 #[test]
 fn several_skins_are_drawn_within_a_millimetre_of_gltf_skinning() {
     let (scene, pose) = many_skins();
-    let drawn = picture(&scene, &pose);
+    let drawn = picture(list(scene, &pose));
     let [exact, a_millimetre_off] =
         [Vec3::ZERO, Vec3::X * 0.001].map(|shift| differences(&drawn, &frozen_picture(many_skins().0, &pose, shift)));
     assert!(20 * exact < a_millimetre_off, "{exact} pixels differ, and {a_millimetre_off} after a shift");
@@ -114,7 +136,7 @@ fn alpha_cuts_away_or_blends_as_the_material_says() {
     let chest = |alpha| {
         let mut scene = unlit_mannequin();
         scene.materials.iter_mut().for_each(|material| (material.alpha, material.base_color[3]) = (alpha, 0.4));
-        picture(&scene, &scene.skeleton.rest_pose()).get_pixel(SIDE / 2, SIDE / 3)[0]
+        picture(at_rest(scene)).get_pixel(SIDE / 2, SIDE / 3)[0]
     };
     let [opaque, kept, blended, cut] = [Alpha::Opaque, Alpha::Mask(0.3), Alpha::Blend, Alpha::Mask(0.5)].map(chest);
     assert!(opaque == 255 && kept == 255 && blended < 230 && cut + 40 < blended, "{opaque} {kept} {blended} {cut}");
@@ -146,13 +168,11 @@ fn window(pane: Value, extensions: Value, pointer: &str, time: f32) -> [u8; 3] {
     std::fs::write(folder.path().join("window.gltf"), json.to_string()).unwrap();
     let scene = Scene::open(&folder.path().join("window.gltf")).unwrap();
 
-    let graphics = Headless::new().unwrap();
-    let canvas = Canvas::new(graphics.context(), 32, 32);
-    let ground = Ground { axes: glam::Mat3::IDENTITY, level: 0.0, size: 1.75 };
-    let (mut stage, mut weights) = (Stage::on(ground, graphics.context(), &scene, None).unwrap(), scene.rest_weights());
-    scene.clips[0].sample_weights(time, &mut weights);
-    stage.set_pose(&scene.skeleton.rest_pose(), &weights);
-    let [red, green, blue, _] = canvas.picture(|| stage.draw(&camera(&canvas))).unwrap().get_pixel(16, 16).0;
+    let mut list = at_rest(scene);
+    let Placed { scene, pose, .. } = &mut list.cast[0];
+    scene.clips[0].sample_pose(time, pose);
+    let (picture, _) = with_renderer(|renderer| renderer.picture(&list, &camera(), [32; 2])).unwrap();
+    let [red, green, blue, _] = picture.get_pixel(16, 16).0;
     [red, green, blue]
 }
 
@@ -183,48 +203,32 @@ fn glass_shows_what_is_behind_it_in_its_own_colour_unless_it_is_metal() {
 #[test]
 fn the_figure_casts_a_shadow_on_the_floor() {
     let mut scene = unlit_mannequin();
-    let pose = scene.skeleton.rest_pose();
-    let solid = picture(&scene, &pose);
     scene.materials.iter_mut().for_each(|material| material.alpha = Alpha::Mask(2.0));
-    let bare = picture(&scene, &pose);
+    let [solid, bare] = pictures([unlit_mannequin(), scene].map(at_rest));
     let shaded = solid.pixels().zip(bare.pixels()).filter(|(solid, bare)| solid[0] < bare[0].saturating_sub(12));
     assert!(shaded.count() > 1000);
 }
 
 #[test]
-fn balls_show_through_the_body() {
-    let character = Character::open(Path::new("mannequin"), None).unwrap();
-    let (scene, rig) = (character.scene(), character.rig());
-    let graphics = Headless::new().unwrap();
-    let canvas = Canvas::new(graphics.context(), SIDE, SIDE);
-    let (stage, camera) = (Stage::new(graphics.context(), scene, Some(rig)).unwrap(), camera(&canvas));
-    let (mut springs, balls) = (Springs::new(graphics.context()).unwrap(), rig.balls(&scene.skeleton.rest_pose()));
-    let draw = || {
-        stage.draw(&camera);
-        stage.draw_springs(&mut springs, &balls, &camera);
-    };
-    let picture = canvas.picture(draw).unwrap();
-    let head = camera.pixel_at_position(balls[spring_rig::Ball::Head as usize].into());
-    let [red, green, ..] = picture.get_pixel(head.x as u32, SIDE - head.y as u32).0;
+fn an_overlay_shows_through_the_body() {
+    let (character, chest) = (Character::open(Path::new("mannequin"), None).unwrap(), Vec3::Y * 1.3);
+    let mut list = DrawList::of(character.scene(), Some(character.rig()), character.rest_pose());
+    list.solids.push(Solid::ball(chest, 0.02, [0.9, 0.06, 0.04]));
+    let [inside, over] = pictures([list.clone(), DrawList { overlay: list.solids.clone(), ..list }]);
+    let ([wood_red, wood_green, ..], [red, green, ..]) = (at(&inside, chest), at(&over, chest));
+    assert!(wood_green > wood_red / 2);
     assert!(red > 150 && green < red / 2, "{red} {green}");
 }
 
 #[test]
 fn a_ghost_tints_the_backdrop_and_leaves_the_body_as_it_was() {
     let scene = unlit_mannequin();
-    let graphics = Headless::new().unwrap();
-    let canvas = Canvas::new(graphics.context(), SIDE, SIDE);
-    let (mut stage, camera) = (Stage::new(graphics.context(), &scene, None).unwrap(), camera(&canvas));
-    let mut haunted = |pose: Option<&[Transform]>| {
-        let draw = || {
-            stage.draw(&camera);
-            pose.inspect(|pose| stage.draw_ghost(pose, [0.0, 1.0, 0.0, 0.5], &camera));
-        };
-        canvas.picture(draw).unwrap()
-    };
     let (rest, mut walking) = (scene.skeleton.rest_pose(), scene.skeleton.rest_pose());
     scene.clips[1].sample(0.1, &mut walking);
-    let [plain, apart, coinciding, afterwards] = [None, Some(&walking[..]), Some(&rest[..]), None].map(&mut haunted);
+    let body = at_rest(scene);
+    let ghost = |bones| Ghost { of: 0, bones, color: [0.0, 1.0, 0.0, 0.5] };
+    let haunted = |bones: Option<_>| DrawList { ghosts: Vec::from_iter(bones.map(ghost)), ..body.clone() };
+    let [plain, apart, coinciding, afterwards] = pictures([None, Some(walking), Some(rest), None].map(haunted));
     let greener = |picture: &RgbaImage| {
         picture.pixels().zip(plain.pixels()).filter(|(now, was)| now[1].saturating_sub(was[1]) > 16).count()
     };
@@ -235,23 +239,12 @@ fn a_ghost_tints_the_backdrop_and_leaves_the_body_as_it_was() {
 
 #[test]
 fn a_prop_is_drawn_with_its_shadow_and_a_ceiling_casts_none() {
-    let (scene, chair) = (unlit_mannequin(), std::sync::Arc::new(Scene::open(Path::new("chair")).unwrap()));
-    let graphics = Headless::new().unwrap();
-    let canvas = Canvas::new(graphics.context(), SIDE, SIDE);
-    let (mut stage, camera) = (Stage::new(graphics.context(), &scene, None).unwrap(), camera(&canvas));
-    let furnished = |place: Option<Mat4>| {
-        let props = Vec::from_iter(place.map(|place| (chair.clone(), place)));
-        assert!(stage.set_props(graphics.context(), &props).is_empty());
-        stage.set_pose(&scene.skeleton.rest_pose(), &scene.rest_weights());
-        canvas.picture(|| stage.draw(&camera)).unwrap()
-    };
+    let (body, chair) = (at_rest(unlit_mannequin()), Arc::new(Scene::open(Path::new("chair")).unwrap()));
+    let prop = |place| Placed::prop(chair.clone(), place);
+    let furnished = |place: Option<Mat4>| DrawList { props: Vec::from_iter(place.map(prop)), ..body.clone() };
     let beside = Mat4::from_translation(Vec3::new(-0.9, 0.0, -0.3));
     let overhead = Mat4::from_translation(Vec3::Y * 2.6) * Mat4::from_scale(Vec3::new(40.0, 0.1, 40.0));
-    let [bare, seated, roofed, emptied] = [None, Some(beside), Some(overhead), None].map(furnished);
-    let at = |picture: &RgbaImage, point: Vec3| {
-        let pixel = camera.pixel_at_position(point.to_array().into());
-        picture.get_pixel(pixel.x as u32, SIDE - pixel.y as u32).0
-    };
+    let [bare, seated, roofed, emptied] = pictures([None, Some(beside), Some(overhead), None].map(furnished));
     let (seat, shaded, open) = (Vec3::new(-0.9, 0.45, -0.3), Vec3::new(-0.68, 0.0, -0.64), Vec3::new(-0.6, 0.0, 0.1));
     assert!(at(&seated, seat)[0] > at(&seated, seat)[2] && at(&bare, seat)[0] < at(&bare, seat)[2], "wood is warm");
     assert!(at(&seated, shaded)[2] + 12 < at(&bare, shaded)[2]);
@@ -260,21 +253,16 @@ fn a_prop_is_drawn_with_its_shadow_and_a_ceiling_casts_none() {
 }
 
 #[test]
-fn each_of_a_throng_is_drawn_at_its_balls_in_its_colour_and_the_nearer_hides_the_further() {
+fn each_of_a_crowd_is_drawn_at_its_balls_in_its_colour_and_the_nearer_hides_the_further() {
     let character = Character::open(Path::new("mannequin"), None).unwrap();
     let standing = character.rig().balls(&character.rig().definition().standing).map(Vec3::from);
-    let (graphics, toward_eye) = (Headless::new().unwrap(), Vec3::new(2.0, 0.0, 3.5).normalize());
-    let canvas = Canvas::new(graphics.context(), SIDE, SIDE);
-    let (camera, mut throng) = (camera(&canvas), Throng::new(graphics.context()).unwrap());
+    let toward_eye = camera().axes.z_axis;
     // A red one before more green ones than a line of the texture holds.
     let places: Vec<_> = (0..40).map(|row| standing.map(|ball| ball - toward_eye * 0.5 * row.min(1) as f32)).collect();
-    let body = |(row, balls)| Body { balls, color: if row == 0 { Vec3::X } else { Vec3::Y }, girth: 1.0 };
-    let picture = canvas.picture(|| throng.draw(places.iter().enumerate().map(body), &camera)).unwrap();
-    let seen = |point: Vec3| {
-        let pixel = camera.pixel_at_position(point.to_array().into());
-        let [red, green, blue, _] = picture.get_pixel(pixel.x as u32, SIDE - 1 - pixel.y as u32).0;
-        [red, green, blue].map(|channel| channel > 20)
-    };
+    let extra = |(row, balls)| Extra { balls, color: if row == 0 { Vec3::X } else { Vec3::Y }, girth: 1.0 };
+    let picture =
+        picture(DrawList { crowd: places.into_iter().enumerate().map(extra).collect(), ..Default::default() });
+    let seen = |point: Vec3| [0, 1, 2].map(|channel| at(&picture, point)[channel] > 20);
     for ball in [Ball::Head, Ball::Chest, Ball::LeftWrist, Ball::RightElbow, Ball::RightKnee, Ball::LeftAnkle] {
         assert_eq!(seen(standing[ball as usize]), [true, false, false], "{ball}");
     }

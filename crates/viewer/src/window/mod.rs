@@ -1,148 +1,119 @@
-//! The window and its event loop. It draws only when something has changed, and otherwise sleeps.
+//! The window. It draws only when something has changed, and otherwise sleeps.
 
-mod display;
-mod input;
-mod picture;
+mod modifiers;
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result, anyhow, ensure};
+use editor::draw::{Renderer, SceneView};
 use editor::state::{Command, Editor};
 use editor::ui::Interface;
-use egui::{CursorIcon, ViewportId};
-use winit::event::{Event, WindowEvent};
+use egui::{Vec2, ViewportBuilder, ViewportCommand};
 use winit::event_loop::EventLoop;
-use winit::platform::run_return::EventLoopExtRunReturn;
-use winit::window::Window;
 
-use input::Inbox;
-use picture::Picture;
+use modifiers::Unfocused;
 
+/// Points.
+const OPENING_SIZE: Vec2 = Vec2::new(1180.0, 820.0);
+/// Points. The bars and the bone map still leave a scene to look at.
+const LEAST_SIZE: Vec2 = Vec2::new(560.0, 480.0);
+/// The most of the monitor that a new window takes, to leave room for its frame and a task bar.
+const MONITOR_SHARE: f32 = 0.88;
 /// Holds the rate to 250 frames a second where the display does not.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
-/// What the first frame after a sleep counts for: the time asleep did not pass in the scene.
-const WAKING_FRAME: Duration = Duration::from_micros(16_667);
 
 /// Shows the editor until the user closes the window.
-pub fn run(editor: Editor) -> Result<()> {
-    let mut events = display::connect()?;
-    let mut app = App::new(&events, editor)?;
-    let mut outcome = Ok(());
-    events.run_return(|event, _, flow| match event {
-        Event::WindowEvent { event: WindowEvent::Destroyed, .. } => flow.set_exit(),
-        Event::WindowEvent { event: WindowEvent::CloseRequested, .. } => {
-            app.editor.apply(Command::Quit);
-            app.window.set_minimized(false);
-            app.due = Some(Instant::now());
-        }
-        Event::WindowEvent { event, .. } => app.hear(|inbox, window| inbox.window_event(event, window)),
-        Event::DeviceEvent { event, .. } => app.hear(|inbox, _| inbox.device_event(event)),
-        Event::MainEventsCleared if app.due.is_some_and(|due| due <= Instant::now()) => app.window.request_redraw(),
-        Event::RedrawRequested(_) if outcome.is_ok() => outcome = app.frame(),
-        Event::RedrawEventsCleared if outcome.is_err() || app.editor.has_quit() => flow.set_exit(),
-        Event::RedrawEventsCleared => match app.due {
-            Some(due) => flow.set_wait_until(due),
-            None => flow.set_wait(),
-        },
-        _ => {}
+pub fn run(mut editor: Editor) -> Result<()> {
+    let events = connect()?;
+    let viewport = ViewportBuilder::default().with_inner_size(OPENING_SIZE).with_min_inner_size(LEAST_SIZE);
+    // With an empty icon, the window has the system's and not egui's.
+    let options =
+        eframe::NativeOptions { viewport: viewport.with_icon(egui::IconData::default()), ..Default::default() };
+    let mut opened = Err(anyhow!("no context could be made"));
+    let create: eframe::AppCreator = Box::new(|window| {
+        let app = App::new(window, &mut editor);
+        opened = app.as_ref().map(drop).map_err(|error| anyhow!("{error:#}"));
+        Ok(Box::new(app?))
     });
-    outcome
+    let app = eframe::create_native("Marionette", options, create, &events);
+    events.run_app(&mut Unfocused::new(app))?;
+    opened.map_err(|cause| {
+        anyhow!("the viewer needs OpenGL 3.3 (on Debian or Ubuntu: apt install libegl1 libgl1-mesa-dri): {cause}")
+    })?;
+    ensure!(editor.has_quit(), "the graphics driver stopped drawing");
+    Ok(())
 }
 
-struct App {
-    // Before the window, so that it is dropped while the surface still exists.
-    picture: Picture,
-    window: Window,
-    egui: egui::Context,
-    inbox: Inbox,
+fn connect() -> Result<EventLoop<eframe::UserEvent>> {
+    let mut builder = EventLoop::with_user_event();
+    // winit hears of dropped files on X11 and not on Wayland, whose desktops offer both.
+    #[cfg(target_os = "linux")]
+    if std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()) {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
+    }
+    // The menu's Quit takes Cmd-Q, and ends the program with no chance to ask about unsaved work.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let advice = "the viewer needs a display, and none could be opened; `inspect`, `perform` and `render` need none";
+    builder.build().ok().context(advice)
+}
+
+struct App<'a> {
+    editor: &'a mut Editor,
     interface: Interface,
-    editor: Editor,
+    scene: SceneView,
     title: String,
     last_frame: Instant,
-    /// When the next frame is to be drawn, if ever.
-    due: Option<Instant>,
 }
 
-impl App {
-    fn new(events: &EventLoop<()>, editor: Editor) -> Result<App> {
-        let window = display::window(events)?;
-        let (egui, now) = (egui::Context::default(), Instant::now());
+impl<'a> App<'a> {
+    fn new(window: &eframe::CreationContext, editor: &'a mut Editor) -> Result<App<'a>> {
+        let egui = &window.egui_ctx;
+        if let Some(monitor) = egui.input(|input| input.viewport().monitor_size).filter(|it| it.x >= LEAST_SIZE.x) {
+            egui.send_viewport_cmd(ViewportCommand::InnerSize(OPENING_SIZE.min(MONITOR_SHARE * monitor)));
+        }
         Ok(App {
-            picture: Picture::new(&window)?,
-            window,
-            interface: Interface::new(&egui, editor.host(), crate::host::own_folder("poses")),
-            egui,
-            inbox: Inbox::new(),
+            scene: SceneView::new(Renderer::new(window.gl.clone().context("the window has no context")?)?),
+            interface: Interface::new(egui, editor.host(), crate::host::own_folder("poses")),
             editor,
             title: String::new(),
-            last_frame: now,
-            due: Some(now),
+            last_frame: Instant::now(),
         })
     }
+}
 
-    /// `listen` says whether the event calls for a frame.
-    fn hear(&mut self, listen: impl FnOnce(&mut Inbox, &Window) -> bool) {
-        if listen(&mut self.inbox, &self.window) {
-            self.due = Some(self.last_frame + SHORTEST_FRAME);
+impl eframe::App for App<'_> {
+    /// This runs even while the window is minimised.
+    fn logic(&mut self, egui: &egui::Context, _: &mut eframe::Frame) {
+        if egui.input(|input| input.viewport().close_requested()) && !self.editor.has_quit() {
+            self.editor.apply(Command::Quit);
+            if !self.editor.has_quit() {
+                egui.send_viewport_cmd(ViewportCommand::CancelClose);
+                egui.send_viewport_cmd(ViewportCommand::Minimized(false));
+            }
         }
     }
 
-    fn frame(&mut self) -> Result<()> {
-        let now = Instant::now();
-        let dt = if self.interface.is_moving(&self.editor) { now - self.last_frame } else { WAKING_FRAME };
-        (self.last_frame, self.due) = (now, None);
-        let size = self.window.inner_size();
-        // Minimised.
-        if size.width == 0 || size.height == 0 {
-            return Ok(());
-        }
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        std::thread::sleep(SHORTEST_FRAME.saturating_sub(self.last_frame.elapsed()));
+        self.last_frame = Instant::now();
+        // After a sleep this is one usual frame: the time asleep did not pass in the scene.
+        let dt = ui.input(|input| input.stable_dt);
+        self.interface.show(ui, self.editor, dt);
+        self.scene.draw(ui, &mut self.interface, self.editor);
 
-        let input = self.inbox.take(&self.window, self.picture.max_texture_side());
-        let output = self.egui.run_ui(input, |ui| self.interface.show(ui, &mut self.editor, dt.as_secs_f32()));
-        let mut wait = output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
-        self.window.set_cursor_icon(cursor(output.platform_output.cursor_icon));
-        self.retitle();
-
-        if self.picture.load(&mut self.editor) || self.interface.is_moving(&self.editor) {
-            wait = Duration::ZERO;
-        }
-        self.picture.set_scenery(&mut self.editor);
-        if self
-            .interface
-            .library
-            .thumbnails
-            .develop(&self.egui, &**self.editor.host(), |portrait| self.picture.portrait(portrait))
-        {
-            wait = Duration::ZERO;
-            // A portrait takes its sitter out of place.
-            self.picture.set_scenery(&mut self.editor);
-        }
-        self.due = now.checked_add(wait.max(SHORTEST_FRAME));
-        self.picture.draw(&self.editor, &self.interface, &self.egui, output, size)
-    }
-
-    fn retitle(&mut self) {
         let document = self.editor.document();
         let title = format!("{}{} - Marionette", document.name(), if document.is_unsaved() { "*" } else { "" });
         if title != self.title {
-            self.window.set_title(&title);
+            ui.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
+        if self.editor.has_quit() {
+            ui.send_viewport_cmd(ViewportCommand::Close);
+        }
     }
-}
 
-fn cursor(icon: CursorIcon) -> winit::window::CursorIcon {
-    use winit::window::CursorIcon as System;
-    match icon {
-        CursorIcon::PointingHand => System::Hand,
-        CursorIcon::Text => System::Text,
-        CursorIcon::Grab => System::Grab,
-        CursorIcon::Grabbing => System::Grabbing,
-        CursorIcon::Move => System::Move,
-        CursorIcon::Crosshair => System::Crosshair,
-        CursorIcon::ResizeHorizontal | CursorIcon::ResizeEast | CursorIcon::ResizeWest => System::EwResize,
-        CursorIcon::ResizeVertical | CursorIcon::ResizeNorth | CursorIcon::ResizeSouth => System::NsResize,
-        CursorIcon::ResizeNwSe | CursorIcon::ResizeSouthEast | CursorIcon::ResizeNorthWest => System::NwseResize,
-        _ => System::Default,
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        [0.0, 0.0, 0.0, 1.0]
     }
 }

@@ -155,7 +155,7 @@ fn each_character_of_a_project_gets_a_file_of_the_same_length() {
     bystander.apply(Edit::Place(Place { left: 2.0, forward: 0.0, turn: 90.0, height: None })).unwrap();
     walker.joined([&bystander]).save(&desk.path("two.marionette")).unwrap();
     for (extension, option, left) in [("glb", "", 2.0), ("bvh", "", 2.0), ("glb", " --in-place", 0.0)] {
-        warns(&desk, &format!("export two.marionette -o two.{extension}{option} --force"));
+        warns(&desk, &format!("export two.marionette -o two.{extension}{option} --overwrite"));
         let [first, second] =
             ["two", "two-2"].map(|name| Character::open(&desk.path(&format!("{name}.{extension}")), None).unwrap());
         let (clip, mut pose) = (second.scene().clips.last().unwrap(), second.scene().skeleton.rest_pose());

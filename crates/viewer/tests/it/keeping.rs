@@ -68,7 +68,7 @@ fn a_file_that_is_read_is_never_the_output() {
         ("perform mannequin wave.json --map map.bvh", "map.bvh"),
         ("export walk.bvh --fps 10", "walk.bvh"),
         ("export model.glb --onto mannequin", "model.glb"),
-        ("export model.glb --onto other.glb --force", "model.glb"),
+        ("export model.glb --onto other.glb --overwrite", "model.glb"),
         ("export walk.bvh --onto mannequin --source-map map.bvh", "map.bvh"),
         ("export shot.marionette --format bvh", "shot.marionette"),
         ("export shot.marionette", "walk.bvh"),
@@ -108,7 +108,7 @@ fn a_model_gains_an_animation_in_its_own_file() {
 }
 
 #[test]
-fn a_further_characters_file_is_replaced_only_by_force_and_then_all_or_none() {
+fn a_further_characters_file_is_replaced_only_with_overwrite_and_then_all_or_none() {
     let desk = desk();
     project(&desk, &["model.glb"; 3]).save(&desk.path("three.marionette")).unwrap();
     desk.write("take-3.glb", "mine");
@@ -116,9 +116,9 @@ fn a_further_characters_file_is_replaced_only_by_force_and_then_all_or_none() {
     assert!(!desk.path("take.glb").exists() && !desk.path("take-2.glb").exists());
 
     fs::create_dir(desk.path("take-2.glb")).unwrap();
-    is_kept(&desk, "export three.marionette -o take.glb --force", "take-3.glb", "take-2.glb: cannot write it");
+    is_kept(&desk, "export three.marionette -o take.glb --overwrite", "take-3.glb", "take-2.glb: cannot write it");
     fs::remove_dir(desk.path("take-2.glb")).unwrap();
-    desk.succeeds("export three.marionette -o take.glb --force");
+    desk.succeeds("export three.marionette -o take.glb --overwrite");
     assert!(["take.glb", "take-2.glb", "take-3.glb"].iter().all(|file| desk.read(file).starts_with(b"glTF")));
 }
 

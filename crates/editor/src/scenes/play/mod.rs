@@ -131,6 +131,23 @@ impl Play {
         self.score.catapult.iter().flat_map(|catapult| catapult.things(self.time)).chain(self.props.things()).collect()
     }
 
+    pub fn draw_list(&self) -> crate::draw::DrawList {
+        use crate::draw::{DrawList, Form as Shape, Placed, Solid, place_matrix};
+        let cast = self.actors().enumerate().map(|(role, actor)| {
+            let pose = humanoid::Pose { bones: actor.pose().to_vec(), weights: self.weights(role) };
+            Placed::character(&self.character, place_matrix(actor.place()), pose)
+        });
+        let solids = self.things().into_iter().map(|Thing { form, centre, rotation }| {
+            let (form, size, color) = match form {
+                Form::Ball => (Shape::Ball, Vec3::splat(BALL_RADIUS), [0.7, 0.04, 0.03]),
+                Form::Crate => (Shape::Cube, Vec3::splat(CRATE_SIDE), [0.1, 0.3, 0.32]),
+                Form::Beam(size) => (Shape::Cube, size, [0.2, 0.1, 0.045]),
+            };
+            Solid { form, color, place: glam::Mat4::from_scale_rotation_translation(size, rotation, centre) }
+        });
+        DrawList { cast: cast.collect(), solids: solids.collect(), ..DrawList::default() }
+    }
+
     /// Everybody looks where it came from.
     pub fn throw(&mut self, from: Vec3, target: Vec3) {
         self.props.throw(from, target);

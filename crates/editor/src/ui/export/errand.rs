@@ -1,21 +1,17 @@
-//! One export from the viewer: the project is baked, looked over for Second Life, and written. No window is needed.
+//! One export from the viewer: the project is baked, checked as on the command line, and written. No window is needed.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pose_keyframer::Cast;
-use pose_keyframer::Project;
-use rig_io::{Character, Clip, ExportOptions};
-use rig_io::{Consent, Export, Kept, Output, Planned};
+use pose_keyframer::{Cast, Project};
+use rig_io::{Character, Clip, Consent, Export, ExportFormat, ExportOptions, Kept, Planned};
 
-use super::job::Job;
-
-/// Warnings, or why nothing would be written.
-pub type Verdict = Result<Vec<String>, String>;
+use crate::host::{Host, Job};
 
 /// What is to be exported.
 #[derive(Clone)]
 pub struct Subject {
+    pub host: Arc<dyn Host>,
     pub project: Project,
     /// The project's own, if it has been saved.
     pub file: Option<PathBuf>,
@@ -27,24 +23,33 @@ pub struct Subject {
 }
 
 pub struct Errand {
-    subject: Subject,
+    pub subject: Subject,
     baking: Option<Job<(Vec<Clip>, Vec<String>)>>,
-    /// One for each character.
-    clips: Option<Result<Arc<[Clip]>, String>>,
+    /// One for each character, once they are baked.
+    pub clips: Arc<[Clip]>,
     /// What any format takes in from elsewhere, or leaves out.
-    notes: Vec<String>,
+    pub notes: Vec<String>,
     /// The options that `verdict` is about, or will be when `reviewing` ends.
     reviewed: Option<ExportOptions>,
     reviewing: Option<Job<Vec<String>>>,
-    verdict: Verdict,
+    /// Warnings, or why nothing would be written.
+    pub verdict: Result<Vec<String>, String>,
     writing: Option<Job<Written>>,
 }
 
 /// Why an export has not begun.
 pub enum Refusal {
-    /// Until the user has been asked about replacing all of these. The flag says that one has changed on disk.
-    Replaces(Vec<PathBuf>, bool),
+    /// Until the user has been asked.
+    Replaces(Replace),
     Other(String),
+}
+
+pub struct Replace {
+    /// The first character's.
+    pub file: PathBuf,
+    pub existing: Vec<PathBuf>,
+    /// One is the model's own, and holds something new.
+    pub has_changed: bool,
 }
 
 pub struct Written {
@@ -58,7 +63,7 @@ impl Errand {
     /// With `placed`, each character's clip has it where it stands.
     pub fn new(subject: &Subject, placed: bool) -> Errand {
         let Subject { project, file, characters, name, .. } = subject.clone();
-        let baking = Job::start(move |watch| {
+        let baking = Job::start(&*subject.host, move |watch| {
             let mut cast = Cast::new(&project, &characters).map_err(|error| error.to_string())?;
             let clips = cast.bake(&name, placed, |done| watch.report(done)).map_err(|error| error.to_string())?;
             Ok((clips, cast.export_notes(file.as_deref())))
@@ -67,7 +72,7 @@ impl Errand {
             subject: subject.clone(),
             baking: Some(baking),
             notes: Vec::new(),
-            clips: None,
+            clips: Arc::default(),
             reviewed: None,
             reviewing: None,
             verdict: Ok(Vec::new()),
@@ -77,67 +82,60 @@ impl Errand {
 
     /// Moves the work along, for these options. Gives the outcome of a write that has just ended.
     pub fn advance(&mut self, options: &ExportOptions) -> Option<Result<Written, String>> {
-        if let Some(baked) = Job::finish(&mut self.baking) {
-            self.verdict = baked.as_ref().map(|_| Vec::new()).map_err(String::clone);
-            self.notes = baked.as_ref().map(|(_, notes)| notes.clone()).unwrap_or_default();
-            self.clips = Some(baked.map(|(clips, _)| clips.into()));
+        match Job::finish(&mut self.baking) {
+            Some(Ok((clips, notes))) => (self.clips, self.notes) = (clips.into(), notes),
+            Some(Err(failure)) => self.verdict = Err(failure),
+            None => {}
         }
         if let Some(verdict) = Job::finish(&mut self.reviewing) {
             self.verdict = verdict;
         }
         // One review at a time, however fast a value is dragged.
-        if let Some(Ok(clips)) = &self.clips
-            && self.reviewing.is_none()
-            && self.reviewed.as_ref() != Some(options)
-        {
-            let (characters, clips, options) = (self.subject.characters.clone(), clips.clone(), options.clone());
-            self.reviewed = Some(options.clone());
-            self.reviewing = Some(Job::start(move |_| {
-                let Some(format) = options.format.filter(|it| it.is_for_second_life()) else { return Ok(Vec::new()) };
-                let export = Export::new(characters.iter().map(|it| (it, Planned::Ready)), "".as_ref(), format);
-                let encoded = export.and_then(|it| it.encode(clips.iter().map(|clip| (clip, options.clone())), |_| ()));
+        if !self.clips.is_empty() && self.reviewing.is_none() && self.reviewed.as_ref() != Some(options) {
+            let (clips, options) = (self.clips.clone(), self.reviewed.insert(options.clone()).clone());
+            let format = options.format.unwrap_or(ExportFormat::Glb);
+            let export = self.export(self.subject.file_name(format).as_ref(), &options);
+            self.reviewing = Some(Job::start(&*self.subject.host, move |_| {
+                // Only Second Life's writers have much to find, and their files are small.
+                let tried = clips.iter().filter(|_| format.is_for_second_life()).map(|clip| (clip, options.clone()));
+                let encoded = export.and_then(|export| export.encode(tried, |_| ()));
                 encoded.map(|encoded| encoded.warnings).map_err(|error| error.to_string())
             }));
         }
         Job::finish(&mut self.writing)
     }
 
+    fn export(&self, file: &Path, options: &ExportOptions) -> Result<Export, rig_io::Error> {
+        let fps = self.subject.project.fps();
+        let planned = |clip| Planned::Frames { seconds: Clip::duration(clip).into(), fps, base: Some(clip) };
+        let cast = self.subject.characters.iter().zip(self.clips.iter().map(planned));
+        Export::new(cast, file, options.format.unwrap_or(ExportFormat::Glb))
+    }
+
     /// Does nothing unless [`Errand::is_ready`].
     pub fn write(&mut self, file: &Path, consent: Consent) -> Result<(), Refusal> {
-        let (true, Some(Ok(clips)), Some(options @ ExportOptions { format: Some(format), .. })) =
-            (self.is_ready(), self.clips.clone(), self.reviewed.clone())
-        else {
-            return Ok(());
-        };
+        let Some(options) = self.reviewed.clone().filter(|_| self.is_ready()) else { return Ok(()) };
+        let (clips, storage) = (self.clips.clone(), self.subject.host.storage());
         let files: Vec<PathBuf> = Export::paths(file).take(clips.len()).collect();
-        let cast = self.subject.characters.iter().map(|character| (character, Planned::Ready));
-        let export = Export::new(cast, file, format).map_err(|error| Refusal::Other(error.to_string()))?;
-        let outputs = export.outputs(consent, &self.subject.sources).map_err(|error| match error {
-            rig_io::Error::Kept { reason, .. } => {
-                let existing = files.iter().filter(|file| file.symlink_metadata().is_ok());
-                Refusal::Replaces(existing.cloned().collect(), reason == Kept::Changed)
+        let refusal = |error| match error {
+            rig_io::Error::Kept { reason, .. } if reason != Kept::Source => {
+                let existing = files.iter().filter(|file| storage.exists(file)).cloned().collect();
+                Refusal::Replaces(Replace { file: file.to_owned(), existing, has_changed: reason == Kept::Changed })
             }
             other => Refusal::Other(other.to_string()),
-        })?;
+        };
+        let export = self.export(file, &options).map_err(refusal)?;
+        let write = storage.prepare_export(&export, consent, &self.subject.sources).map_err(refusal)?;
         let seen = self.verdict.clone().unwrap_or_default();
-        self.writing = Some(Job::start(move |watch| {
+        self.writing = Some(Job::start(&*self.subject.host, move |watch| {
             let encoded =
                 export.encode(clips.iter().map(|clip| (clip, options.clone())), |done| _ = watch.report(done));
-            let written = encoded.and_then(|it| Output::write_all(outputs, &it.files).map(|()| it.warnings));
+            let written = encoded.and_then(|encoded| write(&encoded.files).map(|()| encoded.warnings));
             let mut warnings = written.map_err(|error| error.to_string())?;
             warnings.retain(|warning| !seen.contains(warning));
             Ok(Written { files, warnings })
         }));
         Ok(())
-    }
-
-    pub fn subject(&self) -> &Subject {
-        &self.subject
-    }
-
-    /// What any format takes in from elsewhere, or leaves out.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
     }
 
     /// The verdict is in, and in favour.
@@ -158,19 +156,11 @@ impl Errand {
         let baking = self.baking.as_ref().map(|job| ("Playing it through", job.done()));
         baking.or(self.writing.as_ref().map(|job| ("Writing", job.done())))
     }
+}
 
-    /// Seconds, once it is baked.
-    pub fn duration(&self) -> Option<f32> {
-        self.clip().map(Clip::duration)
-    }
-
-    /// The first character's, once it is baked.
-    pub fn clip(&self) -> Option<&Clip> {
-        self.clips.as_ref()?.as_ref().ok()?.first()
-    }
-
-    /// The latest.
-    pub fn verdict(&self) -> &Verdict {
-        &self.verdict
+impl Subject {
+    /// The one that is on offer.
+    pub fn file_name(&self, format: ExportFormat) -> String {
+        format!("{}.{}", self.name, format.extension())
     }
 }

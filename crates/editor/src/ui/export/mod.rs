@@ -1,24 +1,23 @@
 //! The export dialog: a format, its options, what Second Life would make of it, and then the file.
 
 mod errand;
-mod job;
-mod replace;
 mod second_life;
 #[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
+use std::task::Poll;
 use std::time::Duration;
 
 use egui::{Align, Align2, Button, Id, Label, Layout, Modal, ProgressBar, RichText, ScrollArea, Ui};
-use egui_file_dialog::{DialogState, FileDialog};
-use rig_io::Consent;
-use rig_io::{ExportFormat, ExportOptions, SecondLife};
+use rig_io::{Clip, Consent, ExportFormat, ExportOptions, SecondLife};
 
 use super::theme::{self, dim};
+use super::{files, question};
+use crate::host::{FileChooser, FileRequest};
+use crate::state::file_name;
 pub use errand::Subject;
-use errand::{Errand, Refusal, Written};
-use replace::Replace;
+use errand::{Errand, Refusal, Replace, Written};
 
 /// Points.
 const WIDTH: f32 = 500.0;
@@ -53,8 +52,7 @@ struct Open {
     placed: bool,
     /// Whether Second Life's options have had their starting values, which the baked clip gives.
     has_started: bool,
-    fps: f64,
-    chooser: Option<FileDialog>,
+    chooser: Option<FileChooser>,
     question: Option<Replace>,
     /// Why the last try wrote nothing.
     failure: Option<String>,
@@ -79,7 +77,6 @@ impl ExportDialog {
             errand,
             placed: true,
             has_started: false,
-            fps: project.fps(),
             chooser: None,
             question: None,
             failure: None,
@@ -95,31 +92,34 @@ impl ExportDialog {
     /// Gives a message for the user when a file has been written, and the dialog has closed.
     pub fn show(&mut self, ui: &Ui) -> Option<String> {
         let mut open = self.open.take()?;
-        match open.errand.advance(&self.options(open.fps)) {
+        match open.errand.advance(&self.options(&open)) {
             Some(Ok(written)) => return Some(self.conclude(written)),
             Some(Err(failure)) => open.failure = Some(failure),
             None => {}
         }
-        let before = self.options(open.fps);
-        if let Some(clip) = open.errand.clip().filter(|_| !open.has_started) {
-            second_life::start(&mut self.second_life, clip, open.errand.subject().project.is_looping());
+        let before = self.options(&open);
+        if let Some(clip) = open.errand.clips.first().filter(|_| !open.has_started) {
+            second_life::start(&mut self.second_life, clip, open.errand.subject.project.is_looping());
             open.has_started = true;
         }
-        let stays = match open.question.take() {
-            Some(question) => open.ask_to_replace(ui, question),
-            None if open.chooser.is_some() => self.choose_file(ui, &mut open),
-            None => self.ask(ui, &mut open),
-        };
-        if open.errand.is_busy() || !stays || self.options(open.fps) != before {
+        let mut stays = true;
+        if let Some(question) = open.question.take() {
+            open.ask_to_replace(ui, question);
+        } else if open.chooser.is_some() {
+            open.choose_file(ui, self.format);
+        } else {
+            stays = self.ask(ui, &mut open);
+        }
+        if open.errand.is_busy() || !stays || self.options(&open) != before {
             ui.request_repaint_after(POLL);
         }
         self.open = stays.then_some(open);
         None
     }
 
-    fn options(&self, fps: f64) -> ExportOptions {
+    fn options(&self, open: &Open) -> ExportOptions {
         let mut options = ExportOptions::default();
-        (options.format, options.fps) = (Some(self.format), Some(fps));
+        (options.format, options.fps) = (Some(self.format), Some(open.errand.subject.project.fps()));
         if self.format == ExportFormat::SecondLifeAnim {
             options.second_life = self.second_life.clone();
         }
@@ -135,20 +135,21 @@ impl ExportDialog {
     /// Returns whether the dialog stays open.
     fn ask(&mut self, ui: &Ui, open: &mut Open) -> bool {
         let (id, window) = (Id::new("export"), ui.content_rect());
+        let (duration, fps) = (open.errand.clips.first().map(Clip::duration), open.errand.subject.project.fps());
         // Hung from the top, so that the formats stay under the pointer when options appear below them.
         let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, 48.0]);
         let modal = Modal::new(id).area(area).frame(theme::card().inner_margin(18)).show(ui, |ui| {
             ui.set_width(WIDTH.min(window.width() - 60.0));
             ui.horizontal(|ui| {
                 ui.heading("Export");
-                let length = open.errand.duration().map(|seconds| format!("{seconds:.2} s at {} fps", open.fps));
+                let length = duration.map(|seconds| format!("{seconds:.2} s at {fps} fps"));
                 ui.label(dim(length.unwrap_or_default()));
             });
             // Left to itself, it would take no more than the dialog had in the last frame.
             let room = (window.height() - SURROUND - open.findings_height).max(LEAST_ROOM);
             ScrollArea::vertical().min_scrolled_height(room).max_height(room).show(ui, |ui| {
                 ui.add_enabled_ui(!open.errand.is_writing(), |ui| {
-                    self.choices(ui, open.errand.duration());
+                    self.choices(ui, duration);
                     cast_choices(ui, open);
                     terms(ui, open);
                 });
@@ -187,12 +188,10 @@ impl ExportDialog {
             if ui.add_enabled(open.errand.is_ready(), export).clicked()
                 || open.errand.is_ready() && theme::is_entered(ui)
             {
-                let name = format!("{}.{}", open.errand.subject().name, self.format.extension());
-                let chooser = FileDialog::new().title("Export as").default_file_name(&name);
-                let chooser = chooser.anchor(Align2::CENTER_CENTER, [0.0, 0.0]).default_size([760.0, 460.0]);
-                open.chooser
-                    .insert(self.folder.iter().cloned().fold(chooser, FileDialog::initial_directory))
-                    .save_file();
+                let (subject, near) = (&open.errand.subject, self.folder.clone().unwrap_or_else(|| ".".into()));
+                let request = files::request("Export as", near, "Animation", &[self.format.extension()]);
+                let new_name = Some(subject.file_name(self.format));
+                open.chooser = Some(subject.host.choose_file(FileRequest { new_name, ..request }));
                 open.failure = None;
             }
             if ui.add_enabled(!open.errand.is_writing(), Button::new("Cancel")).clicked() {
@@ -203,42 +202,25 @@ impl ExportDialog {
             }
         });
     }
-
-    /// The dialog stays open, to show the writing or to be gone back to.
-    fn choose_file(&self, ui: &Ui, open: &mut Open) -> bool {
-        let Some(chooser) = &mut open.chooser else { return true };
-        // Its layout is made for egui's own spacing.
-        let ours = ui.global_style();
-        ui.global_style_mut(|style| style.spacing = egui::Spacing::default());
-        chooser.update(ui);
-        ui.set_global_style(ours);
-        let picked = chooser.take_picked().map(|typed| with_extension(typed, self.format));
-        if *chooser.state() != DialogState::Open {
-            open.chooser = None;
-            ui.request_repaint();
-        }
-        picked.into_iter().for_each(|(file, consent)| open.write(file, consent));
-        true
-    }
 }
 
 fn cast_choices(ui: &mut Ui, open: &mut Open) {
-    let count = open.errand.subject().characters.len();
+    let count = open.errand.subject.characters.len();
     if count > 1 {
         ui.separator();
         ui.label(dim(format!("{count} files of one length. The second character's name ends in -2, and so on.")));
     }
-    if count > 1 || open.errand.subject().project.place() != Default::default() {
+    if count > 1 || open.errand.subject.project.place() != Default::default() {
         let placed = ui.checkbox(&mut open.placed, "Keep their places");
         if placed.on_hover_text("Opened at one origin, they stand as they do here").changed() {
-            open.errand = Errand::new(open.errand.subject(), open.placed);
+            open.errand = Errand::new(&open.errand.subject, open.placed);
         }
     }
 }
 
 /// Who made each model, and what they allow.
 fn terms(ui: &mut Ui, open: &Open) {
-    let mut all: Vec<_> = open.errand.subject().characters.iter().map(|it| it.scene().terms().lines()).collect();
+    let mut all: Vec<_> = open.errand.subject.characters.iter().map(|it| it.scene().terms().lines()).collect();
     all.dedup();
     for lines in all.iter().filter(|lines| !lines.is_empty()) {
         ui.separator();
@@ -247,11 +229,11 @@ fn terms(ui: &mut Ui, open: &Open) {
 }
 
 fn findings(ui: &mut Ui, open: &Open, format: ExportFormat) {
-    let models = open.errand.subject().characters.iter().filter(|_| format.holds_the_model());
+    let models = open.errand.subject.characters.iter().filter(|_| format.holds_the_model());
     let mut forbidden: Vec<String> = models.filter_map(|model| model.scene().terms().warning()).collect();
     forbidden.dedup();
-    let verdict = open.errand.verdict().as_ref();
-    let warnings = forbidden.iter().chain(open.errand.notes()).chain(verdict.into_iter().flatten());
+    let verdict = open.errand.verdict.as_ref();
+    let warnings = forbidden.iter().chain(&open.errand.notes).chain(verdict.into_iter().flatten());
     let warnings = warnings.map(|warning| (warning, theme::CAUTION));
     let errors = verdict.err().into_iter().chain(&open.failure).map(|error| (error, theme::PIN));
     for (index, (text, color)) in warnings.chain(errors).enumerate() {
@@ -271,26 +253,41 @@ fn with_extension(typed: PathBuf, format: ExportFormat) -> (PathBuf, Consent) {
 }
 
 impl Open {
+    fn choose_file(&mut self, ui: &Ui, format: ExportFormat) {
+        let Some(Poll::Ready(chosen)) = self.chooser.as_mut().map(|chooser| chooser(ui)) else { return };
+        self.chooser = None;
+        ui.request_repaint();
+        chosen
+            .map(|typed| with_extension(typed, format))
+            .into_iter()
+            .for_each(|(file, consent)| self.write(file, consent));
+    }
+
     fn write(&mut self, file: PathBuf, consent: Consent) {
         match self.errand.write(&file, consent) {
             Ok(()) => {}
-            Err(Refusal::Replaces(existing, has_changed)) => {
-                self.question = Some(Replace { file, existing, has_changed })
-            }
+            Err(Refusal::Replaces(question)) => self.question = Some(question),
             Err(Refusal::Other(failure)) => self.failure = Some(failure),
         }
     }
 
-    /// The dialog stays open, to show the writing or to be gone back to.
-    fn ask_to_replace(&mut self, ui: &Ui, question: Replace) -> bool {
-        match question.show(ui) {
-            None => self.question = Some(question),
+    /// It names every file that would be replaced.
+    fn ask_to_replace(&mut self, ui: &Ui, question: Replace) {
+        let names: Vec<String> = question.existing.iter().map(|file| file_name(file)).collect();
+        let title = match &names[..] {
+            [only] => format!("Replace {only}?"),
+            all => format!("Replace these {} files?", all.len()),
+        };
+        let mut text = format!("The export would replace {}.", names.join(", "));
+        if question.has_changed {
+            text += "\nThe model's file has changed on disk since you opened it. Those changes would be lost.";
+        }
+        let answer = question::ask(ui, &title, &text, None, vec![("Go back", false), ("Replace", true)]);
+        match answer.or(ui.input(|input| input.key_pressed(egui::Key::Escape)).then_some(false)) {
+            None => return self.question = Some(question),
             Some(true) => self.write(question.file, Consent::Asked),
             Some(false) => {}
         }
-        if self.question.is_none() {
-            ui.request_repaint();
-        }
-        true
+        ui.request_repaint();
     }
 }

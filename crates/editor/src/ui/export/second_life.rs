@@ -3,6 +3,7 @@
 use egui::{ComboBox, DragValue, Grid, Ui};
 use rig_io::{AvatarPart, Clip, SecondLife};
 
+use crate::ui::dials::words;
 use crate::ui::theme::dim;
 
 /// Seconds. The upload dialog goes no further.
@@ -78,9 +79,4 @@ fn seconds(ui: &mut Ui, label: &str, value: &mut f32, most: f32) -> bool {
     ui.label(dim(label));
     let field = DragValue::new(value).range(0.0..=most).clamp_existing_to_range(false);
     ui.add(field.speed(0.01).max_decimals(2).suffix(" s")).changed()
-}
-
-/// `left-arm` becomes `Left arm`.
-fn words(name: &str) -> String {
-    name[..1].to_uppercase() + &name[1..].replace('-', " ")
 }

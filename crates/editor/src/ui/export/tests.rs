@@ -39,7 +39,8 @@ impl Screen {
         let (egui, folder, mut dialog) = (egui::Context::default(), TempDir::new().unwrap(), ExportDialog::default());
         crate::ui::theme::install(&egui);
         let (project, characters) = (project.joined(vec![&project; count - 1]), vec![character; count]);
-        let subject = Subject { project, file: None, characters, name: "wave".into(), sources: Vec::new() };
+        let host = crate::host::tests::host();
+        let subject = Subject { host, project, file: None, characters, name: "wave".into(), sources: Vec::new() };
         dialog.open(&subject, Some(folder.path().to_owned()));
         let mut screen = Screen { egui, dialog, folder, words: Vec::new(), messages: Vec::new() };
         screen.settle();

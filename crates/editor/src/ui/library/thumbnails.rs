@@ -119,7 +119,7 @@ impl Thumbnails {
 
 /// Points for [`Portrait::close_up`] that take in a ball of this size.
 pub(super) fn around(centre: Vec3, radius: f32) -> Option<Vec<Vec3>> {
-    Some(Vec3::AXES.into_iter().flat_map(|axis| [centre + axis * radius, centre - axis * radius]).collect())
+    Some(crate::draw::around(centre, radius))
 }
 
 fn pixels(size: Vec2, scale: f32) -> [u32; 2] {

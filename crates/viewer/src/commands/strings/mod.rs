@@ -100,8 +100,9 @@ fn draw(args: &Args, output: &Picture, repertoire: &Repertoire, map: Option<&Pat
     let output = output.beside(character.sources())?;
     let player = Player::new(&character, repertoire, args.seed)?;
     let reels = cells.iter().map(|cell| player.play(cell, is_gif || strip)).collect::<Result<Vec<_>>>()?;
-    let (bytes, undrawn) = sheet::draw(&character, &reels, &layout).map_err(|error| anyhow!("{file}: {error:#}"))?;
+    let drawn = crate::headless::with_renderer(|renderer| sheet::draw(&character, &reels, &layout, renderer));
+    let (bytes, undrawn) = drawn.map_err(|error| anyhow!("{file}: {error:#}"))?;
     output.write(&bytes)?;
-    character.warnings().iter().chain(&undrawn).for_each(|warning| super::tell("warning", warning));
+    super::warn(&[character.warnings(), &undrawn].concat());
     Ok(())
 }

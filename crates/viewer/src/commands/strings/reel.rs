@@ -1,5 +1,6 @@
 //! A cell of the sheet as it was played, and what of it the camera should hold.
 
+use editor::draw::around;
 use glam::Vec3;
 use spring_rig::{Ball, Rig, Transform};
 
@@ -67,7 +68,7 @@ impl Frame {
         match self {
             Frame::Face => {
                 let (joint, top) = (ball(Ball::Head), ball(Ball::HeadTop));
-                return around(joint.lerp(top, 0.28), 0.8 * joint.distance(top)).collect();
+                return around(joint.lerp(top, 0.28), 0.8 * joint.distance(top));
             }
             Frame::Upper => {
                 // Boxes round the thighs would end anywhere, so they are cut off level.
@@ -80,8 +81,4 @@ impl Frame {
         outline.extend(moment.target.into_iter().flat_map(|target| around(target, 0.02 * rig.height())));
         outline
     }
-}
-
-fn around(centre: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
-    Vec3::AXES.into_iter().flat_map(move |axis| [centre + axis * radius, centre - axis * radius])
 }

@@ -1,17 +1,17 @@
 //! Draws reels side by side.
 
-use anyhow::{Result, ensure};
-use editor::draw::{Canvas, Ground, Marker, Rostrum, Stage};
+use anyhow::{Result, anyhow, ensure};
+use editor::draw::{Camera, DrawList, Ground, Renderer, Solid};
 use glam::Mat3;
+use humanoid::Pose;
 use image::{RgbaImage, imageops};
 use rig_io::Character;
-use three_d::Camera;
+use spring_rig::ADULT_HEIGHT;
 
 use super::label::caption;
 use super::reel::{Frame, Moment, Reel};
 use crate::commands::progress::Progress;
-use crate::commands::render::{self, FRAME_SECONDS, Kind, MOST_PIXELS};
-use crate::headless::Headless;
+use crate::commands::render::{FRAME_SECONDS, Kind};
 
 /// Moments in a row of a strip.
 const STRIP: usize = 8;
@@ -23,6 +23,8 @@ const MOST_REELS: usize = 256;
 const CROUCH: f32 = 0.15;
 /// Of a reel's moments, every one in so many is kept in a moving picture's frame.
 const FRAMED: usize = 4;
+/// Metres: an apple's.
+const TARGET_RADIUS: f32 = 0.04;
 
 pub struct Layout {
     pub kind: Kind,
@@ -49,9 +51,8 @@ impl Layout {
         let [width, height] = [0, 1].map(|axis| u64::from(self.grid(reels)[axis]) * u64::from(self.cell[axis]));
         let (pixels, advice) = (width * height, "give a smaller --size, or fewer cells with --only");
         ensure!(pixels <= LARGEST_SHEET, "{width}x{height} pixels are over the limit of {LARGEST_SHEET}; {advice}");
-        let most = MOST_PIXELS / pixels;
-        ensure!(frames as u64 <= most, "{frames} frames are over the limit of {most} at this size; {advice}");
-        Ok([width as u32, height as u32])
+        let size = [width as u32, height as u32];
+        Kind::check_length(size, frames).map(|()| size).map_err(|error| anyhow!("{error}; {advice}"))
     }
 
     /// The moments of a reel that one camera must hold.
@@ -66,33 +67,34 @@ impl Layout {
     }
 }
 
-/// The file's bytes, and what could not be drawn as the model asks.
-pub fn draw(character: &Character, reels: &[Reel], layout: &Layout) -> Result<(Vec<u8>, Vec<String>)> {
+/// The file's bytes.
+pub fn draw(character: &Character, reels: &[Reel], layout: &Layout, renderer: &mut Renderer) -> Result<Vec<u8>> {
     let longest = reels.iter().map(|reel| reel.moments.len()).max().filter(|_| layout.kind == Kind::Gif).unwrap_or(1);
     let [width, height] = layout.size(reels.len(), longest)?;
-    let (graphics, rig) = (Headless::new()?, character.rig());
-    let canvas = Canvas::new(graphics.context(), layout.cell[0], layout.cell[1]);
-    let ground = Ground::under(character.scene(), Some(rig));
-    let mut stage = Stage::on(ground, graphics.context(), character.scene(), Some(rig))?;
-    let mut marker = Marker::new(graphics.context())?;
-    let axes = ground.axes * Mat3::from_rotation_y(layout.yaw.to_radians()) * Mat3::from_rotation_x(CROUCH);
-    let camera = |reel: &Reel| {
-        let frame = layout.frame.unwrap_or_else(|| reel.frame(rig));
-        let moments = layout.shown(reel).into_iter().map(|moment| &reel.moments[moment]);
-        let points: Vec<_> =
-            moments.flat_map(|moment| frame.points(rig, moment, stage.outline(&moment.pose))).collect();
-        Rostrum::new(Ground { axes, ..ground }, canvas.viewport(), 0.0, 1, |_| points.clone()).camera(0)
+    let rig = character.rig();
+    let list = |moment: &Moment| {
+        let pose = Pose { bones: moment.pose.clone(), weights: moment.morphs.clone() };
+        let target = |at| Solid::ball(at, TARGET_RADIUS * rig.height() / ADULT_HEIGHT, [0.8, 0.05, 0.03]);
+        DrawList {
+            solids: moment.target.map(target).into_iter().collect(),
+            ..DrawList::of(character.scene(), Some(rig), pose)
+        }
     };
-    let (cameras, warnings): (Vec<Camera>, _) = (reels.iter().map(camera).collect(), stage.warnings().to_vec());
+    let mut ground = Ground::under(character.scene(), Some(rig));
+    ground.axes *= Mat3::from_rotation_y(layout.yaw.to_radians()) * Mat3::from_rotation_x(CROUCH);
+    let camera = |reel: &Reel| {
+        let (frame, mut points) = (layout.frame.unwrap_or_else(|| reel.frame(rig)), Vec::new());
+        for moment in layout.shown(reel).into_iter().map(|moment| &reel.moments[moment]) {
+            points.extend(frame.points(rig, moment, renderer.outline(&list(moment))?));
+        }
+        Ok(Camera::framing(ground, layout.cell, 0.0, &points))
+    };
+    let cameras = reels.iter().map(camera).collect::<Result<Vec<_>>>()?;
 
     let columns = layout.grid(reels.len())[0] as usize;
     let mut paste =
         |sheet: &mut RgbaImage, place: usize, moment: &Moment, camera: &Camera, label: &str| -> Result<()> {
-            stage.set_pose(&moment.pose, &moment.morphs);
-            let mut picture = canvas.picture(|| {
-                stage.draw(camera);
-                moment.target.into_iter().for_each(|target| stage.draw_marker(&mut marker, target, camera));
-            })?;
+            let mut picture = renderer.picture(&list(moment), camera, layout.cell)?;
             if layout.labels {
                 caption(&mut picture, label);
             }
@@ -103,7 +105,7 @@ pub fn draw(character: &Character, reels: &[Reel], layout: &Layout) -> Result<(V
     let mut sheet = RgbaImage::from_pixel(width, height, [24, 27, 34, 255].into());
     if layout.kind == Kind::Gif {
         let mut on_show: Vec<Option<&Moment>> = vec![None; reels.len()];
-        let bytes = render::gif(longest, |frame| {
+        return Kind::Gif.encode(longest, |frame| {
             for (place, reel) in reels.iter().enumerate() {
                 let moment = &reel.moments[looped(frame, reel.moments.len(), longest)];
                 if on_show[place].replace(moment) != Some(moment) {
@@ -111,8 +113,7 @@ pub fn draw(character: &Character, reels: &[Reel], layout: &Layout) -> Result<(V
                 }
             }
             Ok(sheet.clone())
-        })?;
-        return Ok((bytes, warnings));
+        });
     }
     let (mut progress, mut place) = (Progress::new("Drawing"), 0);
     for (index, (reel, camera)) in reels.iter().zip(&cameras).enumerate() {
@@ -123,7 +124,7 @@ pub fn draw(character: &Character, reels: &[Reel], layout: &Layout) -> Result<(V
             place += 1;
         }
     }
-    Ok((render::png(sheet)?, warnings))
+    Kind::Png.encode(1, |_| Ok(std::mem::take(&mut sheet)))
 }
 
 /// A short reel plays as often as fits, and waits between laps, so that the whole loops with no cut.

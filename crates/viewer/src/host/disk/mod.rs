@@ -8,12 +8,10 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use anyhow::{Result, anyhow};
-use editor::host::{Storage, has_extension};
+use editor::host::{Storage, Writer, has_extension};
 use marionette_plain_words::text;
-use pose_keyframer::Project;
-use pose_keyframer::Sound;
-use rig_io::{Character, Scene};
-use rig_io::{Consent, Opened, Output, read_whole};
+use pose_keyframer::{Project, Sound};
+use rig_io::{Character, Consent, Export, Opened, Output, Scene, read_whole};
 
 pub use autosave::AutosaveFolder;
 pub use dialog::choose_file;
@@ -62,6 +60,11 @@ impl Storage for Disk {
 
     fn save_map(&self, character: &Character, file: &Path, sources: &[PathBuf]) -> Result<()> {
         Ok(character.save_map(file, sources)?)
+    }
+
+    fn prepare_export(&self, export: &Export, consent: Consent, sources: &[PathBuf]) -> Result<Writer, rig_io::Error> {
+        let outputs = export.outputs(consent, sources)?;
+        Ok(Box::new(|contents| Output::write_all(outputs, contents)))
     }
 
     /// Hidden files are passed over: macOS leaves one beside each file that it copies to another system's disk.

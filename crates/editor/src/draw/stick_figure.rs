@@ -1,14 +1,10 @@
 //! A figure of bones, for a scene that has no mesh.
 
-use anyhow::Result;
 use glam::{Mat4, Quat, Vec3};
 use rig_io::Scene;
 use spring_rig::{Ball, Joint, Rig};
 
-use super::piece::Pass;
-use super::sticks::{Form, Sticks, ball_at, between};
-use super::surface::Library;
-use super::{Ground, node_matrices};
+use super::{Form, Ground, Solid, node_matrices};
 
 /// Linear colours.
 const IVORY: [f32; 3] = [0.74, 0.66, 0.54];
@@ -41,76 +37,41 @@ impl Anchor {
     }
 }
 
-/// Radii are in metres of stage space.
-enum Part {
-    Joint {
-        at: Anchor,
-        radius: f32,
-    },
-    Bone {
-        ends: [Anchor; 2],
-        radius: f32,
-    },
-    /// An ellipsoid that is fixed in a node's frame.
-    Lump {
-        node: usize,
-        shape: Mat4,
-        color: [f32; 3],
-    },
+/// Radii are in metres of stage space. A lump is an ellipsoid that is fixed in a node's frame.
+enum Stick {
+    Joint { at: Anchor, radius: f32 },
+    Bone { ends: [Anchor; 2], radius: f32 },
+    Lump { node: usize, shape: Mat4, color: [f32; 3] },
 }
 
-pub struct Figure {
-    parts: Vec<Part>,
-    sticks: Sticks,
-}
+pub struct StickFigure(Vec<Stick>);
 
-impl Figure {
-    pub fn new(library: &mut Library, scene: &Scene, rig: Option<&Rig>, stage_from_scene: Mat4) -> Result<Figure> {
+impl StickFigure {
+    pub fn new(scene: &Scene, rig: Option<&Rig>, stage_from_scene: Mat4) -> StickFigure {
         let pose = rig.map_or_else(|| scene.skeleton.rest_pose(), |rig| rig.definition().standing.clone());
         let nodes = node_matrices(&scene.skeleton, &pose, stage_from_scene);
         let mut bones = bones(scene);
-        let mut parts = Vec::new();
+        let mut sticks = Vec::new();
         if let Some(rig) = rig {
             let body_from_scene = Ground::under(scene, Some(rig)).stage_from_scene();
             let balls = rig.balls(&pose).map(|ball| body_from_scene.transform_point3(ball.into()));
-            let body = Body { scene, rig, nodes: &node_matrices(&scene.skeleton, &pose, body_from_scene), balls };
+            let body = Standing { scene, rig, nodes: &node_matrices(&scene.skeleton, &pose, body_from_scene), balls };
             bones = body.trim(bones);
-            parts = body.lumps();
+            sticks = body.lumps();
         }
         bones.truncate(MAX_BONES);
-        parts.extend(bones_and_joints(&bones, &nodes));
-        let look = |part: &Part| match *part {
-            Part::Joint { .. } => (Form::Ball, AMBER),
-            Part::Bone { .. } => (Form::Limb, IVORY),
-            Part::Lump { color, .. } => (Form::Ball, color),
+        sticks.extend(bones_and_joints(&bones, &nodes));
+        StickFigure(sticks)
+    }
+
+    /// `nodes` are in stage space.
+    pub fn solids(&self, nodes: &[Mat4]) -> Vec<Solid> {
+        let solid = |stick: &Stick| match *stick {
+            Stick::Joint { at, radius } => Solid::ball(at.place(nodes), radius, AMBER),
+            Stick::Bone { ends, radius } => Solid::between(Form::Limb, ends.map(|end| end.place(nodes)), radius, IVORY),
+            Stick::Lump { node, shape, color } => Solid { form: Form::Ball, color, place: nodes[node] * shape },
         };
-        let sticks = Sticks::new(library, &parts.iter().map(look).collect::<Vec<_>>(), 0.0)?;
-        Ok(Figure { parts, sticks })
-    }
-
-    pub fn set_pose(&mut self, nodes: &[Mat4]) {
-        self.sticks.place(self.matrices(nodes));
-    }
-
-    pub fn outline(&self, nodes: &[Mat4]) -> Vec<Vec3> {
-        self.sticks.outline(&self.matrices(nodes))
-    }
-
-    pub fn draw(&self, pass: &Pass) {
-        self.sticks.draw(pass);
-    }
-
-    fn matrices(&self, nodes: &[Mat4]) -> Vec<Mat4> {
-        let matrix = |part: &Part| match *part {
-            Part::Joint { at, radius } => ball_at(at.place(nodes), radius),
-            Part::Bone { ends: [from, to], radius } => between(from.place(nodes), to.place(nodes), radius),
-            // A mirrored node would turn the ellipsoid inside out.
-            Part::Lump { node, shape, .. } => {
-                let matrix = nodes[node] * shape;
-                matrix * Mat4::from_scale(Vec3::splat(matrix.determinant().signum()))
-            }
-        };
-        self.parts.iter().map(matrix).collect()
+        self.0.iter().map(solid).collect()
     }
 }
 
@@ -126,35 +87,35 @@ fn bones(scene: &Scene) -> Vec<[Anchor; 2]> {
 }
 
 /// Each joint is as thick as suits the thickest bone that meets there.
-fn bones_and_joints(bones: &[[Anchor; 2]], nodes: &[Mat4]) -> Vec<Part> {
+fn bones_and_joints(bones: &[[Anchor; 2]], nodes: &[Mat4]) -> Vec<Stick> {
     let [thinnest, thickest] = RADIUS_RANGE;
     let mut joints = vec![0.0_f32; nodes.len()];
-    let mut parts = Vec::new();
+    let mut sticks = Vec::new();
     for &ends in bones {
         let length = ends[0].place(nodes).distance(ends[1].place(nodes));
         if length >= SHORTEST_BONE {
             let radius = (SLENDERNESS * length).clamp(thinnest, thickest);
             ends.iter().for_each(|end| joints[end.node] = joints[end.node].max(0.8 * radius));
-            parts.push(Part::Bone { ends, radius });
+            sticks.push(Stick::Bone { ends, radius });
         }
     }
-    if parts.is_empty() {
+    if sticks.is_empty() {
         joints.iter_mut().take(MAX_BONES).for_each(|radius| *radius = thickest);
     }
     let used = joints.into_iter().enumerate().filter(|&(_, radius)| radius > 0.0);
-    parts.extend(used.map(|(node, radius)| Part::Joint { at: Anchor::origin(node), radius }));
-    parts
+    sticks.extend(used.map(|(node, radius)| Stick::Joint { at: Anchor::origin(node), radius }));
+    sticks
 }
 
 /// A humanoid as it stands, at the size of stage space and facing +Z.
-struct Body<'a> {
+struct Standing<'a> {
     scene: &'a Scene,
     rig: &'a Rig,
     nodes: &'a [Mat4],
     balls: [Vec3; 24],
 }
 
-impl Body<'_> {
+impl Standing<'_> {
     fn node(&self, joint: Joint) -> Option<usize> {
         self.rig.definition().map[joint]
     }
@@ -193,12 +154,12 @@ impl Body<'_> {
     }
 
     /// A head with eyes, a chest, a pelvis and feet, so that the figure shows which way each faces.
-    fn lumps(&self) -> Vec<Part> {
+    fn lumps(&self) -> Vec<Stick> {
         let ball = |ball: Ball| self.balls[ball as usize];
         let turned_lump = |joint: Joint, centre: Vec3, turn: Quat, radii: Vec3, color| {
             let node = std::iter::successors(Some(joint), |joint| joint.parent()).find_map(|joint| self.node(joint))?;
             let shape = self.nodes[node].inverse() * Mat4::from_scale_rotation_translation(radii, turn, centre);
-            Some(Part::Lump { node, shape, color })
+            Some(Stick::Lump { node, shape, color })
         };
         let lump = |joint, centre, radii, color| turned_lump(joint, centre, Quat::IDENTITY, radii, color);
         let foot = |toe: Ball| {

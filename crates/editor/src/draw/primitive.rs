@@ -12,10 +12,10 @@ use three_d::{
     Texture2D, VertexBuffer, Viewport, WriteMask,
 };
 
+use super::lighting::Lights;
+use super::material::{self, MaterialCache, Programs, Slot};
 use super::palette::Palette;
-use super::studio::Lights;
-use super::surface::{self, Library, Programs, Slot};
-use super::{uniform_matrix, uniform_vector};
+use super::{corners, uniform_matrix, uniform_vector};
 
 /// A translucent surface is drawn as solid above this alpha, so that hair and lashes sort themselves by depth.
 const SOLID_ALPHA: f32 = 0.98;
@@ -64,7 +64,7 @@ pub enum Layer<'a> {
     ShadowMap,
     /// The shadow on the floor, before it is softened.
     FloorShadow,
-    Solid(Lights<'a>),
+    Opaque(Lights<'a>),
     Translucent(Lights<'a>),
     /// A ghost's depth alone, so that only its nearest surface is then coloured.
     GhostDepth,
@@ -75,7 +75,7 @@ pub enum Layer<'a> {
     },
 }
 
-/// What carries a piece's vertices into stage space.
+/// What carries a primitive's vertices into stage space.
 #[derive(Clone, Copy)]
 pub enum Placement<'a> {
     Rigid(Mat4),
@@ -83,16 +83,16 @@ pub enum Placement<'a> {
 }
 
 /// Positions and normals: the part of a primitive that morph targets change.
-pub struct Shape {
+pub struct Vertices {
     pub positions: VertexBuffer<[f32; 3]>,
     pub normals: VertexBuffer<[f32; 3]>,
 }
 
-impl Shape {
-    pub fn new(context: &Context, primitive: &Primitive) -> Shape {
+impl Vertices {
+    pub fn new(context: &Context, primitive: &Primitive) -> Vertices {
         let [positions, normals] =
             [&primitive.positions, &primitive.normals].map(|data| VertexBuffer::new_with_data(context, data));
-        Shape { positions, normals }
+        Vertices { positions, normals }
     }
 }
 
@@ -105,8 +105,8 @@ struct Map {
 /// Joints, and their weights.
 type FourInfluences = (VertexBuffer<[u16; 4]>, VertexBuffer<[f32; 4]>);
 
-pub struct Piece {
-    shape: Shape,
+pub struct GpuPrimitive {
+    vertices: Vertices,
     indices: ElementBuffer<u32>,
     tints: Option<VertexBuffer<[f32; 4]>>,
     influences: Vec<FourInfluences>,
@@ -116,28 +116,33 @@ pub struct Piece {
     /// Whether it transmits light, now or in some clip.
     is_glass: bool,
     programs: Rc<Programs>,
-    /// For each joint, the box round the vertices that it carries most. A rigid piece has one.
+    /// For each joint, the box round the vertices that it carries most. A rigid primitive has one.
     boxes: Vec<(usize, [Vec3; 2])>,
 }
 
-impl Piece {
-    pub fn new(library: &mut Library, primitive: &Primitive, material: &Material, skinned: bool) -> Result<Piece> {
-        let (context, is_glass) = (library.context, material.transmission > 0.0 && surface::is_physical(material));
-        let count = surface::influences(primitive, skinned);
+impl GpuPrimitive {
+    pub fn new(
+        cache: &mut MaterialCache,
+        primitive: &Primitive,
+        material: &Material,
+        skinned: bool,
+    ) -> Result<GpuPrimitive> {
+        let (context, is_glass) = (cache.context, material.transmission > 0.0 && material::is_physical(material));
+        let count = material::influences(primitive, skinned);
         let four = |set: usize| {
             let of =
                 |vertex: &rig_io::Influences| (vertex.joints.as_chunks().0[set], vertex.weights.as_chunks().0[set]);
             let (joints, weights): (Vec<[u16; 4]>, Vec<[f32; 4]>) = primitive.influences.iter().map(of).unzip();
             (VertexBuffer::new_with_data(context, &joints), VertexBuffer::new_with_data(context, &weights))
         };
-        let maps = maps(library, primitive, material);
+        let maps = maps(cache, primitive, material);
         let slots: Vec<&Slot> = maps.iter().map(|map| map.slot).collect();
         let tints = (!primitive.colors.is_empty()).then(|| VertexBuffer::new_with_data(context, &primitive.colors));
-        Ok(Piece {
-            shape: Shape::new(context, primitive),
+        Ok(GpuPrimitive {
+            vertices: Vertices::new(context, primitive),
             indices: ElementBuffer::new_with_data(context, primitive.triangles.as_flattened()),
             influences: (0..count / 4).map(four).collect(),
-            programs: library.programs(material, &slots, tints.is_some(), is_glass, count)?,
+            programs: cache.programs(material, &slots, tints.is_some(), is_glass, count)?,
             material: RefCell::new(material.clone()),
             is_glass,
             boxes: joint_boxes(primitive, count > 0),
@@ -154,16 +159,15 @@ impl Piece {
         self.is_glass || self.material.borrow().alpha == Alpha::Blend
     }
 
-    /// The corners of each joint's box. `matrices` has one for each joint, or just one for a rigid piece.
+    /// The corners of each joint's box. `matrices` has one for each joint, or just one for a rigid primitive.
     pub fn outline(&self, matrices: &[Mat4]) -> impl Iterator<Item = Vec3> {
-        self.boxes.iter().flat_map(|&(joint, ends)| {
-            let matrix = matrices[joint];
-            (0..8).map(move |i| matrix.transform_point3(Vec3::new(ends[i & 1].x, ends[i >> 1 & 1].y, ends[i >> 2].z)))
-        })
+        self.boxes
+            .iter()
+            .flat_map(move |&(joint, ends)| corners(ends).map(move |at| matrices[joint].transform_point3(at)))
     }
 
-    /// `morphed` stands in for the piece's own shape.
-    pub fn draw(&self, pass: &Pass, placement: Placement, morphed: Option<&Shape>) {
+    /// `morphed` stands in for the primitive's own vertices.
+    pub fn draw(&self, pass: &Pass, placement: Placement, morphed: Option<&Vertices>) {
         let mirrored = self.is_mirrored(placement);
         let Some((states, cutoff)) = self.states(pass.layer, mirrored) else { return };
         let blends: &[(Blend, f32)] = match pass.layer {
@@ -181,7 +185,7 @@ impl Piece {
                 Placement::Skinned(palette) => program.use_texture("palette", &palette.texture),
             }
             self.bind_material(program);
-            self.bind_vertices(program, morphed.unwrap_or(&self.shape));
+            self.bind_vertices(program, morphed.unwrap_or(&self.vertices));
             program.draw_elements(RenderStates { blend, ..states }, pass.viewport, &self.indices);
         }
     }
@@ -194,9 +198,9 @@ impl Piece {
                 shadow.use_uniform_if_required("clearest", 1.0 - SHADOW_ALPHA);
                 shadow
             }
-            Layer::Solid(lights) | Layer::Translucent(lights) => {
+            Layer::Opaque(lights) | Layer::Translucent(lights) => {
                 lights.bind(lit);
-                let is_solid = matches!(layer, Layer::Solid(_));
+                let is_solid = matches!(layer, Layer::Opaque(_));
                 lit.use_uniform_if_required("clearest", if is_solid { 1.0 - SOLID_ALPHA } else { f32::MAX });
                 lit
             }
@@ -220,7 +224,7 @@ impl Piece {
         Mat3::from_mat4(matrix).determinant() < 0.0
     }
 
-    /// The render states and the alpha below which nothing is drawn, or `None` if the layer leaves this piece out.
+    /// The render states and the alpha below which nothing is drawn, or `None` if the layer leaves this primitive out.
     fn states(&self, layer: Layer, mirrored: bool) -> Option<(RenderStates, f32)> {
         let material = self.material.borrow();
         let cull = match (material.double_sided, mirrored) {
@@ -240,7 +244,7 @@ impl Piece {
             Layer::FloorShadow => {
                 (states(WriteMask::COLOR, DepthTest::Always, KEEP_GREATEST, Cull::None), cutoff(SHADOW_ALPHA))
             }
-            Layer::Solid(_) => (states(solid, DepthTest::LessOrEqual, Blend::Disabled, cull), cutoff(SOLID_ALPHA)),
+            Layer::Opaque(_) => (states(solid, DepthTest::LessOrEqual, Blend::Disabled, cull), cutoff(SOLID_ALPHA)),
             Layer::Translucent(_) if self.is_translucent() => {
                 (states(color, DepthTest::LessOrEqual, Blend::TRANSPARENCY, cull), cutoff(INVISIBLE_ALPHA))
             }
@@ -270,9 +274,9 @@ impl Piece {
         }
     }
 
-    fn bind_vertices(&self, program: &Program, shape: &Shape) {
-        bind(program, "position", &shape.positions);
-        bind(program, "normal", &shape.normals);
+    fn bind_vertices(&self, program: &Program, vertices: &Vertices) {
+        bind(program, "position", &vertices.positions);
+        bind(program, "normal", &vertices.normals);
         if let Some(tints) = &self.tints {
             bind(program, "tint", tints);
         }
@@ -295,13 +299,13 @@ fn bind<T: three_d::BufferDataType>(program: &Program, name: &str, buffer: &Vert
 }
 
 /// The material's textures, each with its own coordinates.
-fn maps(library: &mut Library, primitive: &Primitive, material: &Material) -> Vec<Map> {
+fn maps(cache: &mut MaterialCache, primitive: &Primitive, material: &Material) -> Vec<Map> {
     let map = |slot: &'static Slot| {
         let texture = (slot.of)(material)?;
         let uvs = primitive.uvs.get(texture.uv_set)?;
-        Some(Map { slot, texture: library.texture(&texture)?, uvs: VertexBuffer::new_with_data(library.context, uvs) })
+        Some(Map { slot, texture: cache.texture(&texture)?, uvs: VertexBuffer::new_with_data(cache.context, uvs) })
     };
-    surface::SLOTS.iter().filter_map(map).collect()
+    material::SLOTS.iter().filter_map(map).collect()
 }
 
 fn joint_boxes(primitive: &Primitive, skinned: bool) -> Vec<(usize, [Vec3; 2])> {

@@ -1,16 +1,16 @@
 //! Thousands of bodies in two instanced draws, from their balls alone. A limb is two triangles, painted round.
 
 use anyhow::Result;
-use glam::{Mat3, Vec3};
+use glam::Vec3;
 use spring_rig::Ball::{self, *};
 use three_d::{
-    Blend, Camera, Context, DepthTest, ElementBuffer, Interpolation, Program, RenderStates, Texture2D, VertexBuffer,
-    Wrapping, WriteMask,
+    Blend, Context, DepthTest, ElementBuffer, Interpolation, Program, RenderStates, Texture2D, VertexBuffer, Wrapping,
+    WriteMask,
 };
 
-use super::ground::{Ground, SUBJECT_SIZE, View};
-use super::studio::{KEY, Studio};
-use super::surface::compile;
+use super::ground::StageView;
+use super::lighting::KEY;
+use super::material::compile;
 use super::{uniform_matrix, uniform_vector};
 
 /// For each body: its balls, then its colour and girth.
@@ -19,8 +19,6 @@ const TEXELS: usize = Ball::ALL.len() + 1;
 const LINE: usize = 32;
 /// Metres from the pelvis to the furthest of a body or its shadow.
 const BODY_RADIUS: f32 = 2.0;
-/// Metres to where the floor's light has fallen by about half.
-const POOL_RADIUS: f32 = 70.0;
 
 /// Two balls, the shares of the way between them at which it starts and stops, and its radius there in metres.
 type Limb = ([Ball; 2], [f32; 2], [f32; 2]);
@@ -44,51 +42,45 @@ const LEFT_SIDE: [Limb; 6] = [
 const SHADOW: [Limb; 2] =
     [([LeftAnkle, HeadTop], [0.0, 0.9], [0.16, 0.26]), ([RightAnkle, HeadTop], [0.0, 0.9], [0.16, 0.26])];
 
-/// One body, in metres, on a floor at y = 0.
-pub struct Body<'a> {
-    pub balls: &'a [Vec3; 24],
+/// One of a crowd, in metres, on a floor at y = 0.
+#[derive(Clone)]
+pub struct Extra {
+    pub balls: [Vec3; 24],
     /// Linear.
     pub color: Vec3,
     /// How thick it is, where the mannequin is 1.
     pub girth: f32,
 }
 
-pub struct Throng {
+pub(super) struct CrowdPass {
     context: Context,
-    studio: Studio,
-    shadows: Cards,
-    limbs: Cards,
+    shadows: Billboards,
+    limbs: Billboards,
     texture: Texture2D,
 }
 
-impl Throng {
-    pub fn new(context: &Context) -> Result<Throng> {
+impl CrowdPass {
+    pub fn new(context: &Context) -> Result<CrowdPass> {
         let right_side = LEFT_SIDE.map(|(balls, shares, radii)| (balls.map(Ball::opposite), shares, radii));
-        let mut studio = Studio::new(context)?;
-        studio.light_floor(POOL_RADIUS);
-        Ok(Throng {
+        Ok(CrowdPass {
             context: context.clone(),
-            studio,
-            shadows: Cards::new(context, &SHADOW, true)?,
-            limbs: Cards::new(context, &[TRUNK, LEFT_SIDE, right_side].concat(), false)?,
+            shadows: Billboards::new(context, &SHADOW, true)?,
+            limbs: Billboards::new(context, &[TRUNK, LEFT_SIDE, right_side].concat(), false)?,
             texture: texture(context, 1),
         })
     }
 
-    /// Fills the camera's viewport in the target that is being written, whose depth buffer must be clear.
-    pub fn draw<'a>(&mut self, bodies: impl Iterator<Item = Body<'a>>, camera: &Camera) {
-        let view = Ground { axes: Mat3::IDENTITY, level: 0.0, size: SUBJECT_SIZE }.view(camera);
-        let mut seen: Vec<_> = bodies.filter_map(|body| Some((depth_in_view(&view, &body)?, body))).collect();
+    pub fn draw(&mut self, bodies: &[Extra], view: &StageView) {
+        let mut seen: Vec<_> = bodies.iter().filter_map(|body| Some((depth_in_view(view, body)?, body))).collect();
         // The furthest first, so that soft edges blend with what is behind them.
         seen.sort_by(|a, b| b.0.total_cmp(&a.0));
-        self.upload(seen.iter().map(|(_, body)| body));
-        self.studio.draw(&[], &view);
+        self.upload(seen.iter().map(|&(_, body)| body));
         for cards in [&self.shadows, &self.limbs] {
-            cards.draw(&self.texture, seen.len(), &view);
+            cards.draw(&self.texture, seen.len(), view);
         }
     }
 
-    fn upload<'a>(&mut self, bodies: impl ExactSizeIterator<Item = &'a Body<'a>>) {
+    fn upload<'a>(&mut self, bodies: impl ExactSizeIterator<Item = &'a Extra>) {
         let lines = bodies.len().div_ceil(LINE).next_power_of_two();
         if lines != self.texture.height() as usize {
             self.texture = texture(&self.context, lines);
@@ -109,15 +101,15 @@ fn texture(context: &Context, lines: usize) -> Texture2D {
 }
 
 /// Unless none of it can be seen.
-fn depth_in_view(view: &View, body: &Body) -> Option<f32> {
+fn depth_in_view(view: &StageView, body: &Extra) -> Option<f32> {
     let from_eye = view.axes.transpose() * (body.balls[Pelvis as usize] - view.eye);
     let slopes = glam::vec2(view.ray_from_screen.x_axis.length(), view.ray_from_screen.y_axis.length());
     let room = slopes * (BODY_RADIUS - from_eye.z) + BODY_RADIUS;
     (from_eye.z < BODY_RADIUS && from_eye.truncate().abs().cmplt(room).all()).then_some(-from_eye.z)
 }
 
-/// A card for each of some limbs of one body.
-struct Cards {
+/// A billboard for each of some limbs of one body.
+struct Billboards {
     program: Program,
     states: RenderStates,
     ends: VertexBuffer<[f32; 4]>,
@@ -125,8 +117,8 @@ struct Cards {
     indices: ElementBuffer<u32>,
 }
 
-impl Cards {
-    fn new(context: &Context, limbs: &[Limb], is_shadow: bool) -> Result<Cards> {
+impl Billboards {
+    fn new(context: &Context, limbs: &[Limb], is_shadow: bool) -> Result<Billboards> {
         let (mut ends, mut corners, mut indices) = (Vec::new(), Vec::new(), Vec::new());
         for &([from, to], shares, radii) in limbs {
             indices.extend([0, 1, 2, 2, 1, 3].map(|corner| ends.len() as u32 + corner));
@@ -136,14 +128,14 @@ impl Cards {
             }
         }
         let defines = format!("#define TEXELS {TEXELS}\n{}", if is_shadow { "#define SHADOW\n" } else { "" });
-        let [vertex, fragment] = [include_str!("shaders/throng.vert"), include_str!("shaders/throng.frag")]
-            .map(|text| defines.clone() + text);
+        let [vertex, fragment] =
+            [include_str!("shaders/crowd.vert"), include_str!("shaders/crowd.frag")].map(|text| defines.clone() + text);
         let (write_mask, depth_test) = if is_shadow {
             (WriteMask::COLOR, DepthTest::Always)
         } else {
             (WriteMask::COLOR_AND_DEPTH, DepthTest::Less)
         };
-        Ok(Cards {
+        Ok(Billboards {
             program: compile(context, &vertex, &fragment)?,
             states: RenderStates { write_mask, depth_test, blend: Blend::TRANSPARENCY, ..RenderStates::default() },
             ends: VertexBuffer::new_with_data(context, &ends),
@@ -152,7 +144,7 @@ impl Cards {
         })
     }
 
-    fn draw(&self, bodies: &Texture2D, count: usize, view: &View) {
+    fn draw(&self, bodies: &Texture2D, count: usize, view: &StageView) {
         let program = &self.program;
         program.use_uniform("clip_from_stage", uniform_matrix(view.clip_from_stage));
         program.use_uniform_if_required("eye", uniform_vector(view.eye));

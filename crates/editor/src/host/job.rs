@@ -2,12 +2,14 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Weak};
-use std::thread::{self, JoinHandle};
+
+use super::Host;
 
 /// Dropping it asks the work to stop.
 pub struct Job<T> {
-    thread: Option<JoinHandle<Result<T, String>>>,
+    outcome: Receiver<Result<T, String>>,
     /// The bits of the share that is done.
     done: Arc<AtomicU32>,
 }
@@ -16,10 +18,11 @@ pub struct Job<T> {
 pub struct Watch(Weak<AtomicU32>);
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(work: impl FnOnce(Watch) -> Result<T, String> + Send + 'static) -> Job<T> {
-        let done = Arc::new(AtomicU32::new(0));
+    pub fn start(host: &dyn Host, work: impl FnOnce(Watch) -> Result<T, String> + Send + 'static) -> Job<T> {
+        let (done, (sender, outcome)) = (Arc::new(AtomicU32::new(0)), mpsc::channel());
         let watch = Watch(Arc::downgrade(&done));
-        Job { thread: Some(thread::spawn(|| work(watch))), done }
+        host.spawn(Box::new(move || _ = sender.send(work(watch))));
+        Job { outcome, done }
     }
 
     /// From 0 to 1.
@@ -29,8 +32,12 @@ impl<T: Send + 'static> Job<T> {
 
     /// Takes a job that has ended out of `slot`, and gives its outcome.
     pub fn finish(slot: &mut Option<Job<T>>) -> Option<Result<T, String>> {
-        let mut job = slot.take_if(|job| job.thread.as_ref().is_some_and(JoinHandle::is_finished))?;
-        Some(job.thread.take()?.join().unwrap_or_else(|_| Err("the work stopped on a fault in Marionette".into())))
+        let outcome = match slot.as_ref()?.outcome.try_recv() {
+            Err(TryRecvError::Empty) => return None,
+            ended => ended.unwrap_or_else(|_| Err("the work stopped on a fault in Marionette".into())),
+        };
+        *slot = None;
+        Some(outcome)
     }
 }
 

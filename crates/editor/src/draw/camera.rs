@@ -1,9 +1,9 @@
-//! A camera that keeps the whole subject in the picture.
+//! Cameras, and where one stands to keep the whole subject in the picture.
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
-use three_d::{Camera, Viewport};
 
 use super::Ground;
+use crate::state::View;
 
 /// Radians, from top to bottom: a portrait lens, which does not swell the nearer limbs.
 const FIELD_OF_VIEW: f32 = 0.45;
@@ -18,36 +18,47 @@ const FOLLOW_FRAMES: usize = 15;
 /// Subject sizes behind it that are still drawn.
 const SCENERY_DEPTH: f32 = 60.0;
 
-pub struct Rostrum {
-    viewport: Viewport,
-    /// Columns: right, up, and toward the camera.
-    axes: Mat3,
-    /// For each frame, how far the camera has moved with the subject.
-    track: Vec<Vec3>,
-    /// On the camera's axes, before it has moved.
-    eye: Vec3,
-    depths: [f32; 2],
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    pub eye: Vec3,
+    /// Columns: right, up, and toward the viewer.
+    pub axes: Mat3,
+    /// Radians, from top to bottom.
+    pub field_of_view: f32,
+    /// The nearest and the furthest that is drawn.
+    pub depth_range: [f32; 2],
 }
 
-impl Rostrum {
-    /// `outline` gives points in scene space that surround the subject in a frame.
-    pub fn new(
+impl From<&View> for Camera {
+    fn from(view: &View) -> Camera {
+        let axes = Mat3::from_cols(view.right, view.up, -view.ahead);
+        Camera { eye: view.eye, axes, field_of_view: view.field_of_view(), depth_range: view.depth_range }
+    }
+}
+
+impl Camera {
+    /// Fills a picture of `size` pixels with these points, from `yaw` degrees toward the ground's left.
+    pub fn framing(ground: Ground, size: [u32; 2], yaw: f32, points: &[Vec3]) -> Camera {
+        Camera::tracking(ground, size, yaw, 1, |_| points.to_vec())[0]
+    }
+
+    /// A camera for each frame. `outline` gives the points to hold in one.
+    pub fn tracking(
         ground: Ground,
-        viewport: Viewport,
+        size: [u32; 2],
         yaw: f32,
         frames: usize,
-        outline: impl Fn(usize) -> Vec<Vec3>,
-    ) -> Rostrum {
-        let axes = ground.axes * Mat3::from_rotation_y(yaw.to_radians()) * Mat3::from_rotation_x(-TILT);
-        let up = ground.axes.y_axis;
+        mut outline: impl FnMut(usize) -> Vec<Vec3>,
+    ) -> Vec<Camera> {
         let middle = |frame| {
             let points = outline(frame);
-            (points.iter().sum::<Vec3>() / points.len().max(1) as f32).reject_from_normalized(up)
+            (points.iter().sum::<Vec3>() / points.len().max(1) as f32).reject_from_normalized(ground.axes.y_axis)
         };
         let track = follow(&(0..frames).map(middle).collect::<Vec<_>>(), FURTHEST_WANDER * ground.size);
 
+        let axes = ground.axes * Mat3::from_rotation_y(yaw.to_radians()) * Mat3::from_rotation_x(-TILT);
         // A point is in view if |xy − eye.xy| ≤ slope (eye.z − z), so the extremes of xy ± slope z decide.
-        let slope = FILL * (0.5 * FIELD_OF_VIEW).tan() * Vec2::new(viewport.aspect(), 1.0);
+        let slope = FILL * (0.5 * FIELD_OF_VIEW).tan() * Vec2::new(size[0] as f32 / size[1] as f32, 1.0);
         let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
         for (frame, moved) in track.iter().enumerate() {
             for point in outline(frame).into_iter().map(|point| axes.transpose() * (point - moved)) {
@@ -59,16 +70,15 @@ impl Rostrum {
             (low, high) = (Vec3::splat(-ground.size), Vec3::splat(ground.size));
         }
         let back = (0.5 * (high - low).xy() / slope).max_element().max(high.z + 0.1 * ground.size);
-        let depths = [0.5 * (back - high.z), back - low.z + SCENERY_DEPTH * ground.size];
-        Rostrum { viewport, axes, track, eye: low.midpoint(high).with_z(back), depths }
+        let depth_range = [0.5 * (back - high.z), back - low.z + SCENERY_DEPTH * ground.size];
+        let eye = axes * low.midpoint(high).with_z(back);
+        track.iter().map(|moved| Camera { eye: eye + moved, axes, field_of_view: FIELD_OF_VIEW, depth_range }).collect()
     }
+}
 
-    pub fn camera(&self, frame: usize) -> Camera {
-        let ([near, far], eye) = (self.depths, self.axes * self.eye + self.track[frame]);
-        let [eye, focus, up] =
-            [eye, eye - far * self.axes.z_axis, self.axes.y_axis].map(|vector| vector.to_array().into());
-        Camera::new_perspective(self.viewport, eye, focus, up, three_d::radians(FIELD_OF_VIEW), near, far)
-    }
+/// Points for [`Camera::framing`] that take in a ball of this size.
+pub fn around(centre: Vec3, radius: f32) -> Vec<Vec3> {
+    Vec3::AXES.into_iter().flat_map(|axis| [centre + axis * radius, centre - axis * radius]).collect()
 }
 
 fn follow(places: &[Vec3], furthest: f32) -> Vec<Vec3> {

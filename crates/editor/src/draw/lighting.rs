@@ -9,10 +9,9 @@ use three_d::{
     Viewport, Wrapping, WriteMask,
 };
 
-use super::ground::View;
-use super::model::Model;
-use super::piece::{Layer, Pass};
-use super::surface::compile;
+use super::ground::StageView;
+use super::material::compile;
+use super::primitive::{Layer, Pass};
 use super::{bounds, uniform_matrix, uniform_vector};
 
 /// Toward the key light: high, in front, and on the character's right, so that the shadow is short and falls behind.
@@ -40,12 +39,12 @@ const SHADOW_REACH: f32 = 2.0;
 const HEADROOM: f32 = 1.85;
 /// Metres from the subject to where the floor's light has fallen by about half.
 const POOL_RADIUS: f32 = 3.4;
+/// The same, under a crowd.
+const FIELD_RADIUS: f32 = 70.0;
 
-pub struct Studio {
-    backdrop: Program,
-    soften: Program,
-    /// One triangle that covers the viewport.
-    cover: VertexBuffer<[f32; 2]>,
+pub struct Lighting {
+    backdrop: ScreenPass,
+    blur: ScreenPass,
     shadow_map: DepthTexture2D,
     /// The floor's shadow, and room to blur it.
     floor_shadow: [Texture2D; 2],
@@ -58,22 +57,20 @@ pub struct Studio {
     pool_radius: f32,
 }
 
-/// The studio as one camera sees it.
+/// The lighting as one camera sees it.
 #[derive(Clone, Copy)]
 pub struct Lights<'a> {
-    studio: &'a Studio,
-    view: &'a View,
+    lighting: &'a Lighting,
+    view: &'a StageView,
 }
 
-impl Studio {
-    pub fn new(context: &Context) -> Result<Studio> {
-        let full_screen = |fragment| compile(context, include_str!("shaders/backdrop.vert"), fragment);
+impl Lighting {
+    pub fn new(context: &Context) -> Result<Lighting> {
         let (side, filter, wrap) = (FLOOR_SHADOW_SIDE, Interpolation::Linear, Wrapping::ClampToEdge);
         let floor = || Texture2D::new_empty::<[u8; 4]>(context, side, side, filter, filter, None, wrap, wrap);
-        Ok(Studio {
-            backdrop: full_screen(include_str!("shaders/backdrop.frag"))?,
-            soften: full_screen(include_str!("shaders/soften.frag"))?,
-            cover: VertexBuffer::new_with_data(context, &[[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]),
+        Ok(Lighting {
+            backdrop: ScreenPass::new(context, include_str!("shaders/backdrop.frag"))?,
+            blur: ScreenPass::new(context, include_str!("shaders/blur.frag"))?,
             shadow_map: DepthTexture2D::new::<f32>(context, SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, wrap, wrap),
             floor_shadow: [floor(), floor()],
             shadow_from_stage: Mat4::IDENTITY,
@@ -83,38 +80,25 @@ impl Studio {
         })
     }
 
-    /// Aims the lights at the subject, and draws the shadows of it and of what is near. These do not depend on the camera.
-    pub fn light(&mut self, subject: &Model, props: &[&Model]) {
-        self.light_cast(&[subject], props);
-    }
-
-    /// As [`Studio::light`], for several subjects.
-    pub fn light_cast(&mut self, subjects: &[&Model], props: &[&Model]) {
-        let mut outline: Vec<Vec3> = subjects.iter().flat_map(|subject| subject.outline()).collect();
-        let [low, high] = bounds(outline.iter().copied()).unwrap_or_default();
+    /// Aims the lights at the cast, and draws the shadows of it and of what is near. Each is given by its outline.
+    pub fn light(&mut self, mut cast: Vec<Vec3>, scenery: impl Iterator<Item = Vec<Vec3>>, draw: impl Fn(&Pass)) {
+        let [low, high] = bounds(cast.iter().copied()).unwrap_or_default();
         self.pool = low.midpoint(high).xz();
+        self.pool_radius = POOL_RADIUS.max(SHADOW_REACH + (high - low).xz().max_element() / 2.0);
         let (least, most) =
             ((low - SHADOW_REACH).with_y(low.y.min(0.0)), (high + SHADOW_REACH).with_y(high.y.max(HEADROOM)));
-        for prop in props.iter().map(|prop| prop.outline()) {
+        for prop in scenery {
             if bounds(prop.iter().copied()).is_some_and(|[from, to]| from.cmple(most).all() && to.cmpge(least).all()) {
-                outline.extend(prop.into_iter().map(|point| point.clamp(least, most)));
+                cast.extend(prop.into_iter().map(|point| point.clamp(least, most)));
             }
         }
-        self.cast_shadows(&[subjects, props].concat(), &outline);
-    }
-
-    /// In place of [`Studio::light`]: lights the floor round `middle`, and draws the shadows within `outline`.
-    pub fn light_all(&mut self, models: &[&Model], outline: &[Vec3], middle: Vec3) {
-        self.pool = middle.xz();
-        self.cast_shadows(models, outline);
-    }
-
-    fn cast_shadows(&mut self, models: &[&Model], outline: &[Vec3]) {
-        self.aim(outline);
+        self.aim(&cast);
         let cast = |side, layer| {
-            let pass =
-                Pass { viewport: Viewport::new_at_origo(side, side), clip_from_stage: self.shadow_from_stage, layer };
-            models.iter().for_each(|model| model.draw(&pass));
+            draw(&Pass {
+                viewport: Viewport::new_at_origo(side, side),
+                clip_from_stage: self.shadow_from_stage,
+                layer,
+            });
             Ok::<(), Infallible>(())
         };
         let Ok(_) = self
@@ -129,25 +113,22 @@ impl Studio {
         self.blur(spare, shadow, Vec2::Y);
     }
 
-    /// In place of [`Studio::light`]: lights so many metres of an empty floor.
-    pub fn light_floor(&mut self, radius: f32) {
-        self.pool_radius = radius;
+    /// In place of [`Lighting::light`]: lights a wide floor, and casts no shadows.
+    pub fn light_field(&mut self) {
+        (self.pool, self.pool_radius) = (Vec2::ZERO, FIELD_RADIUS);
         self.floor_shadow[0].as_color_target(None).clear(ClearState::color(0.0, 0.0, 0.0, 0.0));
     }
 
-    /// Draws `models` and the backdrop into the target that is being written.
-    pub fn draw(&self, models: &[&Model], view: &View) {
-        let solid = self.pass(view);
-        models.iter().for_each(|model| model.draw(&solid));
+    /// Draws the backdrop, and what `draw` does in each pass, into the target that is being written.
+    pub fn draw(&self, view: &StageView, draw: impl Fn(&Pass)) {
+        draw(&self.pass(view));
         self.draw_backdrop(view);
-        let translucent = Pass { layer: Layer::Translucent(Lights { studio: self, view }), ..solid };
-        models.iter().for_each(|model| model.draw(&translucent));
+        draw(&view.pass(Layer::Translucent(Lights { lighting: self, view })));
     }
 
-    /// The pass that draws solid surfaces.
-    pub fn pass<'a>(&'a self, view: &'a View) -> Pass<'a> {
-        let layer = Layer::Solid(Lights { studio: self, view });
-        Pass { viewport: view.viewport, clip_from_stage: view.clip_from_stage, layer }
+    /// The pass that draws opaque surfaces.
+    pub fn pass<'a>(&'a self, view: &'a StageView) -> Pass<'a> {
+        view.pass(Layer::Opaque(Lights { lighting: self, view }))
     }
 
     fn aim(&mut self, outline: &[Vec3]) {
@@ -169,30 +150,24 @@ impl Studio {
         let stride = along * (BLUR_STRIDE / self.shadow_side).max(0.5 / FLOOR_SHADOW_SIDE as f32);
         let target = into.as_color_target(None);
         let Ok(_) = target.write(|| {
-            self.soften.use_texture("layers", from);
-            self.soften.use_uniform("stride", three_d::vec2(stride.x, stride.y));
-            self.soften.use_uniform("widths", uniform_vector(BLUR_WIDTHS));
-            self.soften.use_uniform("merge", along.y);
-            let states =
-                RenderStates { write_mask: WriteMask::COLOR, depth_test: DepthTest::Always, ..Default::default() };
-            self.soften.use_vertex_attribute("corner", &self.cover);
-            self.soften.draw_arrays(states, target.viewport(), 3);
+            self.blur.program.use_texture("layers", from);
+            self.blur.program.use_uniform("stride", three_d::vec2(stride.x, stride.y));
+            self.blur.program.use_uniform("widths", uniform_vector(BLUR_WIDTHS));
+            self.blur.program.use_uniform("merge", along.y);
+            self.blur.draw(DepthTest::Always, target.viewport());
             Ok::<(), Infallible>(())
         });
     }
 
     /// The floor has no depth, so a foot that sinks through it, or a view from below, hides nothing.
-    fn draw_backdrop(&self, view: &View) {
-        let program = &self.backdrop;
+    fn draw_backdrop(&self, view: &StageView) {
+        let program = &self.backdrop.program;
         program.use_uniform("eye", uniform_vector(view.eye));
         program.use_uniform("ray_from_screen", three_d::Mat3::from(view.ray_from_screen.to_cols_array_2d()));
         program.use_uniform("pool", uniform_vector(self.pool.extend(self.pool_radius)));
         program.use_uniform("shadow_from_stage", uniform_matrix(self.shadow_from_stage));
         program.use_texture("floor_shadow", &self.floor_shadow[0]);
-        let states =
-            RenderStates { write_mask: WriteMask::COLOR, depth_test: DepthTest::LessOrEqual, ..Default::default() };
-        program.use_vertex_attribute("corner", &self.cover);
-        program.draw_arrays(states, view.viewport, 3);
+        self.backdrop.draw(DepthTest::LessOrEqual, view.viewport);
     }
 }
 
@@ -202,7 +177,7 @@ impl Lights<'_> {
     }
 
     pub fn bind(&self, program: &Program) {
-        let (studio, view) = (self.studio, self.view);
+        let (lighting, view) = (self.lighting, self.view);
         let vectors = [
             ("eye", view.eye),
             ("key_direction", KEY),
@@ -213,9 +188,29 @@ impl Lights<'_> {
             program.use_uniform_if_required(name, uniform_vector(vector));
         }
         if program.requires_uniform("shadow_map") {
-            program.use_depth_texture("shadow_map", &studio.shadow_map);
-            program.use_uniform("shadow_from_stage", uniform_matrix(studio.shadow_from_stage));
-            program.use_uniform("shadow_texel", studio.shadow_side / SHADOW_MAP_SIDE as f32);
+            program.use_depth_texture("shadow_map", &lighting.shadow_map);
+            program.use_uniform("shadow_from_stage", uniform_matrix(lighting.shadow_from_stage));
+            program.use_uniform("shadow_texel", lighting.shadow_side / SHADOW_MAP_SIDE as f32);
         }
+    }
+}
+
+/// A shader that runs for each pixel of a viewport.
+pub struct ScreenPass {
+    pub program: Program,
+    /// One triangle that covers it.
+    cover: VertexBuffer<[f32; 2]>,
+}
+
+impl ScreenPass {
+    pub fn new(context: &Context, fragment: &str) -> Result<ScreenPass> {
+        let cover = VertexBuffer::new_with_data(context, &[[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]);
+        Ok(ScreenPass { program: compile(context, include_str!("shaders/screen.vert"), fragment)?, cover })
+    }
+
+    pub fn draw(&self, depth_test: DepthTest, viewport: Viewport) {
+        self.program.use_vertex_attribute("corner", &self.cover);
+        let states = RenderStates { write_mask: WriteMask::COLOR, depth_test, ..RenderStates::default() };
+        self.program.draw_arrays(states, viewport, 3);
     }
 }

@@ -64,7 +64,7 @@ pub struct Programs {
 }
 
 /// Makes each texture and shader of a scene once, however many primitives use it.
-pub struct Library<'a> {
+pub struct MaterialCache<'a> {
     pub context: &'a Context,
     pub warnings: Vec<String>,
     images: &'a [Image],
@@ -72,9 +72,9 @@ pub struct Library<'a> {
     programs: HashMap<String, Rc<Programs>>,
 }
 
-impl<'a> Library<'a> {
-    pub fn new(context: &'a Context, images: &'a [Image]) -> Library<'a> {
-        Library { context, images, warnings: Vec::new(), textures: HashMap::new(), programs: HashMap::new() }
+impl<'a> MaterialCache<'a> {
+    pub fn new(context: &'a Context, images: &'a [Image]) -> MaterialCache<'a> {
+        MaterialCache { context, images, warnings: Vec::new(), textures: HashMap::new(), programs: HashMap::new() }
     }
 
     /// `None`, and a warning, if the image cannot be decoded.

@@ -1,0 +1,83 @@
+//! What one picture shows, as plain data.
+
+use std::sync::Arc;
+
+use glam::{Mat4, Vec3};
+use humanoid::Pose;
+use rig_io::{Character, Scene};
+use spring_rig::{Place, Rig, Transform};
+use world::Scenery;
+
+use super::{Extra, Form, Ground, Solid, place_matrix};
+
+/// Linear: the wood of the built-in furniture.
+const BOX_COLOR: [f32; 3] = [0.3, 0.16, 0.07];
+
+/// All of it is in the space that its ground describes.
+#[derive(Clone, Default)]
+pub struct DrawList {
+    pub ground: Ground,
+    /// Those whom the lights follow. A scene with no mesh is drawn as a figure of bones.
+    pub cast: Vec<Placed>,
+    pub props: Vec<Placed>,
+    pub solids: Vec<Solid>,
+    /// Where they overlap, the later wins.
+    pub ghosts: Vec<Ghost>,
+    /// Drawn in front of all else, with no shadow.
+    pub overlay: Vec<Solid>,
+    /// It needs [`Ground::METRES`], and the lights then cover the whole field.
+    pub crowd: Vec<Extra>,
+}
+
+/// A file's scene, in a pose and a place.
+#[derive(Clone)]
+pub struct Placed {
+    pub scene: Arc<Scene>,
+    pub rig: Option<Rig>,
+    /// From its own scene space to the list's.
+    pub place: Mat4,
+    pub pose: Pose,
+}
+
+/// One of the cast in another pose, as a see-through shape.
+#[derive(Clone)]
+pub struct Ghost {
+    /// Its place in the cast.
+    pub of: usize,
+    pub bones: Vec<Transform>,
+    /// sRGB and an opacity, of which 0.5 reads well.
+    pub color: [f32; 4],
+}
+
+impl DrawList {
+    /// Of one subject in its own scene space, on its own floor.
+    pub fn of(scene: &Arc<Scene>, rig: Option<&Rig>, pose: Pose) -> DrawList {
+        let subject = Placed { scene: scene.clone(), rig: rig.cloned(), place: Mat4::IDENTITY, pose };
+        DrawList { ground: Ground::under(scene, rig), cast: vec![subject], ..DrawList::default() }
+    }
+
+    /// `place` is from [`Scenery::place`], and `prop` is what its file holds. Without that, its solid parts are drawn.
+    pub fn add_scenery(&mut self, scenery: &Scenery, place: Place, prop: Option<Arc<Scene>>) {
+        let place = place_matrix(place);
+        if let Some(scene) = prop {
+            return self.props.push(Placed::prop(scene, place));
+        }
+        let whole = scenery.size.map(|size| [-0.5, 0.5].map(|share| Vec3::from(size.0) * share));
+        let parts = scenery.boxes.iter().flatten().map(|ends| ends.map(|end| Vec3::from(end.0)));
+        self.solids.extend(whole.into_iter().chain(parts).map(|[low, high]| {
+            let place = place * Mat4::from_translation(low.midpoint(high)) * Mat4::from_scale(high - low);
+            Solid { form: Form::Cube, color: BOX_COLOR, place }
+        }));
+    }
+}
+
+impl Placed {
+    pub fn character(character: &Character, place: Mat4, pose: Pose) -> Placed {
+        Placed { scene: character.scene().clone(), rig: Some(character.rig().clone()), place, pose }
+    }
+
+    /// At rest.
+    pub fn prop(scene: Arc<Scene>, place: Mat4) -> Placed {
+        Placed { pose: scene.rest_pose(), scene, rig: None, place }
+    }
+}
