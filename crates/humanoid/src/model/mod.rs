@@ -135,6 +135,16 @@ impl ModelDef {
         weights
     }
 
+    /// The list and the name of each of [`ModelDef::rest_weights`] in turn, for a host that keeps them in one array.
+    pub fn weight_names(&self) -> impl Iterator<Item = (usize, &str)> {
+        let mut names = vec![Vec::new(); self.skeleton.bones().len()];
+        for instance in self.all_instances() {
+            names[instance.node] = self.meshes[instance.mesh].target_names.iter().map(String::as_str).collect();
+        }
+        names.extend(self.parameters.iter().map(|parameter| vec![parameter.name.as_str(); parameter.rest.len()]));
+        names.into_iter().enumerate().flat_map(|(list, names)| names.into_iter().map(move |name| (list, name)))
+    }
+
     /// The parameter that a list among the weights belongs to. `None` for a node's.
     pub fn parameter(&self, list: usize) -> Option<&Parameter> {
         self.parameters.get(list.checked_sub(self.skeleton.bones().len())?)

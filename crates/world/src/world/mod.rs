@@ -14,10 +14,10 @@ mod step;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use body_language::{Performer, Repertoire};
+use body_language::{Performer, Repertoire, Weights};
 use humanoid::{Humanoid, Pose};
 use marionette_plain_words::{clipped, unknown};
-use spring_rig::{ActorId, Ball, Place, Puppet, Shape, Stage};
+use spring_rig::{Actor, ActorId, Ball, Place, Puppet, Shape, Stage};
 
 use crate::Error;
 use acting::Acting;
@@ -151,6 +151,31 @@ impl World {
         self.members[index].base.stay();
         Ok(())
     }
+
+    /// Moves a character's place under a body that has fallen away from it, and returns that move in the world. Its
+    /// pose moves back by as much, so nothing is seen to move.
+    pub fn take_travel(&mut self, id: ActorId) -> Result<[f32; 3], Error> {
+        let index = self.index(id)?;
+        let travel = self.stage[id].take_travel();
+        if travel != [0.0; 3] {
+            self.members[index].base.stay();
+            self.show();
+        }
+        Ok(travel)
+    }
+
+    /// Has a character speak a stream of mono samples, `rate` to a second, in pieces of any size. It is
+    /// [`Action::speak`](crate::Action::speak) for sound that has not been measured.
+    pub fn hear(&mut self, id: ActorId, samples: &[f32], rate: u32) -> Result<(), Error> {
+        let now = self.now;
+        self.acting(self.index(id)?).performer_mut(now).hear(samples, rate).map_err(refused)
+    }
+
+    /// For a host that drives puppets as the solver has them, with a floor and a gravity of its own. No script or take
+    /// knows what is done here. Give the base pose and the place to the world, and not to the actor.
+    pub fn actor_mut(&mut self, id: ActorId) -> Result<&mut Actor, Error> {
+        self.index(id).map(|_| &mut self.stage[id])
+    }
 }
 
 /// # Reading
@@ -163,6 +188,13 @@ impl World {
     /// What the last step left, in the character's scene space, with its face, eyes and fingers.
     pub fn pose(&self, id: ActorId) -> &Pose {
         &self.member(id).pose
+    }
+
+    /// What body language asks of the face, eyes and fingers, by the names of [`Weights`], for a host that shows those
+    /// itself. The [pose](World::pose) has them already.
+    pub fn face(&self, id: ActorId) -> impl Iterator<Item = (&'static str, f32)> {
+        let values = self.performer(id).into_iter().flat_map(|performer| performer.weights().values());
+        Weights::NAMES.iter().copied().zip(values.copied().chain(std::iter::repeat(0.0)))
     }
 
     /// Where the last step left a ball, in the world.

@@ -111,3 +111,30 @@ fn stopping_the_handling_puts_the_body_on_its_base() {
     world.step(FRAME).unwrap();
     assert!(world.is_done() && world.pose(ADA) == &MANNEQUIN.rest_pose());
 }
+
+#[test]
+fn a_voice_in_pieces_opens_the_jaw_by_name_and_in_the_pose() {
+    let mut world = alone();
+    assert!(world.face(ADA).all(|(_, weight)| weight == 0.0));
+    let voice: Vec<f32> = (0..8000).map(|at| (at as f32 * 0.2).sin() * (at as f32 / 600.0).sin()).collect();
+    voice.chunks(100).for_each(|piece| world.hear(ADA, piece, 8000).unwrap());
+    let mut widest = [0.0f32; 2];
+    for _ in 0..60 {
+        world.step(FRAME).unwrap();
+        let asked = world.face(ADA).find(|(name, _)| *name == "jawOpen").unwrap().1;
+        let mut shown = MANNEQUIN.model().weight_names().zip(world.pose(ADA).weights.iter().flatten());
+        let shown = shown.find(|((_, name), _)| *name == "jawOpen").unwrap().1;
+        widest = [widest[0].max(asked), widest[1].max(*shown)];
+    }
+    assert!(widest[0] > 0.1 && widest[1] > 0.1, "{widest:?}");
+}
+
+#[test]
+fn taking_a_falls_travel_moves_the_place_and_nothing_that_is_seen() {
+    let mut world = alone();
+    world.actor_mut(ADA).unwrap().puppet_mut().throw([2.0, 1.0, 0.0]).unwrap();
+    run(&mut world, 3.0);
+    let (before, travel) = (at(&world, ADA, Ball::Head), world.take_travel(ADA).unwrap());
+    let shown = world.stage()[ADA].place().to_world(MANNEQUIN.rig().ball(&world.pose(ADA).bones, Ball::Head));
+    assert!(travel[0] > 0.5 && before.distance(shown.into()) < 1e-4, "{travel:?}");
+}
