@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use criterion::{BatchSize, BenchmarkId, Criterion, SamplingMode};
 use pose_keyframer::{Animation, Project};
-use pose_keyframer::{Edit, Handling, Recorder};
+use pose_keyframer::{Edit, Script, Take};
 use rig_io::{Character, ExportOptions};
-use spring_rig::{Ball, Mode};
+use serde_json::json;
 
 /// Frames.
 const KEY_SPACING: u32 = 4;
@@ -32,10 +32,10 @@ fn main() {
 /// Keys of the whole body, taken from the mannequin's walk.
 fn keyed(character: &Character, count: u32) -> Project {
     let (mut project, scene) = (Project::new(character), character.scene());
-    let (mut animation, mut pose) = (Animation::new(&project, character).unwrap(), scene.skeleton.rest_pose());
+    let (mut animation, mut pose) = (Animation::new(&project, character).unwrap(), character.rest_pose());
     let key = |frame: u32| {
-        scene.clips[1].sample(scene.clips[1].looped(frame as f32 / 60.0), &mut pose);
-        animation.key(frame, &pose, &[], &[], true).into()
+        scene.clips[1].sample(scene.clips[1].looped(frame as f32 / 60.0), &mut pose.bones);
+        animation.key(0, frame, &pose, &[], true).into()
     };
     project.apply(Edit::Paste { keys: (0..count).map(|key| key * KEY_SPACING).map(key).collect(), at: 0 }).unwrap();
     project
@@ -44,14 +44,16 @@ fn keyed(character: &Character, count: u32) -> Project {
 /// A hand that is led round in circles, with a point for every frame, and let go every ten seconds.
 fn recorded(character: &Character, minutes: u32) -> Project {
     let mut project = Project::new(character);
-    let mut recorder = Recorder::new(&project, character.rig(), 0, Mode::Live, true);
-    for frame in 0..=minutes * 3600 {
-        let (sine, cosine) = ((frame % 600) as f32 / 20.0).sin_cos();
-        let by = [0.2 * (cosine - 1.0), 0.2 * sine, 0.15 * (1.0 - cosine)];
-        let held = (frame % 600 < 570).then_some(Handling::Drag { ball: Ball::LeftWrist, by, mirror: None });
-        recorder.record(project.time_of(frame), held.as_slice());
-    }
-    project.apply(Edit::AddTake(recorder.finish("Circles").unwrap())).unwrap();
+    let circles = |start: u32| {
+        let point = |frame: u32| {
+            let (sine, cosine) = (frame as f32 / 20.0).sin_cos();
+            json!({ "t": project.time_of(start + frame), "by": [0.2 * (cosine - 1.0), 0.2 * sine, 0.15 * (1.0 - cosine)] })
+        };
+        json!({ "drag": "left_wrist", "path": Vec::from_iter((0..570).map(point)), "until": project.time_of(start + 569) })
+    };
+    let actions = Vec::from_iter((0..minutes * 3600).step_by(600).map(circles));
+    let script = json!({ "version": 1, "duration": 60 * minutes, "actions": actions }).to_string();
+    project.apply(Edit::AddTake(Take::new("Circles", 0, &Script::from_json(&script, "circles").unwrap()))).unwrap();
     project
 }
 
@@ -81,7 +83,7 @@ fn measure(criterion: &mut Criterion, kind: &str, size: u32, project: &Project, 
         let clip = fresh().bake("Bench").unwrap();
         rig_io::export(character, &clip, &glb, &ExportOptions::default(), |_| ()).unwrap();
     });
-    let key = animation.key(animation.last_frame() / 2, &pose, &[], &[], true);
+    let key = animation.key(0, animation.extent().last() / 2, &character.rest_pose(), &[], true);
     group.bench_function(BenchmarkId::new("edit", size), |bencher| {
         let edit = |mut edited: Project| (edited.apply(Edit::Key(key.clone())).unwrap(), edited);
         bencher.iter_batched(|| project.clone(), edit, BatchSize::PerIteration);

@@ -20,7 +20,6 @@
 
 mod animation;
 pub mod boxes;
-mod cue;
 mod error;
 mod history;
 mod library;
@@ -31,15 +30,13 @@ mod record;
 mod script;
 mod sound;
 
-pub use animation::{Animation, Cast, Extent, capture_poses};
-pub use cue::Cue;
+pub use animation::{Animation, Extent, capture_poses};
 pub use error::Error;
 pub use history::History;
 pub use library::{HandPose, Part, Pose, Side, place_chair, place_scenery};
 pub use perform::{perform, perform_cast};
-pub use project::{BaseClip, Easing, Edit, Key, Project, Prop, Take};
-pub use record::{Handling, Recorder};
+pub use project::{BaseClip, Easing, Edit, Key, Opener, Project, Prop, Take};
+pub use record::Recorder;
 pub use script::Script;
 pub use sound::Sound;
 use spring_rig::ADULT_HEIGHT;
-pub use world::Mark as Place;

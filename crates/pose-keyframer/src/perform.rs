@@ -24,15 +24,17 @@ pub fn perform(character: &Character, script: &Script) -> Result<Clip, Error> {
 pub fn perform_cast(cast: &[Character], script: &Script) -> Result<Vec<Clip>, Error> {
     let poses = play(cast, script).map_err(|fault| fault.in_file(&script.file))?;
     let stem = script.file.file_stem().unwrap_or_default().to_string_lossy();
-    let clip = |((character, mut poses), (.., mark)): ((&Character, Vec<Pose>), (_, _, Mark))| {
-        let (scene, roots) = (character.scene(), roots(character.scene()));
-        poses
-            .iter_mut()
-            .filter(|_| !mark.is_home())
-            .for_each(|pose| mark.carry(character.rig(), &roots, &mut pose.bones));
-        Clip::from_poses(&free_name(scene, &stem), script.fps, character.model(), &poses)
-    };
-    Ok(cast.iter().zip(poses).zip(script.roles()).map(clip).collect())
+    let roles = cast.iter().zip(poses).zip(script.roles());
+    Ok(roles.map(|((character, poses), (.., mark))| clip_of(character, &stem, script.fps, mark, poses)).collect())
+}
+
+/// Of a character that stands on `mark`.
+pub(crate) fn clip_of(character: &Character, name: &str, fps: f64, mark: Mark, mut poses: Vec<Pose>) -> Clip {
+    if !mark.is_home() {
+        let roots = roots(character.scene());
+        poses.iter_mut().for_each(|pose| mark.carry(character.rig(), &roots, &mut pose.bones));
+    }
+    Clip::from_poses(&free_name(character.scene(), name), fps, character.model(), &poses)
 }
 
 /// Each character's pose in each frame.
@@ -65,7 +67,7 @@ pub(crate) fn check_size<'a>(scenes: impl IntoIterator<Item = &'a Scene>, frames
 }
 
 /// Other programs look a clip up by name, and would find the older of two.
-pub(crate) fn free_name(scene: &Scene, stem: &str) -> String {
+fn free_name(scene: &Scene, stem: &str) -> String {
     let mut name = stem.to_string();
     let mut number = 1;
     while scene.clips.iter().any(|clip| clip.name() == name) {
@@ -76,7 +78,7 @@ pub(crate) fn free_name(scene: &Scene, stem: &str) -> String {
 }
 
 /// Leaves out a node that only holds a skinned mesh: its place means nothing, and to animate it draws a warning.
-pub(crate) fn roots(scene: &Scene) -> Vec<usize> {
+fn roots(scene: &Scene) -> Vec<usize> {
     let bones = scene.skeleton.bones();
     let mut matters = vec![true; bones.len()];
     scene.all_instances().filter(|instance| instance.skin.is_some()).for_each(|skin| matters[skin.node] = false);

@@ -85,8 +85,7 @@ fn draw_list(editor: &Editor) -> DrawList {
     let first = &document.first().model;
     let mut list = DrawList { ground: Ground::under(first.scene(), first.rig()), ..DrawList::default() };
     for member in document.cast() {
-        let ((bones, weights), place) = (editor.shown(member), Mat4::from(document.world_from(member)));
-        let pose = Pose { bones: bones.to_vec(), weights: weights.to_vec() };
+        let (pose, place) = (editor.shown(member).clone(), Mat4::from(document.world_from(member)));
         list.cast.push(Placed { scene: member.model.scene().clone(), rig: member.model.rig().cloned(), place, pose });
     }
     list.props.extend(crate::ui::scenery(editor).into_iter().map(|(scene, place)| Placed::prop(scene, place)));

@@ -1,10 +1,11 @@
-//! The puppet, with the pins and settings that the panels show.
-
-use std::sync::Arc;
+//! How one character is handled: the settings, pins and links that the panels show.
 
 use glam::{Quat, Vec3};
-use pose_keyframer::{Handling, Key, Place};
-use spring_rig::{Ball, DriveError, Joint, Mode, Puppet, Rig, Transform, Wind};
+use pose_keyframer::Key;
+use spring_rig::{Ball, Joint, Mode, Rig, Transform, Wind};
+use world::{Action, ActorId, Mark, Spot};
+
+use super::handling::Told;
 
 /// The parts that can have less tone than the body.
 pub const LIMBS: [(Joint, &str); 5] = [
@@ -52,123 +53,81 @@ impl Settings {
         (self.mode, self.plant_feet, self.collide) == (other.mode, other.plant_feet, other.collide)
     }
 
-    /// The body's first, as each overrules those before it.
-    pub fn tones(self) -> [(Joint, f32); 6] {
-        let limb = |index: usize| (LIMBS[index].0, self.limbs[index].min(self.tone));
-        std::array::from_fn(|index| index.checked_sub(1).map_or((Joint::Pelvis, self.tone), limb))
+    /// With what all characters have in common as it is in `other`.
+    pub(super) fn sharing(self, Settings { mode, collide, wind, wind_from, .. }: Settings) -> Settings {
+        Settings { mode, collide, wind, wind_from, ..self }
+    }
+
+    /// Overlaps that were keyed are left alone, so that an animation shows as it is exported.
+    pub(super) fn set(self) -> Action {
+        let set = world::Settings {
+            mode: Some(self.mode),
+            plant_feet: Some(self.plant_feet),
+            collide: Some(self.collide),
+            solid: Some(self.collide),
+            yields: Some(self.mode == Mode::Live),
+            keep_overlaps: Some(true),
+            gentle: Some(true),
+            ..world::Settings::default()
+        };
+        Action::Set { set }
+    }
+
+    /// All of them, as actions for a body that stands on `mark`. Each tone overrules those before it.
+    pub(super) fn actions(self, mark: Mark) -> Vec<Action> {
+        let velocity = Quat::from_rotation_y((self.wind_from - mark.turn).to_radians()) * Vec3::NEG_Z * self.wind;
+        let Wind { velocity, gusts, seed, .. } = Wind::new(velocity.into());
+        let limbs = LIMBS.iter().map(|limb| limb.0).zip(self.limbs).filter(|&(_, tone)| tone < self.tone);
+        let tones =
+            [(Joint::Pelvis, self.tone)].into_iter().chain(limbs).map(|(part, tone)| Action::Tone { tone, part });
+        [self.set(), Action::Wind { velocity, gusts, seed: Some(seed) }].into_iter().chain(tones).collect()
     }
 }
 
 #[derive(Clone)]
 pub struct Body {
     pub rig: Rig,
-    pub puppet: Puppet,
-    /// Whether the pointer has hold of it.
-    pub(super) is_gripped: bool,
-    /// Whether a performer has bent it, as one does while a take is recorded.
-    pub(super) is_acted: bool,
-    /// The pose in which the pointer last took hold.
-    pub(super) taken_in: Option<Arc<[Transform]>>,
-    settings: Settings,
-    pins: [Option<Vec3>; 24],
+    pub(super) settings: Settings,
+    /// Its pins and links, with their points in its scene space. A link to another character is kept by one of the two.
+    pub(super) holds: Vec<Action>,
+    /// In the document's world. With none, it enters that afresh at the next step.
+    pub(super) id: Option<ActorId>,
+    pub(super) told: Told,
 }
 
 impl Body {
-    pub fn new(rig: &Rig, mode: Mode) -> Body {
-        let (mut puppet, settings) = (Puppet::new(rig), Settings::new(mode));
-        puppet.set_mode(mode);
-        puppet.set_collide(settings.collide);
-        Body {
-            rig: rig.clone(),
-            puppet,
-            is_gripped: false,
-            is_acted: false,
-            taken_in: None,
-            settings,
-            pins: [None; 24],
-        }
+    pub fn new(rig: &Rig) -> Body {
+        let (holds, id, told) = Default::default();
+        Body { rig: rig.clone(), settings: Settings::new(Mode::Pose), holds, id, told }
     }
 
     pub fn settings(&self) -> Settings {
         self.settings
     }
 
-    pub fn configure(&mut self, settings: Settings) -> Result<(), DriveError> {
-        if settings.tones() != self.settings.tones() {
-            settings.tones().into_iter().try_for_each(|(joint, tone)| self.puppet.set_tone(joint, tone))?;
-        }
-        self.puppet.set_plant_feet(settings.plant_feet);
-        self.share(settings);
-        self.settings = settings;
-        Ok(())
-    }
-
-    /// Takes on the settings that all characters have in common.
-    pub(super) fn share(&mut self, Settings { mode, collide, wind, wind_from, .. }: Settings) {
-        self.puppet.set_mode(mode);
-        self.puppet.set_collide(collide);
-        self.settings = Settings { mode, collide, wind, wind_from, ..self.settings };
-    }
-
-    /// Comes before each step of a body that stands at `place`.
-    pub(super) fn feel_the_wind(&mut self, place: Place) -> Result<(), DriveError> {
-        self.puppet.set_wind(self.wind(place))
-    }
-
-    fn wind(&self, place: Place) -> Wind {
-        let velocity = Quat::from_rotation_y(self.settings.wind_from.to_radians()) * Vec3::NEG_Z * self.settings.wind;
-        Wind::new((place.scene_from_floor_axes(&self.rig) * velocity).into())
-    }
-
-    /// The wind and the tones, for a take.
-    pub(super) fn conditions(&self, place: Place) -> impl Iterator<Item = Handling> {
-        let body_tone = self.settings.tone;
-        let tones =
-            self.settings.tones().into_iter().filter(move |&(joint, tone)| joint == Joint::Pelvis || tone < body_tone);
-        tones.map(|(joint, tone)| Handling::Tone { joint, tone }).chain([Handling::Wind(self.wind(place))])
-    }
-
-    /// Whether anything but the animation and its own acting is moving it, or holding it.
-    pub(super) fn is_handled(&self) -> bool {
-        self.is_gripped || self.settings.is_weathered() || !(self.is_acted || self.puppet.is_at_rest())
-    }
-
-    /// Whether scenery or another character pushed on it in the last step.
-    pub(super) fn is_blocked(&self) -> bool {
-        Joint::ALL.into_iter().flat_map(|joint| self.puppet.touch_forces(joint)).any(|force| force != [0.0; 3])
-    }
-
-    /// Forgets the pose and the pins.
-    pub fn clear(&mut self) {
-        let settings = self.settings;
-        *self = Body::new(&self.rig, settings.mode);
-        self.configure(settings).expect("these settings were accepted before");
-    }
-
-    /// As [`Body::clear`], with full tone and no wind.
-    pub fn reset(&mut self) {
-        self.settings = self.settings.becalmed();
-        self.clear();
-    }
-
-    /// Pins what the key had pinned, where that is in `pose`. On the key itself, the feet are planted as they were.
-    pub fn hold_as_keyed(&mut self, key: &Key, is_on_it: bool, pose: &[Transform]) {
+    /// Holds what the key held, where that is in `pose`. On the key itself, the feet are planted as they were. Another's
+    /// hand is let go on the way to a `next` key that does not hold it.
+    pub(super) fn hold_as_keyed(&mut self, key: &Key, is_on_it: bool, next: Option<&Key>, pose: &[Transform]) {
         if is_on_it {
             self.settings.plant_feet = key.plant_feet();
-            self.puppet.set_plant_feet(key.plant_feet());
         }
-        self.pin_all(key.pins(), pose);
+        let lasts =
+            |link: &&Action| is_on_it || partner(link).is_none() || next.is_none_or(|it| it.links().contains(link));
+        self.holds = key.links().iter().filter(lasts).cloned().collect();
+        key.pins().iter().for_each(|&ball| self.pin(ball, pose));
+        self.move_holds(pose, |_| true);
     }
 
-    /// Moves each pin to where its ball is in `pose`.
-    pub fn move_pins(&mut self, pose: &[Transform]) {
-        let pinned: Vec<Ball> = self.pins().map(|(ball, _)| ball).collect();
-        self.pin_all(&pinned, pose);
-    }
-
-    fn pin_all(&mut self, balls: &[Ball], pose: &[Transform]) {
-        // A pose too large to be pinned is refused at the next step, and reported there.
-        let _ = balls.iter().try_for_each(|&ball| self.pin(ball, pose));
+    /// Moves the pins and the links to a point, of these balls, to where the balls are in `pose`.
+    pub(super) fn move_holds(&mut self, pose: &[Transform], is_meant: impl Fn(Ball) -> bool) {
+        for hold in &mut self.holds {
+            if let Action::Pin { ball, to: Some(Spot::To(point)) } | Action::Link { ball, to: Spot::To(point), .. } =
+                hold
+                && is_meant(*ball)
+            {
+                *point = self.rig.ball(pose, *ball);
+            }
+        }
     }
 
     pub fn balls(&self, pose: &[Transform]) -> [Vec3; 24] {
@@ -184,24 +143,28 @@ impl Body {
     }
 
     pub fn is_pinned(&self, ball: Ball) -> bool {
-        self.pins[ball as usize].is_some()
+        self.pins().any(|pinned| pinned == ball)
     }
 
-    pub fn pins(&self) -> impl Iterator<Item = (Ball, Vec3)> {
-        Ball::ALL.into_iter().zip(self.pins).filter_map(|(ball, pin)| Some((ball, pin?)))
+    pub fn pins(&self) -> impl Iterator<Item = Ball> {
+        self.holds.iter().filter_map(|hold| if let Action::Pin { ball, .. } = hold { Some(*ball) } else { None })
     }
 
     /// Pins the ball where it is in `pose`.
-    pub fn pin(&mut self, ball: Ball, pose: &[Transform]) -> Result<(), DriveError> {
-        let point = self.balls(pose)[ball as usize];
-        self.puppet.pin(ball, point.to_array())?;
-        self.pins[ball as usize] = Some(point);
-        Ok(())
+    pub(super) fn pin(&mut self, ball: Ball, pose: &[Transform]) {
+        self.unpin(ball);
+        self.holds.push(Action::Pin { ball, to: Some(Spot::To(self.rig.ball(pose, ball))) });
     }
 
-    pub fn unpin(&mut self, ball: Ball) {
-        if self.pins[ball as usize].take().is_some() {
-            self.puppet.release(ball);
-        }
+    pub(super) fn unpin(&mut self, pinned: Ball) {
+        self.holds.retain(|hold| !matches!(hold, Action::Pin { ball, .. } if *ball == pinned));
+    }
+}
+
+/// The character and the ball that a link holds on to.
+pub(super) fn partner(hold: &Action) -> Option<(&str, Ball)> {
+    match hold {
+        Action::Link { to: Spot::On { who: Some(who), ball, .. }, .. } => Some((who, *ball)),
+        _ => None,
     }
 }

@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::Vec3;
-use pose_keyframer::{BaseClip, Cue, Easing, Edit, Place};
-use spring_rig::{Ball, DriveError, Joint, Transform};
+use glam::{Mat3, Vec3};
+use humanoid::Pose;
+use pose_keyframer::{BaseClip, Easing, Edit};
+use spring_rig::{Ball, Joint, Transform};
+use world::{Action, Cue, Mark};
 
 use super::body::{Body, Settings};
 use super::camera::{Orbit, Viewpoint};
 use super::opening::Way;
 use super::saving::Next;
-use super::{Act, Answer, Editor, Jump, Motion, Options, Playback, Selection};
+use super::{Act, Answer, Document, Editor, Jump, Motion, Options, Playback, Selection};
 
 /// One that *slides* joins the undo step of the one before it, if that is of the same kind.
 #[derive(Clone, Debug, PartialEq)]
@@ -104,13 +106,15 @@ pub enum Command {
     /// Makes one of [`Document::cast`](super::Document::cast) the one that is posed and keyed.
     SelectCharacter(usize),
     /// Moves the selected character, with its whole animation. It slides.
-    PlaceCharacter(Place),
+    PlaceCharacter(Mark),
     /// Removes the selected character, unless it is the only one.
     RemoveCharacter,
     /// A slider or a handle was let go. Until then, the commands that slide make one undo step.
     EndSlide,
     SetOptions(Options),
+    /// A ball that is linked is let go instead.
     TogglePin(Ball),
+    /// Ends the links too.
     UnpinAll,
     /// N·s on a body of 70 kg, on the scene's axes.
     Shove(Ball, Vec3),
@@ -132,7 +136,7 @@ impl Editor {
     pub fn apply(&mut self, command: Command) {
         self.is_unkept |= command != Command::EndSlide;
         let outcome = if self.is_overruled(&command) { Ok(()) } else { self.obey(command) };
-        self.document.keep_time();
+        self.document.share();
         self.troupe.cast(&self.document);
         self.report(outcome);
     }
@@ -226,7 +230,7 @@ impl Editor {
             }
             Command::TurnIntoKeys(tolerance) => self.start_reduction(tolerance),
             Command::Configure(settings) => self.configure(kind, settings),
-            Command::SetPose(pose) => self.pose_as(pose, None),
+            Command::SetPose(bones) => self.pose_as(Pose { bones, weights: self.document.weights().to_vec() }),
             Command::SetFace(name, weight) => {
                 self.stand_still();
                 self.begin_slide(kind);
@@ -252,14 +256,11 @@ impl Editor {
             Command::EndSlide => self.slide = None,
             Command::SetOptions(options) => self.options = options,
             Command::TogglePin(ball) => self.toggle_pin(ball),
-            Command::UnpinAll => self.change_pins(|body, _| {
-                Ball::ALL.into_iter().for_each(|ball| body.unpin(ball));
-                Ok(())
+            Command::UnpinAll => self.change_holds(|document| {
+                document.unlink(|_, _| true);
+                document.body.iter_mut().for_each(|body| body.holds.clear());
             }),
-            Command::Shove(ball, impulse) => {
-                self.edit_body(self.document.keeps_pose(), |body, _| body.puppet.shove(ball, impulse.to_array()));
-                self.recording.iter_mut().for_each(|recording| recording.note_shove(ball, impulse));
-            }
+            Command::Shove(ball, impulse) => self.shove(ball, impulse)?,
             Command::Reset => self.reset(),
             Command::Undo => self.travel(|editor| editor.history.undo(&mut editor.document)),
             Command::Redo => self.travel(|editor| editor.history.redo(&mut editor.document)),
@@ -280,14 +281,18 @@ impl Editor {
         self.calm();
         self.begin_edit(true);
         let (playback, has_keys) =
-            (self.document.playback(), self.document.work.iter().any(|work| work.end_of_keys().is_some()));
+            (self.document.playback(), self.document.work.iter().any(|work| work.end_of_keys(work.selected).is_some()));
         let is_weathered = self.document.body.iter().any(|body| body.settings().is_weathered());
         let stands = has_keys && !self.document.is_posed && !is_weathered && !playback.playing;
-        self.document.restart(playback);
         // They may have been knocked aside.
-        self.document.others.iter_mut().filter(|other| !other.is_posed).for_each(|other| other.restart(playback));
+        let unposed: Vec<usize> =
+            (0..self.document.cast().len()).filter(|&it| !self.document.members[it].is_posed).collect();
+        unposed.iter().for_each(|&role| self.document.restart_member(role));
+        self.document.restart(playback);
+        unposed.iter().for_each(|&role| self.document.show_member(role));
         if stands {
-            self.document.set_pose(self.document.model.still_pose().to_vec());
+            let standing = Pose { weights: self.document.weights().to_vec(), ..self.document.model.still_pose.clone() };
+            self.document.set_pose(standing);
             self.note_posing();
         }
         self.follow(f32::INFINITY);
@@ -308,11 +313,13 @@ impl Editor {
         self.motion = Motion::Stirred;
     }
 
-    fn edit_body(&mut self, is_undo_step: bool, edit: impl FnOnce(&mut Body, &[Transform]) -> Result<(), DriveError>) {
-        self.begin_edit(is_undo_step && self.document.body.is_some());
-        let shown = self.shown(&self.document).0.to_vec();
-        let outcome = self.document.body.as_mut().map_or(Ok(()), |body| edit(body, &shown));
-        self.report(outcome);
+    fn shove(&mut self, ball: Ball, impulse: Vec3) -> Result<()> {
+        let Some(axes) = self.document.model.rig().map(|rig| Mat3::from_cols_array_2d(&rig.axes())) else {
+            return Ok(());
+        };
+        self.begin_edit(self.document.keeps_pose());
+        let shove = Action::Shove { ball, impulse: (axes.transpose() * impulse).into() };
+        self.document.apply(shove.into(), self.recording.as_mut().map(|recording| &mut recording.recorder))
     }
 
     fn configure(&mut self, kind: Discriminant<Command>, settings: Settings) {
@@ -321,27 +328,33 @@ impl Editor {
         if slides {
             self.begin_slide(kind);
         }
-        self.edit_body(!slides, |body, _| body.configure(settings));
+        self.begin_edit(!slides);
+        self.document.body.iter_mut().for_each(|body| body.settings = settings);
         // Auto-key leaves this alone, as the body has yet to fall.
         let poses = self.document.keeps_pose() && !self.document.playback.playing && self.recording.is_none();
-        self.document.is_posed |= poses && settings.tones() != before.tones();
+        self.document.is_posed |= poses && (settings.tone, settings.limbs) != (before.tone, before.limbs);
     }
 
-    /// Pins are keyed with the pose.
-    fn change_pins(&mut self, change: impl FnOnce(&mut Body, &[Transform]) -> Result<(), DriveError>) {
+    /// Pins and links are keyed with the pose.
+    fn change_holds(&mut self, change: impl FnOnce(&mut Document)) {
         self.pause_to_pose();
-        self.edit_body(true, change);
+        self.begin_edit(self.document.body.is_some());
+        change(&mut self.document);
         self.note_posing();
     }
 
     fn toggle_pin(&mut self, ball: Ball) {
         let balls = if self.options.mirror { [ball, ball.opposite()] } else { [ball, ball] };
-        self.change_pins(|body, pose| {
-            if body.is_pinned(ball) {
-                balls.into_iter().for_each(|ball| body.unpin(ball));
-                return Ok(());
+        self.pause_to_pose();
+        let shown = self.shown(&self.document).bones.clone();
+        self.change_holds(|document| {
+            let is_linked = document.is_linked(ball.joint());
+            let Some(body) = &mut document.body else { return };
+            match body.is_pinned(ball) {
+                true => balls.into_iter().for_each(|ball| body.unpin(ball)),
+                false if is_linked => document.unlink(|linked, _| linked.joint() == ball.joint()),
+                false => balls.into_iter().for_each(|ball| body.pin(ball, &shown)),
             }
-            balls.into_iter().try_for_each(|ball| body.pin(ball, pose))
         });
     }
 

@@ -1,14 +1,17 @@
-//! Everything that undo restores: the model, its project, the playhead, and the body posed over that frame.
+//! Everything that undo restores: the cast, its project, the playhead, and the world in which it is posed.
 
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use glam::Vec3;
-use pose_keyframer::Project;
+use pose_keyframer::{Opener, Project};
 use spring_rig::{Ball, Mode, Transform};
+use world::World;
 
 use super::body::Body;
 use super::camera::Framing;
-use super::model::{Misfit, Model, one_line};
+use super::member::Member;
+use super::model::{Model, one_line};
 use super::playhead::Playback;
 use super::work::{Prop, Work};
 
@@ -16,8 +19,6 @@ use super::work::{Prop, Work};
 const FRAME_RADIUS: f32 = 0.76;
 /// In body heights: how far above the body's middle the camera aims, as there is more to reach for above than below.
 const FRAME_LIFT: f32 = 0.05;
-/// In body heights: a ball that a new pose moves less than this keeps its pin.
-const UNMOVED: f32 = 0.001;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Selection {
@@ -30,27 +31,37 @@ pub enum Selection {
     Tag(usize, usize),
 }
 
+/// It stands for its selected [`Member`], so that all that edits one character knows of no more.
 #[derive(Clone)]
 pub struct Document {
-    pub model: Arc<Model>,
-    /// `None` until the model's humanoid is found, as is `work`.
-    pub body: Option<Body>,
+    /// In the project's order. There is at least one.
+    pub(super) members: Vec<Member>,
+    /// `None` until the model's humanoid is found.
     pub work: Option<Work>,
-    /// A bone map that is being corrected, and does not yet make a body.
-    pub draft_map: Option<Misfit>,
     pub selection: Selection,
-    /// Whether the body or the face has been changed, and not keyed.
-    pub is_posed: bool,
-    /// The poses of the keys before and after the playhead.
+    /// The selected character's poses on the keys before and after the playhead.
     pub ghosts: [Option<Arc<[Transform]>>; 2],
     pub(super) playback: Playback,
-    pub(super) base: Vec<Transform>,
-    pub(super) pose: Vec<Transform>,
-    pub(super) weights: Vec<Vec<f32>>,
-    /// The other characters, in order. They have none of their own.
-    pub(super) others: Vec<Document>,
-    /// How many of them come before this one.
-    pub(super) number: usize,
+    pub(super) world: World,
+    /// Seconds until the last link has closed.
+    pub(super) reaching: f32,
+    /// Whether links are let go for the coming step, so that those who were pulled along by them stay as posed.
+    pub(super) is_slipping: bool,
+}
+
+impl Deref for Document {
+    type Target = Member;
+
+    fn deref(&self) -> &Member {
+        &self.members[self.number()]
+    }
+}
+
+impl DerefMut for Document {
+    fn deref_mut(&mut self) -> &mut Member {
+        let selected = self.number();
+        &mut self.members[selected]
+    }
 }
 
 impl Selection {
@@ -75,28 +86,18 @@ impl Selection {
 
 impl Document {
     /// With an empty project.
-    pub fn new(model: Model) -> Document {
-        let work = model.humanoid().ok().map(Work::blank);
-        Document::with_work(model, work)
+    pub fn new(model: Model, open: &Opener) -> Document {
+        let work = model.humanoid().ok().map(|character| Work::blank(character, open));
+        Document::with_work(vec![model], work)
     }
 
-    pub fn with_work(model: Model, work: Option<Work>) -> Document {
-        let mut document = Document {
-            body: model.rig().map(|rig| Body::new(rig, Mode::Pose)),
-            model: Arc::new(model),
-            work,
-            draft_map: None,
-            selection: Selection::Nothing,
-            is_posed: false,
-            ghosts: [None, None],
-            playback: Playback::default(),
-            base: vec![],
-            pose: vec![],
-            weights: vec![],
-            others: vec![],
-            number: 0,
-        };
-        document.restart(Playback::default());
+    /// With a model for each of the work's parts.
+    pub fn with_work(models: Vec<Model>, work: Option<Work>) -> Document {
+        let members = models.into_iter().map(Member::new).collect();
+        let (selection, ghosts, playback, world, reaching, is_slipping) = Default::default();
+        let mut document = Document { members, work, selection, ghosts, playback, world, reaching, is_slipping };
+        document.share();
+        document.show(playback);
         document
     }
 
@@ -107,12 +108,13 @@ impl Document {
             .unwrap_or_else(|| self.first().model.name())
     }
 
+    /// The selected character's part.
     pub fn project(&self) -> Option<&Project> {
         self.work.as_ref().map(Work::project)
     }
 
     pub fn is_unsaved(&self) -> bool {
-        self.work.as_ref().zip(self.whole()).is_some_and(|(work, whole)| work.is_unsaved(&whole))
+        self.work.as_ref().is_some_and(Work::is_unsaved)
     }
 
     pub fn is_animated(&self) -> bool {
@@ -123,76 +125,13 @@ impl Document {
         self.playback
     }
 
-    /// The pose under the puppet.
-    pub fn base(&self) -> &[Transform] {
-        &self.base
-    }
-
-    /// The pose that is shown, unless the character is acting.
-    pub fn pose(&self) -> &[Transform] {
-        &self.pose
-    }
-
-    /// The morph weights that are shown.
-    pub fn weights(&self) -> &[Vec<f32>] {
-        &self.weights
-    }
-
-    /// The weight shown of an expression or a morph target.
-    pub fn face(&self, name: &str) -> f32 {
-        let expression = self.model.humanoid().ok().and_then(|character| character.expression(name));
-        expression.map_or(0.0, |expression| expression.weight(&self.weights))
-    }
-
-    pub(super) fn set_face(&mut self, name: &str, weight: f32) {
-        let Some(expression) = self.model.humanoid().ok().and_then(|character| character.expression(name)) else {
-            return;
-        };
-        let mut whole: Vec<Vec<f32>> = self.weights.iter().map(|node| vec![0.0; node.len()]).collect();
-        expression.add(1.0, &mut whole);
-        let before = expression.weight(&self.weights);
-        self.weights.iter_mut().flatten().zip(whole.concat()).for_each(|(own, part)| *own -= before * part);
-        expression.add(weight, &mut self.weights);
-    }
-
     pub fn props(&self) -> &[Prop] {
         self.work.as_ref().map_or(&[], Work::props)
-    }
-
-    /// Shows `pose`, with no pins.
-    pub(super) fn set_pose(&mut self, pose: Vec<Transform>) {
-        self.base.clone_from(&pose);
-        self.pose = pose;
-        self.body.iter_mut().for_each(Body::clear);
-    }
-
-    /// Shows `pose`, with those pins that it leaves where they are.
-    pub(super) fn take_pose(&mut self, pose: Vec<Transform>) -> Result<(), spring_rig::DriveError> {
-        let pins: Vec<(Ball, Vec3)> = self.body.iter().flat_map(Body::pins).collect();
-        self.set_pose(pose);
-        let Some((body, pose)) = self.body_mut() else { return Ok(()) };
-        let (balls, slack) = (body.balls(pose), UNMOVED * body.rig.height());
-        let mut kept = pins.into_iter().filter(|&(ball, pin)| balls[ball as usize].distance(pin) < slack);
-        kept.try_for_each(|(ball, _)| body.pin(ball, pose))
-    }
-
-    /// Where the balls are shown.
-    pub fn balls(&self) -> Option<[Vec3; 24]> {
-        Some(self.body.as_ref()?.balls(&self.pose))
-    }
-
-    /// The body, and the pose that it is shown in.
-    pub fn body_mut(&mut self) -> Option<(&mut Body, &[Transform])> {
-        Some((self.body.as_mut()?, &self.pose))
     }
 
     /// Whether what is let go stays as posed.
     pub fn keeps_pose(&self) -> bool {
         self.body.as_ref().is_some_and(|body| body.settings().mode == Mode::Pose)
-    }
-
-    pub fn is_at_rest(&self) -> bool {
-        !self.playback.playing && self.bodies().all(|body| body.puppet.is_at_rest())
     }
 
     /// Of the whole cast.
@@ -201,8 +140,8 @@ impl Document {
     }
 
     /// The balls of the whole cast in the world, each in the pose that `pose` gives.
-    pub(super) fn world_balls(&self, pose: fn(&Document) -> &[Transform]) -> Vec<[Vec3; 24]> {
-        let balls = |member: &Document| {
+    pub(super) fn world_balls(&self, pose: fn(&Member) -> &[Transform]) -> Vec<[Vec3; 24]> {
+        let balls = |member: &Member| {
             let world_from_scene = self.world_from(member);
             Some(member.body.as_ref()?.balls(pose(member)).map(|ball| world_from_scene.transform_point3(ball)))
         };
@@ -211,8 +150,8 @@ impl Document {
 
     /// The point of the world that travels when the clips do. It is the base poses', so that a drag never moves the camera.
     pub fn anchor(&self) -> Vec3 {
-        let balls = self.world_balls(Document::base);
-        balls.iter().map(|balls| balls[Ball::Pelvis as usize] / (self.others.len() + 1) as f32).sum()
+        let balls = self.world_balls(Member::base);
+        balls.iter().map(|balls| balls[Ball::Pelvis as usize] / self.members.len() as f32).sum()
     }
 
     /// What the camera must take in to show the cast as it is now, from the front of the selected character.
@@ -234,21 +173,21 @@ impl Document {
         let to_world = |vector: Vec3| world_from_scene.transform_vector3(vector);
         let up = to_world(body.rig.axes()[1].into());
         let (size, up) = (body.rig.height() * up.length(), up.normalize());
-        let (centre, radius) = bounding_sphere(self.world_balls(Document::pose).as_flattened());
+        let (centre, radius) = bounding_sphere(self.world_balls(Member::pose).as_flattened());
         let (centre, radius) = (centre + up * FRAME_LIFT * size, (1.25 * radius).max(FRAME_RADIUS * size));
-        Framing { centre, radius, up, forward: to_world(body.left(&self.pose)).normalize().cross(up), size, anchor }
+        Framing { centre, radius, up, forward: to_world(body.left(self.pose())).normalize().cross(up), size, anchor }
     }
 
     /// Every node's origin as shown.
     pub fn node_origins(&self) -> Vec<Vec3> {
-        let matrices = self.model.scene().skeleton.scene_matrices(&self.pose);
+        let matrices = self.model.scene().skeleton.scene_matrices(self.pose());
         matrices.iter().map(|matrix| Vec3::from_slice(&matrix[3])).collect()
     }
 
     /// The vertices as shown or, where there is no mesh, the nodes.
     fn visible_points(&self) -> Vec<Vec3> {
         let scene = self.model.scene();
-        let nodes = scene.skeleton.scene_matrices(&self.pose);
+        let nodes = scene.skeleton.scene_matrices(self.pose());
         let meshes = scene.instances.iter().flat_map(|part| scene.posed_vertices(part, &nodes, &part.weights));
         let vertices: Vec<Vec3> = meshes.flatten().map(Vec3::from).collect();
         if vertices.is_empty() { self.node_origins() } else { vertices }

@@ -76,8 +76,20 @@ pub(super) struct Pointer {
     pub at: Option<Vec2>,
     pub modifiers: Modifiers,
     pub press: Option<Press>,
+    /// A grip that has been released, and the seconds left for the body to catch up with it.
+    pub landing: Option<(Grip, f32)>,
     /// The ball last clicked, and when.
     click: Option<(Ball, f64)>,
+}
+
+impl Pointer {
+    /// The grip that drives the body: the one that is pressed, or one that is landing.
+    pub fn driving_grip(&self) -> Option<&Grip> {
+        match &self.press {
+            Some(Press { gesture: Gesture::Grip(grip), .. }) => Some(grip),
+            _ => self.landing.as_ref().map(|(grip, _)| grip),
+        }
+    }
 }
 
 impl Editor {
@@ -119,14 +131,6 @@ impl Editor {
         }
     }
 
-    /// The grip that drives the body: the pointer's, or one that is landing.
-    pub(super) fn driving_grip(&self) -> Option<&Grip> {
-        match self.gesture() {
-            Some(Gesture::Grip(grip)) => Some(grip),
-            _ => self.landing.as_ref().map(|(grip, _)| grip),
-        }
-    }
-
     /// The balls on offer: those near the pointer, while Ctrl is held and no button is.
     pub fn dots(&self) -> Vec<Dot> {
         if self.pointer.modifiers.grab && !self.is_pressed() { self.dots_near_pointer() } else { Vec::new() }
@@ -148,7 +152,7 @@ impl Editor {
 
     fn dots_near_pointer(&self) -> Vec<Dot> {
         let (Some(body), Some(pointer)) = (&self.document.body, self.pointer.at) else { return Vec::new() };
-        picking::dots(&body.rig, &body.balls(self.shown(&self.document).0), &self.view(), pointer)
+        picking::dots(&body.rig, &body.balls(&self.shown(&self.document).bones), &self.view(), pointer)
     }
 
     fn press(&mut self, button: Button, time: f64) {
@@ -186,7 +190,7 @@ impl Editor {
     fn grab(&self, ball: Ball, pointer: Vec2) -> Option<Grip> {
         let body = self.document.body.as_ref()?;
         let mirror = self.options.mirror.then(|| body.left(self.document.base()));
-        let grab = Grab { body, pose: self.shown(&self.document).0, view: &self.view(), pointer, ball, mirror };
+        let grab = Grab { body, pose: &self.shown(&self.document).bones, view: &self.view(), pointer, ball, mirror };
         Some(if self.pointer.modifiers.shift { Grip::turn(&grab) } else { Grip::pull(&grab) })
     }
 
@@ -249,7 +253,7 @@ impl Editor {
             Gesture::Grip(mut grip) => {
                 let ball = grip.ball;
                 grip.aim(&self.view(), pointer);
-                self.landing = Some((grip, if self.document.keeps_pose() { LANDING } else { 0.0 }));
+                self.pointer.landing = Some((grip, if self.document.keeps_pose() { LANDING } else { 0.0 }));
                 // Over a playing clip a press takes hold at once, so its clicks end here.
                 if self.document.playback().playing && pointer.distance(at) <= CLICK_SLOP {
                     self.click(ball, time, earlier);
@@ -272,25 +276,19 @@ impl Editor {
         if stroke.length() < SHOVE_SLOP { view.ahead * POKE } else { view.lift(stroke) * SHOVE_RATE.0 }
     }
 
-    /// Passes the pointer's hold to the puppet, before a step of `dt` seconds.
-    pub(super) fn drive(&mut self, dt: f32) {
-        if self.landing.as_ref().is_some_and(|(grip, time_left)| *time_left <= 0.0 || self.has_landed(grip)) {
+    /// Aims the pointer's hold, before a step of `dt` seconds.
+    pub(super) fn aim_grip(&mut self, dt: f32) {
+        if self.pointer.landing.as_ref().is_some_and(|(grip, time_left)| *time_left <= 0.0 || self.has_landed(grip)) {
             self.end_landing();
         }
         let view = self.view();
-        let grip = match (&mut self.pointer.press, &mut self.landing) {
+        match (&mut self.pointer.press, &mut self.pointer.landing) {
             (Some(Press { gesture: Gesture::Grip(grip), at, .. }), _) => {
-                grip.aim(&view, self.pointer.at.unwrap_or(*at));
-                grip
+                grip.aim(&view, self.pointer.at.unwrap_or(*at))
             }
-            (_, Some((grip, time_left))) => {
-                *time_left -= dt;
-                grip
-            }
-            _ => return,
-        };
-        let outcome = self.document.body_mut().map_or(Ok(()), |(body, pose)| grip.drive(body, pose));
-        self.report(outcome);
+            (_, Some((_, time_left))) => *time_left -= dt,
+            _ => {}
+        }
     }
 
     fn has_landed(&self, grip: &Grip) -> bool {
@@ -301,19 +299,23 @@ impl Editor {
     }
 
     fn end_landing(&mut self) {
-        if let Some((grip, _)) = self.landing.take() {
-            self.end_drag(grip);
+        if let Some((grip, _)) = self.pointer.landing.take() {
+            self.end_drag(&grip, self.link_for(&grip).map(|(link, _)| link));
         }
     }
 
-    /// As [`Editor::let_go`], but a joint that was just dropped first gets to where it was dropped.
+    /// As [`Editor::let_go`], but a joint that was just dropped first gets to where it was dropped, or to the hand that it
+    /// was dropped on.
     pub(super) fn land(&mut self) {
         const STEP: f32 = 1.0 / 60.0;
-        while self.landing.is_some() && !self.document.playback().playing {
-            self.drive(STEP);
-            if self.landing.is_some() {
-                let outcome = self.document.step(STEP);
-                self.report(outcome);
+        let is_on_its_way = |editor: &Editor| editor.pointer.landing.is_some() || editor.document.reaching > 0.0;
+        while is_on_its_way(self) && !self.document.playback().playing {
+            self.aim_grip(STEP);
+            if is_on_its_way(self)
+                && let Err(error) = self.document.step(STEP, self.pointer.driving_grip(), None)
+            {
+                self.complain(error);
+                break;
             }
         }
         self.let_go();
@@ -323,7 +325,7 @@ impl Editor {
     pub(super) fn let_go(&mut self) {
         self.end_landing();
         if let Some(Press { gesture: Gesture::Grip(grip), .. }) = self.pointer.press.take() {
-            self.end_drag(grip);
+            self.end_drag(&grip, None);
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::f32::consts::PI;
 
-use glam::{Quat, Vec2, Vec3};
-use pose_keyframer::Handling;
-use spring_rig::{Ball, Drag, DriveError, Joint, Knob, Puppet, Transform};
+use glam::{Mat3, Quat, Vec2, Vec3};
+use spring_rig::{Ball, Joint, Rig, Transform};
+use world::{Action, Course, Goal};
 
 use super::body::Body;
 use super::camera::View;
@@ -47,7 +47,8 @@ pub enum Hold {
 
 /// The target is kept in screen terms, so it stays under the pointer whatever the camera and the window do.
 pub struct Pull {
-    drag: Drag,
+    /// Where the balls were when one was grabbed.
+    origins: Box<[Vec3; 24]>,
     /// From the pointer to the ball when it was grabbed, in points.
     offset: Vec2,
     depth: f32,
@@ -57,7 +58,6 @@ pub struct Pull {
 }
 
 pub struct Turn {
-    knob: Knob,
     /// Twist, flex and tilt in scene space, each pointing so that a positive angle follows the pointer.
     axes: [Vec3; 3],
     /// Radians about `axes`.
@@ -67,25 +67,18 @@ pub struct Turn {
 
 impl Grip {
     pub fn pull(grab: &Grab) -> Grip {
-        let mut drag = Drag::grab(&grab.body.rig, grab.pose, grab.ball);
-        if let Some(left) = grab.mirror.filter(|_| grab.ball.opposite() != grab.ball) {
-            drag = drag.mirrored(left.to_array());
-        }
-        let target = Vec3::from(drag.origin());
+        let origins = Box::new(grab.body.balls(grab.pose));
+        let target = origins[grab.ball as usize];
         let offset = grab.view.project(target).map_or(Vec2::ZERO, |at| at - grab.pointer);
         let (depth, knee) = (grab.view.depth(target), KneeLift::new(grab));
-        Grip::new(grab, grab.ball, Hold::Pull(Pull { drag, offset, depth, target, knee }))
+        Grip::new(grab, grab.ball, Hold::Pull(Pull { origins, offset, depth, target, knee }))
     }
 
     /// A tip turns the joint behind it.
     pub fn turn(grab: &Grab) -> Grip {
         let (rig, joint) = (&grab.body.rig, grab.ball.joint());
-        let mut knob = Knob::grab(rig, grab.pose, joint);
-        if let Some(left) = grab.mirror.filter(|_| joint.opposite() != joint) {
-            knob = knob.mirrored(left.to_array());
-        }
         let axes = follow_the_pointer(rig.joint_axes(grab.pose, joint).map(Vec3::from), grab.view);
-        Grip::new(grab, joint.ball(), Hold::Turn(Turn { knob, axes, angles: Vec3::ZERO, pointer: grab.pointer }))
+        Grip::new(grab, joint.ball(), Hold::Turn(Turn { axes, angles: Vec3::ZERO, pointer: grab.pointer }))
     }
 
     fn new(grab: &Grab, ball: Ball, hold: Hold) -> Grip {
@@ -102,35 +95,34 @@ impl Grip {
         std::iter::once(self.ball).chain(self.twin)
     }
 
-    /// Whether the ball is held by a pull, which overrules its pin.
-    pub fn pulls(&self, ball: Ball) -> bool {
-        matches!(self.hold, Hold::Pull(_)) && self.balls().any(|held| held == ball)
-    }
-
-    /// As [`Grip::pulls`], with the foot of a knee that is lifted.
-    pub fn holds(&self, ball: Ball) -> bool {
-        let Hold::Pull(pull) = &self.hold else { return false };
-        pull.drags(self.ball).any(|(held, ..)| held == ball || self.mirror.is_some() && held.opposite() == ball)
-    }
-
-    pub fn turns(&self, joint: Joint) -> bool {
-        matches!(self.hold, Hold::Turn(_)) && self.balls().any(|held| held.joint() == joint)
-    }
-
-    /// What it is doing, for a take. A take plays with nothing in its way, so a pull that is blocked is written down as
-    /// going no further than the balls have got.
-    pub fn handlings(&self, blocked_at: Option<[Vec3; 24]>) -> Vec<Handling> {
-        let mirror = self.mirror.map(Vec3::into);
+    /// What it is doing, in scene space. A pull goes no further than `blocked_at`, if the balls have been stopped there.
+    pub fn actions(&self, rig: &Rig, blocked_at: Option<[Vec3; 24]>) -> Vec<Action> {
+        // The other side is given apart, since an action mirrors only a body that faces forward.
+        let twin = |ball: Ball| self.mirror.filter(|_| ball.opposite() != ball);
         match &self.hold {
-            Hold::Pull(pull) => {
-                let handling = |(ball, drag, to): (Ball, Drag, Vec3)| Handling::Drag {
-                    ball,
-                    by: (blocked_at.map_or(to, |balls| balls[ball as usize]) - Vec3::from(drag.origin())).into(),
-                    mirror,
+            Hold::Pull(Pull { origins, target, knee, .. }) => {
+                let foot = knee.as_ref().and_then(|knee| Some((knee.foot, knee.ankle_target?)));
+                let both = |(ball, to): (Ball, Vec3)| {
+                    let reflected =
+                        |left| origins[ball.opposite() as usize] + (to - origins[ball as usize]).reflect(left);
+                    [(ball, to)].into_iter().chain(twin(ball).map(|left| (ball.opposite(), reflected(left))))
                 };
-                pull.drags(self.ball).map(handling).collect()
+                let pulls = [(self.ball, *target)].into_iter().chain(foot).flat_map(both);
+                pulls
+                    .map(|(ball, to)| Action::drag(ball, blocked_at.map_or(to, |at| at[ball as usize]).into()))
+                    .collect()
             }
-            Hold::Turn(turn) => vec![Handling::Turn { joint: self.ball.joint(), by: turn.rotation().into(), mirror }],
+            Hold::Turn(turn) => {
+                let (by, to_body) = (turn.rotation(), Mat3::from_cols_array_2d(&rig.axes()).transpose());
+                let by = if by.w < 0.0 { -by } else { by }.to_scaled_axis().map(f32::to_degrees);
+                // An axis is a pseudovector: a mirror reflects it and reverses it.
+                let other = twin(self.ball).map(|left| (self.ball.opposite(), -by.reflect(left)));
+                let turn = |(ball, by): (Ball, Vec3)| {
+                    let course = Course::At(Goal::Degrees((to_body * by).into()));
+                    Action::Turn { joint: ball.joint(), mirror: false, course }
+                };
+                [(self.ball, by)].into_iter().chain(other).map(turn).collect()
+            }
         }
     }
 
@@ -159,44 +151,6 @@ impl Grip {
             }
             Hold::Turn(turn) => turn.wind(Vec3::Z * notches * TURN_STEP),
         }
-    }
-
-    pub fn drive(&mut self, body: &mut Body, pose: &[Transform]) -> Result<(), DriveError> {
-        if let Hold::Pull(Pull { knee: Some(knee), .. }) = &mut self.hold {
-            knee.get_ready(&body.rig, pose, self.mirror);
-        }
-        self.steer(&mut body.puppet)
-    }
-
-    /// Gives any puppet of this character the present aim.
-    pub fn steer(&self, puppet: &mut Puppet) -> Result<(), DriveError> {
-        match &self.hold {
-            Hold::Pull(pull) => pull.drags(self.ball).try_for_each(|(_, drag, to)| drag.move_to(puppet, to.to_array())),
-            Hold::Turn(turn) => turn.knob.turn_by(puppet, turn.rotation().to_array()),
-        }
-    }
-
-    /// Lets go. A pinned ball is pinned anew where it has got to.
-    pub fn release(self, body: &mut Body, pose: &[Transform]) -> Result<(), DriveError> {
-        let pinned: Vec<Ball> = self.balls().filter(|&ball| body.is_pinned(ball)).collect();
-        match self.hold {
-            Hold::Pull(pull) => {
-                pull.drags(self.ball).for_each(|(_, drag, _)| drag.release(&mut body.puppet));
-                pinned.into_iter().try_for_each(|ball| body.pin(ball, pose))
-            }
-            Hold::Turn(turn) => {
-                turn.knob.release(&mut body.puppet);
-                Ok(())
-            }
-        }
-    }
-}
-
-impl Pull {
-    /// What is pulled, and where to: the ball, and the foot of a knee that is lifted.
-    fn drags(&self, ball: Ball) -> impl Iterator<Item = (Ball, Drag, Vec3)> {
-        let foot = self.knee.as_ref().and_then(|knee| Some((knee.foot, knee.ankle, knee.ankle_target?)));
-        std::iter::once((ball, self.drag, self.target)).chain(foot)
     }
 }
 

@@ -32,7 +32,7 @@ impl Editor {
             Some(recording) if recording.is_rolling => "Recording. Space stops".into(),
             Some(_) => format!("{GRAB_KEY}-drag a joint, pull a string or press Space to start recording"),
             None if self.is_acting() => return None,
-            None if self.progress.has_played || self.is_pressed() || self.landing.is_some() => return None,
+            None if self.progress.has_played || self.is_pressed() || self.pointer.landing.is_some() => return None,
             None if document.is_posed && is_paused => "Press K to key this pose".into(),
             None if keys == 0 && (self.progress.has_dragged || self.modifiers().grab) => return None,
             None if keys == 0 => format!("Hold {GRAB_KEY} and drag a hand"),
@@ -47,15 +47,20 @@ impl Editor {
         let camera = [hint("Drag", "orbit"), hint("Shift-drag", "pan"), hint("Scroll", "zoom"), hint("F", "frame")];
         let Some(body) = &self.document.body else { return camera.into() };
         let mirror = hint("M", if self.options.mirror { "stop mirroring" } else { "mirror" });
-        let pin = |ball| if body.is_pinned(ball) { "unpin" } else { "pin" };
+        let pin = |ball: Ball, otherwise| match body.is_pinned(ball) {
+            true => "unpin",
+            false if self.document.is_linked(ball.joint()) => "let go",
+            false => otherwise,
+        };
         let cancel = hint("Esc", "cancel");
 
         if let Some(grip) = self.grip() {
             let [twist, flex, tilt] = Turn::verbs(grip.ball.joint());
             return match grip.hold {
                 Hold::Pull(_) => {
-                    let pin = if body.is_pinned(grip.ball) { "unpin" } else { "pin it here" };
-                    vec![hint("Scroll or W / S", "further / nearer"), hint("P", pin), cancel]
+                    let link = self.hold_on_offer().map(|_| hint("Let go", "hold on"));
+                    let usual = [hint("Scroll or W / S", "further / nearer"), hint("P", pin(grip.ball, "pin it here"))];
+                    link.into_iter().chain(usual).chain([cancel]).collect()
                 }
                 Hold::Turn(_) => {
                     vec![hint("Left / right", twist), hint("Up / down", flex), hint("Scroll or W / S", tilt), cancel]
@@ -77,7 +82,7 @@ impl Editor {
             Some(ball) => vec![
                 hint("Drag", if body.is_pinned(ball) { "move the pin" } else { "pull" }),
                 hint("Shift-drag", "turn"),
-                hint("Double-click", pin(ball)),
+                hint("Double-click", pin(ball, "pin")),
                 hint("Right-click", "shove"),
                 mirror,
             ],
@@ -91,7 +96,7 @@ impl Editor {
                     hint("L", "keep what you pose")
                 };
                 let play = hint("Space", if self.document.playback().playing { "pause" } else { "play" });
-                let select = (!self.document.others().is_empty()).then(|| hint("Click", "select a character"));
+                let select = self.document.has_company().then(|| hint("Click", "select a character"));
                 let handle = hint("Hold Ctrl", "pull, turn, pin or shove a joint");
                 let calm = self.is_acting().then(|| hint("Esc", "stop acting"));
                 [handle, key, play].into_iter().chain(calm).chain(select).chain(camera).collect()

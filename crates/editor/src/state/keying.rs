@@ -2,11 +2,9 @@
 
 use std::mem::Discriminant;
 
-use pose_keyframer::Error;
-use pose_keyframer::{Edit, Key};
-use spring_rig::Transform;
+use humanoid::Pose;
+use pose_keyframer::{Edit, Error, Key};
 
-use super::body::Body;
 use super::document::{Document, Selection};
 use super::playhead::Playback;
 use super::{Actor, Command, Editor, Motion};
@@ -21,55 +19,57 @@ pub(super) struct Slide {
 }
 
 impl Document {
-    /// Keys what is shown, and makes that the pose under the puppet. The slump and the lean are then in the pose, so the
-    /// tone comes back and the wind drops.
-    pub(super) fn key(&mut self) -> Result<(), Error> {
-        let (frame, pins) = (self.frame(), self.pinned());
-        let (Some(work), Some(body)) = (&mut self.work, &self.body) else { return Ok(()) };
-        // A key is made net of the trail that follow-through will add. A new key's trail is not the one shown now.
-        if work.project().key_at(frame).is_none() {
-            work.suppose(Edit::FollowThrough(0.0))?;
+    /// Keys what is shown of these characters, and makes that their base pose. The slump and the lean are then in the
+    /// pose, so the tone comes back and the wind drops.
+    pub(super) fn key(&mut self, roles: &[usize]) -> Result<(), Error> {
+        // All are made before any is put in, since one's key changes the takes that it shares.
+        let keys: Vec<Option<Key>> = roles.iter().map(|&role| self.key_of(role)).collect::<Result<_, _>>()?;
+        for (&role, key) in roles.iter().zip(keys) {
+            key.into_iter().try_for_each(|key| self.edit_part(role, Edit::Key(key)))?;
+            self.members[role].becalm();
         }
-        let key = work.animation().key(frame, &self.pose, &self.weights, &pins, body.settings().plant_feet);
-        work.resume()?;
-        self.selection = Selection::of_keys(work.apply(Edit::Key(key))?);
-        self.body.iter_mut().for_each(Body::reset);
-        self.show_unchanged(self.playback.time);
+        roles.iter().for_each(|&role| self.show_unchanged(role));
+        self.find_ghosts();
         Ok(())
     }
 
-    /// Whether a character has been posed that has neither key nor take. That pose is all the work on it.
-    pub(super) fn has_lone_pose(&self) -> bool {
-        self.cast().any(|member| member.is_posed && !member.is_animated())
-    }
-
-    /// The key that saving would make of this character's lone pose.
-    pub(super) fn lone_key(&self) -> Option<Key> {
-        let (work, body) =
-            self.work.as_ref().zip(self.body.as_ref()).filter(|_| self.is_posed && !self.is_animated())?;
-        Some(work.animation().key(self.frame(), &self.pose, &self.weights, &self.pinned(), body.settings().plant_feet))
-    }
-
-    /// A take is played over the project, so the pose that it starts from has to be in it.
-    pub(super) fn key_for_take(&mut self) -> Result<(), Error> {
-        let is_blank = self.work.as_ref().is_some_and(|work| !work.is_animated() && work.project().base().is_none());
-        if is_blank || self.is_posed && !self.playback.playing { self.key() } else { Ok(()) }
-    }
-
-    /// Keys those of the other characters that have been posed and that `is_due`.
-    pub(super) fn key_others(&mut self, is_due: fn(&Document) -> bool) -> Result<(), Error> {
-        self.others.iter_mut().filter(|other| other.is_posed && is_due(other)).try_for_each(Document::key)
-    }
-
-    /// Moves the playhead, and keeps the pose that is shown.
-    fn show_unchanged(&mut self, time: f64) {
-        let (pose, weights) = (self.pose.clone(), self.weights.clone());
-        self.show(Playback::paused_at(time));
-        self.base.clone_from(&pose);
-        (self.pose, self.weights) = (pose, weights);
-        if let Some((body, pose)) = self.body_mut() {
-            body.move_pins(pose);
+    pub(super) fn key_of(&self, role: usize) -> Result<Option<Key>, Error> {
+        let (frame, member) = (self.frame(), &self.members[role]);
+        let (Some(work), Some(body)) = (&self.work, &member.body) else { return Ok(None) };
+        // A key is made net of the trail that follow-through will add. A new key's trail is not the one shown now.
+        let is_new = work.parts()[role].key_at(frame).is_none() && work.animates(role);
+        if is_new {
+            work.suppose(role, Edit::FollowThrough(0.0))?;
         }
+        let key = work.animation().key(role, frame, &member.pose, &body.holds, body.settings.plant_feet);
+        if is_new { work.resume().map(|()| Some(key)) } else { Ok(Some(key)) }
+    }
+
+    /// The characters that have been posed, and the selected one too if it is `included`.
+    pub(super) fn posed(&self, included: bool) -> Vec<usize> {
+        let is_due = |&role: &usize| self.members[role].is_posed || included && role == self.number();
+        (0..self.members.len()).filter(is_due).collect()
+    }
+
+    /// Those that have been posed, and have neither key nor take. That pose is all the work on them.
+    pub(super) fn lone_poses(&self) -> Vec<usize> {
+        self.posed(false).into_iter().filter(|&role| self.work.iter().all(|work| !work.animates(role))).collect()
+    }
+
+    /// A take is played over the project, so the poses that it starts from have to be in it.
+    pub(super) fn key_for_take(&mut self) -> Result<(), Error> {
+        let is_blank = self.work.as_ref().is_some_and(|work| !work.moves(work.selected));
+        let is_due = |role: &usize| !self.playback.playing || is_blank && *role == self.number();
+        self.key(&self.posed(is_blank).into_iter().filter(is_due).collect::<Vec<_>>())
+    }
+
+    /// Takes on what is keyed at the playhead, but keeps the pose that is shown.
+    fn show_unchanged(&mut self, role: usize) {
+        let pose = self.members[role].pose.clone();
+        self.show_member(role);
+        let member = &mut self.members[role];
+        member.body.iter_mut().for_each(|body| body.move_holds(&pose.bones, |_| true));
+        (member.base, member.pose) = (pose.clone(), pose);
     }
 
     fn move_on(&mut self) {
@@ -78,47 +78,47 @@ impl Document {
         let next_key = project.keys().iter().map(|key| key.frame()).find(|&key| key > now);
         let clip_end = project.base().map(|_| work.last_frame()).filter(|&end| end > now);
         let next = next_key.into_iter().chain(clip_end).fold(now + project.frame_at(KEY_STEP).max(1), u32::min);
-        if work.end_of_keys() == Some(now) {
-            self.show_unchanged(project.time_of(next));
-        } else {
-            self.show(Playback::paused_at(project.time_of(next)));
+        let ends_here = |(role, _): &(usize, _)| work.end_of_keys(*role) == Some(now);
+        let kept: Vec<_> = self.cast().map(|member| member.pose.clone()).enumerate().filter(ends_here).collect();
+        self.show(Playback::paused_at(project.time_of(next)));
+        for (role, pose) in kept {
+            self.members[role].pose = pose;
+            self.show_unchanged(role);
         }
     }
 
+    /// Of the selected character.
     pub(super) fn edit(&mut self, edit: Edit) -> Result<(), Error> {
+        self.edit_part(self.number(), edit)
+    }
+
+    pub(super) fn edit_part(&mut self, role: usize, edit: Edit) -> Result<(), Error> {
         let Some(work) = &mut self.work else { return Ok(()) };
-        let placed = work.apply(edit)?;
+        let placed = work.apply(role, edit)?;
         let project = work.project();
         self.selection = match &self.selection {
-            _ if !placed.is_empty() => Selection::of_keys(placed),
+            _ if role == work.selected && !placed.is_empty() => Selection::of_keys(placed),
             kept if kept.take().is_some_and(|take| take < project.takes().len()) => kept.clone(),
             other => {
                 Selection::of_keys(other.keys().iter().copied().filter(|&key| project.key_at(key).is_some()).collect())
             }
         };
-        self.keep_time();
+        self.share();
         Ok(())
     }
 
     /// Stretches the keys of every character about the first of them all, so that they stay in step.
     fn stretch_cast(&mut self, factor: f64) -> Result<(), Error> {
-        let frames = |member: &Document| -> Vec<u32> {
-            member.project().into_iter().flat_map(|project| project.keys()).map(|key| key.frame()).collect()
+        let frames = |document: &Document, role: usize| -> Vec<u32> {
+            document.work.iter().flat_map(|work| work.parts()[role].keys()).map(|key| key.frame()).collect()
         };
-        let start = self.cast().flat_map(frames).min().unwrap_or(0);
-        let stretch = |member: &mut Document| {
-            let keys = frames(member);
+        let start = (0..self.members.len()).flat_map(|role| frames(self, role)).min().unwrap_or(0);
+        for role in 0..self.members.len() {
+            let keys = frames(self, role);
             let by = (f64::from(keys.first().map_or(0, |first| first - start)) * (factor - 1.0)).round() as i64;
-            member.edit(Edit::Retime { keys, factor })?;
-            member.edit(Edit::Move { keys: frames(member), by })
-        };
-        for other in &mut self.others {
-            stretch(other)?;
-            if !other.is_posed && other.is_animated() {
-                other.show(other.playback);
-            }
+            self.edit_part(role, Edit::Retime { keys, factor })?;
+            self.edit_part(role, Edit::Move { keys: frames(self, role), by })?;
         }
-        stretch(self)?;
         let length = self.project().and_then(|project| project.length());
         self.edit(Edit::Length(length.map(|length| (f64::from(length) * factor).round() as u32)))
     }
@@ -137,11 +137,10 @@ impl Editor {
             self.motion = Motion::Stirred;
         }
         if self.motion == Motion::Stirred {
-            let outcome = self.document.step(f32::EPSILON);
+            let outcome = self.document.step(f32::EPSILON, None, None);
             self.report(outcome);
         }
-        if self.attempt(|document| document.key_others(|_| true).and_then(|()| document.key())) {
-            self.document.keep_time();
+        if self.attempt(|document| document.key(&document.posed(true))) {
             self.document.move_on();
             self.motion = self.stillest();
             self.follow(f32::INFINITY);
@@ -152,21 +151,28 @@ impl Editor {
     }
 
     /// Shows this pose, to be posed further and keyed.
-    pub(super) fn pose_as(&mut self, pose: Vec<Transform>, weights: Option<Vec<Vec<f32>>>) {
+    pub(super) fn pose_as(&mut self, pose: Pose) {
         self.stand_still();
         self.begin_edit(true);
-        let outcome = self.document.take_pose(pose);
-        self.report(outcome);
-        weights.into_iter().for_each(|weights| self.document.weights = weights);
+        self.document.take_pose(pose);
         self.note_posing();
     }
 
     /// Comes after the body or the face has been changed, within the same undo step.
     pub(super) fn note_posing(&mut self) {
-        let is_playing = self.document.playback.playing;
-        self.document.is_posed |= self.recording.is_none();
-        if self.options.auto_key && !is_playing && self.recording.is_none() {
-            let outcome = self.document.key();
+        if self.recording.is_some() {
+            return;
+        }
+        // Those that hold hands have been pulled along.
+        let (selected, document) = (self.document.number(), &mut self.document);
+        let pairs = document.links().filter_map(|(near, far)| Some([near.0, far?.0]));
+        let moved: Vec<usize> = pairs.filter(|pair| pair.contains(&selected)).flatten().chain([selected]).collect();
+        moved.into_iter().for_each(|role| document.members[role].is_posed = true);
+        if self.options.auto_key && !document.playback.playing {
+            if document.reaching > 0.0 {
+                self.land();
+            }
+            let outcome = self.document.key(&self.document.posed(true));
             self.report(outcome);
             self.is_behind = true;
         }
@@ -187,7 +193,7 @@ impl Editor {
         let is_made = outcome.is_ok();
         if !is_made {
             self.restore(before);
-        } else if before.whole() != self.document.whole() || before.is_posed != self.document.is_posed {
+        } else if before.whole() != self.document.whole() || before.posed(false) != self.document.posed(false) {
             self.record(before);
         }
         self.report(outcome);

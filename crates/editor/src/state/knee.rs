@@ -1,7 +1,7 @@
 //! Lifting a knee. The solver keeps a foot planted until it is pulled, so the foot is pulled along.
 
 use glam::Vec3;
-use spring_rig::{Ball, Drag, Rig, Transform};
+use spring_rig::Ball;
 
 use super::camera::View;
 use super::grip::Grab;
@@ -14,10 +14,8 @@ const TAKE_OFF: f32 = 0.15;
 pub struct KneeLift {
     /// The ankle's ball.
     pub foot: Ball,
-    pub ankle: Drag,
     /// Where the ankle is pulled to, once the knee has risen.
     pub ankle_target: Option<Vec3>,
-    is_pulled: bool,
     /// Where these were when the knee was grabbed.
     planted: Vec3,
     hip: Vec3,
@@ -42,9 +40,7 @@ impl KneeLift {
         let (balls, up) = (body.balls(grab.pose), Vec3::from(body.rig.axes()[1]));
         Some(KneeLift {
             foot,
-            ankle: take(&body.rig, grab.pose, foot, grab.mirror),
             ankle_target: None,
-            is_pulled: false,
             planted: balls[foot as usize],
             hip: balls[hip as usize],
             knee: balls[grab.ball as usize],
@@ -65,13 +61,6 @@ impl KneeLift {
         target
     }
 
-    /// Comes before each step. A take's replay measures a pull from where it began, so the ankle is grabbed only then.
-    pub fn get_ready(&mut self, rig: &Rig, pose: &[Transform], mirror: Option<Vec3>) {
-        if !self.is_pulled {
-            (self.ankle, self.is_pulled) = (take(rig, pose, self.foot, mirror), self.ankle_target.is_some());
-        }
-    }
-
     /// A knee that rises comes forward. Seen from the front that is depth, which the pointer cannot give.
     fn on_the_thighs_arc(&self, view: &View, pointed: Vec3) -> Vec3 {
         let (sight, thigh) = ((pointed - view.eye).normalize(), self.knee - self.hip);
@@ -82,9 +71,4 @@ impl KneeLift {
         let facing = (2.0 * self.forward.dot(sight).abs() - 0.4).clamp(0.0, 1.0);
         pointed.lerp(nearest + sight * side * half_chord, facing)
     }
-}
-
-fn take(rig: &Rig, pose: &[Transform], ball: Ball, mirror: Option<Vec3>) -> Drag {
-    let drag = Drag::grab(rig, pose, ball);
-    mirror.map_or(drag, |left| drag.mirrored(left.to_array()))
 }

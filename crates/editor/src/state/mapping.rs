@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use pose_keyframer::Edit;
 use spring_rig::{BoneMap, Joint};
 
-use super::Editor;
 use super::camera::Orbit;
 use super::document::Document;
 use super::model::Misfit;
+use super::{Editor, Member, opener};
 
 impl Editor {
     /// The map as the user has left it, which may not yet make a body.
@@ -59,17 +60,14 @@ impl Editor {
             Ok(model) => model,
             Err(misfit) => return self.document.draft_map = Some(misfit),
         };
-        let (Some(work), Ok(character)) = (&self.document.work, model.humanoid()) else {
-            self.document = Document::new(model);
+        let (true, Ok(character)) = (self.document.work.is_some(), model.humanoid()) else {
+            self.document = Document::new(model, &opener(&*self.host));
             return self.camera = Orbit::framing(&self.document.framing());
         };
-        match work.remapped(character) {
-            Ok(work) => {
-                let (playback, number) = (self.document.playback(), self.document.number);
-                let others = std::mem::take(&mut self.document.others);
-                self.document = Document { others, number, ..Document::with_work(model, Some(work)) };
-                self.document.keep_time();
-                self.document.show(playback);
+        match self.document.edit(Edit::Map(character.clone())) {
+            Ok(()) => {
+                *self.document = Member::new(model);
+                self.document.show(self.document.playback());
             }
             Err(error) => self.complain(error),
         }

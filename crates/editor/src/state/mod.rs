@@ -7,14 +7,16 @@ mod body;
 mod camera;
 mod cast;
 mod command;
-mod contacts;
 mod document;
 mod gesture;
 mod grip;
+mod handling;
 mod hints;
 mod keying;
 mod knee;
+mod linking;
 mod mapping;
+mod member;
 mod model;
 mod opening;
 pub mod picking;
@@ -33,9 +35,11 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use glam::Vec2;
-use pose_keyframer::{BaseClip, History, Key};
+use pose_keyframer::{BaseClip, History, Key, Opener};
+use spring_rig::Ball;
+use world::Action;
 
-pub use acting::{Act, Actor, Marker, Object, Shelf, Source, is_setting};
+pub use acting::{Act, Actor, Marker, Object, Shelf, Source};
 pub use body::{LIMBS, Settings};
 pub use camera::{Framing, Orbit, View, Viewpoint};
 pub use cast::carried;
@@ -44,6 +48,7 @@ pub use document::{Document, Selection};
 pub use gesture::{Button, Gesture, Input, Modifiers, POKE, ZOOM_STEP};
 pub use grip::{Grip, Hold, Turn};
 pub use hints::{GRAB_KEY, Hint, label};
+pub use member::Member;
 pub use model::{MANNEQUIN, Model, file_name, one_line};
 pub use playhead::Playback;
 pub use pose_folder::PoseFolder;
@@ -76,8 +81,6 @@ pub struct Editor {
     /// Of the scene on screen, in points.
     size: Vec2,
     pointer: Pointer,
-    /// A grip that has been released, and the seconds left for the body to catch up with it.
-    landing: Option<(Grip, f32)>,
     /// The document before the drag in progress, and whether that drag is an undo step.
     before_drag: Option<(Document, bool)>,
     slide: Option<Slide>,
@@ -145,7 +148,7 @@ enum Motion {
 
 impl Editor {
     pub fn new(host: Arc<dyn Host>, model: Model) -> Editor {
-        let (document, mut troupe) = (Document::opening(model), Troupe::default());
+        let (document, mut troupe) = (Document::opening(model, &opener(&*host)), Troupe::default());
         troupe.cast(&document);
         Editor {
             host,
@@ -156,7 +159,6 @@ impl Editor {
             notice: None,
             size: Vec2::ONE,
             pointer: Pointer::default(),
-            landing: None,
             before_drag: None,
             slide: None,
             motion: Motion::Stirred,
@@ -181,8 +183,8 @@ impl Editor {
         self.is_unkept |= self.body_is_moving() || self.recording.is_some() || self.reduction.is_some();
         self.collect_reduction();
         self.unkept += dt;
-        self.document.keep_time();
-        self.is_behind = self.is_behind && self.works().any(|work| work.animation().work_ahead(WORK_AHEAD));
+        self.is_behind =
+            self.is_behind && self.document.work.iter().any(|work| work.animation().work_ahead(WORK_AHEAD));
         let dt = dt.min(LONGEST_STEP);
         self.troupe.cast(&self.document);
         self.attend(dt);
@@ -197,8 +199,9 @@ impl Editor {
 
     fn step(&mut self, dt: f32) {
         self.play(dt);
-        self.drive(dt);
-        let outcome = self.lead(dt).and_then(|()| self.document.step(dt));
+        self.aim_grip(dt);
+        let recorder = self.recording.as_mut().map(|recording| &mut recording.recorder);
+        let outcome = self.document.step(dt, self.pointer.driving_grip(), recorder);
         self.motion = if outcome.is_err() || self.has_gone_still(dt) { Motion::Held } else { Motion::Free };
         self.report(outcome);
     }
@@ -220,18 +223,24 @@ impl Editor {
             self.stillness = Stillness::default();
         }
         let Some(first) = &self.document.first().body else { return false };
-        let is_down = self.document.bodies().any(|body| body.puppet.is_down());
-        self.stillness.watch(self.document.world_balls(Document::pose).as_flattened(), first.rig.height(), is_down, dt)
+        let is_down = self.document.world.stage().actors().any(|actor| actor.puppet().is_down());
+        self.stillness.watch(self.document.world_balls(Member::pose).as_flattened(), first.rig.height(), is_down, dt)
     }
 
-    /// Of the whole cast.
-    fn works(&self) -> impl Iterator<Item = &Work> {
-        self.document.cast().flat_map(|member| &member.work)
-    }
-
-    /// How the body rests once a frame has been shown exactly. In wind, or with less tone, it does not.
+    /// How the bodies rest once a frame has been shown exactly. In wind, or with less tone, they do not, and one that is
+    /// posed over a bare clip has yet to follow that.
     fn stillest(&self) -> Motion {
-        if self.document.bodies().any(|body| body.settings().is_weathered()) { Motion::Stirred } else { Motion::Held }
+        let (document, is_weathered) = (&self.document, |body: &body::Body| body.settings.is_weathered());
+        let rides = |(role, member): (usize, &Member)| {
+            member.is_posed
+                && role != document.number()
+                && document.work.iter().any(|it| it.moves(role) && !it.animates(role))
+        };
+        if document.bodies().any(is_weathered) || document.cast().enumerate().any(rides) {
+            Motion::Stirred
+        } else {
+            Motion::Held
+        }
     }
 
     /// Whether [`Editor::advance`] would change anything. While not, the window sleeps.
@@ -241,6 +250,7 @@ impl Editor {
 
     fn body_is_moving(&self) -> bool {
         match self.motion {
+            _ if self.recording.is_some() => self.is_rolling(),
             Motion::Stirred => true,
             Motion::Free => self.before_drag.is_some() || !self.document.is_at_rest(),
             Motion::Held => false,
@@ -306,24 +316,31 @@ impl Editor {
     }
 
     fn begin_drag(&mut self, grip: &Grip) {
-        let moves_pin = self.document.body.as_ref().is_some_and(|body| grip.balls().any(|ball| body.is_pinned(ball)));
-        // In live mode a drag leaves nothing behind to undo, unless it moves a pin.
-        self.before_drag = Some((self.document.clone(), moves_pin || self.document.keeps_pose()));
-        if let Some((body, pose)) = self.document.body_mut() {
-            (body.is_gripped, body.taken_in) = (true, Some(pose.into()));
-        }
+        let is_held = |ball: Ball| {
+            self.document.is_linked(ball.joint()) || self.document.body.iter().any(|it| it.is_pinned(ball))
+        };
+        // In live mode a drag leaves nothing behind to undo, unless it moves a pin or ends a link.
+        self.before_drag = Some((self.document.clone(), self.document.keeps_pose() || grip.balls().any(is_held)));
+        // A hand that is pulled lets go of a prop, and takes another's hand along.
+        let is_pulled =
+            |ball: Ball| matches!(grip.hold, Hold::Pull(_)) && grip.balls().any(|it| it.joint() == ball.joint());
+        self.document.unlink(|ball, is_to_a_prop| is_to_a_prop && is_pulled(ball));
         self.motion = Motion::Stirred;
         self.progress.has_dragged = true;
         self.notice.take_if(|notice| notice.is_fleeting);
         self.start_rolling();
     }
 
-    fn end_drag(&mut self, grip: Grip) {
-        let outcome = self.document.body_mut().map_or(Ok(()), |(body, pose)| grip.release(body, pose));
-        self.document.body.iter_mut().for_each(|body| body.is_gripped = false);
-        self.report(outcome);
+    /// A pinned ball is pinned anew where it has got to.
+    fn end_drag(&mut self, grip: &Grip, link: Option<Action>) {
+        self.document.is_slipping = self.document.keeps_pose();
+        if let (Member { body: Some(body), pose, .. }, Hold::Pull(_)) = (&mut *self.document, &grip.hold) {
+            body.move_holds(&pose.bones, |ball| grip.balls().any(|held| held == ball));
+        }
+        let before = self.before_drag.take().filter(|(_, is_undo_step)| *is_undo_step || link.is_some());
+        link.into_iter().for_each(|link| self.document.link(link));
         self.motion = Motion::Stirred;
-        if let Some((before, true)) = self.before_drag.take() {
+        if let Some((before, _)) = before {
             self.record(before);
             self.note_posing();
         }
@@ -346,11 +363,16 @@ impl Editor {
 
     /// Comes after the document has been swapped for another.
     fn resume(&mut self) {
-        let outcome = self.works().try_for_each(Work::resume);
+        let outcome = self.document.work.iter().try_for_each(Work::resume);
         self.report(outcome);
         let is_still = self.document.keeps_pose() && !self.document.playback().playing;
         self.motion = if is_still { self.stillest() } else { Motion::Stirred };
-        let has_takes = self.works().any(Work::has_playing_takes);
-        (self.slide, self.is_behind) = (None, has_takes);
+        (self.slide, self.is_behind) = (None, self.document.work.iter().any(Work::has_any_take));
     }
+}
+
+/// Reads models and clips through the host.
+pub fn opener(host: &dyn Host) -> Opener {
+    let storage = host.storage();
+    Arc::new(move |file| storage.open_scene(file))
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use humanoid::Pose;
 use rig_io::Format;
 use rig_io::{Character, Error, Scene};
 use spring_rig::{BoneMap, Rig, Transform};
@@ -17,7 +18,8 @@ pub struct Model {
     scene: Arc<Scene>,
     humanoid: Result<Character, Misfit>,
     outline: Vec<(usize, usize)>,
-    pub(super) still_pose: Vec<Transform>,
+    /// With no clip and no key: standing, even if the file rests lying down. The mannequin stands at ease.
+    pub(super) still_pose: Pose,
 }
 
 /// A bone map that makes no body.
@@ -34,7 +36,7 @@ impl Model {
         match Character::new(scene.clone(), None) {
             Ok(character) => Ok(Model::of(character)),
             Err(Error::NotHumanoid { cause, guess, .. }) => {
-                let (outline, still_pose) = (outline(&scene), scene.skeleton.rest_pose());
+                let (outline, still_pose) = (outline(&scene), scene.rest_pose());
                 Ok(Model { scene, humanoid: Err(Misfit { map: guess, cause }), outline, still_pose })
             }
             Err(error) => Err(error),
@@ -42,9 +44,9 @@ impl Model {
     }
 
     pub fn of(character: Character) -> Model {
-        let (scene, mut still_pose) = (character.scene().clone(), character.still_pose().bones);
+        let (scene, mut still_pose) = (character.scene().clone(), character.still_pose());
         if scene.file == Path::new(MANNEQUIN) {
-            scene.clips[0].sample(0.0, &mut still_pose);
+            scene.clips[0].sample(0.0, &mut still_pose.bones);
         }
         Model { outline: outline(&scene), scene, humanoid: Ok(character), still_pose }
     }
@@ -94,9 +96,8 @@ impl Model {
         }
     }
 
-    /// The pose with no clip and no key: standing, even if the file rests lying down. The mannequin stands at ease.
     pub fn still_pose(&self) -> &[Transform] {
-        &self.still_pose
+        &self.still_pose.bones
     }
 
     /// Whether the file is there for its motion.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use pose_keyframer::Project;
-use pose_keyframer::{BaseClip, Edit};
+use pose_keyframer::{BaseClip, Edit, Opener};
 use rig_io::Character;
 use spring_rig::Mode;
 
@@ -15,7 +15,7 @@ use super::document::Document;
 use super::model::{MANNEQUIN, Model};
 use super::saving::{Next, Question};
 use super::work::{Home, Work};
-use super::{Editor, History, Notice};
+use super::{Editor, History, Notice, opener};
 use crate::host::{Host, Storage};
 
 /// A project that has been read, and whose model has not yet.
@@ -93,12 +93,15 @@ impl Editor {
     }
 
     pub(super) fn open_model(&mut self, model: Model, clips: Vec<Model>) {
-        self.leave_for(Next::Show(Box::new(Document::opening(model)), Company { clips, ..Company::default() }));
+        self.leave_for(Next::Show(
+            Box::new(Document::opening(model, &opener(&*self.host))),
+            Company { clips, ..Company::default() },
+        ));
     }
 
     /// Starts an empty project on the same character.
     pub(super) fn start_anew(&mut self) {
-        let document = Document::new(Model::clone(&self.document.model));
+        let document = Document::new(Model::clone(&self.document.model), &opener(&*self.host));
         self.leave_for(Next::Show(Box::new(document), Company::default()));
     }
 
@@ -111,18 +114,11 @@ impl Editor {
             self.question = Some(Question::Missing(file, Box::new(opening)));
             return Ok(());
         }
-        let mut parts = opening.project.parts();
-        let character = opening.company.first.clone().map_or_else(|| opening.project.character(), Ok)?;
-        let work = Work::new(parts.remove(0), &character, opening.home)?;
-        let other = |part: Project| {
-            let character = part.character()?;
-            let work = work.beside(part, &character)?;
-            Ok(Document::with_work(Model::of(character), Some(work)))
-        };
-        let others = parts.into_iter().map(other).collect::<Result<Vec<_>>>()?;
-        let mut document = Document::with_work(Model::of(character), Some(work));
-        document.join(others);
-        document.show(document.playback());
+        let (open, mut first) = (opener(&*self.host), opening.company.first.clone());
+        let character = |part: &Project| first.take().map_or_else(|| part.character_by(&open), Ok);
+        let cast: Vec<Character> = opening.project.parts().iter().map(character).collect::<Result<_, _>>()?;
+        let models = cast.iter().cloned().map(Model::of).collect();
+        let document = Document::with_work(models, Some(Work::new(opening.project, cast, opening.home, &open)?));
         self.leave_for(Next::Show(Box::new(document), opening.company));
         Ok(())
     }
@@ -133,7 +129,7 @@ impl Editor {
         let edit = found.map_or(Edit::Forgo(file.clone()), |to| Edit::Relink { from: file.clone(), to });
         let outcome = project.apply(edit).and_then(|_| {
             let mut recast = project.parts().into_iter().zip(opening.project.models()).filter(|(_, was)| *was == file);
-            recast.try_for_each(|(part, _)| part.character().map(drop))
+            recast.try_for_each(|(part, _)| part.character_by(&opener(&*self.host)).map(drop))
         });
         if outcome.is_err() {
             self.question = Some(Question::Missing(file, Box::new(opening)));
@@ -155,7 +151,7 @@ impl Editor {
         self.options.bone_map |= self.document.body.is_none();
         (self.notice, self.motion) = (None, super::Motion::Stirred);
         self.progress.has_played |= self.document.is_animated();
-        let warnings: Vec<String> = self.works().flat_map(|work| work.animation().warnings()).collect();
+        let warnings: Vec<String> = self.document.work.iter().flat_map(|work| work.animation().warnings()).collect();
         if !warnings.is_empty() {
             self.inform(warnings.join("\n"));
         }
@@ -192,13 +188,11 @@ impl Editor {
 
 impl Document {
     /// Motion capture opens playing, and springs back when it is let go. Any other character stands still.
-    pub(super) fn opening(model: Model) -> Document {
-        let mut document = Document::new(model);
+    pub(super) fn opening(model: Model, open: &Opener) -> Document {
+        let mut document = Document::new(model, open);
         let clip = BaseClip::own(document.model.scene(), 0);
-        if let (Some(work), Some(body), true) = (&mut document.work, &mut document.body, document.model.is_capture())
-            && work.apply(Edit::Base(Some(clip))).is_ok()
-            && body.configure(Settings::new(Mode::Live)).is_ok()
-        {
+        if document.model.is_capture() && document.work.is_some() && document.edit(Edit::Base(Some(clip))).is_ok() {
+            document.body.iter_mut().for_each(|body| body.settings = Settings::new(Mode::Live));
             document.show(super::Playback { time: 0.0, playing: true });
         }
         document

@@ -1,12 +1,9 @@
-//! Where a document's playhead is, and so which pose lies under the puppet.
+//! Where a document's playhead is, and so which pose lies under each character.
 
 use std::sync::Arc;
 
-use spring_rig::{Ball, Transform};
-
-use super::body::Body;
+use super::body::partner;
 use super::document::Document;
-use super::work::Work;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Playback {
@@ -27,43 +24,86 @@ impl Document {
         self.project().map_or(0, |project| project.frame_at(self.playback.time))
     }
 
-    /// Whether the playhead lies where the next key would be added to a run of keys. There is nothing to see there.
-    pub fn is_past_keys(&self) -> bool {
-        self.work.as_ref().and_then(Work::end_of_keys).is_some_and(|end| self.frame() > end)
+    /// Whether moving the playhead there would take back what has been posed of one character. Past a run of keys, where
+    /// the next would be added, all frames are alike.
+    pub(super) fn would_lose_pose(&self, role: usize, to: Playback) -> bool {
+        let Some(work) = self.work.as_ref().filter(|work| work.animates(role)) else { return false };
+        let (from, frame) = (self.frame(), work.project().frame_at(to.time));
+        let stays = frame == from || work.end_of_keys(role).is_some_and(|end| from.min(frame) > end);
+        self.members[role].is_posed && !self.playback.playing && (to.playing || !stays)
     }
 
     /// As [`Document::show`], and with full tone and the pose that the model opened in.
-    pub(super) fn restart(&mut self, playback: Playback) {
-        (self.base, self.weights) = (self.model.still_pose().to_vec(), self.model.scene().rest_weights());
-        self.body.iter_mut().for_each(Body::reset);
-        self.show(playback);
+    pub(super) fn restart(&mut self, to: Playback) {
+        let selected = self.number();
+        self.restart_member(selected);
+        self.show(to);
     }
 
-    /// Shows a frame with nothing posed over it. Paused, it has the pins of the key before, ready to be keyed again.
-    pub(super) fn show(&mut self, playback: Playback) {
-        self.seek(playback);
-        self.set_pose(self.base.clone());
+    pub(super) fn restart_member(&mut self, role: usize) {
+        let member = &mut self.members[role];
+        member.base = member.model.still_pose.clone();
+        member.becalm();
+    }
+
+    /// Shows a frame, with nothing posed over the selected character.
+    pub(super) fn show(&mut self, to: Playback) {
         self.is_posed = false;
-        let frame = self.frame();
-        let (Some(work), Some(body), false) = (&self.work, &mut self.body, self.playback.playing) else { return };
-        let keys = work.project().keys();
-        if let Some(key) = keys[..keys.partition_point(|key| key.frame() <= frame)].last() {
-            body.hold_as_keyed(key, key.frame() == frame, &self.pose);
+        self.go(to, true);
+    }
+
+    /// Changes the selected character's base pose, and leaves its body to follow at the next step.
+    pub(super) fn seek(&mut self, to: Playback) {
+        self.go(to, false);
+    }
+
+    /// What has been posed of another character stays on its frame or, over a bare clip, rides along.
+    fn go(&mut self, to: Playback, shows_selected: bool) {
+        let lost: Vec<bool> = (0..self.members.len()).map(|role| self.would_lose_pose(role, to)).collect();
+        let plays_on = self.playback.playing && to.playing;
+        self.move_playhead(to);
+        for (role, is_lost) in lost.into_iter().enumerate() {
+            let (is_posed, is_animated) = (self.members[role].is_posed, self.work.iter().any(|it| it.animates(role)));
+            let is_selected = role == self.number();
+            let shows = if is_selected { shows_selected } else { is_lost || !is_posed && !plays_on };
+            if shows {
+                self.show_member(role);
+            } else if is_selected || plays_on || !is_animated {
+                self.sample(role);
+            }
         }
     }
 
-    /// Changes the base pose, and leaves the body to follow at its next step.
-    pub(super) fn seek(&mut self, playback: Playback) {
-        let Some(work) = &self.work else { return };
-        let (project, frame) = (work.project(), work.project().frame_at(playback.time));
-        self.playback = if playback.playing { playback } else { Playback::paused_at(project.time_of(frame)) };
-        if work.is_animated() || project.base().is_some() {
-            // The next pose is made from the last key's, and not from wherever the loop has come round to.
-            let is_beyond = !playback.playing && project.is_looping() && frame >= work.last_frame();
-            let time = work.end_of_keys().filter(|_| is_beyond).map_or(self.playback.time, |end| project.time_of(end));
-            work.animation().sample_timeline(time, &mut self.base, &mut self.weights);
-        }
+    /// Leaves every pose as it is.
+    pub(super) fn move_playhead(&mut self, to: Playback) {
+        let Some(project) = self.project() else { return };
+        self.playback = if to.playing { to } else { Playback::paused_at(project.time_of(project.frame_at(to.time))) };
         self.find_ghosts();
+    }
+
+    /// With nothing posed over it. Paused, it has the pins and links of the key before, ready to be keyed again.
+    pub(super) fn show_member(&mut self, role: usize) {
+        self.sample(role);
+        let (frame, member) = (self.frame(), &mut self.members[role]);
+        member.set_pose(member.base.clone());
+        member.is_posed = false;
+        let (Some(work), Some(body), false) = (&self.work, &mut member.body, self.playback.playing) else { return };
+        let keys = work.parts()[role].keys();
+        let (before, after) = keys.split_at(keys.partition_point(|key| key.frame() <= frame));
+        if let Some(key) = before.last() {
+            body.hold_as_keyed(key, key.frame() == frame, after.first().map(Arc::as_ref), &member.pose.bones);
+            let is_here = |name: &str| work.parts().iter().any(|part| part.name() == name);
+            body.holds.retain(|hold| partner(hold).is_none_or(|(name, _)| is_here(name)));
+        }
+    }
+
+    fn sample(&mut self, role: usize) {
+        let Some(work) = self.work.as_ref().filter(|work| work.moves(role)) else { return };
+        let (project, Playback { time, playing }) = (work.project(), self.playback);
+        // The next pose is made from the last key's, and not from wherever the loop has come round to.
+        let is_beyond = !playing && project.is_looping() && self.frame() >= work.last_frame();
+        let time = work.end_of_keys(role).filter(|_| is_beyond).map_or(time, |end| project.time_of(end));
+        self.members[role].base = work.animation().pose(role, time);
     }
 
     /// Plays `dt` seconds, and says whether the playhead jumped or stopped.
@@ -88,18 +128,11 @@ impl Document {
         let after = keys.get(keys.partition_point(|key| key.frame() <= frame));
         let round = [keys.last(), keys.first()].map(|key| key.filter(|_| work.project().is_looping()));
         self.ghosts = [before.or(round[0]), after.or(round[1])].map(|key| {
-            let mut pose: Vec<Transform> = self.base.clone();
             let time = work.project().time_of(key.filter(|key| key.frame() != frame)?.frame());
-            work.animation().sample_timeline(time, &mut pose, &mut []);
-            Some(Arc::from(pose))
+            Some(Arc::from(work.animation().pose(self.number(), time).bones))
         });
         if self.ghosts[0] == self.ghosts[1] {
             self.ghosts[usize::from(before.is_some())] = None;
         }
-    }
-
-    /// The pinned balls.
-    pub(super) fn pinned(&self) -> Vec<Ball> {
-        self.body.iter().flat_map(Body::pins).map(|(ball, _)| ball).collect()
     }
 }

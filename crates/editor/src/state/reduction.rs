@@ -1,53 +1,42 @@
-//! Turning a clip or takes into keys. A long one takes a while, so it is done on another thread.
+//! Turning a clip or takes into keys. A long one takes a while, so it is a job for the host.
 
-use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::{self, JoinHandle};
+use pose_keyframer::{Animation, Edit};
 
-use pose_keyframer::Edit;
-use pose_keyframer::{Animation, Error};
-
-use super::Editor;
 use super::playhead::Playback;
+use super::{Editor, opener};
+use crate::host::Job;
 
-/// Dropping it stops the work.
-pub(super) struct Reduction {
-    done: Arc<Mutex<f32>>,
-    thread: JoinHandle<Result<Edit, Error>>,
-}
+/// It gives edits, each with the number of its character.
+pub(super) type Reduction = Job<Vec<(usize, Edit)>>;
 
 impl Editor {
     /// How much of the turning into keys is done, from 0 to 1, while that goes on.
     pub fn reduction(&self) -> Option<f32> {
-        self.reduction.as_ref().map(|reduction| *reduction.done.lock().unwrap_or_else(PoisonError::into_inner))
+        self.reduction.as_ref().map(Job::done)
     }
 
     pub(super) fn start_reduction(&mut self, tolerance: f32) {
         self.go(Playback::paused_at(self.document.playback().time));
-        let (Some(project), Ok(character)) = (self.document.project(), self.document.model.humanoid()) else { return };
-        let (project, character, done) = (project.clone(), character.clone(), Arc::new(Mutex::new(0.0)));
-        let watcher = Arc::downgrade(&done);
-        let progress = move |share| match watcher.upgrade() {
-            Some(done) => {
-                *done.lock().unwrap_or_else(PoisonError::into_inner) = share;
-                ControlFlow::Continue(())
-            }
-            None => ControlFlow::Break(()),
-        };
-        let thread = thread::spawn(move || Animation::new(&project, &character)?.reduce(tolerance, progress));
-        self.reduction = Some(Reduction { done, thread });
+        let Some(work) = &self.document.work else { return };
+        let (whole, cast, role, open) =
+            (work.whole().clone(), work.cast().to_vec(), work.selected, opener(&*self.host));
+        self.reduction = Some(Job::start(&*self.host, move |watch| {
+            let animation = Animation::of_cast(&whole, &cast, open);
+            let edits = animation.and_then(|mut it| it.reduce(role, tolerance, |done| watch.report(done)));
+            edits.map_err(|error| error.to_string())
+        }));
     }
 
     pub(super) fn collect_reduction(&mut self) {
-        let Some(reduction) = self.reduction.take_if(|reduction| reduction.thread.is_finished()) else { return };
-        match reduction.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
-            Ok(edit) => {
-                if self.edit([edit]) {
-                    let count = std::mem::take(&mut self.document.selection).keys().len();
-                    self.remark(format!("Turned into {count} {}.", if count == 1 { "key" } else { "keys" }));
-                }
-            }
-            Err(error) => self.complain(error),
+        let edits = match Job::finish(&mut self.reduction) {
+            None => return,
+            Some(Err(error)) => return self.complain(error),
+            Some(Ok(edits)) => edits,
+        };
+        if self.attempt(|document| edits.into_iter().try_for_each(|(role, edit)| document.edit_part(role, edit))) {
+            self.refresh();
+            let count = std::mem::take(&mut self.document.selection).keys().len();
+            self.remark(format!("Turned into {count} {}.", if count == 1 { "key" } else { "keys" }));
         }
     }
 }

@@ -63,7 +63,7 @@ impl Editor {
 
     /// Brings the autosave up to date. Returns `false` if that has to be asked for again in a moment.
     pub fn keep_safe(&mut self) -> bool {
-        let is_changing = self.recording.is_some() || self.document.has_lone_pose() && self.body_is_moving();
+        let is_changing = self.recording.is_some() || !self.document.lone_poses().is_empty() && self.body_is_moving();
         let can_wait = !self.is_unkept || self.slide.is_some() || is_changing && self.unkept < KEEP_EVERY;
         if self.autosave.is_none() || can_wait && !self.has_quit {
             return true;
@@ -86,19 +86,14 @@ impl Editor {
 
     /// The project as a save would write it, if that is not what its file holds: with the take so far, and lone poses.
     fn at_stake(&self) -> Option<Project> {
-        let part = |member: &Document| {
-            let mut part = member.project()?.clone();
-            let take = self.recording.as_ref().filter(|_| member.number == self.document.number);
-            let edit = match take {
-                Some(recording) => recording.so_far().map(Edit::AddTake),
-                None => member.lone_key().map(Edit::Key),
-            };
-            let is_new = edit.is_some_and(|edit| part.apply(edit).is_ok());
-            Some((part, is_new))
+        let (document, mut whole) = (&self.document, self.document.whole()?.clone());
+        let lone_key = |role: usize| Some((role, Edit::Key(document.key_of(role).ok()??)));
+        let edits = match &self.recording {
+            Some(recording) => recording.so_far(document),
+            None => document.lone_poses().into_iter().filter_map(lone_key).collect(),
         };
-        let parts: Vec<(Project, bool)> = self.document.cast().filter_map(part).collect();
-        let whole = parts.first()?.0.joined(parts[1..].iter().map(|(part, _)| part));
-        (self.document.is_unsaved() || parts.iter().any(|&(_, is_new)| is_new)).then_some(whole)
+        let made = edits.into_iter().filter_map(|(role, edit)| whole.apply_to(role, edit).ok()).count();
+        (document.is_unsaved() || made > 0).then_some(whole)
     }
 
     pub fn question(&self) -> Option<&Question> {
@@ -113,7 +108,7 @@ impl Editor {
     pub(super) fn leave_for(&mut self, next: Next) {
         self.land();
         // Opening something else can be undone, and then a pose is back.
-        if self.document.is_unsaved() || matches!(next, Next::Quit) && self.document.has_lone_pose() {
+        if self.document.is_unsaved() || matches!(next, Next::Quit) && !self.document.lone_poses().is_empty() {
             self.question = Some(Question::Unsaved(next));
         } else {
             self.go_on(next);
@@ -140,8 +135,8 @@ impl Editor {
 
     fn save_with(&mut self, file: PathBuf, consent: Consent) -> Result<()> {
         self.key_lone_pose();
-        let (Some(work), Some(whole)) = (&self.document.work, self.document.whole()) else { return Ok(()) };
-        let kept = match work.save(&*self.host.storage(), whole, &file, consent) {
+        let Some(work) = &self.document.work else { return Ok(()) };
+        let kept = match work.save(&*self.host.storage(), &file, consent) {
             Err(Error::File(rig_io::Error::Kept { reason, .. })) if reason != Kept::Source => Some(reason),
             outcome => outcome.map(|()| None)?,
         };
@@ -161,14 +156,16 @@ impl Editor {
     /// Every file that the open work was read from.
     pub fn sources(&self) -> Vec<PathBuf> {
         let imported = self.imported.iter().filter_map(|clip| Some(clip.file()?.to_owned()));
-        self.works().flat_map(Work::sources).chain(imported).collect()
+        self.document.work.iter().flat_map(Work::sources).chain(imported).collect()
     }
 
     /// A pose with no keys is all that its maker has made, and is what they mean to save or export.
     pub(super) fn key_lone_pose(&mut self) {
         self.land();
-        self.attempt(|document| document.key_others(|other| !other.is_animated()));
-        if self.document.is_posed && !self.document.is_animated() {
+        let (mut others, selected) = (self.document.lone_poses(), self.document.number());
+        let has_own = others.extract_if(.., |role| *role == selected).count() > 0;
+        self.attempt(|document| document.key(&others));
+        if has_own {
             self.key_pose();
         }
     }
@@ -207,7 +204,7 @@ impl Editor {
         };
         let outcome = (|| {
             autosave.wait()?;
-            autosave.keep(&whole, work.origin().as_ref())?;
+            autosave.keep(whole, work.origin().as_ref())?;
             autosave.wait()?;
             discard()
         })();

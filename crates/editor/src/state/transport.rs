@@ -67,32 +67,24 @@ impl Editor {
 
     /// Over a bare clip, what is posed rides along. Among keys it belongs to its frame, and is left behind.
     pub(super) fn go(&mut self, to: Playback) {
-        let others_lose = self.document.others.iter().any(|other| other.would_lose_pose(to));
-        if !self.document.is_animated() {
-            if others_lose {
-                self.keep_lost_pose(self.document.clone());
-            }
+        if self.document.is_animated() {
+            self.land();
+        }
+        let document = &self.document;
+        let lost = (0..document.cast().len()).any(|role| document.would_lose_pose(role, to)).then(|| document.clone());
+        let stays = document.is_posed && !document.playback.playing && !document.would_lose_pose(document.number(), to);
+        if !document.is_animated() {
             self.document.seek(to);
             self.motion = Motion::Stirred;
-            return self.follow(f32::INFINITY);
+        } else if stays {
+            let member = super::Member::clone(document);
+            self.document.seek(to);
+            *self.document = member;
+        } else {
+            self.document.show(to);
+            self.motion = if to.playing { Motion::Stirred } else { self.stillest() };
         }
-        self.land();
-        let before = self.document.clone();
-        self.document.show(to);
-        let is_same_place =
-            before.frame() == self.document.frame() || before.is_past_keys() && self.document.is_past_keys();
-        if before.is_posed && is_same_place && !to.playing && !before.playback.playing {
-            let (playback, ghosts) = (self.document.playback, self.document.ghosts.clone());
-            self.document = super::Document { playback, ghosts, ..before.clone() };
-            if others_lose {
-                self.keep_lost_pose(before);
-            }
-            return;
-        }
-        if before.is_posed || others_lose {
-            self.keep_lost_pose(before);
-        }
-        self.motion = if to.playing { Motion::Stirred } else { self.stillest() };
+        lost.into_iter().for_each(|before| self.keep_lost_pose(before));
         self.follow(f32::INFINITY);
     }
 
@@ -107,7 +99,8 @@ impl Editor {
     /// Comes before a pose is made: among keys, that is done on a frame that stands still.
     pub(super) fn pause_to_pose(&mut self) {
         let Playback { time, playing } = self.document.playback();
-        if playing && self.document.cast().any(super::Document::is_animated) && self.recording.is_none() {
+        let is_animated = self.document.work.iter().any(|work| (0..work.parts().len()).any(|role| work.animates(role)));
+        if playing && is_animated && self.recording.is_none() {
             self.go(Playback::paused_at(time));
         }
     }
@@ -117,8 +110,7 @@ impl Editor {
         /// In body heights: how far the body strays before the camera follows. A clip on the spot leaves it still,
         /// and so does a keyed step or a sit.
         const LEASHES: [f32; 2] = [0.12, 0.5];
-        self.document.keep_time();
-        let is_keyed = self.works().all(|work| work.project().base().is_none());
+        let is_keyed = self.document.work.iter().flat_map(|work| work.parts()).all(|part| part.base().is_none());
         self.camera.follow(self.document.anchor(), LEASHES[usize::from(is_keyed)], dt);
     }
 }

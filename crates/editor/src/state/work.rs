@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Affine3A, Quat, Vec3};
 use pose_keyframer::boxes::{self, Bounds};
-use pose_keyframer::{Animation, Error, Project};
-use pose_keyframer::{Edit, Extent};
-use rig_io::{Character, Scene};
-use rig_io::{Consent, Opened};
-use spring_rig::Transform;
+use pose_keyframer::{Animation, Edit, Error, Extent, Opener, Project};
+use rig_io::{Character, Consent, Opened, Scene};
+use spring_rig::{Rig, Transform};
+use world::{Scenery, Vector, scene_from_floor};
 
+use super::{carried, file_name};
 use crate::host::Storage;
 
 /// Scenery: a glTF file, placed in the world.
@@ -39,6 +39,21 @@ impl Prop {
         let [low, high] = self.bounds();
         low.midpoint(high)
     }
+
+    /// As a script of this character has it. `inward` takes the world to its scene space, unless that is the same.
+    pub(super) fn scenery(&self, rig: &Rig, inward: Option<Affine3A>) -> Scenery {
+        let placement = inward.map_or(self.placement, |inward| carried(self.placement, inward));
+        let (metre, upright, _) = scene_from_floor(rig).to_scale_rotation_translation();
+        let tilt: Quat = upright.inverse() * placement.quat();
+        let in_metres = |corner: Vec3| Vector((corner * Vec3::from(placement.scale) / metre).into());
+        Scenery {
+            file: Some(file_name(&self.path)),
+            boxes: Some(self.boxes().iter().map(|corners| corners.map(in_metres)).collect()),
+            to: Some(Vector(placement.translation)),
+            tilt: Some(Vector(tilt.to_scaled_axis().map(f32::to_degrees).into())),
+            ..Scenery::default()
+        }
+    }
 }
 
 /// Where a project was last saved, and how it was then. Undo changes neither.
@@ -48,82 +63,61 @@ pub struct Home {
     pub saved: Option<Project>,
 }
 
-/// One character's part. The clones that undo keeps share one [`Animation`], and all the parts one [`Home`].
+/// The clones that undo keeps share one [`Animation`] and one [`Home`].
 #[derive(Clone)]
 pub struct Work {
-    project: Project,
+    whole: Project,
+    parts: Vec<Project>,
+    cast: Vec<Character>,
+    /// Which of the parts is being edited.
+    pub(super) selected: usize,
     props: Vec<Prop>,
-    own: Extent,
-    /// What the other characters need.
-    others: Extent,
+    extent: Extent,
+    open: Opener,
     animation: Rc<RefCell<Animation>>,
     home: Rc<RefCell<Home>>,
 }
 
 impl Work {
     /// An empty project. It loops, as most short animations are meant to.
-    pub fn blank(character: &Character) -> Work {
-        let mut project = Project::new(character);
-        let work = project.apply(Edit::Loop(true)).and_then(|_| Work::new(project, character, Home::default()));
+    pub fn blank(character: &Character, open: &Opener) -> Work {
+        let (mut project, cast) = (Project::new(character), vec![character.clone()]);
+        let work = project.apply(Edit::Loop(true)).and_then(|_| Work::new(project, cast, Home::default(), open));
         work.expect("an empty project reads no file, and is within every limit")
     }
 
-    pub fn new(project: Project, character: &Character, home: Home) -> Result<Work, Error> {
-        let animation = Animation::new(&project, character)?;
+    /// With a character for each of its parts.
+    pub fn new(whole: Project, cast: Vec<Character>, home: Home, open: &Opener) -> Result<Work, Error> {
+        let animation = Animation::of_cast(&whole, &cast, open.clone())?;
         Ok(Work {
-            props: read_props(&project, &[])?,
-            own: animation.own_extent(),
-            others: Extent::default(),
-            project,
+            parts: whole.parts(),
+            cast,
+            selected: 0,
+            props: read_props(&whole, &[], open)?,
+            extent: animation.extent(),
+            open: open.clone(),
             animation: Rc::new(RefCell::new(animation)),
             home: Rc::new(RefCell::new(home)),
+            whole,
         })
     }
 
-    /// The same work on the same model, with another bone map.
-    pub fn remapped(&self, character: &Character) -> Result<Work, Error> {
-        let mut project = self.project.clone();
-        project.apply(Edit::Map(character.clone()))?;
-        let animation = Rc::new(RefCell::new(Animation::new(&project, character)?));
-        Ok(Work { project, animation, others: Extent::default(), ..self.clone() })
+    /// With every character, as it is saved.
+    pub fn whole(&self) -> &Project {
+        &self.whole
     }
 
-    /// Another character's part of the same project.
-    pub(super) fn beside(&self, project: Project, character: &Character) -> Result<Work, Error> {
-        let animation = Animation::new(&project, character)?;
-        let (own, others) = (animation.own_extent(), Extent::default());
-        Ok(Work { project, own, others, animation: Rc::new(RefCell::new(animation)), ..self.clone() })
+    pub fn parts(&self) -> &[Project] {
+        &self.parts
     }
 
-    /// Becomes a part of the project that `other` is a part of.
-    pub(super) fn live_with(&mut self, other: &Work) {
-        self.home = other.home.clone();
-        self.share(other);
+    pub fn cast(&self) -> &[Character] {
+        &self.cast
     }
 
-    /// Takes on what all parts have in common, and says whether that was a change.
-    pub(super) fn share(&mut self, other: &Work) -> bool {
-        let project = self.project.sharing(&other.project);
-        let has_changed = project != self.project;
-        if has_changed {
-            (self.project, self.props) = (project, other.props.clone());
-            self.resume().expect("only another base clip can fail, and that is not shared");
-            let own = self.animation().own_extent();
-            self.own = own;
-        }
-        has_changed
-    }
-
-    /// Lasts as long as the other characters. Says whether that changed its length.
-    pub(super) fn keep_time_with(&mut self, others: Extent) -> bool {
-        let before = [self.first_frame(), self.last_frame()];
-        self.others = others;
-        self.animation().keep_time_with(others);
-        before != [self.first_frame(), self.last_frame()]
-    }
-
+    /// The selected character's part.
     pub fn project(&self) -> &Project {
-        &self.project
+        &self.parts[self.selected]
     }
 
     pub fn props(&self) -> &[Prop] {
@@ -132,41 +126,59 @@ impl Work {
 
     /// It is 0, but in a loop whose keys lie late.
     pub fn first_frame(&self) -> u32 {
-        self.own.with(self.others).first()
+        self.extent.first()
     }
 
     pub fn last_frame(&self) -> u32 {
-        self.own.with(self.others).last()
-    }
-
-    /// What it would need if it were alone.
-    pub(super) fn own_extent(&self) -> Extent {
-        self.own
+        self.extent.last()
     }
 
     /// The first frame's time, in seconds.
     pub fn start(&self) -> f64 {
-        self.project.time_of(self.first_frame())
+        self.whole.time_of(self.first_frame())
     }
 
     /// The last frame's time, in seconds.
     pub fn end(&self) -> f64 {
-        self.project.time_of(self.last_frame())
+        self.whole.time_of(self.last_frame())
     }
 
+    /// Whether the selected character plays in a take, its own or another's.
     pub fn has_playing_takes(&self) -> bool {
-        self.project.takes().iter().any(|take| !take.is_muted())
+        self.plays_in_take(self.selected)
     }
 
-    /// Whether there is motion that the user made.
+    /// Whether any character does.
+    pub(super) fn has_any_take(&self) -> bool {
+        self.parts.iter().flat_map(Project::takes).any(|take| !take.is_muted())
+    }
+
+    fn plays_in_take(&self, role: usize) -> bool {
+        let name = self.parts[role].name();
+        self.parts.iter().any(|part| {
+            let mut playing = part.takes().iter().filter(|take| !take.is_muted());
+            playing.any(|take| part.name() == name || take.partners().any(|partner| partner == name))
+        })
+    }
+
+    /// Whether the selected character has motion that the user made.
     pub fn is_animated(&self) -> bool {
-        !self.project.keys().is_empty() || !self.project.takes().is_empty()
+        self.animates(self.selected)
     }
 
-    /// The last key's frame, if nothing but keys moves the body.
-    pub fn end_of_keys(&self) -> Option<u32> {
-        let keys_alone = self.project.base().is_none() && !self.has_playing_takes();
-        self.project.keys().last().filter(|_| keys_alone).map(|key| key.frame())
+    pub(super) fn animates(&self, role: usize) -> bool {
+        !self.parts[role].keys().is_empty() || !self.parts[role].takes().is_empty() || self.plays_in_take(role)
+    }
+
+    /// Whether a character has that, or a clip.
+    pub(super) fn moves(&self, role: usize) -> bool {
+        self.animates(role) || self.parts[role].base().is_some()
+    }
+
+    /// A character's last key's frame, if nothing but keys moves its body.
+    pub(super) fn end_of_keys(&self, role: usize) -> Option<u32> {
+        let keys_alone = self.parts[role].base().is_none() && !self.plays_in_take(role);
+        self.parts[role].keys().last().filter(|_| keys_alone).map(|key| key.frame())
     }
 
     pub fn file(&self) -> Option<PathBuf> {
@@ -181,37 +193,43 @@ impl Work {
     /// The files that it has read.
     pub(super) fn sources(&self) -> Vec<PathBuf> {
         let props = self.props.iter().flat_map(|prop| &prop.scene.sources);
-        self.animation().sources().chain(props).cloned().chain(self.file()).collect()
+        self.animation().files().into_iter().chain(props.cloned()).chain(self.file()).collect()
     }
 
     /// Whether closing would lose anything. Looking through a model's clips is no work.
-    pub(super) fn is_unsaved(&self, whole: &Project) -> bool {
-        let home = self.home.borrow();
-        let has_company = !self.props.is_empty() || whole.models().count() > 1;
-        (home.file.is_some() || self.is_animated() || has_company) && home.saved.as_ref() != Some(whole)
+    pub(super) fn is_unsaved(&self) -> bool {
+        let (home, has_company) = (self.home.borrow(), !self.props.is_empty() || self.parts.len() > 1);
+        (home.file.is_some() || self.is_animated() || has_company) && home.saved.as_ref() != Some(&self.whole)
     }
 
-    pub(super) fn save(
-        &self,
-        storage: &dyn Storage,
-        whole: Project,
-        file: &Path,
-        consent: Consent,
-    ) -> Result<(), Error> {
-        let file = storage.save_project(&whole, file, consent, self.origin().as_ref())?;
-        self.home.replace(Home { file: Some(file), saved: Some(whole) });
+    pub(super) fn save(&self, storage: &dyn Storage, file: &Path, consent: Consent) -> Result<(), Error> {
+        let file = storage.save_project(&self.whole, file, consent, self.origin().as_ref())?;
+        self.home.replace(Home { file: Some(file), saved: Some(self.whole.clone()) });
         Ok(())
     }
 
-    /// Whole or not at all. Returns the frames of the keys that were placed.
-    pub(super) fn apply(&mut self, edit: Edit) -> Result<Vec<u32>, Error> {
-        let mut project = self.project.clone();
-        let placed = project.apply(edit)?;
-        let props = read_props(&project, &self.props)?;
-        self.animation().update(&project)?;
-        let own = self.animation().own_extent();
-        (self.project, self.props, self.own) = (project, props, own);
-        Ok(placed)
+    /// Edits one character's part. Returns the frames of the keys that were placed.
+    pub(super) fn apply(&mut self, role: usize, edit: Edit) -> Result<Vec<u32>, Error> {
+        self.change(|whole, cast| {
+            if let Edit::Map(character) = &edit {
+                cast[role] = character.clone();
+            }
+            whole.apply_to(role, edit)
+        })
+    }
+
+    /// Changes the project and its cast, whole or not at all.
+    pub(super) fn change<T>(
+        &mut self,
+        change: impl FnOnce(&mut Project, &mut Vec<Character>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (mut whole, mut cast) = (self.whole.clone(), self.cast.clone());
+        let outcome = change(&mut whole, &mut cast)?;
+        let props = read_props(&whole, &self.props, &self.open)?;
+        self.animation().update(&whole, &cast)?;
+        let extent = self.animation().extent();
+        (self.parts, self.whole, self.cast, self.props, self.extent) = (whole.parts(), whole, cast, props, extent);
+        Ok(outcome)
     }
 
     pub(super) fn animation(&self) -> RefMut<'_, Animation> {
@@ -219,25 +237,24 @@ impl Work {
     }
 
     /// Samples as if the edit had been made, until [`Work::resume`].
-    pub(super) fn suppose(&self, edit: Edit) -> Result<(), Error> {
-        let mut project = self.project.clone();
-        project.apply(edit)?;
-        self.animation().update(&project)
+    pub(super) fn suppose(&self, role: usize, edit: Edit) -> Result<(), Error> {
+        let mut whole = self.whole.clone();
+        whole.apply_to(role, edit)?;
+        self.animation().update(&whole, &self.cast)
     }
 
     /// Samples this project again, after another clone's or a supposed one.
     pub(super) fn resume(&self) -> Result<(), Error> {
-        self.animation().keep_time_with(self.others);
-        self.animation().update(&self.project)
+        self.animation().update(&self.whole, &self.cast)
     }
 }
 
-fn read_props(project: &Project, known: &[Prop]) -> Result<Vec<Prop>, Error> {
+fn read_props(project: &Project, known: &[Prop], open: &Opener) -> Result<Vec<Prop>, Error> {
     let mut props: Vec<Prop> = Vec::new();
     for prop in project.props() {
         let (scene, boxes) = match known.iter().chain(&props).find(|known| known.path == prop.path) {
             Some(known) => (known.scene.clone(), known.boxes.clone()),
-            None => (Arc::new(Scene::open(&prop.path)?), Rc::default()),
+            None => (Arc::new(open(&prop.path)?), Rc::default()),
         };
         props.push(Prop { scene, placement: prop.placement, path: prop.path.clone(), boxes });
     }

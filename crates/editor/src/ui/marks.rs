@@ -24,7 +24,7 @@ pub fn paint(glass: &Glass, editor: &Editor) {
     let at = |ball: Ball| glass.project(balls[ball as usize]);
     let painter = &glass.painter;
 
-    if !editor.document().others().is_empty() {
+    if editor.document().has_company() {
         spotlight(glass, &body.rig, balls[Ball::Pelvis as usize]);
     }
     offer(glass, editor, at);
@@ -37,7 +37,16 @@ pub fn paint(glass: &Glass, editor: &Editor) {
         Some(Gesture::Orbit | Gesture::Pan) => painter.ctx().set_cursor_icon(CursorIcon::Move),
         None => {}
     }
-    body.pins().filter_map(|(ball, _)| at(ball)).for_each(|at| pin(painter, at));
+    body.pins().filter_map(at).for_each(|at| pin(painter, at));
+    for ((role, ball), far) in editor.document().links() {
+        let palm = editor.document().cast().nth(role).and_then(|member| editor.palm(member, ball.joint()));
+        let is_shown = far.is_some() || role == editor.document().number();
+        palm.filter(|_| is_shown).and_then(|palm| glass.project(palm)).into_iter().for_each(|at| link(painter, at));
+    }
+    if let Some(at) = editor.hold_on_offer().and_then(|point| glass.project(point)) {
+        link(painter, at);
+        tag(painter, at + vec2(18.0, -12.0), Align2::LEFT_BOTTOM, "Hold on", 13.0);
+    }
     if let Some(lesson) = editor.lesson().filter(|_| editor.notice().is_none() && !editor.options().bone_map) {
         let top = painter.clip_rect().center_top() + vec2(0.0, 26.0);
         tag(painter, top, Align2::CENTER_TOP, &lesson, 17.0);
@@ -135,6 +144,13 @@ fn pin(painter: &Painter, at: Pos2) {
     painter.line_segment([at, head], Stroke::new(3.5, OUTLINE));
     painter.line_segment([at, head], Stroke::new(1.5, Color32::WHITE));
     bead(painter, head, 5.5, PIN);
+}
+
+/// Two rings of a chain.
+fn link(painter: &Painter, at: Pos2) {
+    for stroke in [Stroke::new(4.0, OUTLINE), Stroke::new(2.0, CAUTION)] {
+        [-4.0, 4.0].into_iter().for_each(|side| _ = painter.circle_stroke(at + vec2(side, 0.0), 6.0, stroke));
+    }
 }
 
 pub fn bead(painter: &Painter, centre: Pos2, radius: f32, color: Color32) {

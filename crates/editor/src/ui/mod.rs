@@ -187,14 +187,12 @@ impl Interface {
     fn begin_export(&mut self, editor: &mut Editor) {
         editor.apply(Command::PrepareExport);
         let document = editor.document();
-        if let Some(project) = document.whole() {
-            let characters: Vec<_> =
-                document.cast().filter_map(|member| member.model.humanoid().ok().cloned()).collect();
+        if let Some(work) = &document.work {
+            let (project, characters, file) = (work.whole().clone(), work.cast().to_vec(), work.file());
             let stem = |name: String| files::renamed(&name, "");
             let name = stem(document.name());
             // Or the model's own file would be the one on offer to be overwritten.
             let name = if name == stem(document.first().model.name()) { name + "-animation" } else { name };
-            let file = document.work.as_ref().and_then(|work| work.file());
             let subject = export::Subject {
                 host: editor.host().clone(),
                 project,

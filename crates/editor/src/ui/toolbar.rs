@@ -76,7 +76,8 @@ fn file_menu(ui: &mut Ui, document: &Document, files: &mut Files, commands: &mut
 
 fn edits(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
     let body = editor.document().body.as_ref();
-    let has_pins = body.is_some_and(|body| body.pins().next().is_some());
+    let has_pins = body
+        .is_some_and(|body| body.pins().chain(editor.document().linked_balls(editor.document().number())).count() > 0);
     for (text, enabled, tip, command) in [
         ("Undo", editor.can_undo(), format!("{GRAB_KEY}-Z"), Command::Undo),
         ("Redo", editor.can_redo(), format!("{GRAB_KEY}-Shift-Z"), Command::Redo),

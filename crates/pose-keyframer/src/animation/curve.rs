@@ -1,9 +1,8 @@
 //! Cubic curves from one key to the next, shaped by the keys on either side.
 
 use glam::{Quat, Vec3};
-use spring_rig::Transform;
+use spring_rig::{Transform, smoothstep};
 
-use super::frame::rotation;
 use crate::Easing;
 
 /// The pacing of a span. Of four keys in a row, the span lies between the middle two.
@@ -27,7 +26,7 @@ impl Pacing {
     /// `share` runs from 0 to 1 over the span.
     pub fn progress(&self, share: f32) -> Progress {
         let s = if self.easings[1] == Easing::Hold { 0.0 } else { share };
-        Progress([1.0 - (1.0 - s).powi(3), s * s * (3.0 - 2.0 * s), s.powi(3)])
+        Progress([1.0 - (1.0 - s).powi(3), smoothstep(s), s.powi(3)])
     }
 
     /// The first and last legs, from the steps between the four keys.
@@ -108,7 +107,7 @@ impl Curve {
     pub fn at(&self, progress: Progress) -> Transform {
         let turn = |leg: usize| Quat::from_scaled_axis(self.rotation.0[leg] * progress.0[leg]);
         let still = self.rotation == Legs::STILL || progress.0[0] == 0.0;
-        let from = rotation(&self.from);
+        let from = self.from.quat();
         Transform {
             translation: (Vec3::from(self.from.translation) + self.translation.at(progress)).into(),
             rotation: if still { from } else { (from * turn(0) * turn(1) * turn(2)).normalize() }.into(),
@@ -119,7 +118,7 @@ impl Curve {
 
 /// The short way, in the bone's own frame.
 fn turn_between(from: &Transform, to: &Transform) -> Quat {
-    if from.rotation == to.rotation { Quat::IDENTITY } else { short(rotation(from).conjugate() * rotation(to)) }
+    if from.rotation == to.rotation { Quat::IDENTITY } else { short(from.quat().conjugate() * to.quat()) }
 }
 
 pub(super) fn short(turn: Quat) -> Quat {

@@ -1,6 +1,6 @@
 //! Where on the timeline an animation starts and ends.
 
-use super::stage::Stage;
+use super::binding::Binding;
 use crate::Project;
 
 /// Seconds added after the last key, for follow-through to die away.
@@ -28,10 +28,10 @@ impl Extent {
         Extent { last, lap: last - first, latest_first: first }
     }
 
-    pub(super) fn of(stage: &Stage, project: &Project) -> Extent {
+    pub(super) fn of(binding: &Binding, project: &Project) -> Extent {
         let playing = || project.takes().iter().filter(|take| !take.muted);
         let takes = playing().map(|take| take.start + project.frame_at(take.duration()));
-        let clip = stage.base.as_ref().map(|clip| project.frame_at(clip.duration().into()));
+        let clip = binding.base.as_ref().map(|clip| project.frame_at(clip.duration().into()));
         let chosen = project.length().unwrap_or_else(|| takes.chain(clip).max().unwrap_or(0));
         let end = chosen.max(project.keys().last().map_or(0, |key| key.frame));
         match project.keys() {

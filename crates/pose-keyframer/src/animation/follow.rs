@@ -8,7 +8,6 @@ use humanoid::turn_bone;
 use spring_rig::{Joint, Rig, Transform};
 
 use super::curve::{log, short};
-use super::frame::rotation;
 
 /// Seconds. The slowest spring has then forgotten all but 0.3%.
 const MEMORY: f64 = 0.75;
@@ -49,7 +48,7 @@ impl Swing {
     pub fn of(rig: &Rig, pose: &[Transform]) -> Swing {
         Swing(SPRINGS.each_ref().map(|spring| match rig.definition().map[spring.joint] {
             _ if spring.drags => Quat::from_array(rig.orientation(pose, spring.joint)),
-            Some(bone) => rotation(&pose[bone]),
+            Some(bone) => pose[bone].quat(),
             None => Quat::IDENTITY,
         }))
     }
@@ -86,7 +85,7 @@ impl Trail {
             if spring.drags {
                 turn_bone(rig, pose, bone, lag / (1.0 + lag.length_squared() / MOST_DRAG.powi(2)).sqrt());
             } else {
-                pose[bone].rotation = (Quat::from_scaled_axis(lag) * rotation(&pose[bone])).normalize().into();
+                pose[bone].rotation = (Quat::from_scaled_axis(lag) * pose[bone].quat()).normalize().into();
             }
         }
     }

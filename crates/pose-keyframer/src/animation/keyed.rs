@@ -4,12 +4,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use humanoid::Pose;
+use world::Action;
+
+use super::binding::Binding;
+use super::constraints::{Constraints, Knot};
 use super::curve::{Curve, NumberCurve, Pacing, Progress};
 use super::extent::Extent;
 use super::follow::{Swing, Trail};
-use super::frame::Frame;
-use super::holds::{Holds, Knot};
-use super::stage::Stage;
 use crate::{Key, Project};
 
 /// Follow-through looks back over several spans, and ghosts look to either side.
@@ -17,7 +19,7 @@ const MOST_SPANS: usize = 512;
 const MOST_SWINGS: usize = 4096;
 
 pub(super) struct Keyed {
-    stage: Arc<Stage>,
+    binding: Arc<Binding>,
     keys: Vec<Arc<Key>>,
     fps: f64,
     looping: bool,
@@ -32,32 +34,34 @@ pub(super) struct Keyed {
 struct Span {
     start: i64,
     pacing: Pacing,
-    from: Frame,
+    from: Pose,
     bones: Vec<(usize, Curve)>,
-    morphs: Vec<(usize, NumberCurve)>,
-    holds: Holds,
+    /// For all the weights, end to end.
+    morphs: Vec<Option<NumberCurve>>,
+    constraints: Constraints,
+    /// Those that both keys have.
+    links: Vec<Action>,
 }
 
 impl Keyed {
-    /// It lasts as long as the `others`, if the project is shorter.
-    pub fn new(stage: Arc<Stage>, project: &Project, others: Extent) -> Keyed {
+    /// `extent` is the whole cast's.
+    pub fn new(binding: Arc<Binding>, project: &Project, extent: Extent) -> Keyed {
         let (keys, fps, looping) = (project.keys().to_vec(), project.fps(), project.is_looping());
-        let extent = Extent::of(&stage, project).with(others);
         let trail = (project.follow_through() > 0.0).then(|| Trail::new(project.follow_through(), fps));
-        Keyed { trail, ..Keyed::of_keys(stage, keys, fps, looping, extent) }
+        Keyed { trail, ..Keyed::of_keys(binding, keys, fps, looping, extent) }
     }
 
-    pub fn of_keys(stage: Arc<Stage>, mut keys: Vec<Arc<Key>>, fps: f64, looping: bool, extent: Extent) -> Keyed {
+    pub fn of_keys(binding: Arc<Binding>, mut keys: Vec<Arc<Key>>, fps: f64, looping: bool, extent: Extent) -> Keyed {
         let looping = looping && extent.length() > 0;
         // The two ends of a loop are one frame, which has room for one key.
         if looping && matches!(&keys[..], [first, .., last] if last.frame - first.frame == extent.length()) {
             keys.pop();
         }
-        Keyed { stage, keys, fps, looping, extent, trail: None, spans: HashMap::new(), swings: HashMap::new() }
+        Keyed { binding, keys, fps, looping, extent, trail: None, spans: HashMap::new(), swings: HashMap::new() }
     }
 
-    pub fn stage(&self) -> &Arc<Stage> {
-        &self.stage
+    pub fn binding(&self) -> &Arc<Binding> {
+        &self.binding
     }
 
     pub fn keys(&self) -> &[Arc<Key>] {
@@ -94,7 +98,7 @@ impl Keyed {
 
     /// Frames before this one are the same in both.
     pub fn first_difference(&self, other: &Keyed) -> u32 {
-        let alike = Arc::ptr_eq(&self.stage, &other.stage)
+        let alike = Arc::ptr_eq(&self.binding, &other.binding)
             && (self.fps, self.looping, &self.trail) == (other.fps, other.looping, &other.trail)
             && (!self.looping || self.extent == other.extent);
         let shared = self.keys.iter().zip(&other.keys).take_while(|(ours, theirs)| ours == theirs).count();
@@ -107,51 +111,60 @@ impl Keyed {
     }
 
     /// With follow-through.
-    pub fn frame(&mut self, frame: u32) -> Frame {
+    pub fn frame(&mut self, frame: u32) -> Pose {
         let Some(trail) = self.trail.take() else { return self.plain(frame) };
-        let stage = self.stage.clone();
+        let binding = self.binding.clone();
         let earlier = |back: usize| {
             let then = i64::from(frame) - back as i64;
             self.swing(if self.looping { self.in_lap(then, self.extent.first()) } else { then.max(0) as u32 })
         };
         let past: Vec<Swing> = (0..trail.frames()).map(earlier).collect();
-        let trailed = self.held(frame, |blend| trail.apply(stage.rig(), &past, &mut blend.pose));
+        let trailed = self.held(frame, |blend| trail.apply(binding.rig(), &past, &mut blend.bones));
         self.trail = Some(trail);
         trailed
     }
 
     /// Without follow-through.
-    pub fn plain(&mut self, frame: u32) -> Frame {
+    pub fn plain(&mut self, frame: u32) -> Pose {
         self.held(frame, |_| ())
     }
 
+    pub fn links_at(&mut self, frame: u32) -> Vec<Action> {
+        self.span_at(frame).map(|(span, _)| span.links.clone()).unwrap_or_default()
+    }
+
     /// The base clip loops by itself. In a project that loops, it is stretched by under a frame to end on one.
-    pub fn base_at(&self, frame: u32) -> Option<Frame> {
-        let clip = self.stage.base.as_ref()?;
+    pub fn base_at(&self, frame: u32) -> Option<Pose> {
+        let clip = self.binding.base.as_ref()?;
         let lap = (f64::from(clip.duration()) * self.fps).round().max(1.0);
         let frame = if f64::from(frame) > lap { (f64::from(frame) - 1.0) % lap + 1.0 } else { frame.into() };
         let seconds = if self.looping { f64::from(clip.duration()) * frame / lap } else { frame / self.fps };
-        Some(self.stage.clip_frame(clip, seconds as f32))
+        Some(self.binding.clip_pose(clip, seconds as f32))
     }
 
-    fn held(&mut self, frame: u32, adjust: impl FnOnce(&mut Frame)) -> Frame {
+    fn held(&mut self, frame: u32, adjust: impl FnOnce(&mut Pose)) -> Pose {
         let (base, span) = (self.base_at(frame), self.span_at(frame));
         let mut blend = self.blend(base.as_ref(), span.as_ref());
         adjust(&mut blend);
         if let Some((span, progress)) = span {
-            span.holds.apply(&self.stage, progress, base.as_ref().map(|base| &base.pose[..]), &mut blend.pose);
+            span.constraints.apply(
+                &self.binding,
+                progress,
+                base.as_ref().map(|base| &base.bones[..]),
+                &mut blend.bones,
+            );
         }
         // Keys are blended bone by bone, which would part skin that does not hang from the body from it.
-        let under = base.as_ref().unwrap_or(&self.stage.standing);
-        self.stage.rig().carry_followers(&under.pose, &mut blend.pose);
+        let under = base.as_ref().unwrap_or(&self.binding.standing);
+        self.binding.rig().carry_followers(&under.bones, &mut blend.bones);
         blend
     }
 
-    fn blend(&self, base: Option<&Frame>, span: Option<&(Arc<Span>, Progress)>) -> Frame {
+    fn blend(&self, base: Option<&Pose>, span: Option<&(Arc<Span>, Progress)>) -> Pose {
         match (span.map(|(span, progress)| span.at(*progress)), base) {
             (Some(change), Some(base)) => change.over(base),
             (Some(pose), None) => pose,
-            (None, base) => base.unwrap_or(&self.stage.standing).clone(),
+            (None, base) => base.unwrap_or(&self.binding.standing).clone(),
         }
     }
 
@@ -163,7 +176,7 @@ impl Keyed {
             self.swings.clear();
         }
         let span = self.span_at(frame);
-        let swing = Swing::of(self.stage.rig(), &self.blend(self.base_at(frame).as_ref(), span.as_ref()).pose);
+        let swing = Swing::of(self.binding.rig(), &self.blend(self.base_at(frame).as_ref(), span.as_ref()).bones);
         self.swings.insert(frame, swing);
         swing
     }
@@ -203,38 +216,42 @@ impl Keyed {
         };
         let knots = keys.map(|(key, _)| self.knot(key));
         let [from, to] = [&knots[1].values, &knots[2].values];
-        let bones = (0..from.pose.len()).filter(|&bone| from.pose[bone] != to.pose[bone]);
-        let morphs = (0..from.face.len()).filter(|&morph| from.face[morph] != to.face[morph]);
-        let bone_curve = |bone: usize| Curve::new(&pacing, knots.each_ref().map(|knot| knot.values.pose[bone]));
-        let morph_curve = |at: usize| NumberCurve::new(&pacing, knots.each_ref().map(|knot| knot.values.face[at]));
+        let bones = (0..from.bones.len()).filter(|&bone| from.bones[bone] != to.bones[bone]);
+        let faces = knots.each_ref().map(|knot| knot.values.weights.concat());
+        let bone_curve = |bone: usize| Curve::new(&pacing, knots.each_ref().map(|knot| knot.values.bones[bone]));
+        let morph_curve = |at: usize| NumberCurve::new(&pacing, faces.each_ref().map(|face| face[at]));
         Span {
             start: keys[1].1,
             pacing,
             from: from.clone(),
             bones: bones.map(|bone| (bone, bone_curve(bone))).collect(),
-            morphs: morphs.map(|morph| (morph, morph_curve(morph))).collect(),
-            holds: Holds::new(&self.stage, &pacing, &knots),
+            morphs: (0..faces[1].len()).map(|at| (faces[1][at] != faces[2][at]).then(|| morph_curve(at))).collect(),
+            links: keys[1].0.links.iter().filter(|link| keys[2].0.links.contains(link)).cloned().collect(),
+            constraints: Constraints::new(&self.binding, &pacing, &knots),
         }
     }
 
     /// A key shows as it was posed even if a base clip has since come, and a correction stands if its clip has gone.
     fn knot<'a>(&self, key: &'a Key) -> Knot<'a> {
-        let (own, base) = (self.stage.values(key), self.base_at(key.frame));
-        let shown = if key.correction { own.over(base.as_ref().unwrap_or(&self.stage.standing)) } else { own.clone() };
+        let (own, base) = (self.binding.values(key), self.base_at(key.frame));
+        let shown =
+            if key.correction { own.over(base.as_ref().unwrap_or(&self.binding.standing)) } else { own.clone() };
         let values = match &base {
             None => shown.clone(),
             Some(_) if key.correction => own,
             Some(base) => own.minus(base),
         };
-        Knot { key, values, shown: shown.pose, base: base.map(|base| base.pose) }
+        Knot { key, values, shown: shown.bones, base: base.map(|base| base.bones) }
     }
 }
 
 impl Span {
-    fn at(&self, progress: Progress) -> Frame {
+    fn at(&self, progress: Progress) -> Pose {
         let mut frame = self.from.clone();
-        self.bones.iter().for_each(|(bone, curve)| frame.pose[*bone] = curve.at(progress));
-        self.morphs.iter().for_each(|(morph, curve)| frame.face[*morph] = curve.at(progress));
+        self.bones.iter().for_each(|(bone, curve)| frame.bones[*bone] = curve.at(progress));
+        for (weight, curve) in frame.weights.iter_mut().flatten().zip(&self.morphs) {
+            *weight = curve.as_ref().map_or(*weight, |curve| curve.at(progress));
+        }
         frame
     }
 }

@@ -2,49 +2,86 @@
 
 use std::sync::Arc;
 
-use humanoid::Pose;
-use rig_io::Character;
+use humanoid::{Humanoid, Pose};
 use spring_rig::smoothstep;
 use world::{Action, ActorId, Cue, Mark, Script, Settings, Stop, World};
 
-use super::frame::Frame;
-use crate::Take;
+use super::keyed_cast::KeyedCast;
+use crate::{Project, Take};
 
 /// Seconds over which a take that has an opening comes in, unless it starts the animation. Arms take about as long to
 /// come down.
 const ENTRANCE: f64 = 0.6;
-const OWNER: ActorId = ActorId(0);
 
 pub(super) struct Layer {
     pub take: Take,
+    /// For each role of its script: which of the group plays it, and where that one stands. A role whose character has
+    /// left the project has an unseen stand-in.
+    cast: Vec<Option<(usize, Mark)>>,
     fps: f64,
     script: Arc<Script>,
 }
 
 impl Layer {
     /// Every edit makes the layers anew, so one of `known` lends its script if it fits.
-    pub fn new(take: &Take, fps: f64, known: &[Layer]) -> Layer {
-        let same = known.iter().find(|layer| Arc::ptr_eq(&layer.take.script, &take.script));
-        let script = same.map_or_else(|| Arc::new(easing_out(&take.script)), |layer| layer.script.clone());
-        Layer { take: take.clone(), fps, script }
+    pub fn new(take: &Take, owner: usize, parts: &[Project], known: &[Layer]) -> Layer {
+        let named = |name: &str| parts.iter().position(|part| part.name() == name).filter(|&member| member != owner);
+        let partners: Vec<Option<usize>> = take.partners().map(named).collect();
+        // Alone, a take goes wherever its character is put, with the scenery that it met.
+        let is_alone = partners.iter().all(Option::is_none);
+        let placed = |member: usize| (member, if is_alone { take.script.place } else { parts[member].place() });
+        let cast: Vec<_> = [Some(owner)].into_iter().chain(partners).map(|member| member.map(placed)).collect();
+        let same = known.iter().find(|layer| Arc::ptr_eq(&layer.take.script, &take.script) && layer.cast == cast);
+        let script = same.map_or_else(|| Arc::new(staged(&take.script, &cast)), |layer| layer.script.clone());
+        Layer { take: take.clone(), cast, fps: parts[owner].fps(), script }
+    }
+
+    pub fn plays_as(&self, other: &Layer) -> bool {
+        (&self.take, &self.cast) == (&other.take, &other.cast)
     }
 
     pub fn has_opening(&self) -> bool {
-        !self.take.script.opening.is_empty()
+        self.take.script.has_opening()
+    }
+
+    /// Each of the group that it moves, and its id in the take's world.
+    fn members(&self) -> impl Iterator<Item = (usize, ActorId)> {
+        self.cast.iter().zip(0..).filter_map(|(member, id)| Some((member.as_ref()?.0, ActorId(id))))
     }
 }
 
-/// The timeline may outlast a take, so its body language eases out from its end on.
-fn easing_out(take: &Script) -> Script {
+/// The script as it plays over a project. That may outlast it, so its body language eases out from its end on.
+fn staged(take: &Script, cast: &[Option<(usize, Mark)>]) -> Script {
     let mut script = take.clone();
-    (script.base, script.place) = (None, Mark::default());
-    if script.opening.iter().chain(&script.actions).any(|cue| cue.action.is_language()) {
-        script.actions.retain(|cue| !cue.action.is_language() || cue.start() < take.duration);
-        let set = Settings { at_ease: Some(false), ..Settings::default() };
-        let endings = [Action::Stop { stop: Stop::Acting }, Action::Set { set }];
-        script.actions.extend(endings.map(|action| Cue { t: Some(take.duration), ..action.into() }));
+    let others = script.others.iter_mut().map(|role| (&mut role.base, &mut role.place));
+    for ((base, place), member) in [(&mut script.base, &mut script.place)].into_iter().chain(others).zip(cast) {
+        (*base, *place) = (None, member.map_or(*place, |(_, mark)| mark));
+    }
+    script.actions.retain(|cue| !cue.action.is_language() || cue.start() < take.duration);
+    let spoken = || take.opening.iter().chain(&take.actions).filter(|cue| cue.action.is_language());
+    for (role, (name, ..)) in take.roles().enumerate() {
+        if spoken().any(|cue| take.role_of(cue.who.as_deref()) == Some(role)) {
+            let set = Settings { at_ease: Some(false), ..Settings::default() };
+            for action in [Action::Stop { stop: Stop::Acting }, Action::Set { set }] {
+                script.add(take.duration, Cue { who: name.map(str::to_owned), ..action.into() });
+            }
+        }
     }
     script
+}
+
+/// A world at frame 0 of a take's script, whose roles have these characters over these poses.
+pub(crate) fn begin<'a>(
+    script: &Script,
+    cast: impl IntoIterator<Item = (&'a Humanoid, &'a Pose)>,
+) -> Result<World, world::Error> {
+    let mut world = World::new();
+    for ((humanoid, base), (.., mark)) in cast.into_iter().zip(script.roles()) {
+        let id = world.add(humanoid, mark.place(humanoid.rig()))?;
+        world.set_base(id, base)?;
+    }
+    let cast: Vec<ActorId> = world.characters().collect();
+    world.play(script, &cast).map(|()| world)
 }
 
 /// A layer at some frame. Its script was checked, so only a base pose of astronomical size can make it fail. That is
@@ -54,35 +91,35 @@ pub(super) struct Playing(World);
 
 impl Playing {
     /// At the take's first frame.
-    pub fn new(layer: &Layer, character: &Character, under: &Frame) -> Option<Playing> {
-        let mut world = World::new();
-        world.add(character, Mark::default().place(character.rig())).ok()?;
-        world.set_base(OWNER, &pose_of(under, character)).ok()?;
-        world.play(&layer.script, &[OWNER]).ok().map(|()| Playing(world))
+    pub fn new(layer: &Layer, keyed: &KeyedCast, under: &[Pose]) -> Option<Playing> {
+        let owner = keyed.members[layer.cast[0]?.0].binding();
+        let role = |member: &Option<(usize, Mark)>| match *member {
+            Some((member, _)) => (keyed.members[member].binding().character.humanoid(), &under[member]),
+            None => (owner.character.humanoid(), &owner.standing),
+        };
+        begin(&layer.script, layer.cast.iter().map(role)).ok().map(Playing)
     }
 
     /// Steps on by a frame of the timeline. Returns whether the take still leaves a trace.
-    pub fn play_on(&mut self, layer: &Layer, under: &Frame) -> bool {
-        let under = pose_of(under, self.0.humanoid(OWNER));
-        let stepped = self.0.set_base(OWNER, &under).and_then(|()| self.0.step(layer.fps.recip()));
-        stepped.is_ok() && !(self.0.is_done() && *self.0.pose(OWNER) == under)
+    pub fn play_on(&mut self, layer: &Layer, under: &[Pose]) -> bool {
+        let based = layer.members().try_for_each(|(member, id)| self.0.set_base(id, &under[member]));
+        let is_stepped = based.and_then(|()| self.0.step(layer.fps.recip())).is_ok();
+        is_stepped && !(self.0.is_done() && layer.members().all(|(member, id)| *self.0.pose(id) == under[member]))
     }
 
     /// Turns what is under the take at this frame into what it shows. The animation starts on frame `first`.
-    pub fn lay_over(&self, layer: &Layer, frame: u32, first: u32, shown: &mut Frame) {
+    pub fn lay_over(&self, layer: &Layer, frame: u32, first: u32, shown: &mut [Pose]) {
         let entered = (f64::from(frame - layer.take.start) / layer.fps / ENTRANCE) as f32;
         let is_entering = layer.has_opening() && layer.take.start > first && entered < 1.0;
-        let own = Frame { pose: self.0.pose(OWNER).bones.clone(), face: self.0.pose(OWNER).weights.concat() };
-        *shown = if is_entering { shown.blend(&own, smoothstep(entered)) } else { own };
+        for (member, id) in layer.members() {
+            match is_entering {
+                true => shown[member] = shown[member].blend(self.0.pose(id), smoothstep(entered)),
+                false => shown[member].clone_from(self.0.pose(id)),
+            }
+        }
     }
 
-    pub fn carried(&self) -> Option<[[f32; 3]; 2]> {
-        self.0.carried(OWNER)
+    pub fn carried(&self, layer: &Layer, member: usize) -> Option<[[f32; 3]; 2]> {
+        self.0.carried(layer.members().find(|&(its, _)| its == member)?.1)
     }
-}
-
-fn pose_of(frame: &Frame, humanoid: &humanoid::Humanoid) -> Pose {
-    let mut pose = humanoid.rest_pose();
-    frame.write(&mut pose.bones, &mut pose.weights);
-    pose
 }

@@ -5,14 +5,13 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use glam::Vec3;
-use spring_rig::Rig;
+use humanoid::Pose;
+use spring_rig::ADULT_HEIGHT;
 
+use super::binding::Binding;
 use super::curve::{log, short};
-use super::frame::{Frame, rotation};
 use super::keyed::Keyed;
-use super::stage::Stage;
 use super::{Animation, Extent};
-use crate::ADULT_HEIGHT;
 use crate::error::InFile;
 use crate::error::{Error, Fault};
 use crate::{Edit, Key};
@@ -25,53 +24,71 @@ const LEVER: f32 = 0.05;
 const LONG_SPAN: u32 = 128;
 
 impl Animation {
-    /// An edit that replaces the base clip, keys and takes by keys alone, with no frame further than `tolerance` from
-    /// how it was. That is in metres on a body 1.75 m tall. `progress` is as for [`bake_watched`](Self::bake_watched).
-    pub fn reduce(&mut self, tolerance: f32, mut progress: impl FnMut(f32) -> ControlFlow<()>) -> Result<Edit, Error> {
+    /// Edits that replace a character's base clip, keys and takes by keys alone, with no frame further than `tolerance`
+    /// from how it was. That is in metres on a body 1.75 m tall. Those that it meets are reduced too, so each edit comes
+    /// with its role. `progress` is as for [`bake_cast`](Self::bake_cast).
+    pub fn reduce(
+        &mut self,
+        role: usize,
+        tolerance: f32,
+        mut progress: impl FnMut(f32) -> ControlFlow<()>,
+    ) -> Result<Vec<(usize, Edit)>, Error> {
         within("tolerance", tolerance, 0.0..=1.0).map_err(Fault::into_limit)?;
-        let wanted = self.frames(|share| progress(0.1 * share))?;
+        let (extent, fps, open) = (self.extent(), self.project.fps(), self.open.clone());
+        let (group, _) = self.find(role);
+        let all = group.frames(|share| progress(0.1 * share))?;
+        let goal = |(keyed, wanted): (&Keyed, Vec<Pose>)| {
+            let binding = Arc::new(Binding::new(&keyed.binding().character, None, &open)?);
+            Ok(Goal { balls: wanted.iter().map(|pose| binding.rig().balls(&pose.bones)).collect(), binding, wanted })
+        };
+        let goals: Vec<Goal> = group.keyed.members.iter().zip(all).map(goal).collect::<Result<_, Error>>()?;
         // Fitted from frame 0, and then put back where it was.
-        let (first, last_frame) = (self.keyed.extent().first(), self.keyed.extent().length());
-        let stage = Arc::new(Stage::new(self.character(), None)?);
-        let balls: Vec<_> = wanted.iter().map(|frame| stage.rig().balls(&frame.pose)).collect();
-        let goal = Goal { rig: stage.rig(), wanted: &wanted, balls: &balls };
+        let (first, last_frame, count) = (extent.first(), extent.length(), goals.len() as f32);
         // A clip that travels does not end where it began, and keys that looped would walk it back.
-        let looping = self.keyed.is_looping() && goal.miss(last_frame, &wanted[0]) <= tolerance;
-        let keyed = Keyed::of_keys(stage.clone(), Vec::new(), self.project.fps(), looping, Extent::new(0, last_frame));
-        let mut fit = Fit { goal, keyed, tolerance };
-        let mut stopped = |share: f32| progress(share).break_value().map_or(Ok(()), |()| Err(Error::Stopped));
-        fit.add_keys(|share| stopped(0.1 + 0.6 * share))?;
-        fit.drop_keys(|share| stopped(0.7 + 0.3 * share))?;
-        let keys = fit.keyed.keys().iter().map(|key| Key { frame: first + key.frame, ..Key::clone(key) }).collect();
-        Ok(Edit::Flatten { keys, last_frame, looping })
+        let looping =
+            group.keyed.is_looping() && goals.iter().all(|it| it.miss(last_frame, &it.wanted[0]) <= tolerance);
+        let mut edits = Vec::new();
+        for (goal, &role) in goals.into_iter().zip(&group.roles) {
+            let keyed = Keyed::of_keys(goal.binding.clone(), Vec::new(), fps, looping, Extent::new(0, last_frame));
+            let (mut fit, done) = (Fit { goal, keyed, tolerance }, edits.len() as f32);
+            let mut stopped = |share: f32| match progress(0.1 + 0.9 * (done + share) / count) {
+                ControlFlow::Continue(()) => Ok(()),
+                ControlFlow::Break(()) => Err(Error::Stopped),
+            };
+            fit.add_keys(|share| stopped(0.7 * share))?;
+            fit.drop_keys(|share| stopped(0.7 + 0.3 * share))?;
+            let keys = fit.keyed.keys().iter().map(|key| Key { frame: first + key.frame, ..Key::clone(key) }).collect();
+            edits.push((role, Edit::Flatten { keys, last_frame, looping }));
+        }
+        Ok(edits)
     }
 }
 
-struct Goal<'a> {
-    rig: &'a Rig,
-    wanted: &'a [Frame],
-    balls: &'a [[[f32; 3]; 24]],
+struct Goal {
+    binding: Arc<Binding>,
+    wanted: Vec<Pose>,
+    balls: Vec<[[f32; 3]; 24]>,
 }
 
-impl Goal<'_> {
-    fn miss(&self, frame: u32, found: &Frame) -> f32 {
-        let (wanted, scale) = (&self.wanted[frame as usize], ADULT_HEIGHT / self.rig.height());
-        let balls = self.rig.balls(&found.pose).into_iter().zip(self.balls[frame as usize]);
-        let bones = found.pose.iter().zip(&wanted.pose).filter(|(found, wanted)| found.rotation != wanted.rotation);
+impl Goal {
+    fn miss(&self, frame: u32, found: &Pose) -> f32 {
+        let (wanted, scale) = (&self.wanted[frame as usize], ADULT_HEIGHT / self.binding.rig().height());
+        let balls = self.binding.rig().balls(&found.bones).into_iter().zip(self.balls[frame as usize]);
+        let bones = found.bones.iter().zip(&wanted.bones).filter(|(found, wanted)| found.rotation != wanted.rotation);
         let places = balls.map(|(found, wanted)| Vec3::from(found).distance(wanted.into()) * scale);
-        let angles = bones.map(|(found, wanted)| log(short(rotation(found).conjugate() * rotation(wanted))).length());
-        let weights = found.face.iter().zip(&wanted.face).map(|(found, wanted)| (found - wanted).abs());
+        let angles = bones.map(|(found, wanted)| log(short(found.quat().conjugate() * wanted.quat())).length());
+        let weights = found.weights.iter().flatten().zip(wanted.weights.iter().flatten()).map(|(a, b)| (a - b).abs());
         places.chain(angles.chain(weights).map(|amount| amount * LEVER)).fold(0.0, f32::max)
     }
 }
 
-struct Fit<'a> {
-    goal: Goal<'a>,
+struct Fit {
+    goal: Goal,
     keyed: Keyed,
     tolerance: f32,
 }
 
-impl Fit<'_> {
+impl Fit {
     /// Keys the worst frame of the earliest span that misses, until none does.
     fn add_keys(&mut self, mut progress: impl FnMut(f32) -> Result<(), Error>) -> Result<(), Error> {
         let last = self.keyed.last_frame();
@@ -141,7 +158,7 @@ impl Fit<'_> {
     }
 
     fn insert(&mut self, frame: u32) -> usize {
-        let key = self.keyed.stage().key(frame, &self.goal.wanted[frame as usize], None);
+        let key = self.keyed.binding().key(frame, &self.goal.wanted[frame as usize], None);
         let place = self.keyed.keys().partition_point(|key| key.frame < frame);
         self.keyed.keys_mut().insert(place, Arc::new(key));
         place

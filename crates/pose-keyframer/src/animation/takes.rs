@@ -1,23 +1,23 @@
-//! Plays takes over the keyed motion: a puppet for each, whose base pose is what the takes before it made.
+//! Plays takes over the keyed motion: a world for each, whose base poses are what the takes before it made.
 //!
-//! That is how each was recorded. Puppets have memory, so a frame is reached from the checkpoint before it.
+//! That is how each was recorded. A world has memory, so a frame is reached from the checkpoint before it.
 
-use rig_io::Character;
+use humanoid::Pose;
+use spring_rig::smoothstep;
 
-use super::frame::{Frame, smooth};
-use super::keyed::Keyed;
+use super::keyed_cast::KeyedCast;
 use super::layer::{Layer, Playing};
-use crate::{Project, Take};
+use crate::Project;
 
 /// Frames between checkpoints. One takes about 10 KB for each take that is playing.
 const STRIDE: u32 = 16;
 /// Seconds before the end of a loop over which takes fade, to what they are on its first frame.
 const FADE: f64 = 0.4;
-/// Seconds past the last frame and the end of every take after which the puppets are stepped no further.
+/// Seconds past the last frame and the end of every take after which the worlds are stepped no further.
 const AFTERMATH: f64 = 5.0;
 
+#[derive(Default)]
 pub(super) struct Takes {
-    character: Character,
     layers: Vec<Layer>,
     fps: f64,
     /// At the earliest take's start, and every [`STRIDE`] frames from there.
@@ -34,29 +34,28 @@ struct State {
 }
 
 impl Takes {
-    pub fn new(project: &Project, character: &Character) -> Takes {
-        Takes::reusing(project, character, &[])
+    /// Keeps those of the `old` checkpoints that lie before every change. The keyed motion differs from frame `changed` on.
+    pub fn new(parts: &[Project], old: Takes, changed: u32) -> Takes {
+        let mut takes = Vec::new();
+        for (owner, part) in parts.iter().enumerate() {
+            let mut level = 0;
+            for take in part.takes().iter().filter(|take| !take.muted) {
+                level = take.layer.max(level);
+                takes.push((level, Layer::new(take, owner, parts, &old.layers)));
+            }
+        }
+        takes.sort_by_key(|(level, _)| *level);
+        let layers: Vec<Layer> = takes.into_iter().map(|(_, layer)| layer).collect();
+        let shared = old.layers.iter().zip(&layers).take_while(|(old, new)| old.plays_as(new)).count();
+        let others = old.layers[shared..].iter().chain(&layers[shared..]);
+        let (changed, mut checkpoints) =
+            (others.map(|layer| layer.take.start).fold(changed, u32::min), old.checkpoints);
+        checkpoints.retain(|state| state.frame < changed);
+        checkpoints.iter_mut().for_each(|state| state.players.resize(layers.len(), None));
+        Takes { layers, fps: parts[0].fps(), checkpoints, cursor: None }
     }
 
-    fn reusing(project: &Project, character: &Character, known: &[Layer]) -> Takes {
-        let layer = |take: &Take| Layer::new(take, project.fps(), known);
-        let layers = project.takes().iter().filter(|take| !take.muted).map(layer).collect();
-        Takes { character: character.clone(), layers, fps: project.fps(), checkpoints: Vec::new(), cursor: None }
-    }
-
-    /// Keeps the checkpoints that lie before every change. The keyed motion differs from frame `changed` on.
-    pub fn update(&mut self, project: &Project, changed: u32) {
-        let mut next = Takes::reusing(project, &self.character, &self.layers);
-        let shared = self.layers.iter().zip(&next.layers).take_while(|(old, new)| old.take == new.take).count();
-        let others = self.layers[shared..].iter().chain(&next.layers[shared..]);
-        let changed = others.map(|layer| layer.take.start).fold(changed, u32::min);
-        next.checkpoints = std::mem::take(&mut self.checkpoints);
-        next.checkpoints.retain(|state| state.frame < changed);
-        next.checkpoints.iter_mut().for_each(|state| state.players.resize(next.layers.len(), None));
-        *self = next;
-    }
-
-    pub fn frame(&mut self, frame: u32, keyed: &mut Keyed) -> Frame {
+    pub fn frame(&mut self, frame: u32, keyed: &mut KeyedCast) -> Vec<Pose> {
         let (frame, first) = (frame.min(self.horizon(keyed)), keyed.extent().first());
         let under = keyed.frame(frame);
         self.seek(frame, keyed, &under);
@@ -64,26 +63,32 @@ impl Takes {
         let Some(state) = self.cursor.as_ref().filter(shows) else { return under };
         let played = self.shown(state, &under, first);
         let fade = (FADE * self.fps).min(f64::from(keyed.extent().length()) / 2.0);
-        match (f64::from(keyed.last_frame().saturating_sub(frame)) / fade) as f32 {
+        match (f64::from(keyed.extent().last().saturating_sub(frame)) / fade) as f32 {
             0.0 if keyed.is_looping() => self.at_seam(under, keyed),
-            left if keyed.is_looping() && left < 1.0 => self.at_seam(under, keyed).blend(&played, smooth(left)),
+            left if keyed.is_looping() && left < 1.0 => self
+                .at_seam(under, keyed)
+                .iter()
+                .zip(&played)
+                .map(|(seam, it)| seam.blend(it, smoothstep(left)))
+                .collect(),
             _ => played,
         }
     }
 
     /// As [`World::carried`](world::World::carried), of the topmost take that carries anything.
-    pub fn carried(&mut self, frame: u32, keyed: &mut Keyed) -> Option<[[f32; 3]; 2]> {
+    pub fn carried(&mut self, member: usize, frame: u32, keyed: &mut KeyedCast) -> Option<[[f32; 3]; 2]> {
         let frame = frame.min(self.horizon(keyed));
         if self.cursor.as_ref().is_none_or(|cursor| cursor.frame != frame) {
             let under = keyed.frame(frame);
             self.seek(frame, keyed, &under);
         }
-        self.cursor.as_ref()?.players.iter().flatten().rev().find_map(Playing::carried)
+        let players = self.layers.iter().zip(&self.cursor.as_ref()?.players);
+        players.rev().find_map(|(layer, playing)| playing.as_ref()?.carried(layer, member))
     }
 
     /// The keyed frame `under`, with every take laid over it.
-    fn shown(&self, state: &State, under: &Frame, first: u32) -> Frame {
-        let mut shown = under.clone();
+    fn shown(&self, state: &State, under: &[Pose], first: u32) -> Vec<Pose> {
+        let mut shown = under.to_vec();
         for (layer, playing) in self.layers.iter().zip(&state.players) {
             playing.iter().for_each(|playing| playing.lay_over(layer, state.frame, first, &mut shown));
         }
@@ -96,25 +101,26 @@ impl Takes {
     }
 
     /// `under`, changed as the takes change the first frame.
-    fn at_seam(&self, under: Frame, keyed: &mut Keyed) -> Frame {
+    fn at_seam(&self, under: Vec<Pose>, keyed: &mut KeyedCast) -> Vec<Pose> {
         let first = keyed.extent().first();
         if !self.opens(first) {
             return under;
         }
         let keyed = keyed.frame(first);
-        self.shown(&self.checkpoints[0], &keyed, first).minus(&keyed).over(&under)
+        let shown = self.shown(&self.checkpoints[0], &keyed, first);
+        (0..under.len()).map(|member| shown[member].minus(&keyed[member]).over(&under[member])).collect()
     }
 
-    pub fn work_ahead(&mut self, frames: u32, keyed: &mut Keyed) -> bool {
+    pub fn work_ahead(&mut self, frames: u32, keyed: &mut KeyedCast) -> bool {
         let Some(start) = self.start() else { return false };
         let reached = self.checkpoints.last().map_or(start, |state| state.frame);
-        let goal = reached.saturating_add(frames.max(STRIDE)).min(keyed.last_frame());
+        let goal = reached.saturating_add(frames.max(STRIDE)).min(keyed.extent().last());
         if goal >= reached + STRIDE {
             let cursor = self.cursor.take();
             self.frame(goal, keyed);
             self.cursor = cursor;
         }
-        goal < keyed.last_frame()
+        goal < keyed.extent().last()
     }
 
     fn start(&self) -> Option<u32> {
@@ -122,18 +128,19 @@ impl Takes {
     }
 
     /// Bounds the work for a time far beyond the end.
-    fn horizon(&self, keyed: &Keyed) -> u32 {
+    fn horizon(&self, keyed: &KeyedCast) -> u32 {
         let ends = self.layers.iter().map(|layer| layer.take.start + (layer.take.duration() * self.fps) as u32);
-        let end = ends.max().map_or(u32::MAX, |end| end.max(keyed.last_frame()));
+        let end = ends.max().map_or(u32::MAX, |end| end.max(keyed.extent().last()));
         end.saturating_add((AFTERMATH * self.fps) as u32)
     }
 
     /// Brings the cursor to `frame`, whose keyed pose is `under`. Before the first take there is none.
-    fn seek(&mut self, frame: u32, keyed: &mut Keyed, under: &Frame) {
+    fn seek(&mut self, frame: u32, keyed: &mut KeyedCast, under: &[Pose]) {
         let Some(start) = self.start().filter(|&start| start <= frame) else { return self.cursor = None };
         if self.checkpoints.is_empty() {
             let mut first = State { frame: start, players: vec![None; self.layers.len()] };
-            self.play(&mut first, &keyed.frame(start), keyed.extent().first());
+            let under = keyed.frame(start);
+            self.play(&mut first, &under, keyed);
             self.checkpoints.push(first);
         }
         let checkpoint = &self.checkpoints[(((frame - start) / STRIDE) as usize).min(self.checkpoints.len() - 1)];
@@ -144,10 +151,10 @@ impl Takes {
             let is_idle =
                 |(layer, player): (&Layer, &Option<Playing>)| player.is_none() && layer.take.start != state.frame;
             if state.frame == frame {
-                self.play(&mut state, under, keyed.extent().first());
+                self.play(&mut state, under, keyed);
             } else if !self.layers.iter().zip(&state.players).all(is_idle) {
                 let under = keyed.frame(state.frame);
-                self.play(&mut state, &under, keyed.extent().first());
+                self.play(&mut state, &under, keyed);
             }
             if state.frame - start == self.checkpoints.len() as u32 * STRIDE {
                 self.checkpoints.push(state.clone());
@@ -157,11 +164,11 @@ impl Takes {
     }
 
     /// Brings every player to `state.frame` from the frame before.
-    fn play(&self, state: &mut State, under: &Frame, first: u32) {
-        let mut under = under.clone();
+    fn play(&self, state: &mut State, under: &[Pose], keyed: &KeyedCast) {
+        let (mut under, first) = (under.to_vec(), keyed.extent().first());
         for (index, (layer, slot)) in self.layers.iter().zip(&mut state.players).enumerate() {
             if layer.take.start == state.frame {
-                *slot = Playing::new(layer, &self.character, &under);
+                *slot = Playing::new(layer, keyed, &under);
             } else {
                 slot.take_if(|playing| !playing.play_on(layer, &under));
             }

@@ -29,6 +29,14 @@ pub(super) fn outline(project: &Project) -> Result<(), Fault> {
     at_most("props", project.props.len(), MOST_PROPS)?;
     at_most("others", project.others.len(), Project::MOST_CHARACTERS - 1)?;
     check_each("others", &project.others, outline)?;
+    check_each("others", project.others.iter().enumerate(), |(index, other)| {
+        let is_taken = project.roles().take(index + 1).any(|earlier| earlier.name == other.name);
+        let twice = || Fault::at("name", format!("another character is called {:?} too", clipped(&other.name)));
+        if is_taken { Err(twice()) } else { Ok(()) }
+    })?;
+    if project.place.height.is_some() {
+        return Err(Fault::at("place.height", "only a script can scale a character"));
+    }
     project.place.check().map_err(|fault| fault.within("place"))?;
     project.keys.last().map_or(Ok(()), |key| frame("keys", key.frame))?;
     check_each("takes", &project.takes, |take| frame("start", take.start))?;
@@ -48,6 +56,7 @@ pub(super) fn key(key: &Key) -> Result<(), Fault> {
         let in_bone = |fault: Fault| fault.within(format_args!("pose.{:?}", clipped(bone)));
         transform(&channels.or(&Transform::IDENTITY)).map_err(in_bone)?;
     }
+    at_most("links", key.links.len(), spring_rig::Ball::ALL.len())?;
     key.face.values().try_for_each(|&weight| modest("face", &[weight]))
 }
 

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use body_language::Repertoire;
 
 use super::Take;
-use crate::cue::Cue;
-use world::{Ends, Script};
+use world::{Cue, Ends, Script};
 
 /// Seconds for which a take goes on after a cue at its end that has no length of its own, such as a mood.
 const LEAST_SHOWING: f64 = 1.0;
@@ -22,34 +21,32 @@ impl Take {
     ) -> Take {
         let mut body = Script::default();
         body.seed = seed;
-        Take { name: name.to_owned(), start, muted: false, script: Arc::new(body) }
+        Take { name: name.to_owned(), start, muted: false, layer: 0, script: Arc::new(body) }
             .with_repertoire(repertoire)
             .with_cues(cues)
     }
 
-    /// In order, at seconds from its start. Those before 0 are its opening: they have settled by the first frame.
+    /// Its own character's body language in order, at seconds from its start. Those before 0 are its opening. Each is as
+    /// it would be applied at its time.
     pub fn cues(&self) -> Vec<(f64, Cue)> {
-        let (repertoire, mut cues) = (self.repertoire(), Vec::new());
-        for (time, cue, _) in self.script.cues() {
-            let given = Cue::read(cue, time, &repertoire);
-            cues.extend(given.into_iter().map(|cue| (time, cue)));
-        }
-        cues
+        let applied = |(time, cue, _): (f64, &Cue, _)| {
+            let until = cue.until.map(|until| if until < Cue::NEVER { until - time } else { until });
+            is_tag(cue, &self.script).then(|| (time, Cue { who: None, t: None, until, ..cue.clone() }))
+        };
+        self.script.cues().into_iter().filter_map(applied).collect()
     }
 
     /// The same take with other cues. It grows as long as they need. A project checks it when it is given it.
     pub fn with_cues(&self, cues: impl IntoIterator<Item = (f64, Cue)>) -> Take {
         let (mut body, repertoire) = (Script::clone(&self.script), self.repertoire());
-        body.opening.clear();
-        body.actions.retain(|action| !action.action.is_language());
+        [&mut body.opening, &mut body.actions].into_iter().for_each(|it| it.retain(|cue| !is_tag(cue, &self.script)));
         let mut cues: Vec<_> = cues.into_iter().collect();
         cues.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut ends = Ends::default();
         for (time, cue) in cues {
-            let end = ends.of(time, &cue.clone().written(time), &repertoire);
+            let end = ends.of(time, body.add(time, cue), &repertoire);
             let least = if time < body.duration { time } else { time + LEAST_SHOWING };
             body.duration = body.duration.max(end.unwrap_or(least).min(body.longest()));
-            cue.add_to(&mut body, time);
         }
         Take { script: Arc::new(body), ..self.clone() }
     }
@@ -65,4 +62,8 @@ impl Take {
         body.set_repertoire(repertoire);
         Take { script: Arc::new(body), ..self.clone() }
     }
+}
+
+fn is_tag(cue: &Cue, script: &Script) -> bool {
+    cue.action.is_language() && script.role_of(cue.who.as_deref()) == Some(0)
 }

@@ -27,6 +27,8 @@ const MOST_MEBIBYTES: usize = 512;
 #[serde(deny_unknown_fields)]
 struct Stored<'a> {
     version: serde_json::Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
     model: PathBuf,
     #[serde(default = "usual_fps")]
     fps: f64,
@@ -55,6 +57,9 @@ struct Stored<'a> {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a character: an object with a \"model\" and a \"map\"")]
 struct Role<'a> {
+    /// Left out where it is the character's number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
     model: PathBuf,
     #[serde(default)]
     place: Mark,
@@ -128,25 +133,49 @@ fn read(bytes: &[u8], folder: &Path) -> Result<Project, Fault> {
 
 impl<'a> From<&'a Project> for Stored<'a> {
     fn from(project: &'a Project) -> Stored<'a> {
-        let Role { model, place, follow_through, base, map, keys, takes } = project.into();
+        let Role { name, model, place, follow_through, base, map, keys, takes } = Role::of((project, 1));
         let Project { fps, looping, length, .. } = *project;
         let prop = |Prop { path, placement }: &Prop| StoredProp {
             path: path.clone(),
             placement: Channels::differing(placement, &Transform::IDENTITY),
         };
         let (props, others) =
-            (project.props.iter().map(prop).collect(), project.others.iter().map(Role::from).collect());
+            (project.props.iter().map(prop).collect(), project.others.iter().zip(2..).map(Role::of).collect());
         let version = VERSION.into();
-        Stored { version, model, fps, looping, length, follow_through, base, place, map, props, keys, takes, others }
+        Stored {
+            version,
+            name,
+            model,
+            fps,
+            looping,
+            length,
+            follow_through,
+            base,
+            place,
+            map,
+            props,
+            keys,
+            takes,
+            others,
+        }
     }
 }
 
-impl<'a> From<&'a Project> for Role<'a> {
-    fn from(project: &'a Project) -> Role<'a> {
-        let Project { model, map, place, follow_through, base, takes, .. } = project.clone();
+impl<'a> Role<'a> {
+    fn of((project, number): (&'a Project, usize)) -> Role<'a> {
+        let Project { name, model, map, place, follow_through, base, takes, .. } = project.clone();
         let map = Joint::ALL.into_iter().map(|joint| (joint.to_string(), map.get(&joint).cloned())).collect();
         let keys = project.keys.iter().map(|key| Cow::Borrowed(&**key)).collect();
-        Role { model, place, follow_through, base, map, keys, takes }
+        Role {
+            name: (name != number.to_string()).then_some(name),
+            model,
+            place,
+            follow_through,
+            base,
+            map,
+            keys,
+            takes,
+        }
     }
 }
 
@@ -155,11 +184,24 @@ impl TryFrom<Stored<'_>> for Project {
 
     fn try_from(stored: Stored) -> Result<Project, Fault> {
         let Stored {
-            model, fps, looping, length, follow_through, base, place, map, props, keys, takes, others, ..
+            name,
+            model,
+            fps,
+            looping,
+            length,
+            follow_through,
+            base,
+            place,
+            map,
+            props,
+            keys,
+            takes,
+            others,
+            ..
         } = stored;
-        let first = Role { model, place, follow_through, base, map, keys, takes }.into_project(fps)?;
+        let first = Role { name, model, place, follow_through, base, map, keys, takes }.into_project(1, fps)?;
         let other = |(index, role): (usize, Role)| {
-            role.into_project(fps).map_err(|fault| fault.within(format_args!("others[{index}]")))
+            role.into_project(index + 2, fps).map_err(|fault| fault.within(format_args!("others[{index}]")))
         };
         let others = others.into_iter().enumerate().map(other).collect::<Result<_, _>>()?;
         let prop = |StoredProp { path, placement }| Prop { path, placement: placement.or(&Transform::IDENTITY) };
@@ -169,8 +211,8 @@ impl TryFrom<Stored<'_>> for Project {
 }
 
 impl Role<'_> {
-    fn into_project(self, fps: f64) -> Result<Project, Fault> {
-        let Role { model, place, follow_through, base, map, mut keys, takes } = self;
+    fn into_project(self, number: usize, fps: f64) -> Result<Project, Fault> {
+        let Role { name, model, place, follow_through, base, map, mut keys, takes } = self;
         check_each("keys", &keys, |key| check::key(key))?;
         check_each("takes", &takes, |take| take.script.check().map_err(|fault| fault.within("script")))?;
         keys.sort_by_key(|key| key.frame);
@@ -180,6 +222,7 @@ impl Role<'_> {
         let keys = Arc::new(keys.into_iter().map(|key| Arc::new(key.into_owned())).collect());
         let (map, props, others) = (Arc::new(joints(map)?), Vec::new(), Vec::new());
         Ok(Project {
+            name: name.unwrap_or_else(|| number.to_string()),
             model,
             map,
             fps,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use spring_rig::{Ball, Transform};
 
 use crate::error::unknown;
-use world::Vector;
+use world::{Action, Cue, Spot, Vector};
 
 /// How the motion passes a key.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,6 +59,8 @@ pub struct Key {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(serialize_with = "write_balls", deserialize_with = "read_balls")]
     pub(crate) pins: Vec<Ball>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "read_links")]
+    pub(crate) links: Vec<Action>,
     #[serde(default)]
     pub(crate) pose: BTreeMap<String, Channels>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -82,6 +84,26 @@ impl Key {
     /// The balls that were pinned.
     pub fn pins(&self) -> &[Ball] {
         &self.pins
+    }
+
+    /// What its hands held on to: each an [`Action::Link`], with any point in the character's own scene space.
+    pub fn links(&self) -> &[Action] {
+        &self.links
+    }
+
+    /// The names of the characters that it is linked to.
+    pub(crate) fn partners(&self) -> impl Iterator<Item = &str> {
+        self.links.iter().filter_map(|link| match link {
+            Action::Link { to: Spot::On { who, .. }, .. } => who.as_deref(),
+            _ => None,
+        })
+    }
+
+    /// The balls that are pinned, or linked to something that stands still.
+    pub(crate) fn fixed(&self) -> impl Iterator<Item = Ball> {
+        let held =
+            |link: &Action| if let Action::Link { ball, to: Spot::To(_), .. } = link { Some(*ball) } else { None };
+        self.pins.iter().copied().chain(self.links.iter().filter_map(held))
     }
 
     /// Whether the feet were planted.
@@ -132,6 +154,14 @@ fn read_balls<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Ball>, D
     let no_ball = |name: &str| D::Error::custom(unknown("ball", name, Ball::ALL.map(Ball::name)));
     let names = Vec::<String>::deserialize(deserializer)?;
     names.iter().map(|name| Ball::from_name(name).ok_or_else(|| no_ball(name))).collect()
+}
+
+fn read_links<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Action>, D::Error> {
+    let link = |cue: Cue| match cue {
+        Cue { action: link @ Action::Link { .. }, who: None, t: None, until: None } => Ok(link),
+        _ => Err(D::Error::custom("each is a \"link\" as a script has it, with no \"who\" and no times")),
+    };
+    Vec::<Cue>::deserialize(deserializer)?.into_iter().map(link).collect()
 }
 
 fn yes() -> bool {

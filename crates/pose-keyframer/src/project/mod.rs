@@ -28,11 +28,16 @@ pub(crate) use names::Names;
 pub use take::Take;
 use world::Mark;
 
+/// Reads a model or a clip, as [`Scene::open`] does.
+pub type Opener = Arc<dyn Fn(&Path) -> Result<Scene, rig_io::Error> + Send + Sync>;
+
 /// An animation in the making. From the bottom up: a base clip, keys, follow-through, takes.
 ///
 /// A clone shares its keys and takes, and so is cheap. An [`Animation`](crate::Animation) turns it into poses.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Project {
+    /// What the other characters' takes and links call it.
+    name: String,
     model: PathBuf,
     /// The [name](Names) of each joint's bone. A joint that the character lacks is left out.
     map: Arc<BTreeMap<Joint, String>>,
@@ -79,6 +84,7 @@ impl Project {
     /// An empty project at 60 frames a second, which accepts the character's bone map.
     pub fn new(character: &Character) -> Project {
         Project {
+            name: "1".to_owned(),
             model: paths::anchored(&character.scene().file),
             map: named_map(character),
             fps: 60.0,
@@ -101,7 +107,12 @@ impl Project {
 
     /// Opens the first character, with the accepted bone map. If its file has gone, the error is [`Error::Missing`].
     pub fn character(&self) -> Result<Character, Error> {
-        let scene = open_scene(&self.model)?;
+        self.character_by(&(Arc::new(Scene::open) as Opener))
+    }
+
+    /// The same, for a host that reads the files.
+    pub fn character_by(&self, open: &Opener) -> Result<Character, Error> {
+        let scene = open_scene(&self.model, open)?;
         let names = Names::of(&scene);
         let mut map = BoneMap::default();
         for (&joint, name) in self.map.iter() {
@@ -211,8 +222,8 @@ impl BaseClip {
     }
 }
 
-pub(crate) fn open_scene(path: &Path) -> Result<Scene, Error> {
-    Scene::open(path).map_err(|error| match error {
+pub(crate) fn open_scene(path: &Path, open: &Opener) -> Result<Scene, Error> {
+    open(path).map_err(|error| match error {
         rig_io::Error::Read { file, cause, .. } if cause.kind() == std::io::ErrorKind::NotFound => {
             Error::Missing { file }
         }

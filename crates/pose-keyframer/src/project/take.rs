@@ -16,6 +16,9 @@ pub struct Take {
     pub(crate) start: u32,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) muted: bool,
+    /// It plays over the other characters' takes that have a lower one.
+    #[serde(default, skip_serializing_if = "is_lowest")]
+    pub(crate) layer: u32,
     #[serde(serialize_with = "write_script", deserialize_with = "read_script")]
     pub(crate) script: Arc<world::Script>,
 }
@@ -23,7 +26,8 @@ pub struct Take {
 impl PartialEq for Take {
     fn eq(&self, other: &Take) -> bool {
         let same_script = || Arc::ptr_eq(&self.script, &other.script) || self.script == other.script;
-        (&self.name, self.start, self.muted) == (&other.name, other.start, other.muted) && same_script()
+        (&self.name, self.start, self.muted, self.layer) == (&other.name, other.start, other.muted, other.layer)
+            && same_script()
     }
 }
 
@@ -32,7 +36,7 @@ impl Take {
     pub fn new(name: &str, start: u32, script: &Script) -> Take {
         let mut body = script.content.clone();
         body.base = None;
-        Take { name: name.to_owned(), start, muted: false, script: Arc::new(body) }
+        Take { name: name.to_owned(), start, muted: false, layer: 0, script: Arc::new(body) }
     }
 
     /// The performance alone, to be played on any character.
@@ -55,10 +59,19 @@ impl Take {
         self.script.duration
     }
 
+    /// The [names](crate::Project::name) of the other characters that play in it.
+    pub fn partners(&self) -> impl Iterator<Item = &str> {
+        self.script.others.iter().map(|role| role.name.as_str())
+    }
+
     /// Whether it is kept but not played.
     pub fn is_muted(&self) -> bool {
         self.muted
     }
+}
+
+fn is_lowest(layer: &u32) -> bool {
+    *layer == 0
 }
 
 fn write_script<S: Serializer>(script: &Arc<world::Script>, serializer: S) -> Result<S::Ok, S::Error> {

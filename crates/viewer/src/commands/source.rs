@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use editor::host::has_extension;
 use editor::state::MANNEQUIN;
 use marionette_plain_words::likeness;
-use pose_keyframer::{Cast, Project, Prop, Script};
+use pose_keyframer::{Animation, Project, Prop, Script};
 use rig_io::{Character, Clip, Planned, Scene, taken_from_outside};
 
 use super::progress::Progress;
@@ -56,7 +57,7 @@ pub struct Source {
 
 enum Motion {
     Clip(Clip),
-    Project(Cast),
+    Project(Animation),
     Script(Box<Script>),
 }
 
@@ -110,7 +111,7 @@ impl Args {
             _ => part.character().map_err(in_project),
         };
         let own = project.parts().iter().enumerate().map(open).collect::<Result<Vec<_>>>()?;
-        let cast = Cast::new(&project, &own).map_err(in_project)?;
+        let cast = Animation::of_cast(&project, &own, Arc::new(Scene::open)).map_err(in_project)?;
         let (files, warnings, notes) = (cast.files(), cast.warnings(), cast.export_notes(Some(&self.source)));
         let mut source = Source { notes, ..Source::new(&self.source, own, Motion::Project(cast)) };
         (source.fps, source.is_looping, source.props) =
@@ -158,7 +159,7 @@ impl Source {
     pub fn planned(&self, fps: Option<f64>) -> Vec<(&Character, Planned<'_>)> {
         let planned = |index: usize| {
             let (seconds, base) = match &self.motion {
-                Motion::Project(cast) => (cast.duration(), cast.base_clips()[index]),
+                Motion::Project(cast) => (cast.duration(), cast.base_clip(index)),
                 Motion::Script(script) => {
                     let base = script.roles().nth(index).and_then(|(_, base, _)| base);
                     (script.duration(), base.and_then(|base| base.clip.among(self.own[index].clips()).ok()))
@@ -191,7 +192,7 @@ impl Source {
                     ControlFlow::Continue(())
                 };
                 let name = self.path.file_stem().unwrap_or_default().to_string_lossy();
-                cast.bake(&name, placed, watch).map_err(|error| anyhow!("{}: {error}", self.path.display()))?
+                cast.bake_cast(&name, placed, watch).map_err(|error| anyhow!("{}: {error}", self.path.display()))?
             }
         };
         let Some(onto) = &self.onto else { return Ok(clips) };

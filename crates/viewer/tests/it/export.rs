@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use pose_keyframer::Project;
-use pose_keyframer::{BaseClip, Edit, Place};
+use pose_keyframer::{BaseClip, Edit};
 use rig_io::Format;
 use rig_io::{Character, Scene};
 
@@ -150,10 +150,11 @@ fn options_that_disagree_are_wrong_usage() {
 #[test]
 fn each_character_of_a_project_gets_a_file_of_the_same_length() {
     let (desk, character) = (Desk::new(), Character::open(Path::new("mannequin"), None).unwrap());
-    let (mut walker, mut bystander) = (Project::new(&character), Project::new(&character));
+    let mut walker = Project::new(&character);
+    walker.add(&character).unwrap();
     walker.apply(Edit::Base(Some(BaseClip::own(character.scene(), 0)))).unwrap();
-    bystander.apply(Edit::Place(Place { left: 2.0, forward: 0.0, turn: 90.0, height: None })).unwrap();
-    walker.joined([&bystander]).save(&desk.path("two.marionette")).unwrap();
+    walker.apply_to(1, Edit::Place(world::Mark { left: 2.0, forward: 0.0, turn: 90.0, height: None })).unwrap();
+    walker.save(&desk.path("two.marionette")).unwrap();
     for (extension, option, left) in [("glb", "", 2.0), ("bvh", "", 2.0), ("glb", " --in-place", 0.0)] {
         warns(&desk, &format!("export two.marionette -o two.{extension}{option} --overwrite"));
         let [first, second] =

@@ -22,14 +22,13 @@ fn desk() -> Desk {
 
 /// Of these models, each playing its first clip.
 fn project(desk: &Desk, models: &[&str]) -> Project {
-    let part = |model: &&str| {
-        let character = Character::open(&desk.path(model), None).unwrap();
-        let mut project = Project::new(&character);
-        project.apply(Edit::Base(Some(BaseClip::own(character.scene(), 0)))).unwrap();
-        project
-    };
-    let parts: Vec<Project> = models.iter().map(part).collect();
-    parts[0].joined(&parts[1..])
+    let cast: Vec<_> = models.iter().map(|model| Character::open(&desk.path(model), None).unwrap()).collect();
+    let mut project = Project::new(&cast[0]);
+    cast[1..].iter().for_each(|character| project.add(character).unwrap());
+    for (role, character) in cast.iter().enumerate() {
+        project.apply_to(role, Edit::Base(Some(BaseClip::own(character.scene(), 0)))).unwrap();
+    }
+    project
 }
 
 /// `textured.gltf`, which names `skin.png`.

@@ -208,6 +208,9 @@ pub struct Settings {
     /// Whether it pushes others no harder than a person would, however hard it is dragged. Off at first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gentle: Option<bool>,
+    /// Whether the body answers at all. If not, it eases onto its base.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub enabled: Option<bool>,
 }
 
 impl Action {
@@ -259,6 +262,22 @@ impl Action {
             String { .. } | Release { .. } | Mind { .. } | Hurt { .. } | Target { .. } | Tag { .. } => true,
             Look { .. } | Notice { .. } | Speak { .. } | Say { .. } | Autonomy { .. } | Personality { .. } => true,
             _ => false,
+        }
+    }
+
+    /// Whether it moves nothing by itself, and only says how later actions are to go.
+    pub fn is_setting(&self) -> bool {
+        use Action::*;
+        matches!(self, Set { .. } | Personality { .. } | Hurt { .. } | Target { .. } | Tag { .. })
+    }
+
+    /// How it holds which ball, if it does.
+    pub fn grip(&self) -> Option<(Grip, Ball)> {
+        match *self {
+            Action::Drag { ball, .. } | Action::Pin { ball, .. } => Some((Grip::Drag, ball)),
+            Action::Turn { joint, .. } => Some((Grip::Turn, joint.ball())),
+            Action::Link { ball, .. } => Some((Grip::Link, ball)),
+            _ => None,
         }
     }
 

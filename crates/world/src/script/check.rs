@@ -50,8 +50,8 @@ impl Script {
         let (known, mut spoken) = (Known { repertoire: &self.whole_repertoire()?, character: &character }, 0);
         self.cues().into_iter().try_for_each(|(_, cue, (list, index))| {
             let outcome = match &cue.action {
-                action if list == "opening" && !action.is_language() => {
-                    Err(Error::at("", "only body language can be in the opening; move this to \"actions\""))
+                action if list == "opening" && !(action.is_language() || matches!(action, Action::Set { .. })) => {
+                    Err(Error::at("", "only body language and \"set\" can be in the opening; move this to \"actions\""))
                 }
                 _ if list == "opening" && cue.t.is_some() => {
                     Err(Error::at("t", "the opening has no times; leave this out"))

@@ -63,7 +63,7 @@ pub struct Script {
     /// The user's own strings, sliders and personalities.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repertoire: Vec<Given<Definition>>,
-    /// Body language that has been in force for [`Script::OPENING_SECONDS`] by frame 0.
+    /// Settings, and body language that has been in force for [`Script::OPENING_SECONDS`] by frame 0.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub opening: Vec<Cue>,
     /// In any order. Those of one time act in the order of the list.
@@ -159,6 +159,18 @@ impl Script {
         let mut all: Vec<_> = opening.chain(actions).collect();
         all.sort_by(|a, b| a.0.total_cmp(&b.0));
         all
+    }
+
+    /// Whether any body language comes before frame 0.
+    pub fn has_opening(&self) -> bool {
+        self.opening.iter().any(|cue| cue.action.is_language())
+    }
+
+    /// Adds a cue that has no time of its own, as if it were applied at `time`. Before 0 is in the opening.
+    pub fn add(&mut self, time: f64, cue: Cue) -> &mut Cue {
+        let (list, t) = if time < 0.0 { (&mut self.opening, None) } else { (&mut self.actions, Some(time)) };
+        let until = cue.until.map(|until| (t.unwrap_or(-Script::OPENING_SECONDS) + until).clamp(0.0, Cue::NEVER));
+        list.push_mut(Cue { t, until, ..cue })
     }
 
     /// The built-in strings, sliders and personalities, with the script's own.

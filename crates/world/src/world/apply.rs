@@ -22,13 +22,17 @@ impl World {
     /// Has a character do something: an [`Action`] now, or a [`Cue`], whose times count from now. Its points are in the
     /// world's space. What is refused changes nothing.
     pub fn apply(&mut self, id: ActorId, cue: impl Into<Cue>) -> Result<(), Error> {
-        let cue = cue.into();
+        self.apply_in(Place::IDENTITY, id, cue.into())
+    }
+
+    /// As [`World::apply`], with points that `space` takes into the world, such as those of a character's own scene.
+    pub fn apply_in(&mut self, space: Place, id: ActorId, cue: Cue) -> Result<(), Error> {
         let character = |name: &str| named(&self.names, name).map(drop);
         Known { repertoire: &self.repertoire, character: &character }.cue(&cue)?;
         let who = cue.who.as_deref().map_or(Ok(id), |name| named(&self.names, name)).map_err(refused)?;
         self.index(who)?;
         let clock = Clock::new(self.now, FINEST_RATE);
-        let entry = Entry { time: cue.start(), cue, who, clock, space: Place::IDENTITY, source: None };
+        let entry = Entry { time: cue.start(), cue, who, clock, space, source: None };
         if entry.time > 0.0 {
             self.agenda.add([entry]);
             return Ok(());
@@ -94,8 +98,8 @@ impl World {
     }
 
     pub(super) fn configure(&mut self, index: usize, settings: Settings) {
-        let Settings { mode, quality, plant_feet, collide, solid, balance, at_ease, yields, keep_overlaps, gentle } =
-            settings;
+        let Settings { mode, quality, plant_feet, collide, balance, enabled, .. } = settings;
+        let Settings { solid, at_ease, yields, keep_overlaps, gentle, .. } = settings;
         let now = self.now;
         at_ease.inspect(|&on| self.acting(index).performer_mut(now).set_at_ease(on));
         let actor = &mut self.stage[self.members[index].id];
@@ -109,6 +113,7 @@ impl World {
         plant_feet.inspect(|&on| puppet.set_plant_feet(on));
         collide.inspect(|&on| puppet.set_collide(on));
         balance.inspect(|&on| puppet.set_balance(on));
+        enabled.inspect(|&on| puppet.set_enabled(on));
     }
 
     /// A character's body language, which begins now if it has had none.

@@ -57,7 +57,7 @@ impl World {
             return Err(refused(format_args!("the script needs {roles} different characters, one for each role")));
         }
         self.find_clips(script, cast)?;
-        let opening = if script.opening.is_empty() { 0.0 } else { Script::OPENING_SECONDS };
+        let opening = if script.has_opening() { Script::OPENING_SECONDS } else { 0.0 };
         let clock = Clock::new(self.now + opening, script.fps);
         self.set_the_scene(script, cast[0], clock.origin)?;
         if !script.repertoire.is_empty() {

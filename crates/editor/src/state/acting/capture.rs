@@ -2,7 +2,6 @@
 
 use anyhow::{Result, bail};
 use pose_keyframer::capture_poses;
-use spring_rig::Transform;
 
 use crate::state::{Editor, Selection};
 
@@ -40,23 +39,14 @@ impl Editor {
             bail!("To make a string, first pose the body, or select a take or some keys.");
         };
         let name = self.shelf().name_for(name, "my_string");
-        let sample = |frame: u32| {
-            let (mut pose, mut weights) = (document.model.still_pose().to_vec(), character.scene().rest_weights());
-            if work.is_animated() || work.project().base().is_some() {
-                work.animation().sample_timeline(work.project().time_of(frame), &mut pose, &mut weights);
-            }
-            (pose, weights)
-        };
-        let between = |(pose, weights): (Vec<Transform>, Vec<Vec<f32>>), to: (&[Transform], &[Vec<f32>])| {
-            capture_poses(&name, character, [(&pose, &weights), to])
+        let sample = |frame: u32| match work.moves(work.selected) {
+            true => work.animation().pose(work.selected, work.project().time_of(frame)),
+            false => document.model.still_pose.clone(),
         };
         let text = match source {
-            Source::Motion(first, last) => work.animation().capture(&name, first..=last)?,
-            Source::Keys(first, last) => {
-                let (pose, weights) = sample(last);
-                between(sample(first), (&pose, &weights))?
-            }
-            Source::Pose => between(sample(document.frame()), (document.pose(), document.weights()))?,
+            Source::Motion(first, last) => work.animation().capture(work.selected, &name, first..=last)?,
+            Source::Keys(first, last) => capture_poses(&name, character, [sample(first), sample(last)])?,
+            Source::Pose => capture_poses(&name, character, [sample(document.frame()), document.pose.clone()])?,
         };
         self.troupe.shelf.keep(&name, &text)?;
         self.troupe.handle = None;

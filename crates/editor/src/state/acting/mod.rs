@@ -16,12 +16,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use body_language::{Habit, Personality, Repertoire};
 use glam::Vec3;
-use pose_keyframer::Cue;
-use spring_rig::Transform;
+use humanoid::Pose;
+use world::{Action, Cue, Given, Stop};
 
-use super::{Command, Document, Editor};
+use super::{Command, Document, Editor, Member};
 use crate::host::Folder;
-pub use actor::{Actor, is_setting};
+pub use actor::Actor;
 pub use capture::Source;
 pub use shelf::Shelf;
 pub use strings::Handle;
@@ -33,7 +33,7 @@ use voice::Voice;
 /// What the selected character can be asked to do, live.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Act {
-    Cue(Cue),
+    Apply(Action),
     /// Reads the user's folder again. The first time, it also turns on the habits of the whole cast.
     Begin,
     /// Ends all acting.
@@ -84,11 +84,11 @@ impl Default for Troupe {
 }
 
 impl Troupe {
-    fn of(&self, member: &Document) -> Option<&Actor> {
+    fn of(&self, member: &Member) -> Option<&Actor> {
         self.actors.iter().find(|actor| Arc::ptr_eq(&actor.model, &member.model))
     }
 
-    pub fn of_mut(&mut self, member: &Document) -> Option<&mut Actor> {
+    pub fn of_mut(&mut self, member: &Member) -> Option<&mut Actor> {
         self.actors.iter_mut().find(|actor| Arc::ptr_eq(&actor.model, &member.model))
     }
 
@@ -125,14 +125,14 @@ impl Editor {
         self.share_repertoire();
     }
 
-    /// The pose and the morph weights in which one of the cast is drawn: its document's, with its acting over them.
-    pub fn shown<'a>(&'a self, member: &'a Document) -> (&'a [Transform], &'a [Vec<f32>]) {
-        self.troupe.of(member).and_then(Actor::shown).unwrap_or((member.pose(), member.weights()))
+    /// The pose in which one of the cast is drawn: the document's, with its acting over that.
+    pub fn shown<'a>(&'a self, member: &'a Member) -> &'a Pose {
+        self.troupe.of(member).and_then(|actor| actor.shown.as_ref()).unwrap_or(&member.pose)
     }
 
     /// Where the selected character's balls are drawn.
     pub fn balls(&self) -> Option<[Vec3; 24]> {
-        Some(self.document.body.as_ref()?.balls(self.shown(&self.document).0))
+        Some(self.document.body.as_ref()?.balls(&self.shown(&self.document).bones))
     }
 
     /// Whether there is anything for [`Act::Calm`] to end.
@@ -148,11 +148,10 @@ impl Editor {
 
     pub(super) fn act(&mut self, act: Act) -> Result<()> {
         match act {
-            Act::Cue(cue) => self.cue(cue)?,
+            Act::Apply(action) => self.cue(action)?,
             Act::Begin => self.begin_acting()?,
             Act::Calm if self.recording.is_some() => {
-                let cues = self.actor().map(Actor::calming_cues).unwrap_or_default();
-                cues.into_iter().try_for_each(|cue| self.cue(cue))?;
+                self.watch(false).and_then(|()| self.cue(Action::Stop { stop: Stop::Acting }))?;
                 self.troupe.voice.close();
             }
             Act::Calm => self.calm(),
@@ -171,7 +170,7 @@ impl Editor {
             Act::Capture(name) => self.capture(&name)?,
             Act::SavePersonality(name) => self.save_personality(&name)?,
             Act::Forget(string) => {
-                self.cue(Cue::Release(string.clone()))?;
+                self.cue(Action::Release { release: string.clone() })?;
                 let kept = self.troupe.shelf.forget(&string)?;
                 self.troupe.handle = None;
                 self.share_repertoire();
@@ -182,14 +181,17 @@ impl Editor {
     }
 
     /// The one way to the selected character's performer, so that a take misses nothing.
-    fn cue(&mut self, cue: Cue) -> Result<()> {
+    fn cue(&mut self, cue: impl Into<Cue>) -> Result<()> {
+        let cue = cue.into();
         let Some(actor) = self.troupe.of_mut(&self.document) else { return Ok(()) };
         actor.take(&cue)?;
-        if cue == Cue::Hush {
+        if cue.action == (Action::Stop { stop: Stop::Speaking }) {
             self.troupe.voice.fall_silent();
         }
-        self.note_cue(cue);
-        Ok(())
+        if !cue.action.is_setting() {
+            self.start_rolling();
+        }
+        self.record_cue(cue)
     }
 
     fn begin_acting(&mut self) -> Result<()> {
@@ -198,7 +200,8 @@ impl Editor {
             self.share_repertoire();
         }
         if !std::mem::replace(&mut self.troupe.has_begun, true) && self.recording.is_none() {
-            self.troupe.actors.iter_mut().try_for_each(|actor| actor.take(&Cue::Autonomy(Habit::ALL.into())))?;
+            let habits = Action::Autonomy { autonomy: Habit::ALL.into() }.into();
+            self.troupe.actors.iter_mut().try_for_each(|actor| actor.take(&habits))?;
         }
         Ok(())
     }
@@ -217,9 +220,7 @@ impl Editor {
     }
 
     fn freeze(&mut self) {
-        let (pose, weights) = self.shown(&self.document);
-        let (pose, weights) = (pose.to_vec(), weights.to_vec());
-        self.pose_as(pose, Some(weights));
+        self.pose_as(self.shown(&self.document).clone());
         self.calm_after_take();
     }
 
@@ -229,7 +230,7 @@ impl Editor {
         personality.name = self.troupe.shelf.name_for(name, "my_personality");
         self.troupe.shelf.keep(&personality.name, &personality.to_json())?;
         self.announce(&personality.name);
-        self.cue(Cue::Personality(personality.into()))
+        self.cue(Action::Personality { personality: Given::Inline(personality.into()) })
     }
 
     /// Comes after something has been put on the shelf.
@@ -241,7 +242,8 @@ impl Editor {
 
     fn share_repertoire(&mut self) {
         let repertoire: &Repertoire = self.troupe.shelf.repertoire();
-        self.troupe.actors.iter_mut().for_each(|actor| actor.set_repertoire(repertoire));
+        self.troupe.actors.iter_mut().for_each(|actor| actor.world.set_repertoire(repertoire));
+        self.document.world.set_repertoire(repertoire);
     }
 
     /// Takes the files that are sounds or strings out of those that were dropped.
@@ -263,20 +265,22 @@ impl Editor {
 
     /// Lets each character act for `dt` seconds, after its document's step.
     pub(super) fn perform(&mut self, dt: f32) {
-        let (mut actors, mut outcome) = (std::mem::take(&mut self.troupe.actors), Ok(()));
-        for actor in &mut actors {
-            let Some(member) = self.document.cast().find(|member| Arc::ptr_eq(&actor.model, &member.model)) else {
-                continue;
+        let (is_rolling, mut outcome) = (self.is_rolling(), Ok(()));
+        for (role, member) in self.document.cast().enumerate() {
+            let Some(actor) = self.troupe.of_mut(member) else { continue };
+            let is_selected = role == self.document.number();
+            let stepped = match is_selected && self.recording.is_some() {
+                true => actor.shadow(dt, member, is_rolling),
+                false => actor.step(dt, &self.document, role, self.pointer.driving_grip().filter(|_| is_selected)),
             };
-            let is_selected = std::ptr::eq(member, &self.document);
-            if is_selected && self.recording.is_some() {
-                actor.dress(dt, member, self.is_rolling());
-            } else if let Err(error) = actor.step(dt, member, self.driving_grip().filter(|_| is_selected)) {
-                actor.calm();
-                outcome = Err(error);
-            }
+            outcome = outcome.and(stepped.inspect_err(|_| actor.calm()));
         }
-        self.troupe.actors = actors;
         self.report(outcome);
     }
+}
+
+/// Pulls a string for so many seconds, or as it is meant to be.
+fn pull(string: &str, amount: f32, seconds: Option<f32>) -> Cue {
+    let action = Action::String { string: string.to_owned(), amount, target: None };
+    seconds.map_or(action.clone().into(), |seconds| action.lasting(seconds.into()))
 }

@@ -1,11 +1,12 @@
 //! Tapping, holding and dragging a string.
 
 use anyhow::Result;
-use body_language::Performer;
 use glam::Vec3;
-use pose_keyframer::Cue;
-use spring_rig::{Ball, Puppet};
+use spring_rig::Ball;
+use world::Action;
 
+use super::actor::{ALONE, alone};
+use super::pull;
 use crate::state::Editor;
 
 /// Seconds. A key or a button that is down for longer is held, not tapped.
@@ -38,9 +39,9 @@ impl Editor {
     pub(super) fn press_string(&mut self, string: String, amount: f32) -> Result<()> {
         let stays = self.length_of(&string)?.is_none();
         if stays && self.actor().is_some_and(|actor| actor.performer().amount(&string) > 0.0) {
-            return self.cue(Cue::Release(string));
+            return self.cue(Action::Release { release: string });
         }
-        self.cue(Cue::Pull { string: string.clone(), amount, seconds: None })?;
+        self.cue(pull(&string, amount, None))?;
         self.hold(Held { string, amount, seconds: None, is_dragged: false });
         Ok(())
     }
@@ -50,7 +51,7 @@ impl Editor {
         if self.troupe.held.iter().any(|held| held.is_dragged && held.string == string && held.amount == amount) {
             return Ok(());
         }
-        self.cue(Cue::Pull { string: string.clone(), amount, seconds: Some(f32::INFINITY) })?;
+        self.cue(pull(&string, amount, Some(f32::INFINITY)))?;
         self.hold(Held { string, amount, seconds: None, is_dragged: true });
         Ok(())
     }
@@ -61,13 +62,11 @@ impl Editor {
         let (Held { string, amount, .. }, seconds) = (&held, held.seconds.unwrap_or(0.0));
         match self.length_of(string)? {
             None if held.is_dragged && *amount > 0.0 => Ok(()),
-            _ if held.is_dragged => self.cue(Cue::Release(held.string)),
+            _ if held.is_dragged => self.cue(Action::Release { release: held.string }),
             _ if seconds <= TAP => Ok(()),
             // A slow click must not cut a gesture short.
-            Some(length) if seconds < length => {
-                self.cue(Cue::Pull { string: string.clone(), amount: *amount, seconds: Some(length - seconds) })
-            }
-            _ => self.cue(Cue::Release(held.string)),
+            Some(length) if seconds < length => self.cue(pull(string, *amount, Some(length - seconds))),
+            _ => self.cue(Action::Release { release: held.string }),
         }
     }
 
@@ -88,7 +87,7 @@ impl Editor {
         }
         for (string, amount) in due {
             if self.length_of(&string)?.is_some() {
-                self.cue(Cue::Pull { string, amount, seconds: Some(f32::INFINITY) })?;
+                self.cue(pull(&string, amount, Some(f32::INFINITY)))?;
             }
         }
         Ok(())
@@ -107,19 +106,16 @@ impl Editor {
         self.troupe.held.push(held);
     }
 
-    /// Plays the string on a spare puppet, and takes its handle's furthest excursion.
+    /// Plays the string in a spare world, and takes its handle's furthest excursion.
     fn rehearse(&self, string: &str) -> Option<Handle> {
-        let (repertoire, rig, base) = (self.shelf().repertoire(), self.document.model.rig()?, self.document.pose());
-        let ball = repertoire.string(string).ok()?.handle()?;
-        let (mut performer, mut puppet, mut pose) =
-            (Performer::new(rig, repertoire, 0), Puppet::new(rig), base.to_vec());
-        performer.pull_for(string, 1.0, f32::INFINITY).ok()?;
-        let (dt, mut stroke) = (REHEARSAL.0 / f32::from(REHEARSAL.1), Vec3::ZERO);
+        let (repertoire, character) = (self.shelf().repertoire(), self.document.model.humanoid().ok()?);
+        let (ball, mut world) = (repertoire.string(string).ok()?.handle()?, alone(character, repertoire, 0));
+        world.set_base(ALONE, &self.document.pose).ok()?;
+        world.apply(ALONE, pull(string, 1.0, Some(f32::INFINITY))).ok()?;
+        let (home, mut stroke) = (self.document.balls()?[ball as usize], Vec3::ZERO);
         for _ in 0..REHEARSAL.1 {
-            performer.drive(dt, &mut puppet, base).ok()?;
-            puppet.step(dt, base, &mut pose).ok()?;
-            performer.observe(&pose);
-            let way = Vec3::from(rig.ball(&pose, ball)) - Vec3::from(rig.ball(base, ball));
+            world.step(REHEARSAL.0 / f32::from(REHEARSAL.1)).ok()?;
+            let way = Vec3::from(world.ball(ALONE, ball)) - home;
             stroke = if way.length() > stroke.length() { way } else { stroke };
         }
         Some(Handle { string: string.to_owned(), ball, stroke })

@@ -3,7 +3,8 @@
 use std::mem::Discriminant;
 
 use body_language::Repertoire;
-use pose_keyframer::{Cue, Edit, Take};
+use pose_keyframer::{Edit, Take};
+use world::Cue;
 
 use crate::state::{Command, Document, Editor, Selection};
 

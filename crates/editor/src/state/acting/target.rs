@@ -5,13 +5,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use body_language::{Span, Tag};
 use glam::Vec3;
-use pose_keyframer::Cue;
 use rig_io::Scene;
 use spring_rig::{Ball, Transform};
+use world::{Action, Spot, Stop};
 
+use super::actor::ALONE;
 use crate::draw::placement_matrix;
 use crate::state::work::Prop;
-use crate::state::{Document, Editor, one_line};
+use crate::state::{Editor, Member, one_line};
 
 /// In body heights. A prop that is larger is scenery: the target is the point that was clicked, and it stays where it is.
 const PORTABLE: f32 = 0.6;
@@ -20,11 +21,13 @@ const DRIFT: f32 = 0.025;
 /// In body heights: how near a prop's middle a target is, if it is that prop that is carried.
 const SAME_PLACE: f32 = 0.03;
 
+const STOP_LOOKING: Action = Action::Stop { stop: Stop::Looking };
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Object {
-    /// One of [`Document::props`], and the point of the world at which it was clicked.
+    /// One of [`Document::props`](crate::state::Document::props), and the point of the world at which it was clicked.
     Prop(usize, Vec3),
-    /// One of [`Document::cast`].
+    /// One of [`Document::cast`](crate::state::Document::cast).
     Character(usize),
     Camera,
 }
@@ -41,11 +44,11 @@ pub(super) struct Aim {
 
 impl Aim {
     /// With the eyes and the head, until it is told to stop.
-    pub fn look(&self) -> Cue {
+    pub fn look(&self) -> Action {
         let mut tag = Tag::default();
         [tag.seconds, tag.eyes, tag.head, tag.shoulders] =
             [f32::INFINITY, 1.0, 0.85, 0.2].map(|value| Span { low: value, high: value });
-        Cue::Look { point: self.point.into(), tag }
+        Action::Look { spot: Spot::To(self.point.into()), tag }
     }
 }
 
@@ -58,13 +61,13 @@ impl Editor {
         Some((aim.scene.as_ref().map_or("camera".into(), stem), carried.unwrap_or(aim.point), aim.is_watched))
     }
 
-    /// Where each of [`Document::props`] is drawn: in a hand, if one carries it.
+    /// Where each of [`Document::props`](crate::state::Document::props) is drawn: in a hand, if one carries it.
     pub fn placements(&self) -> Vec<Transform> {
         let props = self.document.props();
         let mut placements: Vec<Transform> = props.iter().map(|prop| prop.placement).collect();
-        for member in self.document.cast().filter(|_| !props.is_empty()) {
+        for (role, member) in self.document.cast().enumerate().filter(|_| !props.is_empty()) {
             let world = |point| self.document.world_from(member).transform_point3(point);
-            let Some([from, to]) = self.carried_by(member).map(|points| points.map(world)) else { continue };
+            let Some([from, to]) = self.carried_by(role, member).map(|points| points.map(world)) else { continue };
             let is_there = |prop: &Prop| {
                 let middle = placement_matrix(&prop.placement).transform_point3(prop.middle());
                 self.is_portable(prop) && middle.distance(from) < SAME_PLACE * self.world_height()
@@ -77,12 +80,11 @@ impl Editor {
     }
 
     /// Where what it carries came from and where it is, live or in a take.
-    fn carried_by(&self, member: &Document) -> Option<[Vec3; 2]> {
-        let live = self
-            .troupe
-            .of(member)
-            .and_then(|actor| Some([actor.aim.as_ref()?.point, actor.performer().carried()?.into()]));
-        live.or_else(|| Some(member.work.as_ref()?.animation().carried(member.playback().time)?.map(Vec3::from)))
+    fn carried_by(&self, role: usize, member: &Member) -> Option<[Vec3; 2]> {
+        let recorded = self.document.actor(member).and_then(|actor| self.document.world.carried(actor.id()));
+        let live = || self.troupe.of(member)?.world.carried(ALONE);
+        let played = || self.document.work.as_ref()?.animation().carried(role, self.document.playback().time);
+        Some(recorded.or_else(live).or_else(played)?.map(Vec3::from))
     }
 
     fn world_height(&self) -> f32 {
@@ -104,9 +106,9 @@ impl Editor {
         let (point, watches) = (aim.as_ref().map(|aim| aim.point.into()), was_watched && aim.is_some());
         let Some(actor) = self.troupe.of_mut(&self.document) else { return Ok(()) };
         actor.aim = aim;
-        self.cue(Cue::Target(point))?;
+        self.cue(Action::Target { target: point.map(Spot::To) })?;
         if was_watched {
-            self.cue(Cue::StopLooking)?;
+            self.cue(STOP_LOOKING)?;
         }
         if watches { self.watch(true) } else { Ok(()) }
     }
@@ -127,12 +129,12 @@ impl Editor {
     pub(super) fn watch(&mut self, watches: bool) -> Result<()> {
         let Some(aim) = self.troupe.of_mut(&self.document).and_then(|actor| actor.aim.as_mut()) else { return Ok(()) };
         aim.is_watched = watches;
-        let cue = if watches { aim.look() } else { Cue::StopLooking };
+        let cue = if watches { aim.look() } else { STOP_LOOKING };
         self.cue(cue)
     }
 
     /// In a character's scene space. `None` if the object has gone.
-    fn locate(&self, aim: &Aim, seen_by: &Document) -> Option<Vec3> {
+    fn locate(&self, aim: &Aim, seen_by: &Member) -> Option<Vec3> {
         let is_same = |scene: &Arc<Scene>| aim.scene.as_ref().is_some_and(|known| Arc::ptr_eq(known, scene));
         let world = match aim.object {
             Object::Prop(index, point) => {
@@ -148,32 +150,32 @@ impl Editor {
         Some(self.document.world_from(seen_by).inverse().transform_point3(world)).filter(|point| point.is_finite())
     }
 
-    fn face_of(&self, member: &Document) -> Option<Vec3> {
-        let (rig, pose) = (member.model.rig()?, self.shown(member).0);
+    fn face_of(&self, member: &Member) -> Option<Vec3> {
+        let (rig, pose) = (member.model.rig()?, &self.shown(member).bones);
         Some(Vec3::from(rig.ball(pose, Ball::Head)).lerp(rig.ball(pose, Ball::HeadTop).into(), 0.4))
     }
 
     /// Tells each performer where its object has moved to.
     pub(super) fn track_targets(&mut self) -> Result<()> {
-        let moved = |member: &Document| {
+        let moved = |member: &Member| {
             let index = self.troupe.actors.iter().position(|actor| Arc::ptr_eq(&actor.model, &member.model))?;
             let aim = self.troupe.actors[index].aim.as_ref()?;
             let (point, range) = (self.locate(aim, member), self.face_of(member)?.distance(aim.point));
             let slack = if matches!(aim.object, Object::Prop(..)) { 0.0 } else { DRIFT * range };
-            let is_selected = std::ptr::eq(member, &self.document);
+            let is_selected = std::ptr::eq(member, &*self.document);
             point.is_none_or(|point| point.distance(aim.point) > slack).then_some((index, point, is_selected))
         };
         for (index, point, is_selected) in self.document.cast().filter_map(moved).collect::<Vec<_>>() {
             let actor = &mut self.troupe.actors[index];
             let Some(aim) = actor.aim.take() else { continue };
-            let mut cues = vec![Cue::Target(point.map(Vec3::into))];
-            cues.extend(aim.is_watched.then_some(Cue::StopLooking));
+            let mut cues = vec![Action::Target { target: point.map(|point| Spot::To(point.into())) }];
+            cues.extend(aim.is_watched.then_some(STOP_LOOKING));
             actor.aim = point.map(|point| Aim { point, ..aim });
             cues.extend(actor.aim.iter().filter(|aim| aim.is_watched).map(Aim::look));
-            for cue in cues {
+            for cue in cues.into_iter().map(Into::into) {
                 self.troupe.actors[index].take(&cue)?;
                 if is_selected {
-                    self.write_cue(cue);
+                    self.record_cue(cue)?;
                 }
             }
         }

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::Result;
-use pose_keyframer::{Cue, Sound};
+use pose_keyframer::Sound;
+use world::{Action, Stop};
 
 use crate::host::{Microphone, Speaker, has_extension};
 use crate::state::Editor;
@@ -37,7 +38,7 @@ impl Editor {
         let sound = self.host.storage().open_sound(file)?;
         self.listen(false)?;
         self.hush()?;
-        self.cue(Cue::Loudness(sound.loudness()))?;
+        self.cue(Action::speak(sound.loudness()))?;
         match self.host.play(&sound) {
             Ok(speaker) => self.troupe.voice.speaker = Some(speaker),
             Err(error) => self.remark(format!("The character gestures to it in silence: {error}")),
@@ -56,7 +57,11 @@ impl Editor {
 
     /// Sound is queued, so the new would otherwise wait for the old to end.
     fn hush(&mut self) -> Result<()> {
-        if self.actor().is_some_and(|actor| actor.is_acting()) { self.cue(Cue::Hush) } else { Ok(()) }
+        if self.actor().is_some_and(|actor| actor.is_acting()) {
+            self.cue(Action::Stop { stop: Stop::Speaking })
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn hear(&mut self, dt: f32) -> Result<()> {
@@ -64,6 +69,6 @@ impl Editor {
         voice.speaker.take_if(|has_ended| has_ended());
         let Some(microphone) = &mut voice.microphone else { return Ok(()) };
         let loudness = microphone(dt).inspect_err(|_| voice.microphone = None)?;
-        if loudness.is_empty() { Ok(()) } else { self.cue(Cue::Loudness(loudness)) }
+        if loudness.is_empty() { Ok(()) } else { self.cue(Action::speak(loudness)) }
     }
 }

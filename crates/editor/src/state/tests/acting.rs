@@ -7,17 +7,17 @@ use super::*;
 use crate::state::Object;
 
 fn mind(slider: &str, level: f32) -> Act {
-    Act::Cue(Cue::Mind(slider.into(), level))
+    Act::Apply(Action::mind(slider, level))
 }
 
 fn pull(string: &str) -> Cue {
-    Cue::Pull { string: string.into(), amount: 1.0, seconds: None }
+    Action::string(string).into()
 }
 
 impl Hand {
     fn shown(&self) -> (Vec<Transform>, Vec<Vec<f32>>) {
-        let (pose, weights) = self.editor.shown(self.editor.document());
-        (pose.to_vec(), weights.to_vec())
+        let shown = self.editor.shown(self.editor.document()).clone();
+        (shown.bones, shown.weights)
     }
 
     /// Metres: how far the ball gets from where it is now, and the most that any ball moves in one frame.
@@ -132,7 +132,7 @@ fn acting_is_recorded_at_any_frame_rate_replayed_as_seen_and_baked_with_its_face
     for frame in 0..120 {
         match frame {
             0 => hand.tap("shrug"),
-            20 => hand.act([Act::Cue(Cue::Say("Well, no! I really don't know :(".into()))]),
+            20 => hand.act([Act::Apply(Action::say("Well, no! I really don't know :("))]),
             50 => hand.take(Ball::LeftWrist, CTRL),
             51..70 => hand.point(hand.at + Vec2::new(1.0, -3.0), CTRL),
             70 => hand.release(Button::Primary),
@@ -183,7 +183,7 @@ fn a_discarded_take_leaves_the_state_of_mind_for_another_try() {
 #[test]
 fn tags_are_added_moved_changed_and_deleted_each_in_one_step() {
     let mut hand = Hand::at_ease();
-    let look = Cue::Look { point: [2.0, 1.6, 1.0], tag: Tag::default() };
+    let look = Cue::from(Action::Look { spot: ::world::Spot::To([2.0, 1.6, 1.0]), tag: Tag::default() });
     hand.apply([Command::Seek(0.5), Command::AddTags(vec![pull("wave")])]);
     hand.apply([Command::Seek(1.0), Command::AddTags(vec![look.clone()])]);
     assert_eq!(hand.tags(), [(0.5, pull("wave")), (1.0, look.clone())], "{}", hand.error());

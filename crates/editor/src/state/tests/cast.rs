@@ -2,17 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use pose_keyframer::{Cast, Place};
+use pose_keyframer::Animation;
 use tempfile::TempDir;
 
 use super::*;
-use crate::state::{Document, MANNEQUIN};
+use crate::state::{MANNEQUIN, opener};
 
-const OPPOSITE: Place = Place { left: 0.9, forward: 0.4, turn: -90.0, height: None };
+const OPPOSITE: Mark = Mark { left: 0.9, forward: 0.4, turn: -90.0, height: None };
 
 impl Hand {
     /// The second is selected.
-    pub(super) fn with_two(place: Place) -> Hand {
+    pub(super) fn with_two(place: Mark) -> Hand {
         let mut hand = Hand::new();
         hand.apply([Command::AddCharacter(MANNEQUIN.into()), Command::PlaceCharacter(place), Command::EndSlide]);
         hand.settle();
@@ -20,7 +20,7 @@ impl Hand {
     }
 
     pub(super) fn in_world(&self, number: usize, ball: Ball) -> Vec3 {
-        self.editor.document().world_balls(Document::pose)[number][ball as usize]
+        self.editor.document().world_balls(Member::pose)[number][ball as usize]
     }
 
     fn all_keys(&self) -> Vec<Vec<u32>> {
@@ -56,7 +56,7 @@ fn all_who_are_posed_are_keyed_together_and_keep_time() {
     hand.drag(Ball::LeftWrist, [0.0, 50.0]);
     hand.apply([Command::KeyPose]);
     let lowered = hand.in_world(1, Ball::LeftWrist);
-    assert!(hand.editor.works().all(|work| work.last_frame() == 120));
+    assert!(hand.editor.document().work.as_ref().unwrap().last_frame() == 120);
     hand.apply([Command::SelectCharacter(0), Command::Seek(0.0)]);
     assert!(hand.in_world(1, Ball::LeftWrist).distance(lowered) > 0.1);
     hand.apply([Command::TogglePlay]);
@@ -84,11 +84,11 @@ fn scrubbing_away_from_another_characters_pose_can_be_undone() {
 fn removing_the_first_leaves_the_second_where_it_was_and_can_be_undone() {
     let mut hand = Hand::with_two(OPPOSITE);
     hand.key_wave(1);
-    let (whole, wrist) = (hand.editor.document().whole(), hand.in_world(1, Ball::LeftWrist));
+    let (whole, wrist) = (hand.editor.document().whole().cloned(), hand.in_world(1, Ball::LeftWrist));
     hand.apply([Command::SelectCharacter(0), Command::RemoveCharacter, Command::RemoveCharacter]);
     assert!(hand.all_keys() == [[0]] && hand.in_world(0, Ball::LeftWrist).distance(wrist) < 1e-5);
     hand.apply([Command::Undo]);
-    assert_eq!(hand.editor.document().whole(), whole);
+    assert_eq!(hand.editor.document().whole(), whole.as_ref());
 }
 
 #[test]
@@ -97,13 +97,16 @@ fn a_cast_is_saved_recovered_and_baked_as_it_is_shown() {
     hand.key_wave(3);
     hand.apply([Command::SelectCharacter(0), Command::Seek(0.0)]);
     hand.key_wave(2);
-    let (whole, file) = (hand.editor.document().whole().unwrap(), folder.path().join("two.marionette"));
+    let (whole, file) = (hand.editor.document().whole().unwrap().clone(), folder.path().join("two.marionette"));
     hand.apply([Command::Save(file.clone())]);
     let opened = Editor::launch(host(), &[file], None).unwrap();
-    assert!(opened.document().whole().as_ref() == Some(&whole) && !opened.document().is_unsaved());
+    assert!(opened.document().whole() == Some(&whole) && !opened.document().is_unsaved());
 
     let characters: Vec<_> = whole.parts().iter().map(|part| part.character().unwrap()).collect();
-    let clips = Cast::new(&whole, &characters).unwrap().bake("two", true, |_| ControlFlow::Continue(())).unwrap();
+    let clips = Animation::of_cast(&whole, &characters, opener(&*host()))
+        .unwrap()
+        .bake_cast("two", true, |_| ControlFlow::Continue(()))
+        .unwrap();
     hand.apply([Command::Seek(1.25)]);
     for (number, (character, clip)) in characters.iter().zip(clips).enumerate() {
         let mut pose = character.scene().skeleton.rest_pose();
@@ -113,12 +116,12 @@ fn a_cast_is_saved_recovered_and_baked_as_it_is_shown() {
     }
 
     hand.apply([Command::Loop(false)]);
-    let unsaved = hand.editor.document().whole();
+    let unsaved = hand.editor.document().whole().cloned();
     hand.editor.autosave_with(crate::host::tests::AutosaveFolder::new(folder.path().join("state")));
     hand.editor.keep_safe();
     drop(hand);
     let mut next = mannequin();
     next.autosave_with(crate::host::tests::AutosaveFolder::new(folder.path().join("state")));
     next.apply(Command::Answer(Answer::Open));
-    assert_eq!(next.document().whole(), unsaved);
+    assert_eq!(next.document().whole(), unsaved.as_ref());
 }

@@ -6,6 +6,7 @@ mod files;
 mod handling;
 mod history;
 mod keying;
+mod links;
 mod own_poses;
 mod own_strings;
 mod saving;
@@ -14,14 +15,14 @@ mod world;
 
 use std::path::Path;
 
+use ::world::{Action, Cue, Mark};
 use glam::{DQuat, Quat, Vec2, Vec3};
-use pose_keyframer::Cue;
 use pose_keyframer::Project;
 use spring_rig::{Ball, Mode, Transform};
 
 use super::{
-    Act, Answer, Button, Command, Editor, Input, Jump, Model, Modifiers, Options, Question, Selection, Settings,
-    Viewpoint,
+    Act, Answer, Button, Command, Editor, Input, Jump, Member, Model, Modifiers, Options, Question, Selection,
+    Settings, Viewpoint,
 };
 use crate::host::tests::{Disk, host};
 
@@ -32,7 +33,7 @@ const CTRL_SHIFT: Modifiers = Modifiers { grab: true, shift: true };
 /// With its arms held out, and no clip.
 pub fn mannequin() -> Editor {
     let mut model = Model::open(&Disk, Path::new(super::MANNEQUIN)).unwrap();
-    model.still_pose = model.rig().unwrap().definition().standing.clone();
+    model.still_pose.bones = model.rig().unwrap().definition().standing.clone();
     Editor::new(host(), model)
 }
 

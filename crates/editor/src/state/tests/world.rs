@@ -1,6 +1,5 @@
 //! What is solid, and wind, tone and shoves.
 
-use pose_keyframer::Place;
 use spring_rig::{Capsule, Joint};
 
 use super::*;
@@ -19,13 +18,13 @@ impl Hand {
     }
 
     /// The pointer goes to where a point of the selected character's scene is drawn, and stays a while.
-    fn lead_to(&mut self, point: Vec3) {
+    pub(super) fn lead_to(&mut self, point: Vec3) {
         self.stroke((self.editor.view().project(point).unwrap() - self.at).into());
         self.wait(0.5);
     }
 
     /// The chair, so large that its seat is a table 1.1 m high under the left hand.
-    fn at_a_table() -> Hand {
+    pub(super) fn at_a_table() -> Hand {
         let mut hand = Hand::new();
         let placement =
             Transform { translation: [0.9, 0.0, 0.0], scale: [2.0, 1.1 / 0.45, 2.0], ..Transform::IDENTITY };
@@ -88,7 +87,7 @@ fn a_table_of_one_piece_has_room_under_its_top() {
 
 /// The least between the capsule of the selected character's left hand and any of the other's.
 fn gap_from_hand_to_other(document: &Document) -> f32 {
-    let spheres = |member: &Document, is_wanted: fn(Joint) -> bool| {
+    let spheres = |member: &Member, is_wanted: fn(Joint) -> bool| {
         let (capsules, matrix) = (member.model.rig().unwrap().capsules(member.pose()), document.world_from(member));
         let wanted = Joint::ALL.into_iter().filter(|&joint| is_wanted(joint));
         let along = |capsule: Capsule| {
@@ -98,7 +97,7 @@ fn gap_from_hand_to_other(document: &Document) -> f32 {
         wanted.filter_map(|joint| capsules[joint as usize]).flat_map(along).collect::<Vec<_>>()
     };
     let (hand, other) =
-        (spheres(document, |joint| joint == Joint::LeftWrist), spheres(&document.others()[0], |_| true));
+        (spheres(document, |joint| joint == Joint::LeftWrist), spheres(document.cast().nth(1).unwrap(), |_| true));
     let gaps = hand.iter().flat_map(|a| other.iter().map(move |b| a.0.distance(b.0) - a.1 - b.1));
     gaps.fold(f32::INFINITY, f32::min)
 }
@@ -106,7 +105,7 @@ fn gap_from_hand_to_other(document: &Document) -> f32 {
 #[test]
 fn a_hand_stops_at_another_character_who_gives_way_only_in_live_mode() {
     for (mode, gives_way) in [(Mode::Pose, false), (Mode::Live, true)] {
-        let mut hand = Hand::with_two(Place { left: 1.05, forward: 0.0, turn: -90.0, height: None });
+        let mut hand = Hand::with_two(Mark { left: 1.05, forward: 0.0, turn: -90.0, height: None });
         hand.apply([Command::SelectCharacter(0), Command::Look(Viewpoint::Front)]);
         hand.set_mode(mode);
         let chest = hand.in_world(1, Ball::Chest);
@@ -174,7 +173,7 @@ fn a_dead_arm_hangs_alone() {
 
 #[test]
 fn one_wind_blows_on_all_whichever_way_they_face_until_it_is_reset() {
-    let mut hand = Hand::with_two(Place { left: 2.0, forward: 0.0, turn: 120.0, height: None });
+    let mut hand = Hand::with_two(Mark { left: 2.0, forward: 0.0, turn: 120.0, height: None });
     let heads = [0, 1].map(|number| hand.in_world(number, Ball::HeadTop));
     hand.set(|settings| (settings.wind, settings.wind_from) = (20.0, 90.0));
     hand.wait(0.7);

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pose_keyframer::{Cast, Project};
+use pose_keyframer::{Animation, Project};
 use rig_io::{Character, Clip, Consent, Export, ExportFormat, ExportOptions, Kept, Planned};
 
 use crate::host::{Host, Job};
+use crate::state::opener;
 
 /// What is to be exported.
 #[derive(Clone)]
@@ -63,9 +64,10 @@ impl Errand {
     /// With `placed`, each character's clip has it where it stands.
     pub fn new(subject: &Subject, placed: bool) -> Errand {
         let Subject { project, file, characters, name, .. } = subject.clone();
+        let open = opener(&*subject.host);
         let baking = Job::start(&*subject.host, move |watch| {
-            let mut cast = Cast::new(&project, &characters).map_err(|error| error.to_string())?;
-            let clips = cast.bake(&name, placed, |done| watch.report(done)).map_err(|error| error.to_string())?;
+            let mut cast = Animation::of_cast(&project, &characters, open).map_err(|error| error.to_string())?;
+            let clips = cast.bake_cast(&name, placed, |done| watch.report(done)).map_err(|error| error.to_string())?;
             Ok((clips, cast.export_notes(file.as_deref())))
         });
         Errand {

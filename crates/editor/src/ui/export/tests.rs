@@ -38,7 +38,11 @@ impl Screen {
         usual.iter().chain(edits).for_each(|edit| _ = project.apply(edit.clone()).unwrap());
         let (egui, folder, mut dialog) = (egui::Context::default(), TempDir::new().unwrap(), ExportDialog::default());
         crate::ui::theme::install(&egui);
-        let (project, characters) = (project.joined(vec![&project; count - 1]), vec![character; count]);
+        for role in 1..count {
+            project.add(&character).unwrap();
+            project.apply_to(role, Edit::Base(project.base().cloned())).unwrap();
+        }
+        let characters = vec![character; count];
         let host = crate::host::tests::host();
         let subject = Subject { host, project, file: None, characters, name: "wave".into(), sources: Vec::new() };
         dialog.open(&subject, Some(folder.path().to_owned()));

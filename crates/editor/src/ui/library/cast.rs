@@ -1,7 +1,7 @@
 //! The list of characters, and the numbers that place the selected one.
 
 use egui::{Button, DragValue, Ui, vec2};
-use pose_keyframer::Place;
+use world::Mark;
 
 use super::props::number;
 use crate::state::{Command, Document, MANNEQUIN};
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, document: &Document, files: &mut Files, commands: &mut 
         ui.spacing_mut().button_padding.x = 4.0;
         ["Left", "Forward", "Facing"].into_iter().for_each(|name| _ = ui.vertical_centered(|ui| ui.label(dim(name))));
         ui.end_row();
-        let Place { left, forward, turn, .. } = &mut place;
+        let Mark { left, forward, turn, .. } = &mut place;
         for (value, most, speed, decimals, unit) in
             [(left, FURTHEST, 0.005, 2, " m"), (forward, FURTHEST, 0.005, 2, " m"), (turn, 360.0, 0.5, 0, "°")]
         {
@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, document: &Document, files: &mut Files, commands: &mut 
             }
             is_done |= response.drag_stopped() || response.lost_focus();
         }
-        let remove = ui.add_enabled(!document.others().is_empty(), Button::new("Take out"));
+        let remove = ui.add_enabled(document.has_company(), Button::new("Take out"));
         commands.extend(
             remove.on_hover_text("Remove this character and its keys").clicked().then_some(Command::RemoveCharacter),
         );
@@ -57,5 +57,5 @@ pub fn show(ui: &mut Ui, document: &Document, files: &mut Files, commands: &mut 
 
 /// A lone character stays where its file has it, and the props come to it.
 pub fn is_placeable(document: &Document) -> bool {
-    !document.others().is_empty() || document.place() != Place::default()
+    document.has_company() || document.place() != Mark::default()
 }

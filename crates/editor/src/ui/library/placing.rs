@@ -2,8 +2,8 @@
 
 use egui::{Event, Key, PointerButton, Pos2, Rect, Ui};
 use glam::{Affine3A, Vec2, Vec3};
-use pose_keyframer::Place;
 use spring_rig::Transform;
+use world::Mark;
 
 use super::cast::is_placeable;
 use super::handles::{Handle, Handles};
@@ -138,7 +138,7 @@ impl Placing {
             let command = match (drag.prop, document.model.rig().zip(document.first().model.rig())) {
                 (Some(prop), _) => Command::PlaceProp(prop, placement),
                 (None, Some((rig, host))) => {
-                    Command::PlaceCharacter(Place::of(Affine3A::from_mat4(placement_matrix(&placement)), rig, host))
+                    Command::PlaceCharacter(Mark::of(Affine3A::from_mat4(placement_matrix(&placement)), rig, host))
                 }
                 (None, None) => return true,
             };

@@ -160,7 +160,8 @@ pub fn add_cup(document: &Document) -> Vec<Command> {
     let [shoulder, elbow, wrist] =
         [Ball::RightShoulder, Ball::RightElbow, Ball::RightWrist].map(|it| balls[it as usize]);
     let (rig, arm) = (&body.rig, shoulder.distance(elbow) + elbow.distance(wrist));
-    let (left, up, size) = (body.left(document.pose()), Vec3::from(rig.axes()[1]), rig.height() / 1.75);
+    let (left, up, size) =
+        (body.left(document.pose()), Vec3::from(rig.axes()[1]), rig.height() / spring_rig::ADULT_HEIGHT);
     let top = shoulder + arm * (PLACE.z * left.cross(up) - PLACE.x * left - PLACE.y * up);
     // The table is a metre tall.
     let tall = (top.dot(up) - rig.floor()).max(0.1 * size);

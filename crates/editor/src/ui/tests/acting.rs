@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use body_language::Performer;
 use egui::{Event, Key, Modifiers, vec2};
-use pose_keyframer::Cue;
 use spring_rig::Ball;
+use world::Action;
 
 use super::Screen;
 use crate::state::{Command, MANNEQUIN};
@@ -97,5 +97,5 @@ fn a_line_is_put_on_the_timeline_dragged_and_retyped() {
     screen.click(field.unwrap().right_center() + vec2(40.0, 0.0));
     screen.enter(" Yes.");
     let marker = screen.editor.document().selected_marker().unwrap();
-    assert!(marker.time > 0.5 && marker.cue == Cue::Say("Hello there! Yes.".into()), "{marker:?}");
+    assert!(marker.time > 0.5 && marker.cue.action == Action::say("Hello there! Yes."), "{marker:?}");
 }

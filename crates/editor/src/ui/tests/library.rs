@@ -189,5 +189,5 @@ fn a_character_is_added_dragged_turned_and_taken_out() {
     let document = screen.editor.document();
     assert!(document.place().turn.abs() > 20.0 && document.world_pelvis().distance(pelvis) < 1e-4);
     screen.click_on("Take out");
-    assert!(screen.editor.document().others().is_empty());
+    assert!(!screen.editor.document().has_company());
 }

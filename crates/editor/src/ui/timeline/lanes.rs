@@ -168,7 +168,7 @@ impl Lanes<'_> {
 
     /// The other characters' keys are marks along the lane's foot, to time one's own by.
     fn paint_other_keys(&self, painter: &Painter) {
-        let projects = self.editor.document().others().iter().filter_map(|other| other.project());
+        let projects = self.work.parts().iter().filter(|part| part.name() != self.work.project().name());
         for project in projects {
             let mut drawn = f32::NEG_INFINITY;
             for x in project.keys().iter().map(|key| self.x(key.frame())) {

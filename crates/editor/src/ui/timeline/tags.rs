@@ -4,7 +4,7 @@ use body_language::{Level, Repertoire, Speech, Tag};
 use egui::{
     Align, Align2, Area, Button, Color32, ComboBox, DragValue, Id, Layout, Order, Rect, RichText, TextEdit, Ui, vec2,
 };
-use pose_keyframer::Cue;
+use world::{Action, Cue, Spot, Stop};
 
 use crate::state::{Command, Editor, Marker, Selection, one_line};
 use crate::ui::dials::{self, TAG_SLIDERS, percent, words};
@@ -19,21 +19,26 @@ const LONGEST_HOLD: f32 = 20.0;
 pub fn title(cue: &Cue) -> (String, Color32) {
     let [string, gaze, speech, state] =
         [[36, 110, 160], [150, 104, 24], [40, 124, 84], [96, 104, 124]].map(|[r, g, b]| Color32::from_rgb(r, g, b));
-    match cue {
-        Cue::Pull { string: name, .. } => (words(name), string),
-        Cue::Release(name) => (format!("End {}", words(name).to_lowercase()), string),
-        Cue::Look { .. } => ("Look".into(), gaze),
-        Cue::StopLooking => ("Stop looking".into(), gaze),
-        Cue::Notice(_) => ("Notice".into(), gaze),
-        Cue::Target(_) => ("Target".into(), gaze),
-        Cue::Tag { string, .. } => (format!("Gaze in {}", words(string).to_lowercase()), gaze),
-        Cue::Say(text) => (format!("“{}”", one_line(text)), speech),
-        Cue::Loudness(_) => ("Sound".into(), speech),
-        Cue::Hush => ("Hush".into(), speech),
-        Cue::Mind(slider, level) => (format!("{} {level:.2}", words(slider)), state),
-        Cue::Hurt(hurt) => (format!("Pain in the {}", words(hurt.name()).to_lowercase()), state),
-        Cue::Autonomy(_) => ("Habits".into(), state),
-        Cue::Personality(_) => ("Personality".into(), state),
+    match &cue.action {
+        Action::String { string: name, .. } => (words(name), string),
+        Action::Release { release } => (format!("End {}", words(release).to_lowercase()), string),
+        Action::Look { .. } => ("Look".into(), gaze),
+        Action::Stop { stop: Stop::Looking } => ("Stop looking".into(), gaze),
+        Action::Notice { .. } => ("Notice".into(), gaze),
+        Action::Target { .. } => ("Target".into(), gaze),
+        Action::Tag { of, .. } => (format!("Gaze in {}", words(of).to_lowercase()), gaze),
+        Action::Say { say } => (format!("“{}”", one_line(say)), speech),
+        Action::Speak { .. } => ("Sound".into(), speech),
+        Action::Stop { stop: Stop::Speaking } => ("Hush".into(), speech),
+        Action::Stop { .. } => ("Calm".into(), state),
+        Action::Mind { mind, .. } => {
+            let levels: Vec<_> = mind.iter().map(|(slider, level)| format!("{} {level:.2}", words(slider))).collect();
+            (levels.join(", "), state)
+        }
+        Action::Hurt { hurt } => (format!("Pain in the {}", words(hurt.name()).to_lowercase()), state),
+        Action::Autonomy { .. } => ("Habits".into(), state),
+        Action::Personality { .. } => ("Personality".into(), state),
+        _ => ("Action".into(), state),
     }
 }
 
@@ -44,16 +49,17 @@ fn target(editor: &Editor) -> (String, [f32; 3]) {
 
 pub fn menu(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
     let menu = ui.menu_button("Add a tag", |ui| {
-        let ((name, point), pull) =
-            (target(editor), |string: &str| Cue::Pull { string: string.into(), amount: 1.0, seconds: None });
-        for (text, cues) in [
-            ("A string".to_owned(), vec![pull("nod")]),
-            ("A line of speech".to_owned(), vec![Cue::Say("Hello there!".into())]),
-            ("A state of mind".to_owned(), vec![Cue::Mind("anxiety".into(), 0.7)]),
-            (format!("A look at the {name}"), vec![Cue::Look { point, tag: Tag::default() }]),
-            (format!("An action on the {name}"), vec![Cue::Target(Some(point)), pull("reach")]),
+        let (name, spot) = (target(editor).0, Spot::To(target(editor).1));
+        for (text, actions) in [
+            ("A string".to_owned(), vec![Action::string("nod")]),
+            ("A line of speech".to_owned(), vec![Action::say("Hello there!")]),
+            ("A state of mind".to_owned(), vec![Action::mind("anxiety", 0.7)]),
+            (format!("A look at the {name}"), vec![Action::Look { spot: spot.clone(), tag: Tag::default() }]),
+            (format!("An action on the {name}"), vec![Action::Target { target: Some(spot) }, Action::string("reach")]),
         ] {
-            commands.extend(ui.button(text).clicked().then_some(Command::AddTags(cues)));
+            commands.extend(
+                ui.button(text).clicked().then(|| Command::AddTags(actions.into_iter().map(Cue::from).collect())),
+            );
         }
     });
     menu.response.on_hover_text("Have the character do something at the playhead");
@@ -86,38 +92,43 @@ impl Card {
     fn fields(&mut self, ui: &mut Ui, editor: &Editor, cue: &mut Cue) {
         let repertoire = editor.shelf().repertoire();
         let strings = repertoire.strings().filter(|string| string.level() != Level::Part).map(|string| string.name());
-        let aim = |ui: &mut Ui, point: &mut [f32; 3]| {
+        let aim = |ui: &mut Ui, spot: &mut Spot| {
             let (name, target) = target(editor);
-            if ui.add_enabled(*point != target, Button::new(format!("Aim it at the {name}"))).clicked() {
-                *point = target;
+            if ui.add_enabled(*spot != Spot::To(target), Button::new(format!("Aim it at the {name}"))).clicked() {
+                *spot = Spot::To(target);
             }
         };
-        match cue {
-            Cue::Pull { string, amount, seconds } => {
+        match &mut cue.action {
+            Action::String { string, amount, .. } => {
                 choose(ui, string, strings);
                 dials::number(ui, "Amount", amount, [0.0, 1.0], percent);
-                let mut lasts = seconds.unwrap_or(0.0);
+                let before = cue.until.unwrap_or(0.0) as f32;
+                let mut lasts = before;
                 dials::number(ui, "Lasts", &mut lasts, [0.0, LONGEST_HOLD], |seconds| match seconds {
                     0.0 => "as usual".into(),
-                    f32::INFINITY => "until ended".into(),
+                    _ if f64::from(seconds) >= Cue::NEVER => "until ended".into(),
                     _ => format!("{seconds:.1} s"),
                 });
-                *seconds =
-                    if lasts == seconds.unwrap_or(0.0) { *seconds } else { Some(lasts).filter(|&lasts| lasts > 0.0) };
+                cue.until = if lasts == before { cue.until } else { (lasts > 0.0).then_some(lasts.into()) };
             }
-            Cue::Release(string) => choose(ui, string, strings),
-            Cue::Mind(slider, level) => {
-                choose(ui, slider, repertoire.sliders().map(|slider| slider.name()));
-                dials::number(ui, "Level", level, [0.0, 1.0], |level| format!("{level:.2}"));
+            Action::Release { release } => choose(ui, release, strings),
+            Action::Mind { mind, .. } => {
+                for (index, (mut slider, mut level)) in std::mem::take(mind).into_iter().enumerate() {
+                    ui.push_id(index, |ui| {
+                        choose(ui, &mut slider, repertoire.sliders().map(|slider| slider.name()));
+                        dials::number(ui, "Level", &mut level, [0.0, 1.0], |level| format!("{level:.2}"));
+                    });
+                    mind.insert(slider, level);
+                }
             }
-            Cue::Look { point, tag } => {
+            Action::Look { spot, tag } => {
                 dials::gaze(ui, tag, &TAG_SLIDERS);
-                aim(ui, point);
+                aim(ui, spot);
             }
-            Cue::Tag { tag, .. } => dials::gaze(ui, tag, &TAG_SLIDERS),
-            Cue::Target(Some(point)) | Cue::Notice(point) => aim(ui, point),
-            Cue::Say(text) => self.line(ui, repertoire, text),
-            Cue::Autonomy(habits) => {
+            Action::Tag { tag, .. } => dials::gaze(ui, tag, &TAG_SLIDERS),
+            Action::Target { target: Some(spot) } | Action::Notice { notice: spot } => aim(ui, spot),
+            Action::Say { say } => self.line(ui, repertoire, say),
+            Action::Autonomy { autonomy: habits } => {
                 ui.horizontal_wrapped(|ui| {
                     ui.spacing_mut().button_padding.x = 6.0;
                     for habit in body_language::Habit::ALL {

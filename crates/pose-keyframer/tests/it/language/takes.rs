@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use body_language::{Habit, Loudness, Performer, Repertoire, Weights};
-use pose_keyframer::{Cue, Edit, Recorder, Take, capture_poses};
-use rig_io::Features;
+use body_language::{Habit, Loudness, Repertoire};
+use pose_keyframer::{Edit, Take, capture_poses};
 use serde_json::{Value, json};
-use spring_rig::{Ball, Mode, Puppet};
+use spring_rig::Ball;
+use world::{Action, Cue, Script, Spot};
 
 use super::{shape, shape_at};
 use crate::project::bench::{Bench, Move, Pose, lift, worst};
@@ -15,7 +15,7 @@ use crate::stage::{MANNEQUIN, play};
 type Shown = (Pose, Vec<Vec<f32>>);
 
 fn pull(string: &str, seconds: Option<f32>) -> Cue {
-    Cue::Pull { string: string.to_owned(), amount: 1.0, seconds }
+    Cue { until: seconds.map(f64::from), ..Action::string(string).into() }
 }
 
 fn shown(bench: &mut Bench, frame: u32) -> Shown {
@@ -25,7 +25,7 @@ fn shown(bench: &mut Bench, frame: u32) -> Shown {
 }
 
 fn all(bench: &mut Bench) -> Vec<Shown> {
-    (0..=bench.animation.last_frame()).map(|frame| shown(bench, frame)).collect()
+    (0..=bench.animation.extent().last()).map(|frame| shown(bench, frame)).collect()
 }
 
 fn faces_apart(a: &Shown, b: &Shown) -> f32 {
@@ -34,37 +34,23 @@ fn faces_apart(a: &Shown, b: &Shown) -> f32 {
 
 /// Four seconds from frame 0, as the viewer would record them: alive from the start, then a shrug, a mood and a voice
 /// that comes a little in each frame. Returns the take, and what was seen.
-fn record(bench: &Bench) -> (Take, Vec<Shown>) {
-    let (rig, repertoire, base) = (MANNEQUIN.rig(), Repertoire::built_in(), bench.standing());
-    let (features, fps) = (Features::new(&MANNEQUIN, Weights::NAMES), bench.project.fps() as u32);
-    let mut recorder = Recorder::new(&bench.project, rig, 0, Mode::Live, true).with_performer(7, &repertoire);
-    let (mut puppet, mut performer, mut pose) = (Puppet::new(rig), Performer::new(rig, &repertoire, 7), base.clone());
-    puppet.set_collide(true);
-    performer.set_eyes(features.between_eyes());
-    recorder.open(vec![Cue::Autonomy(Habit::ALL.into())], &mut performer, &mut puppet, &base, &mut pose).unwrap();
-    let (mut seen, mut heard) = (Vec::new(), 2 * Loudness::RATE);
-    for frame in 0..=4 * fps {
-        let mut shown = (pose.clone(), MANNEQUIN.scene().rest_weights());
-        features.apply(performer.weights().values(), &mut shown.0, &mut shown.1);
-        seen.push(shown);
-        recorder.record(bench.project.time_of(frame), &[]);
-        let timed = [(fps / 2, pull("shrug", None)), (fps, Cue::Mind("anger".to_owned(), 0.9))];
-        let due = ((frame + 2) * Loudness::RATE / fps).max(heard);
+fn record(bench: &mut Bench) -> (Take, Vec<Shown>) {
+    let (mut script, fps, mut heard) = (Script::default(), bench.project.fps() as u32, 2 * Loudness::RATE);
+    script.seed = 7;
+    script.add(-1.0, Action::Autonomy { autonomy: Habit::ALL.into() }.into());
+    let (take, seen) = bench.record(script, 0..=4 * fps, |frame, _| {
+        let timed = [(fps / 2, Action::string("shrug")), (fps, Action::mind("anger", 0.9))];
+        let due = ((frame + 1) * Loudness::RATE / fps).max(heard);
         let voice = (std::mem::replace(&mut heard, due)..due).map(|index| (index / 15 % 2) as f32 * 0.2).collect();
-        for cue in timed.into_iter().filter(|(at, _)| *at == frame).map(|(_, cue)| cue).chain([Cue::Loudness(voice)]) {
-            cue.apply(&mut performer).unwrap();
-            recorder.cue(bench.project.time_of(frame), cue);
-        }
-        performer.drive(1.0 / fps as f32, &mut puppet, &base).unwrap();
-        puppet.step(1.0 / fps as f32, &base, &mut pose).unwrap();
-        performer.observe(&pose);
-    }
-    (recorder.finish("Take").unwrap(), seen)
+        let timed = timed.into_iter().filter(|(at, _)| at + 1 == frame).map(|(_, action)| action);
+        timed.chain([Action::speak(voice)]).map(Cue::from).collect()
+    });
+    (take.unwrap(), seen.into_iter().map(|pose| (pose.bones, pose.weights)).collect())
 }
 
 fn recorded() -> (Bench, Vec<Shown>) {
     let mut bench = Bench::new();
-    let (take, seen) = record(&bench);
+    let (take, seen) = record(&mut bench);
     bench.edit(Edit::AddTake(take));
     (bench, seen)
 }
@@ -76,7 +62,7 @@ fn a_take_replays_as_it_was_seen_and_opens_settled() {
     assert!(seen.iter().any(|(_, morphs)| shape("jawOpen", morphs) > 0.2));
     assert!(bench.apart(&seen[0].0, &bench.standing()) > 0.1 && bench.apart(&seen[0].0, &seen[20].0) < 0.05);
     let cues = bench.project.takes()[0].cues();
-    assert_eq!(cues.iter().filter(|(_, cue)| matches!(cue, Cue::Loudness(_))).count(), 1);
+    assert_eq!(cues.iter().filter(|(_, cue)| matches!(cue.action, Action::Speak { .. })).count(), 1);
 }
 
 #[test]
@@ -166,7 +152,7 @@ fn reducing_keeps_the_face() {
     let cues = [(0.1, pull("wink_left", Some(0.5))), (0.5, pull("raise_brows", Some(0.5)))];
     bench.edit(Edit::AddTake(Take::of_cues("Wink", 0, 0, &Repertoire::built_in(), cues)));
     let before = all(&mut bench);
-    let edit = bench.animation.reduce(0.005, |_| ControlFlow::Continue(())).unwrap();
+    let edit = bench.animation.reduce(0, 0.005, |_| ControlFlow::Continue(())).unwrap().remove(0).1;
     bench.edit(edit);
     assert!(bench.project.takes().is_empty() && shape("eyeBlinkLeft", &before[30].1) > 0.8);
     assert!(worst(all(&mut bench).iter().zip(&before).map(|(now, before)| faces_apart(now, before))) <= 0.1);
@@ -183,17 +169,14 @@ fn cues_are_edited_and_the_take_grows_to_hold_them() {
 
     let wrong = Edit::ReplaceTake { take: 0, with: take.with_cues([(0.0, pull("winkk", None))]) };
     assert!(bench.project.apply(wrong).unwrap_err().to_string().contains("unknown string"));
-    bench.animation.update(&before).unwrap();
+    bench.animation.update(&before, std::slice::from_ref(&bench.character)).unwrap();
     assert!(all(&mut bench) == seen);
 }
 
 #[test]
 fn cues_that_show_nothing_are_no_take() {
-    let bench = Bench::new();
-    let mut recorder = Recorder::new(&bench.project, MANNEQUIN.rig(), 0, Mode::Live, true);
-    [Cue::Target(Some([1.0; 3])), Cue::Autonomy(Vec::new())].into_iter().for_each(|cue| recorder.cue(0.0, cue));
-    recorder.record(1.0, &[]);
-    assert!(recorder.finish("Nothing").is_none());
+    let idle = [Action::Target { target: Some(Spot::To([1.0; 3])) }, Action::Autonomy { autonomy: Vec::new() }];
+    assert!(Bench::new().record(Script::default(), 0..=2, |_, _| idle.clone().map(Cue::from).into()).0.is_none());
 }
 
 fn pulled(string: &str, duration: f64) -> crate::stage::Take {
@@ -206,7 +189,7 @@ fn a_take_becomes_a_string() {
     let mut bench = Bench::new();
     let cues = [(0.0, pull("wave", None)), (0.0, pull("wink_left", Some(2.0)))];
     bench.edit(Edit::AddTake(Take::of_cues("Hello", 0, 0, &Repertoire::built_in(), cues)));
-    let again = pulled(&bench.animation.capture("mine", 0..=120).unwrap(), 2.0);
+    let again = pulled(&bench.animation.capture(0, "mine", 0..=120).unwrap(), 2.0);
     let miss = bench.place(&again.poses[70], Ball::RightWrist).distance(bench.ball(70, Ball::RightWrist));
     assert!(miss < 0.1 && shape_at("eyeBlinkLeft", &again.clip, 1.0) > 0.8, "{miss}");
 }
@@ -216,7 +199,15 @@ fn a_pair_of_poses_becomes_a_string() {
     let bench = Bench::new();
     let (from, to) =
         (bench.standing(), bench.posed(&bench.standing(), &[Move::Drag(Ball::LeftWrist, [-0.2, 0.4, 0.3])]));
-    let again = pulled(&capture_poses("mine", &MANNEQUIN, [(&from, &[]), (&to, &[])]).unwrap(), 2.0);
+    let again = pulled(
+        &capture_poses(
+            "mine",
+            &MANNEQUIN,
+            [from, to.clone()].map(|bones| humanoid::Pose { bones, weights: Vec::new() }),
+        )
+        .unwrap(),
+        2.0,
+    );
     let miss = bench.place(&again.poses[120], Ball::LeftWrist).distance(bench.place(&to, Ball::LeftWrist));
     assert!(miss < 0.03, "{miss}");
 }

@@ -1,13 +1,15 @@
 //! A project with its animation, and poses made as a user makes them: by handling the puppet.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use glam::{Quat, Vec3};
 use pose_keyframer::{Animation, Project, Script};
-use pose_keyframer::{BaseClip, Edit, Take};
+use pose_keyframer::{BaseClip, Edit, Key, Recorder, Take};
 use rig_io::{Character, ExportFormat, ExportOptions};
 use serde_json::{Value, json};
 use spring_rig::{Ball, Joint, Mode, Puppet, Transform};
+use world::{Action, ActorId, Cue, World};
 
 use crate::stage::MANNEQUIN;
 
@@ -69,13 +71,38 @@ impl Bench {
 
     pub fn edit(&mut self, edit: Edit) -> Vec<u32> {
         let placed = self.project.apply(edit).unwrap();
-        self.animation.update(&self.project).unwrap();
+        self.animation.update(&self.project, std::slice::from_ref(&self.character)).unwrap();
         placed
     }
 
     pub fn key(&mut self, frame: u32, pose: &[Transform], pins: &[Ball]) {
-        let key = self.animation.key(frame, pose, &[], pins, true);
+        let key = self.key_of(frame, pose, &[], pins, true);
         self.edit(Edit::Key(key));
+    }
+
+    pub fn key_of(&mut self, frame: u32, pose: &[Transform], face: &[Vec<f32>], pins: &[Ball], plants: bool) -> Key {
+        let pins: Vec<Action> = pins.iter().map(|&ball| Action::Pin { ball, to: None }).collect();
+        self.animation.key(0, frame, &humanoid::Pose { bones: pose.to_vec(), weights: face.to_vec() }, &pins, plants)
+    }
+
+    /// Plays some frames as the viewer would, and before each step applies what `cues` gives for the frame to come.
+    /// Returns the take, and what was seen.
+    pub fn record(
+        &mut self,
+        script: world::Script,
+        frames: RangeInclusive<u32>,
+        mut cues: impl FnMut(u32, &World) -> Vec<Cue>,
+    ) -> (Option<Take>, Vec<humanoid::Pose>) {
+        let (id, start) = (ActorId(0), *frames.start());
+        let mut base = |frame: u32| self.animation.pose(0, self.project.time_of(frame));
+        let (mut recorder, mut world) = Recorder::start(script, [(self.character.humanoid(), &base(start))]).unwrap();
+        let mut seen = vec![world.pose(id).clone()];
+        for frame in frames.skip(1) {
+            cues(frame, &world).into_iter().for_each(|cue| recorder.apply(&mut world, id, cue).unwrap());
+            world.set_base(id, &base(frame)).and_then(|()| recorder.step(&mut world)).unwrap();
+            seen.push(world.pose(id).clone());
+        }
+        (recorder.finish("Take", start), seen)
     }
 
     /// Poses over what the frame shows, and keys that.
@@ -95,13 +122,11 @@ impl Bench {
     }
 
     pub fn at(&mut self, frame: impl Into<f64>) -> Pose {
-        let mut pose = self.standing();
-        self.animation.sample_timeline(frame.into() / self.project.fps(), &mut pose, &mut []);
-        pose
+        self.animation.pose(0, frame.into() / self.project.fps()).bones
     }
 
     pub fn all(&mut self) -> Vec<Pose> {
-        (0..=self.animation.last_frame()).map(|frame| self.at(frame)).collect()
+        (0..=self.animation.extent().last()).map(|frame| self.at(frame)).collect()
     }
 
     /// In metres on a body 1.75 m tall.
@@ -120,7 +145,7 @@ impl Bench {
 
     /// The furthest that a ball gets from where it starts, on frames and between them.
     pub fn wander(&mut self, ball: Ball) -> f32 {
-        let (start, quarters) = (self.ball(0, ball), 4 * self.animation.last_frame());
+        let (start, quarters) = (self.ball(0, ball), 4 * self.animation.extent().last());
         worst((0..=quarters).map(|quarter| self.ball(f64::from(quarter) / 4.0, ball).distance(start)))
     }
 

@@ -10,7 +10,7 @@ use crate::stage::{MANNEQUIN, sample};
 fn a_clip_with_nothing_posed_over_it_plays_as_it_is() {
     let mut bench = Bench::walking();
     bench.correct(20, &[]);
-    assert_eq!(bench.animation.last_frame(), 66);
+    assert_eq!(bench.animation.extent().last(), 66);
     for frame in 0..=66 {
         let shown = bench.at(frame);
         assert!(bench.apart(&shown, &sample(&MANNEQUIN, &MANNEQUIN.scene().clips[1], frame as f32 / 60.0)) < 1e-5);

@@ -51,7 +51,7 @@ fn a_refused_edit_says_why_and_changes_nothing() {
     let mut bench = Bench::waving();
     let broken = vec![Transform::at([f32::NAN; 3]); bench.standing().len()];
     let refusals = [
-        (Edit::Key(bench.animation.key(5, &broken, &[], &[], true)), "translation: must be from"),
+        (Edit::Key(bench.key_of(5, &broken, &[], &[], true)), "translation: must be from"),
         (Edit::Move { keys: vec![0, 30], by: i64::MAX }, "past the limit of 1000000"),
         (Edit::Retime { keys: vec![0, 30], factor: -1.0 }, "factor: must be from 0"),
         (Edit::Fps(0.0), "fps: must be from 1 to 240"),
@@ -98,12 +98,12 @@ fn random_edit(random: &mut Rng, bench: &mut Bench, folder: &Path) -> Edit {
             map[[Joint::Neck, Joint::LeftCollar][index]] = None;
             Edit::Map(Character::with_map(MANNEQUIN.scene().clone(), &map).unwrap())
         }
-        20 if random.bool() => bench.animation.reduce(0.1, |_| ControlFlow::Continue(())).unwrap(),
+        20 if random.bool() => bench.animation.reduce(0, 0.1, |_| ControlFlow::Continue(())).unwrap().remove(0).1,
         _ => {
             let pose = bench.bent(ball.joint(), Quat::from_scaled_axis(vector(random)));
             let mut weights = MANNEQUIN.scene().rest_weights();
             weights.iter_mut().flatten().take(index).for_each(|weight| *weight = random.f32());
-            Edit::Key(bench.animation.key(frame, &pose, &weights, &[ball][..index], random.bool()))
+            Edit::Key(bench.key_of(frame, &pose, &weights, &[ball][..index], random.bool()))
         }
     }
 }
@@ -125,7 +125,7 @@ fn any_run_of_edits_is_undone_redone_saved_and_loaded_exactly() {
             let (edit, before) = (random_edit(&mut random, &mut bench, folder.path()), bench.project.clone());
             if bench.project.apply(edit).is_ok() {
                 history.record(before);
-                bench.animation.update(&bench.project).unwrap();
+                bench.animation.update(&bench.project, std::slice::from_ref(&bench.character)).unwrap();
                 states.push(saved(&bench.project, &file));
                 let loaded = Project::open(&file).unwrap();
                 assert_eq!(loaded, bench.project, "seed {seed}");
@@ -147,7 +147,7 @@ fn what_an_animation_remembers_never_shows() {
         for step in 0..40 {
             let edit = random_edit(&mut random, &mut bench, Path::new("/props"));
             let _ = bench.project.apply(edit);
-            bench.animation.update(&bench.project).unwrap();
+            bench.animation.update(&bench.project, std::slice::from_ref(&bench.character)).unwrap();
             let mut fresh = bench.fresh();
             for frame in [(); 4].map(|()| random.f64() * 150.0) {
                 let pose = bench.at(frame);

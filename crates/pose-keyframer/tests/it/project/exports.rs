@@ -32,7 +32,7 @@ fn a_crouch_and_a_reach_over_a_walk_are_exported_as_shown() {
     bench.edit(Edit::AddTake(lift(Ball::LeftWrist, 3)));
     let (read, clip, _) = exported(&mut bench, "out.glb");
     assert!((f64::from(clip.duration()) - bench.animation.duration()).abs() < 1e-6);
-    for third in (0..=3 * bench.animation.last_frame()).rev() {
+    for third in (0..=3 * bench.animation.extent().last()).rev() {
         let shown = bench.at(f64::from(third) / 3.0);
         assert!(bench.apart(&shown, &sample(&read, &clip, third as f32 / 72.0)) < 1e-4);
     }
@@ -89,7 +89,7 @@ fn a_full_turn_comes_back_from_bvh() {
 #[test]
 fn baking_tells_its_progress_stops_when_asked_and_has_a_limit() {
     let (mut bench, mut heard) = (Bench::waving(), 0.0);
-    let stopped = bench.animation.bake_watched("Wave", |share| {
+    let stopped = bench.animation.bake_cast("Wave", false, |share| {
         heard = share;
         if share > 0.5 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use glam::{Quat, Vec3};
 use pose_keyframer::Script;
-use pose_keyframer::{Cast, Easing, Edit, Take};
+use pose_keyframer::{Animation, Easing, Edit, Take};
 use spring_rig::{Ball, Joint};
 
 use super::bench::{Bench, degrees_between, worst};
@@ -35,7 +35,7 @@ fn jerk(bench: &mut Bench, frame: u32) -> f32 {
 fn a_key_shows_as_posed_and_the_ends_hold() {
     let mut bench = shaking(&[(10, 20.0), (40, -30.0)]);
     let last = bench.bent(Joint::Head, Quat::from_rotation_y(-30_f32.to_radians()));
-    assert_eq!(bench.animation.last_frame(), 40);
+    assert_eq!(bench.animation.extent().last(), 40);
     assert_eq!((bench.at(40), bench.at(500)), (last.clone(), last));
     assert_eq!(bench.at(0), bench.at(10));
     assert_eq!(Bench::new().at(7), bench.standing());
@@ -77,7 +77,7 @@ fn keys_of_opposite_sign_take_the_short_way() {
 fn motion_flows_through_a_key_and_round_a_loop() {
     let mut bench = Bench::waving();
     bench.edit(Edit::Loop(true));
-    assert_eq!(bench.animation.last_frame(), 90);
+    assert_eq!(bench.animation.extent().last(), 90);
     assert_eq!(bench.at(90), bench.at(0));
     assert_eq!(bench.at(97), bench.at(7));
     // A kink's jerk would fall with the frame time, and a curve's falls with its square.
@@ -94,7 +94,7 @@ fn a_loop_is_as_long_as_its_keys_say() {
         let mut bench = shaking(keys);
         bench.edit(Edit::Loop(true));
         bench.edit(Edit::Length(length));
-        let last = bench.animation.last_frame();
+        let last = bench.animation.extent().last();
         let first = last - bench.project.frame_at(bench.animation.duration());
         assert_eq!(bench.at(last), bench.at(first));
         assert!(keys.iter().all(|&(frame, degrees)| (turn(&mut bench, frame) - degrees).abs() < 0.01));
@@ -127,10 +127,12 @@ fn a_loop_that_is_keyed_late_bakes_as_it_would_from_the_start_also_with_a_take_o
         if has_take {
             bench.edit(Edit::AddTake(Take::new("Nod", start, &nod)));
         }
-        let bystander = Bench::new().project;
-        let project = bench.project.joined(has_company.then_some(&bystander));
-        let mut cast = Cast::new(&project, &[bench.character.clone(), bench.character.clone()]).unwrap();
-        cast.bake("Loop", true, |_| ControlFlow::Continue(())).unwrap()
+        if has_company {
+            bench.project.add(&bench.character).unwrap();
+        }
+        let (cast, open) = ([bench.character.clone(), bench.character], std::sync::Arc::new(rig_io::Scene::open));
+        let mut cast = Animation::of_cast(&bench.project, &cast, open).unwrap();
+        cast.bake_cast("Loop", true, |_| ControlFlow::Continue(())).unwrap()
     };
     for (has_take, has_company) in [(false, false), (true, false), (true, true)] {
         assert!(baked(45, has_take, has_company) == baked(0, has_take, has_company), "{has_take} {has_company}");
@@ -142,7 +144,7 @@ fn follow_through_trails_overshoots_and_settles() {
     let mut bench = shaking(&[(0, 0.0), (15, 40.0)]);
     let plain = turn(&mut bench, 8);
     bench.edit(Edit::FollowThrough(1.0));
-    let (last, trailing) = (bench.animation.last_frame(), turn(&mut bench, 8));
+    let (last, trailing) = (bench.animation.extent().last(), turn(&mut bench, 8));
     assert!(trailing < plain - 5.0);
     assert!((41.0..50.0).contains(&worst((0..last).map(|frame| turn(&mut bench, frame)))));
     assert!(turn(&mut bench, 0).abs() < 0.01 && (turn(&mut bench, last) - 40.0).abs() < 0.05);
@@ -186,7 +188,7 @@ fn the_face_is_keyed_with_the_body() {
     let mut weights = rest.clone();
     for (frame, weight) in [(0, 0.0), (20, 1.0)] {
         weights[node][3] = weight;
-        let key = bench.animation.key(frame, &pose, &weights, &[], true);
+        let key = bench.key_of(frame, &pose, &weights, &[], true);
         bench.edit(Edit::Key(key));
     }
     bench.animation.sample(10.0 / 60.0, &mut pose, &mut weights);

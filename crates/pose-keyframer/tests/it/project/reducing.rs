@@ -13,7 +13,7 @@ use crate::stage::MANNEQUIN;
 #[track_caller]
 fn check_reduced(bench: &mut Bench, tolerance: f32) -> usize {
     let before = bench.all();
-    let edit = bench.animation.reduce(tolerance, |_| ControlFlow::Continue(())).unwrap();
+    let edit = bench.animation.reduce(0, tolerance, |_| ControlFlow::Continue(())).unwrap().remove(0).1;
     bench.edit(edit);
     assert!(bench.project.base().is_none() && bench.project.takes().is_empty());
     let after = bench.all();
@@ -78,6 +78,6 @@ fn a_blink_is_not_lost() {
 fn nothing_is_one_key_and_the_work_can_be_stopped() {
     assert_eq!(check_reduced(&mut Bench::new(), 0.01), 1);
     let stop_late = |share| if share > 0.3 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-    assert!(matches!(Bench::walking().animation.reduce(0.01, stop_late), Err(Error::Stopped)));
-    assert!(matches!(Bench::walking().animation.reduce(f32::NAN, stop_late), Err(Error::Limit { .. })));
+    assert!(matches!(Bench::walking().animation.reduce(0, 0.01, stop_late), Err(Error::Stopped)));
+    assert!(matches!(Bench::walking().animation.reduce(0, f32::NAN, stop_late), Err(Error::Limit { .. })));
 }

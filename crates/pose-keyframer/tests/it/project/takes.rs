@@ -1,42 +1,33 @@
 //! Recording, layering and scrubbing takes.
 
-use glam::{Quat, Vec3};
-use pose_keyframer::{Edit, Handling, Recorder, Take};
+use glam::Vec3;
+use pose_keyframer::{Edit, Take};
 use serde_json::json;
-use spring_rig::{Ball, Drag, Joint, Knob, Mode, Puppet, Wind};
+use spring_rig::{Ball, Joint, Mode};
+use world::{Action, ActorId, Course, Cue, Goal, Script};
 
 use super::bench::{Bench, Move, Pose, lift, take, worst, write_stranger};
 
-/// Plays from frame 10 to 130 as the viewer would, and from 20 to 80 handles `ball` and a wrist, both mirrored.
-/// Returns the take, and what was seen.
+/// Plays from frame 10 to 130, and from 20 to 80 drags `ball` and turns a wrist. Returns the take, and what was seen.
 fn record(bench: &mut Bench, ball: Ball, mode: Mode) -> (Take, Vec<Pose>) {
-    let rig = bench.character.rig().clone();
-    let (mut puppet, mut recorder) = (Puppet::new(&rig), Recorder::new(&bench.project, &rig, 10, mode, true));
-    puppet.set_mode(mode);
-    puppet.set_collide(true);
-    let (mut seen, mut grips, left) = (vec![bench.at(10)], None, [0.8, 0.0, 0.6]);
-    for frame in 11..=130 {
-        let (mut pose, mut held) = (seen.last().unwrap().clone(), Vec::new());
-        if (20..80).contains(&frame) {
-            let grab = || {
-                (Drag::grab(&rig, &pose, ball).mirrored(left), Knob::grab(&rig, &pose, Joint::LeftWrist).mirrored(left))
-            };
-            let ((drag, knob), phase) = (*grips.get_or_insert_with(grab), (frame - 19) as f32 / 20.0);
-            let by = Vec3::new(-phase.sin(), phase.cos() - 1.0, phase / 2.0) * 0.1;
-            let turn = Quat::from_scaled_axis(Vec3::new(0.1, 0.2, 0.05) * phase).to_array();
-            drag.move_to(&mut puppet, (Vec3::from(drag.origin()) + by).into()).unwrap();
-            knob.turn_by(&mut puppet, turn).unwrap();
-            held.push(Handling::Drag { ball, by: by.into(), mirror: Some(left) });
-            held.push(Handling::Turn { joint: Joint::LeftWrist, by: turn, mirror: Some(left) });
-        } else if let Some((drag, knob)) = grips.take() {
-            drag.release(&mut puppet);
-            knob.release(&mut puppet);
-        }
-        recorder.record(bench.project.time_of(frame), &held);
-        puppet.step(1.0 / 60.0, &bench.at(frame), &mut pose).unwrap();
-        seen.push(pose);
-    }
-    (recorder.finish("Take").unwrap(), seen)
+    let (mut script, mut origin) = (Script::default(), None);
+    script.mode = mode;
+    let (take, seen) = bench.record(script, 10..=130, |frame, world| {
+        let phase = (frame as f32 - 19.0) / 20.0;
+        let actions = match frame {
+            20..80 => {
+                let origin = *origin.get_or_insert(Vec3::from(world.ball(ActorId(0), ball)));
+                let by = Vec3::new(-phase.sin(), phase.cos() - 1.0, phase / 2.0) * 0.1;
+                let course = Course::At(Goal::Degrees([6.0 * phase, 12.0 * phase, 3.0 * phase]));
+                let turn = Action::Turn { joint: Joint::LeftWrist, mirror: true, course };
+                vec![Action::drag(ball, (origin + by).into()), turn]
+            }
+            80 => vec![Action::let_go(ball), Action::let_go(Ball::LeftWrist)],
+            _ => Vec::new(),
+        };
+        actions.into_iter().map(Cue::from).collect()
+    });
+    (take.unwrap(), seen.into_iter().map(|pose| pose.bones).collect())
 }
 
 #[test]
@@ -56,35 +47,20 @@ fn takes_replay_as_they_were_seen_one_over_another() {
 #[test]
 fn shoves_wind_and_tone_replay_as_they_were_seen() {
     let mut bench = Bench::new();
-    let rig = bench.character.rig().clone();
-    let mut recorder = Recorder::new(&bench.project, &rig, 0, Mode::Live, true).with_collide(false);
-    let (mut puppet, mut seen) = (Puppet::new(&rig), vec![bench.at(0)]);
-    for frame in 1..=120 {
-        let mut wind = Wind::new([if (10..70).contains(&frame) { 12.0 } else { 0.0 }, 0.0, 0.0]);
-        wind.seed = 5;
-        let (joint, tone) = (
-            Joint::LeftShoulder,
-            if frame < 30 {
-                1.0
-            } else if frame < 50 {
-                0.5
-            } else {
-                0.25
-            },
-        );
-        let mut held = vec![Handling::Wind(wind), Handling::Tone { joint, tone }];
-        if frame == 40 {
-            puppet.shove(Ball::Chest, [0.0, 0.0, -20.0]).unwrap();
-            held.push(Handling::Shove { ball: Ball::Chest, impulse: [0.0, 0.0, -20.0] });
-        }
-        puppet.set_wind(wind).unwrap();
-        puppet.set_tone(joint, tone).unwrap();
-        recorder.record(bench.project.time_of(frame), &held);
-        let mut pose = seen[0].clone();
-        puppet.step(1.0 / 60.0, &seen[0], &mut pose).unwrap();
-        seen.push(pose);
-    }
-    bench.edit(Edit::AddTake(recorder.finish("Take").unwrap()));
+    let (take, seen) = bench.record(Script::default(), 0..=120, |frame, _| {
+        let action = match frame {
+            10 | 70 => {
+                Action::Wind { velocity: [if frame == 10 { 12.0 } else { 0.0 }, 0.0, 0.0], gusts: 0.5, seed: Some(5) }
+            }
+            30 | 50 => Action::Tone { tone: if frame == 30 { 0.5 } else { 0.25 }, part: Joint::LeftShoulder },
+            40 => Action::Shove { ball: Ball::Chest, impulse: [0.0, 0.0, -20.0] },
+            100 => Action::Tone { tone: 1.0, part: Joint::Pelvis },
+            _ => return Vec::new(),
+        };
+        vec![action.into()]
+    });
+    let seen: Vec<Pose> = seen.into_iter().map(|pose| pose.bones).collect();
+    bench.edit(Edit::AddTake(take.unwrap()));
     let miss = worst(seen.iter().zip(&bench.all()).map(|(seen, replayed)| bench.apart(seen, replayed)));
     assert!(bench.apart(&seen[0], &seen[60]) > 0.1 && miss < 0.001, "{miss}");
 }
@@ -104,18 +80,12 @@ fn a_take_replays_on_another_character() {
 }
 
 #[test]
-fn a_rest_is_two_points_and_idleness_is_no_take() {
-    let bench = Bench::new();
-    let idle = Recorder::new(&bench.project, bench.character.rig(), 0, Mode::Live, true);
-    let mut holding = idle.clone();
-    for frame in (0..600).chain(0..10) {
-        holding
-            .record(bench.project.time_of(frame), &[Handling::Drag { ball: Ball::Head, by: [0.1; 3], mirror: None }]);
-    }
-    let take = holding.finish("Hold").unwrap();
-    assert_eq!(take.script().to_json().matches("\"by\"").count(), 3);
-    assert!((take.duration() - 599.0 / 60.0).abs() < 1e-3);
-    assert!(idle.finish("Nothing").is_none());
+fn a_rest_needs_no_points_and_idleness_is_no_take() {
+    let mut bench = Bench::new();
+    let hold = |frame, _: &_| vec![Action::drag(Ball::Head, [0.1, if frame < 300 { 1.5 } else { 1.4 }, 0.1]).into()];
+    let take = bench.record(Script::default(), 0..=600, hold).0.unwrap();
+    assert_eq!((take.script().to_json().matches("\"by\"").count(), take.duration()), (4, 10.0));
+    assert!(bench.record(Script::default(), 0..=5, |_, _| Vec::new()).0.is_none());
 }
 
 #[test]

@@ -9,7 +9,7 @@ use editor::draw::{DrawList, Ground, Placed, corners, placement_matrix};
 use editor::scenes::{Play, Ready};
 use editor::state::PoseFolder;
 use glam::{Mat3, Vec3};
-use pose_keyframer::{Part, Place, Pose};
+use pose_keyframer::{Part, Pose};
 use rig_io::{Character, Clip, Format, Scene};
 use spring_rig::{Ball, Rig};
 
@@ -90,7 +90,7 @@ impl Shot {
         list.ground = Ground::under(cast[0].scene(), Some(cast[0].rig()));
         for character in &cast {
             // Their clips have them in their places, but in their own units and axes.
-            let place = Place::default().onto(character.rig(), cast[0].rig());
+            let place = world::Mark::default().onto(character.rig(), cast[0].rig());
             list.cast.push(Placed::character(character, place.into(), character.rest_pose()));
         }
         for prop in &source.props {

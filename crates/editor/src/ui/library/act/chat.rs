@@ -2,7 +2,7 @@
 
 use body_language::{Meter, Rise, Speech};
 use egui::{Align, Align2, Button, Event, FontId, Key, Layout, Panel, RichText, Sense, Stroke, TextEdit, Ui, vec2};
-use pose_keyframer::Cue;
+use world::Action;
 
 use crate::state::{Act, Actor, Editor};
 use crate::ui::files::Files;
@@ -61,7 +61,7 @@ impl Chat {
         }
         if is_entered && !self.text.trim().is_empty() {
             self.fault = Speech::parse(&self.text, editor.shelf().repertoire()).err().map(|error| error.to_string());
-            acts.extend(self.fault.is_none().then(|| Act::Cue(Cue::Say(std::mem::take(&mut self.text)))));
+            acts.extend(self.fault.is_none().then(|| Act::Apply(Action::Say { say: std::mem::take(&mut self.text) })));
             // In a take, the keyboard goes back to the strings, and to the Space that ends it.
             self.wants_focus = self.fault.is_some() || editor.recording().is_none();
         }
@@ -84,7 +84,11 @@ fn sounds(ui: &mut Ui, editor: &Editor, actor: &Actor, files: &mut Files, acts: 
         files.ask_for_sound(editor.document());
     }
     let hush = ui.add_enabled(actor.is_acting() && !editor.is_listening(), Button::new("Hush"));
-    acts.extend(hush.on_hover_text("Break off the line or the sound").clicked().then_some(Act::Cue(Cue::Hush)));
+    acts.extend(
+        hush.on_hover_text("Break off the line or the sound")
+            .clicked()
+            .then_some(Act::Apply(Action::Stop { stop: world::Stop::Speaking })),
+    );
 }
 
 /// The level, a tick for each threshold, and the name of the last rise while it is fresh.

@@ -2,7 +2,7 @@
 
 use body_language::Hurt;
 use egui::{Align, ComboBox, Layout, Ui};
-use pose_keyframer::Cue;
+use world::Action;
 
 use crate::state::{Act, Actor};
 use crate::ui::dials::{self, words};
@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, actor: &Actor, acts: &mut Vec<Act>) {
             level = slider.neutral();
         }
         if level != performer.mind(slider.name()) {
-            acts.push(Act::Cue(Cue::Mind(slider.name().to_owned(), level)));
+            acts.push(Act::Apply(Action::mind(slider.name(), level)));
         }
     }
     if performer.mind("pain") > 0.0 {
@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, actor: &Actor, acts: &mut Vec<Act>) {
             ComboBox::from_id_salt("hurt").selected_text(words(hurt.name())).show_ui(ui, |ui| {
                 Hurt::ALL.into_iter().for_each(|place| _ = ui.selectable_value(&mut hurt, place, words(place.name())));
             });
-            acts.extend((hurt != actor.hurt()).then_some(Act::Cue(Cue::Hurt(hurt))));
+            acts.extend((hurt != actor.hurt()).then_some(Act::Apply(Action::Hurt { hurt })));
         });
     }
 }

@@ -10,7 +10,7 @@ mod target;
 
 use body_language::{Habit, Level};
 use egui::{Button, CollapsingHeader, Event, Rect, RichText, ScrollArea, Ui};
-use pose_keyframer::Cue;
+use world::Action;
 
 use super::heading;
 use super::placing::Placing;
@@ -127,7 +127,7 @@ fn habits(ui: &mut Ui, actor: &Actor, acts: &mut Vec<Act>) {
             let mut is_on = actor.performer().has_habit(habit);
             if ui.toggle_value(&mut is_on, words(habit.name())).on_hover_text(tip(habit)).changed() {
                 let others = actor.habits().into_iter().filter(|&other| other != habit);
-                acts.push(Act::Cue(Cue::Autonomy(others.chain(is_on.then_some(habit)).collect())));
+                acts.push(Act::Apply(Action::Autonomy { autonomy: others.chain(is_on.then_some(habit)).collect() }));
             }
         }
     });

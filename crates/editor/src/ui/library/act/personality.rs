@@ -2,7 +2,7 @@
 
 use body_language::{IdleRange, Personality, Repertoire, Span, idle_channels};
 use egui::{ComboBox, Ui};
-use pose_keyframer::Cue;
+use world::Action;
 
 use crate::state::{Act, Actor};
 use crate::ui::dials::{self, percent, words};
@@ -78,6 +78,6 @@ fn edit(actor: &Actor, acts: &mut Vec<Act>, change: impl FnOnce(&mut Personality
     let mut personality = actor.performer().personality().clone();
     change(&mut personality);
     if personality != *actor.performer().personality() {
-        acts.push(Act::Cue(Cue::Personality(personality.into())));
+        acts.push(Act::Apply(Action::Personality { personality: world::Given::Inline(personality.into()) }));
     }
 }

@@ -2,7 +2,7 @@
 
 use body_language::{Level, Strand};
 use egui::{Align, Align2, Area, Button, CollapsingHeader, Id, Label, Layout, Order, Ui, vec2};
-use pose_keyframer::Cue;
+use world::Action;
 
 use crate::state::{Act, Actor, Command, Editor, Object};
 use crate::ui::dials::{self, words};
@@ -78,7 +78,7 @@ fn tags(ui: &mut Ui, actor: &Actor, string: &Strand, acts: &mut Vec<Act>) {
         ui.label(dim(format!("{}, at {:.1} s", words(string.name()), tag.t)).small());
         dials::gaze(ui, &mut tag, &authored.sliders);
         if tag != *before {
-            acts.push(Act::Cue(Cue::Tag { string: string.name().to_owned(), index, tag }));
+            acts.push(Act::Apply(Action::Tag { of: string.name().to_owned(), index, tag }));
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Keeps planted feet and pinned balls in place between two keys, where blended rotations would carry them off.
 
 use glam::{Quat, Vec3};
-use humanoid::{Limb, LimbShape, shift_body};
-use spring_rig::{Ball, Puppet, Rig, Transform};
+use humanoid::{Humanoid, Limb, LimbShape, Pose, minus, over, shift_body};
+use spring_rig::{Ball, Place, Rig, Transform};
+use world::{Action, Settings, Spot, World};
 
+use super::binding::Binding;
 use super::curve::{Curve, Pacing, Progress};
-use super::frame::{Frame, minus, over, rotation};
-use super::stage::Stage;
 use crate::Key;
 
 /// In body heights, 2 cm: a ball that two keys have nearer than this has stayed put.
@@ -35,12 +35,12 @@ const PIN_STEP_SECONDS: f32 = 0.02;
 pub(super) struct Knot<'a> {
     pub key: &'a Key,
     /// What the curves pass through.
-    pub values: Frame,
+    pub values: Pose,
     pub shown: Vec<Transform>,
     pub base: Option<Vec<Transform>>,
 }
 
-pub(super) struct Holds {
+pub(super) struct Constraints {
     limbs: [Option<Hold>; 4],
     /// For each limb, -1 if its hinge is past straight in both keys, as some characters stand. Otherwise 1.
     sides: [f32; 4],
@@ -67,37 +67,37 @@ struct Goal<'a> {
     spans: [f32; 2],
 }
 
-impl Holds {
-    pub fn new(stage: &Stage, pacing: &Pacing, knots: &[Knot; 4]) -> Holds {
-        let rig = stage.rig();
-        let shapes = stage.limbs.each_ref().map(|limb| [1, 2].map(|key| limb.shape(rig, &knots[key].shown)));
+impl Constraints {
+    pub fn new(binding: &Binding, pacing: &Pacing, knots: &[Knot; 4]) -> Constraints {
+        let rig = binding.rig();
+        let shapes = binding.limbs.each_ref().map(|limb| [1, 2].map(|key| limb.shape(rig, &knots[key].shown)));
         let limbs = std::array::from_fn(|at| {
-            let (anchor, places) = held_limb(stage, &stage.limbs[at], knots)?;
+            let (anchor, places) = held_limb(binding, &binding.limbs[at], knots)?;
             Some(Hold {
                 anchor,
                 path: Curve::new(pacing, places),
                 keyed_spans: shapes[at].each_ref().map(LimbShape::span),
             })
         });
-        let on_no_limb = |ball: &Ball| stage.limbs.iter().all(|limb| limb.joints[2] != ball.joint());
+        let on_no_limb = |ball: &Ball| binding.limbs.iter().all(|limb| limb.joints[2] != ball.joint());
         let pinned = |ball: Ball| {
-            let pins = [1, 2].map(|key| knots[key].key.pins.contains(&ball));
+            let pins = [1, 2].map(|key| knots[key].key.fixed().any(|fixed| fixed == ball));
             let places = pins
                 .contains(&true)
                 .then(|| knots.each_ref().map(|knot| Transform::at(rig.ball(&knot.shown, ball))))?;
             (pins == [true; 2] || travel(&places) < SAME_PLACE * rig.height())
                 .then(|| (ball, Curve::new(pacing, places)))
         };
-        Holds {
+        Constraints {
             limbs,
             sides: shapes.map(|keys| if keys.iter().all(|shape| shape.hinge.bend < 0.0) { -1.0 } else { 1.0 }),
             pins: Ball::ALL.into_iter().filter(on_no_limb).filter_map(pinned).collect(),
         }
     }
 
-    pub fn apply(&self, stage: &Stage, progress: Progress, base: Option<&[Transform]>, pose: &mut [Transform]) {
-        let rig = stage.rig();
-        let goals: Vec<Goal> = (0..4).filter_map(|at| self.goal(stage, at, progress, base, pose)).collect();
+    pub fn apply(&self, binding: &Binding, progress: Progress, base: Option<&[Transform]>, pose: &mut [Transform]) {
+        let rig = binding.rig();
+        let goals: Vec<Goal> = (0..4).filter_map(|at| self.goal(binding, at, progress, base, pose)).collect();
         bring_within_reach(rig, &goals, pose);
         reach(rig, &goals, pose);
         let pins: Vec<_> = self.pins.iter().map(|(ball, path)| (*ball, path.at(progress).translation)).collect();
@@ -105,24 +105,25 @@ impl Holds {
             Vec3::from(rig.ball(pose, ball)).distance(point.into()) > Limb::EXACT * rig.height()
         };
         if pins.iter().any(is_off) {
-            pull_to_pins(
-                rig,
+            let pulled = pull_to_pins(
+                &binding.character,
                 pins.into_iter().chain(goals.iter().map(|goal| (goal.limb.end(), goal.point.into()))),
                 pose,
             );
+            pulled.into_iter().for_each(|pulled| pose.copy_from_slice(&pulled));
             reach(rig, &goals, pose);
         }
     }
 
     fn goal<'a>(
         &self,
-        stage: &'a Stage,
+        binding: &'a Binding,
         at: usize,
         progress: Progress,
         base: Option<&[Transform]>,
         pose: &[Transform],
     ) -> Option<Goal<'a>> {
-        let (rig, limb, side) = (stage.rig(), &stage.limbs[at], self.sides[at]);
+        let (rig, limb, side) = (binding.rig(), &binding.limbs[at], self.sides[at]);
         let Some(hold) = &self.limbs[at] else {
             let orientation = limb.is_detached().then(|| limb.orientation(rig, pose))?;
             return Some(Goal {
@@ -137,9 +138,9 @@ impl Holds {
         if let Some(base) = base.filter(|_| limb.is_leg()) {
             wanted = over(&wanted, &place(rig, limb, hold.anchor, base));
         }
-        let (now, shape, orientation) = (place(rig, limb, hold.anchor, pose), limb.shape(rig, pose), rotation(&wanted));
+        let (now, shape, orientation) = (place(rig, limb, hold.anchor, pose), limb.shape(rig, pose), wanted.quat());
         let to_end = Vec3::from(rig.ball(pose, limb.end())) - Vec3::from(now.translation);
-        let point = Vec3::from(wanted.translation) + orientation * rotation(&now).conjugate() * to_end;
+        let point = Vec3::from(wanted.translation) + orientation * now.quat().conjugate() * to_end;
         let usual = hold.keyed_spans.into_iter().chain(base.map(|base| limb.shape(rig, base).span()));
         let shortest = usual.clone().fold(shape.hinge.span_at(TIGHTEST_BEND), f32::min);
         let longest =
@@ -149,9 +150,9 @@ impl Holds {
 }
 
 /// If the limb is held from the second knot to the third: by which ball, and where that is in all four.
-fn held_limb(stage: &Stage, limb: &Limb, knots: &[Knot; 4]) -> Option<(Ball, [Transform; 4])> {
-    let (rig, ends) = (stage.rig(), [&knots[1], &knots[2]]);
-    let pinned = ends.map(|knot| knot.key.pins.iter().any(|ball| ball.joint() == limb.joints[2]));
+fn held_limb(binding: &Binding, limb: &Limb, knots: &[Knot; 4]) -> Option<(Ball, [Transform; 4])> {
+    let (rig, ends) = (binding.rig(), [&knots[1], &knots[2]]);
+    let pinned = ends.map(|knot| knot.key.fixed().any(|ball| ball.joint() == limb.joints[2]));
     if !limb.is_leg() && pinned == [false; 2] {
         return None;
     }
@@ -168,8 +169,8 @@ fn held_limb(stage: &Stage, limb: &Limb, knots: &[Knot; 4]) -> Option<(Ball, [Tr
     let stays = travel(&places) < SAME_PLACE * rig.height();
     let planted = ends.iter().all(|knot| knot.key.plant_feet);
     let slides = || {
-        ends.iter().all(|knot| is_on_floor(stage, limb, &knot.shown))
-            && rotation(&places[1]).angle_between(rotation(&places[2])) < SLIDING_TURN
+        ends.iter().all(|knot| is_on_floor(binding, limb, &knot.shown))
+            && places[1].quat().angle_between(places[2].quat()) < SLIDING_TURN
     };
     let held = match ends[0].base {
         _ if pinned == [true; 2] => true,
@@ -180,9 +181,9 @@ fn held_limb(stage: &Stage, limb: &Limb, knots: &[Knot; 4]) -> Option<(Ball, [Tr
     held.then_some((anchor, places))
 }
 
-fn is_on_floor(stage: &Stage, leg: &Limb, pose: &[Transform]) -> bool {
-    let (rig, up) = (stage.rig(), Vec3::from(stage.rig().axes()[1]));
-    let rise = |ball| (Vec3::from(rig.ball(pose, ball)) - Vec3::from(rig.ball(&stage.standing.pose, ball))).dot(up);
+fn is_on_floor(binding: &Binding, leg: &Limb, pose: &[Transform]) -> bool {
+    let (rig, up) = (binding.rig(), Vec3::from(binding.rig().axes()[1]));
+    let rise = |ball| (Vec3::from(rig.ball(pose, ball)) - Vec3::from(rig.ball(&binding.standing.bones, ball))).dot(up);
     rise(leg.end()).min(rise(leg.tip)) < ON_FLOOR * rig.height()
 }
 
@@ -218,29 +219,36 @@ fn reach(rig: &Rig, goals: &[Goal], pose: &mut [Transform]) {
     goals.iter().for_each(|goal| goal.limb.reach(rig, pose, goal.point, goal.orientation, goal.side));
 }
 
-/// The whole body has to give for these, which is the puppet's work. If it refuses the pose, the blend stands.
-fn pull_to_pins(rig: &Rig, mut pins: impl Iterator<Item = (Ball, [f32; 3])>, pose: &mut [Transform]) {
-    let (mut puppet, blend) = (Puppet::new(rig), pose.to_vec());
-    puppet.set_plant_feet(false);
-    if pins.all(|(ball, point)| puppet.pin(ball, point).is_ok()) {
-        let _ = (0..PIN_STEPS).try_for_each(|_| puppet.step(PIN_STEP_SECONDS, &blend, pose));
-    }
+/// The whole body has to give for these, which is the solver's work. If that refuses the pose, the blend stands.
+fn pull_to_pins(
+    humanoid: &Humanoid,
+    pins: impl Iterator<Item = (Ball, [f32; 3])>,
+    blend: &[Transform],
+) -> Result<Vec<Transform>, world::Error> {
+    let mut world = World::new();
+    let id = world.add(humanoid, Place::IDENTITY)?;
+    world.set_base(id, &Pose { bones: blend.to_vec(), weights: Vec::new() })?;
+    let set = Settings { plant_feet: Some(false), collide: Some(false), ..Settings::default() };
+    let pins = pins.map(|(ball, point)| Action::Pin { ball, to: Some(Spot::To(point)) });
+    [Action::Set { set }].into_iter().chain(pins).try_for_each(|action| world.apply(id, action))?;
+    (0..PIN_STEPS).try_for_each(|_| world.step(PIN_STEP_SECONDS))?;
+    Ok(world.pose(id).bones.clone())
 }
 
 /// Gives `pose` the feet of `under`, moved as they are from the first pose of `change` to the second.
-pub(super) fn carry_feet(stage: &Stage, change: [&[Transform]; 2], under: &[Transform], pose: &mut [Transform]) {
-    let rig = stage.rig();
-    for leg in stage.limbs.iter().filter(|limb| limb.is_leg()) {
+pub(super) fn carry_feet(binding: &Binding, change: [&[Transform]; 2], under: &[Transform], pose: &mut [Transform]) {
+    let rig = binding.rig();
+    for leg in binding.limbs.iter().filter(|limb| limb.is_leg()) {
         let [from, to, under] = [change[0], change[1], under].map(|pose| place(rig, leg, leg.end(), pose));
         let wanted = over(&minus(&to, &from), &under);
-        leg.reach(rig, pose, wanted.translation.into(), rotation(&wanted), 1.0);
+        leg.reach(rig, pose, wanted.translation.into(), wanted.quat(), 1.0);
     }
 }
 
 /// A planted foot gives a little under strain. Keyed so, it would creep from key to key, so it is put back.
-pub(super) fn replant_feet(stage: &Stage, before: &[Transform], pose: &mut [Transform]) {
-    let rig = stage.rig();
-    for leg in stage.limbs.iter().filter(|limb| limb.is_leg()) {
+pub(super) fn replant_feet(binding: &Binding, before: &[Transform], pose: &mut [Transform]) {
+    let rig = binding.rig();
+    for leg in binding.limbs.iter().filter(|limb| limb.is_leg()) {
         let moved = |ball| Vec3::from(rig.ball(pose, ball)).distance(rig.ball(before, ball).into()) / rig.height();
         if GIVE.contains(&moved(leg.end()).max(moved(leg.tip))) && leg.shape(rig, pose).hinge.bend > WELL_BENT {
             leg.reach(rig, pose, rig.ball(before, leg.end()).into(), leg.orientation(rig, before), 1.0);

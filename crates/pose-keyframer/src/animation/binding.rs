@@ -1,68 +1,69 @@
 //! What sampling needs of a character and its base clip. No edit of keys or takes changes it.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use humanoid::Limb;
+use humanoid::{Limb, Pose};
 use rig_io::{Character, Clip, Scene};
 use spring_rig::Rig;
 
-use super::frame::{Frame, rotation};
 use crate::error::InFile;
 use crate::error::{Error, Fault, unknown};
 use crate::project::{Channels, Names, open_scene};
-use crate::{BaseClip, Easing, Key};
+use crate::{BaseClip, Easing, Key, Opener, Project};
 
-pub(super) struct Stage {
+pub(super) struct Binding {
     pub character: Character,
     pub names: Names,
     /// The arms, then the legs, which so have the last word.
     pub limbs: [Limb; 4],
+    chosen: Option<BaseClip>,
     pub base: Option<Clip>,
     /// The files of an imported base clip.
     pub sources: Vec<PathBuf>,
     /// The file's own values.
-    rest: Frame,
+    rest: Pose,
     /// Shown while there is neither key nor clip.
-    pub standing: Frame,
+    pub standing: Pose,
 }
 
-impl Stage {
-    pub fn new(character: &Character, base: Option<&BaseClip>) -> Result<Stage, Error> {
-        let (scene, rig) = (character.scene(), character.rig());
-        let rest = Frame { pose: scene.skeleton.rest_pose(), face: scene.rest_weights().concat() };
-        let (base, sources) = base.map(|base| load(base, character)).transpose()?.unzip();
-        Ok(Stage {
+impl Binding {
+    pub fn new(character: &Character, chosen: Option<&BaseClip>, open: &Opener) -> Result<Binding, Error> {
+        let (base, sources) = chosen.map(|base| load(base, character, open)).transpose()?.unzip();
+        Ok(Binding {
             character: character.clone(),
-            names: Names::of(scene),
-            limbs: Limb::all(rig),
+            names: Names::of(character.scene()),
+            limbs: Limb::all(character.rig()),
+            chosen: chosen.cloned(),
             base,
             sources: sources.unwrap_or_default(),
-            standing: Frame { pose: character.still_pose().bones, face: rest.face.clone() },
-            rest,
+            rest: character.rest_pose(),
+            standing: character.still_pose(),
         })
+    }
+
+    /// Whether it serves for a part of a project on that character.
+    pub fn fits(&self, character: &Character, part: &Project) -> bool {
+        let has_same_map = self.rig().definition().map == character.rig().definition().map;
+        Arc::ptr_eq(self.character.scene(), character.scene()) && has_same_map && self.chosen.as_ref() == part.base()
     }
 
     pub fn rig(&self) -> &Rig {
         self.character.rig()
     }
 
-    pub fn clip_frame(&self, clip: &Clip, seconds: f32) -> Frame {
-        let mut frame = self.rest.clone();
-        clip.sample(seconds, &mut frame.pose);
-        if !frame.face.is_empty() {
-            let mut weights = self.character.scene().rest_weights();
-            clip.sample_weights(seconds, &mut weights);
-            frame.face = weights.concat();
-        }
-        frame
+    pub fn clip_pose(&self, clip: &Clip, seconds: f32) -> Pose {
+        let mut pose = self.rest.clone();
+        clip.sample_pose(seconds, &mut pose);
+        pose
     }
 
     /// A key that shows `wanted` over `base`.
-    pub fn key(&self, frame: u32, wanted: &Frame, base: Option<&Frame>) -> Key {
+    pub fn key(&self, frame: u32, wanted: &Pose, base: Option<&Pose>) -> Key {
         let change = base.map(|base| wanted.minus(base));
         let (values, usual) = (change.as_ref().unwrap_or(wanted), self.usual(base.is_some()));
-        let bones = values.pose.iter().zip(&usual.pose).zip(self.names.bones());
-        let morphs = values.face.iter().zip(&usual.face).zip(self.names.morphs());
+        let bones = values.bones.iter().zip(&usual.bones).zip(self.names.bones());
+        let morphs = values.weights.iter().flatten().zip(usual.weights.iter().flatten()).zip(self.names.morphs());
         let pose = bones.filter(|((own, usual), _)| own != usual);
         let face = morphs.filter(|((own, usual), _)| own != usual);
         Key {
@@ -71,35 +72,37 @@ impl Stage {
             correction: base.is_some(),
             plant_feet: true,
             pins: Vec::new(),
+            links: Vec::new(),
             pose: pose.map(|((own, usual), name)| (name.clone(), Channels::differing(own, usual))).collect(),
             face: face.map(|((own, _), name)| (name.clone(), *own)).collect(),
         }
     }
 
     /// What a key holds: a change if it is a correction, else a pose.
-    pub fn values(&self, key: &Key) -> Frame {
+    pub fn values(&self, key: &Key) -> Pose {
         let mut frame = self.usual(key.correction);
         for (bone, channels) in key.pose.iter().filter_map(|(name, own)| Some((self.names.bone(name)?, own))) {
-            let transform = &mut frame.pose[bone];
+            let transform = &mut frame.bones[bone];
             *transform = channels.or(transform);
             // As typed, perhaps. One that was keyed keeps its bits.
-            if (rotation(transform).length_squared() - 1.0).abs() > 1e-6 {
-                transform.rotation = rotation(transform).normalize().into();
+            if (glam::Vec4::from(transform.rotation).length_squared() - 1.0).abs() > 1e-6 {
+                transform.rotation = transform.quat().into();
             }
         }
+        let mut morphs: Vec<&mut f32> = frame.weights.iter_mut().flatten().collect();
         for (morph, weight) in key.face.iter().filter_map(|(name, own)| Some((self.names.morph(name)?, own))) {
-            frame.face[morph] = *weight;
+            *morphs[morph] = *weight;
         }
         frame
     }
 
     /// What stands for whatever a key leaves out.
-    fn usual(&self, correction: bool) -> Frame {
+    fn usual(&self, correction: bool) -> Pose {
         if correction { self.rest.no_change() } else { self.rest.clone() }
     }
 }
 
-fn load(base: &BaseClip, onto: &Character) -> Result<(Clip, Vec<PathBuf>), Error> {
+fn load(base: &BaseClip, onto: &Character, open: &Opener) -> Result<(Clip, Vec<PathBuf>), Error> {
     let find = |scene: &Scene| {
         let cause = || match scene.clips.is_empty() {
             true => "it has no clips".to_owned(),
@@ -108,6 +111,6 @@ fn load(base: &BaseClip, onto: &Character) -> Result<(Clip, Vec<PathBuf>), Error
         base.index_in(scene).ok_or_else(|| Fault::at("the project's base clip", cause()).in_file(&scene.file))
     };
     let Some(file) = base.file() else { return Ok((onto.scene().clips[find(onto.scene())?].clone(), Vec::new())) };
-    let from = Character::new(open_scene(file)?, None)?;
+    let from = Character::new(open_scene(file, open)?, None)?;
     Ok((rig_io::retarget(&from.scene().clips[find(from.scene())?], &from, onto), from.scene().sources.clone()))
 }
