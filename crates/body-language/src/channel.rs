@@ -45,18 +45,14 @@ const COUNT: usize = FACE + FACE_NAMES.len();
 pub(crate) struct Channel(usize);
 
 /// What a string can claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Region {
     LeftArm,
     RightArm,
     Trunk,
     Head,
     Face,
-}
-
-impl Region {
-    pub const ALL: [Region; 5] = [Region::LeftArm, Region::RightArm, Region::Trunk, Region::Head, Region::Face];
-    pub const NAMES: [&str; 5] = ["left_arm", "right_arm", "trunk", "head", "face"];
 }
 
 #[derive(Clone, Copy)]
@@ -85,7 +81,9 @@ static PARTS: [Region; COUNT] = {
         parts[index] = match index {
             12..20 => Region::Head,
             24..ARMS | FACE.. => Region::Face,
-            ARMS..FACE if (index - ARMS) % PER_ARM >= OnArm::Forward as usize => Region::ALL[(index - ARMS) / PER_ARM],
+            ARMS..FACE if (index - ARMS) % PER_ARM >= OnArm::Forward as usize => {
+                [Region::LeftArm, Region::RightArm][(index - ARMS) / PER_ARM]
+            }
             _ => Region::Trunk,
         };
         index += 1;

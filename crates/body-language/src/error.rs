@@ -2,27 +2,23 @@
 
 use std::fmt;
 
-use marionette_plain_words::{Mistake, location};
+use marionette_plain_words::Mistake;
 
 /// Why something was refused. `Display` gives the whole message for the user. Nothing has changed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Error {
     file: String,
-    line: Option<usize>,
-    /// The way to the value, such as `keys[2].pose`.
-    place: String,
-    cause: String,
+    mistake: Mistake,
 }
 
 impl Error {
     pub(crate) fn new(cause: impl ToString) -> Error {
-        Error { file: String::new(), line: None, place: String::new(), cause: cause.to_string() }
+        Mistake::at("", cause).into()
     }
 
     /// The same error, seen from the value that holds it.
     pub(crate) fn within(self, parent: impl fmt::Display) -> Error {
-        let dot = if self.place.is_empty() { "" } else { "." };
-        Error { place: format!("{parent}{dot}{}", self.place), ..self }
+        Error { mistake: self.mistake.within(parent), ..self }
     }
 
     pub(crate) fn in_file(self, file: &str) -> Error {
@@ -32,23 +28,23 @@ impl Error {
 
 /// Refuses a number that is outside its bounds, or is none.
 pub(crate) fn bounded(place: &str, number: f32, [least, most]: [f32; 2]) -> Result<f32, Error> {
-    match (least..=most).contains(&number) {
-        true => Ok(number),
-        false => Err(Error::new(format!("must be from {least} to {most}, not {number}")).within(place)),
-    }
+    let refusal = || Mistake::at(place, format!("must be from {least} to {most}, not {number}")).into();
+    (least..=most).contains(&number).then_some(number).ok_or_else(refusal)
 }
 
 impl From<Mistake> for Error {
-    fn from(Mistake { line, place, cause }: Mistake) -> Error {
-        Error { file: String::new(), line, place, cause }
+    fn from(mistake: Mistake) -> Error {
+        Error { file: String::new(), mistake }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let colon = if self.file.is_empty() { "" } else { ": " };
-        write!(f, "{}{colon}{}{}", self.file, location(self.line, &self.place), self.cause)
+        write!(f, "{}{colon}{}", self.file, self.mistake)
     }
 }
+
+impl Eq for Error {}
 
 impl std::error::Error for Error {}

@@ -3,8 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use marionette_plain_words::Mistake;
-use marionette_plain_words::text::NotText;
+use marionette_plain_words::{Mistake, location};
 use spring_rig::BoneMap;
 
 use crate::disk::Kept;
@@ -41,39 +40,14 @@ impl Error {
     pub fn write(file: PathBuf, cause: io::Error) -> Error {
         Error::Write { file, cause }
     }
-}
 
-/// What is wrong with some content and where, before it is known which file holds it.
-#[derive(Debug)]
-pub(crate) struct Fault {
-    pub place: String,
-    pub cause: String,
-}
-
-impl Fault {
-    pub fn new(place: impl ToString, cause: impl ToString) -> Fault {
-        Fault { place: place.to_string(), cause: cause.to_string() }
-    }
-
-    /// The warning for a fault that is survived, with what was done about it.
-    pub fn survived(self, outcome: &str) -> String {
-        format!("{}: {}; {outcome}", self.place, self.cause)
-    }
-
-    pub fn in_file(self, file: &Path) -> Error {
-        Error::Invalid { file: file.to_owned(), place: self.place, cause: self.cause }
-    }
-}
-
-impl From<Mistake> for Fault {
-    fn from(Mistake { line, place, cause }: Mistake) -> Fault {
-        Fault::new(marionette_plain_words::location(line, &place).trim_end_matches(": "), cause)
-    }
-}
-
-impl From<NotText> for Fault {
-    fn from(error: NotText) -> Fault {
-        Fault::new(format!("line {}", error.line), error)
+    /// Blames a file for a mistake in its content.
+    pub(crate) fn of(file: &Path) -> impl Fn(Mistake) -> Error {
+        move |Mistake { line, place, cause }| Error::Invalid {
+            file: file.to_owned(),
+            place: location(line, &place).trim_end_matches(": ").into(),
+            cause,
+        }
     }
 }
 

@@ -43,12 +43,10 @@ pub use error::Error;
 pub use export::{Encoded, Export, ExportFormat, ExportOptions, Planned, export, taken_from_outside};
 pub use gltf::Terms;
 pub use humanoid::{
-    Clip, EndSite, Expression, Features, HandShape, HumanBone, HumanPose, Influences, Instance, Mesh, MorphTarget,
-    Parameter, Primitive, Skin, lift_out_of_floor, retarget,
+    Clip, Expression, Features, HandShape, HumanBone, HumanPose, Influences, MorphTarget, Parameter, Primitive, Skin,
+    lift_out_of_floor, retarget,
 };
 pub use mannequin::mannequin_glb;
 pub use material::{Alpha, Image, Material, Pixels, Texture, Wrap};
 pub use scene::{Format, Scene};
 pub use second_life::{AvatarPart, SecondLife};
-
-use humanoid as clip;

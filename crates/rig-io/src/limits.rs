@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::error::Fault;
+use marionette_plain_words::Mistake;
 
 pub(crate) const MIB: usize = 1 << 20;
 
@@ -38,17 +38,17 @@ pub(crate) const MAX_TOTAL_PIXELS: u64 = 1 << 29;
 pub(crate) const MAX_UNPACKED_BYTES: usize = 1024 * MIB;
 
 /// Refuses a count that is over its limit.
-pub(crate) fn at_most(limit: usize, count: usize, what: &str, place: &str) -> Result<(), Fault> {
+pub(crate) fn at_most(limit: usize, count: usize, what: &str, place: &str) -> Result<(), Mistake> {
     if count > limit {
-        return Err(Fault::new(place, format!("{count} {what} are over the limit of {limit}")));
+        return Err(Mistake::at(place, format!("{count} {what} are over the limit of {limit}")));
     }
     Ok(())
 }
 
 /// Refuses bytes that are too unlike text to be decoded quickly.
-pub(crate) fn check_text(bytes: &[u8], place: &str) -> Result<(), Fault> {
+pub(crate) fn check_text(bytes: &[u8], place: &str) -> Result<(), Mistake> {
     if count_bytes(bytes, |byte| !byte.is_ascii()) > MAX_NON_ASCII_BYTES {
-        return Err(Fault::new(place, "this is binary data where text should be"));
+        return Err(Mistake::at(place, "this is binary data where text should be"));
     }
     Ok(())
 }
@@ -69,11 +69,11 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub fn spend(&self, count: usize, bytes_each: usize, place: impl ToString) -> Result<(), Fault> {
+    pub fn spend(&self, count: usize, bytes_each: usize, place: impl ToString) -> Result<(), Mistake> {
         self.spent.set(self.spent.get().saturating_add(count.saturating_mul(bytes_each)));
         if self.spent.get() > MAX_UNPACKED_BYTES {
             let limit = MAX_UNPACKED_BYTES / MIB;
-            return Err(Fault::new(place, format!("the model unpacks to over the limit of {limit} MiB")));
+            return Err(Mistake::at(place, format!("the model unpacks to over the limit of {limit} MiB")));
         }
         Ok(())
     }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use bytes::Bytes;
 use image::{ImageError, ImageReader};
+use marionette_plain_words::Mistake;
 
 use crate::Error;
-use crate::error::Fault;
 use crate::limits::MAX_IMAGE_PIXELS;
 
 /// glTF's metallic-roughness material. Colours are linear, and each factor multiplies its texture.
@@ -92,7 +92,7 @@ pub enum Alpha {
 pub struct Texture {
     /// An index into [`Scene::images`](crate::Scene::images).
     pub image: usize,
-    /// Which of [`Primitive::uvs`](crate::Primitive::uvs) places it.
+    /// Which of [`Primitive::uvs`](humanoid::Primitive::uvs) places it.
     pub uv_set: usize,
     /// Multiplies the coordinates.
     pub scale: [f32; 2],
@@ -153,12 +153,12 @@ impl Image {
             self.pixel_count()?;
             self.reader()?.decode().map_err(|cause| self.corrupt(cause))
         };
-        let image = decode().map_err(|fault| fault.in_file(&self.file))?.into_rgba8();
+        let image = decode().map_err(Error::of(&self.file))?.into_rgba8();
         Ok(Pixels { width: image.width(), height: image.height(), rgba: image.into_raw() })
     }
 
     /// From the header alone.
-    pub(crate) fn pixel_count(&self) -> Result<u64, Fault> {
+    pub(crate) fn pixel_count(&self) -> Result<u64, Mistake> {
         let (width, height) = self.reader()?.into_dimensions().map_err(|cause| self.corrupt(cause))?;
         let count = u64::from(width) * u64::from(height);
         if count > MAX_IMAGE_PIXELS {
@@ -173,7 +173,7 @@ impl Image {
         mime_type(&self.bytes)
     }
 
-    fn reader(&self) -> Result<ImageReader<Cursor<&[u8]>>, Fault> {
+    fn reader(&self) -> Result<ImageReader<Cursor<&[u8]>>, Mistake> {
         match image::guess_format(&self.bytes) {
             Ok(format) if format.reading_enabled() => Ok(ImageReader::with_format(Cursor::new(&*self.bytes), format)),
             _ => {
@@ -183,12 +183,12 @@ impl Image {
         }
     }
 
-    fn corrupt(&self, cause: ImageError) -> Fault {
+    fn corrupt(&self, cause: ImageError) -> Mistake {
         self.fault(format!("the image is damaged ({cause})"))
     }
 
-    pub(crate) fn fault(&self, cause: String) -> Fault {
-        Fault::new(format!("images[{}]", self.index), cause)
+    pub(crate) fn fault(&self, cause: String) -> Mistake {
+        Mistake::at(format!("images[{}]", self.index), cause)
     }
 }
 

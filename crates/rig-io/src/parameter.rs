@@ -1,8 +1,8 @@
 //! The values of a material that a clip animates.
 
-pub(crate) use humanoid::ParameterKind;
+use humanoid::Parameter;
 
-use crate::{Material, Parameter, Texture};
+use crate::{Material, Texture};
 
 impl Material {
     /// Gives one of its parameters these values. One that is not drawn changes nothing.

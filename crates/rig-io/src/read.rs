@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use marionette_plain_words::Mistake;
+
 use crate::disk::{self, Opened};
-use crate::error::Fault;
 use crate::gltf::{self, Folder, GLB_MAGIC};
 use crate::limits::{MAX_ANIM_BYTES, MAX_FILE_BYTES, MAX_TEXT_BYTES};
 use crate::{Error, Scene, bvh, mannequin, second_life};
@@ -21,7 +22,7 @@ impl Scene {
         }
         let bytes = disk::read_whole(path, limit(path))?;
         let (opened, folder) = (Opened::new(path, &bytes), Folder::of(path, bytes.len()));
-        let mut scene = read(path, bytes, folder).map_err(|fault| fault.in_file(path))?;
+        let mut scene = read(path, bytes, folder).map_err(Error::of(path))?;
         scene.sources.insert(0, opened.path.clone());
         scene.opened = Some(opened);
         Ok(scene)
@@ -32,20 +33,20 @@ impl Scene {
     pub fn from_bytes(name: &Path, bytes: Vec<u8>) -> Result<Scene, Error> {
         disk::check_length(bytes.len() as u64, limit(name))
             .map_err(|cause| Error::Read { file: name.to_owned(), cause })?;
-        read(name, bytes, Folder::NONE).map_err(|fault| fault.in_file(name))
+        read(name, bytes, Folder::NONE).map_err(Error::of(name))
     }
 
     /// Reads a GLB or VRM that is in memory. It must point to no other file.
     pub fn from_glb(bytes: &[u8]) -> Result<Scene, Error> {
         let file = Path::new(IN_MEMORY);
-        gltf::read_binary(file, bytes.to_vec(), Folder::NONE, gltf::LOOKS).map_err(|fault| fault.in_file(file))
+        gltf::read_binary(file, bytes.to_vec(), Folder::NONE, gltf::LOOKS).map_err(Error::of(file))
     }
 
     /// As [`Scene::from_glb`], for a host that draws the model itself: there is no image, and one plain material. A
     /// program that reads only so is linked with no image decoder.
     pub fn from_glb_without_materials(bytes: &[u8]) -> Result<Scene, Error> {
         let file = Path::new(IN_MEMORY);
-        gltf::read_binary(file, bytes.to_vec(), Folder::NONE, gltf::NO_LOOKS).map_err(|fault| fault.in_file(file))
+        gltf::read_binary(file, bytes.to_vec(), Folder::NONE, gltf::NO_LOOKS).map_err(Error::of(file))
     }
 }
 
@@ -62,14 +63,14 @@ fn limit(path: &Path) -> usize {
     }
 }
 
-fn read(file: &Path, bytes: Vec<u8>, folder: Folder) -> Result<Scene, Fault> {
+fn read(file: &Path, bytes: Vec<u8>, folder: Folder) -> Result<Scene, Mistake> {
     match extension(file).as_str() {
-        _ if bytes.is_empty() => Err(Fault::new("byte 0", "the file is empty")),
+        _ if bytes.is_empty() => Err(Mistake::at("byte 0", "the file is empty")),
         _ if bytes.starts_with(GLB_MAGIC) => gltf::read_binary(file, bytes, folder, gltf::LOOKS),
         "glb" | "vrm" | "vrma" if !bytes.starts_with(b"{") => gltf::read_binary(file, bytes, folder, gltf::LOOKS),
         "gltf" | "glb" | "vrm" | "vrma" => gltf::read(file, &bytes, None, folder, gltf::LOOKS),
         "bvh" => bvh::read(file, &bytes).map(second_life::as_uploaded),
         "anim" => second_life::read_anim(file, &bytes),
-        _ => Err(Fault::new("file type", "only .glb, .gltf, .vrm, .vrma, .bvh and .anim are read; export it as .glb")),
+        _ => Err(Mistake::at("file type", "only .glb, .gltf, .vrm, .vrma, .bvh and .anim are read; export it as .glb")),
     }
 }

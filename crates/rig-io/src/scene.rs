@@ -4,11 +4,11 @@ use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use humanoid::ModelDef;
+use humanoid::{Clip, ModelDef};
 use spring_rig::Skeleton;
 
 use crate::disk::Opened;
-use crate::{Clip, ExportFormat, Image, Material, gltf};
+use crate::{ExportFormat, Image, Material, gltf};
 
 /// The content of a glTF, GLB, VRM or BVH file, in the file's own units and axes.
 ///

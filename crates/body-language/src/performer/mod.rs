@@ -14,7 +14,7 @@ use crate::gaze::{Gaze, heading};
 use crate::habits::Habits;
 use crate::mind::Mind;
 use crate::mix::Mix;
-use crate::playing::{Id, StringEvent, StringPull, Strings};
+use crate::playing::{Id, StringEvent, Strings};
 use crate::repertoire::{IdleRange, Repertoire, Tag};
 use crate::span::Span;
 use crate::voice::{Mouth, Order, Voice};
@@ -143,9 +143,7 @@ impl Performer {
         let mouth = self.voice.pass(seconds, &self.repertoire, &mut orders);
         for order in orders {
             let _ = match order {
-                Order::Pull { string, amount, seconds, mirrored, overlap } => {
-                    self.start(&string, StringPull { amount, seconds, mirrored, by_name: !overlap })
-                }
+                Order::Pull(string, pull) => self.start(&string, pull),
                 Order::Mind(slider, level) => self.set_mind(&slider, level),
                 Order::Idle(channel, values) => self.set_idle_range(channel, values),
                 Order::Release(string) => {

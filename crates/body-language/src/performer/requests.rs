@@ -30,14 +30,14 @@ impl Performer {
     /// Pulls a string by an amount from 0 to 2, of which 1 is the whole. A gesture plays once. A single, a posture or a
     /// mode stays until it is released, and pulling it again changes its amount.
     pub fn pull(&mut self, string: &str, amount: f32) -> Result<(), Error> {
-        self.start(string, StringPull { amount, seconds: None, mirrored: false, by_name: true })
+        self.start(string, StringPull::named(amount, None))
     }
 
     /// As [`pull`](Performer::pull), but the string repeats or holds for `seconds`, which may be infinite. One that is
     /// playing goes on from where it is.
     pub fn pull_for(&mut self, string: &str, amount: f32, seconds: f32) -> Result<(), Error> {
         let seconds = Some(bounded("seconds", seconds, [0.0, f32::INFINITY])?);
-        self.start(string, StringPull { amount, seconds, mirrored: false, by_name: true })
+        self.start(string, StringPull::named(amount, seconds))
     }
 
     pub(super) fn start(&mut self, string: &str, pull: StringPull) -> Result<(), Error> {

@@ -22,7 +22,7 @@ const AMOUNT_TIME: f32 = 0.3;
 pub(crate) struct Id(u64);
 
 /// How a string is pulled.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct StringPull {
     pub amount: f32,
     /// For which it repeats or holds. With none, it does as its file says.
@@ -30,6 +30,13 @@ pub(crate) struct StringPull {
     pub mirrored: bool,
     /// Whether it answers to its name. What the mind, the voice's beat and other strings pull does not.
     pub by_name: bool,
+}
+
+impl StringPull {
+    /// As the user pulls one.
+    pub fn named(amount: f32, seconds: Option<f32>) -> StringPull {
+        StringPull { amount, seconds, mirrored: false, by_name: true }
+    }
 }
 
 #[derive(Clone)]

@@ -26,7 +26,8 @@ const SHAPES: [(&str, HandShape); 8] = [
 ];
 
 /// A part of the body that a hand can lie on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum TouchSite {
     Head,
     Chest,
@@ -37,17 +38,6 @@ pub(crate) enum TouchSite {
     OtherForearm,
     OtherHand,
 }
-
-const SITES: [(&str, TouchSite); 8] = [
-    ("head", TouchSite::Head),
-    ("chest", TouchSite::Chest),
-    ("stomach", TouchSite::Stomach),
-    ("hip", TouchSite::Hip),
-    ("thigh", TouchSite::Thigh),
-    ("other_arm", TouchSite::OtherArm),
-    ("other_forearm", TouchSite::OtherForearm),
-    ("other_hand", TouchSite::OtherHand),
-];
 
 /// Of the palm's middle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,7 +77,7 @@ pub(crate) struct HandKey {
 pub(super) struct HandFile {
     reach: Option<[f32; 3]>,
     middle: Option<[f32; 3]>,
-    on: Option<String>,
+    on: Option<TouchSite>,
     toward: Option<[f32; 3]>,
     along: Option<f32>,
     gap: Option<f32>,
@@ -141,11 +131,8 @@ impl HandFile {
     }
 
     fn surface(&self, before: Option<HandPlace>) -> Result<Option<HandPlace>, Error> {
-        let (site, toward, along, gap) = match (&self.on, before) {
-            (Some(name), _) => {
-                let site = choose("part", name, &SITES.map(|site| site.0)).map_err(|error| error.within("on"))?;
-                (SITES[site].1, Vec3::Z, 0.5, 0.0)
-            }
+        let (site, toward, along, gap) = match (self.on, before) {
+            (Some(site), _) => (site, Vec3::Z, 0.5, 0.0),
             _ if self.toward.is_none() && self.along.is_none() && self.gap.is_none() => return Ok(None),
             (None, Some(HandPlace::On { site, toward, along, gap })) => (site, toward, along, gap),
             _ => return Err(Error::new(r#"toward, along and gap need a part, as in "on": "chest""#)),

@@ -70,19 +70,16 @@ pub(crate) struct Indifference {
     pub after: Span,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct SliderFile {
     #[serde(rename = "version")]
     _version: IgnoredAny,
     slider: String,
-    #[serde(default, rename = "about")]
+    #[serde(rename = "about")]
     _about: String,
-    #[serde(default)]
     neutral: f32,
-    #[serde(default)]
     low: ExtremeFile,
-    #[serde(default)]
     high: ExtremeFile,
     indifference: Option<Indifference>,
 }
@@ -122,16 +119,9 @@ impl Slider {
         let neutral = bounded("neutral", file.neutral, [0.0, 1.0])?;
         let low = file.low.read([0.0, neutral]).map_err(|error| error.within("low"))?;
         let high = file.high.read([neutral, 1.0]).map_err(|error| error.within("high"))?;
-        let indifference = file.indifference;
+        let (extremes, indifference) = ([low, high], file.indifference);
         indifference.iter().try_for_each(|it| it.after.check("indifference.after", [1.0, LONGEST_TIME]))?;
-        Ok(Slider {
-            name: file.slider,
-            file: name.into(),
-            json: json.into(),
-            neutral,
-            extremes: [low, high],
-            indifference,
-        })
+        Ok(Slider { name: file.slider, file: name.into(), json: json.into(), neutral, extremes, indifference })
     }
 
     /// What it is set by.

@@ -24,50 +24,41 @@ const MOST_CALLS: usize = 256;
 const SHORTEST_GAP: f32 = 0.001;
 const TIMES: [f32; 2] = [0.0, LONGEST_TIME];
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct StrandFile {
     #[serde(rename = "version")]
     _version: IgnoredAny,
     string: String,
-    #[serde(default, rename = "about")]
+    #[serde(rename = "about")]
     _about: String,
     level: Option<Level>,
     key: Option<char>,
     mirror_of: Option<String>,
     priority: Option<i32>,
-    #[serde(default)]
-    claims: Vec<String>,
+    claims: Vec<Region>,
     #[serde(rename = "in")]
     fade_in: Option<f32>,
     #[serde(rename = "out")]
     fade_out: Option<f32>,
-    #[serde(default)]
     keys: Vec<KeyFile>,
     repeat: Option<Span>,
     stays: Option<bool>,
     peak: Option<f32>,
     handle: Option<String>,
     watch: Option<WatchFile>,
-    #[serde(default)]
     tags: Vec<Tag>,
-    #[serde(default)]
     pulls: Vec<Call>,
-    #[serde(default)]
     releases: Vec<String>,
-    #[serde(default)]
     chooses: Vec<Call>,
     every: Option<Span>,
-    #[serde(default)]
     idle: BTreeMap<String, IdleRange>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a key: an object")]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a key: an object")]
 struct KeyFile {
-    #[serde(default)]
     t: f32,
-    #[serde(default)]
     pose: BTreeMap<String, f32>,
     hands: Option<HandFile>,
     left_hand: Option<HandFile>,
@@ -112,9 +103,7 @@ impl StrandFile {
 
         let places = [0, 1].map(|side| keys.hands[side].first().is_some_and(|key| key.place.is_some()));
         let mut claims = [places[0], places[1], false, false, false];
-        for part in each("claims", self.claims, |name| choose("part", &name, &Region::NAMES))? {
-            claims[part] = true;
-        }
+        self.claims.into_iter().for_each(|region| claims[region as usize] = true);
         let usual_fade = if places == [false; 2] { 0.3 } else { 0.7 };
         let fade = |place, given: Option<f32>| bounded(place, given.unwrap_or(usual_fade), [0.05, 60.0]);
         let fades = [fade("in", self.fade_in)?, fade("out", self.fade_out)?];
@@ -174,14 +163,11 @@ impl KeyTracks {
             let from_nothing = || if time > 0.0 { vec![(0.0, 0.0)] } else { Vec::new() };
             self.tracks.entry(channel).or_insert_with(from_nothing).push((time, value));
         }
-        for (keys, (name, own)) in
-            self.hands.iter_mut().zip([("left_hand", key.left_hand), ("right_hand", key.right_hand)])
-        {
-            if let Some((name, hand)) =
-                own.as_ref().map(|own| (name, own)).or(key.hands.as_ref().map(|it| ("hands", it)))
-            {
-                keys.push(hand.read(time, keys.last()).map_err(|error| error.within(name))?);
-            }
+        let [left, right] = &mut self.hands;
+        for (keys, name, own) in [(left, "left_hand", key.left_hand), (right, "right_hand", key.right_hand)] {
+            let name = if own.is_some() { name } else { "hands" };
+            let read = |hand: &HandFile| hand.read(time, keys.last()).map_err(|error| error.within(name));
+            keys.extend(own.as_ref().or(key.hands.as_ref()).map(read).transpose()?);
         }
         Ok(())
     }

@@ -17,6 +17,7 @@ pub use meter::{Meter, Rise};
 pub use text::Speech;
 
 use crate::ease::Damper;
+use crate::playing::StringPull;
 use crate::{Error, Performer, Repertoire, Span};
 use ear::Ear;
 use reader::TextReader;
@@ -87,24 +88,10 @@ impl Performer {
 /// What the voice asks of the body.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Order {
-    /// One that overlaps is a new unit beside any that are playing, and does not answer to its name.
-    Pull {
-        string: String,
-        amount: f32,
-        seconds: Option<f32>,
-        mirrored: bool,
-        overlap: bool,
-    },
+    Pull(String, StringPull),
     Release(String),
     Mind(String, f32),
     Idle(String, Span),
-}
-
-impl Order {
-    /// A pull as the user's own would be.
-    fn pull(string: String, amount: f32, seconds: Option<f32>) -> Order {
-        Order::Pull { string, amount, seconds, mirrored: false, overlap: false }
-    }
 }
 
 pub(crate) struct Mouth {

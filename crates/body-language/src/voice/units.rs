@@ -6,6 +6,7 @@
 use fastrand::Rng;
 
 use super::{Accent, Order, Rise};
+use crate::playing::StringPull;
 use crate::{Repertoire, Span, Strand};
 
 #[derive(Clone, Copy)]
@@ -166,7 +167,9 @@ impl Occasion<'_> {
         // Nothing releases a unit, so a user's own that would stay is given an end.
         let seconds = seconds.or(string.duration().is_none().then_some(HOLDS.high));
         let amount = amount * VARIATION.draw(&mut self.rng);
-        self.orders.push(Order::Pull { string: string.name().to_owned(), amount, seconds, mirrored, overlap: true });
+        // It is a new unit beside any that are playing.
+        self.orders
+            .push(Order::Pull(string.name().to_owned(), StringPull { amount, seconds, mirrored, by_name: false }));
     }
 }
 

@@ -2,21 +2,23 @@
 
 use spring_rig::{Joint, Side};
 
-/// Each row is a variant, its name in files, and its parent.
+/// A row of the trunk is a variant, its name in files, and its parent. A row of the sides has the left's variant and the
+/// right's, the rest of their names, and the left's parent.
 macro_rules! bones {
-    ($($bone:ident $name:literal $parent:ident,)*) => {
+    ([$($bone:ident $name:literal $parent:ident,)*] [$($left:ident $right:ident $stem:literal $above:ident,)*]) => {
         /// A bone of the VRM 1.0 humanoid. `Shoulder` is the collar bone, and left is the character's own.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[allow(missing_docs, reason = "the names say it all")]
-        pub enum HumanBone { $($bone,)* }
+        pub enum HumanBone { $($bone,)* $($left,)* $($right,)* }
 
         impl HumanBone {
             /// Every bone, parents first: the trunk, the left side, the right. `bone as usize` is its place here.
-            pub const ALL: [HumanBone; BONES] = [$(HumanBone::$bone,)*];
+            pub const ALL: [HumanBone; BONES] = [$(Self::$bone,)* $(Self::$left,)* $(Self::$right,)*];
         }
 
-        const NAMES: [&str; BONES] = [$($name,)*];
-        const PARENTS: [HumanBone; BONES] = [$(HumanBone::$parent,)*];
+        const NAMES: [&str; BONES] = [$($name,)* $(concat!("left", $stem),)* $(concat!("right", $stem),)*];
+        const PARENTS: [HumanBone; BONES] =
+            [$(HumanBone::$parent,)* $(HumanBone::$above,)* $(HumanBone::$above.opposite(),)*];
     };
 }
 
@@ -25,61 +27,40 @@ const TRUNK: usize = 7;
 const SIDE: usize = 24;
 
 bones! {
-    Hips "hips" Hips,
-    Spine "spine" Hips,
-    Chest "chest" Spine,
-    UpperChest "upperChest" Chest,
-    Neck "neck" UpperChest,
-    Head "head" Neck,
-    Jaw "jaw" Head,
-    LeftEye "leftEye" Head,
-    LeftUpperLeg "leftUpperLeg" Hips,
-    LeftLowerLeg "leftLowerLeg" LeftUpperLeg,
-    LeftFoot "leftFoot" LeftLowerLeg,
-    LeftToes "leftToes" LeftFoot,
-    LeftShoulder "leftShoulder" UpperChest,
-    LeftUpperArm "leftUpperArm" LeftShoulder,
-    LeftLowerArm "leftLowerArm" LeftUpperArm,
-    LeftHand "leftHand" LeftLowerArm,
-    LeftThumbMetacarpal "leftThumbMetacarpal" LeftHand,
-    LeftThumbProximal "leftThumbProximal" LeftThumbMetacarpal,
-    LeftThumbDistal "leftThumbDistal" LeftThumbProximal,
-    LeftIndexProximal "leftIndexProximal" LeftHand,
-    LeftIndexIntermediate "leftIndexIntermediate" LeftIndexProximal,
-    LeftIndexDistal "leftIndexDistal" LeftIndexIntermediate,
-    LeftMiddleProximal "leftMiddleProximal" LeftHand,
-    LeftMiddleIntermediate "leftMiddleIntermediate" LeftMiddleProximal,
-    LeftMiddleDistal "leftMiddleDistal" LeftMiddleIntermediate,
-    LeftRingProximal "leftRingProximal" LeftHand,
-    LeftRingIntermediate "leftRingIntermediate" LeftRingProximal,
-    LeftRingDistal "leftRingDistal" LeftRingIntermediate,
-    LeftLittleProximal "leftLittleProximal" LeftHand,
-    LeftLittleIntermediate "leftLittleIntermediate" LeftLittleProximal,
-    LeftLittleDistal "leftLittleDistal" LeftLittleIntermediate,
-    RightEye "rightEye" Head,
-    RightUpperLeg "rightUpperLeg" Hips,
-    RightLowerLeg "rightLowerLeg" RightUpperLeg,
-    RightFoot "rightFoot" RightLowerLeg,
-    RightToes "rightToes" RightFoot,
-    RightShoulder "rightShoulder" UpperChest,
-    RightUpperArm "rightUpperArm" RightShoulder,
-    RightLowerArm "rightLowerArm" RightUpperArm,
-    RightHand "rightHand" RightLowerArm,
-    RightThumbMetacarpal "rightThumbMetacarpal" RightHand,
-    RightThumbProximal "rightThumbProximal" RightThumbMetacarpal,
-    RightThumbDistal "rightThumbDistal" RightThumbProximal,
-    RightIndexProximal "rightIndexProximal" RightHand,
-    RightIndexIntermediate "rightIndexIntermediate" RightIndexProximal,
-    RightIndexDistal "rightIndexDistal" RightIndexIntermediate,
-    RightMiddleProximal "rightMiddleProximal" RightHand,
-    RightMiddleIntermediate "rightMiddleIntermediate" RightMiddleProximal,
-    RightMiddleDistal "rightMiddleDistal" RightMiddleIntermediate,
-    RightRingProximal "rightRingProximal" RightHand,
-    RightRingIntermediate "rightRingIntermediate" RightRingProximal,
-    RightRingDistal "rightRingDistal" RightRingIntermediate,
-    RightLittleProximal "rightLittleProximal" RightHand,
-    RightLittleIntermediate "rightLittleIntermediate" RightLittleProximal,
-    RightLittleDistal "rightLittleDistal" RightLittleIntermediate,
+    [
+        Hips "hips" Hips,
+        Spine "spine" Hips,
+        Chest "chest" Spine,
+        UpperChest "upperChest" Chest,
+        Neck "neck" UpperChest,
+        Head "head" Neck,
+        Jaw "jaw" Head,
+    ] [
+        LeftEye RightEye "Eye" Head,
+        LeftUpperLeg RightUpperLeg "UpperLeg" Hips,
+        LeftLowerLeg RightLowerLeg "LowerLeg" LeftUpperLeg,
+        LeftFoot RightFoot "Foot" LeftLowerLeg,
+        LeftToes RightToes "Toes" LeftFoot,
+        LeftShoulder RightShoulder "Shoulder" UpperChest,
+        LeftUpperArm RightUpperArm "UpperArm" LeftShoulder,
+        LeftLowerArm RightLowerArm "LowerArm" LeftUpperArm,
+        LeftHand RightHand "Hand" LeftLowerArm,
+        LeftThumbMetacarpal RightThumbMetacarpal "ThumbMetacarpal" LeftHand,
+        LeftThumbProximal RightThumbProximal "ThumbProximal" LeftThumbMetacarpal,
+        LeftThumbDistal RightThumbDistal "ThumbDistal" LeftThumbProximal,
+        LeftIndexProximal RightIndexProximal "IndexProximal" LeftHand,
+        LeftIndexIntermediate RightIndexIntermediate "IndexIntermediate" LeftIndexProximal,
+        LeftIndexDistal RightIndexDistal "IndexDistal" LeftIndexIntermediate,
+        LeftMiddleProximal RightMiddleProximal "MiddleProximal" LeftHand,
+        LeftMiddleIntermediate RightMiddleIntermediate "MiddleIntermediate" LeftMiddleProximal,
+        LeftMiddleDistal RightMiddleDistal "MiddleDistal" LeftMiddleIntermediate,
+        LeftRingProximal RightRingProximal "RingProximal" LeftHand,
+        LeftRingIntermediate RightRingIntermediate "RingIntermediate" LeftRingProximal,
+        LeftRingDistal RightRingDistal "RingDistal" LeftRingIntermediate,
+        LeftLittleProximal RightLittleProximal "LittleProximal" LeftHand,
+        LeftLittleIntermediate RightLittleIntermediate "LittleIntermediate" LeftLittleProximal,
+        LeftLittleDistal RightLittleDistal "LittleDistal" LeftLittleIntermediate,
+    ]
 }
 
 impl HumanBone {
@@ -107,7 +88,7 @@ impl HumanBone {
     }
 
     /// The same bone on the other side. A bone of the trunk is its own opposite.
-    pub fn opposite(self) -> HumanBone {
+    pub const fn opposite(self) -> HumanBone {
         match (self as usize).checked_sub(TRUNK) {
             Some(place) => HumanBone::ALL[TRUNK + (place + SIDE) % (2 * SIDE)],
             None => self,

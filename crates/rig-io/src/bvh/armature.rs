@@ -4,7 +4,7 @@
 //! armature's turn and scale end up in the offsets, and every joint is where the scene has it.
 
 use glam::{DMat3, DMat4, DQuat, DVec3, Quat, Vec3};
-use spring_rig::{Joint, RigDef, Skeleton, Transform};
+use spring_rig::{BoneMap, RigDef, Skeleton, Transform};
 
 use crate::{Character, Scene};
 
@@ -22,9 +22,7 @@ pub(super) struct ArmatureBone {
 
 pub(super) struct Armature<'a> {
     skeleton: &'a Skeleton,
-    /// Every node, each directly followed by those below it.
-    order: Vec<usize>,
-    /// In the same order.
+    /// Each directly followed by those below it.
     pub members: Vec<ArmatureBone>,
     /// A BVH has no bind pose, so a reader would take the pose that a model was stored in for the way that it stands.
     /// A capture keeps its own.
@@ -35,35 +33,26 @@ impl<'a> Armature<'a> {
     pub fn of(character: &'a Character) -> Armature<'a> {
         let (scene, RigDef { map, standing, .. }) = (character.scene(), character.rig().definition());
         let (skeleton, bones) = (&scene.skeleton, scene.skeleton.bones());
-        let order = depth_first(skeleton);
-        let count_below = |marks: &[bool]| {
-            let mut counts: Vec<usize> = marks.iter().map(|&mark| mark.into()).collect();
-            for &node in order.iter().rev() {
-                bones[node].parent.into_iter().for_each(|parent| counts[parent] += counts[node]);
-            }
-            counts
-        };
-        let mut is_mapped = vec![false; bones.len()];
-        Joint::ALL.into_iter().filter_map(|joint| map[joint]).for_each(|node| is_mapped[node] = true);
-        let is_bone = find_bones(scene, &order, &is_mapped);
-        let (joints_below, bones_below) = (count_below(&is_mapped), count_below(&is_bone));
-        let [all_joints, all_bones] = [&is_mapped, &is_bone].map(|marks| marks.iter().filter(|&&mark| mark).count());
+        let is_bone = find_bones(scene, map);
+        let joints: Vec<usize> = map.mapped().map(|(_, node)| node).collect();
+        let (bones_below, all_bones) =
+            (skeleton.totals(|node| usize::from(is_bone[node])), is_bone.iter().filter(|&&it| it).count());
 
         // Whatever lies above the lowest node that holds every bone is folded into it.
-        let top = order.iter().copied().rfind(|&node| bones_below[node] == all_bones);
+        let top = skeleton.depth_first().iter().copied().rfind(|&node| bones_below[node] == all_bones);
         let is_written = |node: usize| Some(node) == top || (1..all_bones).contains(&bones_below[node]);
         let added_root = ArmatureBone { node: None, parent: None, carries_body: true, unrest: DMat3::IDENTITY };
         let members = top.is_none().then_some(added_root).into_iter().collect();
         let zero_pose = if scene.is_captured() { skeleton.rest_pose() } else { standing.clone() };
-        let mut armature = Armature { skeleton, order, members, zero_pose };
+        let mut armature = Armature { skeleton, members, zero_pose };
         let rest = armature.scene_matrices(&armature.zero_pose);
         let mut member_of = vec![None; bones.len()];
-        for &node in armature.order.iter().filter(|&&node| is_written(node)) {
+        for &node in skeleton.depth_first().iter().filter(|&&node| is_written(node)) {
             member_of[node] = Some(armature.members.len());
             armature.members.push(ArmatureBone {
                 node: Some(node),
                 parent: bones[node].parent.map_or(top.is_none().then_some(0), |parent| member_of[parent]),
-                carries_body: joints_below[node] == all_joints,
+                carries_body: joints.iter().all(|&joint| skeleton.carries(node, joint)),
                 unrest: inverse(DMat3::from_mat4(rest[node])).unwrap_or(DMat3::ZERO),
             });
         }
@@ -89,35 +78,25 @@ impl<'a> Armature<'a> {
     /// In double precision, so that rounding far from the origin is not taken for a bone that stretches.
     pub fn scene_matrices(&self, pose: &[Transform]) -> Vec<DMat4> {
         let mut matrices = vec![DMat4::IDENTITY; pose.len()];
-        for &node in &self.order {
+        for &node in self.skeleton.order() {
             let Transform { translation, rotation, scale } = pose[node];
             let [translation, scale] = [translation, scale].map(|part| Vec3::from(part).as_dvec3());
             let rotation = Quat::from_array(rotation).as_dquat().normalize();
             let local = DMat4::from_scale_rotation_translation(scale, rotation, translation);
-            matrices[node] = self.skeleton.bones()[node].parent.map_or(local, |parent| matrices[parent] * local);
+            matrices[node] = self.skeleton.parent(node).map_or(local, |parent| matrices[parent] * local);
         }
         matrices
     }
 }
 
-fn depth_first(skeleton: &Skeleton) -> Vec<usize> {
-    let (mut children, mut pending) = (vec![Vec::new(); skeleton.bones().len()], Vec::new());
-    for (node, bone) in skeleton.bones().iter().enumerate().rev() {
-        bone.parent.map_or(&mut pending, |parent| &mut children[parent]).push(node);
-    }
-    let next = || pending.pop().inspect(|&node| pending.append(&mut children[node]));
-    std::iter::from_fn(next).collect()
-}
-
 /// The nodes that are bones, as against meshes, cameras and scenery: the humanoid's joints, the joints of skins, and
 /// whatever hangs from those and carries no mesh. In a file with no mesh, all are.
-fn find_bones(scene: &Scene, order: &[usize], is_mapped: &[bool]) -> Vec<bool> {
-    let mut is_bone: Vec<bool> = is_mapped.iter().map(|&mapped| mapped || scene.instances.is_empty()).collect();
-    scene.skins.iter().flat_map(|skin| &skin.joints).for_each(|&node| is_bone[node] = true);
-    let mut has_mesh = vec![false; is_bone.len()];
+fn find_bones(scene: &Scene, map: &BoneMap) -> Vec<bool> {
+    let (mut is_bone, mut has_mesh) = (scene.skin_joints(), vec![false; scene.skeleton.bones().len()]);
     scene.all_instances().for_each(|instance| has_mesh[instance.node] = true);
-    for &node in order {
-        is_bone[node] |= !has_mesh[node] && scene.skeleton.bones()[node].parent.is_some_and(|parent| is_bone[parent]);
+    for &node in scene.skeleton.order() {
+        is_bone[node] |= scene.instances.is_empty() || map.joint_of(node).is_some();
+        is_bone[node] |= !has_mesh[node] && scene.skeleton.parent(node).is_some_and(|parent| is_bone[parent]);
     }
     is_bone
 }

@@ -1,11 +1,10 @@
 //! The `HIERARCHY` section: joints, and what each number of a frame means.
 
+use humanoid::{EndSite, Property};
+use marionette_plain_words::Mistake;
 use spring_rig::{Bone, Transform};
 
 use super::scanner::Scanner;
-use crate::EndSite;
-use crate::clip::Property;
-use crate::error::Fault;
 use crate::limits::{MAX_DEPTH, MAX_NODES};
 
 /// Bytes. Names with a namespace or two reach 60.
@@ -34,7 +33,7 @@ pub(super) struct BvhHierarchy {
     pub end_sites: Vec<EndSite>,
 }
 
-pub(super) fn read(scanner: &mut Scanner) -> Result<BvhHierarchy, Fault> {
+pub(super) fn read(scanner: &mut Scanner) -> Result<BvhHierarchy, Mistake> {
     let mut hierarchy = BvhHierarchy::default();
     scanner.expect("HIERARCHY")?;
     scanner.expect("ROOT")?;
@@ -46,7 +45,7 @@ pub(super) fn read(scanner: &mut Scanner) -> Result<BvhHierarchy, Fault> {
 }
 
 impl BvhHierarchy {
-    fn read_tree(&mut self, scanner: &mut Scanner) -> Result<(), Fault> {
+    fn read_tree(&mut self, scanner: &mut Scanner) -> Result<(), Mistake> {
         let mut open = vec![self.open_joint(scanner, None)?];
         while let Some(&joint) = open.last() {
             if scanner.accept("}") {
@@ -66,7 +65,7 @@ impl BvhHierarchy {
     }
 
     /// Reads a joint up to its children.
-    fn open_joint(&mut self, scanner: &mut Scanner, parent: Option<usize>) -> Result<usize, Fault> {
+    fn open_joint(&mut self, scanner: &mut Scanner, parent: Option<usize>) -> Result<usize, Mistake> {
         self.check_room(scanner)?;
         let name = scanner.name();
         if name.len() > LONGEST_NAME {
@@ -82,7 +81,7 @@ impl BvhHierarchy {
         Ok(self.bones.len() - 1)
     }
 
-    fn read_channels(&mut self, scanner: &mut Scanner) -> Result<Vec<BvhChannel>, Fault> {
+    fn read_channels(&mut self, scanner: &mut Scanner) -> Result<Vec<BvhChannel>, Mistake> {
         if !scanner.accept("CHANNELS") {
             return Ok(Vec::new());
         }
@@ -95,7 +94,7 @@ impl BvhHierarchy {
         (first..self.columns).map(|column| read_channel(scanner, column)).collect()
     }
 
-    fn read_end_site(&mut self, scanner: &mut Scanner, node: usize) -> Result<(), Fault> {
+    fn read_end_site(&mut self, scanner: &mut Scanner, node: usize) -> Result<(), Mistake> {
         self.check_room(scanner)?;
         // "Site", or whatever the exporter calls it.
         scanner.name();
@@ -104,7 +103,7 @@ impl BvhHierarchy {
         scanner.expect("}")
     }
 
-    fn check_room(&self, scanner: &Scanner) -> Result<(), Fault> {
+    fn check_room(&self, scanner: &Scanner) -> Result<(), Mistake> {
         if self.bones.len() + self.end_sites.len() == MAX_NODES {
             return Err(scanner.fault(format!("there are more joints than the limit of {MAX_NODES}")));
         }
@@ -112,12 +111,12 @@ impl BvhHierarchy {
     }
 }
 
-fn read_offset(scanner: &mut Scanner) -> Result<[f32; 3], Fault> {
+fn read_offset(scanner: &mut Scanner) -> Result<[f32; 3], Mistake> {
     scanner.expect("OFFSET")?;
     Ok([scanner.number()? as f32, scanner.number()? as f32, scanner.number()? as f32])
 }
 
-fn read_channel(scanner: &mut Scanner, column: usize) -> Result<BvhChannel, Fault> {
+fn read_channel(scanner: &mut Scanner, column: usize) -> Result<BvhChannel, Mistake> {
     for (property, names) in CHANNEL_NAMES {
         if let Some(axis) = names.iter().position(|name| scanner.accept(name)) {
             return Ok(BvhChannel { property, axis, column });

@@ -11,18 +11,19 @@ mod write;
 
 use std::path::Path;
 
+use humanoid::Clip;
+use marionette_plain_words::Mistake;
 use spring_rig::Skeleton;
 
-use crate::error::Fault;
 use crate::limits::check_text;
-use crate::{Clip, Format, Scene};
+use crate::{Format, Scene};
 use scanner::Scanner;
 pub(crate) use write::{check_frames, write};
 
 /// Seconds. Even a row of poses is shown faster, and a frame rate or a time in milliseconds is seldom less.
 const LONGEST_FRAME: f64 = 5.0;
 
-pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Fault> {
+pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Mistake> {
     check_text(bytes, "BVH")?;
     let text = marionette_plain_words::text::decode(bytes)?;
     let mut scanner = Scanner::new(&text);
@@ -30,7 +31,7 @@ pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Fault> {
     let mut warnings = Vec::new();
     let tracks = motion::read(&mut scanner, &hierarchy, &mut warnings)?;
 
-    let skeleton = Skeleton::new(hierarchy.bones).map_err(|cause| Fault::new("HIERARCHY", cause))?;
+    let skeleton = Skeleton::new(hierarchy.bones).map_err(|cause| Mistake::at("HIERARCHY", cause))?;
     let mut scene = Scene::of_nodes(file, Format::Bvh, skeleton);
     if !tracks.is_empty() {
         scene.clips.push(Clip::new(file.file_stem().unwrap_or_default().to_string_lossy().into_owned(), tracks));

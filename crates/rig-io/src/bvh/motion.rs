@@ -3,20 +3,20 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use humanoid::{Property, Track};
+use marionette_plain_words::Mistake;
 use spring_rig::Transform;
 
 use super::LONGEST_FRAME;
 use super::hierarchy::{BvhChannel, BvhHierarchy};
 use super::scanner::Scanner;
-use crate::clip::{Property, Track};
-use crate::error::Fault;
 use crate::limits::MAX_BVH_NUMBERS;
 
 pub(super) fn read(
     scanner: &mut Scanner,
     hierarchy: &BvhHierarchy,
     warnings: &mut Vec<String>,
-) -> Result<Vec<Track>, Fault> {
+) -> Result<Vec<Track>, Mistake> {
     scanner.expect("MOTION")?;
     let (stated, stated_at) = (read_field(scanner, &["Frames"])?, *scanner);
     let (frame_time, frame_time_at) = (read_field(scanner, &["Frame", "Time"])?, *scanner);
@@ -38,20 +38,20 @@ pub(super) fn read(
     }
     if frames as f64 != stated {
         let fault = stated_at.fault(format!("Frames says {stated}, but the file has {frames}"));
-        warnings.push(fault.survived("those that are there are played"));
+        warnings.push(format!("{fault}; those that are there are played"));
     }
     let times = (0..frames).map(|frame| (frame as f64 * frame_time) as f32).collect();
     Ok(tracks(hierarchy, &numbers, &times))
 }
 
-fn read_field(scanner: &mut Scanner, label: &[&str]) -> Result<f64, Fault> {
+fn read_field(scanner: &mut Scanner, label: &[&str]) -> Result<f64, Mistake> {
     label.iter().try_for_each(|word| scanner.expect(word))?;
     scanner.accept(":");
     scanner.number()
 }
 
 /// A frame may be wrapped over lines, but ends where a line does: else one lost number would shift all that follow.
-fn read_rows(scanner: &mut Scanner, columns: usize) -> Result<Vec<f32>, Fault> {
+fn read_rows(scanner: &mut Scanner, columns: usize) -> Result<Vec<f32>, Mistake> {
     let mut numbers = Vec::new();
     while scanner.has_more() {
         let (frame_at, start) = (*scanner, numbers.len());
@@ -71,7 +71,7 @@ fn read_rows(scanner: &mut Scanner, columns: usize) -> Result<Vec<f32>, Fault> {
     Ok(numbers)
 }
 
-fn read_line(scanner: &mut Scanner, numbers: &mut Vec<f32>) -> Result<(), Fault> {
+fn read_line(scanner: &mut Scanner, numbers: &mut Vec<f32>) -> Result<(), Mistake> {
     while scanner.line_has_more() {
         if numbers.len() == MAX_BVH_NUMBERS {
             return Err(scanner.fault(format!("the frames hold more numbers than the limit of {MAX_BVH_NUMBERS}")));

@@ -1,6 +1,8 @@
 //! The words of a BVH file, however it is spaced.
 
-use crate::error::{Fault, quoted};
+use marionette_plain_words::Mistake;
+
+use crate::error::quoted;
 use crate::limits::count_bytes;
 
 /// Far beyond any length or angle, and small enough that sums and squares of such numbers stay finite.
@@ -67,7 +69,7 @@ impl<'a> Scanner<'a> {
         found
     }
 
-    pub fn expect(&mut self, keyword: &str) -> Result<(), Fault> {
+    pub fn expect(&mut self, keyword: &str) -> Result<(), Mistake> {
         if self.accept(keyword) { Ok(()) } else { Err(self.unexpected(keyword)) }
     }
 
@@ -76,7 +78,7 @@ impl<'a> Scanner<'a> {
         self.take_while(|byte| !is_line_end(byte) && !is_brace(byte))
     }
 
-    pub fn number(&mut self) -> Result<f64, Fault> {
+    pub fn number(&mut self) -> Result<f64, Mistake> {
         self.take_while(is_space);
         let start = *self;
         let word = self.take_while(|byte| !is_space(byte) && !is_brace(byte));
@@ -86,7 +88,7 @@ impl<'a> Scanner<'a> {
             .ok_or_else(|| start.unexpected("a number"))
     }
 
-    pub fn unexpected(mut self, wanted: &str) -> Fault {
+    pub fn unexpected(mut self, wanted: &str) -> Mistake {
         match self.take_while(|byte| !is_space(byte)) {
             "" => self.fault(format!("the file ends where {wanted} should be: it is cut short")),
             word => self.fault(format!("expected {wanted}, but found {}", quoted(word))),
@@ -94,10 +96,10 @@ impl<'a> Scanner<'a> {
     }
 
     /// Lines are counted only here, since only a message needs them.
-    pub fn fault(&self, cause: impl ToString) -> Fault {
+    pub fn fault(&self, cause: impl ToString) -> Mistake {
         let before = &self.text.as_bytes()[..self.at];
         // A file with any LF has one for each line; old Macintosh files have only CR.
         let end = if before.contains(&b'\n') { b'\n' } else { b'\r' };
-        Fault::new(format!("line {}", 1 + count_bytes(before, |byte| byte == end)), cause)
+        Mistake::at(format!("line {}", 1 + count_bytes(before, |byte| byte == end)), cause)
     }
 }

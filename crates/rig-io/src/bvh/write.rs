@@ -1,6 +1,7 @@
 //! Writes a clip as BVH, on the character's own skeleton.
 
 use glam::{DMat3, DMat4, DQuat, DVec3, Vec3};
+use marionette_plain_words::Mistake;
 use spring_rig::{Ball, Joint};
 
 use super::LONGEST_FRAME;
@@ -9,7 +10,7 @@ use super::euler::OrderSurvey;
 use super::names;
 use super::text::{BvhText, JointEntry};
 use crate::Character;
-use crate::error::{Fault, listed};
+use crate::error::listed;
 use crate::export::Frames;
 use crate::limits::{MAX_BVH_NUMBERS, MAX_TEXT_BYTES, MIB, at_most};
 
@@ -40,9 +41,9 @@ pub(crate) fn write(
     frames: &Frames,
     progress: &mut dyn FnMut(f32),
     warnings: &mut Vec<String>,
-) -> Result<Vec<u8>, Fault> {
+) -> Result<Vec<u8>, Mistake> {
     if frames.count() > 1 && frames.fps * LONGEST_FRAME <= 1.0 {
-        return Err(Fault::new("fps", format!("it is {}, and a BVH needs over {}", frames.fps, 1.0 / LONGEST_FRAME)));
+        return Err(Mistake::at("fps", format!("it is {}, and a BVH needs over {}", frames.fps, 1.0 / LONGEST_FRAME)));
     }
     let (armature, height) = (Armature::of(character), f64::from(character.rig().height()));
     check_size(3 * armature.members.len(), frames.count())?;
@@ -67,11 +68,11 @@ pub(crate) fn write(
 }
 
 /// Refuses what is sure to be too long, before any frame has been made.
-pub(crate) fn check_frames(character: &Character, frames: usize) -> Result<(), Fault> {
+pub(crate) fn check_frames(character: &Character, frames: usize) -> Result<(), Mistake> {
     check_size(3 * Armature::of(character).members.len(), frames)
 }
 
-fn check_size(columns: usize, frames: usize) -> Result<(), Fault> {
+fn check_size(columns: usize, frames: usize) -> Result<(), Mistake> {
     at_most(MAX_BVH_NUMBERS / columns, frames, "frames of this skeleton", "the clip")
 }
 
@@ -113,7 +114,7 @@ fn entries(
     let bones = character.scene().skeleton.bones();
     // A bone with no name goes by its joint's.
     let map = &character.rig().definition().map;
-    let joint = |node| Joint::ALL.into_iter().find(|&joint| map[joint] == Some(node)).map_or("", Joint::name);
+    let joint = |node| map.joint_of(node).map_or("", Joint::name);
     let name = |node: usize| if bones[node].name.is_empty() { joint(node) } else { &bones[node].name };
     let own: Vec<&str> = armature.members.iter().map(|member| member.node.map_or("root", name)).collect();
     let is_sliding = |member: &usize| matches!(survey[*member].0, Mount::OnSlide(_));

@@ -1,25 +1,31 @@
 //! Bone map files: a JSON object from joint names to bone names or node indices.
 
-use std::fmt;
 use std::path::Path;
 
-use serde::de::{Deserializer, MapAccess, Visitor};
+use marionette_plain_words::{Mistake, check_version, nearest, parse_versioned, unknown};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 use spring_rig::{BoneMap, Joint, Skeleton};
 
 use super::Fixed;
-use crate::error::{Fault, quoted};
+use crate::error::quoted;
 use crate::limits::MIB;
 use crate::{Error, Scene, disk};
-use marionette_plain_words::nearest;
 
-const VERSION: u64 = 1;
+const VERSION: u32 = 1;
 /// A whole map is under a kilobyte.
 const MAX_BYTES: usize = MIB;
 
+#[derive(Deserialize)]
+#[serde(expecting = r#"a bone map such as { "head": "Head" }"#)]
+struct MapFile {
+    version: Option<f64>,
+    #[serde(flatten)]
+    joints: Map<String, Value>,
+}
+
 pub(super) fn read(path: &Path, scene: &Scene) -> Result<Fixed, Error> {
-    let bytes = disk::read(path, MAX_BYTES).map_err(|cause| Error::Read { file: path.to_owned(), cause })?;
-    parse(&bytes, scene).map_err(|fault| fault.in_file(path))
+    parse(&disk::read_whole(path, MAX_BYTES)?, scene).map_err(Error::of(path))
 }
 
 /// Bones are written by name, which outlives a new export of the model, unless the name is empty or shared.
@@ -33,57 +39,15 @@ pub(super) fn text(map: &BoneMap, skeleton: &Skeleton) -> String {
     format!("{:#}\n", Value::from(fields))
 }
 
-fn parse(bytes: &[u8], scene: &Scene) -> Result<Fixed, Fault> {
-    let text = marionette_plain_words::text::decode(bytes)?;
-    let mut reader = serde_json::Deserializer::from_str(&text);
-    let fields = reader.deserialize_map(Fields).and_then(|fields| reader.end().map(|()| fields)).map_err(syntax)?;
-    // The version is judged first, since a later one may have fields that this one does not know.
-    let (versions, joints): (Vec<_>, Vec<_>) = fields.into_iter().partition(|(key, _)| key == "version");
-    if let Some((_, version)) = versions.iter().find(|(_, version)| version.as_f64() != Some(VERSION as f64)) {
-        let cause = match version.as_u64() {
-            Some(later) if later > VERSION => {
-                format!("version {later} needs a newer Marionette; this one reads {VERSION}")
-            }
-            _ => format!("expected the number {VERSION}"),
-        };
-        return Err(Fault::new("version", cause));
-    }
-    let mut fixed = Fixed::new();
-    for (key, value) in joints {
-        let joint = Joint::from_name(&key).ok_or_else(|| unknown_joint(&key))?;
-        let node = node(&value, scene).map_err(|cause| Fault::new(joint, cause))?;
-        if fixed.insert(joint, node).is_some() {
-            return Err(Fault::new(joint, "it is given twice"));
-        }
-    }
-    Ok(fixed)
-}
-
-/// An object's fields as they stand. A plain map would keep only the last of two with one name.
-struct Fields;
-
-impl<'de> Visitor<'de> for Fields {
-    type Value = Vec<(String, Value)>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(r#"a bone map such as { "head": "Head" }"#)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect()
-    }
-}
-
-fn syntax(error: serde_json::Error) -> Fault {
-    let (message, place) = (error.to_string(), format!("line {} column {}", error.line(), error.column()));
-    let cause = message.strip_suffix(&format!(" at {place}")).unwrap_or(&message);
-    Fault::new(&place, if error.is_data() { cause.to_owned() } else { format!("it is not valid JSON: {cause}") })
-}
-
-fn unknown_joint(key: &str) -> Fault {
-    let names = Joint::ALL.map(Joint::name);
-    let advice = suggestion(key, names).unwrap_or_else(|| format!("the joints are {}", names.join(", ")));
-    Fault::new(quoted(key), format!("there is no such joint; {advice}"))
+fn parse(bytes: &[u8], scene: &Scene) -> Result<Fixed, Mistake> {
+    let MapFile { version, joints } = parse_versioned(&marionette_plain_words::text::decode(bytes)?, VERSION)?;
+    check_version(version.or(Some(VERSION.into())), VERSION)?;
+    let entry = |(name, bone): (&String, &Value)| {
+        let wrong = || Mistake::at(quoted(name), unknown("joint", name, Joint::ALL.map(Joint::name)));
+        let joint = Joint::from_name(name).ok_or_else(wrong)?;
+        Ok((joint, node(bone, scene).map_err(|cause| Mistake::at(joint, cause))?))
+    };
+    joints.iter().map(entry).collect()
 }
 
 fn node(value: &Value, scene: &Scene) -> Result<Option<usize>, String> {
@@ -115,20 +79,13 @@ fn node_named(name: &str, scene: &Scene) -> Result<usize, String> {
             Err(format!("the model has no bone named {}; a node index takes no quotes", quoted(name)))
         }
         [] => {
-            let advice = suggestion(name, scene.skeleton.bones().iter().map(|bone| bone.name.as_str()));
-            Err(format!(
-                "the model has no bone named {}{}",
-                quoted(name),
-                advice.map_or(String::new(), |advice| format!("; {advice}"))
-            ))
+            let near = nearest(name, scene.skeleton.bones().iter().map(|bone| bone.name.as_str()));
+            let advice = near.map_or(String::new(), |near| format!("; did you mean {}?", quoted(near)));
+            Err(format!("the model has no bone named {}{advice}", quoted(name)))
         }
     }
 }
 
 fn named(skeleton: &Skeleton, name: &str) -> Vec<usize> {
     (0..skeleton.bones().len()).filter(|&node| skeleton.bones()[node].name == name).collect()
-}
-
-fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    nearest(name, known).map(|nearest| format!("did you mean {}?", quoted(nearest)))
 }

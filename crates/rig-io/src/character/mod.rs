@@ -11,7 +11,6 @@ use humanoid::{Humanoid, ModelError};
 use spring_rig::{BoneMap, Joint, Rig};
 
 use crate::disk::{Consent, Output};
-use crate::error::Fault;
 use crate::{Error, Scene, disk};
 
 /// Joints whose bones are not to be guessed. `None` says that the character lacks the bone.
@@ -94,7 +93,7 @@ impl Character {
 
     fn build(scene: Arc<Scene>, fixed: &Fixed, map_file: Option<&Path>) -> Result<Character, Error> {
         let humanoid = Humanoid::new(scene.model().clone(), fixed).map_err(|error| match error {
-            ModelError::Invalid { place, cause } => Fault { place, cause }.in_file(&scene.file),
+            ModelError::Invalid { place, cause } => Error::Invalid { file: scene.file.clone(), place, cause },
             ModelError::NotHumanoid { cause, guess } => Error::NotHumanoid {
                 file: scene.file.clone(),
                 cause: map_file.map_or(String::new(), |map| format!("with the bone map {}: ", map.display())) + &cause,

@@ -2,13 +2,12 @@
 
 use std::borrow::Cow;
 
-use humanoid::Pose;
+use humanoid::{Clip, Interpolation, Pose};
+use marionette_plain_words::Mistake;
 use spring_rig::Transform;
 
-use crate::clip::Interpolation;
-use crate::error::Fault;
 use crate::limits::{MAX_BAKED_NUMBERS, at_most};
-use crate::{Clip, Format, Scene};
+use crate::{Format, Scene};
 
 /// Frames a second. Even keys that are sparser than this are an animator's, with motion between them to be sampled.
 const SLOWEST_BAKED: f64 = 10.0;
@@ -32,12 +31,12 @@ pub(crate) struct Frames<'a> {
 
 impl<'a> Frames<'a> {
     /// With no `fps`, the rate is the clip's own.
-    pub fn new(scene: &'a Scene, clip: &'a Clip, fps: Option<f64>) -> Result<Frames<'a>, Fault> {
+    pub fn new(scene: &'a Scene, clip: &'a Clip, fps: Option<f64>) -> Result<Frames<'a>, Mistake> {
         if let Some(fps) = fps.filter(|&fps| !(fps > 0.0 && fps <= FASTEST)) {
-            return Err(Fault::new("fps", format!("it is {fps}, and must be above 0 and at most {FASTEST}")));
+            return Err(Mistake::at("fps", format!("it is {fps}, and must be above 0 and at most {FASTEST}")));
         }
         if !clip.tracks().iter().flat_map(|track| &*track.values).all(|number| number.is_finite()) {
-            return Err(Fault::new("the clip", "a key is not a finite number"));
+            return Err(Mistake::at("the clip", "a key is not a finite number"));
         }
         Ok(Frames { scene, clip, fps: fps.unwrap_or_else(|| own_rate(scene, clip)), is_rate_given: fps.is_some() })
     }
@@ -56,7 +55,7 @@ impl<'a> Frames<'a> {
     }
 
     /// The clip for a format that stores keys: as it is, unless a rate was given that its keys do not have.
-    pub fn keyed(&self, progress: &mut dyn FnMut(f32)) -> Result<Cow<'a, Clip>, Fault> {
+    pub fn keyed(&self, progress: &mut dyn FnMut(f32)) -> Result<Cow<'a, Clip>, Mistake> {
         let is_dense = self.clip.tracks().iter().all(|track| track.times.len() == self.count());
         if !self.is_rate_given || (is_dense && has_keys_on(self.clip, self.fps)) {
             return Ok(Cow::Borrowed(self.clip));
@@ -91,7 +90,7 @@ impl Scene {
     }
 }
 
-pub(super) fn check_count(scene: &Scene, frames: usize) -> Result<(), Fault> {
+pub(super) fn check_count(scene: &Scene, frames: usize) -> Result<(), Mistake> {
     at_most(scene.most_frames(), frames, "frames of this character", "the clip")
 }
 

@@ -6,9 +6,11 @@ mod outside;
 
 use std::path::{Path, PathBuf};
 
+use humanoid::Clip;
+use marionette_plain_words::Mistake;
+
 use crate::disk::{Consent, Output};
-use crate::error::Fault;
-use crate::{Character, Clip, Error, bvh, gltf, second_life};
+use crate::{Character, Error, bvh, gltf, second_life};
 pub(crate) use frames::Frames;
 pub use options::{ExportFormat, ExportOptions};
 pub use outside::taken_from_outside;
@@ -25,7 +27,7 @@ pub fn export(
     options: &ExportOptions,
     progress: impl FnMut(f32),
 ) -> Result<Vec<String>, Error> {
-    let unknown = || Fault::new("file type", "only .glb, .gltf, .bvh, .vrma and .anim are written").in_file(path);
+    let unknown = || Error::of(path)(Mistake::at("file type", "only .glb, .gltf, .bvh, .vrma and .anim are written"));
     let format = options.format.or(ExportFormat::of_path(path)).ok_or_else(unknown)?;
     let export = Export::new([(character, Planned::Ready)], path, format)?;
     let outputs = export.outputs(Consent::Named, &[])?;
@@ -80,7 +82,7 @@ impl Export {
         format: ExportFormat,
     ) -> Result<Export, Error> {
         let file = |((character, planned), path): ((&Character, Planned), PathBuf)| {
-            planned.check(character, format).map_err(|fault| fault.in_file(&path))?;
+            planned.check(character, format).map_err(Error::of(&path))?;
             Ok((character.clone(), path))
         };
         Ok(Export { format, files: cast.into_iter().zip(Export::paths(path)).map(file).collect::<Result<_, Error>>()? })
@@ -106,12 +108,8 @@ impl Export {
         let with = |consent: Consent| {
             let output = |(index, (character, path)): (usize, &(Character, PathBuf))| {
                 let consent = if index == 0 || consent == Consent::Asked { consent } else { Consent::None };
-                Output::new(
-                    path,
-                    consent,
-                    &sources,
-                    character.scene().original().filter(|_| self.format.holds_the_model()),
-                )
+                let original = character.scene().original().filter(|_| self.format.holds_the_model());
+                Output::new(path, consent, &sources, original)
             };
             self.files.iter().enumerate().map(output).collect::<Result<Vec<Output>, Error>>()
         };
@@ -139,7 +137,7 @@ impl Export {
                     second_life::write(&character.as_bound(), &frames, format, options, progress, &mut warnings)
                 }
             });
-            encoded.files.push(bytes.map_err(|fault| fault.in_file(path))?);
+            encoded.files.push(bytes.map_err(Error::of(path))?);
             warnings.retain(|warning| !encoded.warnings.contains(warning));
             encoded.warnings.append(&mut warnings);
         }
@@ -150,7 +148,7 @@ impl Export {
 
 impl Planned<'_> {
     /// It counts low. The writers check again, exactly.
-    fn check(self, character: &Character, format: ExportFormat) -> Result<(), Fault> {
+    fn check(self, character: &Character, format: ExportFormat) -> Result<(), Mistake> {
         let (frames, seconds, base) = match self {
             Planned::Ready => return Ok(()),
             Planned::Frames { seconds, fps, base } => {

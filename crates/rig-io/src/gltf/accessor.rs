@@ -4,9 +4,10 @@ use gltf::json::accessor::ComponentType::{self, F32, I8, I16, U8, U16, U32};
 use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{GenericComponentType, IndexComponentType, Type};
 use gltf::json::validation::Checked::Valid;
+use marionette_plain_words::Mistake;
 
 use super::{GltfReader, lookup};
-use crate::error::{Fault, quoted};
+use crate::error::quoted;
 
 /// From a stored integer to -1..=1.
 pub(super) fn normalize(component: ComponentType, stored: f32) -> f32 {
@@ -71,8 +72,8 @@ impl<'a> Elements<'a> {
     }
 }
 
-fn fault(accessor: usize, cause: impl ToString) -> Fault {
-    Fault::new(format!("accessors[{accessor}]"), cause)
+fn fault(accessor: usize, cause: impl ToString) -> Mistake {
+    Mistake::at(format!("accessors[{accessor}]"), cause)
 }
 
 impl GltfReader<'_> {
@@ -83,7 +84,7 @@ impl GltfReader<'_> {
     }
 
     /// The accessor that `place` points to, which must have one of `types`.
-    pub fn accessor(&self, index: usize, types: &[Type], place: &str) -> Result<Accessor<'_>, Fault> {
+    pub fn accessor(&self, index: usize, types: &[Type], place: &str) -> Result<Accessor<'_>, Mistake> {
         let spec = lookup(&self.document.accessors, "accessors", index, place)?;
         let stated = &self.json["accessors"][index];
         let Some(kind) = types.iter().find(|&&kind| spec.type_ == Valid(kind)) else {
@@ -108,7 +109,7 @@ impl GltfReader<'_> {
         offset: usize,
         count: usize,
         size: usize,
-    ) -> Result<Elements<'_>, Fault> {
+    ) -> Result<Elements<'_>, Mistake> {
         if view == super::schema::NOTHING {
             return Err(fault(accessor, "its sparse data has no bufferView"));
         }
@@ -130,7 +131,7 @@ impl GltfReader<'_> {
         spec: &Sparse,
         count: usize,
         size: usize,
-    ) -> Result<(Vec<u32>, Elements<'_>), Fault> {
+    ) -> Result<(Vec<u32>, Elements<'_>), Mistake> {
         let (Sparse { indices, values, .. }, entries) = (spec, spec.count.0 as usize);
         let Valid(IndexComponentType(component)) = indices.component_type else {
             return Err(fault(index, "its sparse indices are not unsigned integers"));
@@ -165,21 +166,21 @@ impl Accessor<'_> {
     }
 
     /// As [`Accessor::rows`], for data that is no use with a NaN in it.
-    pub fn finite_rows<const N: usize>(&self, picks: Option<&[u32]>) -> Result<Vec<[f32; N]>, Fault> {
+    pub fn finite_rows<const N: usize>(&self, picks: Option<&[u32]>) -> Result<Vec<[f32; N]>, Mistake> {
         let rows = self.rows::<N>(picks);
         let Some(number) = rows.as_flattened().iter().position(|number| !number.is_finite()) else { return Ok(rows) };
         let element = picks.map_or(number / N, |picks| picks[number / N] as usize);
         Err(self.fault(format!("element {element} is not a finite number")))
     }
 
-    pub fn indices(&self) -> Result<Vec<u32>, Fault> {
+    pub fn indices(&self) -> Result<Vec<u32>, Mistake> {
         if !matches!(self.component, U8 | U16 | U32) {
             return Err(self.fault("indices must be unsigned integers"));
         }
         Ok(self.gather(None, 0, |bytes| bits(self.component, bytes)))
     }
 
-    pub fn fault(&self, cause: impl ToString) -> Fault {
+    pub fn fault(&self, cause: impl ToString) -> Mistake {
         fault(self.index, cause)
     }
 

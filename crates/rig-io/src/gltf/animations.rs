@@ -6,15 +6,15 @@ use std::sync::Arc;
 use gltf::json::accessor::Type;
 use gltf::json::animation::{self, Animation, Channel};
 use gltf::json::validation::Checked::{Invalid, Valid};
+use humanoid::{Clip, Interpolation, ParameterKind, Property, Track};
+use marionette_plain_words::Mistake;
 
 use super::accessor::of_width;
 use super::pointers::{Animated, Pointers};
 use super::schema::NOTHING;
 use super::{GltfReader, accessor::Accessor, lookup};
-use crate::clip::{Interpolation, Property, Track};
-use crate::error::{Fault, quoted};
-use crate::parameter::ParameterKind;
-use crate::{Clip, Scene};
+use crate::Scene;
+use crate::error::quoted;
 
 /// Accessors that have been read, by index. Most of a clip's channels share their times.
 #[derive(Default)]
@@ -25,7 +25,7 @@ struct KnownKeys {
 
 impl GltfReader<'_> {
     /// Pays for every animation from its stated sizes, before anything large is read.
-    pub fn pay_for_keys(&self) -> Result<(), Fault> {
+    pub fn pay_for_keys(&self) -> Result<(), Mistake> {
         let mut paid = HashSet::new();
         let samplers = self.document.animations.iter().flat_map(|animation| &animation.samplers);
         for index in samplers.flat_map(|sampler| [sampler.input.value(), sampler.output.value()]) {
@@ -36,7 +36,7 @@ impl GltfReader<'_> {
         Ok(())
     }
 
-    pub fn clips(&self, scene: &Scene, pointers: &Pointers) -> Result<Vec<Clip>, Fault> {
+    pub fn clips(&self, scene: &Scene, pointers: &Pointers) -> Result<Vec<Clip>, Mistake> {
         let (mut known, rest) = (KnownKeys::default(), scene.rest_weights());
         let mut clips = Vec::new();
         for (index, animation) in self.document.animations.iter().enumerate() {
@@ -53,7 +53,7 @@ impl GltfReader<'_> {
                 let track = match aim {
                     Some(aim) => self.track(animation, channel, aim, scene, &mut known, &place),
                     None => pointer
-                        .map_or(Ok(None), |to| Err(Fault::new(&place, format!("{} is not in the file", quoted(to))))),
+                        .map_or(Ok(None), |to| Err(Mistake::at(&place, format!("{} is not in the file", quoted(to))))),
                 };
                 match (track, aim) {
                     // Other readers pass over a pointer, so its faults do not make the file unusable.
@@ -82,7 +82,7 @@ impl GltfReader<'_> {
         singles: &[(usize, Track)],
         rest: &[f32],
         place: &str,
-    ) -> Result<Option<Track>, Fault> {
+    ) -> Result<Option<Track>, Mistake> {
         let singles: Vec<_> = singles.iter().rev().filter(|(target, _)| *target < rest.len()).collect();
         let times = Clip::new(String::new(), singles.iter().map(|(_, track)| track.clone()).collect()).key_times();
         self.budget.spend(times.len(), rest.len().max(singles.len()) * size_of::<f32>(), place)?;
@@ -103,7 +103,7 @@ impl GltfReader<'_> {
         scene: &Scene,
         known: &mut KnownKeys,
         place: &str,
-    ) -> Result<Option<Track>, Fault> {
+    ) -> Result<Option<Track>, Mistake> {
         let mesh =
             |node| lookup(&self.document.nodes, "nodes", node, place).map(|node| scene.meshes.get(node.mesh?.value()));
         let (node, property, kind, width) = match aim {
@@ -124,7 +124,9 @@ impl GltfReader<'_> {
         let (input, output) = (sampler.input.value(), sampler.output.value());
         let is_switch = scene.parameter(node).is_some_and(|it| matches!(it.kind, ParameterKind::Visibility(_)));
         let interpolation = match sampler.interpolation {
-            Invalid => return Err(Fault::new(place, "its sampler's interpolation is not LINEAR, STEP or CUBICSPLINE")),
+            Invalid => {
+                return Err(Mistake::at(place, "its sampler's interpolation is not LINEAR, STEP or CUBICSPLINE"));
+            }
             Valid(animation::Interpolation::Linear) if !is_switch => Interpolation::Linear,
             Valid(animation::Interpolation::CubicSpline) if !is_switch => Interpolation::Cubic,
             Valid(_) => Interpolation::Step,
@@ -138,7 +140,7 @@ impl GltfReader<'_> {
         let needed = times.len().saturating_mul(interpolation.values_per_key() * width);
         if values.len() != needed {
             let (keys, found) = (times.len(), values.len());
-            return Err(Fault::new(
+            return Err(Mistake::at(
                 place,
                 format!("its {keys} keys need {needed} numbers, but its output has {found}"),
             ));
@@ -154,8 +156,8 @@ impl GltfReader<'_> {
 fn cached<K: std::hash::Hash + Eq>(
     known: &mut HashMap<K, Arc<[f32]>>,
     key: K,
-    read: impl FnOnce() -> Result<Vec<f32>, Fault>,
-) -> Result<Arc<[f32]>, Fault> {
+    read: impl FnOnce() -> Result<Vec<f32>, Mistake>,
+) -> Result<Arc<[f32]>, Mistake> {
     if let Some(numbers) = known.get(&key) {
         return Ok(numbers.clone());
     }
@@ -163,7 +165,7 @@ fn cached<K: std::hash::Hash + Eq>(
 }
 
 /// glTF forbids equal and negative times, but exporters write both, and they have a plain meaning.
-fn times(accessor: &Accessor) -> Result<Vec<f32>, Fault> {
+fn times(accessor: &Accessor) -> Result<Vec<f32>, Mistake> {
     let times = values(accessor)?;
     match times.windows(2).position(|pair| pair[1] < pair[0]) {
         Some(key) => Err(accessor.fault(format!("key {} is earlier than the key before it", key + 1))),
@@ -171,7 +173,7 @@ fn times(accessor: &Accessor) -> Result<Vec<f32>, Fault> {
     }
 }
 
-fn values(accessor: &Accessor) -> Result<Vec<f32>, Fault> {
+fn values(accessor: &Accessor) -> Result<Vec<f32>, Mistake> {
     match accessor.width {
         4 => accessor.finite_rows::<4>(None).map(Vec::into_flattened),
         3 => accessor.finite_rows::<3>(None).map(Vec::into_flattened),

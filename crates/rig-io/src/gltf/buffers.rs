@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use bytes::Bytes;
 use gltf::json::{Buffer, Root};
-use marionette_plain_words::text;
+use marionette_plain_words::{Mistake, text};
 use meshoptimizer_rs::{Workspace, codec};
 use serde::Deserialize;
 use serde_json::Value;
@@ -16,7 +16,7 @@ use super::folder::Folder;
 use super::lookup;
 use super::schema::{MESHOPT, extension};
 use super::usage::Usage;
-use crate::error::{Fault, quoted};
+use crate::error::quoted;
 use crate::limits::{Budget, MAX_RESOURCES, at_most};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -45,11 +45,11 @@ pub(super) fn load(
     document: &Root,
     mut binary: Option<Bytes>,
     folder: &mut Folder,
-) -> Result<(Vec<Option<Bytes>>, Vec<Fault>), Fault> {
+) -> Result<(Vec<Option<Bytes>>, Vec<Mistake>), Mistake> {
     at_most(MAX_RESOURCES, document.buffers.len(), "buffers", "buffers")?;
     let (uses, mut unused) = (Usage::of_buffers(json), Vec::new());
     let load = |(index, buffer): (usize, &Buffer)| {
-        let fault = |cause| Fault::new(format!("buffers[{index}]"), cause);
+        let fault = |cause| Mistake::at(format!("buffers[{index}]"), cause);
         let is_fallback = MESHOPT.iter().any(|name| json["buffers"][index]["extensions"][name]["fallback"] == true);
         let (length, usage) = (buffer.byte_length.0 as usize, &uses[index]);
         let bytes = match &buffer.uri {
@@ -94,7 +94,7 @@ struct Meshopt {
     filter: Option<String>,
 }
 
-pub(super) fn views(document: &Root, buffers: &[Option<Bytes>], budget: &Budget) -> Result<Vec<BufferView>, Fault> {
+pub(super) fn views(document: &Root, buffers: &[Option<Bytes>], budget: &Budget) -> Result<Vec<BufferView>, Mistake> {
     let mut views = Vec::with_capacity(document.buffer_views.len());
     for (index, view) in document.buffer_views.iter().enumerate() {
         let place = format!("bufferViews[{index}]");
@@ -108,13 +108,13 @@ pub(super) fn views(document: &Root, buffers: &[Option<Bytes>], budget: &Budget)
             None => [view.buffer.value(), view.byte_offset.unwrap_or_default().0 as usize, view.byte_length.0 as usize],
         };
         let Some(bytes) = lookup(buffers, "buffers", buffer, &place)? else {
-            return Err(Fault::new(
+            return Err(Mistake::at(
                 format!("buffers[{buffer}]"),
                 "it has no uri, and the file has no binary chunk for it",
             ));
         };
         let overrun = || format!("{length} bytes from byte {offset} run past the {} of buffers[{buffer}]", bytes.len());
-        let stored = part(bytes, offset, length).ok_or_else(|| Fault::new(place, overrun()))?;
+        let stored = part(bytes, offset, length).ok_or_else(|| Mistake::at(place, overrun()))?;
         let stride = view.byte_stride.unwrap_or_default().0;
         views.push(BufferView { index, stored, meshopt, unpacked: OnceCell::new(), stride });
     }
@@ -127,13 +127,13 @@ fn part(bytes: &Bytes, offset: usize, length: usize) -> Option<Bytes> {
 }
 
 impl BufferView {
-    pub fn bytes(&self) -> Result<&Bytes, Fault> {
+    pub fn bytes(&self) -> Result<&Bytes, Mistake> {
         let Some(meshopt) = &self.meshopt else { return Ok(&self.stored) };
         if let Some(bytes) = self.unpacked.get() {
             return Ok(bytes);
         }
         let bytes = unpack(meshopt, &self.stored).map_err(|cause| {
-            Fault::new(format!("bufferViews[{}]", self.index), format!("the meshopt data is damaged ({cause})"))
+            Mistake::at(format!("bufferViews[{}]", self.index), format!("the meshopt data is damaged ({cause})"))
         })?;
         Ok(self.unpacked.get_or_init(|| bytes.into()))
     }

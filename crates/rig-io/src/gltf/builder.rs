@@ -7,16 +7,14 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glam::Quat;
 use gltf::json::accessor::{ComponentType, Type};
+use humanoid::{Clip, Interpolation, Parameter, ParameterKind, Property, Track, unit};
+use marionette_plain_words::Mistake;
 use serde_json::{Value, json};
 use spring_rig::{Bone, Skeleton, Transform};
 
 use super::accessor::of_width;
 use super::size::check_whole;
 use super::{container, pointers};
-use crate::clip::{Interpolation, Property, Track, unit};
-use crate::error::Fault;
-use crate::parameter::ParameterKind;
-use crate::{Clip, Parameter};
 
 /// A document whose first buffer is `binary`.
 pub(crate) struct GlbBuilder {
@@ -25,7 +23,7 @@ pub(crate) struct GlbBuilder {
 }
 
 impl GlbBuilder {
-    pub fn into_binary(mut self) -> Result<Vec<u8>, Fault> {
+    pub fn into_binary(mut self) -> Result<Vec<u8>, Mistake> {
         self.json["buffers"][0]["byteLength"] = self.binary.len().into();
         let json = self.json.to_string();
         check_whole(&json, self.binary.len(), false)?;
@@ -33,7 +31,7 @@ impl GlbBuilder {
     }
 
     /// As a `.gltf` with its data inside, so that one atomic write makes it and no `.bin` of the user's is overwritten.
-    pub fn into_text(mut self) -> Result<Vec<u8>, Fault> {
+    pub fn into_text(mut self) -> Result<Vec<u8>, Mistake> {
         self.json["buffers"][0]["byteLength"] = self.binary.len().into();
         check_whole(&format!("{:#}", self.json), self.binary.len(), true)?;
         let mut uri = "data:application/octet-stream;base64,".to_owned();
@@ -43,14 +41,13 @@ impl GlbBuilder {
     }
 
     pub fn of_skeleton(skeleton: &Skeleton) -> GlbBuilder {
-        let node = |bone: &Bone| json!({ "name": bone.name, "translation": bone.rest.translation });
-        let (mut nodes, mut roots): (Vec<_>, _) = (skeleton.bones().iter().map(node).collect(), Vec::new());
-        for (index, bone) in skeleton.bones().iter().enumerate() {
-            match bone.parent {
-                Some(parent) => _ = push(&mut nodes[parent]["children"], index.into()),
-                None => roots.push(index),
-            }
-        }
+        let node = |(index, bone): (usize, &Bone)| {
+            let mut node = json!({ "name": bone.name, "translation": bone.rest.translation });
+            skeleton.children(index).iter().for_each(|&child| _ = push(&mut node["children"], child.into()));
+            node
+        };
+        let nodes: Vec<Value> = skeleton.bones().iter().enumerate().map(node).collect();
+        let roots: Vec<usize> = (0..nodes.len()).filter(|&node| skeleton.parent(node).is_none()).collect();
         let generator = concat!("Marionette ", env!("CARGO_PKG_VERSION"));
         let asset = json!({ "version": "2.0", "generator": generator });
         let json =

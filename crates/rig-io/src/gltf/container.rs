@@ -3,24 +3,25 @@
 use bytes::Bytes;
 use gltf::Glb;
 use gltf::binary::{Error, Header};
-
-use crate::error::Fault;
+use marionette_plain_words::Mistake;
 
 pub(crate) const GLB_MAGIC: &[u8; 4] = b"glTF";
 
 /// The JSON, and the binary chunk if there is one.
-pub(super) fn split(mut file: Vec<u8>) -> Result<(Bytes, Option<Bytes>), Fault> {
+pub(super) fn split(mut file: Vec<u8>) -> Result<(Bytes, Option<Bytes>), Mistake> {
     trim(&mut file);
     let file = Bytes::from(file);
     let glb = Glb::from_slice(&file).map_err(|error| match error {
         gltf::Error::Binary(Error::Version(version)) => {
-            Fault::new("byte 4", format!("this is GLB version {version}, and only 2 is read; export it again"))
+            Mistake::at("byte 4", format!("this is GLB version {version}, and only 2 is read; export it again"))
         }
         gltf::Error::Binary(Error::ChunkType(_) | Error::UnknownChunkType(_)) => {
-            Fault::new("byte 12", "the first chunk is not JSON")
+            Mistake::at("byte 12", "the first chunk is not JSON")
         }
-        _ if !file.starts_with(GLB_MAGIC) => Fault::new("byte 0", "this is not a GLB file, which starts with \"glTF\""),
-        _ => Fault::new(format!("byte {}", file.len()), "the file is cut short: a header in it promises more"),
+        _ if !file.starts_with(GLB_MAGIC) => {
+            Mistake::at("byte 0", "this is not a GLB file, which starts with \"glTF\"")
+        }
+        _ => Mistake::at(format!("byte {}", file.len()), "the file is cut short: a header in it promises more"),
     })?;
     Ok((file.slice_ref(&glb.json), glb.bin.map(|binary| file.slice_ref(&binary))))
 }
@@ -37,8 +38,8 @@ fn trim(file: &mut Vec<u8>) {
     file[8..12].copy_from_slice(&(length as u32).to_le_bytes());
 }
 
-pub(super) fn join(json: &[u8], binary: &[u8]) -> Result<Vec<u8>, Fault> {
+pub(super) fn join(json: &[u8], binary: &[u8]) -> Result<Vec<u8>, Mistake> {
     // The crate works the length out.
     let header = Header { magic: *GLB_MAGIC, version: 2, length: 0 };
-    Glb { header, json: json.into(), bin: Some(binary.into()) }.to_vec().map_err(|cause| Fault::new("header", cause))
+    Glb { header, json: json.into(), bin: Some(binary.into()) }.to_vec().map_err(|cause| Mistake::at("header", cause))
 }

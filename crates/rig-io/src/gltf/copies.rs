@@ -4,14 +4,13 @@
 
 use glam::{Mat3, Mat4, Vec3};
 use gltf::json::accessor::Type;
+use humanoid::{Instance, Mesh, MorphTarget, Primitive, unit};
+use marionette_plain_words::Mistake;
 use marionette_plain_words::loose::index;
 use serde_json::Value;
 
 use super::GltfReader;
-use crate::clip::unit;
-use crate::error::Fault;
 use crate::limits::MAX_TRIANGLES;
-use crate::{Instance, Mesh, MorphTarget, Primitive};
 
 const SHOWN_ONCE: &str = "its mesh is shown once";
 
@@ -30,7 +29,7 @@ impl GltfReader<'_> {
             if instance.skin.is_some() {
                 if self.copies_attributes(instance.node).is_object() {
                     let cause = "it has both a skin and copies, which glTF gives no meaning";
-                    self.warn(Fault::new(format!("nodes[{}]", instance.node), cause), SHOWN_ONCE);
+                    self.warn(Mistake::at(format!("nodes[{}]", instance.node), cause), SHOWN_ONCE);
                 }
                 continue;
             }
@@ -66,7 +65,7 @@ impl GltfReader<'_> {
     }
 
     /// The matrices of a node's first `most` copies, if it has any.
-    fn copies(&self, node: usize, most: usize) -> Result<Option<Vec<Mat4>>, Fault> {
+    fn copies(&self, node: usize, most: usize) -> Result<Option<Vec<Mat4>>, Mistake> {
         let place = format!("nodes[{node}]'s EXT_mesh_gpu_instancing");
         let attributes = self.copies_attributes(node);
         let open = |name: &str, kind| index(&attributes[name]).map(|at| self.accessor(at, &[kind], &place)).transpose();
@@ -77,7 +76,7 @@ impl GltfReader<'_> {
         let kept: Vec<u32> = (0..count.min(most.max(1)) as u32).collect();
         if kept.len() < count {
             let cause = format!("its {count} copies are over the limits on triangles and memory");
-            self.warn(Fault::new(&place, cause), &format!("{} are shown", kept.len()));
+            self.warn(Mistake::at(&place, cause), &format!("{} are shown", kept.len()));
         }
         let rows = |part: usize, usual: [f32; 4]| match &parts[part] {
             Some(accessor) => accessor.finite_rows::<4>(Some(&kept)),

@@ -6,12 +6,12 @@ use draco_core::{DataType, DecodeLimits, DecoderBuffer, MeshDecoder};
 use gltf::json::accessor::{ComponentType, GenericComponentType};
 use gltf::json::mesh::Primitive;
 use gltf::json::validation::Checked::Valid;
+use marionette_plain_words::Mistake;
 use serde::Deserialize;
 
 use super::accessor::normalize;
 use super::schema::{DRACO, extension};
 use super::{GltfReader, lookup};
-use crate::error::Fault;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an object")]
@@ -29,7 +29,7 @@ pub(crate) struct Unpacked {
 
 impl GltfReader<'_> {
     /// `None` if it is not compressed so.
-    pub fn unpack_draco(&self, spec: &Primitive, place: &str) -> Result<Option<Unpacked>, Fault> {
+    pub fn unpack_draco(&self, spec: &Primitive, place: &str) -> Result<Option<Unpacked>, Mistake> {
         let Some(draco) = extension::<Draco>(spec.extensions.as_ref().map(|all| &all.others), &[DRACO], place)? else {
             return Ok(None);
         };
@@ -43,7 +43,7 @@ impl GltfReader<'_> {
         let mut mesh = draco_core::Mesh::new();
         MeshDecoder::new()
             .decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh)
-            .map_err(|cause| Fault::new(place, format!("the Draco data is damaged ({cause})")))?;
+            .map_err(|cause| Mistake::at(place, format!("the Draco data is damaged ({cause})")))?;
         let stored = (0..mesh.num_attributes()).map(|id| mesh.attribute(id).buffer().data_size()).sum();
         self.budget.spend(stored, 1, place)?;
         Ok(Some(Unpacked { ids: draco.attributes, mesh }))

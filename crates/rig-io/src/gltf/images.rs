@@ -4,12 +4,12 @@ use std::path::Path;
 
 use bytes::Bytes;
 use gltf::json::texture::{CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST};
+use marionette_plain_words::Mistake;
 use marionette_plain_words::loose::{index, number, numbers};
 use serde_json::Value;
 
 use super::folder::Folder;
 use super::{GltfReader, buffers, lookup};
-use crate::error::Fault;
 use crate::limits::{MAX_RESOURCES, MAX_TOTAL_PIXELS, at_most};
 use crate::{Image, Texture, Wrap};
 
@@ -20,7 +20,7 @@ const LEFT_OUT: &str = "the model is shown without it";
 
 impl GltfReader<'_> {
     /// An image that cannot be had keeps its index, and has no bytes.
-    pub fn images(&self, file: &Path, folder: &mut Folder) -> Result<Vec<Image>, Fault> {
+    pub fn images(&self, file: &Path, folder: &mut Folder) -> Result<Vec<Image>, Mistake> {
         at_most(MAX_RESOURCES, self.document.images.len(), "images", "images")?;
         let mut images = Vec::new();
         for (index, spec) in self.document.images.iter().enumerate() {
@@ -30,12 +30,12 @@ impl GltfReader<'_> {
                     lookup(&self.views, "bufferViews", view.value(), &place).and_then(|view| view.bytes().cloned())
                 }
                 (None, Some(uri)) => {
-                    buffers::fetch(uri, |path| folder.image(path)).map_err(|cause| Fault::new(&place, cause))
+                    buffers::fetch(uri, |path| folder.image(path)).map_err(|cause| Mistake::at(&place, cause))
                 }
-                (None, None) => Err(Fault::new(&place, "it has neither a uri nor a bufferView")),
+                (None, None) => Err(Mistake::at(&place, "it has neither a uri nor a bufferView")),
             };
             let bytes = bytes
-                .and_then(|bytes| if bytes.is_empty() { Err(Fault::new(&place, "it is empty")) } else { Ok(bytes) });
+                .and_then(|bytes| if bytes.is_empty() { Err(Mistake::at(&place, "it is empty")) } else { Ok(bytes) });
             let bytes = bytes.unwrap_or_else(|fault| {
                 self.warn(fault, LEFT_OUT);
                 Bytes::default()
@@ -70,7 +70,7 @@ impl<'a> Textures<'a> {
         let sources: Vec<_> =
             std::iter::once(texture).chain(extensions).filter_map(|form| index(&form["source"])).collect();
         if !sources.iter().any(|&image| image < self.images.len()) {
-            self.reader.warn(Fault::new(format!("textures[{which}]"), "it or its image does not exist"), LEFT_OUT);
+            self.reader.warn(Mistake::at(format!("textures[{which}]"), "it or its image does not exist"), LEFT_OUT);
         }
         let image = sources.into_iter().find(|&image| self.is_usable(image))?;
         let sampler = index(&texture["sampler"]).map_or(&Value::Null, |sampler| &json["samplers"][sampler]);

@@ -1,18 +1,18 @@
 //! Materials. They only decide looks, so a value that makes no sense gives way to glTF's default.
 
+use marionette_plain_words::Mistake;
 use marionette_plain_words::loose::{index, items, number, numbers};
 use serde_json::Value;
 
 use super::GltfReader;
 use super::images::Textures;
-use crate::error::Fault;
 use crate::limits::{MAX_PARTS, at_most};
 use crate::{Alpha, Image, Material};
 
 pub(super) const DEFAULT_CUTOFF: f32 = 0.5;
 
 impl GltfReader<'_> {
-    pub fn materials(&self, images: &[Image]) -> Result<Vec<Material>, Fault> {
+    pub fn materials(&self, images: &[Image]) -> Result<Vec<Material>, Mistake> {
         let specs = items(&self.json["materials"]);
         at_most(MAX_PARTS, specs.len(), "materials", "materials")?;
         let mut textures = Textures::new(self, images);

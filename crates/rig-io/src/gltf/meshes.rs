@@ -1,17 +1,17 @@
 //! Meshes, and the nodes that show them.
 
+use humanoid::{Instance, Mesh, MorphTarget, ParameterKind, Skin};
+use marionette_plain_words::Mistake;
 use serde_json::Value;
 
 use super::primitive::Outline;
 use super::{GltfReader, lookup};
-use crate::error::Fault;
 use crate::limits::{MAX_PARTS, MAX_TRIANGLES, at_most};
-use crate::parameter::ParameterKind;
-use crate::{Instance, Material, Mesh, MorphTarget, Scene, Skin};
+use crate::{Material, Scene};
 
 impl GltfReader<'_> {
     /// All is measured and paid for before the first vertex is read, so that too large a file is refused at once.
-    pub fn meshes_and_instances(&self, scene: &Scene) -> Result<(Vec<Mesh>, Vec<Instance>), Fault> {
+    pub fn meshes_and_instances(&self, scene: &Scene) -> Result<(Vec<Mesh>, Vec<Instance>), Mistake> {
         let specs = &self.document.meshes;
         at_most(MAX_PARTS, specs.iter().map(|mesh| mesh.primitives.len().max(1)).sum(), "primitives", "meshes")?;
         let triangles = specs.iter().flat_map(|mesh| &mesh.primitives).map(|spec| self.stated_triangles(spec));
@@ -28,7 +28,7 @@ impl GltfReader<'_> {
     }
 
     /// A mesh's outlines, and the bytes that were paid for it.
-    fn outlines(&self, mesh: usize) -> Result<(Vec<Outline<'_>>, usize), Fault> {
+    fn outlines(&self, mesh: usize) -> Result<(Vec<Outline<'_>>, usize), Mistake> {
         let spec = &self.document.meshes[mesh];
         let (mut outlines, mut total) = (Vec::new(), 0);
         let targets_bytes = target_count(spec) * size_of::<MorphTarget>();
@@ -43,7 +43,7 @@ impl GltfReader<'_> {
         Ok((outlines, total))
     }
 
-    fn mesh(&self, index: usize, outlines: Vec<Outline>, materials: &[Material]) -> Result<Mesh, Fault> {
+    fn mesh(&self, index: usize, outlines: Vec<Outline>, materials: &[Material]) -> Result<Mesh, Mistake> {
         let spec = &self.document.meshes[index];
         let target_count = target_count(spec);
         let primitives = outlines.into_iter().map(|outline| self.primitive(outline, target_count, materials));
@@ -54,7 +54,7 @@ impl GltfReader<'_> {
         })
     }
 
-    fn instances(&self, mesh_bytes: &[usize], scene: &Scene) -> Result<Vec<Instance>, Fault> {
+    fn instances(&self, mesh_bytes: &[usize], scene: &Scene) -> Result<Vec<Instance>, Mistake> {
         let (skins, bones) = (&scene.skins, scene.skeleton.bones());
         let mut switch_of = vec![None; bones.len()];
         for (index, parameter) in scene.parameters.iter().enumerate() {
@@ -80,8 +80,7 @@ impl GltfReader<'_> {
             let stated = [&spec.weights, defaults].into_iter().flatten().find(|weights| !weights.is_empty());
             let mut weights = stated.cloned().unwrap_or_default();
             weights.resize(target_counts[mesh], 0.0);
-            let lineage = std::iter::once(node).chain(scene.skeleton.ancestors(node));
-            let switches: Vec<usize> = lineage.filter_map(|node| switch_of[node]).collect();
+            let switches: Vec<usize> = scene.skeleton.lineage(node).filter_map(|node| switch_of[node]).collect();
             self.budget.spend(switches.len(), size_of::<usize>(), &place)?;
             instances.push(Instance { node, mesh, skin, weights, switches });
         }
@@ -100,14 +99,14 @@ fn target_names(mesh: &Value, count: usize) -> Vec<String> {
     (0..count).map(|target| name(target).unwrap_or_default().to_owned()).collect()
 }
 
-fn check_joints(meshes: &[Mesh], instances: &[Instance], skins: &[Skin]) -> Result<(), Fault> {
+fn check_joints(meshes: &[Mesh], instances: &[Instance], skins: &[Skin]) -> Result<(), Mistake> {
     for instance in instances {
         let Some(skin) = instance.skin else { continue };
         let (count, mesh) = (skins[skin].joints.len(), instance.mesh);
         let influences = meshes[mesh].primitives.iter().flat_map(|primitive| &primitive.influences);
         if let Some(joint) = influences.flat_map(|vertex| vertex.joints).find(|&joint| usize::from(joint) >= count) {
             let cause = format!("meshes[{mesh}] is weighted to joint {joint}, but skins[{skin}] has only {count}");
-            return Err(Fault::new(format!("nodes[{}]", instance.node), cause));
+            return Err(Mistake::at(format!("nodes[{}]", instance.node), cause));
         }
     }
     Ok(())

@@ -28,12 +28,13 @@ use std::path::Path;
 
 use bytes::Bytes;
 use gltf::json::Root;
-use marionette_plain_words::{parse_with_repeats, text};
+use humanoid::Parameter;
+use marionette_plain_words::{Mistake, parse_with_repeats, text};
 use serde_json::Value;
 
-use crate::error::{Fault, quoted};
+use crate::error::quoted;
 use crate::limits::{Budget, MAX_JSON_VALUES, at_most, check_text, count_bytes};
-use crate::{Material, Parameter, Scene};
+use crate::{Material, Scene};
 use buffers::BufferView;
 pub(crate) use builder::{GlbBuilder, bytes_of, push};
 pub(crate) use container::GLB_MAGIC;
@@ -95,14 +96,14 @@ pub(crate) struct GltfReader<'a> {
 }
 
 /// Gives a scene its images and materials. It is passed in, so that a program that wants none links no decoder.
-type Looks = fn(&GltfReader, &mut Scene, &mut Folder) -> Result<(), Fault>;
+type Looks = fn(&GltfReader, &mut Scene, &mut Folder) -> Result<(), Mistake>;
 pub(crate) const LOOKS: Looks = |reader, scene, folder| {
     scene.images = reader.images(&scene.file, folder)?;
     reader.materials(&scene.images).map(|materials| scene.materials = materials)
 };
 pub(crate) const NO_LOOKS: Looks = |_, _, _| Ok(());
 
-pub(crate) fn read_binary(file: &Path, bytes: Vec<u8>, folder: Folder, looks: Looks) -> Result<Scene, Fault> {
+pub(crate) fn read_binary(file: &Path, bytes: Vec<u8>, folder: Folder, looks: Looks) -> Result<Scene, Mistake> {
     let (text, binary) = container::split(bytes)?;
     read(file, &text, binary, folder, looks)
 }
@@ -113,7 +114,7 @@ pub(crate) fn read(
     binary: Option<Bytes>,
     mut folder: Folder,
     looks: Looks,
-) -> Result<Scene, Fault> {
+) -> Result<Scene, Mistake> {
     let mut json = parse(text)?;
     check_version(&json)?;
     let is_face_only = vrm::lend_body(&mut json);
@@ -147,11 +148,11 @@ pub(crate) fn read(
     Ok(scene)
 }
 
-fn parse(bytes: &[u8]) -> Result<Value, Fault> {
+fn parse(bytes: &[u8]) -> Result<Value, Mistake> {
     check_text(bytes, "JSON")?;
     at_most(MAX_JSON_VALUES, count_values(bytes), "values", "JSON")?;
     // Some exporters pad a GLB's JSON with zeros instead of spaces.
-    Ok(parse_with_repeats(text::decode(bytes)?.trim_end_matches('\0'))?)
+    parse_with_repeats(text::decode(bytes)?.trim_end_matches('\0'))
 }
 
 /// Every value but the outermost follows one of these bytes.
@@ -159,29 +160,29 @@ fn count_values(json: &[u8]) -> usize {
     count_bytes(json, |byte| matches!(byte, b',' | b'[' | b'{'))
 }
 
-fn check_version(json: &Value) -> Result<(), Fault> {
+fn check_version(json: &Value) -> Result<(), Mistake> {
     let version = &json["asset"]["version"];
     let cause = match version.as_str() {
         Some(version) if version.split('.').next() == Some("2") => return Ok(()),
         Some(version) => format!("this is glTF {}, and only 2.0 is read; export it again", quoted(version)),
         None => "it is missing, so this is not a glTF file".to_owned(),
     };
-    Err(Fault::new("asset.version", cause))
+    Err(Mistake::at("asset.version", cause))
 }
 
-fn check_extensions(document: &Root) -> Result<(), Fault> {
+fn check_extensions(document: &Root) -> Result<(), Mistake> {
     let accepted = |name: &&String| ACCEPTED_EXTENSIONS.iter().any(|start| name.starts_with(start));
     document.extensions_required.iter().find(|name| !accepted(name)).map_or(Ok(()), |name| {
         let cause = format!("the extension {} is not supported; export the model without it", quoted(name));
-        Err(Fault::new("extensionsRequired", cause))
+        Err(Mistake::at("extensionsRequired", cause))
     })
 }
 
 impl GltfReader<'_> {
-    fn warn(&self, fault: Fault, outcome: &str) {
+    fn warn(&self, fault: Mistake, outcome: &str) {
         let mut warnings = self.warnings.borrow_mut();
         let warning = match warnings.len() {
-            ..MAX_WARNINGS => fault.survived(outcome),
+            ..MAX_WARNINGS => format!("{fault}; {outcome}"),
             _ => "there are more such warnings, which are not listed".to_owned(),
         };
         if !warnings.contains(&warning) {
@@ -191,6 +192,6 @@ impl GltfReader<'_> {
 }
 
 /// Follows the index found at `place` into the document's list called `name`.
-fn lookup<'a, T>(list: &'a [T], name: &str, index: usize, place: impl ToString) -> Result<&'a T, Fault> {
-    list.get(index).ok_or_else(|| Fault::new(place, format!("it points to {name}[{index}], which does not exist")))
+fn lookup<'a, T>(list: &'a [T], name: &str, index: usize, place: impl ToString) -> Result<&'a T, Mistake> {
+    list.get(index).ok_or_else(|| Mistake::at(place, format!("it points to {name}[{index}], which does not exist")))
 }

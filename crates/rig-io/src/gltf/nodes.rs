@@ -3,38 +3,37 @@
 use glam::{DMat3, DMat4, DQuat, DVec3, Mat4};
 use gltf::json::accessor::Type;
 use gltf::json::{Index, Node};
+use humanoid::{Skin, unit};
+use marionette_plain_words::Mistake;
 use spring_rig::{Bone, Skeleton, SkeletonError, Transform};
 
 use super::{GltfReader, lookup};
-use crate::clip::unit;
-use crate::error::Fault;
+use crate::Scene;
 use crate::limits::{MAX_DEPTH, MAX_NODES, at_most};
-use crate::{Scene, Skin};
 
 /// The cosine between two axes of a matrix above which it is sheared, and not just rounded.
 const SHEAR: f64 = 1e-3;
 
 impl GltfReader<'_> {
-    pub fn skeleton(&self) -> Result<Skeleton, Fault> {
+    pub fn skeleton(&self) -> Result<Skeleton, Mistake> {
         let nodes = &self.document.nodes;
         at_most(MAX_NODES, nodes.len(), "nodes", "nodes")?;
         let bone =
             |(node, parent): (&Node, _)| Bone { name: node.name.clone().unwrap_or_default(), parent, rest: rest(node) };
         let bones = nodes.iter().zip(parents(nodes)?).map(bone).collect();
         let skeleton = Skeleton::new(bones).map_err(|error| match error {
-            SkeletonError::Cycle { bone } => Fault::new(format!("nodes[{bone}]"), "it is its own ancestor"),
-            SkeletonError::BadRest { bone } => Fault::new(format!("nodes[{bone}]"), "its transform is too large"),
-            other => Fault::new("nodes", other),
+            SkeletonError::Cycle { bone } => Mistake::at(format!("nodes[{bone}]"), "it is its own ancestor"),
+            SkeletonError::BadRest { bone } => Mistake::at(format!("nodes[{bone}]"), "its transform is too large"),
+            other => Mistake::at("nodes", other),
         })?;
         if let Some(node) = (0..nodes.len()).find(|&node| skeleton.ancestors(node).nth(MAX_DEPTH - 1).is_some()) {
-            return Err(Fault::new(
+            return Err(Mistake::at(
                 format!("nodes[{node}]"),
                 format!("it is nested deeper than the limit of {MAX_DEPTH}"),
             ));
         }
-        let matrices = skeleton.scene_matrices(&skeleton.rest_pose());
-        match matrices.iter().position(|matrix| !Mat4::from_cols_array_2d(matrix).is_finite()) {
-            Some(node) => Err(Fault::new(format!("nodes[{node}]"), "with its parents', its transform is too large")),
+        match skeleton.matrices(&skeleton.rest_pose()).iter().position(|matrix| !matrix.is_finite()) {
+            Some(node) => Err(Mistake::at(format!("nodes[{node}]"), "with its parents', its transform is too large")),
             None => Ok(skeleton),
         }
     }
@@ -44,28 +43,26 @@ impl GltfReader<'_> {
     /// It stops at a joint, whose rotation and scale could not be animated if it had any.
     pub fn shears(&self, scene: &Scene) -> Vec<Option<Mat4>> {
         let (nodes, bones) = (&self.document.nodes, scene.skeleton.bones());
-        let (mut shears, mut is_joint) = (vec![None; nodes.len()], vec![false; nodes.len()]);
-        scene.skins.iter().flat_map(|skin| &skin.joints).for_each(|&joint| is_joint[joint] = true);
+        let (mut shears, is_joint) = (vec![None; nodes.len()], scene.skin_joints());
         for &node in scene.skeleton.order() {
             let sheared = matrix(&nodes[node]).filter(|&matrix| decompose(matrix).1).map(|matrix| matrix.as_mat4());
             let above: Option<Mat4> = bones[node].parent.and_then(|parent| shears[parent]);
             if sheared.is_none() && above.is_none() {
                 continue;
             }
-            let Transform { translation, rotation, scale } = bones[node].rest;
-            let plain = Mat4::from_scale_rotation_translation(scale.into(), unit(&rotation), translation.into());
+            let plain = bones[node].rest.matrix();
             let shear = plain.inverse() * above.unwrap_or_default() * sheared.unwrap_or(plain);
             shears[node] = Some(shear).filter(|shear| shear.is_finite() && !is_joint[node]);
             if is_joint[node] {
                 let cause = "it is a joint, and its matrix or one above it is sheared, which glTF forbids";
-                self.warn(Fault::new(format!("nodes[{node}]"), cause), "the shear is left out");
+                self.warn(Mistake::at(format!("nodes[{node}]"), cause), "the shear is left out");
             }
         }
         shears
     }
 
     /// For each node, whether it is in the default scene. A file that lists no nodes there shows all.
-    pub fn shown_nodes(&self, skeleton: &Skeleton) -> Result<Vec<bool>, Fault> {
+    pub fn shown_nodes(&self, skeleton: &Skeleton) -> Result<Vec<bool>, Mistake> {
         let (nodes, scene) = (&self.document.nodes, self.document.scene.map_or(0, |scene| scene.value()));
         let listed = self.document.scenes.get(scene).map_or(&[][..], |scene| &scene.nodes);
         let mut shown = vec![listed.is_empty(); nodes.len()];
@@ -79,11 +76,11 @@ impl GltfReader<'_> {
         Ok(shown)
     }
 
-    pub fn skins(&self) -> Result<Vec<Skin>, Fault> {
+    pub fn skins(&self) -> Result<Vec<Skin>, Mistake> {
         (0..self.document.skins.len()).map(|index| self.skin(index)).collect()
     }
 
-    fn skin(&self, index: usize) -> Result<Skin, Fault> {
+    fn skin(&self, index: usize) -> Result<Skin, Mistake> {
         let skin = &self.document.skins[index];
         let joints: Vec<usize> = skin.joints.iter().map(Index::value).collect();
         for &joint in &joints {
@@ -95,7 +92,7 @@ impl GltfReader<'_> {
         let place = format!("skins[{index}].inverseBindMatrices");
         let accessor = self.accessor(accessor.value(), &[Type::Mat4], &place)?;
         if accessor.count < joints.len() {
-            return Err(Fault::new(place, format!("there are {} for {} joints", accessor.count, joints.len())));
+            return Err(Mistake::at(place, format!("there are {} for {} joints", accessor.count, joints.len())));
         }
         let rows = accessor.finite_rows::<16>(Some(&Vec::from_iter(0..joints.len() as u32)))?;
         Ok(Skin {
@@ -121,7 +118,7 @@ fn rest(node: &Node) -> Transform {
     }
 }
 
-fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>, Fault> {
+fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>, Mistake> {
     let mut parents = vec![None; nodes.len()];
     for (parent, node) in nodes.iter().enumerate() {
         for child in node.children.iter().flatten().map(Index::value) {
@@ -129,7 +126,7 @@ fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>, Fault> {
             if let Some(other) = parents[child].replace(parent).filter(|&other| other != parent) {
                 let cause =
                     format!("it is a child of both nodes[{other}] and nodes[{parent}], so the nodes are no tree");
-                return Err(Fault::new(format!("nodes[{child}]"), cause));
+                return Err(Mistake::at(format!("nodes[{child}]"), cause));
             }
         }
     }

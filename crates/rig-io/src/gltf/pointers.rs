@@ -2,15 +2,13 @@
 
 use std::collections::HashMap;
 
+use humanoid::{Parameter, ParameterKind, Property};
+use marionette_plain_words::Mistake;
 use marionette_plain_words::loose::number;
 use serde_json::Value;
 
 use super::GltfReader;
-use crate::Parameter;
-use crate::clip::Property;
-use crate::error::Fault;
 use crate::limits::{MAX_NODES, at_most};
-use crate::parameter::ParameterKind;
 
 pub(super) const EXTENSION: &str = "KHR_animation_pointer";
 const VISIBLE: &str = "extensions/KHR_node_visibility/visible";
@@ -54,7 +52,7 @@ impl GltfReader<'_> {
     }
 
     /// The visibility of each hidden node, then whatever else a channel points to that is no node's own property.
-    pub fn pointers(&self) -> Result<Pointers, Fault> {
+    pub fn pointers(&self) -> Result<Pointers, Mistake> {
         let mut pointers = Pointers::default();
         for node in 0..self.document.nodes.len() {
             if self.json["nodes"][node]["extensions"]["KHR_node_visibility"]["visible"] == false {

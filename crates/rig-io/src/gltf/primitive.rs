@@ -5,11 +5,12 @@ use gltf::json::Index;
 use gltf::json::accessor::Type;
 use gltf::json::mesh::{self, Mode, Semantic};
 use gltf::json::validation::Checked::{Invalid, Valid};
+use humanoid::{Influences, MorphTarget, Primitive};
+use marionette_plain_words::Mistake;
 
 use super::draco::Unpacked;
 use super::{GltfReader, accessor::Accessor, lookup};
-use crate::error::Fault;
-use crate::{Influences, Material, MorphTarget, Primitive};
+use crate::Material;
 
 /// Texture coordinate sets that are read. Unity and Blender stop at this many too.
 const UV_SETS: u32 = 8;
@@ -64,15 +65,15 @@ impl GltfReader<'_> {
     }
 
     /// `None` if there is no surface to draw.
-    pub fn outline<'a>(&self, spec: &'a mesh::Primitive, place: String) -> Result<Option<Outline<'a>>, Fault> {
+    pub fn outline<'a>(&self, spec: &'a mesh::Primitive, place: String) -> Result<Option<Outline<'a>>, Mistake> {
         let Some(positions) = attribute(spec, Semantic::Positions) else { return Ok(None) };
         let mode = match spec.mode {
             Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) => mode,
             Valid(_) => {
-                self.warn(Fault::new(place, "it is made of points or lines"), "it is not drawn");
+                self.warn(Mistake::at(place, "it is made of points or lines"), "it is not drawn");
                 return Ok(None);
             }
-            Invalid => return Err(Fault::new(place, "its mode is unknown, and must be from 0 to 6")),
+            Invalid => return Err(Mistake::at(place, "its mode is unknown, and must be from 0 to 6")),
         };
         let draco = self.unpack_draco(spec, &place)?;
         let (vertex_count, mut triangles) = match &draco {
@@ -87,20 +88,25 @@ impl GltfReader<'_> {
             }
         };
         if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= vertex_count) {
-            return Err(Fault::new(place, format!("index {index} is beyond its {vertex_count} vertices")));
+            return Err(Mistake::at(place, format!("index {index} is beyond its {vertex_count} vertices")));
         }
         self.budget.spend(vertex_count, size_of::<[f32; 4]>(), &place)?;
         let used = renumber(triangles.as_flattened_mut(), vertex_count);
         Ok((!used.is_empty()).then_some(Outline { place, spec, draco, vertex_count, used, triangles }))
     }
 
-    pub fn primitive(&self, outline: Outline, target_count: usize, materials: &[Material]) -> Result<Primitive, Fault> {
+    pub fn primitive(
+        &self,
+        outline: Outline,
+        target_count: usize,
+        materials: &[Material],
+    ) -> Result<Primitive, Mistake> {
         let plain = materials.len() - 1;
         let material = outline.spec.material.map_or(plain, |material| material.value().min(plain));
         let positions = self.attribute::<3>(&outline, Semantic::Positions, &[Type::Vec3])?;
         if let Some(vertex) = positions.iter().position(|&position| !Vec3::from(position).is_finite()) {
             let cause = format!("the position of vertex {} is not a finite number", outline.used[vertex]);
-            return Err(Fault::new(&outline.place, cause));
+            return Err(Mistake::at(&outline.place, cause));
         }
         let normals = self.attribute::<3>(&outline, Semantic::Normals, &[Type::Vec3])?;
         let uvs = |set| self.attribute(&outline, set, &[Type::Vec2]).map(mended);
@@ -124,22 +130,28 @@ impl GltfReader<'_> {
         outline: &Outline,
         semantic: Semantic,
         types: &[Type],
-    ) -> Result<Vec<[f32; N]>, Fault> {
+    ) -> Result<Vec<[f32; N]>, Mistake> {
         let name = semantic.to_string();
         let Some(index) = attribute(outline.spec, semantic) else { return Ok(Vec::new()) };
         let place = format!("{}.attributes.{name}", outline.place);
         let spec = lookup(&self.document.accessors, "accessors", index, &place)?;
         match outline.draco.as_ref().map(|draco| draco.rows(&name, spec, &outline.used)) {
             Some(Some(rows)) => Ok(rows),
-            Some(None) if spec.buffer_view.is_none() => Err(Fault::new(place, "it is missing from the Draco data")),
+            Some(None) if spec.buffer_view.is_none() => Err(Mistake::at(place, "it is missing from the Draco data")),
             _ => Ok(self.per_vertex(outline, index, types, &place)?.rows(Some(&outline.used))),
         }
     }
 
-    fn per_vertex(&self, outline: &Outline, index: usize, types: &[Type], place: &str) -> Result<Accessor<'_>, Fault> {
+    fn per_vertex(
+        &self,
+        outline: &Outline,
+        index: usize,
+        types: &[Type],
+        place: &str,
+    ) -> Result<Accessor<'_>, Mistake> {
         let accessor = self.accessor(index, types, place)?;
         if accessor.count < outline.vertex_count {
-            return Err(Fault::new(
+            return Err(Mistake::at(
                 place,
                 format!("it has {} values for {} vertices", accessor.count, outline.vertex_count),
             ));
@@ -147,7 +159,7 @@ impl GltfReader<'_> {
         Ok(accessor)
     }
 
-    fn colors(&self, outline: &Outline) -> Result<Vec<[f32; 4]>, Fault> {
+    fn colors(&self, outline: &Outline) -> Result<Vec<[f32; 4]>, Mistake> {
         let mut colors = mended(self.attribute(outline, Semantic::Colors(0), &[Type::Vec4, Type::Vec3])?);
         if attribute(outline.spec, Semantic::Colors(0))
             .is_some_and(|index| self.document.accessors[index].type_ == Valid(Type::Vec3))
@@ -157,11 +169,11 @@ impl GltfReader<'_> {
         Ok(colors)
     }
 
-    fn influences(&self, outline: &Outline) -> Result<Vec<Influences>, Fault> {
+    fn influences(&self, outline: &Outline) -> Result<Vec<Influences>, Mistake> {
         let read = |set| self.attribute::<4>(outline, set, &[Type::Vec4]);
         let sets = outline.sets(Semantic::Joints, JOINT_SETS).zip(outline.sets(Semantic::Weights, JOINT_SETS));
         let sets = sets.map(|(joints, weights)| Ok((read(joints)?, mended(read(weights)?))));
-        let sets = sets.collect::<Result<Vec<_>, Fault>>()?;
+        let sets = sets.collect::<Result<Vec<_>, Mistake>>()?;
         let mut pairs = Vec::new();
         let vertex = |vertex: usize| {
             pairs.clear();
@@ -171,7 +183,7 @@ impl GltfReader<'_> {
         Ok((0..if sets.is_empty() { 0 } else { outline.used.len() }).map(vertex).collect())
     }
 
-    fn target(&self, outline: &Outline, target: usize) -> Result<MorphTarget, Fault> {
+    fn target(&self, outline: &Outline, target: usize) -> Result<MorphTarget, Mistake> {
         let Some(spec) = outline.spec.targets.as_ref().and_then(|all| all.get(target)) else {
             return Ok(MorphTarget::default());
         };

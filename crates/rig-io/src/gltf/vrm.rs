@@ -1,13 +1,14 @@
 //! What VRM adds to glTF: its version, and its own map of the humanoid.
 
-use humanoid::Vrm;
+use humanoid::{HumanBone, Vrm};
+use marionette_plain_words::Mistake;
 use marionette_plain_words::loose::index;
 use serde_json::{Value, json};
 
 use super::builder::push;
 use super::{GltfReader, vrma};
-use crate::error::{Fault, quoted};
-use crate::{Format, HumanBone};
+use crate::Format;
+use crate::error::quoted;
 
 pub(super) fn format(json: &Value) -> Format {
     match (json["extensions"]["VRMC_vrm"].is_object(), json["extensions"]["VRM"].is_object()) {
@@ -56,7 +57,7 @@ impl GltfReader<'_> {
         let (mut vrm, count) = (Vrm::from_json(&self.json["extensions"]), self.document.nodes.len());
         for (bone, node) in vrm.bones.iter().filter(|(_, node)| *node >= count) {
             let cause = format!("{} is nodes[{node}], which does not exist", quoted(bone.name()));
-            self.warn(Fault::new("humanoid.humanBones", cause), "it is left out");
+            self.warn(Mistake::at("humanoid.humanBones", cause), "it is left out");
         }
         vrm.renumber(|node| (node < count).then_some(node));
         vrm

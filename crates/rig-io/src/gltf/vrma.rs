@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use humanoid::{Humanoid, Turns};
+use humanoid::{Clip, HumanBone, HumanPose, Humanoid, Property, Track, Turns};
+use marionette_plain_words::Mistake;
 use serde_json::{Map, Value, json};
 use spring_rig::{ADULT_HEIGHT, Bone, Skeleton, Transform};
 
 use super::GlbBuilder;
 use super::size::{check_clip, check_frames, check_keys, key_bytes};
-use crate::clip::{Property, Track};
-use crate::error::Fault;
-use crate::{Character, Clip, ExportFormat, HumanBone, HumanPose};
+use crate::{Character, ExportFormat};
 
 const BONES: usize = HumanBone::ALL.len();
 
@@ -22,7 +21,7 @@ const HEIGHTS: std::ops::Range<f32> = 0.3..3.0;
 /// rad. A VRM whose limbs rest within this of straight keeps its own T-pose, which is the one that its apps go by.
 const NEARLY_STRAIGHT: f32 = 0.26;
 
-pub(crate) fn write(character: &Character, clip: &Clip) -> Result<Vec<u8>, Fault> {
+pub(crate) fn write(character: &Character, clip: &Clip) -> Result<Vec<u8>, Mistake> {
     check_clip(clip, character.scene().skeleton.bones().len(), character.scene().parameters.len())?;
     let (times, mut rest) = (clip.key_times(), character.scene().skeleton.rest_pose());
     check_frames(character.scene(), ExportFormat::Vrma, times.len(), None)?;
@@ -37,7 +36,7 @@ pub(crate) fn write(character: &Character, clip: &Clip) -> Result<Vec<u8>, Fault
     file.add_gaze(character, clip);
     file.add_expressions(character, clip);
 
-    let skeleton = Skeleton::new(file.bones).map_err(|cause| Fault::new("the T-pose", cause))?;
+    let skeleton = Skeleton::new(file.bones).map_err(|cause| Mistake::at("the T-pose", cause))?;
     let clip = Clip::new(clip.name().to_owned(), file.tracks);
     check_clip(&clip, skeleton.bones().len(), 0)?;
     check_keys(None, false, key_bytes(&clip))?;

@@ -2,21 +2,22 @@
 //!
 //! The file's JSON is edited, not rebuilt, so that extensions and extras survive whether or not they are understood.
 
+use humanoid::{Clip, ParameterKind};
+use marionette_plain_words::Mistake;
 use marionette_plain_words::loose::index;
 use serde_json::{Map, Value, json};
 
 use super::schema::MESHOPT;
 use super::size::{check_clip, check_keys, key_bytes};
 use super::{GlbBuilder, GltfFile};
-use crate::error::{Fault, listed};
-use crate::parameter::ParameterKind;
-use crate::{Clip, Error, ExportFormat, Image, Scene};
+use crate::error::listed;
+use crate::{Error, ExportFormat, Image, Scene};
 
 impl Scene {
     /// The file that was read, whole, as a GLB that stands alone, with `clip` as its last animation. Unlike an
     /// [`Export`](crate::Export), it needs no humanoid.
     pub fn to_glb(&self, clip: &Clip) -> Result<Vec<u8>, Error> {
-        write(self, clip, ExportFormat::Glb, &mut Vec::new()).map_err(|fault| fault.in_file(&self.file))
+        write(self, clip, ExportFormat::Glb, &mut Vec::new()).map_err(Error::of(&self.file))
     }
 }
 
@@ -25,7 +26,7 @@ pub(crate) fn write(
     clip: &Clip,
     format: ExportFormat,
     warnings: &mut Vec<String>,
-) -> Result<Vec<u8>, Fault> {
+) -> Result<Vec<u8>, Mistake> {
     // A file that is not glTF has its own clip written too, but only once.
     let beside: Vec<&Clip> = scene.clips.iter().filter(|own| scene.source.is_some() || *own != clip).collect();
     // Other programs look a clip up by name, and would find the older of two.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Mat4, Vec3};
 use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::buffer::Target::{self, ArrayBuffer, ElementArrayBuffer};
+use humanoid::Clip;
 use serde_json::{Value, json};
 use spring_rig::{Bone, Skeleton, Transform};
 
@@ -13,7 +14,6 @@ use super::description::Finish;
 use super::face::CarvedFace;
 use super::patch::Patch;
 use super::wood;
-use crate::Clip;
 use crate::gltf::{GlbBuilder, bytes_of, push};
 
 type Finishes = BTreeMap<String, Finish>;

@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::{Add, Mul, Sub};
 
 use glam::{EulerRot, Quat, Vec3};
-use humanoid::mirrored;
+use humanoid::{Clip, Property, Track, mirrored};
 
 use super::bones::{CarvedBones, MIRROR};
 use super::description::Cycle;
 use super::face::CarvedFace;
 use super::legs::CarvedLeg;
 use super::patch::{Patch, shares};
-use crate::Clip;
-use crate::clip::{Property, Track};
 
 /// Seconds from the moment that the eyes are shut, and how shut they are: a lid falls faster than it rises.
 const BLINK: [(f32, f32); 5] = [(-0.08, 0.0), (0.0, 1.0), (0.03, 1.0), (0.11, 0.3), (0.2, 0.0)];

@@ -1,9 +1,10 @@
 //! A `.anim` as its bytes have it. A clip that was read from one keeps it, for all that the clip does not say.
 
+use humanoid::Track;
+
 use super::avatar::{self, JOINTS};
 use super::packing::STEPS;
 use super::{AvatarPart, LONGEST, SecondLife};
-use crate::clip::Track;
 
 pub(super) const CONSTRAINT_BYTES: usize = 86;
 

@@ -11,11 +11,11 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use glam::Vec3;
+use humanoid::{Clip, EndSite, HumanBone, Track};
 use spring_rig::{Bone, Skeleton, Transform};
 
 use super::AvatarPart::{self, *};
-use crate::clip::Track;
-use crate::{Character, Clip, EndSite, Format, HumanBone, Scene};
+use crate::{Character, Format, Scene};
 
 /// Metres, as the uploader has it.
 pub(super) const INCH: f32 = 0.025_400_05;

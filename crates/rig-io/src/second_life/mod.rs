@@ -12,10 +12,10 @@ mod thinning;
 mod write_anim;
 mod write_upload;
 
-use crate::error::Fault;
 use crate::export::Frames;
 use crate::{Character, ExportFormat};
 pub(crate) use anim::Anim;
+use marionette_plain_words::Mistake;
 use motion::AvatarMotion;
 pub use options::{AvatarPart, SecondLife};
 pub(crate) use read_anim::read as read_anim;
@@ -39,7 +39,7 @@ pub(crate) fn write(
     options: &SecondLife,
     progress: &mut dyn FnMut(f32),
     warnings: &mut Vec<String>,
-) -> Result<Vec<u8>, Fault> {
+) -> Result<Vec<u8>, Mistake> {
     let (clip, is_anim) = (frames.clip, format == ExportFormat::SecondLifeAnim);
     let own = clip.origin::<Anim>();
     let options = &if *options == SecondLife::default() { SecondLife::of(clip) } else { options.clone() };
@@ -64,6 +64,6 @@ pub(crate) fn write(
     Ok(bytes)
 }
 
-fn refuse<T>(cause: impl ToString) -> Result<T, Fault> {
-    Err(Fault::new("Second Life would refuse it", cause))
+fn refuse<T>(cause: impl ToString) -> Result<T, Mistake> {
+    Err(Mistake::at("Second Life would refuse it", cause))
 }

@@ -1,7 +1,8 @@
 //! What a Second Life animation says beyond its motion.
 
+use humanoid::Clip;
+
 use super::Anim;
-use crate::Clip;
 
 /// How Second Life plays an animation. An upload BVH holds only `parts`; its upload dialog asks for the rest.
 ///

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use glam::{EulerRot, Quat, Vec3};
+use humanoid::{Property, Track};
+use marionette_plain_words::Mistake;
 
 use super::anim::{Anim, AnimJoint, PackedKey};
 use super::avatar::{self, JOINTS, PELVIS, from_avatar_space};
 use super::packing::{Packed, STEPS};
 use crate::Scene;
-use crate::clip::{Property, Track};
-use crate::error::{Fault, listed};
+use crate::error::listed;
 
 /// Seconds. Second Life stops at 60, but other grids take more.
 const LONGEST: f32 = 3600.0;
@@ -18,7 +19,7 @@ const MOST_JOINTS: u32 = 216;
 /// With more, Second Life ignores them all.
 const MOST_CONSTRAINTS: i32 = 10;
 
-pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Fault> {
+pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Scene, Mistake> {
     let mut anim = AnimReader { bytes, at: 0, field_at: 0 }.anim()?;
     let (mut tracks, mut others) = (Vec::<Track>::new(), Vec::new());
     for AnimJoint { name, rotations, positions, .. } in &anim.joints {
@@ -97,7 +98,7 @@ struct AnimReader<'a> {
 }
 
 impl AnimReader<'_> {
-    fn anim(&mut self) -> Result<Anim, Fault> {
+    fn anim(&mut self) -> Result<Anim, Mistake> {
         let is_old = match self.take("the version")? {
             [1, 0, 0, 0] => false,
             [0, 0, 1, 0] => true,
@@ -146,7 +147,7 @@ impl AnimReader<'_> {
         kind: &str,
         old_duration: Option<f32>,
         old: fn(Vec3) -> T,
-    ) -> Result<Vec<PackedKey>, Fault> {
+    ) -> Result<Vec<PackedKey>, Mistake> {
         let count = i32::from_le_bytes(self.take(&format!("the number of {kind} keys"))?);
         let room = (self.bytes.len() - self.at) / if old_duration.is_some() { 16 } else { 8 };
         if count < 0 || count as usize > room {
@@ -167,19 +168,19 @@ impl AnimReader<'_> {
         (0..count).map(key).collect()
     }
 
-    fn take<const N: usize>(&mut self, what: &str) -> Result<[u8; N], Fault> {
+    fn take<const N: usize>(&mut self, what: &str) -> Result<[u8; N], Mistake> {
         self.field_at = self.at;
         let field = self.bytes[self.at..].first_chunk().ok_or_else(|| self.cut_short(what))?;
         self.at += N;
         Ok(*field)
     }
 
-    fn float(&mut self, what: &str) -> Result<f32, Fault> {
+    fn float(&mut self, what: &str) -> Result<f32, Mistake> {
         let number = f32::from_le_bytes(self.take(what)?);
         if number.is_finite() { Ok(number) } else { Err(self.fault(format!("{what} is not a finite number"))) }
     }
 
-    fn text(&mut self, what: &str) -> Result<String, Fault> {
+    fn text(&mut self, what: &str) -> Result<String, Mistake> {
         self.field_at = self.at;
         let rest = &self.bytes[self.at..];
         let length = rest.iter().position(|&byte| byte == 0).ok_or_else(|| self.cut_short(what))?;
@@ -188,11 +189,11 @@ impl AnimReader<'_> {
         Ok(text.map_err(|cause| self.fault(format!("in {what}, {cause}")))?.into_owned())
     }
 
-    fn cut_short(&self, what: &str) -> Fault {
+    fn cut_short(&self, what: &str) -> Mistake {
         self.fault(format!("the file ends within {what}: it is cut short"))
     }
 
-    fn fault(&self, cause: impl ToString) -> Fault {
-        Fault::new(format!("byte {}", self.field_at), cause)
+    fn fault(&self, cause: impl ToString) -> Mistake {
+        Mistake::at(format!("byte {}", self.field_at), cause)
     }
 }

@@ -5,12 +5,12 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use humanoid::{Clip, Property, Track, unit};
 
 use super::avatar::{self, INCH, JOINTS, PELVIS};
 use super::motion::degrees_between;
 use super::read_anim::left_out;
-use crate::clip::{Property, Track, unit};
-use crate::{Clip, Scene};
+use crate::Scene;
 
 /// How far a joint's X and Y axes must move in sum, or the joint itself in inches, for the uploader to keep it.
 const MOVED: f32 = 0.001;

@@ -1,16 +1,16 @@
 //! What Second Life would refuse, and what it would drop or change without a word.
 
-use glam::Quat;
+use humanoid::{Clip, Property, unit};
+use marionette_plain_words::Mistake;
 use spring_rig::{Joint, RigDef};
 
 use super::avatar::JOINTS;
 use super::motion::{AvatarMotion, degrees_between};
 use super::packing::FURTHEST;
 use super::{Anim, LONGEST, SecondLife, refuse};
-use crate::clip::{Property, unit};
-use crate::error::{Fault, listed};
+use crate::error::listed;
 use crate::export::Frames;
-use crate::{Character, Clip, ExportFormat};
+use crate::{Character, ExportFormat};
 
 /// Degrees. A smaller turn is not missed.
 const NOTICEABLE_TURN: f32 = 3.0;
@@ -19,7 +19,7 @@ const NOTICEABLE_SHIFT: f32 = 0.03;
 /// The highest that the upload dialog for BVH offers.
 const HIGHEST_UPLOAD_PRIORITY: u8 = 4;
 
-pub(crate) fn check_duration(seconds: f64) -> Result<(), Fault> {
+pub(crate) fn check_duration(seconds: f64) -> Result<(), Mistake> {
     if seconds as f32 <= LONGEST {
         Ok(())
     } else {
@@ -28,7 +28,7 @@ pub(crate) fn check_duration(seconds: f64) -> Result<(), Fault> {
 }
 
 /// Refuses what can be told before any frame is sampled.
-pub(super) fn check(frames: &Frames, options: &SecondLife) -> Result<(), Fault> {
+pub(super) fn check(frames: &Frames, options: &SecondLife) -> Result<(), Mistake> {
     let duration = (frames.count() - 1).max(1) as f64 / frames.fps;
     let times = [options.ease_in, options.ease_out, options.loop_in, options.loop_out.unwrap_or(0.0)];
     let loop_out = options.loop_out.unwrap_or(f32::INFINITY).min(duration as f32);
@@ -79,21 +79,19 @@ fn far_hips(motion: &AvatarMotion) -> Option<String> {
 fn other_bones(character: &Character, clip: &Clip) -> Option<String> {
     let (scene, RigDef { map, standing, .. }) = (character.scene(), character.rig().definition());
     let bones = scene.skeleton.bones();
-    let lineage = |node: Option<usize>| node.into_iter().flat_map(|node| scene.skeleton.ancestors(node)).chain(node);
-    let mut is_lost = vec![scene.skins.is_empty(); bones.len()];
-    scene.skins.iter().flat_map(|skin| &skin.joints).for_each(|&node| is_lost[node] = true);
-    Joint::ALL.into_iter().flat_map(|joint| lineage(map[joint])).for_each(|node| is_lost[node] = false);
+    let mut is_lost: Vec<bool> = scene.skin_joints().into_iter().map(|it| it || scene.skins.is_empty()).collect();
+    map.mapped().flat_map(|(_, node)| scene.skeleton.lineage(node)).for_each(|node| is_lost[node] = false);
     // A `.anim`'s own toes are written again.
     let toes = (0..JOINTS.len()).filter(|&joint| clip.origin::<Anim>().is_some_and(|own| own.joint(joint).is_some()));
     toes.filter_map(|joint| character.bone(JOINTS[joint].bone?)).for_each(|node| is_lost[node] = false);
     let wrists = [map[Joint::LeftWrist], map[Joint::RightWrist]];
     let lost = clip.tracks().iter().filter(|track| {
-        let rest = || Quat::from_array(standing[track.node].rotation).normalize();
+        let rest = || standing[track.node].quat();
         let (per_key, width) = (track.interpolation.values_per_key(), 4);
         let mut keys = track.values.chunks_exact(width).skip(per_key / 2).step_by(per_key);
         track.property == Property::Rotation
             && is_lost.get(track.node) == Some(&true)
-            && !lineage(Some(track.node)).any(|node| wrists.contains(&Some(node)))
+            && !scene.skeleton.lineage(track.node).any(|node| wrists.contains(&Some(node)))
             && keys.any(|key| degrees_between(unit(key), rest()) > NOTICEABLE_TURN)
     });
     let names: Vec<&str> = lost.map(|track| bones[track.node].name.as_str()).collect();

@@ -7,7 +7,7 @@ use marionette_plain_words::{clipped, unknown};
 
 use super::{Order, minmax};
 use crate::Repertoire;
-use crate::playing::AMOUNTS;
+use crate::playing::{AMOUNTS, StringPull};
 use crate::repertoire::LONGEST_TIME;
 
 /// Characters in which a tag must close. It also keeps a text full of `<` quick to read.
@@ -79,7 +79,7 @@ fn short(name: &str, arguments: &str, repertoire: &Repertoire) -> Result<Order, 
     let (name, amount) = (name.to_owned(), amount.unwrap_or(1.0));
     Ok(match is_string {
         true if amount == 0.0 => Order::Release(name),
-        true => Order::pull(name, amount, seconds),
+        true => Order::Pull(name, StringPull::named(amount, seconds)),
         false => Order::Mind(name, amount),
     })
 }

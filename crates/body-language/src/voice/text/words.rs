@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::Order;
 use super::letters::is_letter;
+use crate::playing::StringPull;
 
 #[derive(Deserialize)]
 struct Table {
@@ -30,7 +31,7 @@ fn spellings() -> impl Iterator<Item = (&'static str, &'static Entry)> {
 }
 
 fn pull(entry: &Entry) -> Order {
-    Order::pull(entry.string.clone(), 1.0, entry.seconds)
+    Order::Pull(entry.string.clone(), StringPull::named(1.0, entry.seconds))
 }
 
 /// What a whole word, in lower case, pulls.
