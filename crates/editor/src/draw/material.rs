@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use anyhow::{Context as _, Result};
-use rig_io::{Alpha, Image, Material, Primitive, Texture, Wrap};
+use humanoid::Primitive;
+use rig_io::{Alpha, Image, Material, Texture, Wrap};
 use three_d::{Context, Interpolation, Mipmap, Program, Texture2D, Wrapping};
 
 use super::palette;
@@ -12,35 +13,16 @@ use super::palette;
 /// Pixels. Larger textures are scaled down: every card takes this size, and no view of a character shows more.
 const MAX_TEXTURE_SIDE: u32 = 4096;
 
-/// The names that one kind of texture has in the shaders.
-pub struct Slot {
-    pub define: &'static str,
-    pub sampler: &'static str,
-    pub attribute: &'static str,
-    pub transform: &'static str,
-    /// A material's texture of this kind, if it is drawn.
-    pub of: fn(&Material) -> Option<Texture>,
-}
-
-macro_rules! slot {
-    ($define:literal, $name:literal, $of:expr) => {
-        Slot {
-            define: $define,
-            sampler: concat!($name, "_map"),
-            attribute: concat!($name, "_uv"),
-            transform: concat!($name, "_transform"),
-            of: $of,
-        }
-    };
-}
-
-pub static SLOTS: [Slot; 5] = [
-    slot!("BASE_MAP", "base", |it| it.base_color_texture),
-    slot!("METAL_MAP", "metal", |it| it.metallic_roughness_texture.filter(|_| is_physical(it))),
-    slot!("NORMAL_MAP", "normal", |it| it.normal_texture.filter(|_| !it.unlit)),
-    slot!("GLOW_MAP", "glow", |it| it.emissive_texture.filter(|_| !it.unlit)),
-    slot!("GLASS_MAP", "glass", |it| it.transmission_texture.filter(|_| is_physical(it))),
+/// Each kind of texture: its name in the shaders, and a material's texture of that kind if it is drawn.
+pub const SLOTS: [(&str, Slot); 5] = [
+    ("base", |it| it.base_color_texture),
+    ("metal", |it| it.metallic_roughness_texture.filter(|_| is_physical(it))),
+    ("normal", |it| it.normal_texture.filter(|_| !it.unlit)),
+    ("glow", |it| it.emissive_texture.filter(|_| !it.unlit)),
+    ("glass", |it| it.transmission_texture.filter(|_| is_physical(it))),
 ];
+
+pub type Slot = fn(&Material) -> Option<Texture>;
 
 /// Whether metal, roughness and transmission mean anything in it.
 pub fn is_physical(material: &Material) -> bool {
@@ -89,7 +71,7 @@ impl<'a> MaterialCache<'a> {
     pub fn programs(
         &mut self,
         material: &Material,
-        slots: &[&Slot],
+        samplers: &[&str],
         tinted: bool,
         is_glass: bool,
         influences: usize,
@@ -104,7 +86,7 @@ impl<'a> MaterialCache<'a> {
         ];
         let set = flags.into_iter().filter_map(|(name, on)| on.then_some(name));
         let mut defines = format!("#define INFLUENCES {influences}\n#define PALETTE_WIDTH {}\n", palette::WIDTH);
-        defines.extend(set.chain(slots.iter().map(|slot| slot.define)).map(|name| format!("#define {name}\n")));
+        defines.extend(set.chain(samplers.iter().copied()).map(|name| format!("#define {}\n", name.to_uppercase())));
         if let Some(programs) = self.programs.get(&defines) {
             return Ok(programs.clone());
         }

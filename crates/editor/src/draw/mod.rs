@@ -50,7 +50,7 @@ fn bounds(points: impl IntoIterator<Item = Vec3>) -> Option<[Vec3; 2]> {
 }
 
 fn node_matrices(skeleton: &spring_rig::Skeleton, pose: &[Transform], from_scene: Mat4) -> Vec<Mat4> {
-    skeleton.scene_matrices(pose).iter().map(|node| from_scene * Mat4::from_cols_array_2d(node)).collect()
+    skeleton.matrices(pose).into_iter().map(|node| from_scene * node).collect()
 }
 
 fn uniform_matrix(matrix: Mat4) -> three_d::Mat4 {

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{Mat4, Vec3};
-use rig_io::{MorphTarget, Parameter, Primitive, Scene};
-use spring_rig::{Skeleton, Transform};
+use humanoid::{MorphTarget, Parameter};
+use rig_io::Scene;
+use spring_rig::Transform;
 use three_d::Context;
 
 use super::material::MaterialCache;
@@ -18,21 +20,18 @@ use super::stick_figure::StickFigure;
 use super::{Ground, Placed, Solid, bounds, node_matrices};
 
 pub struct GpuModel {
-    skeleton: Skeleton,
+    scene: Arc<Scene>,
     stage_from_scene: Mat4,
     submeshes: Vec<Submesh>,
-    skins: Vec<(Skin, Palette)>,
-    /// The scene's, each with the values that it has now.
-    parameters: Vec<(Parameter, Vec<f32>)>,
+    skins: Vec<Palette>,
+    /// The values that the scene's parameters have now.
+    values: Vec<Vec<f32>>,
     /// Stands in for the meshes if there are none.
     figure: Option<StickFigure>,
     pose: Vec<Transform>,
     /// In stage space.
     nodes: Vec<Mat4>,
 }
-
-/// For each joint, its node and the way from the mesh's space to its own.
-type Skin = Vec<(usize, Mat4)>;
 
 /// One primitive of one instance.
 struct Submesh {
@@ -49,7 +48,8 @@ struct Submesh {
 
 /// Targets are blended here and not in the shader: a face has dozens, and their weights seldom change.
 struct Morph {
-    primitive: Rc<Primitive>,
+    /// Its mesh, and its place in that.
+    primitive: [usize; 2],
     weights: Vec<f32>,
     vertices: Vertices,
 }
@@ -62,12 +62,12 @@ impl GpuModel {
         let submeshes = submeshes(&mut cache, scene)?;
         warnings.append(&mut cache.warnings);
         Ok(GpuModel {
-            skeleton: scene.skeleton.clone(),
+            scene: placed.scene.clone(),
             stage_from_scene,
             figure: submeshes.is_empty().then(|| StickFigure::new(scene, placed.rig.as_ref(), stage_from_scene)),
             submeshes,
-            skins: scene.skins.iter().map(|skin| (joints(skin), Palette::new(context, skin.joints.len()))).collect(),
-            parameters: scene.parameters.iter().map(|parameter| (parameter.clone(), Vec::new())).collect(),
+            skins: scene.skins.iter().map(|skin| Palette::new(context, skin)).collect(),
+            values: Vec::new(),
             pose: Vec::new(),
             nodes: Vec::new(),
         })
@@ -78,7 +78,7 @@ impl GpuModel {
         let mut has_morphed = self.set_parameters(&pose.weights);
         for submesh in &mut self.submeshes {
             if let (Some(morph), Some(weights)) = (&mut submesh.morph, pose.weights.get(submesh.node)) {
-                has_morphed |= morph.set(weights);
+                has_morphed |= morph.set(&self.scene, weights);
             }
         }
         let stage_from_scene = ground.stage_from_scene() * *place;
@@ -92,25 +92,23 @@ impl GpuModel {
 
     /// Returns those that it had.
     fn set_bones(&mut self, pose: Vec<Transform>) -> Vec<Transform> {
-        self.nodes = node_matrices(&self.skeleton, &pose, self.stage_from_scene);
-        for (skin, palette) in &mut self.skins {
-            palette.set(joint_matrices(skin, &self.nodes));
-        }
+        self.nodes = node_matrices(&self.scene.skeleton, &pose, self.stage_from_scene);
+        self.skins.iter_mut().for_each(|palette| palette.set(&self.nodes));
         std::mem::replace(&mut self.pose, pose)
     }
 
     /// Hides and shows submeshes and changes their materials. Returns whether anything changed.
     fn set_parameters(&mut self, weights: &[Vec<f32>]) -> bool {
-        let given = weights.get(self.skeleton.bones().len()..).unwrap_or_default();
-        if self.parameters.iter().zip(given).all(|((_, values), given)| values == given) {
+        let given = weights.get(self.scene.skeleton.bones().len()..).unwrap_or_default();
+        if self.values == given {
             return false;
         }
-        self.parameters.iter_mut().zip(given).for_each(|((_, values), given)| values.clone_from(given));
+        self.values = given.to_vec();
         for submesh in &mut self.submeshes {
             submesh.is_shown =
                 submesh.switches.iter().filter_map(|&list| weights.get(list)).all(|values| Parameter::is_on(values));
-            for (parameter, values) in submesh.parameters.iter().map(|&index| &self.parameters[index]) {
-                submesh.mesh.material.borrow_mut().animate(parameter, values);
+            for (index, values) in submesh.parameters.iter().filter_map(|&index| Some((index, given.get(index)?))) {
+                submesh.mesh.material.borrow_mut().animate(&self.scene.parameters[index], values);
             }
         }
         true
@@ -136,13 +134,13 @@ impl GpuModel {
     pub fn outline_in(&self, ground: Ground, placed: &Placed) -> Vec<Vec3> {
         let stage_from_scene = ground.stage_from_scene();
         let points =
-            self.outline_of(&node_matrices(&self.skeleton, &placed.pose.bones, stage_from_scene * placed.place));
+            self.outline_of(&node_matrices(&self.scene.skeleton, &placed.pose.bones, stage_from_scene * placed.place));
         let scene_from_stage = stage_from_scene.inverse();
         points.into_iter().map(|point| scene_from_stage.transform_point3(point)).collect()
     }
 
     fn outline_of(&self, nodes: &[Mat4]) -> Vec<Vec3> {
-        let skins: Vec<Vec<Mat4>> = self.skins.iter().map(|(skin, _)| joint_matrices(skin, nodes)).collect();
+        let skins: Vec<Vec<Mat4>> = self.skins.iter().map(|palette| palette.matrices_in(nodes)).collect();
         let matrices =
             |submesh: &Submesh| submesh.skin.map_or(&nodes[submesh.node..=submesh.node], |skin| &skins[skin]);
         let bones = self.figure.iter().flat_map(|figure| figure.solids(nodes)).flat_map(Solid::outline);
@@ -156,7 +154,7 @@ impl GpuModel {
         };
         for submesh in submeshes {
             let rigid = Placement::Rigid(self.nodes[submesh.node]);
-            let placement = submesh.skin.map_or(rigid, |skin| Placement::Skinned(&self.skins[skin].1));
+            let placement = submesh.skin.map_or(rigid, |skin| Placement::Skinned(&self.skins[skin]));
             submesh.mesh.draw(pass, placement, submesh.morph.as_ref().map(|morph| &morph.vertices));
         }
         self.figure.iter().for_each(|figure| forms.draw(&figure.solids(&self.nodes), pass));
@@ -165,7 +163,7 @@ impl GpuModel {
     fn translucent_back_to_front(&self, eye: Vec3) -> Vec<&Submesh> {
         let distance = |submesh: &Submesh| {
             let matrices =
-                submesh.skin.map_or(&self.nodes[submesh.node..=submesh.node], |skin| &self.skins[skin].1.matrices);
+                submesh.skin.map_or(&self.nodes[submesh.node..=submesh.node], |skin| &self.skins[skin].matrices);
             bounds(submesh.mesh.outline(matrices)).map_or(0.0, |[low, high]| low.midpoint(high).distance(eye))
         };
         let translucent = self.shown().filter(|submesh| submesh.mesh.is_translucent());
@@ -176,21 +174,22 @@ impl GpuModel {
 }
 
 impl Morph {
-    fn set(&mut self, weights: &[f32]) -> bool {
+    fn set(&mut self, scene: &Scene, weights: &[f32]) -> bool {
         if self.weights == weights {
             return false;
         }
         weights.clone_into(&mut self.weights);
+        let primitive = &scene.meshes[self.primitive[0]].primitives[self.primitive[1]];
         let blend = |base: &[[f32; 3]], shifts: fn(&MorphTarget) -> &[[f32; 3]]| {
             let mut blended = base.to_vec();
-            for (target, weight) in self.primitive.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+            for (target, weight) in primitive.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
                 let pairs = blended.as_flattened_mut().iter_mut().zip(shifts(target).as_flattened());
                 pairs.for_each(|(value, shift)| *value += weight * shift);
             }
             blended
         };
-        self.vertices.positions.fill(&blend(&self.primitive.positions, |target| &target.positions));
-        self.vertices.normals.fill(&blend(&self.primitive.normals, |target| &target.normals));
+        self.vertices.positions.fill(&blend(&primitive.positions, |target| &target.positions));
+        self.vertices.normals.fill(&blend(&primitive.normals, |target| &target.normals));
         true
     }
 }
@@ -207,7 +206,7 @@ fn submeshes(cache: &mut MaterialCache, scene: &Scene) -> Result<Vec<Submesh>> {
         for (index, primitive) in primitives.filter(|(_, primitive)| !primitive.triangles.is_empty()) {
             let skinned = instance.skin.is_some();
             let parameters = of_material.get(&Some(primitive.material)).cloned().unwrap_or_default();
-            let (mesh, morphing) = match shared.entry((instance.mesh, index, skinned)) {
+            let mesh = match shared.entry((instance.mesh, index, skinned)) {
                 Entry::Occupied(entry) => entry.into_mut(),
                 Entry::Vacant(entry) => {
                     // With every number above 0, it gets the shaders for all that a clip may make of it.
@@ -215,27 +214,17 @@ fn submeshes(cache: &mut MaterialCache, scene: &Scene) -> Result<Vec<Submesh>> {
                     parameters.iter().for_each(|&index| material.animate(&scene.parameters[index], &[1.0; 4]));
                     let mesh = GpuPrimitive::new(cache, primitive, &material, skinned)?;
                     mesh.material.replace(scene.materials[primitive.material].clone());
-                    let morphs = primitive.targets.iter().any(|to| !to.positions.is_empty() || !to.normals.is_empty());
-                    entry.insert((Rc::new(mesh), morphs.then(|| Rc::new(primitive.clone()))))
+                    entry.insert(Rc::new(mesh))
                 }
             };
-            let morph = morphing.clone().map(|primitive| Morph {
-                vertices: Vertices::new(cache.context, &primitive),
-                weights: Vec::new(),
-                primitive,
-            });
+            let morphs = primitive.targets.iter().any(|to| !to.positions.is_empty() || !to.normals.is_empty());
+            let vertices = morphs.then(|| Vertices::new(cache.context, primitive));
+            let morph =
+                vertices.map(|vertices| Morph { primitive: [instance.mesh, index], weights: Vec::new(), vertices });
             let skin = instance.skin.filter(|_| mesh.is_skinned());
             let (mesh, switches) = (mesh.clone(), instance.switches.clone());
             submeshes.push(Submesh { mesh, node: instance.node, skin, morph, switches, is_shown: true, parameters });
         }
     }
     Ok(submeshes)
-}
-
-fn joints(skin: &rig_io::Skin) -> Skin {
-    skin.joints.iter().copied().zip(skin.inverse_binds.iter().map(Mat4::from_cols_array_2d)).collect()
-}
-
-fn joint_matrices(skin: &Skin, nodes: &[Mat4]) -> Vec<Mat4> {
-    skin.iter().map(|&(node, bind)| nodes[node] * bind).collect()
 }

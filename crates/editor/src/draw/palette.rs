@@ -1,26 +1,33 @@
 //! A skin's joint matrices, in a texture so that there may be any number of them.
 
 use glam::Mat4;
+use humanoid::Skin;
 use three_d::{Context, Interpolation, Texture2D, Wrapping};
 
 /// Joints in a line of the texture.
 pub const WIDTH: usize = 64;
 
 pub struct Palette {
+    skin: Skin,
     pub matrices: Vec<Mat4>,
     pub texture: Texture2D,
 }
 
 impl Palette {
-    pub fn new(context: &Context, joints: usize) -> Palette {
-        let (width, lines) = (3 * WIDTH as u32, joints.div_ceil(WIDTH).max(1) as u32);
+    pub fn new(context: &Context, skin: &Skin) -> Palette {
+        let (width, lines) = (3 * WIDTH as u32, skin.joints.len().div_ceil(WIDTH).max(1) as u32);
         let (filter, wrap) = (Interpolation::Nearest, Wrapping::ClampToEdge);
         let texture = Texture2D::new_empty::<[f32; 4]>(context, width, lines, filter, filter, None, wrap, wrap);
-        Palette { matrices: vec![Mat4::IDENTITY; joints], texture }
+        Palette { skin: skin.clone(), matrices: Vec::new(), texture }
     }
 
-    pub fn set(&mut self, matrices: Vec<Mat4>) {
-        let lines = self.texture.height() as usize;
+    pub fn matrices_in(&self, nodes: &[Mat4]) -> Vec<Mat4> {
+        let joints = self.skin.joints.iter().zip(&self.skin.inverse_binds);
+        joints.map(|(&node, bind)| nodes[node] * Mat4::from_cols_array_2d(bind)).collect()
+    }
+
+    pub fn set(&mut self, nodes: &[Mat4]) {
+        let (matrices, lines) = (self.matrices_in(nodes), self.texture.height() as usize);
         let mut texels = vec![[0.0; 4]; 3 * WIDTH * lines];
         for (joint, matrix) in matrices.iter().enumerate() {
             // `fill` turns the image upside down.

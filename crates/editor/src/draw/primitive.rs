@@ -6,10 +6,12 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use glam::{Mat3, Mat4, Vec3};
-use rig_io::{Alpha, Material, Primitive};
+use humanoid::{Influences, Primitive};
+use rig_io::{Alpha, Material};
+use three_d::BlendMultiplierType::{self, One, OneMinusSrcColor, SrcColor, Zero};
 use three_d::{
-    Blend, BlendEquationType, BlendMultiplierType, Context, Cull, DepthTest, ElementBuffer, Program, RenderStates,
-    Texture2D, VertexBuffer, Viewport, WriteMask,
+    Blend, BlendEquationType, Context, Cull, DepthTest, ElementBuffer, Program, RenderStates, Texture2D, VertexBuffer,
+    Viewport, WriteMask,
 };
 
 use super::lighting::Lights;
@@ -24,28 +26,20 @@ const SHADOW_ALPHA: f32 = 0.5;
 /// Below this alpha nothing shows in 8 bits.
 const INVISIBLE_ALPHA: f32 = 0.002;
 
-const KEEP_GREATEST: Blend = Blend::Enabled {
-    source_rgb_multiplier: BlendMultiplierType::One,
-    source_alpha_multiplier: BlendMultiplierType::One,
-    destination_rgb_multiplier: BlendMultiplierType::One,
-    destination_alpha_multiplier: BlendMultiplierType::One,
-    rgb_equation: BlendEquationType::Max,
-    alpha_equation: BlendEquationType::Max,
-};
-
+const KEEP_GREATEST: Blend = blend(BlendEquationType::Max, One, One);
 /// Glass first filters what lies behind it, channel by channel.
-const MULTIPLY: Blend = color_blend(BlendMultiplierType::Zero, BlendMultiplierType::SrcColor);
+const MULTIPLY: Blend = blend(BlendEquationType::Add, Zero, SrcColor);
 /// Then it adds its own light. In an sRGB target this is nearer to a sum of lights than plain addition is.
-const SCREEN: Blend = color_blend(BlendMultiplierType::One, BlendMultiplierType::OneMinusSrcColor);
+const SCREEN: Blend = blend(BlendEquationType::Add, One, OneMinusSrcColor);
 
-const fn color_blend(source: BlendMultiplierType, destination: BlendMultiplierType) -> Blend {
+const fn blend(equation: BlendEquationType, source: BlendMultiplierType, destination: BlendMultiplierType) -> Blend {
     Blend::Enabled {
         source_rgb_multiplier: source,
-        source_alpha_multiplier: BlendMultiplierType::Zero,
+        source_alpha_multiplier: Zero,
         destination_rgb_multiplier: destination,
-        destination_alpha_multiplier: BlendMultiplierType::One,
-        rgb_equation: BlendEquationType::Add,
-        alpha_equation: BlendEquationType::Add,
+        destination_alpha_multiplier: One,
+        rgb_equation: equation,
+        alpha_equation: equation,
     }
 }
 
@@ -97,7 +91,9 @@ impl Vertices {
 }
 
 struct Map {
-    slot: &'static Slot,
+    slot: Slot,
+    /// In the shaders: of its sampler, its coordinates and its transform.
+    names: [String; 3],
     texture: Rc<Texture2D>,
     uvs: VertexBuffer<[f32; 2]>,
 }
@@ -130,19 +126,18 @@ impl GpuPrimitive {
         let (context, is_glass) = (cache.context, material.transmission > 0.0 && material::is_physical(material));
         let count = material::influences(primitive, skinned);
         let four = |set: usize| {
-            let of =
-                |vertex: &rig_io::Influences| (vertex.joints.as_chunks().0[set], vertex.weights.as_chunks().0[set]);
+            let of = |vertex: &Influences| (vertex.joints.as_chunks().0[set], vertex.weights.as_chunks().0[set]);
             let (joints, weights): (Vec<[u16; 4]>, Vec<[f32; 4]>) = primitive.influences.iter().map(of).unzip();
             (VertexBuffer::new_with_data(context, &joints), VertexBuffer::new_with_data(context, &weights))
         };
         let maps = maps(cache, primitive, material);
-        let slots: Vec<&Slot> = maps.iter().map(|map| map.slot).collect();
+        let samplers: Vec<&str> = maps.iter().map(|map| &*map.names[0]).collect();
         let tints = (!primitive.colors.is_empty()).then(|| VertexBuffer::new_with_data(context, &primitive.colors));
         Ok(GpuPrimitive {
             vertices: Vertices::new(context, primitive),
             indices: ElementBuffer::new_with_data(context, primitive.triangles.as_flattened()),
             influences: (0..count / 4).map(four).collect(),
-            programs: cache.programs(material, &slots, tints.is_some(), is_glass, count)?,
+            programs: cache.programs(material, &samplers, tints.is_some(), is_glass, count)?,
             material: RefCell::new(material.clone()),
             is_glass,
             boxes: joint_boxes(primitive, count > 0),
@@ -234,7 +229,7 @@ impl GpuPrimitive {
         };
         let states = |write_mask, depth_test, blend, cull| RenderStates { write_mask, depth_test, blend, cull };
         let cutoff = |blended| if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { blended };
-        // The target's alpha stays 1, or a desktop would show through the window.
+        // The picture's alpha stays 1.
         let (color, solid) =
             (WriteMask { alpha: false, ..WriteMask::COLOR }, WriteMask { alpha: false, ..Default::default() });
         Some(match layer {
@@ -263,14 +258,15 @@ impl GpuPrimitive {
         let strength = if lost { 0.0 } else { material.emissive_strength };
         program.use_uniform_if_required("glow", three_d::Vec3::from(material.emissive) * strength);
         program.use_uniform_if_required("transmission", material.transmission);
-        for map in self.maps.iter().filter(|map| program.requires_uniform(map.slot.sampler)) {
-            program.use_texture(map.slot.sampler, &map.texture);
-        }
-        for (slot, texture) in self.maps.iter().filter_map(|map| Some((map.slot, (map.slot.of)(&material)?))) {
+        for Map { slot, names: [sampler, _, name], texture, .. } in &self.maps {
+            if program.requires_uniform(sampler) {
+                program.use_texture(sampler, texture);
+            }
+            let Some(texture) = slot(&material) else { continue };
             // three-d stores images bottom row first.
             let flip = Mat3::from_cols(Vec3::X, Vec3::NEG_Y, Vec3::new(0.0, 1.0, 1.0));
             let transform = flip * Mat3::from_cols_array_2d(&texture.transform());
-            program.use_uniform_if_required(slot.transform, three_d::Mat3::from(transform.to_cols_array_2d()));
+            program.use_uniform_if_required(name, three_d::Mat3::from(transform.to_cols_array_2d()));
         }
     }
 
@@ -281,7 +277,7 @@ impl GpuPrimitive {
             bind(program, "tint", tints);
         }
         for map in &self.maps {
-            bind(program, map.slot.attribute, &map.uvs);
+            bind(program, &map.names[1], &map.uvs);
         }
         for ((joints, weights), names) in self.influences.iter().zip([["joints0", "weights0"], ["joints1", "weights1"]])
         {
@@ -300,12 +296,12 @@ fn bind<T: three_d::BufferDataType>(program: &Program, name: &str, buffer: &Vert
 
 /// The material's textures, each with its own coordinates.
 fn maps(cache: &mut MaterialCache, primitive: &Primitive, material: &Material) -> Vec<Map> {
-    let map = |slot: &'static Slot| {
-        let texture = (slot.of)(material)?;
-        let uvs = primitive.uvs.get(texture.uv_set)?;
-        Some(Map { slot, texture: cache.texture(&texture)?, uvs: VertexBuffer::new_with_data(cache.context, uvs) })
+    let map = |(name, slot): (&str, Slot)| {
+        let (texture, names) = (slot(material)?, ["map", "uv", "transform"].map(|part| format!("{name}_{part}")));
+        let uvs = VertexBuffer::new_with_data(cache.context, primitive.uvs.get(texture.uv_set)?);
+        Some(Map { slot, names, texture: cache.texture(&texture)?, uvs })
     };
-    material::SLOTS.iter().filter_map(map).collect()
+    material::SLOTS.into_iter().filter_map(map).collect()
 }
 
 fn joint_boxes(primitive: &Primitive, skinned: bool) -> Vec<(usize, [Vec3; 2])> {

@@ -4,7 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use anyhow::Result;
 use glam::{Mat4, Quat, Vec3};
-use rig_io::{Material, Primitive};
+use humanoid::Primitive;
+use rig_io::Material;
 use three_d::Context;
 
 use super::corners;

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Quat, Vec3};
 use rig_io::Scene;
-use spring_rig::{Ball, Joint, Rig};
+use spring_rig::{Ball, Joint, Rig, Skeleton};
 
 use super::{Form, Ground, Solid, node_matrices};
 
@@ -55,7 +55,8 @@ impl StickFigure {
         if let Some(rig) = rig {
             let body_from_scene = Ground::under(scene, Some(rig)).stage_from_scene();
             let balls = rig.balls(&pose).map(|ball| body_from_scene.transform_point3(ball.into()));
-            let body = Standing { scene, rig, nodes: &node_matrices(&scene.skeleton, &pose, body_from_scene), balls };
+            let nodes = &node_matrices(&scene.skeleton, &pose, body_from_scene);
+            let body = Standing { skeleton: &scene.skeleton, rig, nodes, balls };
             bones = body.trim(bones);
             sticks = body.lumps();
         }
@@ -109,7 +110,7 @@ fn bones_and_joints(bones: &[[Anchor; 2]], nodes: &[Mat4]) -> Vec<Stick> {
 
 /// A humanoid as it stands, at the size of stage space and facing +Z.
 struct Standing<'a> {
-    scene: &'a Scene,
+    skeleton: &'a Skeleton,
     rig: &'a Rig,
     nodes: &'a [Mat4],
     balls: [Vec3; 24],
@@ -118,10 +119,6 @@ struct Standing<'a> {
 impl Standing<'_> {
     fn node(&self, joint: Joint) -> Option<usize> {
         self.rig.definition().map[joint]
-    }
-
-    fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(node), |&node| self.scene.skeleton.bones()[node].parent)
     }
 
     fn anchor(&self, joint: Joint, ball: Ball) -> Option<Anchor> {
@@ -133,12 +130,12 @@ impl Standing<'_> {
     fn trim(&self, mut bones: Vec<[Anchor; 2]>) -> Vec<[Anchor; 2]> {
         let extremities = [Joint::LeftWrist, Joint::RightWrist, Joint::LeftAnkle, Joint::RightAnkle];
         let roots = extremities.map(|joint| self.node(joint));
-        bones.retain(|[from, _]| self.lineage(from.node).any(|node| roots.contains(&Some(node))));
+        bones.retain(|[from, _]| self.skeleton.lineage(from.node).any(|node| roots.contains(&Some(node))));
         for tip in Ball::TIPS.into_iter().filter(|tip| extremities.contains(&tip.joint())) {
             let Some(end) = self.anchor(tip.joint(), tip) else { continue };
             let reach = end.place(self.nodes).distance(Anchor::origin(end.node).place(self.nodes));
             let spans = |[from, to]: &[Anchor; 2]| {
-                self.lineage(from.node).any(|node| node == end.node)
+                self.skeleton.carries(end.node, from.node)
                     && to.place(self.nodes).distance(Anchor::origin(end.node).place(self.nodes)) > 0.4 * reach
             };
             if !bones.iter().any(spans) {

@@ -44,15 +44,10 @@ pub fn obey(event: &Event, editor: &mut Editor, files: &mut Files) {
     }
 }
 
-pub fn asks_for_export(event: &Event, editor: &Editor) -> bool {
+/// Whether it is the press of Ctrl and this key, with no question waiting.
+pub fn is_shortcut(event: &Event, wanted: Key, editor: &Editor) -> bool {
     editor.question().is_none()
-        && matches!(event, Event::Key { key: Key::E, pressed: true, modifiers, .. } if modifiers.command)
-}
-
-/// Even while a text field or a dialog has the keyboard: on macOS there is no menu to take it.
-pub fn asks_to_quit(event: &Event, editor: &Editor) -> bool {
-    editor.question().is_none()
-        && matches!(event, Event::Key { key: Key::Q, pressed: true, modifiers, .. } if modifiers.command)
+        && matches!(event, Event::Key { key, pressed: true, modifiers, .. } if modifiers.command && *key == wanted)
 }
 
 fn command(key: Key, modifiers: Modifiers, editor: &Editor) -> Option<Command> {

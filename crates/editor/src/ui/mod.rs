@@ -171,12 +171,13 @@ impl Interface {
                 editor.input(input);
             }
             self.library.key(event, has_keyboard, editor);
-            if keys::asks_to_quit(event, editor) {
+            // Even while a text field or a dialog has the keyboard: on macOS there is no menu to take it.
+            if keys::is_shortcut(event, Key::Q, editor) {
                 editor.apply(Command::Quit);
             }
             if has_keyboard {
                 keys::obey(event, editor, &mut self.files);
-                if keys::asks_for_export(event, editor) {
+                if keys::is_shortcut(event, Key::E, editor) {
                     self.begin_export(editor);
                 }
             }

@@ -35,29 +35,17 @@ pub struct Errand {
     reviewing: Option<Job<Vec<String>>>,
     /// Warnings, or why nothing would be written.
     pub verdict: Result<Vec<String>, String>,
-    writing: Option<Job<Written>>,
+    /// It gives a message for the user.
+    writing: Option<Job<String>>,
 }
 
-/// Why an export has not begun.
-pub enum Refusal {
-    /// Until the user has been asked.
-    Replaces(Replace),
-    Other(String),
-}
-
+/// What the user must be asked before an export begins.
 pub struct Replace {
     /// The first character's.
     pub file: PathBuf,
     pub existing: Vec<PathBuf>,
     /// One is the model's own, and holds something new.
     pub has_changed: bool,
-}
-
-pub struct Written {
-    /// One for each character.
-    pub files: Vec<PathBuf>,
-    /// Those that the review did not show.
-    pub warnings: Vec<String>,
 }
 
 impl Errand {
@@ -83,7 +71,7 @@ impl Errand {
     }
 
     /// Moves the work along, for these options. Gives the outcome of a write that has just ended.
-    pub fn advance(&mut self, options: &ExportOptions) -> Option<Result<Written, String>> {
+    pub fn advance(&mut self, options: &ExportOptions) -> Option<Result<String, String>> {
         match Job::finish(&mut self.baking) {
             Some(Ok((clips, notes))) => (self.clips, self.notes) = (clips.into(), notes),
             Some(Err(failure)) => self.verdict = Err(failure),
@@ -115,29 +103,27 @@ impl Errand {
     }
 
     /// Does nothing unless [`Errand::is_ready`].
-    pub fn write(&mut self, file: &Path, consent: Consent) -> Result<(), Refusal> {
-        let Some(options) = self.reviewed.clone().filter(|_| self.is_ready()) else { return Ok(()) };
+    pub fn write(&mut self, file: &Path, consent: Consent) -> Result<Option<Replace>, rig_io::Error> {
+        let Some(options) = self.reviewed.clone().filter(|_| self.is_ready()) else { return Ok(None) };
         let (clips, storage) = (self.clips.clone(), self.subject.host.storage());
         let files: Vec<PathBuf> = Export::paths(file).take(clips.len()).collect();
-        let refusal = |error| match error {
-            rig_io::Error::Kept { reason, .. } if reason != Kept::Source => {
-                let existing = files.iter().filter(|file| storage.exists(file)).cloned().collect();
-                Refusal::Replaces(Replace { file: file.to_owned(), existing, has_changed: reason == Kept::Changed })
+        let export = self.export(file, &options)?;
+        let write = match storage.prepare_export(&export, consent, &self.subject.sources) {
+            Err(rig_io::Error::Kept { reason, .. }) if reason != Kept::Source => {
+                let existing = files.into_iter().filter(|file| storage.exists(file)).collect();
+                return Ok(Some(Replace { file: file.to_owned(), existing, has_changed: reason == Kept::Changed }));
             }
-            other => Refusal::Other(other.to_string()),
+            outcome => outcome?,
         };
-        let export = self.export(file, &options).map_err(refusal)?;
-        let write = storage.prepare_export(&export, consent, &self.subject.sources).map_err(refusal)?;
         let seen = self.verdict.clone().unwrap_or_default();
         self.writing = Some(Job::start(&*self.subject.host, move |watch| {
             let encoded =
                 export.encode(clips.iter().map(|clip| (clip, options.clone())), |done| _ = watch.report(done));
             let written = encoded.and_then(|encoded| write(&encoded.files).map(|()| encoded.warnings));
-            let mut warnings = written.map_err(|error| error.to_string())?;
-            warnings.retain(|warning| !seen.contains(warning));
-            Ok(Written { files, warnings })
+            let news = written.map_err(|error| error.to_string())?.into_iter().filter(|it| !seen.contains(it));
+            Ok(Vec::from_iter(files.iter().map(|file| format!("Exported {}", file.display())).chain(news)).join("\n"))
         }));
-        Ok(())
+        Ok(None)
     }
 
     /// The verdict is in, and in favour.

@@ -17,7 +17,7 @@ use super::{files, question};
 use crate::host::{FileChooser, FileRequest};
 use crate::state::file_name;
 pub use errand::Subject;
-use errand::{Errand, Refusal, Replace, Written};
+use errand::{Errand, Replace};
 
 /// Points.
 const WIDTH: f32 = 500.0;
@@ -93,7 +93,7 @@ impl ExportDialog {
     pub fn show(&mut self, ui: &Ui) -> Option<String> {
         let mut open = self.open.take()?;
         match open.errand.advance(&self.options(&open)) {
-            Some(Ok(written)) => return Some(self.conclude(written)),
+            Some(Ok(message)) => return Some(message),
             Some(Err(failure)) => open.failure = Some(failure),
             None => {}
         }
@@ -105,8 +105,13 @@ impl ExportDialog {
         let mut stays = true;
         if let Some(question) = open.question.take() {
             open.ask_to_replace(ui, question);
-        } else if open.chooser.is_some() {
-            open.choose_file(ui, self.format);
+        } else if let Some(chooser) = &mut open.chooser {
+            if let Poll::Ready(chosen) = chooser(ui) {
+                open.chooser = None;
+                self.folder = chosen.as_deref().and_then(Path::parent).map(Path::to_owned).or(self.folder.take());
+                chosen.into_iter().for_each(|typed| open.write(with_extension(typed, self.format)));
+                ui.request_repaint();
+            }
         } else {
             stays = self.ask(ui, &mut open);
         }
@@ -125,11 +130,6 @@ impl ExportDialog {
         }
         options.second_life.take_parts_of(&self.second_life);
         options
-    }
-
-    fn conclude(&mut self, Written { files, warnings }: Written) -> String {
-        self.folder = files[0].parent().map(Path::to_owned);
-        files.iter().map(|file| format!("Exported {}", file.display())).chain(warnings).collect::<Vec<_>>().join("\n")
     }
 
     /// Returns whether the dialog stays open.
@@ -253,21 +253,10 @@ fn with_extension(typed: PathBuf, format: ExportFormat) -> (PathBuf, Consent) {
 }
 
 impl Open {
-    fn choose_file(&mut self, ui: &Ui, format: ExportFormat) {
-        let Some(Poll::Ready(chosen)) = self.chooser.as_mut().map(|chooser| chooser(ui)) else { return };
-        self.chooser = None;
-        ui.request_repaint();
-        chosen
-            .map(|typed| with_extension(typed, format))
-            .into_iter()
-            .for_each(|(file, consent)| self.write(file, consent));
-    }
-
-    fn write(&mut self, file: PathBuf, consent: Consent) {
+    fn write(&mut self, (file, consent): (PathBuf, Consent)) {
         match self.errand.write(&file, consent) {
-            Ok(()) => {}
-            Err(Refusal::Replaces(question)) => self.question = Some(question),
-            Err(Refusal::Other(failure)) => self.failure = Some(failure),
+            Ok(question) => self.question = question,
+            Err(error) => self.failure = Some(error.to_string()),
         }
     }
 
@@ -285,7 +274,7 @@ impl Open {
         let answer = question::ask(ui, &title, &text, None, vec![("Go back", false), ("Replace", true)]);
         match answer.or(ui.input(|input| input.key_pressed(egui::Key::Escape)).then_some(false)) {
             None => return self.question = Some(question),
-            Some(true) => self.write(question.file, Consent::Asked),
+            Some(true) => self.write((question.file, Consent::Asked)),
             Some(false) => {}
         }
         ui.request_repaint();

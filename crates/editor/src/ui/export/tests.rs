@@ -78,7 +78,7 @@ impl Screen {
     /// As if typed into the chooser, and any question of its own answered with yes.
     fn choose(&mut self, name: &str) {
         let (file, consent) = with_extension(self.folder.path().join(name), ExportFormat::Glb);
-        self.dialog.open.as_mut().unwrap().write(file, consent);
+        self.dialog.open.as_mut().unwrap().write((file, consent));
         self.settle();
     }
 
@@ -205,7 +205,7 @@ fn props_are_said_to_be_left_out() {
 fn the_author_and_the_terms_are_shown_beforehand() {
     let mut plain = Screen::new(&[]);
     plain.click("glTF");
-    plain.dialog.open.as_mut().unwrap().write(plain.folder.path().join("model.gltf"), Consent::Named);
+    plain.dialog.open.as_mut().unwrap().write((plain.folder.path().join("model.gltf"), Consent::Named));
     plain.settle();
     let mut model: serde_json::Value = serde_json::from_slice(&plain.read("model.gltf")).unwrap();
     model["asset"]["extras"] = serde_json::json!({ "author": "The studio", "license": "CC-BY-ND-4.0" });

@@ -6,8 +6,8 @@ use rig_io::Character;
 use rig_io::Expression;
 use spring_rig::Ball;
 
-use super::thumbnails::{Thumbnails, around};
-use crate::draw::Portrait;
+use super::thumbnails::Thumbnails;
+use crate::draw::{Portrait, around};
 use crate::state::{Command, Document, one_line};
 use crate::ui::theme::{self, dim};
 
@@ -74,7 +74,7 @@ impl FacePanel {
             let (rig, pose) = (character.rig(), character.rig().definition().standing.clone());
             let [neck, crown] = [Ball::Head, Ball::HeadTop].map(|ball| Vec3::from(rig.ball(&pose, ball)));
             self.pictured = document.weights().to_vec();
-            let close_up = around(neck.lerp(crown, 0.35), 0.75 * neck.distance(crown));
+            let close_up = Some(around(neck.lerp(crown, 0.35), 0.75 * neck.distance(crown)));
             Portrait { pose, weights: self.pictured.clone(), close_up, yaw: 10.0, size }
         });
     }

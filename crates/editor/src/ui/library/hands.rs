@@ -8,8 +8,8 @@ use rig_io::Character;
 use spring_rig::{Ball, Transform};
 
 use super::heading;
-use super::thumbnails::{Thumbnails, around};
-use crate::draw::Portrait;
+use super::thumbnails::Thumbnails;
+use crate::draw::{Portrait, around};
 use crate::state::Command;
 use crate::ui::theme::dim;
 
@@ -62,7 +62,7 @@ fn portrait(character: &Character, side: Side, hand: HandPose, size: [u32; 2]) -
     }
     hand.apply(character, side, &mut pose);
     let [wrist, tip] = [Ball::LeftWrist, Ball::LeftFingertip].map(|ball| Vec3::from(rig.ball(&pose, side.ball(ball))));
-    let close_up = around(wrist.midpoint(tip), CLOSE_UP * wrist.distance(tip));
+    let close_up = Some(around(wrist.midpoint(tip), CLOSE_UP * wrist.distance(tip)));
     let yaw = if side == Side::Left { -YAW } else { YAW };
     Portrait { pose, weights: character.scene().rest_weights(), close_up, yaw, size }
 }

@@ -9,7 +9,6 @@ use egui::{
     Align2, Color32, ColorImage, FontId, Image, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle,
     TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
-use glam::Vec3;
 use image::RgbaImage;
 
 use crate::draw::Portrait;
@@ -115,11 +114,6 @@ impl Thumbnails {
         ui.painter().galley(Align2::CENTER_BOTTOM.anchor_size(whole.center_bottom(), words.size()).min, words, ink);
         response
     }
-}
-
-/// Points for [`Portrait::close_up`] that take in a ball of this size.
-pub(super) fn around(centre: Vec3, radius: f32) -> Option<Vec<Vec3>> {
-    Some(crate::draw::around(centre, radius))
 }
 
 fn pixels(size: Vec2, scale: f32) -> [u32; 2] {
