@@ -167,3 +167,29 @@ fn each_character_of_a_project_gets_a_file_of_the_same_length() {
         assert!((pelvis - left).abs() < 0.1, "{extension}{option}: {pelvis}");
     }
 }
+
+#[test]
+fn a_scripts_cast_is_written_alike_by_perform_and_export_and_drawn_with_its_scenery() {
+    let desk = Desk::new();
+    let script = |scenery: &str| {
+        let others = r#"[{ "name": "bo", "model": "mannequin", "place": { "left": 2.5 } }]"#;
+        format!(r#"{{ "version": 1, "duration": 0.2, "others": {others}, "scenery": [{scenery}], "actions": [] }}"#)
+    };
+    desk.write("two.json", script(r#"{ "box": [0.5, 1, 0.5], "by": [1.25, 0.5, 0] }"#));
+    desk.write("bare.json", script(""));
+    assert!(warns(&desk, "perform mannequin two.json -o a.glb").contains("The scenery is left out"));
+    warns(&desk, "export two.json -o b.glb");
+    assert!(desk.read("a.glb") == desk.read("b.glb") && desk.read("a-2.glb") == desk.read("b-2.glb"));
+    desk.fails("perform mannequin two.json -o a.glb", 1, "a-2.glb: not replaced");
+    warns(&desk, "perform mannequin two.json -o a.glb --overwrite");
+    desk.fails("export two.json --clip Walk -o c.glb", 1, "two.json: a script takes neither");
+
+    // Wood is warm, and the backdrop cool.
+    let warm_thirds = |script: &str| {
+        desk.succeeds(&format!("render {script} --size 150x90 --yaw 0 -o out.png"));
+        let picture = image::open(desk.path("out.png")).unwrap().into_rgb8();
+        [20..55, 70..80, 95..130]
+            .map(|xs| picture.enumerate_pixels().any(|(x, y, it)| xs.contains(&x) && y > 50 && it[0] > it[2]))
+    };
+    assert_eq!([warm_thirds("two.json"), warm_thirds("bare.json")], [[true; 3], [true, false, true]]);
+}

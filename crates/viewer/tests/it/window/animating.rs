@@ -8,6 +8,7 @@ use rig_io::Character;
 use spring_rig::Ball;
 
 use super::desktop::Desktop;
+use super::peer::Peer;
 use super::{check_drag, is_near, wrist};
 
 /// Presses keys, and waits until the viewer has drawn its answer and come to rest.
@@ -95,4 +96,30 @@ fn a_wave_is_keyed_undone_redone_saved_reopened_exported_and_recovered() {
     desktop.xdotool("key Return");
     desktop.until_true("the viewer saves and quits", Desktop::has_exited_well);
     assert_eq!(Project::open(&project).unwrap().keys().len(), 1);
+}
+
+#[test]
+fn a_dropped_file_opens_a_key_is_pasted_and_closing_asks_about_it() {
+    let mut desktop = Desktop::showing_puppet(1.0);
+    until_titled(&mut desktop, "puppet.gltf");
+    let (peer, dropped) = (Peer::of(&desktop), desktop.folder().join("other.gltf"));
+    fs::copy(desktop.folder().join("puppet.gltf"), &dropped).unwrap();
+    peer.drop_file(&dropped);
+    until_titled(&mut desktop, "other.gltf");
+
+    pose_and_key(&mut desktop, vec2(-30.0, -45.0));
+    press(&mut desktop, "ctrl+a ctrl+c");
+    press(&mut desktop, "shift+Right ctrl+v");
+    let before = desktop.shot();
+    peer.ask_to_close();
+    desktop.until_still("the question shows", |shot| (*shot != before).then_some(()));
+    press(&mut desktop, "Return");
+    desktop.xdotool("key Return");
+    desktop.until_true("the viewer saves and quits", Desktop::has_exited_well);
+    assert_eq!(Project::open(&desktop.folder().join("other.marionette")).unwrap().keys().len(), 2);
+
+    desktop.relaunch("other.marionette");
+    until_titled(&mut desktop, "other.marionette");
+    Peer::of(&desktop).ask_to_close();
+    desktop.until_true("the viewer closes without a question", Desktop::has_exited_well);
 }

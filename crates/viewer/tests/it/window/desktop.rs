@@ -31,7 +31,7 @@ impl Drop for Process {
 pub struct Desktop {
     viewer: Process,
     server: Process,
-    display: String,
+    pub display: String,
     scale: f32,
     folder: TempDir,
 }
@@ -70,9 +70,14 @@ impl Desktop {
 
     /// Empty while there is no window.
     pub fn title(&self) -> String {
+        self.find_window("getwindowname")
+    }
+
+    /// What an xdotool command says of the viewer's window or, with none, the window's number.
+    pub fn find_window(&self, command: &str) -> String {
         let mut search = Command::new("xdotool");
-        search.args(["search", "--onlyvisible", "--name", "Marionette", "getwindowname"]).env("DISPLAY", &self.display);
-        String::from_utf8(search.output().unwrap().stdout).unwrap().trim().to_owned()
+        search.args(["search", "--onlyvisible", "--name", "Marionette"]).args(command.split_whitespace());
+        String::from_utf8(search.env("DISPLAY", &self.display).output().unwrap().stdout).unwrap().trim().to_owned()
     }
 
     pub fn has_exited_well(&mut self) -> bool {

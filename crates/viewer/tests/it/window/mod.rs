@@ -2,6 +2,7 @@
 
 mod animating;
 mod desktop;
+mod peer;
 mod puppet;
 
 use std::fs;
