@@ -18,20 +18,26 @@ pub type Bounds = [Vec3; 2];
 /// Its corners.
 pub type Triangle = [Vec3; 3];
 
-/// In the file's scene space.
-pub fn fit(scene: &Scene) -> Vec<Bounds> {
+/// A file's triangles at rest in its scene space, counter-clockwise from the front, and whether each has a back too.
+pub fn surface(scene: &Scene) -> Vec<(Triangle, bool)> {
     let nodes = scene.skeleton.scene_matrices(&scene.skeleton.rest_pose());
-    let mut triangles = Vec::new();
+    let mut triangles: Vec<(Triangle, bool)> = Vec::new();
     for instance in &scene.instances {
         let is_mirrored = Mat4::from_cols_array_2d(&nodes[instance.node]).determinant() < 0.0;
         let posed = scene.posed_vertices(instance, &nodes, &instance.weights);
         for (primitive, points) in scene.meshes[instance.mesh].primitives.iter().zip(posed) {
             let wound = primitive.triangles.iter().map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
-            triangles.extend(wound.map(|corners| corners.map(|corner| Vec3::from(points[corner as usize]))));
+            let has_back = scene.materials[primitive.material].double_sided;
+            triangles.extend(wound.map(|corners| (corners.map(|corner| points[corner as usize].into()), has_back)));
         }
     }
-    triangles.retain(|triangle: &Triangle| triangle.iter().all(|corner| corner.is_finite()));
-    fit_triangles(&triangles)
+    triangles.retain(|(triangle, _)| triangle.iter().all(|corner| corner.is_finite()));
+    triangles
+}
+
+/// In the file's scene space.
+pub fn fit(scene: &Scene) -> Vec<Bounds> {
+    fit_triangles(&Vec::from_iter(surface(scene).into_iter().map(|(triangle, _)| triangle)))
 }
 
 /// Likewise, for a bare surface.

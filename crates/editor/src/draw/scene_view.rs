@@ -88,7 +88,8 @@ fn draw_list(editor: &Editor) -> DrawList {
         let (pose, place) = (editor.shown(member).clone(), Mat4::from(document.world_from(member)));
         list.cast.push(Placed { scene: member.model.scene().clone(), rig: member.model.rig().cloned(), place, pose });
     }
-    list.props.extend(crate::ui::scenery(editor).into_iter().map(|(scene, place)| Placed::prop(scene, place)));
+    let props = document.props().iter().zip(editor.placements());
+    list.props.extend(props.map(|(prop, placement)| Placed::prop(prop.scene.clone(), placement.matrix())));
     for (bones, color) in document.ghosts.iter().zip(GHOST_COLORS).filter(|_| editor.options().ghosts) {
         list.ghosts.extend(bones.iter().map(|bones| Ghost { of: document.number(), bones: bones.to_vec(), color }));
     }

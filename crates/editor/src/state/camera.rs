@@ -123,17 +123,14 @@ impl Orbit {
     pub fn follow(&mut self, anchor: Vec3, leash: f32, dt: f32) {
         let gap = (anchor - self.anchor).reject_from_normalized(self.up);
         let excess = gap - gap.clamp_length_max(leash * self.size);
-        self.shift(excess * (1.0 - (-FOLLOW_RATE * dt).exp()));
+        let shift = excess * (1.0 - (-FOLLOW_RATE * dt).exp());
+        self.anchor += shift;
+        self.focus += shift;
     }
 
     /// Takes note that the subject has been put somewhere else, which is no travel to be followed.
     pub fn stay_despite(&mut self, moved: Vec3) {
         self.anchor += moved;
-    }
-
-    fn shift(&mut self, by: Vec3) {
-        self.anchor += by;
-        self.focus += by;
     }
 }
 

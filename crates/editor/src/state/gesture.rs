@@ -8,7 +8,7 @@ use super::picking::{self, Dot};
 use super::{Command, Editor};
 
 /// Points. A press that strays less than this is a click.
-const CLICK_SLOP: f32 = 2.0;
+pub const CLICK_SLOP: f32 = 2.0;
 /// Seconds between the presses of a double click.
 const DOUBLE_CLICK: f64 = 0.45;
 /// The camera's distance is multiplied by this for each notch of the wheel.
@@ -121,6 +121,17 @@ impl Editor {
 
     pub fn gesture(&self) -> Option<&Gesture> {
         self.pointer.press.as_ref().map(|press| &press.gesture)
+    }
+
+    /// Where the pointer is, unless a button or a modifier key has given it a job.
+    pub fn idle_pointer(&self) -> Option<Vec2> {
+        self.pointer.at.filter(|_| !self.is_pressed() && self.modifiers() == Modifiers::default())
+    }
+
+    /// Where a plain press was, if letting go now would make it a click.
+    pub fn pending_click(&self) -> Option<Vec2> {
+        let Press { at, gesture: Gesture::Orbit, .. } = *self.pointer.press.as_ref()? else { return None };
+        (!self.modifiers().grab && self.pointer.at?.distance(at) <= CLICK_SLOP).then_some(at)
     }
 
     /// The hold that the pointer has on the body.

@@ -7,14 +7,8 @@ use super::{Editor, Gesture, Hold, Turn};
 /// The key that is held to handle the body.
 pub const GRAB_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 
-/// What to press, and what it does.
-pub type Hint = (String, &'static str);
-
-/// A ball's name as people write it: "Left wrist".
-pub fn label(ball: Ball) -> String {
-    let words = ball.name().replace('_', " ");
-    words[..1].to_uppercase() + &words[1..]
-}
+/// What to press, and what it does. Its Ctrl is shown as [`GRAB_KEY`].
+pub type Hint = (&'static str, &'static str);
 
 /// What the user has found out so far.
 #[derive(Default)]
@@ -43,62 +37,57 @@ impl Editor {
 
     /// The most useful first.
     pub fn hints(&self) -> Vec<Hint> {
-        let hint = |keys: &str, effect| (keys.replace("Ctrl", GRAB_KEY), effect);
-        let camera = [hint("Drag", "orbit"), hint("Shift-drag", "pan"), hint("Scroll", "zoom"), hint("F", "frame")];
+        let camera = [("Drag", "orbit"), ("Shift-drag", "pan"), ("Scroll", "zoom"), ("F", "frame")];
         let Some(body) = &self.document.body else { return camera.into() };
-        let mirror = hint("M", if self.options.mirror { "stop mirroring" } else { "mirror" });
+        let mirror = ("M", if self.options.mirror { "stop mirroring" } else { "mirror" });
         let pin = |ball: Ball, otherwise| match body.is_pinned(ball) {
             true => "unpin",
             false if self.document.is_linked(ball.joint()) => "let go",
             false => otherwise,
         };
-        let cancel = hint("Esc", "cancel");
+        let cancel = ("Esc", "cancel");
 
         if let Some(grip) = self.grip() {
             let [twist, flex, tilt] = Turn::verbs(grip.ball.joint());
             return match grip.hold {
                 Hold::Pull(_) => {
-                    let link = self.hold_on_offer().map(|_| hint("Let go", "hold on"));
-                    let usual = [hint("Scroll or W / S", "further / nearer"), hint("P", pin(grip.ball, "pin it here"))];
+                    let link = self.hold_on_offer().map(|_| ("Let go", "hold on"));
+                    let usual = [("Scroll or W / S", "further / nearer"), ("P", pin(grip.ball, "pin it here"))];
                     link.into_iter().chain(usual).chain([cancel]).collect()
                 }
                 Hold::Turn(_) => {
-                    vec![hint("Left / right", twist), hint("Up / down", flex), hint("Scroll or W / S", tilt), cancel]
+                    vec![("Left / right", twist), ("Up / down", flex), ("Scroll or W / S", tilt), cancel]
                 }
             };
         }
         if let Some(recording) = &self.recording {
-            let space = hint("Space", if recording.is_rolling { "stop" } else { "start now" });
-            return vec![hint("Ctrl-drag", "perform"), space, hint("Esc", "discard the take"), mirror];
+            let space = ("Space", if recording.is_rolling { "stop" } else { "start now" });
+            return vec![("Ctrl-drag", "perform"), space, ("Esc", "discard the take"), mirror];
         }
         if let Some(Gesture::Shove(_)) = self.gesture() {
-            return vec![hint("Drag", "aim"), hint("Let go", "shove"), cancel];
+            return vec![("Drag", "aim"), ("Let go", "shove"), cancel];
         }
         match self.hovered() {
             Some(ball) if self.modifiers().shift => {
                 let [twist, flex, _] = Turn::verbs(ball.joint());
-                vec![hint("Drag left / right", twist), hint("Drag up / down", flex), mirror]
+                vec![("Drag left / right", twist), ("Drag up / down", flex), mirror]
             }
             Some(ball) => vec![
-                hint("Drag", if body.is_pinned(ball) { "move the pin" } else { "pull" }),
-                hint("Shift-drag", "turn"),
-                hint("Double-click", pin(ball, "pin")),
-                hint("Right-click", "shove"),
+                ("Drag", if body.is_pinned(ball) { "move the pin" } else { "pull" }),
+                ("Shift-drag", "turn"),
+                ("Double-click", pin(ball, "pin")),
+                ("Right-click", "shove"),
                 mirror,
             ],
             None if self.modifiers().grab && !self.is_pressed() => {
-                vec![hint("Point at a joint", "to pull, turn, pin or shove it"), hint("Ctrl-Z", "undo"), mirror]
+                vec![("Point at a joint", "to pull, turn, pin or shove it"), ("Ctrl-Z", "undo"), mirror]
             }
             None => {
-                let key = if self.document.keeps_pose() {
-                    hint("K", "key the pose")
-                } else {
-                    hint("L", "keep what you pose")
-                };
-                let play = hint("Space", if self.document.playback().playing { "pause" } else { "play" });
-                let select = self.document.has_company().then(|| hint("Click", "select a character"));
-                let handle = hint("Hold Ctrl", "pull, turn, pin or shove a joint");
-                let calm = self.is_acting().then(|| hint("Esc", "stop acting"));
+                let key = if self.document.keeps_pose() { ("K", "key the pose") } else { ("L", "keep what you pose") };
+                let play = ("Space", if self.document.playback().playing { "pause" } else { "play" });
+                let select = self.document.has_company().then(|| ("Click", "select a character"));
+                let handle = ("Hold Ctrl", "pull, turn, pin or shove a joint");
+                let calm = self.is_acting().then(|| ("Esc", "stop acting"));
                 [handle, key, play].into_iter().chain(calm).chain(select).chain(camera).collect()
             }
         }

@@ -1,11 +1,11 @@
 //! A file that has been opened, with or without a humanoid found in it.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use humanoid::Pose;
-use rig_io::Format;
-use rig_io::{Character, Error, Scene};
+use rig_io::{Character, Error, Format, Scene};
 use spring_rig::{BoneMap, Rig, Transform};
 
 use crate::host::{Storage, has_extension};
@@ -17,7 +17,6 @@ pub const MANNEQUIN: &str = "mannequin";
 pub struct Model {
     scene: Arc<Scene>,
     humanoid: Result<Character, Misfit>,
-    outline: Vec<(usize, usize)>,
     /// With no clip and no key: standing, even if the file rests lying down. The mannequin stands at ease.
     pub(super) still_pose: Pose,
 }
@@ -36,8 +35,7 @@ impl Model {
         match Character::new(scene.clone(), None) {
             Ok(character) => Ok(Model::of(character)),
             Err(Error::NotHumanoid { cause, guess, .. }) => {
-                let (outline, still_pose) = (outline(&scene), scene.rest_pose());
-                Ok(Model { scene, humanoid: Err(Misfit { map: guess, cause }), outline, still_pose })
+                Ok(Model { still_pose: scene.rest_pose(), scene, humanoid: Err(Misfit { map: guess, cause }) })
             }
             Err(error) => Err(error),
         }
@@ -48,7 +46,7 @@ impl Model {
         if scene.file == Path::new(MANNEQUIN) {
             scene.clips[0].sample(0.0, &mut still_pose.bones);
         }
-        Model { outline: outline(&scene), scene, humanoid: Ok(character), still_pose }
+        Model { scene, humanoid: Ok(character), still_pose }
     }
 
     pub fn remapped(&self, map: BoneMap) -> Result<Model, Misfit> {
@@ -84,9 +82,12 @@ impl Model {
         self.humanoid().map_or(&self.scene.warnings, Character::warnings)
     }
 
-    /// The nodes that could be joints, each before its children, and how deep each lies.
-    pub fn outline(&self) -> &[(usize, usize)] {
-        &self.outline
+    /// The nodes that could be joints, each before its children. One that only holds a skinned mesh is left out, as its
+    /// place means nothing.
+    pub fn outline(&self) -> Vec<usize> {
+        let (skeleton, skinned) = (&self.scene.skeleton, self.scene.instances.iter().filter(|it| it.skin.is_some()));
+        let skins: HashSet<usize> = skinned.map(|it| it.node).filter(|&it| skeleton.children(it).is_empty()).collect();
+        skeleton.depth_first().iter().copied().filter(|node| !skins.contains(node)).collect()
     }
 
     pub fn bone_name(&self, node: usize) -> String {
@@ -121,26 +122,4 @@ pub fn one_line(name: &str) -> String {
     /// Characters: more than any label has room for.
     const LONGEST: usize = 120;
     name.chars().take(LONGEST).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
-}
-
-/// Leaves out a node that only holds a skinned mesh, as its place means nothing.
-fn outline(scene: &Scene) -> Vec<(usize, usize)> {
-    let bones = scene.skeleton.bones();
-    let (mut children, mut pending) = (vec![Vec::new(); bones.len()], Vec::new());
-    for (node, bone) in bones.iter().enumerate().rev() {
-        match bone.parent {
-            Some(parent) => children[parent].push(node),
-            None => pending.push((node, 0)),
-        }
-    }
-    let mut is_skin = vec![false; bones.len()];
-    for instance in &scene.instances {
-        is_skin[instance.node] = instance.skin.is_some() && children[instance.node].is_empty();
-    }
-    let mut outline = Vec::new();
-    while let Some((node, depth)) = pending.pop() {
-        pending.extend(children[node].iter().map(|&child| (child, depth + 1)));
-        outline.extend((!is_skin[node]).then_some((node, depth)));
-    }
-    outline
 }

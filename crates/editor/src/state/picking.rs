@@ -1,9 +1,10 @@
-//! Which ball the pointer means.
+//! Which ball, body or prop the pointer means.
 
 use glam::{Vec2, Vec3};
+use pose_keyframer::boxes;
 use spring_rig::{Ball, Capsule, Rig, Transform};
 
-use super::camera::View;
+use super::{Prop, View};
 
 /// In body heights as drawn: about half a forearm, so that pointing anywhere along a limb takes one of its ends.
 const REACH: f32 = 0.11;
@@ -58,6 +59,23 @@ pub fn depth_of_body(rig: &Rig, pose: &[Transform], view: &View, pointer: Vec2) 
         (from.lerp(to, along).distance(pointer) <= capsule.radius * view.zoom_at(depth) + MARGIN).then_some(depth)
     };
     rig.capsules(pose).into_iter().flatten().filter_map(depth).reduce(f32::min)
+}
+
+/// The nearest prop that is drawn under the pointer, and the point of it. The back of a wall is not drawn.
+pub fn prop_at(props: &[Prop], view: &View, pointer: Vec2) -> Option<(usize, Vec3)> {
+    let ray = view.unproject(pointer, view.focus_depth) - view.eye;
+    let hits = props.iter().enumerate().flat_map(|(index, prop)| {
+        let inward = prop.placement.affine().inverse();
+        let (eye, ray) = (inward.transform_point3(view.eye), inward.transform_vector3(ray));
+        boxes::surface(&prop.scene).into_iter().filter_map(move |([a, b, c], is_double_sided)| {
+            // Solves eye + t ray = a + u (b − a) + v (c − a) by Cramer's rule.
+            let (normal, across) = ((b - a).cross(c - a), (eye - a).cross(ray));
+            let facing = -normal.dot(ray);
+            let [t, u, v] = [normal.dot(eye - a), across.dot(c - a), -across.dot(b - a)].map(|x| x / facing);
+            ((facing > 0.0 || is_double_sided) && t > 0.0 && u >= 0.0 && v >= 0.0 && u + v <= 1.0).then_some((index, t))
+        })
+    });
+    hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, along)| (index, view.eye + along * ray))
 }
 
 /// The dot nearest the pointer, if one is in reach. Of dots that coincide, one with a bone, then the one in front.

@@ -35,6 +35,12 @@ impl Prop {
         self.boxes().iter().copied().reduce(boxes::union).unwrap_or_default()
     }
 
+    /// Of its bounds, in the world. Corners whose indices differ in one bit share an edge.
+    pub fn corners(&self) -> [Vec3; 8] {
+        let (ends, outward) = (self.bounds(), self.placement.affine());
+        std::array::from_fn(|i| outward.transform_point3(Vec3::new(ends[i & 1].x, ends[i >> 1 & 1].y, ends[i >> 2].z)))
+    }
+
     pub(super) fn middle(&self) -> Vec3 {
         let [low, high] = self.bounds();
         low.midpoint(high)

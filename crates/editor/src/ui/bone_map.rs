@@ -1,16 +1,13 @@
 //! The panel that shows which bone is which joint, and corrects it.
 
-use egui::{
-    Align, Button, CursorIcon, Frame, Key, Label, Layout, Panel, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui,
-    vec2,
-};
+use egui::{Button, CursorIcon, Frame, Key, Label, Panel, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui, vec2};
 use spring_rig::Joint;
 
-use super::bone_marks::{BoneMarks, side_color};
-use super::files::Files;
+use super::dials::words;
+use super::files::Purpose;
 use super::theme::{self, dim, quiet_button};
-use super::{Glass, pointer};
-use crate::state::{Command, Editor, Hint, label};
+use super::{Context, Glass, Request, bone_marks, pointer, widgets};
+use crate::state::{Command, Editor};
 
 /// Points.
 const WIDTH: f32 = 330.0;
@@ -37,27 +34,20 @@ impl BoneMapPanel {
         self.choosing.is_some() && self.pointed.is_some()
     }
 
-    pub fn hints(&self) -> Option<Vec<Hint>> {
-        let hints = [("Click a bone", "in the list or on the model"), ("Drag", "orbit"), ("Esc", "back")];
-        self.choosing.map(|_| hints.map(|(keys, effect)| (keys.to_owned(), effect)).into())
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if !cx.editor.options().bone_map {
+            return *self = BoneMapPanel::default();
+        }
         self.listed = None;
-        if !editor.options().bone_map || ui.input(|input| input.key_pressed(Key::Escape)) {
-            self.choosing = None;
-        }
-        if !editor.options().bone_map {
-            return;
-        }
+        self.choosing.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
         Panel::right("bone map").frame(theme::bar()).resizable(false).exact_size(WIDTH).show_inside(ui, |ui| {
             ui.spacing_mut().button_padding.y = 2.0;
             ui.spacing_mut().interact_size.y = ROW;
             match self.choosing {
-                Some(joint) => self.bones(ui, editor, joint, commands),
+                Some(joint) => self.bones(ui, cx, joint),
                 None => {
-                    actions(ui, editor, files, commands);
-                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.joints(ui, editor));
+                    actions(ui, cx);
+                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.joints(ui, cx.editor));
                 }
             }
         });
@@ -65,17 +55,11 @@ impl BoneMapPanel {
 
     /// Paints the skeleton over the scene, and answers a click on it.
     pub fn mark(&mut self, ui: &Ui, glass: &Glass, editor: &Editor) -> Option<Command> {
-        self.pointed = None;
-        if !editor.options().bone_map {
-            return None;
-        }
-        let marks = BoneMarks::new(glass, editor.document());
         let is_free = !editor.is_pressed() && !editor.modifiers().grab;
         let pointer =
             ui.pointer_hover_pos().filter(|&at| is_free && pointer::is_on_scene(ui, glass.painter.clip_rect(), at));
-        self.pointed = pointer.and_then(|at| marks.pick(at));
         let current = self.choosing.and_then(|joint| editor.bone_map()[joint]);
-        marks.paint(&editor.bone_map(), self.pointed.or(self.listed).or(current));
+        self.pointed = bone_marks::paint(glass, editor, pointer, self.listed.or(current));
 
         let (joint, bone) = self.choosing.zip(self.pointed)?;
         ui.set_cursor_icon(CursorIcon::PointingHand);
@@ -98,11 +82,8 @@ impl BoneMapPanel {
             };
             ui.horizontal(|ui| {
                 let (_, swatch) = ui.allocate_space(vec2(8.0, ROW));
-                ui.painter().circle_filled(swatch.center(), 3.5, side_color(joint));
-                ui.allocate_ui_with_layout(vec2(98.0, ROW), Layout::left_to_right(Align::Center), |ui| {
-                    ui.set_min_width(98.0);
-                    ui.label(dim(label(joint.ball())));
-                });
+                ui.painter().circle_filled(swatch.center(), 3.5, bone_marks::side_color(joint));
+                widgets::cell(ui, vec2(98.0, ROW), Label::new(dim(words(joint.ball().name()))));
                 let button =
                     ui.add(Button::new(text).right_text("").truncate().min_size(vec2(ui.available_width(), ROW)));
                 if button.hovered() {
@@ -121,34 +102,32 @@ impl BoneMapPanel {
         }
     }
 
-    fn bones(&mut self, ui: &mut Ui, editor: &Editor, joint: Joint, commands: &mut Vec<Command>) {
-        let (model, current) = (&editor.document().model, editor.bone_map()[joint]);
-        ui.horizontal(|ui| {
-            ui.heading(label(joint.ball()));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if ui.button("Back").clicked() {
-                    self.choosing = None;
-                }
-                if joint.is_optional() && ui.button("No bone").on_hover_text("Hold this joint rigid").clicked() {
-                    commands.push(self.choose(joint, None));
-                }
-            });
+    fn bones(&mut self, ui: &mut Ui, cx: &mut Context, joint: Joint) {
+        cx.hint_if(true, &[("Click a bone", "in the list or on the model"), ("Drag", "orbit"), ("Esc", "back")]);
+        let (model, current) = (&cx.document.model, cx.editor.bone_map()[joint]);
+        widgets::title_row(ui, RichText::new(words(joint.ball().name())).heading(), |ui| {
+            if ui.button("Back").clicked() {
+                self.choosing = None;
+            }
+            if joint.is_optional() && ui.button("No bone").on_hover_text("Hold this joint rigid").clicked() {
+                cx.send(self.choose(joint, None));
+            }
         });
         let search = ui.add(TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(f32::INFINITY));
-        let wanted = self.search.to_lowercase();
-        let matches = |bone: usize| wanted.is_empty() || model.bone_name(bone).to_lowercase().contains(&wanted);
-        let rows: Vec<(usize, usize)> = model.outline().iter().copied().filter(|&(bone, _)| matches(bone)).collect();
+        let (wanted, mut rows) = (self.search.to_lowercase(), model.outline());
+        rows.retain(|&bone| wanted.is_empty() || model.bone_name(bone).to_lowercase().contains(&wanted));
 
         let mut list = ScrollArea::vertical().id_salt("bones").auto_shrink(false);
         if std::mem::take(&mut self.is_fresh) {
             search.request_focus();
-            let row = rows.iter().position(|&(bone, _)| Some(bone) == current).unwrap_or(0);
+            let row = rows.iter().position(|&bone| Some(bone) == current).unwrap_or(0);
             list = list.vertical_scroll_offset((row as f32 * ROW - ui.available_height() / 2.0).max(0.0));
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         list.show_rows(ui, ROW, rows.len(), |ui, visible| {
-            for &(bone, depth) in &rows[visible] {
-                let indent = if wanted.is_empty() { depth.min(DEEPEST_INDENT) } else { 0 };
+            for &bone in &rows[visible] {
+                let deepest = if wanted.is_empty() { DEEPEST_INDENT } else { 0 };
+                let indent = model.scene().skeleton.ancestors(bone).take(deepest).count();
                 let text = "  ".repeat(indent) + &model.bone_name(bone);
                 let row = Button::selectable(Some(bone) == current, text).right_text(dim(bone.to_string()).small());
                 let row = ui.add(row.truncate().min_size(vec2(ui.available_width(), ROW)).sense(Sense::CLICK));
@@ -156,7 +135,7 @@ impl BoneMapPanel {
                     self.listed = Some(bone);
                 }
                 if row.clicked() {
-                    commands.push(self.choose(joint, Some(bone)));
+                    cx.send(self.choose(joint, Some(bone)));
                 }
             }
         });
@@ -164,27 +143,19 @@ impl BoneMapPanel {
 }
 
 /// The heading, what can be done to the whole map, and what is wrong with it.
-fn actions(ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) {
-    let problem = editor.bone_map_problem();
-    ui.horizontal(|ui| {
-        ui.heading("Bone map");
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if ui.add_enabled(problem.is_none(), Button::new("Save…")).on_hover_text("As a file for --map").clicked()
-            {
-                files.ask_where_to_save_map(&editor.document().model);
-            }
-            if ui.add(quiet_button("Swap sides")).on_hover_text("Exchange left and right").clicked() {
-                commands.push(Command::SwapSides);
-            }
-        });
+fn actions(ui: &mut Ui, cx: &mut Context) {
+    let (problem, save) = (cx.editor.bone_map_problem(), Request::ChooseFile(Purpose::SaveMap));
+    widgets::title_row(ui, RichText::new("Bone map").heading(), |ui| {
+        cx.add(ui, problem.is_none(), Button::new("Save…"), "As a file for --map", save);
+        cx.add(ui, true, quiet_button("Swap sides"), "Exchange left and right", Command::SwapSides);
     });
     let Some(problem) = problem else { return };
     let frame = Frame::new().fill(theme::WELL).stroke(Stroke::new(1.0, theme::PIN)).corner_radius(6).inner_margin(8);
     frame.show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.add(Label::new(RichText::new(format!("This map is not in use: {problem}.")).size(13.0)).wrap());
-        if editor.can_insist_on_map() && ui.button("Use this map all the same").clicked() {
-            commands.push(Command::InsistOnMap);
+        if cx.editor.can_insist_on_map() {
+            cx.button(ui, "Use this map all the same", "", Command::InsistOnMap);
         }
     });
 }

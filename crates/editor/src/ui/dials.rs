@@ -1,9 +1,10 @@
-//! Rows of a name, a slider and a reading, for a number or a range of them.
+//! Rows that set a number, a range of them, a gaze or the habits.
 
-use body_language::{Span, Tag, TagSlider};
-use egui::{Align, Label, Layout, Pos2, Rect, Response, RichText, Sense, Stroke, Ui, pos2, vec2};
+use body_language::{Habit, Span, Tag, TagSlider};
+use egui::{Align, Label, Layout, Rect, Response, RichText, Sense, Stroke, Ui, pos2, vec2};
 
 use super::theme::{self, dim};
+use super::widgets;
 
 /// Points.
 const NAME_WIDTH: f32 = 98.0;
@@ -28,13 +29,8 @@ pub fn percent(share: f32) -> String {
 }
 
 /// Returns the name's response.
-pub fn number(
-    ui: &mut Ui,
-    name: &str,
-    value: &mut f32,
-    [least, most]: [f32; 2],
-    reading: fn(f32) -> String,
-) -> Response {
+pub fn number(ui: &mut Ui, name: &str, value: &mut f32, ends: [f32; 2], reading: fn(f32) -> String) -> Response {
+    let [least, most] = ends;
     row(ui, name, |ui| {
         // A value from a file may lie beyond the slider, and stays until the slider is touched.
         let mut above = (*value - least).clamp(0.0, most - least);
@@ -65,7 +61,11 @@ pub fn range(ui: &mut Ui, name: &str, span: &mut Span, [least, most]: [f32; 2], 
             *span = Span { low: value.min(stays), high: value.max(stays) };
         }
         let knobs = [span.low, span.high].map(|end| pos2(egui::remap_clamp(end, least..=most, rail), rect.center().y));
-        paint_range(ui, rect, knobs);
+        ui.painter().rect_filled(Rect::from_center_size(rect.center(), vec2(RAIL_WIDTH, 4.0)), 2, theme::RAISED);
+        ui.painter().line_segment(knobs, Stroke::new(4.0, ui.visuals().selection.bg_fill));
+        for knob in knobs {
+            ui.painter().circle(knob, KNOB - 0.5, theme::RAISED, Stroke::new(2.0, theme::TEXT));
+        }
         match span.low == span.high {
             _ if span.low.is_infinite() => "for good".into(),
             true => format!("{:.decimals$}{unit}", span.low),
@@ -74,48 +74,55 @@ pub fn range(ui: &mut Ui, name: &str, span: &mut Span, [least, most]: [f32; 2], 
     })
 }
 
-fn paint_range(ui: &Ui, rect: Rect, knobs: [Pos2; 2]) {
-    let (painter, y) = (ui.painter(), rect.center().y);
-    painter.rect_filled(Rect::from_x_y_ranges(rect.x_range(), y - 2.0..=y + 2.0), 2, theme::RAISED);
-    painter.line_segment(knobs, Stroke::new(4.0, ui.visuals().selection.bg_fill));
-    for knob in knobs {
-        painter.circle(knob, KNOB - 0.5, theme::RAISED, Stroke::new(2.0, theme::TEXT));
-    }
-}
-
 /// `control` adds the slider, and returns its reading.
 fn row(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> String) -> Response {
     let layout = Layout::left_to_right(Align::Center);
     let shown = ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), layout, |ui| {
         (ui.spacing_mut().interact_size.y, ui.spacing_mut().slider_width) = (ROW, RAIL_WIDTH);
-        let name = ui.allocate_ui_with_layout(vec2(NAME_WIDTH, ROW), layout, |ui| {
-            ui.set_min_width(NAME_WIDTH);
-            ui.add(Label::new(RichText::new(name).size(13.0)).truncate().sense(Sense::CLICK))
-        });
+        let label = Label::new(RichText::new(name).size(13.0)).sense(Sense::CLICK);
+        let name = widgets::cell(ui, vec2(NAME_WIDTH, ROW), label);
         let reading = control(ui);
         ui.add(Label::new(dim(reading).size(11.5)).truncate());
-        name.inner
+        name
     });
     shown.inner
 }
 
 /// Those of a gaze tag's sliders that are `offered`.
 pub fn gaze(ui: &mut Ui, tag: &mut Tag, offered: &[TagSlider]) {
+    let (share, seconds) = ([0.0, 1.0], [0.1, LONGEST_GAZE]);
     for slider in offered {
         let (name, tip) = match slider {
             TagSlider::Probability => {
-                (number(ui, "Probability", &mut tag.probability, [0.0, 1.0], percent), "How likely it is to look")
+                (number(ui, "Probability", &mut tag.probability, share, percent), "How likely it is to look")
             }
-            TagSlider::Seconds => {
-                (range(ui, "Lasts", &mut tag.seconds, [0.1, LONGEST_GAZE], " s"), "How long it looks")
-            }
-            TagSlider::Eyes => (range(ui, "Eyes", &mut tag.eyes, [0.0, 1.0], ""), "How far the eyes join in"),
-            TagSlider::Head => (range(ui, "Head", &mut tag.head, [0.0, 1.0], ""), "How far the head joins in"),
+            TagSlider::Seconds => (range(ui, "Lasts", &mut tag.seconds, seconds, " s"), "How long it looks"),
+            TagSlider::Eyes => (range(ui, "Eyes", &mut tag.eyes, share, ""), "How far the eyes join in"),
+            TagSlider::Head => (range(ui, "Head", &mut tag.head, share, ""), "How far the head joins in"),
             TagSlider::Shoulders => {
-                (range(ui, "Shoulders", &mut tag.shoulders, [0.0, 1.0], ""), "How far the shoulders join in")
+                (range(ui, "Shoulders", &mut tag.shoulders, share, ""), "How far the shoulders join in")
             }
             _ => continue,
         };
         name.on_hover_text(tip);
+    }
+}
+
+/// A switch for each habit.
+pub fn habits(ui: &mut Ui, habits: &mut Vec<Habit>) {
+    for habit in Habit::ALL {
+        let tip = match habit {
+            Habit::Breath => "The chest heaves",
+            Habit::Blink => "The eyes blink",
+            Habit::Glance => "The head and the eyes look about",
+            Habit::Shift => "The weight shifts from foot to foot",
+            Habit::Idle => "Everything wanders within the idle ranges",
+            _ => habit.name(),
+        };
+        let mut is_on = habits.contains(&habit);
+        if ui.toggle_value(&mut is_on, words(habit.name())).on_hover_text(tip).changed() {
+            habits.retain(|&other| other != habit);
+            habits.extend(is_on.then_some(habit));
+        }
     }
 }

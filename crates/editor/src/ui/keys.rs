@@ -3,8 +3,9 @@
 use egui::{Event, Key, Modifiers, Ui};
 use spring_rig::Mode;
 
-use super::files::Files;
-use crate::state::{Command, Editor, Input, Jump, Options, Settings, Viewpoint};
+use super::Request;
+use super::files::Purpose;
+use crate::state::{Command, Editor, Jump, Options, Settings, Viewpoint};
 
 /// egui turns three shortcuts into events of their own. This turns them back into keys.
 pub fn restored(ui: &Ui, event: Event, has_keyboard: bool) -> Event {
@@ -22,32 +23,18 @@ pub fn restored(ui: &Ui, event: Event, has_keyboard: bool) -> Event {
     Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
 }
 
-pub fn obey(event: &Event, editor: &mut Editor, files: &mut Files) {
-    let &Event::Key { key, modifiers, repeat, pressed: true, .. } = event else { return };
+/// What the press of a key asks for. Only undoing and stepping through time go on while it is held.
+pub fn request(key: Key, modifiers: Modifiers, is_repeat: bool, editor: &Editor) -> Option<Request> {
     let has_project = editor.document().work.is_some();
-    let is_waiting = editor.question().is_some() || editor.reduction().is_some();
-    match key {
-        _ if is_waiting && key != Key::Escape => {}
-        Key::W if editor.grip().is_some() => editor.input(Input::Wheel(1.0)),
-        Key::S if editor.grip().is_some() => editor.input(Input::Wheel(-1.0)),
-        Key::O if modifiers.command => files.ask_what_to_open(editor.document()),
-        Key::S if modifiers.command && modifiers.shift && has_project => files.ask_where_to_save(editor.document()),
-        Key::S if modifiers.command && !repeat => {
-            files.save(editor.document()).into_iter().for_each(|save| editor.apply(save))
-        }
-        _ => match command(key, modifiers, editor) {
-            Some(command) if !repeat || matches!(command, Command::Undo | Command::Redo | Command::Jump(_)) => {
-                editor.apply(command)
-            }
-            _ => {}
-        },
-    }
-}
-
-/// Whether it is the press of Ctrl and this key, with no question waiting.
-pub fn is_shortcut(event: &Event, wanted: Key, editor: &Editor) -> bool {
-    editor.question().is_none()
-        && matches!(event, Event::Key { key, pressed: true, modifiers, .. } if modifiers.command && *key == wanted)
+    let request = match key {
+        Key::O if modifiers.command => Request::ChooseFile(Purpose::Open),
+        Key::S if modifiers.command && modifiers.shift && has_project => Request::ChooseFile(Purpose::SaveProject),
+        Key::S if modifiers.command && has_project => Request::Save,
+        Key::E if modifiers.command => Request::Export,
+        _ => command(key, modifiers, editor)?.into(),
+    };
+    (!is_repeat || matches!(request, Request::Command(Command::Undo | Command::Redo | Command::Jump(_))))
+        .then_some(request)
 }
 
 fn command(key: Key, modifiers: Modifiers, editor: &Editor) -> Option<Command> {

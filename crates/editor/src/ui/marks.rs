@@ -2,13 +2,14 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Align2, Color32, CursorIcon, FontId, Painter, Pos2, Shape, Stroke, vec2};
+use egui::{Align2, Color32, CursorIcon, FontId, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use glam::{Quat, Vec3};
 use spring_rig::{Ball, Rig};
 
 use super::Glass;
+use super::dials::words;
 use super::theme::{self, ACCENT, CAUTION, PIN};
-use crate::state::{Editor, Gesture, Grip, Hold, Turn, label};
+use crate::state::{Editor, Gesture, Grip, Hold, Turn};
 
 /// Points: the radius of a dot far from the pointer, near it, and under it.
 const DOT_RADII: [f32; 3] = [4.0, 7.5, 10.0];
@@ -16,6 +17,9 @@ const DOT_RADII: [f32; 3] = [4.0, 7.5, 10.0];
 const RING_RADIUS: f32 = 44.0;
 /// Of twist, flex and tilt.
 const RING_COLORS: [Color32; 3] = [ACCENT, CAUTION, Color32::from_rgb(150, 235, 140)];
+const RING_SEGMENTS: u8 = 64;
+/// In its own heights: the radius of the ring on the floor round a character.
+pub const CHARACTER_RING: f32 = 0.2;
 /// Keeps a mark legible on a pale model.
 const OUTLINE: Color32 = Color32::from_black_alpha(110);
 
@@ -25,7 +29,8 @@ pub fn paint(glass: &Glass, editor: &Editor) {
     let painter = &glass.painter;
 
     if editor.document().has_company() {
-        spotlight(glass, &body.rig, balls[Ball::Pelvis as usize]);
+        let (centre, radius) = (on_floor(&body.rig, balls[Ball::Pelvis as usize]), CHARACTER_RING * body.rig.height());
+        glass.ring(centre, body.rig.axes()[1].into(), radius, Stroke::new(1.5, ACCENT.gamma_multiply(0.6)));
     }
     offer(glass, editor, at);
     match editor.gesture() {
@@ -45,25 +50,24 @@ pub fn paint(glass: &Glass, editor: &Editor) {
     }
     if let Some(at) = editor.hold_on_offer().and_then(|point| glass.project(point)) {
         link(painter, at);
-        tag(painter, at + vec2(18.0, -12.0), Align2::LEFT_BOTTOM, "Hold on", 13.0);
+        caption(painter, at, "Hold on");
     }
     if let Some(lesson) = editor.lesson().filter(|_| editor.notice().is_none() && !editor.options().bone_map) {
         let top = painter.clip_rect().center_top() + vec2(0.0, 26.0);
-        tag(painter, top, Align2::CENTER_TOP, &lesson, 17.0);
+        plate(painter, top, Align2::CENTER_TOP, &lesson, 17.0);
     }
 }
 
-/// A ring on the floor round the selected character.
-fn spotlight(glass: &Glass, rig: &Rig, pelvis: Vec3) {
-    /// In body heights.
-    const RADIUS: f32 = 0.2;
-    const SEGMENTS: u8 = 48;
-    let [left, up, _] = rig.axes().map(Vec3::from);
-    let centre = pelvis.reject_from_normalized(up) + up * rig.floor();
-    let spoke = |step: u8| Quat::from_axis_angle(up, TAU * f32::from(step) / f32::from(SEGMENTS)) * left;
-    let ring: Option<Vec<Pos2>> =
-        (0..SEGMENTS).map(|step| glass.project(centre + spoke(step) * RADIUS * rig.height())).collect();
-    glass.painter.extend(ring.map(|ring| Shape::closed_line(ring, Stroke::new(1.5, ACCENT.gamma_multiply(0.6)))));
+/// The point of the floor that is under another.
+pub fn on_floor(rig: &Rig, point: Vec3) -> Vec3 {
+    let up = Vec3::from(rig.axes()[1]);
+    point.reject_from_normalized(up) + up * rig.floor()
+}
+
+/// Unit vectors all round an axis. The last is the first again.
+pub fn spokes(axis: Vec3) -> impl Iterator<Item = Vec3> {
+    let turn = move |step: u8| Quat::from_axis_angle(axis, TAU * f32::from(step) / f32::from(RING_SEGMENTS));
+    (0..=RING_SEGMENTS).map(move |step| turn(step) * axis.any_orthonormal_vector())
 }
 
 fn offer(glass: &Glass, editor: &Editor, at: impl Fn(Ball) -> Option<Pos2>) {
@@ -81,7 +85,7 @@ fn offer(glass: &Glass, editor: &Editor, at: impl Fn(Ball) -> Option<Pos2>) {
     }
     painter.circle_filled(centre, under + 7.0, ACCENT.gamma_multiply(0.25));
     bead(painter, centre, under, ACCENT);
-    tag(painter, centre + vec2(18.0, -12.0), Align2::LEFT_BOTTOM, &label(ball), 13.0);
+    caption(painter, centre, &words(ball.name()));
     painter.ctx().set_cursor_icon(CursorIcon::Grab);
 }
 
@@ -109,25 +113,21 @@ pub fn string(painter: &Painter, from: Pos2, to: Pos2) {
 
 /// A ring about each axis of the turn, fainter on its far side, and the angles so far.
 fn gimbal(glass: &Glass, centre: Vec3, turn: &Turn, ball: Ball) {
-    const SEGMENTS: u8 = 48;
     let Some(middle) = glass.project(centre) else { return };
     for (axis, color) in turn.gimbal().into_iter().zip(RING_COLORS) {
-        let spoke = |step: u8| {
-            Quat::from_axis_angle(axis, TAU * f32::from(step) / f32::from(SEGMENTS)) * axis.any_orthonormal_vector()
-        };
-        for step in 0..SEGMENTS {
-            let ends = [step, step + 1].map(|step| glass.view.flatten(spoke(step)) * RING_RADIUS);
-            let opacity = 0.6 - 0.4 * spoke(step).dot(glass.view.ahead);
+        for (from, to) in spokes(axis).zip(spokes(axis).skip(1)) {
+            let ends = [from, to].map(|spoke| glass.view.flatten(spoke) * RING_RADIUS);
+            let opacity = 0.6 - 0.4 * from.dot(glass.view.ahead);
             let stroke = Stroke::new(2.0, color.gamma_multiply(opacity));
             glass.painter.line_segment(ends.map(|end| middle + vec2(end.x, end.y)), stroke);
         }
     }
     let angles = Turn::verbs(ball.joint()).into_iter().zip(turn.angles.abs().to_array());
     let text: Vec<String> = angles.map(|(verb, angle)| format!("{verb} {:.0}°", angle.to_degrees())).collect();
-    tag(&glass.painter, middle - vec2(0.0, RING_RADIUS + 14.0), Align2::CENTER_BOTTOM, &text.join("   "), 13.0);
+    plate(&glass.painter, middle - vec2(0.0, RING_RADIUS + 14.0), Align2::CENTER_BOTTOM, &text.join("   "), 13.0);
 }
 
-fn arrow(painter: &Painter, from: Pos2, along: egui::Vec2) {
+fn arrow(painter: &Painter, from: Pos2, along: Vec2) {
     const HEAD: f32 = 16.0;
     if along.length() > HEAD {
         let (tip, back) = (from + along, along.normalized() * HEAD);
@@ -158,12 +158,22 @@ pub fn bead(painter: &Painter, centre: Pos2, radius: f32, color: Color32) {
     painter.circle(centre, radius, color, Stroke::new(1.5, Color32::WHITE));
 }
 
+/// Corners that are given from `at`, in units of `scale`.
+pub fn polygon(at: Pos2, scale: f32, corners: &[[f32; 2]], fill: Color32, edge: Stroke) -> Shape {
+    Shape::convex_polygon(corners.iter().map(|&corner| at + Vec2::from(corner) * scale).collect(), fill, edge)
+}
+
+/// Names the mark that is at `at`.
+pub fn caption(painter: &Painter, at: Pos2, text: &str) {
+    plate(painter, at + vec2(18.0, -12.0), Align2::LEFT_BOTTOM, text, 13.0);
+}
+
 /// A few words on a dark plate, kept inside the scene.
-pub fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32) {
+fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32) {
     let words = painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), theme::TEXT);
     let plate = anchor.anchor_size(at, words.size() + size * vec2(1.3, 0.7));
     let room = painter.clip_rect().shrink(4.0);
-    let plate = plate.translate((room.max - plate.max).min(egui::Vec2::ZERO).max(room.min - plate.min));
+    let plate = plate.translate((room.max - plate.max).min(Vec2::ZERO).max(room.min - plate.min));
     painter.rect_filled(plate, size / 2.0, theme::WELL.gamma_multiply(0.85));
     painter.galley(plate.center() - words.size() / 2.0, words, theme::TEXT);
 }

@@ -1,7 +1,8 @@
-//! The panels round the scene and the marks over it. They read the [`Editor`] and answer with [`Command`]s.
+//! The panels round the scene and the marks over it. They read the [`Editor`] and answer with requests.
 
 mod bone_map;
 mod bone_marks;
+mod context;
 mod dials;
 mod export;
 mod files;
@@ -9,7 +10,7 @@ mod hint_line;
 mod keys;
 mod library;
 mod marks;
-mod notice;
+mod overlays;
 mod pointer;
 mod question;
 #[cfg(test)]
@@ -17,53 +18,54 @@ mod tests;
 mod theme;
 mod timeline;
 mod toolbar;
-mod viewpoints;
 mod visit;
 mod weather;
+mod widgets;
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{Key, Painter, Pos2, Rect, Ui};
+use egui::{Event, Key, Painter, Pos2, Rect, Shape, Stroke, Ui};
 use glam::{Vec2, Vec3};
 
-use crate::host::{Folder, Host};
+use crate::host::Folder;
 use crate::scenes::Visit;
-use crate::state::{Command, Editor, Input, View};
+use crate::state::{Command, Editor, Hint, Input, View, Work};
 use bone_map::BoneMapPanel;
+use context::{Context, Request};
 use export::ExportDialog;
-use files::Files;
+use files::{FileDialog, Purpose};
 use library::Library;
-pub use library::scenery;
 use timeline::Timeline;
-use toolbar::Request;
 
 /// How soon to try again an autosave that found the last one still being written.
 const AUTOSAVE_RETRY: Duration = Duration::from_millis(250);
 
 pub struct Interface {
     pub library: Library,
-    files: Files,
+    dialog: Option<FileDialog>,
     export: ExportDialog,
     bone_map: BoneMapPanel,
     timeline: Timeline,
     scene: Rect,
+    /// The panels', from the last frame: the line is laid out before they are.
+    hints: Option<&'static [Hint]>,
     /// The ready scene that is shown in place of the editor, which waits as it was left.
     visit: Option<Visit>,
 }
 
 impl Interface {
     /// `poses` holds the user's own.
-    pub fn new(egui: &egui::Context, host: &Arc<dyn Host>, poses: Option<Folder>) -> Interface {
+    pub fn new(egui: &egui::Context, poses: Option<Folder>) -> Interface {
         theme::install(egui);
         Interface {
             library: Library::new(poses),
-            files: Files::new(host.clone()),
+            dialog: None,
             export: ExportDialog::default(),
             bone_map: BoneMapPanel::default(),
             timeline: Timeline::default(),
             scene: Rect::ZERO,
+            hints: None,
             visit: None,
         }
     }
@@ -112,30 +114,11 @@ impl Interface {
         // First, while the editor is as the user last saw it.
         self.listen(ui, editor);
 
-        let mut commands = Vec::new();
-        match toolbar::show(ui, editor, &mut self.files, &mut commands) {
-            Some(Request::Export) => self.begin_export(editor),
-            Some(Request::Visit(scene)) => {
-                editor.input(Input::FocusLost);
-                self.visit = Some(scene.open(editor.document().model.humanoid().ok()));
-                ui.request_repaint();
-            }
-            None => {}
-        }
-        let hints = self.bone_map.hints().or(self.timeline.hints()).or(self.library.hints(editor));
-        hint_line::show(ui, &hints.unwrap_or_else(|| editor.hints()));
-        self.timeline.show(ui, editor, &mut commands);
-        self.bone_map.show(ui, editor, &mut self.files, &mut commands);
-        self.library.show(ui, editor, &mut self.files, &mut commands);
-        self.scene = ui.available_rect_before_wrap();
-        self.timeline.card.show(ui, self.scene, editor, &mut commands);
-        viewpoints::show(ui, self.scene, &mut commands);
-        notice::show(ui, self.scene, editor, &mut commands);
-        // Before the file dialog, whose closing Enter must not answer the question that it came from.
-        question::show(ui, editor, &mut self.files, &mut commands);
-        self.files.show(ui, self.scene, &mut commands);
+        let mut cx = Context { editor, document: editor.document(), requests: Vec::new(), hints: None };
+        self.show_panels(ui, &mut cx);
+        cx.requests.into_iter().for_each(|request| self.obey(ui, editor, request));
         self.export.show(ui).into_iter().for_each(|done| editor.inform(done));
-        self.obey(ui, editor, commands);
+        // So no slider or field has to say that it was let go.
         if !ui.input(|input| input.pointer.any_down()) {
             editor.apply(Command::EndSlide);
         }
@@ -152,65 +135,87 @@ impl Interface {
         }
 
         let glass = Glass { painter: ui.painter_at(self.scene), origin: self.scene.min, view: editor.view() };
-        let picked = self.bone_map.mark(ui, &glass, editor);
-        self.obey(ui, editor, picked);
+        if editor.options().bone_map
+            && let Some(command) = self.bone_map.mark(ui, &glass, editor)
+        {
+            self.obey(ui, editor, command.into());
+        }
         self.library.mark(&glass, editor);
         marks::paint(&glass, editor);
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui, cx: &mut Context) {
+        toolbar::show(ui, cx);
+        hint_line::show(ui, self.hints.unwrap_or(&cx.editor.hints()));
+        self.timeline.show(ui, cx);
+        self.bone_map.show(ui, cx);
+        self.library.show(ui, cx);
+        if std::mem::replace(&mut self.hints, cx.hints) != cx.hints {
+            ui.request_repaint();
+        }
+        self.scene = ui.available_rect_before_wrap();
+        self.timeline.card.show(ui, cx, self.scene);
+        overlays::show(ui, cx, self.scene);
+        // Before the file dialog, whose closing Enter must not answer the question that it came from.
+        question::show(ui, cx, self.dialog.is_some());
+        let dropped = files::dropped(ui, self.scene);
+        self.dialog.take_if(|dialog| !dropped.is_empty() || dialog.show(ui, cx));
+        cx.send_if(!dropped.is_empty(), Command::Drop(dropped));
     }
 
     /// In the order in which they happened, so that a key pressed during a drag finds it even in a slow frame.
     fn listen(&mut self, ui: &Ui, editor: &mut Editor) {
         let has_keyboard =
-            !(self.files.is_asking() || self.export.is_open() || ui.egui_wants_keyboard_input() || ui.any_popup_open());
+            !(self.dialog.is_some() || self.export.is_open() || ui.egui_wants_keyboard_input() || ui.any_popup_open());
         let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
-        for event in &Vec::from_iter(events.into_iter().map(|event| keys::restored(ui, event, has_keyboard))) {
-            if self.library.take(ui, event, self.scene, editor) {
-                continue;
+        for event in events.into_iter().map(|event| keys::restored(ui, event, has_keyboard)) {
+            let is_pressed = editor.is_pressed() || self.library.is_dragging();
+            for input in pointer::inputs(ui, &event, self.scene, is_pressed, self.bone_map.has_pointer()) {
+                self.library.input(input, editor);
             }
-            for input in pointer::inputs(ui, event, self.scene, editor.is_pressed(), self.bone_map.has_pointer()) {
-                editor.input(input);
-            }
-            self.library.key(event, has_keyboard, editor);
-            // Even while a text field or a dialog has the keyboard: on macOS there is no menu to take it.
-            if keys::is_shortcut(event, Key::Q, editor) {
-                editor.apply(Command::Quit);
-            }
-            if has_keyboard {
-                keys::obey(event, editor, &mut self.files);
-                if keys::is_shortcut(event, Key::E, editor) {
-                    self.begin_export(editor);
-                }
+            let is_free = has_keyboard && editor.question().is_none() && editor.reduction().is_none();
+            let is_taken = self.library.key(&event, is_free, editor);
+            let (Event::Key { key, modifiers, repeat, pressed: true, .. }, false) = (event, is_taken) else { continue };
+            match key {
+                // Even while a text field or a dialog has the keyboard: on macOS there is no menu to take it.
+                Key::Q if modifiers.command && editor.question().is_none() => editor.apply(Command::Quit),
+                _ if !(is_free || has_keyboard && key == Key::Escape) => {}
+                Key::W if editor.grip().is_some() => editor.input(Input::Wheel(1.0)),
+                Key::S if editor.grip().is_some() => editor.input(Input::Wheel(-1.0)),
+                _ => keys::request(key, modifiers, repeat, editor).into_iter().for_each(|it| self.obey(ui, editor, it)),
             }
         }
         editor.input(pointer::held(modifiers));
     }
 
+    fn obey(&mut self, ui: &Ui, editor: &mut Editor, request: Request) {
+        match request {
+            Request::Command(command) => editor.apply(command),
+            Request::ChooseFile(purpose) => self.dialog = Some(FileDialog::open(purpose, editor)),
+            Request::Save => match editor.document().work.as_ref().and_then(Work::file) {
+                Some(file) => editor.apply(Command::Save(file)),
+                None => self.dialog = Some(FileDialog::open(Purpose::SaveProject, editor)),
+            },
+            Request::Export => self.begin_export(editor),
+            Request::Visit(scene) => {
+                editor.input(Input::FocusLost);
+                self.visit = Some(scene.open(editor.document().model.humanoid().ok()));
+            }
+        }
+        ui.request_repaint();
+    }
+
     fn begin_export(&mut self, editor: &mut Editor) {
         editor.apply(Command::PrepareExport);
         let document = editor.document();
-        if let Some(work) = &document.work {
-            let (project, characters, file) = (work.whole().clone(), work.cast().to_vec(), work.file());
-            let stem = |name: String| files::renamed(&name, "");
-            let name = stem(document.name());
-            // Or the model's own file would be the one on offer to be overwritten.
-            let name = if name == stem(document.first().model.name()) { name + "-animation" } else { name };
-            let subject = export::Subject {
-                host: editor.host().clone(),
-                project,
-                file,
-                characters,
-                name,
-                sources: editor.sources(),
-            };
-            self.export.open(&subject, files::home(document).parent().map(Path::to_owned));
-        }
-    }
-
-    fn obey(&self, ui: &Ui, editor: &mut Editor, commands: impl IntoIterator<Item = Command>) {
-        for command in commands {
-            editor.apply(command);
-            ui.request_repaint();
-        }
+        let Some(work) = &document.work else { return };
+        let (project, characters, file) = (work.whole().clone(), work.cast().to_vec(), work.file());
+        let [name, model] = [document.name(), document.first().model.name()].map(|name| files::renamed(&name, ""));
+        // Or the model's own file would be the one on offer to be overwritten.
+        let name = if name == model { name + "-animation" } else { name };
+        let (host, sources) = (editor.host().clone(), editor.sources());
+        let subject = export::Subject { host, project, file, characters, name, sources };
+        self.export.open(&subject, files::home(document).parent().map(Path::to_owned));
     }
 }
 
@@ -229,5 +234,11 @@ impl Glass {
 
     fn project(&self, point: Vec3) -> Option<Pos2> {
         self.view.project(point).map(|at| self.place(at))
+    }
+
+    /// It is left out if any of it lies behind the eye.
+    fn ring(&self, centre: Vec3, axis: Vec3, radius: f32, stroke: Stroke) {
+        let points = marks::spokes(axis).skip(1).map(|spoke| self.project(centre + spoke * radius));
+        self.painter.extend(points.collect::<Option<Vec<Pos2>>>().map(|ring| Shape::closed_line(ring, stroke)));
     }
 }

@@ -5,37 +5,25 @@ use std::time::Duration;
 use egui::{Align, Button, Color32, Id, Label, Layout, Modal, ProgressBar, RichText, Ui};
 use rig_io::Kept;
 
-use super::files::Files;
-use super::theme;
+use super::files::Purpose;
+use super::{Context, Request, theme};
 use crate::state::{Answer, Command, Editor, Question, file_name};
 
 /// Points.
 const WIDTH: f32 = 420.0;
 
-enum Reply {
-    Send(Command),
-    Save,
-    SaveAs,
-    Find,
-}
-
-pub fn show(ui: &Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) {
-    if let Some(done) = editor.reduction() {
+/// A question waits while a file is being chosen for it.
+pub fn show(ui: &Ui, cx: &mut Context, is_choosing: bool) {
+    if let Some(done) = cx.editor.reduction() {
         return card(ui, "Turning into keys", |ui| {
             ui.add(ProgressBar::new(done).desired_height(8.0));
-            commands.extend(ui.button("Cancel").clicked().then_some(Command::Cancel));
+            cx.button(ui, "Cancel", "", Command::Cancel);
         });
     }
-    let Some(question) = editor.question().filter(|_| !files.is_asking()) else { return };
-    let (title, text, replies) = wording(question, editor);
-    let error = editor.notice().filter(|notice| notice.is_error).map(|notice| &*notice.text);
-    match (ask(ui, &title, &text, error, replies), question) {
-        (Some(Reply::Send(command)), _) => commands.push(command),
-        (Some(Reply::Save), _) => commands.extend(files.save(editor.document())),
-        (Some(Reply::SaveAs), _) => files.ask_where_to_save(editor.document()),
-        (Some(Reply::Find), Question::Missing(file, _)) => files.ask_where_it_went(file),
-        _ => {}
-    }
+    let Some(question) = cx.editor.question().filter(|_| !is_choosing) else { return };
+    let (title, text, replies) = wording(question, cx.editor);
+    let error = cx.editor.notice().filter(|notice| notice.is_error).map(|notice| &*notice.text);
+    cx.requests.extend(ask(ui, &title, &text, error, replies));
 }
 
 /// Gives the reply, once one is chosen. The first is the usual one, which Enter gives.
@@ -66,9 +54,10 @@ fn card(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// The title, the text and the replies.
-fn wording(question: &Question, editor: &Editor) -> (String, String, Vec<(&'static str, Reply)>) {
-    let answer = |text, answer| (text, Reply::Send(Command::Answer(answer)));
-    let cancel = |text| (text, Reply::Send(Command::Cancel));
+fn wording(question: &Question, editor: &Editor) -> (String, String, Vec<(&'static str, Request)>) {
+    let answer = |text, answer| (text, Request::from(Command::Answer(answer)));
+    let cancel = |text| (text, Request::from(Command::Cancel));
+    let choose = |text, purpose| (text, Request::ChooseFile(purpose));
     match question {
         Question::Unsaved(_) => (
             "Save your animation?".to_owned(),
@@ -76,19 +65,19 @@ fn wording(question: &Question, editor: &Editor) -> (String, String, Vec<(&'stat
                 Some(file) => format!("{} has changes that are not saved.", file_name(&file)),
                 None => "It has not been saved yet.".to_owned(),
             },
-            vec![("Save", Reply::Save), cancel("Cancel"), answer("Don't save", Answer::Discard)],
+            vec![("Save", Request::Save), cancel("Cancel"), answer("Don't save", Answer::Discard)],
         ),
         Question::Replace { file, reason, .. } => (
             format!("Replace {}?", file_name(file)),
             match reason {
                 Kept::Changed => {
                     "It has changed on disk since you opened it, perhaps in another window. Replacing it \
-                                  loses those changes."
+                     loses those changes."
                 }
                 _ => "There is a file of that name already.",
             }
             .to_owned(),
-            vec![("Save as…", Reply::SaveAs), cancel("Cancel"), answer("Replace it", Answer::Replace)],
+            vec![choose("Save as…", Purpose::SaveProject), cancel("Cancel"), answer("Replace it", Answer::Replace)],
         ),
         Question::Recover(recovery) => (
             "Recover your unsaved work?".to_owned(),
@@ -104,7 +93,10 @@ fn wording(question: &Question, editor: &Editor) -> (String, String, Vec<(&'stat
             (
                 format!("Where is {}?", file_name(file)),
                 format!("The project uses {}, which is no longer there. Your keys are safe.", file.display()),
-                [("Find it…", Reply::Find), cancel("Cancel")].into_iter().chain(without).collect(),
+                [choose("Find it…", Purpose::Find(file.clone())), cancel("Cancel")]
+                    .into_iter()
+                    .chain(without)
+                    .collect(),
             )
         }
         Question::CharacterOrClip(model) => (

@@ -30,7 +30,7 @@ impl Screen {
     fn new(scale: f32) -> Screen {
         let egui = egui::Context::default();
         let mut screen = Screen {
-            interface: Interface::new(&egui, &crate::host::tests::host(), None),
+            interface: Interface::new(&egui, None),
             egui,
             editor: mannequin(),
             input: RawInput::default(),
@@ -310,8 +310,10 @@ fn enter_answers_only_the_question_in_view_and_other_keys_wait() {
         screen.key(key, modifiers);
         screen.run(2);
     }
-    assert!(screen.interface.files.is_asking() && screen.key_frames() == [0] && !screen.editor.has_quit());
-    screen.key(Key::Escape, Modifiers::NONE);
+    assert!(screen.interface.dialog.is_some() && screen.key_frames() == [0] && !screen.editor.has_quit());
+    assert!(screen.egui.egui_wants_keyboard_input(), "the file's name can be typed at once");
+    // The first leaves the name.
+    (0..2).for_each(|_| screen.key(Key::Escape, Modifiers::NONE));
     screen.run(3);
     screen.click_on("Don't save");
     assert!(screen.editor.has_quit());

@@ -10,7 +10,6 @@ use super::theme::{self, ACCENT};
 use super::{Glass, hint_line, marks, pointer};
 use crate::host::Host;
 use crate::scenes::{Crowd, SIZES, Show, Visit};
-use crate::state::GRAB_KEY;
 
 /// Points: the radius of the dot on the ball that is offered or held.
 const DOT_RADIUS: f32 = 5.0;
@@ -36,8 +35,7 @@ pub fn show(ui: &mut Ui, visit: &mut Visit, scene: &mut Rect, dt: f32, host: &dy
         ("F", "frame"),
         ("Esc", "back"),
     ];
-    let hints = of_a_play.chain(hints).map(|(keys, effect)| (keys.replace("Ctrl", GRAB_KEY), effect));
-    hint_line::show(ui, &hints.collect::<Vec<_>>());
+    hint_line::show(ui, &Vec::from_iter(of_a_play.chain(hints)));
     *scene = ui.available_rect_before_wrap();
     visit.resize(Vec2::new(scene.width(), scene.height()));
     // egui lays a frame out twice when it meets something new.

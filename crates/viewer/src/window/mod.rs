@@ -74,7 +74,7 @@ impl<'a> App<'a> {
         }
         Ok(App {
             scene: SceneView::new(Renderer::new(window.gl.clone().context("the window has no context")?)?),
-            interface: Interface::new(egui, editor.host(), crate::host::own_folder("poses")),
+            interface: Interface::new(egui, crate::host::own_folder("poses")),
             editor,
             title: String::new(),
             last_frame: Instant::now(),

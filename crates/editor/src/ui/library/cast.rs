@@ -1,58 +1,50 @@
 //! The list of characters, and the numbers that place the selected one.
 
-use egui::{Button, DragValue, Ui, vec2};
+use egui::{Button, Grid, Ui, vec2};
 use world::Mark;
 
-use super::props::number;
 use crate::state::{Command, Document, MANNEQUIN};
-use crate::ui::files::Files;
+use crate::ui::files::Purpose;
 use crate::ui::theme::dim;
+use crate::ui::widgets::{ROW, list_row, number_field};
+use crate::ui::{Context, Request};
 
 /// Metres.
 const FURTHEST: f32 = 1e4;
 
-pub fn show(ui: &mut Ui, document: &Document, files: &mut Files, commands: &mut Vec<Command>) {
+pub fn show(ui: &mut Ui, cx: &mut Context) {
+    let (document, mut place) = (cx.document, cx.document.place());
     ui.horizontal(|ui| {
-        if ui.button("Add a character…").on_hover_text("Any .glb, .gltf, .vrm or .bvh file").clicked() {
-            files.ask_for_character(document);
-        }
-        commands.extend(ui.button("Add a mannequin").clicked().then(|| Command::AddCharacter(MANNEQUIN.into())));
+        cx.button(
+            ui,
+            "Add a character…",
+            "Any .glb, .gltf, .vrm or .bvh file",
+            Request::ChooseFile(Purpose::Character),
+        );
+        cx.button(ui, "Add a mannequin", "", Command::AddCharacter(MANNEQUIN.into()));
     });
     if !is_placeable(document) {
         return;
     }
     for (index, member) in document.cast().enumerate() {
         let name = format!("{}  {}", index + 1, member.model.name());
-        let row = Button::selectable(index == document.number(), (name, egui::Atom::grow())).truncate();
-        if ui.add_sized(vec2(ui.available_width(), 24.0), row).clicked() {
-            commands.push(Command::SelectCharacter(index));
-        }
+        cx.send_if(list_row(ui, index == document.number(), name), Command::SelectCharacter(index));
     }
-    let (mut place, mut is_done) = (document.place(), false);
-    egui::Grid::new("place").show(ui, |ui| {
+    Grid::new("place").show(ui, |ui| {
         ui.spacing_mut().button_padding.x = 4.0;
         ["Left", "Forward", "Facing"].into_iter().for_each(|name| _ = ui.vertical_centered(|ui| ui.label(dim(name))));
         ui.end_row();
-        let Mark { left, forward, turn, .. } = &mut place;
-        for (value, most, speed, decimals, unit) in
-            [(left, FURTHEST, 0.005, 2, " m"), (forward, FURTHEST, 0.005, 2, " m"), (turn, 360.0, 0.5, 0, "°")]
-        {
-            let mut edited = *value;
-            let field = DragValue::new(&mut edited).range(-most..=most).speed(speed).fixed_decimals(decimals);
-            let field = field.suffix(unit).custom_parser(|text| number(text.trim().trim_end_matches('m')));
-            let response = ui.add_sized(vec2(60.0, 24.0), field.update_while_editing(false));
-            if response.changed() && edited.is_finite() {
-                *value = edited;
-            }
-            is_done |= response.drag_stopped() || response.lost_focus();
+        for field in [
+            number_field(&mut place.left, -FURTHEST..=FURTHEST, 0.005).fixed_decimals(2).suffix(" m"),
+            number_field(&mut place.forward, -FURTHEST..=FURTHEST, 0.005).fixed_decimals(2).suffix(" m"),
+            number_field(&mut place.turn, -360.0..=360.0, 0.5).fixed_decimals(0).suffix("°"),
+        ] {
+            ui.add_sized(vec2(60.0, ROW), field);
         }
-        let remove = ui.add_enabled(document.has_company(), Button::new("Take out"));
-        commands.extend(
-            remove.on_hover_text("Remove this character and its keys").clicked().then_some(Command::RemoveCharacter),
-        );
+        let tip = "Remove this character and its keys";
+        cx.add(ui, document.has_company(), Button::new("Take out"), tip, Command::RemoveCharacter);
     });
-    commands.extend((place != document.place()).then_some(Command::PlaceCharacter(place)));
-    commands.extend(is_done.then_some(Command::EndSlide));
+    cx.send_if(place != document.place(), Command::PlaceCharacter(place));
 }
 
 /// A lone character stays where its file has it, and the props come to it.

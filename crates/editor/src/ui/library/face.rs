@@ -1,15 +1,15 @@
 //! A slider for each expression and morph target.
 
-use egui::{Align, Button, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Button, Label, RichText, ScrollArea, Ui, vec2};
 use glam::Vec3;
-use rig_io::Character;
-use rig_io::Expression;
+use rig_io::{Character, Expression};
 use spring_rig::Ball;
 
 use super::thumbnails::Thumbnails;
 use crate::draw::{Portrait, around};
 use crate::state::{Command, Document, one_line};
 use crate::ui::theme::{self, dim};
+use crate::ui::{Context, widgets};
 
 /// Points.
 const CLOSE_UP_HEIGHT: f32 = 132.0;
@@ -30,28 +30,18 @@ enum Row<'a> {
 }
 
 impl FacePanel {
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        character: &Character,
-        document: &Document,
-        thumbnails: &mut Thumbnails,
-        commands: &mut Vec<Command>,
-    ) {
-        let all = character.expressions();
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, character: &Character, thumbnails: &mut Thumbnails) {
+        let (document, all) = (cx.document, character.expressions());
         if all.is_empty() {
             ui.label(dim("This character has no expressions and no morph targets."));
             return;
         }
         self.close_up(ui, character, document, thumbnails);
         ui.horizontal(|ui| {
-            ui.add(
-                TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(172.0).margin(vec2(8.0, 5.0)),
-            );
+            ui.add(widgets::text_field(&mut self.search, "Search", widgets::FIELD_WIDTH));
             let used: Vec<&str> = all.iter().map(Expression::name).filter(|name| document.face(name) != 0.0).collect();
             if ui.add_enabled(!used.is_empty(), Button::new("Clear face")).clicked() {
-                commands.extend(used.into_iter().map(|name| Command::SetFace(name.to_owned(), 0.0)));
-                commands.push(Command::EndSlide);
+                used.into_iter().for_each(|name| cx.send(Command::SetFace(name.to_owned(), 0.0)));
             }
         });
         let rows = self.rows(all);
@@ -61,7 +51,7 @@ impl FacePanel {
             for row in &rows[visible] {
                 ui.horizontal(|ui| match row {
                     Row::Heading(text) => _ = ui.label(dim(*text)),
-                    Row::Slider(expression) => slider(ui, expression.name(), document, commands),
+                    Row::Slider(expression) => slider(ui, cx, expression.name()),
                 });
             }
         });
@@ -70,7 +60,8 @@ impl FacePanel {
     /// The scene's camera takes in the whole body, where a face is too small to judge.
     fn close_up(&mut self, ui: &mut Ui, character: &Character, document: &Document, thumbnails: &mut Thumbnails) {
         let is_stale = self.pictured != document.weights() && !document.playback().playing;
-        thumbnails.live(ui, "face", vec2(ui.available_width(), CLOSE_UP_HEIGHT), is_stale, |size| {
+        let (_, frame) = ui.allocate_space(vec2(ui.available_width(), CLOSE_UP_HEIGHT));
+        thumbnails.paint(ui, "face", frame, is_stale, |size| {
             let (rig, pose) = (character.rig(), character.rig().definition().standing.clone());
             let [neck, crown] = [Ball::Head, Ball::HeadTop].map(|ball| Vec3::from(rig.ball(&pose, ball)));
             self.pictured = document.weights().to_vec();
@@ -92,22 +83,10 @@ impl FacePanel {
     }
 }
 
-fn slider(ui: &mut Ui, name: &str, document: &Document, commands: &mut Vec<Command>) {
-    let mut weight = document.face(name);
-    ui.allocate_ui_with_layout(vec2(NAME_WIDTH, ROW), Layout::left_to_right(Align::Center), |ui| {
-        ui.set_min_width(NAME_WIDTH);
-        ui.add(Label::new(one_line(name)).truncate());
-    });
-    let slider = theme::slider(ui, &mut weight, 1.0);
-    if slider.changed() {
-        commands.push(Command::SetFace(name.to_owned(), weight));
-    }
-    if slider.drag_stopped() || (slider.changed() && !slider.dragged()) {
-        commands.push(Command::EndSlide);
-    }
-    ui.label(RichText::new(format!("{weight:.2}")).small().color(if weight == 0.0 {
-        theme::DIM
-    } else {
-        theme::ACCENT
-    }));
+fn slider(ui: &mut Ui, cx: &mut Context, name: &str) {
+    let mut weight = cx.document.face(name);
+    widgets::cell(ui, vec2(NAME_WIDTH, ROW), Label::new(one_line(name)));
+    cx.send_if(theme::slider(ui, &mut weight, 1.0).changed(), Command::SetFace(name.to_owned(), weight));
+    let color = if weight == 0.0 { theme::DIM } else { theme::ACCENT };
+    ui.label(RichText::new(format!("{weight:.2}")).small().color(color));
 }

@@ -2,16 +2,15 @@
 
 use egui::{Ui, Vec2, vec2};
 use glam::Vec3;
-use pose_keyframer::{HandPose, Side};
-use pose_keyframer::{Part, Pose};
+use pose_keyframer::{HandPose, Part, Pose, Side};
 use rig_io::Character;
-use spring_rig::{Ball, Transform};
+use spring_rig::Ball;
 
-use super::heading;
 use super::thumbnails::Thumbnails;
 use crate::draw::{Portrait, around};
 use crate::state::Command;
 use crate::ui::theme::dim;
+use crate::ui::{Context, widgets};
 
 /// Points. Four fit in a row.
 const THUMBNAIL: Vec2 = vec2(64.0, 76.0);
@@ -20,32 +19,24 @@ const YAW: f32 = 25.0;
 /// In lengths of the hand: the radius of what a picture takes in.
 const CLOSE_UP: f32 = 0.55;
 
-pub fn show(
-    ui: &mut Ui,
-    character: &Character,
-    shown: &[Transform],
-    thumbnails: &mut Thumbnails,
-    commands: &mut Vec<Command>,
-) {
+pub fn show(ui: &mut Ui, cx: &mut Context, character: &Character, thumbnails: &mut Thumbnails) {
     let sides: Vec<Side> = Side::BOTH.into_iter().filter(|&side| HandPose::fits(character, side)).collect();
     if sides.is_empty() {
         ui.label(dim("This character has no finger bones."));
         return;
     }
     for &side in &sides {
-        heading(ui, if side == Side::Left { "Left hand" } else { "Right hand" });
+        widgets::heading(ui, if side == Side::Left { "Left hand" } else { "Right hand" });
         ui.horizontal(|ui| {
             for hand in HandPose::ALL {
-                let key = format!("{side:?} {hand:?}");
-                if thumbnails
-                    .button(ui, key, hand.label(), THUMBNAIL, |size| portrait(character, side, hand, size))
-                    .clicked()
-                {
-                    let (mut pose, is_for_both) = (shown.to_vec(), ui.input(|input| input.modifiers.shift));
+                let (key, picture) = (format!("{side:?} {hand:?}"), |size| portrait(character, side, hand, size));
+                if thumbnails.button(ui, &key, hand.label(), THUMBNAIL, picture).clicked() {
+                    let (mut pose, is_for_both) =
+                        (cx.document.pose().to_vec(), ui.input(|input| input.modifiers.shift));
                     for &side in sides.iter().filter(|&&other| is_for_both || other == side) {
                         hand.apply(character, side, &mut pose);
                     }
-                    commands.push(Command::SetPose(pose));
+                    cx.send(Command::SetPose(pose));
                 }
             }
         });

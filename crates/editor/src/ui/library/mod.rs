@@ -3,28 +3,22 @@
 mod act;
 mod cast;
 mod face;
-mod handles;
+mod gizmo;
 mod hands;
 mod placing;
 mod poses;
-mod prop_shape;
 mod props;
 mod thumbnails;
 
-use std::sync::Arc;
+use egui::{Align2, Event, Panel, ScrollArea, Sides, Ui};
 
-use egui::{Align, Area, Event, Frame, Id, Layout, Order, Panel, Rect, ScrollArea, Ui, vec2};
-use glam::Mat4;
-use rig_io::Scene;
-
-use super::Glass;
-use super::files::Files;
-use super::theme::{self, dim, quiet_button};
-use crate::draw::placement_matrix;
+use super::theme::{self, quiet_button};
+use super::{Context, Glass, widgets};
 use crate::host::Folder;
-use crate::state::{Act, Command, Editor, Hint};
+use crate::state::{Act, Editor, Input};
 use act::ActPanel;
 use face::FacePanel;
+use placing::Placing;
 use poses::PosePanel;
 use props::PropPanel;
 use thumbnails::Thumbnails;
@@ -51,6 +45,7 @@ const TABS: [(Tab, &str, &str); 5] = [
     (Tab::Act, "Act", "Bring the character to life: gestures, moods, gaze and speech"),
 ];
 
+#[derive(Default)]
 pub struct Library {
     pub thumbnails: Thumbnails,
     /// `None` while the panel is shut.
@@ -58,123 +53,96 @@ pub struct Library {
     poses: PosePanel,
     face: FacePanel,
     props: PropPanel,
+    placing: Placing,
     act: ActPanel,
 }
 
 impl Library {
     /// `folder` holds the user's own poses.
     pub fn new(folder: Option<Folder>) -> Library {
-        let (thumbnails, face, props, act) = Default::default();
-        Library { thumbnails, tab: None, poses: PosePanel::new(folder), face, props, act }
+        Library { poses: PosePanel::new(folder), ..Library::default() }
     }
 
-    pub fn hints(&self, editor: &Editor) -> Option<Vec<Hint>> {
-        match self.tab? {
-            Tab::Scene => self.props.placing.hints(editor),
-            Tab::Act => self.act.hints(editor),
-            _ => None,
+    /// Whether the open tab has hold of something in the scene.
+    pub fn is_dragging(&self) -> bool {
+        self.tab.is_some() && (self.placing.drag.is_some() || self.act.pointing.drag.is_some())
+    }
+
+    /// The open tab has it first, and then the editor, unless it would change the view or the body under a drag.
+    pub fn input(&mut self, input: Input, editor: &mut Editor) {
+        match self.tab {
+            Some(Tab::Scene) => self.placing.input(input, editor),
+            Some(Tab::Act) => self.act.pointing.input(input, editor),
+            _ => {}
+        }
+        if !(self.is_dragging() && matches!(input, Input::Pressed(..) | Input::Wheel(_) | Input::Pinch(_))) {
+            editor.input(input);
         }
     }
 
-    /// Answers an event that is meant for the open tab, and says whether it was.
-    pub fn take(&mut self, ui: &Ui, event: &Event, scene: Rect, editor: &mut Editor) -> bool {
-        match self.tab {
-            Some(Tab::Scene) => self.props.placing.take(ui, event, scene, editor),
-            Some(Tab::Act) => self.act.take(ui, event, scene, &mut self.props.placing, editor),
+    /// Says whether a key is used up. `is_free` says that no text field, dialog or question wants it.
+    pub fn key(&mut self, event: &Event, is_free: bool, editor: &mut Editor) -> bool {
+        self.act.key(event, is_free && self.tab == Some(Tab::Act), editor);
+        match (self.tab, event) {
+            (Some(Tab::Scene), &Event::Key { key, pressed: true, .. }) => self.placing.key(key, editor),
+            // The Esc that leaves the line means nothing more.
+            (Some(Tab::Act), Event::Key { key: egui::Key::Escape, .. }) => self.act.chat.has_focus,
             _ => false,
         }
     }
 
-    /// Strings have keys while the Act tab is open. One that is held is let go wherever the keyboard has gone since.
-    pub fn key(&mut self, event: &Event, has_keyboard: bool, editor: &mut Editor) {
-        let is_waiting = editor.question().is_some() || editor.reduction().is_some();
-        let is_ours = has_keyboard && !is_waiting && self.tab == Some(Tab::Act);
-        if is_ours || matches!(event, Event::Key { pressed: false, .. }) {
-            self.act.key(event, editor);
-        }
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) {
-        let document = editor.document();
-        let Ok(character) = document.model.humanoid() else {
-            self.tab = None;
-            return;
-        };
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let Ok(character) = cx.document.model.humanoid() else { return self.tab = None };
         let Some(tab) = self.tab else {
-            let corner = ui.available_rect_before_wrap().left_top() + vec2(12.0, 8.0);
-            Area::new(Id::new("library tabs"))
-                .order(Order::Middle)
-                .fixed_pos(corner)
-                .show(ui, |ui| self.tabs(ui, commands));
-            return;
+            let scene = ui.available_rect_before_wrap();
+            return widgets::overlay(ui, "library tabs", scene, Align2::LEFT_TOP, |ui| self.tabs(ui, cx));
         };
-        self.thumbnails.follow(&document.model, ui.pixels_per_point());
+        self.thumbnails.follow(&cx.document.model, ui.pixels_per_point());
         Panel::left("library").frame(theme::bar()).resizable(false).exact_size(WIDTH).show_inside(ui, |ui| {
-            ui.horizontal(|ui| {
-                self.tabs(ui, commands);
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    if ui.add(quiet_button("×")).on_hover_text("Close the panel").clicked() {
-                        self.tab = None;
-                    }
-                });
-            });
+            let ((), close) = Sides::new().show(ui, |ui| self.tabs(ui, cx), |ui| ui.add(quiet_button("×")));
+            self.tab.take_if(|_| close.on_hover_text("Close the panel").clicked());
             ui.add_space(2.0);
             match tab {
-                Tab::Poses => self.poses.show(ui, character, document.pose(), &mut self.thumbnails, commands),
-                Tab::Hands => hands::show(ui, character, document.pose(), &mut self.thumbnails, commands),
-                Tab::Face => self.face.show(ui, character, document, &mut self.thumbnails, commands),
+                Tab::Poses => self.poses.show(ui, cx, character, &mut self.thumbnails),
+                Tab::Hands => hands::show(ui, cx, character, &mut self.thumbnails),
+                Tab::Face => self.face.show(ui, cx, character, &mut self.thumbnails),
                 Tab::Scene => {
-                    let before = commands.len();
-                    ScrollArea::vertical().id_salt("cast").max_height(CAST_HEIGHT).show(ui, |ui| {
-                        cast::show(ui, document, files, commands);
-                    });
-                    // The handles pass from a prop to the character.
-                    self.props.placing.selected.take_if(|_| commands.len() > before);
+                    let before = cx.requests.len();
+                    ScrollArea::vertical().id_salt("cast").max_height(CAST_HEIGHT).show(ui, |ui| cast::show(ui, cx));
+                    // The gizmo passes from a prop to the character.
+                    self.placing.selected.take_if(|_| cx.requests.len() > before);
                     ui.separator();
-                    self.props.show(ui, document, files, commands);
+                    self.props.show(ui, cx, &mut self.placing.selected);
+                    self.placing.hint(cx);
                 }
-                Tab::Act => self.act.show(ui, editor, commands),
+                Tab::Act => self.act.show(ui, cx),
             }
         });
         if tab == Tab::Act {
-            self.act.show_beside(ui, editor, files, commands);
+            self.act.show_beside(ui, cx);
         }
     }
 
-    /// Paints the selected prop's handles, or the target and a string's handle.
-    pub(super) fn mark(&mut self, glass: &Glass, editor: &Editor) {
+    /// Paints the gizmo, or the target and a string's handle.
+    pub(super) fn mark(&self, glass: &Glass, editor: &Editor) {
         let world = Glass { painter: glass.painter.clone(), view: editor.world_view(), ..*glass };
         match self.tab {
-            Some(Tab::Scene) => self.props.placing.paint(&world, editor),
-            Some(Tab::Act) => self.act.mark(glass, editor),
+            Some(Tab::Scene) => self.placing.paint(&world, editor),
+            Some(Tab::Act) => self.act.pointing.paint(glass, editor),
             _ => {}
         }
     }
 
-    fn tabs(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        Frame::new().fill(theme::WELL).corner_radius(6).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            ui.horizontal(|ui| {
-                for (tab, name, tip) in TABS {
-                    if ui.selectable_label(self.tab == Some(tab), name).on_hover_text(tip).clicked() {
-                        self.tab = Some(tab).filter(|&tab| self.tab != Some(tab));
-                        self.poses.forget_folder();
-                        commands.extend((self.tab == Some(Tab::Act)).then_some(Command::Act(Act::Begin)));
-                        ui.request_repaint();
-                    }
+    fn tabs(&mut self, ui: &mut Ui, cx: &mut Context) {
+        widgets::segmented(ui, |ui| {
+            for (tab, name, tip) in TABS {
+                if ui.selectable_label(self.tab == Some(tab), name).on_hover_text(tip).clicked() {
+                    self.tab = Some(tab).filter(|&tab| self.tab != Some(tab));
+                    self.poses.forget_folder();
+                    cx.send_if(self.tab == Some(Tab::Act), Act::Begin);
+                    ui.request_repaint();
                 }
-            });
+            }
         });
     }
-}
-
-/// Each prop's file, and its way into the world.
-pub fn scenery(editor: &Editor) -> Vec<(Arc<Scene>, Mat4)> {
-    let placed = editor.document().props().iter().zip(editor.placements());
-    placed.map(|(prop, placement)| (prop.scene.clone(), placement_matrix(&placement))).collect()
-}
-
-fn heading(ui: &mut Ui, text: &str) {
-    ui.add_space(4.0);
-    ui.label(dim(text));
 }

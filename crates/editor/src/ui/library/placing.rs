@@ -1,176 +1,102 @@
 //! Selecting a prop or a character in the scene, and dragging it.
 
-use egui::{Event, Key, PointerButton, Pos2, Rect, Ui};
-use glam::{Affine3A, Vec2, Vec3};
-use spring_rig::Transform;
+use egui::Key;
+use glam::Vec2;
 use world::Mark;
 
 use super::cast::is_placeable;
-use super::handles::{Handle, Handles};
-use super::prop_shape::Shapes;
-use crate::draw::placement_matrix;
-use crate::state::{Command, Editor, Hint, carried};
-use crate::ui::{Glass, pointer};
+use super::gizmo::{Gizmo, Operation};
+use crate::state::picking::prop_at;
+use crate::state::{Button, CLICK_SLOP, Command, Editor, Hint, Input};
+use crate::ui::{Context, Glass};
 
-/// Points. A press that strays less than this is a click.
-const CLICK_SLOP: f32 = 3.0;
+const PROP_HINTS: &[Hint] =
+    &[("Drag a prop", "move"), ("Ring", "turn"), ("Arrow", "raise"), ("Square", "resize"), ("Drag", "orbit")];
 
 #[derive(Default)]
 pub struct Placing {
     /// An index into the document's props, which an undo may have left past their end. With none, the selected
-    /// character has the handles.
+    /// character has the gizmo.
     pub selected: Option<usize>,
-    pub shapes: Shapes,
-    /// Where the pointer is in the scene.
-    pointer: Option<Vec2>,
-    drag: Option<Drag>,
-    /// A press that turns the camera if it moves, and selects this or nothing if it does not.
-    click: Option<(Vec2, Option<usize>)>,
+    pub drag: Option<GizmoDrag>,
 }
 
-struct Drag {
-    /// `None` is the selected character.
-    prop: Option<usize>,
-    handle: Handle,
-    /// These three are as they were at the press.
-    handles: Handles,
-    start: Transform,
+pub struct GizmoDrag {
+    /// As it was at the press.
+    gizmo: Gizmo,
+    operation: Operation,
     from: Vec2,
     has_moved: bool,
 }
 
 impl Placing {
-    pub fn hints(&self, editor: &Editor) -> Option<Vec<Hint>> {
-        let hints: &[_] = match self.drag {
-            Some(_) => &[("Let go", "put it down"), ("Esc", "cancel")],
-            None if editor.modifiers().grab => return None,
-            None if self.selected.is_none() && is_placeable(editor.document()) => {
-                &[("Drag a character", "move"), ("Ring", "turn"), ("Drag", "orbit")]
-            }
-            None if editor.document().props().is_empty() => return None,
-            None => &[
-                ("Drag a prop", "move"),
-                ("Ring", "turn"),
-                ("Arrow", "raise"),
-                ("Square", "resize"),
-                ("Drag", "orbit"),
-            ],
-        };
-        Some(hints.iter().map(|&(keys, effect)| (keys.to_owned(), effect)).collect())
+    pub fn hint(&self, cx: &mut Context) {
+        let is_free = !cx.editor.modifiers().grab;
+        let has_character = self.selected.is_none() && is_placeable(cx.document);
+        cx.hint_if(self.drag.is_some(), &[("Let go", "put it down"), ("Esc", "cancel")]);
+        cx.hint_if(is_free && has_character, &[("Drag a character", "move"), ("Ring", "turn"), ("Drag", "orbit")]);
+        cx.hint_if(is_free && !cx.document.props().is_empty(), PROP_HINTS);
     }
 
-    /// Says whether the event was for a prop, and so is not for the camera or the body.
-    pub fn take(&mut self, ui: &Ui, event: &Event, scene: Rect, editor: &mut Editor) -> bool {
-        let within = |at: Pos2| Vec2::new(at.x - scene.min.x, at.y - scene.min.y);
-        match *event {
-            Event::PointerMoved(to) => {
-                self.pointer = pointer::is_on_scene(ui, scene, to).then(|| within(to));
-                self.click.take_if(|(at, _)| at.distance(within(to)) > CLICK_SLOP);
-                self.follow(within(to), editor)
+    pub fn input(&mut self, input: Input, editor: &mut Editor) {
+        match input {
+            Input::Pressed(Button::Primary, _) => self.drag = self.press(editor),
+            Input::Moved(to) => self.drag.iter_mut().for_each(|drag| drag.follow(to, editor)),
+            Input::Released(Button::Primary) | Input::FocusLost => {
+                let clicked = |at| prop_at(editor.document().props(), &editor.world_view(), at).map(|(prop, _)| prop);
+                (self.selected, self.drag) = (editor.pending_click().map_or(self.selected, clicked), None);
             }
-            Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers } => {
-                let is_free = modifiers.is_none() && !editor.is_pressed() && pointer::is_on_scene(ui, scene, pos);
-                is_free && self.press(within(pos), editor)
-            }
-            Event::PointerButton { button: PointerButton::Primary, pressed: false, .. } => {
-                self.selected = self.click.take().map_or(self.selected, |(_, prop)| prop);
-                self.let_go(editor)
-            }
-            Event::Key { key: Key::Escape, pressed: true, .. } => {
-                // A drag is one undo step, so this leaves no trace of it.
-                if self.drag.as_ref().is_some_and(|drag| drag.has_moved) {
-                    editor.apply(Command::Undo);
-                }
-                self.let_go(editor)
-            }
-            // Other keys and the wheel would change the document or the view under the drag.
-            Event::Key { pressed: true, .. } | Event::MouseWheel { .. } => self.drag.is_some(),
-            Event::WindowFocused(false) => {
-                self.let_go(editor);
-                false
-            }
-            _ => false,
+            _ => {}
         }
     }
 
-    pub fn paint(&mut self, glass: &Glass, editor: &Editor) {
-        let Some(handles) = self.handles(self.selected, editor) else { return };
-        let pointed = self.pointer.filter(|_| !editor.is_pressed()).and_then(|at| handles.at(at));
-        if !editor.modifiers().grab {
-            handles.paint(glass, self.drag.as_ref().map(|drag| drag.handle).or(pointed));
+    /// Uses up every key during a drag, as it would change the document or the view under it.
+    pub fn key(&mut self, key: Key, editor: &mut Editor) -> bool {
+        let is_dragging = self.drag.is_some();
+        // A drag is one undo step, so this leaves no trace of it.
+        if self.drag.take_if(|_| key == Key::Escape).is_some_and(|drag| drag.has_moved) {
+            editor.apply(Command::Undo);
         }
+        is_dragging
     }
 
-    fn press(&mut self, at: Vec2, editor: &mut Editor) -> bool {
-        let on_handle = self.handles(self.selected, editor).and_then(|handles| Some((self.selected, handles.at(at)?)));
-        let under = self.prop_at(at, editor).map(|(prop, _)| prop);
-        let movable = under.filter(|&prop| self.handles(Some(prop), editor).is_some_and(|handles| !handles.is_scenery));
-        let character = editor.character_at(at).filter(|_| is_placeable(editor.document()));
-        let (prop, handle) = match (on_handle, character, movable) {
-            (Some(held), ..) => held,
-            (_, Some(number), _) => {
+    pub fn paint(&self, glass: &Glass, editor: &Editor) {
+        let Some(gizmo) = Gizmo::new(self.selected, editor).filter(|_| !editor.modifiers().grab) else { return };
+        let pointed = editor.idle_pointer().and_then(|at| gizmo.at(at));
+        gizmo.paint(glass, self.drag.as_ref().map(|drag| drag.operation).or(pointed));
+    }
+
+    /// Takes the gizmo or, failing that, the character or the prop that is under the pointer.
+    fn press(&mut self, editor: &mut Editor) -> Option<GizmoDrag> {
+        let from = editor.idle_pointer()?;
+        let on_gizmo = Gizmo::new(self.selected, editor).and_then(|gizmo| Some((gizmo, gizmo.at(from)?)));
+        let (gizmo, operation) = match (on_gizmo, editor.character_at(from)) {
+            (Some(held), _) => held,
+            (_, Some(number)) if is_placeable(editor.document()) => {
                 editor.apply(Command::SelectCharacter(number));
-                (None, Handle::Slide)
+                (Gizmo::new(None, editor)?, Operation::Slide)
             }
-            (.., Some(prop)) => (Some(prop), Handle::Slide),
             _ => {
-                self.click = Some((at, under));
-                return false;
+                let (prop, _) = prop_at(editor.document().props(), &editor.world_view(), from)?;
+                (Gizmo::new(Some(prop), editor).filter(|gizmo| !gizmo.is_scenery)?, Operation::Slide)
             }
         };
         editor.apply(Command::EndSlide);
-        let document = editor.document();
-        let standing = || carried(Transform::IDENTITY, document.world_from(document));
-        let start = prop.map_or_else(standing, |prop| document.props()[prop].placement);
-        self.drag =
-            self.handles(prop, editor).map(|handles| Drag { prop, handle, handles, start, from: at, has_moved: false });
-        self.selected = prop;
-        true
+        self.selected = gizmo.prop;
+        Some(GizmoDrag { gizmo, operation, from, has_moved: false })
     }
+}
 
-    fn follow(&mut self, to: Vec2, editor: &mut Editor) -> bool {
-        let Some(drag) = &mut self.drag else { return false };
-        let document = editor.document();
-        let is_there = drag.prop.is_none_or(|prop| prop < document.props().len());
-        let is_dragged = (drag.has_moved || to.distance(drag.from) > CLICK_SLOP) && is_there;
-        if let Some(placement) = drag.handles.drag(drag.handle, drag.start, drag.from, to).filter(|_| is_dragged) {
-            drag.has_moved = true;
-            let command = match (drag.prop, document.model.rig().zip(document.first().model.rig())) {
-                (Some(prop), _) => Command::PlaceProp(prop, placement),
-                (None, Some((rig, host))) => {
-                    Command::PlaceCharacter(Mark::of(Affine3A::from_mat4(placement_matrix(&placement)), rig, host))
-                }
-                (None, None) => return true,
-            };
-            editor.apply(command);
-        }
-        true
-    }
-
-    fn let_go(&mut self, editor: &mut Editor) -> bool {
-        self.drag.take().inspect(|_| editor.apply(Command::EndSlide)).is_some()
-    }
-
-    fn handles(&mut self, prop: Option<usize>, editor: &Editor) -> Option<Handles> {
-        let document = editor.document();
-        let (host, pelvis, view) = (document.first().model.rig()?, document.world_pelvis(), editor.world_view());
-        let Some(prop) = prop else {
-            let height = document.model.rig()?.height() * document.world_from(document).x_axis.length();
-            return is_placeable(document).then(|| Handles::of_character(host, pelvis, height, view));
+impl GizmoDrag {
+    fn follow(&mut self, to: Vec2, editor: &mut Editor) {
+        let (document, is_dragged) = (editor.document(), self.has_moved || to.distance(self.from) > CLICK_SLOP);
+        let Some(placement) = self.gizmo.drag(self.operation, self.from, to).filter(|_| is_dragged) else { return };
+        let command = match (self.gizmo.prop, document.model.rig().zip(document.first().model.rig())) {
+            (Some(prop), _) if prop < document.props().len() => Command::PlaceProp(prop, placement),
+            (None, Some((rig, host))) => Command::PlaceCharacter(Mark::of(placement.affine(), rig, host)),
+            _ => return,
         };
-        let prop = document.props().get(prop)?;
-        let corners = self.shapes.of(&prop.scene).corners(&prop.placement);
-        Some(Handles::new(corners, host, pelvis, view))
-    }
-
-    /// The nearest one that is drawn there, and the point of it.
-    pub fn prop_at(&mut self, at: Vec2, editor: &Editor) -> Option<(usize, Vec3)> {
-        let view = editor.world_view();
-        let ray = view.unproject(at, view.focus_depth) - view.eye;
-        let props = editor.document().props().iter().enumerate();
-        let hits = props.filter_map(|(index, prop)| {
-            Some((index, self.shapes.of(&prop.scene).hit(&prop.placement, view.eye, ray)?))
-        });
-        hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, along)| (index, view.eye + along * ray))
+        self.has_moved = true;
+        editor.apply(command);
     }
 }

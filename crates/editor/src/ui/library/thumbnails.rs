@@ -5,10 +5,8 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use anyhow::Result;
-use egui::{
-    Align2, Color32, ColorImage, FontId, Image, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle,
-    TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2,
-};
+use egui::{Align2, Color32, ColorImage, FontId, Image, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle};
+use egui::{TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 use image::RgbaImage;
 
 use crate::draw::Portrait;
@@ -22,15 +20,16 @@ const BUDGET: Duration = Duration::from_millis(40);
 const CAPTION_HEIGHT: f32 = 18.0;
 const ROUNDING: u8 = 6;
 
+type Pixels = [u32; 2];
+
 #[derive(Default)]
 pub struct Thumbnails {
     /// Whom they show, and at how many pixels to the point.
     sitter: (Weak<Model>, f32),
     /// `None` until it is drawn, and for good if it cannot be.
     pictures: HashMap<String, Option<TextureHandle>>,
+    /// The newest is drawn first, so that those on screen come before those that were scrolled past.
     wanted: Vec<(String, Portrait)>,
-    /// The keys of the blanks on screen, which are drawn before those that were scrolled past.
-    blanks: Vec<String>,
 }
 
 impl Thumbnails {
@@ -42,9 +41,9 @@ impl Thumbnails {
         mut draw: impl FnMut(&Portrait) -> Result<RgbaImage>,
     ) -> bool {
         let (started, had_work) = (host.now(), !self.wanted.is_empty());
-        while !self.wanted.is_empty() && host.now() - started < BUDGET {
-            let next = self.wanted.iter().position(|(key, _)| self.blanks.contains(key));
-            let (key, portrait) = self.wanted.remove(next.unwrap_or(0));
+        while host.now() - started < BUDGET
+            && let Some((key, portrait)) = self.wanted.pop()
+        {
             let texture = draw(&portrait).ok().map(|picture| {
                 let size = portrait.size.map(|side| side as usize);
                 egui.load_texture(&key, ColorImage::from_rgba_unmultiplied(size, &picture), TextureOptions::LINEAR)
@@ -55,43 +54,45 @@ impl Thumbnails {
     }
 
     /// Comes first in each frame. Starts afresh if the character or the display's scale has changed.
-    pub(super) fn follow(&mut self, model: &Arc<Model>, scale: f32) {
-        self.blanks.clear();
+    pub fn follow(&mut self, model: &Arc<Model>, scale: f32) {
         let model = Arc::downgrade(model);
         if !self.sitter.0.ptr_eq(&model) || self.sitter.1 != scale {
             *self = Thumbnails { sitter: (model, scale), ..Thumbnails::default() };
         }
     }
 
-    pub(super) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         *self = Thumbnails::default();
     }
 
-    /// A picture that is drawn again if it `is_stale`, and shows as it was until then.
-    pub(super) fn live(
+    /// `portrait` is given the size in pixels, once for each `key` and again if the picture `is_stale`.
+    pub fn paint(
+        &mut self,
+        ui: &Ui,
+        key: &str,
+        frame: Rect,
+        is_stale: bool,
+        portrait: impl FnOnce(Pixels) -> Portrait,
+    ) {
+        if is_stale || !self.pictures.contains_key(key) {
+            let pixels = <[f32; 2]>::from(frame.size() * self.sitter.1).map(|side| side.round().max(1.0) as u32);
+            self.wanted.retain(|(other, _)| other != key);
+            self.wanted.push((key.to_owned(), portrait(pixels)));
+        }
+        match self.pictures.entry(key.to_owned()).or_default() {
+            Some(texture) => Image::new(&*texture).corner_radius(ROUNDING).paint_at(ui, frame),
+            None => _ = ui.painter().rect_filled(frame, ROUNDING, theme::WELL),
+        }
+    }
+
+    /// A picture of `size` points over a caption.
+    pub fn button(
         &mut self,
         ui: &mut Ui,
         key: &str,
-        size: Vec2,
-        is_stale: bool,
-        portrait: impl FnOnce([u32; 2]) -> Portrait,
-    ) {
-        if is_stale || !self.pictures.contains_key(key) {
-            self.wanted.retain(|(other, _)| other != key);
-            self.wanted.push((key.to_owned(), portrait(pixels(size, self.sitter.1))));
-        }
-        let frame = ui.allocate_space(size).1;
-        paint(ui, self.pictures.entry(key.to_owned()).or_default().as_ref(), frame);
-    }
-
-    /// A picture of `size` points over a caption. `portrait` is given the size in pixels, once for each `key`.
-    pub(super) fn button(
-        &mut self,
-        ui: &mut Ui,
-        key: String,
         caption: &str,
         size: Vec2,
-        portrait: impl FnOnce([u32; 2]) -> Portrait,
+        portrait: impl FnOnce(Pixels) -> Portrait,
     ) -> Response {
         let (whole, response) = ui.allocate_exact_size(size + vec2(0.0, CAPTION_HEIGHT), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, caption));
@@ -99,12 +100,7 @@ impl Thumbnails {
             return response;
         }
         let frame = Rect::from_min_size(whole.min, size);
-        let picture = self.pictures.entry(key.clone()).or_insert_with_key(|key| {
-            self.wanted.push((key.clone(), portrait(pixels(size, self.sitter.1))));
-            None
-        });
-        self.blanks.extend(picture.is_none().then_some(key));
-        paint(ui, picture.as_ref(), frame);
+        self.paint(ui, key, frame, false, portrait);
         let (edge, ink) =
             if response.hovered() { (theme::ACCENT, theme::TEXT) } else { (Color32::TRANSPARENT, theme::DIM) };
         ui.painter().rect_stroke(frame, ROUNDING, Stroke::new(2.0, edge), StrokeKind::Inside);
@@ -113,16 +109,5 @@ impl Thumbnails {
         let words = ui.painter().layout_job(job);
         ui.painter().galley(Align2::CENTER_BOTTOM.anchor_size(whole.center_bottom(), words.size()).min, words, ink);
         response
-    }
-}
-
-fn pixels(size: Vec2, scale: f32) -> [u32; 2] {
-    <[f32; 2]>::from(size * scale).map(|side| side.round().max(1.0) as u32)
-}
-
-fn paint(ui: &Ui, picture: Option<&TextureHandle>, frame: Rect) {
-    match picture {
-        Some(texture) => Image::new(texture).corner_radius(ROUNDING).paint_at(ui, frame),
-        None => _ = ui.painter().rect_filled(frame, ROUNDING, theme::WELL),
     }
 }

@@ -5,6 +5,7 @@ use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Rangef, Ui};
 use super::axis::Axis;
 use super::lanes::Lanes;
 use crate::state::{Command, Selection};
+use crate::ui::Context;
 use crate::ui::pointer::{NOTCH, is_on_scene};
 
 /// Points. A press that strays less than this is a click.
@@ -18,7 +19,7 @@ const ZOOM_STEP: f32 = 1.25;
 
 /// What lies under the pointer.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Target {
+pub enum Item {
     /// Or the playhead.
     Ruler,
     Key(u32),
@@ -31,8 +32,8 @@ pub enum Target {
 }
 
 /// A press that has not been let go.
-pub struct Gesture {
-    pub target: Target,
+pub struct LaneDrag {
+    pub item: Item,
     /// The x of the press, and of the pointer now.
     stroke: [f32; 2],
     has_moved: bool,
@@ -43,17 +44,17 @@ pub struct Gesture {
 }
 
 /// Reads the events one by one, since a slow frame may hold a whole click or drag.
-pub fn follow(ui: &Ui, lanes: &Lanes, gesture: &mut Option<Gesture>, commands: &mut Vec<Command>) {
+pub fn follow(ui: &Ui, cx: &mut Context, lanes: &Lanes, gesture: &mut Option<LaneDrag>) {
     for event in ui.input(|input| input.events.clone()) {
         match event {
             Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers } => {
                 let adds = modifiers.shift || modifiers.command;
-                *gesture = is_on_scene(ui, lanes.rect, pos).then(|| Gesture::press(lanes, pos, adds, commands));
+                *gesture = is_on_scene(ui, lanes.rect, pos).then(|| LaneDrag::press(cx, lanes, pos, adds));
             }
-            Event::PointerMoved(to) => commands.extend(gesture.as_mut().and_then(|gesture| gesture.drag(lanes, to.x))),
+            Event::PointerMoved(to) => gesture.iter_mut().for_each(|gesture| gesture.drag(cx, lanes, to.x)),
             Event::PointerButton { button: PointerButton::Primary, pressed: false, .. }
             | Event::WindowFocused(false) => {
-                gesture.take().into_iter().for_each(|gesture| gesture.release(lanes, commands));
+                gesture.take().into_iter().for_each(|gesture| gesture.release(cx, lanes));
             }
             _ => {}
         }
@@ -78,71 +79,73 @@ pub fn scroll(ui: &Ui, axis: &mut Axis, end: f64) {
     }
 }
 
-impl Gesture {
+impl LaneDrag {
     /// The stretch over which keys are being selected.
     pub fn sweep(&self) -> Option<Rangef> {
-        (self.target == Target::Space && self.has_moved)
-            .then(|| Rangef::new(self.stroke[0], self.stroke[1]).as_positive())
+        (self.item == Item::Space && self.has_moved).then(|| Rangef::new(self.stroke[0], self.stroke[1]).as_positive())
     }
 
-    fn press(lanes: &Lanes, at: Pos2, adds: bool, commands: &mut Vec<Command>) -> Gesture {
-        let (target, selected) = (lanes.target(at), lanes.editor.document().selection.keys());
-        let select = |keys: Vec<u32>| Command::Select(Selection::of_keys(keys));
-        commands.extend(match target {
-            Target::Ruler => Some(seek(lanes, at.x)),
-            Target::Key(frame) if selected.contains(&frame) => None,
-            Target::Key(frame) => Some(select(selected.iter().copied().filter(|_| adds).chain([frame]).collect())),
-            Target::Take(take) => Some(Command::Select(Selection::Take(take))),
-            Target::Tag(take, index) => Some(Command::Select(Selection::Tag(take, index))),
-            Target::Stretch(..) | Target::Space => None,
-        });
-        let origin = match target {
-            Target::Key(frame) | Target::Stretch(_, frame) => frame,
-            Target::Take(take) => lanes.work.project().takes()[take].start(),
-            Target::Tag(take, index) => lanes.work.project().frame_at(lanes.tags.time_of(take, index).unwrap_or(0.0)),
-            Target::Ruler | Target::Space => 0,
+    fn press(cx: &mut Context, lanes: &Lanes, at: Pos2, adds: bool) -> LaneDrag {
+        let (item, selected, project) = (lanes.item_at(at), cx.document.selection.keys(), lanes.work.project());
+        match item {
+            Item::Ruler => cx.send(seek(lanes, at.x)),
+            Item::Key(frame) if selected.contains(&frame) => {}
+            Item::Key(frame) => cx.send(select(selected.iter().copied().filter(|_| adds).chain([frame]))),
+            Item::Take(take) => cx.send(Command::Select(Selection::Take(take))),
+            Item::Tag(take, index) => cx.send(Command::Select(Selection::Tag(take, index))),
+            Item::Stretch(..) | Item::Space => {}
+        }
+        let origin = match item {
+            Item::Key(frame) | Item::Stretch(_, frame) => frame,
+            Item::Take(take) => project.takes()[take].start(),
+            Item::Tag(take, index) => cx.document.markers(take).nth(index).map_or(0, |it| project.frame_at(it.time)),
+            Item::Ruler | Item::Space => 0,
         };
-        Gesture { target, stroke: [at.x; 2], has_moved: false, origin, kept: adds.then(|| selected.to_vec()) }
+        LaneDrag { item, stroke: [at.x; 2], has_moved: false, origin, kept: adds.then(|| selected.to_vec()) }
     }
 
-    fn drag(&mut self, lanes: &Lanes, x: f32) -> Option<Command> {
+    fn drag(&mut self, cx: &mut Context, lanes: &Lanes, x: f32) {
         self.stroke[1] = x;
         self.has_moved |= (x - self.stroke[0]).abs() > CLICK_SLOP;
         let carried = on_beat(lanes, lanes.x(self.origin) + x - self.stroke[0]);
-        Some(match self.target {
-            Target::Ruler => seek(lanes, x),
-            _ if !self.has_moved => return None,
-            Target::Key(_) => Command::MoveKeys(i64::from(carried) - i64::from(self.origin)),
-            Target::Stretch(first, last) => {
+        cx.send(match self.item {
+            Item::Ruler => seek(lanes, x),
+            _ if !self.has_moved => return,
+            Item::Key(_) => Command::MoveKeys(i64::from(carried) - i64::from(self.origin)),
+            Item::Stretch(first, last) => {
                 Command::RetimeKeys(f64::from(carried.saturating_sub(first).max(1)) / f64::from(last - first))
             }
-            Target::Take(take) => Command::MoveTake(take, carried),
-            Target::Tag(..) => Command::MoveTag(carried),
-            Target::Space => {
-                let sweep = self.sweep()?;
-                let swept = lanes.keys().filter(|&frame| sweep.contains(lanes.x(frame)));
-                Command::Select(Selection::of_keys(swept.chain(self.kept.iter().flatten().copied()).collect()))
+            Item::Take(take) => Command::MoveTake(take, carried),
+            Item::Tag(..) => Command::MoveTag(carried),
+            Item::Space => {
+                let swept = lanes.keys().filter(|&frame| self.sweep().is_some_and(|it| it.contains(lanes.x(frame))));
+                select(swept.chain(self.kept.iter().flatten().copied()))
             }
-        })
+        });
     }
 
-    fn release(self, lanes: &Lanes, commands: &mut Vec<Command>) {
-        match (self.target, self.kept) {
-            _ if self.has_moved => commands.push(Command::EndSlide),
-            (Target::Key(frame), Some(mut kept)) if kept.contains(&frame) => {
-                kept.retain(|&key| key != frame);
-                commands.push(Command::Select(Selection::of_keys(kept)));
+    fn release(self, cx: &mut Context, lanes: &Lanes) {
+        match (self.item, self.kept) {
+            // A slow frame may hold the next press too.
+            _ if self.has_moved => cx.send(Command::EndSlide),
+            (Item::Key(frame), Some(kept)) if kept.contains(&frame) => {
+                cx.send(select(kept.into_iter().filter(|&key| key != frame)));
             }
-            (Target::Key(frame), None) => {
-                let time = lanes.work.project().time_of(frame);
-                commands.extend([Command::Seek(time), Command::Select(Selection::Keys(vec![frame]))]);
+            (Item::Key(frame), None) => {
+                cx.send(Command::Seek(lanes.work.project().time_of(frame)));
+                cx.send(select([frame]));
             }
-            (Target::Space, None) => {
-                commands.extend([seek(lanes, self.stroke[0]), Command::Select(Selection::Nothing)])
+            (Item::Space, None) => {
+                cx.send(seek(lanes, self.stroke[0]));
+                cx.send(Command::Select(Selection::Nothing));
             }
             _ => {}
         }
     }
+}
+
+fn select(keys: impl IntoIterator<Item = u32>) -> Command {
+    Command::Select(Selection::of_keys(keys.into_iter().collect()))
 }
 
 fn seek(lanes: &Lanes, x: f32) -> Command {

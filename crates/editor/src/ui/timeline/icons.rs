@@ -3,6 +3,7 @@
 use egui::{Atom, Button, Color32, Id, Painter, Pos2, Rect, Response, Shape, Stroke, Ui, Vec2, vec2};
 use pose_keyframer::Easing;
 
+use crate::ui::marks::polygon;
 use crate::ui::theme;
 
 /// Points.
@@ -35,9 +36,7 @@ fn paint(painter: &Painter, icon: Icon, at: Pos2, color: Color32) {
     let block = |x: f32, width: f32| {
         painter.rect_filled(Rect::from_center_size(at + vec2(x, 0.0), vec2(width, 11.0)), 1, color)
     };
-    let triangle = |corners: [[f32; 2]; 3]| {
-        painter.add(Shape::convex_polygon(corners.map(|corner| at + corner.into()).into(), color, Stroke::NONE))
-    };
+    let triangle = |corners: [[f32; 2]; 3]| painter.add(polygon(at, 1.0, &corners, color, Stroke::NONE));
     match icon {
         Icon::Rewind => {
             block(-4.5, 2.0);
@@ -50,24 +49,17 @@ fn paint(painter: &Painter, icon: Icon, at: Pos2, color: Color32) {
         }
         Icon::Record => painter.circle_filled(at, 5.5, theme::PIN),
         Icon::Stop => block(0.0, 11.0),
-        Icon::Key => painter.add(diamond(at, 6.5, color, Stroke::NONE)),
+        Icon::Key => painter.add(key(Easing::Smooth, at, 6.5, color, Stroke::NONE)),
     };
-}
-
-pub fn diamond(at: Pos2, radius: f32, fill: Color32, edge: Stroke) -> Shape {
-    let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT];
-    Shape::convex_polygon(corners.map(|corner| at + corner * radius).into(), fill, edge)
 }
 
 /// A key's shape tells its easing.
 pub fn key(easing: Easing, at: Pos2, radius: f32, fill: Color32, edge: Stroke) -> Shape {
-    let polygon = |corners: &[[f32; 2]]| {
-        Shape::convex_polygon(corners.iter().map(|&corner| at + Vec2::from(corner) * radius).collect(), fill, edge)
-    };
+    let polygon = |corners: &[[f32; 2]]| polygon(at, radius, corners, fill, edge);
     match easing {
         Easing::Ease => egui::epaint::CircleShape { center: at, radius: 0.8 * radius, fill, stroke: edge }.into(),
         Easing::Linear => polygon(&[[-0.65, -0.9], [0.95, 0.0], [-0.65, 0.9]]),
         Easing::Hold => polygon(&[[-0.75, -0.75], [0.75, -0.75], [0.75, 0.75], [-0.75, 0.75]]),
-        _ => diamond(at, radius, fill, edge),
+        _ => polygon(&[[0.0, -1.0], [1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]]),
     }
 }

@@ -1,12 +1,13 @@
 //! The strip of time: a ruler, a lane of keys, one for each take, and one of tags.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Stroke, StrokeKind, pos2, vec2};
+use pose_keyframer::{Easing, Key, Project};
 
 use super::axis::Axis;
-use super::gesture::Target;
+use super::gesture::Item;
 use super::icons;
-use super::tag_lane::TagLane;
-use crate::state::{Editor, Selection, Work, one_line};
+use crate::state::{Document, Editor, Marker, Selection, Work, one_line};
+use crate::ui::marks::polygon;
 use crate::ui::theme::{self, ACCENT, CAUTION, PIN};
 
 /// Points kept free at either end, so that a key there shows whole.
@@ -25,8 +26,10 @@ pub struct Lanes<'a> {
     pub rect: Rect,
     pub axis: &'a Axis,
     pub editor: &'a Editor,
+    pub document: &'a Document,
     pub work: &'a Work,
-    pub tags: TagLane,
+    /// In the order of their times.
+    pub tags: Vec<Marker>,
 }
 
 impl Lanes<'_> {
@@ -49,20 +52,20 @@ impl Lanes<'_> {
         self.keys().filter(|&frame| distance(frame) <= reach).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
     }
 
-    pub fn target(&self, at: Pos2) -> Target {
+    pub fn item_at(&self, at: Pos2) -> Item {
         let in_keys = self.key_lane().y_range().contains(at.y);
         let stretch = self.stretch().filter(|&(_, last)| in_keys && (self.x(last) + HANDLE_GAP - at.x).abs() < 7.0);
         let key = self.key_near(at.x, KEY_RADIUS + 2.0).filter(|_| in_keys);
         let take = (0..self.work.project().takes().len()).find(|&take| self.take(take).expand(2.0).contains(at));
-        let on_playhead = (self.axis.x(self.editor.document().playback().time) - at.x).abs() < 5.0;
+        let on_playhead = (self.axis.x(self.document.playback().time) - at.x).abs() < 5.0;
         let scrubs = at.y < self.key_lane().top() || on_playhead || self.work.project().keys().is_empty();
-        let found = stretch.map(|(first, last)| Target::Stretch(first, last)).or(key.map(Target::Key));
-        let tag = self.tags.at(self.axis, self.tag_lane(), &self.editor.document().selection, at);
-        found.or(tag).or(take.map(Target::Take)).unwrap_or(if scrubs { Target::Ruler } else { Target::Space })
+        let found = stretch.map(|(first, last)| Item::Stretch(first, last)).or(key.map(Item::Key));
+        let found = found.or(self.tag_at(at)).or(take.map(Item::Take));
+        found.unwrap_or(if scrubs { Item::Ruler } else { Item::Space })
     }
 
     /// `sweep` is the stretch over which keys are being selected.
-    pub fn paint(&self, painter: &Painter, pointed: Option<Target>, sweep: Option<Rangef>) {
+    pub fn paint(&self, painter: &Painter, pointed: Option<Item>, sweep: Option<Rangef>) {
         let painter = &painter.with_clip_rect(self.rect);
         painter.rect_filled(self.rect, 6, theme::WELL);
         let played = Rangef::new(self.x(self.work.first_frame()), self.x(self.work.last_frame()));
@@ -71,11 +74,11 @@ impl Lanes<'_> {
         self.axis.paint(painter, self.rect.with_max_y(self.key_lane().top()), self.rect.bottom());
         self.paint_caption(painter);
         self.paint_takes(painter, pointed);
-        self.tags.paint(painter, self.axis, self.tag_lane(), &self.editor.document().selection, pointed);
+        self.paint_tags(painter, pointed);
         if let Some(sweep) = sweep {
             painter.rect_filled(Rect::from_x_y_ranges(sweep, self.key_lane().y_range()), 3, ACCENT.gamma_multiply(0.2));
         }
-        self.paint_stretch(painter, matches!(pointed, Some(Target::Stretch(..))));
+        self.paint_stretch(painter, matches!(pointed, Some(Item::Stretch(..))));
         self.paint_other_keys(painter);
         self.paint_playhead(painter);
         self.paint_keys(painter, pointed);
@@ -84,10 +87,6 @@ impl Lanes<'_> {
     fn key_lane(&self) -> Rect {
         let top = self.rect.top() + HEIGHTS[0];
         Rect::from_x_y_ranges(self.rect.x_range(), top..=top + HEIGHTS[1])
-    }
-
-    fn tag_lane(&self) -> Rect {
-        self.rect.with_min_y(self.rect.bottom() - self.tags.height())
     }
 
     fn take_lane(&self, index: usize) -> Rangef {
@@ -104,7 +103,7 @@ impl Lanes<'_> {
 
     /// The first and the last of several selected keys.
     fn stretch(&self) -> Option<(u32, u32)> {
-        let [first, .., last] = self.editor.document().selection.keys() else { return None };
+        let [first, .., last] = self.document.selection.keys() else { return None };
         Some((*first, *last))
     }
 
@@ -121,93 +120,89 @@ impl Lanes<'_> {
         painter.galley(plate.min, words, theme::DIM);
     }
 
-    fn paint_takes(&self, painter: &Painter, pointed: Option<Target>) {
+    /// A take or a tag. Its name stays in view while any of it is.
+    pub fn paint_bar(&self, painter: &Painter, rect: Rect, fill: Color32, name: &str) {
+        painter.rect_filled(rect, 4, fill);
+        let at = pos2(rect.left().max(self.rect.left()) + 6.0, rect.center().y);
+        painter.with_clip_rect(rect).text(at, Align2::LEFT_CENTER, name, FontId::proportional(12.0), theme::TEXT);
+    }
+
+    fn paint_takes(&self, painter: &Painter, pointed: Option<Item>) {
         let takes = self.work.project().takes();
-        let bar = |rect: Rect, fill: Color32, name: &str| {
-            painter.rect_filled(rect, 4, fill);
-            let at = pos2(rect.left().max(self.rect.left()) + 7.0, rect.center().y);
-            painter.with_clip_rect(rect).text(at, Align2::LEFT_CENTER, name, FontId::proportional(12.0), theme::TEXT);
-        };
         for (index, take) in takes.iter().enumerate() {
-            let (rect, name) = (self.take(index), one_line(take.name()));
-            match take.is_muted() {
-                true => bar(rect, theme::RAISED, &format!("{name} (muted)")),
-                false => bar(rect, TAKE, &name),
-            }
-            let is_selected = self.editor.document().selection == Selection::Take(index);
-            if is_selected || pointed == Some(Target::Take(index)) {
-                painter.rect_stroke(rect, 4, (1.5, if is_selected { ACCENT } else { theme::DIM }), StrokeKind::Inside);
-            }
+            let (rect, is_selected) = (self.take(index), self.document.selection == Selection::Take(index));
+            let (fill, state) = if take.is_muted() { (theme::RAISED, " (muted)") } else { (TAKE, "") };
+            self.paint_bar(painter, rect, fill, &(one_line(take.name()) + state));
+            outline(painter, rect, is_selected, pointed == Some(Item::Take(index)));
         }
         if let Some(recording) = self.editor.recording() {
-            let so_far = self.x(recording.start)..=self.axis.x(self.editor.document().playback().time);
-            bar(Rect::from_x_y_ranges(so_far, self.take_lane(takes.len())), PIN.gamma_multiply(0.75), "Recording");
+            let so_far = self.x(recording.start)..=self.axis.x(self.document.playback().time);
+            let rect = Rect::from_x_y_ranges(so_far, self.take_lane(takes.len()));
+            self.paint_bar(painter, rect, PIN.gamma_multiply(0.75), "Recording");
         }
     }
 
     fn paint_stretch(&self, painter: &Painter, is_pointed: bool) {
         let Some((first, last)) = self.stretch() else { return };
         let (handle, lane) = (self.x(last) + HANDLE_GAP, self.key_lane().y_range().shrink(4.0));
-        painter.rect_filled(
-            Rect::from_x_y_ranges(self.x(first) - 12.0..=handle + 3.0, lane),
-            5,
-            ACCENT.gamma_multiply(0.14),
-        );
+        let stretch = Rect::from_x_y_ranges(self.x(first) - 12.0..=handle + 3.0, lane);
+        painter.rect_filled(stretch, 5, ACCENT.gamma_multiply(0.14));
         let grip = Rect::from_x_y_ranges(handle - 3.0..=handle + 3.0, lane);
         painter.rect_filled(grip, 3, if is_pointed { Color32::WHITE } else { ACCENT });
     }
 
     fn paint_playhead(&self, painter: &Painter) {
-        let x = painter.round_to_pixel_center(self.axis.x(self.editor.document().playback().time));
+        let x = painter.round_to_pixel_center(self.axis.x(self.document.playback().time));
         let (top, color) =
             (self.key_lane().top(), if self.editor.recording().is_some() { PIN } else { Color32::WHITE });
         painter.vline(x, top - 4.0..=self.rect.bottom(), Stroke::new(1.5, color));
         let head = [[-5.0, -12.0], [5.0, -12.0], [5.0, -6.0], [0.0, -1.0], [-5.0, -6.0]];
-        painter.add(Shape::convex_polygon(head.map(|[dx, dy]| pos2(x + dx, top + dy)).into(), color, Stroke::NONE));
+        painter.add(polygon(pos2(x, top), 1.0, &head, color, Stroke::NONE));
+    }
+
+    /// A part's keys that are in view, with their x. Of thousands, most would only cover each other and are left out.
+    fn shown_keys<'a>(&self, part: &'a Project) -> impl Iterator<Item = (&'a Key, f32)> {
+        let (room, mut drawn) = (self.rect.x_range().expand(KEY_RADIUS), f32::NEG_INFINITY);
+        let placed = part.keys().iter().map(|key| (&**key, self.x(key.frame())));
+        placed.filter(move |&(_, x)| {
+            let is_shown = x - drawn >= 2.0 && room.contains(x);
+            drawn = if is_shown { x } else { drawn };
+            is_shown
+        })
     }
 
     /// The other characters' keys are marks along the lane's foot, to time one's own by.
     fn paint_other_keys(&self, painter: &Painter) {
-        let projects = self.work.parts().iter().filter(|part| part.name() != self.work.project().name());
-        for project in projects {
-            let mut drawn = f32::NEG_INFINITY;
-            for x in project.keys().iter().map(|key| self.x(key.frame())) {
-                if x - drawn >= 2.0 && self.rect.x_range().contains(x) {
-                    painter.add(icons::diamond(pos2(x, self.key_lane().bottom() - 4.0), 3.5, theme::DIM, Stroke::NONE));
-                    drawn = x;
-                }
-            }
+        let others = self.work.parts().iter().filter(|part| part.name() != self.work.project().name());
+        for (_, x) in others.flat_map(|part| self.shown_keys(part)) {
+            let at = pos2(x, self.key_lane().bottom() - 4.0);
+            painter.add(icons::key(Easing::Smooth, at, 3.5, theme::DIM, Stroke::NONE));
         }
     }
 
-    fn paint_keys(&self, painter: &Painter, pointed: Option<Target>) {
-        let (document, project, y) = (self.editor.document(), self.work.project(), self.key_lane().center().y);
+    fn paint_keys(&self, painter: &Painter, pointed: Option<Item>) {
+        let (document, project, y) = (self.document, self.work.project(), self.key_lane().center().y);
+        let paint = |easing, x, radius, fill, edge| painter.add(icons::key(easing, pos2(x, y), radius, fill, edge));
         // Where the loop comes back to its first key.
         if project.is_looping() && project.keys().len() > 1 && project.keys()[0].frame() == self.work.first_frame() {
-            let at = pos2(self.x(self.work.last_frame()), y);
-            painter.add(icons::key(
-                project.keys()[0].easing(),
-                at,
-                KEY_RADIUS - 2.0,
-                theme::WELL,
-                Stroke::new(1.0, theme::DIM),
-            ));
+            let (easing, x) = (project.keys()[0].easing(), self.x(self.work.last_frame()));
+            paint(easing, x, KEY_RADIUS - 2.0, theme::WELL, Stroke::new(1.0, theme::DIM));
         }
-        let mut drawn = f32::NEG_INFINITY;
-        for key in project.keys() {
-            let (x, is_selected) = (self.x(key.frame()), document.selection.keys().binary_search(&key.frame()).is_ok());
-            // Thousands of keys would only cover each other.
-            if x - drawn >= 2.0 && self.rect.x_range().expand(KEY_RADIUS).contains(x) {
-                let radius = if pointed == Some(Target::Key(key.frame())) { KEY_RADIUS + 1.5 } else { KEY_RADIUS };
-                let fill = if is_selected { ACCENT } else { CAUTION };
-                painter.add(icons::key(key.easing(), pos2(x, y), radius, fill, Stroke::new(1.0, theme::WELL)));
-                drawn = x;
-            }
+        for (key, x) in self.shown_keys(project) {
+            let radius = if pointed == Some(Item::Key(key.frame())) { KEY_RADIUS + 1.5 } else { KEY_RADIUS };
+            let fill = if document.selection.keys().binary_search(&key.frame()).is_ok() { ACCENT } else { CAUTION };
+            paint(key.easing(), x, radius, fill, Stroke::new(1.0, theme::WELL));
         }
         if document.is_posed && !document.playback().playing {
-            let at = pos2(self.x(document.frame()), y);
-            painter.add(icons::diamond(at, KEY_RADIUS, theme::WELL, Stroke::new(2.0, CAUTION)));
+            paint(Easing::Smooth, self.x(document.frame()), KEY_RADIUS, theme::WELL, Stroke::new(2.0, CAUTION));
         }
+    }
+}
+
+/// Of a take or a tag.
+pub fn outline(painter: &Painter, rect: Rect, is_selected: bool, is_pointed: bool) {
+    if is_selected || is_pointed {
+        painter.rect_stroke(rect, 4, (1.5, if is_selected { ACCENT } else { theme::TEXT }), StrokeKind::Inside);
     }
 }
 

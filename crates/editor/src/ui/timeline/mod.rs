@@ -11,67 +11,38 @@ mod transport;
 
 use egui::{CursorIcon, Panel, Sense, Ui, vec2};
 
-use super::theme;
-use crate::state::{Command, Editor, Hint, Work};
+use super::{Context, theme};
+use crate::state::{Hint, Work};
 use axis::Axis;
-use gesture::{Gesture, Target};
+use gesture::{Item, LaneDrag};
 use lanes::Lanes;
-use tag_lane::TagLane;
 
 #[derive(Default)]
 pub struct Timeline {
     axis: Axis,
-    gesture: Option<Gesture>,
-    /// What the pointer is over.
-    pointed: Option<Target>,
+    gesture: Option<LaneDrag>,
     /// Where the playhead was last shown, in seconds.
     playhead: f64,
-    pub card: tags::Card,
+    pub card: tags::TagCard,
 }
 
 impl Timeline {
-    pub fn hints(&self) -> Option<Vec<Hint>> {
-        let zoom = ("Scroll", "zoom");
-        let hints = match self.pointed? {
-            Target::Ruler => vec![
-                ("Drag", "scrub"),
-                ("Left / Right", "key before / after"),
-                ("Shift-Left / Right", "one frame"),
-                zoom,
-            ],
-            Target::Key(_) => vec![
-                ("Click", "go to this key"),
-                ("Drag", "move it"),
-                ("Shift-click", "select more"),
-                ("Delete", "remove"),
-            ],
-            Target::Stretch(..) => vec![("Drag", "make the selected keys slower or faster")],
-            Target::Take(_) => vec![("Drag", "move the take"), ("Delete", "remove the selected one"), zoom],
-            Target::Tag(..) => vec![("Click", "change the tag"), ("Drag", "move it"), ("Delete", "remove it"), zoom],
-            Target::Space => {
-                vec![("Click", "move the playhead"), ("Drag", "select keys"), zoom, ("Shift-scroll", "pan")]
-            }
-        };
-        Some(hints.into_iter().map(|(keys, effect)| (keys.to_owned(), effect)).collect())
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
-        self.pointed = None;
-        let Some(work) = &editor.document().work else { return self.gesture = None };
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let Some(work) = &cx.document.work else { return self.gesture = None };
         Panel::bottom("timeline").frame(theme::bar()).resizable(false).show_inside(ui, |ui| {
-            ui.horizontal_wrapped(|ui| transport::show(ui, editor, work, commands));
-            self.lanes(ui, editor, work, commands);
-            ui.add_enabled_ui(editor.recording().is_none(), |ui| {
-                ui.horizontal_wrapped(|ui| tools::show(ui, editor, work, commands));
+            ui.horizontal_wrapped(|ui| transport::show(ui, cx, work));
+            self.lanes(ui, cx, work);
+            ui.add_enabled_ui(cx.editor.recording().is_none(), |ui| {
+                ui.horizontal_wrapped(|ui| tools::show(ui, cx, work))
             });
         });
     }
 
-    fn lanes(&mut self, ui: &mut Ui, editor: &Editor, work: &Work, commands: &mut Vec<Command>) {
-        let tags = TagLane::of(editor.document());
-        let size = vec2(ui.available_width(), Lanes::height(editor, work) + tags.height());
+    fn lanes(&mut self, ui: &mut Ui, cx: &mut Context, work: &Work) {
+        let (editor, tags) = (cx.editor, tag_lane::markers(cx.document));
+        let size = vec2(ui.available_width(), Lanes::height(editor, work) + tag_lane::height(&tags));
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
-        let playhead = editor.document().playback().time;
+        let playhead = cx.document.playback().time;
         let end = work.end().max(playhead);
         self.axis.lay_over(rect.x_range().shrink(lanes::MARGIN));
         if self.gesture.is_none() {
@@ -84,20 +55,36 @@ impl Timeline {
             gesture::scroll(ui, &mut self.axis, end);
         }
 
-        let lanes = Lanes { rect, axis: &self.axis, editor, work, tags };
-        if editor.recording().is_none() {
-            gesture::follow(ui, &lanes, &mut self.gesture, commands);
-            let hovered = response.hover_pos().filter(|_| !editor.is_pressed()).map(|at| lanes.target(at));
-            self.pointed = self.gesture.as_ref().map(|gesture| gesture.target).or(hovered);
+        let lanes = Lanes { rect, axis: &self.axis, editor, document: cx.document, work, tags };
+        if editor.recording().is_some() {
+            return lanes.paint(ui.painter(), None, None);
         }
-        lanes.paint(ui.painter(), self.pointed, self.gesture.as_ref().and_then(Gesture::sweep));
-        match self.pointed {
-            Some(Target::Key(_) | Target::Take(_) | Target::Tag(..)) if self.gesture.is_some() => {
-                ui.set_cursor_icon(CursorIcon::Grabbing)
-            }
-            Some(Target::Key(_) | Target::Take(_) | Target::Tag(..)) => ui.set_cursor_icon(CursorIcon::Grab),
-            Some(Target::Ruler | Target::Stretch(..)) => ui.set_cursor_icon(CursorIcon::ResizeHorizontal),
-            Some(Target::Space) | None => {}
+        gesture::follow(ui, cx, &lanes, &mut self.gesture);
+        let hovered = response.hover_pos().filter(|_| !editor.is_pressed()).map(|at| lanes.item_at(at));
+        let pointed = self.gesture.as_ref().map(|gesture| gesture.item).or(hovered);
+        lanes.paint(ui.painter(), pointed, self.gesture.as_ref().and_then(LaneDrag::sweep));
+        cx.hints = pointed.map(hints);
+        match pointed {
+            Some(Item::Space) | None => {}
+            Some(Item::Ruler | Item::Stretch(..)) => ui.set_cursor_icon(CursorIcon::ResizeHorizontal),
+            Some(_) if self.gesture.is_some() => ui.set_cursor_icon(CursorIcon::Grabbing),
+            Some(_) => ui.set_cursor_icon(CursorIcon::Grab),
         }
+    }
+}
+
+fn hints(item: Item) -> &'static [Hint] {
+    const ZOOM: Hint = ("Scroll", "zoom");
+    match item {
+        Item::Ruler => {
+            &[("Drag", "scrub"), ("Left / Right", "key before / after"), ("Shift-Left / Right", "one frame"), ZOOM]
+        }
+        Item::Key(_) => {
+            &[("Click", "go to this key"), ("Drag", "move it"), ("Shift-click", "select more"), ("Delete", "remove")]
+        }
+        Item::Stretch(..) => &[("Drag", "make the selected keys slower or faster")],
+        Item::Take(_) => &[("Drag", "move the take"), ("Delete", "remove the selected one"), ZOOM],
+        Item::Tag(..) => &[("Click", "change the tag"), ("Drag", "move it"), ("Delete", "remove it"), ZOOM],
+        Item::Space => &[("Click", "move the playhead"), ("Drag", "select keys"), ZOOM, ("Shift-scroll", "pan")],
     }
 }

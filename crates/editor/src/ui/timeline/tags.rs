@@ -1,17 +1,16 @@
 //! Tags on the timeline: what each is called, the menu that adds one, and the card that changes the selected one.
 
 use body_language::{Level, Repertoire, Speech, Tag};
-use egui::{
-    Align, Align2, Area, Button, Color32, ComboBox, DragValue, Id, Layout, Order, Rect, RichText, TextEdit, Ui, vec2,
-};
+use egui::{Align2, Button, Color32, ComboBox, Rect, RichText, Ui};
 use world::{Action, Cue, Spot, Stop};
 
+use super::transport::seconds_field;
 use crate::state::{Command, Editor, Marker, Selection, one_line};
+use crate::ui::Context;
 use crate::ui::dials::{self, TAG_SLIDERS, percent, words};
 use crate::ui::theme::{self, dim, quiet_button};
+use crate::ui::widgets::{self, CARD_WIDTH};
 
-/// Points.
-const WIDTH: f32 = 290.0;
 /// Seconds: the longest that the card offers to keep a string up.
 const LONGEST_HOLD: f32 = 20.0;
 
@@ -43,13 +42,14 @@ pub fn title(cue: &Cue) -> (String, Color32) {
 }
 
 /// The target's name and point or, with none, the camera's.
-fn target(editor: &Editor) -> (String, [f32; 3]) {
-    editor.target().map_or(("camera".into(), editor.view().eye.into()), |(name, point, _)| (name, point.into()))
+fn target(editor: &Editor) -> (String, Spot) {
+    let (name, point, _) = editor.target().unwrap_or(("camera".into(), editor.view().eye, false));
+    (name, Spot::To(point.into()))
 }
 
-pub fn menu(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
+pub fn menu(ui: &mut Ui, cx: &mut Context) {
     let menu = ui.menu_button("Add a tag", |ui| {
-        let (name, spot) = (target(editor).0, Spot::To(target(editor).1));
+        let (name, spot) = target(cx.editor);
         for (text, actions) in [
             ("A string".to_owned(), vec![Action::string("nod")]),
             ("A line of speech".to_owned(), vec![Action::say("Hello there!")]),
@@ -57,35 +57,29 @@ pub fn menu(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
             (format!("A look at the {name}"), vec![Action::Look { spot: spot.clone(), tag: Tag::default() }]),
             (format!("An action on the {name}"), vec![Action::Target { target: Some(spot) }, Action::string("reach")]),
         ] {
-            commands.extend(
-                ui.button(text).clicked().then(|| Command::AddTags(actions.into_iter().map(Cue::from).collect())),
-            );
+            cx.button(ui, &text, "", Command::AddTags(actions.into_iter().map(Cue::from).collect()));
         }
     });
     menu.response.on_hover_text("Have the character do something at the playhead");
 }
 
 #[derive(Default)]
-pub struct Card {
+pub struct TagCard {
     /// A line as it is in its tag, and as it has been typed since.
     draft: (String, String),
 }
 
-impl Card {
-    pub fn show(&mut self, ui: &Ui, scene: Rect, editor: &Editor, commands: &mut Vec<Command>) {
-        let Some(marker) = editor.document().selected_marker().filter(|_| editor.recording().is_none()) else { return };
-        let area = Area::new(Id::new("tag")).order(Order::Middle).pivot(Align2::LEFT_BOTTOM);
-        area.fixed_pos(scene.left_bottom() + vec2(12.0, -10.0)).show(ui, |ui| {
-            theme::card().show(ui, |ui| {
-                ui.set_width(WIDTH);
-                header(ui, editor, &marker, commands);
-                let mut cue = marker.cue.clone();
-                self.fields(ui, editor, &mut cue);
-                if cue != marker.cue {
-                    // Before the click that took the focus selects another.
-                    commands.insert(0, Command::SetTag(cue));
-                }
-            });
+impl TagCard {
+    pub fn show(&mut self, ui: &Ui, cx: &mut Context, scene: Rect) {
+        let Some(marker) = cx.document.selected_marker().filter(|_| cx.editor.recording().is_none()) else { return };
+        widgets::card(ui, "tag", scene, Align2::LEFT_BOTTOM, |ui| {
+            widgets::title_row(ui, dim(title(&marker.cue).0), |ui| buttons(ui, cx, &marker));
+            let mut cue = marker.cue.clone();
+            self.fields(ui, cx.editor, &mut cue);
+            if cue != marker.cue {
+                // Before the click that took the focus selects another.
+                cx.requests.insert(0, Command::SetTag(cue).into());
+            }
         });
     }
 
@@ -94,8 +88,8 @@ impl Card {
         let strings = repertoire.strings().filter(|string| string.level() != Level::Part).map(|string| string.name());
         let aim = |ui: &mut Ui, spot: &mut Spot| {
             let (name, target) = target(editor);
-            if ui.add_enabled(*spot != Spot::To(target), Button::new(format!("Aim it at the {name}"))).clicked() {
-                *spot = Spot::To(target);
+            if ui.add_enabled(*spot != target, Button::new(format!("Aim it at the {name}"))).clicked() {
+                *spot = target;
             }
         };
         match &mut cue.action {
@@ -131,13 +125,7 @@ impl Card {
             Action::Autonomy { autonomy: habits } => {
                 ui.horizontal_wrapped(|ui| {
                     ui.spacing_mut().button_padding.x = 6.0;
-                    for habit in body_language::Habit::ALL {
-                        let mut is_on = habits.contains(&habit);
-                        if ui.toggle_value(&mut is_on, words(habit.name())).changed() {
-                            habits.retain(|&other| other != habit);
-                            habits.extend(is_on.then_some(habit));
-                        }
-                    }
+                    dials::habits(ui, habits);
                 });
             }
             _ => {}
@@ -149,7 +137,7 @@ impl Card {
         if self.draft.0 != *text {
             self.draft = (text.clone(), text.clone());
         }
-        let field = ui.add(TextEdit::singleline(&mut self.draft.1).desired_width(WIDTH).margin(vec2(8.0, 5.0)));
+        let field = ui.add(widgets::text_field(&mut self.draft.1, "", CARD_WIDTH));
         match Speech::parse(&self.draft.1, repertoire) {
             Err(fault) => _ = ui.label(RichText::new(fault.to_string()).color(theme::PIN).small()),
             Ok(_) if field.lost_focus() => text.clone_from(&self.draft.1),
@@ -158,34 +146,20 @@ impl Card {
     }
 }
 
-fn header(ui: &mut Ui, editor: &Editor, marker: &Marker, commands: &mut Vec<Command>) {
-    let (document, &Marker { take, index, mut time, .. }) = (editor.document(), marker);
-    ui.allocate_ui_with_layout(vec2(WIDTH, 24.0), Layout::right_to_left(Align::Center), |ui| {
-        (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (6.0, 2.0);
-        let close = ui.add(quiet_button("×")).on_hover_text("Close (Esc)");
-        commands.extend(close.clicked().then_some(Command::Select(Selection::Nothing)));
-        let next = Some(index + 1).filter(|&next| document.markers(take).nth(next).is_some());
-        for (sign, tip, index) in [("›", "The next tag", next), ("‹", "The tag before", index.checked_sub(1))] {
-            let button = ui.add_enabled(index.is_some(), quiet_button(sign)).on_hover_text(tip);
-            commands
-                .extend(index.filter(|_| button.clicked()).map(|index| Command::Select(Selection::Tag(take, index))));
-        }
-        let field = DragValue::new(&mut time).range(0.0..=3600.0).speed(0.01).fixed_decimals(2).suffix(" s");
-        if ui.add(field.update_while_editing(false)).changed() {
-            commands.extend(document.project().map(|project| Command::MoveTag(project.frame_at(time))));
-        }
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.add(egui::Label::new(dim(title(&marker.cue).0)).truncate());
-        });
-    });
+/// From the right.
+fn buttons(ui: &mut Ui, cx: &mut Context, &Marker { take, index, mut time, .. }: &Marker) {
+    (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (6.0, 2.0);
+    let select = |index| Command::Select(Selection::Tag(take, index));
+    let has_next = cx.document.markers(take).nth(index + 1).is_some();
+    cx.add(ui, true, quiet_button("×"), "Close (Esc)", Command::Select(Selection::Nothing));
+    cx.add(ui, has_next, quiet_button("›"), "The next tag", select(index + 1));
+    cx.add(ui, index > 0, quiet_button("‹"), "The tag before", select(index.saturating_sub(1)));
+    if let (true, Some(project)) = (seconds_field(ui, &mut time).changed(), cx.document.project()) {
+        cx.send(Command::MoveTag(project.frame_at(time)));
+    }
 }
 
 fn choose<'a>(ui: &mut Ui, chosen: &mut String, names: impl Iterator<Item = &'a str>) {
-    ComboBox::from_id_salt("tag's name").width(WIDTH).height(320.0).selected_text(words(chosen)).show_ui(ui, |ui| {
-        for name in names {
-            if ui.selectable_label(name == chosen, words(name)).clicked() {
-                name.clone_into(chosen);
-            }
-        }
-    });
+    let list = ComboBox::from_id_salt("tag's name").width(CARD_WIDTH).height(320.0);
+    widgets::choose(ui, list, chosen, names.map(String::from), |name| words(name));
 }

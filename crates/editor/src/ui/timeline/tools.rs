@@ -1,10 +1,11 @@
 //! The row under the timeline: what can be done to the selection, and to the whole animation.
 
-use egui::{Button, Frame, Label, Ui};
+use egui::{Button, Label, Ui};
 use pose_keyframer::Easing;
 
-use crate::state::{Command, Editor, GRAB_KEY, Selection, Work};
+use crate::state::{Command, Selection, Work};
 use crate::ui::theme::{self, quiet_button};
+use crate::ui::{Context, widgets};
 
 const EASINGS: [(Easing, &str, &str); 4] = [
     (Easing::Smooth, "Smooth", "Flow through the key"),
@@ -20,74 +21,50 @@ const SLOWER: f64 = 1.25;
 /// Points: the room for the easings, which Mute takes when a take is selected.
 const SELECTION_WIDTH: f32 = 232.0;
 
-pub fn show(ui: &mut Ui, editor: &Editor, work: &Work, commands: &mut Vec<Command>) {
-    let (project, selection) = (work.project(), &editor.document().selection);
+pub fn show(ui: &mut Ui, cx: &mut Context, work: &Work) {
+    let (project, selection) = (work.project(), &cx.document.selection);
     ui.allocate_ui([SELECTION_WIDTH, ui.spacing().interact_size.y].into(), |ui| {
         ui.set_min_width(SELECTION_WIDTH);
-        match selection.take() {
-            Some(take) => mute(ui, work, take, commands),
-            None => easings(ui, work, selection.keys(), commands),
-        }
+        let Some(take) = selection.take() else { return easings(ui, cx, work, selection.keys()) };
+        let mut muted = project.takes().get(take).is_some_and(|take| take.is_muted());
+        cx.send_if(ui.checkbox(&mut muted, "Mute this take").changed(), Command::MuteTake(take, muted));
     });
     let (has_keys, has_gaps) = (!selection.keys().is_empty(), project.keys().len() > 1);
     let whom = "the selected keys or, unless several are selected, all of them";
-    for (text, enabled, tip, command) in [
-        ("Copy", has_keys, format!("Copy the selected keys ({GRAB_KEY}-C)"), Command::Copy),
-        ("Paste", editor.can_paste(), format!("Put the copied keys at the playhead ({GRAB_KEY}-V)"), Command::Paste),
-        ("Delete", *selection != Selection::Nothing, "Remove what is selected (Delete)".into(), Command::Delete),
-        ("Slower", has_gaps, format!("Spread out {whom}"), Command::ScaleTime(SLOWER)),
-        ("Faster", has_gaps, format!("Close up {whom}"), Command::ScaleTime(1.0 / SLOWER)),
+    for (text, is_enabled, tip, command) in [
+        ("Copy", has_keys, "Copy the selected keys (Ctrl-C)", Command::Copy),
+        ("Paste", cx.editor.can_paste(), "Put the copied keys at the playhead (Ctrl-V)", Command::Paste),
+        ("Delete", *selection != Selection::Nothing, "Remove what is selected (Delete)", Command::Delete),
+        ("Slower", has_gaps, &format!("Spread out {whom}"), Command::ScaleTime(SLOWER)),
+        ("Faster", has_gaps, &format!("Close up {whom}"), Command::ScaleTime(1.0 / SLOWER)),
     ] {
-        if ui.add_enabled(enabled, quiet_button(text)).on_hover_text(tip).clicked() {
-            commands.push(command);
-        }
+        cx.add(ui, is_enabled, quiet_button(text), tip, command);
     }
     ui.separator();
-    super::tags::menu(ui, editor, commands);
+    super::tags::menu(ui, cx);
     ui.separator();
-    follow_through(ui, project.follow_through(), commands);
+    ui.add(Label::new(theme::dim("Follow-through")).extend());
+    ui.spacing_mut().slider_width = 80.0;
+    let (mut amount, tip) = (project.follow_through(), "Let the spine, head and arms trail behind the keys");
+    cx.send_if(theme::slider(ui, &mut amount, 1.0).on_hover_text(tip).changed(), Command::FollowThrough(amount));
     if project.base().is_some() || work.has_playing_takes() {
         ui.separator();
         let menu = ui.menu_button("Turn into keys", |ui| {
             for (text, tolerance) in TOLERANCES {
-                commands.extend(ui.button(text).clicked().then_some(Command::TurnIntoKeys(tolerance)));
+                cx.button(ui, text, "", Command::TurnIntoKeys(tolerance));
             }
         });
         menu.response.on_hover_text("Replace the clip and the takes by keys that you can edit");
     }
 }
 
-fn easings(ui: &mut Ui, work: &Work, keys: &[u32], commands: &mut Vec<Command>) {
-    let all_have =
-        |easing| keys.iter().all(|&key| work.project().key_at(key).is_some_and(|key| key.easing() == easing));
-    Frame::new().fill(theme::WELL).corner_radius(6).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
+fn easings(ui: &mut Ui, cx: &mut Context, work: &Work, keys: &[u32]) {
+    widgets::segmented(ui, |ui| {
         for (easing, text, tip) in EASINGS {
-            let button =
-                ui.add_enabled(!keys.is_empty(), Button::selectable(!keys.is_empty() && all_have(easing), text));
-            if button
-                .on_hover_text(tip)
-                .on_disabled_hover_text("Click a key to choose how the motion passes it")
-                .clicked()
-            {
-                commands.push(Command::Ease(easing));
-            }
+            let all_have = keys.iter().all(|&key| work.project().key_at(key).is_some_and(|key| key.easing() == easing));
+            let button = ui.add_enabled(!keys.is_empty(), Button::selectable(!keys.is_empty() && all_have, text));
+            cx.send_if(button.clicked(), Command::Ease(easing));
+            button.on_hover_text(tip).on_disabled_hover_text("Click a key to choose how the motion passes it");
         }
     });
-}
-
-fn mute(ui: &mut Ui, work: &Work, take: usize, commands: &mut Vec<Command>) {
-    let mut muted = work.project().takes().get(take).is_some_and(|take| take.is_muted());
-    if ui.checkbox(&mut muted, "Mute this take").changed() {
-        commands.push(Command::MuteTake(take, muted));
-    }
-}
-
-fn follow_through(ui: &mut Ui, mut amount: f32, commands: &mut Vec<Command>) {
-    ui.add(Label::new(theme::dim("Follow-through")).extend());
-    ui.spacing_mut().slider_width = 80.0;
-    if theme::slider(ui, &mut amount, 1.0).on_hover_text("Let the spine, head and arms trail behind the keys").changed()
-    {
-        commands.push(Command::FollowThrough(amount));
-    }
 }

@@ -1,12 +1,13 @@
 //! The bar under the scene: a line to type speech in, a sound file or the microphone, and the level meter.
 
 use body_language::{Meter, Rise, Speech};
-use egui::{Align, Align2, Button, Event, FontId, Key, Layout, Panel, RichText, Sense, Stroke, TextEdit, Ui, vec2};
-use world::Action;
+use egui::{Align, Align2, Button, FontId, Layout, Panel, RichText, Sense, Stroke, Ui, vec2};
+use world::{Action, Stop};
 
-use crate::state::{Act, Actor, Editor};
-use crate::ui::files::Files;
+use crate::state::{Act, Actor};
+use crate::ui::files::Purpose;
 use crate::ui::theme::{self, ACCENT, CAUTION, PIN};
+use crate::ui::{Context, Request, widgets};
 
 /// Points.
 const METER: egui::Vec2 = vec2(120.0, 22.0);
@@ -19,51 +20,42 @@ const EXAMPLE: &str = "Type a line, such as: No, I really don't know! :(";
 #[derive(Default)]
 pub struct Chat {
     pub has_focus: bool,
-    wants_focus: bool,
+    pub wants_focus: bool,
     text: String,
     /// Why the text was refused.
     fault: Option<String>,
 }
 
 impl Chat {
-    /// The Esc that leaves the line means nothing more.
-    pub fn takes(&self, event: &Event) -> bool {
-        self.has_focus && matches!(event, Event::Key { key: Key::Escape, .. })
-    }
-
-    pub fn key(&mut self, event: &Event) {
-        self.wants_focus |= matches!(event, Event::Key { key: Key::Enter, pressed: true, .. });
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, actor: &Actor, files: &mut Files, acts: &mut Vec<Act>) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, actor: &Actor) {
         Panel::bottom("chat").frame(theme::bar()).resizable(false).show_inside(ui, |ui| {
             self.fault.iter().for_each(|fault| _ = ui.label(RichText::new(fault).color(PIN)));
             let (is_roomy, row) = (ui.available_width() >= ONE_ROW, vec2(ui.available_width(), 26.0));
             ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
                 meter(ui, actor.performer().meter());
-                sounds(ui, editor, actor, files, acts);
+                sounds(ui, cx, actor);
                 if is_roomy {
-                    self.line(ui, editor, acts);
+                    self.line(ui, cx);
                 }
             });
             if !is_roomy {
-                self.line(ui, editor, acts);
+                self.line(ui, cx);
             }
         });
     }
 
-    fn line(&mut self, ui: &mut Ui, editor: &Editor, acts: &mut Vec<Act>) {
-        let field = TextEdit::singleline(&mut self.text).id("chat line".into()).hint_text(EXAMPLE);
-        let field = ui.add(field.desired_width(ui.available_width()).margin(vec2(8.0, 5.0)));
-        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    fn line(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let field = ui.add(widgets::text_field(&mut self.text, EXAMPLE, ui.available_width()).id("chat line".into()));
         if field.changed() {
             self.fault = None;
         }
-        if is_entered && !self.text.trim().is_empty() {
-            self.fault = Speech::parse(&self.text, editor.shelf().repertoire()).err().map(|error| error.to_string());
-            acts.extend(self.fault.is_none().then(|| Act::Apply(Action::Say { say: std::mem::take(&mut self.text) })));
+        if widgets::is_submitted(&field) && !self.text.trim().is_empty() {
+            self.fault = Speech::parse(&self.text, cx.editor.shelf().repertoire()).err().map(|error| error.to_string());
+            if self.fault.is_none() {
+                cx.send(Act::Apply(Action::Say { say: std::mem::take(&mut self.text) }));
+            }
             // In a take, the keyboard goes back to the strings, and to the Space that ends it.
-            self.wants_focus = self.fault.is_some() || editor.recording().is_none();
+            self.wants_focus = self.fault.is_some() || cx.editor.recording().is_none();
         }
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();
@@ -74,21 +66,13 @@ impl Chat {
 }
 
 /// From the right.
-fn sounds(ui: &mut Ui, editor: &Editor, actor: &Actor, files: &mut Files, acts: &mut Vec<Act>) {
-    let microphone = ui.add(Button::new("Microphone").selected(editor.is_listening()));
-    if microphone.on_hover_text("Speak, and the character gestures. No sound is kept, only its loudness").clicked() {
-        acts.push(Act::Listen(!editor.is_listening()));
-    }
-    let file = ui.button("Sound…").on_hover_text("Gesture to a WAV, Ogg Vorbis, FLAC or MP3 file. Or drop one here");
-    if file.clicked() {
-        files.ask_for_sound(editor.document());
-    }
-    let hush = ui.add_enabled(actor.is_acting() && !editor.is_listening(), Button::new("Hush"));
-    acts.extend(
-        hush.on_hover_text("Break off the line or the sound")
-            .clicked()
-            .then_some(Act::Apply(Action::Stop { stop: world::Stop::Speaking })),
-    );
+fn sounds(ui: &mut Ui, cx: &mut Context, actor: &Actor) {
+    let (is_listening, hush) = (cx.editor.is_listening(), Act::Apply(Action::Stop { stop: Stop::Speaking }));
+    let tip = "Speak, and the character gestures. No sound is kept, only its loudness";
+    cx.add(ui, true, Button::new("Microphone").selected(is_listening), tip, Act::Listen(!is_listening));
+    let tip = "Gesture to a WAV, Ogg Vorbis, FLAC or MP3 file. Or drop one here";
+    cx.button(ui, "Sound…", tip, Request::ChooseFile(Purpose::Sound));
+    cx.add(ui, actor.is_acting() && !is_listening, Button::new("Hush"), "Break off the line or the sound", hush);
 }
 
 /// The level, a tick for each threshold, and the name of the last rise while it is fresh.

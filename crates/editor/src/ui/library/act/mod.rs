@@ -1,141 +1,133 @@
 //! The Act tab: habits, the state of mind and the strings, with the chat line and the target's card beside it.
 
 mod chat;
-mod mind;
-mod own;
 mod palette;
 mod personality;
-mod scene;
+mod pointing;
 mod target;
 
-use body_language::{Habit, Level};
-use egui::{Button, CollapsingHeader, Event, Rect, RichText, ScrollArea, Ui};
+use body_language::{Hurt, Level};
+use egui::{Button, ComboBox, Event, Key, ScrollArea, Ui};
 use world::Action;
 
-use super::heading;
-use super::placing::Placing;
-use crate::state::{Act, Actor, Command, Editor, Hint};
-use crate::ui::Glass;
+use crate::state::{Act, Actor, Editor, Hint, Source};
+use crate::ui::Context;
 use crate::ui::dials::{self, words};
-use crate::ui::files::Files;
-use crate::ui::theme;
+use crate::ui::theme::dim;
+use crate::ui::widgets::{self, fold, heading, name_row};
 use chat::Chat;
-use own::Own;
 use palette::Palette;
-use scene::Pointing;
+use pointing::Pointing;
 
-/// Of the files that could not be read, this many are named.
-const PROBLEMS_SHOWN: usize = 5;
+const IDLE_HINTS: &[Hint] = &[
+    ("Click a prop", "look at it or act on it"),
+    ("Enter", "type a line"),
+    ("T", "record"),
+    ("Esc", "stop acting"),
+    ("Drag", "orbit"),
+];
 
 #[derive(Default)]
 pub struct ActPanel {
+    pub chat: Chat,
+    pub pointing: Pointing,
     palette: Palette,
-    own: Own,
-    chat: Chat,
-    pointing: Pointing,
+    /// For the next of each that is saved.
+    string_name: String,
+    personality_name: String,
 }
 
 impl ActPanel {
-    pub fn hints(&self, editor: &Editor) -> Option<Vec<Hint>> {
-        let is_busy = editor.modifiers().grab || editor.is_pressed();
-        let hints: &[_] = match editor.recording() {
-            _ if self.chat.has_focus => &[("Enter", "say it"), ("Esc", "leave the line")],
-            _ if self.palette.is_pointed => &[("Click", "pull"), ("Hold", "keep it up"), ("Drag", "work its amount")],
-            None if !is_busy => &[
-                ("Click a prop", "look at it or act on it"),
-                ("Enter", "type a line"),
-                ("T", "record"),
-                ("Esc", "stop acting"),
-                ("Drag", "orbit"),
-            ],
-            _ => return None,
-        };
-        Some(hints.iter().map(|&(keys, effect)| (keys.to_owned(), effect)).collect())
+    /// A key is heard if it `is_ours`. A string that is held is let go wherever the keyboard has gone since.
+    pub fn key(&mut self, event: &Event, is_ours: bool, editor: &mut Editor) {
+        self.chat.wants_focus |= is_ours && matches!(event, Event::Key { key: Key::Enter, pressed: true, .. });
+        self.palette.key(event, is_ours, editor);
     }
 
-    /// Answers a string's key, a click on a target or a drag of a handle, and says whether the event was one.
-    pub fn take(&mut self, ui: &Ui, event: &Event, scene: Rect, props: &mut Placing, editor: &mut Editor) -> bool {
-        self.chat.takes(event) || self.pointing.take(ui, event, scene, props, editor)
-    }
-
-    /// For a key that no text field or dialog wants, and for any that comes up.
-    pub fn key(&mut self, event: &Event, editor: &mut Editor) {
-        self.chat.key(event);
-        self.palette.key(event, editor);
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
-        let Some(actor) = editor.actor() else { return };
-        let (mut acts, repertoire) = (Vec::new(), editor.shelf().repertoire());
-        self.palette.is_pointed = false;
-        habits(ui, actor, &mut acts);
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let Some(actor) = cx.editor.actor() else { return };
+        cx.hint_if(self.chat.has_focus, &[("Enter", "say it"), ("Esc", "leave the line")]);
+        let mut autonomy = actor.habits();
+        ui.horizontal(|ui| dials::habits(ui, &mut autonomy));
+        cx.send_if(autonomy != actor.habits(), Act::Apply(Action::Autonomy { autonomy }));
         ui.horizontal(|ui| {
-            let calm = ui.add_enabled(editor.is_acting(), Button::new("Stop acting"));
-            acts.extend(calm.on_hover_text("Stand still again, as posed (Esc)").clicked().then_some(Act::Calm));
-            let freeze = ui.add_enabled(actor.is_acting(), Button::new("Keep as a pose"));
+            cx.add(
+                ui,
+                cx.editor.is_acting(),
+                Button::new("Stop acting"),
+                "Stand still again, as posed (Esc)",
+                Act::Calm,
+            );
             let tip = "Stop in this very pose, face included, so that K can key it";
-            acts.extend(freeze.on_hover_text(tip).clicked().then_some(Act::Freeze));
+            cx.add(ui, actor.is_acting(), Button::new("Keep as a pose"), tip, Act::Freeze);
         });
         ScrollArea::vertical().id_salt("act").auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
-            for problem in editor.shelf().problems().iter().take(PROBLEMS_SHOWN) {
-                ui.label(RichText::new(problem).color(theme::CAUTION).small());
-            }
-            mind::show(ui, actor, &mut acts);
+            widgets::problems(ui, cx.editor.shelf().problems());
+            mind(ui, cx, actor);
             heading(ui, "Gestures");
-            self.palette.show(ui, editor, Level::Gesture, &mut acts);
+            self.palette.show(ui, cx, actor, Level::Gesture);
             heading(ui, "Modes");
-            self.palette.show(ui, editor, Level::Mode, &mut acts);
+            self.palette.show(ui, cx, actor, Level::Mode);
             dials::number(ui, "Amount", &mut self.palette.amount, [0.05, 1.0], dials::percent)
                 .on_hover_text("How hard a click or a key pulls a string");
-            fold(ui, "Single strings", |ui| self.palette.show(ui, editor, Level::Single, &mut acts));
+            fold(ui, "Single strings", |ui| self.palette.show(ui, cx, actor, Level::Single));
+            let mut own = actor.performer().personality().clone();
             fold(ui, "Personality", |ui| {
-                personality::show(ui, actor, repertoire, &mut acts);
-                self.own.save_personality(ui, &mut acts);
+                personality::show(ui, &mut own, cx.editor.shelf().repertoire());
+                let name = name_row(ui, &mut self.personality_name, "Save as", "Keep it for any character", true);
+                name.into_iter().for_each(|name| cx.send(Act::SavePersonality(name)));
             });
-            fold(ui, "Idle ranges", |ui| personality::idle_ranges(ui, actor, &mut acts));
-            fold(ui, "Make a string", |ui| self.own.make_string(ui, editor, &mut acts));
+            fold(ui, "Idle ranges", |ui| personality::idle_ranges(ui, &mut own, actor));
+            if own != *actor.performer().personality() {
+                cx.send(Act::Apply(Action::Personality { personality: world::Given::Inline(own.into()) }));
+            }
+            fold(ui, "Make a string", |ui| self.make_string(ui, cx));
         });
-        commands.extend(acts.into_iter().map(Command::Act));
     }
 
     /// The chat line under the scene, and the target's card over it.
-    pub fn show_beside(&mut self, ui: &mut Ui, editor: &Editor, files: &mut Files, commands: &mut Vec<Command>) {
-        let Some(actor) = editor.actor() else { return };
-        let mut acts = Vec::new();
-        self.chat.show(ui, editor, actor, files, &mut acts);
-        target::show(ui, editor, actor, &mut acts, commands);
-        commands.extend(acts.into_iter().map(Command::Act));
+    pub fn show_beside(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let Some(actor) = cx.editor.actor() else { return };
+        self.chat.show(ui, cx, actor);
+        target::show(ui, cx, actor);
+        let is_busy = cx.editor.recording().is_some() || cx.editor.modifiers().grab || cx.editor.is_pressed();
+        cx.hint_if(!is_busy, IDLE_HINTS);
     }
 
-    pub(in crate::ui) fn mark(&self, glass: &Glass, editor: &Editor) {
-        self.pointing.paint(glass, editor);
+    fn make_string(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let source = cx.editor.source().filter(|_| cx.editor.recording().is_none());
+        let what = match source {
+            Some(Source::Pose) => "The pose that you have made becomes a posture.",
+            Some(Source::Keys(..)) => "The two keys become a posture, whose amount goes from the one to the other.",
+            Some(Source::Motion(..)) => "What is selected on the timeline becomes a gesture.",
+            None => "First pose the body, or select a take or some keys. Or drop a string's .json file on the window.",
+        };
+        ui.label(dim(what).small());
+        let name = name_row(ui, &mut self.string_name, "Save string", "Keep it for any character", source.is_some());
+        name.into_iter().for_each(|name| cx.send(Act::Capture(name)));
     }
 }
 
-fn habits(ui: &mut Ui, actor: &Actor, acts: &mut Vec<Act>) {
-    let tip = |habit| match habit {
-        Habit::Breath => "The chest heaves",
-        Habit::Blink => "The eyes blink",
-        Habit::Glance => "The head and the eyes look about",
-        Habit::Shift => "The weight shifts from foot to foot",
-        Habit::Idle => "Everything wanders within the idle ranges",
-        _ => habit.name(),
-    };
-    ui.horizontal(|ui| {
-        for habit in Habit::ALL {
-            let mut is_on = actor.performer().has_habit(habit);
-            if ui.toggle_value(&mut is_on, words(habit.name())).on_hover_text(tip(habit)).changed() {
-                let others = actor.habits().into_iter().filter(|&other| other != habit);
-                acts.push(Act::Apply(Action::Autonomy { autonomy: others.chain(is_on.then_some(habit)).collect() }));
-            }
+fn mind(ui: &mut Ui, cx: &mut Context, actor: &Actor) {
+    let (performer, mut hurt) = (actor.performer(), actor.hurt());
+    widgets::title_row(ui, dim("State of mind"), |ui| {
+        ui.label(dim(format!("Walking speed × {:.2}", performer.walking_speed())).small())
+            .on_hover_text("How fast a game should have it walk in this state. The viewer's clips keep their speed");
+    });
+    for slider in performer.repertoire().sliders() {
+        let mut level = performer.mind(slider.name());
+        let name = dials::number(ui, &words(slider.name()), &mut level, [0.0, 1.0], |level| format!("{level:.2}"));
+        if name.on_hover_text("Click the name to make it neutral again").clicked() {
+            level = slider.neutral();
         }
-    });
-}
-
-fn fold(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
-    ui.scope(|ui| {
-        ui.spacing_mut().interact_size.y = 20.0;
-        CollapsingHeader::new(title).show_unindented(ui, contents);
-    });
+        cx.send_if(level != performer.mind(slider.name()), Act::Apply(Action::mind(slider.name(), level)));
+    }
+    if performer.mind("pain") > 0.0 {
+        ui.horizontal(|ui| {
+            ui.label(dim("Where it hurts"));
+            widgets::choose(ui, ComboBox::from_id_salt("hurt"), &mut hurt, Hurt::ALL, |place| words(place.name()));
+        });
+        cx.send_if(hurt != actor.hurt(), Act::Apply(Action::Hurt { hurt }));
+    }
 }

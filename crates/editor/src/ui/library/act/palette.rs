@@ -3,47 +3,46 @@
 use body_language::{Level, Repertoire, Strand};
 use egui::{Align2, Event, FontId, Key, Response, Sense, Ui, pos2, vec2};
 
-use crate::state::{Act, Command, Editor};
+use crate::state::{Act, Actor, Command, Editor};
 use crate::ui::dials::words;
-use crate::ui::theme;
+use crate::ui::widgets::ROW;
+use crate::ui::{Context, theme};
 
 /// Those that the rest of the viewer leaves free. W and S are free while no joint is held.
 const FREE_KEYS: &str = "ACDEHIJNOQSUVWYZ4567890";
 const COLUMNS: f32 = 3.0;
 /// Points.
-const HEIGHT: f32 = 24.0;
 const GAP: f32 = 4.0;
 /// Points. A press that strays less than this is no drag.
 const CLICK_SLOP: f32 = 6.0;
 
 pub struct Palette {
     pub amount: f32,
-    pub is_pointed: bool,
     /// The string whose button is down, and whether it has been dragged.
     pressed: Option<(String, bool)>,
 }
 
 impl Default for Palette {
     fn default() -> Palette {
-        Palette { amount: 1.0, is_pointed: false, pressed: None }
+        Palette { amount: 1.0, pressed: None }
     }
 }
 
 impl Palette {
-    pub fn key(&self, event: &Event, editor: &mut Editor) {
+    pub fn key(&self, event: &Event, is_ours: bool, editor: &mut Editor) {
         let &Event::Key { key, modifiers, repeat: false, pressed, .. } = event else { return };
         let is_taken = modifiers.command || modifiers.alt || editor.grip().is_some() && [Key::W, Key::S].contains(&key);
         let keys = keys(editor.shelf().repertoire());
         let Some((_, string)) = keys.into_iter().find(|(letter, _)| key.name().chars().eq([*letter])) else { return };
         match pressed {
-            true if is_taken => {}
+            true if is_taken || !is_ours => {}
             true => editor.apply(Command::Act(Act::Press(string, self.amount))),
             false => editor.apply(Command::Act(Act::Lift(string))),
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, level: Level, acts: &mut Vec<Act>) {
-        let (Some(actor), shelf) = (editor.actor(), editor.shelf()) else { return };
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, actor: &Actor, level: Level) {
+        let shelf = cx.editor.shelf();
         let (keys, width) = (keys(shelf.repertoire()), ((ui.available_width() + GAP) / COLUMNS - GAP).floor());
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(GAP, GAP);
@@ -51,41 +50,38 @@ impl Palette {
                 let (name, amount) = (string.name(), actor.performer().amount(string.name()));
                 let key = keys.iter().find(|(_, its)| its == name).map(|&(key, _)| key);
                 let button = button(ui, width, &words(name), key, amount);
-                self.is_pointed |= button.hovered();
-                self.follow(ui, &button, name, acts);
-                let button = button.on_hover_text(tip(string));
+                cx.hint_if(button.hovered(), &[("Click", "pull"), ("Hold", "keep it up"), ("Drag", "work its amount")]);
+                self.follow(ui, cx, &button, name);
+                let how = if string.duration().is_some() { "plays once" } else { "stays until you click it again" };
+                let button = button.on_hover_text(format!("{name} {how}"));
                 if shelf.has_own(name) {
-                    button.context_menu(|ui| {
-                        acts.extend(ui.button("Remove").clicked().then(|| Act::Forget(name.into())))
-                    });
+                    button.context_menu(|ui| cx.button(ui, "Remove", "", Act::Forget(name.into())));
                 }
             }
         });
     }
 
     /// A slow frame may hold both the press and the release.
-    fn follow(&mut self, ui: &Ui, button: &Response, string: &str, acts: &mut Vec<Act>) {
+    fn follow(&mut self, ui: &Ui, cx: &mut Context, button: &Response, string: &str) {
         let (is_down, origin) = ui.input(|input| (input.pointer.primary_down(), input.pointer.press_origin()));
         let is_down = is_down && button.is_pointer_button_down_on();
         if self.pressed.is_none() && (is_down || button.clicked()) {
             self.pressed = Some((string.to_owned(), false));
-            acts.push(Act::Press(string.to_owned(), self.amount));
+            cx.send(Act::Press(string.to_owned(), self.amount));
         }
         let Some((_, is_dragged)) = self.pressed.as_mut().filter(|(pressed, _)| pressed == string) else { return };
         if let Some((from, to)) = origin.zip(button.interact_pointer_pos()) {
             *is_dragged |= (to.x - from.x).abs() > CLICK_SLOP;
             let amount = egui::remap_clamp(to.x, button.rect.x_range(), 0.0..=1.0);
-            acts.extend(is_dragged.then(|| Act::Work(string.to_owned(), amount)));
+            cx.send_if(*is_dragged, Act::Work(string.to_owned(), amount));
         }
-        if !is_down {
-            acts.extend(self.pressed.take().map(|(string, _)| Act::Lift(string)));
-        }
+        self.pressed.take_if(|_| !is_down).into_iter().for_each(|(string, _)| cx.send(Act::Lift(string)));
     }
 }
 
 /// It fills from the left with the string's amount.
 fn button(ui: &mut Ui, width: f32, name: &str, key: Option<char>, amount: f32) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(width, HEIGHT), Sense::CLICK | Sense::DRAG);
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::CLICK | Sense::DRAG);
     let painter = ui.painter();
     painter.rect_filled(rect, 6, ui.style().interact(&response).weak_bg_fill);
     let filled = rect.with_max_x(egui::lerp(rect.x_range(), amount.clamp(0.0, 1.0)));
@@ -96,11 +92,6 @@ fn button(ui: &mut Ui, width: f32, name: &str, key: Option<char>, amount: f32) -
     let font = FontId::proportional(12.5);
     painter.with_clip_rect(room).text(pos2(left, rect.center().y), Align2::LEFT_CENTER, name, font, theme::TEXT);
     response
-}
-
-fn tip(string: &Strand) -> String {
-    let how = if string.duration().is_some() { "plays once" } else { "stays until you click it again" };
-    format!("{} {how}", string.name())
 }
 
 /// Each string has the key that it asks for, if that is free. The gestures and modes share out the rest.
