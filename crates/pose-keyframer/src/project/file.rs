@@ -23,17 +23,20 @@ const VERSION: u32 = 1;
 /// A key of the whole body with its fingers takes about 5 KiB.
 const MOST_MEBIBYTES: usize = 512;
 
+/// The first character, with what all have in common, or one of its `others`.
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a character: an object with a \"model\" and a \"map\"")]
 struct Stored<'a> {
-    version: serde_json::Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<serde_json::Number>,
+    /// Left out where it is the character's number.
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
     model: PathBuf,
-    #[serde(default = "usual_fps")]
-    fps: f64,
-    #[serde(default, rename = "loop")]
-    looping: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fps: Option<f64>,
+    #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
+    looping: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     length: Option<u32>,
     #[serde(default)]
@@ -43,35 +46,14 @@ struct Stored<'a> {
     #[serde(default, skip_serializing_if = "Mark::is_home")]
     place: Mark,
     map: BTreeMap<String, Option<String>>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     props: Vec<StoredProp>,
     #[serde(default)]
     keys: Vec<Cow<'a, Key>>,
     #[serde(default)]
     takes: Vec<Take>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    others: Vec<Role<'a>>,
-}
-
-/// What each character has of its own. The first one's fields stand at the top of the file.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a character: an object with a \"model\" and a \"map\"")]
-struct Role<'a> {
-    /// Left out where it is the character's number.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<String>,
-    model: PathBuf,
-    #[serde(default)]
-    place: Mark,
-    #[serde(default)]
-    follow_through: f32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    base: Option<BaseClip>,
-    map: BTreeMap<String, Option<String>>,
-    #[serde(default)]
-    keys: Vec<Cow<'a, Key>>,
-    #[serde(default)]
-    takes: Vec<Take>,
+    others: Vec<Stored<'a>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -107,7 +89,7 @@ impl Project {
         project.paths_mut().for_each(|path| *path = paths::stored(path, &folder));
         let refused = |cause: String| Fault::at("cannot write it", cause).in_file(file);
         let mut writer = serde_json::Serializer::with_formatter(Vec::new(), Layout::default());
-        Stored::from(&project).serialize(&mut writer).map_err(|error| refused(error.to_string()))?;
+        Stored::of(&project, 1).serialize(&mut writer).map_err(|error| refused(error.to_string()))?;
         let mut bytes = writer.into_inner();
         bytes.push(b'\n');
         if bytes.len() > MOST_MEBIBYTES << 20 {
@@ -125,116 +107,69 @@ fn read(bytes: &[u8], folder: &Path) -> Result<Project, Fault> {
         return Err(Fault::at("", r#"not a project, which is a JSON object: { "version": 1, "model": … }"#));
     }
     let stored: Stored = parse_versioned(text, VERSION)?;
-    check_version(stored.version.as_f64(), VERSION)?;
-    let mut project = Project::try_from(stored)?;
+    check_version(stored.version.as_ref().and_then(serde_json::Number::as_f64), VERSION)?;
+    let fps = stored.fps.unwrap_or(world::Script::default().fps);
+    let mut project = stored.into_project(1, fps)?;
+    check::outline(&project)?;
     project.paths_mut().for_each(|path| *path = paths::restored(path, folder));
     Ok(project)
 }
 
-impl<'a> From<&'a Project> for Stored<'a> {
-    fn from(project: &'a Project) -> Stored<'a> {
-        let Role { name, model, place, follow_through, base, map, keys, takes } = Role::of((project, 1));
-        let Project { fps, looping, length, .. } = *project;
+impl Stored<'_> {
+    /// `number` is the character's, from 1.
+    fn of(project: &Project, number: usize) -> Stored<'_> {
         let prop = |Prop { path, placement }: &Prop| StoredProp {
             path: path.clone(),
             placement: Channels::differing(placement, &Transform::IDENTITY),
         };
-        let (props, others) =
-            (project.props.iter().map(prop).collect(), project.others.iter().zip(2..).map(Role::of).collect());
-        let version = VERSION.into();
         Stored {
-            version,
-            name,
-            model,
-            fps,
-            looping,
-            length,
-            follow_through,
-            base,
-            place,
-            map,
-            props,
-            keys,
-            takes,
-            others,
+            version: (number == 1).then(|| VERSION.into()),
+            name: (project.name != number.to_string()).then(|| project.name.clone()),
+            model: project.model.clone(),
+            fps: (number == 1).then_some(project.fps),
+            looping: (number == 1).then_some(project.looping),
+            length: project.length,
+            follow_through: project.follow_through,
+            base: project.base.clone(),
+            place: project.place,
+            map: Joint::ALL.into_iter().map(|joint| (joint.to_string(), project.map.get(&joint).cloned())).collect(),
+            props: project.props.iter().map(prop).collect(),
+            keys: project.keys.iter().map(|key| Cow::Borrowed(&**key)).collect(),
+            takes: project.takes.clone(),
+            others: project.others.iter().zip(2..).map(|(other, number)| Stored::of(other, number)).collect(),
         }
     }
-}
 
-impl<'a> Role<'a> {
-    fn of((project, number): (&'a Project, usize)) -> Role<'a> {
-        let Project { name, model, map, place, follow_through, base, takes, .. } = project.clone();
-        let map = Joint::ALL.into_iter().map(|joint| (joint.to_string(), map.get(&joint).cloned())).collect();
-        let keys = project.keys.iter().map(|key| Cow::Borrowed(&**key)).collect();
-        Role {
-            name: (name != number.to_string()).then_some(name),
-            model,
-            place,
-            follow_through,
-            base,
-            map,
-            keys,
-            takes,
+    fn into_project(mut self, number: usize, fps: f64) -> Result<Project, Fault> {
+        let has_settings =
+            self.version.is_some() || self.fps.is_some() || self.looping.is_some() || self.length.is_some();
+        if number > 1 && (has_settings || !self.props.is_empty() || !self.others.is_empty()) {
+            return Err(Fault::at("", "version, fps, loop, length, props and others belong at the top of the file"));
         }
-    }
-}
-
-impl TryFrom<Stored<'_>> for Project {
-    type Error = Fault;
-
-    fn try_from(stored: Stored) -> Result<Project, Fault> {
-        let Stored {
-            name,
-            model,
-            fps,
-            looping,
-            length,
-            follow_through,
-            base,
-            place,
-            map,
-            props,
-            keys,
-            takes,
-            others,
-            ..
-        } = stored;
-        let first = Role { name, model, place, follow_through, base, map, keys, takes }.into_project(1, fps)?;
-        let other = |(index, role): (usize, Role)| {
-            role.into_project(index + 2, fps).map_err(|fault| fault.within(format_args!("others[{index}]")))
-        };
-        let others = others.into_iter().enumerate().map(other).collect::<Result<_, _>>()?;
-        let prop = |StoredProp { path, placement }| Prop { path, placement: placement.or(&Transform::IDENTITY) };
-        let project = Project { looping, length, props: props.into_iter().map(prop).collect(), others, ..first };
-        check::outline(&project).map(|()| project)
-    }
-}
-
-impl Role<'_> {
-    fn into_project(self, number: usize, fps: f64) -> Result<Project, Fault> {
-        let Role { name, model, place, follow_through, base, map, mut keys, takes } = self;
-        check_each("keys", &keys, |key| check::key(key))?;
-        check_each("takes", &takes, |take| take.script.check().map_err(|fault| fault.within("script")))?;
-        keys.sort_by_key(|key| key.frame);
-        if let Some(pair) = keys.windows(2).find(|pair| pair[0].frame == pair[1].frame) {
+        check_each("keys", &self.keys, |key| check::key(key))?;
+        check_each("takes", &self.takes, |take| take.script.check().map_err(|fault| fault.within("script")))?;
+        self.keys.sort_by_key(|key| key.frame);
+        if let Some(pair) = self.keys.windows(2).find(|pair| pair[0].frame == pair[1].frame) {
             return Err(Fault::at("keys", format!("two are on frame {}; move or remove one", pair[0].frame)));
         }
-        let keys = Arc::new(keys.into_iter().map(|key| Arc::new(key.into_owned())).collect());
-        let (map, props, others) = (Arc::new(joints(map)?), Vec::new(), Vec::new());
+        let prop = |StoredProp { path, placement }| Prop { path, placement: placement.or(&Transform::IDENTITY) };
+        let other = |(index, other): (usize, Stored)| {
+            other.into_project(index + 2, fps).map_err(|fault| fault.within(format_args!("others[{index}]")))
+        };
         Ok(Project {
-            name: name.unwrap_or_else(|| number.to_string()),
-            model,
-            map,
+            name: self.name.unwrap_or_else(|| number.to_string()),
+            model: self.model,
+            map: Arc::new(joints(self.map)?),
             fps,
-            looping: false,
-            length: None,
-            follow_through,
-            base,
-            keys,
-            takes,
-            props,
-            place,
-            others,
+            looping: self.looping.unwrap_or(false),
+            length: self.length,
+            follow_through: self.follow_through,
+            base: self.base,
+            keys: Arc::new(self.keys.into_iter().map(|key| Arc::new(key.into_owned())).collect()),
+            takes: self.takes,
+            props: self.props.into_iter().map(prop).collect(),
+            place: self.place,
+            others: self.others.into_iter().enumerate().map(other).collect::<Result<_, _>>()?,
         })
     }
 }
@@ -247,8 +182,4 @@ fn joints(map: BTreeMap<String, Option<String>>) -> Result<BTreeMap<Joint, Strin
         joints.extend(bone.map(|bone| (joint, bone)));
     }
     Ok(joints)
-}
-
-fn usual_fps() -> f64 {
-    world::Script::default().fps
 }
