@@ -107,7 +107,7 @@ impl Curve {
     pub fn at(&self, progress: Progress) -> Transform {
         let turn = |leg: usize| Quat::from_scaled_axis(self.rotation.0[leg] * progress.0[leg]);
         let still = self.rotation == Legs::STILL || progress.0[0] == 0.0;
-        let from = self.from.quat();
+        let from = Quat::from_array(self.from.rotation);
         Transform {
             translation: (Vec3::from(self.from.translation) + self.translation.at(progress)).into(),
             rotation: if still { from } else { (from * turn(0) * turn(1) * turn(2)).normalize() }.into(),
@@ -118,7 +118,7 @@ impl Curve {
 
 /// The short way, in the bone's own frame.
 fn turn_between(from: &Transform, to: &Transform) -> Quat {
-    if from.rotation == to.rotation { Quat::IDENTITY } else { short(from.quat().conjugate() * to.quat()) }
+    if from.rotation == to.rotation { Quat::IDENTITY } else { short(Quat::from_array(from.rotation).conjugate() * Quat::from_array(to.rotation)) }
 }
 
 pub(super) fn short(turn: Quat) -> Quat {

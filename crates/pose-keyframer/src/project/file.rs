@@ -46,8 +46,8 @@ struct Stored<'a> {
     #[serde(default, skip_serializing_if = "Mark::is_home")]
     place: Mark,
     map: BTreeMap<String, Option<String>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    props: Vec<StoredProp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    props: Option<Vec<StoredProp>>,
     #[serde(default)]
     keys: Vec<Cow<'a, Key>>,
     #[serde(default)]
@@ -133,7 +133,7 @@ impl Stored<'_> {
             base: project.base.clone(),
             place: project.place,
             map: Joint::ALL.into_iter().map(|joint| (joint.to_string(), project.map.get(&joint).cloned())).collect(),
-            props: project.props.iter().map(prop).collect(),
+            props: (number == 1).then(|| project.props.iter().map(prop).collect()),
             keys: project.keys.iter().map(|key| Cow::Borrowed(&**key)).collect(),
             takes: project.takes.clone(),
             others: project.others.iter().zip(2..).map(|(other, number)| Stored::of(other, number)).collect(),
@@ -143,7 +143,7 @@ impl Stored<'_> {
     fn into_project(mut self, number: usize, fps: f64) -> Result<Project, Fault> {
         let has_settings =
             self.version.is_some() || self.fps.is_some() || self.looping.is_some() || self.length.is_some();
-        if number > 1 && (has_settings || !self.props.is_empty() || !self.others.is_empty()) {
+        if number > 1 && (has_settings || self.props.is_some() || !self.others.is_empty()) {
             return Err(Fault::at("", "version, fps, loop, length, props and others belong at the top of the file"));
         }
         check_each("keys", &self.keys, |key| check::key(key))?;
@@ -167,7 +167,7 @@ impl Stored<'_> {
             base: self.base,
             keys: Arc::new(self.keys.into_iter().map(|key| Arc::new(key.into_owned())).collect()),
             takes: self.takes,
-            props: self.props.into_iter().map(prop).collect(),
+            props: self.props.into_iter().flatten().map(prop).collect(),
             place: self.place,
             others: self.others.into_iter().enumerate().map(other).collect::<Result<_, _>>()?,
         })

@@ -96,5 +96,5 @@ fn a_clip_that_is_not_there_is_refused() {
         try_play_on(&FIGURE, json!({ "duration": 1, "base": { "clip": clip } })).err().unwrap().to_string()
     };
     assert_eq!(refusal(json!("Test")), r#"test.json: base.clip: unknown clip "Test"; did you mean "test"?"#);
-    assert!(refusal(json!(1)).starts_with("test.json: base.clip: no clip 1; the last in "));
+    assert!(refusal(json!(1)).starts_with("test.json: base.clip: no clip 1; the model's last is 0"));
 }

@@ -82,11 +82,11 @@ fn a_wrong_shape_is_placed() {
         ("\"pose\"", "1", "mode: expected a name in quotes, not 1"),
         ("true", "[]", "actions[0].mirror: expected true or false, not a list"),
         ("\"seed\": 7", "\"seed\": -7", "seed: expected a whole number from 0, not -7"),
-        ("\"seed\": 7", "\"fps\": 7", "duplicate field \"fps\""),
+        ("\"seed\": 7", "\"fps\": 7", "\"fps\" is given twice"),
         ("\"Walk\"", "-1", "base.clip: expected a clip's name, or its index"),
         ("[25, 0, 0]", "[25, 0]", "actions[1].path[0].degrees: expected three numbers, and found fewer"),
         ("[25, 0, 0]", "[25, 0, 0, 1]", "actions[1].path[0].degrees: expected three numbers, and found more"),
-        ("\"degrees\"", "\"by\"", "actions[1]: path[0] of this action must have \"degrees\""),
+        ("\"degrees\"", "\"by\"", "actions[1].path[0]: a point of a turn must have \"degrees\""),
         ("\"t\": 1,", "\"t\": 1, \"by\": [0, 0, 0],", "actions[0].path[1]: a point needs exactly one of"),
         ("[{ \"t\": 0.5, \"degrees\": [25, 0, 0] }]", "[]", "actions[1]: this action needs a \"path\""),
         ("\"t\": 0.1", "\"mirror\": true", "actions[2]: a pin has no \"mirror\""),
@@ -119,7 +119,7 @@ fn numbers_must_be_ordered_and_sane() {
         ("\"t\": 0,", "\"t\": 1.5,", "actions[0].path[1].t: 1 is before the previous point's 1.5"),
         ("\"until\": 0.7", "\"until\": 0.05", "actions[2].until: 0.05 is before the action starts"),
         ("2.2", "-1", "actions[3].t: must be from 0"),
-        ("3e-1", "1e300", "actions[0].path[1].to: must be from"),
+        ("3e-1", "1e30", "actions[0].path[1].to: must be from"),
         ("3e-1", "1e999", "number out of range"),
         ("3e-1", "NaN", "line 4, actions[0].path[1].to[2]: not valid JSON"),
         ("-25", "-1e5", "actions[3].impulse: must be from -10000 to 10000"),
@@ -159,7 +159,7 @@ fn every_truncation_and_any_depth_or_length_is_refused_in_a_line() {
     (1..FULL.len()).for_each(|end| assert_refused(&FULL[..end], "not valid JSON"));
     let deep = format!("{}{}", "[".repeat(100_000), "]".repeat(100_000));
     assert_edits_refused(&[
-        ("\"Walk\"", &deep, "base.clip: expected a clip's name, or its index from 0, not a list"),
+        ("\"Walk\"", &deep, "nested deeper than the limit of 127"),
         ("left_wrist", &"x".repeat(1 << 20), "unknown ball"),
         ("mirror", &"x\\n".repeat(1 << 16), "unknown field"),
         ("29.97", &format!("{:?}", "x".repeat(1 << 20)), "expected a number"),

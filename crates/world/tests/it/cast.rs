@@ -51,7 +51,7 @@ fn a_link_to_a_spot_holds_against_a_shove() {
     let mut world = staged(json!({ "others": [], "place": { "left": 2, "turn": 90 }, "actions": [link, shove] }));
     run(&mut world, 0.9);
     let held = at(&world, ADA, Ball::RightWrist);
-    assert!(held.distance(Vec3::new(2.35, 1.1, 0.3)) < 0.04, "{held}");
+    assert!(held.distance(Vec3::X * 2.0 + Vec3::new(0.35, 1.1, 0.3) * MANNEQUIN.rig().height() / 1.75) < 0.02, "{held}");
     run(&mut world, 0.3);
     assert!(at(&world, ADA, Ball::RightWrist).distance(held) < 0.005);
 }
@@ -67,7 +67,8 @@ fn a_hand_stops_on_a_table_unless_nothing_collides() {
         run(&mut world, 3.0);
         at(&world, ADA, Ball::RightWrist).y
     };
-    assert!((1.08..1.2).contains(&height(true)), "{}", height(true));
+    let top = 1.1 * MANNEQUIN.rig().height() / 1.75;
+    assert!((top..top + 0.05).contains(&height(true)), "{}", height(true));
     assert!((height(false) - 0.95).abs() < 0.005);
 }
 

@@ -17,7 +17,7 @@ fn record(bench: &mut Bench, ball: Ball, mode: Mode) -> (Take, Vec<Pose>) {
         let actions = match frame {
             20..80 => {
                 let origin = *origin.get_or_insert(Vec3::from(world.ball(ActorId(0), ball)));
-                let by = Vec3::new(-phase.sin(), phase.cos() - 1.0, phase / 2.0) * 0.1;
+                let by = Vec3::new(-phase.sin(), phase.cos() - 1.0, phase / 2.0) * 0.15;
                 let course = Course::At(Goal::Degrees([6.0 * phase, 12.0 * phase, 3.0 * phase]));
                 let turn = Action::Turn { joint: Joint::LeftWrist, mirror: true, course };
                 vec![Action::drag(ball, (origin + by).into()), turn]
