@@ -12,4 +12,4 @@ pub use humanoid::{Humanoid, Pose};
 pub use marionette_plain_words::Mistake as Error;
 pub use script::{BaseChoice, Definition, Ends, Mark, Role, Scenery, Script, scene_from_floor};
 pub use spring_rig::{ActorId, Ball, Joint, Mode, Place, Quality, Shape};
-pub use world::World;
+pub use world::{World, close_link};

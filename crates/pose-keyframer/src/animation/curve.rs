@@ -118,7 +118,11 @@ impl Curve {
 
 /// The short way, in the bone's own frame.
 fn turn_between(from: &Transform, to: &Transform) -> Quat {
-    if from.rotation == to.rotation { Quat::IDENTITY } else { short(Quat::from_array(from.rotation).conjugate() * Quat::from_array(to.rotation)) }
+    if from.rotation == to.rotation {
+        Quat::IDENTITY
+    } else {
+        short(Quat::from_array(from.rotation).conjugate() * Quat::from_array(to.rotation))
+    }
 }
 
 pub(super) fn short(turn: Quat) -> Quat {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use humanoid::{Humanoid, Pose};
 use spring_rig::smoothstep;
-use world::{Action, ActorId, Cue, Mark, Script, Settings, Stop, World};
+use world::{Action, ActorId, Cue, Mark, Script, Settings, Spot, Stop, World};
 
 use super::keyed_cast::KeyedCast;
 use crate::{Project, Take};
@@ -16,7 +16,7 @@ const ENTRANCE: f64 = 0.6;
 pub(super) struct Layer {
     pub take: Take,
     /// For each role of its script: which of the group plays it, and where that one stands. A role whose character has
-    /// left the project has an unseen stand-in.
+    /// left the project has a stand-in, which nobody sees, meets or holds.
     cast: Vec<Option<(usize, Mark)>>,
     fps: f64,
     script: Arc<Script>,
@@ -57,13 +57,20 @@ fn staged(take: &Script, cast: &[Option<(usize, Mark)>]) -> Script {
     for ((base, place), member) in [(&mut script.base, &mut script.place)].into_iter().chain(others).zip(cast) {
         (*base, *place) = (None, member.map_or(*place, |(_, mark)| mark));
     }
-    script.actions.retain(|cue| !cue.action.is_language() || cue.start() < take.duration);
+    let is_here = |who: &Option<String>| take.role_of(who.as_deref()).is_some_and(|role| cast[role].is_some());
+    script.actions.retain(|cue| match &cue.action {
+        Action::Link { to: Spot::On { who, .. }, .. } => is_here(&cue.who) && is_here(who),
+        action => !action.is_language() || cue.start() < take.duration,
+    });
     let spoken = || take.opening.iter().chain(&take.actions).filter(|cue| cue.action.is_language());
     for (role, (name, ..)) in take.roles().enumerate() {
-        if spoken().any(|cue| take.role_of(cue.who.as_deref()) == Some(role)) {
+        let cue = |action: Action| Cue { who: name.map(str::to_owned), ..action.into() };
+        if cast[role].is_none() {
+            script.add(-1.0, cue(Action::Set { set: Settings { solid: Some(false), ..Settings::default() } }));
+        } else if spoken().any(|cue| take.role_of(cue.who.as_deref()) == Some(role)) {
             let set = Settings { at_ease: Some(false), ..Settings::default() };
             for action in [Action::Stop { stop: Stop::Acting }, Action::Set { set }] {
-                script.add(take.duration, Cue { who: name.map(str::to_owned), ..action.into() });
+                script.add(take.duration, cue(action));
             }
         }
     }

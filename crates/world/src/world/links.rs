@@ -1,8 +1,16 @@
 //! The links that actions have made, and when each ends.
 
-use spring_rig::{ActorId, Anchor, Ball, LinkId, Stage, StageError};
+use glam::Vec3;
+use humanoid::Limb;
+use spring_rig::{ActorId, Anchor, Ball, LinkId, Place, Rig, Stage, StageError, Transform};
 
+use super::Member;
 use super::agenda::SOON;
+
+/// Metres. Two balls that come this near have met.
+const MET: f32 = 0.003;
+/// Metres: more than a jerk parts two hands by, and too little to take an arm far past its range.
+const MOST_MENDED: f32 = 0.04;
 
 type End = (ActorId, Ball);
 
@@ -12,6 +20,8 @@ struct Link {
     near: End,
     /// If the other's ball reaches too.
     far: Option<End>,
+    clasps: bool,
+    has_met: bool,
     until: f64,
 }
 
@@ -39,7 +49,23 @@ impl Links {
             _ => None,
         };
         self.end(stage, |end| end == near || Some(end) == far);
-        stage.link(near.0, near.1, anchor).map(|id| self.0.push(Link { id, near, far, until }))
+        let clasps = matches!(anchor, Anchor::Clasp { .. });
+        stage.link(near.0, near.1, anchor).map(|id| self.0.push(Link { id, near, far, clasps, has_met: false, until }))
+    }
+
+    /// The solver's forces are bounded, so a jerk parts two hands for a few frames. This closes that gap in what is shown.
+    pub fn mend(&mut self, stage: &Stage, members: &mut [Member]) {
+        for link in &mut self.0 {
+            let (Some(far), Some([here, there])) = (link.far, stage.link_ends(link.id)) else { continue };
+            link.has_met |= Vec3::from(here).distance(there.into()) < MET;
+            let indices = [link.near, far].map(|(id, _)| members.partition_point(|member| member.id < id));
+            if let (true, Ok([one, other])) = (link.has_met, members.get_disjoint_mut(indices)) {
+                let ends = [(one, link.near.1), (other, far.1)].map(|(Member { id, humanoid, pose, .. }, ball)| {
+                    (humanoid.rig(), stage[*id].place(), &mut pose.bones[..], ball)
+                });
+                close_link(ends, link.clasps, MOST_MENDED);
+            }
+        }
     }
 
     /// Ends those that have such an end.
@@ -55,5 +81,24 @@ impl Links {
 
     fn end_where(&mut self, stage: &mut Stage, ends: impl Fn(&Link) -> bool) {
         self.0.extract_if(.., |link| ends(link)).for_each(|link| _ = stage.unlink(link.id));
+    }
+}
+
+/// Brings two linked balls together by bending their limbs, and by no more than `most` metres at a time. Each end is a
+/// character's rig, place and bones, with its ball. They meet halfway, or where the one with less to give has got to.
+pub fn close_link(mut ends: [(&Rig, Place, &mut [Transform], Ball); 2], clasps: bool, most: f32) {
+    for (mover, share) in [(0, 0.5), (1, 1.0), (0, 1.0)] {
+        let points = ends.each_ref().map(|(rig, place, bones, ball)| {
+            let capsule = rig.capsules(bones)[ball.joint() as usize].filter(|_| clasps);
+            let [from, to] = capsule.map_or([rig.ball(bones, *ball); 2], |capsule| capsule.ends).map(Vec3::from);
+            Vec3::from(place.to_world(from.midpoint(to).into()))
+        });
+        let goal = points[mover] + (points[1 - mover] - points[mover]).clamp_length_max(most) * share;
+        let (rig, place, bones, ball) = &mut ends[mover];
+        if let Some(limb) = Limb::all(rig).into_iter().find(|limb| limb.joints[2] == ball.joint()) {
+            let by = Vec3::from(place.to_scene(goal.into())) - Vec3::from(place.to_scene(points[mover].into()));
+            let (point, orientation) = (Vec3::from(rig.ball(bones, limb.end())) + by, limb.orientation(rig, bones));
+            limb.reach(rig, bones, point, orientation, 1.0);
+        }
     }
 }

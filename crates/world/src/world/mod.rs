@@ -25,6 +25,7 @@ use agenda::Agenda;
 use base::Base;
 use holds::Holds;
 use links::Links;
+pub use links::close_link;
 use play::Set;
 
 /// Characters, scenery and links, stepped together. A clone is a checkpoint, which plays on to the same bits.
@@ -199,7 +200,8 @@ impl World {
 
     /// Where the last step left a ball, in the world.
     pub fn ball(&self, id: ActorId, ball: Ball) -> [f32; 3] {
-        self.stage[id].ball(ball)
+        let (actor, shown) = (&self.stage[id], || self.humanoid(id).rig().ball(&self.pose(id).bones, ball));
+        if self.links.is_empty() { actor.ball(ball) } else { actor.place().to_world(shown()) }
     }
 
     /// What it was added as.

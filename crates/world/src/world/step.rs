@@ -53,13 +53,14 @@ impl World {
         outcome.and(solved)
     }
 
-    /// Lays each face, and the eyes and fingers, over its body.
+    /// Lays each face, and the eyes and fingers, over its body, and keeps linked hands together.
     pub(super) fn show(&mut self) {
         for (Member { base, acting, pose, .. }, actor) in self.members.iter_mut().zip(self.stage.actors()) {
             pose.bones.copy_from_slice(actor.pose());
             pose.weights.clone_from(base.weights());
             acting.iter().for_each(|acting| acting.express(pose));
         }
+        self.links.mend(&self.stage, &mut self.members);
     }
 
     /// Starts what is due, and ends what is over.

@@ -51,7 +51,10 @@ fn a_link_to_a_spot_holds_against_a_shove() {
     let mut world = staged(json!({ "others": [], "place": { "left": 2, "turn": 90 }, "actions": [link, shove] }));
     run(&mut world, 0.9);
     let held = at(&world, ADA, Ball::RightWrist);
-    assert!(held.distance(Vec3::X * 2.0 + Vec3::new(0.35, 1.1, 0.3) * MANNEQUIN.rig().height() / 1.75) < 0.02, "{held}");
+    assert!(
+        held.distance(Vec3::X * 2.0 + Vec3::new(0.35, 1.1, 0.3) * MANNEQUIN.rig().height() / 1.75) < 0.02,
+        "{held}"
+    );
     run(&mut world, 0.3);
     assert!(at(&world, ADA, Ball::RightWrist).distance(held) < 0.005);
 }

@@ -117,7 +117,6 @@ fn a_handshake_is_recorded_with_both_and_replays_as_it_was_seen() {
             hand.wait(FRAME);
             seen.push((hand.editor.document().playback().time, hand.palms()));
         }
-        eprintln!("{mode:?} {:?}", seen.iter().map(|(_, p): &(f64, [Vec3; 2])| (p[0].distance(p[1]) * 1e4).round() as i32).collect::<Vec<_>>());
         let file = folder.path().join("shake.marionette");
         hand.apply([Command::TogglePlay, Command::Save(file.clone())]);
         assert!(hand.project().takes()[0].partners().eq(["2"]), "the bystander is not in it");
@@ -127,12 +126,12 @@ fn a_handshake_is_recorded_with_both_and_replays_as_it_was_seen() {
         assert!(heights.iter().any(|height| (height - heights[0]).abs() > 0.05), "{mode:?}: {heights:?}");
         for (time, palms) in seen {
             let (gap, miss) = (hand.gap_at(time), hand.palms()[1].distance(palms[1]));
-            assert!(gap < 0.05 && miss < 0.002, "{mode:?} at {time}: {gap} apart, and {miss} off");
+            assert!(gap < 0.001 && miss < 0.002, "{mode:?} at {time}: {gap} apart, and {miss} off");
         }
-        // With its partner gone, it shakes an unseen hand.
-        let own = hand.palms()[0];
-        hand.apply([Command::SelectCharacter(1), Command::RemoveCharacter, Command::TogglePlay, Command::TogglePlay]);
-        assert!(hand.error().is_empty() && hand.place_at(3.0, Ball::LeftWrist).distance(own) < 0.35);
+        // With its partner gone, the hand is still dragged as it was.
+        hand.apply([Command::SelectCharacter(1), Command::RemoveCharacter]);
+        let [low, high] = [2.02, 2.37].map(|time| hand.place_at(time, Ball::LeftWrist).y);
+        assert!(hand.error().is_empty() && high - low > 0.05, "{mode:?}: {low} {high}");
     }
 }
 

@@ -99,7 +99,10 @@ fn a_take_holds_all_that_it_needs_and_reads_no_file() {
         let mut changed = saved.clone();
         *changed["takes"][0]["script"].pointer_mut(pointer).unwrap() = json!(path);
         let message = Project::open(&folder.write("talk.marionette", changed.to_string())).unwrap_err().to_string();
-        assert!(message.contains(&format!("takes[0].script.{place}: only a script's own file reads others")), "{message}");
+        assert!(
+            message.contains(&format!("takes[0].script.{place}: only a script's own file reads others")),
+            "{message}"
+        );
     }
 }
 

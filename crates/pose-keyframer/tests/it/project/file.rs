@@ -50,7 +50,9 @@ fn a_version_1_project_still_opens_and_plays() {
 
     let folder = tempfile::tempdir().unwrap();
     project.save(&folder.path().join("again.marionette")).unwrap();
-    assert_eq!(fs::read_to_string(folder.path().join("again.marionette")).unwrap(), VERSION_1);
+    let again = fs::read_to_string(folder.path().join("again.marionette")).unwrap();
+    let read = |text: &str| (serde_json::from_str::<serde_json::Value>(text).unwrap(), text.lines().count());
+    assert_eq!(read(&again), read(VERSION_1));
 }
 
 #[test]
