@@ -50,6 +50,7 @@ impl Known<'_> {
             Action::Drag { course, .. } => self.course(course, false),
             Action::Pin { to, .. } => aim("to", to),
             Action::Turn { course, .. } => self.course(course, true),
+            Action::Bend { degrees, .. } => no_larger("degrees", degrees, 180.0),
             Action::Shove { impulse, .. } => no_larger("impulse", impulse, IMPULSE_NEWTON_SECONDS),
             Action::Link { to: Spot::On { who: None, .. }, .. } => Err(Error::at("to", "say \"who\" has that ball")),
             Action::Link { to: Spot::To(_) | Spot::By { .. } | Spot::On { by: Some(_), .. }, clasp: true, .. } => {

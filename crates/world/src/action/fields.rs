@@ -17,6 +17,7 @@ const KINDS: &[(&str, &[&str])] = &[
     ("drag", &["path", "curve", "to", "by", "mirror", "t", "until"]),
     ("pin", &["to", "t", "until"]),
     ("turn", &["path", "curve", "degrees", "mirror", "t", "until"]),
+    ("bend", &["degrees", "t"]),
     ("shove", &["t", "impulse"]),
     ("link", &["to", "clasp", "t", "until"]),
     ("let_go", &["of", "t"]),
@@ -62,6 +63,7 @@ fields! {
     drag: Named<Ball>,
     pin: Named<Ball>,
     turn: Named<Joint>,
+    bend: Named<Joint>,
     shove: Named<Ball>,
     link: Named<Ball>,
     let_go: Named<Ball>,
@@ -146,6 +148,9 @@ impl Fields {
             Fields { drag: Some(Named(ball)), .. } => Action::Drag { ball, mirror, course: self.course()? },
             Fields { pin: Some(Named(ball)), to, .. } => Action::Pin { ball, to },
             Fields { turn: Some(Named(joint)), .. } => Action::Turn { joint, mirror, course: self.course()? },
+            Fields { bend: Some(Named(joint)), degrees, .. } => {
+                Action::Bend { joint, degrees: degrees.ok_or("a bend needs \"degrees\"")?.0 }
+            }
             Fields { shove: Some(Named(ball)), impulse, .. } => {
                 Action::Shove { ball, impulse: impulse.ok_or("a shove needs an \"impulse\"")?.0 }
             }

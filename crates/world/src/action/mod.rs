@@ -53,6 +53,12 @@ pub enum Action {
         #[serde(flatten)]
         course: Course,
     },
+    /// Bends a joint softly from its base, by angles of flex, side and twist, until it is bent otherwise.
+    Bend {
+        #[serde(rename = "bend", with = "names")]
+        joint: Joint,
+        degrees: [f32; 3],
+    },
     /// Pushes a ball, on body axes.
     Shove {
         #[serde(rename = "shove", with = "names")]

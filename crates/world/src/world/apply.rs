@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use body_language::{Habit, Span, Speech};
+use spring_rig::figure::coordinate;
 use spring_rig::{ActorId, Anchor, Place};
 
 use super::acting::Acting;
@@ -48,6 +49,12 @@ impl World {
         let World { stage, members, names, links, now, .. } = self;
         let Member { humanoid, base, holds, seed, .. } = &mut members[index];
         match entry.cue.action {
+            Action::Bend { joint, degrees } => {
+                stage[id]
+                    .puppet_mut()
+                    .bend(joint, degrees.map(|angle| coordinate(angle.to_radians())))
+                    .map_err(refused)?;
+            }
             Action::Shove { ball, impulse } => {
                 let impulse = on_scene_axes(humanoid.rig(), impulse);
                 stage[id].puppet_mut().shove(ball, impulse.into()).map_err(refused)?;

@@ -138,3 +138,14 @@ fn taking_a_falls_travel_moves_the_place_and_nothing_that_is_seen() {
     let shown = world.stage()[ADA].place().to_world(MANNEQUIN.rig().ball(&world.pose(ADA).bones, Ball::Head));
     assert!(travel[0] > 0.5 && before.distance(shown.into()) < 1e-4, "{travel:?}");
 }
+
+#[test]
+fn a_bend_stays_until_it_is_taken_back() {
+    let mut world = alone();
+    world.apply(ADA, cue(json!({ "bend": "chest", "degrees": [25, 0, 0] }))).unwrap();
+    run(&mut world, 2.0);
+    assert!(at(&world, ADA, Ball::Head).z > at(&alone(), ADA, Ball::Head).z + 0.05);
+    world.apply(ADA, cue(json!({ "bend": "chest", "degrees": [0, 0, 0] }))).unwrap();
+    run(&mut world, 3.0);
+    assert!(apart(&world, &alone()) < 0.002);
+}
