@@ -3,15 +3,12 @@
 use anyhow::Result;
 use glam::Vec3;
 use spring_rig::Ball::{self, *};
-use three_d::{
-    Blend, Context, DepthTest, ElementBuffer, Interpolation, Program, RenderStates, Texture2D, VertexBuffer, Wrapping,
-    WriteMask,
-};
+use three_d::{Blend, Context, DepthTest, ElementBuffer, Program, RenderStates, VertexBuffer, WriteMask};
 
 use super::ground::StageView;
-use super::lighting::KEY;
+use super::lighting::Lighting;
 use super::material::compile;
-use super::{uniform_matrix, uniform_vector};
+use super::palette::data_texture;
 
 /// For each body: its balls, then its colour and girth.
 const TEXELS: usize = Ball::ALL.len() + 1;
@@ -53,51 +50,40 @@ pub struct Extra {
 }
 
 pub(super) struct CrowdPass {
-    context: Context,
     shadows: Billboards,
     limbs: Billboards,
-    texture: Texture2D,
 }
 
 impl CrowdPass {
     pub fn new(context: &Context) -> Result<CrowdPass> {
         let right_side = LEFT_SIDE.map(|(balls, shares, radii)| (balls.map(Ball::opposite), shares, radii));
         Ok(CrowdPass {
-            context: context.clone(),
             shadows: Billboards::new(context, &SHADOW, true)?,
             limbs: Billboards::new(context, &[TRUNK, LEFT_SIDE, right_side].concat(), false)?,
-            texture: texture(context, 1),
         })
     }
 
-    pub fn draw(&mut self, bodies: &[Extra], view: &StageView) {
+    pub fn draw(&self, context: &Context, bodies: &[Extra], lighting: &Lighting, view: &StageView) {
         let mut seen: Vec<_> = bodies.iter().filter_map(|body| Some((depth_in_view(view, body)?, body))).collect();
         // The furthest first, so that soft edges blend with what is behind them.
         seen.sort_by(|a, b| b.0.total_cmp(&a.0));
-        self.upload(seen.iter().map(|&(_, body)| body));
-        for cards in [&self.shadows, &self.limbs] {
-            cards.draw(&self.texture, seen.len(), view);
-        }
-    }
-
-    fn upload<'a>(&mut self, bodies: impl ExactSizeIterator<Item = &'a Extra>) {
-        let lines = bodies.len().div_ceil(LINE).next_power_of_two();
-        if lines != self.texture.height() as usize {
-            self.texture = texture(&self.context, lines);
-        }
+        let lines = seen.len().div_ceil(LINE).next_power_of_two();
         let mut texels = vec![[0.0; 4]; lines * LINE * TEXELS];
-        for (texels, body) in texels.chunks_mut(TEXELS).zip(bodies) {
+        for (texels, (_, body)) in texels.chunks_mut(TEXELS).zip(&seen) {
             for (texel, vector) in texels.iter_mut().zip(body.balls.iter().chain([&body.color])) {
                 *texel = vector.extend(body.girth).into();
             }
         }
-        self.texture.fill(&texels);
+        let texture = data_texture(context, LINE * TEXELS, lines);
+        texture.fill(&texels);
+        for Billboards { program, states, ends, corners, indices } in [&self.shadows, &self.limbs] {
+            lighting.bind(program, view);
+            program.use_texture("bodies", &texture);
+            program.use_vertex_attribute("ends", ends);
+            program.use_vertex_attribute("corner", corners);
+            program.draw_elements_instanced(*states, view.viewport, indices, seen.len() as u32);
+        }
     }
-}
-
-fn texture(context: &Context, lines: usize) -> Texture2D {
-    let (filter, wrap) = (Interpolation::Nearest, Wrapping::ClampToEdge);
-    Texture2D::new_empty::<[f32; 4]>(context, (LINE * TEXELS) as u32, lines as u32, filter, filter, None, wrap, wrap)
 }
 
 /// Unless none of it can be seen.
@@ -142,16 +128,5 @@ impl Billboards {
             corners: VertexBuffer::new_with_data(context, &corners),
             indices: ElementBuffer::new_with_data(context, &indices),
         })
-    }
-
-    fn draw(&self, bodies: &Texture2D, count: usize, view: &StageView) {
-        let program = &self.program;
-        program.use_uniform("clip_from_stage", uniform_matrix(view.clip_from_stage));
-        program.use_uniform_if_required("eye", uniform_vector(view.eye));
-        program.use_uniform("key_direction", uniform_vector(KEY));
-        program.use_texture("bodies", bodies);
-        program.use_vertex_attribute("ends", &self.ends);
-        program.use_vertex_attribute("corner", &self.corners);
-        program.draw_elements_instanced(self.states, view.viewport, &self.indices, count as u32);
     }
 }

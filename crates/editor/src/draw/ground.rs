@@ -6,7 +6,6 @@ use rig_io::{Format, Scene};
 use spring_rig::{ADULT_HEIGHT, Rig, Transform};
 use three_d::Viewport;
 
-use super::primitive::{Layer, Pass};
 use super::{Camera, bounds};
 
 /// Where the floor is and how large the subject is, in scene space.
@@ -22,7 +21,7 @@ pub struct Ground {
 
 /// A camera, in stage space.
 #[derive(Clone, Copy)]
-pub(super) struct StageView {
+pub struct StageView {
     pub viewport: Viewport,
     pub clip_from_stage: Mat4,
     pub eye: Vec3,
@@ -75,10 +74,6 @@ impl Ground {
 }
 
 impl StageView {
-    pub fn pass<'a>(&self, layer: Layer<'a>) -> Pass<'a> {
-        Pass { viewport: self.viewport, clip_from_stage: self.clip_from_stage, layer }
-    }
-
     /// The same view with all in it a little further off, so that a surface which is drawn already wins a tie.
     pub fn behind(self) -> StageView {
         /// 2 cm from the usual 5 m.

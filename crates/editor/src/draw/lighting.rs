@@ -11,11 +11,11 @@ use three_d::{
 
 use super::ground::StageView;
 use super::material::compile;
-use super::primitive::{Layer, Pass};
+use super::primitive::Layer;
 use super::{bounds, uniform_matrix, uniform_vector};
 
 /// Toward the key light: high, in front, and on the character's right, so that the shadow is short and falls behind.
-pub const KEY: Vec3 = Vec3::new(-0.36, 0.74, 0.568);
+const KEY: Vec3 = Vec3::new(-0.36, 0.74, 0.568);
 /// Toward the fill light, on the camera's axes.
 const FILL: Vec3 = Vec3::new(0.55, 0.12, 0.826);
 /// Toward the rim light, on the camera's axes.
@@ -57,13 +57,6 @@ pub struct Lighting {
     pool_radius: f32,
 }
 
-/// The lighting as one camera sees it.
-#[derive(Clone, Copy)]
-pub struct Lights<'a> {
-    lighting: &'a Lighting,
-    view: &'a StageView,
-}
-
 impl Lighting {
     pub fn new(context: &Context) -> Result<Lighting> {
         let (side, filter, wrap) = (FLOOR_SHADOW_SIDE, Interpolation::Linear, Wrapping::ClampToEdge);
@@ -80,8 +73,8 @@ impl Lighting {
         })
     }
 
-    /// Aims the lights at the cast, and draws the shadows of it and of what is near. Each is given by its outline.
-    pub fn light(&mut self, mut cast: Vec<Vec3>, scenery: impl Iterator<Item = Vec<Vec3>>, draw: impl Fn(&Pass)) {
+    /// Aims the lights at the cast, so that it and what is near have shadows. Each is given by its outline.
+    pub fn aim(&mut self, mut cast: Vec<Vec3>, scenery: impl Iterator<Item = Vec<Vec3>>) {
         let [low, high] = bounds(cast.iter().copied()).unwrap_or_default();
         self.pool = low.midpoint(high).xz();
         self.pool_radius = POOL_RADIUS.max(SHADOW_REACH + (high - low).xz().max_element() / 2.0);
@@ -92,13 +85,14 @@ impl Lighting {
                 cast.extend(prop.into_iter().map(|point| point.clamp(least, most)));
             }
         }
-        self.aim(&cast);
+        self.fit_shadow(&cast);
+    }
+
+    /// `draw` draws all that casts one. `view` gives only what a shadow does not depend on.
+    pub fn cast_shadows(&self, view: StageView, draw: impl Fn(Layer, StageView)) {
         let cast = |side, layer| {
-            draw(&Pass {
-                viewport: Viewport::new_at_origo(side, side),
-                clip_from_stage: self.shadow_from_stage,
-                layer,
-            });
+            let viewport = Viewport::new_at_origo(side, side);
+            draw(layer, StageView { viewport, clip_from_stage: self.shadow_from_stage, ..view });
             Ok::<(), Infallible>(())
         };
         let Ok(_) = self
@@ -113,25 +107,13 @@ impl Lighting {
         self.blur(spare, shadow, Vec2::Y);
     }
 
-    /// In place of [`Lighting::light`]: lights a wide floor, and casts no shadows.
+    /// In place of [`Lighting::aim`]: lights a wide floor, and casts no shadows.
     pub fn light_field(&mut self) {
         (self.pool, self.pool_radius) = (Vec2::ZERO, FIELD_RADIUS);
         self.floor_shadow[0].as_color_target(None).clear(ClearState::color(0.0, 0.0, 0.0, 0.0));
     }
 
-    /// Draws the backdrop, and what `draw` does in each pass, into the target that is being written.
-    pub fn draw(&self, view: &StageView, draw: impl Fn(&Pass)) {
-        draw(&self.pass(view));
-        self.draw_backdrop(view);
-        draw(&view.pass(Layer::Translucent(Lights { lighting: self, view })));
-    }
-
-    /// The pass that draws opaque surfaces.
-    pub fn pass<'a>(&'a self, view: &'a StageView) -> Pass<'a> {
-        view.pass(Layer::Opaque(Lights { lighting: self, view }))
-    }
-
-    fn aim(&mut self, outline: &[Vec3]) {
+    fn fit_shadow(&mut self, outline: &[Vec3]) {
         // Columns for x, y and z. The result is (x, −z, −y) of the point on the floor, which keeps the handedness.
         let slide = Vec4::new(-KEY.x / KEY.y, KEY.z / KEY.y, -1.0, 0.0);
         let along_light = Mat4::from_cols(Vec4::X, slide, Vec4::NEG_Y, Vec4::W);
@@ -160,24 +142,19 @@ impl Lighting {
     }
 
     /// The floor has no depth, so a foot that sinks through it, or a view from below, hides nothing.
-    fn draw_backdrop(&self, view: &StageView) {
+    pub fn draw_backdrop(&self, view: &StageView) {
         let program = &self.backdrop.program;
-        program.use_uniform("eye", uniform_vector(view.eye));
+        self.bind(program, view);
         program.use_uniform("ray_from_screen", three_d::Mat3::from(view.ray_from_screen.to_cols_array_2d()));
         program.use_uniform("pool", uniform_vector(self.pool.extend(self.pool_radius)));
-        program.use_uniform("shadow_from_stage", uniform_matrix(self.shadow_from_stage));
         program.use_texture("floor_shadow", &self.floor_shadow[0]);
         self.backdrop.draw(DepthTest::LessOrEqual, view.viewport);
     }
-}
 
-impl Lights<'_> {
-    pub fn eye(&self) -> Vec3 {
-        self.view.eye
-    }
-
-    pub fn bind(&self, program: &Program) {
-        let (lighting, view) = (self.lighting, self.view);
+    /// Gives a shader what it reads of the lights and the camera.
+    pub fn bind(&self, program: &Program, view: &StageView) {
+        program.use_uniform_if_required("clip_from_stage", uniform_matrix(view.clip_from_stage));
+        program.use_uniform_if_required("shadow_from_stage", uniform_matrix(self.shadow_from_stage));
         let vectors = [
             ("eye", view.eye),
             ("key_direction", KEY),
@@ -188,9 +165,8 @@ impl Lights<'_> {
             program.use_uniform_if_required(name, uniform_vector(vector));
         }
         if program.requires_uniform("shadow_map") {
-            program.use_depth_texture("shadow_map", &lighting.shadow_map);
-            program.use_uniform("shadow_from_stage", uniform_matrix(lighting.shadow_from_stage));
-            program.use_uniform("shadow_texel", lighting.shadow_side / SHADOW_MAP_SIDE as f32);
+            program.use_depth_texture("shadow_map", &self.shadow_map);
+            program.use_uniform("shadow_texel", self.shadow_side / SHADOW_MAP_SIDE as f32);
         }
     }
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use anyhow::{Context as _, Result};
-use humanoid::Primitive;
 use rig_io::{Alpha, Image, Material, Texture, Wrap};
 use three_d::{Context, Interpolation, Mipmap, Program, Texture2D, Wrapping};
 
@@ -27,15 +26,6 @@ pub type Slot = fn(&Material) -> Option<Texture>;
 /// Whether metal, roughness and transmission mean anything in it.
 pub fn is_physical(material: &Material) -> bool {
     !material.unlit && !material.toon
-}
-
-/// How many joints the vertex shader has to blend: 0, 4 or 8.
-pub fn influences(primitive: &Primitive, skinned: bool) -> usize {
-    match &primitive.influences[..] {
-        all if all.is_empty() || !skinned => 0,
-        all if all.iter().any(|vertex| vertex.weights[4] > 0.0) => 8,
-        _ => 4,
-    }
 }
 
 /// One surface's shaders.

@@ -1,34 +1,31 @@
 //! One scene on the graphics card, in one pose.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{Mat4, Vec3};
-use humanoid::{MorphTarget, Parameter};
-use rig_io::Scene;
+use humanoid::{Parameter, Pose};
+use rig_io::{Material, Scene};
 use spring_rig::Transform;
 use three_d::Context;
 
 use super::material::MaterialCache;
 use super::palette::Palette;
 use super::primitive::{GpuPrimitive, Layer, Pass, Placement, Vertices};
-use super::solid::Forms;
 use super::stick_figure::StickFigure;
-use super::{Ground, Placed, Solid, bounds, node_matrices};
+use super::{Placed, Solid, bounds, node_matrices};
 
 pub struct GpuModel {
-    scene: Arc<Scene>,
-    stage_from_scene: Mat4,
+    /// As it was last set, with its place in stage space.
+    placed: Placed,
     submeshes: Vec<Submesh>,
     skins: Vec<Palette>,
-    /// The values that the scene's parameters have now.
-    values: Vec<Vec<f32>>,
+    /// The scene's, as its parameters have changed them.
+    materials: Vec<Material>,
     /// Stands in for the meshes if there are none.
     figure: Option<StickFigure>,
-    pose: Vec<Transform>,
     /// In stage space.
     nodes: Vec<Mat4>,
 }
@@ -36,194 +33,124 @@ pub struct GpuModel {
 /// One primitive of one instance.
 struct Submesh {
     mesh: Rc<GpuPrimitive>,
+    /// Its mesh in the scene, and its place in that.
+    source: [usize; 2],
     node: usize,
     skin: Option<usize>,
-    morph: Option<Morph>,
+    /// Its own vertices, if it has morph targets.
+    morphed: Option<Vertices>,
     /// The lists of weights that can hide it.
     switches: Vec<usize>,
-    is_shown: bool,
-    /// Its material's parameters, as places among the model's.
-    parameters: Vec<usize>,
-}
-
-/// Targets are blended here and not in the shader: a face has dozens, and their weights seldom change.
-struct Morph {
-    /// Its mesh, and its place in that.
-    primitive: [usize; 2],
-    weights: Vec<f32>,
-    vertices: Vertices,
 }
 
 impl GpuModel {
-    /// It must be [set](GpuModel::set) before it is drawn.
-    pub fn new(context: &Context, ground: Ground, placed: &Placed, warnings: &mut Vec<String>) -> Result<GpuModel> {
-        let (scene, stage_from_scene) = (&*placed.scene, ground.stage_from_scene() * placed.place);
-        let mut cache = MaterialCache::new(context, &scene.images);
-        let submeshes = submeshes(&mut cache, scene)?;
-        warnings.append(&mut cache.warnings);
-        Ok(GpuModel {
-            scene: placed.scene.clone(),
-            stage_from_scene,
-            figure: submeshes.is_empty().then(|| StickFigure::new(scene, placed.rig.as_ref(), stage_from_scene)),
+    /// `place` is into stage space. It must be [set](GpuModel::set) before it is drawn.
+    pub fn new(context: &Context, placed: &Placed, place: Mat4, warnings: &mut Vec<String>) -> GpuModel {
+        let (scene, mut cache) = (&*placed.scene, MaterialCache::new(context, &placed.scene.images));
+        let submeshes = submeshes(&mut cache, scene);
+        cache.warnings.extend(submeshes.as_ref().err().map(|error| format!("only its bones are drawn: {error}")));
+        warnings.extend(cache.warnings.iter().map(|text| format!("{}: {text}", scene.file.display())));
+        let submeshes = submeshes.unwrap_or_default();
+        GpuModel {
+            placed: Placed { pose: Pose::default(), ..placed.clone() },
+            figure: submeshes.is_empty().then(|| StickFigure::new(scene, placed.rig.as_ref(), place)),
             submeshes,
             skins: scene.skins.iter().map(|skin| Palette::new(context, skin)).collect(),
-            values: Vec::new(),
-            pose: Vec::new(),
+            materials: scene.materials.clone(),
             nodes: Vec::new(),
-        })
+        }
     }
 
-    /// Places and poses it, and returns whether anything changed.
-    pub fn set(&mut self, ground: Ground, Placed { place, pose, .. }: &Placed) -> bool {
-        let mut has_morphed = self.set_parameters(&pose.weights);
-        for submesh in &mut self.submeshes {
-            if let (Some(morph), Some(weights)) = (&mut submesh.morph, pose.weights.get(submesh.node)) {
-                has_morphed |= morph.set(&self.scene, weights);
-            }
-        }
-        let stage_from_scene = ground.stage_from_scene() * *place;
-        let has_moved = self.stage_from_scene != stage_from_scene || self.pose != pose.bones;
+    /// The bone map counts, since it shapes a figure of bones.
+    pub fn shows(&self, placed: &Placed) -> bool {
+        let map = |placed: &Placed| placed.rig.as_ref().map(|rig| rig.definition().map);
+        Arc::ptr_eq(&self.placed.scene, &placed.scene) && map(&self.placed) == map(placed)
+    }
+
+    /// Returns whether anything changed.
+    pub fn set(&mut self, place: Mat4, bones: &[Transform]) -> bool {
+        let has_moved = self.placed.place != place || self.placed.pose.bones != bones;
         if has_moved {
-            self.stage_from_scene = stage_from_scene;
-            self.set_bones(pose.bones.clone());
+            (self.placed.place, self.placed.pose.bones) = (place, bones.to_vec());
+            self.nodes = node_matrices(&self.placed.scene.skeleton, bones, place);
+            self.skins.iter_mut().for_each(|palette| palette.set(&self.nodes));
         }
-        has_moved || has_morphed
+        has_moved
     }
 
-    /// Returns those that it had.
-    fn set_bones(&mut self, pose: Vec<Transform>) -> Vec<Transform> {
-        self.nodes = node_matrices(&self.scene.skeleton, &pose, self.stage_from_scene);
-        self.skins.iter_mut().for_each(|palette| palette.set(&self.nodes));
-        std::mem::replace(&mut self.pose, pose)
-    }
-
-    /// Hides and shows submeshes and changes their materials. Returns whether anything changed.
-    fn set_parameters(&mut self, weights: &[Vec<f32>]) -> bool {
-        let given = weights.get(self.scene.skeleton.bones().len()..).unwrap_or_default();
-        if self.values == given {
+    /// Morphs meshes and changes materials. Returns whether anything changed.
+    pub fn set_weights(&mut self, weights: &[Vec<f32>]) -> bool {
+        let Placed { scene, pose, .. } = &mut self.placed;
+        if pose.weights == weights {
             return false;
         }
-        self.values = given.to_vec();
-        for submesh in &mut self.submeshes {
-            submesh.is_shown =
-                submesh.switches.iter().filter_map(|&list| weights.get(list)).all(|values| Parameter::is_on(values));
-            for (index, values) in submesh.parameters.iter().filter_map(|&index| Some((index, given.get(index)?))) {
-                submesh.mesh.material.borrow_mut().animate(&self.scene.parameters[index], values);
+        for Submesh { source: [mesh, index], node, morphed, .. } in &mut self.submeshes {
+            if let Some(vertices) = morphed.as_mut().filter(|_| pose.weights.get(*node) != Some(&weights[*node])) {
+                vertices.morph(&scene.meshes[*mesh].primitives[*index], &weights[*node]);
             }
         }
+        animate(&mut self.materials, scene, weights.iter().skip(scene.skeleton.bones().len()).map(Vec::as_slice));
+        pose.weights = weights.to_vec();
         true
+    }
+
+    /// Points in stage space that surround it.
+    pub fn outline(&self) -> Vec<Vec3> {
+        let bones = self.figure.iter().flat_map(|figure| figure.solids(&self.nodes)).flat_map(Solid::outline);
+        self.shown().flat_map(|submesh| submesh.mesh.outline(self.placement(submesh))).chain(bones).collect()
+    }
+
+    pub fn draw(&self, pass: &Pass) {
+        let primitive =
+            |&Submesh { source: [mesh, index], .. }: &Submesh| &self.placed.scene.meshes[mesh].primitives[index];
+        let mut submeshes = Vec::from_iter(self.shown().map(|it| (it, &self.materials[primitive(it).material])));
+        if let Layer::Translucent = pass.layer {
+            submeshes.retain(|(submesh, material)| submesh.mesh.is_translucent(material));
+            // Back to front. Floats that are not negative sort as their bits do.
+            submeshes.sort_by_cached_key(|(submesh, _)| {
+                let [low, high] = bounds(submesh.mesh.outline(self.placement(submesh))).unwrap_or_default();
+                !low.midpoint(high).distance(pass.view.eye).to_bits()
+            });
+        }
+        for (submesh, material) in submeshes {
+            submesh.mesh.draw(pass, material, self.placement(submesh), submesh.morphed.as_ref());
+        }
+        self.figure.iter().for_each(|figure| pass.forms.draw(&figure.solids(&self.nodes), pass));
     }
 
     fn shown(&self) -> impl Iterator<Item = &Submesh> {
-        self.submeshes.iter().filter(|submesh| submesh.is_shown)
+        let is_on = |&list: &usize| self.placed.pose.weights.get(list).is_none_or(|values| Parameter::is_on(values));
+        self.submeshes.iter().filter(move |submesh| submesh.switches.iter().all(is_on))
     }
 
-    /// Draws the model in another pose, and leaves it in its own.
-    pub fn draw_in(&mut self, pose: &[Transform], forms: &Forms, passes: &[Pass]) {
-        let own = self.set_bones(pose.to_vec());
-        passes.iter().for_each(|pass| self.draw(forms, pass));
-        self.set_bones(own);
-    }
-
-    /// Points in stage space that surround the model as it is posed.
-    pub fn outline(&self) -> Vec<Vec3> {
-        self.outline_of(&self.nodes)
-    }
-
-    /// As [`GpuModel::outline`], in another pose and in its list's space.
-    pub fn outline_in(&self, ground: Ground, placed: &Placed) -> Vec<Vec3> {
-        let stage_from_scene = ground.stage_from_scene();
-        let points =
-            self.outline_of(&node_matrices(&self.scene.skeleton, &placed.pose.bones, stage_from_scene * placed.place));
-        let scene_from_stage = stage_from_scene.inverse();
-        points.into_iter().map(|point| scene_from_stage.transform_point3(point)).collect()
-    }
-
-    fn outline_of(&self, nodes: &[Mat4]) -> Vec<Vec3> {
-        let skins: Vec<Vec<Mat4>> = self.skins.iter().map(|palette| palette.matrices_in(nodes)).collect();
-        let matrices =
-            |submesh: &Submesh| submesh.skin.map_or(&nodes[submesh.node..=submesh.node], |skin| &skins[skin]);
-        let bones = self.figure.iter().flat_map(|figure| figure.solids(nodes)).flat_map(Solid::outline);
-        self.shown().flat_map(|submesh| submesh.mesh.outline(matrices(submesh))).chain(bones).collect()
-    }
-
-    pub fn draw(&self, forms: &Forms, pass: &Pass) {
-        let submeshes = match pass.layer {
-            Layer::Translucent(lights) => self.translucent_back_to_front(lights.eye()),
-            _ => self.shown().collect(),
-        };
-        for submesh in submeshes {
-            let rigid = Placement::Rigid(self.nodes[submesh.node]);
-            let placement = submesh.skin.map_or(rigid, |skin| Placement::Skinned(&self.skins[skin]));
-            submesh.mesh.draw(pass, placement, submesh.morph.as_ref().map(|morph| &morph.vertices));
-        }
-        self.figure.iter().for_each(|figure| forms.draw(&figure.solids(&self.nodes), pass));
-    }
-
-    fn translucent_back_to_front(&self, eye: Vec3) -> Vec<&Submesh> {
-        let distance = |submesh: &Submesh| {
-            let matrices =
-                submesh.skin.map_or(&self.nodes[submesh.node..=submesh.node], |skin| &self.skins[skin].matrices);
-            bounds(submesh.mesh.outline(matrices)).map_or(0.0, |[low, high]| low.midpoint(high).distance(eye))
-        };
-        let translucent = self.shown().filter(|submesh| submesh.mesh.is_translucent());
-        let mut submeshes: Vec<(f32, &Submesh)> = translucent.map(|submesh| (distance(submesh), submesh)).collect();
-        submeshes.sort_by(|a, b| b.0.total_cmp(&a.0));
-        submeshes.into_iter().map(|(_, submesh)| submesh).collect()
+    fn placement(&self, submesh: &Submesh) -> Placement<'_> {
+        submesh.skin.map_or(Placement::Rigid(self.nodes[submesh.node]), |skin| Placement::Skinned(&self.skins[skin]))
     }
 }
 
-impl Morph {
-    fn set(&mut self, scene: &Scene, weights: &[f32]) -> bool {
-        if self.weights == weights {
-            return false;
-        }
-        weights.clone_into(&mut self.weights);
-        let primitive = &scene.meshes[self.primitive[0]].primitives[self.primitive[1]];
-        let blend = |base: &[[f32; 3]], shifts: fn(&MorphTarget) -> &[[f32; 3]]| {
-            let mut blended = base.to_vec();
-            for (target, weight) in primitive.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-                let pairs = blended.as_flattened_mut().iter_mut().zip(shifts(target).as_flattened());
-                pairs.for_each(|(value, shift)| *value += weight * shift);
-            }
-            blended
-        };
-        self.vertices.positions.fill(&blend(&primitive.positions, |target| &target.positions));
-        self.vertices.normals.fill(&blend(&primitive.normals, |target| &target.normals));
-        true
+/// `values` has a list for each of the scene's parameters.
+fn animate<'a>(materials: &mut [Material], scene: &Scene, values: impl Iterator<Item = &'a [f32]>) {
+    for (parameter, values) in scene.parameters.iter().zip(values) {
+        parameter.material().into_iter().for_each(|material| materials[material].animate(parameter, values));
     }
 }
 
 fn submeshes(cache: &mut MaterialCache, scene: &Scene) -> Result<Vec<Submesh>> {
-    let mut shared = HashMap::new();
-    let mut submeshes = Vec::new();
-    let mut of_material = HashMap::<_, Vec<usize>>::new();
-    for (index, parameter) in scene.parameters.iter().enumerate() {
-        of_material.entry(parameter.material()).or_default().push(index);
-    }
+    let (mut shared, mut submeshes, mut fullest) = (HashMap::new(), Vec::new(), scene.materials.clone());
+    // With every number above 0, each gets the shaders for all that a clip may make of it.
+    animate(&mut fullest, scene, std::iter::repeat(&[1.0; 4][..]));
     for instance in scene.all_instances() {
         let primitives = scene.meshes[instance.mesh].primitives.iter().enumerate();
         for (index, primitive) in primitives.filter(|(_, primitive)| !primitive.triangles.is_empty()) {
-            let skinned = instance.skin.is_some();
-            let parameters = of_material.get(&Some(primitive.material)).cloned().unwrap_or_default();
-            let mesh = match shared.entry((instance.mesh, index, skinned)) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => {
-                    // With every number above 0, it gets the shaders for all that a clip may make of it.
-                    let mut material = scene.materials[primitive.material].clone();
-                    parameters.iter().for_each(|&index| material.animate(&scene.parameters[index], &[1.0; 4]));
-                    let mesh = GpuPrimitive::new(cache, primitive, &material, skinned)?;
-                    mesh.material.replace(scene.materials[primitive.material].clone());
-                    entry.insert(Rc::new(mesh))
-                }
-            };
+            let (source, skin) = ([instance.mesh, index], instance.skin.filter(|_| !primitive.influences.is_empty()));
+            let upload =
+                || GpuPrimitive::new(cache, primitive, &fullest[primitive.material], skin.is_some()).map(Rc::new);
+            let mesh = shared.get(&(source, skin.is_some())).cloned().map_or_else(upload, Ok)?;
+            shared.insert((source, skin.is_some()), mesh.clone());
             let morphs = primitive.targets.iter().any(|to| !to.positions.is_empty() || !to.normals.is_empty());
-            let vertices = morphs.then(|| Vertices::new(cache.context, primitive));
-            let morph =
-                vertices.map(|vertices| Morph { primitive: [instance.mesh, index], weights: Vec::new(), vertices });
-            let skin = instance.skin.filter(|_| mesh.is_skinned());
-            let (mesh, switches) = (mesh.clone(), instance.switches.clone());
-            submeshes.push(Submesh { mesh, node: instance.node, skin, morph, switches, is_shown: true, parameters });
+            let (morphed, switches) =
+                (morphs.then(|| Vertices::new(cache.context, primitive)), instance.switches.clone());
+            submeshes.push(Submesh { mesh, source, node: instance.node, skin, morphed, switches });
         }
     }
     Ok(submeshes)

@@ -15,26 +15,25 @@ pub struct Palette {
 
 impl Palette {
     pub fn new(context: &Context, skin: &Skin) -> Palette {
-        let (width, lines) = (3 * WIDTH as u32, skin.joints.len().div_ceil(WIDTH).max(1) as u32);
-        let (filter, wrap) = (Interpolation::Nearest, Wrapping::ClampToEdge);
-        let texture = Texture2D::new_empty::<[f32; 4]>(context, width, lines, filter, filter, None, wrap, wrap);
+        let texture = data_texture(context, 3 * WIDTH, skin.joints.len().div_ceil(WIDTH).max(1));
         Palette { skin: skin.clone(), matrices: Vec::new(), texture }
     }
 
-    pub fn matrices_in(&self, nodes: &[Mat4]) -> Vec<Mat4> {
-        let joints = self.skin.joints.iter().zip(&self.skin.inverse_binds);
-        joints.map(|(&node, bind)| nodes[node] * Mat4::from_cols_array_2d(bind)).collect()
-    }
-
     pub fn set(&mut self, nodes: &[Mat4]) {
-        let (matrices, lines) = (self.matrices_in(nodes), self.texture.height() as usize);
+        let (joints, lines) = (self.skin.joints.iter().zip(&self.skin.inverse_binds), self.texture.height() as usize);
+        self.matrices = joints.map(|(&node, bind)| nodes[node] * Mat4::from_cols_array_2d(bind)).collect();
         let mut texels = vec![[0.0; 4]; 3 * WIDTH * lines];
-        for (joint, matrix) in matrices.iter().enumerate() {
+        for (joint, matrix) in self.matrices.iter().enumerate() {
             // `fill` turns the image upside down.
             let first = 3 * ((lines - 1 - joint / WIDTH) * WIDTH + joint % WIDTH);
             texels[first..first + 3].copy_from_slice(&matrix.transpose().to_cols_array_2d()[..3]);
         }
         self.texture.fill(&texels);
-        self.matrices = matrices;
     }
+}
+
+/// Four floats a texel, for a shader to fetch.
+pub fn data_texture(context: &Context, width: usize, lines: usize) -> Texture2D {
+    let (filter, wrap) = (Interpolation::Nearest, Wrapping::ClampToEdge);
+    Texture2D::new_empty::<[f32; 4]>(context, width as u32, lines as u32, filter, filter, None, wrap, wrap)
 }

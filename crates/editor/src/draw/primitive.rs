@@ -1,23 +1,24 @@
 //! One primitive on the graphics card, and how it is drawn in each pass.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use anyhow::Result;
 use glam::{Mat3, Mat4, Vec3};
-use humanoid::{Influences, Primitive};
+use humanoid::{Influences, MorphTarget, Primitive};
 use rig_io::{Alpha, Material};
 use three_d::BlendMultiplierType::{self, One, OneMinusSrcColor, SrcColor, Zero};
 use three_d::{
     Blend, BlendEquationType, Context, Cull, DepthTest, ElementBuffer, Program, RenderStates, Texture2D, VertexBuffer,
-    Viewport, WriteMask,
+    WriteMask,
 };
 
-use super::lighting::Lights;
+use super::ground::StageView;
+use super::lighting::Lighting;
 use super::material::{self, MaterialCache, Programs, Slot};
 use super::palette::Palette;
-use super::{corners, uniform_matrix, uniform_vector};
+use super::solid::Forms;
+use super::{corners, uniform_matrix};
 
 /// A translucent surface is drawn as solid above this alpha, so that hair and lashes sort themselves by depth.
 const SOLID_ALPHA: f32 = 0.98;
@@ -46,27 +47,25 @@ const fn blend(equation: BlendEquationType, source: BlendMultiplierType, destina
 /// One sweep over all that is drawn.
 #[derive(Clone, Copy)]
 pub struct Pass<'a> {
-    pub viewport: Viewport,
-    pub clip_from_stage: Mat4,
-    pub layer: Layer<'a>,
+    pub layer: Layer,
+    pub view: StageView,
+    pub lighting: &'a Lighting,
+    pub forms: &'a Forms,
 }
 
 /// What a pass draws.
 #[derive(Clone, Copy)]
-pub enum Layer<'a> {
+pub enum Layer {
     /// Depth alone, from the key light.
     ShadowMap,
     /// The shadow on the floor, before it is softened.
     FloorShadow,
-    Opaque(Lights<'a>),
-    Translucent(Lights<'a>),
+    Opaque,
+    Translucent,
     /// A ghost's depth alone, so that only its nearest surface is then coloured.
     GhostDepth,
     /// The colour is sRGB, with the opacity at an edge.
-    Ghost {
-        eye: Vec3,
-        color: [f32; 4],
-    },
+    Ghost([f32; 4]),
 }
 
 /// What carries a primitive's vertices into stage space.
@@ -76,10 +75,19 @@ pub enum Placement<'a> {
     Skinned(&'a Palette),
 }
 
+impl Placement<'_> {
+    fn of(self, joint: usize) -> Mat4 {
+        match self {
+            Placement::Rigid(matrix) => matrix,
+            Placement::Skinned(palette) => palette.matrices[joint],
+        }
+    }
+}
+
 /// Positions and normals: the part of a primitive that morph targets change.
 pub struct Vertices {
-    pub positions: VertexBuffer<[f32; 3]>,
-    pub normals: VertexBuffer<[f32; 3]>,
+    positions: VertexBuffer<[f32; 3]>,
+    normals: VertexBuffer<[f32; 3]>,
 }
 
 impl Vertices {
@@ -87,6 +95,20 @@ impl Vertices {
         let [positions, normals] =
             [&primitive.positions, &primitive.normals].map(|data| VertexBuffer::new_with_data(context, data));
         Vertices { positions, normals }
+    }
+
+    /// Targets are blended here and not in the shader: a face has dozens, and their weights seldom change.
+    pub fn morph(&mut self, primitive: &Primitive, weights: &[f32]) {
+        let blend = |base: &[[f32; 3]], shifts: fn(&MorphTarget) -> &[[f32; 3]]| {
+            let mut blended = base.to_vec();
+            for (target, weight) in primitive.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+                let pairs = blended.as_flattened_mut().iter_mut().zip(shifts(target).as_flattened());
+                pairs.for_each(|(value, shift)| *value += weight * shift);
+            }
+            blended
+        };
+        self.positions.fill(&blend(&primitive.positions, |target| &target.positions));
+        self.normals.fill(&blend(&primitive.normals, |target| &target.normals));
     }
 }
 
@@ -107,8 +129,6 @@ pub struct GpuPrimitive {
     tints: Option<VertexBuffer<[f32; 4]>>,
     influences: Vec<FourInfluences>,
     maps: Vec<Map>,
-    /// A clip may change its numbers.
-    pub material: RefCell<Material>,
     /// Whether it transmits light, now or in some clip.
     is_glass: bool,
     programs: Rc<Programs>,
@@ -117,14 +137,10 @@ pub struct GpuPrimitive {
 }
 
 impl GpuPrimitive {
-    pub fn new(
-        cache: &mut MaterialCache,
-        primitive: &Primitive,
-        material: &Material,
-        skinned: bool,
-    ) -> Result<GpuPrimitive> {
+    pub fn new(cache: &mut MaterialCache, primitive: &Primitive, material: &Material, skinned: bool) -> Result<Self> {
         let (context, is_glass) = (cache.context, material.transmission > 0.0 && material::is_physical(material));
-        let count = material::influences(primitive, skinned);
+        let has_eight = skinned && primitive.influences.iter().any(|vertex| vertex.weights[4] > 0.0);
+        let count = 4 * (usize::from(skinned) + usize::from(has_eight));
         let four = |set: usize| {
             let of = |vertex: &Influences| (vertex.joints.as_chunks().0[set], vertex.weights.as_chunks().0[set]);
             let (joints, weights): (Vec<[u16; 4]>, Vec<[f32; 4]>) = primitive.influences.iter().map(of).unzip();
@@ -138,118 +154,69 @@ impl GpuPrimitive {
             indices: ElementBuffer::new_with_data(context, primitive.triangles.as_flattened()),
             influences: (0..count / 4).map(four).collect(),
             programs: cache.programs(material, &samplers, tints.is_some(), is_glass, count)?,
-            material: RefCell::new(material.clone()),
             is_glass,
-            boxes: joint_boxes(primitive, count > 0),
+            boxes: joint_boxes(primitive, skinned),
             tints,
             maps,
         })
     }
 
-    pub fn is_skinned(&self) -> bool {
-        !self.influences.is_empty()
+    pub fn is_translucent(&self, material: &Material) -> bool {
+        self.is_glass || material.alpha == Alpha::Blend
     }
 
-    pub fn is_translucent(&self) -> bool {
-        self.is_glass || self.material.borrow().alpha == Alpha::Blend
-    }
-
-    /// The corners of each joint's box. `matrices` has one for each joint, or just one for a rigid primitive.
-    pub fn outline(&self, matrices: &[Mat4]) -> impl Iterator<Item = Vec3> {
-        self.boxes
-            .iter()
-            .flat_map(move |&(joint, ends)| corners(ends).map(move |at| matrices[joint].transform_point3(at)))
+    /// The corners of each joint's box.
+    pub fn outline(&self, placement: Placement) -> impl Iterator<Item = Vec3> {
+        let of_joint = move |&(joint, ends): &_| corners(ends).map(move |at| placement.of(joint).transform_point3(at));
+        self.boxes.iter().flat_map(of_joint)
     }
 
     /// `morphed` stands in for the primitive's own vertices.
-    pub fn draw(&self, pass: &Pass, placement: Placement, morphed: Option<&Vertices>) {
-        let mirrored = self.is_mirrored(placement);
-        let Some((states, cutoff)) = self.states(pass.layer, mirrored) else { return };
-        let blends: &[(Blend, f32)] = match pass.layer {
-            Layer::Translucent(_) if self.is_glass => &[(MULTIPLY, 1.0), (SCREEN, 0.0)],
-            _ => &[(states.blend, 0.0)],
+    pub fn draw(&self, pass: &Pass, material: &Material, placement: Placement, morphed: Option<&Vertices>) {
+        let Programs { lit, shadow, ghost } = &*self.programs;
+        // The picture's alpha stays 1.
+        let [color, both] = [false, true].map(|depth| WriteMask { depth, alpha: false, ..WriteMask::COLOR });
+        let (program, write_mask, depth_test, blend, alpha) = match pass.layer {
+            Layer::ShadowMap => (shadow, WriteMask::DEPTH, DepthTest::Less, Blend::Disabled, SHADOW_ALPHA),
+            Layer::FloorShadow => (shadow, color, DepthTest::Always, KEEP_GREATEST, SHADOW_ALPHA),
+            Layer::Opaque => (lit, both, DepthTest::LessOrEqual, Blend::Disabled, SOLID_ALPHA),
+            Layer::Translucent if !self.is_translucent(material) => return,
+            Layer::Translucent => (lit, color, DepthTest::LessOrEqual, Blend::TRANSPARENCY, INVISIBLE_ALPHA),
+            Layer::GhostDepth => (ghost, WriteMask::DEPTH, DepthTest::Less, Blend::Disabled, SHADOW_ALPHA),
+            Layer::Ghost(tint) => {
+                ghost.use_uniform("ghost_color", three_d::Vec4::from(tint));
+                (ghost, color, DepthTest::Equal, Blend::TRANSPARENCY, SHADOW_ALPHA)
+            }
+        };
+        // A mirror turns triangles over. Of a skin's joints, the first that carries anything decides.
+        let is_mirrored = self.boxes.first().is_some_and(|&(joint, _)| placement.of(joint).determinant() < 0.0);
+        let cull = match is_mirrored {
+            _ if material.double_sided || matches!(pass.layer, Layer::FloorShadow) => Cull::None,
+            true => Cull::Front,
+            false => Cull::Back,
+        };
+        let (blends, clearest): (&[(Blend, f32)], f32) = match pass.layer {
+            Layer::Translucent if self.is_glass => (&[(MULTIPLY, 1.0), (SCREEN, 0.0)], f32::MAX),
+            _ => (&[(blend, 0.0)], 1.0 - alpha),
         };
         for &(blend, filtering) in blends {
-            let program = self.program(pass.layer);
-            program.use_uniform("clip_from_stage", uniform_matrix(pass.clip_from_stage));
-            program.use_uniform_if_required("cutoff", cutoff);
+            pass.lighting.bind(program, &pass.view);
+            program.use_uniform_if_required("cutoff", if let Alpha::Mask(own) = material.alpha { own } else { alpha });
+            program.use_uniform_if_required("clearest", clearest);
             program.use_uniform_if_required("filtering", filtering);
-            program.use_uniform_if_required("front", if mirrored { -1.0_f32 } else { 1.0 });
+            program.use_uniform_if_required("front", if is_mirrored { -1.0_f32 } else { 1.0 });
             match placement {
                 Placement::Rigid(matrix) => program.use_uniform("stage_from_mesh", uniform_matrix(matrix)),
                 Placement::Skinned(palette) => program.use_texture("palette", &palette.texture),
             }
-            self.bind_material(program);
+            self.bind_material(program, material);
             self.bind_vertices(program, morphed.unwrap_or(&self.vertices));
-            program.draw_elements(RenderStates { blend, ..states }, pass.viewport, &self.indices);
+            let states = RenderStates { write_mask, depth_test, blend, cull };
+            program.draw_elements(states, pass.view.viewport, &self.indices);
         }
     }
 
-    /// The layer's program, with what the layer gives it.
-    fn program(&self, layer: Layer) -> &Program {
-        let Programs { lit, shadow, ghost } = &*self.programs;
-        match layer {
-            Layer::ShadowMap | Layer::FloorShadow => {
-                shadow.use_uniform_if_required("clearest", 1.0 - SHADOW_ALPHA);
-                shadow
-            }
-            Layer::Opaque(lights) | Layer::Translucent(lights) => {
-                lights.bind(lit);
-                let is_solid = matches!(layer, Layer::Opaque(_));
-                lit.use_uniform_if_required("clearest", if is_solid { 1.0 - SOLID_ALPHA } else { f32::MAX });
-                lit
-            }
-            Layer::GhostDepth => ghost,
-            Layer::Ghost { eye, color } => {
-                ghost.use_uniform("eye", uniform_vector(eye));
-                ghost.use_uniform("ghost_color", three_d::Vec4::from(color));
-                ghost
-            }
-        }
-    }
-
-    /// A mirror turns triangles over. Of a skin's joints, the first that carries anything decides.
-    fn is_mirrored(&self, placement: Placement) -> bool {
-        let matrix = match placement {
-            Placement::Rigid(matrix) => matrix,
-            Placement::Skinned(palette) => {
-                self.boxes.first().map_or(Mat4::IDENTITY, |&(joint, _)| palette.matrices[joint])
-            }
-        };
-        Mat3::from_mat4(matrix).determinant() < 0.0
-    }
-
-    /// The render states and the alpha below which nothing is drawn, or `None` if the layer leaves this primitive out.
-    fn states(&self, layer: Layer, mirrored: bool) -> Option<(RenderStates, f32)> {
-        let material = self.material.borrow();
-        let cull = match (material.double_sided, mirrored) {
-            (true, _) => Cull::None,
-            (false, true) => Cull::Front,
-            (false, false) => Cull::Back,
-        };
-        let states = |write_mask, depth_test, blend, cull| RenderStates { write_mask, depth_test, blend, cull };
-        let cutoff = |blended| if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { blended };
-        // The picture's alpha stays 1.
-        let (color, solid) =
-            (WriteMask { alpha: false, ..WriteMask::COLOR }, WriteMask { alpha: false, ..Default::default() });
-        Some(match layer {
-            Layer::ShadowMap | Layer::GhostDepth => {
-                (states(WriteMask::DEPTH, DepthTest::Less, Blend::Disabled, cull), cutoff(SHADOW_ALPHA))
-            }
-            Layer::FloorShadow => {
-                (states(WriteMask::COLOR, DepthTest::Always, KEEP_GREATEST, Cull::None), cutoff(SHADOW_ALPHA))
-            }
-            Layer::Opaque(_) => (states(solid, DepthTest::LessOrEqual, Blend::Disabled, cull), cutoff(SOLID_ALPHA)),
-            Layer::Translucent(_) if self.is_translucent() => {
-                (states(color, DepthTest::LessOrEqual, Blend::TRANSPARENCY, cull), cutoff(INVISIBLE_ALPHA))
-            }
-            Layer::Translucent(_) => return None,
-            Layer::Ghost { .. } => (states(color, DepthTest::Equal, Blend::TRANSPARENCY, cull), cutoff(SHADOW_ALPHA)),
-        })
-    }
-
-    fn bind_material(&self, program: &Program) {
-        let material = self.material.borrow();
+    fn bind_material(&self, program: &Program, material: &Material) {
         program.use_uniform_if_required("base_factor", three_d::Vec4::from(material.base_color));
         program.use_uniform_if_required("metal_rough", three_d::vec2(material.metallic, material.roughness));
         program.use_uniform_if_required("normal_scale", material.normal_scale);
@@ -262,7 +229,7 @@ impl GpuPrimitive {
             if program.requires_uniform(sampler) {
                 program.use_texture(sampler, texture);
             }
-            let Some(texture) = slot(&material) else { continue };
+            let Some(texture) = slot(material) else { continue };
             // three-d stores images bottom row first.
             let flip = Mat3::from_cols(Vec3::X, Vec3::NEG_Y, Vec3::new(0.0, 1.0, 1.0));
             let transform = flip * Mat3::from_cols_array_2d(&texture.transform());

@@ -6,8 +6,6 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, ensure};
 use glam::Vec3;
 use image::RgbaImage;
-use rig_io::Scene;
-use spring_rig::BoneMap;
 use three_d::{ClearState, Context, DepthTest, RenderTarget, RenderTargetMultisample, Texture2D, Viewport};
 
 use super::crowd::CrowdPass;
@@ -15,7 +13,7 @@ use super::lighting::{Lighting, ScreenPass};
 use super::model::GpuModel;
 use super::primitive::{Layer, Pass};
 use super::solid::Forms;
-use super::{Camera, DrawList, Placed, Solid};
+use super::{Camera, DrawList, Solid};
 
 /// For each pixel: the most that Mesa's software renderer gives.
 const SAMPLES: u32 = 4;
@@ -27,24 +25,16 @@ pub struct Renderer {
     context: Context,
     lighting: Lighting,
     forms: Forms,
-    /// Made when a crowd is first drawn.
+    /// While a crowd is drawn.
     crowd: Option<CrowdPass>,
     copy: ScreenPass,
     /// Of the last picture's size.
     target: RenderTargetMultisample<[u8; 4], f32>,
     /// The last list's cast and props in order, and then spare ones.
-    loaded: Vec<Loaded>,
-    /// The size of the cast, the number of props, and the solids, if the shadows are still theirs.
+    models: Vec<GpuModel>,
+    /// The size of the cast, the number of models, and the solids, if the shadows are still theirs.
     lit: Option<(usize, usize, Vec<Solid>)>,
     warnings: Vec<String>,
-}
-
-struct Loaded {
-    scene: Arc<Scene>,
-    /// It shapes a figure of bones.
-    map: Option<BoneMap>,
-    /// `None` if it could not be drawn, so that it is not tried in every frame.
-    model: Option<GpuModel>,
 }
 
 impl Renderer {
@@ -57,7 +47,7 @@ impl Renderer {
             crowd: None,
             copy: ScreenPass::new(&context, include_str!("shaders/copy.frag"))?,
             target: RenderTargetMultisample::new(&context, 1, 1, SAMPLES),
-            loaded: Vec::new(),
+            models: Vec::new(),
             lit: None,
             warnings: Vec::new(),
             context,
@@ -66,15 +56,15 @@ impl Renderer {
 
     /// What could not be drawn as its file asks, since this was last called, in words for the user.
     pub fn take_warnings(&mut self) -> Vec<String> {
+        self.warnings.dedup();
         std::mem::take(&mut self.warnings)
     }
 
     /// Points in the list's space whose hull holds its cast, give or take the flesh at a bent joint.
     pub fn outline(&mut self, list: &DrawList) -> Result<Vec<Vec3>> {
         self.load(list)?;
-        let models =
-            list.cast.iter().zip(&self.loaded).filter_map(|(placed, loaded)| Some((placed, loaded.model.as_ref()?)));
-        Ok(models.flat_map(|(placed, model)| model.outline_in(list.ground, placed)).collect())
+        let (points, outward) = (self.models[..list.cast.len()].iter(), list.ground.stage_from_scene().inverse());
+        Ok(points.flat_map(GpuModel::outline).map(|point| outward.transform_point3(point)).collect())
     }
 
     /// `size` is in pixels.
@@ -88,7 +78,7 @@ impl Renderer {
     /// Draws into a part of the window, and frees the models that the list lacks.
     pub(super) fn present(&mut self, list: &DrawList, camera: &Camera, part: Viewport) -> Result<()> {
         let picture = self.draw(list, camera, part.width, part.height)?;
-        self.loaded.truncate(list.cast.len() + list.props.len());
+        self.models.truncate(list.cast.len() + list.props.len());
         let screen = RenderTarget::screen(&self.context, part.width, part.height);
         screen.write_partially(part.into(), || {
             self.copy.program.use_texture("picture", &picture);
@@ -100,84 +90,72 @@ impl Renderer {
 
     fn draw(&mut self, list: &DrawList, camera: &Camera, width: u32, height: u32) -> Result<Texture2D> {
         self.load(list)?;
-        let stage_from_scene = list.ground.stage_from_scene();
-        let staged = |solids: &[Solid]| Vec::from_iter(solids.iter().map(|solid| solid.moved(stage_from_scene)));
-        let (solids, count) = (staged(&list.solids), list.cast.len() + list.props.len());
-        self.pose_and_light(list, &solids);
         if [self.target.width(), self.target.height()] != [width, height] {
             self.target = RenderTargetMultisample::new(&self.context, width, height, SAMPLES);
         }
+        if list.crowd.is_empty() == self.crowd.is_some() {
+            self.crowd = (!list.crowd.is_empty()).then(|| CrowdPass::new(&self.context)).transpose()?;
+        }
+        let Renderer { context, lighting, forms, crowd, target, models, lit, .. } = self;
+        let (models, forms) = (&mut models[..list.cast.len() + list.props.len()], &*forms);
+        let (inward, view) = (list.ground.stage_from_scene(), list.ground.view(camera, target.viewport()));
+        let [solids, overlay] =
+            [&list.solids, &list.overlay].map(|all| Vec::from_iter(all.iter().map(|it| it.moved(inward))));
+        let draw_all = |pass: Pass, models: &[GpuModel]| {
+            forms.draw(&solids, &pass);
+            // The props first, since the cast's hair and glass are likelier to be in front.
+            models.iter().rev().for_each(|model| model.draw(&pass));
+        };
 
-        let Renderer { lighting, forms, crowd, target, loaded, .. } = self;
-        let view = list.ground.view(camera, target.viewport());
+        let mut is_stale = lit.replace((list.cast.len(), models.len(), solids.clone())) != *lit;
+        for (model, placed) in models.iter_mut().zip(list.cast.iter().chain(&list.props)) {
+            is_stale |= model.set_weights(&placed.pose.weights);
+        }
+        if !list.crowd.is_empty() {
+            lighting.light_field();
+        } else if is_stale {
+            let (cast, props) = models.split_at(list.cast.len());
+            let scenery = props.iter().map(GpuModel::outline).chain(solids.iter().map(|it| it.outline().collect()));
+            lighting.aim(cast.iter().flat_map(GpuModel::outline).collect(), scenery);
+            lighting.cast_shadows(view, |layer, view| draw_all(Pass { layer, view, lighting, forms }, models));
+        }
+
+        let pass = |layer, view| Pass { layer, view, lighting, forms };
         target.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0)).write(|| {
-            lighting.draw(&view, |pass| draw_all(&loaded[..count], &solids, forms, pass));
-            crowd.iter_mut().filter(|_| !list.crowd.is_empty()).for_each(|crowd| crowd.draw(&list.crowd, &view));
+            draw_all(pass(Layer::Opaque, view), models);
+            lighting.draw_backdrop(&view);
+            draw_all(pass(Layer::Translucent, view), models);
+            crowd.iter().for_each(|crowd| crowd.draw(context, &list.crowd, lighting, &view));
             for ghost in &list.ghosts {
-                let passes = [Layer::GhostDepth, Layer::Ghost { eye: view.eye, color: ghost.color }];
-                let passes = passes.map(|layer| view.behind().pass(layer));
-                loaded[ghost.of].model.iter_mut().for_each(|model| model.draw_in(&ghost.bones, forms, &passes));
+                let (model, own) = (&mut models[ghost.of], &list.cast[ghost.of]);
+                model.set(inward * own.place, &ghost.bones);
+                model.draw(&pass(Layer::GhostDepth, view.behind()));
+                model.draw(&pass(Layer::Ghost(ghost.color), view.behind()));
+                model.set(inward * own.place, &own.pose.bones);
             }
-            forms.draw(&staged(&list.overlay), &lighting.pass(&view.in_front()));
+            forms.draw(&overlay, &pass(Layer::Opaque, view.in_front()));
             Ok::<(), Infallible>(())
         })?;
         Ok(target.resolve_color())
     }
 
-    /// Brings the list's models to the front of `loaded`.
+    /// Brings the list's models to the front of `models`, and sets their bones.
     fn load(&mut self, list: &DrawList) -> Result<()> {
         let has_nodes = list.cast.iter().all(|placed| !placed.scene.skeleton.bones().is_empty());
         ensure!(has_nodes, "it has no nodes, so there is nothing to draw");
         let ([least, most], size) = (DRAWABLE_SIZES, list.ground.size);
         ensure!((least..=most).contains(&size), "it measures {size:e} units; only {least:e} to {most:e} can be drawn");
-        if !list.crowd.is_empty() && self.crowd.is_none() {
-            self.crowd = Some(CrowdPass::new(&self.context)?);
-        }
         for (index, placed) in list.cast.iter().chain(&list.props).enumerate() {
-            let map = placed.rig.as_ref().map(|rig| rig.definition().map);
-            let is_it = |loaded: &Loaded| Arc::ptr_eq(&loaded.scene, &placed.scene) && loaded.map == map;
-            match self.loaded[index..].iter().position(is_it) {
-                Some(0) => continue,
-                Some(later) => self.loaded.swap(index, index + later),
-                None => {
-                    let model = self.upload(list, placed);
-                    self.loaded.insert(index, Loaded { scene: placed.scene.clone(), map, model });
-                }
+            let place = list.ground.stage_from_scene() * placed.place;
+            let known = self.models[index..].iter().position(|model| model.shows(placed));
+            match known {
+                Some(later) => self.models.swap(index, index + later),
+                None => self.models.insert(index, GpuModel::new(&self.context, placed, place, &mut self.warnings)),
             }
-            self.lit = None;
+            if self.models[index].set(place, &placed.pose.bones) || known != Some(0) {
+                self.lit = None;
+            }
         }
         Ok(())
     }
-
-    fn upload(&mut self, list: &DrawList, placed: &Placed) -> Option<GpuModel> {
-        let mut warnings = Vec::new();
-        let model = GpuModel::new(&self.context, list.ground, placed, &mut warnings);
-        warnings.extend(model.as_ref().err().map(|error| format!("cannot draw it: {error}")));
-        self.warnings.extend(warnings.iter().map(|text| format!("{}: {text}", placed.scene.file.display())));
-        self.warnings.dedup();
-        model.ok()
-    }
-
-    fn pose_and_light(&mut self, list: &DrawList, solids: &[Solid]) {
-        let wanted = Some((list.cast.len(), list.props.len(), solids.to_vec()));
-        let mut has_changed = std::mem::replace(&mut self.lit, wanted) != self.lit;
-        let loaded = &mut self.loaded[..list.cast.len() + list.props.len()];
-        for (placed, loaded) in list.cast.iter().chain(&list.props).zip(&mut *loaded) {
-            has_changed |= loaded.model.as_mut().is_some_and(|model| model.set(list.ground, placed));
-        }
-        if !list.crowd.is_empty() {
-            self.lighting.light_field();
-        } else if has_changed {
-            let mut outlines = loaded.iter().map(|it| it.model.as_ref().map_or(Vec::new(), GpuModel::outline));
-            let cast: Vec<Vec3> = outlines.by_ref().take(list.cast.len()).flatten().collect();
-            let scenery = outlines.chain(solids.iter().map(|solid| solid.outline().collect()));
-            self.lighting.light(cast, scenery, |pass| draw_all(loaded, solids, &self.forms, pass));
-        }
-    }
-}
-
-fn draw_all(loaded: &[Loaded], solids: &[Solid], forms: &Forms, pass: &Pass) {
-    forms.draw(solids, pass);
-    // The props first, since the cast's hair and glass are likelier to be in front.
-    loaded.iter().rev().flat_map(|loaded| &loaded.model).for_each(|model| model.draw(forms, pass));
 }

@@ -64,7 +64,7 @@ impl Solid {
 }
 
 /// Each [`Form`] on the graphics card.
-pub(super) struct Forms(Vec<GpuPrimitive>);
+pub struct Forms(Vec<GpuPrimitive>);
 
 impl Forms {
     pub fn new(context: &Context) -> Result<Forms> {
@@ -73,18 +73,17 @@ impl Forms {
             let y = 0.5 - 0.5 * (PI * t).cos();
             ((PI * t).sin().max(0.0).powf(0.6) * (1.2 - 0.5 * y), y)
         });
-        let (mut cache, mut material) = (MaterialCache::new(context, &[]), Material::default());
-        material.roughness = 0.45;
+        let (mut cache, material) = (MaterialCache::new(context, &[]), Material::default());
         let upload = |mesh: &Primitive| GpuPrimitive::new(&mut cache, mesh, &material, false);
         [cube(), ball, limb, lathe(|t| (1.0, t))].iter().map(upload).collect::<Result<_>>().map(Forms)
     }
 
     /// They are in stage space.
     pub fn draw(&self, solids: &[Solid], pass: &Pass) {
+        let mut material = Material::default();
         for &Solid { form, color: [red, green, blue], place } in solids {
-            let mesh = &self.0[form as usize];
-            mesh.material.borrow_mut().base_color = [red, green, blue, 1.0];
-            mesh.draw(pass, Placement::Rigid(place), None);
+            (material.base_color, material.roughness) = ([red, green, blue, 1.0], 0.45);
+            self.0[form as usize].draw(pass, &material, Placement::Rigid(place), None);
         }
     }
 }
