@@ -70,7 +70,8 @@ impl Renderer {
     /// `size` is in pixels.
     pub fn picture(&mut self, list: &DrawList, camera: &Camera, [width, height]: [u32; 2]) -> Result<RgbaImage> {
         let pixels: Vec<[u8; 4]> = self.draw(list, camera, width, height)?.as_color_target(None).read();
-        (self.context.error_check())
+        // With a target bound, since the check takes in the framebuffer, and there may be no window.
+        (self.target.write(|| self.context.error_check()))
             .with_context(|| format!("the graphics driver could not draw {width}x{height} pixels"))?;
         RgbaImage::from_raw(width, height, pixels.into_flattened()).context("the graphics driver gave too few pixels")
     }
