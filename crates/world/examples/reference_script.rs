@@ -15,10 +15,16 @@ use std::path::PathBuf;
 use rig_io::{Character, Scene};
 use world::{Ball, Script, World};
 
+/// Both bend their knees before anything else moves them. A nearly straight knee turns a rounding error into
+/// millimetres, and processors round differently.
 const SCRIPT: &str = r#"{ "version": 1, "duration": 3, "name": "ada", "seed": 7,
   "others": [{ "name": "bo", "place": { "forward": 0.9, "turn": 180 } }],
-  "opening": [{ "autonomy": ["breath", "blink"] }, { "who": "bo", "autonomy": ["breath", "blink"] }],
+  "opening": [{ "autonomy": ["blink"] }, { "who": "bo", "autonomy": ["blink"] }],
   "actions": [
+    { "drag": "pelvis", "by": [0, -0.03, 0] },
+    { "who": "bo", "drag": "pelvis", "by": [0, -0.03, 0] },
+    { "autonomy": ["breath", "blink"], "t": 0.2 },
+    { "who": "bo", "autonomy": ["breath", "blink"], "t": 0.2 },
     { "look": [1, 1.6, 2], "t": 0.2, "until": 1.5 },
     { "link": "right_wrist", "to": { "who": "bo", "ball": "right_wrist" }, "t": 0.5, "until": 2 },
     { "who": "bo", "string": "nod", "t": 1 },
