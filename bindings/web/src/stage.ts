@@ -21,7 +21,6 @@ export class Stage extends SolverStage {
 
   /** Takes an actor off, and ends its links. */
   override remove(actor: number): void {
-    this.puppet(actor);
     super.remove(actor);
     this.#puppets.delete(actor);
   }

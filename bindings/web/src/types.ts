@@ -1,37 +1,18 @@
-// The plain values that cross to and from the solver.
+// The plain values that cross to and from the WebAssembly modules.
 
 /** The 19 joints, parents first. Each is the bone that it turns: the shoulder is the upper arm. */
+// biome-ignore format: a row for each part of the body
 export const JOINTS = Object.freeze([
-  "pelvis",
-  "torso",
-  "chest",
-  "neck",
-  "head",
-  "left_collar",
-  "left_shoulder",
-  "left_elbow",
-  "left_wrist",
-  "right_collar",
-  "right_shoulder",
-  "right_elbow",
-  "right_wrist",
-  "left_hip",
-  "left_knee",
-  "left_ankle",
-  "right_hip",
-  "right_knee",
-  "right_ankle",
+  "pelvis", "torso", "chest", "neck", "head",
+  "left_collar", "left_shoulder", "left_elbow", "left_wrist",
+  "right_collar", "right_shoulder", "right_elbow", "right_wrist",
+  "left_hip", "left_knee", "left_ankle",
+  "right_hip", "right_knee", "right_ankle",
 ] as const);
 
+const TIPS = ["head_top", "left_fingertip", "right_fingertip", "left_toe", "right_toe"] as const;
 /** The 24 places where the body can be held: the joints, then five tips. */
-export const BALLS = Object.freeze([
-  ...JOINTS,
-  "head_top",
-  "left_fingertip",
-  "right_fingertip",
-  "left_toe",
-  "right_toe",
-] as const);
+export const BALLS = Object.freeze([...JOINTS, ...TIPS] as const);
 
 export type Joint = (typeof JOINTS)[number];
 export type Ball = (typeof BALLS)[number];
@@ -132,4 +113,24 @@ export interface Reaction {
   joint: Joint;
   force: Triple;
   point: Triple;
+}
+
+/** One entry of a script's `actions`, such as `{ string: "wave", until: 2 }`, or its JSON. */
+export type Action = object | string;
+/** What a script's file holds, parsed or not. */
+export type Script = object | string;
+
+/** A script's `place`: metres over the floor, and degrees toward the left. */
+export interface Mark {
+  left?: number;
+  forward?: number;
+  turn?: number;
+  /** Metres that the character is scaled to. */
+  height?: number;
+}
+
+/** One of a pose's weights: a morph target of a bone's mesh or, with no bone, something else that a clip animates. */
+export interface Weight {
+  bone: number | null;
+  name: string;
 }

@@ -26,6 +26,25 @@ export function copy(source: Float32Array, target: Float32Array): void {
   target.set(source);
 }
 
+/** Nothing for what is neither an `ArrayBuffer` nor a view of one. */
+export function bytesOf(data?: ArrayBuffer | ArrayBufferView): Uint8Array | undefined {
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  return data?.[Symbol.toStringTag] === "ArrayBuffer" ? new Uint8Array(data) : undefined;
+}
+
+/** A time that never comes, since JSON has no infinity. */
+const NEVER = 1e9;
+
+/** Text is JSON already. Typed arrays and three.js's vectors become lists. This one may throw. */
+export function jsonOf(given: unknown): string {
+  const plain = (key: string, value: number | (Iterable<number> & { isVector3?: boolean })) => {
+    // As `null`, such a number would read as left out. As text, it is refused.
+    if (typeof value === "number" && !Number.isFinite(value)) return key === "until" && value > 0 ? NEVER : `${value}`;
+    return typeof value === "object" && (value?.isVector3 || ArrayBuffer.isView(value)) ? [...value] : value;
+  };
+  return typeof given === "string" ? given : (JSON.stringify(given, plain) ?? "null");
+}
+
 const BALL_INDICES = new Map<unknown, number>(BALLS.map((ball, index) => [ball, index]));
 
 /** Far quicker than passing the text. -1 for what is not a ball. */
@@ -51,12 +70,4 @@ export function scatter(buffer: Float32Array, members: readonly { pose: Pose }[]
     end += 2 * pose.length;
     if (!Number.isNaN(buffer[end - pose.length])) pose.set(buffer.subarray(end - pose.length, end));
   }
-}
-
-/** Several times as fast as `Uint8Array.from`, and this holds up the import. */
-export function decode(base64: string): Uint8Array {
-  const characters = atob(base64);
-  const bytes = new Uint8Array(characters.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
-  return bytes;
 }

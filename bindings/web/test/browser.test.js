@@ -8,6 +8,7 @@ import { build } from "esbuild";
 import { startBrowser } from "./browser.js";
 import { assertNear, distance, figure } from "./figure.js";
 import { visit } from "./visit.js";
+import { glbOf } from "./vrm.js";
 
 const { page, origin, errors, close } = await startBrowser();
 const folder = mkdtempSync(join(tmpdir(), "spring-rig-"));
@@ -109,10 +110,7 @@ test("a plain drag turns the camera, and leaves the body alone", async () => {
 
 /** Writes a .glb that holds only JSON, and returns its path. */
 function glb(/** @type {string} */ name, /** @type {object} */ content) {
-  const json = JSON.stringify({ asset: { version: "2.0" }, scenes: [{ nodes: [0] }], ...content });
-  const chunk = Buffer.from(json.padEnd(4 * Math.ceil(json.length / 4)));
-  const header = new Uint32Array([0x46546c67, 2, 20 + chunk.length, chunk.length, 0x4e4f534a]);
-  writeFileSync(join(folder, name), Buffer.concat([Buffer.from(header.buffer), chunk]));
+  writeFileSync(join(folder, name), glbOf(content));
   return join(folder, name);
 }
 
@@ -141,10 +139,21 @@ test("a bundler needs no set-up", async () => {
     window.wrist = new Rig(${JSON.stringify(figure())}).map.left_wrist;`;
   const resolveDir = fileURLToPath(new URL(".", import.meta.url));
   const bundle = await build({ stdin: { contents, resolveDir }, bundle: true, minify: true, write: false });
+  assert.deepEqual(bundle.warnings, []);
   await page.goto("about:blank");
   await page.addScriptTag({ content: bundle.outputFiles[0].text });
   assert.equal(
     await page.evaluate("wrist"),
     figure().findIndex(({ name }) => name === "LeftHand"),
   );
+});
+
+test("each entry point downloads one module", async () => {
+  const resolveDir = fileURLToPath(new URL(".", import.meta.url));
+  for (const entry of ["", "/three", "/world", "/three/world"]) {
+    const stdin = { contents: `export * from "spring-rig${entry}";`, resolveDir };
+    const { metafile } = await build({ stdin, bundle: true, write: false, metafile: true, external: ["three"] });
+    const modules = Object.keys(metafile.inputs).flatMap((file) => file.match(/wasm\/(\w+)\.js$/)?.[1] ?? []);
+    assert.deepEqual(modules, [entry.endsWith("world") ? "world" : "solver"]);
+  }
 });

@@ -3,7 +3,7 @@
 /** @typedef {import("spring-rig").Joint} Joint */
 
 /** Runs in the page, before its own scripts. */
-function takeOverFrames() {
+export function takeOverFrames() {
   /** @type {FrameRequestCallback[]} */
   const waiting = [];
   let time = 0;

@@ -4,10 +4,33 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 
-const MODULES = ["solver"];
+const MODULES = ["solver", "world"];
 const TARGET = "wasm32-unknown-unknown";
 
 const at = (/** @type {string} */ path) => new URL(`../${path}`, import.meta.url);
+
+/**
+ * In ASCII: a character from `(` on for a byte's remainder by 84, after one of `$%&` for a quotient that is not 0.
+ * Unlike base64 it keeps equal bytes equal, so it gzips a fifth smaller.
+ */
+function encode(/** @type {Buffer} */ bytes) {
+  return Array.from(
+    bytes,
+    (byte) => ["", ..."$%&"][Math.floor(byte / 84)] + String.fromCharCode(40 + (byte % 84)),
+  ).join("");
+}
+
+/** Its source goes into each module. */
+function decode(/** @type {string} */ text) {
+  const bytes = new Uint8Array(text.length);
+  let length = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code < 40) bytes[length] = 84 * (code - 35);
+    else bytes[length++] += code - 40;
+  }
+  return bytes.subarray(0, length);
+}
 
 // RUSTFLAGS would replace the flags in wasm/.cargo/config.toml, and with them the vector instructions.
 const { RUSTFLAGS: _, ...env } = process.env;
@@ -20,9 +43,10 @@ for (const folder of ["dist", "src/wasm"]) rmSync(at(folder), { recursive: true,
 for (const folder of ["dist/wasm", "src/wasm"]) mkdirSync(at(folder), { recursive: true });
 for (const name of MODULES) {
   const bound = (/** @type {string} */ ending) => readFileSync(at(`wasm/target/bound/${name}${ending}`));
-  const start = `import { decode } from "../values.js";
-initSync({ module: decode("${bound("_bg.wasm").toString("base64")}") });`;
-  writeFileSync(at(`dist/wasm/${name}.js`), `${bound(".js")}\n${start}\n`);
+  const start = `initSync({ module: (${decode})(${JSON.stringify(encode(bound("_bg.wasm")))}) });`;
+  // The generator repeats this key for each function that is imported, and bundlers warn of that.
+  const glue = `${bound(".js")}`.replace(/( *"\.\.\/values\.js": \w+,\n)+/, "$1");
+  writeFileSync(at(`dist/wasm/${name}.js`), `${glue}\n${start}\n`);
   // The types of the loaders and of `using` would need libraries that a project may not have turned on.
   const types = `${bound(".d.ts")}`.replace(/export type InitInput.*/s, "").replaceAll(/.*Symbol\.dispose.*\n/g, "");
   writeFileSync(at(`src/wasm/${name}.d.ts`), types);

@@ -1,21 +1,9 @@
 import { type Object3D, Quaternion, type QuaternionLike, Vector3, type Vector3Like } from "three";
-import {
-  type Ball,
-  type Capsule,
-  FLOATS_PER_BONE,
-  type Gusts,
-  type Hints,
-  type Joint,
-  type Pose,
-  Puppet,
-  Rig,
-  stepCrowd,
-  type Vec3,
-} from "../index.js";
-import { checkShapes } from "../wasm/solver.js";
-import { bonesOf, nodesBelow, readPose } from "./nodes.js";
-import { Overlay } from "./overlay.js";
-import { Placement } from "./placement.js";
+import { Puppet, Rig, Stage, stepCrowd } from "../index.js";
+import { type Ball, FLOATS_PER_BONE, type Gusts, type Hints, type Joint } from "../types.js";
+import { Avatar } from "./avatar.js";
+import { bonesOf, nodesBelow } from "./nodes.js";
+import type { Placement } from "./placement.js";
 import { localShape, type Shape } from "./shapes.js";
 import { skinHints } from "./skin.js";
 
@@ -29,6 +17,8 @@ export interface CharacterOptions {
 type Lasting = Ball | `turn ${Joint}` | "floor" | "gravity" | "wind" | "acceleration";
 type Drive = (into: Placement) => void;
 
+/** It refuses the shapes that a puppet would, and before the next step. */
+const checker = new Stage();
 const travel = new Vector3();
 const vector = new Vector3();
 
@@ -36,21 +26,9 @@ const vector = new Vector3();
  * A puppet on a loaded model. Its points, impulses and orientations are in world space, and a hold stays where it is
  * in the world while the object is moved, turned or scaled.
  */
-export class Character {
-  /** The model's root, such as `gltf.scene`. */
-  readonly object: Object3D;
-  /** The object for each of the rig's bones. */
-  readonly nodes: readonly Object3D[];
+export class Character extends Avatar {
   /** For tone, `setCollide`, `setBalance`, `isDown` and the other settings. Its own drives are in the object's local space. */
   readonly puppet: Puppet;
-  /** @internal */
-  readonly base: Pose;
-  /** @internal */
-  readonly pose: Pose;
-  /** @internal */
-  disposed = false;
-  readonly #overlay: Overlay;
-  readonly #placement: Placement;
   readonly #lasting = new Map<Lasting, Drive>();
   #shapes: readonly Shape[] = [];
 
@@ -62,14 +40,8 @@ export class Character {
       throw new RangeError(`the rig has ${rig.boneCount} bones and this model ${nodes.length}; they must be copies`);
     }
     rig ??= new Rig(bonesOf(nodes), { up: [0, 1, 0], ...skinHints(object, nodes), ...hints });
-    this.object = object;
-    this.nodes = nodes;
+    super(object, nodes, rig);
     this.puppet = new Puppet(rig);
-    this.base = rig.restPose();
-    readPose(nodes, this.base);
-    this.pose = this.base.slice();
-    this.#overlay = new Overlay(nodes);
-    this.#placement = new Placement(object);
   }
 
   /** Lays the body's response over the bones. Call it once a frame, after the mixer and after moving the object. */
@@ -79,7 +51,6 @@ export class Character {
     this.show();
   }
 
-  /** Pulls a ball toward a point, until it is released. */
   pull(ball: Ball, point: Vector3Like): void {
     this.#hold("pull", ball, point);
   }
@@ -91,10 +62,9 @@ export class Character {
 
   /** What a pull or a pin on a ball exerted in the last update, in newtons as on a body of 70 kg. */
   effort(ball: Ball, target: Vector3 = new Vector3()): Vector3 {
-    return this.#placement.follow().directionToWorld(target.fromArray(this.puppet.effort(ball)));
+    return this.placement.follow().directionToWorld(target.fromArray(this.puppet.effort(ball)));
   }
 
-  /** Ends a pull or a pin. */
   release(ball: Ball): void {
     this.puppet.release(ball);
     this.#lasting.delete(ball);
@@ -112,19 +82,18 @@ export class Character {
     this.#lasting.delete(`turn ${joint}`);
   }
 
-  /** Pushes a ball. The impulse is in newton-seconds, whatever the character's size: 25 is a firm push. */
   shove(ball: Ball, impulse: Vector3Like): void {
-    this.puppet.shove(ball, this.#placement.follow().direction(impulse));
+    this.puppet.shove(ball, this.placement.follow().direction(impulse));
   }
 
   /** Adds a velocity to the whole body, in world units a second, and fells it. It gets up when it has lain still. */
   throw(velocity: Vector3Like): void {
-    this.puppet.throw(this.#placement.follow().vector(velocity));
+    this.puppet.throw(this.placement.follow().vector(velocity));
   }
 
   /** Sets the floor's height in the world, or `null` for none. Until then the floor goes with the object. */
   setFloor(y: number | null): void {
-    const { up } = this.puppet.rig.axes;
+    const { up } = this.rig.axes;
     this.#keep("floor", (into) => this.puppet.setFloor(y === null ? null : into.height(y, up)));
   }
 
@@ -147,21 +116,21 @@ export class Character {
 
   /** Makes shapes solid. They are read again in each update, so one whose `centre` is a mesh's `position` follows it. */
   setShapes(shapes: readonly Shape[]): void {
-    const into = this.#placement.follow();
-    checkShapes(shapes.map((shape) => localShape(shape, into)));
+    const into = this.placement.follow();
+    checker.setShapes(shapes.map((shape) => localShape(shape, into)));
     this.#shapes = shapes;
   }
 
   /** Moves the object under a body that has fallen away from it, and returns that move. Nothing is seen to move. */
   takeTravel(target: Vector3 = new Vector3()): Vector3 {
-    const { object, nodes, base, pose } = this;
+    const { object, nodes, pose } = this;
     if (travel.fromArray(this.puppet.takeTravel()).lengthSq() === 0) return target.set(0, 0, 0);
     for (const [bone, node] of nodes.entries()) {
       const at = bone * FLOATS_PER_BONE;
       if (node.parent === object) vector.fromArray(pose, at).sub(travel).toArray(pose, at);
     }
-    this.#overlay.show(base, pose);
-    this.#inWorld(travel.toArray(), target).sub(vector.setFromMatrixPosition(object.matrixWorld));
+    this.show();
+    this.inWorld(travel.toArray(), target).sub(vector.setFromMatrixPosition(object.matrixWorld));
     object.position.add(travel.multiply(object.scale).applyQuaternion(object.quaternion));
     return target;
   }
@@ -171,64 +140,34 @@ export class Character {
     this.puppet.reset();
     for (const name of this.#lasting.keys()) if (name !== "floor" && name !== "gravity") this.#lasting.delete(name);
     this.pose.set(this.base);
-    this.#overlay.clear();
-  }
-
-  /** Where a ball is, as of the last update. */
-  ball(ball: Ball, target: Vector3 = new Vector3()): Vector3 {
-    return this.#inWorld(this.puppet.rig.ball(this.pose, ball), target);
-  }
-
-  /** Where the capsules are, as of the last update. Every joint has one but the neck and the collars. */
-  capsules(): Partial<Record<Joint, Capsule<Vector3>>> {
-    const placed = Object.entries(this.puppet.rig.capsules(this.pose)).map(([joint, { ends, radius }]) => [
-      joint,
-      { ends: ends.map((end) => this.#inWorld(end)), radius: this.#placement.lengthToWorld(radius) },
-    ]);
-    return Object.fromEntries(placed);
-  }
-
-  /** The orientation of a joint's bone, as of the last update. */
-  orientation(joint: Joint, target: Quaternion = new Quaternion()): Quaternion {
-    return target.fromArray(this.puppet.rig.orientation(this.pose, joint)).premultiply(this.#placement.follow().facing);
+    this.overlay.clear();
   }
 
   /** Hands the bones back to three.js, and frees the puppet. */
-  dispose(): void {
-    this.#overlay.clear();
+  override dispose(): void {
+    super.dispose();
     this.puppet.free();
-    this.disposed = true;
   }
 
   /** @internal Reads the base pose, and brings the drives to where the object is now. */
   prepare(seconds: number): void {
-    this.#overlay.takeBack();
-    readPose(this.nodes, this.base);
+    this.readBase();
     if (this.#lasting.size === 0 && this.#shapes.length === 0) return;
-    const into = this.#placement.follow();
+    const into = this.placement.follow();
     for (const drive of this.#lasting.values()) drive(into);
     const shapes = this.#shapes.map((shape) => localShape(shape, into));
     if (shapes.length > 0) this.puppet.meet(seconds, this.pose, shapes);
   }
 
-  /** @internal */
-  show(): void {
-    this.#overlay.show(this.base, this.pose);
-  }
-
   /** Gives a drive now, and again in each update, for where the object then is. */
   #keep(name: Lasting, drive: Drive): void {
-    drive(this.#placement.follow());
+    drive(this.placement.follow());
     this.#lasting.set(name, drive);
   }
 
   #hold(drive: "pull" | "pin", ball: Ball, point: Vector3Like): void {
     const kept = new Vector3().copy(point);
     this.#keep(ball, (into) => this.puppet[drive](ball, into.point(kept)));
-  }
-
-  #inWorld(point: Vec3, target: Vector3 = new Vector3()): Vector3 {
-    return target.fromArray(point).applyMatrix4(this.#placement.follow().toWorld);
   }
 }
 

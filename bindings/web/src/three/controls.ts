@@ -1,5 +1,6 @@
 import { type Camera, Plane, Raycaster, Vector2, Vector3 } from "three";
-import { BALLS, type Ball } from "../index.js";
+import { BALLS, type Ball } from "../types.js";
+import type { Avatar } from "./avatar.js";
 import type { Character } from "./character.js";
 
 /** CSS pixels from a ball within which the pointer takes it. */
@@ -14,12 +15,12 @@ const WHEEL_STEP = 0.04;
 /** Pixels in a wheel event's unit, by its `deltaMode`. */
 const WHEEL_UNITS = [1, 33, 100];
 
-interface Spot {
-  readonly character: Character;
+interface Spot<Handled> {
+  readonly character: Handled;
   readonly ball: Ball;
 }
 
-interface Gesture extends Spot {
+interface Gesture<Handled> extends Spot<Handled> {
   readonly pointerId: number;
   readonly shoving: boolean;
   readonly pressed: Vector2;
@@ -34,20 +35,23 @@ interface Gesture extends Spot {
  * With Ctrl or Cmd held: drag a joint to pull it, and scroll to take it further or nearer; right-click to shove it
  * away, or right-drag to aim the shove. A finger needs no key. Camera controls get every other event.
  */
-export class PuppetControls {
+export class PuppetControls<Handled extends Avatar = Character> {
   /** Those that can be handled. Change the list at any time. */
-  characters: Character[];
+  characters: Handled[];
   camera: Camera;
   readonly #element: HTMLElement;
   readonly #listening = new AbortController();
   readonly #raycaster = new Raycaster();
   #pointer: Vector2 | null = null;
   #keyHeld = false;
-  #gesture: Gesture | null = null;
+  #gesture: Gesture<Handled> | null = null;
   /** Whether the last press was ours. Windows asks for its menu only after the release. */
   #tookPress = false;
 
-  constructor(characters: Character[], camera: Camera, element: HTMLElement) {
+  /** With an empty list, it is taken to be for `Character`s. */
+  constructor(characters: never[], camera: Camera, element: HTMLElement);
+  constructor(characters: Handled[], camera: Camera, element: HTMLElement);
+  constructor(characters: Handled[], camera: Camera, element: HTMLElement) {
     this.characters = characters;
     this.camera = camera;
     this.#element = element;
@@ -73,12 +77,12 @@ export class PuppetControls {
   }
 
   /** The ball that a press would take now. */
-  get hovered(): { readonly character: Character; readonly ball: Ball } | null {
+  get hovered(): Spot<Handled> | null {
     return this.#keyHeld && this.#pointer && !this.#gesture ? this.#nearest(this.#pointer) : null;
   }
 
   /** The ball in hand, and the point that it is being pulled or aimed at. */
-  get held(): { readonly character: Character; readonly ball: Ball; readonly target: Readonly<Vector3> } | null {
+  get held(): (Spot<Handled> & { readonly target: Readonly<Vector3> }) | null {
     return this.#gesture;
   }
 
@@ -173,7 +177,7 @@ export class PuppetControls {
     if (!shoving) character.pull(ball, target);
   }
 
-  #offers(character: Character): boolean {
+  #offers(character: Handled): boolean {
     return !character.disposed && this.characters.includes(character);
   }
 
@@ -181,8 +185,8 @@ export class PuppetControls {
     this.#keyHeld = ctrlKey || metaKey;
   }
 
-  #nearest(pointer: Vector2): Spot | null {
-    let nearest: Spot | null = null;
+  #nearest(pointer: Vector2): Spot<Handled> | null {
+    let nearest: Spot<Handled> | null = null;
     let least = REACH;
     const point = new Vector3();
     this.camera.updateWorldMatrix(true, false);
@@ -217,6 +221,6 @@ function take(event: Event): void {
   event.stopImmediatePropagation();
 }
 
-function heightOf({ puppet, object }: Character): number {
-  return puppet.rig.height * object.matrixWorld.getMaxScaleOnAxis();
+function heightOf({ rig, object }: Avatar): number {
+  return rig.height * object.matrixWorld.getMaxScaleOnAxis();
 }

@@ -1,7 +1,7 @@
 // Reads a skeleton and its poses from three.js objects.
 
 import type { Mesh, Object3D } from "three";
-import { type Bone, FLOATS_PER_BONE, type Pose } from "../index.js";
+import { type Bone, FLOATS_PER_BONE, type Pose } from "../types.js";
 
 /** Everything below `root`, parents first, but for meshes that carry nothing. */
 export function nodesBelow(root: Object3D): Object3D[] {

@@ -1,5 +1,5 @@
 import { type Object3D, Quaternion, Vector3 } from "three";
-import { FLOATS_PER_BONE, type Pose } from "../index.js";
+import { FLOATS_PER_BONE, type Pose } from "../types.js";
 
 const scale = new Vector3();
 

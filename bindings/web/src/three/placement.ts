@@ -1,7 +1,7 @@
 // Between world space and the solver's scene space, which is the character's object's own.
 
 import { Matrix3, Matrix4, type Object3D, Quaternion, type QuaternionLike, Vector3, type Vector3Like } from "three";
-import type { Quat, Vec3 } from "../index.js";
+import type { Place, Quat, Vec3 } from "../types.js";
 
 const matrix = new Matrix4();
 const vector = new Vector3();
@@ -35,6 +35,21 @@ export class Placement {
     return this;
   }
 
+  /** As a world takes it, which refuses the negative scale of a mirror. */
+  place(): Place {
+    const scale = this.#scale * Math.sign(this.#toLocal.determinant());
+    return { translation: this.toWorld.elements.slice(12, 15), rotation: this.facing.toArray(), scale };
+  }
+
+  /** Moves the object there. */
+  put({ translation, rotation: turn, scale }: Required<Place>): void {
+    const object = this.#object;
+    matrix.compose(new Vector3().fromArray(translation), rotation.fromArray(turn), vector.setScalar(scale));
+    object.parent?.updateWorldMatrix(true, false);
+    if (object.parent) matrix.premultiply(object.parent.matrixWorld.clone().invert());
+    matrix.decompose(object.position, object.quaternion, object.scale);
+  }
+
   point(point: Vector3Like): Vec3 {
     return vector.copy(point).applyMatrix4(this.#toLocal).toArray();
   }
@@ -59,23 +74,13 @@ export class Placement {
   }
 
   orientation({ x, y, z, w }: QuaternionLike): Quat {
-    return rotation
-      .copy(this.facing)
-      .invert()
-      .multiply(new Quaternion(x, y, z, w))
-      .toArray();
+    return new Quaternion(x, y, z, w).premultiply(rotation.copy(this.facing).invert()).toArray();
   }
 
   /** How far along the object's own `up` a height in the world is. */
   height(y: number, up: Vec3): number {
-    return vector
-      .set(0, y - this.toWorld.elements[13], 0)
-      .applyMatrix3(this.#vectorToLocal)
-      .dot({ x: up[0], y: up[1], z: up[2] });
-  }
-
-  lengthToWorld(length: number): number {
-    return length * this.#scale;
+    const local = vector.set(0, y - this.toWorld.elements[13], 0).applyMatrix3(this.#vectorToLocal);
+    return local.dot({ x: up[0], y: up[1], z: up[2] });
   }
 
   /** In place. It keeps its size. */

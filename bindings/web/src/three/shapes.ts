@@ -1,5 +1,5 @@
 import type { QuaternionLike, Vector3Like } from "three";
-import type { Shape as LocalShape } from "../index.js";
+import type { Shape as LocalShape } from "../types.js";
 import type { Placement } from "./placement.js";
 
 /** A solid in world space. */

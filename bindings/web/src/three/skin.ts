@@ -1,7 +1,7 @@
 // What a model's meshes say about its humanoid.
 
 import { Matrix4, type Mesh, type Object3D, Quaternion, type Skeleton, type SkinnedMesh, Vector3 } from "three";
-import { FLOATS_PER_BONE, type Hints, type Pose } from "../index.js";
+import { FLOATS_PER_BONE, type Hints, type Pose } from "../types.js";
 import { indicesOf, readPose } from "./nodes.js";
 
 /** Fewer bones than this with skin on them are a prop on a bare skeleton, and say nothing of the body. */

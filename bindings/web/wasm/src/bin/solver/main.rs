@@ -1,9 +1,8 @@
-//! The solver alone. Its comments are the npm package's documentation.
+//! The solver alone.
 
 mod puppet;
-mod rig;
 mod stage;
 mod step;
-mod surroundings;
+mod wind;
 
 fn main() {}

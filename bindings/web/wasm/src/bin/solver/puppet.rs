@@ -8,8 +8,7 @@ use spring_rig::{Mode, Quality};
 use spring_rig_wasm::*;
 use wasm_bindgen::prelude::*;
 
-use crate::rig::Rig;
-use crate::surroundings::{Gusts, Shapes, wind};
+use crate::wind::{Gusts, wind};
 
 /// Keeps a leak from filling the module's 4 GiB, which would be the end of it.
 const MOST_PUPPETS: usize = 500_000;
@@ -79,8 +78,7 @@ impl Puppet {
     }
 
     /// Ends a turn.
-    #[wasm_bindgen(js_name = releaseTurn)]
-    pub fn release_turn(&self, joint: &JointName) -> Outcome {
+    pub fn releaseTurn(&self, joint: &JointName) -> Outcome {
         Ok(self.state()?.release_turn(joint.as_joint()?))
     }
 
@@ -90,70 +88,59 @@ impl Puppet {
     }
 
     /// Sets how firmly a joint and all beyond it keep to the base pose: 1 as usual, 0.5 slumps, and 0 is a ragdoll.
-    #[wasm_bindgen(js_name = setTone)]
-    pub fn set_tone(&self, joint: &JointName, tone: f32) -> Outcome {
+    pub fn setTone(&self, joint: &JointName, tone: f32) -> Outcome {
         Ok(self.state()?.set_tone(joint.as_joint()?, tone)?)
     }
 
     /// Chooses what the next release does. What was posed before stays.
-    #[wasm_bindgen(js_name = setMode)]
-    pub fn set_mode(&self, mode: &ModeName) -> Outcome {
+    pub fn setMode(&self, mode: &ModeName) -> Outcome {
         let modes = [("live", Mode::Live), ("pose", Mode::Pose)];
         Ok(self.state()?.set_mode(mode.one_of("mode", &modes)?))
     }
 
     /// Trades accuracy under rough handling for time. It may be changed in any frame.
-    #[wasm_bindgen(js_name = setQuality)]
-    pub fn set_quality(&self, quality: &QualityName) -> Outcome {
+    pub fn setQuality(&self, quality: &QualityName) -> Outcome {
         let qualities = [("full", Quality::Full), ("reduced", Quality::Reduced), ("draft", Quality::Draft)];
         Ok(self.state()?.set_quality(quality.one_of("quality", &qualities)?))
     }
 
     /// With its feet planted, each stays where the base pose puts it. Otherwise the body travels after what pulls it.
-    #[wasm_bindgen(js_name = setPlantFeet)]
-    pub fn set_plant_feet(&self, planted: bool) -> Outcome {
+    pub fn setPlantFeet(&self, planted: bool) -> Outcome {
         Ok(self.state()?.set_plant_feet(planted))
     }
 
     /// Switched off, the body eases onto the base pose. Switched on again, it eases back to its pose and its drives.
-    #[wasm_bindgen(js_name = setEnabled)]
-    pub fn set_enabled(&self, enabled: bool) -> Outcome {
+    pub fn setEnabled(&self, enabled: bool) -> Outcome {
         Ok(self.state()?.set_enabled(enabled))
     }
 
     /// Makes the body solid: its limbs keep out of its trunk and each other, and above the floor. It is off at first.
-    #[wasm_bindgen(js_name = setCollide)]
-    pub fn set_collide(&self, collide: bool) -> Outcome {
+    pub fn setCollide(&self, collide: bool) -> Outcome {
         Ok(self.state()?.set_collide(collide))
     }
 
     /// Sets how far along the up axis the floor is. At first it is the rig's. With `null` there is none.
-    #[wasm_bindgen(js_name = setFloor)]
-    pub fn set_floor(&self, floor: &Height) -> Outcome {
+    pub fn setFloor(&self, floor: &Height) -> Outcome {
         Ok(self.state()?.set_floor(floor.as_floor())?)
     }
 
     /// Sets gravity, in units a second squared. At first it is the Earth's, as if the character were 1.75 m tall.
-    #[wasm_bindgen(js_name = setGravity)]
-    pub fn set_gravity(&self, gravity: f32) -> Outcome {
+    pub fn setGravity(&self, gravity: f32) -> Outcome {
         Ok(self.state()?.set_gravity(gravity)?)
     }
 
     /// With balance on, as it is at first, a hard shove brings a catching step, and a harder one fells the body.
-    #[wasm_bindgen(js_name = setBalance)]
-    pub fn set_balance(&self, balance: bool) -> Outcome {
+    pub fn setBalance(&self, balance: bool) -> Outcome {
         Ok(self.state()?.set_balance(balance))
     }
 
     /// Sets the wind. Its mean velocity is in metres a second, as on a body of 1.75 m: 20 is a gale.
-    #[wasm_bindgen(js_name = setWind)]
-    pub fn set_wind(&self, velocity: &Vec3, gusts: Option<Gusts>) -> Outcome {
+    pub fn setWind(&self, velocity: &Vec3, gusts: Option<Gusts>) -> Outcome {
         Ok(self.state()?.set_wind(wind(velocity, gusts)?)?)
     }
 
     /// Says how the whole scene is accelerating, in units a second squared. The body lurches the other way.
-    #[wasm_bindgen(js_name = setAcceleration)]
-    pub fn set_acceleration(&self, acceleration: &Vec3) -> Outcome {
+    pub fn setAcceleration(&self, acceleration: &Vec3) -> Outcome {
         Ok(self.state()?.set_acceleration(acceleration.as_numbers("the acceleration")?)?)
     }
 
@@ -169,15 +156,13 @@ impl Puppet {
     }
 
     /// Whether the body is off its feet: it lacks tone, or has been felled.
-    #[wasm_bindgen(js_name = isDown)]
-    pub fn is_down(&self) -> Outcome<bool> {
+    pub fn isDown(&self) -> Outcome<bool> {
         Ok(self.state()?.is_down())
     }
 
     /// A body gets up where it lies. This takes that offset out of the puppet: move the character's own object by it, and
     /// subtract it from the root bones of the last pose if you use that again.
-    #[wasm_bindgen(js_name = takeTravel)]
-    pub fn take_travel(&self) -> Outcome<Triple> {
+    pub fn takeTravel(&self) -> Outcome<Triple> {
         Ok(array(self.state()?.take_travel()))
     }
 
@@ -187,14 +172,12 @@ impl Puppet {
     }
 
     /// Whether a step on the same base pose would change nothing that can be seen.
-    #[wasm_bindgen(js_name = isAtRest)]
-    pub fn is_at_rest(&self) -> Outcome<bool> {
+    pub fn isAtRest(&self) -> Outcome<bool> {
         Ok(self.state()?.is_at_rest())
     }
 
     /// Whether it is exactly on its base pose with nothing acting on it, so that a step only copies the pose.
-    #[wasm_bindgen(js_name = isAsleep)]
-    pub fn is_asleep(&self) -> Outcome<bool> {
+    pub fn isAsleep(&self) -> Outcome<bool> {
         Ok(self.state()?.is_asleep())
     }
 

@@ -7,7 +7,7 @@ use spring_rig_wasm::*;
 use wasm_bindgen::prelude::*;
 
 use crate::puppet::Puppet;
-use crate::surroundings::{Gusts, Shapes, wind};
+use crate::wind::{Gusts, wind};
 
 typed! { GivenAnchor = "types.Anchor", Reactions = "types.Reaction[]" }
 
@@ -88,26 +88,22 @@ impl Stage {
     }
 
     /// Sets the floor's height. With `null` there is none.
-    #[wasm_bindgen(js_name = setFloor)]
-    pub fn set_floor(&mut self, floor: &Height) -> Outcome {
+    pub fn setFloor(&mut self, floor: &Height) -> Outcome {
         Ok(self.stage.set_floor(floor.as_floor())?)
     }
 
     /// Sets the downward gravity, in metres a second squared.
-    #[wasm_bindgen(js_name = setGravity)]
-    pub fn set_gravity(&mut self, gravity: f32) -> Outcome {
+    pub fn setGravity(&mut self, gravity: f32) -> Outcome {
         Ok(self.stage.set_gravity(gravity)?)
     }
 
     /// As a puppet's, along the world's axes.
-    #[wasm_bindgen(js_name = setWind)]
-    pub fn set_wind(&mut self, velocity: &Vec3, gusts: Option<Gusts>) -> Outcome {
+    pub fn setWind(&mut self, velocity: &Vec3, gusts: Option<Gusts>) -> Outcome {
         Ok(self.stage.set_wind(wind(velocity, gusts)?)?)
     }
 
     /// Replaces the shapes. The stage does not move them: give those that move again before each step, in one order.
-    #[wasm_bindgen(js_name = setShapes)]
-    pub fn set_shapes(&mut self, shapes: &Shapes) -> Outcome {
+    pub fn setShapes(&mut self, shapes: &Shapes) -> Outcome {
         let shapes = shapes.read()?;
         Ok(self.with_puppets(|stage| stage.set_shapes(&shapes))?)
     }
@@ -132,8 +128,7 @@ impl Stage {
     }
 
     /// Sets an actor's base pose for the coming steps. At first it is the rest pose.
-    #[wasm_bindgen(js_name = setBase)]
-    pub fn set_base(&mut self, actor: f64, base: &Floats) -> Outcome {
+    pub fn setBase(&mut self, actor: f64, base: &Floats) -> Outcome {
         let actor = self.actor(actor)?;
         Ok(actor.set_base(&base.as_pose("the base pose", actor.base().len())?)?)
     }
@@ -149,8 +144,7 @@ impl Stage {
     }
 
     /// Has an actor travel to a place in the next step. It feels the change of speed, and meets what is in the way.
-    #[wasm_bindgen(js_name = moveTo)]
-    pub fn move_to(&mut self, actor: f64, place: &GivenPlace) -> Outcome {
+    pub fn moveTo(&mut self, actor: f64, place: &GivenPlace) -> Outcome {
         let actor = self.actor(actor)?;
         Ok(actor.move_to(place.as_place(actor.place())?)?)
     }
@@ -162,26 +156,19 @@ impl Stage {
     }
 
     /// Sets how much an actor feels of its place's changes of speed, from 0 to 1. At first it is 1.
-    #[wasm_bindgen(js_name = setInertia)]
-    pub fn set_inertia(&mut self, actor: f64, share: f32) -> Outcome {
+    pub fn setInertia(&mut self, actor: f64, share: f32) -> Outcome {
         Ok(self.actor(actor)?.set_inertia(share)?)
     }
 
     /// Sets whether an actor and the others collide, as they do at first.
-    #[wasm_bindgen(js_name = setSolid)]
-    pub fn set_solid(&mut self, actor: f64, solid: bool) -> Outcome {
+    pub fn setSolid(&mut self, actor: f64, solid: bool) -> Outcome {
         Ok(self.actor(actor)?.set_solid(solid))
     }
 
     /// Moves an actor's place under a body that has fallen away from it, and returns that move in the world.
-    #[wasm_bindgen(js_name = takeTravel)]
-    pub fn take_travel(&mut self, actor: f64) -> Outcome<Triple> {
+    pub fn takeTravel(&mut self, actor: f64) -> Outcome<Triple> {
         let id = self.id(actor)?;
-        let (actor, mut puppet) = (&mut self.stage[id], self.puppets[&id].state()?);
-        std::mem::swap(actor.puppet_mut(), &mut puppet);
-        let travel = actor.take_travel();
-        std::mem::swap(actor.puppet_mut(), &mut puppet);
-        Ok(array(travel))
+        Ok(array(self.with_puppets(|stage| stage[id].take_travel())))
     }
 
     /// Where the last step left an actor's ball, in the world.
@@ -190,8 +177,7 @@ impl Stage {
     }
 
     /// Where a point of the world is in an actor's scene space, as its puppet's drives want it.
-    #[wasm_bindgen(js_name = toScene)]
-    pub fn to_scene(&self, actor: f64, point: &Vec3) -> Outcome<Triple> {
+    pub fn toScene(&self, actor: f64, point: &Vec3) -> Outcome<Triple> {
         Ok(array(self.stage[self.id(actor)?].place().to_scene(point.as_numbers("the point")?)))
     }
 

@@ -45,8 +45,8 @@ impl Puppet {
 }
 
 /// `members` have been checked. Returns the first member that the solver refused.
-#[wasm_bindgen(js_name = stepEnlisted)]
-pub fn step_enlisted(seconds: f32, members: &Value) -> Outcome<Option<Refusal>> {
+#[wasm_bindgen]
+pub fn stepEnlisted(seconds: f32, members: &Value) -> Outcome<Option<Refusal>> {
     let puppets = ENLISTED.take();
     let mut states = puppets.iter().map(Puppet::state).collect::<Outcome<Vec<_>>>()?;
     POSES.with_borrow_mut(|poses| {

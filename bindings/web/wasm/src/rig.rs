@@ -1,8 +1,11 @@
 //! A rig, from the host's bones and hints.
 
+use std::collections::BTreeMap;
+
 use spring_rig::{Bone, Hints, Joint, RigDef, Skeleton, Transform};
-use spring_rig_wasm::*;
 use wasm_bindgen::prelude::*;
+
+use crate::*;
 
 const MOST_BONES: usize = 65_536;
 const LONGEST_NAME: usize = 1024;
@@ -18,8 +21,10 @@ typed! {
 ///
 /// Points and orientations are in scene space, which is the space that the root bones are in.
 #[wasm_bindgen]
+#[derive(Clone)]
 pub struct Rig {
-    pub(crate) rig: spring_rig::Rig,
+    #[wasm_bindgen(skip)]
+    pub rig: spring_rig::Rig,
     #[wasm_bindgen(readonly, js_name = boneCount)]
     pub bone_count: usize,
     /// The index of the bone that each joint turns, or `null` where the character has none.
@@ -39,6 +44,21 @@ pub struct Rig {
     pub axes: Axes,
 }
 
+impl Rig {
+    pub fn of(rig: spring_rig::Rig, warnings: &[String]) -> Rig {
+        let RigDef { skeleton, map, .. } = rig.definition();
+        Rig {
+            bone_count: skeleton.bones().len(),
+            map: object(Joint::ALL.map(|joint| (joint.name(), map[joint].map_or(JsValue::NULL, JsValue::from)))),
+            warnings: list(warnings.iter().map(JsValue::from)),
+            height: rig.height(),
+            floor: rig.floor(),
+            axes: object(["left", "up", "forward"].into_iter().zip(rig.axes().map(array))),
+            rig,
+        }
+    }
+}
+
 #[wasm_bindgen]
 impl Rig {
     /// Finds the humanoid in a skeleton, whatever its names, units and facing. Throws if there is none.
@@ -46,24 +66,12 @@ impl Rig {
     pub fn new(bones: &Bones, hints: Option<GivenHints>) -> Outcome<Rig> {
         let bones: Vec<_> = bones.as_list("bones", MOST_BONES)?.enumerate().map(bone).collect::<Outcome<_>>()?;
         let hints = hints.map(|hints| read_hints(hints.as_fields("the hints")?, &bones)).transpose()?;
-        let bone_count = bones.len();
         let found = RigDef::find(&Skeleton::new(bones)?, &hints.unwrap_or_default())?;
-        let rig = spring_rig::Rig::new(&found.definition)?;
-        let mapped = |joint: Joint| (joint.name(), found.definition.map[joint].map_or(JsValue::NULL, JsValue::from));
-        Ok(Rig {
-            bone_count,
-            map: object(Joint::ALL.map(mapped)),
-            warnings: list(found.warnings.iter().map(JsValue::from)),
-            height: rig.height(),
-            floor: rig.floor(),
-            axes: object(["left", "up", "forward"].into_iter().zip(rig.axes().map(array))),
-            rig,
-        })
+        Ok(Rig::of(spring_rig::Rig::new(&found.definition)?, &found.warnings))
     }
 
     /// A new array with every bone's rest transform.
-    #[wasm_bindgen(js_name = restPose)]
-    pub fn rest_pose(&self) -> Vec<f32> {
+    pub fn restPose(&self) -> Vec<f32> {
         floats(&self.rig.definition().skeleton.rest_pose()).to_vec()
     }
 
@@ -135,17 +143,23 @@ fn read_hints(given: &Fields, bones: &[Bone]) -> Outcome<Hints> {
             hints.frames.push(frame.as_pose(format_args!("frame {index}"), bones.len())?);
         }
     }
-    if let Some(fixed) = given.fixed().given() {
-        for entry in entries(fixed.as_fields("fixed")?).as_list("joints", usize::MAX)? {
-            let (joint, bone) = (entry.item(0).as_joint()?, entry.item(1));
-            if let Some(name) = bone.as_string() {
-                hints.fixed.insert(joint, Some(named(bones, joint, &name)?));
-            } else if !bone.is_undefined() {
-                hints.fixed.insert(joint, bone_index(&format!("the bone of {joint}"), bone)?);
-            }
+    hints.fixed = read_fixed(given.fixed(), bones)?;
+    Ok(hints)
+}
+
+/// The joints whose bones are not to be guessed.
+pub fn read_fixed(given: Value, bones: &[Bone]) -> Outcome<BTreeMap<Joint, Option<usize>>> {
+    let mut fixed = BTreeMap::new();
+    let Some(given) = given.given() else { return Ok(fixed) };
+    for entry in entries(given.as_fields("fixed")?).as_list("joints", usize::MAX)? {
+        let (joint, bone) = (item_at(&entry, 0).as_joint()?, item_at(&entry, 1));
+        if let Some(name) = bone.as_string() {
+            fixed.insert(joint, Some(named(bones, joint, &name)?));
+        } else if !bone.is_undefined() {
+            fixed.insert(joint, bone_index(&format!("the bone of {joint}"), bone)?);
         }
     }
-    Ok(hints)
+    Ok(fixed)
 }
 
 fn named(bones: &[Bone], joint: Joint, name: &str) -> Outcome<usize> {

@@ -1,0 +1,2 @@
+export * from "./types.js";
+export { Humanoid, type Rig, World } from "./wasm/world.js";
