@@ -17,7 +17,7 @@ mod scene_view;
 mod solid;
 mod stick_figure;
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Vec3};
 use spring_rig::{Place, Transform};
 
 pub use camera::{Camera, around};
@@ -28,14 +28,9 @@ pub use renderer::Renderer;
 pub use scene_view::{Portrait, SceneView};
 pub use solid::{Form, Solid};
 
-/// From a prop's own space to the character's scene space.
-pub fn placement_matrix(&Transform { translation, rotation, scale }: &Transform) -> Mat4 {
-    Mat4::from_scale_rotation_translation(scale.into(), Quat::from_array(rotation), translation.into())
-}
-
 /// From a character's scene space to its world.
 pub fn place_matrix(Place { translation, rotation, scale }: Place) -> Mat4 {
-    placement_matrix(&Transform { translation, rotation, scale: [scale; 3] })
+    Transform { translation, rotation, scale: [scale; 3] }.matrix()
 }
 
 /// Of the box between these two.

@@ -85,9 +85,9 @@ impl Editor {
             None => {
                 let key = if self.document.keeps_pose() { ("K", "key the pose") } else { ("L", "keep what you pose") };
                 let play = ("Space", if self.document.playback().playing { "pause" } else { "play" });
-                let select = self.document.has_company().then(|| ("Click", "select a character"));
+                let select = self.document.has_company().then_some(("Click", "select a character"));
                 let handle = ("Hold Ctrl", "pull, turn, pin or shove a joint");
-                let calm = self.is_acting().then(|| ("Esc", "stop acting"));
+                let calm = self.is_acting().then_some(("Esc", "stop acting"));
                 [handle, key, play].into_iter().chain(calm).chain(select).chain(camera).collect()
             }
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use humanoid::Pose;
 use rig_io::{Character, Error, Format, Scene};
-use spring_rig::{BoneMap, Rig, Transform};
+use spring_rig::{BoneMap, Rig};
 
 use crate::host::{Storage, has_extension};
 
@@ -50,11 +50,11 @@ impl Model {
     }
 
     pub fn remapped(&self, map: BoneMap) -> Result<Model, Misfit> {
-        let character = Character::with_map(self.scene.clone(), &map).map_err(|error| match error {
-            Error::NotHumanoid { cause, .. } => Misfit { map: Box::new(map), cause },
-            other => Misfit { map: Box::new(map), cause: other.to_string() },
-        })?;
-        Ok(Model::of(character))
+        match Character::with_map(self.scene.clone(), &map) {
+            Ok(character) => Ok(Model::of(character)),
+            Err(Error::NotHumanoid { cause, .. }) => Err(Misfit { map: Box::new(map), cause }),
+            Err(other) => Err(Misfit { map: Box::new(map), cause: other.to_string() }),
+        }
     }
 
     pub fn name(&self) -> String {
@@ -95,10 +95,6 @@ impl Model {
             "" => format!("Node {node}"),
             name => one_line(name),
         }
-    }
-
-    pub fn still_pose(&self) -> &[Transform] {
-        &self.still_pose.bones
     }
 
     /// Whether the file is there for its motion.

@@ -1,6 +1,6 @@
 //! The user's own poses.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use pose_keyframer::Pose;
@@ -13,9 +13,11 @@ const LARGEST_FILE: usize = 1 << 20;
 
 /// The poses of one folder, as they were when it was read.
 pub struct PoseFolder {
-    folder: Folder,
-    poses: Vec<(PathBuf, Pose)>,
-    problems: Vec<String>,
+    pub folder: Folder,
+    /// By name, each with its file.
+    pub poses: Vec<(PathBuf, Pose)>,
+    /// What could not be read, in words for the user.
+    pub problems: Vec<String>,
 }
 
 impl PoseFolder {
@@ -25,20 +27,6 @@ impl PoseFolder {
         let mut folder = PoseFolder { folder, poses, problems };
         folder.sort();
         folder
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.folder.path
-    }
-
-    /// By name, each with its file.
-    pub fn poses(&self) -> &[(PathBuf, Pose)] {
-        &self.poses
-    }
-
-    /// What could not be read, in words for the user.
-    pub fn problems(&self) -> &[String] {
-        &self.problems
     }
 
     /// Adds the pose that `capture` makes of a name, and returns that name. One that is taken gets a number.

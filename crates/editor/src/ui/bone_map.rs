@@ -7,7 +7,7 @@ use super::dials::words;
 use super::files::Purpose;
 use super::theme::{self, dim, quiet_button};
 use super::{Context, Glass, Request, bone_marks, pointer, widgets};
-use crate::state::{Command, Editor};
+use crate::state::{self, Command, Editor, Input};
 
 /// Points.
 const WIDTH: f32 = 330.0;
@@ -29,9 +29,9 @@ pub struct BoneMapPanel {
 }
 
 impl BoneMapPanel {
-    /// Whether a click in the scene would choose a bone.
-    pub fn has_pointer(&self) -> bool {
-        self.choosing.is_some() && self.pointed.is_some()
+    /// Whether it is the press that will choose a bone.
+    pub fn takes(&self, input: Input) -> bool {
+        self.choosing.is_some() && self.pointed.is_some() && matches!(input, Input::Pressed(state::Button::Primary, _))
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {

@@ -25,21 +25,12 @@ pub fn restored(ui: &Ui, event: Event, has_keyboard: bool) -> Event {
 
 /// What the press of a key asks for. Only undoing and stepping through time go on while it is held.
 pub fn request(key: Key, modifiers: Modifiers, is_repeat: bool, editor: &Editor) -> Option<Request> {
-    let has_project = editor.document().work.is_some();
-    let request = match key {
-        Key::O if modifiers.command => Request::ChooseFile(Purpose::Open),
-        Key::S if modifiers.command && modifiers.shift && has_project => Request::ChooseFile(Purpose::SaveProject),
-        Key::S if modifiers.command && has_project => Request::Save,
-        Key::E if modifiers.command => Request::Export,
-        _ => command(key, modifiers, editor)?.into(),
-    };
-    (!is_repeat || matches!(request, Request::Command(Command::Undo | Command::Redo | Command::Jump(_))))
-        .then_some(request)
-}
-
-fn command(key: Key, modifiers: Modifiers, editor: &Editor) -> Option<Command> {
-    let options = editor.options();
-    Some(match key {
+    let (options, saves) = (editor.options(), modifiers.command && !is_repeat && editor.document().work.is_some());
+    let command = match key {
+        Key::S if saves && modifiers.shift => return Some(Request::ChooseFile(Purpose::SaveProject)),
+        Key::S if saves => return Some(Request::Save),
+        Key::O if modifiers.command => return Some(Request::ChooseFile(Purpose::Open)),
+        Key::E if modifiers.command => return Some(Request::Export),
         Key::Z if modifiers.command && modifiers.shift => Command::Redo,
         Key::Z if modifiers.command => Command::Undo,
         Key::Y if modifiers.command => Command::Redo,
@@ -72,5 +63,6 @@ fn command(key: Key, modifiers: Modifiers, editor: &Editor) -> Option<Command> {
             Command::Configure(Settings { mode, ..settings })
         }
         _ => return None,
-    })
+    };
+    (!is_repeat || matches!(command, Command::Undo | Command::Redo | Command::Jump(_))).then(|| command.into())
 }

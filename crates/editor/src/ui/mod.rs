@@ -170,8 +170,10 @@ impl Interface {
         let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
         for event in events.into_iter().map(|event| keys::restored(ui, event, has_keyboard)) {
             let is_pressed = editor.is_pressed() || self.library.is_dragging();
-            for input in pointer::inputs(ui, &event, self.scene, is_pressed, self.bone_map.has_pointer()) {
-                self.library.input(input, editor);
+            for input in pointer::inputs(ui, &event, self.scene, is_pressed) {
+                if !self.bone_map.takes(input) {
+                    self.library.input(input, editor);
+                }
             }
             let is_free = has_keyboard && editor.question().is_none() && editor.reduction().is_none();
             let is_taken = self.library.key(&event, is_free, editor);

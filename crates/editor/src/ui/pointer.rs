@@ -8,9 +8,8 @@ use crate::state::{Button, Input, Modifiers};
 /// Points of a touchpad's scrolling that count as one notch of a wheel.
 pub const NOTCH: f32 = 40.0;
 
-/// What an event means in the scene. `is_pressed` says that a gesture there has the pointer already. With
-/// `click_is_taken`, a primary press is somebody else's.
-pub fn inputs(ui: &Ui, event: &Event, scene: Rect, is_pressed: bool, click_is_taken: bool) -> Vec<Input> {
+/// What an event means in the scene. `is_pressed` says that a gesture there has the pointer already.
+pub fn inputs(ui: &Ui, event: &Event, scene: Rect, is_pressed: bool) -> Vec<Input> {
     let moved = |to: Pos2| {
         let is_ours = is_pressed || (is_on_scene(ui, scene, to) && ui.dragged_id().is_none());
         if is_ours { Input::Moved(Vec2::new(to.x - scene.min.x, to.y - scene.min.y)) } else { Input::Left }
@@ -20,12 +19,8 @@ pub fn inputs(ui: &Ui, event: &Event, scene: Rect, is_pressed: bool, click_is_ta
         Event::PointerGone => vec![Input::Left],
         Event::PointerButton { pos, button, pressed, modifiers } => {
             let Some(button) = known(button) else { return Vec::new() };
-            let click = match pressed {
-                true if click_is_taken && button == Button::Primary => None,
-                true => Some(Input::Pressed(button, ui.time())),
-                false => Some(Input::Released(button)),
-            };
-            [held(modifiers), moved(pos)].into_iter().chain(click).collect()
+            let click = if pressed { Input::Pressed(button, ui.time()) } else { Input::Released(button) };
+            vec![held(modifiers), moved(pos), click]
         }
         Event::MouseWheel { unit, delta, modifiers, .. } => {
             // With Shift held, macOS turns the wheel sideways.

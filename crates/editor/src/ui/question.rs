@@ -11,6 +11,8 @@ use crate::state::{Answer, Command, Editor, Question, file_name};
 
 /// Points.
 const WIDTH: f32 = 420.0;
+const CHANGED: &str =
+    "It has changed on disk since you opened it, perhaps in another window. Replacing it loses those changes.";
 
 /// A question waits while a file is being chosen for it.
 pub fn show(ui: &Ui, cx: &mut Context, is_choosing: bool) {
@@ -21,9 +23,7 @@ pub fn show(ui: &Ui, cx: &mut Context, is_choosing: bool) {
         });
     }
     let Some(question) = cx.editor.question().filter(|_| !is_choosing) else { return };
-    let (title, text, replies) = wording(question, cx.editor);
-    let error = cx.editor.notice().filter(|notice| notice.is_error).map(|notice| &*notice.text);
-    cx.requests.extend(ask(ui, &title, &text, error, replies));
+    cx.requests.extend(put(ui, question, cx.editor));
 }
 
 /// Gives the reply, once one is chosen. The first is the usual one, which Enter gives.
@@ -53,61 +53,44 @@ fn card(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// The title, the text and the replies.
-fn wording(question: &Question, editor: &Editor) -> (String, String, Vec<(&'static str, Request)>) {
+fn put(ui: &Ui, question: &Question, editor: &Editor) -> Option<Request> {
+    let error = editor.notice().filter(|notice| notice.is_error).map(|notice| &*notice.text);
+    let ask = |title: &str, text: &str, replies| ask(ui, title, text, error, replies);
     let answer = |text, answer| (text, Request::from(Command::Answer(answer)));
     let cancel = |text| (text, Request::from(Command::Cancel));
-    let choose = |text, purpose| (text, Request::ChooseFile(purpose));
     match question {
-        Question::Unsaved(_) => (
-            "Save your animation?".to_owned(),
-            match editor.document().work.as_ref().and_then(|work| work.file()) {
-                Some(file) => format!("{} has changes that are not saved.", file_name(&file)),
-                None => "It has not been saved yet.".to_owned(),
-            },
-            vec![("Save", Request::Save), cancel("Cancel"), answer("Don't save", Answer::Discard)],
-        ),
-        Question::Replace { file, reason, .. } => (
-            format!("Replace {}?", file_name(file)),
-            match reason {
-                Kept::Changed => {
-                    "It has changed on disk since you opened it, perhaps in another window. Replacing it \
-                     loses those changes."
-                }
-                _ => "There is a file of that name already.",
-            }
-            .to_owned(),
-            vec![choose("Save as…", Purpose::SaveProject), cancel("Cancel"), answer("Replace it", Answer::Replace)],
-        ),
-        Question::Recover(recovery) => (
-            "Recover your unsaved work?".to_owned(),
-            format!(
-                "Marionette stopped before {} was saved. It kept a copy {}.",
-                recovery.origin.as_ref().map_or("your animation".to_owned(), |origin| file_name(&origin.path)),
-                ago(recovery.age),
-            ),
-            vec![answer("Recover", Answer::Open), cancel("Not now"), answer("Discard it", Answer::Discard)],
-        ),
-        Question::Missing(file, opening) => {
-            let without = opening.can_forgo(file).then(|| answer("Open without it", Answer::Discard));
-            (
-                format!("Where is {}?", file_name(file)),
-                format!("The project uses {}, which is no longer there. Your keys are safe.", file.display()),
-                [choose("Find it…", Purpose::Find(file.clone())), cancel("Cancel")]
-                    .into_iter()
-                    .chain(without)
-                    .collect(),
-            )
+        Question::Unsaved(_) => {
+            let text = match editor.document().work.as_ref().and_then(|work| work.file()) {
+                Some(file) => &format!("{} has changes that are not saved.", file_name(&file)),
+                None => "It has not been saved yet.",
+            };
+            let discard = answer("Don't save", Answer::Discard);
+            ask("Save your animation?", text, vec![("Save", Request::Save), cancel("Cancel"), discard])
         }
-        Question::CharacterOrClip(model) => (
-            format!("Open {}?", model.name()),
-            format!("It has a character, and animation that can be played on {}.", editor.document().model.name()),
-            vec![
-                answer("Open the character", Answer::Open),
-                answer("Play its animation", Answer::Play),
-                cancel("Cancel"),
-            ],
-        ),
+        Question::Replace { file, reason, .. } => {
+            let text = if *reason == Kept::Changed { CHANGED } else { "There is a file of that name already." };
+            let save_as = ("Save as…", Request::ChooseFile(Purpose::SaveProject));
+            let replies = vec![save_as, cancel("Cancel"), answer("Replace it", Answer::Replace)];
+            ask(&format!("Replace {}?", file_name(file)), text, replies)
+        }
+        Question::Recover(recovery) => {
+            let what = recovery.origin.as_ref().map_or("your animation".to_owned(), |origin| file_name(&origin.path));
+            let text = format!("Marionette stopped before {what} was saved. It kept a copy {}.", ago(recovery.age));
+            let discard = answer("Discard it", Answer::Discard);
+            ask("Recover your unsaved work?", &text, vec![answer("Recover", Answer::Open), cancel("Not now"), discard])
+        }
+        Question::Missing(file, opening) => {
+            let text = format!("The project uses {}, which is no longer there. Your keys are safe.", file.display());
+            let mut replies = vec![("Find it…", Request::ChooseFile(Purpose::Find(file.clone()))), cancel("Cancel")];
+            replies.extend(opening.can_forgo(file).then(|| answer("Open without it", Answer::Discard)));
+            ask(&format!("Where is {}?", file_name(file)), &text, replies)
+        }
+        Question::CharacterOrClip(model) => {
+            let shown = editor.document().model.name();
+            let text = format!("It has a character, and animation that can be played on {shown}.");
+            let (open, play) = (answer("Open the character", Answer::Open), answer("Play its animation", Answer::Play));
+            ask(&format!("Open {}?", model.name()), &text, vec![open, play, cancel("Cancel")])
+        }
     }
 }
 

@@ -53,7 +53,7 @@ fn listen(ui: &Ui, visit: &mut Visit, scene: Rect) -> bool {
     let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
     let mut leaves = false;
     for event in &events {
-        pointer::inputs(ui, event, scene, visit.is_pressed(), false).into_iter().for_each(|input| visit.input(input));
+        pointer::inputs(ui, event, scene, visit.is_pressed()).into_iter().for_each(|input| visit.input(input));
         match event {
             Event::Key { key: Key::Escape, pressed: true, .. } => leaves = true,
             Event::Key { key: Key::F, pressed: true, .. } => visit.frame_camera(),

@@ -10,7 +10,6 @@ use spring_rig::{Ball, Transform};
 use world::{Action, Spot, Stop};
 
 use super::actor::ALONE;
-use crate::draw::placement_matrix;
 use crate::state::work::Prop;
 use crate::state::{Editor, Member, one_line};
 
@@ -69,7 +68,7 @@ impl Editor {
             let world = |point| self.document.world_from(member).transform_point3(point);
             let Some([from, to]) = self.carried_by(role, member).map(|points| points.map(world)) else { continue };
             let is_there = |prop: &Prop| {
-                let middle = placement_matrix(&prop.placement).transform_point3(prop.middle());
+                let middle = prop.placement.matrix().transform_point3(prop.middle());
                 self.is_portable(prop) && middle.distance(from) < SAME_PLACE * self.world_height()
             };
             if let Some(index) = props.iter().position(is_there) {
@@ -117,7 +116,7 @@ impl Editor {
         let (object, scene) = match object {
             Object::Prop(index, clicked) => {
                 let prop = self.document.props().get(index)?;
-                let within = placement_matrix(&prop.placement).inverse().transform_point3(clicked);
+                let within = prop.placement.matrix().inverse().transform_point3(clicked);
                 (Object::Prop(index, if self.is_portable(prop) { prop.middle() } else { within }), Some(&prop.scene))
             }
             Object::Character(number) => (object, Some(self.document.cast().nth(number)?.model.scene())),
@@ -139,7 +138,7 @@ impl Editor {
         let world = match aim.object {
             Object::Prop(index, point) => {
                 let prop = self.document.props().get(index).filter(|prop| is_same(&prop.scene))?;
-                placement_matrix(&prop.placement).transform_point3(point)
+                prop.placement.matrix().transform_point3(point)
             }
             Object::Character(number) => {
                 let other = self.document.cast().nth(number).filter(|other| is_same(other.model.scene()))?;

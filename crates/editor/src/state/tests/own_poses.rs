@@ -14,7 +14,7 @@ fn named(name: &str) -> Pose {
 }
 
 fn names(folder: &PoseFolder) -> Vec<&str> {
-    folder.poses().iter().map(|(_, pose)| pose.name()).collect()
+    folder.poses.iter().map(|(_, pose)| pose.name()).collect()
 }
 
 #[test]
@@ -26,10 +26,10 @@ fn any_name_is_kept_and_no_pose_is_replaced() {
     odd.iter().for_each(|name| assert_eq!(own.save(name, named).unwrap(), *name));
     let blank: Vec<String> = (0..10).map(|_| own.save(" ", named).unwrap()).collect();
     assert_eq!([&blank[0], &blank[9]], ["Pose", "Pose 10"]);
-    let again = PoseFolder::open(folder(own.path()));
-    assert_eq!((names(&again), again.problems()), (names(&own), &[][..]));
+    let again = PoseFolder::open(folder(&own.folder.path));
+    assert_eq!((names(&again), &again.problems[..]), (names(&own), &[][..]));
     assert!(names(&again).windows(10).any(|run| run == blank), "{:?}", names(&again));
-    assert_eq!(fs::read_dir(own.path()).unwrap().count(), odd.len() + blank.len());
+    assert_eq!(fs::read_dir(&own.folder.path).unwrap().count(), odd.len() + blank.len());
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn a_broken_file_is_named_and_the_rest_are_read() {
     let own = PoseFolder::open(folder(home.path()));
     assert_eq!(names(&own), ["Reach"]);
     assert!(
-        matches!(own.problems(), [bad, huge] if bad.contains("bad.json: line 1") && huge.contains("limit of 1 MiB"))
+        matches!(&own.problems[..], [bad, huge] if bad.contains("bad.json: line 1") && huge.contains("limit of 1 MiB"))
     );
 }
 
@@ -51,7 +51,7 @@ fn a_removed_pose_can_be_had_back() {
     let home = tempdir().unwrap();
     let mut own = PoseFolder::open(folder(home.path()));
     let kept = [(); 2].map(|()| own.save("Bow", named).and_then(|_| own.remove(0)).unwrap());
-    assert!(kept[0] != kept[1] && PoseFolder::open(folder(home.path())).poses().is_empty());
+    assert!(kept[0] != kept[1] && PoseFolder::open(folder(home.path())).poses.is_empty());
     assert_eq!(Pose::open(&kept[0]).unwrap().name(), "Bow");
 }
 
@@ -61,5 +61,5 @@ fn a_failed_save_says_why_and_adds_nothing() {
     fs::write(home.path().join("file"), "").unwrap();
     let mut own = PoseFolder::open(folder(home.path().join("file/poses")));
     assert!(own.save("Bow", named).unwrap_err().to_string().contains("poses: cannot write it"));
-    assert!(own.poses().is_empty());
+    assert!(own.poses.is_empty());
 }

@@ -3,10 +3,10 @@
 use egui::{Button, Label, RichText, ScrollArea, Ui, vec2};
 use glam::Vec3;
 use rig_io::{Character, Expression};
-use spring_rig::Ball;
+use spring_rig::{Ball, Rig};
 
 use super::thumbnails::Thumbnails;
-use crate::draw::{Portrait, around};
+use crate::draw::around;
 use crate::state::{Command, Document, one_line};
 use crate::ui::theme::{self, dim};
 use crate::ui::{Context, widgets};
@@ -36,7 +36,7 @@ impl FacePanel {
             ui.label(dim("This character has no expressions and no morph targets."));
             return;
         }
-        self.close_up(ui, character, document, thumbnails);
+        self.close_up(ui, character.rig(), document, thumbnails);
         ui.horizontal(|ui| {
             ui.add(widgets::text_field(&mut self.search, "Search", widgets::FIELD_WIDTH));
             let used: Vec<&str> = all.iter().map(Expression::name).filter(|name| document.face(name) != 0.0).collect();
@@ -58,15 +58,14 @@ impl FacePanel {
     }
 
     /// The scene's camera takes in the whole body, where a face is too small to judge.
-    fn close_up(&mut self, ui: &mut Ui, character: &Character, document: &Document, thumbnails: &mut Thumbnails) {
+    fn close_up(&mut self, ui: &mut Ui, rig: &Rig, document: &Document, thumbnails: &mut Thumbnails) {
         let is_stale = self.pictured != document.weights() && !document.playback().playing;
         let (_, frame) = ui.allocate_space(vec2(ui.available_width(), CLOSE_UP_HEIGHT));
-        thumbnails.paint(ui, "face", frame, is_stale, |size| {
-            let (rig, pose) = (character.rig(), character.rig().definition().standing.clone());
-            let [neck, crown] = [Ball::Head, Ball::HeadTop].map(|ball| Vec3::from(rig.ball(&pose, ball)));
+        thumbnails.paint(ui, "face", frame, is_stale, |portrait| {
+            let [neck, crown] = [Ball::Head, Ball::HeadTop].map(|ball| Vec3::from(rig.ball(&portrait.pose, ball)));
             self.pictured = document.weights().to_vec();
-            let close_up = Some(around(neck.lerp(crown, 0.35), 0.75 * neck.distance(crown)));
-            Portrait { pose, weights: self.pictured.clone(), close_up, yaw: 10.0, size }
+            (portrait.weights, portrait.yaw) = (self.pictured.clone(), 10.0);
+            portrait.close_up = Some(around(neck.lerp(crown, 0.35), 0.75 * neck.distance(crown)));
         });
     }
 

@@ -29,10 +29,9 @@ pub fn show(ui: &mut Ui, cx: &mut Context, character: &Character, thumbnails: &m
         widgets::heading(ui, if side == Side::Left { "Left hand" } else { "Right hand" });
         ui.horizontal(|ui| {
             for hand in HandPose::ALL {
-                let (key, picture) = (format!("{side:?} {hand:?}"), |size| portrait(character, side, hand, size));
-                if thumbnails.button(ui, &key, hand.label(), THUMBNAIL, picture).clicked() {
-                    let (mut pose, is_for_both) =
-                        (cx.document.pose().to_vec(), ui.input(|input| input.modifiers.shift));
+                let picture = |portrait: &mut Portrait| hold_up(portrait, character, side, hand);
+                if thumbnails.button(ui, &format!("{side:?} {hand:?}"), hand.label(), THUMBNAIL, picture).clicked() {
+                    let (mut pose, is_for_both) = (cx.document.pose().to_vec(), cx.editor.modifiers().shift);
                     for &side in sides.iter().filter(|&&other| is_for_both || other == side) {
                         hand.apply(character, side, &mut pose);
                     }
@@ -45,15 +44,14 @@ pub fn show(ui: &mut Ui, cx: &mut Context, character: &Character, thumbnails: &m
     ui.label(dim("Shift-click sets both hands. A key holds the hands with the rest of the pose.").small());
 }
 
-/// The hand is held up as in a wave.
-fn portrait(character: &Character, side: Side, hand: HandPose, size: [u32; 2]) -> Portrait {
-    let (rig, mut pose) = (character.rig(), character.rig().definition().standing.clone());
+/// As in a wave.
+fn hold_up(Portrait { pose, close_up, yaw, .. }: &mut Portrait, character: &Character, side: Side, hand: HandPose) {
     if let Some(wave) = Pose::starters().into_iter().find(|pose| pose.name() == "Wave") {
-        if side == Side::Left { wave.flipped() } else { wave }.apply(character, Part::Whole, &mut pose);
+        if side == Side::Left { wave.flipped() } else { wave }.apply(character, Part::Whole, pose);
     }
-    hand.apply(character, side, &mut pose);
-    let [wrist, tip] = [Ball::LeftWrist, Ball::LeftFingertip].map(|ball| Vec3::from(rig.ball(&pose, side.ball(ball))));
-    let close_up = Some(around(wrist.midpoint(tip), CLOSE_UP * wrist.distance(tip)));
-    let yaw = if side == Side::Left { -YAW } else { YAW };
-    Portrait { pose, weights: character.scene().rest_weights(), close_up, yaw, size }
+    hand.apply(character, side, pose);
+    let ends = [Ball::LeftWrist, Ball::LeftFingertip].map(|ball| side.ball(ball));
+    let [wrist, tip] = ends.map(|ball| Vec3::from(character.rig().ball(pose, ball)));
+    *close_up = Some(around(wrist.midpoint(tip), CLOSE_UP * wrist.distance(tip)));
+    *yaw = if side == Side::Left { -YAW } else { YAW };
 }

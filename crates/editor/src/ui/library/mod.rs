@@ -7,10 +7,10 @@ mod gizmo;
 mod hands;
 mod placing;
 mod poses;
-mod props;
+mod scene;
 mod thumbnails;
 
-use egui::{Align2, Event, Panel, ScrollArea, Sides, Ui};
+use egui::{Align2, Event, Panel, Sides, Ui};
 
 use super::theme::{self, quiet_button};
 use super::{Context, Glass, widgets};
@@ -18,15 +18,12 @@ use crate::host::Folder;
 use crate::state::{Act, Editor, Input};
 use act::ActPanel;
 use face::FacePanel;
-use placing::Placing;
 use poses::PosePanel;
-use props::PropPanel;
+use scene::ScenePanel;
 use thumbnails::Thumbnails;
 
 /// Points.
 const WIDTH: f32 = 336.0;
-/// Points: the most that the list of characters takes of the panel.
-const CAST_HEIGHT: f32 = 260.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
@@ -52,8 +49,7 @@ pub struct Library {
     tab: Option<Tab>,
     poses: PosePanel,
     face: FacePanel,
-    props: PropPanel,
-    placing: Placing,
+    scene: ScenePanel,
     act: ActPanel,
 }
 
@@ -65,14 +61,14 @@ impl Library {
 
     /// Whether the open tab has hold of something in the scene.
     pub fn is_dragging(&self) -> bool {
-        self.tab.is_some() && (self.placing.drag.is_some() || self.act.pointing.drag.is_some())
+        self.tab.is_some() && (self.scene.drag.is_some() || self.act.drag.is_some())
     }
 
     /// The open tab has it first, and then the editor, unless it would change the view or the body under a drag.
     pub fn input(&mut self, input: Input, editor: &mut Editor) {
         match self.tab {
-            Some(Tab::Scene) => self.placing.input(input, editor),
-            Some(Tab::Act) => self.act.pointing.input(input, editor),
+            Some(Tab::Scene) => self.scene.input(input, editor),
+            Some(Tab::Act) => self.act.input(input, editor),
             _ => {}
         }
         if !(self.is_dragging() && matches!(input, Input::Pressed(..) | Input::Wheel(_) | Input::Pinch(_))) {
@@ -84,7 +80,7 @@ impl Library {
     pub fn key(&mut self, event: &Event, is_free: bool, editor: &mut Editor) -> bool {
         self.act.key(event, is_free && self.tab == Some(Tab::Act), editor);
         match (self.tab, event) {
-            (Some(Tab::Scene), &Event::Key { key, pressed: true, .. }) => self.placing.key(key, editor),
+            (Some(Tab::Scene), &Event::Key { key, pressed: true, .. }) => self.scene.key(key, editor),
             // The Esc that leaves the line means nothing more.
             (Some(Tab::Act), Event::Key { key: egui::Key::Escape, .. }) => self.act.chat.has_focus,
             _ => false,
@@ -106,15 +102,7 @@ impl Library {
                 Tab::Poses => self.poses.show(ui, cx, character, &mut self.thumbnails),
                 Tab::Hands => hands::show(ui, cx, character, &mut self.thumbnails),
                 Tab::Face => self.face.show(ui, cx, character, &mut self.thumbnails),
-                Tab::Scene => {
-                    let before = cx.requests.len();
-                    ScrollArea::vertical().id_salt("cast").max_height(CAST_HEIGHT).show(ui, |ui| cast::show(ui, cx));
-                    // The gizmo passes from a prop to the character.
-                    self.placing.selected.take_if(|_| cx.requests.len() > before);
-                    ui.separator();
-                    self.props.show(ui, cx, &mut self.placing.selected);
-                    self.placing.hint(cx);
-                }
+                Tab::Scene => self.scene.show(ui, cx),
                 Tab::Act => self.act.show(ui, cx),
             }
         });
@@ -127,8 +115,8 @@ impl Library {
     pub(super) fn mark(&self, glass: &Glass, editor: &Editor) {
         let world = Glass { painter: glass.painter.clone(), view: editor.world_view(), ..*glass };
         match self.tab {
-            Some(Tab::Scene) => self.placing.paint(&world, editor),
-            Some(Tab::Act) => self.act.pointing.paint(glass, editor),
+            Some(Tab::Scene) => self.scene.paint(&world, editor),
+            Some(Tab::Act) => self.act.paint(glass, editor),
             _ => {}
         }
     }

@@ -6,20 +6,13 @@ use world::Mark;
 
 use super::cast::is_placeable;
 use super::gizmo::{Gizmo, Operation};
+use super::scene::ScenePanel;
 use crate::state::picking::prop_at;
 use crate::state::{Button, CLICK_SLOP, Command, Editor, Hint, Input};
 use crate::ui::{Context, Glass};
 
 const PROP_HINTS: &[Hint] =
     &[("Drag a prop", "move"), ("Ring", "turn"), ("Arrow", "raise"), ("Square", "resize"), ("Drag", "orbit")];
-
-#[derive(Default)]
-pub struct Placing {
-    /// An index into the document's props, which an undo may have left past their end. With none, the selected
-    /// character has the gizmo.
-    pub selected: Option<usize>,
-    pub drag: Option<GizmoDrag>,
-}
 
 pub struct GizmoDrag {
     /// As it was at the press.
@@ -29,7 +22,7 @@ pub struct GizmoDrag {
     has_moved: bool,
 }
 
-impl Placing {
+impl ScenePanel {
     pub fn hint(&self, cx: &mut Context) {
         let is_free = !cx.editor.modifiers().grab;
         let has_character = self.selected.is_none() && is_placeable(cx.document);

@@ -5,7 +5,6 @@ use pose_keyframer::{Part, Pose, Side};
 use rig_io::Character;
 
 use super::thumbnails::Thumbnails;
-use crate::draw::Portrait;
 use crate::host::Folder;
 use crate::state::{Command, PoseFolder, one_line};
 use crate::ui::theme::{self, dim};
@@ -86,7 +85,7 @@ impl PosePanel {
             ui.label(dim("Poses cannot be saved, as you have no home folder."));
             return;
         };
-        let tip = format!("Keep this pose for any character, in {}", folder.path().display());
+        let tip = format!("Keep this pose for any character, in {}", folder.folder.path.display());
         if let Some(name) = widgets::name_row(ui, &mut self.name, "Save pose", &tip, true) {
             let saved = folder.save(&name, present).inspect_err(|_| self.name = name);
             self.outcome = Some(saved.map(|name| format!("Saved as {name}")));
@@ -101,12 +100,12 @@ impl PosePanel {
 
     fn own_poses(&mut self, ui: &mut Ui, gallery: &mut Gallery) {
         let Some(folder) = &mut self.folder else { return };
-        widgets::problems(ui, folder.problems());
-        if folder.poses().is_empty() {
+        widgets::problems(ui, &folder.problems);
+        if folder.poses.is_empty() {
             return;
         }
         widgets::heading(ui, "Your poses");
-        let mut own = folder.poses().iter();
+        let mut own = folder.poses.iter();
         let unwanted = ui.horizontal_wrapped(|ui| own.position(|(file, pose)| gallery.button(ui, pose, Some(file))));
         if let Some(index) = unwanted.inner {
             self.outcome = Some(folder.remove(index).map(|kept| format!("Moved to {}", kept.display())));
@@ -129,10 +128,9 @@ impl Gallery<'_> {
     fn button(&mut self, ui: &mut Ui, pose: &Pose, file: Option<&std::path::Path>) -> bool {
         let (name, character, mut is_unwanted) = (one_line(pose.name()), self.character, false);
         let key = file.map_or(pose.name().into(), |file| file.to_string_lossy());
-        let button = self.thumbnails.button(ui, &key, &name, THUMBNAIL, |size| {
-            let mut posed = character.rig().definition().standing.clone();
-            pose.apply(character, Part::Whole, &mut posed);
-            Portrait { pose: posed, weights: character.scene().rest_weights(), close_up: None, yaw: YAW, size }
+        let button = self.thumbnails.button(ui, &key, &name, THUMBNAIL, |portrait| {
+            pose.apply(character, Part::Whole, &mut portrait.pose);
+            portrait.yaw = YAW;
         });
         if button.clicked() {
             self.chosen = Some(if ui.input(|input| input.modifiers.shift) { pose.flipped() } else { pose.clone() });

@@ -20,8 +20,6 @@ const BUDGET: Duration = Duration::from_millis(40);
 const CAPTION_HEIGHT: f32 = 18.0;
 const ROUNDING: u8 = 6;
 
-type Pixels = [u32; 2];
-
 #[derive(Default)]
 pub struct Thumbnails {
     /// Whom they show, and at how many pixels to the point.
@@ -62,22 +60,19 @@ impl Thumbnails {
     }
 
     pub fn clear(&mut self) {
-        *self = Thumbnails::default();
+        (self.pictures, self.wanted) = Default::default();
     }
 
-    /// `portrait` is given the size in pixels, once for each `key` and again if the picture `is_stale`.
-    pub fn paint(
-        &mut self,
-        ui: &Ui,
-        key: &str,
-        frame: Rect,
-        is_stale: bool,
-        portrait: impl FnOnce(Pixels) -> Portrait,
-    ) {
-        if is_stale || !self.pictures.contains_key(key) {
-            let pixels = <[f32; 2]>::from(frame.size() * self.sitter.1).map(|side| side.round().max(1.0) as u32);
+    /// `pose` changes a portrait of the sitter standing. It is called once for each `key`, and again if it `is_stale`.
+    pub fn paint(&mut self, ui: &Ui, key: &str, frame: Rect, is_stale: bool, pose: impl FnOnce(&mut Portrait)) {
+        let model = self.sitter.0.upgrade().filter(|_| is_stale || !self.pictures.contains_key(key));
+        if let Some((rig, scene)) = model.as_ref().and_then(|model| Some((model.rig()?, model.scene()))) {
+            let size = <[f32; 2]>::from(frame.size() * self.sitter.1).map(|side| side.round().max(1.0) as u32);
+            let (standing, weights) = (rig.definition().standing.clone(), scene.rest_weights());
+            let mut portrait = Portrait { pose: standing, weights, close_up: None, yaw: 0.0, size };
+            pose(&mut portrait);
             self.wanted.retain(|(other, _)| other != key);
-            self.wanted.push((key.to_owned(), portrait(pixels)));
+            self.wanted.push((key.to_owned(), portrait));
         }
         match self.pictures.entry(key.to_owned()).or_default() {
             Some(texture) => Image::new(&*texture).corner_radius(ROUNDING).paint_at(ui, frame),
@@ -92,7 +87,7 @@ impl Thumbnails {
         key: &str,
         caption: &str,
         size: Vec2,
-        portrait: impl FnOnce(Pixels) -> Portrait,
+        pose: impl FnOnce(&mut Portrait),
     ) -> Response {
         let (whole, response) = ui.allocate_exact_size(size + vec2(0.0, CAPTION_HEIGHT), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, caption));
@@ -100,7 +95,7 @@ impl Thumbnails {
             return response;
         }
         let frame = Rect::from_min_size(whole.min, size);
-        self.paint(ui, key, frame, false, portrait);
+        self.paint(ui, key, frame, false, pose);
         let (edge, ink) =
             if response.hovered() { (theme::ACCENT, theme::TEXT) } else { (Color32::TRANSPARENT, theme::DIM) };
         ui.painter().rect_stroke(frame, ROUNDING, Stroke::new(2.0, edge), StrokeKind::Inside);

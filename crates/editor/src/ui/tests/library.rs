@@ -70,7 +70,7 @@ fn a_pose_is_taken_flipped_saved_and_taken_again() {
     screen.click_on("Name");
     screen.send(Event::Text("Southpaw".into()));
     screen.key(Key::Enter, Modifiers::NONE);
-    assert_eq!(PoseFolder::open(folder(home.path())).poses()[0].1.name(), "Southpaw");
+    assert_eq!(PoseFolder::open(folder(home.path())).poses[0].1.name(), "Southpaw");
     screen.editor.apply(Command::Undo);
     screen.editor.apply(Command::Undo);
     assert!(!screen.editor.can_undo() && screen.editor.document().pose() == start, "each click was one step");

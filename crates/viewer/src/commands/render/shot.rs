@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
-use editor::draw::{DrawList, Ground, Placed, corners, placement_matrix};
+use editor::draw::{DrawList, Ground, Placed, corners};
 use editor::scenes::{Play, Ready};
 use editor::state::PoseFolder;
 use glam::{Mat3, Vec3};
@@ -94,7 +94,7 @@ impl Shot {
             list.cast.push(Placed::character(character, place.into(), character.rest_pose()));
         }
         for prop in &source.props {
-            list.props.push(Placed::prop(Scene::open(&prop.path)?.into(), placement_matrix(&prop.placement)));
+            list.props.push(Placed::prop(Scene::open(&prop.path)?.into(), prop.placement.matrix()));
         }
         source.files.extend(list.props.iter().flat_map(|prop| prop.scene.sources.clone()));
         let shot = Shot::of_clips(list, source.play(true)?, args)?;
@@ -163,7 +163,7 @@ fn find_pose(wanted: &Path) -> Result<Pose> {
     }
     let key = |name: &str| name.to_lowercase().replace(['-', '_'], " ");
     let (starters, folder) = (Pose::starters(), crate::host::own_folder("poses").map(PoseFolder::open));
-    let own = folder.iter().flat_map(PoseFolder::poses).map(|(_, pose)| pose);
+    let own = folder.iter().flat_map(|folder| &folder.poses).map(|(_, pose)| pose);
     let found = starters.iter().chain(own).find(|pose| key(pose.name()) == key(&wanted.to_string_lossy()));
     found.cloned().ok_or_else(|| {
         let names: Vec<&str> = starters.iter().map(Pose::name).collect();

@@ -17,7 +17,7 @@ use crate::ui::theme::dim;
 use crate::ui::widgets::{self, fold, heading, name_row};
 use chat::Chat;
 use palette::Palette;
-use pointing::Pointing;
+use pointing::StringDrag;
 
 const IDLE_HINTS: &[Hint] = &[
     ("Click a prop", "look at it or act on it"),
@@ -30,7 +30,7 @@ const IDLE_HINTS: &[Hint] = &[
 #[derive(Default)]
 pub struct ActPanel {
     pub chat: Chat,
-    pub pointing: Pointing,
+    pub drag: Option<StringDrag>,
     palette: Palette,
     /// For the next of each that is saved.
     string_name: String,

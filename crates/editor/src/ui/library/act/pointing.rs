@@ -3,6 +3,7 @@
 use egui::{CursorIcon, Shape, Stroke};
 use glam::Vec2;
 
+use super::ActPanel;
 use crate::state::{Act, Button, Command, Editor, Input, Object, picking};
 use crate::ui::Glass;
 use crate::ui::dials::words;
@@ -14,11 +15,6 @@ const REACH: f32 = 13.0;
 /// Points: the least drag that works a string from nothing to the whole, however little its ball moves.
 const SHORTEST_STROKE: f32 = 70.0;
 
-#[derive(Default)]
-pub struct Pointing {
-    pub drag: Option<StringDrag>,
-}
-
 pub struct StringDrag {
     string: String,
     /// Where the pointer would be for an amount of 0, and its way from there to 1.
@@ -26,7 +22,7 @@ pub struct StringDrag {
     stroke: Vec2,
 }
 
-impl Pointing {
+impl ActPanel {
     pub fn input(&mut self, input: Input, editor: &mut Editor) {
         match (input, &self.drag) {
             (Input::Pressed(Button::Primary, _), _) => self.drag = take_handle(editor),

@@ -6,7 +6,7 @@ use world::Action;
 
 use crate::state::{Act, Actor, Object};
 use crate::ui::dials::{self, words};
-use crate::ui::library::props::add_cup;
+use crate::ui::library::scene::add_cup;
 use crate::ui::theme::{dim, quiet_button};
 use crate::ui::{Context, widgets};
 

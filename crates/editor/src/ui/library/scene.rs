@@ -1,11 +1,13 @@
-//! The list of what stands in the scene, and the numbers that place it.
+//! The Scene tab: under the cast, the list of props and the numbers that place one.
 
 use egui::{DroppedFile, Grid, ScrollArea, Ui, vec2};
 use glam::{EulerRot, Quat, Vec3};
 use pose_keyframer::{boxes, place_chair, place_scenery};
 use spring_rig::{Ball, Rig, Transform};
 
+use super::cast;
 use super::gizmo::SCALES;
+use super::placing::GizmoDrag;
 use crate::host::has_extension;
 use crate::state::{Command, Prop, carried, file_name};
 use crate::ui::files::{Purpose, SCENERY};
@@ -18,17 +20,29 @@ use crate::ui::{Context, Request};
 const FETCHED: [f32; 2] = [0.4, 0.5];
 /// In body heights. Further off, an `f32` no longer holds a millimetre.
 const FURTHEST: f32 = 1e4;
+/// Points: the most that the list of characters takes of the panel.
+const CAST_HEIGHT: f32 = 260.0;
 
 #[derive(Default)]
-pub struct PropPanel {
+pub struct ScenePanel {
+    /// An index into the document's props, which an undo may have left past their end. With none, the selected
+    /// character has the gizmo.
+    pub selected: Option<usize>,
+    pub drag: Option<GizmoDrag>,
     /// Of the props last listed. One that is new is selected.
     count: usize,
     /// The angles last typed, and the rotation that they make. At a tilt of 90° they could not be had back from it.
     angles: ([f32; 3], [f32; 4]),
 }
 
-impl PropPanel {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, selected: &mut Option<usize>) {
+impl ScenePanel {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.hint(cx);
+        let before = cx.requests.len();
+        ScrollArea::vertical().id_salt("cast").max_height(CAST_HEIGHT).show(ui, |ui| cast::show(ui, cx));
+        // The gizmo passes from a prop to the character.
+        self.selected.take_if(|_| cx.requests.len() > before);
+        ui.separator();
         let (document, props) = (cx.document, cx.document.props());
         let (Some(rig), Ok(character)) = (document.first().model.rig(), document.model.humanoid()) else { return };
         let is_ours = |it: &mut DroppedFile| it.path.as_deref().is_some_and(|file| has_extension(file, SCENERY));
@@ -44,18 +58,18 @@ impl PropPanel {
             cx.button(ui, "Add a file…", "Any .glb or .gltf file", Request::ChooseFile(Purpose::Scenery));
         });
         if std::mem::replace(&mut self.count, props.len()) < self.count {
-            *selected = Some(self.count - 1);
+            self.selected = Some(self.count - 1);
         }
         ScrollArea::vertical().id_salt("props").auto_shrink(false).show(ui, |ui| {
             if props.is_empty() {
                 ui.label(dim("While this panel is open, a file that you drop on the window becomes scenery."));
             }
             for (index, prop) in props.iter().enumerate() {
-                if widgets::list_row(ui, *selected == Some(index), file_name(&prop.scene.file)) {
-                    *selected = Some(index);
+                if widgets::list_row(ui, self.selected == Some(index), file_name(&prop.scene.file)) {
+                    self.selected = Some(index);
                 }
             }
-            let Some(index) = selected.filter(|&index| index < props.len()) else { return };
+            let Some(index) = self.selected.filter(|&index| index < props.len()) else { return };
             let mut prop = props[index].clone();
             ui.separator();
             self.numbers(ui, rig, &mut prop.placement);
@@ -71,7 +85,7 @@ impl PropPanel {
                 cx.send_if(prop.placement != props[index].placement, Command::PlaceProp(index, prop.placement));
                 if ui.button("Remove").clicked() {
                     cx.send(Command::RemoveProp(index));
-                    *selected = None;
+                    self.selected = None;
                 }
             });
         });
