@@ -18,6 +18,7 @@ pub(crate) const BY_METRES: f32 = 1e4;
 pub(crate) const TURN_DEGREES: f32 = 36_000.0;
 /// 140 m/s for the whole body.
 const IMPULSE_NEWTON_SECONDS: f32 = 1e4;
+const PUSH_NEWTONS: f32 = 1e5;
 const WIND_METRES_A_SECOND: f32 = 1000.0;
 /// Of a string, of which 1 is the whole.
 const MOST_AMOUNT: f32 = 2.0;
@@ -103,7 +104,8 @@ impl Known<'_> {
                 lasting(tag).map_err(|error| error.within("tag"))?;
                 tag.check().map_err(at("tag"))
             }
-            Action::LetGo { .. } | Action::Set { .. } => Ok(()),
+            Action::Set { set } => within("set.push", set.push.unwrap_or(0.0), 0.0..=PUSH_NEWTONS),
+            Action::LetGo { .. } => Ok(()),
             Action::Hurt { .. } | Action::Stop { .. } | Action::Autonomy { .. } => Ok(()),
         }
     }

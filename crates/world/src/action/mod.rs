@@ -214,6 +214,9 @@ pub struct Settings {
     /// Whether it pushes others no harder than a person would, however hard it is dragged. Off at first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gentle: Option<bool>,
+    /// The same with a limit of its own: the newtons that it passes on to others while it is dragged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub push: Option<f32>,
     /// Whether the body answers at all. If not, it eases onto its base.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub enabled: Option<bool>,

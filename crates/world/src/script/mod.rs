@@ -42,6 +42,9 @@ pub struct Script {
     /// The clip under the first character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub base: Option<BaseChoice>,
+    /// Whether a model that was stored in some other pose, such as a jump, starts on its feet.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub standing: bool,
     /// The further characters.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub others: Vec<Role>,

@@ -106,14 +106,15 @@ impl World {
 
     pub(super) fn configure(&mut self, index: usize, settings: Settings) {
         let Settings { mode, quality, plant_feet, collide, balance, enabled, .. } = settings;
-        let Settings { solid, at_ease, yields, keep_overlaps, gentle, .. } = settings;
+        let Settings { solid, at_ease, yields, keep_overlaps, gentle, push, .. } = settings;
         let now = self.now;
         at_ease.inspect(|&on| self.acting(index).performer_mut(now).set_at_ease(on));
         let actor = &mut self.stage[self.members[index].id];
         solid.inspect(|&on| actor.set_solid(on));
         yields.inspect(|&on| actor.set_yields(on));
         keep_overlaps.inspect(|&on| actor.set_keeps_overlaps(on));
-        gentle.inspect(|&on| actor.set_hardest_push(on.then_some(GENTLE_PUSH)).expect("it is a force"));
+        let limit = push.map(Some).or(gentle.map(|on| on.then_some(GENTLE_PUSH)));
+        limit.inspect(|&newtons| actor.set_hardest_push(newtons).expect("the cue was checked"));
         let puppet = actor.puppet_mut();
         mode.inspect(|&mode| puppet.set_mode(mode));
         quality.inspect(|&quality| puppet.set_quality(quality));

@@ -101,6 +101,10 @@ impl Holds {
         for slot in slots {
             let claims = self.claims.entry(slot).or_default();
             while claims.pop_if(|earlier| earlier.entry.end() <= entry.end()).is_some() {}
+            // A calm that lasts is no hold, and so costs nothing in each step.
+            if matches!(drive, Drive::Wind(wind) if wind.velocity == [0.0; 3] && entry.end().is_infinite()) {
+                continue;
+            }
             claims.push(Hold { turn: self.started, entry: entry.clone(), drive });
         }
         self.has_new_tones |= matches!(drive, Drive::Tone(_));

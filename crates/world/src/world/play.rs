@@ -70,6 +70,9 @@ impl World {
             let member = &mut self.members[index];
             let id = member.id;
             member.seed = script.seed.wrapping_add(number);
+            if script.standing {
+                member.base.give(&member.humanoid.still_pose(), &mut self.stage[id])?;
+            }
             if let Some(base) = base {
                 member.base.play(base.clip.among(member.humanoid.clips()).ok(), clock.origin, base.start, base.speed);
             }

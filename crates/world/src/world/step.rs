@@ -38,16 +38,17 @@ impl World {
         let World { stage, members, names, now, moving, host_shapes, .. } = self;
         let span = *now..then;
         let mut outcome = moving.as_ref().map_or(Ok(()), |set| set.advance(&span, *host_shapes, stage));
-        for Member { id, base, acting, holds, .. } in &mut *members {
-            let based = base.advance(&span, frame, &mut stage[*id]);
-            let acted = acting.as_mut().map_or(Ok(()), |acting| acting.drive(&span, base.bones(), &mut stage[*id]));
-            let driven = holds.drive(then, stage, names);
-            outcome = outcome.and(based).and(acted).and(driven);
+        for (Member { base, acting, .. }, actor) in members.iter_mut().zip(stage.actors_mut()) {
+            outcome = outcome.and(base.advance(&span, frame, actor));
+            outcome = outcome.and(acting.as_mut().map_or(Ok(()), |acting| acting.drive(&span, base.bones(), actor)));
+        }
+        for Member { holds, .. } in members.iter_mut().filter(|member| !member.holds.is_empty()) {
+            outcome = outcome.and(holds.drive(then, stage, names));
         }
         // Links, contacts and the solve, for all as one crowd.
         let solved = stage.step((then - *now) as f32).map_err(refused);
-        for Member { id, acting, .. } in members {
-            acting.iter_mut().for_each(|acting| acting.observe(stage[*id].pose()));
+        for (Member { acting, .. }, actor) in members.iter_mut().zip(stage.actors()) {
+            acting.iter_mut().for_each(|acting| acting.observe(actor.pose()));
         }
         *now = then;
         outcome.and(solved)

@@ -146,8 +146,9 @@ fn a_role_is_scaled_to_its_height() {
 fn a_curve_eases_through_its_points_and_does_not_overshoot() {
     let curve = [(0, 0.0), (1, -0.1), (2, -0.2), (3, -0.2)].map(|(t, up)| json!({ "t": t, "by": [0, up, 0] }));
     let mut world = staged(json!({ "others": [], "actions": [{ "drag": "pelvis", "curve": curve }] }));
-    let top = at(&world, ADA, Ball::Pelvis).y;
-    let sunk = Vec::from_iter((0..30).map(|_| (run(&mut world, 0.1), top - at(&world, ADA, Ball::Pelvis).y).1));
+    let (top, scale) = (at(&world, ADA, Ball::Pelvis).y, 1.75 / MANNEQUIN.rig().height());
+    let sunk =
+        Vec::from_iter((0..30).map(|_| (run(&mut world, 0.1), scale * (top - at(&world, ADA, Ball::Pelvis).y)).1));
     // A straight path would have gone 10 mm in the first tenth of a second, as this does in the middle.
     assert!(sunk[0] < 0.004 && (sunk[9] - 0.1).abs() < 0.001 && (sunk[10] - sunk[9] - 0.01).abs() < 0.002, "{sunk:?}");
     assert!(sunk[19..].iter().all(|depth| (depth - 0.2).abs() < 0.001), "{sunk:?}");
@@ -163,4 +164,26 @@ fn scenery_on_a_curve_pushes_a_body_and_a_loose_thing_is_left_to_the_host() {
     };
     assert!(pushed("curve", json!([{ "t": 0, "by": [0, 0, 0] }, { "t": 1, "by": [0, 0, -0.5] }])).0 > 0.1);
     assert_eq!(pushed("mass", json!(3)).1, 0);
+}
+
+#[test]
+fn a_dragged_hand_passes_on_as_much_of_its_push_as_it_is_set_to() {
+    let swayed = |newtons: f32| {
+        let press = json!({ "drag": "left_wrist", "to": { "who": "bo", "ball": "chest", "by": [0, 0.06, 0.06] } });
+        let others = json!([{ "name": "bo", "place": { "forward": 0.6, "turn": 180 } }]);
+        let mut world = staged(json!({ "others": others, "actions": [{ "set": { "push": newtons } }, press] }));
+        let before = at(&world, BO, Ball::Neck).z;
+        run(&mut world, 0.8);
+        at(&world, BO, Ball::Neck).z - before
+    };
+    assert!(swayed(0.0).abs() < 0.001 && swayed(300.0) > 0.02, "{} and {}", swayed(0.0), swayed(300.0));
+    assert!(try_staged(json!({ "actions": [{ "set": { "push": -1 } }] })).is_err());
+}
+
+#[test]
+fn a_calm_that_lasts_ends_a_wind_and_holds_nothing() {
+    let winds = json!([{ "wind": [15, 0, 0] }, { "wind": [0, 0, 0], "t": 1 }]);
+    let mut world = staged(json!({ "others": [], "actions": winds }));
+    run(&mut world, 8.0);
+    assert!(world.is_done() && apart(&world, &alone()) < 0.005);
 }
