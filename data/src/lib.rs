@@ -41,6 +41,18 @@ pub const POSES: &[&str] = &[
     include_str!("../poses/t-pose.json"),
 ];
 
+/// The scripts of the ready scenes, each with its name and its label in the viewer.
+pub const SCENES: &[(&str, &str, &str)] = &[
+    ("shove", "Shove", include_str!("../scripts/scenes/shove.json")),
+    ("slap", "Slap", include_str!("../scripts/scenes/slap.json")),
+    ("hug", "Hug", include_str!("../scripts/scenes/hug.json")),
+    ("slump", "Slump", include_str!("../scripts/scenes/slump.json")),
+    ("gust", "Gust", include_str!("../scripts/scenes/gust.json")),
+    ("tube-dancer", "Tube dancer", include_str!("../scripts/scenes/tube-dancer.json")),
+    ("catapult", "Catapult", include_str!("../scripts/scenes/catapult.json")),
+    ("ball", "Throw a ball", include_str!("../scripts/scenes/ball.json")),
+];
+
 macro_rules! named {
     ($($file:literal,)*) => { &[$((concat!($file, ".json"), include_str!(concat!("../", $file, ".json")))),*] };
 }

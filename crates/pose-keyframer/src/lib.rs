@@ -34,7 +34,7 @@ pub use animation::{Animation, Extent, capture_poses};
 pub use error::Error;
 pub use history::History;
 pub use library::{HandPose, Part, Pose, Side, place_chair, place_scenery};
-pub use perform::{perform, perform_cast};
+pub use perform::{perform, perform_by, perform_cast};
 pub use project::{BaseClip, Easing, Edit, Key, Opener, Project, Prop, Take};
 pub use record::Recorder;
 pub use script::Script;

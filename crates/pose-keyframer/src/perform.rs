@@ -22,7 +22,16 @@ pub fn perform(character: &Character, script: &Script) -> Result<Clip, Error> {
 
 /// A clip for each of a script's [cast](Script::cast), with its place in its root's motion.
 pub fn perform_cast(cast: &[Character], script: &Script) -> Result<Vec<Clip>, Error> {
-    let poses = play(cast, script).map_err(|fault| fault.in_file(&script.file))?;
+    perform_by(cast, script, World::step)
+}
+
+/// As [`perform_cast`], for a host that moves the loose scenery. `step` lets a frame of so many seconds pass.
+pub fn perform_by(
+    cast: &[Character],
+    script: &Script,
+    step: impl FnMut(&mut World, f64) -> Result<(), world::Error>,
+) -> Result<Vec<Clip>, Error> {
+    let poses = play(cast, script, step).map_err(|fault| fault.in_file(&script.file))?;
     let stem = script.file.file_stem().unwrap_or_default().to_string_lossy();
     let roles = cast.iter().zip(poses).zip(script.roles());
     Ok(roles.map(|((character, poses), (.., mark))| clip_of(character, &stem, script.fps, mark, poses)).collect())
@@ -38,13 +47,17 @@ pub(crate) fn clip_of(character: &Character, name: &str, fps: f64, mark: Mark, m
 }
 
 /// Each character's pose in each frame.
-fn play(cast: &[Character], script: &Script) -> Result<Vec<Vec<Pose>>, Fault> {
+fn play(
+    cast: &[Character],
+    script: &Script,
+    mut step: impl FnMut(&mut World, f64) -> Result<(), world::Error>,
+) -> Result<Vec<Vec<Pose>>, Fault> {
     check_size(cast.iter().map(|character| &**character.scene()), script.frames())?;
     let mut world = World::of_script(script, cast.iter().map(Character::humanoid))?;
     let mut poses = vec![Vec::with_capacity(script.frames()); cast.len()];
     for frame in 0..script.frames() {
         if frame > 0 {
-            world.step(script.fps.recip()).map_err(|fault| {
+            step(&mut world, script.fps.recip()).map_err(|fault| {
                 let time = frame as f64 / script.fps;
                 Fault { cause: format!("cannot play the frame at {time:.3} s: {}", fault.cause), ..fault }
             })?;

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use humanoid::Pose;
 use rig_io::{Character, Scene};
-use spring_rig::{Place, Rig, Transform};
+use spring_rig::{Place, Rig, Shape, Transform};
 use world::Scenery;
 
 use super::{Extra, Form, Ground, Solid, place_matrix};
 
-/// Linear: the wood of the built-in furniture.
-const BOX_COLOR: [f32; 3] = [0.3, 0.16, 0.07];
+/// Linear: the wood of the built-in furniture, and the paint of what is loose.
+const BOX_COLORS: [[f32; 3]; 2] = [[0.3, 0.16, 0.07], [0.1, 0.3, 0.32]];
+const SPHERE_COLOR: [f32; 3] = [0.7, 0.04, 0.03];
 
 /// All of it is in the space that its ground describes.
 #[derive(Clone, Default)]
@@ -58,15 +59,17 @@ impl DrawList {
 
     /// `place` is from [`Scenery::place`], and `prop` is what its file holds. Without that, its solid parts are drawn.
     pub fn add_scenery(&mut self, scenery: &Scenery, place: Place, prop: Option<Arc<Scene>>) {
-        let place = place_matrix(place);
         if let Some(scene) = prop {
-            return self.props.push(Placed::prop(scene, place));
+            return self.props.push(Placed::prop(scene, place_matrix(place)));
         }
-        let whole = scenery.size.map(|size| [-0.5, 0.5].map(|share| Vec3::from(size.0) * share));
-        let parts = scenery.boxes.iter().flatten().map(|ends| ends.map(|end| Vec3::from(end.0)));
-        self.solids.extend(whole.into_iter().chain(parts).map(|[low, high]| {
-            let place = place * Mat4::from_translation(low.midpoint(high)) * Mat4::from_scale(high - low);
-            Solid { form: Form::Cube, color: BOX_COLOR, place }
+        self.solids.extend(scenery.shapes_at(place).map(|Shape { form, centre, rotation, .. }| match form {
+            spring_rig::Form::Cuboid { half_size } => {
+                let (size, turn) = (2.0 * Vec3::from(half_size), Quat::from_array(rotation));
+                let place = Mat4::from_scale_rotation_translation(size, turn, centre.into());
+                Solid { form: Form::Cube, color: BOX_COLORS[usize::from(scenery.mass.is_some())], place }
+            }
+            spring_rig::Form::Sphere { radius } => Solid::ball(centre.into(), radius, SPHERE_COLOR),
+            _ => unreachable!("scenery is boxes and spheres"),
         }));
     }
 }

@@ -111,11 +111,11 @@ fn springs(balls: &[Vec3; 24], metre: f32) -> Vec<Solid> {
 
 fn of_show(show: &Show) -> DrawList {
     let extra = |member: &Member| {
-        let [pale, dark] = CROWD_COLORS[usize::from(member.puppet.is_asleep())];
+        let [pale, dark] = CROWD_COLORS[usize::from(member.is_asleep)];
         Extra { balls: member.balls, color: pale.lerp(dark, member.shade), girth: member.girth }
     };
     match show {
-        Show::Crowd(crowd) => DrawList { crowd: crowd.members().iter().map(extra).collect(), ..DrawList::default() },
+        Show::Crowd(crowd) => DrawList { crowd: crowd.members.iter().map(extra).collect(), ..DrawList::default() },
         Show::Play(play) => play.draw_list(),
     }
 }

@@ -52,6 +52,9 @@ pub trait Storage: Send + Sync {
 
     fn open_sound(&self, file: &Path) -> Result<Sound>;
 
+    /// With its cast, of which `first` plays the first role.
+    fn open_script(&self, file: &Path, first: &Character) -> Result<(pose_keyframer::Script, Vec<Character>)>;
+
     fn open_project(&self, file: &Path) -> Result<(Project, Opened)>;
 
     /// `original` is the file that it was opened from, or last saved in.

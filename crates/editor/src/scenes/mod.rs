@@ -1,19 +1,20 @@
-//! Ready scenes that show what the solver can do. They know no window, and change nothing of the user's project.
+//! Scripts that are watched, and the crowd. They know no window, and change nothing of the user's project.
 
+mod build;
 mod crowd;
-mod meter;
+mod physics;
 mod play;
 mod show;
 #[cfg(test)]
 mod tests;
 mod visit;
 
+use pose_keyframer::Script;
 use rig_io::Character;
 
-use play::mannequin;
-
 pub use crowd::{Crowd, Member, SIZES};
-pub use play::{BALL_RADIUS, CRATE_SIDE, Form, MOST_BALLS, Play};
+pub use physics::Physics;
+pub use play::Play;
 pub use show::Show;
 pub use visit::Visit;
 
@@ -24,44 +25,32 @@ pub struct Ready {
     pub name: &'static str,
     pub label: &'static str,
     /// The crowd has none.
-    score: Option<&'static str>,
-}
-
-macro_rules! scored {
-    ($name:literal, $label:literal) => {
-        Ready { name: $name, label: $label, score: Some(include_str!(concat!("scores/", $name, ".json"))) }
-    };
+    pub script: Option<&'static str>,
 }
 
 impl Ready {
-    pub const ALL: [Ready; 9] = [
-        scored!("shove", "Shove"),
-        scored!("slap", "Slap"),
-        scored!("hug", "Hug"),
-        scored!("slump", "Slump"),
-        scored!("gust", "Gust"),
-        scored!("tube-dancer", "Tube dancer"),
-        scored!("catapult", "Catapult"),
-        scored!("ball", "Throw a ball"),
-        Ready { name: "crowd", label: "Crowd", score: None },
-    ];
-
-    pub fn named(name: &str) -> Option<Ready> {
-        Ready::ALL.into_iter().find(|ready| ready.name == name)
+    pub fn all() -> impl Iterator<Item = Ready> {
+        let scripts = marionette_data::SCENES.iter().map(|&(name, label, text)| (name, label, Some(text)));
+        scripts.chain([("crowd", "Crowd", None)]).map(|(name, label, script)| Ready { name, label, script })
     }
 
-    pub fn is_play(self) -> bool {
-        self.score.is_some()
+    pub fn named(name: &str) -> Option<Ready> {
+        Ready::all().find(|ready| ready.name == name)
     }
 
     /// With this character in every role, or else the mannequin. `None` for the crowd.
     pub fn play(self, character: Option<&Character>) -> Option<Play> {
-        self.score.map(|score| Play::new(score, character.cloned().unwrap_or_else(mannequin)))
+        let script = Script::from_json(self.script?, self.name).expect("the script is built in");
+        let cast = vec![character.cloned().unwrap_or_else(mannequin); script.roles().count()];
+        Some(Play::new(&script, cast, |_| unreachable!("it names no file")).expect("it fits any character"))
     }
 
     pub fn open(self, character: Option<&Character>) -> Visit {
-        Visit::new(
-            self.play(character).map_or_else(|| Show::Crowd(Crowd::new(SIZES[2])), |play| Show::Play(play.into())),
-        )
+        let play = self.play(character).map(|play| Show::Play(play.into()));
+        Visit::new(play.unwrap_or_else(|| Show::Crowd(Crowd::new(SIZES[2]).into())))
     }
+}
+
+pub(crate) fn mannequin() -> Character {
+    Character::open("mannequin".as_ref(), None).expect("the mannequin is built in")
 }

@@ -1,9 +1,11 @@
 //! What a visit shows, and what the pointer can do to it.
 
-use glam::{Vec2, Vec3};
-use spring_rig::Ball;
+use glam::{Affine3A, Quat, Vec2, Vec3};
+use spring_rig::Actor;
+use world::{Action, ActorId, Ball};
 
 use super::{Crowd, Play};
+use crate::draw::place_matrix;
 use crate::state::{Framing, Orbit, View, picking};
 
 /// The front of the field. Its size lets the camera back off far enough to see the largest crowd.
@@ -25,16 +27,12 @@ const FLESH: f32 = 0.1;
 const BODY_RADIUS: f32 = 2.0;
 
 pub enum Show {
-    Crowd(Crowd),
+    Crowd(Box<Crowd>),
     Play(Box<Play>),
 }
 
-/// A ball of one body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spot {
-    pub member: usize,
-    pub ball: Ball,
-}
+/// A ball of one body, which is counted from 0.
+pub type Handle = (usize, Ball);
 
 impl Show {
     pub(super) fn camera(&self) -> Orbit {
@@ -51,60 +49,47 @@ impl Show {
         camera
     }
 
-    pub fn place_of(&self, Spot { member, ball }: Spot) -> Vec3 {
+    pub(super) fn actor(&self, who: usize) -> &Actor {
         match self {
-            Show::Crowd(crowd) => crowd.members()[member].ball(ball),
-            Show::Play(play) => play.ball(member, ball),
+            Show::Crowd(crowd) => crowd.actor(who),
+            Show::Play(play) => &play.world.stage()[ActorId(who as u32)],
         }
+    }
+
+    pub(super) fn apply(&mut self, who: usize, action: Action) {
+        match self {
+            Show::Crowd(crowd) => crowd.apply(who, action),
+            Show::Play(play) => play.world.apply(ActorId(who as u32), action).expect("the camera is finite"),
+        }
+    }
+
+    pub fn place_of(&self, (who, ball): Handle) -> Vec3 {
+        self.actor(who).ball(ball).into()
     }
 
     /// On the foremost body under the pointer, or else the nearest on the screen.
-    pub(super) fn pick(&self, view: &View, pointer: Vec2) -> Option<Spot> {
+    pub(super) fn pick(&self, view: &View, pointer: Vec2) -> Option<Handle> {
         // In metres, at the point's own depth.
         let miss = |point: Vec3| view.unproject(pointer, view.depth(point)).distance(point);
-        let offer = |(member, ball): (usize, Option<Ball>)| {
-            let spot = Spot { member, ball: ball? };
-            let (miss, depth) = (miss(self.place_of(spot)), view.depth(self.place_of(spot)));
-            Some((spot, if miss < FLESH { 0.0 } else { miss / depth }, depth))
+        let offer = |who: usize| {
+            let actor = self.actor(who);
+            let (rig, own) = (actor.puppet().rig(), view.within(Affine3A::from_mat4(place_matrix(actor.place()))));
+            let balls = rig.balls(actor.pose()).map(Vec3::from);
+            let handle = (who, picking::pick(rig, &picking::dots(rig, &balls, &own, pointer))?);
+            let (miss, depth) = (miss(self.place_of(handle)), view.depth(self.place_of(handle)));
+            Some((handle, if miss < FLESH { 0.0 } else { miss / depth }, depth))
         };
-        let picked: Vec<(usize, Option<Ball>)> = match self {
-            Show::Crowd(crowd) => (crowd.members().iter().enumerate())
-                .filter(|(_, one)| miss(one.ball(Ball::Pelvis)) < BODY_RADIUS)
-                .map(|(member, one)| (member, one.puppet.rig(), &one.balls))
-                .map(|(member, rig, balls)| (member, picking::pick(rig, &picking::dots(rig, balls, view, pointer))))
-                .collect(),
-            Show::Play(play) => (play.actors().enumerate())
-                .map(|(role, actor)| {
-                    // Picking works in the character's own units.
-                    let (rig, mut view, scale) = (actor.puppet().rig(), *view, actor.place().scale);
-                    (view.eye, view.depth_range) = (view.eye / scale, view.depth_range.map(|depth| depth / scale));
-                    let balls = Ball::ALL.map(|ball| play.ball(role, ball) / scale);
-                    (role, picking::pick(rig, &picking::dots(rig, &balls, &view, pointer)))
-                })
-                .collect(),
+        let count = match self {
+            Show::Crowd(crowd) => crowd.members.len(),
+            Show::Play(play) => play.world.characters().len(),
         };
-        let offers = picked.into_iter().filter_map(offer);
-        offers.min_by(|a, b| a.1.total_cmp(&b.1).then(a.2.total_cmp(&b.2))).map(|(spot, ..)| spot)
+        let near = (0..count).filter(|&who| miss(self.place_of((who, Ball::Pelvis))) < BODY_RADIUS);
+        near.filter_map(offer).min_by(|a, b| a.1.total_cmp(&b.1).then(a.2.total_cmp(&b.2))).map(|(handle, ..)| handle)
     }
+}
 
-    pub(super) fn pull(&mut self, Spot { member, ball }: Spot, target: Vec3) {
-        match self {
-            Show::Crowd(crowd) => crowd.puppet_mut(member).pull(ball, target.into()).expect("the camera is finite"),
-            Show::Play(play) => play.pull(member, ball, target),
-        }
-    }
-
-    pub(super) fn release(&mut self, Spot { member, ball }: Spot) {
-        match self {
-            Show::Crowd(crowd) => crowd.puppet_mut(member).release(ball),
-            Show::Play(play) => play.release(),
-        }
-    }
-
-    pub(super) fn shove(&mut self, Spot { member, ball }: Spot, impulse: Vec3) {
-        match self {
-            Show::Crowd(crowd) => crowd.puppet_mut(member).shove(ball, impulse.into()).expect("the camera is finite"),
-            Show::Play(play) => play.shove(member, ball, impulse),
-        }
-    }
+/// Turns a direction of the world onto a character's body axes, as actions have it.
+pub(super) fn on_body_axes(actor: &Actor, direction: Vec3) -> [f32; 3] {
+    let in_scene = Quat::from_array(actor.place().rotation).inverse() * direction;
+    actor.puppet().rig().axes().map(|axis| in_scene.dot(axis.into()))
 }

@@ -1,9 +1,9 @@
 //! A stay in a scene: its camera, what the pointer does there, and the passing of time.
 
 use glam::{Vec2, Vec3};
+use world::{Action, Grip};
 
-use super::meter::{Meter, Reading};
-use super::show::Spot;
+use super::show::{Handle, on_body_axes};
 use super::{Crowd, Show};
 use crate::host::Host;
 use crate::state::{Button, Input, Modifiers, Orbit, POKE, View, ZOOM_STEP};
@@ -19,13 +19,12 @@ pub struct Visit {
     pub show: Show,
     camera: Orbit,
     /// Of the scene on screen, in points.
-    size: Vec2,
+    pub size: Vec2,
     pointer: Option<Vec2>,
     modifiers: Modifiers,
     press: Option<(Button, Gesture)>,
     /// Points that the pointer has moved since the last press.
     strayed: f32,
-    meter: Meter,
 }
 
 #[derive(Clone, Copy)]
@@ -34,7 +33,7 @@ enum Gesture {
     Pan,
     /// The ball keeps its depth, and its offset on the screen from the pointer.
     Pull {
-        spot: Spot,
+        handle: Handle,
         depth: f32,
         offset: Vec2,
     },
@@ -42,15 +41,15 @@ enum Gesture {
 
 impl Visit {
     pub fn new(show: Show) -> Visit {
-        let (modifiers, strayed, meter) = Default::default();
-        Visit { camera: show.camera(), show, size: Vec2::ONE, pointer: None, modifiers, press: None, strayed, meter }
+        let (pointer, modifiers, press, strayed) = Default::default();
+        Visit { camera: show.camera(), show, size: Vec2::ONE, pointer, modifiers, press, strayed }
     }
 
     /// Swaps the crowd for one of another size. The camera and the weather stay.
     pub fn repopulate(&mut self, size: usize) {
         let Show::Crowd(crowd) = &mut self.show else { return };
         let is_windy = crowd.is_windy;
-        (*crowd, self.press, self.meter) = (Crowd::new(size), None, Meter::default());
+        (**crowd, self.press) = (Crowd::new(size), None);
         crowd.is_windy = is_windy;
     }
 
@@ -65,7 +64,7 @@ impl Visit {
     pub fn throw(&mut self) {
         let (view, pointer) = (self.view(), self.pointer.unwrap_or(self.size / 2.0));
         let depth =
-            self.show.pick(&view, pointer).map_or(view.focus_depth, |spot| view.depth(self.show.place_of(spot)));
+            self.show.pick(&view, pointer).map_or(view.focus_depth, |handle| view.depth(self.show.place_of(handle)));
         let target = view.unproject(pointer, depth);
         if let Show::Play(play) = &mut self.show {
             play.throw(target.move_towards(view.eye, THROW.0) - view.up * THROW.1, target);
@@ -77,16 +76,8 @@ impl Visit {
         self.camera = self.show.camera();
     }
 
-    pub fn resize(&mut self, size: Vec2) {
-        self.size = size;
-    }
-
     pub fn view(&self) -> View {
         self.camera.view(self.size)
-    }
-
-    pub fn reading(&self) -> Option<Reading> {
-        self.meter.reading()
     }
 
     /// Whether anybody would move with time. While not, the window sleeps.
@@ -99,22 +90,20 @@ impl Visit {
     pub fn advance(&mut self, dt: f32, host: &dyn Host) {
         let step = dt.min(LONGEST_STEP);
         let (held, eye, is_moving) = (self.held(), self.view().eye, self.is_moving());
-        if let Some((spot, target)) = held {
-            self.show.pull(spot, target);
+        if let Some(((who, ball), target)) = held {
+            self.show.apply(who, Action::drag(ball, target.into()));
         }
-        let crowd = match &mut self.show {
-            Show::Crowd(crowd) => crowd,
-            Show::Play(play) => return play.advance(step),
-        };
-        crowd.grade(eye, held.map(|(spot, _)| spot.member));
-        if !is_moving {
-            return;
+        match &mut self.show {
+            // It does not start again under the user's hand.
+            Show::Play(play) if held.is_some() => play.run_on(step),
+            Show::Play(play) => play.advance(step),
+            Show::Crowd(crowd) => {
+                crowd.grade(eye, held.map(|((who, _), _)| who));
+                if is_moving {
+                    crowd.advance(step, dt, host);
+                }
+            }
         }
-        crowd.blow(step);
-        let (awake, start) = (crowd.awake(), host.now());
-        crowd.step(step);
-        self.meter.add(dt, host.now() - start, awake);
-        crowd.locate();
     }
 
     pub fn input(&mut self, input: Input) {
@@ -146,25 +135,28 @@ impl Visit {
     }
 
     /// The ball that is being pulled, and where to.
-    pub fn held(&self) -> Option<(Spot, Vec3)> {
-        let (_, Gesture::Pull { spot, depth, offset }) = self.press? else { return None };
-        Some((spot, self.view().unproject(self.pointer? + offset, depth)))
+    pub fn held(&self) -> Option<(Handle, Vec3)> {
+        let (_, Gesture::Pull { handle, depth, offset }) = self.press? else { return None };
+        Some((handle, self.view().unproject(self.pointer? + offset, depth)))
     }
 
     /// The ball that a press would take.
-    pub fn hovered(&self) -> Option<Spot> {
+    pub fn hovered(&self) -> Option<Handle> {
         self.show.pick(&self.view(), self.pointer.filter(|_| self.modifiers.grab && !self.is_pressed())?)
     }
 
     fn press(&mut self, button: Button) {
         let (Some(pointer), view) = (self.pointer.filter(|_| !self.is_pressed()), self.view()) else { return };
         let gesture = match (self.hovered(), button) {
-            (Some(spot), Button::Primary) => {
-                let place = self.show.place_of(spot);
+            (Some(handle), Button::Primary) => {
+                let place = self.show.place_of(handle);
                 let offset = view.project(place).unwrap_or(pointer) - pointer;
-                Gesture::Pull { spot, depth: view.depth(place), offset }
+                Gesture::Pull { handle, depth: view.depth(place), offset }
             }
-            (Some(spot), Button::Secondary) => return self.show.shove(spot, view.ahead * POKE),
+            (Some((who, ball)), Button::Secondary) => {
+                let impulse = on_body_axes(self.show.actor(who), view.ahead * POKE);
+                return self.show.apply(who, Action::Shove { ball, impulse });
+            }
             (_, Button::Primary) if !self.modifiers.shift => Gesture::Orbit,
             _ => Gesture::Pan,
         };
@@ -187,8 +179,8 @@ impl Visit {
     }
 
     fn let_go(&mut self) {
-        if let Some((_, Gesture::Pull { spot, .. })) = self.press.take() {
-            self.show.release(spot);
+        if let Some((_, Gesture::Pull { handle: (who, ball), .. })) = self.press.take() {
+            self.show.apply(who, Action::LetGo { ball, grip: Some(Grip::Drag) });
         }
     }
 }

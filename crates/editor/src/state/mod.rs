@@ -97,6 +97,8 @@ pub struct Editor {
     is_behind: bool,
     reduction: Option<Reduction>,
     question: Option<Question>,
+    /// One that has been opened, and is yet to be shown.
+    script: Option<std::path::PathBuf>,
     autosave: Option<Box<dyn Autosave>>,
     /// Whether the document may have changed since the autosave was brought up to date.
     is_unkept: bool,
@@ -171,6 +173,7 @@ impl Editor {
             is_behind: false,
             reduction: None,
             question: None,
+            script: None,
             autosave: None,
             is_unkept: true,
             unkept: 0.0,

@@ -1,4 +1,4 @@
-//! Opening files: a project, a character, and clips to play on it.
+//! Opening files: a project, a character, clips to play on it, and a script to watch.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,7 +16,8 @@ use super::model::{MANNEQUIN, Model};
 use super::saving::{Next, Question};
 use super::work::{Home, Work};
 use super::{Editor, History, Notice, opener};
-use crate::host::{Host, Storage};
+use crate::host::{Host, Storage, has_extension};
+use crate::scenes::{Play, mannequin};
 
 /// A project that has been read, and whose model has not yet.
 pub struct Opening {
@@ -65,7 +66,22 @@ impl Editor {
             None => editor.import(&models),
         }
         editor.history = History::new();
+        editor.script = files.iter().find(|file| is_script(file)).cloned();
+        // So that a bad one is refused before there is a window.
+        editor.script.iter().try_for_each(|file| editor.read_script(file).map(drop))?;
         Ok(editor)
+    }
+
+    /// The script that has been opened, once it is settled which character plays it.
+    pub fn take_script(&mut self) -> Option<Play> {
+        let file = self.script.take_if(|_| self.question.is_none())?;
+        self.read_script(&file).map_err(|error| self.complain(error.to_string())).ok()
+    }
+
+    fn read_script(&self, file: &Path) -> Result<Play> {
+        let (storage, first) = (self.host.storage(), self.document.model.humanoid().ok().cloned());
+        let (script, cast) = storage.open_script(file, &first.unwrap_or_else(mannequin))?;
+        Play::new(&script, cast, |prop| storage.open_scene(prop))
     }
 
     pub(super) fn read_model(&self, file: &Path) -> Result<Model, rig_io::Error> {
@@ -74,6 +90,7 @@ impl Editor {
 
     pub(super) fn open(&mut self, files: &[PathBuf], way: Way) -> Result<()> {
         let (project, mut models) = read(&*self.host.storage(), files)?;
+        self.script = files.iter().find(|file| is_script(file)).cloned();
         if let Some(opening) = project {
             return self.open_project(opening.with(models));
         }
@@ -211,9 +228,14 @@ impl Opening {
     }
 }
 
+fn is_script(file: &Path) -> bool {
+    has_extension(file, &["json"])
+}
+
 /// The first project among the files, and every model.
 fn read(storage: &dyn Storage, files: &[PathBuf]) -> Result<(Option<Opening>, Vec<Model>)> {
-    let (projects, models): (Vec<_>, Vec<_>) = files.iter().partition(|file| Project::is_named_by(file));
+    let (projects, models): (Vec<_>, Vec<_>) =
+        files.iter().filter(|file| !is_script(file)).partition(|file| Project::is_named_by(file));
     let read_project = |file: &&PathBuf| {
         let (project, opened) = storage.open_project(file)?;
         let home = Home { file: Some(opened), saved: Some(project.clone()) };

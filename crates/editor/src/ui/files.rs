@@ -34,9 +34,9 @@ pub struct FileDialog {
 impl FileDialog {
     pub fn open(purpose: Purpose, editor: &Editor) -> FileDialog {
         let (document, model, home) = (editor.document(), &editor.document().model, home(editor.document()));
-        let openable = [MODELS, &[Project::EXTENSION]].concat();
+        let openable = [MODELS, &[Project::EXTENSION, "json"]].concat();
         let request = match &purpose {
-            Purpose::Open => request("Open a project or a character", home, "Projects and characters", &openable),
+            Purpose::Open => request("Open a project, a character or a script", home, "What can be opened", &openable),
             Purpose::Clip => request("Play a clip on this character", home, "Animations", MODELS),
             Purpose::Character => request("Add a character", home, "Characters", MODELS),
             Purpose::Scenery => request("Add scenery", home, "glTF", SCENERY),

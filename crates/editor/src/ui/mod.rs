@@ -29,7 +29,7 @@ use egui::{Event, Key, Painter, Pos2, Rect, Shape, Stroke, Ui};
 use glam::{Vec2, Vec3};
 
 use crate::host::Folder;
-use crate::scenes::Visit;
+use crate::scenes::{Show, Visit};
 use crate::state::{Command, Editor, Hint, Input, View, Work};
 use bone_map::BoneMapPanel;
 use context::{Context, Request};
@@ -103,6 +103,11 @@ impl Interface {
             None => self.show_editor(ui, editor, dt),
         }
         if self.is_moving(editor) {
+            ui.request_repaint();
+        }
+        if let Some(play) = editor.take_script() {
+            editor.input(Input::FocusLost);
+            self.visit = Some(Visit::new(Show::Play(play.into())));
             ui.request_repaint();
         }
         if !editor.keep_safe() {

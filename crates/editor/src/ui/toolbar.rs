@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
             ui.separator();
             options(ui, cx);
             ui.menu_button("Demos", |ui| {
-                for scene in Ready::ALL {
+                for scene in Ready::all() {
                     // A take would be left running.
                     cx.add(ui, cx.editor.recording().is_none(), Button::new(scene.label), "", Request::Visit(scene));
                 }

@@ -1,13 +1,11 @@
 //! The panels of a ready scene, which take the place of the editor's.
 
-use std::time::Duration;
-
-use egui::{Align2, Area, CursorIcon, Event, Frame, Grid, Id, Key, Order, Panel, Rect, Ui, vec2};
+use egui::{Align2, CursorIcon, Event, Grid, Key, Panel, Rect, Ui};
 use glam::Vec2;
 use spring_rig::Quality;
 
 use super::theme::{self, ACCENT};
-use super::{Glass, hint_line, marks, pointer};
+use super::{Glass, hint_line, marks, pointer, widgets};
 use crate::host::Host;
 use crate::scenes::{Crowd, SIZES, Show, Visit};
 
@@ -37,7 +35,7 @@ pub fn show(ui: &mut Ui, visit: &mut Visit, scene: &mut Rect, dt: f32, host: &dy
     ];
     hint_line::show(ui, &Vec::from_iter(of_a_play.chain(hints)));
     *scene = ui.available_rect_before_wrap();
-    visit.resize(Vec2::new(scene.width(), scene.height()));
+    visit.size = Vec2::new(scene.width(), scene.height());
     // egui lays a frame out twice when it meets something new.
     if ui.current_pass_index() == 0 {
         visit.advance(dt, host);
@@ -73,10 +71,9 @@ fn controls(ui: &mut Ui, visit: &mut Visit) {
         }
         return;
     };
-    let chosen = crowd.members().len();
+    let chosen = crowd.members.len();
     ui.label(theme::dim("Puppets"));
-    Frame::new().fill(theme::WELL).corner_radius(6).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
+    widgets::segmented(ui, |ui| {
         for size in SIZES {
             let is_chosen = chosen == size;
             if ui.selectable_label(is_chosen, size.to_string()).clicked() && !is_chosen {
@@ -91,8 +88,8 @@ fn controls(ui: &mut Ui, visit: &mut Visit) {
 
 fn mark(glass: &Glass, visit: &Visit) {
     let held = visit.held();
-    let Some(spot) = held.map(|(spot, _)| spot).or(visit.hovered()) else { return };
-    let Some(at) = glass.project(visit.show.place_of(spot)) else { return };
+    let Some(handle) = held.map(|(handle, _)| handle).or(visit.hovered()) else { return };
+    let Some(at) = glass.project(visit.show.place_of(handle)) else { return };
     if let Some(target) = held.and_then(|(_, target)| glass.project(target)) {
         marks::string(&glass.painter, at, target);
     }
@@ -101,23 +98,22 @@ fn mark(glass: &Glass, visit: &Visit) {
 }
 
 fn figures(ui: &Ui, visit: &Visit, crowd: &Crowd, scene: Rect) {
-    let (members, reading) = (crowd.members(), visit.reading().filter(|_| visit.is_moving()));
-    let in_units = |time: Option<Duration>, per_second: f64, unit: &str| {
-        time.map_or("–".to_owned(), |time| format!("{:.2} {unit}", time.as_secs_f64() * per_second))
+    let (members, cost) = (&crowd.members, if visit.is_moving() { crowd.cost[0] } else { Default::default() });
+    let mean = |sum: f32, count: f32, digits: usize, unit: &str| {
+        if count > 0.0 { format!("{:.digits$}{unit}", sum / count) } else { "–".to_owned() }
     };
-    let per_frame = reading.map(|reading| reading.per_frame);
+    let (micros, frames) = (cost.stepping.as_secs_f32() * 1e6, cost.frames as f32);
     let qualities = [Quality::Full, Quality::Reduced, Quality::Draft]
         .map(|quality| members.iter().filter(|member| member.quality == quality).count().to_string());
     let rows = [
-        ("Solver, a frame", in_units(per_frame, 1e3, "ms")),
-        ("A puppet", in_units(per_frame.map(|time| time / members.len() as u32), 1e6, "µs")),
-        ("An awake puppet", in_units(reading.and_then(|reading| reading.per_awake), 1e6, "µs")),
+        ("Solver, a frame", mean(micros / 1e3, frames, 2, " ms")),
+        ("A puppet", mean(micros, frames * members.len() as f32, 2, " µs")),
+        ("An awake puppet", mean(micros, cost.awake as f32, 2, " µs")),
         ("Awake", format!("{} of {}", crowd.awake(), members.len())),
         ("Full, reduced, draft", qualities.join(", ")),
-        ("Frames a second", reading.map_or("–".to_owned(), |reading| format!("{:.0}", reading.frames_a_second))),
+        ("Frames a second", mean(frames, cost.seconds, 0, "")),
     ];
-    let area = Area::new(Id::new("figures")).order(Order::Middle).pivot(Align2::LEFT_TOP).interactable(false);
-    area.fixed_pos(scene.left_top() + vec2(12.0, 12.0)).show(ui, |ui| {
+    widgets::overlay(ui, "figures", scene, Align2::LEFT_TOP, |ui| {
         theme::card().show(ui, |ui| {
             Grid::new("rows").min_col_width(105.0).min_row_height(0.0).spacing([14.0, 4.0]).show(ui, |ui| {
                 for (name, figure) in rows {

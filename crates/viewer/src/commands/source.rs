@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use editor::host::has_extension;
+use editor::scenes::Physics;
 use editor::state::MANNEQUIN;
 use marionette_plain_words::likeness;
 use pose_keyframer::{Animation, Project, Prop, Script};
@@ -150,6 +151,10 @@ impl Source {
         Ok(source)
     }
 
+    pub fn script(&self) -> Option<&Script> {
+        if let Motion::Script(script) = &self.motion { Some(script) } else { None }
+    }
+
     /// Those that it is to be played on.
     pub fn characters(&self) -> Vec<Character> {
         self.own.iter().map(|own| self.onto.as_ref().unwrap_or(own).clone()).collect()
@@ -183,7 +188,12 @@ impl Source {
             Motion::Clip(clip) => vec![clip.clone()],
             Motion::Script(script) => {
                 ensure!(placed, "{}: --in-place is for a project", self.path.display());
-                pose_keyframer::perform_cast(&self.own, script)?
+                let is_loose = script.scenery.iter().any(|it| it.mass.is_some());
+                let mut physics = is_loose.then(|| Physics::new(script, self.own[0].rig()));
+                pose_keyframer::perform_by(&self.own, script, |world, seconds| match &mut physics {
+                    Some(physics) => physics.advance(world, seconds),
+                    None => world.step(seconds),
+                })?
             }
             Motion::Project(cast) => {
                 let mut progress = Progress::new("Playing");

@@ -10,7 +10,7 @@ use crate::window;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A project (.marionette) or a character (.glb, .gltf, .vrm or .bvh), and clips to play on it [default: the built-in mannequin]
+    /// A project (.marionette) or a character (.glb, .gltf, .vrm or .bvh), and clips or a script (.json) to play on it [default: the built-in mannequin]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 }

@@ -1,9 +1,11 @@
-//! Each scored scene does what its name says, with no window.
+//! Each ready script does what its name says, with no window.
 
 use glam::{Vec3, vec2};
+use pose_keyframer::Script;
 use spring_rig::Ball::{self, *};
 
-use crate::scenes::{Form, MOST_BALLS, Play, Ready, Show, Visit};
+use crate::scenes::play::MOST_BALLS;
+use crate::scenes::{Play, Ready, Show, Visit};
 use crate::state::{Button, Input, Modifiers};
 
 const STEP: f32 = 0.02;
@@ -20,9 +22,14 @@ struct Frame {
 impl Frame {
     fn of(play: &Play) -> Frame {
         Frame {
-            balls: play.actors().map(|actor| Ball::ALL.map(|ball| actor.ball(ball).into())).collect(),
-            is_down: play.actors().map(|actor| actor.puppet().is_down()).collect(),
-            crates: play.things().iter().filter(|thing| thing.form == Form::Crate).map(|thing| thing.centre).collect(),
+            balls: play.world.stage().actors().map(|actor| Ball::ALL.map(|ball| actor.ball(ball).into())).collect(),
+            is_down: play.world.stage().actors().map(|actor| actor.puppet().is_down()).collect(),
+            crates: play
+                .physics
+                .things()
+                .filter(|(it, _)| it.mass.is_some())
+                .map(|(_, at)| at.translation.into())
+                .collect(),
         }
     }
 
@@ -34,7 +41,18 @@ impl Frame {
 impl Film {
     /// In every scene, nobody goes through the floor and all end on their feet.
     fn of(name: &str) -> Film {
-        let mut play = play(name);
+        Film::shoot(play(name))
+    }
+
+    /// The same script, with `"collide": false`.
+    fn without_contact(name: &str) -> Film {
+        let text = Ready::named(name).unwrap().script.unwrap().replacen('{', r#"{ "collide": false,"#, 1);
+        let script = Script::from_json(&text, name).unwrap();
+        let cast = script.cast(&crate::scenes::mannequin()).unwrap();
+        Film::shoot(Play::new(&script, cast, rig_io::Scene::open).unwrap())
+    }
+
+    fn shoot(mut play: Play) -> Film {
         let steps = (play.seconds() / STEP) as usize - 1;
         let next = |_| {
             play.advance(STEP);
@@ -75,7 +93,7 @@ fn play(name: &str) -> Play {
 
 fn visit(name: &str) -> Visit {
     let mut visit = Ready::named(name).unwrap().open(None);
-    visit.resize(vec2(1100.0, 700.0));
+    visit.size = vec2(1100.0, 700.0);
     visit
 }
 
@@ -89,22 +107,56 @@ fn wait(visit: &mut Visit, seconds: f32) {
 }
 
 fn point_at(visit: &mut Visit, role: usize, ball: Ball) {
-    visit.input(Input::Moved(visit.view().project(shown(visit).ball(role, ball)).unwrap()));
+    visit.input(Input::Moved(visit.view().project(visit.show.place_of((role, ball))).unwrap()));
 }
 
 #[test]
-fn the_one_who_is_shoved_is_touched_and_steps_back_without_falling() {
-    let film = Film::of("shove");
+fn no_scene_has_a_timed_impulse() {
+    for (name, text) in Ready::all().filter_map(|ready| Some((ready.name, ready.script?))) {
+        let script = Script::from_json(text, name).unwrap();
+        assert!(!script.actions.iter().any(|cue| matches!(cue.action, world::Action::Shove { .. })), "{name}");
+        assert_eq!(script.warnings(), [""; 0]);
+    }
+}
+
+fn check_shove(film: &Film) {
     assert!(-film.most(|frame| -frame.at(0, LeftWrist).distance(frame.at(1, Chest))) < 0.27);
-    assert!(film.reach(1, LeftAnkle, Vec3::X).max(film.reach(1, RightAnkle, Vec3::X)) > 0.2);
+    assert!(film.reach(1, LeftAnkle, Vec3::X).max(film.reach(1, RightAnkle, Vec3::X)) > 0.2, "no step back");
     assert!(!film.falls(0) && !film.falls(1));
 }
 
 #[test]
-fn a_slap_lands_on_the_head_and_knocks_it_aside() {
-    let film = Film::of("slap");
+fn the_one_who_is_shoved_is_touched_and_steps_back_without_falling() {
+    check_shove(&Film::of("shove"));
+}
+
+#[test]
+#[should_panic = "no step back"]
+fn with_contact_off_the_shove_fails() {
+    check_shove(&Film::without_contact("shove"));
+}
+
+fn check_slap(film: &Film) {
     assert!(-film.most(|frame| -frame.at(0, RightFingertip).distance(frame.at(1, Head))) < 0.18);
-    assert!(film.reach(1, HeadTop, Vec3::Z) > 0.1 && !film.falls(1));
+    let knock = film.reach(1, HeadTop, Vec3::Z);
+    assert!(knock > 0.1 && !film.falls(1), "the head is knocked by {knock}");
+}
+
+#[test]
+fn a_slap_lands_on_the_head_and_knocks_it_aside() {
+    check_slap(&Film::of("slap"));
+}
+
+#[test]
+#[should_panic = "the head is knocked by"]
+fn with_contact_off_the_slap_fails() {
+    check_slap(&Film::without_contact("slap"));
+}
+
+#[test]
+fn the_scripts_own_ball_knocks_the_body() {
+    let [hit, spared] = [Film::of("ball"), Film::without_contact("ball")].map(|film| film.reach(0, Neck, Vec3::X));
+    assert!(hit > spared + 0.05, "{hit} and {spared}");
 }
 
 #[test]
@@ -162,12 +214,12 @@ fn a_click_throws_a_ball_that_knocks_whoever_it_hits_and_an_orbit_throws_none() 
         wait(visit, 0.45);
     }
     let [hit, spared] = visits.each_ref().map(shown);
-    assert_eq!((hit.things().len(), spared.things().len()), (1, 0));
-    let knock = |role| hit.ball(role, Neck).distance(spared.ball(role, Neck));
+    assert_eq!((hit.physics.things().len(), spared.physics.things().len()), (1, 0));
+    let knock = |role| Frame::of(hit).at(role, Neck).distance(Frame::of(spared).at(role, Neck));
     assert!(knock(1) > 0.04 && knock(0) < 0.01, "{} and {}", knock(1), knock(0));
 
     (0..2 * MOST_BALLS).for_each(|_| visits[0].throw());
-    assert_eq!(shown(&visits[0]).things().len(), MOST_BALLS);
+    assert_eq!(shown(&visits[0]).physics.things().len(), MOST_BALLS);
 }
 
 #[test]
@@ -177,13 +229,13 @@ fn a_body_can_be_dragged_and_the_scene_waits_to_start_again() {
     visit.input(Input::Modifiers(Modifiers { grab: true, shift: false }));
     point_at(&mut visit, 1, LeftWrist);
     visit.input(Input::Pressed(Button::Primary, 0.0));
-    let (spot, from) = visit.held().unwrap();
+    let (handle, from) = visit.held().unwrap();
     visit.input(Input::Moved(visit.view().project(from + Vec3::new(0.2, 0.3, 0.0)).unwrap()));
     wait(&mut visit, 6.5);
-    assert_eq!(spot.member, 1);
-    assert!(visit.show.place_of(spot).distance(visit.held().unwrap().1) < 0.01);
+    assert_eq!(handle.0, 1);
+    assert!(visit.show.place_of(handle).distance(visit.held().unwrap().1) < 0.01);
 
     visit.input(Input::Released(Button::Primary));
     visit.advance(STEP, &*crate::host::tests::host());
-    assert!(visit.show.place_of(spot).distance(start[1][spot.ball as usize]) < 0.01);
+    assert!(visit.show.place_of(handle).distance(start[1][handle.1 as usize]) < 0.01);
 }

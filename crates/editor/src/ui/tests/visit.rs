@@ -3,6 +3,7 @@
 use egui::{Key, Modifiers};
 
 use super::Screen;
+use crate::scenes::Show;
 use crate::state::Command;
 
 fn visiting_with_a_key() -> Screen {
@@ -45,4 +46,23 @@ fn closing_the_window_there_still_asks_about_unsaved_work() {
     screen.editor.apply(Command::Quit);
     screen.run(3);
     assert!(!screen.editor.has_quit() && screen.interface.visit().is_none() && screen.find("Cancel").is_some());
+}
+
+#[test]
+fn a_script_that_is_opened_is_watched_and_a_bad_one_is_refused() {
+    let (mut screen, folder) = (Screen::new(1.0), tempfile::tempdir().unwrap());
+    let open = |screen: &mut Screen, fields: &str| {
+        let file = folder.path().join("own.json");
+        std::fs::write(&file, format!(r#"{{ "version": 1, "duration": 2, {fields} }}"#)).unwrap();
+        screen.editor.apply(Command::Open(vec![file]));
+        screen.run(3);
+    };
+    open(&mut screen, r#""actions": [{ "string": "wafe" }]"#);
+    assert!(screen.interface.visit().is_none() && screen.find("own.json: actions[0].string").is_some());
+
+    open(&mut screen, r#""others": [{ "name": "bo", "place": { "left": 1 } }], "scenery": [{ "file": "chair" }]"#);
+    let Show::Play(play) = &screen.interface.visit().unwrap().show else { panic!("it is no play") };
+    assert_eq!((play.draw_list().cast.len(), play.draw_list().props.len()), (2, 1));
+    screen.key(Key::Escape, Modifiers::NONE);
+    assert!(screen.interface.visit().is_none());
 }

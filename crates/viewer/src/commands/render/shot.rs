@@ -37,7 +37,7 @@ impl Shot {
             let character = source.onto.as_deref().map(|model| Character::open(model, map)).transpose()?;
             ensure!(character.is_some() || map.is_none(), "--map is the bone map of the model given by --onto");
             let play = Ready::named(name).and_then(|ready| ready.play(character.as_ref())).ok_or_else(|| {
-                let names: Vec<&str> = Ready::ALL.iter().filter(|it| it.is_play()).map(|it| it.name).collect();
+                let names: Vec<&str> = Ready::all().filter(|it| it.script.is_some()).map(|it| it.name).collect();
                 anyhow!("{}: no such scene can be drawn; there are {}", file.display(), names.join(", "))
             })?;
             let files = character.iter().flat_map(Character::sources).cloned().collect();
@@ -87,6 +87,10 @@ impl Shot {
 
     fn of_source(mut source: Source, args: &Args) -> Result<Shot> {
         let (cast, mut list) = (source.characters(), DrawList::default());
+        if let Some(script) = source.script() {
+            let shot = Shot::of_play(Play::new(script, cast, Scene::open)?, args)?;
+            return Ok(Shot { files: source.files, warnings: source.warnings, ..shot });
+        }
         list.ground = Ground::under(cast[0].scene(), Some(cast[0].rig()));
         for character in &cast {
             // Their clips have them in their places, but in their own units and axes.

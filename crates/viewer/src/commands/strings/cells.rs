@@ -1,11 +1,12 @@
 //! What the sheet shows, and the playing of it. Nothing here draws.
 
 use anyhow::{Result, anyhow};
-use body_language::{Habit, Hurt, Level, Performer, Repertoire, Slider, Strand, Weights};
+use body_language::{Habit, Hurt, Level, Repertoire, Slider, Strand};
 use glam::{Mat3, Vec3};
 use marionette_plain_words::unknown;
-use rig_io::{Character, Features};
-use spring_rig::{Ball, Puppet, Rig, Transform};
+use rig_io::Character;
+use spring_rig::{Ball, Rig};
+use world::{Action, ActorId, Cue, Place, Pose, Spot, World};
 
 use super::reel::{Moment, Reel};
 use crate::commands::render::FRAME_SECONDS;
@@ -112,31 +113,26 @@ impl Cell<'_> {
     }
 }
 
-/// A solid body over its rest pose, with its arms down, from which each cell starts.
+/// A body that stands alone with its arms down, from which each cell starts. The world is its scene space.
 #[derive(Clone)]
-pub struct Player<'a> {
-    character: &'a Character,
-    features: Features,
-    performer: Performer,
-    puppet: Puppet,
-    base: Vec<Transform>,
-    pose: Vec<Transform>,
-    target: Option<Vec3>,
+pub struct Player {
+    world: World,
+    id: ActorId,
 }
 
-impl<'a> Player<'a> {
-    pub fn new(character: &'a Character, repertoire: &Repertoire, seed: u64) -> Result<Self> {
-        let (rig, base) = (character.rig(), character.rig().definition().standing.clone());
-        let (mut performer, mut puppet) = (Performer::new(rig, repertoire, seed), Puppet::new(rig));
-        let features = Features::new(character, Weights::NAMES);
-        performer.set_eyes(features.between_eyes());
-        puppet.set_collide(true);
-        let mut player = Player { character, features, performer, puppet, pose: base.clone(), base, target: None };
+impl Player {
+    pub fn new(character: &Character, repertoire: &Repertoire, seed: u64) -> Result<Player> {
+        let mut world = World::new();
+        let id = world.add(character, Place::IDENTITY)?;
+        world.set_repertoire(repertoire);
+        world.set_seed(id, seed)?;
+        world.set_base(id, &Pose { bones: character.rig().definition().standing.clone(), weights: Vec::new() })?;
+        let mut player = Player { world, id };
         // The arms come down once the body does anything at all.
-        player.performer.set_habit(Habit::Breath, true);
-        player.wait(LEAD_IN)?;
-        player.performer.set_habit(Habit::Breath, false);
-        player.wait(LINGER)?;
+        for (autonomy, seconds) in [(vec![Habit::Breath], LEAD_IN), (Vec::new(), LINGER)] {
+            player.world.apply(id, Action::Autonomy { autonomy })?;
+            player.wait(seconds)?;
+        }
         Ok(player)
     }
 
@@ -146,50 +142,40 @@ impl<'a> Player<'a> {
     }
 
     fn act(mut self, cell: &Cell, whole: bool) -> Result<Reel> {
-        self.target = cell.target(self.character.rig());
-        self.performer.set_target(self.target.map(Vec3::into))?;
-        match cell.act {
+        let (id, target) = (self.id, cell.target(self.world.humanoid(self.id).rig()));
+        self.world.apply(id, Action::Target { target: target.map(|point| Spot::To(point.into())) })?;
+        let (begin, end) = match cell.act {
             Act::Pull(string) => {
                 if string.name() == PUT_DOWN {
-                    self.performer.pull(PICK_UP, 1.0)?;
-                    self.wait(self.performer.repertoire().string(PICK_UP)?.peak().min(LONGEST))?;
+                    self.world.apply(id, Action::string(PICK_UP))?;
+                    self.wait(self.world.repertoire().string(PICK_UP)?.peak().min(LONGEST))?;
                 }
-                self.performer.pull(string.name(), cell.amount)?;
+                let string = string.name().to_owned();
+                (
+                    Action::String { string: string.clone(), amount: cell.amount, target: None },
+                    Action::Release { release: string },
+                )
             }
             Act::Feel(slider, hurt) => {
-                self.performer.set_hurt(hurt);
-                self.performer.set_mind(slider.name(), cell.amount)?;
+                self.world.apply(id, Action::Hurt { hurt })?;
+                (Action::mind(slider.name(), cell.amount), Action::mind(slider.name(), slider.neutral()))
             }
-        }
-        let [peak, release, end] = cell.times().map(frames);
-        let mut moments = vec![self.moment()];
-        for frame in 0..if whole { end.max(peak) } else { peak } {
-            match cell.act {
-                _ if frame != release => {}
-                Act::Pull(string) => self.performer.release(string.name()),
-                Act::Feel(slider, _) => self.performer.set_mind(slider.name(), slider.neutral())?,
-            }
+        };
+        let [peak, release, last] = cell.times().map(frames);
+        self.world.apply(id, begin)?;
+        self.world.apply(id, Cue { t: Some((release as f32 * FRAME_SECONDS).into()), ..end.into() })?;
+        let mut moments = Vec::new();
+        for _ in 0..=if whole { last.max(peak) } else { peak } {
+            let target = self.world.carried(id).map(|[_, at]| at.into()).or(target);
+            moments.push(Moment { pose: self.world.pose(id).clone(), target });
             self.wait(FRAME_SECONDS)?;
-            moments.push(self.moment());
         }
         let is_about_a_foot = matches!(cell.act, Act::Feel(_, Hurt::LeftFoot));
         Ok(Reel { label: cell.label.clone(), moments, peak, is_about_a_foot })
     }
 
-    fn wait(&mut self, seconds: f32) -> Result<()> {
-        let step = FRAME_SECONDS / STEPS as f32;
-        for _ in 0..STEPS * frames(seconds) {
-            self.performer.drive(step, &mut self.puppet, &self.base)?;
-            self.puppet.step(step, &self.base, &mut self.pose)?;
-            self.performer.observe(&self.pose);
-        }
-        Ok(())
-    }
-
-    fn moment(&self) -> Moment {
-        let (mut pose, mut morphs) = (self.pose.clone(), self.character.scene().rest_weights());
-        self.features.apply(self.performer.weights().values(), &mut pose, &mut morphs);
-        Moment { pose, morphs, target: self.performer.carried().map(Vec3::from).or(self.target) }
+    fn wait(&mut self, seconds: f32) -> Result<(), world::Error> {
+        (0..STEPS * frames(seconds)).try_for_each(|_| self.world.step(FRAME_SECONDS / STEPS as f32))
     }
 }
 
@@ -227,13 +213,14 @@ mod tests {
         let cells = choose(&repertoire, &["wave", "wink_left", "put_down"].map(|name| (name.into(), None))).unwrap();
         let [wave, wink, put_down] = [0, 1, 2].map(|cell| player.play(&cells[cell], true).unwrap());
 
-        let hand = |moment: &Moment| [Ball::LeftWrist, Ball::RightWrist].map(|ball| rig.ball(&moment.pose, ball)[1]);
+        let hand =
+            |moment: &Moment| [Ball::LeftWrist, Ball::RightWrist].map(|ball| rig.ball(&moment.pose.bones, ball)[1]);
         let highest = |moment: usize| hand(&wave.moments[moment]).into_iter().fold(0.0, f32::max);
         assert!(highest(0) < 1.2 && highest(wave.peak) > 1.45 && highest(wave.moments.len() - 1) < 1.2);
         let still = player.play(&cells[0], false).unwrap();
         assert!(still.moments[..] == wave.moments[..=wave.peak]);
 
-        assert!(character.expression("eyeBlinkLeft").unwrap().weight(&wink.moments[wink.peak].morphs) > 0.8);
+        assert!(character.expression("eyeBlinkLeft").unwrap().weight(&wink.moments[wink.peak].pose.weights) > 0.8);
         assert_eq!([wave.frame(rig), wink.frame(rig)], [Frame::Upper, Frame::Face]);
 
         let [held, left] = [put_down.moments.first(), put_down.moments.last()].map(|it| it.unwrap().target.unwrap());

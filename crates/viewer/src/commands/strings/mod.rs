@@ -16,7 +16,6 @@ use rig_io::Character;
 
 use super::render::{self, Kind, Picture};
 use cells::{Player, Wanted};
-use reel::Frame;
 use sheet::Layout;
 
 #[derive(clap::Args)]
@@ -42,25 +41,8 @@ pub struct Args {
     #[arg(long, value_name = "FOLDER")]
     strings: Option<PathBuf>,
 
-    /// In a .png, give each a row of eight moments
-    #[arg(long, requires = "output")]
-    strip: bool,
-
-    /// Leave the names out
-    #[arg(long, requires = "output")]
-    no_labels: bool,
-
-    /// How much of the body a cell shows [default: what moves]
-    #[arg(long, requires = "output")]
-    frame: Option<Frame>,
-
-    /// A cell's pixels: WIDTHxHEIGHT, or one number for a square [default: 250 for a .png, 160 for a .gif]
-    #[arg(long, value_parser = render::size, requires = "output")]
-    size: Option<[u16; 2]>,
-
-    /// How far round the camera stands: 0 in front of the character, 90 at its left
-    #[arg(long, value_name = "DEGREES", default_value_t = 25.0, allow_negative_numbers = true, value_parser = render::number)]
-    yaw: f32,
+    #[command(flatten)]
+    layout: Layout,
 
     /// For everything random
     #[arg(long, default_value_t = 0)]
@@ -88,11 +70,9 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
 }
 
 fn draw(args: &Args, output: &Picture, repertoire: &Repertoire, map: Option<&Path>) -> Result<()> {
-    let (file, is_gif) = (output.path.display(), output.kind == Kind::Gif);
-    ensure!(!(is_gif && args.strip), "{file}: --strip makes a .png");
-    let cell = args.size.unwrap_or([if is_gif { 160 } else { 250 }; 2]).map(u32::from);
-    let Args { strip, yaw, frame, no_labels, .. } = *args;
-    let layout = Layout { kind: output.kind, strip, cell, yaw, frame, labels: !no_labels };
+    let (file, is_gif, strip) = (output.path.display(), output.kind == Kind::Gif, args.layout.strip);
+    ensure!(!(is_gif && strip), "{file}: --strip makes a .png");
+    let layout = Layout { is_gif, ..args.layout };
     let cells = cells::choose(repertoire, &args.only)?;
     layout.size(cells.len(), 1).map_err(|error| anyhow!("{file}: {error}"))?;
 

@@ -2,7 +2,7 @@
 
 use editor::draw::around;
 use glam::Vec3;
-use spring_rig::{Ball, Rig, Transform};
+use spring_rig::{Ball, Rig};
 
 /// Of the height. A ball that strays less than this is not part of the act.
 const STILL: f32 = 0.012;
@@ -21,8 +21,7 @@ pub struct Reel {
 
 #[derive(Clone, PartialEq)]
 pub struct Moment {
-    pub pose: Vec<Transform>,
-    pub morphs: Vec<Vec<f32>>,
+    pub pose: world::Pose,
     pub target: Option<Vec3>,
 }
 
@@ -39,9 +38,9 @@ pub enum Frame {
 impl Reel {
     /// The closest that shows all that moves.
     pub fn frame(&self, rig: &Rig) -> Frame {
-        let first = rig.balls(&self.moments[0].pose).map(Vec3::from);
+        let first = rig.balls(&self.moments[0].pose.bones).map(Vec3::from);
         let mut strays = first.map(|_| 0.0_f32);
-        for balls in self.moments.iter().map(|moment| rig.balls(&moment.pose)) {
+        for balls in self.moments.iter().map(|moment| rig.balls(&moment.pose.bones)) {
             for ((stray, first), now) in strays.iter_mut().zip(first).zip(balls) {
                 *stray = stray.max(first.distance(now.into()) / rig.height());
             }
@@ -63,7 +62,7 @@ impl Reel {
 impl Frame {
     /// The points of a moment to keep in the picture. `outline` surrounds the whole body.
     pub fn points(self, rig: &Rig, moment: &Moment, mut outline: Vec<Vec3>) -> Vec<Vec3> {
-        let ball = |ball: Ball| Vec3::from(rig.ball(&moment.pose, ball));
+        let ball = |ball: Ball| Vec3::from(rig.ball(&moment.pose.bones, ball));
         let up = Vec3::from(rig.axes()[1]);
         match self {
             Frame::Face => {

@@ -3,7 +3,6 @@
 use anyhow::{Result, anyhow, ensure};
 use editor::draw::{Camera, DrawList, Ground, Renderer, Solid};
 use glam::Mat3;
-use humanoid::Pose;
 use image::{RgbaImage, imageops};
 use rig_io::Character;
 use spring_rig::ADULT_HEIGHT;
@@ -11,7 +10,7 @@ use spring_rig::ADULT_HEIGHT;
 use super::label::caption;
 use super::reel::{Frame, Moment, Reel};
 use crate::commands::progress::Progress;
-use crate::commands::render::{FRAME_SECONDS, Kind};
+use crate::commands::render::{self, FRAME_SECONDS, Kind};
 
 /// Moments in a row of a strip.
 const STRIP: usize = 8;
@@ -26,18 +25,38 @@ const FRAMED: usize = 4;
 /// Metres: an apple's.
 const TARGET_RADIUS: f32 = 0.04;
 
+#[derive(Clone, Copy, clap::Args)]
+#[group(skip)]
 pub struct Layout {
-    pub kind: Kind,
+    /// In a .png, give each a row of eight moments
+    #[arg(long, requires = "output")]
     pub strip: bool,
-    /// A cell's width and height in pixels.
-    pub cell: [u32; 2],
-    pub yaw: f32,
-    /// `None` leaves it to each reel.
+
+    /// Leave the names out
+    #[arg(long, requires = "output")]
+    pub no_labels: bool,
+
+    /// How much of the body a cell shows [default: what moves]
+    #[arg(long, requires = "output")]
     pub frame: Option<Frame>,
-    pub labels: bool,
+
+    /// A cell's pixels: WIDTHxHEIGHT, or one number for a square [default: 250 for a .png, 160 for a .gif]
+    #[arg(long, value_parser = render::size, requires = "output")]
+    pub size: Option<[u16; 2]>,
+
+    /// How far round the camera stands: 0 in front of the character, 90 at its left
+    #[arg(long, value_name = "DEGREES", default_value_t = 25.0, allow_negative_numbers = true, value_parser = render::number)]
+    pub yaw: f32,
+
+    #[arg(skip)]
+    pub is_gif: bool,
 }
 
 impl Layout {
+    fn cell(&self) -> [u32; 2] {
+        self.size.unwrap_or([if self.is_gif { 160 } else { 250 }; 2]).map(u32::from)
+    }
+
     /// Columns and rows, for a sheet a little wider than it is tall, with few places empty.
     fn grid(&self, reels: usize) -> [u32; 2] {
         let rows =
@@ -48,7 +67,7 @@ impl Layout {
     /// The sheet's width and height, unless it would be too large.
     pub fn size(&self, reels: usize, frames: usize) -> Result<[u32; 2]> {
         ensure!(reels <= MOST_REELS, "{reels} cells are over the limit of {MOST_REELS}; choose some with --only");
-        let [width, height] = [0, 1].map(|axis| u64::from(self.grid(reels)[axis]) * u64::from(self.cell[axis]));
+        let [width, height] = [0, 1].map(|axis| u64::from(self.grid(reels)[axis]) * u64::from(self.cell()[axis]));
         let (pixels, advice) = (width * height, "give a smaller --size, or fewer cells with --only");
         ensure!(pixels <= LARGEST_SHEET, "{width}x{height} pixels are over the limit of {LARGEST_SHEET}; {advice}");
         let size = [width as u32, height as u32];
@@ -58,26 +77,25 @@ impl Layout {
     /// The moments of a reel that one camera must hold.
     fn shown(&self, reel: &Reel) -> Vec<usize> {
         let count = reel.moments.len();
-        match self.kind {
-            Kind::Gif => (0..count).step_by(FRAMED).chain([reel.peak]).collect(),
+        match self.is_gif {
+            true => (0..count).step_by(FRAMED).chain([reel.peak]).collect(),
             // Neither end, where the body only stands.
-            Kind::Png if self.strip => (1..=STRIP).map(|place| place * count / (STRIP + 1)).collect(),
-            Kind::Png => vec![reel.peak],
+            false if self.strip => (1..=STRIP).map(|place| place * count / (STRIP + 1)).collect(),
+            false => vec![reel.peak],
         }
     }
 }
 
 /// The file's bytes.
 pub fn draw(character: &Character, reels: &[Reel], layout: &Layout, renderer: &mut Renderer) -> Result<Vec<u8>> {
-    let longest = reels.iter().map(|reel| reel.moments.len()).max().filter(|_| layout.kind == Kind::Gif).unwrap_or(1);
+    let longest = reels.iter().map(|reel| reel.moments.len()).max().filter(|_| layout.is_gif).unwrap_or(1);
     let [width, height] = layout.size(reels.len(), longest)?;
-    let rig = character.rig();
+    let (rig, cell) = (character.rig(), layout.cell());
     let list = |moment: &Moment| {
-        let pose = Pose { bones: moment.pose.clone(), weights: moment.morphs.clone() };
         let target = |at| Solid::ball(at, TARGET_RADIUS * rig.height() / ADULT_HEIGHT, [0.8, 0.05, 0.03]);
         DrawList {
             solids: moment.target.map(target).into_iter().collect(),
-            ..DrawList::of(character.scene(), Some(rig), pose)
+            ..DrawList::of(character.scene(), Some(rig), moment.pose.clone())
         }
     };
     let mut ground = Ground::under(character.scene(), Some(rig));
@@ -87,23 +105,23 @@ pub fn draw(character: &Character, reels: &[Reel], layout: &Layout, renderer: &m
         for moment in layout.shown(reel).into_iter().map(|moment| &reel.moments[moment]) {
             points.extend(frame.points(rig, moment, renderer.outline(&list(moment))?));
         }
-        Ok(Camera::framing(ground, layout.cell, 0.0, &points))
+        Ok(Camera::framing(ground, cell, 0.0, &points))
     };
     let cameras = reels.iter().map(camera).collect::<Result<Vec<_>>>()?;
 
     let columns = layout.grid(reels.len())[0] as usize;
     let mut paste =
         |sheet: &mut RgbaImage, place: usize, moment: &Moment, camera: &Camera, label: &str| -> Result<()> {
-            let mut picture = renderer.picture(&list(moment), camera, layout.cell)?;
-            if layout.labels {
+            let mut picture = renderer.picture(&list(moment), camera, cell)?;
+            if !layout.no_labels {
                 caption(&mut picture, label);
             }
-            let (x, y) = ((place % columns) as u32 * layout.cell[0], (place / columns) as u32 * layout.cell[1]);
+            let (x, y) = ((place % columns) as u32 * cell[0], (place / columns) as u32 * cell[1]);
             imageops::replace(sheet, &picture, x.into(), y.into());
             Ok(())
         };
     let mut sheet = RgbaImage::from_pixel(width, height, [24, 27, 34, 255].into());
-    if layout.kind == Kind::Gif {
+    if layout.is_gif {
         let mut on_show: Vec<Option<&Moment>> = vec![None; reels.len()];
         return Kind::Gif.encode(longest, |frame| {
             for (place, reel) in reels.iter().enumerate() {

@@ -10,7 +10,7 @@ use std::{fs, io};
 use anyhow::{Result, anyhow};
 use editor::host::{Storage, Writer, has_extension};
 use marionette_plain_words::text;
-use pose_keyframer::{Project, Sound};
+use pose_keyframer::{Project, Script, Sound};
 use rig_io::{Character, Consent, Export, Opened, Output, Scene, read_whole};
 
 pub use autosave::AutosaveFolder;
@@ -42,6 +42,11 @@ impl Storage for Disk {
 
     fn open_sound(&self, file: &Path) -> Result<Sound> {
         Ok(Sound::open(file)?)
+    }
+
+    fn open_script(&self, file: &Path, first: &Character) -> Result<(Script, Vec<Character>)> {
+        let script = Script::open(file)?;
+        Ok(script.cast(first).map(|cast| (script, cast))?)
     }
 
     fn open_project(&self, file: &Path) -> Result<(Project, Opened)> {
