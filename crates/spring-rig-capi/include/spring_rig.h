@@ -62,6 +62,8 @@ enum SrStatus
     SR_INTERNAL_ERROR = 8,
     // A stage has no such actor or shape, or cannot make such a link.
     SR_BAD_ACTOR = 9,
+    // A file, an action or a script cannot be read, or a world cannot do what it is asked.
+    SR_REFUSED = 10,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -237,6 +239,20 @@ typedef struct SrRig SrRig;
 // be used by one thread at a time.
 typedef struct SrStage SrStage;
 
+// Characters with body language and faces, scenery and links. It is in metres, with y up, and may be used by one
+// thread at a time.
+typedef struct SrWorld SrWorld;
+
+// Takes a puppet's scene space into the world: scale first, then rotation, then translation.
+typedef struct SrPlace {
+    // In metres.
+    float translation[3];
+    // A quaternion.
+    float rotation[4];
+    // Metres in one scene unit.
+    float scale;
+} SrPlace;
+
 // A bone's place relative to its parent: scale first, then rotation, then translation. A pose is an array of these,
 // one for each bone.
 typedef struct SrTransform {
@@ -248,6 +264,27 @@ typedef struct SrTransform {
     float scale[3];
 } SrTransform;
 
+// A solid, as it is at the start of a step. An `sr_shape_` function fills it in, at rest and immovable, and then you
+// may change any field. Its numbers are checked when it is used.
+typedef struct SrShape {
+    // What it looks like.
+    SrForm form;
+    // As its form says.
+    float size[3];
+    // Where it is.
+    float centre[3];
+    // A quaternion.
+    float rotation[4];
+    // Of its centre, in units a second.
+    float velocity[3];
+    // About its centre: the axis, times radians a second.
+    float spin[3];
+    // Kilograms, beside a body of 70. `INFINITY` for what does not give way.
+    float mass;
+    // The coefficient for a limp body. A part with full tone slides freely.
+    float friction;
+} SrShape;
+
 // One node of your skeleton.
 typedef struct SrBone {
     // UTF-8. May be null, or shared with another bone.
@@ -257,6 +294,26 @@ typedef struct SrBone {
     // The bone's transform when no clip plays.
     struct SrTransform rest;
 } SrBone;
+
+// One of a character's weights.
+typedef struct SrMorphTarget {
+    // UTF-8. May be empty, or shared with another.
+    const char *name;
+    // The bone that carries its mesh. `SR_NO_BONE` for what else a file plays as a weight, such as a blush.
+    int32_t bone;
+} SrMorphTarget;
+
+// What a rig's poses and weights have an entry for, in order. It points into the rig, and lives as long.
+typedef struct SrModel {
+    // From a file, one for each node.
+    const struct SrBone *bones;
+    // The length of a pose.
+    size_t bone_count;
+    // Those of one mesh are together, in the file's order.
+    const struct SrMorphTarget *morph_targets;
+    // The length of its weights.
+    size_t morph_target_count;
+} SrModel;
 
 // Says which bone a joint turns.
 typedef struct SrJointBone {
@@ -286,6 +343,10 @@ typedef struct SrRigDef {
     const struct SrTransform *bind_pose;
     // Null, or for each bone how much skin it moves, such as the sum of its vertex weights. Tells bones from controls.
     const float *skin_weights;
+    // The names of your morph targets, such as "jawOpen" or "Blink_L". A world gives their weights in this order.
+    const char *const *morph_targets;
+    // At most `SR_MOST_BONES`.
+    size_t morph_target_count;
 } SrRigDef;
 
 // All the points within `radius` of the line between two ends.
@@ -295,27 +356,6 @@ typedef struct SrCapsule {
     // Zero for the neck and the collars, which have no capsule.
     float radius;
 } SrCapsule;
-
-// A solid, as it is at the start of a step. An `sr_shape_` function fills it in, at rest and immovable, and then you
-// may change any field. Its numbers are checked when it is used.
-typedef struct SrShape {
-    // What it looks like.
-    SrForm form;
-    // As its form says.
-    float size[3];
-    // Where it is.
-    float centre[3];
-    // A quaternion.
-    float rotation[4];
-    // Of its centre, in units a second.
-    float velocity[3];
-    // About its centre: the axis, times radians a second.
-    float spin[3];
-    // Kilograms, beside a body of 70. `INFINITY` for what does not give way.
-    float mass;
-    // The coefficient for a limp body. A part with full tone slides freely.
-    float friction;
-} SrShape;
 
 // What a body did to a shape in the last step, at one place in the world.
 typedef struct SrReaction {
@@ -328,16 +368,6 @@ typedef struct SrReaction {
     // Where it acts.
     float point[3];
 } SrReaction;
-
-// Takes a puppet's scene space into the world: scale first, then rotation, then translation.
-typedef struct SrPlace {
-    // In metres.
-    float translation[3];
-    // A quaternion.
-    float rotation[4];
-    // Metres in one scene unit.
-    float scale;
-} SrPlace;
 
 // What a ball is linked to. Its kind says which fields are read.
 typedef struct SrAnchor {
@@ -371,8 +401,93 @@ typedef struct SrMember {
 extern "C" {
 #endif // __cplusplus
 
+// Makes a world with nobody in it. Free it with `sr_world_free`.
+SrStatus sr_world_new(struct SrWorld **world);
+
+// Makes a world at the start of a script's JSON. Actor `n` has `rigs[n]`, and stands where the script puts role `n`.
+SrStatus sr_world_of_script(const char *script,
+                            const struct SrRig *const *rigs,
+                            size_t rig_count,
+                            struct SrWorld **world);
+
+// Frees a world; null is ignored.
+void sr_world_free(struct SrWorld *world);
+
+// Makes `world` the same as `source` in everything. Copy into a spare world to save, and back to restore.
+SrStatus sr_world_copy(struct SrWorld *world, const struct SrWorld *source);
+
+// Brings a character on. Actors are numbered from 0, and an action names another by its number, as in "who": "1".
+SrStatus sr_world_add(struct SrWorld *world, const struct SrRig *rig, const struct SrPlace *place, uint32_t *actor);
+
+// Takes a character off, and ends its links.
+SrStatus sr_world_remove(struct SrWorld *world, uint32_t actor);
+
+// Has a character do any action of a script, given as its JSON: {"string": "wave"}. Its times count from now.
+SrStatus sr_world_apply(struct SrWorld *world, uint32_t actor, const char *action);
+
+// Pulls a ball toward a point of the world, or moves that point. {"let_go": "left_wrist"} ends it.
+SrStatus sr_world_drag(struct SrWorld *world, uint32_t actor, SrBall ball, const float point[3]);
+
+// Looks at a point of the world, or moves that point. {"stop": "looking"} ends it.
+SrStatus sr_world_look(struct SrWorld *world, uint32_t actor, const float point[3]);
+
+// Has a character speak mono sound of `rate` samples a second, given whole or piece by piece.
+SrStatus sr_world_hear(struct SrWorld *world, uint32_t actor, const float *samples, size_t count, uint32_t rate);
+
+// Starts a script's JSON, with one of `actors` for each of its roles, wherever those stand.
+SrStatus sr_world_play(struct SrWorld *world, const char *script, const uint32_t *actors, size_t actor_count);
+
+// Sets the pose underneath, for the end of the next step. With no weights, the face underneath stays as it was.
+SrStatus sr_world_set_base(struct SrWorld *world,
+                           uint32_t actor,
+                           const struct SrTransform *base,
+                           size_t bone_count,
+                           const float *weights,
+                           size_t weight_count);
+
+// As `sr_actor_move_to`. A jump of over half the character's height is made with no jolt.
+SrStatus sr_world_move_to(struct SrWorld *world, uint32_t actor, const struct SrPlace *place);
+
+// As `sr_actor_take_travel`.
+SrStatus sr_world_take_travel(struct SrWorld *world, uint32_t actor, float travel[3]);
+
+// As `sr_stage_set_shapes`. A script's scenery stays.
+SrStatus sr_world_set_scenery(struct SrWorld *world, const struct SrShape *shapes, size_t count);
+
+// Lets up to 100 seconds pass. If an action was refused when its time came, the step is still made, and says why.
+SrStatus sr_world_step(struct SrWorld *world, double seconds);
+
+// Copies out a character's bones, with its eyes, jaw and fingers, in its scene space. Unless `weight_count` is 0, it
+// also gives a weight for each morph target, as `sr_rig_model` lists them.
+SrStatus sr_world_pose(const struct SrWorld *world,
+                       uint32_t actor,
+                       struct SrTransform *pose,
+                       size_t bone_count,
+                       float *weights,
+                       size_t weight_count);
+
+// What is asked of the face, eyes or fingers by a name such as "jawOpen" or "gazeLeft", whatever the model can show.
+SrStatus sr_world_face(const struct SrWorld *world, uint32_t actor, const char *name, float *weight);
+
+// Where the last step left a ball, in the world.
+SrStatus sr_world_ball(const struct SrWorld *world, uint32_t actor, SrBall ball, float point[3]);
+
+// As `sr_actor_place`.
+SrStatus sr_world_place(const struct SrWorld *world, uint32_t actor, struct SrPlace *place);
+
+// Lends a character's puppet, for what no action does, until the next `sr_world_add`, `_remove`, `_copy` or `_free`.
+// Do not free, step or copy into it.
+SrStatus sr_world_puppet(struct SrWorld *world, uint32_t actor, SrPuppet **puppet);
+
 // Finds the ball with a name such as "left_wrist", as Marionette's files and commands spell it.
 SrStatus sr_ball_from_name(const char *name, SrBall *ball);
+
+// Reads a .glb or .vrm that is in memory. The body is sized from its mesh, and it has the file's clips and a VRM's own
+// bone map and expressions. Free it with `sr_rig_free`.
+SrStatus sr_rig_from_glb(const uint8_t *bytes, size_t size, struct SrRig **rig);
+
+// Lists a rig's bones and morph targets.
+SrStatus sr_rig_model(const struct SrRig *rig, struct SrModel *model);
 
 // Makes a body on its base pose, in live mode, with its feet planted. Free it with `sr_puppet_free`.
 SrStatus sr_puppet_new(const struct SrRig *rig, SrPuppet **puppet);

@@ -1,12 +1,12 @@
 //! The plain description of a character, as C gives it.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::c_char;
 use std::mem::offset_of;
 
 use spring_rig::{Bone, Hints, Skeleton, SkeletonError, Transform};
 
 use crate::enums::{JointCode, SR_JOINT_COUNT, joint_of};
-use crate::pointers::{array, shared};
+use crate::pointers::{array, shared, text};
 use crate::status::Outcome;
 use crate::status::SrStatus::{SrBadCount, SrBadNumber, SrBadSkeleton, SrNotHumanoid};
 
@@ -83,6 +83,10 @@ pub struct SrRigDef {
     pub bind_pose: *const SrTransform,
     /// Null, or for each bone how much skin it moves, such as the sum of its vertex weights. Tells bones from controls.
     pub skin_weights: *const f32,
+    /// The names of your morph targets, such as "jawOpen" or "Blink_L". A world gives their weights in this order.
+    pub morph_targets: *const *const c_char,
+    /// At most `SR_MOST_BONES`.
+    pub morph_target_count: usize,
 }
 
 impl SrRigDef {
@@ -113,14 +117,12 @@ impl SrRigDef {
         // SAFETY: the crate's contract.
         let given = unsafe { array(self.bones, self.bone_count, SR_MOST_BONES, "bones") }?;
         let bones = given.iter().enumerate().map(|(index, &SrBone { name, parent, rest })| {
-            // SAFETY: not null, so a C string by the crate's contract.
-            let name = if name.is_null() { c"" } else { unsafe { CStr::from_ptr(name) } };
+            let whose = format!("the name of bone {index}");
+            // SAFETY: the crate's contract.
+            let name = if name.is_null() { "" } else { unsafe { text(name, &whose, SrBadSkeleton) }? };
             let parent = bone_index(parent).map_err(|_| {
                 SrBadSkeleton.because(format_args!("bone {index} has parent {parent}; a root has SR_NO_BONE"))
             })?;
-            let name = name
-                .to_str()
-                .map_err(|_| SrBadSkeleton.because(format_args!("the name of bone {index} is not valid UTF-8")))?;
             let rest = Transform { translation: rest.translation, rotation: rest.rotation, scale: rest.scale };
             Ok(Bone { name: name.into(), parent, rest })
         });
@@ -160,6 +162,18 @@ impl SrRigDef {
         hints.left_handed = self.left_handed != 0;
         Ok(hints)
     }
+
+    pub(crate) unsafe fn morph_targets(&self) -> Outcome<Vec<String>> {
+        // SAFETY: the crate's contract.
+        unsafe {
+            let names = array(self.morph_targets, self.morph_target_count, SR_MOST_BONES, "morph_targets")?;
+            names.iter().map(|&name| text(name, "a morph target's name", SrBadSkeleton).map(String::from)).collect()
+        }
+    }
+}
+
+pub(crate) fn bone_code(index: Option<usize>) -> i32 {
+    index.map_or(SR_NO_BONE, |index| index as i32)
 }
 
 fn bone_index(code: i32) -> Result<Option<usize>, std::num::TryFromIntError> {

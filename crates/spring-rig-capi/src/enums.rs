@@ -1,10 +1,10 @@
 //! The enums as C declares them. A Rust enum must never hold a stray value, so each arrives as an integer code.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::c_char;
 
 use spring_rig::{Ball, Form, Joint, Mode, Quality};
 
-use crate::pointers::{check, give};
+use crate::pointers::{give, text};
 use crate::status::SrStatus::{self, SrBadEnum};
 use crate::status::{Outcome, guard};
 
@@ -131,15 +131,11 @@ pub type QualityCode = u32;
 /// Finds the ball with a name such as "left_wrist", as Marionette's files and commands spell it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_ball_from_name(name: *const c_char, ball: *mut BallCode) -> SrStatus {
-    guard(|| {
-        check(name, "name")?;
-        // SAFETY: not null, so a C string by the crate's contract.
-        let name = unsafe { CStr::from_ptr(name) }.to_str();
-        let name = name.map_err(|_| SrBadEnum.because("the ball's name is not valid UTF-8"))?;
-        let found =
-            Ball::from_name(name).ok_or_else(|| SrBadEnum.because(format_args!("no ball is named {name:?}")))?;
-        // SAFETY: the crate's contract.
-        unsafe { give(ball, "ball", || found as BallCode) }
+    // SAFETY: the crate's contract.
+    guard(|| unsafe {
+        let name = text(name, "name", SrBadEnum)?;
+        let found = Ball::from_name(name).ok_or_else(|| SrBadEnum.because(format_args!("no ball is named {name:?}")));
+        found.and_then(|found| give(ball, "ball", || found as BallCode))
     })
 }
 

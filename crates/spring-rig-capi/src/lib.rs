@@ -9,8 +9,11 @@
 #![allow(clippy::missing_safety_doc, reason = "the crate's one contract is stated above, and atop the header")]
 #![warn(missing_docs)]
 
+mod cast;
 mod definition;
 mod enums;
+mod handle;
+mod model;
 mod overlap;
 mod pointers;
 mod puppet;
@@ -21,8 +24,10 @@ mod status;
 mod step;
 mod surroundings;
 
+pub use cast::*;
 pub use definition::*;
 pub use enums::*;
+pub use model::*;
 pub use puppet::*;
 pub use rig::*;
 pub use shape::*;

@@ -1,19 +1,43 @@
 //! Building a rig, and what it can say about a pose.
 
 use std::ffi::{CString, c_char};
+use std::sync::OnceLock;
 
+use humanoid::Humanoid;
 use spring_rig::{Capsule, Refusal, Rig, RigDef};
 
-use crate::definition::{SR_NO_BONE, SrRigDef, SrTransform};
-use crate::enums::{BallCode, JointCode, SR_JOINT_COUNT, ball_of, joint_of};
-use crate::pointers::{check, give, pose_of, shared};
+use crate::definition::{SrRigDef, SrTransform, bone_code};
+use crate::enums::{BallCode, JointCode, ball_of, joint_of};
+use crate::handle::{Handle, ask, free, make, read};
+use crate::model::Listing;
+use crate::pointers::{give_all, pose_of};
 use crate::status::SrStatus::{self, SrBadCount, SrBadNumber, SrNotHumanoid};
-use crate::status::{Outcome, c_text, guard};
+use crate::status::{Outcome, c_text};
 
 /// What never changes about a character. All its puppets share it.
 pub struct SrRig {
     pub(crate) rig: Rig,
     warnings: CString,
+    /// The host's names for its morph targets.
+    morph_targets: Vec<String>,
+    /// These are made when they are first wanted, so a program that uses only the solver links neither.
+    pub(crate) humanoid: OnceLock<Humanoid>,
+    pub(crate) listing: OnceLock<Listing>,
+}
+
+impl Handle for SrRig {
+    const NAME: &str = "rig";
+}
+
+impl SrRig {
+    pub(crate) fn new(rig: Rig, warnings: &[String], morph_targets: Vec<String>) -> SrRig {
+        let warnings = c_text(&warnings.join("\n"));
+        SrRig { rig, warnings, morph_targets, humanoid: OnceLock::new(), listing: OnceLock::new() }
+    }
+
+    pub(crate) fn humanoid(&self) -> &Humanoid {
+        self.humanoid.get_or_init(|| Humanoid::from_rig(&self.rig, std::slice::from_ref(&self.morph_targets)))
+    }
 }
 
 /// All the points within `radius` of the line between two ends.
@@ -30,66 +54,53 @@ pub struct SrCapsule {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_rig_new(definition: *const SrRigDef, rig: *mut *mut SrRig) -> SrStatus {
     // SAFETY: the crate's contract.
-    guard(|| unsafe {
-        let definition = SrRigDef::read(definition)?;
-        let found =
-            RigDef::find(&definition.skeleton()?, &definition.hints()?).map_err(|error| match error.reason {
-                Refusal::BadPose => SrBadNumber.because("bind_pose is not finite, or has a zero rotation"),
-                _ => SrNotHumanoid.because(error),
-            })?;
-        let built = Rig::new(&found.definition).map_err(|error| SrNotHumanoid.because(error))?;
-        let warnings = c_text(&found.warnings.join("\n"));
-        give(rig, "rig", || Box::into_raw(Box::new(SrRig { rig: built, warnings })))
-    })
+    unsafe {
+        make(rig, || {
+            let definition = SrRigDef::read(definition)?;
+            let found =
+                RigDef::find(&definition.skeleton()?, &definition.hints()?).map_err(|error| match error.reason {
+                    Refusal::BadPose => SrBadNumber.because("bind_pose is not finite, or has a zero rotation"),
+                    _ => SrNotHumanoid.because(error),
+                })?;
+            let built = Rig::new(&found.definition).map_err(|error| SrNotHumanoid.because(error))?;
+            Ok(SrRig::new(built, &found.warnings, definition.morph_targets()?))
+        })
+    }
 }
 
 /// Frees a rig; null is ignored. Its puppets go on working.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_rig_free(rig: *mut SrRig) {
-    if !rig.is_null() {
-        // SAFETY: `sr_rig_new` boxed it, and it is freed once by the crate's contract.
-        drop(unsafe { Box::from_raw(rig) });
-    }
+    // SAFETY: the crate's contract.
+    unsafe { free(rig) }
 }
 
 /// What was guessed or is absent, a sentence on each line, or "". The text lives as long as the rig.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_rig_warnings(rig: *const SrRig, warnings: *mut *const c_char) -> SrStatus {
     // SAFETY: the crate's contract.
-    guard(|| unsafe {
-        let text = shared(rig, "rig")?.warnings.as_ptr();
-        give(warnings, "warnings", || text)
-    })
+    unsafe { ask(rig, (warnings, "warnings"), |it| Ok(it.warnings.as_ptr())) }
 }
 
 /// The index of the bone that a joint turns, or `SR_NO_BONE`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_rig_bone(rig: *const SrRig, joint: JointCode, bone: *mut i32) -> SrStatus {
     // SAFETY: the crate's contract.
-    guard(|| unsafe {
-        let index = shared(rig, "rig")?.rig.definition().map[joint_of(joint)?];
-        give(bone, "bone", || index.map_or(SR_NO_BONE, |index| index as i32))
-    })
+    unsafe { ask(rig, (bone, "bone"), |it| Ok(bone_code(it.rig.definition().map[joint_of(joint)?]))) }
 }
 
 /// From the floor to the top of the head, standing, in scene units.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_rig_height(rig: *const SrRig, height: *mut f32) -> SrStatus {
     // SAFETY: the crate's contract.
-    guard(|| unsafe {
-        let rig = &shared(rig, "rig")?.rig;
-        give(height, "height", || rig.height())
-    })
+    unsafe { ask(rig, (height, "height"), |it| Ok(it.rig.height())) }
 }
 
 /// How far along the up axis the soles are, standing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_rig_floor(rig: *const SrRig, height: *mut f32) -> SrStatus {
     // SAFETY: the crate's contract.
-    guard(|| unsafe {
-        let rig = &shared(rig, "rig")?.rig;
-        give(height, "height", || rig.floor())
-    })
+    unsafe { ask(rig, (height, "height"), |it| Ok(it.rig.floor())) }
 }
 
 /// Where a ball is in a pose.
@@ -103,12 +114,11 @@ pub unsafe extern "C" fn sr_rig_ball(
     point: *mut f32,
 ) -> SrStatus {
     // SAFETY: the crate's contract.
-    guard(|| unsafe {
-        let rig = &shared(rig, "rig")?.rig;
-        let found = rig.ball(pose_of(rig, pose, bone_count)?, ball_of(ball)?);
-        check_finite(&found)?;
-        give(point.cast(), "point", || found)
-    })
+    unsafe {
+        ask(rig, (point.cast(), "point"), |SrRig { rig, .. }| {
+            finite(rig.ball(pose_of(rig, pose, bone_count)?, ball_of(ball)?))
+        })
+    }
 }
 
 /// Where the first `ball_count` balls are in a pose. `SR_BALL_COUNT` asks for all.
@@ -121,17 +131,14 @@ pub unsafe extern "C" fn sr_rig_balls(
     ball_count: usize,
 ) -> SrStatus {
     // SAFETY: the crate's contract.
-    guard(|| unsafe {
-        let rig = &shared(rig, "rig")?.rig;
-        let all = rig.balls(pose_of(rig, pose, bone_count)?);
-        let asked = all.get(..ball_count).ok_or_else(|| {
-            SrBadCount.because(format_args!("ball_count is {ball_count}, but there are {} balls", all.len()))
-        })?;
-        check_finite(asked.as_flattened())?;
-        check(points, "points")?;
-        points.copy_from_nonoverlapping(asked.as_ptr(), ball_count);
-        Ok(())
-    })
+    unsafe {
+        read(rig, |SrRig { rig, .. }| {
+            let all = rig.balls(pose_of(rig, pose, bone_count)?);
+            let asked = first(&all, ball_count, "ball")?;
+            finite(asked.as_flattened())?;
+            give_all(points, "points", asked)
+        })
+    }
 }
 
 /// Where the first `joint_count` joints' capsules are in a pose. `SR_JOINT_COUNT` asks for all.
@@ -144,20 +151,15 @@ pub unsafe extern "C" fn sr_rig_capsules(
     joint_count: usize,
 ) -> SrStatus {
     // SAFETY: the crate's contract.
-    guard(|| unsafe {
-        let rig = &shared(rig, "rig")?.rig;
-        let all = rig.capsules(pose_of(rig, pose, bone_count)?).map(|capsule| {
-            let Capsule { ends, radius } = capsule.unwrap_or_default();
-            SrCapsule { ends, radius }
-        });
-        let asked = all.get(..joint_count).ok_or_else(|| {
-            SrBadCount.because(format_args!("joint_count is {joint_count}, but there are {SR_JOINT_COUNT} joints"))
-        })?;
-        asked.iter().try_for_each(|capsule| check_finite(capsule.ends.as_flattened()))?;
-        check(capsules, "capsules")?;
-        capsules.copy_from_nonoverlapping(asked.as_ptr(), joint_count);
-        Ok(())
-    })
+    unsafe {
+        read(rig, |SrRig { rig, .. }| {
+            let all = rig.capsules(pose_of(rig, pose, bone_count)?).map(Option::unwrap_or_default);
+            let all = all.map(|Capsule { ends, radius }| SrCapsule { ends, radius });
+            let asked = first(&all, joint_count, "joint")?;
+            asked.iter().try_for_each(|capsule| finite(capsule.ends.as_flattened()).map(drop))?;
+            give_all(capsules, "capsules", asked)
+        })
+    }
 }
 
 /// The scene orientation of a joint's bone in a pose, as `sr_puppet_turn` takes it.
@@ -171,17 +173,19 @@ pub unsafe extern "C" fn sr_rig_orientation(
     orientation: *mut f32,
 ) -> SrStatus {
     // SAFETY: the crate's contract.
-    guard(|| unsafe {
-        let rig = &shared(rig, "rig")?.rig;
-        let found = rig.orientation(pose_of(rig, pose, bone_count)?, joint_of(joint)?);
-        check_finite(&found)?;
-        give(orientation.cast(), "orientation", || found)
-    })
+    unsafe {
+        ask(rig, (orientation.cast(), "orientation"), |SrRig { rig, .. }| {
+            finite(rig.orientation(pose_of(rig, pose, bone_count)?, joint_of(joint)?))
+        })
+    }
 }
 
-fn check_finite(result: &[f32]) -> Outcome {
-    if !result.iter().all(|number| number.is_finite()) {
-        return Err(SrBadNumber.because("the pose is not finite, or has a zero rotation"));
-    }
-    Ok(())
+fn first<'a, T>(all: &'a [T], count: usize, kind: &str) -> Outcome<&'a [T]> {
+    let too_many = || SrBadCount.because(format_args!("{kind}_count is {count}, but there are {} {kind}s", all.len()));
+    all.get(..count).ok_or_else(too_many)
+}
+
+fn finite<T: AsRef<[f32]>>(result: T) -> Outcome<T> {
+    let is_finite = result.as_ref().iter().all(|number| number.is_finite());
+    is_finite.then_some(result).ok_or_else(|| SrBadNumber.because("the pose is not finite, or has a zero rotation"))
 }

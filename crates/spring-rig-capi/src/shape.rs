@@ -4,8 +4,9 @@ use spring_rig::{Form, Shape};
 
 use crate::definition::SrTransform;
 use crate::enums::{FormCode, SrForm, form_of};
-use crate::pointers::{array, give, pose_of, shared};
-use crate::puppet::{SrPuppet, change};
+use crate::handle::change;
+use crate::pointers::{array, give, pose_of, vector};
+use crate::puppet::SrPuppet;
 use crate::status::{Outcome, SrStatus, guard};
 
 /// The most shapes that one call may be given.
@@ -47,10 +48,8 @@ pub unsafe extern "C" fn sr_puppet_meet(
 ) -> SrStatus {
     // SAFETY: the crate's contract.
     unsafe {
-        change(puppet, |puppet| {
-            let pose = pose_of(puppet.rig(), pose, bone_count)?;
-            puppet.meet(seconds, pose, &shapes_of(shapes, shape_count)?)?;
-            Ok(())
+        change(puppet, |SrPuppet(it)| {
+            Ok(it.meet(seconds, pose_of(it.rig(), pose, bone_count)?, &shapes_of(shapes, shape_count)?).map(drop)?)
         })
     }
 }
@@ -60,7 +59,7 @@ pub unsafe extern "C" fn sr_puppet_meet(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_shape_sphere(centre: *const f32, radius: f32, shape: *mut SrShape) -> SrStatus {
     // SAFETY: the crate's contract.
-    guard(|| unsafe { give_shape(Shape::sphere(*shared(centre.cast(), "centre")?, radius), shape) })
+    guard(|| unsafe { give_shape(Shape::sphere(vector(centre, "centre")?, radius), shape) })
 }
 
 /// All within `radius` of the line between two points.
@@ -73,10 +72,7 @@ pub unsafe extern "C" fn sr_shape_capsule(
     shape: *mut SrShape,
 ) -> SrStatus {
     // SAFETY: the crate's contract.
-    guard(|| unsafe {
-        let ends = [*shared(first.cast(), "first")?, *shared(second.cast(), "second")?];
-        give_shape(Shape::capsule(ends, radius), shape)
-    })
+    guard(|| unsafe { give_shape(Shape::capsule([vector(first, "first")?, vector(second, "second")?], radius), shape) })
 }
 
 /// A box along the axes. Set its `rotation` to turn it.
@@ -85,7 +81,7 @@ pub unsafe extern "C" fn sr_shape_capsule(
 pub unsafe extern "C" fn sr_shape_cuboid(centre: *const f32, half_size: *const f32, shape: *mut SrShape) -> SrStatus {
     // SAFETY: the crate's contract.
     guard(|| unsafe {
-        let (centre, half_size) = (*shared(centre.cast(), "centre")?, *shared(half_size.cast(), "half_size")?);
+        let (centre, half_size) = (vector(centre, "centre")?, vector(half_size, "half_size")?);
         give_shape(Shape::cuboid(centre, half_size, [0.0, 0.0, 0.0, 1.0]), shape)
     })
 }
@@ -95,9 +91,7 @@ pub unsafe extern "C" fn sr_shape_cuboid(centre: *const f32, half_size: *const f
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_shape_plane(point: *const f32, normal: *const f32, shape: *mut SrShape) -> SrStatus {
     // SAFETY: the crate's contract.
-    guard(|| unsafe {
-        give_shape(Shape::plane(*shared(point.cast(), "point")?, *shared(normal.cast(), "normal")?), shape)
-    })
+    guard(|| unsafe { give_shape(Shape::plane(vector(point, "point")?, vector(normal, "normal")?), shape) })
 }
 
 unsafe fn give_shape(made: Shape, shape: *mut SrShape) -> Outcome {

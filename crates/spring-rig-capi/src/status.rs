@@ -32,6 +32,8 @@ pub enum SrStatus {
     SrInternalError = 8,
     /// A stage has no such actor or shape, or cannot make such a link.
     SrBadActor = 9,
+    /// A file, an action or a script cannot be read, or a world cannot do what it is asked.
+    SrRefused = 10,
 }
 
 pub(crate) struct Failure {
@@ -48,15 +50,22 @@ impl SrStatus {
     }
 }
 
-impl From<DriveError> for Failure {
-    fn from(error: DriveError) -> Failure {
-        SrStatus::SrBadNumber.because(error)
-    }
+/// An error that has one status, whatever it says.
+pub(crate) trait Plain: Display {
+    const STATUS: SrStatus = SrStatus::SrBadNumber;
 }
 
-impl From<ShapeError> for Failure {
-    fn from(error: ShapeError) -> Failure {
-        SrStatus::SrBadNumber.because(error)
+impl Plain for DriveError {}
+impl Plain for ShapeError {}
+/// Lengths are checked before a step, so what is left is about numbers.
+impl Plain for StepError {}
+impl Plain for world::Error {
+    const STATUS: SrStatus = SrStatus::SrRefused;
+}
+
+impl<E: Plain> From<E> for Failure {
+    fn from(error: E) -> Failure {
+        E::STATUS.because(error)
     }
 }
 
@@ -68,13 +77,6 @@ impl From<StageError> for Failure {
             _ => SrStatus::SrBadNumber,
         }
         .because(error)
-    }
-}
-
-impl From<StepError> for Failure {
-    /// Lengths are checked before a step, so what is left is about numbers.
-    fn from(error: StepError) -> Failure {
-        SrStatus::SrBadNumber.because(error)
     }
 }
 
@@ -103,9 +105,9 @@ pub(crate) fn guard(body: impl FnOnce() -> Outcome) -> SrStatus {
     failure.status
 }
 
-/// Our texts quote only names that came as C strings, so none holds a zero byte.
+/// A name from a file or from JSON may hold a zero byte, which would end the text.
 pub(crate) fn c_text(text: &str) -> CString {
-    CString::new(text).unwrap_or_default()
+    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
 }
 
 #[cfg(test)]

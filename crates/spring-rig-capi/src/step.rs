@@ -148,7 +148,7 @@ impl Checked {
     unsafe fn new(member: SrMember) -> Outcome<Checked> {
         let SrMember { puppet, base, pose, bone_count } = member;
         // SAFETY: the crate's contract.
-        check_bone_count(unsafe { shared(puppet, "puppet") }?.puppet.rig(), bone_count)?;
+        check_bone_count(unsafe { shared(puppet, "puppet") }?.0.rig(), bone_count)?;
         check(base, "base")?;
         check(pose, "pose")?;
         if overlap(&span(base, bone_count), &span(pose, bone_count)) {
@@ -163,11 +163,7 @@ impl Checked {
         // SAFETY: `new` checked the pointers, and `admit` that no other member writes them or reads the pose. The two
         // transforms have one layout.
         unsafe {
-            (
-                &mut (*puppet).puppet,
-                from_raw_parts(base.cast(), bone_count),
-                from_raw_parts_mut(pose.cast(), bone_count),
-            )
+            (&mut (*puppet).0, from_raw_parts(base.cast(), bone_count), from_raw_parts_mut(pose.cast(), bone_count))
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use spring_rig::{ActorId, Anchor, LinkId};
 
-use super::{SrStage, change};
+use super::SrStage;
 use crate::enums::{AnchorKindCode, BallCode, JointCode, SrAnchorKind, anchor_kind_of, ball_of, joint_of};
-use crate::pointers::{check, give, shared};
+use crate::handle::{set, take};
+use crate::pointers::shared;
 use crate::status::{Outcome, SrStatus};
 
 /// What a ball is linked to. Its kind says which fields are read.
@@ -46,10 +47,8 @@ pub unsafe extern "C" fn sr_stage_link(
 ) -> SrStatus {
     // SAFETY: the crate's contract.
     unsafe {
-        change(stage, |stage| {
-            check(link, "link")?;
-            let made = stage.link(ActorId(actor), ball_of(ball)?, anchor_of(shared(anchor, "anchor")?)?)?;
-            give(link, "link", || made.0)
+        take(stage, (link, "link"), |it| {
+            Ok(it.0.link(ActorId(actor), ball_of(ball)?, anchor_of(shared(anchor, "anchor")?)?)?.0)
         })
     }
 }
@@ -58,10 +57,5 @@ pub unsafe extern "C" fn sr_stage_link(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_stage_unlink(stage: *mut SrStage, link: u32) -> SrStatus {
     // SAFETY: the crate's contract.
-    unsafe {
-        change(stage, |stage| {
-            stage.unlink(LinkId(link));
-            Ok(())
-        })
-    }
+    unsafe { set(stage, |it| _ = it.0.unlink(LinkId(link))) }
 }

@@ -9,3 +9,4 @@ mod drives;
 mod host;
 mod stages;
 mod surroundings;
+mod worlds;

@@ -1,5 +1,5 @@
 // Builds a character from its bones, drags and shoves it, and checks each frame against what Rust made of that drag.
-// It is both C99 and C++11. The drag comes on standard input, and reference_drag.rs describes it.
+// It is both C99 and C++11. The drag comes on standard input, and the example reference_drag describes it.
 
 #include <math.h>
 #include <stdio.h>
