@@ -4,12 +4,19 @@ use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2, PyArrayDyn, PyReadonlyArrayDyn, dtype};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use spring_rig::Transform;
+use spring_rig::{Place, Transform};
 
 use crate::refusal;
 
 /// The numbers in a bone's row: translation, rotation and scale.
 pub const ROW: usize = 10;
+
+/// What every result with one dimension is.
+pub type Vector<'py> = Bound<'py, PyArray1<f32>>;
+/// A row for each bone.
+pub type Bones<'py> = Bound<'py, PyArray2<f32>>;
+/// Numbers that may be left out.
+pub type Optional<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 
 /// Whatever numpy can make numbers of, as `float32` in C order. An array that is so already is not copied.
 pub struct Numbers<'py> {
@@ -37,6 +44,11 @@ impl<'py> Numbers<'py> {
         check_shape(self.name, self.shape(), shapes)?;
         Ok(self.array.as_slice()?)
     }
+
+    /// The numbers, if they are a stack of any height with this shape.
+    pub fn stacked(&self, shape: &[usize]) -> PyResult<&[f32]> {
+        self.shaped(&[&[&self.shape()[..1], shape].concat()])
+    }
 }
 
 pub fn check_shape(name: &str, shape: &[usize], allowed: &[&[usize]]) -> PyResult<()> {
@@ -51,11 +63,26 @@ pub fn vector<const N: usize>(name: &'static str, value: &Bound<PyAny>) -> PyRes
     Ok(Numbers::new(name, value)?.shaped(&[&[N]])?.as_chunks().0[0])
 }
 
+pub fn vector_or<const N: usize>(name: &'static str, value: Optional, otherwise: [f32; N]) -> PyResult<[f32; N]> {
+    value.map_or(Ok(otherwise), |value| vector(name, value))
+}
+
+/// What is left out stays as in `from`.
+pub fn place(from: Place, translation: &Bound<PyAny>, rotation: Optional, scale: Option<f32>) -> PyResult<Place> {
+    let (translation, rotation) =
+        (vector("translation", translation)?, vector_or("rotation", rotation, from.rotation)?);
+    Ok(Place { translation, rotation, scale: scale.unwrap_or(from.scale) })
+}
+
+pub fn place_arrays(py: Python<'_>, Place { translation, rotation, scale }: Place) -> (Vector<'_>, Vector<'_>, f32) {
+    (translation.to_pyarray(py), rotation.to_pyarray(py), scale)
+}
+
 pub fn pose(name: &'static str, value: &Bound<PyAny>, bones: usize) -> PyResult<Vec<Transform>> {
     Ok(transforms(Numbers::new(name, value)?.shaped(&[&[bones, ROW]])?).collect())
 }
 
-pub fn pose_array<'py>(py: Python<'py>, pose: &[Transform]) -> PyResult<Bound<'py, PyArray2<f32>>> {
+pub fn pose_array<'py>(py: Python<'py>, pose: &[Transform]) -> PyResult<Bones<'py>> {
     let mut numbers = vec![0.0; pose.len() * ROW];
     write_pose(pose, &mut numbers);
     PyArray1::from_vec(py, numbers).reshape([pose.len(), ROW])

@@ -2,7 +2,9 @@
 
 mod anchor;
 mod arrays;
+mod cast;
 mod crowd;
+mod files;
 mod names;
 mod puppet;
 mod rig;
@@ -24,7 +26,9 @@ mod module {
     #[pymodule_export]
     use crate::{
         anchor::Anchor,
+        cast::World,
         crowd::{CrowdError, step_crowd, step_crowd_parallel},
+        files::{Character, Clip},
         puppet::Puppet,
         rig::Rig,
         shape::Shape,

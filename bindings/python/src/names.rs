@@ -21,7 +21,7 @@ pub fn quality(name: &str) -> PyResult<Quality> {
     choose("quality", name, &[("full", Quality::Full), ("reduced", Quality::Reduced), ("draft", Quality::Draft)])
 }
 
-fn choose<T: Copy>(kind: &str, name: &str, choices: &[(&str, T)]) -> PyResult<T> {
+pub fn choose<T: Copy>(kind: &str, name: &str, choices: &[(&str, T)]) -> PyResult<T> {
     choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1).ok_or_else(|| {
         let known: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
         refusal(format!("{name:?} is not a {kind}; choose from {}", known.join(", ")))

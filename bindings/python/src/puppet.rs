@@ -1,10 +1,10 @@
 //! One body, and the drives that move it.
 
-use numpy::{PyArray1, PyArray2};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 use spring_rig::Wind;
 
-use crate::arrays::{self, vector};
+use crate::arrays::{self, Bones, Vector, vector};
 use crate::rig::{Rig, bone_count};
 use crate::shape::{self, Shape};
 use crate::{names, refusal};
@@ -21,11 +21,11 @@ pub struct Puppet {
 impl Puppet {
     #[new]
     fn new(rig: &Rig) -> Puppet {
-        Puppet { puppet: spring_rig::Puppet::new(&rig.rig) }
+        Puppet { puppet: spring_rig::Puppet::new(rig.humanoid.rig()) }
     }
 
     /// Advances by `seconds`, and returns `base` with the body's response laid over it.
-    fn step<'py>(&mut self, seconds: f32, base: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray2<f32>>> {
+    fn step<'py>(&mut self, seconds: f32, base: &Bound<'py, PyAny>) -> PyResult<Bones<'py>> {
         let (py, base) = (base.py(), arrays::pose("base", base, bone_count(self.puppet.rig()))?);
         let mut pose = base.clone();
         self.puppet.step(seconds, &base, &mut pose).map_err(refusal)?;
@@ -43,7 +43,7 @@ impl Puppet {
     }
 
     /// What a pull or a pin on a ball exerted in the last step, in newtons as on a body of 70 kg.
-    fn effort<'py>(&self, py: Python<'py>, ball: &str) -> PyResult<Bound<'py, PyArray1<f32>>> {
+    fn effort<'py>(&self, py: Python<'py>, ball: &str) -> PyResult<Vector<'py>> {
         Ok(PyArray1::from_slice(py, &self.puppet.effort(names::ball(ball)?)))
     }
 
@@ -145,7 +145,7 @@ impl Puppet {
 
     /// A body gets up where it lies. This takes that offset out of the puppet: move the character's own object by it,
     /// and subtract it from the root bones of the last pose if you use that again.
-    fn take_travel<'py>(&mut self, py: Python<'py>) -> Bound<'py, PyArray1<f32>> {
+    fn take_travel<'py>(&mut self, py: Python<'py>) -> Vector<'py> {
         PyArray1::from_slice(py, &self.puppet.take_travel())
     }
 

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 
-use crate::arrays::{Numbers, vector};
+use crate::arrays::{Numbers, Optional, vector, vector_or};
 
 /// A solid, as it is at the start of a step. It is made at rest and immovable, and its numbers are checked when it is
 /// used. It never changes: make one that moves anew in each frame.
@@ -28,12 +28,9 @@ impl Shape {
     /// A box. `rotation` is a quaternion (xyzw).
     #[staticmethod]
     #[pyo3(signature = (centre, half_size, rotation=None))]
-    fn cuboid(centre: &Bound<PyAny>, half_size: &Bound<PyAny>, rotation: Option<&Bound<PyAny>>) -> PyResult<Shape> {
-        Ok(Shape(spring_rig::Shape::cuboid(
-            vector("centre", centre)?,
-            vector("half_size", half_size)?,
-            turn(rotation)?,
-        )))
+    fn cuboid(centre: &Bound<PyAny>, half_size: &Bound<PyAny>, rotation: Optional) -> PyResult<Shape> {
+        let rotation = vector_or("rotation", rotation, [0.0, 0.0, 0.0, 1.0])?;
+        Ok(Shape(spring_rig::Shape::cuboid(vector("centre", centre)?, vector("half_size", half_size)?, rotation)))
     }
 
     /// All that lies behind a plane. `normal` points out of it.
@@ -45,16 +42,10 @@ impl Shape {
     /// A copy with other properties. `velocity` is in units a second, `spin` is an axis times radians a second, and
     /// `mass` is in kilograms beside a body of 70. `friction` is for a limp body.
     #[pyo3(signature = (*, velocity=None, spin=None, mass=None, friction=None))]
-    fn replace(
-        &self,
-        velocity: Option<&Bound<PyAny>>,
-        spin: Option<&Bound<PyAny>>,
-        mass: Option<f32>,
-        friction: Option<f32>,
-    ) -> PyResult<Shape> {
+    fn replace(&self, velocity: Optional, spin: Optional, mass: Option<f32>, friction: Option<f32>) -> PyResult<Shape> {
         let mut shape = self.0;
-        shape.velocity = velocity.map_or(Ok(shape.velocity), |velocity| vector("velocity", velocity))?;
-        shape.spin = spin.map_or(Ok(shape.spin), |spin| vector("spin", spin))?;
+        shape.velocity = vector_or("velocity", velocity, shape.velocity)?;
+        shape.spin = vector_or("spin", spin, shape.spin)?;
         shape.mass = mass.unwrap_or(shape.mass);
         shape.friction = friction.unwrap_or(shape.friction);
         Ok(Shape(shape))
@@ -67,8 +58,4 @@ impl Shape {
 
 pub fn shapes(given: &[PyRef<Shape>]) -> Vec<spring_rig::Shape> {
     given.iter().map(|shape| shape.0).collect()
-}
-
-pub fn turn(rotation: Option<&Bound<PyAny>>) -> PyResult<[f32; 4]> {
-    rotation.map_or(Ok([0.0, 0.0, 0.0, 1.0]), |rotation| vector("rotation", rotation))
 }

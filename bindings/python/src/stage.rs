@@ -6,17 +6,15 @@
 use std::collections::BTreeMap;
 use std::ops::RangeBounds;
 
-use numpy::{PyArray1, PyArray2};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 use spring_rig::{Actor, ActorId, LinkId, Place, Reaction, StageError, Wind};
 
 use crate::anchor::Anchor;
-use crate::arrays::{self, vector};
+use crate::arrays::{self, Bones, Optional, Vector, vector};
 use crate::puppet::{Puppet, wind};
-use crate::shape::{self, Shape, turn};
+use crate::shape::{self, Shape};
 use crate::{names, refusal};
-
-type Vector<'py> = Bound<'py, PyArray1<f32>>;
 
 /// Puppets that meet each other and the world's shapes. The world is in metres and kilograms, with y up.
 ///
@@ -48,13 +46,13 @@ impl Stage {
         &mut self,
         puppet: Bound<Puppet>,
         translation: &Bound<PyAny>,
-        rotation: Option<&Bound<PyAny>>,
+        rotation: Optional,
         scale: f32,
     ) -> PyResult<u32> {
         if let Some((actor, _)) = self.puppets.iter().find(|(_, other)| puppet.is(*other)) {
             return Err(refusal(format!("the puppet is on the stage already, as actor {actor}")));
         }
-        let place = Place { translation: vector("translation", translation)?, rotation: turn(rotation)?, scale };
+        let place = arrays::place(Place::IDENTITY, translation, rotation, Some(scale))?;
         let ActorId(actor) = self.stage.add(puppet.try_borrow()?.puppet.clone(), place).map_err(refusal)?;
         self.puppets.insert(actor, puppet.unbind());
         Ok(actor)
@@ -122,14 +120,13 @@ impl Stage {
     }
 
     /// What the last step wrote, in the actor's scene space.
-    fn pose<'py>(&self, py: Python<'py>, actor: u32) -> PyResult<Bound<'py, PyArray2<f32>>> {
+    fn pose<'py>(&self, py: Python<'py>, actor: u32) -> PyResult<Bones<'py>> {
         arrays::pose_array(py, self.actor(actor)?.pose())
     }
 
     /// Where an actor's scene is: a translation, a rotation and a scale.
     fn place<'py>(&self, py: Python<'py>, actor: u32) -> PyResult<(Vector<'py>, Vector<'py>, f32)> {
-        let Place { translation, rotation, scale } = self.actor(actor)?.place();
-        Ok((PyArray1::from_slice(py, &translation), PyArray1::from_slice(py, &rotation), scale))
+        Ok(arrays::place_arrays(py, self.actor(actor)?.place()))
     }
 
     /// Has an actor travel to a place in the next step, and feel it. A rotation or a scale that is not given stays.
@@ -138,11 +135,11 @@ impl Stage {
         &mut self,
         actor: u32,
         translation: &Bound<PyAny>,
-        rotation: Option<&Bound<PyAny>>,
+        rotation: Optional,
         scale: Option<f32>,
     ) -> PyResult<()> {
         let actor = self.actor_mut(actor)?;
-        actor.move_to(moved(actor.place(), translation, rotation, scale)?).map_err(refusal)
+        actor.move_to(arrays::place(actor.place(), translation, rotation, scale)?).map_err(refusal)
     }
 
     /// As `move_to`, but at once and with no jolt.
@@ -151,11 +148,11 @@ impl Stage {
         &mut self,
         actor: u32,
         translation: &Bound<PyAny>,
-        rotation: Option<&Bound<PyAny>>,
+        rotation: Optional,
         scale: Option<f32>,
     ) -> PyResult<()> {
         let actor = self.actor_mut(actor)?;
-        actor.teleport(moved(actor.place(), translation, rotation, scale)?).map_err(refusal)
+        actor.teleport(arrays::place(actor.place(), translation, rotation, scale)?).map_err(refusal)
     }
 
     /// Sets how much an actor feels of its place's changes of speed, from 0 to 1. At first it is 1.
@@ -224,19 +221,6 @@ impl Stage {
     }
 }
 
-fn moved(
-    from: Place,
-    translation: &Bound<PyAny>,
-    rotation: Option<&Bound<PyAny>>,
-    scale: Option<f32>,
-) -> PyResult<Place> {
-    Ok(Place {
-        translation: vector("translation", translation)?,
-        rotation: rotation.map_or(Ok(from.rotation), |rotation| vector("rotation", rotation))?,
-        scale: scale.unwrap_or(from.scale),
-    })
-}
-
-fn no_actor(actor: u32) -> PyErr {
+pub fn no_actor(actor: u32) -> PyErr {
     refusal(StageError::NoActor { actor: ActorId(actor) })
 }
