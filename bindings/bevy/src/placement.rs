@@ -2,7 +2,7 @@
 
 use bevy::math::Affine3A;
 use bevy::prelude::*;
-use spring_rig::{Form, Shape};
+use spring_rig::{Form, Place, Shape};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Placement {
@@ -26,6 +26,12 @@ impl Placement {
             (self.to_scene, self.rotation) = (to_scene, rotation);
         }
         true
+    }
+
+    /// As near as a place can say it: that has no mirror, and one scale.
+    pub fn place(&self) -> Place {
+        let (_, rotation, translation) = self.to_world.to_scale_rotation_translation();
+        Place { translation: translation.into(), rotation: rotation.into(), scale: self.scale() }
     }
 
     pub fn point_to_scene(&self, point: Vec3) -> [f32; 3] {

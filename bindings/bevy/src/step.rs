@@ -1,23 +1,20 @@
 //! Each frame's work on the puppets, in its order.
 
 use bevy::prelude::*;
-use spring_rig::{Joint, StepError, step_crowd};
+use spring_rig::Joint;
 
-use crate::puppet::Puppet;
+use crate::bones::{Nodes, NodesMut};
+use crate::{Cast, Puppet};
 
-pub(crate) fn restore_bases(mut puppets: Query<&mut Puppet>, mut transforms: Query<&mut Transform>) {
-    for mut puppet in puppets.iter_mut().filter(|puppet| puppet.bones.is_overlaid()) {
-        puppet.bones.restore(&mut transforms);
+pub(crate) fn restore_bases(mut puppets: Query<&mut Puppet>, mut nodes: NodesMut) {
+    for mut puppet in puppets.iter_mut().filter(|puppet| puppet.bones.is_overlaid) {
+        puppet.bones.restore(&mut nodes);
     }
 }
 
-pub(crate) fn restore_removed(
-    removal: On<Remove, Puppet>,
-    mut puppets: Query<&mut Puppet>,
-    mut transforms: Query<&mut Transform>,
-) {
+pub(crate) fn restore_removed(removal: On<Remove, Puppet>, mut puppets: Query<&mut Puppet>, mut nodes: NodesMut) {
     if let Ok(mut puppet) = puppets.get_mut(removal.entity) {
-        puppet.bones.restore(&mut transforms);
+        puppet.bones.restore(&mut nodes);
     }
 }
 
@@ -25,48 +22,46 @@ pub(crate) fn restore_removed(
 pub(crate) fn read_bases(
     time: Res<Time>,
     mut puppets: Query<(Entity, &mut Puppet, &GlobalTransform)>,
-    transforms: Query<&Transform>,
+    nodes: Nodes,
     helper: TransformHelper,
     commands: ParallelCommands,
 ) {
     puppets.par_iter_mut().for_each(|(entity, mut puppet, last_frame)| {
         let puppet = puppet.bypass_change_detection();
-        // Shapes are met from the last pose, which reading the bones overwrites.
-        puppet.place(&helper.compute_global_transform(entity).unwrap_or(*last_frame), time.delta_secs());
-        puppet.bones.read(&transforms);
+        puppet.bones.read(&nodes);
+        let outcome =
+            puppet.prepare(&helper.compute_global_transform(entity).unwrap_or(*last_frame), time.delta_secs());
+        if !std::mem::replace(&mut puppet.has_bad_base, outcome.is_err())
+            && let Err(error) = outcome
+        {
+            let is_bad = |&&bone: &&Entity| nodes.get(bone).is_ok_and(|(transform, _)| !transform.is_finite());
+            let bone = puppet.bones.entities.iter().find(is_bad).map(|bone| format!(" (entity {bone})"));
+            warn!("Marionette {entity} shows its base pose: {error}{}", bone.unwrap_or_default());
+        }
         // Its scene was exchanged or reloaded. With no puppet, the character is rigged afresh.
-        if Joint::ALL.into_iter().filter_map(|joint| puppet.bone(joint)).any(|bone| !transforms.contains(bone)) {
-            commands.command_scope(|mut commands| {
-                commands.entity(entity).try_remove::<Puppet>();
-            });
+        if Joint::ALL.into_iter().filter_map(|joint| puppet.bone(joint)).any(|bone| !nodes.contains(bone)) {
+            commands.command_scope(|mut commands| _ = commands.entity(entity).try_remove::<Puppet>());
         }
     });
 }
 
-pub(crate) fn step_awake(
+pub(crate) fn step(
     time: Res<Time>,
-    mut puppets: Query<(Entity, &mut Puppet)>,
-    mut transforms: Query<&mut Transform>,
-    mut awake: Local<Vec<Entity>>,
-    mut last_refusal: Local<Option<(Entity, StepError)>>,
+    cast: ResMut<Cast>,
+    mut puppets: Query<&mut Puppet>,
+    mut nodes: NodesMut,
+    mut last_refusal: Local<Option<String>>,
 ) {
-    awake.clear();
-    let crowd = puppets.iter_mut().filter(|(_, puppet)| !puppet.is_asleep()).map(|(entity, puppet)| {
-        awake.push(entity);
-        puppet.into_inner().as_crowd_member()
-    });
-    let refusal = step_crowd(time.delta_secs(), crowd).err().map(|refusal| (awake[refusal.index], refusal.error));
-    if let Some((entity, error)) = refusal.filter(|_| refusal != *last_refusal) {
-        let bone = match (error, puppets.get(entity)) {
-            (StepError::BadBase { bone }, Ok((_, puppet))) => format!(" (entity {})", puppet.bones.entities[bone]),
-            _ => String::new(),
-        };
-        warn!("Marionette {entity} shows its base pose, since {error}{bone}");
+    let mut world = cast.world();
+    let refusal = world.step(time.delta_secs_f64()).err().map(|error| error.to_string());
+    if let Some(error) = refusal.as_ref().filter(|_| refusal != *last_refusal) {
+        warn!("Marionette: {error}");
     }
     *last_refusal = refusal;
-
-    let mut stepped = puppets.iter_many_mut(awake.iter());
-    while let Some((_, mut puppet)) = stepped.fetch_next() {
-        puppet.bones.overlay(&mut transforms);
+    for mut puppet in &mut puppets {
+        let pose = world.pose(puppet.id);
+        if !puppet.has_bad_base && *pose != puppet.bones.base {
+            puppet.bones.overlay(pose, &mut nodes);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The world round a body: floor, weight, wind, jolts and shapes.
 
 use bevy::prelude::*;
-use spring_rig::{DriveError, Joint, Shape, ShapeError, Stage, Wind};
+use spring_rig::{DriveError, Joint, Place, Shape, ShapeError, Stage, Wind};
 
 use super::{Puppet, is_modest};
 
@@ -24,40 +24,38 @@ pub(super) struct Surroundings {
     /// It waits for the step, as a shove does.
     pub thrown: Option<Vec3>,
     shapes: Vec<Shape>,
-    /// The pose from which the shapes are met, after a restore or travel has made it differ from the last one shown.
-    pub last_pose: Option<Vec<spring_rig::Transform>>,
 }
 
 impl Surroundings {
-    /// Forgets what the solver's `reset` does.
-    pub fn reset(&mut self) {
-        (self.wind, self.acceleration, self.thrown) = (None, None, None);
+    /// Without what the solver's `reset` forgets.
+    pub fn calmed(self) -> Surroundings {
+        Surroundings { wind: None, acceleration: None, thrown: None, ..self }
     }
 }
 
 impl Puppet {
     /// Makes the body solid: its limbs keep out of its trunk and each other, and above the floor. It is off at first.
     pub fn set_collide(&mut self, collide: bool) {
-        self.state.solver.set_collide(collide);
+        self.solver(|solver| solver.set_collide(collide));
     }
 
     /// With balance on, as it is at first, a hard shove brings a catching step, and a harder one fells the body.
     pub fn set_balance(&mut self, balance: bool) {
-        self.state.solver.set_balance(balance);
+        self.solver(|solver| solver.set_balance(balance));
     }
 
     /// Sets the floor's height in the world, or `None` for no floor. Until then it goes with the character.
     pub fn set_floor(&mut self, y: Option<f32>) -> Result<(), DriveError> {
         let up = self.rig().axes()[1].into();
-        self.state.solver.set_floor(y.map(|y| self.placement.height_to_scene(y, up)))?;
-        self.state.around.floor = y;
+        self.solver(|solver| solver.set_floor(y.map(|y| self.placement.height_to_scene(y, up))))?;
+        self.drives.around.floor = y;
         Ok(())
     }
 
     /// Sets gravity, in world units a second squared. Until then it is the Earth's, as on a body of 1.75 m.
     pub fn set_gravity(&mut self, gravity: f32) -> Result<(), DriveError> {
-        self.state.solver.set_gravity(gravity / self.placement.scale())?;
-        self.state.around.gravity = Some(gravity);
+        self.solver(|solver| solver.set_gravity(gravity / self.placement.scale()))?;
+        self.drives.around.gravity = Some(gravity);
         Ok(())
     }
 
@@ -65,15 +63,15 @@ impl Puppet {
     pub fn set_wind(&mut self, wind: Wind) -> Result<(), DriveError> {
         let mut in_scene = wind;
         in_scene.velocity = self.placement.direction_to_scene(wind.velocity.into());
-        self.state.solver.set_wind(in_scene)?;
-        self.state.around.wind = Some(wind);
+        self.solver(|solver| solver.set_wind(in_scene))?;
+        self.drives.around.wind = Some(wind);
         Ok(())
     }
 
     /// Says how the character is accelerating, in world units a second squared. The body lurches the other way.
     pub fn set_acceleration(&mut self, acceleration: Vec3) -> Result<(), DriveError> {
-        self.state.solver.set_acceleration(self.placement.vector_to_scene(acceleration))?;
-        self.state.around.acceleration = Some(acceleration);
+        self.solver(|solver| solver.set_acceleration(self.placement.vector_to_scene(acceleration)))?;
+        self.drives.around.acceleration = Some(acceleration);
         Ok(())
     }
 
@@ -81,7 +79,7 @@ impl Puppet {
     pub fn set_shapes(&mut self, shapes: &[Shape]) -> Result<(), ShapeError> {
         // The puppet sees them only at the step, which is too late to tell the caller.
         Stage::new().set_shapes(shapes)?;
-        shapes.clone_into(&mut self.state.around.shapes);
+        shapes.clone_into(&mut self.drives.around.shapes);
         Ok(())
     }
 
@@ -91,27 +89,22 @@ impl Puppet {
         if !is_modest(velocity) {
             return Err(DriveError::BadNumber { of: "velocity" });
         }
-        *self.state.around.thrown.get_or_insert_default() += velocity;
+        *self.drives.around.thrown.get_or_insert_default() += velocity;
         Ok(())
     }
 
     /// Whether the body is off its feet: it lacks tone, or has been felled.
     pub fn is_down(&self) -> bool {
-        self.state.solver.is_down()
+        self.solver(|solver| solver.is_down())
     }
 
     /// Moves the character's own `Transform` under a body that has fallen away from it, and returns that move in the
     /// world. Called before [`Step`](crate::MarionetteSystems::Step), as in `Update`, nothing is seen to move.
     pub fn take_travel(&mut self, character: &mut Transform) -> Vec3 {
-        let travel = Vec3::from(self.state.solver.take_travel());
-        if travel != Vec3::ZERO {
-            character.translation += character.rotation * (character.scale * travel);
-            let pose = self.state.around.last_pose.get_or_insert_with(|| self.bones.pose.clone());
-            let bones = self.model.rig.definition().skeleton.bones();
-            for (root, _) in pose.iter_mut().zip(bones).filter(|(_, bone)| bone.parent.is_none()) {
-                root.translation = (Vec3::from(root.translation) - travel).into();
-            }
-        }
+        let place = self.actor(|actor| actor.place());
+        let travel = self.cast.world().take_travel(self.id);
+        let travel = Vec3::from(Place { translation: [0.0; 3], ..place }.to_scene(travel.unwrap_or_default()));
+        character.translation += character.rotation * (character.scale * travel);
         self.placement.vector_to_world(travel)
     }
 
@@ -121,12 +114,12 @@ impl Puppet {
             ends: capsule.ends.map(|end| self.placement.point_to_world(end)),
             radius: capsule.radius * self.placement.scale(),
         };
-        self.rig().capsules(&self.bones.pose).map(|capsule| capsule.map(placed))
+        self.rig().capsules(&self.bones.pose.bones).map(|capsule| capsule.map(placed))
     }
 
     /// What a vanishing scale has put beyond the solver's range is refused, and so stays as it last was.
     pub(super) fn aim_surroundings(&mut self) {
-        let Surroundings { floor, gravity, wind, acceleration, .. } = self.state.around;
+        let Surroundings { floor, gravity, wind, acceleration, .. } = self.drives.around;
         floor.map(|y| self.set_floor(Some(y)));
         gravity.map(|gravity| self.set_gravity(gravity));
         wind.map(|wind| self.set_wind(wind));
@@ -135,15 +128,14 @@ impl Puppet {
 
     /// Before a step. It was all checked when it was given, so only a vanishing scale or a bad bone is refused here.
     pub(super) fn surround(&mut self, seconds: f32) {
-        let (solver, around) = (&mut self.state.solver, &mut self.state.around);
-        if let Some(velocity) = around.thrown.take() {
-            solver.throw(self.placement.vector_to_scene(velocity)).ok();
+        if let Some(velocity) = self.drives.around.thrown.take() {
+            self.solver(|solver| solver.throw(self.placement.vector_to_scene(velocity)).ok());
         }
-        let last_pose = around.last_pose.take();
-        if !around.shapes.is_empty() {
-            self.scene_shapes.clear();
-            self.scene_shapes.extend(around.shapes.iter().map(|&shape| self.placement.shape_to_scene(shape)));
-            solver.meet(seconds, last_pose.as_ref().unwrap_or(&self.bones.pose), &self.scene_shapes).ok();
+        let shapes: Vec<Shape> =
+            self.drives.around.shapes.iter().map(|&it| self.placement.shape_to_scene(it)).collect();
+        if !shapes.is_empty() {
+            let last_pose = self.actor(|actor| actor.pose().to_vec());
+            self.solver(|solver| solver.meet(seconds, &last_pose, &shapes).map(drop).ok());
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::bones::to_solver;
 
 /// Parents come before their children.
 #[derive(Default)]
-pub(super) struct Figure {
+pub(super) struct Tree {
     pub entities: Vec<Entity>,
     pub bones: Vec<Bone>,
     /// The bones' transforms now, which may be in mid-clip.
@@ -43,28 +43,28 @@ pub(crate) struct Hierarchy<'w, 's> {
 
 impl Hierarchy<'_, '_> {
     /// `None` while a scene on or below the character is still to come.
-    pub(super) fn figure(&self, character: Entity) -> Option<Figure> {
+    pub(super) fn tree(&self, character: Entity) -> Option<Tree> {
         if self.children.iter_descendants(character).chain([character]).any(|entity| self.is_loading(entity)) {
             return None;
         }
         let mut above = std::iter::once(character).chain(self.parents.iter_ancestors(character));
         let mut scenes = vec![above.find_map(|entity| self.authored(entity)).unwrap_or_default()];
-        let mut figure = Figure::default();
+        let mut tree = Tree::default();
         let mut pending = vec![(character, None, 0)];
         while let Some((holder, parent, scene)) = pending.pop() {
             for &entity in self.children.get(holder).into_iter().flatten() {
                 let Ok((transform, has_mesh)) = self.nodes.get(entity) else { continue };
                 // Bevy hangs a node's primitives from it. Only in a figure built of meshes is each of them a bone.
                 if has_mesh && !self.children.contains(entity) && !self.meshes.contains(holder) {
-                    figure.meshes.push((entity, parent));
+                    tree.meshes.push((entity, parent));
                     continue;
                 }
-                let (bone, name) = (figure.bones.len(), self.name(entity));
+                let (bone, name) = (tree.bones.len(), self.name(entity));
                 let rest = scenes[scene].get(&(name, self.name(holder))).copied().flatten().unwrap_or(transform);
-                figure.entities.push(entity);
-                figure.bones.push(Bone { name: name.into(), parent, rest: to_solver(rest) });
-                figure.pose.push(to_solver(transform));
-                figure.meshes.extend(has_mesh.then_some((entity, Some(bone))));
+                tree.entities.push(entity);
+                tree.bones.push(Bone { name: name.into(), parent, rest: to_solver(rest) });
+                tree.pose.push(to_solver(transform));
+                tree.meshes.extend(has_mesh.then_some((entity, Some(bone))));
                 let inner_scene = self.authored(entity).map(|inner| {
                     scenes.push(inner);
                     scenes.len() - 1
@@ -72,7 +72,7 @@ impl Hierarchy<'_, '_> {
                 pending.push((entity, Some(bone), inner_scene.unwrap_or(scene)));
             }
         }
-        Some(figure)
+        Some(tree)
     }
 
     /// Why a scene on or below the character did not load.

@@ -1,7 +1,8 @@
 //! Finds the humanoid in a `Marionette`'s entities, and gives it a `Puppet`.
 
 mod hierarchy;
-mod skin;
+mod meshes;
+pub(crate) mod vrm;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
@@ -9,12 +10,13 @@ use std::sync::{Arc, Weak};
 use bevy::asset::AssetLoadError;
 use bevy::prelude::*;
 use bevy::world_serialization::WorldInstanceReady;
-use spring_rig::{Hints, Joint, NotHumanoid, Refusal, Rig, RigDef, RigError, Skeleton, SkeletonError};
+use humanoid::{Humanoid, ModelDef, ModelError, Pose};
+use spring_rig::{Joint, Skeleton, SkeletonError};
 
 use crate::bones::Bones;
-use crate::puppet::Puppet;
-use hierarchy::{Figure, Hierarchy};
-use skin::Skins;
+use crate::{Cast, Puppet};
+use hierarchy::{Hierarchy, Tree};
+use meshes::Meshes;
 
 /// Makes a character of the entities below this one. Its scene may be loading, or already playing a clip.
 ///
@@ -66,20 +68,16 @@ enum Cause {
     NoBones,
     #[error("{joint} is given the bone {name:?}, but {count} entities below it have that name")]
     NotOneBone { joint: Joint, name: String, count: usize },
-    #[error("{0}; if it is a humanoid, name its bones with Marionette::with_bone")]
-    NotFound(NotHumanoid),
-    #[error(transparent)]
-    BadMap(NotHumanoid),
+    #[error("{0} (Marionette::with_bone gives a joint its bone)")]
+    Model(#[from] ModelError),
     #[error(transparent)]
     Skeleton(#[from] SkeletonError),
-    #[error(transparent)]
-    Rig(#[from] RigError),
 }
 
-/// A rig and what it was made from. Characters of one model share it, so a crowd is searched and measured once.
+/// A humanoid and what it was made from. Characters of one model share it, so a crowd is searched and measured once.
 #[derive(Debug)]
 pub(crate) struct Model {
-    pub rig: Rig,
+    pub humanoid: Humanoid,
     settings: Marionette,
     meshes: Vec<AssetId<Mesh>>,
 }
@@ -89,20 +87,23 @@ type Waiting = (Without<Puppet>, Without<Refused>);
 pub(crate) fn rig_new(
     waiting: Query<(Entity, NameOrEntity, &Marionette), Waiting>,
     hierarchy: Hierarchy,
-    skins: Skins,
+    meshes: Meshes,
+    cast: Res<Cast>,
     helper: TransformHelper,
     mut models: Local<Vec<Weak<Model>>>,
     mut commands: Commands,
 ) {
     models.retain(|model| model.strong_count() > 0);
     for (entity, name, settings) in &waiting {
-        let Some(figure) = hierarchy.figure(entity) else { continue };
-        match model(&figure, settings, &skins, &mut models) {
-            Ok((model, warnings)) => {
-                warnings.iter().for_each(|warning| warn!("Marionette {name}: {warning}"));
+        let Some(tree) = hierarchy.tree(entity) else { continue };
+        match model(&tree, settings, &meshes, &mut models) {
+            Ok(model) => {
+                // Only with a model that is new.
+                let warnings = model.humanoid.warnings().iter().filter(|_| Arc::strong_count(&model) == 1);
+                warnings.for_each(|warning| warn!("Marionette {name}: {warning}"));
                 let placement = helper.compute_global_transform(entity).unwrap_or_default();
-                let bones = Bones::new(figure.entities, figure.pose);
-                commands.entity(entity).try_insert(Puppet::new(model, bones, &placement));
+                let bones = Bones::new(tree.entities, Pose { bones: tree.pose, ..model.humanoid.rest_pose() });
+                commands.entity(entity).try_insert(Puppet::new(&cast, model, bones, &placement));
             }
             Err(cause) => {
                 let cause = hierarchy.load_error(entity).map_or(cause, Cause::NotLoaded);
@@ -129,42 +130,37 @@ pub(crate) fn reconsider(
     }
 }
 
-/// Warnings come only with a model that is new.
 fn model(
-    figure: &Figure,
+    tree: &Tree,
     settings: &Marionette,
-    skins: &Skins,
+    assets: &Meshes,
     known: &mut Vec<Weak<Model>>,
-) -> Result<(Arc<Model>, Vec<String>), Cause> {
-    if figure.bones.is_empty() {
+) -> Result<Arc<Model>, Cause> {
+    if tree.bones.is_empty() {
         return Err(Cause::NoBones);
     }
-    let meshes = skins.mesh_ids(figure);
+    let meshes = assets.ids(tree);
     let is_same = |model: &Arc<Model>| {
-        model.meshes == meshes && model.settings == *settings && model.rig.definition().skeleton.bones() == figure.bones
+        model.meshes == meshes && model.settings == *settings && model.humanoid.model().skeleton.bones() == tree.bones
     };
     if let Some(model) = known.iter().filter_map(Weak::upgrade).find(is_same) {
-        return Ok((model, Vec::new()));
+        return Ok(model);
     }
 
-    let mut hints = Hints::default();
-    hints.up = Some(settings.up.to_array());
-    hints.skin_weights = skins.weights(figure);
-    hints.bind_pose = skins.bind_pose(figure);
+    let mut fixed = BTreeMap::new();
     for (&joint, name) in &settings.bones {
-        hints.fixed.insert(joint, name.as_deref().map(|name| bone_named(figure, joint, name)).transpose()?);
+        fixed.insert(joint, name.as_deref().map(|name| bone_named(tree, joint, name)).transpose()?);
     }
-    let found = RigDef::find(&Skeleton::new(figure.bones.clone())?, &hints).map_err(|error| match error.reason {
-        Refusal::Missing(_) | Refusal::Stooped => Cause::NotFound(error),
-        _ => Cause::BadMap(error),
-    })?;
-    let model = Arc::new(Model { rig: Rig::new(&found.definition)?, settings: settings.clone(), meshes });
+    let mut definition = ModelDef::new(Skeleton::new(tree.bones.clone())?);
+    definition.up = Some(settings.up.to_array());
+    assets.describe(tree, &mut definition);
+    let model = Arc::new(Model { humanoid: Humanoid::new(definition, &fixed)?, settings: settings.clone(), meshes });
     known.push(Arc::downgrade(&model));
-    Ok((model, found.warnings))
+    Ok(model)
 }
 
-fn bone_named(figure: &Figure, joint: Joint, name: &str) -> Result<usize, Cause> {
-    let named: Vec<usize> = (0..figure.bones.len()).filter(|&bone| figure.bones[bone].name == name).collect();
+fn bone_named(tree: &Tree, joint: Joint, name: &str) -> Result<usize, Cause> {
+    let named: Vec<usize> = (0..tree.bones.len()).filter(|&bone| tree.bones[bone].name == name).collect();
     match named[..] {
         [bone] => Ok(bone),
         _ => Err(Cause::NotOneBone { joint, name: name.into(), count: named.len() }),

@@ -1,6 +1,7 @@
 //! The example's app, played with no renderer. `scripts/check-bevy` sets the two variables that it needs: `MODEL`, a
-//! humanoid glTF, and `REFERENCE_DRAG`, a file with the reference drag's output.
+//! humanoid glTF, and `REFERENCES`, a folder with what the reference drag and the reference script wrote.
 
+mod acting;
 mod driving;
 mod lifetime;
 mod mouse;

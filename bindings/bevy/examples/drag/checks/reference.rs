@@ -27,7 +27,7 @@ fn replay(placement: Transform) {
     stage.character = stage.app.world_mut().spawn(ChildOf(carrier)).id();
 
     let (mut bones, mut steps, mut worst) = (Vec::new(), 0, 0.0_f32);
-    for line in std::fs::read_to_string(path_from("REFERENCE_DRAG")).unwrap().lines() {
+    for line in std::fs::read_to_string(path_from("REFERENCES").join("drag.txt")).unwrap().lines() {
         let words: Vec<&str> = line.split(' ').collect();
         let numbers: Vec<f32> = words.iter().filter_map(|word| word.parse().ok()).collect();
         if !words[0].starts_with("bone") && !stage.entity().contains::<Marionette>() {

@@ -1,6 +1,6 @@
 //! An app that is stepped by hand, and ways to look into it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bevy::app::TerminalCtrlCHandlerPlugin;
@@ -25,9 +25,14 @@ impl Stage {
     /// The model, in the frame in which it was rigged, with clip number `CLIP` playing, or else its first.
     pub fn playing() -> Stage {
         let clip = std::env::var("CLIP").map_or(0, |index| index.parse().expect("CLIP is a clip's index"));
+        Stage::of(&path_from("MODEL"), clip)
+    }
+
+    /// With a clip that the model lacks, it stands still.
+    pub fn of(model: &Path, clip: usize) -> Stage {
         // A process can have only one logger and one signal handler.
         let plugins = DefaultPlugins.build().disable::<LogPlugin>().disable::<TerminalCtrlCHandlerPlugin>();
-        let mut stage = Stage::start(crate::app(plugins, &path_from("MODEL"), clip).unwrap());
+        let mut stage = Stage::start(crate::app(plugins, model, clip).unwrap());
         stage.await_that("the model to load", |stage| {
             let world = stage.app.world_mut();
             let state = world.resource::<AssetServer>().load_state(&world.resource::<crate::Model>().gltf);
@@ -52,7 +57,7 @@ impl Stage {
 
     /// Runs the first frame, in which no time passes.
     pub fn start(mut app: App) -> Stage {
-        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / 60.0)));
         app.finish();
         app.cleanup();
         app.update();
