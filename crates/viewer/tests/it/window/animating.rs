@@ -13,7 +13,7 @@ use super::{check_drag, is_near, wrist};
 
 /// Presses keys, and waits until the viewer has drawn its answer and come to rest.
 #[track_caller]
-fn press(desktop: &mut Desktop, keys: &str) {
+pub fn press(desktop: &mut Desktop, keys: &str) {
     desktop.until_asleep();
     let before = desktop.shot();
     desktop.xdotool(&format!("key {keys}"));
@@ -28,7 +28,7 @@ fn check_wrist(desktop: &mut Desktop, keys: &str, wanted: Vec2) {
 }
 
 #[track_caller]
-fn until_titled(desktop: &mut Desktop, name: &str) {
+pub fn until_titled(desktop: &mut Desktop, name: &str) {
     desktop.until_true(&format!("the title has {name}"), |desktop| desktop.title() == format!("{name} - Marionette"));
     desktop.xdotool("search --name Marionette windowfocus --sync");
 }

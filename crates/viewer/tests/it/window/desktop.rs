@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -40,8 +40,12 @@ pub struct Desktop {
 pub struct Shot(RgbImage);
 
 impl Desktop {
-    /// A screen of 1000 by 800 points, with `scale` pixels to the point.
     pub fn showing_puppet(scale: f32) -> Desktop {
+        Desktop::showing(scale, super::puppet::write)
+    }
+
+    /// A screen of 1000 by 800 points, with `scale` pixels to the point. `write` puts the file to open in a folder.
+    pub fn showing(scale: f32, write: fn(&Path) -> PathBuf) -> Desktop {
         let folder = TempDir::new().unwrap();
         let screen = format!("{}x{}x24", 1000.0 * scale, 800.0 * scale);
         let mut xvfb = Command::new("Xvfb");
@@ -51,7 +55,7 @@ impl Desktop {
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb starts").unwrap();
         let display = format!(":{number}");
 
-        let viewer = launch(&super::puppet::write(folder.path()), &display, scale, folder.path());
+        let viewer = launch(&write(folder.path()), &display, scale, folder.path());
         Desktop { viewer, server, display, scale, folder }
     }
 
@@ -96,11 +100,16 @@ impl Desktop {
     #[track_caller]
     fn check_patience(&self, started: Instant, what: &str) {
         if started.elapsed() > PATIENCE {
-            let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("window.png");
-            self.shot().0.save(&path).unwrap();
-            panic!("waited in vain until {what}; the screen is in {}", path.display());
+            panic!("waited in vain until {what}; the screen is in {}", self.keep_shot("window.png").display());
         }
         sleep(POLL);
+    }
+
+    /// For a person to look at.
+    pub fn keep_shot(&self, name: &str) -> PathBuf {
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        self.shot().0.save(&path).unwrap();
+        path
     }
 
     pub fn xdotool(&self, line: &str) {

@@ -2,6 +2,7 @@
 
 mod animating;
 mod desktop;
+mod handshake;
 mod peer;
 mod puppet;
 
@@ -72,7 +73,8 @@ fn the_act_tab_brings_life_a_key_crosses_the_arms_and_escape_lets_the_window_sle
     let mut desktop = Desktop::showing_puppet(1.0);
     desktop.until_still("the puppet is drawn", wrist);
     desktop.xdotool("search --name Marionette windowfocus --sync mousemove --window %1 253 95 click 1");
-    let opened = desktop.until("the panel opens", |shot| wrist(shot).filter(|at| at.x > 700.0));
+    let opened = desktop
+        .until("the panel opens and the arms come down", |shot| wrist(shot).filter(|at| at.x > 620.0 && at.y > 270.0));
     desktop.xdotool("keydown 0");
     desktop.until("the wrist moves", |shot| wrist(shot).filter(|at| at.distance(opened) > 30.0));
     desktop.xdotool("keyup 0 key Escape");
