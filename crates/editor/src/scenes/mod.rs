@@ -51,6 +51,7 @@ impl Ready {
     }
 }
 
+#[allow(clippy::disallowed_methods, reason = "the word names no file")]
 pub(crate) fn mannequin() -> Character {
     Character::open("mannequin".as_ref(), None).expect("the mannequin is built in")
 }
