@@ -7,29 +7,25 @@ mod race;
 use std::hint::black_box;
 
 use body_language::{Habit, Look, Performer, Repertoire, Speech, Weights};
-use marionette_benches::{DragScene, Solo};
+use marionette_benches::{FRAME, Job, Scene};
 use race::Race;
 use rig_io::{Character, Features};
-use spring_rig::{Puppet, Transform};
+use spring_rig::Puppet;
 
-const FRAME: f32 = 1.0 / 60.0;
 /// It is then played again from its start.
 const FRAMES: usize = 600;
 const SAMPLE_RATE: u32 = 48_000;
 
 fn main() {
     let mut race = Race::default();
-    race.enter("acting/lone-step", 1, || {
-        let mut solo = Solo::new(Puppet::new);
-        move || solo.frame()
+    race.enter("acting/lone-step", 1, 1, || {
+        let mut solo = Scene::new(Job::Drag, 1, Puppet::new);
+        move || solo.singly()
     });
     for (name, with_features, with_solver) in
         [("acting/layer", false, false), ("acting/with-face", true, false), ("acting/with-step", true, true)]
     {
-        race.enter_cycle(name, 1, FRAMES, move || {
-            let mut show = Rehearsal::rehearsed();
-            move || show.frame(with_features, with_solver)
-        });
+        race.enter(name, 1, FRAMES, || rehearsed(with_features, with_solver));
     }
     let times = race.run();
     for (name, seconds) in &times {
@@ -38,53 +34,39 @@ fn main() {
     }
 }
 
-struct Rehearsal {
-    opening: (Performer, Puppet),
-    now: (Performer, Puppet),
-    frame: usize,
-    features: Features,
-    /// For each frame: the walk, the rehearsal's pose, and the sound.
-    bases: Vec<Vec<Transform>>,
-    poses: Vec<Vec<Transform>>,
-    sound: Vec<Vec<f32>>,
-    shown: (Vec<Transform>, Vec<Vec<f32>>),
-}
-
-impl Rehearsal {
-    fn rehearsed() -> Rehearsal {
-        let character = Character::open("mannequin".as_ref(), None).unwrap();
-        let (rig, scene, features) = (character.rig(), character.scene(), Features::new(&character, Weights::NAMES));
-        let walk = |frame: usize| {
-            let mut base = scene.skeleton.rest_pose();
-            scene.clips[1].sample(scene.clips[1].looped(frame as f32 * FRAME), &mut base);
-            base
-        };
-        let opening = (busy(&character, &features), marionette_benches::solid(rig));
-        let (bases, sound): (Vec<_>, _) = ((0..FRAMES).map(walk).collect(), (0..FRAMES).map(babble).collect());
-        let (poses, shown) = (bases.clone(), (walk(0), scene.rest_weights()));
-        let mut show = Rehearsal { now: opening.clone(), opening, frame: 0, features, bases, poses, sound, shown };
-        (0..FRAMES).for_each(|_| show.frame(false, true));
-        show
-    }
-
-    fn frame(&mut self, with_features: bool, with_solver: bool) {
-        let ((performer, puppet), frame) = (&mut self.now, self.frame);
-        performer.hear(&self.sound[frame], SAMPLE_RATE).unwrap();
-        performer.drive(FRAME, puppet, &self.bases[frame]).unwrap();
+/// The frames, once they have been rehearsed.
+fn rehearsed(with_features: bool, with_solver: bool) -> impl FnMut() {
+    let character = Character::open("mannequin".as_ref(), None).unwrap();
+    let (scene, features) = (character.scene(), Features::new(&character, Weights::NAMES));
+    let walk = |frame: usize| {
+        let mut base = scene.skeleton.rest_pose();
+        scene.clips[1].sample(scene.clips[1].looped(frame as f32 * FRAME), &mut base);
+        base
+    };
+    let opening = (busy(&character, &features), marionette_benches::solid(character.rig()));
+    let (bases, sound): (Vec<_>, Vec<_>) = (0..FRAMES).map(|frame| (walk(frame), babble(frame))).unzip();
+    let (mut poses, mut bones, mut morphs) = (bases.clone(), walk(0), scene.rest_weights());
+    let (mut now, mut frame) = (opening.clone(), 0);
+    let mut play = move |with_features: bool, with_solver: bool| {
+        let (performer, puppet) = &mut now;
+        performer.hear(&sound[frame], SAMPLE_RATE).unwrap();
+        performer.drive(FRAME, puppet, &bases[frame]).unwrap();
         if with_solver {
-            puppet.step(FRAME, &self.bases[frame], &mut self.poses[frame]).unwrap();
+            puppet.step(FRAME, &bases[frame], &mut poses[frame]).unwrap();
         }
-        let weights = black_box(performer.observe(&self.poses[frame]));
+        let weights = black_box(performer.observe(&poses[frame]));
         if with_features {
-            self.shown.0.copy_from_slice(&self.poses[frame]);
-            self.shown.1.iter_mut().for_each(|morphs| morphs.fill(0.0));
-            self.features.apply(weights.values(), &mut self.shown.0, &mut self.shown.1);
+            bones.copy_from_slice(&poses[frame]);
+            morphs.iter_mut().for_each(|morphs| morphs.fill(0.0));
+            features.apply(weights.values(), &mut bones, &mut morphs);
         }
-        self.frame = (frame + 1) % FRAMES;
-        if self.frame == 0 {
-            self.now = self.opening.clone();
+        frame = (frame + 1) % FRAMES;
+        if frame == 0 {
+            now = opening.clone();
         }
-    }
+    };
+    (0..FRAMES).for_each(|_| play(false, true));
+    move || play(with_features, with_solver)
 }
 
 /// Every habit, all seven sliders, a mode, a gaze and typed speech. It hears sound as it goes.

@@ -4,29 +4,10 @@ use plotters::prelude::*;
 
 use crate::race::Times;
 
-const FILE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/speed.svg");
+pub const FILE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/speed.svg");
 
 /// Each size comes with the names of its benchmarks on one thread and on two.
-pub fn draw(times: &Times, sizes: &[(usize, &str, Option<&str>)]) {
-    let point = |size: usize, name: Option<&str>| Some((size as f64, times.get(name?)? * 1e6));
-    let lines: [(&str, RGBColor, Vec<_>); 3] = [
-        (
-            "rapier ragdoll",
-            RGBColor(110, 110, 110),
-            sizes.iter().filter_map(|size| point(size.0, Some("drag/rapier"))).collect(),
-        ),
-        ("one thread", RGBColor(0, 100, 200), sizes.iter().filter_map(|size| point(size.0, Some(size.1))).collect()),
-        ("two threads", RGBColor(220, 110, 0), sizes.iter().filter_map(|size| point(size.0, size.2)).collect()),
-    ];
-    match chart(lines) {
-        Ok(()) => println!("\nThe plot is {FILE}"),
-        Err(error) => eprintln!("\n{FILE}: {error}"),
-    }
-}
-
-type Series<'a> = (&'a str, RGBColor, Vec<(f64, f64)>);
-
-fn chart(lines: [Series; 3]) -> Result<(), Box<dyn std::error::Error>> {
+pub fn draw(times: &Times, sizes: &[(usize, &str, Option<&str>)]) -> Result<(), Box<dyn std::error::Error>> {
     let page = SVGBackend::new(FILE, (720, 400)).into_drawing_area();
     page.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&page)
@@ -38,7 +19,15 @@ fn chart(lines: [Series; 3]) -> Result<(), Box<dyn std::error::Error>> {
     let mut mesh = chart.configure_mesh();
     mesh.x_desc("Bodies").y_desc("µs for each body and frame").label_style(("sans-serif", 16));
     mesh.x_label_formatter(&plain).y_label_formatter(&plain).max_light_lines(0).draw()?;
-    for (name, colour, points) in lines {
+    let lines = [
+        ("rapier ragdoll", RGBColor(110, 110, 110)),
+        ("one thread", RGBColor(0, 100, 200)),
+        ("two threads", RGBColor(220, 110, 0)),
+    ];
+    for (line, (name, colour)) in lines.into_iter().enumerate() {
+        let points = sizes.iter().filter_map(|&(size, one, two)| {
+            Some((size as f64, times.get([Some("drag/rapier"), Some(one), two][line]?)? * 1e6))
+        });
         let style = colour.filled().stroke_width(2);
         let drawn = chart.draw_series(LineSeries::new(points, style).point_size(3))?;
         drawn.label(name).legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));

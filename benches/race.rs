@@ -37,13 +37,9 @@ impl Default for Race {
 }
 
 impl Race {
-    /// `build` gives a function that plays one frame. It is called only if the command line asks for `name`.
-    pub fn enter<F: FnMut() + 'static>(&mut self, name: &'static str, bodies: usize, build: impl Fn() -> F) {
-        self.enter_cycle(name, bodies, 1, build);
-    }
-
-    /// For a scene whose frames differ in cost, and come round after `cycle` of them.
-    pub fn enter_cycle<F: FnMut() + 'static>(
+    /// `build` gives a function that plays one frame. It is called only if the command line asks for `name`. Where frames
+    /// differ in cost, they come round after `cycle` of them.
+    pub fn enter<F: FnMut() + 'static>(
         &mut self,
         name: &'static str,
         bodies: usize,

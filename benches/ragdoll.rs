@@ -1,62 +1,94 @@
-//! The rival: the same figure as a motorised rapier ragdoll, on rapier's default integration parameters.
+//! The rival: the same figure, with the same ranges, as a rapier ragdoll on rapier's default integration parameters.
 //!
-//! Every choice that is left open goes its way. It has no gravity and no colliders, as the puppet has none, so it
-//! pays for no collision detection. Its feet are fixed bodies, which cost less than joints to the ground. Elbows and
-//! knees are true hinges. Motors whose targets have not changed are left alone.
+//! Every choice that is left open goes its way. Elbows and knees are true hinges.
 
 use glam::{Quat, Vec3};
-use marionette_benches::{Dragged, HELD, offset, place};
-use rapier3d::prelude::{
-    GenericJoint, GenericJointBuilder, ImpulseJointHandle, JointAxesMask, JointAxis, MassProperties, PhysicsWorld,
-    RigidBodyBuilder, RigidBodyHandle, RigidBodyType, SphericalJointBuilder,
-};
-use spring_rig::{Ball, Joint, Rig, Transform};
+use marionette_benches::{Body, HELD, SHOVED, offset, place};
+use rapier3d::prelude::*;
+use spring_rig::figure::{Figure, OBSTACLES};
+use spring_rig::{Ball, Joint, Puppet, Rig, Transform};
 
-const AXES: [(JointAxis, JointAxesMask); 3] = [
-    (JointAxis::AngX, JointAxesMask::ANG_X),
-    (JointAxis::AngY, JointAxesMask::ANG_Y),
-    (JointAxis::AngZ, JointAxesMask::ANG_Z),
-];
+const AXES: [JointAxis; 3] = [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ];
 /// Seconds: a motor's damping over its stiffness.
 const DAMPING_TIME: f32 = 0.25;
+/// The puppet's.
+const FRICTION: f32 = 0.7;
+const FLOOR: Group = Group::GROUP_32;
 
-pub type Bodies = [RigidBodyHandle; Joint::ALL.len()];
-/// Degrees about X, Y and Z. [`LOCKED`] locks the axis.
-pub type AxisLimits = [[f32; 2]; 3];
-
-/// Nineteen rigid bodies, each with its origin on its joint, and a kinematic handle that holds the wrist.
+/// Nineteen rigid bodies, each with its origin on its joint. It stands in the rest pose of [`marionette_benches::rig`].
 pub struct Ragdoll {
-    world: PhysicsWorld,
-    bodies: Bodies,
+    pub world: PhysicsWorld,
+    bodies: [RigidBodyHandle; Joint::ALL.len()],
     /// For each joint but the pelvis.
-    motors: Vec<(Joint, ImpulseJointHandle)>,
-    handle: RigidBodyHandle,
+    joints: Vec<(Joint, ImpulseJointHandle)>,
+    /// The kinematic body that holds the wrist of one that has motors.
+    handle: Option<RigidBodyHandle>,
+    /// Of each body: a puppet pitches forward as it goes limp, and so does this.
+    swoon: [Vec3; Joint::ALL.len()],
 }
 
 impl Ragdoll {
-    /// Stands in the rest pose of [`rig`](marionette_benches::rig).
-    pub fn new(_: &Rig) -> Ragdoll {
-        let mut world = PhysicsWorld { gravity: Vec3::ZERO, ..PhysicsWorld::default() };
+    /// For the drag. It has no gravity and no colliders, as the puppet has none, so it pays for no collision detection.
+    /// Its feet are fixed bodies, which cost less than joints to the ground.
+    pub fn motorised(rig: &Rig) -> Ragdoll {
+        let mut ragdoll = Ragdoll::new(rig, true);
+        let (world, wrist) = (&mut ragdoll.world, HELD.joint());
+        let handle = world.insert_body(RigidBodyBuilder::kinematic_position_based().translation(place(wrist)));
+        world.insert_impulse_joint(handle, ragdoll.bodies[wrist as usize], SphericalJointBuilder::new());
+        world.gravity = Vec3::ZERO;
+        Ragdoll { handle: Some(handle), ..ragdoll }
+    }
+
+    /// For the fall, with the puppet's capsules. Its floor is a half-space, its joints have no motors and so none of the
+    /// puppet's friction, only the pairs of capsules that a puppet keeps apart can collide, and it is stood up again
+    /// without being built anew.
+    pub fn limp(rig: &Rig) -> Ragdoll {
+        let mut ragdoll = Ragdoll::new(rig, false);
+        let mut add = |collider: ColliderBuilder, own: Group, met: Group, body: Option<RigidBodyHandle>| {
+            let groups = InteractionGroups::all().with_memberships(own).with_filter(met);
+            ragdoll.world.insert_collider(collider.density(0.0).friction(FRICTION).collision_groups(groups), body);
+        };
+        add(
+            ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).translation(Vec3::Y * rig.floor()),
+            FLOOR,
+            Group::ALL,
+            None,
+        );
+        let bit = |joint: Joint| Group::from_bits_retain(1 << joint as u32);
+        for (joint, capsule) in Joint::ALL.into_iter().zip(rig.capsules(&rig.definition().standing)) {
+            let Some(capsule) = capsule else { continue };
+            let [first, second] = capsule.ends.map(|end| Vec3::from(end) - place(joint));
+            let met = Joint::ALL.into_iter().filter(|&other| meets(joint, other) || meets(other, joint));
+            let collider = ColliderBuilder::capsule_from_endpoints(first, second, capsule.radius);
+            add(collider, bit(joint), met.map(bit).fold(FLOOR, Group::union), Some(ragdoll.bodies[joint as usize]));
+        }
+        ragdoll
+    }
+
+    fn new(rig: &Rig, has_motors: bool) -> Ragdoll {
+        let mut world = PhysicsWorld::new();
         let bodies = Joint::ALL.map(|joint| {
-            let planted = matches!(joint, Joint::LeftAnkle | Joint::RightAnkle);
+            let planted = has_motors && matches!(joint, Joint::LeftAnkle | Joint::RightAnkle);
             world.insert_body(body(joint, if planted { RigidBodyType::Fixed } else { RigidBodyType::Dynamic }))
         });
-        let handle = world.insert_body(RigidBodyBuilder::kinematic_position_based().translation(place(HELD.joint())));
         let join = |joint: Joint| {
-            let parent = bodies[joint.parent()? as usize];
-            Some((joint, world.insert_impulse_joint(parent, bodies[joint as usize], motorised(joint))))
+            let (parent, own) = (bodies[joint.parent()? as usize], bodies[joint as usize]);
+            Some((joint, world.insert_impulse_joint(parent, own, limited(rig, joint, has_motors))))
         };
-        let motors = Joint::ALL.into_iter().filter_map(join).collect();
-        world.insert_impulse_joint(handle, bodies[HELD.joint() as usize], SphericalJointBuilder::new());
-        Ragdoll { world, bodies, motors, handle }
+        let joints = Joint::ALL.into_iter().filter_map(join).collect();
+        let mut puppet = Puppet::new(rig);
+        puppet.topple(Vec3::ZERO);
+        let velocity = |ball| Vec3::from(puppet.velocity(ball));
+        let swoon = Joint::ALL.map(|joint| velocity(joint.ball()).midpoint(velocity(far_end(joint))));
+        Ragdoll { world, bodies, joints, handle: None, swoon }
     }
 
     fn aim_motors(&mut self, base: &[Transform]) {
-        for &(joint, handle) in &self.motors {
+        for &(joint, handle) in &self.joints {
             // rapier measures the angle about an axis from that part of the quaternion.
             let angles = Quat::from_array(base[joint as usize].rotation).xyz().map(|part| 2.0 * part.asin());
             let joints = &mut self.world.impulse_joints;
-            for ((axis, _), angle) in AXES.into_iter().zip(angles.to_array()) {
+            for (axis, angle) in AXES.into_iter().zip(angles.to_array()) {
                 // Borrowing a joint mutably makes rapier assemble its constraints anew, so only a change does.
                 if joints.get(handle).is_some_and(|joint| joint.data.motors[axis as usize].target_pos != angle) {
                     joints.get_mut(handle, true).expect("it is there").data.motors[axis as usize].target_pos = angle;
@@ -66,74 +98,67 @@ impl Ragdoll {
     }
 }
 
-impl Dragged for Ragdoll {
-    fn follow(&mut self, target: Vec3, base: &[Transform], pose: &mut [Transform]) {
-        self.aim_motors(base);
-        self.world.bodies[self.handle].set_next_kinematic_translation(target);
+impl Body for Ragdoll {
+    fn follow(&mut self, wrist: Ball, target: Vec3) {
+        let handle = self.handle.filter(|_| wrist == HELD).expect("a handle holds that wrist");
+        self.world.bodies[handle].set_next_kinematic_translation(target);
+    }
+
+    fn topple(&mut self, shove: Vec3) {
+        for joint in Joint::ALL {
+            let body = &mut self.world.bodies[self.bodies[joint as usize]];
+            body.set_position(Pose::from_translation(place(joint)), true);
+            body.set_angvel(Vec3::ZERO, true);
+            let shoved = if joint == SHOVED.joint() { shove / segment(joint).0 } else { Vec3::ZERO };
+            body.set_linvel(self.swoon[joint as usize] + shoved, true);
+        }
+    }
+
+    fn advance(&mut self, base: &[Transform], pose: &mut [Transform]) {
+        if self.handle.is_some() {
+            self.aim_motors(base);
+        }
         self.world.step();
-        read_pose(&self.world, &self.bodies, base, pose);
+        let body = |joint: Joint| &self.world.bodies[self.bodies[joint as usize]];
+        for joint in Joint::ALL {
+            let parent = joint.parent().map_or(Quat::IDENTITY, |parent| *body(parent).rotation());
+            let rotation = (parent.inverse() * *body(joint).rotation()).to_array();
+            pose[joint as usize] = Transform { rotation, ..base[joint as usize] };
+        }
+        pose[Joint::Pelvis as usize].translation = body(Joint::Pelvis).translation().into();
     }
 }
 
-pub fn read_pose(world: &PhysicsWorld, bodies: &Bodies, base: &[Transform], pose: &mut [Transform]) {
-    let body = |joint: Joint| &world.bodies[bodies[joint as usize]];
-    for joint in Joint::ALL {
-        let parent = joint.parent().map_or(Quat::IDENTITY, |parent| *body(parent).rotation());
-        let rotation = (parent.inverse() * *body(joint).rotation()).to_array();
-        pose[joint as usize] = Transform { rotation, ..base[joint as usize] };
-    }
-    pose[Joint::Pelvis as usize].translation = body(Joint::Pelvis).translation().into();
-}
-
-/// The part of the body that a joint turns.
-pub struct RigidSegment {
-    /// The ball at its far end.
-    pub end: Ball,
-    pub kilograms: f32,
-    /// Metres.
-    radius: f32,
-    /// Toward the base pose, in 1/s²: rapier's default motor asks for an acceleration, not a torque.
-    stiffness: f32,
-    limits: AxisLimits,
-}
-
-pub const LOCKED: [f32; 2] = [0.0, 0.0];
-
-/// The masses add up to 70 kg.
+/// Of the part that a joint turns: its kilograms, which add up to 70; its radius in metres; and its motor's stiffness in
+/// 1/s², since rapier's default motor asks for an acceleration, not a torque.
 ///
 /// The motors have the least worst miss in a sweep on this very drag, of 0.1 to 10 times these stiffnesses and of
 /// damping times from 0.05 to 1 s. Softer ones miss by up to 0.4 mm less on average.
-#[rustfmt::skip]
-pub fn segment(joint: Joint) -> RigidSegment {
-    let (end, kilograms, radius, stiffness, limits) = match joint {
-        Joint::Pelvis       => (Ball::Torso,         10.0, 0.14,    0.0, [LOCKED; 3]),
-        Joint::Torso        => (Ball::Chest,          9.7, 0.13, 2400.0, [[-25.0, 45.0], [-30.0, 30.0], [-25.0, 25.0]]),
-        Joint::Chest        => (Ball::Neck,          11.0, 0.14, 2400.0, [[-25.0, 45.0], [-30.0, 30.0], [-25.0, 25.0]]),
-        Joint::Neck         => (Ball::Head,           1.2, 0.06, 3000.0, [[-35.0, 35.0], [-40.0, 40.0], [-25.0, 25.0]]),
-        Joint::Head         => (Ball::HeadTop,        4.5, 0.10, 3000.0, [[-35.0, 35.0], [-45.0, 45.0], [-25.0, 25.0]]),
-        Joint::LeftCollar   => (Ball::LeftShoulder,   2.0, 0.07, 9000.0, [[-10.0, 10.0], [-25.0, 25.0], [-10.0, 40.0]]),
-        Joint::LeftShoulder => (Ball::LeftElbow,      2.0, 0.05,  600.0, [[-90.0, 90.0], [-135.0, 45.0], [-100.0, 90.0]]),
-        Joint::LeftElbow    => (Ball::LeftWrist,      1.1, 0.04,  180.0, [LOCKED, [-150.0, 0.0], LOCKED]),
-        Joint::LeftWrist    => (Ball::LeftFingertip,  0.4, 0.03,  180.0, [[-90.0, 90.0], [-25.0, 35.0], [-75.0, 70.0]]),
-        Joint::LeftHip      => (Ball::LeftKnee,       7.0, 0.07, 9000.0, [[-125.0, 30.0], [-45.0, 45.0], [-30.0, 50.0]]),
-        Joint::LeftKnee     => (Ball::LeftAnkle,      3.3, 0.05, 4500.0, [[0.0, 150.0], LOCKED, LOCKED]),
-        Joint::LeftAnkle    => (Ball::LeftToe,        1.0, 0.04, 9000.0, [[-45.0, 50.0], [-25.0, 25.0], [-25.0, 25.0]]),
-        right => {
-            let left = segment(right.opposite());
-            return RigidSegment { end: left.end.opposite(), limits: mirrored(left.limits), ..left };
-        }
-    };
-    RigidSegment { end, kilograms, radius, stiffness, limits }
+fn segment(joint: Joint) -> (f32, f32, f32) {
+    match joint {
+        Joint::Pelvis => (10.0, 0.14, 0.0),
+        Joint::Torso => (9.7, 0.13, 2400.0),
+        Joint::Chest => (11.0, 0.14, 2400.0),
+        Joint::Neck => (1.2, 0.06, 3000.0),
+        Joint::Head => (4.5, 0.10, 3000.0),
+        Joint::LeftCollar => (2.0, 0.07, 9000.0),
+        Joint::LeftShoulder => (2.0, 0.05, 600.0),
+        Joint::LeftElbow => (1.1, 0.04, 180.0),
+        Joint::LeftWrist => (0.4, 0.03, 180.0),
+        Joint::LeftHip => (7.0, 0.07, 9000.0),
+        Joint::LeftKnee => (3.3, 0.05, 4500.0),
+        Joint::LeftAnkle => (1.0, 0.04, 9000.0),
+        right => segment(right.opposite()),
+    }
 }
 
-pub fn mirrored([x, y, z]: AxisLimits) -> AxisLimits {
-    [x, [-y[1], -y[0]], [-z[1], -z[0]]]
+fn far_end(joint: Joint) -> Ball {
+    joint.tip().unwrap_or(Ball::ALL[joint as usize + 1])
 }
 
-/// A solid cylinder from the joint to the segment's end.
-pub fn body(joint: Joint, kind: RigidBodyType) -> RigidBodyBuilder {
-    let RigidSegment { end, kilograms, radius, .. } = segment(joint);
-    let bone = offset(end);
+/// A solid cylinder from the joint to its far end.
+fn body(joint: Joint, kind: RigidBodyType) -> RigidBodyBuilder {
+    let ((kilograms, radius, _), bone) = (segment(joint), offset(far_end(joint)));
     let (along, across) = (radius * radius / 2.0, (3.0 * radius * radius + bone.length_squared()) / 12.0);
     let inertia = kilograms * Vec3::new(along, across, across);
     let frame = Quat::from_rotation_arc(Vec3::X, bone.normalize());
@@ -141,23 +166,33 @@ pub fn body(joint: Joint, kind: RigidBodyType) -> RigidBodyBuilder {
     RigidBodyBuilder::new(kind).translation(place(joint)).additional_mass_properties(mass)
 }
 
-pub fn limited(joint: Joint, limits: AxisLimits) -> GenericJoint {
+/// With the puppet's range of each angle, about whichever of the figure's axes is nearest to that angle's.
+fn limited(rig: &Rig, joint: Joint, has_motors: bool) -> GenericJoint {
     let mut built = GenericJointBuilder::new(JointAxesMask::LIN_AXES).local_anchor1(offset(joint.ball())).build();
-    for ((axis, mask), limits) in AXES.into_iter().zip(limits) {
-        if limits == LOCKED {
-            built.lock_axes(mask);
-        } else {
-            built.set_limits(axis, limits.map(f32::to_radians));
+    let [low, high] = Figure::range(rig, joint).map(|angles| angles.map(|angle| 4.0 * (angle / 4.0).atan()));
+    let [twist, flex, side] = rig.joint_axes(&rig.definition().standing, joint).map(Vec3::from);
+    for (angle, way) in [flex, side, twist].into_iter().enumerate() {
+        let (nearest, (.., stiffness)) = (way.abs().max_position(), segment(joint));
+        let (axis, low, high) = (AXES[nearest], low[angle], high[angle]);
+        if low == high {
+            built.lock_axes(axis.into());
+            continue;
+        }
+        built.set_limits(axis, if way[nearest] > 0.0 { [low, high] } else { [-high, -low] });
+        if has_motors {
+            built.set_motor_position(axis, 0.0, stiffness, stiffness * DAMPING_TIME);
         }
     }
     built
 }
 
-fn motorised(joint: Joint) -> GenericJoint {
-    let RigidSegment { stiffness, limits, .. } = segment(joint);
-    let mut built = limited(joint, limits);
-    for ((axis, _), _) in AXES.into_iter().zip(limits).filter(|&(_, limits)| limits != LOCKED) {
-        built.set_motor_position(axis, 0.0, stiffness, stiffness * DAMPING_TIME);
+/// Hands and forearms meet the trunk, the head and the thighs. Shins and feet meet the other leg.
+fn meets(joint: Joint, other: Joint) -> bool {
+    use Joint::*;
+    match joint {
+        LeftElbow | LeftWrist | RightElbow | RightWrist => OBSTACLES.contains(&other),
+        LeftKnee => Joint::LEGS[1].contains(&other),
+        RightKnee => Joint::LEGS[0].contains(&other),
+        _ => (joint, other) == (LeftAnkle, RightAnkle),
     }
-    built
 }

@@ -1,16 +1,14 @@
 //! One 60 Hz frame of the same wrist drag, and of the same fall, on a puppet, crowds of puppets and a rapier ragdoll.
 
-mod limp_ragdoll;
 mod peak;
 mod plot;
 mod race;
 mod ragdoll;
 
-use marionette_benches::{Accuracy, DragScene, DraggedCrowd, FALL_FRAMES, Faller, FallingCrowd, Falls, Solo, solid};
+use marionette_benches::{Accuracy, Body, FALL_FRAMES, Job, Scene, solid};
 use rayon::ThreadPoolBuilder;
-use spring_rig::{Puppet, Quality};
+use spring_rig::{Puppet, Quality, Rig};
 
-use limp_ragdoll::LimpRagdoll;
 use race::{Race, Times};
 use ragdoll::Ragdoll;
 
@@ -25,55 +23,62 @@ const SIZES: [(usize, &str, Option<&str>); 6] = [
     (50_000, "size/50000", Some("two-threads/50000")),
 ];
 
-fn frames(mut scene: impl DragScene) -> impl FnMut() {
-    move || scene.frame()
-}
-
-fn falls(mut falls: Falls<impl Faller>) -> impl FnMut() {
-    move || falls.frame()
+/// `frame` is such as [`Scene::singly`].
+fn enter<B: Body + 'static>(
+    race: &mut Race,
+    name: &'static str,
+    job: Job,
+    size: usize,
+    build: impl Fn(&Rig) -> B,
+    frame: fn(&mut Scene<B>),
+) {
+    // A crowd is at every stage of the fall at once.
+    race.enter(name, size, if job == Job::Fall && size == 1 { FALL_FRAMES } else { 1 }, || {
+        let mut scene = Scene::new(job, size, &build);
+        move || frame(&mut scene)
+    });
 }
 
 fn main() {
     ThreadPoolBuilder::new().num_threads(2).build_global().expect("two threads can be started");
     let mut race = Race::default();
-    race.enter("drag/rapier", 1, || frames(Solo::new(Ragdoll::new)));
-    race.enter("drag/puppet", 1, || frames(Solo::new(Puppet::new)));
-    for (size, name, _) in &SIZES[1..] {
-        race.enter(name, *size, move || frames(DraggedCrowd::new(*size)));
+    enter(&mut race, "drag/rapier", Job::Drag, 1, Ragdoll::motorised, Scene::singly);
+    enter(&mut race, "drag/puppet", Job::Drag, 1, Puppet::new, Scene::singly);
+    for &(size, name, _) in &SIZES[1..] {
+        enter(&mut race, name, Job::Drag, size, Puppet::new, Scene::together);
     }
     for (size, name) in SIZES.into_iter().filter_map(|(size, _, name)| Some((size, name?))) {
-        race.enter(name, size, move || frames(DraggedCrowd::new(size).parallel()));
+        enter(&mut race, name, Job::Drag, size, Puppet::new, Scene::in_parallel);
     }
-    race.enter("drag/mixed", CROWD, || DraggedCrowd::mixed(CROWD));
-    race.enter("stage/puppet", 1, || DraggedCrowd::staged(1));
-    race.enter("stage/crowd", CROWD, || DraggedCrowd::staged(CROWD));
-    race.enter("solid/puppet", 1, || frames(Solo::new(solid)));
-    race.enter("solid/crowd", CROWD, || frames(DraggedCrowd::new(CROWD).solid()));
-    race.enter_cycle("ragdoll/rapier", 1, FALL_FRAMES, || falls(Falls::new(LimpRagdoll::new)));
-    race.enter_cycle("ragdoll/puppet", 1, FALL_FRAMES, || falls(Falls::new(Puppet::new)));
-    race.enter("ragdoll/crowd", CROWD, || {
-        let mut crowd = FallingCrowd::new(CROWD);
-        move || crowd.frame()
-    });
+    enter(&mut race, "drag/mixed", Job::MixedDrag, CROWD, Puppet::new, Scene::together);
+    race.enter("stage/puppet", 1, 1, || Scene::new(Job::Drag, 1, Puppet::new).staged());
+    race.enter("stage/crowd", CROWD, 1, || Scene::new(Job::Drag, CROWD, Puppet::new).staged());
+    enter(&mut race, "solid/puppet", Job::Drag, 1, solid, Scene::singly);
+    enter(&mut race, "solid/crowd", Job::Drag, CROWD, solid, Scene::together);
+    enter(&mut race, "ragdoll/rapier", Job::Fall, 1, Ragdoll::limp, Scene::singly);
+    enter(&mut race, "ragdoll/puppet", Job::Fall, 1, Puppet::new, Scene::singly);
+    enter(&mut race, "ragdoll/crowd", Job::Fall, CROWD, Puppet::new, Scene::together);
     for (name, quality) in
         [("haul/full", Quality::Full), ("haul/reduced", Quality::Reduced), ("haul/draft", Quality::Draft)]
     {
-        race.enter(name, CROWD, move || on(DraggedCrowd::new(CROWD).with_quality(quality), DraggedCrowd::haul));
+        let build = |rig: &Rig| {
+            let mut puppet = Puppet::new(rig);
+            puppet.set_quality(quality);
+            puppet
+        };
+        enter(&mut race, name, Job::Haul, CROWD, build, Scene::together);
     }
-    race.enter("asleep/crowd", CROWD, || on(DraggedCrowd::new(CROWD), DraggedCrowd::idle));
-    race.enter("asleep/copy", CROWD, || on(DraggedCrowd::new(CROWD), DraggedCrowd::copy));
-    race.enter("peak/1000-multiply-adds", peak::lanes(), || peak::thousand_multiply_adds);
+    enter(&mut race, "asleep/crowd", Job::Idle, CROWD, Puppet::new, Scene::together);
+    enter(&mut race, "asleep/copy", Job::Idle, CROWD, Puppet::new, Scene::copy);
+    race.enter("peak/1000-multiply-adds", peak::lanes(), 1, || peak::thousand_multiply_adds);
 
     let times = race.run();
     print_times(&times);
     if times.contains_key("drag/rapier") {
         print_accuracy();
-        plot::draw(&times, &SIZES);
+        plot::draw(&times, &SIZES).expect("the plot can be written");
+        println!("\nThe plot is {}", plot::FILE);
     }
-}
-
-fn on(mut crowd: DraggedCrowd, frame: fn(&mut DraggedCrowd)) -> impl FnMut() {
-    move || frame(&mut crowd)
 }
 
 fn print_times(times: &Times) {
@@ -95,13 +100,12 @@ fn print_times(times: &Times) {
 }
 
 fn print_accuracy() {
-    fn print(name: &str, mut scene: impl DragScene) {
-        scene.warm_up();
-        let Accuracy { mean_miss, worst_miss, worst_slip } = scene.accuracy(1);
+    println!("\n{:<24} mean miss mm   worst miss mm   worst foot slip mm", "");
+    for (name, Accuracy { mean_miss, worst_miss, worst_slip }) in [
+        ("drag/puppet", Scene::new(Job::Drag, 1, Puppet::new).accuracy(Scene::singly, 1)),
+        ("drag/crowd", Scene::new(Job::Drag, CROWD, Puppet::new).accuracy(Scene::together, 1)),
+        ("drag/rapier", Scene::new(Job::Drag, 1, Ragdoll::motorised).accuracy(Scene::singly, 1)),
+    ] {
         println!("{name:<24} {mean_miss:>12.3} {worst_miss:>15.3} {worst_slip:>20.3}");
     }
-    println!("\n{:<24} mean miss mm   worst miss mm   worst foot slip mm", "");
-    print("drag/puppet", Solo::new(Puppet::new));
-    print("drag/crowd", DraggedCrowd::new(CROWD));
-    print("drag/rapier", Solo::new(Ragdoll::new));
 }

@@ -1,37 +1,54 @@
-//! The scenes that the benchmarks time: [`Falls`], and a left wrist dragged round a wide circle, over planted feet.
+//! The scenes that the benchmarks time: a left wrist dragged round a wide circle over planted feet, and a fall.
 //!
-//! A frame is the same job for every [`Dragged`]: from the base pose's local rotations and the wrist's target, to the
-//! posed local rotations. Accuracy is judged on those rotations alone.
+//! A frame is the same job for every [`Body`]: from the base pose's local rotations and the wrist's target or a shove, to
+//! the posed local rotations. Accuracy is judged on those rotations alone.
 
-mod crowd;
-mod fall;
 mod figure;
 mod path;
+mod scene;
 
 use glam::Vec3;
-use spring_rig::{Ball, Puppet, Rig, Transform};
+use spring_rig::{Ball, Joint, Puppet, Rig, Transform};
 
-pub use crowd::DraggedCrowd;
-pub use fall::{FALL_FRAMES, Faller, FallingCrowd, Falls, SHOVED};
 pub use figure::{offset, place, rig};
-use path::Path;
+pub use scene::{Accuracy, Job, Scene};
 
 /// The reach from the rest pose to the circle, and a lap in which to settle.
 pub const WARM_UP_FRAMES: usize = path::REACH_FRAMES + path::LAP_FRAMES;
+/// By then a body is on the floor, and neither kind has come to rest and become cheap.
+pub const FALL_FRAMES: usize = 90;
 /// Seconds.
-const FRAME: f32 = 1.0 / 60.0;
+pub const FRAME: f32 = 1.0 / 60.0;
 /// The ball that is dragged.
 pub const HELD: Ball = Ball::LeftWrist;
+/// The ball that is shoved.
+pub const SHOVED: Ball = Ball::Chest;
 
-/// A way to make a body follow its wrist.
-pub trait Dragged {
+/// A puppet, or its rival.
+pub trait Body {
+    /// Has a wrist follow a target in the next frame.
+    fn follow(&mut self, wrist: Ball, target: Vec3);
+
+    /// Stands in the rest pose again, goes limp, and takes a shove in N·s.
+    fn topple(&mut self, shove: Vec3);
+
     /// Advances by one frame.
-    fn follow(&mut self, target: Vec3, base: &[Transform], pose: &mut [Transform]);
+    fn advance(&mut self, base: &[Transform], pose: &mut [Transform]);
 }
 
-impl Dragged for Puppet {
-    fn follow(&mut self, target: Vec3, base: &[Transform], pose: &mut [Transform]) {
-        self.pull(HELD, target.into()).expect("the target is finite");
+impl Body for Puppet {
+    fn follow(&mut self, wrist: Ball, target: Vec3) {
+        self.pull(wrist, target.into()).expect("the target is finite");
+    }
+
+    fn topple(&mut self, shove: Vec3) {
+        self.reset();
+        self.set_collide(true);
+        self.set_tone(Joint::Pelvis, 0.0).expect("the tone is in range");
+        self.shove(SHOVED, shove.into()).expect("the shove is finite");
+    }
+
+    fn advance(&mut self, base: &[Transform], pose: &mut [Transform]) {
         self.step(FRAME, base, pose).expect("the base pose is sound");
     }
 }
@@ -41,96 +58,4 @@ pub fn solid(rig: &Rig) -> Puppet {
     let mut puppet = Puppet::new(rig);
     puppet.set_collide(true);
     puppet
-}
-
-/// One frame after another of the drag.
-pub trait DragScene {
-    /// Advances every body by one frame.
-    fn frame(&mut self);
-
-    /// Each body's pose, and where its wrist should be.
-    fn results(&self) -> impl Iterator<Item = (&[Transform], Vec3)>;
-
-    /// Plays [`WARM_UP_FRAMES`].
-    fn warm_up(&mut self) {
-        (0..WARM_UP_FRAMES).for_each(|_| self.frame());
-    }
-
-    /// Plays `laps` more, and measures them.
-    fn accuracy(&mut self, laps: usize) -> Accuracy {
-        let rig = rig();
-        let home = rig.balls(&rest_pose(&rig));
-        let (mut misses, mut slips) = (Vec::new(), Vec::new());
-        for _ in 0..laps * path::LAP_FRAMES {
-            self.frame();
-            for (pose, target) in self.results() {
-                let balls = rig.balls(pose);
-                let off = |ball: Ball, point: Vec3| 1000.0 * point.distance(balls[ball as usize].into());
-                misses.push(off(HELD, target));
-                slips.extend([Ball::LeftAnkle, Ball::RightAnkle].map(|foot| off(foot, home[foot as usize].into())));
-            }
-        }
-        // Unlike `f32::max`, this order does not pass over a NaN.
-        let worst = |values: &[f32]| values.iter().map(|value| value.abs()).max_by(f32::total_cmp).unwrap_or(0.0);
-        let mean_miss = (misses.iter().copied().map(f64::from).sum::<f64>() / misses.len() as f64) as f32;
-        Accuracy { mean_miss, worst_miss: worst(&misses), worst_slip: worst(&slips) }
-    }
-}
-
-/// In millimetres.
-#[derive(Clone, Copy, Debug)]
-pub struct Accuracy {
-    /// From the wrist to its target, over all frames.
-    pub mean_miss: f32,
-    /// The same, in the worst frame.
-    pub worst_miss: f32,
-    /// From an ankle to where it was planted, in the worst frame.
-    pub worst_slip: f32,
-}
-
-/// The drag, on one body.
-pub struct Solo<B> {
-    body: B,
-    dancer: Dancer,
-    path: Path,
-}
-
-impl<B: Dragged> Solo<B> {
-    /// Starts from the rest pose. `build` is such as `Puppet::new`.
-    pub fn new(build: impl FnOnce(&Rig) -> B) -> Solo<B> {
-        let rig = rig();
-        Solo { body: build(&rig), dancer: Dancer::new(&rig, 0.0), path: Path::new(&rig) }
-    }
-}
-
-impl<B: Dragged> DragScene for Solo<B> {
-    fn frame(&mut self) {
-        self.path.advance();
-        self.body.follow(self.path.target(self.dancer.phase), &self.dancer.base, &mut self.dancer.pose);
-    }
-
-    fn results(&self) -> impl Iterator<Item = (&[Transform], Vec3)> {
-        std::iter::once(self.dancer.result(&self.path))
-    }
-}
-
-/// What a game would keep for each character.
-struct Dancer {
-    phase: path::Phase,
-    base: Vec<Transform>,
-    pose: Vec<Transform>,
-}
-
-impl Dancer {
-    fn new(rig: &Rig, laps_ahead: f32) -> Dancer {
-        Dancer { phase: path::Phase::new(laps_ahead), base: rest_pose(rig), pose: rest_pose(rig) }
-    }
-
-    fn result(&self, path: &Path) -> (&[Transform], Vec3) {
-        (&self.pose, path.target(self.phase))
-    }
-}
-
-fn rest_pose(rig: &Rig) -> Vec<Transform> {
-    rig.definition().skeleton.rest_pose()
 }

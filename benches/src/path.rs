@@ -3,9 +3,9 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
-use spring_rig::{Ball, Rig, smoothstep};
+use spring_rig::{Joint, smoothstep};
 
-use crate::{HELD, rest_pose};
+use crate::{HELD, place};
 
 /// A lap in two seconds: 0.8 m/s, a brisk drag of the mouse.
 pub const LAP_FRAMES: usize = 120;
@@ -14,43 +14,34 @@ pub const REACH_FRAMES: usize = 60;
 const CENTRE: Vec3 = Vec3::new(0.2, 0.0, 0.5);
 const RADIUS: f32 = 0.55;
 
-/// How far round the circle a body is ahead, as a unit complex number, so that a target costs no trigonometry.
-#[derive(Clone, Copy)]
-pub struct Phase(Vec2);
-
-impl Phase {
-    pub fn new(laps: f32) -> Phase {
-        Phase(Vec2::from_angle(TAU * laps))
-    }
-}
-
 /// The wrist eases from its rest onto a circle, and goes round for ever.
 pub struct Path {
+    pub frame: usize,
+    /// The frames that pass in each.
+    pace: usize,
     home: Vec3,
     centre: Vec3,
-    spokes: [Vec2; LAP_FRAMES],
-    frame: usize,
+    arm: f32,
     spoke: Vec2,
     /// 0 at rest, 1 on the circle.
     reached: f32,
 }
 
 impl Path {
-    pub fn new(rig: &Rig) -> Path {
-        let balls = rig.balls(&rest_pose(rig)).map(Vec3::from);
-        let (shoulder, home) = (balls[Ball::LeftShoulder as usize], balls[HELD as usize]);
+    pub fn new(pace: usize) -> Path {
+        let (shoulder, home) = (place(Joint::LeftShoulder), place(HELD.joint()));
         let arm = shoulder.distance(home);
-        let spokes = std::array::from_fn(|frame| Phase::new(frame as f32 / LAP_FRAMES as f32).0 * RADIUS * arm);
-        Path { home, centre: shoulder + CENTRE * arm, spokes, frame: 0, spoke: spokes[0], reached: 0.0 }
+        Path { frame: 0, pace, home, centre: shoulder + CENTRE * arm, arm, spoke: Vec2::ZERO, reached: 0.0 }
     }
 
     pub fn advance(&mut self) {
-        self.frame += 1;
-        self.spoke = self.spokes[self.frame % LAP_FRAMES];
+        self.frame += self.pace;
+        self.spoke = Vec2::from_angle(TAU * ((self.frame % LAP_FRAMES) as f32 / LAP_FRAMES as f32)) * RADIUS * self.arm;
         self.reached = smoothstep(self.frame as f32 / REACH_FRAMES as f32);
     }
 
-    pub fn target(&self, phase: Phase) -> Vec3 {
-        self.home.lerp(self.centre + phase.0.rotate(self.spoke).extend(0.0), self.reached)
+    /// For a body that is ahead by `phase`, a unit complex number.
+    pub fn target(&self, phase: Vec2) -> Vec3 {
+        self.home.lerp(self.centre + phase.rotate(self.spoke).extend(0.0), self.reached)
     }
 }
