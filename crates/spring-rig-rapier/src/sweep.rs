@@ -40,32 +40,22 @@ impl MovingCapsule {
         let [start, end] = [0.0, 1.0].map(|share| self.at(share).aabb(&obstacle.pose(share).inverse()));
         let region = start.merged(&end).loosened(self.margin);
         for_each_piece(obstacle.collider.shape(), Pose::IDENTITY, &region, &mut |piece, within| {
-            self.sweep_piece(dispatcher, obstacle, (piece, within), found);
-        });
-    }
-
-    fn sweep_piece(
-        &self,
-        dispatcher: Dispatcher,
-        obstacle: &MovingCollider,
-        piece: (&dyn Shape, Pose),
-        found: &mut Vec<ColliderContact>,
-    ) {
-        let (first, mut share, mut distance) = (found.len(), 0.0, None);
-        for _ in 0..MOST_ADVANCES {
-            found.truncate(first);
-            self.add_contacts(dispatcher, obstacle, piece, share, found);
-            let contacts = &mut found[first..];
-            let nearest = contacts.iter().map(|it| it.gap - it.closing() * share).fold(f32::MAX, f32::min);
-            let distance = *distance.get_or_insert(nearest);
-            contacts.iter_mut().for_each(|contact| contact.distance = distance);
-            let crossings = contacts.iter().filter(|it| it.final_gap() < 0.0).map(|it| it.gap / it.closing());
-            let crossing = crossings.fold(1.0, f32::min);
-            if nearest < MET * self.radius || crossing >= 1.0 {
-                break;
+            let (first, mut share, mut distance) = (found.len(), 0.0, None);
+            for _ in 0..MOST_ADVANCES {
+                found.truncate(first);
+                self.add_contacts(dispatcher, obstacle, (piece, within), share, found);
+                let contacts = &mut found[first..];
+                let nearest = contacts.iter().map(|it| it.gap - it.closing() * share).fold(f32::MAX, f32::min);
+                let distance = *distance.get_or_insert(nearest);
+                contacts.iter_mut().for_each(|contact| contact.distance = distance);
+                let crossings = contacts.iter().filter(|it| it.final_gap() < 0.0).map(|it| it.gap / it.closing());
+                let crossing = crossings.fold(1.0, f32::min);
+                if nearest < MET * self.radius || crossing >= 1.0 {
+                    break;
+                }
+                share = crossing;
             }
-            share = crossing;
-        }
+        });
     }
 
     /// Those that a piece has after a share of the step, taken back to the start of it.
