@@ -163,19 +163,6 @@ pub(crate) const SOLID: u32 = {
     bits
 };
 
-/// The tip that a joint carries.
-#[inline(always)]
-pub(crate) const fn tip(joint: usize) -> Option<usize> {
-    match Joint::ALL[joint] {
-        Joint::Head => Some(Ball::HeadTop as usize),
-        Joint::LeftWrist => Some(Ball::LeftFingertip as usize),
-        Joint::RightWrist => Some(Ball::RightFingertip as usize),
-        Joint::LeftAnkle => Some(Ball::LeftToe as usize),
-        Joint::RightAnkle => Some(Ball::RightToe as usize),
-        _ => None,
-    }
-}
-
 /// Whether several branches hang from a joint.
 #[inline(always)]
 pub(crate) const fn forks(joint: usize) -> bool {
@@ -184,7 +171,7 @@ pub(crate) const fn forks(joint: usize) -> bool {
 
 /// The ball that the second end of a joint's capsule moves with.
 pub(crate) fn far_ball(joint: usize) -> usize {
-    tip(joint).unwrap_or(joint + usize::from(joint > Joint::Chest as usize))
+    Joint::ALL[joint].tip().map_or(joint + usize::from(joint > Joint::Chest as usize), |tip| tip as usize)
 }
 
 /// The joints whose bend may be shared with a second real bone, which has a pivot of its own.

@@ -1,6 +1,7 @@
 //! The body's solid parts, and what they touch.
 
 use crate::joint::Joint;
+use crate::tuning::FRICTION;
 
 /// All the points within `radius` of the line between two ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,14 +42,6 @@ impl Touch {
 
     /// A surface that stays where it is.
     pub fn new(joint: Joint, along: f32, point: [f32; 3], normal: [f32; 3]) -> Touch {
-        Touch {
-            joint,
-            along,
-            point,
-            normal,
-            velocity: [0.0; 3],
-            mass: f32::INFINITY,
-            friction: crate::tuning::FRICTION,
-        }
+        Touch { joint, along, point, normal, velocity: [0.0; 3], mass: f32::INFINITY, friction: FRICTION }
     }
 }

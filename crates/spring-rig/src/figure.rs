@@ -8,12 +8,12 @@ use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 use crate::anatomy::{JointKind, POINTS, SPEC, mount};
 use crate::easing::smoothstep;
 use crate::joint::{Ball, CARRIER, JOINTS, Joint};
-use crate::puppet::{BendLayer, DriveError, Puppet};
+pub use crate::puppet::bends::{act, posed};
 use crate::rig::Rig;
 use crate::rig::plan::{EVEN, SLOTS};
 use crate::skeleton::Transform;
 
-/// What a [solid](Puppet::set_collide) body keeps its hands and forearms out of.
+/// What a [solid](crate::Puppet::set_collide) body keeps its hands and forearms out of.
 pub const OBSTACLES: [Joint; 6] =
     [Joint::Pelvis, Joint::Torso, Joint::Chest, Joint::Head, Joint::LeftHip, Joint::RightHip];
 
@@ -106,7 +106,7 @@ impl Figure {
         mount(joint as usize).map_or(parent, |turn| parent * Quat::from_array(turn))
     }
 
-    /// A joint's flex, side and twist, as [`Puppet::bend`] counts them.
+    /// A joint's flex, side and twist, as [`Puppet::bend`](crate::Puppet::bend) counts them.
     pub fn angles(&self, joint: Joint) -> Vec3 {
         match SPEC[joint as usize].kind {
             JointKind::Hinge => Vec3::X * coordinate(self.hinge(joint).flex),
@@ -172,21 +172,6 @@ impl BoneFrame {
         let turn = flip.map_or(turn, |axis| turn * Quat::from_vec4(Vec4::AXES[axis]));
         BoneFrame { at: self.point(bone.translation.into()), facing: self.facing * turn, stretch }
     }
-}
-
-/// How what was let go in pose mode has changed a joint, other than the pelvis, as a [bend](Puppet::bend).
-pub fn posed(puppet: &Puppet, joint: Joint) -> Vec3 {
-    puppet.posed(joint)
-}
-
-/// Sets a second sway and set of bends, which add to the host's own: body language's. The sway is in a figure's metres,
-/// and the legs' bends must suit it.
-pub fn act(puppet: &mut Puppet, sway: Vec3, bends: &[Vec3; JOINTS]) -> Result<(), DriveError> {
-    puppet.sway_in(BendLayer::Acting, (sway * puppet.size.magnification).into())?;
-    Joint::ALL
-        .into_iter()
-        .zip(bends)
-        .try_for_each(|(joint, &bend)| puppet.bend_in(BendLayer::Acting, joint, bend.into()))
 }
 
 /// Radians, as one of a joint's angles.

@@ -106,16 +106,6 @@ impl Joint {
     pub const LEGS: [[Joint; 3]; 2] =
         [[Joint::LeftHip, Joint::LeftKnee, Joint::LeftAnkle], [Joint::RightHip, Joint::RightKnee, Joint::RightAnkle]];
 
-    /// The name used in files and commands, such as `left_elbow`.
-    pub fn name(self) -> &'static str {
-        NAMES[self as usize]
-    }
-
-    /// The joint with this [name](Self::name).
-    pub fn from_name(name: &str) -> Option<Joint> {
-        Joint::ALL.into_iter().find(|joint| joint.name() == name)
-    }
-
     /// The next joint toward the pelvis.
     pub fn parent(self) -> Option<Joint> {
         (self != Joint::Pelvis).then(|| Joint::ALL[CARRIER[self as usize]])
@@ -132,13 +122,16 @@ impl Joint {
     }
 
     /// The tip that the head, a wrist or an ankle carries.
+    #[inline(always)]
     pub fn tip(self) -> Option<Ball> {
-        crate::anatomy::tip(self as usize).map(|tip| Ball::ALL[tip])
-    }
-
-    /// The same joint on the other side. A joint of the trunk is its own opposite.
-    pub fn opposite(self) -> Joint {
-        Joint::ALL[OPPOSITE[self as usize]]
+        match self {
+            Joint::Head => Some(Ball::HeadTop),
+            Joint::LeftWrist => Some(Ball::LeftFingertip),
+            Joint::RightWrist => Some(Ball::RightFingertip),
+            Joint::LeftAnkle => Some(Ball::LeftToe),
+            Joint::RightAnkle => Some(Ball::RightToe),
+            _ => None,
+        }
     }
 
     /// The ball on this joint.
@@ -158,21 +151,6 @@ impl Joint {
 }
 
 impl Ball {
-    /// The name used in files and commands, such as `left_fingertip`.
-    pub fn name(self) -> &'static str {
-        NAMES[self as usize]
-    }
-
-    /// The ball with this [name](Self::name).
-    pub fn from_name(name: &str) -> Option<Ball> {
-        Ball::ALL.into_iter().find(|ball| ball.name() == name)
-    }
-
-    /// The same ball on the other side. A ball of the trunk is its own opposite.
-    pub fn opposite(self) -> Ball {
-        Ball::ALL[OPPOSITE[self as usize]]
-    }
-
     /// The joint that this ball sits on or, for a tip, the joint behind it.
     pub fn joint(self) -> Joint {
         let index = self as usize;
@@ -191,14 +169,32 @@ impl Ball {
     }
 }
 
-impl fmt::Display for Joint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
+/// What a joint and a ball have alike.
+macro_rules! named_and_sided {
+    ($($part:ident),*) => {$(
+        impl $part {
+            /// The name used in files and commands, such as `left_elbow`.
+            pub fn name(self) -> &'static str {
+                NAMES[self as usize]
+            }
+
+            /// The one with this [name](Self::name).
+            pub fn from_name(name: &str) -> Option<$part> {
+                $part::ALL.into_iter().find(|part| part.name() == name)
+            }
+
+            /// The same on the other side. One of the trunk is its own opposite.
+            pub fn opposite(self) -> $part {
+                $part::ALL[OPPOSITE[self as usize]]
+            }
+        }
+
+        impl fmt::Display for $part {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.name())
+            }
+        }
+    )*};
 }
 
-impl fmt::Display for Ball {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+named_and_sided!(Joint, Ball);

@@ -4,6 +4,7 @@
 mod anatomy;
 mod batching;
 mod capsule;
+mod checks;
 mod definition;
 mod easing;
 pub mod figure;
@@ -33,15 +34,13 @@ pub use easing::smoothstep;
 pub use humanoid::{Found, Hints, NotHumanoid, Refusal};
 pub use joint::{Ball, Joint, Side};
 pub use manipulators::{Drag, Knob};
-#[cfg(feature = "nalgebra")]
-pub use nalgebra_types::Xyzw;
 #[cfg(feature = "rayon")]
 pub use parallel::step_crowd_parallel;
 pub use puppet::{DriveError, Mode, Puppet, Quality, Wind};
 pub use rig::{Rig, RigError};
-pub use shape::meeting::Meeting;
+pub use shape::meeting::{Contact, Meeting, Obstacle};
 pub use shape::{Form, Reaction, Shape, ShapeError};
 pub use skeleton::{Bone, Skeleton, SkeletonError, Transform};
-pub use stage::{Actor, ActorId, Anchor, Contact, LinkId, Obstacle, Place, Stage, StageError};
+pub use stage::{Actor, ActorId, Anchor, LinkId, Place, Stage, StageError};
 pub use step::{CrowdError, StepError, step_crowd, step_crowd_on};
 pub use tuning::LONGEST_STEP;

@@ -4,9 +4,7 @@ use crate::joint::Side;
 
 /// The part of the body that a name speaks of. Where a name has several, the earliest here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs, reason = "the names say it all")]
-#[non_exhaustive]
-pub enum BodyPart {
+pub(crate) enum BodyPart {
     /// Hair, clothes, wings, tails and props: never one of the joints.
     Extra,
     Finger,
@@ -32,7 +30,7 @@ pub enum BodyPart {
 
 /// What is known of a bone before its place is looked at.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Label {
+pub(crate) struct Label {
     /// The side that the name gives.
     pub side: Option<Side>,
     /// The part that it gives.
@@ -43,7 +41,7 @@ pub struct Label {
 
 /// What a name says of a bone whose place is known already, such as below a hand or the head.
 ///
-/// So few bones are asked that any stem will do, where a [`Label`] needs whole words.
+/// So few bones are asked that any stem will do, where the search for limbs needs whole words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it all")]
 #[non_exhaustive]

@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16};
 
 use crate::batching::{Batch, Queue};
+use crate::checks::{ensure, is_duration};
 use crate::kernel::{Lanes, Prefetcher, Real, Scalar, Timestep, Workspace, apart, has};
 use crate::puppet::Puppet;
 use crate::skeleton::{Transform, are_plainly_sound};
@@ -169,20 +170,21 @@ fn blame(base: &[Transform]) -> StepError {
 /// Checks what the kernel does not. Returns whether the kernel is needed; a sleeping puppet's step ends here.
 #[inline]
 pub(crate) fn admit(seconds: f32, (puppet, base, pose): &mut Member) -> Result<bool, StepError> {
-    if !(seconds.is_finite() && seconds >= 0.0) {
-        return Err(StepError::BadTime { seconds });
-    }
-    let bones = puppet.rig().definition().skeleton.bones().len();
-    if base.len() != bones || pose.len() != bones {
-        return Err(StepError::WrongLength { bones, base: base.len(), pose: pose.len() });
-    }
+    ensure(is_duration(seconds), StepError::BadTime { seconds })?;
+    check_lengths(puppet, base, pose)?;
     if puppet.is_asleep() {
-        check(base, 0..bones)?;
+        check(base, 0..base.len())?;
         pose.copy_from_slice(base);
         puppet.follow_size(base);
         return Ok(false);
     }
     check(base, puppet.rig().plan().unread.iter().copied()).map(|()| true)
+}
+
+#[inline]
+pub(crate) fn check_lengths(puppet: &Puppet, base: &[Transform], pose: &[Transform]) -> Result<(), StepError> {
+    let (bones, base, pose) = (puppet.rig().definition().skeleton.bones().len(), base.len(), pose.len());
+    ensure(base == bones && pose == bones, StepError::WrongLength { bones, base, pose })
 }
 
 #[inline]

@@ -72,7 +72,7 @@ impl LimbSearch<'_> {
         };
         let scored = middles.iter().filter_map(|&middle| {
             let above = self.tree.hierarchy.ancestors(middle).take(GENERATIONS);
-            let ends = [self.below(middle), ends.clone()].concat();
+            let ends = [&tree.hierarchy.spread(vec![middle], CANDIDATES + 1, |_| true)[1..], &ends].concat();
             let limbs =
                 above.chain(roots.iter().copied()).flat_map(|root| ends.iter().map(move |&end| [root, middle, end]));
             let (score, limb) = best(limbs.filter_map(|limb| Some((score(limb)?, limb))), |found| found.0)?;
@@ -91,16 +91,6 @@ impl LimbSearch<'_> {
         });
         bones.truncate(CANDIDATES);
         bones
-    }
-
-    /// The nearest descendants.
-    fn below(&self, bone: usize) -> Vec<usize> {
-        let (mut found, mut next) = (vec![bone], 0);
-        while let Some(&parent) = found.get(next) {
-            found.extend(self.tree.hierarchy.children(parent).iter().take(CANDIDATES + 1 - found.len()));
-            next += 1;
-        }
-        found.split_off(1)
     }
 
     fn score(&self, limb: LimbBones) -> Option<f32> {

@@ -3,13 +3,12 @@
 //! Riggers tie bones to the body with constraints, which files do not keep. Such a bone hangs from no joint, or from one
 //! nearer the pelvis than the part that it lies in. It is given the bone of that part as its leader.
 
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 
 use super::landmarks::{LEGS, Landmarks, MappedSkeleton};
-use super::tree::best;
+use super::tree::{PosedTree, best};
 use crate::definition::{BoneMap, Follower};
 use crate::joint::Joint;
-use crate::kinematics::origin;
 use crate::names::BodyPart;
 use crate::segment::nearest;
 use crate::skeleton::Transform;
@@ -105,7 +104,7 @@ impl BodySegment {
 
 struct LeaderSearch<'a> {
     body: &'a MappedSkeleton<'a>,
-    matrices: Vec<Mat4>,
+    tree: PosedTree<'a>,
     figure: Landmarks,
     size: f32,
     segments: Vec<BodySegment>,
@@ -117,8 +116,8 @@ impl<'a> LeaderSearch<'a> {
     fn new(body: &'a MappedSkeleton<'a>, pose: &[Transform]) -> LeaderSearch<'a> {
         let (hierarchy, figure) = (body.hierarchy, body.figure(pose));
         let size = figure.length(LEGS[0]) + figure.middle(Joint::LeftHip).distance(figure.middle(Joint::LeftShoulder));
-        let (matrices, segments) = (hierarchy.matrices(pose), segments(&body.map, &figure, size));
-        let mut search = LeaderSearch { body, matrices, figure, size, segments, skinned: Vec::new() };
+        let (tree, segments) = (PosedTree::new(hierarchy, pose, body.hints), segments(&body.map, &figure, size));
+        let mut search = LeaderSearch { body, tree, figure, size, segments, skinned: Vec::new() };
         search.skinned = hierarchy.totals(|bone| usize::from(search.has_skin(bone)));
         search
     }
@@ -126,25 +125,18 @@ impl<'a> LeaderSearch<'a> {
     fn has_skin(&self, bone: usize) -> bool {
         let hints = self.body.hints;
         hints.skin_weights.get(bone).is_some_and(|&weight| weight > 0.0)
-            && (hints.skin_centres.is_empty() || self.centre(bone).is_some())
-    }
-
-    fn at(&self, bone: usize) -> Vec3 {
-        origin(&self.matrices[bone])
-    }
-
-    fn centre(&self, bone: usize) -> Option<Vec3> {
-        self.body.hints.skin_centre(bone, &self.matrices)
+            && (hints.skin_centres.is_empty() || self.tree.skin_centre[bone].is_some())
     }
 
     fn lies_on(&self, part: &BodySegment, bone: usize) -> bool {
-        part.distance(self.at(bone)) < ON_LINE * self.size
+        part.distance(self.tree.at[bone]) < ON_LINE * self.size
     }
 
     /// The part on whose line a bone lies. At a joint, that is the one with its skin, or else the one that starts there.
     fn on_line(&self, bone: usize) -> Option<&BodySegment> {
         let cost = |part: &BodySegment| {
-            let (at, skin) = (self.at(bone), self.centre(bone).map_or(0.0, |centre| part.distance(centre)));
+            let (at, skin) =
+                (self.tree.at[bone], self.tree.skin_centre[bone].map_or(0.0, |centre| part.distance(centre)));
             (part.distance(at) + skin) / self.size + ON_LINE * part.along(at).clamp(0.0, 1.0)
         };
         let is_worn = self.body.hierarchy.labels[bone].part == Some(BodyPart::Extra);
@@ -158,8 +150,9 @@ impl<'a> LeaderSearch<'a> {
         let is_digit = |it: &&usize| matches!(hierarchy.labels[**it].part, Some(BodyPart::Finger | BodyPart::Toe));
         [bone].iter().chain(hierarchy.children(bone).first().filter(|_| self.has_skin(bone))).find(is_digit)?;
         let ends = self.segments.iter().filter(|part| is_extremity(part.joint) && part.joint != Joint::Head);
-        best(ends, |part| -part.distance(self.at(bone)))
-            .filter(|part| part.distance(self.at(bone)) < WITHIN_REACH * self.size && part.along(self.at(bone)) > -0.4)
+        best(ends, |part| -part.distance(self.tree.at[bone])).filter(|part| {
+            part.distance(self.tree.at[bone]) < WITHIN_REACH * self.size && part.along(self.tree.at[bone]) > -0.4
+        })
     }
 
     /// For a bone that hangs from `joint` but lies in a part beyond it, as a 3ds Max Biped's twist bones do.
@@ -176,9 +169,9 @@ impl<'a> LeaderSearch<'a> {
                 || (label.helper && label.side.is_some());
         let is_along = |part: &BodySegment| {
             let children = hierarchy.children(bone).iter().filter(|&&child| self.lies_on(part, child));
-            let points = children.map(|&child| self.at(child)).chain(self.centre(bone));
+            let points = children.map(|&child| self.tree.at[child]).chain(self.tree.skin_centre[bone]);
             let least = if is_of_limb { JUST_ALONG } else { WELL_ALONG };
-            part.along(self.at(bone)) > JUST_ALONG || points.into_iter().any(|point| part.along(point) > least)
+            part.along(self.tree.at[bone]) > JUST_ALONG || points.into_iter().any(|point| part.along(point) > least)
         };
         let part = self.on_line(bone)?;
         steps(part).filter(|&steps| steps > 1 || (steps == 1 && is_along(part))).map(|_| self.follow(bone, part))
@@ -188,17 +181,18 @@ impl<'a> LeaderSearch<'a> {
     fn root_s_leader(&self, bone: usize) -> Option<Fate> {
         let weights = &self.body.hints.skin_weights;
         let counts = self.has_skin(bone) && weights[bone] > STRAY_SHARE * weights.iter().sum::<f32>();
-        let skin = self.centre(bone).unwrap_or(self.at(bone));
+        let skin = self.tree.skin_centre[bone].unwrap_or(self.tree.at[bone]);
         self.part_near(&[skin]).filter(|_| counts && !self.is_on_floor(skin)).map(|part| self.follow(bone, part))
     }
 
     /// For the first bone with skin of a branch that hangs from nothing.
     fn nearest(&self, bone: usize) -> Fate {
-        let skin = |bone: usize| self.centre(bone).unwrap_or(self.at(bone));
+        let skin = |bone: usize| self.tree.skin_centre[bone].unwrap_or(self.tree.at[bone]);
         let mut branch = self.body.hierarchy.branch(bone).iter().filter(|&&below| self.has_skin(below));
         let stands_by_itself = branch.any(|&below| self.is_on_floor(skin(below)));
         // A sword is held by its bone's origin, but a bone that was left at the root says nothing.
-        let points: Vec<Vec3> = [self.at(bone), skin(bone)].into_iter().filter(|&it| !self.is_on_floor(it)).collect();
+        let points: Vec<Vec3> =
+            [self.tree.at[bone], skin(bone)].into_iter().filter(|&it| !self.is_on_floor(it)).collect();
         let part = self.digit_s_part(bone).or(self.on_line(bone));
         let part = part.or(self.part_near(&points).filter(|_| !stands_by_itself));
         part.map_or(Fate::Stays, |part| self.follow(bone, part))
@@ -226,8 +220,8 @@ impl<'a> LeaderSearch<'a> {
         let last =
             next_joint(map, part.joint).and_then(|next| map[next]).filter(|&last| hierarchy.carries(first, last));
         let mut chain = last.into_iter().flat_map(|last| hierarchy.ancestors(last).take_while(|&it| it != first));
-        let reached = part.along(self.at(bone)) + JUST_ALONG;
-        Fate::Follows(part.joint, chain.find(|&it| part.along(self.at(it)) < reached).unwrap_or(first))
+        let reached = part.along(self.tree.at[bone]) + JUST_ALONG;
+        Fate::Follows(part.joint, chain.find(|&it| part.along(self.tree.at[it]) < reached).unwrap_or(first))
     }
 }
 

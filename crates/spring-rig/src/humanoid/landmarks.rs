@@ -2,9 +2,9 @@
 
 use glam::{Mat3, Mat4, Vec3};
 
-use super::Hints;
 use super::limb::LIMB_JOINTS;
 use super::tree::{Hierarchy, best};
+use super::{Hints, in_scene};
 use crate::definition::BoneMap;
 use crate::joint::{JOINTS, Joint};
 use crate::kinematics::origin;
@@ -39,24 +39,19 @@ impl<'a> MappedSkeleton<'a> {
 
     /// The joint's bone and those under it, without props and hair. A flattened export has its toes beside the foot.
     pub fn extremity(&self, joint: Joint) -> Vec<usize> {
-        let (hierarchy, mut bones, mut next) = (self.hierarchy, Vec::from_iter(self.map[joint]), 0);
+        let (hierarchy, mut bones) = (self.hierarchy, Vec::from_iter(self.map[joint]));
         let is_foot = |&foot: &usize| hierarchy.children(foot).is_empty() && LEGS.iter().any(|leg| leg[2] == joint);
         if let Some((foot, parent)) = self.map[joint].filter(is_foot).and_then(|it| Some((it, hierarchy.parent(it)?))) {
             let toe = Label { part: Some(BodyPart::Toe), helper: false, ..hierarchy.labels[foot] };
             let is_toe = |&&bone: &&usize| bone != foot && toe.side.is_some() && hierarchy.labels[bone] == toe;
             bones.extend(hierarchy.children(parent).iter().find(is_toe));
         }
-        let belongs = |child: &&usize| self.hierarchy.labels[**child].part != Some(BodyPart::Extra);
-        while let Some(&bone) = bones.get(next) {
-            bones.extend(self.hierarchy.children(bone).iter().filter(belongs).take(EXTREMITY_BONES - bones.len()));
-            next += 1;
-        }
-        bones
+        hierarchy.spread(bones, EXTREMITY_BONES, |&&child| hierarchy.labels[child].part != Some(BodyPart::Extra))
     }
 
     /// The origins and known ends of `bones`.
     pub fn points(&self, bones: &[usize], matrices: &[Mat4]) -> impl Iterator<Item = Vec3> {
-        bones.iter().flat_map(move |&bone| [Some(origin(&matrices[bone])), self.hints.end(bone, matrices)]).flatten()
+        bones.iter().flat_map(|&it| [Some(origin(&matrices[it])), in_scene(&self.hints.ends, it, matrices)]).flatten()
     }
 
     /// Whether another humanoid is only a copy of this one's skeleton, as clothes often come with.

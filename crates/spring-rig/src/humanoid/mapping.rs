@@ -120,9 +120,8 @@ fn assemble(tree: &PosedTree, limbs: [Option<LimbBones>; 4], hints: &Hints) -> R
     }
     trunk::complete(tree, &mut map, hints);
     for joint in Joint::ALL {
-        let twin = map[joint].and_then(|bone| tree.skinned_twin(bone));
-        if twin.is_some() && !hints.fixed.contains_key(&joint) && map.mapped().all(|(_, bone)| Some(bone) != twin) {
-            map[joint] = twin;
+        if let twin @ Some(_) = map[joint].and_then(|bone| tree.skinned_twin(bone)) {
+            trunk::offer(&mut map, hints, joint, twin);
         }
     }
     check_map(tree, &map).map(|()| map).map_err(|reason| NotHumanoid { reason, guess: Box::new(map) })

@@ -30,8 +30,6 @@ pub use refusal::{NotHumanoid, Refusal};
 use stance::{Poses, StandingSource};
 use tree::{Hierarchy, PosedTree};
 
-type FixedJoints = BTreeMap<Joint, Option<usize>>;
-
 /// What a host knows beyond the bare skeleton. All of it is optional.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -68,18 +66,9 @@ impl Hints {
             left_handed: !self.left_handed,
         }
     }
-
-    /// Where a bone ends in scene space, given every bone's scene matrix.
-    fn end(&self, bone: usize, matrices: &[Mat4]) -> Option<Vec3> {
-        in_scene(&self.ends, bone, matrices)
-    }
-
-    /// The same, for the middle of its skin.
-    fn skin_centre(&self, bone: usize, matrices: &[Mat4]) -> Option<Vec3> {
-        in_scene(&self.skin_centres, bone, matrices)
-    }
 }
 
+/// Where a bone's own point, such as its end, is in scene space, given every bone's scene matrix.
 fn in_scene(points: &[Option<[f32; 3]>], bone: usize, matrices: &[Mat4]) -> Option<Vec3> {
     let local = (*points.get(bone)?)?;
     Some(matrices[bone].transform_point3(local.into())).filter(|point| point.is_finite())

@@ -4,7 +4,7 @@ use std::ops::{Deref, Range};
 
 use glam::Vec3;
 
-use super::Hints;
+use super::{Hints, in_scene};
 use crate::joint::{Joint, Side};
 use crate::kinematics::origin;
 use crate::names::{BodyPart, Label};
@@ -37,6 +37,16 @@ impl<'a> Hierarchy<'a> {
 
     pub fn indices(&self) -> Range<usize> {
         0..self.labels.len()
+    }
+
+    /// `bones`, and those of their descendants that `belong`, nearest first, until there are `most`.
+    pub fn spread(&self, mut bones: Vec<usize>, most: usize, belong: impl Fn(&&usize) -> bool) -> Vec<usize> {
+        let mut next = 0;
+        while let Some(&bone) = bones.get(next) {
+            bones.extend(self.children(bone).iter().filter(&belong).take(most - bones.len()));
+            next += 1;
+        }
+        bones
     }
 
     /// For every bone, how many ancestors it shares with `anchor`. One character's bones share the most.
@@ -84,8 +94,8 @@ impl<'a> PosedTree<'a> {
             hierarchy,
             labels,
             at: matrices.iter().map(origin).collect(),
-            end: hierarchy.indices().map(|bone| hints.end(bone, &matrices)).collect(),
-            skin_centre: hierarchy.indices().map(|bone| hints.skin_centre(bone, &matrices)).collect(),
+            end: hierarchy.indices().map(|bone| in_scene(&hints.ends, bone, &matrices)).collect(),
+            skin_centre: hierarchy.indices().map(|bone| in_scene(&hints.skin_centres, bone, &matrices)).collect(),
             barred: matrices.iter().map(|matrix| !matrix.is_finite()).collect(),
             weights: if weighted { &hints.skin_weights } else { &[] },
             loads: hierarchy.totals(load),

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
+use super::Hints;
 use super::limb::bones_of;
 use super::tree::{PosedTree, best};
-use super::{FixedJoints, Hints};
 use crate::definition::BoneMap;
 use crate::joint::Joint;
 use crate::names::BodyPart;
@@ -30,19 +30,18 @@ pub(super) fn complete(tree: &PosedTree, map: &mut BoneMap, hints: &Hints) {
         for (joint, part) in
             [(Joint::Pelvis, BodyPart::Hip), (Joint::Neck, BodyPart::Neck), (Joint::Head, BodyPart::Head)]
         {
-            offer(map, &hints.fixed, joint, best(named(tree, part), |&bone| name_rank(tree, bone)));
+            offer(map, hints, joint, best(named(tree, part), |&bone| name_rank(tree, bone)));
         }
         return;
     };
     let (seat, yoke) = (tree.between(hips), tree.between(shoulders));
     let trunk = Trunk { tree, hips, shoulders, seat, yoke, length: seat.distance(yoke) };
-    let fixed = &hints.fixed;
-    offer(map, fixed, Joint::Head, trunk.head());
+    offer(map, hints, Joint::Head, trunk.head());
     // With no head, the rest of the trunk is still worth guessing.
     let Some(top) = map[Joint::Head].or(tree.hierarchy.fork(&shoulders)) else { return };
     let carrier = trunk.pelvis(top);
     let apart = trunk.spine_apart(carrier, top);
-    offer(map, fixed, Joint::Pelvis, trunk.pelvis_among(&apart, carrier));
+    offer(map, hints, Joint::Pelvis, trunk.pelvis_among(&apart, carrier));
     let Some(pelvis) = map[Joint::Pelvis] else { return };
 
     let mut spine = trunk.spine(pelvis, top);
@@ -58,19 +57,19 @@ pub(super) fn complete(tree: &PosedTree, map: &mut BoneMap, hints: &Hints) {
     };
     let lowest_neck = after(&spine, map[Joint::Chest]).or(after(&spine, map[Joint::Torso])).unwrap_or(0);
     let neck = trunk.neck(&spine[lowest_neck..]);
-    offer(map, fixed, Joint::Neck, neck);
+    offer(map, hints, Joint::Neck, neck);
     spine.truncate(after(&spine, map[Joint::Neck].or(neck)).map_or(spine.len(), |place| place - 1));
     let below_chest = after(&spine, map[Joint::Chest]).map_or(spine.len(), |place| place - 1);
-    offer(map, fixed, Joint::Torso, trunk.torso(pelvis, &spine[..below_chest]));
+    offer(map, hints, Joint::Torso, trunk.torso(pelvis, &spine[..below_chest]));
     let above_torso = after(&spine, map[Joint::Torso]).unwrap_or(0);
-    offer(map, fixed, Joint::Chest, trunk.chest(map[Joint::Torso].unwrap_or(pelvis), &spine[above_torso..]));
-    offer(map, fixed, Joint::LeftCollar, trunk.collar(shoulders[0], top));
-    offer(map, fixed, Joint::RightCollar, trunk.collar(shoulders[1], top));
+    offer(map, hints, Joint::Chest, trunk.chest(map[Joint::Torso].unwrap_or(pelvis), &spine[above_torso..]));
+    offer(map, hints, Joint::LeftCollar, trunk.collar(shoulders[0], top));
+    offer(map, hints, Joint::RightCollar, trunk.collar(shoulders[1], top));
 }
 
 /// Gives `joint` the bone, unless the host has spoken or another joint has it.
-fn offer(map: &mut BoneMap, fixed: &FixedJoints, joint: Joint, bone: Option<usize>) {
-    if !fixed.contains_key(&joint) && map.mapped().all(|(_, taken)| Some(taken) != bone) {
+pub(super) fn offer(map: &mut BoneMap, hints: &Hints, joint: Joint, bone: Option<usize>) {
+    if !hints.fixed.contains_key(&joint) && map.mapped().all(|(_, taken)| Some(taken) != bone) {
         map[joint] = bone;
     }
 }

@@ -1,7 +1,7 @@
 //! Reads the base pose: where it puts each ball, and each joint's coordinates in it.
 
 use super::algebra::{Rotation, Vector, each};
-use super::blank::blank;
+use super::blank::{Blank, blank};
 use super::coordinates::{self, HingeShape, mounted};
 use super::lanes::{Lanes, members};
 use super::real::{Real, apart};
@@ -162,7 +162,7 @@ impl<R: Real> BasePose<R> {
             point.overwrite(uneven, place);
         }
         for index in members(lanes.layout.translated) {
-            let (written, parent) = (&mut self.bones[index], bones.parents[index].0);
+            let (written, parent) = (&mut self.bones[index], bones.parents[index]);
             let axes = written.parent.matrix();
             written.detail.overwrite(uneven, Vector(each!(i => axes.0[i].dot(parent.0[i]))));
         }

@@ -13,13 +13,6 @@ impl<R: Real> Blank<R> for R {
     }
 }
 
-impl<R: Real> Blank<R> for u32 {
-    #[inline(always)]
-    fn blank(_: R) -> u32 {
-        0
-    }
-}
-
 impl<R: Real, T: Blank<R> + Copy, const LENGTH: usize> Blank<R> for [T; LENGTH] {
     #[inline(always)]
     fn blank(zero: R) -> Self {
@@ -27,13 +20,16 @@ impl<R: Real, T: Blank<R> + Copy, const LENGTH: usize> Blank<R> for [T; LENGTH] 
     }
 }
 
-/// Makes a struct [`Blank`] by its fields. Those after a semicolon are masks.
+/// Makes a struct [`Blank`] by its fields. Those after one semicolon are masks, and those after two have a default.
 macro_rules! blank {
-    ($name:ident: $($field:tt),* $(; $($mask:ident),*)?) => {
+    ($name:ident: $($field:tt),* $(; $($mask:ident),* $(; $($plain:ident),*)?)?) => {
         impl<R: Real> $crate::kernel::blank::Blank<R> for $name<R> {
             #[inline(always)]
             fn blank(zero: R) -> Self {
-                $name { $($field: $crate::kernel::blank::Blank::blank(zero),)* $($($mask: zero.over(1.0),)*)? }
+                $name {
+                    $($field: $crate::kernel::blank::Blank::blank(zero),)*
+                    $($($mask: zero.over(1.0),)* $($($plain: Default::default(),)*)?)?
+                }
             }
         }
     };

@@ -6,11 +6,12 @@
 use super::Substep;
 use super::algebra::{Rotation, Vector};
 use super::base_pose::BasePose;
+use super::blank::{Blank, blank};
 use super::forward_kinematics::Placement;
 use super::lanes::{Lanes, has, members};
 use super::real::Real;
 use super::rest_pose::RestPose;
-use super::tree_solver::Moves;
+use super::tree_solver::Sweep;
 use crate::anatomy::{ANKLES, CORE, LEGS, TRUNK};
 use crate::joint::{BALLS, Ball, JOINTS};
 use crate::tuning::{
@@ -75,21 +76,9 @@ pub(super) struct Constraints<R> {
     /// As a pull's.
     pub bends: [[Vector<R>; 2]; BALLS],
 }
+blank!(Constraints: pulls, turns, bends;; pulled, turned);
 
 impl<R: Real> Constraints<R> {
-    #[inline(always)]
-    pub fn blank(zero: R) -> Self {
-        let (pull, turn) =
-            (Constraint::new(Vector([zero; 3]), zero, 0.0), Constraint::new(Rotation::of([zero; 4]), zero, 0.0));
-        Constraints {
-            pulled: 0,
-            turned: 0,
-            pulls: [pull; BALLS],
-            turns: [turn; JOINTS],
-            bends: [[Vector([zero; 3]); 2]; BALLS],
-        }
-    }
-
     /// Each substep of a frame goes an equal part of the way to the targets.
     #[inline(always)]
     pub fn aim(&mut self, lanes: &Lanes<R>, home: &BasePose<R>, now: (&Placement<R>, &RestPose<R>), at: Substep) {
@@ -264,19 +253,19 @@ impl<R: Real> Constraints<R> {
     ///
     /// Returns the strain that this gives, and the lanes in which the pass had every hold's weight and load right.
     #[inline(always)]
-    pub fn bear(&mut self, moves: &Moves<R>, share: R, last_strain: R, counts: R::Mask) -> (R, R::Mask) {
+    pub fn bear(&mut self, sweep: &Sweep<R>, share: R, last_strain: R, counts: R::Mask) -> (R, R::Mask) {
         let mut strain = share.constant(0.0);
         let mut yielding = strain.over(1.0);
         for ball in members(self.pulled) {
             let pull = &mut self.pulls[ball];
-            pull.error = moves.shifts[ball].neg_mul_add(share, pull.error);
+            pull.error = sweep.shifts[ball].neg_mul_add(share, pull.error);
             pull.effort.overwrite(counts, pull.error * pull.weight.min(pull.cap / pull.error.length()));
             strain = strain.max((pull.weight * pull.error.length() / pull.cap).only(pull.cap.over(0.0)));
             yielding = yielding | pull.cap.over(0.0) & pull.weight.under(pull_stiffness(ball));
         }
         for joint in members(self.turned) {
             let turn = &mut self.turns[joint];
-            turn.error = moves.joints[joint].angular.neg_mul_add(share, turn.error);
+            turn.error = sweep.motions[joint].angular.neg_mul_add(share, turn.error);
             let overdone = turn.cap.lt(turn.weight * turn.error.length());
             yielding = yielding | turn.cap.over(0.0) & (overdone | turn.weight.under(turn_stiffness(joint)));
         }
@@ -321,6 +310,13 @@ impl<R: Real> Constraints<R> {
     #[inline(always)]
     fn turn_error(&self, figure: &Placement<R>, joint: usize) -> Vector<R> {
         (self.turns[joint].goal * figure.frames[joint].inverse()).chord()
+    }
+}
+
+impl<R: Real, Goal: Blank<R>> Blank<R> for Constraint<R, Goal> {
+    #[inline(always)]
+    fn blank(zero: R) -> Self {
+        Constraint::new(Goal::blank(zero), zero, 0.0)
     }
 }
 

@@ -75,48 +75,32 @@ impl<R: Real> Workspace<R> {
         let mut pressed = self.weigh_contacts(lanes, Some(h), active).1;
         let has_spare = most_passes < MOST_EAGER_PASSES;
         for pass in 1..=most_passes + usize::from(has_spare) {
-            let Workspace {
-                home,
-                posed,
-                limits,
-                springs,
-                constraints,
-                contacts,
-                self_collision,
-                pose,
-                figure,
-                rigid,
-                sweep,
-                ..
-            } = self;
-            let (rest, pulling) = (RestPose::new(home, lanes.any.displaced.then_some(posed)), (zero + 1.0).only(eager));
             apart!(
                 zero,
-                sweep.inward(&PassInput {
+                self.sweep.inward(&PassInput {
                     lanes,
-                    home,
-                    rest,
-                    limits,
-                    springs,
-                    constraints,
-                    contacts,
-                    pose,
-                    figure: shear::rigid(home, figure, rigid),
-                    eager: pulling,
+                    home: &self.home,
+                    rest: RestPose::new(&self.home, lanes.any.displaced.then_some(&self.posed)),
+                    limits: &self.limits,
+                    springs: &self.springs,
+                    constraints: &self.constraints,
+                    contacts: &self.contacts,
+                    pose: &self.pose,
+                    figure: shear::rigid(&self.home, &self.figure, &self.rigid),
+                    eager: (zero + 1.0).only(eager),
                     active: R::bitmask(active),
                 })
             );
-
-            if self_collision.near != 0 {
-                pressed = pressed | apart!(zero, self_collision.solve(lanes, (figure, pass > 1), sweep, active));
+            if self.self_collision.near != 0 {
+                let now = (&*self.figure, pass > 1);
+                pressed = pressed | apart!(zero, self.self_collision.solve(lanes, now, &mut self.sweep, active));
             }
 
             let allowed = R::select(eager, budget, budget * MENDING_ROOM) - turned;
             let PassResult { wanted, share, mut trespassed } = self.take_step(lanes, allowed, active);
             turned = wanted.mul_add(share, turned);
-            let (strain, informed) =
-                self.constraints.bear(&self.sweep.moves, share, self.motion[STRAIN], active & eager);
-            self.contacts.bear(&self.sweep.moves.joints, share, eager, R::bitmask(active));
+            let (strain, informed) = self.constraints.bear(&self.sweep, share, self.motion[STRAIN], active & eager);
+            self.contacts.bear(&self.sweep.motions, share, eager, R::bitmask(active));
             passes = passes + (zero + 1.0).only(active);
             self.motion[STRAIN].overwrite(active & eager, strain);
             let mut curved = wanted.over(if pass == 1 { SLIGHT_TURN } else { SMALL_TURN * pace });

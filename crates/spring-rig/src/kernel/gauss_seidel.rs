@@ -41,7 +41,7 @@ pub(super) struct ContactForces<R> {
     /// What is left of each at the pelvis.
     left: [Vector<R>; FORCES],
 }
-blank!(ContactForces: used, reaching, reached, gaps, effects, left);
+blank!(ContactForces: gaps, effects, left;; used, reaching, reached);
 
 impl<R: Real> ContactForces<R> {
     #[inline(always)]
@@ -83,7 +83,7 @@ impl<R: Real> ContactForces<R> {
         // How far a unit of one force opens another's gap.
         let (mut opens, mut drifts) = ([[zero; FORCES]; FORCES], [Vector([zero; 3]); FORCES]);
         for one in members(self.used) {
-            drifts[one] = sweep.drift_under(self.left[one]);
+            drifts[one] = sweep.mass.solve(self.left[one]);
             for other in members(self.used & ((2 << one) - 1)) {
                 let mut sums = each!(i => self.left[one].0[i] * drifts[other].0[i]);
                 for joint in members(self.reached[one] & self.reached[other] & layout.moving) {

@@ -144,7 +144,7 @@ impl<R: Real> Workspace<R> {
     fn find_contacts(&mut self, lanes: &Lanes<R>, at: Substep) {
         let Workspace { motion, home, posed, pose, figure, springs, constraints, contacts, self_collision, .. } = self;
         let velocities = &motion[VELOCITIES..].as_chunks().0[..BALLS];
-        let mean = springs::mean_velocity(velocities);
+        let mean = posture::mean(velocities);
         let mut fastest = lanes.zero;
         for &velocity in velocities {
             fastest = fastest.max((Vector(velocity) - mean).dot(Vector(velocity) - mean));
@@ -238,30 +238,12 @@ impl<R: Real> Workspace<R> {
 
     #[inline(always)]
     pub fn new(zero: R) -> Self {
-        macro_rules! stored {
-            ($part:expr) => {
-                zero.store(
-                    #[inline(always)]
-                    || $part,
-                )
+        macro_rules! with_stored {
+            ($($part:ident)*) => {
+                Workspace { motion: [zero; _], $($part: zero.store(#[inline(always)] || Blank::blank(zero))),* }
             };
         }
-        Workspace {
-            motion: [zero; _],
-            home: stored!(BasePose::blank(zero)),
-            posed: stored!(DisplacedPose::blank(zero)),
-            limits: stored!(JointLimits::blank(zero)),
-            pose: stored!(Configuration::blank(zero)),
-            figure: stored!(Placement::blank(zero)),
-            rigid: stored!(Placement::blank(zero)),
-            springs: stored!(Springs::blank(zero)),
-            constraints: stored!(Constraints::blank(zero)),
-            contacts: stored!(ContactSet::blank(zero)),
-            self_collision: stored!(SelfCollision::blank(zero)),
-            limp: stored!(LimpMemory::blank(zero)),
-            sweep: stored!(Sweep::blank(zero)),
-            results: stored!(WriteBuffer::blank(zero)),
-        }
+        with_stored!(home posed limits pose figure rigid springs constraints contacts self_collision limp sweep results)
     }
 }
 

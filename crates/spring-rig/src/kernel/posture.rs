@@ -45,30 +45,30 @@ const KNEE_SPLAY: f32 = 0.22;
 /// as in mid-stride, is left alone.
 #[inline(always)]
 pub(super) fn balance<R: Real>(balls: &[Vector<R>], rest: &[Vector<R>], velocities: &[[R; 3]], h: f32) -> Vector<R> {
-    let allowed = overhang(rest, level_mean(rest)).length().at_least(SUPPORT_RADIUS - SWAY) + SWAY;
-    let overhang = overhang(balls, level_mean(velocities).scaled(FORESIGHT + 0.5 * h) + level_mean(balls));
+    let allowed = overhang(rest, mean(rest)).length().at_least(SUPPORT_RADIUS - SWAY) + SWAY;
+    let overhang = overhang(balls, mean(velocities).scaled(FORESIGHT + 0.5 * h) + mean(balls));
     let distance = overhang.length();
     -overhang * (((distance - allowed).at_least(0.0) * BALANCE_STIFFNESS).at_most(MOST_BALANCE) / distance)
 }
 
+/// Of the balls' places or velocities, by mass.
 #[inline(always)]
-fn level_mean<R: Real>(balls: &[impl Copy + Into<[R; 3]>]) -> Vector<R> {
+pub(super) fn mean<R: Real>(balls: &[impl Copy + Into<[R; 3]>]) -> Vector<R> {
     let zero = balls[0].into()[0].constant(0.0);
-    let (mut x, mut z) = (zero, zero);
+    let mut mean = Vector([zero; 3]);
     for (&ball, mass) in balls[..BALLS].iter().zip(MASS) {
-        let (ball, share) = (ball.into(), zero.constant(mass / ADULT_MASS));
-        (x, z) = (ball[0].mul_add(share, x), ball[2].mul_add(share, z));
+        mean = Vector(ball.into()).mul_add(zero.constant(mass / ADULT_MASS), mean);
     }
-    Vector([x, zero, z])
+    mean
 }
 
-/// From the nearest point of the line between the feet to `centre`.
+/// From the nearest point of the line between the feet to `centre`, on the level.
 #[inline(always)]
 fn overhang<R: Real>(balls: &[Vector<R>], centre: Vector<R>) -> Vector<R> {
     let (left, right) = (arch(balls, Ball::LeftAnkle, Ball::LeftToe), arch(balls, Ball::RightAnkle, Ball::RightToe));
     let [x, rise, z] = (right - left).0;
     let zero = x.constant(0.0);
-    let (stride, from_left) = (Vector([x, zero, z]), centre - Vector([left.0[0], zero, left.0[2]]));
+    let (stride, from_left) = (Vector([x, zero, z]), Vector([centre.0[0] - left.0[0], zero, centre.0[2] - left.0[2]]));
     let along = from_left.dot(stride) / stride.dot(stride).at_least(1e-6);
     let (first, last) = ((-rise).smoothstep(LIFT[0], LIFT[1]), -rise.smoothstep(LIFT[0], LIFT[1]) + 1.0);
     stride.neg_mul_add(along.max(first).min(last), from_left)

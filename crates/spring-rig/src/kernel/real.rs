@@ -17,7 +17,8 @@ pub(crate) const MOST_LANES: usize = 16;
 pub(crate) type Quad = [f32; 4];
 
 pub(crate) trait Real:
-    Copy
+    Transpose
+    + Copy
     + 'static
     + Add<Output = Self>
     + Sub<Output = Self>
@@ -50,16 +51,6 @@ pub(crate) trait Real:
     fn store<T: 'static>(self, make: impl FnOnce() -> T) -> Self::Stored<T>;
     /// Runs a phase as a function of its own, compiled for this instruction set. The closure must be inlined.
     fn apart<T>(self, phase: impl FnOnce() -> T) -> T;
-    /// Spreads each lane's run of numbers over as many vectors. The length is a multiple of [`MOST_LANES`].
-    fn spread<const LENGTH: usize>(runs: &[&[f32; LENGTH]; MOST_LANES], vectors: &mut [Self; LENGTH]);
-    /// Reorders such vectors so that [`Real::run`] can read each lane's numbers.
-    fn collect(vectors: &mut [Self]);
-    fn run<const LENGTH: usize>(collected: &[Self; LENGTH], lane: usize, run: &mut [f32; LENGTH]);
-    /// Spreads each lane's quad over four vectors.
-    fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4];
-    /// Reorders four vectors so that [`Real::quad`] can read each lane's numbers in one piece.
-    fn regroup(vectors: [Self; 4]) -> [Self; 4];
-    fn quad(regrouped: &[Self; 4], lane: usize) -> Quad;
 
     /// `term - self * factor`.
     #[inline(always)]
@@ -203,48 +194,6 @@ macro_rules! real {
                         phase()
                     },
                 )
-            }
-
-            #[inline(always)]
-            fn spread<const LENGTH: usize>(runs: &[&[f32; LENGTH]; MOST_LANES], vectors: &mut [Self; LENGTH]) {
-                let simd = vectors[0].simd;
-                for (index, square) in vectors.as_chunks_mut::<$lanes>().0.iter_mut().enumerate() {
-                    let mut rows = [Self::splat(simd, 0.0); $lanes];
-                    for lane in 0..$lanes {
-                        rows[lane] = Self::load_array(simd, runs[lane].as_chunks().0[index]);
-                    }
-                    *square = Self::transposed(rows);
-                }
-            }
-
-            #[inline(always)]
-            fn collect(vectors: &mut [Self]) {
-                for square in vectors.as_chunks_mut::<$lanes>().0 {
-                    *square = Self::transposed(*square);
-                }
-            }
-
-            #[inline(always)]
-            fn run<const LENGTH: usize>(collected: &[Self; LENGTH], lane: usize, run: &mut [f32; LENGTH]) {
-                for (index, part) in run.as_chunks_mut::<$lanes>().0.iter_mut().enumerate() {
-                    part.copy_from_slice(collected[index * $lanes + lane % $lanes].as_slice());
-                }
-            }
-
-            #[inline(always)]
-            fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4] {
-                self.gathered(quad)
-            }
-
-            #[inline(always)]
-            fn regroup(vectors: [Self; 4]) -> [Self; 4] {
-                Self::regrouped(vectors)
-            }
-
-            #[inline(always)]
-            fn quad(regrouped: &[Self; 4], lane: usize) -> Quad {
-                let (vector, quad) = Self::place(lane);
-                regrouped[vector].as_slice().as_chunks().0[quad]
             }
         }
     };

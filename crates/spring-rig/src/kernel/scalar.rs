@@ -2,12 +2,14 @@
 //!
 //! It rounds exactly as the vectors of its instruction set do, and its workspace fits in the first-level cache.
 
-use std::ops::{Add, Deref, DerefMut, Div, Mul, Neg, Sub};
+use std::mem::ManuallyDrop;
+use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
 use super::real::{MOST_LANES, Quad, Real, compiled_apart};
+use super::transpose::Transpose;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scalar<S>(pub f32, pub S);
@@ -55,7 +57,8 @@ fn fuses(simd: impl Simd) -> bool {
 
 impl<S: Simd> Real for Scalar<S> {
     const LANES: usize = 1;
-    type Stored<T: 'static> = InPlace<T>;
+    // Only for its `Deref`: no part owns anything that needs dropping.
+    type Stored<T: 'static> = ManuallyDrop<T>;
     type Mask = bool;
 
     #[inline(always)]
@@ -109,15 +112,17 @@ impl<S: Simd> Real for Scalar<S> {
     }
 
     #[inline(always)]
-    fn store<T: 'static>(self, make: impl FnOnce() -> T) -> InPlace<T> {
-        InPlace(make())
+    fn store<T: 'static>(self, make: impl FnOnce() -> T) -> ManuallyDrop<T> {
+        ManuallyDrop::new(make())
     }
 
     #[inline(always)]
     fn apart<T>(self, phase: impl FnOnce() -> T) -> T {
         compiled_apart(self.1, phase)
     }
+}
 
+impl<S: Simd> Transpose for Scalar<S> {
     #[inline(always)]
     fn spread<const LENGTH: usize>(runs: &[&[f32; LENGTH]; MOST_LANES], numbers: &mut [Self; LENGTH]) {
         for (to, from) in numbers.iter_mut().zip(runs[0]) {
@@ -149,23 +154,5 @@ impl<S: Simd> Real for Scalar<S> {
     #[inline(always)]
     fn quad([x, y, z, w]: &[Self; 4], _: usize) -> Quad {
         [x.0, y.0, z.0, w.0]
-    }
-}
-
-pub(crate) struct InPlace<T>(T);
-
-impl<T> Deref for InPlace<T> {
-    type Target = T;
-
-    #[inline(always)]
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<T> DerefMut for InPlace<T> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut T {
-        &mut self.0
     }
 }

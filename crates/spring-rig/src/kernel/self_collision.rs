@@ -84,7 +84,7 @@ pub(super) struct SelfCollision<R> {
     segments: [Segment<R>; JOINTS],
     forces: ContactForces<R>,
 }
-blank!(SelfCollision: near, near_in, pairs, segments, forces);
+blank!(SelfCollision: pairs, segments, forces;; near, near_in);
 
 impl<R: Real> SelfCollision<R> {
     /// Finds the pairs that are within `reach` of touching, and lets them sink by `leeway`. Where the body has been left

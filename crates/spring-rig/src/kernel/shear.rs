@@ -6,7 +6,7 @@
 
 use super::algebra::{Matrix, Rotation, Vector, each};
 use super::base_pose::BasePose;
-use super::blank::Blank;
+use super::blank::{Blank, blank};
 use super::forward_kinematics::{Configuration, Placement};
 use super::lanes::{Lanes, has, members};
 use super::real::{Real, apart};
@@ -19,20 +19,16 @@ use crate::rig::plan::{MOST_WRITES, SLOTS};
 pub(super) struct Sheared<R> {
     pub points: [Vector<R>; POINTS],
     /// For each bone that is translated, its parent's axes and where its parent takes it.
-    pub parents: [(Matrix<R>, Vector<R>); MOST_WRITES],
+    pub parents: [Matrix<R>; MOST_WRITES],
+    taken: [Vector<R>; MOST_WRITES],
     /// The most by which one bone's largest scale exceeds its smallest, as a factor.
     pub unevenness: R,
     /// Not finite if any scale is not.
     pub checksum: R,
 }
+blank!(Sheared: points, parents, taken, unevenness, checksum);
 
 impl<R: Real> Sheared<R> {
-    #[inline(always)]
-    pub fn blank(zero: R) -> Self {
-        let none = Vector([zero; 3]);
-        Sheared { points: [none; _], parents: [(Matrix([none; 3]), none); _], unevenness: zero, checksum: zero }
-    }
-
     /// Places the base pose, or the pose that a figure would write. In the second, each translated bone is an origin
     /// for what it carries, since its translation is still to be found.
     #[inline(always)]
@@ -49,7 +45,7 @@ impl<R: Real> Sheared<R> {
                         local = turned.turn(lanes, home, posed, write).1;
                     }
                     if has(lanes.layout.translated, write) {
-                        self.parents[write] = (*parent, origin);
+                        (self.parents[write], self.taken[write]) = (*parent, origin);
                         origin = if posed.is_some() { scene.0 } else { origin };
                     }
                 }
@@ -120,7 +116,7 @@ pub(super) fn find_shifts<R: Real>(
     let (writes, mut bones) = (&lanes.layout.writes, Sheared::blank(lanes.zero));
     bones.place(lanes, home, Some((pose, figure)));
     for index in members(lanes.layout.translated) {
-        let (point, (parent, taken)) = (writes[index].point, bones.parents[index]);
+        let (point, parent, taken) = (writes[index].point, bones.parents[index], bones.taken[index]);
         let shortfall = match writes[index].above.map(|above| writes[above].point) {
             Some(pivot) => figure.points[point] - figure.points[pivot] - (taken - bones.points[pivot]),
             None => figure.points[point] - home.points[point],

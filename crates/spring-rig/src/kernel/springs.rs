@@ -274,7 +274,7 @@ impl<R: Real> Springs<R> {
         }
         self.seat(figure, velocities, h);
         // The limbs give it up first, so that the body as a whole keeps its momentum.
-        let mean = mean_velocity(velocities);
+        let mean = posture::mean(velocities);
         let (had, whole) = (had.at_least(0.0), mean.dot(mean) * (0.5 * ADULT_MASS));
         let own = (had - whole).at_least(0.0) / (kinetic_energy(velocities) - whole).at_least(1e-12);
         let kept = mean * (had / whole.at_least(1e-12)).at_most(1.0).sqrt();
@@ -295,16 +295,6 @@ impl<R: Real> Springs<R> {
             *velocity = moved.mul_add(briskness * h.recip(), Vector(*velocity) * (-briskness + 1.0)).0;
         }
     }
-}
-
-#[inline(always)]
-pub(super) fn mean_velocity<R: Real>(velocities: &[[R; 3]]) -> Vector<R> {
-    let any = velocities[0][0];
-    let mut mean = Vector([any.constant(0.0); 3]);
-    for (&velocity, mass) in velocities.iter().zip(MASS) {
-        mean = Vector(velocity).mul_add(any.constant(mass / ADULT_MASS), mean);
-    }
-    mean
 }
 
 #[inline(always)]

@@ -33,8 +33,8 @@ impl<R: Real> Spatial<R> {
 pub(super) struct Stiffness<R> {
     turning: Symmetric<R>,
     coupling: Matrix<R>,
-    moving: Symmetric<R>,
-    push: Spatial<R>,
+    pub moving: Symmetric<R>,
+    pub push: Spatial<R>,
 }
 blank!(Stiffness: turning, coupling, moving, push);
 
@@ -225,16 +225,5 @@ impl<R: Real> Stiffness<R> {
         self.moving = self.moving.minus_outer(felt.linear, response);
         self.push.linear = response.neg_mul_add(torque, self.push.linear);
         freedom.response.linear = response;
-    }
-
-    #[inline(always)]
-    pub fn force(&self) -> Vector<R> {
-        self.push.linear
-    }
-
-    /// How it resists moving without turning.
-    #[inline(always)]
-    pub fn moving(&self) -> Symmetric<R> {
-        self.moving
     }
 }

@@ -3,17 +3,19 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, f32x16};
 
-use super::real::Quad;
+use super::real::{MOST_LANES, Quad};
 
-pub(super) trait Transpose<const LANES: usize>: Sized {
-    /// Exchanges a square's rows and columns.
-    fn transposed(rows: [Self; LANES]) -> [Self; LANES];
-    /// As [`Real::gather`](super::Real::gather).
-    fn gathered(self, quad: impl Fn(usize) -> Quad) -> [Self; 4];
-    /// As [`Real::regroup`](super::Real::regroup).
-    fn regrouped(vectors: [Self; 4]) -> [Self; 4];
-    /// Which of those four has a lane's quad, and which of its quads that is.
-    fn place(lane: usize) -> (usize, usize);
+pub(crate) trait Transpose: Sized {
+    /// Spreads each lane's run of numbers over as many vectors. The length is a multiple of [`MOST_LANES`].
+    fn spread<const LENGTH: usize>(runs: &[&[f32; LENGTH]; MOST_LANES], vectors: &mut [Self; LENGTH]);
+    /// Reorders such vectors so that [`Transpose::run`] can read each lane's numbers.
+    fn collect(vectors: &mut [Self]);
+    fn run<const LENGTH: usize>(collected: &[Self; LENGTH], lane: usize, run: &mut [f32; LENGTH]);
+    /// Spreads each lane's quad over four vectors.
+    fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4];
+    /// Reorders four vectors so that [`Transpose::quad`] can read each lane's numbers in one piece.
+    fn regroup(vectors: [Self; 4]) -> [Self; 4];
+    fn quad(regrouped: &[Self; 4], lane: usize) -> Quad;
 }
 
 /// As many perfect shuffles as the side has bits exchange a square's rows and columns.
@@ -28,6 +30,7 @@ macro_rules! transposed {
         transposed!(@times [$($more)*] transposed!(@shuffled $rows, $($shuffle)*), $($shuffle)*)
     };
     (4, $rows:expr, $zip:path) => { transposed!(@times [1 2] $rows, $zip, 2, 0 1) };
+    (8, $rows:expr, $zip:path) => { transposed_by_halves($rows) };
     (16, $rows:expr, $zip:path) => { transposed!(@times [1 2 3 4] $rows, $zip, 8, 0 1 2 3 4 5 6 7) };
 }
 
@@ -44,17 +47,45 @@ macro_rules! join {
     };
 }
 
+/// The methods that move whole runs, a square at a time.
+macro_rules! by_squares {
+    ($lanes:tt) => {
+        #[inline(always)]
+        fn spread<const LENGTH: usize>(runs: &[&[f32; LENGTH]; MOST_LANES], vectors: &mut [Self; LENGTH]) {
+            let simd = vectors[0].simd;
+            for (index, square) in vectors.as_chunks_mut::<$lanes>().0.iter_mut().enumerate() {
+                let mut rows = [Self::splat(simd, 0.0); $lanes];
+                for lane in 0..$lanes {
+                    rows[lane] = Self::load_array(simd, runs[lane].as_chunks().0[index]);
+                }
+                *square = transposed!($lanes, rows, Self::interleave);
+            }
+        }
+
+        #[inline(always)]
+        fn collect(vectors: &mut [Self]) {
+            for square in vectors.as_chunks_mut::<$lanes>().0 {
+                *square = transposed!($lanes, *square, Self::interleave);
+            }
+        }
+
+        #[inline(always)]
+        fn run<const LENGTH: usize>(collected: &[Self; LENGTH], lane: usize, run: &mut [f32; LENGTH]) {
+            for (index, part) in run.as_chunks_mut::<$lanes>().0.iter_mut().enumerate() {
+                part.copy_from_slice(collected[index * $lanes + lane % $lanes].as_slice());
+            }
+        }
+    };
+}
+
 /// For the instruction sets that interleave two whole vectors in one step.
 macro_rules! by_interleaving {
     ($vector:ident, $lanes:tt) => {
-        impl<S: Simd> Transpose<$lanes> for $vector<S> {
-            #[inline(always)]
-            fn transposed(rows: [Self; $lanes]) -> [Self; $lanes] {
-                transposed!($lanes, rows, Self::interleave)
-            }
+        impl<S: Simd> Transpose for $vector<S> {
+            by_squares!($lanes);
 
             #[inline(always)]
-            fn gathered(self, quad: impl Fn(usize) -> Quad) -> [Self; 4] {
+            fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4] {
                 let (simd, quads) = (self.simd, $lanes / 4);
                 let (xz0, yw0) = join!($lanes, simd, quad, 0).deinterleave(join!($lanes, simd, quad, quads));
                 let (xz1, yw1) =
@@ -64,14 +95,14 @@ macro_rules! by_interleaving {
             }
 
             #[inline(always)]
-            fn regrouped(vectors: [Self; 4]) -> [Self; 4] {
+            fn regroup(vectors: [Self; 4]) -> [Self; 4] {
                 transposed!(4, vectors, Self::interleave)
             }
 
             #[inline(always)]
-            fn place(lane: usize) -> (usize, usize) {
+            fn quad(regrouped: &[Self; 4], lane: usize) -> Quad {
                 let quads = $lanes / 4;
-                (lane / quads % 4, lane % quads)
+                regrouped[lane / quads % 4].as_slice().as_chunks().0[lane % quads]
             }
         }
     };
@@ -81,31 +112,33 @@ by_interleaving!(f32x4, 4);
 by_interleaving!(f32x16, 16);
 
 /// AVX2 is quick only within each half of a vector, so the halves are two squares of four.
-impl<S: Simd> Transpose<8> for f32x8<S> {
-    #[inline(always)]
-    fn transposed([a, b, c, d, e, f, g, h]: [Self; 8]) -> [Self; 8] {
-        let ([a, b, c, d], [e, f, g, h]) = (Self::regrouped([a, b, c, d]), Self::regrouped([e, f, g, h]));
-        let ((a, e), (b, f), (c, g), (d, h)) = (paired(a, e), paired(b, f), paired(c, g), paired(d, h));
-        [a, b, c, d, e, f, g, h]
-    }
+impl<S: Simd> Transpose for f32x8<S> {
+    by_squares!(8);
 
     #[inline(always)]
-    fn gathered(self, quad: impl Fn(usize) -> Quad) -> [Self; 4] {
+    fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4] {
         macro_rules! halves {
             ($($lane:literal)*) => { [$(join!(4, self.simd, quad, $lane).combine(join!(4, self.simd, quad, $lane + 4))),*] };
         }
-        Self::regrouped(halves!(0 1 2 3))
+        Self::regroup(halves!(0 1 2 3))
     }
 
     #[inline(always)]
-    fn regrouped(vectors: [Self; 4]) -> [Self; 4] {
+    fn regroup(vectors: [Self; 4]) -> [Self; 4] {
         transposed!(4, vectors, zipped)
     }
 
     #[inline(always)]
-    fn place(lane: usize) -> (usize, usize) {
-        (lane % 4, lane / 4 % 2)
+    fn quad(regrouped: &[Self; 4], lane: usize) -> Quad {
+        regrouped[lane % 4].as_slice().as_chunks().0[lane / 4 % 2]
     }
+}
+
+#[inline(always)]
+fn transposed_by_halves<S: Simd>([a, b, c, d, e, f, g, h]: [f32x8<S>; 8]) -> [f32x8<S>; 8] {
+    let ([a, b, c, d], [e, f, g, h]) = (f32x8::regroup([a, b, c, d]), f32x8::regroup([e, f, g, h]));
+    let ((a, e), (b, f), (c, g), (d, h)) = (paired(a, e), paired(b, f), paired(c, g), paired(d, h));
+    [a, b, c, d, e, f, g, h]
 }
 
 /// Interleaves each half by itself. The compiler makes that one instruction for each result.
@@ -124,6 +157,8 @@ fn paired<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
 
 #[cfg(test)]
 mod tests {
+    use std::array::from_fn;
+
     use fearless_simd::{Level, dispatch};
 
     use super::*;
@@ -134,20 +169,19 @@ mod tests {
         macro_rules! check {
             ($simd:expr, $vector:ident, $lanes:tt) => {{
                 let number = |lane: usize, place: usize| (100 * lane + place) as f32;
-                let quad = |lane| std::array::from_fn(|place| number(lane, place));
-                let rows = std::array::from_fn(|lane| $vector::from_fn($simd, |place| number(lane, place)));
-                let (columns, gathered) = ($vector::transposed(rows), rows[0].gathered(quad));
-                let regrouped = $vector::regrouped(gathered);
+                let quad = |lane| from_fn(|place| number(lane, place));
+                let runs: [[f32; 32]; MOST_LANES] = from_fn(|lane| from_fn(|place| number(lane, place)));
+                let (mut spread, mut run) = ([$vector::splat($simd, 0.0); 32], [0.0; 32]);
+                $vector::spread(&runs.each_ref(), &mut spread);
+                let (mut collected, gathered) = (spread, spread[0].gather(quad));
+                $vector::collect(&mut collected);
                 for lane in 0..$lanes {
-                    assert!((0..$lanes).all(|place| columns[place][lane] == number(lane, place)));
+                    $vector::run(&collected, lane, &mut run);
+                    assert_eq!([spread.map(|vector| vector[lane]), run], [runs[lane]; 2]);
                     assert_eq!(gathered.map(|vector| vector[lane]), quad(lane));
-                    let (vector, place) = place_like(&gathered, lane);
-                    assert_eq!(regrouped[vector].as_slice().as_chunks().0[place], quad(lane));
+                    assert_eq!($vector::quad(&$vector::regroup(gathered), lane), quad(lane));
                 }
             }};
-        }
-        fn place_like<const LANES: usize, V: Transpose<LANES>>(_: &[V; 4], lane: usize) -> (usize, usize) {
-            V::place(lane)
         }
         dispatch!(Level::new(), simd => {
             check!(simd, f32x4, 4);

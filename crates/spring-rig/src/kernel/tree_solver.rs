@@ -15,7 +15,7 @@ use super::rest_pose::RestPose;
 use super::springs::Springs;
 use super::stiffness::{Freedom, Spatial, Stiffness};
 use super::unroll::unrolled;
-use crate::anatomy::{ANKLES, HINGES, JointKind, SPEC, forks, hinge, tip};
+use crate::anatomy::{ANKLES, HINGES, JointKind, SPEC, forks, hinge};
 use crate::joint::{BALLS, CARRIER, JOINTS, Joint};
 use crate::rig::plan::Layout;
 use crate::tuning::{LIMIT_STIFFNESS, NUDGE};
@@ -56,28 +56,23 @@ struct Branch<R> {
     /// Whether any lane has a hold in it.
     held: bool,
 }
+blank!(Branch: stiffness, load, torque;; held);
 
 pub(super) struct Sweep<R> {
     pub freedoms: [[Freedom<R>; 3]; JOINTS],
     pub drift: Vector<R>,
-    pub moves: Moves<R>,
+    /// What the step does, to first order, to each held ball and to each joint about its centre.
+    pub shifts: [Vector<R>; BALLS],
+    pub motions: [Spatial<R>; JOINTS],
     slides: [Vector<R>; HINGES],
     /// From the centre of each joint's parent to its own.
     bones: [Vector<R>; JOINTS],
     /// To each held ball, from the centre of the joint that carries it.
     levers: [Vector<R>; BALLS],
     /// How the whole body resists drifting.
-    mass: Symmetric<R>,
+    pub mass: Symmetric<R>,
 }
-blank!(Sweep: freedoms, drift, moves, slides, bones, levers, mass);
-
-/// What the step does to each held ball and to each joint, to first order.
-pub(super) struct Moves<R> {
-    pub shifts: [Vector<R>; BALLS],
-    /// About its centre.
-    pub joints: [Spatial<R>; JOINTS],
-}
-blank!(Moves: shifts, joints);
+blank!(Sweep: freedoms, drift, shifts, motions, slides, bones, levers, mass);
 
 impl<R: Real> Sweep<R> {
     #[inline(always)]
@@ -89,17 +84,17 @@ impl<R: Real> Sweep<R> {
         apart!(eager, self.mount(problem));
         let zero = eager.constant(0.0);
         // What has reached the chest, and later the pelvis.
-        let (mut fork, mut branch) = (&mut Branch::bare(zero), &mut Branch::bare(zero));
+        let (mut fork, mut branch) = (&mut Branch::blank(zero), &mut Branch::blank(zero));
         if R::LANES > 1 {
             // They do not fit in the registers. A compiler that tries copies them from one spill to the next.
             (fork, branch) = std::hint::black_box((fork, branch));
         }
         unrolled!(joint in inward {
-            if let Some(tip) = tip(joint) {
-                branch.start(problem, tip);
+            if let Some(tip) = Joint::ALL[joint].tip() {
+                branch.start(problem, tip as usize);
             } else if forks(joint) {
                 std::mem::swap(&mut branch, &mut fork);
-                *fork = Branch::bare(zero);
+                *fork = Branch::blank(zero);
             }
             branch.take_joint(problem, joint);
             prefetcher.fetch();
@@ -111,8 +106,8 @@ impl<R: Real> Sweep<R> {
                 }
             }
         });
-        self.mass = branch.stiffness.moving();
-        self.drift = self.mass.solve(branch.stiffness.force());
+        self.mass = branch.stiffness.moving;
+        self.drift = self.mass.solve(branch.stiffness.push.linear);
     }
 
     /// Gives each coordinate its axis and its spring. These wait for no other joint, as all else in the sweep does.
@@ -159,7 +154,8 @@ impl<R: Real> Sweep<R> {
         let PassInput { lanes, pose, figure, .. } = *problem;
         if SPEC[joint].kind == JointKind::Hinge {
             let (flex, bone) = (pose.coordinates[joint].0[0], figure.points[joint + 1] - figure.points[joint]);
-            let slide = nudge(flex, bone, stiffness.force(), figure.points[joint - 1] - problem.rest.balls[joint - 1]);
+            let slide =
+                nudge(flex, bone, stiffness.push.linear, figure.points[joint - 1] - problem.rest.balls[joint - 1]);
             self.slides[hinge(joint)] = slide;
             stiffness.free_sliding(slide, &mut self.freedoms[joint][0]);
         } else if has(lanes.layout.moving, joint) {
@@ -178,9 +174,9 @@ impl<R: Real> Sweep<R> {
         let none = Spatial::blank(zero.0[0]);
         let (mut fork, mut push, mut held) = (none, none, false);
         unrolled!(joint in inward {
-            if let Some(tip) = tip(joint) {
+            if let Some(tip) = Joint::ALL[joint].tip() {
                 push = none;
-                held = self.take_straying(constraints, figure, tip, &mut push);
+                held = self.take_straying(constraints, figure, tip as usize, &mut push);
             } else if forks(joint) {
                 (push, held) = (std::mem::replace(&mut fork, none), true);
             }
@@ -201,7 +197,7 @@ impl<R: Real> Sweep<R> {
                 }
             }
         });
-        self.drift = self.drift_under(push.linear);
+        self.drift = self.mass.solve(push.linear);
     }
 
     /// Takes another push through a joint, with the stiffness of the last sweep inward, to its parent's centre. Returns
@@ -220,12 +216,6 @@ impl<R: Real> Sweep<R> {
         }
         push.angular = self.bones[joint].cross_add(push.linear, push.angular);
         torques
-    }
-
-    /// How far the whole body moves under a force that has passed through the pelvis.
-    #[inline(always)]
-    pub fn drift_under(&self, force: Vector<R>) -> Vector<R> {
-        self.mass.solve(force)
     }
 
     /// Returns whether any lane holds the ball.
@@ -247,15 +237,15 @@ impl<R: Real> Sweep<R> {
     #[inline(always)]
     pub fn outward(&mut self, Lanes { layout, prefetcher, .. }: &Lanes<R>, constraints: &Constraints<R>) -> R {
         let mut peak = self.drift.0[0].constant(0.0);
-        self.moves.joints[0] = Spatial { angular: Vector([peak; 3]), linear: self.drift };
+        self.motions[0] = Spatial { angular: Vector([peak; 3]), linear: self.drift };
         unrolled!(joint in outward {
-            let mut motion = self.moves.joints[CARRIER[joint]];
+            let mut motion = self.motions[CARRIER[joint]];
             self.note_shift(constraints, joint, motion);
             self.follow(layout, joint, &mut motion);
-            self.moves.joints[joint] = motion;
+            self.motions[joint] = motion;
             peak = peak.max(motion.angular.dot(motion.angular));
-            if let Some(tip) = tip(joint) {
-                self.note_shift(constraints, tip, motion);
+            if let Some(tip) = Joint::ALL[joint].tip() {
+                self.note_shift(constraints, tip as usize, motion);
             }
             prefetcher.fetch();
         });
@@ -279,7 +269,7 @@ impl<R: Real> Sweep<R> {
     #[inline(always)]
     fn note_shift(&mut self, constraints: &Constraints<R>, ball: usize, motion: Spatial<R>) {
         if has(constraints.pulled, ball) {
-            self.moves.shifts[ball] = motion.angular.cross_add(self.levers[ball], motion.linear);
+            self.shifts[ball] = motion.angular.cross_add(self.levers[ball], motion.linear);
         }
     }
 }
@@ -331,11 +321,6 @@ impl<R: Real> PassInput<'_, R> {
 }
 
 impl<R: Real> Branch<R> {
-    #[inline(always)]
-    fn bare(zero: R) -> Self {
-        Branch { stiffness: Stiffness::blank(zero), load: zero, torque: zero, held: false }
-    }
-
     #[inline(always)]
     fn add(&mut self, other: &Self) {
         self.stiffness.add(&other.stiffness);

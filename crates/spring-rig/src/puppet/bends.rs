@@ -10,6 +10,7 @@ use glam::{Quat, Vec3};
 
 use super::state::{BASE, COORDINATES, PoseOffset, SHIFT, TURN};
 use super::{DriveError, Puppet};
+use crate::checks::ensure;
 use crate::joint::{JOINTS, Joint};
 use crate::kernel::has;
 
@@ -36,7 +37,7 @@ const NUMBERS: usize = COORDINATES[JOINTS];
 
 /// Who asks for a bend. Each replaces only its own, and the two add up.
 #[derive(Clone, Copy)]
-pub(crate) enum BendLayer {
+enum BendLayer {
     Host,
     /// Body language, which bends the legs to suit its own sway.
     Acting,
@@ -85,10 +86,8 @@ impl Puppet {
         Ok(())
     }
 
-    pub(crate) fn bend_in(&mut self, layer: BendLayer, joint: Joint, angles: [f32; 3]) -> Result<(), DriveError> {
-        if !angles.iter().all(|angle| angle.abs() < LARGEST_BEND) {
-            return Err(DriveError::BadBend { joint });
-        }
+    fn bend_in(&mut self, layer: BendLayer, joint: Joint, angles: [f32; 3]) -> Result<(), DriveError> {
+        ensure(angles.iter().all(|angle| angle.abs() < LARGEST_BEND), DriveError::BadBend { joint })?;
         let ([flex, side, twist], index) = (angles, joint as usize);
         if joint == Joint::Pelvis {
             self.change_bend(layer, TURN..TURN + 3, [twist, flex, side], 0.0);
@@ -100,10 +99,8 @@ impl Puppet {
         Ok(())
     }
 
-    pub(crate) fn sway_in(&mut self, layer: BendLayer, shift: [f32; 3]) -> Result<(), DriveError> {
-        if !shift.iter().all(|length| length.abs() < LARGEST_BEND) {
-            return Err(DriveError::BadBend { joint: Joint::Pelvis });
-        }
+    fn sway_in(&mut self, layer: BendLayer, shift: [f32; 3]) -> Result<(), DriveError> {
+        ensure(shift.iter().all(|length| length.abs() < LARGEST_BEND), DriveError::BadBend { joint: Joint::Pelvis })?;
         let [left, up, forward] = shift;
         self.change_bend(layer, SHIFT..SHIFT + 3, [up, left, -forward], 0.0);
         Ok(())
@@ -137,13 +134,6 @@ impl Puppet {
 
     pub(crate) fn is_bent(&self) -> bool {
         self.bent && self.drives.enabled()
-    }
-
-    /// How what was let go in pose mode has changed a joint, other than the pelvis.
-    pub(crate) fn posed(&self, joint: Joint) -> Vec3 {
-        let (numbers, mut angles) = (COORDINATES[joint as usize]..COORDINATES[joint as usize + 1], [0.0; 3]);
-        angles[..numbers.len()].copy_from_slice(&if self.is_posed() { &self.rest } else { &BASE }[numbers]);
-        angles.into()
     }
 
     /// Follows a release in pose mode, which took the body as it is for its pose. The bends would count twice.
@@ -183,4 +173,21 @@ impl Puppet {
         let numbers = |joint| COORDINATES[joint as usize]..COORDINATES[joint as usize + 1];
         roots.into_iter().flat_map(numbers).any(|index| (self.motion[index] - rest[index]).abs() > far)
     }
+}
+
+/// How what was let go in pose mode has changed a joint, other than the pelvis, as a [bend](Puppet::bend).
+pub fn posed(puppet: &Puppet, joint: Joint) -> Vec3 {
+    let (numbers, mut angles) = (COORDINATES[joint as usize]..COORDINATES[joint as usize + 1], [0.0; 3]);
+    angles[..numbers.len()].copy_from_slice(&if puppet.is_posed() { &puppet.rest } else { &BASE }[numbers]);
+    angles.into()
+}
+
+/// Sets a second sway and set of bends, which add to the host's own: body language's. The sway is in a figure's metres,
+/// and the legs' bends must suit it.
+pub fn act(puppet: &mut Puppet, sway: Vec3, bends: &[Vec3; JOINTS]) -> Result<(), DriveError> {
+    puppet.sway_in(BendLayer::Acting, (sway * puppet.size.magnification).into())?;
+    Joint::ALL
+        .into_iter()
+        .zip(bends)
+        .try_for_each(|(joint, &bend)| puppet.bend_in(BendLayer::Acting, joint, bend.into()))
 }

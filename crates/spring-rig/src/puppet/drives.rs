@@ -14,7 +14,7 @@ use crate::tuning::{HARDEST_SHOVE, SHOVE_TIME, TAKE_HOLD_TIME};
 const OFF: f32 = f32::NEG_INFINITY;
 
 /// Sets of balls and of joints are bits.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[repr(C)]
 pub(crate) struct Drives {
     /// Pulled or pinned.
@@ -72,15 +72,6 @@ pub(crate) struct PullState {
     pub bends: [Quad; 2],
 }
 
-const fn bits<const N: usize>(balls: [Ball; N]) -> u32 {
-    let (mut bits, mut next) = (0, 0);
-    while next < N {
-        bits |= 1 << balls[next] as usize;
-        next += 1;
-    }
-    bits
-}
-
 /// The joints that give way to a turn. The neck shares the head's.
 pub(crate) fn loosened(turned: u32) -> u32 {
     turned | u32::from(has(turned, Joint::Head as usize)) << Joint::Neck as usize
@@ -89,32 +80,13 @@ pub(crate) fn loosened(turned: u32) -> u32 {
 impl Drives {
     pub fn new(plant_feet: bool, enabled: bool) -> Drives {
         let mut drives = Drives {
-            held: 0,
-            pinned: 0,
-            turned: 0,
-            pushed: 0,
-            slack: 0,
-            touched: [0; _],
             plant_feet,
-            collide: false,
-            tangled: false,
-            handled: false,
             balance: true,
-            blown: false,
-            shifted: false,
-            felt: false,
-            struck: false,
-            swayed: false,
-            kicked: [false; 2],
-            settling: Settling::default(),
             presence: if enabled { 1.0 } else { OFF },
             grips: [1.0; 4],
-            stance: [0.0; 4],
-            swivels: [0.0; 4],
-            pulls: Default::default(),
             orientations: [[0.0, 0.0, 0.0, 1.0]; JOINTS],
-            pushes: [[0.0; 4]; BALLS],
             tone: Tone::FULL,
+            ..Drives::default()
         };
         drives.rearrange();
         drives
@@ -180,16 +152,16 @@ impl Drives {
             }
         }
         let is_free = |root: Ball| !has(held, root as usize + 1) && turned & 0b11 << root as usize == 0;
-        let left_hand = [Ball::LeftWrist, Ball::LeftFingertip];
+        let holds = |balls: &[Ball]| balls.iter().any(|&ball| has(held, ball as usize));
         let swivels = [
-            is_free(Ball::LeftShoulder) && held & bits(left_hand) != 0,
-            is_free(Ball::RightShoulder) && held & bits(left_hand.map(Ball::opposite)) != 0,
+            is_free(Ball::LeftShoulder) && holds(&[Ball::LeftWrist, Ball::LeftFingertip]),
+            is_free(Ball::RightShoulder) && holds(&[Ball::RightWrist, Ball::RightFingertip]),
             is_free(Ball::LeftHip),
             is_free(Ball::RightHip),
         ];
         self.swivels = swivels.map(f32::from);
         // Whoever holds the hips has taken the balance in hand.
-        let hips_held = held & bits([Ball::Pelvis, Ball::Torso, Ball::LeftHip, Ball::RightHip]) != 0;
+        let hips_held = holds(&[Ball::Pelvis, Ball::Torso, Ball::LeftHip, Ball::RightHip]);
         let carried = !self.plant_feet && !down && held & !pinned != 0;
         self.stance = [carried, self.plant_feet && !hips_held, down, false].map(f32::from);
     }

@@ -1,6 +1,6 @@
 //! One body, and the drives that move it.
 
-mod bends;
+pub(crate) mod bends;
 mod catching_steps;
 mod drives;
 mod settling;
@@ -16,21 +16,18 @@ pub(crate) use drives::loosened;
 pub use wind::Wind;
 
 use crate::anatomy::CORE;
+use crate::checks::{ensure, is_modest};
 use crate::joint::{Ball, JOINTS, Joint};
 use crate::kernel::has;
 use crate::rig::Rig;
 use crate::skeleton::Transform;
 use crate::step::{StepError, step_alone};
 use crate::tuning::{LIMB_PULL, PIN_PULL, REST_DISTANCE, REST_SPEED, TRUNK_PULL};
-pub(crate) use bends::BendLayer;
 use bends::Bends;
 use drives::Drives;
 use size::Size;
 use state::{BASE, COORDINATES, DISTANCE_SQUARED, Motion, PoseOffset, SPEED_SQUARED, STRAIN, VELOCITIES, unmoved};
 use surroundings::Surroundings;
-
-/// Squares of anything larger would overflow on the way through a step.
-const LARGEST_NUMBER: f32 = 1e12;
 
 /// m/s, and rad. An idle body that is slower than the first, and further than the second from its base pose, is caught.
 const STUCK: (f32, f32) = (0.05, 0.2);
@@ -181,9 +178,7 @@ impl Puppet {
 
     #[inline]
     pub(crate) fn hold(&mut self, ball: Ball, point: [f32; 3], force: f32) -> Result<(), DriveError> {
-        if !is_modest(point) {
-            return Err(DriveError::BadPoint { ball });
-        }
+        ensure(is_modest(&point), DriveError::BadPoint { ball })?;
         let target = [point[0], point[1], point[2], force];
         let before = std::mem::replace(&mut self.drives.pulls[ball as usize].target, target);
         if before[3] != force {
@@ -216,9 +211,7 @@ impl Puppet {
     /// Turns a joint's bone toward an orientation (`xyzw`). Its parents help where its own range runs out.
     pub fn turn(&mut self, joint: Joint, orientation: [f32; 4]) -> Result<(), DriveError> {
         let orientation = Quat::from_array(orientation);
-        if !orientation.length_squared().is_normal() {
-            return Err(DriveError::BadOrientation { joint });
-        }
+        ensure(orientation.length_squared().is_normal(), DriveError::BadOrientation { joint })?;
         let orientation = orientation.normalize().to_array();
         if !has(self.drives.turned, joint as usize) || self.drives.orientations[joint as usize] != orientation {
             self.drives.orientations[joint as usize] = orientation;
@@ -269,9 +262,7 @@ impl Puppet {
     /// Pushes a ball. The impulse is along scene axes, in newton-seconds as on a body of 70 kg and 1.75 m: 25 is a
     /// firm push, and more than 500 counts as 500. A puppet that is switched off ignores it.
     pub fn shove(&mut self, ball: Ball, impulse: [f32; 3]) -> Result<(), DriveError> {
-        if !is_modest(impulse) {
-            return Err(DriveError::BadImpulse { ball });
-        }
+        ensure(is_modest(&impulse), DriveError::BadImpulse { ball })?;
         if self.drives.enabled() {
             self.drives.shove(ball as usize, self.rig.on_body_axes(impulse));
             self.drives.tone.stir();
@@ -283,9 +274,7 @@ impl Puppet {
     /// Sets how firmly a joint and all beyond it keep to the base pose. Gravity takes what tone gives up: 1 is as usual,
     /// 0.5 slumps, and 0 is a ragdoll. Tone goes at once, and takes two seconds to come back from nothing.
     pub fn set_tone(&mut self, joint: Joint, tone: f32) -> Result<(), DriveError> {
-        if !(0.0..=1.0).contains(&tone) {
-            return Err(DriveError::BadTone { joint, tone });
-        }
+        ensure((0.0..=1.0).contains(&tone), DriveError::BadTone { joint, tone })?;
         if self.drives.tone.want(joint, tone) {
             let was_limp = self.is_limp();
             self.drives.retone_now();
@@ -350,26 +339,6 @@ impl Puppet {
     /// Whether it is exactly on its base pose with nothing acting on it, so that a step only copies the pose.
     pub fn is_asleep(&self) -> bool {
         self.activity == Activity::Asleep
-    }
-
-    /// What the next release does.
-    pub fn mode(&self) -> Mode {
-        self.mode
-    }
-
-    /// As it was [set](Puppet::set_quality).
-    pub fn quality(&self) -> Quality {
-        self.quality
-    }
-
-    /// As it was [set](Puppet::set_plant_feet).
-    pub fn plants_feet(&self) -> bool {
-        self.drives.plant_feet
-    }
-
-    /// As it was [set](Puppet::set_enabled).
-    pub fn is_enabled(&self) -> bool {
-        self.drives.enabled()
     }
 
     /// A joint's tone as it was [set](Puppet::set_tone). A body that is getting up has less for now.
@@ -469,9 +438,4 @@ impl Puppet {
             (self.activity, self.motion) = (Activity::Asleep, unmoved());
         }
     }
-}
-
-#[inline]
-fn is_modest(vector: [f32; 3]) -> bool {
-    vector.iter().all(|number| number.abs() < LARGEST_NUMBER)
 }

@@ -6,9 +6,10 @@ use super::catching_steps::CatchingSteps;
 use super::settling::Swings;
 use super::state::{self, Memory, SPEED_SQUARED, VELOCITIES};
 use super::wind::{Air, Wind};
-use super::{DriveError, Mode, Puppet, is_modest};
+use super::{DriveError, Mode, Puppet};
 use crate::anatomy::{ADULT_MASS, ANKLES, ARMS, CORE, LEGS, TRUNK};
 use crate::capsule::{Capsule, Touch};
+use crate::checks::{ensure, is_modest};
 use crate::joint::{Ball, JOINTS, Joint};
 use crate::kernel::{Quad, has, members};
 use crate::rig::Rig;
@@ -133,17 +134,10 @@ impl Puppet {
         }
     }
 
-    /// As it was [set](Puppet::set_collide).
-    pub fn collides(&self) -> bool {
-        self.drives.collide
-    }
-
     /// Sets how far along the up axis the floor is, in scene units. At first it is [`Rig::floor`]. With `None` there is
     /// no floor but what the body [touches](Puppet::touch).
     pub fn set_floor(&mut self, floor: Option<f32>) -> Result<(), DriveError> {
-        if !is_modest([floor.unwrap_or(0.0); 3]) {
-            return Err(DriveError::BadNumber { of: "floor" });
-        }
+        ensure(is_modest(floor.as_slice()), DriveError::BadNumber { of: "floor" })?;
         self.around.setting.floor = floor;
         if self.take_setting() {
             self.stir();
@@ -154,9 +148,7 @@ impl Puppet {
     /// Sets the gravity that takes what tone gives up, in scene units a second squared. At first it is the Earth's, as
     /// if the character were 1.75 m tall.
     pub fn set_gravity(&mut self, gravity: f32) -> Result<(), DriveError> {
-        if !is_modest([gravity; 3]) {
-            return Err(DriveError::BadNumber { of: "gravity" });
-        }
+        ensure(is_modest(&[gravity]), DriveError::BadNumber { of: "gravity" })?;
         self.around.setting.gravity = Some(gravity);
         if self.take_setting() {
             self.stir();
@@ -171,21 +163,9 @@ impl Puppet {
         self.drives.balance = balance;
     }
 
-    /// As it was [set](Puppet::set_balance).
-    pub fn balances(&self) -> bool {
-        self.drives.balance
-    }
-
-    /// As it was [set](Puppet::set_wind).
-    pub fn wind(&self) -> Wind {
-        self.around.air.wind
-    }
-
     /// Sets the wind. The body bends with each gust, and in time leans into the mean.
     pub fn set_wind(&mut self, wind: Wind) -> Result<(), DriveError> {
-        if !is_modest(wind.velocity) || !(0.0..=1.0).contains(&wind.gusts) {
-            return Err(DriveError::BadWind);
-        }
+        ensure(is_modest(&wind.velocity) && (0.0..=1.0).contains(&wind.gusts), DriveError::BadWind)?;
         self.around.air.set(self.rig.on_body_axes(wind.velocity), wind);
         self.note_weather();
         Ok(())
@@ -194,9 +174,7 @@ impl Puppet {
     /// Says how the whole scene is accelerating, as a braking bus does, in scene units a second squared. The body
     /// lurches the other way.
     pub fn set_acceleration(&mut self, acceleration: [f32; 3]) -> Result<(), DriveError> {
-        if !is_modest(acceleration) {
-            return Err(DriveError::BadNumber { of: "acceleration" });
-        }
+        ensure(is_modest(&acceleration), DriveError::BadNumber { of: "acceleration" })?;
         let acceleration = (self.rig.on_body_axes(acceleration) * self.scale()).clamp_length_max(HARDEST_JOLT);
         self.around.acceleration = acceleration.extend(0.0).into();
         self.note_weather();
@@ -206,9 +184,7 @@ impl Puppet {
     /// Adds a velocity to the whole body, in scene units a second, and fells it. It is limp until it has lain still for
     /// a second, and then takes up its tone again. A puppet that is switched off ignores it.
     pub fn throw(&mut self, velocity: [f32; 3]) -> Result<(), DriveError> {
-        if !is_modest(velocity) {
-            return Err(DriveError::BadNumber { of: "velocity" });
-        }
+        ensure(is_modest(&velocity), DriveError::BadNumber { of: "velocity" })?;
         if self.drives.enabled() {
             self.fell((self.rig.on_body_axes(velocity) * self.scale()).clamp_length_max(FASTEST_THROW));
         }
@@ -219,7 +195,7 @@ impl Puppet {
     pub fn touch(&mut self, touch: &Touch) -> Result<bool, DriveError> {
         let &Touch { joint, along, point, normal, velocity, mass, friction } = touch;
         let is_sound = joint.is_solid() && (0.0..=1.0).contains(&along) && mass > 0.0 && friction >= 0.0;
-        let are_modest = [point, velocity, [friction; 3]].into_iter().all(is_modest);
+        let are_modest = is_modest([point, velocity, [friction; 3]].as_flattened());
         let normal = self.rig.on_body_axes(normal).try_normalize().filter(|_| is_sound && are_modest);
         let normal = normal.ok_or(DriveError::BadTouch { joint })?;
         let free = self.drives.touched.iter().position(|&joints| !has(joints, joint as usize));

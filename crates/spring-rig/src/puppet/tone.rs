@@ -23,7 +23,7 @@ const STIFFENING: (f32, f32) = (0.9, 0.14);
 /// 1/s².
 const SETTLING_GROWTH: f32 = 8.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Tone {
     pub now: [f32; JOINTS],
     pub wanted: [f32; JOINTS],

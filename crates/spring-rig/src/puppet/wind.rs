@@ -46,7 +46,7 @@ impl Default for Wind {
 pub(crate) struct Air {
     mean: Vec3,
     /// As the host gave it.
-    pub wind: Wind,
+    wind: Wind,
     seconds: f64,
     /// The velocity at the trunk, at the left arm and at the right.
     pub flows: [Quad; 3],

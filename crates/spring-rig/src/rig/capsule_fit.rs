@@ -2,21 +2,12 @@
 
 use glam::{Mat4, Quat, Vec3};
 
+use super::measure::Measures;
 use super::origin;
-use super::plan::SecondPivots;
 use crate::anatomy::ADULT_HEIGHT;
 use crate::definition::RigDef;
-use crate::joint::{BALLS, Ball, JOINTS, Joint};
+use crate::joint::{Ball, JOINTS, Joint};
 use crate::kernel::Quad;
-
-/// The standing character, on body axes and in scene units.
-pub(super) struct Standing<'a> {
-    pub balls: &'a [Vec3; BALLS],
-    pub frames: &'a [Quat; JOINTS],
-    pub to_body: Quat,
-    pub floor: f32,
-    pub height: f32,
-}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct FittedCapsule {
@@ -28,26 +19,25 @@ pub(super) struct FittedCapsule {
     pub solved: [Quad; 2],
 }
 
-impl Standing<'_> {
-    /// `bones` are the turned ones, as indices into `matrices`.
-    pub fn capsules(
+impl Measures {
+    /// `frames` are the standing character's, on body axes.
+    pub fn fit_capsules(
         &self,
         definition: &RigDef,
         matrices: &[Mat4],
-        pivots: &SecondPivots,
-        bones: &[usize; JOINTS],
+        frames: &[Quat; JOINTS],
     ) -> [FittedCapsule; JOINTS] {
         let scale = ADULT_HEIGHT / self.height;
         std::array::from_fn(|joint| {
             let given =
                 definition.capsules[joint].map(|it| (it.ends.map(|end| self.to_body * Vec3::from(end)), it.radius));
             let (ends, radius) = given.unwrap_or_else(|| self.estimate(Joint::ALL[joint]));
-            let pivot = pivots[joint].map_or(self.balls[joint], |bone| self.to_body * origin(&matrices[bone]));
-            let to_bone = matrices[bones[joint]].inverse();
+            let pivot = self.pivots[joint].map_or(self.balls[joint], |bone| self.to_body * origin(&matrices[bone]));
+            let to_bone = matrices[self.turned_bones[joint]].inverse();
             FittedCapsule {
                 ends: ends.map(|end| to_bone.transform_point3(self.to_body.inverse() * end)),
                 radius,
-                solved: ends.map(|end| ((self.frames[joint].inverse() * (end - pivot)).extend(radius) * scale).into()),
+                solved: ends.map(|end| ((frames[joint].inverse() * (end - pivot)).extend(radius) * scale).into()),
             }
         })
     }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::capsule::Capsule;
+use crate::checks::ensure;
 use crate::definition::RigDef;
 use crate::joint::Joint;
 
@@ -40,16 +41,12 @@ pub enum RigError {
 pub(super) fn check(definition: &RigDef) -> Result<(), RigError> {
     let RigDef { skeleton, standing, up, tips, floor, .. } = definition;
     let bones = skeleton.bones().len();
-    if standing.len() != bones {
-        return Err(RigError::StandingLength { given: standing.len(), bones });
-    }
+    ensure(standing.len() == bones, RigError::StandingLength { given: standing.len(), bones })?;
     if let Some(bone) = standing.iter().position(|transform| !transform.is_sound()) {
         return Err(RigError::BadStanding { bone });
     }
     let finite = tips.iter().flatten().flatten().chain(floor).all(|number| number.is_finite());
-    if !finite || Vec3::from(*up).try_normalize().is_none() {
-        return Err(RigError::BadMeasure);
-    }
+    ensure(finite && Vec3::from(*up).try_normalize().is_some(), RigError::BadMeasure)?;
     let is_sound =
         |it: Capsule| it.radius > 0.0 && it.ends.as_flattened().iter().chain([&it.radius]).all(|n| n.is_finite());
     if let Some(joint) = Joint::ALL.into_iter().find(|&joint| !definition.capsules[joint as usize].is_none_or(is_sound))
@@ -68,9 +65,7 @@ fn check_joint(RigDef { skeleton, map, .. }: &RigDef, joint: Joint) -> Result<()
         return if joint.is_optional() { Ok(()) } else { Err(RigError::MissingJoint { joint }) };
     };
     let bones = skeleton.bones().len();
-    if bone >= bones {
-        return Err(RigError::UnknownBone { joint, bone, bones });
-    }
+    ensure(bone < bones, RigError::UnknownBone { joint, bone, bones })?;
     if let Some(&first) = Joint::ALL[..joint as usize].iter().find(|&&other| map[other] == Some(bone)) {
         return Err(RigError::SharedBone { first, second: joint });
     }

@@ -13,15 +13,10 @@ pub(crate) struct Followers(Vec<(Follower, Vec<usize>)>);
 impl Followers {
     /// A follower that has since been given to a joint is passed over.
     pub fn new(skeleton: &Skeleton, map: &BoneMap, followers: &[Follower]) -> Followers {
-        let joints: Vec<usize> = map.mapped().map(|(_, bone)| bone).collect();
-        let mut toward_joints: Vec<usize> = joints.iter().flat_map(|&bone| skeleton.lineage(bone)).collect();
-        toward_joints.sort_unstable();
-        toward_joints.dedup();
-        let with_kept = |&follower: &Follower| {
-            let is_child = |child: &usize| skeleton.bones()[*child].parent == Some(follower.bone);
-            (follower, toward_joints.iter().copied().filter(is_child).collect())
-        };
-        let mut list: Vec<_> = followers.iter().filter(|it| !joints.contains(&it.bone)).map(with_kept).collect();
+        let leads_to_joint = |child: &usize| map.mapped().any(|(_, bone)| skeleton.carries(*child, bone));
+        let with_kept =
+            |&it: &Follower| (it, skeleton.children(it.bone).iter().copied().filter(leads_to_joint).collect());
+        let mut list: Vec<_> = followers.iter().filter(|it| map.joint_of(it.bone).is_none()).map(with_kept).collect();
         list.sort_by_cached_key(|(follower, _)| skeleton.ancestors(follower.bone).count());
         Followers(list)
     }

@@ -2,8 +2,8 @@
 
 use glam::{Mat3, Mat4, Quat, Vec3};
 
-use super::capsule_fit::{FittedCapsule, Standing};
-use super::plan::SecondPivots;
+use super::capsule_fit::FittedCapsule;
+use super::plan::{SecondPivots, second_pivots};
 use super::{RigError, orientation, origin};
 use crate::anatomy::{ABOUT_FACE, mount};
 use crate::definition::RigDef;
@@ -24,17 +24,18 @@ pub(super) struct Measures {
     pub to_body: Quat,
     pub height: f32,
     pub floor: f32,
+    /// Standing, on body axes and in scene units.
+    pub balls: [Vec3; BALLS],
     pub sites: [Site; BALLS],
+    pub pivots: SecondPivots,
     /// The bone that takes all of each joint's turn.
     pub turned_bones: [usize; JOINTS],
     pub to_anatomy: [Quat; JOINTS],
     pub capsules: [FittedCapsule; JOINTS],
-    /// 1, or −1 in a left-handed scene.
-    pub handedness: f32,
 }
 
 impl Measures {
-    pub fn take(definition: &RigDef, standing: &[Mat4], pivots: &SecondPivots) -> Result<Measures, RigError> {
+    pub fn take(definition: &RigDef, standing: &[Mat4]) -> Result<Measures, RigError> {
         let mapped = Joint::ALL.map(|joint| definition.map[joint].map(|bone| origin(&standing[bone])));
         let to_body = body_axes(&mapped, Vec3::from(definition.up).normalize())?;
         let mut balls = [Vec3::ZERO; BALLS];
@@ -51,20 +52,17 @@ impl Measures {
             return Err(RigError::NotUpright);
         }
 
-        let sites = sites(definition, standing, pivots, &balls.map(|ball| to_body.inverse() * ball))?;
+        let pivots = second_pivots(definition, standing);
+        let sites = sites(definition, standing, &pivots, &balls.map(|ball| to_body.inverse() * ball))?;
         let turned_bones: [usize; JOINTS] = std::array::from_fn(|joint| pivots[joint].unwrap_or(sites[joint].bone));
         let frames = frames(&balls);
         let to_anatomy = std::array::from_fn(|joint| {
             let bone = to_body * orientation(&definition.skeleton, &definition.standing, turned_bones[joint]);
             (bone.inverse() * frames[joint]).normalize()
         });
-        let capsules = Standing { balls: &balls, frames: &frames, to_body, floor, height }.capsules(
-            definition,
-            standing,
-            pivots,
-            &turned_bones,
-        );
-        Ok(Measures { to_body, height, floor, sites, turned_bones, to_anatomy, capsules, handedness: 1.0 })
+        let capsules = Default::default();
+        let bare = Measures { to_body, height, floor, balls, sites, pivots, turned_bones, to_anatomy, capsules };
+        Ok(Measures { capsules: bare.fit_capsules(definition, standing, &frames), ..bare })
     }
 }
 

@@ -42,14 +42,12 @@ impl Rig {
         check::check(definition)?;
         let right_handed = if definition.left_handed { &definition.reflected() } else { definition };
         let standing = right_handed.skeleton.matrices(&right_handed.standing);
-        let pivots = plan::second_pivots(right_handed, &standing);
-        let mut measures = Measures::take(right_handed, &standing, &pivots)?;
+        let mut measures = Measures::take(right_handed, &standing)?;
         if definition.left_handed {
-            measures.handedness = -1.0;
             measures.sites.iter_mut().for_each(|site| site.offset = -site.offset);
             measures.capsules.iter_mut().flat_map(|capsules| &mut capsules.ends).for_each(|end| *end = -*end);
         }
-        let plan = Plan::new(right_handed, &standing, &pivots, &measures);
+        let plan = Plan::new(right_handed, &standing, &measures, definition.left_handed);
         let followers = Followers::new(&definition.skeleton, &definition.map, &definition.followers);
         Ok(Rig(Arc::new(Built { definition: definition.clone(), measures, plan, followers })))
     }
@@ -153,7 +151,7 @@ impl Rig {
 
     /// 1, or −1 in a left-handed scene.
     fn handedness(&self) -> f32 {
-        self.0.measures.handedness
+        self.plan().proportions.scale.signum()
     }
 
     /// Turns scene axes, times the handedness, into body axes: +X left, +Y up, +Z forward.

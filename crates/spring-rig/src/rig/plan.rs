@@ -65,7 +65,7 @@ pub(crate) struct Layout {
 pub(crate) struct Proportions {
     /// Turns scene axes into body axes.
     pub to_body: Quad,
-    /// The solver's metres in one scene unit.
+    /// The solver's metres in one scene unit. It is negative in a left-handed scene.
     pub scale: f32,
     /// From the frame of the bone that each joint rides on to the joint's own.
     pub to_anatomy: [Quad; JOINTS],
@@ -118,17 +118,17 @@ pub(crate) enum Role {
 }
 
 impl Plan {
-    pub(super) fn new(definition: &RigDef, standing: &[Mat4], pivots: &SecondPivots, measures: &Measures) -> Plan {
+    pub(super) fn new(definition: &RigDef, standing: &[Mat4], measures: &Measures, is_reflected: bool) -> Plan {
         let mut twists = [[0.0; 4]; MOST_WRITES];
-        let (written_bones, writes) = writes(definition, standing, pivots, measures, &mut twists);
-        let (read_bones, reads) = reads(&definition.skeleton, &written_bones, pivots, measures);
+        let (written_bones, writes) = writes(definition, standing, measures, &mut twists);
+        let (read_bones, reads) = reads(&definition.skeleton, &written_bones, measures);
         let mut is_read = vec![false; standing.len()];
         read_bones.iter().for_each(|&bone| is_read[bone] = true);
         let layout = Layout {
             translated: writes.iter().enumerate().map(|(index, write)| u32::from(write.translated) << index).sum(),
             reads,
             writes,
-            pivots: std::array::from_fn(|joint| pivots[joint].map_or(joint, |_| second_pivot(joint))),
+            pivots: std::array::from_fn(|joint| measures.pivots[joint].map_or(joint, |_| second_pivot(joint))),
             moving: definition.map.mapped().map(|(joint, _)| 1 << joint as usize).sum(),
         };
         let [left, right] = ANKLES.map(|ankle| leg(standing, measures, ankle));
@@ -143,7 +143,7 @@ impl Plan {
             unread: (0..standing.len()).filter(|&bone| !is_read[bone]).collect(),
             proportions: Proportions {
                 to_body: measures.to_body.into(),
-                scale: measures.handedness * ADULT_HEIGHT / measures.height,
+                scale: if is_reflected { -ADULT_HEIGHT } else { ADULT_HEIGHT } / measures.height,
                 to_anatomy: measures.to_anatomy.map(Into::into),
                 offsets: measures.sites.map(|site| site.offset.extend(0.0).into()),
                 twists,
@@ -250,11 +250,10 @@ fn twist_bones(definition: &RigDef, standing: &[Mat4], measures: &Measures, wris
 fn writes(
     definition: &RigDef,
     standing: &[Mat4],
-    pivots: &SecondPivots,
     measures: &Measures,
     twists: &mut [Quad; MOST_WRITES],
 ) -> (Vec<usize>, Vec<Write>) {
-    let skeleton = &definition.skeleton;
+    let (skeleton, pivots) = (&definition.skeleton, &measures.pivots);
     let mut roles = Vec::new();
     for (joint, second) in pivots.iter().enumerate() {
         let Some(bone) = definition.map[Joint::ALL[joint]] else { continue };
@@ -286,17 +285,10 @@ fn writes(
     (bones, writes)
 }
 
-fn reads(
-    skeleton: &Skeleton,
-    written: &[usize],
-    pivots: &SecondPivots,
-    measures: &Measures,
-) -> (Vec<usize>, Vec<Read>) {
-    let bones = skeleton.bones();
-    let mut writes_below = vec![0_u32; bones.len()];
-    for (write, &bone) in written.iter().enumerate() {
-        skeleton.lineage(bone).for_each(|bone| writes_below[bone] |= 1 << write);
-    }
+fn reads(skeleton: &Skeleton, written: &[usize], measures: &Measures) -> (Vec<usize>, Vec<Read>) {
+    let (bones, pivots) = (skeleton.bones(), &measures.pivots);
+    let write_of = |bone: usize| written.iter().position(|&written| written == bone);
+    let writes_below = skeleton.totals(|bone| write_of(bone).map_or(0_u32, |write| 1 << write));
     let mut needed: Vec<usize> = (0..bones.len()).filter(|&bone| writes_below[bone] != 0).collect();
     needed.sort_by_key(|&bone| std::cmp::Reverse((writes_below[bone].count_ones(), writes_below[bone])));
     let (mut children, mut pending) = (vec![Vec::new(); bones.len()], Vec::new());
@@ -319,7 +311,7 @@ fn reads(
             parent_slot,
             slot,
             flip: flip(bones[bone].rest.scale),
-            write: written.iter().position(|&written| written == bone),
+            write: write_of(bone),
             points: balls.chain(pivot).collect(),
             frames: (0..JOINTS).filter(|&joint| measures.turned_bones[joint] == bone).collect(),
         });

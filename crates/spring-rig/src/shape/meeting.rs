@@ -9,15 +9,49 @@ use super::speculative::{SpeculativeContact, speculative_contacts};
 use super::{Reaction, Shape, ShapeError, check};
 use crate::anatomy::SOLID;
 use crate::capsule::Touch;
+use crate::checks::{ensure, is_duration};
 use crate::joint::{JOINTS, Joint};
 use crate::kernel::{has, members};
 use crate::puppet::Puppet;
 use crate::skeleton::Transform;
-use crate::stage::{Contact, Obstacle};
+use crate::stage::ActorId;
 use crate::tuning::LONGEST_STEP;
 
 /// m/s. A clip may bring a limb on this fast, unseen from the last pose.
 const CLIP_SPEED: f32 = 4.0;
+
+/// What a body may run into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant explains its fields")]
+pub enum Obstacle {
+    /// One of the stage's shapes, by its index.
+    Shape(usize),
+    /// The capsule of a joint of another actor.
+    Actor { actor: ActorId, joint: Joint },
+}
+
+/// A place where an actor [pushed](crate::Actor::touching) on something in the last step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// What it pushed on.
+    pub obstacle: Obstacle,
+    /// The part of its own body.
+    pub joint: Joint,
+    /// On the obstacle, in newtons: the mean over the step.
+    pub force: [f32; 3],
+    /// Where it acts, in the world.
+    pub point: [f32; 3],
+}
+
+impl Contact {
+    /// If it is with a shape.
+    pub(crate) fn reaction(self) -> Option<Reaction> {
+        let Contact { obstacle: Obstacle::Shape(shape), joint, force, point } = self else { return None };
+        Some(Reaction { shape, joint, force, point })
+    }
+}
 
 /// The touches that [`Puppet::meet`] gave, kept so that their forces can be read after the step.
 #[derive(Clone, Debug, Default)]
@@ -44,16 +78,14 @@ impl Puppet {
     /// The shapes are in scene space, and their masses are beside a body of 70 kg. Each capsule gets the
     /// [touches](Puppet::touch) that matter most, as far as it has room. A puppet that is near none is not woken.
     pub fn meet(&mut self, seconds: f32, pose: &[Transform], shapes: &[Shape]) -> Result<Meeting, ShapeError> {
-        if !(seconds.is_finite() && seconds >= 0.0) {
-            return Err(ShapeError::BadTime { seconds });
-        }
+        ensure(is_duration(seconds), ShapeError::BadTime { seconds })?;
         check(shapes)?;
         let (rig, seconds) = (self.rig(), seconds.min(LONGEST_STEP));
         let bones = rig.definition().skeleton.bones().len();
         if pose.len() != bones || !pose.iter().all(Transform::is_sound) {
             return Err(ShapeError::BadPose { bones });
         }
-        let mut limbs = SweptBody::new(self, &rig.capsules(pose), || rig.balls(pose), seconds);
+        let mut limbs = SweptBody::new(self, &rig.capsules(pose), pose, seconds);
         limbs.margin += CLIP_SPEED * seconds / rig.scale();
         let (mut meeting, bound) = (Meeting::default(), limbs.bound());
         for (index, shape) in shapes.iter().enumerate() {

@@ -7,6 +7,7 @@ pub(crate) mod speculative;
 
 use glam::{Quat, Vec3};
 
+use crate::checks::is_within_bounds;
 use crate::joint::Joint;
 use crate::tuning::FRICTION;
 
@@ -145,22 +146,15 @@ impl Shape {
             Form::Plane => [0.0; 3],
         };
         let needs = [
-            (is_within_bounds(self.centre), "a centre that is finite and under 10⁹"),
-            (is_within_bounds(sizes) && sizes.iter().all(|&size| size >= 0.0), "sizes from 0 to 10⁹"),
+            (is_within_bounds(&self.centre), "a centre that is finite and under 10⁹"),
+            (is_within_bounds(&sizes) && sizes.iter().all(|&size| size >= 0.0), "sizes from 0 to 10⁹"),
             (Quat::from_array(self.rotation).length_squared().is_normal(), "a finite rotation or normal, not zero"),
-            (is_within_bounds(self.velocity) && is_within_bounds(self.spin), "a velocity and a spin under 10⁹"),
+            (is_within_bounds(&self.velocity) && is_within_bounds(&self.spin), "a velocity and a spin under 10⁹"),
             (self.mass > 0.0, "a mass above 0"),
-            ((0.0..LARGEST).contains(&self.friction), "a friction from 0 to 10⁹"),
+            (is_within_bounds(&[self.friction]) && self.friction >= 0.0, "a friction from 0 to 10⁹"),
         ];
         needs.into_iter().find(|&(has, _)| !has).map(|(_, need)| need)
     }
-}
-
-/// It leaves room for a change of units below what a drive takes.
-const LARGEST: f32 = 1e9;
-
-pub(crate) fn is_within_bounds(vector: [f32; 3]) -> bool {
-    vector.iter().all(|number| number.abs() < LARGEST)
 }
 
 pub(crate) fn check(shapes: &[Shape]) -> Result<(), ShapeError> {

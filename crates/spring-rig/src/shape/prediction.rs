@@ -9,6 +9,7 @@ use crate::joint::{Ball, JOINTS};
 use crate::kernel::members;
 use crate::puppet::Puppet;
 use crate::puppet::state::SPEED_SQUARED;
+use crate::skeleton::Transform;
 use crate::tuning::GRAVITY;
 
 /// m. A surface this near is always given, so that one which is rested on does not come and go.
@@ -28,13 +29,8 @@ pub(crate) struct SweptBody {
 }
 
 impl SweptBody {
-    /// In scene space, with only the body's own response for moves. `balls` gives where those are, if it is asked.
-    pub fn new(
-        puppet: &Puppet,
-        capsules: &[Option<Capsule>; JOINTS],
-        balls: impl FnOnce() -> [[f32; 3]; Ball::ALL.len()],
-        seconds: f32,
-    ) -> SweptBody {
+    /// In scene space, with only the body's own response for moves. `capsules` are those of `pose`.
+    pub fn new(puppet: &Puppet, capsules: &[Option<Capsule>; JOINTS], pose: &[Transform], seconds: f32) -> SweptBody {
         let (metre, drives, mut limbs) = (puppet.scale().recip(), &puppet.drives, SweptBody::default());
         for joint in members(SOLID) {
             let Capsule { ends, radius } = capsules[joint].unwrap_or_default();
@@ -53,7 +49,7 @@ impl SweptBody {
         // A part that is stopped may fling another at the speed that it had.
         limbs.margin += (SURPRISE + puppet.motion[SPEED_SQUARED].sqrt() + GRAVITY * seconds) * seconds * metre;
         if drives.held != 0 {
-            let balls = balls();
+            let balls = puppet.rig().balls(pose);
             let miss = |ball: usize| Vec3::from_slice(&drives.pulls[ball].target).distance(balls[ball].into());
             limbs.margin += members(drives.held).map(miss).fold(0.0, f32::max).min(FASTEST_PULL * seconds * metre);
         }

@@ -3,18 +3,19 @@
 use glam::Vec3;
 
 use super::moving_frame::MovingFrame;
-use super::{ActorId, Contact, Obstacle, Place, StageError};
+use super::{ActorId, Place, StageError};
 use crate::anatomy::{ADULT_HEIGHT, ANKLES, SOLID};
 use crate::capsule::{Capsule, Touch};
+use crate::checks::ensure;
 use crate::joint::{Ball, JOINTS};
 use crate::kernel::members;
 use crate::puppet::Puppet;
 use crate::shape::Reaction;
-use crate::shape::meeting::Meeting;
+use crate::shape::meeting::{Contact, Meeting, Obstacle};
 use crate::shape::prediction::SweptBody;
 use crate::shape::speculative::SweptCapsule;
 use crate::skeleton::Transform;
-use crate::step::{Member, StepError, check};
+use crate::step::{Member, check, check_lengths};
 use crate::tuning::LIMP;
 
 type Capsules = [Option<Capsule>; JOINTS];
@@ -108,7 +109,7 @@ impl Actor {
 
     /// Sets the base pose for the coming steps. At first it is the skeleton's rest pose.
     pub fn set_base(&mut self, base: &[Transform]) -> Result<(), StageError> {
-        self.check_length(base.len())?;
+        self.check_lengths(base, &self.pose)?;
         self.check_soundness(base)?;
         base.clone_into(&mut self.base);
         self.is_same_base = false;
@@ -121,11 +122,7 @@ impl Actor {
     /// Says where the body is, for a puppet that was added in motion or has been replaced. The next step meets it there,
     /// and takes any change of its base pose for a cut.
     pub fn set_pose(&mut self, pose: &[Transform]) -> Result<(), StageError> {
-        let bones = self.puppet.rig().definition().skeleton.bones().len();
-        if pose.len() != bones {
-            let error = StepError::WrongLength { bones, base: self.base.len(), pose: pose.len() };
-            return Err(StageError::Step { actor: self.id, error });
-        }
+        self.check_lengths(&self.base, pose)?;
         self.check_soundness(pose)?;
         pose.clone_into(&mut self.pose);
         if !self.has_begun {
@@ -166,9 +163,7 @@ impl Actor {
     /// Sets how much it feels of its place's changes of speed: 1, as at first, for a passenger, and less for a
     /// character who knows what is coming.
     pub fn set_inertia(&mut self, share: f32) -> Result<(), StageError> {
-        if !(0.0..=1.0).contains(&share) {
-            return Err(StageError::BadInertia { share });
-        }
+        ensure((0.0..=1.0).contains(&share), StageError::BadInertia { share })?;
         self.ride.inertia = share;
         Ok(())
     }
@@ -204,9 +199,7 @@ impl Actor {
     /// Limits what it passes on to other actors while it is dragged, in newtons as on a body of 70 kg. A pointer pulls far
     /// harder than a person would, and with 300 it sways the other but does not fell it. At first there is no limit.
     pub fn set_hardest_push(&mut self, newtons: Option<f32>) -> Result<(), StageError> {
-        if newtons.is_some_and(|newtons| !(0.0..1e9).contains(&newtons)) {
-            return Err(StageError::BadPush);
-        }
+        ensure(newtons.is_none_or(|newtons| (0.0..1e9).contains(&newtons)), StageError::BadPush)?;
         self.hardest_push = newtons.unwrap_or(f32::INFINITY);
         Ok(())
     }
@@ -254,10 +247,8 @@ impl Actor {
         check(pose, 0..pose.len()).map_err(|error| StageError::Step { actor: self.id, error })
     }
 
-    pub(super) fn check_length(&self, base: usize) -> Result<(), StageError> {
-        let (bones, pose) = (self.puppet.rig().definition().skeleton.bones().len(), self.pose.len());
-        let error = StepError::WrongLength { bones, base, pose };
-        if base == bones && pose == bones { Ok(()) } else { Err(StageError::Step { actor: self.id, error }) }
+    pub(super) fn check_lengths(&self, base: &[Transform], pose: &[Transform]) -> Result<(), StageError> {
+        check_lengths(&self.puppet, base, pose).map_err(|error| StageError::Step { actor: self.id, error })
     }
 
     /// Its height over an adult's. Its mass goes with the cube of this.
@@ -309,7 +300,7 @@ impl Actor {
     /// Works out where its capsules are in the world, and where the clip, the place and its own response take them.
     pub(super) fn foresee(&mut self, seconds: f32) {
         let (posed, MovingFrame { last, next, .. }) = (self.measure(), self.ride);
-        let mut limbs = SweptBody::new(&self.puppet, &posed, || self.puppet.rig().balls(&self.pose), seconds);
+        let mut limbs = SweptBody::new(&self.puppet, &posed, &self.pose, seconds);
         let rides = last != next && !self.puppet.is_limp();
         for joint in members(SOLID) {
             let (limb, [before, after]) = (&mut limbs.each[joint], [0, 1].map(|it| self.based[it][joint]));

@@ -8,13 +8,13 @@ use glam::Vec3;
 
 use super::actor::Actor;
 use super::link::Links;
-use super::{Obstacle, find, overlap};
+use super::{find, overlap};
 use crate::anatomy::SOLID;
 use crate::capsule::Touch;
 use crate::joint::{JOINTS, Joint};
 use crate::kernel::{has, members};
 use crate::segment::{along, at};
-use crate::shape::meeting::Candidate;
+use crate::shape::meeting::{Candidate, Obstacle};
 use crate::shape::speculative::{SpeculativeContact, speculative_contacts};
 
 /// kg. About what a blow on each capsule has to move.

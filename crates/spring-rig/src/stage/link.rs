@@ -3,12 +3,13 @@
 use glam::Vec3;
 
 use super::actor::Actor;
-use super::link_constraint::{FarEnd, LinkConstraint, cast};
+use super::link_constraint::{FarEnd, Link, cast};
 use super::link_end::{BodyPoint, LinkEnd};
 use super::{ActorId, StageError, find};
+use crate::checks::{ensure, is_within_bounds};
 use crate::joint::{Ball, Joint};
+use crate::shape::Shape;
 use crate::shape::convex::Convex;
-use crate::shape::{Shape, is_within_bounds};
 
 /// s. Parts that were linked pass through each other for this long after, while they ease apart.
 const PARTING_TIME: f32 = 1.0;
@@ -37,14 +38,6 @@ pub enum Anchor {
     Point { point: [f32; 3] },
 }
 
-#[derive(Clone, Debug)]
-struct Link {
-    id: LinkId,
-    tie: LinkConstraint,
-    /// Seconds since it ended.
-    ended: Option<f32>,
-}
-
 #[derive(Clone, Debug, Default)]
 pub(super) struct Links {
     all: Vec<Link>,
@@ -62,39 +55,37 @@ impl Links {
         let present = |actor: ActorId| find(actors, actor).map(|it| &actors[it]).ok_or(StageError::NoActor { actor });
         let other = |id: ActorId| if id == actor { Err(StageError::SelfLink { actor }) } else { present(id) };
         let grasp = |actor: &Actor, ball: Ball| {
-            actor.check_length(actor.base.len())?;
-            let holds = |link: &&Link| link.tie.grasps().any(|it| (it.spot.actor, it.spot.ball) == (actor.id, ball));
+            actor.check_lengths(&actor.base, &actor.pose)?;
+            let holds = |link: &&Link| link.grasps().any(|it| (it.spot.actor, it.spot.ball) == (actor.id, ball));
             match self.holding().find(holds) {
                 Some(link) => Err(StageError::AlreadyLinked { actor: actor.id, ball, link: link.id }),
                 None => Ok(LinkEnd::new(actor, ball, matches!(anchor, Anchor::Clasp { .. }))),
             }
         };
-        let sound = |offset: [f32; 3]| {
-            is_within_bounds(offset)
-                .then_some(Vec3::from(offset))
-                .ok_or(StageError::BadNumber { of: "anchor's offset" })
+        let sound = |of, vector: [f32; 3]| {
+            ensure(is_within_bounds(&vector), StageError::BadNumber { of }).map(|()| Vec3::from(vector))
         };
         let near = grasp(present(actor)?, ball)?;
         let far = match anchor {
             Anchor::Ball { actor, ball } | Anchor::Clasp { actor, ball } => FarEnd::Ball(grasp(other(actor)?, ball)?),
             Anchor::Body { actor, joint, offset } => {
-                FarEnd::Body(BodyPoint::new(other(actor)?, joint.ball(), sound(offset)?))
+                FarEnd::Body(BodyPoint::new(other(actor)?, joint.ball(), sound("anchor's offset", offset)?))
             }
             Anchor::Shape { shape, offset } => {
-                let (prop, offset) = (shapes.get(shape).ok_or(StageError::NoShape { shape })?, sound(offset)?);
+                let (prop, offset) =
+                    (shapes.get(shape).ok_or(StageError::NoShape { shape })?, sound("anchor's offset", offset)?);
                 FarEnd::Shape { shape, offset, at: Vec3::from(prop.centre) + prop.turn() * offset }
             }
-            Anchor::Point { point } if is_within_bounds(point) => FarEnd::Point(point.into()),
-            Anchor::Point { .. } => return Err(StageError::BadNumber { of: "anchor's point" }),
+            Anchor::Point { point } => FarEnd::Point(sound("anchor's point", point)?),
         };
-        let (id, tie) = (LinkId(self.added), LinkConstraint::new(near, far));
+        let (id, link) = (LinkId(self.added), Link::new(LinkId(self.added), near, far));
         // A hand that is still being withdrawn would look as if the host held it.
-        for Link { tie: old, .. } in &mut self.all {
-            if tie.grasps().any(|new| (new.spot.actor, new.spot.ball) == (old.near.spot.actor, old.near.spot.ball)) {
+        for old in &mut self.all {
+            if link.grasps().any(|new| (new.spot.actor, new.spot.ball) == (old.near.spot.actor, old.near.spot.ball)) {
                 old.near.release(cast(actors, old.near.spot.actor));
             }
         }
-        self.all.push(Link { id, tie, ended: None });
+        self.all.push(link);
         self.added += 1;
         Ok(id)
     }
@@ -103,35 +94,25 @@ impl Links {
         self.all.is_empty()
     }
 
-    fn holding(&self) -> impl Iterator<Item = &Link> {
+    pub fn holding(&self) -> impl Iterator<Item = &Link> {
         self.all.iter().filter(|link| link.ended.is_none())
     }
 
-    pub fn ends(&self, id: LinkId) -> Option<[Vec3; 2]> {
-        self.holding().find(|link| link.id == id).map(|link| link.tie.ends())
-    }
-
-    pub fn end(&mut self, id: LinkId, actors: &mut [Actor]) -> bool {
-        self.end_where(actors, |link| link.id == id)
+    pub fn holding_mut(&mut self) -> impl Iterator<Item = &mut Link> {
+        self.all.iter_mut().filter(|link| link.ended.is_none())
     }
 
     pub fn end_those_of(&mut self, actor: ActorId, actors: &mut [Actor]) {
-        self.end_where(actors, |link| link.tie.near.spot.actor == actor || link.tie.far.actor() == Some(actor));
-        for link in self.all.iter_mut().filter(|link| link.tie.near.spot.actor == actor) {
-            link.tie.near.release(cast(actors, actor));
+        self.end(actors, |link| link.near.spot.actor == actor || link.far.actor() == Some(actor));
+        for link in self.all.iter_mut().filter(|link| link.near.spot.actor == actor) {
+            link.near.release(cast(actors, actor));
         }
     }
 
-    pub fn end_those_past(&mut self, shapes: usize, actors: &mut [Actor]) {
-        self.end_where(actors, |link| matches!(link.tie.far, FarEnd::Shape { shape, .. } if shape >= shapes));
-    }
-
-    fn end_where(&mut self, actors: &mut [Actor], ends: impl Fn(&Link) -> bool) -> bool {
-        let mut any = false;
-        for link in self.all.iter_mut().filter(|link| link.ended.is_none() && ends(link)) {
-            link.tie.let_go(actors);
-            (link.ended, any) = (Some(0.0), true);
-        }
+    /// Returns whether any did.
+    pub fn end(&mut self, actors: &mut [Actor], ends: impl Fn(&Link) -> bool) -> bool {
+        let any = self.holding().any(&ends);
+        self.holding_mut().filter(|link| ends(link)).for_each(|link| link.let_go(actors));
         any
     }
 
@@ -142,50 +123,32 @@ impl Links {
             match &mut link.ended {
                 Some(ended) => {
                     *ended += seconds;
-                    link.tie.withdraw(actors, seconds);
+                    link.withdraw(actors, seconds);
                 }
-                None => link.tie.pull(actors, shapes, seconds),
+                None => link.pull(actors, shapes, seconds),
             }
-        }
-    }
-
-    /// Just before a step.
-    pub fn save(&self, actors: &mut [Actor]) {
-        self.holding().for_each(|link| link.tie.save(actors));
-    }
-
-    /// Just after a step.
-    pub fn mend(&mut self, actors: &mut [Actor], seconds: f32) {
-        for link in self.all.iter_mut().filter(|link| link.ended.is_none()) {
-            link.tie.mend(actors, seconds);
-        }
-    }
-
-    /// After a step.
-    pub fn react(&mut self, actors: &mut [Actor], shapes: &[Shape], seconds: f32) {
-        for link in self.all.iter_mut().filter(|link| link.ended.is_none()) {
-            link.tie.react(actors, shapes, seconds);
         }
     }
 
     /// Whether an actor has a hand on another's body, or another's on its own.
     pub fn embrace(&self, actor: ActorId) -> bool {
-        let holds = |tie: &LinkConstraint| matches!(tie.far, FarEnd::Body(spot) if [spot.actor, tie.near.spot.actor].contains(&actor));
-        self.all.iter().any(|link| holds(&link.tie))
+        let holds =
+            |link: &Link| matches!(link.far, FarEnd::Body(spot) if [spot.actor, link.near.spot.actor].contains(&actor));
+        self.all.iter().any(holds)
     }
 
     /// Whether a link excuses a part from meeting a shape.
     pub fn spare_shape(&self, actor: ActorId, joint: Joint, index: usize, solid: &Convex) -> bool {
-        let holds = |tie: &LinkConstraint| match tie.far {
+        let holds = |link: &Link| match link.far {
             FarEnd::Shape { shape, .. } => shape == index,
             FarEnd::Point(point) => solid.distance(point) < ON_A_SHAPE,
             _ => false,
         };
-        self.all.iter().any(|Link { tie, .. }| tie.near.is_on(actor, joint) && holds(tie))
+        self.all.iter().any(|link| link.near.is_on(actor, joint) && holds(link))
     }
 
     /// Whether a link excuses two parts from meeting.
     pub fn spare_pair(&self, [one, other]: [(ActorId, Joint); 2]) -> bool {
-        self.all.iter().any(|link| link.tie.spares(one, other) || link.tie.spares(other, one))
+        self.all.iter().any(|link| link.spares(one, other) || link.spares(other, one))
     }
 }

@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use super::actor::Actor;
 use super::link_end::{BodyPoint, LinkEnd};
-use super::{ActorId, find};
+use super::{ActorId, LinkId, find};
 use crate::anatomy::ARMS;
 use crate::easing::smoothstep;
 use crate::joint::{Ball, Joint};
@@ -60,9 +60,12 @@ impl FarEnd {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct LinkConstraint {
+pub(super) struct Link {
+    pub id: LinkId,
     pub near: LinkEnd,
     pub far: FarEnd,
+    /// Seconds since it ended.
+    pub ended: Option<f32>,
     /// From the far end to the near one when it took hold, and the seconds since.
     span: Vec3,
     age: f32,
@@ -90,18 +93,10 @@ fn seized(actor: &Actor) -> f32 {
     if actor.puppet.is_limp() { SEIZED_MASS * actor.puppet.drives.tone.limp_damping() } else { 0.0 }
 }
 
-impl LinkConstraint {
-    pub fn new(near: LinkEnd, far: FarEnd) -> LinkConstraint {
-        LinkConstraint {
-            near,
-            far,
-            span: Vec3::ZERO,
-            age: 0.0,
-            velocity: Vec3::ZERO,
-            acceleration: Vec3::ZERO,
-            force: Vec3::ZERO,
-            tension: 0.0,
-        }
+impl Link {
+    pub fn new(id: LinkId, near: LinkEnd, far: FarEnd) -> Link {
+        let [span, velocity, acceleration, force] = [Vec3::ZERO; 4];
+        Link { id, near, far, ended: None, span, age: 0.0, velocity, acceleration, force, tension: 0.0 }
     }
 
     pub fn grasps(&self) -> impl Iterator<Item = &LinkEnd> {
@@ -244,17 +239,21 @@ impl LinkConstraint {
         }
     }
 
-    /// Begins to end it. A hand on a body would spring home through that body, so it is [withdrawn](LinkConstraint::withdraw).
+    /// Begins to end it. A hand on a body would spring home through that body, so it is [withdrawn](Link::withdraw).
     pub fn let_go(&mut self, actors: &mut [Actor]) {
+        self.ended = Some(0.0);
         let actor = cast(actors, self.near.spot.actor);
         if matches!(self.far, FarEnd::Body(_)) && actor.puppet.mode == Mode::Live {
             (self.span, self.age) = (self.near.spot.at - self.near.spot.home(actor), 0.0);
         } else {
-            self.release(actors);
+            self.near.release(actor);
+        }
+        if let FarEnd::Ball(far) = &mut self.far {
+            far.release(cast(actors, far.spot.actor));
         }
     }
 
-    /// Before each step after [`LinkConstraint::let_go`].
+    /// Before each step after [`Link::let_go`].
     pub fn withdraw(&mut self, actors: &mut [Actor], seconds: f32) {
         let Some(actor) = find(actors, self.near.spot.actor).map(|index| &mut actors[index]) else { return };
         self.age += seconds;
@@ -265,13 +264,6 @@ impl LinkConstraint {
         self.near.carried(actor);
         let round = outward(actor, self.near.spot.ball) * (ROUNDING * self.span.length() * (PI * eased).sin());
         self.near.pull(actor, self.near.spot.home(actor) + self.span * (1.0 - eased) + round, EMBRACE);
-    }
-
-    fn release(&mut self, actors: &mut [Actor]) {
-        self.near.release(cast(actors, self.near.spot.actor));
-        if let FarEnd::Ball(far) = &mut self.far {
-            far.release(cast(actors, far.spot.actor));
-        }
     }
 
     /// Whether a part at the near end need not meet another.

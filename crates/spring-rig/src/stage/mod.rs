@@ -2,7 +2,6 @@
 
 mod actor;
 mod actor_collision;
-mod contact;
 mod environment;
 mod error;
 mod link;
@@ -13,30 +12,27 @@ mod overlap;
 mod place;
 
 use std::ops::{Index, IndexMut};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use actor::Actor;
-pub use contact::{Contact, Obstacle};
 pub use error::StageError;
 pub use link::{Anchor, LinkId};
 pub use place::Place;
 
+use crate::checks::{ensure, is_duration, is_within_bounds};
 use crate::joint::Ball;
 use crate::puppet::{Puppet, Wind};
 use crate::shape::convex::Convex;
-use crate::shape::{Reaction, Shape, ShapeError, check, is_within_bounds};
-use crate::step::{CrowdError, Member, step_alone, step_crowd};
+use crate::shape::{Reaction, Shape, ShapeError, check};
+use crate::step::step_crowd;
 use crate::tuning::LONGEST_STEP;
 use actor_collision::BroadPhase;
 use environment::Environment;
 use link::Links;
+use link_constraint::FarEnd;
 
 /// Names an actor. A stage counts them from 0 as they are added, and uses no number twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ActorId(pub u32);
-
-/// What is done to each actor just before it is solved, while it is in the processor's caches.
-type Prepare<'a> = &'a (dyn Fn(&mut Actor) + Sync);
 
 /// Puppets that meet each other and the world's shapes. Clone it to save it.
 ///
@@ -62,48 +58,24 @@ impl Stage {
     ///
     /// After a bad time nothing has changed. If an actor's numbers overflow, the others have still stepped.
     pub fn step(&mut self, seconds: f32) -> Result<(), StageError> {
-        self.advance(seconds, |actors, prepare| match actors {
-            [actor] => {
-                prepare(actor);
-                step_alone(seconds, actor.member()).map_err(|error| CrowdError { index: 0, error })
-            }
-            _ => step_crowd(seconds, actors.iter_mut().map(|actor| prepared(actor, prepare))),
-        })
-    }
-
-    /// As [`Stage::step`], and to the same bits, but it solves the puppets on as many threads as rayon's pool has.
-    #[cfg(feature = "rayon")]
-    pub fn step_parallel(&mut self, seconds: f32) -> Result<(), StageError> {
-        self.advance(seconds, |actors, prepare| crate::step_crowd_parallel(seconds, actors, |it| prepared(it, prepare)))
-    }
-
-    fn advance(
-        &mut self,
-        seconds: f32,
-        solve: impl FnOnce(&mut [Actor], Prepare) -> Result<(), CrowdError>,
-    ) -> Result<(), StageError> {
-        if !(seconds.is_finite() && seconds >= 0.0) {
-            return Err(StageError::BadTime { seconds });
-        }
+        ensure(is_duration(seconds), StageError::BadTime { seconds })?;
         let Stage { actors, environment, links, broad_phase, .. } = self;
         let (mut solid, mut meets_the_world) = (0, !environment.shapes.is_empty());
         for actor in &*actors {
-            actor.check_length(actor.base.len())?;
+            actor.check_lengths(&actor.base, &actor.pose)?;
             solid += usize::from(actor.is_solid);
             meets_the_world = meets_the_world || environment.slope(actor).is_some();
         }
-        let overflowed = AtomicBool::new(false);
-        let surround = |actor: &mut Actor| {
-            if environment.surround(actor, seconds).is_err() {
-                overflowed.store(true, Ordering::Relaxed);
-            }
-        };
+        let mut overflowed = false;
+        let mut surround = |actor: &mut Actor| overflowed |= environment.surround(actor, seconds).is_err();
         let solved = if !meets_the_world && solid < 2 && links.is_empty() {
-            // Nothing can meet anything, so each actor is visited once.
-            solve(actors, &|actor| {
+            // Nothing can meet anything, so each actor is visited once, while it is in the processor's caches.
+            let crowd = actors.iter_mut().map(|actor| {
                 surround(actor);
                 actor.stepped(false);
-            })
+                actor.member()
+            });
+            step_crowd(seconds, crowd)
         } else {
             let (passing, looks) =
                 (seconds.min(LONGEST_STEP), |actor: &Actor| meets_the_world || actor.is_solid && solid > 1);
@@ -120,17 +92,15 @@ impl Stage {
             }
             broad_phase.approach(actors, links, passing);
             actors.iter_mut().filter(|actor| looks(actor)).for_each(|actor| actor.touch(passing));
-            links.save(actors);
-            let solved = solve(actors, &|_| {});
-            links.mend(actors, seconds);
+            links.holding().for_each(|link| link.save(actors));
+            let solved = step_crowd(seconds, actors.iter_mut().map(Actor::member));
+            links.holding_mut().for_each(|link| link.mend(actors, seconds));
             actors.iter_mut().for_each(|actor| actor.stepped(looks(actor)));
             actor_collision::pass_on(actors, passing);
-            links.react(actors, &environment.shapes, passing);
+            links.holding_mut().for_each(|link| link.react(actors, &environment.shapes, passing));
             solved
         };
-        if overflowed.into_inner() {
-            return Err(StageError::BadNumber { of: "world in an actor's units" });
-        }
+        ensure(!overflowed, StageError::BadNumber { of: "world in an actor's units" })?;
         solved.map_err(|refusal| StageError::Step { actor: actors[refusal.index].id, error: refusal.error })
     }
 
@@ -171,27 +141,21 @@ impl Stage {
 
     /// Sets the floor's height. With `None` there is no floor but the shapes.
     pub fn set_floor(&mut self, floor: Option<f32>) -> Result<(), StageError> {
-        if !is_within_bounds([floor.unwrap_or(0.0); 3]) {
-            return Err(StageError::BadNumber { of: "floor" });
-        }
+        ensure(is_within_bounds(floor.as_slice()), StageError::BadNumber { of: "floor" })?;
         self.environment.floor = floor;
         Ok(())
     }
 
     /// Sets the downward gravity, in m/s².
     pub fn set_gravity(&mut self, gravity: f32) -> Result<(), StageError> {
-        if !is_within_bounds([gravity; 3]) {
-            return Err(StageError::BadNumber { of: "gravity" });
-        }
+        ensure(is_within_bounds(&[gravity]), StageError::BadNumber { of: "gravity" })?;
         self.environment.gravity = gravity;
         Ok(())
     }
 
     /// Sets the wind, along the world's axes.
     pub fn set_wind(&mut self, wind: Wind) -> Result<(), StageError> {
-        if !is_within_bounds(wind.velocity) || !(0.0..=1.0).contains(&wind.gusts) {
-            return Err(StageError::BadWind);
-        }
+        ensure(is_within_bounds(&wind.velocity) && (0.0..=1.0).contains(&wind.gusts), StageError::BadWind)?;
         self.environment.wind = wind;
         Ok(())
     }
@@ -203,7 +167,8 @@ impl Stage {
         shapes.clone_into(&mut self.environment.shapes);
         self.environment.solids.clear();
         self.environment.solids.extend(shapes.iter().map(Convex::of));
-        self.links.end_those_past(shapes.len(), &mut self.actors);
+        self.links
+            .end(&mut self.actors, |link| matches!(link.far, FarEnd::Shape { shape, .. } if shape >= shapes.len()));
         Ok(())
     }
 
@@ -226,18 +191,13 @@ impl Stage {
 
     /// Ends a link, and its balls ease back. Returns whether there was one.
     pub fn unlink(&mut self, link: LinkId) -> bool {
-        self.links.end(link, &mut self.actors)
+        self.links.end(&mut self.actors, |it| it.id == link)
     }
 
     /// Where the last step left a link's ball and its anchor, in the world. They are apart while it is out of reach.
     pub fn link_ends(&self, link: LinkId) -> Option<[[f32; 3]; 2]> {
-        self.links.ends(link).map(|ends| ends.map(Into::into))
+        self.links.holding().find(|it| it.id == link).map(|link| link.ends().map(Into::into))
     }
-}
-
-fn prepared<'a>(actor: &'a mut Actor, prepare: Prepare) -> Member<'a> {
-    prepare(actor);
-    actor.member()
 }
 
 fn find(actors: &[Actor], id: ActorId) -> Option<usize> {

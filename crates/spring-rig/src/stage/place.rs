@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::StageError;
-use crate::shape::is_within_bounds;
+use crate::checks::is_within_bounds;
 
 /// Takes a puppet's scene space into the world: scale first, then rotation, then translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,7 +63,7 @@ impl Place {
 
     /// With its rotation of unit length.
     pub(super) fn checked(self) -> Result<Place, StageError> {
-        let is_sound = is_within_bounds(self.translation)
+        let is_sound = is_within_bounds(&self.translation)
             && self.turn().length_squared().is_normal()
             && (1e-6..=1e6).contains(&self.scale);
         is_sound.then(|| Place { rotation: self.turn().normalize().into(), ..self }).ok_or(StageError::BadPlace)

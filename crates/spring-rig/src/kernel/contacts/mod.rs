@@ -11,6 +11,7 @@ pub(super) use detection::BodyState;
 
 use super::Substep;
 use super::algebra::Vector;
+use super::blank::blank;
 use super::forward_kinematics::Placement;
 use super::real::Real;
 use super::stiffness::{Spatial, Stiffness};
@@ -83,22 +84,9 @@ pub(super) struct ContactSet<R: Real> {
     /// Of the body's lowest point, above the floor and above the base pose's; and the highest that the floor may be.
     pub heights: [R; 3],
 }
+blank!(ContactSet: forces, floor, heights; down, unplanted; near, joints, runs);
 
 impl<R: Real> ContactSet<R> {
-    #[inline(always)]
-    pub fn blank(zero: R) -> Self {
-        ContactSet {
-            near: ArrayVec::new(),
-            joints: 0,
-            runs: [(0, 0); _],
-            down: zero.over(1.0),
-            unplanted: zero.over(1.0),
-            forces: [[[zero; 4]; _]; _],
-            floor: zero,
-            heights: [zero; 3],
-        }
-    }
-
     #[inline(always)]
     pub fn clear(&mut self, zero: R) {
         self.near.clear();
