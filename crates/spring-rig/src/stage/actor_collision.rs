@@ -67,6 +67,9 @@ fn meet([one, other]: [&mut Actor; 2], links: &Links, seconds: f32) {
     if give == [false; 2] || keeps && asleep == [true; 2] {
         return;
     }
+    // A surface that draws away clings a little, which would deflect a clip's hand. With nothing to snatch a limb, a touch
+    // can be left out until it is about to press.
+    let is_calm = keeps && [&one, &other].iter().all(|it| !it.is_driven() && it.puppet.drives.pushed == 0);
     let (margin, bulks) = (one.limbs.margin + other.limbs.margin, [one.size().powi(3), other.size().powi(3)]);
     let mut bounds = None;
     for joint in members(SOLID) {
@@ -112,8 +115,9 @@ fn meet([one, other]: [&mut Actor; 2], links: &Links, seconds: f32) {
                     (&mut *other, along(theirs.line, facing.point), point, -facing.normal, 1.0 - share),
                 ];
                 for (side, (actor, along, point, normal, share)) in sides.into_iter().enumerate() {
-                    let sleeps_on = keeps && asleep[side] && gap > -overlap::TOUCHING * actor.size();
-                    if give[side] && !sleeps_on {
+                    let touching = overlap::TOUCHING * actor.size();
+                    let is_spared = keeps && asleep[side] && gap > -touching || is_calm && gap > touching;
+                    if give[side] && !is_spared {
                         let plain = Touch::new(parts[side].1, along, point.into(), normal.into());
                         let touch = Touch { velocity, mass: mass / share, ..plain };
                         let obstacle = Some(Obstacle::Actor { actor: parts[1 - side].0, joint: parts[1 - side].1 });

@@ -79,7 +79,7 @@ fn a_shape_that_is_put_into_a_posed_body_leaves_it_there() {
 
 #[test]
 fn clips_that_brush_play_as_they_are_even_on_a_body_that_is_awake() {
-    let (mut stage, pair @ [one, other]) = face_to_face([1.75; 2], 0.35);
+    let (mut stage, pair @ [one, other]) = face_to_face([1.75; 2], 0.24);
     stage.set_shapes(&[block([0.0, 0.5, -0.4], [1.0, 0.5, 0.2])]).unwrap();
     stage.actors_mut().for_each(|actor| actor.set_keeps_overlaps(true));
     let (mut body, mut deepest) = (Dummy::adult().at_ease(), 0.0_f32);
