@@ -103,37 +103,21 @@ impl Clip {
     /// # Panics
     /// If a pose is shorter than the skeleton.
     pub fn from_poses(name: &str, fps: f64, model: &ModelDef, poses: &[Pose]) -> Clip {
-        let (bones, weights): (Vec<_>, Vec<_>) = poses.iter().map(|pose| (&pose.bones, &pose.weights)).unzip();
-        Clip::keyed(name, fps, model, &bones, &weights)
-    }
-
-    /// As [`Clip::from_poses`], with the bones and the weights apart. `weights` may be empty.
-    pub fn from_frames(
-        name: &str,
-        fps: f64,
-        model: &ModelDef,
-        poses: &[Vec<Transform>],
-        weights: &[Vec<Vec<f32>>],
-    ) -> Clip {
-        Clip::keyed(name, fps, model, &Vec::from_iter(poses), &Vec::from_iter(weights))
-    }
-
-    fn keyed(name: &str, fps: f64, model: &ModelDef, poses: &[&Vec<Transform>], weights: &[&Vec<Vec<f32>>]) -> Clip {
         let times: Arc<[f32]> = (0..poses.len()).map(|frame| (frame as f64 / fps) as f32).collect();
         let track = |node, property, values| Track::linear(node, property, &times, values);
         let bake = |node: usize, property: Property| {
-            track(node, property, poses.iter().flat_map(|pose| property.of(&pose[node])).copied().collect())
+            track(node, property, poses.iter().flat_map(|pose| property.of(&pose.bones[node])).copied().collect())
         };
         let mut tracks = Vec::new();
         for (node, bone) in model.skeleton.bones().iter().enumerate() {
             for property in Property::OF_TRANSFORM {
-                if poses.iter().any(|pose| property.of(&pose[node]) != property.of(&bone.rest)) {
+                if poses.iter().any(|pose| property.of(&pose.bones[node]) != property.of(&bone.rest)) {
                     tracks.push(bake(node, property));
                 }
             }
         }
         for (list, rest) in model.rest_weights().iter().enumerate().filter(|(_, rest)| !rest.is_empty()) {
-            let frames = || weights.iter().map(|frame| frame.get(list).unwrap_or(rest));
+            let frames = || poses.iter().map(|pose| pose.weights.get(list).unwrap_or(rest));
             if frames().any(|frame| frame != rest) {
                 tracks.push(track(list, Property::Weights, frames().flatten().copied().collect()));
             }
@@ -144,6 +128,19 @@ impl Clip {
             tracks.push(bake(joint.unwrap_or(0), Property::Translation));
         }
         Clip::new(name.to_owned(), tracks)
+    }
+
+    /// As [`Clip::from_poses`], with the bones and the weights apart. `weights` may be empty.
+    pub fn from_frames(
+        name: &str,
+        fps: f64,
+        model: &ModelDef,
+        poses: &[Vec<Transform>],
+        weights: &[Vec<Vec<f32>>],
+    ) -> Clip {
+        let weights = weights.iter().cloned().chain(std::iter::repeat(Vec::new()));
+        let poses = poses.iter().cloned().zip(weights).map(|(bones, weights)| Pose { bones, weights });
+        Clip::from_poses(name, fps, model, &Vec::from_iter(poses))
     }
 
     /// May be empty, or shared with another clip. A BVH's clip is named after its file.

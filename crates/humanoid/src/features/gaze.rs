@@ -75,21 +75,21 @@ impl Gaze {
     ///
     /// Clips pass through straight range maps, as in every player of VRM animations, so that all show the same.
     pub fn of(humanoid: &Humanoid) -> Option<Gaze> {
-        Gaze::new(humanoid, LookAt::straight)
+        Gaze::new(humanoid, |map| RangeMap { curve: None, ..map })
     }
 
     /// As [`Gaze::of`], for a gaze that is made as the character acts, which VRM 0.x's curves shape.
     pub fn live(humanoid: &Humanoid) -> Option<Gaze> {
-        Gaze::new(humanoid, |stated| stated)
+        Gaze::new(humanoid, |map| map)
     }
 
-    fn new(humanoid: &Humanoid, adapt: fn(LookAt) -> LookAt) -> Option<Gaze> {
+    fn new(humanoid: &Humanoid, adapt: fn(RangeMap) -> RangeMap) -> Option<Gaze> {
         let (vrm, nodes) = (&humanoid.model().vrm, humanoid.model().skeleton.bones().len());
         if let Some(node) = vrm.gaze.filter(|&node| node < nodes) {
             let eye = Eye { pivot: Pivot { node, to_body: Quat::IDENTITY }, rest: Quat::IDENTITY, maps: [WHOLE; 4] };
             return Some(Gaze { origin: between_eyes(humanoid), eyes: vec![eye], shapes: Vec::new(), is_mapped: true });
         }
-        let stated = vrm.look_at.map(adapt);
+        let stated = vrm.look_at.map(|stated| LookAt { maps: stated.maps.map(adapt), ..stated });
         let by_bones = || Gaze::by_bones(humanoid, stated.filter(|stated| !stated.by_expressions));
         match stated.filter(|stated| stated.by_expressions) {
             Some(stated) => Gaze::by_shapes(humanoid, Some(stated)).or_else(by_bones),
@@ -103,10 +103,8 @@ impl Gaze {
         let bones = [HumanBone::LeftEye, HumanBone::RightEye];
         let nodes: Vec<usize> = bones.into_iter().filter_map(|bone| humanoid.bone(bone)).collect();
         for (side, pivot) in (0..2).filter_map(|side| Some((side, Pivot::of(humanoid, bones[side])?))) {
-            let maps = stated.map_or([PLAIN_BONES; 4], |stated| {
-                let sideways = [stated.outer, stated.inner];
-                [sideways[side], sideways[1 - side], stated.down, stated.up]
-            });
+            let [inner, outer, down, up] = stated.map_or([PLAIN_BONES; 4], |stated| stated.maps);
+            let maps = [[outer, inner, down, up], [inner, outer, down, up]][side];
             eyes.push(Eye { pivot, rest: unit(&standing[pivot.node].rotation), maps });
             // On some models these turn the eyeballs too, which would then turn twice.
             let lid = |way: usize| {
@@ -133,7 +131,7 @@ impl Gaze {
 
     fn by_shapes(humanoid: &Humanoid, stated: Option<LookAt>) -> Option<Gaze> {
         // Both eyes share an expression, and VRM gives it the outer map.
-        let maps = stated.map_or([PLAIN_SHAPES; 4], |stated| [stated.outer, stated.outer, stated.down, stated.up]);
+        let maps = stated.map_or([PLAIN_SHAPES; 4], |stated| [1, 1, 2, 3].map(|map| stated.maps[map]));
         let shape = |way: usize| {
             let expression = humanoid.expression(PRESETS[way])?.clone();
             Some(Shape { expression, way, map: maps[way], lid: None, is_borrowed: false })

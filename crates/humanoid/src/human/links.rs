@@ -17,7 +17,6 @@ pub(super) struct Link {
     pub drive: Drive,
     /// In the T-pose, on body axes.
     pub orientation: Quat,
-    tether: Option<(HumanBone, Tether)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +35,7 @@ pub(super) enum Drive {
 /// Holds a bone to the one that it should hang from and does not, as a foot that is parented to a root.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tether {
+    pub node: usize,
     pub carrier: usize,
     /// In the carrier's own space.
     pub offset: Vec3,
@@ -66,16 +66,14 @@ impl Drive {
     }
 }
 
-/// The links, parents first, and every node that writing a pose sets.
-pub(super) fn plan(tree: &Tree, nodes: &Nodes, t_pose: &TPose) -> (Vec<Link>, Vec<usize>) {
+/// The links, parents first; the tethers, from the hips outward; and every node that writing a pose sets.
+pub(super) fn plan(tree: &Tree, nodes: &Nodes, t_pose: &TPose) -> (Vec<Link>, Vec<Tether>, Vec<usize>) {
     let (skeleton, standing) = (&tree.model.skeleton, &tree.rig.definition().standing);
     let top_of_spine = [UpperChest, Chest, Spine].into_iter().find(|&bone| nodes[bone as usize].is_some());
     // The bone that carries the shoulders stands for all of the spine above it.
     let source = |bone: HumanBone| if Some(bone) == top_of_spine { UpperChest } else { bone };
-    let (mut links, mut written) = (Vec::<Link>::new(), BTreeSet::new());
+    let (mut links, mut tethers, mut written) = (Vec::new(), Vec::new(), BTreeSet::new());
     for (bone, node) in HumanBone::ALL.into_iter().filter_map(|bone| Some((bone, nodes[bone as usize]?))) {
-        let orientation = t_pose.orientations[bone as usize];
-        let mut link = Link { node, drive: Drive::Whole(source(bone)), orientation, tether: None };
         if let Some((parent, carrier)) = bone.toward_hips().skip(1).find_map(|b| Some((b, nodes[b as usize]?))) {
             let chain = skeleton.between(carrier, node);
             let extras: Vec<(usize, Drive)> = match bone {
@@ -96,26 +94,19 @@ pub(super) fn plan(tree: &Tree, nodes: &Nodes, t_pose: &TPose) -> (Vec<Link>, Ve
             };
             for (node, drive) in extras.into_iter().filter(|&(node, _)| !nodes.contains(&Some(node))) {
                 let orientation = t_pose.straightening[parent as usize] * tree.orientation(node);
-                links.push(Link { node, drive, orientation, tether: None });
+                links.push(Link { node, drive, orientation });
             }
             if !tree.carries(carrier, node) {
                 let at = tree.to_body.inverse() * tree.positions[node];
                 let offset = matrix(skeleton, standing, carrier).inverse().transform_point3(at);
-                link.tether = Some((bone, Tether { carrier, offset }));
+                tethers.push(Tether { node, carrier, offset });
             }
             written.extend(chain);
         }
-        links.push(link);
+        links.push(Link { node, drive: Drive::Whole(source(bone)), orientation: t_pose.orientations[bone as usize] });
     }
     links.sort_by_cached_key(|link| skeleton.lineage(link.node).count());
     written.extend(links.iter().map(|link| link.node));
     written.extend(tree.rig.carried_bones());
-    (links, written.into_iter().collect())
-}
-
-/// The tethered nodes, from the hips outward.
-pub(super) fn tethers(links: &[Link]) -> Vec<(usize, Tether)> {
-    let mut tethers: Vec<_> = links.iter().filter_map(|link| Some((link.node, link.tether?))).collect();
-    tethers.sort_by_key(|&(_, (bone, _))| bone);
-    tethers.into_iter().map(|(node, (_, tether))| (node, tether)).collect()
+    (links, tethers, written.into_iter().collect())
 }

@@ -20,7 +20,7 @@ use spring_rig::{Rig, Transform};
 pub(crate) use bone::BONES;
 pub use bone::HumanBone;
 pub use hand::HandShape;
-use links::{Drive, Link};
+use links::{Drive, Link, Tether};
 use pelvis::Pelvis;
 pub use t_pose::TPose;
 pub(crate) use t_pose::arc;
@@ -105,6 +105,7 @@ pub(crate) struct Mapping {
     links: Vec<Link>,
     /// Those, and the nodes between them.
     written: Vec<usize>,
+    tethers: Vec<Tether>,
 }
 
 impl Mapping {
@@ -112,9 +113,9 @@ impl Mapping {
         let tree = Tree::new(model, rig);
         let nodes = map::find(&tree);
         let t_pose = TPose::new(&tree, &nodes);
-        let (links, written) = links::plan(&tree, &nodes, &t_pose);
+        let (links, tethers, written) = links::plan(&tree, &nodes, &t_pose);
         let pelvis = Pelvis::of(&tree, &nodes);
-        Mapping { nodes, t_pose, to_body: tree.to_body, pelvis, links, written }
+        Mapping { nodes, t_pose, to_body: tree.to_body, pelvis, links, written, tethers }
     }
 }
 
@@ -244,9 +245,8 @@ impl Humanoid {
         let (hips, t_pose) = (HumanBone::Hips as usize, self.t_pose());
         let hips_at = seat + turns[hips] * (t_pose.positions[hips] - t_pose.seat());
         kinematics::place(skeleton, pose, self.bone(HumanBone::Hips).unwrap_or_default(), to_scene * hips_at);
-        for (node, tether) in links::tethers(&self.mapping.links) {
-            let at = matrix(skeleton, pose, tether.carrier).transform_point3(tether.offset);
-            kinematics::place(skeleton, pose, node, at);
+        for &Tether { node, carrier, offset } in &self.mapping.tethers {
+            kinematics::place(skeleton, pose, node, matrix(skeleton, pose, carrier).transform_point3(offset));
         }
         self.rig().carry_followers(self.standing(), pose);
     }

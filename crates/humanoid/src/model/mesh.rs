@@ -80,48 +80,32 @@ pub struct Skin {
     pub inverse_binds: Vec<[[f32; 4]; 4]>,
 }
 
-impl Skin {
-    /// From the mesh's space to scene space, for each joint. `nodes` is from `Skeleton::scene_matrices`.
-    fn joint_matrices(&self, nodes: &[[[f32; 4]; 4]]) -> Vec<Mat4> {
-        let product = |(&node, bind)| Mat4::from_cols_array_2d(&nodes[node]) * Mat4::from_cols_array_2d(bind);
-        self.joints.iter().zip(&self.inverse_binds).map(product).collect()
-    }
-}
-
 impl ModelDef {
     /// Where an instance's vertices are in scene space, a list for each primitive: morphs first, then the skin, or
     /// the node's matrix if rigid.
     ///
     /// `nodes` is from `Skeleton::scene_matrices`, and `weights` are this instance's, such as `instance.weights`.
     pub fn posed_vertices(&self, instance: &Instance, nodes: &[[[f32; 4]; 4]], weights: &[f32]) -> Vec<Vec<[f32; 3]>> {
-        let joints = instance.skin.map(|skin| self.skins[skin].joint_matrices(nodes)).unwrap_or_default();
+        // From the mesh's space to scene space, for each joint.
+        let product = |(&node, bind)| Mat4::from_cols_array_2d(&nodes[node]) * Mat4::from_cols_array_2d(bind);
+        let skin = instance.skin.iter().map(|&skin| &self.skins[skin]);
+        let joints: Vec<Mat4> =
+            skin.flat_map(|skin| skin.joints.iter().zip(&skin.inverse_binds)).map(product).collect();
         let own = Mat4::from_cols_array_2d(&nodes[instance.node]);
         let pose = |primitive: &Primitive| {
+            let mut points: Vec<Vec3> = primitive.positions.iter().copied().map(Vec3::from).collect();
+            for (target, &weight) in primitive.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+                points.iter_mut().zip(&target.positions).for_each(|(point, &by)| *point += weight * Vec3::from(by));
+            }
             let place = |(vertex, point)| match primitive.influences.get::<usize>(vertex) {
-                Some(influences) if !joints.is_empty() => influences.carry(point, &joints).to_array(),
-                _ => own.transform_point3(point).to_array(),
+                Some(held) if !joints.is_empty() => {
+                    let used = held.joints.iter().zip(held.weights).take_while(|(_, weight)| *weight > 0.0);
+                    used.map(|(&joint, weight)| weight * joints[usize::from(joint)].transform_point3(point)).sum()
+                }
+                _ => own.transform_point3(point),
             };
-            primitive.morphed(weights).into_iter().enumerate().map(place).collect()
+            points.into_iter().enumerate().map(place).map(|point: Vec3| point.to_array()).collect()
         };
         self.meshes[instance.mesh].primitives.iter().map(pose).collect()
-    }
-}
-
-impl Primitive {
-    fn morphed(&self, weights: &[f32]) -> Vec<Vec3> {
-        let mut points: Vec<Vec3> = self.positions.iter().copied().map(Vec3::from).collect();
-        for (target, &weight) in self.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-            for (point, &shift) in points.iter_mut().zip(&target.positions) {
-                *point += weight * Vec3::from(shift);
-            }
-        }
-        points
-    }
-}
-
-impl Influences {
-    fn carry(&self, point: Vec3, joints: &[Mat4]) -> Vec3 {
-        let used = self.joints.iter().zip(self.weights).take_while(|(_, weight)| *weight > 0.0);
-        used.map(|(&joint, weight)| weight * joints[usize::from(joint)].transform_point3(point)).sum()
     }
 }

@@ -28,21 +28,23 @@ pub(super) fn tracks(clip: &Clip, from: &Humanoid, onto: &Humanoid, times: &Arc<
     let mut channels: Vec<_> = (passage.moved.iter())
         .flat_map(|&node| Property::OF_TRANSFORM.map(|property| (node, property, Vec::new())))
         .collect();
-    let mut refinements = Guesses::new(passage.is_loop(), times.len());
+    let (mut refinements, loop_end) = (Vec::new(), passage.loop_end());
     for key in 0..times.len() {
         let Stance { mut turns, seat, strides } = passage.stand(&plan, key);
+        let mut refinement = guess(&refinements, loop_end);
         if let Some((pair, settled)) = settled.as_ref().filter(|(_, all)| all[key].0 != Correction::NONE) {
             let ((eased, hands), figures) = (settled[key], passage.figures(pair, &turns));
             let ([source, start], contacts) = (&figures, pair.contacts(plan.touches[key], &figures, strides));
             let key_alone =
                 Eased { figure: eased.moved(&pair.target, start), touches: Touches::of(&pair.source, source), hands };
-            let guess = eased.plus(1.0, refinements.at(key));
+            let guess = eased.plus(1.0, refinement);
             let correction =
                 eased.refine(&pair.target, start, guess, &|now, goals| contacts.insist(now, &key_alone, goals));
-            refinements.found(key, correction.plus(-1.0, eased));
+            refinement = correction.plus(-1.0, eased);
             correction.turn(start, &mut turns);
             passage.write(&plan, key, &turns, seat + Vec3::Y * correction.lift() * pair.target.metre);
         }
+        refinements.push(refinement);
         let pose = &mut passage.pose;
         extras.iter().for_each(|extra| extra.follow(&passage.given, pose));
         channels.iter_mut().for_each(|(node, property, values)| values.extend(property.of(&pose[*node])));
@@ -71,25 +73,10 @@ pub(super) fn needs_more_room(clip: &Clip, from: &Humanoid, onto: &Humanoid) -> 
     passage.settle(&pair, &plan).iter().any(|(correction, _)| correction.lift().abs() > NOTICEABLE)
 }
 
-/// Where to start a key's search: at the answer before, or for the end of a loop at the first, so that it closes.
-struct Guesses {
-    loop_end: Option<usize>,
-    first: Correction,
-    latest: Correction,
-}
-
-impl Guesses {
-    fn new(is_loop: bool, keys: usize) -> Guesses {
-        Guesses { loop_end: is_loop.then_some(keys - 1), first: Correction::NONE, latest: Correction::NONE }
-    }
-
-    fn at(&self, key: usize) -> Correction {
-        if Some(key) == self.loop_end { self.first } else { self.latest }
-    }
-
-    fn found(&mut self, key: usize, answer: Correction) {
-        (self.first, self.latest) = (if key == 0 { answer } else { self.first }, answer);
-    }
+/// Where to start a key's search, given the answers so far: at the last, or for the end of a loop at the first, so that it
+/// closes.
+fn guess(answers: &[Correction], loop_end: Option<usize>) -> Correction {
+    if Some(answers.len()) == loop_end { answers.first() } else { answers.last() }.copied().unwrap_or(Correction::NONE)
 }
 
 /// The two characters, each at one key.
@@ -154,21 +141,21 @@ impl<'a> Passage<'a> {
     /// Puts each key on its contacts. Gives that correction, eased, and where the hands are to stay on the floor.
     fn settle(&mut self, pair: &Pair, plan: &Plan) -> Vec<(Correction, [Vec3; 2])> {
         let (mut corrections, mut hands, mut gaps) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
-        let mut guesses = Guesses::new(self.is_loop(), self.times.len());
+        let loop_end = self.loop_end();
         for (key, &touches) in plan.touches.iter().enumerate() {
             let Stance { turns, strides, .. } = self.stand(plan, key);
             let figures = self.figures(pair, &turns);
             let ([source, start], contacts) = (&figures, pair.contacts(touches, &figures, strides));
-            let correction =
-                Correction::find(&pair.target, start, guesses.at(key), &|now, goals| contacts.ask(now, goals));
-            guesses.found(key, correction);
+            let correction = Correction::find(&pair.target, start, guess(&corrections, loop_end), &|now, goals| {
+                contacts.ask(now, goals)
+            });
             let moved = correction.moved(&pair.target, start);
             let scaled = [0, 1].map(|side| pair.scale() * source.centres[pair.source.heels[side]]);
             for (side, gaps) in gaps.iter_mut().enumerate() {
                 gaps.push((moved.centres[pair.target.heels[side]] - scaled[side]).to_array());
             }
             hands.push(scaled);
-            corrections.push(correction.0);
+            corrections.push(correction);
         }
         let [left, right] = [0, 1].map(|side| {
             let keys = hands.iter().zip(smooth_each(&gaps[side], self.times)).zip(&plan.touches);
@@ -176,17 +163,19 @@ impl<'a> Passage<'a> {
                 keys.map(|((at, gap), touches)| (at[side], at[side] + Vec3::from(gap), touches.on_floor(end_of(side))));
             footing::hand_path(keys, self.times, pair.target.leg())
         });
-        let eased = smooth_each(&corrections, self.times).into_iter().map(Correction);
+        let eased =
+            smooth_each(&Vec::from_iter(corrections.iter().map(|it| it.0)), self.times).into_iter().map(Correction);
         eased.zip(left.into_iter().zip(right).map(Into::into)).collect()
     }
 
-    /// Whether the source ends as it began, wherever it has travelled.
-    fn is_loop(&mut self) -> bool {
+    /// The last key, if the source ends as it began, wherever it has travelled.
+    fn loop_end(&mut self) -> Option<usize> {
         let [first, last] = [0.0, self.clip.duration()].map(|time| {
             self.clip.sample(time, &mut self.given);
             self.source.to_human(&self.given).turns()
         });
-        first.iter().zip(last).all(|(first, last)| first.abs_diff_eq(last, 1e-3) || first.abs_diff_eq(-last, 1e-3))
+        let mut pairs = first.iter().zip(last);
+        pairs.all(|(a, b)| a.abs_diff_eq(b, 1e-3) || a.abs_diff_eq(-b, 1e-3)).then_some(self.times.len() - 1)
     }
 
     /// Poses both at a key, with the target's feet as planned. A body that is down is yet to be raised onto its floor,

@@ -11,30 +11,23 @@ use crate::{Clip, HumanBone, Humanoid};
 
 /// Adds to the body's tracks, and replaces the eyes' where the two characters show a gaze in different ways.
 pub(super) fn add(tracks: &mut Vec<Track>, clip: &Clip, from: &Humanoid, onto: &Humanoid, times: &Arc<[f32]>) {
-    let looks = Looks::of(clip, from, onto, times);
-    if let Some(looks) = &looks {
+    let looks = looks(clip, from, onto, times);
+    if let Some((gaze, gazes)) = &looks {
         let eyes = [HumanBone::LeftEye, HumanBone::RightEye].map(|eye| onto.bone(eye));
         tracks.retain(|track| !eyes.contains(&Some(track.node)));
-        tracks.extend(looks.onto.eye_tracks(&looks.gazes, times));
+        tracks.extend(gaze.eye_tracks(gazes, times));
     }
     tracks.extend(weights(clip, from, onto, times, looks.as_ref()));
 }
 
-/// A gaze that the two characters show in different ways.
-struct Looks {
-    onto: Gaze,
-    /// For each time.
-    gazes: Vec<Vec2>,
-}
+/// The target's eyes, and the gaze at each time.
+type Looks = (Gaze, Vec<Vec2>);
 
-impl Looks {
-    /// `None` where the eyes pass as any bone does, or by their morph targets' names.
-    fn of(clip: &Clip, from: &Humanoid, onto: &Humanoid, times: &[f32]) -> Option<Looks> {
-        let (source, onto) = (Gaze::of(from)?, Gaze::of(onto)?);
-        let are_alike = (source.is_plain() && onto.is_plain()) || (!source.has_bones() && !onto.has_bones());
-        let gazes = (!are_alike).then(|| source.follow(from, clip, times))??;
-        Some(Looks { onto, gazes })
-    }
+/// `None` where the eyes pass as any bone does, or by their morph targets' names.
+fn looks(clip: &Clip, from: &Humanoid, onto: &Humanoid, times: &[f32]) -> Option<Looks> {
+    let (source, onto) = (Gaze::of(from)?, Gaze::of(onto)?);
+    let are_alike = (source.is_plain() && onto.is_plain()) || (!source.has_bones() && !onto.has_bones());
+    Some((onto, (!are_alike).then(|| source.follow(from, clip, times))??))
 }
 
 fn weights(clip: &Clip, from: &Humanoid, onto: &Humanoid, times: &Arc<[f32]>, looks: Option<&Looks>) -> Vec<Track> {
@@ -51,7 +44,7 @@ fn weights(clip: &Clip, from: &Humanoid, onto: &Humanoid, times: &Arc<[f32]>, lo
     }
     for (frame, named) in carrier.play(clip, from.model(), times).enumerate() {
         let (mut weights, room) = (rest.clone(), Room::beside(&takers, &named));
-        looks.inspect(|looks| looks.onto.shape_eyes(looks.gazes[frame], 1.0, [1.0; 2], room, &mut weights));
+        looks.inspect(|(gaze, gazes)| gaze.shape_eyes(gazes[frame], 1.0, [1.0; 2], room, &mut weights));
         takers.iter().zip(named).for_each(|(taker, weight)| room.add(taker, weight, &mut weights));
         channels.iter_mut().for_each(|(list, values)| values.extend(&weights[*list]));
     }

@@ -9,11 +9,8 @@ use crate::clip::{Interpolation, Property, Track};
 pub(crate) struct LookAt {
     /// Or else by the eye bones.
     pub by_expressions: bool,
-    /// For an eye that turns toward the nose.
-    pub inner: RangeMap,
-    pub outer: RangeMap,
-    pub down: RangeMap,
-    pub up: RangeMap,
+    /// For an eye that turns toward the nose, away from it, down and up.
+    pub maps: [RangeMap; 4],
 }
 
 /// A gaze of `input` degrees or more gives `output`: an eye bone's degrees, or an expression's weight.
@@ -27,15 +24,6 @@ pub(crate) struct RangeMap {
 
 /// Straight pieces that stand for a curve. An ease from 0 to 1 is then within 0.3% of its height.
 const CURVE_STEPS: usize = 16;
-
-impl LookAt {
-    /// Without its curves.
-    pub fn straight(self) -> LookAt {
-        let [inner, outer, down, up] =
-            [self.inner, self.outer, self.down, self.up].map(|map| RangeMap { curve: None, ..map });
-        LookAt { inner, outer, down, up, ..self }
-    }
-}
 
 impl RangeMap {
     pub const fn straight(input: f32, output: f32) -> RangeMap {
@@ -75,8 +63,7 @@ fn stated(spec: &Value, by_expressions: bool, prefix: &str, [input, output]: [&s
         let curve = curve(&spec[format!("{prefix}{name}")]["curve"]);
         RangeMap { input: field(input, 90.0).clamp(0.0, 180.0), output: output.clamp(0.0, 90.0), curve }
     };
-    let [inner, outer, down, up] = ["HorizontalInner", "HorizontalOuter", "VerticalDown", "VerticalUp"].map(map);
-    LookAt { by_expressions, inner, outer, down, up }
+    LookAt { by_expressions, maps: ["HorizontalInner", "HorizontalOuter", "VerticalDown", "VerticalUp"].map(map) }
 }
 
 /// From Unity's keys: a time, a value, and the slopes in and out. It is lowered to start at 0, or the eyes would jump as
