@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use body_language::Loudness;
-use glam::{Mat3, Vec3};
+use glam::{DVec3, Mat3, Vec3};
 use humanoid::{Humanoid, Pose};
 use spring_rig::{ADULT_HEIGHT, Ball, Joint, Obstacle};
 use world::{Action, ActorId, Course, Cue, Given, Goal, Grip, Script, Spot, Stop, Waypoint, World};
@@ -191,7 +191,7 @@ impl Recorder {
         let goal = match goal {
             Goal::To(Spot::To(point)) => {
                 let by = Mat3::from_cols_array_2d(&rig.axes()).transpose() * (Vec3::from(point) - hold.origin);
-                Goal::By((by * ADULT_HEIGHT / rig.height()).clamp_length_max(FURTHEST).into())
+                Goal::By((by * ADULT_HEIGHT / rig.height()).clamp_length_max(FURTHEST).as_dvec3().into())
             }
             other => other,
         };
@@ -233,12 +233,12 @@ fn course(action: &mut Action) -> Option<&mut Course> {
 
 /// Has a path rest until `now`, and get to a goal by `then`.
 fn extend(path: &mut Vec<Waypoint>, now: f64, then: f64, goal: Goal) {
-    let short = |values: [f32; 3], steps: f64| values.map(|value| rounded(value.into(), steps) as f32);
+    let short = |values: [f64; 3], steps: f64| values.map(|value| rounded(value, steps));
     let last = path[path.len() - 1].clone();
     let goal = match (goal, &last.goal) {
         (Goal::Degrees(turn), &Goal::Degrees(last)) => {
             // Past a half turn the rotation vector flips, and a straight line to it would unwind the joint.
-            let (turn, last) = (Vec3::from(turn), Vec3::from(last));
+            let (turn, last) = (DVec3::from(turn), DVec3::from(last));
             let other = turn - 360.0 * turn.normalize_or_zero();
             Goal::Degrees(short(if other.distance(last) < turn.distance(last) { other } else { turn }.into(), 1e3))
         }

@@ -118,7 +118,7 @@ impl Grip {
                 // An axis is a pseudovector: a mirror reflects it and reverses it.
                 let other = twin(self.ball).map(|left| (self.ball.opposite(), -by.reflect(left)));
                 let turn = |(ball, by): (Ball, Vec3)| {
-                    let course = Course::At(Goal::Degrees((to_body * by).into()));
+                    let course = Course::At(Goal::Degrees((to_body * by).as_dvec3().into()));
                     Action::Turn { joint: ball.joint(), mirror: false, course }
                 };
                 [(self.ball, by)].into_iter().chain(other).map(turn).collect()

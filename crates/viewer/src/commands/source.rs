@@ -58,7 +58,7 @@ pub struct Source {
 
 enum Motion {
     Clip(Clip),
-    Project(Animation),
+    Project(Box<Animation>),
     Script(Box<Script>),
 }
 

@@ -113,8 +113,8 @@ impl Known<'_> {
     fn course(&self, course: &Course, turns: bool) -> Result<(), Error> {
         let goal = |goal: &Goal| match (goal, turns) {
             (Goal::To(spot), false) => self.spot("to", spot),
-            (Goal::By(by), false) => no_larger("by", by, BY_METRES),
-            (Goal::Degrees(degrees), true) => no_larger("degrees", degrees, TURN_DEGREES),
+            (Goal::By(by), false) => no_larger("by", by, BY_METRES.into()),
+            (Goal::Degrees(degrees), true) => no_larger("degrees", degrees, TURN_DEGREES.into()),
             (_, true) => Err(Error::at("", "a point of a turn must have \"degrees\"")),
             (_, false) => Err(Error::at("", "a point of a drag must have either \"to\" or \"by\"")),
         };

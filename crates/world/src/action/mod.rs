@@ -57,7 +57,7 @@ pub enum Action {
     Bend {
         #[serde(rename = "bend", with = "names")]
         joint: Joint,
-        degrees: [f32; 3],
+        degrees: [f64; 3],
     },
     /// Pushes a ball, on body axes.
     Shove {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use glam::Vec3;
+use glam::DVec3;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -37,9 +37,9 @@ pub enum Goal {
     /// Of a drag.
     To(Spot),
     /// Of a drag: on body axes, from where the ball was grabbed.
-    By([f32; 3]),
+    By([f64; 3]),
     /// Of a turn: a rotation vector on body axes.
-    Degrees([f32; 3]),
+    Degrees([f64; 3]),
 }
 
 /// How a drag or a turn goes.
@@ -83,7 +83,7 @@ impl Course {
     }
 
     /// Its value at `time`, which is held beyond the ends.
-    pub(crate) fn at<E>(&self, time: f64, value_of: impl Fn(&Goal) -> Result<Vec3, E>) -> Result<Vec3, E> {
+    pub(crate) fn at<E>(&self, time: f64, value_of: impl Fn(&Goal) -> Result<DVec3, E>) -> Result<DVec3, E> {
         match self {
             Course::At(goal) => value_of(goal),
             _ => along(self.points(), matches!(self, Course::Curve(_)), time, value_of),
@@ -96,8 +96,8 @@ pub(crate) fn along<E>(
     points: &[Waypoint],
     is_curved: bool,
     time: f64,
-    value_of: impl Fn(&Goal) -> Result<Vec3, E>,
-) -> Result<Vec3, E> {
+    value_of: impl Fn(&Goal) -> Result<DVec3, E>,
+) -> Result<DVec3, E> {
     /// Seconds: more than a sum of steps strays by, so that a jump comes on its own frame.
     const ROUNDING: f64 = 1e-7;
     let next = points.partition_point(|point| point.t <= time + ROUNDING);
@@ -105,16 +105,16 @@ pub(crate) fn along<E>(
     let Some(after) = points.get(next).filter(|_| next > 0) else { return value_of(&before.goal) };
     let (from, to, seconds) = (value_of(&before.goal)?, value_of(&after.goal)?, after.t - before.t);
     let share = ((time - before.t) / seconds).max(0.0);
-    let straight = from.as_dvec3().lerp(to.as_dvec3(), share).as_vec3();
+    let straight = from.lerp(to, share);
     if !is_curved {
         return Ok(straight);
     }
     // A cubic, whose tangent at each end is the harmonic mean of the velocities on either side. It never overshoots.
-    let (step, share) = (to - from, share as f32);
-    let tangent = |end: &Waypoint, value: Vec3, outer: Option<&Waypoint>| {
-        let Some(outer) = outer.filter(|outer| (outer.t - end.t).abs() > ROUNDING) else { return Ok(Vec3::ZERO) };
-        let other = (value_of(&outer.goal)? - value) * (seconds / (outer.t - end.t)) as f32;
-        Ok(Vec3::select((step * other).cmpgt(Vec3::ZERO), 2.0 * step * other / (step + other), Vec3::ZERO))
+    let step = to - from;
+    let tangent = |end: &Waypoint, value: DVec3, outer: Option<&Waypoint>| {
+        let Some(outer) = outer.filter(|outer| (outer.t - end.t).abs() > ROUNDING) else { return Ok(DVec3::ZERO) };
+        let other = (value_of(&outer.goal)? - value) * (seconds / (outer.t - end.t));
+        Ok(DVec3::select((step * other).cmpgt(DVec3::ZERO), 2.0 * step * other / (step + other), DVec3::ZERO))
     };
     let leaving = tangent(before, from, points[..next - 1].last())? - step;
     let arriving = tangent(after, to, points.get(next + 1))? - step;
@@ -122,7 +122,7 @@ pub(crate) fn along<E>(
 }
 
 impl Goal {
-    pub(super) fn of(to: Option<Spot>, by: Option<Vector>, degrees: Option<Vector>) -> Option<Goal> {
+    pub(super) fn of(to: Option<Spot>, by: Option<Vector<f64>>, degrees: Option<Vector<f64>>) -> Option<Goal> {
         match (to, by, degrees) {
             (Some(spot), None, None) => Some(Goal::To(spot)),
             (None, Some(Vector(by)), None) => Some(Goal::By(by)),
@@ -137,8 +137,8 @@ impl Goal {
 struct WaypointFields {
     t: f64,
     to: Option<Spot>,
-    by: Option<Vector>,
-    degrees: Option<Vector>,
+    by: Option<Vector<f64>>,
+    degrees: Option<Vector<f64>>,
 }
 
 impl TryFrom<WaypointFields> for Waypoint {

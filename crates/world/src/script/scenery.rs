@@ -93,9 +93,9 @@ impl Scenery {
         let Some(curve) = self.curve.as_ref().filter(|curve| !curve.is_empty()) else { return Vec3::ZERO };
         let Ok(value) = along(curve, true, seconds, |goal| match (goal, turns) {
             (Goal::Degrees(value), true) | (Goal::By(value), false) => Ok::<_, Infallible>((*value).into()),
-            _ => Ok(Vec3::ZERO),
+            _ => Ok(Default::default()),
         });
-        value
+        value.as_vec3()
     }
 
     /// In the world, where `own` is its [place](Scenery::place).
@@ -148,8 +148,8 @@ impl Scenery {
             (Some(_), Some(_), _) => return Err(Error::at("", "scenery has a \"curve\" or a \"mass\", not both")),
             (_, None, Some(_)) => return Err(Error::at("velocity", "only what has a \"mass\" can be thrown")),
             (Some(curve), ..) => points("curve", curve, |goal| match goal {
-                Goal::By(by) => no_larger("by", by, BY_METRES),
-                Goal::Degrees(degrees) => no_larger("degrees", degrees, TURN_DEGREES),
+                Goal::By(by) => no_larger("by", by, BY_METRES.into()),
+                Goal::Degrees(degrees) => no_larger("degrees", degrees, TURN_DEGREES.into()),
                 Goal::To(_) => Err(Error::at("to", "a point of scenery has \"by\" or \"degrees\"")),
             })?,
             (None, mass, _) => mass.iter().try_for_each(|&mass| within("mass", mass, KILOGRAMS))?,

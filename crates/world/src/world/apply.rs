@@ -52,7 +52,7 @@ impl World {
             Action::Bend { joint, degrees } => {
                 stage[id]
                     .puppet_mut()
-                    .bend(joint, degrees.map(|angle| coordinate(angle.to_radians())))
+                    .bend(joint, degrees.map(|angle| coordinate(angle.to_radians() as f32)))
                     .map_err(refused)?;
             }
             Action::Shove { ball, impulse } => {

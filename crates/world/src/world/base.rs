@@ -63,7 +63,7 @@ impl Base {
 
     pub fn give(&mut self, pose: &Pose, actor: &mut Actor) -> Result<(), Error> {
         let fits = || pose.weights.iter().map(Vec::len).eq(self.given.weights.iter().map(Vec::len));
-        if !pose.weights.is_empty() && !(fits() && pose.weights.iter().flatten().all(|weight| weight.is_finite())) {
+        if !(pose.weights.is_empty() || fits() && pose.weights.iter().flatten().all(|weight| weight.is_finite())) {
             return Err(refused("the base pose's weights must be finite, and as many as the rest pose has"));
         }
         actor.set_base(&pose.bones).map_err(refused)?;

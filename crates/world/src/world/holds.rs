@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
-use spring_rig::{ActorId, Ball, Drag, Joint, Knob, Puppet, Stage, Wind};
+use glam::{DQuat, DVec3, Vec3};
+use spring_rig::{ADULT_HEIGHT, ActorId, Ball, Drag, Joint, Knob, Puppet, Stage, Wind};
 
 use super::agenda::{Entry, SOON};
-use super::locate::{Locator, on_scene_axes, to_scale};
+use super::locate::{Locator, body_axes, on_scene_axes};
 use super::refused;
 use crate::{Action, Course, Error, Goal, Grip};
 
@@ -179,20 +179,26 @@ impl Hold {
         // Rounding must not stop a path short of the point at which it lets go.
         let time = cue.until.filter(|_| then + SOON >= self.entry.end()).unwrap_or(then - clock.origin);
         let rig = stage[*who].puppet().rig();
+        // In double precision, since the last bit of a target can move a straight knee by a millimetre.
+        let (axes, scale) = (body_axes(rig).as_dmat3(), f64::from(rig.height()) / f64::from(ADULT_HEIGHT));
         let value_of = |goal: &Goal| match (goal, self.drive) {
-            (Goal::To(spot), Drive::Drag(_, locator)) => locator.point(spot, stage, names),
-            (Goal::By(by), Drive::Drag(drag, _)) => Ok(Vec3::from(drag.origin()) + to_scale(rig, *by)),
-            (Goal::Degrees(degrees), _) => Ok(on_scene_axes(rig, degrees.map(f32::to_radians))),
+            (Goal::To(spot), Drive::Drag(_, locator)) => locator.point(spot, stage, names).map(|it| it.as_dvec3()),
+            (&Goal::By(by), Drive::Drag(drag, _)) => {
+                Ok(Vec3::from(drag.origin()).as_dvec3() + axes * DVec3::from(by) * scale)
+            }
+            (&Goal::Degrees(degrees), _) => Ok(degrees.into()),
             _ => unreachable!("the cue was checked"),
         };
         let value = match &cue.action {
             Action::Drag { course, .. } | Action::Turn { course, .. } => course.at(time, value_of)?,
-            _ => Vec3::ZERO,
+            _ => DVec3::ZERO,
         };
         let puppet = stage[*who].puppet_mut();
         let driven = match self.drive {
-            Drive::Drag(drag, _) => drag.move_to(puppet, value.into()),
-            Drive::Turn(knob) => knob.turn_by(puppet, Quat::from_scaled_axis(value).into()),
+            Drive::Drag(drag, _) => drag.move_to(puppet, value.as_vec3().into()),
+            Drive::Turn(knob) => {
+                knob.turn_by(puppet, DQuat::from_scaled_axis(axes * value.map(f64::to_radians)).as_quat().into())
+            }
             Drive::Pin(ball, point) => puppet.pin(ball, point),
             Drive::Wind(wind) => puppet.set_wind(wind),
             Drive::Tone(_) => Ok(()),

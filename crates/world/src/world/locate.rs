@@ -53,7 +53,7 @@ pub(super) fn on_scene_axes(rig: &Rig, vector: [f32; 3]) -> Vec3 {
 }
 
 /// A length on body axes, which is in metres on an adult, in the scene.
-pub(super) fn to_scale(rig: &Rig, metres: [f32; 3]) -> Vec3 {
+fn to_scale(rig: &Rig, metres: [f32; 3]) -> Vec3 {
     on_scene_axes(rig, metres) * (rig.height() / ADULT_HEIGHT)
 }
 

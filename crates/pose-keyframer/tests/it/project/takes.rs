@@ -18,7 +18,7 @@ fn record(bench: &mut Bench, ball: Ball, mode: Mode) -> (Take, Vec<Pose>) {
             20..80 => {
                 let origin = *origin.get_or_insert(Vec3::from(world.ball(ActorId(0), ball)));
                 let by = Vec3::new(-phase.sin(), phase.cos() - 1.0, phase / 2.0) * 0.15;
-                let course = Course::At(Goal::Degrees([6.0 * phase, 12.0 * phase, 3.0 * phase]));
+                let course = Course::At(Goal::Degrees([6.0, 12.0, 3.0].map(|rate| rate * f64::from(phase))));
                 let turn = Action::Turn { joint: Joint::LeftWrist, mirror: true, course };
                 vec![Action::drag(ball, (origin + by).into()), turn]
             }
