@@ -445,8 +445,11 @@ SrStatus sr_world_set_base(struct SrWorld *world,
                            const float *weights,
                            size_t weight_count);
 
-// As `sr_actor_move_to`. A jump of over half the character's height is made with no jolt.
+// As `sr_actor_move_to`.
 SrStatus sr_world_move_to(struct SrWorld *world, uint32_t actor, const struct SrPlace *place);
+
+// As `sr_actor_teleport`.
+SrStatus sr_world_teleport(struct SrWorld *world, uint32_t actor, const struct SrPlace *place);
 
 // As `sr_actor_take_travel`.
 SrStatus sr_world_take_travel(struct SrWorld *world, uint32_t actor, float travel[3]);

@@ -180,11 +180,18 @@ pub unsafe extern "C" fn sr_world_set_base(
     }
 }
 
-/// As `sr_actor_move_to`. A jump of over half the character's height is made with no jolt.
+/// As `sr_actor_move_to`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_world_move_to(world: *mut SrWorld, actor: u32, place: *const SrPlace) -> SrStatus {
     // SAFETY: the crate's contract.
     unsafe { direct(world, actor, |world, id| Ok(world.move_to(id, place_of(place)?)?)) }
+}
+
+/// As `sr_actor_teleport`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_world_teleport(world: *mut SrWorld, actor: u32, place: *const SrPlace) -> SrStatus {
+    // SAFETY: the crate's contract.
+    unsafe { direct(world, actor, |world, id| Ok(world.teleport(id, place_of(place)?)?)) }
 }
 
 /// As `sr_actor_take_travel`.

@@ -89,6 +89,7 @@ fn a_character_is_placed_thrown_at_scenery_and_followed() {
     let (world, mut puppet, mut travel) = (World::new(), null_mut(), [0.0; 3]);
     let wall = shape(|it| unsafe { sr_shape_plane([0.0, 0.0, -1.5].as_ptr(), [0.0, 0.0, 1.0].as_ptr(), it) });
     ok(unsafe { sr_world_set_scenery(world.0, &wall, 1) });
+    ok(unsafe { sr_world_teleport(world.0, 0, &SrPlace { translation: [5.0, 0.0, 0.0], ..HOME }) });
     ok(unsafe { sr_world_move_to(world.0, 0, &SrPlace { translation: [5.1, 0.0, 0.0], ..HOME }) });
     world.run(1.0);
     assert!((world.ball(SrBall::Pelvis)[0] - 5.1).abs() < 0.02);
