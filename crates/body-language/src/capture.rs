@@ -44,7 +44,8 @@ pub fn capture(
     bounded("its length in seconds", last as f32 / bounded("fps", fps, [0.01, 1000.0])?, [0.0, LONGEST_TIME])?;
     let stride = (fps / KEY_RATE).round().max(1.0) as usize;
     let chosen: BTreeSet<usize> = (0..last).step_by(stride).chain([last]).collect();
-    let moment = |&frame: &usize| CapturedPose::of(rig, &poses[frame], faces.get(frame).map_or(&[], Vec::as_slice));
+    let face = |frame: usize| faces.get(frame).map_or(&[][..], Vec::as_slice);
+    let moment = |&frame: &usize| CapturedPose { figure: Figure::of(rig, &poses[frame]), weights: face(frame) };
     let moments: Vec<CapturedPose> = chosen.iter().map(moment).collect();
 
     let changes: Vec<_> = moments.iter().map(|moment| moment.changes_from(&moments[0])).collect();
@@ -78,11 +79,7 @@ struct CapturedPose<'a> {
     weights: &'a [(String, f32)],
 }
 
-impl<'a> CapturedPose<'a> {
-    fn of(rig: &Rig, pose: &[Transform], weights: &'a [(String, f32)]) -> CapturedPose<'a> {
-        CapturedPose { figure: Figure::of(rig, pose), weights }
-    }
-
+impl CapturedPose<'_> {
     fn weight(&self, name: &str) -> f32 {
         self.weights.iter().find(|weight| weight.0 == name).map_or(0.0, |weight| weight.1)
     }

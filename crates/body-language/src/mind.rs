@@ -95,7 +95,7 @@ impl Mind {
     /// Sliders that it knew keep their levels.
     pub fn learn(&mut self, repertoire: &Repertoire, strings: &mut Strings, rng: &mut Rng) {
         let mut old = std::mem::take(&mut self.moods);
-        for slider in repertoire.sliders().filter_map(|slider| repertoire.shared_slider(slider.name()).ok()) {
+        for slider in repertoire.shared_sliders() {
             let known = old.iter().position(|mood| mood.slider.name() == slider.name());
             let fresh = SliderState::new(slider, rng.fork());
             self.moods.push(match known {

@@ -25,7 +25,7 @@ pub(super) struct Hang {
     held_out: [Option<([Quat; 2], [f32; 7])>; 2],
     pub angles: [f32; 7],
     is_hanging: bool,
-    fade: Fade,
+    pub fade: Fade,
 }
 
 impl Hang {
@@ -50,10 +50,6 @@ impl Hang {
         self.is_hanging = is_wanted && is_free && unposed.is_some();
         self.angles = unposed.map_or(self.angles, |unposed| unposed.1);
         self.fade.pass(self.is_hanging, EASING, seconds);
-    }
-
-    pub fn share(&self) -> f32 {
-        self.fade.value
     }
 
     pub fn is_still(&self) -> bool {

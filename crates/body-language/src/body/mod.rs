@@ -105,7 +105,7 @@ impl Poser {
         for side in 0..2 {
             self.sides[side].hang.pass(seconds, self.at_ease && self.is_awake, base.0, puppet);
             self.bend_arm(seconds, side, (mix, &channels), base.1, puppet, &mut bends);
-            let free = (self.sides[side].hang.share() - mix.fingers[side].share).max(0.0);
+            let free = (self.sides[side].hang.fade.value - mix.fingers[side].share).max(0.0);
             mix.fingers[side].add(&RELAXED, free);
         }
         self.pace(seconds, &ARM_PACES, &mut bends);
@@ -131,7 +131,7 @@ impl Poser {
         let mut under = unbent;
         for (index, angle) in under.iter_mut().enumerate() {
             let kept = state.posed[index].follow(kept[index], TAKING_OVER, seconds);
-            *angle += (state.hang.angles[index] - *angle) * state.hang.share() + kept;
+            *angle += (state.hang.angles[index] - *angle) * state.hang.fade.value + kept;
             unbent[index] += kept;
         }
         let [mut shoulder, mut elbow, mut wrist] = Arm::unpack(mix.arms[side].over(&under));

@@ -1,6 +1,6 @@
 //! Measures a limb against the body's capsules, four at a time.
 
-use std::ops::{Add, Mul, Sub};
+use std::array::from_fn;
 
 use glam::{Vec3, Vec4};
 use spring_rig::figure::Rod;
@@ -40,7 +40,7 @@ impl Obstacles {
             let (pack, lane) = (&mut obstacles.packs[obstacles.count / LANES], obstacles.count % LANES);
             let (direction, length) = (end - start).normalize_and_length();
             for axis in 0..3 {
-                (pack.start.0[axis][lane], pack.direction.0[axis][lane]) = (start[axis], direction[axis]);
+                (pack.start[axis][lane], pack.direction[axis][lane]) = (start[axis], direction[axis]);
             }
             (pack.length[lane], pack.radius[lane]) = (length, radius);
             obstacles.count += 1;
@@ -53,13 +53,14 @@ impl Obstacles {
         let (mut gap, mut way, mut place, mut total) = (Vec4::MAX, Vectors::default(), Vec4::ZERO, Vec4::ZERO);
         for pack in &self.packs[..self.count.div_ceil(LANES)] {
             let (along, between) = pack.nearest(limb.ends);
-            let distance = between.dot(between).sqrt().max(Vec4::splat(1e-9));
+            let distance = dot(between, between).sqrt().max(Vec4::splat(1e-9));
             let apart = distance - pack.radius - limb.radius;
             let weight = apart.min(Vec4::ZERO) * apart;
             (gap, total) = (gap.min(apart), total + weight);
-            (way, place) = (way + between * (weight / distance), place + along * weight);
+            let pull = weight / distance;
+            (way, place) = (from_fn(|axis| way[axis] + between[axis] * pull), place + along * weight);
         }
-        let (gap, way) = (gap.min_element(), Vec3::from(way.0.map(Vec4::element_sum)).normalize_or_zero());
+        let (gap, way) = (gap.min_element(), Vec3::from(way.map(Vec4::element_sum)).normalize_or_zero());
         Overlap { depth: (-gap).max(0.0), gap, way, along: place.element_sum() / (total.element_sum() + 1e-12) }
     }
 }
@@ -69,50 +70,21 @@ impl Pack {
     /// the middle, or it would leap between the ends of parallel segments.
     fn nearest(&self, [start, end]: [Vec3; 2]) -> (Vec4, Vectors) {
         let (squared, share) = (start.distance_squared(end) + 1e-12, |it: Vec4| it.clamp(Vec4::ZERO, Vec4::ONE));
-        let (from, run) = (Vectors::splat(start) - self.start, Vectors::splat(end - start));
-        let (from_along, run_along, ahead) = (from.dot(self.direction), run.dot(self.direction), from.dot(run));
+        let from: Vectors = from_fn(|axis| Vec4::splat(start[axis]) - self.start[axis]);
+        let run = (end - start).to_array().map(Vec4::splat);
+        let (from_along, run_along, ahead) = (dot(from, self.direction), dot(run, self.direction), dot(from, run));
         let lean = 0.02 * squared;
         let crossing = share((from_along * run_along - ahead + 0.5 * lean) / (squared - run_along * run_along + lean));
         let on_the_other = |along: Vec4| (from_along + run_along * along).clamp(Vec4::ZERO, self.length);
         let along = share((on_the_other(crossing) * run_along - ahead) * squared.recip());
-        (along, from + run * along - self.direction * on_the_other(along))
+        let reached = on_the_other(along);
+        (along, from_fn(|axis| from[axis] + run[axis] * along - self.direction[axis] * reached))
     }
 }
 
 /// Four vectors, axis by axis.
-#[derive(Clone, Copy, Default)]
-struct Vectors([Vec4; 3]);
+type Vectors = [Vec4; 3];
 
-impl Vectors {
-    fn splat(vector: Vec3) -> Vectors {
-        Vectors(vector.to_array().map(Vec4::splat))
-    }
-
-    fn dot(self, other: Vectors) -> Vec4 {
-        self.0[0] * other.0[0] + self.0[1] * other.0[1] + self.0[2] * other.0[2]
-    }
-}
-
-impl Add for Vectors {
-    type Output = Vectors;
-
-    fn add(self, other: Vectors) -> Vectors {
-        Vectors(std::array::from_fn(|axis| self.0[axis] + other.0[axis]))
-    }
-}
-
-impl Sub for Vectors {
-    type Output = Vectors;
-
-    fn sub(self, other: Vectors) -> Vectors {
-        Vectors(std::array::from_fn(|axis| self.0[axis] - other.0[axis]))
-    }
-}
-
-impl Mul<Vec4> for Vectors {
-    type Output = Vectors;
-
-    fn mul(self, scales: Vec4) -> Vectors {
-        Vectors(self.0.map(|axis| axis * scales))
-    }
+fn dot(a: Vectors, b: Vectors) -> Vec4 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }

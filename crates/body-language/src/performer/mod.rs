@@ -187,12 +187,12 @@ impl Performer {
         self.carrier = self.carrier.filter(|carrier| self.strings.holds(carrier.0));
     }
 
-    fn weigh(&mut self, mix: &Mix, mouth: Mouth) {
+    fn weigh(&mut self, mix: &Mix, [jaw, funnel, stretch]: Mouth) {
         let mut face = mix.posture.plus(&mix.accents);
-        face[Channel::JAW] += mouth.jaw;
-        face[Channel::FUNNEL] += mouth.funnel;
+        face[Channel::JAW] += jaw;
+        face[Channel::FUNNEL] += funnel;
         for side in 0..2 {
-            face[Channel::STRETCHES[side]] += mouth.stretch;
+            face[Channel::STRETCHES[side]] += stretch;
             face[Channel::WIDE_EYES[side]] *= 1.0 - face[Channel::BLINKS[side]].clamp(0.0, 1.0);
             // A curl alone takes the fingers from the base pose as it grows.
             let (curl, mut fingers) = (face[Channel::arm(side, OnArm::Curl)], mix.fingers[side]);

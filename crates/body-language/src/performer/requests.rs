@@ -13,18 +13,6 @@ use crate::playing::{AMOUNTS, StringPull};
 use crate::repertoire::{Personality, Repertoire, Tag};
 use crate::span::Span;
 
-/// How the body turns to something that happens. It is above an idle gaze and a mood's, and below a gesture's.
-const NOTICING: Tag = Tag {
-    t: 0.0,
-    probability: 1.0,
-    seconds: Span::new(1.0, 2.0),
-    eyes: Span::exactly(1.0),
-    head: Span::new(0.75, 0.95),
-    shoulders: Span::new(0.1, 0.3),
-    priority: 3,
-    sliders: Vec::new(),
-};
-
 /// # Strings
 impl Performer {
     /// Pulls a string by an amount from 0 to 2, of which 1 is the whole. A gesture plays once. A single, a posture or a
@@ -181,6 +169,8 @@ impl Performer {
 
     /// Says that something has happened at a point. The body turns to it for a moment, unless it is busy looking.
     pub fn notice(&mut self, point: [f32; 3]) -> Result<(), Error> {
-        self.fire(&NOTICING, point).map(drop)
+        // Its priority is above an idle gaze's and a mood's, and below a gesture's.
+        let tag = Tag { head: Span::new(0.75, 0.95), shoulders: Span::new(0.1, 0.3), priority: 3, ..Tag::default() };
+        self.fire(&tag, point).map(drop)
     }
 }

@@ -89,7 +89,7 @@ impl Repertoire {
 
     /// The error suggests the nearest name.
     pub fn slider(&self, name: &str) -> Result<&Slider, Error> {
-        self.shared_slider(name).map(Arc::as_ref)
+        find(&self.0.sliders, "slider", name, |it| it.name()).map(Arc::as_ref)
     }
 
     /// A performer starts with the first.
@@ -111,8 +111,8 @@ impl Repertoire {
         self.0.string(name)
     }
 
-    pub(crate) fn shared_slider(&self, name: &str) -> Result<&Arc<Slider>, Error> {
-        find(&self.0.sliders, "slider", name, |it| it.name())
+    pub(crate) fn shared_sliders(&self) -> &[Arc<Slider>] {
+        &self.0.sliders
     }
 }
 

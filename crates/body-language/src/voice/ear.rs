@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::tracker::Tracker;
-use super::{Accent, Loudness, Meter};
+use super::{Accent, Loudness};
 
 /// Seconds that one value lasts.
 const TICK: f64 = 1.0 / Loudness::RATE as f64;
@@ -32,7 +32,7 @@ pub(super) struct Ear {
     ahead: f64,
     /// Seconds for which the queue has been empty.
     waited: f64,
-    tracker: Tracker,
+    pub tracker: Tracker,
     /// Values since the last voiced one.
     silence: u32,
     /// In this sentence.
@@ -55,7 +55,7 @@ impl Ear {
     }
 
     pub fn queue_samples(&mut self, samples: &[f32], rate: u32) {
-        self.gauge.take_if(|gauge| gauge.sample_rate() != rate);
+        self.gauge.take_if(|gauge| gauge.sample_rate != rate);
         let mut values = Vec::new();
         self.gauge.get_or_insert_with(|| Loudness::new(rate)).measure(samples, &mut values);
         self.queue_loudness(&values);
@@ -123,13 +123,5 @@ impl Ear {
 
     pub fn is_still(&self) -> bool {
         self.queue.is_empty() && self.waited >= PATIENCE && self.silence >= SENTENCE_GAP && self.triggers == 0
-    }
-
-    pub fn effort(&self) -> f32 {
-        self.tracker.effort()
-    }
-
-    pub fn meter(&self) -> Meter {
-        self.tracker.meter()
     }
 }

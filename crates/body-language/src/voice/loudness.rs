@@ -18,7 +18,7 @@ const GREATEST: f32 = 1e15;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Loudness {
-    sample_rate: u32,
+    pub(super) sample_rate: u32,
     /// The samples of the next value, so far.
     stretch: Vec<f32>,
     /// The values so far, less whole seconds. A value need not span a whole number of samples.
@@ -49,10 +49,6 @@ impl Loudness {
             }
             samples = later;
         }
-    }
-
-    pub(crate) fn sample_rate(&self) -> u32 {
-        self.sample_rate
     }
 
     fn start_of(&self, value: u32) -> usize {

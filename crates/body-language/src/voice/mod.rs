@@ -62,7 +62,7 @@ impl Performer {
 
     /// Queues typed text, after any that is still being said. It does not wait for queued sound.
     pub fn say(&mut self, speech: &Speech) {
-        self.voice.reader.queue(speech);
+        self.voice.reader.queue.push_back(speech.clone());
     }
 
     /// Drops the sound and the text that are queued. Gestures that have begun play out.
@@ -79,7 +79,8 @@ impl Performer {
     /// What a level meter should show.
     pub fn meter(&self) -> Meter {
         let voice = &self.voice;
-        let meter = voice.reader.utterance().map_or_else(|| voice.ear.meter(), |(effort, _)| Tracker::meter_at(effort));
+        let meter =
+            voice.reader.utterance().map_or_else(|| voice.ear.tracker.meter(), |(effort, _)| Tracker::meter_at(effort));
         let since_trigger = voice.trigger.map_or(0.0, |(_, time)| (voice.time - time).max(0.0) as f32);
         Meter { trigger: voice.trigger.map(|(rise, _)| rise), since_trigger, ..meter }
     }
@@ -94,11 +95,8 @@ pub(crate) enum Order {
     Idle(String, Span),
 }
 
-pub(crate) struct Mouth {
-    pub jaw: f32,
-    pub funnel: f32,
-    pub stretch: f32,
-}
+/// The weights of the jaw, the funnel and the stretch.
+pub(crate) type Mouth = [f32; 3];
 
 /// A moment of speech that the body answers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -184,14 +182,9 @@ impl Voice {
                 self.heard_vowel = Vowel::ALL[now.rng.u32(..3) as usize];
             }
         }
-        self.move_mouth(seconds)
-    }
-
-    fn move_mouth(&mut self, seconds: f32) -> Mouth {
-        let heard = (self.ear.effort(), self.heard_vowel);
+        let heard = (self.ear.tracker.effort(), self.heard_vowel);
         let (effort, vowel) = self.reader.utterance().filter(|said| said.0 >= heard.0).unwrap_or(heard);
         let goals = vowel.shape().map(|share| share * WIDEST_JAW * effort / (effort + 0.5));
-        let [jaw, funnel, stretch] = [0, 1, 2].map(|it| self.mouth[it].follow(goals[it], MOUTH_TIME, seconds));
-        Mouth { jaw, funnel, stretch }
+        [0, 1, 2].map(|it| self.mouth[it].follow(goals[it], MOUTH_TIME, seconds))
     }
 }

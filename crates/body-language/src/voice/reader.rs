@@ -14,7 +14,7 @@ const UNSTRESSED: f32 = 0.3;
 
 #[derive(Clone, Default)]
 pub(super) struct TextReader {
-    queue: VecDeque<Speech>,
+    pub queue: VecDeque<Speech>,
     /// Seconds into the queue's first speech, and how many of its moments have come.
     time: f64,
     cursor: usize,
@@ -32,10 +32,6 @@ struct Syllable {
 }
 
 impl TextReader {
-    pub fn queue(&mut self, speech: &Speech) {
-        self.queue.push_back(speech.clone());
-    }
-
     pub fn hush(&mut self) {
         *self = TextReader { count: self.count, ..TextReader::default() };
     }
@@ -46,13 +42,13 @@ impl TextReader {
         self.syllable = self.syllable.map(|it| Syllable { age: it.age + seconds, ..it }).filter(|it| it.age < LINGERS);
         self.time += seconds;
         while let Some(speech) = self.queue.front() {
-            for moment in speech.moments[self.cursor..].iter().take_while(|moment| moment.t <= self.time) {
-                let age = self.time - moment.t;
-                if let SpeechEvent::Syllable { vowel, stress } = moment.event {
+            for (time, event) in speech.moments[self.cursor..].iter().take_while(|(time, _)| *time <= self.time) {
+                let age = self.time - time;
+                if let SpeechEvent::Syllable { vowel, stress } = *event {
                     self.syllable = Some(Syllable { vowel, stress, age });
                 }
                 (self.cursor, self.count) = (self.cursor + 1, self.count + 1);
-                report(&moment.event, self.count, age);
+                report(event, self.count, age);
             }
             if self.time < speech.seconds {
                 return;

@@ -63,7 +63,9 @@ pub(super) fn warnings(
 ) -> Vec<String> {
     let dialog = (format == ExportFormat::SecondLifeBvh).then(|| left_to_the_dialog(options)).flatten();
     let timing = timing(motion, options, clip.origin::<Anim>());
-    let all = [far_hips(motion), other_bones(character, clip), face(character, clip), timing, dialog];
+    let cause = "Second Life's animations hold no face weights, so those are left out.";
+    let face = clip.moves_face(character.scene()).then(|| cause.into());
+    let all = [far_hips(motion), other_bones(character, clip), face, timing, dialog];
     all.into_iter().flatten().collect()
 }
 
@@ -98,11 +100,6 @@ fn other_bones(character: &Character, clip: &Clip) -> Option<String> {
     (!names.is_empty()).then(|| {
         format!("Only the body and the fingers go to Second Life, so the motion of {} is left out.", listed(&names))
     })
-}
-
-fn face(character: &Character, clip: &Clip) -> Option<String> {
-    let cause = "Second Life's animations hold no face weights, so those are left out.";
-    clip.moves_face(character.scene()).then(|| cause.into())
 }
 
 fn timing(motion: &AvatarMotion, options: &SecondLife, own: Option<&Anim>) -> Option<String> {

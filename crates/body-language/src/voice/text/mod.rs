@@ -31,15 +31,9 @@ const MOST_CHARACTERS: usize = 100_000;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Speech {
-    /// In the order of their times.
-    pub(super) moments: Arc<[TimedEvent]>,
+    /// Each after its time in seconds, and in that order.
+    pub(super) moments: Arc<[(f64, SpeechEvent)]>,
     pub(super) seconds: f64,
-}
-
-#[derive(Debug, PartialEq)]
-pub(super) struct TimedEvent {
-    pub t: f64,
-    pub event: SpeechEvent,
 }
 
 #[derive(Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use super::letters::{self, Stop};
 use super::scan::Token;
-use super::{Order, SYLLABLE, SpeechEvent, TimedEvent, words};
+use super::{Order, SYLLABLE, SpeechEvent, words};
 use crate::voice::{Accent, Rise};
 
 /// Seconds between words. With `SYLLABLE`, English comes to about 170 words a minute.
@@ -23,7 +23,7 @@ const PLAIN_WORD: usize = 4;
 const WEIGHTY_WORD: usize = 7;
 
 pub(super) struct Rhythm {
-    pub moments: Vec<TimedEvent>,
+    pub moments: Vec<(f64, SpeechEvent)>,
     /// Seconds.
     pub now: f64,
     last_stress: f64,
@@ -124,6 +124,6 @@ impl Rhythm {
     }
 
     fn add(&mut self, delay: f64, event: SpeechEvent) {
-        self.moments.push(TimedEvent { t: self.now + delay, event });
+        self.moments.push((self.now + delay, event));
     }
 }
