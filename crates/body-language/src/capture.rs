@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Quat, Vec3};
+use humanoid::Features;
 use serde_json::{Map, Value, json};
 use spring_rig::figure::Figure;
 use spring_rig::{Ball, Joint, Rig, Transform};
@@ -19,7 +20,6 @@ const KEY_RATE: f32 = 15.0;
 const SLIGHT: [f32; 2] = [0.5, 0.004];
 /// In arm's lengths. A hand that moves less on the chest is left to the base pose.
 const SLIGHT_REACH: f32 = 0.04;
-const FINGERS: [&str; 6] = ["Thumb", "Index", "Middle", "Ring", "Little", "Spread"];
 
 /// The file of a string that plays `poses` on any character.
 ///
@@ -129,8 +129,9 @@ impl CapturedPose<'_> {
     }
 
     fn shape(&self, side: usize) -> Option<[f32; 6]> {
-        let of = |part: &str| self.weight(&format!("{}{part}", ["left", "right"][side])).clamp(0.0, 1.0);
-        (of("Hand") > 0.0).then(|| FINGERS.map(of))
+        let names = Features::GAZE_AND_HANDS[3..].as_chunks::<7>().0[side];
+        let [share, shape @ ..] = names.map(|name| self.weight(name).clamp(0.0, 1.0));
+        (share > 0.0).then_some(shape)
     }
 
     fn hand_differs(&self, first: &CapturedPose, side: usize) -> bool {

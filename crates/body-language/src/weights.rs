@@ -2,12 +2,7 @@
 
 use crate::channel::FACE_NAMES;
 
-#[rustfmt::skip]
-const OTHER_NAMES: [&str; 17] = [
-    "gazeLeft", "gazeUp", "gaze",
-    "leftHand", "leftThumb", "leftIndex", "leftMiddle", "leftRing", "leftLittle", "leftSpread",
-    "rightHand", "rightThumb", "rightIndex", "rightMiddle", "rightRing", "rightLittle", "rightSpread",
-];
+const OTHER_NAMES: &[&str] = &humanoid::Features::GAZE_AND_HANDS;
 const GAZE: usize = FACE_NAMES.len();
 const HANDS: usize = GAZE + 3;
 const COUNT: usize = GAZE + OTHER_NAMES.len();
@@ -23,14 +18,8 @@ const NAMES: [&str; COUNT] = {
 
 /// Named numbers for the face, the eyes and the fingers. All zero leaves a character as it is.
 ///
-/// | Names | Meaning |
-/// |---|---|
-/// | ARKit's, but for `eyeLook…` | From 0 to 1, to be added to the base pose's |
-/// | `gazeLeft`, `gazeUp` | Degrees in the head's frame, within ±35 and ±25 |
-/// | `gaze` | How far those replace the base pose's eyes |
-/// | `leftThumb`, `leftIndex`, `leftMiddle`, `leftRing`, `leftLittle` | 0 is straight, 0.2 relaxed, 1 as in a fist |
-/// | `leftSpread` | From 0 to 1 |
-/// | `leftHand` | How far those replace the base pose's fingers. The right hand's are alike. |
+/// They are ARKit's names but for `eyeLook…`, and those of the gaze and the hands. [`humanoid::Features`] says what each
+/// means, and shows them. The gaze stays within ±35° to the side and ±25° up.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weights([f32; COUNT]);
 

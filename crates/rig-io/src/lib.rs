@@ -1,26 +1,4 @@
-//! Characters and clips, in and out of files.
-//!
-//! A [`Scene`] is what a glTF, VRM or BVH file holds. A [`Character`] is a scene with the humanoid found in it, and
-//! gives the [`Rig`](spring_rig::Rig) for a puppet. [`retarget()`] carries a [`Clip`] from one character to another,
-//! and [`export()`] writes it in any format. [`Features`] shows named weights on its face, eyes and fingers.
-//!
-//! ```
-//! use rig_io::{Character, ExportOptions};
-//!
-//! // The word `mannequin` stands for the built-in figure. Any other is the path of a file.
-//! let character = Character::open("mannequin".as_ref(), None)?;
-//! let walk = character.scene().clips.iter().find(|clip| clip.name() == "Walk").expect("it walks");
-//!
-//! let mut pose = character.scene().skeleton.rest_pose();
-//! walk.sample(walk.looped(2.5), &mut pose);
-//! assert!(character.rig().ball(&pose, spring_rig::Ball::Head)[1] > 1.5);
-//!
-//! # let folder = tempfile::tempdir()?;
-//! # let path = folder.path().join("walk.vrma");
-//! let warnings = rig_io::export(&character, walk, &path, &ExportOptions::default(), |_share_done| ())?;
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
-
+#![doc = include_str!("../README.md")]
 #![warn(missing_docs)]
 
 mod bvh;

@@ -8,7 +8,7 @@ mod room;
 use std::collections::HashMap;
 
 pub(crate) use carry::Carrier;
-use names::PRESETS;
+use names::SPELLINGS;
 pub(crate) use room::{Group, Override, Room};
 
 use crate::vrm::StatedExpression;
@@ -136,17 +136,20 @@ impl Expression {
 pub(crate) fn expressions(model: &ModelDef) -> Vec<Expression> {
     let targets = morph_targets(model);
     let mut all: Vec<Expression> = model.vrm.expressions.iter().filter_map(|stated| resolve(stated, model)).collect();
-    for (preset, spellings) in PRESETS {
+    for (preset, spellings) in &SPELLINGS.presets {
         let own = names::key(preset);
-        let binds = std::iter::once(own.as_str()).chain(spellings.split(' ')).find_map(|parts| joined(&targets, parts));
+        let binds = std::iter::once(&own).chain(spellings).find_map(|parts| joined(&targets, parts));
         all.extend(binds.map(|binds| Expression::new(preset, Kind::Preset, binds)));
     }
     all.extend(targets);
-    let place = |expression: &Expression| PRESETS.iter().position(|(preset, _)| *preset == expression.name);
-    all.sort_by_key(|expression| place(expression).filter(|_| expression.is_preset()).unwrap_or(PRESETS.len()));
+    all.sort_by_key(|one| place_of_preset(&one.name).filter(|_| one.is_preset()).unwrap_or(usize::MAX));
     let mut seen = std::collections::HashSet::new();
     all.retain(|expression| seen.insert(expression.name.clone()));
     all
+}
+
+fn place_of_preset(name: &str) -> Option<usize> {
+    SPELLINGS.presets.iter().position(|(preset, _)| preset == name)
 }
 
 /// The expression of exactly this name, or else one whose name differs only as exporters' do.
@@ -203,8 +206,8 @@ fn resolve(stated: &StatedExpression, model: &ModelDef) -> Option<Expression> {
     let binds: Vec<Bind> =
         binds.take(MOST_BINDS).chain(own.map(|node| Bind { node, target: 0, weight: 1.0 })).collect();
     let node = stated.node.filter(|&node| node < model.skeleton.bones().len());
-    let is_preset = PRESETS.iter().any(|(preset, _)| *preset == stated.name);
-    let expression = Expression::new(&stated.name, if is_preset { Kind::Preset } else { Kind::Custom }, binds);
+    let kind = place_of_preset(&stated.name).map_or(Kind::Custom, |_| Kind::Preset);
+    let expression = Expression::new(&stated.name, kind, binds);
     let mut overrides = stated.overrides;
     // A blink that blocked blinks would never show.
     expression.group().into_iter().for_each(|own| overrides[own as usize] = Override::None);

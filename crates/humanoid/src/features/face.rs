@@ -7,7 +7,7 @@ use super::presets::{EMOTIONS, Presets};
 use super::{Pivot, Slot};
 use crate::clip::unit;
 use crate::face::{Group, Room, shape_of};
-use crate::{Expression, HumanBone, Humanoid};
+use crate::{Expression, Features, HumanBone, Humanoid};
 
 /// rad. A jaw that is open as in a shout: about 4 cm between the teeth.
 const JAW_OPEN: f32 = 0.35;
@@ -54,7 +54,8 @@ pub(super) struct Mood {
 }
 
 impl Face {
-    pub fn new(humanoid: &Humanoid, names: &[&str], is_of_face: impl Fn(&str) -> bool) -> Face {
+    pub fn new(humanoid: &Humanoid, names: &[&str]) -> Face {
+        let is_of_face = |name: &str| !Features::GAZE_AND_HANDS.contains(&name);
         let shape = |(place, name): (usize, &&str)| {
             let (expression, share) = shape_of(humanoid.expressions(), name).filter(|_| is_of_face(name))?;
             Some(Shape { slot: Slot(Some(place)), expression, share, yields: Yields::of(name) })

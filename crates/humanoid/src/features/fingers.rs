@@ -28,13 +28,7 @@ struct Phalanx {
 }
 
 impl Hand {
-    pub const NAMES: [[&str; 7]; 2] = [
-        ["leftHand", "leftSpread", "leftThumb", "leftIndex", "leftMiddle", "leftRing", "leftLittle"],
-        ["rightHand", "rightSpread", "rightThumb", "rightIndex", "rightMiddle", "rightRing", "rightLittle"],
-    ];
-
-    pub fn new(humanoid: &Humanoid, names: &[&str], side: usize) -> Hand {
-        let [share, spread, curls @ ..] = Hand::NAMES[side].map(|name| Slot::of(names, name));
+    pub fn new(humanoid: &Humanoid, [share, curls @ .., spread]: [Slot; 7], side: usize) -> Hand {
         let posed = |shape: HandShape| {
             let mut human = HumanPose::default();
             shape.rotations(side).for_each(|(bone, turn)| human[bone] = turn.into());

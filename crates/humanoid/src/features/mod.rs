@@ -13,8 +13,6 @@ use face::Face;
 use fingers::Hand;
 pub(crate) use gaze::Gaze;
 
-const GAZE: [&str; 3] = ["gaze", "gazeLeft", "gazeUp"];
-
 /// A character's face, eyes and fingers, looked up once for a list of weights' names.
 ///
 /// | Names | Meaning |
@@ -40,7 +38,7 @@ const GAZE: [&str; 3] = ["gaze", "gazeLeft", "gazeUp"];
 pub struct Features {
     face: Face,
     gaze: Option<Gaze>,
-    /// In the order of [`GAZE`].
+    /// Left, up, and their share.
     gaze_slots: [Slot; 3],
     hands: [Hand; 2],
     names: usize,
@@ -48,14 +46,22 @@ pub struct Features {
 }
 
 impl Features {
+    /// The names that are not of the face: the gaze's three, then each hand's seven.
+    #[rustfmt::skip]
+    pub const GAZE_AND_HANDS: [&str; 17] = [
+        "gazeLeft", "gazeUp", "gaze",
+        "leftHand", "leftThumb", "leftIndex", "leftMiddle", "leftRing", "leftLittle", "leftSpread",
+        "rightHand", "rightThumb", "rightIndex", "rightMiddle", "rightRing", "rightLittle", "rightSpread",
+    ];
+
     /// Names that the character cannot show are ignored.
     pub fn new(humanoid: &Humanoid, names: &[&str]) -> Features {
-        let is_of_face = |name: &str| !GAZE.contains(&name) && !Hand::NAMES.as_flattened().contains(&name);
+        let [left, up, share, hands @ ..] = Features::GAZE_AND_HANDS.map(|name| Slot::of(names, name));
         Features {
-            face: Face::new(humanoid, names, is_of_face),
+            face: Face::new(humanoid, names),
             gaze: Gaze::live(humanoid),
-            gaze_slots: GAZE.map(|name| Slot::of(names, name)),
-            hands: [0, 1].map(|side| Hand::new(humanoid, names, side)),
+            gaze_slots: [left, up, share],
+            hands: [0, 1].map(|side| Hand::new(humanoid, hands.as_chunks().0[side], side)),
             names: names.len(),
             rest_morphs: humanoid.model().rest_weights(),
         }
@@ -75,7 +81,7 @@ impl Features {
     /// If `pose` is shorter than the skeleton.
     pub fn apply(&self, weights: &[f32], pose: &mut [Transform], morphs: &mut [Vec<f32>]) {
         let mood = self.face.mood(weights, morphs);
-        let [share, left, up] = self.gaze_slots;
+        let [left, up, share] = self.gaze_slots;
         if let Some(gaze) = self.gaze.as_ref().filter(|_| share.share(weights) > 0.0) {
             let degrees = Vec2::new(left.number(weights), up.number(weights));
             gaze.turn_eyes(degrees, share.share(weights), pose);

@@ -7,7 +7,8 @@ use spring_rig::{Joint, Side};
 macro_rules! bones {
     ([$($bone:ident $name:literal $parent:ident,)*] [$($left:ident $right:ident $stem:literal $above:ident,)*]) => {
         /// A bone of the VRM 1.0 humanoid. `Shoulder` is the collar bone, and left is the character's own.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
+        #[serde(rename_all = "camelCase")]
         #[allow(missing_docs, reason = "the names say it all")]
         pub enum HumanBone { $($bone,)* $($left,)* $($right,)* }
 

@@ -1,20 +1,18 @@
 //! A pose as a JSON file.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 
 use glam::Quat;
+use humanoid::HumanBone;
 use marionette_plain_words::{check_version, parse_versioned, text};
-use rig_io::HumanBone;
-use serde::de::{self, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use serde_json::json;
 use world::Vector;
 
 use super::floor::Heights;
 use super::{HandPose, Pose, Side};
-use crate::error::{Error, Fault, InFile, unknown};
+use crate::error::{Error, Fault, InFile};
 
 const VERSION: u32 = 1;
 /// A pose of every bone takes 3 KiB.
@@ -35,11 +33,8 @@ struct Stored {
     hands: Hands,
     #[serde(default)]
     clear_arms: bool,
-    bones: Bones,
+    bones: BTreeMap<HumanBone, Vector<f64>>,
 }
-
-#[derive(Default)]
-struct Bones(BTreeMap<HumanBone, Quat>);
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with a pose for the left hand, the right, or both")]
@@ -87,47 +82,20 @@ impl Stored {
         let hands = Side::BOTH.into_iter().zip([self.hands.left, self.hands.right]);
         let mut rotations: BTreeMap<_, _> =
             hands.filter_map(|(side, hand)| Some(hand?.rotations(side))).flatten().collect();
-        rotations.extend(self.bones.0);
+        for (bone, Vector(angles)) in self.bones {
+            if angles.iter().any(|angle| angle.abs() > LARGEST_ANGLE) {
+                let range = format!("from -{LARGEST_ANGLE} to {LARGEST_ANGLE}");
+                return Err(Fault::at("bones", format!("the angles of {:?} are degrees, {range}", bone.name())));
+            }
+            rotations.insert(bone, Quat::from_scaled_axis(angles.map(|angle| angle.to_radians() as f32).into()));
+        }
         if self.heights.values().any(|height| height.abs() > LARGEST_HEIGHT) {
-            return Err(Fault::at(
-                "heights",
-                format!("a height is in metres, from -{LARGEST_HEIGHT} to {LARGEST_HEIGHT}"),
-            ));
+            let cause = format!("a height is in metres, from -{LARGEST_HEIGHT} to {LARGEST_HEIGHT}");
+            return Err(Fault::at("heights", cause));
         }
         let stem = || file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let name = self.name.filter(|name| !name.trim().is_empty()).unwrap_or_else(stem);
         Ok(Pose { name, rotations, heights: self.heights, clear_arms: self.clear_arms })
-    }
-}
-
-impl<'de> Deserialize<'de> for Bones {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Bones, D::Error> {
-        deserializer.deserialize_map(Bones::default())
-    }
-}
-
-impl<'de> Visitor<'de> for Bones {
-    type Value = Bones;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object that gives bones their angles")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Bones, A::Error> {
-        let refused = |cause: String| de::Error::custom(cause);
-        while let Some(name) = entries.next_key::<String>()? {
-            let known = HumanBone::ALL.map(HumanBone::name);
-            let bone = HumanBone::from_name(&name).ok_or_else(|| refused(unknown("bone", &name, known)))?;
-            let Vector(angles): Vector<f64> = entries.next_value()?;
-            if angles.iter().any(|angle| angle.abs() > LARGEST_ANGLE) {
-                return Err(refused(format!(
-                    "the angles of {name:?} are degrees, from -{LARGEST_ANGLE} to {LARGEST_ANGLE}"
-                )));
-            }
-            let turn = Quat::from_scaled_axis(angles.map(|angle| angle.to_radians() as f32).into());
-            self.0.insert(bone, turn);
-        }
-        Ok(self)
     }
 }
 

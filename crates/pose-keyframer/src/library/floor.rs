@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use humanoid::HumanBone;
 use rig_io::Character;
-use rig_io::HumanBone;
 use serde::{Deserialize, Serialize};
 use spring_rig::{Ball, Rig, Transform};
 
@@ -34,26 +34,16 @@ impl Support {
     const ALL: [Support; 5] =
         [Support::LeftFoot, Support::RightFoot, Support::LeftHand, Support::RightHand, Support::Body];
 
-    pub fn foot(side: Side) -> Support {
-        if side == Side::Left { Support::LeftFoot } else { Support::RightFoot }
-    }
-
-    pub fn hand(side: Side) -> Support {
-        if side == Side::Left { Support::LeftHand } else { Support::RightHand }
-    }
+    /// Left, then right.
+    pub const FEET: [Support; 2] = [Support::LeftFoot, Support::RightFoot];
+    pub const HANDS: [Support; 2] = [Support::LeftHand, Support::RightHand];
 
     pub fn side(self) -> Option<Side> {
-        Side::BOTH.into_iter().find(|&side| [Support::foot(side), Support::hand(side)].contains(&self))
+        Side::of(self, self.opposite())
     }
 
     pub fn opposite(self) -> Support {
-        match self {
-            Support::LeftFoot => Support::RightFoot,
-            Support::RightFoot => Support::LeftFoot,
-            Support::LeftHand => Support::RightHand,
-            Support::RightHand => Support::LeftHand,
-            Support::Body => Support::Body,
-        }
+        Support::ALL[[1, 0, 3, 2, 4][self as usize]]
     }
 }
 

@@ -1,9 +1,9 @@
 //! Keeps hanging arms out of a wide body.
 
 use glam::{Quat, Vec3};
+use humanoid::HumanBone::{LeftShoulder, LeftUpperArm, UpperChest};
+use humanoid::HumanPose;
 use rig_io::Character;
-use rig_io::HumanBone::{LeftShoulder, LeftUpperArm, UpperChest};
-use rig_io::HumanPose;
 use spring_rig::Transform;
 
 use super::{Side, body_axes};

@@ -1,8 +1,8 @@
 //! Shapes for the fingers of one hand.
 
 use glam::Quat;
+use humanoid::{HandShape, HumanBone};
 use rig_io::Character;
-use rig_io::{HandShape, HumanBone};
 use serde::Deserialize;
 use spring_rig::Transform;
 

@@ -16,8 +16,8 @@ pub use scenery::{place_chair, place_scenery};
 pub use spring_rig::Side;
 
 use glam::{Mat3, Quat, Vec3};
+use humanoid::HumanPose;
 use rig_io::Character;
-use rig_io::HumanPose;
 use spring_rig::{Rig, Transform};
 
 use crate::ADULT_HEIGHT;

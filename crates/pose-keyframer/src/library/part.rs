@@ -1,6 +1,6 @@
 //! The parts of the body to which a pose can be confined.
 
-use rig_io::HumanBone;
+use humanoid::HumanBone;
 use spring_rig::Side;
 
 /// What takes a pose. The rest of the body stays as it is.

@@ -1,9 +1,9 @@
 //! Sets a new pose down where the character stood.
 
 use glam::{Quat, Vec3};
+use humanoid::HumanBone::{self, Hips, LeftFoot, RightFoot};
+use humanoid::{HumanPose, lift_out_of_floor};
 use rig_io::Character;
-use rig_io::HumanBone::{self, Hips, LeftFoot, RightFoot};
-use rig_io::{HumanPose, lift_out_of_floor};
 use spring_rig::Transform;
 
 use super::floor::{Floor, Heights, Support};
@@ -33,17 +33,12 @@ pub(super) fn set_down(
     let slide = anchor(character, before, &staying) - anchor(character, &pose, &staying);
     human.hips = (Vec3::from(human.hips) + slide.with_y(rise * floor.metre()) / character.t_pose().leg).into();
 
-    let mut settle = |support: Support, limb: usize| {
+    let ends = Support::HANDS.into_iter().chain(Support::FEET).enumerate();
+    for (limb, support) in ends.filter(|(_, support)| part == Part::Whole || Support::FEET.contains(support)) {
         let height = clearances[support as usize] + rise;
         let lift = heights.get(&support).map_or(height.max(level(heights)), |&wanted| wanted) - height;
         if lift.abs() > NEAR_ENOUGH {
             character.move_limb_end(&pose, limb, Vec3::Y * lift * floor.metre(), human);
-        }
-    };
-    for side in Side::BOTH {
-        settle(Support::foot(side), 2 + side as usize);
-        if part == Part::Whole {
-            settle(Support::hand(side), side as usize);
         }
     }
     // Heights are of usual flesh. This character's own may be thicker.
@@ -56,9 +51,9 @@ pub(super) fn set_down(
 /// knee can always bend; else a hand.
 fn rise(heights: &Heights, clearances: [f32; 5]) -> f32 {
     let gap = |support: Support| Some(heights.get(&support)? - clearances[support as usize]);
-    let pair = |of: fn(Side) -> Support| Side::BOTH.into_iter().filter_map(|side| gap(of(side))).reduce(f32::min);
+    let pair = |pair: [Support; 2]| pair.into_iter().filter_map(gap).reduce(f32::min);
     let on_floor = -clearances.into_iter().fold(f32::INFINITY, f32::min);
-    let borne = pair(Support::foot).or(pair(Support::hand)).unwrap_or(on_floor);
+    let borne = pair(Support::FEET).or(pair(Support::HANDS)).unwrap_or(on_floor);
     gap(Support::Body).unwrap_or(borne.max(level(heights) - clearances[Support::Body as usize]))
 }
 
@@ -68,7 +63,7 @@ fn level(heights: &Heights) -> f32 {
 }
 
 fn feet_in(heights: &Heights) -> Vec<Side> {
-    Side::BOTH.into_iter().filter(|&side| heights.contains_key(&Support::foot(side))).collect()
+    Side::BOTH.into_iter().filter(|&side| heights.contains_key(&Support::FEET[side as usize])).collect()
 }
 
 /// The turn about the vertical that is in a rotation.

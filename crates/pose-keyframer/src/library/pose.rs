@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use glam::Quat;
-use humanoid::mirrored;
+use humanoid::{HumanBone, mirrored};
 use rig_io::Character;
-use rig_io::HumanBone;
 use spring_rig::Transform;
 
 use super::floor::{Floor, Heights};
@@ -92,7 +91,7 @@ impl Pose {
     /// If `pose` is shorter than the skeleton.
     pub fn apply(&self, character: &Character, part: Part, pose: &mut [Transform]) {
         let before = pose.to_vec();
-        let edit = |human: &mut rig_io::HumanPose| {
+        let edit = |human: &mut humanoid::HumanPose| {
             for bone in HumanBone::ALL.into_iter().filter(|&bone| part.holds(bone)) {
                 let absent = if bone.is_finger() { human[bone] } else { Quat::IDENTITY.into() };
                 human[bone] = self.rotations.get(&bone).map_or(absent, |&turn| turn.into());

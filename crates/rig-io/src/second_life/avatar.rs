@@ -55,12 +55,13 @@ impl AvatarJoint {
 /// Each is directly followed by those below it, but the folded spine comes last.
 pub(super) static JOINTS: LazyLock<Vec<AvatarJoint>> = LazyLock::new(|| {
     /// As the fields are, with names for indices. The alias is the name, unless it is given.
-    type Listed<'a> = (&'a str, Option<&'a str>, Option<&'a str>, Option<&'a str>, &'a str, [f32; 3], Option<[f32; 3]>);
+    type Listed<'a> =
+        (&'a str, Option<&'a str>, Option<HumanBone>, Option<&'a str>, &'a str, [f32; 3], Option<[f32; 3]>);
     let rows: Vec<Listed> = serde_json::from_str(include_str!("avatar.json")).expect("the table is valid");
     let joint = |&(name, alias, bone, parent, part, offset, tip): &Listed| AvatarJoint {
         name: name.to_owned(),
         alias: alias.unwrap_or(name).to_owned(),
-        bone: bone.and_then(HumanBone::from_name),
+        bone,
         parent: rows.iter().position(|row| Some(row.0) == parent),
         part: *AvatarPart::ALL.iter().find(|known| known.name() == part).expect("the part is known"),
         offset: from_avatar_space(offset.into()),
