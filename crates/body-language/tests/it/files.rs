@@ -18,7 +18,7 @@ fn bad_files_are_refused_with_the_place_and_the_cause() {
         (r#""string":"x","keys":[{"t":1},{"t":1}]"#, "keys[1].t: 1 must be later than the key before"),
         (
             r#""string":"x","keys":[{"hands":{"on":"haed"}}]"#,
-            r#"keys[0].hands.on: unknown value "haed"; did you mean "head"?"#,
+            r#"line 1, keys[0].hands.on: unknown value "haed"; did you mean "head"?"#,
         ),
         (r#""string":"x","keys":[{"hands":{"on":"head","reach":[0,0,1]}}]"#, "keys[0].hands: give only one of"),
         (

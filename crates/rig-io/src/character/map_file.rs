@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use marionette_plain_words::{Mistake, check_version, nearest, parse_versioned, unknown};
+use marionette_plain_words::{Mistake, check_version, nearest, text, unknown};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use spring_rig::{BoneMap, Joint, Skeleton};
@@ -40,7 +40,8 @@ pub(super) fn text(map: &BoneMap, skeleton: &Skeleton) -> String {
 }
 
 fn parse(bytes: &[u8], scene: &Scene) -> Result<Fixed, Mistake> {
-    let MapFile { version, joints } = parse_versioned(&marionette_plain_words::text::decode(bytes)?, VERSION)?;
+    let MapFile { version, joints } = marionette_plain_words::parse(&text::decode(bytes)?)?;
+    // It may be left out, and is judged first, since a later one may have fields that this one does not know.
     check_version(version.or(Some(VERSION.into())), VERSION)?;
     let entry = |(name, bone): (&String, &Value)| {
         let wrong = || Mistake::at(quoted(name), unknown("joint", name, Joint::ALL.map(Joint::name)));
