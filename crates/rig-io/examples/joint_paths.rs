@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::Path;
 
-use rig_io::HumanBone;
+use humanoid::HumanBone;
 use rig_io::{Character, retarget};
 use serde_json::json;
 

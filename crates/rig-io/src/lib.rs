@@ -20,10 +20,7 @@ pub use disk::{Consent, Kept, Opened, Output, Stamp, read_whole};
 pub use error::Error;
 pub use export::{Encoded, Export, ExportFormat, ExportOptions, Planned, export, taken_from_outside};
 pub use gltf::Terms;
-pub use humanoid::{
-    Clip, Expression, Features, HandShape, HumanBone, HumanPose, Influences, MorphTarget, Parameter, Primitive, Skin,
-    lift_out_of_floor, retarget,
-};
+pub use humanoid::{Clip, Features, retarget};
 pub use mannequin::mannequin_glb;
 pub use material::{Alpha, Image, Material, Pixels, Texture, Wrap};
 pub use scene::{Format, Scene};

@@ -4,8 +4,8 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use std::sync::LazyLock;
 
 use glam::{Quat, Vec3};
-use rig_io::HumanBone::{self, *};
-use rig_io::HumanPose;
+use humanoid::HumanBone::{self, *};
+use humanoid::HumanPose;
 use rig_io::{Character, Clip, retarget};
 use spring_rig::{Ball, Joint, Transform};
 

@@ -1,8 +1,8 @@
 //! The mannequin's bare skeleton, rebuilt as other riggers would have made it.
 
 use glam::{Mat4, Quat, Vec3};
+use humanoid::HumanBone;
 use rig_io::Character;
-use rig_io::HumanBone;
 use serde_json::{Value, json};
 use spring_rig::Transform;
 

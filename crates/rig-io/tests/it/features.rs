@@ -1,9 +1,9 @@
 //! Named weights on faces and fingers of every kind.
 
 use glam::{Quat, Vec3};
-use rig_io::HumanBone::{self, *};
+use humanoid::HumanBone::{self, *};
+use humanoid::{HandShape, HumanPose};
 use rig_io::{Character, Features};
-use rig_io::{HandShape, HumanPose};
 use serde_json::{Value, json};
 use spring_rig::Transform;
 

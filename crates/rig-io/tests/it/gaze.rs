@@ -1,7 +1,7 @@
 //! The gaze: on eye bones, through a VRM's look-at and on morph targets, and from one of those to another.
 
 use glam::{Quat, Vec2, Vec3};
-use rig_io::HumanBone::{LeftEye, RightEye};
+use humanoid::HumanBone::{LeftEye, RightEye};
 use rig_io::{Character, Clip, Features, retarget};
 use serde_json::{Value, json};
 use spring_rig::Transform;

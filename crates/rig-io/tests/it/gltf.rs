@@ -108,7 +108,7 @@ fn both_versions_of_vrm_give_their_bone_map() {
         let mut model = Model::arm();
         model.json["extensions"] = json!({ extension: { "humanoid": { "humanBones": bones } } });
         let scene = model.read();
-        assert_eq!((scene.format, &scene.vrm.bones[..]), (format, &[(rig_io::HumanBone::LeftLowerArm, ELBOW)][..]));
+        assert_eq!((scene.format, &scene.vrm.bones[..]), (format, &[(humanoid::HumanBone::LeftLowerArm, ELBOW)][..]));
     }
 }
 

@@ -1,8 +1,8 @@
 //! Portable poses, and the bones that they need beyond the puppet's.
 
 use glam::{Quat, Vec3};
+use humanoid::{HumanBone, HumanPose};
 use rig_io::Character;
-use rig_io::{HumanBone, HumanPose};
 use serde_json::json;
 use spring_rig::Transform;
 

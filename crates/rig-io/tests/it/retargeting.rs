@@ -1,8 +1,8 @@
 //! One character's clips on another.
 
 use glam::{Quat, Vec3};
+use humanoid::{HumanBone, HumanPose};
 use rig_io::{Character, Clip, ExportOptions, export, retarget};
-use rig_io::{HumanBone, HumanPose};
 use spring_rig::{Joint, Transform};
 
 use crate::characters::{MANNEQUIN, figure, node_of};

@@ -1,8 +1,8 @@
 //! Follows the heels and the balls of a character's feet, to measure sliding.
 
 use glam::{Mat4, Vec3};
+use humanoid::{HumanBone, HumanPose};
 use rig_io::{Character, Clip};
-use rig_io::{HumanBone, HumanPose};
 use spring_rig::{Ball, Transform};
 
 const FPS: f32 = 60.0;

@@ -3,7 +3,7 @@
 use std::fs;
 
 use glam::{Quat, Vec3};
-use rig_io::HumanBone;
+use humanoid::HumanBone;
 use rig_io::{Character, Clip, ExportOptions, Scene, export, retarget};
 use serde_json::{Value, json};
 

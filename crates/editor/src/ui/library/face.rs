@@ -2,7 +2,8 @@
 
 use egui::{Button, Label, RichText, ScrollArea, Ui, vec2};
 use glam::Vec3;
-use rig_io::{Character, Expression};
+use humanoid::Expression;
+use rig_io::Character;
 use spring_rig::{Ball, Rig};
 
 use super::thumbnails::Thumbnails;

@@ -1,9 +1,9 @@
 //! A pose on another body, on part of a body, flipped and mirrored.
 
 use glam::{Mat4, Quat, Vec3};
+use humanoid::HumanBone;
 use pose_keyframer::{Part, Pose};
 use pose_keyframer::{Side, place_chair};
-use rig_io::HumanBone;
 use rig_io::{Character, Scene};
 use spring_rig::{Ball, Joint, Mode, Puppet, Transform};
 

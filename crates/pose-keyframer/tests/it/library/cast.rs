@@ -4,9 +4,10 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use std::path::Path;
 
 use glam::{Mat3, Quat, Vec3};
+use humanoid::HumanBone;
 use pose_keyframer::{Part, Pose};
 use rig_io::Character;
-use rig_io::{Format, HumanBone};
+use rig_io::Format;
 use serde_json::{Value, json};
 use spring_rig::{Ball, Transform};
 

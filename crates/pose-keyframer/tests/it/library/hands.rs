@@ -1,8 +1,8 @@
 //! Hand poses.
 
+use humanoid::HumanBone::{self, *};
 use pose_keyframer::{HandPose, Side};
 use pose_keyframer::{Part, Pose};
-use rig_io::HumanBone::{self, *};
 use spring_rig::Ball;
 
 use super::cast::{ball, bone, everyone, fingerless, mannequin, posed, standing, starter};

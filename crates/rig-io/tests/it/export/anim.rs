@@ -1,8 +1,9 @@
 //! Second Life's `.anim`, written and read.
 
 use glam::{Quat, Vec3};
+use humanoid::HumanBone;
+use rig_io::Format;
 use rig_io::{AvatarPart, Clip, ExportFormat, ExportOptions, Scene};
-use rig_io::{Format, HumanBone};
 use spring_rig::{Ball, Joint};
 
 use super::anim_reader::Anim;
@@ -106,7 +107,7 @@ fn the_hips_are_a_displacement_on_the_avatar_s_axes() {
 
 #[test]
 fn fingers_are_written_only_when_posed() {
-    let mut fist = rig_io::HumanPose::default();
+    let mut fist = humanoid::HumanPose::default();
     fist[HumanBone::LeftIndexIntermediate] = Quat::from_rotation_z(-1.2).into();
     let clip = clip_of(&MANNEQUIN, 2, |_, pose| MANNEQUIN.from_human(&fist, pose));
     let (bytes, _) = exported(&MANNEQUIN, &clip, &usual()).unwrap();
