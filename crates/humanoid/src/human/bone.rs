@@ -1,5 +1,6 @@
 //! The names of VRM's 55 humanoid bones.
 
+use marionette_plain_words::unknown;
 use spring_rig::{Joint, Side};
 
 /// A row of the trunk is a variant, its name in files, and its parent. A row of the sides has the left's variant and the
@@ -8,7 +9,7 @@ macro_rules! bones {
     ([$($bone:ident $name:literal $parent:ident,)*] [$($left:ident $right:ident $stem:literal $above:ident,)*]) => {
         /// A bone of the VRM 1.0 humanoid. `Shoulder` is the collar bone, and left is the character's own.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
-        #[serde(rename_all = "camelCase")]
+        #[serde(try_from = "String")]
         #[allow(missing_docs, reason = "the names say it all")]
         pub enum HumanBone { $($bone,)* $($left,)* $($right,)* }
 
@@ -140,5 +141,13 @@ impl HumanBone {
     pub fn fingers(side: usize) -> [[HumanBone; 3]; 5] {
         let first = HumanBone::LeftThumbMetacarpal.on(side) as usize;
         std::array::from_fn(|finger| std::array::from_fn(|part| HumanBone::ALL[first + 3 * finger + part]))
+    }
+}
+
+impl TryFrom<String> for HumanBone {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<HumanBone, String> {
+        HumanBone::from_name(&name).ok_or_else(|| unknown("bone", &name, NAMES))
     }
 }

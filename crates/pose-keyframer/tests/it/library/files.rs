@@ -47,7 +47,7 @@ fn a_wrong_file_is_refused_with_its_place_and_cause() {
         (
             "leftUpperArm",
             "LeftUpperarm",
-            "line 7, bones.LeftUpperarm: unknown value \"LeftUpperarm\"; did you mean \"leftUpperArm\"?",
+            "line 7, bones.LeftUpperarm: unknown bone \"LeftUpperarm\"; did you mean \"leftUpperArm\"?",
         ),
         ("rightIndexProximal", "leftUpperArm", "line 7, bones: \"leftUpperArm\" is given twice"),
         ("[0, -90, 0]", "[0, -0.7, 0, 0.7]", "bones.leftUpperArm: expected three numbers"),
