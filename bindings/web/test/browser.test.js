@@ -1,16 +1,24 @@
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { startBrowser } from "./browser.js";
 import { assertNear, distance, figure } from "./figure.js";
 import { visit } from "./visit.js";
+import { glbOf } from "./vrm.js";
 
 const { page, origin, errors, close } = await startBrowser();
-after(close);
+const folder = mkdtempSync(join(tmpdir(), "spring-rig-"));
+after(async () => {
+  rmSync(folder, { recursive: true });
+  await close();
+});
 afterEach(() => assert.deepEqual(errors.splice(0), []));
 
-const { probe, frames, inWorld, onScreen } = await visit(page, origin);
+const { probe, frames, inWorld, onScreen, drop } = await visit(page, origin);
 const { mouse, keyboard } = page;
 const eye = () => probe.evaluate(({ camera }) => camera.position.toArray());
 const asleep = () => probe.evaluate(({ controls }) => controls.characters[0].puppet.isAsleep());
@@ -79,6 +87,17 @@ test("a finger pulls with no key, and lets go when it is cancelled", async () =>
   assert.ok(await asleep());
 });
 
+test("a thrown body is stopped by the wall and gets up there, and a reset brings it back", async () => {
+  const home = await inWorld("pelvis");
+  await page.locator("#throw").dispatchEvent("click");
+  await frames(900);
+  const [, y, z] = await inWorld("pelvis");
+  assert.ok(Math.abs(y - home[1]) < 0.05 && -1.7 < z && z < -0.5, `${y}, ${z}`);
+  await page.locator("#reset").dispatchEvent("click");
+  await frames(1);
+  assertNear(await inWorld("pelvis"), home, 0.05);
+});
+
 test("a plain drag turns the camera, and leaves the body alone", async () => {
   const [[x, y], before] = [await onScreen("chest"), await eye()];
   await mouse.move(x, y);
@@ -87,6 +106,31 @@ test("a plain drag turns the camera, and leaves the body alone", async () => {
   assert.ok(await asleep());
   await mouse.up();
   assert.ok(distance(await eye(), before) > 0.5);
+});
+
+/** Writes a .glb that holds only JSON, and returns its path. */
+function glb(/** @type {string} */ name, /** @type {object} */ content) {
+  writeFileSync(join(folder, name), glbOf(content));
+  return join(folder, name);
+}
+
+test("a dropped file that is no character is refused, as text, and the mannequin stays", async () => {
+  writeFileSync(join(folder, "<b>notes.txt"), "hello");
+  assert.match(`${await drop(join(folder, "<b>notes.txt"))}`, /^Cannot open <b>notes.txt: it is not a binary glTF/);
+  assert.match(`${await drop(glb("crate.glb", { nodes: [{}] }))}`, /crate.glb: it is not a humanoid/);
+  assert.equal(await page.locator("#clip option:checked").textContent(), "Idle");
+  assert.ok(await asleep());
+});
+
+test("a dropped character in centimetres, facing away, can be dragged", async () => {
+  const bones = figure();
+  const nodes = bones.map(({ name, translation: [x, y, z] }, index) => {
+    const children = bones.flatMap(({ parent }, child) => (parent === index ? [child] : []));
+    return { name, children, translation: [-100 * x, 100 * y, -100 * z] };
+  });
+  assert.equal(await drop(glb("figure.glb", { nodes })), "");
+  assert.equal(await page.locator("#clip option").count(), 1);
+  await dragWrist("Control");
 });
 
 test("a bundler needs no set-up", async () => {

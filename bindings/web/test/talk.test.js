@@ -28,7 +28,7 @@ test("the page's own code is under 30 lines", () => {
 for (const file of [inPage("mannequin.glb"), ...vrms]) {
   test(basename(file), async (t) => {
     await page.route("**/page/chosen", (route) => route.fulfill({ path: file }));
-    await page.goto(`${origin}/page/?model=chosen`);
+    await page.goto(`${origin}/page/talk.html?model=chosen`);
     /** @type {import("playwright-core").JSHandle<typeof import("./talk-probe.js")>} */
     const probe = await page.evaluateHandle("import('/test/talk-probe.js')");
     const watch = (/** @type {number} */ frames) => probe.evaluate((it, count) => it.watch(count), frames);

@@ -23,16 +23,33 @@ export function takeOverFrames() {
  */
 export async function visit(page, origin) {
   await page.addInitScript(takeOverFrames);
-  await page.route("**/talk.js", (route) => route.fulfill({ body: "", contentType: "text/javascript" }));
   await page.goto(`${origin}/page/`);
   /** @type {import("playwright-core").JSHandle<typeof import("./probe.js")>} */
   const probe = await page.evaluateHandle("import('/test/probe.js')");
   const frames = (/** @type {number} */ count) => page.evaluate(`runFrames(${count})`);
-  await frames(2);
+  const message = async () => {
+    await page.waitForFunction("!document.getElementById('message').textContent.startsWith('Opening')", null, {
+      polling: 50,
+    });
+    await frames(2);
+    return page.textContent("#message");
+  };
+  await message();
   return {
     probe,
     frames,
     inWorld: (/** @type {Joint} */ joint) => probe.evaluate((it, name) => it.inWorld(name), joint),
     onScreen: (/** @type {Joint} */ joint) => probe.evaluate((it, name) => it.onScreen(name), joint),
+    /** Drags a file in from outside the window, and returns what the page then says. */
+    async drop(/** @type {string} */ path) {
+      const session = await page.context().newCDPSession(page);
+      const data = { items: [], files: [path], dragOperationsMask: 1 };
+      await page.evaluate("void (window.dropped = new Promise((done) => addEventListener('drop', () => done())))");
+      for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+        await session.send("Input.dispatchDragEvent", { type, x: 100, y: 200, data });
+      }
+      await page.evaluate("dropped");
+      return message();
+    },
   };
 }
