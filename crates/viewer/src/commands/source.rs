@@ -114,7 +114,7 @@ impl Args {
         let own = project.parts().iter().enumerate().map(open).collect::<Result<Vec<_>>>()?;
         let cast = Animation::of_cast(&project, &own, Arc::new(Scene::open)).map_err(in_project)?;
         let (files, warnings, notes) = (cast.files(), cast.warnings(), cast.export_notes(Some(&self.source)));
-        let mut source = Source { notes, ..Source::new(&self.source, own, Motion::Project(cast)) };
+        let mut source = Source { notes, ..Source::new(&self.source, own, Motion::Project(Box::new(cast))) };
         (source.fps, source.is_looping, source.props) =
             (Some(project.fps()), project.is_looping(), project.props().into());
         source.files.extend(files.into_iter().chain([self.source.clone()]));
