@@ -5,8 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use criterion::{BatchSize, BenchmarkId, Criterion, SamplingMode};
-use pose_keyframer::{Animation, Project};
-use pose_keyframer::{Edit, Script, Take};
+use pose_keyframer::{Animation, Edit, Project, Script, Take};
 use rig_io::{Character, ExportOptions};
 use serde_json::json;
 

@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use marionette_plain_words::location;
-pub(crate) use marionette_plain_words::{Mistake as Fault, clipped, unknown};
+pub(crate) use marionette_plain_words::{Mistake, clipped, unknown};
 
 use crate::paths::slip_in;
 
@@ -64,7 +64,7 @@ pub(crate) trait InFile {
     fn into_limit(self) -> Error;
 }
 
-impl InFile for Fault {
+impl InFile for Mistake {
     fn in_file(self, file: impl Into<PathBuf>) -> Error {
         Error::Refused { file: file.into(), line: self.line, place: self.place, cause: self.cause }
     }

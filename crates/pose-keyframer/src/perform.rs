@@ -5,7 +5,7 @@ use rig_io::{Character, Clip, Scene};
 use world::{Mark, World};
 
 use crate::Script;
-use crate::error::{Error, Fault, InFile};
+use crate::error::{Error, InFile, Mistake};
 
 /// A gigabyte in memory: ten minutes at 60 fps of a character with 690 nodes.
 const MOST_NUMBERS: usize = 250_000_000;
@@ -51,7 +51,7 @@ fn play(
     cast: &[Character],
     script: &Script,
     mut step: impl FnMut(&mut World, f64) -> Result<(), world::Error>,
-) -> Result<Vec<Vec<Pose>>, Fault> {
+) -> Result<Vec<Vec<Pose>>, Mistake> {
     check_size(cast.iter().map(|character| &**character.scene()), script.frames())?;
     let mut world = World::of_script(script, cast.iter().map(Character::humanoid))?;
     let mut poses = vec![Vec::with_capacity(script.frames()); cast.len()];
@@ -59,7 +59,7 @@ fn play(
         if frame > 0 {
             step(&mut world, script.fps.recip()).map_err(|fault| {
                 let time = frame as f64 / script.fps;
-                Fault { cause: format!("cannot play the frame at {time:.3} s: {}", fault.cause), ..fault }
+                Mistake { cause: format!("cannot play the frame at {time:.3} s: {}", fault.cause), ..fault }
             })?;
         }
         poses.iter_mut().zip(world.characters()).for_each(|(poses, id)| poses.push(world.pose(id).clone()));
@@ -67,14 +67,14 @@ fn play(
     Ok(poses)
 }
 
-pub(crate) fn check_size<'a>(scenes: impl IntoIterator<Item = &'a Scene>, frames: usize) -> Result<(), Fault> {
+pub(crate) fn check_size<'a>(scenes: impl IntoIterator<Item = &'a Scene>, frames: usize) -> Result<(), Mistake> {
     let numbers = |scene: &Scene| {
         NUMBERS_PER_NODE * scene.skeleton.bones().len() + scene.rest_weights().iter().map(Vec::len).sum::<usize>()
     };
     let most = MOST_NUMBERS / scenes.into_iter().map(numbers).sum::<usize>().max(1);
     if frames > most {
         let cause = format!("{frames} frames are over the limit of {most} for this character; shorten it or lower fps");
-        return Err(Fault::at("duration", cause));
+        return Err(Mistake::at("duration", cause));
     }
     Ok(())
 }

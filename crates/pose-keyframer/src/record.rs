@@ -7,7 +7,7 @@ use body_language::Loudness;
 use glam::{DVec3, Mat3, Vec3};
 use humanoid::{Humanoid, Pose};
 use spring_rig::{ADULT_HEIGHT, Ball, Joint, Obstacle};
-use world::{Action, ActorId, Course, Cue, Given, Goal, Grip, Script, Spot, Stop, Waypoint, World};
+use world::{Action, ActorId, Course, Cue, Given, Goal, GripKind, Script, Spot, Stop, Waypoint, World};
 
 use crate::Take;
 use crate::animation::{begin, connected};
@@ -45,7 +45,7 @@ struct Hold {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Slot {
-    Grip(Grip, Ball),
+    Grip(GripKind, Ball),
     Tone(Joint),
     Wind,
 }
@@ -121,12 +121,12 @@ impl Recorder {
     fn log(&mut self, world: &World, who: ActorId, mut cue: Cue) {
         let actor = &world.stage()[who];
         let slot = match &mut cue.action {
-            Action::Drag { ball, .. } => Slot::Grip(Grip::Drag, *ball),
-            Action::Turn { joint, .. } => Slot::Grip(Grip::Turn, joint.ball()),
+            Action::Drag { ball, .. } => Slot::Grip(GripKind::Drag, *ball),
+            Action::Turn { joint, .. } => Slot::Grip(GripKind::Turn, joint.ball()),
             // So it still holds where the ball is, when the keys under the take are changed.
             Action::Pin { ball, to } => {
                 *to = None;
-                Slot::Grip(Grip::Drag, *ball)
+                Slot::Grip(GripKind::Drag, *ball)
             }
             Action::Link { ball, to, .. } => {
                 match to {
@@ -136,7 +136,7 @@ impl Recorder {
                     }
                     Spot::By { .. } => {}
                 }
-                Slot::Grip(Grip::Link, *ball)
+                Slot::Grip(GripKind::Link, *ball)
             }
             Action::Wind { .. } => Slot::Wind,
             Action::Tone { part, .. } => Slot::Tone(*part),

@@ -14,8 +14,7 @@ use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 
 use crate::Error;
-use crate::error::Fault;
-use crate::error::InFile;
+use crate::error::{InFile, Mistake};
 
 /// An hour of 24-bit stereo WAV at 48 kHz fits.
 const MAX_BYTES: usize = 1 << 30;
@@ -69,28 +68,28 @@ impl Sound {
     }
 }
 
-fn decode(mut bytes: Vec<u8>) -> Result<Sound, Fault> {
+fn decode(mut bytes: Vec<u8>) -> Result<Sound, Mistake> {
     if bytes.is_empty() {
-        return Err(Fault::at("", "the file is empty"));
+        return Err(Mistake::at("", "the file is empty"));
     }
     open_the_end(&mut bytes);
     let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let probed =
         symphonia::default::get_probe().probe(&Default::default(), source, Default::default(), Default::default());
     let mut reader = probed.map_err(|failure| match failure {
-        Failure::Unsupported(_) => Fault::at("", format!("this is not a sound that can be read, such as {FORMATS}")),
+        Failure::Unsupported(_) => Mistake::at("", format!("this is not a sound that can be read, such as {FORMATS}")),
         _ => damaged(failure),
     })?;
     let mut mono = Mono::default();
     while decode_stream(reader.as_mut(), &mut mono)? {}
     match mono.rate {
         Some(rate) if !mono.samples.is_empty() => Ok(Sound { samples: Arc::new(mono.samples), rate }),
-        _ => Err(Fault::at("", "the file holds no sound")),
+        _ => Err(Mistake::at("", "the file holds no sound")),
     }
 }
 
-fn damaged(failure: Failure) -> Fault {
-    Fault::at("", format!("the sound's header is damaged ({failure})"))
+fn damaged(failure: Failure) -> Mistake {
+    Mistake::at("", format!("the sound's header is damaged ({failure})"))
 }
 
 /// A recorder that was stopped leaves a WAV's lengths at 0. This says "unknown" instead, in the way that symphonia takes.
@@ -104,9 +103,9 @@ fn open_the_end(bytes: &mut [u8]) {
 }
 
 /// Appends the reader's stream, and says whether another follows, as it does in Ogg files that were joined.
-fn decode_stream(reader: &mut dyn FormatReader, mono: &mut Mono) -> Result<bool, Fault> {
-    let unknown = |what: &str| Fault::at("", format!("{what} is not read; convert it to {FORMATS}"));
-    let track = reader.default_track(TrackType::Audio).ok_or_else(|| Fault::at("", "the file holds no sound"))?;
+fn decode_stream(reader: &mut dyn FormatReader, mono: &mut Mono) -> Result<bool, Mistake> {
+    let unknown = |what: &str| Mistake::at("", format!("{what} is not read; convert it to {FORMATS}"));
+    let track = reader.default_track(TrackType::Audio).ok_or_else(|| Mistake::at("", "the file holds no sound"))?;
     let parameters = track.codec_params.as_ref().and_then(|parameters| parameters.audio());
     let (id, parameters) = (track.id, parameters.ok_or_else(|| unknown("this kind of sound"))?.clone());
     let new_decoder = || {
@@ -155,11 +154,11 @@ struct Mono {
 }
 
 impl Mono {
-    fn add(&mut self, decoded: &GenericAudioBufferRef) -> Result<(), Fault> {
+    fn add(&mut self, decoded: &GenericAudioBufferRef) -> Result<(), Mistake> {
         let own_rate = decoded.spec().rate();
         if !RATES.contains(&own_rate) {
             let (least, most) = RATES.into_inner();
-            return Err(Fault::at("", format!("the sample rate is {own_rate}, and must be from {least} to {most}")));
+            return Err(Mistake::at("", format!("the sample rate is {own_rate}, and must be from {least} to {most}")));
         }
         let (rate, channels) = (*self.rate.get_or_insert(own_rate), decoded.num_planes().max(1));
         let mut interleaved = Vec::<f32>::new();
@@ -171,7 +170,7 @@ impl Mono {
         }
         let limit = MAX_SAMPLES.min(MAX_SECONDS * rate as usize);
         if self.samples.len() > limit {
-            return Err(Fault::at(
+            return Err(Mistake::at(
                 "",
                 format!("the sound is over the limit of {} minutes", limit / rate as usize / 60),
             ));

@@ -5,7 +5,7 @@ mod action;
 mod script;
 mod world;
 
-pub use action::{Action, ClipChoice, Course, Cue, Given, Goal, Grip, Settings, Spot, Stop, Vector, Waypoint};
+pub use action::{Action, ClipChoice, Course, Cue, Given, Goal, GripKind, Settings, Spot, Stop, Vector, Waypoint};
 pub use body_language::Weights;
 pub use humanoid::{Humanoid, Pose};
 /// Why something was refused: the way to the value, such as `actions[2].path[0].by`, and the cause.

@@ -1,7 +1,7 @@
 //! A stay in a scene: its camera, what the pointer does there, and the passing of time.
 
 use glam::{Vec2, Vec3};
-use world::{Action, Grip};
+use world::{Action, GripKind};
 
 use super::show::{Handle, on_body_axes};
 use super::{Crowd, Show};
@@ -180,7 +180,7 @@ impl Visit {
 
     fn let_go(&mut self) {
         if let Some((_, Gesture::Pull { handle: (who, ball), .. })) = self.press.take() {
-            self.show.apply(who, Action::LetGo { ball, grip: Some(Grip::Drag) });
+            self.show.apply(who, Action::LetGo { ball, grip: Some(GripKind::Drag) });
         }
     }
 }

@@ -20,7 +20,7 @@ pub(super) struct Told {
 impl Told {
     /// The actions that bring the world to these settings and holds.
     pub fn news(&mut self, settings: Vec<Action>, holds: Vec<Action>) -> Vec<Action> {
-        let is_over = |&old: &(world::Grip, Ball)| holds.iter().all(|hold| hold.grip() != Some(old));
+        let is_over = |&old: &(world::GripKind, Ball)| holds.iter().all(|hold| hold.grip() != Some(old));
         let ended = self.holds.iter().filter_map(Action::grip).filter(is_over);
         let mut news: Vec<Action> = ended.map(|(grip, ball)| Action::LetGo { ball, grip: Some(grip) }).collect();
         news.extend(settings.iter().filter(|_| settings != self.settings).cloned());

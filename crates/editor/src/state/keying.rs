@@ -7,7 +7,7 @@ use pose_keyframer::{Edit, Error, Key};
 
 use super::document::{Document, Selection};
 use super::playhead::Playback;
-use super::{Actor, Command, Editor, Motion};
+use super::{Command, Editor, LiveActing, Motion};
 
 /// Seconds from a new key to the next: an unhurried gesture.
 const KEY_STEP: f64 = 0.5;
@@ -144,7 +144,7 @@ impl Editor {
             self.document.move_on();
             self.motion = self.stillest();
             self.follow(f32::INFINITY);
-            if self.actor().is_some_and(Actor::is_acting) {
+            if self.actor().is_some_and(LiveActing::is_acting) {
                 self.remark("The key holds the pose without the acting. To keep that, record a take with T.".into());
             }
         }

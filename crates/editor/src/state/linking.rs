@@ -26,7 +26,7 @@ impl Document {
     pub fn links(&self) -> impl Iterator<Item = (End, Option<End>)> {
         let holds = self.bodies().enumerate().flat_map(|(role, body)| body.holds.iter().map(move |hold| (role, hold)));
         holds.filter_map(|(role, hold)| {
-            let (world::Grip::Link, ball) = hold.grip()? else { return None };
+            let (world::GripKind::Link, ball) = hold.grip()? else { return None };
             Some(((role, ball), partner(hold).and_then(|(name, its)| Some((self.role_of(name)?, its)))))
         })
     }
@@ -50,7 +50,7 @@ impl Document {
         };
         for ((role, ball), _) in self.links().filter(ends).collect::<Vec<_>>() {
             let Member { body: Some(body), is_posed, .. } = &mut self.members[role] else { continue };
-            body.holds.retain(|hold| hold.grip() != Some((world::Grip::Link, ball)));
+            body.holds.retain(|hold| hold.grip() != Some((world::GripKind::Link, ball)));
             // Its keys have the link.
             *is_posed |= role != selected && !self.playback.playing;
         }

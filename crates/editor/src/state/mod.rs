@@ -39,7 +39,7 @@ use pose_keyframer::{BaseClip, History, Key, Opener};
 use spring_rig::Ball;
 use world::Action;
 
-pub use acting::{Act, Actor, Marker, Object, Shelf, Source};
+pub use acting::{Act, LiveActing, Marker, Object, Shelf, Source};
 pub use body::{LIMBS, Settings};
 pub use camera::{Framing, Orbit, View, Viewpoint};
 pub use cast::carried;

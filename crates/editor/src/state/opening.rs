@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use pose_keyframer::Project;
-use pose_keyframer::{BaseClip, Edit, Opener};
+use pose_keyframer::{BaseClip, Edit, Opener, Project};
 use rig_io::Character;
 use spring_rig::Mode;
 

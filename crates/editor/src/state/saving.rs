@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use pose_keyframer::Edit;
-use pose_keyframer::{Error, Project};
+use pose_keyframer::{Edit, Error, Project};
 use rig_io::{Consent, Kept};
 
 use super::Editor;

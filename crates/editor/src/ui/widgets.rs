@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use egui::emath::Numeric;
 use egui::{
-    Align, Align2, Area, Atom, Button, CollapsingHeader, ComboBox, DragValue, Frame, Key, Label, Layout, Order,
+    Align, Align2, Area, Atom, Button, CollapsingHeader, ComboBox, DragValue, Frame, Key, Label, Layout, Order, Rect,
+    Response, RichText, Sides, TextEdit, Ui, Vec2, WidgetText, vec2,
 };
-use egui::{Rect, Response, RichText, Sides, TextEdit, Ui, Vec2, WidgetText, vec2};
 
 use super::theme::{self, dim};
 

@@ -7,8 +7,7 @@ use spring_rig::kinematics::{matrix, twist_bones};
 
 use super::HumanBone::{self, *};
 use super::tree::Tree;
-use super::twist;
-use super::{Nodes, TPose, Turns};
+use super::{Nodes, TPose, Turns, twist};
 
 /// A node that a pose turns.
 #[derive(Debug)]

@@ -7,8 +7,7 @@ use humanoid::{Limb, Pose};
 use rig_io::{Character, Clip, Scene};
 use spring_rig::Rig;
 
-use crate::error::InFile;
-use crate::error::{Error, Fault, unknown};
+use crate::error::{Error, InFile, Mistake, unknown};
 use crate::project::{Channels, Names, open_scene};
 use crate::{BaseClip, Easing, Key, Opener, Project};
 
@@ -108,7 +107,7 @@ fn load(base: &BaseClip, onto: &Character, open: &Opener) -> Result<(Clip, Vec<P
             true => "it has no clips".to_owned(),
             false => unknown("clip", base.name(), scene.clips.iter().map(Clip::name)),
         };
-        base.index_in(scene).ok_or_else(|| Fault::at("the project's base clip", cause()).in_file(&scene.file))
+        base.index_in(scene).ok_or_else(|| Mistake::at("the project's base clip", cause()).in_file(&scene.file))
     };
     let Some(file) = base.file() else { return Ok((onto.scene().clips[find(onto.scene())?].clone(), Vec::new())) };
     let from = Character::new(open_scene(file, open)?, None)?;

@@ -7,8 +7,7 @@ use humanoid::{Features, Pose};
 use rig_io::Character;
 
 use super::Animation;
-use crate::error::InFile;
-use crate::error::{Error, Fault};
+use crate::error::{Error, InFile, Mistake};
 use marionette_plain_words::within;
 
 /// Seconds. A string is a gesture, and one that is longer than this is better kept as a take.
@@ -18,7 +17,7 @@ impl Animation {
     /// The file of a string that does what a character does in these frames, with the face and fingers.
     pub fn capture(&mut self, role: usize, name: &str, frames: RangeInclusive<u32>) -> Result<String, Error> {
         let seconds = self.project.time_of(frames.end().saturating_sub(*frames.start()));
-        within("a string's length in seconds", seconds, 0.0..=LONGEST).map_err(Fault::into_limit)?;
+        within("a string's length in seconds", seconds, 0.0..=LONGEST).map_err(Mistake::into_limit)?;
         let (character, fps) = (self.bindings[role].character.clone(), self.project.fps());
         capture(name, &character, frames.map(|frame| self.pose(role, f64::from(frame) / fps)), fps as f32)
     }
@@ -36,5 +35,5 @@ fn capture(name: &str, character: &Character, frames: impl Iterator<Item = Pose>
         (bones, face)
     };
     let (poses, faces): (Vec<_>, Vec<Vec<_>>) = frames.map(read).unzip();
-    body_language::capture(name, character.rig(), &poses, &faces, fps).map_err(|why| Fault::at("", why).into_limit())
+    body_language::capture(name, character.rig(), &poses, &faces, fps).map_err(|why| Mistake::at("", why).into_limit())
 }

@@ -12,8 +12,7 @@ use super::binding::Binding;
 use super::curve::{log, short};
 use super::keyed::Keyed;
 use super::{Animation, Extent};
-use crate::error::InFile;
-use crate::error::{Error, Fault};
+use crate::error::{Error, InFile, Mistake};
 use crate::{Edit, Key};
 use marionette_plain_words::within;
 
@@ -33,7 +32,7 @@ impl Animation {
         tolerance: f32,
         mut progress: impl FnMut(f32) -> ControlFlow<()>,
     ) -> Result<Vec<(usize, Edit)>, Error> {
-        within("tolerance", tolerance, 0.0..=1.0).map_err(Fault::into_limit)?;
+        within("tolerance", tolerance, 0.0..=1.0).map_err(Mistake::into_limit)?;
         let (extent, fps, open) = (self.extent(), self.project.fps(), self.open.clone());
         let (group, _) = self.find(role);
         let all = group.frames(|share| progress(0.1 * share))?;

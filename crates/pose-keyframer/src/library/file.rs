@@ -72,12 +72,12 @@ impl Pose {
     }
 }
 
-fn read(bytes: &[u8], file: &Path) -> Result<Pose, Fault> {
+fn read(bytes: &[u8], file: &Path) -> Result<Pose, Mistake> {
     parse_versioned::<Stored>(&text::decode(bytes)?, VERSION)?.check(file)
 }
 
 impl Stored {
-    fn check(self, file: &Path) -> Result<Pose, Fault> {
+    fn check(self, file: &Path) -> Result<Pose, Mistake> {
         check_version(Some(self.version), VERSION)?;
         let hands = Side::BOTH.into_iter().zip([self.hands.left, self.hands.right]);
         let mut rotations: BTreeMap<_, _> =

@@ -6,7 +6,7 @@ use glam::Vec4;
 use spring_rig::Transform;
 
 use super::{Key, Project};
-use crate::error::{Fault, clipped};
+use crate::error::{Mistake, clipped};
 use marionette_plain_words::{at_most, check_each, within};
 
 const FPS: RangeInclusive<f64> = 1.0..=240.0;
@@ -20,7 +20,7 @@ const MOST_PROPS: usize = 1_000;
 const LARGEST_NUMBER: f32 = 1e9;
 
 /// All but the contents of keys and takes, which are checked once, as they come in.
-pub(super) fn outline(project: &Project) -> Result<(), Fault> {
+pub(super) fn outline(project: &Project) -> Result<(), Mistake> {
     fps(project.fps)?;
     within("follow_through", project.follow_through, 0.0..=1.0)?;
     frame("length", project.length.unwrap_or(0))?;
@@ -31,11 +31,11 @@ pub(super) fn outline(project: &Project) -> Result<(), Fault> {
     check_each("others", &project.others, outline)?;
     check_each("others", project.others.iter().enumerate(), |(index, other)| {
         let is_taken = project.roles().take(index + 1).any(|earlier| earlier.name == other.name);
-        let twice = || Fault::at("name", format!("another character is called {:?} too", clipped(&other.name)));
+        let twice = || Mistake::at("name", format!("another character is called {:?} too", clipped(&other.name)));
         if is_taken { Err(twice()) } else { Ok(()) }
     })?;
     if project.place.height.is_some() {
-        return Err(Fault::at("place.height", "only a script can scale a character"));
+        return Err(Mistake::at("place.height", "only a script can scale a character"));
     }
     project.place.check().map_err(|fault| fault.within("place"))?;
     project.keys.last().map_or(Ok(()), |key| frame("keys", key.frame))?;
@@ -43,40 +43,40 @@ pub(super) fn outline(project: &Project) -> Result<(), Fault> {
     check_each("props", &project.props, |prop| transform(&prop.placement).map_err(|fault| fault.within("placement")))
 }
 
-pub(super) fn fps(fps: f64) -> Result<(), Fault> {
+pub(super) fn fps(fps: f64) -> Result<(), Mistake> {
     within("fps", fps, FPS)
 }
 
-pub(super) fn factor(factor: f64) -> Result<(), Fault> {
+pub(super) fn factor(factor: f64) -> Result<(), Mistake> {
     within("factor", factor, 0.0..=LAST_FRAME.into())
 }
 
-pub(super) fn key(key: &Key) -> Result<(), Fault> {
+pub(super) fn key(key: &Key) -> Result<(), Mistake> {
     for (bone, channels) in &key.pose {
-        let in_bone = |fault: Fault| fault.within(format_args!("pose.{:?}", clipped(bone)));
+        let in_bone = |fault: Mistake| fault.within(format_args!("pose.{:?}", clipped(bone)));
         transform(&channels.or(&Transform::IDENTITY)).map_err(in_bone)?;
     }
     at_most("links", key.links.len(), spring_rig::Ball::ALL.len())?;
     key.face.values().try_for_each(|&weight| modest("face", &[weight]))
 }
 
-fn transform(transform: &Transform) -> Result<(), Fault> {
+fn transform(transform: &Transform) -> Result<(), Mistake> {
     modest("translation", &transform.translation)?;
     modest("scale", &transform.scale)?;
     // Wide enough for numbers typed to one decimal, and narrow enough to catch angles.
     if !(0.5..=2.0).contains(&Vec4::from(transform.rotation).length()) {
-        return Err(Fault::at("rotation", "must be a quaternion [x, y, z, w] of length 1"));
+        return Err(Mistake::at("rotation", "must be a quaternion [x, y, z, w] of length 1"));
     }
     Ok(())
 }
 
-fn modest(field: &str, numbers: &[f32]) -> Result<(), Fault> {
+fn modest(field: &str, numbers: &[f32]) -> Result<(), Mistake> {
     numbers.iter().try_for_each(|&number| within(field, number, -LARGEST_NUMBER..=LARGEST_NUMBER))
 }
 
-fn frame(field: &str, frame: u32) -> Result<(), Fault> {
+fn frame(field: &str, frame: u32) -> Result<(), Mistake> {
     if frame > LAST_FRAME {
-        return Err(Fault::at(field, format!("frame {frame} is past the limit of {LAST_FRAME}")));
+        return Err(Mistake::at(field, format!("frame {frame} is past the limit of {LAST_FRAME}")));
     }
     Ok(())
 }

@@ -8,8 +8,7 @@ use rig_io::Character;
 use spring_rig::Transform;
 
 use super::{BaseClip, Easing, Key, Project, Prop, Take, check, named_map};
-use crate::error::InFile;
-use crate::error::{Error, Fault};
+use crate::error::{Error, InFile, Mistake};
 use crate::paths;
 use world::Mark;
 
@@ -76,12 +75,12 @@ impl Project {
     pub fn apply(&mut self, edit: Edit) -> Result<Vec<u32>, Error> {
         let mut edited = self.clone();
         let placed = edited.change(edit).and_then(|placed| check::outline(&edited).map(|()| placed));
-        let placed = placed.map_err(Fault::into_limit)?;
+        let placed = placed.map_err(Mistake::into_limit)?;
         *self = edited;
         Ok(placed)
     }
 
-    fn change(&mut self, edit: Edit) -> Result<Vec<u32>, Fault> {
+    fn change(&mut self, edit: Edit) -> Result<Vec<u32>, Mistake> {
         let mut placed = Vec::new();
         match edit {
             Edit::Key(key) => {
@@ -174,7 +173,7 @@ impl Project {
         frames
     }
 
-    fn set_fps(&mut self, fps: f64) -> Result<(), Fault> {
+    fn set_fps(&mut self, fps: f64) -> Result<(), Mistake> {
         check::fps(fps)?;
         let factor = fps / std::mem::replace(&mut self.fps, fps);
         let scaled = |frame: u32| (f64::from(frame) * factor).round() as u32;
@@ -200,12 +199,12 @@ fn respaced(keys: &[Arc<Key>], start: f64, factor: f64) -> Vec<Arc<Key>> {
     keys.iter().map(moved).collect()
 }
 
-fn item<'a, T>(list: &str, items: &'a mut [T], index: usize) -> Result<&'a mut T, Fault> {
+fn item<'a, T>(list: &str, items: &'a mut [T], index: usize) -> Result<&'a mut T, Mistake> {
     let count = items.len();
-    items.get_mut(index).ok_or_else(|| Fault::at(list, format!("there is no number {index} among {count}")))
+    items.get_mut(index).ok_or_else(|| Mistake::at(list, format!("there is no number {index} among {count}")))
 }
 
-fn remove<T>(list: &str, items: &mut Vec<T>, index: usize) -> Result<(), Fault> {
+fn remove<T>(list: &str, items: &mut Vec<T>, index: usize) -> Result<(), Mistake> {
     item(list, items, index)?;
     items.remove(index);
     Ok(())

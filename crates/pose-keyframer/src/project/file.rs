@@ -12,11 +12,9 @@ use spring_rig::{Joint, Transform};
 
 use super::layout::Layout;
 use super::{BaseClip, Channels, Key, Project, Prop, Take, check};
-use crate::error::InFile;
-use crate::error::{Error, Fault, unknown};
+use crate::error::{Error, InFile, Mistake, unknown};
 use crate::paths;
-use marionette_plain_words::check_each;
-use marionette_plain_words::{check_version, parse_versioned};
+use marionette_plain_words::{check_each, check_version, parse_versioned};
 use world::Mark;
 
 const VERSION: u32 = 1;
@@ -87,7 +85,7 @@ impl Project {
         let output = Output::new(file, consent, &self.files().map(Path::to_owned).collect::<Vec<_>>(), original)?;
         let (mut project, folder) = (self.clone(), paths::folder_of(file));
         project.paths_mut().for_each(|path| *path = paths::stored(path, &folder));
-        let refused = |cause: String| Fault::at("cannot write it", cause).in_file(file);
+        let refused = |cause: String| Mistake::at("cannot write it", cause).in_file(file);
         let mut writer = serde_json::Serializer::with_formatter(Vec::new(), Layout::default());
         Stored::of(&project, 1).serialize(&mut writer).map_err(|error| refused(error.to_string()))?;
         let mut bytes = writer.into_inner();
@@ -100,11 +98,11 @@ impl Project {
     }
 }
 
-fn read(bytes: &[u8], folder: &Path) -> Result<Project, Fault> {
-    let not_text = |cause: NotText| Fault { cause: format!("not a project, or {cause}"), ..cause.into() };
+fn read(bytes: &[u8], folder: &Path) -> Result<Project, Mistake> {
+    let not_text = |cause: NotText| Mistake { cause: format!("not a project, or {cause}"), ..cause.into() };
     let text = &*text::decode(bytes).map_err(not_text)?;
     if !text.trim_start().starts_with(['{', '/', '#']) {
-        return Err(Fault::at("", r#"not a project, which is a JSON object: { "version": 1, "model": … }"#));
+        return Err(Mistake::at("", r#"not a project, which is a JSON object: { "version": 1, "model": … }"#));
     }
     let stored: Stored = parse_versioned(text, VERSION)?;
     check_version(stored.version.as_ref().and_then(serde_json::Number::as_f64), VERSION)?;
@@ -140,17 +138,17 @@ impl Stored<'_> {
         }
     }
 
-    fn into_project(mut self, number: usize, fps: f64) -> Result<Project, Fault> {
+    fn into_project(mut self, number: usize, fps: f64) -> Result<Project, Mistake> {
         let has_settings =
             self.version.is_some() || self.fps.is_some() || self.looping.is_some() || self.length.is_some();
         if number > 1 && (has_settings || self.props.is_some() || !self.others.is_empty()) {
-            return Err(Fault::at("", "version, fps, loop, length, props and others belong at the top of the file"));
+            return Err(Mistake::at("", "version, fps, loop, length, props and others belong at the top of the file"));
         }
         check_each("keys", &self.keys, |key| check::key(key))?;
         check_each("takes", &self.takes, |take| take.script.check().map_err(|fault| fault.within("script")))?;
         self.keys.sort_by_key(|key| key.frame);
         if let Some(pair) = self.keys.windows(2).find(|pair| pair[0].frame == pair[1].frame) {
-            return Err(Fault::at("keys", format!("two are on frame {}; move or remove one", pair[0].frame)));
+            return Err(Mistake::at("keys", format!("two are on frame {}; move or remove one", pair[0].frame)));
         }
         let prop = |StoredProp { path, placement }| Prop { path, placement: placement.or(&Transform::IDENTITY) };
         let other = |(index, other): (usize, Stored)| {
@@ -174,10 +172,10 @@ impl Stored<'_> {
     }
 }
 
-fn joints(map: BTreeMap<String, Option<String>>) -> Result<BTreeMap<Joint, String>, Fault> {
+fn joints(map: BTreeMap<String, Option<String>>) -> Result<BTreeMap<Joint, String>, Mistake> {
     let mut joints = BTreeMap::new();
     for (name, bone) in map {
-        let no_joint = || Fault::at("map", unknown("joint", &name, Joint::ALL.map(Joint::name)));
+        let no_joint = || Mistake::at("map", unknown("joint", &name, Joint::ALL.map(Joint::name)));
         let joint = Joint::from_name(&name).ok_or_else(no_joint)?;
         joints.extend(bone.map(|bone| (joint, bone)));
     }

@@ -18,8 +18,7 @@ use rig_io::{Character, Scene};
 use serde::{Deserialize, Serialize};
 use spring_rig::{BoneMap, Joint, Transform};
 
-use crate::error::InFile;
-use crate::error::{Error, Fault, unknown};
+use crate::error::{Error, InFile, Mistake, unknown};
 use crate::paths;
 pub use edit::Edit;
 pub(crate) use key::Channels;
@@ -117,7 +116,7 @@ impl Project {
         let mut map = BoneMap::default();
         for (&joint, name) in self.map.iter() {
             let lacks = || unknown("bone", name, names.bones().iter().map(String::as_str));
-            let misfit = || Fault::at(format!("it does not fit the project's {joint}"), lacks()).in_file(&self.model);
+            let misfit = || Mistake::at(format!("it does not fit the project's {joint}"), lacks()).in_file(&self.model);
             map[joint] = Some(names.bone(name).ok_or_else(misfit)?);
         }
         Ok(Character::with_map(scene, &map)?)

@@ -8,7 +8,7 @@ use marionette_plain_words::{check_each, text};
 use rig_io::Scene;
 use world::{Action, Cue, Definition, Given, Scenery, Vector};
 
-use crate::error::{Fault, InFile, clipped};
+use crate::error::{InFile, Mistake, clipped};
 use crate::{Sound, boxes, paths};
 
 /// Of all the strings, sliders and personalities of a script. A captured minute of motion takes about one.
@@ -27,7 +27,7 @@ struct Reader<'a> {
 }
 
 /// Returns their paths. The others' models are opened when the script is cast.
-pub(super) fn read_in(script: &mut world::Script, folder: &Path) -> Result<Vec<PathBuf>, Fault> {
+pub(super) fn read_in(script: &mut world::Script, folder: &Path) -> Result<Vec<PathBuf>, Mistake> {
     let (sounds, props) = Default::default();
     let mut reader = Reader { folder, files: Vec::new(), bytes: 0, sounds, props, spoken: 0 };
     reader.repertoire(&mut script.repertoire)?;
@@ -43,7 +43,7 @@ pub(super) fn read_in(script: &mut world::Script, folder: &Path) -> Result<Vec<P
 
 impl Reader<'_> {
     /// Checks the files as they are written, so that a fault is given with its line.
-    fn repertoire(&mut self, repertoire: &mut [Given<Definition>]) -> Result<(), Fault> {
+    fn repertoire(&mut self, repertoire: &mut [Given<Definition>]) -> Result<(), Mistake> {
         if repertoire.iter().all(|given| matches!(given, Given::Inline(_))) {
             return Ok(());
         }
@@ -56,20 +56,20 @@ impl Reader<'_> {
             });
         }
         let named = texts.iter().map(|(name, text)| (name.as_str(), text.as_str()));
-        Repertoire::built_in().with(named).map_err(|error| Fault::at("", error))?;
+        Repertoire::built_in().with(named).map_err(|error| Mistake::at("", error))?;
         for (given, (name, text)) in repertoire.iter_mut().zip(&texts) {
-            *given = Given::Inline(serde_json::from_str(text).map_err(|error| Fault::at(name, error))?);
+            *given = Given::Inline(serde_json::from_str(text).map_err(|error| Mistake::at(name, error))?);
         }
         Ok(())
     }
 
-    fn cue(&mut self, cue: &mut Cue) -> Result<(), Fault> {
+    fn cue(&mut self, cue: &mut Cue) -> Result<(), Mistake> {
         match &cue.action {
             Action::Speak { speak: Given::Named(file) } => cue.action = Action::speak(self.loudness(file)?),
             Action::Personality { personality } => {
                 let Some(file) = personality.json_file() else { return Ok(()) };
                 let text = self.text("personality", file)?;
-                let refused = |cause: String| Fault::at("personality", cause);
+                let refused = |cause: String| Mistake::at("personality", cause);
                 Repertoire::built_in().with([(clipped(file), &*text)]).map_err(|error| refused(error.to_string()))?;
                 let other = |_| refused(format!("{}: it is not a personality", clipped(file)));
                 let personality = Given::Inline(serde_json::from_str(&text).map_err(other)?);
@@ -80,11 +80,11 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn prop(&mut self, scenery: &mut Scenery) -> Result<(), Fault> {
+    fn prop(&mut self, scenery: &mut Scenery) -> Result<(), Mistake> {
         let Scenery { file: Some(file), boxes: fitted @ None, .. } = scenery else { return Ok(()) };
         if !self.props.contains_key(file) {
             let path = paths::restored(checked("file", file)?.as_ref(), self.folder);
-            let scene = Scene::open(&path).map_err(|error| Fault::at("file", error))?;
+            let scene = Scene::open(&path).map_err(|error| Mistake::at("file", error))?;
             self.files.extend_from_slice(&scene.sources);
             let corners = boxes::fit(&scene).into_iter().map(|corners| corners.map(|corner| Vector(corner.into())));
             self.props.insert(file.clone(), corners.collect());
@@ -93,30 +93,30 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn loudness(&mut self, file: &str) -> Result<Vec<f32>, Fault> {
+    fn loudness(&mut self, file: &str) -> Result<Vec<f32>, Mistake> {
         if !self.sounds.contains_key(file) {
             let sound = Sound::open(&self.path("speak", file)?);
-            self.sounds.insert(file.to_owned(), sound.map_err(|error| Fault::at("speak", error))?.loudness());
+            self.sounds.insert(file.to_owned(), sound.map_err(|error| Mistake::at("speak", error))?.loudness());
         }
         self.spoken += self.sounds[file].len();
         world::Script::check_speech(self.spoken).map(|()| self.sounds[file].clone())
     }
 
-    fn text(&mut self, place: &str, file: &str) -> Result<String, Fault> {
+    fn text(&mut self, place: &str, file: &str) -> Result<String, Mistake> {
         let path = self.path(place, file)?;
-        let bytes = rig_io::read_whole(&path, MOST_MEBIBYTES << 20).map_err(|why| Fault::at(place, why))?;
+        let bytes = rig_io::read_whole(&path, MOST_MEBIBYTES << 20).map_err(|why| Mistake::at(place, why))?;
         self.bytes += bytes.len();
         if self.bytes > MOST_MEBIBYTES << 20 {
-            return Err(Fault::at(
+            return Err(Mistake::at(
                 place,
                 format!("the files so far are over the limit of {MOST_MEBIBYTES} MiB in all"),
             ));
         }
-        let not_text = |cause: text::NotText| Fault::at(place, Fault::from(cause).in_file(&path));
+        let not_text = |cause: text::NotText| Mistake::at(place, Mistake::from(cause).in_file(&path));
         Ok(text::decode(&bytes).map_err(not_text)?.into_owned())
     }
 
-    fn path(&mut self, place: &str, file: &str) -> Result<PathBuf, Fault> {
+    fn path(&mut self, place: &str, file: &str) -> Result<PathBuf, Mistake> {
         let path = paths::find(Path::new(checked(place, file)?), self.folder);
         self.files.push(path.clone());
         Ok(path)
@@ -124,12 +124,12 @@ impl Reader<'_> {
 }
 
 /// In JSON, `"sounds\talk.wav"` has a tab in it, and "no such file" would not say so.
-fn checked<'a>(place: &str, file: &'a str) -> Result<&'a str, Fault> {
+fn checked<'a>(place: &str, file: &'a str) -> Result<&'a str, Mistake> {
     /// Bytes: the most that Linux takes.
     const LONGEST_PATH: usize = 4096;
     if file.is_empty() || file.len() > LONGEST_PATH || file.contains(char::is_control) {
         let cause = format!("{:?} is no path; write one such as \"sounds/talk.wav\"", clipped(file));
-        return Err(Fault::at(place, cause));
+        return Err(Mistake::at(place, cause));
     }
     Ok(file)
 }

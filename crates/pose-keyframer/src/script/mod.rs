@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use marionette_plain_words::text;
 use rig_io::Character;
 
-use crate::error::{Error, Fault, InFile};
+use crate::error::{Error, InFile, Mistake};
 use crate::paths;
 
 /// A ten-minute take of seven balls, a point for each frame at 60 fps, is about 25 MiB.
@@ -42,7 +42,7 @@ impl Script {
         let mut bytes = Vec::new();
         File::open(file).and_then(|f| f.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
         if bytes.len() > MOST_BYTES {
-            return Err(Fault::at("", format!("a script may be at most {MOST_MEBIBYTES} MiB")).in_file(file));
+            return Err(Mistake::at("", format!("a script may be at most {MOST_MEBIBYTES} MiB")).in_file(file));
         }
         read(&bytes, file).map_err(|fault| fault.in_file(file))
     }
@@ -78,7 +78,7 @@ impl Script {
                 (_, None, Some(map)) => Character::new(first.scene().clone(), Some(&map)),
                 (_, None, None) => Ok(first.clone()),
             };
-            cast.push(opened.map_err(|error| Fault::at(format!("others[{index}]"), error).in_file(&self.file))?);
+            cast.push(opened.map_err(|error| Mistake::at(format!("others[{index}]"), error).in_file(&self.file))?);
         }
         Ok(cast)
     }
@@ -99,7 +99,7 @@ impl Script {
     }
 }
 
-fn read(bytes: &[u8], file: &Path) -> Result<Script, Fault> {
+fn read(bytes: &[u8], file: &Path) -> Result<Script, Mistake> {
     let mut content = world::Script::from_json(&text::decode(bytes)?)?;
     let named = files::read_in(&mut content, folder(file))?;
     content.check()?;

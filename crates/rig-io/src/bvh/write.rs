@@ -4,11 +4,10 @@ use glam::{DMat3, DMat4, DQuat, DVec3, Vec3};
 use marionette_plain_words::Mistake;
 use spring_rig::{Ball, Joint};
 
-use super::LONGEST_FRAME;
 use super::armature::{Armature, ArmatureBone};
 use super::euler::OrderSurvey;
-use super::names;
 use super::text::{BvhText, JointEntry};
+use super::{LONGEST_FRAME, names};
 use crate::Character;
 use crate::error::listed;
 use crate::export::Frames;

@@ -9,10 +9,10 @@ use gltf::json::validation::Checked::{Invalid, Valid};
 use humanoid::{Clip, Interpolation, ParameterKind, Property, Track};
 use marionette_plain_words::Mistake;
 
-use super::accessor::of_width;
+use super::accessor::{Accessor, of_width};
 use super::pointers::{Animated, Pointers};
 use super::schema::NOTHING;
-use super::{GltfReader, accessor::Accessor, lookup};
+use super::{GltfReader, lookup};
 use crate::Scene;
 use crate::error::quoted;
 

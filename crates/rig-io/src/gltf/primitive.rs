@@ -8,8 +8,9 @@ use gltf::json::validation::Checked::{Invalid, Valid};
 use humanoid::{Influences, MorphTarget, Primitive};
 use marionette_plain_words::Mistake;
 
+use super::accessor::Accessor;
 use super::draco::Unpacked;
-use super::{GltfReader, accessor::Accessor, lookup};
+use super::{GltfReader, lookup};
 use crate::Material;
 
 /// Texture coordinate sets that are read. Unity and Blender stop at this many too.

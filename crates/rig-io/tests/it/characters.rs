@@ -4,8 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use glam::{Quat, Vec3};
-use rig_io::mannequin_glb;
-use rig_io::{Character, Error};
+use rig_io::{Character, Error, mannequin_glb};
 use serde_json::{Value, json};
 use spring_rig::{Ball, Joint};
 

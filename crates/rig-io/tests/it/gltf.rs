@@ -2,8 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::Vec3;
-use rig_io::Format;
-use rig_io::Scene;
+use rig_io::{Format, Scene};
 use serde_json::json;
 
 use crate::model::*;

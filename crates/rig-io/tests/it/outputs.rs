@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rig_io::{Character, Error, Export, ExportFormat, ExportOptions, Planned};
-use rig_io::{Consent, Kept, Opened, Output};
+use rig_io::{Character, Consent, Error, Export, ExportFormat, ExportOptions, Kept, Opened, Output, Planned};
 use tempfile::{TempDir, tempdir};
 
 fn put(folder: &TempDir, name: &str, content: impl AsRef<[u8]>) -> PathBuf {

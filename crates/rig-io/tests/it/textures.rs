@@ -4,8 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Mat3, Vec2};
 use image::ImageFormat;
-use rig_io::Alpha;
-use rig_io::Scene;
+use rig_io::{Alpha, Scene};
 use serde_json::json;
 
 use crate::model::*;

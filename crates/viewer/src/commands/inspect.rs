@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rig_io::Character;
-use rig_io::Terms;
+use rig_io::{Character, Terms};
 use serde::{Serialize, Serializer};
 use spring_rig::{Ball, Joint};
 

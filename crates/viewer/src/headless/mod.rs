@@ -19,7 +19,8 @@ type Gl = std::sync::Arc<eframe::glow::Context>;
 #[cfg(not(any(target_os = "macos", windows)))]
 #[allow(unsafe_code, reason = "EGL and OpenGL are C interfaces")]
 fn with_context<T>(work: impl FnOnce(Gl) -> T) -> Result<T> {
-    use glutin::api::egl::{device::Device, display::Display};
+    use glutin::api::egl::device::Device;
+    use glutin::api::egl::display::Display;
     use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
     use glutin::context::{ContextApi, ContextAttributesBuilder, Version};
     use glutin::display::GlDisplay;

@@ -6,10 +6,8 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use editor::host::Autosave;
-use pose_keyframer::Edit;
-use pose_keyframer::Project;
-use rig_io::Character;
-use rig_io::Opened;
+use pose_keyframer::{Edit, Project};
+use rig_io::{Character, Opened};
 
 use super::AutosaveFolder;
 

@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use pose_keyframer::Project;
-use pose_keyframer::{BaseClip, Edit};
-use rig_io::Format;
-use rig_io::{Character, Scene};
+use pose_keyframer::{BaseClip, Edit, Project};
+use rig_io::{Character, Format, Scene};
 
 use crate::command_line::Desk;
 

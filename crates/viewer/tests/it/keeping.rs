@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use pose_keyframer::Project;
-use pose_keyframer::{BaseClip, Edit};
+use pose_keyframer::{BaseClip, Edit, Project};
 use rig_io::{Character, Scene};
 use serde_json::{Value, json};
 use spring_rig::Transform;

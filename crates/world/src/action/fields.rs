@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 use spring_rig::{Ball, Joint};
 
 use super::names::{Named, Word};
-use super::{Action, ClipChoice, Course, Cue, Given, Goal, Grip, Settings, Spot, Stop, Vector, Waypoint};
+use super::{Action, ClipChoice, Course, Cue, Given, Goal, GripKind, Settings, Spot, Stop, Vector, Waypoint};
 
 /// How far a wind's speed strays from its mean, as a share, unless the script says.
 const USUAL_GUSTS: f32 = 0.4;
@@ -159,7 +159,7 @@ impl Fields {
                 Action::Link { ball, to, clasp: clasp.unwrap_or(false) }
             }
             Fields { let_go: Some(Named(ball)), of, .. } => {
-                Action::LetGo { ball, grip: of.as_deref().map(Grip::of_word).transpose()? }
+                Action::LetGo { ball, grip: of.as_deref().map(GripKind::of_word).transpose()? }
             }
             Fields { wind: Some(Vector(velocity)), gusts, seed, .. } => {
                 Action::Wind { velocity, gusts: gusts.unwrap_or(USUAL_GUSTS), seed }

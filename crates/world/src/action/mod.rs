@@ -79,7 +79,7 @@ pub enum Action {
         #[serde(rename = "let_go", with = "names")]
         ball: Ball,
         #[serde(rename = "of", with = "names::optional", skip_serializing_if = "Option::is_none")]
-        grip: Option<Grip>,
+        grip: Option<GripKind>,
     },
     /// Blows, in m/s on body axes. `gusts` is from 0 to 1, and a `seed` chooses them in place of the character's own.
     Wind {
@@ -157,7 +157,7 @@ pub enum Action {
 
 /// A way of holding a ball.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grip {
+pub enum GripKind {
     /// A drag or a pin.
     Drag,
     /// A turn of its joint.
@@ -281,11 +281,11 @@ impl Action {
     }
 
     /// How it holds which ball, if it does.
-    pub fn grip(&self) -> Option<(Grip, Ball)> {
+    pub fn grip(&self) -> Option<(GripKind, Ball)> {
         match *self {
-            Action::Drag { ball, .. } | Action::Pin { ball, .. } => Some((Grip::Drag, ball)),
-            Action::Turn { joint, .. } => Some((Grip::Turn, joint.ball())),
-            Action::Link { ball, .. } => Some((Grip::Link, ball)),
+            Action::Drag { ball, .. } | Action::Pin { ball, .. } => Some((GripKind::Drag, ball)),
+            Action::Turn { joint, .. } => Some((GripKind::Turn, joint.ball())),
+            Action::Link { ball, .. } => Some((GripKind::Link, ball)),
             _ => None,
         }
     }

@@ -5,7 +5,7 @@ use marionette_plain_words::unknown;
 use serde::{Deserialize, Deserializer, Serializer};
 use spring_rig::{Ball, Joint, Mode, Quality};
 
-use super::{Grip, Stop};
+use super::{GripKind, Stop};
 
 pub(crate) trait Word: Copy + 'static {
     const KIND: &str;
@@ -38,7 +38,7 @@ macro_rules! words {
 
 words!(Mode, "mode", Pose = "pose", Live = "live");
 words!(Quality, "quality", Full = "full", Reduced = "reduced", Draft = "draft");
-words!(Grip, "grip", Drag = "drag", Turn = "turn", Link = "link");
+words!(GripKind, "grip", Drag = "drag", Turn = "turn", Link = "link");
 words!(Stop, "thing to stop", Looking = "looking", Speaking = "speaking", Acting = "acting", Handling = "handling");
 
 impl Word for Hurt {

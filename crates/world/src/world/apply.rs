@@ -12,7 +12,7 @@ use super::holds::Holds;
 use super::locate::{Locator, on_scene_axes};
 use super::{Member, World, named, refused};
 use crate::action::check::Known;
-use crate::{Action, Cue, Error, Given, Grip, Settings, Spot, Stop};
+use crate::{Action, Cue, Error, Given, GripKind, Settings, Spot, Stop};
 
 /// Ticks a second, for the times of a cue that belongs to no script.
 const FINEST_RATE: f64 = 1000.0;
@@ -75,7 +75,7 @@ impl World {
             }
             Action::LetGo { ball, grip } => {
                 holds.let_go(ball, grip, *now, stage[id].puppet_mut());
-                links.end(stage, |end| end == (id, ball) && grip.is_none_or(|grip| grip == Grip::Link));
+                links.end(stage, |end| end == (id, ball) && grip.is_none_or(|grip| grip == GripKind::Link));
             }
             Action::Play { ref clip, start, speed } => {
                 let clip = clip.as_ref().map(|clip| clip.among(humanoid.clips())).transpose();

@@ -9,7 +9,7 @@ use spring_rig::{ADULT_HEIGHT, ActorId, Ball, Drag, Joint, Knob, Puppet, Stage, 
 use super::agenda::{Entry, SOON};
 use super::locate::{Locator, body_axes, on_scene_axes};
 use super::refused;
-use crate::{Action, Course, Error, Goal, Grip};
+use crate::{Action, Course, Error, Goal, GripKind};
 
 /// What an action can hold. Of several actions on one of these, the last to start has it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,8 +113,8 @@ impl Holds {
     }
 
     /// A mirrored hold lets go on both sides.
-    pub fn let_go(&mut self, ball: Ball, grip: Option<Grip>, now: f64, puppet: &mut Puppet) {
-        let slots = [(Grip::Drag, Slot::Ball(ball)), (Grip::Turn, Slot::Joint(ball.joint()))];
+    pub fn let_go(&mut self, ball: Ball, grip: Option<GripKind>, now: f64, puppet: &mut Puppet) {
+        let slots = [(GripKind::Drag, Slot::Ball(ball)), (GripKind::Turn, Slot::Joint(ball.joint()))];
         let meant = slots.iter().filter(|(kind, _)| grip.is_none_or(|grip| grip == *kind));
         let ended: Vec<u64> = meant.filter_map(|(_, slot)| self.claims.get(slot)).flatten().map(|it| it.turn).collect();
         self.forget(&ended);

@@ -22,7 +22,7 @@ const FADE: f32 = 0.5;
 /// The only one in its world.
 pub(super) const ALONE: ActorId = ActorId(0);
 
-pub struct Actor {
+pub struct LiveActing {
     pub(super) model: Arc<Model>,
     pub(super) aim: Option<Aim>,
     pub(super) world: World,
@@ -47,12 +47,12 @@ pub(super) fn alone(humanoid: &Humanoid, repertoire: &Repertoire, seed: u64) -> 
     world
 }
 
-impl Actor {
+impl LiveActing {
     /// `None` unless the model has a body.
-    pub(super) fn new(model: &Arc<Model>, repertoire: &Repertoire, seed: u64) -> Option<Actor> {
+    pub(super) fn new(model: &Arc<Model>, repertoire: &Repertoire, seed: u64) -> Option<LiveActing> {
         let (world, model) = (alone(model.humanoid().ok()?, repertoire, seed), model.clone());
         let (aim, told, settings, shown, fade, stillness) = Default::default();
-        Some(Actor { model, aim, world, told, seed, settings, shown, fade, stillness, is_settled: true })
+        Some(LiveActing { model, aim, world, told, seed, settings, shown, fade, stillness, is_settled: true })
     }
 
     pub fn performer(&self) -> &Performer {

@@ -21,7 +21,7 @@ use world::{Action, Cue, Given, Stop};
 
 use super::{Command, Document, Editor, Member};
 use crate::host::Folder;
-pub use actor::Actor;
+pub use actor::LiveActing;
 pub use capture::Source;
 pub use shelf::Shelf;
 pub use strings::Handle;
@@ -66,7 +66,7 @@ pub enum Act {
 
 pub(super) struct Troupe {
     /// One for each character that has a body.
-    actors: Vec<Actor>,
+    actors: Vec<LiveActing>,
     pub shelf: Shelf,
     held: Vec<Held>,
     handle: Option<Handle>,
@@ -84,11 +84,11 @@ impl Default for Troupe {
 }
 
 impl Troupe {
-    fn of(&self, member: &Member) -> Option<&Actor> {
+    fn of(&self, member: &Member) -> Option<&LiveActing> {
         self.actors.iter().find(|actor| Arc::ptr_eq(&actor.model, &member.model))
     }
 
-    pub fn of_mut(&mut self, member: &Member) -> Option<&mut Actor> {
+    pub fn of_mut(&mut self, member: &Member) -> Option<&mut LiveActing> {
         self.actors.iter_mut().find(|actor| Arc::ptr_eq(&actor.model, &member.model))
     }
 
@@ -98,7 +98,7 @@ impl Troupe {
         for member in document.cast() {
             if self.of(member).is_none() {
                 let seed = self.seed();
-                self.actors.extend(Actor::new(&member.model, self.shelf.repertoire(), seed));
+                self.actors.extend(LiveActing::new(&member.model, self.shelf.repertoire(), seed));
             }
         }
     }
@@ -111,7 +111,7 @@ impl Troupe {
 
 impl Editor {
     /// The selected character's.
-    pub fn actor(&self) -> Option<&Actor> {
+    pub fn actor(&self) -> Option<&LiveActing> {
         self.troupe.of(&self.document)
     }
 
@@ -137,12 +137,12 @@ impl Editor {
 
     /// Whether there is anything for [`Act::Calm`] to end.
     pub fn is_acting(&self) -> bool {
-        self.is_listening() || self.troupe.actors.iter().any(Actor::is_acting)
+        self.is_listening() || self.troupe.actors.iter().any(LiveActing::is_acting)
     }
 
     pub(super) fn acting_is_moving(&self) -> bool {
-        let waits = |actor: &Actor| self.recording.is_some() && Arc::ptr_eq(&actor.model, &self.document.model);
-        let moves = |actor: &Actor| actor.is_fading() || !waits(actor) && actor.is_moving();
+        let waits = |actor: &LiveActing| self.recording.is_some() && Arc::ptr_eq(&actor.model, &self.document.model);
+        let moves = |actor: &LiveActing| actor.is_fading() || !waits(actor) && actor.is_moving();
         self.is_listening() || !self.troupe.held.is_empty() || self.troupe.actors.iter().any(moves)
     }
 
@@ -207,14 +207,14 @@ impl Editor {
     }
 
     pub(super) fn calm(&mut self) {
-        self.troupe.actors.iter_mut().for_each(Actor::calm);
+        self.troupe.actors.iter_mut().for_each(LiveActing::calm);
         self.troupe.held.clear();
         self.troupe.voice.close();
     }
 
     /// The take now does what the selected character did, which would otherwise be done twice.
     pub(super) fn calm_after_take(&mut self) {
-        self.troupe.of_mut(&self.document).into_iter().for_each(Actor::calm);
+        self.troupe.of_mut(&self.document).into_iter().for_each(LiveActing::calm);
         self.troupe.held.clear();
         self.troupe.voice.close();
     }

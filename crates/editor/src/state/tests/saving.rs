@@ -1,8 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use rig_io::Kept;
-use rig_io::{Character, ExportOptions};
+use rig_io::{Character, ExportOptions, Kept};
 use tempfile::TempDir;
 
 use super::*;

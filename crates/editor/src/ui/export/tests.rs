@@ -4,10 +4,8 @@ use std::path::Path;
 
 use egui::epaint::ClippedShape;
 use egui::{Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2};
-use pose_keyframer::Project;
-use pose_keyframer::{BaseClip, Edit};
-use rig_io::Consent;
-use rig_io::{Character, ExportFormat, Scene};
+use pose_keyframer::{BaseClip, Edit, Project};
+use rig_io::{Character, Consent, ExportFormat, Scene};
 use tempfile::TempDir;
 
 use super::{ExportDialog, Subject, with_extension};

@@ -5,8 +5,10 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use anyhow::Result;
-use egui::{Align2, Color32, ColorImage, FontId, Image, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle};
-use egui::{TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2};
+use egui::{
+    Align2, Color32, ColorImage, FontId, Image, Rect, Response, Sense, Stroke, StrokeKind, TextureHandle,
+    TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+};
 use image::RgbaImage;
 
 use crate::draw::Portrait;

@@ -4,8 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use body_language::Repertoire;
-use pose_keyframer::{Edit, Take};
-use pose_keyframer::{Project, Script, perform};
+use pose_keyframer::{Edit, Project, Script, Take, perform};
 use serde_json::{Value, json};
 
 use super::{call, shape_at};

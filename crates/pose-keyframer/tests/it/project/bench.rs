@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use glam::{Quat, Vec3};
-use pose_keyframer::{Animation, Project, Script};
-use pose_keyframer::{BaseClip, Edit, Key, Recorder, Take};
+use pose_keyframer::{Animation, BaseClip, Edit, Key, Project, Recorder, Script, Take};
 use rig_io::{Character, ExportFormat, ExportOptions};
 use serde_json::{Value, json};
 use spring_rig::{Ball, Joint, Mode, Puppet, Transform};

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 use glam::{Quat, Vec3};
-use pose_keyframer::Project;
-use pose_keyframer::{BaseClip, Easing, Edit, History};
+use pose_keyframer::{BaseClip, Easing, Edit, History, Project};
 use rig_io::Character;
 use spring_rig::{Ball, Joint, Transform};
 

@@ -3,8 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::Quat;
-use pose_keyframer::Edit;
-use pose_keyframer::Error;
+use pose_keyframer::{Edit, Error};
 use rig_io::{Character, Clip, ExportOptions};
 use spring_rig::{Ball, Joint};
 

@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pose_keyframer::{Animation, Error, Project};
-use pose_keyframer::{BaseClip, Easing, Edit};
+use pose_keyframer::{Animation, BaseClip, Easing, Edit, Error, Project};
 use rig_io::Character;
 use spring_rig::{Ball, Joint, Transform};
 

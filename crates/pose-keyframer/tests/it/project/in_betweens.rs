@@ -3,8 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::{Quat, Vec3};
-use pose_keyframer::Script;
-use pose_keyframer::{Animation, Easing, Edit, Take};
+use pose_keyframer::{Animation, Easing, Edit, Script, Take};
 use spring_rig::{Ball, Joint};
 
 use super::bench::{Bench, degrees_between, worst};

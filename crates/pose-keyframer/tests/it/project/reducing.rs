@@ -2,8 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use pose_keyframer::Error;
-use pose_keyframer::{BaseClip, Edit};
+use pose_keyframer::{BaseClip, Edit, Error};
 use spring_rig::Ball;
 
 use super::bench::{Bench, lift, worst};

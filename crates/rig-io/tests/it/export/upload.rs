@@ -1,8 +1,7 @@
 //! Second Life's upload BVH, written and read.
 
 use glam::{DVec3, Quat, Vec3};
-use rig_io::Format;
-use rig_io::{AvatarPart, Clip, ExportFormat, ExportOptions};
+use rig_io::{AvatarPart, Clip, ExportFormat, ExportOptions, Format};
 use spring_rig::Joint;
 
 use super::bvh_reader::Bvh;

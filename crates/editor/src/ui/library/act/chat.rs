@@ -4,7 +4,7 @@ use body_language::{Meter, Rise, Speech};
 use egui::{Align, Align2, Button, FontId, Layout, Panel, RichText, Sense, Stroke, Ui, vec2};
 use world::{Action, Stop};
 
-use crate::state::{Act, Actor};
+use crate::state::{Act, LiveActing};
 use crate::ui::files::Purpose;
 use crate::ui::theme::{self, ACCENT, CAUTION, PIN};
 use crate::ui::{Context, Request, widgets};
@@ -27,7 +27,7 @@ pub struct Chat {
 }
 
 impl Chat {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, actor: &Actor) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, actor: &LiveActing) {
         Panel::bottom("chat").frame(theme::bar()).resizable(false).show_inside(ui, |ui| {
             self.fault.iter().for_each(|fault| _ = ui.label(RichText::new(fault).color(PIN)));
             let (is_roomy, row) = (ui.available_width() >= ONE_ROW, vec2(ui.available_width(), 26.0));
@@ -66,7 +66,7 @@ impl Chat {
 }
 
 /// From the right.
-fn sounds(ui: &mut Ui, cx: &mut Context, actor: &Actor) {
+fn sounds(ui: &mut Ui, cx: &mut Context, actor: &LiveActing) {
     let (is_listening, hush) = (cx.editor.is_listening(), Act::Apply(Action::Stop { stop: Stop::Speaking }));
     let tip = "Speak, and the character gestures. No sound is kept, only its loudness";
     cx.add(ui, true, Button::new("Microphone").selected(is_listening), tip, Act::Listen(!is_listening));

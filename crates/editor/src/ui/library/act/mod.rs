@@ -10,7 +10,7 @@ use body_language::{Hurt, Level};
 use egui::{Button, ComboBox, Event, Key, ScrollArea, Ui};
 use world::Action;
 
-use crate::state::{Act, Actor, Editor, Hint, Source};
+use crate::state::{Act, Editor, Hint, LiveActing, Source};
 use crate::ui::Context;
 use crate::ui::dials::{self, words};
 use crate::ui::theme::dim;
@@ -109,7 +109,7 @@ impl ActPanel {
     }
 }
 
-fn mind(ui: &mut Ui, cx: &mut Context, actor: &Actor) {
+fn mind(ui: &mut Ui, cx: &mut Context, actor: &LiveActing) {
     let (performer, mut hurt) = (actor.performer(), actor.hurt());
     widgets::title_row(ui, dim("State of mind"), |ui| {
         ui.label(dim(format!("Walking speed × {:.2}", performer.walking_speed())).small())

@@ -3,7 +3,7 @@
 use body_language::{Level, Repertoire, Strand};
 use egui::{Align2, Event, FontId, Key, Response, Sense, Ui, pos2, vec2};
 
-use crate::state::{Act, Actor, Command, Editor};
+use crate::state::{Act, Command, Editor, LiveActing};
 use crate::ui::dials::words;
 use crate::ui::widgets::ROW;
 use crate::ui::{Context, theme};
@@ -41,7 +41,7 @@ impl Palette {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, actor: &Actor, level: Level) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, actor: &LiveActing, level: Level) {
         let shelf = cx.editor.shelf();
         let (keys, width) = (keys(shelf.repertoire()), ((ui.available_width() + GAP) / COLUMNS - GAP).floor());
         ui.horizontal_wrapped(|ui| {

@@ -3,7 +3,7 @@
 use body_language::{Habit, IdleRange, Personality, Repertoire, Span, idle_channels};
 use egui::{ComboBox, Ui};
 
-use crate::state::Actor;
+use crate::state::LiveActing;
 use crate::ui::dials::{self, percent, words};
 use crate::ui::theme::{dim, quiet_button};
 use crate::ui::widgets;
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, own: &mut Personality, repertoire: &Repertoire) {
     dials::number(ui, "Fidget", &mut own.fidget, [0.0, 2.0], percent);
 }
 
-pub fn idle_ranges(ui: &mut Ui, own: &mut Personality, actor: &Actor) {
+pub fn idle_ranges(ui: &mut Ui, own: &mut Personality, actor: &LiveActing) {
     if !actor.habits().contains(&Habit::Idle) {
         ui.label(dim("These act while Idle is on.").small());
     }

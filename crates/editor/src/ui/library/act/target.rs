@@ -4,7 +4,7 @@ use body_language::{Level, Strand};
 use egui::{Align2, Button, Ui};
 use world::Action;
 
-use crate::state::{Act, Actor, Object};
+use crate::state::{Act, LiveActing, Object};
 use crate::ui::dials::{self, words};
 use crate::ui::library::scene::add_cup;
 use crate::ui::theme::{dim, quiet_button};
@@ -13,7 +13,7 @@ use crate::ui::{Context, widgets};
 /// The gesture that takes a target as an action does.
 const POINT: &str = "point";
 
-pub fn show(ui: &Ui, cx: &mut Context, actor: &Actor) {
+pub fn show(ui: &Ui, cx: &mut Context, actor: &LiveActing) {
     let (scene, repertoire) = (ui.available_rect_before_wrap(), cx.editor.shelf().repertoire());
     let Some((name, _, is_watched)) = cx.editor.target() else {
         return widgets::overlay(ui, "no target", scene, Align2::RIGHT_TOP, |ui| ui.horizontal(|ui| offers(ui, cx)));
@@ -54,7 +54,7 @@ fn offers(ui: &mut Ui, cx: &mut Context) {
 }
 
 /// The sliders that the string's author has offered.
-fn tags(ui: &mut Ui, cx: &mut Context, actor: &Actor, string: &Strand) {
+fn tags(ui: &mut Ui, cx: &mut Context, actor: &LiveActing, string: &Strand) {
     for (index, authored) in string.tags().iter().enumerate().filter(|(_, tag)| !tag.sliders.is_empty()) {
         let before = actor.tag(string.name(), index).unwrap_or(authored);
         let mut tag = before.clone();
