@@ -12,7 +12,7 @@ use world::Vector;
 
 use super::floor::Heights;
 use super::{HandPose, Pose, Side};
-use crate::error::{Error, Fault, InFile};
+use crate::error::{Error, InFile, Mistake};
 
 const VERSION: u32 = 1;
 /// A pose of every bone takes 3 KiB.
@@ -85,13 +85,13 @@ impl Stored {
         for (bone, Vector(angles)) in self.bones {
             if angles.iter().any(|angle| angle.abs() > LARGEST_ANGLE) {
                 let range = format!("from -{LARGEST_ANGLE} to {LARGEST_ANGLE}");
-                return Err(Fault::at("bones", format!("the angles of {:?} are degrees, {range}", bone.name())));
+                return Err(Mistake::at("bones", format!("the angles of {:?} are degrees, {range}", bone.name())));
             }
             rotations.insert(bone, Quat::from_scaled_axis(angles.map(|angle| angle.to_radians() as f32).into()));
         }
         if self.heights.values().any(|height| height.abs() > LARGEST_HEIGHT) {
             let cause = format!("a height is in metres, from -{LARGEST_HEIGHT} to {LARGEST_HEIGHT}");
-            return Err(Fault::at("heights", cause));
+            return Err(Mistake::at("heights", cause));
         }
         let stem = || file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let name = self.name.filter(|name| !name.trim().is_empty()).unwrap_or_else(stem);

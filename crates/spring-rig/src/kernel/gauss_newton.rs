@@ -1,14 +1,15 @@
 //! Finds the skeleton that lies nearest to the balls' goals, in as few passes as each lane needs.
 
+use super::Workspace;
 use super::algebra::{Rotation, Vector, each};
 use super::forward_kinematics::Configuration;
 use super::lanes::{Lanes, has, members};
 use super::limits::JointLimits;
 use super::real::{Real, apart};
 use super::rest_pose::RestPose;
+use super::shear;
 use super::tree_solver::{PassInput, Sweep};
 use super::unroll::unrolled;
-use super::{Workspace, shear};
 use crate::anatomy::SPEC;
 use crate::puppet::state::{PASSES, STRAIN};
 use crate::rig::plan::Layout;

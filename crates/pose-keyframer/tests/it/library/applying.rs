@@ -2,8 +2,7 @@
 
 use glam::{Mat4, Quat, Vec3};
 use humanoid::HumanBone;
-use pose_keyframer::{Part, Pose};
-use pose_keyframer::{Side, place_chair};
+use pose_keyframer::{Part, Pose, Side, place_chair};
 use rig_io::{Character, Scene};
 use spring_rig::{Ball, Joint, Mode, Puppet, Transform};
 

@@ -6,8 +6,7 @@ use std::path::Path;
 use glam::{Mat3, Quat, Vec3};
 use humanoid::HumanBone;
 use pose_keyframer::{Part, Pose};
-use rig_io::Character;
-use rig_io::Format;
+use rig_io::{Character, Format};
 use serde_json::{Value, json};
 use spring_rig::{Ball, Transform};
 

@@ -1,8 +1,7 @@
 //! Hand poses.
 
 use humanoid::HumanBone::{self, *};
-use pose_keyframer::{HandPose, Side};
-use pose_keyframer::{Part, Pose};
+use pose_keyframer::{HandPose, Part, Pose, Side};
 use spring_rig::Ball;
 
 use super::cast::{ball, bone, everyone, fingerless, mannequin, posed, standing, starter};

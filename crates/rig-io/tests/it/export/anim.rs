@@ -2,8 +2,7 @@
 
 use glam::{Quat, Vec3};
 use humanoid::HumanBone;
-use rig_io::Format;
-use rig_io::{AvatarPart, Clip, ExportFormat, ExportOptions, Scene};
+use rig_io::{AvatarPart, Clip, ExportFormat, ExportOptions, Format, Scene};
 use spring_rig::{Ball, Joint};
 
 use super::anim_reader::Anim;

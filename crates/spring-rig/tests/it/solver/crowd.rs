@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use fearless_simd::Level;
 use glam::Vec3;
-use spring_rig::{Ball, Joint, Mode, Puppet, Quality, StepError, Touch, Transform, Wind, step_crowd, step_crowd_on};
+use spring_rig::step_crowd_on;
+use spring_rig::{Ball, Joint, Mode, Puppet, Quality, StepError, Touch, Transform, Wind, step_crowd};
 
 use super::dummy::{Dummy, FRAME, most_moved};
 use super::random::Handling;
