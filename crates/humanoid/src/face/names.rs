@@ -1,6 +1,6 @@
 //! What the morph targets of a face are called.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 /// Lists of choices, as [`key`] spells them. The first that a model has is taken; `+` joins targets that go together.
@@ -10,7 +10,7 @@ pub(super) struct Spellings {
     pub presets: Vec<(String, Vec<String>)>,
     /// ARKit's shapes that no preset matches, each with other makers' morph targets that are like it. `*` is the side's
     /// word, and `#` its letter.
-    shapes: HashMap<String, Vec<String>>,
+    shapes: BTreeMap<String, Vec<String>>,
 }
 
 pub(super) static SPELLINGS: LazyLock<Spellings> =
