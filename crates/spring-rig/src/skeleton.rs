@@ -54,13 +54,15 @@ impl Transform {
 /// Whether every transform is sound and nowhere near not being so, in a third of the time that it takes to know exactly.
 #[inline]
 pub(crate) fn are_plainly_sound<'a>(transforms: impl Iterator<Item = &'a Transform>) -> bool {
-    let (mut poison, mut turns) = (Vec4::ZERO, true);
+    let mut poison = Vec4::ZERO;
     for &Transform { translation: [x, y, z], rotation, scale: [wide, high, deep] } in transforms {
         let squares = Vec4::from(rotation) * Vec4::from(rotation) * 4.0;
         poison += (Vec4::new(x, y, z, rotation[0]) + Vec4::new(rotation[3], wide, high, deep)) * squares;
-        turns &= squares.cmpgt(Vec4::splat(0.1)).any();
+        if !squares.cmpgt(Vec4::splat(0.1)).any() {
+            return false;
+        }
     }
-    turns && poison.is_finite()
+    poison.is_finite()
 }
 
 impl Default for Transform {
