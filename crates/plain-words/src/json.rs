@@ -87,7 +87,12 @@ pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, Mistake> {
         .map_err(|error| Mistake { line: None, ..explain("", error.inner(), error.path()) })
 }
 
+/// Keeping track of the place costs an allocation for each name, so only a text with a mistake is read that way.
 fn read<T: DeserializeOwned>(text: &str) -> Result<T, Mistake> {
+    serde_json::from_str(text).or_else(|_| read_with_places(text))
+}
+
+fn read_with_places<T: DeserializeOwned>(text: &str) -> Result<T, Mistake> {
     let mut json = serde_json::Deserializer::from_str(text);
     let value =
         serde_path_to_error::deserialize(&mut json).map_err(|error| explain(text, error.inner(), error.path()))?;

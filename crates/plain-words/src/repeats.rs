@@ -1,7 +1,7 @@
 //! Finds the names in JSON that would be misread. Of one that an object has twice, a map would keep the last, and say nothing.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
@@ -50,14 +50,17 @@ impl<'de, const MAY_REPEAT: bool> Visitor<'de> for Screened<MAY_REPEAT> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Self, A::Error> {
-        let mut seen = HashSet::new();
+        // A name joins the set only when another follows it, since most of a project's objects have one.
+        let (mut earlier, mut last) = (BTreeSet::new(), None);
         while let Some(Name(name)) = object.next_key()? {
             if name == RESERVED {
                 return Err(A::Error::custom(format!("{RESERVED:?} may not be a name")));
             }
-            if !MAY_REPEAT && let Some(name) = seen.replace(name) {
+            earlier.extend(last.take());
+            if earlier.contains(&name) {
                 return Err(A::Error::custom(format!("{:?} is given twice", clipped(&name))));
             }
+            last = (!MAY_REPEAT).then_some(name);
             object.next_value::<Self>()?;
         }
         Ok(self)
