@@ -43,12 +43,15 @@ fn keyed(character: &Character, count: u32) -> Project {
 /// A hand that is led round in circles, with a point for every frame, and let go every ten seconds.
 fn recorded(character: &Character, minutes: u32) -> Project {
     let mut project = Project::new(character);
+    // With as many digits as a recording has.
+    let time_of = |frame: u32| (project.time_of(frame) * 1e5).round() / 1e5;
     let circles = |start: u32| {
         let point = |frame: u32| {
-            let (sine, cosine) = (frame as f32 / 20.0).sin_cos();
-            json!({ "t": project.time_of(start + frame), "by": [0.2 * (cosine - 1.0), 0.2 * sine, 0.15 * (1.0 - cosine)] })
+            let (sine, cosine) = (f64::from(frame) / 20.0).sin_cos();
+            let by = [0.2 * (cosine - 1.0), 0.2 * sine, 0.15 * (1.0 - cosine)].map(|it| (it * 1e5).round() / 1e5);
+            json!({ "t": time_of(start + frame), "by": by })
         };
-        json!({ "drag": "left_wrist", "path": Vec::from_iter((0..570).map(point)), "until": project.time_of(start + 569) })
+        json!({ "drag": "left_wrist", "path": Vec::from_iter((0..570).map(point)), "until": time_of(start + 569) })
     };
     let actions = Vec::from_iter((0..minutes * 3600).step_by(600).map(circles));
     let script = json!({ "version": 1, "duration": 60 * minutes, "actions": actions }).to_string();
