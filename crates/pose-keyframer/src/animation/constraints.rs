@@ -31,6 +31,9 @@ const PASSES: usize = 12;
 const PIN_STEPS: usize = 20;
 const PIN_STEP_SECONDS: f32 = 0.02;
 
+/// As [`Rig::balls`] gives them. Finding one costs as much as finding all.
+type Balls = [[f32; 3]; Ball::ALL.len()];
+
 /// A key, worked out.
 pub(super) struct Knot<'a> {
     pub key: &'a Key,
@@ -97,8 +100,9 @@ impl Constraints {
 
     pub fn apply(&self, binding: &Binding, progress: Progress, base: Option<&[Transform]>, pose: &mut [Transform]) {
         let rig = binding.rig();
-        let goals: Vec<Goal> = (0..4).filter_map(|at| self.goal(binding, at, progress, base, pose)).collect();
-        bring_within_reach(rig, &goals, pose);
+        let balls = rig.balls(pose);
+        let goals: Vec<Goal> = (0..4).filter_map(|at| self.goal(binding, at, progress, base, pose, &balls)).collect();
+        bring_within_reach(rig, &goals, &balls, pose);
         reach(rig, &goals, pose);
         let pins: Vec<_> = self.pins.iter().map(|(ball, path)| (*ball, path.at(progress).translation)).collect();
         let is_off = |&(ball, point): &(Ball, [f32; 3])| {
@@ -122,6 +126,7 @@ impl Constraints {
         progress: Progress,
         base: Option<&[Transform]>,
         pose: &[Transform],
+        balls: &Balls,
     ) -> Option<Goal<'a>> {
         let (rig, limb, side) = (binding.rig(), &binding.limbs[at], self.sides[at]);
         let Some(hold) = &self.limbs[at] else {
@@ -138,9 +143,9 @@ impl Constraints {
         if let Some(base) = base.filter(|_| limb.is_leg()) {
             wanted = over(&wanted, &place(rig, limb, hold.anchor, base));
         }
-        let (now, shape, orientation) = (place(rig, limb, hold.anchor, pose), limb.shape(rig, pose), wanted.quat());
-        let to_end = Vec3::from(rig.ball(pose, limb.end())) - Vec3::from(now.translation);
-        let point = Vec3::from(wanted.translation) + orientation * now.quat().conjugate() * to_end;
+        let (now, shape, orientation) = (limb.orientation(rig, pose), limb.shape(rig, pose), wanted.quat());
+        let to_end = Vec3::from(balls[limb.end() as usize]) - Vec3::from(balls[hold.anchor as usize]);
+        let point = Vec3::from(wanted.translation) + orientation * now.normalize().conjugate() * to_end;
         let usual = hold.keyed_spans.into_iter().chain(base.map(|base| limb.shape(rig, base).span()));
         let shortest = usual.clone().fold(shape.hinge.span_at(TIGHTEST_BEND), f32::min);
         let longest =
@@ -156,13 +161,16 @@ fn held_limb(binding: &Binding, limb: &Limb, knots: &[Knot; 4]) -> Option<(Ball,
     if !limb.is_leg() && pinned == [false; 2] {
         return None;
     }
-    let places = |ball: Ball| {
-        knots.each_ref().map(|knot| match knot.base.as_ref().filter(|_| limb.is_leg()) {
-            Some(base) => minus(&place(rig, limb, ball, &knot.shown), &place(rig, limb, ball, base)),
-            None => place(rig, limb, ball, &knot.shown),
-        })
+    let end_and_tip = |pose: &[Transform]| {
+        let (balls, rotation) = (rig.balls(pose), limb.orientation(rig, pose).into());
+        [limb.end(), limb.tip].map(|ball| Transform { rotation, ..Transform::at(balls[ball as usize]) })
     };
-    let (at_end, at_tip) = (places(limb.end()), places(limb.tip));
+    let both = knots.each_ref().map(|knot| {
+        let shown = end_and_tip(&knot.shown);
+        let base = knot.base.as_deref().filter(|_| limb.is_leg()).map(end_and_tip);
+        base.map_or(shown, |base| [0, 1].map(|at| minus(&shown[at], &base[at])))
+    });
+    let [at_end, at_tip] = [0, 1].map(|at| both.map(|places| places[at]));
     let pivots = travel(&at_tip) < travel(&at_end) / 2.0;
     let (anchor, places) = if pivots { (limb.tip, at_tip) } else { (limb.end(), at_end) };
 
@@ -183,7 +191,8 @@ fn held_limb(binding: &Binding, limb: &Limb, knots: &[Knot; 4]) -> Option<(Ball,
 
 fn is_on_floor(binding: &Binding, leg: &Limb, pose: &[Transform]) -> bool {
     let (rig, up) = (binding.rig(), Vec3::from(binding.rig().axes()[1]));
-    let rise = |ball| (Vec3::from(rig.ball(pose, ball)) - Vec3::from(rig.ball(&binding.standing.bones, ball))).dot(up);
+    let [now, standing] = [pose, &binding.standing.bones].map(|pose| rig.balls(pose));
+    let rise = |ball: Ball| (Vec3::from(now[ball as usize]) - Vec3::from(standing[ball as usize])).dot(up);
     rise(leg.end()).min(rise(leg.tip)) < ON_FLOOR * rig.height()
 }
 
@@ -196,8 +205,8 @@ fn travel(places: &[Transform; 4]) -> f32 {
 }
 
 /// Each limb's root must lie in a shell round its goal. Projecting onto each in turn finds a point in all of them.
-fn bring_within_reach(rig: &Rig, goals: &[Goal], pose: &mut [Transform]) {
-    let roots: Vec<Vec3> = goals.iter().map(|goal| rig.ball(pose, goal.limb.joints[0].ball()).into()).collect();
+fn bring_within_reach(rig: &Rig, goals: &[Goal], balls: &Balls, pose: &mut [Transform]) {
+    let roots: Vec<Vec3> = goals.iter().map(|goal| balls[goal.limb.joints[0].ball() as usize].into()).collect();
     let mut shift = Vec3::ZERO;
     for pass in 0..2 * PASSES {
         // Where not all can reach, the feet do.
