@@ -2,6 +2,8 @@
 //!
 //! That is how each was recorded. A world has memory, so a frame is reached from the checkpoint before it.
 
+use std::borrow::Cow;
+
 use humanoid::Pose;
 use spring_rig::smoothstep;
 
@@ -61,17 +63,18 @@ impl Takes {
         self.seek(frame, keyed, &under);
         let shows = |state: &&State| self.opens(first) || state.players.iter().any(Option::is_some);
         let Some(state) = self.cursor.as_ref().filter(shows) else { return under };
-        let played = self.shown(state, &under, first);
         let fade = (FADE * self.fps).min(f64::from(keyed.extent().length()) / 2.0);
         match (f64::from(keyed.extent().last().saturating_sub(frame)) / fade) as f32 {
             0.0 if keyed.is_looping() => self.at_seam(under, keyed),
-            left if keyed.is_looping() && left < 1.0 => self
-                .at_seam(under, keyed)
-                .iter()
-                .zip(&played)
-                .map(|(seam, it)| seam.blend(it, smoothstep(left)))
-                .collect(),
-            _ => played,
+            left if keyed.is_looping() && left < 1.0 => {
+                let played = self.shown(state, under.clone(), first);
+                self.at_seam(under, keyed)
+                    .iter()
+                    .zip(&played)
+                    .map(|(seam, it)| seam.blend(it, smoothstep(left)))
+                    .collect()
+            }
+            _ => self.shown(state, under, first),
         }
     }
 
@@ -86,9 +89,8 @@ impl Takes {
         players.rev().find_map(|(layer, playing)| playing.as_ref()?.carried(layer, member))
     }
 
-    /// The keyed frame `under`, with every take laid over it.
-    fn shown(&self, state: &State, under: &[Pose], first: u32) -> Vec<Pose> {
-        let mut shown = under.to_vec();
+    /// Lays every take over a keyed frame.
+    fn shown(&self, state: &State, mut shown: Vec<Pose>, first: u32) -> Vec<Pose> {
         for (layer, playing) in self.layers.iter().zip(&state.players) {
             playing.iter().for_each(|playing| playing.lay_over(layer, state.frame, first, &mut shown));
         }
@@ -107,7 +109,7 @@ impl Takes {
             return under;
         }
         let keyed = keyed.frame(first);
-        let shown = self.shown(&self.checkpoints[0], &keyed, first);
+        let shown = self.shown(&self.checkpoints[0], keyed.clone(), first);
         (0..under.len()).map(|member| shown[member].minus(&keyed[member]).over(&under[member])).collect()
     }
 
@@ -165,7 +167,7 @@ impl Takes {
 
     /// Brings every player to `state.frame` from the frame before.
     fn play(&self, state: &mut State, under: &[Pose], keyed: &KeyedCast) {
-        let (mut under, first) = (under.to_vec(), keyed.extent().first());
+        let (mut under, first) = (Cow::Borrowed(under), keyed.extent().first());
         for (index, (layer, slot)) in self.layers.iter().zip(&mut state.players).enumerate() {
             if layer.take.start == state.frame {
                 *slot = Playing::new(layer, keyed, &under);
@@ -173,7 +175,7 @@ impl Takes {
                 slot.take_if(|playing| !playing.play_on(layer, &under));
             }
             if let Some(playing) = slot.as_ref().filter(|_| index + 1 < self.layers.len()) {
-                playing.lay_over(layer, state.frame, first, &mut under);
+                playing.lay_over(layer, state.frame, first, under.to_mut());
             }
         }
     }
