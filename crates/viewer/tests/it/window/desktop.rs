@@ -154,6 +154,23 @@ impl Desktop {
         self.until(what, &look)
     }
 
+    /// As [`Desktop::until_still`], for a viewer that keeps drawing: the points stay put through several new pictures.
+    #[track_caller]
+    pub fn until_steady<const N: usize>(&mut self, what: &str, look: impl Fn(&Shot) -> Option<[Vec2; N]>) -> [Vec2; N] {
+        const PICTURES: usize = 8;
+        let (mut last, mut seen) = (RgbImage::default(), Vec::new());
+        self.until(what, |shot| {
+            if last != shot.0 {
+                last.clone_from(&shot.0);
+                seen.push(look(shot));
+            }
+            let latest = seen.last_chunk::<PICTURES>()?;
+            let now = latest[PICTURES - 1]?;
+            let is_there = |then: [Vec2; N]| then.iter().zip(now).all(|(then, now)| then.distance(now) < 1.5);
+            latest.iter().all(|then| then.is_some_and(is_there)).then_some(now)
+        })
+    }
+
     /// Waits until no thread of the viewer or the server has run for several looks. One that a busy machine
     /// starves does not count as sleeping.
     #[track_caller]

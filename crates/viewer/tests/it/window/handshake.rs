@@ -110,9 +110,9 @@ fn a_handshake_across_a_table_is_recorded_saved_reopened_and_exported_with_the_h
     });
     desktop.keep_shot("handshake-offered.png");
     desktop.xdotool("mouseup 1 keyup ctrl");
-    let (held, level) = desktop.until("they hold on by themselves", |shot| {
+    let [held, level] = desktop.until_steady("they hold on by themselves", |shot| {
         let (own, other) = wrist(shot).zip(other_wrist(shot))?;
-        (has_chain(shot, other + to_palm) && !is_around(own, |at| has_dot(shot, at))).then_some((own, other))
+        (has_chain(shot, other + to_palm) && !is_around(own, |at| has_dot(shot, at))).then_some([own, other])
     });
 
     desktop.point(held);
