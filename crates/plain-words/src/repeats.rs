@@ -50,17 +50,16 @@ impl<'de, const MAY_REPEAT: bool> Visitor<'de> for Screened<MAY_REPEAT> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Self, A::Error> {
-        // A name joins the set only when another follows it, since most of a project's objects have one.
-        let (mut earlier, mut last) = (BTreeSet::new(), None);
+        // The first name is kept apart, since most of a project's objects have no other. Lengths are quick to compare.
+        let (mut first, mut rest) = (None, BTreeSet::new());
         while let Some(Name(name)) = object.next_key()? {
             if name == RESERVED {
                 return Err(A::Error::custom(format!("{RESERVED:?} may not be a name")));
             }
-            earlier.extend(last.take());
-            if earlier.contains(&name) {
+            if !MAY_REPEAT && first.as_ref().is_some_and(|it| *it == name || !rest.insert((name.len(), name.clone()))) {
                 return Err(A::Error::custom(format!("{:?} is given twice", clipped(&name))));
             }
-            last = (!MAY_REPEAT).then_some(name);
+            first.get_or_insert(name);
             object.next_value::<Self>()?;
         }
         Ok(self)

@@ -132,6 +132,13 @@ fn step_batches<R: Real>(zero: R, queue: &mut Queue) {
 thread_local! {
     /// A batch's workspace is up to half of the stack that Windows gives a program, so each thread keeps one on the heap.
     static WORKSPACE: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
+    /// Making a lone puppet's is a tenth of its step. That may not allocate, so only a thread that has built a rig has one.
+    static LONE_WORKSPACE: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
+}
+
+pub(crate) fn reserve_lone_workspace() {
+    let make = || dispatch!(Level::new(), simd => Box::new(Workspace::new(Scalar(0.0, simd))) as Box<dyn Any>);
+    let _ = LONE_WORKSPACE.try_with(|kept| kept.set(kept.take().or_else(|| Some(make()))));
 }
 
 #[inline(always)]
@@ -150,13 +157,28 @@ pub(crate) fn step_alone(seconds: f32, mut member: Member) -> Result<(), StepErr
 #[inline(never)]
 pub(crate) fn step_singly(level: Level, seconds: f32, member: Member) -> Result<(), StepError> {
     #[inline(always)]
-    fn singly<R: Real>(zero: R, frame: Timestep, (puppet, base, pose): Member) -> Result<(), StepError> {
+    fn step_in<R: Real>(
+        workspace: &mut Workspace<R>,
+        zero: R,
+        frame: Timestep,
+        member: Member,
+    ) -> Result<(), StepError> {
+        let (puppet, base, pose) = member;
         puppet.prepare(base);
-        let mut workspace = Workspace::new(zero);
         if workspace.step(&Lanes::new(zero, (puppet, base), &Prefetcher::new()), frame) == 0 {
             return Err(blame(base));
         }
         workspace.hand_back(0, puppet, base, pose, frame);
+        Ok(())
+    }
+    #[inline(always)]
+    fn singly<R: Real>(zero: R, frame: Timestep, member: Member) -> Result<(), StepError> {
+        let mut kept = LONE_WORKSPACE.try_with(Cell::take).ok().flatten();
+        match kept.as_mut().and_then(|kept| kept.downcast_mut()) {
+            Some(workspace) => step_in(workspace, zero, frame, member)?,
+            None => apart!(zero, step_in(&mut Workspace::new(zero), zero, frame, member))?,
+        }
+        let _ = LONE_WORKSPACE.try_with(|slot| slot.set(kept));
         Ok(())
     }
     dispatch!(level, simd => singly(Scalar(0.0, simd), Timestep::new(seconds), member))

@@ -143,8 +143,7 @@ impl Standing<'_> {
             }
         }
         for joint in Joint::ALL {
-            let above =
-                std::iter::successors(joint.parent(), |joint| joint.parent()).find_map(|joint| self.node(joint));
+            let above = joint.lineage().skip(1).find_map(|joint| self.node(joint));
             bones.extend(above.zip(self.node(joint)).map(|(from, to)| [from, to].map(Anchor::origin)));
         }
         bones
@@ -154,7 +153,7 @@ impl Standing<'_> {
     fn lumps(&self) -> Vec<Stick> {
         let ball = |ball: Ball| self.balls[ball as usize];
         let turned_lump = |joint: Joint, centre: Vec3, turn: Quat, radii: Vec3, color| {
-            let node = std::iter::successors(Some(joint), |joint| joint.parent()).find_map(|joint| self.node(joint))?;
+            let node = joint.lineage().find_map(|joint| self.node(joint))?;
             let shape = self.nodes[node].inverse() * Mat4::from_scale_rotation_translation(radii, turn, centre);
             Some(Stick::Lump { node, shape, color })
         };

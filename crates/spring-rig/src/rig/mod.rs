@@ -49,6 +49,7 @@ impl Rig {
         }
         let plan = Plan::new(right_handed, &standing, &measures, definition.left_handed);
         let followers = Followers::new(&definition.skeleton, &definition.map, &definition.followers);
+        crate::step::reserve_lone_workspace();
         Ok(Rig(Arc::new(Built { definition: definition.clone(), measures, plan, followers })))
     }
 

@@ -68,9 +68,9 @@ impl Base {
         }
         actor.set_base(&pose.bones).map_err(refused)?;
         if self.before.is_empty() {
-            self.before.extend(&self.given.bones);
+            std::mem::swap(&mut self.before, &mut self.given.bones);
         }
-        self.given.bones.copy_from_slice(&pose.bones);
+        self.given.bones.clone_from(&pose.bones);
         if !pose.weights.is_empty() {
             self.given.weights.clone_from(&pose.weights);
         }

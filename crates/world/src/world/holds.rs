@@ -70,19 +70,15 @@ impl Holds {
         let (rig, pose) = (stage[entry.who].puppet().rig(), stage[entry.who].pose());
         let ([left, ..], locator) = (rig.axes(), || Locator::new(entry, stage));
         let (drive, slots) = match entry.cue.action {
-            Action::Drag { ball, mirror: false, .. } => {
-                (Drive::Drag(Drag::grab(rig, pose, ball), locator()), vec![Slot::Ball(ball)])
+            Action::Drag { ball, mirror, .. } => {
+                let (drag, other) = (Drag::grab(rig, pose, ball), mirror.then_some(ball.opposite()));
+                let drive = Drive::Drag(if mirror { drag.mirrored(left) } else { drag }, locator());
+                (drive, [ball].into_iter().chain(other).map(Slot::Ball).collect())
             }
-            Action::Drag { ball, .. } => {
-                let slots = vec![Slot::Ball(ball), Slot::Ball(ball.opposite())];
-                (Drive::Drag(Drag::grab(rig, pose, ball).mirrored(left), locator()), slots)
-            }
-            Action::Turn { joint, mirror: false, .. } => {
-                (Drive::Turn(Knob::grab(rig, pose, joint)), vec![Slot::Joint(joint)])
-            }
-            Action::Turn { joint, .. } => {
-                let slots = vec![Slot::Joint(joint), Slot::Joint(joint.opposite())];
-                (Drive::Turn(Knob::grab(rig, pose, joint).mirrored(left)), slots)
+            Action::Turn { joint, mirror, .. } => {
+                let (knob, other) = (Knob::grab(rig, pose, joint), mirror.then_some(joint.opposite()));
+                let drive = Drive::Turn(if mirror { knob.mirrored(left) } else { knob });
+                (drive, [joint].into_iter().chain(other).map(Slot::Joint).collect())
             }
             Action::Pin { ball, ref to } => {
                 let point = to.as_ref().map(|spot| locator().point(spot, stage, names)).transpose()?;
@@ -93,7 +89,9 @@ impl Holds {
                 (wind.gusts, wind.seed) = (gusts, own.unwrap_or(gust_seed(seed)));
                 (Drive::Wind(wind), vec![Slot::Air])
             }
-            Action::Tone { tone, part } => (Drive::Tone(tone), and_beyond(part).map(Slot::Tone).collect()),
+            Action::Tone { tone, part } => {
+                (Drive::Tone(tone), Joint::ALL.into_iter().filter(|&it| part.carries(it)).map(Slot::Tone).collect())
+            }
             _ => unreachable!("no other action holds a drive"),
         };
         let earlier = self.claims.get(&slots[0]).and_then(|claims| claims.last());
@@ -215,9 +213,4 @@ fn moves_on(earlier: &Action, later: &Action) -> bool {
         _ => None,
     };
     pointer(later).is_some() && pointer(later) == pointer(earlier)
-}
-
-fn and_beyond(joint: Joint) -> impl Iterator<Item = Joint> {
-    let hangs_from_it = move |&part: &Joint| std::iter::successors(Some(part), |it| it.parent()).any(|it| it == joint);
-    Joint::ALL.into_iter().filter(hangs_from_it)
 }
