@@ -104,6 +104,23 @@ pub(crate) const SPEC: [JointSpec; JOINTS] = [
     HIP.mirrored(), KNEE.mirrored(), ANKLE.mirrored(),
 ];
 
+/// What is added to the least and the most of a coordinate for posing. Weight presses a wrist back to 90°, a knee to 155°
+/// and, in sitting cross-legged, a thigh round to 80°.
+#[inline(always)]
+pub(crate) const fn suppleness(joint: usize, axis: usize) -> [f32; 2] {
+    const WRIST: f32 = coordinate(90.0) - coordinate(70.0);
+    const KNEE: f32 = coordinate(155.0) - coordinate(145.0);
+    const HIP: f32 = coordinate(80.0) - coordinate(45.0);
+    match (Joint::ALL[joint], axis) {
+        (Joint::LeftWrist, 1) => [-WRIST, 0.0],
+        (Joint::RightWrist, 1) => [0.0, WRIST],
+        (Joint::LeftKnee | Joint::RightKnee, 0) => [0.0, KNEE],
+        (Joint::LeftHip, 2) => [-HIP, 0.0],
+        (Joint::RightHip, 2) => [0.0, HIP],
+        _ => [0.0; 2],
+    }
+}
+
 /// Hips and ankles flex forward and knees backward, so their frames differ by a half turn about the bone.
 pub(crate) const ABOUT_FACE: [f32; 4] = [1.0, 0.0, 0.0, 0.0];
 

@@ -1,13 +1,16 @@
-//! A pose as the kernel sees it, in plain numbers, for whoever works out [bends](crate::Puppet::bend).
+//! A pose as the kernel sees it, in plain numbers, for whoever works out [bends](crate::Puppet::bend) or an [`aim`].
 //!
 //! Its space has the scene's origin and the body's axes, and the body is 1.75 m tall in it. It speaks glam's types.
 
 use branches::prefetch_read_data;
 use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 
-use crate::anatomy::{JointKind, POINTS, SPEC, mount};
+use crate::anatomy::{ADULT_MASS, ANKLES, JointKind, MASS, POINTS, SPEC, suppleness};
 use crate::easing::smoothstep;
 use crate::joint::{Ball, CARRIER, JOINTS, Joint};
+pub use crate::puppet::aim::{
+    Handling, Offset, aim, carry, drop_aim, handling, is_among, keep_pose, pull_gently, rest, set_natural, target,
+};
 pub use crate::puppet::bends::{act, posed};
 use crate::rig::Rig;
 use crate::rig::plan::{EVEN, SLOTS};
@@ -87,6 +90,17 @@ impl Figure {
         [spec.low, spec.high].map(|limit| Vec3::from(limit) * rig.plan().layout.range(joint as usize))
     }
 
+    /// The same for a body that is [posed naturally](set_natural). Short legs flex their ankles further, so that they can crouch.
+    #[inline]
+    pub fn supple_range(rig: &Rig, joint: Joint) -> [Vec3; 2] {
+        let extra = |end: usize| Vec3::from([0, 1, 2].map(|axis| suppleness(joint as usize, axis)[end]));
+        let [low, mut high] = Figure::range(rig, joint);
+        if let Some(side) = ANKLES.iter().position(|&ankle| ankle == joint as usize) {
+            high.x = rig.plan().proportions.legs[side];
+        }
+        [low + extra(0), high + extra(1)]
+    }
+
     /// Where a ball is.
     #[inline]
     pub fn at(&self, ball: Ball) -> Vec3 {
@@ -102,8 +116,7 @@ impl Figure {
     /// The frame that a joint would have if its angles were zero.
     #[inline]
     pub fn mount(&self, joint: Joint) -> Quat {
-        let parent = self.frames[CARRIER[joint as usize]];
-        mount(joint as usize).map_or(parent, |turn| parent * Quat::from_array(turn))
+        mounted(joint, self.frames[CARRIER[joint as usize]])
     }
 
     /// A joint's flex, side and twist, as [`Puppet::bend`](crate::Puppet::bend) counts them.
@@ -172,6 +185,17 @@ impl BoneFrame {
         let turn = flip.map_or(turn, |axis| turn * Quat::from_vec4(Vec4::AXES[axis]));
         BoneFrame { at: self.point(bone.translation.into()), facing: self.facing * turn, stretch }
     }
+}
+
+/// The frame that a joint would have if its angles were zero, given its parent's.
+#[inline]
+pub fn mounted(joint: Joint, parent: Quat) -> Quat {
+    crate::anatomy::mount(joint as usize).map_or(parent, |turn| parent * Quat::from_array(turn))
+}
+
+/// Of a body whose balls are here.
+pub fn centre_of_mass(balls: &[Vec3; Ball::ALL.len()]) -> Vec3 {
+    balls.iter().zip(MASS).map(|(ball, mass)| ball * mass).sum::<Vec3>() / ADULT_MASS
 }
 
 /// Radians, as one of a joint's angles.

@@ -139,6 +139,11 @@ impl Joint {
         Ball::ALL[self as usize]
     }
 
+    /// Whether it is an elbow or a knee, which only flexes.
+    pub fn is_hinge(self) -> bool {
+        matches!(self, Joint::LeftElbow | Joint::RightElbow | Joint::LeftKnee | Joint::RightKnee)
+    }
+
     /// Whether a character may lack this bone. The joint then keeps its ball and is held rigid.
     pub fn is_optional(self) -> bool {
         matches!(self, Joint::Torso | Joint::Chest | Joint::Neck | Joint::LeftCollar | Joint::RightCollar)

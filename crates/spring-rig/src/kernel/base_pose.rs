@@ -36,6 +36,8 @@ pub(super) struct BasePose<R: Real> {
     pub bones: [WrittenBone<R>; MOST_WRITES],
     /// The most that each ankle flexes, then each leg's share of an adult's joint springs.
     pub legs: [R; 4],
+    /// 1 or 0: whether the ranges are those for posing.
+    pub supple: R,
     /// How far from here the body has got up.
     pub travel: Vector<R>,
     /// The lanes in which limbs change shape as they turn.
@@ -47,7 +49,7 @@ pub(super) struct BasePose<R: Real> {
     slots: [PlacedBone<R>; SLOTS],
 }
 blank!(
-    BasePose: to_body, scale, origin, points, frames, offsets, coordinates, hinges, bones, legs, travel,
+    BasePose: to_body, scale, origin, points, frames, offsets, coordinates, hinges, bones, legs, supple, travel,
     trust, checksum, slots; sheared
 );
 
@@ -93,6 +95,7 @@ impl<R: Real> BasePose<R> {
             self.scale = self.scale * lanes.number(|puppet| puppet.size.magnification);
         }
         self.legs = lanes.of_rigs(|rig| rig.legs);
+        self.supple = if lanes.any.natural { lanes.number(|puppet| puppet.drives.natural.into()) } else { zero };
         self.travel = Vector([zero; 3]);
         if lanes.any.displaced {
             self.travel = Vector::of(lanes.of_puppets(|puppet| puppet.around.travel));

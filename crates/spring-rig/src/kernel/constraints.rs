@@ -171,13 +171,17 @@ impl<R: Real> Constraints<R> {
         [self.pulls[ANKLES[0]].cap.over(0.5 * PLANTED_PULL), self.pulls[ANKLES[1]].cap.over(0.5 * PLANTED_PULL)]
     }
 
-    /// A ball that is pulled into the floor is only laid on it. The two would otherwise wrestle.
+    /// A ball that is pulled into the floor is only laid on it. The two would otherwise wrestle. One that is lower
+    /// already, in the base pose or on a body that is posed naturally, may stay so.
     #[inline(always)]
-    pub fn keep_above(&mut self, lanes: &Lanes<R>, home: &BasePose<R>, floor: R) {
+    pub fn keep_above(&mut self, lanes: &Lanes<R>, home: &BasePose<R>, figure: &Placement<R>, floor: R) {
         for ball in members(self.pulled) {
             let radius = lanes.of_rigs(|rig| rig.capsules[Ball::ALL[ball].joint() as usize][0])[3];
             let height = radius * if has(FEET, ball) { ANKLE_HEIGHT } else { 1.0 };
-            let (pull, lowest) = (&mut self.pulls[ball], (floor + height).min(home.points[ball].0[1]));
+            let (pull, mut lowest) = (&mut self.pulls[ball], (floor + height).min(home.points[ball].0[1]));
+            if lanes.any.natural {
+                lowest.overwrite(home.supple.over(0.0), lowest.min(figure.points[ball].0[1]));
+            }
             pull.goal.0[1].overwrite(pull.is_pull(), pull.goal.0[1].max(lowest));
         }
     }

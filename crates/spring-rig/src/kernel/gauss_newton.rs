@@ -92,8 +92,8 @@ impl<R: Real> Workspace<R> {
                 })
             );
             if self.self_collision.near != 0 {
-                let now = (&*self.figure, pass > 1);
-                pressed = pressed | apart!(zero, self.self_collision.solve(lanes, now, &mut self.sweep, active));
+                let (now, scratch) = ((&*self.figure, pass > 1), (&mut *self.sweep, &mut *self.contact_forces));
+                pressed = pressed | apart!(zero, self.self_collision.solve(lanes, now, scratch, active));
             }
 
             let allowed = R::select(eager, budget, budget * MENDING_ROOM) - turned;

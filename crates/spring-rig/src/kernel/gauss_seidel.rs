@@ -11,7 +11,9 @@ use super::tree_solver::Sweep;
 use crate::joint::{CARRIER, JOINTS};
 use crate::rig::plan::Layout;
 
-pub(super) const FORCES: usize = 6;
+pub(super) const FORCES: usize = 9;
+/// The first so many are all that most bodies have.
+pub(super) const USUAL_FORCES: usize = 6;
 /// m/N. A hand's whole pull sinks it by 0.7 mm.
 pub(super) const GIVE: f32 = 7e-7;
 /// N. Pins and planted feet win.
@@ -93,7 +95,10 @@ impl<R: Real> ContactForces<R> {
                 (opens[one][other], opens[other][one]) = (Vector(sums).sum(), Vector(sums).sum());
             }
         }
-        let sizes = relax(&opens, &self.gaps);
+        let sizes = match self.used >> USUAL_FORCES {
+            0 => relax::<R, USUAL_FORCES>(&opens, &self.gaps),
+            _ => relax::<R, FORCES>(&opens, &self.gaps),
+        };
         for force in members(self.used) {
             if R::bitmask(active & sizes[force].over(0.0)) != 0 {
                 sweep.drift = drifts[force].mul_add(sizes[force], sweep.drift);
@@ -131,20 +136,20 @@ impl<R: Real> ContactForces<R> {
     }
 }
 
-/// The forces that keep the gaps open.
+/// The forces that keep the first `COUNT` gaps open.
 #[inline(always)]
-fn relax<R: Real>(opens: &[[R; FORCES]; FORCES], gaps: &[R; FORCES]) -> [R; FORCES] {
+fn relax<R: Real, const COUNT: usize>(opens: &[[R; FORCES]; FORCES], gaps: &[R; FORCES]) -> [R; FORCES] {
     let mut sizes = [gaps[0].constant(0.0); FORCES];
     let mut firmness = sizes;
-    for one in 0..FORCES {
+    for one in 0..COUNT {
         firmness[one] = gaps[0].constant(-1.0) / (opens[one][one] + GIVE);
     }
     for _ in 0..ROUNDS {
-        for one in 0..FORCES {
+        for one in 0..COUNT {
             let mut gap = gaps[one];
             // The force that was found last comes last, so that the rest need not wait for it.
-            for later in 1..FORCES {
-                gap = opens[one][(one + later) % FORCES].mul_add(sizes[(one + later) % FORCES], gap);
+            for later in 1..COUNT {
+                gap = opens[one][(one + later) % COUNT].mul_add(sizes[(one + later) % COUNT], gap);
             }
             sizes[one] = (gap * firmness[one]).at_least(0.0).at_most(MOST_FORCE);
         }

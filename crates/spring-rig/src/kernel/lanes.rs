@@ -31,6 +31,7 @@ pub(crate) struct Any {
     pub touched: [u32; Touch::MOST_PER_JOINT],
     pub displaced: bool,
     pub collide: bool,
+    pub natural: bool,
     pub blown: bool,
     pub swayed: bool,
     pub resized: bool,
@@ -60,6 +61,7 @@ impl<'a, R: Real> Lanes<'a, R> {
         self.any.slack |= puppet.drives.slack;
         self.any.displaced |= puppet.is_displaced();
         self.any.collide |= puppet.drives.collide;
+        self.any.natural |= puppet.drives.natural;
         self.any.blown |= puppet.drives.blown;
         self.any.swayed |= puppet.drives.swayed;
         self.any.resized |= puppet.size.magnification != 1.0;
@@ -138,11 +140,12 @@ impl<'a, R: Real> Lanes<'a, R> {
 
 /// The places of the bits that are set.
 #[inline(always)]
-pub(crate) fn members(mut bits: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn members(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut bits = bits.into();
     std::iter::from_fn(move || {
         let lowest = bits.trailing_zeros() as usize;
         bits &= bits.wrapping_sub(1);
-        (lowest < 32).then_some(lowest)
+        (lowest < 64).then_some(lowest)
     })
 }
 

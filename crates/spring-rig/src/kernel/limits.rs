@@ -5,7 +5,7 @@ use super::base_pose::BasePose;
 use super::blank::blank;
 use super::real::Real;
 use super::unroll::unrolled;
-use crate::anatomy::{ANKLES, SPEC};
+use crate::anatomy::{ANKLES, SPEC, suppleness};
 use crate::joint::JOINTS;
 use crate::rig::plan::Layout;
 use crate::tuning::LIMIT_GIVE;
@@ -24,11 +24,19 @@ impl<R: Real> JointRange<R> {
     #[inline(always)]
     pub fn of(layout: &Layout, home: &BasePose<R>, joint: usize, axis: usize) -> Self {
         let (base, range) = (home.coordinates[joint].0[axis], layout.range(joint));
-        let high = match ANKLES.iter().position(|&ankle| ankle == joint) {
+        let [lower, higher] = suppleness(joint, axis);
+        let mut low = base.constant(SPEC[joint].low[axis] * range);
+        let mut high = match ANKLES.iter().position(|&ankle| ankle == joint) {
             Some(side) if axis == 0 => home.legs[side],
             _ => base.constant(SPEC[joint].high[axis] * range),
         };
-        JointRange { low: base.at_most(SPEC[joint].low[axis] * range), high: base.max(high) }
+        if lower != 0.0 {
+            low = low + home.supple * lower;
+        }
+        if higher != 0.0 {
+            high = high + home.supple * higher;
+        }
+        JointRange { low: base.min(low), high: base.max(high) }
     }
 
     #[inline(always)]

@@ -44,6 +44,7 @@ use blank::Blank;
 use constraints::Constraints;
 use contacts::{BodyState, ContactSet};
 use forward_kinematics::{Configuration, Placement};
+use gauss_seidel::ContactForces;
 use limits::JointLimits;
 use limp::LimpMemory;
 use rest_pose::{DisplacedPose, RestPose};
@@ -72,6 +73,7 @@ pub(crate) struct Workspace<R: Real> {
     constraints: R::Stored<Constraints<R>>,
     contacts: R::Stored<ContactSet<R>>,
     self_collision: R::Stored<SelfCollision<R>>,
+    contact_forces: R::Stored<ContactForces<R>>,
     limp: R::Stored<LimpMemory<R>>,
     sweep: R::Stored<Sweep<R>>,
     results: R::Stored<WriteBuffer<R>>,
@@ -174,7 +176,7 @@ impl<R: Real> Workspace<R> {
             reach,
         };
         apart!(reach, contacts.aim(lanes, &body, at));
-        constraints.keep_above(lanes, home, contacts.floor);
+        constraints.keep_above(lanes, home, figure, contacts.floor);
         // A pass that a limit cuts short would lose a flying body its speed, so that part of the move is made first.
         let flight = mean.scaled(at.length);
         let share = contacts.free_share(flight).only(contacts.down);
@@ -243,7 +245,9 @@ impl<R: Real> Workspace<R> {
                 Workspace { motion: [zero; _], $($part: zero.store(#[inline(always)] || Blank::blank(zero))),* }
             };
         }
-        with_stored!(home posed limits pose figure rigid springs constraints contacts self_collision limp sweep results)
+        with_stored!(
+            home posed limits pose figure rigid springs constraints contacts self_collision contact_forces limp sweep results
+        )
     }
 }
 

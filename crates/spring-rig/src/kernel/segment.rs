@@ -26,6 +26,13 @@ impl<R: Real> Segment<R> {
         Segment { start: axes.apply_add(first, pivot), run: axes.apply(run), squared, over_squared: squared.recip() }
     }
 
+    /// The half that is further from its joint.
+    #[inline(always)]
+    pub fn outer_half(self) -> Self {
+        let run = self.run.scaled(0.5);
+        Segment { start: self.start + run, run, squared: self.squared * 0.25, over_squared: self.over_squared * 4.0 }
+    }
+
     /// The way to a point from the nearest of its own.
     #[inline(always)]
     pub fn away(&self, point: Vector<R>) -> Vector<R> {

@@ -9,7 +9,7 @@ use super::blank::blank;
 use super::constraints::Constraint;
 use super::forward_kinematics::Placement;
 use super::gauss_seidel::{ContactForces, FORCES, GIVE, MOST_FORCE};
-use super::lanes::{Lanes, members};
+use super::lanes::{Lanes, has, members};
 use super::real::Real;
 use super::segment::Segment;
 use super::tree_solver::Sweep;
@@ -18,32 +18,41 @@ use crate::joint::{Ball, CARRIER, JOINTS, Joint};
 use crate::puppet::Puppet;
 use Joint::*;
 
-const PAIRS: usize = 30;
+const PAIRS: usize = 44;
+/// The first so many are those of any solid body. The rest are for one that is posed naturally.
+const USUAL_PAIRS: usize = 30;
 /// The pairs of each group, as bits. A group has one force, shared among its nearest pairs. So a hand slides over the
 /// trunk's capsules as over one surface, and does not catch in their creases.
-const GROUPS: [u32; FORCES] = [0o77, 0o77 << 6, 0o77 << 12, 0o77 << 18, 0o7 << 24, 0o7 << 27];
-const LEG_PAIRS: u32 = GROUPS[4] | GROUPS[5];
+const GROUPS: [u64; FORCES] =
+    [0o77, 0o77 << 6, 0o77 << 12, 0o77 << 18, 0o7 << 24, 0o7 << 27, 0o17 << 30, 0o37 << 34, 0o37 << 39];
+const LEG_PAIRS: u64 = GROUPS[4] | GROUPS[5];
 /// The two joints of each pair.
 const PAIRED: [(usize, usize); PAIRS] = {
     let arms = [LeftWrist, LeftElbow, RightWrist, RightElbow];
-    let legs = [
-        (LeftKnee, RightKnee),
-        (LeftKnee, RightHip),
-        (LeftHip, RightKnee),
-        (LeftAnkle, RightAnkle),
-        (LeftAnkle, RightKnee),
-        (LeftKnee, RightAnkle),
+    #[rustfmt::skip]
+    let rest = [
+        (LeftKnee, RightKnee), (LeftKnee, RightHip), (LeftHip, RightKnee),
+        (LeftAnkle, RightAnkle), (LeftAnkle, RightKnee), (LeftKnee, RightAnkle),
+        (LeftWrist, RightWrist), (LeftWrist, RightElbow), (LeftElbow, RightWrist), (LeftElbow, RightElbow),
+        (LeftShoulder, Torso), (LeftShoulder, Chest), (LeftShoulder, Head),
+        (LeftShoulder, RightWrist), (LeftShoulder, RightElbow),
+        (RightShoulder, Torso), (RightShoulder, Chest), (RightShoulder, Head),
+        (RightShoulder, LeftWrist), (RightShoulder, LeftElbow),
     ];
     let (mut meetings, mut pair) = ([(0, 0); PAIRS], 0);
     while pair < PAIRS {
         meetings[pair] = match pair < 24 {
             true => (arms[pair / 6] as usize, OBSTACLES[pair % 6] as usize),
-            false => (legs[pair - 24].0 as usize, legs[pair - 24].1 as usize),
+            false => (rest[pair - 24].0 as usize, rest[pair - 24].1 as usize),
         };
         pair += 1;
     }
     meetings
 };
+/// Only their outer halves count, since they grow out of the chest.
+const UPPER_ARMS: u32 = 1 << LeftShoulder as usize | 1 << RightShoulder as usize;
+/// The share of an upper arm's radius that the trunk and the head feel. A hanging arm presses into the flank.
+const UPPER_ARM_CORE: f32 = 0.2;
 
 /// m. Pairs whose gaps are within this of the least share the force.
 const BLEND: f32 = 0.015;
@@ -76,15 +85,23 @@ struct CapsulePair<R> {
 }
 blank!(CapsulePair: touching, point, between, distance, share);
 
+/// For each pair, the lanes in which it is near, as bits.
+struct NearLanes([u32; PAIRS]);
+
+impl Default for NearLanes {
+    fn default() -> NearLanes {
+        NearLanes([0; PAIRS])
+    }
+}
+
 pub(super) struct SelfCollision<R> {
-    /// The pairs that are near in any lane, and the lanes in which each is, as bits.
-    pub near: u32,
-    near_in: [u32; PAIRS],
+    /// The pairs that are near in any lane, as bits.
+    pub near: u64,
+    near_in: NearLanes,
     pairs: [CapsulePair<R>; PAIRS],
     segments: [Segment<R>; JOINTS],
-    forces: ContactForces<R>,
 }
-blank!(SelfCollision: pairs, segments, forces;; near, near_in);
+blank!(SelfCollision: pairs, segments;; near, near_in);
 
 impl<R: Real> SelfCollision<R> {
     /// Finds the pairs that are within `reach` of touching, and lets them sink by `leeway`. Where the body has been left
@@ -100,15 +117,15 @@ impl<R: Real> SelfCollision<R> {
     ) {
         let solid = lanes.which(|puppet| puppet.drives.collide && !puppet.drives.tangled);
         let (down, mut radii) = (lanes.down(), [reach; JOINTS]);
-        for joint in members(joints_of((1 << PAIRS) - 1)) {
-            self.segments[joint] = Segment::of(lanes, joint, &figure.points, figure.frames[joint]);
+        for joint in members(joints_of((1 << USUAL_PAIRS) - 1) | (UPPER_ARMS * u32::from(lanes.any.natural))) {
+            self.segments[joint] = segment(lanes, joint, &figure.points, &figure.frames);
             radii[joint] = lanes.of_rigs(|rig| rig.capsules[joint][0])[3];
         }
-        for (index, (&(first, second), pair)) in PAIRED.iter().zip(&mut self.pairs).enumerate() {
-            (pair.point, pair.between) = self.segments[first].nearest(&self.segments[second]);
-            (pair.distance, pair.touching) = (pair.between.length(), radii[first] + radii[second]);
-            self.near_in[index] = R::bitmask(solid & pair.distance.lt(pair.touching + reach));
-            self.near |= u32::from(self.near_in[index] != 0) << index;
+        self.find_near(0..USUAL_PAIRS, &radii, reach, solid);
+        let mut natural = solid;
+        if lanes.any.natural {
+            natural = solid & lanes.which(|puppet| puppet.drives.natural);
+            self.find_near(USUAL_PAIRS..PAIRS, &radii, reach, natural);
         }
         let mut kept = leeway.over(0.0);
         if R::bitmask(kept) != 0 {
@@ -117,6 +134,7 @@ impl<R: Real> SelfCollision<R> {
         }
         for index in members(self.near) {
             let (pair, (first, second)) = (&mut self.pairs[index], PAIRED[index]);
+            let solid = if index < USUAL_PAIRS { solid } else { natural };
             let (near, mut girth) = (solid & pair.distance.lt(pair.touching + reach), pair.touching);
             // The clip must not stir a body that is down.
             if R::bitmask(near & !down) != 0 {
@@ -129,6 +147,19 @@ impl<R: Real> SelfCollision<R> {
             }
             let touching = (girth - leeway).min(pair.distance + (DEPTH + PARTING * h));
             pair.touching = R::select(near, touching, reach.constant(-1000.0));
+        }
+    }
+
+    #[inline(always)]
+    fn find_near(&mut self, pairs: std::ops::Range<usize>, radii: &[R; JOINTS], reach: R, solid: R::Mask) {
+        for index in pairs {
+            let (pair, (first, second)) = (&mut self.pairs[index], PAIRED[index]);
+            let is_flank = has(UPPER_ARMS, first) && second <= Head as usize;
+            let own = if is_flank { radii[first] * UPPER_ARM_CORE } else { radii[first] };
+            (pair.point, pair.between) = self.segments[first].nearest(&self.segments[second]);
+            (pair.distance, pair.touching) = (pair.between.length(), own + radii[second]);
+            self.near_in.0[index] = R::bitmask(solid & pair.distance.lt(pair.touching + reach));
+            self.near |= u64::from(self.near_in.0[index] != 0) << index;
         }
     }
 
@@ -205,32 +236,33 @@ impl<R: Real> SelfCollision<R> {
         &mut self,
         lanes: &Lanes<R>,
         (figure, has_turned): (&Placement<R>, bool),
-        sweep: &mut Sweep<R>,
+        (sweep, forces): (&mut Sweep<R>, &mut ContactForces<R>),
         active: R::Mask,
     ) -> R::Mask {
         let (zero, active_bits) = (lanes.zero.constant(0.0), R::bitmask(active));
-        let near = (0..PAIRS).fold(0, |near, pair| near | u32::from(self.near_in[pair] & active_bits != 0) << pair);
+        let is_active = |pair: usize| u64::from(self.near_in.0[pair] & active_bits != 0);
+        let near = members(self.near).fold(0, |near, pair| near | is_active(pair) << pair);
         if has_turned {
             self.measure(lanes, figure, near);
         }
-        self.forces.clear(zero);
+        forces.clear(zero);
         for (force, pairs) in GROUPS.into_iter().enumerate().filter(|&(_, pairs)| pairs & near != 0) {
             let (gap, each, sharing) = self.share_out(pairs & near, zero, active);
-            self.forces.open(force, gap, joints_of(sharing));
+            forces.open(force, gap, joints_of(sharing));
             for index in members(sharing) {
                 let (pair, (first, second)) = (&self.pairs[index], PAIRED[index]);
                 let push = pair.between * (pair.share * each / pair.distance);
-                self.forces.push(force, first, push, pair.point - figure.centre(lanes.layout, first));
-                self.forces.push(force, second, -push, pair.point - figure.centre(lanes.layout, second));
+                forces.push(force, first, push, pair.point - figure.centre(lanes.layout, first));
+                forces.push(force, second, -push, pair.point - figure.centre(lanes.layout, second));
             }
         }
-        self.forces.solve(lanes.layout, sweep, active)
+        forces.solve(lanes.layout, sweep, active)
     }
 
     #[inline(always)]
-    fn measure(&mut self, lanes: &Lanes<R>, figure: &Placement<R>, pairs: u32) {
+    fn measure(&mut self, lanes: &Lanes<R>, figure: &Placement<R>, pairs: u64) {
         for joint in members(joints_of(pairs)) {
-            self.segments[joint] = Segment::of(lanes, joint, &figure.points, figure.frames[joint]);
+            self.segments[joint] = segment(lanes, joint, &figure.points, &figure.frames);
         }
         for index in members(pairs) {
             let (pair, (first, second)) = (&mut self.pairs[index], PAIRED[index]);
@@ -242,7 +274,7 @@ impl<R: Real> SelfCollision<R> {
     /// Shares a group's force among its pairs. Returns its gap, one over the sum of the shares, and the pairs that have
     /// one in an `active` lane.
     #[inline(always)]
-    fn share_out(&mut self, pairs: u32, zero: R, active: R::Mask) -> (R, R, u32) {
+    fn share_out(&mut self, pairs: u64, zero: R, active: R::Mask) -> (R, R, u64) {
         let mut least = zero.constant(100.0);
         for index in members(pairs) {
             least = least.min(self.pairs[index].distance - self.pairs[index].touching);
@@ -253,7 +285,7 @@ impl<R: Real> SelfCollision<R> {
             let wider = pair.distance - pair.touching - least;
             pair.share = wider.smoothstep(BLEND, 0.0);
             (total, above) = (total + pair.share, wider.mul_add(pair.share, above));
-            sharing |= u32::from(R::bitmask(active & pair.share.over(0.0)) != 0) << index;
+            sharing |= u64::from(R::bitmask(active & pair.share.over(0.0)) != 0) << index;
         }
         (above.mul_add(total.recip(), least), total.recip(), sharing)
     }
@@ -262,11 +294,17 @@ impl<R: Real> SelfCollision<R> {
 /// Between the lines of two joints' capsules.
 #[inline(always)]
 fn distance<R: Real>(lanes: &Lanes<R>, [one, other]: [usize; 2], points: &[Vector<R>], frames: &[Rotation<R>]) -> R {
-    Segment::of(lanes, one, points, frames[one]).nearest(&Segment::of(lanes, other, points, frames[other])).1.length()
+    segment(lanes, one, points, frames).nearest(&segment(lanes, other, points, frames)).1.length()
+}
+
+#[inline(always)]
+fn segment<R: Real>(lanes: &Lanes<R>, joint: usize, points: &[Vector<R>], frames: &[Rotation<R>]) -> Segment<R> {
+    let whole = Segment::of(lanes, joint, points, frames[joint]);
+    if has(UPPER_ARMS, joint) { whole.outer_half() } else { whole }
 }
 
 /// Both are sets of bits.
 #[inline(always)]
-fn joints_of(pairs: u32) -> u32 {
+fn joints_of(pairs: u64) -> u32 {
     members(pairs).fold(0, |joints, pair| joints | 1 << PAIRED[pair].0 | 1 << PAIRED[pair].1)
 }

@@ -28,6 +28,8 @@ pub(crate) struct Drives {
     pub touched: [u32; Touch::MOST_PER_JOINT],
     pub plant_feet: bool,
     pub collide: bool,
+    /// From [`set_natural`](super::aim::set_natural).
+    pub natural: bool,
     /// Whether a limb is caught behind another part, and may pass through it to get home.
     pub tangled: bool,
     /// Whether anything but bends has moved it since it was last idle and slow.

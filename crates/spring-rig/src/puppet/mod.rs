@@ -1,5 +1,6 @@
 //! One body, and the drives that move it.
 
+pub(crate) mod aim;
 pub(crate) mod bends;
 mod catching_steps;
 mod drives;
@@ -119,6 +120,8 @@ pub struct Puppet {
     pub(crate) around: Surroundings,
     /// Most puppets are never bent, and need not carry it.
     bends: Option<Box<Bends>>,
+    /// What it springs back to in place of `rest` and `bends`.
+    aim: Option<Box<PoseOffset>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,6 +145,7 @@ impl Puppet {
             fallen: false,
             size: Size::RIGS,
             bends: None,
+            aim: None,
             drives: Drives::new(true, true),
             motion: unmoved(),
             rest: BASE,
@@ -248,6 +252,7 @@ impl Puppet {
         }
         self.leave_bends_out_of_the_pose();
         self.motion[VELOCITIES..].fill(0.0);
+        self.keep_aimed_feet();
         for (part, grip) in (0..2).flat_map(state::foot).zip(grips) {
             if grip < 1.0 || self.around.footing.is_stepping() {
                 self.rest[part.clone()].copy_from_slice(&self.motion[part]);
@@ -323,8 +328,8 @@ impl Puppet {
 
     /// Jumps to the base pose, and forgets the drives, the bends, the tone, the wind and what was posed. The settings stay.
     pub fn reset(&mut self) {
-        let Drives { plant_feet, collide, balance, .. } = self.drives;
-        let drives = Drives { collide, balance, ..Drives::new(plant_feet, self.drives.enabled()) };
+        let Drives { plant_feet, collide, natural, balance, .. } = self.drives;
+        let drives = Drives { collide, natural, balance, ..Drives::new(plant_feet, self.drives.enabled()) };
         let (around, size) =
             (Surroundings { setting: self.around.setting, ..Surroundings::new(&self.rig) }, self.size.clone());
         *self = Puppet { mode: self.mode, quality: self.quality, drives, around, size, ..Puppet::new(&self.rig) };
@@ -377,7 +382,7 @@ impl Puppet {
 
     /// Whether what it springs back to differs from the base pose.
     pub(crate) fn is_displaced(&self) -> bool {
-        self.is_posed() || self.is_bent() || self.drives.shifted || self.drives.slack != 0
+        self.is_posed() || self.is_bent() || self.drives.shifted || self.drives.slack != 0 || self.aim.is_some()
     }
 
     /// Whether it keeps a pose that nothing is dragging or turning.
@@ -390,6 +395,10 @@ impl Puppet {
     }
 
     pub(crate) fn rest(&self) -> &PoseOffset {
+        self.aim.as_deref().unwrap_or_else(|| self.unaimed_rest())
+    }
+
+    fn unaimed_rest(&self) -> &PoseOffset {
         match &self.bends {
             Some(bends) if self.is_bent() => &bends.rest,
             _ if self.is_posed() => &self.rest,
@@ -434,7 +443,7 @@ impl Puppet {
         let changing = driven || speed_squared > REST_SPEED * REST_SPEED;
         self.activity = if changing { Activity::Moving } else { Activity::Still };
         let is_home = distance_squared < REST_DISTANCE * REST_DISTANCE;
-        if !changing && is_home && !self.drives.act() && !self.is_posed() && !self.is_bent() {
+        if !changing && is_home && !self.drives.act() && !self.is_displaced() {
             (self.activity, self.motion) = (Activity::Asleep, unmoved());
         }
     }

@@ -177,6 +177,13 @@ impl Stage {
         &self.environment.shapes
     }
 
+    /// How far a point is from each shape, and which way is out of that. Inside, the distance is negative.
+    pub fn clearances(&self, point: [f32; 3]) -> impl Iterator<Item = (f32, [f32; 3])> {
+        let line = [point.into(); 2];
+        let planes = self.environment.solids.iter().map(move |solid| solid.facing(line, 0.0));
+        planes.map(move |plane| (plane.height(line), plane.normal.into()))
+    }
+
     /// What all the actors did to the shapes in the last step.
     pub fn reactions(&self) -> impl Iterator<Item = Reaction> {
         self.actors.iter().flat_map(|actor| actor.reactions.iter().copied())
