@@ -5,6 +5,7 @@ mod character;
 mod clip;
 mod face;
 mod features;
+mod fingers;
 mod fit;
 mod human;
 mod limb;
@@ -17,8 +18,9 @@ pub use character::Humanoid;
 pub use clip::{Clip, Interpolation, Property, Track, unit};
 pub use face::Expression;
 pub use features::Features;
+pub use fingers::{Curls, Fingers};
 pub use human::{HandShape, HumanBone, HumanPose, TPose, Turns, mirrored};
-pub use limb::{Limb, LimbShape, TwoBones, shift_body, turn_bone};
+pub use limb::{Limb, LimbShape, TwoBones, move_body, shift_body, turn_bone};
 pub use model::{
     EndSite, Influences, Instance, Mesh, ModelDef, ModelError, MorphTarget, Parameter, ParameterKind, Primitive, Skin,
 };

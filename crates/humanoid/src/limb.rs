@@ -1,7 +1,7 @@
 //! Inverse kinematics of an arm or a leg: its hinge is folded to span the way, and its root is swung onto it.
 
 use glam::{Affine3A, Quat, Vec3};
-use spring_rig::kinematics::{matrix, place};
+use spring_rig::kinematics::{matrix, place, position};
 use spring_rig::{Ball, Joint, Rig, RigDef, Transform};
 
 use crate::human::arc;
@@ -200,13 +200,28 @@ pub fn turn_bone(rig: &Rig, pose: &mut [Transform], bone: usize, by: Vec3) {
 
 /// Moves the whole body in scene space, also where its legs do not hang from its pelvis.
 pub fn shift_body(rig: &Rig, pose: &mut [Transform], by: Vec3) {
-    let RigDef { skeleton, map, .. } = rig.definition();
-    for (_, top) in map.mapped().filter(|&(_, bone)| skeleton.ancestors(bone).all(|it| map.joint_of(it).is_none())) {
+    for top in top_bones(rig) {
         let local = parent_matrix(rig, pose, top).matrix3.inverse() * by;
         if by.length() > Limb::EXACT * rig.height() && local.is_finite() {
             pose[top].translation = (Vec3::from(pose[top].translation) + local).into();
         }
     }
+}
+
+/// Moves and turns the whole body rigidly, in scene space.
+pub fn move_body(rig: &Rig, pose: &mut [Transform], by: Affine3A) {
+    let (skeleton, before) = (&rig.definition().skeleton, pose.to_vec());
+    for top in top_bones(rig) {
+        turn_bone(rig, pose, top, rotation_vector(by.to_scale_rotation_translation().1));
+        place(skeleton, pose, top, by.transform_point3(position(skeleton, &before, top)));
+    }
+    rig.carry_followers(&before, pose);
+}
+
+/// The joints' bones that hang from no other joint's.
+fn top_bones(rig: &Rig) -> impl Iterator<Item = usize> {
+    let RigDef { skeleton, map, .. } = rig.definition();
+    map.mapped().map(|(_, bone)| bone).filter(|&bone| skeleton.ancestors(bone).all(|it| map.joint_of(it).is_none()))
 }
 
 fn parent_matrix(rig: &Rig, pose: &[Transform], bone: usize) -> Affine3A {
