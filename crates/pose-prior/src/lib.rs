@@ -1,0 +1,16 @@
+#![doc = include_str!("../README.md")]
+
+pub mod balance;
+mod blend;
+mod chain;
+mod detour;
+pub mod encoding;
+mod ends;
+mod goal;
+pub mod network;
+mod poser;
+mod roles;
+mod start;
+
+pub use chain::{Chain, Placement, Posture, Rigging, Space};
+pub use poser::{Poser, Scene};
