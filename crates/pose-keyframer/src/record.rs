@@ -6,7 +6,7 @@ use std::sync::Arc;
 use body_language::Loudness;
 use glam::{DVec3, Mat3, Vec3};
 use humanoid::{Humanoid, Pose};
-use spring_rig::{ADULT_HEIGHT, Ball, Joint, Obstacle};
+use spring_rig::{ADULT_HEIGHT, Ball, Joint, Mode, Obstacle};
 use world::{Action, ActorId, Course, Cue, Given, Goal, GripKind, Script, Spot, Stop, Waypoint, World};
 
 use crate::Take;
@@ -54,9 +54,10 @@ impl Recorder {
     /// Begins `script`, which has the cast, the scenery and the opening, and as yet no actions. `cast` has each role's
     /// character and base pose. The world is at frame 0, just as the take's replay will be.
     pub fn start<'a>(
-        script: Script,
+        mut script: Script,
         cast: impl IntoIterator<Item = (&'a Humanoid, &'a Pose)>,
     ) -> Result<(Recorder, World), Error> {
+        script.natural.get_or_insert(f32::from(script.mode == Mode::Pose));
         let world = begin(&script, cast).map_err(InFile::into_limit)?;
         let counts = script.scenery.iter().map(|it| it.shapes_at(world::Place::IDENTITY).count());
         let first_shapes = counts.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use spring_rig::Mode;
 
 use crate::Script;
 
@@ -35,7 +36,7 @@ impl Take {
     /// A take of any script. It plays at the project's frame rate, and over the project instead of its own base clip.
     pub fn new(name: &str, start: u32, script: &Script) -> Take {
         let mut body = script.content.clone();
-        body.base = None;
+        (body.base, body.natural) = (None, body.natural.or(Some(f32::from(body.mode == Mode::Pose))));
         Take { name: name.to_owned(), start, muted: false, layer: 0, script: Arc::new(body) }
     }
 
@@ -75,9 +76,14 @@ fn is_lowest(layer: &u32) -> bool {
 }
 
 fn write_script<S: Serializer>(script: &Arc<world::Script>, serializer: S) -> Result<S::Ok, S::Error> {
-    world::Script::serialize(script, serializer)
+    let mut script = world::Script::clone(script);
+    script.natural.take_if(|natural| *natural == 0.0);
+    world::Script::serialize(&script, serializer)
 }
 
 fn read_script<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<world::Script>, D::Error> {
-    world::Script::deserialize(deserializer).map(Arc::new)
+    let mut script = world::Script::deserialize(deserializer)?;
+    // A take that does not say was recorded on plain springs.
+    script.natural.get_or_insert(0.0);
+    Ok(Arc::new(script))
 }

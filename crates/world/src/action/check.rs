@@ -104,8 +104,11 @@ impl Known<'_> {
                 lasting(tag).map_err(|error| error.within("tag"))?;
                 tag.check().map_err(at("tag"))
             }
-            Action::Set { set } => within("set.push", set.push.unwrap_or(0.0), 0.0..=PUSH_NEWTONS),
-            Action::LetGo { .. } => Ok(()),
+            Action::Set { set } => {
+                within("set.natural", set.natural.unwrap_or(0.0), 0.0..=1.0)?;
+                within("set.push", set.push.unwrap_or(0.0), 0.0..=PUSH_NEWTONS)
+            }
+            Action::LetGo { .. } | Action::Keep { .. } | Action::GiveBack { .. } => Ok(()),
             Action::Hurt { .. } | Action::Stop { .. } | Action::Autonomy { .. } => Ok(()),
         }
     }

@@ -21,6 +21,8 @@ const KINDS: &[(&str, &[&str])] = &[
     ("shove", &["t", "impulse"]),
     ("link", &["to", "clasp", "t", "until"]),
     ("let_go", &["of", "t"]),
+    ("keep", &["turned", "t"]),
+    ("give_back", &["t"]),
     ("wind", &["gusts", "seed", "t", "until"]),
     ("tone", &["part", "t", "until"]),
     ("play", &["start", "speed", "t"]),
@@ -67,6 +69,8 @@ fields! {
     shove: Named<Ball>,
     link: Named<Ball>,
     let_go: Named<Ball>,
+    keep: Named<Ball>,
+    give_back: Named<Ball>,
     wind: Vector,
     tone: f32,
     #[serde(default, deserialize_with = "even_if_null")]
@@ -96,6 +100,7 @@ fields! {
     until: f64,
     impulse: Vector,
     clasp: bool,
+    turned: bool,
     gusts: f32,
     seed: u32,
     part: Named<Joint>,
@@ -161,6 +166,8 @@ impl Fields {
             Fields { let_go: Some(Named(ball)), of, .. } => {
                 Action::LetGo { ball, grip: of.as_deref().map(GripKind::of_word).transpose()? }
             }
+            Fields { keep: Some(Named(ball)), turned, .. } => Action::Keep { ball, turned: turned.unwrap_or(false) },
+            Fields { give_back: Some(Named(ball)), .. } => Action::GiveBack { ball },
             Fields { wind: Some(Vector(velocity)), gusts, seed, .. } => {
                 Action::Wind { velocity, gusts: gusts.unwrap_or(USUAL_GUSTS), seed }
             }

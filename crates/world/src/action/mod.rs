@@ -81,6 +81,19 @@ pub enum Action {
         #[serde(rename = "of", with = "names::optional", skip_serializing_if = "Option::is_none")]
         grip: Option<GripKind>,
     },
+    /// Counts a ball as placed where it is, as a drag in pose mode does, or its joint as `turned`. It then stays so while
+    /// others are dragged.
+    Keep {
+        #[serde(rename = "keep", with = "names")]
+        ball: Ball,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        turned: bool,
+    },
+    /// Undoes that. In pose mode, the ball goes where a person would have it.
+    GiveBack {
+        #[serde(rename = "give_back", with = "names")]
+        ball: Ball,
+    },
     /// Blows, in m/s on body axes. `gusts` is from 0 to 1, and a `seed` chooses them in place of the character's own.
     Wind {
         #[serde(rename = "wind")]
@@ -187,6 +200,10 @@ pub struct Settings {
     /// Whether what is let go eases back, as at first, or stays as posed.
     #[serde(with = "names::optional", skip_serializing_if = "Option::is_none")]
     pub mode: Option<Mode>,
+    /// From 0 to 1: how far the joints that are not held go where a person would put them. Until it is set, it is 1 in
+    /// pose mode and 0 in live mode.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub natural: Option<f32>,
     /// How many passes the solver may take.
     #[serde(with = "names::optional", skip_serializing_if = "Option::is_none")]
     pub quality: Option<Quality>,
@@ -277,7 +294,7 @@ impl Action {
     /// Whether it moves nothing by itself, and only says how later actions are to go.
     pub fn is_setting(&self) -> bool {
         use Action::*;
-        matches!(self, Set { .. } | Personality { .. } | Hurt { .. } | Target { .. } | Tag { .. })
+        matches!(self, Set { .. } | Keep { .. } | Personality { .. } | Hurt { .. } | Target { .. } | Tag { .. })
     }
 
     /// How it holds which ball, if it does.

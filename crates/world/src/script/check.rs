@@ -27,6 +27,7 @@ impl Script {
     /// Refuses what is out of range, a name that means nothing, and a file that has not been read in.
     pub fn check(&self) -> Result<(), Error> {
         self.check_size()?;
+        within("natural", self.natural.unwrap_or(0.0), 0.0..=1.0)?;
         let stands = |base: &Option<BaseChoice>, place: &Mark| {
             base.iter().try_for_each(|it| clip_timing(it.start, it.speed)).map_err(|error| error.within("base"))?;
             place.check().map_err(|error| error.within("place"))

@@ -55,6 +55,9 @@ pub struct Script {
     #[serde(default, with = "names")]
     pub mode: Mode,
     /// Likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub natural: Option<f32>,
+    /// Likewise.
     #[serde(default = "yes")]
     pub plant_feet: bool,
     /// Whether the bodies, the scenery and the other characters are solid.

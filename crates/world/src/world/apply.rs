@@ -47,7 +47,7 @@ impl World {
         }
         let (id, index) = (entry.who, self.index(entry.who)?);
         let World { stage, members, names, links, now, .. } = self;
-        let Member { humanoid, base, holds, seed, .. } = &mut members[index];
+        let Member { humanoid, base, holds, poser, seed, .. } = &mut members[index];
         match entry.cue.action {
             Action::Bend { joint, degrees } => {
                 stage[id]
@@ -77,6 +77,8 @@ impl World {
                 holds.let_go(ball, grip, *now, stage[id].puppet_mut());
                 links.end(stage, |end| end == (id, ball) && grip.is_none_or(|grip| grip == GripKind::Link));
             }
+            Action::Keep { ball, turned } => poser.keep(if turned { ball.joint().ball() } else { ball }, turned),
+            Action::GiveBack { ball } => poser.give_back(ball),
             Action::Play { ref clip, start, speed } => {
                 let clip = clip.as_ref().map(|clip| clip.among(humanoid.clips())).transpose();
                 base.play(clip.map_err(|cause| Error::at("play", cause))?, entry.start(), start, speed);
@@ -85,6 +87,7 @@ impl World {
             Action::Stop { .. } => {
                 links.end(stage, |(who, _)| who == id);
                 *holds = Holds::default();
+                poser.reset();
                 stage[id].puppet_mut().reset();
             }
             _ => holds.start(entry, *seed, stage, names)?,
@@ -105,10 +108,11 @@ impl World {
     }
 
     pub(super) fn configure(&mut self, index: usize, settings: Settings) {
-        let Settings { mode, quality, plant_feet, collide, balance, enabled, .. } = settings;
+        let Settings { mode, natural, quality, plant_feet, collide, balance, enabled, .. } = settings;
         let Settings { solid, at_ease, yields, keep_overlaps, gentle, push, .. } = settings;
         let now = self.now;
         at_ease.inspect(|&on| self.acting(index).performer_mut(now).set_at_ease(on));
+        natural.inspect(|_| self.members[index].poser.natural = natural);
         let actor = &mut self.stage[self.members[index].id];
         solid.inspect(|&on| actor.set_solid(on));
         yields.inspect(|&on| actor.set_yields(on));

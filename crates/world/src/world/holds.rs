@@ -55,6 +55,15 @@ impl Holds {
         self.claims.is_empty()
     }
 
+    /// The balls that are being dragged, as bits.
+    pub fn dragged(&self) -> u32 {
+        let bit = |(slot, claims): (&Slot, &Vec<Hold>)| match (slot, claims.last()?.drive) {
+            (&Slot::Ball(ball), Drive::Drag(..)) => Some(1 << ball as usize),
+            _ => None,
+        };
+        self.claims.iter().filter_map(bit).sum()
+    }
+
     /// When those that have their slots end.
     pub fn ends(&self) -> impl Iterator<Item = f64> {
         self.leading().map(|hold| hold.entry.end())

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 use humanoid::Limb;
-use spring_rig::{ActorId, Anchor, Ball, LinkId, Place, Rig, Stage, StageError, Transform};
+use spring_rig::{ActorId, Anchor, Ball, Joint, LinkId, Place, Rig, Stage, StageError, Transform};
 
 use super::Member;
 use super::agenda::SOON;
+use super::grasp::Held;
 
 /// Metres. Two balls that come this near have met.
 const MET: f32 = 0.003;
@@ -21,6 +22,8 @@ struct Link {
     /// If the other's ball reaches too.
     far: Option<End>,
     clasps: bool,
+    /// What a hand at either end closes round.
+    held: Option<Held>,
     has_met: bool,
     until: f64,
 }
@@ -50,7 +53,10 @@ impl Links {
         };
         self.end(stage, |end| end == near || Some(end) == far);
         let clasps = matches!(anchor, Anchor::Clasp { .. });
-        stage.link(near.0, near.1, anchor).map(|id| self.0.push(Link { id, near, far, clasps, has_met: false, until }))
+        let held = clasps.then_some(Held::Hand).or(matches!(anchor, Anchor::Point { .. }).then_some(Held::Spot));
+        stage
+            .link(near.0, near.1, anchor)
+            .map(|id| self.0.push(Link { id, near, far, clasps, held, has_met: false, until }))
     }
 
     /// The solver's forces are bounded, so a jerk parts two hands for a few frames. This closes that gap in what is shown.
@@ -66,6 +72,15 @@ impl Links {
                 close_link(ends, link.clasps, MOST_MENDED);
             }
         }
+    }
+
+    /// What a character's left hand holds, and its right. Two hands close once they have met.
+    pub fn held_by(&self, id: ActorId) -> [Option<Held>; 2] {
+        Joint::ARMS.map(|[.., wrist]| {
+            let is_its =
+                |link: &&Link| [link.near].iter().chain(&link.far).any(|end| end.0 == id && end.1.joint() == wrist);
+            self.0.iter().filter(is_its).find(|link| link.has_met || link.far.is_none())?.held
+        })
     }
 
     /// Ends those that have such an end.

@@ -4,11 +4,13 @@ mod acting;
 mod agenda;
 mod apply;
 mod base;
+mod grasp;
 mod holds;
 mod links;
 pub(crate) mod locate;
 mod pause;
 mod play;
+mod prior;
 mod step;
 
 use std::collections::BTreeMap;
@@ -17,12 +19,14 @@ use std::sync::Arc;
 use body_language::{Performer, Repertoire, Weights};
 use humanoid::{Humanoid, Pose};
 use marionette_plain_words::{clipped, unknown};
+use pose_prior::Poser;
 use spring_rig::{Actor, ActorId, Ball, Place, Puppet, Shape, Stage};
 
 use crate::Error;
 use acting::Acting;
 use agenda::Agenda;
 use base::Base;
+use grasp::Grasp;
 use holds::Holds;
 use links::Links;
 pub use links::close_link;
@@ -57,8 +61,11 @@ struct Member {
     seed: u64,
     base: Base,
     holds: Holds,
+    poser: Poser,
     /// `None` until body language is asked of it, and so long no performer runs.
     acting: Option<Box<Acting>>,
+    /// Of the left hand, and the right.
+    grasps: [Option<Box<Grasp>>; 2],
     pose: Pose,
 }
 
@@ -93,8 +100,8 @@ impl World {
         let id = self.stage.add(puppet, place).map_err(refused)?;
         self.stage[id].set_independent(true);
         let (pose, humanoid, seed) = (humanoid.rest_pose(), humanoid.clone(), id.0.into());
-        let (base, holds) = (Base::new(&pose), Holds::default());
-        self.members.push(Member { id, humanoid, seed, base, holds, acting: None, pose });
+        let (base, holds, poser) = (Base::new(&pose), Holds::default(), Poser::default());
+        self.members.push(Member { id, humanoid, seed, base, holds, poser, acting: None, grasps: [None, None], pose });
         self.names.entry(id.0.to_string()).or_insert(id);
         Ok(id)
     }
@@ -160,7 +167,7 @@ impl World {
         let travel = self.stage[id].take_travel();
         if travel != [0.0; 3] {
             self.members[index].base.stay();
-            self.show();
+            self.show(0.0);
         }
         Ok(travel)
     }
@@ -204,6 +211,11 @@ impl World {
         if self.links.is_empty() { actor.ball(ball) } else { actor.place().to_world(shown()) }
     }
 
+    /// The balls that stay where they were put while others are dragged. With `true`, it is the joint that stays turned.
+    pub fn placed(&self, id: ActorId) -> impl Iterator<Item = (Ball, bool)> {
+        self.member(id).poser.placed()
+    }
+
     /// What it was added as.
     pub fn humanoid(&self, id: ActorId) -> &Humanoid {
         &self.member(id).humanoid
@@ -231,8 +243,9 @@ impl World {
 
     /// Whether another step over the same base would leave a character as it is, but for what is still to be cued.
     pub fn is_at_rest(&self, id: ActorId) -> bool {
-        let is_still = self.performer(id).is_none_or(Performer::is_still);
-        is_still && !self.member(id).base.is_playing() && self.stage[id].puppet().is_at_rest()
+        let (member, is_still) = (self.member(id), self.performer(id).is_none_or(Performer::is_still));
+        let is_busy = member.base.is_playing() || member.poser.is_busy() || member.is_grasping();
+        is_still && !is_busy && self.stage[id].puppet().is_at_rest()
     }
 
     /// Whether every action has ended, and everybody is at rest.

@@ -69,6 +69,7 @@ impl World {
         for (number, ((name, base, _), &index)) in (0..).zip(script.roles().zip(&members)) {
             let member = &mut self.members[index];
             let id = member.id;
+            member.poser.natural = script.natural;
             member.seed = script.seed.wrapping_add(number);
             if script.standing {
                 member.base.give(&member.humanoid.still_pose(), &mut self.stage[id])?;
@@ -89,7 +90,7 @@ impl World {
             let acting = self.members[index].acting.iter_mut();
             acting.for_each(|acting| acting.keep_frames(script.fps, clock.origin..clock.origin + script.duration));
         }
-        self.show();
+        self.show(0.0);
         Ok(())
     }
 

@@ -27,7 +27,7 @@ impl World {
             let then = Some(self.next_cut()).filter(|&cut| cut < frame.end - SOON).unwrap_or(frame.end);
             outcome = outcome.and(self.advance(then, &frame));
             if then == frame.end {
-                self.show();
+                self.show(seconds as f32);
                 return outcome;
             }
         }
@@ -45,6 +45,9 @@ impl World {
         for Member { holds, .. } in members.iter_mut().filter(|member| !member.holds.is_empty()) {
             outcome = outcome.and(holds.drive(then, stage, names));
         }
+        for member in &mut *members {
+            outcome = outcome.and(member.pose_naturally((then - *now) as f32, stage));
+        }
         // Links, contacts and the solve, for all as one crowd.
         let solved = stage.step((then - *now) as f32).map_err(refused);
         for (Member { acting, .. }, actor) in members.iter_mut().zip(stage.actors()) {
@@ -55,13 +58,16 @@ impl World {
     }
 
     /// Lays each face, and the eyes and fingers, over its body, and keeps linked hands together.
-    pub(super) fn show(&mut self) {
+    pub(super) fn show(&mut self, seconds: f32) {
         for (Member { base, acting, pose, .. }, actor) in self.members.iter_mut().zip(self.stage.actors()) {
             pose.bones.copy_from_slice(actor.pose());
             pose.weights.clone_from(base.weights());
             acting.iter().for_each(|acting| acting.express(pose));
         }
         self.links.mend(&self.stage, &mut self.members);
+        for member in &mut self.members {
+            member.close_hands(self.links.held_by(member.id), seconds, &self.stage);
+        }
     }
 
     /// Starts what is due, and ends what is over.

@@ -1,7 +1,9 @@
 //! A world does what it is asked, live or by a script, and refuses the rest in plain words.
 
+mod bodies;
 mod cast;
 mod live;
+mod natural;
 mod refusing;
 
 use std::sync::LazyLock;

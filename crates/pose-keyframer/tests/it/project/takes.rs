@@ -12,12 +12,14 @@ use super::bench::{Bench, Move, Pose, lift, take, worst, write_stranger};
 fn record(bench: &mut Bench, ball: Ball, mode: Mode) -> (Take, Vec<Pose>) {
     let (mut script, mut origin) = (Script::default(), None);
     script.mode = mode;
+    // A hand goes against the way that the chest has carried it.
+    let way = if ball == Ball::Chest { 0.15 } else { -0.15 };
     let (take, seen) = bench.record(script, 10..=130, |frame, world| {
         let phase = (frame as f32 - 19.0) / 20.0;
         let actions = match frame {
             20..80 => {
                 let origin = *origin.get_or_insert(Vec3::from(world.ball(ActorId(0), ball)));
-                let by = Vec3::new(-phase.sin(), phase.cos() - 1.0, phase / 2.0) * 0.15;
+                let by = Vec3::new(-phase.sin(), phase.cos() - 1.0, phase / 2.0) * way;
                 let course = Course::At(Goal::Degrees([6.0, 12.0, 3.0].map(|rate| rate * f64::from(phase))));
                 let turn = Action::Turn { joint: Joint::LeftWrist, mirror: true, course };
                 vec![Action::drag(ball, (origin + by).into()), turn]
