@@ -74,18 +74,11 @@ impl Ground {
 }
 
 impl StageView {
-    /// The same view with all in it a little further off, so that a surface which is drawn already wins a tie.
-    pub fn behind(self) -> StageView {
-        /// 2 cm from the usual 5 m.
-        const STRETCH: f32 = 1.004;
-        let stretch = Mat4::from_translation(self.eye * (1.0 - STRETCH)) * Mat4::from_scale(Vec3::splat(STRETCH));
-        StageView { clip_from_stage: self.clip_from_stage * stretch, ..self }
-    }
-
-    /// The same view with depths squeezed against the near plane, so that what it draws covers all else.
-    pub fn in_front(self) -> StageView {
-        const SQUEEZE: f32 = 0.01;
-        let squeeze = Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::Z * SQUEEZE, Vec4::new(0.0, 0.0, SQUEEZE - 1.0, 1.0));
+    /// The same view with depths squeezed against the near plane, so that what it draws covers all else. Of two such, the
+    /// one with the lower `layer`, from 1, is in front.
+    pub fn in_front(self, layer: u8) -> StageView {
+        let share = 0.01 * f32::from(layer);
+        let squeeze = Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::Z * share, Vec4::new(0.0, 0.0, share - 1.0, 1.0));
         StageView { clip_from_stage: squeeze * self.clip_from_stage, ..self }
     }
 }

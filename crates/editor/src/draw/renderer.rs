@@ -28,8 +28,8 @@ pub struct Renderer {
     /// While a crowd is drawn.
     crowd: Option<CrowdPass>,
     copy: ScreenPass,
-    /// Of the last picture's size.
-    target: RenderTargetMultisample<[u8; 4], f32>,
+    /// Of the sizes of the last picture and the one before, which are a window's scene and its inset.
+    targets: [RenderTargetMultisample<[u8; 4], f32>; 2],
     /// The last list's cast and props in order, and then spare ones.
     models: Vec<GpuModel>,
     /// The size of the cast, the number of models, and the solids, if the shadows are still theirs.
@@ -46,7 +46,7 @@ impl Renderer {
             forms: Forms::new(&context)?,
             crowd: None,
             copy: ScreenPass::new(&context, include_str!("shaders/copy.frag"))?,
-            target: RenderTargetMultisample::new(&context, 1, 1, SAMPLES),
+            targets: [(); 2].map(|()| RenderTargetMultisample::new(&context, 1, 1, SAMPLES)),
             models: Vec::new(),
             lit: None,
             warnings: Vec::new(),
@@ -71,7 +71,7 @@ impl Renderer {
     pub fn picture(&mut self, list: &DrawList, camera: &Camera, [width, height]: [u32; 2]) -> Result<RgbaImage> {
         let pixels: Vec<[u8; 4]> = self.draw(list, camera, width, height)?.as_color_target(None).read();
         // With a target bound, since the check takes in the framebuffer, and there may be no window.
-        (self.target.write(|| self.context.error_check()))
+        (self.targets[0].write(|| self.context.error_check()))
             .with_context(|| format!("the graphics driver could not draw {width}x{height} pixels"))?;
         RgbaImage::from_raw(width, height, pixels.into_flattened()).context("the graphics driver gave too few pixels")
     }
@@ -91,13 +91,17 @@ impl Renderer {
 
     fn draw(&mut self, list: &DrawList, camera: &Camera, width: u32, height: u32) -> Result<Texture2D> {
         self.load(list)?;
-        if [self.target.width(), self.target.height()] != [width, height] {
-            self.target = RenderTargetMultisample::new(&self.context, width, height, SAMPLES);
+        let fits = |target: &RenderTargetMultisample<_, _>| [target.width(), target.height()] == [width, height];
+        if !fits(&self.targets[0]) {
+            self.targets.swap(0, 1);
+        }
+        if !fits(&self.targets[0]) {
+            self.targets[0] = RenderTargetMultisample::new(&self.context, width, height, SAMPLES);
         }
         if list.crowd.is_empty() == self.crowd.is_some() {
             self.crowd = (!list.crowd.is_empty()).then(|| CrowdPass::new(&self.context)).transpose()?;
         }
-        let Renderer { context, lighting, forms, crowd, target, models, lit, .. } = self;
+        let Renderer { context, lighting, forms, crowd, targets: [target, _], models, lit, .. } = self;
         let (models, forms) = (&mut models[..list.cast.len() + list.props.len()], &*forms);
         let (inward, view) = (list.ground.stage_from_scene(), list.ground.view(camera, target.viewport()));
         let [solids, overlay] =
@@ -127,14 +131,20 @@ impl Renderer {
             lighting.draw_backdrop(&view);
             draw_all(pass(Layer::Translucent, view), models);
             crowd.iter().for_each(|crowd| crowd.draw(context, &list.crowd, lighting, &view));
+            if !list.ghosts.is_empty() {
+                // No ghost is drawn where a body is, even if it is nearer.
+                models[..list.cast.len()]
+                    .iter()
+                    .for_each(|model| model.draw(&pass(Layer::GhostDepth, view.in_front(2))));
+            }
             for ghost in &list.ghosts {
                 let (model, own) = (&mut models[ghost.of], &list.cast[ghost.of]);
                 model.set(inward * own.place, &ghost.bones);
-                model.draw(&pass(Layer::GhostDepth, view.behind()));
-                model.draw(&pass(Layer::Ghost(ghost.color), view.behind()));
+                model.draw(&pass(Layer::GhostDepth, view));
+                model.draw(&pass(Layer::Ghost(ghost.color), view));
                 model.set(inward * own.place, &own.pose.bones);
             }
-            forms.draw(&overlay, &pass(Layer::Opaque, view.in_front()));
+            forms.draw(&overlay, &pass(Layer::Opaque, view.in_front(1)));
             Ok::<(), Infallible>(())
         })?;
         Ok(target.resolve_color())

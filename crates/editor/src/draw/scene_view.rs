@@ -8,7 +8,7 @@ use spring_rig::{ADULT_HEIGHT, Ball, Transform};
 
 use super::{Camera, DrawList, Extra, Form, Ghost, Ground, Placed, Renderer, Solid};
 use crate::scenes::{Member, Show};
-use crate::state::{Command, Editor, Model};
+use crate::state::{Command, Editor, Model, View};
 use crate::ui::Interface;
 
 /// Of the key before the playhead, and of the one after.
@@ -54,10 +54,17 @@ impl SceneView {
         };
         let scale = egui.pixels_per_point();
         let window = <[f32; 2]>::from(egui.viewport_rect().size() * scale).map(|side| side.round() as u32);
-        let pixels = ViewportInPixels::from_points(&interface.scene_rect(), scale, window);
-        let (width, height) = (pixels.width_px.max(1) as u32, pixels.height_px.max(1) as u32);
-        let part = three_d::Viewport { x: pixels.left_px, y: pixels.from_bottom_px, width, height };
-        let failure = self.renderer.present(&list, &Camera::from(&view), part).err();
+        let mut present = |(place, view): (egui::Rect, View)| {
+            let pixels = ViewportInPixels::from_points(&place, scale, window);
+            let (width, height) = (pixels.width_px.max(1) as u32, pixels.height_px.max(1) as u32);
+            let part = three_d::Viewport { x: pixels.left_px, y: pixels.from_bottom_px, width, height };
+            self.renderer.present(&list, &Camera::from(&view), part)
+        };
+        let failure = [(interface.scene_rect(), view)]
+            .into_iter()
+            .chain(interface.inset(editor))
+            .try_for_each(&mut present)
+            .err();
 
         let mut warnings = self.renderer.take_warnings();
         if let (false, Some(error)) = (std::mem::replace(&mut self.has_failed, failure.is_some()), failure) {

@@ -16,10 +16,12 @@ pub const LIMBS: [(Joint, &str); 5] = [
     (Joint::RightHip, "Right leg"),
 ];
 
-/// How the body answers to being handled. The mode, `collide` and the wind are the same for all characters.
+/// How the body answers to being handled. The mode, `natural`, `collide` and the wind are the same for all characters.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     pub mode: Mode,
+    /// From 0 to 1: how far, in pose mode, the joints that are not held go where a person would put them.
+    pub natural: f32,
     pub plant_feet: bool,
     /// Whether the body, the scenery and the other characters are solid.
     pub collide: bool,
@@ -35,7 +37,8 @@ pub struct Settings {
 
 impl Settings {
     pub fn new(mode: Mode) -> Settings {
-        Settings { mode, plant_feet: true, collide: true, tone: 1.0, limbs: [1.0; 5], wind: 0.0, wind_from: 0.0 }
+        let (natural, tone, limbs) = (1.0, 1.0, [1.0; 5]);
+        Settings { mode, natural, plant_feet: true, collide: true, tone, limbs, wind: 0.0, wind_from: 0.0 }
     }
 
     /// With full tone and no wind.
@@ -54,14 +57,15 @@ impl Settings {
     }
 
     /// With what all characters have in common as it is in `other`.
-    pub(super) fn sharing(self, Settings { mode, collide, wind, wind_from, .. }: Settings) -> Settings {
-        Settings { mode, collide, wind, wind_from, ..self }
+    pub(super) fn sharing(self, Settings { mode, natural, collide, wind, wind_from, .. }: Settings) -> Settings {
+        Settings { mode, natural, collide, wind, wind_from, ..self }
     }
 
     /// Overlaps that were keyed are left alone, so that an animation shows as it is exported.
     pub(super) fn set(self) -> Action {
         let set = world::Settings {
             mode: Some(self.mode),
+            natural: Some(if self.mode == Mode::Pose { self.natural } else { 0.0 }),
             plant_feet: Some(self.plant_feet),
             collide: Some(self.collide),
             solid: Some(self.collide),
@@ -90,6 +94,8 @@ pub struct Body {
     pub(super) settings: Settings,
     /// Its pins and links, with their points in its scene space. A link to another character is kept by one of the two.
     pub(super) holds: Vec<Action>,
+    /// As [`World::placed`](world::World::placed). It outlasts a key, after which the body enters the world afresh.
+    pub(super) placed: Vec<(Ball, bool)>,
     /// In the document's world. With none, it enters that afresh at the next step.
     pub(super) id: Option<ActorId>,
     pub(super) told: Told,
@@ -97,8 +103,8 @@ pub struct Body {
 
 impl Body {
     pub fn new(rig: &Rig) -> Body {
-        let (holds, id, told) = Default::default();
-        Body { rig: rig.clone(), settings: Settings::new(Mode::Pose), holds, id, told }
+        let (holds, placed, id, told) = Default::default();
+        Body { rig: rig.clone(), settings: Settings::new(Mode::Pose), holds, placed, id, told }
     }
 
     pub fn settings(&self) -> Settings {
@@ -140,6 +146,26 @@ impl Body {
         let balls = self.balls(pose);
         let hips = balls[Ball::LeftHip as usize] - balls[Ball::RightHip as usize];
         hips.reject_from_normalized(up).try_normalize().unwrap_or(left)
+    }
+
+    /// Whether what is posed stays placed.
+    pub fn is_natural(&self) -> bool {
+        self.settings.mode == Mode::Pose && self.settings.natural > 0.0
+    }
+
+    /// The balls that are drawn as placed. A foot that is planted stays in any case, and so does what is pinned.
+    pub fn placed(&self) -> impl Iterator<Item = Ball> {
+        let is_foot = |ball: Ball| Joint::LEGS.iter().any(|leg| leg[2] == ball.joint());
+        let is_loose = move |ball: Ball| !(self.is_pinned(ball) || self.settings.plant_feet && is_foot(ball));
+        Ball::ALL
+            .into_iter()
+            .filter(move |&ball| self.is_natural() && is_loose(ball) && self.placed.iter().any(|it| it.0 == ball))
+    }
+
+    pub(super) fn place(&mut self, ball: Ball, is_turned: bool) {
+        if self.is_natural() && !self.placed.contains(&(ball, is_turned)) {
+            self.placed.push((ball, is_turned));
+        }
     }
 
     pub fn is_pinned(&self, ball: Ball) -> bool {

@@ -41,6 +41,7 @@ pub enum Viewpoint {
     /// The left or, from there, the right.
     Side,
     ThreeQuarters,
+    Top,
 }
 
 /// What to show: a sphere round a subject that stands along `up` and faces `forward`.
@@ -97,13 +98,27 @@ impl Orbit {
     pub fn look(&mut self, viewpoint: Viewpoint, forward: Vec3) {
         let left = self.up.cross(forward);
         self.bearing = match viewpoint {
-            Viewpoint::Front => forward,
+            Viewpoint::Front | Viewpoint::Top => forward,
             Viewpoint::Side if self.bearing.dot(left) > 0.999 => -left,
             Viewpoint::Side => left,
             Viewpoint::ThreeQuarters => Quat::from_axis_angle(self.up, THREE_QUARTERS.0) * forward,
         };
-        // Level, or a drag downward would also come toward the eye.
-        self.pitch = if viewpoint == Viewpoint::ThreeQuarters { THREE_QUARTERS.1 } else { 0.0 };
+        self.pitch = match viewpoint {
+            Viewpoint::ThreeQuarters => THREE_QUARTERS.1,
+            Viewpoint::Top => PITCH_LIMIT,
+            // Level, or a drag downward would also come toward the eye.
+            Viewpoint::Front | Viewpoint::Side => 0.0,
+        };
+    }
+
+    /// Shows the subject whole, from the present angle.
+    pub fn frame(&mut self, subject: &Framing) {
+        *self = Orbit { bearing: self.bearing, pitch: self.pitch, ..Orbit::framing(subject) };
+    }
+
+    /// One that shows the subject whole and level, with what is near to this one on its left.
+    pub fn beside(&self, subject: &Framing) -> Orbit {
+        Orbit { bearing: self.up.cross(self.bearing), pitch: 0.0, ..Orbit::framing(subject) }
     }
 
     /// Slides the scene so that what lies at the focus's depth keeps up with the pointer.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 use humanoid::Pose;
 use pose_keyframer::{BaseClip, Easing, Edit};
 use spring_rig::{Ball, Joint, Transform};
@@ -53,7 +53,7 @@ pub enum Command {
     Jump(Jump),
     /// Keys what is shown, and moves the playhead on.
     KeyPose,
-    /// Ends what is in progress and pauses. Keys what has been posed, if there is neither key nor take.
+    /// Ends what is in progress and pauses. Keys what is shown of a character that has neither key nor take.
     PrepareExport,
     Select(Selection),
     SelectAll,
@@ -92,6 +92,20 @@ pub enum Command {
     Configure(Settings),
     /// Shows this pose, one transform for each node, to be posed further and keyed.
     SetPose(Vec<Transform>),
+    /// Sets some bones' rotations, as of a finger. It slides.
+    SetBones(Vec<(usize, [f32; 4])>),
+    /// Sets a joint's flex, side and twist, in degrees. It slides.
+    SetAngles(Joint, Vec3),
+    /// Moves and turns the whole body in the world, from where it was when the slide began. It slides.
+    MoveRoot(Affine3A),
+    /// Has a ball that was placed go where a person would have it.
+    GiveBack(Ball),
+    /// Gives a ball's joint the rings, or none.
+    SelectJoint(Option<Ball>),
+    /// Offers the next of the dots that lie on each other under the pointer.
+    CycleDots,
+    /// Keeps the drag in progress to one axis, or frees it again.
+    LockDrag(usize),
     /// Sets an expression or a morph target, by name. It slides.
     SetFace(String, f32),
     /// Adds a glTF file to the scene, as its last prop.
@@ -126,7 +140,7 @@ pub enum Command {
     /// Takes back the question, take, drag or work in progress. If there is none, dismisses the notice, deselects, or
     /// ends all acting.
     Cancel,
-    /// Brings the whole model into view.
+    /// Brings the whole model into view, from where the camera looks now.
     Frame,
     /// Turns the camera to one side of the body.
     Look(Viewpoint),
@@ -144,7 +158,8 @@ impl Editor {
     /// Ends what is in progress if the command would disturb it, and says whether that was all that it meant.
     fn is_overruled(&mut self, command: &Command) -> bool {
         use Command::{Cancel, EndSlide, Frame, SetOptions, TogglePin, TogglePlay, ToggleRecord};
-        if matches!(command, SetOptions(_) | EndSlide | Frame | Command::Look(_)) {
+        let is_of_the_pointer = matches!(command, Command::SelectJoint(_) | Command::CycleDots | Command::LockDrag(_));
+        if is_of_the_pointer || matches!(command, SetOptions(_) | EndSlide | Frame | Command::Look(_)) {
             return false;
         }
         let is_live = |act: &Act| !matches!(act, Act::Freeze | Act::Learn(_) | Act::Capture(_) | Act::Forget(_));
@@ -202,6 +217,11 @@ impl Editor {
             Command::KeyPose => self.key_pose(),
             Command::PrepareExport => {
                 self.stand_still();
+                // One that nothing moves would be exported as it was modelled, and not as it is seen.
+                let Document { members, work, .. } = &mut self.document;
+                for (role, member) in members.iter_mut().enumerate() {
+                    member.is_posed |= work.iter().any(|work| !work.moves(role));
+                }
                 self.key_lone_pose();
             }
             Command::Select(selection) => (self.document.selection, self.slide) = (selection, None),
@@ -231,6 +251,17 @@ impl Editor {
             Command::TurnIntoKeys(tolerance) => self.start_reduction(tolerance),
             Command::Configure(settings) => self.configure(kind, settings),
             Command::SetPose(bones) => self.pose_as(Pose { bones, weights: self.document.weights().to_vec() }),
+            Command::SetBones(rotations) => {
+                self.slide_bones(kind, |_, bones| {
+                    rotations.into_iter().for_each(|(node, it)| bones[node].rotation = it)
+                });
+            }
+            Command::SetAngles(joint, degrees) => self.set_angles(kind, joint, degrees),
+            Command::MoveRoot(by) => self.move_root(kind, by),
+            Command::GiveBack(ball) => self.give_back(ball)?,
+            Command::SelectJoint(ball) => self.selected = ball,
+            Command::CycleDots => self.cycle_dots(1),
+            Command::LockDrag(axis) => self.lock_drag(axis),
             Command::SetFace(name, weight) => {
                 self.stand_still();
                 self.begin_slide(kind);
@@ -271,7 +302,7 @@ impl Editor {
             }
             Command::Frame => {
                 self.let_go();
-                self.camera = Orbit::framing(&self.document.framing());
+                self.camera.frame(&self.document.framing());
             }
         }
         Ok(())
@@ -361,7 +392,9 @@ impl Editor {
     fn cancel(&mut self) {
         if !self.is_pressed() {
             let has_dismissed = self.question.take().is_some() || self.notice.take().is_some();
-            if !has_dismissed && std::mem::take(&mut self.document.selection) == Selection::Nothing {
+            let had_joint = !has_dismissed && (self.selected().is_some() | std::mem::take(&mut self.options.root));
+            self.selected.take_if(|_| had_joint);
+            if !(has_dismissed || had_joint) && std::mem::take(&mut self.document.selection) == Selection::Nothing {
                 self.calm();
             }
             return;

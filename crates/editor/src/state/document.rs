@@ -15,10 +15,10 @@ use super::model::{Model, one_line};
 use super::playhead::Playback;
 use super::work::{Prop, Work};
 
-/// In body heights: the room left round a standing body, enough for a hand stretched overhead.
-const FRAME_RADIUS: f32 = 0.76;
+/// In body heights: the room left round a standing body, which then fills four fifths of the window.
+const FRAME_RADIUS: f32 = 0.62;
 /// In body heights: how far above the body's middle the camera aims, as there is more to reach for above than below.
-const FRAME_LIFT: f32 = 0.05;
+const FRAME_LIFT: f32 = 0.04;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Selection {
@@ -174,7 +174,7 @@ impl Document {
         let up = to_world(body.rig.axes()[1].into());
         let (size, up) = (body.rig.height() * up.length(), up.normalize());
         let (centre, radius) = bounding_sphere(self.world_balls(Member::pose).as_flattened());
-        let (centre, radius) = (centre + up * FRAME_LIFT * size, (1.25 * radius).max(FRAME_RADIUS * size));
+        let (centre, radius) = (centre + up * FRAME_LIFT * size, (1.15 * radius).max(FRAME_RADIUS * size));
         Framing { centre, radius, up, forward: to_world(body.left(self.pose())).normalize().cross(up), size, anchor }
     }
 

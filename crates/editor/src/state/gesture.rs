@@ -80,6 +80,10 @@ pub(super) struct Pointer {
     pub landing: Option<(Grip, f32)>,
     /// The ball last clicked, and when.
     click: Option<(Ball, f64)>,
+    /// The first of a stack of dots, and how far the user has cycled through them.
+    cycled: Option<(Ball, usize)>,
+    /// Seconds that the last frame took. A press is heard of up to so much later.
+    pub frame: f32,
 }
 
 impl Pointer {
@@ -100,6 +104,7 @@ impl Editor {
             Input::Left => self.pointer.at = None,
             Input::Pressed(button, time) => self.press(button, time),
             Input::Released(button) => self.release(button),
+            Input::Wheel(notches) if self.stack().len() > 1 => self.cycle_dots(-notches.round() as isize),
             Input::Wheel(notches) => self.roll(notches),
             Input::Pinch(factor) => self.roll(-factor.max(0.1).log(ZOOM_STEP)),
             Input::Modifiers(modifiers) => self.pointer.modifiers = modifiers,
@@ -149,7 +154,27 @@ impl Editor {
 
     /// The ball that a press would take.
     pub fn hovered(&self) -> Option<Ball> {
-        picking::pick(&self.document.body.as_ref()?.rig, &self.dots())
+        let stack = self.stack();
+        let cycled = self.pointer.cycled.filter(|(first, _)| stack.first() == Some(first)).map_or(0, |it| it.1);
+        stack.get(cycled % stack.len().max(1)).copied()
+    }
+
+    /// The balls that lie on each other under the pointer, the likeliest first.
+    pub fn stack(&self) -> Vec<Ball> {
+        self.document.body.as_ref().map(|body| picking::stack(&body.rig, &self.dots())).unwrap_or_default()
+    }
+
+    pub(super) fn cycle_dots(&mut self, by: isize) {
+        let stack = self.stack();
+        let place = stack.iter().position(|&ball| Some(ball) == self.hovered());
+        self.pointer.cycled =
+            place.map(|place| (stack[0], (place as isize + by).rem_euclid(stack.len() as isize) as usize));
+    }
+
+    pub(super) fn lock_drag(&mut self, axis: usize) {
+        if let Some(Press { gesture: Gesture::Touch(grip) | Gesture::Grip(grip), .. }) = &mut self.pointer.press {
+            grip.toggle_lock(axis);
+        }
     }
 
     /// How far the shove that is being aimed has been drawn out, in points.
@@ -171,13 +196,15 @@ impl Editor {
         if self.pointer.modifiers.grab && self.hovered().is_none() {
             self.select_at(at);
         }
-        let gesture = match (self.hovered(), button) {
+        let ring = self.hovered_ring().filter(|_| button == Button::Primary);
+        let gesture = match (self.hovered().or(ring.and(self.selected)), button) {
             (Some(ball), Button::Primary) => {
                 self.let_go();
                 if self.document.keeps_pose() {
                     self.pause_to_pose();
                 }
-                let Some(grip) = self.grab(ball, at) else { return };
+                let Some(grip) = self.grab(ball, at, ring) else { return };
+                (self.selected, self.options.root) = (Some(ball), false);
                 Gesture::Touch(grip)
             }
             (Some(ball), Button::Secondary) => Gesture::Shove(ball),
@@ -198,11 +225,16 @@ impl Editor {
         }
     }
 
-    fn grab(&self, ball: Ball, pointer: Vec2) -> Option<Grip> {
+    fn grab(&self, ball: Ball, pointer: Vec2, ring: Option<(usize, Vec3)>) -> Option<Grip> {
         let body = self.document.body.as_ref()?;
-        let mirror = self.options.mirror.then(|| body.left(self.document.base()));
-        let grab = Grab { body, pose: &self.shown(&self.document).bones, view: &self.view(), pointer, ball, mirror };
-        Some(if self.pointer.modifiers.shift { Grip::turn(&grab) } else { Grip::pull(&grab) })
+        let (mirror, lock) = (self.options.mirror.then(|| body.left(self.document.base())), self.options.lock);
+        let (pose, underneath) = (&self.shown(&self.document).bones, self.document.pose());
+        let grab = Grab { body, pose, underneath, view: &self.view(), pointer, ball, mirror, lock };
+        Some(match ring {
+            Some(ring) => Grip::ring(&grab, ring),
+            None if self.pointer.modifiers.shift => Grip::turn(&grab),
+            None => Grip::pull(&grab),
+        })
     }
 
     /// Makes a touch a grip.
@@ -258,7 +290,13 @@ impl Editor {
         };
         let (pointer, earlier) = (self.pointer.at.unwrap_or(at), self.pointer.click.take());
         match gesture {
-            Gesture::Orbit if pointer.distance(at) <= CLICK_SLOP => self.select_at(at),
+            Gesture::Orbit if pointer.distance(at) <= CLICK_SLOP => match self.placed_at(at) {
+                Some(ball) => self.apply(Command::GiveBack(ball)),
+                None => {
+                    self.selected = None;
+                    self.select_at(at);
+                }
+            },
             Gesture::Orbit | Gesture::Pan => {}
             Gesture::Touch(grip) => self.click(grip.ball, time, earlier),
             Gesture::Grip(mut grip) => {
@@ -276,7 +314,9 @@ impl Editor {
 
     fn click(&mut self, ball: Ball, time: f64, earlier: Option<(Ball, f64)>) {
         match earlier {
-            Some((first, then)) if first == ball && time - then < DOUBLE_CLICK => self.apply(Command::TogglePin(ball)),
+            Some((first, then)) if first == ball && time - then < DOUBLE_CLICK + f64::from(self.pointer.frame) => {
+                self.apply(Command::TogglePin(ball))
+            }
             _ => self.pointer.click = Some((ball, time)),
         }
     }
@@ -295,9 +335,13 @@ impl Editor {
         let view = self.view();
         match (&mut self.pointer.press, &mut self.pointer.landing) {
             (Some(Press { gesture: Gesture::Grip(grip), at, .. }), _) => {
-                grip.aim(&view, self.pointer.at.unwrap_or(*at))
+                grip.aim(&view, self.pointer.at.unwrap_or(*at));
+                grip.age(dt);
             }
-            (_, Some((_, time_left))) => *time_left -= dt,
+            (_, Some((grip, time_left))) => {
+                grip.age(dt);
+                *time_left -= dt;
+            }
             _ => {}
         }
     }

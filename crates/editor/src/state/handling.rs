@@ -54,9 +54,11 @@ impl Document {
         for (role, Member { body, base, place, .. }) in self.members.iter_mut().enumerate() {
             let Some((id, body)) = body.as_mut().and_then(|body| Some((body.id?, body))) else { continue };
             self.world.set_base(id, base)?;
-            let gripped = grip.filter(|_| role == selected).map(|grip| grip.actions(&body.rig, None));
+            let gripped = grip.filter(|_| role == selected).map(|grip| grip.actions_underneath(&body.rig));
             let mut holds = held(&body.holds, gripped.unwrap_or_default());
             holds.retain(|hold| !(is_slipping && matches!(hold, Action::Link { .. })));
+            let unknown = body.placed.iter().filter(|&&placed| self.world.placed(id).all(|known| known != placed));
+            news.extend(unknown.map(|&(ball, turned)| (id, Action::Keep { ball, turned })));
             news.extend(body.told.news(body.settings.actions(*place), holds).into_iter().map(|action| (id, action)));
         }
         // A ball that one lets go of may be another's to take.
@@ -92,7 +94,9 @@ impl Document {
 
     fn read_poses(&mut self) {
         for Member { body, pose, .. } in &mut self.members {
-            body.iter().flat_map(|body| body.id).for_each(|id| pose.clone_from(self.world.pose(id)));
+            let Some((id, body)) = body.as_mut().and_then(|body| Some((body.id?, body))) else { continue };
+            pose.clone_from(self.world.pose(id));
+            body.placed = self.world.placed(id).collect();
         }
     }
 
@@ -177,7 +181,7 @@ impl Document {
     }
 
     pub fn is_at_rest(&self) -> bool {
-        let rests = |member: &Member| self.actor(member).is_none_or(|actor| actor.puppet().is_at_rest());
+        let rests = |member: &Member| self.actor(member).is_none_or(|actor| self.world.is_at_rest(actor.id()));
         !self.playback.playing && self.reaching == 0.0 && self.cast().all(rests)
     }
 }

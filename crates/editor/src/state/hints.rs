@@ -45,18 +45,19 @@ impl Editor {
             false if self.document.is_linked(ball.joint()) => "let go",
             false => otherwise,
         };
-        let cancel = ("Esc", "cancel");
+        let (cancel, lock) = (("Esc", "cancel"), ("X / Y / Z", "keep to an axis"));
 
         if let Some(grip) = self.grip() {
             let [twist, flex, tilt] = Turn::verbs(grip.ball.joint());
             return match grip.hold {
                 Hold::Pull(_) => {
                     let link = self.hold_on_offer().map(|_| ("Let go", "hold on"));
-                    let usual = [("Scroll or W / S", "further / nearer"), ("P", pin(grip.ball, "pin it here"))];
+                    let usual = [("Scroll or W / S", "further / nearer"), ("P", pin(grip.ball, "pin it here")), lock];
                     link.into_iter().chain(usual).chain([cancel]).collect()
                 }
+                Hold::Turn(_) if grip.lock.is_some() => vec![("Scroll or W / S", "turn by 5°"), cancel],
                 Hold::Turn(_) => {
-                    vec![("Left / right", twist), ("Up / down", flex), ("Scroll or W / S", tilt), cancel]
+                    vec![("Left / right", twist), ("Up / down", flex), ("Scroll or W / S", tilt), lock, cancel]
                 }
             };
         }
@@ -67,7 +68,10 @@ impl Editor {
         if let Some(Gesture::Shove(_)) = self.gesture() {
             return vec![("Drag", "aim"), ("Let go", "shove"), cancel];
         }
-        match self.hovered() {
+        if self.hovered_placed().is_some() {
+            return vec![("Click", "give it back to the body"), ("Ctrl-drag", "move it")];
+        }
+        let mut hints = match self.hovered() {
             Some(ball) if self.modifiers().shift => {
                 let [twist, flex, _] = Turn::verbs(ball.joint());
                 vec![("Drag left / right", twist), ("Drag up / down", flex), mirror]
@@ -90,6 +94,10 @@ impl Editor {
                 let calm = self.is_acting().then_some(("Esc", "stop acting"));
                 [handle, key, play].into_iter().chain(calm).chain(select).chain(camera).collect()
             }
+        };
+        if self.stack().len() > 1 {
+            hints.insert(1, ("Scroll or D", "next dot"));
         }
+        hints
     }
 }

@@ -7,7 +7,7 @@ use pose_keyframer::{Edit, Error, Key};
 
 use super::document::{Document, Selection};
 use super::playhead::Playback;
-use super::{Command, Editor, LiveActing, Motion};
+use super::{Command, Editor, LiveActing, Member, Motion};
 
 /// Seconds from a new key to the next: an unhurried gesture.
 const KEY_STEP: f64 = 0.5;
@@ -65,11 +65,9 @@ impl Document {
 
     /// Takes on what is keyed at the playhead, but keeps the pose that is shown.
     fn show_unchanged(&mut self, role: usize) {
-        let pose = self.members[role].pose.clone();
+        let Member { pose, body, .. } = self.members[role].clone();
         self.show_member(role);
-        let member = &mut self.members[role];
-        member.body.iter_mut().for_each(|body| body.move_holds(&pose.bones, |_| true));
-        (member.base, member.pose) = (pose.clone(), pose);
+        self.members[role].show_again(pose, body);
     }
 
     fn move_on(&mut self) {
@@ -79,11 +77,11 @@ impl Document {
         let clip_end = project.base().map(|_| work.last_frame()).filter(|&end| end > now);
         let next = next_key.into_iter().chain(clip_end).fold(now + project.frame_at(KEY_STEP).max(1), u32::min);
         let ends_here = |(role, _): &(usize, _)| work.end_of_keys(*role) == Some(now);
-        let kept: Vec<_> = self.cast().map(|member| member.pose.clone()).enumerate().filter(ends_here).collect();
+        let kept: Vec<_> = self.cast().cloned().enumerate().filter(ends_here).collect();
         self.show(Playback::paused_at(project.time_of(next)));
-        for (role, pose) in kept {
-            self.members[role].pose = pose;
-            self.show_unchanged(role);
+        for (role, Member { pose, body, .. }) in kept {
+            self.show_member(role);
+            self.members[role].show_again(pose, body);
         }
     }
 

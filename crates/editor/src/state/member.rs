@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use humanoid::Pose;
 use spring_rig::{Ball, Transform};
-use world::{Action, Mark};
+use world::Mark;
 
 use super::body::Body;
 use super::model::{Misfit, Model};
@@ -83,19 +83,38 @@ impl Member {
     pub(super) fn set_pose(&mut self, pose: Pose) {
         self.base.clone_from(&pose);
         self.pose = pose;
-        self.body.iter_mut().for_each(|body| (body.holds, body.id) = Default::default());
+        self.body.iter_mut().for_each(|body| (body.holds, body.placed, body.id) = Default::default());
     }
 
-    /// Shows `pose`, with the pins and links of those balls that it leaves where they are.
+    /// Shows `pose`, with the pins, links and placings of those balls that it leaves where they are.
     pub(super) fn take_pose(&mut self, pose: Pose) {
-        let (before, mut holds) = (self.balls(), self.body.iter().flat_map(|it| it.holds.clone()).collect::<Vec<_>>());
+        let (before, was) = (self.balls(), self.body.clone());
         self.set_pose(pose);
-        let (Some(before), Some(after), Some(body)) = (before, self.balls(), &mut self.body) else { return };
-        let stays =
-            |(_, ball): (_, Ball)| before[ball as usize].distance(after[ball as usize]) < UNMOVED * body.rig.height();
-        holds.retain(|hold: &Action| hold.grip().is_some_and(stays));
-        body.holds = holds;
+        let (Some(before), Some(after), Some(was), Some(body)) = (before, self.balls(), was, &mut self.body) else {
+            return;
+        };
+        let stays = |ball: Ball| before[ball as usize].distance(after[ball as usize]) < UNMOVED * was.rig.height();
+        body.holds =
+            was.holds.iter().filter(|hold| hold.grip().is_some_and(|(_, ball)| stays(ball))).cloned().collect();
+        body.placed = was.placed.iter().copied().filter(|&(ball, _)| stays(ball)).collect();
         body.move_holds(&self.pose.bones, |_| true);
+    }
+
+    /// Shows other bones. What is pinned, linked or placed stays so, wherever they take it.
+    pub(super) fn carry_to(&mut self, bones: Vec<Transform>) {
+        self.pose.bones = bones;
+        self.base.clone_from(&self.pose);
+        if let Some(body) = &mut self.body {
+            body.id = None;
+            body.move_holds(&self.pose.bones, |_| true);
+        }
+    }
+
+    /// Goes back to a pose that was shown before, with what was placed in it.
+    pub(super) fn show_again(&mut self, pose: Pose, was: Option<Body>) {
+        self.pose.weights = pose.weights;
+        self.carry_to(pose.bones);
+        self.body.iter_mut().zip(was).for_each(|(body, was)| body.placed = was.placed);
     }
 
     /// With full tone and no wind.

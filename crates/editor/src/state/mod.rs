@@ -12,6 +12,7 @@ mod gesture;
 mod grip;
 mod handling;
 mod hints;
+mod joint;
 mod keying;
 mod knee;
 mod linking;
@@ -48,6 +49,7 @@ pub use document::{Document, Selection};
 pub use gesture::{Button, CLICK_SLOP, Gesture, Input, Modifiers, POKE, ZOOM_STEP};
 pub use grip::{Grip, Hold, Turn};
 pub use hints::{GRAB_KEY, Hint};
+pub use joint::{RING_RADIUS, angle_ranges, angles_of};
 pub use member::Member;
 pub use model::{MANNEQUIN, Model, file_name, one_line};
 pub use playhead::Playback;
@@ -81,6 +83,8 @@ pub struct Editor {
     /// Of the scene on screen, in points.
     size: Vec2,
     pointer: Pointer,
+    /// The ball that was last taken, whose joint has the rings.
+    selected: Option<Ball>,
     /// The document before the drag in progress, and whether that drag is an undo step.
     before_drag: Option<(Document, bool)>,
     slide: Option<Slide>,
@@ -120,6 +124,12 @@ pub struct Options {
     pub auto_key: bool,
     /// The keys either side of the playhead are drawn.
     pub ghosts: bool,
+    /// While a joint is pulled, a small second view shows its depth.
+    pub inset: bool,
+    /// The root has its handles.
+    pub root: bool,
+    /// The only axis that a pull goes along, of the scene's left, up and forward, or that a turn goes about.
+    pub lock: Option<usize>,
 }
 
 /// A message for the user. It stays until it is dismissed or replaced.
@@ -155,12 +165,13 @@ impl Editor {
         Editor {
             host,
             camera: Orbit::framing(&document.framing()),
-            options: Options { bone_map: document.body.is_none(), ghosts: true, ..Options::default() },
+            options: Options { bone_map: document.body.is_none(), ghosts: true, inset: true, ..Options::default() },
             document,
             history: History::new(),
             notice: None,
             size: Vec2::ONE,
             pointer: Pointer::default(),
+            selected: None,
             before_drag: None,
             slide: None,
             motion: Motion::Stirred,
@@ -188,6 +199,7 @@ impl Editor {
         self.unkept += dt;
         self.is_behind =
             self.is_behind && self.document.work.iter().any(|work| work.animation().work_ahead(WORK_AHEAD));
+        self.pointer.frame = dt;
         let dt = dt.min(LONGEST_STEP);
         self.troupe.cast(&self.document);
         self.attend(dt);
@@ -273,6 +285,11 @@ impl Editor {
         self.camera.view(self.size)
     }
 
+    /// The same from a quarter of the way round, in a picture of this size.
+    pub fn inset_view(&self, size: Vec2) -> View {
+        self.camera.beside(&self.document.framing()).view(size)
+    }
+
     pub fn host(&self) -> &Arc<dyn Host> {
         &self.host
     }
@@ -339,6 +356,10 @@ impl Editor {
         self.document.is_slipping = self.document.keeps_pose();
         if let (Member { body: Some(body), pose, .. }, Hold::Pull(_)) = (&mut *self.document, &grip.hold) {
             body.move_holds(&pose.bones, |ball| grip.balls().any(|held| held == ball));
+        }
+        if self.recording.is_none() {
+            let is_turned = matches!(grip.hold, Hold::Turn(_));
+            self.document.body.iter_mut().for_each(|body| grip.balls().for_each(|ball| body.place(ball, is_turned)));
         }
         let before = self.before_drag.take().filter(|(_, is_undo_step)| *is_undo_step || link.is_some());
         link.into_iter().for_each(|link| self.document.link(link));

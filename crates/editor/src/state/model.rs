@@ -4,9 +4,12 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use glam::Vec3;
 use humanoid::Pose;
+use pose_keyframer::Part;
 use rig_io::{Character, Error, Format, Scene};
-use spring_rig::{BoneMap, Rig};
+use spring_rig::figure::Figure;
+use spring_rig::{BoneMap, Joint, Rig, Transform};
 
 use crate::host::{Storage, has_extension};
 
@@ -17,7 +20,7 @@ pub const MANNEQUIN: &str = "mannequin";
 pub struct Model {
     scene: Arc<Scene>,
     humanoid: Result<Character, Misfit>,
-    /// With no clip and no key: standing, even if the file rests lying down. The mannequin stands at ease.
+    /// With no clip and no key: standing, even if the file rests lying down. Arms that were modelled held out hang.
     pub(super) still_pose: Pose,
 }
 
@@ -45,6 +48,9 @@ impl Model {
         let (scene, mut still_pose) = (character.scene().clone(), character.still_pose());
         if scene.file == Path::new(MANNEQUIN) {
             scene.clips[0].sample(0.0, &mut still_pose.bones);
+        } else if has_arms_out(character.rig(), &still_pose.bones) {
+            let stand = pose_keyframer::Pose::starters().swap_remove(0);
+            stand.apply(&character, Part::Arms, &mut still_pose.bones);
         }
         Model { scene, humanoid: Ok(character), still_pose }
     }
@@ -106,6 +112,16 @@ impl Model {
     pub fn is_only_a_clip(&self) -> bool {
         self.scene.format == Format::SecondLife || has_extension(&self.scene.file, &["vrma"])
     }
+}
+
+/// As in a T-pose or an A-pose: both are straight, alike, and more than 25° from hanging.
+fn has_arms_out(rig: &Rig, pose: &[Transform]) -> bool {
+    let (figure, up) = (Figure::of(rig, pose), Vec3::Y);
+    let [left, right] =
+        Joint::ARMS.map(|arm| arm.map(|joint| figure.at(joint.ball()))).map(|[shoulder, elbow, wrist]| {
+            ((elbow - shoulder).angle_between(-up), (elbow - shoulder).angle_between(wrist - elbow))
+        });
+    left.0.min(right.0) > 0.44 && (left.0 - right.0).abs() < 0.2 && left.1.max(right.1) < 1.0
 }
 
 /// Without its folder, and fit for a label.

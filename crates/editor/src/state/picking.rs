@@ -12,12 +12,22 @@ const REACH: f32 = 0.11;
 const LEAST_REACH: f32 = 22.0;
 /// In reaches: how far from the pointer dots have faded out.
 const GLOW: f32 = 4.5;
-/// Points. Balls drawn closer together than this look like one, and the one in front is meant.
-const TIE: f32 = 2.0;
-
+/// Points. Dots that are drawn closer together than this lie on each other.
+const STACKED: f32 = 6.0;
 /// In reaches across the screen, and body heights in depth: a ball so near one of the trunk and so far behind it is
 /// hidden by the body, as the far hand is from the side.
 const COVER: (f32, f32) = (0.4, 0.08);
+/// The balls that are most often meant, in that order, and each as its opposite.
+const LIKELIEST: [Ball; 8] = [
+    Ball::Pelvis,
+    Ball::Head,
+    Ball::LeftWrist,
+    Ball::LeftAnkle,
+    Ball::Chest,
+    Ball::LeftKnee,
+    Ball::LeftElbow,
+    Ball::LeftShoulder,
+];
 
 /// A ball as it is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -78,21 +88,33 @@ pub fn prop_at(props: &[Prop], view: &View, pointer: Vec2) -> Option<(usize, Vec
     hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, along)| (index, view.eye + along * ray))
 }
 
-/// The dot nearest the pointer, if one is in reach. Of dots that coincide, one with a bone, then the one in front.
+/// The first of the [`stack`].
 pub fn pick(rig: &Rig, dots: &[Dot]) -> Option<Ball> {
+    stack(rig, dots).first().copied()
+}
+
+/// The dot nearest the pointer, if one is in reach, and those that lie on it. The likeliest is first: one that the body
+/// does not hide, then one with a bone, then one that is often meant, then the one in front.
+pub fn stack(rig: &Rig, dots: &[Dot]) -> Vec<Ball> {
     let is_covered = |dot: &Dot| {
         let covers = |trunk: &Dot| {
             trunk.at.distance(dot.at) < COVER.0 * dot.reach && dot.depth - trunk.depth > COVER.1 * rig.height()
         };
         dot.ball.opposite() != dot.ball && dots.iter().any(|other| other.ball.opposite() == other.ball && covers(other))
     };
-    let nearest = dots
-        .iter()
-        .filter(|dot| dot.distance <= dot.reach && !is_covered(dot))
-        .min_by(|a, b| a.distance.total_cmp(&b.distance))?;
-    let boneless = |dot: &Dot| rig.definition().map[dot.ball.joint()].is_none();
-    dots.iter()
-        .filter(|dot| dot.at.distance(nearest.at) <= TIE)
-        .min_by(|a, b| boneless(a).cmp(&boneless(b)).then(a.depth.total_cmp(&b.depth)))
-        .map(|dot| dot.ball)
+    let in_reach = dots.iter().filter(|dot| dot.distance <= dot.reach && !is_covered(dot));
+    let Some(nearest) = in_reach.min_by(|a, b| a.distance.total_cmp(&b.distance)) else { return Vec::new() };
+    // From the side, the two hips and a hanging hand all lie where the pelvis is seen.
+    let hips = [Ball::LeftHip, Ball::RightHip];
+    let is_on_hips =
+        dots.iter().filter(|dot| hips.contains(&dot.ball) && dot.at.distance(nearest.at) < COVER.0 * dot.reach).count()
+            == 2;
+    let is_stacked = |dot: &&Dot| dot.at.distance(nearest.at) <= STACKED || is_on_hips && dot.ball == Ball::Pelvis;
+    let rank = |dot: &Dot| {
+        let place = LIKELIEST.iter().position(|&it| it == dot.ball.min(dot.ball.opposite())).unwrap_or(LIKELIEST.len());
+        (is_covered(dot), rig.definition().map[dot.ball.joint()].is_none(), place)
+    };
+    let mut stack: Vec<&Dot> = dots.iter().filter(is_stacked).collect();
+    stack.sort_by(|a, b| rank(a).cmp(&rank(b)).then(a.depth.total_cmp(&b.depth)));
+    stack.into_iter().map(|dot| dot.ball).collect()
 }

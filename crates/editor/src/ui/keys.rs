@@ -26,11 +26,15 @@ pub fn restored(ui: &Ui, event: Event, has_keyboard: bool) -> Event {
 /// What the press of a key asks for. Only undoing and stepping through time go on while it is held.
 pub fn request(key: Key, modifiers: Modifiers, is_repeat: bool, editor: &Editor) -> Option<Request> {
     let (options, saves) = (editor.options(), modifiers.command && !is_repeat && editor.document().work.is_some());
+    let is_dragging = editor.grip().is_some();
     let command = match key {
         Key::S if saves && modifiers.shift => return Some(Request::ChooseFile(Purpose::SaveProject)),
         Key::S if saves => return Some(Request::Save),
         Key::O if modifiers.command => return Some(Request::ChooseFile(Purpose::Open)),
         Key::E if modifiers.command => return Some(Request::Export),
+        Key::X if is_dragging => Command::LockDrag(0),
+        Key::Y if is_dragging => Command::LockDrag(1),
+        Key::Z if is_dragging => Command::LockDrag(2),
         Key::Z if modifiers.command && modifiers.shift => Command::Redo,
         Key::Z if modifiers.command => Command::Undo,
         Key::Y if modifiers.command => Command::Redo,
@@ -46,6 +50,9 @@ pub fn request(key: Key, modifiers: Modifiers, is_repeat: bool, editor: &Editor)
         Key::Num1 => Command::Look(Viewpoint::Front),
         Key::Num2 => Command::Look(Viewpoint::Side),
         Key::Num3 => Command::Look(Viewpoint::ThreeQuarters),
+        Key::Num4 => Command::Look(Viewpoint::Top),
+        Key::D => Command::CycleDots,
+        Key::H => Command::SetOptions(Options { root: !options.root, ..options }),
         Key::K => Command::KeyPose,
         Key::T => Command::ToggleRecord,
         Key::G => Command::SetOptions(Options { ghosts: !options.ghosts, ..options }),

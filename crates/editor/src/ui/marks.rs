@@ -9,14 +9,13 @@ use spring_rig::{Ball, Rig};
 use super::Glass;
 use super::dials::words;
 use super::theme::{self, ACCENT, CAUTION, PIN};
-use crate::state::{Editor, Gesture, Grip, Hold, Turn};
+use crate::state::{Editor, Gesture, Grip, Hold, RING_RADIUS, Turn};
 
 /// Points: the radius of a dot far from the pointer, near it, and under it.
 const DOT_RADII: [f32; 3] = [4.0, 7.5, 10.0];
-/// Points: the radius of the rings round a joint that is being turned.
-const RING_RADIUS: f32 = 44.0;
-/// Of twist, flex and tilt.
-const RING_COLORS: [Color32; 3] = [ACCENT, CAUTION, Color32::from_rgb(150, 235, 140)];
+/// Of twist, flex and tilt, and of a pull's three axes.
+pub const RING_COLORS: [Color32; 3] =
+    [Color32::from_rgb(255, 125, 125), Color32::from_rgb(150, 235, 140), Color32::from_rgb(140, 165, 255)];
 const RING_SEGMENTS: u8 = 64;
 /// In its own heights: the radius of the ring on the floor round a character.
 pub const CHARACTER_RING: f32 = 0.2;
@@ -31,6 +30,16 @@ pub fn paint(glass: &Glass, editor: &Editor) {
     if editor.document().has_company() {
         let (centre, radius) = (on_floor(&body.rig, balls[Ball::Pelvis as usize]), CHARACTER_RING * body.rig.height());
         glass.ring(centre, body.rig.axes()[1].into(), radius, Stroke::new(1.5, ACCENT.gamma_multiply(0.6)));
+    }
+    let hovered = editor.hovered_placed();
+    for (ball, at) in body.placed().filter(|_| editor.recording().is_none()).filter_map(|ball| Some((ball, at(ball)?)))
+    {
+        placed(painter, at, hovered == Some(ball));
+    }
+    if let Some((centre, axes)) = editor.rings().filter(|_| editor.grip().is_none() && !editor.modifiers().grab) {
+        let lit = editor.hovered_ring().map(|(ring, _)| ring);
+        rings(glass, centre, axes, lit);
+        lit.inspect(|_| painter.ctx().set_cursor_icon(CursorIcon::Grab));
     }
     offer(glass, editor, at);
     match editor.gesture() {
@@ -85,7 +94,10 @@ fn offer(glass: &Glass, editor: &Editor, at: impl Fn(Ball) -> Option<Pos2>) {
     }
     painter.circle_filled(centre, under + 7.0, ACCENT.gamma_multiply(0.25));
     bead(painter, centre, under, ACCENT);
-    caption(painter, centre, &words(ball.name()));
+    let stack = editor.stack();
+    let line = |&it: &Ball| format!("{}{}", if it == ball { "› " } else { "   " }, words(it.name()));
+    let text = if stack.len() > 1 { stack.iter().map(line).collect::<Vec<_>>().join("\n") } else { words(ball.name()) };
+    caption(painter, centre, &text);
     painter.ctx().set_cursor_icon(CursorIcon::Grab);
 }
 
@@ -95,9 +107,14 @@ fn hold(glass: &Glass, grip: &Grip, balls: &[Vec3; 24]) {
         Hold::Pull(pull) => {
             if let (Some(from), Some(to)) = (glass.project(centre), glass.project(pull.target)) {
                 string(painter, from, to);
+                if let Some(axis) = grip.lock {
+                    let along = glass.view.flatten(pull.axes[axis]) * painter.clip_rect().height();
+                    let ends = [-along, along].map(|end| to + vec2(end.x, end.y));
+                    painter.line_segment(ends, Stroke::new(1.0, RING_COLORS[axis]));
+                }
             }
         }
-        Hold::Turn(turn) => gimbal(glass, centre, turn, grip.ball),
+        Hold::Turn(turn) => gimbal(glass, centre, turn, grip),
     }
     for at in grip.balls().filter_map(|ball| glass.project(balls[ball as usize])) {
         bead(painter, at, DOT_RADII[1], ACCENT);
@@ -111,20 +128,41 @@ pub fn string(painter: &Painter, from: Pos2, to: Pos2) {
     painter.circle_stroke(to, DOT_RADII[2] + 2.0, Stroke::new(1.5, Color32::WHITE));
 }
 
-/// A ring about each axis of the turn, fainter on its far side, and the angles so far.
-fn gimbal(glass: &Glass, centre: Vec3, turn: &Turn, ball: Ball) {
+/// A ring about each axis, fainter on its far side.
+fn rings(glass: &Glass, centre: Vec3, axes: [Option<Vec3>; 3], lit: Option<usize>) {
     let Some(middle) = glass.project(centre) else { return };
-    for (axis, color) in turn.gimbal().into_iter().zip(RING_COLORS) {
+    for (ring, axis) in axes.into_iter().enumerate().filter_map(|(ring, axis)| Some((ring, axis?))) {
+        let (width, opacity) = if lit == Some(ring) { (3.5, 0.85) } else { (2.0, 0.55) };
         for (from, to) in spokes(axis).zip(spokes(axis).skip(1)) {
             let ends = [from, to].map(|spoke| glass.view.flatten(spoke) * RING_RADIUS);
-            let opacity = 0.6 - 0.4 * from.dot(glass.view.ahead);
-            let stroke = Stroke::new(2.0, color.gamma_multiply(opacity));
-            glass.painter.line_segment(ends.map(|end| middle + vec2(end.x, end.y)), stroke);
+            let color = RING_COLORS[ring].gamma_multiply((opacity - 0.4 * from.dot(glass.view.ahead)).min(1.0));
+            glass.painter.line_segment(ends.map(|end| middle + vec2(end.x, end.y)), Stroke::new(width, color));
         }
     }
-    let angles = Turn::verbs(ball.joint()).into_iter().zip(turn.angles.abs().to_array());
-    let text: Vec<String> = angles.map(|(verb, angle)| format!("{verb} {:.0}°", angle.to_degrees())).collect();
+}
+
+/// The rings of a turn, and its angles so far.
+fn gimbal(glass: &Glass, centre: Vec3, turn: &Turn, grip: &Grip) {
+    let (Some(middle), is_free) = (glass.project(centre), |ring: usize| grip.lock.is_none_or(|it| it == ring)) else {
+        return;
+    };
+    rings(glass, centre, [0, 1, 2].map(|ring| is_free(ring).then(|| turn.gimbal()[ring])), grip.lock);
+    let reading =
+        |ring: usize| format!("{} {:.0}°", Turn::verbs(grip.ball.joint())[ring], turn.angles[ring].abs().to_degrees());
+    let text: Vec<String> = (0..3).filter(|&ring| is_free(ring)).map(reading).collect();
     plate(&glass.painter, middle - vec2(0.0, RING_RADIUS + 14.0), Align2::CENTER_BOTTOM, &text.join("   "), 13.0);
+}
+
+/// A hollow square, which leaves the joint to be seen.
+fn placed(painter: &Painter, at: Pos2, is_pointed_at: bool) {
+    let square = egui::Rect::from_center_size(at, Vec2::splat(if is_pointed_at { 18.0 } else { 14.0 }));
+    for stroke in [Stroke::new(3.5, OUTLINE), Stroke::new(1.5, Color32::WHITE)] {
+        painter.rect_stroke(square, 3, stroke, egui::StrokeKind::Middle);
+    }
+    if is_pointed_at {
+        caption(painter, at, "Placed. Click to give it back");
+        painter.ctx().set_cursor_icon(CursorIcon::PointingHand);
+    }
 }
 
 fn arrow(painter: &Painter, from: Pos2, along: Vec2) {

@@ -1,18 +1,23 @@
 //! The panels round the scene and the marks over it. They read the [`Editor`] and answer with requests.
 
+mod backlog;
 mod bone_map;
 mod bone_marks;
 mod context;
 mod dials;
 mod export;
 mod files;
+mod gizmo;
 mod hint_line;
+mod inset;
+mod joint_card;
 mod keys;
 mod library;
 mod marks;
 mod overlays;
 mod pointer;
 mod question;
+mod root;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -31,11 +36,13 @@ use glam::{Vec2, Vec3};
 use crate::host::Folder;
 use crate::scenes::{Show, Visit};
 use crate::state::{Command, Editor, Hint, Input, View, Work};
+pub use backlog::Backlog;
 use bone_map::BoneMapPanel;
 use context::{Context, Request};
 use export::ExportDialog;
 use files::{FileDialog, Purpose};
 use library::Library;
+use root::RootHandle;
 use timeline::Timeline;
 
 /// How soon to try again an autosave that found the last one still being written.
@@ -47,6 +54,7 @@ pub struct Interface {
     export: ExportDialog,
     bone_map: BoneMapPanel,
     timeline: Timeline,
+    root: RootHandle,
     scene: Rect,
     /// The panels', from the last frame: the line is laid out before they are.
     hints: Option<&'static [Hint]>,
@@ -64,6 +72,7 @@ impl Interface {
             export: ExportDialog::default(),
             bone_map: BoneMapPanel::default(),
             timeline: Timeline::default(),
+            root: RootHandle::default(),
             scene: Rect::ZERO,
             hints: None,
             visit: None,
@@ -73,6 +82,11 @@ impl Interface {
     /// The part of the window that the panels leave free, in points.
     pub fn scene_rect(&self) -> Rect {
         self.scene
+    }
+
+    /// Where the small second view is, and what it sees, while it is shown.
+    pub(crate) fn inset(&self, editor: &Editor) -> Option<(Rect, View)> {
+        inset::of(editor, self.scene).filter(|_| self.visit.is_none())
     }
 
     pub fn visit(&self) -> Option<&Visit> {
@@ -146,7 +160,9 @@ impl Interface {
             self.obey(ui, editor, command.into());
         }
         self.library.mark(&glass, editor);
+        self.root.paint(&glass, editor);
         marks::paint(&glass, editor);
+        inset::paint(ui, editor, self.scene);
     }
 
     fn show_panels(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -154,6 +170,7 @@ impl Interface {
         hint_line::show(ui, self.hints.unwrap_or(&cx.editor.hints()));
         self.timeline.show(ui, cx);
         self.bone_map.show(ui, cx);
+        self.root.hint(cx);
         self.library.show(ui, cx);
         if std::mem::replace(&mut self.hints, cx.hints) != cx.hints {
             ui.request_repaint();
@@ -161,6 +178,7 @@ impl Interface {
         self.scene = ui.available_rect_before_wrap();
         self.timeline.card.show(ui, cx, self.scene);
         overlays::show(ui, cx, self.scene);
+        joint_card::show(ui, cx, self.scene);
         // Before the file dialog, whose closing Enter must not answer the question that it came from.
         question::show(ui, cx, self.dialog.is_some());
         let dropped = files::dropped(ui, self.scene);
@@ -174,14 +192,15 @@ impl Interface {
             !(self.dialog.is_some() || self.export.is_open() || ui.egui_wants_keyboard_input() || ui.any_popup_open());
         let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
         for event in events.into_iter().map(|event| keys::restored(ui, event, has_keyboard)) {
-            let is_pressed = editor.is_pressed() || self.library.is_dragging();
+            let is_pressed = editor.is_pressed() || self.library.is_dragging() || self.root.is_dragging();
             for input in pointer::inputs(ui, &event, self.scene, is_pressed) {
-                if !self.bone_map.takes(input) {
+                if !(self.bone_map.takes(input) || self.root.takes(input, editor)) {
                     self.library.input(input, editor);
                 }
             }
             let is_free = has_keyboard && editor.question().is_none() && editor.reduction().is_none();
-            let is_taken = self.library.key(&event, is_free, editor);
+            // A key would change the document under a drag of the root.
+            let is_taken = self.root.is_dragging() || self.library.key(&event, is_free, editor);
             let (Event::Key { key, modifiers, repeat, pressed: true, .. }, false) = (event, is_taken) else { continue };
             match key {
                 // Even while a text field or a dialog has the keyboard: on macOS there is no menu to take it.
@@ -234,6 +253,11 @@ struct Glass {
 }
 
 impl Glass {
+    /// The same pane, for points of the world and not of the selected character's scene.
+    fn of_world(&self, editor: &Editor) -> Glass {
+        Glass { painter: self.painter.clone(), view: editor.world_view(), ..*self }
+    }
+
     /// From the editor's screen positions to the window's.
     fn place(&self, at: Vec2) -> Pos2 {
         self.origin + egui::vec2(at.x, at.y)

@@ -8,10 +8,11 @@ use crate::state::{Command, Viewpoint};
 
 /// Points: a comfortable line of text.
 const WIDEST: f32 = 520.0;
-const VIEWPOINTS: [(&str, &str, Viewpoint); 3] = [
+const VIEWPOINTS: [(&str, &str, Viewpoint); 4] = [
     ("Front", "To pose a wave or a lean (1)", Viewpoint::Front),
     ("Side", "To pose a bow, a sit or a step. Again for the other side (2)", Viewpoint::Side),
     ("Angled", "The usual view (3)", Viewpoint::ThreeQuarters),
+    ("Top", "To place feet and hands on the floor (4)", Viewpoint::Top),
 ];
 
 pub fn show(ui: &Ui, cx: &mut Context, scene: Rect) {
@@ -20,6 +21,10 @@ pub fn show(ui: &Ui, cx: &mut Context, scene: Rect) {
             for (text, tip, viewpoint) in VIEWPOINTS {
                 cx.add(ui, true, quiet_button(text), tip, Command::Look(viewpoint));
             }
+            let mut options = cx.editor.options();
+            ui.toggle_value(&mut options.inset, "Depth")
+                .on_hover_text("While you pull a joint, show it from the side too");
+            cx.send_if(options != cx.editor.options(), Command::SetOptions(options));
         });
     });
     let Some(notice) = cx.editor.notice().filter(|_| cx.editor.question().is_none()) else { return };

@@ -1,6 +1,7 @@
 //! Whole frames with no window: pixels and keys in, painted shapes out.
 
 mod acting;
+mod handles;
 mod library;
 mod visit;
 
@@ -217,6 +218,7 @@ fn a_flurry_of_random_input_leaves_a_sound_pose_that_undo_takes_all_the_way_back
     let start = screen.editor.document().pose().to_vec();
     let keys = [Key::P, Key::M, Key::L, Key::R, Key::W, Key::Z, Key::Y, Key::F, Key::B, Key::Space, Key::Escape];
     let keys = [&keys[..], &[Key::K, Key::K, Key::T, Key::A, Key::C, Key::V, Key::Delete, Key::ArrowLeft]].concat();
+    let keys = [&keys[..], &[Key::H, Key::D, Key::X, Key::Num4]].concat();
     let held = [Modifiers::NONE, Modifiers::COMMAND, Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT];
     for _ in 0..2500 {
         let (pos, modifiers) = (screen.pointer, screen.input.modifiers);

@@ -18,6 +18,8 @@ pub const CAUTION: Color32 = Color32::from_rgb(255, 196, 84);
 pub fn install(egui: &egui::Context) {
     // Ctrl is held most of the time here, and must not resize the panels.
     egui.options_mut(|options| options.zoom_with_keyboard = false);
+    // A press and its release may be a slow frame apart.
+    egui.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     egui.set_theme(Theme::Dark);
     egui.style_mut_of(Theme::Dark, |style| {
         for (text, size) in [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0)] {

@@ -5,7 +5,7 @@ use spring_rig::Mode;
 
 use super::files::Purpose;
 use super::theme::{self, quiet_button};
-use super::{Context, Request, widgets};
+use super::{Context, Request, dials, widgets};
 use crate::scenes::Ready;
 use crate::state::{Command, GRAB_KEY};
 
@@ -71,7 +71,10 @@ fn handling(ui: &mut Ui, cx: &mut Context) {
     ui.toggle_value(&mut settings.plant_feet, "Plant feet").on_hover_text("Feet stay put unless you drag them");
     ui.toggle_value(&mut settings.collide, "Solid")
         .on_hover_text("What you move keeps out of the body, the floor, the scenery and other characters");
-    ui.add_space(6.0);
+    super::weather::menu(ui, "Natural", "How far the rest of the body poses itself", settings.natural > 0.0, |ui| {
+        dials::number(ui, "Natural", &mut settings.natural, [0.0, 1.0], dials::percent);
+        ui.label(theme::dim("In Pose, joints that you have not placed go where a person would have them. At 0 they are plain springs.").small());
+    });
     super::weather::show(ui, &mut settings);
     cx.send_if(settings != body.settings(), Command::Configure(settings));
 }
@@ -79,6 +82,7 @@ fn handling(ui: &mut Ui, cx: &mut Context) {
 fn options(ui: &mut Ui, cx: &mut Context) {
     let (mut options, warnings) = (cx.editor.options(), cx.document.model.warnings().len());
     ui.toggle_value(&mut options.mirror, "Mirror").on_hover_text("Do to both sides what you do to one (M)");
+    ui.toggle_value(&mut options.root, "Root").on_hover_text("Move and turn the whole body, to be keyed (H)");
     ui.toggle_value(&mut options.springs, "Springs").on_hover_text("Show the balls and springs inside the body (X)");
     let bones = if warnings == 0 { "Bone map".to_owned() } else { format!("Bone map ⚠ {warnings}") };
     ui.toggle_value(&mut options.bone_map, bones).on_hover_text("See and correct which bone is which joint (B)");

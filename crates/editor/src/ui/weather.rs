@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, settings: &mut Settings) {
 }
 
 /// Its button is lit while `is_on`.
-fn menu(ui: &mut Ui, name: &str, tip: &str, is_on: bool, rows: impl FnOnce(&mut Ui)) {
+pub fn menu(ui: &mut Ui, name: &str, tip: &str, is_on: bool, rows: impl FnOnce(&mut Ui)) {
     let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     let (button, _) = MenuButton::from_button(Button::new(name).selected(is_on)).config(config).ui(ui, |ui| {
         ui.set_width(MENU_WIDTH);

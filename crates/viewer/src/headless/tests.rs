@@ -233,6 +233,8 @@ fn a_ghost_tints_the_backdrop_and_leaves_the_body_as_it_was() {
         picture.pixels().zip(plain.pixels()).filter(|(now, was)| now[1].saturating_sub(was[1]) > 16).count()
     };
     assert!(greener(&apart) > 5000 && greener(&coinciding) < 50, "{} {}", greener(&apart), greener(&coinciding));
+    let is_stained = |(now, was): (&image::Rgba<u8>, &image::Rgba<u8>)| was.0 == [255, 0, 0, 255] && now != was;
+    assert!(plain.pixels().any(|was| was.0 == [255, 0, 0, 255]) && !apart.pixels().zip(plain.pixels()).any(is_stained));
     assert!(apart.pixels().all(|pixel| pixel[1] < 220), "the ghost is see-through");
     assert!(afterwards == plain);
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, anyhow, ensure};
 use editor::draw::{Renderer, SceneView};
 use editor::state::{Command, Editor};
-use editor::ui::Interface;
+use editor::ui::{Backlog, Interface};
 use egui::{Vec2, ViewportBuilder, ViewportCommand};
 use winit::event_loop::EventLoop;
 
@@ -61,6 +61,7 @@ fn connect() -> Result<EventLoop<eframe::UserEvent>> {
 struct App<'a> {
     editor: &'a mut Editor,
     interface: Interface,
+    backlog: Backlog,
     scene: SceneView,
     title: String,
     last_frame: Instant,
@@ -76,6 +77,7 @@ impl<'a> App<'a> {
             scene: SceneView::new(Renderer::new(window.gl.clone().context("the window has no context")?)?),
             interface: Interface::new(egui, crate::host::own_folder("poses")),
             editor,
+            backlog: Backlog::default(),
             title: String::new(),
             last_frame: Instant::now(),
         })
@@ -83,6 +85,12 @@ impl<'a> App<'a> {
 }
 
 impl eframe::App for App<'_> {
+    fn raw_input_hook(&mut self, egui: &egui::Context, input: &mut egui::RawInput) {
+        if self.backlog.deal(input) {
+            egui.request_repaint();
+        }
+    }
+
     /// This runs even while the window is minimised.
     fn logic(&mut self, egui: &egui::Context, _: &mut eframe::Frame) {
         if egui.input(|input| input.viewport().close_requested()) && !self.editor.has_quit() {

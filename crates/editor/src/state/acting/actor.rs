@@ -145,7 +145,8 @@ impl LiveActing {
             // It meets nothing here, so a pull or a link goes no further than the document's has got.
             let (balls, is_blocked) =
                 (body.balls(member.pose()), posed.is_some_and(|it| it.touching().next().is_some()));
-            let gripped = grip.map(|grip| grip.actions(&body.rig, is_blocked.then_some(balls))).unwrap_or_default();
+            let lead = |ball: Ball, to| if is_blocked { balls[ball as usize] } else { to };
+            let gripped = grip.map(|grip| grip.actions(&body.rig, lead)).unwrap_or_default();
             let linked = document.linked_balls(role).map(|ball: Ball| Action::drag(ball, balls[ball as usize].into()));
             let pins = body.holds.iter().filter(|hold| matches!(hold, Action::Pin { .. })).cloned();
             holds = held(&pins.chain(linked).collect::<Vec<_>>(), gripped);

@@ -195,7 +195,7 @@ fn the_hints_lead_to_every_way_of_handling_the_body() {
     assert_eq!(effects, ["pull", "turn", "pin", "shove", "mirror"]);
     hand.take(Ball::Head, CTRL_SHIFT);
     let effects: Vec<&str> = hand.editor.hints().iter().map(|hint| hint.1).collect();
-    assert_eq!(effects, ["shake", "nod", "waggle", "cancel"]);
+    assert_eq!(effects, ["shake", "nod", "waggle", "keep to an axis", "cancel"]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod keying;
 mod links;
 mod own_poses;
 mod own_strings;
+mod posing;
 mod saving;
 mod takes;
 mod world;
@@ -161,6 +162,8 @@ impl Hand {
 
     fn take(&mut self, ball: Ball, modifiers: Modifiers) {
         self.point(self.sees(ball), modifiers);
+        let behind = self.editor.stack().iter().position(|&it| it == ball);
+        (0..behind.unwrap_or(0)).for_each(|_| self.editor.apply(Command::CycleDots));
         self.press(Button::Primary);
     }
 

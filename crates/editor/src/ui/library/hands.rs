@@ -1,7 +1,8 @@
-//! A row of hand poses for each hand.
+//! A row of hand poses for each hand, and a slider for each finger.
 
 use egui::{Ui, Vec2, vec2};
 use glam::Vec3;
+use humanoid::Fingers;
 use pose_keyframer::{HandPose, Part, Pose, Side};
 use rig_io::Character;
 use spring_rig::Ball;
@@ -10,7 +11,7 @@ use super::thumbnails::Thumbnails;
 use crate::draw::{Portrait, around};
 use crate::state::Command;
 use crate::ui::theme::dim;
-use crate::ui::{Context, widgets};
+use crate::ui::{Context, dials, widgets};
 
 /// Points. Four fit in a row.
 const THUMBNAIL: Vec2 = vec2(64.0, 76.0);
@@ -39,9 +40,27 @@ pub fn show(ui: &mut Ui, cx: &mut Context, character: &Character, thumbnails: &m
                 }
             }
         });
+        ui.push_id(side as usize, |ui| widgets::fold(ui, "Each finger", |ui| fingers(ui, cx, character, side)));
     }
     ui.add_space(6.0);
     ui.label(dim("Shift-click sets both hands. A key holds the hands with the rest of the pose.").small());
+}
+
+/// A curl leaves the other fingers as they are, whatever shape they have.
+fn fingers(ui: &mut Ui, cx: &mut Context, character: &Character, side: Side) {
+    let hand = Fingers::new(character, side as usize);
+    let Some(before) = hand.read(cx.document.pose()) else { return };
+    let mut curls = before;
+    for (finger, name) in
+        ["Thumb", "Index", "Middle", "Ring", "Little"].into_iter().enumerate().filter(|it| hand.has(it.0))
+    {
+        dials::number(ui, name, &mut curls.fingers[finger], [0.0, 1.0], dials::percent);
+    }
+    dials::number(ui, "Spread", &mut curls.spread, [0.0, 1.0], dials::percent);
+    let has_moved = |finger: usize| curls.spread != before.spread || curls.fingers[finger] != before.fingers[finger];
+    let rotations =
+        hand.rotations(curls).filter(|it| has_moved(it.0)).map(|(_, node, rotation)| (node, rotation.into()));
+    cx.send_if(curls != before, Command::SetBones(rotations.collect()));
 }
 
 /// As in a wave.

@@ -3,7 +3,6 @@
 mod act;
 mod cast;
 mod face;
-mod gizmo;
 mod hands;
 mod placing;
 mod poses;
@@ -17,6 +16,7 @@ use super::{Context, Glass, widgets};
 use crate::host::Folder;
 use crate::state::{Act, Editor, Input};
 use act::ActPanel;
+pub(super) use cast::is_placeable;
 use face::FacePanel;
 use poses::PosePanel;
 use scene::ScenePanel;
@@ -113,9 +113,8 @@ impl Library {
 
     /// Paints the gizmo, or the target and a string's handle.
     pub(super) fn mark(&self, glass: &Glass, editor: &Editor) {
-        let world = Glass { painter: glass.painter.clone(), view: editor.world_view(), ..*glass };
         match self.tab {
-            Some(Tab::Scene) => self.scene.paint(&world, editor),
+            Some(Tab::Scene) => self.scene.paint(&glass.of_world(editor), editor),
             Some(Tab::Act) => self.act.paint(glass, editor),
             _ => {}
         }

@@ -5,10 +5,10 @@ use glam::Vec2;
 use world::Mark;
 
 use super::cast::is_placeable;
-use super::gizmo::{Gizmo, Operation};
 use super::scene::ScenePanel;
 use crate::state::picking::prop_at;
 use crate::state::{Button, CLICK_SLOP, Command, Editor, Hint, Input};
+use crate::ui::gizmo::{Gizmo, Operation};
 use crate::ui::{Context, Glass};
 
 const PROP_HINTS: &[Hint] =

@@ -6,11 +6,11 @@ use pose_keyframer::{boxes, place_chair, place_scenery};
 use spring_rig::{Ball, Rig, Transform};
 
 use super::cast;
-use super::gizmo::SCALES;
 use super::placing::GizmoDrag;
 use crate::host::has_extension;
 use crate::state::{Command, Prop, carried, file_name};
 use crate::ui::files::{Purpose, SCENERY};
+use crate::ui::gizmo::SCALES;
 use crate::ui::marks::on_floor;
 use crate::ui::theme::dim;
 use crate::ui::widgets::{self, ROW, number_field};

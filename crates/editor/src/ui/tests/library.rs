@@ -114,7 +114,7 @@ fn a_prop_is_moved_turned_raised_and_resized_by_the_pointer() {
     let mut screen = Screen::with_panel("Scene", None);
     screen.click_on("Add a chair");
     let (start, eye) = (screen.placement(), screen.editor.view().eye);
-    let (origin, shift) = (Vec3::from(start.translation), Vec3::new(0.7, 0.0, 0.3));
+    let (origin, shift) = (Vec3::from(start.translation), Vec3::new(0.7, 0.0, -0.3));
     let seat = origin + Vec3::new(0.15, 0.45, 0.12) * Vec3::from(start.scale);
     let along = screen.shows(origin + shift) - screen.shows(origin);
     screen.pull(screen.shows(seat), screen.shows(seat) + along);

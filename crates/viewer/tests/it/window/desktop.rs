@@ -205,10 +205,13 @@ impl Shot {
         self.0.get_pixel(at.x as u32, at.y as u32).0
     }
 
-    /// The mean position of the pixels that `matches` accepts. The pointer at (x, y) is on that pixel's corner.
+    /// The mean position of the pixels that `matches` accepts, but for a few far from the rest, as in the inset.
+    /// The pointer at (x, y) is on that pixel's corner.
     pub fn middle_of(&self, matches: impl Fn([u8; 3]) -> bool) -> Option<Vec2> {
         let found = self.0.enumerate_pixels().filter(|(_, _, pixel)| matches(pixel.0));
-        let centres: Vec<Vec2> = found.map(|(x, y, _)| Vec2::new(x as f32, y as f32) + 0.5).collect();
-        (!centres.is_empty()).then(|| centres.iter().sum::<Vec2>() / centres.len() as f32)
+        let mut centres: Vec<Vec2> = found.map(|(x, y, _)| Vec2::new(x as f32, y as f32) + 0.5).collect();
+        let median = *centres.get(centres.len() / 2)?;
+        centres.retain(|centre| centre.distance(median) < self.0.width() as f32 / 20.0);
+        Some(centres.iter().sum::<Vec2>() / centres.len() as f32)
     }
 }

@@ -1,10 +1,10 @@
-//! The handles by which a prop or a character is moved, turned and resized in the scene.
+//! The handles by which a prop, a character or a pose is moved, turned and resized in the scene.
 
 use egui::{Color32, CursorIcon, Rect, Stroke, StrokeKind, vec2};
-use glam::{Quat, Vec2, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use spring_rig::Transform;
 
-use super::cast::is_placeable;
+use super::library::is_placeable;
 use crate::state::{Editor, Prop, View, carried};
 use crate::ui::Glass;
 use crate::ui::marks::{CHARACTER_RING, bead, caption, on_floor, polygon, spokes};
@@ -45,19 +45,51 @@ pub struct Gizmo {
     radius: f32,
     /// From the pivot to the arrow.
     rise: f32,
+    /// How many of the knobs it has: to slide, to raise and to resize.
+    knobs: usize,
 }
 
 impl Gizmo {
     pub fn new(prop: Option<usize>, editor: &Editor) -> Option<Gizmo> {
+        let (document, at_feet) = (editor.document(), Gizmo { prop, ..Gizmo::at_feet(editor)? });
+        match prop {
+            Some(prop) => Some(at_feet.around(document.props().get(prop)?, document.first().model.rig()?.height())),
+            None => is_placeable(document).then_some(at_feet),
+        }
+    }
+
+    /// For the selected character's pose, which can leave the floor.
+    pub fn of_root(editor: &Editor) -> Option<Gizmo> {
+        let at_feet = Gizmo::at_feet(editor)?;
+        Some(Gizmo {
+            rise: (editor.document().world_pelvis() - at_feet.pivot).length().max(at_feet.radius),
+            knobs: 2,
+            ..at_feet
+        })
+    }
+
+    /// What takes the thing to a placement that [`Gizmo::drag`] gave.
+    pub fn change(&self, placement: Transform) -> Affine3A {
+        placement.affine() * self.start.affine().inverse()
+    }
+
+    fn at_feet(editor: &Editor) -> Option<Gizmo> {
         let (document, view) = (editor.document(), editor.world_view());
         let (rig, start) = (document.first().model.rig()?, carried(Transform::IDENTITY, document.world_from(document)));
         let (up, pivot) = (Vec3::from(rig.axes()[1]), on_floor(rig, document.world_pelvis()));
         let radius = CHARACTER_RING * document.model.rig()?.height() * start.scale[0];
-        let at_feet = Gizmo { prop, is_scenery: false, start, view, up, corners: [pivot; 8], pivot, radius, rise: 0.0 };
-        match prop {
-            Some(prop) => Some(at_feet.around(document.props().get(prop)?, rig.height())),
-            None => is_placeable(document).then_some(at_feet),
-        }
+        Some(Gizmo {
+            prop: None,
+            is_scenery: false,
+            start,
+            view,
+            up,
+            corners: [pivot; 8],
+            pivot,
+            radius,
+            rise: 0.0,
+            knobs: 1,
+        })
     }
 
     fn around(self, prop: &Prop, body_height: f32) -> Gizmo {
@@ -72,13 +104,13 @@ impl Gizmo {
         let [least, most] = RING_RADII.map(|points| points * point);
         let radius = (1.15 * half_width).clamp(least, most);
         let rise = if is_scenery { most } else { (2.0 * half_height + 26.0 * point).clamp(least, 2.0 * most) };
-        Gizmo { is_scenery, start: prop.placement, corners, pivot, radius, rise, ..self }
+        Gizmo { is_scenery, start: prop.placement, corners, pivot, radius, rise, knobs: 3, ..self }
     }
 
     /// What the handle at a place on the screen does.
     pub fn at(&self, pointer: Vec2) -> Option<Operation> {
         let is_near = |point: Vec3| self.view.project(point).is_some_and(|at| at.distance(pointer) <= REACH);
-        let mut knobs = self.knobs().into_iter().take(if self.prop.is_some() { 3 } else { 1 });
+        let mut knobs = self.knobs().into_iter().take(self.knobs);
         let is_on_ring = spokes(self.up).any(|spoke| is_near(self.pivot + spoke * self.radius));
         knobs.find(|&(_, at)| is_near(at)).map(|(operation, _)| operation).or(is_on_ring.then_some(Operation::Turn))
     }
@@ -139,10 +171,12 @@ impl Gizmo {
         }
         let [Some(centre), Some(arrow), Some(grip)] = self.knobs().map(|(_, at)| glass.project(at)) else { return };
         glass.ring(self.pivot, self.up, self.radius, Stroke::new(2.5, color(Operation::Turn)));
-        if self.prop.is_some() {
-            let (white, square) = (Stroke::new(1.5, Color32::WHITE), Rect::from_center_size(grip, vec2(13.0, 13.0)));
+        let (white, square) = (Stroke::new(1.5, Color32::WHITE), Rect::from_center_size(grip, vec2(13.0, 13.0)));
+        if self.knobs > 1 {
             painter.line_segment([centre, arrow], Stroke::new(1.0, color(Operation::Raise).gamma_multiply(0.7)));
             painter.add(polygon(arrow, 1.0, &[[0.0, -10.0], [8.0, 6.0], [-8.0, 6.0]], color(Operation::Raise), white));
+        }
+        if self.knobs > 2 {
             painter.rect(square, 2, color(Operation::Resize), white, StrokeKind::Middle);
         }
         bead(painter, centre, 7.0, color(Operation::Slide));
