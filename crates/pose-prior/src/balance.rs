@@ -48,9 +48,14 @@ pub fn overhang(balls: &[Vec3; BALLS], heights: &[f32; BALLS]) -> Vec3 {
     let middle = supports.iter().map(|(point, share)| point * share).sum::<Vec3>() / total.max(1e-6);
     let points = || supports.iter().filter(|it| it.1 > 0.0).map(|&(point, share)| middle.lerp(point, share));
     let weight = centre_of_mass(balls).with_y(0.0);
-    let edges = points().enumerate().flat_map(|(index, one)| points().skip(index).map(move |other| [one, other]));
-    let ways = edges.map(|edge| weight - segment::nearest(edge, weight));
-    let way = ways.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
+    let mut way = None::<Vec3>;
+    for (index, one) in points().enumerate() {
+        for other in points().skip(index) {
+            let from_edge = weight - segment::nearest([one, other], weight);
+            way = way.filter(|way| way.length_squared() <= from_edge.length_squared()).or(Some(from_edge));
+        }
+    }
+    let way = way.unwrap_or_default();
     let is_outside = points().all(|point| (point - weight).dot(way) <= 0.0);
     way * f32::from(is_outside) * total.min(1.0)
 }

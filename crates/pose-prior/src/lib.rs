@@ -9,6 +9,7 @@ mod ends;
 mod goal;
 pub mod network;
 mod poser;
+pub mod predictor;
 mod roles;
 mod start;
 

@@ -3,13 +3,9 @@
 //! Every layer has two halves, and a mirror only swaps them. So it works on their sum and their difference, which takes
 //! half the arithmetic of a plain layer of its width, and needs no mirrored data.
 
-use std::sync::LazyLock;
+use nalgebra::DMatrix;
 
-use fearless_simd::{Level, dispatch};
-use nalgebra::{DMatrix, SVector, SVectorView};
-
-use crate::chain::Posture;
-use crate::encoding::{Handles, INPUTS, Measures, OUTPUTS, decode};
+use crate::encoding::{INPUTS, OUTPUTS};
 
 /// Of one half.
 pub const WIDTH: usize = 112;
@@ -28,11 +24,6 @@ pub struct Layer {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network(pub Vec<Layer>);
 
-/// What our trainer fitted.
-pub static FITTED: LazyLock<Network> = LazyLock::new(|| {
-    Network::from_bytes(include_bytes!("../weights.bin")).expect("the weights have the network's shape")
-});
-
 /// A rectifier with a rounded corner, so that a pose has no kink.
 #[inline(always)]
 pub fn activate(x: f32) -> f32 {
@@ -46,6 +37,11 @@ pub fn slope(x: f32) -> f32 {
 }
 
 impl Network {
+    /// What our trainer fitted.
+    pub fn fitted() -> Network {
+        Network::from_bytes(include_bytes!("../weights.bin")).expect("the weights have the network's shape")
+    }
+
     pub fn zeros() -> Network {
         let shapes = [(WIDTH, INPUTS)].into_iter().chain([(WIDTH, WIDTH); DEPTH]).chain([(OUTPUTS, WIDTH)]);
         let layer = |(rows, columns)| Layer {
@@ -84,48 +80,4 @@ impl Network {
         }
         bytes.is_empty().then_some(network)
     }
-
-    /// Where a person of these measures would have every joint.
-    pub fn answer(&self, handles: &Handles, measures: &Measures) -> Posture {
-        let [left, right] = self.run(&handles.encode(measures));
-        decode([left.as_slice(), right.as_slice()], handles.centre())
-    }
-
-    /// It fuses no multiplication and reorders no sum, so every instruction set gives the same bits.
-    fn run(&self, inputs: &[SVector<f32, INPUTS>; 2]) -> [SVector<f32, OUTPUTS>; 2] {
-        dispatch!(Level::new(), _ => {
-            let mut hidden: [SVector<f32, WIDTH>; 2] = self.0[0].apply(inputs);
-            hidden.iter_mut().for_each(|half| half.apply(|x| *x = activate(*x)));
-            for layer in &self.0[1..=DEPTH] {
-                let added: [SVector<f32, WIDTH>; 2] = layer.apply(&hidden);
-                for (half, added) in hidden.iter_mut().zip(&added) {
-                    half.zip_apply(added, |x, added| *x += activate(added));
-                }
-            }
-            self.0[DEPTH + 1].apply(&hidden)
-        })
-    }
-}
-
-impl Layer {
-    #[inline(always)]
-    fn apply<const IN: usize, const OUT: usize>(&self, halves: &[SVector<f32, IN>; 2]) -> [SVector<f32, OUT>; 2] {
-        let even = product(&self.weights[0], &(halves[0] + halves[1])) + SVectorView::from_slice(self.bias.as_slice());
-        let odd = product(&self.weights[1], &(halves[0] - halves[1]));
-        [even + odd, even - odd]
-    }
-}
-
-/// A handle that is not held is all zeros, and its columns are skipped. The sum stays in registers.
-#[inline(always)]
-fn product<const IN: usize, const OUT: usize>(matrix: &DMatrix<f32>, vector: &SVector<f32, IN>) -> SVector<f32, OUT> {
-    let mut sum = [0.0; OUT];
-    for (column, &factor) in matrix.as_slice().as_chunks::<OUT>().0.iter().zip(vector.as_slice()) {
-        if factor != 0.0 {
-            for row in 0..OUT {
-                sum[row] += column[row] * factor;
-            }
-        }
-    }
-    sum.into()
 }

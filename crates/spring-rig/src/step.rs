@@ -57,7 +57,7 @@ pub(crate) type Numbered<'a, 'c> = dyn Iterator<Item = (usize, Member<'a>)> + 'c
 ///
 /// Puppets whose bones hang together alike go through the processor's vector lanes together, which is many times
 /// faster. Their proportions, their drives and their order in the crowd may differ. It uses one thread. That
-/// thread's first crowd allocates up to 513 KiB of scratch memory, which it keeps.
+/// thread's first crowd allocates up to 550 KiB of scratch memory, which it keeps.
 pub fn step_crowd<'a>(
     seconds: f32,
     crowd: impl IntoIterator<Item = (&'a mut Puppet, &'a [Transform], &'a mut [Transform])>,

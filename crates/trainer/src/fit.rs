@@ -87,7 +87,7 @@ fn combine(into: &mut Halves, other: &Halves, change: impl Fn(f32, f32) -> f32) 
     }
 }
 
-/// The mean loss of some examples, and the sum of its gradients. The way forward is [`Network::answer`]'s.
+/// The mean loss of some examples, and the sum of its gradients. The way forward is the predictor's.
 pub fn gradient(network: &Network, examples: &[Example]) -> (f32, Network) {
     let inputs: Vec<_> = examples.iter().map(|it| it.handles.encode(&it.measures)).collect();
     let numbers = |half: usize| inputs.iter().flat_map(move |input| input[half].as_slice()).copied();

@@ -9,6 +9,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use pose_prior::network::Network;
+use pose_prior::predictor::Predictor;
 use rig_io::{Consent, Output};
 use spring_rig::{Ball, Joint};
 
@@ -42,7 +43,7 @@ fn main() -> Result<()> {
     ensure!(!pools[1].is_empty(), "{folder} has no clip in which somebody stands still");
 
     let bytes = fit::fit(&pools, steps, |step, loss| println!("step {step} of {steps}: loss {loss:.4}")).to_bytes();
-    let stored = Network::from_bytes(&bytes).expect("it reads what it writes");
+    let stored = Predictor::new(&Network::from_bytes(&bytes).expect("it reads what it writes"));
     for (name, unseen) in [("seen", false), ("unseen", true)] {
         let five = error(&stored, frames(unseen), |example| FIVE.into_iter().for_each(|ball| example.hold(ball)));
         let one = error(&stored, frames(unseen).filter(|frame| frame.is_planted), |example| {
@@ -55,7 +56,7 @@ fn main() -> Result<()> {
 }
 
 /// The mean miss of the joints that are not held, in millimetres on an adult, with no solver.
-fn error<'a>(network: &Network, frames: impl Iterator<Item = &'a Frame>, hold: impl Fn(&mut Example)) -> f64 {
+fn error<'a>(network: &Predictor, frames: impl Iterator<Item = &'a Frame>, hold: impl Fn(&mut Example)) -> f64 {
     let (mut sum, mut count) = (0.0, 0.0);
     for frame in frames {
         let mut example = Example::new(frame, frame.chain, frame.chain.0[Ball::LeftToe as usize].x, 0.0);

@@ -5,7 +5,7 @@
 //! | File | Holds |
 //! |---|---|
 //! | `mannequin.glb` | The model, which plays both roles |
-//! | `script.json` | A string, a look and a link. Each character stands on its mark, as `World::of_script` puts it. |
+//! | `script.json` | A string, a look, a link and a natural drag. Each character stands on its mark, as `World::of_script` puts it. |
 //! | `frames.txt` | A line for each character after each step of 1/60 s: x, y and z of its 24 balls in the world, then the sum of its morph weights |
 
 use std::error::Error;
@@ -28,7 +28,9 @@ const SCRIPT: &str = r#"{ "version": 1, "duration": 3, "name": "ada", "seed": 7,
     { "look": [1, 1.6, 2], "t": 0.2, "until": 1.5 },
     { "link": "right_wrist", "to": { "who": "bo", "ball": "right_wrist" }, "t": 0.5, "until": 2 },
     { "who": "bo", "string": "nod", "t": 1 },
-    { "who": "bo", "string": "smile", "t": 1 } ] }"#;
+    { "who": "bo", "string": "smile", "t": 1 },
+    { "set": { "natural": 1 }, "t": 2.1 },
+    { "drag": "left_wrist", "path": [{ "t": 2.1, "by": [0, 0, 0] }, { "t": 2.8, "by": [0.1, -0.35, 0.2] }] } ] }"#;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(std::env::args_os().nth(1).ok_or("give a folder to write in")?);

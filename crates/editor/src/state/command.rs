@@ -260,7 +260,7 @@ impl Editor {
             Command::MoveRoot(by) => self.move_root(kind, by),
             Command::GiveBack(ball) => self.give_back(ball)?,
             Command::SelectJoint(ball) => self.selected = ball,
-            Command::CycleDots => self.cycle_dots(1),
+            Command::CycleDots => self.cycle_dots(1.0),
             Command::LockDrag(axis) => self.lock_drag(axis),
             Command::SetFace(name, weight) => {
                 self.stand_still();

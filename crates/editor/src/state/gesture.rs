@@ -81,7 +81,7 @@ pub(super) struct Pointer {
     /// The ball last clicked, and when.
     click: Option<(Ball, f64)>,
     /// The first of a stack of dots, and how far the user has cycled through them.
-    cycled: Option<(Ball, usize)>,
+    cycled: Option<(Ball, f32)>,
     /// Seconds that the last frame took. A press is heard of up to so much later.
     pub frame: f32,
 }
@@ -104,7 +104,7 @@ impl Editor {
             Input::Left => self.pointer.at = None,
             Input::Pressed(button, time) => self.press(button, time),
             Input::Released(button) => self.release(button),
-            Input::Wheel(notches) if self.stack().len() > 1 => self.cycle_dots(-notches.round() as isize),
+            Input::Wheel(notches) if self.stack().len() > 1 => self.cycle_dots(-notches),
             Input::Wheel(notches) => self.roll(notches),
             Input::Pinch(factor) => self.roll(-factor.max(0.1).log(ZOOM_STEP)),
             Input::Modifiers(modifiers) => self.pointer.modifiers = modifiers,
@@ -155,8 +155,7 @@ impl Editor {
     /// The ball that a press would take.
     pub fn hovered(&self) -> Option<Ball> {
         let stack = self.stack();
-        let cycled = self.pointer.cycled.filter(|(first, _)| stack.first() == Some(first)).map_or(0, |it| it.1);
-        stack.get(cycled % stack.len().max(1)).copied()
+        stack.get(self.cycled(&stack).round().rem_euclid(stack.len().max(1) as f32) as usize).copied()
     }
 
     /// The balls that lie on each other under the pointer, the likeliest first.
@@ -164,11 +163,14 @@ impl Editor {
         self.document.body.as_ref().map(|body| picking::stack(&body.rig, &self.dots())).unwrap_or_default()
     }
 
-    pub(super) fn cycle_dots(&mut self, by: isize) {
+    /// A touchpad goes by fractions.
+    pub(super) fn cycle_dots(&mut self, by: f32) {
         let stack = self.stack();
-        let place = stack.iter().position(|&ball| Some(ball) == self.hovered());
-        self.pointer.cycled =
-            place.map(|place| (stack[0], (place as isize + by).rem_euclid(stack.len() as isize) as usize));
+        self.pointer.cycled = stack.first().map(|&first| (first, self.cycled(&stack) + by));
+    }
+
+    fn cycled(&self, stack: &[Ball]) -> f32 {
+        self.pointer.cycled.filter(|(first, _)| stack.first() == Some(first)).map_or(0.0, |it| it.1)
     }
 
     pub(super) fn lock_drag(&mut self, axis: usize) {

@@ -109,7 +109,8 @@ pub fn stack(rig: &Rig, dots: &[Dot]) -> Vec<Ball> {
     let is_on_hips =
         dots.iter().filter(|dot| hips.contains(&dot.ball) && dot.at.distance(nearest.at) < COVER.0 * dot.reach).count()
             == 2;
-    let is_stacked = |dot: &&Dot| dot.at.distance(nearest.at) <= STACKED || is_on_hips && dot.ball == Ball::Pelvis;
+    let is_stacked =
+        |dot: &&Dot| dot.distance.min(dot.at.distance(nearest.at)) <= STACKED || is_on_hips && dot.ball == Ball::Pelvis;
     let rank = |dot: &Dot| {
         let place = LIKELIEST.iter().position(|&it| it == dot.ball.min(dot.ball.opposite())).unwrap_or(LIKELIEST.len());
         (is_covered(dot), rig.definition().map[dot.ball.joint()].is_none(), place)

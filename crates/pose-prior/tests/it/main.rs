@@ -4,15 +4,16 @@ use fastrand::Rng;
 use glam::Vec3;
 use pose_prior::Chain;
 use pose_prior::encoding::{Handles, Measures};
-use pose_prior::network::{FITTED, Network};
+use pose_prior::network::Network;
+use pose_prior::predictor::FITTED;
 use spring_rig::{Ball, Joint};
 
 #[test]
 fn its_weights_are_small_and_only_whole_ones_are_read() {
-    let bytes = FITTED.to_bytes();
+    let bytes = Network::fitted().to_bytes();
     assert!(bytes.len() < 500_000, "{}", bytes.len());
     let again = Network::from_bytes(&bytes).unwrap();
-    assert!(again.matrices().zip(FITTED.matrices()).all(|(a, b)| (a - b).amax() < 1e-5));
+    assert!(again.matrices().zip(Network::fitted().matrices()).all(|(a, b)| (a - b).amax() < 1e-5));
     assert!(Network::from_bytes(&bytes[1..]).is_none() && Network::from_bytes(&[&bytes[..], &[0]].concat()).is_none());
 }
 

@@ -14,7 +14,7 @@ use winit::event_loop::EventLoop;
 use modifiers::Unfocused;
 
 /// Points.
-const OPENING_SIZE: Vec2 = Vec2::new(1180.0, 820.0);
+const OPENING_SIZE: Vec2 = Vec2::new(1220.0, 820.0);
 /// Points. The bars and the bone map still leave a scene to look at.
 const LEAST_SIZE: Vec2 = Vec2::new(560.0, 480.0);
 /// The most of the monitor that a new window takes, to leave room for its frame and a task bar.

@@ -10,6 +10,7 @@ mod links;
 mod own_poses;
 mod own_strings;
 mod posing;
+mod reference;
 mod saving;
 mod takes;
 mod world;

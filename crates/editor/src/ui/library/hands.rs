@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context, character: &Character, thumbnails: &m
                 }
             }
         });
-        ui.push_id(side as usize, |ui| widgets::fold(ui, "Each finger", |ui| fingers(ui, cx, character, side)));
+        ui.push_id(side as usize, |ui| widgets::fold(ui, "Fingers", |ui| fingers(ui, cx, character, side)));
     }
     ui.add_space(6.0);
     ui.label(dim("Shift-click sets both hands. A key holds the hands with the rest of the pose.").small());
@@ -50,7 +50,12 @@ pub fn show(ui: &mut Ui, cx: &mut Context, character: &Character, thumbnails: &m
 fn fingers(ui: &mut Ui, cx: &mut Context, character: &Character, side: Side) {
     let hand = Fingers::new(character, side as usize);
     let Some(before) = hand.read(cx.document.pose()) else { return };
-    let mut curls = before;
+    let (mut curls, most) = (before, before.fingers.into_iter().fold(0.0, f32::max));
+    let mut all = most;
+    dials::number(ui, "All", &mut all, [0.0, 1.0], dials::percent);
+    if all != most {
+        curls.fingers = [all; 5];
+    }
     for (finger, name) in
         ["Thumb", "Index", "Middle", "Ring", "Little"].into_iter().enumerate().filter(|it| hand.has(it.0))
     {

@@ -50,15 +50,20 @@ fn the_roots_dot_is_dragged_over_the_floor() {
 }
 
 #[test]
-fn one_finger_is_curled_and_the_others_stay() {
+fn one_finger_is_curled_and_the_others_stay_or_all_together() {
     let mut screen = Screen::new(1.0);
-    ["Hands", "Each finger"].into_iter().for_each(|words| screen.click_on(words));
+    ["Hands", "Fingers"].into_iter().for_each(|words| screen.click_on(words));
     screen.run(30);
     let before = screen.editor.document().pose().to_vec();
     screen.click(screen.find("Index").unwrap() + vec2(190.0, 0.0));
     let (pose, character) = (screen.editor.document().pose(), screen.editor.document().model.humanoid().ok().unwrap());
     assert!(Fingers::new(character, 0).read(pose).unwrap().fingers[1] > 0.7);
     assert_eq!(pose.iter().zip(&before).filter(|(now, before)| now != before).count(), 3);
+
+    screen.click(screen.find("All").unwrap() + vec2(130.0, 0.0));
+    let (pose, character) = (screen.editor.document().pose(), screen.editor.document().model.humanoid().ok().unwrap());
+    let curls = Fingers::new(character, 0).read(pose).unwrap().fingers;
+    assert!(curls.iter().all(|curl| (curl - curls[1]).abs() < 0.02 && (0.25..0.7).contains(curl)), "{curls:?}");
 }
 
 #[test]
