@@ -37,7 +37,8 @@ pub struct Member<B> {
 }
 
 impl<B: Body> Member<B> {
-    /// Does the job's part of a frame, and returns what the step takes.
+    /// Does the job's part of a frame, and returns what the step takes. A call would be a tenth of a sleeping step.
+    #[inline(always)]
     fn cue(&mut self, job: Job, path: &Path) -> (&mut B, &[Transform], &mut [Transform]) {
         let target = || path.target(self.phase);
         match job {

@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16};
 
 use crate::batching::{Batch, Queue};
 use crate::checks::{ensure, is_duration};
-use crate::kernel::{Lanes, Prefetcher, Real, Scalar, Timestep, Workspace, apart, has};
+use crate::kernel::{Lanes, Prefetcher, Real, Scalar, Timestep, Workspace, apart, has, prefetch_pose};
 use crate::puppet::Puppet;
 use crate::skeleton::{Transform, are_plainly_sound};
 
@@ -195,6 +195,8 @@ pub(crate) fn admit(seconds: f32, (puppet, base, pose): &mut Member) -> Result<b
     ensure(is_duration(seconds), StepError::BadTime { seconds })?;
     check_lengths(puppet, base, pose)?;
     if puppet.is_asleep() {
+        prefetch_pose(base);
+        prefetch_pose(pose);
         check(base, 0..base.len())?;
         pose.copy_from_slice(base);
         puppet.follow_size(base);

@@ -226,7 +226,7 @@ impl Turn {
     pub fn verbs(joint: Joint) -> [&'static str; 3] {
         match joint {
             Joint::Head | Joint::Neck => ["shake", "nod", "waggle"],
-            Joint::LeftWrist | Joint::RightWrist => ["roll the palm", "bend", "wave"],
+            Joint::LeftWrist | Joint::RightWrist => ["roll the palm", "wave", "bend"],
             _ => ["twist", "bend", "tilt"],
         }
     }

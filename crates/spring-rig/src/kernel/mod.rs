@@ -30,7 +30,7 @@ mod wind;
 mod write_back;
 
 pub(crate) use lanes::{Lanes, has, members};
-pub(crate) use prefetch::Prefetcher;
+pub(crate) use prefetch::{Prefetcher, prefetch_pose};
 pub(crate) use real::{MOST_LANES, Quad, Real, apart};
 pub(crate) use scalar::Scalar;
 

@@ -16,6 +16,7 @@ const LINES: usize = 5;
 const MOST_PIECES: usize = 256;
 /// The first-level cache is too small even for this batch.
 const SECOND_LEVEL: i32 = 1;
+const FIRST_LEVEL: i32 = 0;
 
 /// Pieces of memory that are about to be needed. They are only hints, and never read through.
 pub(crate) struct Prefetcher {
@@ -74,6 +75,14 @@ impl Prefetcher {
         let Some(&piece) = self.pieces.get(self.next.get()) else { return };
         self.next.set(self.next.get() + 1);
         (0..LINES).for_each(|line| prefetch_read_data::<_, SECOND_LEVEL>(piece.wrapping_add(line * CACHE_LINE)));
+    }
+}
+
+/// Asks for all of a pose at once, so that the waits for its cache lines overlap.
+#[inline(always)]
+pub(crate) fn prefetch_pose(pose: &[Transform]) {
+    for offset in (0..size_of_val(pose)).step_by(CACHE_LINE) {
+        prefetch_read_data::<_, FIRST_LEVEL>(start(pose).wrapping_add(offset));
     }
 }
 
