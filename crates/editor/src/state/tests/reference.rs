@@ -38,12 +38,13 @@ const REFERENCES: [Reference; 7] = [
     Reference {
         name: "cross-legged",
         drags: &[
-            (Side, Pelvis, [0.0, 0.12, -0.6], false), (Top, LeftAnkle, [0.0, 0.08, -0.33], true),
-            (Top, LeftAnkle, [-0.1, 0.08, -0.38], false), (Top, RightAnkle, [0.1, 0.08, -0.24], false),
-            (Front, LeftKnee, [0.38, 0.2, -0.35], true), (Side, LeftWrist, [0.28, 0.42, -0.28], true),
+            (Side, Pelvis, [0.0, 0.12, -0.6], false), (Top, LeftAnkle, [-0.07, 0.08, -0.41], false),
+            (Top, RightAnkle, [0.08, 0.08, -0.27], false), (Front, LeftKnee, [0.4, 0.2, -0.35], false),
+            (Front, RightKnee, [-0.4, 0.2, -0.35], false), (Side, LeftWrist, [0.28, 0.36, -0.3], true),
         ],
+        // The knees are outside the hips, and each ankle is across the middle.
         ends: &[
-            (LeftKnee, [0.28, 0.0, -ANY], [ANY, 0.4, ANY]), (RightKnee, [-ANY, 0.0, -ANY], [-0.28, 0.4, ANY]),
+            (LeftKnee, [0.15, 0.0, -ANY], [ANY, 0.38, ANY]), (RightKnee, [-ANY, 0.0, -ANY], [-0.15, 0.38, ANY]),
             (LeftAnkle, [-ANY, 0.0, -ANY], [0.0, 0.15, ANY]), (RightAnkle, [0.0, 0.0, -ANY], [ANY, 0.15, ANY]),
         ],
     },
