@@ -169,7 +169,7 @@ fn body(joint: Joint, kind: RigidBodyType) -> RigidBodyBuilder {
 /// With the puppet's range of each angle, about whichever of the figure's axes is nearest to that angle's.
 fn limited(rig: &Rig, joint: Joint, has_motors: bool) -> GenericJoint {
     let mut built = GenericJointBuilder::new(JointAxesMask::LIN_AXES).local_anchor1(offset(joint.ball())).build();
-    let [low, high] = Figure::range(rig, joint).map(|angles| angles.map(|angle| 4.0 * (angle / 4.0).atan()));
+    let [low, high] = Figure::range(rig, joint).map(|angles| angles.map(spring_rig::figure::radians));
     let [twist, flex, side] = rig.joint_axes(&rig.definition().standing, joint).map(Vec3::from);
     for (angle, way) in [flex, side, twist].into_iter().enumerate() {
         let (nearest, (.., stiffness)) = (way.abs().max_position(), segment(joint));

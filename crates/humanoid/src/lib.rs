@@ -20,7 +20,7 @@ pub use face::Expression;
 pub use features::Features;
 pub use fingers::{Curls, Fingers};
 pub use human::{HandShape, HumanBone, HumanPose, TPose, Turns, mirrored};
-pub use limb::{Limb, LimbShape, TwoBones, move_body, shift_body, turn_bone};
+pub use limb::{Limb, LimbShape, TwoBones, move_body, rotation_vector, shift_body, turn_bone};
 pub use model::{
     EndSite, Influences, Instance, Mesh, ModelDef, ModelError, MorphTarget, Parameter, ParameterKind, Primitive, Skin,
 };

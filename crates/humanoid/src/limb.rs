@@ -184,7 +184,7 @@ impl LimbShape {
 }
 
 /// The short way round. By the arc tangent, which unlike the arc cosine keeps small angles.
-fn rotation_vector(turn: Quat) -> Vec3 {
+pub fn rotation_vector(turn: Quat) -> Vec3 {
     turn.xyz().normalize_or_zero() * 2.0 * turn.xyz().length().atan2(turn.w.abs()).copysign(turn.w)
 }
 

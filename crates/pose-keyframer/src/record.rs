@@ -6,7 +6,7 @@ use std::sync::Arc;
 use body_language::Loudness;
 use glam::{DVec3, Mat3, Vec3};
 use humanoid::{Humanoid, Pose};
-use spring_rig::{ADULT_HEIGHT, Ball, Joint, Mode, Obstacle};
+use spring_rig::{ADULT_HEIGHT, Ball, Joint, Obstacle};
 use world::{Action, ActorId, Course, Cue, Given, Goal, GripKind, Script, Spot, Stop, Waypoint, World};
 
 use crate::Take;
@@ -57,7 +57,7 @@ impl Recorder {
         mut script: Script,
         cast: impl IntoIterator<Item = (&'a Humanoid, &'a Pose)>,
     ) -> Result<(Recorder, World), Error> {
-        script.natural.get_or_insert(f32::from(script.mode == Mode::Pose));
+        script.spell_out_natural();
         let world = begin(&script, cast).map_err(InFile::into_limit)?;
         let counts = script.scenery.iter().map(|it| it.shapes_at(world::Place::IDENTITY).count());
         let first_shapes = counts.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();

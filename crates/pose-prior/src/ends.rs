@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Quat, Vec3};
 use humanoid::TwoBones;
-use spring_rig::figure::{coordinate, rotation};
+use spring_rig::figure::{coordinate, radians, rotation};
 use spring_rig::{Joint, smoothstep};
 
 use crate::chain::{Placement, Posture};
@@ -42,10 +42,6 @@ impl Surface {
 /// 0 at the first of two values, and 1 at the second.
 pub fn ramp(value: f32, [from, to]: [f32; 2]) -> f32 {
     smoothstep((value - from) / (to - from))
-}
-
-fn radians(coordinate: f32) -> f32 {
-    4.0 * (coordinate / 4.0).atan()
 }
 
 fn arc(from: Vec3, to: Vec3) -> Quat {

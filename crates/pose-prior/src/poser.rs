@@ -38,7 +38,7 @@ pub struct Scene<'a> {
 /// Has a dragged puppet spring back to where a person would be. It remembers what the user has placed.
 #[derive(Clone, Debug, Default)]
 pub struct Poser {
-    /// From 0, for plain springs, to 1. `None` is 1 in pose mode, and 0 in live mode.
+    /// From 0, for plain springs, to 1. `None` is [`Poser::usual`].
     pub natural: Option<f32>,
     /// Balls and joints, as bits.
     placed: u32,
@@ -76,6 +76,11 @@ fn bit(ball: Ball) -> u32 {
 }
 
 impl Poser {
+    /// What `natural` is until it is set.
+    pub fn usual(mode: Mode) -> f32 {
+        f32::from(mode == Mode::Pose)
+    }
+
     /// The balls that stay where they are when others are dragged and, with `true`, the joints that stay as turned.
     pub fn placed(&self) -> impl Iterator<Item = (Ball, bool)> + use<> {
         balls(self.placed).map(|ball| (ball, false)).chain(balls(self.turned).map(|ball| (ball, true)))
@@ -105,7 +110,7 @@ impl Poser {
     /// Comes after the holds have been given their targets for a step of `seconds`.
     pub fn drive(&mut self, seconds: f32, puppet: &mut Puppet, scene: &Scene) -> Result<(), DriveError> {
         let mut handling = figure::handling(puppet);
-        let natural = self.natural.unwrap_or(f32::from(handling.mode == Mode::Pose));
+        let natural = self.natural.unwrap_or(Poser::usual(handling.mode));
         figure::set_natural(puppet, natural > 0.0);
         let (works, keeps) = (natural > 0.0 && handling.is_firm, natural > 0.0 && handling.mode == Mode::Pose);
         self.turned |= handling.turned * u32::from(keeps);

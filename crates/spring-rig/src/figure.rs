@@ -204,6 +204,12 @@ pub fn coordinate(radians: f32) -> f32 {
     4.0 * (0.25 * radians).tan()
 }
 
+/// The inverse of [`coordinate`].
+#[inline]
+pub fn radians(coordinate: f32) -> f32 {
+    4.0 * (coordinate / 4.0).atan()
+}
+
 /// Flex, side and twist of a joint that is turned so from its mount. It is no hinge.
 #[inline]
 pub fn angles(joint: Joint, rotation: Quat) -> Vec3 {

@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{Mat3, Quat, Vec2, Vec3};
+use humanoid::rotation_vector;
 use spring_rig::{Ball, Joint, Rig, Transform, smoothstep};
 use world::{Action, Course, Goal};
 
@@ -158,7 +159,7 @@ impl Grip {
             }
             Hold::Turn(turn) => {
                 let (by, to_body) = (turn.rotation(), Mat3::from_cols_array_2d(&rig.axes()).transpose());
-                let by = if by.w < 0.0 { -by } else { by }.to_scaled_axis().map(f32::to_degrees);
+                let by = rotation_vector(by).map(f32::to_degrees);
                 // An axis is a pseudovector: a mirror reflects it and reverses it.
                 let other = twin(self.ball).map(|left| (self.ball.opposite(), -by.reflect(left)));
                 let turn = |(ball, by): (Ball, Vec3)| {

@@ -1,11 +1,12 @@
 //! The selected joint, with its rings and its angles; the root; and giving back what was placed.
 
+use std::f32::consts::TAU;
 use std::mem::Discriminant;
 
 use anyhow::Result;
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
-use humanoid::{move_body, turn_bone};
-use spring_rig::figure::{Figure, coordinate, rotation};
+use humanoid::{move_body, rotation_vector, turn_bone};
+use spring_rig::figure::{Figure, coordinate, radians, rotation};
 use spring_rig::{Ball, Joint, Rig, Transform};
 use world::Action;
 
@@ -20,8 +21,14 @@ const RING_SAMPLES: u8 = 96;
 /// Seconds that a part takes to go back to the body.
 const GIVING_TIME: f32 = 1.0;
 
+/// Unit vectors all round an axis. The last is the first again.
+pub fn spokes_round(axis: Vec3, segments: u8) -> impl Iterator<Item = Vec3> {
+    let turn = move |step: u8| Quat::from_axis_angle(axis, TAU * f32::from(step) / f32::from(segments));
+    (0..=segments).map(move |step| turn(step) * axis.any_orthonormal_vector())
+}
+
 fn degrees(coordinates: Vec3) -> Vec3 {
-    coordinates.map(|coordinate| (4.0 * (coordinate / 4.0).atan()).to_degrees())
+    coordinates.map(|coordinate| radians(coordinate).to_degrees())
 }
 
 /// A joint's flex, side and twist, in degrees from standing with the arms level. It is not the pelvis.
@@ -44,7 +51,7 @@ fn set_angles(rig: &Rig, pose: &mut [Transform], joint: Joint, wanted: Vec3) {
     } else {
         let turn: Quat = rotation(joint, now.angles(joint)).inverse()
             * rotation(joint, wanted.map(|it| coordinate(it.to_radians())));
-        if turn.w < 0.0 { -turn } else { turn }.to_scaled_axis()
+        rotation_vector(turn)
     };
     turn_bone(rig, pose, bone, axes * local);
     rig.carry_followers(&before, pose);
@@ -72,13 +79,8 @@ impl Editor {
     pub fn hovered_ring(&self) -> Option<(usize, Vec3)> {
         let ((centre, axes), view) = (self.rings()?, self.view());
         let pointer: Vec2 = self.idle_pointer().filter(|_| self.hovered_placed().is_none())? - view.project(centre)?;
-        let spokes =
-            axes.into_iter().enumerate().filter_map(|(ring, axis)| Some((ring, axis?))).flat_map(|(ring, axis)| {
-                let turn = move |step: u8| {
-                    Quat::from_axis_angle(axis, std::f32::consts::TAU * f32::from(step) / f32::from(RING_SAMPLES))
-                };
-                (0..RING_SAMPLES).map(move |step| (ring, turn(step) * axis.any_orthonormal_vector()))
-            });
+        let rings = axes.into_iter().enumerate().filter_map(|(ring, axis)| Some((ring, axis?)));
+        let spokes = rings.flat_map(|(ring, axis)| spokes_round(axis, RING_SAMPLES).map(move |spoke| (ring, spoke)));
         let miss = |spoke: Vec3| (view.flatten(spoke) * RING_RADIUS).distance(pointer);
         let cost = |spoke: Vec3| miss(spoke) + 2.0 * spoke.dot(view.ahead);
         spokes.filter(|(_, spoke)| miss(*spoke) < REACH.0).min_by(|a, b| cost(a.1).total_cmp(&cost(b.1)))

@@ -116,10 +116,10 @@ impl Model {
 
 /// As in a T-pose or an A-pose: both are straight, alike, and more than 25° from hanging.
 fn has_arms_out(rig: &Rig, pose: &[Transform]) -> bool {
-    let (figure, up) = (Figure::of(rig, pose), Vec3::Y);
+    let figure = Figure::of(rig, pose);
     let [left, right] =
         Joint::ARMS.map(|arm| arm.map(|joint| figure.at(joint.ball()))).map(|[shoulder, elbow, wrist]| {
-            ((elbow - shoulder).angle_between(-up), (elbow - shoulder).angle_between(wrist - elbow))
+            ((elbow - shoulder).angle_between(-Vec3::Y), (elbow - shoulder).angle_between(wrist - elbow))
         });
     left.0.min(right.0) > 0.44 && (left.0 - right.0).abs() < 0.2 && left.1.max(right.1) < 1.0
 }

@@ -1,15 +1,13 @@
 //! What is painted over the body: dots on offer, pins, and the gesture in progress.
 
-use std::f32::consts::TAU;
-
 use egui::{Align2, Color32, CursorIcon, FontId, Painter, Pos2, Shape, Stroke, Vec2, vec2};
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use spring_rig::{Ball, Rig};
 
 use super::Glass;
 use super::dials::words;
 use super::theme::{self, ACCENT, CAUTION, PIN};
-use crate::state::{Editor, Gesture, Grip, Hold, RING_RADIUS, Turn};
+use crate::state::{Editor, Gesture, Grip, Hold, RING_RADIUS, Turn, spokes_round};
 
 /// Points: the radius of a dot far from the pointer, near it, and under it.
 const DOT_RADII: [f32; 3] = [4.0, 7.5, 10.0];
@@ -73,10 +71,9 @@ pub fn on_floor(rig: &Rig, point: Vec3) -> Vec3 {
     point.reject_from_normalized(up) + up * rig.floor()
 }
 
-/// Unit vectors all round an axis. The last is the first again.
+/// Those of a ring as it is drawn.
 pub fn spokes(axis: Vec3) -> impl Iterator<Item = Vec3> {
-    let turn = move |step: u8| Quat::from_axis_angle(axis, TAU * f32::from(step) / f32::from(RING_SEGMENTS));
-    (0..=RING_SEGMENTS).map(move |step| turn(step) * axis.any_orthonormal_vector())
+    spokes_round(axis, RING_SEGMENTS)
 }
 
 fn offer(glass: &Glass, editor: &Editor, at: impl Fn(Ball) -> Option<Pos2>) {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use spring_rig::Mode;
 
 use crate::Script;
 
@@ -36,7 +35,8 @@ impl Take {
     /// A take of any script. It plays at the project's frame rate, and over the project instead of its own base clip.
     pub fn new(name: &str, start: u32, script: &Script) -> Take {
         let mut body = script.content.clone();
-        (body.base, body.natural) = (None, body.natural.or(Some(f32::from(body.mode == Mode::Pose))));
+        body.base = None;
+        body.spell_out_natural();
         Take { name: name.to_owned(), start, muted: false, layer: 0, script: Arc::new(body) }
     }
 

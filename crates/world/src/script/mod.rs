@@ -141,6 +141,11 @@ impl Script {
         serde_json::to_string_pretty(self).expect("a script holds only numbers, names and lists")
     }
 
+    /// Gives `natural` the value that its mode implies, unless it has one.
+    pub fn spell_out_natural(&mut self) {
+        self.natural.get_or_insert(pose_prior::Poser::usual(self.mode));
+    }
+
     /// How many frames it has, frame 0 included.
     pub fn frames(&self) -> usize {
         (self.duration * self.fps).round() as usize + 1
