@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![warn(missing_docs)]
 
+pub mod chain;
 mod character;
 mod clip;
 mod face;
@@ -20,7 +21,7 @@ pub use face::Expression;
 pub use features::Features;
 pub use fingers::{Curls, Fingers};
 pub use human::{HandShape, HumanBone, HumanPose, TPose, Turns, mirrored};
-pub use limb::{Limb, LimbShape, TwoBones, move_body, rotation_vector, shift_body, turn_bone};
+pub use limb::{Limb, LimbShape, TwoBones, modelled_arm, move_body, rotation_vector, shift_body, turn_bone};
 pub use model::{
     EndSite, Influences, Instance, Mesh, ModelDef, ModelError, MorphTarget, Parameter, ParameterKind, Primitive, Skin,
 };

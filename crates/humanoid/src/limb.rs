@@ -183,6 +183,18 @@ impl LimbShape {
     }
 }
 
+/// If an arm has not been posed: 0 where it is as in the skeleton's rest pose, or else 1, as in the rig's standing pose.
+pub fn modelled_arm(rig: &Rig, pose: &[Transform], side: usize) -> Option<usize> {
+    /// The cosine of half of 1.6°.
+    const SAME: f32 = 0.9999;
+    let RigDef { skeleton, map, standing, .. } = rig.definition();
+    let is_as = |which: usize, bone: usize| {
+        let modelled = [&skeleton.bones()[bone].rest, &standing[bone]][which];
+        pose.get(bone).is_some_and(|now| now.quat().dot(modelled.quat()).abs() > SAME)
+    };
+    (0..2).find(|&which| Joint::ARMS[side][..2].iter().flat_map(|&joint| map[joint]).all(|bone| is_as(which, bone)))
+}
+
 /// The short way round. By the arc tangent, which unlike the arc cosine keeps small angles.
 pub fn rotation_vector(turn: Quat) -> Vec3 {
     turn.xyz().normalize_or_zero() * 2.0 * turn.xyz().length().atan2(turn.w.abs()).copysign(turn.w)

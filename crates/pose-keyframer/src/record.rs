@@ -15,6 +15,8 @@ use crate::error::{Error, InFile};
 
 /// Metres: within a script's limits, and past anything that a pointer does.
 const FURTHEST: f32 = 5000.0;
+/// Metres. Somebody who is this near to one who walks may have been in the way.
+const PASSING: f32 = 5.0;
 
 /// Makes a [`Take`] of what is done in a world. A character's id there is the number of its role.
 #[derive(Clone, Debug)]
@@ -30,6 +32,8 @@ pub struct Recorder {
     touches: BTreeSet<(usize, usize)>,
     /// For each piece of scenery, the number of its first shape.
     first_shapes: Vec<usize>,
+    /// Whether anybody has walked. Its way then depends on all the scenery, touched or not.
+    has_walked: bool,
 }
 
 /// An action that has not let go.
@@ -57,12 +61,12 @@ impl Recorder {
         mut script: Script,
         cast: impl IntoIterator<Item = (&'a Humanoid, &'a Pose)>,
     ) -> Result<(Recorder, World), Error> {
-        script.spell_out_natural();
+        script.spell_out();
         let world = begin(&script, cast).map_err(InFile::into_limit)?;
         let counts = script.scenery.iter().map(|it| it.shapes_at(world::Place::IDENTITY).count());
         let first_shapes = counts.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
-        let (frames, holds, voice, pairs, touches) = Default::default();
-        Ok((Recorder { script, frames, holds, voice, pairs, touches, first_shapes }, world))
+        let (frames, holds, voice, pairs, touches, has_walked) = Default::default();
+        Ok((Recorder { script, frames, holds, voice, pairs, touches, first_shapes, has_walked }, world))
     }
 
     /// Applies a cue whose points are in its character's own scene space, and logs it.
@@ -83,6 +87,12 @@ impl Recorder {
             self.script.duration = self.time(0);
         }
         for (role, actor) in world.stage().actors().enumerate() {
+            if world.is_walking(actor.id()) {
+                let at = |id: ActorId| Vec3::from(world.ball(id, Ball::Pelvis));
+                let near = world.characters().filter(|&other| at(other).distance(at(actor.id())) < PASSING);
+                self.pairs.extend(near.map(|other| [role, other.0 as usize]));
+                self.has_walked = true;
+            }
             for contact in actor.touching().filter(|contact| contact.force != [0.0; 3]) {
                 match contact.obstacle {
                     Obstacle::Actor { actor, .. } => self.pairs.insert([role, actor.0 as usize]),
@@ -105,7 +115,9 @@ impl Recorder {
 
         let piece = |&(_, shape): &(usize, usize)| self.first_shapes.partition_point(|&first| first <= shape) - 1;
         let touched: BTreeSet<usize> = self.touches.iter().filter(|(role, _)| met.contains(role)).map(piece).collect();
-        script.scenery = touched.into_iter().map(|piece| script.scenery[piece].clone()).collect();
+        if !self.has_walked {
+            script.scenery = touched.into_iter().map(|piece| script.scenery[piece].clone()).collect();
+        }
         let acts = script.opening.iter().chain(&script.actions).any(shows);
         acts.then(|| Take { name: name.to_owned(), start, muted: false, layer: 0, script: Arc::new(script) })
     }
@@ -139,6 +151,9 @@ impl Recorder {
                 }
                 Slot::Grip(GripKind::Link, *ball)
             }
+            Action::Reach { ball, .. } => Slot::Grip(GripKind::Reach, *ball),
+            Action::Hint { joint, .. } => Slot::Grip(GripKind::Reach, joint.ball()),
+            Action::Aim { joint, .. } => Slot::Grip(GripKind::Aim, joint.ball()),
             Action::Wind { .. } => Slot::Wind,
             Action::Tone { part, .. } => Slot::Tone(*part),
             &mut Action::LetGo { ball, grip } => {

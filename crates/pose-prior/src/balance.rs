@@ -4,8 +4,8 @@ use glam::{Quat, Vec3};
 use spring_rig::figure::centre_of_mass;
 use spring_rig::{Ball, Joint, segment};
 
-use crate::chain::{BALLS, Chain, Placement, Posture};
 use crate::ends::ramp;
+use humanoid::chain::{BALLS, Chain, Placement, Posture};
 
 /// m. A part bears weight fully at the second of these heights, and not at all from the first.
 const BEARING: [f32; 2] = [0.22, 0.04];

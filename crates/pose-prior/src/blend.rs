@@ -7,10 +7,10 @@ use glam::Vec3;
 use spring_rig::figure::is_among;
 use spring_rig::{Ball, Joint};
 
-use crate::chain::{ANGLE_MIRRORS, Posture};
 use crate::ends::ramp;
 use crate::goal::Grab;
 use crate::roles::Part;
+use humanoid::chain::{ANGLE_MIRRORS, Posture};
 
 /// m. A part keeps 1/e of the user's pose when the prior has moved it so far.
 const FADE: f32 = 0.4;

@@ -4,9 +4,9 @@ use glam::Vec3;
 use spring_rig::figure::Rod;
 use spring_rig::{Ball, Joint, segment};
 
-use crate::chain::carrier;
 use crate::ends::ramp;
 use crate::start::Start;
+use humanoid::chain::carrier;
 
 /// m, on an adult. A neck has no capsule.
 const NECK_RADIUS: f32 = 0.06;

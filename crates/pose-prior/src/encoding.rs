@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use nalgebra::SVector;
 use spring_rig::{Ball, Joint};
 
-use crate::chain::{ANGLE_MIRRORS, BALLS, Chain, JOINTS, POINT_MIRRORS, Posture};
+use humanoid::chain::{ANGLE_MIRRORS, BALLS, Chain, JOINTS, POINT_MIRRORS, Posture};
 
 const HALF_BALLS: [Ball; 15] = {
     use Ball::*;

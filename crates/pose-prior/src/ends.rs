@@ -5,8 +5,8 @@ use humanoid::TwoBones;
 use spring_rig::figure::{coordinate, radians, rotation};
 use spring_rig::{Joint, smoothstep};
 
-use crate::chain::{Placement, Posture};
 use crate::start::Start;
+use humanoid::chain::{Placement, Posture};
 
 /// m/rad. A hinge that changes its limb's span more slowly than this is nearly straight, and is bent less than it needs.
 const STIFF_NEAR_STRAIGHT: f32 = 0.06;

@@ -6,11 +6,11 @@ use spring_rig::{Ball, Joint};
 
 use crate::balance::{lean, overhang};
 use crate::blend::Blend;
-use crate::chain::{BALLS, Placement, Posture};
 use crate::encoding::Handles;
 use crate::ends::{self, Surface, ramp};
 use crate::roles::{Part, Role, Roles};
 use crate::start::Start;
+use humanoid::chain::{BALLS, Placement, Posture};
 
 /// m, of a drag, over which the prior comes in. For a small move, plain springs are nearer to a person.
 const ONSET: [f32; 2] = [0.0, 0.25];

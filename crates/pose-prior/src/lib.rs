@@ -2,7 +2,6 @@
 
 pub mod balance;
 mod blend;
-mod chain;
 mod detour;
 pub mod encoding;
 mod ends;
@@ -13,5 +12,4 @@ pub mod predictor;
 mod roles;
 mod start;
 
-pub use chain::{Chain, Placement, Posture, Rigging, Space};
 pub use poser::{Poser, Scene};

@@ -4,12 +4,12 @@ use glam::{Quat, Vec3};
 use spring_rig::figure::{self, Figure, Handling, Offset, is_among};
 use spring_rig::{Ball, DriveError, Joint, Mode, Puppet, Transform, smoothstep};
 
-use crate::chain::BALLS;
 use crate::detour::detour;
 use crate::ends::{Surface, ramp};
 use crate::goal::{Goal, Grab, Wish};
 use crate::roles::{Part, Role, Roles, balls};
 use crate::start::{Build, Start};
+use humanoid::chain::BALLS;
 
 /// m. A ball that is let go nearer than this to where it was taken has not been placed.
 const UNMOVED: f32 = 0.01;

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use fearless_simd::{Level, dispatch};
 use nalgebra::SVector;
 
-use crate::chain::Posture;
 use crate::encoding::{Handles, INPUTS, Measures, OUTPUTS, decode};
 use crate::network::{DEPTH, Layer, Network, WIDTH, activate};
+use humanoid::chain::Posture;
 
 pub static FITTED: LazyLock<Predictor> = LazyLock::new(|| Predictor::new(&Network::fitted()));
 

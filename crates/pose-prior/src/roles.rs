@@ -4,8 +4,8 @@ use glam::Vec3;
 use spring_rig::figure::{Handling, centre_of_mass, is_among};
 use spring_rig::{Ball, Joint, segment};
 
-use crate::chain::{BALLS, carrier};
 use crate::start::Start;
+use humanoid::chain::{BALLS, carrier};
 
 /// m. What is nearer than this to the ground bears weight.
 const BEARING: f32 = 0.04;

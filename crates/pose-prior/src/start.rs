@@ -4,9 +4,9 @@ use glam::{Quat, Vec3};
 use spring_rig::figure::{Figure, Offset};
 use spring_rig::{Ball, Joint, Rig, smoothstep};
 
-use crate::chain::{BALLS, Chain, JOINTS, Placement, Posture, Rigging, Space};
 use crate::encoding::{Handles, Measures};
 use crate::predictor::FITTED;
+use humanoid::chain::{BALLS, Chain, JOINTS, Placement, Posture, Rigging, Space};
 
 /// rad. An arm that is within the first of these of how it was modelled has never been posed.
 const UNPOSED: [f32; 2] = [0.2, 0.5];

@@ -12,8 +12,11 @@ pub use crate::puppet::aim::{
     Handling, Offset, aim, carry, drop_aim, handling, is_among, keep_pose, pull_gently, rest, set_natural, target,
 };
 pub use crate::puppet::bends::{act, posed};
+pub use crate::puppet::footwork::{is_felled, is_waking, lend_feet, set_rising, stagger, take_over};
+pub use crate::repose::Reposer;
 use crate::rig::Rig;
 use crate::rig::plan::{EVEN, SLOTS};
+pub use crate::shape::solid::Solid;
 use crate::skeleton::Transform;
 
 /// What a [solid](crate::Puppet::set_collide) body keeps its hands and forearms out of.
@@ -81,6 +84,12 @@ impl Figure {
     /// The inverse of [`Figure::from_scene`].
     pub fn to_scene(rig: &Rig, point: Vec3) -> [f32; 3] {
         (rig.on_scene_axes(point) / rig.scale()).into()
+    }
+
+    /// Takes the scene to a figure's space.
+    pub fn space(rig: &Rig) -> Mat3A {
+        let [x, y, z] = Vec3::AXES.map(|axis| Figure::from_scene(rig, axis.into()).into());
+        Mat3A::from_cols(x, y, z)
     }
 
     /// The least and the most of a joint's angles.

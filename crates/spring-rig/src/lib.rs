@@ -19,6 +19,7 @@ pub mod names;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod puppet;
+mod repose;
 mod rig;
 pub mod segment;
 mod shape;

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use glam::{Quat, Vec3};
+use humanoid::chain::{Chain, Placement, Posture, Rigging, Space};
 use pose_prior::balance::overhang;
-use pose_prior::{Chain, Placement, Posture, Rigging, Space};
 use rayon::prelude::*;
 use rig_io::Character;
 use spring_rig::figure::Figure;
@@ -41,10 +41,10 @@ pub struct Frame {
 }
 
 /// In the clip's space, at an adult's size.
-struct Capture {
-    chain: Chain,
+pub struct Capture {
+    pub chain: Chain,
     ankle: f32,
-    frames: Vec<Placement>,
+    pub frames: Vec<Placement>,
 }
 
 /// The frames of each performer, who is known by what comes before the first `_` in a file's name.
@@ -59,7 +59,8 @@ pub fn read(folder: &Path) -> Result<BTreeMap<String, Vec<Frame>>> {
     }
     ensure!(!files.is_empty(), "{} has no .bvh file", folder.display());
     let performer = |(name, files): (String, Vec<_>)| {
-        let mut captures = files.iter().map(|file: &std::path::PathBuf| capture(file)).collect::<Result<Vec<_>>>()?;
+        let mut captures =
+            files.iter().map(|file: &std::path::PathBuf| capture(file, RATE, 2)).collect::<Result<Vec<_>>>()?;
         for skeleton in captures.chunk_by_mut(|a, b| a.ankle == b.ankle) {
             calibrate(skeleton);
         }
@@ -70,16 +71,16 @@ pub fn read(folder: &Path) -> Result<BTreeMap<String, Vec<Frame>>> {
     Ok(all)
 }
 
-fn capture(file: &Path) -> Result<Capture> {
+/// At so many frames a second, from frame `first`. The first of a file is often a T-pose.
+pub fn capture(file: &Path, rate: f32, first: usize) -> Result<Capture> {
     let character = Character::open(file, None)?;
     let clip = character.scene().clips.first().with_context(|| format!("{} has no motion", file.display()))?;
     let (rig, mut pose) = (character.rig(), character.rest_pose().bones);
     let standing = Rigging::of(&Figure::of(rig, &rig.definition().standing)).base;
     let space = Space { origin: Vec3::ZERO, heading: Quat::IDENTITY, scale: Chain::of(&standing).scale() };
     let floor = Figure::from_scene(rig, (Vec3::from(rig.axes()[1]) * rig.floor()).into());
-    // The first frame is often a T-pose.
-    let frames = (2..(clip.duration() * RATE) as usize).map(|frame| {
-        clip.sample(frame as f32 / RATE, &mut pose);
+    let frames = (first..(clip.duration() * rate) as usize).map(|frame| {
+        clip.sample(frame as f32 / rate, &mut pose);
         space.take(&Rigging::of(&Figure::of(rig, &pose)).base)
     });
     let ankle = (standing.at(Ball::LeftAnkle).y - floor.y) * space.scale;

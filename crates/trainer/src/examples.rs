@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use glam::{Quat, Vec3};
+use humanoid::chain::{Chain, Placement, Space};
 use pose_prior::encoding::{Handles, Measures};
-use pose_prior::{Chain, Placement, Space};
 use spring_rig::{Ball, Joint};
 
 use crate::corpus::Frame;

@@ -4,7 +4,7 @@
 //! one, and not a mean that nobody does.
 
 use glam::{Quat, Vec3};
-use pose_prior::Posture;
+use humanoid::chain::Posture;
 use spring_rig::figure::rotation;
 use spring_rig::{Ball, Joint};
 

@@ -1,9 +1,12 @@
-//! `train FOLDER WEIGHTS [STEPS]` fits the pose prior to a folder of BVH files.
+//! `train FOLDER WEIGHTS [STEPS]` fits the pose prior to a folder of BVH files, and `train --gait CURVES FILE...` fits the
+//! gait to walks and runs.
 
 mod corpus;
 mod examples;
 mod fit;
+mod gait;
 mod loss;
+mod strides;
 
 use std::path::Path;
 
@@ -23,9 +26,10 @@ const UNSEEN: usize = 10;
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let (folder, file, steps) = match &arguments[..] {
+        [flag, file, clips @ ..] if flag == "--gait" => return gait::fit(Path::new(file), clips),
         [folder, file] => (folder, file, STEPS),
         [folder, file, steps] => (folder, file, steps.parse().context("STEPS must be a whole number")?),
-        _ => bail!("usage: train FOLDER WEIGHTS [STEPS]"),
+        _ => bail!("usage: train FOLDER WEIGHTS [STEPS], or train --gait CURVES FILE..."),
     };
     let output = Output::new(Path::new(file), Consent::Named, &[], None)?;
     let performers = corpus::read(Path::new(folder))?;

@@ -1,6 +1,7 @@
 //! Lets down an arm that nobody has posed.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
+use humanoid::modelled_arm;
 use spring_rig::figure::{Figure, posed};
 use spring_rig::{Joint, Puppet, Rig, Transform};
 
@@ -14,15 +15,12 @@ const EASING: f32 = 0.7;
 const POSED: f32 = 0.1;
 /// The cosine of 28°. An arm that is further than that from hanging is held out.
 const HANGING: f32 = 0.88;
-/// The cosine of half of 1.6°.
-const SAME: f32 = 0.9999;
 
 #[derive(Clone)]
 pub(super) struct Hang {
     side: usize,
-    /// For the rig's rest pose and its standing pose, if the arm is held out there: the rotations of the upper arm's
-    /// bone and the forearm's, and the angles at which it would hang.
-    held_out: [Option<([Quat; 2], [f32; 7])>; 2],
+    /// For the rig's rest pose and its standing pose, if the arm is held out there: the angles at which it would hang.
+    held_out: [Option<[f32; 7]>; 2],
     pub angles: [f32; 7],
     is_hanging: bool,
     pub fade: Fade,
@@ -36,29 +34,21 @@ impl Hang {
             let (arm, down) = (figure.frame(Joint::ARMS[side][0]) * Vec3::X, figure.frame(Joint::Chest) * -Vec3::X);
             let scene = HandPlacer { rig, base: &figure, now: &figure, target: Vec3::ZERO };
             let angles = scene.place_hand(&HandStep { keys: [key; 2], along: 0.0, side, object: None });
-            (arm.dot(down) < HANGING).then(|| (rotations(rig, pose, side), angles))
+            (arm.dot(down) < HANGING).then_some(angles)
         };
         let held_out = [&rig.definition().skeleton.rest_pose(), &rig.definition().standing].map(|pose| held_out(pose));
         Hang { side, held_out, angles: [0.0; 7], is_hanging: false, fade: Fade::default() }
     }
 
     pub fn pass(&mut self, seconds: f32, is_wanted: bool, base: &[Transform], puppet: &Puppet) {
-        let now = rotations(puppet.rig(), base, self.side);
-        let is_as = |unposed: &[Quat; 2]| unposed.iter().zip(now).all(|(then, now)| then.dot(now).abs() > SAME);
-        let unposed = self.held_out.iter().flatten().find(|held_out| is_as(&held_out.0));
+        let unposed = modelled_arm(puppet.rig(), base, self.side).and_then(|which| self.held_out[which]);
         let is_free = self.is_hanging || posed(puppet, Joint::ARMS[self.side][0]).length() < POSED;
         self.is_hanging = is_wanted && is_free && unposed.is_some();
-        self.angles = unposed.map_or(self.angles, |unposed| unposed.1);
+        self.angles = unposed.unwrap_or(self.angles);
         self.fade.pass(self.is_hanging, EASING, seconds);
     }
 
     pub fn is_still(&self) -> bool {
         self.fade.is_settled(self.is_hanging)
     }
-}
-
-fn rotations(rig: &Rig, pose: &[Transform], side: usize) -> [Quat; 2] {
-    let [shoulder, elbow, _] = Joint::ARMS[side];
-    let bone = |joint| rig.definition().map[joint].and_then(|bone| pose.get(bone)).unwrap_or(&Transform::IDENTITY);
-    [shoulder, elbow].map(|joint| bone(joint).quat())
 }

@@ -11,7 +11,7 @@ mod spine;
 use glam::{Quat, Vec3};
 use spring_rig::Joint::*;
 use spring_rig::figure::{Figure, act, angles, posed, rotation};
-use spring_rig::{DriveError, Joint, Puppet, Rig, Transform};
+use spring_rig::{DriveError, Joint, Puppet, Rig, Transform, smoothstep};
 
 pub(crate) use arm::{Arm, OUTWARD};
 pub(crate) use legs::{ADULT_LEG, SITTING_BACK};
@@ -44,6 +44,8 @@ pub(crate) struct Poser {
     /// The frames of [`TRUNK`] in the base pose of that step.
     based: Option<[Quat; 2]>,
     pub at_ease: bool,
+    /// Radians by which the base pose's walk has swung each arm.
+    pub swing: [f32; 2],
     /// Whether it has acted yet.
     is_awake: bool,
     sides: [ArmState; 2],
@@ -69,6 +71,7 @@ impl Poser {
             figure,
             based: None,
             at_ease: true,
+            swing: [0.0; 2],
             is_awake: false,
             sides,
             stoop: Default::default(),
@@ -141,7 +144,11 @@ impl Poser {
         // Swinging toward the body, it would only be pressed against it.
         let sideways = (lean.y * outward).max(0.0) + outward * raised;
         let hanging = Vec3::new(lean.x, 0.0, sideways) * (1.0 - mix.arms[side].share);
-        let swing = -(Vec3::new(radians(OnArm::Forward), 0.0, radians(OnArm::Out)) + hanging) * outward;
+        let fist = if self.swing[side] == 0.0 { 0.0 } else { smoothstep(2.5 * mix.fingers[side].shape().0[2] - 1.25) };
+        let marching = fist * mix.arms[side].share * (1.0 - smoothstep(2.0 * elbow.x - 2.4));
+        let swing = -(Vec3::new(radians(OnArm::Forward) + marching * self.swing[side], 0.0, radians(OnArm::Out))
+            + hanging)
+            * outward;
         if swing != Vec3::ZERO {
             shoulder = angles(joints[0], Quat::from_scaled_axis(swing) * rotation(joints[0], shoulder));
         }

@@ -100,6 +100,16 @@ impl Performer {
         self.mind.hurt = hurt;
     }
 
+    /// Where it is felt.
+    pub fn hurt(&self) -> Hurt {
+        self.mind.hurt
+    }
+
+    /// Says by how many radians a walk has swung the left arm forward, and the right. Fists that hang keep to that.
+    pub fn set_arm_swing(&mut self, swing: [f32; 2]) {
+        self.body.swing = swing;
+    }
+
     /// By what factor the mind would have the character walk faster.
     pub fn walking_speed(&self) -> f32 {
         self.mind.walking_speed()

@@ -113,6 +113,12 @@ impl StringMotion {
 }
 
 impl Strand {
+    /// Whether a hand has to get to the target. One that already carries the object need not go back for it.
+    pub fn goes_to_the_target(&self, is_carrying: bool) -> bool {
+        let goes = |key: &HandKey| matches!(key.place, Some(HandPlace::Target { follows_the_object, .. }) if !(follows_the_object && is_carrying));
+        self.motion.hands.iter().flatten().any(goes)
+    }
+
     /// What it is pulled by.
     pub fn name(&self) -> &str {
         &self.name

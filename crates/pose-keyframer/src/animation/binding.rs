@@ -1,9 +1,10 @@
 //! What sampling needs of a character and its base clip. No edit of keys or takes changes it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use humanoid::{Limb, Pose};
+use locomotion::Build;
 use rig_io::{Character, Clip, Scene};
 use spring_rig::Rig;
 
@@ -16,6 +17,7 @@ pub(super) struct Binding {
     pub names: Names,
     /// The arms, then the legs, which so have the last word.
     pub limbs: [Limb; 4],
+    build: OnceLock<Arc<Build>>,
     chosen: Option<BaseClip>,
     pub base: Option<Clip>,
     /// The files of an imported base clip.
@@ -33,6 +35,7 @@ impl Binding {
             character: character.clone(),
             names: Names::of(character.scene()),
             limbs: Limb::all(character.rig()),
+            build: OnceLock::new(),
             chosen: chosen.cloned(),
             base,
             sources: sources.unwrap_or_default(),
@@ -49,6 +52,10 @@ impl Binding {
 
     pub fn rig(&self) -> &Rig {
         self.character.rig()
+    }
+
+    pub fn build(&self) -> &Arc<Build> {
+        self.build.get_or_init(|| Arc::new(Build::new(self.character.humanoid())))
     }
 
     pub fn clip_pose(&self, clip: &Clip, seconds: f32) -> Pose {
@@ -70,6 +77,7 @@ impl Binding {
             easing: Easing::Smooth,
             correction: base.is_some(),
             plant_feet: true,
+            steps: false,
             pins: Vec::new(),
             links: Vec::new(),
             pose: pose.map(|((own, usual), name)| (name.clone(), Channels::differing(own, usual))).collect(),

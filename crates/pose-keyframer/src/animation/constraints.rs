@@ -1,8 +1,10 @@
-//! Keeps planted feet and pinned balls in place between two keys, where blended rotations would carry them off.
+//! Keeps planted feet and pinned balls in place between two keys, where blended rotations would carry them off. Feet
+//! that differ take steps.
 
 use glam::{Quat, Vec3};
 use humanoid::{Humanoid, Limb, LimbShape, Pose, minus, over, shift_body};
-use spring_rig::{Ball, Place, Rig, Transform};
+use locomotion::Steps;
+use spring_rig::{Ball, Joint, Place, Rig, Transform};
 use world::{Action, Settings, Spot, World};
 
 use super::binding::Binding;
@@ -49,6 +51,7 @@ pub(super) struct Constraints {
     sides: [f32; 4],
     /// Pins on anything but hands and feet.
     pins: Vec<(Ball, Curve)>,
+    steps: Option<Steps>,
 }
 
 struct Hold {
@@ -71,7 +74,7 @@ struct Goal<'a> {
 }
 
 impl Constraints {
-    pub fn new(binding: &Binding, pacing: &Pacing, knots: &[Knot; 4]) -> Constraints {
+    pub fn new(binding: &Binding, pacing: &Pacing, fps: f64, knots: &[Knot; 4]) -> Constraints {
         let rig = binding.rig();
         let shapes = binding.limbs.each_ref().map(|limb| [1, 2].map(|key| limb.shape(rig, &knots[key].shown)));
         let limbs = std::array::from_fn(|at| {
@@ -95,13 +98,24 @@ impl Constraints {
             limbs,
             sides: shapes.map(|keys| if keys.iter().all(|shape| shape.hinge.bend < 0.0) { -1.0 } else { 1.0 }),
             pins: Ball::ALL.into_iter().filter(on_no_limb).filter_map(pinned).collect(),
+            steps: steps(binding, [&knots[1], &knots[2]], pacing.gaps[1] / fps as f32),
         }
     }
 
     pub fn apply(&self, binding: &Binding, progress: Progress, base: Option<&[Transform]>, pose: &mut [Transform]) {
         let rig = binding.rig();
+        let feet = self.steps.as_ref().filter(|_| progress.1 > 0.0).map(|steps| steps.apply(progress.1, pose));
         let balls = rig.balls(pose);
-        let goals: Vec<Goal> = (0..4).filter_map(|at| self.goal(binding, at, progress, base, pose, &balls)).collect();
+        let goal = |at: usize| match (feet, at.checked_sub(2)) {
+            (Some(feet), Some(side)) => {
+                let (limb, (point, turn)) = (&binding.limbs[at], feet[side]);
+                let shape = limb.shape(rig, pose);
+                let spans = [0.0, shape.span().max(EASY_SPAN * shape.hinge.span_at(0.0))];
+                Some(Goal { limb, point, orientation: turn * limb.orientation(rig, pose), side: self.sides[at], spans })
+            }
+            _ => self.goal(binding, at, progress, base, pose, &balls),
+        };
+        let goals: Vec<Goal> = (0..4).filter_map(goal).collect();
         bring_within_reach(rig, &goals, &balls, pose);
         reach(rig, &goals, pose);
         let pins: Vec<_> = self.pins.iter().map(|(ball, path)| (*ball, path.at(progress).translation)).collect();
@@ -152,6 +166,15 @@ impl Constraints {
             usual.fold(shape.span().max(EASY_SPAN * shape.hinge.span_at(0.0)), f32::max).min(shape.hinge.span_at(0.0));
         Some(Goal { limb, point, orientation, side, spans: [shortest, longest] })
     }
+}
+
+/// Those from one key to the next, unless a clip or a pin has the feet.
+fn steps(binding: &Binding, ends: [&Knot; 2], seconds: f32) -> Option<Steps> {
+    let is_leg = |ball: Ball| Joint::LEGS.iter().any(|leg| leg.contains(&ball.joint()));
+    let is_free = |knot: &&Knot| knot.key.plant_feet && knot.base.is_none();
+    let are_pinned = ends[0].key.fixed().any(|ball| is_leg(ball) && ends[1].key.fixed().any(|it| it == ball));
+    let may_step = seconds > 0.0 && ends.iter().any(|knot| knot.key.steps) && ends.iter().all(is_free) && !are_pinned;
+    may_step.then(|| Steps::between(binding.build(), ends.map(|knot| &knot.shown[..]), seconds))?
 }
 
 /// If the limb is held from the second knot to the third: by which ball, and where that is in all four.

@@ -18,15 +18,15 @@ pub(super) struct Pacing {
 #[derive(Clone, Copy, PartialEq)]
 struct Legs([Vec3; 3]);
 
-/// How much of each leg has been gone: the cumulative Bernstein basis.
+/// How much of each leg has been gone: the cumulative Bernstein basis. With it is the share of the time.
 #[derive(Clone, Copy)]
-pub(super) struct Progress([f32; 3]);
+pub(super) struct Progress([f32; 3], pub f32);
 
 impl Pacing {
     /// `share` runs from 0 to 1 over the span.
     pub fn progress(&self, share: f32) -> Progress {
         let s = if self.easings[1] == Easing::Hold { 0.0 } else { share };
-        Progress([1.0 - (1.0 - s).powi(3), smoothstep(s), s.powi(3)])
+        Progress([1.0 - (1.0 - s).powi(3), smoothstep(s), s.powi(3)], s)
     }
 
     /// The first and last legs, from the steps between the four keys.
@@ -63,7 +63,7 @@ fn through(before: Vec3, after: Vec3) -> Vec3 {
 impl Legs {
     const STILL: Legs = Legs([Vec3::ZERO; 3]);
 
-    fn at(&self, Progress(shares): Progress) -> Vec3 {
+    fn at(&self, Progress(shares, _): Progress) -> Vec3 {
         (0..3).map(|leg| self.0[leg] * shares[leg]).sum()
     }
 }

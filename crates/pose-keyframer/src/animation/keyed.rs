@@ -227,7 +227,7 @@ impl Keyed {
             bones: bones.map(|bone| (bone, bone_curve(bone))).collect(),
             morphs: (0..faces[1].len()).map(|at| (faces[1][at] != faces[2][at]).then(|| morph_curve(at))).collect(),
             links: keys[1].0.links.iter().filter(|link| keys[2].0.links.contains(link)).cloned().collect(),
-            constraints: Constraints::new(&self.binding, &pacing, &knots),
+            constraints: Constraints::new(&self.binding, &pacing, self.fps, &knots),
         }
     }
 

@@ -157,7 +157,14 @@ impl Animation {
         let pins = Ball::ALL.into_iter().filter(is_pinned).collect();
         let links = holds.iter().filter(|hold| matches!(hold, Action::Link { .. })).cloned().collect();
         let base = group.keyed.members[member].base_at(frame);
-        Key { easing, pins, links, plant_feet, ..binding.key(frame, &wanted, base.as_ref()) }
+        Key {
+            easing,
+            pins,
+            links,
+            plant_feet,
+            steps: plant_feet && base.is_none(),
+            ..binding.key(frame, &wanted, base.as_ref())
+        }
     }
 
     /// While a take's hand holds its target at this time: the target's own point, and where the hand has it.

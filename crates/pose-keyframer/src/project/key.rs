@@ -56,6 +56,9 @@ pub struct Key {
     pub(crate) correction: bool,
     #[serde(default = "yes")]
     pub(crate) plant_feet: bool,
+    /// Whether planted feet step to it and from it. Otherwise they slide.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) steps: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(serialize_with = "write_balls", deserialize_with = "read_balls")]
     pub(crate) pins: Vec<Ball>,
@@ -158,7 +161,7 @@ fn read_balls<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Ball>, D
 
 fn read_links<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Action>, D::Error> {
     let link = |cue: Cue| match cue {
-        Cue { action: link @ Action::Link { .. }, who: None, t: None, until: None } => Ok(link),
+        Cue { action: link @ Action::Link { .. }, who: None, t: None, until: None, strength: None } => Ok(link),
         _ => Err(D::Error::custom("each is a \"link\" as a script has it, with no \"who\" and no times")),
     };
     Vec::<Cue>::deserialize(deserializer)?.into_iter().map(link).collect()

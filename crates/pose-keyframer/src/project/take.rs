@@ -36,7 +36,7 @@ impl Take {
     pub fn new(name: &str, start: u32, script: &Script) -> Take {
         let mut body = script.content.clone();
         body.base = None;
-        body.spell_out_natural();
+        body.spell_out();
         Take { name: name.to_owned(), start, muted: false, layer: 0, script: Arc::new(body) }
     }
 
@@ -78,12 +78,14 @@ fn is_lowest(layer: &u32) -> bool {
 fn write_script<S: Serializer>(script: &Arc<world::Script>, serializer: S) -> Result<S::Ok, S::Error> {
     let mut script = world::Script::clone(script);
     script.natural.take_if(|natural| *natural == 0.0);
+    script.footwork.take_if(|footwork| !*footwork);
     world::Script::serialize(&script, serializer)
 }
 
 fn read_script<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<world::Script>, D::Error> {
     let mut script = world::Script::deserialize(deserializer)?;
-    // A take that does not say was recorded on plain springs.
+    // A take that does not say was recorded on plain springs, by a body that never stepped by itself.
     script.natural.get_or_insert(0.0);
+    script.footwork.get_or_insert(false);
     Ok(Arc::new(script))
 }

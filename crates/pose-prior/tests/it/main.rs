@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::Vec3;
-use pose_prior::Chain;
+use humanoid::chain::Chain;
 use pose_prior::encoding::{Handles, Measures};
 use pose_prior::network::Network;
 use pose_prior::predictor::FITTED;

@@ -36,6 +36,8 @@ pub struct Handling {
     pub mode: Mode,
     /// Whether it keeps out of itself and the floor.
     pub collide: bool,
+    /// Whether a push may make it step.
+    pub balance: bool,
     /// Whether it is switched on, and on its feet.
     pub is_firm: bool,
     /// The floor's level.
@@ -81,6 +83,7 @@ pub fn handling(puppet: &Puppet) -> Handling {
         planted: [[grips[0], grips[1]], [grips[2], grips[3]]],
         mode: puppet.mode,
         collide: drives.collide,
+        balance: drives.balance,
         is_firm: drives.enabled() && !puppet.is_down(),
         floor: puppet.around.floor / puppet.size.magnification,
     }

@@ -1,5 +1,5 @@
 //! Catching steps. A push that the feet cannot bear moves the place that the body springs back to, and the feet
-//! step after it; then they walk back.
+//! step after it; then they walk back. Feet that are [lent](super::footwork) are left to the base pose.
 //!
 //! Vectors are level, left and forward, and in metres for an adult's legs.
 
@@ -73,6 +73,16 @@ impl CatchingSteps {
         !self.is_stepping() && self.velocity == Vec2::ZERO
     }
 
+    /// While it is alarmed and takes no steps itself: the velocity at which it would be carried off.
+    pub fn stagger(&self) -> Option<Vec2> {
+        let stopped = self.stopped.filter(|_| self.is_in_place())?;
+        Some(if stopped == 0.0 { self.velocity } else { Vec2::ZERO })
+    }
+
+    fn is_in_place(&self) -> bool {
+        self.swing.is_none() && [self.sway, self.feet[0], self.feet[1]] == [Vec2::ZERO; 3]
+    }
+
     /// The body's shift and its alarm, then each foot's shift, for legs that are this share of an adult's.
     pub fn shifts(&self, legs: f32) -> [Quad; 3] {
         let foot = |side: usize| {
@@ -85,7 +95,7 @@ impl CatchingSteps {
     }
 
     /// `acceleration` is what outside forces would give a free body. Returns the velocity of one that falls.
-    pub fn pass(&mut self, seconds: f32, acceleration: Vec2) -> Option<Vec2> {
+    pub fn pass(&mut self, seconds: f32, acceleration: Vec2, is_lent: bool) -> Option<Vec2> {
         let excess = acceleration - acceleration.clamp_length_max(BORNE);
         self.velocity = (self.velocity + excess * (STARTLE * seconds)).move_towards(Vec2::ZERO, BRAKING * seconds);
         let speed = self.velocity.length();
@@ -99,10 +109,12 @@ impl CatchingSteps {
         let walked = (3.0 * (stopped - PAUSE)).clamp(0.0, 1.0)
             * WALK_SPEED.min(4.0 * self.sway.length() + ARRIVAL_SPEED)
             * seconds;
-        self.sway = (self.sway + self.velocity * seconds).move_towards(Vec2::ZERO, walked);
+        if !(is_lent && self.is_in_place()) {
+            self.sway = (self.sway + self.velocity * seconds).move_towards(Vec2::ZERO, walked);
+            self.move_feet(seconds, begins, stopped > PAUSE);
+        }
         self.alarm = (self.alarm + seconds * if speed > 0.1 { 5.0 * speed.min(1.0) } else { -1.3 }).clamp(0.0, 1.0);
-        self.move_feet(seconds, begins, stopped > PAUSE);
-        let is_home = self.swing.is_none() && [self.sway, self.feet[0], self.feet[1], self.velocity] == [Vec2::ZERO; 4];
+        let is_home = self.is_in_place() && self.velocity == Vec2::ZERO;
         self.stopped = Some(stopped).filter(|_| !is_home || self.alarm > 0.0);
         None
     }

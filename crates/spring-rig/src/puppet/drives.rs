@@ -35,6 +35,8 @@ pub(crate) struct Drives {
     /// Whether anything but bends has moved it since it was last idle and slow.
     pub handled: bool,
     pub balance: bool,
+    /// From [`lend_feet`](super::footwork::lend_feet).
+    pub lends_feet: bool,
     /// Whether there is wind or acceleration, whether the body has travelled or is unsteady, and whether the last step
     /// had touches. These spare an ordinary step any look at the surroundings.
     pub blown: bool,

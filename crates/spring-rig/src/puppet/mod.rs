@@ -4,6 +4,7 @@ pub(crate) mod aim;
 pub(crate) mod bends;
 mod catching_steps;
 mod drives;
+pub(crate) mod footwork;
 mod settling;
 mod size;
 pub(crate) mod state;
@@ -114,6 +115,8 @@ pub struct Puppet {
     bent: bool,
     /// Whether it has been down, and does not yet stand.
     fallen: bool,
+    /// From [`footwork::set_rising`].
+    rising: bool,
     pub(crate) size: Size,
     pub(crate) drives: Drives,
     rest: PoseOffset,
@@ -143,6 +146,7 @@ impl Puppet {
             posed: false,
             bent: false,
             fallen: false,
+            rising: false,
             size: Size::RIGS,
             bends: None,
             aim: None,
@@ -328,8 +332,8 @@ impl Puppet {
 
     /// Jumps to the base pose, and forgets the drives, the bends, the tone, the wind and what was posed. The settings stay.
     pub fn reset(&mut self) {
-        let Drives { plant_feet, collide, natural, balance, .. } = self.drives;
-        let drives = Drives { collide, natural, balance, ..Drives::new(plant_feet, self.drives.enabled()) };
+        let Drives { plant_feet, collide, natural, balance, lends_feet, .. } = self.drives;
+        let drives = Drives { collide, natural, balance, lends_feet, ..Drives::new(plant_feet, self.drives.enabled()) };
         let (around, size) =
             (Surroundings { setting: self.around.setting, ..Surroundings::new(&self.rig) }, self.size.clone());
         *self = Puppet { mode: self.mode, quality: self.quality, drives, around, size, ..Puppet::new(&self.rig) };

@@ -234,7 +234,7 @@ impl Puppet {
 
     /// Whether the body is off its feet: from when it loses its tone or is felled, until it stands again.
     pub fn is_down(&self) -> bool {
-        self.is_limp() || self.fallen
+        self.is_limp() || self.fallen || self.rising
     }
 
     /// Whether the body is a ragdoll, which takes no motion from the clip. That ends as it begins to get up.
@@ -397,7 +397,7 @@ impl Puppet {
         let is_free = drives.held & (CORE | LEGS) == 0 && drives.pinned == 0 && drives.plant_feet;
         let stands = drives.balance && drives.enabled() && self.mode == Mode::Live && is_free && !self.is_limp();
         let acceleration = if stands { self.unsettling(seconds) } else { Vec2::ZERO };
-        if let Some(velocity) = self.around.footing.pass(seconds, acceleration) {
+        if let Some(velocity) = self.around.footing.pass(seconds, acceleration, self.drives.lends_feet) {
             // Until now, its tone has been taking up the push.
             self.fell(Vec3::new(velocity.x, 0.0, velocity.y) * 0.4);
         }

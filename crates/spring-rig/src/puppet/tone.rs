@@ -65,6 +65,15 @@ impl Tone {
         self.stir();
     }
 
+    pub fn is_felled(&self) -> bool {
+        self.felled.is_some()
+    }
+
+    /// At once.
+    pub fn restore(&mut self) {
+        (self.felled, self.now, self.had) = (None, self.wanted, self.wanted);
+    }
+
     pub fn stir(&mut self) {
         (self.agitation, self.settling) = (self.agitation.max(STIRRED), 0.0);
     }

@@ -110,7 +110,7 @@ impl Convex {
 }
 
 /// The stretch of a line inside a block about the origin, which may be endless along one axis.
-fn clip(line: Line, half: Vec3, endless: Option<usize>) -> Option<[f32; 2]> {
+pub(super) fn clip(line: Line, half: Vec3, endless: Option<usize>) -> Option<[f32; 2]> {
     let (run, mut stretch) = (line[1] - line[0], [0.0_f32, 1.0]);
     for axis in (0..3).filter(|&axis| Some(axis) != endless) {
         if run[axis] != 0.0 {

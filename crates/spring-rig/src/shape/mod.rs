@@ -3,6 +3,7 @@
 pub(crate) mod convex;
 pub(crate) mod meeting;
 pub(crate) mod prediction;
+pub(crate) mod solid;
 pub(crate) mod speculative;
 
 use glam::{Quat, Vec3};

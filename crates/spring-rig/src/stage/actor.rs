@@ -173,6 +173,11 @@ impl Actor {
         self.is_solid = solid;
     }
 
+    /// As it was [set](Actor::set_solid).
+    pub fn is_solid(&self) -> bool {
+        self.is_solid
+    }
+
     /// Sets whether its puppet keeps its own floor, gravity and wind, which the host then sets. At first it has the stage's.
     ///
     /// While an independent actor's place stays and it meets nothing, it steps to the same bits as a lone puppet.
@@ -188,6 +193,11 @@ impl Actor {
     /// a pair of actors if either asks for it.
     pub fn set_keeps_overlaps(&mut self, keeps: bool) {
         self.keeps_overlaps = keeps;
+    }
+
+    /// As it was [set](Actor::set_keeps_overlaps).
+    pub fn keeps_overlaps(&self) -> bool {
+        self.keeps_overlaps
     }
 
     /// Sets whether other actors can push it, as they can at first. If not, it is immovable to them, except while it is

@@ -3,9 +3,11 @@
 use std::ops::RangeInclusive;
 
 use body_language::{Repertoire, Speech, Tag};
-use marionette_plain_words::{check_each, clipped, no_larger, within};
+use marionette_plain_words::{at_most, check_each, clipped, no_larger, within};
 
-use super::{Action, Course, Cue, Given, Goal, Spot, Waypoint};
+use spring_rig::Joint;
+
+use super::{Action, Course, Cue, Given, Goal, Spot, Underfoot, Waypoint};
 use crate::Error;
 
 /// An action may start or end after its script does, so that a script can be cut short by its duration alone.
@@ -20,6 +22,9 @@ pub(crate) const TURN_DEGREES: f32 = 36_000.0;
 const IMPULSE_NEWTON_SECONDS: f32 = 1e4;
 const PUSH_NEWTONS: f32 = 1e5;
 const WIND_METRES_A_SECOND: f32 = 1000.0;
+const MOST_SPOTS: usize = 1000;
+/// m/s: from a creep to a sprint.
+const WALKING_SPEEDS: RangeInclusive<f32> = 0.05..=8.0;
 /// Of a string, of which 1 is the whole.
 const MOST_AMOUNT: f32 = 2.0;
 
@@ -34,6 +39,7 @@ impl Known<'_> {
     pub fn cue(&self, cue: &Cue) -> Result<(), Error> {
         self.who(&cue.who)?;
         within("t", cue.t.unwrap_or(0.0), TIME_SECONDS)?;
+        within("strength", cue.strength.unwrap_or(1.0), 0.0..=1.0)?;
         self.action(&cue.action)?;
         match cue.until {
             Some(until) if until < cue.start() => {
@@ -64,6 +70,33 @@ impl Known<'_> {
             }
             Action::Tone { tone, .. } => within("tone", *tone, 0.0..=1.0),
             Action::Play { start, speed, .. } => clip_timing(*start, *speed),
+            Action::Walk { walk, speed, face } => {
+                at_most("walk", walk.len(), MOST_SPOTS)?;
+                if walk.is_empty() && face.is_none() {
+                    return Err(Error::at("walk", "needs one spot or more, or else one to \"face\""));
+                }
+                check_each("walk", walk, |spot| self.spot("", spot))?;
+                within("speed", speed.unwrap_or(1.0), WALKING_SPEEDS).and(aim("face", face))
+            }
+            Action::Steer { steer: Spot::On { .. }, .. } => Err(Error::at("steer", "is a velocity, and not a ball")),
+            Action::Steer { steer, face } => self.spot("steer", steer).and(aim("face", face)),
+            Action::Sit { sit, face } => self.spot("sit", sit).and(aim("face", face)),
+            Action::Stand { stand: false } => Err(Error::at("stand", "must be true; to sit down, use \"sit\"")),
+            Action::Ground { ground: Some(Given::Named(name)) } if name != "scenery" => {
+                Err(Error::at("ground", "is \"scenery\", or null, or a list of the left foot's and the right's"))
+            }
+            Action::Ground { ground: Some(Given::Inline(feet)) } => check_each("ground", feet, underfoot),
+            Action::Reach { ball, .. } if ball.joint().ball() != *ball || !is_of_a_limb(ball.joint(), 2) => {
+                Err(Error::at("reach", format!("only a wrist or an ankle can reach, and not {ball}")))
+            }
+            Action::Hint { joint, .. } if !is_of_a_limb(*joint, 1) => {
+                Err(Error::at("hint", format!("only an elbow or a knee takes a hint, and not {joint}")))
+            }
+            Action::Aim { axis, .. } if !glam::Vec3::from(*axis).length_squared().is_normal() => {
+                Err(Error::at("axis", "must be finite, and not zero"))
+            }
+            Action::Reach { to, .. } | Action::Hint { to, .. } | Action::Aim { to, .. } => self.spot("to", to),
+            Action::Stand { .. } | Action::Ground { .. } => Ok(()),
             Action::String { string, amount, target } => {
                 repertoire.string(string).map_err(at("string"))?;
                 within("amount", *amount, 0.0..=MOST_AMOUNT).and(aim("target", target))
@@ -147,6 +180,20 @@ impl<T> Given<T> {
     pub fn json_file(&self) -> Option<&str> {
         let Given::Named(name) = self else { return None };
         name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("json")).then_some(name)
+    }
+}
+
+fn is_of_a_limb(joint: Joint, place: usize) -> bool {
+    Joint::ARMS.iter().chain(&Joint::LEGS).any(|limb| limb[place] == joint)
+}
+
+fn underfoot(ground: &Underfoot) -> Result<(), Error> {
+    no_larger("height", &[ground.height], TO_UNITS)?;
+    match ground.normal.map(|normal| glam::Vec3::from(normal.0)) {
+        Some(normal) if !normal.length_squared().is_normal() => {
+            Err(Error::at("normal", "must be finite, and not zero"))
+        }
+        _ => Ok(()),
     }
 }
 

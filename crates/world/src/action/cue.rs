@@ -22,6 +22,9 @@ pub struct Cue {
     /// When it lets go, if ever.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub until: Option<f64>,
+    /// Of a drag, a pin, a turn, a reach, a hint or an aim: from 0, which leaves the base pose, to 1, as by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strength: Option<f32>,
 }
 
 impl Cue {
@@ -47,6 +50,6 @@ impl Cue {
 
 impl From<Action> for Cue {
     fn from(action: Action) -> Cue {
-        Cue { who: None, action, t: None, until: None }
+        Cue { who: None, action, t: None, until: None, strength: None }
     }
 }

@@ -7,16 +7,18 @@ use serde::{Deserialize, Deserializer};
 use spring_rig::{Ball, Joint};
 
 use super::names::{Named, Word};
-use super::{Action, ClipChoice, Course, Cue, Given, Goal, GripKind, Settings, Spot, Stop, Vector, Waypoint};
+use super::{
+    Action, ClipChoice, Course, Cue, Given, Goal, GripKind, Settings, Spot, Stop, Underfoot, Vector, Waypoint,
+};
 
 /// How far a wind's speed strays from its mean, as a share, unless the script says.
 const USUAL_GUSTS: f32 = 0.4;
 
 /// Each kind of action, with the fields that it may have besides `who`.
 const KINDS: &[(&str, &[&str])] = &[
-    ("drag", &["path", "curve", "to", "by", "mirror", "t", "until"]),
-    ("pin", &["to", "t", "until"]),
-    ("turn", &["path", "curve", "degrees", "mirror", "t", "until"]),
+    ("drag", &["path", "curve", "to", "by", "mirror", "strength", "t", "until"]),
+    ("pin", &["to", "strength", "t", "until"]),
+    ("turn", &["path", "curve", "degrees", "mirror", "strength", "t", "until"]),
     ("bend", &["degrees", "t"]),
     ("shove", &["t", "impulse"]),
     ("link", &["to", "clasp", "t", "until"]),
@@ -26,6 +28,14 @@ const KINDS: &[(&str, &[&str])] = &[
     ("wind", &["gusts", "seed", "t", "until"]),
     ("tone", &["part", "t", "until"]),
     ("play", &["start", "speed", "t"]),
+    ("walk", &["speed", "face", "t", "until"]),
+    ("steer", &["face", "t", "until"]),
+    ("sit", &["face", "t"]),
+    ("stand", &["t"]),
+    ("ground", &["t"]),
+    ("reach", &["to", "strength", "t", "until"]),
+    ("hint", &["to", "strength", "t", "until"]),
+    ("aim", &["axis", "to", "strength", "t", "until"]),
     ("set", &["t"]),
     ("string", &["amount", "target", "t", "until"]),
     ("release", &["t"]),
@@ -75,6 +85,15 @@ fields! {
     tone: f32,
     #[serde(default, deserialize_with = "even_if_null")]
     play: Option<ClipChoice>,
+    walk: Vec<Spot>,
+    steer: Spot,
+    sit: Spot,
+    stand: bool,
+    #[serde(default, deserialize_with = "even_if_null")]
+    ground: Option<Given<[Underfoot; 2]>>,
+    reach: Named<Ball>,
+    hint: Named<Joint>,
+    aim: Named<Joint>,
     set: Settings,
     string: String,
     release: String,
@@ -96,6 +115,9 @@ fields! {
     by: Vector<f64>,
     degrees: Vector<f64>,
     mirror: bool,
+    strength: f32,
+    face: Spot,
+    axis: Vector,
     t: f64,
     until: f64,
     impulse: Vector,
@@ -123,7 +145,8 @@ impl TryFrom<Fields> for Cue {
 
     fn try_from(mut fields: Fields) -> Result<Cue, String> {
         fields.check_kind()?;
-        Ok(Cue { who: fields.who.take(), t: fields.t, until: fields.until, action: fields.action()? })
+        let Fields { t, until, strength, .. } = fields;
+        Ok(Cue { who: fields.who.take(), t, until, strength, action: fields.action()? })
     }
 }
 
@@ -175,6 +198,22 @@ impl Fields {
             Fields { play: Some(clip), start, speed, .. } => {
                 Action::Play { clip, start: start.unwrap_or(0.0), speed: speed.unwrap_or(1.0) }
             }
+            Fields { walk: Some(walk), speed, face, .. } => {
+                Action::Walk { walk, speed: speed.map(|it| it as f32), face }
+            }
+            Fields { steer: Some(steer), face, .. } => Action::Steer { steer, face },
+            Fields { sit: Some(sit), face, .. } => Action::Sit { sit, face },
+            Fields { stand: Some(stand), .. } => Action::Stand { stand },
+            Fields { ground: Some(ground), .. } => Action::Ground { ground },
+            Fields { reach: Some(Named(ball)), to, .. } => {
+                Action::Reach { ball, to: to.ok_or("a reach needs \"to\"")? }
+            }
+            Fields { hint: Some(Named(joint)), to, .. } => Action::Hint { joint, to: to.ok_or("a hint needs \"to\"")? },
+            Fields { aim: Some(Named(joint)), axis, to, .. } => Action::Aim {
+                joint,
+                axis: axis.map_or([0.0, 0.0, 1.0], |it| it.0),
+                to: to.ok_or("an aim needs \"to\"")?,
+            },
             Fields { set: Some(set), .. } => Action::Set { set },
             Fields { string: Some(string), amount, .. } => {
                 Action::String { string, amount: amount.unwrap_or(1.0), target }

@@ -115,6 +115,50 @@ pub enum Action {
         start: f64,
         speed: f64,
     },
+    /// Walks through spots, over and round the scenery, and stops on the last to `face` another. `speed` is in m/s.
+    Walk {
+        walk: Vec<Spot>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        speed: Option<f32>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        face: Option<Spot>,
+    },
+    /// Walks or runs at a velocity, which is written as a spot is. It faces that way, or else a spot.
+    Steer {
+        steer: Spot,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        face: Option<Spot>,
+    },
+    /// Walks to the seat whose top is at a spot, and sits down on it.
+    Sit {
+        sit: Spot,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        face: Option<Spot>,
+    },
+    /// Gets up from a seat or the floor. `stand` must be true.
+    Stand { stand: bool },
+    /// Fits the base pose's feet to the ground under each, or to the `"scenery"`, or with `None` to nothing.
+    Ground { ground: Option<Given<[Underfoot; 2]>> },
+    /// Brings a wrist or an ankle to a spot by its own limb alone, exactly and after all else has moved.
+    Reach {
+        #[serde(rename = "reach", with = "names")]
+        ball: Ball,
+        to: Spot,
+    },
+    /// Swings an elbow or a knee toward a spot, and leaves its hand or foot where it is.
+    Hint {
+        #[serde(rename = "hint", with = "names")]
+        joint: Joint,
+        to: Spot,
+    },
+    /// Points an axis from a joint at a spot, with the help of the spine. It is on the standing body's axes, and turns with
+    /// the joint.
+    Aim {
+        #[serde(rename = "aim", with = "names")]
+        joint: Joint,
+        axis: [f32; 3],
+        to: Spot,
+    },
     /// Changes how the body answers.
     Set { set: Settings },
     /// Pulls a string by an amount, of which 1 is the whole. A `target` is set first.
@@ -168,6 +212,17 @@ pub enum Action {
     Tag { tag: Tag, of: String, index: usize },
 }
 
+/// The ground under one foot, in the space of a [`Spot::To`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object such as { \"height\": 0.2, \"normal\": [0, 1, 0] }")]
+pub struct Underfoot {
+    /// Under the ankle.
+    pub height: f32,
+    /// Without it, the ground is level.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub normal: Option<Vector>,
+}
+
 /// A way of holding a ball.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GripKind {
@@ -177,6 +232,10 @@ pub enum GripKind {
     Turn,
     /// A link, at either end.
     Link,
+    /// A reach, or a hint.
+    Reach,
+    /// An aim of its joint.
+    Aim,
 }
 
 /// What [`Action::Stop`] ends.
@@ -189,7 +248,9 @@ pub enum Stop {
     Speaking,
     /// Those, and every string, mood and habit.
     Acting,
-    /// Every hold, link, wind and tone, and what was posed: the body is on its base at once.
+    /// A walk, a steer or the way to a seat.
+    Walking,
+    /// Every hold, link, wind, tone and walk, and what was posed: the body is on its base at once.
     Handling,
 }
 
@@ -219,6 +280,14 @@ pub struct Settings {
     /// Whether it takes catching steps.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub balance: Option<bool>,
+    /// Whether it steps by itself: after a hard pull or a link, toward what interests it, and to an object that it cannot
+    /// reach. If not, its catching steps are the solver's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub footwork: Option<bool>,
+    /// Whether it breaks a fall, and gets up by pushing on the floor. If not, it eases from the floor onto its base, which may
+    /// be a clip of getting up. Until it is set, it is as `footwork`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gets_up: Option<bool>,
     /// Whether arms that the base leaves in a T- or A-pose come down as soon as the character acts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at_ease: Option<bool>,
@@ -248,6 +317,21 @@ impl Action {
     /// Ends all that holds a ball.
     pub fn let_go(ball: Ball) -> Action {
         Action::LetGo { ball, grip: None }
+    }
+
+    /// Walks to a point, at the pace of its mood.
+    pub fn walk(point: [f32; 3]) -> Action {
+        Action::Walk { walk: vec![Spot::To(point)], speed: None, face: None }
+    }
+
+    /// Walks or runs at a velocity. Apply it again to change that.
+    pub fn steer(velocity: [f32; 3]) -> Action {
+        Action::Steer { steer: Spot::To(velocity), face: None }
+    }
+
+    /// Sits on the seat at a point, with its back to the seat's.
+    pub fn sit(point: [f32; 3]) -> Action {
+        Action::Sit { sit: Spot::To(point), face: None }
     }
 
     /// Pulls the whole of a string.
@@ -284,11 +368,17 @@ impl Action {
     pub fn is_language(&self) -> bool {
         use Action::*;
         match self {
-            Stop { stop } => *stop != self::Stop::Handling,
+            Stop { stop } => !matches!(stop, self::Stop::Handling | self::Stop::Walking),
             String { .. } | Release { .. } | Mind { .. } | Hurt { .. } | Target { .. } | Tag { .. } => true,
             Look { .. } | Notice { .. } | Speak { .. } | Say { .. } | Autonomy { .. } | Personality { .. } => true,
             _ => false,
         }
+    }
+
+    /// Whether it tells the legs where to go.
+    pub fn is_errand(&self) -> bool {
+        use Action::*;
+        matches!(self, Walk { .. } | Steer { .. } | Sit { .. } | Stand { .. } | Stop { stop: self::Stop::Walking })
     }
 
     /// Whether it moves nothing by itself, and only says how later actions are to go.
@@ -303,6 +393,9 @@ impl Action {
             Action::Drag { ball, .. } | Action::Pin { ball, .. } => Some((GripKind::Drag, ball)),
             Action::Turn { joint, .. } => Some((GripKind::Turn, joint.ball())),
             Action::Link { ball, .. } => Some((GripKind::Link, ball)),
+            Action::Reach { ball, .. } => Some((GripKind::Reach, ball)),
+            Action::Hint { joint, .. } => Some((GripKind::Reach, joint.ball())),
+            Action::Aim { joint, .. } => Some((GripKind::Aim, joint.ball())),
             _ => None,
         }
     }

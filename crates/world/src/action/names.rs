@@ -38,8 +38,16 @@ macro_rules! words {
 
 words!(Mode, "mode", Pose = "pose", Live = "live");
 words!(Quality, "quality", Full = "full", Reduced = "reduced", Draft = "draft");
-words!(GripKind, "grip", Drag = "drag", Turn = "turn", Link = "link");
-words!(Stop, "thing to stop", Looking = "looking", Speaking = "speaking", Acting = "acting", Handling = "handling");
+words!(GripKind, "grip", Drag = "drag", Turn = "turn", Link = "link", Reach = "reach", Aim = "aim");
+words!(
+    Stop,
+    "thing to stop",
+    Looking = "looking",
+    Speaking = "speaking",
+    Acting = "acting",
+    Walking = "walking",
+    Handling = "handling"
+);
 
 impl Word for Hurt {
     const KIND: &str = "place";

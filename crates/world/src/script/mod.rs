@@ -58,6 +58,9 @@ pub struct Script {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub natural: Option<f32>,
     /// Likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub footwork: Option<bool>,
+    /// Likewise.
     #[serde(default = "yes")]
     pub plant_feet: bool,
     /// Whether the bodies, the scenery and the other characters are solid.
@@ -141,8 +144,9 @@ impl Script {
         serde_json::to_string_pretty(self).expect("a script holds only numbers, names and lists")
     }
 
-    /// Gives `natural` the value that its mode implies, unless it has one.
-    pub fn spell_out_natural(&mut self) {
+    /// Gives `natural` and `footwork` their usual values, unless they have others.
+    pub fn spell_out(&mut self) {
+        self.footwork.get_or_insert(true);
         self.natural.get_or_insert(pose_prior::Poser::usual(self.mode));
     }
 

@@ -65,6 +65,14 @@ impl Acting {
         self.frames = Some((fps, playing));
     }
 
+    pub fn target(&self) -> Option<[f32; 3]> {
+        self.target
+    }
+
+    pub fn set_arm_swing(&mut self, swing: [f32; 2]) {
+        self.performer.set_arm_swing(swing);
+    }
+
     pub fn carried(&self) -> Option<[[f32; 3]; 2]> {
         Some([self.target?, self.performer().carried()?])
     }

@@ -8,7 +8,6 @@ use spring_rig::{ActorId, Anchor, Place};
 
 use super::acting::Acting;
 use super::agenda::{Clock, Entry};
-use super::holds::Holds;
 use super::locate::{Locator, on_scene_axes};
 use super::{Member, World, named, refused};
 use crate::action::check::Known;
@@ -46,8 +45,11 @@ impl World {
             return self.direct(entry);
         }
         let (id, index) = (entry.who, self.index(entry.who)?);
+        if entry.cue.action.is_errand() {
+            return self.send(index, entry);
+        }
         let World { stage, members, names, links, now, .. } = self;
-        let Member { humanoid, base, holds, poser, seed, .. } = &mut members[index];
+        let Member { humanoid, base, holds, poser, seed, legs, touch_ups, .. } = &mut members[index];
         match entry.cue.action {
             Action::Bend { joint, degrees } => {
                 stage[id]
@@ -75,6 +77,7 @@ impl World {
             }
             Action::LetGo { ball, grip } => {
                 holds.let_go(ball, grip, *now, stage[id].puppet_mut());
+                touch_ups.let_go(ball, grip);
                 links.end(stage, |end| end == (id, ball) && grip.is_none_or(|grip| grip == GripKind::Link));
             }
             Action::Keep { ball, turned } => poser.keep(if turned { ball.joint().ball() } else { ball }, turned),
@@ -83,10 +86,13 @@ impl World {
                 let clip = clip.as_ref().map(|clip| clip.among(humanoid.clips())).transpose();
                 base.play(clip.map_err(|cause| Error::at("play", cause))?, entry.start(), start, speed);
             }
+            Action::Ground { .. } => self.set_ground(index, entry),
+            Action::Reach { .. } | Action::Hint { .. } | Action::Aim { .. } => touch_ups.start(entry, stage),
             Action::Set { set } => self.configure(index, set),
             Action::Stop { .. } => {
                 links.end(stage, |(who, _)| who == id);
-                *holds = Holds::default();
+                (*holds, *touch_ups) = Default::default();
+                legs.reset(&mut stage[id]);
                 poser.reset();
                 stage[id].puppet_mut().reset();
             }
@@ -96,27 +102,45 @@ impl World {
     }
 
     /// Gives an action to a character's performer.
-    fn direct(&mut self, entry: &Entry) -> Result<(), Error> {
+    fn direct(&mut self, entry: &Arc<Entry>) -> Result<(), Error> {
         let locate = |spot| Locator::new(entry, &self.stage).point(spot, &self.stage, &self.names).map(Into::into);
         let point = match &entry.cue.action {
             Action::String { target, .. } | Action::Mind { target, .. } | Action::Target { target } => target.as_ref(),
             Action::Look { spot, .. } | Action::Notice { notice: spot } => Some(spot),
             _ => None,
         };
-        let (point, now) = (point.map(locate).transpose()?, self.now);
-        tell(self.acting(self.index(entry.who)?), entry, point, now).map_err(refused)
+        let (point, now, index, action) =
+            (point.map(locate).transpose()?, self.now, self.index(entry.who)?, &entry.cue.action);
+        if let (Action::Target { .. }, _) | (Action::String { .. } | Action::Mind { .. }, Some(_)) = (action, point) {
+            self.acting(index).set_target(point, now).map_err(refused)?;
+        }
+        self.members[index].pending.take_if(|waiting| match (action, &waiting.cue.action) {
+            (Action::Release { release }, Action::String { string, .. }) => release == string,
+            _ => matches!(action, Action::Stop { stop: Stop::Acting }),
+        });
+        if self.fetch(index, entry) { Ok(()) } else { tell(self.acting(index), entry, point, now).map_err(refused) }
+    }
+
+    /// Pulls a string that has waited.
+    pub(super) fn pull_late(&mut self, index: usize, entry: &Entry) -> Result<(), Error> {
+        let now = self.now;
+        tell(self.acting(index), entry, None, now).map_err(refused)
     }
 
     pub(super) fn configure(&mut self, index: usize, settings: Settings) {
         let Settings { mode, natural, quality, plant_feet, collide, balance, enabled, .. } = settings;
-        let Settings { solid, at_ease, yields, keep_overlaps, gentle, push, .. } = settings;
+        let Settings { solid, at_ease, yields, keep_overlaps, gentle, push, footwork, gets_up, .. } = settings;
         let now = self.now;
         at_ease.inspect(|&on| self.acting(index).performer_mut(now).set_at_ease(on));
         natural.inspect(|_| self.members[index].poser.natural = natural);
-        let actor = &mut self.stage[self.members[index].id];
+        let (actor, legs) = (&mut self.stage[self.members[index].id], &mut self.members[index].legs);
+        (legs.footwork, legs.gets_up) = (footwork.unwrap_or(legs.footwork), gets_up.or(legs.gets_up));
         solid.inspect(|&on| actor.set_solid(on));
         yields.inspect(|&on| actor.set_yields(on));
-        keep_overlaps.inspect(|&on| actor.set_keeps_overlaps(on));
+        match &mut legs.keeps_overlaps {
+            Some(afterwards) => *afterwards = keep_overlaps.unwrap_or(*afterwards),
+            None => keep_overlaps.into_iter().for_each(|on| actor.set_keeps_overlaps(on)),
+        }
         let limit = push.map(Some).or(gentle.map(|on| on.then_some(GENTLE_PUSH)));
         limit.inspect(|&newtons| actor.set_hardest_push(newtons).expect("the cue was checked"));
         let puppet = actor.puppet_mut();
@@ -138,9 +162,6 @@ impl World {
 /// `point` is the action's spot, if it has one, in the character's scene space.
 fn tell(acting: &mut Acting, entry: &Entry, point: Option<[f32; 3]>, now: f64) -> Result<(), body_language::Error> {
     let action = &entry.cue.action;
-    if let (Action::Target { .. }, _) | (Action::String { .. } | Action::Mind { .. }, Some(_)) = (action, point) {
-        acting.set_target(point, now)?;
-    }
     let (performer, point) = (acting.performer_mut(now), point.unwrap_or_default());
     match action {
         Action::String { string, amount, .. } => acting.pull(string, *amount, entry)?,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3, Vec3};
+use glam::{DQuat, DVec3, Quat, Vec3};
 use spring_rig::{ADULT_HEIGHT, ActorId, Ball, Drag, Joint, Knob, Puppet, Stage, Wind};
 
 use super::agenda::{Entry, SOON};
@@ -33,7 +33,8 @@ struct Hold {
 enum Drive {
     Drag(Drag, Locator),
     Pin(Ball, [f32; 3]),
-    Turn(Knob),
+    /// With the joint's orientation when it was grabbed.
+    Turn(Knob, Quat),
     Wind(Wind),
     Tone(f32),
 }
@@ -64,6 +65,11 @@ impl Holds {
         self.claims.iter().filter_map(bit).sum()
     }
 
+    /// The balls that are dragged or pinned, as bits.
+    pub fn held(&self) -> u32 {
+        self.claims.keys().map(|slot| if let Slot::Ball(ball) = *slot { 1 << ball as usize } else { 0 }).sum()
+    }
+
     /// When those that have their slots end.
     pub fn ends(&self) -> impl Iterator<Item = f64> {
         self.leading().map(|hold| hold.entry.end())
@@ -86,7 +92,10 @@ impl Holds {
             }
             Action::Turn { joint, mirror, .. } => {
                 let (knob, other) = (Knob::grab(rig, pose, joint), mirror.then_some(joint.opposite()));
-                let drive = Drive::Turn(if mirror { knob.mirrored(left) } else { knob });
+                let drive = Drive::Turn(
+                    if mirror { knob.mirrored(left) } else { knob },
+                    Quat::from_array(rig.orientation(pose, joint)),
+                );
                 (drive, [joint].into_iter().chain(other).map(Slot::Joint).collect())
             }
             Action::Pin { ball, ref to } => {
@@ -200,13 +209,37 @@ impl Hold {
             Action::Drag { course, .. } | Action::Turn { course, .. } => course.at(time, value_of)?,
             _ => DVec3::ZERO,
         };
-        let puppet = stage[*who].puppet_mut();
-        let driven = match self.drive {
-            Drive::Drag(drag, _) => drag.move_to(puppet, value.as_vec3().into()),
-            Drive::Turn(knob) => {
-                knob.turn_by(puppet, DQuat::from_scaled_axis(axes * value.map(f64::to_radians)).as_quat().into())
+        let turn = || DQuat::from_scaled_axis(axes * value.map(f64::to_radians)).as_quat();
+        // What has less than its whole strength goes that share of the way from the base pose.
+        let (strength, base) = (cue.strength.filter(|&strength| strength < 1.0), stage[*who].base());
+        let (point, turn) = match (self.drive, strength, cue.action.grip()) {
+            (Drive::Turn(_, grabbed), Some(strength), Some((_, ball))) => {
+                let based = Quat::from_array(rig.orientation(base, ball.joint())) * grabbed.inverse();
+                (Vec3::ZERO, based.slerp(turn(), strength))
             }
-            Drive::Pin(ball, point) => puppet.pin(ball, point),
+            (Drive::Turn(..), ..) => (Vec3::ZERO, turn()),
+            (drive, _, grip) => {
+                let point = if let Drive::Pin(_, point) = drive { point.into() } else { value.as_vec3() };
+                let weakened = strength
+                    .zip(grip)
+                    .map(|(strength, (_, ball))| Vec3::from(rig.ball(base, ball)).lerp(point, strength));
+                (weakened.unwrap_or(point), Quat::IDENTITY)
+            }
+        };
+        let puppet = stage[*who].puppet_mut();
+        if strength == Some(0.0) {
+            match self.drive {
+                Drive::Drag(drag, _) => drag.release(puppet),
+                Drive::Turn(knob, _) => knob.release(puppet),
+                Drive::Pin(ball, _) => puppet.release(ball),
+                Drive::Wind(_) | Drive::Tone(_) => {}
+            }
+            return Ok(());
+        }
+        let driven = match self.drive {
+            Drive::Drag(drag, _) => drag.move_to(puppet, point.into()),
+            Drive::Turn(knob, _) => knob.turn_by(puppet, turn.into()),
+            Drive::Pin(ball, _) => puppet.pin(ball, point.into()),
             Drive::Wind(wind) => puppet.set_wind(wind),
             Drive::Tone(_) => Ok(()),
         };

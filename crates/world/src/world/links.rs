@@ -83,6 +83,21 @@ impl Links {
         })
     }
 
+    /// Whether two characters hold on to each other.
+    pub fn join(&self, one: ActorId, other: ActorId) -> bool {
+        self.0
+            .iter()
+            .any(|link| link.far.is_some_and(|far| [[one, other], [other, one]].contains(&[link.near.0, far.0])))
+    }
+
+    /// If a ball is linked to another's ball, that; or `Some(None)` if it is to a fixed point.
+    pub fn anchor(&self, id: ActorId, ball: Ball) -> Option<Option<End>> {
+        self.0.iter().find_map(|link| match link.far {
+            Some(far) if far == (id, ball) => Some(Some(link.near)),
+            far => (link.near == (id, ball) && (far.is_some() || link.held == Some(Held::Spot))).then_some(far),
+        })
+    }
+
     /// Ends those that have such an end.
     pub fn end(&mut self, stage: &mut Stage, is_meant: impl Fn(End) -> bool) {
         self.end_where(stage, |link| is_meant(link.near) || link.far.is_some_and(&is_meant));

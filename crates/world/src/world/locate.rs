@@ -25,17 +25,28 @@ impl Locator {
     }
 
     pub fn point(&self, spot: &Spot, stage: &Stage, names: &BTreeMap<String, ActorId>) -> Result<Vec3, Error> {
+        self.point_in(spot, stage, names, stage[self.who].pose())
+    }
+
+    /// With its own character in some pose.
+    pub fn point_in(
+        &self,
+        spot: &Spot,
+        stage: &Stage,
+        names: &BTreeMap<String, ActorId>,
+        pose: &[Transform],
+    ) -> Result<Vec3, Error> {
         let own = &stage[self.who];
         let (space, point) = match spot {
             Spot::To(point) => (self.space, *point),
             Spot::By { by } => return Ok(self.feet + to_scale(own.puppet().rig(), *by)),
             Spot::On { who, ball, by } => {
                 let other = &stage[who.as_deref().map_or(Ok(self.who), |who| named(names, who)).map_err(refused)?];
-                let rig = other.puppet().rig();
-                let [now, standing] = [other.pose(), &rig.definition().standing]
+                let (rig, pose) = (other.puppet().rig(), if other.id() == self.who { pose } else { other.pose() });
+                let [now, standing] = [pose, &rig.definition().standing]
                     .map(|pose| Quat::from_array(rig.orientation(pose, ball.joint())));
                 let offset = now * standing.inverse() * to_scale(rig, by.unwrap_or_default());
-                (other.place(), (Vec3::from(rig.ball(other.pose(), *ball)) + offset).into())
+                (other.place(), (Vec3::from(rig.ball(pose, *ball)) + offset).into())
             }
         };
         // There and back would round it.

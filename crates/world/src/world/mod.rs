@@ -4,33 +4,42 @@ mod acting;
 mod agenda;
 mod apply;
 mod base;
+mod errands;
+mod falling;
 mod grasp;
 mod holds;
+mod legs;
 mod links;
 pub(crate) mod locate;
 mod pause;
 mod play;
 mod prior;
+mod status;
 mod step;
+mod touch_ups;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use body_language::{Performer, Repertoire, Weights};
-use humanoid::{Humanoid, Pose};
+use glam::{Affine3A, Vec3};
+use humanoid::{Humanoid, Pose, shift_body};
 use marionette_plain_words::{clipped, unknown};
 use pose_prior::Poser;
 use spring_rig::{Actor, ActorId, Ball, Place, Puppet, Shape, Stage};
 
 use crate::Error;
 use acting::Acting;
-use agenda::Agenda;
+use agenda::{Agenda, Entry};
 use base::Base;
 use grasp::Grasp;
 use holds::Holds;
+use legs::Legs;
 use links::Links;
 pub use links::close_link;
 use play::Set;
+pub use status::{Doing, Lie, Status};
+use touch_ups::TouchUps;
 
 /// Characters, scenery and links, stepped together. A clone is a checkpoint, which plays on to the same bits.
 ///
@@ -46,6 +55,8 @@ pub struct World {
     host_shapes: usize,
     /// That script's scenery, if any of it moves.
     moving: Option<Arc<Set>>,
+    /// The stage's shapes again, for those who walk, and how often they have changed.
+    scenery: (Arc<[Shape]>, u64),
     links: Links,
     agenda: Agenda,
     repertoire: Repertoire,
@@ -62,6 +73,11 @@ struct Member {
     base: Base,
     holds: Holds,
     poser: Poser,
+    legs: Legs,
+    touch_ups: TouchUps,
+    /// A string that waits until it has walked to its target, and the world's time at which it next thinks of that.
+    pending: Option<Arc<Entry>>,
+    muses_at: f64,
     /// `None` until body language is asked of it, and so long no performer runs.
     acting: Option<Box<Acting>>,
     /// Of the left hand, and the right.
@@ -77,6 +93,7 @@ impl Default for World {
             names: BTreeMap::new(),
             host_shapes: 0,
             moving: None,
+            scenery: Default::default(),
             links: Links::default(),
             agenda: Agenda::default(),
             repertoire: Repertoire::built_in(),
@@ -101,7 +118,22 @@ impl World {
         self.stage[id].set_independent(true);
         let (pose, humanoid, seed) = (humanoid.rest_pose(), humanoid.clone(), id.0.into());
         let (base, holds, poser) = (Base::new(&pose), Holds::default(), Poser::default());
-        self.members.push(Member { id, humanoid, seed, base, holds, poser, acting: None, grasps: [None, None], pose });
+        let (legs, touch_ups, pending, muses_at, acting, grasps) = Default::default();
+        self.members.push(Member {
+            id,
+            humanoid,
+            seed,
+            base,
+            holds,
+            poser,
+            legs,
+            touch_ups,
+            pending,
+            muses_at,
+            acting,
+            grasps,
+            pose,
+        });
         self.names.entry(id.0.to_string()).or_insert(id);
         Ok(id)
     }
@@ -136,7 +168,14 @@ impl World {
     pub fn set_scenery(&mut self, shapes: &[Shape]) -> Result<(), Error> {
         self.stage.set_shapes(&[shapes, &self.stage.shapes()[self.host_shapes..]].concat()).map_err(refused)?;
         self.host_shapes = shapes.len();
+        self.note_scenery();
         Ok(())
+    }
+
+    fn note_scenery(&mut self) {
+        if *self.scenery.0 != *self.stage.shapes() {
+            self.scenery = (self.stage.shapes().into(), self.scenery.1 + 1);
+        }
     }
 
     /// Sets the pose that a character is to have underneath at the end of the next step. A clip that it plays is laid
@@ -160,16 +199,34 @@ impl World {
         Ok(())
     }
 
-    /// Moves a character's place under a body that has fallen away from it, and returns that move in the world. Its
-    /// pose moves back by as much, so nothing is seen to move.
+    /// Moves a character's place under a body that has fallen or walked away from it, and returns that move in the world.
+    /// Its pose moves back by as much, so nothing is seen to move.
     pub fn take_travel(&mut self, id: ActorId) -> Result<[f32; 3], Error> {
         let index = self.index(id)?;
-        let travel = self.stage[id].take_travel();
-        if travel != [0.0; 3] {
-            self.members[index].base.stay();
+        let (Member { base, legs, humanoid, .. }, actor) = (&mut self.members[index], &mut self.stage[id]);
+        let (place, is_limp) = (actor.place(), actor.puppet().is_limp());
+        let mut travel = Vec3::from(actor.take_travel());
+        if let Some(walker) = &mut legs.walker {
+            let origin = place.to_scene(actor.place().translation);
+            let walked = if travel != Vec3::ZERO || is_limp { Vec3::ZERO } else { walker.take_travel() };
+            if travel != Vec3::ZERO {
+                walker.shift_origin(origin.into());
+            } else if walked != Vec3::ZERO {
+                let mut pose = actor.pose().to_vec();
+                shift_body(humanoid.rig(), &mut pose, -walked);
+                humanoid.rig().carry_followers(actor.pose(), &mut pose);
+                actor
+                    .teleport(Place { translation: place.to_world(walked.into()), ..place })
+                    .and_then(|()| actor.set_pose(&pose))
+                    .map_err(refused)?;
+                travel = Vec3::from(actor.place().translation) - Vec3::from(place.translation);
+            }
+        }
+        if travel != Vec3::ZERO {
+            base.stay();
             self.show(0.0);
         }
-        Ok(travel)
+        Ok(travel.into())
     }
 
     /// Has a character speak a stream of mono samples, `rate` to a second, in pieces of any size. It is
@@ -208,7 +265,11 @@ impl World {
     /// Where the last step left a ball, in the world.
     pub fn ball(&self, id: ActorId, ball: Ball) -> [f32; 3] {
         let (actor, shown) = (&self.stage[id], || self.humanoid(id).rig().ball(&self.pose(id).bones, ball));
-        if self.links.is_empty() { actor.ball(ball) } else { actor.place().to_world(shown()) }
+        if self.links.is_empty() && self.member(id).touch_ups.is_empty() {
+            actor.ball(ball)
+        } else {
+            actor.place().to_world(shown())
+        }
     }
 
     /// The balls that stay where they were put while others are dragged. With `true`, it is the joint that stays turned.
@@ -241,10 +302,23 @@ impl World {
         self.member(id).acting.as_ref()?.carried()
     }
 
+    /// Whether it is on its way somewhere, by its own legs. [`World::status`] says more.
+    pub fn is_walking(&self, id: ActorId) -> bool {
+        self.member(id).has_errand() || self.member(id).legs.doing() == locomotion::Doing::Walking
+    }
+
+    /// What takes the base that a character is given to where it has walked, in scene space. `None` while it is on its way,
+    /// or seated.
+    pub fn carriage(&self, id: ActorId) -> Option<Affine3A> {
+        self.member(id).legs.walker.as_ref().map_or(Some(Affine3A::IDENTITY), |walker| walker.carriage())
+    }
+
     /// Whether another step over the same base would leave a character as it is, but for what is still to be cued.
     pub fn is_at_rest(&self, id: ActorId) -> bool {
         let (member, is_still) = (self.member(id), self.performer(id).is_none_or(Performer::is_still));
         let is_busy = member.base.is_playing() || member.poser.is_busy() || member.is_grasping();
+        let is_busy =
+            is_busy || !member.legs.is_still() || member.pending.is_some() || !member.touch_ups.are_still(self.now);
         is_still && !is_busy && self.stage[id].puppet().is_at_rest()
     }
 

@@ -9,6 +9,7 @@ use marionette_plain_words::check_each;
 use spring_rig::{ActorId, Place, Rig, Shape, Stage};
 
 use super::agenda::{Clock, Entry};
+use super::base::NOTHING_LAID;
 use super::holds::gust_seed;
 use super::locate::{body_axes, on_scene_axes};
 use super::{World, refused};
@@ -66,6 +67,7 @@ impl World {
 
         let entries = self.entries(script, cast, clock);
         let (mode, plant_feet, collide) = (Some(script.mode), Some(script.plant_feet), Some(script.collide));
+        let footwork = script.footwork;
         for (number, ((name, base, _), &index)) in (0..).zip(script.roles().zip(&members)) {
             let member = &mut self.members[index];
             let id = member.id;
@@ -77,9 +79,12 @@ impl World {
             if let Some(base) = base {
                 member.base.play(base.clip.among(member.humanoid.clips()).ok(), clock.origin, base.start, base.speed);
             }
-            member.base.advance(&(self.now..self.now), &(self.now..self.now), &mut self.stage[id])?;
+            member.base.advance(&(self.now..self.now), &(self.now..self.now), &mut self.stage[id], NOTHING_LAID)?;
             name.map(|name| self.set_name(id, name)).transpose()?;
-            self.configure(index, Settings { mode, plant_feet, collide, solid: collide, ..Settings::default() });
+            self.configure(
+                index,
+                Settings { mode, plant_feet, collide, solid: collide, footwork, ..Settings::default() },
+            );
             if entries.iter().any(|entry| entry.who == id && entry.cue.action.is_language()) {
                 self.acting(index);
             }
@@ -113,6 +118,7 @@ impl World {
         let scenery = script.scenery.iter().filter(|it| script.collide && it.mass.is_none()).cloned().collect();
         let set = Set { scenery, rig: self.humanoid(first).rig().clone(), place: self.stage[first].place(), origin };
         set.advance(&(origin..origin), self.host_shapes, &mut self.stage)?;
+        self.note_scenery();
         self.moving = set.scenery.iter().any(|it| it.curve.is_some()).then(|| Arc::new(set));
         Ok(())
     }

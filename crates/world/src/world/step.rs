@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use locomotion::Neighbour;
 use marionette_plain_words::within;
 
 use super::agenda::SOON;
+use super::base::NOTHING_LAID;
+use super::legs::Scene;
 use super::{Member, World, refused};
 use crate::Error;
 
@@ -35,11 +38,10 @@ impl World {
 
     /// Brings everybody to the time `then` of a frame.
     fn advance(&mut self, then: f64, frame: &Range<f64>) -> Result<(), Error> {
-        let World { stage, members, names, now, moving, host_shapes, .. } = self;
-        let span = *now..then;
-        let mut outcome = moving.as_ref().map_or(Ok(()), |set| set.advance(&span, *host_shapes, stage));
+        let span = self.now..then;
+        let mut outcome = self.move_scenery(&span).and(self.lay_bases(&span, frame));
+        let World { stage, members, names, now, .. } = self;
         for (Member { base, acting, .. }, actor) in members.iter_mut().zip(stage.actors_mut()) {
-            outcome = outcome.and(base.advance(&span, frame, actor));
             outcome = outcome.and(acting.as_mut().map_or(Ok(()), |acting| acting.drive(&span, base.bones(), actor)));
         }
         for Member { holds, .. } in members.iter_mut().filter(|member| !member.holds.is_empty()) {
@@ -57,6 +59,34 @@ impl World {
         outcome.and(solved)
     }
 
+    fn move_scenery(&mut self, span: &Range<f64>) -> Result<(), Error> {
+        let Some(set) = &self.moving else { return Ok(()) };
+        set.advance(span, self.host_shapes, &mut self.stage).map(|()| self.note_scenery())
+    }
+
+    /// Gives each actor its base pose: the host's, a clip over that, and what its legs make of them.
+    fn lay_bases(&mut self, span: &Range<f64>, frame: &Range<f64>) -> Result<(), Error> {
+        let (mut outcome, mut afoot) = (Ok(()), Vec::new());
+        for (index, (member, actor)) in self.members.iter_mut().zip(self.stage.actors_mut()).enumerate() {
+            member.share_feet(actor);
+            match member.is_afoot(actor) || member.may_be_tugged(actor) {
+                true => afoot.push(index),
+                false => outcome = outcome.and(member.base.advance(span, frame, actor, NOTHING_LAID)),
+            }
+        }
+        let must_look = self.members.len() > 1 && afoot.iter().any(|&index| self.members[index].has_errand());
+        let bystanders = if must_look { self.bystanders() } else { Vec::new() };
+        for index in afoot {
+            let (tug, others) = (self.tug(index), self.neighbours(index, &bystanders, Neighbour::RANGE));
+            let (scene, member) = (
+                Scene { shapes: &self.scenery.0, edition: self.scenery.1, others: &others, tug },
+                &mut self.members[index],
+            );
+            outcome = outcome.and(member.walk([span, frame], &mut self.stage[member.id], &scene));
+        }
+        outcome
+    }
+
     /// Lays each face, and the eyes and fingers, over its body, and keeps linked hands together.
     pub(super) fn show(&mut self, seconds: f32) {
         for (Member { base, acting, pose, .. }, actor) in self.members.iter_mut().zip(self.stage.actors()) {
@@ -66,6 +96,7 @@ impl World {
         }
         self.links.mend(&self.stage, &mut self.members);
         for member in &mut self.members {
+            member.touch_ups.make((self.now, seconds), &self.stage, &self.names, &mut member.pose.bones);
             member.close_hands(self.links.held_by(member.id), seconds, &self.stage);
         }
     }
@@ -85,15 +116,17 @@ impl World {
         // After the starts, so that a ball that passes from one hold to the next is not let go between them.
         for (member, actor) in self.members.iter_mut().zip(self.stage.actors_mut()) {
             member.holds.end_by(self.now, actor.puppet_mut());
+            member.legs.end_by(self.now);
         }
         self.links.end_by(self.now, &mut self.stage);
-        outcome
+        outcome.and(self.follow_impulses())
     }
 
     /// When the next action starts or ends, or a script's frame does.
     fn next_cut(&self) -> f64 {
-        let of_member = |it: &Member| it.holds.ends().chain(it.acting.iter().map(|it| it.next_cut())).reduce(f64::min);
-        let cuts = self.members.iter().filter_map(of_member).chain(self.links.ends()).chain(self.agenda.next());
+        let of_member =
+            |it: &Member| it.holds.ends().chain(it.acting.iter().map(|it| it.next_cut())).fold(it.legs.until, f64::min);
+        let cuts = self.members.iter().map(of_member).chain(self.links.ends()).chain(self.agenda.next());
         cuts.fold(self.now + LONGEST_STEP, f64::min).max(self.now + SOON)
     }
 }

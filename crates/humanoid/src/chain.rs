@@ -1,4 +1,6 @@
-//! A body as the network knows it: 19 joints with plain hinges, in a space of its own.
+//! A body as the pose prior and the walk know it: 19 joints with plain hinges, in a space of its own.
+
+#![allow(missing_docs, reason = "it serves our own crates, and what a name does not say is said")]
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -10,13 +12,13 @@ pub const JOINTS: usize = Joint::ALL.len();
 pub const BALLS: usize = Ball::ALL.len();
 
 /// The pelvis's frame when it stands and faces forward. Its axes are up, left and back.
-const UPRIGHT: Quat = Quat::from_xyzw(FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.0, 0.0);
+pub const UPRIGHT: Quat = Quat::from_xyzw(FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.0, 0.0);
 /// m, of an adult's leg and trunk together. Bodies are sized by these, since a head may be half of the height.
 const ANKLE_TO_SHOULDER: f32 = 1.35;
 
 /// For the left and the right: what makes a point, and a joint's angles, of the left's.
-pub(crate) const POINT_MIRRORS: [Vec3; 2] = [Vec3::ONE, Vec3::new(-1.0, 1.0, 1.0)];
-pub(crate) const ANGLE_MIRRORS: [Vec3; 2] = [Vec3::ONE, Vec3::new(1.0, -1.0, -1.0)];
+pub const POINT_MIRRORS: [Vec3; 2] = [Vec3::ONE, Vec3::new(-1.0, 1.0, 1.0)];
+pub const ANGLE_MIRRORS: [Vec3; 2] = [Vec3::ONE, Vec3::new(1.0, -1.0, -1.0)];
 
 /// A pose apart from any body's size.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +41,7 @@ pub struct Placement {
 pub struct Chain(pub [Vec3; BALLS]);
 
 /// The joint in whose frame a ball is fixed.
-pub(crate) fn carrier(ball: Ball) -> Joint {
+pub fn carrier(ball: Ball) -> Joint {
     if ball.joint().ball() == ball { ball.joint().parent().unwrap_or(Joint::Pelvis) } else { ball.joint() }
 }
 
@@ -150,7 +152,7 @@ impl Chain {
     }
 }
 
-/// Takes a figure's space to the network's: an adult's size, with the body facing forward over the origin.
+/// Takes a figure's space to one of an adult's size, with the body facing forward over the origin.
 #[derive(Clone, Copy, Debug)]
 pub struct Space {
     pub origin: Vec3,
