@@ -89,7 +89,7 @@ impl World {
         if teleport { self.0.teleport(id, place) } else { self.0.move_to(id, place) }.map_err(refusal)
     }
 
-    /// As `Stage.take_travel`.
+    /// As `Stage.take_travel`, and also for a body that has walked.
     fn take_travel<'py>(&mut self, py: Python<'py>, actor: u32) -> PyResult<Vector<'py>> {
         Ok(self.0.take_travel(ActorId(actor)).map_err(refusal)?.to_pyarray(py))
     }
@@ -122,6 +122,11 @@ impl World {
     /// Where the last step left a character's ball, in the world.
     fn ball<'py>(&self, py: Python<'py>, actor: u32, ball: &str) -> PyResult<Vector<'py>> {
         Ok(self.0.ball(self.id(actor)?, names::ball(ball)?).to_pyarray(py))
+    }
+
+    /// What a character's body is doing, where, and which way round: "doing", "at", "facing", "to", "lies_on", "blocked".
+    fn status<'py>(&self, py: Python<'py>, actor: u32) -> PyResult<Bound<'py, PyAny>> {
+        py.import("json")?.call_method1("loads", (self.0.status(self.id(actor)?).to_json(),))
     }
 
     /// As `Stage.place`.

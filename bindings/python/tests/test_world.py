@@ -134,3 +134,18 @@ def test_bad_input_names_its_fault_and_changes_nothing(words: str) -> None:
         REFUSALS[words](world)
     world.step(1)
     assert np.array_equal(world.pose(0), STILL)
+
+
+def test_it_walks_to_a_spot_and_stands_on_the_hosts_ground() -> None:
+    world = alone()
+    world.apply(0, {"walk": [{"to": np.array([1, 0, 2])}]})
+    world.step(0.5)
+    assert world.status(0)["doing"] == "walking"
+    assert world.status(0)["to"] == pytest.approx([1, 0, 2], abs=0.01)
+    world.step(5)
+    assert world.status(0)["doing"] == "standing"
+    assert world.take_travel(0) == pytest.approx([1, 0, 2], abs=0.1)
+
+    world.apply(0, {"ground": [{"height": 0.2}, {"height": 0, "normal": [0, 1, 0]}]})
+    world.step(2)
+    assert world.ball(0, "left_ankle")[1] - world.ball(0, "right_ankle")[1] == pytest.approx(0.2, abs=0.005)

@@ -120,6 +120,21 @@ export type Action = object | string;
 /** What a script's file holds, parsed or not. */
 export type Script = object | string;
 
+/** What a character's body is doing. Its points and directions are in the world. */
+export interface Status {
+  doing: "standing" | "walking" | "sitting_down" | "seated" | "standing_up" | "falling" | "lying" | "getting_up";
+  /** On the ground: between its feet or, if it is seated or down, under its hips. */
+  at: Triple;
+  /** The level way that it faces or, if it lies, that from its hips to its head. */
+  facing: Triple;
+  /** While it is on its way: the point of the ground that it will stop on. */
+  to: Triple | null;
+  /** While it is falling or lying, the side that is down. */
+  lies_on: "back" | "face" | "left" | "right" | null;
+  /** Whether it has given up its last walk, because the way was blocked after it had set off. */
+  blocked: boolean;
+}
+
 /** A script's `place`: metres over the floor, and degrees toward the left. */
 export interface Mark {
   left?: number;

@@ -39,6 +39,29 @@ for (const version of [0, 1]) {
     assert.deepEqual(cast.actors, []);
   });
 
+  test(`it walks round a ball, and its object follows while its planted foot stays`, async () => {
+    const cast = new Cast();
+    const actor = await cast.add(await load(version));
+    actor.stand({ height: 1.75 });
+    cast.setShapes([{ form: "sphere", centre: { x: 0, y: 0.6, z: 1.5 }, radius: 0.4 }]);
+    run(cast, 1);
+    actor.apply({ walk: [{ to: new THREE.Vector3(0, 0, 3) }] });
+    const feet = () => [drawn(actor, "left_ankle"), drawn(actor, "right_ankle")];
+    let [widest, rests] = [0, 0];
+    for (let frame = 0; frame < 420; frame++) {
+      const before = feet();
+      run(cast, 1);
+      actor.takeTravel();
+      widest = Math.max(widest, Math.abs(actor.object.position.x));
+      const isPlanted = feet().some((foot, side) => foot.distanceTo(before[side]) < 0.001);
+      if (actor.status().doing === "walking" && isPlanted) rests++;
+    }
+    assert.ok(widest > 0.5 && rests > 60, `${widest} ${rests}`);
+    assert.equal(actor.status().doing, "standing");
+    assertNear(actor.status().at, [0, 0, 3], 0.05);
+    assertNear(actor.object.position, [0, 0, 3], 0.15);
+  });
+
   test(`its drives and shapes are in world space, in a holder that is moved, turned and scaled`, async () => {
     const cast = new Cast();
     const actor = await cast.add(await load(version));

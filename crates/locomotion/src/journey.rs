@@ -65,6 +65,8 @@ pub struct Tug {
 pub struct Journey {
     pub errand: Errand,
     pub seat: Option<Seat>,
+    /// Where its way ends.
+    pub end: Option<Vec3>,
     /// Whether the gait is yet to be given its course.
     pub is_new: bool,
     /// What is left of a way that was found as the errand was given.
@@ -110,8 +112,9 @@ impl Journey {
             Errand::Sit { spot, face } => Some(Seat::find(build, setting.terrain, spot, face, from)?),
             _ => None,
         };
-        let mut journey = Journey { errand, seat, is_new: true, way: None, best: (f32::MAX, 0.0), tries: 0 };
-        journey.way = Some(journey.find_way(setting, from)?);
+        let mut journey = Journey { errand, seat, end: None, is_new: true, way: None, best: (f32::MAX, 0.0), tries: 0 };
+        let way = journey.find_way(setting, from)?;
+        (journey.end, journey.way) = (way.last().map(|corner| corner.0), Some(way));
         Ok(journey)
     }
 
@@ -167,6 +170,7 @@ impl Journey {
         };
         let way = self.way.take().map_or_else(|| self.find_way(setting, from), Ok)?;
         (self.is_new, self.best, gait.pace) = (false, (f32::MAX, 0.0), None);
+        self.end = way.last().map(|corner| corner.0);
         let face = match self.errand {
             Errand::Steer { velocity, face } if velocity.length() > 0.01 => {
                 gait.set_course(Course::Steer(velocity, facing(face, from)));

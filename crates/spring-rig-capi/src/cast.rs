@@ -2,10 +2,10 @@
 
 use std::ffi::c_char;
 
-use world::{Action, ActorId, Cue, Script, World};
+use world::{Action, ActorId, Cue, Script, Status, World};
 
 use crate::definition::{SR_MOST_BONES, SrTransform};
-use crate::enums::{BallCode, ball_of};
+use crate::enums::{BallCode, DoingCode, LieCode, ball_of};
 use crate::handle::{Handle, ask, change, copy, free, make, read, take};
 use crate::pointers::{array, check, check_count, give_all, give_pose, pose_of, shared, text, vector};
 use crate::puppet::SrPuppet;
@@ -32,6 +32,24 @@ impl SrWorld {
     fn id(&self, actor: u32) -> Outcome<ActorId> {
         Ok(self.0.stage().actor(ActorId(actor)).ok_or(no_actor(actor))?.id())
     }
+}
+
+/// What a character's body is doing. Its points and directions are in the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct SrBodyStatus {
+    /// What it is doing.
+    pub doing: DoingCode,
+    /// The side that is down.
+    pub lies_on: LieCode,
+    /// On the ground: between its feet or, if it is seated or down, under its hips.
+    pub at: [f32; 3],
+    /// The level way that it faces or, if it lies, that from its hips to its head.
+    pub facing: [f32; 3],
+    /// The point of the ground that it will stop on or, if it is on its way to none, `at`.
+    pub to: [f32; 3],
+    /// Whether it has given up its last walk, because the way was blocked after it had set off.
+    pub blocked: bool,
 }
 
 unsafe fn direct(world: *mut SrWorld, actor: u32, how: impl FnOnce(&mut World, ActorId) -> Outcome) -> SrStatus {
@@ -194,7 +212,7 @@ pub unsafe extern "C" fn sr_world_teleport(world: *mut SrWorld, actor: u32, plac
     unsafe { direct(world, actor, |world, id| Ok(world.teleport(id, place_of(place)?)?)) }
 }
 
-/// As `sr_actor_take_travel`.
+/// As `sr_actor_take_travel`, and also for a body that has walked.
 /// cbindgen:ptrs-as-arrays=[[travel; 3]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_world_take_travel(world: *mut SrWorld, actor: u32, travel: *mut f32) -> SrStatus {
@@ -264,6 +282,21 @@ pub unsafe extern "C" fn sr_world_face(
 pub unsafe extern "C" fn sr_world_ball(world: *const SrWorld, actor: u32, ball: BallCode, point: *mut f32) -> SrStatus {
     // SAFETY: the crate's contract.
     unsafe { ask(world, (point.cast(), "point"), |it| Ok(it.0.ball(it.id(actor)?, ball_of(ball)?))) }
+}
+
+/// What a character's body is doing, where, and which way round.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_world_status(world: *const SrWorld, actor: u32, status: *mut SrBodyStatus) -> SrStatus {
+    let plain = |Status { doing, at, facing, to, lies_on, blocked, .. }| SrBodyStatus {
+        doing: doing as u32,
+        lies_on: lies_on.map_or(0, |side| side as u32 + 1),
+        at,
+        facing,
+        to: to.unwrap_or(at),
+        blocked,
+    };
+    // SAFETY: the crate's contract.
+    unsafe { ask(world, (status, "status"), |it| Ok(plain(it.0.status(it.id(actor)?)))) }
 }
 
 /// As `sr_actor_place`.

@@ -115,6 +115,38 @@ pub enum SrAnchorKind {
     Shape = 3,
 }
 
+/// What a character's body is doing.
+#[repr(u32)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum SrDoing {
+    /// Or doing whatever its base does.
+    Standing = 0,
+    /// Or running, turning or staggering.
+    Walking = 1,
+    SittingDown = 2,
+    Seated = 3,
+    StandingUp = 4,
+    Falling = 5,
+    Lying = 6,
+    GettingUp = 7,
+}
+
+/// The side that is down, of a body that is falling or lying.
+#[repr(u32)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum SrLie {
+    /// It is doing neither.
+    None = 0,
+    Back = 1,
+    Face = 2,
+    Left = 3,
+    Right = 4,
+}
+
+/// What C gets for an `SrDoing`.
+pub type DoingCode = u32;
+/// What C gets for an `SrLie`.
+pub type LieCode = u32;
 /// What C passes for an `SrAnchorKind`.
 pub type AnchorKindCode = u32;
 /// What C passes for an `SrForm`.

@@ -1,6 +1,6 @@
 //! The whole character: gestures, gaze, moods, speech and links.
 
-use world::{Cue, Error, Humanoid};
+use world::{Cue, Error, Humanoid, Status};
 
 use super::Puppet;
 
@@ -8,6 +8,11 @@ impl Puppet {
     /// Does an [`Action`](crate::Action) now, or a [`Cue`], whose times count from now. Its points are in world space.
     pub fn apply(&mut self, cue: impl Into<Cue>) -> Result<(), Error> {
         self.cast.world().apply(self.id, cue)
+    }
+
+    /// What its body is doing, where, and which way round.
+    pub fn status(&self) -> Status {
+        self.cast.world().status(self.id)
     }
 
     /// Speaks mono sound of `rate` samples a second, given whole or piece by piece.

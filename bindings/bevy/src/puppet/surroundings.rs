@@ -98,8 +98,8 @@ impl Puppet {
         self.solver(|solver| solver.is_down())
     }
 
-    /// Moves the character's own `Transform` under a body that has fallen away from it, and returns that move in the
-    /// world. Called before [`Step`](crate::MarionetteSystems::Step), as in `Update`, nothing is seen to move.
+    /// Moves the character's own `Transform` under a body that has walked or fallen away from it, and returns that move
+    /// in the world. Called before [`Step`](crate::MarionetteSystems::Step), as in `Update`, nothing is seen to move.
     pub fn take_travel(&mut self, character: &mut Transform) -> Vec3 {
         let place = self.actor(|actor| actor.place());
         let travel = self.cast.world().take_travel(self.id);

@@ -1,5 +1,5 @@
 import { type Object3D, Vector3, type Vector3Like } from "three";
-import type { Action, Ball, Humanoid, Mark, World } from "../world.js";
+import type { Action, Ball, Humanoid, Mark, Status, World } from "../world.js";
 import { Avatar } from "./avatar.js";
 import { Morphs } from "./morphs.js";
 
@@ -58,12 +58,17 @@ export class Actor extends Avatar {
     this.followWorld();
   }
 
-  /** Moves the object under a body that has fallen away from it, and returns that move. Nothing is seen to move. */
+  /** Moves the object under a body that has walked or fallen away from it, and returns that move. Nothing is seen to move. */
   takeTravel(target: Vector3 = new Vector3()): Vector3 {
     if (target.fromArray(this.#world.takeTravel(this.id)).lengthSq() === 0) return target;
     this.followWorld();
     this.show();
     return target;
+  }
+
+  /** What its body is doing, where, and which way round. */
+  status(): Status {
+    return this.#placed().status(this.id);
   }
 
   /** Hands the bones and the face back to three.js, and leaves the cast. */

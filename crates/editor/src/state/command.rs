@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec2, Vec3};
 use humanoid::Pose;
 use pose_keyframer::{BaseClip, Easing, Edit};
 use spring_rig::{Ball, Joint, Transform};
@@ -76,6 +76,10 @@ pub enum Command {
     FollowThrough(f32),
     /// Gets ready to record a take, or ends it.
     ToggleRecord,
+    /// Has the selected character walk to a point of its scene space, or sit there.
+    GoTo(Vec3),
+    /// Says which way the arrow keys point, to the right and up, and whether it is to run.
+    Steer(Vec2, bool),
     /// Starts a take on another frame. It slides.
     MoveTake(usize, u32),
     MuteTake(usize, bool),
@@ -162,6 +166,9 @@ impl Editor {
         if is_of_the_pointer || matches!(command, SetOptions(_) | EndSlide | Frame | Command::Look(_)) {
             return false;
         }
+        if matches!(command, Command::Steer(Vec2::ZERO, _)) {
+            return false;
+        }
         let is_live = |act: &Act| !matches!(act, Act::Freeze | Act::Learn(_) | Act::Capture(_) | Act::Forget(_));
         match command {
             Command::Act(act) if is_live(act) => return false,
@@ -173,7 +180,7 @@ impl Editor {
         match command {
             _ if self.recording.is_none() => return was_reducing && *command == Cancel,
             Cancel => self.discard_take(),
-            TogglePin(_) => return false,
+            TogglePin(_) | Command::GoTo(_) | Command::Steer(..) => return false,
             Command::Shove(..) => self.start_rolling(),
             Command::Configure(new) if self.document.body.iter().all(|body| body.settings().slides_to(*new)) => {
                 self.start_rolling();
@@ -238,7 +245,9 @@ impl Editor {
             Command::Loop(looping) => _ = self.edit([Edit::Loop(looping)]),
             Command::SetLength(length) => self.slide_edit(kind, |_| Edit::Length(length)),
             Command::FollowThrough(amount) => self.slide_edit(kind, |_| Edit::FollowThrough(amount)),
-            Command::ToggleRecord => self.arm(),
+            Command::ToggleRecord => self.arm(None),
+            Command::GoTo(point) => self.go_to(point)?,
+            Command::Steer(way, runs) => self.steer(way, runs)?,
             Command::MoveTake(take, start) => self.slide_edit(kind, |_| Edit::MoveTake { take, start }),
             Command::MuteTake(take, muted) => _ = self.edit([Edit::MuteTake { take, muted }]),
             Command::AddTags(cues) => self.add_tags(cues),

@@ -47,6 +47,8 @@ pub struct Document {
     pub(super) reaching: f32,
     /// Whether links are let go for the coming step, so that those who were pulled along by them stay as posed.
     pub(super) is_slipping: bool,
+    /// Whether the world is a take's, in which the selected character may walk.
+    pub(super) is_recording: bool,
 }
 
 impl Deref for Document {
@@ -94,8 +96,9 @@ impl Document {
     /// With a model for each of the work's parts.
     pub fn with_work(models: Vec<Model>, work: Option<Work>) -> Document {
         let members = models.into_iter().map(Member::new).collect();
-        let (selection, ghosts, playback, world, reaching, is_slipping) = Default::default();
-        let mut document = Document { members, work, selection, ghosts, playback, world, reaching, is_slipping };
+        let (selection, ghosts, playback, world, reaching, is_slipping, is_recording) = Default::default();
+        let mut document =
+            Document { members, work, selection, ghosts, playback, world, reaching, is_slipping, is_recording };
         document.share();
         document.show(playback);
         document
@@ -150,8 +153,15 @@ impl Document {
 
     /// The point of the world that travels when the clips do. It is the base poses', so that a drag never moves the camera.
     pub fn anchor(&self) -> Vec3 {
-        let balls = self.world_balls(Member::base);
-        balls.iter().map(|balls| balls[Ball::Pelvis as usize] / self.members.len() as f32).sum()
+        let pelvis = |member: &Member| {
+            let walking = self.actor(member).filter(|actor| self.is_recording && actor.id().0 == 0);
+            let (rig, base) = (&member.body.as_ref()?.rig, walking.map_or(member.base(), |actor| actor.base()));
+            Some(
+                self.world_from(member).transform_point3(rig.ball(base, Ball::Pelvis).into())
+                    / self.members.len() as f32,
+            )
+        };
+        self.cast().filter_map(pelvis).sum()
     }
 
     /// What the camera must take in to show the cast as it is now, from the front of the selected character.

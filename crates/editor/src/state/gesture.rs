@@ -80,6 +80,8 @@ pub(super) struct Pointer {
     pub landing: Option<(Grip, f32)>,
     /// The ball last clicked, and when.
     click: Option<(Ball, f64)>,
+    /// Where the last click beside the body was, and when.
+    ground_click: Option<(Vec2, f64)>,
     /// The first of a stack of dots, and how far the user has cycled through them.
     cycled: Option<(Ball, f32)>,
     /// Seconds that the last frame took. A press is heard of up to so much later.
@@ -295,8 +297,9 @@ impl Editor {
             Gesture::Orbit if pointer.distance(at) <= CLICK_SLOP => match self.placed_at(at) {
                 Some(ball) => self.apply(Command::GiveBack(ball)),
                 None => {
-                    self.selected = None;
+                    let had_joint = self.selected.take().is_some();
                     self.select_at(at);
+                    self.click_ground(at, time, had_joint);
                 }
             },
             Gesture::Orbit | Gesture::Pan => {}
@@ -321,6 +324,19 @@ impl Editor {
             }
             _ => self.pointer.click = Some((ball, time)),
         }
+    }
+
+    /// While poses are made, a click beside the body only deselects, and it takes two to send the character.
+    fn click_ground(&mut self, at: Vec2, time: f64, had_joint: bool) {
+        let is_second = |(first, then): (Vec2, f64)| {
+            first.distance(at) < SHOVE_SLOP && time - then < DOUBLE_CLICK + f64::from(self.pointer.frame)
+        };
+        let is_double = self.pointer.ground_click.is_some_and(is_second);
+        self.pointer.ground_click = Some((at, time));
+        let is_meant = if self.is_drivable() { is_double || !had_joint } else { is_double };
+        let point =
+            self.ground_at(at).filter(|_| is_meant && !self.modifiers().grab && self.character_at(at).is_none());
+        point.into_iter().for_each(|point| self.apply(Command::GoTo(point)));
     }
 
     /// Along the stroke from `start` or, for a click, away from the eye.

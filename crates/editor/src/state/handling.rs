@@ -165,13 +165,13 @@ impl Document {
             body.move_holds(&pose.bones, |_| true);
             (body.id, body.told) = (Some(id), Told::default());
         }
-        self.world = world;
+        (self.world, self.is_recording) = (world, true);
         Ok(recorder)
     }
 
     /// Leaves a take's world behind.
     pub(super) fn end_take(&mut self) {
-        self.world = World::new();
+        (self.world, self.is_recording) = (World::new(), false);
         self.members.iter_mut().flat_map(|member| &mut member.body).for_each(|body| body.id = None);
     }
 

@@ -23,6 +23,7 @@ impl Editor {
         let (document, keys) = (&self.document, self.document.project()?.keys().len());
         let is_paused = !document.playback().playing;
         Some(match &self.recording {
+            Some(recording) if recording.outing.is_some() => return None,
             Some(recording) if recording.is_rolling => "Recording. Space stops".into(),
             Some(_) => format!("{GRAB_KEY}-drag a joint, pull a string or press Space to start recording"),
             None if self.is_acting() => return None,
@@ -62,6 +63,14 @@ impl Editor {
             };
         }
         if let Some(recording) = &self.recording {
+            if recording.outing.is_some() {
+                return vec![
+                    ("Click", "go elsewhere"),
+                    ("Ctrl-drag", "pull"),
+                    ("Space", "stop"),
+                    ("Esc", "discard the walk"),
+                ];
+            }
             let space = ("Space", if recording.is_rolling { "stop" } else { "start now" });
             return vec![("Ctrl-drag", "perform"), space, ("Esc", "discard the take"), mirror];
         }
@@ -92,7 +101,9 @@ impl Editor {
                 let select = self.document.has_company().then_some(("Click", "select a character"));
                 let handle = ("Hold Ctrl", "pull, turn, pin or shove a joint");
                 let calm = self.is_acting().then_some(("Esc", "stop acting"));
-                [handle, key, play].into_iter().chain(calm).chain(select).chain(camera).collect()
+                let go = (if self.is_drivable() { "Click" } else { "Double-click" }, "walk or sit there");
+                let steer = self.is_drivable().then_some(("Arrows", "steer"));
+                [handle, key, play, go].into_iter().chain(steer).chain(calm).chain(select).chain(camera).collect()
             }
         };
         if self.stack().len() > 1 {

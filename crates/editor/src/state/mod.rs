@@ -30,6 +30,7 @@ mod stillness;
 #[cfg(test)]
 pub mod tests;
 mod transport;
+mod walking;
 mod work;
 
 use std::fmt::Display;
@@ -56,6 +57,7 @@ pub use playhead::Playback;
 pub use pose_folder::PoseFolder;
 pub use saving::{Answer, Question};
 pub use transport::Jump;
+pub use walking::spots_of;
 pub use work::{Prop, Work};
 
 use crate::host::{Autosave, Host};
@@ -96,6 +98,8 @@ pub struct Editor {
     /// The clips of other files that have been given.
     imported: Vec<BaseClip>,
     recording: Option<Recording>,
+    /// What the arrow keys that are down ask for.
+    steering: Option<(Vec2, bool)>,
     troupe: Troupe,
     /// Whether takes have yet to be played ahead, for scrubbing to be quick.
     is_behind: bool,
@@ -180,6 +184,7 @@ impl Editor {
             clipboard: Vec::new(),
             imported: Vec::new(),
             recording: None,
+            steering: None,
             troupe,
             is_behind: false,
             reduction: None,

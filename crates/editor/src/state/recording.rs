@@ -7,6 +7,7 @@ use world::Cue;
 
 use super::document::{Document, Selection};
 use super::playhead::Playback;
+use super::walking::Outing;
 use super::{Editor, Member, Motion};
 
 pub struct Recording {
@@ -17,6 +18,8 @@ pub struct Recording {
     pub is_rolling: bool,
     /// Seconds. A take over a loop of keys or takes ends with that loop, as a longer one would stretch it.
     pub end: Option<f64>,
+    /// If it records itself, for a walk.
+    pub(super) outing: Option<Outing>,
     /// For undo, or for when nothing comes of it.
     before: Document,
     /// The frames, or the part of one, that have passed and have not been stepped.
@@ -53,24 +56,24 @@ impl Editor {
         self.recording.as_ref().is_some_and(|recording| recording.is_rolling)
     }
 
-    pub(super) fn arm(&mut self) {
+    pub(super) fn arm(&mut self, outing: Option<Outing>) {
         self.land();
         let before = self.document.clone();
-        if let Err(error) = self.start_recording(before.clone()) {
+        if let Err(error) = self.start_recording(before.clone(), outing) {
             self.give_up_take(before);
             self.complain(error);
         }
     }
 
-    fn start_recording(&mut self, before: Document) -> Result<()> {
+    fn start_recording(&mut self, before: Document, outing: Option<Outing>) -> Result<()> {
         self.document.key_for_take()?;
         // Keying has restored the tone and calmed the wind, but the take is to have them.
         self.document.body.iter_mut().zip(&before.body).for_each(|(body, was)| body.settings = was.settings);
         let (Some(work), Some(was)) = (&self.document.work, &before.work) else { return Ok(()) };
-        let starts_over = before.playback.playing || before.frame() >= work.last_frame();
+        let starts_over = outing.is_none() && (before.playback.playing || before.frame() >= work.last_frame());
         let start = if starts_over { work.first_frame() } else { before.frame().max(work.first_frame()) };
         let has_lap = was.has_any_take() || was.parts().iter().any(|part| part.keys().len() > 1);
-        let has_loop = work.project().is_looping() && has_lap;
+        let has_loop = work.project().is_looping() && has_lap && outing.is_none();
         let (end, time) = (has_loop.then(|| work.end()), work.project().time_of(start));
         work.suppose(work.selected, Edit::Loop(has_loop))?;
         self.document.members.iter_mut().for_each(|member| member.is_posed = false);
@@ -81,7 +84,8 @@ impl Editor {
         let opening = self.troupe.of_mut(&self.document).map(|actor| actor.restart(seed)).unwrap_or_default();
         let recorder = self.document.start_take(seed, self.troupe.shelf.repertoire(), opening)?;
         self.troupe.voice.fall_silent();
-        self.recording = Some(Recording { recorder, start, is_rolling: false, end, before, owed: 0.0, pointer: None });
+        self.recording =
+            Some(Recording { recorder, start, is_rolling: false, end, outing, before, owed: 0.0, pointer: None });
         (self.motion, self.notice) = (Motion::Held, None);
         self.follow(f32::INFINITY);
         Ok(())
@@ -118,7 +122,9 @@ impl Editor {
                 self.step(fps.recip() as f32);
                 self.perform(fps.recip() as f32);
                 let time = self.document.playback.time;
-                if self.recording.as_ref().is_some_and(|it| it.end.is_some_and(|end| time >= end)) {
+                if self.is_back(fps.recip())
+                    || self.recording.as_ref().is_some_and(|it| it.end.is_some_and(|end| time >= end))
+                {
                     self.finish_take();
                 }
             }
@@ -126,9 +132,9 @@ impl Editor {
         self.pointer.at = to;
     }
 
-    /// Keeps the take, if anything was moved, and plays it back.
+    /// Keeps the take, if anything was moved, and plays it back. After a walk, the playhead waits at its end for the next.
     pub(super) fn finish_take(&mut self) {
-        let (Some(Recording { recorder, start, before, .. }), Some(mut work)) =
+        let (Some(Recording { recorder, start, outing, before, .. }), Some(mut work)) =
             (self.stop_recording(), self.document.work.clone())
         else {
             return;
@@ -137,9 +143,12 @@ impl Editor {
         let is_free = |name: &String| takes.iter().all(|take| take.name() != name);
         let name = (takes.len() + 1..).map(|number| format!("Take {number}")).find(is_free).unwrap_or_default();
         let Some(take) = recorder.finish(&name, start) else { return self.give_up_take(before) };
-        let (selection, lap) = (Selection::Take(takes.len()), work.last_frame());
-        let mut outcome =
-            self.document.edits_for(take).into_iter().try_for_each(|(role, it)| work.apply(role, it).map(drop));
+        let (selection, lap, end) =
+            (Selection::Take(takes.len()), work.last_frame(), work.project().frames_of(&take).end);
+        // A character that has gone somewhere could only slide back.
+        let unloop = (take.is_a_walk() || outing.is_some()).then_some((work.selected, Edit::Loop(false)));
+        let mut edits = self.document.edits_for(take).into_iter().chain(unloop);
+        let mut outcome = edits.try_for_each(|(role, it)| work.apply(role, it).map(drop));
         // Or a clip that loops underneath would be cut off in mid-stride.
         if work.project().base().is_some() && work.project().is_looping() && (1..work.last_frame()).contains(&lap) {
             let length = Edit::Length(Some(work.last_frame().next_multiple_of(lap)));
@@ -149,14 +158,14 @@ impl Editor {
             self.give_up_take(before);
             return self.complain(error);
         }
-        let time = work.project().time_of(start);
+        let time = work.project().time_of(if outing.is_some() { end } else { start });
         (self.document.work, self.document.selection) = (Some(work), selection);
         self.record(before);
         // The wind and the tone are in the take now, and would otherwise act twice.
         self.document.members.iter_mut().for_each(Member::becalm);
         self.document.end_take();
         self.calm_after_take();
-        self.document.move_playhead(Playback { time, playing: true });
+        self.document.move_playhead(Playback { time, playing: outing.is_none() });
         (0..self.document.members.len()).for_each(|role| self.document.show_member(role));
         (self.motion, self.is_behind, self.progress.has_played) = (Motion::Stirred, true, true);
     }
@@ -178,6 +187,7 @@ impl Editor {
     fn stop_recording(&mut self) -> Option<Recording> {
         self.recording.as_ref()?;
         self.let_go();
+        self.steering = None;
         self.recording.take()
     }
 }

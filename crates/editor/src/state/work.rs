@@ -238,7 +238,7 @@ impl Work {
         Ok(outcome)
     }
 
-    pub(super) fn animation(&self) -> RefMut<'_, Animation> {
+    pub(crate) fn animation(&self) -> RefMut<'_, Animation> {
         self.animation.borrow_mut()
     }
 

@@ -23,6 +23,13 @@ pub fn restored(ui: &Ui, event: Event, has_keyboard: bool) -> Event {
     Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
 }
 
+/// The way that the arrow keys which are down point: to the right, and up.
+pub fn arrows(ui: &Ui) -> glam::Vec2 {
+    let axis =
+        |more: Key, less: Key| ui.input(|input| f32::from(input.key_down(more)) - f32::from(input.key_down(less)));
+    glam::Vec2::new(axis(Key::ArrowRight, Key::ArrowLeft), axis(Key::ArrowUp, Key::ArrowDown))
+}
+
 /// What the press of a key asks for. Only undoing and stepping through time go on while it is held.
 pub fn request(key: Key, modifiers: Modifiers, is_repeat: bool, editor: &Editor) -> Option<Request> {
     let (options, saves) = (editor.options(), modifiers.command && !is_repeat && editor.document().work.is_some());
@@ -43,6 +50,7 @@ pub fn request(key: Key, modifiers: Modifiers, is_repeat: bool, editor: &Editor)
         Key::C if modifiers.command => Command::Copy,
         Key::V if modifiers.command => Command::Paste,
         Key::Delete | Key::Backspace => Command::Delete,
+        Key::ArrowLeft | Key::ArrowRight if editor.is_drivable() => return None,
         Key::ArrowLeft => Command::Jump(if modifiers.shift { Jump::Frames(-1) } else { Jump::PreviousKey }),
         Key::ArrowRight => Command::Jump(if modifiers.shift { Jump::Frames(1) } else { Jump::NextKey }),
         Key::Home => Command::Jump(Jump::Start),

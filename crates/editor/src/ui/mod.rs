@@ -18,6 +18,7 @@ mod overlays;
 mod pointer;
 mod question;
 mod root;
+mod route;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -43,6 +44,7 @@ use export::ExportDialog;
 use files::{FileDialog, Purpose};
 use library::Library;
 use root::RootHandle;
+use route::RouteHandles;
 use timeline::Timeline;
 
 /// How soon to try again an autosave that found the last one still being written.
@@ -55,6 +57,9 @@ pub struct Interface {
     bone_map: BoneMapPanel,
     timeline: Timeline,
     root: RootHandle,
+    route: RouteHandles,
+    /// The way that the arrow keys last pointed, and whether Shift was down.
+    arrows: (Vec2, bool),
     scene: Rect,
     /// The panels', from the last frame: the line is laid out before they are.
     hints: Option<&'static [Hint]>,
@@ -73,6 +78,8 @@ impl Interface {
             bone_map: BoneMapPanel::default(),
             timeline: Timeline::default(),
             root: RootHandle::default(),
+            route: RouteHandles::default(),
+            arrows: Default::default(),
             scene: Rect::ZERO,
             hints: None,
             visit: None,
@@ -161,6 +168,7 @@ impl Interface {
         }
         self.library.mark(&glass, editor);
         self.root.paint(&glass, editor);
+        self.route.paint(&glass, editor);
         marks::paint(&glass, editor);
         inset::paint(ui, editor, self.scene);
     }
@@ -192,15 +200,15 @@ impl Interface {
             !(self.dialog.is_some() || self.export.is_open() || ui.egui_wants_keyboard_input() || ui.any_popup_open());
         let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
         for event in events.into_iter().map(|event| keys::restored(ui, event, has_keyboard)) {
-            let is_pressed = editor.is_pressed() || self.library.is_dragging() || self.root.is_dragging();
+            let is_pressed = editor.is_pressed() || self.library.is_dragging() || self.is_dragging();
             for input in pointer::inputs(ui, &event, self.scene, is_pressed) {
-                if !(self.bone_map.takes(input) || self.root.takes(input, editor)) {
+                if !(self.bone_map.takes(input) || self.root.takes(input, editor) || self.route.takes(input, editor)) {
                     self.library.input(input, editor);
                 }
             }
             let is_free = has_keyboard && editor.question().is_none() && editor.reduction().is_none();
-            // A key would change the document under a drag of the root.
-            let is_taken = self.root.is_dragging() || self.library.key(&event, is_free, editor);
+            // A key would change the document under a drag of a handle.
+            let is_taken = self.is_dragging() || self.library.key(&event, is_free, editor);
             let (Event::Key { key, modifiers, repeat, pressed: true, .. }, false) = (event, is_taken) else { continue };
             match key {
                 // Even while a text field or a dialog has the keyboard: on macOS there is no menu to take it.
@@ -212,6 +220,15 @@ impl Interface {
             }
         }
         editor.input(pointer::held(modifiers));
+        let may_steer = has_keyboard && editor.question().is_none() && editor.is_drivable() && !self.is_dragging();
+        let way = if may_steer { keys::arrows(ui) } else { Vec2::ZERO };
+        if std::mem::replace(&mut self.arrows, (way, modifiers.shift)) != (way, modifiers.shift) {
+            editor.apply(Command::Steer(way, modifiers.shift));
+        }
+    }
+
+    fn is_dragging(&self) -> bool {
+        self.root.is_dragging() || self.route.is_dragging()
     }
 
     fn obey(&mut self, ui: &Ui, editor: &mut Editor, request: Request) {

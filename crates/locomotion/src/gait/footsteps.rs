@@ -134,9 +134,9 @@ impl Gait {
         }
         let before = [0, 1].map(|side| self.feet.phase_of(side));
         self.feet.phase = (self.feet.phase + self.rate() * seconds).fract();
-        for side in 0..2 {
+        for (side, before) in before.into_iter().enumerate() {
             let (phase, foot) = (self.feet.phase_of(side), &mut self.feet.feet[side]);
-            if phase < before[side] {
+            if phase < before {
                 if let Some(swing) = foot.swing.take() {
                     (foot.print, foot.is_home, foot.stretch) = (swing.target, swing.is_last, swing.tiptoe(&foot.print));
                 }
@@ -147,7 +147,7 @@ impl Gait {
                     self.aim(build, terrain, side);
                 }
             } else if (phase >= self.rhythm.duty || foot.is_strained && phase > 0.52) && !foot.waits {
-                self.lift(build, terrain, side, before[side]);
+                self.lift(build, terrain, side, before);
             }
         }
     }

@@ -141,6 +141,10 @@ impl Walker {
         self.journey.is_some()
     }
 
+    pub fn destination(&self) -> Option<Vec3> {
+        self.journey.as_ref()?.end
+    }
+
     pub fn is_blocked(&self) -> bool {
         self.is_blocked
     }
@@ -258,11 +262,6 @@ impl Walker {
     /// Says that the scene's origin has moved by so much of the scene, under a body that is down.
     pub fn shift_origin(&mut self, by: Vec3) {
         self.output.origin += self.build.from_scene * by;
-    }
-
-    /// What takes the pose underneath to where it shows, in scene space, while it does.
-    pub fn carriage(&self) -> Option<Affine3A> {
-        matches!(self.state, State::Resting).then(|| self.output.carriage(&self.build))
     }
 
     /// Lets so many of the world's seconds pass, and turns the pose underneath into the base pose.

@@ -59,7 +59,7 @@ impl Output {
         self.carried == (0.0, Vec3::ZERO) && !self.is_at_ease
     }
 
-    pub fn carriage(&self, build: &Build) -> Affine3A {
+    fn carriage(&self, build: &Build) -> Affine3A {
         let (turn, shift) = (yaw(self.carried.0), self.carried.1);
         build.in_scene(turn, turn * self.origin + shift - self.origin)
     }

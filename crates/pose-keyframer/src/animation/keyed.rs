@@ -12,7 +12,7 @@ use super::constraints::{Constraints, Knot};
 use super::curve::{Curve, NumberCurve, Pacing, Progress};
 use super::extent::Extent;
 use super::follow::{Swing, Trail};
-use crate::{Key, Project};
+use crate::{Easing, Key, Project};
 
 /// Follow-through looks back over several spans, and ghosts look to either side.
 const MOST_SPANS: usize = 512;
@@ -25,6 +25,8 @@ pub(super) struct Keyed {
     looping: bool,
     extent: Extent,
     trail: Option<Trail>,
+    /// The last frame of each walk. The key before one holds until the next.
+    walks: Vec<u32>,
     /// By the place of their first key.
     spans: HashMap<i64, Arc<Span>>,
     swings: HashMap<u32, Swing>,
@@ -48,7 +50,11 @@ impl Keyed {
     pub fn new(binding: Arc<Binding>, project: &Project, extent: Extent) -> Keyed {
         let (keys, fps, looping) = (project.keys().to_vec(), project.fps(), project.is_looping());
         let trail = (project.follow_through() > 0.0).then(|| Trail::new(project.follow_through(), fps));
-        Keyed { trail, ..Keyed::of_keys(binding, keys, fps, looping, extent) }
+        Keyed {
+            trail,
+            walks: project.walks().map(|walk| walk.end).collect(),
+            ..Keyed::of_keys(binding, keys, fps, looping, extent)
+        }
     }
 
     pub fn of_keys(binding: Arc<Binding>, mut keys: Vec<Arc<Key>>, fps: f64, looping: bool, extent: Extent) -> Keyed {
@@ -57,7 +63,17 @@ impl Keyed {
         if looping && matches!(&keys[..], [first, .., last] if last.frame - first.frame == extent.length()) {
             keys.pop();
         }
-        Keyed { binding, keys, fps, looping, extent, trail: None, spans: HashMap::new(), swings: HashMap::new() }
+        Keyed {
+            binding,
+            keys,
+            fps,
+            looping,
+            extent,
+            trail: None,
+            walks: Vec::new(),
+            spans: HashMap::new(),
+            swings: HashMap::new(),
+        }
     }
 
     pub fn binding(&self) -> &Arc<Binding> {
@@ -100,6 +116,7 @@ impl Keyed {
     pub fn first_difference(&self, other: &Keyed) -> u32 {
         let alike = Arc::ptr_eq(&self.binding, &other.binding)
             && (self.fps, self.looping, &self.trail) == (other.fps, other.looping, &other.trail)
+            && (self.walks == other.walks || self.keys.len() < 2)
             && (!self.looping || self.extent == other.extent);
         let shared = self.keys.iter().zip(&other.keys).take_while(|(ours, theirs)| ours == theirs).count();
         match shared.checked_sub(2) {
@@ -210,9 +227,11 @@ impl Keyed {
 
     fn span(&self, place: i64) -> Span {
         let keys = [-1, 0, 1, 2].map(|offset| self.key(place + offset));
+        let has_walk =
+            |span: usize| self.walks.iter().any(|&end| (keys[span].1 + 1..=keys[span + 1].1).contains(&end.into()));
         let pacing = Pacing {
             gaps: [0, 1, 2].map(|span| (keys[span + 1].1 - keys[span].1) as f32),
-            easings: [0, 1, 2].map(|span| keys[span].0.easing),
+            easings: [0, 1, 2].map(|span| if has_walk(span) { Easing::Hold } else { keys[span].0.easing }),
         };
         let knots = keys.map(|(key, _)| self.knot(key));
         let [from, to] = [&knots[1].values, &knots[2].values];

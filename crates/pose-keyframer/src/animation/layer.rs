@@ -1,5 +1,6 @@
 //! One take, played over whatever lies under it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use humanoid::{Humanoid, Pose};
@@ -18,6 +19,8 @@ pub(super) struct Layer {
     /// For each role of its script: which of the group plays it, and where that one stands. A role whose character has
     /// left the project has a stand-in, which nobody sees, meets or holds.
     cast: Vec<Option<(usize, Mark)>>,
+    /// Of a walk that a key follows: the frames over which the one gives way to the other.
+    pub handover: Option<Range<u32>>,
     fps: f64,
     script: Arc<Script>,
 }
@@ -33,15 +36,22 @@ impl Layer {
         let cast: Vec<_> = [Some(owner)].into_iter().chain(partners).map(|member| member.map(placed)).collect();
         let same = known.iter().find(|layer| Arc::ptr_eq(&layer.take.script, &take.script) && layer.cast == cast);
         let script = same.map_or_else(|| Arc::new(staged(&take.script, &cast)), |layer| layer.script.clone());
-        Layer { take: take.clone(), cast, fps: parts[owner].fps(), script }
+        let (part, end) = (&parts[owner], parts[owner].frames_of(take).end);
+        let handover = (take.is_a_walk() && part.base().is_none()).then(|| part.handover(end)).flatten();
+        Layer { take: take.clone(), cast, handover, fps: parts[owner].fps(), script }
     }
 
     pub fn plays_as(&self, other: &Layer) -> bool {
-        (&self.take, &self.cast) == (&other.take, &other.cast)
+        (&self.take, &self.cast, &self.handover) == (&other.take, &other.cast, &other.handover)
     }
 
     pub fn has_opening(&self) -> bool {
         self.take.script.has_opening()
+    }
+
+    /// Which of the group it belongs to.
+    pub fn owner(&self) -> usize {
+        self.cast[0].map_or(0, |(member, _)| member)
     }
 
     /// Each of the group that it moves, and its id in the take's world.
@@ -65,6 +75,11 @@ fn staged(take: &Script, cast: &[Option<(usize, Mark)>]) -> Script {
     let spoken = || take.opening.iter().chain(&take.actions).filter(|cue| cue.action.is_language());
     for (role, (name, ..)) in take.roles().enumerate() {
         let cue = |action: Action| Cue { who: name.map(str::to_owned), ..action.into() };
+        let last_errand =
+            take.actions.iter().rfind(|cue| cue.action.is_errand() && take.role_of(cue.who.as_deref()) == Some(role));
+        if last_errand.is_some_and(|cue| matches!(cue.action, Action::Steer { .. })) {
+            script.add(take.duration, cue(Action::Stop { stop: Stop::Walking }));
+        }
         if cast[role].is_none() {
             script.add(-1.0, cue(Action::Set { set: Settings { solid: Some(false), ..Settings::default() } }));
         } else if spoken().any(|cue| take.role_of(cue.who.as_deref()) == Some(role)) {
@@ -92,9 +107,9 @@ pub(crate) fn begin<'a>(
 }
 
 /// A layer at some frame. Its script was checked, so only a base pose of astronomical size can make it fail. That is
-/// then shown bare.
+/// then shown bare. A walk has the change that undoes its opening, for each of its members.
 #[derive(Clone)]
-pub(super) struct Playing(World);
+pub(super) struct Playing(World, Option<Arc<[Pose]>>);
 
 impl Playing {
     /// At the take's first frame.
@@ -104,7 +119,10 @@ impl Playing {
             Some((member, _)) => (keyed.members[member].binding().character.humanoid(), &under[member]),
             None => (owner.character.humanoid(), &owner.standing),
         };
-        begin(&layer.script, layer.cast.iter().map(role)).ok().map(Playing)
+        let world = begin(&layer.script, layer.cast.iter().map(role)).ok()?;
+        let undoing = || layer.members().map(|(member, id)| under[member].minus(world.pose(id))).collect();
+        let undoing = layer.take.is_a_walk().then(undoing);
+        Some(Playing(world, undoing))
     }
 
     /// Steps on by a frame of the timeline. Returns whether the take still leaves a trace.
@@ -118,10 +136,15 @@ impl Playing {
     pub fn lay_over(&self, layer: &Layer, frame: u32, first: u32, shown: &mut [Pose]) {
         let entered = (f64::from(frame - layer.take.start) / layer.fps / ENTRANCE) as f32;
         let is_entering = layer.has_opening() && layer.take.start > first && entered < 1.0;
-        for (member, id) in layer.members() {
-            match is_entering {
-                true => shown[member] = shown[member].blend(self.0.pose(id), smoothstep(entered)),
-                false => shown[member].clone_from(self.0.pose(id)),
+        for (index, (member, id)) in layer.members().enumerate() {
+            match (is_entering, &self.1) {
+                // Blended with a body that stands, its first step would slide.
+                (true, Some(undoing)) => {
+                    shown[member] =
+                        undoing[index].blend(&undoing[index].no_change(), smoothstep(entered)).over(self.0.pose(id));
+                }
+                (true, None) => shown[member] = shown[member].blend(self.0.pose(id), smoothstep(entered)),
+                (false, _) => shown[member].clone_from(self.0.pose(id)),
             }
         }
     }

@@ -134,7 +134,7 @@ impl Animation {
     /// `holds` are the pins and the links that it has.
     ///
     /// Over a base clip it is a correction. What takes and follow-through add is left out of it, as they will add it
-    /// again. It keeps the easing of the key that it replaces.
+    /// again. The first after a walk holds the whole pose, and takes the body over from it. It keeps the easing of the key that it replaces.
     pub fn key(&mut self, role: usize, frame: u32, pose: &Pose, holds: &[Action], plant_feet: bool) -> Key {
         let binding = self.bindings[role].clone();
         let (group, member) = self.find(role);
@@ -143,7 +143,10 @@ impl Animation {
         if wanted.weights.is_empty() {
             wanted.weights.clone_from(&shown.weights);
         }
-        if plain != *shown {
+        let part = &group.keyed.parts[member];
+        let ends_a_walk =
+            part.walks().any(|walk| walk.end <= frame && part.handover(walk.end).is_none_or(|it| it.end >= frame));
+        if plain != *shown && !ends_a_walk {
             wanted = wanted.minus(shown).over(&plain);
             if plant_feet {
                 constraints::carry_feet(&binding, [&shown.bones, &pose.bones], &plain.bones, &mut wanted.bones);

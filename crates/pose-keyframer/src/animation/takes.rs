@@ -3,6 +3,8 @@
 //! That is how each was recorded. A world has memory, so a frame is reached from the checkpoint before it.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use humanoid::Pose;
 use spring_rig::smoothstep;
@@ -58,6 +60,19 @@ impl Takes {
     }
 
     pub fn frame(&mut self, frame: u32, keyed: &mut KeyedCast) -> Vec<Pose> {
+        let mut shown = self.played(frame, keyed);
+        let ending = self
+            .layers
+            .iter()
+            .filter_map(|it| Some((it.owner(), it.handover.clone().filter(|it| it.contains(&frame))?)));
+        for (member, Range { start, end }) in BTreeMap::from_iter(ending) {
+            let share = smoothstep((frame - start) as f32 / (end - start) as f32);
+            shown[member] = shown[member].blend(&keyed.frame(end)[member], share);
+        }
+        shown
+    }
+
+    fn played(&mut self, frame: u32, keyed: &mut KeyedCast) -> Vec<Pose> {
         let (frame, first) = (frame.min(self.horizon(keyed)), keyed.extent().first());
         let under = keyed.frame(frame);
         self.seek(frame, keyed, &under);
@@ -171,6 +186,8 @@ impl Takes {
         for (index, (layer, slot)) in self.layers.iter().zip(&mut state.players).enumerate() {
             if layer.take.start == state.frame {
                 *slot = Playing::new(layer, keyed, &under);
+            } else if layer.handover.as_ref().is_some_and(|it| it.end <= state.frame) {
+                *slot = None;
             } else {
                 slot.take_if(|playing| !playing.play_on(layer, &under));
             }

@@ -26,7 +26,7 @@ impl Take {
             .with_cues(cues)
     }
 
-    /// Its own character's body language in order, at seconds from its start. Those before 0 are its opening. Each is as
+    /// Its own character's body language and errands in order, at seconds from its start. Those before 0 are its opening. Each is as
     /// it would be applied at its time.
     pub fn cues(&self) -> Vec<(f64, Cue)> {
         let applied = |(time, cue, _): (f64, &Cue, _)| {
@@ -65,5 +65,5 @@ impl Take {
 }
 
 fn is_tag(cue: &Cue, script: &Script) -> bool {
-    cue.action.is_language() && script.role_of(cue.who.as_deref()) == Some(0)
+    (cue.action.is_language() || cue.action.is_errand()) && script.role_of(cue.who.as_deref()) == Some(0)
 }

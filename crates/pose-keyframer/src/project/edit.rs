@@ -85,6 +85,10 @@ impl Project {
         match edit {
             Edit::Key(key) => {
                 check::key(&key)?;
+                if self.walks().any(|walk| walk.start < key.frame && key.frame < walk.end) {
+                    let cause = "a walk has the body here, so a key would not show; record a take over it, or turn it into keys";
+                    return Err(Mistake::at("", cause));
+                }
                 placed.push(Arc::new(key));
             }
             Edit::Delete(keys) => drop(self.lift(&keys)),

@@ -9,6 +9,7 @@ mod layout;
 mod names;
 mod parts;
 mod take;
+mod walks;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -135,3 +135,32 @@ fn what_a_world_refuses_is_named_and_changes_nothing() {
     ok(unsafe { sr_world_remove(world.0, 0) });
     refused(world.apply(cr#"{ "string": "wave" }"#), SrBadActor, "0");
 }
+
+#[test]
+fn the_status_follows_a_walk_a_seat_and_a_fall() {
+    use SrDoing::*;
+    let world = World::new();
+    let follow = |action: &CStr, seconds: usize| {
+        ok(world.apply(action));
+        let mut told = vec![SrBodyStatus::default(); 20 * seconds];
+        for status in &mut told {
+            world.run(0.05);
+            ok(unsafe { sr_world_status(world.0, 0, status) });
+        }
+        let mut doings: Vec<u32> = told.iter().map(|it| it.doing).collect();
+        doings.dedup();
+        (doings, told)
+    };
+    let (doings, told) = follow(cr#"{ "walk": [{ "to": [0, 0, 2] }] }"#, 5);
+    assert_eq!(doings, [Walking as u32, Standing as u32]);
+    assert!((told[5].to[2] - 2.0).abs() < 0.01 && (told[99].at[2] - 2.0).abs() < 0.05 && told[99].facing[2] > 0.99);
+
+    let (doings, _) = follow(cr#"{ "sit": { "to": [0, 0.45, 1] }, "face": { "to": [0, 0, 5] } }"#, 9);
+    assert_eq!(doings, [Walking as u32, SittingDown as u32, Seated as u32]);
+    assert_eq!(follow(cr#"{ "stand": true }"#, 4).0[0], StandingUp as u32);
+
+    let (doings, told) = follow(cr#"{ "shove": "chest", "impulse": [0, 0, -400] }"#, 12);
+    assert!(doings.ends_with(&[Falling as u32, Lying as u32, GettingUp as u32, Standing as u32]), "{doings:?}");
+    assert_eq!(told.iter().rfind(|it| it.doing == Lying as u32).unwrap().lies_on, SrLie::Back as u32);
+    assert_eq!(told.last().unwrap().lies_on, SrLie::None as u32);
+}

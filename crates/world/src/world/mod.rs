@@ -22,7 +22,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use body_language::{Performer, Repertoire, Weights};
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use humanoid::{Humanoid, Pose, shift_body};
 use marionette_plain_words::{clipped, unknown};
 use pose_prior::Poser;
@@ -305,12 +305,6 @@ impl World {
     /// Whether it is on its way somewhere, by its own legs. [`World::status`] says more.
     pub fn is_walking(&self, id: ActorId) -> bool {
         self.member(id).has_errand() || self.member(id).legs.doing() == locomotion::Doing::Walking
-    }
-
-    /// What takes the base that a character is given to where it has walked, in scene space. `None` while it is on its way,
-    /// or seated.
-    pub fn carriage(&self, id: ActorId) -> Option<Affine3A> {
-        self.member(id).legs.walker.as_ref().map_or(Some(Affine3A::IDENTITY), |walker| walker.carriage())
     }
 
     /// Whether another step over the same base would leave a character as it is, but for what is still to be cued.

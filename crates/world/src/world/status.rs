@@ -20,6 +20,8 @@ pub struct Status {
     pub at: [f32; 3],
     /// The level way that it faces or, if it lies, that from its hips to its head.
     pub facing: [f32; 3],
+    /// While it is on its way: the point of the ground that it will stop on.
+    pub to: Option<[f32; 3]>,
     /// While it is falling or lying, the side that is down.
     pub lies_on: Option<Lie>,
     /// Whether it has given up its last walk, because the way was blocked after it had set off.
@@ -90,7 +92,9 @@ impl World {
         let outward = Build::inward(build, actor.place()).inverse();
         let facing = outward.transform_vector3(Mat3::from_rotation_y(heading).z_axis).normalize_or_zero();
         let lies_on = puppet.is_limp().then(|| [Lie::Back, Lie::Face, Lie::Left, Lie::Right][reading.lie() as usize]);
+        let to =
+            walker.and_then(|it| Some(it.inward(actor.place()).inverse().transform_point3(it.destination()?).into()));
         let blocked = walker.is_some_and(|walker| walker.is_blocked());
-        Status { doing, at: outward.transform_point3(at).into(), facing: facing.into(), lies_on, blocked }
+        Status { doing, at: outward.transform_point3(at).into(), facing: facing.into(), to, lies_on, blocked }
     }
 }

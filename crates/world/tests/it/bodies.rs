@@ -12,6 +12,35 @@ use crate::{ADA, FRAME, MANNEQUIN, at, run};
 pub const BUILDS: [[f32; 4]; 5] =
     [[1.0; 4], [0.4, 1.0, 1.1, 1.0], [1.0, 1.0, 1.0, 4.0], [0.45, 0.7, 1.3, 4.0], [1.3, 1.25, 0.85, 1.0]];
 
+/// As one of [`BUILDS`] says, in the T-pose.
+pub fn built([legs, arms, width, head]: [f32; 4]) -> Humanoid {
+    use Ball::*;
+    let balls = MANNEQUIN.rig().balls(&MANNEQUIN.rig().definition().standing).map(Vec3::from);
+    let mut places = [Vec3::ZERO; 24];
+    for [from, to] in Ball::bones() {
+        let factor = match to.min(to.opposite()) {
+            LeftShoulder | LeftHip => width,
+            LeftElbow | LeftWrist => arms,
+            LeftKnee | LeftAnkle => legs,
+            HeadTop => head,
+            _ => 1.0,
+        };
+        places[to as usize] = places[from as usize] + (balls[to as usize] - balls[from as usize]) * factor;
+    }
+    let lift = Vec3::Y * (balls[LeftAnkle as usize].y - places[LeftAnkle as usize].y);
+    places = places.map(|place| place + lift);
+    let mut map = BoneMap::default();
+    let bones = Joint::ALL.map(|joint| {
+        map[joint] = Some(joint as usize);
+        let parent = joint.parent().map(|parent| parent as usize);
+        let offset = places[joint as usize] - parent.map_or(Vec3::ZERO, |parent| places[parent]);
+        Bone { name: joint.name().to_owned(), parent, rest: Transform::at(offset.into()) }
+    });
+    let mut definition = RigDef::new(Skeleton::new(bones.into()).unwrap(), map);
+    (definition.tips, definition.floor) = (Ball::TIPS.map(|tip| Some(places[tip as usize].into())), Some(0.0));
+    Humanoid::from_rig(&Rig::new(&definition).unwrap(), &[])
+}
+
 pub struct Posed {
     pub world: World,
     /// Scene units in a metre of an adult's leg and trunk.
@@ -20,33 +49,10 @@ pub struct Posed {
 
 impl Posed {
     /// Standing on the floor at the origin, with its arms down and its knees a little bent.
-    pub fn new([legs, arms, width, head]: [f32; 4]) -> Posed {
+    pub fn new(build: [f32; 4]) -> Posed {
         use Ball::*;
-        let balls = MANNEQUIN.rig().balls(&MANNEQUIN.rig().definition().standing).map(Vec3::from);
-        let mut places = [Vec3::ZERO; 24];
-        for [from, to] in Ball::bones() {
-            let factor = match to.min(to.opposite()) {
-                LeftShoulder | LeftHip => width,
-                LeftElbow | LeftWrist => arms,
-                LeftKnee | LeftAnkle => legs,
-                HeadTop => head,
-                _ => 1.0,
-            };
-            places[to as usize] = places[from as usize] + (balls[to as usize] - balls[from as usize]) * factor;
-        }
-        let lift = Vec3::Y * (balls[LeftAnkle as usize].y - places[LeftAnkle as usize].y);
-        places = places.map(|place| place + lift);
-        let mut map = BoneMap::default();
-        let bones = Joint::ALL.map(|joint| {
-            map[joint] = Some(joint as usize);
-            let parent = joint.parent().map(|parent| parent as usize);
-            let offset = places[joint as usize] - parent.map_or(Vec3::ZERO, |parent| places[parent]);
-            Bone { name: joint.name().to_owned(), parent, rest: Transform::at(offset.into()) }
-        });
-        let mut definition = RigDef::new(Skeleton::new(bones.into()).unwrap(), map);
-        (definition.tips, definition.floor) = (Ball::TIPS.map(|tip| Some(places[tip as usize].into())), Some(0.0));
-        let humanoid = Humanoid::from_rig(&Rig::new(&definition).unwrap(), &[]);
-
+        let humanoid = built(build);
+        let places = humanoid.rig().balls(&humanoid.rest_pose().bones).map(Vec3::from);
         let mut base = humanoid.rest_pose();
         for (side, sign) in [(0, 1.0), (1, -1.0)] {
             let ([shoulder, elbow, _], [hip, knee, ankle]) = (Joint::ARMS[side], Joint::LEGS[side]);

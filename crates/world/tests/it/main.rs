@@ -2,9 +2,13 @@
 
 mod bodies;
 mod cast;
+mod feet;
+mod games;
 mod live;
 mod natural;
 mod refusing;
+mod rising;
+mod walking;
 
 use std::sync::LazyLock;
 

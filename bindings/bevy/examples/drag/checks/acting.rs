@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use bevy_spring_rig::{Action, Ball, Cast, Cue, Joint, Marionette, Puppet, Script};
+use bevy_spring_rig::{Action, Ball, Cast, Cue, Doing, Joint, Marionette, Puppet, Script, Shape};
 use serde_json::{Value, json};
 
 use super::stage::{SETTLE, Stage, path_from};
@@ -72,6 +72,26 @@ fn a_face_lies_over_the_games_own_weights_and_comes_back() {
     }));
     stage.run(2 * SETTLE);
     assert_eq!(weights(stage.app.world(), stage.character), before);
+}
+
+#[test]
+fn a_walk_moves_the_entity_and_goes_round_the_games_shapes() {
+    let mut stage = Stage::of(&reference("mannequin.glb"), NO_CLIP);
+    stage.entity().insert(Transform::from_xyz(2.0, 0.0, 0.0).with_rotation(Quat::from_rotation_y(0.5)));
+    stage.app.world_mut().resource_mut::<Cast>().set_scenery(&[Shape::sphere([2.0, 0.6, 1.5], 0.4)]).unwrap();
+    stage.run(2);
+    stage.puppet().apply(Action::walk([2.0, 0.0, 3.0])).unwrap();
+    let (character, mut widest) = (stage.character, 0.0);
+    for _ in 0..420 {
+        let world = stage.app.world_mut();
+        let (mut puppet, mut at) = world.query::<(&mut Puppet, &mut Transform)>().get_mut(world, character).unwrap();
+        puppet.take_travel(&mut at);
+        widest = (at.translation.x - 2.0).abs().max(widest);
+        stage.run(1);
+    }
+    let (status, at) = (stage.puppet().status(), stage.entity().get::<Transform>().unwrap().translation);
+    assert!(status.doing == Doing::Standing && Vec3::from(status.at).distance(Vec3::new(2.0, 0.0, 3.0)) < 0.05);
+    assert!(widest > 0.5 && at.distance(status.at.into()) < 0.15, "{widest} {at}");
 }
 
 #[test]

@@ -38,9 +38,11 @@ pub struct LiveActing {
     is_settled: bool,
 }
 
-/// A world whose space is the scene's of its one character, and in which that is ready to act.
+/// A world whose space is the scene's of its one character, and in which that is ready to act. It has no
+/// scenery, so the character keeps its place.
 pub(super) fn alone(humanoid: &Humanoid, repertoire: &Repertoire, seed: u64) -> World {
-    let (mut world, set) = (World::new(), Settings { at_ease: Some(true), ..Settings::default() });
+    let (mut world, set) =
+        (World::new(), Settings { at_ease: Some(true), footwork: Some(false), ..Settings::default() });
     world.set_repertoire(repertoire);
     let added = world.add(humanoid, Place::IDENTITY).and_then(|id| world.set_seed(id, seed));
     added.and_then(|()| world.apply(ALONE, Action::Set { set })).expect("it is given nothing to refuse");
@@ -88,7 +90,7 @@ impl LiveActing {
         self.fade.is_some()
     }
 
-    pub(super) fn take(&mut self, cue: &Cue) -> Result<()> {
+    pub(in crate::state) fn take(&mut self, cue: &Cue) -> Result<()> {
         self.world.apply(ALONE, cue.clone())?;
         if cue.action.is_setting() {
             self.settings.retain(|old| !sets_the_same(old, &cue.action));

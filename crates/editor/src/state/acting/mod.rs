@@ -183,6 +183,7 @@ impl Editor {
     /// The one way to the selected character's performer, so that a take misses nothing.
     fn cue(&mut self, cue: impl Into<Cue>) -> Result<()> {
         let cue = cue.into();
+        self.make_way_for(&cue);
         let Some(actor) = self.troupe.of_mut(&self.document) else { return Ok(()) };
         actor.take(&cue)?;
         if cue.action == (Action::Stop { stop: Stop::Speaking }) {

@@ -76,13 +76,19 @@ impl Editor {
         let (Some(marker), Some(project)) = (origin.selected_marker(), origin.project()) else { return };
         let (take, old) = (marker.take, &project.takes()[marker.take]);
         let (mut cues, mut index): (Vec<(f64, Cue)>, _) = (old.cues(), marker.index);
+        let is_errand = marker.cue.action.is_errand();
         cues[index].1 = cue.unwrap_or(marker.cue);
         if let Some(frame) = frame {
             let (_, cue) = cues.remove(index);
             index = insert(&mut cues, project.time_of(frame.saturating_sub(old.start())), cue);
         }
         let with = recued(old, self.shelf().repertoire(), cues);
-        self.slide_edit(kind, |_| Edit::ReplaceTake { take, with });
+        if is_errand {
+            let outcome = self.slide_errand(kind, with, take);
+            self.report(outcome);
+        } else {
+            self.slide_edit(kind, |_| Edit::ReplaceTake { take, with });
+        }
         self.document.selection = Selection::Tag(take, index);
     }
 

@@ -13,6 +13,7 @@ mod posing;
 mod reference;
 mod saving;
 mod takes;
+mod walking;
 mod world;
 
 use std::path::Path;

@@ -13,11 +13,15 @@ use crate::ui::widgets::{self, CARD_WIDTH};
 
 /// Seconds: the longest that the card offers to keep a string up.
 const LONGEST_HOLD: f32 = 20.0;
+/// m/s: the speeds that it offers for a walk.
+const SLOWEST: f32 = 0.3;
+const FASTEST: f32 = 5.0;
 
-/// Its words, and its colour, which tells strings, gaze, speech and the rest apart.
+/// Its words, and its colour, which tells walks, strings, gaze, speech and the rest apart.
 pub fn title(cue: &Cue) -> (String, Color32) {
-    let [string, gaze, speech, state] =
-        [[36, 110, 160], [150, 104, 24], [40, 124, 84], [96, 104, 124]].map(|[r, g, b]| Color32::from_rgb(r, g, b));
+    let [legs, string, gaze, speech, state] =
+        [[128, 72, 150], [36, 110, 160], [150, 104, 24], [40, 124, 84], [96, 104, 124]]
+            .map(|[r, g, b]| Color32::from_rgb(r, g, b));
     match &cue.action {
         Action::String { string: name, .. } => (words(name), string),
         Action::Release { release } => (format!("End {}", words(release).to_lowercase()), string),
@@ -29,6 +33,11 @@ pub fn title(cue: &Cue) -> (String, Color32) {
         Action::Say { say } => (format!("“{}”", one_line(say)), speech),
         Action::Speak { .. } => ("Sound".into(), speech),
         Action::Stop { stop: Stop::Speaking } => ("Hush".into(), speech),
+        Action::Walk { .. } => ("Walk".into(), legs),
+        Action::Steer { .. } => ("Steer".into(), legs),
+        Action::Sit { .. } => ("Sit".into(), legs),
+        Action::Stand { .. } => ("Stand up".into(), legs),
+        Action::Stop { stop: Stop::Walking } => ("Stop".into(), legs),
         Action::Stop { .. } => ("Calm".into(), state),
         Action::Mind { mind, .. } => {
             let levels: Vec<_> = mind.iter().map(|(slider, level)| format!("{} {level:.2}", words(slider))).collect();
@@ -104,6 +113,17 @@ impl TagCard {
                     _ => format!("{seconds:.1} s"),
                 });
                 cue.until = if lasts == before { cue.until } else { (lasts > 0.0).then_some(lasts.into()) };
+            }
+            Action::Walk { walk, speed, .. } => {
+                let mut pace = speed.unwrap_or(0.0);
+                dials::number(ui, "Speed", &mut pace, [0.0, FASTEST], |pace| match pace {
+                    ..SLOWEST => "as its mood".into(),
+                    _ => format!("{pace:.1} m/s"),
+                });
+                *speed = Some(pace).filter(|&pace| pace >= SLOWEST || Some(pace) == *speed);
+                if walk.len() > 1 && ui.button("Go straight there").clicked() {
+                    walk.drain(..walk.len() - 1);
+                }
             }
             Action::Release { release } => choose(ui, release, strings),
             Action::Mind { mind, .. } => {

@@ -11,4 +11,5 @@ mod in_betweens;
 mod mishaps;
 mod odd_rigs;
 mod reducing;
+mod steps;
 mod takes;

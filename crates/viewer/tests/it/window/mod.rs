@@ -5,6 +5,7 @@ mod desktop;
 mod handshake;
 mod peer;
 mod puppet;
+mod walking;
 
 use std::fs;
 use std::process::Command;

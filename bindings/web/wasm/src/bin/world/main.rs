@@ -12,6 +12,12 @@ extern "C" {
     fn json_of(given: &Value) -> Result<String, JsValue>;
 }
 
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = JSON)]
+    fn parse(json: &str) -> JsValue;
+}
+
 fn json(what: &str, given: &Value) -> Outcome<String> {
     json_of(given).or_else(|cause| refuse(format_args!("{what} is not JSON: {}", Value::from(cause).as_text())))
 }

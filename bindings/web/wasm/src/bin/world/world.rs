@@ -5,11 +5,11 @@ use wasm_bindgen::prelude::*;
 use world::{Action, ActorId, Cue, Place, Pose, Script};
 
 use crate::humanoid::Humanoid;
-use crate::json;
+use crate::{json, parse};
 
 typed! {
     GivenAction = "types.Action", GivenScript = "types.Script", Ids = "readonly number[]",
-    Numbers = "ArrayLike<number>", Face = "Record<string, number>",
+    Numbers = "ArrayLike<number>", Face = "Record<string, number>", Status = "types.Status",
 }
 
 /// Characters, scenery and links, stepped together. It is in metres, with y up.
@@ -114,7 +114,7 @@ impl World {
         Ok(self.0.teleport(id, place.as_place(self.0.stage()[id].place())?)?)
     }
 
-    /// Moves a character's place under a body that has fallen away from it, and returns that move in the world.
+    /// Moves a character's place under a body that has walked or fallen away from it, and returns that move in the world.
     pub fn takeTravel(&mut self, id: f64) -> Outcome<Triple> {
         Ok(array(self.0.take_travel(self.id(id)?)?))
     }
@@ -142,6 +142,11 @@ impl World {
     /// Where the last step left a ball, in the world.
     pub fn ball(&self, id: f64, ball: &BallName) -> Outcome<Triple> {
         Ok(array(self.0.ball(self.id(id)?, ball.as_ball()?)))
+    }
+
+    /// What a character's body is doing, where, and which way round.
+    pub fn status(&self, id: f64) -> Outcome<Status> {
+        Ok(parse(&self.0.status(self.id(id)?).to_json()).unchecked_into())
     }
 
     /// Where a character's scene is.

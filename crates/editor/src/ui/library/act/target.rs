@@ -4,7 +4,7 @@ use body_language::{Level, Strand};
 use egui::{Align2, Button, Ui};
 use world::Action;
 
-use crate::state::{Act, LiveActing, Object};
+use crate::state::{Act, Command, LiveActing, Object};
 use crate::ui::dials::{self, words};
 use crate::ui::library::scene::add_cup;
 use crate::ui::theme::{dim, quiet_button};
@@ -15,7 +15,7 @@ const POINT: &str = "point";
 
 pub fn show(ui: &Ui, cx: &mut Context, actor: &LiveActing) {
     let (scene, repertoire) = (ui.available_rect_before_wrap(), cx.editor.shelf().repertoire());
-    let Some((name, _, is_watched)) = cx.editor.target() else {
+    let Some((name, point, is_watched)) = cx.editor.target() else {
         return widgets::overlay(ui, "no target", scene, Align2::RIGHT_TOP, |ui| ui.horizontal(|ui| offers(ui, cx)));
     };
     widgets::card(ui, "target", scene, Align2::RIGHT_TOP, |ui| {
@@ -25,6 +25,7 @@ pub fn show(ui: &Ui, cx: &mut Context, actor: &LiveActing) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().button_padding.x = 7.0;
             cx.add(ui, true, Button::new("Look").selected(is_watched), "", Act::Watch(!is_watched));
+            cx.button(ui, "Go there", "Walk up to it or, if it is a seat, sit on it", Command::GoTo(point));
             let takes_target = |string: &&Strand| string.level() == Level::Action || string.name() == POINT;
             for name in repertoire.strings().filter(takes_target).map(Strand::name) {
                 if ui.add(Button::new(words(name)).selected(actor.performer().amount(name) > 0.0)).clicked() {
