@@ -3,6 +3,7 @@
 //! That is a velocity obstacle by sampling (van den Berg, Lin and Manocha, 2008), with a habit of keeping to the right.
 
 use glam::Vec3;
+use spring_rig::segment;
 
 use crate::plane::{ahead, flat, left_of};
 use crate::steering::Motion;
@@ -15,6 +16,10 @@ const DREAD: f32 = 0.9;
 /// m, kept between two bodies' sides: by choice, and at the least, for the feet and the hands that swing.
 const COURTESY: f32 = 0.3;
 const LEAST_GAP: f32 = 0.17;
+/// s. Legs reach further at speed, and need a gap that is wider by this much of it.
+const STRIDE: f32 = 0.07;
+/// m, between the middles of two people's feet.
+const TREAD: f32 = 0.36;
 /// 1/s. It closes a gap no faster than this, so two that meet never use up more than the whole.
 const CLOSING: f32 = 2.2;
 /// rad, to either side.
@@ -26,6 +31,8 @@ pub struct Neighbour {
     pub at: Vec3,
     pub velocity: Vec3,
     pub radius: f32,
+    /// For each foot: where its middle is, and where that is to land.
+    pub feet: [[Vec3; 2]; 2],
 }
 
 impl Neighbour {
@@ -45,7 +52,9 @@ pub fn dodge(motion: &Motion, wish: Vec3, remaining: f32, others: &[Neighbour], 
     let dread = |velocity: Vec3| {
         let each = others.iter().map(|other| {
             let (way, closing) = (flat(other.at - motion.at), velocity - other.velocity);
-            let (reach, rate) = (radius + other.radius + COURTESY, way.dot(closing));
+            // A way that was planned round somebody who stands must be open.
+            let gap = (0.8 * LEAST_GAP + 0.4 * other.velocity.length()).min(COURTESY);
+            let (reach, rate) = (radius + other.radius + gap, way.dot(closing));
             let (outside, squared) = (way.length_squared() - reach * reach, closing.length_squared());
             match rate * rate - squared * outside {
                 _ if rate <= 0.0 => 0.0,
@@ -76,9 +85,11 @@ pub fn dodge(motion: &Motion, wish: Vec3, remaining: f32, others: &[Neighbour], 
 
 /// As much of a velocity as takes the body into nobody.
 pub fn hold_off(at: Vec3, mut velocity: Vec3, radius: f32, others: &[Neighbour]) -> Vec3 {
+    let speed = velocity.length();
     let excess = |velocity: Vec3, other: &Neighbour| {
         let (way, distance) = flat(other.at - at).normalize_and_length();
-        way * (velocity.dot(way) - CLOSING * (distance - radius - other.radius - LEAST_GAP).max(0.0)).max(0.0)
+        let gap = LEAST_GAP + STRIDE * (speed + other.velocity.length()).min(2.6);
+        way * (velocity.dot(way) - CLOSING * (distance - radius - other.radius - gap).max(0.0)).max(0.0)
     };
     for _ in 0..3 {
         let before = velocity;
@@ -88,4 +99,15 @@ pub fn hold_off(at: Vec3, mut velocity: Vec3, radius: f32, others: &[Neighbour])
         }
     }
     Vec3::ZERO
+}
+
+/// By how much a foot that goes along a line comes too near to the feet of others.
+pub fn treading(line: [Vec3; 2], others: &[Neighbour]) -> f32 {
+    let line = line.map(flat);
+    let feet = others.iter().filter(|it| flat(it.at - line[1]).length() < 2.0).flat_map(|it| it.feet);
+    let distance = |other: [Vec3; 2]| {
+        let nearest = segment::at(line, segment::along_to_line(line, other));
+        nearest.distance(segment::nearest(other, nearest))
+    };
+    feet.map(|foot| TREAD - distance(foot.map(flat))).fold(0.0, f32::max)
 }

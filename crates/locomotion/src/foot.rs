@@ -71,6 +71,8 @@ pub struct Swing {
     /// What it takes to clear that: a further lift, and the share of the time for which it waits before a rise or after.
     pub hop: f32,
     pub wait: f32,
+    /// How far it bows out to get round a corner.
+    pub detour: Vec3,
     /// Whether the target is where it will stand.
     pub is_last: bool,
 }
@@ -215,7 +217,7 @@ impl Swing {
         let (print, fading) = (from.lerp(&self.aim, smoothstep(time / 0.96)), 1.0 - smoothstep(time / 0.55));
         let tipped = track.x + excess * fading + tiptoe * smoothstep((time - 0.3) / 0.6);
         FootPose {
-            ankle: (start.lerp(end, way) + aside * (4.0 * way * (1.0 - way))).with_y(height),
+            ankle: (start.lerp(end, way) + (aside + self.detour) * (4.0 * way * (1.0 - way))).with_y(height),
             turn: print.turn() * Quat::from_rotation_x(tipped),
             heading: print.heading,
             toes: tipped.max(0.0) * (1.0 - smoothstep(time / 0.35)),

@@ -56,13 +56,15 @@ struct Foot {
     lift: f32,
     /// Of the ground under it.
     level: f32,
+    /// Where it is about to land, unless it is planted.
+    coming: f32,
     normal: Vec3,
 }
 
 impl Grounding {
     pub fn new(build: &Build) -> Grounding {
         let [.., left, right] = Limb::all(&build.rig);
-        let foot = Foot { points: [Vec3::ZERO; 3], lift: 0.0, level: build.floor, normal: Vec3::Y };
+        let foot = Foot { points: [Vec3::ZERO; 3], lift: 0.0, level: build.floor, coming: f32::MAX, normal: Vec3::Y };
         Grounding { legs: [left, right], feet: [foot; 2], rise: [0.0; 2], sag: 0.0, outward: None, terrain: None }
     }
 
@@ -140,7 +142,10 @@ impl Grounding {
 
         let [left, right] = self.feet.map(|foot| foot.level - floor);
         let share = catching_up(seconds, LAGS[1]);
-        self.rise[0] += sunk + (left.midpoint(right) - 0.25 * (left - right).abs() - self.rise[0] - sunk) * share;
+        // On the way down, the pelvis sinks ahead of the foot, or it would be jerked after it.
+        let coming = self.feet[0].coming.min(self.feet[1].coming) - floor;
+        let wanted = (left.midpoint(right) - 0.25 * (left - right).abs()).min(coming);
+        self.rise[0] += sunk + (wanted - self.rise[0] - sunk) * share;
         self.rise[1] += sunk + (self.rise[0] - self.rise[1] - sunk) * share;
         let too_high = [Ball::LeftHip, Ball::RightHip].into_iter().enumerate().map(|(side, hip)| {
             let (hip, span) = (clip.placed.at(hip), build.span(Joint::LEGS[side], 0.15));
@@ -186,7 +191,8 @@ impl Foot {
         let [heel, hinge, tip] = sole.points(&tilted);
         let sole = [heel, heel.midpoint(hinge), hinge, tip];
         let lacking = |by: Vec3| sole.iter().map(|&point| under(point + by).0 - point.y).fold(f32::MIN, f32::max);
-        let least = lacking(Vec3::ZERO);
+        let over_edges = sole.windows(2).filter_map(|ends| edge([ends[0], ends[1]], |at| under(at).0));
+        let least = over_edges.fold(lacking(Vec3::ZERO), f32::max);
         let needed = least + height.max(0.0) * (1.0 - planted);
         let times = (1..=AHEAD.1).map(|step| AHEAD.0 * f32::from(step) / f32::from(AHEAD.1));
         let foreseen =
@@ -196,6 +202,21 @@ impl Foot {
         self.lift = lift.min(needed + HOVER * (1.0 - planted)).max(least);
         self.level =
             sole.iter().map(|&point| under(point).0).fold(f32::MIN, f32::max).min(floor + self.lift.max(needed) + 0.02);
+        self.coming = under(hinge + (velocities[2] * AHEAD.0).clamp_length_max(0.45)).0 + planted;
         FootPose { ankle: clip.ankle + Vec3::Y * self.lift, ..tilted }
     }
+}
+
+/// If there is a step under a line: how far that is above the line, at its edge.
+fn edge(line: [Vec3; 2], ground: impl Fn(Vec3) -> f32) -> Option<f32> {
+    let mut ends = line.map(|at| (at, ground(at)));
+    if (ends[0].1 - ends[1].1).abs() < flat(line[0] - line[1]).length() {
+        return None;
+    }
+    for _ in 0..5 {
+        let middle = ends[0].0.midpoint(ends[1].0);
+        let level = ground(middle);
+        ends[usize::from((level - ends[1].1).abs() < (level - ends[0].1).abs())] = (middle, level);
+    }
+    Some(ends[0].1.max(ends[1].1) - ends[0].0.y.min(ends[1].0.y))
 }

@@ -20,6 +20,8 @@ const PATIENCE: (f32, f32) = (2.5, 0.1);
 const TRIES: u8 = 5;
 /// m/s. Somebody who is slower stands in the way.
 const LOITERING: f32 = 0.1;
+/// m/s. To be steered no faster is to stand.
+pub const CREEP: f32 = 0.01;
 
 /// In a [`Build`]'s space and time.
 #[derive(Clone, Debug)]
@@ -74,6 +76,8 @@ pub struct Journey {
     /// The least that has remained of the route, and the seconds since.
     best: (f32, f32),
     tries: u8,
+    /// Whether its way was found round somebody, who may have been on its last spot.
+    is_crowded: bool,
 }
 
 impl fmt::Display for Obstacle {
@@ -112,7 +116,8 @@ impl Journey {
             Errand::Sit { spot, face } => Some(Seat::find(build, setting.terrain, spot, face, from)?),
             _ => None,
         };
-        let mut journey = Journey { errand, seat, end: None, is_new: true, way: None, best: (f32::MAX, 0.0), tries: 0 };
+        let (end, way, tries, is_crowded) = Default::default();
+        let mut journey = Journey { errand, seat, end, is_new: true, way, best: (f32::MAX, 0.0), tries, is_crowded };
         let way = journey.find_way(setting, from)?;
         (journey.end, journey.way) = (way.last().map(|corner| corner.0), Some(way));
         Ok(journey)
@@ -123,12 +128,26 @@ impl Journey {
         (self.is_new, self.way) = (true, None);
     }
 
+    /// At the end of its way. If somebody kept it off its spot, they may have left since.
+    pub fn tries_again(&mut self) -> bool {
+        let (Errand::Walk { spots, short: 0.0, .. }, Some(end)) = (&mut self.errand, self.end) else { return false };
+        let is_short = spots.last().is_some_and(|&spot| flat(spot - end).length() > PATIENCE.1);
+        let tries = is_short && self.is_crowded && self.tries < TRIES;
+        if tries {
+            spots.drain(..spots.len() - 1);
+            self.tries += 1;
+            self.resume();
+        }
+        tries
+    }
+
     /// Round those who stand about, if it can.
-    fn find_way(&self, setting: &Setting, from: Vec3) -> Result<Vec<(Vec3, bool)>, Obstacle> {
+    fn find_way(&mut self, setting: &Setting, from: Vec3) -> Result<Vec<(Vec3, bool)>, Obstacle> {
         let terrain = setting.terrain;
         let post = |it: &Neighbour| (it.at, it.berth(terrain) - terrain.bulk.least);
         let mut posts = setting.others.iter().filter(|other| other.velocity.length() < LOITERING).map(post).peekable();
         let crowded = posts.peek().is_some().then(|| self.way_over(&terrain.with_posts(posts), from).ok()).flatten();
+        self.is_crowded = crowded.is_some();
         crowded.map_or_else(|| self.way_over(terrain, from), Ok)
     }
 
@@ -172,7 +191,7 @@ impl Journey {
         (self.is_new, self.best, gait.pace) = (false, (f32::MAX, 0.0), None);
         self.end = way.last().map(|corner| corner.0);
         let face = match self.errand {
-            Errand::Steer { velocity, face } if velocity.length() > 0.01 => {
+            Errand::Steer { velocity, face } if velocity.length() > CREEP => {
                 gait.set_course(Course::Steer(velocity, facing(face, from)));
                 return Ok(());
             }

@@ -1,9 +1,10 @@
 //! Finds a way over and round the scenery: A* on a grid that is measured as it is reached, and then pulled straight.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use glam::Vec3;
+use rustc_hash::FxHashMap;
 
 use crate::plane::flat;
 use crate::terrain::{Room, Terrain};
@@ -19,7 +20,7 @@ const CLIMBING: f32 = 4.0;
 /// Of ample room. A spot that is inside something is gone up to, if the body gets this near.
 const NEAR_ENOUGH: f32 = 2.6;
 /// The estimate's weight. Over 1, it looks at far fewer places for a slightly longer way.
-const EAGERNESS: f32 = 1.25;
+const EAGERNESS: f32 = 1.7;
 
 struct Search<'a> {
     terrain: &'a Terrain,
@@ -92,7 +93,7 @@ impl Search<'_> {
         let is_within = |at: Vec3| flat(at - at.clamp(low, high)).length() < 2.0 * bulk.ample;
         let key =
             |at: Vec3| ((at - start) / Vec3::new(self.spacing, bulk.step, self.spacing)).round().as_ivec3().to_array();
-        let (mut places, mut costs) = (vec![(start, 0.0, 0)], BTreeMap::from([(key(start), 0.0)]));
+        let (mut places, mut costs) = (vec![(start, 0.0, 0)], FxHashMap::from_iter([(key(start), 0.0)]));
         // The bits of positive numbers sort as the numbers do.
         let (mut open, mut nearest) = (BinaryHeap::from([Reverse((0, 0))]), None::<(f32, usize)>);
         let way_to = |places: &[(Vec3, f32, usize)], last: usize| {

@@ -1,8 +1,7 @@
 //! The ground and the scenery, as one body meets them.
 
-use std::collections::BTreeMap;
-
 use glam::{Affine3A, Mat3, Quat, Vec3};
+use rustc_hash::FxHashMap;
 use spring_rig::figure::Solid;
 use spring_rig::{Form, Shape};
 
@@ -44,7 +43,7 @@ pub struct Terrain {
     floor: Option<f32>,
     items: Vec<Item>,
     /// The items that come within ample room of each square, and those that are too wide to list so.
-    squares: BTreeMap<[i32; 2], Vec<usize>>,
+    squares: FxHashMap<[i32; 2], Vec<usize>>,
     wide: Vec<usize>,
 }
 
@@ -71,7 +70,7 @@ impl Terrain {
         let stays = |shape: &&Shape| shape.mass.is_infinite() || Vec3::from(shape.velocity).length() < 0.05;
         let items = shapes.iter().filter(stays).map(|shape| item(&taken(shape, inward)));
         let mut terrain =
-            Terrain { bulk: build.bulk, floor, items: Vec::new(), squares: BTreeMap::new(), wide: Vec::new() };
+            Terrain { bulk: build.bulk, floor, items: Vec::new(), squares: FxHashMap::default(), wide: Vec::new() };
         items.for_each(|item| terrain.add(item));
         terrain
     }
@@ -151,6 +150,13 @@ impl Terrain {
         let sides = sides.filter(|&(distance, normal)| normal.y * distance < EVEN || distance < 0.0);
         let (clearance, normal) = sides.fold((ample, Vec3::ZERO), |near, it| if it.0 < near.0 { it } else { near });
         Room { at, clearance, away: flat(normal).normalize_or_zero() }
+    }
+
+    /// Whether a point is within `margin` of the side of anything that is higher than it.
+    pub(crate) fn is_at_a_wall(&self, at: Vec3, margin: f32) -> bool {
+        let line = [at + Vec3::Y * self.bulk.step, at];
+        let mut sides = self.near(line, margin).map(|solid| solid.clearance(line));
+        sides.any(|(distance, normal)| distance < margin && normal.y.abs() < 0.5 || distance < -0.1)
     }
 
     /// Whether the ground falls away by more than a step on any side.

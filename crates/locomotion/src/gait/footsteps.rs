@@ -3,8 +3,9 @@
 use glam::{Vec3, Vec4};
 use spring_rig::{segment, smoothstep};
 
-use super::{Gait, TOE_OUT};
+use super::{Gait, Setting, TOE_OUT};
 use crate::build::Build;
+use crate::crowd::treading;
 use crate::curves::Track;
 use crate::foot::{FootPose, Footprint, Swing};
 use crate::manner::wander;
@@ -25,6 +26,8 @@ const LONGEST: f32 = 1.0;
 const LONGEST_STAIR: f32 = 0.32;
 /// The share of a swing after which it is too late for another target.
 const COMMITTED: f32 = 0.7;
+/// m, toward the other foot.
+const DETOURS: [f32; 6] = [0.0, 0.06, 0.12, -0.08, 0.2, -0.16];
 /// The target is thought over once in so many ticks.
 const RETHINK: u32 = 4;
 
@@ -85,6 +88,12 @@ impl Footsteps {
         self.feet.map(|foot| foot.swing.map_or(foot.print, |swing| swing.target))
     }
 
+    /// Where the middle of a foot is, and where it would be on a footprint.
+    pub fn way_of(&self, build: &Build, side: usize, to: &Footprint) -> [Vec3; 2] {
+        let (pose, middle) = (&self.feet[side].pose, 0.35 * build.soles[side].tip);
+        [pose.ankle + pose.turn * Vec3::Z * middle, to.at + ahead(to.heading) * middle]
+    }
+
     pub(super) fn each(&self) -> &[Foot; 2] {
         &self.feet
     }
@@ -111,18 +120,18 @@ impl Foot {
 }
 
 impl Gait {
-    pub(super) fn step(&mut self, build: &Build, terrain: &Terrain, seconds: f32) {
+    pub(super) fn step(&mut self, build: &Build, setting: &Setting, seconds: f32) {
         if self.feet.are_home() && self.urge.push == Vec3::ZERO {
             self.feet.is_stepping = false;
         } else {
-            self.keep_step(build, terrain, seconds);
+            self.keep_step(build, setting, seconds);
         }
         for side in 0..2 {
-            self.feet.feet[side].pose = self.foot_pose(build, terrain, side);
+            self.feet.feet[side].pose = self.foot_pose(build, setting.terrain, side);
         }
     }
 
-    fn keep_step(&mut self, build: &Build, terrain: &Terrain, seconds: f32) {
+    fn keep_step(&mut self, build: &Build, setting: &Setting, seconds: f32) {
         if self.urge.push != Vec3::ZERO {
             self.feet.leave();
         }
@@ -144,10 +153,10 @@ impl Gait {
             } else if let Some(swing) = &mut foot.swing {
                 swing.move_on((phase - swing.since) / (1.0 - swing.since));
                 if swing.progress < COMMITTED && self.ticks.is_multiple_of(RETHINK) {
-                    self.aim(build, terrain, side);
+                    self.aim(build, setting, side);
                 }
             } else if (phase >= self.rhythm.duty || foot.is_strained && phase > 0.52) && !foot.waits {
-                self.lift(build, terrain, side, before);
+                self.lift(build, setting, side, before);
             }
         }
     }
@@ -166,7 +175,7 @@ impl Gait {
     }
 
     /// `since` is the foot's phase in the last tick, when it was still down.
-    fn lift(&mut self, build: &Build, terrain: &Terrain, side: usize, since: f32) {
+    fn lift(&mut self, build: &Build, setting: &Setting, side: usize, since: f32) {
         let (Foot { print, pose, pitch, stretch, .. }, phase) = (self.feet.feet[side], self.feet.phase_of(side));
         let (lifted, wanted) = ((pose.ankle, pitch + stretch, stretch), Vec3::INFINITY);
         let swing = Swing {
@@ -179,16 +188,17 @@ impl Gait {
             peak: print.at.y,
             hop: 0.0,
             wait: 0.0,
+            detour: Vec3::ZERO,
             is_last: false,
         };
         self.feet.feet[side].swing = Some(swing);
-        self.aim(build, terrain, side);
+        self.aim(build, setting, side);
         let foot = &mut self.feet.feet[side];
         let Some(swing) = &mut foot.swing else { return };
         swing.aim = swing.target;
         swing.move_on((phase - since) / (1.0 - since));
         let (way, speed) = self.motion.velocity.normalize_and_length();
-        let short = if self.is_open || speed == 0.0 { 0.0 } else { way.dot(swing.wanted - swing.target.at) };
+        let short = way.dot(swing.wanted - swing.target.at);
         self.feet.allowed = if short > 0.04 { (speed - short / self.rhythm.step).max(0.2) } else { f32::INFINITY };
         (foot.waits, foot.is_home) = (swing.target.distance(&print) < if swing.is_last { THERE } else { NEAR }, false);
         if foot.waits {
@@ -199,36 +209,46 @@ impl Gait {
     }
 
     /// Chooses where a swinging foot lands.
-    fn aim(&mut self, build: &Build, terrain: &Terrain, side: usize) {
+    fn aim(&mut self, build: &Build, &Setting { terrain, others, .. }: &Setting, side: usize) {
         let landing = (1.0 - self.feet.phase_of(side)) * 2.0 * self.rhythm.step;
         let (wanted, is_last) = self.wanted(build, side, landing);
         let (other, from) = (self.feet.prints()[1 - side], self.feet.feet[side].print);
-        let Some(swing) = &mut self.feet.feet[side].swing else { return };
-        if self.is_open {
-            (swing.target, swing.is_last) = (wanted, is_last);
-            return;
-        }
-        if flat(wanted.at - swing.wanted).length() < 0.02 && is_last == swing.is_last {
-            return;
-        }
         let inward = left_of(ahead(wanted.heading)) * (-OUTWARD[side] * build.treads()[1]);
-        // A foot that finds nothing where it would go tries nearer to the other.
+        // A foot that finds no room where it would go tries nearer to the other.
         let beside = other.at + inward * -2.0;
         let tries = [0.0, 0.2, 0.4, 0.6, 1.0].map(|share| Footprint { at: wanted.at.lerp(beside, share), ..wanted });
+        let crowding = |to: &Footprint| {
+            let [now, then] = self.feet.way_of(build, side, to);
+            treading([now.lerp(then, 0.4), then], others)
+        };
+        let least = || (0..tries.len()).min_by(|&a, &b| crowding(&tries[a]).total_cmp(&crowding(&tries[b])));
+        let tries = &tries[if is_last || crowding(&wanted) == 0.0 { 0 } else { least().unwrap_or(0) }..];
+        let Some(swing) = &mut self.feet.feet[side].swing else { return };
+        if self.is_open {
+            (swing.target, swing.wanted, swing.is_last) = (tries[0], wanted.at, is_last);
+            return;
+        }
+        if flat(wanted.at - swing.wanted).length() < 0.02 && is_last == swing.is_last && tries[0] == wanted {
+            return;
+        }
         let (sole, old) = (&build.soles[side], *swing);
         let is_easy = |it: &Footprint| {
             let is_a_step = it.normal.dot(other.at - it.at).abs().min(other.normal.dot(it.at - other.at).abs()) > 0.08;
             !is_a_step || flat(it.at - other.at).length() < LONGEST_STAIR + sole.tip
         };
-        let found =
-            || tries.iter().find_map(|wanted| terrain.foothold(sole, wanted, other.at.y, inward).filter(is_easy));
-        let target = if is_last { Some(wanted) } else { found() }.unwrap_or(old.target);
-        let level = |share: u8| {
-            let (at, reach) = (from.at.lerp(target.at, f32::from(share) / 8.0), 1.2 * terrain.bulk.step);
-            terrain.ground(at, reach, reach).map_or(from.at.y, |(level, _)| level)
+        let toward = |target: Footprint| {
+            let level = |share: u8| {
+                let (at, reach) = (from.at.lerp(target.at, f32::from(share) / 8.0), 1.2 * terrain.bulk.step);
+                terrain.ground(at, reach, reach).map_or(from.at.y, |(level, _)| level)
+            };
+            let peak = (1..8).map(level).fold(from.at.y.max(target.at.y), f32::max);
+            Swing { target, wanted: wanted.at, is_last, peak, ..old }
         };
-        let peak = (1..8).map(level).fold(from.at.y.max(target.at.y), f32::max);
-        let new = Swing { target, wanted: wanted.at, is_last, peak, ..old };
+        let hold = |it: &Footprint| terrain.foothold(sole, it, other.at.y, inward).filter(is_easy);
+        let found = tries.iter().filter(|_| !is_last).filter_map(hold).chain(is_last.then_some(wanted)).map(toward);
+        let new = found.clone().find_map(|it| self.round_corners(build, terrain, side, it));
+        let new = new.or_else(|| found.clone().last()).unwrap_or_else(|| toward(old.target));
+        let Swing { target, peak, .. } = new;
         let swing = if old.progress == 0.0 {
             let ways = [0.12, 0.22, 0.32].map(|wait| Swing {
                 wait,
@@ -247,6 +267,21 @@ impl Gait {
             }
         };
         self.feet.feet[side].swing = Some(swing);
+    }
+
+    /// With the least detour that keeps it out of the scenery's sides, if any does. One that is on its way keeps its own.
+    fn round_corners(&self, build: &Build, terrain: &Terrain, side: usize, swing: Swing) -> Option<Swing> {
+        let inward =
+            left_of(flat(swing.target.at - self.feet.feet[side].print.at).normalize_or_zero()) * -OUTWARD[side];
+        let detours = if swing.progress == 0.0 { &DETOURS[..] } else { &DETOURS[..1] };
+        let is_clear = |swing: &Swing| {
+            (3..16).map(|time| time as f32 / 16.0).filter(|&time| time > swing.progress).all(|time| {
+                let pose = self.swing_pose(build, side, &Swing { progress: time, aim: swing.target, ..*swing });
+                let [heel, _, tip] = build.soles[side].points(&pose).map(|it| it.with_y(swing.peak + 0.06));
+                [heel, heel.midpoint(tip), tip].iter().all(|&point| !terrain.is_at_a_wall(point, 0.025))
+            })
+        };
+        detours.iter().map(|&by| Swing { detour: swing.detour + inward * by, ..swing }).find(is_clear)
     }
 
     /// The further lift that the rest of a swing needs to clear the ground.
@@ -323,8 +358,11 @@ impl Gait {
             return sole.on(&print, pitch + stretch);
         };
         let mut pose = self.swing_pose(build, side, &swing);
+        // The toes leave upward, and do not scuff.
+        let scuffed = flat(sole.points(&pose)[2] - (print.at + print.turn() * Vec3::Z * sole.tip));
+        pose.ankle -= scuffed * (1.0 - smoothstep(swing.progress / 0.2));
         let lowest = || sole.points(&pose).iter().map(|point| print.at.y - point.y).fold(f32::MIN, f32::max);
-        let clear = 0.012 * smoothstep(swing.progress / 0.2) * smoothstep((1.0 - swing.progress) / 0.2);
+        let clear = 0.012 * (swing.progress.min(1.0 - swing.progress) / 0.1).min(1.0);
         pose.ankle.y += (if self.is_open { lowest() } else { sunk(build, terrain, side, &pose) } + clear).max(0.0);
         self.feet.feet[side].pitch = self.roll(build, side, 0.0).x;
         pose

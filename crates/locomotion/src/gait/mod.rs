@@ -180,7 +180,7 @@ impl Gait {
         self.urge.push = setting.push;
         self.travel(setting, seconds);
         self.keep_time(seconds);
-        self.step(build, setting.terrain, seconds);
+        self.step(build, setting, seconds);
         self.stances = [self.stances[1], self.stance(build, seconds)];
         self.ticks = self.ticks.wrapping_add(1);
     }

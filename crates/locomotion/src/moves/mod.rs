@@ -2,6 +2,7 @@
 //!
 //! A hand or a foot that bears weight in two poses stays put between them. Other arms go by their joints.
 
+mod floor;
 mod rise;
 mod sit;
 

@@ -55,7 +55,10 @@ impl Move {
         let mut rise = Move::new(Kind::GettingUp, origin.with_y(level), heading, &from.placed);
         rise.knees = OUTWARD.map(|side| Vec3::new(side * build.half_span(Ball::LeftHip), fours.knee, 0.0));
         for (seconds, key) in keys.into_iter().chain([onto]).chain(fours.up(1 - side)) {
-            rise.then(seconds, key);
+            // Limbs that fell in a tangle take longer to sort out.
+            let turn = |row: usize| Quat::from_vec4(key.0[row]).angle_between(Quat::from_vec4(rise.keys[0].1.0[row]));
+            let tangle = (super::ROOTS..super::FRAMES).filter(|_| rise.keys.len() == 1).map(turn).fold(0.0, f32::max);
+            rise.then(seconds.max(0.36 * tangle), key);
         }
         rise
     }
@@ -212,13 +215,13 @@ impl<'a> Fours<'a> {
         };
 
         let seat = self.over_knees(0.0) - Vec3::X * (0.04 * sign);
-        let drawing = kneeling(seat, self.bow(seat, -0.03)).foot(lead, on_the_way(lead, self.tucked(lead), 0.5, 0.06));
+        let drawing = kneeling(seat, self.bow(seat, -0.03)).foot(lead, on_the_way(lead, self.tucked(lead), 0.5, 0.09));
         let half = kneeling(seat, self.bow(seat, -0.04).min(1.2)).foot(lead, planted);
         let pushing = Sketch::bowed(build, Vec3::new(0.0, 0.7 * standing.y, 0.0), [48.0, 58.0, 30.0]);
         let pushing = pushing.foot(lead, planted).foot(back, build.soles[back].on(&self.prints[back], 1.1));
         let rising =
             Sketch::bowed(build, Vec3::new(standing.x + 0.03 * sign, 0.92 * standing.y, 0.14), [16.0, 24.0, 10.0]);
-        let rising = rising.foot(lead, planted).foot(back, on_the_way(back, self.tucked(back), 0.45, 0.06));
+        let rising = rising.foot(lead, planted).foot(back, on_the_way(back, self.tucked(back), 0.45, 0.09));
         [
             (0.25, self.on_hands(drawing).key),
             (0.3, self.on_hand(half, back).on_thigh(lead, 0.85).key),

@@ -11,10 +11,10 @@ use crate::build::Build;
 use crate::crowd::Neighbour;
 use crate::foot::Footprint;
 use crate::gait::{AT_EASE, GLANCE, Gait, Setting, TICK};
-use crate::journey::{Errand, Journey, Obstacle, Tug, go, stand_like};
+use crate::journey::{CREEP, Errand, Journey, Obstacle, Tug, go, stand_like};
 use crate::manner::Manner;
 use crate::moves::{Kind, Move};
-use crate::plane::{between, flat, yaw};
+use crate::plane::{between, flat, heading_of, yaw};
 use crate::reading::Reading;
 use crate::steering::{Course, Route};
 use crate::terrain::Terrain;
@@ -22,6 +22,8 @@ use output::Output;
 
 /// m. Feet that are this near to those of the pose underneath are taken for them.
 const SAME_FEET: f32 = 0.012;
+/// rad. One who is steered to stand does not turn by less.
+const FACING: f32 = 0.15;
 /// m. From a stagger of less than this, it steps back with no turn.
 const BACKING: f32 = 1.6;
 
@@ -126,7 +128,8 @@ impl Walker {
     pub fn doing(&self) -> Doing {
         match &self.state {
             State::Resting => Doing::Nothing,
-            State::OnFoot(gait) if gait.has_arrived() && self.journey.is_none() => Doing::Standing,
+            State::OnFoot(_) if self.journey.is_some() || self.reflex == Some(Reflex::Returns) => Doing::Walking,
+            State::OnFoot(gait) if gait.has_arrived() => Doing::Standing,
             State::OnFoot(_) => Doing::Walking,
             State::Moving(it) if it.kind == Kind::SittingDown => {
                 it.overrun().map_or(Doing::SittingDown, |_| Doing::Seated)
@@ -176,6 +179,12 @@ impl Walker {
         }
     }
 
+    /// As [`Neighbour::feet`], while it is on them.
+    pub fn feet(&self) -> Option<[[Vec3; 2]; 2]> {
+        let State::OnFoot(gait) = &self.state else { return None };
+        Some([0, 1].map(|side| gait.feet.way_of(&self.build, side, &gait.feet.prints()[side])))
+    }
+
     /// How far above the rig's floor it has put the feet.
     pub fn raised(&self) -> f32 {
         match &self.state {
@@ -197,8 +206,13 @@ impl Walker {
 
     /// Takes the place of any other errand. One that cannot be done changes nothing.
     pub fn send(&mut self, errand: Errand, others: &[Neighbour]) -> Result<(), Obstacle> {
+        if self.is_obeying(&errand) {
+            return Ok(());
+        }
         let setting = Setting { terrain: &self.terrain, others, manner: Manner::default(), push: Vec3::ZERO };
-        let from = self.motion().0;
+        // One who sits sets out from where its feet are.
+        let sits = matches!(self.doing(), Doing::SittingDown | Doing::Seated | Doing::StandingUp);
+        let from = if sits { self.reading().at() } else { self.motion().0 };
         let from = from.with_y(self.terrain.ground(from, self.terrain.bulk.step, 3.0).map_or(from.y, |it| it.0));
         let mut journey = Journey::new(errand, &self.build, &setting, from)?;
         if self.doing() == Doing::Nothing
@@ -214,6 +228,23 @@ impl Walker {
         (self.keeps_place, self.keeps_heading) = (false, false);
         self.output.ease_arms();
         Ok(())
+    }
+
+    /// A host that steers says so in every frame, also while its stick is at rest.
+    fn is_obeying(&self, errand: &Errand) -> bool {
+        let is_a_halt =
+            |errand: &Errand| matches!(errand, Errand::Steer { velocity, .. } if velocity.length() <= CREEP);
+        let &Errand::Steer { face, .. } = errand else { return false };
+        if !is_a_halt(errand) || self.journey.as_ref().is_some_and(|it| !is_a_halt(&it.errand)) {
+            return false;
+        }
+        let (Some(face), State::Resting | State::OnFoot(_)) = (face, &self.state) else { return true };
+        let (at, heading, _) = self.motion();
+        let heading = match &self.state {
+            State::OnFoot(gait) if let Course::Route(route) = gait.course() => route.heading,
+            _ => heading,
+        };
+        between(heading, heading_of(face - at)).abs() < FACING
     }
 
     /// Ends its errand, and stops where it can. One that is seated stays so.
@@ -345,6 +376,9 @@ impl Walker {
                 self.reflex = self.journey.is_none().then_some(Reflex::Returns);
             }
             State::OnFoot(gait) if gait.has_arrived() && self.journey.as_ref().is_some_and(|it| !it.is_new) => {
+                if self.journey.as_mut().is_some_and(Journey::tries_again) {
+                    return;
+                }
                 if let Some(seat) = self.journey.take().and_then(|journey| journey.seat) {
                     self.enter(State::Moving(Box::new(Move::sit_down(&self.build, &self.reading(), &seat))));
                 }
@@ -363,7 +397,8 @@ impl Walker {
     fn take_up(&mut self, manner: Manner) {
         let (build, from) = (&self.build, self.reading());
         let level = |at: Vec3| self.terrain.ground(at, self.terrain.bulk.step, 1.0).map(|(level, _)| level);
-        if level(from.at().with_y(from.bottom(build))).is_none() && self.terrain.room_on(from.at()).clearance > 0.0 {
+        let is_aloft = !from.is_seated(build) && level(from.at().with_y(from.bottom(build))).is_none();
+        if is_aloft && self.terrain.room_on(from.at()).clearance > 0.0 {
             // It stands on something that only its host knows of.
             self.terrain = Arc::new(self.terrain.with_floor(from.bottom(build)));
         }

@@ -124,6 +124,9 @@ impl Output {
         }
         let is_altered = made.is_some() || self.is_fading();
         self.fade(seconds, pose);
+        if let State::Moving(it) = state {
+            it.keep_above_the_floor(build, self.origin, &self.shown, pose);
+        }
         if is_altered {
             build.rig.carry_followers(&build.rig.definition().standing, pose);
         }

@@ -160,7 +160,7 @@ fn the_status_follows_a_walk_a_seat_and_a_fall() {
     assert_eq!(follow(cr#"{ "stand": true }"#, 4).0[0], StandingUp as u32);
 
     let (doings, told) = follow(cr#"{ "shove": "chest", "impulse": [0, 0, -400] }"#, 12);
-    assert!(doings.ends_with(&[Falling as u32, Lying as u32, GettingUp as u32, Standing as u32]), "{doings:?}");
+    assert!(doings == [Falling, Lying, GettingUp, Walking, Standing].map(|it| it as u32), "{doings:?}");
     assert_eq!(told.iter().rfind(|it| it.doing == Lying as u32).unwrap().lies_on, SrLie::Back as u32);
     assert_eq!(told.last().unwrap().lies_on, SrLie::None as u32);
 }

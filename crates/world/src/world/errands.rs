@@ -34,6 +34,7 @@ pub(super) struct Bystander {
     at: Vec3,
     velocity: Vec3,
     radius: f32,
+    feet: [[Vec3; 2]; 2],
 }
 
 impl Member {
@@ -125,12 +126,13 @@ impl World {
         let bystander = |(index, (member, actor)): (usize, (&Member, &Actor))| {
             let size = member.humanoid.rig().height() * actor.place().scale / ADULT_HEIGHT;
             match &member.legs.walker {
-                Some(walker) if matches!(walker.doing(), Doing::Walking | Doing::Standing) => {
+                Some(walker) if let Some(feet) = walker.feet() => {
                     let ((at, _, velocity), build, outward) =
                         (walker.motion(), walker.build(), walker.inward(actor.place()).inverse());
                     let (velocity, radius) =
                         (outward.transform_vector3(velocity) * build.tempo(), build.radius() * outward.x_axis.length());
-                    Bystander { index, at: outward.transform_point3(at), velocity, radius }
+                    let feet = feet.map(|way| way.map(|point| outward.transform_point3(point)));
+                    Bystander { index, at: outward.transform_point3(at), velocity, radius, feet }
                 }
                 _ => {
                     let balls = member.humanoid.rig().balls(actor.pose());
@@ -143,6 +145,7 @@ impl World {
                         at: head.midpoint(feet).with_y(feet.y - 0.08 * size),
                         velocity: Vec3::ZERO,
                         radius,
+                        feet: [[left; 2], [right; 2]],
                     }
                 }
             }
@@ -168,6 +171,7 @@ impl World {
             at: inward.transform_point3(it.at),
             velocity: inward.transform_vector3(it.velocity).with_y(0.0) / walker.build().tempo(),
             radius: it.radius * scale,
+            feet: it.feet.map(|way| way.map(|point| inward.transform_point3(point))),
         });
         seen.filter(|it| it.at.distance(at) < range && (it.at.y - at.y).abs() < walker.build().length(1.5)).collect()
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use humanoid::{Limb, rotation_vector, turn_bone};
+use spring_rig::figure::{handling, is_among};
 use spring_rig::{ActorId, Ball, Joint, Rig, Stage, Transform, smoothstep};
 
 use super::agenda::{Entry, SOON};
@@ -66,6 +67,7 @@ impl TouchUps {
         names: &BTreeMap<String, ActorId>,
         pose: &mut [Transform],
     ) {
+        let aimed: Vec<_> = self.0.iter().filter_map(|it| it.entry.cue.action.grip()).collect();
         for TouchUp { entry, locator, until, share } in &mut self.0 {
             let rig = stage[entry.who].puppet().rig();
             *share = (*share + if now <= *until + SOON { seconds } else { -seconds } / EASING).clamp(0.0, 1.0);
@@ -80,17 +82,23 @@ impl TouchUps {
                 _ if strength == 0.0 => {}
                 Action::Reach { ball, .. } => {
                     let limb = limb_of(rig, ball.joint());
-                    // A hand that holds on to a part of its own body turns with that part, as it does in the base pose.
-                    let (own, base) = (limb.orientation(rig, pose), stage[entry.who].base());
-                    let turn = |pose: &[Transform], ball: Ball| Quat::from_array(rig.orientation(pose, ball.joint()));
-                    let held = match *to {
-                        Spot::On { who: None, ball: part, .. } => {
-                            turn(pose, part) * turn(base, part).inverse() * turn(base, ball)
-                        }
-                        _ => own,
-                    };
+                    let (own, actor) = (limb.orientation(rig, pose), &stage[entry.who]);
                     let point = Vec3::from(rig.ball(pose, ball)).lerp(point, strength);
-                    limb.reach(rig, pose, point, own.slerp(held, strength), 1.0);
+                    let turn = |pose: &[Transform], ball: Ball| Quat::from_array(rig.orientation(pose, ball.joint()));
+                    // A hand that holds on to a part of its own body turns with that part, as it does in the base pose.
+                    if let Spot::On { who: None, ball: part, .. } = *to {
+                        let held = turn(pose, part) * turn(actor.base(), part).inverse() * turn(actor.base(), ball);
+                        limb.reach(rig, pose, point, own.slerp(held, strength), 1.0);
+                    } else {
+                        let bone = rig.definition().map[ball.joint()].expect("a rig has hands and feet");
+                        let wrist = pose[bone].rotation;
+                        limb.reach(rig, pose, point, own, 1.0);
+                        let is_turned = is_among(handling(actor.puppet()).turned, ball);
+                        if !(limb.is_leg() || limb.is_detached() || is_turned || aimed.contains(&(GripKind::Aim, ball)))
+                        {
+                            pose[bone].rotation = wrist;
+                        }
+                    }
                 }
                 Action::Hint { joint, .. } => hint(rig, joint, point, strength, pose),
                 Action::Aim { joint, axis, .. } => aim(rig, (joint, on_scene_axes(rig, axis)), point, strength, pose),

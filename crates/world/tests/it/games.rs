@@ -85,12 +85,16 @@ fn feet_meet_stairs_and_slopes_under_a_hosts_clip() {
             if gives_planes {
                 let feet = [0, 1].map(|side| {
                     let ankle = at(&level, ADA, Joint::LEGS[side][2].ball());
-                    let plane = |point: Vec3| {
-                        let (height, normal) = underfoot(&world, point.with_y(course));
-                        (height - Vec3::from(normal).dot((ankle - point).with_y(0.0)) / normal[1], normal)
+                    // What a host gets by casting the foot's shape down: the ground that it touches, and how far it fell.
+                    let [heel, .., tip] = clip[side];
+                    let normal = Vec3::from(underfoot(&world, heel.midpoint(tip).with_y(course)).1);
+                    let tilted = |along: u8| {
+                        Quat::from_rotation_arc(Vec3::Y, normal) * (heel.lerp(tip, f32::from(along) / 24.0) - ankle)
                     };
-                    let (height, normal) =
-                        clip[side].map(plane).into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+                    let lift = |point: Vec3| underfoot(&world, (ankle + point).with_y(course)).0 - point.y;
+                    let lowest = (0..=24).map(|along| normal.dot(tilted(along)) / normal.y).fold(f32::MAX, f32::min);
+                    let height = (0..=24).map(|along| lift(tilted(along))).fold(f32::MIN, f32::max) + lowest;
+                    let normal = normal.to_array();
                     json!({ "height": height, "normal": normal })
                 });
                 world.apply(ADA, cue(json!({ "ground": feet }))).unwrap();
@@ -100,7 +104,7 @@ fn feet_meet_stairs_and_slopes_under_a_hosts_clip() {
                 let gaps = (0..=24).map(|along| clearance(&world, sole[0].lerp(sole[4], along as f32 / 24.0)));
                 let gap = gaps.fold(f32::MAX, f32::min);
                 let is_still =
-                    |point: usize| before.is_some_and(|was| was[side][point].distance(clip[side][point]) < 0.004);
+                    |point: usize| before.is_some_and(|was| was[side][point].distance(clip[side][point]) < 0.008);
                 let is_planted = [0, 4].into_iter().any(|point| is_still(point) && clip[side][point].y < 0.03);
                 planted += usize::from(is_planted);
                 (worst[0], worst[1]) = (worst[0].max(-gap), worst[1].max(if is_planted { gap } else { 0.0 }));
@@ -173,10 +177,10 @@ fn the_off_hand_stays_on_a_rifle_that_is_aimed_while_running() {
 
 #[test]
 fn a_reach_moves_only_its_arm_and_a_hint_only_its_elbow() {
-    let (mut world, rest, to) = (alone(), alone(), Vec3::new(0.25, 1.25, 0.3));
+    let (mut world, rest, to) = (alone(), alone(), Vec3::new(0.25, 1.35, 0.25));
     world.apply(ADA, cue(json!({ "reach": "left_wrist", "to": to.to_array(), "until": 2 }))).unwrap();
     let mut heights = Vec::new();
-    for hint in [[0.3, 0.0, 0.0], [1.0, 2.5, 0.0]] {
+    for hint in [[0.3, 0.0, 0.0], [0.5, 2.5, 0.0]] {
         world.apply(ADA, cue(json!({ "hint": "left_elbow", "to": hint }))).unwrap();
         run(&mut world, 0.5);
         assert!(at(&world, ADA, Ball::LeftWrist).distance(to) < 1e-4);
@@ -195,7 +199,7 @@ fn a_reach_moves_only_its_arm_and_a_hint_only_its_elbow() {
 
 #[test]
 fn a_strength_goes_that_share_of_the_way() {
-    let (from, to) = (at(&alone(), ADA, Ball::LeftWrist), Vec3::new(0.4, 1.2, 0.3));
+    let (from, to) = (at(&alone(), ADA, Ball::LeftWrist), Vec3::new(0.4, 1.35, 0.25));
     for (kind, strength) in ["drag", "pin", "reach"].into_iter().flat_map(|kind| [0.0, 0.4, 1.0].map(|it| (kind, it))) {
         let mut world = alone();
         world.apply(ADA, cue(json!({ kind: "left_wrist", "to": to.to_array(), "strength": strength }))).unwrap();

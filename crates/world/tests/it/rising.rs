@@ -55,14 +55,15 @@ fn any_body_gets_up_from_any_fall_by_pushing_on_the_floor() {
             let bearers = [Ball::LeftWrist, Ball::RightWrist, Ball::LeftKnee, Ball::RightKnee];
             assert!(
                 low(&Ball::ALL) < 0.09 && low(&Ball::ALL) > -0.04,
-                "seed {seed}, {lie:?}: the lowest ball is at {}",
-                low(&Ball::ALL)
+                "seed {seed}, {lie:?}: {:?}",
+                Ball::ALL.map(|ball| (ball, low(&[ball])))
             );
             propped += usize::from(low(&bearers) < 0.12);
             run(&mut world, FRAME);
             watch.look(&world, ADA);
+            watch.seconds += FRAME;
         }
-        assert!(propped > 40 && watch.jumped < 0.09, "seed {seed}, {lie:?}: {propped} frames, {watch:?}");
+        assert!(propped > 40 && watch.jumped < 0.09, "seed {seed}, {lie:?}: {propped} frames, {} m", watch.jumped);
         run(&mut world, 5.0);
         let status = world.status(ADA);
         assert!(

@@ -163,7 +163,7 @@ fn twenty_cross_a_room_and_never_overlap_or_lock() {
             assert!(
                 seconds < 45.0,
                 "seed {seed}: {:?}",
-                cast.iter().map(|&id| world.status(id)).filter(|it| it.to.is_some()).collect::<Vec<_>>()
+                cast.iter().filter(|&&id| world.is_walking(id)).map(|&id| world.status(id)).collect::<Vec<_>>()
             );
             let bodies: Vec<_> = world.stage().actors().map(|actor| actor.capsules()).collect();
             let near = (0..20)
@@ -181,7 +181,7 @@ fn twenty_cross_a_room_and_never_overlap_or_lock() {
             }
         }
         println!("seed {seed}: {seconds:.1} s, {deepest} m deep");
-        assert!(deepest < 0.02, "seed {seed}: {deepest}");
+        assert!(deepest < 0.005, "seed {seed}: {deepest}");
         for (&id, place) in cast.iter().zip(&places) {
             assert!(
                 place.distance(world.status(id).at.into()) < 0.5,
@@ -209,7 +209,7 @@ fn any_body_climbs_stairs_sits_on_any_seat_and_stands_up() {
             "{build:?}, {height}: {hips}, {status:?}"
         );
         assert!(watch.slid < 0.002 && watch.jumped < 0.12, "{build:?}, {height}: {watch:?}");
-        world.apply(ADA, Action::walk([0.0; 3])).unwrap();
+        world.apply(ADA, Action::walk([0.0; 3])).unwrap_or_else(|refusal| panic!("{build:?}, {height}: {refusal}"));
         let watch = Watch::until_done(&mut world, ADA, 40.0);
         assert!(
             Vec3::from(world.status(ADA).at).length() < 0.02 && watch.jumped < 0.12,
@@ -263,12 +263,12 @@ fn it_goes_round_what_is_put_in_its_way_and_says_when_it_is_shut_in() {
     }
 }
 
-/// Over the fourth second of a long walk: its speed, how far each wrist swings from the hips, and how long each foot is down.
+/// Over 12 s of a long walk: its speed, how far each wrist swings from the hips, and how long each foot is down.
 fn gait(opening: Value, walk: Value) -> (f32, [f32; 2], [usize; 2]) {
     let mut world = staged(json!({ "others": [], "opening": opening, "actions": [walk] }));
     run(&mut world, 3.0);
     let (start, mut leads, mut down) = (at(&world, ADA, Ball::Pelvis), [Vec::new(), Vec::new()], [0; 2]);
-    for _ in 0..240 {
+    for _ in 0..720 {
         run(&mut world, FRAME);
         for (side, wrist) in [Ball::LeftWrist, Ball::RightWrist].into_iter().enumerate() {
             leads[side].push((at(&world, ADA, wrist) - at(&world, ADA, Ball::Chest)).z);
@@ -281,12 +281,12 @@ fn gait(opening: Value, walk: Value) -> (f32, [f32; 2], [usize; 2]) {
     let swing = |leads: &Vec<f32>| {
         leads.iter().fold(f32::MIN, |a, &b| a.max(b)) - leads.iter().fold(f32::MAX, |a, &b| a.min(b))
     };
-    ((at(&world, ADA, Ball::Pelvis) - start).z / 4.0, leads.each_ref().map(swing), down)
+    ((at(&world, ADA, Ball::Pelvis) - start).z / 12.0 / size(&world, ADA), leads.each_ref().map(swing), down)
 }
 
 #[test]
 fn the_mind_shows_in_the_walk() {
-    let far = json!({ "walk": [[0, 0, 40]] });
+    let far = json!({ "walk": [[0, 0, 80]] });
     let in_mood = |opening: Value| gait(opening, far.clone());
     let (pace, swing, down) = in_mood(json!([]));
     assert!(
@@ -302,12 +302,12 @@ fn the_mind_shows_in_the_walk() {
     assert!(angry.0 > 1.25 * pace && angry.1[0] > swing[0], "{angry:?}");
     let [foot, hand] =
         ["left_foot", "left_hand"].map(|place| in_mood(json!([{ "mind": { "pain": 0.4 } }, { "hurt": place }])));
-    assert!(foot.2[0] + 15 < foot.2[1] && hand.1[0] < 0.3 * hand.1[1], "{foot:?}, {hand:?}");
+    assert!(foot.2[0] + 40 < foot.2[1] && hand.1[0] < 0.3 * hand.1[1], "{foot:?}, {hand:?}");
     assert!(in_mood(json!([{ "mind": { "pain": 0.9 } }, { "hurt": "stomach" }])).0.abs() < 0.02);
     let [tired, drunk] = ["tired", "drunk"].map(|mode| in_mood(json!([{ "string": mode }])));
     assert!(tired.0 < 0.75 * pace && drunk.0 < 0.8 * pace, "{tired:?}, {drunk:?}");
-    let running = gait(json!([]), json!({ "walk": [[0, 0, 40]], "speed": 3 }));
-    assert!((running.0 - 3.0).abs() < 0.15 && running.2[0] < 100 && down[0] > 100, "{running:?}");
+    let running = gait(json!([]), json!({ "walk": [[0, 0, 80]], "speed": 3 }));
+    assert!((running.0 - 3.0).abs() < 0.15 && running.2[0] < 300 && down[0] > 300, "{running:?}");
 }
 
 #[test]
@@ -319,7 +319,8 @@ fn interest_turns_the_body_and_a_stronger_one_walks() {
         let mut world = alone();
         world.apply(ADA, cue(json!({ "mind": { "interest": interest }, "target": [start, 1.5, 0] }))).unwrap();
         run(&mut world, 7.0);
-        let status = world.status(ADA);
+        let (status, distance) =
+            (world.status(ADA), if distance == start { start } else { distance * size(&world, ADA) });
         assert!(
             (status.facing[0] - facing).abs() < 0.35 && (start - status.at[0] - distance).abs() < 0.1,
             "{interest}: {status:?}"

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use pose_keyframer::{Animation, Edit, Project};
 use rig_io::Character;
 use spring_rig::{Ball, Transform};
@@ -32,7 +32,10 @@ fn a_double_click_on_a_chair_walks_there_turns_and_sits() {
     until_titled(&mut desktop, "room.marionette");
     desktop.until_asleep();
     desktop.keep_shot("chair-before.png");
-    let seat = desktop.until_still("the chair is drawn", |shot| shot.middle_of(is_wood));
+    let seat = desktop.until_still("the chair is drawn", |shot| {
+        let frame = shot.middle_of(|[red, green, blue]| green > red.saturating_add(35) && green > blue)?;
+        (0..40_u8).map(|up| frame - Vec2::Y * f32::from(up)).filter(|&at| is_wood(shot.pixel(at))).nth(6)
+    });
     desktop.point(seat);
     desktop.xdotool("click --repeat 2 --delay 60 1");
     until_titled(&mut desktop, "room.marionette*");
