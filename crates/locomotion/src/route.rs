@@ -13,9 +13,9 @@ use crate::terrain::{Room, Terrain};
 const SPACING: f32 = 0.6;
 /// Places that one search may look at. They cover 30 m by 30.
 const MOST_PLACES: usize = 80_000;
-/// What a metre costs, over a metre in the open: with no room to spare, along a brink, and straight up or down.
+/// What a metre costs, over a metre in the open: with no room to spare, along a high step or a brink, and straight up or down.
 const CRAMPED: f32 = 6.0;
-const BRINK: f32 = 1.5;
+const BRINK: f32 = 2.0;
 const CLIMBING: f32 = 4.0;
 /// Of ample room. A spot that is inside something is gone up to, if the body gets this near.
 const NEAR_ENOUGH: f32 = 2.6;
@@ -73,7 +73,7 @@ impl Search<'_> {
             room.clearance > self.start.clearance - 0.01 && room.at.distance(self.start.at) < 2.0 * bulk.ample;
         let cramped = ((bulk.ample - room.clearance) / bulk.ample).min(1.0).powi(2);
         (room.clearance >= bulk.least || is_leaving).then(|| {
-            let toll = 1.0 + CRAMPED * cramped + BRINK * f32::from(self.terrain.is_at_a_brink(room.at));
+            let toll = 1.0 + CRAMPED * cramped + BRINK * (self.terrain.unevenness(room.at) / bulk.step).min(1.0);
             (room.at, flat(to - from).length() * toll + CLIMBING * (room.at.y - from.y).abs())
         })
     }

@@ -17,6 +17,8 @@ const STEERED: f32 = 2.0;
 const CLOSING: f32 = 3.2;
 /// s. The velocity and the rate of turning lag by this.
 const LAG: f32 = 0.08;
+/// A push is given so many times over, for what that lag loses of it.
+const MAKING_UP: f32 = 1.3;
 /// rad/s: as fast as feet turn with no spin; and 1/s, at which the last of a turn is closed.
 const TURNING: (f32, f32) = (2.1, 5.0);
 /// m/s: the fastest side step, and the fastest back step.
@@ -162,7 +164,7 @@ impl Course {
         let wanted = if speed > 0.0 { wish * (allowed / speed) } else { wish };
         motion.velocity += ((wanted - motion.velocity) * catching_up(seconds, LAG)).clamp_length_max(most);
         if urge.push != Vec3::ZERO {
-            motion.velocity = motion.velocity.lerp(wanted * 0.6 + urge.push, catching_up(seconds, LAG));
+            motion.velocity = motion.velocity.lerp(wanted * 0.6 + urge.push * MAKING_UP, catching_up(seconds, LAG));
         }
         motion.at += motion.velocity * seconds;
 

@@ -136,9 +136,13 @@ impl Terrain {
     }
 
     /// Over or under a point, within a step of its level.
+    pub(crate) fn footing(&self, at: Vec3) -> Option<Vec3> {
+        let (level, normal) = self.ground(at, self.bulk.step, self.bulk.step)?;
+        (normal.y > STANDABLE).then(|| at.with_y(level))
+    }
+
     pub(crate) fn room(&self, at: Vec3) -> Option<Room> {
-        let (level, _) = self.ground(at, self.bulk.step, self.bulk.step).filter(|(_, normal)| normal.y > STANDABLE)?;
-        Some(self.room_on(at.with_y(level)))
+        Some(self.room_on(self.footing(at)?))
     }
 
     pub(crate) fn room_on(&self, at: Vec3) -> Room {
@@ -159,12 +163,18 @@ impl Terrain {
         sides.any(|(distance, normal)| distance < margin && normal.y.abs() < 0.5 || distance < -0.1)
     }
 
-    /// Whether the ground falls away by more than a step on any side.
-    pub(crate) fn is_at_a_brink(&self, at: Vec3) -> bool {
-        let (Bulk { step, radius, .. }, is_low) =
-            (self.bulk, self.floor.is_some_and(|floor| at.y - floor < self.bulk.step));
-        let falls = |way: Vec3| self.ground(at + way * radius, step, step).is_none();
-        !is_low && [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].into_iter().any(falls)
+    /// How far the ground to any side is above or below a level, beyond what a slope accounts for. A drop is infinite.
+    pub(crate) fn unevenness(&self, at: Vec3) -> f32 {
+        let Bulk { step, radius, .. } = self.bulk;
+        if self.floor == Some(at.y) && self.near([at + Vec3::Y * step, at], radius).next().is_none() {
+            return 0.0;
+        }
+        let off = |way: Vec3| match self.ground(at + way * radius, step, step) {
+            Some((level, normal)) => normal.dot(way * radius + Vec3::Y * (level - at.y)).abs(),
+            None if self.floor.is_some_and(|floor| at.y - floor < step) => 0.0,
+            None => f32::INFINITY,
+        };
+        [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].into_iter().map(off).fold(0.0, f32::max)
     }
 
     /// The nearest footprint to `wanted` on which the sole is on one surface, within a step of `level`. Failing that, it hangs

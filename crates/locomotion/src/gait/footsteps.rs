@@ -317,7 +317,8 @@ impl Gait {
         let reeling = drunk * (0.05 + 0.07 * wander(self.ticks as f32 * 0.02, side as f32 + 2.0));
         let tread =
             standing + (walking - standing) * striding + reeling + 0.06 * rhythm.alarm + 0.015 * self.manner.anger;
-        let at = then.at.with_y(other.at.y) + left_of(ahead(then.heading)) * (outward * tread);
+        // A catching step goes beyond the body, toward its capture point.
+ let at = (then.at + self.urge.push.clamp_length_max(0.8) * 0.2).with_y(other.at.y) + left_of(ahead(then.heading)) * (outward * tread);
         let ideal = last.map_or(Footprint::level(at, then.heading + outward * TOE_OUT), |feet| feet[side]);
 
         // The feet do not cross, unless one is well ahead, nor turn further apart than hips can.

@@ -36,6 +36,8 @@ const CLIMBING: f32 = 0.56;
 const RISER: f32 = 0.17;
 /// m. How far the body may get ahead of both its feet.
 const LEASH: f32 = 0.24;
+/// m. How far the ground that the body is over may be above both its feet, or below.
+const ABREAST: f32 = 0.1;
 /// rad. How far the body may turn from its feet.
 const TWIST: f32 = 0.9;
 /// rad, by which the toes point out.
@@ -243,12 +245,13 @@ impl Gait {
                 end.filter(|end| end.distance(from) < terrain.bulk.ample).map(|end| terrain.room_on(end).clearance);
             let least =
                 (terrain.bulk.least * 0.9).min(end.unwrap_or(f32::MAX) - 0.02).min(terrain.room_on(from).clearance);
+            let [left, right] = self.feet.prints().map(|print| print.at.y);
             let sliding = [0.0, 0.5, -0.5, 1.0, -1.0, 1.35, -1.35].into_iter().find_map(|turn: f32| {
                 let velocity = yaw(turn) * next.velocity * turn.cos();
-                terrain
-                    .room(from + velocity * seconds)
-                    .filter(|room| room.clearance >= least)
-                    .map(|it| (it.at, velocity))
+                // It does not climb what its feet pass beside.
+                let at = terrain.footing(from + velocity * seconds)?;
+                let at = at.with_y(at.y.clamp(left.min(right) - ABREAST, left.max(right) + ABREAST));
+                (terrain.room_on(at).clearance >= least).then_some((at, velocity))
             });
             (next.at, next.velocity) = sliding.unwrap_or((from, Vec3::ZERO));
         }
