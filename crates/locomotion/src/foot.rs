@@ -176,7 +176,7 @@ impl Swing {
     }
 
     /// From 0 to 1: how far it has a step to go up, and one to go down. That is what no slope accounts for.
-    fn steps(&self, from: &Footprint) -> [f32; 2] {
+    pub fn steps(&self, from: &Footprint) -> [f32; 2] {
         let step = |end: &Footprint, other: &Footprint| {
             end.normal.dot(other.at.with_y(self.peak) - end.at).min(self.peak - end.at.y)
         };

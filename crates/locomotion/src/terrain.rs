@@ -198,7 +198,9 @@ impl Terrain {
             };
             let (point, normal) = (middle.0, if middle.1.y > STANDABLE { middle.1 } else { Vec3::Y });
             let [behind, before] = [heel, tip].map(|(end, _)| normal.dot(end - point) / normal.y);
-            let raised = Some(behind.max(before)).filter(|&by| by > EVEN).unwrap_or(0.0);
+            let arch =
+                [0.0, 0.65 * sole.tip].into_iter().filter_map(under).map(|(it, _)| normal.dot(it - point) / normal.y);
+            let raised = Some(arch.fold(behind.max(before), f32::max)).filter(|&by| by > EVEN).unwrap_or(0.0);
             let hangs = |end: f32| f32::from(end < raised - EVEN);
             let cost = moved.length() + 0.1 * (hangs(behind) + hangs(before)) + hangs(0.0);
             let at = at.with_y(point.y + raised - normal.dot(flat(at - point)) / normal.y);

@@ -259,7 +259,9 @@ impl Gait {
         } else {
             // Once it is on its way, a foot keeps to its stair.
             let is_level = old.target.normal.dot(target.at - old.target.at).abs() < 0.01;
-            let is_alike = is_level && (peak - target.at.y - old.peak + old.target.at.y).abs() < 0.02;
+            let [was, is] = [old, new].map(|it| glam::Vec2::from(it.steps(&from)));
+            let is_alike =
+                is_level && was.distance(is) < 0.1 && (peak - target.at.y - old.peak + old.target.at.y).abs() < 0.02;
             if is_alike && self.hop(build, terrain, side, new) < old.hop + 0.01 {
                 new
             } else {
@@ -318,7 +320,8 @@ impl Gait {
         let tread =
             standing + (walking - standing) * striding + reeling + 0.06 * rhythm.alarm + 0.015 * self.manner.anger;
         // A catching step goes beyond the body, toward its capture point.
- let at = (then.at + self.urge.push.clamp_length_max(0.8) * 0.2).with_y(other.at.y) + left_of(ahead(then.heading)) * (outward * tread);
+        let at = (then.at + self.urge.push.clamp_length_max(0.8) * 0.2).with_y(other.at.y)
+            + left_of(ahead(then.heading)) * (outward * tread);
         let ideal = last.map_or(Footprint::level(at, then.heading + outward * TOE_OUT), |feet| feet[side]);
 
         // The feet do not cross, unless one is well ahead, nor turn further apart than hips can.

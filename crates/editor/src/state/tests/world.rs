@@ -144,6 +144,7 @@ fn tone_that_comes_back_and_a_hard_shove_both_end_standing_and_asleep() {
     hand.set(|settings| settings.tone = 0.0);
     hand.wait(4.0);
     hand.set(|settings| settings.tone = 1.0);
+    hand.wait(4.0);
     hand.settle();
     assert!(hand.place(Ball::Head).y > 1.4);
 
