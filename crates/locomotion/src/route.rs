@@ -20,7 +20,7 @@ const CLIMBING: f32 = 4.0;
 /// Of ample room. A spot that is inside something is gone up to, if the body gets this near.
 const NEAR_ENOUGH: f32 = 2.6;
 /// The estimate's weight. Over 1, it looks at far fewer places for a slightly longer way.
-const EAGERNESS: f32 = 1.7;
+const EAGERNESS: f32 = 1.4;
 
 struct Search<'a> {
     terrain: &'a Terrain,
@@ -39,10 +39,8 @@ pub fn route(terrain: &Terrain, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
     let spacing = (SPACING * terrain.bulk.least).max(0.08);
     let (goal, is_on_a_level) = clear_of_things(terrain, from, to);
     let search = Search { terrain, start: terrain.room_on(from), goal, is_on_a_level, spacing };
-    match search.line(from, goal) {
-        Some((end, cost)) if search.is_goal(end) && cost < 1.05 * flat(goal - from).length() + spacing => {
-            Some(vec![end])
-        }
+    match search.line(from, goal, 1.05 * flat(goal - from).length() + spacing) {
+        Some((end, _)) if search.is_goal(end) => Some(vec![end]),
         _ => Some(search.straightened(search.run()?)),
     }
 }
@@ -61,28 +59,32 @@ fn clear_of_things(terrain: &Terrain, from: Vec3, to: Vec3) -> (Vec3, bool) {
     (to, false)
 }
 
+fn price(from: Vec3, to: Vec3, toll: f32) -> f32 {
+    flat(to - from).length() * toll + CLIMBING * (to.y - from.y).abs()
+}
+
 impl Search<'_> {
     fn is_goal(&self, at: Vec3) -> bool {
         !self.is_on_a_level || (at.y - self.goal.y).abs() < self.terrain.bulk.step
     }
 
-    /// One move: where it ends on the ground, and what it costs. A body may leave a place that it would not enter.
-    fn moved(&self, from: Vec3, to: Vec3) -> Option<(Vec3, f32)> {
-        let (bulk, room) = (self.terrain.bulk, self.terrain.room(to.with_y(from.y))?);
+    /// The ground near a point, and what a metre costs there. A body may leave a place that it would not enter.
+    fn entered(&self, at: Vec3) -> Option<(Vec3, f32)> {
+        let (bulk, room) = (self.terrain.bulk, self.terrain.room(at)?);
         let is_leaving =
             room.clearance > self.start.clearance - 0.01 && room.at.distance(self.start.at) < 2.0 * bulk.ample;
         let cramped = ((bulk.ample - room.clearance) / bulk.ample).min(1.0).powi(2);
-        (room.clearance >= bulk.least || is_leaving).then(|| {
-            let toll = 1.0 + CRAMPED * cramped + BRINK * (self.terrain.unevenness(room.at) / bulk.step).min(1.0);
-            (room.at, flat(to - from).length() * toll + CLIMBING * (room.at.y - from.y).abs())
-        })
+        let toll = || 1.0 + CRAMPED * cramped + BRINK * (self.terrain.unevenness(room.at) / bulk.step).min(1.0);
+        (room.clearance >= bulk.least || is_leaving).then(|| (room.at, toll()))
     }
 
-    /// The same for a straight line.
-    fn line(&self, from: Vec3, to: Vec3) -> Option<(Vec3, f32)> {
+    /// Where a straight line ends on the ground, and what it costs, if that is less than `most`.
+    fn line(&self, from: Vec3, to: Vec3, most: f32) -> Option<(Vec3, f32)> {
         let moves = (flat(to - from).length() / (0.6 * self.spacing)).ceil().clamp(1.0, MOST_PLACES as f32);
         (1..=moves as u32).try_fold((from, 0.0), |(at, cost), index| {
-            self.moved(at, from.lerp(to, index as f32 / moves)).map(|(next, more)| (next, cost + more))
+            let (next, toll) = self.entered(from.lerp(to, index as f32 / moves).with_y(at.y))?;
+            let more = price(at, next, toll);
+            (cost + more + flat(to - next).length() < most).then_some((next, cost + more))
         })
     }
 
@@ -96,6 +98,7 @@ impl Search<'_> {
         let (mut places, mut costs) = (vec![(start, 0.0, 0)], FxHashMap::from_iter([(key(start), 0.0)]));
         // The bits of positive numbers sort as the numbers do.
         let (mut open, mut nearest) = (BinaryHeap::from([Reverse((0, 0))]), None::<(f32, usize)>);
+        let mut measured = FxHashMap::default();
         let way_to = |places: &[(Vec3, f32, usize)], last: usize| {
             let back = std::iter::successors(Some(last), |&index| (index > 0).then(|| places[index].2));
             back.map(|index| (places[index].0, places[index].1)).collect::<Vec<_>>().into_iter().rev().collect()
@@ -105,7 +108,8 @@ impl Search<'_> {
             if costs[&key(at)] < cost {
                 continue;
             }
-            let last = Some(at).filter(|&at| left(at) < 1.5 * self.spacing).and_then(|at| self.line(at, self.goal));
+            let last =
+                Some(at).filter(|&at| left(at) < 1.5 * self.spacing).and_then(|at| self.line(at, self.goal, f32::MAX));
             if let Some((end, more)) = last.filter(|&(end, _)| self.is_goal(end)) {
                 places.push((end, cost + more, index));
                 return Some(way_to(&places, places.len() - 1));
@@ -118,7 +122,9 @@ impl Search<'_> {
             for [x, z] in [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]] {
                 let next = at + Vec3::new(x as f32, 0.0, z as f32) * self.spacing;
                 let is_new = is_within(next) && costs.get(&key(next)).is_none_or(|&known| known > cost + self.spacing);
-                let Some((next, more)) = is_new.then(|| self.moved(at, next)).flatten() else { continue };
+                let measured = || *measured.entry(key(next)).or_insert_with(|| self.entered(next));
+                let Some((next, toll)) = is_new.then(measured).flatten() else { continue };
+                let more = price(at, next, toll);
                 if costs.get(&key(next)).is_none_or(|&known| known > cost + more + 0.2 * self.spacing) {
                     costs.insert(key(next), cost + more);
                     open.push(Reverse(((cost + more + EAGERNESS * left(next)).to_bits(), places.len())));
@@ -134,11 +140,11 @@ impl Search<'_> {
         let (mut corners, mut from) = (Vec::new(), 0);
         while from + 1 < way.len() {
             let is_direct = |&to: &usize| {
-                let (line, most) = (self.line(way[from].0, way[to].0), way[to].1 - way[from].1 + 0.5 * self.spacing);
-                line.is_some_and(|(end, cost)| (end.y - way[to].0.y).abs() < 0.01 && cost < most)
+                let line = self.line(way[from].0, way[to].0, way[to].1 - way[from].1 + 0.5 * self.spacing);
+                line.is_some_and(|(end, _)| (end.y - way[to].0.y).abs() < 0.01)
             };
             // Ever longer strides back from the end keep this quick on a long way.
-            let further = std::iter::successors(Some(way.len() - 1), |to| Some(to - 1 - (to - from) / 12));
+            let further = std::iter::successors(Some(way.len() - 1), |to| Some(to - 1 - (to - from) / 6));
             from = further.take_while(|&to| to > from + 1).find(is_direct).unwrap_or(from + 1);
             corners.push(way[from].0);
         }

@@ -34,6 +34,8 @@ struct Item {
     solid: Solid,
     /// Its lowest corner, and its highest.
     bounds: [Vec3; 2],
+    /// Of a box that stands upright, as most do: its level axes, each over half its size that way.
+    upright: Option<[Vec3; 2]>,
 }
 
 /// In a [`Build`](crate::Build)'s space.
@@ -61,6 +63,15 @@ impl Bulk {
         // Stairs go at least a quarter of a metre, and the next but one must not count as a wall.
         let least = (0.85 * radius).min(0.22 * scale);
         Bulk { radius, least, ample: radius + 0.17 * scale.max(1.0), height, step }
+    }
+}
+
+impl Item {
+    /// [`Solid::cast`], for a line that runs straight down.
+    fn cast(&self, line: [Vec3; 2]) -> Option<(f32, Vec3)> {
+        let (Some(axes), [low, high]) = (self.upright, self.bounds) else { return self.solid.cast(line) };
+        let is_over = axes.iter().all(|axis| axis.dot(flat(line[0] - low.midpoint(high))).abs() <= 1.0);
+        is_over.then(|| (((line[0].y - high.y) / (line[0].y - line[1].y)).max(0.0), Vec3::Y))
     }
 }
 
@@ -115,12 +126,16 @@ impl Terrain {
     }
 
     /// Those that come within `margin` of an upright line, of which this is the top and then the bottom.
-    fn near(&self, [top, bottom]: [Vec3; 2], margin: f32) -> impl Iterator<Item = &Solid> {
+    fn near(&self, [top, bottom]: [Vec3; 2], margin: f32) -> impl Iterator<Item = &Item> {
         let listed = self.squares.get(&square(top)).into_iter().flatten().chain(&self.wide);
         let items = listed.map(|&index| &self.items[index]);
-        let near = items
-            .filter(move |it| (top + margin).cmpge(it.bounds[0]).all() && (bottom - margin).cmple(it.bounds[1]).all());
-        near.map(|item| &item.solid)
+        items.filter(move |it| (top + margin).cmpge(it.bounds[0]).all() && (bottom - margin).cmple(it.bounds[1]).all())
+    }
+
+    /// The distance from such a line of each that is higher than its bottom, and the way out.
+    fn sides(&self, line: [Vec3; 2], margin: f32) -> impl Iterator<Item = (f32, Vec3)> {
+        let high = self.near(line, margin).filter(move |it| it.bounds[1].y > line[1].y - EVEN);
+        high.map(move |it| it.solid.clearance(line))
     }
 
     /// The level and the normal of the first surface on the way down, from `above` a point to `below` it. `None` if there is
@@ -128,7 +143,7 @@ impl Terrain {
     pub fn ground(&self, at: Vec3, above: f32, below: f32) -> Option<(f32, Vec3)> {
         let line = [at + Vec3::Y * above, at - Vec3::Y * below];
         let floor = self.floor.map(|floor| ((line[0].y - floor) / (above + below), Vec3::Y)).filter(|it| it.0 <= 1.0);
-        let hits = self.near(line, 0.0).filter_map(|solid| solid.cast(line)).chain(floor);
+        let hits = self.near(line, 0.0).filter_map(|item| item.cast(line)).chain(floor);
         let (along, normal) = hits.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|(along, _)| *along > 0.0)?;
         let is_floor = floor.is_some_and(|floor| floor.0 == along);
         let level = self.floor.filter(|_| is_floor).unwrap_or(line[0].y - along * (above + below));
@@ -149,9 +164,8 @@ impl Terrain {
         let Bulk { step, height, ample, least, .. } = self.bulk;
         // The line ends short of the head's top by the room that is kept all round it.
         let line = [at + Vec3::Y * (height - least).max(step + EVEN), at + Vec3::Y * (step + EVEN)];
-        let sides = self.near(line, ample).map(|solid| solid.clearance(line));
         // What is low enough to step on is no obstacle.
-        let sides = sides.filter(|&(distance, normal)| normal.y * distance < EVEN || distance < 0.0);
+        let sides = self.sides(line, ample).filter(|&(distance, normal)| normal.y * distance < EVEN || distance < 0.0);
         let (clearance, normal) = sides.fold((ample, Vec3::ZERO), |near, it| if it.0 < near.0 { it } else { near });
         Room { at, clearance, away: flat(normal).normalize_or_zero() }
     }
@@ -159,8 +173,7 @@ impl Terrain {
     /// Whether a point is within `margin` of the side of anything that is higher than it.
     pub(crate) fn is_at_a_wall(&self, at: Vec3, margin: f32) -> bool {
         let line = [at + Vec3::Y * self.bulk.step, at];
-        let mut sides = self.near(line, margin).map(|solid| solid.clearance(line));
-        sides.any(|(distance, normal)| distance < margin && normal.y.abs() < 0.5 || distance < -0.1)
+        self.sides(line, margin).any(|(distance, normal)| distance < margin && normal.y.abs() < 0.5 || distance < -0.1)
     }
 
     /// How far the ground to any side is above or below a level, beyond what a slope accounts for. A drop is infinite.
@@ -241,5 +254,16 @@ fn item(shape: &Shape) -> Item {
         Form::Cuboid { half_size } => axes * Vec3::from(half_size),
         _ => Vec3::splat(1e9),
     };
-    Item { solid: Solid::of(shape), bounds: [Vec3::from(shape.centre) - half, Vec3::from(shape.centre) + half] }
+    let turn = Quat::from_array(shape.rotation).normalize();
+    let upright = match shape.form {
+        Form::Cuboid { half_size: [x, _, z] } if axes.y_axis.y > 1.0 - 1e-7 => {
+            Some([turn * Vec3::X / x, turn * Vec3::Z / z])
+        }
+        _ => None,
+    };
+    Item {
+        upright,
+        solid: Solid::of(shape),
+        bounds: [Vec3::from(shape.centre) - half, Vec3::from(shape.centre) + half],
+    }
 }

@@ -224,7 +224,9 @@ impl Gait {
         let least = || (0..tries.len()).min_by(|&a, &b| crowding(&tries[a]).total_cmp(&crowding(&tries[b])));
         let tries = &tries[if is_last || crowding(&wanted) == 0.0 { 0 } else { least().unwrap_or(0) }..];
         let Some(swing) = &mut self.feet.feet[side].swing else { return };
-        if self.is_open {
+        let (middle, reach) =
+            (from.at.midpoint(wanted.at), from.at.distance(wanted.at) / 2.0 + 0.1 + build.soles[side].tip);
+        if self.is_open || swing.peak == wanted.at.y && swing.hop == 0.0 && terrain.is_open(middle, reach) {
             (swing.target, swing.wanted, swing.is_last) = (tries[0], wanted.at, is_last);
             return;
         }

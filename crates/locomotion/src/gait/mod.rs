@@ -13,7 +13,7 @@ use crate::foot::Footprint;
 use crate::manner::{Manner, wander};
 use crate::plane::{OUTWARD, ahead, between, catching_up, flat, left_of, yaw};
 use crate::steering::{Course, Motion, Route, Urge};
-use crate::terrain::Terrain;
+use crate::terrain::{Room, Terrain};
 use footsteps::Footsteps;
 use posture::Poise;
 pub use posture::{AT_EASE, Stance};
@@ -145,7 +145,12 @@ impl Gait {
     pub fn stopping_place(&self, terrain: &Terrain) -> Vec3 {
         let Motion { at, velocity, .. } = self.motion;
         let ahead = at + velocity * (0.12 + 0.24 * velocity.length().min(2.0));
-        terrain.room(ahead).filter(|room| room.clearance > terrain.bulk.least).map_or(at, |room| room.at)
+        let [left, right] = self.feet.prints().map(|print| print.at);
+        let is_fit = |room: &Room| {
+            room.clearance > terrain.bulk.least
+                && (room.at.y - at.y).abs() < ABREAST + 0.7 * room.at.distance(at).min(velocity.length())
+        };
+        terrain.room(ahead).filter(is_fit).map_or(left.midpoint(right), |room| room.at)
     }
 
     /// Whether both feet are where its route ends.
@@ -243,15 +248,16 @@ impl Gait {
             let end = if let Course::Route(route) = &self.course { Some(route.end()) } else { None };
             let end =
                 end.filter(|end| end.distance(from) < terrain.bulk.ample).map(|end| terrain.room_on(end).clearance);
-            let least =
-                (terrain.bulk.least * 0.9).min(end.unwrap_or(f32::MAX) - 0.02).min(terrain.room_on(from).clearance);
+            let least = (terrain.bulk.least * 0.9).min(end.unwrap_or(f32::MAX) - 0.02);
             let [left, right] = self.feet.prints().map(|print| print.at.y);
             let sliding = [0.0, 0.5, -0.5, 1.0, -1.0, 1.35, -1.35].into_iter().find_map(|turn: f32| {
                 let velocity = yaw(turn) * next.velocity * turn.cos();
                 // It does not climb what its feet pass beside.
                 let at = terrain.footing(from + velocity * seconds)?;
                 let at = at.with_y(at.y.clamp(left.min(right) - ABREAST, left.max(right) + ABREAST));
-                (terrain.room_on(at).clearance >= least).then_some((at, velocity))
+                let clearance = terrain.room_on(at).clearance;
+                (clearance >= least || clearance >= terrain.room_on(from.with_y(at.y)).clearance)
+                    .then_some((at, velocity))
             });
             (next.at, next.velocity) = sliding.unwrap_or((from, Vec3::ZERO));
         }
