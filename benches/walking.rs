@@ -8,7 +8,7 @@ use rig_io::Character;
 use spring_rig::{Puppet, Shape};
 use world::{Action, ActorId, Place, Spot, World};
 
-/// About a walk there and back, with their planning.
+/// About a walk there and back.
 const FRAMES: usize = 1000;
 const ID: ActorId = ActorId(0);
 
@@ -26,6 +26,10 @@ fn main() {
         });
     }
     race.enter("walking/room-as-a-clip", 1, FRAMES, replayed);
+    race.enter("walking/route", 1, 1, || {
+        let mut world = world(true);
+        move || world.apply(ID, Action::walk([0.0, 0.0, 8.0])).unwrap()
+    });
     let times = race.run();
     times.iter().for_each(|(name, seconds)| println!("{name:24} {:6.2} µs", seconds * 1e6));
     let steps = |name: &str| Some(times.get(name)? / times.get("walking/lone-step")?);
@@ -47,13 +51,12 @@ fn world(is_furnished: bool) -> World {
     world
 }
 
-/// Goes 8 m and back, with no rest.
+/// Goes 8 m and back, so often that finding the way does not count.
 fn to_and_fro(speed: Option<f32>) -> impl FnMut(&mut World) {
-    let mut end = 0.0;
     move |world| {
         if !world.is_walking(ID) {
-            end = 8.0 - end;
-            world.apply(ID, Action::Walk { walk: vec![Spot::To([0.0, 0.0, end])], speed, face: None }).unwrap();
+            let walk = [8.0, 0.0].map(|end| Spot::To([0.0, 0.0, end])).into_iter().cycle().take(200).collect();
+            world.apply(ID, Action::Walk { walk, speed, face: None }).unwrap();
         }
         world.step(FRAME).unwrap();
     }

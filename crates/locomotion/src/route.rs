@@ -17,6 +17,9 @@ const MOST_PLACES: usize = 80_000;
 const CRAMPED: f32 = 6.0;
 const BRINK: f32 = 2.0;
 const CLIMBING: f32 = 4.0;
+/// The share of its highest step that a body takes with ease, and what a metre more than that costs.
+const STAIR: f32 = 0.62;
+const CLAMBERING: f32 = 60.0;
 /// Of ample room. A spot that is inside something is gone up to, if the body gets this near.
 const NEAR_ENOUGH: f32 = 2.6;
 /// The estimate's weight. Over 1, it looks at far fewer places for a slightly longer way.
@@ -59,11 +62,14 @@ fn clear_of_things(terrain: &Terrain, from: Vec3, to: Vec3) -> (Vec3, bool) {
     (to, false)
 }
 
-fn price(from: Vec3, to: Vec3, toll: f32) -> f32 {
-    flat(to - from).length() * toll + CLIMBING * (to.y - from.y).abs()
-}
-
 impl Search<'_> {
+    fn price(&self, from: Vec3, to: Vec3, toll: f32) -> f32 {
+        let rise = (to.y - from.y).abs();
+        flat(to - from).length() * toll
+            + CLIMBING * rise
+            + CLAMBERING * (rise - STAIR * self.terrain.bulk.step).max(0.0)
+    }
+
     fn is_goal(&self, at: Vec3) -> bool {
         !self.is_on_a_level || (at.y - self.goal.y).abs() < self.terrain.bulk.step
     }
@@ -83,7 +89,7 @@ impl Search<'_> {
         let moves = (flat(to - from).length() / (0.6 * self.spacing)).ceil().clamp(1.0, MOST_PLACES as f32);
         (1..=moves as u32).try_fold((from, 0.0), |(at, cost), index| {
             let (next, toll) = self.entered(from.lerp(to, index as f32 / moves).with_y(at.y))?;
-            let more = price(at, next, toll);
+            let more = self.price(at, next, toll);
             (cost + more + flat(to - next).length() < most).then_some((next, cost + more))
         })
     }
@@ -124,7 +130,7 @@ impl Search<'_> {
                 let is_new = is_within(next) && costs.get(&key(next)).is_none_or(|&known| known > cost + self.spacing);
                 let measured = || *measured.entry(key(next)).or_insert_with(|| self.entered(next));
                 let Some((next, toll)) = is_new.then(measured).flatten() else { continue };
-                let more = price(at, next, toll);
+                let more = self.price(at, next, toll);
                 if costs.get(&key(next)).is_none_or(|&known| known > cost + more + 0.2 * self.spacing) {
                     costs.insert(key(next), cost + more);
                     open.push(Reverse(((cost + more + EAGERNESS * left(next)).to_bits(), places.len())));

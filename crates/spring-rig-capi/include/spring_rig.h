@@ -135,6 +135,31 @@ typedef uint32_t SrBall;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a character's body is doing.
+enum SrDoing
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Or doing whatever its base does.
+    SR_DOING_STANDING = 0,
+    // Or running, turning or staggering.
+    SR_DOING_WALKING = 1,
+    SR_DOING_SITTING_DOWN = 2,
+    SR_DOING_SEATED = 3,
+    SR_DOING_STANDING_UP = 4,
+    SR_DOING_FALLING = 5,
+    SR_DOING_LYING = 6,
+    SR_DOING_GETTING_UP = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SrDoing SrDoing;
+#else
+typedef uint32_t SrDoing;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What a shape looks like, about its own centre and on its own axes.
 enum SrForm
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -189,6 +214,27 @@ enum SrJoint
 typedef enum SrJoint SrJoint;
 #else
 typedef uint32_t SrJoint;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The side that is down, of a body that is falling or lying.
+enum SrLie
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It is doing neither.
+    SR_LIE_NONE = 0,
+    SR_LIE_BACK = 1,
+    SR_LIE_FACE = 2,
+    SR_LIE_LEFT = 3,
+    SR_LIE_RIGHT = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SrLie SrLie;
+#else
+typedef uint32_t SrLie;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -284,6 +330,22 @@ typedef struct SrShape {
     // The coefficient for a limp body. A part with full tone slides freely.
     float friction;
 } SrShape;
+
+// What a character's body is doing. Its points and directions are in the world.
+typedef struct SrBodyStatus {
+    // What it is doing.
+    SrDoing doing;
+    // The side that is down.
+    SrLie lies_on;
+    // On the ground: between its feet or, if it is seated or down, under its hips.
+    float at[3];
+    // The level way that it faces or, if it lies, that from its hips to its head.
+    float facing[3];
+    // The point of the ground that it will stop on or, if it is on its way to none, `at`.
+    float to[3];
+    // Whether it has given up its last walk, because the way was blocked after it had set off.
+    bool blocked;
+} SrBodyStatus;
 
 // One node of your skeleton.
 typedef struct SrBone {
@@ -451,7 +513,7 @@ SrStatus sr_world_move_to(struct SrWorld *world, uint32_t actor, const struct Sr
 // As `sr_actor_teleport`.
 SrStatus sr_world_teleport(struct SrWorld *world, uint32_t actor, const struct SrPlace *place);
 
-// As `sr_actor_take_travel`.
+// As `sr_actor_take_travel`, and also for a body that has walked.
 SrStatus sr_world_take_travel(struct SrWorld *world, uint32_t actor, float travel[3]);
 
 // As `sr_stage_set_shapes`. A script's scenery stays.
@@ -474,6 +536,9 @@ SrStatus sr_world_face(const struct SrWorld *world, uint32_t actor, const char *
 
 // Where the last step left a ball, in the world.
 SrStatus sr_world_ball(const struct SrWorld *world, uint32_t actor, SrBall ball, float point[3]);
+
+// What a character's body is doing, where, and which way round.
+SrStatus sr_world_status(const struct SrWorld *world, uint32_t actor, struct SrBodyStatus *status);
 
 // As `sr_actor_place`.
 SrStatus sr_world_place(const struct SrWorld *world, uint32_t actor, struct SrPlace *place);

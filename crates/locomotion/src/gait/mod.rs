@@ -249,12 +249,15 @@ impl Gait {
             let end =
                 end.filter(|end| end.distance(from) < terrain.bulk.ample).map(|end| terrain.room_on(end).clearance);
             let least = (terrain.bulk.least * 0.9).min(end.unwrap_or(f32::MAX) - 0.02);
-            let [left, right] = self.feet.prints().map(|print| print.at.y);
+            let [left, right] = self.feet.prints().map(|print| print.at);
+            let (levels, feet) =
+                ([left.y.min(right.y) - ABREAST, left.y.max(right.y) + ABREAST], flat(left.midpoint(right) - from));
             let sliding = [0.0, 0.5, -0.5, 1.0, -1.0, 1.35, -1.35].into_iter().find_map(|turn: f32| {
                 let velocity = yaw(turn) * next.velocity * turn.cos();
-                // It does not climb what its feet pass beside.
-                let at = terrain.footing(from + velocity * seconds)?;
-                let at = at.with_y(at.y.clamp(left.min(right) - ABREAST, left.max(right) + ABREAST));
+                // It goes where its feet do, and does not climb what they pass beside.
+                let at = from + velocity * seconds;
+                let at = terrain.footing(at).or((velocity.dot(feet) > 0.0).then_some(at))?;
+                let at = at.with_y(at.y.clamp(levels[0], levels[1]));
                 let clearance = terrain.room_on(at).clearance;
                 (clearance >= least || clearance >= terrain.room_on(from.with_y(at.y)).clearance)
                     .then_some((at, velocity))
