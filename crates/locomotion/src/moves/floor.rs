@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use humanoid::{rotation_vector, turn_bone};
 use spring_rig::{Joint, Transform};
 
-use super::{Kind, LIMBS, Move};
+use super::{Kind, LIMBS, Move, SINKING};
 use crate::build::Build;
 
 /// The share of its radius that an elbow, a knee or a wrist keeps above the floor.
@@ -18,7 +18,7 @@ impl Move {
         for limb @ [_, middle, end] in LIMBS.into_iter().filter(|_| self.kind == Kind::GettingUp) {
             let clearance = |joint: Joint| GIVE * build.radii[joint as usize];
             // A toe's ball does not bend with the toes, and a foot has been seen to already.
-            let tip = end.tip().filter(|_| Joint::ARMS.contains(&limb)).map(|tip| (tip, 0.0));
+            let tip = end.tip().filter(|_| Joint::ARMS.contains(&limb)).map(|tip| (tip, -2.0 * SINKING));
             let ends = [Some((middle.ball(), clearance(middle))), Some((end.ball(), 0.5 * clearance(end))), tip];
             let starts = limb.map(|joint| at(pose, joint.ball()));
             let goals = ends.map(|it| it.map(|(ball, least)| (ball, at(pose, ball), floor + least)));

@@ -118,9 +118,10 @@ impl Move {
             } else {
                 (self.space.outward(end.truncate()), turned(rows[FRAMES + index]))
             };
+            let hand = limb[2].tip().map_or(Vec3::ZERO, |tip| build.chain.0[tip as usize]);
             let lowest = match index.checked_sub(2).map(|side| (&build.soles[side], toes[side])) {
                 Some((sole, toes)) => sole.points(&FootPose { toes, ..sole.read(to, frame) }).map(|it| it.y),
-                None => [to.y - 0.7 * build.radii[limb[2] as usize], (to + frame * Vec3::X * 0.14).y, f32::MAX],
+                None => [to.y - 0.7 * build.radii[limb[2] as usize], (to + frame * hand).y, f32::MAX],
             };
             to.y += lowest.into_iter().fold(0.0, |lift, level| f32::max(lift, self.space.origin.y - level - SINKING));
             build.reach(&mut placed, limb, to, root * Vec3::Y, Some(frame));
