@@ -1,6 +1,7 @@
 //! A body on its feet. It is planned in ticks of its own, so that it walks alike at any frame rate, and shown between them.
 
 mod footsteps;
+mod landing;
 mod posture;
 
 use glam::{FloatExt, Vec3};
