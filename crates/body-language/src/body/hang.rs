@@ -22,7 +22,7 @@ pub(super) struct Hang {
     /// For the rig's rest pose and its standing pose, if the arm is held out there: the angles at which it would hang.
     held_out: [Option<[f32; 7]>; 2],
     pub angles: [f32; 7],
-    is_hanging: bool,
+    pub is_hanging: bool,
     pub fade: Fade,
 }
 

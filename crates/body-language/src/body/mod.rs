@@ -80,6 +80,10 @@ impl Poser {
         }
     }
 
+    pub fn lowers_an_arm(&self) -> bool {
+        self.sides.iter().any(|side| side.hang.is_hanging)
+    }
+
     pub fn is_still(&self) -> bool {
         self.stoop.is_still() && self.sides.iter().all(|side| side.hang.is_still()) && !self.lags
     }

@@ -143,6 +143,11 @@ impl Performer {
         self.body.at_ease = on;
         self.gaze.stir();
     }
+
+    /// Whether it is holding down such an arm.
+    pub fn lowers_an_arm(&self) -> bool {
+        self.body.lowers_an_arm()
+    }
 }
 
 /// # Gaze

@@ -252,6 +252,11 @@ impl Walker {
         }
     }
 
+    /// From now on, arms that were modelled in a T- or A-pose hang.
+    pub fn ease_arms(&mut self) {
+        self.output.ease_arms();
+    }
+
     /// The body has gone limp.
     pub fn fall(&mut self) {
         self.journey.iter_mut().for_each(Journey::resume);

@@ -95,21 +95,17 @@ impl Output {
         pose: &mut [Transform],
     ) {
         let made = match state {
-            State::Down => return pose.copy_from_slice(&self.shown),
+            State::Down => {
+                pose.copy_from_slice(&self.shown);
+                return self.hang_arms(build, true, pose);
+            }
             State::Resting => None,
             State::OnFoot(gait) => Some(gait.shown()).map(|it| (it.place(build), it.feet.map(|foot| foot.toes))),
             State::Moving(it) => Some(it.place(build)),
         };
         let keeps_upper_body = keeps_upper_body && matches!(state, State::OnFoot(_));
         self.is_cut |= std::mem::replace(&mut self.kept_upper_body, keeps_upper_body) != keeps_upper_body;
-        for side in (0..2).filter(|_| self.is_at_ease) {
-            if modelled_arm(&build.rig, pose, side).is_some() {
-                let arm = if made.is_none() || keeps_upper_body { &build.arms_at_ease[side][..] } else { &[] };
-                arm.iter()
-                    .chain(&build.fingers_at_ease[side])
-                    .for_each(|&(bone, rotation)| pose[bone].rotation = rotation);
-            }
-        }
+        self.hang_arms(build, made.is_none() || keeps_upper_body, pose);
         match made {
             None if self.carried == (0.0, Vec3::ZERO) => {}
             None => move_body(&build.rig, pose, self.carriage(build)),
@@ -131,6 +127,16 @@ impl Output {
             build.rig.carry_followers(&build.rig.definition().standing, pose);
         }
         self.shown.copy_from_slice(pose);
+    }
+
+    /// Relaxes the fingers of arms that are as modelled, and lowers those arms if they are to show.
+    fn hang_arms(&self, build: &Build, show: bool, pose: &mut [Transform]) {
+        for side in (0..2).filter(|_| self.is_at_ease) {
+            if modelled_arm(&build.rig, pose, side).is_some() {
+                let bones = build.arms_at_ease[side].iter().filter(|_| show).chain(&build.fingers_at_ease[side]);
+                bones.for_each(|&(bone, rotation)| pose[bone].rotation = rotation);
+            }
+        }
     }
 
     fn fade(&mut self, seconds: f32, pose: &mut [Transform]) {

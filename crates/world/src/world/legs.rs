@@ -171,6 +171,11 @@ impl Member {
         if self.legs.walker.is_some() || stagger.is_some() || scene.tug.is_some() {
             self.walker(actor, scene.shapes, scene.edition);
         }
+        // Body language must let go of the arms before a get-up takes them, or it would bend them into the floor.
+        let lowers_an_arm = || self.acting.as_ref().is_some_and(|acting| acting.performer().lowers_an_arm());
+        if actor.puppet().is_limp() && self.legs.gets_up() && lowers_an_arm() {
+            self.walker(actor, scene.shapes, scene.edition).ease_arms();
+        }
         self.break_a_fall(seconds, actor).map_err(refused)?;
         self.get_up(actor, scene);
 

@@ -103,6 +103,21 @@ fn a_falling_body_puts_out_its_hands_and_a_host_is_told_how_it_lies() {
 }
 
 #[test]
+fn arms_that_body_language_has_lowered_keep_out_of_the_floor_and_stay_down() {
+    let mut world = alone();
+    world.apply(ADA, cue(json!({ "autonomy": ["breath"] }))).unwrap();
+    run(&mut world, 2.0);
+    world.apply(ADA, shove(Vec3::X * 170.0)).unwrap();
+    run(&mut world, 1.5);
+    for frame in 0..700 {
+        run(&mut world, FRAME);
+        let hands = [Ball::LeftFingertip, Ball::RightFingertip].map(|ball| at(&world, ADA, ball).y);
+        assert!(hands.iter().all(|height| (-0.03..1.0).contains(height)), "frame {frame}: {hands:?}");
+    }
+    assert_eq!(world.status(ADA).doing, Doing::Standing);
+}
+
+#[test]
 fn one_who_is_felled_on_the_way_gets_up_and_goes_on() {
     let mut world = alone();
     world.apply(ADA, Action::walk([0.0, 0.0, 6.0])).unwrap();
