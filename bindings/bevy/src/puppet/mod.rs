@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use spring_rig::{Actor, ActorId, Ball, DriveError, Joint, Mode, Quality, Rig};
-use world::{Action, Error, Place, Stop};
+use world::{Action, Error, Place, SavedLegs, Stop};
 
 use crate::Cast;
 use crate::bones::Bones;
@@ -35,11 +35,12 @@ pub struct Puppet {
     pub(crate) has_bad_base: bool,
 }
 
-/// A puppet's motion, drives and settings, for rollback. Its bones, its clip's time and its actions are not in it.
+/// A puppet's motion, walk, drives and settings, for rollback. Its bones, clip's time and other actions are not in it.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     solver: spring_rig::Puppet,
     pose: Vec<spring_rig::Transform>,
+    legs: SavedLegs,
     drives: Drives,
 }
 
@@ -143,7 +144,8 @@ impl Puppet {
 
     /// Saves the state, for [`restore`](Puppet::restore).
     pub fn save(&self) -> Snapshot {
-        self.actor(|it| Snapshot { solver: it.puppet().clone(), pose: it.pose().into(), drives: self.drives.clone() })
+        let (legs, drives) = (self.cast.world().save_legs(self.id), self.drives.clone());
+        self.actor(|it| Snapshot { solver: it.puppet().clone(), pose: it.pose().into(), legs, drives })
     }
 
     /// Returns to a state that this puppet or another of the same model had. The bones show it after the next step.
@@ -153,6 +155,7 @@ impl Puppet {
         }
         self.actor(|actor| actor.set_pose(&snapshot.pose)).map_err(|_| OtherRig)?;
         self.solver(|solver| solver.clone_from(&snapshot.solver));
+        self.cast.world().restore_legs(self.id, &snapshot.legs).expect("it is in the world");
         self.drives.clone_from(&snapshot.drives);
         self.aim();
         Ok(())

@@ -1,8 +1,8 @@
 //! A body that is knocked down gives at the knees, and puts out its hands.
 
 use glam::Vec3;
-use spring_rig::figure::{Figure, handling, is_among, is_felled, pull_gently};
-use spring_rig::{Actor, Ball, DriveError};
+use spring_rig::figure::{Figure, Solid, handling, is_among, is_felled, pull_gently};
+use spring_rig::{ADULT_HEIGHT, Actor, Ball, DriveError, Shape};
 
 use super::Member;
 
@@ -11,6 +11,8 @@ const BUCKLING: f32 = 0.35;
 const BRACING: f32 = 0.9;
 /// Newtons, on a hand, on the pelvis, and on the neck of a body that would otherwise fold into a heap.
 const FORCES: [f32; 3] = [60.0, 60.0, 170.0];
+/// m, and m/s. An ankle that is higher or faster than this bears nothing.
+const GROUNDED: (f32, f32) = (0.25, 1.5);
 const HANDS: [Ball; 2] = [Ball::LeftWrist, Ball::RightWrist];
 
 #[derive(Clone, Copy)]
@@ -21,7 +23,7 @@ pub(super) struct Fall {
 }
 
 impl Member {
-    pub(super) fn break_a_fall(&mut self, seconds: f32, actor: &mut Actor) -> Result<(), DriveError> {
+    pub(super) fn break_a_fall(&mut self, seconds: f32, actor: &mut Actor, shapes: &[Shape]) -> Result<(), DriveError> {
         if !actor.puppet().is_limp() && self.legs.fall.is_none() {
             return Ok(());
         }
@@ -29,7 +31,9 @@ impl Member {
             actor.puppet_mut().set_floor(Some(floor))?;
         }
         let (gets_up, held) = (self.legs.gets_up(), handling(actor.puppet()).held);
-        let fall = self.legs.fall.get_or_insert(Fall { seconds: 0.0, pulled: 0 });
+        // The pulls stand for what it does against the ground, and would cut a flight short.
+        let begun = || Fall { seconds: if takes_flight(actor, shapes) { BRACING } else { 0.0 }, pulled: 0 };
+        let fall = self.legs.fall.get_or_insert_with(begun);
         let (free, was_pulled) = (!(held & !fall.pulled | self.holds.held()), std::mem::take(&mut fall.pulled));
         fall.seconds += seconds;
         if gets_up && fall.seconds < BRACING && is_felled(actor.puppet()) {
@@ -44,6 +48,18 @@ impl Member {
         self.legs.fall.take_if(|_| !actor.puppet().is_limp());
         Ok(())
     }
+}
+
+/// Whether neither foot is on anything, or stays behind.
+fn takes_flight(actor: &Actor, shapes: &[Shape]) -> bool {
+    let (puppet, place) = (actor.puppet(), actor.place());
+    let (figure, metre) = (Figure::of(puppet.rig(), actor.pose()), puppet.rig().height() / ADULT_HEIGHT);
+    [Ball::LeftAnkle, Ball::RightAnkle].into_iter().all(|ball| {
+        let point = Vec3::from(place.to_world(puppet.rig().ball(actor.pose(), ball)));
+        let is_near = |shape: &Shape| Solid::of(shape).clearance([point; 2]).0 < GROUNDED.0 * metre * place.scale;
+        let is_down = figure.at(ball).y < handling(puppet).floor + GROUNDED.0 || shapes.iter().any(is_near);
+        !is_down || Vec3::from(puppet.velocity(ball)).length() > GROUNDED.1 * metre
+    })
 }
 
 /// Each ball that is pulled so long into a fall, with its point and its force.

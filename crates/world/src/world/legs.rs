@@ -1,5 +1,6 @@
 //! One character's legs in the world: what they are told, and how they share the body with the solver.
 
+use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -8,11 +9,11 @@ use glam::Vec3;
 use humanoid::Humanoid;
 use locomotion::{Around, Build, Doing, Ground, Grounding, Manner, Neighbour, Tug, Walker};
 use spring_rig::figure::{handling, is_waking, lend_feet, set_rising, stagger, take_over};
-use spring_rig::{Actor, Ball, Shape, Transform};
+use spring_rig::{Actor, ActorId, Ball, Shape, Transform};
 
 use super::agenda::SOON;
 use super::falling::Fall;
-use super::{Member, refused};
+use super::{Member, World, refused};
 use crate::Error;
 
 /// m/s, on an adult. A body that is faster has not done falling.
@@ -54,6 +55,34 @@ pub(super) struct Scene<'a> {
     /// In the walker's space, as is the tug.
     pub others: &'a [Neighbour],
     pub tug: Option<Tug>,
+}
+
+/// What a character's legs were doing, for a host that rolls back one character and not the world.
+#[derive(Clone)]
+pub struct SavedLegs(Legs);
+
+impl fmt::Debug for SavedLegs {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("SavedLegs").field(&self.0.doing()).finish()
+    }
+}
+
+impl World {
+    /// They belong with a copy of its puppet, made at the same time.
+    pub fn save_legs(&self, id: ActorId) -> SavedLegs {
+        let legs = &self.member(id).legs;
+        SavedLegs(Legs { until: legs.until - self.now, ..legs.clone() })
+    }
+
+    /// For the character that they were saved from, or another of its humanoid.
+    pub fn restore_legs(&mut self, id: ActorId, SavedLegs(saved): &SavedLegs) -> Result<(), Error> {
+        let index = self.index(id)?;
+        let (legs, actor) = (&mut self.members[index].legs, &mut self.stage[id]);
+        legs.reset(actor);
+        *legs = Legs { until: saved.until + self.now, ..saved.clone() };
+        legs.keeps_overlaps.inspect(|_| actor.set_keeps_overlaps(true));
+        Ok(())
+    }
 }
 
 impl Default for Legs {
@@ -176,7 +205,7 @@ impl Member {
         if actor.puppet().is_limp() && self.legs.gets_up() && lowers_an_arm() {
             self.walker(actor, scene.shapes, scene.edition).ease_arms();
         }
-        self.break_a_fall(seconds, actor).map_err(refused)?;
+        self.break_a_fall(seconds, actor, scene.shapes).map_err(refused)?;
         self.get_up(actor, scene);
 
         let manner = self.acting.as_deref().map_or_else(Manner::default, |acting| manner(acting.performer()));

@@ -35,6 +35,7 @@ use base::Base;
 use grasp::Grasp;
 use holds::Holds;
 use legs::Legs;
+pub use legs::SavedLegs;
 use links::Links;
 pub use links::close_link;
 use play::Set;

@@ -118,6 +118,18 @@ fn arms_that_body_language_has_lowered_keep_out_of_the_floor_and_stay_down() {
 }
 
 #[test]
+fn a_thrown_body_flies_as_it_would_with_no_reflexes() {
+    let [plain, own] = [false, true].map(|footwork| {
+        let mut world = alone();
+        world.apply(ADA, cue(json!({ "set": { "footwork": footwork } }))).unwrap();
+        world.actor_mut(ADA).unwrap().puppet_mut().throw([2.0, 5.0, 0.0]).unwrap();
+        run(&mut world, 0.6);
+        at(&world, ADA, Ball::Pelvis)
+    });
+    assert!(plain.y > 2.0 && own.distance(plain) < 0.1, "{plain}, {own}");
+}
+
+#[test]
 fn one_who_is_felled_on_the_way_gets_up_and_goes_on() {
     let mut world = alone();
     world.apply(ADA, Action::walk([0.0, 0.0, 6.0])).unwrap();

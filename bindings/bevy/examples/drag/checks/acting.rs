@@ -95,6 +95,25 @@ fn a_walk_moves_the_entity_and_goes_round_the_games_shapes() {
 }
 
 #[test]
+fn a_snapshot_takes_back_a_walk_and_a_stagger() {
+    let mut stage = Stage::of(&reference("mannequin.glb"), NO_CLIP);
+    let (standing, rest) = (stage.puppet().save(), stage.puppet().balls());
+    stage.puppet().apply(Action::walk([1.0, 0.0, 4.0])).unwrap();
+    stage.run(90);
+    let walking = stage.puppet().save();
+    let ends = [(); 2].map(|()| {
+        stage.puppet().restore(&walking).unwrap();
+        stage.puppet().shove(Ball::Chest, Vec3::X * 70.0).unwrap();
+        stage.run(60);
+        stage.puppet().ball(Ball::LeftToe)
+    });
+    assert!(ends[0].distance(ends[1]) < 1e-3 && ends[0].z > 1.5, "{ends:?}");
+    stage.puppet().restore(&standing).unwrap();
+    stage.run(30);
+    assert!(stage.puppet().balls().iter().zip(rest).all(|(now, then)| now.distance(then) < 1e-4));
+}
+
+#[test]
 fn a_link_follows_a_name_and_ends_when_the_other_is_despawned() {
     let mut stage = Stage::of(&reference("mannequin.glb"), NO_CLIP);
     let (bo, rest) = (stage.spawn_copy(), stage.puppet().ball(Ball::LeftWrist));
