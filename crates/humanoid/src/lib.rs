@@ -20,7 +20,7 @@ pub use clip::{Clip, Interpolation, Property, Track, unit};
 pub use face::Expression;
 pub use features::Features;
 pub use fingers::{Curls, Fingers};
-pub use human::{HandShape, HumanBone, HumanPose, TPose, Turns, mirrored};
+pub use human::{HandShape, HumanBone, HumanPose, TPose, Turns, arc, mirrored};
 pub use limb::{Limb, LimbShape, TwoBones, modelled_arm, move_body, rotation_vector, shift_body, turn_bone};
 pub use model::{
     EndSite, Influences, Instance, Mesh, ModelDef, ModelError, MorphTarget, Parameter, ParameterKind, Primitive, Skin,

@@ -151,9 +151,6 @@ impl Recorder {
                 }
                 Slot::Grip(GripKind::Link, *ball)
             }
-            Action::Reach { ball, .. } => Slot::Grip(GripKind::Reach, *ball),
-            Action::Hint { joint, .. } => Slot::Grip(GripKind::Reach, joint.ball()),
-            Action::Aim { joint, .. } => Slot::Grip(GripKind::Aim, joint.ball()),
             Action::Wind { .. } => Slot::Wind,
             Action::Tone { part, .. } => Slot::Tone(*part),
             &mut Action::LetGo { ball, grip } => {
@@ -162,6 +159,7 @@ impl Recorder {
                 return self.let_go(|hold| hold.who == who && is_meant(hold.slot));
             }
             Action::Speak { speak: Given::Inline(loudness) } => return self.hear(std::mem::take(loudness), cue.who),
+            other if let Some((kind, ball)) = other.grip() => Slot::Grip(kind, ball),
             _ => {
                 self.voice.take_if(|_| matches!(cue.action, Action::Stop { stop: Stop::Speaking | Stop::Acting }));
                 if !(matches!(cue.action, Action::Set { .. }) && self.script.opening.contains(&cue)) {

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use glam::{Vec2, Vec3};
 use pose_keyframer::{Edit, Take};
 use spring_rig::{ADULT_HEIGHT, Ball, Mode};
-use world::{Action, ActorId, Cue, Doing, Spot, Stop};
+use world::{Action, ActorId, Cue, Spot, Stop};
 
 use super::{Command, Document, Editor, Marker, Playback, picking};
 
@@ -140,7 +140,7 @@ impl Editor {
         let Some(Outing { rested, lingers }) = self.recording.as_mut().and_then(|it| it.outing.as_mut()) else {
             return false;
         };
-        let rests = matches!(self.document.world.status(WALKER).doing, Doing::Standing | Doing::Seated);
+        let rests = self.document.world.status(WALKER).has_settled();
         *rested = if rests && self.steering.is_none() && self.pointer.driving_grip().is_none() {
             *rested + seconds
         } else {

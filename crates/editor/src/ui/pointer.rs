@@ -51,3 +51,10 @@ fn known(button: PointerButton) -> Option<Button> {
         PointerButton::Extra1 | PointerButton::Extra2 => None,
     }
 }
+
+/// Ends a handle's drag at the release, and until then keeps other presses and the wheel from the camera. Says whether
+/// the input is used up.
+pub fn during_drag<T>(drag: &mut Option<T>, input: Input) -> bool {
+    drag.take_if(|_| matches!(input, Input::Released(Button::Primary) | Input::FocusLost));
+    drag.is_some() && matches!(input, Input::Pressed(..) | Input::Wheel(_) | Input::Pinch(_))
+}

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::gizmo::{Gizmo, Operation};
-use super::{Context, Glass};
+use super::{Context, Glass, pointer};
 use crate::state::{Button, Command, Editor, Input};
 
 #[derive(Default)]
@@ -46,12 +46,7 @@ impl RootHandle {
                 moved.into_iter().for_each(|placement| editor.apply(Command::MoveRoot(gizmo.change(placement))));
                 false
             }
-            (Input::Released(Button::Primary) | Input::FocusLost, _) => {
-                self.drag = None;
-                false
-            }
-            (Input::Pressed(..) | Input::Wheel(_) | Input::Pinch(_), drag) => drag.is_some(),
-            _ => false,
+            _ => pointer::during_drag(&mut self.drag, input),
         }
     }
 

@@ -6,9 +6,9 @@ use pose_keyframer::Take;
 use spring_rig::Ball;
 use world::{Action, Cue, Spot};
 
-use super::Glass;
 use super::marks::bead;
 use super::theme::ACCENT;
+use super::{Glass, pointer};
 use crate::state::{Button, Command, Editor, Input, Marker, Selection, spots_of};
 
 /// Points from a handle within which it is taken.
@@ -53,12 +53,7 @@ impl RouteHandles {
                 moved.into_iter().for_each(|cue| editor.apply(Command::SetTag(cue)));
                 false
             }
-            (Input::Released(Button::Primary) | Input::FocusLost, _) => {
-                self.drag = None;
-                false
-            }
-            (Input::Pressed(..) | Input::Wheel(_) | Input::Pinch(_), drag) => drag.is_some(),
-            _ => false,
+            _ => pointer::during_drag(&mut self.drag, input),
         }
     }
 

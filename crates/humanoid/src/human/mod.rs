@@ -23,7 +23,7 @@ pub use hand::HandShape;
 use links::{Drive, Link, Tether};
 use pelvis::Pelvis;
 pub use t_pose::TPose;
-pub(crate) use t_pose::arc;
+pub use t_pose::arc;
 use tree::{Axes, Tree};
 
 use crate::clip::unit;

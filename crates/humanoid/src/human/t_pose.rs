@@ -137,7 +137,7 @@ fn last_aim(tree: &Tree, node: usize, before: usize) -> Option<Vec3> {
 }
 
 /// The least turn from one direction to another; none if either is no direction.
-pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
+pub fn arc(from: Vec3, to: Vec3) -> Quat {
     let Some((from, to)) = from.try_normalize().zip(to.try_normalize()) else { return Quat::IDENTITY };
     // By the half-way vector, which stays exact for the tiny turns that `from_rotation_arc` rounds to none.
     match (from + to).try_normalize().filter(|_| from.dot(to) > -0.999) {

@@ -37,7 +37,8 @@ impl Gait {
             treading([now.lerp(then, 0.4), then], others)
         };
         let least = || (0..tries.len()).min_by(|&a, &b| crowding(&tries[a]).total_cmp(&crowding(&tries[b])));
-        let tries = &tries[if is_last || crowding(&wanted) == 0.0 { 0 } else { least().unwrap_or(0) }..];
+        let tries =
+            &tries[if is_last || others.is_empty() || crowding(&wanted) == 0.0 { 0 } else { least().unwrap_or(0) }..];
         let Some(swing) = &mut self.feet.feet[side].swing else { return };
         let (middle, reach) =
             (from.at.midpoint(wanted.at), from.at.distance(wanted.at) / 2.0 + 0.1 + build.soles[side].tip);

@@ -201,7 +201,7 @@ impl Gait {
             Course::Route(_) => self.pace.unwrap_or(self.manner.pace()),
         };
         (self.urge.will, self.urge.limit) = (self.manner.will(), f32::INFINITY);
-        let wish = self.course.wish(&self.motion, &self.urge).0;
+        let (wish, facing) = self.course.wish(&self.motion, &self.urge);
         let slope = if self.is_open { 0.0 } else { slope(terrain, at, wish.normalize_or_zero(), velocity.length()) };
         let [left, right] = self.feet.each().map(|foot| foot.level());
         let fading = if (left - right).abs() > 0.05 { 0.15 } else { 0.7 };
@@ -211,7 +211,7 @@ impl Gait {
         let astray =
             self.feet.each().map(|foot| wish.normalize_or(ahead(foot.pose.heading)).dot(ahead(foot.pose.heading)));
         let footed = 0.3 + 2.2 * (astray[0].min(astray[1]) + 0.25).max(0.0).powi(2);
-        let is_turning = self.course.wish(&self.motion, &self.urge).1.is_none() && astray[0].min(astray[1]) < 0.5;
+        let is_turning = facing.is_none() && astray[0].min(astray[1]) < 0.5;
         self.urge.limit = self.urge.limit.min(self.feet.allowed).min(if is_turning {
             footed.max(0.8 * velocity.length())
         } else {

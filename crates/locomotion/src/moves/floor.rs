@@ -1,7 +1,7 @@
 //! Keeps the limbs of a body that is getting up out of the floor, whatever tangle it fell in.
 
 use glam::{Quat, Vec3};
-use humanoid::{rotation_vector, turn_bone};
+use humanoid::{arc, rotation_vector, turn_bone};
 use spring_rig::{Joint, Transform};
 
 use super::{Kind, LIMBS, Move, SINKING};
@@ -39,13 +39,7 @@ impl Move {
                 let (wanted, was) = (wanted.normalize_or(way), (at(last, ball) - at(last, joint.ball())) / length);
                 let level = (wanted + was * (8.0 * (sine - wanted.y))).with_y(0.0);
                 let wanted = (level.normalize_or_zero() * (1.0 - sine * sine).sqrt()).with_y(sine);
-                let [way, wanted] = [way, wanted].map(|it| (to_scene * it).normalize_or_zero());
-                turn_bone(
-                    rig,
-                    pose,
-                    bone,
-                    way.cross(wanted).normalize_or_zero() * way.cross(wanted).length().atan2(way.dot(wanted)),
-                );
+                turn_bone(rig, pose, bone, rotation_vector(arc(to_scene * way, to_scene * wanted)));
             }
         }
     }

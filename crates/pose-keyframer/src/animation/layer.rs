@@ -75,9 +75,7 @@ fn staged(take: &Script, cast: &[Option<(usize, Mark)>]) -> Script {
     let spoken = || take.opening.iter().chain(&take.actions).filter(|cue| cue.action.is_language());
     for (role, (name, ..)) in take.roles().enumerate() {
         let cue = |action: Action| Cue { who: name.map(str::to_owned), ..action.into() };
-        let last_errand =
-            take.actions.iter().rfind(|cue| cue.action.is_errand() && take.role_of(cue.who.as_deref()) == Some(role));
-        if last_errand.is_some_and(|cue| matches!(cue.action, Action::Steer { .. })) {
+        if take.last_errand(role).is_some_and(|cue| matches!(cue.action, Action::Steer { .. })) {
             script.add(take.duration, cue(Action::Stop { stop: Stop::Walking }));
         }
         if cast[role].is_none() {

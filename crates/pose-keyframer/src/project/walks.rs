@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use humanoid::{Humanoid, Pose};
-use world::{ActorId, Cue, Doing, Scenery};
+use world::{ActorId, Cue, Scenery};
 
 use super::{Project, Take};
 use crate::animation::begin;
@@ -19,10 +19,7 @@ impl Take {
 
     /// Whether its own character walks, sits down or stands up in it.
     pub fn is_a_walk(&self) -> bool {
-        self.script
-            .actions
-            .iter()
-            .any(|cue| cue.action.is_errand() && self.script.role_of(cue.who.as_deref()) == Some(0))
+        self.script.last_errand(0).is_some()
     }
 
     /// The same take among other scenery, and as long as its walks now need. `cast` has each role's character and pose.
@@ -36,9 +33,7 @@ impl Take {
         let mut world = begin(&script, cast).map_err(InFile::into_limit)?;
         let last = script.actions.iter().map(Cue::start).fold(0.0, f64::max);
         let (frame, mut time) = (script.fps.recip(), 0.0);
-        while time <= last
-            || time < last + PATIENCE && !matches!(world.status(ActorId(0)).doing, Doing::Standing | Doing::Seated)
-        {
+        while time <= last || time < last + PATIENCE && !world.status(ActorId(0)).has_settled() {
             world.step(frame).map_err(|error| world::Error::at("", error.cause).into_limit())?;
             time += frame;
         }

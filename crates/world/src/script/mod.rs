@@ -144,6 +144,11 @@ impl Script {
         serde_json::to_string_pretty(self).expect("a script holds only numbers, names and lists")
     }
 
+    /// The last cue in the list that tells a role's legs where to go.
+    pub fn last_errand(&self, role: usize) -> Option<&Cue> {
+        self.actions.iter().rfind(|cue| cue.action.is_errand() && self.role_of(cue.who.as_deref()) == Some(role))
+    }
+
     /// Gives `natural` and `footwork` their usual values, unless they have others.
     pub fn spell_out(&mut self) {
         self.footwork.get_or_insert(true);

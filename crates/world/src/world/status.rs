@@ -58,6 +58,11 @@ pub enum Lie {
 }
 
 impl Status {
+    /// Whether it stands or is seated, with nowhere left to go.
+    pub fn has_settled(&self) -> bool {
+        matches!(self.doing, Doing::Standing | Doing::Seated)
+    }
+
     /// As every other language gets it.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("it holds only numbers and names")
