@@ -4,6 +4,7 @@
 #![cfg_attr(test, allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests make real files"))]
 
 pub mod draw;
+pub mod film;
 pub mod host;
 pub mod scenes;
 pub mod state;

@@ -240,8 +240,15 @@ impl Clip {
 
     /// The numbers in one frame of the channels that change.
     pub fn moving_numbers(&self) -> usize {
-        let changes = |track: &&Track| (1..track.times.len()).any(|key| track.value(key) != track.value(0));
-        self.tracks.iter().filter(changes).map(|track| track.value(0).len()).sum()
+        self.tracks.iter().filter(|track| track.changes()).map(|track| track.value(0).len()).sum()
+    }
+
+    /// Whether every bone ends turned as it began, wherever the body has got to.
+    pub fn is_cycle(&self) -> bool {
+        /// The cosine of half of 3°.
+        const SAME: f32 = 0.999_66;
+        let closes = |track: &Track| unit(track.value(0)).dot(unit(track.value(track.times.len() - 1))).abs() > SAME;
+        self.tracks.iter().filter(|track| track.property == Property::Rotation).all(closes)
     }
 }
 
@@ -293,6 +300,11 @@ impl Track {
         let rows = self.times.len() * self.interpolation.values_per_key();
         let width = self.property.of(&Transform::IDENTITY).len();
         rows > 0 && self.values.len().is_multiple_of(rows) && (width == 0 || self.values.len() == rows * width)
+    }
+
+    /// Whether any two of its keys differ.
+    pub fn changes(&self) -> bool {
+        (1..self.times.len()).any(|key| self.value(key) != self.value(0))
     }
 
     /// The last key at or before `time`, and how far `time` is toward the next: 0 where the key is to be held.

@@ -13,11 +13,12 @@ mod limb;
 mod model;
 mod pose;
 mod retarget;
+mod secondary;
 mod vrm;
 
 pub use character::Humanoid;
 pub use clip::{Clip, Interpolation, Property, Track, unit};
-pub use face::Expression;
+pub use face::{Expression, Paints};
 pub use features::Features;
 pub use fingers::{Curls, Fingers};
 pub use human::{HandShape, HumanBone, HumanPose, TPose, Turns, arc, mirrored};
@@ -27,4 +28,5 @@ pub use model::{
 };
 pub use pose::{NO_CHANGE, Pose, blend, minus, over};
 pub use retarget::{lift_out_of_floor, retarget, rises};
-pub use vrm::Vrm;
+pub use secondary::{Air, Secondary};
+pub use vrm::{Paint, Painted, Vrm};

@@ -30,13 +30,13 @@ mod record;
 mod script;
 mod sound;
 
-pub use animation::{Animation, Extent, capture_poses};
+pub use animation::{Animation, Extent, Portable, Span, capture_poses, moved};
 pub use error::Error;
 pub use history::History;
 pub use library::{HandPose, Part, Pose, Side, place_chair, place_scenery};
 pub use perform::{perform, perform_by, perform_cast};
-pub use project::{BaseClip, Easing, Edit, Key, Opener, Project, Prop, Take};
+pub use project::{BaseClip, Easing, Edit, Key, Opener, Project, Prop, Strip, Take};
 pub use record::Recorder;
 pub use script::Script;
-pub use sound::Sound;
+pub use sound::{Sound, Soundtrack};
 use spring_rig::ADULT_HEIGHT;

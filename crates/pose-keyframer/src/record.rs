@@ -1,7 +1,6 @@
 //! Recording: what is applied to a world is logged as a script.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
 use body_language::Loudness;
 use glam::{DVec3, Mat3, Vec3};
@@ -9,9 +8,9 @@ use humanoid::{Humanoid, Pose};
 use spring_rig::{ADULT_HEIGHT, Ball, Joint, Obstacle};
 use world::{Action, ActorId, Course, Cue, Given, Goal, GripKind, Script, Spot, Stop, Waypoint, World};
 
-use crate::Take;
 use crate::animation::{begin, connected};
 use crate::error::{Error, InFile};
+use crate::{Sound, Take};
 
 /// Metres: within a script's limits, and past anything that a pointer does.
 const FURTHEST: f32 = 5000.0;
@@ -26,6 +25,8 @@ pub struct Recorder {
     holds: Vec<Hold>,
     /// The place of the last `speak` among the actions, and when all that it holds will have been spoken.
     voice: Option<(usize, f64)>,
+    /// The samples of each `speak`, by its place, and their rate.
+    sounds: BTreeMap<usize, (Vec<f32>, u32)>,
     /// The roles that have touched, or been linked.
     pairs: BTreeSet<[usize; 2]>,
     /// A role, and one of the world's shapes that it has touched.
@@ -65,8 +66,8 @@ impl Recorder {
         let world = begin(&script, cast).map_err(InFile::into_limit)?;
         let counts = script.scenery.iter().map(|it| it.shapes_at(world::Place::IDENTITY).count());
         let first_shapes = counts.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
-        let (frames, holds, voice, pairs, touches, has_walked) = Default::default();
-        Ok((Recorder { script, frames, holds, voice, pairs, touches, first_shapes, has_walked }, world))
+        let (frames, holds, voice, sounds, pairs, touches, has_walked) = Default::default();
+        Ok((Recorder { script, frames, holds, voice, sounds, pairs, touches, first_shapes, has_walked }, world))
     }
 
     /// Applies a cue whose points are in its character's own scene space, and logs it.
@@ -77,6 +78,16 @@ impl Recorder {
             self.log(world, who, Cue { who: name.map(str::to_owned), ..cue });
         }
         Ok(())
+    }
+
+    /// Keeps the sound whose loudness has just been applied.
+    pub fn keep_sound(&mut self, sound: &Sound) {
+        if let Some((index, _)) = self.voice.filter(|_| !self.is_full())
+            && let Action::Speak { sound: name, .. } = &mut self.script.actions[index].action
+        {
+            *name = Some(index.to_string());
+            self.sounds.entry(index).or_insert((Vec::new(), sound.rate())).0.extend(sound.as_stored().samples());
+        }
     }
 
     /// Steps the world by one of the script's frames, and notes what met what.
@@ -119,7 +130,13 @@ impl Recorder {
             script.scenery = touched.into_iter().map(|piece| script.scenery[piece].clone()).collect();
         }
         let acts = script.opening.iter().chain(&script.actions).any(shows);
-        acts.then(|| Take { name: name.to_owned(), start, muted: false, layer: 0, script: Arc::new(script) })
+        let sounds = self
+            .sounds
+            .into_iter()
+            .filter_map(|(at, (samples, rate))| Some((at.to_string(), Sound::new(samples, rate)?)));
+        let mut take = Take { sounds: sounds.collect(), ..Take::of(name, start, script) };
+        take.drop_unspoken();
+        acts.then_some(take)
     }
 
     /// Seconds, so many frames from now.
@@ -158,7 +175,9 @@ impl Recorder {
                     |slot| matches!(slot, Slot::Grip(kind, its) if its == ball && grip.unwrap_or(kind) == kind);
                 return self.let_go(|hold| hold.who == who && is_meant(hold.slot));
             }
-            Action::Speak { speak: Given::Inline(loudness) } => return self.hear(std::mem::take(loudness), cue.who),
+            Action::Speak { speak: Given::Inline(loudness), .. } => {
+                return self.hear(std::mem::take(loudness), cue.who);
+            }
             other if let Some((kind, ball)) = other.grip() => Slot::Grip(kind, ball),
             _ => {
                 self.voice.take_if(|_| matches!(cue.action, Action::Stop { stop: Stop::Speaking | Stop::Acting }));
@@ -225,7 +244,7 @@ impl Recorder {
     fn hear(&mut self, loudness: Vec<f32>, who: Option<String>) {
         let (now, seconds) = (self.time(0), loudness.len() as f64 / f64::from(Loudness::RATE));
         if let Some((index, end)) = self.voice.as_mut().filter(|(_, end)| now <= *end)
-            && let Cue { action: Action::Speak { speak: Given::Inline(heard) }, who: speaker, .. } =
+            && let Cue { action: Action::Speak { speak: Given::Inline(heard), .. }, who: speaker, .. } =
                 &mut self.script.actions[*index]
             && *speaker == who
         {

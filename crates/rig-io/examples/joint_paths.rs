@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::Path;
 
-use humanoid::HumanBone;
+use humanoid::{HumanBone, Secondary};
 use rig_io::{Character, retarget};
 use serde_json::json;
 
@@ -32,7 +32,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let bones: BTreeMap<_, _> =
         HumanBone::ALL.into_iter().filter_map(|bone| Some((bone.name(), onto.bone(bone)?))).collect();
     let names: Vec<_> = scene.skeleton.bones().iter().map(|bone| &bone.name).collect();
-    let is_joint = |&node: &usize| scene.instances.iter().all(|instance| instance.node != node);
+    // A glTF is given secondary motion too, which `swung_paths` shows.
+    let swung = Vec::from_iter(Secondary::new(scene).iter().flat_map(Secondary::nodes));
+    let swings = |node: usize| scene.skeleton.ancestors(node).any(|above| swung.contains(&above));
+    let is_joint = |&node: &usize| scene.instances.iter().all(|instance| instance.node != node) && !swings(node);
     let joints: Vec<usize> = (0..names.len()).filter(is_joint).collect();
     let (height, axes) = (onto.rig().height(), onto.as_bound().rig().axes());
     let paths = json!({

@@ -6,6 +6,8 @@ mod character;
 mod disk;
 mod error;
 mod export;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod gltf;
 mod limits;
 mod mannequin;
@@ -14,14 +16,16 @@ mod parameter;
 mod read;
 mod scene;
 mod second_life;
+mod toon;
 
 pub use character::Character;
 pub use disk::{Consent, Kept, Opened, Output, Stamp, read_whole};
 pub use error::Error;
 pub use export::{Encoded, Export, ExportFormat, ExportOptions, Planned, export, taken_from_outside};
-pub use gltf::Terms;
+pub use gltf::{Prop, Terms};
 pub use humanoid::{Clip, Features, retarget};
 pub use mannequin::mannequin_glb;
 pub use material::{Alpha, Image, Material, Pixels, Texture, Wrap};
 pub use scene::{Format, Scene};
 pub use second_life::{AvatarPart, SecondLife};
+pub use toon::Toon;

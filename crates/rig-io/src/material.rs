@@ -7,8 +7,8 @@ use bytes::Bytes;
 use image::{ImageError, ImageReader};
 use marionette_plain_words::Mistake;
 
-use crate::Error;
 use crate::limits::MAX_IMAGE_PIXELS;
+use crate::{Error, Toon};
 
 /// glTF's metallic-roughness material. Colours are linear, and each factor multiplies its texture.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,8 +46,8 @@ pub struct Material {
     pub double_sided: bool,
     /// The base colour is shown as it is, without lighting.
     pub unlit: bool,
-    /// VRM's MToon: its shading is mostly painted into the texture, so it wants soft light and no highlights.
-    pub toon: bool,
+    /// Where there is one, it takes the place of metal, roughness and transmission.
+    pub toon: Option<Toon>,
 }
 
 impl Default for Material {
@@ -70,7 +70,7 @@ impl Default for Material {
             alpha: Alpha::Opaque,
             double_sided: false,
             unlit: false,
-            toon: false,
+            toon: None,
         }
     }
 }

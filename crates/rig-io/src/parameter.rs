@@ -1,6 +1,6 @@
-//! The values of a material that a clip animates.
+//! The values of a material that a clip animates, or an expression changes.
 
-use humanoid::Parameter;
+use humanoid::{Paint, Painted, Parameter};
 
 use crate::{Material, Texture};
 
@@ -14,6 +14,44 @@ impl Material {
         };
         field.into_iter().flatten().zip(values).for_each(|(field, value)| *field = *value);
     }
+
+    /// Adds a share of the way from `unpainted`, which is this material with no expression, to a paint's target.
+    pub fn paint(&mut self, unpainted: &Material, paint: &Paint, weight: f32) {
+        let mut unpainted = unpainted.clone();
+        for (field, from) in painted(self, paint.property).into_iter().zip(painted(&mut unpainted, paint.property)) {
+            let numbers = field.into_iter().zip(from).zip(paint.target);
+            numbers.for_each(|((field, from), target)| *field += weight * (target - *from));
+        }
+    }
+}
+
+/// The numbers of each value that such a paint changes.
+fn painted(material: &mut Material, property: Painted) -> Vec<Vec<&mut f32>> {
+    let color: &mut [f32] = match (property, &mut material.toon) {
+        (Painted::Color, _) => &mut material.base_color,
+        (Painted::EmissionColor, _) => &mut material.emissive,
+        (Painted::ShadeColor, Some(toon)) => &mut toon.shade_color,
+        (Painted::MatcapColor, Some(toon)) => &mut toon.matcap_color,
+        (Painted::RimColor, Some(toon)) => &mut toon.rim_color,
+        (Painted::OutlineColor, Some(toon)) => &mut toon.outline_color,
+        (Painted::TextureTransform, toon) => {
+            let (base, glow) = (&mut material.base_color_texture, &mut material.emissive_texture);
+            let own = [base, glow, &mut material.normal_texture, &mut material.metallic_roughness_texture];
+            let toon = toon.iter_mut().flat_map(|it| {
+                [
+                    &mut it.shade_texture,
+                    &mut it.shift_texture,
+                    &mut it.rim_texture,
+                    &mut it.outline_texture,
+                    &mut it.drift_texture,
+                ]
+            });
+            let textures = own.into_iter().chain(toon).flatten();
+            return textures.map(|texture| texture.scale.iter_mut().chain(&mut texture.offset).collect()).collect();
+        }
+        (_, None) => &mut [],
+    };
+    vec![color.iter_mut().collect()]
 }
 
 fn factor<'a>(material: &'a mut Material, path: &str) -> Option<&'a mut [f32]> {

@@ -13,7 +13,7 @@ use crate::{Error, Scene, bvh, mannequin, second_life};
 const IN_MEMORY: &str = "GLB in memory";
 
 impl Scene {
-    /// Reads a `.glb`, `.gltf`, `.vrm`, `.vrma`, `.bvh` or `.anim` file. A GLB is known by its content, whatever its name.
+    /// Reads a `.glb`, `.gltf`, `.vrm`, `.vrma`, `.fbx`, `.bvh` or `.anim` file. A GLB is known by its content, whatever its name.
     ///
     /// The words `mannequin`, `chair`, `cup` and `table` open the built-in ones.
     pub fn open(path: &Path) -> Result<Scene, Error> {
@@ -69,8 +69,15 @@ fn read(file: &Path, bytes: Vec<u8>, folder: Folder) -> Result<Scene, Mistake> {
         _ if bytes.starts_with(GLB_MAGIC) => gltf::read_binary(file, bytes, folder, gltf::LOOKS),
         "glb" | "vrm" | "vrma" if !bytes.starts_with(b"{") => gltf::read_binary(file, bytes, folder, gltf::LOOKS),
         "gltf" | "glb" | "vrm" | "vrma" => gltf::read(file, &bytes, None, folder, gltf::LOOKS),
+        #[cfg(feature = "fbx")]
+        "fbx" => crate::fbx::read(file, &bytes, folder),
+        #[cfg(not(feature = "fbx"))]
+        "fbx" => Err(Mistake::at("file type", "this program was built without the feature \"fbx\"")),
         "bvh" => bvh::read(file, &bytes).map(second_life::as_uploaded),
         "anim" => second_life::read_anim(file, &bytes),
-        _ => Err(Mistake::at("file type", "only .glb, .gltf, .vrm, .vrma, .bvh and .anim are read; export it as .glb")),
+        _ => Err(Mistake::at(
+            "file type",
+            "only .glb, .gltf, .vrm, .vrma, .fbx, .bvh and .anim are read; export it as .glb",
+        )),
     }
 }

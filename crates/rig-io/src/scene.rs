@@ -10,7 +10,7 @@ use spring_rig::Skeleton;
 use crate::disk::Opened;
 use crate::{ExportFormat, Image, Material, gltf};
 
-/// The content of a glTF, GLB, VRM or BVH file, in the file's own units and axes.
+/// The content of a glTF, GLB, VRM, FBX or BVH file, in the file's own units and axes.
 ///
 /// It derefs to the [`ModelDef`] that has its `skeleton`, `clips`, meshes and `warnings`. Every index in a scene that was read is in range, and every number finite.
 #[derive(Debug)]
@@ -29,7 +29,7 @@ pub struct Scene {
     pub sources: Vec<PathBuf>,
     /// `None` if it came from no file.
     pub(crate) opened: Option<Opened>,
-    /// `None` for BVH.
+    /// `None` for BVH. An FBX has the glTF that was made of it.
     pub(crate) source: Option<gltf::GltfFile>,
 }
 
@@ -43,6 +43,8 @@ pub enum Format {
     Vrm0,
     /// VRM 1.0: +Y is up, and the character faces +Z.
     Vrm1,
+    /// FBX, which is converted: metres, and +Y is up.
+    Fbx,
     /// BVH, which states neither unit nor axes.
     Bvh,
     /// A Second Life `.anim` or upload BVH, on that avatar's skeleton: metres, +Y is up, and it faces +Z.
@@ -66,7 +68,7 @@ impl DerefMut for Scene {
 impl Scene {
     /// Its own file, if a glTF that is written from it holds all of that.
     pub(crate) fn original(&self) -> Option<&Opened> {
-        self.opened.as_ref().filter(|_| self.source.is_some())
+        self.opened.as_ref().filter(|_| self.source.is_some() && self.format != Format::Fbx)
     }
 
     /// A scene of nodes alone, for a reader to fill.
@@ -88,6 +90,13 @@ impl Scene {
     /// All that a [`Humanoid`](humanoid::Humanoid) is built from.
     pub fn model(&self) -> &Arc<ModelDef> {
         &self.model
+    }
+
+    /// Whether it is a file of motion: one with clips, in a format that has no mesh or that has left it out.
+    pub fn is_motion(&self) -> bool {
+        matches!(self.format, Format::Bvh | Format::SecondLife | Format::Fbx)
+            && self.meshes.is_empty()
+            && !self.clips.is_empty()
     }
 
     /// The clip that plays if none is named: a VRM animation's first, as its format says, or else the last, where an

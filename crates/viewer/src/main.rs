@@ -1,6 +1,7 @@
 //! The `marionette` command line.
 
 mod commands;
+mod film;
 mod headless;
 mod host;
 mod window;
@@ -41,7 +42,7 @@ enum Command {
     Perform(export::PerformArgs),
     /// Write a project, a script, or a clip of any file, in another format or on another character
     Export(export::Args),
-    /// Draw a model as a .png, or a clip, a project or a script as a looping .gif. A source such as scene:hug is a ready scene
+    /// Draw a model as a .png, or a clip, a project or a script as a .gif, .mp4 or .webm. A source such as scene:hug is a ready scene
     Render(render::Args),
     /// List the strings of body language, copy their files, or draw them all on one sheet
     Strings(strings::Args),

@@ -14,4 +14,4 @@ pub use humanoid::{Humanoid, Pose};
 pub use marionette_plain_words::Mistake as Error;
 pub use script::{BaseChoice, Definition, Ends, Mark, Role, Scenery, Script, scene_from_floor};
 pub use spring_rig::{ActorId, Ball, Joint, Mode, Place, Quality, Shape};
-pub use world::{Doing, Lie, SavedLegs, Status, World, close_link};
+pub use world::{Carried, Doing, Lie, SavedLegs, Status, World, close_link};

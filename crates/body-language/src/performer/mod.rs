@@ -3,7 +3,7 @@
 mod requests;
 
 use fastrand::Rng;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use spring_rig::figure::Figure;
 use spring_rig::{Ball, Joint, LONGEST_STEP, Puppet, Rig, Transform};
 
@@ -55,9 +55,10 @@ pub struct Performer {
     rng: Rng,
 }
 
-/// The string that holds the target, the side of its hand, and the target from that palm in the hand's frame.
+/// The string that holds the target, the side of its hand, and the target's place from that palm and its turn, in the
+/// hand's frame.
 #[derive(Clone, Copy)]
-struct CarryingHand(Id, usize, Vec3);
+struct CarryingHand(Id, usize, Vec3, Quat);
 
 impl Performer {
     /// It does nothing until it is asked to: no habit is on.
@@ -179,7 +180,8 @@ impl Performer {
             let hand = self.body.figure.frame(Joint::ARMS[side][2]);
             let from_palm = hand.inverse() * (self.held().unwrap_or(target) - Arm::palm_of(&self.body.figure, side));
             if holds && from_palm.length() < GRASP && carrier.is_none_or(|other| !self.strings.holds(other)) {
-                self.carrier = Some(CarryingHand(by, side, from_palm));
+                let turned = hand.inverse() * self.held_turn().unwrap_or_default();
+                self.carrier = Some(CarryingHand(by, side, from_palm, turned));
             } else if !holds && carrier == Some(by) {
                 self.carrier = None;
             }
@@ -217,8 +219,12 @@ impl Performer {
     }
 
     fn held(&self) -> Option<Vec3> {
-        let (CarryingHand(_, side, from_palm), figure) = (self.carrier?, &self.body.figure);
+        let (CarryingHand(_, side, from_palm, _), figure) = (self.carrier?, &self.body.figure);
         Some(Arm::palm_of(figure, side) + figure.frame(Joint::ARMS[side][2]) * from_palm)
+    }
+
+    fn held_turn(&self) -> Option<Quat> {
+        self.carrier.map(|CarryingHand(_, side, _, turned)| self.body.figure.frame(Joint::ARMS[side][2]) * turned)
     }
 
     fn point(&self, point: [f32; 3]) -> Result<Vec3, Error> {

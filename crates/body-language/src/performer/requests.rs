@@ -1,6 +1,7 @@
 //! What can be asked of a performer between frames.
 
 use fastrand::Rng;
+use glam::{Mat3A, Quat};
 use spring_rig::figure::Figure;
 use spring_rig::{Ball, Joint};
 
@@ -56,6 +57,13 @@ impl Performer {
     /// Where the target is while a hand holds it.
     pub fn carried(&self) -> Option<[f32; 3]> {
         self.held().map(|point| Figure::to_scene(&self.body.rig, point))
+    }
+
+    /// How the hand that holds the target has turned it, in scene space.
+    pub fn carried_turn(&self) -> Option<[f32; 4]> {
+        let space = Figure::space(&self.body.rig);
+        self.held_turn()
+            .map(|turn| Quat::from_mat3a(&(space.inverse() * Mat3A::from_quat(turn) * space)).normalize().into())
     }
 
     /// Replaces one of a string's [tags](crate::Strand::tags), but for its time, as the user's sliders ask.

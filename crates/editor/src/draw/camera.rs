@@ -7,8 +7,6 @@ use crate::state::View;
 
 /// Radians, from top to bottom: a portrait lens, which does not swell the nearer limbs.
 const FIELD_OF_VIEW: f32 = 0.45;
-/// Radians that the camera looks down.
-const TILT: f32 = 0.17;
 /// The share of the picture's width or height that the subject may fill.
 const FILL: f32 = 0.88;
 /// Subject sizes. One that travels further is followed, since a fixed camera would have to stand far back.
@@ -37,26 +35,30 @@ impl From<&View> for Camera {
 }
 
 impl Camera {
+    /// Degrees that it usually looks down.
+    pub const PITCH: f32 = 9.74;
+
     /// Fills a picture of `size` pixels with these points, from `yaw` degrees toward the ground's left.
     pub fn framing(ground: Ground, size: [u32; 2], yaw: f32, points: &[Vec3]) -> Camera {
-        Camera::tracking(ground, size, yaw, 1, |_| points.to_vec())[0]
+        Camera::tracking(ground, size, [yaw, Camera::PITCH], 1, |_| points.to_vec())[0]
     }
 
     /// A camera for each frame. `outline` gives the points to hold in one.
     pub fn tracking(
         ground: Ground,
         size: [u32; 2],
-        yaw: f32,
+        [yaw, pitch]: [f32; 2],
         frames: usize,
         mut outline: impl FnMut(usize) -> Vec<Vec3>,
     ) -> Vec<Camera> {
+        let subject = super::bounds(outline(0)).map_or(ground.size, |[low, high]| low.distance(high).min(ground.size));
         let middle = |frame| {
             let points = outline(frame);
             (points.iter().sum::<Vec3>() / points.len().max(1) as f32).reject_from_normalized(ground.axes.y_axis)
         };
-        let track = follow(&(0..frames).map(middle).collect::<Vec<_>>(), FURTHEST_WANDER * ground.size);
+        let track = follow(&(0..frames).map(middle).collect::<Vec<_>>(), FURTHEST_WANDER * subject);
 
-        let axes = ground.axes * Mat3::from_rotation_y(yaw.to_radians()) * Mat3::from_rotation_x(-TILT);
+        let axes = ground.axes * Mat3::from_rotation_y(yaw.to_radians()) * Mat3::from_rotation_x(-pitch.to_radians());
         // A point is in view if |xy − eye.xy| ≤ slope (eye.z − z), so the extremes of xy ± slope z decide.
         let slope = FILL * (0.5 * FIELD_OF_VIEW).tan() * Vec2::new(size[0] as f32 / size[1] as f32, 1.0);
         let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
@@ -81,7 +83,8 @@ pub fn around(centre: Vec3, radius: f32) -> Vec<Vec3> {
     Vec3::AXES.into_iter().flat_map(|axis| [centre + axis * radius, centre - axis * radius]).collect()
 }
 
-fn follow(places: &[Vec3], furthest: f32) -> Vec<Vec3> {
+/// How far to move a camera for each of a subject's places. It stays put unless the subject strays further than this.
+pub fn follow(places: &[Vec3], furthest: f32) -> Vec<Vec3> {
     if places.iter().all(|place| place.distance(places[0]) <= furthest) {
         return vec![Vec3::ZERO; places.len()];
     }

@@ -29,6 +29,8 @@ pub struct StageView {
     pub axes: Mat3,
     /// Takes `(x, y, 1)`, with x and y from −1 to 1 across the viewport, to the direction of that pixel.
     pub ray_from_screen: Mat3,
+    /// The time, for textures that move by themselves.
+    pub seconds: f32,
 }
 
 impl Default for Ground {
@@ -63,13 +65,13 @@ impl Ground {
             * Mat4::from_mat3(self.axes.transpose())
     }
 
-    pub(super) fn view(&self, camera: &Camera, viewport: Viewport) -> StageView {
+    pub(super) fn view(&self, camera: &Camera, viewport: Viewport, seconds: f32) -> StageView {
         let (axes, eye) = (self.axes.transpose() * camera.axes, self.stage_from_scene().transform_point3(camera.eye));
         let [near, far] = camera.depth_range.map(|depth| depth * ADULT_HEIGHT / self.size);
         let projection = perspective(camera.field_of_view, viewport.aspect(), near, far);
         let slopes = Vec3::new(projection.x_axis.x.recip(), projection.y_axis.y.recip(), -1.0);
         let clip_from_stage = projection * Mat4::from_mat3(axes.transpose()) * Mat4::from_translation(-eye);
-        StageView { viewport, clip_from_stage, eye, axes, ray_from_screen: axes * Mat3::from_diagonal(slopes) }
+        StageView { viewport, clip_from_stage, eye, axes, ray_from_screen: axes * Mat3::from_diagonal(slopes), seconds }
     }
 }
 

@@ -20,6 +20,8 @@ const KEY: Vec3 = Vec3::new(-0.36, 0.74, 0.568);
 const FILL: Vec3 = Vec3::new(0.55, 0.12, 0.826);
 /// Toward the rim light, on the camera's axes.
 const RIM: Vec3 = Vec3::new(0.75, 0.4, -0.527);
+/// Toward the one light of MToon, on the camera's axes.
+const TOON: Vec3 = Vec3::new(-0.36, 0.48, 0.8);
 
 /// Texels along a side of the depth map: about 3 mm each on a standing body.
 const SHADOW_MAP_SIDE: u32 = 1024;
@@ -155,11 +157,13 @@ impl Lighting {
     pub fn bind(&self, program: &Program, view: &StageView) {
         program.use_uniform_if_required("clip_from_stage", uniform_matrix(view.clip_from_stage));
         program.use_uniform_if_required("shadow_from_stage", uniform_matrix(self.shadow_from_stage));
+        program.use_uniform_if_required("view_axes", three_d::Mat3::from(view.axes.to_cols_array_2d()));
         let vectors = [
             ("eye", view.eye),
             ("key_direction", KEY),
             ("fill_direction", view.axes * FILL),
             ("rim_direction", view.axes * RIM),
+            ("toon_direction", view.axes * TOON),
         ];
         for (name, vector) in vectors {
             program.use_uniform_if_required(name, uniform_vector(vector));

@@ -28,6 +28,20 @@ pub struct DrawList {
     pub overlay: Vec<Solid>,
     /// It needs [`Ground::METRES`], and the lights then cover the whole field.
     pub crowd: Vec<Extra>,
+    pub background: Background,
+    /// The time, for textures that move by themselves.
+    pub seconds: f32,
+}
+
+/// What lies behind everything.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Background {
+    /// A floor, with the shadows on it.
+    #[default]
+    Studio,
+    /// sRGB, and even, so that it can be keyed out.
+    Color([u8; 3]),
+    Clear,
 }
 
 /// A file's scene, in a pose and a place.

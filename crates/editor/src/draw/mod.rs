@@ -16,14 +16,15 @@ mod renderer;
 mod scene_view;
 mod solid;
 mod stick_figure;
+mod toon;
 
 use glam::{Mat4, Vec3};
 use spring_rig::{Place, Transform};
 
-pub use camera::{Camera, around};
+pub use camera::{Camera, around, follow};
 pub use crowd::Extra;
 pub use ground::Ground;
-pub use list::{DrawList, Ghost, Placed};
+pub use list::{Background, DrawList, Ghost, Placed};
 pub use renderer::Renderer;
 pub use scene_view::{Portrait, SceneView};
 pub use solid::{Form, Solid};

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{Mat4, Vec3};
-use humanoid::{Parameter, Pose};
-use rig_io::{Material, Scene};
+use humanoid::{Paints, Parameter, Pose};
+use rig_io::{Alpha, Material, Scene, Toon};
 use spring_rig::Transform;
 use three_d::Context;
 
@@ -22,8 +22,9 @@ pub struct GpuModel {
     placed: Placed,
     submeshes: Vec<Submesh>,
     skins: Vec<Palette>,
-    /// The scene's, as its parameters have changed them.
+    /// The scene's, as its parameters and expressions have changed them.
     materials: Vec<Material>,
+    paints: Option<Paints>,
     /// Stands in for the meshes if there are none.
     figure: Option<StickFigure>,
     /// In stage space.
@@ -57,6 +58,7 @@ impl GpuModel {
             submeshes,
             skins: scene.skins.iter().map(|skin| Palette::new(context, skin)).collect(),
             materials: scene.materials.clone(),
+            paints: Paints::of(scene),
             nodes: Vec::new(),
         }
     }
@@ -89,6 +91,14 @@ impl GpuModel {
                 vertices.morph(&scene.meshes[*mesh].primitives[*index], &weights[*node]);
             }
         }
+        if let Some(paints) = &self.paints {
+            self.materials.clone_from(&scene.materials);
+            for (paint, weight) in paints.shown(weights) {
+                let all = self.materials.iter_mut().zip(&scene.materials).enumerate();
+                let painted = all.filter(|(index, (_, own))| paint.is_on(*index, &own.name));
+                painted.for_each(|(_, (material, own))| material.paint(own, paint, weight));
+            }
+        }
         animate(&mut self.materials, scene, weights.iter().skip(scene.skeleton.bones().len()).map(Vec::as_slice));
         pose.weights = weights.to_vec();
         true
@@ -106,14 +116,19 @@ impl GpuModel {
         let mut submeshes = Vec::from_iter(self.shown().map(|it| (it, &self.materials[primitive(it).material])));
         if let Layer::Translucent = pass.layer {
             submeshes.retain(|(submesh, material)| submesh.mesh.is_translucent(material));
-            // Back to front. Floats that are not negative sort as their bits do.
-            submeshes.sort_by_cached_key(|(submesh, _)| {
+            // By their queues, and then back to front. Floats that are not negative sort as their bits do.
+            submeshes.sort_by_cached_key(|(submesh, material)| {
                 let [low, high] = bounds(submesh.mesh.outline(self.placement(submesh))).unwrap_or_default();
-                !low.midpoint(high).distance(pass.view.eye).to_bits()
+                let queue = material.toon.as_ref().map_or(Toon::USUAL_QUEUE, |toon| toon.queue);
+                (queue, !low.midpoint(high).distance(pass.view.eye).to_bits())
             });
+        } else {
+            // A cut-out wins over what it lies on.
+            submeshes.sort_by_key(|(_, material)| material.alpha != Alpha::Opaque);
         }
+        let metre = self.placed.place.x_axis.length();
         for (submesh, material) in submeshes {
-            submesh.mesh.draw(pass, material, self.placement(submesh), submesh.morphed.as_ref());
+            submesh.mesh.draw(pass, material, (self.placement(submesh), metre), submesh.morphed.as_ref());
         }
         self.figure.iter().for_each(|figure| pass.forms.draw(&figure.solids(&self.nodes), pass));
     }

@@ -1,6 +1,6 @@
 //! One primitive on the graphics card, and how it is drawn in each pass.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -18,7 +18,7 @@ use super::lighting::Lighting;
 use super::material::{self, MaterialCache, Programs, Slot};
 use super::palette::Palette;
 use super::solid::Forms;
-use super::{corners, uniform_matrix};
+use super::{corners, toon, uniform_matrix};
 
 /// A translucent surface is drawn as solid above this alpha, so that hair and lashes sort themselves by depth.
 const SOLID_ALPHA: f32 = 0.98;
@@ -114,10 +114,11 @@ impl Vertices {
 
 struct Map {
     slot: Slot,
-    /// In the shaders: of its sampler, its coordinates and its transform.
-    names: [String; 3],
+    name: &'static str,
+    /// In the shaders: of its sampler and its transform.
+    uniforms: [String; 2],
     texture: Rc<Texture2D>,
-    uvs: VertexBuffer<[f32; 2]>,
+    uv_set: usize,
 }
 
 /// Joints, and their weights.
@@ -129,6 +130,8 @@ pub struct GpuPrimitive {
     tints: Option<VertexBuffer<[f32; 4]>>,
     influences: Vec<FourInfluences>,
     maps: Vec<Map>,
+    /// By their names in the shaders.
+    uvs: BTreeMap<String, VertexBuffer<[f32; 2]>>,
     /// Whether it transmits light, now or in some clip.
     is_glass: bool,
     programs: Rc<Programs>,
@@ -147,7 +150,15 @@ impl GpuPrimitive {
             (VertexBuffer::new_with_data(context, &joints), VertexBuffer::new_with_data(context, &weights))
         };
         let maps = maps(cache, primitive, material);
-        let samplers: Vec<&str> = maps.iter().map(|map| &*map.names[0]).collect();
+        let samplers: Vec<(&str, usize)> = maps.iter().map(|map| (map.name, map.uv_set)).collect();
+        let uvs = |set: usize| {
+            // A matcap needs none, but the shaders declare them.
+            let none = || vec![[0.0; 2]; primitive.positions.len()];
+            (
+                format!("uv{set}"),
+                VertexBuffer::new_with_data(context, &primitive.uvs.get(set).cloned().unwrap_or_else(none)),
+            )
+        };
         let tints = (!primitive.colors.is_empty()).then(|| VertexBuffer::new_with_data(context, &primitive.colors));
         Ok(GpuPrimitive {
             vertices: Vertices::new(context, primitive),
@@ -156,6 +167,7 @@ impl GpuPrimitive {
             programs: cache.programs(material, &samplers, tints.is_some(), is_glass, count)?,
             is_glass,
             boxes: joint_boxes(primitive, skinned),
+            uvs: BTreeSet::from_iter(maps.iter().map(|map| map.uv_set)).into_iter().map(uvs).collect(),
             tints,
             maps,
         })
@@ -171,16 +183,27 @@ impl GpuPrimitive {
         self.boxes.iter().flat_map(of_joint)
     }
 
-    /// `morphed` stands in for the primitive's own vertices.
-    pub fn draw(&self, pass: &Pass, material: &Material, placement: Placement, morphed: Option<&Vertices>) {
-        let Programs { lit, shadow, ghost } = &*self.programs;
+    /// `morphed` stands in for the primitive's own vertices. `metre` is the model's own unit, in stage space.
+    pub fn draw(
+        &self,
+        pass: &Pass,
+        material: &Material,
+        (placement, metre): (Placement, f32),
+        morphed: Option<&Vertices>,
+    ) {
+        let Programs { lit, shadow, ghost, outline } = &*self.programs;
         // The picture's alpha stays 1.
         let [color, both] = [false, true].map(|depth| WriteMask { depth, alpha: false, ..WriteMask::COLOR });
         let (program, write_mask, depth_test, blend, alpha) = match pass.layer {
             Layer::ShadowMap => (shadow, WriteMask::DEPTH, DepthTest::Less, Blend::Disabled, SHADOW_ALPHA),
             Layer::FloorShadow => (shadow, color, DepthTest::Always, KEEP_GREATEST, SHADOW_ALPHA),
-            Layer::Opaque => (lit, both, DepthTest::LessOrEqual, Blend::Disabled, SOLID_ALPHA),
             Layer::Translucent if !self.is_translucent(material) => return,
+            // Its maker has chosen its order, and whether it hides anything.
+            Layer::Opaque if material.toon.is_some() && material.alpha == Alpha::Blend => return,
+            Layer::Translucent if material.toon.as_ref().is_some_and(|toon| toon.writes_depth) => {
+                (lit, both, DepthTest::LessOrEqual, Blend::TRANSPARENCY, INVISIBLE_ALPHA)
+            }
+            Layer::Opaque => (lit, both, DepthTest::LessOrEqual, Blend::Disabled, SOLID_ALPHA),
             Layer::Translucent => (lit, color, DepthTest::LessOrEqual, Blend::TRANSPARENCY, INVISIBLE_ALPHA),
             Layer::GhostDepth => (ghost, WriteMask::DEPTH, DepthTest::Less, Blend::Disabled, SHADOW_ALPHA),
             Layer::Ghost(tint) => {
@@ -190,16 +213,17 @@ impl GpuPrimitive {
         };
         // A mirror turns triangles over. Of a skin's joints, the first that carries anything decides.
         let is_mirrored = self.boxes.first().is_some_and(|&(joint, _)| placement.of(joint).determinant() < 0.0);
-        let cull = match is_mirrored {
-            _ if material.double_sided || matches!(pass.layer, Layer::FloorShadow) => Cull::None,
-            true => Cull::Front,
-            false => Cull::Back,
-        };
+        let [back, front] = if is_mirrored { [Cull::Front, Cull::Back] } else { [Cull::Back, Cull::Front] };
+        let cull = if material.double_sided || matches!(pass.layer, Layer::FloorShadow) { Cull::None } else { back };
         let (blends, clearest): (&[(Blend, f32)], f32) = match pass.layer {
             Layer::Translucent if self.is_glass => (&[(MULTIPLY, 1.0), (SCREEN, 0.0)], f32::MAX),
             _ => (&[(blend, 0.0)], 1.0 - alpha),
         };
-        for &(blend, filtering) in blends {
+        // An outline is the back of a slightly larger surface.
+        let outline = outline.as_ref().filter(|_| matches!(pass.layer, Layer::Opaque | Layer::Translucent));
+        let sweeps = blends.iter().map(|&blend| (program, cull, blend));
+        for (program, cull, (blend, filtering)) in sweeps.chain(outline.map(|it| (it, front, blends[0]))) {
+            material.toon.iter().for_each(|own| toon::bind(program, own, &pass.view, metre));
             pass.lighting.bind(program, &pass.view);
             program.use_uniform_if_required("cutoff", if let Alpha::Mask(own) = material.alpha { own } else { alpha });
             program.use_uniform_if_required("clearest", clearest);
@@ -225,7 +249,7 @@ impl GpuPrimitive {
         let strength = if lost { 0.0 } else { material.emissive_strength };
         program.use_uniform_if_required("glow", three_d::Vec3::from(material.emissive) * strength);
         program.use_uniform_if_required("transmission", material.transmission);
-        for Map { slot, names: [sampler, _, name], texture, .. } in &self.maps {
+        for Map { slot, uniforms: [sampler, name], texture, .. } in &self.maps {
             if program.requires_uniform(sampler) {
                 program.use_texture(sampler, texture);
             }
@@ -243,9 +267,7 @@ impl GpuPrimitive {
         if let Some(tints) = &self.tints {
             bind(program, "tint", tints);
         }
-        for map in &self.maps {
-            bind(program, &map.names[1], &map.uvs);
-        }
+        self.uvs.iter().for_each(|(name, uvs)| bind(program, name, uvs));
         for ((joints, weights), names) in self.influences.iter().zip([["joints0", "weights0"], ["joints1", "weights1"]])
         {
             bind(program, names[0], joints);
@@ -261,12 +283,12 @@ fn bind<T: three_d::BufferDataType>(program: &Program, name: &str, buffer: &Vert
     }
 }
 
-/// The material's textures, each with its own coordinates.
+/// The material's textures that the primitive has coordinates for.
 fn maps(cache: &mut MaterialCache, primitive: &Primitive, material: &Material) -> Vec<Map> {
-    let map = |(name, slot): (&str, Slot)| {
-        let (texture, names) = (slot(material)?, ["map", "uv", "transform"].map(|part| format!("{name}_{part}")));
-        let uvs = VertexBuffer::new_with_data(cache.context, primitive.uvs.get(texture.uv_set)?);
-        Some(Map { slot, names, texture: cache.texture(&texture)?, uvs })
+    let map = |(name, slot): (&'static str, Slot)| {
+        let texture = slot(material).filter(|texture| texture.uv_set < primitive.uvs.len() || name == "matcap")?;
+        let uniforms = ["map", "transform"].map(|part| format!("{name}_{part}"));
+        Some(Map { slot, name, uniforms, texture: cache.texture(&texture)?, uv_set: texture.uv_set })
     };
     material::SLOTS.into_iter().filter_map(map).collect()
 }

@@ -13,7 +13,7 @@ use super::lighting::{Lighting, ScreenPass};
 use super::model::GpuModel;
 use super::primitive::{Layer, Pass};
 use super::solid::Forms;
-use super::{Camera, DrawList, Solid};
+use super::{Background, Camera, DrawList, Solid};
 
 /// For each pixel: the most that Mesa's software renderer gives.
 const SAMPLES: u32 = 4;
@@ -68,7 +68,25 @@ impl Renderer {
     }
 
     /// `size` is in pixels.
-    pub fn picture(&mut self, list: &DrawList, camera: &Camera, [width, height]: [u32; 2]) -> Result<RgbaImage> {
+    pub fn picture(&mut self, list: &DrawList, camera: &Camera, size: [u32; 2]) -> Result<RgbaImage> {
+        if list.background != Background::Clear {
+            return self.opaque_picture(list, camera, size);
+        }
+        // What a pixel lets through is what it gains from black to white, however its surfaces were blended.
+        let mut over = |level| {
+            self.opaque_picture(&DrawList { background: Background::Color([level; 3]), ..list.clone() }, camera, size)
+        };
+        let (mut picture, on_white) = (over(0)?, over(u8::MAX)?);
+        for (pixel, on_white) in picture.pixels_mut().zip(on_white.pixels()) {
+            let passed: u32 = (0..3).map(|channel| u32::from(on_white[channel].saturating_sub(pixel[channel]))).sum();
+            let alpha = 255 - (passed + 1) / 3;
+            pixel.0 = pixel.0.map(|channel| (u32::from(channel) * 255).checked_div(alpha).unwrap_or(0).min(255) as u8);
+            pixel[3] = alpha as u8;
+        }
+        Ok(picture)
+    }
+
+    fn opaque_picture(&mut self, list: &DrawList, camera: &Camera, [width, height]: [u32; 2]) -> Result<RgbaImage> {
         let pixels: Vec<[u8; 4]> = self.draw(list, camera, width, height)?.as_color_target(None).read();
         // With a target bound, since the check takes in the framebuffer, and there may be no window.
         (self.targets[0].write(|| self.context.error_check()))
@@ -103,7 +121,8 @@ impl Renderer {
         }
         let Renderer { context, lighting, forms, crowd, targets: [target, _], models, lit, .. } = self;
         let (models, forms) = (&mut models[..list.cast.len() + list.props.len()], &*forms);
-        let (inward, view) = (list.ground.stage_from_scene(), list.ground.view(camera, target.viewport()));
+        let (inward, view) =
+            (list.ground.stage_from_scene(), list.ground.view(camera, target.viewport(), list.seconds));
         let [solids, overlay] =
             [&list.solids, &list.overlay].map(|all| Vec::from_iter(all.iter().map(|it| it.moved(inward))));
         let draw_all = |pass: Pass, models: &[GpuModel]| {
@@ -126,9 +145,13 @@ impl Renderer {
         }
 
         let pass = |layer, view| Pass { layer, view, lighting, forms };
-        target.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0)).write(|| {
+        let color = if let Background::Color(color) = list.background { color } else { [0; 3] };
+        let [red, green, blue] = color.map(|channel| f32::from(channel) / 255.0);
+        target.clear(ClearState::color_and_depth(red, green, blue, 1.0, 1.0)).write(|| {
             draw_all(pass(Layer::Opaque, view), models);
-            lighting.draw_backdrop(&view);
+            if list.background == Background::Studio {
+                lighting.draw_backdrop(&view);
+            }
             draw_all(pass(Layer::Translucent, view), models);
             crowd.iter().for_each(|crowd| crowd.draw(context, &list.crowd, lighting, &view));
             if !list.ghosts.is_empty() {

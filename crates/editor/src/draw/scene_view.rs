@@ -7,8 +7,8 @@ use humanoid::Pose;
 use spring_rig::{ADULT_HEIGHT, Ball, Transform};
 
 use super::{Camera, DrawList, Extra, Form, Ghost, Ground, Placed, Renderer, Solid};
-use crate::scenes::{Member, Show};
-use crate::state::{Command, Editor, Model, View};
+use crate::scenes::{self, Show};
+use crate::state::{Command, Document, Editor, Member, Model, View};
 use crate::ui::Interface;
 
 /// Of the key before the playhead, and of the one after.
@@ -48,8 +48,12 @@ impl SceneView {
         if interface.library.thumbnails.develop(egui, &**editor.host(), portrait) {
             egui.request_repaint();
         }
+        interface.film.develop(editor, &mut self.renderer);
         let (list, view) = match interface.visit() {
             Some(visit) => (of_show(&visit.show), visit.view()),
+            None if let Some(background) = interface.film.background() => {
+                (DrawList { background, ..DrawList::of_editor(editor) }, editor.world_view())
+            }
             None => (draw_list(editor), editor.world_view()),
         };
         let scale = egui.pixels_per_point();
@@ -87,16 +91,38 @@ impl Portrait {
     }
 }
 
-fn draw_list(editor: &Editor) -> DrawList {
-    let document = editor.document();
-    let first = &document.first().model;
-    let mut list = DrawList { ground: Ground::under(first.scene(), first.rig()), ..DrawList::default() };
-    for member in document.cast() {
-        let (pose, place) = (editor.shown(member).clone(), Mat4::from(document.world_from(member)));
-        list.cast.push(Placed { scene: member.model.scene().clone(), rig: member.model.rig().cloned(), place, pose });
+impl DrawList {
+    /// A document's cast and props, in these poses and placements.
+    pub(crate) fn of_document(
+        document: &Document,
+        pose: impl Fn(usize, &Member) -> Pose,
+        placements: &[Transform],
+    ) -> DrawList {
+        let first = &document.first().model;
+        let mut list = DrawList { ground: Ground::under(first.scene(), first.rig()), ..DrawList::default() };
+        for (role, member) in document.cast().enumerate() {
+            let (pose, place) = (pose(role, member), Mat4::from(document.world_from(member)));
+            list.cast.push(Placed {
+                scene: member.model.scene().clone(),
+                rig: member.model.rig().cloned(),
+                place,
+                pose,
+            });
+        }
+        let props = document.props().iter().zip(placements);
+        list.props.extend(props.map(|(prop, placement)| Placed::prop(prop.scene.clone(), placement.matrix())));
+        list
     }
-    let props = document.props().iter().zip(editor.placements());
-    list.props.extend(props.map(|(prop, placement)| Placed::prop(prop.scene.clone(), placement.matrix())));
+
+    /// As the editor shows them, with no marks.
+    pub(crate) fn of_editor(editor: &Editor) -> DrawList {
+        let list = DrawList::of_document(editor.document(), |_, member| editor.drawn(member), &editor.placements());
+        DrawList { seconds: editor.document().playback().time as f32, ..list }
+    }
+}
+
+fn draw_list(editor: &Editor) -> DrawList {
+    let (document, mut list) = (editor.document(), DrawList::of_editor(editor));
     for (bones, color) in document.ghosts.iter().zip(GHOST_COLORS).filter(|_| editor.options().ghosts) {
         list.ghosts.extend(bones.iter().map(|bones| Ghost { of: document.number(), bones: bones.to_vec(), color }));
     }
@@ -117,7 +143,7 @@ fn springs(balls: &[Vec3; 24], metre: f32) -> Vec<Solid> {
 }
 
 fn of_show(show: &Show) -> DrawList {
-    let extra = |member: &Member| {
+    let extra = |member: &scenes::Member| {
         let [pale, dark] = CROWD_COLORS[usize::from(member.is_asleep)];
         Extra { balls: member.balls, color: pale.lerp(dark, member.shade), girth: member.girth }
     };

@@ -83,7 +83,7 @@ impl Forms {
         let mut material = Material::default();
         for &Solid { form, color: [red, green, blue], place } in solids {
             (material.base_color, material.roughness) = ([red, green, blue, 1.0], 0.45);
-            self.0[form as usize].draw(pass, &material, Placement::Rigid(place), None);
+            self.0[form as usize].draw(pass, &material, (Placement::Rigid(place), 1.0), None);
         }
     }
 }

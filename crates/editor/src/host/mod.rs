@@ -15,6 +15,7 @@ use anyhow::Result;
 use pose_keyframer::{Project, Sound};
 use rig_io::{Character, Consent, Export, Opened, Scene};
 
+use crate::film::{Encoder, Film};
 pub use folder::Folder;
 pub use job::{Job, Watch};
 
@@ -35,6 +36,9 @@ pub trait Host: Send + Sync {
 
     /// Starts a sound on the default output.
     fn play(&self, sound: &Sound) -> Result<Speaker>;
+
+    /// Refuses now a file that may not be replaced, with a [`rig_io::Error`], and a format that cannot be written.
+    fn encode(&self, film: &Film, file: &Path, consent: Consent, sources: &[PathBuf]) -> Result<Box<dyn Encoder>>;
 }
 
 /// The user's files. Each error names its file, and what is written is written whole or not at all.
@@ -127,8 +131,8 @@ pub type Writer = Box<dyn FnOnce(&[Vec<u8>]) -> Result<(), rig_io::Error> + Send
 /// Is called in each frame until the user has chosen a file, or none.
 pub type FileChooser = Box<dyn FnMut(&egui::Ui) -> Poll<Option<PathBuf>>>;
 
-/// Gives the loudness that has come in, for a frame of so many seconds. It is open until it is dropped.
-pub type Microphone = Box<dyn FnMut(f32) -> Result<Vec<f32>>>;
+/// Gives the sound that has come in, for a frame of so many seconds. It is open until it is dropped.
+pub type Microphone = Box<dyn FnMut(f32) -> Result<Option<Sound>>>;
 
 /// Says whether its sound has ended. Dropping it ends the sound.
 pub type Speaker = Box<dyn Fn() -> bool>;

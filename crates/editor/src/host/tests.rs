@@ -46,4 +46,8 @@ impl Host for Silent {
     fn play(&self, _: &Sound) -> Result<Speaker> {
         bail!("there is no speaker")
     }
+
+    fn encode(&self, _: &Film, _: &Path, _: Consent, _: &[PathBuf]) -> Result<Box<dyn Encoder>> {
+        bail!("there is no encoder")
+    }
 }

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use glam::Vec3;
-use rig_io::{Character, Scene};
-use world::{Action, ActorId, Ball, Error, Place, Scenery, Script, Spot, World};
+use pose_keyframer::{Portable, moved};
+use rig_io::{Character, Prop, Scene};
+use spring_rig::{ADULT_HEIGHT, Transform};
+use world::{Action, ActorId, Ball, Error, Place, Scenery, Script, Spot, World, scene_from_floor};
 
 use super::Physics;
 use crate::draw::{DrawList, Placed, place_matrix};
@@ -97,11 +99,46 @@ impl Play {
             Placed::character(character, place_matrix(self.world.stage()[id].place()), self.world.pose(id).clone())
         };
         let cast = self.cast.iter().zip(self.world.characters()).map(placed).collect();
-        let mut list = DrawList { cast, ..DrawList::default() };
+        let mut list = DrawList { cast, seconds: self.physics.time() as f32, ..DrawList::default() };
         for (index, (scenery, place)) in self.physics.things().enumerate() {
-            list.add_scenery(scenery, place, self.props.get(index).cloned().flatten());
+            list.add_scenery(
+                scenery,
+                self.in_hand(scenery, place).unwrap_or(place),
+                self.props.get(index).cloned().flatten(),
+            );
         }
         list
+    }
+
+    /// Its scenery that comes from files, in each frame, and in the scene space of the first character at its mark.
+    pub fn props(&mut self) -> Vec<Prop> {
+        let inward = scene_from_floor(self.cast[0].rig());
+        let mut props = Vec::from_iter(
+            self.props.iter().flatten().map(|scene| Prop { scene: scene.clone(), placements: Vec::new() }),
+        );
+        self.restart();
+        for _ in 0..self.script.frames() {
+            let filed = self.physics.things().zip(&self.props).filter(|(_, scene)| scene.is_some());
+            for (prop, ((scenery, place), _)) in props.iter_mut().zip(filed) {
+                prop.placements.push(moved(transform(self.in_hand(scenery, place).unwrap_or(place)), inward));
+            }
+            self.run_on(self.script.fps.recip() as f32);
+        }
+        props
+    }
+
+    /// Where a hand has a prop, if one carries it.
+    fn in_hand(&self, scenery: &Scenery, place: Place) -> Option<Place> {
+        let boxes =
+            Vec::from_iter(scenery.boxes.iter().flatten().map(|corners| corners.map(|corner| Vec3::from(corner.0))));
+        let portable = Portable::new(transform(place), &boxes, ADULT_HEIGHT)?;
+        let hand =
+            |id: ActorId| portable.in_hand(self.world.carried(id)?, transform(self.world.stage()[id].place()).affine());
+        self.world.characters().find_map(hand).map(|Transform { translation, rotation, .. }| Place {
+            translation,
+            rotation,
+            ..place
+        })
     }
 
     /// Finds the bounds of where the bodies go, and of the scenery that is not thrown in from outside.
@@ -115,4 +152,8 @@ impl Play {
         let boxes = points.into_iter().map(Vec3::from).map(|point| [point - MARGIN, point + MARGIN]);
         Ok(boxes.reduce(|[low, high], [from, to]| [low.min(from), high.max(to)]).unwrap_or_default())
     }
+}
+
+fn transform(Place { translation, rotation, scale }: Place) -> Transform {
+    Transform { translation, rotation, scale: [scale; 3] }
 }

@@ -207,6 +207,11 @@ impl View {
         self.focal_length / depth
     }
 
+    /// Its middle, of this size.
+    pub fn cropped(self, size: Vec2) -> View {
+        View { size, ..self }
+    }
+
     /// From the top of the window to the bottom, in radians.
     pub fn field_of_view(&self) -> f32 {
         2.0 * (self.size.y / 2.0 / self.focal_length).atan()

@@ -4,9 +4,9 @@
 
 use std::path::Path;
 
-use glam::{Affine3A, Quat, Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use pose_keyframer::{Edit, Error, Project};
-use spring_rig::{Ball, Transform};
+use spring_rig::Ball;
 use world::Mark;
 
 use super::body::partner;
@@ -101,7 +101,8 @@ impl Document {
         // The world was the first one's scene space, and is now the second's.
         let (0, Some(from), Some(to)) = (was, gone.rig(), self.model.rig()) else { return Ok(()) };
         let new_from_old = Mark::default().onto(from, to);
-        let placements: Vec<_> = self.props().iter().map(|prop| carried(prop.placement, new_from_old)).collect();
+        let placements: Vec<_> =
+            self.props().iter().map(|prop| pose_keyframer::moved(prop.placement, new_from_old)).collect();
         for (prop, placement) in placements.into_iter().enumerate() {
             self.edit(Edit::PlaceProp { prop, placement })?;
         }
@@ -113,16 +114,6 @@ impl Document {
 fn on_floor(member: &Member) -> Vec3 {
     let at = |rig| member.place.floor_from_scene(rig).transform_point3(rig.ball(member.pose(), Ball::Pelvis).into());
     member.model.rig().map_or(Vec3::ZERO, at)
-}
-
-/// A prop's placement in another space. `matrix` scales evenly.
-pub fn carried(placement: Transform, matrix: Affine3A) -> Transform {
-    let (scale, turn, _) = matrix.to_scale_rotation_translation();
-    Transform {
-        translation: matrix.transform_point3(placement.translation.into()).into(),
-        rotation: (turn * Quat::from_array(placement.rotation)).into(),
-        scale: placement.scale.map(|side| side * scale.x),
-    }
 }
 
 impl Editor {

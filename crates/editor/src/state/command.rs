@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 use humanoid::Pose;
-use pose_keyframer::{BaseClip, Easing, Edit};
+use pose_keyframer::{BaseClip, Easing, Edit, Part, Strip};
 use spring_rig::{Ball, Joint, Transform};
 use world::{Action, Cue, Mark};
 
@@ -47,6 +47,18 @@ pub enum Command {
     SaveMap(PathBuf),
     /// Plays a clip under the keys, or none, from its start and with nothing posed over it.
     ChooseClip(Option<BaseClip>),
+    /// Chains a clip after the last.
+    AddStrip(BaseClip),
+    /// Likewise, a file's first.
+    AddStripFrom(PathBuf),
+    /// Changes the selected strip. It slides.
+    SetStrip(Strip),
+    /// Puts the selected strip in this place among them.
+    MoveStrip(usize),
+    /// Chooses the part of the body that is keyed.
+    ChooseLane(Part),
+    SetFps(f64),
+    SecondaryMotion(bool),
     TogglePlay,
     /// Pauses, on the frame nearest this many seconds.
     Seek(f64),
@@ -85,6 +97,8 @@ pub enum Command {
     MuteTake(usize, bool),
     /// Puts cues at the playhead, in the selected take or else in one for tags.
     AddTags(Vec<Cue>),
+    /// Likewise, one that speaks a sound file.
+    AddVoice(PathBuf),
     /// Puts the selected tag on this frame. It slides.
     MoveTag(u32),
     /// Changes what the selected tag does. It slides.
@@ -192,7 +206,8 @@ impl Editor {
     }
 
     fn obey(&mut self, command: Command) -> Result<()> {
-        let kind = std::mem::discriminant(&command);
+        let (kind, lane) = (std::mem::discriminant(&command), self.document.lane);
+        let in_lane = |edit: Edit| Edit::InLane(lane, edit.into());
         match command {
             Command::New => self.start_anew(),
             Command::Open(files) => self.open(&files, Way::Opened)?,
@@ -218,6 +233,19 @@ impl Editor {
             Command::InsistOnMap => self.remap(self.bone_map()),
             Command::SaveMap(path) => self.save_map(&path),
             Command::ChooseClip(clip) => self.choose_clip(clip),
+            Command::AddStrip(clip) => self.add_strip(clip),
+            Command::AddStripFrom(file) => self.offer(&[self.read_model(&file)?], true),
+            Command::SetStrip(strip) => self.slide_strip(kind, strip),
+            Command::MoveStrip(to) => self.move_strip(to),
+            Command::ChooseLane(part) => {
+                (self.document.lane, self.document.selection, self.slide) = (part, Selection::Nothing, None);
+                self.document.find_ghosts();
+            }
+            Command::SetFps(fps) => {
+                self.document.selection = Selection::Nothing;
+                self.edit([Edit::Fps(fps)]);
+            }
+            Command::SecondaryMotion(on) => _ = self.edit([Edit::SecondaryMotion(on)]),
             Command::TogglePlay => self.toggle_play(),
             Command::Seek(time) => self.go(Playback::paused_at(time)),
             Command::Jump(jump) => self.jump(jump),
@@ -233,11 +261,11 @@ impl Editor {
             }
             Command::Select(selection) => (self.document.selection, self.slide) = (selection, None),
             Command::SelectAll => self.select_all(),
-            Command::MoveKeys(by) => self.slide_edit(kind, |keys| Edit::Move { keys, by }),
-            Command::RetimeKeys(factor) => self.slide_edit(kind, |keys| Edit::Retime { keys, factor }),
+            Command::MoveKeys(by) => self.slide_edit(kind, |keys| in_lane(Edit::Move { keys, by })),
+            Command::RetimeKeys(factor) => self.slide_edit(kind, |keys| in_lane(Edit::Retime { keys, factor })),
             Command::ScaleTime(factor) => self.scale_time(factor),
             Command::Ease(easing) => {
-                _ = self.edit([Edit::Ease { keys: self.document.selection.keys().to_vec(), easing }])
+                _ = self.edit([in_lane(Edit::Ease { keys: self.document.selection.keys().to_vec(), easing })])
             }
             Command::Copy => self.copy(),
             Command::Paste => self.paste(),
@@ -250,7 +278,8 @@ impl Editor {
             Command::Steer(way, runs) => self.steer(way, runs)?,
             Command::MoveTake(take, start) => self.slide_edit(kind, |_| Edit::MoveTake { take, start }),
             Command::MuteTake(take, muted) => _ = self.edit([Edit::MuteTake { take, muted }]),
-            Command::AddTags(cues) => self.add_tags(cues),
+            Command::AddTags(cues) => self.add_tags(cues, None),
+            Command::AddVoice(file) => self.add_tags(Vec::new(), Some(&self.host.storage().open_sound(&file)?)),
             Command::MoveTag(frame) => self.slide_tag(kind, Some(frame), None),
             Command::SetTag(cue) => self.slide_tag(kind, None, Some(cue)),
             Command::Act(act) => {

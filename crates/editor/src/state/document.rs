@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use glam::Vec3;
-use pose_keyframer::{Opener, Project};
+use pose_keyframer::{Key, Opener, Part, Project};
 use spring_rig::{Ball, Mode, Transform};
 use world::World;
 
@@ -24,8 +24,9 @@ const FRAME_LIFT: f32 = 0.04;
 pub enum Selection {
     #[default]
     Nothing,
-    /// Their frames, in order. There is at least one.
+    /// Their frames in the document's lane, in order. There is at least one.
     Keys(Vec<u32>),
+    Strip(usize),
     Take(usize),
     /// A take, and one of its cues.
     Tag(usize, usize),
@@ -39,6 +40,8 @@ pub struct Document {
     /// `None` until the model's humanoid is found.
     pub work: Option<Work>,
     pub selection: Selection,
+    /// The part of the body whose keys are made and selected.
+    pub lane: Part,
     /// The selected character's poses on the keys before and after the playhead.
     pub ghosts: [Option<Arc<[Transform]>>; 2],
     pub(super) playback: Playback,
@@ -96,9 +99,9 @@ impl Document {
     /// With a model for each of the work's parts.
     pub fn with_work(models: Vec<Model>, work: Option<Work>) -> Document {
         let members = models.into_iter().map(Member::new).collect();
-        let (selection, ghosts, playback, world, reaching, is_slipping, is_recording) = Default::default();
+        let (selection, lane, ghosts, playback, world, reaching, is_slipping, is_recording) = Default::default();
         let mut document =
-            Document { members, work, selection, ghosts, playback, world, reaching, is_slipping, is_recording };
+            Document { members, work, selection, lane, ghosts, playback, world, reaching, is_slipping, is_recording };
         document.share();
         document.show(playback);
         document
@@ -114,6 +117,20 @@ impl Document {
     /// The selected character's part.
     pub fn project(&self) -> Option<&Project> {
         self.work.as_ref().map(Work::project)
+    }
+
+    /// Those of its lane.
+    pub fn keys(&self) -> &[Arc<Key>] {
+        self.project().map_or(&[], |project| project.lane(self.lane))
+    }
+
+    pub fn key_at(&self, frame: u32) -> Option<&Arc<Key>> {
+        self.project()?.key_in(self.lane, frame)
+    }
+
+    /// The selected strip, or else the first.
+    pub fn strip(&self) -> usize {
+        if let Selection::Strip(index) = self.selection { index } else { 0 }
     }
 
     pub fn is_unsaved(&self) -> bool {

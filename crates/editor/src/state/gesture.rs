@@ -5,7 +5,7 @@ use spring_rig::Ball;
 
 use super::grip::{Grab, Grip, Hold};
 use super::picking::{self, Dot};
-use super::{Command, Editor};
+use super::{Command, Editor, Playback};
 
 /// Points. A press that strays less than this is a click.
 pub const CLICK_SLOP: f32 = 2.0;
@@ -86,6 +86,8 @@ pub(super) struct Pointer {
     cycled: Option<(Ball, f32)>,
     /// Seconds that the last frame took. A press is heard of up to so much later.
     pub frame: f32,
+    /// Whether the grip is on a point of the trail, and so is keyed when it ends.
+    pub has_trail: bool,
 }
 
 impl Pointer {
@@ -222,6 +224,21 @@ impl Editor {
         }
     }
 
+    /// Goes to a frame and takes the selected joint there, which the pointer is on.
+    pub fn take_trail(&mut self, frame: u32, time: f64) {
+        let (Some(at), Some(ball), Some(project)) = (self.pointer.at, self.selected, self.document.project()) else {
+            return;
+        };
+        let (to, camera) = (Playback::paused_at(project.time_of(frame)), self.camera.clone());
+        self.land();
+        self.go(to);
+        self.document.show(to);
+        self.camera = camera;
+        let gesture = self.grab(ball, at, None).map(Gesture::Touch);
+        self.pointer.has_trail = gesture.is_some();
+        self.pointer.press = gesture.map(|gesture| Press { button: Button::Primary, at, time, gesture });
+    }
+
     fn select_at(&mut self, pointer: Vec2) {
         let other = self.character_at(pointer).filter(|&number| number != self.document.number());
         if let Some(number) = other.filter(|_| self.recording.is_none()) {
@@ -303,6 +320,7 @@ impl Editor {
                 }
             },
             Gesture::Orbit | Gesture::Pan => {}
+            Gesture::Touch(_) if std::mem::take(&mut self.pointer.has_trail) => {}
             Gesture::Touch(grip) => self.click(grip.ball, time, earlier),
             Gesture::Grip(mut grip) => {
                 let ball = grip.ball;
@@ -400,5 +418,6 @@ impl Editor {
         if let Some(Press { gesture: Gesture::Grip(grip), .. }) = self.pointer.press.take() {
             self.end_drag(&grip, None);
         }
+        self.pointer.has_trail = false;
     }
 }

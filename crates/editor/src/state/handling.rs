@@ -120,6 +120,11 @@ impl Document {
                 let id = self.world.add(character, place)?;
                 (body.id, body.told) = (Some(id), Told::default());
                 self.world.set_name(id, part.name()).and_then(|()| self.world.set_base(id, base))?;
+                // It is laid over what is drawn, and so stays out of the keys.
+                self.world.apply(
+                    id,
+                    Action::Set { set: Settings { secondary_motion: Some(false), ..Settings::default() } },
+                )?;
                 continue;
             };
             // Links end when either end leaves.

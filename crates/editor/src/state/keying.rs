@@ -3,7 +3,7 @@
 use std::mem::Discriminant;
 
 use humanoid::Pose;
-use pose_keyframer::{Edit, Error, Key};
+use pose_keyframer::{Edit, Error, Key, Part};
 
 use super::document::{Document, Selection};
 use super::playhead::Playback;
@@ -22,27 +22,38 @@ impl Document {
     /// Keys what is shown of these characters, and makes that their base pose. The slump and the lean are then in the
     /// pose, so the tone comes back and the wind drops.
     pub(super) fn key(&mut self, roles: &[usize]) -> Result<(), Error> {
+        let (selected, lane) = (self.number(), self.lane);
+        let part = |role: usize| if role == selected { lane } else { Part::Whole };
+        if let Some(work) =
+            self.work.as_ref().filter(|work| lane != Part::Whole && roles.contains(&selected) && !work.moves(selected))
+        {
+            // The rest of the body needs a pose too.
+            let rest = work.animation().key(selected, self.frame(), &self.base, &[], true);
+            self.edit(Edit::Key(rest))?;
+        }
         // All are made before any is put in, since one's key changes the takes that it shares.
-        let keys: Vec<Option<Key>> = roles.iter().map(|&role| self.key_of(role)).collect::<Result<_, _>>()?;
-        for (&role, key) in roles.iter().zip(keys) {
-            key.into_iter().try_for_each(|key| self.edit_part(role, Edit::Key(key)))?;
+        let keys: Vec<Vec<Key>> = roles.iter().map(|&role| self.keys_of(role, part(role))).collect::<Result<_, _>>()?;
+        for (&role, keys) in roles.iter().zip(keys) {
+            keys.into_iter().try_for_each(|key| self.edit_part(role, Edit::Key(key)))?;
             self.members[role].becalm();
         }
-        roles.iter().for_each(|&role| self.show_unchanged(role));
+        for &role in roles {
+            if part(role) == Part::Whole { self.show_unchanged(role) } else { self.show_member(role) }
+        }
         self.find_ghosts();
         Ok(())
     }
 
-    pub(super) fn key_of(&self, role: usize) -> Result<Option<Key>, Error> {
+    pub(super) fn keys_of(&self, role: usize, part: Part) -> Result<Vec<Key>, Error> {
         let (frame, member) = (self.frame(), &self.members[role]);
-        let (Some(work), Some(body)) = (&self.work, &member.body) else { return Ok(None) };
+        let (Some(work), Some(body)) = (&self.work, &member.body) else { return Ok(Vec::new()) };
         // A key is made net of the trail that follow-through will add. A new key's trail is not the one shown now.
-        let is_new = work.parts()[role].key_at(frame).is_none() && work.animates(role);
+        let is_new = work.parts()[role].key_in(part, frame).is_none() && work.animates(role);
         if is_new {
             work.suppose(role, Edit::FollowThrough(0.0))?;
         }
-        let key = work.animation().key(role, frame, &member.pose, &body.holds, body.settings.plant_feet);
-        if is_new { work.resume().map(|()| Some(key)) } else { Ok(Some(key)) }
+        let keys = work.animation().keys((role, part), frame, &member.pose, &body.holds, body.settings.plant_feet);
+        if is_new { work.resume().map(|()| keys) } else { Ok(keys) }
     }
 
     /// The characters that have been posed, and the selected one too if it is `included`.
@@ -63,6 +74,26 @@ impl Document {
         self.key(&self.posed(is_blank).into_iter().filter(is_due).collect::<Vec<_>>())
     }
 
+    /// Keys the untouched clip on each side of the playhead that has no key, so that a correction here stays local.
+    fn hold_clip(&mut self) -> Result<(), Error> {
+        let Some(work) = self.work.clone().filter(|work| self.lane == Part::Whole && work.project().base().is_some())
+        else {
+            return Ok(());
+        };
+        let (project, now, role) = (work.project(), self.frame(), work.selected);
+        let (step, frames) = (project.frame_at(KEY_STEP).max(1), || project.keys().iter().map(|key| key.frame()));
+        let before = (now > 0 && frames().all(|key| key >= now)).then(|| now.saturating_sub(step));
+        let after =
+            (now < work.last_frame() && frames().all(|key| key <= now)).then(|| work.last_frame().min(now + step));
+        let untouched = |frame: u32| {
+            let pose = work.animation().body_pose(role, project.time_of(frame));
+            work.animation().key(role, frame, &pose, &[], true)
+        };
+        Vec::from_iter(before.into_iter().chain(after).map(untouched))
+            .into_iter()
+            .try_for_each(|key| self.edit(Edit::Key(key)))
+    }
+
     /// Takes on what is keyed at the playhead, but keeps the pose that is shown.
     fn show_unchanged(&mut self, role: usize) {
         let Member { pose, body, .. } = self.members[role].clone();
@@ -73,7 +104,7 @@ impl Document {
     fn move_on(&mut self) {
         let (Some(work), now) = (&self.work, self.frame()) else { return };
         let project = work.project();
-        let next_key = project.keys().iter().map(|key| key.frame()).find(|&key| key > now);
+        let next_key = self.keys().iter().map(|key| key.frame()).find(|&key| key > now);
         let clip_end = project.base().map(|_| work.last_frame()).filter(|&end| end > now);
         let next = next_key.into_iter().chain(clip_end).fold(now + project.frame_at(KEY_STEP).max(1), u32::min);
         let ends_here = |(role, _): &(usize, _)| work.end_of_keys(*role) == Some(now);
@@ -90,6 +121,11 @@ impl Document {
         self.edit_part(self.number(), edit)
     }
 
+    /// Has an edit name the keys of its lane.
+    pub(super) fn in_lane(&self, edit: Edit) -> Edit {
+        Edit::InLane(self.lane, edit.into())
+    }
+
     pub(super) fn edit_part(&mut self, role: usize, edit: Edit) -> Result<(), Error> {
         let Some(work) = &mut self.work else { return Ok(()) };
         let placed = work.apply(role, edit)?;
@@ -97,9 +133,10 @@ impl Document {
         self.selection = match &self.selection {
             _ if role == work.selected && !placed.is_empty() => Selection::of_keys(placed),
             kept if kept.take().is_some_and(|take| take < project.takes().len()) => kept.clone(),
-            other => {
-                Selection::of_keys(other.keys().iter().copied().filter(|&key| project.key_at(key).is_some()).collect())
-            }
+            &Selection::Strip(index) if index < project.strips().len() => Selection::Strip(index),
+            other => Selection::of_keys(
+                other.keys().iter().copied().filter(|&key| project.key_in(self.lane, key).is_some()).collect(),
+            ),
         };
         self.share();
         Ok(())
@@ -107,15 +144,19 @@ impl Document {
 
     /// Stretches the keys of every character about the first of them all, so that they stay in step.
     fn stretch_cast(&mut self, factor: f64) -> Result<(), Error> {
-        let frames = |document: &Document, role: usize| -> Vec<u32> {
-            document.work.iter().flat_map(|work| work.parts()[role].keys()).map(|key| key.frame()).collect()
+        let frames = |document: &Document, (role, part): (usize, Part)| -> Vec<u32> {
+            document.work.iter().flat_map(|work| work.parts()[role].lane(part)).map(|key| key.frame()).collect()
         };
-        let start = (0..self.members.len()).flat_map(|role| frames(self, role)).min().unwrap_or(0);
-        for role in 0..self.members.len() {
-            let keys = frames(self, role);
-            let by = (f64::from(keys.first().map_or(0, |first| first - start)) * (factor - 1.0)).round() as i64;
-            self.edit_part(role, Edit::Retime { keys, factor })?;
-            self.edit_part(role, Edit::Move { keys: frames(self, role), by })?;
+        let mut lanes = Vec::from_iter((0..self.members.len()).flat_map(|role| Part::ALL.map(|part| (role, part))));
+        lanes.retain(|&lane| !frames(self, lane).is_empty());
+        // The keys that were placed last are selected.
+        lanes.sort_by_key(|&(_, part)| part == self.lane);
+        let start = lanes.iter().flat_map(|&lane| frames(self, lane)).min().unwrap_or(0);
+        for lane @ (role, part) in lanes {
+            let keys = frames(self, lane);
+            let by = (f64::from(keys[0] - start) * (factor - 1.0)).round() as i64;
+            self.edit_part(role, Edit::InLane(part, Edit::Retime { keys, factor }.into()))?;
+            self.edit_part(role, Edit::InLane(part, Edit::Move { keys: frames(self, lane), by }.into()))?;
         }
         let length = self.project().and_then(|project| project.length());
         self.edit(Edit::Length(length.map(|length| (f64::from(length) * factor).round() as u32)))
@@ -166,11 +207,13 @@ impl Editor {
         let pairs = document.links().filter_map(|(near, far)| Some([near.0, far?.0]));
         let moved: Vec<usize> = pairs.filter(|pair| pair.contains(&selected)).flatten().chain([selected]).collect();
         moved.into_iter().for_each(|role| document.members[role].is_posed = true);
-        if self.options.auto_key && !document.playback.playing {
+        let is_trailed = std::mem::take(&mut self.pointer.has_trail);
+        if (self.options.auto_key || is_trailed) && !document.playback.playing {
             if document.reaching > 0.0 {
                 self.land();
             }
-            let outcome = self.document.key(&self.document.posed(true));
+            let outcome = if is_trailed { self.document.hold_clip() } else { Ok(()) };
+            let outcome = outcome.and_then(|()| self.document.key(&self.document.posed(true)));
             self.report(outcome);
             self.is_behind = true;
         }
@@ -242,14 +285,14 @@ impl Editor {
     }
 
     pub(super) fn select_all(&mut self) {
-        let keys = self.document.project().into_iter().flat_map(|project| project.keys());
-        self.document.selection = Selection::of_keys(keys.map(|key| key.frame()).collect());
+        self.document.selection = Selection::of_keys(self.document.keys().iter().map(|key| key.frame()).collect());
     }
 
     pub(super) fn delete(&mut self) {
         match self.document.selection.clone() {
             Selection::Nothing => {}
-            Selection::Keys(keys) => drop(self.edit([Edit::Delete(keys)])),
+            Selection::Keys(keys) => drop(self.edit([self.document.in_lane(Edit::Delete(keys))])),
+            Selection::Strip(index) => self.remove_strip(index),
             Selection::Tag(..) => self.delete_tag(),
             Selection::Take(take) => {
                 self.edit([Edit::RemoveTake(take)]);
@@ -259,16 +302,16 @@ impl Editor {
     }
 
     pub(super) fn copy(&mut self) {
-        let (Some(project), Selection::Keys(keys)) = (self.document.project(), &self.document.selection) else {
-            return;
-        };
-        self.clipboard = keys.iter().filter_map(|&frame| project.key_at(frame).cloned()).collect();
+        if let Selection::Keys(keys) = &self.document.selection {
+            self.clipboard = keys.iter().filter_map(|&frame| self.document.key_at(frame).cloned()).collect();
+        }
     }
 
     /// Leaves the playhead where another copy would follow on.
     pub(super) fn paste(&mut self) {
         self.land();
         self.go(Playback::paused_at(self.document.playback.time));
+        self.document.lane = self.clipboard.first().map_or(self.document.lane, |key| key.part());
         let paste = Edit::Paste { keys: self.clipboard.clone(), at: self.document.frame() };
         if !self.can_paste() || !self.edit([paste]) {
             return;
@@ -282,8 +325,8 @@ impl Editor {
     /// Stretches the selected keys or, unless several are selected, the whole animation.
     pub(super) fn scale_time(&mut self, factor: f64) {
         let (Some(project), selected) = (self.document.project(), self.document.selection.keys()) else { return };
-        if (2..project.keys().len()).contains(&selected.len()) {
-            self.edit([Edit::Retime { keys: selected.to_vec(), factor }]);
+        if (2..project.lanes().map(|(_, keys)| keys.len()).sum()).contains(&selected.len()) {
+            self.edit([self.document.in_lane(Edit::Retime { keys: selected.to_vec(), factor })]);
         } else {
             self.attempt(|document| document.stretch_cast(factor));
             self.refresh();

@@ -19,6 +19,7 @@ mod linking;
 mod mapping;
 mod member;
 mod model;
+mod monitor;
 mod opening;
 pub mod picking;
 mod playhead;
@@ -26,7 +27,9 @@ mod pose_folder;
 mod recording;
 mod reduction;
 mod saving;
+mod secondary;
 mod stillness;
+mod strips;
 #[cfg(test)]
 pub mod tests;
 mod transport;
@@ -44,7 +47,6 @@ use world::Action;
 pub use acting::{Act, LiveActing, Marker, Object, Shelf, Source};
 pub use body::{LIMBS, Settings};
 pub use camera::{Framing, Orbit, View, Viewpoint};
-pub use cast::carried;
 pub use command::Command;
 pub use document::{Document, Selection};
 pub use gesture::{Button, CLICK_SLOP, Gesture, Input, Modifiers, POKE, ZOOM_STEP};
@@ -65,8 +67,10 @@ use acting::Troupe;
 use gesture::Pointer;
 use hints::Progress;
 use keying::Slide;
+use monitor::Monitor;
 use recording::Recording;
 use reduction::Reduction;
+use secondary::Swinging;
 use stillness::Stillness;
 
 /// Seconds. After a stall, the clip and the body carry on from about where they were, and do not leap.
@@ -101,6 +105,8 @@ pub struct Editor {
     /// What the arrow keys that are down ask for.
     steering: Option<(Vec2, bool)>,
     troupe: Troupe,
+    swinging: Vec<Swinging>,
+    monitor: Monitor,
     /// Whether takes have yet to be played ahead, for scrubbing to be quick.
     is_behind: bool,
     reduction: Option<Reduction>,
@@ -128,6 +134,8 @@ pub struct Options {
     pub auto_key: bool,
     /// The keys either side of the playhead are drawn.
     pub ghosts: bool,
+    /// The selected joint's path is drawn.
+    pub trail: bool,
     /// While a joint is pulled, a small second view shows its depth.
     pub inset: bool,
     /// The root has its handles.
@@ -186,6 +194,8 @@ impl Editor {
             recording: None,
             steering: None,
             troupe,
+            swinging: Vec::new(),
+            monitor: Monitor::default(),
             is_behind: false,
             reduction: None,
             question: None,
@@ -209,12 +219,15 @@ impl Editor {
         self.troupe.cast(&self.document);
         self.attend(dt);
         if self.is_rolling() {
-            return self.roll_take(dt);
+            self.roll_take(dt);
+        } else {
+            if self.body_is_moving() {
+                self.step(dt);
+            }
+            self.perform(dt);
         }
-        if self.body_is_moving() {
-            self.step(dt);
-        }
-        self.perform(dt);
+        self.swing(dt);
+        self.sound_timeline();
     }
 
     fn step(&mut self, dt: f32) {
@@ -265,7 +278,8 @@ impl Editor {
 
     /// Whether [`Editor::advance`] would change anything. While not, the window sleeps.
     pub fn is_moving(&self) -> bool {
-        self.body_is_moving() || self.acting_is_moving() || self.is_behind || self.reduction.is_some()
+        let is_busy = self.is_behind || self.reduction.is_some() || self.monitor.is_snatching();
+        self.body_is_moving() || self.acting_is_moving() || self.is_swinging() || is_busy
     }
 
     fn body_is_moving(&self) -> bool {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec3;
-use humanoid::Pose;
+use humanoid::{Pose, Secondary};
 use pose_keyframer::Part;
 use rig_io::{Character, Error, Format, Scene};
 use spring_rig::figure::Figure;
@@ -22,6 +22,8 @@ pub struct Model {
     humanoid: Result<Character, Misfit>,
     /// With no clip and no key: standing, even if the file rests lying down. Arms that were modelled held out hang.
     pub(super) still_pose: Pose,
+    /// Before its first step.
+    pub(super) secondary: Option<Secondary>,
 }
 
 /// A bone map that makes no body.
@@ -37,9 +39,12 @@ impl Model {
         let scene = Arc::new(storage.open_scene(file)?);
         match Character::new(scene.clone(), None) {
             Ok(character) => Ok(Model::of(character)),
-            Err(Error::NotHumanoid { cause, guess, .. }) => {
-                Ok(Model { still_pose: scene.rest_pose(), scene, humanoid: Err(Misfit { map: guess, cause }) })
-            }
+            Err(Error::NotHumanoid { cause, guess, .. }) => Ok(Model {
+                still_pose: scene.rest_pose(),
+                secondary: Secondary::new(&scene),
+                scene,
+                humanoid: Err(Misfit { map: guess, cause }),
+            }),
             Err(error) => Err(error),
         }
     }
@@ -52,7 +57,7 @@ impl Model {
             let stand = pose_keyframer::Pose::starters().swap_remove(0);
             stand.apply(&character, Part::Arms, &mut still_pose.bones);
         }
-        Model { scene, humanoid: Ok(character), still_pose }
+        Model { secondary: Secondary::new(&scene), scene, humanoid: Ok(character), still_pose }
     }
 
     pub fn remapped(&self, map: BoneMap) -> Result<Model, Misfit> {
@@ -103,9 +108,8 @@ impl Model {
         }
     }
 
-    /// Whether the file is there for its motion.
-    pub fn is_capture(&self) -> bool {
-        matches!(self.scene.format, Format::Bvh | Format::SecondLife) && !self.scene.clips.is_empty()
+    pub fn has_secondary_motion(&self) -> bool {
+        self.secondary.is_some()
     }
 
     /// Whether the file is of a kind that is made to be played on somebody else.

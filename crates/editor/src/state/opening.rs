@@ -175,8 +175,13 @@ impl Editor {
         company.discard.into_iter().for_each(|discard| self.take_over(discard));
     }
 
-    /// Offers these files' clips in the list of clips, and plays the first.
+    /// Offers these files' clips in the list of clips, and plays the first. It follows strips that have been worked on.
     pub(super) fn import(&mut self, models: &[Model]) {
+        self.offer(models, self.document.work.as_ref().is_some_and(Work::has_edited_strips));
+    }
+
+    /// The first clip either follows the strips, or takes the place of one.
+    pub(super) fn offer(&mut self, models: &[Model], follows: bool) {
         let (mut first, mut refusals) = (None, Vec::new());
         for model in models {
             let scene = model.scene();
@@ -193,8 +198,10 @@ impl Editor {
             self.imported.retain(|known| !clips.contains(known));
             self.imported.extend(clips);
         }
-        if first.is_some() {
-            self.choose_clip(first);
+        match first {
+            Some(clip) if follows => self.add_strip(clip),
+            Some(clip) => self.choose_clip(Some(clip)),
+            None => {}
         }
         if !refusals.is_empty() {
             self.complain(refusals.join("\n"));
@@ -207,7 +214,10 @@ impl Document {
     pub(super) fn opening(model: Model, open: &Opener) -> Document {
         let mut document = Document::new(model, open);
         let clip = BaseClip::own(document.model.scene(), 0);
-        if document.model.is_capture() && document.work.is_some() && document.edit(Edit::Base(Some(clip))).is_ok() {
+        if document.model.scene().is_motion()
+            && document.work.is_some()
+            && document.edit(Edit::Base(Some(clip))).is_ok()
+        {
             document.body.iter_mut().for_each(|body| body.settings = Settings::new(Mode::Live));
             document.show(super::Playback { time: 0.0, playing: true });
         }

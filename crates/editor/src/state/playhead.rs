@@ -103,7 +103,7 @@ impl Document {
         // The next pose is made from the last key's, and not from wherever the loop has come round to.
         let is_beyond = !playing && project.is_looping() && self.frame() >= work.last_frame();
         let time = work.end_of_keys(role).filter(|_| is_beyond).map_or(time, |end| project.time_of(end));
-        self.members[role].base = work.animation().pose(role, time);
+        self.members[role].base = work.animation().body_pose(role, time);
     }
 
     /// Plays `dt` seconds, and says whether the playhead jumped or stopped.
@@ -123,13 +123,13 @@ impl Document {
     pub(super) fn find_ghosts(&mut self) {
         self.ghosts = [None, None];
         let Some(work) = self.work.as_ref().filter(|_| !self.playback.playing) else { return };
-        let (keys, frame) = (work.project().keys(), self.frame());
+        let (keys, frame) = (work.project().lane(self.lane), self.frame());
         let before = keys.partition_point(|key| key.frame() < frame).checked_sub(1).map(|index| &keys[index]);
         let after = keys.get(keys.partition_point(|key| key.frame() <= frame));
         let round = [keys.last(), keys.first()].map(|key| key.filter(|_| work.project().is_looping()));
         self.ghosts = [before.or(round[0]), after.or(round[1])].map(|key| {
             let time = work.project().time_of(key.filter(|key| key.frame() != frame)?.frame());
-            Some(Arc::from(work.animation().pose(self.number(), time).bones))
+            Some(Arc::from(work.animation().body_pose(self.number(), time).bones))
         });
         if self.ghosts[0] == self.ghosts[1] {
             self.ghosts[usize::from(before.is_some())] = None;

@@ -72,7 +72,7 @@ impl Editor {
         let (Some(work), Some(was)) = (&self.document.work, &before.work) else { return Ok(()) };
         let starts_over = outing.is_none() && (before.playback.playing || before.frame() >= work.last_frame());
         let start = if starts_over { work.first_frame() } else { before.frame().max(work.first_frame()) };
-        let has_lap = was.has_any_take() || was.parts().iter().any(|part| part.keys().len() > 1);
+        let has_lap = was.has_any_take() || was.parts().iter().any(|part| part.lanes().any(|(_, keys)| keys.len() > 1));
         let has_loop = work.project().is_looping() && has_lap && outing.is_none();
         let (end, time) = (has_loop.then(|| work.end()), work.project().time_of(start));
         work.suppose(work.selected, Edit::Loop(has_loop))?;

@@ -33,6 +33,7 @@ impl Editor {
             Some(Err(error)) => return self.complain(error),
             Some(Ok(edits)) => edits,
         };
+        self.document.lane = pose_keyframer::Part::Whole;
         if self.attempt(|document| edits.into_iter().try_for_each(|(role, edit)| document.edit_part(role, edit))) {
             self.refresh();
             let count = std::mem::take(&mut self.document.selection).keys().len();

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use pose_keyframer::{Edit, Error, Project};
+use pose_keyframer::{Edit, Error, Part, Project};
 use rig_io::{Consent, Kept};
 
 use super::Editor;
@@ -86,7 +86,7 @@ impl Editor {
     /// The project as a save would write it, if that is not what its file holds: with the take so far, and lone poses.
     fn at_stake(&self) -> Option<Project> {
         let (document, mut whole) = (&self.document, self.document.whole()?.clone());
-        let lone_key = |role: usize| Some((role, Edit::Key(document.key_of(role).ok()??)));
+        let lone_key = |role: usize| Some((role, Edit::Key(document.keys_of(role, Part::Whole).ok()?.pop()?)));
         let edits = match &self.recording {
             Some(recording) => recording.so_far(document),
             None => document.lone_poses().into_iter().filter_map(lone_key).collect(),

@@ -1,6 +1,4 @@
-//! Moving the playhead, and choosing the clip that plays under the keys.
-
-use pose_keyframer::{BaseClip, Edit};
+//! Moving the playhead.
 
 use super::playhead::Playback;
 use super::{Editor, GRAB_KEY, Motion};
@@ -16,25 +14,6 @@ pub enum Jump {
 }
 
 impl Editor {
-    /// What can play under the keys: the model's own clips, then those of other files.
-    pub fn clips(&self) -> Vec<BaseClip> {
-        let scene = self.document.model.scene();
-        let mut clips: Vec<_> = (0..scene.clips.len()).map(|index| BaseClip::own(scene, index)).collect();
-        clips.extend(self.imported.iter().cloned());
-        let chosen = self.document.project().and_then(|project| project.base()).filter(|base| !clips.contains(base));
-        clips.extend(chosen.cloned());
-        clips
-    }
-
-    pub(super) fn choose_clip(&mut self, clip: Option<BaseClip>) {
-        let playing = clip.is_some();
-        if self.edit([Edit::Base(clip), Edit::Length(None)]) {
-            self.document.restart(Playback { time: 0.0, playing });
-            self.motion = Motion::Stirred;
-            self.follow(f32::INFINITY);
-        }
-    }
-
     pub(super) fn toggle_play(&mut self) {
         let (Some(work), Playback { time, playing }) = (&self.document.work, self.document.playback()) else { return };
         if playing {
@@ -50,7 +29,7 @@ impl Editor {
 
     pub(super) fn jump(&mut self, jump: Jump) {
         let (Some(work), now) = (&self.document.work, self.document.frame()) else { return };
-        let mut keys = work.project().keys().iter().map(|key| key.frame());
+        let mut keys = self.document.keys().iter().map(|key| key.frame());
         let frame = match jump {
             Jump::Start => work.first_frame(),
             Jump::End => work.last_frame(),
@@ -58,7 +37,7 @@ impl Editor {
             Jump::NextKey => keys.find(|&key| key > now).unwrap_or(work.last_frame().max(now)),
             Jump::Frames(frames) => now.saturating_add_signed(frames),
         };
-        let (time, is_key) = (work.project().time_of(frame), work.project().key_at(frame).is_some());
+        let (time, is_key) = (work.project().time_of(frame), self.document.key_at(frame).is_some());
         self.go(Playback::paused_at(time));
         if is_key && !matches!(jump, Jump::Frames(_)) {
             self.document.selection = super::Selection::Keys(vec![frame]);

@@ -159,8 +159,11 @@ impl Editor {
         let (project, roles) =
             (work.project(), with.partners().map(|name| origin.role_of(name).unwrap_or(work.selected)));
         let start = project.time_of(with.start());
-        let poses: Vec<_> =
-            [work.selected].into_iter().chain(roles).map(|role| (role, work.animation().pose(role, start))).collect();
+        let poses: Vec<_> = [work.selected]
+            .into_iter()
+            .chain(roles)
+            .map(|role| (role, work.animation().body_pose(role, start)))
+            .collect();
         let scenery =
             work.props().iter().map(|prop| prop.scenery(rig, Some(origin.world_from(origin).inverse()))).collect();
         let with = with.walked_again(scenery, poses.iter().map(|(role, pose)| (work.cast()[*role].humanoid(), pose)));
@@ -168,13 +171,16 @@ impl Editor {
 
         let [was, is] = [&project.takes()[take], &with].map(|take| project.frames_of(take).end);
         let later = |frame: u32| (frame >= was).then(|| frame - was + is);
-        let keys = project.keys().iter().map(|key| key.frame()).filter(|&frame| frame >= was).collect();
+        let shifted = project.lanes().map(|(part, keys)| {
+            let keys = keys.iter().map(|key| key.frame()).filter(|&frame| frame >= was).collect();
+            Edit::InLane(part, Edit::Move { keys, by: i64::from(is) - i64::from(was) }.into())
+        });
         let moved = project
             .takes()
             .iter()
             .enumerate()
             .filter_map(|(take, it)| Some(Edit::MoveTake { take, start: later(it.start())? }));
-        let edits: Vec<Edit> = moved.chain([Edit::Move { keys, by: i64::from(is) - i64::from(was) }]).collect();
+        let edits: Vec<Edit> = moved.chain(shifted).collect();
         let playhead = later(origin.frame()).filter(|_| !edited.playback.playing).map(|frame| project.time_of(frame));
         edits.into_iter().chain([Edit::ReplaceTake { take, with }]).try_for_each(|edit| edited.edit(edit))?;
         edited.playback = playhead.map_or(edited.playback, Playback::paused_at);

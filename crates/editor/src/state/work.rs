@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 use pose_keyframer::boxes::{self, Bounds};
-use pose_keyframer::{Animation, Edit, Error, Extent, Opener, Project};
+use pose_keyframer::{Animation, Edit, Error, Extent, Opener, Portable, Project, Soundtrack, Span, Strip};
 use rig_io::{Character, Consent, Opened, Scene};
 use spring_rig::{Rig, Transform};
 use world::{Scenery, Vector, scene_from_floor};
 
-use super::{carried, file_name};
+use super::file_name;
 use crate::host::Storage;
 
 /// Scenery: a glTF file, placed in the world.
@@ -41,6 +41,11 @@ impl Prop {
         std::array::from_fn(|i| outward.transform_point3(Vec3::new(ends[i & 1].x, ends[i >> 1 & 1].y, ends[i >> 2].z)))
     }
 
+    /// If a character of this height can pick it up.
+    pub(super) fn portable(&self, height: f32) -> Option<Portable> {
+        Portable::new(self.placement, self.boxes(), height)
+    }
+
     pub(super) fn middle(&self) -> Vec3 {
         let [low, high] = self.bounds();
         low.midpoint(high)
@@ -48,7 +53,7 @@ impl Prop {
 
     /// As a script of this character has it. `inward` takes the world to its scene space, unless that is the same.
     pub(super) fn scenery(&self, rig: &Rig, inward: Option<Affine3A>) -> Scenery {
-        let placement = inward.map_or(self.placement, |inward| carried(self.placement, inward));
+        let placement = inward.map_or(self.placement, |inward| pose_keyframer::moved(self.placement, inward));
         let (metre, upright, _) = scene_from_floor(rig).to_scale_rotation_translation();
         let tilt: Quat = upright.inverse() * placement.quat();
         let in_metres = |corner: Vec3| Vector((corner * Vec3::from(placement.scale) / metre).into());
@@ -79,6 +84,9 @@ pub struct Work {
     pub(super) selected: usize,
     props: Vec<Prop>,
     extent: Extent,
+    /// Of each part's strips.
+    spans: Vec<Vec<Span>>,
+    soundtrack: Soundtrack,
     open: Opener,
     animation: Rc<RefCell<Animation>>,
     home: Rc<RefCell<Home>>,
@@ -97,6 +105,8 @@ impl Work {
         let animation = Animation::of_cast(&whole, &cast, open.clone())?;
         Ok(Work {
             parts: whole.parts(),
+            spans: (0..cast.len()).map(|role| animation.strips(role)).collect(),
+            soundtrack: whole.soundtrack(),
             cast,
             selected: 0,
             props: read_props(&whole, &[], open)?,
@@ -128,6 +138,15 @@ impl Work {
 
     pub fn props(&self) -> &[Prop] {
         &self.props
+    }
+
+    /// Where the selected character's strips lie.
+    pub fn spans(&self) -> &[Span] {
+        &self.spans[self.selected]
+    }
+
+    pub fn soundtrack(&self) -> &Soundtrack {
+        &self.soundtrack
     }
 
     /// It is 0, but in a loop whose keys lie late.
@@ -173,7 +192,7 @@ impl Work {
     }
 
     pub(super) fn animates(&self, role: usize) -> bool {
-        !self.parts[role].keys().is_empty() || !self.parts[role].takes().is_empty() || self.plays_in_take(role)
+        self.parts[role].lanes().next().is_some() || !self.parts[role].takes().is_empty() || self.plays_in_take(role)
     }
 
     /// Whether a character has that, or a clip.
@@ -184,7 +203,7 @@ impl Work {
     /// A character's last key's frame, if nothing but keys moves its body.
     pub(super) fn end_of_keys(&self, role: usize) -> Option<u32> {
         let keys_alone = self.parts[role].base().is_none() && !self.plays_in_take(role);
-        self.parts[role].keys().last().filter(|_| keys_alone).map(|key| key.frame())
+        self.parts[role].lanes().filter_map(|(_, keys)| Some(keys.last()?.frame())).max().filter(|_| keys_alone)
     }
 
     pub fn file(&self) -> Option<PathBuf> {
@@ -205,7 +224,13 @@ impl Work {
     /// Whether closing would lose anything. Looking through a model's clips is no work.
     pub(super) fn is_unsaved(&self) -> bool {
         let (home, has_company) = (self.home.borrow(), !self.props.is_empty() || self.parts.len() > 1);
-        (home.file.is_some() || self.is_animated() || has_company) && home.saved.as_ref() != Some(&self.whole)
+        (home.file.is_some() || self.is_animated() || has_company || self.has_edited_strips())
+            && home.saved.as_ref() != Some(&self.whole)
+    }
+
+    /// Whether the selected character has more than one clip as it came.
+    pub(super) fn has_edited_strips(&self) -> bool {
+        self.project().base().is_some_and(|clip| self.project().strips() != [Strip::new(clip.clone())])
     }
 
     pub(super) fn save(&self, storage: &dyn Storage, file: &Path, consent: Consent) -> Result<(), Error> {
@@ -234,6 +259,8 @@ impl Work {
         let props = read_props(&whole, &self.props, &self.open)?;
         self.animation().update(&whole, &cast)?;
         let extent = self.animation().extent();
+        let spans = (0..cast.len()).map(|role| self.animation().strips(role)).collect();
+        (self.spans, self.soundtrack) = (spans, whole.soundtrack());
         (self.parts, self.whole, self.cast, self.props, self.extent) = (whole.parts(), whole, cast, props, extent);
         Ok(outcome)
     }

@@ -12,6 +12,7 @@ pub enum Request {
     /// To the project's file. If it has none, one is asked for.
     Save,
     Export,
+    Film,
     Visit(Ready),
 }
 

@@ -5,21 +5,26 @@ use std::task::Poll;
 
 use egui::{Align2, Color32, FontId, Id, LayerId, Order, Rect, Stroke, StrokeKind, Ui};
 use pose_keyframer::{Project, Sound};
+use rig_io::Consent;
 
 use super::{Context, theme};
-use crate::host::{FileChooser, FileRequest};
+use crate::host::{FileChooser, FileRequest, has_extension};
 use crate::state::{Act, Answer, Command, Document, Editor, Work, file_name};
 
-const MODELS: &[&str] = &["glb", "gltf", "vrm", "bvh", "vrma", "anim"];
-pub const SCENERY: &[&str] = &["glb", "gltf"];
+const MODELS: &[&str] = &["glb", "gltf", "vrm", "fbx", "bvh", "vrma", "anim"];
+pub const SCENERY: &[&str] = &["glb", "gltf", "fbx"];
 
 /// What a file is chosen for.
 pub enum Purpose {
     Open,
     Clip,
+    /// To play after the others.
+    Strip,
     Character,
     Scenery,
     Sound,
+    /// To be spoken from the playhead on.
+    Voice,
     /// To stand for this one, which is no longer there.
     Find(PathBuf),
     SaveProject,
@@ -38,8 +43,10 @@ impl FileDialog {
         let request = match &purpose {
             Purpose::Open => request("Open a project, a character or a script", home, "What can be opened", &openable),
             Purpose::Clip => request("Play a clip on this character", home, "Animations", MODELS),
+            Purpose::Strip => request("Add a clip after the others", home, "Animations", MODELS),
+            Purpose::Voice => request("Add a voice at the playhead", home, "Sounds", Sound::EXTENSIONS),
             Purpose::Character => request("Add a character", home, "Characters", MODELS),
-            Purpose::Scenery => request("Add scenery", home, "glTF", SCENERY),
+            Purpose::Scenery => request("Add scenery", home, "Models", SCENERY),
             Purpose::Sound => request("Gesture to a sound", home, "Sounds", Sound::EXTENSIONS),
             Purpose::Find(file) => {
                 request(&format!("Find {}", file_name(file)), file.into(), "Models and clips", MODELS)
@@ -63,6 +70,8 @@ impl FileDialog {
         cx.send(match self.purpose {
             Purpose::Open => Command::Open(vec![file]),
             Purpose::Clip => Command::Import(file),
+            Purpose::Strip => Command::AddStripFrom(file),
+            Purpose::Voice => Command::AddVoice(file),
             Purpose::Character => Command::AddCharacter(file),
             Purpose::Scenery => Command::AddScenery(file),
             Purpose::Sound => Command::Act(Act::Speak(file)),
@@ -86,6 +95,14 @@ pub fn request(title: &str, near: PathBuf, kind: &'static str, extensions: &[&'s
 /// With another extension, or none.
 pub fn renamed(name: &str, extension: &str) -> String {
     Path::new(name).with_extension(extension).to_string_lossy().into_owned()
+}
+
+/// Adds the extension to a name that lacks it. The chooser asked about overwriting only the name as typed.
+pub fn with_extension(typed: PathBuf, extension: &str) -> (PathBuf, Consent) {
+    match has_extension(&typed, &[extension]) {
+        true => (typed, Consent::Named),
+        false => (typed.with_added_extension(extension), Consent::None),
+    }
 }
 
 /// The files that have been dropped. While any are held over the window, says what may be.

@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 use spring_rig::Transform;
 
 use super::library::is_placeable;
-use crate::state::{Editor, Prop, View, carried};
+use crate::state::{Editor, Prop, View};
 use crate::ui::Glass;
 use crate::ui::marks::{CHARACTER_RING, bead, caption, on_floor, polygon, spokes};
 use crate::ui::theme::{ACCENT, CAUTION};
@@ -75,7 +75,8 @@ impl Gizmo {
 
     fn at_feet(editor: &Editor) -> Option<Gizmo> {
         let (document, view) = (editor.document(), editor.world_view());
-        let (rig, start) = (document.first().model.rig()?, carried(Transform::IDENTITY, document.world_from(document)));
+        let (rig, start) =
+            (document.first().model.rig()?, pose_keyframer::moved(Transform::IDENTITY, document.world_from(document)));
         let (up, pivot) = (Vec3::from(rig.axes()[1]), on_floor(rig, document.world_pelvis()));
         let radius = CHARACTER_RING * document.model.rig()?.height() * start.scale[0];
         Some(Gizmo {

@@ -7,6 +7,7 @@ mod context;
 mod dials;
 mod export;
 mod files;
+mod film;
 mod gizmo;
 mod hint_line;
 mod inset;
@@ -24,6 +25,7 @@ mod tests;
 mod theme;
 mod timeline;
 mod toolbar;
+mod trail;
 mod visit;
 mod weather;
 mod widgets;
@@ -42,10 +44,12 @@ use bone_map::BoneMapPanel;
 use context::{Context, Request};
 use export::ExportDialog;
 use files::{FileDialog, Purpose};
+use film::FilmCard;
 use library::Library;
 use root::RootHandle;
 use route::RouteHandles;
 use timeline::Timeline;
+use trail::Trail;
 
 /// How soon to try again an autosave that found the last one still being written.
 const AUTOSAVE_RETRY: Duration = Duration::from_millis(250);
@@ -54,10 +58,12 @@ pub struct Interface {
     pub library: Library,
     dialog: Option<FileDialog>,
     export: ExportDialog,
+    pub(crate) film: FilmCard,
     bone_map: BoneMapPanel,
     timeline: Timeline,
     root: RootHandle,
     route: RouteHandles,
+    trail: Trail,
     /// The way that the arrow keys last pointed, and whether Shift was down.
     arrows: (Vec2, bool),
     scene: Rect,
@@ -75,6 +81,8 @@ impl Interface {
             library: Library::new(poses),
             dialog: None,
             export: ExportDialog::default(),
+            film: FilmCard::default(),
+            trail: Trail::default(),
             bone_map: BoneMapPanel::default(),
             timeline: Timeline::default(),
             root: RootHandle::default(),
@@ -144,6 +152,7 @@ impl Interface {
         self.show_panels(ui, &mut cx);
         cx.requests.into_iter().for_each(|request| self.obey(ui, editor, request));
         self.export.show(ui).into_iter().for_each(|done| editor.inform(done));
+        self.film.show(ui, editor, self.scene);
         // So no slider or field has to say that it was let go.
         if !ui.input(|input| input.pointer.any_down()) {
             editor.apply(Command::EndSlide);
@@ -169,6 +178,7 @@ impl Interface {
         self.library.mark(&glass, editor);
         self.root.paint(&glass, editor);
         self.route.paint(&glass, editor);
+        self.trail.paint(&glass, editor);
         marks::paint(&glass, editor);
         inset::paint(ui, editor, self.scene);
     }
@@ -185,24 +195,33 @@ impl Interface {
         }
         self.scene = ui.available_rect_before_wrap();
         self.timeline.card.show(ui, cx, self.scene);
+        timeline::strip_card::show(ui, cx, self.scene);
         overlays::show(ui, cx, self.scene);
         joint_card::show(ui, cx, self.scene);
         // Before the file dialog, whose closing Enter must not answer the question that it came from.
         question::show(ui, cx, self.dialog.is_some());
-        let dropped = files::dropped(ui, self.scene);
+        // A film is drawn from the document.
+        let dropped = if self.film.has_keyboard() { Vec::new() } else { files::dropped(ui, self.scene) };
         self.dialog.take_if(|dialog| !dropped.is_empty() || dialog.show(ui, cx));
         cx.send_if(!dropped.is_empty(), Command::Drop(dropped));
     }
 
     /// In the order in which they happened, so that a key pressed during a drag finds it even in a slow frame.
     fn listen(&mut self, ui: &Ui, editor: &mut Editor) {
-        let has_keyboard =
-            !(self.dialog.is_some() || self.export.is_open() || ui.egui_wants_keyboard_input() || ui.any_popup_open());
+        let has_keyboard = !(self.dialog.is_some()
+            || self.export.is_open()
+            || self.film.has_keyboard()
+            || ui.egui_wants_keyboard_input()
+            || ui.any_popup_open());
         let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
         for event in events.into_iter().map(|event| keys::restored(ui, event, has_keyboard)) {
             let is_pressed = editor.is_pressed() || self.library.is_dragging() || self.is_dragging();
             for input in pointer::inputs(ui, &event, self.scene, is_pressed) {
-                if !(self.bone_map.takes(input) || self.root.takes(input, editor) || self.route.takes(input, editor)) {
+                if !(self.bone_map.takes(input)
+                    || self.root.takes(input, editor)
+                    || self.route.takes(input, editor)
+                    || self.trail.takes(input, editor))
+                {
                     self.library.input(input, editor);
                 }
             }
@@ -240,6 +259,7 @@ impl Interface {
                 None => self.dialog = Some(FileDialog::open(Purpose::SaveProject, editor)),
             },
             Request::Export => self.begin_export(editor),
+            Request::Film => self.film.open(editor),
             Request::Visit(scene) => {
                 editor.input(Input::FocusLost);
                 self.visit = Some(scene.open(editor.document().model.humanoid().ok()));

@@ -88,7 +88,7 @@ impl RouteHandles {
             let (up, spacing) = (Vec3::from(rig.axes()[1]), SPACING.max(take.duration() / MOST_POINTS));
             let standing = Vec3::from(rig.ball(&rig.definition().standing, Ball::LeftAnkle)).dot(up) - rig.floor();
             let point = |time: f64| {
-                let balls = rig.balls(&work.animation().pose(document.number(), time).bones).map(Vec3::from);
+                let balls = rig.balls(&work.animation().body_pose(document.number(), time).bones).map(Vec3::from);
                 let level =
                     balls[Ball::LeftAnkle as usize].dot(up).min(balls[Ball::RightAnkle as usize].dot(up)) - standing;
                 (time, balls[Ball::Pelvis as usize].reject_from_normalized(up) + up * level)

@@ -17,6 +17,13 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
             ui.menu_button("File", |ui| file_menu(ui, cx));
             let tip = "For Blender, the web, VRM or Second Life (Ctrl-E)";
             cx.add(ui, cx.document.work.is_some(), Button::new("Export…"), tip, Request::Export);
+            cx.add(
+                ui,
+                cx.editor.recording().is_none(),
+                Button::new("Film…"),
+                "A still, a GIF, or a film with sound",
+                Request::Film,
+            );
             edits(ui, cx);
             ui.separator();
             handling(ui, cx);

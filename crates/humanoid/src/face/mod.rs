@@ -3,12 +3,14 @@
 mod carry;
 mod geometry;
 mod names;
+mod paints;
 mod room;
 
 use std::collections::HashMap;
 
 pub(crate) use carry::Carrier;
 use names::SPELLINGS;
+pub use paints::Paints;
 pub(crate) use room::{Group, Override, Room};
 
 use crate::vrm::StatedExpression;

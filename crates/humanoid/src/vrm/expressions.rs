@@ -3,7 +3,7 @@
 use marionette_plain_words::loose::{index, items, number};
 use serde_json::Value;
 
-use super::Vrm;
+use super::{Paint, Vrm};
 use crate::face::Override;
 use crate::{Instance, ModelDef, Parameter, ParameterKind};
 
@@ -30,8 +30,9 @@ pub(crate) struct StatedExpression {
     pub is_binary: bool,
     /// Of blinks, the gaze and the mouth.
     pub overrides: [Override; 3],
-    /// Whether it changes a colour or a texture.
-    paints: bool,
+    pub paints: Vec<Paint>,
+    /// Whether it names a colour or a texture, even one that is not drawn.
+    has_paints: bool,
 }
 
 /// VRM 0.x names a mesh, and 1.0 a node.
@@ -63,7 +64,7 @@ impl Vrm {
     /// A weight for each expression that does something, but has no morph target to keep its weight in.
     pub(crate) fn expression_parameters(&self, model: &ModelDef) -> Vec<Parameter> {
         let needs_one = |one: &&StatedExpression| {
-            (one.paints || one.overrides != [Override::None; 3])
+            (one.has_paints || one.overrides != [Override::None; 3])
                 && !one.binds.iter().any(|bind| model.all_instances().any(|instance| bind.is_on(instance)))
         };
         let parameter = |one: &StatedExpression| Parameter {
@@ -102,7 +103,8 @@ fn stated(name: &str, spec: &Value, binds: &Value, full_weight: f32) -> StatedEx
             Some("blend") => Override::Blend,
             _ => Override::None,
         }),
-        paints: ["materialColorBinds", "textureTransformBinds", "materialValues"]
+        paints: Paint::read(spec).take(MOST[1]).collect(),
+        has_paints: ["materialColorBinds", "textureTransformBinds", "materialValues"]
             .iter()
             .any(|list| spec[list][0].is_object()),
     }

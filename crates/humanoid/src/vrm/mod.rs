@@ -1,16 +1,22 @@
 //! What a VRM or a VRM animation states of its humanoid.
 
+mod constraint;
 mod expressions;
 mod look_at;
+mod paint;
+pub(crate) mod springs;
 
 use marionette_plain_words::loose::index;
 use serde_json::Value;
 
 use crate::HumanBone;
+pub(crate) use constraint::Constraint;
 pub(crate) use expressions::StatedExpression;
 pub(crate) use look_at::{LookAt, RangeMap};
+pub use paint::{Paint, Painted};
+use springs::StatedSprings;
 
-/// A VRM's own bone map, expressions and look-at. The default states nothing.
+/// A VRM's own bone map, expressions, look-at, spring bones and constraints. The default states nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Vrm {
     /// Each bone's node.
@@ -22,6 +28,8 @@ pub struct Vrm {
     pub(crate) look_at: Option<LookAt>,
     /// In an animation, the node whose rotation is the gaze.
     pub(crate) gaze: Option<usize>,
+    pub(crate) springs: StatedSprings,
+    pub(crate) constraints: Vec<Constraint>,
 }
 
 impl Vrm {
@@ -39,13 +47,24 @@ impl Vrm {
             expressions: expressions::read(extensions),
             look_at: look_at::read(extensions),
             gaze: index(&animation["lookAt"]["node"]),
+            springs: StatedSprings::read(extensions),
+            constraints: Vec::new(),
         }
+    }
+
+    /// Takes in the constraint among one node's `extensions`, if there is one.
+    pub fn read_node(&mut self, node: usize, extensions: &Value) {
+        self.constraints
+            .extend(Constraint::read(node, extensions).filter(|_| self.constraints.len() < Constraint::MOST));
     }
 
     /// Changes each node that it names to the host's own. What has none is left out.
     pub fn renumber(&mut self, own: impl Fn(usize) -> Option<usize>) {
         self.bones = self.bones.iter().filter_map(|&(bone, node)| Some((bone, own(node)?))).collect();
         self.gaze = self.gaze.and_then(&own);
+        self.springs.renumber(&own);
+        self.constraints
+            .retain_mut(|it| own(it.node).zip(own(it.source)).map(|own| (it.node, it.source) = own).is_some());
         for expression in &mut self.expressions {
             expression.node = expression.node.and_then(&own);
             expression.binds.iter_mut().for_each(|bind| bind.node = bind.node.and_then(&own));

@@ -30,29 +30,31 @@ impl Animation {
         let (mut clips, count) = (Vec::new(), self.bindings.len() as f32);
         for group in &mut self.groups {
             let (done, size) = (clips.len() as f32, group.roles.len() as f32);
-            let frames = group.frames(|share| progress((done + share * size) / count))?;
+            let frames = group.frames(true, |share| progress((done + share * size) / count))?;
             for ((&role, part), poses) in group.roles.iter().zip(&group.keyed.parts).zip(frames) {
                 let (binding, mark) = (&self.bindings[role], if placed { part.place() } else { Mark::default() });
                 let clip = clip_of(&binding.character, name, part.fps(), mark, poses);
-                clips.push((role, clip.made_from(binding.base.as_ref())));
+                clips.push((role, clip.made_from(binding.strips.first_clip())));
             }
         }
         clips.sort_by_key(|(role, _)| *role);
         Ok(clips.into_iter().map(|(_, clip)| clip).collect())
     }
 
-    /// The clip under a character's keys.
+    /// The first clip under a character's keys.
     pub fn base_clip(&self, role: usize) -> Option<&Clip> {
-        self.bindings[role].base.as_ref()
+        self.bindings[role].strips.first_clip()
     }
 
-    /// The files of the models, the base clips and the props.
+    /// The files of the models, the clips and the props.
     pub fn files(&self) -> Vec<PathBuf> {
         self.sources().chain(self.project.props().iter().map(|prop| &prop.path)).cloned().collect()
     }
 
     fn sources(&self) -> impl Iterator<Item = &PathBuf> {
-        self.bindings.iter().flat_map(|binding| binding.character.scene().sources.iter().chain(&binding.sources))
+        self.bindings
+            .iter()
+            .flat_map(|binding| binding.character.scene().sources.iter().chain(binding.strips.sources()))
     }
 
     /// What an export takes from outside the folder of the project's `file`, and what it leaves out.
@@ -63,11 +65,6 @@ impl Animation {
             None => scenes.flat_map(|scene| taken_from_outside(&scene.file, &scene.sources)).collect(),
         };
         notes.dedup();
-        match self.project.props().len() {
-            0 => {}
-            1 => notes.push("The prop is left out: an export holds only the character.".to_owned()),
-            count => notes.push(format!("The {count} props are left out: an export holds only the character.")),
-        }
         let (project, end) = (&self.project, self.extent().last());
         let is_cut = |take: &&Take| !take.is_muted() && take.start + project.frame_at(take.duration()) > end;
         let takes = self.groups.iter().flat_map(|group| &group.keyed.parts).flat_map(|part| part.takes());
@@ -84,7 +81,7 @@ impl Animation {
         const MOST_LISTED: usize = 5;
         let mut warnings = Vec::new();
         for (part, binding) in self.project.parts().iter().zip(&self.bindings) {
-            let (names, keys) = (&binding.names, part.keys());
+            let (names, keys) = (&binding.names, Vec::from_iter(part.lanes().flat_map(|(_, keys)| keys)));
             let bones = keys.iter().flat_map(|key| key.pose.keys()).filter(|name| names.bone(name).is_none());
             let morphs = keys.iter().flat_map(|key| key.face.keys()).filter(|name| names.morph(name).is_none());
             let lost: [(_, BTreeSet<&String>); 2] = [("bones", bones.collect()), ("morph targets", morphs.collect())];

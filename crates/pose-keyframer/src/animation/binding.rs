@@ -1,16 +1,15 @@
-//! What sampling needs of a character and its base clip. No edit of keys or takes changes it.
+//! What sampling needs of a character and its strips. No edit of keys or takes changes it.
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use humanoid::{Limb, Pose};
 use locomotion::Build;
-use rig_io::{Character, Clip, Scene};
+use rig_io::{Character, Clip};
 use spring_rig::Rig;
 
-use crate::error::{Error, InFile, Mistake, unknown};
-use crate::project::{Channels, Names, open_scene};
-use crate::{BaseClip, Easing, Key, Opener, Project};
+use super::strips::Strips;
+use crate::project::{Channels, Names};
+use crate::{Easing, Error, Key, Opener, Part, Strip};
 
 pub(super) struct Binding {
     pub character: Character,
@@ -18,10 +17,7 @@ pub(super) struct Binding {
     /// The arms, then the legs, which so have the last word.
     pub limbs: [Limb; 4],
     build: OnceLock<Arc<Build>>,
-    chosen: Option<BaseClip>,
-    pub base: Option<Clip>,
-    /// The files of an imported base clip.
-    pub sources: Vec<PathBuf>,
+    pub strips: Strips,
     /// The file's own values.
     rest: Pose,
     /// Shown while there is neither key nor clip.
@@ -29,25 +25,28 @@ pub(super) struct Binding {
 }
 
 impl Binding {
-    pub fn new(character: &Character, chosen: Option<&BaseClip>, open: &Opener) -> Result<Binding, Error> {
-        let (base, sources) = chosen.map(|base| load(base, character, open)).transpose()?.unzip();
-        Ok(Binding {
+    /// `known` is one of the same character, whose clips need not be read again.
+    pub fn new(
+        character: &Character,
+        strips: &[Strip],
+        known: Option<&Binding>,
+        open: &Opener,
+    ) -> Result<Binding, Error> {
+        let bare = Binding {
             character: character.clone(),
             names: Names::of(character.scene()),
             limbs: Limb::all(character.rig()),
             build: OnceLock::new(),
-            chosen: chosen.cloned(),
-            base,
-            sources: sources.unwrap_or_default(),
+            strips: Strips::default(),
             rest: character.rest_pose(),
             standing: character.still_pose(),
-        })
+        };
+        Ok(Binding { strips: Strips::new(&bare, strips, &known.unwrap_or(&bare).strips, open)?, ..bare })
     }
 
-    /// Whether it serves for a part of a project on that character.
-    pub fn fits(&self, character: &Character, part: &Project) -> bool {
+    pub fn is_of(&self, character: &Character) -> bool {
         let has_same_map = self.rig().definition().map == character.rig().definition().map;
-        Arc::ptr_eq(self.character.scene(), character.scene()) && has_same_map && self.chosen.as_ref() == part.base()
+        Arc::ptr_eq(self.character.scene(), character.scene()) && has_same_map
     }
 
     pub fn rig(&self) -> &Rig {
@@ -74,6 +73,7 @@ impl Binding {
         let face = morphs.filter(|((own, usual), _)| own != usual);
         Key {
             frame,
+            part: Part::Whole,
             easing: Easing::Smooth,
             correction: base.is_some(),
             plant_feet: true,
@@ -107,17 +107,4 @@ impl Binding {
     fn usual(&self, correction: bool) -> Pose {
         if correction { self.rest.no_change() } else { self.rest.clone() }
     }
-}
-
-fn load(base: &BaseClip, onto: &Character, open: &Opener) -> Result<(Clip, Vec<PathBuf>), Error> {
-    let find = |scene: &Scene| {
-        let cause = || match scene.clips.is_empty() {
-            true => "it has no clips".to_owned(),
-            false => unknown("clip", base.name(), scene.clips.iter().map(Clip::name)),
-        };
-        base.index_in(scene).ok_or_else(|| Mistake::at("the project's base clip", cause()).in_file(&scene.file))
-    };
-    let Some(file) = base.file() else { return Ok((onto.scene().clips[find(onto.scene())?].clone(), Vec::new())) };
-    let from = Character::new(open_scene(file, open)?, None)?;
-    Ok((rig_io::retarget(&from.scene().clips[find(from.scene())?], &from, onto), from.scene().sources.clone()))
 }

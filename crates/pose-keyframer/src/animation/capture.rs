@@ -19,7 +19,7 @@ impl Animation {
         let seconds = self.project.time_of(frames.end().saturating_sub(*frames.start()));
         within("a string's length in seconds", seconds, 0.0..=LONGEST).map_err(Mistake::into_limit)?;
         let (character, fps) = (self.bindings[role].character.clone(), self.project.fps());
-        capture(name, &character, frames.map(|frame| self.pose(role, f64::from(frame) / fps)), fps as f32)
+        capture(name, &character, frames.map(|frame| self.body_pose(role, f64::from(frame) / fps)), fps as f32)
     }
 }
 

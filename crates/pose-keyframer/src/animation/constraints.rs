@@ -109,9 +109,10 @@ impl Constraints {
         let goal = |at: usize| match (feet, at.checked_sub(2)) {
             (Some(feet), Some(side)) => {
                 let (limb, (point, turn)) = (&binding.limbs[at], feet[side]);
-                let shape = limb.shape(rig, pose);
-                let spans = [0.0, shape.span().max(EASY_SPAN * shape.hinge.span_at(0.0))];
-                Some(Goal { limb, point, orientation: turn * limb.orientation(rig, pose), side: self.sides[at], spans })
+                Some(Goal {
+                    side: self.sides[at],
+                    ..foot_goal(rig, limb, (point, turn * limb.orientation(rig, pose)), pose)
+                })
             }
             _ => self.goal(binding, at, progress, base, pose, &balls),
         };
@@ -166,6 +167,19 @@ impl Constraints {
             usual.fold(shape.span().max(EASY_SPAN * shape.hinge.span_at(0.0)), f32::max).min(shape.hinge.span_at(0.0));
         Some(Goal { limb, point, orientation, side, spans: [shortest, longest] })
     }
+}
+
+fn foot_goal<'a>(rig: &Rig, limb: &'a Limb, (point, orientation): (Vec3, Quat), pose: &[Transform]) -> Goal<'a> {
+    let shape = limb.shape(rig, pose);
+    Goal { limb, point, orientation, side: 1.0, spans: [0.0, shape.span().max(EASY_SPAN * shape.hinge.span_at(0.0))] }
+}
+
+/// Gives each ankle a place and an orientation. The body gives if they cannot be reached.
+pub(super) fn put_feet(binding: &Binding, feet: [(Vec3, Quat); 2], pose: &mut [Transform]) {
+    let rig = binding.rig();
+    let goals = [0, 1].map(|side| foot_goal(rig, &binding.limbs[2 + side], feet[side], pose));
+    bring_within_reach(rig, &goals, &rig.balls(pose), pose);
+    reach(rig, &goals, pose);
 }
 
 /// Those from one key to the next, unless a clip or a pin has the feet.

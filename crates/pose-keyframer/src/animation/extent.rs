@@ -1,7 +1,9 @@
 //! Where on the timeline an animation starts and ends.
 
+use std::sync::Arc;
+
 use super::binding::Binding;
-use crate::Project;
+use crate::{Key, Project};
 
 /// Seconds added after the last key, for follow-through to die away.
 const SETTLING: f64 = 0.75;
@@ -29,15 +31,20 @@ impl Extent {
     }
 
     pub(super) fn of(binding: &Binding, project: &Project) -> Extent {
+        let lanes = project.lanes().map(|(_, keys)| Extent::of_keys(binding, project, keys));
+        lanes.reduce(Extent::with).unwrap_or_else(|| Extent::of_keys(binding, project, &[]))
+    }
+
+    fn of_keys(binding: &Binding, project: &Project, keys: &[Arc<Key>]) -> Extent {
         let playing = || project.takes().iter().filter(|take| !take.muted);
         let takes = playing().map(|take| take.start + project.frame_at(take.duration()));
-        let clip = binding.base.as_ref().map(|clip| project.frame_at(clip.duration().into()));
+        let clip = binding.strips.duration().map(|seconds| project.frame_at(seconds));
         let chosen = project.length().unwrap_or_else(|| takes.chain(clip).max().unwrap_or(0));
-        let end = chosen.max(project.keys().last().map_or(0, |key| key.frame));
-        match project.keys() {
+        let end = chosen.max(keys.last().map_or(0, |key| key.frame));
+        match keys {
             _ if clip.is_some() => Extent::new(0, end),
             [first, .., last] if project.is_looping() => {
-                let (spread, gaps) = (last.frame - first.frame, project.keys().len() as u32 - 1);
+                let (spread, gaps) = (last.frame - first.frame, keys.len() as u32 - 1);
                 // A second copy of the first key closes the loop. Otherwise the way back takes as long as the mean span.
                 let is_closed = (&first.pose, &first.face) == (&last.pose, &last.face);
                 let natural = spread + if is_closed { 0 } else { spread.div_ceil(gaps) };

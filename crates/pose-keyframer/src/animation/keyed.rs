@@ -1,4 +1,4 @@
-//! All that lies under the takes: the base clip, the keys and their follow-through. None of it has memory, so any
+//! All that lies under the takes: the strips, the keys and their follow-through. None of it has memory, so any
 //! frame costs the same.
 
 use std::collections::HashMap;
@@ -12,7 +12,8 @@ use super::constraints::{Constraints, Knot};
 use super::curve::{Curve, NumberCurve, Pacing, Progress};
 use super::extent::Extent;
 use super::follow::{Swing, Trail};
-use crate::{Easing, Key, Project};
+use super::lane::Lane;
+use crate::{Easing, Key, Part, Project};
 
 /// Follow-through looks back over several spans, and ghosts look to either side.
 const MOST_SPANS: usize = 512;
@@ -21,8 +22,12 @@ const MOST_SWINGS: usize = 4096;
 pub(super) struct Keyed {
     binding: Arc<Binding>,
     keys: Vec<Arc<Key>>,
+    /// Of the parts that have keys of their own, the largest first.
+    lanes: Vec<Lane>,
     fps: f64,
     looping: bool,
+    /// Whether, in a loop, the last key leads back to the first.
+    wraps: bool,
     extent: Extent,
     trail: Option<Trail>,
     /// The last frame of each walk. The key before one holds until the next.
@@ -50,7 +55,16 @@ impl Keyed {
     pub fn new(binding: Arc<Binding>, project: &Project, extent: Extent) -> Keyed {
         let (keys, fps, looping) = (project.keys().to_vec(), project.fps(), project.is_looping());
         let trail = (project.follow_through() > 0.0).then(|| Trail::new(project.follow_through(), fps));
+        let is_cyclic = looping && project.strips().is_empty();
+        let lane = |(part, keys): (Part, &[Arc<Key>])| {
+            Lane::new(
+                part,
+                Keyed { wraps: is_cyclic, ..Keyed::of_keys(binding.clone(), keys.to_vec(), fps, looping, extent) },
+                fps,
+            )
+        };
         Keyed {
+            lanes: project.lanes().filter(|(part, _)| !part.is_whole()).map(lane).collect(),
             trail,
             walks: project.walks().map(|walk| walk.end).collect(),
             ..Keyed::of_keys(binding, keys, fps, looping, extent)
@@ -66,8 +80,10 @@ impl Keyed {
         Keyed {
             binding,
             keys,
+            lanes: Vec::new(),
             fps,
             looping,
+            wraps: true,
             extent,
             trail: None,
             walks: Vec::new(),
@@ -116,6 +132,7 @@ impl Keyed {
     pub fn first_difference(&self, other: &Keyed) -> u32 {
         let alike = Arc::ptr_eq(&self.binding, &other.binding)
             && (self.fps, self.looping, &self.trail) == (other.fps, other.looping, &other.trail)
+            && self.lanes.iter().map(|it| it.keyed.keys()).eq(other.lanes.iter().map(|it| it.keyed.keys()))
             && (self.walks == other.walks || self.keys.len() < 2)
             && (!self.looping || self.extent == other.extent);
         let shared = self.keys.iter().zip(&other.keys).take_while(|(ours, theirs)| ours == theirs).count();
@@ -146,22 +163,33 @@ impl Keyed {
         self.held(frame, |_| ())
     }
 
+    /// What `work` makes of it while it has no lanes above a part's.
+    pub fn up_to<T>(&mut self, part: Part, work: impl FnOnce(&mut Keyed) -> T) -> T {
+        let mut above = self.lanes.split_off(self.lanes.partition_point(|lane| lane.part.index() <= part.index()));
+        let made = work(self);
+        self.lanes.append(&mut above);
+        made
+    }
+
     pub fn links_at(&mut self, frame: u32) -> Vec<Action> {
         self.span_at(frame).map(|(span, _)| span.links.clone()).unwrap_or_default()
     }
 
-    /// The base clip loops by itself. In a project that loops, it is stretched by under a frame to end on one.
+    /// The strips go on by themselves. In a project that loops, they are stretched by under a frame to end on one.
     pub fn base_at(&self, frame: u32) -> Option<Pose> {
-        let clip = self.binding.base.as_ref()?;
-        let lap = (f64::from(clip.duration()) * self.fps).round().max(1.0);
-        let frame = if f64::from(frame) > lap { (f64::from(frame) - 1.0) % lap + 1.0 } else { frame.into() };
-        let seconds = if self.looping { f64::from(clip.duration()) * frame / lap } else { frame / self.fps };
-        Some(self.binding.clip_pose(clip, seconds as f32))
+        let (strips, mut frame) = (&self.binding.strips, f64::from(frame));
+        let duration = strips.duration()?;
+        let lap = (duration * self.fps).round().max(1.0);
+        if frame > lap && strips.jump_back() {
+            frame = (frame - 1.0) % lap + 1.0;
+        }
+        let seconds = if self.looping { duration * frame / lap } else { frame / self.fps };
+        strips.pose(&self.binding, if frame > lap { seconds } else { seconds.min(duration) })
     }
 
     fn held(&mut self, frame: u32, adjust: impl FnOnce(&mut Pose)) -> Pose {
         let (base, span) = (self.base_at(frame), self.span_at(frame));
-        let mut blend = self.blend(base.as_ref(), span.as_ref());
+        let mut blend = self.blend(frame, base.as_ref(), span.as_ref());
         adjust(&mut blend);
         if let Some((span, progress)) = span {
             span.constraints.apply(
@@ -171,18 +199,28 @@ impl Keyed {
                 &mut blend.bones,
             );
         }
+        // The legs have held their own feet, and the whole body's keys have no say in those.
+        self.lanes
+            .iter_mut()
+            .filter(|lane| lane.part == Part::LowerBody)
+            .for_each(|lane| lane.lay_over(frame, &mut blend));
         // Keys are blended bone by bone, which would part skin that does not hang from the body from it.
         let under = base.as_ref().unwrap_or(&self.binding.standing);
         self.binding.rig().carry_followers(&under.bones, &mut blend.bones);
         blend
     }
 
-    fn blend(&self, base: Option<&Pose>, span: Option<&(Arc<Span>, Progress)>) -> Pose {
-        match (span.map(|(span, progress)| span.at(*progress)), base) {
+    fn blend(&mut self, frame: u32, base: Option<&Pose>, span: Option<&(Arc<Span>, Progress)>) -> Pose {
+        let mut pose = match (span.map(|(span, progress)| span.at(*progress)), base) {
             (Some(change), Some(base)) => change.over(base),
             (Some(pose), None) => pose,
             (None, base) => base.unwrap_or(&self.binding.standing).clone(),
-        }
+        };
+        self.lanes
+            .iter_mut()
+            .filter(|lane| lane.part != Part::LowerBody)
+            .for_each(|lane| lane.lay_over(frame, &mut pose));
+        pose
     }
 
     fn swing(&mut self, frame: u32) -> Swing {
@@ -193,14 +231,15 @@ impl Keyed {
             self.swings.clear();
         }
         let span = self.span_at(frame);
-        let swing = Swing::of(self.binding.rig(), &self.blend(self.base_at(frame).as_ref(), span.as_ref()).bones);
+        let blend = self.blend(frame, self.base_at(frame).as_ref(), span.as_ref());
+        let swing = Swing::of(self.binding.rig(), &blend.bones);
         self.swings.insert(frame, swing);
         swing
     }
 
     fn span_at(&mut self, frame: u32) -> Option<(Arc<Span>, Progress)> {
         let first = self.keys.first()?.frame;
-        let frame = if self.looping { self.in_lap(frame.into(), first) } else { frame };
+        let frame = if self.looping && self.wraps { self.in_lap(frame.into(), first) } else { frame };
         let place = self.keys.partition_point(|key| key.frame <= frame) as i64 - 1;
         if !self.spans.contains_key(&place) {
             if self.spans.len() == MOST_SPANS {
@@ -217,7 +256,7 @@ impl Keyed {
     /// A key and its frame. Beyond the ends, a loop has the keys of its other laps; otherwise the end key repeats.
     fn key(&self, place: i64) -> (&Key, i64) {
         let count = self.keys.len() as i64;
-        let (lap, index) = match self.looping {
+        let (lap, index) = match self.looping && self.wraps {
             true => (place.div_euclid(count), place.rem_euclid(count)),
             false => (0, place.clamp(0, count - 1)),
         };

@@ -5,7 +5,7 @@ use world::{Action, Spot, close_link};
 
 use super::Extent;
 use super::keyed::Keyed;
-use crate::Project;
+use crate::{Part, Project};
 
 /// There is at least one member, and all have the same extent.
 pub(super) struct KeyedCast {
@@ -40,12 +40,12 @@ impl KeyedCast {
         self.joined(frame, Keyed::frame)
     }
 
-    /// Without follow-through.
-    pub fn plain(&mut self, frame: u32) -> Vec<Pose> {
-        self.joined(frame, Keyed::plain)
+    /// Without follow-through, or the keys of smaller parts than this.
+    pub fn plain(&mut self, frame: u32, part: Part) -> Vec<Pose> {
+        self.joined(frame, |keyed, frame| keyed.up_to(part, |keyed| keyed.plain(frame)))
     }
 
-    fn joined(&mut self, frame: u32, pose: fn(&mut Keyed, u32) -> Pose) -> Vec<Pose> {
+    fn joined(&mut self, frame: u32, pose: impl Fn(&mut Keyed, u32) -> Pose) -> Vec<Pose> {
         let mut poses: Vec<Pose> = self.members.iter_mut().map(|keyed| pose(keyed, frame)).collect();
         for near in 0..self.members.len() {
             for link in self.members[near].links_at(frame) {

@@ -99,6 +99,8 @@ pub(crate) fn begin<'a>(
     for ((humanoid, base), (.., mark)) in cast.into_iter().zip(script.roles()) {
         let id = world.add(humanoid, mark.place(humanoid.rig()))?;
         world.set_base(id, base)?;
+        // It is laid once, over all the takes.
+        world.apply(id, Action::Set { set: Settings { secondary_motion: Some(false), ..Settings::default() } })?;
     }
     let cast: Vec<ActorId> = world.characters().collect();
     world.play(script, &cast).map(|()| world)
@@ -147,7 +149,7 @@ impl Playing {
         }
     }
 
-    pub fn carried(&self, layer: &Layer, member: usize) -> Option<[[f32; 3]; 2]> {
-        self.0.carried(layer.members().find(|&(its, _)| its == member)?.1)
+    pub fn world_of(&self, layer: &Layer, member: usize) -> Option<(&World, ActorId)> {
+        Some((&self.0, layer.members().find(|&(its, _)| its == member)?.1))
     }
 }

@@ -13,24 +13,31 @@ mod follow;
 mod group;
 mod keyed;
 mod keyed_cast;
+mod keying;
+mod lane;
 mod layer;
+mod props;
 mod reduce;
+mod secondary;
+mod strips;
 mod takes;
 
 use std::sync::Arc;
 
-use humanoid::Pose;
+use humanoid::{Pose, Secondary};
 use rig_io::{Character, Scene};
-use spring_rig::{Ball, Transform};
-use world::Action;
+use spring_rig::{Place, Transform};
+use world::Carried;
 
-use crate::{Error, Key, Opener, Project};
+use crate::{Error, Opener, Project};
 use binding::Binding;
 pub use capture::capture_poses;
 pub use extent::Extent;
 use group::Group;
 pub(crate) use group::connected;
 pub(crate) use layer::begin;
+pub use props::{Portable, moved};
+pub use strips::Span;
 
 /// Turns a [`Project`] into poses. Keep one: it remembers what makes sampling quick.
 ///
@@ -56,7 +63,7 @@ pub struct Animation {
 }
 
 impl Animation {
-    /// `character` is [`Project::character`], or the same model already open. An imported base clip is read here.
+    /// `character` is [`Project::character`], or the same model already open. Imported clips are read here.
     ///
     /// Of a project with several characters, this plays the first as if it were alone, unless any of them meet.
     pub fn new(project: &Project, character: &Character) -> Result<Animation, Error> {
@@ -80,13 +87,14 @@ impl Animation {
     pub fn update(&mut self, project: &Project, cast: &[Character]) -> Result<(), Error> {
         let mut parts = project.parts();
         parts.truncate(cast.len());
-        let bind = |(part, character): (&Project, &Character)| match self
-            .bindings
-            .iter()
-            .find(|it| it.fits(character, part))
-        {
-            Some(known) => Ok(known.clone()),
-            None => Binding::new(character, part.base(), &self.open).map(Arc::new),
+        let bind = |(part, character): (&Project, &Character)| {
+            let known = || self.bindings.iter().filter(|it| it.is_of(character));
+            match known().find(|it| it.strips.are_of(part.strips())) {
+                Some(same) => Ok(same.clone()),
+                None => {
+                    Binding::new(character, part.strips(), known().next().map(Arc::as_ref), &self.open).map(Arc::new)
+                }
+            }
         };
         let bindings: Vec<_> = parts.iter().zip(cast).map(bind).collect::<Result<_, _>>()?;
         if *project != self.project || !bindings.iter().map(Arc::as_ptr).eq(self.bindings.iter().map(Arc::as_ptr)) {
@@ -94,6 +102,11 @@ impl Animation {
             (self.project, self.bindings) = (project.clone(), bindings);
         }
         Ok(())
+    }
+
+    /// What it plays.
+    pub fn project(&self) -> &Project {
+        &self.project
     }
 
     /// Where on the timeline it starts and ends.
@@ -118,63 +131,47 @@ impl Animation {
 
     /// A character's pose. The time is the keys' own, which differs from the clip's in a loop that starts late.
     pub fn pose(&mut self, role: usize, seconds: f64) -> Pose {
-        /// Frames. A time computed from a frame comes back to that frame.
-        const SNAP: f64 = 1e-6;
-        let place = (seconds * self.project.fps()).max(0.0) + SNAP;
-        let (group, member) = self.find(role);
-        let before = &group.frame(place as u32)[member];
-        if place.fract() > 2.0 * SNAP {
-            before.blend(&group.frame((place as u32).saturating_add(1))[member], (place.fract() - SNAP) as f32)
+        let mut pose = self.body_pose(role, seconds);
+        self.swing(role, seconds, &mut pose);
+        pose
+    }
+
+    /// The same without secondary motion, which has to be played up to that time.
+    pub fn body_pose(&mut self, role: usize, seconds: f64) -> Pose {
+        let ((frame, share), (group, member)) = (self.split(seconds), self.find(role));
+        let before = &group.frame(frame).poses[member];
+        if share > 0.0 {
+            before.blend(&group.frame(frame.saturating_add(1)).poses[member], share as f32)
         } else {
             before.clone()
         }
     }
 
-    /// A key for [`Edit::Key`](crate::Edit::Key) that makes `frame` show this pose. With no weights, it keeps the face.
-    /// `holds` are the pins and the links that it has.
-    ///
-    /// Over a base clip it is a correction. What takes and follow-through add is left out of it, as they will add it
-    /// again. The first after a walk holds the whole pose, and takes the body over from it. It keeps the easing of the key that it replaces.
-    pub fn key(&mut self, role: usize, frame: u32, pose: &Pose, holds: &[Action], plant_feet: bool) -> Key {
-        let binding = self.bindings[role].clone();
-        let (group, member) = self.find(role);
-        let plain = group.keyed.plain(group.keyed.wrapped(frame)).swap_remove(member);
-        let (shown, mut wanted) = (&group.frame(frame)[member], pose.clone());
-        if wanted.weights.is_empty() {
-            wanted.weights.clone_from(&shown.weights);
-        }
-        let part = &group.keyed.parts[member];
-        let ends_a_walk =
-            part.walks().any(|walk| walk.end <= frame && part.handover(walk.end).is_none_or(|it| it.end >= frame));
-        if plain != *shown && !ends_a_walk {
-            wanted = wanted.minus(shown).over(&plain);
-            if plant_feet {
-                constraints::carry_feet(&binding, [&shown.bones, &pose.bones], &plain.bones, &mut wanted.bones);
-            }
-        }
-        if plant_feet {
-            constraints::replant_feet(&binding, &plain.bones, &mut wanted.bones);
-        }
-        let easing = group.keyed.parts[member].key_at(frame).map(|key| key.easing).unwrap_or_default();
-        let is_pinned = |it: &Ball| holds.iter().any(|hold| matches!(hold, Action::Pin { ball, .. } if ball == it));
-        let pins = Ball::ALL.into_iter().filter(is_pinned).collect();
-        let links = holds.iter().filter(|hold| matches!(hold, Action::Link { .. })).cloned().collect();
-        let base = group.keyed.members[member].base_at(frame);
-        Key {
-            easing,
-            pins,
-            links,
-            plant_feet,
-            steps: plant_feet && base.is_none(),
-            ..binding.key(frame, &wanted, base.as_ref())
-        }
+    /// Gives the [body's pose](Animation::body_pose) of that time its secondary motion. Returns that, to be stepped on.
+    pub fn swing(&mut self, role: usize, seconds: f64, pose: &mut Pose) -> Option<Secondary> {
+        let ((frame, share), fps, (group, member)) = (self.split(seconds), self.project.fps(), self.find(role));
+        let mut secondary = group.secondary(frame).swap_remove(member)?;
+        secondary.step(share / fps, Place::IDENTITY, group.frame(frame).air[member], &mut pose.bones);
+        Some(secondary)
     }
 
-    /// While a take's hand holds its target at this time: the target's own point, and where the hand has it.
-    pub fn carried(&mut self, role: usize, seconds: f64) -> Option<[[f32; 3]; 2]> {
-        let frame = self.project.frame_at(seconds);
-        let (Group { takes, keyed, .. }, member) = self.find(role);
-        takes.carried(member, keyed.wrapped(frame), keyed)
+    /// The frame at or before a time, and the share of the way to the next.
+    fn split(&self, seconds: f64) -> (u32, f64) {
+        /// Frames. A time computed from a frame comes back to that frame.
+        const SNAP: f64 = 1e-6;
+        let place = (seconds * self.project.fps()).max(0.0) + SNAP;
+        (place as u32, if place.fract() > 2.0 * SNAP { place.fract() - SNAP } else { 0.0 })
+    }
+
+    /// Where each of a character's strips lies.
+    pub fn strips(&self, role: usize) -> Vec<Span> {
+        self.bindings[role].strips.spans().collect()
+    }
+
+    /// A take's target, while a hand holds it at this time.
+    pub fn carried(&mut self, role: usize, seconds: f64) -> Option<Carried> {
+        let (frame, (group, member)) = (self.project.frame_at(seconds), self.find(role));
+        group.frame(frame).carried[member]
     }
 
     /// Plays takes ahead by up to `frames`, so that a later jump to any time is quick. Returns whether more is to do.

@@ -23,7 +23,7 @@ const LEVER: f32 = 0.05;
 const LONG_SPAN: u32 = 128;
 
 impl Animation {
-    /// Edits that replace a character's base clip, keys and takes by keys alone, with no frame further than `tolerance`
+    /// Edits that replace a character's strips, keys and takes by keys alone, with no frame further than `tolerance`
     /// from how it was. That is in metres on a body 1.75 m tall. Those that it meets are reduced too, so each edit comes
     /// with its role. `progress` is as for [`bake_cast`](Self::bake_cast).
     pub fn reduce(
@@ -35,9 +35,9 @@ impl Animation {
         within("tolerance", tolerance, 0.0..=1.0).map_err(Mistake::into_limit)?;
         let (extent, fps, open) = (self.extent(), self.project.fps(), self.open.clone());
         let (group, _) = self.find(role);
-        let all = group.frames(|share| progress(0.1 * share))?;
+        let all = group.frames(false, |share| progress(0.1 * share))?;
         let goal = |(keyed, wanted): (&Keyed, Vec<Pose>)| {
-            let binding = Arc::new(Binding::new(&keyed.binding().character, None, &open)?);
+            let binding = Arc::new(Binding::new(&keyed.binding().character, &[], None, &open)?);
             Ok(Goal { balls: wanted.iter().map(|pose| binding.rig().balls(&pose.bones)).collect(), binding, wanted })
         };
         let goals: Vec<Goal> = group.keyed.members.iter().zip(all).map(goal).collect::<Result<_, Error>>()?;

@@ -6,8 +6,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use humanoid::Pose;
+use humanoid::{Air, Pose};
 use spring_rig::smoothstep;
+use world::{ActorId, Carried, World};
 
 use super::keyed_cast::KeyedCast;
 use super::layer::{Layer, Playing};
@@ -24,6 +25,8 @@ const AFTERMATH: f64 = 5.0;
 pub(super) struct Takes {
     layers: Vec<Layer>,
     fps: f64,
+    /// Frames before this one show what they did before the last edit.
+    pub unchanged: u32,
     /// At the earliest take's start, and every [`STRIDE`] frames from there.
     checkpoints: Vec<State>,
     /// Where the last call ended, for playing on.
@@ -56,7 +59,7 @@ impl Takes {
             (others.map(|layer| layer.take.start).fold(changed, u32::min), old.checkpoints);
         checkpoints.retain(|state| state.frame < changed);
         checkpoints.iter_mut().for_each(|state| state.players.resize(layers.len(), None));
-        Takes { layers, fps: parts[0].fps(), checkpoints, cursor: None }
+        Takes { layers, fps: parts[0].fps(), unchanged: changed, checkpoints, cursor: None }
     }
 
     pub fn frame(&mut self, frame: u32, keyed: &mut KeyedCast) -> Vec<Pose> {
@@ -93,15 +96,20 @@ impl Takes {
         }
     }
 
-    /// As [`World::carried`](world::World::carried), of the topmost take that carries anything.
-    pub fn carried(&mut self, member: usize, frame: u32, keyed: &mut KeyedCast) -> Option<[[f32; 3]; 2]> {
-        let frame = frame.min(self.horizon(keyed));
-        if self.cursor.as_ref().is_none_or(|cursor| cursor.frame != frame) {
-            let under = keyed.frame(frame);
-            self.seek(frame, keyed, &under);
-        }
-        let players = self.layers.iter().zip(&self.cursor.as_ref()?.players);
-        players.rev().find_map(|(layer, playing)| playing.as_ref()?.carried(layer, member))
+    /// In the last frame that was asked for, of the topmost take that carries anything.
+    pub fn carried(&self, member: usize) -> Option<Carried> {
+        self.worlds(member).find_map(|(world, id)| world.carried(id))
+    }
+
+    /// Likewise, of the topmost that has any wind.
+    pub fn air(&self, member: usize) -> Air {
+        let mut winds = self.worlds(member).map(|(world, id)| world.stage()[id].puppet().air());
+        winds.find(|air| *air != Air::default()).unwrap_or_default()
+    }
+
+    fn worlds(&self, member: usize) -> impl Iterator<Item = (&World, ActorId)> {
+        let players = self.cursor.iter().flat_map(|cursor| self.layers.iter().zip(&cursor.players).rev());
+        players.filter_map(move |(layer, playing)| playing.as_ref()?.world_of(layer, member))
     }
 
     /// Lays every take over a keyed frame.

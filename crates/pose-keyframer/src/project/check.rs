@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec4;
 use spring_rig::Transform;
 
-use super::{Key, Project};
+use super::{Key, Project, Strip};
 use crate::error::{Mistake, clipped};
 use marionette_plain_words::{at_most, check_each, within};
 
@@ -15,6 +15,9 @@ const LAST_FRAME: u32 = 1_000_000;
 const MOST_KEYS: usize = 200_000;
 /// Each is a puppet to be stepped for every frame.
 const MOST_TAKES: usize = 256;
+const MOST_STRIPS: usize = 256;
+/// Seconds of a clip: a day.
+const LATEST: f64 = 86_400.0;
 const MOST_PROPS: usize = 1_000;
 /// In the scene's own units, which may be millimetres.
 const LARGEST_NUMBER: f32 = 1e9;
@@ -24,7 +27,9 @@ pub(super) fn outline(project: &Project) -> Result<(), Mistake> {
     fps(project.fps)?;
     within("follow_through", project.follow_through, 0.0..=1.0)?;
     frame("length", project.length.unwrap_or(0))?;
-    at_most("keys", project.keys.len(), MOST_KEYS)?;
+    at_most("keys", project.lanes().map(|(_, keys)| keys.len()).sum(), MOST_KEYS)?;
+    at_most("strips", project.strips.len(), MOST_STRIPS)?;
+    check_each("strips", &project.strips, strip)?;
     at_most("takes", project.takes.len(), MOST_TAKES)?;
     at_most("props", project.props.len(), MOST_PROPS)?;
     at_most("others", project.others.len(), Project::MOST_CHARACTERS - 1)?;
@@ -38,9 +43,17 @@ pub(super) fn outline(project: &Project) -> Result<(), Mistake> {
         return Err(Mistake::at("place.height", "only a script can scale a character"));
     }
     project.place.check().map_err(|fault| fault.within("place"))?;
-    project.keys.last().map_or(Ok(()), |key| frame("keys", key.frame))?;
+    project.lanes().flat_map(|(_, keys)| keys.last()).try_for_each(|key| frame("keys", key.frame))?;
     check_each("takes", &project.takes, |take| frame("start", take.start))?;
     check_each("props", &project.props, |prop| transform(&prop.placement).map_err(|fault| fault.within("placement")))
+}
+
+fn strip(strip: &Strip) -> Result<(), Mistake> {
+    within("from", strip.from, 0.0..=LATEST)?;
+    strip.to.map_or(Ok(()), |to| within("to", to, strip.from..=LATEST))?;
+    within("speed", strip.speed, 0.01..=100.0)?;
+    within("repeat", strip.repeat, 1.0..=10_000.0)?;
+    within("blend", strip.blend, 0.0..=10.0)
 }
 
 pub(super) fn fps(fps: f64) -> Result<(), Mistake> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use body_language::Repertoire;
 
 use super::Take;
-use world::{Cue, Ends, Script};
+use crate::Sound;
+use world::{Action, Cue, Ends, Given, Script};
 
 /// Seconds for which a take goes on after a cue at its end that has no length of its own, such as a mood.
 const LEAST_SHOWING: f64 = 1.0;
@@ -21,9 +22,7 @@ impl Take {
     ) -> Take {
         let mut body = Script::default();
         body.seed = seed;
-        Take { name: name.to_owned(), start, muted: false, layer: 0, script: Arc::new(body) }
-            .with_repertoire(repertoire)
-            .with_cues(cues)
+        Take::of(name, start, body).with_repertoire(repertoire).with_cues(cues)
     }
 
     /// Its own character's body language and errands in order, at seconds from its start. Those before 0 are its opening. Each is as
@@ -48,7 +47,25 @@ impl Take {
             let least = if time < body.duration { time } else { time + LEAST_SHOWING };
             body.duration = body.duration.max(end.unwrap_or(least).min(body.longest()));
         }
-        Take { script: Arc::new(body), ..self.clone() }
+        let mut take = Take { script: Arc::new(body), ..self.clone() };
+        take.drop_unspoken();
+        take
+    }
+
+    /// The same take with a sound, and the action that speaks it, which is to be among its next [cues](Take::with_cues).
+    pub fn with_sound(&self, sound: &Sound) -> (Take, Action) {
+        let (mut take, is_free) = (self.clone(), |name: &String| !self.sounds.contains_key(name));
+        let name = (1..).map(|number: u32| number.to_string()).find(is_free).unwrap_or_default();
+        take.sounds.insert(name.clone(), sound.as_stored());
+        (take, Action::Speak { speak: Given::Inline(sound.loudness()), sound: Some(name) })
+    }
+
+    /// A voice that was deleted must not stay in the file.
+    pub(crate) fn drop_unspoken(&mut self) {
+        let speaks =
+            |cue: &Cue, name: &String| matches!(&cue.action, Action::Speak { sound: Some(its), .. } if its == name);
+        self.sounds
+            .retain(|name, _| self.script.opening.iter().chain(&self.script.actions).any(|cue| speaks(cue, name)));
     }
 
     /// The built-in strings, sliders and personalities, with those that the take carries.

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use rig_io::Character;
 use spring_rig::Transform;
 
-use super::{BaseClip, Easing, Key, Project, Prop, Take, check, named_map};
+use super::{BaseClip, Easing, Key, Project, Prop, Strip, Take, check, named_map};
 use crate::error::{Error, InFile, Mistake};
-use crate::paths;
+use crate::{Part, paths};
 use world::Mark;
 
 /// One change to a project, and so one step of undo.
@@ -32,6 +32,8 @@ pub enum Edit {
     Paste { keys: Vec<Arc<Key>>, at: u32 },
     /// Sets the easing of keys.
     Ease { keys: Vec<u32>, easing: Easing },
+    /// Makes an edit that names keys by their frames among those of one part. Otherwise they are the whole body's.
+    InLane(Part, Box<Edit>),
     /// Closes or opens the loop.
     Loop(bool),
     /// Chooses the last frame, or leaves it to the content. Keys are never cut off.
@@ -40,8 +42,12 @@ pub enum Edit {
     Fps(f64),
     /// From 0 to 1.
     FollowThrough(f32),
-    /// Puts a clip under the keys, or takes it away.
+    /// Lets a VRM's hair and helper bones move, or holds them.
+    SecondaryMotion(bool),
+    /// Puts one clip under the keys, or none, in place of all the strips.
     Base(Option<BaseClip>),
+    /// Replaces the strips.
+    Strips(Vec<Strip>),
     /// Lays a take over the others.
     AddTake(Take),
     /// Puts a changed take in another's place.
@@ -52,7 +58,7 @@ pub enum Edit {
     MuteTake { take: usize, muted: bool },
     /// Removes a take.
     RemoveTake(usize),
-    /// Replaces the base clip, keys, follow-through and unmuted takes. From [`reduce`](crate::Animation::reduce).
+    /// Replaces the strips, keys, follow-through and unmuted takes. From [`reduce`](crate::Animation::reduce).
     Flatten { keys: Vec<Key>, last_frame: u32, looping: bool },
     /// Adds scenery.
     AddProp { path: PathBuf, placement: Transform },
@@ -62,11 +68,11 @@ pub enum Edit {
     RemoveProp(usize),
     /// Moves the character over the floor.
     Place(Mark),
-    /// Does without a file: takes away the base clips and the props that are from it.
+    /// Does without a file: takes away the strips and the props that are from it.
     Forgo(PathBuf),
     /// Accepts this character's bone map.
     Map(Character),
-    /// Says where a file has gone: the model, the base clip's or a prop's.
+    /// Says where a file has gone: the model, a strip's or a prop's.
     Relink { from: PathBuf, to: PathBuf },
 }
 
@@ -74,13 +80,13 @@ impl Project {
     /// Makes an edit, whole or not at all. Returns the frames of the keys that it placed or changed, to be selected.
     pub fn apply(&mut self, edit: Edit) -> Result<Vec<u32>, Error> {
         let mut edited = self.clone();
-        let placed = edited.change(edit).and_then(|placed| check::outline(&edited).map(|()| placed));
+        let placed = edited.change(edit, Part::Whole).and_then(|placed| check::outline(&edited).map(|()| placed));
         let placed = placed.map_err(Mistake::into_limit)?;
         *self = edited;
         Ok(placed)
     }
 
-    fn change(&mut self, edit: Edit) -> Result<Vec<u32>, Mistake> {
+    fn change(&mut self, edit: Edit, part: Part) -> Result<Vec<u32>, Mistake> {
         let mut placed = Vec::new();
         match edit {
             Edit::Key(key) => {
@@ -91,14 +97,14 @@ impl Project {
                 }
                 placed.push(Arc::new(key));
             }
-            Edit::Delete(keys) => drop(self.lift(&keys)),
+            Edit::Delete(keys) => drop(self.lift(part, &keys)),
             Edit::Move { keys, by } => {
-                let keys = self.lift(&keys);
+                let keys = self.lift(part, &keys);
                 placed = respaced(&keys, (first_frame(&keys) + by as f64).max(0.0), 1.0);
             }
             Edit::Retime { keys, factor } => {
                 check::factor(factor)?;
-                let keys = self.lift(&keys);
+                let keys = self.lift(part, &keys);
                 placed = respaced(&keys, first_frame(&keys), factor);
             }
             Edit::Paste { mut keys, at } => {
@@ -107,14 +113,17 @@ impl Project {
                 placed = respaced(&keys, at.into(), 1.0);
             }
             Edit::Ease { keys, easing } => {
-                placed = self.lift(&keys);
+                placed = self.lift(part, &keys);
                 placed.iter_mut().for_each(|key| Arc::make_mut(key).easing = easing);
             }
+            Edit::InLane(part, edit) => return self.change(*edit, part),
             Edit::Loop(looping) => self.looping = looping,
             Edit::Length(length) => self.length = length,
             Edit::Fps(fps) => self.set_fps(fps)?,
             Edit::FollowThrough(amount) => self.follow_through = amount,
-            Edit::Base(base) => self.base = base,
+            Edit::SecondaryMotion(on) => self.secondary_motion = on,
+            Edit::Base(base) => self.strips = base.into_iter().map(Strip::new).collect(),
+            Edit::Strips(strips) => self.strips = strips,
             Edit::AddTake(take) => {
                 take.script.check()?;
                 self.takes.push(take);
@@ -129,7 +138,7 @@ impl Project {
             Edit::Flatten { keys, last_frame, looping } => {
                 keys.iter().try_for_each(check::key)?;
                 self.takes.retain(|take| take.muted);
-                (self.base, self.keys, self.follow_through) = (None, Arc::default(), 0.0);
+                (self.strips, self.lanes, self.follow_through) = Default::default();
                 (self.looping, self.length) = (looping, looping.then_some(last_frame));
                 placed = keys.into_iter().map(Arc::new).collect();
             }
@@ -147,41 +156,43 @@ impl Project {
     }
 
     pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let others = self.others.iter_mut().map(|other| (&mut other.model, &mut other.base));
-        let roles = [(&mut self.model, &mut self.base)].into_iter().chain(others);
-        let files = roles.flat_map(|(model, base)| [Some(model), base.as_mut().and_then(|base| base.file.as_mut())]);
-        files.flatten().chain(self.props.iter_mut().map(|prop| &mut prop.path))
+        let others = self.others.iter_mut().map(|other| (&mut other.model, &mut other.strips));
+        let roles = [(&mut self.model, &mut self.strips)].into_iter().chain(others);
+        let files = roles
+            .flat_map(|(model, strips)| [model].into_iter().chain(strips.iter_mut().flat_map(|it| &mut it.clip.file)));
+        files.chain(self.props.iter_mut().map(|prop| &mut prop.path))
     }
 
     fn forgo(&mut self, file: &Path) {
         self.props.retain(|prop| prop.path != file);
-        self.base.take_if(|base| base.file() == Some(file));
+        self.strips.retain(|strip| strip.clip.file() != Some(file));
         self.others.iter_mut().for_each(|other| other.forgo(file));
     }
 
     /// Takes the keys on these frames out, in order.
-    fn lift(&mut self, frames: &[u32]) -> Vec<Arc<Key>> {
+    fn lift(&mut self, part: Part, frames: &[u32]) -> Vec<Arc<Key>> {
         let frames: BTreeSet<u32> = frames.iter().copied().collect();
-        Arc::make_mut(&mut self.keys).extract_if(.., |key| frames.contains(&key.frame)).collect()
+        Arc::make_mut(&mut self.lanes[part.index()]).extract_if(.., |key| frames.contains(&key.frame)).collect()
     }
 
+    /// Each goes in its own lane.
     fn put(&mut self, keys: Vec<Arc<Key>>) -> Vec<u32> {
-        let keys: BTreeMap<u32, Arc<Key>> = keys.into_iter().map(|key| (key.frame, key)).collect();
-        let frames: Vec<u32> = keys.keys().copied().collect();
-        if !frames.is_empty() {
-            self.lift(&frames);
-            let all = Arc::make_mut(&mut self.keys);
-            all.extend(keys.into_values());
+        for part in Part::ALL.into_iter().filter(|&part| keys.iter().any(|key| key.part == part)) {
+            let own: BTreeMap<u32, &Arc<Key>> =
+                keys.iter().filter(|key| key.part == part).map(|key| (key.frame, key)).collect();
+            self.lift(part, &Vec::from_iter(own.keys().copied()));
+            let all = Arc::make_mut(&mut self.lanes[part.index()]);
+            all.extend(own.into_values().cloned());
             all.sort_by_key(|key| key.frame);
         }
-        frames
+        BTreeSet::from_iter(keys.iter().map(|key| key.frame)).into_iter().collect()
     }
 
     fn set_fps(&mut self, fps: f64) -> Result<(), Mistake> {
         check::fps(fps)?;
         let factor = fps / std::mem::replace(&mut self.fps, fps);
         let scaled = |frame: u32| (f64::from(frame) * factor).round() as u32;
-        self.keys = Arc::new(respaced(&self.keys, first_frame(&self.keys) * factor, factor));
+        self.lanes.iter_mut().for_each(|keys| *keys = Arc::new(respaced(keys, first_frame(keys) * factor, factor)));
         self.length = self.length.map(scaled);
         self.takes.iter_mut().for_each(|take| take.start = scaled(take.start));
         self.others.iter_mut().try_for_each(|other| other.set_fps(fps))

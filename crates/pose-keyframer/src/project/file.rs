@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use spring_rig::{Joint, Transform};
 
 use super::layout::Layout;
-use super::{BaseClip, Channels, Key, Project, Prop, Take, check};
+use super::{BaseClip, Channels, Key, Project, Prop, Strip, Take, check};
 use crate::error::{Error, InFile, Mistake, unknown};
-use crate::paths;
+use crate::{Part, paths};
 use marionette_plain_words::{check_each, check_version, parse_versioned};
 use world::Mark;
 
@@ -40,7 +40,11 @@ struct Stored<'a> {
     #[serde(default)]
     follow_through: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
+    secondary_motion: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     base: Option<BaseClip>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    strips: Vec<Strip>,
     #[serde(default, skip_serializing_if = "Mark::is_home")]
     place: Mark,
     map: BTreeMap<String, Option<String>>,
@@ -120,6 +124,7 @@ impl Stored<'_> {
             path: path.clone(),
             placement: Channels::differing(placement, &Transform::IDENTITY),
         };
+        let base = project.base().cloned().filter(|base| project.strips == [Strip::of_base(base.clone())]);
         Stored {
             version: (number == 1).then(|| VERSION.into()),
             name: (project.name != number.to_string()).then(|| project.name.clone()),
@@ -128,11 +133,13 @@ impl Stored<'_> {
             looping: (number == 1).then_some(project.looping),
             length: project.length,
             follow_through: project.follow_through,
-            base: project.base.clone(),
+            secondary_motion: (!project.secondary_motion).then_some(false),
+            strips: if base.is_some() { Vec::new() } else { project.strips.clone() },
+            base,
             place: project.place,
             map: Joint::ALL.into_iter().map(|joint| (joint.to_string(), project.map.get(&joint).cloned())).collect(),
             props: (number == 1).then(|| project.props.iter().map(prop).collect()),
-            keys: project.keys.iter().map(|key| Cow::Borrowed(&**key)).collect(),
+            keys: project.lanes().flat_map(|(_, keys)| keys).map(|key| Cow::Borrowed(&**key)).collect(),
             takes: project.takes.clone(),
             others: project.others.iter().zip(2..).map(|(other, number)| Stored::of(other, number)).collect(),
         }
@@ -146,8 +153,13 @@ impl Stored<'_> {
         }
         check_each("keys", &self.keys, |key| check::key(key))?;
         check_each("takes", &self.takes, |take| take.script.check().map_err(|fault| fault.within("script")))?;
+        if self.base.is_some() && !self.strips.is_empty() {
+            return Err(Mistake::at("base", "there are strips too; make it the first of them"));
+        }
         self.keys.sort_by_key(|key| key.frame);
-        if let Some(pair) = self.keys.windows(2).find(|pair| pair[0].frame == pair[1].frame) {
+        let mut lanes: [Vec<Arc<Key>>; Part::ALL.len()] = Default::default();
+        self.keys.into_iter().for_each(|key| lanes[key.part.index()].push(Arc::new(key.into_owned())));
+        if let Some(pair) = lanes.iter().flat_map(|keys| keys.windows(2)).find(|pair| pair[0].frame == pair[1].frame) {
             return Err(Mistake::at("keys", format!("two are on frame {}; move or remove one", pair[0].frame)));
         }
         let prop = |StoredProp { path, placement }| Prop { path, placement: placement.or(&Transform::IDENTITY) };
@@ -162,8 +174,9 @@ impl Stored<'_> {
             looping: self.looping.unwrap_or(false),
             length: self.length,
             follow_through: self.follow_through,
-            base: self.base,
-            keys: Arc::new(self.keys.into_iter().map(|key| Arc::new(key.into_owned())).collect()),
+            secondary_motion: self.secondary_motion.unwrap_or(true),
+            strips: self.base.map(Strip::of_base).into_iter().chain(self.strips).collect(),
+            lanes: lanes.map(Arc::new),
             takes: self.takes,
             props: self.props.into_iter().flatten().map(prop).collect(),
             place: self.place,

@@ -6,6 +6,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use spring_rig::{Ball, Transform};
 
+use crate::Part;
 use crate::error::unknown;
 use world::{Action, Cue, Spot, Vector};
 
@@ -44,11 +45,13 @@ impl TryFrom<String> for Easing {
     }
 }
 
-/// The whole body and face on one frame. [`Animation::key`](crate::Animation::key) makes one.
+/// The whole body and face on one frame, or one part of them. [`Animation::key`](crate::Animation::key) makes one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a key: an object with a \"frame\" and a \"pose\"")]
 pub struct Key {
     pub(crate) frame: u32,
+    #[serde(default, skip_serializing_if = "Part::is_whole")]
+    pub(crate) part: Part,
     #[serde(default)]
     pub(crate) easing: Easing,
     /// Whether `pose` and `face` are changes to the base clip. Otherwise they replace the model's rest values.
@@ -74,9 +77,14 @@ pub struct Key {
 impl Eq for Key {}
 
 impl Key {
-    /// Where it is. No two keys of a project share a frame, so edits name keys by it.
+    /// Where it is. No two keys of one part share a frame, so edits name keys by it.
     pub fn frame(&self) -> u32 {
         self.frame
+    }
+
+    /// What it holds.
+    pub fn part(&self) -> Part {
+        self.part
     }
 
     /// How the motion passes it.

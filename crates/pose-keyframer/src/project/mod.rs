@@ -8,6 +8,7 @@ mod key;
 mod layout;
 mod names;
 mod parts;
+mod strip;
 mod take;
 mod walks;
 
@@ -16,22 +17,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rig_io::{Character, Scene};
-use serde::{Deserialize, Serialize};
 use spring_rig::{BoneMap, Joint, Transform};
 
 use crate::error::{Error, InFile, Mistake, unknown};
-use crate::paths;
+use crate::{Part, paths};
 pub use edit::Edit;
 pub(crate) use key::Channels;
 pub use key::{Easing, Key};
 pub(crate) use names::Names;
+pub use strip::{BaseClip, Strip};
 pub use take::Take;
 use world::Mark;
 
 /// Reads a model or a clip, as [`Scene::open`] does.
 pub type Opener = Arc<dyn Fn(&Path) -> Result<Scene, rig_io::Error> + Send + Sync>;
 
-/// An animation in the making. From the bottom up: a base clip, keys, follow-through, takes.
+/// An animation in the making. From the bottom up: strips, keys, follow-through, takes.
 ///
 /// A clone shares its keys and takes, and so is cheap. An [`Animation`](crate::Animation) turns it into poses.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,26 +46,15 @@ pub struct Project {
     looping: bool,
     length: Option<u32>,
     follow_through: f32,
-    base: Option<BaseClip>,
-    /// In order, no two on one frame.
-    keys: Arc<Vec<Arc<Key>>>,
+    secondary_motion: bool,
+    strips: Vec<Strip>,
+    /// The keys of each of [`Part::ALL`]: in order, and no two on one frame.
+    lanes: [Arc<Vec<Arc<Key>>>; Part::ALL.len()],
     takes: Vec<Take>,
     props: Vec<Prop>,
     place: Mark,
     /// The further characters. They have no loop, length, props or others of their own.
     others: Vec<Project>,
-}
-
-/// The clip that plays under a project's keys.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object such as { \"index\": 0, \"name\": \"Walk\" }")]
-pub struct BaseClip {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<PathBuf>,
-    #[serde(default)]
-    index: usize,
-    #[serde(default)]
-    name: String,
 }
 
 /// A model that stands in the scene beside the character.
@@ -91,8 +81,9 @@ impl Project {
             looping: false,
             length: None,
             follow_through: 0.0,
-            base: None,
-            keys: Arc::default(),
+            secondary_motion: true,
+            strips: Vec::new(),
+            lanes: Default::default(),
             takes: Vec::new(),
             props: Vec::new(),
             place: Mark::default(),
@@ -158,19 +149,44 @@ impl Project {
         self.follow_through
     }
 
-    /// The clip under the keys.
+    /// Whether a VRM's hair and helper bones move.
+    pub fn has_secondary_motion(&self) -> bool {
+        self.secondary_motion
+    }
+
+    /// The first clip under the keys.
     pub fn base(&self) -> Option<&BaseClip> {
-        self.base.as_ref()
+        self.strips.first().map(|strip| &strip.clip)
     }
 
-    /// In order of time.
+    /// All the clips under the keys, in order.
+    pub fn strips(&self) -> &[Strip] {
+        &self.strips
+    }
+
+    /// Those of the whole body, in order of time.
     pub fn keys(&self) -> &[Arc<Key>] {
-        &self.keys
+        self.lane(Part::Whole)
     }
 
-    /// The key on a frame.
+    /// The whole body's key on a frame.
     pub fn key_at(&self, frame: u32) -> Option<&Arc<Key>> {
-        self.keys.binary_search_by_key(&frame, |key| key.frame).ok().map(|index| &self.keys[index])
+        self.key_in(Part::Whole, frame)
+    }
+
+    /// The keys of one part alone, in order of time.
+    pub fn lane(&self, part: Part) -> &[Arc<Key>] {
+        &self.lanes[part.index()]
+    }
+
+    /// The parts that have keys, from the largest to the smallest, and those keys.
+    pub fn lanes(&self) -> impl Iterator<Item = (Part, &[Arc<Key>])> {
+        Part::ALL.into_iter().map(|part| (part, self.lane(part))).filter(|(_, keys)| !keys.is_empty())
+    }
+
+    /// A part's key on a frame.
+    pub fn key_in(&self, part: Part, frame: u32) -> Option<&Arc<Key>> {
+        self.lane(part).binary_search_by_key(&frame, |key| key.frame).ok().map(|index| &self.lane(part)[index])
     }
 
     /// Each plays over those before it.
@@ -189,36 +205,6 @@ impl Project {
     /// The scenery.
     pub fn props(&self) -> &[Prop] {
         &self.props
-    }
-}
-
-impl BaseClip {
-    /// One of the model's own clips.
-    pub fn own(scene: &Scene, index: usize) -> BaseClip {
-        BaseClip { file: None, index, name: scene.clips.get(index).map_or("", |clip| clip.name()).to_owned() }
-    }
-
-    /// A clip of another file, to be retargeted.
-    pub fn imported(scene: &Scene, index: usize) -> BaseClip {
-        BaseClip { file: Some(paths::anchored(&scene.file)), ..BaseClip::own(scene, index) }
-    }
-
-    /// `None` if the clip is the model's own.
-    pub fn file(&self) -> Option<&Path> {
-        self.file.as_deref()
-    }
-
-    /// Its name when it was chosen.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Where it is among a scene's clips. The name decides, since a new export may order them otherwise; a BVH's one
-    /// clip is named after its file, and so may have been renamed.
-    pub(crate) fn index_in(&self, scene: &Scene) -> Option<usize> {
-        let fits = |index: &usize| scene.clips.get(*index).is_some_and(|clip| clip.name() == self.name);
-        let only = (scene.clips.len() == 1).then_some(0);
-        std::iter::once(self.index).chain(0..scene.clips.len()).find(fits).or(only)
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rig_io::Character;
 
-use super::{BaseClip, Edit, Key, Project, Take, check};
+use super::{Edit, Key, Project, Take, check};
 use crate::error::{Error, InFile};
 
 impl Project {
@@ -61,17 +61,17 @@ impl Project {
 
     /// Every file that it needs: models, then clips, then props.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let clips = self.roles().filter_map(|role| role.base().and_then(BaseClip::file));
+        let clips = self.roles().flat_map(|role| &role.strips).filter_map(|strip| strip.clip.file());
         self.models().chain(clips).chain(self.props.iter().map(|prop| prop.path.as_path()))
     }
 
     /// The names of those that its first character's keys hold on to, or that play in its takes.
     pub(crate) fn partners(&self) -> impl Iterator<Item = &str> {
         let takes = self.takes.iter().filter(|take| !take.muted).flat_map(Take::partners);
-        takes.chain(self.keys.iter().flat_map(|key| Key::partners(key)))
+        takes.chain(self.keys().iter().flat_map(|key| Key::partners(key)))
     }
 
-    pub(super) fn roles(&self) -> impl Iterator<Item = &Project> {
+    pub(crate) fn roles(&self) -> impl Iterator<Item = &Project> {
         [self].into_iter().chain(&self.others)
     }
 

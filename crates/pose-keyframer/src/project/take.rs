@@ -1,10 +1,11 @@
 //! A recorded performance, and its place on the timeline.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Script;
+use crate::{Script, Sound};
 
 /// A performance script that plays over a project from some frame on. A [`Recorder`](crate::Recorder) makes one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,6 +22,9 @@ pub struct Take {
     pub(crate) layer: u32,
     #[serde(serialize_with = "write_script", deserialize_with = "read_script")]
     pub(crate) script: Arc<world::Script>,
+    /// What it speaks, by the names that its actions have for them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) sounds: BTreeMap<String, Sound>,
 }
 
 impl PartialEq for Take {
@@ -28,6 +32,7 @@ impl PartialEq for Take {
         let same_script = || Arc::ptr_eq(&self.script, &other.script) || self.script == other.script;
         (&self.name, self.start, self.muted, self.layer) == (&other.name, other.start, other.muted, other.layer)
             && same_script()
+            && self.sounds == other.sounds
     }
 }
 
@@ -37,12 +42,17 @@ impl Take {
         let mut body = script.content.clone();
         body.base = None;
         body.spell_out();
-        Take { name: name.to_owned(), start, muted: false, layer: 0, script: Arc::new(body) }
+        Take::of(name, start, body)
+    }
+
+    pub(crate) fn of(name: &str, start: u32, script: world::Script) -> Take {
+        Take { name: name.to_owned(), start, muted: false, layer: 0, script: Arc::new(script), sounds: BTreeMap::new() }
     }
 
     /// The performance alone, to be played on any character.
     pub fn script(&self) -> Script {
-        Script { file: self.name.clone().into(), named: Vec::new(), content: world::Script::clone(&self.script) }
+        let (named, sounds) = Default::default();
+        Script { file: self.name.clone().into(), named, sounds, content: world::Script::clone(&self.script) }
     }
 
     /// For the user.

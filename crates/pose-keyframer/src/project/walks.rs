@@ -53,13 +53,13 @@ impl Project {
 
     /// The frames of each walk that plays over keys, and not over a clip.
     pub fn walks(&self) -> impl Iterator<Item = Range<u32>> {
-        let takes = self.takes.iter().filter(|take| self.base.is_none() && !take.muted && take.is_a_walk());
+        let takes = self.takes.iter().filter(|take| self.strips.is_empty() && !take.muted && take.is_a_walk());
         takes.map(|take| self.frames_of(take))
     }
 
     /// The frames over which a walk that ends on `end` hands the body to the next key: from the last walk before that.
     pub(crate) fn handover(&self, end: u32) -> Option<Range<u32>> {
-        let key = self.keys.iter().map(|key| key.frame).find(|&frame| frame >= end)?;
+        let key = self.keys().iter().map(|key| key.frame).find(|&frame| frame >= end)?;
         Some(self.walks().map(|walk| walk.end).filter(|&end| end <= key).max()?..key)
     }
 }

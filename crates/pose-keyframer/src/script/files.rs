@@ -26,8 +26,11 @@ struct Reader<'a> {
     spoken: usize,
 }
 
-/// Returns their paths. The others' models are opened when the script is cast.
-pub(super) fn read_in(script: &mut world::Script, folder: &Path) -> Result<Vec<PathBuf>, Mistake> {
+/// Returns their paths, and those of the sounds by name. The others' models are opened when the script is cast.
+pub(super) fn read_in(
+    script: &mut world::Script,
+    folder: &Path,
+) -> Result<(Vec<PathBuf>, BTreeMap<String, PathBuf>), Mistake> {
     let (sounds, props) = Default::default();
     let mut reader = Reader { folder, files: Vec::new(), bytes: 0, sounds, props, spoken: 0 };
     reader.repertoire(&mut script.repertoire)?;
@@ -38,7 +41,8 @@ pub(super) fn read_in(script: &mut world::Script, folder: &Path) -> Result<Vec<P
         let files = [("model", &role.model), ("map", &role.map)];
         files.iter().try_for_each(|(field, file)| file.iter().try_for_each(|file| checked(field, file).map(drop)))
     })?;
-    Ok(reader.files)
+    let sounds = reader.sounds.into_keys().map(|name| (name.clone(), paths::find(name.as_ref(), folder)));
+    Ok((reader.files, sounds.collect()))
 }
 
 impl Reader<'_> {
@@ -65,7 +69,9 @@ impl Reader<'_> {
 
     fn cue(&mut self, cue: &mut Cue) -> Result<(), Mistake> {
         match &cue.action {
-            Action::Speak { speak: Given::Named(file) } => cue.action = Action::speak(self.loudness(file)?),
+            Action::Speak { speak: Given::Named(file), .. } => {
+                cue.action = Action::Speak { speak: Given::Inline(self.loudness(file)?), sound: Some(file.clone()) };
+            }
             Action::Personality { personality } => {
                 let Some(file) = personality.json_file() else { return Ok(()) };
                 let text = self.text("personality", file)?;

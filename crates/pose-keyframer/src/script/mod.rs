@@ -2,6 +2,7 @@
 
 mod files;
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Deref;
@@ -24,6 +25,8 @@ pub struct Script {
     pub(crate) file: PathBuf,
     /// The files that it names, whose content is now in `content`.
     pub(crate) named: Vec<PathBuf>,
+    /// The sounds among them, by the names that it has for them.
+    pub(crate) sounds: BTreeMap<String, PathBuf>,
     pub(crate) content: world::Script,
 }
 
@@ -101,9 +104,9 @@ impl Script {
 
 fn read(bytes: &[u8], file: &Path) -> Result<Script, Mistake> {
     let mut content = world::Script::from_json(&text::decode(bytes)?)?;
-    let named = files::read_in(&mut content, folder(file))?;
+    let (named, sounds) = files::read_in(&mut content, folder(file))?;
     content.check()?;
-    Ok(Script { file: file.to_owned(), named, content })
+    Ok(Script { file: file.to_owned(), named, sounds, content })
 }
 
 fn folder(file: &Path) -> &Path {

@@ -84,15 +84,26 @@ impl Output {
     /// If there are not as many contents as outputs.
     pub fn write_all(outputs: Vec<Output>, contents: &[impl AsRef<[u8]>]) -> Result<(), Error> {
         assert_eq!(outputs.len(), contents.len(), "each output has its content");
-        let drafts = outputs.into_iter().zip(contents).map(|(output, bytes)| output.draft(bytes.as_ref()));
+        let drafts = outputs
+            .into_iter()
+            .zip(contents)
+            .map(|(output, bytes)| output.draft(|file| file.write_all(bytes.as_ref())));
         Draft::commit(drafts.collect::<Result<_, _>>()?)
     }
 
+    /// As [`Output::write_all`], for contents that are too large for memory. Each is a file, which is then removed.
+    pub fn move_all(outputs: impl IntoIterator<Item = (Output, PathBuf)>) -> Result<(), Error> {
+        let draft = |(output, from): (Output, PathBuf)| {
+            output.draft(|file| io::copy(&mut fs::File::open(&from)?, file).and_then(|_| fs::remove_file(&from)))
+        };
+        Draft::commit(outputs.into_iter().map(draft).collect::<Result<_, _>>()?)
+    }
+
     /// A new file gets the usual permissions, an existing one keeps its own, and a symbolic link is written through.
-    fn draft(self, bytes: &[u8]) -> Result<Draft, Error> {
+    fn draft(self, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> Result<Draft, Error> {
         let written = self.target().and_then(|target| {
             let mut file = beside(&target)?;
-            file.as_file_mut().write_all(bytes)?;
+            fill(file.as_file_mut())?;
             if let Ok(existing) = fs::metadata(&target) {
                 file.as_file().set_permissions(existing.permissions())?;
             }
@@ -189,7 +200,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let [old, new, blocked] = ["old", "new", "blocked"].map(|name| folder.path().join(name));
         fs::write(&old, "old").unwrap();
-        let draft = |file: &PathBuf| Output::new(file, Consent::Named, &[], None).unwrap().draft(b"new").unwrap();
+        let draft = |file: &PathBuf| {
+            Output::new(file, Consent::Named, &[], None).unwrap().draft(|it| it.write_all(b"new")).unwrap()
+        };
         let drafts = [&old, &new, &blocked].map(draft);
         fs::create_dir(&blocked).unwrap();
         assert!(Draft::commit(drafts.into()).unwrap_err().to_string().contains("blocked: cannot write it"));

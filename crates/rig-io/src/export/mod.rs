@@ -10,7 +10,7 @@ use humanoid::Clip;
 use marionette_plain_words::Mistake;
 
 use crate::disk::{Consent, Output};
-use crate::{Character, Error, bvh, gltf, second_life};
+use crate::{Character, Error, Prop, bvh, gltf, second_life};
 pub(crate) use frames::Frames;
 pub use options::{ExportFormat, ExportOptions};
 pub use outside::taken_from_outside;
@@ -50,6 +50,7 @@ pub fn export(
 pub struct Export {
     format: ExportFormat,
     files: Vec<(Character, PathBuf)>,
+    props: Vec<Prop>,
 }
 
 /// What is known of a character's animation before the work of making it.
@@ -85,7 +86,13 @@ impl Export {
             planned.check(character, format).map_err(Error::of(&path))?;
             Ok((character.clone(), path))
         };
-        Ok(Export { format, files: cast.into_iter().zip(Export::paths(path)).map(file).collect::<Result<_, Error>>()? })
+        let files = cast.into_iter().zip(Export::paths(path)).map(file).collect::<Result<_, Error>>()?;
+        Ok(Export { format, files, props: Vec::new() })
+    }
+
+    /// They go in the first character's file, if that [holds the model](ExportFormat::holds_the_model).
+    pub fn with_props(self, props: Vec<Prop>) -> Export {
+        Export { props, ..self }
     }
 
     /// The first character goes in `path`, the second beside it with `-2` after the name, and so on without end.
@@ -128,7 +135,8 @@ impl Export {
             let progress = &mut |done| progress((encoded.files.len() as f32 + done) / self.files.len() as f32);
             let bytes = Frames::new(character.scene(), clip, options.fps).and_then(|frames| match self.format {
                 ExportFormat::Glb | ExportFormat::Gltf => {
-                    gltf::write(frames.scene, &*frames.keyed(progress)?, self.format, &mut warnings)
+                    let props = if encoded.files.is_empty() { &self.props[..] } else { &[] };
+                    gltf::write(frames.scene, &*frames.keyed(progress)?, props, self.format, &mut warnings)
                 }
                 ExportFormat::Vrma => gltf::write_vrma(&character.as_bound(), &*frames.keyed(progress)?),
                 ExportFormat::Bvh => bvh::write(&character.as_bound(), &frames, progress, &mut warnings),

@@ -41,18 +41,34 @@ impl GlbBuilder {
     }
 
     pub fn of_skeleton(skeleton: &Skeleton) -> GlbBuilder {
-        let node = |(index, bone): (usize, &Bone)| {
-            let mut node = json!({ "name": bone.name, "translation": bone.rest.translation });
-            skeleton.children(index).iter().for_each(|&child| _ = push(&mut node["children"], child.into()));
-            node
-        };
-        let nodes: Vec<Value> = skeleton.bones().iter().enumerate().map(node).collect();
-        let roots: Vec<usize> = (0..nodes.len()).filter(|&node| skeleton.parent(node).is_none()).collect();
         let generator = concat!("Marionette ", env!("CARGO_PKG_VERSION"));
         let asset = json!({ "version": "2.0", "generator": generator });
-        let json =
-            json!({ "asset": asset, "scene": 0, "scenes": [{ "nodes": roots }], "nodes": nodes, "buffers": [{}] });
-        GlbBuilder { json, binary: Vec::new() }
+        let json = json!({ "asset": asset, "scene": 0, "scenes": [{}], "nodes": [], "buffers": [{}] });
+        let mut glb = GlbBuilder { json, binary: Vec::new() };
+        glb.json["scenes"][0]["nodes"] = glb.add_nodes(skeleton).into();
+        glb
+    }
+
+    /// After those that it has. Returns the roots.
+    pub fn add_nodes(&mut self, skeleton: &Skeleton) -> Vec<usize> {
+        let (first, mut roots) = (self.node_count(), Vec::new());
+        for (index, Bone { name, parent, rest }) in skeleton.bones().iter().enumerate() {
+            let mut node = json!({ "name": name, "translation": rest.translation });
+            for part in [Property::Rotation, Property::Scale]
+                .into_iter()
+                .filter(|it| it.of(rest) != it.of(&Transform::IDENTITY))
+            {
+                node[part.path()] = part.of(rest).into();
+            }
+            skeleton.children(index).iter().for_each(|&child| _ = push(&mut node["children"], (first + child).into()));
+            let added = push(&mut self.json["nodes"], node);
+            roots.extend(parent.is_none().then_some(added));
+        }
+        roots
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.json["nodes"].as_array().map_or(0, Vec::len)
     }
 
     /// A track past the nodes is of one of the `parameters`.
@@ -78,7 +94,7 @@ impl GlbBuilder {
     }
 
     /// The channel's target, and its sampler's output and interpolation.
-    fn add_node_keys(&mut self, track: &Track, rest: Transform) -> (Value, usize, Interpolation) {
+    pub fn add_node_keys(&mut self, track: &Track, rest: Transform) -> (Value, usize, Interpolation) {
         // An animated node may not have a matrix.
         if let Some(node) = self.json["nodes"][track.node].as_object_mut()
             && node.shift_remove("matrix").is_some()
@@ -110,7 +126,7 @@ impl GlbBuilder {
     }
 
     /// glTF wants times that rise strictly from 0 or later.
-    fn add_times(&mut self, times: &[f32]) -> usize {
+    pub fn add_times(&mut self, times: &[f32]) -> usize {
         let rise = |earliest: &mut f32, &time: &f32| {
             let time = time.max(*earliest);
             *earliest = time.next_up();

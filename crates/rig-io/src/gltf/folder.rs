@@ -16,6 +16,7 @@ const OTHER_EXTENSIONS: [&str; 8] = ["", "binary", "buf", "buffer", "bytes", "da
 /// Documents, archives, databases and programs.
 const OTHER_SIGNATURES: [&[u8]; 4] = [b"%PDF-", b"PK\x03\x04", b"SQLite format", b"\x7FELF"];
 const NO_IMAGE: &str = "it is no image that glTF allows";
+const WHERE_IMAGES_ARE: &str = "images are read only from under the parent of the model's folder";
 
 /// The folder of a model, which bounds where the files that it points to may be.
 pub(crate) struct Folder<'a> {
@@ -23,7 +24,7 @@ pub(crate) struct Folder<'a> {
     path: Option<&'a Path>,
     bytes_left: usize,
     /// The files that were asked for, and are there.
-    pub(super) sources: Vec<PathBuf>,
+    pub sources: Vec<PathBuf>,
 }
 
 impl<'a> Folder<'a> {
@@ -37,8 +38,23 @@ impl<'a> Folder<'a> {
     /// An image file, from the model's folder or below. Asset packs put `textures` beside `models`, so one may also
     /// be anywhere under the parent folder.
     pub fn image(&mut self, relative: &str) -> io::Result<Vec<u8>> {
-        let file = self.find(relative, 1, "images are read only from under the parent of the model's folder")?;
+        let file = self.find(relative, 1, WHERE_IMAGES_ARE)?;
         Some(self.read(&file)?).filter(|bytes| mime_type(bytes).is_some()).ok_or_else(|| io::Error::other(NO_IMAGE))
+    }
+
+    /// The files of a folder that is where [`Folder::image`] may look, by their paths from the model. None, if it is not there.
+    #[cfg(feature = "fbx")]
+    pub fn list(&self, relative: &str) -> Vec<PathBuf> {
+        let entries = self.find(relative, 1, "").and_then(fs::read_dir).into_iter().flatten().flatten();
+        let mut files: Vec<PathBuf> = entries.map(|entry| Path::new(relative).join(entry.file_name())).collect();
+        files.sort();
+        files
+    }
+
+    /// As [`Folder::image`], for a caller that embeds only the pixels that it can decode.
+    #[cfg(feature = "fbx")]
+    pub fn picture(&mut self, relative: &str) -> io::Result<Vec<u8>> {
+        self.read(&self.find(relative, 1, WHERE_IMAGES_ARE)?)
     }
 
     /// A buffer of `length` bytes, from the model's folder or below. It has no signature, so what is plainly some

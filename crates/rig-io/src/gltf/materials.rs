@@ -1,7 +1,7 @@
 //! Materials. They only decide looks, so a value that makes no sense gives way to glTF's default.
 
 use marionette_plain_words::Mistake;
-use marionette_plain_words::loose::{index, items, number, numbers};
+use marionette_plain_words::loose::{items, number, numbers};
 use serde_json::Value;
 
 use super::GltfReader;
@@ -24,7 +24,7 @@ impl GltfReader<'_> {
                 &mut material,
                 &mut textures,
             );
-            apply_toon(spec, &unity_materials[index], &mut material);
+            super::toon::apply(spec, &unity_materials[index], &mut material, &mut textures);
             material
         };
         Ok(specs.iter().enumerate().map(read).collect())
@@ -55,7 +55,7 @@ fn metallic_roughness(spec: &Value, textures: &mut Textures) -> Material {
         },
         double_sided: spec["doubleSided"] == true,
         unlit: extensions["KHR_materials_unlit"].is_object(),
-        toon: false,
+        toon: None,
     };
     // These factors are 1 where a texture is meant to hold them down. Without it, all would glow, or be metal or glass.
     if spec["emissiveTexture"].is_object() && material.emissive_texture.is_none() {
@@ -82,26 +82,6 @@ fn apply_specular_glossiness(spec: &Value, material: &mut Material, textures: &m
         true => Material::default().roughness,
         false => 1.0 - share(&spec["glossinessFactor"]),
     };
-}
-
-/// MToon is marked unlit for readers that do not know it, but its authors see it lit, and matt.
-fn apply_toon(spec: &Value, unity: &Value, material: &mut Material) {
-    let is_vrm0_toon = unity["shader"] == "VRM/MToon";
-    if is_vrm0_toon || spec["extensions"]["VRMC_materials_mtoon"].is_object() {
-        (material.toon, material.unlit) = (true, false);
-        (material.metallic, material.roughness, material.metallic_roughness_texture) = (0.0, 1.0, None);
-    }
-    // In VRM 0.x, Unity's own settings are what counts, and the glTF material is only a stand-in.
-    if is_vrm0_toon {
-        let settings = &unity["floatProperties"];
-        material.alpha = match index(&settings["_BlendMode"]) {
-            Some(0) => Alpha::Opaque,
-            Some(1) => Alpha::Mask(number(&settings["_Cutoff"]).unwrap_or(DEFAULT_CUTOFF)),
-            Some(_) => Alpha::Blend,
-            None => material.alpha,
-        };
-        material.double_sided |= index(&settings["_CullMode"]) == Some(0);
-    }
 }
 
 /// A factor that is 1 unless stated.

@@ -116,7 +116,7 @@ impl GltfReader<'_> {
             normals: normals.into_iter().map(|normal| Vec3::from(normal).normalize_or(Vec3::Y).into()).collect(),
             uvs: outline.sets(Semantic::TexCoords, UV_SETS).map(uvs).collect::<Result<_, _>>()?,
             // MToon ignores vertex colours, so avatars carry leftovers in them.
-            colors: if materials[material].toon { Vec::new() } else { self.colors(&outline)? },
+            colors: if materials[material].toon.is_some() { Vec::new() } else { self.colors(&outline)? },
             influences: self.influences(&outline)?,
             targets: (0..target_count).map(|target| self.target(&outline, target)).collect::<Result<_, _>>()?,
             triangles: outline.triangles,
@@ -228,7 +228,7 @@ fn mended<const N: usize>(mut rows: Vec<[f32; N]>) -> Vec<[f32; N]> {
 }
 
 /// From pairs of joint and weight. A vertex with no weight follows its first joint, and not the scene's origin.
-fn strongest(pairs: &mut [(f32, f32)]) -> Influences {
+pub(crate) fn strongest(pairs: &mut [(f32, f32)]) -> Influences {
     let mut influences = Influences::default();
     (influences.joints[0], influences.weights[0]) = (pairs[0].0 as u16, 1.0);
     pairs.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -55,6 +55,7 @@ pub(super) fn lend_body(json: &mut Value) -> bool {
 impl GltfReader<'_> {
     pub fn vrm(&self) -> Vrm {
         let (mut vrm, count) = (Vrm::from_json(&self.json["extensions"]), self.document.nodes.len());
+        (0..count).for_each(|node| vrm.read_node(node, &self.json["nodes"][node]["extensions"]));
         for (bone, node) in vrm.bones.iter().filter(|(_, node)| *node >= count) {
             let cause = format!("{} is nodes[{node}], which does not exist", quoted(bone.name()));
             self.warn(Mistake::at("humanoid.humanBones", cause), "it is left out");

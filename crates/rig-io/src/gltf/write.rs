@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::schema::MESHOPT;
 use super::size::{check_clip, check_keys, key_bytes};
-use super::{GlbBuilder, GltfFile};
+use super::{GlbBuilder, GltfFile, Prop};
 use crate::error::listed;
 use crate::{Error, ExportFormat, Image, Scene};
 
@@ -17,13 +17,14 @@ impl Scene {
     /// The file that was read, whole, as a GLB that stands alone, with `clip` as its last animation. Unlike an
     /// [`Export`](crate::Export), it needs no humanoid.
     pub fn to_glb(&self, clip: &Clip) -> Result<Vec<u8>, Error> {
-        write(self, clip, ExportFormat::Glb, &mut Vec::new()).map_err(Error::of(&self.file))
+        write(self, clip, &[], ExportFormat::Glb, &mut Vec::new()).map_err(Error::of(&self.file))
     }
 }
 
 pub(crate) fn write(
     scene: &Scene,
     clip: &Clip,
+    props: &[Prop],
     format: ExportFormat,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<u8>, Mistake> {
@@ -47,7 +48,9 @@ pub(crate) fn write(
         }
     };
     clips.into_iter().for_each(|clip| glb.add_animation(clip, &scene.skeleton, &scene.parameters));
-    warnings.extend(left_out(scene, clip).into_iter().chain(scene.terms().warning()));
+    props.iter().for_each(|prop| glb.add_prop(prop, clip.duration()));
+    let models = std::iter::once(scene).chain(props.iter().map(|prop| &*prop.scene));
+    warnings.extend(left_out(scene, clip).into_iter().chain(models.filter_map(|model| model.terms().warning())));
     if format == ExportFormat::Gltf { glb.into_text() } else { glb.into_binary() }
 }
 

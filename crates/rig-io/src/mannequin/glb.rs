@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Mat4, Vec3};
 use gltf::json::accessor::{ComponentType, Type};
-use gltf::json::buffer::Target::{self, ArrayBuffer, ElementArrayBuffer};
+use gltf::json::buffer::Target::{ArrayBuffer, ElementArrayBuffer};
 use humanoid::Clip;
 use serde_json::{Value, json};
 use spring_rig::{Bone, Skeleton, Transform};
@@ -98,14 +98,12 @@ fn add_mesh(file: &mut GlbBuilder, node: usize, finishes: &Finishes, patches: &[
 
 /// `joints` has the one that carries each vertex.
 fn add_primitive(file: &mut GlbBuilder, patch: &Patch, grain: bool, joints: Option<&[u8]>) -> Value {
-    let mut add = |bytes: &[u8], component: ComponentType, kind: Type, target: Target| {
-        let accessor = file.add_accessor(bytes, component, kind);
-        // Its view is the last.
-        let views = file.json["bufferViews"].as_array_mut().expect("it has a view");
-        views.last_mut().expect("it has a view")["target"] = json!(target);
-        accessor
-    };
-    let indices = add(&shorts(patch.triangles.as_flattened()), ComponentType::U16, Type::Scalar, ElementArrayBuffer);
+    let indices = file.add_vertex_data(
+        &shorts(patch.triangles.as_flattened()),
+        ComponentType::U16,
+        Type::Scalar,
+        ElementArrayBuffer,
+    );
     let uvs = patch.uvs.iter().filter(|_| grain).flat_map(|uv| uv.to_array()).collect();
     let mut attributes = json!({});
     for (name, kind, numbers) in [
@@ -115,13 +113,13 @@ fn add_primitive(file: &mut GlbBuilder, patch: &Patch, grain: bool, joints: Opti
         ("TEXCOORD_0", Type::Vec2, uvs),
     ] {
         if !numbers.is_empty() {
-            attributes[name] = add(&bytes_of(&numbers), ComponentType::F32, kind, ArrayBuffer).into();
+            attributes[name] = file.add_vertex_data(&bytes_of(&numbers), ComponentType::F32, kind, ArrayBuffer).into();
         }
     }
     if let Some(joints) = joints {
         let [joints, weights] = [joints, &vec![u8::MAX; joints.len()]].map(|firsts| {
             let fours: Vec<u8> = firsts.iter().flat_map(|&first| [first, 0, 0, 0]).collect();
-            add(&fours, ComponentType::U8, Type::Vec4, ArrayBuffer)
+            file.add_vertex_data(&fours, ComponentType::U8, Type::Vec4, ArrayBuffer)
         });
         (attributes["JOINTS_0"], attributes["WEIGHTS_0"]) = (joints.into(), weights.into());
         file.json["accessors"][weights]["normalized"] = true.into();
@@ -131,22 +129,8 @@ fn add_primitive(file: &mut GlbBuilder, patch: &Patch, grain: bool, joints: Opti
     json!({ "attributes": attributes, "indices": indices })
 }
 
-/// A sparse accessor, since a morph target leaves most of the face alone.
 fn add_shifts(file: &mut GlbBuilder, rest: &[Vec3], moved: &[Vec3]) -> usize {
-    let shifts: Vec<Vec3> = rest.iter().zip(moved).map(|(rest, moved)| moved - rest).collect();
-    // The first is always there: glTF allows an accessor with no data, but Bevy's loader refuses it.
-    let (vertices, values): (Vec<usize>, Vec<Vec3>) =
-        shifts.iter().copied().enumerate().filter(|&(vertex, by)| vertex == 0 || by != Vec3::ZERO).unzip();
-    let sparse = json!({
-        "count": vertices.len(),
-        "indices": { "bufferView": file.add_view(&shorts(&vertices)), "componentType": ComponentType::U16 },
-        "values": { "bufferView": file.add_view(&bytes_of(&flat(&values))) },
-    });
-    let accessor =
-        json!({ "componentType": ComponentType::F32, "count": rest.len(), "type": Type::Vec3, "sparse": sparse });
-    let accessor = push(&mut file.json["accessors"], accessor);
-    file.bound(accessor, &flat(&shifts), 3);
-    accessor
+    file.add_shifts(&Vec::from_iter(rest.iter().zip(moved).map(|(rest, moved)| (moved - rest).to_array())), rest.len())
 }
 
 fn flat(vectors: &[Vec3]) -> Vec<f32> {

@@ -71,5 +71,5 @@ fn mtoon_is_lit_and_takes_its_cutoff_from_unity() {
     let unity = json!({ "shader": "VRM/MToon", "floatProperties": { "_BlendMode": 1, "_Cutoff": 0.25 } });
     model.json["extensions"] = json!({ "VRM": { "materialProperties": [unity] } });
     let material = &model.read().materials[0];
-    assert_eq!((material.toon, material.unlit, material.alpha), (true, false, Alpha::Mask(0.25)));
+    assert_eq!((material.toon.is_some(), material.unlit, material.alpha), (true, false, Alpha::Mask(0.25)));
 }

@@ -171,6 +171,11 @@ impl Puppet {
         Ok(())
     }
 
+    /// The wind's present velocity, with its gusts, at the trunk and at each arm. It is as [`Wind::velocity`] is given.
+    pub fn air(&self) -> [[f32; 3]; 3] {
+        self.around.air.flows.map(|flow| self.rig.on_scene_axes(Vec3::from_slice(&flow)).into())
+    }
+
     /// Says how the whole scene is accelerating, as a braking bus does, in scene units a second squared. The body
     /// lurches the other way.
     pub fn set_acceleration(&mut self, acceleration: [f32; 3]) -> Result<(), DriveError> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use rig_io::{Consent, Export, ExportFormat, ExportOptions, Kept, Output};
+use rig_io::{Consent, Export, ExportFormat, ExportOptions, Kept, Output, Prop};
 
 use super::progress::Progress;
 use super::second_life::SecondLifeArgs;
@@ -26,7 +26,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct PerformArgs {
-    /// A .glb, .gltf, .vrm or .bvh file, or the word `mannequin`
+    /// A .glb, .gltf, .vrm, .fbx or .bvh file, or the word `mannequin`
     model: PathBuf,
 
     /// A performance script (JSON)
@@ -49,6 +49,10 @@ struct OutputArgs {
     /// Frames a second [default: the animation's own]
     #[arg(long, value_parser = fps)]
     fps: Option<f64>,
+
+    /// Put the props in the first character's .glb or .gltf too. One that is carried moves with the hand
+    #[arg(long)]
+    props: bool,
 
     /// Replace the further characters' files too (OUT-2 and so on), if they exist. A file that is read never is
     #[arg(long)]
@@ -80,19 +84,29 @@ impl OutputArgs {
         if !format.is_for_second_life() && self.second_life != SecondLifeArgs::default() {
             refuse(&format!("{file}: Second Life's options need a .anim, or a .bvh with --format sl-bvh"));
         }
+        if self.props && !format.holds_the_model() {
+            refuse(&format!("{file}: --props needs a .glb or a .gltf"));
+        }
         format
     }
 
     fn write(&self, format: ExportFormat, mut source: Source, placed: bool) -> Result<()> {
         let (fps, consent) = (self.fps.or(source.fps), if self.overwrite { Consent::Asked } else { Consent::Named });
         let export = Export::new(source.planned(fps), &self.output, format)?;
+        let props = if self.props { source.props(placed)? } else { Vec::new() };
+        let of_props = if props.is_empty() {
+            Vec::from_iter(source.props_left_out())
+        } else {
+            Prop::from_outside(&props, Some(source.path()))
+        };
+        let export = export.with_props(props);
         let outputs = export.outputs(consent, &source.files).map_err(|error| match error {
             rig_io::Error::Kept { reason: Kept::Unnamed, .. } => {
                 anyhow!("{error}; another character would go there, so give another name, or --overwrite")
             }
             other => other.into(),
         })?;
-        let clips = source.play(placed)?;
+        let clips = source.play(placed, format.holds_the_model())?;
         let with_options = |clip| {
             let mut options = ExportOptions::default();
             (options.fps, options.second_life) = (fps, self.second_life.options(clip, source.is_looping));
@@ -101,7 +115,7 @@ impl OutputArgs {
         let mut progress = Progress::new("Writing");
         let encoded = export.encode(clips.iter().map(with_options), move |done| progress.show(done))?;
         Output::write_all(outputs, &encoded.files)?;
-        super::warn(&[source.warnings, source.notes, encoded.warnings].concat());
+        super::warn(&[source.warnings, source.notes, of_props, encoded.warnings].concat());
         Ok(())
     }
 }

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use editor::host::has_extension;
-use editor::scenes::Physics;
+use editor::scenes::{Physics, Play};
 use editor::state::MANNEQUIN;
 use marionette_plain_words::likeness;
-use pose_keyframer::{Animation, Project, Prop, Script};
-use rig_io::{Character, Clip, Planned, Scene, taken_from_outside};
+use pose_keyframer::{Animation, Project, Script, Soundtrack};
+use rig_io::{Character, Clip, Planned, Prop, Scene, taken_from_outside};
 
 use super::progress::Progress;
 
@@ -21,7 +21,7 @@ const NAMES_LISTED: usize = 12;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// A .marionette project, a .json script, a .glb, .gltf, .vrm, .vrma, .bvh or .anim file, or the word `mannequin`
+    /// A .marionette project, a .json script, a .glb, .gltf, .vrm, .vrma, .fbx, .bvh or .anim file, or the word `mannequin`
     pub source: PathBuf,
 
     /// The clip, by name or index [default: the last, or a .vrma's first]
@@ -47,8 +47,6 @@ pub struct Source {
     /// Frames a second, unless they are left to the clip.
     pub fps: Option<f64>,
     pub is_looping: bool,
-    /// A project's scenery, on its own character.
-    pub props: Vec<Prop>,
     /// Every file that was read, or that a project uses.
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
@@ -86,7 +84,6 @@ impl Args {
             warnings: own.warnings.iter().map(in_source).chain(character.warnings().iter().map(in_model)).collect(),
             notes: own.notes.into_iter().chain(taken_from_outside(onto, &character.scene().sources)).collect(),
             files: own.files.into_iter().chain(character.sources().cloned()).collect(),
-            props: Vec::new(),
             onto: Some(character),
             ..own
         })
@@ -115,8 +112,7 @@ impl Args {
         let cast = Animation::of_cast(&project, &own, Arc::new(Scene::open)).map_err(in_project)?;
         let (files, warnings, notes) = (cast.files(), cast.warnings(), cast.export_notes(Some(&self.source)));
         let mut source = Source { notes, ..Source::new(&self.source, own, Motion::Project(Box::new(cast))) };
-        (source.fps, source.is_looping, source.props) =
-            (Some(project.fps()), project.is_looping(), project.props().into());
+        (source.fps, source.is_looping) = (Some(project.fps()), project.is_looping());
         source.files.extend(files.into_iter().chain([self.source.clone()]));
         source.warnings.extend(warnings);
         Ok(source)
@@ -128,8 +124,8 @@ impl Source {
         let files = own.iter().flat_map(Character::sources).cloned().collect();
         let mut warnings: Vec<String> = own.iter().flat_map(Character::warnings).cloned().collect();
         warnings.dedup();
-        let (onto, fps, is_looping, props, notes) = Default::default();
-        Source { path: path.to_owned(), own, motion, onto, fps, is_looping, props, files, warnings, notes }
+        let (onto, fps, is_looping, notes) = Default::default();
+        Source { path: path.to_owned(), own, motion, onto, fps, is_looping, files, warnings, notes }
     }
 
     /// `model` plays the first of its roles.
@@ -141,8 +137,8 @@ impl Source {
         let named: Vec<PathBuf> = script.sources().into_iter().chain(others.cloned()).collect();
         let mut notes =
             [taken_from_outside(model, &cast[0].scene().sources), taken_from_outside(file, &named)].concat();
-        if !script.scenery.is_empty() {
-            notes.push("The scenery is left out: an export holds only the character.".to_owned());
+        if script.scenery.iter().any(|it| it.file.is_none()) {
+            notes.push("The scenery's boxes and spheres are left out.".to_owned());
         }
         let (fps, warnings) = (Some(script.fps()), script.warnings());
         let mut source = Source { fps, notes, ..Source::new(file, cast, Motion::Script(script.into())) };
@@ -153,6 +149,41 @@ impl Source {
 
     pub fn script(&self) -> Option<&Script> {
         if let Motion::Script(script) = &self.motion { Some(script) } else { None }
+    }
+
+    /// With its seconds at the animation's start.
+    pub fn soundtrack(&self) -> Result<(Soundtrack, f64)> {
+        Ok(match &self.motion {
+            Motion::Clip(_) => Default::default(),
+            Motion::Script(script) => (script.soundtrack()?, 0.0),
+            Motion::Project(cast) => (cast.project().soundtrack(), cast.project().time_of(cast.extent().first())),
+        })
+    }
+
+    /// Beside what [`Source::play`] gives. They stay with the character that they were set for.
+    pub fn props(&mut self, placed: bool) -> Result<Vec<Prop>> {
+        let props = match &mut self.motion {
+            Motion::Project(cast) if self.onto.is_none() => cast.bake_props(placed)?,
+            Motion::Script(script) if script.scenery.iter().any(|it| it.file.is_some()) => {
+                Play::new(script, self.own.clone(), Scene::open)?.props()
+            }
+            _ => Vec::new(),
+        };
+        self.files.extend(props.iter().flat_map(|prop| prop.scene.sources.clone()));
+        Ok(props)
+    }
+
+    /// What to say of the props of an export that does not hold them.
+    pub fn props_left_out(&self) -> Option<String> {
+        Prop::left_out(match &self.motion {
+            Motion::Clip(_) => 0,
+            Motion::Project(cast) => cast.project().props().len(),
+            Motion::Script(script) => script.scenery.iter().filter(|it| it.file.is_some()).count(),
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Those that it is to be played on.
@@ -182,8 +213,8 @@ impl Source {
     }
 
     /// A clip for each of the [characters](Source::characters), all of one length. With `placed`, a project's are where
-    /// they stand in it.
-    pub fn play(&mut self, placed: bool) -> Result<Vec<Clip>> {
+    /// they stand in it. If they are to be `swung`, those that no world has played get their secondary motion too.
+    pub fn play(&mut self, placed: bool, swung: bool) -> Result<Vec<Clip>> {
         let clips = match &mut self.motion {
             Motion::Clip(clip) => vec![clip.clone()],
             Motion::Script(script) => {
@@ -205,8 +236,12 @@ impl Source {
                 cast.bake_cast(&name, placed, watch).map_err(|error| anyhow!("{}: {error}", self.path.display()))?
             }
         };
-        let Some(onto) = &self.onto else { return Ok(clips) };
-        Ok(clips.iter().zip(&self.own).map(|(clip, own)| rig_io::retarget(clip, own, onto)).collect())
+        let finished = |(clip, own): (Clip, &Character)| {
+            let clip = self.onto.as_ref().map_or(clip.clone(), |onto| rig_io::retarget(&clip, own, onto));
+            let lacks_it = self.onto.is_some() || matches!(self.motion, Motion::Clip(_));
+            if swung && lacks_it { clip.with_secondary_motion(self.onto.as_ref().unwrap_or(own).model()) } else { clip }
+        };
+        Ok(clips.into_iter().zip(&self.own).map(finished).collect())
     }
 }
 
@@ -215,7 +250,9 @@ pub fn find_clip<'a>(scene: &'a Scene, name: Option<&str>) -> Result<&'a Clip> {
     let (clips, file) = (&scene.clips, scene.file.display());
     let usual = scene.default_clip().ok_or_else(|| anyhow!("{file}: it has no clips"))?;
     let Some(name) = name else { return Ok(usual) };
-    let named = clips.iter().find(|clip| clip.name() == name);
+    // Blender's FBX puts the armature's name first.
+    let is_its_action = |clip: &&Clip| clip.name().rsplit('|').next() == Some(name);
+    let named = clips.iter().find(|clip| clip.name() == name).or_else(|| clips.iter().find(is_its_action));
     named.or_else(|| clips.get(name.parse::<usize>().ok()?)).ok_or_else(|| {
         let mut nearest: Vec<(usize, &Clip)> = clips.iter().enumerate().collect();
         // Floats that are not negative sort as their bits do.

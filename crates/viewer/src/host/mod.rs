@@ -5,13 +5,16 @@ mod sound;
 #[cfg(test)]
 mod tests;
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use directories::ProjectDirs;
+use editor::film::{Encoder, Film};
 use editor::host::{FileChooser, FileRequest, Folder, Host, Microphone, Speaker, Storage};
 use pose_keyframer::Sound;
+use rig_io::Consent;
 
 pub use disk::{AutosaveFolder, Disk};
 
@@ -41,6 +44,10 @@ impl Host for Desktop {
 
     fn play(&self, sound: &Sound) -> Result<Speaker> {
         sound::play(sound)
+    }
+
+    fn encode(&self, film: &Film, file: &Path, consent: Consent, sources: &[PathBuf]) -> Result<Box<dyn Encoder>> {
+        crate::film::encoder(film, file, consent, sources)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The window. It draws only when something has changed, and otherwise sleeps.
 
+mod fonts;
 mod modifiers;
 
 use std::time::{Duration, Instant};
@@ -11,6 +12,7 @@ use editor::ui::{Backlog, Interface};
 use egui::{Vec2, ViewportBuilder, ViewportCommand};
 use winit::event_loop::EventLoop;
 
+use fonts::SystemFonts;
 use modifiers::Unfocused;
 
 /// Points.
@@ -73,6 +75,7 @@ impl<'a> App<'a> {
         if let Some(monitor) = egui.input(|input| input.viewport().monitor_size).filter(|it| it.x >= LEAST_SIZE.x) {
             egui.send_viewport_cmd(ViewportCommand::InnerSize(OPENING_SIZE.min(MONITOR_SHARE * monitor)));
         }
+        egui.add_plugin(SystemFonts::default());
         Ok(App {
             scene: SceneView::new(Renderer::new(window.gl.clone().context("the window has no context")?)?),
             interface: Interface::new(egui, crate::host::own_folder("poses")),
@@ -107,6 +110,8 @@ impl eframe::App for App<'_> {
         self.last_frame = Instant::now();
         // After a sleep this is one usual frame: the time asleep did not pass in the scene.
         let dt = ui.input(|input| input.stable_dt);
+        let lacking = ui.plugin::<SystemFonts>().lock().borrow(ui);
+        lacking.into_iter().for_each(|advice| self.editor.inform(advice));
         self.interface.show(ui, self.editor, dt);
         self.scene.draw(ui, &mut self.interface, self.editor);
 

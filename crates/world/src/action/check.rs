@@ -118,8 +118,8 @@ impl Known<'_> {
                 tag.check().map_err(at(""))
             }
             Action::Notice { notice } => self.spot("notice", notice),
-            Action::Speak { speak: Given::Named(file) } => Err(no_files("speak", file, "its loudness")),
-            Action::Speak { speak: Given::Inline(loudness) } => {
+            Action::Speak { speak: Given::Named(file), .. } => Err(no_files("speak", file, "its loudness")),
+            Action::Speak { speak: Given::Inline(loudness), .. } => {
                 let wrong = loudness.iter().position(|value| !(0.0..=f32::MAX).contains(value));
                 wrong.map_or(Ok(()), |index| Err(Error::at(format!("speak[{index}]"), "must be a number from 0")))
             }

@@ -193,7 +193,12 @@ pub enum Action {
     /// Something has happened there.
     Notice { notice: Spot },
     /// A voice, as [`body_language::Loudness`] measures it. Only a script that is read from a file may name a sound.
-    Speak { speak: Given<Vec<f32>> },
+    Speak {
+        speak: Given<Vec<f32>>,
+        /// What its host calls the recording that was measured. The world plays no sound.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        sound: Option<String>,
+    },
     /// Typed speech.
     Say { say: String },
     /// Ends something.
@@ -288,6 +293,9 @@ pub struct Settings {
     /// be a clip of getting up. Until it is set, it is as `footwork`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gets_up: Option<bool>,
+    /// Whether a VRM's spring bones and constraints move. If not, they stay as the base has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secondary_motion: Option<bool>,
     /// Whether arms that the base leaves in a T- or A-pose come down as soon as the character acts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at_ease: Option<bool>,
@@ -356,7 +364,7 @@ impl Action {
 
     /// Speaks a sound, by its loudness in each fiftieth of a second.
     pub fn speak(loudness: Vec<f32>) -> Action {
-        Action::Speak { speak: Given::Inline(loudness) }
+        Action::Speak { speak: Given::Inline(loudness), sound: None }
     }
 
     /// This action for so many seconds.

@@ -62,7 +62,7 @@ impl Script {
                 {
                     Err(Error::at("to.who", "a character cannot be linked to itself"))
                 }
-                Action::Speak { speak: Given::Inline(loudness) } => {
+                Action::Speak { speak: Given::Inline(loudness), .. } => {
                     spoken += loudness.len();
                     Script::check_speech(spoken)
                 }

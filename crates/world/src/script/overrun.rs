@@ -28,7 +28,7 @@ impl Ends {
                 cue.end().or_else(|| repertoire.string(string).ok()?.duration().map(after))
             }
             Action::Look { tag, .. } => cue.end().or(Some(after(tag.seconds.high))),
-            Action::Speak { speak: Given::Inline(loudness) } => {
+            Action::Speak { speak: Given::Inline(loudness), .. } => {
                 queue(&mut self.heard, loudness.len() as f64 / f64::from(Loudness::RATE))
             }
             Action::Say { say } => {

@@ -33,6 +33,17 @@ pub(super) struct Acting {
     target: Option<[f32; 3]>,
 }
 
+/// A target in a hand, in its character's scene space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Carried {
+    /// The target's own point.
+    pub from: [f32; 3],
+    /// Where the hand has it.
+    pub at: [f32; 3],
+    /// How the hand has turned it since it took hold, as `[x, y, z, w]`.
+    pub turn: [f32; 4],
+}
+
 #[derive(Clone, Copy)]
 struct Pull {
     amount: f32,
@@ -73,8 +84,8 @@ impl Acting {
         self.performer.set_arm_swing(swing);
     }
 
-    pub fn carried(&self) -> Option<[[f32; 3]; 2]> {
-        Some([self.target?, self.performer().carried()?])
+    pub fn carried(&self) -> Option<Carried> {
+        Some(Carried { from: self.target?, at: self.performer().carried()?, turn: self.performer().carried_turn()? })
     }
 
     /// When the performer's own step ends, or a string passes back to an earlier pull.

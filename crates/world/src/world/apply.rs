@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use body_language::{Habit, Span, Speech};
+use humanoid::Secondary;
 use spring_rig::figure::coordinate;
 use spring_rig::{ActorId, Anchor, Place};
 
@@ -133,6 +134,9 @@ impl World {
         let now = self.now;
         at_ease.inspect(|&on| self.acting(index).performer_mut(now).set_at_ease(on));
         natural.inspect(|_| self.members[index].poser.natural = natural);
+        if let (Some(on), Member { secondary, humanoid, .. }) = (settings.secondary_motion, &mut self.members[index]) {
+            *secondary = on.then(|| secondary.take().or_else(|| Secondary::new(humanoid.model()))).flatten();
+        }
         let (actor, legs) = (&mut self.stage[self.members[index].id], &mut self.members[index].legs);
         (legs.footwork, legs.gets_up) = (footwork.unwrap_or(legs.footwork), gets_up.or(legs.gets_up));
         solid.inspect(|&on| actor.set_solid(on));
@@ -176,7 +180,7 @@ fn tell(acting: &mut Acting, entry: &Entry, point: Option<[f32; 3]>, now: f64) -
             performer.fire(&tag, point)?;
         }
         Action::Notice { .. } => performer.notice(point)?,
-        Action::Speak { speak: Given::Inline(loudness) } => performer.hear_loudness(loudness)?,
+        Action::Speak { speak: Given::Inline(loudness), .. } => performer.hear_loudness(loudness)?,
         Action::Say { say } => performer.say(&Speech::parse(say, performer.repertoire())?),
         Action::Stop { stop: Stop::Looking } => performer.stop_looking(),
         Action::Stop { stop: Stop::Speaking } => performer.hush(),

@@ -23,13 +23,14 @@ use std::sync::Arc;
 
 use body_language::{Performer, Repertoire, Weights};
 use glam::Vec3;
-use humanoid::{Humanoid, Pose, shift_body};
+use humanoid::{Humanoid, Pose, Secondary, shift_body};
 use marionette_plain_words::{clipped, unknown};
 use pose_prior::Poser;
 use spring_rig::{Actor, ActorId, Ball, Place, Puppet, Shape, Stage};
 
 use crate::Error;
 use acting::Acting;
+pub use acting::Carried;
 use agenda::{Agenda, Entry};
 use base::Base;
 use grasp::Grasp;
@@ -83,6 +84,8 @@ struct Member {
     acting: Option<Box<Acting>>,
     /// Of the left hand, and the right.
     grasps: [Option<Box<Grasp>>; 2],
+    /// `None` if it has no such bones, or they are turned off.
+    secondary: Option<Secondary>,
     pose: Pose,
 }
 
@@ -122,6 +125,7 @@ impl World {
         let (legs, touch_ups, pending, muses_at, acting, grasps) = Default::default();
         self.members.push(Member {
             id,
+            secondary: Secondary::new(humanoid.model()),
             humanoid,
             seed,
             base,
@@ -197,6 +201,7 @@ impl World {
         let index = self.index(id)?;
         self.stage[id].teleport(place).map_err(refused)?;
         self.members[index].base.stay();
+        self.members[index].secondary.iter_mut().for_each(Secondary::cut);
         Ok(())
     }
 
@@ -298,8 +303,8 @@ impl World {
         &self.repertoire
     }
 
-    /// While a hand carries the character's target: the target's own point and where the hand has it, in scene space.
-    pub fn carried(&self, id: ActorId) -> Option<[[f32; 3]; 2]> {
+    /// The character's target, while a hand carries it.
+    pub fn carried(&self, id: ActorId) -> Option<Carried> {
         self.member(id).acting.as_ref()?.carried()
     }
 
@@ -314,7 +319,8 @@ impl World {
         let is_busy = member.base.is_playing() || member.poser.is_busy() || member.is_grasping();
         let is_busy =
             is_busy || !member.legs.is_still() || member.pending.is_some() || !member.touch_ups.are_still(self.now);
-        is_still && !is_busy && self.stage[id].puppet().is_at_rest()
+        let has_hung = member.secondary.as_ref().is_none_or(Secondary::is_at_rest);
+        is_still && has_hung && !is_busy && self.stage[id].puppet().is_at_rest()
     }
 
     /// Whether every action has ended, and everybody is at rest.

@@ -87,7 +87,7 @@ impl World {
         outcome
     }
 
-    /// Lays each face, and the eyes and fingers, over its body, and keeps linked hands together.
+    /// Lays each face, and the eyes and fingers, over its body, keeps linked hands together, and swings the hair.
     pub(super) fn show(&mut self, seconds: f32) {
         for (Member { base, acting, pose, .. }, actor) in self.members.iter_mut().zip(self.stage.actors()) {
             pose.bones.copy_from_slice(actor.pose());
@@ -98,6 +98,10 @@ impl World {
         for member in &mut self.members {
             member.touch_ups.make((self.now, seconds), &self.stage, &self.names, &mut member.pose.bones);
             member.close_hands(self.links.held_by(member.id), seconds, &self.stage);
+            if let Some(secondary) = &mut member.secondary {
+                let actor = &self.stage[member.id];
+                secondary.step(seconds.into(), actor.place(), actor.puppet().air(), &mut member.pose.bones);
+            }
         }
     }
 

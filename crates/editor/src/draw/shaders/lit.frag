@@ -8,19 +8,7 @@ uniform vec3 rim_direction;
 uniform mat4 shadow_from_stage;
 uniform sampler2D shadow_map;
 uniform float shadow_texel; // metres
-uniform float front; // -1 where a mirror has turned the triangles over
-uniform vec3 glow;
 uniform float filtering; // 1 where glass multiplies what lies behind it, 0 where it adds its own light
-
-#ifdef NORMAL_MAP
-uniform sampler2D normal_map;
-uniform float normal_scale;
-in vec2 normal_at;
-#endif
-#ifdef GLOW_MAP
-uniform sampler2D glow_map;
-in vec2 glow_at;
-#endif
 
 layout(location = 0) out vec4 color;
 
@@ -29,10 +17,6 @@ const vec3 FILL = vec3(0.27, 0.28, 0.31);
 const vec3 RIM = vec3(0.50, 0.56, 0.68);
 const vec3 SKY = vec3(0.34, 0.36, 0.40);
 const vec3 BOUNCE = vec3(0.20, 0.18, 0.17);
-
-vec3 to_srgb(vec3 c) {
-    return mix(12.92 * c, 1.055 * pow(max(c, 1e-6), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
-}
 
 // Leaves colours alone up to the knee, then bends the brightest channel toward 1, keeping the hue.
 vec3 roll_off(vec3 c) {
@@ -60,18 +44,6 @@ float key_share(vec3 normal) {
     return mix(share, 1.0, smoothstep(0.92, 1.0, max(off_centre.x, off_centre.y)));
 }
 
-#ifdef NORMAL_MAP
-// The tangent frame comes from screen-space derivatives, so it follows skinning and morphs for free.
-vec3 bumped(vec3 normal) {
-    vec3 px = cross(dFdy(stage_position), normal), py = cross(normal, dFdx(stage_position));
-    vec2 ux = dFdx(normal_at), uy = dFdy(normal_at);
-    vec3 tangent = px * ux.x + py * uy.x, bitangent = px * ux.y + py * uy.y;
-    float unit = inversesqrt(max(max(dot(tangent, tangent), dot(bitangent, bitangent)), 1e-36));
-    vec3 bump = 2.0 * texture(normal_map, normal_at).xyz - 1.0;
-    return normalize((tangent * bump.x + bitangent * bump.y) * unit * normal_scale + normal * max(bump.z, 0.01));
-}
-#endif
-
 // The GGX distribution, with Kelemen's visibility term.
 float highlight(vec3 normal, vec3 view, vec3 light, float roughness) {
     vec3 halfway = normalize(view + light);
@@ -87,20 +59,10 @@ float wrapped(vec3 normal, vec3 light) {
 }
 
 vec3 shade(vec3 albedo) {
-    vec3 smooth_normal = stage_normal * inversesqrt(max(dot(stage_normal, stage_normal), 1e-12));
-    smooth_normal *= gl_FrontFacing ? front : -front;
-    vec3 normal = smooth_normal;
-#ifdef NORMAL_MAP
-    normal = bumped(normal);
-#endif
-    vec3 view = normalize(eye - stage_position);
-#ifdef TOON
-    float lit = smoothstep(-0.4, 0.5, max(dot(normal, key_direction), dot(normal, fill_direction) - 0.3));
-    return albedo * mix(vec3(0.62, 0.60, 0.66), vec3(1.0), lit);
-#else
+    vec3 normal = bumped(smooth_normal()), view = normalize(eye - stage_position);
     vec2 surface = metallic_roughness();
     float metallic = surface.x, roughness = clamp(surface.y, 0.18, 1.0);
-    vec3 key = KEY * mix(0.18, 1.0, key_share(smooth_normal));
+    vec3 key = KEY * mix(0.18, 1.0, key_share(smooth_normal()));
     float edge = 1.0 - clamp(dot(normal, view), 0.0, 1.0);
     vec3 rim = RIM * edge * edge * wrapped(normal, rim_direction);
     vec3 diffuse = key * wrapped(normal, key_direction) + FILL * wrapped(normal, fill_direction)
@@ -112,7 +74,6 @@ vec3 shade(vec3 albedo) {
     vec3 reflectance = mix(vec3(0.04), albedo, metallic);
     return albedo * (1.0 - metallic - transmitted()) * diffuse + reflectance * (gloss + surroundings * mix(0.4, 0.8, metallic))
          + 0.25 * (1.0 - 0.7 * roughness) * rim;
-#endif
 }
 
 void main() {
@@ -137,11 +98,7 @@ void main() {
 #ifdef UNLIT
     vec3 light = base.rgb;
 #else
-    vec3 emitted = glow;
-#ifdef GLOW_MAP
-    emitted *= to_linear(texture(glow_map, glow_at).rgb);
-#endif
-    vec3 light = roll_off(shade(base.rgb) + emitted);
+    vec3 light = roll_off(shade(base.rgb) + emitted());
 #endif
     color = vec4(to_srgb(light), base.a);
 #ifdef GLASS

@@ -7,30 +7,10 @@ in vec3 normal;
 out vec3 stage_position;
 out vec3 stage_normal;
 
-#ifdef BASE_MAP
-uniform mat3 base_transform;
-in vec2 base_uv;
-out vec2 base_at;
-#endif
-#ifdef METAL_MAP
-uniform mat3 metal_transform;
-in vec2 metal_uv;
-out vec2 metal_at;
-#endif
-#ifdef NORMAL_MAP
-uniform mat3 normal_transform;
-in vec2 normal_uv;
-out vec2 normal_at;
-#endif
-#ifdef GLOW_MAP
-uniform mat3 glow_transform;
-in vec2 glow_uv;
-out vec2 glow_at;
-#endif
-#ifdef GLASS_MAP
-uniform mat3 glass_transform;
-in vec2 glass_uv;
-out vec2 glass_at;
+#ifdef OUTLINE
+uniform vec3 eye;
+uniform mat3 view_axes;
+uniform vec2 outline_width; // In stage space: at any distance, and for each metre from the eye.
 #endif
 
 #ifdef TINTED
@@ -81,23 +61,20 @@ void main() {
     mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
     vec3 turned = cofactors * normal * (dot(m[0], cofactors[0]) < 0.0 ? -1.0 : 1.0);
     stage_normal = turned * inversesqrt(max(dot(turned, turned), 1e-36));
-#ifdef BASE_MAP
-    base_at = (base_transform * vec3(base_uv, 1.0)).xy;
+    PASS_UVS
+#ifdef OUTLINE
+    float width = outline_width.x + outline_width.y * dot(eye - stage_position, view_axes[2]);
+#ifdef OUTLINE_MAP
+    width *= textureLod(outline_map, (outline_transform * vec3(outline_uv, 1.0)).xy, 0.0).g;
 #endif
-#ifdef METAL_MAP
-    metal_at = (metal_transform * vec3(metal_uv, 1.0)).xy;
-#endif
-#ifdef NORMAL_MAP
-    normal_at = (normal_transform * vec3(normal_uv, 1.0)).xy;
-#endif
-#ifdef GLOW_MAP
-    glow_at = (glow_transform * vec3(glow_uv, 1.0)).xy;
-#endif
-#ifdef GLASS_MAP
-    glass_at = (glass_transform * vec3(glass_uv, 1.0)).xy;
+    stage_position += width * stage_normal;
 #endif
 #ifdef TINTED
     surface_tint = tint;
 #endif
     gl_Position = clip_from_stage * vec4(stage_position, 1.0);
+#ifdef OUTLINE
+    // Where it has no width, the surface is to win.
+    gl_Position.z += 1e-6 * gl_Position.w;
+#endif
 }

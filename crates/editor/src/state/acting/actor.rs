@@ -41,8 +41,10 @@ pub struct LiveActing {
 /// A world whose space is the scene's of its one character, and in which that is ready to act. It has no
 /// scenery, so the character keeps its place.
 pub(super) fn alone(humanoid: &Humanoid, repertoire: &Repertoire, seed: u64) -> World {
-    let (mut world, set) =
-        (World::new(), Settings { at_ease: Some(true), footwork: Some(false), ..Settings::default() });
+    let (mut world, set) = (
+        World::new(),
+        Settings { at_ease: Some(true), footwork: Some(false), secondary_motion: Some(false), ..Settings::default() },
+    );
     world.set_repertoire(repertoire);
     let added = world.add(humanoid, Place::IDENTITY).and_then(|id| world.set_seed(id, seed));
     added.and_then(|()| world.apply(ALONE, Action::Set { set })).expect("it is given nothing to refuse");

@@ -40,7 +40,7 @@ impl Editor {
         };
         let name = self.shelf().name_for(name, "my_string");
         let sample = |frame: u32| match work.moves(work.selected) {
-            true => work.animation().pose(work.selected, work.project().time_of(frame)),
+            true => work.animation().body_pose(work.selected, work.project().time_of(frame)),
             false => document.model.still_pose.clone(),
         };
         let text = match source {

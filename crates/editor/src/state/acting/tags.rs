@@ -3,7 +3,7 @@
 use std::mem::Discriminant;
 
 use body_language::Repertoire;
-use pose_keyframer::{Edit, Take};
+use pose_keyframer::{Edit, Sound, Take};
 use world::Cue;
 
 use crate::state::{Command, Document, Editor, Selection};
@@ -40,8 +40,8 @@ impl Document {
 }
 
 impl Editor {
-    /// Puts cues at the playhead, and selects the last.
-    pub(in crate::state) fn add_tags(&mut self, added: Vec<Cue>) {
+    /// Puts cues at the playhead, then one that speaks the sound, and selects the last.
+    pub(in crate::state) fn add_tags(&mut self, mut added: Vec<Cue>, sound: Option<&Sound>) {
         self.land();
         let (repertoire, seed) = (self.shelf().repertoire().clone(), self.troupe.seed());
         self.attempt(|document| {
@@ -52,14 +52,15 @@ impl Editor {
             let is_open = |&index: &usize| takes[index].start() <= frame && !takes[index].is_muted();
             let named = (0..takes.len()).filter(is_open).find(|&index| takes[index].name() == TAGS);
             let take = selected.filter(is_open).or(named).unwrap_or(takes.len());
-            let old = takes.get(take);
-            let mut cues: Vec<(f64, Cue)> = old.into_iter().flat_map(Take::cues).collect();
-            let time = time - project.time_of(old.map_or(0, Take::start));
+            let mut old = takes.get(take).cloned().unwrap_or_else(|| Take::of_cues(TAGS, 0, seed, &repertoire, []));
+            if let Some((with, speak)) = sound.map(|sound| old.with_sound(sound)) {
+                old = with;
+                added.push(speak.into());
+            }
+            let (mut cues, time) = (old.cues(), time - project.time_of(old.start()));
             let index = added.into_iter().map(|cue| insert(&mut cues, time, cue)).last().unwrap_or(0);
-            document.edit(match old {
-                Some(old) => Edit::ReplaceTake { take, with: recued(old, &repertoire, cues) },
-                None => Edit::AddTake(Take::of_cues(TAGS, 0, seed, &repertoire, cues)),
-            })?;
+            let with = recued(&old, &repertoire, cues);
+            document.edit(if take < takes.len() { Edit::ReplaceTake { take, with } } else { Edit::AddTake(with) })?;
             document.selection = Selection::Tag(take, index);
             Ok(())
         });

@@ -7,18 +7,13 @@ use body_language::{Span, Tag};
 use glam::Vec3;
 use rig_io::Scene;
 use spring_rig::{Ball, Transform};
-use world::{Action, Spot, Stop};
+use world::{Action, Carried, Spot, Stop};
 
 use super::actor::ALONE;
-use crate::state::work::Prop;
-use crate::state::{Editor, Member, one_line};
+use crate::state::{Document, Editor, Member, one_line};
 
-/// In body heights. A prop that is larger is scenery: the target is the point that was clicked, and it stays where it is.
-const PORTABLE: f32 = 0.6;
 /// Radians. A head or a camera is aimed at anew once it has moved this far, so that a take is not all targets.
 const DRIFT: f32 = 0.025;
-/// In body heights: how near a prop's middle a target is, if it is that prop that is carried.
-const SAME_PLACE: f32 = 0.03;
 
 const STOP_LOOKING: Action = Action::Stop { stop: Stop::Looking };
 
@@ -51,6 +46,27 @@ impl Aim {
     }
 }
 
+impl Document {
+    /// Of its props, while each of the cast carries what `carried` says.
+    pub fn placements(&self, carried: impl Fn(usize, &Member) -> Option<Carried>) -> Vec<Transform> {
+        let mut placements: Vec<Transform> = self.props().iter().map(|prop| prop.placement).collect();
+        for (role, member) in self.cast().enumerate().filter(|_| !self.props().is_empty()) {
+            let Some(carried) = carried(role, member) else { continue };
+            let mut held =
+                self.props().iter().map(|prop| prop.portable(self.height())?.in_hand(carried, self.world_from(member)));
+            if let Some((placement, in_hand)) = placements.iter_mut().find_map(|own| Some((own, held.next()??))) {
+                *placement = in_hand;
+            }
+        }
+        placements
+    }
+
+    /// Of the first character, whose units the world has.
+    fn height(&self) -> f32 {
+        self.first().model.rig().map_or(1.0, |rig| rig.height())
+    }
+}
+
 impl Editor {
     /// The selected character's object: its name, its point in that character's scene space, and whether it is watched.
     pub fn target(&self) -> Option<(String, Vec3, bool)> {
@@ -62,37 +78,12 @@ impl Editor {
 
     /// Where each of [`Document::props`](crate::state::Document::props) is drawn: in a hand, if one carries it.
     pub fn placements(&self) -> Vec<Transform> {
-        let props = self.document.props();
-        let mut placements: Vec<Transform> = props.iter().map(|prop| prop.placement).collect();
-        for (role, member) in self.document.cast().enumerate().filter(|_| !props.is_empty()) {
-            let world = |point| self.document.world_from(member).transform_point3(point);
-            let Some([from, to]) = self.carried_by(role, member).map(|points| points.map(world)) else { continue };
-            let is_there = |prop: &Prop| {
-                let middle = prop.placement.matrix().transform_point3(prop.middle());
-                self.is_portable(prop) && middle.distance(from) < SAME_PLACE * self.world_height()
-            };
-            if let Some(index) = props.iter().position(is_there) {
-                placements[index].translation = (Vec3::from(props[index].placement.translation) + to - from).into();
-            }
-        }
-        placements
-    }
-
-    /// Where what it carries came from and where it is, live or in a take.
-    fn carried_by(&self, role: usize, member: &Member) -> Option<[Vec3; 2]> {
-        let recorded = self.document.actor(member).and_then(|actor| self.document.world.carried(actor.id()));
-        let live = || self.troupe.of(member)?.world.carried(ALONE);
-        let played = || self.document.work.as_ref()?.animation().carried(role, self.document.playback().time);
-        Some(recorded.or_else(live).or_else(played)?.map(Vec3::from))
-    }
-
-    fn world_height(&self) -> f32 {
-        self.document.first().model.rig().map_or(1.0, |rig| rig.height())
-    }
-
-    fn is_portable(&self, prop: &Prop) -> bool {
-        let [low, high] = prop.bounds();
-        ((high - low) * Vec3::from(prop.placement.scale)).abs().max_element() < PORTABLE * self.world_height()
+        let (document, time) = (&self.document, self.document.playback().time);
+        document.placements(|role, member| {
+            let recorded = document.actor(member).and_then(|actor| document.world.carried(actor.id()));
+            let live = || self.troupe.of(member)?.world.carried(ALONE);
+            recorded.or_else(live).or_else(|| document.work.as_ref()?.animation().carried(role, time))
+        })
     }
 
     pub(super) fn aim(&mut self, object: Option<Object>) -> Result<()> {
@@ -117,7 +108,13 @@ impl Editor {
             Object::Prop(index, clicked) => {
                 let prop = self.document.props().get(index)?;
                 let within = prop.placement.matrix().inverse().transform_point3(clicked);
-                (Object::Prop(index, if self.is_portable(prop) { prop.middle() } else { within }), Some(&prop.scene))
+                (
+                    Object::Prop(
+                        index,
+                        if prop.portable(self.document.height()).is_some() { prop.middle() } else { within },
+                    ),
+                    Some(&prop.scene),
+                )
             }
             Object::Character(number) => (object, Some(self.document.cast().nth(number)?.model.scene())),
             Object::Camera => (object, None),

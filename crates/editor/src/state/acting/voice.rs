@@ -38,7 +38,7 @@ impl Editor {
         let sound = self.host.storage().open_sound(file)?;
         self.listen(false)?;
         self.hush()?;
-        self.cue(Action::speak(sound.loudness()))?;
+        self.voice(&sound)?;
         match self.host.play(&sound) {
             Ok(speaker) => self.troupe.voice.speaker = Some(speaker),
             Err(error) => self.remark(format!("The character gestures to it in silence: {error}")),
@@ -68,7 +68,13 @@ impl Editor {
         let voice = &mut self.troupe.voice;
         voice.speaker.take_if(|has_ended| has_ended());
         let Some(microphone) = &mut voice.microphone else { return Ok(()) };
-        let loudness = microphone(dt).inspect_err(|_| voice.microphone = None)?;
-        if loudness.is_empty() { Ok(()) } else { self.cue(Action::speak(loudness)) }
+        microphone(dt).inspect_err(|_| voice.microphone = None)?.map_or(Ok(()), |sound| self.voice(&sound))
+    }
+
+    /// A take that is being recorded keeps the sound too.
+    fn voice(&mut self, sound: &Sound) -> Result<()> {
+        self.cue(Action::speak(sound.loudness()))?;
+        self.recording.iter_mut().for_each(|recording| recording.recorder.keep_sound(sound));
+        Ok(())
     }
 }

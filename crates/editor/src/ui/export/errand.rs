@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pose_keyframer::{Animation, Project};
-use rig_io::{Character, Clip, Consent, Export, ExportFormat, ExportOptions, Kept, Planned};
+use rig_io::{Character, Clip, Consent, Export, ExportFormat, ExportOptions, Kept, Planned, Prop};
 
 use crate::host::{Host, Job};
 use crate::state::opener;
@@ -25,11 +25,13 @@ pub struct Subject {
 
 pub struct Errand {
     pub subject: Subject,
-    baking: Option<Job<(Vec<Clip>, Vec<String>)>>,
+    baking: Option<Job<Baked>>,
     /// One for each character, once they are baked.
     pub clips: Arc<[Clip]>,
-    /// What any format takes in from elsewhere, or leaves out.
-    pub notes: Vec<String>,
+    props: Vec<Prop>,
+    /// Whether those are written.
+    pub has_props: bool,
+    notes: Vec<String>,
     /// The options that `verdict` is about, or will be when `reviewing` ends.
     reviewed: Option<ExportOptions>,
     reviewing: Option<Job<Vec<String>>>,
@@ -38,6 +40,8 @@ pub struct Errand {
     /// It gives a message for the user.
     writing: Option<Job<String>>,
 }
+
+type Baked = (Vec<Clip>, Vec<Prop>, Vec<String>);
 
 /// What the user must be asked before an export begins.
 pub struct Replace {
@@ -56,11 +60,13 @@ impl Errand {
         let baking = Job::start(&*subject.host, move |watch| {
             let mut cast = Animation::of_cast(&project, &characters, open).map_err(|error| error.to_string())?;
             let clips = cast.bake_cast(&name, placed, |done| watch.report(done)).map_err(|error| error.to_string())?;
-            Ok((clips, cast.export_notes(file.as_deref())))
+            Ok((clips, cast.bake_props(placed).map_err(|error| error.to_string())?, cast.export_notes(file.as_deref())))
         });
         Errand {
             subject: subject.clone(),
             baking: Some(baking),
+            props: Vec::new(),
+            has_props: false,
             notes: Vec::new(),
             clips: Arc::default(),
             reviewed: None,
@@ -73,7 +79,7 @@ impl Errand {
     /// Moves the work along, for these options. Gives the outcome of a write that has just ended.
     pub fn advance(&mut self, options: &ExportOptions) -> Option<Result<String, String>> {
         match Job::finish(&mut self.baking) {
-            Some(Ok((clips, notes))) => (self.clips, self.notes) = (clips.into(), notes),
+            Some(Ok((clips, props, notes))) => (self.clips, self.props, self.notes) = (clips.into(), props, notes),
             Some(Err(failure)) => self.verdict = Err(failure),
             None => {}
         }
@@ -107,7 +113,8 @@ impl Errand {
         let Some(options) = self.reviewed.clone().filter(|_| self.is_ready()) else { return Ok(None) };
         let (clips, storage) = (self.clips.clone(), self.subject.host.storage());
         let files: Vec<PathBuf> = Export::paths(file).take(clips.len()).collect();
-        let export = self.export(file, &options)?;
+        let export =
+            self.export(file, &options)?.with_props(if self.has_props { self.props.clone() } else { Vec::new() });
         let write = match storage.prepare_export(&export, consent, &self.subject.sources) {
             Err(rig_io::Error::Kept { reason, .. }) if reason != Kept::Source => {
                 let existing = files.into_iter().filter(|file| storage.exists(file)).collect();
@@ -124,6 +131,15 @@ impl Errand {
             Ok(Vec::from_iter(files.iter().map(|file| format!("Exported {}", file.display())).chain(news)).join("\n"))
         }));
         Ok(None)
+    }
+
+    /// What any format takes in from elsewhere, or leaves out.
+    pub fn notes(&self) -> Vec<String> {
+        let of_props = match self.has_props {
+            true => Prop::from_outside(&self.props, self.subject.file.as_deref()),
+            false => Vec::from_iter(Prop::left_out(self.props.len())),
+        };
+        [self.notes.clone(), of_props].concat()
     }
 
     /// The verdict is in, and in favour.

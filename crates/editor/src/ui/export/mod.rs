@@ -50,6 +50,8 @@ struct Open {
     errand: Errand,
     /// Whether each character is exported where it stands.
     placed: bool,
+    /// Whether the props go in the file too.
+    has_props: bool,
     /// Whether Second Life's options have had their starting values, which the baked clip gives.
     has_started: bool,
     chooser: Option<FileChooser>,
@@ -76,6 +78,7 @@ impl ExportDialog {
         self.open = Some(Open {
             errand,
             placed: true,
+            has_props: false,
             has_started: false,
             chooser: None,
             question: None,
@@ -109,7 +112,7 @@ impl ExportDialog {
             if let Poll::Ready(chosen) = chooser(ui) {
                 open.chooser = None;
                 self.folder = chosen.as_deref().and_then(Path::parent).map(Path::to_owned).or(self.folder.take());
-                chosen.into_iter().for_each(|typed| open.write(with_extension(typed, self.format)));
+                chosen.into_iter().for_each(|typed| open.write(files::with_extension(typed, self.format.extension())));
                 ui.request_repaint();
             }
         } else {
@@ -150,7 +153,7 @@ impl ExportDialog {
             ScrollArea::vertical().min_scrolled_height(room).max_height(room).show(ui, |ui| {
                 ui.add_enabled_ui(!open.errand.is_writing(), |ui| {
                     self.choices(ui, duration);
-                    cast_choices(ui, open);
+                    cast_choices(ui, open, self.format);
                     terms(ui, open);
                 });
             });
@@ -204,7 +207,7 @@ impl ExportDialog {
     }
 }
 
-fn cast_choices(ui: &mut Ui, open: &mut Open) {
+fn cast_choices(ui: &mut Ui, open: &mut Open, format: ExportFormat) {
     let count = open.errand.subject.characters.len();
     if count > 1 {
         ui.separator();
@@ -216,6 +219,10 @@ fn cast_choices(ui: &mut Ui, open: &mut Open) {
             open.errand = Errand::new(&open.errand.subject, open.placed);
         }
     }
+    if format.holds_the_model() && !open.errand.subject.project.props().is_empty() {
+        ui.checkbox(&mut open.has_props, "With the props").on_hover_text("One that is carried moves with the hand");
+    }
+    open.errand.has_props = open.has_props && format.holds_the_model();
 }
 
 /// Who made each model, and what they allow.
@@ -233,7 +240,8 @@ fn findings(ui: &mut Ui, open: &Open, format: ExportFormat) {
     let mut forbidden: Vec<String> = models.filter_map(|model| model.scene().terms().warning()).collect();
     forbidden.dedup();
     let verdict = open.errand.verdict.as_ref();
-    let warnings = forbidden.iter().chain(&open.errand.notes).chain(verdict.into_iter().flatten());
+    let notes = open.errand.notes();
+    let warnings = forbidden.iter().chain(&notes).chain(verdict.into_iter().flatten());
     let warnings = warnings.map(|warning| (warning, theme::CAUTION));
     let errors = verdict.err().into_iter().chain(&open.failure).map(|error| (error, theme::PIN));
     for (index, (text, color)) in warnings.chain(errors).enumerate() {
@@ -241,14 +249,6 @@ fn findings(ui: &mut Ui, open: &Open, format: ExportFormat) {
             ui.separator();
         }
         ui.add(Label::new(RichText::new(format!("⚠ {text}")).color(color)).wrap());
-    }
-}
-
-/// Adds the format's extension to a name that lacks it. The chooser asked about overwriting only the name as typed.
-fn with_extension(typed: PathBuf, format: ExportFormat) -> (PathBuf, Consent) {
-    match typed.extension().is_some_and(|its| its.eq_ignore_ascii_case(format.extension())) {
-        true => (typed, Consent::Named),
-        false => (typed.with_added_extension(format.extension()), Consent::None),
     }
 }
 

@@ -8,7 +8,7 @@ use pose_keyframer::{BaseClip, Edit, Project};
 use rig_io::{Character, Consent, ExportFormat, Scene};
 use tempfile::TempDir;
 
-use super::{ExportDialog, Subject, with_extension};
+use super::{ExportDialog, Subject};
 
 struct Screen {
     egui: egui::Context,
@@ -75,7 +75,8 @@ impl Screen {
 
     /// As if typed into the chooser, and any question of its own answered with yes.
     fn choose(&mut self, name: &str) {
-        let (file, consent) = with_extension(self.folder.path().join(name), ExportFormat::Glb);
+        let (file, consent) =
+            crate::ui::files::with_extension(self.folder.path().join(name), ExportFormat::Glb.extension());
         self.dialog.open.as_mut().unwrap().write((file, consent));
         self.settle();
     }

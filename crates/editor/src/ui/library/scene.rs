@@ -8,7 +8,7 @@ use spring_rig::{Ball, Rig, Transform};
 use super::cast;
 use super::placing::GizmoDrag;
 use crate::host::has_extension;
-use crate::state::{Command, Prop, carried, file_name};
+use crate::state::{Command, Prop, file_name};
 use crate::ui::files::{Purpose, SCENERY};
 use crate::ui::gizmo::SCALES;
 use crate::ui::marks::on_floor;
@@ -130,7 +130,7 @@ impl ScenePanel {
 
 /// `placement` is in the selected character's scene space.
 fn add_built_in(cx: &mut Context, word: &str, placement: Transform) {
-    cx.send(Command::AddProp(word.into(), carried(placement, cx.document.world_from(cx.document))));
+    cx.send(Command::AddProp(word.into(), pose_keyframer::moved(placement, cx.document.world_from(cx.document))));
 }
 
 /// The built-in table, ahead of the selected character's right hand, and then the cup on it.

@@ -1,6 +1,7 @@
 //! What the pointer's presses and drags mean on the timeline.
 
 use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Rangef, Ui};
+use pose_keyframer::{Part, Span, Strip};
 
 use super::axis::Axis;
 use super::lanes::Lanes;
@@ -22,7 +23,12 @@ const ZOOM_STEP: f32 = 1.25;
 pub enum Item {
     /// Or the playhead.
     Ruler,
-    Key(u32),
+    Key(Part, u32),
+    /// Beside the keys of a part that is not the chosen one.
+    Lane(Part),
+    Strip(usize),
+    StripStart(usize),
+    StripEnd(usize),
     /// The handle after the selected keys, with the first and the last of them.
     Stretch(u32, u32),
     Take(usize),
@@ -41,6 +47,8 @@ pub struct LaneDrag {
     origin: u32,
     /// With Shift or Ctrl held: the keys that were selected, to be added to.
     kept: Option<Vec<u32>>,
+    /// The strip as it was, if one was taken.
+    strip: Option<(Strip, Span)>,
 }
 
 /// Reads the events one by one, since a slow frame may hold a whole click or drag.
@@ -86,22 +94,33 @@ impl LaneDrag {
     }
 
     fn press(cx: &mut Context, lanes: &Lanes, at: Pos2, adds: bool) -> LaneDrag {
-        let (item, selected, project) = (lanes.item_at(at), cx.document.selection.keys(), lanes.work.project());
+        let (item, project) = (lanes.item_at(at), lanes.work.project());
+        let (mut selected, mut strip) = (cx.document.selection.keys(), None);
+        if let Item::Key(part, _) | Item::Lane(part) = item
+            && part != cx.document.lane
+        {
+            cx.send(Command::ChooseLane(part));
+            selected = &[];
+        }
         match item {
-            Item::Ruler => cx.send(seek(lanes, at.x)),
-            Item::Key(frame) if selected.contains(&frame) => {}
-            Item::Key(frame) => cx.send(select(selected.iter().copied().filter(|_| adds).chain([frame]))),
+            Item::Ruler | Item::Lane(_) => cx.send(seek(lanes, at.x)),
+            Item::Key(_, frame) if selected.contains(&frame) => {}
+            Item::Key(_, frame) => cx.send(select(selected.iter().copied().filter(|_| adds).chain([frame]))),
+            Item::Strip(index) | Item::StripStart(index) | Item::StripEnd(index) => {
+                cx.send(Command::Select(Selection::Strip(index)));
+                strip = Some((project.strips()[index].clone(), lanes.work.spans()[index]));
+            }
             Item::Take(take) => cx.send(Command::Select(Selection::Take(take))),
             Item::Tag(take, index) => cx.send(Command::Select(Selection::Tag(take, index))),
             Item::Stretch(..) | Item::Space => {}
         }
         let origin = match item {
-            Item::Key(frame) | Item::Stretch(_, frame) => frame,
+            Item::Key(_, frame) | Item::Stretch(_, frame) => frame,
             Item::Take(take) => project.takes()[take].start(),
             Item::Tag(take, index) => cx.document.markers(take).nth(index).map_or(0, |it| project.frame_at(it.time)),
-            Item::Ruler | Item::Space => 0,
+            _ => 0,
         };
-        LaneDrag { item, stroke: [at.x; 2], has_moved: false, origin, kept: adds.then(|| selected.to_vec()) }
+        LaneDrag { item, stroke: [at.x; 2], has_moved: false, origin, kept: adds.then(|| selected.to_vec()), strip }
     }
 
     fn drag(&mut self, cx: &mut Context, lanes: &Lanes, x: f32) {
@@ -109,11 +128,18 @@ impl LaneDrag {
         self.has_moved |= (x - self.stroke[0]).abs() > CLICK_SLOP;
         let carried = on_beat(lanes, lanes.x(self.origin) + x - self.stroke[0]);
         cx.send(match self.item {
-            Item::Ruler => seek(lanes, x),
+            Item::Ruler | Item::Lane(_) => seek(lanes, x),
             _ if !self.has_moved => return,
-            Item::Key(_) => Command::MoveKeys(i64::from(carried) - i64::from(self.origin)),
+            Item::Key(..) => Command::MoveKeys(i64::from(carried) - i64::from(self.origin)),
             Item::Stretch(first, last) => {
                 Command::RetimeKeys(f64::from(carried.saturating_sub(first).max(1)) / f64::from(last - first))
+            }
+            // It moves when it is dropped.
+            Item::Strip(_) => return,
+            Item::StripStart(_) | Item::StripEnd(_) => {
+                let Some((strip, span)) = &self.strip else { return };
+                let by = lanes.axis.time(x) - lanes.axis.time(self.stroke[0]);
+                Command::SetStrip(trimmed(strip.clone(), span, matches!(self.item, Item::StripEnd(_)), by))
             }
             Item::Take(take) => Command::MoveTake(take, carried),
             Item::Tag(..) => Command::MoveTag(carried),
@@ -126,12 +152,17 @@ impl LaneDrag {
 
     fn release(self, cx: &mut Context, lanes: &Lanes) {
         match (self.item, self.kept) {
+            (Item::Strip(_), _) if self.has_moved => {
+                let spans = lanes.work.spans();
+                let under = spans.partition_point(|span| lanes.axis.x(span.end) < self.stroke[1]);
+                cx.send(Command::MoveStrip(under.min(spans.len().saturating_sub(1))));
+            }
             // A slow frame may hold the next press too.
             _ if self.has_moved => cx.send(Command::EndSlide),
-            (Item::Key(frame), Some(kept)) if kept.contains(&frame) => {
+            (Item::Key(_, frame), Some(kept)) if kept.contains(&frame) => {
                 cx.send(select(kept.into_iter().filter(|&key| key != frame)));
             }
-            (Item::Key(frame), None) => {
+            (Item::Key(_, frame), None) => {
                 cx.send(Command::Seek(lanes.work.project().time_of(frame)));
                 cx.send(select([frame]));
             }
@@ -144,13 +175,36 @@ impl LaneDrag {
     }
 }
 
+/// With one end moved by so many seconds. An end that is drawn out past the clip's repeats it.
+fn trimmed(mut strip: Strip, span: &Span, is_end: bool, by: f64) -> Strip {
+    /// Seconds that are left of it, at least; and repeats that are near enough to a whole number to be one.
+    const LEAST: f64 = 0.1;
+    let to = strip.to.unwrap_or(span.clip).min(span.clip);
+    let wanted = ((span.end - span.start + by) * strip.speed).max(LEAST);
+    if !is_end {
+        strip.from = (strip.from + by * strip.speed).min(to - LEAST).max(0.0);
+        return strip;
+    }
+    // One that repeats keeps its lap.
+    let lap = (if strip.repeat > 1.0 { to } else { span.clip } - strip.from).max(LEAST);
+    let laps = wanted / lap;
+    strip.to = Some(strip.from + wanted.min(lap)).filter(|&to| to < span.clip - 1e-6);
+    strip.repeat = if (laps - laps.round()).abs() < LEAST { laps.round() } else { laps }.max(1.0);
+    strip
+}
+
 fn select(keys: impl IntoIterator<Item = u32>) -> Command {
     Command::Select(Selection::of_keys(keys.into_iter().collect()))
 }
 
 fn seek(lanes: &Lanes, x: f32) -> Command {
     let x = lanes.rect.x_range().clamp(x);
-    Command::Seek(lanes.work.project().time_of(lanes.key_near(x, MAGNET).unwrap_or_else(|| on_beat(lanes, x))))
+    Command::Seek(
+        lanes
+            .work
+            .project()
+            .time_of(lanes.key_near(lanes.document.lane, x, MAGNET).unwrap_or_else(|| on_beat(lanes, x))),
+    )
 }
 
 /// The frame at `x`, or at a round time close by.

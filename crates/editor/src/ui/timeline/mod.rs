@@ -4,6 +4,8 @@ mod axis;
 mod gesture;
 mod icons;
 mod lanes;
+pub mod strip_card;
+mod strip_lane;
 mod tag_lane;
 mod tags;
 mod tools;
@@ -65,8 +67,10 @@ impl Timeline {
         lanes.paint(ui.painter(), pointed, self.gesture.as_ref().and_then(LaneDrag::sweep));
         cx.hints = pointed.map(hints);
         match pointed {
-            Some(Item::Space) | None => {}
-            Some(Item::Ruler | Item::Stretch(..)) => ui.set_cursor_icon(CursorIcon::ResizeHorizontal),
+            Some(Item::Space | Item::Lane(_)) | None => {}
+            Some(Item::Ruler | Item::Stretch(..) | Item::StripStart(_) | Item::StripEnd(_)) => {
+                ui.set_cursor_icon(CursorIcon::ResizeHorizontal)
+            }
             Some(_) if self.gesture.is_some() => ui.set_cursor_icon(CursorIcon::Grabbing),
             Some(_) => ui.set_cursor_icon(CursorIcon::Grab),
         }
@@ -79,10 +83,14 @@ fn hints(item: Item) -> &'static [Hint] {
         Item::Ruler => {
             &[("Drag", "scrub"), ("Left / Right", "key before / after"), ("Shift-Left / Right", "one frame"), ZOOM]
         }
-        Item::Key(_) => {
+        Item::Key(..) => {
             &[("Click", "go to this key"), ("Drag", "move it"), ("Shift-click", "select more"), ("Delete", "remove")]
         }
         Item::Stretch(..) => &[("Drag", "make the selected keys slower or faster")],
+        Item::Strip(_) => &[("Click", "trim, repeat or mirror it"), ("Drag", "reorder"), ("Delete", "remove it"), ZOOM],
+        Item::StripStart(_) => &[("Drag", "trim its start")],
+        Item::StripEnd(_) => &[("Drag", "trim its end, or repeat it")],
+        Item::Lane(_) => &[("Click", "key this part of the body"), ZOOM],
         Item::Take(_) => &[("Drag", "move the take"), ("Delete", "remove the selected one"), ZOOM],
         Item::Tag(..) => &[("Click", "change the tag"), ("Drag", "move it"), ("Delete", "remove it"), ZOOM],
         Item::Space => &[("Click", "move the playhead"), ("Drag", "select keys"), ZOOM, ("Shift-scroll", "pan")],

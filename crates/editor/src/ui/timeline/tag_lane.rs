@@ -28,7 +28,8 @@ pub fn height(markers: &[Marker]) -> f32 {
 
 impl Lanes<'_> {
     pub fn tag_lane(&self) -> Rect {
-        self.rect.with_min_y(self.rect.bottom() - height(&self.tags))
+        let bottom = self.rect.bottom() - super::strip_lane::sound_height(self.work);
+        Rect::from_x_y_ranges(self.rect.x_range(), bottom - height(&self.tags)..=bottom)
     }
 
     /// Each starts at its time, and makes way for the next. Of those at one time, the last is on top.

@@ -6,10 +6,11 @@ use world::{Action, Cue, Spot, Stop};
 
 use super::transport::seconds_field;
 use crate::state::{Command, Editor, Marker, Selection, one_line};
-use crate::ui::Context;
 use crate::ui::dials::{self, TAG_SLIDERS, percent, words};
+use crate::ui::files::Purpose;
 use crate::ui::theme::{self, dim, quiet_button};
 use crate::ui::widgets::{self, CARD_WIDTH};
+use crate::ui::{Context, Request};
 
 /// Seconds: the longest that the card offers to keep a string up.
 const LONGEST_HOLD: f32 = 20.0;
@@ -31,7 +32,7 @@ pub fn title(cue: &Cue) -> (String, Color32) {
         Action::Target { .. } => ("Target".into(), gaze),
         Action::Tag { of, .. } => (format!("Gaze in {}", words(of).to_lowercase()), gaze),
         Action::Say { say } => (format!("“{}”", one_line(say)), speech),
-        Action::Speak { .. } => ("Sound".into(), speech),
+        Action::Speak { .. } => ("Voice".into(), speech),
         Action::Stop { stop: Stop::Speaking } => ("Hush".into(), speech),
         Action::Walk { .. } => ("Walk".into(), legs),
         Action::Steer { .. } => ("Steer".into(), legs),
@@ -68,6 +69,7 @@ pub fn menu(ui: &mut Ui, cx: &mut Context) {
         ] {
             cx.button(ui, &text, "", Command::AddTags(actions.into_iter().map(Cue::from).collect()));
         }
+        cx.button(ui, "A voice from a file…", "", Request::ChooseFile(Purpose::Voice));
     });
     menu.response.on_hover_text("Have the character do something at the playhead");
 }

@@ -25,11 +25,11 @@ pub fn show(ui: &mut Ui, cx: &mut Context, work: &Work) {
     let (project, selection) = (work.project(), &cx.document.selection);
     ui.allocate_ui([SELECTION_WIDTH, ui.spacing().interact_size.y].into(), |ui| {
         ui.set_min_width(SELECTION_WIDTH);
-        let Some(take) = selection.take() else { return easings(ui, cx, work, selection.keys()) };
+        let Some(take) = selection.take() else { return easings(ui, cx, selection.keys()) };
         let mut muted = project.takes().get(take).is_some_and(|take| take.is_muted());
         cx.send_if(ui.checkbox(&mut muted, "Mute this take").changed(), Command::MuteTake(take, muted));
     });
-    let (has_keys, has_gaps) = (!selection.keys().is_empty(), project.keys().len() > 1);
+    let (has_keys, has_gaps) = (!selection.keys().is_empty(), project.lanes().any(|(_, keys)| keys.len() > 1));
     let whom = "the selected keys or, unless several are selected, all of them";
     for (text, is_enabled, tip, command) in [
         ("Copy", has_keys, "Copy the selected keys (Ctrl-C)", Command::Copy),
@@ -41,6 +41,9 @@ pub fn show(ui: &mut Ui, cx: &mut Context, work: &Work) {
         cx.add(ui, is_enabled, quiet_button(text), tip, command);
     }
     ui.separator();
+    if project.base().is_some() {
+        super::strip_card::menu(ui, cx);
+    }
     super::tags::menu(ui, cx);
     ui.separator();
     ui.add(Label::new(theme::dim("Follow-through")).extend());
@@ -58,10 +61,10 @@ pub fn show(ui: &mut Ui, cx: &mut Context, work: &Work) {
     }
 }
 
-fn easings(ui: &mut Ui, cx: &mut Context, work: &Work, keys: &[u32]) {
+fn easings(ui: &mut Ui, cx: &mut Context, keys: &[u32]) {
     widgets::segmented(ui, |ui| {
         for (easing, text, tip) in EASINGS {
-            let all_have = keys.iter().all(|&key| work.project().key_at(key).is_some_and(|key| key.easing() == easing));
+            let all_have = keys.iter().all(|&key| cx.document.key_at(key).is_some_and(|key| key.easing() == easing));
             let button = ui.add_enabled(!keys.is_empty(), Button::selectable(!keys.is_empty() && all_have, text));
             cx.send_if(button.clicked(), Command::Ease(easing));
             button.on_hover_text(tip).on_disabled_hover_text("Click a key to choose how the motion passes it");

@@ -1,60 +1,43 @@
 //! The file that `render` and `strings` draw.
 
-use std::io::Cursor;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context as _, Result, ensure};
-use image::{DynamicImage, ImageFormat, RgbaImage};
-use rig_io::{Consent, Output};
+use anyhow::{Result, ensure};
+use editor::draw::Background;
+use editor::film::{Encoder, FilmKind};
+use image::RgbaImage;
 
-/// Pixels. With four samples each, the largest picture takes half a gigabyte of graphics memory.
-const SIDES: std::ops::RangeInclusive<u16> = 16..=4096;
-/// Frames times pixels. A GIF is held in memory until it is whole; this is ten minutes at the default size.
-const MOST_PIXELS: u64 = 4_000_000_000;
+use crate::commands::progress::Progress;
 
 #[derive(Clone)]
 pub struct Picture {
     pub path: PathBuf,
-    pub kind: Kind,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Png,
-    Gif,
+    pub kind: FilmKind,
 }
 
 impl Picture {
     pub fn parse(path: PathBuf) -> Result<Picture, &'static str> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("png") => Ok(Picture { path, kind: Kind::Png }),
-            Some("gif") => Ok(Picture { path, kind: Kind::Gif }),
-            _ => Err("the extension picks the format, and must be .png or .gif"),
-        }
-    }
-
-    /// Refuses now what could not be written after a long clip has been drawn. `sources` are the files that were read.
-    pub fn beside<'a>(&self, sources: impl IntoIterator<Item = &'a PathBuf>) -> Result<Output, rig_io::Error> {
-        Output::new(&self.path, Consent::Named, &sources.into_iter().cloned().collect::<Vec<_>>(), None)
+        let is_its = |kind: &FilmKind| editor::host::has_extension(&path, &[kind.extension()]);
+        let kind = [FilmKind::Still, FilmKind::Gif, FilmKind::Mp4, FilmKind::Webm].into_iter().find(is_its);
+        kind.map(|kind| Picture { path, kind })
+            .ok_or("the extension picks the format, and must be .png, .gif, .mp4 or .webm")
     }
 }
 
-impl Kind {
-    pub fn check_length([width, height]: [u32; 2], frames: usize) -> Result<()> {
-        let most = MOST_PIXELS / (u64::from(width) * u64::from(height));
-        ensure!(frames as u64 <= most, "{frames} frames are over the limit of {most} at this size");
-        Ok(())
+/// Gives an encoder each picture that it wants. Ctrl-C ends that, and leaves no file behind.
+pub fn shoot(mut encoder: Box<dyn Encoder>, mut picture: impl FnMut(usize) -> Result<RgbaImage>) -> Result<()> {
+    static IS_CANCELLED: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| IS_CANCELLED.store(true, Ordering::Relaxed))?;
+    let mut progress = Progress::new("Drawing");
+    while let Some(frame) = encoder.wanted() {
+        progress.show(encoder.done());
+        let added = picture(frame).and_then(|picture| encoder.add(picture));
+        // ffmpeg hears Ctrl-C too, and its failure is then no news.
+        ensure!(!IS_CANCELLED.load(Ordering::Relaxed), "cancelled; nothing was written");
+        added?;
     }
-
-    /// The file's bytes. A PNG has only frame 0.
-    pub fn encode(self, frames: usize, mut picture: impl FnMut(usize) -> Result<RgbaImage>) -> Result<Vec<u8>> {
-        if self == Kind::Gif {
-            return super::gif::encode(frames, picture);
-        }
-        let (mut file, picture) = (Cursor::new(Vec::new()), DynamicImage::from(picture(0)?).into_rgb8());
-        picture.write_to(&mut file, ImageFormat::Png).context("cannot encode the PNG")?;
-        Ok(file.into_inner())
-    }
+    encoder.finish()
 }
 
 pub fn number(text: &str) -> Result<f32, &'static str> {
@@ -62,10 +45,22 @@ pub fn number(text: &str) -> Result<f32, &'static str> {
 }
 
 pub fn size(text: &str) -> Result<[u16; 2], String> {
-    let side = |text: &str| text.parse().ok().filter(|side| SIDES.contains(side));
+    let side = |text: &str| text.parse().ok().filter(|side| FilmKind::SIDES.contains(side));
     let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    let sides = side(width).zip(side(height)).map(<[u16; 2]>::from);
-    sides.ok_or_else(|| {
-        format!("it must be like 800x600 or 800, from {} to {} pixels a side", SIDES.start(), SIDES.end())
-    })
+    let (sides, (least, most)) = (side(width).zip(side(height)).map(<[u16; 2]>::from), FilmKind::SIDES.into_inner());
+    sides.ok_or_else(|| format!("it must be like 800x600 or 800, from {least} to {most} pixels a side"))
+}
+
+pub fn background(text: &str) -> Result<Background, &'static str> {
+    let color = |hex: &str| egui::Color32::from_hex(&format!("#{hex}")).ok().filter(|color| color.is_opaque());
+    let hex = match text.to_lowercase().as_str() {
+        "studio" => return Ok(Background::Studio),
+        "clear" | "transparent" => return Ok(Background::Clear),
+        "white" => "fff",
+        "black" => "000",
+        "green" => "00b140",
+        _ => text.trim_start_matches('#'),
+    };
+    let refusal = "it must be studio, clear, white, black, green, or a colour such as ff8800";
+    color(hex).map(|color| Background::Color([color.r(), color.g(), color.b()])).ok_or(refusal)
 }

@@ -4,24 +4,32 @@ use std::f32::consts::FRAC_PI_2;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use editor::draw::{DrawList, Ground, Placed, corners};
+use editor::film::FilmKind;
 use editor::scenes::{Play, Ready};
 use editor::state::PoseFolder;
 use glam::{Mat3, Vec3};
-use pose_keyframer::{Part, Pose};
-use rig_io::{Character, Clip, Format, Scene};
-use spring_rig::{Ball, Rig};
+use humanoid::{Air, Secondary};
+use pose_keyframer::{Part, Pose, Soundtrack};
+use rig_io::{Character, Clip, Prop, Scene};
+use spring_rig::{Ball, Place, Rig};
 
-use super::{Args, FRAME_SECONDS, Kind};
+use super::Args;
 use crate::commands::source::{Source, find_clip};
 
-/// Seconds. Also the latest moment of a scene, since all before that has to be played.
-const LONGEST_GIF: f32 = 600.0;
+/// Frames a second of a film of a clip.
+const USUAL_FPS: f64 = 30.0;
+/// Seconds: the longest step of a scene.
+const LONGEST_STEP: f64 = 0.02;
 
 pub struct Shot {
     /// At least one.
     pub frames: usize,
+    pub fps: f64,
+    pub soundtrack: Soundtrack,
+    /// The soundtrack's seconds at the first frame.
+    pub start: f64,
     pub list: Box<dyn FnMut(usize) -> DrawList>,
     /// Points for a fixed camera to hold. Without them, it keeps to the cast.
     pub bounds: Option<Vec<Vec3>>,
@@ -42,7 +50,7 @@ impl Shot {
             })?;
             let files = character.iter().flat_map(Character::sources).cloned().collect();
             let warnings = character.iter().flat_map(Character::warnings).cloned().collect();
-            return Ok(Shot { files, warnings, ..Shot::of_play(play, args)? });
+            return Ok(Shot { files, warnings, ..Shot::of_play(play, None, args)? });
         }
         match &args.pose {
             Some(pose) => {
@@ -63,8 +71,8 @@ impl Shot {
         };
         let clip = match args.source.clip.as_deref() {
             // These are files of motion, and a BVH's offsets alone need not even make a standing body.
-            None if args.output.kind == Kind::Png && args.time.is_none() => {
-                scene.clips.last().filter(|_| matches!(scene.format, Format::Bvh | Format::SecondLife))
+            None if args.kind() == FilmKind::Still && args.time.is_none() => {
+                scene.clips.last().filter(|_| scene.is_motion())
             }
             name => Some(find_clip(&scene, name)?),
         };
@@ -73,7 +81,13 @@ impl Shot {
         Ok(Shot {
             files,
             warnings: scene.warnings.clone(),
-            ..Shot::of_clips(list, clip.into_iter().cloned().collect(), args)?
+            ..Shot::of_clips(
+                list,
+                Vec::from_iter(clip.map(|it| it.with_secondary_motion(&scene))),
+                Vec::new(),
+                None,
+                args,
+            )?
         })
     }
 
@@ -82,14 +96,19 @@ impl Shot {
         list.cast[0].pose.bones.clone_from(&character.rig().definition().standing);
         find_pose(wanted)?.apply(character, Part::Whole, &mut list.cast[0].pose.bones);
         let files = character.sources().cloned().chain([wanted.to_owned()]).collect();
-        Ok(Shot { files, warnings: character.warnings().to_vec(), ..Shot::of_clips(list, Vec::new(), args)? })
+        Ok(Shot {
+            files,
+            warnings: character.warnings().to_vec(),
+            ..Shot::of_clips(list, Vec::new(), Vec::new(), None, args)?
+        })
     }
 
     fn of_source(mut source: Source, args: &Args) -> Result<Shot> {
         let (cast, mut list) = (source.characters(), DrawList::default());
+        let (soundtrack, origin) = if args.kind().has_sound() { source.soundtrack()? } else { Default::default() };
         if let Some(script) = source.script() {
-            let shot = Shot::of_play(Play::new(script, cast, Scene::open)?, args)?;
-            return Ok(Shot { files: source.files, warnings: source.warnings, ..shot });
+            let shot = Shot::of_play(Play::new(script, cast, Scene::open)?, source.fps, args)?;
+            return Ok(Shot { soundtrack, files: source.files, warnings: source.warnings, ..shot });
         }
         list.ground = Ground::under(cast[0].scene(), Some(cast[0].rig()));
         for character in &cast {
@@ -97,55 +116,83 @@ impl Shot {
             let place = world::Mark::default().onto(character.rig(), cast[0].rig());
             list.cast.push(Placed::character(character, place.into(), character.rest_pose()));
         }
-        for prop in &source.props {
-            list.props.push(Placed::prop(Scene::open(&prop.path)?.into(), prop.placement.matrix()));
-        }
-        source.files.extend(list.props.iter().flat_map(|prop| prop.scene.sources.clone()));
-        let shot = Shot::of_clips(list, source.play(true)?, args)?;
-        Ok(Shot { files: source.files, warnings: source.warnings, ..shot })
+        let (clips, props) = (source.play(true, true)?, source.props(true)?);
+        let shot = Shot::of_clips(list, clips, props, source.fps, args)?;
+        Ok(Shot { soundtrack, start: origin + shot.start, files: source.files, warnings: source.warnings, ..shot })
     }
 
-    /// Each of the cast plays its clip, if there is one. They are of one length.
-    fn of_clips(mut list: DrawList, clips: Vec<Clip>, args: &Args) -> Result<Shot> {
-        let (start, frames) = (args.time.unwrap_or(0.0), frames(clips.first().map_or(0.0, Clip::duration), args)?);
+    /// Each of the cast plays its clip, if there is one. They are of one length. `own_fps` is the source's, if it has one.
+    fn of_clips(
+        mut list: DrawList,
+        clips: Vec<Clip>,
+        props: Vec<Prop>,
+        own_fps: Option<f64>,
+        args: &Args,
+    ) -> Result<Shot> {
+        let duration = clips.first().map_or(0.0, Clip::duration);
+        let shot = Shot::timed(duration.into(), own_fps, args)?;
         if let (Some(rig), Some(clip)) = (&list.cast[0].rig, clips.first()) {
             list.ground.axes *= facing(rig, clip, list.ground);
         }
+        for Placed { scene, pose, .. } in list.cast.iter_mut().filter(|_| clips.is_empty()) {
+            Secondary::new(scene)
+                .into_iter()
+                .for_each(|mut it| it.step(0.0, Place::IDENTITY, Air::default(), &mut pose.bones));
+        }
+        // A GIF's frames share the clip out evenly, so that the step from the last to the first is like any other.
+        let (start, is_gif) = (shot.start, args.kind() == FilmKind::Gif);
+        let step = if is_gif { f64::from(duration) / shot.frames as f64 } else { shot.fps.recip() };
         let list = Box::new(move |frame: usize| {
-            let mut list = list.clone();
-            for (placed, clip) in list.cast.iter_mut().zip(&clips) {
-                // The frames share the clip out evenly, so that the step from the last to the first is like any other.
-                clip.sample_pose(clip.looped(start + clip.duration() * frame as f32 / frames as f32), &mut placed.pose);
-            }
+            let seconds = (start + step * frame as f64) as f32;
+            let time = clips
+                .first()
+                .map_or(0.0, |clip| clip.looped(if frame > 0 && !is_gif { seconds.min(duration) } else { seconds }));
+            let mut list = DrawList { seconds, ..list.clone() };
+            list.cast.iter_mut().zip(&clips).for_each(|(placed, clip)| clip.sample_pose(time, &mut placed.pose));
+            let share = if duration > 0.0 { time / duration } else { 0.0 };
+            list.props
+                .extend(props.iter().map(|prop| Placed::prop(prop.scene.clone(), prop.placement(share).matrix())));
             list
         });
-        Ok(Shot { frames, list, bounds: None, files: Vec::new(), warnings: Vec::new() })
+        Ok(Shot { list, ..shot })
     }
 
-    fn of_play(mut play: Play, args: &Args) -> Result<Shot> {
-        let (start, file) = (args.time.unwrap_or(0.0), args.source.source.display());
+    fn of_play(mut play: Play, own_fps: Option<f64>, args: &Args) -> Result<Shot> {
+        let (shot, file) = (Shot::timed(play.seconds().into(), own_fps, args)?, args.source.source.display());
         ensure!(args.source.clip.is_none() && args.pose.is_none(), "{file}: a scene takes neither --clip nor --pose");
-        ensure!(start <= LONGEST_GIF, "{file}: --time may be {LONGEST_GIF} s at most");
-        let (frames, bounds) = (frames(play.seconds(), args)?, Some(corners(play.bounds()).collect()));
-        // It always goes by the same steps, half a GIF's frame, so that a still shows what the GIF does.
-        let mut steps = 0;
+        // All before it has to be played.
+        ensure!(shot.start <= FilmKind::LONGEST, "{file}: --time may be {} s at most", FilmKind::LONGEST);
+        // It always goes by the same steps, so that a still shows what the GIF does.
+        let each = (shot.fps.recip() / LONGEST_STEP).ceil();
+        let (first, step) = ((shot.start * shot.fps * each).round() as usize, (shot.fps * each).recip());
+        let (bounds, mut steps) = (Some(corners(play.bounds()).collect()), 0);
         let list = Box::new(move |frame: usize| {
-            let wanted = (2.0 * start / FRAME_SECONDS).round() as usize + 2 * frame;
+            let wanted = first + each as usize * frame;
             if wanted < steps {
                 play.restart();
                 steps = 0;
             }
-            (std::mem::replace(&mut steps, wanted)..wanted).for_each(|_| play.advance(FRAME_SECONDS / 2.0));
+            (std::mem::replace(&mut steps, wanted)..wanted).for_each(|_| play.advance(step as f32));
             play.draw_list()
         });
-        Ok(Shot { frames, list, bounds, files: Vec::new(), warnings: Vec::new() })
+        Ok(Shot { list, bounds, ..shot })
     }
-}
 
-fn frames(seconds: f32, args: &Args) -> Result<usize> {
-    let (seconds, file) = (if args.output.kind == Kind::Gif { seconds } else { 0.0 }, args.source.source.display());
-    ensure!(seconds <= LONGEST_GIF, "{file}: it lasts {seconds} s, and a GIF may last {LONGEST_GIF} s");
-    Ok(((seconds / FRAME_SECONDS).round() as usize).max(1))
+    /// With the frames for an animation of so many seconds, and as yet nothing in them. A GIF has one lap, and a film ends.
+    fn timed(seconds: f64, own_fps: Option<f64>, args: &Args) -> Result<Shot> {
+        let (kind, start) = (args.kind(), f64::from(args.time.unwrap_or(0.0)));
+        let fps = args.fps.unwrap_or(if kind.has_sound() { own_fps.unwrap_or(USUAL_FPS) } else { FilmKind::GIF_FPS });
+        let frames = match kind {
+            FilmKind::Still => 1,
+            FilmKind::Gif => ((seconds * fps).round() as usize).max(1),
+            _ if start > seconds => {
+                bail!("{}: --time is past its end, at {seconds:.2} s", args.source.source.display())
+            }
+            _ => (((seconds - start) * fps + 0.01) as usize).saturating_add(1),
+        };
+        let (soundtrack, bounds, files, warnings) = Default::default();
+        Ok(Shot { frames, fps, soundtrack, start, list: Box::new(|_| DrawList::default()), bounds, files, warnings })
+    }
 }
 
 /// Turns the ground's front by quarters to where the hips mostly face: captured motion faces any way.

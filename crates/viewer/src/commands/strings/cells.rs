@@ -166,7 +166,7 @@ impl Player {
         self.world.apply(id, Cue { t: Some((release as f32 * FRAME_SECONDS).into()), ..end.into() })?;
         let mut moments = Vec::new();
         for _ in 0..=if whole { last.max(peak) } else { peak } {
-            let target = self.world.carried(id).map(|[_, at]| at.into()).or(target);
+            let target = self.world.carried(id).map(|carried| carried.at.into()).or(target);
             moments.push(Moment { pose: self.world.pose(id).clone(), target });
             self.wait(FRAME_SECONDS)?;
         }

@@ -11,17 +11,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use body_language::{Repertoire, Slider, Strand};
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use editor::film::{Film, FilmKind};
 use marionette_plain_words::unknown;
-use rig_io::Character;
+use rig_io::{Character, Consent, Output};
 
-use super::render::{self, Kind, Picture};
+use super::render::{self, Picture};
 use cells::{Player, Wanted};
+pub use reel::Frame;
 use sheet::Layout;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("job").args(["output", "copy"]))]
 pub struct Args {
-    /// The character to draw: a .glb, .gltf, .vrm or .bvh file
+    /// The character to draw: a .glb, .gltf, .vrm, .fbx or .bvh file
     #[arg(default_value = "mannequin", requires = "output")]
     model: PathBuf,
 
@@ -70,19 +72,25 @@ pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
 }
 
 fn draw(args: &Args, output: &Picture, repertoire: &Repertoire, map: Option<&Path>) -> Result<()> {
-    let (file, is_gif, strip) = (output.path.display(), output.kind == Kind::Gif, args.layout.strip);
+    let (file, is_gif, strip) = (output.path.display(), output.kind == FilmKind::Gif, args.layout.strip);
+    ensure!(!output.kind.has_sound(), "{file}: a sheet is a .png or a .gif");
     ensure!(!(is_gif && strip), "{file}: --strip makes a .png");
     let layout = Layout { is_gif, ..args.layout };
     let cells = cells::choose(repertoire, &args.only)?;
     layout.size(cells.len(), 1).map_err(|error| anyhow!("{file}: {error}"))?;
 
     let character = Character::open(&args.model, map)?;
-    let output = output.beside(character.sources())?;
+    // Refused now, and not after all has been played.
+    let sources = Vec::from_iter(character.sources().cloned());
+    Output::new(&output.path, Consent::Named, &sources, None)?;
+    let encoder = |frames: usize| {
+        let film = Film { kind: output.kind, fps: FilmKind::GIF_FPS, frames, is_clear: false, sound: None };
+        crate::film::encoder(&film, &output.path, Consent::Named, &sources)
+    };
     let player = Player::new(&character, repertoire, args.seed)?;
     let reels = cells.iter().map(|cell| player.play(cell, is_gif || strip)).collect::<Result<Vec<_>>>()?;
-    let drawn = crate::headless::with_renderer(|renderer| sheet::draw(&character, &reels, &layout, renderer));
-    let (bytes, undrawn) = drawn.map_err(|error| anyhow!("{file}: {error:#}"))?;
-    output.write(&bytes)?;
+    let drawn = crate::headless::with_renderer(|renderer| sheet::draw(&character, &reels, &layout, encoder, renderer));
+    let ((), undrawn) = drawn.map_err(|error| anyhow!("{file}: {error:#}"))?;
     super::warn(&[character.warnings(), &undrawn].concat());
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use editor::draw::around;
 use glam::Vec3;
-use spring_rig::{Ball, Rig};
+use spring_rig::{Ball, Rig, Transform};
 
 /// Of the height. A ball that strays less than this is not part of the act.
 const STILL: f32 = 0.012;
@@ -60,9 +60,9 @@ impl Reel {
 }
 
 impl Frame {
-    /// The points of a moment to keep in the picture. `outline` surrounds the whole body.
-    pub fn points(self, rig: &Rig, moment: &Moment, mut outline: Vec<Vec3>) -> Vec<Vec3> {
-        let ball = |ball: Ball| Vec3::from(rig.ball(&moment.pose.bones, ball));
+    /// The points of a pose to keep in the picture. `outline` surrounds the whole body.
+    pub fn points(self, rig: &Rig, pose: &[Transform], mut outline: Vec<Vec3>) -> Vec<Vec3> {
+        let ball = |ball: Ball| Vec3::from(rig.ball(pose, ball));
         let up = Vec3::from(rig.axes()[1]);
         match self {
             Frame::Face => {
@@ -77,7 +77,15 @@ impl Frame {
             }
             Frame::Body => {}
         }
-        outline.extend(moment.target.into_iter().flat_map(|target| around(target, 0.02 * rig.height())));
         outline
+    }
+}
+
+impl Moment {
+    /// As [`Frame::points`], with its target.
+    pub fn points(&self, frame: Frame, rig: &Rig, outline: Vec<Vec3>) -> Vec<Vec3> {
+        let target =
+            self.target.filter(|_| frame != Frame::Face).into_iter().flat_map(|it| around(it, 0.02 * rig.height()));
+        frame.points(rig, &self.pose.bones, outline).into_iter().chain(target).collect()
     }
 }

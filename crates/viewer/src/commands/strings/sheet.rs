@@ -2,6 +2,7 @@
 
 use anyhow::{Result, anyhow, ensure};
 use editor::draw::{Camera, DrawList, Ground, Renderer, Solid};
+use editor::film::{Encoder, FilmKind};
 use glam::Mat3;
 use image::{RgbaImage, imageops};
 use rig_io::Character;
@@ -10,7 +11,7 @@ use spring_rig::ADULT_HEIGHT;
 use super::label::caption;
 use super::reel::{Frame, Moment, Reel};
 use crate::commands::progress::Progress;
-use crate::commands::render::{self, FRAME_SECONDS, Kind};
+use crate::commands::render::{self, FRAME_SECONDS};
 
 /// Moments in a row of a strip.
 const STRIP: usize = 8;
@@ -71,7 +72,10 @@ impl Layout {
         let (pixels, advice) = (width * height, "give a smaller --size, or fewer cells with --only");
         ensure!(pixels <= LARGEST_SHEET, "{width}x{height} pixels are over the limit of {LARGEST_SHEET}; {advice}");
         let size = [width as u32, height as u32];
-        Kind::check_length(size, frames).map(|()| size).map_err(|error| anyhow!("{error}; {advice}"))
+        FilmKind::Gif
+            .check(size, frames, FilmKind::GIF_FPS, false)
+            .map(|()| size)
+            .map_err(|error| anyhow!("{error}; {advice}"))
     }
 
     /// The moments of a reel that one camera must hold.
@@ -86,8 +90,14 @@ impl Layout {
     }
 }
 
-/// The file's bytes.
-pub fn draw(character: &Character, reels: &[Reel], layout: &Layout, renderer: &mut Renderer) -> Result<Vec<u8>> {
+/// `encoder` begins the file, for so many frames.
+pub fn draw(
+    character: &Character,
+    reels: &[Reel],
+    layout: &Layout,
+    encoder: impl FnOnce(usize) -> Result<Box<dyn Encoder>>,
+    renderer: &mut Renderer,
+) -> Result<()> {
     let longest = reels.iter().map(|reel| reel.moments.len()).max().filter(|_| layout.is_gif).unwrap_or(1);
     let [width, height] = layout.size(reels.len(), longest)?;
     let (rig, cell) = (character.rig(), layout.cell());
@@ -103,7 +113,7 @@ pub fn draw(character: &Character, reels: &[Reel], layout: &Layout, renderer: &m
     let camera = |reel: &Reel| {
         let (frame, mut points) = (layout.frame.unwrap_or_else(|| reel.frame(rig)), Vec::new());
         for moment in layout.shown(reel).into_iter().map(|moment| &reel.moments[moment]) {
-            points.extend(frame.points(rig, moment, renderer.outline(&list(moment))?));
+            points.extend(moment.points(frame, rig, renderer.outline(&list(moment))?));
         }
         Ok(Camera::framing(ground, cell, 0.0, &points))
     };
@@ -123,7 +133,7 @@ pub fn draw(character: &Character, reels: &[Reel], layout: &Layout, renderer: &m
     let mut sheet = RgbaImage::from_pixel(width, height, [24, 27, 34, 255].into());
     if layout.is_gif {
         let mut on_show: Vec<Option<&Moment>> = vec![None; reels.len()];
-        return Kind::Gif.encode(longest, |frame| {
+        return render::shoot(encoder(longest)?, |frame| {
             for (place, reel) in reels.iter().enumerate() {
                 let moment = &reel.moments[looped(frame, reel.moments.len(), longest)];
                 if on_show[place].replace(moment) != Some(moment) {
@@ -142,7 +152,7 @@ pub fn draw(character: &Character, reels: &[Reel], layout: &Layout, renderer: &m
             place += 1;
         }
     }
-    Kind::Png.encode(1, |_| Ok(std::mem::take(&mut sheet)))
+    render::shoot(encoder(1)?, |_| Ok(std::mem::take(&mut sheet)))
 }
 
 /// A short reel plays as often as fits, and waits between laps, so that the whole loops with no cut.

@@ -2,22 +2,16 @@
 
 use std::io::Cursor;
 use std::ops::RangeInclusive;
-use std::path::Path;
-use std::sync::Arc;
 
-use body_language::Loudness;
-use rig_io::read_whole;
 use symphonia::core::audio::GenericAudioBufferRef;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
 use symphonia::core::errors::Error as Failure;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 
-use crate::Error;
-use crate::error::{InFile, Mistake};
+use super::Sound;
+use crate::error::Mistake;
 
-/// An hour of 24-bit stereo WAV at 48 kHz fits.
-const MAX_BYTES: usize = 1 << 30;
 const MAX_SECONDS: usize = 3600;
 /// In memory, 1 GiB. It is the tighter limit above 74 kHz.
 const MAX_SAMPLES: usize = 1 << 28;
@@ -28,47 +22,7 @@ const PADDING: usize = 8192;
 
 const FORMATS: &str = "WAV, Ogg Vorbis, FLAC, MP3 or M4A";
 
-/// A whole recording, in mono. Clones share the samples.
-#[derive(Clone, Debug)]
-pub struct Sound {
-    samples: Arc<Vec<f32>>,
-    rate: u32,
-}
-
-impl Sound {
-    /// What a file dialog should offer. The format is told by a file's content, not by its name.
-    pub const EXTENSIONS: &[&str] =
-        &["wav", "ogg", "oga", "flac", "mp3", "mp2", "m4a", "mp4", "aac", "aif", "aiff", "caf", "mka", "mkv", "webm"];
-
-    /// Reads a sound file of up to an hour and 1 GiB.
-    pub fn open(path: &Path) -> Result<Sound, Error> {
-        decode(read_whole(path, MAX_BYTES)?).map_err(|fault| fault.in_file(path))
-    }
-
-    /// Full scale is 1. There is at least one, and all are finite.
-    pub fn samples(&self) -> &[f32] {
-        &self.samples
-    }
-
-    /// Samples a second.
-    pub fn rate(&self) -> u32 {
-        self.rate
-    }
-
-    /// Seconds.
-    pub fn duration(&self) -> f64 {
-        self.samples.len() as f64 / f64::from(self.rate)
-    }
-
-    /// All that a performer needs of it, for `hear_loudness`.
-    pub fn loudness(&self) -> Vec<f32> {
-        let mut values = Vec::new();
-        Loudness::new(self.rate).measure(&self.samples, &mut values);
-        values
-    }
-}
-
-fn decode(mut bytes: Vec<u8>) -> Result<Sound, Mistake> {
+pub(super) fn decode(mut bytes: Vec<u8>) -> Result<Sound, Mistake> {
     if bytes.is_empty() {
         return Err(Mistake::at("", "the file is empty"));
     }
@@ -82,10 +36,7 @@ fn decode(mut bytes: Vec<u8>) -> Result<Sound, Mistake> {
     })?;
     let mut mono = Mono::default();
     while decode_stream(reader.as_mut(), &mut mono)? {}
-    match mono.rate {
-        Some(rate) if !mono.samples.is_empty() => Ok(Sound { samples: Arc::new(mono.samples), rate }),
-        _ => Err(Mistake::at("", "the file holds no sound")),
-    }
+    mono.rate.and_then(|rate| Sound::new(mono.samples, rate)).ok_or_else(|| Mistake::at("", "the file holds no sound"))
 }
 
 fn damaged(failure: Failure) -> Mistake {

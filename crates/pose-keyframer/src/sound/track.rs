@@ -1,0 +1,106 @@
+//! The voices of an animation, on its timeline.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use body_language::{Loudness, Repertoire};
+use world::{Action, Ends, Given, Stop};
+
+use super::Sound;
+use crate::{Error, Project, Script};
+
+/// Seconds. A mouth eases after the loudness that it is given, so the sound is held back by as much.
+const MOUTH_LAG: f64 = 0.04;
+
+/// All that is heard in a project or a script.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Soundtrack(Vec<Voice>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Voice {
+    /// Seconds. The sound starts with it, and may be cut short.
+    heard: Range<f64>,
+    sound: Sound,
+}
+
+impl Project {
+    /// The sounds of every character's takes that are not muted.
+    pub fn soundtrack(&self) -> Soundtrack {
+        let takes = self.roles().flat_map(Project::takes).filter(|take| !take.muted && !take.sounds.is_empty());
+        Soundtrack(takes.flat_map(|take| voices(&take.script, &take.sounds, self.time_of(take.start))).collect())
+    }
+}
+
+impl Script {
+    /// It reads the files that its `speak` actions name again.
+    pub fn soundtrack(&self) -> Result<Soundtrack, Error> {
+        let sounds = self.sounds.iter().map(|(name, file)| Ok((name.clone(), Sound::open(file)?)));
+        Ok(Soundtrack(voices(self, &sounds.collect::<Result<_, Error>>()?, 0.0)))
+    }
+}
+
+/// Of a script that starts at `origin`. Each waits for its speaker's last, as the mouth does.
+fn voices(script: &world::Script, sounds: &BTreeMap<String, Sound>, origin: f64) -> Vec<Voice> {
+    let (mut speakers, repertoire) = (BTreeMap::<_, (Ends, Vec<Voice>)>::new(), Repertoire::built_in());
+    let at = |time: f64| origin + time.min(script.duration) + MOUTH_LAG;
+    for (time, cue, _) in script.cues() {
+        let (ends, voices) = speakers.entry(script.role_of(cue.who.as_deref())).or_default();
+        match (&cue.action, ends.of(time, cue, &repertoire)) {
+            (Action::Speak { speak: Given::Inline(loudness), sound: Some(name) }, Some(end)) => {
+                let heard = at(end - loudness.len() as f64 / f64::from(Loudness::RATE))..at(end);
+                voices.extend(sounds.get(name).map(|sound| Voice { heard, sound: sound.clone() }));
+            }
+            (Action::Stop { stop: Stop::Speaking | Stop::Acting }, _) => {
+                voices.iter_mut().for_each(|voice| voice.heard.end = voice.heard.end.min(at(time)));
+            }
+            _ => {}
+        }
+    }
+    speakers.into_values().flat_map(|(_, voices)| voices).filter(|voice| !voice.heard.is_empty()).collect()
+}
+
+impl Soundtrack {
+    /// Whether nothing is ever heard.
+    pub fn is_silent(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// What is heard over these seconds, at the highest rate among its sounds. `None` if that is nothing.
+    pub fn mix(&self, seconds: Range<f64>) -> Option<Sound> {
+        let rate = self.during(&seconds).map(|(voice, _)| voice.sound.rate()).max()?;
+        let index = |time: f64| ((time - seconds.start) * f64::from(rate)).round() as usize;
+        let mut mixed = vec![0.0; index(seconds.end)];
+        for (Voice { heard, sound }, shared) in self.during(&seconds) {
+            let sample = |at: usize| sound.samples().get(at).copied().unwrap_or(0.0);
+            let (first, step) = (
+                ((shared.start - heard.start) * f64::from(sound.rate())).round(),
+                f64::from(sound.rate()) / f64::from(rate),
+            );
+            for (count, sum) in mixed[index(shared.start)..index(shared.end)].iter_mut().enumerate() {
+                let place = first + count as f64 * step;
+                *sum += sample(place as usize)
+                    + place.fract() as f32 * (sample(place as usize + 1) - sample(place as usize));
+            }
+        }
+        Sound::new(mixed, rate)
+    }
+
+    /// About the greatest sample in these seconds, for drawing.
+    pub fn peak(&self, seconds: Range<f64>) -> f32 {
+        /// Samples that are looked at, so that an hour is drawn as quickly as a second.
+        const LOOKS: usize = 256;
+        let peak = |(Voice { heard, sound }, shared): (&Voice, Range<f64>)| {
+            let index =
+                |time: f64| (((time - heard.start) * f64::from(sound.rate())) as usize).min(sound.samples().len());
+            let samples = &sound.samples()[index(shared.start)..index(shared.end)];
+            samples.iter().step_by(1 + samples.len() / LOOKS).fold(0.0, |peak, sample| sample.abs().max(peak))
+        };
+        self.during(&seconds).map(peak).fold(0.0, f32::max)
+    }
+
+    /// Each voice that is heard in these seconds, and when.
+    fn during(&self, seconds: &Range<f64>) -> impl Iterator<Item = (&Voice, Range<f64>)> {
+        let shared = |heard: &Range<f64>| heard.start.max(seconds.start)..heard.end.min(seconds.end);
+        self.0.iter().map(move |voice| (voice, shared(&voice.heard))).filter(|(_, shared)| !shared.is_empty())
+    }
+}
