@@ -111,6 +111,8 @@ def cases() -> Iterator[Case]:
             # A VRM player moves only the expressions that the avatar states.
             if model.suffix == ".vrm" and states_expressions(split(model)[0]["extensions"]):
                 yield Case(f"{model.stem}-idle", MANNEQUIN, IDLE, onto=model)
+    for model in sorted(SHARED.glob("fbx/*.fbx")):
+        yield Case(f"{model.stem}-fbx", MANNEQUIN, WALK, onto=model)
     for motion in sorted(SHARED.glob("motions/*walk.bvh")):
         yield Case(motion.stem, motion, 0)
         yield Case(f"{motion.stem}-on-mannequin", motion, 0, onto=MANNEQUIN)

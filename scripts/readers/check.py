@@ -3,13 +3,15 @@
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import compare
+import fbx
 import readings
+import secondary
 from cases import MANNEQUIN, WALK, Case, Document, cases, edited, split
 from readings import BLENDER, OUT, THREE, THREE_VRM, Job, Paths, Shown
 
@@ -85,9 +87,23 @@ def spoilt() -> list[Export]:
     return [glb, vrma, bvh]
 
 
+def report(verdicts: Iterable[tuple[str, list[compare.Gap]]]) -> int:
+    """Prints each, and counts those that fail."""
+    failures = 0
+    for name, gaps in verdicts:
+        passes = all(gap.passes for gap in gaps)
+        print(f"{'ok  ' if passes else 'FAIL'} {name:60} {', '.join(map(str, gaps))}")
+        failures += not passes
+    return failures
+
+
 def main(words: list[str]) -> int:
     shutil.rmtree(OUT, ignore_errors=True)
     OUT.mkdir(parents=True)
+    parts = {"fbx-in": fbx.verdicts, "secondary": secondary.verdicts}
+    failures = sum(report(verdicts()) for name, verdicts in parts.items() if not words or name in words)
+    if words and set(words) <= set(parts):
+        return int(failures > 0)
     chosen = [case for case in cases() if not words or any(word in case.name for word in words)]
     if not chosen:
         sys.exit(f"No case has {' or '.join(words)} in its name.")
@@ -100,7 +116,6 @@ def main(words: list[str]) -> int:
         errors = readings.validate(files)
         blender.result()
 
-    failures = 0
     for export in sound:
         verdicts = list(export.verdicts(errors))
         passes = all(passes for _, passes, _ in verdicts)

@@ -5,9 +5,8 @@ import process from "node:process";
 import { VRMLoaderPlugin } from "@pixiv/three-vrm";
 import { VRMAnimationLoaderPlugin, VRMLookAtQuaternionProxy, createVRMAnimationClip } from "@pixiv/three-vrm-animation";
 import * as THREE from "three";
-import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 import { BVHLoader } from "three/addons/loaders/BVHLoader.js";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { loadGltf } from "./load.js";
 
 /**
  * @typedef {{file: string, fps: number, frames: number, avatar: string | null, result: string}} Job
@@ -18,31 +17,6 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
  * @property {THREE.Mesh[]} faces
  * @property {() => void} [update]
  */
-
-// The loader reports its progress through a data URI with this, which Node lacks.
-globalThis.ProgressEvent ??= class extends globalThis.Event {};
-
-/**
- * @param {string} file
- * @param {new (parser: object) => object} [Plugin]
- */
-async function loadGltf(file, Plugin) {
-  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
-  // Node has no image decoder, and no joint depends on one.
-  loader.register((parser) => {
-    parser.loadTextureImage = async () => new THREE.Texture();
-    return { name: "no images" };
-  });
-  if (Plugin) {
-    loader.register((parser) => new Plugin(parser));
-  }
-  const gltf = await loader.parseAsync(new Uint8Array(await readFile(file)).buffer, "");
-  const joints = await gltf.parser.getDependencies("node");
-  // A mesh of several primitives is a group of meshes with the same weights.
-  const meshes = joints.filter((_, node) => gltf.parser.json.nodes[node].mesh !== undefined);
-  const faces = meshes.map((mesh) => (mesh.isMesh ? mesh : mesh.children[0]));
-  return { gltf, root: gltf.scene, joints, faces: faces.filter((mesh) => mesh.morphTargetInfluences) };
-}
 
 /**
  * @param {Job} job

@@ -33,11 +33,16 @@ impl Clip {
         let mut values = vec![Vec::new(); nodes.len()];
 
         let lead_in = if self.is_cycle() { (Secondary::LEAD_IN / TICK) as usize } else { 0 };
-        let before = (1..=lead_in).rev().map(|back| (steps - back % steps.max(1)) % steps.max(1));
+        let before = (0..lead_in).rev().map(|back| steps - back % (steps + 1));
         for (count, key) in before.chain(0..=steps).enumerate() {
             self.sample(times[key], &mut pose);
-            let seconds = if key == steps && key > 0 { duration - f64::from(times[key - 1]) } else { TICK };
-            secondary.step(seconds.min(TICK), Place::IDENTITY, Air::default(), &mut pose);
+            // No time passes from a loop's end to its start, so hair is carried back with a body that has travelled.
+            let seconds = match key {
+                0 => 0.0,
+                _ if key == steps => (duration - f64::from(times[key - 1])).min(TICK),
+                _ => TICK,
+            };
+            secondary.step(seconds, Place::IDENTITY, Air::default(), &mut pose);
             if count >= lead_in {
                 values.iter_mut().zip(&nodes).for_each(|(values, &node)| values.extend(pose[node].rotation));
             }

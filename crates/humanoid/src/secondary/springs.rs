@@ -45,6 +45,7 @@ struct Joint {
     rest: Transform,
     /// In its own space.
     tip: Vec3,
+    is_leaf: bool,
     spring: Spring,
     center: Option<usize>,
     colliders: Vec<usize>,
@@ -103,7 +104,8 @@ impl Springs {
             let (rest, colliders) =
                 (skeleton.bones()[node].rest, chain.colliders.iter().copied().filter(exists).collect());
             let center = chain.center.map(|center| slot_of[&center]);
-            joints.push(Joint { slot, rest, tip, spring, center, colliders, flow: locks % 3 });
+            let is_leaf = skeleton.children(node).is_empty();
+            joints.push(Joint { slot, rest, tip, is_leaf, spring, center, colliders, flow: locks % 3 });
         }
         let slot = |node: Option<usize>| node.and_then(|node| slot_of.get(&node).copied()).unwrap_or(0);
         let colliders = vrm.springs.colliders.iter().filter(|_| !slots.is_empty());
@@ -165,11 +167,13 @@ impl Springs {
         let mut furthest = 0.0_f32;
         for (at, slot) in self.slots.iter().enumerate().filter(|(_, slot)| slot.swings) {
             let above = slot.parent.map_or(place, |parent| matrices[parent]);
-            matrices[at] = above * carriers.1[at].affine();
+            let last = std::mem::replace(&mut matrices[at], above * carriers.1[at].affine());
             let Some(index) = slot.joint else { continue };
             let (joint, unbent, [tip, before]) = (&self.joints[index], matrices[at], tails.tips[index]);
             let (root, bone) = (Vec3::from(unbent.translation), unbent.transform_vector3(joint.tip));
-            let at_length = |point: Vec3| root + (point - root).try_normalize().map_or(bone, |way| way * bone.length());
+            // As three-vrm does: to where the child was before this tick turned the joints above it.
+            let length = if joint.is_leaf { bone.length() } else { last.transform_point3(joint.tip).distance(root) };
+            let at_length = |point: Vec3| root + (point - root).try_normalize().map_or(bone, |way| way * length);
             let Spring { radius, stiffness, gravity, drag } = joint.spring;
             let kept = joint.center.map_or(Affine3A::IDENTITY, |center| matrices[center]);
             let pull =

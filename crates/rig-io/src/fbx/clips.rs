@@ -16,6 +16,8 @@ const MOST_SEGMENTS: usize = 1_024;
 const MOST_KEYS: usize = 6_500_000;
 /// Frames a second at which curves are sampled.
 const RATES: [f64; 2] = [24.0, 120.0];
+/// Keys a second. From one on every second frame up, they are a capture's samples, joined by straight lines as in Blender.
+const SAMPLED: f64 = 11.5;
 
 /// Stacks with no keys, which many exporters leave behind, are passed over.
 pub(super) fn read(fbx: &ufbx::Scene, model: &Scene) -> Result<Vec<Clip>, Mistake> {
@@ -34,6 +36,7 @@ pub(super) fn read(fbx: &ufbx::Scene, model: &Scene) -> Result<Vec<Clip>, Mistak
             temp_allocator: allowance(),
             result_allocator: allowance(),
             resample_rate: rate,
+            minimum_sample_rate: SAMPLED,
             max_keyframe_segments: MOST_SEGMENTS,
             ..ufbx::BakeOpts::default()
         };

@@ -41,6 +41,9 @@ pub(super) fn add(fbx: &ufbx::Scene, model: &mut Scene) -> Result<BTreeSet<usize
         for part in mesh.material_parts.iter().filter(|part| part.num_triangles > 0) {
             let (mut primitive, points) = weld(mesh, part);
             budget.spend(points.len(), vertex_bytes, PLACE)?;
+            if is_inside_out(&primitive) != (skin.is_some() && is_mirrored_by_skin(mesh)) {
+                primitive.triangles.iter_mut().for_each(|triangle| triangle.reverse());
+            }
             primitive.material =
                 node.materials.get(part.index as usize).map_or(fbx.materials.len(), |it| id(&it.element));
             primitive.influences = influences.iter().flat_map(|all| points.iter().map(|&point| all[point])).collect();
@@ -109,6 +112,21 @@ fn weld(mesh: &ufbx::Mesh, part: &ufbx::MeshPart) -> (Primitive, Vec<usize>) {
         triangles.extend(corners.as_chunks::<3>().0.iter().map(|triangle| triangle.map(&mut vertex)));
     }
     (Primitive { triangles, ..primitive }, points)
+}
+
+/// Whether its triangles mostly wind against their normals, as those of a mesh that was mirrored in 3ds Max do.
+fn is_inside_out(primitive: &Primitive) -> bool {
+    let agreement = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|corner| Vec3::from(primitive.positions[corner as usize]));
+        (b - a).cross(c - a).dot(primitive.normals[corners[0] as usize].into())
+    };
+    primitive.triangles.iter().map(agreement).sum::<f32>() < 0.0
+}
+
+/// glTF turns triangles over for a node that mirrors them, but not for joints that do.
+fn is_mirrored_by_skin(mesh: &ufbx::Mesh) -> bool {
+    let mut clusters = mesh.skin_deformers.iter().flat_map(|deformer| &deformer.clusters);
+    clusters.next().is_some_and(|cluster| ufbx::matrix_determinant(&cluster.geometry_to_world) < 0.0)
 }
 
 /// With each control point's joints. One that has none follows the mesh's own node.

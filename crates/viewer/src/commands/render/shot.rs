@@ -76,7 +76,10 @@ impl Shot {
             }
             name => Some(find_clip(&scene, name)?),
         };
-        let list = DrawList::of(&scene, character.as_ref().map(Character::rig), scene.rest_pose());
+        let mut list = DrawList::of(&scene, character.as_ref().map(Character::rig), scene.rest_pose());
+        if let Some(character) = character.as_ref().filter(|_| clip.is_some()) {
+            list.ground = Ground::under(&scene, Some(character.as_bound().rig()));
+        }
         let files = character.iter().flat_map(Character::sources).chain(&scene.sources).cloned().collect();
         Ok(Shot {
             files,
@@ -110,7 +113,7 @@ impl Shot {
             let shot = Shot::of_play(Play::new(script, cast, Scene::open)?, source.fps, args)?;
             return Ok(Shot { soundtrack, files: source.files, warnings: source.warnings, ..shot });
         }
-        list.ground = Ground::under(cast[0].scene(), Some(cast[0].rig()));
+        list.ground = Ground::under(cast[0].scene(), Some(cast[0].as_bound().rig()));
         for character in &cast {
             // Their clips have them in their places, but in their own units and axes.
             let place = world::Mark::default().onto(character.rig(), cast[0].rig());
