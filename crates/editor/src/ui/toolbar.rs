@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
             cx.add(
                 ui,
                 cx.editor.recording().is_none(),
-                Button::new("Film…"),
+                Button::new("Film"),
                 "A still, a GIF, or a film with sound",
                 Request::Film,
             );

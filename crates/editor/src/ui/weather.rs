@@ -15,7 +15,7 @@ const QUARTERS: [&str; 8] = ["front", "front left", "left", "back left", "back",
 
 pub fn show(ui: &mut Ui, settings: &mut Settings) {
     ui.add(Label::new(dim("Tone")).extend());
-    ui.spacing_mut().slider_width = 72.0;
+    ui.spacing_mut().slider_width = 52.0;
     theme::slider(ui, &mut settings.tone, 1.0).on_hover_text("With less the body slumps, and with none it falls");
     menu(ui, "Limbs", "The tone of one part, as for a dead arm", settings.limbs != [1.0; 5], |ui| {
         for ((_, name), tone) in LIMBS.into_iter().zip(&mut settings.limbs) {

@@ -20,6 +20,8 @@ pub const CARD_WIDTH: f32 = 290.0;
 const LONGEST_NAME: usize = 80;
 /// Of the files that could not be read, this many are named.
 const PROBLEMS_SHOWN: usize = 5;
+/// Points. A longer list scrolls.
+const LIST_HEIGHT: f32 = 320.0;
 
 /// Floats over the scene, at one of its corners or edges.
 pub fn overlay<T>(ui: &Ui, name: &str, scene: Rect, place: Align2, contents: impl FnOnce(&mut Ui) -> T) {
@@ -85,7 +87,7 @@ pub fn choose<T: PartialEq>(
     name: impl Fn(&T) -> String,
 ) -> Response {
     let named = options.into_iter().map(|option| (name(&option), option));
-    let list = list.selected_text(name(chosen));
+    let list = list.selected_text(name(chosen)).height(LIST_HEIGHT);
     list.show_ui(ui, |ui| named.for_each(|(name, option)| _ = ui.selectable_value(chosen, option, name))).response
 }
 

@@ -23,7 +23,7 @@ pub(super) struct Keyed {
     binding: Arc<Binding>,
     keys: Vec<Arc<Key>>,
     /// Of the parts that have keys of their own, the largest first.
-    lanes: Vec<Lane>,
+    pub lanes: Vec<Lane>,
     fps: f64,
     looping: bool,
     /// Whether, in a loop, the last key leads back to the first.

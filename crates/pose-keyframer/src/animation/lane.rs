@@ -27,21 +27,37 @@ impl Lane {
     }
 
     /// Over clips it only mends the stretch that it has keys in. Otherwise the part is all its own.
-    pub fn lay_over(&mut self, frame: u32, pose: &mut Pose) {
+    fn share(&self, frame: u32) -> f32 {
         let (keys, is_over_clips) = (self.keyed.keys(), self.keyed.binding().strips.duration().is_some());
-        let (Some(first), Some(last)) = (keys.first(), keys.last()) else { return };
+        let (Some(first), Some(last)) = (keys.first(), keys.last()) else { return 0.0 };
         let outside = first.frame.saturating_sub(frame).max(frame.saturating_sub(last.frame));
-        let share = if is_over_clips { 1.0 - smoothstep(outside as f32 / self.fade) } else { 1.0 };
+        if is_over_clips { 1.0 - smoothstep(outside as f32 / self.fade) } else { 1.0 }
+    }
+
+    pub fn lay_over(&mut self, frame: u32, pose: &mut Pose) {
+        let share = self.share(frame);
         if share == 0.0 {
             return;
         }
         let own = self.keyed.plain(frame);
+        self.take_from(&own, share, pose);
+        let faces = pose.weights.iter_mut().flatten().zip(own.weights.iter().flatten());
+        faces.filter(|_| has_face(self.part)).for_each(|(weight, own)| *weight += share * (own - *weight));
+    }
+
+    /// Takes an arm or a hand back from the gestures that have made `acted` of `keyed`.
+    pub fn withhold(&self, frame: u32, keyed: &Pose, acted: &mut Pose) {
+        let share = self.share(frame);
+        if matches!(self.part, Part::Arms | Part::Arm(_) | Part::Fingers) && share > 0.0 {
+            self.take_from(keyed, share, acted);
+        }
+    }
+
+    fn take_from(&self, own: &Pose, share: f32, pose: &mut Pose) {
         for &node in &self.nodes {
             pose.bones[node] =
                 if share < 1.0 { blend(&pose.bones[node], &own.bones[node], share) } else { own.bones[node] };
         }
-        let faces = pose.weights.iter_mut().flatten().zip(own.weights.iter().flatten());
-        faces.filter(|_| has_face(self.part)).for_each(|(weight, own)| *weight += share * (own - *weight));
     }
 }
 

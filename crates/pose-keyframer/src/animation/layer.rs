@@ -22,6 +22,8 @@ pub(super) struct Layer {
     /// Of a walk that a key follows: the frames over which the one gives way to the other.
     pub handover: Option<Range<u32>>,
     fps: f64,
+    /// Whether it is all body language.
+    only_acts: bool,
     script: Arc<Script>,
 }
 
@@ -38,7 +40,9 @@ impl Layer {
         let script = same.map_or_else(|| Arc::new(staged(&take.script, &cast)), |layer| layer.script.clone());
         let (part, end) = (&parts[owner], parts[owner].frames_of(take).end);
         let handover = (take.is_a_walk() && part.base().is_none()).then(|| part.handover(end)).flatten();
-        Layer { take: take.clone(), cast, handover, fps: parts[owner].fps(), script }
+        let mut cues = take.script.opening.iter().chain(&take.script.actions);
+        let only_acts = cues.all(|cue| cue.action.is_language() || cue.action.is_setting());
+        Layer { take: take.clone(), cast, handover, fps: parts[owner].fps(), only_acts, script }
     }
 
     pub fn plays_as(&self, other: &Layer) -> bool {
@@ -132,11 +136,13 @@ impl Playing {
         is_stepped && !(self.0.is_done() && layer.members().all(|(member, id)| *self.0.pose(id) == under[member]))
     }
 
-    /// Turns what is under the take at this frame into what it shows. The animation starts on frame `first`.
-    pub fn lay_over(&self, layer: &Layer, frame: u32, first: u32, shown: &mut [Pose]) {
+    /// Turns what is under the take at this frame into what it shows.
+    pub fn lay_over(&self, layer: &Layer, frame: u32, keyed: &KeyedCast, shown: &mut [Pose]) {
         let entered = (f64::from(frame - layer.take.start) / layer.fps / ENTRANCE) as f32;
-        let is_entering = layer.has_opening() && layer.take.start > first && entered < 1.0;
+        let is_entering = layer.has_opening() && layer.take.start > keyed.extent().first() && entered < 1.0;
         for (index, (member, id)) in layer.members().enumerate() {
+            let lanes = &keyed.members[member].lanes;
+            let under = (layer.only_acts && !lanes.is_empty()).then(|| shown[member].clone());
             match (is_entering, &self.1) {
                 // Blended with a body that stands, its first step would slide.
                 (true, Some(undoing)) => {
@@ -145,6 +151,9 @@ impl Playing {
                 }
                 (true, None) => shown[member] = shown[member].blend(self.0.pose(id), smoothstep(entered)),
                 (false, _) => shown[member].clone_from(self.0.pose(id)),
+            }
+            if let Some(under) = under {
+                lanes.iter().for_each(|lane| lane.withhold(frame, &under, &mut shown[member]));
             }
         }
     }

@@ -85,14 +85,14 @@ impl Takes {
         match (f64::from(keyed.extent().last().saturating_sub(frame)) / fade) as f32 {
             0.0 if keyed.is_looping() => self.at_seam(under, keyed),
             left if keyed.is_looping() && left < 1.0 => {
-                let played = self.shown(state, under.clone(), first);
+                let played = self.shown(state, under.clone(), keyed);
                 self.at_seam(under, keyed)
                     .iter()
                     .zip(&played)
                     .map(|(seam, it)| seam.blend(it, smoothstep(left)))
                     .collect()
             }
-            _ => self.shown(state, under, first),
+            _ => self.shown(state, under, keyed),
         }
     }
 
@@ -113,9 +113,9 @@ impl Takes {
     }
 
     /// Lays every take over a keyed frame.
-    fn shown(&self, state: &State, mut shown: Vec<Pose>, first: u32) -> Vec<Pose> {
+    fn shown(&self, state: &State, mut shown: Vec<Pose>, keyed: &KeyedCast) -> Vec<Pose> {
         for (layer, playing) in self.layers.iter().zip(&state.players) {
-            playing.iter().for_each(|playing| playing.lay_over(layer, state.frame, first, &mut shown));
+            playing.iter().for_each(|playing| playing.lay_over(layer, state.frame, keyed, &mut shown));
         }
         shown
     }
@@ -131,9 +131,9 @@ impl Takes {
         if !self.opens(first) {
             return under;
         }
-        let keyed = keyed.frame(first);
-        let shown = self.shown(&self.checkpoints[0], keyed.clone(), first);
-        (0..under.len()).map(|member| shown[member].minus(&keyed[member]).over(&under[member])).collect()
+        let plain = keyed.frame(first);
+        let shown = self.shown(&self.checkpoints[0], plain.clone(), keyed);
+        (0..under.len()).map(|member| shown[member].minus(&plain[member]).over(&under[member])).collect()
     }
 
     pub fn work_ahead(&mut self, frames: u32, keyed: &mut KeyedCast) -> bool {
@@ -190,7 +190,7 @@ impl Takes {
 
     /// Brings every player to `state.frame` from the frame before.
     fn play(&self, state: &mut State, under: &[Pose], keyed: &KeyedCast) {
-        let (mut under, first) = (Cow::Borrowed(under), keyed.extent().first());
+        let mut under = Cow::Borrowed(under);
         for (index, (layer, slot)) in self.layers.iter().zip(&mut state.players).enumerate() {
             if layer.take.start == state.frame {
                 *slot = Playing::new(layer, keyed, &under);
@@ -200,7 +200,7 @@ impl Takes {
                 slot.take_if(|playing| !playing.play_on(layer, &under));
             }
             if let Some(playing) = slot.as_ref().filter(|_| index + 1 < self.layers.len()) {
-                playing.lay_over(layer, state.frame, first, under.to_mut());
+                playing.lay_over(layer, state.frame, keyed, under.to_mut());
             }
         }
     }

@@ -10,7 +10,7 @@ use super::Sound;
 use crate::{Error, Project, Script};
 
 /// Seconds. A mouth eases after the loudness that it is given, so the sound is held back by as much.
-const MOUTH_LAG: f64 = 0.04;
+const MOUTH_LAG: f64 = 0.02;
 
 /// All that is heard in a project or a script.
 #[derive(Clone, Debug, Default, PartialEq)]

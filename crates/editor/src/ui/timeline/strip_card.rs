@@ -12,7 +12,7 @@ use crate::ui::{Context, Request, widgets};
 const MENU_HEIGHT: f32 = 380.0;
 
 pub fn menu(ui: &mut Ui, cx: &mut Context) {
-    let menu = ui.menu_button("Then…", |ui| {
+    let menu = ui.menu_button("Add a clip", |ui| {
         cx.button(ui, "A clip from a file…", "", Request::ChooseFile(Purpose::Strip));
         ScrollArea::vertical().max_height(MENU_HEIGHT).show(ui, |ui| {
             for clip in cx.editor.clips() {
@@ -20,7 +20,7 @@ pub fn menu(ui: &mut Ui, cx: &mut Context) {
             }
         });
     });
-    menu.response.on_hover_text("Chain another clip after the last");
+    menu.response.on_hover_text("It plays after the last, from where that has got to");
 }
 
 pub fn show(ui: &Ui, cx: &mut Context, scene: Rect) {

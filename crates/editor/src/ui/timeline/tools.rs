@@ -41,9 +41,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context, work: &Work) {
         cx.add(ui, is_enabled, quiet_button(text), tip, command);
     }
     ui.separator();
-    if project.base().is_some() {
-        super::strip_card::menu(ui, cx);
-    }
+    super::strip_card::menu(ui, cx);
     super::tags::menu(ui, cx);
     ui.separator();
     ui.add(Label::new(theme::dim("Follow-through")).extend());

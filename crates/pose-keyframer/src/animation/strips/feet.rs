@@ -1,6 +1,6 @@
 //! Finds when a clip's feet are on the ground, and takes the sliding out of them.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 use humanoid::{HumanBone, Pose, shift_body};
 use spring_rig::{ADULT_HEIGHT, Ball, Rig, smoothstep};
 
@@ -19,6 +19,8 @@ const SHORTEST: f32 = 0.05;
 const BELT: f32 = 0.25;
 /// Metres. A foot that slides further than this from the middle of its path is meant to.
 const FURTHEST: f32 = 0.15;
+/// Metres by which a capture's floor may be out of level, or a sole out of true.
+const ASKEW: f32 = 0.12;
 /// Metres. When heel and ball are level to within this, the foot rocks on a point between them.
 const ROCKER: f32 = 0.01;
 
@@ -38,6 +40,8 @@ pub(super) struct Feet {
     slides: [Vec<Vec3>; 2],
     /// m/s: how the floor moves, if the body walks on the spot.
     belt: Vec3,
+    /// For each frame in which a foot is down: that frame, and the height of the lower sole.
+    footing: Vec<Vec2>,
 }
 
 impl Feet {
@@ -72,7 +76,22 @@ impl Feet {
             let seems = |frame: usize| is_low(frame, side) && slides[side][frame].length() < fastest;
             steadied((0..count).map(seems).collect(), (SHORTEST * fps) as usize)
         });
-        Feet { is_down, slides, belt }
+        let floor = binding.rig().floor() * ADULT_HEIGHT / binding.rig().height();
+        let standing = (0..count).filter(|&frame| is_down[0][frame] || is_down[1][frame]);
+        let footing = standing.map(|frame| Vec2::new(frame as f32, lower[frame] - floor)).collect();
+        Feet { is_down, slides, belt, footing }
+    }
+
+    /// The height of the floor that it was captured on, in the first frame, and what each frame adds: a least-squares
+    /// line. Stairs and slopes are further than [`ASKEW`] from ours, and are left as they are.
+    fn floor(&self, is_cycle: bool) -> Option<[f32; 2]> {
+        let mean = self.footing.iter().sum::<Vec2>() / self.footing.len() as f32;
+        let spread: Vec2 = self.footing.iter().map(|point| (point - mean) * (point.x - mean.x)).sum();
+        let slope = if is_cycle { 0.0 } else { spread.y / spread.x };
+        let line = |frame: f32| mean.y + slope * (frame - mean.x);
+        let fits = |point: &Vec2| point.y.abs() < ASKEW && (point.y - line(point.x)).abs() < LOW;
+        let is_throughout = 2 * self.footing.len() > self.is_down[0].len();
+        (is_throughout && self.footing.iter().all(fits)).then_some([line(0.0), slope])
     }
 
     /// For each frame, what is added to a foot's place so that it holds still while it is down.
@@ -102,9 +121,10 @@ impl Feet {
     }
 }
 
-/// Holds each foot still while it is down. A body that walks on the spot sets off instead.
+/// Holds each foot still, and on the floor, while it is down. A body that walks on the spot sets off instead.
 pub(super) fn plant(binding: &Binding, poses: &mut [Pose], fps: f32, is_cycle: bool) {
     let (rig, mut feet, count) = (binding.rig(), Feet::of(binding, poses, fps), poses.len());
+    let [raised, rising] = feet.floor(is_cycle).unwrap_or_default();
     // A cycle is solved as the middle one of three laps, so that it still closes.
     if is_cycle {
         feet.is_down = feet.is_down.map(|lap| [&lap[..], &lap[1..], &lap[1..]].concat());
@@ -113,7 +133,8 @@ pub(super) fn plant(binding: &Binding, poses: &mut [Pose], fps: f32, is_cycle: b
     let (shifts, first) = ([0, 1].map(|side| feet.corrections(side)), if is_cycle { count - 1 } else { 0 });
     for (frame, pose) in poses.iter_mut().enumerate() {
         let before = pose.bones.clone();
-        shift_body(rig, &mut pose.bones, to_scene(rig) * -feet.belt * frame as f32 / fps);
+        let floor = feet.belt * frame as f32 / fps + Vec3::Y * (raised + rising * frame as f32);
+        shift_body(rig, &mut pose.bones, to_scene(rig) * -floor);
         let foot = |side: usize| {
             let (leg, shift) = (&binding.limbs[2 + side], to_scene(rig) * shifts[side][first + frame]);
             (Vec3::from(rig.ball(&pose.bones, leg.end())) + shift, leg.orientation(rig, &pose.bones))

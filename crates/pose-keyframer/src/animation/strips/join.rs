@@ -51,6 +51,8 @@ struct Step {
     turn: Vec3,
     during: Range<f64>,
     lift: Vec3,
+    /// When and how the next motion lands it, if that is too soon for a step. It waits for that on the floor.
+    landing: Option<(f64, (Vec3, Quat))>,
 }
 
 impl Join {
@@ -136,17 +138,18 @@ impl Join {
         }
         let faces = pose.weights.iter_mut().flatten().zip(&self.weights);
         faces.for_each(|(weight, gap)| *weight += gap * (1.0 - smoothstep(share)));
-        let foot = |side: usize| {
-            let (leg, Step { gap, speed, turn, during, lift }) = (&binding.limbs[2 + side], &self.feet[side]);
+        let eased = |side: usize| {
+            let Step { gap, speed, turn, during, lift, landing } = &self.feet[side];
+            let (place, facing) = landing.filter(|it| seconds < it.0).map_or(foot(binding, side, &own), |it| it.1);
             let lasts = (during.end - during.start).max(FRAME) as f32;
             let share = (((seconds - during.start) as f32) / lasts).clamp(0.0, 1.0);
             // It leaves the floor before it sets off, and is over its place before it lands.
             let gone = if *speed == Vec3::ZERO { share * 1.2 - 0.1 } else { share * 1.1 }.clamp(0.0, 1.0);
             let moved = remainder([*gap, *speed * lasts / 1.1], gone) + lift * 4.0 * share * (1.0 - share);
             let turn = Quat::from_scaled_axis(turn * (1.0 - smoothstep(gone)));
-            (Vec3::from(rig.ball(&own, leg.end())) + moved, turn * leg.orientation(rig, &own))
+            (place + moved, turn * facing)
         };
-        put_feet(binding, [0, 1].map(foot), &mut pose.bones);
+        put_feet(binding, [0, 1].map(eased), &mut pose.bones);
         rig.carry_followers(&own, &mut pose.bones);
     }
 }
@@ -161,7 +164,17 @@ fn timed(
 ) -> [Step; 2] {
     let (rig, frames) = (binding.rig(), (seconds / FRAME) as usize);
     let ahead = Vec::from_iter((0..=frames + (GLANCE / FRAME) as usize).map(|frame| into(frame as f64 * FRAME)));
-    let flights = Feet::of(binding, &ahead, FRAME.recip() as f32).is_down.map(|is_down| {
+    let is_down = Feet::of(binding, &ahead, FRAME.recip() as f32).is_down;
+    for (side, step) in feet.iter_mut().enumerate().filter(|(side, _)| was_down[*side]) {
+        let soon = is_down[side].iter().take((BRIEFEST / FRAME) as usize + 1).position(|&is_down| is_down);
+        if let Some(frame) = soon.filter(|&frame| frame > 0 && frame < frames) {
+            let [start, landed] = [0, frame].map(|frame| foot(binding, side, &ahead[frame].bones));
+            step.gap += start.0 - landed.0;
+            step.turn = rotation_vector(Quat::from_scaled_axis(step.turn) * start.1 * landed.1.inverse());
+            step.landing = Some((frame as f64 * FRAME, landed));
+        }
+    }
+    let flights = is_down.map(|is_down| {
         let start = is_down.iter().position(|is_down| !is_down)?;
         let end = start + is_down[start..].iter().take_while(|&&is_down| !is_down).count();
         Some(start as f64 * FRAME..(end as f64 * FRAME).min(seconds)).filter(|it| it.end - it.start >= BRIEFEST)
@@ -169,19 +182,27 @@ fn timed(
     // One that is in the air goes first, and otherwise the one with further to go.
     let urgency = |side: usize| (!was_down[side], feet[side].gap.length().to_bits());
     let first = usize::from(urgency(1) > urgency(0));
+    // The second foot is left behind while the first one moves, so a short first step is a quick one.
+    let ways = [first, 1 - first].map(|side| feet[side].gap.length() + f32::MIN_POSITIVE);
+    let change = seconds * f64::from(ways[0] / (ways[0] + ways[1])).clamp(0.25, 0.5);
     for (side, step) in feet.iter_mut().enumerate() {
         let is_early = match &flights[1 - side] {
             _ if !was_down[side] => true,
             Some(other) if was_down[1 - side] || other.start == 0.0 => other.start + other.end > seconds,
             _ => side == first,
         };
-        let own = if is_early { 0.0..seconds / 2.0 } else { seconds / 2.0..seconds };
+        let own = if is_early { 0.0..change } else { change..seconds };
         let flight = flights[side].clone().filter(|it| was_down[side] || it.start == 0.0);
         let height = level(rig, step.gap).length().min(LIFT * metre(rig)) * if was_down[side] { 1.0 } else { 0.5 };
         step.lift = Vec3::from(rig.axes()[1]) * if flight.is_some() { 0.0 } else { height };
         step.during = flight.unwrap_or(own);
     }
     feet
+}
+
+fn foot(binding: &Binding, side: usize, pose: &[Transform]) -> (Vec3, Quat) {
+    let (rig, leg) = (binding.rig(), &binding.limbs[2 + side]);
+    (rig.ball(pose, leg.end()).into(), leg.orientation(rig, pose))
 }
 
 /// A cubic that starts with this value and this slope, and comes to rest at nothing when `share` is 1.
