@@ -11,7 +11,7 @@ use crate::arrays::{self, Bones, Numbers, Optional, ROW, Vector};
 use crate::rig::{Rig, bone_count, check_finite, weight_count, whole_pose};
 use crate::{names, refusal};
 
-/// The Rig of a .glb, .gltf, .vrm, .vrma, .bvh or .anim file, or of the word "mannequin". `map` is a bone map's file.
+/// The Rig of a .glb, .gltf, .vrm, .vrma, .fbx, .bvh or .anim file, or of the word "mannequin". `map` is a bone map's file.
 ///
 /// It is sized from its mesh, and has a VRM's own bone map and expressions.
 #[pyclass(module = "spring_rig", frozen, extends = Rig)]

@@ -85,7 +85,10 @@ impl FilmKind {
         if self == FilmKind::Gif {
             let most = MOST_IN_A_GIF / (u64::from(width) * u64::from(height));
             ensure!(fps <= FASTEST_GIF, "a GIF may have {FASTEST_GIF} frames a second");
-            ensure!(frames as u64 <= most, "{frames} frames are over the limit of {most} at this size");
+            ensure!(
+                frames as u64 <= most,
+                "a GIF of this size may have {most} frames, not {frames}; choose a smaller size, or a film"
+            );
         }
         Ok(())
     }

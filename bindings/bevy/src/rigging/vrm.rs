@@ -28,7 +28,13 @@ impl GltfExtensionHandler for Reader {
 
     fn on_root(&mut self, _: &mut LoadContext, file: &gltf::Gltf, _: &GltfLoaderSettings) {
         let extensions = file.extensions().filter(|all| all.contains_key("VRM") || all.contains_key("VRMC_vrm"));
-        self.0 = extensions.map(|all| Arc::new(Vrm::from_json(&all.clone().into())));
+        self.0 = extensions.map(|all| {
+            let mut vrm = Vrm::from_json(&all.clone().into());
+            for (node, own) in file.nodes().filter_map(|node| Some((node.index(), node.extensions()?.clone()))) {
+                vrm.read_node(node, &own.into());
+            }
+            Arc::new(vrm)
+        });
     }
 
     fn on_gltf_node(&mut self, _: &mut LoadContext, node: &gltf::Node, entity: &mut EntityWorldMut) {

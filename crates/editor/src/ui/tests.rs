@@ -3,6 +3,7 @@
 mod acting;
 mod handles;
 mod library;
+mod strips;
 mod visit;
 
 use std::time::Duration;

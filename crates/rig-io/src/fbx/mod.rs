@@ -23,7 +23,7 @@ const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
 const MAX_ASCII_BYTES: usize = 128 * MIB;
 
 pub(crate) fn read(file: &Path, bytes: &[u8], mut folder: Folder) -> Result<Scene, Mistake> {
-    let fbx = load(bytes)?;
+    let fbx = load(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))?;
     at_most(MAX_NODES, fbx.nodes.len(), "nodes", PLACE)?;
     let mut model = Scene::of_nodes(file, Format::Fbx, skeleton(&fbx)?);
     let parts = meshes::add(&fbx, &mut model)?;
@@ -85,7 +85,7 @@ fn refusal(error: ufbx::Error) -> Mistake {
         ErrorType::MemoryLimit | ErrorType::OutOfMemory | ErrorType::AllocationLimit => {
             format!("it is damaged, or unpacks to over the limit of {} MiB", allowance().memory_limit / MIB)
         }
-        ErrorType::TruncatedFile => "the file is cut short; download or export it again".to_owned(),
+        ErrorType::TruncatedFile => "the file is cut short, or is no FBX; download or export it again".to_owned(),
         ErrorType::NodeDepthLimit => format!("a node is nested deeper than the limit of {MAX_DEPTH}"),
         ErrorType::UnsupportedVersion => "this version is not read; export it as FBX 2011 or later".to_owned(),
         _ => "the file is damaged, or is no FBX; export it again".to_owned(),

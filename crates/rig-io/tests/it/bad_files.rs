@@ -56,7 +56,7 @@ fn what_is_no_model_is_refused() {
     assert_refused(folder.open("a.glb", ""), "a.glb: byte 0: the file is empty");
     assert_refused(folder.open("a.vrm", "<!DOCTYPE html>"), "not a GLB file");
     assert_refused(folder.open("a.gltf", "[1, 2]"), "not a glTF file");
-    assert_refused(folder.open("a.fbx", "Kaydara FBX Binary"), "export it as .glb");
+    assert_refused(folder.open("a.fbx", "Kaydara FBX Binary"), "cut short");
     assert_refused(Scene::open(&folder.path("lost.glb")), "lost.glb: cannot read it");
     assert_refused(Scene::open(&folder.path("")), "it is a folder");
     check("/asset/version", json!("1.0"), "only 2.0 is read");

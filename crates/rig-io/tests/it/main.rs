@@ -11,6 +11,8 @@ mod doll;
 mod export;
 mod extensions;
 mod faces;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod features;
 mod gaze;
 mod gltf;
@@ -27,5 +29,6 @@ mod skinning;
 mod soles;
 mod terms;
 mod textures;
+mod toon;
 mod vrma;
 mod writing;

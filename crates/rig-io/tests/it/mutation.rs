@@ -128,3 +128,17 @@ fn damaged_bvh() {
         folder.open("leg.bvh", bytes)
     });
 }
+
+#[test]
+#[cfg(feature = "fbx")]
+fn an_fbx() {
+    let folder = Folder::new();
+    check_mutants(|random| {
+        let mut bytes = crate::fbx::ARM.as_bytes().to_vec();
+        let digits = Vec::from_iter((0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()));
+        let at = digits[random.usize(..digits.len())];
+        let number = ["-1", "0", "7", "1e38", "1e308", "nan", "4294967295", "}"][random.usize(..8)];
+        bytes.splice(at..=at, number.bytes());
+        folder.open("arm.fbx", bytes)
+    });
+}

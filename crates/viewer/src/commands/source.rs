@@ -138,6 +138,9 @@ impl Source {
         let mut notes =
             [taken_from_outside(model, &cast[0].scene().sources), taken_from_outside(file, &named)].concat();
         if script.scenery.iter().any(|it| it.file.is_none()) {
+            notes.push("The scenery is left out, where it is a bare shape and no prop.".to_owned());
+        }
+        if script.scenery.iter().any(|it| it.file.is_none()) {
             notes.push("The scenery's boxes and spheres are left out.".to_owned());
         }
         let (fps, warnings) = (Some(script.fps()), script.warnings());

@@ -1,5 +1,6 @@
 mod command_line;
 mod export;
+mod films;
 mod keeping;
 mod render;
 mod strings;

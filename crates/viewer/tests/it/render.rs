@@ -13,7 +13,7 @@ const STICK: &str = "HIERARCHY\nROOT a\n{\nOFFSET 0 0 0\nCHANNELS 3 Xposition Yp
     OFFSET 0 1 0\n}\n}\nMOTION\nFrames: 2\nFrame Time: 0.4\n0 0 0\n10 0 0\n";
 
 /// The exit status and standard error.
-fn render(folder: &TempDir, line: &str) -> (Option<i32>, String) {
+pub fn render(folder: &TempDir, line: &str) -> (Option<i32>, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_marionette"));
     command.arg("render").args(line.split(' ')).current_dir(folder.path());
     let output = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
@@ -21,14 +21,14 @@ fn render(folder: &TempDir, line: &str) -> (Option<i32>, String) {
 }
 
 #[track_caller]
-fn rendered(folder: &TempDir, line: &str, output: &str) -> Vec<u8> {
+pub fn rendered(folder: &TempDir, line: &str, output: &str) -> Vec<u8> {
     let (status, message) = render(folder, &format!("{line} -o {output}"));
     assert_eq!(status, Some(0), "{message}");
     fs::read(folder.path().join(output)).unwrap()
 }
 
 #[track_caller]
-fn png(folder: &TempDir, line: &str) -> RgbaImage {
+pub fn png(folder: &TempDir, line: &str) -> RgbaImage {
     image::load_from_memory(&rendered(folder, line, "out.PNG")).unwrap().into_rgba8()
 }
 
@@ -127,7 +127,7 @@ fn a_refusal_names_its_cause_and_keeps_the_old_file() {
         ("empty.gltf -o out.png", 1, "nothing to draw"),
         ("vast.gltf -o out.png", 1, "measures 1e30 units"),
         ("long.bvh -o out.gif", 1, "may last 600 s"),
-        ("slow.bvh --size 4096 -o out.gif", 1, "smaller --size"),
+        ("slow.bvh --size 4096 -o out.gif", 1, "smaller size"),
         ("mannequin --clip walk -o out.gif", 1, r#"no clip "walk"; it has "Walk" (1), "Idle" (0)"#),
         ("mannequin --map map.json -o out.gif", 1, "skull"),
         ("mannequin -o absent/out.gif", 1, "absent/out.gif: cannot write it"),

@@ -7,9 +7,13 @@ mod exports;
 mod file;
 mod holds;
 mod in_betweens;
+mod lanes;
 #[cfg(unix)]
 mod mishaps;
 mod odd_rigs;
 mod reducing;
+mod secondary;
 mod steps;
+mod strips;
 mod takes;
+mod voices;

@@ -2,6 +2,7 @@
 
 mod animating;
 mod desktop;
+mod filming;
 mod handshake;
 mod peer;
 mod puppet;
