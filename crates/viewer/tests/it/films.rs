@@ -96,7 +96,7 @@ fn an_interrupt_leaves_the_old_file_and_nothing_else() {
 fn a_carried_prop_tilts_with_the_hand_and_is_exported_with_the_scene() {
     let folder = tempdir().unwrap();
     let script = r#"{ "version": 1, "duration": 9, "fps": 30, "scenery": [{ "file": "cup", "by": [0.2, 1, 0.4] }],
-        "actions": [{ "string": "pick_up", "target": [0.2, 1.05, 0.4] }, { "string": "drink", "t": 3 }] }"#;
+        "actions": [{ "string": "pick_up", "target": { "by": [0.2, 1.05, 0.4] } }, { "string": "drink", "t": 3 }] }"#;
     fs::write(folder.path().join("drink.json"), script).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_marionette"));
     command.args("perform mannequin drink.json --props -o drink.glb".split(' ')).current_dir(&folder);

@@ -131,7 +131,7 @@ fn a_refusal_names_its_cause_and_keeps_the_old_file() {
         ("mannequin --clip walk -o out.gif", 1, r#"no clip "walk"; it has "Walk" (1), "Idle" (0)"#),
         ("mannequin --map map.json -o out.gif", 1, "skull"),
         ("mannequin -o absent/out.gif", 1, "absent/out.gif: cannot write it"),
-        ("mannequin -o out.jpg", 2, ".png or .gif"),
+        ("mannequin -o out.jpg", 2, ".mp4 or .webm"),
         ("mannequin --size 0 -o out.gif", 2, "16 to 4096"),
         ("mannequin --time -1 -o out.gif", 2, "0 or more"),
         ("mannequin --yaw NaN -o out.gif", 2, "a number"),

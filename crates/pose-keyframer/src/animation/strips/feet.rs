@@ -87,7 +87,10 @@ impl Feet {
     fn floor(&self, is_cycle: bool) -> Option<[f32; 2]> {
         let mean = self.footing.iter().sum::<Vec2>() / self.footing.len() as f32;
         let spread: Vec2 = self.footing.iter().map(|point| (point - mean) * (point.x - mean.x)).sum();
-        let slope = if is_cycle { 0.0 } else { spread.y / spread.x };
+        // A cycle that closes must still do so.
+        let [first, last] = [self.footing.first()?, self.footing.last()?];
+        let is_level = is_cycle && (last.y - first.y).abs() < LOW;
+        let slope = if is_level { 0.0 } else { spread.y / spread.x };
         let line = |frame: f32| mean.y + slope * (frame - mean.x);
         let fits = |point: &Vec2| point.y.abs() < ASKEW && (point.y - line(point.x)).abs() < LOW;
         let is_throughout = 2 * self.footing.len() > self.is_down[0].len();

@@ -29,6 +29,8 @@ const SPARED: f32 = 0.12;
 const LIFT: f32 = 0.06;
 /// Seconds. A shorter flight is too brief to carry a foot anywhere.
 const BRIEFEST: f64 = 0.15;
+/// Seconds that a foot takes to land flat, or to push off, at most.
+const ROCKING: f64 = 0.25;
 /// Radians. A bone that was turning fast goes no further on than this, times the 0.15 at which its curve peaks.
 const MOST_SWING: f32 = 2.5;
 
@@ -46,13 +48,13 @@ pub(super) struct Join {
 #[derive(Clone, Default)]
 struct Step {
     gap: Vec3,
-    /// The first motion's speed over the next one's, if the foot was in the air.
+    /// The first motion's speed over the next one's, if either has the foot in the air.
     speed: Vec3,
     turn: Vec3,
     during: Range<f64>,
     lift: Vec3,
-    /// When and how the next motion lands it, if that is too soon for a step. It waits for that on the floor.
-    landing: Option<(f64, (Vec3, Quat))>,
+    /// Until these seconds, the next motion's foot counts as being here.
+    wait: Option<(f64, (Vec3, Quat))>,
 }
 
 impl Join {
@@ -139,8 +141,8 @@ impl Join {
         let faces = pose.weights.iter_mut().flatten().zip(&self.weights);
         faces.for_each(|(weight, gap)| *weight += gap * (1.0 - smoothstep(share)));
         let eased = |side: usize| {
-            let Step { gap, speed, turn, during, lift, landing } = &self.feet[side];
-            let (place, facing) = landing.filter(|it| seconds < it.0).map_or(foot(binding, side, &own), |it| it.1);
+            let Step { gap, speed, turn, during, lift, wait } = &self.feet[side];
+            let (place, facing) = wait.filter(|it| seconds < it.0).map_or(foot(binding, side, &own), |it| it.1);
             let lasts = (during.end - during.start).max(FRAME) as f32;
             let share = (((seconds - during.start) as f32) / lasts).clamp(0.0, 1.0);
             // It leaves the floor before it sets off, and is over its place before it lands.
@@ -164,17 +166,7 @@ fn timed(
 ) -> [Step; 2] {
     let (rig, frames) = (binding.rig(), (seconds / FRAME) as usize);
     let ahead = Vec::from_iter((0..=frames + (GLANCE / FRAME) as usize).map(|frame| into(frame as f64 * FRAME)));
-    let is_down = Feet::of(binding, &ahead, FRAME.recip() as f32).is_down;
-    for (side, step) in feet.iter_mut().enumerate().filter(|(side, _)| was_down[*side]) {
-        let soon = is_down[side].iter().take((BRIEFEST / FRAME) as usize + 1).position(|&is_down| is_down);
-        if let Some(frame) = soon.filter(|&frame| frame > 0 && frame < frames) {
-            let [start, landed] = [0, frame].map(|frame| foot(binding, side, &ahead[frame].bones));
-            step.gap += start.0 - landed.0;
-            step.turn = rotation_vector(Quat::from_scaled_axis(step.turn) * start.1 * landed.1.inverse());
-            step.landing = Some((frame as f64 * FRAME, landed));
-        }
-    }
-    let flights = is_down.map(|is_down| {
+    let flights = Feet::of(binding, &ahead, FRAME.recip() as f32).is_down.map(|is_down| {
         let start = is_down.iter().position(|is_down| !is_down)?;
         let end = start + is_down[start..].iter().take_while(|&&is_down| !is_down).count();
         Some(start as f64 * FRAME..(end as f64 * FRAME).min(seconds)).filter(|it| it.end - it.start >= BRIEFEST)
@@ -194,10 +186,32 @@ fn timed(
         let own = if is_early { 0.0..change } else { change..seconds };
         let flight = flights[side].clone().filter(|it| was_down[side] || it.start == 0.0);
         let height = level(rig, step.gap).length().min(LIFT * metre(rig)) * if was_down[side] { 1.0 } else { 0.5 };
-        step.lift = Vec3::from(rig.axes()[1]) * if flight.is_some() { 0.0 } else { height };
+        // One that leaves the floor for a flight that is under way has to catch up with that.
+        let is_lifted = flight.as_ref().is_none_or(|flight| was_down[side] && flight.start < ROCKING);
+        step.lift = Vec3::from(rig.axes()[1]) * if is_lifted { height } else { 0.0 };
+        let flies = flight.as_ref().is_some_and(|flight| flight.start <= ROCKING);
         step.during = flight.unwrap_or(own);
+        if was_down[side] {
+            wait(binding, side, &ahead, flies, step);
+        }
     }
     feet
+}
+
+/// Keeps a foot as it stands while the next motion's is landing or pushing off, which would rock it into the floor.
+fn wait(binding: &Binding, side: usize, ahead: &[Pose], flies: bool, step: &mut Step) {
+    let (start, soon) = ((step.during.start / FRAME) as usize, (ROCKING / FRAME) as usize);
+    let at = |frame: usize| foot(binding, side, &ahead[frame].bones);
+    let height = |frame: &usize| at(*frame).0.dot(binding.rig().axes()[1].into());
+    let lowest = (0..=soon).min_by(|a, b| height(a).total_cmp(&height(b))).unwrap_or(0);
+    let frame = if flies { 0 } else { lowest }.max(if start > soon { 0 } else { start });
+    let [first, later] = [0, frame].map(at);
+    step.gap += first.0 - later.0;
+    step.turn = rotation_vector(Quat::from_scaled_axis(step.turn) * first.1 * later.1.inverse());
+    if flies && frame == start {
+        step.speed = level(binding.rig(), later.0 - at(frame + 1).0) / FRAME as f32;
+    }
+    step.wait = Some((frame as f64 * FRAME, later));
 }
 
 fn foot(binding: &Binding, side: usize, pose: &[Transform]) -> (Vec3, Quat) {
