@@ -39,8 +39,8 @@ struct Stored<'a> {
     length: Option<u32>,
     #[serde(default)]
     follow_through: f32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    secondary_motion: Option<bool>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    secondary_motion: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     base: Option<BaseClip>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -133,7 +133,7 @@ impl Stored<'_> {
             looping: (number == 1).then_some(project.looping),
             length: project.length,
             follow_through: project.follow_through,
-            secondary_motion: (!project.secondary_motion).then_some(false),
+            secondary_motion: project.secondary_motion,
             strips: if base.is_some() { Vec::new() } else { project.strips.clone() },
             base,
             place: project.place,
@@ -174,7 +174,7 @@ impl Stored<'_> {
             looping: self.looping.unwrap_or(false),
             length: self.length,
             follow_through: self.follow_through,
-            secondary_motion: self.secondary_motion.unwrap_or(true),
+            secondary_motion: self.secondary_motion,
             strips: self.base.map(Strip::of_base).into_iter().chain(self.strips).collect(),
             lanes: lanes.map(Arc::new),
             takes: self.takes,

@@ -43,6 +43,7 @@ fn a_version_1_project_still_opens_and_plays() {
         (Path::new("chair"), Transform::at([0.0, 0.0, -0.5]))
     );
     assert_eq!((project.keys()[1].easing(), project.keys()[1].pins()), (Easing::Ease, &[Ball::LeftWrist][..]));
+    assert!(!project.has_secondary_motion() && Bench::new().project.has_secondary_motion());
     let mut bench = Bench::of(project.clone(), &project.character().unwrap());
     assert!(bench.animation.warnings().is_empty());
     assert!((bench.ball(0, Ball::Pelvis).y - bench.ball(15, Ball::Pelvis).y - 0.1).abs() < 0.01);
