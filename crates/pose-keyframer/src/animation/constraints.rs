@@ -274,7 +274,8 @@ fn pull_to_pins(
     let mut world = World::new();
     let id = world.add(humanoid, Place::IDENTITY)?;
     world.set_base(id, &Pose { bones: blend.to_vec(), weights: Vec::new() })?;
-    let set = Settings { plant_feet: Some(false), collide: Some(false), ..Settings::default() };
+    let off = Some(false);
+    let set = Settings { plant_feet: off, collide: off, secondary_motion: off, ..Settings::default() };
     let pins = pins.map(|(ball, point)| Action::Pin { ball, to: Some(Spot::To(point)) });
     [Action::Set { set }].into_iter().chain(pins).try_for_each(|action| world.apply(id, action))?;
     (0..PIN_STEPS).try_for_each(|_| world.step(PIN_STEP_SECONDS))?;

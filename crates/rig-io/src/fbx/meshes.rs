@@ -154,7 +154,21 @@ fn skin(node: &ufbx::Node, mesh: &ufbx::Mesh) -> Result<Option<(Skin, Vec<Influe
         strongest(&mut pairs)
     };
     let influences = (0..mesh.num_vertices).map(influences).collect();
+    add_ends(deformer, &mut skin);
     Ok(Some((skin, influences)))
+}
+
+/// Bones that end a chain carry no skin. Other programs make bones only of a skin's joints, and misplace the rest.
+fn add_ends(deformer: &ufbx::SkinDeformer, skin: &mut Skin) {
+    let mut known: BTreeSet<usize> = skin.joints.iter().copied().collect();
+    for cluster in &deformer.clusters {
+        let children = cluster.bone_node.iter().flat_map(|bone| &bone.children);
+        for end in children.filter(|it| it.bone.is_some() && it.children.is_empty() && known.insert(id(&it.element))) {
+            let bind = ufbx::matrix_mul(&ufbx::matrix_invert(&end.node_to_parent), &cluster.geometry_to_bone);
+            skin.joints.push(id(&end.element));
+            skin.inverse_binds.push(columns(&bind));
+        }
+    }
 }
 
 /// The channel's full shape. Any shapes on the way to that are left out.

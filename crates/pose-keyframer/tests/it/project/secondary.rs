@@ -105,6 +105,16 @@ fn a_frame_is_the_same_however_it_is_reached() {
 }
 
 #[test]
+fn with_it_off_a_pinned_head_leaves_the_hair_as_it_is_keyed() {
+    let mut bench = Bench::on(&AVATAR);
+    bench.edit(Edit::SecondaryMotion(false));
+    for (frame, bend) in [(0, 0.0), (30, 0.5)] {
+        bench.key(frame, &bench.bent(Joint::Chest, Quat::from_rotation_z(bend)), &[Ball::Head]);
+    }
+    assert!(bench.all().iter().all(|pose| pose[node("pointer")].rotation == Quat::IDENTITY.to_array()));
+}
+
+#[test]
 fn an_export_has_them_as_plain_keys() {
     let (mut bench, skeleton) = (shoved(), &AVATAR.scene().skeleton);
     let walk = AVATAR.scene().clips[1].with_secondary_motion(AVATAR.scene());

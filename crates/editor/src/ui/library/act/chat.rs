@@ -68,7 +68,7 @@ impl Chat {
 /// From the right.
 fn sounds(ui: &mut Ui, cx: &mut Context, actor: &LiveActing) {
     let (is_listening, hush) = (cx.editor.is_listening(), Act::Apply(Action::Stop { stop: Stop::Speaking }));
-    let tip = "Speak, and the character gestures. No sound is kept, only its loudness";
+    let tip = "Speak, and the character gestures. Only a take that you record keeps the sound";
     cx.add(ui, true, Button::new("Microphone").selected(is_listening), tip, Act::Listen(!is_listening));
     let tip = "Gesture to a WAV, Ogg Vorbis, FLAC or MP3 file. Or drop one here";
     cx.button(ui, "Sound…", tip, Request::ChooseFile(Purpose::Sound));
