@@ -17,6 +17,9 @@ pub const TABLE: &str = include_str!("../table.json");
 /// The words, emoticons and emoji that pull strings in typed speech.
 pub const WORDS: &str = include_str!("../words.json");
 
+/// What BML's lexemes and FML's intents mean.
+pub const LEXICON: &str = include_str!("../lexicon.json");
+
 /// The starter poses, in the order in which the library shows them.
 pub const POSES: &[&str] = &[
     include_str!("../poses/stand.json"),

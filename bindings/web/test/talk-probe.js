@@ -80,3 +80,31 @@ export function blink() {
   for (const [lid, { weights, index }] of lids.entries()) weights[index] = kept[lid];
   return { shut, pixels: open.filter((pixel, index) => pixel !== closed[index]).length };
 }
+
+/** Runs frames, and tells for each how far the jaw is open. */
+export function jaw(/** @type {number} */ frames) {
+  return Array.from({ length: frames }, () => {
+    watch(1);
+    let open = Number.NaN;
+    scene.traverse((/** @type {any} */ { morphTargetDictionary: names, morphTargetInfluences: weights }) => {
+      if (names?.jawOpen !== undefined) open = weights[names.jawOpen];
+    });
+    return open;
+  });
+}
+
+/** Hands over half a second of a synthesiser's answer: a buzz, in which the lips close at 0.3 s. */
+export function stream() {
+  const visemes = [
+    { viseme: "aa", t: 0 },
+    { viseme: "PP", t: 0.3 },
+    { viseme: "aa", t: 0.38, until: 0.5 },
+  ];
+  ada.apply({ speak: [], visemes });
+  const buzz = Float32Array.from({ length: 8000 }, (_, index) => 0.3 * Math.sin(index / 16));
+  ada.hear(buzz, 16000);
+}
+
+export function cutShort() {
+  ada.apply({ stop: "speaking" });
+}

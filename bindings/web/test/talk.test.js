@@ -62,6 +62,23 @@ for (const file of [inPage("mannequin.glb"), ...vrms]) {
       assert.ok(blink.shut > 0.9 && blink.pixels > 10 && Math.min(...later.map(({ lids }) => lids)) < 0.1);
     });
 
+    await t.test("it speaks a streamed answer, and stops within 0.2 s when cut short", async (t) => {
+      if (file.endsWith(".vrm")) return t.skip("its targets have other names");
+      const jaw = (/** @type {number} */ frames) => probe.evaluate((it, count) => it.jaw(count), frames);
+      const stream = () => probe.evaluate((it) => it.stream());
+      await stream();
+      const first = await jaw(25);
+      await stream();
+      await stream();
+      const open = [...first, ...(await jaw(45))];
+      assert.ok([10, 40, 69].every((frame) => open[frame] > 0.15) && open[20] < 0.02 && open[50] < 0.02, `${open}`);
+      await probe.evaluate((it) => it.cutShort());
+      const frames = (await jaw(60)).findLastIndex((value) => value > 0.02) + 2;
+      t.diagnostic(`the mouth is shut after ${frames} frames`);
+      assert.ok(frames <= 12);
+      await watch(240);
+    });
+
     await t.test("it gestures to typed text while it is dragged", async (t) => {
       const [{ held }] = await watch(1);
       const goal = [held[0] + 40, held[1] - 130];

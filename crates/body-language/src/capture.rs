@@ -89,15 +89,8 @@ impl CapturedPose<'_> {
         let to_pelvis = from.frame(Joint::Pelvis).inverse();
         let turn = to_pelvis * now.frame(Joint::Pelvis);
         let turn = (turn * 1f32.copysign(turn.w)).to_scaled_axis();
-        let bend = |joint: Joint| match joint {
-            Joint::Pelvis => Vec3::new(turn.y, turn.z, turn.x),
-            _ => now.angles(joint) - from.angles(joint),
-        } * 1f32.to_degrees();
-        for joint in [Joint::Pelvis, Joint::Torso, Joint::Chest, Joint::Neck, Joint::Head] {
-            let [flex, side, twist] = bend(joint).to_array();
-            let axes = [(SpineAxis::Nod, flex), (SpineAxis::Tilt, -side), (SpineAxis::Turn, twist)];
-            changes.extend(axes.map(|(axis, degrees)| (Channel::spine(joint, axis), degrees)));
-        }
+        let bend = |joint: Joint| (now.angles(joint) - from.angles(joint)) * 1f32.to_degrees();
+        changes.extend(on_axes(Joint::Pelvis, Vec3::new(turn.y, turn.z, turn.x)).into_iter().chain(spine(now, from)));
         for (side, collar) in [Joint::LeftCollar, Joint::RightCollar].into_iter().enumerate() {
             changes.insert(Channel::arm(side, OnArm::CollarForward), bend(collar).x);
             changes.insert(Channel::arm(side, OnArm::CollarUp), -bend(collar).y * OUTWARD[side]);
@@ -115,17 +108,8 @@ impl CapturedPose<'_> {
         changes
     }
 
-    /// The palm's place and direction, the fingers' direction and the elbow's, as a hand key gives them.
     fn arm(&self, side: usize) -> [Vec3; 4] {
-        let (figure, [shoulder, elbow, wrist]) = (&self.figure, Joint::ARMS[side]);
-        let (hand, root): (Quat, _) = (figure.frame(wrist), figure.at(shoulder.ball()));
-        let reach = (Arm::palm_of(figure, side) - root) / Arm::length(figure, side);
-        let pole = (figure.at(wrist.ball()) - root)
-            .cross(figure.mount(elbow) * figure.hinge(elbow).axis)
-            .normalize_or(-Vec3::Y);
-        let own =
-            |it: Vec3| on_body_axes(figure.frame(Joint::Chest).inverse() * it) * Vec3::new(OUTWARD[side], 1.0, 1.0);
-        [reach, hand * Vec3::Y * OUTWARD[side], hand * Vec3::X, pole].map(own)
+        arm(&self.figure, side)
     }
 
     fn shape(&self, side: usize) -> Option<[f32; 6]> {
@@ -149,6 +133,29 @@ impl CapturedPose<'_> {
         self.shape(side).into_iter().for_each(|shape| hand["shape"] = shape.map(rounded).into());
         hand
     }
+}
+
+/// Degrees by which each joint above the pelvis has bent.
+pub(crate) fn spine(now: &Figure, from: &Figure) -> impl Iterator<Item = (Channel, f32)> {
+    let joints = [Joint::Torso, Joint::Chest, Joint::Neck, Joint::Head];
+    joints.into_iter().flat_map(|joint| on_axes(joint, now.angles(joint) - from.angles(joint)))
+}
+
+fn on_axes(joint: Joint, radians: Vec3) -> [(Channel, f32); 3] {
+    let [flex, side, twist] = (radians * 1f32.to_degrees()).to_array();
+    let axes = [(SpineAxis::Nod, flex), (SpineAxis::Tilt, -side), (SpineAxis::Turn, twist)];
+    axes.map(|(axis, degrees)| (Channel::spine(joint, axis), degrees))
+}
+
+/// The palm's place and direction, the fingers' direction and the elbow's, as a hand key gives them.
+pub(crate) fn arm(figure: &Figure, side: usize) -> [Vec3; 4] {
+    let [shoulder, elbow, wrist] = Joint::ARMS[side];
+    let (hand, root): (Quat, _) = (figure.frame(wrist), figure.at(shoulder.ball()));
+    let reach = (Arm::palm_of(figure, side) - root) / Arm::length(figure, side);
+    let pole =
+        (figure.at(wrist.ball()) - root).cross(figure.mount(elbow) * figure.hinge(elbow).axis).normalize_or(-Vec3::Y);
+    let own = |it: Vec3| on_body_axes(figure.frame(Joint::Chest).inverse() * it) * Vec3::new(OUTWARD[side], 1.0, 1.0);
+    [reach, hand * Vec3::Y * OUTWARD[side], hand * Vec3::X, pole].map(own)
 }
 
 /// The ball of the upper body that gets furthest from where it began.

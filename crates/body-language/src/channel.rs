@@ -114,8 +114,6 @@ impl Channel {
     pub const BLINKS: [Channel; 2] = [Channel(FACE), Channel(FACE + 1)];
     pub const WIDE_EYES: [Channel; 2] = [Channel(FACE + 2), Channel(FACE + 3)];
     pub const JAW: Channel = Channel(FACE + 6);
-    pub const FUNNEL: Channel = Channel(FACE + 7);
-    pub const STRETCHES: [Channel; 2] = [Channel(FACE + 8), Channel(FACE + 9)];
 
     /// `joint` is one from the pelvis to the head.
     pub const fn spine(joint: spring_rig::Joint, axis: SpineAxis) -> Channel {
@@ -171,6 +169,10 @@ impl Channel {
             let names = || Channel::all().map(Channel::name);
             Error::new(unknown("channel", name, names().filter_map(sideless).chain(names())))
         })
+    }
+
+    pub fn is_of_the_face(self) -> bool {
+        self.0 >= FACE
     }
 
     pub fn part(self) -> Region {
@@ -255,7 +257,6 @@ mod tests {
             (Channel::arm(1, OnArm::Curl), "right_curl"),
             (Channel::WIDE_EYES[0], "eyeWideLeft"),
             (Channel::JAW, "jawOpen"),
-            (Channel::STRETCHES[1], "mouthStretchRight"),
         ];
         named.iter().for_each(|(channel, name)| assert_eq!(channel.name(), *name));
         let mirror = |name| Channel::named(name).map(|it| it.mirrored(true)).map(|(it, sign)| (it.name(), sign));

@@ -15,6 +15,10 @@ pub(crate) struct Fade {
 }
 
 impl Fade {
+    pub fn at(value: f32) -> Fade {
+        Fade { ramp: value, value }
+    }
+
     pub fn pass(&mut self, is_on: bool, takes: f32, seconds: f32) -> f32 {
         if !self.is_settled(is_on) {
             self.ramp = (self.ramp + if is_on { seconds / takes } else { -seconds / takes }).clamp(0.0, 1.0);

@@ -5,12 +5,17 @@ use crate::channel::FACE_NAMES;
 const OTHER_NAMES: &[&str] = &humanoid::Features::GAZE_AND_HANDS;
 const GAZE: usize = FACE_NAMES.len();
 const HANDS: usize = GAZE + 3;
-const COUNT: usize = GAZE + OTHER_NAMES.len();
+const VISEMES: usize = GAZE + OTHER_NAMES.len();
+const COUNT: usize = VISEMES + humanoid::Features::VISEMES.len();
 
 const NAMES: [&str; COUNT] = {
     let (mut names, mut index) = ([""; COUNT], 0);
     while index < COUNT {
-        names[index] = if index < GAZE { FACE_NAMES[index] } else { OTHER_NAMES[index - GAZE] };
+        names[index] = match index {
+            ..GAZE => FACE_NAMES[index],
+            GAZE..VISEMES => OTHER_NAMES[index - GAZE],
+            _ => humanoid::Features::VISEMES[index - VISEMES].0,
+        };
         index += 1;
     }
     names
@@ -18,7 +23,8 @@ const NAMES: [&str; COUNT] = {
 
 /// Named numbers for the face, the eyes and the fingers. All zero leaves a character as it is.
 ///
-/// They are ARKit's names but for `eyeLook…`, and those of the gaze and the hands. [`humanoid::Features`] says what each
+/// They are ARKit's names but for `eyeLook…`, those of the gaze and the hands, and Oculus's visemes, which the first
+/// have in them already. [`humanoid::Features`] says what each
 /// means, and shows them. The gaze stays within ±35° to the side and ±25° up.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weights([f32; COUNT]);
@@ -41,6 +47,10 @@ impl Weights {
 
     pub(crate) fn set_face(&mut self, face: &[f32]) {
         self.0.iter_mut().zip(face).for_each(|(weight, value)| *weight = value.clamp(0.0, 1.0));
+    }
+
+    pub(crate) fn set_visemes(&mut self, mouth: &[f32]) {
+        self.0[VISEMES..].copy_from_slice(mouth);
     }
 
     pub(crate) fn set_gaze(&mut self, [left, up]: [f32; 2], share: f32) {

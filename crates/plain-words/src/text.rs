@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use encoding_rs::{Encoding, UTF_8};
+
 /// Bytes that are not valid in their encoding.
 #[derive(Debug)]
 pub struct NotText {
@@ -13,7 +15,14 @@ pub struct NotText {
 
 /// UTF-8, or the encoding that a byte-order mark names. The mark is no part of the text.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
-    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    decode_as(None, bytes)
+}
+
+/// Likewise, for a format that may declare its encoding by name, as XML does.
+pub fn decode_as<'a>(label: Option<&[u8]>, bytes: &'a [u8]) -> Result<Cow<'a, str>, NotText> {
+    // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+    let declared = label.and_then(Encoding::for_label).map_or(UTF_8, Encoding::output_encoding);
+    let (text, encoding, is_malformed) = declared.decode(bytes);
     if is_malformed {
         let sound = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
         return Err(NotText { encoding: encoding.name(), line: sound.matches('\n').count() + 1 });

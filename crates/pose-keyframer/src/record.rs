@@ -6,7 +6,7 @@ use body_language::Loudness;
 use glam::{DVec3, Mat3, Vec3};
 use humanoid::{Humanoid, Pose};
 use spring_rig::{ADULT_HEIGHT, Ball, Joint, Obstacle};
-use world::{Action, ActorId, Course, Cue, Given, Goal, GripKind, Script, Spot, Stop, Waypoint, World};
+use world::{Action, ActorId, Course, Cue, Given, Goal, GripKind, Phonetics, Script, Spot, Stop, Waypoint, World};
 
 use crate::animation::{begin, connected};
 use crate::error::{Error, InFile};
@@ -175,8 +175,8 @@ impl Recorder {
                     |slot| matches!(slot, Slot::Grip(kind, its) if its == ball && grip.unwrap_or(kind) == kind);
                 return self.let_go(|hold| hold.who == who && is_meant(hold.slot));
             }
-            Action::Speak { speak: Given::Inline(loudness), .. } => {
-                return self.hear(std::mem::take(loudness), cue.who);
+            Action::Speak { speak: Given::Inline(loudness), phonetics, .. } => {
+                return self.hear(std::mem::take(loudness), std::mem::take(phonetics), cue.who);
             }
             other if let Some((kind, ball)) = other.grip() => Slot::Grip(kind, ball),
             _ => {
@@ -241,18 +241,23 @@ impl Recorder {
 
     /// A microphone gives a little in every frame. What comes while the last still lasts is queued behind it, so the two
     /// are the same as one action.
-    fn hear(&mut self, loudness: Vec<f32>, who: Option<String>) {
+    fn hear(&mut self, loudness: Vec<f32>, phonetics: Phonetics, who: Option<String>) {
         let (now, seconds) = (self.time(0), loudness.len() as f64 / f64::from(Loudness::RATE));
         if let Some((index, end)) = self.voice.as_mut().filter(|(_, end)| now <= *end)
-            && let Cue { action: Action::Speak { speak: Given::Inline(heard), .. }, who: speaker, .. } =
-                &mut self.script.actions[*index]
+            && let Cue {
+                action: Action::Speak { speak: Given::Inline(heard), phonetics: known, .. }, who: speaker, ..
+            } = &mut self.script.actions[*index]
             && *speaker == who
+            && !phonetics.is_timed()
+            && (loudness.is_empty() || known.vowels.is_empty() == phonetics.vowels.is_empty())
         {
+            known.vowels += &phonetics.vowels;
             heard.extend(loudness);
             *end += seconds;
-        } else if !loudness.is_empty() {
+        } else if !loudness.is_empty() || phonetics.is_timed() {
             self.voice = Some((self.script.actions.len(), now + seconds));
-            self.script.add(now, Cue { who, ..Action::speak(loudness).into() });
+            let speak = Action::Speak { speak: Given::Inline(loudness), sound: None, phonetics };
+            self.script.add(now, Cue { who, ..speak.into() });
         }
     }
 }

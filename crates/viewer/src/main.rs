@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{export, inspect, render, strings, view};
+use commands::{export, inspect, learn, render, strings, view};
 
 const USAGE: &str = "marionette [view] [FILE]...\n       marionette <COMMAND>";
 
@@ -46,6 +46,8 @@ enum Command {
     Render(render::Args),
     /// List the strings of body language, copy their files, or draw them all on one sheet
     Strings(strings::Args),
+    /// Learn how somebody moves while they talk, from a clip or a project, as an idiolect that any character can wear
+    Learn(learn::Args),
 }
 
 /// Exits with 0 when done, 1 when an input is refused, and 2 (through clap) on wrong usage.
@@ -82,6 +84,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Perform(args) => export::perform(&args, map),
         Command::Export(args) => export::run(&args, map),
         Command::Render(args) => render::run(&args, map),
+        Command::Learn(args) => learn::run(&args, map),
         Command::Strings(args) => strings::run(&args, map),
     }
 }

@@ -2,8 +2,11 @@
 
 mod requests;
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
 use glam::{Quat, Vec3};
+use humanoid::Features;
 use spring_rig::figure::Figure;
 use spring_rig::{Ball, Joint, LONGEST_STEP, Puppet, Rig, Transform};
 
@@ -12,12 +15,13 @@ use crate::channel::{Channel, OnArm};
 use crate::error::{Error, bounded};
 use crate::gaze::{Gaze, heading};
 use crate::habits::Habits;
+use crate::idiolect::Wearing;
 use crate::mind::Mind;
 use crate::mix::Mix;
 use crate::playing::{Id, StringEvent, Strings};
 use crate::repertoire::{IdleRange, Repertoire, Tag};
 use crate::span::Span;
-use crate::voice::{Mouth, Order, Voice};
+use crate::voice::{Mouth, Order, Viseme, Voice};
 use crate::weights::Weights;
 use crate::{idle, repertoire};
 
@@ -27,6 +31,11 @@ const AHEAD: Vec3 = Vec3::new(0.0, -0.1, 3.0);
 const LEFT: f32 = 0.08;
 /// m. A hand that closes further than this from the target comes away empty.
 const GRASP: f32 = 0.2;
+
+static VISEME_SHAPES: LazyLock<[Vec<(Channel, f32)>; Viseme::ALL.len()]> = LazyLock::new(|| {
+    let channel = |(name, share): (String, f32)| (Channel::named(&name).expect("it is one of ARKit's"), share);
+    std::array::from_fn(|place| Features::viseme(place).map(channel).collect())
+});
 
 /// One character's body language. Clone it to save it; the same seed and the same calls give the same bits.
 ///
@@ -41,6 +50,7 @@ pub struct Performer {
     habits: Habits,
     gaze: Gaze,
     pub(crate) voice: Voice,
+    wearing: Wearing,
     /// In the figure's space.
     target: Option<Vec3>,
     carrier: Option<CarryingHand>,
@@ -73,6 +83,7 @@ impl Performer {
             mind: Mind::new(repertoire, &mut rng.fork()),
             gaze: Gaze::default(),
             voice: Voice::new(rng.u64(..)),
+            wearing: Wearing::new(!seed),
             target: None,
             carrier: None,
             tags: Vec::new(),
@@ -126,7 +137,11 @@ impl Performer {
     /// Whether another frame on the same base pose would change nothing, once the puppet is at rest too.
     pub fn is_still(&self) -> bool {
         let parts = [self.strings.is_still(), self.mind.is_still(), self.habits.is_still(), self.gaze.is_still()];
-        parts == [true; 4] && self.voice.is_still() && self.body.is_still() && !self.is_restless
+        parts == [true; 4]
+            && self.voice.is_still()
+            && self.wearing.is_still()
+            && self.body.is_still()
+            && !self.is_restless
     }
 
     fn figure(&self, pose: &[Transform]) -> Option<Figure> {
@@ -141,17 +156,17 @@ impl Performer {
     /// What a tag in typed speech names was checked against a repertoire, but perhaps not this one.
     fn listen(&mut self, seconds: f32) -> Mouth {
         let mut orders = Vec::new();
-        let mouth = self.voice.pass(seconds, &self.repertoire, &mut orders);
+        let mouth = self.voice.pass(seconds, &self.repertoire, self.wearing.style(), &mut orders);
+        self.wearing.pass(seconds, self.voice.is_speaking(), &mut self.strings);
         for order in orders {
-            let _ = match order {
-                Order::Pull(string, pull) => self.start(&string, pull),
-                Order::Mind(slider, level) => self.set_mind(&slider, level),
-                Order::Idle(channel, values) => self.set_idle_range(channel, values),
-                Order::Release(string) => {
-                    self.release(&string);
-                    Ok(())
-                }
-            };
+            match order {
+                Order::Pull(string, pull) => _ = self.start(&string, pull),
+                Order::Mind(slider, level) => _ = self.set_mind(&slider, level),
+                Order::Idle(channel, values) => _ = self.set_idle_range(channel, values),
+                Order::Release(string) => self.release(&string),
+                Order::Stress(rise) => self.wearing.stress(rise, &mut self.strings),
+                Order::Word(word) => self.wearing.word(&word, &mut self.strings),
+            }
         }
         mouth
     }
@@ -189,12 +204,15 @@ impl Performer {
         self.carrier = self.carrier.filter(|carrier| self.strings.holds(carrier.0));
     }
 
-    fn weigh(&mut self, mix: &Mix, [jaw, funnel, stretch]: Mouth) {
+    fn weigh(&mut self, mix: &Mix, mouth: Mouth) {
         let mut face = mix.posture.plus(&mix.accents);
-        face[Channel::JAW] += jaw;
-        face[Channel::FUNNEL] += funnel;
+        // Lips that meet do so through a laugh too.
+        face[Channel::JAW] *= 1.0 - mouth[Viseme::Pp as usize];
+        for (shapes, weight) in VISEME_SHAPES.iter().zip(mouth).filter(|(_, weight)| *weight > 0.0) {
+            shapes.iter().for_each(|&(channel, share)| face[channel] += share * weight);
+        }
+        self.weights.set_visemes(&mouth);
         for side in 0..2 {
-            face[Channel::STRETCHES[side]] += stretch;
             face[Channel::WIDE_EYES[side]] *= 1.0 - face[Channel::BLINKS[side]].clamp(0.0, 1.0);
             // A curl alone takes the fingers from the base pose as it grows.
             let (curl, mut fingers) = (face[Channel::arm(side, OnArm::Curl)], mix.fingers[side]);

@@ -9,9 +9,10 @@ use super::Performer;
 use crate::error::{Error, bounded};
 use crate::gaze::Look;
 use crate::habits::Habit;
+use crate::idiolect::Worn;
 use crate::mind::Hurt;
-use crate::playing::{AMOUNTS, StringPull};
-use crate::repertoire::{Personality, Repertoire, Tag};
+use crate::playing::{AMOUNTS, Id, StringPull, TimedPull};
+use crate::repertoire::{Personality, Repertoire, Strand, Tag};
 use crate::span::Span;
 
 /// # Strings
@@ -27,6 +28,22 @@ impl Performer {
     pub fn pull_for(&mut self, string: &str, amount: f32, seconds: f32) -> Result<(), Error> {
         let seconds = Some(bounded("seconds", seconds, [0.0, f32::INFINITY])?);
         self.start(string, StringPull::named(amount, seconds))
+    }
+
+    /// Plays a string so that its phases fall on given times, beside any other pull of it.
+    pub fn pull_timed(&mut self, string: &Strand, pull: &TimedPull) -> Result<Id, Error> {
+        bounded("amount", pull.amount, AMOUNTS)?;
+        if !pull.phases.is_sorted() || !pull.phases[..2].iter().all(|time| time.is_finite()) {
+            return Err(Error::new("the phases must be in order, and the first two finite"));
+        }
+        let aim = pull.aim.map(|point| self.point(point)).transpose()?;
+        self.offer(aim.unwrap_or(self.target_or_ahead()));
+        Ok(self.strings.pull_timed(string.clone().into(), pull, aim))
+    }
+
+    /// Lets such a pull go before its time.
+    pub fn let_go(&mut self, pulled: Id) {
+        self.strings.stop(pulled);
     }
 
     pub(super) fn start(&mut self, string: &str, pull: StringPull) -> Result<(), Error> {
@@ -155,6 +172,29 @@ impl Performer {
     /// Whether it is holding down such an arm.
     pub fn lowers_an_arm(&self) -> bool {
         self.body.lowers_an_arm()
+    }
+}
+
+/// # Idiolects
+impl Performer {
+    /// From now it talks as that one does, or with `None` as at first.
+    pub fn wear(&mut self, idiolect: Option<Worn>) {
+        self.wearing.own = idiolect;
+    }
+
+    /// Its own.
+    pub fn idiolect(&self) -> Option<&Worn> {
+        self.wearing.own.as_ref()
+    }
+
+    /// Has it talk like another, by a share from 0 to 1.
+    pub fn take_after(&mut self, idiolect: &Worn, share: f32) {
+        self.wearing.borrowed = (share > 0.0).then(|| (idiolect.clone(), share.min(1.0)));
+    }
+
+    /// Whom it takes after, and how far.
+    pub fn takes_after(&self) -> Option<(&Worn, f32)> {
+        self.wearing.borrowed.as_ref().map(|(worn, share)| (worn, *share))
     }
 }
 

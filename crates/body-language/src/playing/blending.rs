@@ -67,6 +67,7 @@ impl Playing {
     }
 
     fn blend_hand(&self, hand: usize, scene: &HandPlacer, share: f32, mix: &mut Mix) {
+        let scene = &HandPlacer { target: self.aim.unwrap_or(scene.target), ..*scene };
         let (keys, side, time) = (&self.strand.motion.hands[hand], self.side(hand), self.times[1]);
         let next = keys.partition_point(|key| key.time <= time);
         let (from, to) = (&keys[next.saturating_sub(1)], &keys[next.min(keys.len() - 1)]);

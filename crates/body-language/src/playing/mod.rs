@@ -1,6 +1,7 @@
 //! The strings that are pulled at present, and what each of them pulls in turn.
 
 mod blending;
+mod timing;
 
 use std::sync::Arc;
 
@@ -10,6 +11,8 @@ use glam::Vec3;
 use crate::ease::{Damper, Fade};
 use crate::idle::Drift;
 use crate::repertoire::{Repertoire, Strand};
+use timing::Timing;
+pub use timing::{Phases, TimedPull};
 
 /// Over 1, a gesture is exaggerated.
 pub(crate) const AMOUNTS: [f32; 2] = [0.0, 2.0];
@@ -18,8 +21,9 @@ const MOST_PLAYING: usize = 64;
 /// s. To follow a new amount.
 const AMOUNT_TIME: f32 = 0.3;
 
+/// One pull of a string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Id(u64);
+pub struct Id(u64);
 
 /// How a string is pulled.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +64,9 @@ pub(crate) struct Playing {
     chosen: Option<(Id, usize)>,
     drift: Drift,
     rng: Rng,
+    timing: Option<Timing>,
+    /// A target of its own.
+    aim: Option<Vec3>,
 }
 
 /// What happens on a string's timeline that concerns others.
@@ -99,6 +106,17 @@ impl Strings {
         self.start(strand, pull, None)
     }
 
+    /// `aim` is the pull's, in the figure's space.
+    pub fn pull_timed(&mut self, strand: Arc<Strand>, timed: &TimedPull, aim: Option<Vec3>) -> Id {
+        let pull = StringPull { amount: timed.amount, seconds: Some(f32::INFINITY), mirrored: false, by_name: false };
+        let id = self.start(&strand, pull, None);
+        for playing in self.playing.iter_mut().filter(|it| it.id == id) {
+            (playing.timing, playing.aim) = (Some(Timing::new(&strand, timed)), aim);
+            timed.side.inspect(|&side| playing.pull.mirrored = strand.motion.hands[side.min(1)].is_empty());
+        }
+        id
+    }
+
     /// `cause` gives its id, its priority and its amount.
     fn start(&mut self, strand: &Arc<Strand>, pull: StringPull, cause: Option<(Id, i32, f32)>) -> Id {
         self.started += 1;
@@ -131,6 +149,8 @@ impl Strings {
             chosen: None,
             drift: Drift::new(&strand.motion.idle, &mut rng),
             rng,
+            timing: None,
+            aim: None,
         };
         self.playing.insert(self.playing.partition_point(|other| other.priority >= priority), playing);
         id
@@ -216,6 +236,13 @@ impl Playing {
 
     fn pass(&mut self, seconds: f32) {
         let motion = &self.strand.motion;
+        if let Some(mut timing) = self.timing.take().filter(|_| !self.is_released) {
+            let (time, fade) = timing.pass(seconds, &self.strand);
+            (self.times, self.fade) = ([self.times[1], time.min(motion.length)], Fade::at(fade));
+            (self.timing, self.is_released) =
+                (Some(timing).filter(|it| !it.is_over()), timing.is_over() && !timing.stays());
+            return self.drift.pass(seconds);
+        }
         let (repeat, mut time) = (motion.repeat, self.times[1].max(0.0) + seconds);
         if self.is_sustained() && time > repeat.high && self.times[1] <= repeat.high {
             let lap = repeat.high - repeat.low;
@@ -294,6 +321,7 @@ impl Playing {
         let is_one_moment =
             self.times[1] == motion.length || [motion.repeat.low, motion.repeat.high] == [self.times[1]; 2];
         is_held
+            && self.timing.is_none()
             && has_arrived
             && is_one_moment
             && self.times[0] == self.times[1]

@@ -91,6 +91,15 @@ pub(super) fn read(name: &str, json: &str) -> Result<Strand, Error> {
     })
 }
 
+impl Strand {
+    /// One that is in no repertoire, from the fields of a string's file, for [`pull_timed`](crate::Performer::pull_timed).
+    pub fn unnamed(fields: serde_json::Value) -> Result<Strand, Error> {
+        let motion = Arc::new(marionette_plain_words::from_value::<StrandFile>(&fields)?.motion(Level::Gesture)?);
+        let (name, file, key, mirror_of) = Default::default();
+        Ok(Strand { name, file, json: "".into(), level: Level::Part, key, mirror_of, motion })
+    }
+}
+
 impl StrandFile {
     fn motion(self, level: Level) -> Result<StringMotion, Error> {
         if self.tags.len().max(self.pulls.len()).max(self.chooses.len()).max(self.releases.len()) > MOST_CALLS {

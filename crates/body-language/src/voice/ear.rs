@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::lips::Lips;
 use super::tracker::Tracker;
-use super::{Accent, Loudness};
+use super::{Accent, Loudness, Mouth, TimedViseme, TimedWord, Viseme, Vowels};
 
 /// Seconds that one value lasts.
 const TICK: f64 = 1.0 / Loudness::RATE as f64;
@@ -21,13 +22,18 @@ const PLAINLY_SOUND: f32 = 0.03;
 
 #[derive(Clone)]
 pub(super) struct Ear {
-    gauge: Option<Loudness>,
+    gauge: Option<(Loudness, Vowels)>,
     /// Shared, so that a checkpoint does not copy it. None is empty.
-    queue: VecDeque<Arc<[f32]>>,
+    queue: VecDeque<(Arc<[f32]>, Arc<str>)>,
     /// Values of the queue's first piece that have been heard.
     cursor: usize,
-    /// Values heard in all.
+    /// Values heard in all, and queued in all.
     heard: u64,
+    queued: u64,
+    /// On the stream's own clock, which counts those.
+    lips: Lips,
+    has_words: bool,
+    vowel: Option<Viseme>,
     /// Seconds that have passed beyond the end of the last value. Negative while that still lasts.
     ahead: f64,
     /// Seconds for which the queue has been empty.
@@ -46,6 +52,10 @@ impl Ear {
             queue: VecDeque::new(),
             cursor: 0,
             heard: 0,
+            queued: 0,
+            lips: Lips::default(),
+            has_words: false,
+            vowel: None,
             ahead: 0.0,
             waited: PATIENCE,
             tracker: Tracker::new(),
@@ -55,25 +65,79 @@ impl Ear {
     }
 
     pub fn queue_samples(&mut self, samples: &[f32], rate: u32) {
-        self.gauge.take_if(|gauge| gauge.sample_rate != rate);
-        let mut values = Vec::new();
-        self.gauge.get_or_insert_with(|| Loudness::new(rate)).measure(samples, &mut values);
-        self.queue_loudness(&values);
+        self.gauge.take_if(|gauge| gauge.0.sample_rate != rate);
+        let (mut values, mut letters) = (Vec::new(), String::new());
+        let (loudness, vowels) = self.gauge.get_or_insert_with(|| (Loudness::new(rate), Vowels::new(rate)));
+        loudness.measure(samples, &mut values);
+        vowels.measure(samples, &mut letters);
+        self.queue_loudness(&values, &letters);
     }
 
-    pub fn queue_loudness(&mut self, values: &[f32]) {
+    pub fn queue_loudness(&mut self, values: &[f32], vowels: &str) {
         if !values.is_empty() {
-            self.queue.push_back(values.into());
+            self.queue.push_back((values.into(), vowels.into()));
+            self.queued += values.len() as u64;
         }
     }
 
+    pub fn queue_timings(&mut self, words: Arc<[TimedWord]>, visemes: Arc<[TimedViseme]>) {
+        let origin = self.queued as f64 * TICK + self.gauge.as_ref().map_or(0.0, |gauge| gauge.0.pending());
+        self.lips.queue(origin, words, visemes);
+    }
+
     pub fn hush(&mut self) {
-        *self = Ear { heard: self.heard, tracker: self.tracker.clone(), ..Ear::new() };
+        *self = Ear { heard: self.heard, queued: self.heard, tracker: self.tracker.clone(), ..Ear::new() };
         self.tracker.end_stream();
     }
 
-    /// Hears every value that starts within `seconds`, and reports each accent with its value's number and age.
-    pub fn pass(&mut self, seconds: f32, mut report: impl FnMut(Accent, u64, f64)) {
+    pub fn heard(&self) -> u64 {
+        self.heard
+    }
+
+    /// Seconds into the stream.
+    fn now(&self) -> f64 {
+        self.heard as f64 * TICK + if self.waited == 0.0 { self.ahead.min(0.0) } else { 0.0 }
+    }
+
+    pub fn has_words(&self) -> bool {
+        self.has_words
+    }
+
+    /// The last that was plain to hear, if the sound tells.
+    pub fn vowel(&self) -> Option<Viseme> {
+        self.vowel
+    }
+
+    /// `None` unless sound is coming whose timings are known.
+    pub fn mouth(&self, opening: f32) -> Option<Mouth> {
+        self.lips.mouth(self.now(), opening).filter(|_| self.waited < PATIENCE / 2.0)
+    }
+
+    fn read_ahead(&mut self, seconds: f32, mut tell: impl FnMut(String)) {
+        let (now, Ear { lips, queue, cursor, heard, has_words, .. }) = (self.now(), self);
+        let loudness = |seconds: std::ops::Range<f64>| {
+            let [from, to] =
+                [seconds.start, seconds.end].map(|time| ((time / TICK).round() as u64).checked_sub(*heard));
+            let Some((from, to)) = from.zip(to).map(|(from, to)| (from as usize, to as usize)) else {
+                return Vec::new();
+            };
+            let values =
+                Vec::from_iter(queue.iter().flat_map(|piece| &*piece.0).skip(*cursor).take(to).skip(from).copied());
+            if from + values.len() == to { values } else { Vec::new() }
+        };
+        *has_words &= lips.is_timed();
+        lips.pass(now + f64::from(seconds), loudness, |word| {
+            *has_words = true;
+            tell(word);
+        });
+    }
+
+    /// Hears every value that starts within `seconds`, and reports each accent with its value's number and age. It
+    /// tells each timed word a little ahead.
+    pub fn pass(&mut self, seconds: f32, mut report: impl FnMut(Accent, u64, f64), tell: impl FnMut(String)) {
+        if !self.queue.is_empty() {
+            self.read_ahead(seconds, tell);
+        }
         self.ahead += f64::from(seconds);
         // A step of exactly some ticks, once rounded to an f32, must not reach into the next.
         while self.ahead > 1e-3 * TICK {
@@ -107,8 +171,9 @@ impl Ear {
     }
 
     fn next_value(&mut self) -> Option<f32> {
-        let piece = self.queue.front()?;
-        let value = piece[self.cursor];
+        let (piece, vowels) = self.queue.front()?;
+        let (value, letter) = (piece[self.cursor], vowels.as_bytes().get(self.cursor));
+        self.vowel = letter.map(|&letter| Vowels::viseme(letter).or(self.vowel).unwrap_or(Viseme::Aa));
         self.cursor += 1;
         if self.cursor == piece.len() {
             self.queue.pop_front();

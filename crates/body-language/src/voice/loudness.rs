@@ -51,6 +51,11 @@ impl Loudness {
         }
     }
 
+    /// Seconds of sound that are in no value yet.
+    pub(super) fn pending(&self) -> f64 {
+        self.stretch.len() as f64 / f64::from(self.sample_rate)
+    }
+
     fn start_of(&self, value: u32) -> usize {
         (u64::from(value) * u64::from(self.sample_rate.max(Loudness::RATE))).div_ceil(Loudness::RATE.into()) as usize
     }

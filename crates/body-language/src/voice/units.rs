@@ -6,7 +6,7 @@
 use fastrand::Rng;
 
 use super::{Accent, Order, Rise};
-use crate::playing::StringPull;
+use crate::playing::{AMOUNTS, StringPull};
 use crate::{Repertoire, Span, Strand};
 
 #[derive(Clone, Copy)]
@@ -74,6 +74,8 @@ pub(super) struct Occasion<'a> {
     pub time: f64,
     pub rng: Rng,
     pub repertoire: &'a Repertoire,
+    /// The share of the hands' gestures that an idiolect leaves to these, and its factor on the head's.
+    pub style: (f32, f32),
     pub orders: &'a mut Vec<Order>,
 }
 
@@ -92,6 +94,9 @@ impl Units {
                 if now.rng.f32() < BROWS[rise as usize] {
                     self.play(UnitFamily::Brows, HEAD_AMOUNTS[rise as usize], now);
                 }
+                if now.style.0 < 1.0 && now.rng.f32() >= now.style.0 {
+                    return;
+                }
                 if rise == Rise::Large {
                     self.play(UnitFamily::Body, 1.0, now);
                     if now.rng.f32() < THROWS {
@@ -106,7 +111,7 @@ impl Units {
     }
 
     fn move_head(&mut self, rise: Rise, now: &mut Occasion) {
-        let (last, amount) = (self.last[UnitFamily::Head as usize], HEAD_AMOUNTS[rise as usize]);
+        let (last, amount) = (self.last[UnitFamily::Head as usize], HEAD_AMOUNTS[rise as usize] * now.style.1);
         if now.time - last.time < PROMOTION {
             if amount > self.head_amount {
                 now.pull(UnitFamily::Head, last, amount - std::mem::replace(&mut self.head_amount, amount), None);
@@ -166,7 +171,7 @@ impl Occasion<'_> {
         let Some(string) = members(family, self.repertoire).nth(choice) else { return };
         // Nothing releases a unit, so a user's own that would stay is given an end.
         let seconds = seconds.or(string.duration().is_none().then_some(HOLDS.high));
-        let amount = amount * VARIATION.draw(&mut self.rng);
+        let amount = (amount * VARIATION.draw(&mut self.rng)).min(AMOUNTS[1]);
         // It is a new unit beside any that are playing.
         self.orders
             .push(Order::Pull(string.name().to_owned(), StringPull { amount, seconds, mirrored, by_name: false }));

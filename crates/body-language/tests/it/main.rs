@@ -6,6 +6,8 @@ mod files;
 mod gaze;
 mod habits;
 mod hands;
+mod idiolects;
+mod lips;
 mod mind;
 mod strings;
 mod typed;

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use body_language::{Loudness, Rise};
+use body_language::{Loudness, Rise, Vowels};
 use fastrand::Rng;
 use spring_rig::{Ball, Joint};
 
@@ -155,9 +155,10 @@ fn pieces_loudness_and_checkpoints_give_the_same_bits() {
     let samples = chatter();
     let (mut whole, mut pieces, mut measured) = (hearing(&samples), hearing(&[]), hearing(&[]));
     samples.chunks(37).for_each(|piece| pieces.performer.hear(piece, RATE).unwrap());
-    let mut loudness = Vec::new();
+    let (mut loudness, mut vowels) = (Vec::new(), String::new());
     Loudness::new(RATE).measure(&samples, &mut loudness);
-    measured.performer.hear_loudness(&loudness).unwrap();
+    Vowels::new(RATE).measure(&samples, &mut vowels);
+    measured.performer.hear_vowels(&loudness, &vowels).unwrap();
     whole.wait(3.0);
     let mut saved = whole.clone();
     whole.wait(3.0);

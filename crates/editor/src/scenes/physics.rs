@@ -46,11 +46,22 @@ impl Physics {
 
     /// Lets time pass for the world and the loose things together, to the nearest step.
     pub fn advance(&mut self, world: &mut World, seconds: f64) -> Result<(), Error> {
+        self.advance_watching(world, seconds, |_| ())
+    }
+
+    /// Likewise, and shows `watch` the world after each of its steps.
+    pub fn advance_watching(
+        &mut self,
+        world: &mut World,
+        seconds: f64,
+        mut watch: impl FnMut(&World),
+    ) -> Result<(), Error> {
         let mut outcome = Ok(());
         self.owed += seconds;
         while self.owed > self.step / 2.0 {
             (self.owed, self.time) = (self.owed - self.step, self.time + self.step);
             outcome = outcome.and(self.step(world));
+            watch(world);
         }
         outcome
     }

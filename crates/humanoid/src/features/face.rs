@@ -4,7 +4,7 @@ use glam::Quat;
 use spring_rig::Transform;
 
 use super::presets::{EMOTIONS, Presets};
-use super::{Pivot, Slot};
+use super::{Pivot, Slot, lips};
 use crate::clip::unit;
 use crate::face::{Group, Room, shape_of};
 use crate::{Expression, Features, HumanBone, Humanoid};
@@ -57,7 +57,10 @@ impl Face {
     pub fn new(humanoid: &Humanoid, names: &[&str]) -> Face {
         let is_of_face = |name: &str| !Features::GAZE_AND_HANDS.contains(&name);
         let shape = |(place, name): (usize, &&str)| {
-            let (expression, share) = shape_of(humanoid.expressions(), name).filter(|_| is_of_face(name))?;
+            let (expression, share) = match lips::place(name) {
+                Some(viseme) => lips::shape(humanoid, viseme)?,
+                None => shape_of(humanoid.expressions(), name).filter(|_| is_of_face(name))?,
+            };
             Some(Shape { slot: Slot(Some(place)), expression, share, yields: Yields::of(name) })
         };
         let shapes: Vec<Shape> = names.iter().enumerate().filter_map(shape).collect();
@@ -118,6 +121,7 @@ impl Yields {
     fn of(name: &str) -> Yields {
         match name {
             _ if BLINKS.contains(&name) => Yields::AsBlink,
+            _ if lips::place(name).is_some() => Yields::AsMouth,
             "jawOpen" | "mouthFunnel" | "mouthPucker" => Yields::AsMouth,
             "eyeWideLeft" | "eyeSquintLeft" => Yields::ToBlink(0),
             "eyeWideRight" | "eyeSquintRight" => Yields::ToBlink(1),

@@ -3,6 +3,7 @@
 mod face;
 mod fingers;
 mod gaze;
+mod lips;
 mod presets;
 
 use glam::{Quat, Vec2, Vec4};
@@ -18,6 +19,7 @@ pub(crate) use gaze::Gaze;
 /// | Names | Meaning |
 /// |---|---|
 /// | ARKit's, such as `jawOpen`, or any expression of the character | From 0 to 1, added to the face |
+/// | [Visemes](Features::VISEMES), such as `viseme_PP` | From 0 to 1. Give their ARKit shapes too, which a face that shows the viseme then does without. |
 /// | `gazeLeft`, `gazeUp` | Degrees, in the head's frame |
 /// | `gaze` | From 0 to 1: how far those replace the pose's own gaze |
 /// | `leftThumb`, `leftIndex`, `leftMiddle`, `leftRing`, `leftLittle` | 0 is straight, 0.2 relaxed and 1 as in a fist |
@@ -37,6 +39,7 @@ pub(crate) use gaze::Gaze;
 #[derive(Clone, Debug)]
 pub struct Features {
     face: Face,
+    lips: lips::Lips,
     gaze: Option<Gaze>,
     /// Left, up, and their share.
     gaze_slots: [Slot; 3],
@@ -59,6 +62,7 @@ impl Features {
         let [left, up, share, hands @ ..] = Features::GAZE_AND_HANDS.map(|name| Slot::of(names, name));
         Features {
             face: Face::new(humanoid, names),
+            lips: lips::Lips::new(humanoid, names),
             gaze: Gaze::live(humanoid),
             gaze_slots: [left, up, share],
             hands: [0, 1].map(|side| Hand::new(humanoid, hands.as_chunks().0[side], side)),
@@ -80,6 +84,8 @@ impl Features {
     /// # Panics
     /// If `pose` is shorter than the skeleton.
     pub fn apply(&self, weights: &[f32], pose: &mut [Transform], morphs: &mut [Vec<f32>]) {
+        let without_visemes = self.lips.without(weights);
+        let weights = without_visemes.as_ref().map_or(weights, |all| all);
         let mood = self.face.mood(weights, morphs);
         let [left, up, share] = self.gaze_slots;
         if let Some(gaze) = self.gaze.as_ref().filter(|_| share.share(weights) > 0.0) {

@@ -6,7 +6,7 @@ use body_language::Repertoire;
 
 use super::Take;
 use crate::Sound;
-use world::{Action, Cue, Ends, Given, Script};
+use world::{Action, Cue, Ends, Script};
 
 /// Seconds for which a take goes on after a cue at its end that has no length of its own, such as a mood.
 const LEAST_SHOWING: f64 = 1.0;
@@ -57,7 +57,7 @@ impl Take {
         let (mut take, is_free) = (self.clone(), |name: &String| !self.sounds.contains_key(name));
         let name = (1..).map(|number: u32| number.to_string()).find(is_free).unwrap_or_default();
         take.sounds.insert(name.clone(), sound.as_stored());
-        (take, Action::Speak { speak: Given::Inline(sound.loudness()), sound: Some(name) })
+        (take, sound.spoken(Some(name)))
     }
 
     /// A voice that was deleted must not stay in the file.

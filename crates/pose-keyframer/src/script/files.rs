@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use body_language::Repertoire;
+use body_language::{Idiolect, Repertoire, Worn};
 use marionette_plain_words::{check_each, text};
 use rig_io::Scene;
 use world::{Action, Cue, Definition, Given, Scenery, Vector};
 
 use crate::error::{InFile, Mistake, clipped};
-use crate::{Sound, boxes, paths};
+use crate::{Sound, boxes, paths, subtitles};
 
 /// Of all the strings, sliders and personalities of a script. A captured minute of motion takes about one.
 const MOST_MEBIBYTES: usize = 64;
@@ -18,8 +18,8 @@ struct Reader<'a> {
     folder: &'a Path,
     files: Vec<PathBuf>,
     bytes: usize,
-    /// The loudness of each file, which is decoded once however often it is spoken.
-    sounds: BTreeMap<String, Vec<f32>>,
+    /// What speaks each file, which is decoded once however often it is spoken.
+    sounds: BTreeMap<String, Action>,
     /// Likewise the boxes of each prop.
     props: BTreeMap<String, Vec<[Vector; 2]>>,
     /// Values of loudness.
@@ -68,9 +68,28 @@ impl Reader<'_> {
     }
 
     fn cue(&mut self, cue: &mut Cue) -> Result<(), Mistake> {
-        match &cue.action {
-            Action::Speak { speak: Given::Named(file), .. } => {
-                cue.action = Action::Speak { speak: Given::Inline(self.loudness(file)?), sound: Some(file.clone()) };
+        match &mut cue.action {
+            Action::Speak { speak, sound, phonetics } => {
+                if let Given::Named(file) = speak
+                    && let Action::Speak { speak: Given::Inline(loudness), phonetics: heard, .. } = self.voice(file)?
+                {
+                    self.spoken += loudness.len();
+                    world::Script::check_speech(self.spoken)?;
+                    (*sound, phonetics.vowels) = (Some(file.clone()), heard.vowels);
+                    *speak = Given::Inline(loudness);
+                }
+                if let Some(Given::Named(file)) = &phonetics.words {
+                    let refused = |fault: Mistake| Mistake::at("words", fault.in_file(clipped(file)));
+                    phonetics.words =
+                        Some(Given::Inline(subtitles::parse(&self.text("words", file)?).map_err(refused)?));
+                }
+            }
+            Action::Bml { bml } if !Action::is_xml(bml) => *bml = self.xml("bml", bml)?,
+            Action::Fml { fml } if !Action::is_xml(fml) => *fml = self.xml("fml", fml)?,
+            Action::Idiolect { idiolect: Some(Given::Named(file)) } => {
+                let worn = Idiolect::from_json(&self.text("idiolect", file)?).and_then(Worn::try_from);
+                let worn = worn.map_err(|cause| Mistake::at("idiolect", format!("{}: {cause}", clipped(file))))?;
+                cue.action = Action::Idiolect { idiolect: Some(Given::Inline(worn)) };
             }
             Action::Personality { personality } => {
                 let Some(file) = personality.json_file() else { return Ok(()) };
@@ -99,16 +118,24 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn loudness(&mut self, file: &str) -> Result<Vec<f32>, Mistake> {
+    fn voice(&mut self, file: &str) -> Result<Action, Mistake> {
         if !self.sounds.contains_key(file) {
             let sound = Sound::open(&self.path("speak", file)?);
-            self.sounds.insert(file.to_owned(), sound.map_err(|error| Mistake::at("speak", error))?.loudness());
+            self.sounds.insert(file.to_owned(), sound.map_err(|error| Mistake::at("speak", error))?.spoken(None));
         }
-        self.spoken += self.sounds[file].len();
-        world::Script::check_speech(self.spoken).map(|()| self.sounds[file].clone())
+        Ok(self.sounds[file].clone())
+    }
+
+    fn xml(&mut self, place: &str, file: &str) -> Result<String, Mistake> {
+        let text = Some(self.decoded(place, file, world::declared_encoding)?).filter(|text| Action::is_xml(text));
+        text.ok_or_else(|| Mistake::at(place, format!("{}: it is not XML", clipped(file))))
     }
 
     fn text(&mut self, place: &str, file: &str) -> Result<String, Mistake> {
+        self.decoded(place, file, |_| None)
+    }
+
+    fn decoded(&mut self, place: &str, file: &str, label: fn(&[u8]) -> Option<Vec<u8>>) -> Result<String, Mistake> {
         let path = self.path(place, file)?;
         let bytes = rig_io::read_whole(&path, MOST_MEBIBYTES << 20).map_err(|why| Mistake::at(place, why))?;
         self.bytes += bytes.len();
@@ -119,7 +146,7 @@ impl Reader<'_> {
             ));
         }
         let not_text = |cause: text::NotText| Mistake::at(place, Mistake::from(cause).in_file(&path));
-        Ok(text::decode(&bytes).map_err(not_text)?.into_owned())
+        Ok(text::decode_as(label(&bytes).as_deref(), &bytes).map_err(not_text)?.into_owned())
     }
 
     fn path(&mut self, place: &str, file: &str) -> Result<PathBuf, Mistake> {

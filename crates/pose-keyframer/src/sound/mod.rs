@@ -9,11 +9,12 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use body_language::Loudness;
+use body_language::{Loudness, Vowels};
 use hound::SampleFormat;
 use rig_io::read_whole;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use world::{Action, Given, Phonetics};
 
 use crate::Error;
 use crate::error::InFile;
@@ -61,11 +62,29 @@ impl Sound {
         self.samples.len() as f64 / f64::from(self.rate)
     }
 
-    /// All that a performer needs of it, for `hear_loudness`.
+    /// For `hear_loudness`.
     pub fn loudness(&self) -> Vec<f32> {
         let mut values = Vec::new();
         Loudness::new(self.rate).measure(&self.samples, &mut values);
         values
+    }
+
+    /// The action that speaks it, with its loudness and its vowels. `name` is what its host calls it.
+    pub fn spoken(&self, name: Option<String>) -> Action {
+        self.spoken_after(&[], name)
+    }
+
+    /// Likewise for a piece of a stream. A vowel takes longer to tell than a piece may last, so give the one before.
+    pub fn spoken_after(&self, before: &[f32], name: Option<String>) -> Action {
+        let (loudness, mut meter, mut letters) = (self.loudness(), Vowels::new(self.rate), String::new());
+        meter.measure(before, &mut String::new());
+        meter.measure(&self.samples, &mut letters);
+        let vowels = letters.chars().chain(std::iter::repeat('.')).take(loudness.len()).collect();
+        Action::Speak {
+            speak: Given::Inline(loudness),
+            sound: name,
+            phonetics: Phonetics { vowels, ..Phonetics::default() },
+        }
     }
 
     /// As a WAV file of 16 bits.

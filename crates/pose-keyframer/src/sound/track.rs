@@ -46,7 +46,7 @@ fn voices(script: &world::Script, sounds: &BTreeMap<String, Sound>, origin: f64)
     for (time, cue, _) in script.cues() {
         let (ends, voices) = speakers.entry(script.role_of(cue.who.as_deref())).or_default();
         match (&cue.action, ends.of(time, cue, &repertoire)) {
-            (Action::Speak { speak: Given::Inline(loudness), sound: Some(name) }, Some(end)) => {
+            (Action::Speak { speak: Given::Inline(loudness), sound: Some(name), .. }, Some(end)) => {
                 let heard = at(end - loudness.len() as f64 / f64::from(Loudness::RATE))..at(end);
                 voices.extend(sounds.get(name).map(|sound| Voice { heard, sound: sound.clone() }));
             }

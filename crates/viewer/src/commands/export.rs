@@ -32,6 +32,10 @@ pub struct PerformArgs {
     /// A performance script (JSON)
     script: PathBuf,
 
+    /// Also write what happened, such as BML's feedback, one JSON object a line
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -63,11 +67,16 @@ struct OutputArgs {
 }
 
 pub fn run(args: &Args, map: Option<&Path>) -> Result<()> {
-    args.output.write(args.output.format(), args.source.open(map)?, !args.in_place)
+    args.output.write(args.output.format(), args.source.open(map)?, !args.in_place, None)
 }
 
 pub fn perform(args: &PerformArgs, map: Option<&Path>) -> Result<()> {
-    args.output.write(args.output.format(), Source::of_script(&args.script, &args.model, map)?, true)
+    args.output.write(
+        args.output.format(),
+        Source::of_script(&args.script, &args.model, map)?,
+        true,
+        args.events.as_deref(),
+    )
 }
 
 impl OutputArgs {
@@ -90,7 +99,7 @@ impl OutputArgs {
         format
     }
 
-    fn write(&self, format: ExportFormat, mut source: Source, placed: bool) -> Result<()> {
+    fn write(&self, format: ExportFormat, mut source: Source, placed: bool, events: Option<&Path>) -> Result<()> {
         let (fps, consent) = (self.fps.or(source.fps), if self.overwrite { Consent::Asked } else { Consent::Named });
         let export = Export::new(source.planned(fps), &self.output, format)?;
         let props = if self.props { source.props(placed)? } else { Vec::new() };
@@ -100,12 +109,18 @@ impl OutputArgs {
             Prop::from_outside(&props, Some(source.path()))
         };
         let export = export.with_props(props);
-        let outputs = export.outputs(consent, &source.files).map_err(|error| match error {
+        let mut outputs = export.outputs(consent, &source.files).map_err(|error| match error {
             rig_io::Error::Kept { reason: Kept::Unnamed, .. } => {
                 anyhow!("{error}; another character would go there, so give another name, or --overwrite")
             }
             other => other.into(),
         })?;
+        if let Some(file) = events {
+            let is_taken =
+                outputs.iter().any(|it| std::path::absolute(it.path()).ok() == std::path::absolute(file).ok());
+            anyhow::ensure!(!is_taken, "{}: the animation goes there; give --events another name", file.display());
+            outputs.push(Output::new(file, Consent::Named, &source.files, None)?);
+        }
         let clips = source.play(placed, format.holds_the_model())?;
         let with_options = |clip| {
             let mut options = ExportOptions::default();
@@ -113,7 +128,10 @@ impl OutputArgs {
             (clip, options)
         };
         let mut progress = Progress::new("Writing");
-        let encoded = export.encode(clips.iter().map(with_options), move |done| progress.show(done))?;
+        let mut encoded = export.encode(clips.iter().map(with_options), move |done| progress.show(done))?;
+        encoded
+            .files
+            .extend(events.map(|_| String::from_iter(source.events.iter().map(|it| it.to_json() + "\n")).into_bytes()));
         Output::write_all(outputs, &encoded.files)?;
         super::warn(&[source.warnings, source.notes, of_props, encoded.warnings].concat());
         Ok(())

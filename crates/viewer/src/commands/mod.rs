@@ -2,6 +2,7 @@
 
 pub mod export;
 pub mod inspect;
+pub mod learn;
 mod progress;
 pub mod render;
 mod second_life;

@@ -12,6 +12,7 @@ use editor::state::MANNEQUIN;
 use marionette_plain_words::likeness;
 use pose_keyframer::{Animation, Project, Script, Soundtrack};
 use rig_io::{Character, Clip, Planned, Prop, Scene, taken_from_outside};
+use world::{Event, Feedback};
 
 use super::progress::Progress;
 
@@ -52,6 +53,8 @@ pub struct Source {
     pub warnings: Vec<String>,
     /// What to say when it is passed on in a file.
     pub notes: Vec<String>,
+    /// What happened, once a script has been played.
+    pub events: Vec<Event>,
 }
 
 enum Motion {
@@ -124,8 +127,8 @@ impl Source {
         let files = own.iter().flat_map(Character::sources).cloned().collect();
         let mut warnings: Vec<String> = own.iter().flat_map(Character::warnings).cloned().collect();
         warnings.dedup();
-        let (onto, fps, is_looping, notes) = Default::default();
-        Source { path: path.to_owned(), own, motion, onto, fps, is_looping, files, warnings, notes }
+        let (onto, fps, is_looping, notes, events) = Default::default();
+        Source { path: path.to_owned(), own, motion, onto, fps, is_looping, files, warnings, notes, events }
     }
 
     /// `model` plays the first of its roles.
@@ -139,9 +142,6 @@ impl Source {
             [taken_from_outside(model, &cast[0].scene().sources), taken_from_outside(file, &named)].concat();
         if script.scenery.iter().any(|it| it.file.is_none()) {
             notes.push("The scenery is left out, where it is a bare shape and no prop.".to_owned());
-        }
-        if script.scenery.iter().any(|it| it.file.is_none()) {
-            notes.push("The scenery's boxes and spheres are left out.".to_owned());
         }
         let (fps, warnings) = (Some(script.fps()), script.warnings());
         let mut source = Source { fps, notes, ..Source::new(file, cast, Motion::Script(script.into())) };
@@ -224,10 +224,20 @@ impl Source {
                 ensure!(placed, "{}: --in-place is for a project", self.path.display());
                 let is_loose = script.scenery.iter().any(|it| it.mass.is_some());
                 let mut physics = is_loose.then(|| Physics::new(script, self.own[0].rig()));
-                pose_keyframer::perform_by(&self.own, script, |world, seconds| match &mut physics {
-                    Some(physics) => physics.advance(world, seconds),
-                    None => world.step(seconds),
-                })?
+                let clips = pose_keyframer::perform_by(&self.own, script, |world, seconds| {
+                    let mut note = |world: &world::World| self.events.extend_from_slice(world.events());
+                    match &mut physics {
+                        Some(physics) => physics.advance_watching(world, seconds, note),
+                        None => world.step(seconds).map(|()| note(world)),
+                    }
+                })?;
+                self.warnings.extend(self.events.iter().filter_map(|Event { t, feedback, .. }| match feedback {
+                    Feedback::WarningFeedback { id, description, .. } => {
+                        Some(format!("BML {id:?} at {t:.2} s: {description}"))
+                    }
+                    _ => None,
+                }));
+                clips
             }
             Motion::Project(cast) => {
                 let mut progress = Progress::new("Playing");

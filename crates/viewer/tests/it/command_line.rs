@@ -185,3 +185,17 @@ fn wrong_usage_exits_with_two() {
     desk.fails("perfrom mannequin wave.json -o out.glb", 2, "'perform'");
     assert!(desk.succeeds("--help").contains("perform"));
 }
+
+#[test]
+fn perform_plays_a_bml_file_in_its_own_encoding_and_writes_the_events() {
+    let desk = Desk::new();
+    desk.write("say.xml", b"<?xml version='1.0' encoding='ISO-8859-1'?>\r\n<bml id='caf\xe9'><head id='n' lexeme='NOD' stroke='0.5'/></bml>");
+    desk.write("s.json", r#"{ "version": 1, "duration": 2, "actions": [{ "bml": "say.xml", "t": 0.25 }] }"#);
+    desk.succeeds("perform mannequin s.json -o s.glb --events s.jsonl");
+    let lines = String::from_utf8(desk.read("s.jsonl")).unwrap();
+    let stroke =
+        lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).find(|it| it["id"] == "café:n:stroke");
+    assert!((stroke.unwrap()["t"].as_f64().unwrap() - 0.75).abs() < 1e-3);
+    desk.fails("perform mannequin s.json -o s.glb --events say.xml", 1, "one of the files that were read");
+    desk.fails("perform mannequin s.json -o s.glb --events ./s.glb", 1, "another name");
+}

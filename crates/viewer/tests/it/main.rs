@@ -2,6 +2,7 @@ mod command_line;
 mod export;
 mod films;
 mod keeping;
+mod learn;
 mod render;
 mod strings;
 mod text;

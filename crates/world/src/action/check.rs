@@ -119,7 +119,8 @@ impl Known<'_> {
             }
             Action::Notice { notice } => self.spot("notice", notice),
             Action::Speak { speak: Given::Named(file), .. } => Err(no_files("speak", file, "its loudness")),
-            Action::Speak { speak: Given::Inline(loudness), .. } => {
+            Action::Speak { speak: Given::Inline(loudness), phonetics, .. } => {
+                phonetics.check(loudness.len())?;
                 let wrong = loudness.iter().position(|value| !(0.0..=f32::MAX).contains(value));
                 wrong.map_or(Ok(()), |index| Err(Error::at(format!("speak[{index}]"), "must be a number from 0")))
             }
@@ -129,6 +130,13 @@ impl Known<'_> {
                 (Given::Named(name), _) => repertoire.personality(name).map(drop).map_err(at("personality")),
                 (Given::Inline(personality), _) => personality.check().map_err(at("personality")),
             },
+            Action::Idiolect { idiolect: Some(Given::Named(file)) } => {
+                Err(no_files("idiolect", file, "what the file holds"))
+            }
+            Action::Idiolect { .. } => Ok(()),
+            Action::Bml { bml } => document("bml", bml),
+            Action::Fml { fml } => document("fml", fml),
+            Action::Landmark { to, .. } => self.spot("to", to),
             Action::Tag { tag, of, index } => {
                 let count = repertoire.string(of).map_err(at("of"))?.tags().len();
                 if *index >= count {
@@ -180,6 +188,17 @@ impl<T> Given<T> {
     pub fn json_file(&self) -> Option<&str> {
         let Given::Named(name) = self else { return None };
         name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("json")).then_some(name)
+    }
+}
+
+/// Whatever else is wrong with it draws the standard's warning when it is played.
+fn document(field: &str, text: &str) -> Result<(), Error> {
+    match text.len() {
+        _ if !Action::is_xml(text) => Err(no_files(field, text, "the XML itself")),
+        bytes if bytes > social::MOST_BYTES => {
+            Err(Error::at(field, format!("it is over the limit of {} MiB", social::MOST_BYTES >> 20)))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use body_language::{Habit, Hurt, Personality, Span, Tag, TagSlider};
+use body_language::{Habit, Hurt, Personality, Span, Tag, TagSlider, TimedViseme, TimedWord, Worn};
 use serde::{Deserialize, Deserializer};
 use spring_rig::{Ball, Joint};
 
 use super::names::{Named, Word};
 use super::{
-    Action, ClipChoice, Course, Cue, Given, Goal, GripKind, Settings, Spot, Stop, Underfoot, Vector, Waypoint,
+    Action, ClipChoice, Course, Cue, Given, Goal, GripKind, Phonetics, Settings, Spot, Stop, Underfoot, Vector,
+    Waypoint,
 };
 
 /// How far a wind's speed strays from its mean, as a share, unless the script says.
@@ -44,11 +45,15 @@ const KINDS: &[(&str, &[&str])] = &[
     ("target", &["t"]),
     ("look", &["t", "until", "probability", "seconds", "eyes", "head", "shoulders", "priority", "sliders"]),
     ("notice", &["t"]),
-    ("speak", &["sound", "t"]),
+    ("speak", &["sound", "vowels", "words", "visemes", "t"]),
     ("say", &["t"]),
     ("stop", &["t"]),
     ("autonomy", &["t"]),
     ("personality", &["t"]),
+    ("idiolect", &["t"]),
+    ("bml", &["t"]),
+    ("fml", &["t"]),
+    ("landmark", &["to", "t"]),
     ("tag", &["of", "index", "t"]),
 ];
 
@@ -105,10 +110,18 @@ fields! {
     notice: Spot,
     speak: Given<Vec<f32>>,
     sound: String,
+    vowels: String,
+    words: Given<Vec<TimedWord>>,
+    visemes: Vec<TimedViseme>,
     say: String,
     stop: Named<Stop>,
     autonomy: Vec<Named<Habit>>,
     personality: Given<Box<Personality>>,
+    #[serde(default, deserialize_with = "even_if_null")]
+    idiolect: Option<Given<Worn>>,
+    bml: String,
+    fml: String,
+    landmark: String,
     tag: Tag,
     path: Vec<Waypoint>,
     curve: Vec<Waypoint>,
@@ -164,7 +177,7 @@ impl Fields {
             let kinds: Vec<_> = KINDS.iter().map(|(kind, _)| kind).collect();
             return Err(format!("an action needs exactly one of {kinds:?}"));
         };
-        let article = if kind.starts_with(['a', 'e']) { "an" } else { "a" };
+        let article = if kind.starts_with(['a', 'e', 'i']) { "an" } else { "a" };
         match given.into_iter().find(|name| name != kind && !allowed.contains(name)) {
             Some(name) => Err(format!("{article} {kind} has no {name:?}; its fields are {allowed:?}")),
             None => Ok(()),
@@ -224,7 +237,16 @@ impl Fields {
             Fields { hurt: Some(Named(hurt)), .. } => Action::Hurt { hurt },
             Fields { look: Some(ref spot), .. } => Action::Look { spot: spot.clone(), tag: self.gaze()? },
             Fields { notice: Some(notice), .. } => Action::Notice { notice },
-            Fields { speak: Some(speak), sound, .. } => Action::Speak { speak, sound },
+            Fields { speak: Some(speak), sound, vowels, words, visemes, .. } => {
+                let (vowels, visemes) = (vowels.unwrap_or_default(), visemes.unwrap_or_default());
+                Action::Speak { speak, sound, phonetics: Phonetics { vowels, words, visemes } }
+            }
+            Fields { idiolect: Some(idiolect), .. } => Action::Idiolect { idiolect },
+            Fields { bml: Some(bml), .. } => Action::Bml { bml },
+            Fields { fml: Some(fml), .. } => Action::Fml { fml },
+            Fields { landmark: Some(landmark), to, .. } => {
+                Action::Landmark { landmark, to: to.ok_or("a landmark needs \"to\"")? }
+            }
             Fields { say: Some(say), .. } => Action::Say { say },
             Fields { stop: Some(Named(stop)), .. } => Action::Stop { stop },
             Fields { autonomy: Some(habits), .. } => {

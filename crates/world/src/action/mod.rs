@@ -7,17 +7,19 @@ pub(crate) mod check;
 mod cue;
 mod fields;
 pub(crate) mod names;
+mod phonetics;
 pub(crate) mod spot;
 mod values;
 
 use std::collections::BTreeMap;
 
-use body_language::{Habit, Hurt, Look, Personality, Span, Tag};
+use body_language::{Habit, Hurt, Look, Personality, Span, Tag, Worn};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use spring_rig::{Ball, Joint, Mode, Quality};
 
 pub use cue::Cue;
+pub use phonetics::Phonetics;
 pub use spot::{Course, Goal, Spot, Waypoint};
 pub use values::{ClipChoice, Given, Vector};
 
@@ -198,6 +200,9 @@ pub enum Action {
         /// What its host calls the recording that was measured. The world plays no sound.
         #[serde(skip_serializing_if = "Option::is_none")]
         sound: Option<String>,
+        /// With no loudness, the timings are those of the sound that is heard next.
+        #[serde(flatten)]
+        phonetics: Phonetics,
     },
     /// Typed speech.
     Say { say: String },
@@ -213,6 +218,14 @@ pub enum Action {
     },
     /// Changes how the habits go.
     Personality { personality: Given<Box<Personality>> },
+    /// Talks as its owner does or, with `None`, as at first.
+    Idiolect { idiolect: Option<Given<Worn>> },
+    /// Performs a block of BML. Only a script that is read from a file may give a path in place of the XML.
+    Bml { bml: String },
+    /// Likewise for FML's intents, with any BML beside them.
+    Fml { fml: String },
+    /// Names a spot, for everybody's BML to have as a target.
+    Landmark { landmark: String, to: Spot },
     /// Replaces one of a string's tags.
     Tag { tag: Tag, of: String, index: usize },
 }
@@ -364,7 +377,7 @@ impl Action {
 
     /// Speaks a sound, by its loudness in each fiftieth of a second.
     pub fn speak(loudness: Vec<f32>) -> Action {
-        Action::Speak { speak: Given::Inline(loudness), sound: None }
+        Action::Speak { speak: Given::Inline(loudness), sound: None, phonetics: Phonetics::default() }
     }
 
     /// This action for so many seconds.
@@ -379,6 +392,7 @@ impl Action {
             Stop { stop } => !matches!(stop, self::Stop::Handling | self::Stop::Walking),
             String { .. } | Release { .. } | Mind { .. } | Hurt { .. } | Target { .. } | Tag { .. } => true,
             Look { .. } | Notice { .. } | Speak { .. } | Say { .. } | Autonomy { .. } | Personality { .. } => true,
+            Idiolect { .. } | Bml { .. } | Fml { .. } | Landmark { .. } => true,
             _ => false,
         }
     }
@@ -392,7 +406,22 @@ impl Action {
     /// Whether it moves nothing by itself, and only says how later actions are to go.
     pub fn is_setting(&self) -> bool {
         use Action::*;
-        matches!(self, Set { .. } | Keep { .. } | Personality { .. } | Hurt { .. } | Target { .. } | Tag { .. })
+        matches!(
+            self,
+            Set { .. }
+                | Keep { .. }
+                | Personality { .. }
+                | Idiolect { .. }
+                | Landmark { .. }
+                | Hurt { .. }
+                | Target { .. }
+                | Tag { .. }
+        )
+    }
+
+    /// Whether the text of a `bml` or an `fml` is the XML itself, and no path.
+    pub fn is_xml(text: &str) -> bool {
+        text.trim_start_matches('\u{feff}').trim_start().starts_with('<')
     }
 
     /// How it holds which ball, if it does.

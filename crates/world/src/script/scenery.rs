@@ -22,7 +22,7 @@ const METRES_A_SECOND: f32 = 100.0;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an object such as { \"box\": [1, 1, 1], \"by\": [0, 0.5, 1] }")]
 pub struct Scenery {
-    /// For the reader.
+    /// For the reader, and for BML to have as a target.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// A box's whole size along left, up and forward, as beside a body 1.75 m tall.

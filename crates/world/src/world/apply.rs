@@ -115,6 +115,7 @@ impl World {
         if let (Action::Target { .. }, _) | (Action::String { .. } | Action::Mind { .. }, Some(_)) = (action, point) {
             self.acting(index).set_target(point, now).map_err(refused)?;
         }
+        self.behave(index, entry)?;
         self.members[index].pending.take_if(|waiting| match (action, &waiting.cue.action) {
             (Action::Release { release }, Action::String { string, .. }) => release == string,
             _ => matches!(action, Action::Stop { stop: Stop::Acting }),
@@ -180,7 +181,12 @@ fn tell(acting: &mut Acting, entry: &Entry, point: Option<[f32; 3]>, now: f64) -
             performer.fire(&tag, point)?;
         }
         Action::Notice { .. } => performer.notice(point)?,
-        Action::Speak { speak: Given::Inline(loudness), .. } => performer.hear_loudness(loudness)?,
+        Action::Speak { speak: Given::Inline(loudness), phonetics, .. } => {
+            performer.time_speech(phonetics.timed_words(), &phonetics.visemes);
+            performer.hear_vowels(loudness, &phonetics.vowels)?;
+        }
+        Action::Idiolect { idiolect: Some(Given::Inline(worn)) } => performer.wear(Some(worn.clone())),
+        Action::Idiolect { idiolect: None } => performer.wear(None),
         Action::Say { say } => performer.say(&Speech::parse(say, performer.repertoire())?),
         Action::Stop { stop: Stop::Looking } => performer.stop_looking(),
         Action::Stop { stop: Stop::Speaking } => performer.hush(),

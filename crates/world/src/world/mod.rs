@@ -4,6 +4,7 @@ mod acting;
 mod agenda;
 mod apply;
 mod base;
+mod behaving;
 mod errands;
 mod falling;
 mod grasp;
@@ -33,6 +34,8 @@ use acting::Acting;
 pub use acting::Carried;
 use agenda::{Agenda, Entry};
 use base::Base;
+use behaving::Behaving;
+pub use behaving::Event;
 use grasp::Grasp;
 use holds::Holds;
 use legs::Legs;
@@ -62,8 +65,12 @@ pub struct World {
     links: Links,
     agenda: Agenda,
     repertoire: Repertoire,
-    /// Seconds since it was made.
+    /// Points of the world, by name.
+    landmarks: Arc<BTreeMap<String, [f32; 3]>>,
+    events: Vec<Event>,
+    /// Seconds since it was made, and those at the last script's 0.
     now: f64,
+    origin: f64,
 }
 
 /// What a character has besides its actor on the stage.
@@ -82,6 +89,8 @@ struct Member {
     muses_at: f64,
     /// `None` until body language is asked of it, and so long no performer runs.
     acting: Option<Box<Acting>>,
+    /// `None` until it is given BML.
+    behaving: Option<Box<Behaving>>,
     /// Of the left hand, and the right.
     grasps: [Option<Box<Grasp>>; 2],
     /// `None` if it has no such bones, or they are turned off.
@@ -101,7 +110,10 @@ impl Default for World {
             links: Links::default(),
             agenda: Agenda::default(),
             repertoire: Repertoire::built_in(),
+            landmarks: Arc::default(),
+            events: Vec::new(),
             now: 0.0,
+            origin: 0.0,
         }
     }
 }
@@ -136,6 +148,7 @@ impl World {
             pending,
             muses_at,
             acting,
+            behaving: None,
             grasps,
             pose,
         });
@@ -319,6 +332,7 @@ impl World {
         let is_busy = member.base.is_playing() || member.poser.is_busy() || member.is_grasping();
         let is_busy =
             is_busy || !member.legs.is_still() || member.pending.is_some() || !member.touch_ups.are_still(self.now);
+        let is_busy = is_busy || member.behaving.as_ref().is_some_and(|it| !it.is_idle());
         let has_hung = member.secondary.as_ref().is_none_or(Secondary::is_at_rest);
         is_still && has_hung && !is_busy && self.stage[id].puppet().is_at_rest()
     }

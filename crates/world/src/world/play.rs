@@ -117,6 +117,9 @@ impl World {
     fn set_the_scene(&mut self, script: &Script, first: ActorId, origin: f64) -> Result<(), Error> {
         let scenery = script.scenery.iter().filter(|it| script.collide && it.mass.is_none()).cloned().collect();
         let set = Set { scenery, rig: self.humanoid(first).rig().clone(), place: self.stage[first].place(), origin };
+        let place = |it: &Scenery| Some((it.name.clone()?, it.place(&set.rig, set.place).translation));
+        Arc::make_mut(&mut self.landmarks).extend(script.scenery.iter().filter_map(place));
+        self.origin = origin;
         set.advance(&(origin..origin), self.host_shapes, &mut self.stage)?;
         self.note_scenery();
         self.moving = set.scenery.iter().any(|it| it.curve.is_some()).then(|| Arc::new(set));

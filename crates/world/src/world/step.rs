@@ -25,12 +25,14 @@ impl World {
         let seconds = seconds.into();
         within("seconds", seconds, 0.0..=LONGEST_FRAME)?;
         let (frame, mut outcome) = (self.now..self.now + seconds, Ok(()));
+        self.events.clear();
         loop {
             outcome = outcome.and(self.take_cues());
             let then = Some(self.next_cut()).filter(|&cut| cut < frame.end - SOON).unwrap_or(frame.end);
             outcome = outcome.and(self.advance(then, &frame));
             if then == frame.end {
                 self.show(seconds as f32);
+                self.realize();
                 return outcome;
             }
         }
@@ -123,6 +125,7 @@ impl World {
             member.legs.end_by(self.now);
         }
         self.links.end_by(self.now, &mut self.stage);
+        self.realize();
         outcome.and(self.follow_impulses())
     }
 

@@ -1,5 +1,6 @@
 //! A world does what it is asked, live or by a script, and refuses the rest in plain words.
 
+mod bml;
 mod bodies;
 mod cast;
 mod feet;

@@ -3,7 +3,7 @@
 use super::letters::{self, Stop};
 use super::scan::Token;
 use super::{Order, SYLLABLE, SpeechEvent, words};
-use crate::voice::{Accent, Rise};
+use crate::voice::{Accent, Rise, TimedWord};
 
 /// Seconds between words. With `SYLLABLE`, English comes to about 170 words a minute.
 const WORD_GAP: f64 = 0.05;
@@ -24,6 +24,9 @@ const WEIGHTY_WORD: usize = 7;
 
 pub(super) struct Rhythm {
     pub moments: Vec<(f64, SpeechEvent)>,
+    pub words: Vec<TimedWord>,
+    /// Each one's time, and how many words come before it.
+    pub marks: Vec<(f64, usize)>,
     /// Seconds.
     pub now: f64,
     last_stress: f64,
@@ -33,11 +36,18 @@ pub(super) struct Rhythm {
     in_sentence: bool,
 }
 
+/// Whether a word whose sound is heard should have a beat, so many seconds after the last.
+pub(in crate::voice) fn is_weighty(word: &str, since: f64) -> bool {
+    word.chars().count() >= if since >= LONGEST_PHRASE { PLAIN_WORD } else { WEIGHTY_WORD }
+}
+
 impl Rhythm {
     pub fn of(tokens: &[Token]) -> Rhythm {
         let never = f64::NEG_INFINITY;
         let mut rhythm = Rhythm {
             moments: Vec::new(),
+            words: Vec::new(),
+            marks: Vec::new(),
             now: 0.0,
             last_stress: never,
             last_strong_stress: never,
@@ -48,6 +58,7 @@ impl Rhythm {
             match token {
                 Token::Word(word) => rhythm.say(word, &tokens[index + 1..]),
                 Token::Stop(stop) => rhythm.pause(*stop),
+                Token::Mark => rhythm.marks.push((rhythm.now, rhythm.words.len())),
                 Token::Tag(order) => rhythm.order(order),
                 Token::Sign(order) => {
                     rhythm.order(order);
@@ -72,10 +83,12 @@ impl Rhythm {
         // A word that pulls a string has its gesture already.
         let pulled = words::word(&lower).inspect(|order| self.order(order));
         // Within a foot of the end, since in a script with no spaces the word is the whole sentence.
-        let last_foot = syllables.len().saturating_sub(3);
-        for (index, &vowel) in syllables.iter().enumerate() {
+        let last_foot = syllables.saturating_sub(3);
+        let until = self.now + syllables as f64 * SYLLABLE;
+        self.words.push(TimedWord { word: word.to_owned(), t: self.now, until });
+        for index in 0..syllables {
             let is_first = index == 0;
-            let is_stressed = is_first && (length >= PLAIN_WORD || syllables.len() > 1);
+            let is_stressed = is_first && (length >= PLAIN_WORD || syllables > 1);
             let stress = if pulled.is_some() {
                 self.last_stress = self.now;
                 None
@@ -93,7 +106,7 @@ impl Rhythm {
             if index == last_foot && is_followed_by(Stop::Question) {
                 self.add(0.0, SpeechEvent::Accent(Accent::Question));
             }
-            self.add(0.0, SpeechEvent::Syllable { vowel, stress });
+            self.add(0.0, SpeechEvent::Syllable { stress });
             self.now += SYLLABLE;
         }
         self.now += WORD_GAP;

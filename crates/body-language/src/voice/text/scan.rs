@@ -10,9 +10,12 @@ pub(super) enum Token<'a> {
     /// An emoticon or an emoji.
     Sign(Order),
     Tag(Order),
+    /// A place whose time is wanted.
+    Mark,
 }
 
-pub(super) fn tokens<'a>(text: &'a str, repertoire: &Repertoire) -> Result<Vec<Token<'a>>, Error> {
+/// With no repertoire, tags are text.
+pub(super) fn tokens<'a>(text: &'a str, repertoire: Option<&Repertoire>) -> Result<Vec<Token<'a>>, Error> {
     let mut tokens = Vec::new();
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
@@ -23,7 +26,7 @@ pub(super) fn tokens<'a>(text: &'a str, repertoire: &Repertoire) -> Result<Vec<T
             (length, Some(Token::Word(&rest[..length])))
         } else if first.is_whitespace() {
             (first.len_utf8(), letters::stop(first).map(Token::Stop))
-        } else if let Some((length, order)) = tag::read(rest, repertoire).map_err(refuse)? {
+        } else if let Some((length, order)) = repertoire.map_or(Ok(None), |it| tag::read(rest, it)).map_err(refuse)? {
             (length, Some(Token::Tag(order)))
         } else if let Some((length, order)) = words::sign(rest) {
             (length, Some(Token::Sign(order)))

@@ -35,7 +35,7 @@ fn pull(entry: &Entry) -> Order {
 }
 
 /// What a whole word, in lower case, pulls.
-pub(super) fn word(word: &str) -> Option<Order> {
+pub(in crate::voice) fn word(word: &str) -> Option<Order> {
     spellings().find(|&(spelling, _)| spelling == word).map(|(_, entry)| pull(entry))
 }
 

@@ -13,6 +13,8 @@ use crate::state::Editor;
 pub struct Voice {
     microphone: Option<Microphone>,
     speaker: Option<Speaker>,
+    /// The last piece of this stream.
+    last: Option<Sound>,
 }
 
 impl Voice {
@@ -47,7 +49,7 @@ impl Editor {
     }
 
     pub(super) fn listen(&mut self, listens: bool) -> Result<()> {
-        self.troupe.voice.microphone = None;
+        (self.troupe.voice.microphone, self.troupe.voice.last) = (None, None);
         if listens {
             self.troupe.voice.microphone = Some(self.host.listen()?);
             self.hush()?;
@@ -73,7 +75,8 @@ impl Editor {
 
     /// A take that is being recorded keeps the sound too.
     fn voice(&mut self, sound: &Sound) -> Result<()> {
-        self.cue(Action::speak(sound.loudness()))?;
+        let before = self.troupe.voice.last.replace(sound.clone());
+        self.cue(sound.spoken_after(before.as_ref().map_or(&[], Sound::samples), None))?;
         self.recording.iter_mut().for_each(|recording| recording.recorder.keep_sound(sound));
         Ok(())
     }

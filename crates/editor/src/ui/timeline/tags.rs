@@ -47,6 +47,9 @@ pub fn title(cue: &Cue) -> (String, Color32) {
         Action::Hurt { hurt } => (format!("Pain in the {}", words(hurt.name()).to_lowercase()), state),
         Action::Autonomy { .. } => ("Habits".into(), state),
         Action::Personality { .. } => ("Personality".into(), state),
+        Action::Idiolect { .. } => ("Idiolect".into(), state),
+        Action::Bml { .. } => ("BML".into(), string),
+        Action::Fml { .. } => ("FML".into(), string),
         _ => ("Action".into(), state),
     }
 }

@@ -154,3 +154,20 @@ fn a_missing_or_corrupt_file_is_named() {
     folder.refuses(json!({ "repertoire": ["mine.json", "absent.json"] }), &["repertoire[1]: ", "absent.json"]);
     folder.refuses(json!({ "repertoire": ["cut.json"] }), &["repertoire[0]: cut.json: line 3"]);
 }
+
+#[test]
+fn subtitles_shape_the_lips_and_wrong_timings_are_refused() {
+    let folder = Folder::new();
+    folder.write("call.srt", "\u{feff}1\r\n00:00:00,500 --> 00:00:01,000\r\nmmm\r\n");
+    let speaking = |words: Value| json!({ "actions": [{ "speak": "my sounds/call.wav", "words": words }] });
+    let jaw = |words| shape_at("jawOpen", &perform(&MANNEQUIN, &folder.open(speaking(words)).unwrap()).unwrap(), 0.75);
+    assert!(jaw(json!("call.srt")) == 0.0 && jaw(json!([{ "word": "ah", "t": 0.5, "until": 1 }])) > 0.2);
+
+    let word = |t: f64, until: f64| json!({ "word": "so", "t": t, "until": until });
+    folder.refuses(speaking(json!([word(1.0, 2.0), word(0.5, 1.0)])), &["words[1].t", "in order"]);
+    folder.refuses(speaking(json!([word(1.0, 0.5)])), &["words[0].until"]);
+    folder.refuses(speaking(json!("mine.json")), &["words", "mine.json", "neither SubRip nor WebVTT"]);
+    folder.refuses(json!({ "actions": [{ "speak": [], "visemes": [{ "viseme": "P", "t": 0 }] }] }), &["viseme", "PP"]);
+    folder.refuses(json!({ "actions": [{ "speak": [0.1, 0.1], "vowels": "a" }] }), &["vowels", "each of the 2"]);
+    folder.refuses(json!({ "actions": [{ "idiolect": "mine.json" }] }), &["idiolect", "mine.json"]);
+}
