@@ -73,7 +73,7 @@ for (const file of [inPage("mannequin.glb"), ...vrms]) {
       const open = [...first, ...(await jaw(45))];
       assert.ok([10, 40, 69].every((frame) => open[frame] > 0.15) && open[20] < 0.02 && open[50] < 0.02, `${open}`);
       await probe.evaluate((it) => it.cutShort());
-      const frames = (await jaw(60)).findLastIndex((value) => value > 0.02) + 2;
+      const frames = (await jaw(60)).map((value) => value > 0.02).lastIndexOf(true) + 2;
       t.diagnostic(`the mouth is shut after ${frames} frames`);
       assert.ok(frames <= 12);
       await watch(240);
