@@ -75,8 +75,9 @@ fn the_act_tab_brings_life_a_key_crosses_the_arms_and_escape_lets_the_window_sle
     let mut desktop = Desktop::showing_puppet(1.0);
     desktop.until_still("the puppet is drawn", wrist);
     desktop.xdotool("search --name Marionette windowfocus --sync mousemove --window %1 253 95 click 1");
-    let opened = desktop
-        .until("the panel opens and the arms come down", |shot| wrist(shot).filter(|at| at.x > 620.0 && at.y > 270.0));
+    // An arm that is held out ends above 200, and one that hangs below 250.
+    let hanging = |shot: &Shot| Some([wrist(shot).filter(|at| at.x > 620.0 && at.y > 225.0)?]);
+    let [opened] = desktop.until_steady("the panel opens and the arms come down", hanging);
     desktop.xdotool("keydown 0");
     desktop.until("the wrist moves", |shot| wrist(shot).filter(|at| at.distance(opened) > 30.0));
     desktop.xdotool("keyup 0 key Escape");
