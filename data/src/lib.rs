@@ -17,8 +17,11 @@ pub const TABLE: &str = include_str!("../table.json");
 /// The words, emoticons and emoji that pull strings in typed speech.
 pub const WORDS: &str = include_str!("../words.json");
 
-/// What BML's lexemes and FML's intents mean.
+/// What BML's lexemes mean.
 pub const LEXICON: &str = include_str!("../lexicon.json");
+
+/// The cultures. The first is the usual one, and has all that another may leave out.
+pub const CULTURES: [&str; 2] = [include_str!("../cultures/casual.json"), include_str!("../cultures/formal.json")];
 
 /// The starter poses, in the order in which the library shows them.
 pub const POSES: &[&str] = &[

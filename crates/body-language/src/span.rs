@@ -25,7 +25,8 @@ impl Span {
         Span { low: number, high: number }
     }
 
-    pub(crate) fn draw(self, rng: &mut Rng) -> f32 {
+    /// Any of its numbers, each as likely.
+    pub fn draw(self, rng: &mut Rng) -> f32 {
         (self.low + (self.high - self.low) * rng.f32()).min(self.high.max(self.low))
     }
 

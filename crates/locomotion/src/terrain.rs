@@ -156,6 +156,11 @@ impl Terrain {
         (normal.y > STANDABLE).then(|| at.with_y(level))
     }
 
+    /// Whether a body could stand at a point, or within a step of its level.
+    pub fn has_room(&self, at: Vec3) -> bool {
+        self.room(at).is_some_and(|room| room.clearance >= self.bulk.radius && self.unevenness(room.at) < self.bulk.step)
+    }
+
     pub(crate) fn room(&self, at: Vec3) -> Option<Room> {
         Some(self.room_on(self.footing(at)?))
     }

@@ -32,7 +32,7 @@ pub fn learn(
     within("the motion's length in seconds", clip.duration(), 2.0..=3600.0).map_err(Mistake::into_limit)?;
     let rig = character.rig();
     let pose = |frame: usize| {
-        let mut pose = Vec::from_iter(rig.definition().skeleton.bones().iter().map(|bone| bone.rest));
+        let mut pose = rig.definition().skeleton.rest_pose();
         clip.sample(frame as f32 / Lesson::FPS, &mut pose);
         pose
     };

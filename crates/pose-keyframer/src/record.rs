@@ -6,7 +6,7 @@ use body_language::Loudness;
 use glam::{DVec3, Mat3, Vec3};
 use humanoid::{Humanoid, Pose};
 use spring_rig::{ADULT_HEIGHT, Ball, Joint, Obstacle};
-use world::{Action, ActorId, Course, Cue, Given, Goal, GripKind, Phonetics, Script, Spot, Stop, Waypoint, World};
+use world::{Action, ActorId, Address, Course, Cue, Given, Goal, GripKind, Script, Spot, Stop, Waypoint, World};
 
 use crate::animation::{begin, connected};
 use crate::error::{Error, InFile};
@@ -27,7 +27,7 @@ pub struct Recorder {
     voice: Option<(usize, f64)>,
     /// The samples of each `speak`, by its place, and their rate.
     sounds: BTreeMap<usize, (Vec<f32>, u32)>,
-    /// The roles that have touched, or been linked.
+    /// The roles that have touched, been linked, or had to do with each other.
     pairs: BTreeSet<[usize; 2]>,
     /// A role, and one of the world's shapes that it has touched.
     touches: BTreeSet<(usize, usize)>,
@@ -66,7 +66,8 @@ impl Recorder {
         let world = begin(&script, cast).map_err(InFile::into_limit)?;
         let counts = script.scenery.iter().map(|it| it.shapes_at(world::Place::IDENTITY).count());
         let first_shapes = counts.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
-        let (frames, holds, voice, sounds, pairs, touches, has_walked) = Default::default();
+        let pairs = script.opening.iter().filter_map(|cue| pair(&script, cue)).collect();
+        let (frames, holds, voice, sounds, touches, has_walked) = Default::default();
         Ok((Recorder { script, frames, holds, voice, sounds, pairs, touches, first_shapes, has_walked }, world))
     }
 
@@ -149,6 +150,7 @@ impl Recorder {
     }
 
     fn log(&mut self, world: &World, who: ActorId, mut cue: Cue) {
+        self.pairs.extend(pair(&self.script, &cue));
         let actor = &world.stage()[who];
         let slot = match &mut cue.action {
             Action::Drag { ball, .. } => Slot::Grip(GripKind::Drag, *ball),
@@ -175,9 +177,7 @@ impl Recorder {
                     |slot| matches!(slot, Slot::Grip(kind, its) if its == ball && grip.unwrap_or(kind) == kind);
                 return self.let_go(|hold| hold.who == who && is_meant(hold.slot));
             }
-            Action::Speak { speak: Given::Inline(loudness), phonetics, .. } => {
-                return self.hear(std::mem::take(loudness), std::mem::take(phonetics), cue.who);
-            }
+            Action::Speak { .. } => return self.hear(cue),
             other if let Some((kind, ball)) = other.grip() => Slot::Grip(kind, ball),
             _ => {
                 self.voice.take_if(|_| matches!(cue.action, Action::Stop { stop: Stop::Speaking | Stop::Acting }));
@@ -241,25 +241,29 @@ impl Recorder {
 
     /// A microphone gives a little in every frame. What comes while the last still lasts is queued behind it, so the two
     /// are the same as one action.
-    fn hear(&mut self, loudness: Vec<f32>, phonetics: Phonetics, who: Option<String>) {
+    fn hear(&mut self, mut cue: Cue) {
+        let Action::Speak { speak: Given::Inline(loudness), sound, phonetics, address, live } = &mut cue.action else { return };
         let (now, seconds) = (self.time(0), loudness.len() as f64 / f64::from(Loudness::RATE));
         if let Some((index, end)) = self.voice.as_mut().filter(|(_, end)| now <= *end)
-            && let Cue {
-                action: Action::Speak { speak: Given::Inline(heard), phonetics: known, .. }, who: speaker, ..
-            } = &mut self.script.actions[*index]
-            && *speaker == who
+            && let Cue { action, who: speaker, .. } = &mut self.script.actions[*index]
+            && let Action::Speak { speak: Given::Inline(heard), phonetics: known, live: was_live, .. } = action
+            && (&*speaker, was_live, &*address) == (&cue.who, live, &Address::default())
             && !phonetics.is_timed()
             && (loudness.is_empty() || known.vowels.is_empty() == phonetics.vowels.is_empty())
         {
             known.vowels += &phonetics.vowels;
-            heard.extend(loudness);
+            heard.append(loudness);
             *end += seconds;
         } else if !loudness.is_empty() || phonetics.is_timed() {
-            self.voice = Some((self.script.actions.len(), now + seconds));
-            let speak = Action::Speak { speak: Given::Inline(loudness), sound: None, phonetics };
-            self.script.add(now, Cue { who, ..speak.into() });
+            (self.voice, *sound) = (Some((self.script.actions.len(), now + seconds)), None);
+            self.script.add(now, cue);
         }
     }
+}
+
+/// The roles that a cue brings into company.
+fn pair(script: &Script, cue: &Cue) -> Option<[usize; 2]> {
+    Some([script.role_of(cue.who.as_deref())?, script.role_of(Some(cue.action.other()?))?])
 }
 
 fn course(action: &mut Action) -> Option<&mut Course> {

@@ -2,21 +2,22 @@
 
 use marionette_plain_words::clipped;
 
+use crate::Setting;
 use crate::feedback::{Fault, Refusal};
-use crate::lexicon::LEXICON;
 use crate::xml::Element;
 
-pub(crate) fn behaviours(intents: &Element, faults: &mut Vec<(String, Refusal, bool)>) -> Vec<Element> {
+pub(crate) fn behaviours(intents: &Element, setting: &Setting, faults: &mut Vec<(String, Refusal, bool)>) -> Vec<Element> {
     let mut all = Vec::new();
     for intent in intents.children().filter(|it| it.kind() != "declarations") {
         let (kind, id) = (intent.kind(), intent.get(&["id"]).unwrap_or(&intent.name));
         if kind == "body" || kind.ends_with("track") || kind.ends_with("chunk") || kind == "fml" {
-            all.extend(behaviours(intent, faults));
+            all.extend(behaviours(intent, setting, faults));
             continue;
         }
         let typed = intent.get(&["type", "level"]);
-        let entry = typed.and_then(|it| LEXICON.intent.get(it)).or_else(|| LEXICON.intent.get(&kind));
-        let Some(forms) = entry.and_then(|bml| Element::parse(bml.as_str()?).ok()) else {
+        let names = typed.into_iter().flat_map(|it| [format!("{kind}{it}"), it.to_owned()]).chain([kind.clone()]);
+        let row = names.into_iter().find_map(|name| setting.culture.row(&name, setting.context));
+        let Some(forms) = row.and_then(|row| Element::parse(row.behaviour.first().map_or("", |it| it)).ok()) else {
             let cause = format!(
                 "<{}> of type {:?} has no behaviour",
                 clipped(&intent.name),
@@ -33,6 +34,8 @@ pub(crate) fn behaviours(intents: &Element, faults: &mut Vec<(String, Refusal, b
             let is_duration = |end: &str| start.contains(':') && !end.contains(':');
             let end = end.map(|end| if is_duration(end) { format!("{own}:start+{end}") } else { end.to_owned() });
             let amount = intent.get(&["intensity"]).filter(|_| form.kind().starts_with("face")).map(str::to_owned);
+            // The table's own times count from a block's start, and not from an intent's.
+            form.attributes.retain(|(name, _)| !["ready", "relax"].contains(&name.as_str()));
             let given = [("id", Some(own)), ("start", Some(start.to_owned())), ("end", end), ("amount", amount)];
             given
                 .into_iter()

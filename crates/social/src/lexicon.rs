@@ -1,4 +1,4 @@
-//! From lexemes to strings, and from intents to behaviour.
+//! From lexemes to strings.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -20,8 +20,6 @@ pub(crate) struct Lexicon {
     pub pose: Entries,
     /// A pose of the face. Action units are `au1` and so on.
     face: Entries,
-    /// BML.
-    pub intent: Entries,
 }
 
 #[derive(Deserialize)]
@@ -69,7 +67,6 @@ fn unknown(lexeme: &str) -> Refusal {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bml::{Block, Language};
 
     #[test]
     fn every_entry_can_be_played() {
@@ -79,10 +76,5 @@ mod tests {
             names(entries).split(' ').for_each(|name| _ = entries.string(name, &repertoire).unwrap());
         }
         names(&LEXICON.face).split(' ').for_each(|name| _ = face(name, "Left").unwrap());
-        for name in names(&LEXICON.intent).split(' ') {
-            let text = format!("<fml><performative type='{name}'/></fml>");
-            let block = Block::read(&text, Language::Fml, &repertoire, 0).unwrap();
-            assert!(block.faults.is_empty() && !block.behaviours.is_empty(), "{name}: {:?}", block.faults);
-        }
     }
 }

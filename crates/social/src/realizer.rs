@@ -7,6 +7,7 @@ use body_language::{Phases, Repertoire};
 use marionette_plain_words::clipped;
 
 use crate::bml::{Behaviour, Block, Composition, Form, Language};
+use crate::culture::{Context, Culture};
 use crate::feedback::{Fault, Feedback, Refusal, warning};
 use crate::schedule::schedule;
 use crate::xml::word;
@@ -30,12 +31,16 @@ pub struct Realizer {
     feedback: Vec<(f64, Feedback)>,
 }
 
-/// What a block may name.
+/// What a block may name, and what its intents mean.
 pub struct Setting<'a> {
     /// Its strings are lexemes too.
     pub repertoire: &'a Repertoire,
     /// Whether there is somebody or something of a name.
     pub has_target: &'a dyn Fn(&str) -> bool,
+    /// Its table gives each intent its behaviour.
+    pub culture: &'a Culture,
+    /// For that table.
+    pub context: Context,
 }
 
 /// What the body is to do now. Each behaviour has a number.
@@ -69,7 +74,7 @@ impl Realizer {
     /// Takes a document. What cannot be played of it draws a warning.
     pub fn take(&mut self, text: &str, language: Language, setting: &Setting, now: f64) {
         self.count += 1;
-        let block = match Block::read(text, language, setting.repertoire, self.count) {
+        let block = match Block::read(text, language, setting, self.count) {
             Ok(block) => block,
             Err(cause) => return self.feedback.push((now, warning(String::new(), (Fault::ParsingFailure, cause)))),
         };
@@ -136,6 +141,12 @@ impl Realizer {
     pub fn clear(&mut self, now: f64) {
         self.end(now, |_| true);
         self.orders.extend(self.shifts.drain(..).map(|(number, _)| Order::Stop(number)));
+    }
+
+    /// Ends a shift to sitting or crouching.
+    pub fn stand(&mut self) {
+        let stances = self.shifts.extract_if(.., |(_, held)| held.iter().any(|it| it == "stance"));
+        self.orders.extend(stances.map(|(number, _)| Order::Stop(number)));
     }
 
     fn end(&mut self, now: f64, is_ended: impl Fn(&Plan) -> bool) {

@@ -6,7 +6,7 @@ mod script;
 mod world;
 
 pub use action::{
-    Action, ClipChoice, Course, Cue, Given, Goal, GripKind, Phonetics, Settings, Spot, Stop, Underfoot, Vector,
+    Action, Address, ClipChoice, Course, Cue, Given, Goal, GripKind, Phonetics, Settings, Spot, Stop, Underfoot, Vector,
     Waypoint,
 };
 pub use body_language::Weights;
@@ -14,6 +14,6 @@ pub use humanoid::{Humanoid, Pose};
 /// Why something was refused: the way to the value, such as `actions[2].path[0].by`, and the cause.
 pub use marionette_plain_words::Mistake as Error;
 pub use script::{BaseChoice, Definition, Ends, Mark, Role, Scenery, Script, scene_from_floor};
-pub use social::{Fault, Feedback, declared_encoding};
+pub use social::{Activity, Culture, Fault, Feedback, declared_encoding};
 pub use spring_rig::{ActorId, Ball, Joint, Mode, Place, Quality, Shape};
-pub use world::{Carried, Doing, Event, Lie, SavedLegs, Status, World, close_link};
+pub use world::{Carried, Doing, Event, Happening, Lie, SavedLegs, Status, World, close_link};

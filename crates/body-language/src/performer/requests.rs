@@ -187,9 +187,9 @@ impl Performer {
         self.wearing.own.as_ref()
     }
 
-    /// Has it talk like another, by a share from 0 to 1.
-    pub fn take_after(&mut self, idiolect: &Worn, share: f32) {
-        self.wearing.borrowed = (share > 0.0).then(|| (idiolect.clone(), share.min(1.0)));
+    /// Has it talk like another by a share from 0 to 1, or with `None` like nobody else.
+    pub fn take_after(&mut self, model: Option<(Worn, f32)>) {
+        self.wearing.borrowed = model.map(|(idiolect, share)| (idiolect, share.clamp(0.0, 1.0)));
     }
 
     /// Whom it takes after, and how far.

@@ -82,7 +82,7 @@ fn one_that_takes_after_another_rests_its_hands_more_like_them_by_its_share() {
     let worn = Worn::try_from(Idiolect::learn("folded", None, &lesson).unwrap()).unwrap();
     let [none, half, whole] = [0.0, 0.5, 1.0].map(|share| {
         let mut actor = Actor::mannequin().at_ease();
-        actor.performer.take_after(&worn, share);
+        actor.performer.take_after(Some((worn.clone(), share)));
         actor.performer.say(&Speech::parse(&"so we go on ".repeat(6), &Repertoire::built_in()).unwrap());
         actor.wait(2.0);
         mean(&actor.watch(3.0, |now| now.at(Ball::RightWrist).distance(teacher.at(Ball::RightWrist))))

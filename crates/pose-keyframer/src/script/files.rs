@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use body_language::{Idiolect, Repertoire, Worn};
+use body_language::{Idiolect, Repertoire, Vowels, Worn};
 use marionette_plain_words::{check_each, text};
 use rig_io::Scene;
-use world::{Action, Cue, Definition, Given, Scenery, Vector};
+use world::{Action, Cue, Culture, Definition, Given, Scenery, Vector};
 
 use crate::error::{InFile, Mistake, clipped};
 use crate::{Sound, boxes, paths, subtitles};
@@ -18,8 +18,8 @@ struct Reader<'a> {
     folder: &'a Path,
     files: Vec<PathBuf>,
     bytes: usize,
-    /// What speaks each file, which is decoded once however often it is spoken.
-    sounds: BTreeMap<String, Action>,
+    /// The loudness and the vowels of each file, which is decoded once however often it is spoken.
+    sounds: BTreeMap<String, (Vec<f32>, String)>,
     /// Likewise the boxes of each prop.
     props: BTreeMap<String, Vec<[Vector; 2]>>,
     /// Values of loudness.
@@ -69,13 +69,12 @@ impl Reader<'_> {
 
     fn cue(&mut self, cue: &mut Cue) -> Result<(), Mistake> {
         match &mut cue.action {
-            Action::Speak { speak, sound, phonetics } => {
-                if let Given::Named(file) = speak
-                    && let Action::Speak { speak: Given::Inline(loudness), phonetics: heard, .. } = self.voice(file)?
-                {
+            Action::Speak { speak, sound, phonetics, .. } => {
+                if let Given::Named(file) = speak {
+                    let (loudness, vowels) = self.voice(file)?;
                     self.spoken += loudness.len();
                     world::Script::check_speech(self.spoken)?;
-                    (*sound, phonetics.vowels) = (Some(file.clone()), heard.vowels);
+                    (*sound, phonetics.vowels) = (Some(file.clone()), vowels);
                     *speak = Given::Inline(loudness);
                 }
                 if let Some(Given::Named(file)) = &phonetics.words {
@@ -90,6 +89,11 @@ impl Reader<'_> {
                 let worn = Idiolect::from_json(&self.text("idiolect", file)?).and_then(Worn::try_from);
                 let worn = worn.map_err(|cause| Mistake::at("idiolect", format!("{}: {cause}", clipped(file))))?;
                 cue.action = Action::Idiolect { idiolect: Some(Given::Inline(worn)) };
+            }
+            Action::Culture { culture } => {
+                let Some(file) = culture.json_file() else { return Ok(()) };
+                let read = Culture::from_json(&self.text("culture", file)?);
+                *culture = Given::Inline(read.map_err(|fault| Mistake::at("culture", fault.in_file(clipped(file))))?);
             }
             Action::Personality { personality } => {
                 let Some(file) = personality.json_file() else { return Ok(()) };
@@ -118,10 +122,10 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn voice(&mut self, file: &str) -> Result<Action, Mistake> {
+    fn voice(&mut self, file: &str) -> Result<(Vec<f32>, String), Mistake> {
         if !self.sounds.contains_key(file) {
-            let sound = Sound::open(&self.path("speak", file)?);
-            self.sounds.insert(file.to_owned(), sound.map_err(|error| Mistake::at("speak", error))?.spoken(None));
+            let sound = Sound::open(&self.path("speak", file)?).map_err(|error| Mistake::at("speak", error))?;
+            self.sounds.insert(file.to_owned(), sound.measured(&mut Vowels::new(sound.rate())));
         }
         Ok(self.sounds[file].clone())
     }

@@ -14,7 +14,7 @@ use hound::SampleFormat;
 use rig_io::read_whole;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use world::{Action, Given, Phonetics};
+use world::{Action, Address, Given, Phonetics};
 
 use crate::Error;
 use crate::error::InFile;
@@ -71,20 +71,27 @@ impl Sound {
 
     /// The action that speaks it, with its loudness and its vowels. `name` is what its host calls it.
     pub fn spoken(&self, name: Option<String>) -> Action {
-        self.spoken_after(&[], name)
+        self.speech(name, &mut Vowels::new(self.rate), false)
     }
 
-    /// Likewise for a piece of a stream. A vowel takes longer to tell than a piece may last, so give the one before.
-    pub fn spoken_after(&self, before: &[f32], name: Option<String>) -> Action {
-        let (loudness, mut meter, mut letters) = (self.loudness(), Vowels::new(self.rate), String::new());
-        meter.measure(before, &mut String::new());
+    /// Likewise for a piece of a stream that is being heard now. A vowel takes longer to tell than a piece may last, so
+    /// keep one `meter` for them all.
+    pub fn spoken_live(&self, meter: &mut Vowels) -> Action {
+        self.speech(None, meter, true)
+    }
+
+    fn speech(&self, sound: Option<String>, meter: &mut Vowels, live: bool) -> Action {
+        let (loudness, vowels) = self.measured(meter);
+        let phonetics = Phonetics { vowels, ..Phonetics::default() };
+        Action::Speak { speak: Given::Inline(loudness), sound, phonetics, address: Address::default(), live }
+    }
+
+    /// Its loudness, and a vowel for each value of that.
+    pub(crate) fn measured(&self, meter: &mut Vowels) -> (Vec<f32>, String) {
+        let (loudness, mut letters) = (self.loudness(), String::new());
         meter.measure(&self.samples, &mut letters);
         let vowels = letters.chars().chain(std::iter::repeat('.')).take(loudness.len()).collect();
-        Action::Speak {
-            speak: Given::Inline(loudness),
-            sound: name,
-            phonetics: Phonetics { vowels, ..Phonetics::default() },
-        }
+        (loudness, vowels)
     }
 
     /// As a WAV file of 16 bits.

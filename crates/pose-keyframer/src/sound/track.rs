@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use body_language::{Loudness, Repertoire};
-use world::{Action, Ends, Given, Stop};
+use world::{Action, Cue, Ends, Event, Given, Happening, Stop};
 
 use super::Sound;
 use crate::{Error, Project, Script};
@@ -27,23 +27,51 @@ impl Project {
     /// The sounds of every character's takes that are not muted.
     pub fn soundtrack(&self) -> Soundtrack {
         let takes = self.roles().flat_map(Project::takes).filter(|take| !take.muted && !take.sounds.is_empty());
-        Soundtrack(takes.flat_map(|take| voices(&take.script, &take.sounds, self.time_of(take.start))).collect())
+        Soundtrack(takes.flat_map(|take| voices(&take.script, &take.sounds, self.time_of(take.start), None)).collect())
     }
 }
 
 impl Script {
-    /// It reads the files that its `speak` actions name again.
-    pub fn soundtrack(&self) -> Result<Soundtrack, Error> {
+    /// It reads the files that its `speak` actions name again. If it [is social](world::Script::is_social), only the
+    /// `events` of playing it tell when each is spoken.
+    pub fn soundtrack(&self, events: &[Event]) -> Result<Soundtrack, Error> {
         let sounds = self.sounds.iter().map(|(name, file)| Ok((name.clone(), Sound::open(file)?)));
-        Ok(Soundtrack(voices(self, &sounds.collect::<Result<_, Error>>()?, 0.0)))
+        Ok(Soundtrack(voices(self, &sounds.collect::<Result<_, Error>>()?, 0.0, self.is_social().then_some(events))))
     }
 }
 
+/// Each cue of a script at the time at which it took effect, in order. A line that never had its turn is left out, and one
+/// that broke off is followed by a stop.
+fn as_played(script: &world::Script, events: &[Event]) -> Vec<(f64, Cue)> {
+    let role = |event: &Event| script.role_of(Some(&event.who)).unwrap_or(0);
+    let start = |event: &Event| match event.what {
+        Happening::Speaks { line, .. } => Some(((role(event), line), event.t)),
+        _ => None,
+    };
+    let (starts, mut counts) = (BTreeMap::from_iter(events.iter().filter_map(start)), BTreeMap::<_, usize>::new());
+    let played = script.cues().into_iter().filter_map(|(time, cue, _)| {
+        let (Action::Say { .. } | Action::Speak { .. }) = cue.action else { return Some((time, cue.clone())) };
+        let role = script.role_of(cue.who.as_deref())?;
+        let line = *counts.entry(role).and_modify(|count| *count += 1).or_insert(0);
+        let is_live = matches!(cue.action, Action::Speak { live: true, .. });
+        Some((if is_live { time } else { *starts.get(&(role, line))? }, cue.clone()))
+    });
+    let stop = |event: &Event| Cue { who: (role(event) > 0).then(|| event.who.clone()), ..Action::Stop { stop: Stop::Speaking }.into() };
+    let stops = events.iter().filter(|it| it.what == Happening::BreaksOff).map(|event| (event.t, stop(event)));
+    let mut all = Vec::from_iter(stops.chain(played));
+    all.sort_by(|a, b| a.0.total_cmp(&b.0));
+    all
+}
+
 /// Of a script that starts at `origin`. Each waits for its speaker's last, as the mouth does.
-fn voices(script: &world::Script, sounds: &BTreeMap<String, Sound>, origin: f64) -> Vec<Voice> {
+fn voices(script: &world::Script, sounds: &BTreeMap<String, Sound>, origin: f64, events: Option<&[Event]>) -> Vec<Voice> {
     let (mut speakers, repertoire) = (BTreeMap::<_, (Ends, Vec<Voice>)>::new(), Repertoire::built_in());
-    let at = |time: f64| origin + time.min(script.duration) + MOUTH_LAG;
-    for (time, cue, _) in script.cues() {
+    let (at, played) = (|time: f64| origin + time.min(script.duration) + MOUTH_LAG, events.map(|it| as_played(script, it)));
+    let cues = match &played {
+        Some(played) => Vec::from_iter(played.iter().map(|(time, cue)| (*time, cue))),
+        None => script.cues().into_iter().map(|(time, cue, _)| (time, cue)).collect(),
+    };
+    for (time, cue) in cues {
         let (ends, voices) = speakers.entry(script.role_of(cue.who.as_deref())).or_default();
         match (&cue.action, ends.of(time, cue, &repertoire)) {
             (Action::Speak { speak: Given::Inline(loudness), sound: Some(name), .. }, Some(end)) => {

@@ -11,8 +11,10 @@ use crate::lexicon::{self, LEXICON};
 use crate::xml::{Element, Node, word};
 
 const SEVEN: [&str; 7] = ["start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end"];
+/// Seconds that a head takes to turn.
+pub const GAZE_TURN: f64 = 0.6;
 /// Seconds in which a gaze, a face and a posture come, stay and go.
-const GAZE: [f64; 3] = [0.6, 1.5, 0.6];
+const GAZE: [f64; 3] = [GAZE_TURN, 1.5, GAZE_TURN];
 const FACE: [f64; 3] = [0.3, 1.0, 0.4];
 const POSTURE: [f64; 3] = [1.0, 2.0, 1.0];
 /// Seconds that are set aside for a walk.

@@ -6,10 +6,10 @@ use body_language::Repertoire;
 use marionette_plain_words::clipped;
 
 pub(crate) use behaviour::Behaviour;
-pub use behaviour::Form;
+pub use behaviour::{Form, GAZE_TURN};
 
 use crate::feedback::{Fault, Refusal};
-use crate::fml;
+use crate::{Setting, fml};
 use crate::xml::{Element, word};
 
 const NAMESPACE: &str = "http://www.bml-initiative.org/bml/bml-1.0";
@@ -82,7 +82,7 @@ impl Time {
 
 impl Block {
     /// `number` names one that has no id, in a dialect that allows that.
-    pub fn read(text: &str, language: Language, repertoire: &Repertoire, number: u64) -> Result<Block, String> {
+    pub fn read(text: &str, language: Language, setting: &Setting, number: u64) -> Result<Block, String> {
         let (document, empty) = (Element::parse(text)?, Element::default());
         let intents = document.find("fml").or_else(|| document.find("saiba")).filter(|_| language == Language::Fml);
         let root = document.find("bml").or(intents.and(Some(&empty))).ok_or("it has no <bml>, and no <fml> to play")?;
@@ -107,8 +107,8 @@ impl Block {
         };
         let mut block =
             Block { id, composition, interrupts: extension(":interrupt").unwrap_or_default(), ..Block::default() };
-        let meant = intents.map(|intents| fml::behaviours(intents, &mut block.faults)).unwrap_or_default();
-        root.children().chain(&meant).try_for_each(|element| block.take(element, (language, repertoire), false))?;
+        let meant = intents.map(|intents| fml::behaviours(intents, setting, &mut block.faults)).unwrap_or_default();
+        root.children().chain(&meant).try_for_each(|element| block.take(element, (language, setting.repertoire), false))?;
         Ok(block)
     }
 

@@ -12,7 +12,7 @@ use editor::state::MANNEQUIN;
 use marionette_plain_words::likeness;
 use pose_keyframer::{Animation, Project, Script, Soundtrack};
 use rig_io::{Character, Clip, Planned, Prop, Scene, taken_from_outside};
-use world::{Event, Feedback};
+use world::{Event, Feedback, Happening};
 
 use super::progress::Progress;
 
@@ -154,11 +154,11 @@ impl Source {
         if let Motion::Script(script) = &self.motion { Some(script) } else { None }
     }
 
-    /// With its seconds at the animation's start.
+    /// With its seconds at the animation's start. It comes after [`Source::play`], which tells when each line had its turn.
     pub fn soundtrack(&self) -> Result<(Soundtrack, f64)> {
         Ok(match &self.motion {
             Motion::Clip(_) => Default::default(),
-            Motion::Script(script) => (script.soundtrack()?, 0.0),
+            Motion::Script(script) => (script.soundtrack(&self.events)?, 0.0),
             Motion::Project(cast) => (cast.project().soundtrack(), cast.project().time_of(cast.extent().first())),
         })
     }
@@ -224,19 +224,25 @@ impl Source {
                 ensure!(placed, "{}: --in-place is for a project", self.path.display());
                 let is_loose = script.scenery.iter().any(|it| it.mass.is_some());
                 let mut physics = is_loose.then(|| Physics::new(script, self.own[0].rig()));
+                let mut is_unfinished = false;
                 let clips = pose_keyframer::perform_by(&self.own, script, |world, seconds| {
-                    let mut note = |world: &world::World| self.events.extend_from_slice(world.events());
+                    let mut note = |world: &world::World| {
+                        self.events.extend_from_slice(world.events());
+                        is_unfinished = world.characters().any(|id| world.has_to_say(id));
+                    };
                     match &mut physics {
                         Some(physics) => physics.advance_watching(world, seconds, note),
                         None => world.step(seconds).map(|()| note(world)),
                     }
                 })?;
-                self.warnings.extend(self.events.iter().filter_map(|Event { t, feedback, .. }| match feedback {
-                    Feedback::WarningFeedback { id, description, .. } => {
+                self.warnings.extend(self.events.iter().filter_map(|Event { t, what, .. }| match what {
+                    Happening::Bml(Feedback::WarningFeedback { id, description, .. }) => {
                         Some(format!("BML {id:?} at {t:.2} s: {description}"))
                     }
                     _ => None,
                 }));
+                let late = "the talk is not over by the duration, since lines wait for their turns; lengthen it";
+                self.warnings.extend(is_unfinished.then(|| format!("{}: {late}", self.path.display())));
                 clips
             }
             Motion::Project(cast) => {

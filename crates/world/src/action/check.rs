@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use body_language::{Repertoire, Speech, Tag};
 use marionette_plain_words::{at_most, check_each, clipped, no_larger, within};
 
+use social::Culture;
 use spring_rig::Joint;
 
 use super::{Action, Course, Cue, Given, Goal, Spot, Underfoot, Waypoint};
@@ -41,6 +42,9 @@ impl Known<'_> {
         within("t", cue.t.unwrap_or(0.0), TIME_SECONDS)?;
         within("strength", cue.strength.unwrap_or(1.0), 0.0..=1.0)?;
         self.action(&cue.action)?;
+        if let Some(name) = cue.action.other() {
+            (self.character)(name).map_err(|cause| Error::at(field_of_the_other(&cue.action), cause))?;
+        }
         match cue.until {
             Some(until) if until < cue.start() => {
                 Err(Error::at("until", format!("{until} is before the action starts, at {}", cue.start())))
@@ -124,7 +128,16 @@ impl Known<'_> {
                 let wrong = loudness.iter().position(|value| !(0.0..=f32::MAX).contains(value));
                 wrong.map_or(Ok(()), |index| Err(Error::at(format!("speak[{index}]"), "must be a number from 0")))
             }
-            Action::Say { say } => Speech::parse(say, repertoire).map(drop).map_err(at("say")),
+            Action::Approach { .. } | Action::Activity { .. } | Action::Leave { leave: true } => Ok(()),
+            Action::Leave { .. } => Err(Error::at("leave", "must be true; to join somebody, use \"approach\"")),
+            Action::Attitude { attitude, .. } => within("attitude", *attitude, -1.0..=1.0),
+            Action::Chameleon { chameleon } => within("chameleon", *chameleon, 0.0..=1.0),
+            Action::Culture { culture } => match (culture, culture.json_file()) {
+                (_, Some(file)) => Err(no_files("culture", file, "what the file holds")),
+                (Given::Named(name), _) => Culture::named(name).map(drop).map_err(|cause| Error::at("culture", cause)),
+                (Given::Inline(culture), _) => culture.check(repertoire).map_err(|error| error.within("culture")),
+            },
+            Action::Say { say, .. } => Speech::parse(say, repertoire).map(drop).map_err(at("say")),
             Action::Personality { personality } => match (personality, personality.json_file()) {
                 (_, Some(file)) => Err(no_files("personality", file, "what the file holds")),
                 (Given::Named(name), _) => repertoire.personality(name).map(drop).map_err(at("personality")),
@@ -184,7 +197,7 @@ impl Known<'_> {
 }
 
 impl<T> Given<T> {
-    /// Its name, if that is a JSON file's. This tells a personality's file from its name.
+    /// Its name, if that is a JSON file's. This tells the file of a personality or a culture from its name.
     pub fn json_file(&self) -> Option<&str> {
         let Given::Named(name) = self else { return None };
         name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("json")).then_some(name)
@@ -199,6 +212,14 @@ fn document(field: &str, text: &str) -> Result<(), Error> {
             Err(Error::at(field, format!("it is over the limit of {} MiB", social::MOST_BYTES >> 20)))
         }
         _ => Ok(()),
+    }
+}
+
+pub(crate) fn field_of_the_other(action: &Action) -> &'static str {
+    match action {
+        Action::Approach { .. } => "approach",
+        Action::Attitude { .. } => "toward",
+        _ => "to",
     }
 }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use body_language::{Habit, Hurt, Personality, Span, Tag, TagSlider, TimedViseme, TimedWord, Worn};
 use serde::{Deserialize, Deserializer};
+use social::{Activity, Culture};
 use spring_rig::{Ball, Joint};
 
 use super::names::{Named, Word};
 use super::{
-    Action, ClipChoice, Course, Cue, Given, Goal, GripKind, Phonetics, Settings, Spot, Stop, Underfoot, Vector,
+    Action, Address, ClipChoice, Course, Cue, Given, Goal, GripKind, Phonetics, Settings, Spot, Stop, Underfoot, Vector,
     Waypoint,
 };
 
@@ -45,8 +46,14 @@ const KINDS: &[(&str, &[&str])] = &[
     ("target", &["t"]),
     ("look", &["t", "until", "probability", "seconds", "eyes", "head", "shoulders", "priority", "sliders"]),
     ("notice", &["t"]),
-    ("speak", &["sound", "vowels", "words", "visemes", "t"]),
-    ("say", &["t"]),
+    ("speak", &["sound", "vowels", "words", "visemes", "to", "interrupt", "live", "t"]),
+    ("say", &["to", "interrupt", "t"]),
+    ("approach", &["greet", "t"]),
+    ("leave", &["t"]),
+    ("attitude", &["toward", "t"]),
+    ("culture", &["t"]),
+    ("activity", &["t"]),
+    ("chameleon", &["t"]),
     ("stop", &["t"]),
     ("autonomy", &["t"]),
     ("personality", &["t"]),
@@ -114,6 +121,16 @@ fields! {
     words: Given<Vec<TimedWord>>,
     visemes: Vec<TimedViseme>,
     say: String,
+    interrupt: bool,
+    live: bool,
+    approach: String,
+    greet: bool,
+    leave: bool,
+    attitude: f32,
+    toward: String,
+    culture: Given<Culture>,
+    activity: Named<Activity>,
+    chameleon: f32,
     stop: Named<Stop>,
     autonomy: Vec<Named<Habit>>,
     personality: Given<Box<Personality>>,
@@ -125,7 +142,7 @@ fields! {
     tag: Tag,
     path: Vec<Waypoint>,
     curve: Vec<Waypoint>,
-    to: Spot,
+    to: Given<Spot>,
     by: Vector<f64>,
     degrees: Vector<f64>,
     mirror: bool,
@@ -186,17 +203,18 @@ impl Fields {
 
     fn action(mut self) -> Result<Action, String> {
         let (mirror, target) = (self.mirror.unwrap_or(false), self.target.take().flatten());
+        let (to, address) = self.spot_or_address()?;
         Ok(match self {
-            Fields { drag: Some(Named(ball)), .. } => Action::Drag { ball, mirror, course: self.course()? },
-            Fields { pin: Some(Named(ball)), to, .. } => Action::Pin { ball, to },
-            Fields { turn: Some(Named(joint)), .. } => Action::Turn { joint, mirror, course: self.course()? },
+            Fields { drag: Some(Named(ball)), .. } => Action::Drag { ball, mirror, course: self.course(to)? },
+            Fields { pin: Some(Named(ball)), .. } => Action::Pin { ball, to },
+            Fields { turn: Some(Named(joint)), .. } => Action::Turn { joint, mirror, course: self.course(to)? },
             Fields { bend: Some(Named(joint)), degrees, .. } => {
                 Action::Bend { joint, degrees: degrees.ok_or("a bend needs \"degrees\"")?.0 }
             }
             Fields { shove: Some(Named(ball)), impulse, .. } => {
                 Action::Shove { ball, impulse: impulse.ok_or("a shove needs an \"impulse\"")?.0 }
             }
-            Fields { link: Some(Named(ball)), to, clasp, .. } => {
+            Fields { link: Some(Named(ball)), clasp, .. } => {
                 let to = to.ok_or("a link needs \"to\", such as { \"who\": \"bo\", \"ball\": \"right_wrist\" }")?;
                 Action::Link { ball, to, clasp: clasp.unwrap_or(false) }
             }
@@ -219,11 +237,11 @@ impl Fields {
             Fields { sit: Some(sit), face, .. } => Action::Sit { sit, face },
             Fields { stand: Some(stand), .. } => Action::Stand { stand },
             Fields { ground: Some(ground), .. } => Action::Ground { ground },
-            Fields { reach: Some(Named(ball)), to, .. } => {
+            Fields { reach: Some(Named(ball)), .. } => {
                 Action::Reach { ball, to: to.ok_or("a reach needs \"to\"")? }
             }
-            Fields { hint: Some(Named(joint)), to, .. } => Action::Hint { joint, to: to.ok_or("a hint needs \"to\"")? },
-            Fields { aim: Some(Named(joint)), axis, to, .. } => Action::Aim {
+            Fields { hint: Some(Named(joint)), .. } => Action::Hint { joint, to: to.ok_or("a hint needs \"to\"")? },
+            Fields { aim: Some(Named(joint)), axis, .. } => Action::Aim {
                 joint,
                 axis: axis.map_or([0.0, 0.0, 1.0], |it| it.0),
                 to: to.ok_or("an aim needs \"to\"")?,
@@ -237,17 +255,23 @@ impl Fields {
             Fields { hurt: Some(Named(hurt)), .. } => Action::Hurt { hurt },
             Fields { look: Some(ref spot), .. } => Action::Look { spot: spot.clone(), tag: self.gaze()? },
             Fields { notice: Some(notice), .. } => Action::Notice { notice },
-            Fields { speak: Some(speak), sound, vowels, words, visemes, .. } => {
+            Fields { speak: Some(speak), sound, vowels, words, visemes, live, .. } => {
                 let (vowels, visemes) = (vowels.unwrap_or_default(), visemes.unwrap_or_default());
-                Action::Speak { speak, sound, phonetics: Phonetics { vowels, words, visemes } }
+                Action::Speak { speak, sound, phonetics: Phonetics { vowels, words, visemes }, address, live: live.unwrap_or(false) }
             }
             Fields { idiolect: Some(idiolect), .. } => Action::Idiolect { idiolect },
             Fields { bml: Some(bml), .. } => Action::Bml { bml },
             Fields { fml: Some(fml), .. } => Action::Fml { fml },
-            Fields { landmark: Some(landmark), to, .. } => {
+            Fields { landmark: Some(landmark), .. } => {
                 Action::Landmark { landmark, to: to.ok_or("a landmark needs \"to\"")? }
             }
-            Fields { say: Some(say), .. } => Action::Say { say },
+            Fields { say: Some(say), .. } => Action::Say { say, address },
+            Fields { approach: Some(approach), greet, .. } => Action::Approach { approach, greet: greet.unwrap_or(true) },
+            Fields { leave: Some(leave), .. } => Action::Leave { leave },
+            Fields { attitude: Some(attitude), toward, .. } => Action::Attitude { attitude, toward },
+            Fields { culture: Some(culture), .. } => Action::Culture { culture },
+            Fields { activity: Some(Named(activity)), .. } => Action::Activity { activity },
+            Fields { chameleon: Some(chameleon), .. } => Action::Chameleon { chameleon },
             Fields { stop: Some(Named(stop)), .. } => Action::Stop { stop },
             Fields { autonomy: Some(habits), .. } => {
                 Action::Autonomy { autonomy: habits.into_iter().map(|Named(habit)| habit).collect() }
@@ -259,6 +283,18 @@ impl Fields {
             }
             _ => Action::Target { target },
         })
+    }
+
+    /// A line's `to` is a name, and any other action's a spot.
+    fn spot_or_address(&mut self) -> Result<(Option<Spot>, Address), &'static str> {
+        let (interrupt, speaks) = (self.interrupt.unwrap_or(false), self.say.is_some() || self.speak.is_some());
+        match (self.to.take(), speaks) {
+            (Some(Given::Named(name)), true) => Ok((None, Address { to: Some(name), interrupt })),
+            (Some(Given::Inline(spot)), false) => Ok((Some(spot), Address::default())),
+            (Some(_), true) => Err("a line's \"to\" is a character's name"),
+            (Some(_), false) => Err("\"to\" is a spot, such as [0, 1, 2] or { \"who\": \"bo\", \"ball\": \"head\" }"),
+            (None, _) => Ok((None, Address { to: None, interrupt })),
+        }
     }
 
     fn gaze(self) -> Result<Tag, &'static str> {
@@ -276,8 +312,8 @@ impl Fields {
         Ok(tag)
     }
 
-    fn course(self) -> Result<Course, &'static str> {
-        let Fields { path, curve, to, by, degrees, t, .. } = self;
+    fn course(self, to: Option<Spot>) -> Result<Course, &'static str> {
+        let Fields { path, curve, by, degrees, t, .. } = self;
         let has_goal = to.is_some() || by.is_some() || degrees.is_some();
         let course = match (path, curve) {
             (None, None) => Goal::of(to, by, degrees).map(Course::At),

@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 use body_language::{Habit, Hurt, Look, Personality, Span, Tag, Worn};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
+use social::{Activity, Culture};
 use spring_rig::{Ball, Joint, Mode, Quality};
 
 pub use cue::Cue;
@@ -203,9 +204,41 @@ pub enum Action {
         /// With no loudness, the timings are those of the sound that is heard next.
         #[serde(flatten)]
         phonetics: Phonetics,
+        #[serde(flatten)]
+        address: Address,
+        /// It is being heard now, as a microphone's sound is, and so cannot wait for a turn.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        live: bool,
     },
     /// Typed speech.
-    Say { say: String },
+    Say {
+        say: String,
+        #[serde(flatten)]
+        address: Address,
+    },
+    /// Goes to join a character, or its group. Without `greet`, neither makes a salute.
+    Approach {
+        approach: String,
+        #[serde(skip_serializing_if = "Clone::clone")]
+        greet: bool,
+    },
+    /// Takes leave of its group, and walks off. `leave` must be true.
+    Leave { leave: bool },
+    /// From −1, which is hostile, to 1: toward one character, or toward all.
+    Attitude {
+        attitude: f32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        toward: Option<String>,
+    },
+    /// Takes up a set of manners.
+    Culture { culture: Given<Culture> },
+    /// Says what it is busy with, when it has no company.
+    Activity {
+        #[serde(with = "names")]
+        activity: Activity,
+    },
+    /// From 0 to 1: how far it picks up the idiolect of those whom it listens to.
+    Chameleon { chameleon: f32 },
     /// Ends something.
     Stop {
         #[serde(with = "names")]
@@ -228,6 +261,17 @@ pub enum Action {
     Landmark { landmark: String, to: Spot },
     /// Replaces one of a string's tags.
     Tag { tag: Tag, of: String, index: usize },
+}
+
+/// How a line takes its turn in company.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Address {
+    /// Whom it addresses, if not all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<String>,
+    /// Whether it cuts in, and does not wait.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub interrupt: bool,
 }
 
 /// The ground under one foot, in the space of a [`Spot::To`].
@@ -372,12 +416,23 @@ impl Action {
 
     /// Speaks a text.
     pub fn say(text: &str) -> Action {
-        Action::Say { say: text.to_owned() }
+        Action::Say { say: text.to_owned(), address: Address::default() }
+    }
+
+    /// Speaks a text to a character, when its turn comes.
+    pub fn say_to(name: &str, text: &str) -> Action {
+        Action::Say { say: text.to_owned(), address: Address { to: Some(name.to_owned()), interrupt: false } }
+    }
+
+    /// Goes to greet a character, and joins it or its group.
+    pub fn approach(name: &str) -> Action {
+        Action::Approach { approach: name.to_owned(), greet: true }
     }
 
     /// Speaks a sound, by its loudness in each fiftieth of a second.
     pub fn speak(loudness: Vec<f32>) -> Action {
-        Action::Speak { speak: Given::Inline(loudness), sound: None, phonetics: Phonetics::default() }
+        let (phonetics, address) = Default::default();
+        Action::Speak { speak: Given::Inline(loudness), sound: None, phonetics, address, live: false }
     }
 
     /// This action for so many seconds.
@@ -392,8 +447,24 @@ impl Action {
             Stop { stop } => !matches!(stop, self::Stop::Handling | self::Stop::Walking),
             String { .. } | Release { .. } | Mind { .. } | Hurt { .. } | Target { .. } | Tag { .. } => true,
             Look { .. } | Notice { .. } | Speak { .. } | Say { .. } | Autonomy { .. } | Personality { .. } => true,
-            Idiolect { .. } | Bml { .. } | Fml { .. } | Landmark { .. } => true,
-            _ => false,
+            Idiolect { .. } | Bml { .. } | Fml { .. } | Landmark { .. } | Chameleon { .. } => true,
+            _ => self.is_social(),
+        }
+    }
+
+    /// Whether it brings its character, and any [other](Action::other), into the social engine.
+    pub fn is_social(&self) -> bool {
+        use Action::*;
+        self.other().is_some() || matches!(self, Leave { .. } | Attitude { .. } | Culture { .. } | Activity { .. })
+    }
+
+    /// The character that it approaches, addresses or has an attitude toward.
+    pub fn other(&self) -> Option<&str> {
+        match self {
+            Action::Approach { approach, .. } => Some(approach),
+            Action::Attitude { toward, .. } => toward.as_deref(),
+            Action::Say { address, .. } | Action::Speak { address, .. } => address.to.as_deref(),
+            _ => None,
         }
     }
 
@@ -413,6 +484,9 @@ impl Action {
                 | Personality { .. }
                 | Idiolect { .. }
                 | Landmark { .. }
+                | Attitude { .. }
+                | Culture { .. }
+                | Chameleon { .. }
                 | Hurt { .. }
                 | Target { .. }
                 | Tag { .. }

@@ -3,6 +3,7 @@
 use body_language::{Habit, Hurt};
 use marionette_plain_words::unknown;
 use serde::{Deserialize, Deserializer, Serializer};
+use social::Activity;
 use spring_rig::{Ball, Joint, Mode, Quality};
 
 use super::{GripKind, Stop};
@@ -38,6 +39,7 @@ macro_rules! words {
 
 words!(Mode, "mode", Pose = "pose", Live = "live");
 words!(Quality, "quality", Full = "full", Reduced = "reduced", Draft = "draft");
+words!(Activity, "activity", Idle = "idle", Reading = "reading", Socialising = "socialising");
 words!(GripKind, "grip", Drag = "drag", Turn = "turn", Link = "link", Reach = "reach", Aim = "aim");
 words!(
     Stop,

@@ -6,7 +6,7 @@ use body_language::Loudness;
 use marionette_plain_words::{at_most, check_each, check_version, clipped, unknown, within};
 
 use super::{BaseChoice, Mark, Scenery, Script, VERSION};
-use crate::action::check::{Known, clip_timing};
+use crate::action::check::{Known, clip_timing, field_of_the_other};
 use crate::{Action, Error, Given, Spot};
 
 const LONGEST_SECONDS: f64 = 3600.0;
@@ -61,6 +61,9 @@ impl Script {
                     if self.role_of(who.as_deref()).is_some_and(|it| Some(it) == self.role_of(cue.who.as_deref())) =>
                 {
                     Err(Error::at("to.who", "a character cannot be linked to itself"))
+                }
+                action if action.other().is_some_and(|it| self.role_of(Some(it)).is_some_and(|it| Some(it) == self.role_of(cue.who.as_deref()))) => {
+                    Err(Error::at(field_of_the_other(action), "it must name another character"))
                 }
                 Action::Speak { speak: Given::Inline(loudness), .. } => {
                     spoken += loudness.len();

@@ -181,6 +181,11 @@ impl Script {
         all
     }
 
+    /// Whether the social engine takes part, so that a line may have to wait for its turn.
+    pub fn is_social(&self) -> bool {
+        self.opening.iter().chain(&self.actions).any(|cue| cue.action.is_social())
+    }
+
     /// Whether any body language comes before frame 0.
     pub fn has_opening(&self) -> bool {
         self.opening.iter().any(|cue| cue.action.is_language())

@@ -31,7 +31,7 @@ impl Ends {
             Action::Speak { speak: Given::Inline(loudness), .. } => {
                 queue(&mut self.heard, loudness.len() as f64 / f64::from(Loudness::RATE))
             }
-            Action::Say { say } => {
+            Action::Say { say, .. } => {
                 queue(&mut self.said, Speech::parse(say, repertoire).map_or(0.0, |speech| speech.duration().into()))
             }
             Action::Stop { stop: Stop::Speaking | Stop::Acting } => {

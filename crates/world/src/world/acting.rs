@@ -31,6 +31,8 @@ pub(super) struct Acting {
     /// last, and each outlasts those above it.
     pulls: BTreeMap<String, Vec<Pull>>,
     target: Option<[f32; 3]>,
+    /// Whether anybody has said which are on, since it last stopped acting.
+    has_habits: bool,
 }
 
 /// A target in a hand, in its character's scene space.
@@ -57,7 +59,7 @@ impl Acting {
         let features = Arc::new(Features::new(humanoid, Weights::NAMES));
         let mut performer = Performer::new(humanoid.rig(), repertoire, seed);
         performer.set_eyes(features.between_eyes());
-        Acting { features, performer, at: now, partway: None, frames: None, pulls: BTreeMap::new(), target: None }
+        Acting { features, performer, at: now, partway: None, frames: None, pulls: BTreeMap::new(), target: None, has_habits: false }
     }
 
     pub fn performer(&self) -> &Performer {
@@ -168,9 +170,22 @@ impl Acting {
         self.performer.release(string);
     }
 
+    pub fn set_habits(&mut self, habits: &[Habit], now: f64) {
+        self.has_habits = true;
+        Habit::ALL.into_iter().for_each(|habit| self.performer_mut(now).set_habit(habit, habits.contains(&habit)));
+    }
+
+    /// Nobody stands like a statue in company. Where it looks is left to its manners.
+    pub fn enliven(&mut self, now: f64) {
+        if !self.has_habits {
+            self.set_habits(&[Habit::Breath, Habit::Blink, Habit::Shift, Habit::Idle], now);
+        }
+    }
+
     /// Turns everything off, so that the body eases back.
     pub fn calm(&mut self) -> Result<(), Refusal> {
         let (repertoire, performer) = (self.performer.repertoire().clone(), &mut self.performer);
+        self.has_habits = false;
         performer.hush();
         performer.stop_looking();
         Habit::ALL.into_iter().for_each(|habit| performer.set_habit(habit, false));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use body_language::{Habit, Span, Speech};
+use body_language::{Span, Speech};
 use humanoid::Secondary;
 use spring_rig::figure::coordinate;
 use spring_rig::{ActorId, Anchor, Place};
@@ -42,6 +42,11 @@ impl World {
     }
 
     pub(super) fn start(&mut self, entry: &Arc<Entry>) -> Result<(), Error> {
+        if let Action::Landmark { landmark, to } = &entry.cue.action {
+            let point = Locator::new(entry, &self.stage).point(to, &self.stage, &self.names)?;
+            Arc::make_mut(&mut self.landmarks).insert(landmark.clone(), self.stage[entry.who].place().to_world(point.into()));
+            return Ok(());
+        }
         if entry.cue.action.is_language() {
             return self.direct(entry);
         }
@@ -115,7 +120,10 @@ impl World {
         if let (Action::Target { .. }, _) | (Action::String { .. } | Action::Mind { .. }, Some(_)) = (action, point) {
             self.acting(index).set_target(point, now).map_err(refused)?;
         }
-        self.behave(index, entry)?;
+        if self.mingle(index, entry)? {
+            return Ok(());
+        }
+        self.behave(index, entry);
         self.members[index].pending.take_if(|waiting| match (action, &waiting.cue.action) {
             (Action::Release { release }, Action::String { string, .. }) => release == string,
             _ => matches!(action, Action::Stop { stop: Stop::Acting }),
@@ -123,8 +131,8 @@ impl World {
         if self.fetch(index, entry) { Ok(()) } else { tell(self.acting(index), entry, point, now).map_err(refused) }
     }
 
-    /// Pulls a string that has waited.
-    pub(super) fn pull_late(&mut self, index: usize, entry: &Entry) -> Result<(), Error> {
+    /// Pulls a string that has waited, or speaks such a line.
+    pub(super) fn tell_late(&mut self, index: usize, entry: &Entry) -> Result<(), Error> {
         let now = self.now;
         tell(self.acting(index), entry, None, now).map_err(refused)
     }
@@ -187,13 +195,11 @@ fn tell(acting: &mut Acting, entry: &Entry, point: Option<[f32; 3]>, now: f64) -
         }
         Action::Idiolect { idiolect: Some(Given::Inline(worn)) } => performer.wear(Some(worn.clone())),
         Action::Idiolect { idiolect: None } => performer.wear(None),
-        Action::Say { say } => performer.say(&Speech::parse(say, performer.repertoire())?),
+        Action::Say { say, .. } => performer.say(&Speech::parse(say, performer.repertoire())?),
         Action::Stop { stop: Stop::Looking } => performer.stop_looking(),
         Action::Stop { stop: Stop::Speaking } => performer.hush(),
         Action::Stop { .. } => acting.calm()?,
-        Action::Autonomy { autonomy } => {
-            Habit::ALL.into_iter().for_each(|habit| performer.set_habit(habit, autonomy.contains(&habit)));
-        }
+        Action::Autonomy { autonomy } => acting.set_habits(autonomy, now),
         Action::Personality { personality: Given::Inline(personality) } => performer.set_personality(personality)?,
         Action::Personality { personality: Given::Named(name) } => {
             let personality = performer.repertoire().personality(name)?.clone();

@@ -1,50 +1,29 @@
 //! Has a body do what its BML says.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use body_language::{Look, Phases, Pulled, TimedPull};
 use glam::{Quat, Vec3};
-use serde::Serialize;
-use social::{Fault, Feedback, Form, Language, Order, Realizer, Setting};
-use spring_rig::{ADULT_HEIGHT, ActorId, Ball};
+use social::{Fault, Feedback, Form, GAZE_TURN, Language, Order, Realizer, Setting};
+use spring_rig::{ActorId, Ball};
 
 use super::agenda::Entry;
-use super::locate::Locator;
-use super::{Doing, World, refused};
-use crate::{Action, Error, Spot, Stop};
+use super::{Happening, World, refused};
+use crate::{Action, Error, Stop};
 
-/// Seconds that a head takes to turn, and between two readings of where a gaze's target is.
-const TURN: f64 = 0.6;
+/// Which of a character's two realizers.
+const HOSTS: usize = 0;
+pub(super) const MANNERS: usize = 1;
+/// Seconds between two readings of where a gaze's target is.
 const FOLLOW: f64 = 0.1;
 /// m and m/s, on an adult: how far short of its target a walk ends, and a run's speed.
 const SHORT: f32 = 1.0;
 const RUN: f32 = 3.0;
 
-/// Something that has happened.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Event {
-    /// Seconds from the start of the last script, or else of the world.
-    pub t: f64,
-    /// The character's name.
-    pub who: String,
-    /// What it was.
-    #[serde(flatten)]
-    pub feedback: Feedback,
-}
-
-impl Event {
-    /// On one line.
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("it holds only numbers and text")
-    }
-}
-
 /// Each part has its behaviour's number.
 #[derive(Clone, Default)]
 pub(super) struct Behaving {
-    realizer: Realizer,
+    pub realizer: Realizer,
     /// With the world's time at which each ends.
     pulls: Vec<(u64, Pulled, f64)>,
     gazes: Vec<Gaze>,
@@ -70,42 +49,36 @@ impl Behaving {
 }
 
 impl World {
-    /// What happened in the last step, each character's in order.
-    pub fn events(&self) -> &[Event] {
-        &self.events
+    /// The part of an action of body language that concerns BML.
+    pub(super) fn behave(&mut self, index: usize, entry: &Entry) {
+        match &entry.cue.action {
+            Action::Bml { bml } => self.take_block(index, HOSTS, bml, Language::Bml),
+            Action::Fml { fml } => self.take_block(index, HOSTS, fml, Language::Fml),
+            Action::Stop { stop: stop @ (Stop::Acting | Stop::Looking) } => {
+                for behaving in self.members[index].behaving.iter_mut().flatten() {
+                    behaving.gazes.clear();
+                    if *stop == Stop::Acting {
+                        behaving.realizer.clear(self.now);
+                    }
+                }
+            }
+            _ => {}
+        }
     }
 
-    /// The part of an action of body language that concerns BML.
-    pub(super) fn behave(&mut self, index: usize, entry: &Entry) -> Result<(), Error> {
-        let World { members, names, landmarks, repertoire, stage, now, .. } = self;
-        let (text, language) = match (&entry.cue.action, &mut members[index].behaving) {
-            (Action::Bml { bml }, _) => (bml, Language::Bml),
-            (Action::Fml { fml }, _) => (fml, Language::Fml),
-            (Action::Landmark { landmark, to }, _) => {
-                let point = Locator::new(entry, stage).point(to, stage, names)?;
-                Arc::make_mut(landmarks).insert(landmark.clone(), stage[entry.who].place().to_world(point.into()));
-                return Ok(());
-            }
-            (Action::Stop { stop: stop @ (Stop::Acting | Stop::Looking) }, Some(behaving)) => {
-                behaving.gazes.clear();
-                if *stop == Stop::Acting {
-                    behaving.realizer.clear(*now);
-                }
-                return Ok(());
-            }
-            _ => return Ok(()),
-        };
-        let has_target = |name: &str| names.contains_key(name) || landmarks.contains_key(name);
-        let realizer = &mut members[index].behaving.get_or_insert_default().realizer;
-        realizer.take(text, language, &Setting { repertoire, has_target: &has_target }, *now);
-        Ok(())
+    pub(super) fn take_block(&mut self, index: usize, whose: usize, text: &str, language: Language) {
+        let World { members, names, landmarks, repertoire, company, now, .. } = self;
+        let has_target = &|name: &str| names.contains_key(name) || landmarks.contains_key(name);
+        let (culture, context) = company.manager.manners(members[index].id.0);
+        let realizer = &mut members[index].behaving[whose].get_or_insert_default().realizer;
+        realizer.take(text, language, &Setting { repertoire, has_target, culture, context }, *now);
     }
 
     /// Starts and stops what has come due. A phase keeps its time, however late in a step that falls.
     pub(super) fn realize(&mut self) {
-        for index in 0..self.members.len() {
-            let Some(mut own) = self.members[index].behaving.take_if(|it| !it.is_idle()) else { continue };
-            let (id, (orders, mut feedback)) = (self.members[index].id, own.realizer.pass(self.now));
+        for (index, whose) in (0..self.members.len()).flat_map(|index| [(index, HOSTS), (index, MANNERS)]) {
+            let Some(mut own) = self.members[index].behaving[whose].take_if(|it| !it.is_idle()) else { continue };
+            let (orders, mut feedback) = own.realizer.pass(self.now);
             for order in orders {
                 let outcome = match order {
                     Order::Start(number, form, phases) => self.begin(index, &mut own, number, (form, phases)),
@@ -118,15 +91,9 @@ impl World {
             }
             own.pulls.retain(|(.., end)| *end > self.now);
             own.gazes.retain_mut(|gaze| gaze.during.end > self.now && self.follow(index, gaze).is_ok());
-            self.members[index].behaving = Some(own);
-            if !feedback.is_empty() {
-                let (who, origin) = (self.name(id), self.origin);
-                self.events.extend(feedback.into_iter().map(|(t, feedback)| Event {
-                    t: t - origin,
-                    who: who.clone(),
-                    feedback,
-                }));
-            }
+            self.members[index].behaving[whose] = Some(own);
+            feedback.retain(|(_, it)| whose == HOSTS || matches!(it, Feedback::WarningFeedback { .. }));
+            feedback.into_iter().for_each(|(time, it)| self.report(index, time, Happening::Bml(it)));
         }
     }
 
@@ -154,7 +121,7 @@ impl World {
                     target,
                     shares,
                     offset,
-                    during: times[0].max(times[1] - TURN)..times[5],
+                    during: times[0].max(times[1] - GAZE_TURN)..times[5],
                 });
             }
             Form::Say(speech) => {
@@ -162,16 +129,10 @@ impl World {
                 own.speech = Some(number);
             }
             Form::Walk { target, runs } => {
-                let (from, metre) =
-                    (Vec3::from(self.status(id).at), self.humanoid(id).rig().height() * place.scale / ADULT_HEIGHT);
-                let goal = self.whereabouts(&target)?.with_y(from.y);
-                let (walk, face) =
-                    (vec![Spot::To(goal.move_towards(from, SHORT * metre).into())], Some(Spot::To(goal.into())));
-                self.apply(id, Action::Walk { walk, speed: runs.then_some(RUN), face })?;
+                self.send_up_to(index, self.whereabouts(&target)?, runs.then_some(RUN), SHORT).map_err(refused)?;
                 own.walk = Some(number);
             }
-            Form::Stand if matches!(self.status(id).doing, Doing::Standing | Doing::Walking) => {}
-            Form::Stand => self.apply(id, Action::Stand { stand: true })?,
+            Form::Stand => self.stand(index),
         }
         Ok(())
     }
@@ -204,17 +165,13 @@ impl World {
 
     /// In the world: a character's face, or a landmark.
     fn whereabouts(&self, name: &str) -> Result<Vec3, Error> {
-        let face = |&id: &ActorId| Vec3::from(self.ball(id, Ball::Head)).lerp(self.ball(id, Ball::HeadTop).into(), 0.4);
-        let found = self.names.get(name).map(face).or_else(|| self.landmarks.get(name).map(|&at| at.into()));
+        let found = self.names.get(name).map(|&id| self.face_of(id)).or_else(|| self.landmarks.get(name).map(|&at| at.into()));
         found.ok_or_else(|| refused(format_args!("{name:?} has gone")))
     }
 
-    /// The one that it was given, or else its number.
-    fn name(&self, id: ActorId) -> String {
-        let number = id.0.to_string();
-        self.names
-            .iter()
-            .find(|(name, named)| **named == id && **name != number)
-            .map_or(number.clone(), |(name, _)| name.clone())
+    /// From the solver, and not from what was last shown, so that it does not depend on the frame rate.
+    pub(super) fn face_of(&self, id: ActorId) -> Vec3 {
+        let [head, top] = [Ball::Head, Ball::HeadTop].map(|ball| Vec3::from(self.stage[id].ball(ball)));
+        head.lerp(top, 0.4)
     }
 }

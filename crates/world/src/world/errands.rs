@@ -76,6 +76,7 @@ impl World {
             Action::Sit { sit, face } => Errand::Sit { spot: near("sit", sit)?, face: facing(face)? },
             Action::Stand { .. } => Errand::Stand,
             _ => {
+                self.company.manager.yield_legs(entry.who.0);
                 self.members[index].legs.until = self.now;
                 self.members[index].pending = None;
                 return Ok(());
@@ -86,6 +87,26 @@ impl World {
             _ => Error::at("sit", obstacle),
         })?;
         (self.members[index].legs.until, self.members[index].pending) = (entry.end(), None);
+        self.company.manager.yield_legs(entry.who.0);
+        Ok(())
+    }
+
+    /// Gets a character up, if it is seated or down.
+    pub(super) fn stand(&mut self, index: usize) {
+        if !matches!(self.status(self.members[index].id).doing, super::Doing::Standing | super::Doing::Walking) {
+            self.inward(index);
+            self.give_among(index, Errand::Stand, &[]).expect("a body can always stand");
+        }
+    }
+
+    /// Sends a character to stop short of a point of the world, and face it. `speed` and `short` are an adult's.
+    pub(super) fn send_up_to(&mut self, index: usize, point: Vec3, speed: Option<f32>, short: f32) -> Result<(), Obstacle> {
+        let point = self.inward(index).transform_point3(point);
+        let (member, build) = (&self.members[index], self.members[index].build());
+        let spots = vec![point.with_y(member.legs.walker.as_ref().expect("it has just been made").motion().0.y)];
+        self.give(index, Errand::Walk { spots, speed: speed.map(|it| build.speed(it)), face: Some(point), short: build.length(short) })?;
+        (self.members[index].legs.until, self.members[index].pending) = (f64::INFINITY, None);
+        self.company.manager.yield_legs(self.members[index].id.0);
         Ok(())
     }
 
@@ -95,11 +116,15 @@ impl World {
         } else {
             self.neighbours(index, &self.bystanders(), f32::INFINITY)
         };
-        self.members[index].legs.walker.as_mut().map_or(Ok(()), |walker| walker.send(errand, &others))
+        self.give_among(index, errand, &others)
+    }
+
+    pub(super) fn give_among(&mut self, index: usize, errand: Errand, others: &[Neighbour]) -> Result<(), Obstacle> {
+        self.members[index].legs.walker.as_mut().map_or(Ok(()), |walker| walker.send(errand, others))
     }
 
     /// Takes the world into the space of a character's walker, which begins now if it has had none.
-    fn inward(&mut self, index: usize) -> Affine3A {
+    pub(super) fn inward(&mut self, index: usize) -> Affine3A {
         let (member, shapes) = (&mut self.members[index], self.scenery.clone());
         let actor = &mut self.stage[member.id];
         member.walker(actor, &shapes.0, shapes.1).inward(actor.place())
@@ -155,7 +180,7 @@ impl World {
         all
     }
 
-    /// Those whom a character must get by, within a range of its walker's space. It does not shun whom it holds on to.
+    /// Those whom a character must get by, within a range of its walker's space. It does not shun whom it holds on to, or is about to.
     pub(super) fn neighbours(&self, index: usize, all: &[Bystander], range: f32) -> Vec<Neighbour> {
         let (member, actor) = (&self.members[index], &self.stage[self.members[index].id]);
         let Some(walker) = member.legs.walker.as_ref().filter(|_| all.len() > 1 && actor.is_solid()) else {
@@ -166,7 +191,9 @@ impl World {
         let near = all[all.partition_point(|it| it.at.x < x - range / scale)..]
             .iter()
             .take_while(|it| it.at.x < x + range / scale);
-        let strangers = near.filter(|it| it.index != index && !self.links.join(member.id, self.members[it.index].id));
+        let partner = self.company.manager.partner(member.id.0);
+        let is_held = |other: spring_rig::ActorId| partner == Some(other.0) || self.links.join(member.id, other);
+        let strangers = near.filter(|it| it.index != index && !is_held(self.members[it.index].id));
         let seen = strangers.map(|it| Neighbour {
             at: inward.transform_point3(it.at),
             velocity: inward.transform_vector3(it.velocity).with_y(0.0) / walker.build().tempo(),
@@ -233,7 +260,7 @@ impl World {
             if let Some(entry) = member.pending.take() {
                 let clock = Clock::new(self.now - entry.time, 1000.0);
                 let late = Entry { cue: entry.cue.clone(), clock, ..*entry };
-                outcome = outcome.and(self.pull_late(index, &late).map_err(|error| entry.blame(error)));
+                outcome = outcome.and(self.tell_late(index, &late).map_err(|error| entry.blame(error)));
             } else if self.now >= member.muses_at {
                 member.muses_at = ((self.now / MUSING).round() + 1.0) * MUSING - super::agenda::SOON;
                 self.take_an_interest(index);

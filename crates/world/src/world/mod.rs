@@ -5,7 +5,9 @@ mod agenda;
 mod apply;
 mod base;
 mod behaving;
+mod company;
 mod errands;
+mod events;
 mod falling;
 mod grasp;
 mod holds;
@@ -35,7 +37,8 @@ pub use acting::Carried;
 use agenda::{Agenda, Entry};
 use base::Base;
 use behaving::Behaving;
-pub use behaving::Event;
+use company::{Chameleon, Company};
+pub use events::{Event, Happening};
 use grasp::Grasp;
 use holds::Holds;
 use legs::Legs;
@@ -67,7 +70,10 @@ pub struct World {
     repertoire: Repertoire,
     /// Points of the world, by name.
     landmarks: Arc<BTreeMap<String, [f32; 3]>>,
+    company: Company,
+    /// The first `told` are the last step's. The rest came of actions since, and wait for the next.
     events: Vec<Event>,
+    told: usize,
     /// Seconds since it was made, and those at the last script's 0.
     now: f64,
     origin: f64,
@@ -77,6 +83,8 @@ pub struct World {
 #[derive(Clone)]
 struct Member {
     id: ActorId,
+    /// The last that it was given, or else its number.
+    name: String,
     humanoid: Humanoid,
     seed: u64,
     base: Base,
@@ -89,8 +97,10 @@ struct Member {
     muses_at: f64,
     /// `None` until body language is asked of it, and so long no performer runs.
     acting: Option<Box<Acting>>,
-    /// `None` until it is given BML.
-    behaving: Option<Box<Behaving>>,
+    /// The host's BML, and that of its manners, which neither replaces nor waits for the host's. `None` until it has any.
+    behaving: [Option<Box<Behaving>>; 2],
+    chameleon: Chameleon,
+    lines_given: usize,
     /// Of the left hand, and the right.
     grasps: [Option<Box<Grasp>>; 2],
     /// `None` if it has no such bones, or they are turned off.
@@ -111,7 +121,9 @@ impl Default for World {
             agenda: Agenda::default(),
             repertoire: Repertoire::built_in(),
             landmarks: Arc::default(),
+            company: Company::default(),
             events: Vec::new(),
+            told: 0,
             now: 0.0,
             origin: 0.0,
         }
@@ -148,7 +160,10 @@ impl World {
             pending,
             muses_at,
             acting,
-            behaving: None,
+            name: id.0.to_string(),
+            behaving: Default::default(),
+            chameleon: Chameleon::default(),
+            lines_given: 0,
             grasps,
             pose,
         });
@@ -159,6 +174,7 @@ impl World {
     /// Takes a character off, and ends its links. Returns whether it was there.
     pub fn remove(&mut self, id: ActorId) -> bool {
         self.members.retain(|member| member.id != id);
+        self.company.dismiss(id);
         self.names.retain(|_, named| *named != id);
         self.links.end(&mut self.stage, |(who, _)| who == id);
         self.stage.remove(id).is_some()
@@ -166,7 +182,12 @@ impl World {
 
     /// Gives a character a name for `who`, and takes that from any other.
     pub fn set_name(&mut self, id: ActorId, name: &str) -> Result<(), Error> {
-        self.index(id).map(|_| _ = self.names.insert(name.to_owned(), id))
+        let index = self.index(id)?;
+        if let Some(Ok(other)) = self.names.insert(name.to_owned(), id).map(|other| self.index(other)) {
+            self.members[other].name = self.members[other].id.0.to_string();
+        }
+        name.clone_into(&mut self.members[index].name);
+        Ok(())
     }
 
     /// Sets what chooses a character's gusts and body language. It counts if it comes before the first of those.
@@ -332,7 +353,8 @@ impl World {
         let is_busy = member.base.is_playing() || member.poser.is_busy() || member.is_grasping();
         let is_busy =
             is_busy || !member.legs.is_still() || member.pending.is_some() || !member.touch_ups.are_still(self.now);
-        let is_busy = is_busy || member.behaving.as_ref().is_some_and(|it| !it.is_idle());
+        let is_busy = is_busy || member.behaving.iter().flatten().any(|it| !it.is_idle());
+        let is_busy = is_busy || self.company.manager.is_in_company(id.0) || self.has_to_say(id);
         let has_hung = member.secondary.as_ref().is_none_or(Secondary::is_at_rest);
         is_still && has_hung && !is_busy && self.stage[id].puppet().is_at_rest()
     }

@@ -71,6 +71,7 @@ impl World {
         for (number, ((name, base, _), &index)) in (0..).zip(script.roles().zip(&members)) {
             let member = &mut self.members[index];
             let id = member.id;
+            member.lines_given = 0;
             member.poser.natural = script.natural;
             member.seed = script.seed.wrapping_add(number);
             if script.standing {
@@ -85,7 +86,8 @@ impl World {
                 index,
                 Settings { mode, plant_feet, collide, solid: collide, footwork, ..Settings::default() },
             );
-            if entries.iter().any(|entry| entry.who == id && entry.cue.action.is_language()) {
+            let is_named = |entry: &Entry| name.is_some() && entry.cue.action.other() == name;
+            if entries.iter().any(|entry| entry.who == id && entry.cue.action.is_language() || is_named(entry)) {
                 self.acting(index);
             }
         }

@@ -25,7 +25,7 @@ impl World {
         let seconds = seconds.into();
         within("seconds", seconds, 0.0..=LONGEST_FRAME)?;
         let (frame, mut outcome) = (self.now..self.now + seconds, Ok(()));
-        self.events.clear();
+        self.events.drain(..self.told);
         loop {
             outcome = outcome.and(self.take_cues());
             let then = Some(self.next_cut()).filter(|&cut| cut < frame.end - SOON).unwrap_or(frame.end);
@@ -33,6 +33,7 @@ impl World {
             if then == frame.end {
                 self.show(seconds as f32);
                 self.realize();
+                self.told = self.events.len();
                 return outcome;
             }
         }
@@ -119,6 +120,7 @@ impl World {
                 outcome = outcome.and(self.start(&entry).map_err(|error| entry.blame(error)));
             }
         }
+        outcome = outcome.and(self.socialise());
         // After the starts, so that a ball that passes from one hold to the next is not let go between them.
         for (member, actor) in self.members.iter_mut().zip(self.stage.actors_mut()) {
             member.holds.end_by(self.now, actor.puppet_mut());
@@ -133,7 +135,7 @@ impl World {
     fn next_cut(&self) -> f64 {
         let of_member =
             |it: &Member| it.holds.ends().chain(it.acting.iter().map(|it| it.next_cut())).fold(it.legs.until, f64::min);
-        let cuts = self.members.iter().map(of_member).chain(self.links.ends()).chain(self.agenda.next());
+        let cuts = self.members.iter().map(of_member).chain(self.links.ends()).chain(self.agenda.next()).chain(self.company.next_cut());
         cuts.fold(self.now + LONGEST_STEP, f64::min).max(self.now + SOON)
     }
 }

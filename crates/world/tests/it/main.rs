@@ -3,6 +3,7 @@
 mod bml;
 mod bodies;
 mod cast;
+mod company;
 mod feet;
 mod games;
 mod live;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use body_language::Vowels;
 use pose_keyframer::Sound;
 use world::{Action, Stop};
 
@@ -13,8 +14,8 @@ use crate::state::Editor;
 pub struct Voice {
     microphone: Option<Microphone>,
     speaker: Option<Speaker>,
-    /// The last piece of this stream.
-    last: Option<Sound>,
+    /// Of this stream.
+    vowels: Option<Vowels>,
 }
 
 impl Voice {
@@ -49,7 +50,7 @@ impl Editor {
     }
 
     pub(super) fn listen(&mut self, listens: bool) -> Result<()> {
-        (self.troupe.voice.microphone, self.troupe.voice.last) = (None, None);
+        (self.troupe.voice.microphone, self.troupe.voice.vowels) = (None, None);
         if listens {
             self.troupe.voice.microphone = Some(self.host.listen()?);
             self.hush()?;
@@ -75,8 +76,8 @@ impl Editor {
 
     /// A take that is being recorded keeps the sound too.
     fn voice(&mut self, sound: &Sound) -> Result<()> {
-        let before = self.troupe.voice.last.replace(sound.clone());
-        self.cue(sound.spoken_after(before.as_ref().map_or(&[], Sound::samples), None))?;
+        let spoken = sound.spoken_live(self.troupe.voice.vowels.get_or_insert_with(|| Vowels::new(sound.rate())));
+        self.cue(spoken)?;
         self.recording.iter_mut().for_each(|recording| recording.recorder.keep_sound(sound));
         Ok(())
     }

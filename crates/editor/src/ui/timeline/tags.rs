@@ -31,7 +31,7 @@ pub fn title(cue: &Cue) -> (String, Color32) {
         Action::Notice { .. } => ("Notice".into(), gaze),
         Action::Target { .. } => ("Target".into(), gaze),
         Action::Tag { of, .. } => (format!("Gaze in {}", words(of).to_lowercase()), gaze),
-        Action::Say { say } => (format!("“{}”", one_line(say)), speech),
+        Action::Say { say, .. } => (format!("“{}”", one_line(say)), speech),
         Action::Speak { .. } => ("Voice".into(), speech),
         Action::Stop { stop: Stop::Speaking } => ("Hush".into(), speech),
         Action::Walk { .. } => ("Walk".into(), legs),
@@ -48,6 +48,12 @@ pub fn title(cue: &Cue) -> (String, Color32) {
         Action::Autonomy { .. } => ("Habits".into(), state),
         Action::Personality { .. } => ("Personality".into(), state),
         Action::Idiolect { .. } => ("Idiolect".into(), state),
+        Action::Approach { approach, .. } => (format!("Join {}", one_line(approach)), legs),
+        Action::Leave { .. } => ("Leave".into(), legs),
+        Action::Attitude { attitude, .. } => (format!("Attitude {attitude:.1}"), state),
+        Action::Culture { .. } => ("Culture".into(), state),
+        Action::Activity { .. } => ("Activity".into(), state),
+        Action::Chameleon { chameleon } => (format!("Chameleon {chameleon:.1}"), state),
         Action::Bml { .. } => ("BML".into(), string),
         Action::Fml { .. } => ("FML".into(), string),
         _ => ("Action".into(), state),
@@ -146,7 +152,7 @@ impl TagCard {
             }
             Action::Tag { tag, .. } => dials::gaze(ui, tag, &TAG_SLIDERS),
             Action::Target { target: Some(spot) } | Action::Notice { notice: spot } => aim(ui, spot),
-            Action::Say { say } => self.line(ui, repertoire, say),
+            Action::Say { say, .. } => self.line(ui, repertoire, say),
             Action::Autonomy { autonomy: habits } => {
                 ui.horizontal_wrapped(|ui| {
                     ui.spacing_mut().button_padding.x = 6.0;

@@ -108,6 +108,9 @@ impl Shot {
 
     fn of_source(mut source: Source, args: &Args) -> Result<Shot> {
         let (cast, mut list) = (source.characters(), DrawList::default());
+        if args.kind().has_sound() && source.script().is_some_and(|script| script.is_social()) {
+            source.play(true, false)?;
+        }
         let (soundtrack, origin) = if args.kind().has_sound() { source.soundtrack()? } else { Default::default() };
         if let Some(script) = source.script() {
             let shot = Shot::of_play(Play::new(script, cast, Scene::open)?, source.fps, args)?;

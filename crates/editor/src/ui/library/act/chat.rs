@@ -52,7 +52,7 @@ impl Chat {
         if widgets::is_submitted(&field) && !self.text.trim().is_empty() {
             self.fault = Speech::parse(&self.text, cx.editor.shelf().repertoire()).err().map(|error| error.to_string());
             if self.fault.is_none() {
-                cx.send(Act::Apply(Action::Say { say: std::mem::take(&mut self.text) }));
+                cx.send(Act::Apply(Action::say(&std::mem::take(&mut self.text))));
             }
             // In a take, the keyboard goes back to the strings, and to the Space that ends it.
             self.wants_focus = self.fault.is_some() || cx.editor.recording().is_none();

@@ -1,0 +1,291 @@
+//! Joins the social engine to the bodies: what it is told, what it sees, and what comes of its commands.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use body_language::{Heard, Look, Loudness, Speech};
+use glam::Vec3;
+use locomotion::{Errand, Terrain};
+use social::{Command, Configuration, Culture, Id, Language, Line, Manager, News, Presence, Touch};
+use spring_rig::figure::handling;
+use spring_rig::{ActorId, Ball};
+
+use super::agenda::{Entry, SOON};
+use super::errands::Bystander;
+use super::{Doing, Happening, World, named, refused};
+use crate::{Action, Cue, Error, Given, Spot, Stop};
+
+/// Of the height. One whose hips are lower is not standing.
+const CROUCHED: f32 = 0.4;
+/// Over a mood's and an idle gaze, and under a gesture's and the host's.
+const GAZE_PRIORITY: i32 = 2;
+/// Metres beyond its goal, within which a walk is planned round others.
+const DETOUR: f32 = 6.0;
+/// Seconds of listening in which a chameleon gets two thirds of the way.
+const PICKING_UP: f32 = 12.0;
+/// Where a hug lays the left hand and the right on the other: one goes under its arm, and one over.
+const HUG: [(Ball, Ball, [f32; 3]); 2] =
+    [(Ball::LeftWrist, Ball::Torso, [-0.16, 0.04, -0.04]), (Ball::RightWrist, Ball::Chest, [0.2, 0.14, -0.05])];
+
+#[derive(Clone, Default)]
+pub(super) struct Company {
+    pub manager: Manager,
+    /// The world's time.
+    ticks_at: f64,
+    /// By the manager's numbers, each with its number among its speaker's own.
+    lines: BTreeMap<u64, (Arc<Entry>, usize)>,
+}
+
+/// How far a character takes after those whom it listens to, and how long it has listened to each.
+#[derive(Clone, Default)]
+pub(super) struct Chameleon {
+    share: f32,
+    /// The latest is last.
+    heard: Vec<(ActorId, f32)>,
+}
+
+impl Company {
+    pub fn next_cut(&self) -> Option<f64> {
+        (!self.manager.is_idle()).then_some(self.ticks_at)
+    }
+
+    pub fn dismiss(&mut self, id: ActorId) {
+        self.manager.dismiss(id.0);
+        self.lines.retain(|_, (entry, _)| entry.who != id);
+    }
+}
+
+impl World {
+    /// The number of the group that a character has joined.
+    pub fn group(&self, id: ActorId) -> Option<u64> {
+        self.company.manager.group_of(id.0)
+    }
+
+    /// Whether a line of a character's waits for its turn, or has it.
+    pub fn has_to_say(&self, id: ActorId) -> bool {
+        self.company.manager.has_to_say(id.0)
+    }
+
+    /// The part of an action of body language that concerns others. Returns whether it is a line, and must wait.
+    pub(super) fn mingle(&mut self, index: usize, entry: &Arc<Entry>) -> Result<bool, Error> {
+        let (id, action, now) = (entry.who.0, &entry.cue.action, self.now);
+        let other = action.other().map(|name| named(&self.names, name)).transpose().map_err(refused)?;
+        if other == Some(entry.who) {
+            return Err(refused("it must name another character"));
+        }
+        if action.is_social() {
+            [entry.who].into_iter().chain(other).for_each(|it| self.enrol(it));
+        }
+        let (Company { manager, lines, .. }, other) = (&mut self.company, other.map(|it| it.0));
+        match (action, other) {
+            (Action::Approach { greet, .. }, Some(other)) => manager.approach(id, other, *greet),
+            (Action::Leave { .. }, _) => manager.leave(id),
+            (Action::Attitude { attitude, .. }, _) => manager.set_attitude(id, other, *attitude),
+            (Action::Culture { culture: Given::Inline(culture) }, _) => manager.set_culture(id, culture),
+            (Action::Culture { culture: Given::Named(name) }, _) => {
+                manager.set_culture(id, Culture::named(name).map_err(refused)?);
+            }
+            (Action::Activity { activity }, _) => manager.set_activity(id, *activity),
+            (Action::Chameleon { chameleon }, _) => {
+                self.members[index].chameleon.share = *chameleon;
+                self.take_after(index);
+            }
+            (Action::Stop { stop: stop @ (Stop::Speaking | Stop::Acting) }, _) => {
+                manager.hush(id, now);
+                lines.retain(|_, (waiting, _)| waiting.who != entry.who);
+                if *stop == Stop::Acting {
+                    manager.withdraw(id);
+                }
+            }
+            (Action::Say { .. } | Action::Speak { .. }, _) => {
+                let count = self.members[index].lines_given;
+                self.members[index].lines_given += 1;
+                let waits = other.is_some() || manager.is_in_company(id) || manager.has_to_say(id);
+                let line = waits.then(|| line(action, other, &self.repertoire)).flatten();
+                let number = line.and_then(|line| manager.say(id, line, now));
+                match number {
+                    Some(number) => _ = lines.insert(number, (entry.clone(), count)),
+                    None => self.report_line(index, action, count),
+                }
+                return Ok(number.is_some());
+            }
+            _ => {}
+        }
+        Ok(false)
+    }
+
+    fn enrol(&mut self, id: ActorId) {
+        let Ok(index) = self.index(id) else { return };
+        if self.company.manager.is_idle() {
+            // On the script's own grid, so that it shares the cuts of its frames.
+            let ticks = ((self.now - self.origin - SOON) / Manager::TICK).ceil();
+            self.company.ticks_at = self.origin + ticks * Manager::TICK;
+        }
+        let presence = self.presence(id);
+        self.company.manager.enrol(id.0, presence, self.members[index].seed);
+    }
+
+    fn presence(&self, id: ActorId) -> Presence {
+        let (status, member) = (self.status(id), self.member(id));
+        let (at, height) = (Vec3::from(status.at), member.humanoid.rig().height() * self.stage[id].place().scale);
+        let configuration = match status.doing {
+            Doing::Seated | Doing::SittingDown | Doing::StandingUp => Configuration::Sitting,
+            Doing::Walking if member.legs.doing() == locomotion::Doing::Seated => Configuration::Sitting,
+            Doing::Standing if self.stage[id].ball(Ball::Pelvis)[1] - at.y < CROUCHED * height => Configuration::Crouching,
+            _ => Configuration::Standing,
+        };
+        Presence {
+            at,
+            facing: status.facing.into(),
+            face: self.face_of(id),
+            height,
+            configuration,
+            is_walking: matches!(status.doing, Doing::Walking | Doing::SittingDown | Doing::StandingUp),
+            is_down: matches!(status.doing, Doing::Falling | Doing::Lying | Doing::GettingUp),
+            is_rooted: !member.legs.footwork,
+            is_speaking: self.performer(id).is_some_and(|it| it.is_speaking()),
+        }
+    }
+
+    /// Lets the manager have its tick, if one is due.
+    pub(super) fn socialise(&mut self) -> Result<(), Error> {
+        if self.company.next_cut().is_none_or(|due| due > self.now + SOON) {
+            return Ok(());
+        }
+        self.company.ticks_at += Manager::TICK;
+        let (mut manager, mut ground) = (std::mem::take(&mut self.company.manager), None::<(Id, Terrain)>);
+        let mut room = |id: Id, point: Vec3| {
+            let (actor, build) = (&self.stage[ActorId(id)], self.member(ActorId(id)).build());
+            let (inward, floor) = (build.inward(actor.place()), Some(handling(actor.puppet()).floor).filter(|it| *it > -1e9));
+            ground.take_if(|(its, _)| *its != id);
+            let (_, terrain) = ground.get_or_insert_with(|| (id, Terrain::new(build, floor, &self.scenery.0, inward)));
+            terrain.has_room(inward.transform_point3(point))
+        };
+        let commands = manager.tick(self.now, |id| self.presence(ActorId(id)), &mut room);
+        self.company.manager = manager;
+        let (mut outcome, mut bystanders) = (Ok(()), None);
+        for (id, command) in commands {
+            if let Ok(index) = self.index(ActorId(id)) {
+                outcome = outcome.and(self.obey(index, command, &mut bystanders));
+            }
+        }
+        outcome
+    }
+
+    fn obey(&mut self, index: usize, command: Command, bystanders: &mut Option<Vec<Bystander>>) -> Result<(), Error> {
+        let (id, now) = (self.members[index].id, self.now);
+        match command {
+            Command::Walk { to: None, face: None } => self.members[index].legs.until = now,
+            Command::Walk { to, face } => {
+                let (inward, far) = (self.inward(index), to.map_or(0.0, |to| to.distance(self.status(id).at.into())));
+                let [to, face] = [to, face].map(|point| point.map(|point| inward.transform_point3(point)));
+                let all = bystanders.get_or_insert_with(|| self.bystanders());
+                let others = self.neighbours(index, all, (far + DETOUR) * inward.x_axis.length());
+                self.acting(index).enliven(now);
+                // The manager sees it stay where it is, and tries again or gives up.
+                if self.give_among(index, Errand::Walk { spots: Vec::from_iter(to), speed: None, face, short: 0.0 }, &others).is_ok() {
+                    (self.members[index].legs.until, self.members[index].pending) = (f64::INFINITY, None);
+                }
+            }
+            Command::Stand => {
+                self.members[index].behaving.iter_mut().flatten().for_each(|it| it.realizer.stand());
+                self.stand(index);
+            }
+            Command::Look { point, shoulders } => {
+                let mut look = Look::at(self.stage[id].place().to_scene(point.into()));
+                (look.shoulders, look.seconds, look.priority) = (shoulders, 2.5 * Manager::TICK as f32, GAZE_PRIORITY);
+                self.acting(index).enliven(now);
+                self.acting(index).performer_mut(now).look(look).map_err(refused)?;
+            }
+            Command::Behave(bml) => self.take_block(index, super::behaving::MANNERS, &bml, Language::Bml),
+            Command::Desist => self.members[index].behaving[super::behaving::MANNERS].iter_mut().for_each(|it| it.realizer.clear(now)),
+            Command::Touch { other, touch, during: [t, until] } => {
+                let who = self.name_of(other);
+                let links = match touch {
+                    Touch::Handshake if id.0 < other => vec![(Ball::RightWrist, Ball::RightWrist, None)],
+                    Touch::Handshake => Vec::new(),
+                    Touch::Hug => HUG.map(|(hand, on, by)| (hand, on, Some(by))).into(),
+                };
+                for (hand, ball, by) in links {
+                    let link = Action::Link { ball: hand, to: Spot::On { who: who.clone(), ball, by }, clasp: by.is_none() };
+                    self.apply(id, Cue { t: Some(t), until: Some(until), ..link.into() })?;
+                }
+            }
+            Command::Speak(number) => {
+                let Some((entry, line)) = self.company.lines.remove(&number) else { return Ok(()) };
+                self.report_line(index, &entry.cue.action, line);
+                self.tell_late(index, &entry).map_err(|error| entry.blame(error))?;
+            }
+            Command::Hush => {
+                self.acting(index).performer_mut(now).hush();
+                self.report(index, now, Happening::BreaksOff);
+            }
+            Command::Heed { speaker, seconds } => {
+                let speaker = ActorId(speaker);
+                if self.index(speaker).is_ok() && self.performer(speaker).is_some_and(|it| it.idiolect().is_some()) {
+                    let heard = &mut self.members[index].chameleon.heard;
+                    let before: f32 = heard.extract_if(.., |it| it.0 == speaker).map(|it| it.1).sum();
+                    heard.push((speaker, before + seconds));
+                    self.take_after(index);
+                }
+            }
+            Command::Tell(news) => self.report(index, now, self.happening(news)),
+        }
+        Ok(())
+    }
+
+    fn report_line(&mut self, index: usize, action: &Action, line: usize) {
+        let (text, sound) = match action {
+            Action::Say { say, .. } => (Some(say.clone()), None),
+            Action::Speak { sound, live: false, .. } => (None, sound.clone()),
+            _ => return,
+        };
+        self.report(index, self.now, Happening::Speaks { line, text, sound });
+    }
+
+    fn take_after(&mut self, index: usize) {
+        let (Chameleon { share, heard }, now) = (&self.members[index].chameleon, self.now);
+        let model = heard.last().and_then(|&(speaker, seconds)| {
+            let idiolect = self.members[self.index(speaker).ok()?].acting.as_ref()?.performer().idiolect()?;
+            Some((idiolect.clone(), share * (1.0 - (-seconds / PICKING_UP).exp())))
+        });
+        let model = model.filter(|it| it.1 > 0.0);
+        if model.is_some() || *share == 0.0 {
+            self.acting(index).performer_mut(now).take_after(model);
+        }
+    }
+
+    fn name_of(&self, id: Id) -> Option<String> {
+        self.index(ActorId(id)).ok().map(|index| self.members[index].name.clone())
+    }
+
+    fn happening(&self, news: News) -> Happening {
+        let name = |id: Id| self.name_of(id).unwrap_or_else(|| id.to_string());
+        match news {
+            News::Joins { group } => Happening::Joins { group },
+            News::Leaves { group } => Happening::Leaves { group },
+            News::Greets(other) => Happening::Greets { whom: name(other) },
+            News::Avoids(other) => Happening::Avoids { whom: name(other) },
+            News::GivesUp(other) => Happening::GivesUp { on: name(other) },
+            News::TakesTurn { to } => Happening::TakesTurn { to: to.map(name) },
+            News::GivesTurn { to } => Happening::GivesTurn { to: to.map(name) },
+        }
+    }
+}
+
+/// `None` if it cannot wait, or has no voice to wait with, as a smiley or a sound's timings alone.
+fn line(action: &Action, to: Option<Id>, repertoire: &body_language::Repertoire) -> Option<Line> {
+    match action {
+        Action::Say { say, address } => {
+            let speech = Speech::parse(say, repertoire).ok().filter(|it| it.spoken() > 0.0)?;
+            let (voiced, seconds) = ([0.0, speech.spoken()], speech.duration().into());
+            Some(Line { to, voiced, seconds, interrupts: address.interrupt, is_a_piece: false })
+        }
+        Action::Speak { speak: Given::Inline(loudness), sound, address, live: false, .. } if !loudness.is_empty() => {
+            let (seconds, is_a_piece) = (loudness.len() as f64 / f64::from(Loudness::RATE), sound.is_none() && to.is_none());
+            let voiced = Heard::of(loudness).voiced().map_or([0.0, seconds], |it| [it.start, it.end]);
+            Some(Line { to, voiced, seconds, interrupts: address.interrupt, is_a_piece })
+        }
+        _ => None,
+    }
+}
