@@ -23,6 +23,9 @@ pub const LEXICON: &str = include_str!("../lexicon.json");
 /// The cultures. The first is the usual one, and has all that another may leave out.
 pub const CULTURES: [&str; 2] = [include_str!("../cultures/casual.json"), include_str!("../cultures/formal.json")];
 
+/// What the viewer's party guests say.
+pub const SMALL_TALK: &str = include_str!("../small_talk.json");
+
 /// The starter poses, in the order in which the library shows them.
 pub const POSES: &[&str] = &[
     include_str!("../poses/stand.json"),

@@ -158,7 +158,8 @@ impl Terrain {
 
     /// Whether a body could stand at a point, or within a step of its level.
     pub fn has_room(&self, at: Vec3) -> bool {
-        self.room(at).is_some_and(|room| room.clearance >= self.bulk.radius && self.unevenness(room.at) < self.bulk.step)
+        self.room(at)
+            .is_some_and(|room| room.clearance >= self.bulk.radius && self.unevenness(room.at) < self.bulk.step)
     }
 
     pub(crate) fn room(&self, at: Vec3) -> Option<Room> {

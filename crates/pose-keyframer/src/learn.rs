@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use body_language::{Idiolect, Lesson, TimedWord};
-use marionette_plain_words::{text, within};
+use marionette_plain_words::text;
 use rig_io::{Character, Clip, Opened};
 
 use crate::Error;
@@ -29,14 +29,14 @@ pub fn learn(
     loudness: &[f32],
     words: &[TimedWord],
 ) -> Result<Idiolect, Error> {
-    within("the motion's length in seconds", clip.duration(), 2.0..=3600.0).map_err(Mistake::into_limit)?;
+    let refused = |cause: body_language::Error| Mistake::at("", cause).into_limit();
     let rig = character.rig();
     let pose = |frame: usize| {
         let mut pose = rig.definition().skeleton.rest_pose();
         clip.sample(frame as f32 / Lesson::FPS, &mut pose);
         pose
     };
-    let poses = Vec::from_iter((0..=(clip.duration() * Lesson::FPS) as usize).map(pose));
+    let poses = Vec::from_iter((0..Lesson::poses_in(clip.duration()).map_err(refused)?).map(pose));
     let lesson = Lesson { rig, poses: &poses, loudness, words };
-    Idiolect::learn(name, old, &lesson).map_err(|cause| Mistake::at("", cause).into_limit())
+    Idiolect::learn(name, old, &lesson).map_err(refused)
 }

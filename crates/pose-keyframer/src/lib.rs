@@ -19,6 +19,7 @@
 #![warn(missing_docs)]
 
 mod animation;
+mod block;
 pub mod boxes;
 mod error;
 mod history;
@@ -33,6 +34,7 @@ mod sound;
 mod subtitles;
 
 pub use animation::{Animation, Extent, Portable, Span, capture_poses, moved};
+pub use block::read_block;
 pub use error::Error;
 pub use history::History;
 pub use learn::{learn, read_idiolect};

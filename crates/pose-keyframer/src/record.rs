@@ -27,7 +27,7 @@ pub struct Recorder {
     voice: Option<(usize, f64)>,
     /// The samples of each `speak`, by its place, and their rate.
     sounds: BTreeMap<usize, (Vec<f32>, u32)>,
-    /// The roles that have touched, been linked, or had to do with each other.
+    /// The roles that have touched, or been linked.
     pairs: BTreeSet<[usize; 2]>,
     /// A role, and one of the world's shapes that it has touched.
     touches: BTreeSet<(usize, usize)>,
@@ -66,8 +66,7 @@ impl Recorder {
         let world = begin(&script, cast).map_err(InFile::into_limit)?;
         let counts = script.scenery.iter().map(|it| it.shapes_at(world::Place::IDENTITY).count());
         let first_shapes = counts.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
-        let pairs = script.opening.iter().filter_map(|cue| pair(&script, cue)).collect();
-        let (frames, holds, voice, sounds, touches, has_walked) = Default::default();
+        let (frames, holds, voice, sounds, pairs, touches, has_walked) = Default::default();
         Ok((Recorder { script, frames, holds, voice, sounds, pairs, touches, first_shapes, has_walked }, world))
     }
 
@@ -119,6 +118,10 @@ impl Recorder {
     /// The take has the first role, those that it met, and the scenery that they touched. `None` if nothing would show.
     pub fn finish(mut self, name: &str, start: u32) -> Option<Take> {
         self.let_go(|_| true);
+        // In company, anybody may have drawn a glance or been in the way.
+        let is_social = self.script.has_company()
+            || self.script.opening.iter().chain(&self.script.actions).any(|it| it.action.other().is_some());
+        self.pairs.extend((1..=self.script.others.len()).filter(|_| is_social).map(|role| [0, role]));
         let (met, mut script) = (connected(0, &self.pairs), self.script);
         let mut roles = (1..).map(|role| met.contains(&role));
         script.others.retain(|_| roles.next() == Some(true));
@@ -150,7 +153,6 @@ impl Recorder {
     }
 
     fn log(&mut self, world: &World, who: ActorId, mut cue: Cue) {
-        self.pairs.extend(pair(&self.script, &cue));
         let actor = &world.stage()[who];
         let slot = match &mut cue.action {
             Action::Drag { ball, .. } => Slot::Grip(GripKind::Drag, *ball),
@@ -242,7 +244,9 @@ impl Recorder {
     /// A microphone gives a little in every frame. What comes while the last still lasts is queued behind it, so the two
     /// are the same as one action.
     fn hear(&mut self, mut cue: Cue) {
-        let Action::Speak { speak: Given::Inline(loudness), sound, phonetics, address, live } = &mut cue.action else { return };
+        let Action::Speak { speak: Given::Inline(loudness), sound, phonetics, address, live } = &mut cue.action else {
+            return;
+        };
         let (now, seconds) = (self.time(0), loudness.len() as f64 / f64::from(Loudness::RATE));
         if let Some((index, end)) = self.voice.as_mut().filter(|(_, end)| now <= *end)
             && let Cue { action, who: speaker, .. } = &mut self.script.actions[*index]
@@ -259,11 +263,6 @@ impl Recorder {
             self.script.add(now, cue);
         }
     }
-}
-
-/// The roles that a cue brings into company.
-fn pair(script: &Script, cue: &Cue) -> Option<[usize; 2]> {
-    Some([script.role_of(cue.who.as_deref())?, script.role_of(Some(cue.action.other()?))?])
 }
 
 fn course(action: &mut Action) -> Option<&mut Course> {

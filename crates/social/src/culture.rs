@@ -70,7 +70,10 @@ pub(crate) enum Transition {
 
 /// A value of the context that is `None` does not matter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a row: an object such as { \"intent\": \"greet\", \"behaviour\": [\"<head lexeme='NOD'/>\"] }")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a row: an object such as { \"intent\": \"greet\", \"behaviour\": [\"<head lexeme='NOD'/>\"] }"
+)]
 pub(crate) struct Row {
     /// One name, or several with spaces between.
     intent: String,
@@ -148,7 +151,8 @@ impl TryFrom<File> for Culture {
             within("gaze.listening", listening, 0.0..=1.0).and(within("gaze.speaking", speaking, 0.0..=1.0))?;
         }
         for (name, span, least) in [("gap", file.gap, 0.0), ("feedback_every", file.feedback_every, 0.5)] {
-            span.iter().try_for_each(|it| within(name, it.low, least..=60.0).and(within(name, it.high, it.low..=60.0)))?;
+            span.iter()
+                .try_for_each(|it| within(name, it.low, least..=60.0).and(within(name, it.high, it.low..=60.0)))?;
         }
         at_most("table", file.table.len(), MOST_ROWS)?;
         check_each("table", &file.table, |row| {
@@ -159,7 +163,8 @@ impl TryFrom<File> for Culture {
             check_each("behaviour", &row.behaviour, |text| at_most("", text.len(), LONGEST_TEXT))
         })?;
         let rows = file.table.iter().enumerate();
-        let mut index = Vec::from_iter(rows.flat_map(|(at, row)| row.intent.split_whitespace().map(move |it| (word(it), at))));
+        let mut index =
+            Vec::from_iter(rows.flat_map(|(at, row)| row.intent.split_whitespace().map(move |it| (word(it), at))));
         index.sort();
         Ok(Culture { file: file.into(), index: index.into() })
     }

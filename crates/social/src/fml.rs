@@ -6,7 +6,11 @@ use crate::Setting;
 use crate::feedback::{Fault, Refusal};
 use crate::xml::Element;
 
-pub(crate) fn behaviours(intents: &Element, setting: &Setting, faults: &mut Vec<(String, Refusal, bool)>) -> Vec<Element> {
+pub(crate) fn behaviours(
+    intents: &Element,
+    setting: &Setting,
+    faults: &mut Vec<(String, Refusal, bool)>,
+) -> Vec<Element> {
     let mut all = Vec::new();
     for intent in intents.children().filter(|it| it.kind() != "declarations") {
         let (kind, id) = (intent.kind(), intent.get(&["id"]).unwrap_or(&intent.name));

@@ -6,8 +6,8 @@ mod script;
 mod world;
 
 pub use action::{
-    Action, Address, ClipChoice, Course, Cue, Given, Goal, GripKind, Phonetics, Settings, Spot, Stop, Underfoot, Vector,
-    Waypoint,
+    Action, Address, ClipChoice, Course, Cue, Given, Goal, GripKind, Phonetics, Settings, Spot, Stop, Underfoot,
+    Vector, Waypoint,
 };
 pub use body_language::Weights;
 pub use humanoid::{Humanoid, Pose};

@@ -42,13 +42,18 @@ pub struct Lesson<'a> {
 impl Lesson<'_> {
     /// Poses a second.
     pub const FPS: f32 = FINE;
+
+    /// How many there are in so many seconds. It refuses too few to learn from, and too many.
+    pub fn poses_in(seconds: f32) -> Result<usize, Error> {
+        Ok((bounded("the motion's length in seconds", seconds, [2.0, 3600.0])? * FINE) as usize + 1)
+    }
 }
 
 impl Idiolect {
     /// What `old` becomes through a lesson, or a new one.
     pub fn learn(name: &str, old: Option<&Idiolect>, lesson: &Lesson) -> Result<Idiolect, Error> {
         let Lesson { rig, poses, loudness, words } = *lesson;
-        bounded("the motion's length in seconds", poses.len() as f32 / FINE, [2.0, 3601.0])?;
+        Lesson::poses_in(poses.len().saturating_sub(1) as f32 / FINE)?;
         let (standing, bones) = (Figure::of(rig, &rig.definition().standing), rig.definition().skeleton.bones().len());
         if poses.iter().any(|pose| pose.len() != bones) {
             return Err(Error::new("a pose is not of this character"));

@@ -56,6 +56,9 @@ pub trait Storage: Send + Sync {
 
     fn open_sound(&self, file: &Path) -> Result<Sound>;
 
+    /// The action that performs a file of BML or FML.
+    fn open_block(&self, file: &Path) -> Result<world::Action>;
+
     /// With its cast, of which `first` plays the first role.
     fn open_script(&self, file: &Path, first: &Character) -> Result<(pose_keyframer::Script, Vec<Character>)>;
 

@@ -64,7 +64,7 @@ impl Document {
         }
     }
 
-    fn select(&mut self, number: usize) {
+    pub(super) fn select(&mut self, number: usize) {
         self.share();
         if let Some(work) = self.work.as_mut().filter(|work| number != work.selected && number < work.parts().len()) {
             (work.selected, self.selection) = (number, Default::default());
@@ -72,12 +72,16 @@ impl Document {
         }
     }
 
-    fn add(&mut self, model: Model) -> Result<(), Error> {
+    /// Where the character is that stands furthest to the left.
+    pub(super) fn leftmost(&self) -> Vec3 {
+        self.cast().map(on_floor).max_by(|a, b| a.x.total_cmp(&b.x)).unwrap_or_default()
+    }
+
+    pub(super) fn add(&mut self, model: Model) -> Result<(), Error> {
         let (Some(work), Ok(character)) = (&mut self.work, model.humanoid()) else { return Ok(()) };
         work.change(|whole, cast| whole.add(character).map(|()| cast.push(character.clone())))?;
         let added = Member::new(model);
-        let leftmost = self.cast().map(on_floor).max_by(|a, b| a.x.total_cmp(&b.x)).unwrap_or_default();
-        let to = leftmost + Vec3::X * ELBOW_ROOM - on_floor(&added);
+        let to = self.leftmost() + Vec3::X * ELBOW_ROOM - on_floor(&added);
         self.members.push(added);
         self.select(self.members.len() - 1);
         self.edit(Edit::Place(Mark { left: to.x, forward: to.z, ..Mark::default() }))
@@ -111,7 +115,7 @@ impl Document {
 }
 
 /// Where a character's pelvis is over the floor.
-fn on_floor(member: &Member) -> Vec3 {
+pub(super) fn on_floor(member: &Member) -> Vec3 {
     let at = |rig| member.place.floor_from_scene(rig).transform_point3(rig.ball(member.pose(), Ball::Pelvis).into());
     member.model.rig().map_or(Vec3::ZERO, at)
 }
@@ -163,7 +167,7 @@ impl Editor {
         }
     }
 
-    fn recast(&mut self, change: impl FnOnce(&mut Document) -> Result<(), Error>) {
+    pub(super) fn recast(&mut self, change: impl FnOnce(&mut Document) -> Result<(), Error>) {
         self.land();
         if self.attempt(change) {
             self.clipboard.clear();

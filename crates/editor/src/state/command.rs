@@ -90,6 +90,12 @@ pub enum Command {
     ToggleRecord,
     /// Has the selected character walk to a point of its scene space, or sit there.
     GoTo(Vec3),
+    /// Has the selected character go to talk with another.
+    Join(usize),
+    /// Has it take leave, and walk off.
+    Leave,
+    /// Adds guests, and joins them.
+    Party,
     /// Says which way the arrow keys point, to the right and up, and whether it is to run.
     Steer(Vec2, bool),
     /// Starts a take on another frame. It slides.
@@ -183,7 +189,9 @@ impl Editor {
         if matches!(command, Command::Steer(Vec2::ZERO, _)) {
             return false;
         }
-        let is_live = |act: &Act| !matches!(act, Act::Freeze | Act::Learn(_) | Act::Capture(_) | Act::Forget(_));
+        let is_live = |act: &Act| {
+            !matches!(act, Act::Freeze | Act::Learn(_) | Act::Capture(_) | Act::WatchAndLearn(_) | Act::Forget(_))
+        };
         match command {
             Command::Act(act) if is_live(act) => return false,
             // It may be a sound for the take. Any other file ends the take when it is opened.
@@ -194,7 +202,7 @@ impl Editor {
         match command {
             _ if self.recording.is_none() => return was_reducing && *command == Cancel,
             Cancel => self.discard_take(),
-            TogglePin(_) | Command::GoTo(_) | Command::Steer(..) => return false,
+            TogglePin(_) | Command::GoTo(_) | Command::Steer(..) | Command::Join(_) | Command::Leave => return false,
             Command::Shove(..) => self.start_rolling(),
             Command::Configure(new) if self.document.body.iter().all(|body| body.settings().slides_to(*new)) => {
                 self.start_rolling();
@@ -275,6 +283,9 @@ impl Editor {
             Command::FollowThrough(amount) => self.slide_edit(kind, |_| Edit::FollowThrough(amount)),
             Command::ToggleRecord => self.arm(None),
             Command::GoTo(point) => self.go_to(point)?,
+            Command::Join(role) => self.join(role)?,
+            Command::Leave => self.record_cue(Action::Leave { leave: true }.into())?,
+            Command::Party => self.start_party()?,
             Command::Steer(way, runs) => self.steer(way, runs)?,
             Command::MoveTake(take, start) => self.slide_edit(kind, |_| Edit::MoveTake { take, start }),
             Command::MuteTake(take, muted) => _ = self.edit([Edit::MuteTake { take, muted }]),

@@ -315,6 +315,10 @@ impl Editor {
                 Some(ball) => self.apply(Command::GiveBack(ball)),
                 None => {
                     let had_joint = self.selected.take().is_some();
+                    self.character_at(at)
+                        .filter(|_| self.is_talking())
+                        .into_iter()
+                        .for_each(|role| self.apply(Command::Join(role)));
                     self.select_at(at);
                     self.click_ground(at, time, had_joint);
                 }

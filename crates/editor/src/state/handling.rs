@@ -139,8 +139,7 @@ impl Document {
     /// Replaces the world by that of a new take of the selected character, which has been doing `opening` for a while.
     pub(super) fn start_take(&mut self, seed: u64, repertoire: &Repertoire, opening: Vec<Cue>) -> Result<Recorder> {
         let (Some(work), Some(body)) = (&self.work, &self.body) else { anyhow::bail!("There is no body to record.") };
-        let others = (0..self.members.len()).filter(|&role| role != self.number());
-        let roles: Vec<usize> = [self.number()].into_iter().chain(others).collect();
+        let roles = self.roles();
         let name = |role: usize| work.parts()[role].name().to_owned();
         let role = |&role: &usize| Role { name: name(role), place: self.members[role].place, ..Role::default() };
 

@@ -23,6 +23,7 @@ impl Editor {
         let (document, keys) = (&self.document, self.document.project()?.keys().len());
         let is_paused = !document.playback().playing;
         Some(match &self.recording {
+            Some(_) if self.is_talking() => "Enter types a line. Space ends the talk, and keeps it".into(),
             Some(recording) if recording.outing.is_some() => return None,
             Some(recording) if recording.is_rolling => "Recording. Space stops".into(),
             Some(_) => format!("{GRAB_KEY}-drag a joint, pull a string or press Space to start recording"),

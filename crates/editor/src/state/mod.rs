@@ -7,6 +7,7 @@ mod body;
 mod camera;
 mod cast;
 mod command;
+mod company;
 mod document;
 mod gesture;
 mod grip;
@@ -140,6 +141,8 @@ pub struct Options {
     pub inset: bool,
     /// The root has its handles.
     pub root: bool,
+    /// In a talk, the others find things to say by themselves.
+    pub small_talk: bool,
     /// The only axis that a pull goes along, of the scene's left, up and forward, or that a turn goes about.
     pub lock: Option<usize>,
 }

@@ -5,6 +5,7 @@ use glam::Vec2;
 use pose_keyframer::{Edit, Recorder, Take};
 use world::Cue;
 
+use super::company::Talk;
 use super::document::{Document, Selection};
 use super::playhead::Playback;
 use super::walking::Outing;
@@ -20,6 +21,8 @@ pub struct Recording {
     pub end: Option<f64>,
     /// If it records itself, for a walk.
     pub(super) outing: Option<Outing>,
+    /// Once its character has gone to others.
+    pub(super) talk: Option<Talk>,
     /// For undo, or for when nothing comes of it.
     before: Document,
     /// The frames, or the part of one, that have passed and have not been stepped.
@@ -57,15 +60,20 @@ impl Editor {
     }
 
     pub(super) fn arm(&mut self, outing: Option<Outing>) {
+        self.arm_with(outing, Vec::new());
+    }
+
+    /// `others` is the rest of the cast's part of the opening.
+    pub(super) fn arm_with(&mut self, outing: Option<Outing>, others: Vec<Cue>) {
         self.land();
         let before = self.document.clone();
-        if let Err(error) = self.start_recording(before.clone(), outing) {
+        if let Err(error) = self.start_recording(before.clone(), outing, others) {
             self.give_up_take(before);
             self.complain(error);
         }
     }
 
-    fn start_recording(&mut self, before: Document, outing: Option<Outing>) -> Result<()> {
+    fn start_recording(&mut self, before: Document, outing: Option<Outing>, others: Vec<Cue>) -> Result<()> {
         self.document.key_for_take()?;
         // Keying has restored the tone and calmed the wind, but the take is to have them.
         self.document.body.iter_mut().zip(&before.body).for_each(|(body, was)| body.settings = was.settings);
@@ -82,10 +90,19 @@ impl Editor {
 
         let seed = self.troupe.seed();
         let opening = self.troupe.of_mut(&self.document).map(|actor| actor.restart(seed)).unwrap_or_default();
-        let recorder = self.document.start_take(seed, self.troupe.shelf.repertoire(), opening)?;
+        let recorder = self.document.start_take(seed, self.troupe.shelf.repertoire(), [opening, others].concat())?;
         self.troupe.voice.fall_silent();
-        self.recording =
-            Some(Recording { recorder, start, is_rolling: false, end, outing, before, owed: 0.0, pointer: None });
+        self.recording = Some(Recording {
+            recorder,
+            start,
+            is_rolling: false,
+            end,
+            outing,
+            talk: None,
+            before,
+            owed: 0.0,
+            pointer: None,
+        });
         (self.motion, self.notice) = (Motion::Held, None);
         self.follow(f32::INFINITY);
         Ok(())
@@ -121,6 +138,8 @@ impl Editor {
                 self.pointer.at = from.zip(to).map(|(from, to)| from.lerp(to, frame as f32 / frames as f32)).or(to);
                 self.step(fps.recip() as f32);
                 self.perform(fps.recip() as f32);
+                let outcome = self.converse(fps.recip());
+                self.report(outcome);
                 let time = self.document.playback.time;
                 if self.is_back(fps.recip())
                     || self.recording.as_ref().is_some_and(|it| it.end.is_some_and(|end| time >= end))

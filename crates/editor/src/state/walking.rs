@@ -28,6 +28,12 @@ pub(super) struct Outing {
     lingers: f64,
 }
 
+impl Outing {
+    pub fn lingering(lingers: f64) -> Outing {
+        Outing { rested: 0.0, lingers }
+    }
+}
+
 impl Editor {
     /// The point of the floor or of a prop at a place on the screen, in the selected character's scene space.
     pub fn ground_at(&self, pointer: Vec2) -> Option<Vec3> {
@@ -95,7 +101,7 @@ impl Editor {
         let is_carrying = self.actor().is_some_and(|actor| actor.performer().carried().is_some());
         if string.goes_to_the_target(is_carrying) && distance > REACH * rig.height() {
             let lingers = f64::from(string.duration().unwrap_or(string.peak())) + Take::SETTLING;
-            self.arm(Some(Outing { rested: 0.0, lingers }));
+            self.arm(Some(Outing::lingering(lingers)));
         }
     }
 
@@ -103,7 +109,7 @@ impl Editor {
         let is_new = self.recording.is_none();
         if is_new {
             self.recall_mood();
-            self.arm(Some(Outing { rested: 0.0, lingers }));
+            self.arm(Some(Outing::lingering(lingers)));
         }
         if self.recording.is_none() {
             return Ok(());
@@ -140,7 +146,7 @@ impl Editor {
         let Some(Outing { rested, lingers }) = self.recording.as_mut().and_then(|it| it.outing.as_mut()) else {
             return false;
         };
-        let rests = self.document.world.status(WALKER).has_settled();
+        let rests = self.document.world.status(WALKER).has_settled() && !self.document.world.has_company(WALKER);
         *rested = if rests && self.steering.is_none() && self.pointer.driving_grip().is_none() {
             *rested + seconds
         } else {

@@ -14,6 +14,8 @@ pub enum Request {
     Export,
     Film,
     Visit(Ready),
+    /// With the Act tab open, to talk from.
+    Party,
 }
 
 impl From<Command> for Request {

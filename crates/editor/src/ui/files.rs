@@ -110,7 +110,7 @@ pub fn dropped(ui: &Ui, scene: Rect) -> Vec<PathBuf> {
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         let painter = ui.layer_painter(LayerId::new(Order::Foreground, Id::new("drop")));
         let (edge, text) =
-            (Stroke::new(2.0, theme::ACCENT), "Drop a character, a clip, a project, a sound or a string");
+            (Stroke::new(2.0, theme::ACCENT), "Drop a character, a clip, a project, a sound, a string or BML");
         painter.rect(scene.shrink(14.0), 14, Color32::from_black_alpha(130), edge, StrokeKind::Inside);
         painter.text(scene.center(), Align2::CENTER_CENTER, text, FontId::proportional(22.0), theme::TEXT);
     }

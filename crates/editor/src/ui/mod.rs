@@ -260,6 +260,10 @@ impl Interface {
             },
             Request::Export => self.begin_export(editor),
             Request::Film => self.film.open(editor),
+            Request::Party => {
+                self.library.open_act_tab();
+                editor.apply(Command::Party);
+            }
             Request::Visit(scene) => {
                 editor.input(Input::FocusLost);
                 self.visit = Some(scene.open(editor.document().model.humanoid().ok()));

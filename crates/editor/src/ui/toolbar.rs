@@ -30,6 +30,12 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
             ui.separator();
             options(ui, cx);
             ui.menu_button("Demos", |ui| {
+                let (is_free, tip) = (
+                    cx.editor.recording().is_none() && cx.editor.actor().is_some(),
+                    "Add three guests to this project, and walk up to them",
+                );
+                cx.add(ui, is_free, Button::new("Party"), tip, Request::Party);
+                ui.separator();
                 for scene in Ready::all() {
                     // A take would be left running.
                     cx.add(ui, cx.editor.recording().is_none(), Button::new(scene.label), "", Request::Visit(scene));

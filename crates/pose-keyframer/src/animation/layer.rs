@@ -41,7 +41,8 @@ impl Layer {
         let (part, end) = (&parts[owner], parts[owner].frames_of(take).end);
         let handover = (take.is_a_walk() && part.base().is_none()).then(|| part.handover(end)).flatten();
         let mut cues = take.script.opening.iter().chain(&take.script.actions);
-        let only_acts = cues.all(|cue| cue.action.is_language() || cue.action.is_setting());
+        let only_acts =
+            !take.script.has_company() && cues.all(|cue| cue.action.is_language() || cue.action.is_setting());
         Layer { take: take.clone(), cast, handover, fps: parts[owner].fps(), only_acts, script }
     }
 
@@ -84,7 +85,7 @@ fn staged(take: &Script, cast: &[Option<(usize, Mark)>]) -> Script {
         }
         if cast[role].is_none() {
             script.add(-1.0, cue(Action::Set { set: Settings { solid: Some(false), ..Settings::default() } }));
-        } else if spoken().any(|cue| take.role_of(cue.who.as_deref()) == Some(role)) {
+        } else if take.has_company() || spoken().any(|cue| take.role_of(cue.who.as_deref()) == Some(role)) {
             let set = Settings { at_ease: Some(false), ..Settings::default() };
             for action in [Action::Stop { stop: Stop::Acting }, Action::Set { set }] {
                 script.add(take.duration, cue(action));

@@ -17,9 +17,9 @@ impl Take {
     /// Seconds for which a take goes on after its character has come to rest.
     pub const SETTLING: f64 = 0.6;
 
-    /// Whether its own character walks, sits down or stands up in it.
+    /// Whether its own character walks, sits down, stands up or has company in it.
     pub fn is_a_walk(&self) -> bool {
-        self.script.last_errand(0).is_some()
+        self.script.last_errand(0).is_some() || self.script.has_company()
     }
 
     /// The same take among other scenery, and as long as its walks now need. `cast` has each role's character and pose.

@@ -8,6 +8,7 @@ use marionette_plain_words::{check_each, text};
 use rig_io::Scene;
 use world::{Action, Cue, Culture, Definition, Given, Scenery, Vector};
 
+use crate::block::decode_xml;
 use crate::error::{InFile, Mistake, clipped};
 use crate::{Sound, boxes, paths, subtitles};
 
@@ -131,15 +132,15 @@ impl Reader<'_> {
     }
 
     fn xml(&mut self, place: &str, file: &str) -> Result<String, Mistake> {
-        let text = Some(self.decoded(place, file, world::declared_encoding)?).filter(|text| Action::is_xml(text));
-        text.ok_or_else(|| Mistake::at(place, format!("{}: it is not XML", clipped(file))))
+        decode_xml(&self.bytes(place, file)?).map_err(|fault| Mistake::at(place, fault.in_file(clipped(file))))
     }
 
     fn text(&mut self, place: &str, file: &str) -> Result<String, Mistake> {
-        self.decoded(place, file, |_| None)
+        let not_text = |cause: text::NotText| Mistake::at(place, Mistake::from(cause).in_file(clipped(file)));
+        Ok(text::decode(&self.bytes(place, file)?).map_err(not_text)?.into_owned())
     }
 
-    fn decoded(&mut self, place: &str, file: &str, label: fn(&[u8]) -> Option<Vec<u8>>) -> Result<String, Mistake> {
+    fn bytes(&mut self, place: &str, file: &str) -> Result<Vec<u8>, Mistake> {
         let path = self.path(place, file)?;
         let bytes = rig_io::read_whole(&path, MOST_MEBIBYTES << 20).map_err(|why| Mistake::at(place, why))?;
         self.bytes += bytes.len();
@@ -149,8 +150,7 @@ impl Reader<'_> {
                 format!("the files so far are over the limit of {MOST_MEBIBYTES} MiB in all"),
             ));
         }
-        let not_text = |cause: text::NotText| Mistake::at(place, Mistake::from(cause).in_file(&path));
-        Ok(text::decode_as(label(&bytes).as_deref(), &bytes).map_err(not_text)?.into_owned())
+        Ok(bytes)
     }
 
     fn path(&mut self, place: &str, file: &str) -> Result<PathBuf, Mistake> {

@@ -7,7 +7,7 @@ use body_language::{Loudness, Repertoire};
 use world::{Action, Cue, Ends, Event, Given, Happening, Stop};
 
 use super::Sound;
-use crate::{Error, Project, Script};
+use crate::{Error, Project, Script, Take};
 
 /// Seconds. A mouth eases after the loudness that it is given, so the sound is held back by as much.
 const MOUTH_LAG: f64 = 0.02;
@@ -26,7 +26,16 @@ struct Voice {
 impl Project {
     /// The sounds of every character's takes that are not muted.
     pub fn soundtrack(&self) -> Soundtrack {
-        let takes = self.roles().flat_map(Project::takes).filter(|take| !take.muted && !take.sounds.is_empty());
+        self.sounds_of(self.roles().flat_map(Project::takes))
+    }
+
+    /// Likewise of its first character alone.
+    pub fn own_soundtrack(&self) -> Soundtrack {
+        self.sounds_of(self.takes().iter())
+    }
+
+    fn sounds_of<'a>(&self, takes: impl Iterator<Item = &'a Take>) -> Soundtrack {
+        let takes = takes.filter(|take| !take.muted && !take.sounds.is_empty());
         Soundtrack(takes.flat_map(|take| voices(&take.script, &take.sounds, self.time_of(take.start), None)).collect())
     }
 }
@@ -56,7 +65,10 @@ fn as_played(script: &world::Script, events: &[Event]) -> Vec<(f64, Cue)> {
         let is_live = matches!(cue.action, Action::Speak { live: true, .. });
         Some((if is_live { time } else { *starts.get(&(role, line))? }, cue.clone()))
     });
-    let stop = |event: &Event| Cue { who: (role(event) > 0).then(|| event.who.clone()), ..Action::Stop { stop: Stop::Speaking }.into() };
+    let stop = |event: &Event| Cue {
+        who: (role(event) > 0).then(|| event.who.clone()),
+        ..Action::Stop { stop: Stop::Speaking }.into()
+    };
     let stops = events.iter().filter(|it| it.what == Happening::BreaksOff).map(|event| (event.t, stop(event)));
     let mut all = Vec::from_iter(stops.chain(played));
     all.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -64,9 +76,15 @@ fn as_played(script: &world::Script, events: &[Event]) -> Vec<(f64, Cue)> {
 }
 
 /// Of a script that starts at `origin`. Each waits for its speaker's last, as the mouth does.
-fn voices(script: &world::Script, sounds: &BTreeMap<String, Sound>, origin: f64, events: Option<&[Event]>) -> Vec<Voice> {
+fn voices(
+    script: &world::Script,
+    sounds: &BTreeMap<String, Sound>,
+    origin: f64,
+    events: Option<&[Event]>,
+) -> Vec<Voice> {
     let (mut speakers, repertoire) = (BTreeMap::<_, (Ends, Vec<Voice>)>::new(), Repertoire::built_in());
-    let (at, played) = (|time: f64| origin + time.min(script.duration) + MOUTH_LAG, events.map(|it| as_played(script, it)));
+    let (at, played) =
+        (|time: f64| origin + time.min(script.duration) + MOUTH_LAG, events.map(|it| as_played(script, it)));
     let cues = match &played {
         Some(played) => Vec::from_iter(played.iter().map(|(time, cue)| (*time, cue))),
         None => script.cues().into_iter().map(|(time, cue, _)| (time, cue)).collect(),

@@ -9,8 +9,8 @@ pub(crate) use behaviour::Behaviour;
 pub use behaviour::{Form, GAZE_TURN};
 
 use crate::feedback::{Fault, Refusal};
-use crate::{Setting, fml};
 use crate::xml::{Element, word};
+use crate::{Setting, fml};
 
 const NAMESPACE: &str = "http://www.bml-initiative.org/bml/bml-1.0";
 const MOST_BEHAVIOURS: usize = 256;
@@ -108,7 +108,9 @@ impl Block {
         let mut block =
             Block { id, composition, interrupts: extension(":interrupt").unwrap_or_default(), ..Block::default() };
         let meant = intents.map(|intents| fml::behaviours(intents, setting, &mut block.faults)).unwrap_or_default();
-        root.children().chain(&meant).try_for_each(|element| block.take(element, (language, setting.repertoire), false))?;
+        root.children()
+            .chain(&meant)
+            .try_for_each(|element| block.take(element, (language, setting.repertoire), false))?;
         Ok(block)
     }
 

@@ -75,8 +75,10 @@ impl Manager {
         let now = self.now;
         for id in self.groups[&number].members.clone() {
             let own = &self.people[&id];
-            let is_meeting = |it: Id| self.people.get(&it).is_some_and(|it| it.visit().is_some_and(|it| it.touch.is_some()));
-            let has_parted = own.partner.is_some_and(|it| now >= own.engaged_until && !is_meeting(it) && !is_meeting(id));
+            let is_meeting =
+                |it: Id| self.people.get(&it).is_some_and(|it| it.visit().is_some_and(|it| it.touch.is_some()));
+            let has_parted =
+                own.partner.is_some_and(|it| now >= own.engaged_until && !is_meeting(it) && !is_meeting(id));
             // One who was busy when the places were given out takes its own now.
             let is_owed = own.is_inside() && own.has_joined && own.goal.is_none() && own.is_free(now);
             if has_parted {
@@ -100,9 +102,11 @@ impl Manager {
         };
         let points = Vec::from_iter(placed.iter().map(|(_, it)| (it.presence.at.xz(), weight(it))));
         let radius = spacing(placed.iter().map(|it| it.1)) / (2.0 * (PI / placed.len() as f32).sin());
-        let (first, level) = (placed[0].0, placed.iter().find(|it| it.1.is_inside()).unwrap_or(&placed[0]).1.presence.at.y);
+        let (first, level) =
+            (placed[0].0, placed.iter().find(|it| it.1.is_inside()).unwrap_or(&placed[0]).1.presence.at.y);
         let lift = |point: Vec2| Vec3::new(point.x, level, point.y);
-        let is_close = |it: &&Person| it.group != Some(number) && apart(it.presence.at, lift(points[0].0)) < 4.0 * radius + 3.0;
+        let is_close =
+            |it: &&Person| it.group != Some(number) && apart(it.presence.at, lift(points[0].0)) < 4.0 * radius + 3.0;
         let strangers = Vec::from_iter(self.people.values().filter(|it| !it.presence.is_walking).filter(is_close));
         let is_free = |point: Vec2| {
             strangers.iter().all(|it| it.presence.at.distance(lift(point)) > STRANGERS) && room(first, lift(point))
@@ -163,16 +167,19 @@ fn fit(points: &[(Vec2, f32)], radius: f32, mut is_free: impl FnMut(Vec2) -> boo
         shape[at] = Vec2::from_angle(TAU * rank as f32 / points.len() as f32) * radius;
     }
     let (from, to) = (mean(&|at| shape[at]), mean(&|at| near[at]));
-    let moment = |at: usize| Vec2::new((shape[at] - from).dot(near[at] - to), (shape[at] - from).perp_dot(near[at] - to));
+    let moment =
+        |at: usize| Vec2::new((shape[at] - from).dot(near[at] - to), (shape[at] - from).perp_dot(near[at] - to));
     let best = mean(&moment).normalize_or(Vec2::X);
 
     let turns = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0, -4.0, 6.0].map(|it: f32| Vec2::from_angle(it * PI / 6.0));
     let shifts = (0..17).map(|at: u8| Vec2::from_angle(f32::from(at) * PI / 4.0) * 0.4 * f32::from(at.div_ceil(8)));
-    let mut rings = Vec::from_iter(shifts.flat_map(|shift| turns.map(|turn| (turn.rotate(best), shift))).map(|(turn, shift)| {
-        let centre = to + shift - turn.rotate(from);
-        let moves = (0..points.len()).map(|at| points[at].1 * near[at].distance_squared(centre + turn.rotate(shape[at])));
-        (moves.sum::<f32>(), centre, turn)
-    }));
+    let mut rings =
+        Vec::from_iter(shifts.flat_map(|shift| turns.map(|turn| (turn.rotate(best), shift))).map(|(turn, shift)| {
+            let centre = to + shift - turn.rotate(from);
+            let moves =
+                (0..points.len()).map(|at| points[at].1 * near[at].distance_squared(centre + turn.rotate(shape[at])));
+            (moves.sum::<f32>(), centre, turn)
+        }));
     rings.sort_by(|a, b| a.0.total_cmp(&b.0));
     let fits = |&&(_, centre, turn): &&(f32, Vec2, Vec2)| {
         let places = shape.iter().map(|&it| centre + turn.rotate(it));

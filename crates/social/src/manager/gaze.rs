@@ -18,7 +18,7 @@ const EXPECTING: f64 = 2.0;
 /// Of the time, while nobody speaks.
 const IN_SILENCE: f32 = 0.55;
 /// Radians from every face, at least, of a look away.
-const CLEAR: f32 = 0.6;
+const CLEAR: f32 = 0.66;
 /// Seconds of a glance at a passer-by, until the next, and of an averted gaze.
 const GLANCE: [f64; 2] = [1.3, 6.0];
 const AVERTED: f64 = 7.0;
@@ -45,7 +45,8 @@ impl Manager {
     pub(super) fn attend(&mut self, id: Id, other: Id, seconds: f64) {
         let (now, person) = (self.now, self.person(id));
         let is_held = |(whom, averts, until): (Id, bool, f64)| {
-            until > now && (averts || person.partner == Some(whom) && whom != other || whom == other && until > now + seconds)
+            until > now
+                && (averts || person.partner == Some(whom) && whom != other || whom == other && until > now + seconds)
         };
         if id != other && !person.eyes.attention.is_some_and(is_held) {
             person.eyes.attention = Some((other, false, now + seconds));
@@ -94,7 +95,8 @@ impl Manager {
     /// Its role, as [`Eyes::credit`] counts them, and whom it would look at.
     fn wanted(&mut self, id: Id, number: u64) -> Option<(usize, Id)> {
         let (now, floor, own) = (self.now, self.groups[&number].floor, &self.people[&id]);
-        let is_company = |other: &Id| *other != id && self.groups[&number].members.contains(other) && !own.shuns(*other);
+        let is_company =
+            |other: &Id| *other != id && self.groups[&number].members.contains(other) && !own.shuns(*other);
         let fellows = || self.members(number).filter(|(other, it)| it.has_joined && is_company(other)).map(|it| it.0);
         let expected = floor.expected.filter(|_| now < floor.free_at + EXPECTING);
         let (role, whom) = match (own.speech, floor.speaker.or(expected)) {
@@ -111,7 +113,8 @@ impl Manager {
             return Some((role, whom));
         }
         // Each of its looks goes to another of them.
-        let (kept, fellows) = (own.eyes.on.filter(|it| own.eyes.away.is_none() && is_company(it)), Vec::from_iter(fellows()));
+        let (kept, fellows) =
+            (own.eyes.on.filter(|it| own.eyes.away.is_none() && is_company(it)), Vec::from_iter(fellows()));
         Some((role, kept.or_else(|| self.person(id).rng.choice(fellows))?))
     }
 
@@ -124,7 +127,8 @@ impl Manager {
         eyes.credit[role] = (eyes.credit[role] + (f32::from(looks) - share) * tick).clamp(-CREDIT, CREDIT);
         eyes.left -= tick;
         let (credit, is_new) = (eyes.credit[role], eyes.role != role || role == 0 && eyes.on != Some(whom));
-        let hands_over = own.speech.is_some_and(|it| !it.is_live && now > it.until - HANDING_OVER && credit < CREDIT / 2.0);
+        let hands_over =
+            own.speech.is_some_and(|it| !it.is_live && now > it.until - HANDING_OVER && credit < CREDIT / 2.0);
         let looks_on = match (is_new, eyes.away.is_some()) {
             // A new speaker draws the eyes, and itself looks away to find its words.
             (true, _) => role != 1 || credit < -BRIEFEST / 2.0,
@@ -151,7 +155,8 @@ impl Manager {
         let ahead = toward(eyes, self.people[&whom].presence.face).lerp(own.presence.facing, 0.5).normalize_or(Vec3::Z);
         let tries = (0..12_u8).map(|tried| {
             let pitch = (0.1 + 0.06 * f32::from(tried)) * if rng.f32() < 0.8 { -1.0 } else { 0.7 };
-            let way = Quat::from_rotation_y(Span::new(-0.8, 0.8).draw(&mut rng)) * ahead * pitch.cos() + Vec3::Y * pitch.sin();
+            let way = Quat::from_rotation_y(Span::new(-0.8, 0.8).draw(&mut rng)) * ahead * pitch.cos()
+                + Vec3::Y * pitch.sin();
             (faces.iter().map(|face| face.angle_between(way)).fold(CLEAR, f32::min), way)
         });
         tries.reduce(|best, it| if it.0 > best.0 { it } else { best }).map_or(ahead, |(_, way)| way)

@@ -15,7 +15,7 @@ const SINKS_IN: f64 = 0.9;
 const WARY: f32 = 2.4;
 /// Seconds for which one who has come waits for the other to be ready, and that a salute with no touch takes.
 const PATIENCE: f64 = 4.0;
-const SALUTE: f64 = 1.2;
+const SALUTE: f64 = 1.8;
 /// Walks that end short, before it makes do or gives up.
 const TRIES: u8 = 3;
 
@@ -50,12 +50,12 @@ impl Visit {
 impl Touch {
     /// Between the two, over their mean height.
     pub(super) fn distance(self) -> f32 {
-        [0.46, 0.2][self as usize]
+        [0.46, 0.25][self as usize]
     }
 
     /// Seconds at which the hands take hold, let go, and are down again, as its lexeme has them.
     fn times(self) -> [f64; 3] {
-        [[0.5, 1.9, 2.2], [1.0, 2.4, 3.0]][self as usize]
+        [[0.5, 1.9, 2.2], [1.0, 2.3, 3.0]][self as usize]
     }
 }
 
@@ -103,7 +103,8 @@ impl Manager {
     fn go_on(&mut self, id: Id, number: u64, mut visit: Visit) {
         let (now, own, host) = (self.now, &self.people[&id], &self.people[&visit.host]);
         let distance = apart(own.presence.at, host.presence.at) / own.size().midpoint(host.size()).max(1.0);
-        let (waited, is_far, is_refused) = (now - visit.since, distance > NEAR, host.shuns(id) || own.shuns(visit.host));
+        let (waited, is_far, is_refused) =
+            (now - visit.since, distance > NEAR, host.shuns(id) || own.shuns(visit.host));
         let stage = match visit.stage {
             Stage::Unseen if distance < SIGHT => {
                 if is_far && visit.salutes && !own.shuns(visit.host) {
@@ -125,7 +126,8 @@ impl Manager {
             }
             Stage::Shunned if waited > SINKS_IN || distance < WARY - 0.4 => return self.give_up(id, visit.host),
             Stage::Sighted if waited >= ANSWER || !is_far => {
-                let salutes = is_far && visit.salutes && host.speech.is_none() && host.visit().is_none() && host.stands();
+                let salutes =
+                    is_far && visit.salutes && host.speech.is_none() && host.visit().is_none() && host.stands();
                 self.intend(visit.host, "recognise", Some(id));
                 if salutes {
                     self.intend(visit.host, "salute_distant", Some(id));
@@ -159,7 +161,8 @@ impl Manager {
     fn agreed_touch(&self, id: Id, number: u64, visit: Visit) -> Option<Touch> {
         let (own, host) = (&self.people[&id], &self.people[&visit.host]);
         let offer = |it: &Person, to: Id| {
-            let is_able = it.partner.is_none() && !it.presence.is_rooted && !it.presence.is_down && it.parting.is_none();
+            let is_able =
+                it.partner.is_none() && !it.presence.is_rooted && !it.presence.is_down && it.parting.is_none();
             it.culture.row("salute_close", it.context(Some(to)))?.touch.filter(|_| is_able)
         };
         let is_alone = self.members(number).filter(|(_, it)| it.has_joined).count() <= 2;

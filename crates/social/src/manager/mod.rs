@@ -80,14 +80,22 @@ pub enum Command {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs, reason = "the names say it all")]
 pub enum News {
-    Joins { group: u64 },
-    Leaves { group: u64 },
+    Joins {
+        group: u64,
+    },
+    Leaves {
+        group: u64,
+    },
     Greets(Id),
     Avoids(Id),
     /// It was snubbed by that one, or found no way there.
     GivesUp(Id),
-    TakesTurn { to: Option<Id> },
-    GivesTurn { to: Option<Id> },
+    TakesTurn {
+        to: Option<Id>,
+    },
+    GivesTurn {
+        to: Option<Id>,
+    },
 }
 
 /// The social engine. Its times are seconds on any one clock, and the same calls give the same commands.

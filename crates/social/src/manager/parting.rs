@@ -60,7 +60,10 @@ impl Manager {
     pub(super) fn part(&mut self, id: Id, room: Room) {
         let (now, own) = (self.now, &self.people[&id]);
         if let Some(number) = own.group.filter(|_| own.has_joined) {
-            let foe = self.members(number).find(|(other, it)| *other != id && it.has_joined && own.shuns(*other)).map(|it| it.0);
+            let foe = self
+                .members(number)
+                .find(|(other, it)| *other != id && it.has_joined && own.shuns(*other))
+                .map(|it| it.0);
             if let Some(foe) = foe {
                 self.walk_off(id, room);
                 return self.avoid(id, foe);
@@ -71,13 +74,20 @@ impl Manager {
         }
         let Some(parting) = own.parting else { return };
         match (parting.goes_at, own.group) {
-            (None, Some(number)) if own.visit().is_some() || now < own.engaged_until || self.is_talked_with(id, number, parting.number) => {}
+            (None, Some(number))
+                if own.visit().is_some()
+                    || now < own.engaged_until
+                    || self.is_talked_with(id, number, parting.number) => {}
             (None, Some(number)) if own.has_joined => {
                 self.intend(id, "take_leave", None);
                 let person = self.person(id);
-                (person.parting, person.engaged_until) = (Some(Parting { goes_at: Some(now + FAREWELL), ..parting }), now + FAREWELL);
+                (person.parting, person.engaged_until) =
+                    (Some(Parting { goes_at: Some(now + FAREWELL), ..parting }), now + FAREWELL);
                 for other in self.groups[&number].members.clone().into_iter().filter(|&it| it != id) {
-                    if self.people[&other].has_joined && self.people[&other].speech.is_none() && self.people[&other].parting.is_none() {
+                    if self.people[&other].has_joined
+                        && self.people[&other].speech.is_none()
+                        && self.people[&other].parting.is_none()
+                    {
                         self.intend(other, "see_off", Some(id));
                         self.attend(other, id, FAREWELL + 1.0);
                         self.person(other).engaged_until = now + FAREWELL + 1.0;
@@ -102,7 +112,8 @@ impl Manager {
         let others = own.group.into_iter().flat_map(|number| self.members(number)).filter(|(other, _)| *other != id);
         let away: Vec3 = others.map(|(_, it)| toward(it.presence.at, own.presence.at)).sum();
         let (at, away) = (own.presence.at, away.normalize_or(own.presence.facing) * OFF * own.size().max(0.7));
-        let ways = [1.0, 0.5].map(|far| [0.0, 0.6, -0.6, 1.2, -1.2].map(|turn| at + Quat::from_rotation_y(turn) * away * far));
+        let ways =
+            [1.0, 0.5].map(|far| [0.0, 0.6, -0.6, 1.2, -1.2].map(|turn| at + Quat::from_rotation_y(turn) * away * far));
         let to = ways.into_iter().flatten().find(|&to| room(id, to));
         self.quit(id);
         let (now, person) = (self.now, self.person(id));
@@ -129,7 +140,8 @@ impl Manager {
         // Whoever was on its way to this one goes to another of the group, or else stops.
         let heir = self.members(number).find(|(_, it)| it.has_joined).map(|(heir, _)| heir);
         for (visitor, visit) in visitors {
-            self.person(visitor).part = heir.map_or(Part::Outside, |heir| Part::Coming(Visit::new(heir, visit.salutes)));
+            self.person(visitor).part =
+                heir.map_or(Part::Outside, |heir| Part::Coming(Visit::new(heir, visit.salutes)));
             if heir.is_none() {
                 self.command(visitor, Command::Walk { to: None, face: None });
             }

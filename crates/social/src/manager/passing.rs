@@ -56,7 +56,9 @@ impl Manager {
             is_faced && apart(at, there) < reach && !it.presence.is_walking && !own.shuns(**other)
         };
         let far = |other: &&Id| apart(at, self.people[other].presence.at);
-        if let Some(&host) = near.iter().filter(is_met).min_by(|a, b| far(a).total_cmp(&far(b))).filter(|_| own.stands()) {
+        if let Some(&host) =
+            near.iter().filter(is_met).min_by(|a, b| far(a).total_cmp(&far(b))).filter(|_| own.stands())
+        {
             self.set_out(id, Visit::new(host, true));
         }
     }

@@ -80,7 +80,7 @@ impl Person {
             quiet_at: f64::MIN,
             feedback_at: 0.0,
             eyes: Eyes::default(),
-            rng: Rng::with_seed(seed.rotate_left(17) ^ 0x50c1_a1),
+            rng: Rng::with_seed(seed.rotate_left(17) ^ 0x0050_c1a1),
         }
     }
 

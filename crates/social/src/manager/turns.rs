@@ -146,7 +146,9 @@ impl Manager {
         self.call_the_next(number);
         for &id in &members {
             let Some(speech) = self.people[&id].speech else { continue };
-            let goes_on = self.next(number).is_some_and(|(next, _)| next == id) && !speech.is_cut && !speech.is_live;
+            let is_alone = self.members(number).all(|(other, it)| other == id || it.speech.is_none());
+            let goes_on =
+                is_alone && self.next(number).is_some_and(|(next, _)| next == id) && !speech.is_cut && !speech.is_live;
             if speech.until <= now + SOON && !goes_on {
                 self.drop_turn(id, number);
                 self.person(id).speech = None;
@@ -173,7 +175,8 @@ impl Manager {
             Some((id, *it.lines.front().filter(|line| it.parting.is_none_or(|parting| line.rank < parting.number))?))
         };
         let (id, waiting) = self.members(number).filter_map(first).min_by_key(|(_, it)| it.rank)?;
-        let is_coming = |who: Id| self.members(number).any(|(id, it)| id == who && it.visit().is_some_and(|it| it.salutes));
+        let is_coming =
+            |who: Id| self.members(number).any(|(id, it)| id == who && it.visit().is_some_and(|it| it.salutes));
         let is_alone = self.people[&id].is_inside() && !self.people[&id].has_joined && waiting.line.to.is_none();
         let is_expecting = is_alone && self.members(number).any(|(who, _)| is_coming(who));
         (!is_coming(id) && !waiting.line.to.is_some_and(is_coming) && !is_expecting).then_some((id, waiting))
@@ -185,13 +188,16 @@ impl Manager {
         let (now, own, floor) = (self.now, &self.people[&id], self.groups[&number].floor);
         // A live voice's pause has been the gap already.
         let end = |it: Speech| if it.is_live { f64::INFINITY } else { it.until };
+        let keeps = own.speech.is_some() && floor.speaker == Some(id) && others.clone().next().is_none();
         let busy_until = others.map(end).fold(floor.free_at, f64::max);
-        let is_due = own.speech.is_some() && floor.speaker == Some(id) || now + waiting.line.voiced[0] + SOON >= busy_until + waiting.gap;
+        let is_due = keeps || now + waiting.line.voiced[0] + SOON >= busy_until + waiting.gap;
         if is_due && now + SOON >= own.quiet_at {
             while self.people[&id].lines.front().is_some_and(|it| it.rank == waiting.rank) {
                 self.release(id);
             }
-        } else if let Some(speaker) = floor.speaker.filter(|it| *it != id && !waiting.has_asked && now > busy_until - ASKING) {
+        } else if let Some(speaker) =
+            floor.speaker.filter(|it| *it != id && !waiting.has_asked && now > busy_until - ASKING)
+        {
             self.person(id).lines[0].has_asked = true;
             self.intend(id, "ask_turn", Some(speaker));
         }
@@ -202,7 +208,14 @@ impl Manager {
         let Some(Waiting { line, number, .. }) = person.lines.pop_front() else { return };
         let start = person.quiet_at.max(now);
         let [from, until] = line.voiced.map(|seconds| start + seconds);
-        let speech = person.speech.get_or_insert(Speech { to: line.to, from, until, is_live: false, has_turn: false, is_cut: false });
+        let speech = person.speech.get_or_insert(Speech {
+            to: line.to,
+            from,
+            until,
+            is_live: false,
+            has_turn: false,
+            is_cut: false,
+        });
         (speech.until, speech.is_live, speech.is_cut) = (until, false, false);
         speech.to = if line.is_a_piece { speech.to } else { line.to };
         person.quiet_at = start + line.seconds;
@@ -217,7 +230,8 @@ impl Manager {
                 return;
             }
             // Only its owner can stop a live voice.
-            if let Some(its) = self.person(speaker).speech.as_mut().filter(|it| !it.is_live && it.until > now + OVERLAP) {
+            if let Some(its) = self.person(speaker).speech.as_mut().filter(|it| !it.is_live && it.until > now + OVERLAP)
+            {
                 (its.until, its.is_cut) = (now + OVERLAP, true);
                 self.intend(speaker, "keep_turn", Some(id));
             }
@@ -248,7 +262,8 @@ impl Manager {
             self.intend(id, "give_turn", to);
         }
         self.command(id, Command::Tell(News::GivesTurn { to }));
-        let listeners = Vec::from_iter(self.members(number).filter(|(other, it)| *other != id && it.has_joined).map(|it| it.0));
+        let listeners =
+            Vec::from_iter(self.members(number).filter(|(other, it)| *other != id && it.has_joined).map(|it| it.0));
         let heed = Command::Heed { speaker: id, seconds: (end - speech.from).max(0.0) as f32 };
         self.commands.extend(listeners.into_iter().map(|listener| (listener, heed.clone())));
     }

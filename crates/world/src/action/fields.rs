@@ -9,8 +9,8 @@ use spring_rig::{Ball, Joint};
 
 use super::names::{Named, Word};
 use super::{
-    Action, Address, ClipChoice, Course, Cue, Given, Goal, GripKind, Phonetics, Settings, Spot, Stop, Underfoot, Vector,
-    Waypoint,
+    Action, Address, ClipChoice, Course, Cue, Given, Goal, GripKind, Phonetics, Settings, Spot, Stop, Underfoot,
+    Vector, Waypoint,
 };
 
 /// How far a wind's speed strays from its mean, as a share, unless the script says.
@@ -237,9 +237,7 @@ impl Fields {
             Fields { sit: Some(sit), face, .. } => Action::Sit { sit, face },
             Fields { stand: Some(stand), .. } => Action::Stand { stand },
             Fields { ground: Some(ground), .. } => Action::Ground { ground },
-            Fields { reach: Some(Named(ball)), .. } => {
-                Action::Reach { ball, to: to.ok_or("a reach needs \"to\"")? }
-            }
+            Fields { reach: Some(Named(ball)), .. } => Action::Reach { ball, to: to.ok_or("a reach needs \"to\"")? },
             Fields { hint: Some(Named(joint)), .. } => Action::Hint { joint, to: to.ok_or("a hint needs \"to\"")? },
             Fields { aim: Some(Named(joint)), axis, .. } => Action::Aim {
                 joint,
@@ -257,7 +255,13 @@ impl Fields {
             Fields { notice: Some(notice), .. } => Action::Notice { notice },
             Fields { speak: Some(speak), sound, vowels, words, visemes, live, .. } => {
                 let (vowels, visemes) = (vowels.unwrap_or_default(), visemes.unwrap_or_default());
-                Action::Speak { speak, sound, phonetics: Phonetics { vowels, words, visemes }, address, live: live.unwrap_or(false) }
+                Action::Speak {
+                    speak,
+                    sound,
+                    phonetics: Phonetics { vowels, words, visemes },
+                    address,
+                    live: live.unwrap_or(false),
+                }
             }
             Fields { idiolect: Some(idiolect), .. } => Action::Idiolect { idiolect },
             Fields { bml: Some(bml), .. } => Action::Bml { bml },
@@ -266,7 +270,9 @@ impl Fields {
                 Action::Landmark { landmark, to: to.ok_or("a landmark needs \"to\"")? }
             }
             Fields { say: Some(say), .. } => Action::Say { say, address },
-            Fields { approach: Some(approach), greet, .. } => Action::Approach { approach, greet: greet.unwrap_or(true) },
+            Fields { approach: Some(approach), greet, .. } => {
+                Action::Approach { approach, greet: greet.unwrap_or(true) }
+            }
             Fields { leave: Some(leave), .. } => Action::Leave { leave },
             Fields { attitude: Some(attitude), toward, .. } => Action::Attitude { attitude, toward },
             Fields { culture: Some(culture), .. } => Action::Culture { culture },

@@ -62,7 +62,11 @@ impl Script {
                 {
                     Err(Error::at("to.who", "a character cannot be linked to itself"))
                 }
-                action if action.other().is_some_and(|it| self.role_of(Some(it)).is_some_and(|it| Some(it) == self.role_of(cue.who.as_deref()))) => {
+                action
+                    if action.other().is_some_and(|it| {
+                        self.role_of(Some(it)).is_some_and(|it| Some(it) == self.role_of(cue.who.as_deref()))
+                    }) =>
+                {
                     Err(Error::at(field_of_the_other(action), "it must name another character"))
                 }
                 Action::Speak { speak: Given::Inline(loudness), .. } => {

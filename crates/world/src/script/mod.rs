@@ -186,6 +186,11 @@ impl Script {
         self.opening.iter().chain(&self.actions).any(|cue| cue.action.is_social())
     }
 
+    /// Whether anybody seeks company, or leaves it. Any of the cast may then take steps.
+    pub fn has_company(&self) -> bool {
+        self.opening.iter().chain(&self.actions).any(|cue| cue.action.is_social() && !cue.action.is_setting())
+    }
+
     /// Whether any body language comes before frame 0.
     pub fn has_opening(&self) -> bool {
         self.opening.iter().any(|cue| cue.action.is_language())

@@ -59,7 +59,16 @@ impl Acting {
         let features = Arc::new(Features::new(humanoid, Weights::NAMES));
         let mut performer = Performer::new(humanoid.rig(), repertoire, seed);
         performer.set_eyes(features.between_eyes());
-        Acting { features, performer, at: now, partway: None, frames: None, pulls: BTreeMap::new(), target: None, has_habits: false }
+        Acting {
+            features,
+            performer,
+            at: now,
+            partway: None,
+            frames: None,
+            pulls: BTreeMap::new(),
+            target: None,
+            has_habits: false,
+        }
     }
 
     pub fn performer(&self) -> &Performer {

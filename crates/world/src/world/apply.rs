@@ -44,7 +44,8 @@ impl World {
     pub(super) fn start(&mut self, entry: &Arc<Entry>) -> Result<(), Error> {
         if let Action::Landmark { landmark, to } = &entry.cue.action {
             let point = Locator::new(entry, &self.stage).point(to, &self.stage, &self.names)?;
-            Arc::make_mut(&mut self.landmarks).insert(landmark.clone(), self.stage[entry.who].place().to_world(point.into()));
+            Arc::make_mut(&mut self.landmarks)
+                .insert(landmark.clone(), self.stage[entry.who].place().to_world(point.into()));
             return Ok(());
         }
         if entry.cue.action.is_language() {

@@ -49,6 +49,11 @@ impl Behaving {
 }
 
 impl World {
+    /// Whether any of a character's BML is playing, or is still to come.
+    pub fn is_behaving(&self, id: ActorId) -> bool {
+        self.member(id).behaving.iter().flatten().any(|it| !it.is_idle())
+    }
+
     /// The part of an action of body language that concerns BML.
     pub(super) fn behave(&mut self, index: usize, entry: &Entry) {
         match &entry.cue.action {
@@ -165,7 +170,8 @@ impl World {
 
     /// In the world: a character's face, or a landmark.
     fn whereabouts(&self, name: &str) -> Result<Vec3, Error> {
-        let found = self.names.get(name).map(|&id| self.face_of(id)).or_else(|| self.landmarks.get(name).map(|&at| at.into()));
+        let found =
+            self.names.get(name).map(|&id| self.face_of(id)).or_else(|| self.landmarks.get(name).map(|&at| at.into()));
         found.ok_or_else(|| refused(format_args!("{name:?} has gone")))
     }
 

@@ -25,7 +25,7 @@ const DETOUR: f32 = 6.0;
 const PICKING_UP: f32 = 12.0;
 /// Where a hug lays the left hand and the right on the other: one goes under its arm, and one over.
 const HUG: [(Ball, Ball, [f32; 3]); 2] =
-    [(Ball::LeftWrist, Ball::Torso, [-0.16, 0.04, -0.04]), (Ball::RightWrist, Ball::Chest, [0.2, 0.14, -0.05])];
+    [(Ball::LeftWrist, Ball::Torso, [-0.17, 0.04, -0.04]), (Ball::RightWrist, Ball::Chest, [0.22, 0.12, -0.05])];
 
 #[derive(Clone, Default)]
 pub(super) struct Company {
@@ -59,6 +59,11 @@ impl World {
     /// The number of the group that a character has joined.
     pub fn group(&self, id: ActorId) -> Option<u64> {
         self.company.manager.group_of(id.0)
+    }
+
+    /// Whether a character is in a group, on its way to or from one, or calling to somebody.
+    pub fn has_company(&self, id: ActorId) -> bool {
+        self.company.manager.is_in_company(id.0)
     }
 
     /// Whether a line of a character's waits for its turn, or has it.
@@ -131,7 +136,9 @@ impl World {
         let configuration = match status.doing {
             Doing::Seated | Doing::SittingDown | Doing::StandingUp => Configuration::Sitting,
             Doing::Walking if member.legs.doing() == locomotion::Doing::Seated => Configuration::Sitting,
-            Doing::Standing if self.stage[id].ball(Ball::Pelvis)[1] - at.y < CROUCHED * height => Configuration::Crouching,
+            Doing::Standing if self.stage[id].ball(Ball::Pelvis)[1] - at.y < CROUCHED * height => {
+                Configuration::Crouching
+            }
             _ => Configuration::Standing,
         };
         Presence {
@@ -156,7 +163,8 @@ impl World {
         let (mut manager, mut ground) = (std::mem::take(&mut self.company.manager), None::<(Id, Terrain)>);
         let mut room = |id: Id, point: Vec3| {
             let (actor, build) = (&self.stage[ActorId(id)], self.member(ActorId(id)).build());
-            let (inward, floor) = (build.inward(actor.place()), Some(handling(actor.puppet()).floor).filter(|it| *it > -1e9));
+            let (inward, floor) =
+                (build.inward(actor.place()), Some(handling(actor.puppet()).floor).filter(|it| *it > -1e9));
             ground.take_if(|(its, _)| *its != id);
             let (_, terrain) = ground.get_or_insert_with(|| (id, Terrain::new(build, floor, &self.scenery.0, inward)));
             terrain.has_room(inward.transform_point3(point))
@@ -183,7 +191,14 @@ impl World {
                 let others = self.neighbours(index, all, (far + DETOUR) * inward.x_axis.length());
                 self.acting(index).enliven(now);
                 // The manager sees it stay where it is, and tries again or gives up.
-                if self.give_among(index, Errand::Walk { spots: Vec::from_iter(to), speed: None, face, short: 0.0 }, &others).is_ok() {
+                if self
+                    .give_among(
+                        index,
+                        Errand::Walk { spots: Vec::from_iter(to), speed: None, face, short: 0.0 },
+                        &others,
+                    )
+                    .is_ok()
+                {
                     (self.members[index].legs.until, self.members[index].pending) = (f64::INFINITY, None);
                 }
             }
@@ -198,7 +213,9 @@ impl World {
                 self.acting(index).performer_mut(now).look(look).map_err(refused)?;
             }
             Command::Behave(bml) => self.take_block(index, super::behaving::MANNERS, &bml, Language::Bml),
-            Command::Desist => self.members[index].behaving[super::behaving::MANNERS].iter_mut().for_each(|it| it.realizer.clear(now)),
+            Command::Desist => {
+                self.members[index].behaving[super::behaving::MANNERS].iter_mut().for_each(|it| it.realizer.clear(now))
+            }
             Command::Touch { other, touch, during: [t, until] } => {
                 let who = self.name_of(other);
                 let links = match touch {
@@ -207,7 +224,8 @@ impl World {
                     Touch::Hug => HUG.map(|(hand, on, by)| (hand, on, Some(by))).into(),
                 };
                 for (hand, ball, by) in links {
-                    let link = Action::Link { ball: hand, to: Spot::On { who: who.clone(), ball, by }, clasp: by.is_none() };
+                    let link =
+                        Action::Link { ball: hand, to: Spot::On { who: who.clone(), ball, by }, clasp: by.is_none() };
                     self.apply(id, Cue { t: Some(t), until: Some(until), ..link.into() })?;
                 }
             }
@@ -282,7 +300,8 @@ fn line(action: &Action, to: Option<Id>, repertoire: &body_language::Repertoire)
             Some(Line { to, voiced, seconds, interrupts: address.interrupt, is_a_piece: false })
         }
         Action::Speak { speak: Given::Inline(loudness), sound, address, live: false, .. } if !loudness.is_empty() => {
-            let (seconds, is_a_piece) = (loudness.len() as f64 / f64::from(Loudness::RATE), sound.is_none() && to.is_none());
+            let (seconds, is_a_piece) =
+                (loudness.len() as f64 / f64::from(Loudness::RATE), sound.is_none() && to.is_none());
             let voiced = Heard::of(loudness).voiced().map_or([0.0, seconds], |it| [it.start, it.end]);
             Some(Line { to, voiced, seconds, interrupts: address.interrupt, is_a_piece })
         }

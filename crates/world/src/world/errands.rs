@@ -100,11 +100,25 @@ impl World {
     }
 
     /// Sends a character to stop short of a point of the world, and face it. `speed` and `short` are an adult's.
-    pub(super) fn send_up_to(&mut self, index: usize, point: Vec3, speed: Option<f32>, short: f32) -> Result<(), Obstacle> {
+    pub(super) fn send_up_to(
+        &mut self,
+        index: usize,
+        point: Vec3,
+        speed: Option<f32>,
+        short: f32,
+    ) -> Result<(), Obstacle> {
         let point = self.inward(index).transform_point3(point);
         let (member, build) = (&self.members[index], self.members[index].build());
         let spots = vec![point.with_y(member.legs.walker.as_ref().expect("it has just been made").motion().0.y)];
-        self.give(index, Errand::Walk { spots, speed: speed.map(|it| build.speed(it)), face: Some(point), short: build.length(short) })?;
+        self.give(
+            index,
+            Errand::Walk {
+                spots,
+                speed: speed.map(|it| build.speed(it)),
+                face: Some(point),
+                short: build.length(short),
+            },
+        )?;
         (self.members[index].legs.until, self.members[index].pending) = (f64::INFINITY, None);
         self.company.manager.yield_legs(self.members[index].id.0);
         Ok(())

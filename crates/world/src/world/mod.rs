@@ -183,7 +183,9 @@ impl World {
     /// Gives a character a name for `who`, and takes that from any other.
     pub fn set_name(&mut self, id: ActorId, name: &str) -> Result<(), Error> {
         let index = self.index(id)?;
-        if let Some(Ok(other)) = self.names.insert(name.to_owned(), id).map(|other| self.index(other)) {
+        if let Some(Ok(other)) = self.names.insert(name.to_owned(), id).map(|other| self.index(other))
+            && self.members[other].name == name
+        {
             self.members[other].name = self.members[other].id.0.to_string();
         }
         name.clone_into(&mut self.members[index].name);
@@ -290,6 +292,11 @@ impl World {
         self.members.iter().map(|member| member.id)
     }
 
+    /// The character that `who` means by a name.
+    pub fn named(&self, name: &str) -> Option<ActorId> {
+        self.names.get(name).copied()
+    }
+
     /// What the last step left, in the character's scene space, with its face, eyes and fingers.
     pub fn pose(&self, id: ActorId) -> &Pose {
         &self.member(id).pose
@@ -353,8 +360,7 @@ impl World {
         let is_busy = member.base.is_playing() || member.poser.is_busy() || member.is_grasping();
         let is_busy =
             is_busy || !member.legs.is_still() || member.pending.is_some() || !member.touch_ups.are_still(self.now);
-        let is_busy = is_busy || member.behaving.iter().flatten().any(|it| !it.is_idle());
-        let is_busy = is_busy || self.company.manager.is_in_company(id.0) || self.has_to_say(id);
+        let is_busy = is_busy || self.is_behaving(id) || self.has_company(id) || self.has_to_say(id);
         let has_hung = member.secondary.as_ref().is_none_or(Secondary::is_at_rest);
         is_still && has_hung && !is_busy && self.stage[id].puppet().is_at_rest()
     }

@@ -135,7 +135,13 @@ impl World {
     fn next_cut(&self) -> f64 {
         let of_member =
             |it: &Member| it.holds.ends().chain(it.acting.iter().map(|it| it.next_cut())).fold(it.legs.until, f64::min);
-        let cuts = self.members.iter().map(of_member).chain(self.links.ends()).chain(self.agenda.next()).chain(self.company.next_cut());
+        let cuts = self
+            .members
+            .iter()
+            .map(of_member)
+            .chain(self.links.ends())
+            .chain(self.agenda.next())
+            .chain(self.company.next_cut());
         cuts.fold(self.now + LONGEST_STEP, f64::min).max(self.now + SOON)
     }
 }

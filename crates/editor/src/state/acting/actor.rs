@@ -9,7 +9,7 @@ use anyhow::Result;
 use body_language::{Habit, Hurt, Performer, Repertoire, Tag};
 use humanoid::{Humanoid, Pose};
 use spring_rig::{Ball, Place, smoothstep};
-use world::{Action, ActorId, Cue, Settings, World};
+use world::{Action, ActorId, Cue, Feedback, Happening, Settings, World};
 
 use super::pull;
 use super::target::Aim;
@@ -34,6 +34,8 @@ pub struct LiveActing {
     pub(super) shown: Option<Pose>,
     /// What the last performer left, and the seconds since.
     fade: Option<(Pose, f32)>,
+    /// Why parts of its BML were left out, until the user has been told.
+    pub(super) skipped: Vec<String>,
     stillness: Stillness,
     is_settled: bool,
 }
@@ -55,8 +57,8 @@ impl LiveActing {
     /// `None` unless the model has a body.
     pub(super) fn new(model: &Arc<Model>, repertoire: &Repertoire, seed: u64) -> Option<LiveActing> {
         let (world, model) = (alone(model.humanoid().ok()?, repertoire, seed), model.clone());
-        let (aim, told, settings, shown, fade, stillness) = Default::default();
-        Some(LiveActing { model, aim, world, told, seed, settings, shown, fade, stillness, is_settled: true })
+        let (aim, told, settings, shown, fade, skipped, stillness) = Default::default();
+        Some(LiveActing { model, aim, world, told, seed, settings, shown, fade, skipped, stillness, is_settled: true })
     }
 
     pub fn performer(&self) -> &Performer {
@@ -67,25 +69,28 @@ impl LiveActing {
         Habit::ALL.into_iter().filter(|&habit| self.performer().has_habit(habit)).collect()
     }
 
+    pub(super) fn setting<'a, T>(&'a self, of: impl FnMut(&'a Action) -> Option<T>) -> Option<T> {
+        self.settings.iter().find_map(of)
+    }
+
     pub fn hurt(&self) -> Hurt {
-        let hurt = |action: &Action| if let Action::Hurt { hurt } = action { Some(*hurt) } else { None };
-        self.settings.iter().find_map(hurt).unwrap_or(Hurt::Head)
+        self.performer().hurt()
     }
 
     /// What the user has made of a string's tag, if anything.
     pub fn tag(&self, string: &str, number: usize) -> Option<&Tag> {
-        self.settings.iter().find_map(|action| match action {
+        self.setting(|action| match action {
             Action::Tag { of, index, tag } if (of.as_str(), *index) == (string, number) => Some(tag),
             _ => None,
         })
     }
 
     pub fn is_acting(&self) -> bool {
-        !self.performer().is_still() || self.shown.is_some() && !self.is_fading()
+        !self.performer().is_still() || self.world.is_behaving(ALONE) || self.shown.is_some() && !self.is_fading()
     }
 
     pub(super) fn is_moving(&self) -> bool {
-        !self.performer().is_still() || !self.is_settled
+        !self.performer().is_still() || self.world.is_behaving(ALONE) || !self.is_settled
     }
 
     pub(super) fn is_fading(&self) -> bool {
@@ -131,7 +136,8 @@ impl LiveActing {
     /// While a take is recorded, the document's world acts and is shown. This one only keeps its state of mind in step.
     pub(super) fn shadow(&mut self, dt: f32, member: &Member, is_rolling: bool) -> Result<()> {
         if is_rolling {
-            self.world.set_base(ALONE, &member.base).and_then(|()| self.world.step(dt))?;
+            self.world.set_base(ALONE, &member.base)?;
+            self.step_world(dt)?;
         }
         self.is_settled = true;
         self.show(dt, member.pose.clone(), member, !self.performer().is_still());
@@ -164,11 +170,20 @@ impl LiveActing {
         };
         self.world.set_base(ALONE, &member.pose)?;
         self.told.news(vec![Action::Set { set }], holds).into_iter().try_for_each(|it| self.world.apply(ALONE, it))?;
-        self.world.step(dt)?;
+        self.step_world(dt)?;
         let (pose, puppet) = (self.world.pose(ALONE).clone(), self.world.stage()[ALONE].puppet());
         let has_gone_still = self.stillness.watch(&body.balls(&pose.bones), body.rig.height(), false, dt);
         self.is_settled = puppet.is_at_rest() || has_gone_still;
         self.show(dt, pose, member, !puppet.is_asleep());
+        Ok(())
+    }
+
+    fn step_world(&mut self, dt: f32) -> Result<()> {
+        self.world.step(dt)?;
+        self.skipped.extend(self.world.events().iter().filter_map(|event| match &event.what {
+            Happening::Bml(Feedback::WarningFeedback { description, .. }) => Some(description.clone()),
+            _ => None,
+        }));
         Ok(())
     }
 
@@ -185,6 +200,7 @@ impl LiveActing {
 fn sets_the_same(a: &Action, b: &Action) -> bool {
     match (a, b) {
         (Action::Tag { of, index, .. }, Action::Tag { of: other, index: its, .. }) => (of, index) == (other, its),
+        (Action::Landmark { landmark, .. }, Action::Landmark { landmark: other, .. }) => landmark == other,
         _ => std::mem::discriminant(a) == std::mem::discriminant(b),
     }
 }

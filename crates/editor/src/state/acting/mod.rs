@@ -4,6 +4,7 @@
 
 mod actor;
 mod capture;
+mod manners;
 mod shelf;
 mod strings;
 mod tags;
@@ -20,7 +21,7 @@ use humanoid::Pose;
 use world::{Action, Cue, Given, Stop};
 
 use super::{Command, Document, Editor, Member};
-use crate::host::Folder;
+use crate::host::{Folder, has_extension};
 pub use actor::LiveActing;
 pub use capture::Source;
 pub use shelf::Shelf;
@@ -34,6 +35,12 @@ use voice::Voice;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Act {
     Apply(Action),
+    /// Gives a setting, such as an attitude, to any of the cast.
+    SetFor(usize, Action),
+    /// Plays a file of BML or FML.
+    Perform(PathBuf),
+    /// Learns an idiolect of this name from the timeline, and wears it.
+    WatchAndLearn(String),
     /// Reads the user's folder again. The first time, it also turns on the habits of the whole cast.
     Begin,
     /// Ends all acting.
@@ -54,7 +61,7 @@ pub enum Act {
     Speak(PathBuf),
     /// Opens or closes the microphone.
     Listen(bool),
-    /// Adds a file's string, slider or personality to the user's folder.
+    /// Adds a file's string, slider, personality, culture or idiolect to the user's folder.
     Learn(PathBuf),
     /// Makes a string of this name from [`Editor::source`].
     Capture(String),
@@ -149,6 +156,9 @@ impl Editor {
     pub(super) fn act(&mut self, act: Act) -> Result<()> {
         match act {
             Act::Apply(action) => self.cue(action)?,
+            Act::SetFor(role, action) => self.set_for(role, action)?,
+            Act::Perform(file) => self.perform_file(&file)?,
+            Act::WatchAndLearn(name) => self.watch_and_learn(&name)?,
             Act::Begin => self.begin_acting()?,
             Act::Calm if self.recording.is_some() => {
                 self.watch(false).and_then(|()| self.cue(Action::Stop { stop: Stop::Acting }))?;
@@ -247,10 +257,11 @@ impl Editor {
         self.document.world.set_repertoire(repertoire);
     }
 
-    /// Takes the files that are sounds or strings out of those that were dropped.
+    /// Takes the files that are sounds, strings or BML out of those that were dropped.
     pub(super) fn take_dropped(&mut self, files: &mut Vec<PathBuf>) {
         let act = |file: &PathBuf| match file.extension() {
             Some(extension) if extension.eq_ignore_ascii_case("json") => Some(Act::Learn(file.clone())),
+            _ if has_extension(file, &["bml", "fml", "xml"]) => Some(Act::Perform(file.clone())),
             _ => voice::is_sound(file).then(|| Act::Speak(file.clone())),
         };
         let acts: Vec<Act> = files.iter().filter_map(act).collect();
@@ -266,7 +277,7 @@ impl Editor {
 
     /// Lets each character act for `dt` seconds, after its document's step.
     pub(super) fn perform(&mut self, dt: f32) {
-        let (is_rolling, mut outcome) = (self.is_rolling(), Ok(()));
+        let (is_rolling, mut outcome, mut skipped) = (self.is_rolling(), Ok(()), Vec::new());
         for (role, member) in self.document.cast().enumerate() {
             let Some(actor) = self.troupe.of_mut(member) else { continue };
             let is_selected = role == self.document.number();
@@ -275,6 +286,11 @@ impl Editor {
                 false => actor.step(dt, &self.document, role, self.pointer.driving_grip().filter(|_| is_selected)),
             };
             outcome = outcome.and(stepped.inspect_err(|_| actor.calm()));
+            skipped.append(&mut actor.skipped);
+        }
+        if let [first, rest @ ..] = &skipped[..] {
+            let more = if rest.is_empty() { String::new() } else { format!(" So are {} more.", rest.len()) };
+            self.inform(format!("A part of the BML is left out: {first}.{more}"));
         }
         self.report(outcome);
     }

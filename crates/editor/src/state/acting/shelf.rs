@@ -1,20 +1,22 @@
-//! The user's own strings, sliders and personalities: a folder with a file for each.
+//! The user's own strings, sliders, personalities, cultures and idiolects: a folder with a file for each.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use body_language::Repertoire;
+use body_language::{Idiolect, Repertoire, Worn};
+use world::Culture;
 
 use crate::host::{Folder, Storage};
 
 const MOST_FILES: usize = 1000;
 /// The fields of which a file has one, whose value is its name.
-const KINDS: [&str; 3] = ["string", "slider", "personality"];
+const KINDS: [&str; 5] = ["string", "slider", "personality", "culture", "idiolect"];
 
+#[derive(Default)]
 pub struct Shelf {
     /// With none, what is added lasts until the editor is closed.
     folder: Option<Folder>,
-    repertoire: Repertoire,
+    stock: Stock,
     files: Vec<(Title, PathBuf)>,
     problems: Vec<String>,
 }
@@ -22,9 +24,41 @@ pub struct Shelf {
 /// One of [`KINDS`], and a name.
 type Title = (&'static str, String);
 
-impl Default for Shelf {
-    fn default() -> Shelf {
-        Shelf { folder: None, repertoire: Repertoire::built_in(), files: Vec::new(), problems: Vec::new() }
+#[derive(Clone)]
+struct Stock {
+    repertoire: Repertoire,
+    cultures: Vec<Culture>,
+    idiolects: Vec<Worn>,
+}
+
+impl Default for Stock {
+    fn default() -> Stock {
+        Stock { repertoire: Repertoire::built_in(), cultures: Vec::new(), idiolects: Vec::new() }
+    }
+}
+
+impl Stock {
+    /// With more definitions, each after what errors are to call it. One replaces any of its kind and name.
+    fn with(&self, texts: &[(&str, &str)]) -> Result<Stock> {
+        let kinds = Vec::from_iter(texts.iter().map(|(_, text)| title(text).map(|it| it.0)));
+        let of = |is_meant: fn(Option<&str>) -> bool| {
+            texts.iter().copied().zip(&kinds).filter(move |it| is_meant(*it.1)).map(|it| it.0)
+        };
+        let repertoire = self.repertoire.with(of(|kind| !matches!(kind, Some("culture" | "idiolect"))))?;
+        let mut stock = Stock { repertoire, ..self.clone() };
+        for (origin, text) in of(|kind| kind == Some("culture")) {
+            let checked = Culture::from_json(text).and_then(|it| it.check(&stock.repertoire).map(|()| it));
+            let culture = checked.map_err(|fault| anyhow!("{origin}: {fault}"))?;
+            stock.cultures.retain(|it| it.name() != culture.name());
+            stock.cultures.push(culture);
+        }
+        for (origin, text) in of(|kind| kind == Some("idiolect")) {
+            let worn =
+                Idiolect::from_json(text).and_then(Worn::try_from).map_err(|fault| anyhow!("{origin}: {fault}"))?;
+            stock.idiolects.retain(|it| it.idiolect().name != worn.idiolect().name);
+            stock.idiolects.push(worn);
+        }
+        Ok(stock)
     }
 }
 
@@ -47,7 +81,16 @@ impl Shelf {
 
     /// What is built in, with the user's own over it.
     pub fn repertoire(&self) -> &Repertoire {
-        &self.repertoire
+        &self.stock.repertoire
+    }
+
+    /// Beside the built-in ones.
+    pub fn cultures(&self) -> &[Culture] {
+        &self.stock.cultures
+    }
+
+    pub fn idiolects(&self) -> &[Worn] {
+        &self.stock.idiolects
     }
 
     /// What could not be read, in words for the user.
@@ -72,7 +115,7 @@ impl Shelf {
         let names: Vec<_> =
             files.iter().map(|(path, _)| path.file_name().unwrap_or_default().to_string_lossy()).collect();
         let named = names.iter().zip(files).map(|(name, (_, text))| (name.as_ref(), text.as_str()));
-        self.repertoire = self.repertoire.with(named)?;
+        self.stock = self.stock.with(&Vec::from_iter(named))?;
         self.files.extend(files.iter().filter_map(|(path, text)| Some((title(text)?, path.clone()))));
         Ok(())
     }
@@ -97,13 +140,14 @@ impl Shelf {
 
     /// Adds a definition that errors are to call `origin`, and returns its name. One that it replaces is set aside.
     pub(in crate::state) fn keep(&mut self, origin: &str, text: &str) -> Result<String> {
-        let repertoire = self.repertoire.with([(origin, text)])?;
-        let title = title(text).ok_or_else(|| anyhow!("{origin}: it is no string, slider or personality"))?;
+        let stock = self.stock.with(&[(origin, text)])?;
+        let title = title(text)
+            .ok_or_else(|| anyhow!("{origin}: it is no string, slider, personality, culture or idiolect"))?;
         self.set_aside(&title)?;
         if let Some(folder) = &self.folder {
             self.files.push((title.clone(), folder.add(&title.1, title.0, text)?));
         }
-        self.repertoire = repertoire;
+        self.stock = stock;
         Ok(title.1)
     }
 
@@ -125,8 +169,10 @@ impl Shelf {
 
     /// What the user typed, as a name that chat and scripts can use. If that is nothing, `stem` with a free number.
     pub(in crate::state) fn name_for(&self, typed: &str, stem: &str) -> String {
-        let is_free =
-            |name: &String| self.repertoire.string(name).is_err() && self.repertoire.personality(name).is_err();
+        let is_free = |name: &String| {
+            let is_worn = self.idiolects().iter().any(|it| it.idiolect().name == *name);
+            self.repertoire().string(name).is_err() && self.repertoire().personality(name).is_err() && !is_worn
+        };
         let numbered = || (1..).map(|number| format!("{stem}_{number}")).find(is_free).unwrap_or_default();
         Some(Folder::plain(typed)).filter(|name| !name.is_empty()).unwrap_or_else(numbered)
     }

@@ -59,6 +59,10 @@ impl Library {
         Library { poses: PosePanel::new(folder), ..Library::default() }
     }
 
+    pub fn open_act_tab(&mut self) {
+        self.tab = Some(Tab::Act);
+    }
+
     /// Whether the open tab has hold of something in the scene.
     pub fn is_dragging(&self) -> bool {
         self.tab.is_some() && (self.scene.drag.is_some() || self.act.drag.is_some())

@@ -44,6 +44,10 @@ impl Storage for Disk {
         Ok(Sound::open(file)?)
     }
 
+    fn open_block(&self, file: &Path) -> Result<world::Action> {
+        Ok(pose_keyframer::read_block(file)?)
+    }
+
     fn open_script(&self, file: &Path, first: &Character) -> Result<(Script, Vec<Character>)> {
         let script = Script::open(file)?;
         Ok(script.cast(first).map(|cast| (script, cast))?)

@@ -20,12 +20,18 @@ fn nearest_hands(run: &Run) -> f32 {
 fn two_wave_from_afar_shake_hands_and_step_back() {
     let run = greeting(json!([]));
     for who in 0..2 {
-        let waves = |bodies: &Vec<super::Body>| bodies[who].hand.y > bodies[who].head.y - 0.15 && bodies[0].at.distance(bodies[1].at) > 2.5;
+        let waves = |bodies: &Vec<super::Body>| {
+            bodies[who].hand.y > bodies[who].head.y - 0.15 && bodies[0].at.distance(bodies[1].at) > 2.5
+        };
         assert!(run.frames.iter().any(waves), "{who} does not wave");
     }
     let met = run.when("greets", 1);
     assert!(met < 8.0 && run.when("joins", 0) == met && run.when("joins", 1) == met, "{:?}", run.events);
-    assert!(run.between(met + 1.0, met + 1.8).iter().all(|it| it[0].hand.distance(it[1].hand) < 0.2), "{}", nearest_hands(&run));
+    assert!(
+        run.between(met + 1.0, met + 1.8).iter().all(|it| it[0].hand.distance(it[1].hand) < 0.2),
+        "{}",
+        nearest_hands(&run)
+    );
     assert!((0.9..1.15).contains(&check_ring(run.then(14.0))));
 }
 
@@ -33,7 +39,11 @@ fn two_wave_from_afar_shake_hands_and_step_back() {
 fn the_formal_bow_and_keep_their_distance_and_friends_hug() {
     let formal = greeting(json!([{ "culture": "formal" }, { "who": "bo", "culture": "formal" }]));
     let lowest = |run: &Run, who: usize| run.frames.iter().map(|it| it[who].sight.y).fold(1.0, f32::min);
-    assert!(nearest_hands(&formal) > 0.6 && lowest(&formal, 0) < -0.6 && lowest(&formal, 1) < -0.6, "{:?}", [nearest_hands(&formal), lowest(&formal, 0), lowest(&formal, 1)]);
+    assert!(
+        nearest_hands(&formal) > 0.6 && lowest(&formal, 0) < -0.6 && lowest(&formal, 1) < -0.6,
+        "{:?}",
+        [nearest_hands(&formal), lowest(&formal, 0), lowest(&formal, 1)]
+    );
     assert!(check_ring(formal.then(14.0)) > 1.15);
     // One hand that is held out to a bow is not left hanging.
     assert!(nearest_hands(&greeting(json!([{ "culture": "formal" }]))) > 0.6);
@@ -53,7 +63,9 @@ fn a_ring_opens_for_each_newcomer_and_closes_when_one_leaves() {
         check_ring(&run.then(time)[..count]);
         assert!(run.when("joins", count - 1) < time);
     }
-    let nearest = |bodies: &Vec<super::Body>| (1..6).flat_map(|a| (0..a).map(move |b| bodies[a].at.distance(bodies[b].at))).fold(9.0, f32::min);
+    let nearest = |bodies: &Vec<super::Body>| {
+        (1..6).flat_map(|a| (0..a).map(move |b| bodies[a].at.distance(bodies[b].at))).fold(9.0, f32::min)
+    };
     assert!(run.frames.iter().all(|bodies| nearest(bodies) > 0.4));
     assert!(run.all("leaves").is_empty());
 
@@ -67,7 +79,11 @@ fn a_ring_opens_for_each_newcomer_and_closes_when_one_leaves() {
 #[test]
 fn those_who_go_to_each_other_meet_on_the_way() {
     for count in [2, 3] {
-        let run = play(cast(count, 14.0, (0..count).map(|at| json!({ "who": NAMES[at], "approach": NAMES[(at + 1) % count] })).collect()));
+        let run = play(cast(
+            count,
+            14.0,
+            (0..count).map(|at| json!({ "who": NAMES[at], "approach": NAMES[(at + 1) % count] })).collect(),
+        ));
         check_ring(run.then(14.0));
         assert!(run.all("joins").len() == count && run.then(14.0)[0].at.length() > 1.0, "{:?}", run.events);
     }
@@ -77,7 +93,12 @@ fn those_who_go_to_each_other_meet_on_the_way() {
 fn the_hostile_turn_away_and_join_nothing() {
     let run = greeting(json!([{ "attitude": -1 }, { "who": "bo", "say": "Hello there!", "to": "ada", "t": 1 }]));
     let [ada, bo] = run.then(14.0) else { unreachable!() };
-    assert!(ada.facing.dot((bo.at - ada.at).normalize()) < -0.5 && ada.at.distance(bo.at) > 1.6, "{} {}", ada.facing, bo.at);
+    assert!(
+        ada.facing.dot((bo.at - ada.at).normalize()) < -0.5 && ada.at.distance(bo.at) > 1.6,
+        "{} {}",
+        ada.facing,
+        bo.at
+    );
     assert!(run.all("joins").is_empty() && run.when("avoids", 0) < run.when("gives_up", 1));
     assert_eq!(run.whose("speaks"), [1], "its line is lost");
 
@@ -112,9 +133,17 @@ fn one_who_sits_stands_up_to_greet_unless_it_is_hostile() {
 
 #[test]
 fn a_reader_looks_up_for_company_and_reads_on_afterwards() {
-    let run = play(cast(2, 20.0, json!([{ "activity": "reading" }, { "who": "bo", "approach": "ada", "t": 3 }, { "who": "bo", "leave": true, "t": 12 }])));
+    let run = play(cast(
+        2,
+        20.0,
+        json!([{ "activity": "reading" }, { "who": "bo", "approach": "ada", "t": 3 }, { "who": "bo", "leave": true, "t": 12 }]),
+    ));
     let pitch = |time: f64| run.then(time)[0].sight.y;
-    assert!(pitch(2.9) < -0.4 && pitch(run.when("greets", 0)) > -0.35 && pitch(20.0) < -0.4, "{:?}", [pitch(2.9), pitch(20.0)]);
+    assert!(
+        pitch(2.9) < -0.4 && pitch(run.when("greets", 0)) > -0.35 && pitch(20.0) < -0.4,
+        "{:?}",
+        [pitch(2.9), pitch(20.0)]
+    );
 }
 
 #[test]
@@ -126,7 +155,10 @@ fn nobody_is_given_a_place_in_the_furniture_and_one_who_finds_no_way_gives_up() 
     assert_eq!(run.all("joins").len(), 2);
 
     let wall = |size: [f32; 3], by: [f32; 3]| json!({ "box": size, "by": by });
-    script["scenery"] = [-2.5, 2.5].into_iter().flat_map(|at| [wall([5.2, 2.0, 0.2], [0.0, 1.0, at]), wall([0.2, 2.0, 5.2], [at, 1.0, 0.0])]).collect();
+    script["scenery"] = [-2.5, 2.5]
+        .into_iter()
+        .flat_map(|at| [wall([5.2, 2.0, 0.2], [0.0, 1.0, at]), wall([0.2, 2.0, 5.2], [at, 1.0, 0.0])])
+        .collect();
     let run = play(script);
     assert!(run.all("joins").is_empty() && run.whose("gives_up") == [1], "{:?}", run.events);
 }
@@ -146,7 +178,11 @@ fn walking_up_to_a_group_joins_it_and_walking_off_leaves_it() {
 
 #[test]
 fn a_passer_by_draws_a_glance() {
-    let run = play(cast(2, 8.0, json!([{ "attitude": 0 }, { "who": "bo", "attitude": 0 }, { "who": "bo", "walk": [{ "to": [2, 0, -3] }] }])));
+    let run = play(cast(
+        2,
+        8.0,
+        json!([{ "attitude": 0 }, { "who": "bo", "attitude": 0 }, { "who": "bo", "walk": [{ "to": [2, 0, -3] }] }]),
+    ));
     assert!(run.frames.iter().any(|it| it[0].sight.angle_between(it[0].facing) > 0.5 && it[0].off(&it[1]) < 20.0));
     assert!(run.all("joins").is_empty());
 }
@@ -173,7 +209,10 @@ fn what_is_wrong_is_named() {
         (json!({ "culture": "formel" }), "did you mean \"formal\"?"),
         (json!({ "activity": "readin" }), "did you mean \"reading\"?"),
         (json!({ "culture": { "version": 2, "culture": "x" } }), "version"),
-        (culture(json!([{ "intent": "greet", "behaviour": ["<gesture lexeme='NOPE'/>"] }])), "table[0].behaviour[0]: no lexeme"),
+        (
+            culture(json!([{ "intent": "greet", "behaviour": ["<gesture lexeme='NOPE'/>"] }])),
+            "table[0].behaviour[0]: no lexeme",
+        ),
         (culture(json!([{ "intent": "greet", "behaviour": ["<gesture>"] }])), "table[0].behaviour[0]: line 1"),
         (culture(json!([{ "intent": "greet", "attitude": [1, 0] }])), "table[0].attitude"),
     ];

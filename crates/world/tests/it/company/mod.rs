@@ -82,7 +82,11 @@ impl Run {
 
     #[track_caller]
     fn when(&self, event: &str, who: usize) -> f64 {
-        self.all(event).into_iter().find(|it| it.1 == who).unwrap_or_else(|| panic!("no {event} of {who} in {:?}", self.events)).0
+        self.all(event)
+            .into_iter()
+            .find(|it| it.1 == who)
+            .unwrap_or_else(|| panic!("no {event} of {who} in {:?}", self.events))
+            .0
     }
 
     fn then(&self, time: f64) -> &[Body] {

@@ -19,7 +19,8 @@ fn talk(count: usize, lines: usize, seed: u64, culture: &str) -> Run {
     let cultures = (0..count).map(|at| json!({ "who": NAMES[at], "culture": culture }));
     let approaches = (1..count).map(|at| json!({ "who": NAMES[at], "approach": "ada" }));
     let line = |at: usize| json!({ "who": NAMES[at % count], "say": LINES[at % 5], "to": NAMES[(at + count - 1) % count], "t": 1 });
-    let mut script = cast(count, 12.0 + 4.6 * lines as f64, cultures.chain(approaches).chain((0..lines).map(line)).collect());
+    let mut script =
+        cast(count, 12.0 + 4.6 * lines as f64, cultures.chain(approaches).chain((0..lines).map(line)).collect());
     script["seed"] = seed.into();
     play(script)
 }
@@ -43,12 +44,18 @@ fn check_talk(count: usize, culture: &str) {
     let (takes, gives) = (run.all("takes_turn"), run.all("gives_turn"));
     assert_eq!(run.whose("takes_turn"), Vec::from_iter((0..10).map(|at| at % count)));
     assert_eq!(run.whose("gives_turn"), run.whose("takes_turn"));
-    assert!(run.frames.iter().all(|bodies| bodies.iter().filter(|it| it.is_speaking).count() <= 1), "two speak at once");
+    assert!(
+        run.frames.iter().all(|bodies| bodies.iter().filter(|it| it.is_speaking).count() <= 1),
+        "two speak at once"
+    );
     let mut gaps = Vec::from_iter(takes[1..].iter().zip(&gives).map(|(take, give)| take.0 - give.0));
     gaps.sort_by(f64::total_cmp);
     assert!(gaps[0] > 0.05 && (0.1..=0.5).contains(&gaps[gaps.len() / 2]), "{gaps:?}");
     let shares = [15.0, 20.0, 30.0].map(|degrees| gaze_shares(&run, degrees));
-    println!("{count} {culture}: median gap {:.2} s; gaze within 15, 20 and 30 degrees {shares:.2?}", gaps[gaps.len() / 2]);
+    println!(
+        "{count} {culture}: median gap {:.2} s; gaze within 15, 20 and 30 degrees {shares:.2?}",
+        gaps[gaps.len() / 2]
+    );
     assert!(shares.iter().all(|[heard, _]| (0.65..0.9).contains(heard)), "{shares:?}");
     assert!(shares.iter().all(|[_, spoken]| (0.15..0.6).contains(spoken)), "{shares:?}");
 }
@@ -71,7 +78,10 @@ fn pair(seconds: f64, actions: Value) -> Run {
 
 #[test]
 fn an_interruption_cuts_the_speaker_short() {
-    let run = pair(6.0, json!([{ "say": LINES[2], "to": "bo" }, { "who": "bo", "say": LINES[3], "interrupt": true, "t": 1 }]));
+    let run = pair(
+        6.0,
+        json!([{ "say": LINES[2], "to": "bo" }, { "who": "bo", "say": LINES[3], "interrupt": true, "t": 1 }]),
+    );
     assert_eq!(run.when("takes_turn", 1), 1.0);
     assert!((1.2..1.6).contains(&run.when("breaks_off", 0)) && run.when("gives_turn", 0) == run.when("breaks_off", 0));
     assert!(run.then(1.2).iter().any(|it| it.is_speaking) && run.between(2.0, 6.0).iter().all(|it| !it[0].is_speaking));
@@ -97,7 +107,11 @@ fn a_sounds_own_silence_does_not_lengthen_the_gap_and_a_streams_pieces_stay_toge
     );
     assert_eq!(run.whose("takes_turn"), [0, 1, 0], "{:?}", run.events);
     let gap = run.when("takes_turn", 1) - run.when("gives_turn", 0);
-    assert!((0.05..0.45).contains(&gap) && (run.when("takes_turn", 1) - run.when("speaks", 1) - 1.0).abs() < 0.11, "{:?}", run.events);
+    assert!(
+        (0.05..0.45).contains(&gap) && (run.when("takes_turn", 1) - run.when("speaks", 1) - 1.0).abs() < 0.11,
+        "{:?}",
+        run.events
+    );
 }
 
 #[test]
@@ -121,7 +135,10 @@ fn listeners_nod() {
 
 #[test]
 fn hushing_drops_the_lines_that_wait() {
-    let run = pair(8.0, json!([{ "say": LINES[0], "to": "bo" }, { "who": "bo", "say": LINES[1] }, { "who": "bo", "stop": "speaking", "t": 1 }]));
+    let run = pair(
+        8.0,
+        json!([{ "say": LINES[0], "to": "bo" }, { "who": "bo", "say": LINES[1] }, { "who": "bo", "stop": "speaking", "t": 1 }]),
+    );
     assert_eq!(run.whose("speaks"), [0]);
 }
 
@@ -133,7 +150,11 @@ fn those_who_ask_for_no_company_speak_at_once() {
 
 #[test]
 fn a_talk_is_the_same_at_any_frame_rate_and_from_a_checkpoint() {
-    let script = cast(2, 10.0, json!([{ "who": "bo", "approach": "ada" }, { "say": LINES[1], "to": "bo" }, { "who": "bo", "say": LINES[3] }]));
+    let script = cast(
+        2,
+        10.0,
+        json!([{ "who": "bo", "approach": "ada" }, { "say": LINES[1], "to": "bo" }, { "who": "bo", "say": LINES[3] }]),
+    );
     let told = |rate: u32| {
         let mut world = staged(script.clone());
         let step = |_| world.step(1.0 / f64::from(rate)).map(|()| world.events().to_vec()).unwrap();

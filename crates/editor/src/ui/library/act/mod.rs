@@ -1,6 +1,7 @@
 //! The Act tab: habits, the state of mind and the strings, with the chat line and the target's card beside it.
 
 mod chat;
+pub mod company;
 mod palette;
 mod personality;
 mod pointing;
@@ -35,6 +36,7 @@ pub struct ActPanel {
     /// For the next of each that is saved.
     string_name: String,
     personality_name: String,
+    idiolect_name: String,
 }
 
 impl ActPanel {
@@ -64,6 +66,11 @@ impl ActPanel {
         ScrollArea::vertical().id_salt("act").auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             widgets::problems(ui, cx.editor.shelf().problems());
+            // With others about, it comes first.
+            if cx.document.has_company() {
+                heading(ui, "Company");
+                company::show(ui, cx);
+            }
             mind(ui, cx, actor);
             heading(ui, "Gestures");
             self.palette.show(ui, cx, actor, Level::Gesture);
@@ -82,6 +89,10 @@ impl ActPanel {
             if own != *actor.performer().personality() {
                 cx.send(Act::Apply(Action::Personality { personality: world::Given::Inline(own.into()) }));
             }
+            if !cx.document.has_company() {
+                fold(ui, "Company", |ui| company::show(ui, cx));
+            }
+            fold(ui, "Way of talking", |ui| company::idiolects(ui, cx, actor, &mut self.idiolect_name));
             fold(ui, "Make a string", |ui| self.make_string(ui, cx));
         });
     }
