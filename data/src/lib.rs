@@ -55,6 +55,7 @@ pub const SCENES: &[(&str, &str, &str)] = &[
     ("shove", "Shove", include_str!("../scripts/scenes/shove.json")),
     ("slap", "Slap", include_str!("../scripts/scenes/slap.json")),
     ("hug", "Hug", include_str!("../scripts/scenes/hug.json")),
+    ("company", "Company", include_str!("../scripts/scenes/company.json")),
     ("slump", "Slump", include_str!("../scripts/scenes/slump.json")),
     ("gust", "Gust", include_str!("../scripts/scenes/gust.json")),
     ("tube-dancer", "Tube dancer", include_str!("../scripts/scenes/tube-dancer.json")),

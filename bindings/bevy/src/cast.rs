@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bevy::prelude::Resource;
-use world::{Error, Script, Shape, World};
+use world::{Error, Event, Script, Shape, World};
 
 use crate::Puppet;
 
@@ -23,6 +23,11 @@ impl Cast {
     /// Replaces the shapes that are solid to everybody; a script's stay. Give those that move in each frame.
     pub fn set_scenery(&mut self, shapes: &[Shape]) -> Result<(), Error> {
         self.world().set_scenery(shapes)
+    }
+
+    /// What happened in the last frame: who joins, leaves and takes a turn, and BML's feedback.
+    pub fn events(&self) -> Vec<Event> {
+        self.world().events().to_vec()
     }
 
     /// A panic has been reported where it happened, and puppets are still dropped after it.

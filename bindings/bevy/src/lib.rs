@@ -22,7 +22,7 @@ pub use mouse::{IgnoresMouse, MouseDrag};
 pub use puppet::{Capsule, OtherRig, Puppet, Snapshot};
 pub use rigging::{Marionette, Refused};
 pub use spring_rig::{Ball, DriveError, Form, Joint, Mode, Quality, Shape, ShapeError, Wind};
-pub use world::{self, Action, Cue, Doing, Lie, Script, Status};
+pub use world::{self, Action, Cue, Doing, Happening, Lie, Script, Status};
 
 /// Gives each [`Marionette`] a [`Puppet`], steps them all, and lets the mouse move them.
 #[derive(Debug, Default)]

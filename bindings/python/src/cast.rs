@@ -129,6 +129,11 @@ impl World {
         py.import("json")?.call_method1("loads", (self.0.status(self.id(actor)?).to_json(),))
     }
 
+    /// What happened in the last step. Each has a time "t", a "who" and an "event", such as "joins" or "takes_turn".
+    fn events<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        py.import("json")?.call_method1("loads", (self.0.events_json(),))
+    }
+
     /// As `Stage.place`.
     fn place<'py>(&self, py: Python<'py>, actor: u32) -> PyResult<(Vector<'py>, Vector<'py>, f32)> {
         Ok(arrays::place_arrays(py, self.0.stage()[self.id(actor)?].place()))

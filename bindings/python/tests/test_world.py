@@ -35,6 +35,16 @@ def test_the_reference_script_plays_as_in_rust(capsys: pytest.CaptureFixture[str
     assert frames[..., -1].max() > 0.5
 
 
+def test_one_who_is_spoken_to_joins_and_waits_its_turn() -> None:
+    world = alone()
+    world.add(MANNEQUIN, [0, 0, 1.1], [0, 1, 0, 0], name="bo")
+    world.apply(0, {"say": "Is that you?", "to": "bo"})
+    world.apply(1, {"say": "Yes."})
+    world.step(5)
+    turns = [(event["who"], event["event"]) for event in world.events() if event["event"].endswith("_turn")]
+    assert turns == [("0", "takes_turn"), ("0", "gives_turn"), ("bo", "takes_turn"), ("bo", "gives_turn")]
+
+
 def test_a_hosts_own_face_smiles_and_speaks_over_its_base() -> None:
     world = alone(Rig(NAMES, PARENTS, REST, morph_targets=["jawOpen", "mouthSmileLeft"]))
     world.set_base(0, REST, [0.25, 0])

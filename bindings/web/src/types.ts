@@ -135,6 +135,20 @@ export interface Status {
   blocked: boolean;
 }
 
+/** Something that has happened, `t` seconds into the last script or else the world. Characters are given by name. */
+export type WorldEvent = { t: number; who: string } & (
+  | { event: "joins" | "leaves"; group: number }
+  | { event: "greets" | "avoids"; whom: string }
+  | { event: "gives_up"; on: string }
+  | { event: "takes_turn" | "gives_turn"; to: string | null }
+  | { event: "speaks"; line: number; text?: string; sound?: string }
+  | { event: "breaks_off" }
+  | { event: "predictionFeedback"; id: string; start: number; end: number }
+  | { event: "blockProgress"; id: string }
+  | { event: "syncPointProgress"; id: string; time: number }
+  | { event: "warningFeedback"; id: string; type: string; description: string }
+);
+
 /** A script's `place`: metres over the floor, and degrees toward the left. */
 export interface Mark {
   left?: number;

@@ -62,6 +62,26 @@ for (const version of [0, 1]) {
     assertNear(actor.object.position, [0, 0, 3], 0.15);
   });
 
+  test(`one approaches another, and they take turns`, async () => {
+    const cast = new Cast();
+    const [ada, bo] = [await cast.add(await load(version), { name: "ada" }), await cast.add(await load(version))];
+    ada.stand({ height: 1.75 });
+    bo.stand({ height: 1.6, forward: 3, turn: 180 });
+    run(cast, 1);
+    bo.apply({ approach: "ada" });
+    bo.apply({ say: "Hello there.", to: "ada" });
+    ada.apply({ say: "Hello." });
+    const told = [];
+    for (let frame = 0; frame < 600; frame++) {
+      run(cast, 1);
+      told.push(...cast.world.events().map(({ who, event }) => `${who} ${event}`));
+    }
+    assert.deepEqual(
+      told.filter((it) => /joins|takes_turn/.test(it)),
+      ["ada joins", "1 joins", "1 takes_turn", "ada takes_turn"],
+    );
+  });
+
   test(`its drives and shapes are in world space, in a holder that is moved, turned and scaled`, async () => {
     const cast = new Cast();
     const actor = await cast.add(await load(version));

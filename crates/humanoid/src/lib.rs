@@ -10,6 +10,7 @@ mod fingers;
 mod fit;
 mod human;
 mod limb;
+mod median;
 mod model;
 mod pose;
 mod retarget;
@@ -23,6 +24,7 @@ pub use features::Features;
 pub use fingers::{Curls, Fingers};
 pub use human::{HandShape, HumanBone, HumanPose, TPose, Turns, arc, mirrored};
 pub use limb::{Limb, LimbShape, TwoBones, modelled_arm, move_body, rotation_vector, shift_body, turn_bone};
+pub use median::median;
 pub use model::{
     EndSite, Influences, Instance, Mesh, ModelDef, ModelError, MorphTarget, Parameter, ParameterKind, Primitive, Skin,
 };

@@ -15,9 +15,9 @@ const MOST_MEBIBYTES: usize = 2;
 pub fn read_block(path: &Path) -> Result<Action, Error> {
     let text = decode_xml(&rig_io::read_whole(path, MOST_MEBIBYTES << 20)?).map_err(|fault| fault.in_file(path))?;
     Ok(if text.contains("<fml") || text.contains("<saiba") {
-        Action::Fml { fml: text }
+        Action::Fml { fml: text, voices: Default::default() }
     } else {
-        Action::Bml { bml: text }
+        Action::Bml { bml: text, voices: Default::default() }
     })
 }
 

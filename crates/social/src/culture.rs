@@ -194,7 +194,8 @@ impl Culture {
 
     /// Refuses a behaviour that cannot be played.
     pub fn check(&self, repertoire: &Repertoire) -> Result<(), Mistake> {
-        let setting = Setting { repertoire, has_target: &|_| true, culture: self, context: Context::default() };
+        let setting =
+            Setting { repertoire, has_target: &|_| true, culture: self, context: Context::default(), voices: &[] };
         let plays = |text: &String| {
             let block = Block::read(&block(text), Language::Bml, &setting, 0).map_err(|it| Mistake::at("", it))?;
             block.faults.first().map_or(Ok(()), |(_, (_, cause), _)| Err(Mistake::at("", cause)))

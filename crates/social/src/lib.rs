@@ -16,9 +16,9 @@ mod realizer;
 mod schedule;
 mod xml;
 
-pub use bml::{Form, GAZE_TURN, Language};
+pub use bml::{Form, GAZE_TURN, Language, character_of};
 pub use culture::{Activity, Configuration, Context, Culture, Touch};
 pub use feedback::{Fault, Feedback};
 pub use manager::{Command, Id, Line, Manager, News, Presence, Room};
-pub use realizer::{Order, Realizer, Setting};
+pub use realizer::{Order, Realizer, Setting, Voice};
 pub use xml::{MOST_BYTES, declared_encoding};

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use body_language::{Phases, Repertoire};
+use body_language::{Phases, Repertoire, TimedWord};
 use marionette_plain_words::clipped;
 
 use crate::bml::{Behaviour, Block, Composition, Form, Language};
@@ -41,6 +41,22 @@ pub struct Setting<'a> {
     pub culture: &'a Culture,
     /// For that table.
     pub context: Context,
+    /// For those of its speeches that the host has sound for.
+    pub voices: &'a [Voice<'a>],
+}
+
+/// The sound of a speech, which then times it. Its times are seconds from its start.
+pub struct Voice<'a> {
+    /// The speech's.
+    pub id: &'a str,
+    /// The host's own, for [`Form::Voice`].
+    pub number: u64,
+    /// With any silence.
+    pub seconds: f64,
+    /// When its voice begins and ends.
+    pub voiced: [f64; 2],
+    /// If they are known.
+    pub words: &'a [TimedWord],
 }
 
 /// What the body is to do now. Each behaviour has a number.

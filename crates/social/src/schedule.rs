@@ -58,6 +58,9 @@ pub(crate) fn schedule(
     }));
     for &(from, to, natural, speaks) in &gaps {
         network.follow(from, to, if speaks { HURRIED * natural } else { 0.0 });
+        if from.is_some_and(|(at, _)| block.behaviours[at].is_rigid()) {
+            network.settle(from, to, natural);
+        }
     }
     for (at, behaviour) in block.behaviours.iter().enumerate() {
         let least = if behaviour.forms.is_empty() || behaviour.speaks() { 0.0 } else { BRIEFEST };

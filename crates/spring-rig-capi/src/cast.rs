@@ -1,6 +1,7 @@
 //! Whole characters. An action crosses as JSON, so a new one needs nothing here.
 
-use std::ffi::c_char;
+use std::cell::OnceCell;
+use std::ffi::{CString, c_char};
 
 use world::{Action, ActorId, Cue, Script, Status, World};
 
@@ -22,7 +23,7 @@ const MOST_SAMPLES: usize = 1 << 30;
 /// Characters with body language and faces, scenery and links. It is in metres, with y up, and may be used by one
 /// thread at a time.
 #[derive(Clone)]
-pub struct SrWorld(World);
+pub struct SrWorld(World, OnceCell<CString>);
 
 impl Handle for SrWorld {
     const NAME: &str = "world";
@@ -61,7 +62,7 @@ unsafe fn direct(world: *mut SrWorld, actor: u32, how: impl FnOnce(&mut World, A
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_world_new(world: *mut *mut SrWorld) -> SrStatus {
     // SAFETY: the crate's contract.
-    unsafe { make(world, || Ok(SrWorld(World::new()))) }
+    unsafe { make(world, || Ok(SrWorld(World::new(), OnceCell::new()))) }
 }
 
 /// Makes a world at the start of a script's JSON. Actor `n` has `rigs[n]`, and stands where the script puts role `n`.
@@ -77,7 +78,10 @@ pub unsafe extern "C" fn sr_world_of_script(
         make(world, || {
             let rigs = array(rigs, rig_count, SR_MOST_MEMBERS, "rigs")?.iter();
             let cast = rigs.map(|&rig| Ok(shared(rig, "a rig")?.humanoid())).collect::<Outcome<Vec<_>>>()?;
-            Ok(SrWorld(World::of_script(&Script::from_json(text(script, "script", SrRefused)?)?, cast)?))
+            Ok(SrWorld(
+                World::of_script(&Script::from_json(text(script, "script", SrRefused)?)?, cast)?,
+                OnceCell::new(),
+            ))
         })
     }
 }
@@ -231,7 +235,21 @@ pub unsafe extern "C" fn sr_world_set_scenery(world: *mut SrWorld, shapes: *cons
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sr_world_step(world: *mut SrWorld, seconds: f64) -> SrStatus {
     // SAFETY: the crate's contract.
-    unsafe { change(world, |it| Ok(it.0.step(seconds)?)) }
+    unsafe {
+        change(world, |it| {
+            it.1.take();
+            Ok(it.0.step(seconds)?)
+        })
+    }
+}
+
+/// What happened in the last step, as a JSON list: who joins, leaves and takes a turn, and BML's feedback. The text lives
+/// until the world is next stepped, copied into or freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sr_world_events(world: *const SrWorld, events: *mut *const c_char) -> SrStatus {
+    let written = |world: &World| CString::new(world.events_json()).expect("JSON writes a NUL as an escape");
+    // SAFETY: the crate's contract.
+    unsafe { ask(world, (events, "events"), |it| Ok(it.1.get_or_init(|| written(&it.0)).as_ptr())) }
 }
 
 /// Copies out a character's bones, with its eyes, jaw and fingers, in its scene space. Unless `weight_count` is 0, it

@@ -68,7 +68,9 @@ impl Idiolect {
         }
 
         let resting = &samples[segment::rest(&samples)];
-        let usual: [f32; 12] = std::array::from_fn(|channel| median(samples.iter().map(|it| it.degrees[channel])));
+        let usual: [f32; 12] = std::array::from_fn(|channel| {
+            humanoid::median(samples.iter().map(|it| it.degrees[channel])).unwrap_or(0.0)
+        });
         // Which way it is turned says only where its listener was.
         let leans = std::array::from_fn(|at| if at % 3 == 1 { 0.0 } else { usual[at].clamp(-MOST_LEAN, MOST_LEAN) });
         let runs = segment::gestures(&samples, resting).into_iter().filter(|run| talks(run.start.midpoint(run.end)));
@@ -214,10 +216,4 @@ fn head(samples: &[Sample]) -> [f32; 3] {
         let off = |near: &[f32]| (near[near.len() / 2] - near.iter().sum::<f32>() / near.len() as f32).powi(2);
         (angles.windows(FINE as usize).map(off).sum::<f32>() / angles.len() as f32).sqrt().min(45.0)
     })
-}
-
-fn median(values: impl Iterator<Item = f32>) -> f32 {
-    let mut values: Vec<f32> = values.collect();
-    let middle = values.len() / 2;
-    *values.select_nth_unstable_by(middle, f32::total_cmp).1
 }

@@ -30,6 +30,8 @@ pub(super) struct Ear {
     /// Values heard in all, and queued in all.
     heard: u64,
     queued: u64,
+    /// The last of those that brings no gesture.
+    plain: Option<u64>,
     /// On the stream's own clock, which counts those.
     lips: Lips,
     has_words: bool,
@@ -53,6 +55,7 @@ impl Ear {
             cursor: 0,
             heard: 0,
             queued: 0,
+            plain: None,
             lips: Lips::default(),
             has_words: false,
             vowel: None,
@@ -88,6 +91,14 @@ impl Ear {
     pub fn hush(&mut self) {
         *self = Ear { heard: self.heard, queued: self.heard, tracker: self.tracker.clone(), ..Ear::new() };
         self.tracker.end_stream();
+    }
+
+    pub fn hold_gestures(&mut self) {
+        self.plain = Some(self.queued);
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.plain.is_some_and(|last| self.heard <= last)
     }
 
     pub fn heard(&self) -> u64 {

@@ -79,6 +79,11 @@ impl Performer {
         self.voice.ear.queue_timings(words.into(), visemes.into());
     }
 
+    /// Has only the lips move to the sound that has been queued so far.
+    pub fn hold_gestures(&mut self) {
+        self.voice.ear.hold_gestures();
+    }
+
     /// Queues typed text, after any that is still being said. It does not wait for queued sound.
     pub fn say(&mut self, speech: &Speech) {
         self.voice.reader.queue.push_back(speech.clone());
@@ -194,6 +199,9 @@ impl Voice {
     fn accents(&mut self, seconds: f32, orders: &mut Vec<Order>) -> Vec<(Accent, u64, f64)> {
         let (mut accents, mut words) = (Vec::new(), Vec::new());
         self.ear.pass(seconds, |accent, number, age| accents.push((accent, number, age)), |word| words.push(word));
+        if self.ear.is_plain() {
+            (accents, words) = Default::default();
+        }
         if self.ear.has_words() {
             let beats = accents.iter_mut().filter(|it| it.0 == Accent::Rise(Rise::Medium));
             beats.for_each(|it| it.0 = Accent::Rise(Rise::Small));

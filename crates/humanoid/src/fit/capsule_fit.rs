@@ -7,8 +7,9 @@ use std::ops::RangeInclusive;
 use glam::{Vec2, Vec3};
 use spring_rig::{Ball, Capsule, Joint, Rig};
 
-use super::section::{Oval, Section, median};
+use super::section::{Oval, Section};
 use super::surface::Surface;
+use crate::median;
 
 /// Of the radius that the proportions suggest. What is outside this was not the part's own surface.
 const BELIEVABLE: RangeInclusive<f32> = 0.25..=5.0;

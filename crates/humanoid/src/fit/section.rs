@@ -1,5 +1,6 @@
 //! Where a plane cuts a mesh, seen from a point inside the body.
 
+use crate::median;
 use glam::{Vec2, Vec3};
 
 /// rad. Each extent is the median of five rays this far apart, so a seam, an eye or a buckle does not decide it.
@@ -64,11 +65,4 @@ impl Section {
         };
         self.edges.iter().filter_map(hit).filter(|&distance| distance > 0.0).reduce(f32::min)
     }
-}
-
-/// The lower of the middle two, if there are two.
-pub(super) fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
-    let mut values: Vec<f32> = values.collect();
-    values.sort_unstable_by(f32::total_cmp);
-    values.get(values.len().checked_sub(1)? / 2).copied()
 }

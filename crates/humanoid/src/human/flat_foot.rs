@@ -63,15 +63,11 @@ fn measure(tree: &Tree, nodes: &Nodes, side: usize) -> Option<FlatFoot> {
     bearing.truncate(bearing.len() / 4);
     let ankle = bearing.get(bearing.len() / 2)?.0;
     let flatten = |bone: usize| {
-        let up = Vec3::from_array([0, 1, 2].map(|axis| median(bearing.iter().map(|(_, ups)| ups[bone][axis]))));
+        let up = Vec3::from_array(
+            [0, 1, 2].map(|axis| crate::median(bearing.iter().map(|(_, ups)| ups[bone][axis])).unwrap_or(0.0)),
+        );
         if TILTS.contains(&up.angle_between(Vec3::Y)) { arc(up, Vec3::Y) } else { Quat::IDENTITY }
     };
     let is_put_down = (ankle - tree.positions[foot].y).abs() < NEAR_FLOOR * leg;
     is_put_down.then(|| FlatFoot { straightening: [flatten(0), flatten(1)], ankle })
-}
-
-fn median(values: impl Iterator<Item = f32>) -> f32 {
-    let mut values: Vec<f32> = values.collect();
-    values.sort_by(f32::total_cmp);
-    values[values.len() / 2]
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use body_language::{Idiolect, Repertoire, Vowels, Worn};
 use marionette_plain_words::{check_each, text};
 use rig_io::Scene;
-use world::{Action, Cue, Culture, Definition, Given, Scenery, Vector};
+use world::{Action, Culture, Definition, Given, Scenery, Vector};
 
 use crate::block::decode_xml;
 use crate::error::{InFile, Mistake, clipped};
@@ -35,8 +35,8 @@ pub(super) fn read_in(
     let (sounds, props) = Default::default();
     let mut reader = Reader { folder, files: Vec::new(), bytes: 0, sounds, props, spoken: 0 };
     reader.repertoire(&mut script.repertoire)?;
-    check_each("opening", &mut script.opening, |cue| reader.cue(cue))?;
-    check_each("actions", &mut script.actions, |cue| reader.cue(cue))?;
+    check_each("opening", &mut script.opening, |cue| reader.action(&mut cue.action))?;
+    check_each("actions", &mut script.actions, |cue| reader.action(&mut cue.action))?;
     check_each("scenery", &mut script.scenery, |scenery| reader.prop(scenery))?;
     check_each("others", &script.others, |role| {
         let files = [("model", &role.model), ("map", &role.map)];
@@ -68,8 +68,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn cue(&mut self, cue: &mut Cue) -> Result<(), Mistake> {
-        match &mut cue.action {
+    fn action(&mut self, action: &mut Action) -> Result<(), Mistake> {
+        match action {
             Action::Speak { speak, sound, phonetics, .. } => {
                 if let Given::Named(file) = speak {
                     let (loudness, vowels) = self.voice(file)?;
@@ -84,12 +84,12 @@ impl Reader<'_> {
                         Some(Given::Inline(subtitles::parse(&self.text("words", file)?).map_err(refused)?));
                 }
             }
-            Action::Bml { bml } if !Action::is_xml(bml) => *bml = self.xml("bml", bml)?,
-            Action::Fml { fml } if !Action::is_xml(fml) => *fml = self.xml("fml", fml)?,
+            Action::Bml { bml, voices } => self.block("bml", bml, voices)?,
+            Action::Fml { fml, voices } => self.block("fml", fml, voices)?,
             Action::Idiolect { idiolect: Some(Given::Named(file)) } => {
                 let worn = Idiolect::from_json(&self.text("idiolect", file)?).and_then(Worn::try_from);
                 let worn = worn.map_err(|cause| Mistake::at("idiolect", format!("{}: {cause}", clipped(file))))?;
-                cue.action = Action::Idiolect { idiolect: Some(Given::Inline(worn)) };
+                *action = Action::Idiolect { idiolect: Some(Given::Inline(worn)) };
             }
             Action::Culture { culture } => {
                 let Some(file) = culture.json_file() else { return Ok(()) };
@@ -103,7 +103,7 @@ impl Reader<'_> {
                 Repertoire::built_in().with([(clipped(file), &*text)]).map_err(|error| refused(error.to_string()))?;
                 let other = |_| refused(format!("{}: it is not a personality", clipped(file)));
                 let personality = Given::Inline(serde_json::from_str(&text).map_err(other)?);
-                cue.action = Action::Personality { personality };
+                *action = Action::Personality { personality };
             }
             _ => {}
         }
@@ -131,8 +131,14 @@ impl Reader<'_> {
         Ok(self.sounds[file].clone())
     }
 
-    fn xml(&mut self, place: &str, file: &str) -> Result<String, Mistake> {
-        decode_xml(&self.bytes(place, file)?).map_err(|fault| Mistake::at(place, fault.in_file(clipped(file))))
+    fn block(&mut self, place: &str, text: &mut String, voices: &mut BTreeMap<String, Action>) -> Result<(), Mistake> {
+        if !Action::is_xml(text) {
+            *text =
+                decode_xml(&self.bytes(place, text)?).map_err(|it| Mistake::at(place, it.in_file(clipped(text))))?;
+        }
+        voices
+            .iter_mut()
+            .try_for_each(|(id, it)| self.action(it).map_err(|it| it.within(format_args!("voices.{}", clipped(id)))))
     }
 
     fn text(&mut self, place: &str, file: &str) -> Result<String, Mistake> {

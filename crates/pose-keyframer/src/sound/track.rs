@@ -41,15 +41,20 @@ impl Project {
 }
 
 impl Script {
-    /// It reads the files that its `speak` actions name again. If it [is social](world::Script::is_social), only the
+    /// It reads the files that its `speak` actions name again. If it [has waiting lines](world::Script::has_waiting_lines), only the
     /// `events` of playing it tell when each is spoken.
     pub fn soundtrack(&self, events: &[Event]) -> Result<Soundtrack, Error> {
         let sounds = self.sounds.iter().map(|(name, file)| Ok((name.clone(), Sound::open(file)?)));
-        Ok(Soundtrack(voices(self, &sounds.collect::<Result<_, Error>>()?, 0.0, self.is_social().then_some(events))))
+        Ok(Soundtrack(voices(
+            self,
+            &sounds.collect::<Result<_, Error>>()?,
+            0.0,
+            self.has_waiting_lines().then_some(events),
+        )))
     }
 }
 
-/// Each cue of a script at the time at which it took effect, in order. A line that never had its turn is left out, and one
+/// Each line and stop of a script at the time at which it took effect, in order. A line that never had its turn is left out, and one
 /// that broke off is followed by a stop.
 fn as_played(script: &world::Script, events: &[Event]) -> Vec<(f64, Cue)> {
     let role = |event: &Event| script.role_of(Some(&event.who)).unwrap_or(0);
@@ -58,13 +63,20 @@ fn as_played(script: &world::Script, events: &[Event]) -> Vec<(f64, Cue)> {
         _ => None,
     };
     let (starts, mut counts) = (BTreeMap::from_iter(events.iter().filter_map(start)), BTreeMap::<_, usize>::new());
-    let played = script.cues().into_iter().filter_map(|(time, cue, _)| {
-        let (Action::Say { .. } | Action::Speak { .. }) = cue.action else { return Some((time, cue.clone())) };
-        let role = script.role_of(cue.who.as_deref())?;
-        let line = *counts.entry(role).and_modify(|count| *count += 1).or_insert(0);
-        let is_live = matches!(cue.action, Action::Speak { live: true, .. });
-        Some((if is_live { time } else { *starts.get(&(role, line))? }, cue.clone()))
-    });
+    let mut played = Vec::new();
+    for (time, cue, _) in script.cues() {
+        played.extend(matches!(cue.action, Action::Stop { .. }).then(|| (time, cue.clone())));
+        let role = script.role_of(cue.who.as_deref()).unwrap_or(0);
+        for action in cue.action.lines() {
+            let line = *counts.entry(role).and_modify(|count| *count += 1).or_insert(0);
+            let start = if matches!(action, Action::Speak { live: true, .. }) {
+                Some(&time)
+            } else {
+                starts.get(&(role, line))
+            };
+            played.extend(start.map(|&start| (start, Cue { who: cue.who.clone(), ..action.clone().into() })));
+        }
+    }
     let stop = |event: &Event| Cue {
         who: (role(event) > 0).then(|| event.who.clone()),
         ..Action::Stop { stop: Stop::Speaking }.into()

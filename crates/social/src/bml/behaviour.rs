@@ -9,6 +9,7 @@ use super::Language;
 use crate::feedback::{Fault, Refusal};
 use crate::lexicon::{self, LEXICON};
 use crate::xml::{Element, Node, word};
+use crate::{Setting, Voice};
 
 const SEVEN: [&str; 7] = ["start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end"];
 /// Seconds that a head takes to turn.
@@ -30,6 +31,8 @@ pub enum Form {
     Gaze { target: String, shares: [f32; 3], offset: [f32; 2] },
     /// Says it.
     Say(Speech),
+    /// Speaks the [`Voice`](crate::Voice) of that number, with the gestures that it brings or with the lips alone.
+    Voice { number: u64, gestures: bool },
     /// Goes there.
     Walk { target: String, runs: bool },
     /// Gets up, if it is seated or down.
@@ -54,7 +57,7 @@ impl Form {
         match self {
             Form::Pull { target, .. } => target.as_deref(),
             Form::Gaze { target, .. } | Form::Walk { target, .. } => Some(target),
-            Form::Say(_) | Form::Stand => None,
+            Form::Say(_) | Form::Voice { .. } | Form::Stand => None,
         }
     }
 
@@ -67,15 +70,16 @@ impl Behaviour {
     pub fn read(
         element: &Element,
         id: String,
-        (language, repertoire): (Language, &Repertoire),
+        (language, setting): (Language, &Setting),
     ) -> Result<Behaviour, Refusal> {
+        let repertoire = setting.repertoire;
         let (forms, points, hold, shifts) = Default::default();
         let mut own = Behaviour { id, forms, points, hold, shifts, is_required: false };
         let kind = element.kind();
         let (kind, is_shift) = kind.strip_suffix("shift").map_or((&*kind, false), |kind| (kind, true));
         let lasts = match kind {
             "gesture" | "pointing" | "head" => return own.gesture(element, kind, repertoire).map(|()| own),
-            "speech" => return own.speech(element, language).map(|()| own),
+            "speech" => return own.speech(element, language, setting.voices).map(|()| own),
             "wait" | "locomotion" => {
                 let runs = element.get(&["manner"]).is_some_and(|manner| ["run", "jog"].contains(&&*word(manner)));
                 own.forms.extend(
@@ -109,7 +113,12 @@ impl Behaviour {
     }
 
     pub fn speaks(&self) -> bool {
-        matches!(self.forms[..], [Form::Say(_)])
+        matches!(self.forms[..], [Form::Say(_) | Form::Voice { .. }])
+    }
+
+    /// Whether its times are a recording's, which cannot be hurried or drawn out.
+    pub fn is_rigid(&self) -> bool {
+        matches!(self.forms[..], [Form::Voice { .. }])
     }
 
     fn gesture(&mut self, element: &Element, kind: &str, repertoire: &Repertoire) -> Result<(), Refusal> {
@@ -141,16 +150,30 @@ impl Behaviour {
         Ok(())
     }
 
-    fn speech(&mut self, element: &Element, language: Language) -> Result<(), Refusal> {
+    fn speech(&mut self, element: &Element, language: Language, voices: &[Voice]) -> Result<(), Refusal> {
         let (mut pieces, mut marks) = (vec![String::new()], Vec::new());
         gather(element.children().find(|child| child.kind() == "text").unwrap_or(element), &mut pieces, &mut marks);
         let (speech, times) =
             Speech::of_pieces(&pieces).map_err(|cause| (Fault::CannotCreateBehavior, cause.to_string()))?;
-        let end = speech.spoken();
+        let (end, gestures) = (speech.spoken(), language == Language::Fml);
+        if let Some(&Voice { number, seconds, voiced: [from, until], words, .. }) =
+            voices.iter().find(|it| it.id == self.id)
+        {
+            // A mark is at the start of the word after it. With no words, the text is spread over the voice.
+            let timed = |(time, before): (f64, usize)| match (words.get(before), words.last()) {
+                (Some(next), _) => next.t,
+                (None, Some(last)) => last.until,
+                (None, None) => from + (until - from) * time / end.max(f64::MIN_POSITIVE),
+            };
+            let marks = marks.into_iter().zip(times.into_iter().map(|it| timed(it).min(seconds)));
+            self.points = [("start".into(), 0.0)].into_iter().chain(marks).chain([("end".into(), seconds)]).collect();
+            self.forms.push(Form::Voice { number, gestures });
+            return Ok(());
+        }
         let marks = marks.into_iter().zip(times.into_iter().map(|(time, _)| time));
         self.points = [("start".into(), 0.0)].into_iter().chain(marks).chain([("end".into(), end)]).collect();
         // BML states every movement, and FML leaves them to us.
-        self.forms.push(Form::Say(speech.retimed(&[(0.0, 0.0), (end, end)], language == Language::Fml)));
+        self.forms.push(Form::Say(speech.retimed(&[(0.0, 0.0), (end, end)], gestures)));
         Ok(())
     }
 

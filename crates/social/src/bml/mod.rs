@@ -2,7 +2,6 @@
 
 mod behaviour;
 
-use body_language::Repertoire;
 use marionette_plain_words::clipped;
 
 pub(crate) use behaviour::Behaviour;
@@ -10,7 +9,7 @@ pub use behaviour::{Form, GAZE_TURN};
 
 use crate::feedback::{Fault, Refusal};
 use crate::xml::{Element, word};
-use crate::{Setting, fml};
+use crate::{Setting, Voice, fml};
 
 const NAMESPACE: &str = "http://www.bml-initiative.org/bml/bml-1.0";
 const MOST_BEHAVIOURS: usize = 256;
@@ -80,6 +79,11 @@ impl Time {
     }
 }
 
+/// The `characterId` of a document's block, if it has one.
+pub fn character_of(text: &str) -> Option<String> {
+    Some(Element::parse(text).ok()?.find("bml")?.get(&["characterId"])?.to_owned())
+}
+
 impl Block {
     /// `number` names one that has no id, in a dialect that allows that.
     pub fn read(text: &str, language: Language, setting: &Setting, number: u64) -> Result<Block, String> {
@@ -108,13 +112,17 @@ impl Block {
         let mut block =
             Block { id, composition, interrupts: extension(":interrupt").unwrap_or_default(), ..Block::default() };
         let meant = intents.map(|intents| fml::behaviours(intents, setting, &mut block.faults)).unwrap_or_default();
-        root.children()
-            .chain(&meant)
-            .try_for_each(|element| block.take(element, (language, setting.repertoire), false))?;
+        root.children().chain(&meant).try_for_each(|element| block.take(element, (language, setting), false))?;
+        for Voice { id, .. } in
+            setting.voices.iter().filter(|voice| !block.behaviours.iter().any(|it| it.is_rigid() && it.id == voice.id))
+        {
+            let cause = format!("there is a voice for {:?}, but no speech of that id", clipped(id));
+            block.faults.push((id.to_string(), (Fault::CannotCreateBehavior, cause), false));
+        }
         Ok(block)
     }
 
-    fn take(&mut self, element: &Element, how: (Language, &Repertoire), is_required: bool) -> Result<(), String> {
+    fn take(&mut self, element: &Element, how: (Language, &Setting), is_required: bool) -> Result<(), String> {
         let (kind, count) = (element.kind(), self.behaviours.len() + self.faults.len());
         if count >= MOST_BEHAVIOURS || self.links.len() > MOST_LINKS {
             return Err(format!("a block may have {MOST_BEHAVIOURS} behaviours and {MOST_LINKS} constraints"));

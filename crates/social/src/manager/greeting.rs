@@ -71,18 +71,19 @@ impl Manager {
     }
 
     pub(super) fn set_out(&mut self, id: Id, visit: Visit) {
-        let followers = self.visitors_of(id);
+        let followers = [self.visitors_of(id), self.visitors_of(visit.host)].concat();
         if matches!(self.people[&visit.host].part, Part::Outside) {
-            self.quit(visit.host);
+            let number = self.new_group();
+            self.enter(visit.host, number, Part::Inside);
         }
         let number = self.company_of(visit.host, Part::Inside);
         self.enter(id, number, Part::Coming(visit));
         let person = self.person(id);
         (person.parting, person.is_sent) = (None, false);
-        // Those who were on their way to it follow.
+        // Those who were on their way to either follow.
         for (follower, visit) in followers {
             if self.people[&follower].group != Some(number) {
-                self.set_out(follower, Visit::new(id, visit.salutes));
+                self.set_out(follower, Visit::new(visit.host, visit.salutes));
             }
         }
     }
@@ -94,8 +95,13 @@ impl Manager {
 
     pub(super) fn greet(&mut self, number: u64) {
         for id in self.groups[&number].members.clone() {
-            if let Some(visit) = self.people[&id].visit().filter(|_| self.people[&id].group == Some(number)) {
-                self.go_on(id, number, visit);
+            match self.people[&id].visit().filter(|_| self.people[&id].group == Some(number)) {
+                // The one whom it followed here has given up.
+                Some(visit) if matches!(self.people[&visit.host].part, Part::Outside) => {
+                    self.set_out(id, Visit::new(visit.host, visit.salutes))
+                }
+                Some(visit) => self.go_on(id, number, visit),
+                None => {}
             }
         }
     }
@@ -251,9 +257,6 @@ impl Manager {
             self.command(id, Command::Walk { to: None, face: None });
             self.intend(id, "withdraw", Some(host));
             self.attend(id, host, 2.4);
-        }
-        for (visitor, _) in self.visitors_of(id) {
-            self.person(visitor).goal = None;
         }
         self.person(id).part = Part::Outside;
     }

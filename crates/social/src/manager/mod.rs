@@ -228,11 +228,16 @@ impl Manager {
     /// Somebody's group, or else a new one in which it has that part.
     fn company_of(&mut self, id: Id, part: Part) -> u64 {
         self.people[&id].group.unwrap_or_else(|| {
-            self.groups_made += 1;
-            self.groups.insert(self.groups_made, Group::default());
-            self.enter(id, self.groups_made, part);
-            self.groups_made
+            let number = self.new_group();
+            self.enter(id, number, part);
+            number
         })
+    }
+
+    fn new_group(&mut self) -> u64 {
+        self.groups_made += 1;
+        self.groups.insert(self.groups_made, Group::default());
+        self.groups_made
     }
 
     fn enter(&mut self, id: Id, number: u64, part: Part) {

@@ -155,6 +155,9 @@ impl Manager {
         let is_over = self.members(number).all(|(_, it)| it.lines.is_empty() && it.speech.is_none())
             && self.now > self.groups[&number].floor.free_at + LINGERS;
         for id in self.groups[&number].members.clone() {
+            if self.people[&id].is_inside() && !self.people[&id].has_joined && self.visitors_of(id).is_empty() {
+                self.person(id).part = Part::Outside;
+            }
             let (own, is_lone) = (&self.people[&id], joined.len() < 2 && !is_expected);
             if is_lone && own.has_joined || is_over && (is_lone || matches!(own.part, Part::Outside)) {
                 self.quit(id);

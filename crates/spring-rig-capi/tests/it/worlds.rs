@@ -164,3 +164,17 @@ fn the_status_follows_a_walk_a_seat_and_a_fall() {
     assert_eq!(told.iter().rfind(|it| it.doing == Lying as u32).unwrap().lies_on, SrLie::Back as u32);
     assert_eq!(told.last().unwrap().lies_on, SrLie::None as u32);
 }
+
+#[test]
+fn each_step_tells_its_own_events() {
+    let world = World::new();
+    let told = || {
+        let mut text = std::ptr::null();
+        ok(unsafe { sr_world_step(world.0, 0.1) });
+        ok(unsafe { sr_world_events(world.0, &mut text) });
+        unsafe { CStr::from_ptr(text) }.to_str().unwrap().to_owned()
+    };
+    ok(world.apply(cr#"{ "say": "Hello" }"#));
+    assert!(told().contains(r#""event":"speaks","line":0,"text":"Hello""#));
+    assert_eq!(told(), "[]");
+}

@@ -112,3 +112,17 @@ fn a_carried_prop_tilts_with_the_hand_and_is_exported_with_the_scene() {
     let tilt = |cup: glam::Mat4| cup.y_axis.truncate().angle_between(glam::Vec3::Y).to_degrees();
     assert!(tilt(cup(0.0)) < 0.1 && highest.w_axis.y > 1.4 && tilt(highest) > 20.0, "{highest}");
 }
+
+#[test]
+fn a_sound_is_heard_when_its_turn_comes_and_stops_when_it_is_interrupted() {
+    let (folder, tone) = (tempdir().unwrap(), (0..32_000_i16).map(|at| 0.5 * (f32::from(at) * 0.3).sin()));
+    fs::write(folder.path().join("tone.wav"), Sound::new(tone.collect(), 8_000).unwrap().to_wav()).unwrap();
+    let script = r#"{ "version": 1, "duration": 5, "name": "ada", "others": [{ "name": "bo", "place": { "forward": 1, "turn": 180 } }],
+        "actions": [{ "say": "Is that really you?", "to": "bo" }, { "who": "bo", "speak": "tone.wav", "to": "ada" },
+            { "say": "Stop!", "interrupt": true, "t": 3 }] }"#;
+    fs::write(folder.path().join("talk.json"), script).unwrap();
+    rendered(&folder, "talk.json --size 32 --fps 2", "out.mp4");
+    let file = folder.path().join("out.mp4");
+    let end = decoded(&file, "-f u8 -ac 1 -ar 8000").iter().rposition(|sample| sample.abs_diff(128) > 20).unwrap();
+    assert!((1.0..2.0).contains(&onset(&file)) && (26_800..28_000).contains(&end), "{} {end}", onset(&file));
+}

@@ -147,8 +147,15 @@ impl Known<'_> {
                 Err(no_files("idiolect", file, "what the file holds"))
             }
             Action::Idiolect { .. } => Ok(()),
-            Action::Bml { bml } => document("bml", bml),
-            Action::Fml { fml } => document("fml", fml),
+            Action::Bml { bml: text, voices } | Action::Fml { fml: text, voices } => {
+                document(if matches!(action, Action::Bml { .. }) { "bml" } else { "fml" }, text)?;
+                voices.iter().try_for_each(|(id, voice)| match voice {
+                    Action::Speak { .. } => {
+                        self.action(voice).map_err(|it| it.within(format_args!("voices.{}", clipped(id))))
+                    }
+                    _ => Err(Error::at("voices", "each must be a \"speak\"")),
+                })
+            }
             Action::Landmark { to, .. } => self.spot("to", to),
             Action::Tag { tag, of, index } => {
                 let count = repertoire.string(of).map_err(at("of"))?.tags().len();

@@ -58,8 +58,8 @@ const KINDS: &[(&str, &[&str])] = &[
     ("autonomy", &["t"]),
     ("personality", &["t"]),
     ("idiolect", &["t"]),
-    ("bml", &["t"]),
-    ("fml", &["t"]),
+    ("bml", &["voices", "t"]),
+    ("fml", &["voices", "t"]),
     ("landmark", &["to", "t"]),
     ("tag", &["of", "index", "t"]),
 ];
@@ -138,6 +138,7 @@ fields! {
     idiolect: Option<Given<Worn>>,
     bml: String,
     fml: String,
+    voices: BTreeMap<String, Cue>,
     landmark: String,
     tag: Tag,
     path: Vec<Waypoint>,
@@ -204,6 +205,16 @@ impl Fields {
     fn action(mut self) -> Result<Action, String> {
         let (mirror, target) = (self.mirror.unwrap_or(false), self.target.take().flatten());
         let (to, address) = self.spot_or_address()?;
+        let voice = |(id, cue): (String, Cue)| match cue {
+            Cue {
+                action: Action::Speak { address: Address { to: None, interrupt: false }, live: false, .. },
+                who: None,
+                t: None,
+                ..
+            } => Ok((id, cue.action)),
+            _ => Err("each of the \"voices\" is a \"speak\", with only its sound and timings"),
+        };
+        let voices = self.voices.take().unwrap_or_default().into_iter().map(voice).collect::<Result<_, _>>()?;
         Ok(match self {
             Fields { drag: Some(Named(ball)), .. } => Action::Drag { ball, mirror, course: self.course(to)? },
             Fields { pin: Some(Named(ball)), .. } => Action::Pin { ball, to },
@@ -264,8 +275,8 @@ impl Fields {
                 }
             }
             Fields { idiolect: Some(idiolect), .. } => Action::Idiolect { idiolect },
-            Fields { bml: Some(bml), .. } => Action::Bml { bml },
-            Fields { fml: Some(fml), .. } => Action::Fml { fml },
+            Fields { bml: Some(bml), .. } => Action::Bml { bml, voices },
+            Fields { fml: Some(fml), .. } => Action::Fml { fml, voices },
             Fields { landmark: Some(landmark), .. } => {
                 Action::Landmark { landmark, to: to.ok_or("a landmark needs \"to\"")? }
             }

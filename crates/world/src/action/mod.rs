@@ -254,9 +254,18 @@ pub enum Action {
     /// Talks as its owner does or, with `None`, as at first.
     Idiolect { idiolect: Option<Given<Worn>> },
     /// Performs a block of BML. Only a script that is read from a file may give a path in place of the XML.
-    Bml { bml: String },
+    /// `voices` has a [`Action::Speak`] for any of its speeches, by id.
+    Bml {
+        bml: String,
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        voices: BTreeMap<String, Action>,
+    },
     /// Likewise for FML's intents, with any BML beside them.
-    Fml { fml: String },
+    Fml {
+        fml: String,
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        voices: BTreeMap<String, Action>,
+    },
     /// Names a spot, for everybody's BML to have as a target.
     Landmark { landmark: String, to: Spot },
     /// Replaces one of a string's tags.
@@ -456,6 +465,16 @@ impl Action {
     pub fn is_social(&self) -> bool {
         use Action::*;
         self.other().is_some() || matches!(self, Leave { .. } | Attitude { .. } | Culture { .. } | Activity { .. })
+    }
+
+    /// Itself if it is a `say` or a `speak`, and else any voices of its BML.
+    pub fn lines(&self) -> impl Iterator<Item = &Action> {
+        let (own, voices) = match self {
+            Action::Say { .. } | Action::Speak { .. } => (Some(self), None),
+            Action::Bml { voices, .. } | Action::Fml { voices, .. } => (None, Some(voices)),
+            _ => (None, None),
+        };
+        own.into_iter().chain(voices.into_iter().flat_map(BTreeMap::values))
     }
 
     /// The character that it approaches, addresses or has an attitude toward.

@@ -69,11 +69,14 @@ impl Script {
                 {
                     Err(Error::at(field_of_the_other(action), "it must name another character"))
                 }
-                Action::Speak { speak: Given::Inline(loudness), .. } => {
-                    spoken += loudness.len();
+                action => action.lines().try_for_each(|line| {
+                    spoken += if let Action::Speak { speak: Given::Inline(loudness), .. } = line {
+                        loudness.len()
+                    } else {
+                        0
+                    };
                     Script::check_speech(spoken)
-                }
-                _ => Ok(()),
+                }),
             };
             outcome.and_then(|()| known.cue(cue)).map_err(|error| error.within(format_args!("{list}[{index}]")))
         })

@@ -11,7 +11,7 @@ use spring_rig::Mode;
 
 use crate::action::check::no_files;
 use crate::action::names;
-use crate::{ClipChoice, Cue, Error, Given};
+use crate::{Action, ClipChoice, Cue, Error, Given};
 pub use mark::{Mark, scene_from_floor};
 pub use overrun::Ends;
 pub use scenery::Scenery;
@@ -181,9 +181,11 @@ impl Script {
         all
     }
 
-    /// Whether the social engine takes part, so that a line may have to wait for its turn.
-    pub fn is_social(&self) -> bool {
-        self.opening.iter().chain(&self.actions).any(|cue| cue.action.is_social())
+    /// Whether only playing it tells when its lines are spoken, since they wait for turns or are timed by BML.
+    pub fn has_waiting_lines(&self) -> bool {
+        let is_voiced =
+            |it: &Action| matches!(it, Action::Bml { .. } | Action::Fml { .. }) && it.lines().next().is_some();
+        self.opening.iter().chain(&self.actions).any(|cue| cue.action.is_social() || is_voiced(&cue.action))
     }
 
     /// Whether anybody seeks company, or leaves it. Any of the cast may then take steps.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use body_language::{Span, Speech};
+use body_language::{Performer, Span, Speech};
 use humanoid::Secondary;
 use spring_rig::figure::coordinate;
 use spring_rig::{ActorId, Anchor, Place};
@@ -190,10 +190,7 @@ fn tell(acting: &mut Acting, entry: &Entry, point: Option<[f32; 3]>, now: f64) -
             performer.fire(&tag, point)?;
         }
         Action::Notice { .. } => performer.notice(point)?,
-        Action::Speak { speak: Given::Inline(loudness), phonetics, .. } => {
-            performer.time_speech(phonetics.timed_words(), &phonetics.visemes);
-            performer.hear_vowels(loudness, &phonetics.vowels)?;
-        }
+        Action::Speak { .. } => speak(performer, action)?,
         Action::Idiolect { idiolect: Some(Given::Inline(worn)) } => performer.wear(Some(worn.clone())),
         Action::Idiolect { idiolect: None } => performer.wear(None),
         Action::Say { say, .. } => performer.say(&Speech::parse(say, performer.repertoire())?),
@@ -210,4 +207,10 @@ fn tell(acting: &mut Acting, entry: &Entry, point: Option<[f32; 3]>, now: f64) -
         _ => {}
     }
     Ok(())
+}
+
+pub(super) fn speak(performer: &mut Performer, voice: &Action) -> Result<(), body_language::Error> {
+    let Action::Speak { speak: Given::Inline(loudness), phonetics, .. } = voice else { return Ok(()) };
+    performer.time_speech(phonetics.timed_words(), &phonetics.visemes);
+    performer.hear_vowels(loudness, &phonetics.vowels)
 }

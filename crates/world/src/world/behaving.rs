@@ -1,15 +1,18 @@
 //! Has a body do what its BML says.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use body_language::{Look, Phases, Pulled, TimedPull};
 use glam::{Quat, Vec3};
-use social::{Fault, Feedback, Form, GAZE_TURN, Language, Order, Realizer, Setting};
+use social::{Fault, Feedback, Form, GAZE_TURN, Language, Order, Realizer, Setting, Voice, character_of};
 use spring_rig::{ActorId, Ball};
 
 use super::agenda::Entry;
+use super::apply::speak;
 use super::{Happening, World, refused};
-use crate::{Action, Error, Stop};
+use crate::{Action, Error, Given, Stop};
 
 /// Which of a character's two realizers.
 const HOSTS: usize = 0;
@@ -28,6 +31,8 @@ pub(super) struct Behaving {
     pulls: Vec<(u64, Pulled, f64)>,
     gazes: Vec<Gaze>,
     speech: Option<u64>,
+    /// Those that are still to be spoken, by their numbers among the character's lines.
+    voices: BTreeMap<usize, Arc<Action>>,
     walk: Option<u64>,
 }
 
@@ -57,8 +62,8 @@ impl World {
     /// The part of an action of body language that concerns BML.
     pub(super) fn behave(&mut self, index: usize, entry: &Entry) {
         match &entry.cue.action {
-            Action::Bml { bml } => self.take_block(index, HOSTS, bml, Language::Bml),
-            Action::Fml { fml } => self.take_block(index, HOSTS, fml, Language::Fml),
+            Action::Bml { bml, voices } => self.take_voiced(index, entry, (bml, Language::Bml), voices),
+            Action::Fml { fml, voices } => self.take_voiced(index, entry, (fml, Language::Fml), voices),
             Action::Stop { stop: stop @ (Stop::Acting | Stop::Looking) } => {
                 for behaving in self.members[index].behaving.iter_mut().flatten() {
                     behaving.gazes.clear();
@@ -71,12 +76,34 @@ impl World {
         }
     }
 
-    pub(super) fn take_block(&mut self, index: usize, whose: usize, text: &str, language: Language) {
+    /// A block whose cue names nobody is for its `characterId`, if that is anybody here.
+    fn take_voiced(&mut self, index: usize, entry: &Entry, block: (&str, Language), voices: &BTreeMap<String, Action>) {
+        let named = character_of(block.0).filter(|_| entry.cue.who.is_none() && voices.is_empty());
+        let index = named.and_then(|name| self.index(self.named(&name)?).ok()).unwrap_or(index);
+        let member = &mut self.members[index];
+        let (first, kept) = (member.lines_given, &mut member.behaving[HOSTS].get_or_insert_default().voices);
+        member.lines_given += voices.len();
+        kept.extend((first..).zip(voices.values().cloned().map(Arc::new)));
+        let timed = (first as u64..).zip(voices).filter_map(|(number, (id, voice))| {
+            let Action::Speak { speak: Given::Inline(loudness), phonetics, .. } = voice else { return None };
+            let (voiced, seconds) = super::company::timing(loudness);
+            Some(Voice { id, number, seconds, voiced, words: phonetics.timed_words() })
+        });
+        self.take_block(index, HOSTS, block, &Vec::from_iter(timed));
+    }
+
+    pub(super) fn take_block(
+        &mut self,
+        index: usize,
+        whose: usize,
+        (text, language): (&str, Language),
+        voices: &[Voice],
+    ) {
         let World { members, names, landmarks, repertoire, company, now, .. } = self;
         let has_target = &|name: &str| names.contains_key(name) || landmarks.contains_key(name);
         let (culture, context) = company.manager.manners(members[index].id.0);
         let realizer = &mut members[index].behaving[whose].get_or_insert_default().realizer;
-        realizer.take(text, language, &Setting { repertoire, has_target, culture, context }, *now);
+        realizer.take(text, language, &Setting { repertoire, has_target, culture, context, voices }, *now);
     }
 
     /// Starts and stops what has come due. A phase keeps its time, however late in a step that falls.
@@ -96,6 +123,9 @@ impl World {
             }
             own.pulls.retain(|(.., end)| *end > self.now);
             own.gazes.retain_mut(|gaze| gaze.during.end > self.now && self.follow(index, gaze).is_ok());
+            if own.realizer.is_idle() {
+                own.voices.clear();
+            }
             self.members[index].behaving[whose] = Some(own);
             feedback.retain(|(_, it)| whose == HOSTS || matches!(it, Feedback::WarningFeedback { .. }));
             feedback.into_iter().for_each(|(time, it)| self.report(index, time, Happening::Bml(it)));
@@ -133,6 +163,16 @@ impl World {
                 self.acting(index).performer_mut(now).say(&speech);
                 own.speech = Some(number);
             }
+            Form::Voice { number: line, gestures } => {
+                let Some(voice) = own.voices.remove(&(line as usize)) else { return Ok(()) };
+                self.report_line(index, &voice, line as usize);
+                let performer = self.acting(index).performer_mut(now);
+                speak(performer, &voice).map_err(refused)?;
+                if !gestures {
+                    performer.hold_gestures();
+                }
+                own.speech = Some(number);
+            }
             Form::Walk { target, runs } => {
                 self.send_up_to(index, self.whereabouts(&target)?, runs.then_some(RUN), SHORT).map_err(refused)?;
                 own.walk = Some(number);
@@ -147,7 +187,10 @@ impl World {
         let performer = self.acting(index).performer_mut(now);
         own.pulls.extract_if(.., |it| it.0 == number).for_each(|(_, pulled, _)| performer.let_go(pulled));
         own.gazes.retain(|gaze| gaze.number != number);
-        own.speech.take_if(|it| *it == number).inspect(|_| performer.hush());
+        if own.speech.take_if(|it| *it == number).is_some() {
+            performer.hush();
+            self.report(index, now, Happening::BreaksOff);
+        }
         own.walk.take_if(|it| *it == number).map_or(Ok(()), |_| self.apply(id, Action::Stop { stop: Stop::Walking }))
     }
 

@@ -212,7 +212,7 @@ impl World {
                 self.acting(index).enliven(now);
                 self.acting(index).performer_mut(now).look(look).map_err(refused)?;
             }
-            Command::Behave(bml) => self.take_block(index, super::behaving::MANNERS, &bml, Language::Bml),
+            Command::Behave(bml) => self.take_block(index, super::behaving::MANNERS, (&bml, Language::Bml), &[]),
             Command::Desist => {
                 self.members[index].behaving[super::behaving::MANNERS].iter_mut().for_each(|it| it.realizer.clear(now))
             }
@@ -252,7 +252,7 @@ impl World {
         Ok(())
     }
 
-    fn report_line(&mut self, index: usize, action: &Action, line: usize) {
+    pub(super) fn report_line(&mut self, index: usize, action: &Action, line: usize) {
         let (text, sound) = match action {
             Action::Say { say, .. } => (Some(say.clone()), None),
             Action::Speak { sound, live: false, .. } => (None, sound.clone()),
@@ -300,11 +300,15 @@ fn line(action: &Action, to: Option<Id>, repertoire: &body_language::Repertoire)
             Some(Line { to, voiced, seconds, interrupts: address.interrupt, is_a_piece: false })
         }
         Action::Speak { speak: Given::Inline(loudness), sound, address, live: false, .. } if !loudness.is_empty() => {
-            let (seconds, is_a_piece) =
-                (loudness.len() as f64 / f64::from(Loudness::RATE), sound.is_none() && to.is_none());
-            let voiced = Heard::of(loudness).voiced().map_or([0.0, seconds], |it| [it.start, it.end]);
+            let ((voiced, seconds), is_a_piece) = (timing(loudness), sound.is_none() && to.is_none());
             Some(Line { to, voiced, seconds, interrupts: address.interrupt, is_a_piece })
         }
         _ => None,
     }
+}
+
+/// When a sound's voice begins and ends, and its whole length.
+pub(super) fn timing(loudness: &[f32]) -> ([f64; 2], f64) {
+    let seconds = loudness.len() as f64 / f64::from(Loudness::RATE);
+    (Heard::of(loudness).voiced().map_or([0.0, seconds], |it| [it.start, it.end]), seconds)
 }

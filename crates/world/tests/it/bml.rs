@@ -238,3 +238,52 @@ fn smartbody_and_greta_play_as_they_write_it() {
     assert!(run.at("block1:s1:end") < 1.2 && run.warnings() == "block1:w BEHAVIOR_TYPE_NOT_SUPPORTED");
     assert!(ball(run.then(run.at("block1:p:stroke")), Ball::RightWrist).y > 1.4);
 }
+
+#[test]
+fn a_hosts_sound_and_words_time_a_speech_and_cannot_be_stretched() {
+    let loudness = Vec::from_iter((0..150).map(|at| if at >= 25 { 0.02 + 0.3 * (at % 11) as f32 / 11.0 } else { 0.0 }));
+    let words = json!([{ "word": "over", "t": 0.5, "until": 1.9 }, { "word": "there", "t": 2.1, "until": 2.9 }]);
+    let voiced = |times: &str, voices: Value| {
+        let speech = format!("<speech id='s' {times}><text>Over <sync id='m'/>there</text></speech>");
+        play(
+            json!([{ "bml": format!("<bml id='b'>{speech}<head id='n' lexeme='NOD' stroke='s:m'/></bml>"), "voices": voices }]),
+            5.0,
+        )
+    };
+    let run = voiced("start='1'", json!({ "s": { "speak": loudness, "words": words, "sound": "a" } }));
+    run.keeps(&[("b:s:m", 3.1), ("b:n:stroke", 3.1), ("b:s:end", 4.0)]);
+    assert!(
+        run.events.iter().any(|it| it["event"] == "speaks" && it["sound"] == "a" && it["t"] == 1.0),
+        "{:?}",
+        run.events
+    );
+    let hand = |world: &World| ball(world, Ball::RightWrist).y.max(ball(world, Ball::LeftWrist).y);
+    assert!(run.frames[90..].iter().all(|world| hand(world) < hand(run.then(1.5)) + 0.03), "it gestures unasked");
+    assert!(run.then(2.0).performer(ADA).unwrap().is_speaking());
+
+    let plain = json!({ "s": { "speak": loudness } });
+    assert!((2.0..2.5).contains(&voiced("", plain.clone()).at("b:s:m")));
+    assert!(voiced("start='1' end='3'", plain).warnings().contains("b:s IMPOSSIBLE_TO_SCHEDULE"));
+    assert_eq!(voiced("", json!({ "x": { "speak": loudness } })).warnings(), "b:x CANNOT_CREATE_BEHAVIOR");
+}
+
+#[test]
+fn a_block_is_for_its_character_id_unless_its_cue_says_who() {
+    let whose = |cue: Value| play(json!([cue]), 0.1).events[0]["who"].clone();
+    let text = |name: &str| format!("<bml id='b' characterId='{name}'><head id='n' lexeme='NOD'/></bml>");
+    assert_eq!(whose(json!({ "bml": text("bo") })), "bo");
+    assert_eq!(whose(json!({ "bml": text("bo"), "who": "ada" })), "ada");
+    assert_eq!(whose(json!({ "bml": text("Alice") })), "ada");
+}
+
+#[test]
+fn an_intent_means_what_the_culture_says() {
+    let greet = json!({ "fml": "<fml><performative id='p' type='greet'/></fml>" });
+    let [casual, formal] = ["casual", "formal"].map(|culture| play(json!([{ "culture": culture }, greet]), 1.6));
+    assert!(ball(casual.then(1.1), Ball::RightWrist).y > 1.4 && facing(casual.then(1.1)).y > -0.2);
+    let lowest = formal.frames.iter().map(|it| facing(it).y).fold(0.0, f32::min);
+    assert!(
+        ball(formal.then(1.1), Ball::RightWrist).y < ball(formal.then(1.1), Ball::RightElbow).y && lowest < -0.5,
+        "{lowest}"
+    );
+}

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use bevy_spring_rig::{Action, Ball, Cast, Cue, Doing, Joint, Marionette, Puppet, Script, Shape};
+use bevy_spring_rig::{Action, Ball, Cast, Cue, Doing, Happening, Joint, Marionette, Puppet, Script, Shape};
 use serde_json::{Value, json};
 
 use super::stage::{SETTLE, Stage, path_from};
@@ -92,6 +92,21 @@ fn a_walk_moves_the_entity_and_goes_round_the_games_shapes() {
     let (status, at) = (stage.puppet().status(), stage.entity().get::<Transform>().unwrap().translation);
     assert!(status.doing == Doing::Standing && Vec3::from(status.at).distance(Vec3::new(2.0, 0.0, 3.0)) < 0.05);
     assert!(widest > 0.5 && at.distance(status.at.into()) < 0.15, "{widest} {at}");
+}
+
+#[test]
+fn one_approaches_another_and_both_join() {
+    let mut stage = Stage::of(&reference("mannequin.glb"), NO_CLIP);
+    let other = stage.spawn_copy();
+    stage.app.world_mut().entity_mut(other).insert((Transform::from_xyz(1.0, 0.0, 3.0), Marionette::default()));
+    stage.run(2);
+    stage.app.world_mut().get_mut::<Puppet>(other).unwrap().set_name("bo");
+    stage.puppet().apply(Action::approach("bo")).unwrap();
+    let frame = |_| {
+        stage.run(1);
+        stage.app.world().resource::<Cast>().events()
+    };
+    assert_eq!((0..420).flat_map(frame).filter(|it| matches!(it.what, Happening::Joins { .. })).count(), 2);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod acting;
 mod cast;
+mod company;
 mod files;
 mod handling;
 mod history;

@@ -5,7 +5,7 @@ use std::fs;
 use super::*;
 
 impl Hand {
-    fn with_folder(folder: &Path) -> Hand {
+    pub(super) fn with_folder(folder: &Path) -> Hand {
         let mut hand = Hand::at_ease();
         hand.editor.keep_strings_in(crate::host::tests::folder(folder));
         hand

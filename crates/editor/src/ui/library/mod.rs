@@ -117,6 +117,7 @@ impl Library {
 
     /// Paints the gizmo, or the target and a string's handle.
     pub(super) fn mark(&self, glass: &Glass, editor: &Editor) {
+        act::company::captions(glass, editor);
         match self.tab {
             Some(Tab::Scene) => self.scene.paint(&glass.of_world(editor), editor),
             Some(Tab::Act) => self.act.paint(glass, editor),

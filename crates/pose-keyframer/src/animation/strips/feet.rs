@@ -64,7 +64,9 @@ impl Feet {
         let bearer = |frame: usize| usize::from(height(frame, 1) < height(frame, 0));
         let borne: Vec<Vec3> =
             (0..count).filter(|&it| is_low(it, bearer(it))).map(|it| slide(it, bearer(it)) * fps).collect();
-        let belt = Vec3::from([0, 1, 2].map(|axis| median(borne.iter().map(|velocity| velocity[axis]).collect())));
+        let belt = Vec3::from(
+            [0, 1, 2].map(|axis| humanoid::median(borne.iter().map(|velocity| velocity[axis])).unwrap_or(0.0)),
+        );
         let hips =
             |pose: &Pose| to_scene(binding.rig()).inverse() * Vec3::from(binding.rig().ball(&pose.bones, Ball::Pelvis));
         let travel = (hips(&poses[count - 1]) - hips(&poses[0])).length() * fps / count as f32;
@@ -154,11 +156,6 @@ fn soles(binding: &Binding, pose: &Pose) -> [Sole; 2] {
         let (ankle, turn) = (human.limb(&pose.bones, 2 + side)[2], turns[HumanBone::LeftFoot.on(side) as usize]);
         human.t_pose().soles[side].map(|point| (ankle + turn * point) * scale)
     })
-}
-
-fn median(mut values: Vec<f32>) -> f32 {
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(0.0)
 }
 
 /// Without its short flights, and then without its short contacts.

@@ -108,7 +108,7 @@ impl Shot {
 
     fn of_source(mut source: Source, args: &Args) -> Result<Shot> {
         let (cast, mut list) = (source.characters(), DrawList::default());
-        if args.kind().has_sound() && source.script().is_some_and(|script| script.is_social()) {
+        if args.kind().has_sound() && source.script().is_some_and(|script| script.has_waiting_lines()) {
             source.play(true, false)?;
         }
         let (soundtrack, origin) = if args.kind().has_sound() { source.soundtrack()? } else { Default::default() };

@@ -1,5 +1,6 @@
 //! From approaches and lines alone come groups that greet, make room, take turns and listen.
 
+mod any_order;
 mod meeting;
 mod talking;
 

@@ -1,10 +1,12 @@
 //! Turns, and where the eyes go in them.
 
+use body_language::{Idiolect, Lesson};
+use glam::Vec3;
 use serde_json::{Value, json};
-use world::{Action, ActorId, Place, World};
+use world::{Action, ActorId, Ball, Place, World};
 
 use super::{NAMES, Run, cast, check_ring, play};
-use crate::{ADA, BO, MANNEQUIN, apart, run, staged};
+use crate::{ADA, BO, MANNEQUIN, alone, apart, at, run, staged};
 
 const LINES: [&str; 5] = [
     "I went down to the harbour this morning, and every boat had gone.",
@@ -181,4 +183,24 @@ fn one_who_is_taken_off_in_mid_talk_leaves_the_others_in_order() {
     assert!(world.group(BO).is_some() && world.remove(ADA));
     run(&mut world, 12.0);
     assert!(world.group(BO).is_some() && world.group(BO) == world.group(ids[2]) && !world.has_to_say(BO));
+}
+
+#[test]
+fn a_chameleon_takes_after_whom_it_has_listened_to() {
+    let mut teacher = alone();
+    teacher.apply(ADA, Action::string("cross_arms")).unwrap();
+    run(&mut teacher, 3.0);
+    let lesson =
+        Lesson { rig: MANNEQUIN.rig(), poses: &vec![teacher.pose(ADA).bones.clone(); 100], loudness: &[], words: &[] };
+    let folded = Idiolect::learn("folded", None, &lesson).unwrap();
+    let [none, half, whole] = [0.0, 0.5, 1.0].map(|share| {
+        let lines = json!([{ "idiolect": folded }, { "who": "bo", "chameleon": share }, { "say": LINES.concat().repeat(2), "to": "bo" },
+            { "who": "bo", "say": "so we go on ".repeat(8) }]);
+        let run = pair(60.0, lines);
+        let own = run.between(run.when("takes_turn", 1) + 2.0, run.when("gives_turn", 1));
+        // Bo faces the other way.
+        let miss = |it: &super::Body| ((it.hand - it.at) * Vec3::new(-1.0, 1.0, -1.0)).distance(at(&teacher, ADA, Ball::RightWrist));
+        own.iter().map(|it| miss(&it[1])).sum::<f32>() / own.len() as f32
+    });
+    assert!(whole < 0.15 && whole < half && half < none, "{none} {half} {whole}");
 }

@@ -10,6 +10,7 @@ use crate::{json, parse};
 typed! {
     GivenAction = "types.Action", GivenScript = "types.Script", Ids = "readonly number[]",
     Numbers = "ArrayLike<number>", Face = "Record<string, number>", Status = "types.Status",
+    Events = "types.WorldEvent[]",
 }
 
 /// Characters, scenery and links, stepped together. It is in metres, with y up.
@@ -147,6 +148,11 @@ impl World {
     /// What a character's body is doing, where, and which way round.
     pub fn status(&self, id: f64) -> Outcome<Status> {
         Ok(parse(&self.0.status(self.id(id)?).to_json()).unchecked_into())
+    }
+
+    /// What happened in the last step.
+    pub fn events(&self) -> Events {
+        parse(&self.0.events_json()).unchecked_into()
     }
 
     /// Where a character's scene is.
