@@ -55,12 +55,12 @@ pub const SCENES: &[(&str, &str, &str)] = &[
     ("shove", "Shove", include_str!("../scripts/scenes/shove.json")),
     ("slap", "Slap", include_str!("../scripts/scenes/slap.json")),
     ("hug", "Hug", include_str!("../scripts/scenes/hug.json")),
-    ("company", "Company", include_str!("../scripts/scenes/company.json")),
     ("slump", "Slump", include_str!("../scripts/scenes/slump.json")),
     ("gust", "Gust", include_str!("../scripts/scenes/gust.json")),
     ("tube-dancer", "Tube dancer", include_str!("../scripts/scenes/tube-dancer.json")),
     ("catapult", "Catapult", include_str!("../scripts/scenes/catapult.json")),
     ("ball", "Throw a ball", include_str!("../scripts/scenes/ball.json")),
+    ("company", "Company", include_str!("../scripts/scenes/company.json")),
 ];
 
 macro_rules! named {

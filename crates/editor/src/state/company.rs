@@ -14,9 +14,9 @@ use super::{Command, Document, Editor, MANNEQUIN, Settings};
 
 /// Metres. Those who stand nearer as a talk begins are talking already.
 const TOGETHER: f32 = 1.45;
-/// Metres: where a party's guests stand from its first character, and from their own middle; and their heights.
+/// Metres: where a party's guests stand from its first character, and from their own middle; and how many they are.
 const PARTY: (Vec2, f32) = (Vec2::new(3.6, -1.2), 0.6);
-const GUESTS: [f32; 3] = [1.62, 1.85, 1.7];
+const GUESTS: u8 = 3;
 /// Seconds of silence before somebody makes small talk: at once to a line of the user's, and else leaving room for one.
 const LULLS: [f64; 2] = [0.2, 1.2];
 
@@ -91,21 +91,20 @@ impl Editor {
     /// Adds guests who make small talk, and walks up to them.
     pub(super) fn start_party(&mut self) -> Result<()> {
         let (own, first) = (self.document.number(), self.document.members.len());
-        if first + GUESTS.len() > Project::MOST_CHARACTERS {
+        if first + usize::from(GUESTS) > Project::MOST_CHARACTERS {
             anyhow::bail!(
                 "A project may have {} characters, and there is no room for guests.",
                 Project::MOST_CHARACTERS
             );
         }
-        let guests = GUESTS.map(|height| self.read_model(MANNEQUIN.as_ref()).map(|model| (model, height)));
-        let (guests, leftmost) = (guests.into_iter().collect::<Result<Vec<_>, _>>()?, self.document.leftmost());
+        let (guest, leftmost) = (self.read_model(MANNEQUIN.as_ref())?, self.document.leftmost());
         self.recast(|document| {
-            for (count, (model, height)) in (0_u8..).zip(guests) {
+            for count in 0..GUESTS {
                 let angle = (60.0 - 120.0 * f32::from(count)).to_radians();
                 let at = Vec2::new(leftmost.x, leftmost.z) + PARTY.0 + Vec2::from_angle(angle) * PARTY.1;
                 let turn = (-angle.cos()).atan2(-angle.sin()).to_degrees();
-                document.add(model)?;
-                document.edit(Edit::Place(Mark { left: at.x, forward: at.y, turn, height: Some(height) }))?;
+                document.add(guest.clone())?;
+                document.edit(Edit::Place(Mark { left: at.x, forward: at.y, turn, height: None }))?;
             }
             document.select(own);
             Ok(())

@@ -11,8 +11,8 @@ pub(super) const NEAR: f32 = 3.0;
 const ANSWER: f64 = 0.5;
 const SNUB: f64 = 1.0;
 const SINKS_IN: f64 = 0.9;
-/// Metres, for a usual height. Nobody comes nearer to one who shuns it.
-const WARY: f32 = 2.4;
+/// Metres, for a usual height. One who is shunned learns of it by here, and so has room to stop.
+const WARY: f32 = 2.9;
 /// Seconds for which one who has come waits for the other to be ready, and that a salute with no touch takes.
 const PATIENCE: f64 = 4.0;
 const SALUTE: f64 = 1.8;
@@ -130,7 +130,7 @@ impl Manager {
                 self.group(number).ring.is_stale = true;
                 Stage::Shunned
             }
-            Stage::Shunned if waited > SINKS_IN || distance < WARY - 0.4 => return self.give_up(id, visit.host),
+            Stage::Shunned if waited > SINKS_IN || distance < WARY - 0.3 => return self.give_up(id, visit.host),
             Stage::Sighted if waited >= ANSWER || !is_far => {
                 let salutes =
                     is_far && visit.salutes && host.speech.is_none() && host.visit().is_none() && host.stands();
