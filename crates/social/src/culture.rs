@@ -105,7 +105,7 @@ pub(crate) struct EyeContact {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a culture: an object such as { \"version\": 1, \"culture\": \"mine\" }")]
 struct File {
-    version: u32,
+    version: serde_json::Number,
     culture: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     distance: Option<f32>,
@@ -144,7 +144,7 @@ impl TryFrom<File> for Culture {
     type Error = Mistake;
 
     fn try_from(file: File) -> Result<Culture, Mistake> {
-        check_version(Some(file.version.into()), VERSION)?;
+        check_version(file.version.as_f64(), VERSION)?;
         at_most("culture", file.culture.len(), LONGEST_TEXT)?;
         within("distance", file.distance.unwrap_or(1.0), 0.5..=3.0)?;
         for EyeContact { listening, speaking } in file.gaze.into_iter() {

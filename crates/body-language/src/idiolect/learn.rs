@@ -76,7 +76,7 @@ impl Idiolect {
         let runs = segment::gestures(&samples, resting).into_iter().filter(|run| talks(run.start.midpoint(run.end)));
         let made = Vec::from_iter(runs.map(|run| (gesture(&samples[run.clone()], resting, &usual), run)));
         let mut new = Idiolect {
-            version: VERSION,
+            version: VERSION.into(),
             name: name.to_owned(),
             seconds,
             rate: (made.len() as f32 / seconds * 60.0).min(120.0),

@@ -35,7 +35,7 @@ const CHANNELS: [&str; 12] = [
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an idiolect, as `marionette learn` writes it")]
 pub struct Idiolect {
-    version: u32,
+    version: serde_json::Number,
     /// What a shelf calls it.
     #[serde(rename = "idiolect")]
     pub name: String,
@@ -94,7 +94,7 @@ impl Idiolect {
     /// Refuses what is out of range.
     pub fn check(&self) -> Result<(), Error> {
         let count = |count: &f32| within("", *count, 0.0..=1e9);
-        check_version(Some(self.version.into()), VERSION)?;
+        check_version(self.version.as_f64(), VERSION)?;
         at_most("idiolect", self.name.chars().count(), 80)?;
         within("seconds", self.seconds, 0.0..=1e9)?;
         within("rate", self.rate, 0.0..=120.0)?;

@@ -69,7 +69,7 @@ impl Editor {
                     ("Click", "go elsewhere"),
                     ("Ctrl-drag", "pull"),
                     ("Space", "stop"),
-                    ("Esc", "discard the walk"),
+                    ("Esc", if self.is_talking() { "discard the talk" } else { "discard the walk" }),
                 ];
             }
             let space = ("Space", if recording.is_rolling { "stop" } else { "start now" });

@@ -80,6 +80,7 @@ impl Manager {
         self.enter(id, number, Part::Coming(visit));
         let person = self.person(id);
         (person.parting, person.is_sent) = (None, false);
+        self.become_busy(id, crate::Activity::Socialising);
         // Those who were on their way to either follow.
         for (follower, visit) in followers {
             if self.people[&follower].group != Some(number) {

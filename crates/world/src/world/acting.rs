@@ -87,6 +87,10 @@ impl Acting {
         self.frames = Some((fps, playing));
     }
 
+    pub fn has_eyes(&self) -> bool {
+        self.features.between_eyes().is_some()
+    }
+
     pub fn target(&self) -> Option<[f32; 3]> {
         self.target
     }

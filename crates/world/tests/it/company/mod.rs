@@ -5,10 +5,11 @@ mod meeting;
 mod talking;
 
 use glam::{Vec3, Vec3Swizzles};
+use rig_io::Character;
 use serde_json::{Value, json};
 use world::{ActorId, Ball, Doing, Joint, World};
 
-use crate::{at, staged};
+use crate::{MANNEQUIN, at, script};
 
 const NAMES: [&str; 6] = ["ada", "bo", "cy", "di", "ed", "flo"];
 const HEIGHTS: [f32; 6] = [1.75, 1.5, 1.95, 1.25, 1.65, 1.85];
@@ -56,9 +57,15 @@ fn body(world: &World, id: ActorId) -> Body {
 }
 
 fn play(script: Value) -> Run {
-    let seconds = script["duration"].as_f64().unwrap();
-    let mut run = Run { events: Vec::new(), frames: Vec::new(), world: staged(script) };
-    run.go_on(seconds);
+    play_on(script, &[MANNEQUIN.clone()])
+}
+
+/// The characters take the roles in turn.
+fn play_on(fields: Value, characters: &[Character]) -> Run {
+    let script = script(fields).unwrap();
+    let cast = characters.iter().map(Character::humanoid).cycle().take(script.roles().count());
+    let mut run = Run { events: Vec::new(), frames: Vec::new(), world: World::of_script(&script, cast).unwrap() };
+    run.go_on(script.duration);
     run
 }
 

@@ -5,7 +5,7 @@ use glam::Vec3;
 use serde_json::{Value, json};
 use world::{Action, ActorId, Ball, Place, World};
 
-use super::{NAMES, Run, cast, check_ring, play};
+use super::{NAMES, Run, cast, check_ring, play, play_on};
 use crate::{ADA, BO, MANNEQUIN, alone, apart, at, run, staged};
 
 const LINES: [&str; 5] = [
@@ -17,14 +17,14 @@ const LINES: [&str; 5] = [
 ];
 
 /// All go to Ada at once, and every line is given within the first second.
-fn talk(count: usize, lines: usize, seed: u64, culture: &str) -> Run {
+fn talk(count: usize, lines: usize, seed: u64, culture: &str) -> Value {
     let cultures = (0..count).map(|at| json!({ "who": NAMES[at], "culture": culture }));
     let approaches = (1..count).map(|at| json!({ "who": NAMES[at], "approach": "ada" }));
     let line = |at: usize| json!({ "who": NAMES[at % count], "say": LINES[at % 5], "to": NAMES[(at + count - 1) % count], "t": 1 });
     let mut script =
         cast(count, 12.0 + 4.6 * lines as f64, cultures.chain(approaches).chain((0..lines).map(line)).collect());
     script["seed"] = seed.into();
-    play(script)
+    script
 }
 
 /// Of the turns: how much of the time listeners face the speaker within a cone, and the speaker any of them.
@@ -41,7 +41,10 @@ fn gaze_shares(run: &Run, degrees: f32) -> [f32; 2] {
 }
 
 fn check_talk(count: usize, culture: &str) {
-    let run = talk(count, 10, count as u64, culture);
+    check_run(&play(talk(count, 10, count as u64, culture)), count, culture);
+}
+
+fn check_run(run: &Run, count: usize, culture: &str) {
     check_ring(run.then(1e3));
     let (takes, gives) = (run.all("takes_turn"), run.all("gives_turn"));
     assert_eq!(run.whose("takes_turn"), Vec::from_iter((0..10).map(|at| at % count)));
@@ -53,7 +56,7 @@ fn check_talk(count: usize, culture: &str) {
     let mut gaps = Vec::from_iter(takes[1..].iter().zip(&gives).map(|(take, give)| take.0 - give.0));
     gaps.sort_by(f64::total_cmp);
     assert!(gaps[0] > 0.05 && (0.1..=0.5).contains(&gaps[gaps.len() / 2]), "{gaps:?}");
-    let shares = [15.0, 20.0, 30.0].map(|degrees| gaze_shares(&run, degrees));
+    let shares = [15.0, 20.0, 30.0].map(|degrees| gaze_shares(run, degrees));
     println!(
         "{count} {culture}: median gap {:.2} s; gaze within 15, 20 and 30 degrees {shares:.2?}",
         gaps[gaps.len() / 2]
@@ -70,6 +73,24 @@ fn two_to_four_of_mixed_heights_take_turns_and_look_as_people_do() {
 #[test]
 fn so_do_five_and_six_and_the_formal() {
     [(5, "casual"), (6, "casual"), (3, "formal")].into_iter().for_each(|(count, culture)| check_talk(count, culture));
+}
+
+/// `MARIONETTE_MODELS` lists files, as `PATH` does. They keep their own heights.
+#[test]
+fn so_do_real_characters() {
+    let files = Vec::from_iter(
+        std::env::var_os("MARIONETTE_MODELS").iter().flat_map(std::env::split_paths).filter(|it| it.is_file()),
+    );
+    let mut characters = Vec::from_iter(files.iter().map(|file| rig_io::Character::open(file, None).unwrap()));
+    characters.push(MANNEQUIN.clone());
+    for count in 2..=6 {
+        let mut script = talk(count, 10, 0, "casual");
+        script["standing"] = true.into();
+        script["place"]["height"] = Value::Null;
+        script["others"].as_array_mut().unwrap().iter_mut().for_each(|role| role["place"]["height"] = Value::Null);
+        characters.rotate_left(2.min(files.len()));
+        check_run(&play_on(script, &characters), count, "real");
+    }
 }
 
 /// Ada and Bo are 1 m apart, and face each other.

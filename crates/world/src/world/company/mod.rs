@@ -1,32 +1,25 @@
-//! Joins the social engine to the bodies: what it is told, what it sees, and what comes of its commands.
+//! Joins the social engine to the bodies: what it is told, and what it sees.
+
+mod chameleon;
+mod commands;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use body_language::{Heard, Look, Loudness, Speech};
+use body_language::{Heard, Loudness, Speech};
 use glam::Vec3;
-use locomotion::{Errand, Terrain};
-use social::{Command, Configuration, Culture, Id, Language, Line, Manager, News, Presence, Touch};
+use locomotion::Terrain;
+use social::{Configuration, Culture, Id, Line, Manager, Presence};
 use spring_rig::figure::handling;
 use spring_rig::{ActorId, Ball};
 
 use super::agenda::{Entry, SOON};
-use super::errands::Bystander;
 use super::{Doing, Happening, World, named, refused};
-use crate::{Action, Cue, Error, Given, Spot, Stop};
+use crate::{Action, Error, Given, Stop};
+pub use chameleon::Chameleon;
 
 /// Of the height. One whose hips are lower is not standing.
 const CROUCHED: f32 = 0.4;
-/// Over a mood's and an idle gaze, and under a gesture's and the host's.
-const GAZE_PRIORITY: i32 = 2;
-/// Metres beyond its goal, within which a walk is planned round others.
-const DETOUR: f32 = 6.0;
-/// Seconds of listening in which a chameleon gets two thirds of the way.
-const PICKING_UP: f32 = 12.0;
-/// Where a hug lays the left hand and the right on the other: one goes under its arm, and one over.
-const HUG: [(Ball, Ball, [f32; 3]); 2] =
-    [(Ball::LeftWrist, Ball::Torso, [-0.17, 0.04, -0.04]), (Ball::RightWrist, Ball::Chest, [0.22, 0.12, -0.05])];
-
 #[derive(Clone, Default)]
 pub(super) struct Company {
     pub manager: Manager,
@@ -34,14 +27,6 @@ pub(super) struct Company {
     ticks_at: f64,
     /// By the manager's numbers, each with its number among its speaker's own.
     lines: BTreeMap<u64, (Arc<Entry>, usize)>,
-}
-
-/// How far a character takes after those whom it listens to, and how long it has listened to each.
-#[derive(Clone, Default)]
-pub(super) struct Chameleon {
-    share: f32,
-    /// The latest is last.
-    heard: Vec<(ActorId, f32)>,
 }
 
 impl Company {
@@ -91,10 +76,7 @@ impl World {
                 manager.set_culture(id, Culture::named(name).map_err(refused)?);
             }
             (Action::Activity { activity }, _) => manager.set_activity(id, *activity),
-            (Action::Chameleon { chameleon }, _) => {
-                self.members[index].chameleon.share = *chameleon;
-                self.take_after(index);
-            }
+            (Action::Chameleon { chameleon }, _) => self.set_chameleon(index, *chameleon),
             (Action::Stop { stop: stop @ (Stop::Speaking | Stop::Acting) }, _) => {
                 manager.hush(id, now);
                 lines.retain(|_, (waiting, _)| waiting.who != entry.who);
@@ -126,7 +108,10 @@ impl World {
             let ticks = ((self.now - self.origin - SOON) / Manager::TICK).ceil();
             self.company.ticks_at = self.origin + ticks * Manager::TICK;
         }
-        let presence = self.presence(id);
+        let (presence, now) = (self.presence(id), self.now);
+        if self.members.len() > 1 {
+            self.acting(index).enliven(now);
+        }
         self.company.manager.enrol(id.0, presence, self.members[index].seed);
     }
 
@@ -180,78 +165,6 @@ impl World {
         outcome
     }
 
-    fn obey(&mut self, index: usize, command: Command, bystanders: &mut Option<Vec<Bystander>>) -> Result<(), Error> {
-        let (id, now) = (self.members[index].id, self.now);
-        match command {
-            Command::Walk { to: None, face: None } => self.members[index].legs.until = now,
-            Command::Walk { to, face } => {
-                let (inward, far) = (self.inward(index), to.map_or(0.0, |to| to.distance(self.status(id).at.into())));
-                let [to, face] = [to, face].map(|point| point.map(|point| inward.transform_point3(point)));
-                let all = bystanders.get_or_insert_with(|| self.bystanders());
-                let others = self.neighbours(index, all, (far + DETOUR) * inward.x_axis.length());
-                self.acting(index).enliven(now);
-                // The manager sees it stay where it is, and tries again or gives up.
-                if self
-                    .give_among(
-                        index,
-                        Errand::Walk { spots: Vec::from_iter(to), speed: None, face, short: 0.0 },
-                        &others,
-                    )
-                    .is_ok()
-                {
-                    (self.members[index].legs.until, self.members[index].pending) = (f64::INFINITY, None);
-                }
-            }
-            Command::Stand => {
-                self.members[index].behaving.iter_mut().flatten().for_each(|it| it.realizer.stand());
-                self.stand(index);
-            }
-            Command::Look { point, shoulders } => {
-                let mut look = Look::at(self.stage[id].place().to_scene(point.into()));
-                (look.shoulders, look.seconds, look.priority) = (shoulders, 2.5 * Manager::TICK as f32, GAZE_PRIORITY);
-                self.acting(index).enliven(now);
-                self.acting(index).performer_mut(now).look(look).map_err(refused)?;
-            }
-            Command::Behave(bml) => self.take_block(index, super::behaving::MANNERS, (&bml, Language::Bml), &[]),
-            Command::Desist => {
-                self.members[index].behaving[super::behaving::MANNERS].iter_mut().for_each(|it| it.realizer.clear(now))
-            }
-            Command::Touch { other, touch, during: [t, until] } => {
-                let who = self.name_of(other);
-                let links = match touch {
-                    Touch::Handshake if id.0 < other => vec![(Ball::RightWrist, Ball::RightWrist, None)],
-                    Touch::Handshake => Vec::new(),
-                    Touch::Hug => HUG.map(|(hand, on, by)| (hand, on, Some(by))).into(),
-                };
-                for (hand, ball, by) in links {
-                    let link =
-                        Action::Link { ball: hand, to: Spot::On { who: who.clone(), ball, by }, clasp: by.is_none() };
-                    self.apply(id, Cue { t: Some(t), until: Some(until), ..link.into() })?;
-                }
-            }
-            Command::Speak(number) => {
-                let Some((entry, line)) = self.company.lines.remove(&number) else { return Ok(()) };
-                self.report_line(index, &entry.cue.action, line);
-                self.tell_late(index, &entry).map_err(|error| entry.blame(error))?;
-            }
-            Command::Hush => {
-                self.acting(index).performer_mut(now).hush();
-                self.report(index, now, Happening::BreaksOff);
-            }
-            Command::Heed { speaker, seconds } => {
-                let speaker = ActorId(speaker);
-                if self.index(speaker).is_ok() && self.performer(speaker).is_some_and(|it| it.idiolect().is_some()) {
-                    let heard = &mut self.members[index].chameleon.heard;
-                    let before: f32 = heard.extract_if(.., |it| it.0 == speaker).map(|it| it.1).sum();
-                    heard.push((speaker, before + seconds));
-                    self.take_after(index);
-                }
-            }
-            Command::Tell(news) => self.report(index, now, self.happening(news)),
-        }
-        Ok(())
-    }
-
     pub(super) fn report_line(&mut self, index: usize, action: &Action, line: usize) {
         let (text, sound) = match action {
             Action::Say { say, .. } => (Some(say.clone()), None),
@@ -259,35 +172,6 @@ impl World {
             _ => return,
         };
         self.report(index, self.now, Happening::Speaks { line, text, sound });
-    }
-
-    fn take_after(&mut self, index: usize) {
-        let (Chameleon { share, heard }, now) = (&self.members[index].chameleon, self.now);
-        let model = heard.last().and_then(|&(speaker, seconds)| {
-            let idiolect = self.members[self.index(speaker).ok()?].acting.as_ref()?.performer().idiolect()?;
-            Some((idiolect.clone(), share * (1.0 - (-seconds / PICKING_UP).exp())))
-        });
-        let model = model.filter(|it| it.1 > 0.0);
-        if model.is_some() || *share == 0.0 {
-            self.acting(index).performer_mut(now).take_after(model);
-        }
-    }
-
-    fn name_of(&self, id: Id) -> Option<String> {
-        self.index(ActorId(id)).ok().map(|index| self.members[index].name.clone())
-    }
-
-    fn happening(&self, news: News) -> Happening {
-        let name = |id: Id| self.name_of(id).unwrap_or_else(|| id.to_string());
-        match news {
-            News::Joins { group } => Happening::Joins { group },
-            News::Leaves { group } => Happening::Leaves { group },
-            News::Greets(other) => Happening::Greets { whom: name(other) },
-            News::Avoids(other) => Happening::Avoids { whom: name(other) },
-            News::GivesUp(other) => Happening::GivesUp { on: name(other) },
-            News::TakesTurn { to } => Happening::TakesTurn { to: to.map(name) },
-            News::GivesTurn { to } => Happening::GivesTurn { to: to.map(name) },
-        }
     }
 }
 
