@@ -39,7 +39,7 @@ pub use error::Error;
 pub use history::History;
 pub use learn::{learn, read_idiolect};
 pub use library::{HandPose, Part, Pose, Side, place_chair, place_scenery};
-pub use perform::{perform, perform_by, perform_cast};
+pub use perform::{check_length, free_name, perform, perform_by, perform_cast};
 pub use project::{BaseClip, Easing, Edit, Key, Opener, Project, Prop, Strip, Take};
 pub use record::Recorder;
 pub use script::Script;

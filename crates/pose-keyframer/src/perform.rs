@@ -79,8 +79,13 @@ pub(crate) fn check_size<'a>(scenes: impl IntoIterator<Item = &'a Scene>, frames
     Ok(())
 }
 
-/// Other programs look a clip up by name, and would find the older of two.
-fn free_name(scene: &Scene, stem: &str) -> String {
+/// Refuses more frames of a character than are kept in memory.
+pub fn check_length(character: &Character, frames: usize) -> Result<(), Error> {
+    check_size([&**character.scene()], frames).map_err(|fault| Mistake::at("", fault.cause).into_limit())
+}
+
+/// For a new clip. Other programs look a clip up by name, and would find the older of two.
+pub fn free_name(scene: &Scene, stem: &str) -> String {
     let mut name = stem.to_string();
     let mut number = 1;
     while scene.clips.iter().any(|clip| clip.name() == name) {

@@ -244,14 +244,22 @@ impl Recorder {
     /// A microphone gives a little in every frame. What comes while the last still lasts is queued behind it, so the two
     /// are the same as one action.
     fn hear(&mut self, mut cue: Cue) {
-        let Action::Speak { speak: Given::Inline(loudness), sound, phonetics, address, live } = &mut cue.action else {
+        let Action::Speak { speak: Given::Inline(loudness), sound, phonetics, address, live, gestures } =
+            &mut cue.action
+        else {
             return;
         };
         let (now, seconds) = (self.time(0), loudness.len() as f64 / f64::from(Loudness::RATE));
         if let Some((index, end)) = self.voice.as_mut().filter(|(_, end)| now <= *end)
             && let Cue { action, who: speaker, .. } = &mut self.script.actions[*index]
-            && let Action::Speak { speak: Given::Inline(heard), phonetics: known, live: was_live, .. } = action
-            && (&*speaker, was_live, &*address) == (&cue.who, live, &Address::default())
+            && let Action::Speak {
+                speak: Given::Inline(heard),
+                phonetics: known,
+                live: was_live,
+                gestures: gestured,
+                ..
+            } = action
+            && (&*speaker, was_live, gestured, &*address) == (&cue.who, live, gestures, &Address::default())
             && !phonetics.is_timed()
             && (loudness.is_empty() || known.vowels.is_empty() == phonetics.vowels.is_empty())
         {

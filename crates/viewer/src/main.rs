@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{export, inspect, learn, render, strings, view};
+use commands::{export, inspect, learn, render, strings, view, vmc};
 
 const USAGE: &str = "marionette [view] [FILE]...\n       marionette <COMMAND>";
 
@@ -48,6 +48,10 @@ enum Command {
     Strings(strings::Args),
     /// Learn how somebody moves while they talk, from a clip or a project, as an idiolect that any character can wear
     Learn(learn::Args),
+    /// Play a clip, a project or a script once, in real time, to a program that receives VMC
+    Send(vmc::SendArgs),
+    /// Record a program that sends VMC, on a model
+    Receive(vmc::ReceiveArgs),
 }
 
 /// Exits with 0 when done, 1 when an input is refused, and 2 (through clap) on wrong usage.
@@ -85,6 +89,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Export(args) => export::run(&args, map),
         Command::Render(args) => render::run(&args, map),
         Command::Learn(args) => learn::run(&args, map),
+        Command::Send(args) => vmc::send(&args, map),
+        Command::Receive(args) => vmc::receive(&args, map),
         Command::Strings(args) => strings::run(&args, map),
     }
 }

@@ -37,6 +37,12 @@ pub trait Host: Send + Sync {
     /// Starts a sound on the default output.
     fn play(&self, sound: &Sound) -> Result<Speaker>;
 
+    /// Listens for datagrams on a port of loopback, or at `ADDRESS:PORT`.
+    fn inlet(&self, address: &str) -> Result<Inlet>;
+
+    /// Gets ready to send datagrams to such an address.
+    fn outlet(&self, address: &str) -> Result<Outlet>;
+
     /// Refuses now a file that may not be replaced, with a [`rig_io::Error`], and a format that cannot be written.
     fn encode(&self, film: &Film, file: &Path, consent: Consent, sources: &[PathBuf]) -> Result<Box<dyn Encoder>>;
 }
@@ -136,6 +142,12 @@ pub type FileChooser = Box<dyn FnMut(&egui::Ui) -> Poll<Option<PathBuf>>>;
 
 /// Gives the sound that has come in, for a frame of so many seconds. It is open until it is dropped.
 pub type Microphone = Box<dyn FnMut(f32) -> Result<Option<Sound>>>;
+
+/// Gives the next datagram that has come, and does not wait. It listens until it is dropped.
+pub type Inlet = Box<dyn FnMut() -> Result<Option<Vec<u8>>>>;
+
+/// Sends a datagram.
+pub type Outlet = Box<dyn FnMut(&[u8]) -> Result<()>>;
 
 /// Says whether its sound has ended. Dropping it ends the sound.
 pub type Speaker = Box<dyn Fn() -> bool>;

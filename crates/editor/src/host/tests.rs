@@ -1,7 +1,9 @@
-//! The tests' host: the viewer's own disk and file dialog, and no sound devices.
+//! The tests' host: the viewer's own disk, file dialog and sockets, and no sound devices.
 
 #[path = "../../../viewer/src/host/disk/mod.rs"]
 mod disk;
+#[path = "../../../viewer/src/host/udp.rs"]
+mod udp;
 
 use std::sync::LazyLock;
 use std::time::Instant;
@@ -45,6 +47,14 @@ impl Host for Silent {
 
     fn play(&self, _: &Sound) -> Result<Speaker> {
         bail!("there is no speaker")
+    }
+
+    fn inlet(&self, address: &str) -> Result<Inlet> {
+        udp::inlet(address)
+    }
+
+    fn outlet(&self, address: &str) -> Result<Outlet> {
+        udp::outlet(address)
     }
 
     fn encode(&self, _: &Film, _: &Path, _: Consent, _: &[PathBuf]) -> Result<Box<dyn Encoder>> {

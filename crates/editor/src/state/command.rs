@@ -94,6 +94,7 @@ pub enum Command {
     Join(usize),
     /// Has it take leave, and walk off.
     Leave,
+    Vmc(super::Vmc),
     /// Adds guests, and joins them.
     Party,
     /// Says which way the arrow keys point, to the right and up, and whether it is to run.
@@ -183,7 +184,8 @@ impl Editor {
     fn is_overruled(&mut self, command: &Command) -> bool {
         use Command::{Cancel, EndSlide, Frame, SetOptions, TogglePin, TogglePlay, ToggleRecord};
         let is_of_the_pointer = matches!(command, Command::SelectJoint(_) | Command::CycleDots | Command::LockDrag(_));
-        if is_of_the_pointer || matches!(command, SetOptions(_) | EndSlide | Frame | Command::Look(_)) {
+        if is_of_the_pointer || matches!(command, SetOptions(_) | EndSlide | Frame | Command::Look(_) | Command::Vmc(_))
+        {
             return false;
         }
         if matches!(command, Command::Steer(Vec2::ZERO, _)) {
@@ -285,6 +287,7 @@ impl Editor {
             Command::GoTo(point) => self.go_to(point)?,
             Command::Join(role) => self.join(role)?,
             Command::Leave => self.record_cue(Action::Leave { leave: true }.into())?,
+            Command::Vmc(vmc) => self.set_vmc(vmc)?,
             Command::Party => self.start_party()?,
             Command::Steer(way, runs) => self.steer(way, runs)?,
             Command::MoveTake(take, start) => self.slide_edit(kind, |_| Edit::MoveTake { take, start }),

@@ -33,6 +33,7 @@ mod stillness;
 mod strips;
 #[cfg(test)]
 pub mod tests;
+mod tracking;
 mod transport;
 mod walking;
 mod work;
@@ -59,6 +60,7 @@ pub use model::{MANNEQUIN, Model, file_name, one_line};
 pub use playhead::Playback;
 pub use pose_folder::PoseFolder;
 pub use saving::{Answer, Question};
+pub use tracking::{Tracking, Vmc};
 pub use transport::Jump;
 pub use walking::spots_of;
 pub use work::{Prop, Work};
@@ -106,6 +108,7 @@ pub struct Editor {
     /// What the arrow keys that are down ask for.
     steering: Option<(Vec2, bool)>,
     troupe: Troupe,
+    tracking: Tracking,
     swinging: Vec<Swinging>,
     monitor: Monitor,
     /// Whether takes have yet to be played ahead, for scrubbing to be quick.
@@ -197,6 +200,7 @@ impl Editor {
             recording: None,
             steering: None,
             troupe,
+            tracking: Tracking::default(),
             swinging: Vec::new(),
             monitor: Monitor::default(),
             is_behind: false,
@@ -221,6 +225,8 @@ impl Editor {
         let dt = dt.min(LONGEST_STEP);
         self.troupe.cast(&self.document);
         self.attend(dt);
+        let outcome = self.hear_tracker();
+        self.report(outcome);
         if self.is_rolling() {
             self.roll_take(dt);
         } else {
@@ -229,12 +235,15 @@ impl Editor {
             }
             self.perform(dt);
         }
+        let outcome = self.broadcast(dt);
+        self.report(outcome);
         self.swing(dt);
         self.sound_timeline();
     }
 
     fn step(&mut self, dt: f32) {
         self.play(dt);
+        self.track(dt);
         self.aim_grip(dt);
         let recorder = self.recording.as_mut().map(|recording| &mut recording.recorder);
         let outcome = self.document.step(dt, self.pointer.driving_grip(), recorder);
@@ -281,7 +290,8 @@ impl Editor {
 
     /// Whether [`Editor::advance`] would change anything. While not, the window sleeps.
     pub fn is_moving(&self) -> bool {
-        let is_busy = self.is_behind || self.reduction.is_some() || self.monitor.is_snatching();
+        let is_busy =
+            self.is_behind || self.reduction.is_some() || self.monitor.is_snatching() || self.tracking.is_on();
         self.body_is_moving() || self.acting_is_moving() || self.is_swinging() || is_busy
     }
 

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use glam::Vec2;
+use humanoid::Pose;
 use pose_keyframer::{Edit, Recorder, Take};
 use world::Cue;
 
@@ -23,6 +24,8 @@ pub struct Recording {
     pub(super) outing: Option<Outing>,
     /// Once its character has gone to others.
     pub(super) talk: Option<Talk>,
+    /// The poses that a tracker has given, each with its frame. They become keys under the take.
+    pub(super) tracked: Vec<(u32, Pose)>,
     /// For undo, or for when nothing comes of it.
     before: Document,
     /// The frames, or the part of one, that have passed and have not been stepped.
@@ -35,7 +38,8 @@ impl Recording {
     /// The edits that would keep the take, were it to end now.
     pub(super) fn so_far(&self, document: &Document) -> Vec<(usize, Edit)> {
         let take = self.recorder.clone().finish("Unfinished take", self.start);
-        take.map(|take| document.edits_for(take)).unwrap_or_default()
+        [document.edits_for_tracked(&self.tracked), take.map(|take| document.edits_for(take)).unwrap_or_default()]
+            .concat()
     }
 }
 
@@ -99,6 +103,7 @@ impl Editor {
             end,
             outing,
             talk: None,
+            tracked: Vec::new(),
             before,
             owed: 0.0,
             pointer: None,
@@ -153,7 +158,7 @@ impl Editor {
 
     /// Keeps the take, if anything was moved, and plays it back. After a walk, the playhead waits at its end for the next.
     pub(super) fn finish_take(&mut self) {
-        let (Some(Recording { recorder, start, outing, before, .. }), Some(mut work)) =
+        let (Some(Recording { recorder, start, outing, tracked, before, .. }), Some(mut work)) =
             (self.stop_recording(), self.document.work.clone())
         else {
             return;
@@ -161,12 +166,17 @@ impl Editor {
         let takes = work.project().takes();
         let is_free = |name: &String| takes.iter().all(|take| take.name() != name);
         let name = (takes.len() + 1..).map(|number| format!("Take {number}")).find(is_free).unwrap_or_default();
-        let Some(take) = recorder.finish(&name, start) else { return self.give_up_take(before) };
-        let (selection, lap, end) =
-            (Selection::Take(takes.len()), work.last_frame(), work.project().frames_of(&take).end);
+        let take = recorder.finish(&name, start);
+        if take.is_none() && tracked.is_empty() {
+            return self.give_up_take(before);
+        }
+        let selection = if take.is_some() { Selection::Take(takes.len()) } else { Selection::Nothing };
+        let (lap, end) = (work.last_frame(), take.as_ref().map_or(start, |take| work.project().frames_of(take).end));
         // A character that has gone somewhere could only slide back.
-        let unloop = (take.is_a_walk() || outing.is_some()).then_some((work.selected, Edit::Loop(false)));
-        let mut edits = self.document.edits_for(take).into_iter().chain(unloop);
+        let unloop = (take.iter().any(Take::is_a_walk) || outing.is_some() || !tracked.is_empty())
+            .then_some((work.selected, Edit::Loop(false)));
+        let of_take = take.into_iter().flat_map(|take| self.document.edits_for(take));
+        let mut edits = self.document.edits_for_tracked(&tracked).into_iter().chain(of_take).chain(unloop);
         let mut outcome = edits.try_for_each(|(role, it)| work.apply(role, it).map(drop));
         // Or a clip that loops underneath would be cut off in mid-stride.
         if work.project().base().is_some() && work.project().is_looping() && (1..work.last_frame()).contains(&lap) {
@@ -183,6 +193,9 @@ impl Editor {
         // The wind and the tone are in the take now, and would otherwise act twice.
         self.document.members.iter_mut().for_each(Member::becalm);
         self.document.end_take();
+        if !tracked.is_empty() {
+            self.stop_tracking();
+        }
         self.calm_after_take();
         self.document.move_playhead(Playback { time, playing: outing.is_none() });
         (0..self.document.members.len()).for_each(|role| self.document.show_member(role));

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use spring_rig::Transform;
 
 use super::room::FAINT;
-use super::{Expression, Room};
+use super::{Expression, Kind, Room};
 use crate::features::Gaze;
-use crate::{Clip, Humanoid, ModelDef};
+use crate::{Clip, HumanBone, Humanoid, ModelDef, Pose};
 
 impl Humanoid {
     /// The expressions that a clip shows, each with its weight from 0 to 1 at each of these times.
@@ -23,6 +23,20 @@ impl Humanoid {
         let weights = |place: usize| frames.iter().map(move |frame| frame[place].clamp(0.0, 1.0));
         let shown = (0..).zip(carrier.0).filter(|&(place, one)| !looks(one) && weights(place).any(|it| it > FAINT));
         shown.map(|(place, expression)| (expression, weights(place).collect())).collect()
+    }
+
+    /// Likewise in one pose: every expression that has a name, with the presets that look if they make the gaze.
+    pub fn expression_weights(&self, pose: &Pose) -> Vec<(&Expression, f32)> {
+        let has_bones = [HumanBone::LeftEye, HumanBone::RightEye].into_iter().any(|eye| self.has(eye));
+        let is_carried =
+            |one: &&Expression| one.kind != Kind::Unnamed && !(has_bones && one.is_preset() && one.is_of_gaze());
+        let (carrier, mut added) =
+            (Carrier::new(self.expressions().iter().filter(is_carried), false), pose.weights.clone());
+        let rest = self.model().rest_weights();
+        added.iter_mut().flatten().zip(rest.iter().flatten()).for_each(|(weight, rest)| *weight -= rest);
+        let weights =
+            carrier.read(&pose.bones, &mut added).into_iter().map(|it| if it > FAINT { it.min(1.0) } else { 0.0 });
+        carrier.0.into_iter().zip(weights).collect()
     }
 }
 

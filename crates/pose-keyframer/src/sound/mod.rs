@@ -83,7 +83,14 @@ impl Sound {
     fn speech(&self, sound: Option<String>, meter: &mut Vowels, live: bool) -> Action {
         let (loudness, vowels) = self.measured(meter);
         let phonetics = Phonetics { vowels, ..Phonetics::default() };
-        Action::Speak { speak: Given::Inline(loudness), sound, phonetics, address: Address::default(), live }
+        Action::Speak {
+            speak: Given::Inline(loudness),
+            sound,
+            phonetics,
+            address: Address::default(),
+            live,
+            gestures: true,
+        }
     }
 
     /// Its loudness, and a vowel for each value of that.

@@ -12,6 +12,9 @@ use super::{Command, Id, Manager, Room, apart, toward};
 const PLACED: (f32, f32) = (0.13, 0.94);
 /// Metres. It has come to its place, though it stopped this far off.
 const ARRIVED: f32 = 0.3;
+/// The cosine of 50°, and seconds. One who faces further off is sent to its place again, but no sooner than this.
+const FACING: f32 = 0.64;
+const RECOVERY: f64 = 5.0;
 /// How unwilling to move are one who is on its way, one who stands there, and one who cannot.
 const WEIGHTS: [f32; 3] = [0.02, 1.0, 200.0];
 /// Metres. Small and tall people stand nearer and further, but within these shares of their culture's distance.
@@ -67,7 +70,8 @@ impl Manager {
     }
 
     fn send(&mut self, id: Id, to: Vec3, face: Vec3) {
-        self.person(id).goal = Some([to, face]);
+        let (now, person) = (self.now, self.person(id));
+        (person.goal, person.sent_at) = (Some([to, face]), now);
         self.command(id, Command::Walk { to: Some(to), face: Some(face) });
     }
 
@@ -81,6 +85,16 @@ impl Manager {
                 own.partner.is_some_and(|it| now >= own.engaged_until && !is_meeting(it) && !is_meeting(id));
             // One who was busy when the places were given out takes its own now.
             let is_owed = own.is_inside() && own.has_joined && own.goal.is_none() && own.is_free(now);
+            // So does one who has been shoved or dragged from it, once it has had time to recover.
+            let is_astray = |[to, face]: [Vec3; 2]| {
+                apart(own.presence.at, to) > 1.5 * ARRIVED
+                    || own.presence.facing.dot(toward(own.presence.at, face)) < FACING
+            };
+            let is_idle = own.is_inside() && own.has_joined && own.is_free(now) && !own.presence.is_walking;
+            let strays = is_idle && own.goal.is_some_and(is_astray) && now > own.sent_at + RECOVERY;
+            if strays {
+                self.person(id).goal = None;
+            }
             if has_parted {
                 self.person(id).partner = None;
             }

@@ -17,6 +17,8 @@ const HANDING_OVER: f64 = 0.7;
 const EXPECTING: f64 = 2.0;
 /// Of the time, while nobody speaks.
 const IN_SILENCE: f32 = 0.55;
+/// A speaker's gaze passes over the others on its way, so with each further one it dwells on them less by this share.
+const SWEPT: f32 = 0.08;
 /// Radians from every face, at least, of a look away.
 const CLEAR: f32 = 0.66;
 /// Seconds of a glance at a passer-by, until the next, and of an averted gaze.
@@ -120,9 +122,10 @@ impl Manager {
 
     /// Starts and ends its looks away. `forced` is whether something else has it look at the right one, or not.
     fn keep_count(&mut self, id: Id, role: usize, whom: Id, forced: Option<bool>) {
+        let others = self.people[&id].group.map_or(1, |number| self.groups[&number].members.len() - 1);
         let (now, tick, own) = (self.now, Manager::TICK as f32, self.person(id));
-        let contact = own.culture.eye_contact();
-        let (share, eyes) = ([contact.listening, contact.speaking, IN_SILENCE][role], &mut own.eyes);
+        let (contact, swept) = (own.culture.eye_contact(), 1.0 + SWEPT * others.saturating_sub(1).min(5) as f32);
+        let (share, eyes) = ([contact.listening, contact.speaking / swept, IN_SILENCE][role], &mut own.eyes);
         let looks = forced.unwrap_or(eyes.away.is_none());
         eyes.credit[role] = (eyes.credit[role] + (f32::from(looks) - share) * tick).clamp(-CREDIT, CREDIT);
         eyes.left -= tick;

@@ -31,6 +31,7 @@ pub(super) struct Person {
     pub has_joined: bool,
     /// Where it was last sent, and the way that it was to face.
     pub goal: Option<[Vec3; 2]>,
+    pub sent_at: f64,
     /// Whether its host has sent it somewhere, and it has not yet stopped.
     pub is_sent: bool,
     /// Until then it is busy with a salute, and takes no step.
@@ -70,6 +71,7 @@ impl Person {
             part: Part::Outside,
             has_joined: false,
             goal: None,
+            sent_at: f64::MIN,
             is_sent: false,
             engaged_until: f64::MIN,
             partner: None,

@@ -32,7 +32,7 @@ pub struct PerformArgs {
     /// A performance script (JSON)
     script: PathBuf,
 
-    /// Also write what happened, such as BML's feedback, one JSON object a line
+    /// Also write what happened, such as who joins and whose turn it is, one JSON object a line
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
 
@@ -41,10 +41,10 @@ pub struct PerformArgs {
 }
 
 #[derive(clap::Args)]
-struct OutputArgs {
+pub struct OutputArgs {
     /// The file to write: .glb, .gltf, .bvh, .vrma or .anim
     #[arg(short, long, value_name = "OUT")]
-    output: PathBuf,
+    pub output: PathBuf,
 
     /// The format; sl-bvh is the BVH that Second Life's uploader takes [default: by the extension of OUT]
     #[arg(long, value_parser = formats())]
@@ -52,7 +52,7 @@ struct OutputArgs {
 
     /// Frames a second [default: the animation's own]
     #[arg(long, value_parser = fps)]
-    fps: Option<f64>,
+    pub fps: Option<f64>,
 
     /// Put the props in the first character's .glb or .gltf too. One that is carried moves with the hand
     #[arg(long)]
@@ -81,7 +81,7 @@ pub fn perform(args: &PerformArgs, map: Option<&Path>) -> Result<()> {
 
 impl OutputArgs {
     /// Ends the program, as wrong usage, if the arguments do not agree.
-    fn format(&self) -> ExportFormat {
+    pub fn format(&self) -> ExportFormat {
         let refuse = |message: &str| clap::Error::raw(ErrorKind::ArgumentConflict, format!("{message}\n")).exit();
         let (file, by_extension) = (self.output.display(), ExportFormat::of_path(&self.output));
         let Some(format) = self.format.or(by_extension) else {
@@ -99,8 +99,20 @@ impl OutputArgs {
         format
     }
 
-    fn write(&self, format: ExportFormat, mut source: Source, placed: bool, events: Option<&Path>) -> Result<()> {
-        let (fps, consent) = (self.fps.or(source.fps), if self.overwrite { Consent::Asked } else { Consent::Named });
+    /// Refuses the files that may not be replaced. `read` never are.
+    pub fn outputs(&self, export: &Export, read: &[PathBuf]) -> Result<Vec<Output>> {
+        export.outputs(if self.overwrite { Consent::Asked } else { Consent::Named }, read).map_err(
+            |error| match error {
+                rig_io::Error::Kept { reason: Kept::Unnamed, .. } => {
+                    anyhow!("{error}; another character would go there, so give another name, or --overwrite")
+                }
+                other => other.into(),
+            },
+        )
+    }
+
+    pub fn write(&self, format: ExportFormat, mut source: Source, placed: bool, events: Option<&Path>) -> Result<()> {
+        let fps = self.fps.or(source.fps);
         let export = Export::new(source.planned(fps), &self.output, format)?;
         let props = if self.props { source.props(placed)? } else { Vec::new() };
         let of_props = if props.is_empty() {
@@ -109,12 +121,7 @@ impl OutputArgs {
             Prop::from_outside(&props, Some(source.path()))
         };
         let export = export.with_props(props);
-        let mut outputs = export.outputs(consent, &source.files).map_err(|error| match error {
-            rig_io::Error::Kept { reason: Kept::Unnamed, .. } => {
-                anyhow!("{error}; another character would go there, so give another name, or --overwrite")
-            }
-            other => other.into(),
-        })?;
+        let mut outputs = self.outputs(&export, &source.files)?;
         if let Some(file) = events {
             let is_taken =
                 outputs.iter().any(|it| std::path::absolute(it.path()).ok() == std::path::absolute(file).ok());

@@ -9,6 +9,7 @@ mod second_life;
 mod source;
 pub mod strings;
 pub mod view;
+pub mod vmc;
 
 use std::fmt::Display;
 use std::io::{self, Write};

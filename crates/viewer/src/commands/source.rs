@@ -131,6 +131,12 @@ impl Source {
         Source { path: path.to_owned(), own, motion, onto, fps, is_looping, files, warnings, notes, events }
     }
 
+    /// One that has just been made, on the character of that file.
+    pub fn of_clip(model: &Path, character: Character, clip: Clip, fps: f64) -> Source {
+        let notes = taken_from_outside(model, &character.scene().sources);
+        Source { notes, fps: Some(fps), ..Source::new(model, vec![character], Motion::Clip(clip)) }
+    }
+
     /// `model` plays the first of its roles.
     pub fn of_script(file: &Path, model: &Path, map: Option<&Path>) -> Result<Source> {
         // The script first: it is the quicker to read, and the likelier to be wrong.

@@ -1,9 +1,10 @@
-//! The desktop, as the editor's host: the disk, threads, the clock and the sound devices.
+//! The desktop, as the editor's host: the disk, threads, the clock, sockets and the sound devices.
 
 mod disk;
 mod sound;
 #[cfg(test)]
 mod tests;
+pub mod udp;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -12,7 +13,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use directories::ProjectDirs;
 use editor::film::{Encoder, Film};
-use editor::host::{FileChooser, FileRequest, Folder, Host, Microphone, Speaker, Storage};
+use editor::host::{FileChooser, FileRequest, Folder, Host, Inlet, Microphone, Outlet, Speaker, Storage};
 use pose_keyframer::Sound;
 use rig_io::Consent;
 
@@ -44,6 +45,14 @@ impl Host for Desktop {
 
     fn play(&self, sound: &Sound) -> Result<Speaker> {
         sound::play(sound)
+    }
+
+    fn inlet(&self, address: &str) -> Result<Inlet> {
+        udp::inlet(address)
+    }
+
+    fn outlet(&self, address: &str) -> Result<Outlet> {
+        udp::outlet(address)
     }
 
     fn encode(&self, film: &Film, file: &Path, consent: Consent, sources: &[PathBuf]) -> Result<Box<dyn Encoder>> {

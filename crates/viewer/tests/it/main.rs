@@ -7,4 +7,5 @@ mod render;
 mod strings;
 mod text;
 #[cfg(target_os = "linux")]
+mod vmc;
 mod window;

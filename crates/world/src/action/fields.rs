@@ -46,7 +46,7 @@ const KINDS: &[(&str, &[&str])] = &[
     ("target", &["t"]),
     ("look", &["t", "until", "probability", "seconds", "eyes", "head", "shoulders", "priority", "sliders"]),
     ("notice", &["t"]),
-    ("speak", &["sound", "vowels", "words", "visemes", "to", "interrupt", "live", "t"]),
+    ("speak", &["sound", "vowels", "words", "visemes", "to", "interrupt", "live", "gestures", "t"]),
     ("say", &["to", "interrupt", "t"]),
     ("approach", &["greet", "t"]),
     ("leave", &["t"]),
@@ -123,6 +123,7 @@ fields! {
     say: String,
     interrupt: bool,
     live: bool,
+    gestures: bool,
     approach: String,
     greet: bool,
     leave: bool,
@@ -264,7 +265,7 @@ impl Fields {
             Fields { hurt: Some(Named(hurt)), .. } => Action::Hurt { hurt },
             Fields { look: Some(ref spot), .. } => Action::Look { spot: spot.clone(), tag: self.gaze()? },
             Fields { notice: Some(notice), .. } => Action::Notice { notice },
-            Fields { speak: Some(speak), sound, vowels, words, visemes, live, .. } => {
+            Fields { speak: Some(speak), sound, vowels, words, visemes, live, gestures, .. } => {
                 let (vowels, visemes) = (vowels.unwrap_or_default(), visemes.unwrap_or_default());
                 Action::Speak {
                     speak,
@@ -272,6 +273,7 @@ impl Fields {
                     phonetics: Phonetics { vowels, words, visemes },
                     address,
                     live: live.unwrap_or(false),
+                    gestures: gestures.unwrap_or(true),
                 }
             }
             Fields { idiolect: Some(idiolect), .. } => Action::Idiolect { idiolect },

@@ -209,6 +209,9 @@ pub enum Action {
         /// It is being heard now, as a microphone's sound is, and so cannot wait for a turn.
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         live: bool,
+        /// If not, only the lips move to it.
+        #[serde(skip_serializing_if = "Clone::clone")]
+        gestures: bool,
     },
     /// Typed speech.
     Say {
@@ -441,7 +444,7 @@ impl Action {
     /// Speaks a sound, by its loudness in each fiftieth of a second.
     pub fn speak(loudness: Vec<f32>) -> Action {
         let (phonetics, address) = Default::default();
-        Action::Speak { speak: Given::Inline(loudness), sound: None, phonetics, address, live: false }
+        Action::Speak { speak: Given::Inline(loudness), sound: None, phonetics, address, live: false, gestures: true }
     }
 
     /// This action for so many seconds.

@@ -210,7 +210,11 @@ fn tell(acting: &mut Acting, entry: &Entry, point: Option<[f32; 3]>, now: f64) -
 }
 
 pub(super) fn speak(performer: &mut Performer, voice: &Action) -> Result<(), body_language::Error> {
-    let Action::Speak { speak: Given::Inline(loudness), phonetics, .. } = voice else { return Ok(()) };
+    let Action::Speak { speak: Given::Inline(loudness), phonetics, gestures, .. } = voice else { return Ok(()) };
     performer.time_speech(phonetics.timed_words(), &phonetics.visemes);
-    performer.hear_vowels(loudness, &phonetics.vowels)
+    performer.hear_vowels(loudness, &phonetics.vowels)?;
+    if !gestures {
+        performer.hold_gestures();
+    }
+    Ok(())
 }

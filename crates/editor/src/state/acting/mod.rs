@@ -286,6 +286,9 @@ impl Editor {
                 false => actor.step(dt, &self.document, role, self.pointer.driving_grip().filter(|_| is_selected)),
             };
             outcome = outcome.and(stepped.inspect_err(|_| actor.calm()));
+            if let (Some(parts), Some(shown)) = (self.tracking.parts_of(&member.model), &mut actor.shown) {
+                super::tracking::keep_tracked(parts, &member.model, &member.pose, shown);
+            }
             skipped.append(&mut actor.skipped);
         }
         if let [first, rest @ ..] = &skipped[..] {

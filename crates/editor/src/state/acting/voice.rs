@@ -76,7 +76,11 @@ impl Editor {
 
     /// A take that is being recorded keeps the sound too.
     fn voice(&mut self, sound: &Sound) -> Result<()> {
-        let spoken = sound.spoken_live(self.troupe.voice.vowels.get_or_insert_with(|| Vowels::new(sound.rate())));
+        let mut spoken = sound.spoken_live(self.troupe.voice.vowels.get_or_insert_with(|| Vowels::new(sound.rate())));
+        let is_tracked = self.tracking.parts_of(&self.document.model).is_some_and(|parts| parts.arms);
+        if let Action::Speak { gestures, .. } = &mut spoken {
+            *gestures = !is_tracked;
+        }
         self.cue(spoken)?;
         self.recording.iter_mut().for_each(|recording| recording.recorder.keep_sound(sound));
         Ok(())

@@ -14,6 +14,7 @@ mod posing;
 mod reference;
 mod saving;
 mod takes;
+mod tracking;
 mod walking;
 mod world;
 

@@ -18,8 +18,8 @@ use super::{Doing, Happening, World, named, refused};
 use crate::{Action, Error, Given, Stop};
 pub use chameleon::Chameleon;
 
-/// Of the height. One whose hips are lower is not standing.
-const CROUCHED: f32 = 0.4;
+/// Of the height of its hips when it stands. One whose hips are lower does not.
+const CROUCHED: f32 = 0.72;
 #[derive(Clone, Default)]
 pub(super) struct Company {
     pub manager: Manager,
@@ -118,10 +118,13 @@ impl World {
     fn presence(&self, id: ActorId) -> Presence {
         let (status, member) = (self.status(id), self.member(id));
         let (at, height) = (Vec3::from(status.at), member.humanoid.rig().height() * self.stage[id].place().scale);
+        let rig = member.humanoid.rig();
+        let standing = Vec3::from(rig.ball(&rig.definition().standing, Ball::Pelvis)).dot(rig.axes()[1].into());
+        let hips = (standing - rig.floor()) * self.stage[id].place().scale;
         let configuration = match status.doing {
             Doing::Seated | Doing::SittingDown | Doing::StandingUp => Configuration::Sitting,
             Doing::Walking if member.legs.doing() == locomotion::Doing::Seated => Configuration::Sitting,
-            Doing::Standing if self.stage[id].ball(Ball::Pelvis)[1] - at.y < CROUCHED * height => {
+            Doing::Standing if self.stage[id].ball(Ball::Pelvis)[1] - at.y < CROUCHED * hips => {
                 Configuration::Crouching
             }
             _ => Configuration::Standing,

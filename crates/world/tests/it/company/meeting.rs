@@ -177,6 +177,15 @@ fn walking_up_to_a_group_joins_it_and_walking_off_leaves_it() {
 }
 
 #[test]
+fn one_who_is_shoved_out_of_the_ring_comes_back() {
+    let mut run = play(cast(3, 14.0, json!([{ "who": "bo", "approach": "ada" }, { "who": "cy", "approach": "ada" }])));
+    run.world.apply(ADA, cue(json!({ "shove": "chest", "impulse": [0, 0, -110] }))).unwrap();
+    run.go_on(12.0);
+    assert!(run.between(14.0, 18.0).iter().any(|it| it[0].at.distance(run.then(13.9)[0].at) > 0.5));
+    assert!(check_ring(run.then(26.0)) < 1.3 && run.all("leaves").is_empty());
+}
+
+#[test]
 fn a_passer_by_draws_a_glance() {
     let run = play(cast(
         2,

@@ -57,7 +57,7 @@ fn body(world: &World, id: ActorId) -> Body {
 }
 
 fn play(script: Value) -> Run {
-    play_on(script, &[MANNEQUIN.clone()])
+    play_on(script, std::slice::from_ref(&MANNEQUIN))
 }
 
 /// The characters take the roles in turn.

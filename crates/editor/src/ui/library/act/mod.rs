@@ -6,6 +6,7 @@ mod palette;
 mod personality;
 mod pointing;
 mod target;
+mod vmc;
 
 use body_language::{Hurt, Level};
 use egui::{Button, ComboBox, Event, Key, ScrollArea, Ui};
@@ -33,6 +34,7 @@ pub struct ActPanel {
     pub chat: Chat,
     pub drag: Option<StringDrag>,
     palette: Palette,
+    vmc: vmc::VmcPanel,
     /// For the next of each that is saved.
     string_name: String,
     personality_name: String,
@@ -93,6 +95,7 @@ impl ActPanel {
                 fold(ui, "Company", |ui| company::show(ui, cx));
             }
             fold(ui, "Way of talking", |ui| company::idiolects(ui, cx, actor, &mut self.idiolect_name));
+            fold(ui, "Tracking (VMC)", |ui| self.vmc.show(ui, cx));
             fold(ui, "Make a string", |ui| self.make_string(ui, cx));
         });
     }
