@@ -522,6 +522,11 @@ SrStatus sr_world_set_scenery(struct SrWorld *world, const struct SrShape *shape
 // Lets up to 100 seconds pass. If an action was refused when its time came, the step is still made, and says why.
 SrStatus sr_world_step(struct SrWorld *world, double seconds);
 
+// What happened in the last step, as a JSON list: who joins, leaves and takes a turn, and BML's feedback. The text lives
+// until the world is next stepped, copied into or freed.
+SrStatus sr_world_events(const struct SrWorld *world,
+                         const char **events);
+
 // Copies out a character's bones, with its eyes, jaw and fingers, in its scene space. Unless `weight_count` is 0, it
 // also gives a weight for each morph target, as `sr_rig_model` lists them.
 SrStatus sr_world_pose(const struct SrWorld *world,

@@ -1,4 +1,4 @@
-//! The bits of a packet. [The manual](../../../../docs/stream.md#the-format) has the layout.
+//! The bits of a packet. docs/stream.md has the layout.
 
 use std::io;
 

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec3};
 use humanoid::{HumanBone, HumanPose, Humanoid};
-use world::{Action, ActorId, Ball, Mark, Settings, Spot, World};
+use world::{Action, ActorId, Ball, Mark, Place, Settings, Spot, World};
 
 use super::heard::{Device, Heard, Placing};
 
@@ -16,13 +16,19 @@ const GRIP: f32 = 0.045;
 /// Of the body's height, and a cosine: how far the head strays and turns from the feet before they follow.
 const STRAY: f32 = 0.15;
 const TWIST: f32 = 0.6;
+/// Of the body's height: how much further off the head may be before the whole body is carried after it.
+const LEASH: f32 = 0.1;
+/// m/s. One who began seated is soon taken at its full height, and a jump hardly counts.
+const GROWTH: f32 = 0.1;
 /// Per second: how fast the feet close that gap.
 const HASTE: f32 = 3.0;
 
 #[derive(Clone)]
 pub(super) struct Trackers {
     world: World,
-    /// The highest that the head has been, in the sender's metres.
+    /// Where its place was at first.
+    home: Vec3,
+    /// The height of the standing head, in the sender's metres.
     tallest: f32,
     /// The serials of the left hand's and the right's.
     hands: [Option<(Device, String)>; 2],
@@ -42,14 +48,24 @@ impl Trackers {
         let added = world.add(humanoid, Mark::default().place(humanoid.rig()));
         let stood = added.and_then(|_| world.set_base(BODY, &humanoid.still_pose()));
         stood.and_then(|()| world.apply(BODY, Action::Set { set })).expect("it is given nothing to refuse");
-        Trackers { world, tallest: 0.0, hands: [None, None], is_following: false }
+        Trackers {
+            home: world.stage()[BODY].place().translation.into(),
+            world,
+            tallest: 0.0,
+            hands: [None, None],
+            is_following: false,
+        }
     }
 
     /// The fingers, the eyes and the jaw stay as in `under`.
     pub fn solve(&mut self, heard: &Heard, seconds: f32, under: &HumanPose) -> HumanPose {
         let is_head = |(device, serial): &(Device, String)| *device == Device::Headset || serial.contains("head");
         let Some((_, &head)) = heard.devices.iter().find(|it| is_head(it.0)) else { return under.clone() };
-        self.tallest = self.tallest.max(head.0.y).max(0.3);
+        self.tallest = if self.tallest == 0.0 {
+            head.0.y.max(0.3)
+        } else {
+            head.0.y.clamp(self.tallest, self.tallest + GROWTH * seconds)
+        };
         let (humanoid, size) = (self.world.humanoid(BODY).clone(), self.world.stage()[BODY].place().scale);
         let (t_pose, height) = (humanoid.t_pose(), humanoid.rig().height() * size);
         let own_eyes = (t_pose.positions[HumanBone::Head as usize].y - t_pose.floor) * size + EYES.y * height;
@@ -69,6 +85,9 @@ impl Trackers {
         _ = self.world.step(seconds.min(0.1));
 
         let mut human = humanoid.to_human(&self.world.pose(BODY).bones);
+        human.hips = (Vec3::from(human.hips)
+            + (Vec3::from(self.world.stage()[BODY].place().translation) - self.home) / (size * t_pose.leg))
+            .into();
         let mut turn_to = |bone: HumanBone, wanted: Quat| {
             let above = human.turns()[bone.parent().unwrap_or(bone) as usize];
             human[bone] = (above.inverse() * wanted).into();
@@ -109,6 +128,13 @@ impl Trackers {
             ((head - Vec3::from(status.at)).with_y(0.0), (turn * Vec3::X).cross(Vec3::Y).normalize_or(Vec3::Z));
         // One who bends down has its head far from its feet, and takes no step.
         let slack = STRAY * height + (0.85 * height - head.y).max(0.0);
+        let (place, carried) = (self.world.stage()[BODY].place(), gap - gap.clamp_length_max(slack + LEASH * height));
+        if carried != Vec3::ZERO {
+            _ = self
+                .world
+                .teleport(BODY, Place { translation: (Vec3::from(place.translation) + carried).into(), ..place });
+        }
+        let gap = gap - carried;
         let (slack, twist) = if self.is_following { (slack - 0.7 * STRAY * height, 0.95) } else { (slack, TWIST) };
         let was_following =
             std::mem::replace(&mut self.is_following, gap.length() > slack || ahead.dot(status.facing.into()) < twist);

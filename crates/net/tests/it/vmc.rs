@@ -189,6 +189,13 @@ fn a_head_and_two_hands_make_a_body_that_crouches_and_walks() {
         head.z > 1.8 && (left_foot.midpoint(right_foot) - head).with_y(0.0).length() < 0.3,
         "{head} {left_foot} {right_foot}"
     );
+    // A leap across the room takes the body along, and does not shrink it.
+    stand([3.0, 2.1, 2.0], 0.3);
+    let [leapt, .., left_foot, _] = stand([3.0, 1.7, 2.0], 0.5);
+    assert!(
+        leapt.distance(head - 3.0 * Vec3::X) < 0.3 && (left_foot - leapt).with_y(0.0).length() < 0.7,
+        "{leapt} {left_foot}"
+    );
 }
 
 #[test]

@@ -43,7 +43,15 @@ impl World {
         let (mut world, mut marks) = (World::new(), script.roles().map(|(.., mark)| mark));
         let add = |humanoid: &Humanoid| world.add(humanoid, marks.next().unwrap_or_default().place(humanoid.rig()));
         let cast: Vec<ActorId> = cast.into_iter().map(add).collect::<Result<_, _>>()?;
-        world.play(script, &cast).map(|()| world)
+        world.play(script, &cast)?;
+        // Whoever is to have company later does not wait for it in a T-pose.
+        for cue in script.actions.iter().filter(|cue| cue.action.is_social()) {
+            let roles =
+                [script.role_of(cue.who.as_deref()), cue.action.other().and_then(|it| script.role_of(Some(it)))];
+            let now = world.now;
+            roles.into_iter().flatten().filter(|_| cast.len() > 1).for_each(|role| world.acting(role).enliven(now));
+        }
+        Ok(world)
     }
 
     /// Starts a script, with a character for each of its roles, wherever those stand. They take its names, bases and

@@ -45,7 +45,7 @@ fn a_tracked_body_can_be_dragged_keeps_its_parts_from_gestures_and_eases_back() 
     assert!(hand.place(Ball::RightWrist).distance(right) < 0.02);
     hand.apply([Command::Vmc(Vmc::Track(Parts { arms: false, ..Parts::default() }))]);
     tracker.play(&mut hand, 0.4, |_| 1.0);
-    assert!(hand.place(Ball::RightWrist).y > right.y + 0.1);
+    assert!(hand.place(Ball::RightWrist).distance(right) > 0.15);
     hand.apply([Command::Vmc(Vmc::Track(Parts::default())), Command::Act(Act::Calm)]);
     tracker.play(&mut hand, 1.0, |_| 1.0);
 
