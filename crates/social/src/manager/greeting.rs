@@ -22,7 +22,7 @@ const TRIES: u8 = 3;
 #[derive(Clone, Copy)]
 pub(super) struct Visit {
     pub host: Id,
-    /// One who is only spoken to, or strolls up, makes no salute.
+    /// Or it joins without a greeting.
     pub salutes: bool,
     pub stage: Stage,
     /// When that began, or it was last seen to walk.
@@ -31,7 +31,7 @@ pub(super) struct Visit {
     tries: u8,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
     Unseen,
     Sighted,
@@ -228,22 +228,27 @@ impl Manager {
             self.attend(who, other, seconds);
             self.person(who).engaged_until = self.now + seconds;
             if let Some(touch) = touch {
-                let ([from, until, _], lexeme) = (touch.times(), format!("{touch:?}"));
-                self.command(who, Command::Behave(block(&format!("<gesture lexeme='{lexeme}'/>"))));
-                self.command(who, Command::Touch { other, touch, during: [from, until] });
+                self.command(who, Command::Behave(block(&format!("<gesture lexeme='{touch:?}'/>"))));
+                self.person(who).touch = Some((touch, self.now + touch.times()[0]));
             }
         }
         for member in self.groups[&number].members.clone().into_iter().filter(|it| ![id, host].contains(it)) {
             let person = &self.people[&member];
-            if person.is_inside() && person.shuns(id) {
-                continue;
-            }
-            if person.is_inside() && person.speech.is_none() && person.partner.is_none() {
+            if person.is_inside() && !person.shuns(id) && person.speech.is_none() && person.partner.is_none() {
                 self.intend(member, "acknowledge", Some(id));
                 self.attend(member, id, SALUTE);
             }
         }
         self.group(number).ring.is_stale = true;
+    }
+
+    /// Unless either has gone since the salute began.
+    pub(super) fn take_hold(&mut self, id: Id) {
+        let now = self.now;
+        let Some((touch, _)) = self.person(id).touch.take_if(|it| it.1 <= now + Manager::TICK / 2.0) else { return };
+        let is_there = |other: &Id| self.people.get(other).is_some_and(|it| it.partner == Some(id));
+        let ([from, until, _], other) = (touch.times(), self.people[&id].partner.filter(is_there));
+        self.commands.extend(other.map(|other| (id, Command::Touch { other, touch, seconds: until - from })));
     }
 
     pub(super) fn avoid(&mut self, id: Id, other: Id) {

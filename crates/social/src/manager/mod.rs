@@ -64,8 +64,8 @@ pub enum Command {
     Behave(String),
     /// End all of those.
     Desist,
-    /// Link hands with the other, or lay them on its back, over these seconds from now.
-    Touch { other: Id, touch: Touch, during: [f64; 2] },
+    /// Link hands with the other, or lay them on its back, for so many seconds.
+    Touch { other: Id, touch: Touch, seconds: f64 },
     /// Say the [`Line`] of that number.
     Speak(u64),
     /// Stop speaking.
@@ -193,6 +193,7 @@ impl Manager {
         let everybody = Vec::from_iter(self.people.keys().copied());
         for &id in &everybody {
             self.resume(id);
+            self.take_hold(id);
             self.part(id, room);
         }
         self.pass_by();

@@ -9,7 +9,7 @@ use super::gaze::Eyes;
 use super::greeting::Visit;
 use super::turns::{Speech, Waiting};
 use super::{Command, Id, Manager, Parting, Presence, USUAL_HEIGHT, toward};
-use crate::culture::{Activity, Configuration, Context, Culture, Transition, block};
+use crate::culture::{Activity, Configuration, Context, Culture, Touch, Transition, block};
 
 /// An attitude from which one avoids the other.
 const HOSTILE: f32 = -0.25;
@@ -36,7 +36,9 @@ pub(super) struct Person {
     pub is_sent: bool,
     /// Until then it is busy with a salute, and takes no step.
     pub engaged_until: f64,
+    /// Whom it is to touch; and how, and when its hands get there.
     pub partner: Option<Id>,
+    pub touch: Option<(Touch, f64)>,
     pub parting: Option<Parting>,
     /// BML that waits until it stands, or until that time.
     pub deferred: Vec<(String, f64)>,
@@ -75,6 +77,7 @@ impl Person {
             is_sent: false,
             engaged_until: f64::MIN,
             partner: None,
+            touch: None,
             parting: None,
             deferred: Vec::new(),
             lines: VecDeque::new(),

@@ -186,7 +186,7 @@ impl Manager {
         let Some((id, waiting)) = self.next(number) else { return };
         let others = self.members(number).filter(|(other, _)| *other != id).filter_map(|(_, it)| it.speech);
         let (now, own, floor) = (self.now, &self.people[&id], self.groups[&number].floor);
-        // A live voice's pause has been the gap already.
+        // Nobody knows when a live voice will end.
         let end = |it: Speech| if it.is_live { f64::INFINITY } else { it.until };
         let keeps = own.speech.is_some() && floor.speaker == Some(id) && others.clone().next().is_none();
         let busy_until = others.map(end).fold(floor.free_at, f64::max);

@@ -9,7 +9,7 @@ use spring_rig::{ActorId, Ball};
 use crate::world::behaving::MANNERS;
 use crate::world::errands::Bystander;
 use crate::world::refused;
-use crate::{Action, Cue, Error, Happening, Spot, World};
+use crate::{Action, Error, Happening, Spot, World};
 
 /// Over a mood's and an idle gaze, and under a gesture's and the host's.
 const GAZE_PRIORITY: i32 = 2;
@@ -62,7 +62,7 @@ impl World {
             }
             Command::Behave(bml) => self.take_block(index, MANNERS, (&bml, Language::Bml), &[]),
             Command::Desist => self.members[index].behaving[MANNERS].iter_mut().for_each(|it| it.realizer.clear(now)),
-            Command::Touch { other, touch, during: [t, until] } => {
+            Command::Touch { other, touch, seconds } => {
                 let who = self.name_of(other);
                 let links = match touch {
                     Touch::Handshake if id.0 < other => vec![(Ball::RightWrist, Ball::RightWrist, None)],
@@ -72,7 +72,7 @@ impl World {
                 for (hand, ball, by) in links {
                     let link =
                         Action::Link { ball: hand, to: Spot::On { who: who.clone(), ball, by }, clasp: by.is_none() };
-                    self.apply(id, Cue { t: Some(t), until: Some(until), ..link.into() })?;
+                    self.apply(id, link.lasting(seconds))?;
                 }
             }
             Command::Speak(number) => {

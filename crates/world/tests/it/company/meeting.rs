@@ -186,6 +186,15 @@ fn one_who_is_shoved_out_of_the_ring_comes_back() {
 }
 
 #[test]
+fn one_who_is_taken_off_as_the_hands_come_up_leaves_no_link_and_no_error() {
+    let mut run = play(cast(2, 0.0, json!([{ "who": "bo", "approach": "ada" }])));
+    (0..100).take_while(|_| (run.go_on(0.1), run.all("greets").is_empty()).1).for_each(drop);
+    assert!(run.world.group(BO).is_some() && run.world.remove(ADA));
+    run.go_on(4.0);
+    assert!(run.world.group(BO).is_none() && run.then(99.0)[0].hand.y < 0.9);
+}
+
+#[test]
 fn a_passer_by_draws_a_glance() {
     let run = play(cast(
         2,
