@@ -1,11 +1,12 @@
 //! A character's pose and face as bytes, and back onto any other character.
 //!
-//! [`vmc`] speaks to the programs that avatar users run. [`stream`] is our own, and far smaller. Neither opens a socket or
-//! reads a clock: a host carries the bytes, and says what time it is.
+//! [`vmc`] speaks to the programs that avatar users run. [`stream`] is our own, and far smaller, and a [`room`] is
+//! made of those. None opens a socket or reads a clock: a host carries the bytes, and says what time it is.
 
 #![warn(missing_docs)]
 
 mod face;
+pub mod room;
 pub mod stream;
 pub mod vmc;
 

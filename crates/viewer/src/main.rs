@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{export, inspect, learn, render, strings, view, vmc};
+use commands::{export, inspect, learn, render, room, strings, view, vmc};
 
 const USAGE: &str = "marionette [view] [FILE]...\n       marionette <COMMAND>";
 
@@ -52,6 +52,10 @@ enum Command {
     Send(vmc::SendArgs),
     /// Record a program that sends VMC, on a model
     Receive(vmc::ReceiveArgs),
+    /// Open a room for people to meet in, and print its link
+    Serve(room::ServeArgs),
+    /// Open the viewer in a room
+    Join(room::JoinArgs),
 }
 
 /// Exits with 0 when done, 1 when an input is refused, and 2 (through clap) on wrong usage.
@@ -91,6 +95,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Learn(args) => learn::run(&args, map),
         Command::Send(args) => vmc::send(&args, map),
         Command::Receive(args) => vmc::receive(&args, map),
+        Command::Serve(args) => room::serve(&args),
+        Command::Join(args) => room::join(&args, map),
         Command::Strings(args) => strings::run(&args, map),
     }
 }

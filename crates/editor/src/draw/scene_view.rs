@@ -150,5 +150,6 @@ fn of_show(show: &Show) -> DrawList {
     match show {
         Show::Crowd(crowd) => DrawList { crowd: crowd.members.iter().map(extra).collect(), ..DrawList::default() },
         Show::Play(play) => play.draw_list(),
+        Show::Room(gathering) => gathering.draw_list(),
     }
 }

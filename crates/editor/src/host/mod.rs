@@ -26,7 +26,7 @@ pub trait Host: Send + Sync {
     /// Does long work, and beside the window if it can, so that the window stays alive.
     fn spawn(&self, work: Box<dyn FnOnce() + Send>);
 
-    /// The time since some fixed moment. It only measures how long work takes: the scene's time is handed in.
+    /// The time since some fixed moment. It measures work and times a room. Any other scene's time is handed in.
     fn now(&self) -> Duration;
 
     fn choose_file(&self, request: FileRequest) -> FileChooser;

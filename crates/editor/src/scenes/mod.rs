@@ -1,7 +1,8 @@
-//! Scripts that are watched, and the crowd. They know no window, and change nothing of the user's project.
+//! Scripts that are watched, the crowd, and rooms. They know no window, and change nothing of the user's project.
 
 mod build;
 mod crowd;
+mod gathering;
 mod physics;
 mod play;
 mod show;
@@ -13,6 +14,7 @@ use pose_keyframer::Script;
 use rig_io::Character;
 
 pub use crowd::{Crowd, Member, SIZES};
+pub use gathering::Gathering;
 pub use physics::Physics;
 pub use play::Play;
 pub use show::Show;

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 use spring_rig::Actor;
 use world::{Action, ActorId, Ball};
 
-use super::{Crowd, Play};
+use super::{Crowd, Gathering, Play};
 use crate::draw::place_matrix;
 use crate::state::{Framing, Orbit, View, picking};
 
@@ -17,6 +17,8 @@ const FIELD: Framing = Framing {
     size: 6.0,
     anchor: Vec3::ZERO,
 };
+/// The middle of a room, and its nearer entrances.
+const ROOM: Framing = Framing { centre: Vec3::new(0.3, 1.0, 0.0), radius: 1.7, size: 2.5, ..FIELD };
 /// Points of orbiting from the usual view: nearer the front, and for the crowd high enough to see over the heads.
 const VANTAGES: [Vec2; 2] = [Vec2::new(45.0, 14.0), Vec2::new(25.0, 3.0)];
 /// Of an ordinary window's scene, across over down.
@@ -29,6 +31,7 @@ const BODY_RADIUS: f32 = 2.0;
 pub enum Show {
     Crowd(Box<Crowd>),
     Play(Box<Play>),
+    Room(Box<Gathering>),
 }
 
 /// A ball of one body, which is counted from 0.
@@ -38,6 +41,7 @@ impl Show {
     pub(super) fn camera(&self) -> Orbit {
         let (framing, vantage) = match self {
             Show::Crowd(_) => (FIELD, VANTAGES[0]),
+            Show::Room(_) => (ROOM, VANTAGES[0]),
             Show::Play(play) => {
                 let [low, high] = play.bounds();
                 let radius = 0.6 * (high.y - low.y).max((high.x - low.x) / ASPECT);
@@ -49,10 +53,21 @@ impl Show {
         camera
     }
 
+    /// In a room, they come and go.
+    pub(super) fn bodies(&self) -> Vec<usize> {
+        let world = match self {
+            Show::Crowd(crowd) => return Vec::from_iter(0..crowd.members.len()),
+            Show::Play(play) => &play.world,
+            Show::Room(gathering) => gathering.room.world(),
+        };
+        world.characters().map(|id| id.0 as usize).collect()
+    }
+
     pub(super) fn actor(&self, who: usize) -> &Actor {
         match self {
             Show::Crowd(crowd) => crowd.actor(who),
             Show::Play(play) => &play.world.stage()[ActorId(who as u32)],
+            Show::Room(gathering) => &gathering.room.world().stage()[ActorId(who as u32)],
         }
     }
 
@@ -60,6 +75,7 @@ impl Show {
         match self {
             Show::Crowd(crowd) => crowd.apply(who, action),
             Show::Play(play) => play.world.apply(ActorId(who as u32), action).expect("the camera is finite"),
+            Show::Room(gathering) => gathering.apply(ActorId(who as u32), action),
         }
     }
 
@@ -79,11 +95,7 @@ impl Show {
             let (miss, depth) = (miss(self.place_of(handle)), view.depth(self.place_of(handle)));
             Some((handle, if miss < FLESH { 0.0 } else { miss / depth }, depth))
         };
-        let count = match self {
-            Show::Crowd(crowd) => crowd.members.len(),
-            Show::Play(play) => play.world.characters().len(),
-        };
-        let near = (0..count).filter(|&who| miss(self.place_of((who, Ball::Pelvis))) < BODY_RADIUS);
+        let near = self.bodies().into_iter().filter(|&who| miss(self.place_of((who, Ball::Pelvis))) < BODY_RADIUS);
         near.filter_map(offer).min_by(|a, b| a.1.total_cmp(&b.1).then(a.2.total_cmp(&b.2))).map(|(handle, ..)| handle)
     }
 }

@@ -14,6 +14,8 @@ const LONGEST_STEP: f32 = 0.04;
 const CLICK_SLOP: f32 = 4.0;
 /// Metres: the furthest that a ball is thrown from, and how far below the line of sight, so that its flight shows.
 const THROW: (f32, f32) = (4.0, 0.4);
+/// Metres from the camera. A click beyond that is on the horizon.
+const FURTHEST_WALK: f32 = 40.0;
 
 pub struct Visit {
     pub show: Show,
@@ -97,6 +99,12 @@ impl Visit {
             // It does not start again under the user's hand.
             Show::Play(play) if held.is_some() => play.run_on(step),
             Show::Play(play) => play.advance(step),
+            Show::Room(gathering) => {
+                gathering.advance(host.now().as_secs_f64(), dt);
+                if held.is_some_and(|((who, _), _)| !self.show.bodies().contains(&who)) {
+                    self.press = None;
+                }
+            }
             Show::Crowd(crowd) => {
                 crowd.grade(eye, held.map(|((who, _), _)| who));
                 if is_moving {
@@ -115,7 +123,7 @@ impl Visit {
             Input::Released(button) if self.press.is_some_and(|(pressed, _)| pressed == button) => {
                 if matches!(self.press, Some((_, Gesture::Orbit))) && self.strayed <= CLICK_SLOP && !self.modifiers.grab
                 {
-                    self.throw();
+                    self.click();
                 }
                 self.let_go();
             }
@@ -143,6 +151,17 @@ impl Visit {
     /// The ball that a press would take.
     pub fn hovered(&self) -> Option<Handle> {
         self.show.pick(&self.view(), self.pointer.filter(|_| self.modifiers.grab && !self.is_pressed())?)
+    }
+
+    /// In a room it walks to the floor under the pointer.
+    fn click(&mut self) {
+        let view = self.view();
+        let (Show::Room(gathering), Some(pointer)) = (&mut self.show, self.pointer) else { return self.throw() };
+        let ray = view.unproject(pointer, view.focus_depth) - view.eye;
+        let floor = view.eye - ray * view.eye.y / ray.y;
+        if view.depth(floor) > 0.0 && floor.distance(view.eye) < FURTHEST_WALK {
+            gathering.walk_to(floor);
+        }
     }
 
     fn press(&mut self, button: Button) {

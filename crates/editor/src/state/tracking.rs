@@ -11,7 +11,7 @@ use super::{Document, Editor, Model, Motion};
 use crate::host::{Inlet, Outlet};
 
 /// That are read in one frame: far more than a sender of loose messages has, and few enough that a flood cannot stall it.
-const MOST_DATAGRAMS: usize = 2000;
+pub(crate) const MOST_DATAGRAMS: usize = 2000;
 /// Keys a second that a recording makes of what is tracked.
 const KEY_RATE: f64 = 30.0;
 

@@ -9,6 +9,8 @@ use super::dials::words;
 use super::theme::{self, ACCENT, CAUTION, PIN};
 use crate::state::{Editor, Gesture, Grip, Hold, RING_RADIUS, Turn, spokes_round};
 
+/// Points: the width of a caption's text at most, and its height over a head.
+const CAPTION: (f32, f32) = (240.0, 14.0);
 /// Points: the radius of a dot far from the pointer, near it, and under it.
 const DOT_RADII: [f32; 3] = [4.0, 7.5, 10.0];
 /// Of twist, flex and tilt, and of a pull's three axes.
@@ -211,4 +213,14 @@ fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32) {
     let plate = plate.translate((room.max - plate.max).min(Vec2::ZERO).max(room.min - plate.min));
     painter.rect_filled(plate, size / 2.0, theme::WELL.gamma_multiply(0.85));
     painter.galley(plate.center() - words.size() / 2.0, words, theme::TEXT);
+}
+
+/// Words on a plate over somebody's head, and within the scene.
+pub fn speech(painter: &Painter, head: Pos2, text: String) {
+    let galley = painter.layout(text, FontId::proportional(14.0), theme::TEXT, CAPTION.0);
+    let rect = Align2::CENTER_BOTTOM.anchor_size(head - vec2(0.0, CAPTION.1), galley.size());
+    let room = painter.clip_rect().shrink(8.0);
+    let rect = rect.translate((room.min - rect.min).max(vec2(0.0, 0.0)) + (room.max - rect.max).min(vec2(0.0, 0.0)));
+    painter.rect_filled(rect.expand(6.0), 8, theme::WELL);
+    painter.galley(rect.min, galley, theme::TEXT);
 }

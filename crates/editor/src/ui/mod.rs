@@ -18,6 +18,7 @@ mod marks;
 mod overlays;
 mod pointer;
 mod question;
+mod room;
 mod root;
 mod route;
 #[cfg(test)]
@@ -104,6 +105,11 @@ impl Interface {
         inset::of(editor, self.scene).filter(|_| self.visit.is_none())
     }
 
+    /// Shows a scene or a room in place of the editor, until the user leaves it.
+    pub fn start_visit(&mut self, visit: Visit) {
+        self.visit = Some(visit);
+    }
+
     pub fn visit(&self) -> Option<&Visit> {
         self.visit.as_ref()
     }
@@ -119,10 +125,10 @@ impl Interface {
         let calls_editor = ui.input(|input| {
             !input.raw.dropped_files.is_empty() || (input.modifiers.command && input.key_pressed(Key::Q))
         });
-        if calls_editor || editor.question().is_some() {
-            self.visit = None;
-        }
-        match &mut self.visit {
+        // A room waits for the answer, such as whether to recover work at the start.
+        let is_asking = editor.question().is_some();
+        self.visit.take_if(|visit| calls_editor || is_asking && !matches!(visit.show, Show::Room(_)));
+        match self.visit.as_mut().filter(|_| !is_asking) {
             Some(visit) => {
                 if visit::show(ui, visit, &mut self.scene, dt, &**editor.host()) {
                     self.visit = None;

@@ -3,6 +3,7 @@
 mod acting;
 mod handles;
 mod library;
+mod room;
 mod strips;
 mod visit;
 

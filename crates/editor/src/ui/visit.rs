@@ -1,11 +1,11 @@
-//! The panels of a ready scene, which take the place of the editor's.
+//! The panels of a ready scene or a room, which take the place of the editor's.
 
 use egui::{Align2, CursorIcon, Event, Grid, Key, Panel, Rect, Ui};
 use glam::Vec2;
 use spring_rig::Quality;
 
 use super::theme::{self, ACCENT};
-use super::{Glass, hint_line, marks, pointer, widgets};
+use super::{Glass, hint_line, marks, pointer, room, widgets};
 use crate::host::Host;
 use crate::scenes::{Crowd, SIZES, Show, Visit};
 
@@ -14,10 +14,14 @@ const DOT_RADIUS: f32 = 5.0;
 
 /// One frame. `scene` is the part of the window that the panels leave free. Returns whether the user wants to leave.
 pub fn show(ui: &mut Ui, visit: &mut Visit, scene: &mut Rect, dt: f32, host: &dyn Host) -> bool {
-    let mut leaves = listen(ui, visit, *scene);
+    let is_a_room = matches!(visit.show, Show::Room(_));
+    let mut leaves = listen(ui, visit, *scene) && !is_a_room;
     Panel::top("visit").frame(theme::bar()).show_inside(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
-            leaves |= ui.button("Back to your project").on_hover_text("Esc").clicked();
+            leaves |= match is_a_room {
+                true => ui.button("Leave the room").clicked(),
+                false => ui.button("Back to your project").on_hover_text("Esc").clicked(),
+            };
             ui.separator();
             controls(ui, visit);
         });
@@ -31,18 +35,24 @@ pub fn show(ui: &mut Ui, visit: &mut Visit, scene: &mut Rect, dt: f32, host: &dy
         ("Shift-drag", "pan"),
         ("Scroll", "zoom"),
         ("F", "frame"),
-        ("Esc", "back"),
     ];
-    hint_line::show(ui, &Vec::from_iter(of_a_play.chain(hints)));
+    let (first, last) = (is_a_room.then_some(("Click", "walk there")), (!is_a_room).then_some(("Esc", "back")));
+    hint_line::show(ui, &Vec::from_iter(of_a_play.chain(first).chain(hints).chain(last)));
+    if let Show::Room(gathering) = &mut visit.show {
+        room::panel(ui, gathering);
+    }
     *scene = ui.available_rect_before_wrap();
     visit.size = Vec2::new(scene.width(), scene.height());
     // egui lays a frame out twice when it meets something new.
     if ui.current_pass_index() == 0 {
         visit.advance(dt, host);
     }
-    mark(&Glass { painter: ui.painter_at(*scene), origin: scene.min, view: visit.view() }, visit);
-    if let Show::Crowd(crowd) = &visit.show {
-        figures(ui, visit, crowd, *scene);
+    let glass = Glass { painter: ui.painter_at(*scene), origin: scene.min, view: visit.view() };
+    mark(&glass, visit);
+    match &visit.show {
+        Show::Crowd(crowd) => figures(ui, visit, crowd, *scene),
+        Show::Room(gathering) => room::captions(&glass, &gathering.room, host.now().as_secs_f64()),
+        Show::Play(_) => {}
     }
     leaves
 }
@@ -53,6 +63,7 @@ fn listen(ui: &Ui, visit: &mut Visit, scene: Rect) -> bool {
     for event in &events {
         pointer::inputs(ui, event, scene, visit.is_pressed()).into_iter().for_each(|input| visit.input(input));
         match event {
+            _ if ui.egui_wants_keyboard_input() => {}
             Event::Key { key: Key::Escape, pressed: true, .. } => leaves = true,
             Event::Key { key: Key::F, pressed: true, .. } => visit.frame_camera(),
             Event::Key { key: Key::R, pressed: true, .. } => visit.restart(),
@@ -65,6 +76,9 @@ fn listen(ui: &Ui, visit: &mut Visit, scene: Rect) -> bool {
 }
 
 fn controls(ui: &mut Ui, visit: &mut Visit) {
+    if let Show::Room(gathering) = &visit.show {
+        return room::standing(ui, &gathering.room);
+    }
     let Show::Crowd(crowd) = &visit.show else {
         if ui.button("Start again").on_hover_text("R").clicked() {
             visit.restart();

@@ -1,5 +1,6 @@
 //! A pose goes out as bytes and comes back, whatever the sender's habits and the network's faults.
 
+mod room;
 mod stream;
 mod vmc;
 

@@ -5,6 +5,7 @@ pub mod inspect;
 pub mod learn;
 mod progress;
 pub mod render;
+pub mod room;
 mod second_life;
 mod source;
 pub mod strings;

@@ -16,9 +16,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, map: Option<&Path>) -> anyhow::Result<()> {
-    // Before the window, so that a bad file is refused at once.
-    let mut editor = Editor::launch(Arc::new(Desktop), &args.files, map)?;
+    window::run(launch(&args.files, map)?, None)
+}
+
+/// Before the window, so that a bad file is refused at once.
+pub(super) fn launch(files: &[PathBuf], map: Option<&Path>) -> anyhow::Result<Editor> {
+    let mut editor = Editor::launch(Arc::new(Desktop), files, map)?;
     host::autosave().into_iter().for_each(|autosave| editor.autosave_with(autosave));
     host::own_folder("strings").into_iter().for_each(|folder| editor.keep_strings_in(folder));
-    window::run(editor)
+    Ok(editor)
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use editor::draw::{Renderer, SceneView};
+use editor::scenes::Visit;
 use editor::state::{Command, Editor};
 use editor::ui::{Backlog, Interface};
 use egui::{Vec2, ViewportBuilder, ViewportCommand};
@@ -24,8 +25,8 @@ const MONITOR_SHARE: f32 = 0.88;
 /// Holds the rate to 250 frames a second where the display does not.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 
-/// Shows the editor until the user closes the window.
-pub fn run(mut editor: Editor) -> Result<()> {
+/// Shows the editor until the user closes the window. It may start on a visit.
+pub fn run(mut editor: Editor, visit: Option<Visit>) -> Result<()> {
     let events = connect()?;
     let viewport = ViewportBuilder::default().with_inner_size(OPENING_SIZE).with_min_inner_size(LEAST_SIZE);
     // With an empty icon, the window has the system's and not egui's.
@@ -33,7 +34,10 @@ pub fn run(mut editor: Editor) -> Result<()> {
         eframe::NativeOptions { viewport: viewport.with_icon(egui::IconData::default()), ..Default::default() };
     let mut opened = Err(anyhow!("no context could be made"));
     let create: eframe::AppCreator = Box::new(|window| {
-        let app = App::new(window, &mut editor);
+        let mut app = App::new(window, &mut editor);
+        if let (Ok(app), Some(visit)) = (&mut app, visit) {
+            app.interface.start_visit(visit);
+        }
         opened = app.as_ref().map(drop).map_err(|error| anyhow!("{error:#}"));
         Ok(Box::new(app?))
     });

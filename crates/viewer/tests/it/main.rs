@@ -4,8 +4,9 @@ mod films;
 mod keeping;
 mod learn;
 mod render;
+mod room;
 mod strings;
 mod text;
-#[cfg(target_os = "linux")]
 mod vmc;
+#[cfg(target_os = "linux")]
 mod window;

@@ -1,17 +1,14 @@
 //! Others to talk to, each one's manners, and the shelf of idiolects.
 
 use body_language::Worn;
-use egui::{Align2, Button, ComboBox, FontId, Ui, vec2};
+use egui::{Button, ComboBox, Ui, vec2};
 use world::{Action, Culture, Given};
 
 use crate::state::{Act, Command, Editor, LiveActing};
 use crate::ui::dials::{self, percent, words};
-use crate::ui::theme::{self, dim};
+use crate::ui::theme::dim;
 use crate::ui::widgets::{self, name_row};
-use crate::ui::{Context, Glass};
-
-/// Points: the width of a caption's text at most, and its height over a head.
-const CAPTION: (f32, f32) = (240.0, 14.0);
+use crate::ui::{Context, Glass, marks};
 
 pub fn show(ui: &mut Ui, cx: &mut Context) {
     let (is_talking, is_free, mut options) =
@@ -80,12 +77,6 @@ pub fn idiolects(ui: &mut Ui, cx: &mut Context, actor: &LiveActing, name: &mut S
 /// What is being said, over its speaker's head.
 pub fn captions(glass: &Glass, editor: &Editor) {
     for (text, head) in editor.captions() {
-        let galley = glass.painter.layout(text.to_owned(), FontId::proportional(14.0), theme::TEXT, CAPTION.0);
-        let rect = Align2::CENTER_BOTTOM.anchor_size(glass.origin + vec2(head.x, head.y - CAPTION.1), galley.size());
-        let room = glass.painter.clip_rect().shrink(8.0);
-        let rect =
-            rect.translate((room.min - rect.min).max(vec2(0.0, 0.0)) + (room.max - rect.max).min(vec2(0.0, 0.0)));
-        glass.painter.rect_filled(rect.expand(6.0), 8, theme::WELL);
-        glass.painter.galley(rect.min, galley, theme::TEXT);
+        marks::speech(&glass.painter, glass.origin + vec2(head.x, head.y), text.to_owned());
     }
 }

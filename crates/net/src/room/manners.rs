@@ -1,0 +1,58 @@
+//! Each member's world is told who goes up to whom and who speaks, so that its own character keeps the group's manners.
+
+use body_language::Habit;
+use world::{Action, ActorId, Stop};
+
+use super::{Room, Seat};
+
+impl Room {
+    /// Has one's own character go up to another, or to that one's group.
+    pub fn approach(&mut self, seat: Seat) {
+        if let Some(own) = self.own_body().and_then(|(own, _)| self.people.get_mut(&own)) {
+            (own.profile.approaches, own.approached) = (Some(seat), None);
+        }
+    }
+
+    pub(super) fn mingle(&mut self) {
+        let own = self.own_body();
+        for seat in Vec::from_iter(self.people.keys().copied()) {
+            let person = &self.people[&seat];
+            let host = person.profile.approaches.and_then(|host| self.people.get(&host)?.id);
+            let is_new = person.approached != person.profile.approaches;
+            let Some(id) = person.id else { continue };
+            if let Some(host) = host.filter(|_| is_new) {
+                // Those who stood together before it came do not greet each other again.
+                let greet = own.is_some_and(|(_, own)| [id, host].contains(&own));
+                _ = self.world.apply(id, Action::Approach { approach: host.0.to_string(), greet });
+            }
+            let has_company = self.world.has_company(id);
+            let Some(person) = self.people.get_mut(&seat) else { continue };
+            if own == Some((seat, id)) {
+                person.profile.approaches.take_if(|_| !is_new && !has_company);
+                person.profile.has_company = has_company;
+            }
+            if host.is_some() || person.profile.approaches.is_none() {
+                person.approached = person.profile.approaches;
+            }
+        }
+    }
+
+    /// Its tags can act on nothing but its speaker's character, whose pose is its owner's anyway.
+    pub(super) fn hear(&mut self, seat: Seat, text: String) {
+        if let Some(id) = self.people.get(&seat).and_then(|it| it.id).filter(|&id| !self.world.has_to_say(id)) {
+            _ = self.world.apply(id, Action::say(&text));
+        }
+        self.note_line(seat, text);
+    }
+
+    /// Out of any group at once, and of any other's hand.
+    pub(super) fn walk_out(&mut self, id: ActorId) {
+        if self.world.has_company(id) {
+            _ = self.world.apply(id, Action::Stop { stop: Stop::Acting });
+        }
+        _ = self.world.apply(id, Action::Autonomy { autonomy: vec![Habit::Breath, Habit::Blink, Habit::Shift] });
+        if self.own_body().is_some_and(|(_, own)| own == id) {
+            self.hold(None);
+        }
+    }
+}
