@@ -9,7 +9,7 @@ use world::{Action, ActorId, Pose, Settings};
 use super::mannequin;
 use crate::draw::{DrawList, Placed, place_matrix};
 use crate::host::Inlet;
-use crate::state::MOST_DATAGRAMS;
+use crate::state::take_datagrams;
 
 pub struct Gathering {
     pub room: Room,
@@ -78,12 +78,7 @@ impl Gathering {
         else {
             return Ok(());
         };
-        for _ in 0..MOST_DATAGRAMS {
-            let Some(datagram) = inlet.as_mut().map_or(Ok(None), |it| it()).inspect_err(|_| *inlet = None)? else {
-                break;
-            };
-            receiver.take(&datagram);
-        }
+        take_datagrams(inlet, receiver)?;
         let was_tracking = receiver.is_tracking();
         self.room.set_base(&receiver.pose(dt, under))?;
         if receiver.is_tracking() != was_tracking {

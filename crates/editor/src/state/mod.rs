@@ -60,7 +60,7 @@ pub use model::{MANNEQUIN, Model, file_name, one_line};
 pub use playhead::Playback;
 pub use pose_folder::PoseFolder;
 pub use saving::{Answer, Question};
-pub(crate) use tracking::MOST_DATAGRAMS;
+pub(crate) use tracking::take_datagrams;
 pub use tracking::{Tracking, Vmc};
 pub use transport::Jump;
 pub use walking::spots_of;

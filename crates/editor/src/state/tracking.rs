@@ -11,7 +11,7 @@ use super::{Document, Editor, Model, Motion};
 use crate::host::{Inlet, Outlet};
 
 /// That are read in one frame: far more than a sender of loose messages has, and few enough that a flood cannot stall it.
-pub(crate) const MOST_DATAGRAMS: usize = 2000;
+const MOST_DATAGRAMS: usize = 2000;
 /// Keys a second that a recording makes of what is tracked.
 const KEY_RATE: f64 = 30.0;
 
@@ -102,6 +102,18 @@ impl Document {
     }
 }
 
+/// Gives a receiver what has come, and returns whether that held motion. An inlet that fails is closed.
+pub(crate) fn take_datagrams(slot: &mut Option<Inlet>, receiver: &mut Receiver) -> Result<bool> {
+    let mut has_motion = false;
+    for _ in 0..MOST_DATAGRAMS {
+        let Some(datagram) = slot.as_mut().map_or(Ok(None), |inlet| inlet()).inspect_err(|_| *slot = None)? else {
+            break;
+        };
+        has_motion |= receiver.take(&datagram);
+    }
+    Ok(has_motion)
+}
+
 /// Puts back the parts that are tracked, which body language is to leave alone.
 pub(super) fn keep_tracked(parts: Parts, model: &Model, tracked: &Pose, shown: &mut Pose) {
     let Ok(humanoid) = model.humanoid() else { return };
@@ -149,14 +161,7 @@ impl Editor {
             self.motion = if self.tracking.is_heard() { Motion::Stirred } else { self.motion };
             return Ok(());
         };
-        let mut has_motion = false;
-        for _ in 0..MOST_DATAGRAMS {
-            let Some(datagram) = slot.as_mut().map_or(Ok(None), |inlet| inlet()).inspect_err(|_| *slot = None)? else {
-                break;
-            };
-            has_motion |= receiver.take(&datagram);
-        }
-        if has_motion || receiver.is_tracking() {
+        if take_datagrams(slot, receiver)? || receiver.is_tracking() {
             self.motion = Motion::Stirred;
             self.start_rolling();
         }
