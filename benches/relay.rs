@@ -26,7 +26,7 @@ fn main() {
     if let Ok(rooms) = std::env::var("RELAY_ROOMS") {
         let mut relay = Relay::bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
         (0..rooms.parse().unwrap()).for_each(|_: usize| println!("{}", relay.open_room().unwrap()));
-        panic!("{:?}", relay.run());
+        panic!("{:?}", relay.run(Default::default()));
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let mut idle = None;
@@ -71,7 +71,7 @@ fn main() {
 async fn member(link: &str, start: Instant, phase: Duration, delays: &RefCell<Vec<f64>>) {
     let ((address, secret), config) =
         (link.split_once('#').unwrap(), WebSocketConfig::default().read_buffer_size(4096));
-    let (mut socket, _) = connect_async_with_config(address, Some(config), true).await.unwrap();
+    let (mut socket, _) = connect_async_with_config(address.replace("http", "ws"), Some(config), true).await.unwrap();
     let hello = Hello { version: VERSION, secret: secret.to_owned(), watches: false };
     socket.send(Message::binary(hello.to_bytes())).await.unwrap();
     let mut beat = interval_at((start + phase).into(), PERIOD);

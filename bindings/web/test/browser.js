@@ -5,6 +5,12 @@ import { fileURLToPath } from "node:url";
 import { context } from "esbuild";
 import { chromium } from "playwright-core";
 
+export const launch = (/** @type {string[]} */ ...args) =>
+  chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    args: ["--enable-unsafe-swiftshader", "--disable-quic", ...args],
+  });
+
 export async function startBrowser(viewport = { width: 480, height: 400 }) {
   const server = await context({ logLevel: "silent" });
   const { port } = await server.serve({
@@ -12,10 +18,7 @@ export async function startBrowser(viewport = { width: 480, height: 400 }) {
     host: "127.0.0.1",
     port: 0,
   });
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: ["--enable-unsafe-swiftshader", "--disable-quic"],
-  });
+  const browser = await launch();
   const page = await browser.newPage({ viewport, hasTouch: true });
   /** @type {string[]} */
   const errors = [];

@@ -36,7 +36,7 @@ function decode(/** @type {string} */ text) {
 const { RUSTFLAGS: _, ...env } = process.env;
 const cargo = (/** @type {string} */ verb, /** @type {string[]} */ ...rest) =>
   execFileSync("cargo", [verb, "--locked", "--target-dir=target", ...rest], { cwd: at("wasm"), env, stdio: "inherit" });
-cargo("build", "--release", "--target", TARGET);
+cargo("build", "--release", "--target", TARGET, ...MODULES.map((name) => `--bin=${name}`));
 cargo("run", "--package=bindgen", "target/bound", ...MODULES.map((name) => `target/${TARGET}/release/${name}.wasm`));
 
 for (const folder of ["dist", "src/wasm"]) rmSync(at(folder), { recursive: true, force: true });

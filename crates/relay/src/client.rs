@@ -38,9 +38,11 @@ impl Socket for Client {
 
 /// Refuses what is no link. No message repeats the secret.
 pub fn connect(link: &str, watches: bool) -> Result<Box<dyn Socket + Send>, String> {
-    let unlike = "a room's link is like ws://127.0.0.1:7373/#SECRET, as `marionette serve` prints it";
+    let unlike = "a room's link is like http://127.0.0.1:7373/#SECRET, as `marionette serve` prints it";
     let (address, secret) = link.trim().split_once('#').ok_or(unlike)?;
-    let address = address.parse::<Uri>().ok().filter(|it| it.scheme_str() == Some("ws")).ok_or(unlike)?;
+    // The same path over WebSocket: http becomes ws, and https wss.
+    let address = address.strip_prefix("http").and_then(|rest| format!("ws{rest}").parse::<Uri>().ok());
+    let address = address.filter(|it| matches!(it.scheme_str(), Some("ws" | "wss"))).ok_or(unlike)?;
     let hello = Hello { version: VERSION, secret: secret.to_owned(), watches }.to_bytes();
     let ((outgoing, mut to_send), (received, incoming)) = (channel(BACKLOG), channel(BACKLOG));
     let runtime = runtime().map_err(|cause| cause.to_string())?;

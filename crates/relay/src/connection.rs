@@ -1,26 +1,24 @@
-//! One connection to the server, and the guards on it.
+//! One WebSocket to the server, and the guards on it.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
-use net::room::wire::{Down, LARGEST_MESSAGE};
+use net::room::wire::{Down, LARGEST_MESSAGE, Up};
 use net::room::{Hello, Seat};
 use tokio::net::TcpStream;
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio::time::{Instant, interval, timeout, timeout_at};
-use tokio_tungstenite::tungstenite::handshake::server::{ErrorResponse, Request, Response};
-use tokio_tungstenite::tungstenite::http::{StatusCode, header};
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Bytes, Error, Message};
-use tokio_tungstenite::{WebSocketStream, accept_hdr_async_with_config};
 
 use crate::server::{Room, Rooms};
 use crate::{HEARTBEAT, PATIENCE};
 
 /// In which a secret must be shown.
-const KNOCKING: Duration = Duration::from_secs(5);
+pub const KNOCKING: Duration = Duration::from_secs(5);
 /// For which a refusal is given to arrive.
 const LINGER: Duration = Duration::from_secs(1);
 /// Bytes a second that a member may send, and the least that a message counts as: 192 a second, where it needs 70.
@@ -62,25 +60,11 @@ fn lock(room: &Mutex<Room>) -> MutexGuard<'_, Room> {
 }
 
 async fn knock(stream: TcpStream) -> Option<(Socket, Result<Hello, String>)> {
-    stream.set_nodelay(true).ok()?;
     let most = Some(LARGEST_MESSAGE);
     let config = WebSocketConfig::default().read_buffer_size(4096).max_message_size(most).max_frame_size(most);
-    let mut socket = accept_hdr_async_with_config(stream, check_origin, Some(config)).await.ok()?;
+    let mut socket = WebSocketStream::from_raw_socket(stream, Role::Server, Some(config)).await;
     let hello = Hello::from_bytes(&socket.next().await?.ok()?.into_data());
     Some((socket, hello))
-}
-
-/// A browser names the page that connects. Any other program names none.
-#[allow(clippy::result_large_err, reason = "the library chooses the type")]
-fn check_origin(request: &Request, response: Response) -> Result<Response, ErrorResponse> {
-    let [origin, host] = [header::ORIGIN, header::HOST].map(|name| request.headers().get(name));
-    let named = origin.and_then(|it| it.to_str().ok()?.split_once("://")).map(|(_, host)| host);
-    if origin.is_none() || named.zip(host).is_some_and(|(named, host)| host == named) {
-        return Ok(response);
-    }
-    let mut refusal = ErrorResponse::new(Some("Pages of other origins may not join.".to_owned()));
-    *refusal.status_mut() = StatusCode::FORBIDDEN;
-    Err(refusal)
 }
 
 async fn read(source: &mut SplitStream<Socket>, room: &Mutex<Room>, seat: Seat) -> Ending {
@@ -93,7 +77,9 @@ async fn read(source: &mut SplitStream<Socket>, room: &Mutex<Room>, seat: Seat) 
         };
         let now = Instant::now();
         let earned = (now - std::mem::replace(&mut counted, now)).as_secs_f64() * RATE;
-        allowance = (allowance + earned).min(RATE * BURST) - message.len().max(LEAST_COST) as f64;
+        let is_piece = matches!(&message, Message::Binary(bytes) if Up::is_piece(bytes));
+        let cost = if is_piece { LEAST_COST } else { message.len().max(LEAST_COST) };
+        allowance = (allowance + earned).min(RATE * BURST) - cost as f64;
         let outcome = match message {
             _ if allowance < 0.0 => Err("it sent too much, too fast".to_owned()),
             Message::Binary(_) | Message::Text(_) => lock(room).take(seat, &message.into_data()),

@@ -1,15 +1,19 @@
-//! [Rooms](net::room) over WebSocket: a server that relays and stores nothing, and a member's socket.
+//! [Rooms](net::room) over WebSocket: a server that relays and stores nothing, and a member's socket. The server also
+//! serves a page's files.
 
 #![warn(missing_docs)]
 
 mod client;
 mod connection;
+mod http;
 mod server;
+mod site;
 
 use std::time::Duration;
 
 pub use client::connect;
 pub use server::Relay;
+pub use site::Site;
 
 /// Between the server's pings.
 const HEARTBEAT: Duration = Duration::from_secs(2);

@@ -11,9 +11,9 @@ use net::room::{Delivery, Hub, Seat};
 use tokio::sync::{Semaphore, mpsc};
 use tokio_tungstenite::tungstenite::Bytes;
 
-use crate::{connection, runtime};
+use crate::{Site, connection, http, runtime};
 
-/// Connections that have yet to show a secret. More wait to be accepted.
+/// Connections that fetch the page, or have yet to show a secret. More wait to be accepted.
 const MOST_STRANGERS: usize = 256;
 /// Messages that wait for one member: eight seconds of a full room's.
 const BACKLOG: usize = 8192;
@@ -44,21 +44,29 @@ impl Relay {
         let mut bits = [0; 16];
         getrandom::fill(&mut bits).map_err(|cause| io::Error::other(cause.to_string()))?;
         let secret = format!("{:032x}", u128::from_le_bytes(bits));
-        let link = format!("ws://{}/#{secret}", self.listener.local_addr()?);
+        let link = format!("http://{}/#{secret}", self.listener.local_addr()?);
         self.rooms.insert(secret, Mutex::default());
         Ok(link)
     }
 
-    /// Relays for ever, on this thread.
-    pub fn run(self) -> io::Result<Infallible> {
+    /// Relays and serves for ever, on this thread.
+    pub fn run(self, site: Site) -> io::Result<Infallible> {
         let (rooms, strangers) = (Arc::new(self.rooms), Arc::new(Semaphore::new(MOST_STRANGERS)));
+        let site = Arc::new(site);
         self.listener.set_nonblocking(true)?;
         runtime()?.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             loop {
                 let stranger = strangers.clone().acquire_owned().await.map_err(io::Error::other)?;
                 match listener.accept().await {
-                    Ok((stream, _)) => _ = tokio::spawn(connection::serve(stream, rooms.clone(), stranger)),
+                    Ok((stream, _)) => {
+                        let (fetching, rooms) = (http::serve(stream, site.clone()), rooms.clone());
+                        tokio::spawn(async {
+                            if let Some(stream) = Box::pin(fetching).await {
+                                connection::serve(stream, rooms, stranger).await;
+                            }
+                        });
+                    }
                     // Such as too many open files, which passes.
                     Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
                 }

@@ -19,7 +19,9 @@ mod second_life;
 mod toon;
 
 pub use character::Character;
-pub use disk::{Consent, Kept, Opened, Output, Stamp, read_whole};
+#[cfg(target_os = "unknown")]
+pub use disk::memory;
+pub use disk::{Consent, Draft, Kept, Opened, Output, Stamp, open_stream, read_whole};
 pub use error::Error;
 pub use export::{Encoded, Export, ExportFormat, ExportOptions, Planned, export, taken_from_outside};
 pub use gltf::{Prop, Terms};

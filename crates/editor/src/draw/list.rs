@@ -65,6 +65,11 @@ pub struct Ghost {
 }
 
 impl DrawList {
+    /// The same, on a plain grey.
+    pub(super) fn over(&self, level: u8) -> DrawList {
+        DrawList { background: Background::Color([level; 3]), ..self.clone() }
+    }
+
     /// Of one subject in its own scene space, on its own floor.
     pub fn of(scene: &Arc<Scene>, rig: Option<&Rig>, pose: Pose) -> DrawList {
         let subject = Placed { scene: scene.clone(), rig: rig.cloned(), place: Mat4::IDENTITY, pose };

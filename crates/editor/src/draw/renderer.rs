@@ -73,9 +73,7 @@ impl Renderer {
             return self.opaque_picture(list, camera, size);
         }
         // What a pixel lets through is what it gains from black to white, however its surfaces were blended.
-        let mut over = |level| {
-            self.opaque_picture(&DrawList { background: Background::Color([level; 3]), ..list.clone() }, camera, size)
-        };
+        let mut over = |level| self.opaque_picture(&list.over(level), camera, size);
         let (mut picture, on_white) = (over(0)?, over(u8::MAX)?);
         for (pixel, on_white) in picture.pixels_mut().zip(on_white.pixels()) {
             let passed: u32 = (0..3).map(|channel| u32::from(on_white[channel].saturating_sub(pixel[channel]))).sum();
@@ -96,11 +94,14 @@ impl Renderer {
 
     /// Draws into a part of the window, and frees the models that the list lacks.
     pub(super) fn present(&mut self, list: &DrawList, camera: &Camera, part: Viewport) -> Result<()> {
+        let on_white = (list.background == Background::Clear).then(|| list.over(u8::MAX));
+        let on_white = on_white.map(|list| self.draw(&list, camera, part.width, part.height)).transpose()?;
         let picture = self.draw(list, camera, part.width, part.height)?;
         self.models.truncate(list.cast.len() + list.props.len());
         let screen = RenderTarget::screen(&self.context, part.width, part.height);
         screen.write_partially(part.into(), || {
             self.copy.program.use_texture("picture", &picture);
+            self.copy.program.use_texture("on_white", on_white.as_ref().unwrap_or(&picture));
             self.copy.draw(DepthTest::Always, part);
             Ok::<(), Infallible>(())
         })?;

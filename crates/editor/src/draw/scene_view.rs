@@ -72,8 +72,12 @@ impl SceneView {
 
         let mut warnings = self.renderer.take_warnings();
         if let (false, Some(error)) = (std::mem::replace(&mut self.has_failed, failure.is_some()), failure) {
-            warnings.push(format!("{}: cannot draw it: {error}", editor.document().model.name()));
-            editor.apply(Command::Undo);
+            if interface.visit().is_some() {
+                warnings.push(format!("Something here cannot be drawn: {error}"));
+            } else {
+                warnings.push(format!("{}: cannot draw it: {error}", editor.document().model.name()));
+                editor.apply(Command::Undo);
+            }
         }
         if !warnings.is_empty() {
             editor.inform(warnings.join("\n"));

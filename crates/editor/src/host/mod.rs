@@ -1,27 +1,34 @@
 //! All that the editor needs from outside. To the editor a path is only a name, which the host alone follows.
 
 mod folder;
+mod inbox;
 mod job;
+mod storage;
 #[cfg(test)]
 pub(crate) mod tests;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
 use anyhow::Result;
+use net::room::Socket;
 use pose_keyframer::{Project, Sound};
-use rig_io::{Character, Consent, Export, Opened, Scene};
+use rig_io::{Consent, Opened};
 
 use crate::film::{Encoder, Film};
 pub use folder::Folder;
+pub use inbox::Inbox;
 pub use job::{Job, Watch};
+pub use storage::{REMOVED, Storage, Writer, names};
 
 /// What the editor runs on.
 pub trait Host: Send + Sync {
     fn storage(&self) -> Arc<dyn Storage>;
+
+    /// Whether it can quit, carry datagrams and encode video. A web page cannot, so there they are not offered.
+    fn is_desktop(&self) -> bool;
 
     /// Does long work, and beside the window if it can, so that the window stays alive.
     fn spawn(&self, work: Box<dyn FnOnce() + Send>);
@@ -43,64 +50,20 @@ pub trait Host: Send + Sync {
     /// Gets ready to send datagrams to such an address.
     fn outlet(&self, address: &str) -> Result<Outlet>;
 
+    /// Knocks at the room that a link names, and again whenever it is cut off.
+    fn connect(&self, link: &str, watches: bool) -> Result<Box<dyn Socket>>;
+
     /// Refuses now a file that may not be replaced, with a [`rig_io::Error`], and a format that cannot be written.
     fn encode(&self, film: &Film, file: &Path, consent: Consent, sources: &[PathBuf]) -> Result<Box<dyn Encoder>>;
 }
 
-/// The user's files. Each error names its file, and what is written is written whole or not at all.
-pub trait Storage: Send + Sync {
-    fn exists(&self, file: &Path) -> bool;
-
-    /// Refuses a file of more than `limit` bytes.
-    fn read_text(&self, file: &Path, limit: usize) -> Result<String>;
-
-    /// Also takes the words for what is built in, such as `mannequin`.
-    fn open_scene(&self, file: &Path) -> Result<Scene, rig_io::Error>;
-
-    /// The character that a bone map's file makes of a scene.
-    fn open_map(&self, file: &Path, scene: Arc<Scene>) -> Result<Character, rig_io::Error>;
-
-    fn open_sound(&self, file: &Path) -> Result<Sound>;
-
-    /// The action that performs a file of BML or FML.
-    fn open_block(&self, file: &Path) -> Result<world::Action>;
-
-    /// With its cast, of which `first` plays the first role.
-    fn open_script(&self, file: &Path, first: &Character) -> Result<(pose_keyframer::Script, Vec<Character>)>;
-
-    fn open_project(&self, file: &Path) -> Result<(Project, Opened)>;
-
-    /// `original` is the file that it was opened from, or last saved in.
-    fn save_project(
-        &self,
-        project: &Project,
-        file: &Path,
-        consent: Consent,
-        original: Option<&Opened>,
-    ) -> Result<Opened, pose_keyframer::Error>;
-
-    /// It replaces none of `sources`.
-    fn save_map(&self, character: &Character, file: &Path, sources: &[PathBuf]) -> Result<()>;
-
-    /// Refuses now, as [`Export::outputs`] does, the files that may not be replaced.
-    fn prepare_export(&self, export: &Export, consent: Consent, sources: &[PathBuf]) -> Result<Writer, rig_io::Error>;
-
-    /// A folder's `.json` files, by name.
-    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
-
-    /// Writes a `.json` file under a name that starts with `stem` and is free, and returns it. The folder need not exist.
-    fn add(&self, folder: &Path, stem: &str, text: &str) -> Result<PathBuf>;
-
-    /// Moves a `.json` file to where it is not listed but can be had back, and returns that place.
-    fn set_aside(&self, file: &Path) -> Result<PathBuf>;
-}
-
 /// Keeps a copy of one editor's unsaved work. Dropping it leaves the copy, as a panic must.
 pub trait Autosave {
-    /// Starts to write `project`, unless it is kept already. `origin` is its own file, if it has one.
+    /// Starts to write `project`, unless it is kept already. `origin` is its own file, if it has one, and `sources`
+    /// are all that it was read from.
     ///
     /// Returns `false`, having done nothing, while an earlier write goes on. A failed write is reported by the next call.
-    fn keep(&mut self, project: &Project, origin: Option<&Opened>) -> Result<bool>;
+    fn keep(&mut self, project: &Project, origin: Option<&Opened>, sources: &[PathBuf]) -> Result<bool>;
 
     /// Waits until the last write has ended.
     fn wait(&mut self) -> Result<()>;
@@ -133,9 +96,6 @@ pub struct FileRequest {
     /// The name to suggest, if the file is to be written.
     pub new_name: Option<String>,
 }
-
-/// Gives each of an export's files its content, or changes none of them.
-pub type Writer = Box<dyn FnOnce(&[Vec<u8>]) -> Result<(), rig_io::Error> + Send>;
 
 /// Is called in each frame until the user has chosen a file, or none.
 pub type FileChooser = Box<dyn FnMut(&egui::Ui) -> Poll<Option<PathBuf>>>;

@@ -5,13 +5,19 @@ mod disk;
 #[path = "../../../viewer/src/host/udp.rs"]
 mod udp;
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 
 use super::*;
 pub use disk::{AutosaveFolder, Disk};
+
+thread_local! {
+    /// For the rooms that a test is about to join.
+    pub static SOCKETS: RefCell<Vec<Box<dyn Socket>>> = RefCell::default();
+}
 
 struct Silent;
 
@@ -26,6 +32,10 @@ pub fn folder(path: impl Into<PathBuf>) -> Folder {
 impl Host for Silent {
     fn storage(&self) -> Arc<dyn Storage> {
         Arc::new(Disk)
+    }
+
+    fn is_desktop(&self) -> bool {
+        true
     }
 
     fn spawn(&self, work: Box<dyn FnOnce() + Send>) {
@@ -55,6 +65,10 @@ impl Host for Silent {
 
     fn outlet(&self, address: &str) -> Result<Outlet> {
         udp::outlet(address)
+    }
+
+    fn connect(&self, _: &str, _: bool) -> Result<Box<dyn Socket>> {
+        SOCKETS.with_borrow_mut(Vec::pop).context("there is no room")
     }
 
     fn encode(&self, _: &Film, _: &Path, _: Consent, _: &[PathBuf]) -> Result<Box<dyn Encoder>> {

@@ -14,7 +14,7 @@ use pose_keyframer::Script;
 use rig_io::Character;
 
 pub use crowd::{Crowd, Member, SIZES};
-pub use gathering::Gathering;
+pub use gathering::{Gathering, Invitation};
 pub use physics::Physics;
 pub use play::Play;
 pub use show::Show;

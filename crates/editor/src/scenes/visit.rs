@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use world::{Action, GripKind};
 
 use super::show::{Handle, on_body_axes};
-use super::{Crowd, Show};
+use super::{Crowd, Gathering, Show};
 use crate::host::Host;
 use crate::state::{Button, Input, Modifiers, Orbit, POKE, View, ZOOM_STEP};
 
@@ -55,6 +55,10 @@ impl Visit {
         crowd.is_windy = is_windy;
     }
 
+    pub fn gathering(&mut self) -> Option<&mut Gathering> {
+        if let Show::Room(gathering) = &mut self.show { Some(gathering) } else { None }
+    }
+
     pub fn restart(&mut self) {
         self.let_go();
         if let Show::Play(play) = &mut self.show {
@@ -100,7 +104,7 @@ impl Visit {
             Show::Play(play) if held.is_some() => play.run_on(step),
             Show::Play(play) => play.advance(step),
             Show::Room(gathering) => {
-                gathering.advance(host.now().as_secs_f64(), dt);
+                gathering.advance(host.now().as_secs_f64());
                 if held.is_some_and(|((who, _), _)| !self.show.bodies().contains(&who)) {
                     self.press = None;
                 }
@@ -157,11 +161,7 @@ impl Visit {
     fn click(&mut self) {
         let view = self.view();
         let (Show::Room(gathering), Some(pointer)) = (&mut self.show, self.pointer) else { return self.throw() };
-        let ray = view.unproject(pointer, view.focus_depth) - view.eye;
-        let floor = view.eye - ray * view.eye.y / ray.y;
-        if view.depth(floor) > 0.0 && floor.distance(view.eye) < FURTHEST_WALK {
-            gathering.walk_to(floor);
-        }
+        view.on_floor(pointer, Vec3::Y, 0.0, FURTHEST_WALK).into_iter().for_each(|point| gathering.walk_to(point));
     }
 
     fn press(&mut self, button: Button) {

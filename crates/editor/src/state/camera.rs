@@ -166,6 +166,13 @@ pub struct View {
 }
 
 impl View {
+    /// The point under the pointer of a floor that is at `level` along `up`, if it is no deeper than `furthest`.
+    pub fn on_floor(&self, pointer: Vec2, up: Vec3, level: f32, furthest: f32) -> Option<Vec3> {
+        let ray = self.unproject(pointer, 1.0) - self.eye;
+        let depth = (level - self.eye.dot(up)) / ray.dot(up);
+        (0.0..furthest).contains(&depth).then(|| self.eye + ray * depth)
+    }
+
     /// The same picture, seen in a scene space that is moved, turned and evenly scaled into this view's.
     pub fn within(self, outward: Affine3A) -> View {
         if outward == Affine3A::IDENTITY {

@@ -90,6 +90,11 @@ impl Selection {
 }
 
 impl Document {
+    /// Of its window or page.
+    pub fn title(&self) -> String {
+        format!("{}{} - Marionette", self.name(), if self.is_unsaved() { "*" } else { "" })
+    }
+
     /// With an empty project.
     pub fn new(model: Model, open: &Opener) -> Document {
         let work = model.humanoid().ok().map(|character| Work::blank(character, open));

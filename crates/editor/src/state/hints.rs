@@ -4,10 +4,7 @@ use spring_rig::Ball;
 
 use super::{Editor, Gesture, Hold, Turn};
 
-/// The key that is held to handle the body.
-pub const GRAB_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
-
-/// What to press, and what it does. Its Ctrl is shown as [`GRAB_KEY`].
+/// What to press, and what it does. On macOS its Ctrl is shown as Cmd.
 pub type Hint = (&'static str, &'static str);
 
 /// What the user has found out so far.
@@ -26,12 +23,12 @@ impl Editor {
             Some(_) if self.is_talking() => "Enter types a line. Space ends the talk, and keeps it".into(),
             Some(recording) if recording.outing.is_some() => return None,
             Some(recording) if recording.is_rolling => "Recording. Space stops".into(),
-            Some(_) => format!("{GRAB_KEY}-drag a joint, pull a string or press Space to start recording"),
+            Some(_) => "Ctrl-drag a joint, pull a string or press Space to start recording".into(),
             None if self.is_acting() => return None,
             None if self.progress.has_played || self.is_pressed() || self.pointer.landing.is_some() => return None,
             None if document.is_posed && is_paused => "Press K to key this pose".into(),
             None if keys == 0 && (self.progress.has_dragged || self.modifiers().grab) => return None,
-            None if keys == 0 => format!("Hold {GRAB_KEY} and drag a hand"),
+            None if keys == 0 => "Hold Ctrl and drag a hand".into(),
             None if keys == 1 => "Now make the next pose".into(),
             None => "Press Space to play, or make another pose".into(),
         })

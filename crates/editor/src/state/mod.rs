@@ -53,7 +53,7 @@ pub use command::Command;
 pub use document::{Document, Selection};
 pub use gesture::{Button, CLICK_SLOP, Gesture, Input, Modifiers, POKE, ZOOM_STEP};
 pub use grip::{Grip, Hold, Turn};
-pub use hints::{GRAB_KEY, Hint};
+pub use hints::Hint;
 pub use joint::{RING_RADIUS, angle_ranges, angles_of, spokes_round};
 pub use member::Member;
 pub use model::{MANNEQUIN, Model, file_name, one_line};

@@ -124,7 +124,7 @@ impl Editor {
     /// Asks for the first of its files that is not where it was, if there is one.
     pub(super) fn open_project(&mut self, opening: Opening) -> Result<()> {
         // What is built in goes by a bare word.
-        let is_missing = |file: &&Path| file.is_absolute() && !self.host.storage().exists(file);
+        let is_missing = |file: &&Path| file.has_root() && !self.host.storage().exists(file);
         let missing = opening.project.files().find(is_missing).map(Path::to_owned);
         if let Some(file) = missing {
             self.question = Some(Question::Missing(file, Box::new(opening)));
@@ -231,7 +231,9 @@ impl Opening {
         self.project.models().all(|model| model != file)
     }
 
-    fn with(mut self, clips: Vec<Model>) -> Opening {
+    /// Its own files may have come with it, and are no clips to be played.
+    fn with(mut self, mut clips: Vec<Model>) -> Opening {
+        clips.retain(|clip| self.project.files().all(|own| own.file_name() != clip.scene().file.file_name()));
         self.company.clips = clips;
         self
     }

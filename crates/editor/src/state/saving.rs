@@ -67,12 +67,12 @@ impl Editor {
         if self.autosave.is_none() || can_wait && !self.has_quit {
             return true;
         }
-        let unsaved = self.at_stake().filter(|_| !self.has_quit);
+        let unsaved = self.at_stake().filter(|_| !self.has_quit).map(|whole| (whole, self.sources()));
         let (Some(autosave), origin) = (&mut self.autosave, self.document.work.as_ref().and_then(Work::origin)) else {
             return true;
         };
         let outcome = match unsaved {
-            Some(whole) => autosave.keep(&whole, origin.as_ref()),
+            Some((whole, sources)) => autosave.keep(&whole, origin.as_ref(), &sources),
             None => autosave.clear().map(|()| true),
         };
         (self.unkept, self.is_unkept) = (0.0, is_changing || matches!(outcome, Ok(false)));
@@ -203,7 +203,7 @@ impl Editor {
         };
         let outcome = (|| {
             autosave.wait()?;
-            autosave.keep(whole, work.origin().as_ref())?;
+            autosave.keep(whole, work.origin().as_ref(), &work.sources())?;
             autosave.wait()?;
             discard()
         })();

@@ -1,7 +1,7 @@
 //! Moving the playhead.
 
 use super::playhead::Playback;
-use super::{Editor, GRAB_KEY, Motion};
+use super::{Editor, Motion};
 
 /// Where to put the playhead, from where it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,7 +71,7 @@ impl Editor {
         // Just after an undo, redo leads on from this pose, and a new step would put an end to that.
         if !self.can_redo() {
             self.record(before);
-            self.remark(format!("That pose was not keyed. {GRAB_KEY}-Z brings it back, and K then keeps it."));
+            self.remark("That pose was not keyed. Undo brings it back, and K then keeps it.".to_owned());
         }
     }
 

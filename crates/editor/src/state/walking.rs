@@ -38,12 +38,10 @@ impl Editor {
     /// The point of the floor or of a prop at a place on the screen, in the selected character's scene space.
     pub fn ground_at(&self, pointer: Vec2) -> Option<Vec3> {
         let (rig, view) = (&self.document.body.as_ref()?.rig, self.view());
-        let (up, ray) = (Vec3::from(rig.axes()[1]), view.unproject(pointer, 1.0) - view.eye);
-        let depth = Some((rig.floor() - view.eye.dot(up)) / ray.dot(up))
-            .filter(|depth| (0.0..FURTHEST * rig.height()).contains(depth));
+        let floor = view.on_floor(pointer, rig.axes()[1].into(), rig.floor(), FURTHEST * rig.height());
         let prop = picking::prop_at(self.document.props(), &self.world_view(), pointer);
         let inward = self.document.world_from(&self.document).inverse();
-        prop.map(|(_, at)| inward.transform_point3(at)).or(depth.map(|depth| view.eye + ray * depth))
+        prop.map(|(_, at)| inward.transform_point3(at)).or(floor)
     }
 
     /// Whether a single click sends the character, and the arrow keys steer it. A clip has the legs, and keeps those keys.

@@ -23,6 +23,9 @@ impl Backlog {
                 _ => None,
             };
             input.events.push(event);
+            // A browser tells of a finger after the click that it makes.
+            let touches = std::iter::from_fn(|| self.0.pop_front_if(|it| matches!(it.0, Event::Touch { .. })));
+            input.events.extend(touches.map(|it| it.0));
             if let Some(modifiers) = own.filter(|_| !self.0.is_empty()) {
                 // A double click is timed by when it was made.
                 (input.time, input.modifiers) = (time, modifiers);

@@ -1,6 +1,6 @@
 //! The panel that shows which bone is which joint, and corrects it.
 
-use egui::{Button, CursorIcon, Frame, Key, Label, Panel, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui, vec2};
+use egui::{Button, CursorIcon, Frame, Key, Label, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui, vec2};
 use spring_rig::Joint;
 
 use super::dials::words;
@@ -40,7 +40,7 @@ impl BoneMapPanel {
         }
         self.listed = None;
         self.choosing.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
-        Panel::right("bone map").frame(theme::bar()).resizable(false).exact_size(WIDTH).show_inside(ui, |ui| {
+        super::layout::side(ui, "bone map", egui::Align::Max, WIDTH, |ui| {
             ui.spacing_mut().button_padding.y = 2.0;
             ui.spacing_mut().interact_size.y = ROW;
             match self.choosing {

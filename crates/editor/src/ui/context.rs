@@ -4,7 +4,7 @@ use egui::{Button, Ui, Widget};
 
 use super::files::Purpose;
 use crate::scenes::Ready;
-use crate::state::{Act, Command, Document, Editor, GRAB_KEY, Hint};
+use crate::state::{Act, Command, Document, Editor, Hint};
 
 pub enum Request {
     Command(Command),
@@ -14,6 +14,8 @@ pub enum Request {
     Export,
     Film,
     Visit(Ready),
+    /// The room that the user has left.
+    Join,
     /// With the Act tab open, to talk from.
     Party,
 }
@@ -62,7 +64,7 @@ impl Context<'_> {
         let response = ui.add_enabled(is_enabled, widget);
         self.send_if(response.clicked(), request);
         if !tip.is_empty() {
-            response.on_hover_text(tip.replace("Ctrl", GRAB_KEY));
+            response.on_hover_text(super::keys::worded(ui, tip));
         }
     }
 }

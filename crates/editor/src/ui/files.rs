@@ -17,6 +17,8 @@ pub const SCENERY: &[&str] = &["glb", "gltf", "fbx"];
 /// What a file is chosen for.
 pub enum Purpose {
     Open,
+    /// To be in a room as.
+    Avatar,
     Clip,
     /// To play after the others.
     Strip,
@@ -42,6 +44,7 @@ impl FileDialog {
         let openable = [MODELS, &[Project::EXTENSION, "json"]].concat();
         let request = match &purpose {
             Purpose::Open => request("Open a project, a character or a script", home, "What can be opened", &openable),
+            Purpose::Avatar => request("Choose your avatar", home, "Characters", MODELS),
             Purpose::Clip => request("Play a clip on this character", home, "Animations", MODELS),
             Purpose::Strip => request("Add a clip after the others", home, "Animations", MODELS),
             Purpose::Voice => request("Add a voice at the playhead", home, "Sounds", Sound::EXTENSIONS),
@@ -68,7 +71,7 @@ impl FileDialog {
         let Poll::Ready(chosen) = (self.chooser)(ui) else { return false };
         let Some(file) = chosen else { return true };
         cx.send(match self.purpose {
-            Purpose::Open => Command::Open(vec![file]),
+            Purpose::Open | Purpose::Avatar => Command::Open(vec![file]),
             Purpose::Clip => Command::Import(file),
             Purpose::Strip => Command::AddStripFrom(file),
             Purpose::Voice => Command::AddVoice(file),
@@ -106,11 +109,10 @@ pub fn with_extension(typed: PathBuf, extension: &str) -> (PathBuf, Consent) {
 }
 
 /// The files that have been dropped. While any are held over the window, says what may be.
-pub fn dropped(ui: &Ui, scene: Rect) -> Vec<PathBuf> {
+pub fn dropped(ui: &Ui, scene: Rect, text: &str) -> Vec<PathBuf> {
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         let painter = ui.layer_painter(LayerId::new(Order::Foreground, Id::new("drop")));
-        let (edge, text) =
-            (Stroke::new(2.0, theme::ACCENT), "Drop a character, a clip, a project, a sound, a string or BML");
+        let edge = Stroke::new(2.0, theme::ACCENT);
         painter.rect(scene.shrink(14.0), 14, Color32::from_black_alpha(130), edge, StrokeKind::Inside);
         painter.text(scene.center(), Align2::CENTER_CENTER, text, FontId::proportional(22.0), theme::TEXT);
     }

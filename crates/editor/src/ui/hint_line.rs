@@ -3,10 +3,10 @@
 use egui::{FontId, Panel, Rect, Ui, pos2, vec2};
 
 use super::theme;
-use crate::state::{GRAB_KEY, Hint};
+use crate::state::Hint;
 
 /// Points. Fixed, as a line that wrapped would move the scene in the middle of a drag.
-const HEIGHT: f32 = 36.0;
+pub const HEIGHT: f32 = 36.0;
 
 pub fn show(ui: &mut Ui, hints: &[Hint]) {
     Panel::bottom("hints").frame(theme::bar().fill(theme::WELL)).exact_size(HEIGHT).show_inside(ui, |ui| {
@@ -14,7 +14,7 @@ pub fn show(ui: &mut Ui, hints: &[Hint]) {
         let text = |text: &str, color| painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), color);
         let mut left = line.left();
         for (keys, effect) in hints {
-            let (keys, effect) = (text(&keys.replace("Ctrl", GRAB_KEY), theme::TEXT), text(effect, theme::DIM));
+            let (keys, effect) = (text(&super::keys::worded(ui, keys), theme::TEXT), text(effect, theme::DIM));
             let cap = Rect::from_min_size(pos2(left, line.top()), vec2(keys.size().x + 14.0, line.height()));
             let right = cap.right() + 6.0 + effect.size().x;
             // The most useful come first, so a narrow window loses the least.

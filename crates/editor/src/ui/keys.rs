@@ -7,6 +7,11 @@ use super::Request;
 use super::files::Purpose;
 use crate::state::{Command, Editor, Jump, Options, Settings, Viewpoint};
 
+/// With Cmd for Ctrl on macOS. A page finds out only as it runs.
+pub fn worded(egui: &egui::Context, text: &str) -> String {
+    if egui.os().is_mac() { text.replace("Ctrl", "Cmd") } else { text.to_owned() }
+}
+
 /// egui turns three shortcuts into events of their own. This turns them back into keys.
 pub fn restored(ui: &Ui, event: Event, has_keyboard: bool) -> Event {
     let key = match event {

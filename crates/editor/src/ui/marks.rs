@@ -61,10 +61,12 @@ pub fn paint(glass: &Glass, editor: &Editor) {
         link(painter, at);
         caption(painter, at, "Hold on");
     }
-    if let Some(lesson) = editor.lesson().filter(|_| editor.notice().is_none() && !editor.options().bone_map) {
-        let top = painter.clip_rect().center_top() + vec2(0.0, 26.0);
-        plate(painter, top, Align2::CENTER_TOP, &lesson, 17.0);
-    }
+}
+
+pub fn lesson(painter: &Painter, words: &str) {
+    // Below the tabs, where the scene is too narrow for both.
+    let drop = if painter.clip_rect().width() < 900.0 { 52.0 } else { 26.0 };
+    plate(painter, painter.clip_rect().center_top() + vec2(0.0, drop), Align2::CENTER_TOP, words, 17.0);
 }
 
 /// The point of the floor that is under another.
@@ -207,7 +209,8 @@ pub fn caption(painter: &Painter, at: Pos2, text: &str) {
 
 /// A few words on a dark plate, kept inside the scene.
 fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32) {
-    let words = painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), theme::TEXT);
+    let words =
+        painter.layout(text.to_owned(), FontId::proportional(size), theme::TEXT, painter.clip_rect().width() - 40.0);
     let plate = anchor.anchor_size(at, words.size() + size * vec2(1.3, 0.7));
     let room = painter.clip_rect().shrink(4.0);
     let plate = plate.translate((room.max - plate.max).min(Vec2::ZERO).max(room.min - plate.min));

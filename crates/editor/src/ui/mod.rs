@@ -13,6 +13,8 @@ mod hint_line;
 mod inset;
 mod joint_card;
 mod keys;
+mod layout;
+mod letters;
 mod library;
 mod marks;
 mod overlays;
@@ -26,6 +28,7 @@ mod tests;
 mod theme;
 mod timeline;
 mod toolbar;
+mod touch;
 mod trail;
 mod visit;
 mod weather;
@@ -38,7 +41,7 @@ use egui::{Event, Key, Painter, Pos2, Rect, Shape, Stroke, Ui};
 use glam::{Vec2, Vec3};
 
 use crate::host::Folder;
-use crate::scenes::{Show, Visit};
+use crate::scenes::{Gathering, Invitation, Show, Visit};
 use crate::state::{Command, Editor, Hint, Input, View, Work};
 pub use backlog::Backlog;
 use bone_map::BoneMapPanel;
@@ -46,11 +49,15 @@ use context::{Context, Request};
 use export::ExportDialog;
 use files::{FileDialog, Purpose};
 use film::FilmCard;
+pub use letters::{Letters, lend_font};
 use library::Library;
+pub use question::name_file;
 use root::RootHandle;
 use route::RouteHandles;
 use timeline::Timeline;
+use touch::Pointing;
 use trail::Trail;
+use visit::Wish;
 
 /// How soon to try again an autosave that found the last one still being written.
 const AUTOSAVE_RETRY: Duration = Duration::from_millis(250);
@@ -72,6 +79,9 @@ pub struct Interface {
     hints: Option<&'static [Hint]>,
     /// The ready scene that is shown in place of the editor, which waits as it was left.
     visit: Option<Visit>,
+    /// To the room that the user has left.
+    invitation: Option<Invitation>,
+    pointing: Pointing,
 }
 
 impl Interface {
@@ -92,6 +102,8 @@ impl Interface {
             scene: Rect::ZERO,
             hints: None,
             visit: None,
+            invitation: None,
+            pointing: Pointing::default(),
         }
     }
 
@@ -110,6 +122,16 @@ impl Interface {
         self.visit = Some(visit);
     }
 
+    /// The room that the user is in.
+    pub fn gathering(&mut self) -> Option<&mut Gathering> {
+        self.visit.as_mut()?.gathering()
+    }
+
+    /// Starts with the tools for fingers, before any has touched the screen.
+    pub fn expect_touch(&mut self) {
+        self.pointing.is_touch = true;
+    }
+
     pub fn visit(&self) -> Option<&Visit> {
         self.visit.as_ref()
     }
@@ -122,32 +144,69 @@ impl Interface {
     /// One frame, `dt` seconds after the last.
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, dt: f32) {
         // These are the editor's business.
-        let calls_editor = ui.input(|input| {
-            !input.raw.dropped_files.is_empty() || (input.modifiers.command && input.key_pressed(Key::Q))
-        });
+        let (is_dropping, is_quitting) = ui
+            .input(|input| (!input.raw.dropped_files.is_empty(), input.modifiers.command && input.key_pressed(Key::Q)));
         // A room waits for the answer, such as whether to recover work at the start.
         let is_asking = editor.question().is_some();
-        self.visit.take_if(|visit| calls_editor || is_asking && !matches!(visit.show, Show::Room(_)));
-        match self.visit.as_mut().filter(|_| !is_asking) {
-            Some(visit) => {
-                if visit::show(ui, visit, &mut self.scene, dt, &**editor.host()) {
-                    self.visit = None;
-                    ui.request_repaint();
-                }
-            }
-            None => self.show_editor(ui, editor, dt),
+        self.visit.take_if(|visit| is_quitting || (is_dropping || is_asking) && visit.gathering().is_none());
+        if self.visit.is_some() && !is_asking {
+            self.show_visit(ui, editor, dt);
+        } else {
+            self.show_editor(ui, editor, dt);
         }
         if self.is_moving(editor) {
             ui.request_repaint();
         }
         if let Some(play) = editor.take_script() {
             editor.input(Input::FocusLost);
+            self.leave();
             self.visit = Some(Visit::new(Show::Play(play.into())));
             ui.request_repaint();
         }
         if !editor.keep_safe() {
             ui.request_repaint_after(AUTOSAVE_RETRY);
         }
+    }
+
+    fn show_visit(&mut self, ui: &mut Ui, editor: &mut Editor, dt: f32) {
+        let Some(visit) = &mut self.visit else { return };
+        match visit::show(ui, visit, &mut self.pointing, &mut self.scene, dt, &**editor.host()) {
+            Some(Wish::Leave) => {
+                self.leave();
+                ui.request_repaint();
+            }
+            Some(Wish::ChooseAvatar) => self.dialog = Some(FileDialog::open(Purpose::Avatar, editor)),
+            None => {}
+        }
+        if self.gathering().is_none_or(|it| it.invitation.watches) {
+            return;
+        }
+        // The user's avatar is the editor's character, so it is opened there.
+        let mut cx = Context { editor, document: editor.document(), requests: Vec::new(), hints: None };
+        overlays::notice(ui, &mut cx, self.scene);
+        let dropped = files::dropped(ui, self.scene, "Drop your avatar");
+        self.dialog.take_if(|dialog| !dropped.is_empty() || dialog.show(ui, &mut cx));
+        cx.send_if(!dropped.is_empty(), Command::Open(dropped));
+        cx.requests.into_iter().for_each(|request| self.obey(ui, editor, request));
+        let character = editor.document().model.humanoid();
+        if self.gathering().is_some_and(|gathering| !character.is_ok_and(|it| gathering.is_worn(it))) {
+            self.leave();
+            self.join(editor);
+        }
+    }
+
+    fn leave(&mut self) {
+        self.invitation = self.gathering().map(|it| it.invitation.clone()).or(self.invitation.take());
+        self.visit = None;
+    }
+
+    fn join(&mut self, editor: &mut Editor) {
+        let (Some(invitation), Ok(own)) = (self.invitation.clone(), editor.document().model.humanoid()) else { return };
+        match Gathering::join(&**editor.host(), invitation, own.clone()) {
+            Ok(gathering) => self.visit = Some(Visit::new(Show::Room(gathering.into()))),
+            Err(error) => editor.complain(error),
+        }
+        editor.input(Input::FocusLost);
     }
 
     fn show_editor(&mut self, ui: &mut Ui, editor: &mut Editor, dt: f32) {
@@ -186,12 +245,15 @@ impl Interface {
         self.route.paint(&glass, editor);
         self.trail.paint(&glass, editor);
         marks::paint(&glass, editor);
+        if let Some(lesson) = editor.lesson().filter(|_| editor.notice().is_none() && !editor.options().bone_map) {
+            marks::lesson(&glass.painter, &self.pointing.worded(ui, lesson));
+        }
         inset::paint(ui, editor, self.scene);
     }
 
     fn show_panels(&mut self, ui: &mut Ui, cx: &mut Context) {
-        toolbar::show(ui, cx);
-        hint_line::show(ui, self.hints.unwrap_or(&cx.editor.hints()));
+        toolbar::show(ui, cx, self.invitation.is_some());
+        self.pointing.show_line(ui, self.hints.unwrap_or(&cx.editor.hints()));
         self.timeline.show(ui, cx);
         self.bone_map.show(ui, cx);
         self.root.hint(cx);
@@ -203,11 +265,14 @@ impl Interface {
         self.timeline.card.show(ui, cx, self.scene);
         timeline::strip_card::show(ui, cx, self.scene);
         overlays::show(ui, cx, self.scene);
-        joint_card::show(ui, cx, self.scene);
+        if self.pointing.has_room_for_cards(ui) {
+            joint_card::show(ui, cx, self.scene);
+        }
         // Before the file dialog, whose closing Enter must not answer the question that it came from.
         question::show(ui, cx, self.dialog.is_some());
         // A film is drawn from the document.
-        let dropped = if self.film.has_keyboard() { Vec::new() } else { files::dropped(ui, self.scene) };
+        let welcome = "Drop a character, a clip, a project, a sound, a string or BML";
+        let dropped = if self.film.has_keyboard() { Vec::new() } else { files::dropped(ui, self.scene, welcome) };
         self.dialog.take_if(|dialog| !dropped.is_empty() || dialog.show(ui, cx));
         cx.send_if(!dropped.is_empty(), Command::Drop(dropped));
     }
@@ -222,7 +287,7 @@ impl Interface {
         let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
         for event in events.into_iter().map(|event| keys::restored(ui, event, has_keyboard)) {
             let is_pressed = editor.is_pressed() || self.library.is_dragging() || self.is_dragging();
-            for input in pointer::inputs(ui, &event, self.scene, is_pressed) {
+            for input in self.pointing.inputs(ui, &event, self.scene, is_pressed) {
                 if !(self.bone_map.takes(input)
                     || self.root.takes(input, editor)
                     || self.route.takes(input, editor)
@@ -237,14 +302,16 @@ impl Interface {
             let (Event::Key { key, modifiers, repeat, pressed: true, .. }, false) = (event, is_taken) else { continue };
             match key {
                 // Even while a text field or a dialog has the keyboard: on macOS there is no menu to take it.
-                Key::Q if modifiers.command && editor.question().is_none() => editor.apply(Command::Quit),
+                Key::Q if modifiers.command && editor.question().is_none() && editor.host().is_desktop() => {
+                    editor.apply(Command::Quit)
+                }
                 _ if !(is_free || has_keyboard && key == Key::Escape) => {}
                 Key::W if editor.grip().is_some() => editor.input(Input::Wheel(1.0)),
                 Key::S if editor.grip().is_some() => editor.input(Input::Wheel(-1.0)),
                 _ => keys::request(key, modifiers, repeat, editor).into_iter().for_each(|it| self.obey(ui, editor, it)),
             }
         }
-        editor.input(pointer::held(modifiers));
+        self.pointing.lasting(ui, self.scene).into_iter().for_each(|input| editor.input(input));
         let may_steer = has_keyboard && editor.question().is_none() && editor.is_drivable() && !self.is_dragging();
         let way = if may_steer { keys::arrows(ui) } else { Vec2::ZERO };
         if std::mem::replace(&mut self.arrows, (way, modifiers.shift)) != (way, modifiers.shift) {
@@ -270,6 +337,7 @@ impl Interface {
                 self.library.open_act_tab();
                 editor.apply(Command::Party);
             }
+            Request::Join => self.join(editor),
             Request::Visit(scene) => {
                 editor.input(Input::FocusLost);
                 self.visit = Some(scene.open(editor.document().model.humanoid().ok()));

@@ -27,6 +27,10 @@ pub fn show(ui: &Ui, cx: &mut Context, scene: Rect) {
             cx.send_if(options != cx.editor.options(), Command::SetOptions(options));
         });
     });
+    notice(ui, cx, scene);
+}
+
+pub fn notice(ui: &Ui, cx: &mut Context, scene: Rect) {
     let Some(notice) = cx.editor.notice().filter(|_| cx.editor.question().is_none()) else { return };
     let edge = Stroke::new(1.0, if notice.is_error { theme::PIN } else { theme::ACCENT });
     widgets::overlay(ui, "notice", scene.shrink(8.0), Align2::CENTER_TOP, |ui| {

@@ -1,12 +1,14 @@
 //! What must be decided or waited for before all else.
 
+use std::task::Poll;
 use std::time::Duration;
 
-use egui::{Align, Button, Color32, Id, Label, Layout, Modal, ProgressBar, RichText, Ui};
+use egui::{Align, Button, Color32, Id, Label, Layout, Modal, ProgressBar, RichText, TextWrapMode, Ui};
 use rig_io::Kept;
 
 use super::files::Purpose;
-use super::{Context, Request, theme};
+use super::{Context, Request, theme, widgets};
+use crate::host::FileChooser;
 use crate::state::{Answer, Command, Editor, Question, file_name};
 
 /// Points.
@@ -32,14 +34,43 @@ pub fn ask<T>(ui: &Ui, title: &str, text: &str, error: Option<&str>, replies: Ve
     card(ui, title, |ui| {
         ui.add(Label::new(theme::dim(text)).wrap());
         error.map(|error| ui.add(Label::new(RichText::new(error).color(theme::PIN)).wrap()));
-        ui.add_space(8.0);
-        ui.allocate_ui_with_layout([WIDTH, 28.0].into(), Layout::right_to_left(Align::Center), |ui| {
-            for (index, (text, reply)) in replies.into_iter().enumerate() {
-                if ui.add(Button::new(text).selected(index == 0)).clicked() || index == 0 && theme::is_entered(ui) {
-                    chosen = Some(reply);
-                }
-            }
+        let is_entered = theme::is_entered(ui);
+        chosen = buttons(ui, replies, is_entered);
+    });
+    chosen
+}
+
+/// Asks only for a file's name, where the host has no folder but its root.
+pub fn name_file(title: String, mut name: String) -> FileChooser {
+    let mut is_new = true;
+    Box::new(move |ui| {
+        let mut reply = ui.input(|input| input.key_pressed(egui::Key::Escape)).then_some(false);
+        card(ui, &title, |ui| {
+            let field = ui.add(widgets::text_field(&mut name, "Name", f32::INFINITY));
+            // The Enter that opened it must not close it.
+            let is_entered = !std::mem::take(&mut is_new) && (widgets::is_submitted(&field) || theme::is_entered(ui));
+            reply = reply.or(buttons(ui, vec![("Download", true), ("Cancel", false)], is_entered));
         });
+        let name = name.trim().replace(['/', '\\'], "-");
+        match reply {
+            Some(true) if !name.is_empty() => Poll::Ready(Some(format!("/{name}").into())),
+            Some(false) => Poll::Ready(None),
+            _ => Poll::Pending,
+        }
+    })
+}
+
+fn buttons<T>(ui: &mut Ui, replies: Vec<(&str, T)>, is_entered: bool) -> Option<T> {
+    ui.add_space(8.0);
+    let (mut chosen, layout) = (None, Layout::right_to_left(Align::Center).with_main_wrap(true));
+    ui.allocate_ui_with_layout([ui.available_width(), 28.0].into(), layout, |ui| {
+        for (index, (text, reply)) in replies.into_iter().enumerate() {
+            if ui.add(Button::new(text).selected(index == 0).wrap_mode(TextWrapMode::Extend)).clicked()
+                || index == 0 && is_entered
+            {
+                chosen = Some(reply);
+            }
+        }
     });
     chosen
 }
@@ -47,7 +78,7 @@ pub fn ask<T>(ui: &Ui, title: &str, text: &str, error: Option<&str>, replies: Ve
 fn card(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     let modal = Modal::new(Id::new("question")).backdrop_color(Color32::from_black_alpha(130));
     modal.frame(theme::card().inner_margin(20)).show(ui, |ui| {
-        ui.set_width(WIDTH);
+        ui.set_width(super::layout::dialog_width(ui, WIDTH));
         ui.add(Label::new(RichText::new(title).size(18.0)).wrap());
         contents(ui);
     });
@@ -80,7 +111,10 @@ fn put(ui: &Ui, question: &Question, editor: &Editor) -> Option<Request> {
             ask("Recover your unsaved work?", &text, vec![answer("Recover", Answer::Open), cancel("Not now"), discard])
         }
         Question::Missing(file, opening) => {
-            let text = format!("The project uses {}, which is no longer there. Your keys are safe.", file.display());
+            let text = match editor.host().is_desktop() {
+                true => format!("The project uses {}, which is no longer there. Your keys are safe.", file.display()),
+                false => "The project uses it, and a page has only the files that it is given.".to_owned(),
+            };
             let mut replies = vec![("Find it…", Request::ChooseFile(Purpose::Find(file.clone()))), cancel("Cancel")];
             replies.extend(opening.can_forgo(file).then(|| answer("Open without it", Answer::Discard)));
             ask(&format!("Where is {}?", file_name(file)), &text, replies)

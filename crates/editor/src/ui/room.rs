@@ -1,11 +1,11 @@
 //! The panel of a room: who is there, what each may do, and the chat. All that others send is drawn as plain text.
 
 use egui::{Label, Panel, RichText, ScrollArea, Ui};
-use net::room::wire::LONGEST_LINE;
+use net::room::wire::{LONGEST_LINE, LONGEST_NAME};
 use net::room::{Profile, Room, Seat, Standing};
 use world::Ball;
 
-use super::theme::{self, ACCENT, CAUTION, dim};
+use super::theme::{ACCENT, CAUTION, dim};
 use super::{Glass, marks, widgets};
 use crate::scenes::Gathering;
 
@@ -25,10 +25,19 @@ pub fn standing(ui: &mut Ui, room: &Room) {
     });
 }
 
+/// All that a watcher is shown besides the people.
+pub fn trouble(ui: &Ui, room: &Room) {
+    if *room.standing() != Standing::Seated {
+        widgets::card(ui, "standing", ui.content_rect(), egui::Align2::CENTER_TOP, |ui| standing(ui, room));
+    }
+}
+
 pub fn panel(ui: &mut Ui, gathering: &mut Gathering) {
-    Panel::right("room").frame(theme::bar()).resizable(false).exact_size(WIDTH).show_inside(ui, |ui| {
-        let (own, room) = (gathering.room.own_body().map(|(seat, _)| seat), &mut gathering.room);
-        ScrollArea::vertical().id_salt("people").max_height(ui.available_height() / 2.0).show(ui, |ui| {
+    super::layout::side(ui, "room", egui::Align::Max, WIDTH, |ui| {
+        let own = gathering.room.own_body().map(|(seat, _)| seat);
+        ScrollArea::vertical().id_salt("people").max_height(0.6 * ui.available_height()).show(ui, |ui| {
+            own.into_iter().for_each(|own| oneself(ui, gathering, own));
+            let room = &mut gathering.room;
             let others = room.people().iter().filter(|(seat, it)| Some(**seat) != own && it.id.is_some());
             for (seat, profile) in Vec::from_iter(others.map(|(seat, it)| (*seat, it.profile.clone()))) {
                 ui.add(Label::new(RichText::new(&profile.name).strong()).truncate());
@@ -46,6 +55,20 @@ pub fn panel(ui: &mut Ui, gathering: &mut Gathering) {
             }
         });
     });
+}
+
+fn oneself(ui: &mut Ui, gathering: &mut Gathering, own: Seat) {
+    let name = widgets::text_field(&mut gathering.invitation.name, "Your name", ui.available_width());
+    if ui.add(name.char_limit(LONGEST_NAME)).changed() {
+        gathering.room.rename(&gathering.invitation.name);
+    }
+    let mut is_shared = gathering.room.people()[&own].profile.avatar.is_some();
+    let tip = "Sends its file to everybody who has the link, and they could keep it. Otherwise they see a mannequin";
+    let is_built_in = gathering.own.scene().sources.is_empty();
+    if !is_built_in && ui.checkbox(&mut is_shared, "Send my avatar to the others").on_hover_text(tip).changed() {
+        gathering.share(is_shared);
+    }
+    ui.separator();
 }
 
 fn person(ui: &mut Ui, room: &mut Room, [own, seat]: [Seat; 2], profile: &Profile) {

@@ -5,6 +5,7 @@ mod handles;
 mod library;
 mod room;
 mod strips;
+mod touch;
 mod visit;
 
 use std::time::Duration;

@@ -7,13 +7,17 @@ use super::files::Purpose;
 use super::theme::{self, quiet_button};
 use super::{Context, Request, dials, widgets};
 use crate::scenes::Ready;
-use crate::state::{Command, GRAB_KEY};
+use crate::state::Command;
 
-pub fn show(ui: &mut Ui, cx: &mut Context) {
+pub fn show(ui: &mut Ui, cx: &mut Context, has_a_room: bool) {
     Panel::top("toolbar").frame(theme::bar()).show_inside(ui, |ui| {
-        ui.horizontal_wrapped(|ui| {
+        super::layout::row(ui, "toolbar", |ui| {
             // One row, in a window of the size that it opens at.
             (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (7.0, 4.0);
+            if has_a_room {
+                let join = Button::new("Back to the room").fill(ui.visuals().selection.bg_fill);
+                cx.add(ui, cx.editor.recording().is_none(), join, "As the character that is selected", Request::Join);
+            }
             ui.menu_button("File", |ui| file_menu(ui, cx));
             let tip = "For Blender, the web, VRM or Second Life (Ctrl-E)";
             cx.add(ui, cx.document.work.is_some(), Button::new("Export…"), tip, Request::Export);
@@ -48,16 +52,17 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
 fn file_menu(ui: &mut Ui, cx: &mut Context) {
     ui.set_min_width(230.0);
     let has_project = cx.document.work.is_some();
-    for (text, shortcut, is_enabled, request) in [
+    let quit = cx.editor.host().is_desktop().then(|| ("Quit", "Ctrl-Q", true, Command::Quit.into()));
+    let items = [
         ("New animation", "Ctrl-N", has_project, Command::New.into()),
         ("Open…", "Ctrl-O", true, Request::ChooseFile(Purpose::Open)),
         ("Play a clip…", "", has_project, Request::ChooseFile(Purpose::Clip)),
         ("Add a character…", "", has_project, Request::ChooseFile(Purpose::Character)),
         ("Save", "Ctrl-S", has_project, Request::Save),
         ("Save as…", "Ctrl-Shift-S", has_project, Request::ChooseFile(Purpose::SaveProject)),
-        ("Quit", "Ctrl-Q", true, Command::Quit.into()),
-    ] {
-        cx.add(ui, is_enabled, Button::new(text).shortcut_text(shortcut.replace("Ctrl", GRAB_KEY)), "", request);
+    ];
+    for (text, shortcut, is_enabled, request) in items.into_iter().chain(quit) {
+        cx.add(ui, is_enabled, Button::new(text).shortcut_text(super::keys::worded(ui, shortcut)), "", request);
     }
 }
 

@@ -5,23 +5,64 @@ use glam::Vec2;
 use spring_rig::Quality;
 
 use super::theme::{self, ACCENT};
-use super::{Glass, hint_line, marks, pointer, room, widgets};
+use super::touch::Pointing;
+use super::{Glass, layout, marks, room, widgets};
 use crate::host::Host;
 use crate::scenes::{Crowd, SIZES, Show, Visit};
 
 /// Points: the radius of the dot on the ball that is offered or held.
 const DOT_RADIUS: f32 = 5.0;
 
-/// One frame. `scene` is the part of the window that the panels leave free. Returns whether the user wants to leave.
-pub fn show(ui: &mut Ui, visit: &mut Visit, scene: &mut Rect, dt: f32, host: &dyn Host) -> bool {
-    let is_a_room = matches!(visit.show, Show::Room(_));
-    let mut leaves = listen(ui, visit, *scene) && !is_a_room;
+/// What the user asks of the rest of the interface.
+pub enum Wish {
+    Leave,
+    ChooseAvatar,
+}
+
+/// One frame. `scene` is the part of the window that the panels leave free.
+pub fn show(
+    ui: &mut Ui,
+    visit: &mut Visit,
+    pointing: &mut Pointing,
+    scene: &mut Rect,
+    dt: f32,
+    host: &dyn Host,
+) -> Option<Wish> {
+    let mut wish = (listen(ui, visit, pointing, *scene) && visit.gathering().is_none()).then_some(Wish::Leave);
+    match visit.gathering().filter(|it| it.invitation.watches) {
+        Some(gathering) => room::trouble(ui, &gathering.room),
+        None => wish = panels(ui, visit, pointing).or(wish),
+    }
+    *scene = ui.available_rect_before_wrap();
+    visit.size = Vec2::new(scene.width(), scene.height());
+    // egui lays a frame out twice when it meets something new.
+    if ui.current_pass_index() == 0 {
+        visit.advance(dt, host);
+    }
+    let glass = Glass { painter: ui.painter_at(*scene), origin: scene.min, view: visit.view() };
+    mark(&glass, visit);
+    match &visit.show {
+        Show::Crowd(crowd) => figures(ui, visit, crowd, *scene),
+        Show::Room(gathering) => room::captions(&glass, &gathering.room, host.now().as_secs_f64()),
+        Show::Play(_) => {}
+    }
+    wish
+}
+
+fn panels(ui: &mut Ui, visit: &mut Visit, pointing: &mut Pointing) -> Option<Wish> {
+    let (is_a_room, mut wish) = (visit.gathering().is_some(), None);
     Panel::top("visit").frame(theme::bar()).show_inside(ui, |ui| {
-        ui.horizontal_wrapped(|ui| {
-            leaves |= match is_a_room {
-                true => ui.button("Leave the room").clicked(),
-                false => ui.button("Back to your project").on_hover_text("Esc").clicked(),
+        layout::row(ui, "visit", |ui| {
+            let (text, tip) = match is_a_room {
+                true => ("Leave the room", "To pose and animate. You can come back"),
+                false => ("Back to your project", "Esc"),
             };
+            if ui.button(text).on_hover_text(tip).clicked() {
+                wish = Some(Wish::Leave);
+            }
+            if is_a_room && ui.button("Avatar…").on_hover_text("Or drop its file here").clicked() {
+                wish = Some(Wish::ChooseAvatar);
+            }
             ui.separator();
             controls(ui, visit);
         });
@@ -37,31 +78,18 @@ pub fn show(ui: &mut Ui, visit: &mut Visit, scene: &mut Rect, dt: f32, host: &dy
         ("F", "frame"),
     ];
     let (first, last) = (is_a_room.then_some(("Click", "walk there")), (!is_a_room).then_some(("Esc", "back")));
-    hint_line::show(ui, &Vec::from_iter(of_a_play.chain(first).chain(hints).chain(last)));
+    pointing.show_line(ui, &Vec::from_iter(of_a_play.chain(first).chain(hints).chain(last)));
     if let Show::Room(gathering) = &mut visit.show {
         room::panel(ui, gathering);
     }
-    *scene = ui.available_rect_before_wrap();
-    visit.size = Vec2::new(scene.width(), scene.height());
-    // egui lays a frame out twice when it meets something new.
-    if ui.current_pass_index() == 0 {
-        visit.advance(dt, host);
-    }
-    let glass = Glass { painter: ui.painter_at(*scene), origin: scene.min, view: visit.view() };
-    mark(&glass, visit);
-    match &visit.show {
-        Show::Crowd(crowd) => figures(ui, visit, crowd, *scene),
-        Show::Room(gathering) => room::captions(&glass, &gathering.room, host.now().as_secs_f64()),
-        Show::Play(_) => {}
-    }
-    leaves
+    wish
 }
 
-fn listen(ui: &Ui, visit: &mut Visit, scene: Rect) -> bool {
-    let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
+fn listen(ui: &Ui, visit: &mut Visit, pointing: &mut Pointing, scene: Rect) -> bool {
+    let events = ui.input(|input| input.events.clone());
     let mut leaves = false;
     for event in &events {
-        pointer::inputs(ui, event, scene, visit.is_pressed()).into_iter().for_each(|input| visit.input(input));
+        pointing.inputs(ui, event, scene, visit.is_pressed()).into_iter().for_each(|input| visit.input(input));
         match event {
             _ if ui.egui_wants_keyboard_input() => {}
             Event::Key { key: Key::Escape, pressed: true, .. } => leaves = true,
@@ -71,7 +99,7 @@ fn listen(ui: &Ui, visit: &mut Visit, scene: Rect) -> bool {
             _ => {}
         }
     }
-    visit.input(pointer::held(modifiers));
+    pointing.lasting(ui, scene).into_iter().for_each(|input| visit.input(input));
     leaves
 }
 

@@ -1,14 +1,16 @@
-//! Who gets each message. It keeps nothing but the seats.
+//! Who gets each message. It keeps nothing but the seats, and who has asked whom for a file.
 
 use std::collections::BTreeMap;
 
-use super::wire::{Down, Seat, Up};
+use super::wire::{Down, PIECES, Seat, Up};
 
 /// The middle of one room, for any transport that keeps messages in order.
 #[derive(Clone, Debug, Default)]
 pub struct Hub {
     /// Whether each only watches.
     seats: BTreeMap<Seat, bool>,
+    /// How many pieces may still go from one seat to another.
+    asked: BTreeMap<[Seat; 2], usize>,
 }
 
 /// A message, and whom to send it to.
@@ -31,11 +33,22 @@ impl Hub {
     }
 
     /// Passes any bytes on under their sender's seat, or says why it must be turned out.
-    pub fn take(&self, from: Seat, message: &[u8]) -> Result<Delivery, String> {
-        if self.seats.get(&from) != Some(&false) {
-            return Err("one who only watches may send nothing".to_owned());
-        }
+    pub fn take(&mut self, from: Seat, message: &[u8]) -> Result<Delivery, String> {
+        let has_body = |seat| self.seats.get(&seat) == Some(&false);
         Ok(match Up::from_bytes(message).ok_or("it sent what is no message of a room's")? {
+            Up::Want(owner, had) if owner != from && has_body(owner) => {
+                self.asked.insert([owner, from], PIECES);
+                (vec![owner], Down::Wanted(from, had).to_bytes())
+            }
+            Up::Want(..) => Delivery::default(),
+            _ if !has_body(from) => return Err("one who only watches may send nothing".to_owned()),
+            Up::Piece(to, bytes) => match self.asked.get_mut(&[from, to]) {
+                Some(left @ 1..) => {
+                    *left -= 1;
+                    (vec![to], Down::Piece(from, bytes).to_bytes())
+                }
+                _ => Delivery::default(),
+            },
             Up::Pose(packet) => (self.others(from), Down::Pose(from, packet).to_bytes()),
             Up::Tell { to, note } => {
                 let meant = self.others(from).into_iter().filter(|&seat| to.is_none_or(|to| to == seat));
@@ -47,6 +60,7 @@ impl Hub {
     /// Frees a seat.
     pub fn dismiss(&mut self, seat: Seat) -> Delivery {
         self.seats.remove(&seat);
+        self.asked.retain(|ends, _| !ends.contains(&seat));
         (self.others(seat), Down::Went(seat).to_bytes())
     }
 

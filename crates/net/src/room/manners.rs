@@ -15,25 +15,35 @@ impl Room {
 
     pub(super) fn mingle(&mut self) {
         let own = self.own_body();
+        let is_settled =
+            own.is_some_and(|(seat, _)| self.people[&seat].approached == self.people[&seat].profile.approaches);
         for seat in Vec::from_iter(self.people.keys().copied()) {
-            let person = &self.people[&seat];
-            let host = person.profile.approaches.and_then(|host| self.people.get(&host)?.id);
-            let is_new = person.approached != person.profile.approaches;
-            let Some(id) = person.id else { continue };
-            if let Some(host) = host.filter(|_| is_new) {
+            let host = self.people[&seat].profile.approaches.and_then(|host| self.people.get(&host)?.id);
+            let Some((person, id)) = self.people.get_mut(&seat).and_then(|it| it.id.map(|id| (it, id))) else {
+                continue;
+            };
+            if let Some(host) = host.filter(|_| person.approached != person.profile.approaches) {
                 // Those who stood together before it came do not greet each other again.
-                let greet = own.is_some_and(|(_, own)| [id, host].contains(&own));
+                let is_met = own.is_some_and(|(_, own)| [id, host].contains(&own));
+                let greet = !std::mem::take(&mut person.is_rejoining) && is_met;
                 _ = self.world.apply(id, Action::Approach { approach: host.0.to_string(), greet });
-            }
-            let has_company = self.world.has_company(id);
-            let Some(person) = self.people.get_mut(&seat) else { continue };
-            if own == Some((seat, id)) {
-                person.profile.approaches.take_if(|_| !is_new && !has_company);
-                person.profile.has_company = has_company;
             }
             if host.is_some() || person.profile.approaches.is_none() {
                 person.approached = person.profile.approaches;
             }
+        }
+        let has_company = own.is_some_and(|(_, id)| self.world.has_company(id));
+        if let Some(profile) = self.own_profile() {
+            profile.approaches.take_if(|_| is_settled && !has_company);
+            profile.has_company = has_company;
+        }
+    }
+
+    /// Has a character that has been replaced in the world come back into its group.
+    pub(super) fn regroup(&mut self, seat: Seat) {
+        for (_, person) in self.people.iter_mut().filter(|(it, person)| **it == seat || person.approached == Some(seat))
+        {
+            person.is_rejoining = person.approached.take().is_some();
         }
     }
 

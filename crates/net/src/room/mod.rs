@@ -3,6 +3,7 @@
 //! A [`Room`] is one member's view, and a [`Hub`] passes the members' messages on. The crate `marionette-relay` carries
 //! them over WebSocket.
 
+mod avatars;
 mod hub;
 mod manners;
 mod receive;
@@ -58,11 +59,18 @@ pub struct Person {
     pub pose: Pose,
     /// Its last line, and the time at which that came.
     pub said: Option<(String, f64)>,
+    /// Whether it is shown as its own avatar, and not as the stand-in.
+    pub is_dressed: bool,
+    /// The size of the first avatar that it offered. To change that, it comes in anew.
+    offered: usize,
+    taking: Option<avatars::Taking>,
     /// Another's has one.
     player: Option<Player>,
     is_introduced: bool,
     /// The approach that the world has been told of.
     approached: Option<Seat>,
+    /// Whether it will be told of the same one again.
+    is_rejoining: bool,
     touch: touch::Touch,
 }
 
@@ -87,6 +95,9 @@ pub struct Room {
     people: BTreeMap<Seat, Person>,
     watchers: BTreeSet<Seat>,
     lines: VecDeque<Line>,
+    giving: avatars::Giving,
+    /// When it last asked for a piece of an avatar.
+    asked_at: f64,
 }
 
 struct Own {
@@ -104,8 +115,23 @@ struct Own {
 
 impl Person {
     fn new(humanoid: &Humanoid, player: Option<Player>) -> Person {
-        let (profile, id, said, approached, touch) = Default::default();
-        Person { profile, id, pose: humanoid.still_pose(), said, is_introduced: false, player, approached, touch }
+        let (profile, id, said, approached, touch, pose) =
+            (Profile::default(), None, None, None, Default::default(), humanoid.still_pose());
+        let (is_dressed, offered, taking, is_introduced, is_rejoining) = Default::default();
+        Person {
+            profile,
+            id,
+            pose,
+            said,
+            is_dressed,
+            offered,
+            taking,
+            is_introduced,
+            player,
+            approached,
+            is_rejoining,
+            touch,
+        }
     }
 }
 
@@ -121,9 +147,9 @@ impl Room {
             told_at: f64::MIN,
             pull: None,
         });
-        let ((people, watchers, lines), standing) = (Default::default(), Standing::Knocking);
+        let ((people, watchers, lines, giving), standing) = (Default::default(), Standing::Knocking);
         let (socket, world, stand_in) = (Some(socket), World::new(), stand_in.clone());
-        Room { socket, standing, world, now: None, stand_in, own, people, watchers, lines }
+        Room { socket, standing, world, now: None, stand_in, own, people, watchers, lines, giving, asked_at: f64::MIN }
     }
 
     /// Takes what has come, steps the world to the time `now`, and sends what has changed. Call it in every frame.
@@ -142,6 +168,7 @@ impl Room {
             self.tell_changes(seat, now);
         }
         self.join_hands(seconds as f32);
+        self.pass_avatars(now);
     }
 
     /// Has one's own character do something. On another's, a shove, a drag to a point or letting go is a request, which
@@ -168,6 +195,13 @@ impl Room {
         self.send(&Up::Tell { to: None, note: Note::Say(text.clone()) });
         self.note_line(seat, text);
         Ok(())
+    }
+
+    /// Changes what the others call it.
+    pub fn rename(&mut self, name: &str) {
+        let name = one_line(name, LONGEST_NAME);
+        self.own_profile().into_iter().for_each(|own| own.name.clone_from(&name));
+        self.own.iter_mut().for_each(|own| own.name.clone_from(&name));
     }
 
     /// Lays a pose under one's own character, such as a tracked one.
@@ -230,8 +264,8 @@ impl Room {
     fn tell_changes(&mut self, seat: Seat, now: f64) {
         let Some(own) = self.own.as_mut().filter(|own| now >= own.told_at + PERIOD) else { return };
         let profile = &self.people[&seat].profile;
-        let is_news = own.told.replace(profile.clone()).as_ref() != Some(profile);
-        let news = is_news.then(|| Up::Tell { to: None, note: Note::Profile(profile.clone()) });
+        let news = (own.told.as_ref() != Some(profile)).then(|| own.told.insert(profile.clone()).clone());
+        let news = news.map(|profile| Up::Tell { to: None, note: Note::Profile(profile.into()) });
         let pull = own.pull.take().map(|(seat, note)| Up::Tell { to: Some(seat), note });
         own.told_at = now;
         news.into_iter().chain(pull).for_each(|it| self.send(&it));

@@ -47,9 +47,11 @@ impl Room {
             }
             Down::Went(seat) | Down::Told(seat, _) if Some(seat) == own => {}
             Down::Went(seat) => self.forget(seat),
-            Down::Told(seat, Note::Profile(profile)) => self.take_profile(seat, profile),
+            Down::Told(seat, Note::Profile(profile)) => self.take_profile(seat, *profile),
             Down::Told(seat, Note::Say(text)) => self.hear(seat, one_line(&text, LONGEST_LINE)),
             Down::Told(seat, request) => self.grant(seat, &request, now),
+            Down::Wanted(seat, had) => self.take_want(seat, had),
+            Down::Piece(seat, piece) => self.take_piece(seat, &piece),
             Down::Pose(seat, packet) => {
                 // Everybody sends a whole frame when anybody comes, and that mends a gap.
                 _ = self.people.get_mut(&seat).and_then(|it| it.player.as_mut()).map(|it| it.take(now, &packet));
@@ -90,6 +92,7 @@ impl Room {
     /// The next in its seat inherits nothing, and least of all consent.
     fn forget(&mut self, seat: Seat) {
         self.free_from(seat);
+        self.giving.forget(seat);
         self.watchers.remove(&seat);
         _ = self.people.remove(&seat).and_then(|it| it.id).map(|id| self.world.remove(id));
         for Person { profile, approached, .. } in self.people.values_mut() {
@@ -102,16 +105,17 @@ impl Room {
 
     fn be_alone(&mut self, standing: Standing) {
         let own = self.own_body().map(|(seat, _)| seat);
-        Vec::from_iter(self.people.keys().copied().filter(|&it| Some(it) != own))
-            .into_iter()
-            .for_each(|it| self.forget(it));
-        self.watchers.clear();
+        let others = self.people.keys().chain(&self.watchers).copied().filter(|&it| Some(it) != own);
+        Vec::from_iter(others).into_iter().for_each(|it| self.forget(it));
         self.standing = standing;
     }
 
     fn take_profile(&mut self, seat: Seat, mut profile: Profile) {
         let Some(person) = self.people.get_mut(&seat).filter(|_| profile.mark.check().is_ok()) else { return };
         profile.name = one_line(&profile.name, LONGEST_NAME);
+        if person.taking.is_none() {
+            person.offered = profile.avatar.as_ref().map_or(0, |it| it.bytes);
+        }
         let old = std::mem::replace(&mut person.profile, profile);
         person.is_introduced = true;
         if let Some(id) = person.id.filter(|_| old.has_company && !person.profile.has_company) {
@@ -121,15 +125,15 @@ impl Room {
     }
 
     /// Another's character is only ever its owner's pose. It is not solid, since to be walked into is to be shoved.
-    fn follow(&mut self, seat: Seat, now: f64) {
+    pub(super) fn follow(&mut self, seat: Seat, now: f64) {
         let Some(person) = self.people.get_mut(&seat).filter(|it| it.is_introduced) else { return };
         let Some(player) = &mut person.player else { return };
         let (Some(leg), Some(pose)) = (player.leg(), player.pose(now)) else { return };
         person.pose.clone_from(pose);
         if person.id.is_none() {
-            let rig = self.stand_in.rig();
-            let height = Some((rig.height() * leg / self.stand_in.as_bound().t_pose().leg).clamp(0.3, 5.0));
-            person.id = self.world.add(&self.stand_in, Mark { height, ..person.profile.mark }.place(rig)).ok();
+            let (humanoid, rig) = (player.humanoid(), player.humanoid().rig());
+            let height = Some((rig.height() * leg / humanoid.as_bound().t_pose().leg).clamp(0.3, 5.0));
+            person.id = self.world.add(humanoid, Mark { height, ..person.profile.mark }.place(rig)).ok();
             let off = Some(false);
             let set = Settings { enabled: off, solid: off, footwork: off, balance: off, ..Settings::default() };
             _ = person.id.map(|id| self.world.apply(id, Action::Set { set }));

@@ -1,4 +1,5 @@
-//! The messages between a member and the hub. A pose starts with a zero byte, and all else is JSON.
+//! The messages between a member and the hub. A pose starts with the byte 0 and a piece of a file with 1. All else is
+//! JSON.
 
 use serde::{Deserialize, Serialize};
 use world::Mark;
@@ -11,7 +12,12 @@ pub const LARGEST_MESSAGE: usize = 32 << 10;
 pub const LONGEST_NAME: usize = 40;
 /// In characters.
 pub const LONGEST_LINE: usize = 500;
+/// Bytes of an avatar's file in one message.
+pub const PIECE_BYTES: usize = 30 << 10;
+/// Pieces that answer one request. A pose that follows them waits for no more than these.
+pub const PIECES: usize = 4;
 const POSE: u8 = 0;
+const PIECE: u8 = 1;
 
 /// A member's number in its room. A newcomer gets the lowest that is free.
 pub type Seat = u8;
@@ -24,7 +30,7 @@ pub struct Hello {
     pub version: u32,
     /// Which names the room too.
     pub secret: String,
-    /// It has no body, and sends nothing more.
+    /// It has no body, and only asks for avatars.
     pub watches: bool,
 }
 
@@ -44,6 +50,18 @@ pub struct Profile {
     pub has_company: bool,
     /// To whom it gives its hand. Two who name each other hold hands.
     pub holds: Option<Seat>,
+    /// Its avatar, if the others may have that.
+    pub avatar: Option<Avatar>,
+}
+
+/// A GLB that is on offer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Avatar {
+    /// Its size.
+    pub bytes: usize,
+    /// The node of each of [`spring_rig::Joint::ALL`].
+    pub map: [Option<usize>; 19],
 }
 
 /// From one member to others. A ball is counted in [`spring_rig::Ball::ALL`].
@@ -51,7 +69,7 @@ pub struct Profile {
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[allow(missing_docs, reason = "each variant documents its fields")]
 pub enum Note {
-    Profile(Profile),
+    Profile(Box<Profile>),
     /// A line of chat.
     Say(String),
     /// Asks for a shove, on the receiver's body axes.
@@ -74,9 +92,14 @@ pub enum Note {
 pub enum Up {
     /// To one, or to all the others.
     Tell { to: Option<Seat>, note: Note },
+    /// Asks for the next [`PIECES`] of one's avatar, with the number of bytes that it has so far.
+    Want(Seat, usize),
     /// A packet of the [stream](crate::stream).
     #[serde(skip)]
     Pose(Vec<u8>),
+    /// The next bytes of its own avatar, to one who has asked.
+    #[serde(skip)]
+    Piece(Seat, Vec<u8>),
 }
 
 /// To a member.
@@ -98,8 +121,11 @@ pub enum Down {
     Told(Seat, Note),
     /// Why. It should not try again.
     Refused(String),
+    Wanted(Seat, usize),
     #[serde(skip)]
     Pose(Seat, Vec<u8>),
+    #[serde(skip)]
+    Piece(Seat, Vec<u8>),
 }
 
 impl Hello {
@@ -123,25 +149,43 @@ impl Hello {
 impl Up {
     /// As it is sent.
     pub fn to_bytes(&self) -> Vec<u8> {
-        if let Up::Pose(packet) = self { [&[POSE], &packet[..]].concat() } else { json(self) }
+        match self {
+            Up::Pose(packet) => [&[POSE], &packet[..]].concat(),
+            Up::Piece(to, bytes) => [&[PIECE, *to], &bytes[..]].concat(),
+            _ => json(self),
+        }
     }
 
     /// `None` if it is no message of ours.
     pub fn from_bytes(bytes: &[u8]) -> Option<Up> {
-        if let [POSE, packet @ ..] = bytes { Some(Up::Pose(packet.into())) } else { serde_json::from_slice(bytes).ok() }
+        match bytes {
+            [POSE, packet @ ..] => Some(Up::Pose(packet.into())),
+            [PIECE, to, bytes @ ..] => Some(Up::Piece(*to, bytes.into())),
+            _ => serde_json::from_slice(bytes).ok(),
+        }
+    }
+
+    /// Whether these bytes are a piece. Only those that were asked for are passed on, so their rate needs no tight limit.
+    pub fn is_piece(bytes: &[u8]) -> bool {
+        bytes.starts_with(&[PIECE])
     }
 }
 
 impl Down {
     /// As it is sent.
     pub fn to_bytes(&self) -> Vec<u8> {
-        if let Down::Pose(from, packet) = self { [&[POSE, *from], &packet[..]].concat() } else { json(self) }
+        match self {
+            Down::Pose(from, packet) => [&[POSE, *from], &packet[..]].concat(),
+            Down::Piece(from, bytes) => [&[PIECE, *from], &bytes[..]].concat(),
+            _ => json(self),
+        }
     }
 
     /// `None` if it is no message of ours.
     pub fn from_bytes(bytes: &[u8]) -> Option<Down> {
         match bytes {
             [POSE, from, packet @ ..] => Some(Down::Pose(*from, packet.into())),
+            [PIECE, from, bytes @ ..] => Some(Down::Piece(*from, bytes.into())),
             _ => serde_json::from_slice(bytes).ok(),
         }
     }

@@ -72,6 +72,17 @@ impl Player {
         }
     }
 
+    /// The character that it plays on.
+    pub fn humanoid(&self) -> &Humanoid {
+        &self.humanoid
+    }
+
+    /// Plays on, on another character.
+    pub fn recast(&mut self, humanoid: &Humanoid) {
+        (self.shown, self.fade, self.feet, self.face) = Default::default();
+        self.humanoid = humanoid.clone();
+    }
+
     /// Takes any bytes, as they come at the time `now`.
     pub fn take(&mut self, now: f64, packet: &[u8]) -> Result<(), Error> {
         let history = History::read(self.history.as_ref(), packet)?;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use humanoid::{HumanBone, Humanoid};
-use net::room::wire::{Down, Note, Up};
+use net::room::wire::{Avatar, Down, Note, PIECES, Up};
 use net::room::{Delivery, Hub, Profile, Room, Seat, Socket, Standing};
 use world::{Action, ActorId, Ball, Mark};
 
@@ -82,7 +82,12 @@ impl Net {
 
     /// As a member's program might, if it kept no rules.
     fn tell(&mut self, from: Seat, note: Note) {
-        self.deliver(self.hub.take(from, &Up::Tell { to: None, note }.to_bytes()).unwrap());
+        self.send(from, &Up::Tell { to: None, note }.to_bytes());
+    }
+
+    fn send(&mut self, from: Seat, message: &[u8]) {
+        let delivery = self.hub.take(from, message).unwrap();
+        self.deliver(delivery);
     }
 
     fn run(&mut self, seconds: f64) {
@@ -97,7 +102,7 @@ impl Net {
             for member in 0..self.rooms.len() {
                 self.rooms[member].step(self.now);
                 let sent = std::mem::take(&mut self.wires[member].1.borrow_mut().up);
-                sent.iter().for_each(|it| self.deliver(self.hub.take(self.wires[member].0.unwrap(), it).unwrap()));
+                sent.iter().for_each(|it| self.send(self.wires[member].0.unwrap(), it));
             }
         }
     }
@@ -282,7 +287,7 @@ fn names_and_lines_stay_text_and_tags_move_nobody_else() {
     let mut net = pair();
     let name = format!("<b>Eve</b>\n\u{1b}[2J{}", "x".repeat(99));
     let profile = Profile { name, ..net.rooms[1].people()[&1].profile.clone() };
-    net.tell(1, Note::Profile(profile));
+    net.tell(1, Note::Profile(profile.into()));
     net.tell(1, Note::Say("[wave] <script>\nalert(1)</script>".into()));
     assert!(net.strays(HumanBone::RightHand, |_| None) < 0.1);
     let line = &net.rooms[0].lines()[0];
@@ -313,11 +318,14 @@ fn damaged_and_absurd_messages_give_no_panic_and_no_nan() {
         Note::Drag { ball: 7, to: [3e38, 1.0, 12.5] },
         Note::Drag { ball: 200, to: [0.0; 3] },
         Note::Say("[wave] Hello! :)".into()),
-        Note::Profile(Profile { mark, approaches: Some(1), holds: Some(1), ..Profile::default() }),
-        Note::Profile(Profile { approaches: Some(0), holds: Some(0), has_company: true, ..Profile::default() }),
+        Note::Profile(Profile { avatar: Some(Avatar { bytes: 9, map: [Some(7); 19] }), ..Profile::default() }.into()),
+        Note::Profile(Profile { mark, approaches: Some(1), holds: Some(1), ..Profile::default() }.into()),
+        Note::Profile(Profile { approaches: Some(0), holds: Some(0), has_company: true, ..Profile::default() }.into()),
     ];
     let mut messages = Vec::from(notes.map(|note| Down::Told(1, note).to_bytes()));
     messages.extend([Down::Came { seat: 0, watches: false }, Down::Went(0)].map(|it| it.to_bytes()));
+    messages.extend([Down::Piece(1, vec![5; 20]), Down::Wanted(1, 1 << 30)].map(|it| it.to_bytes()));
+    net.rooms[0].share(Some(vec![1; 99])).unwrap();
     for _ in 0..1500 {
         let message = rng.choice(&messages).unwrap();
         let message = if rng.u8(..4) == 0 { message.clone() } else { mutated(&mut rng, message) };
@@ -326,4 +334,55 @@ fn damaged_and_absurd_messages_give_no_panic_and_no_nan() {
         assert!(net.rooms.iter().flat_map(|it| it.people().values()).all(|it| is_finite(&it.pose)));
     }
     assert!(net.rooms[0].own_body().is_some());
+}
+
+#[test]
+fn an_avatar_goes_only_once_it_is_offered_and_then_to_latecomers_and_watchers_too() {
+    let (mut net, mut rng) = (pair(), fastrand::Rng::with_seed(5));
+    assert!(net.rooms[1].take_avatar().is_none() && net.rooms[0].share(Some(vec![0; 65 << 20])).is_err());
+    let file = Vec::from_iter(std::iter::repeat_with(|| rng.u8(..)).take(300_001));
+    net.rooms[0].share(Some(file.clone())).unwrap();
+    net.join(None);
+    net.run(5.0);
+    for room in &mut net.rooms[1..] {
+        assert!(room.take_avatar() == Some((0, file.clone(), MANNEQUIN.rig().definition().map)));
+        assert!(room.take_avatar().is_none());
+    }
+    net.rooms[0].share(None).unwrap();
+    net.join(None);
+    net.run(5.0);
+    assert!(net.rooms[3].take_avatar().is_none());
+}
+
+#[test]
+fn pieces_that_were_not_asked_for_go_nowhere() {
+    let mut hub = Hub::default();
+    let [owner, watcher] = [false, true].map(|watches| hub.admit(watches).unwrap().0);
+    let piece = Up::Piece(watcher, vec![7]).to_bytes();
+    let passed = |hub: &mut Hub| (0..9).filter(|_| hub.take(owner, &piece).unwrap().0 == [watcher]).count();
+    assert_eq!(passed(&mut hub), 0);
+    assert_eq!(hub.take(watcher, &Up::Want(owner, 0).to_bytes()).unwrap().0, [owner]);
+    assert_eq!(passed(&mut hub), PIECES);
+}
+
+#[test]
+fn one_who_is_dressed_keeps_its_place_and_its_group_and_any_two_can_hold_hands() {
+    for character in cast() {
+        for (dressed, screen) in [(0, 1), (1, 0)] {
+            let mut pair = [&**MANNEQUIN; 2];
+            pair[dressed] = &character;
+            let (mut net, seat) = (Net::of(&pair), dressed as Seat);
+            net.rooms[screen].dress(seat, &character);
+            net.run(4.0);
+            let miss = net.at(screen, seat, HumanBone::Head).distance(net.at(dressed, seat, HumanBone::Head));
+            let name = character.scene().file.display();
+            assert!(miss < 0.02, "{name}: {miss} m");
+            for (room, seat) in net.rooms.iter().flat_map(|room| [(room, 0), (room, 1)]) {
+                assert!(room.world().has_company(room.people()[&seat].id.unwrap()), "{name} {dressed}");
+            }
+            [0, 1].into_iter().for_each(|own| net.rooms[own].hold(Some(1 - own as Seat)));
+            net.run(4.0);
+            assert!(net.between_palms(screen) < 0.03, "{name}: {} m", net.between_palms(screen));
+        }
+    }
 }

@@ -87,6 +87,13 @@ impl Project {
     /// As [`Project::save`], for one that was opened from `original`, or last saved there.
     pub fn save_over(&self, file: &Path, consent: Consent, original: Option<&Opened>) -> Result<Opened, Error> {
         let output = Output::new(file, consent, &self.files().map(Path::to_owned).collect::<Vec<_>>(), original)?;
+        let bytes = self.to_bytes(file)?;
+        output.write(&bytes)?;
+        Ok(Opened::new(file, &bytes))
+    }
+
+    /// What a save in `file` would write.
+    pub fn to_bytes(&self, file: &Path) -> Result<Vec<u8>, Error> {
         let (mut project, folder) = (self.clone(), paths::folder_of(file));
         project.paths_mut().for_each(|path| *path = paths::stored(path, &folder));
         let refused = |cause: String| Mistake::at("cannot write it", cause).in_file(file);
@@ -97,8 +104,7 @@ impl Project {
         if bytes.len() > MOST_MEBIBYTES << 20 {
             return Err(refused(format!("it would be over the limit of {MOST_MEBIBYTES} MiB; delete keys or takes")));
         }
-        output.write(&bytes)?;
-        Ok(Opened::new(file, &bytes))
+        Ok(bytes)
     }
 }
 

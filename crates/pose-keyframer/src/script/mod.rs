@@ -3,7 +3,6 @@
 mod files;
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::Read;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -43,7 +42,9 @@ impl Script {
     pub fn open(file: &Path) -> Result<Script, Error> {
         let unreadable = |cause| Error::Unreadable { file: file.to_owned(), cause };
         let mut bytes = Vec::new();
-        File::open(file).and_then(|f| f.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+        rig_io::open_stream(file)
+            .and_then(|f| f.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(unreadable)?;
         if bytes.len() > MOST_BYTES {
             return Err(Mistake::at("", format!("a script may be at most {MOST_MEBIBYTES} MiB")).in_file(file));
         }

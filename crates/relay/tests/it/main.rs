@@ -1,13 +1,13 @@
 //! The server's guards, over loopback, on servers that the tests start.
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::thread::{sleep, spawn};
 use std::time::{Duration, Instant};
 
 use net::room::wire::{Down, LARGEST_MESSAGE, Up, VERSION};
 use net::room::{Hello, Socket};
-use relay::{Relay, connect};
+use relay::{Relay, Site, connect};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{Error, HandshakeError, Message, WebSocket, client};
 
@@ -17,12 +17,12 @@ const FOR_EVER: Duration = Duration::from_secs(90);
 fn serve() -> [String; 2] {
     let mut relay = Relay::bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
     let links = [(); 2].map(|()| relay.open_room().unwrap());
-    spawn(|| relay.run());
+    spawn(|| relay.run(Site::default()));
     links
 }
 
 fn parts(link: &str) -> (&str, &str) {
-    link.strip_prefix("ws://").unwrap().split_once("/#").unwrap()
+    link.strip_prefix("http://").unwrap().split_once("/#").unwrap()
 }
 
 fn poll(socket: &mut dyn Socket) -> Option<Result<Down, String>> {
@@ -94,7 +94,7 @@ fn a_pose_reaches_its_own_room_and_no_other() {
 fn a_wrong_secret_another_version_and_another_origin_are_refused() {
     let [link, _] = serve();
     let (mut ada, address) = (member(&link), parts(&link).0);
-    let mut guess = connect(&format!("ws://{address}/#{}", "0".repeat(32)), false).unwrap();
+    let mut guess = connect(&format!("http://{address}/#{}", "0".repeat(32)), false).unwrap();
     assert!(matches!(next(&mut *guess), Ok(Down::Refused(why)) if why.contains("no room has that link")));
     let why = refusal(&mut stranger(&link, None, VERSION + 1).unwrap());
     assert!(why.contains("version 1") && why.contains("version 2"), "{why}");
@@ -104,7 +104,7 @@ fn a_wrong_secret_another_version_and_another_origin_are_refused() {
     assert_eq!(poll(&mut *ada), None);
     let mut page = stranger(&link, Some(&format!("http://{address}")), VERSION).unwrap();
     assert!(matches!(read(&mut page), Down::Welcome { seat: 1, .. }));
-    assert!(connect(&link.replace("ws:", "ftp:"), false).is_err_and(|why| !why.contains(parts(&link).1)));
+    assert!(connect(&link.replace("http:", "ftp:"), false).is_err_and(|why| !why.contains(parts(&link).1)));
 }
 
 #[test]
@@ -147,15 +147,15 @@ fn a_member_who_reads_nothing_is_dropped_and_holds_nobody_up() {
         sleep(Duration::from_millis(100));
     }
     silent.set_read_timeout(Some(FOR_EVER)).unwrap();
-    let ending = std::io::Read::read(&mut silent, &mut [0]).map_err(|it| it.kind());
-    assert!(matches!(ending, Ok(0) | Err(ErrorKind::ConnectionReset)), "one that never knocks is closed too");
+    let ending = silent.read_to_end(&mut Vec::new()).map_err(|it| it.kind());
+    assert!(matches!(ending, Ok(_) | Err(ErrorKind::ConnectionReset)), "one that never knocks is closed too");
 }
 
 #[test]
 fn a_member_that_is_cut_off_says_so_and_connects_again() {
     let [link, _] = serve();
     let ((server, secret), proxy) = (parts(&link), TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap());
-    let mut ada = connect(&format!("ws://{}/#{secret}", proxy.local_addr().unwrap()), false).unwrap();
+    let mut ada = connect(&format!("http://{}/#{secret}", proxy.local_addr().unwrap()), false).unwrap();
     for _ in 0..2 {
         let ends = [proxy.accept().unwrap().0, TcpStream::connect(server).unwrap()];
         for way in [[0, 1], [1, 0]] {
@@ -165,5 +165,33 @@ fn a_member_that_is_cut_off_says_so_and_connects_again() {
         assert!(matches!(next(&mut *ada), Ok(Down::Welcome { .. })));
         ends.iter().for_each(|end| _ = end.shutdown(std::net::Shutdown::Both));
         assert!(next(&mut *ada).is_err_and(|why| !why.contains(secret)));
+    }
+}
+
+#[test]
+fn a_page_is_served_compressed_and_nothing_else_is() {
+    let top = tempfile::tempdir().unwrap();
+    let folder = top.path().join("page");
+    std::fs::create_dir(&folder).unwrap();
+    assert!(Site::read(&folder).is_err_and(|why| why.to_string().contains("index.html")));
+    for (name, text) in [("page/index.html", &*"hello ".repeat(999)), ("page/notes.md", "own"), ("own.txt", "own")] {
+        std::fs::write(top.path().join(name), text).unwrap();
+    }
+    let (mut relay, site) = (Relay::bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap(), Site::read(&folder).unwrap());
+    let link = relay.open_room().unwrap();
+    spawn(|| relay.run(site));
+    let ask = |line: &str, header: &str| {
+        let (mut stream, mut answer) = (TcpStream::connect(parts(&link).0).unwrap(), Vec::new());
+        write!(stream, "{line} HTTP/1.1\r\nhost: here\r\nconnection: close\r\n{header}\r\n").unwrap();
+        stream.read_to_end(&mut answer).unwrap();
+        String::from_utf8_lossy(&answer).into_owned()
+    };
+    let (plain, small) = (ask("GET /?watch", ""), ask("GET /", "accept-encoding: br, gzip\r\n"));
+    assert!(plain.contains("text/html") && plain.ends_with("hello ") && plain.len() > 5000);
+    assert!(small.contains("content-encoding: gzip") && small.len() < 600);
+    let tag = plain.lines().find_map(|line| line.strip_prefix("etag: ")).unwrap();
+    assert!(ask("GET /", &format!("if-none-match: {tag}\r\n")).starts_with("HTTP/1.1 304"));
+    for (line, status) in [("GET /../own.txt", 404), ("GET /notes.md", 404), ("PUT /index.html", 405)] {
+        assert!(ask(line, "").starts_with(&format!("HTTP/1.1 {status}")), "{line}");
     }
 }

@@ -1,30 +1,51 @@
-//! Reading and writing whole files, safely.
+//! Reading and writing whole files, safely. A web page has no disk, and there they are in its memory.
 
-mod output;
+#[cfg(any(target_os = "unknown", test))]
+#[cfg_attr(test, allow(dead_code))]
+pub mod memory;
+#[cfg(not(target_os = "unknown"))]
+mod system;
 
-use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::Error;
 use crate::limits::MIB;
-pub use output::{Consent, Kept, Output};
+#[cfg(target_os = "unknown")]
+use memory as system;
+#[cfg(feature = "fbx")]
+pub(crate) use system::names_in;
+pub use system::{Draft, Output, open_stream};
+pub(crate) use system::{folder_of, read, real_path};
+
+/// What the user has said about the file that is at a path now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Consent {
+    /// Nothing: we made up the name.
+    None,
+    /// They gave the name.
+    Named,
+    /// They were told what would be lost, and agreed.
+    Asked,
+}
+
+/// Why a file was not replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Kept {
+    /// No consent overrules this.
+    #[error("it is one of the files that were read, and would be lost; write to another name")]
+    Source,
+    /// It needs [`Consent::Named`].
+    #[error("it exists, and you did not name it")]
+    Unnamed,
+    /// It needs [`Consent::Asked`].
+    #[error("it has changed on disk since it was opened")]
+    Changed,
+}
 
 /// Reads an ordinary file of at most `limit` bytes, and refuses a larger one unread.
 pub fn read_whole(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
     read(path, limit).map_err(|cause| Error::Read { file: path.to_owned(), cause })
-}
-
-/// Reads an ordinary file of at most `limit` bytes. A pipe or a device is never opened, since it might not end.
-pub(crate) fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(not_ordinary(&metadata));
-    }
-    check_length(metadata.len(), limit)?;
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    fs::File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 pub(crate) fn check_length(bytes: u64, limit: usize) -> io::Result<()> {
@@ -33,15 +54,6 @@ pub(crate) fn check_length(bytes: u64, limit: usize) -> io::Result<()> {
         return Err(io::Error::other(format!("its {size} MiB are over the limit of {limit} MiB")));
     }
     Ok(())
-}
-
-fn not_ordinary(metadata: &fs::Metadata) -> io::Error {
-    io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not an ordinary file" })
-}
-
-/// By whatever link or spelling. A pipe is never opened, since that might not end.
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
 }
 
 /// A path that no longer depends on the working folder.

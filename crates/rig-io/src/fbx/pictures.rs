@@ -23,9 +23,9 @@ const PACKED_SIDE: u32 = 1024;
 /// An image, and whether it has holes.
 type Made = (usize, bool);
 
-pub(super) struct Pictures<'a, 'b> {
+pub(super) struct Pictures<'a> {
     model: PathBuf,
-    folder: &'a mut Folder<'b>,
+    folder: &'a mut Folder,
     images: Vec<Image>,
     /// By the file's number for it: its bytes and their format, if it can be had.
     found: HashMap<u32, Option<(Bytes, ImageFormat)>>,
@@ -35,8 +35,8 @@ pub(super) struct Pictures<'a, 'b> {
     pixels_left: u64,
 }
 
-impl<'a, 'b> Pictures<'a, 'b> {
-    pub fn new(model: &Path, folder: &'a mut Folder<'b>) -> Self {
+impl<'a> Pictures<'a> {
+    pub fn new(model: &Path, folder: &'a mut Folder) -> Self {
         let (images, found, made, lost) = Default::default();
         Pictures { model: model.to_owned(), folder, images, found, made, lost, pixels_left: MAX_TOTAL_PIXELS }
     }

@@ -1,11 +1,11 @@
 //! The files that a model points to.
 
+use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::{fs, io};
 
 use marionette_plain_words::text;
 
-use crate::disk::read;
+use crate::disk::{self, read, real_path};
 use crate::limits::MAX_FILE_BYTES;
 use crate::material::mime_type;
 
@@ -19,19 +19,19 @@ const NO_IMAGE: &str = "it is no image that glTF allows";
 const WHERE_IMAGES_ARE: &str = "images are read only from under the parent of the model's folder";
 
 /// The folder of a model, which bounds where the files that it points to may be.
-pub(crate) struct Folder<'a> {
+pub(crate) struct Folder {
     /// `None` for a model in memory.
-    path: Option<&'a Path>,
+    path: Option<PathBuf>,
     bytes_left: usize,
     /// The files that were asked for, and are there.
     pub sources: Vec<PathBuf>,
 }
 
-impl<'a> Folder<'a> {
-    pub const NONE: Folder<'static> = Folder { path: None, bytes_left: 0, sources: Vec::new() };
+impl Folder {
+    pub const NONE: Folder = Folder { path: None, bytes_left: 0, sources: Vec::new() };
 
-    pub fn of(model: &'a Path, model_bytes: usize) -> Folder<'a> {
-        let path = model.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    pub fn of(model: &Path, model_bytes: usize) -> Folder {
+        let path = disk::folder_of(model);
         Folder { path: Some(path), bytes_left: MAX_FILE_BYTES.saturating_sub(model_bytes), sources: Vec::new() }
     }
 
@@ -45,8 +45,8 @@ impl<'a> Folder<'a> {
     /// The files of a folder that is where [`Folder::image`] may look, by their paths from the model. None, if it is not there.
     #[cfg(feature = "fbx")]
     pub fn list(&self, relative: &str) -> Vec<PathBuf> {
-        let entries = self.find(relative, 1, "").and_then(fs::read_dir).into_iter().flatten().flatten();
-        let mut files: Vec<PathBuf> = entries.map(|entry| Path::new(relative).join(entry.file_name())).collect();
+        let names = self.find(relative, 1, "").map(|folder| disk::names_in(&folder)).unwrap_or_default();
+        let mut files: Vec<PathBuf> = names.into_iter().map(|name| Path::new(relative).join(name)).collect();
         files.sort();
         files
     }
@@ -96,9 +96,9 @@ impl<'a> Folder<'a> {
         if !stays_below(relative, levels) {
             return Err(io::Error::other(rule));
         }
-        let folder = fs::canonicalize(self.path.ok_or_else(|| io::Error::other("the model has no folder"))?)?;
+        let folder = real_path(self.path.as_ref().ok_or_else(|| io::Error::other("the model has no folder"))?)?;
         let top = folder.ancestors().take(1 + levels).last().unwrap_or(&folder);
-        Some(fs::canonicalize(folder.join(relative))?)
+        Some(real_path(&folder.join(relative))?)
             .filter(|file| file.starts_with(top))
             .ok_or_else(|| io::Error::other(rule))
     }

@@ -82,6 +82,11 @@ impl Terms {
         stated.into_iter().filter_map(|(label, text)| Some(format!("{label}: {}", text.as_ref()?))).collect()
     }
 
+    /// Whether others may be given the model as it is.
+    pub fn allows_passing_on(&self) -> bool {
+        !self.conditions.contains(&NO_PASSING_ON)
+    }
+
     /// For an export that holds the model, if its terms forbid changing it or passing it on.
     pub fn warning(&self) -> Option<String> {
         let concerns_exports =

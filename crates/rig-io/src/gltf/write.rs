@@ -19,6 +19,16 @@ impl Scene {
     pub fn to_glb(&self, clip: &Clip) -> Result<Vec<u8>, Error> {
         write(self, clip, &[], ExportFormat::Glb, &mut Vec::new()).map_err(Error::of(&self.file))
     }
+
+    /// As [`Scene::to_glb`] with no new clip, for others to show. It is refused if the model's terms forbid that.
+    pub fn to_shared_glb(&self) -> Result<Vec<u8>, Error> {
+        let refused = |cause| Error::of(&self.file)(Mistake::at("cannot share it", cause));
+        let source = self.source.as_ref().ok_or_else(|| refused("it is only a skeleton"))?;
+        if !self.terms().allows_passing_on() {
+            return Err(refused("its licence does not let it be passed on"));
+        }
+        GlbBuilder::of_source(source, &self.images).into_binary().map_err(Error::of(&self.file))
+    }
 }
 
 pub(crate) fn write(

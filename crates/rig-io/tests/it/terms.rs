@@ -31,6 +31,23 @@ fn a_vrm_1_forbids_what_it_does_not_allow() {
 }
 
 #[test]
+fn a_model_is_shared_unless_its_licence_forbids_passing_it_on() {
+    for (extensions, is_allowed) in [
+        (json!({}), true),
+        (json!({ "VRMC_vrm": { "meta": {} } }), false),
+        (json!({ "VRMC_vrm": { "meta": { "allowRedistribution": true } } }), true),
+        (json!({ "VRM": { "meta": { "licenseName": "Redistribution_Prohibited" } } }), false),
+        (json!({ "VRM": { "meta": { "licenseName": "CC_BY_ND" } } }), true),
+    ] {
+        let mut model = Model::arm();
+        model.json["extensions"] = extensions;
+        let (scene, shared) = (model.read(), model.read().to_shared_glb());
+        let terms = shared.map(|bytes| rig_io::Scene::from_glb(&bytes).unwrap().terms());
+        assert_eq!(terms.ok(), is_allowed.then(|| scene.terms()));
+    }
+}
+
+#[test]
 fn a_vrm_0_and_a_download_go_by_their_licences_names() {
     let meta =
         json!({ "author": "Bo", "licenseName": "CC_BY_NC", "commercialUssageName": "Disallow", "otherLicenseUrl": "" });

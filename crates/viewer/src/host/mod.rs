@@ -14,6 +14,7 @@ use anyhow::Result;
 use directories::ProjectDirs;
 use editor::film::{Encoder, Film};
 use editor::host::{FileChooser, FileRequest, Folder, Host, Inlet, Microphone, Outlet, Speaker, Storage};
+use net::room::Socket;
 use pose_keyframer::Sound;
 use rig_io::Consent;
 
@@ -24,6 +25,10 @@ pub struct Desktop;
 impl Host for Desktop {
     fn storage(&self) -> Arc<dyn Storage> {
         Arc::new(Disk)
+    }
+
+    fn is_desktop(&self) -> bool {
+        true
     }
 
     fn spawn(&self, work: Box<dyn FnOnce() + Send>) {
@@ -53,6 +58,10 @@ impl Host for Desktop {
 
     fn outlet(&self, address: &str) -> Result<Outlet> {
         udp::outlet(address)
+    }
+
+    fn connect(&self, link: &str, watches: bool) -> Result<Box<dyn Socket>> {
+        Ok(relay::connect(link, watches).map_err(anyhow::Error::msg)?)
     }
 
     fn encode(&self, film: &Film, file: &Path, consent: Consent, sources: &[PathBuf]) -> Result<Box<dyn Encoder>> {

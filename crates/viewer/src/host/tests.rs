@@ -23,7 +23,7 @@ fn the_latest_work_is_kept_until_it_is_cleared() {
     let [mut tidy, mut crashed] = [(); 2].map(|()| AutosaveFolder::new(folder.path().join("new")));
     for looping in [false, true] {
         for autosave in [&mut tidy, &mut crashed] {
-            assert!(autosave.keep(&project(looping), None).unwrap());
+            assert!(autosave.keep(&project(looping), None, &[]).unwrap());
             autosave.wait().unwrap();
         }
     }
@@ -37,7 +37,7 @@ fn the_latest_work_is_kept_until_it_is_cleared() {
 #[test]
 fn an_autosave_that_cannot_write_says_so() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let error = AutosaveFolder::new(file.path()).keep(&project(false), None).unwrap_err();
+    let error = AutosaveFolder::new(file.path()).keep(&project(false), None, &[]).unwrap_err();
     assert!(error.to_string().contains("cannot write it"));
 }
 
@@ -47,7 +47,7 @@ fn work_is_offered_back_once_its_editor_is_killed() {
     const FOLDER: &str = "MARIONETTE_TEST_VICTIM";
     if let Some(folder) = env::var_os(FOLDER) {
         let (mut autosave, origin) = (AutosaveFolder::new(&folder), Path::new(&folder).join("wave.marionette"));
-        assert!(autosave.keep(&project(true), Some(&Opened::new(&origin, b"{}"))).unwrap());
+        assert!(autosave.keep(&project(true), Some(&Opened::new(&origin, b"{}")), &[]).unwrap());
         autosave.wait().unwrap();
         println!("\nkept");
         std::io::stdin().read_line(&mut String::new()).unwrap();

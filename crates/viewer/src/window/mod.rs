@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use editor::draw::{Renderer, SceneView};
-use editor::scenes::Visit;
+use editor::scenes::{Gathering, Show, Visit};
 use editor::state::{Command, Editor};
 use editor::ui::{Backlog, Interface};
 use egui::{Vec2, ViewportBuilder, ViewportCommand};
@@ -25,18 +25,19 @@ const MONITOR_SHARE: f32 = 0.88;
 /// Holds the rate to 250 frames a second where the display does not.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 
-/// Shows the editor until the user closes the window. It may start on a visit.
-pub fn run(mut editor: Editor, visit: Option<Visit>) -> Result<()> {
+/// Shows the editor until the user closes the window. It may start in a room.
+pub fn run(mut editor: Editor, room: Option<Gathering>) -> Result<()> {
     let events = connect()?;
     let viewport = ViewportBuilder::default().with_inner_size(OPENING_SIZE).with_min_inner_size(LEAST_SIZE);
+    let viewport = viewport.with_transparent(room.as_ref().is_some_and(|it| it.invitation.watches));
     // With an empty icon, the window has the system's and not egui's.
     let options =
         eframe::NativeOptions { viewport: viewport.with_icon(egui::IconData::default()), ..Default::default() };
     let mut opened = Err(anyhow!("no context could be made"));
     let create: eframe::AppCreator = Box::new(|window| {
         let mut app = App::new(window, &mut editor);
-        if let (Ok(app), Some(visit)) = (&mut app, visit) {
-            app.interface.start_visit(visit);
+        if let (Ok(app), Some(room)) = (&mut app, room) {
+            app.interface.start_visit(Visit::new(Show::Room(room.into())));
         }
         opened = app.as_ref().map(drop).map_err(|error| anyhow!("{error:#}"));
         Ok(Box::new(app?))
@@ -69,6 +70,7 @@ struct App<'a> {
     interface: Interface,
     backlog: Backlog,
     scene: SceneView,
+    fonts: SystemFonts,
     title: String,
     last_frame: Instant,
 }
@@ -79,12 +81,12 @@ impl<'a> App<'a> {
         if let Some(monitor) = egui.input(|input| input.viewport().monitor_size).filter(|it| it.x >= LEAST_SIZE.x) {
             egui.send_viewport_cmd(ViewportCommand::InnerSize(OPENING_SIZE.min(MONITOR_SHARE * monitor)));
         }
-        egui.add_plugin(SystemFonts::default());
         Ok(App {
             scene: SceneView::new(Renderer::new(window.gl.clone().context("the window has no context")?)?),
             interface: Interface::new(egui, crate::host::own_folder("poses")),
             editor,
             backlog: Backlog::default(),
+            fonts: SystemFonts::default(),
             title: String::new(),
             last_frame: Instant::now(),
         })
@@ -100,6 +102,11 @@ impl eframe::App for App<'_> {
 
     /// This runs even while the window is minimised.
     fn logic(&mut self, egui: &egui::Context, _: &mut eframe::Frame) {
+        let is_hidden = egui.input(|input| input.viewport().visible() == Some(false));
+        if let Some(gathering) = self.interface.gathering().filter(|_| is_hidden) {
+            gathering.keep_up(self.editor.host().now().as_secs_f64());
+            egui.request_repaint();
+        }
         if egui.input(|input| input.viewport().close_requested()) && !self.editor.has_quit() {
             self.editor.apply(Command::Quit);
             if !self.editor.has_quit() {
@@ -114,13 +121,12 @@ impl eframe::App for App<'_> {
         self.last_frame = Instant::now();
         // After a sleep this is one usual frame: the time asleep did not pass in the scene.
         let dt = ui.input(|input| input.stable_dt);
-        let lacking = ui.plugin::<SystemFonts>().lock().borrow(ui);
+        let lacking = self.fonts.borrow(ui);
         lacking.into_iter().for_each(|advice| self.editor.inform(advice));
         self.interface.show(ui, self.editor, dt);
         self.scene.draw(ui, &mut self.interface, self.editor);
 
-        let document = self.editor.document();
-        let title = format!("{}{} - Marionette", document.name(), if document.is_unsaved() { "*" } else { "" });
+        let title = self.editor.document().title();
         if title != self.title {
             ui.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;

@@ -23,7 +23,7 @@ fn a_served_link_is_on_loopback_and_lets_a_member_in_and_is_not_logged() {
     server.kill().unwrap();
     let log = String::from_utf8(server.wait_with_output().unwrap().stderr).unwrap();
 
-    assert!(link.starts_with("ws://127.0.0.1:") && !log.contains(secret), "{link} {log}");
+    assert!(link.starts_with("http://127.0.0.1:") && !log.contains(secret), "{link} {log}");
     assert!(matches!(Down::from_bytes(&first.unwrap().unwrap()), Some(Down::Welcome { seat: 0, .. })));
     assert!(
         second.status.code() == Some(1) && String::from_utf8_lossy(&second.stderr).contains("another program listens")

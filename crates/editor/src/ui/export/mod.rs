@@ -142,7 +142,7 @@ impl ExportDialog {
         // Hung from the top, so that the formats stay under the pointer when options appear below them.
         let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, 48.0]);
         let modal = Modal::new(id).area(area).frame(theme::card().inner_margin(18)).show(ui, |ui| {
-            ui.set_width(WIDTH.min(window.width() - 60.0));
+            ui.set_width(super::layout::dialog_width(ui, WIDTH));
             ui.horizontal(|ui| {
                 ui.heading("Export");
                 let length = duration.map(|seconds| format!("{seconds:.2} s at {fps} fps"));
@@ -170,7 +170,7 @@ impl ExportDialog {
         egui::Grid::new("formats").num_columns(2).spacing([10.0, 0.0]).show(ui, |ui| {
             for (format, name, purpose) in FORMATS {
                 ui.radio_value(&mut self.format, format, name);
-                ui.label(dim(purpose).small());
+                ui.add(Label::new(dim(purpose).small()).truncate());
                 ui.end_row();
             }
         });

@@ -64,6 +64,8 @@ impl FilmCard {
     pub fn open(&mut self, editor: &Editor) {
         if editor.document().work.as_ref().is_none_or(|work| work.last_frame() == 0) {
             self.kind = FilmKind::Still;
+        } else if self.kind.is_video() && !editor.host().is_desktop() {
+            self.kind = FilmKind::Gif;
         }
         (self.stage, self.failure) = (Some(Stage::Framing), None);
     }
@@ -146,7 +148,7 @@ impl FilmCard {
         let (mut stays, mut goes) = (true, false);
         widgets::card(ui, "film", scene, Align2::LEFT_TOP, |ui| {
             widgets::title_row(ui, "Film or picture", |ui| stays = !ui.add(quiet_button("×")).clicked());
-            self.choices(ui);
+            self.choices(ui, editor.host().is_desktop());
             if let Some(refusal) = refusal.as_ref().or(self.failure.as_ref()) {
                 ui.add(Label::new(RichText::new(format!("⚠ {refusal}")).color(theme::PIN)).wrap());
             }
@@ -170,10 +172,11 @@ impl FilmCard {
         Some(Stage::Naming(editor.host().choose_file(FileRequest { new_name, ..request })))
     }
 
-    fn choices(&mut self, ui: &mut Ui) {
+    fn choices(&mut self, ui: &mut Ui, has_video: bool) {
         widgets::segmented(ui, |ui| {
             KINDS
                 .into_iter()
+                .filter(|(kind, ..)| has_video || !kind.is_video())
                 .for_each(|(kind, name, tip)| _ = ui.selectable_value(&mut self.kind, kind, name).on_hover_text(tip));
         });
         ui.horizontal(|ui| {

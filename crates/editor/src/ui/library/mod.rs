@@ -9,9 +9,9 @@ mod poses;
 mod scene;
 mod thumbnails;
 
-use egui::{Align2, Event, Panel, Sides, Ui};
+use egui::{Align2, Event, Sides, Ui};
 
-use super::theme::{self, quiet_button};
+use super::theme::quiet_button;
 use super::{Context, Glass, widgets};
 use crate::host::Folder;
 use crate::state::{Act, Editor, Input};
@@ -98,7 +98,7 @@ impl Library {
             return widgets::overlay(ui, "library tabs", scene, Align2::LEFT_TOP, |ui| self.tabs(ui, cx));
         };
         self.thumbnails.follow(&cx.document.model, ui.pixels_per_point());
-        Panel::left("library").frame(theme::bar()).resizable(false).exact_size(WIDTH).show_inside(ui, |ui| {
+        super::layout::side(ui, "library", egui::Align::Min, WIDTH, |ui| {
             let ((), close) = Sides::new().show(ui, |ui| self.tabs(ui, cx), |ui| ui.add(quiet_button("×")));
             self.tab.take_if(|_| close.on_hover_text("Close the panel").clicked());
             ui.add_space(2.0);

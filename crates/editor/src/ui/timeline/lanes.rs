@@ -132,7 +132,7 @@ impl Lanes<'_> {
         let text = match self.work.project().base() {
             _ if self.work.is_animated() || self.editor.recording().is_some() => return,
             Some(_) => "Pause, pose the body and press K to correct this clip",
-            None => "Your poses line up here. Pose the body, press K, and pose it again",
+            None => "Your poses line up here. Pose the body, key it, and pose it again",
         };
         let at = self.key_lane(Part::Whole).left_center() + vec2(MARGIN + 18.0, 0.0);
         let words = painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), theme::DIM);

@@ -13,7 +13,7 @@ mod transport;
 
 use egui::{CursorIcon, Panel, Sense, Ui, vec2};
 
-use super::{Context, theme};
+use super::{Context, layout, theme};
 use crate::state::{Hint, Work};
 use axis::Axis;
 use gesture::{Item, LaneDrag};
@@ -32,10 +32,10 @@ impl Timeline {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         let Some(work) = &cx.document.work else { return self.gesture = None };
         Panel::bottom("timeline").frame(theme::bar()).resizable(false).show_inside(ui, |ui| {
-            ui.horizontal_wrapped(|ui| transport::show(ui, cx, work));
+            layout::row(ui, "transport", |ui| transport::show(ui, cx, work));
             self.lanes(ui, cx, work);
             ui.add_enabled_ui(cx.editor.recording().is_none(), |ui| {
-                ui.horizontal_wrapped(|ui| tools::show(ui, cx, work))
+                layout::row(ui, "tools", |ui| tools::show(ui, cx, work))
             });
         });
     }

@@ -5,7 +5,7 @@ use pose_keyframer::Easing;
 
 use crate::state::{Command, Selection, Work};
 use crate::ui::theme::{self, quiet_button};
-use crate::ui::{Context, widgets};
+use crate::ui::{Context, layout, widgets};
 
 const EASINGS: [(Easing, &str, &str); 4] = [
     (Easing::Smooth, "Smooth", "Flow through the key"),
@@ -44,6 +44,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context, work: &Work) {
     super::strip_card::menu(ui, cx);
     super::tags::menu(ui, cx);
     ui.separator();
+    layout::make_room(ui, 190.0);
     ui.add(Label::new(theme::dim("Follow-through")).extend());
     ui.spacing_mut().slider_width = 80.0;
     let (mut amount, tip) = (project.follow_through(), "Let the spine, head and arms trail behind the keys");

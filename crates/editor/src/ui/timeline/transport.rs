@@ -5,7 +5,7 @@ use pose_keyframer::{BaseClip, Part};
 
 use super::icons::{self, Icon};
 use crate::state::{Command, Jump, Work, one_line};
-use crate::ui::{Context, theme, widgets};
+use crate::ui::{Context, layout, theme, widgets};
 
 /// Points.
 const CHOOSER_WIDTH: f32 = 150.0;
@@ -60,6 +60,7 @@ fn clock(ui: &mut Ui, cx: &mut Context, work: &Work) {
     let frames = work.project().frame_at(length);
     let is_new = field.changed() && frames != work.last_frame() - work.first_frame();
     cx.send_if(is_new, Command::SetLength(Some(frames).filter(|&frames| frames > 0)));
+    layout::make_room(ui, 80.0);
     let mut fps = work.project().fps();
     widgets::choose(ui, ComboBox::from_id_salt("fps").width(0.0), &mut fps, RATES, |fps| format!("{fps} fps"));
     cx.send_if(fps != work.project().fps(), Command::SetFps(fps));

@@ -47,7 +47,7 @@ impl AutosaveFolder {
 }
 
 impl Autosave for AutosaveFolder {
-    fn keep(&mut self, project: &Project, origin: Option<&Opened>) -> Result<bool> {
+    fn keep(&mut self, project: &Project, origin: Option<&Opened>, _: &[PathBuf]) -> Result<bool> {
         if self.writing.as_ref().is_some_and(|writing| !writing.is_finished()) {
             return Ok(false);
         }

@@ -4,76 +4,20 @@ mod autosave;
 mod dialog;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::{fs, io};
 
 use anyhow::{Result, anyhow};
-use editor::host::{Storage, Writer, has_extension};
-use marionette_plain_words::text;
-use pose_keyframer::{Project, Script, Sound};
-use rig_io::{Character, Consent, Export, Opened, Output, Scene, read_whole};
+use editor::host::{REMOVED, Storage, has_extension, names};
+use rig_io::{Consent, Output};
 
 pub use autosave::AutosaveFolder;
 pub use dialog::choose_file;
-
-/// The folder beside a file, to which it is set aside.
-const REMOVED: &str = "removed";
 
 pub struct Disk;
 
 impl Storage for Disk {
     fn exists(&self, file: &Path) -> bool {
         file.exists()
-    }
-
-    fn read_text(&self, file: &Path, limit: usize) -> Result<String> {
-        let bytes = read_whole(file, limit)?;
-        let text = text::decode(&bytes).map_err(|error| anyhow!("{}: line {}: {error}", file.display(), error.line))?;
-        Ok(text.into_owned())
-    }
-
-    fn open_scene(&self, file: &Path) -> Result<Scene, rig_io::Error> {
-        Scene::open(file)
-    }
-
-    fn open_map(&self, file: &Path, scene: Arc<Scene>) -> Result<Character, rig_io::Error> {
-        Character::new(scene, Some(file))
-    }
-
-    fn open_sound(&self, file: &Path) -> Result<Sound> {
-        Ok(Sound::open(file)?)
-    }
-
-    fn open_block(&self, file: &Path) -> Result<world::Action> {
-        Ok(pose_keyframer::read_block(file)?)
-    }
-
-    fn open_script(&self, file: &Path, first: &Character) -> Result<(Script, Vec<Character>)> {
-        let script = Script::open(file)?;
-        Ok(script.cast(first).map(|cast| (script, cast))?)
-    }
-
-    fn open_project(&self, file: &Path) -> Result<(Project, Opened)> {
-        Ok(Project::open_for_editing(file)?)
-    }
-
-    fn save_project(
-        &self,
-        project: &Project,
-        file: &Path,
-        consent: Consent,
-        original: Option<&Opened>,
-    ) -> Result<Opened, pose_keyframer::Error> {
-        project.save_over(file, consent, original)
-    }
-
-    fn save_map(&self, character: &Character, file: &Path, sources: &[PathBuf]) -> Result<()> {
-        Ok(character.save_map(file, sources)?)
-    }
-
-    fn prepare_export(&self, export: &Export, consent: Consent, sources: &[PathBuf]) -> Result<Writer, rig_io::Error> {
-        let outputs = export.outputs(consent, sources)?;
-        Ok(Box::new(|contents| Output::write_all(outputs, contents)))
     }
 
     /// Hidden files are passed over: macOS leaves one beside each file that it copies to another system's disk.
@@ -103,8 +47,7 @@ impl Storage for Disk {
 /// Makes the folder, and finds a path in it that is free.
 fn vacancy(folder: &Path, stem: &str) -> Result<PathBuf> {
     fs::create_dir_all(folder).map_err(unwritable(folder))?;
-    let names = std::iter::once(format!("{stem}.json")).chain((2_u64..).map(|number| format!("{stem}-{number}.json")));
-    Ok(names.map(|name| folder.join(name)).find(|path| path.symlink_metadata().is_err()).unwrap_or_default())
+    Ok(names(folder, stem).find(|path| path.symlink_metadata().is_err()).unwrap_or_default())
 }
 
 fn unwritable(path: &Path) -> impl Fn(io::Error) -> anyhow::Error {

@@ -6,7 +6,6 @@
 #[cfg_attr(any(target_os = "macos", windows, feature = "alsa"), path = "system.rs")]
 #[cfg_attr(not(any(target_os = "macos", windows, feature = "alsa")), path = "server.rs")]
 mod device;
-mod inbox;
 #[cfg(not(any(target_os = "macos", windows, feature = "alsa")))]
 mod socket;
 
@@ -14,10 +13,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use editor::host::{Microphone, Speaker};
+use editor::host::{Inbox, Microphone, Speaker};
 use pose_keyframer::Sound;
-
-use inbox::Inbox;
 
 /// How long after a sound's end the device may still be playing it.
 const LATEST_OUTPUT: Duration = Duration::from_millis(500);

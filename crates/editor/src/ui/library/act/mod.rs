@@ -95,7 +95,9 @@ impl ActPanel {
                 fold(ui, "Company", |ui| company::show(ui, cx));
             }
             fold(ui, "Way of talking", |ui| company::idiolects(ui, cx, actor, &mut self.idiolect_name));
-            fold(ui, "Tracking (VMC)", |ui| self.vmc.show(ui, cx));
+            if cx.editor.host().is_desktop() {
+                fold(ui, "Tracking (VMC)", |ui| self.vmc.show(ui, cx));
+            }
             fold(ui, "Make a string", |ui| self.make_string(ui, cx));
         });
     }

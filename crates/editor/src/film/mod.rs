@@ -1,10 +1,17 @@
-//! Pictures that leave the editor: a still, or a film with its sound. The editor draws them, and its host encodes them.
+//! Pictures that leave the editor: a still, or a film with its sound. Nothing is put in its place until the last frame
+//! has come.
+#![allow(clippy::disallowed_types, reason = "a host chooses whether to write with these")]
+
+mod gif;
+mod png;
 
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use image::RgbaImage;
 use pose_keyframer::Sound;
+use rig_io::{Consent, Output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FilmKind {
@@ -42,6 +49,17 @@ pub trait Encoder: Send {
     fn finish(self: Box<Self>) -> Result<()>;
 }
 
+/// As [`Host::encode`](crate::host::Host::encode), for the kinds that need no other program.
+pub fn encoder(film: &Film, file: &Path, consent: Consent, sources: &[PathBuf]) -> Result<Box<dyn Encoder>> {
+    let output = || Output::new(file, consent, sources, None);
+    Ok(match film.kind {
+        FilmKind::Still => Box::new(png::Still::new(film, output()?)),
+        FilmKind::Frames => Box::new(png::Frames::new(film, file, consent, sources)?),
+        FilmKind::Gif => Box::new(gif::Gif::new(film, output()?)),
+        FilmKind::Mp4 | FilmKind::Webm => bail!("MP4 and WebM need ffmpeg; a GIF or PNG frames do not"),
+    })
+}
+
 impl FilmKind {
     /// Pixels. With four samples each, the largest picture takes half a gigabyte of graphics memory.
     pub const SIDES: RangeInclusive<u16> = 16..=4096;
@@ -65,9 +83,13 @@ impl FilmKind {
         !matches!(self, FilmKind::Still | FilmKind::Gif)
     }
 
+    pub fn is_video(self) -> bool {
+        matches!(self, FilmKind::Mp4 | FilmKind::Webm)
+    }
+
     /// Video has its colour at half size, and so needs even sides.
     pub fn fitted(self, size: [u32; 2]) -> [u32; 2] {
-        size.map(|side| if matches!(self, FilmKind::Mp4 | FilmKind::Webm) { side.next_multiple_of(2) } else { side })
+        size.map(|side| if self.is_video() { side.next_multiple_of(2) } else { side })
     }
 
     /// Refuses what the format cannot hold, and what is over our limits.

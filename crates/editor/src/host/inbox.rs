@@ -15,7 +15,7 @@ const MOST_KEPT: usize = Loudness::RATE as usize;
 const PATIENCE: f32 = 5.0;
 
 #[derive(Default)]
-pub(super) struct Inbox(Mutex<Contents>);
+pub struct Inbox(Mutex<Contents>);
 
 #[derive(Default)]
 struct Contents {

@@ -2,12 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context as _, Result, anyhow, bail};
 use editor::film::{Encoder, Film, FilmKind};
 use image::RgbaImage;
-use rig_io::Output;
+use rig_io::{Consent, Output};
 use tempfile::TempDir;
 
 const HOW_TO_GET_IT: &str = match () {
@@ -21,7 +22,21 @@ const LOG: &str = "log";
 /// Players take HD video to be in BT.709, and ffmpeg would convert to BT.601.
 const COLOR: &str = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
 
-pub struct Video {
+/// As [`Host::encode`](editor::host::Host::encode).
+pub fn encoder(film: &Film, file: &Path, consent: Consent, sources: &[PathBuf]) -> Result<Box<dyn Encoder>> {
+    match film.kind.is_video() {
+        true => Ok(Box::new(Video::new(film, Output::new(file, consent, sources, None)?)?)),
+        false => editor::film::encoder(film, file, consent, sources),
+    }
+}
+
+/// A folder for work in progress, beside the file, since the system's own may be small.
+fn workshop(file: &Path) -> Result<TempDir> {
+    let folder = std::path::absolute(file).and_then(|file| tempfile::tempdir_in(file.parent().unwrap_or(&file)));
+    folder.with_context(|| format!("{}: cannot write in its folder", file.display()))
+}
+
+struct Video {
     /// Once the first picture has given the size. It goes before its folder does.
     ffmpeg: Option<Running>,
     folder: TempDir,
@@ -40,14 +55,14 @@ impl Drop for Running {
 }
 
 impl Video {
-    pub fn new(film: &Film, output: Output) -> Result<Video> {
+    fn new(film: &Film, output: Output) -> Result<Video> {
         match Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output() {
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 bail!("MP4 and WebM need ffmpeg, which is not installed ({HOW_TO_GET_IT}); a GIF or PNG frames do not")
             }
             tried => drop(tried.context("ffmpeg cannot be started")?),
         }
-        Ok(Video { ffmpeg: None, folder: super::workshop(output.path())?, output, film: film.clone(), count: 0 })
+        Ok(Video { ffmpeg: None, folder: workshop(output.path())?, output, film: film.clone(), count: 0 })
     }
 
     fn start(&self, (width, height): (u32, u32)) -> std::io::Result<Running> {
@@ -106,6 +121,6 @@ impl Encoder for Video {
 
     fn finish(mut self: Box<Self>) -> Result<()> {
         self.close()?;
-        Ok(Output::move_all([(self.output, self.folder.path().join(FILM))])?)
+        Ok(self.output.copy_from(&self.folder.path().join(FILM))?)
     }
 }

@@ -1,14 +1,13 @@
 //! A PNG, or one for each frame.
 
-use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use editor::film::{Encoder, Film};
 use image::{DynamicImage, ImageFormat, RgbaImage};
-use rig_io::{Consent, Output};
-use tempfile::TempDir;
+use rig_io::{Consent, Draft, Output};
+
+use super::{Encoder, Film};
 
 pub struct Still {
     output: Output,
@@ -18,12 +17,10 @@ pub struct Still {
 
 /// `shot.png` becomes `shot-0001.png` and so on, with any sound as `shot.wav`.
 pub struct Frames {
-    /// The frames', and then the sound's.
-    outputs: Vec<Output>,
-    /// Holds each one's content under its number.
-    folder: TempDir,
+    /// Those that are still to come: the frames', and then the sound's.
+    outputs: std::vec::IntoIter<Output>,
+    drafts: Vec<Draft>,
     film: Film,
-    count: usize,
 }
 
 fn encode(picture: RgbaImage, is_clear: bool) -> Result<Vec<u8>> {
@@ -68,25 +65,23 @@ impl Frames {
         let files = (1..=film.frames).map(numbered).chain(film.sound.as_ref().map(|_| file.with_extension("wav")));
         // The user has named none of them.
         let consent = if consent == Consent::Asked { consent } else { Consent::None };
-        let outputs = files.map(|file| Output::new(&file, consent, sources, None)).collect::<Result<_, _>>()?;
-        Ok(Frames { outputs, folder: super::workshop(file)?, film: film.clone(), count: 0 })
+        let outputs: Vec<_> = files.map(|file| Output::new(&file, consent, sources, None)).collect::<Result<_, _>>()?;
+        Ok(Frames { outputs: outputs.into_iter(), drafts: Vec::new(), film: film.clone() })
     }
 
     fn keep(&mut self, bytes: &[u8]) -> Result<()> {
-        let written = fs::write(self.folder.path().join(self.count.to_string()), bytes);
-        written.with_context(|| format!("{}: cannot write it", self.outputs[self.count].path().display()))?;
-        self.count += 1;
+        self.drafts.push(self.outputs.next().context("there are more frames than files")?.draft(bytes)?);
         Ok(())
     }
 }
 
 impl Encoder for Frames {
     fn wanted(&self) -> Option<usize> {
-        Some(self.count).filter(|&count| count < self.film.frames)
+        Some(self.drafts.len()).filter(|&count| count < self.film.frames)
     }
 
     fn done(&self) -> f32 {
-        self.count as f32 / self.film.frames as f32
+        self.drafts.len() as f32 / self.film.frames as f32
     }
 
     fn add(&mut self, picture: RgbaImage) -> Result<()> {
@@ -95,7 +90,6 @@ impl Encoder for Frames {
 
     fn finish(mut self: Box<Self>) -> Result<()> {
         self.film.sound.clone().map_or(Ok(()), |sound| self.keep(&sound.to_wav()))?;
-        let files = (0..self.count).map(|number| self.folder.path().join(number.to_string()));
-        Ok(Output::move_all(self.outputs.into_iter().zip(files))?)
+        Ok(Draft::commit(self.drafts)?)
     }
 }

@@ -4,10 +4,11 @@
 
 use anyhow::{Context as _, Result};
 use color_quant::NeuQuant;
-use editor::film::{Encoder, Film};
 use gif::{DisposalMethod, Frame, Repeat};
 use image::{Rgba, RgbaImage};
 use rig_io::Output;
+
+use super::{Encoder, Film};
 
 /// The index that is not a colour, but leaves a pixel as it was, or clear.
 const UNCHANGED: u8 = 255;

@@ -9,34 +9,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::{Opened, Stamp, is_same_file, not_ordinary};
-use crate::Error;
+use super::{is_same_file, not_ordinary};
 use crate::limits::MAX_FILE_BYTES;
-
-/// What the user has said about the file that is at a path now.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Consent {
-    /// Nothing: we made up the name.
-    None,
-    /// They gave the name.
-    Named,
-    /// They were told what would be lost, and agreed.
-    Asked,
-}
-
-/// Why a file was not replaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Kept {
-    /// No consent overrules this.
-    #[error("it is one of the files that were read, and would be lost; write to another name")]
-    Source,
-    /// It needs [`Consent::Named`].
-    #[error("it exists, and you did not name it")]
-    Unnamed,
-    /// It needs [`Consent::Asked`].
-    #[error("it has changed on disk since it was opened")]
-    Changed,
-}
+use crate::{Consent, Error, Kept, Opened, Stamp};
 
 /// A path that may be written. Make it before the work, so that a refusal comes at once.
 #[derive(Debug)]
@@ -48,7 +23,7 @@ pub struct Output {
 }
 
 /// An output's whole content, on the disk beside it. Dropping it leaves no trace.
-struct Draft {
+pub struct Draft {
     output: Output,
     /// Where links lead.
     target: PathBuf,
@@ -84,23 +59,22 @@ impl Output {
     /// If there are not as many contents as outputs.
     pub fn write_all(outputs: Vec<Output>, contents: &[impl AsRef<[u8]>]) -> Result<(), Error> {
         assert_eq!(outputs.len(), contents.len(), "each output has its content");
-        let drafts = outputs
-            .into_iter()
-            .zip(contents)
-            .map(|(output, bytes)| output.draft(|file| file.write_all(bytes.as_ref())));
+        let drafts = outputs.into_iter().zip(contents).map(|(output, bytes)| output.draft(bytes.as_ref()));
         Draft::commit(drafts.collect::<Result<_, _>>()?)
     }
 
-    /// As [`Output::write_all`], for contents that are too large for memory. Each is a file, which is then removed.
-    pub fn move_all(outputs: impl IntoIterator<Item = (Output, PathBuf)>) -> Result<(), Error> {
-        let draft = |(output, from): (Output, PathBuf)| {
-            output.draft(|file| io::copy(&mut fs::File::open(&from)?, file).and_then(|_| fs::remove_file(&from)))
-        };
-        Draft::commit(outputs.into_iter().map(draft).collect::<Result<_, _>>()?)
+    /// Half of [`Output::write_all`], for contents that come one by one.
+    pub fn draft(self, bytes: &[u8]) -> Result<Draft, Error> {
+        self.fill(|file| file.write_all(bytes))
+    }
+
+    /// As [`Output::write`], for a content that is too large for memory, and is in another file.
+    pub fn copy_from(self, from: &Path) -> Result<(), Error> {
+        Draft::commit(vec![self.fill(|file| io::copy(&mut fs::File::open(from)?, file).map(drop))?])
     }
 
     /// A new file gets the usual permissions, an existing one keeps its own, and a symbolic link is written through.
-    fn draft(self, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> Result<Draft, Error> {
+    fn fill(self, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> Result<Draft, Error> {
         let written = self.target().and_then(|target| {
             let mut file = beside(&target)?;
             fill(file.as_file_mut())?;
@@ -151,7 +125,7 @@ impl Output {
 
 impl Draft {
     /// Puts every draft in its place, or none.
-    fn commit(drafts: Vec<Draft>) -> Result<(), Error> {
+    pub fn commit(drafts: Vec<Draft>) -> Result<(), Error> {
         // Again, since the work may have taken minutes.
         drafts.iter().try_for_each(|draft| draft.output.check_consent())?;
         let last = drafts.len().saturating_sub(1);
@@ -200,9 +174,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let [old, new, blocked] = ["old", "new", "blocked"].map(|name| folder.path().join(name));
         fs::write(&old, "old").unwrap();
-        let draft = |file: &PathBuf| {
-            Output::new(file, Consent::Named, &[], None).unwrap().draft(|it| it.write_all(b"new")).unwrap()
-        };
+        let draft = |file: &PathBuf| Output::new(file, Consent::Named, &[], None).unwrap().draft(b"new").unwrap();
         let drafts = [&old, &new, &blocked].map(draft);
         fs::create_dir(&blocked).unwrap();
         assert!(Draft::commit(drafts.into()).unwrap_err().to_string().contains("blocked: cannot write it"));
