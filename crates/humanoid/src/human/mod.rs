@@ -143,6 +143,12 @@ impl Humanoid {
         self.point(pose, self.node(bone), Vec3::ZERO)
     }
 
+    /// Moves a bone along body axes, with what hangs from it, and turns nothing.
+    pub fn shift(&self, pose: &mut [Transform], bone: HumanBone, by: Vec3) {
+        let point = self.mapping.to_body.inverse() * (self.position(pose, bone) + by);
+        kinematics::place(self.skeleton(), pose, self.node(bone), point);
+    }
+
     /// A bone's node or, if the character lacks it, the nearest one's toward the hips.
     pub(crate) fn node(&self, bone: HumanBone) -> usize {
         bone.toward_hips().find_map(|bone| self.bone(bone)).unwrap_or_default()

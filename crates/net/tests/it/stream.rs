@@ -53,8 +53,9 @@ fn a_dancing_talker_takes_under_4_kb_a_second_and_a_still_body_under_100_bytes()
 
 #[test]
 fn a_watcher_sees_the_owners_body_with_no_jump_and_no_slide() {
-    for character in cast() {
-        let poses = lively(&character);
+    // It stands on nearly straight knees, which a rounding error at the ankle would throw.
+    let at_ease = |it: &Humanoid| performed(it, 20.0, json!([{ "autonomy": ["breath", "shift", "idle"] }]));
+    for (character, poses) in cast().iter().flat_map(|it| [(it.clone(), lively(it)), (it.clone(), at_ease(it))]) {
         let seen = watched(&character, packets(&character, &poses), 20.0);
         let owners = |time: f64, bone| {
             let (frame, along) = ((time.max(0.0) / FRAME) as usize, (time.max(0.0) / FRAME).fract() as f32);
