@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, Throughput};
-use marionette_benches::WARM_UP_FRAMES;
+use marionette_benches::{FRAME, WARM_UP_FRAMES};
 
 const ROUNDS: usize = 100;
 const TURN: Duration = Duration::from_millis(20);
@@ -25,6 +25,8 @@ struct Entrant {
     bodies: usize,
     /// A turn is a whole number of times this many frames.
     cycle: usize,
+    /// Whether it waits out each 60 Hz frame, as a game does. The wait is not timed.
+    is_paced: bool,
     frame: Box<dyn FnMut()>,
     turns: Vec<f64>,
 }
@@ -59,8 +61,22 @@ impl Race {
         });
         // A trial run takes one sample.
         if let Some(frame) = built.filter(|_| samples > 1) {
-            self.entrants.push(Entrant { name, bodies, cycle, frame: Box::new(frame), turns: Vec::new() });
+            self.entrants.push(Entrant {
+                name,
+                bodies,
+                cycle,
+                is_paced: false,
+                frame: Box::new(frame),
+                turns: Vec::new(),
+            });
         }
+    }
+
+    /// As [`Race::enter`], but in its turns it waits out each frame.
+    #[allow(dead_code, reason = "not every benchmark has threads")]
+    pub fn enter_paced<F: FnMut() + 'static>(&mut self, name: &'static str, bodies: usize, build: impl Fn() -> F) {
+        self.enter(name, bodies, 1, build);
+        self.entrants.iter_mut().for_each(|it| it.is_paced |= it.name == name);
     }
 
     pub fn run(mut self) -> Times {
@@ -77,12 +93,21 @@ impl Race {
 impl Entrant {
     fn take_turn(&mut self) {
         // The others have pushed it out of the caches.
-        (self.frame)();
-        let (start, mut frames) = (Instant::now(), 0);
+        self.time(1);
+        let (start, mut spent, mut frames) = (Instant::now(), Duration::ZERO, 0);
         while start.elapsed() < TURN {
-            (0..self.cycle).for_each(|_| (self.frame)());
-            frames += self.cycle;
+            (spent, frames) = (spent + self.time(self.cycle), frames + self.cycle);
         }
-        self.turns.push(start.elapsed().as_secs_f64() / (frames * self.bodies) as f64);
+        self.turns.push(spent.as_secs_f64() / (frames * self.bodies) as f64);
+    }
+
+    fn time(&mut self, frames: usize) -> Duration {
+        let start = Instant::now();
+        (0..frames).for_each(|_| (self.frame)());
+        let spent = start.elapsed();
+        if self.is_paced {
+            std::thread::sleep(Duration::from_secs_f32(FRAME).saturating_sub(spent));
+        }
+        spent
     }
 }

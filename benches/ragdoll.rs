@@ -3,7 +3,7 @@
 //! Every choice that is left open goes its way. Elbows and knees are true hinges.
 
 use glam::{Quat, Vec3};
-use marionette_benches::{Body, HELD, SHOVED, offset, place};
+use marionette_benches::{Body, CHARACTER, FRAME, HELD, SHOVED, offset, place};
 use rapier3d::prelude::*;
 use spring_rig::figure::{Figure, OBSTACLES};
 use spring_rig::{Ball, Joint, Puppet, Rig, Transform};
@@ -13,6 +13,7 @@ const AXES: [JointAxis; 3] = [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ]
 const DAMPING_TIME: f32 = 0.25;
 /// The puppet's.
 const FRICTION: f32 = 0.7;
+const ANKLES: [Joint; 2] = [Joint::LeftAnkle, Joint::RightAnkle];
 const FLOOR: Group = Group::GROUP_32;
 
 /// Nineteen rigid bodies, each with its origin on its joint. It stands in the rest pose of [`marionette_benches::rig`].
@@ -25,9 +26,34 @@ pub struct Ragdoll {
     handle: Option<RigidBodyHandle>,
     /// Of each body: a puppet pitches forward as it goes limp, and so does this.
     swoon: [Vec3; Joint::ALL.len()],
+    /// If it follows a clip.
+    game: Option<GameSkeleton>,
+}
+
+/// The bones of the [`CHARACTER`] that are no joint's, but count.
+#[derive(Clone, Copy)]
+struct GameSkeleton {
+    /// Between the torso and the chest.
+    spine: usize,
+    /// On each forearm.
+    twists: [usize; 2],
 }
 
 impl Ragdoll {
+    /// For the [`CHARACTER`], with the puppet's capsules and pairs. Its motors follow the clip, and so do its feet, which
+    /// are kinematic. It has no gravity to bear and no balance to keep.
+    pub fn animated(rig: &Rig) -> Ragdoll {
+        let mut ragdoll = Ragdoll::motorised(rig).solid(rig);
+        for ankle in ANKLES {
+            ragdoll.world.bodies[ragdoll.bodies[ankle as usize]]
+                .set_body_type(RigidBodyType::KinematicPositionBased, true);
+        }
+        let bones = CHARACTER.rig.definition().skeleton.bones();
+        let named = |name| bones.iter().position(|bone| bone.name == name).expect("it has that bone");
+        let twists = ["lowerarm_twist_01_l", "lowerarm_twist_01_r"].map(named);
+        Ragdoll { game: Some(GameSkeleton { spine: named("spine_02"), twists }), ..ragdoll }
+    }
+
     /// For the drag. It has no gravity and no colliders, as the puppet has none, so it pays for no collision detection.
     /// Its feet are fixed bodies, which cost less than joints to the ground.
     pub fn motorised(rig: &Rig) -> Ragdoll {
@@ -43,7 +69,11 @@ impl Ragdoll {
     /// puppet's friction, only the pairs of capsules that a puppet keeps apart can collide, and it is stood up again
     /// without being built anew.
     pub fn limp(rig: &Rig) -> Ragdoll {
-        let mut ragdoll = Ragdoll::new(rig, false);
+        Ragdoll::new(rig, false).solid(rig)
+    }
+
+    fn solid(self, rig: &Rig) -> Ragdoll {
+        let mut ragdoll = self;
         let mut add = |collider: ColliderBuilder, own: Group, met: Group, body: Option<RigidBodyHandle>| {
             let groups = InteractionGroups::all().with_memberships(own).with_filter(met);
             ragdoll.world.insert_collider(collider.density(0.0).friction(FRICTION).collision_groups(groups), body);
@@ -68,7 +98,7 @@ impl Ragdoll {
     fn new(rig: &Rig, has_motors: bool) -> Ragdoll {
         let mut world = PhysicsWorld::new();
         let bodies = Joint::ALL.map(|joint| {
-            let planted = has_motors && matches!(joint, Joint::LeftAnkle | Joint::RightAnkle);
+            let planted = has_motors && ANKLES.contains(&joint);
             world.insert_body(body(joint, if planted { RigidBodyType::Fixed } else { RigidBodyType::Dynamic }))
         });
         let join = |joint: Joint| {
@@ -80,20 +110,40 @@ impl Ragdoll {
         puppet.topple(Vec3::ZERO);
         let velocity = |ball| Vec3::from(puppet.velocity(ball));
         let swoon = Joint::ALL.map(|joint| velocity(joint.ball()).midpoint(velocity(far_end(joint))));
-        Ragdoll { world, bodies, joints, handle: None, swoon }
+        Ragdoll { world, bodies, joints, handle: None, swoon, game: None }
+    }
+
+    /// What turns between a joint's parent and its own bone.
+    fn between(&self, base: &[Transform], joint: Joint) -> Option<Quat> {
+        self.game.filter(|_| joint == Joint::Chest).map(|game| Quat::from_array(base[game.spine].rotation))
     }
 
     fn aim_motors(&mut self, base: &[Transform]) {
         for &(joint, handle) in &self.joints {
+            let own = Quat::from_array(base[joint as usize].rotation);
             // rapier measures the angle about an axis from that part of the quaternion.
-            let angles = Quat::from_array(base[joint as usize].rotation).xyz().map(|part| 2.0 * part.asin());
+            let angles = self.between(base, joint).map_or(own, |it| it * own).xyz().map(|part| 2.0 * part.asin());
             let joints = &mut self.world.impulse_joints;
-            for (axis, angle) in AXES.into_iter().zip(angles.to_array()) {
-                // Borrowing a joint mutably makes rapier assemble its constraints anew, so only a change does.
-                if joints.get(handle).is_some_and(|joint| joint.data.motors[axis as usize].target_pos != angle) {
-                    joints.get_mut(handle, true).expect("it is there").data.motors[axis as usize].target_pos = angle;
+            let aims = |joint: &ImpulseJoint| AXES.map(|axis| joint.data.motors[axis as usize].target_pos);
+            // Borrowing a joint mutably makes rapier assemble its constraints anew, so only a change does.
+            if joints.get(handle).is_some_and(|joint| aims(joint) != angles.to_array()) {
+                let motors = &mut joints.get_mut(handle, true).expect("it is there").data.motors;
+                for (axis, angle) in AXES.into_iter().zip(angles.to_array()) {
+                    let motor = &mut motors[axis as usize];
+                    (motor.target_vel, motor.target_pos) = ((angle - motor.target_pos) / FRAME, angle);
                 }
             }
+        }
+    }
+
+    fn lead_feet(&mut self, base: &[Transform]) {
+        let local = |joint: Joint| {
+            let bone = base[joint as usize];
+            Pose::from_parts(bone.translation.into(), Quat::from_array(bone.rotation))
+        };
+        for leg in Joint::LEGS {
+            let foot = leg.into_iter().fold(local(Joint::Pelvis), |above, joint| above * local(joint));
+            self.world.bodies[self.bodies[leg[2] as usize]].set_next_kinematic_position(foot);
         }
     }
 }
@@ -118,14 +168,22 @@ impl Body for Ragdoll {
         if self.handle.is_some() {
             self.aim_motors(base);
         }
+        if self.game.is_some() {
+            self.lead_feet(base);
+        }
         self.world.step();
+        pose.copy_from_slice(base);
         let body = |joint: Joint| &self.world.bodies[self.bodies[joint as usize]];
         for joint in Joint::ALL {
             let parent = joint.parent().map_or(Quat::IDENTITY, |parent| *body(parent).rotation());
-            let rotation = (parent.inverse() * *body(joint).rotation()).to_array();
-            pose[joint as usize] = Transform { rotation, ..base[joint as usize] };
+            let parent = self.between(base, joint).map_or(parent, |it| parent * it);
+            pose[joint as usize].rotation = (parent.inverse() * *body(joint).rotation()).to_array();
         }
         pose[Joint::Pelvis as usize].translation = body(Joint::Pelvis).translation().into();
+        for (&bone, [.., wrist]) in self.game.iter().flat_map(|game| &game.twists).zip(Joint::ARMS) {
+            let [x, .., w] = pose[wrist as usize].rotation;
+            pose[bone].rotation = Quat::IDENTITY.lerp(Quat::from_xyzw(x, 0.0, 0.0, w), 0.5).to_array();
+        }
     }
 }
 

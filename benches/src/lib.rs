@@ -1,15 +1,19 @@
-//! The scenes that the benchmarks time: a left wrist dragged round a wide circle over planted feet, and a fall.
+//! The scenes that the benchmarks time: a game's character that walks while its wrist follows a mouse, a left wrist dragged
+//! round a wide circle over planted feet, and a fall.
 //!
 //! A frame is the same job for every [`Body`]: from the base pose's local rotations and the wrist's target or a shove, to
 //! the posed local rotations. Accuracy is judged on those rotations alone.
 
+mod character;
 mod figure;
+mod mouse;
 mod path;
 mod scene;
 
 use glam::Vec3;
 use spring_rig::{Ball, Joint, Puppet, Rig, Transform};
 
+pub use character::CHARACTER;
 pub use figure::{offset, place, rig};
 pub use scene::{Accuracy, Job, Scene};
 

@@ -25,19 +25,39 @@ pub struct Path {
     spoke: Vec2,
     /// 0 at rest, 1 on the circle.
     reached: f32,
+    strokes: Vec<Vec3>,
 }
 
 impl Path {
     pub fn new(pace: usize) -> Path {
         let (shoulder, home) = (place(Joint::LeftShoulder), place(HELD.joint()));
         let arm = shoulder.distance(home);
-        Path { frame: 0, pace, home, centre: shoulder + CENTRE * arm, arm, spoke: Vec2::ZERO, reached: 0.0 }
+        Path {
+            frame: 0,
+            pace,
+            home,
+            centre: shoulder + CENTRE * arm,
+            arm,
+            spoke: Vec2::ZERO,
+            reached: 0.0,
+            strokes: crate::mouse::strokes(),
+        }
     }
 
     pub fn advance(&mut self) {
         self.frame += self.pace;
         self.spoke = Vec2::from_angle(TAU * ((self.frame % LAP_FRAMES) as f32 / LAP_FRAMES as f32)) * RADIUS * self.arm;
         self.reached = smoothstep(self.frame as f32 / REACH_FRAMES as f32);
+    }
+
+    /// The mouse's, for the body of this number. Neighbours are far apart on it.
+    pub fn pointer(&self, body: usize) -> Vec3 {
+        self.home.lerp(self.strokes[(self.frame + 389 * body) % self.strokes.len()], self.reached)
+    }
+
+    /// The frames after which the mouse comes round.
+    pub fn strokes_last(&self) -> usize {
+        self.strokes.len()
     }
 
     /// For a body that is ahead by `phase`, a unit complex number.

@@ -2,16 +2,19 @@
 
 use std::f32::consts::TAU;
 
+use fearless_simd::Level;
 use glam::{Vec2, Vec3};
-use spring_rig::{Ball, Place, Puppet, Rig, Stage, Transform, step_crowd, step_crowd_parallel};
+use spring_rig::{Ball, Place, Puppet, Rig, Stage, Transform, step_crowd_on, step_crowd_parallel};
 
 use crate::figure::rig_with_legs;
 use crate::path::{LAP_FRAMES, Path};
-use crate::{Body, FALL_FRAMES, FRAME, HELD, WARM_UP_FRAMES, rig};
+use crate::{Body, CHARACTER, FALL_FRAMES, FRAME, HELD, WARM_UP_FRAMES, rig};
 
 /// What is done to each body.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Job {
+    /// The [`CHARACTER`] walks, and its wrist follows the mouse. Each body has its own phase of both.
+    Real,
     /// The bodies are spread evenly round the circle.
     Drag,
     /// Neighbours have legs of different lengths, are far apart on the circle, and are held by different hands.
@@ -42,6 +45,10 @@ impl<B: Body> Member<B> {
     fn cue(&mut self, job: Job, path: &Path) -> (&mut B, &[Transform], &mut [Transform]) {
         let target = || path.target(self.phase);
         match job {
+            Job::Real => {
+                self.body.follow(HELD, path.pointer(self.index));
+                return (&mut self.body, stride(self.index, path), &mut self.pose);
+            }
             Job::MixedDrag if self.index % 2 == 1 => self.body.follow(HELD.opposite(), target().reflect(Vec3::X)),
             Job::Drag | Job::MixedDrag => self.body.follow(HELD, target()),
             Job::Haul => self.body.follow(HELD, (target() - Vec3::new(0.3, 1.55, 0.0)) * 5.0 + Vec3::Y),
@@ -52,6 +59,11 @@ impl<B: Body> Member<B> {
         }
         (&mut self.body, &self.base, &mut self.pose)
     }
+}
+
+/// The base pose of the walker of this number.
+fn stride(index: usize, path: &Path) -> &'static [Transform] {
+    &CHARACTER.frames[(path.frame + 23 * index) % CHARACTER.frames.len()]
 }
 
 /// Level, and of 30 to 60 N·s. Irrational strides spread them evenly, and repeat none.
@@ -75,7 +87,7 @@ pub struct Accuracy {
     pub mean_miss: f32,
     /// The same, in the worst frame.
     pub worst_miss: f32,
-    /// From an ankle to where it was planted, in the worst frame.
+    /// From an ankle to where the base pose has it, in the worst frame.
     pub worst_slip: f32,
 }
 
@@ -83,8 +95,11 @@ impl<B: Body> Scene<B> {
     /// Starts from the rest pose. `build` is such as `Puppet::new`.
     pub fn new(job: Job, size: usize, build: impl Fn(&Rig) -> B) -> Scene<B> {
         let is_mixed = job == Job::MixedDrag;
-        let rigs =
-            if is_mixed { (0..61).map(|it| rig_with_legs(0.7 + 0.007 * it as f32)).collect() } else { vec![rig()] };
+        let rigs = match job {
+            Job::MixedDrag => (0..61).map(|it| rig_with_legs(0.7 + 0.007 * it as f32)).collect(),
+            Job::Real => vec![CHARACTER.rig.clone()],
+            _ => vec![rig()],
+        };
         let member = |(index, rig): (usize, &Rig)| {
             let laps = if is_mixed { 0.382 * index as f32 } else { index as f32 / size as f32 };
             let base = rig.definition().skeleton.rest_pose();
@@ -92,6 +107,15 @@ impl<B: Body> Scene<B> {
         };
         let path = Path::new(if job == Job::Haul { 3 } else { 1 });
         Scene { members: (0..size).zip(rigs.iter().cycle()).map(member).collect(), job, path }
+    }
+
+    /// The frames after which a lone body's work comes round, where frames differ in cost.
+    pub fn cycle(job: Job) -> usize {
+        match job {
+            Job::Fall => FALL_FRAMES,
+            Job::Real => Path::new(1).strokes_last(),
+            _ => 1,
+        }
     }
 
     /// A frame in which each body is stepped by itself.
@@ -104,16 +128,19 @@ impl<B: Body> Scene<B> {
 
     /// Warms a drag up, and measures `laps` more of it. `frame` is such as [`Scene::singly`].
     pub fn accuracy(mut self, frame: fn(&mut Self), laps: usize) -> Accuracy {
-        let rig = rig();
-        let home = rig.balls(&rig.definition().standing);
+        let rig = if self.job == Job::Real { CHARACTER.rig.clone() } else { rig() };
         let (mut misses, mut slips) = (Vec::new(), Vec::new());
         (0..WARM_UP_FRAMES).for_each(|_| frame(&mut self));
         for _ in 0..laps * LAP_FRAMES {
             frame(&mut self);
             for member in &self.members {
-                let balls = rig.balls(&member.pose);
+                let (base, target) = match self.job {
+                    Job::Real => (stride(member.index, &self.path), self.path.pointer(member.index)),
+                    _ => (&member.base[..], self.path.target(member.phase)),
+                };
+                let (balls, home) = (rig.balls(&member.pose), rig.balls(base));
                 let off = |ball: Ball, point: Vec3| 1000.0 * point.distance(balls[ball as usize].into());
-                misses.push(off(HELD, self.path.target(member.phase)));
+                misses.push(off(HELD, target));
                 slips.extend([Ball::LeftAnkle, Ball::RightAnkle].map(|foot| off(foot, home[foot as usize].into())));
             }
         }
@@ -127,9 +154,14 @@ impl<B: Body> Scene<B> {
 impl Scene<Puppet> {
     /// A frame in which they are stepped as a crowd.
     pub fn together(&mut self) {
+        self.together_on(Level::new());
+    }
+
+    /// The same, on a chosen instruction set.
+    pub fn together_on(&mut self, level: Level) {
         self.path.advance();
         let members = self.members.iter_mut().map(|member| member.cue(self.job, &self.path));
-        step_crowd(FRAME, members).expect("the base poses are sound");
+        step_crowd_on(level, FRAME, members).expect("the base poses are sound");
     }
 
     /// The same, on the threads of rayon's current pool.

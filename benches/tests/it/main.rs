@@ -4,8 +4,8 @@ mod fall;
 #[path = "../../ragdoll.rs"]
 mod ragdoll;
 
-use marionette_benches::{Job, Scene, WARM_UP_FRAMES, solid};
-use spring_rig::Puppet;
+use marionette_benches::{CHARACTER, Job, Scene, WARM_UP_FRAMES, solid};
+use spring_rig::{Ball, Puppet};
 
 use ragdoll::Ragdoll;
 
@@ -25,6 +25,19 @@ fn a_puppet_and_a_crowd_miss_by_less_than_the_ragdoll() {
         assert!(ours.mean_miss < ragdoll.mean_miss, "{ours:?} against {ragdoll:?}");
         assert!(ours.worst_miss < ragdoll.worst_miss, "{ours:?} against {ragdoll:?}");
     }
+}
+
+#[test]
+fn on_a_games_character_both_follow_the_walk_and_the_mouse_and_the_puppet_more_closely() {
+    let names = Vec::from_iter(CHARACTER.rig.definition().skeleton.bones().iter().map(|bone| &bone.name));
+    assert!(names.len() >= 65 && names.iter().any(|name| name.contains("twist")));
+    let ankle = |frame: &Vec<_>| CHARACTER.rig.ball(frame, Ball::LeftAnkle)[2];
+    assert!(CHARACTER.frames.iter().any(|frame| (ankle(frame) - ankle(&CHARACTER.frames[0])).abs() > 0.3));
+
+    let ragdoll = Scene::new(Job::Real, 1, Ragdoll::animated).accuracy(Scene::singly, 24);
+    assert!(ragdoll.mean_miss < 10.0 && ragdoll.worst_slip < 20.0, "{ragdoll:?}");
+    let ours = Scene::new(Job::Real, 5, solid).accuracy(Scene::together, 8);
+    assert!(ours.mean_miss < ragdoll.mean_miss && ours.worst_slip < ragdoll.worst_slip, "{ours:?} against {ragdoll:?}");
 }
 
 #[test]

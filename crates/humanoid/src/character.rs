@@ -35,6 +35,11 @@ impl Humanoid {
         Ok(Humanoid { as_bound, ..measured(found.definition)? })
     }
 
+    /// Whether the two are clones of one, so that what is worked out for either serves both.
+    pub fn is_twin_of(&self, other: &Humanoid) -> bool {
+        Arc::ptr_eq(&self.mapping, &other.mapping)
+    }
+
     /// Takes a rig as it is. `morph_targets` has the names of each node's, and may end early or be empty.
     pub fn from_rig(rig: &Rig, morph_targets: &[Vec<String>]) -> Humanoid {
         let RigDef { skeleton, up, left_handed, .. } = rig.definition();

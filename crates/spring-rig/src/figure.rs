@@ -2,7 +2,6 @@
 //!
 //! Its space has the scene's origin and the body's axes, and the body is 1.75 m tall in it. It speaks glam's types.
 
-use branches::prefetch_read_data;
 use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 
 use crate::anatomy::{ADULT_MASS, ANKLES, JointKind, MASS, POINTS, SPEC, suppleness};
@@ -54,11 +53,7 @@ impl Figure {
     /// Reads a pose. It panics if that is shorter than the skeleton.
     pub fn of(rig: &Rig, pose: &[Transform]) -> Figure {
         let (plan, mut figure) = (rig.plan(), Figure { points: [Vec3::ZERO; _], frames: [Quat::IDENTITY; _] });
-        // One of a crowd's poses is not in the cache, and the bones would come one by one.
-        for bone in plan.read_bones.iter().map(|&bone| &pose[bone]) {
-            prefetch_read_data::<_, 0>(&bone.translation);
-            prefetch_read_data::<_, 0>(&bone.scale[2]);
-        }
+        plan.prefetch(pose);
         let scene =
             BoneFrame { at: Vec3A::ZERO, facing: rig.to_body(), stretch: Stretch::Even(plan.proportions.scale) };
         let mut slots = [scene; SLOTS];

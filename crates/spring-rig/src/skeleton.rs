@@ -53,16 +53,14 @@ impl Transform {
 
 /// Whether every transform is sound and nowhere near not being so, in a third of the time that it takes to know exactly.
 #[inline]
-pub(crate) fn are_plainly_sound<'a>(transforms: impl Iterator<Item = &'a Transform>) -> bool {
-    let mut poison = Vec4::ZERO;
+pub(crate) fn are_plainly_sound(transforms: &[Transform]) -> bool {
+    let (mut poison, mut least) = (Vec4::ZERO, u32::MAX);
     for &Transform { translation: [x, y, z], rotation, scale: [wide, high, deep] } in transforms {
         let squares = Vec4::from(rotation) * Vec4::from(rotation) * 4.0;
         poison += (Vec4::new(x, y, z, rotation[0]) + Vec4::new(rotation[3], wide, high, deep)) * squares;
-        if !squares.cmpgt(Vec4::splat(0.1)).any() {
-            return false;
-        }
+        least = least.min(squares.cmpgt(Vec4::splat(0.1)).bitmask());
     }
-    poison.is_finite()
+    poison.is_finite() && least != 0
 }
 
 impl Default for Transform {

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::Cell;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16};
@@ -202,7 +203,7 @@ pub(crate) fn admit(seconds: f32, (puppet, base, pose): &mut Member) -> Result<b
         puppet.follow_size(base);
         return Ok(false);
     }
-    check(base, puppet.rig().plan().unread.iter().copied()).map(|()| true)
+    puppet.rig().plan().unread.iter().try_for_each(|run| check(base, run.clone())).map(|()| true)
 }
 
 #[inline]
@@ -212,8 +213,8 @@ pub(crate) fn check_lengths(puppet: &Puppet, base: &[Transform], pose: &[Transfo
 }
 
 #[inline]
-pub(crate) fn check(base: &[Transform], mut bones: impl Iterator<Item = usize> + Clone) -> Result<(), StepError> {
-    if are_plainly_sound(bones.clone().map(|bone| &base[bone])) {
+pub(crate) fn check(base: &[Transform], mut bones: Range<usize>) -> Result<(), StepError> {
+    if are_plainly_sound(&base[bones.clone()]) {
         return Ok(());
     }
     bones.find(|&bone| !base[bone].is_sound()).map_or(Ok(()), |bone| Err(StepError::BadBase { bone }))

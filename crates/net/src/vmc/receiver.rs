@@ -16,6 +16,8 @@ const SILENCE: f32 = 0.5;
 const EASING: f32 = 0.6;
 /// Of a leg's length: how high an ankle is over its sole.
 const ANKLES: RangeInclusive<f32> = 0.03..=0.25;
+/// Leg lengths a second at which ankles that were once lower than its own are forgotten, as after a glitch of the tracker.
+const FORGETS: f32 = 0.05;
 
 /// Which parts are tracked. The others are left to the pose underneath.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,7 +128,7 @@ impl Receiver {
         let humanoid = whole.as_bound();
         let mut human = humanoid.to_human(&pose.bones);
         let tracked = if !self.heard.bones.is_empty() {
-            Some(self.of_bones(&human))
+            Some(self.of_bones(&human, seconds))
         } else {
             let solve = |it: &mut Trackers| it.solve(&self.heard, seconds, &human);
             (!self.heard.devices.is_empty())
@@ -139,7 +141,7 @@ impl Receiver {
     }
 
     /// A limb of which nothing is sent stays as in `under`. In any other, a bone that is missing is straight.
-    fn of_bones(&mut self, under: &HumanPose) -> HumanPose {
+    fn of_bones(&mut self, under: &HumanPose, seconds: f32) -> HumanPose {
         use HumanBone::*;
         let (humanoid, Heard { bones, root, .. }) = (self.humanoid.as_bound(), &self.heard);
         let mut sent = HumanPose::default();
@@ -169,12 +171,12 @@ impl Receiver {
             .into_iter()
             .filter(|&bone| !limbs.contains(&limb(bone)))
             .for_each(|bone| sent[bone] = under[bone]);
-        sent.hips = self.travel(&sent).map_or(under.hips, Into::into);
+        sent.hips = self.travel(&sent, seconds).map_or(under.hips, Into::into);
         sent
     }
 
     /// [`HumanPose::hips`], by the sender's own proportions where it gives them.
-    fn travel(&mut self, sent: &HumanPose) -> Option<Vec3> {
+    fn travel(&mut self, sent: &HumanPose, seconds: f32) -> Option<Vec3> {
         let (t_pose, Heard { bones, root, .. }) = (self.humanoid.as_bound().t_pose(), &self.heard);
         let hips = root.0 + root.1 * bones.get(&HumanBone::Hips).map(|it| it.0).filter(|it| *it != Vec3::ZERO)?;
         let offsets = |side: usize| {
@@ -198,10 +200,11 @@ impl Receiver {
             ankle(0).min(ankle(1))
         };
         let lift = (hips.y + drop([left, right])) / leg;
-        self.lowest = self.lowest.min(lift);
         // Its ankles stand as high as they have been lowest, unless that was in the air.
         let own_ankle = own_seat.y / t_pose.leg - 1.0;
-        let stands = if self.lowest > *ANKLES.end() { own_ankle } else { self.lowest.max(*ANKLES.start()) };
+        let forgotten = self.lowest.max((self.lowest + FORGETS * seconds).min(own_ankle));
+        self.lowest = forgotten.min(lift).max(*ANKLES.start());
+        let stands = if self.lowest > *ANKLES.end() { own_ankle } else { self.lowest };
         let own = [2, 3].map(|limb| {
             let [hip, knee, ankle] = HumanBone::LIMBS[limb].map(|bone| t_pose.positions[bone as usize]);
             [hip - t_pose.seat(), knee - hip, ankle - knee]

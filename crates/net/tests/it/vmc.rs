@@ -221,3 +221,19 @@ fn damaged_and_hostile_datagrams_give_no_panic_and_no_nan() {
         assert!(!Receiver::new(&MANNEQUIN).take(&deep));
     }
 }
+
+#[test]
+fn a_body_does_not_float_for_good_after_a_frame_under_the_floor() {
+    let (mut sender, mut receiver, still) =
+        (Sender::new(&MANNEQUIN), Receiver::new(&MANNEQUIN), MANNEQUIN.still_pose());
+    let mut sunk = still.clone();
+    MANNEQUIN.shift(&mut sunk.bones, Hips, Vec3::Y * -0.13);
+    let mut frame = |frame: u32| {
+        let datagrams = sender.datagrams(f64::from(frame) * FRAME, if frame == 0 { &sunk } else { &still });
+        datagrams.iter().for_each(|datagram| _ = receiver.take(datagram));
+        receiver.pose(FRAME as f32, &still)
+    };
+    let last = Vec::from_iter((0..150).map(&mut frame)).pop().unwrap();
+    let float = at(&MANNEQUIN, &last, LeftFoot).y - at(&MANNEQUIN, &still, LeftFoot).y;
+    assert!(float.abs() < 0.005, "{float}");
+}

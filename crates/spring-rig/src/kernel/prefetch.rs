@@ -12,8 +12,8 @@ use crate::skeleton::Transform;
 const CACHE_LINE: usize = 64;
 /// The cache lines that are asked for at once. Many more would overflow the processor's queue, and stall it.
 const LINES: usize = 5;
-/// Enough for 16 puppets of 40 bones, and as many as one step finds time for.
-const MOST_PIECES: usize = 256;
+/// Enough for 16 puppets of 80 bones, and as many as one step finds time for.
+const MOST_PIECES: usize = 384;
 /// The first-level cache is too small even for this batch.
 const SECOND_LEVEL: i32 = 1;
 const FIRST_LEVEL: i32 = 0;

@@ -34,6 +34,8 @@ pub struct Handling {
     pub planted: [[bool; 2]; 2],
     /// As it was set.
     pub mode: Mode,
+    /// As it was set.
+    pub quality: super::Quality,
     /// Whether it keeps out of itself and the floor.
     pub collide: bool,
     /// Whether a push may make it step.
@@ -82,6 +84,7 @@ pub fn handling(puppet: &Puppet) -> Handling {
         turned: drives.turned,
         planted: [[grips[0], grips[1]], [grips[2], grips[3]]],
         mode: puppet.mode,
+        quality: puppet.quality,
         collide: drives.collide,
         balance: drives.balance,
         is_firm: drives.enabled() && !puppet.is_down(),

@@ -35,7 +35,7 @@ pub(crate) struct Settling {
     /// Of the joints' damping.
     doublings: f32,
     /// A hash of the holds and the base pose, once they are watched.
-    inputs: Option<u32>,
+    inputs: Option<u64>,
 }
 
 /// The mean velocity of each tip that lacks tone.
@@ -91,17 +91,21 @@ impl Puppet {
         }
     }
 
-    /// FNV-1a on whole words, in four chains so that none waits for another.
-    fn hash_inputs(&self, base: &[Transform]) -> u32 {
-        let mix = |hash: u32, word: u32| (hash.rotate_left(5) ^ word).wrapping_mul(0x0100_0193);
-        let mut chains = [self.drives.held, self.drives.turned, self.drives.touched.into_iter().fold(0, mix), 0];
-        let mut add = |numbers: &[f32]| {
-            chains.iter_mut().zip(numbers).for_each(|(chain, number)| *chain = mix(*chain, number.to_bits()));
+    /// FNV-1a on two numbers at a time, in five chains so that none waits for another.
+    fn hash_inputs(&self, base: &[Transform]) -> u64 {
+        let mix = |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x100_0000_01b3);
+        let touched = self.drives.touched.into_iter().map(u64::from).fold(0, mix);
+        let mut chains = [self.drives.held.into(), self.drives.turned.into(), touched, 0, 0];
+        let mut add = |pairs: &[[f32; 2]]| {
+            for (chain, [low, high]) in chains.iter_mut().zip(pairs) {
+                *chain = mix(*chain, u64::from(high.to_bits()) << 32 | u64::from(low.to_bits()));
+            }
         };
-        members(self.drives.held).for_each(|ball| add(&self.drives.pulls[ball].target));
-        members(self.drives.turned).for_each(|joint| add(&self.drives.orientations[joint]));
-        for Transform { translation, rotation, scale } in self.rig.plan().read_bones.iter().map(|&bone| &base[bone]) {
-            [&translation[..], rotation, scale].into_iter().for_each(&mut add);
+        members(self.drives.held).for_each(|ball| add(self.drives.pulls[ball].target.as_chunks().0));
+        members(self.drives.turned).for_each(|joint| add(self.drives.orientations[joint].as_chunks().0));
+        for &bone in &self.rig.plan().read_bones {
+            let Transform { translation: [a, b, c], rotation: [d, e, f, g], scale: [h, i, j] } = base[bone];
+            add(&[[a, b], [c, d], [e, f], [g, h], [i, j]]);
         }
         chains.into_iter().fold(0, mix)
     }

@@ -8,7 +8,7 @@ pub(crate) mod plan;
 
 use std::sync::Arc;
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 pub use check::RigError;
 
@@ -115,10 +115,11 @@ impl Rig {
     }
 
     /// Visits the bones that a step reads, each with its scene matrix.
-    fn walk(&self, pose: &[Transform], mut visit: impl FnMut(&Read, &Mat4)) {
-        let mut slots = [Mat4::IDENTITY; SLOTS];
+    fn walk(&self, pose: &[Transform], mut visit: impl FnMut(&Read, &Affine3A)) {
+        let mut slots = [Affine3A::IDENTITY; SLOTS];
+        self.plan().prefetch(pose);
         for (read, &bone) in self.plan().layout.reads.iter().zip(&self.plan().read_bones) {
-            let local = pose[bone].matrix();
+            let local = pose[bone].affine();
             slots[read.slot] = read.parent_slot.map_or(local, |parent| slots[parent] * local);
             visit(read, &slots[read.slot]);
         }

@@ -1,7 +1,9 @@
 //! Which of the host's bones a step reads and writes, worked out once.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
 
+use branches::prefetch_read_data;
 use glam::{Mat3, Mat4, Vec3};
 
 use super::measure::Measures;
@@ -38,8 +40,8 @@ pub(crate) struct Plan {
     /// The host's bone for each read, and for each write.
     pub read_bones: Vec<usize>,
     pub written_bones: Vec<usize>,
-    /// The other bones, which are only copied.
-    pub unread: Vec<usize>,
+    /// The other bones, which are only copied, in runs.
+    pub unread: Vec<Range<usize>>,
     pub proportions: Proportions,
     /// The pelvis and its ancestors, each with one over the volume that its scale gives it in the standing pose.
     carriers: Vec<(usize, f32)>,
@@ -124,6 +126,7 @@ impl Plan {
         let (read_bones, reads) = reads(&definition.skeleton, &written_bones, measures);
         let mut is_read = vec![false; standing.len()];
         read_bones.iter().for_each(|&bone| is_read[bone] = true);
+        let unread = Vec::from_iter((0..standing.len()).filter(|&bone| !is_read[bone]));
         let layout = Layout {
             translated: writes.iter().enumerate().map(|(index, write)| u32::from(write.translated) << index).sum(),
             reads,
@@ -140,7 +143,7 @@ impl Plan {
             layout,
             read_bones,
             written_bones,
-            unread: (0..standing.len()).filter(|&bone| !is_read[bone]).collect(),
+            unread: unread.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len()).collect(),
             proportions: Proportions {
                 to_body: measures.to_body.into(),
                 scale: if is_reflected { -ADULT_HEIGHT } else { ADULT_HEIGHT } / measures.height,
@@ -150,6 +153,15 @@ impl Plan {
                 capsules: measures.capsules.map(|capsules| capsules.solved),
                 legs: [left.0, right.0, left.1, right.1],
             },
+        }
+    }
+
+    /// Asks for the bones that are read. One of a crowd's poses is not in the cache, and they would come one by one.
+    #[inline]
+    pub fn prefetch(&self, pose: &[Transform]) {
+        for bone in self.read_bones.iter().map(|&bone| &pose[bone]) {
+            prefetch_read_data::<_, 0>(&bone.translation);
+            prefetch_read_data::<_, 0>(&bone.scale[2]);
         }
     }
 

@@ -29,21 +29,20 @@ const FIRMNESS: f32 = 20.0;
 /// The least share of an overlap that either side undoes.
 const LEAST_SHARE: f32 = 0.15;
 
-/// The actors in order of where their bounds begin along x. It is kept only so that a step allocates nothing.
+/// The actors in order of where their bounds begin along x, each with that bound: a sweep that went to the actors for them
+/// would wait for memory. It is kept only so that a step allocates nothing.
 #[derive(Clone, Debug, Default)]
-pub(super) struct BroadPhase(Vec<(f32, usize)>);
+pub(super) struct BroadPhase(Vec<(f32, usize, (Vec3, f32))>);
 
 impl BroadPhase {
     /// Offers touches to each pair that is near.
     pub fn approach(&mut self, actors: &mut [Actor], links: &Links, seconds: f32) {
         let present = actors.iter().enumerate().filter(|(_, actor)| actor.is_solid);
         self.0.clear();
-        self.0.extend(present.map(|(index, actor)| (actor.bound.0.x - actor.bound.1, index)));
+        self.0.extend(present.map(|(index, actor)| (actor.bound.0.x - actor.bound.1, index, actor.bound)));
         self.0.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        for (rank, &(_, first)) in self.0.iter().enumerate() {
-            let (centre, radius) = actors[first].bound;
-            for &(_, second) in self.0[rank + 1..].iter().take_while(|(begins, _)| *begins < centre.x + radius) {
-                let (other, reach) = actors[second].bound;
+        for (rank, &(_, first, (centre, radius))) in self.0.iter().enumerate() {
+            for &(_, second, (other, reach)) in self.0[rank + 1..].iter().take_while(|it| it.0 < centre.x + radius) {
                 if centre.distance_squared(other) < (radius + reach).powi(2)
                     && let Ok(pair) = actors.get_disjoint_mut([first.min(second), first.max(second)])
                 {

@@ -129,6 +129,11 @@ impl Stage {
         find(&self.actors, actor).map(|index| &mut self.actors[index])
     }
 
+    /// Where an actor comes among [them all](Stage::actors), if it is on the stage.
+    pub fn position(&self, actor: ActorId) -> Option<usize> {
+        find(&self.actors, actor)
+    }
+
     /// All the actors, in the order in which they were added.
     pub fn actors(&self) -> impl ExactSizeIterator<Item = &Actor> {
         self.actors.iter()
@@ -208,7 +213,9 @@ impl Stage {
 }
 
 fn find(actors: &[Actor], id: ActorId) -> Option<usize> {
-    actors.binary_search_by_key(&id, |actor| actor.id).ok()
+    // Until one is removed, each is at its own number. A search of a crowd misses the cache a dozen times.
+    let own = Some(id.0 as usize).filter(|&own| actors.get(own).is_some_and(|actor| actor.id == id));
+    own.or_else(|| actors.binary_search_by_key(&id, |actor| actor.id).ok())
 }
 
 impl Index<ActorId> for Stage {

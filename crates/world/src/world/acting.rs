@@ -8,14 +8,18 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use body_language::{Error as Refusal, Habit, Performer, Repertoire, Weights};
+use body_language::{Error as Refusal, Habit, Performer, Repertoire};
 use humanoid::{Features, Humanoid, Pose};
-use spring_rig::{Actor, Transform};
+use spring_rig::figure::handling;
+use spring_rig::{Actor, Quality, Transform};
 
 use super::agenda::{Entry, SOON};
 use super::refused;
 use super::step::LONGEST_STEP;
 use crate::Error;
+
+/// Seconds between the performer's steps at draft quality. The springs smooth over them.
+const DISTANT_STEP: f64 = 1.0 / 15.0;
 
 #[derive(Clone)]
 pub(super) struct Acting {
@@ -25,6 +29,8 @@ pub(super) struct Acting {
     at: f64,
     /// The performer as it would be now, if that is later.
     partway: Option<Box<Performer>>,
+    /// Whether it sits out the step in hand.
+    skips: bool,
     /// A script's frame rate, and the world's times over which it plays.
     frames: Option<(f64, Range<f64>)>,
     /// A performer knows only the last pull of a string, but one that was interrupted resumes afterwards. The latest is
@@ -55,8 +61,7 @@ struct Pull {
 }
 
 impl Acting {
-    pub fn new(humanoid: &Humanoid, repertoire: &Repertoire, seed: u64, now: f64) -> Acting {
-        let features = Arc::new(Features::new(humanoid, Weights::NAMES));
+    pub fn new(humanoid: &Humanoid, features: Arc<Features>, repertoire: &Repertoire, seed: u64, now: f64) -> Acting {
         let mut performer = Performer::new(humanoid.rig(), repertoire, seed);
         performer.set_eyes(features.between_eyes());
         Acting {
@@ -64,6 +69,7 @@ impl Acting {
             performer,
             at: now,
             partway: None,
+            skips: false,
             frames: None,
             pulls: BTreeMap::new(),
             target: None,
@@ -117,6 +123,13 @@ impl Acting {
 
     /// Bends the puppet for a step over `span`.
     pub fn drive(&mut self, span: &Range<f64>, base: &[Transform], actor: &mut Actor) -> Result<(), Error> {
+        // Each has a beat of its own, so that every frame has as much work.
+        let beat = |time: f64| (time / DISTANT_STEP + 0.382 * f64::from(actor.id().0)).floor();
+        let is_distant = handling(actor.puppet()).quality == Quality::Draft && self.next_frame().is_none();
+        self.skips = is_distant && beat(span.end) == beat(self.at);
+        if self.skips {
+            return Ok(());
+        }
         let (seconds, is_whole) = (span.end - self.at, self.next_frame().is_none_or(|frame| frame <= span.end + SOON));
         self.partway = (!is_whole).then(|| Box::new(self.performer.clone()));
         if is_whole {
@@ -127,7 +140,9 @@ impl Acting {
 
     /// Comes after that step, and aims the eyes from where it has left the head.
     pub fn observe(&mut self, pose: &[Transform]) {
-        self.shown().observe(pose);
+        if !self.skips {
+            self.shown().observe(pose);
+        }
     }
 
     pub fn express(&self, pose: &mut Pose) {

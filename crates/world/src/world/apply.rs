@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use body_language::{Performer, Span, Speech};
+use body_language::{Performer, Span, Speech, Weights};
+use humanoid::Features;
 use humanoid::Secondary;
 use spring_rig::figure::coordinate;
 use spring_rig::{ActorId, Anchor, Place};
@@ -168,8 +169,11 @@ impl World {
 
     /// A character's body language, which begins now if it has had none.
     pub(super) fn acting(&mut self, index: usize) -> &mut Acting {
-        let Member { humanoid, seed, acting, .. } = &mut self.members[index];
-        acting.get_or_insert_with(|| Box::new(Acting::new(humanoid, &self.repertoire, *seed, self.now)))
+        let Member { humanoid, features, seed, acting, .. } = &mut self.members[index];
+        acting.get_or_insert_with(|| {
+            let features = features.get_or_init(|| Features::new(humanoid, Weights::NAMES).into());
+            Box::new(Acting::new(humanoid, features.clone(), &self.repertoire, *seed, self.now))
+        })
     }
 }
 

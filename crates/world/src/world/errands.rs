@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use locomotion::{Doing, Errand, Neighbour, Obstacle, Tug};
 use spring_rig::figure::{Figure, handling, is_among, target};
-use spring_rig::{ADULT_HEIGHT, Actor, Ball, Joint, Mode};
+use spring_rig::{ADULT_HEIGHT, Actor, Ball, Joint, Mode, kinematics};
 
 use super::agenda::{Clock, Entry};
 use super::locate::Locator;
@@ -13,6 +13,8 @@ use super::{Member, World};
 use crate::action::check::BY_METRES;
 use crate::{Action, Error, Given, Spot};
 
+/// Metres beyond its goal, within which a walk is planned round others.
+pub(super) const DETOUR: f32 = 6.0;
 /// N. A pull on a hand that is less than this is borne by leaning.
 const HARD_PULL: f32 = 250.0;
 const HANDS: [Ball; 4] = [Ball::LeftWrist, Ball::RightWrist, Ball::LeftFingertip, Ball::RightFingertip];
@@ -125,12 +127,15 @@ impl World {
     }
 
     fn give(&mut self, index: usize, errand: Errand) -> Result<(), Obstacle> {
-        let others = if matches!(errand, Errand::Steer { .. }) {
-            Vec::new()
-        } else {
-            self.neighbours(index, &self.bystanders(), f32::INFINITY)
+        let at = self.members[index].legs.walker.as_ref().map_or(Vec3::ZERO, |walker| walker.motion().0);
+        let furthest = match &errand {
+            Errand::Walk { spots, .. } => spots.iter().map(|spot| spot.distance(at)).reduce(f32::max).or(Some(0.0)),
+            Errand::Sit { spot, .. } => Some(spot.distance(at)),
+            Errand::Steer { .. } | Errand::Stand => None,
         };
-        self.give_among(index, errand, &others)
+        let others =
+            furthest.map(|far| self.neighbours(index, &self.bystanders_near(index, far + DETOUR), far + DETOUR));
+        self.give_among(index, errand, &others.unwrap_or_default())
     }
 
     pub(super) fn give_among(&mut self, index: usize, errand: Errand, others: &[Neighbour]) -> Result<(), Obstacle> {
@@ -161,7 +166,26 @@ impl World {
 
     /// Everybody who is solid, in order along x.
     pub(super) fn bystanders(&self) -> Vec<Bystander> {
-        let solid = self.members.iter().zip(self.stage.actors()).enumerate().filter(|(_, (_, actor))| actor.is_solid());
+        self.bystanders_where(|_| true)
+    }
+
+    /// At least those who are within a range of a walker's space.
+    fn bystanders_near(&self, index: usize, range: f32) -> Vec<Bystander> {
+        let (member, actor) = (&self.members[index], &self.stage[self.members[index].id]);
+        let Some(walker) = &member.legs.walker else { return Vec::new() };
+        let outward = walker.inward(actor.place()).inverse();
+        let (at, range) = (outward.transform_point3(walker.motion().0), range * outward.x_axis.length());
+        self.bystanders_where(|other| {
+            let (rig, place) = (other.puppet().rig(), other.place());
+            let pelvis = rig.definition().map[Joint::Pelvis].unwrap_or_default();
+            let pelvis = kinematics::position(&rig.definition().skeleton, other.pose(), pelvis);
+            at.distance(place.to_world(pelvis.into()).into()) < range + 2.0 * rig.height() * place.scale
+        })
+    }
+
+    fn bystanders_where(&self, counts: impl Fn(&Actor) -> bool) -> Vec<Bystander> {
+        let all = self.members.iter().zip(self.stage.actors()).enumerate();
+        let solid = all.filter(|(_, (_, actor))| actor.is_solid() && counts(actor));
         let bystander = |(index, (member, actor)): (usize, (&Member, &Actor))| {
             let size = member.humanoid.rig().height() * actor.place().scale / ADULT_HEIGHT;
             match &member.legs.walker {
@@ -201,10 +225,11 @@ impl World {
             return Vec::new();
         };
         let (inward, at) = (walker.inward(actor.place()), walker.motion().0);
-        let (scale, x) = (inward.x_axis.length(), inward.inverse().transform_point3(at).x);
+        let (scale, Vec3 { x, z, .. }) = (inward.x_axis.length(), inward.inverse().transform_point3(at));
         let near = all[all.partition_point(|it| it.at.x < x - range / scale)..]
             .iter()
-            .take_while(|it| it.at.x < x + range / scale);
+            .take_while(|it| it.at.x < x + range / scale)
+            .filter(|it| (it.at.z - z).abs() < range / scale);
         let partner = self.company.manager.partner(member.id.0);
         let is_held = |other: spring_rig::ActorId| partner == Some(other.0) || self.links.join(member.id, other);
         let strangers = near.filter(|it| it.index != index && !is_held(self.members[it.index].id));

@@ -22,7 +22,7 @@ const LYING: f32 = 0.4;
 #[derive(Clone)]
 pub(super) struct Legs {
     /// Most characters never walk, and need neither.
-    build: OnceLock<Arc<Build>>,
+    build: Arc<OnceLock<Arc<Build>>>,
     pub walker: Option<Box<Walker>>,
     /// The world's time at which its errand ends, if it has not by then.
     pub until: f64,
@@ -114,6 +114,11 @@ impl Legs {
 
     pub fn gets_up(&self) -> bool {
         self.gets_up.unwrap_or(self.footwork)
+    }
+
+    /// New ones, for another character of the same build.
+    pub fn twin(&self) -> Legs {
+        Legs { build: self.build.clone(), ..Legs::default() }
     }
 
     fn build(&self, humanoid: &Humanoid) -> &Arc<Build> {

@@ -22,11 +22,11 @@ mod step;
 mod touch_ups;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use body_language::{Performer, Repertoire, Weights};
 use glam::Vec3;
-use humanoid::{Humanoid, Pose, Secondary, shift_body};
+use humanoid::{Features, Humanoid, Pose, Secondary, shift_body};
 use marionette_plain_words::{clipped, unknown};
 use pose_prior::Poser;
 use spring_rig::{Actor, ActorId, Ball, Place, Puppet, Shape, Stage};
@@ -86,6 +86,8 @@ struct Member {
     /// The last that it was given, or else its number.
     name: String,
     humanoid: Humanoid,
+    /// Looked up when the first of its twins acts. A crowd that shares them finds them in the cache.
+    features: Arc<OnceLock<Arc<Features>>>,
     seed: u64,
     base: Base,
     holds: Holds,
@@ -146,11 +148,14 @@ impl World {
         self.stage[id].set_independent(true);
         let (pose, humanoid, seed) = (humanoid.rest_pose(), humanoid.clone(), id.0.into());
         let (base, holds, poser) = (Base::new(&pose), Holds::default(), Poser::default());
-        let (legs, touch_ups, pending, muses_at, acting, grasps) = Default::default();
+        let (touch_ups, pending, muses_at, acting, grasps) = Default::default();
+        let twin = self.members.iter().find(|other| other.humanoid.is_twin_of(&humanoid));
+        let (features, legs) = twin.map(|it| (it.features.clone(), it.legs.twin())).unwrap_or_default();
         self.members.push(Member {
             id,
             secondary: Secondary::new(humanoid.model()),
             humanoid,
+            features,
             seed,
             base,
             holds,
@@ -376,8 +381,7 @@ impl World {
     }
 
     fn index(&self, id: ActorId) -> Result<usize, Error> {
-        let found = self.members.binary_search_by_key(&id, |member| member.id);
-        found.map_err(|_| refused(format_args!("there is no character {}", id.0)))
+        self.stage.position(id).ok_or_else(|| refused(format_args!("there is no character {}", id.0)))
     }
 }
 

@@ -187,3 +187,23 @@ fn a_calm_that_lasts_ends_a_wind_and_holds_nothing() {
     run(&mut world, 8.0);
     assert!(world.is_done() && apart(&world, &alone()) < 0.005);
 }
+
+#[test]
+fn a_distant_character_acts_less_often_and_looks_much_the_same() {
+    let [mut near, mut distant] = ["full", "draft"].map(|quality| {
+        let mut world = alone();
+        for action in [json!({ "set": { "quality": quality } }), json!({ "string": "wave" })] {
+            world.apply(ADA, cue(action).action).unwrap();
+        }
+        world
+    });
+    let (mut furthest, mut highest, mut changes) = (0.0_f32, 0.0_f32, 0);
+    for _ in 0..120 {
+        let before = distant.performer(ADA).map(|it| it.weights().values().to_vec());
+        [&mut near, &mut distant].into_iter().for_each(|world| world.step(FRAME).unwrap());
+        changes += usize::from(before != distant.performer(ADA).map(|it| it.weights().values().to_vec()));
+        furthest = furthest.max(apart(&near, &distant));
+        highest = highest.max(at(&distant, ADA, Ball::RightWrist).y);
+    }
+    assert!(furthest < 0.2 && highest > 1.4 && (5..=31).contains(&changes), "{furthest} {highest} {changes}");
+}

@@ -7,14 +7,12 @@ use social::{Command, Id, Language, Manager, News, Touch};
 use spring_rig::{ActorId, Ball};
 
 use crate::world::behaving::MANNERS;
-use crate::world::errands::Bystander;
+use crate::world::errands::{Bystander, DETOUR};
 use crate::world::refused;
 use crate::{Action, Error, Happening, Spot, World};
 
 /// Over a mood's and an idle gaze, and under a gesture's and the host's.
 const GAZE_PRIORITY: i32 = 2;
-/// Metres beyond its goal, within which a walk is planned round others.
-const DETOUR: f32 = 6.0;
 /// Where a hug lays the left hand and the right on the other: one goes under its arm, and one over.
 const HUG: [(Ball, Ball, [f32; 3]); 2] =
     [(Ball::LeftWrist, Ball::Torso, [-0.17, 0.04, -0.04]), (Ball::RightWrist, Ball::Chest, [0.22, 0.12, -0.05])];
