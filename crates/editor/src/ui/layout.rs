@@ -10,13 +10,17 @@ const PHONE: [f32; 2] = [560.0, 480.0];
 /// Of the room that the bars leave, when a panel lies under the scene.
 const SHEET: f32 = 0.55;
 
-pub fn is_upright_phone(ui: &Ui) -> bool {
+pub fn is_phone(ui: &Ui) -> bool {
+    is_upright_phone(ui) || ui.content_rect().height() < PHONE[1]
+}
+
+fn is_upright_phone(ui: &Ui) -> bool {
     ui.content_rect().width() < PHONE[0]
 }
 
 /// A bar's row of controls. It wraps, or on a phone it scrolls.
 pub fn row(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui)) {
-    if is_upright_phone(ui) || ui.content_rect().height() < PHONE[1] {
+    if is_phone(ui) {
         let area = ScrollArea::horizontal().id_salt(name).scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
         area.show(ui, |ui| ui.horizontal(controls));
     } else {

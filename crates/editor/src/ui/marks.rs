@@ -63,10 +63,13 @@ pub fn paint(glass: &Glass, editor: &Editor) {
     }
 }
 
-pub fn lesson(painter: &Painter, words: &str) {
-    // Below the tabs, where the scene is too narrow for both.
-    let drop = if painter.clip_rect().width() < 900.0 { 52.0 } else { 26.0 };
-    plate(painter, painter.clip_rect().center_top() + vec2(0.0, drop), Align2::CENTER_TOP, words, 17.0);
+/// Not in a scene so low that it would cover the body. In a narrow one it goes under the tabs, if they float there.
+pub fn lesson(painter: &Painter, words: &str, has_tabs: bool) {
+    let scene = painter.clip_rect();
+    let drop = if has_tabs && scene.width() < 900.0 { 52.0 } else { 26.0 };
+    if scene.height() > 320.0 {
+        plate(painter, scene.center_top() + vec2(0.0, drop), Align2::CENTER_TOP, words, 17.0);
+    }
 }
 
 /// The point of the floor that is under another.

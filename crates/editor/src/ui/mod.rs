@@ -246,7 +246,7 @@ impl Interface {
         self.trail.paint(&glass, editor);
         marks::paint(&glass, editor);
         if let Some(lesson) = editor.lesson().filter(|_| editor.notice().is_none() && !editor.options().bone_map) {
-            marks::lesson(&glass.painter, &self.pointing.worded(ui, lesson));
+            marks::lesson(&glass.painter, &self.pointing.worded(ui, lesson), !self.library.is_open());
         }
         inset::paint(ui, editor, self.scene);
     }
@@ -254,7 +254,7 @@ impl Interface {
     fn show_panels(&mut self, ui: &mut Ui, cx: &mut Context) {
         toolbar::show(ui, cx, self.invitation.is_some());
         self.pointing.show_line(ui, self.hints.unwrap_or(&cx.editor.hints()));
-        self.timeline.show(ui, cx);
+        self.timeline.show(ui, cx, layout::is_phone(ui) && self.library.is_open());
         self.bone_map.show(ui, cx);
         self.root.hint(cx);
         self.library.show(ui, cx);

@@ -119,7 +119,7 @@ impl Pointing {
 
     /// On a phone a joint's card would cover the body, so it waits for the tool that selects.
     pub fn has_room_for_cards(&self, ui: &Ui) -> bool {
-        !(self.is_touch && super::layout::is_upright_phone(ui)) || self.tool == Tool::Select
+        !(self.is_touch && super::layout::is_phone(ui)) || self.tool == Tool::Select
     }
 
     pub fn worded(&self, ui: &Ui, lesson: String) -> String {

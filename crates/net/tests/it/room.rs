@@ -178,6 +178,11 @@ fn newcomers_walk_up_and_all_agree_on_the_group_and_listen_to_its_speaker() {
     for (screen, room) in net.rooms.iter().enumerate() {
         let groups = [0, 1, 2, 3].map(|seat| room.world().group(net.id(screen, seat)));
         assert!(groups[0].is_some() && groups == [groups[0]; 4], "{screen}: {groups:?}");
+        for seat in 0..4 {
+            let in_world = Vec3::from(room.world().ball(net.id(screen, seat), Ball::Head));
+            let off = in_world.distance(net.at(screen, seat, HumanBone::Head));
+            assert!(off < 0.01, "{seat} is named and picked {off} m from where {screen} draws it");
+        }
         let others = (0..4).filter(|&it| it != screen).map(|it| stood[it].distance(stood[screen]));
         let nearest = others.fold(f32::MAX, f32::min);
         assert!((0.6..2.0).contains(&nearest), "{stood:?}");

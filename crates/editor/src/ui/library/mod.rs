@@ -59,6 +59,10 @@ impl Library {
         Library { poses: PosePanel::new(folder), ..Library::default() }
     }
 
+    pub fn is_open(&self) -> bool {
+        self.tab.is_some()
+    }
+
     pub fn open_act_tab(&mut self) {
         self.tab = Some(Tab::Act);
     }

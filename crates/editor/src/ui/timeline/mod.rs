@@ -29,15 +29,22 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+    /// With `is_folded`, only the transport.
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, is_folded: bool) {
         let Some(work) = &cx.document.work else { return self.gesture = None };
-        Panel::bottom("timeline").frame(theme::bar()).resizable(false).show_inside(ui, |ui| {
-            layout::row(ui, "transport", |ui| transport::show(ui, cx, work));
-            self.lanes(ui, cx, work);
-            ui.add_enabled_ui(cx.editor.recording().is_none(), |ui| {
-                layout::row(ui, "tools", |ui| tools::show(ui, cx, work))
+        Panel::bottom(if is_folded { "transport" } else { "timeline" })
+            .frame(theme::bar())
+            .resizable(false)
+            .show_inside(ui, |ui| {
+                layout::row(ui, "transport", |ui| transport::show(ui, cx, work));
+                if is_folded {
+                    return;
+                }
+                self.lanes(ui, cx, work);
+                ui.add_enabled_ui(cx.editor.recording().is_none(), |ui| {
+                    layout::row(ui, "tools", |ui| tools::show(ui, cx, work))
+                });
             });
-        });
     }
 
     fn lanes(&mut self, ui: &mut Ui, cx: &mut Context, work: &Work) {
