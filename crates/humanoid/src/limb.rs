@@ -70,7 +70,12 @@ impl Humanoid {
     /// Moves the end of that limb of `human`, which `pose` shows, as far as it reaches. A hand or foot keeps its angle.
     pub fn move_limb_end(&self, pose: &[Transform], limb: usize, by: Vec3, human: &mut HumanPose) {
         let ([root, middle, end], bones, mut turns) = (self.limb(pose, limb), HumanBone::LIMBS[limb], human.turns());
-        let [fold, swing] = TwoBones::reach(middle - root, end - middle, hinge_axis(limb, &turns), end + by - root);
+        let (upper, lower, axis, wanted) = (middle - root, end - middle, hinge_axis(limb, &turns), end + by - root);
+        let hinge = TwoBones::new(upper, lower, axis);
+        let (bend, back) = (hinge.bend_for(wanted.length_squared()), -hinge.bend);
+        // A knee that is locked past straight stays so, and comes forward only as it has to bend further.
+        let fold = Quat::from_axis_angle(axis, bend - 2.0 * (back - (bend - back).abs()).max(0.0) + back);
+        let swing = arc(upper + fold * lower, wanted);
         turns[bones[0] as usize] = swing * turns[bones[0] as usize];
         turns[bones[1] as usize] = swing * fold * turns[bones[1] as usize];
         let reached = HumanPose::of_turns(&turns, Vec3::ZERO);

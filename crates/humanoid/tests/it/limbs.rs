@@ -63,6 +63,21 @@ fn a_limb_lands_on_its_point_with_its_orientation_and_moves_nothing_else() {
 }
 
 #[test]
+fn a_knee_that_is_locked_past_straight_is_not_thrown_forward_by_no_move() {
+    let mut human = MANNEQUIN.to_human(&MANNEQUIN.rest_pose().bones);
+    human[HumanBone::LeftLowerLeg] = Quat::from_rotation_x(-0.15).into();
+    let pose = MANNEQUIN.posed(&human);
+    let knee_after = |by: Vec3| {
+        let mut human = human.clone();
+        MANNEQUIN.move_limb_end(&pose, 2, by, &mut human);
+        MANNEQUIN.limb(&MANNEQUIN.posed(&human), 2)[1]
+    };
+    let knee = MANNEQUIN.limb(&pose, 2)[1];
+    assert!(knee_after(Vec3::ZERO).distance(knee) < 1e-3);
+    assert!(knee_after(Vec3::Y * 0.2).z > knee.z + 0.1);
+}
+
+#[test]
 fn a_foot_that_is_lifted_stays_flat_and_its_knee_comes_forward() {
     let rest = MANNEQUIN.rest_pose().bones;
     let mut human = MANNEQUIN.to_human(&rest);

@@ -19,8 +19,8 @@ const WITHIN_REACH: f32 = 1.7;
 const PALM: f32 = 0.08;
 /// Of an arm's length. The rest is slack, for when a body sways.
 const EASY_REACH: f32 = 0.8;
-/// Metres past its goal to which a hand is pulled.
-const FURTHEST_PAST: f32 = 0.7;
+/// Metres past its goal to which a hand is pulled: on the level, where more would walk it into the other, and downward.
+const FURTHEST_PAST: [f32; 2] = [0.15, 0.7];
 /// Seconds in which a hand goes most of its way, and in which two are drawn together or let apart.
 const REACHING: f32 = 0.2;
 const CLASPING: f32 = 1.0;
@@ -119,15 +119,22 @@ impl Room {
         }
         let Some((seat, other)) = partner else { return };
         let [here, there] = [id, other].map(|it| self.ball(it, Ball::Pelvis).lerp(self.ball(it, Ball::Neck), 0.4));
-        let [shoulder, elbow, its_wrist] = [Ball::RightShoulder, Ball::RightElbow, HAND].map(|it| self.ball(other, it));
-        // The taller comes to where the shorter can reach.
-        let arm = EASY_REACH * (shoulder.distance(elbow) + elbow.distance(its_wrist));
-        let goal = shoulder.move_towards(here.midpoint(there), arm).move_towards(here, PALM);
+        let [arm, its_arm] = [id, other].map(|it| {
+            let [shoulder, elbow, wrist] =
+                [Ball::RightShoulder, Ball::RightElbow, HAND].map(|ball| self.ball(it, ball));
+            shoulder.distance(elbow) + elbow.distance(wrist)
+        });
+        // The taller comes toward where the shorter can reach, the more so the longer its arm. If both did, they would cross.
+        let middle = here.midpoint(there);
+        let within = self.ball(other, Ball::RightShoulder).move_towards(middle, EASY_REACH * its_arm);
+        let goal = middle.move_towards(within, 2.0 * (arm - its_arm).max(0.0)).move_towards(here, PALM);
         let wrist = self.ball(id, HAND);
         let Some(person) = self.people.get_mut(&seat) else { return };
         // It pulls on, past the goal, until the wrist is there: a body stoops only under a pull.
         let reach = person.touch.reach.unwrap_or(wrist) + (goal - wrist) * (1.0 - (-seconds / REACHING).exp());
-        let reach = goal.move_towards(reach, FURTHEST_PAST.max(goal.distance(wrist)));
+        let past = reach - goal;
+        let most = FURTHEST_PAST.map(|it| it.max(goal.distance(wrist)));
+        let reach = goal + past.with_y(0.0).clamp_length_max(most[0]).with_y(past.y.clamp(-most[1], most[1]));
         person.touch.reach = Some(reach);
         _ = self.world.apply(id, Action::drag(HAND, reach.into()));
     }

@@ -253,7 +253,12 @@ fn held_hands_meet_on_every_screen_and_part_on_all_when_one_lets_go() {
         net.run(3.0);
         net.stalled_until = net.now + 2.0;
         net.rooms[0].say("Haha, yes! It is very good to see you again.").unwrap();
-        let gap = |_| (net.run(FRAME), [0, 1, 2].map(|screen| net.between_palms(screen))).1;
+        let stood = net.at(0, 0, HumanBone::Hips);
+        let gap = |_| {
+            net.run(FRAME);
+            assert!(net.at(0, 0, HumanBone::Hips).distance(stood) < 0.15, "the taller paces");
+            [0, 1, 2].map(|screen| net.between_palms(screen))
+        };
         let widest = (0..240).flat_map(gap).fold(0.0, f32::max);
         println!("{:?}: hands within {widest:.4} m", character.scene().file.file_name());
         assert!(widest < 0.03);
@@ -263,6 +268,23 @@ fn held_hands_meet_on_every_screen_and_part_on_all_when_one_lets_go() {
             (0..3).all(|screen| net.between_palms(screen) > 0.3) && net.rooms[0].people()[&0].profile.holds.is_none()
         );
     }
+}
+
+#[test]
+fn two_who_are_further_apart_than_their_arms_reach_step_up_to_hold_hands() {
+    let mut net = pair();
+    let [host, guest] = [0, 1].map(|seat| net.at(0, seat, HumanBone::Hips).with_y(0.0));
+    net.apply(0, 0, Action::walk((guest + 1.6 * (host - guest).normalize()).into()));
+    let is_apart = |_| {
+        net.run(FRAME);
+        net.at(0, 0, HumanBone::Hips).distance(net.at(0, 1, HumanBone::Hips)) > 1.5
+    };
+    assert!((0..300).any(is_apart));
+    [0, 1].into_iter().for_each(|seat| net.rooms[seat].hold(Some(1 - seat as Seat)));
+    net.run(5.0);
+    let gaps = [0, 1].map(|screen| net.between_palms(screen));
+    let apart = net.at(0, 0, HumanBone::Hips).distance(net.at(0, 1, HumanBone::Hips));
+    assert!(gaps.iter().all(|&it| it < 0.03) && apart > 0.7, "{gaps:?} {apart}");
 }
 
 #[test]

@@ -198,11 +198,11 @@ impl Manager {
     }
 
     fn try_again(&mut self, id: Id, visit: Visit) {
-        if visit.tries >= TRIES {
+        if visit.tries >= TRIES && !self.people[&id].presence.is_remote {
             return self.give_up(id, visit.host);
         }
         let person = self.person(id);
-        (person.part, person.goal) = (Part::Coming(Visit { tries: visit.tries + 1, ..visit }), None);
+        (person.part, person.goal) = (Part::Coming(Visit { tries: TRIES.min(visit.tries + 1), ..visit }), None);
     }
 
     fn meet(&mut self, id: Id, number: u64, Visit { host, salutes, touch, .. }: Visit) {

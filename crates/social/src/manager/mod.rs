@@ -46,6 +46,8 @@ pub struct Presence {
     pub is_down: bool,
     /// Whether it takes no step but those that its host asks for.
     pub is_rooted: bool,
+    /// Whether it is moved from elsewhere, as another's body in a room is. It obeys no walk, and is waited for.
+    pub is_remote: bool,
     /// Whether its voice is heard.
     pub is_speaking: bool,
 }

@@ -4,7 +4,6 @@ use body_language::Look;
 use glam::Vec3;
 use locomotion::Errand;
 use social::{Command, Id, Language, Manager, News, Touch};
-use spring_rig::figure::handling;
 use spring_rig::{ActorId, Ball};
 
 use crate::world::behaving::MANNERS;
@@ -28,9 +27,7 @@ impl World {
         let (id, now) = (self.members[index].id, self.now);
         match command {
             Command::Walk { to: None, face: None } => self.members[index].legs.until = now,
-            // It is only ever its host's pose, such as another's body in a room, and gets there by itself.
-            Command::Walk { .. }
-                if !self.members[index].legs.footwork && !handling(self.stage[id].puppet()).is_firm => {}
+            Command::Walk { .. } if self.is_remote(id) => {}
             Command::Walk { to, face } => {
                 let (inward, far) = (self.inward(index), to.map_or(0.0, |to| to.distance(self.status(id).at.into())));
                 let [to, face] = [to, face].map(|point| point.map(|point| inward.transform_point3(point)));

@@ -135,11 +135,20 @@ impl World {
             face: self.face_of(id),
             height,
             configuration,
-            is_walking: matches!(status.doing, Doing::Walking | Doing::SittingDown | Doing::StandingUp),
+            is_walking: matches!(status.doing, Doing::Walking | Doing::SittingDown | Doing::StandingUp)
+                || self.is_remote(id) && !member.base.has_still_legs(),
             is_down: matches!(status.doing, Doing::Falling | Doing::Lying | Doing::GettingUp),
-            is_rooted: !member.legs.footwork,
+            // Or else it would pace between the pull on it and its place in the ring.
+            is_rooted: !member.legs.footwork || member.holds.dragged() != 0,
+            is_remote: self.is_remote(id),
             is_speaking: self.performer(id).is_some_and(|it| it.is_speaking()),
         }
+    }
+
+    /// With no footwork and no solver, it is only ever its host's pose.
+    fn is_remote(&self, id: ActorId) -> bool {
+        let puppet = self.stage[id].puppet();
+        !(self.member(id).legs.footwork || handling(puppet).is_firm || puppet.is_down())
     }
 
     /// Lets the manager have its tick, if one is due.
