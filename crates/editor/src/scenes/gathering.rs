@@ -11,7 +11,7 @@ use net::vmc::Receiver;
 use rig_io::{Character, Scene};
 use serde_json::{Value, json};
 use spring_rig::Joint;
-use world::{Action, ActorId, Pose, Settings};
+use world::{Action, ActorId, Pose};
 
 use super::mannequin;
 use crate::draw::{Background, DrawList, Placed, place_matrix};
@@ -157,17 +157,15 @@ impl Gathering {
     }
 
     fn track(&mut self, dt: f32) -> Result<()> {
-        let (Some(Tracking { inlet, receiver, under }), Some((_, id))) = (&mut self.tracking, self.room.own_body())
-        else {
+        let (Some(Tracking { inlet, receiver, under }), Some(_)) = (&mut self.tracking, self.room.own_body()) else {
             return Ok(());
         };
+        let before = receiver.tracks();
         take_datagrams(inlet, receiver)?;
-        let was_tracking = receiver.is_tracking();
         self.room.set_base(&receiver.pose(dt, under))?;
-        if receiver.is_tracking() != was_tracking {
-            // A tracked body's legs are its owner's, and take no steps for manners' sake.
-            self.room
-                .apply(id, Action::Set { set: Settings { footwork: Some(was_tracking), ..Settings::default() } })?;
+        let [body, face] = receiver.tracks();
+        if [body, face] != before {
+            self.room.set_tracked(body, face);
         }
         Ok(())
     }

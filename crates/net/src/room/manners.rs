@@ -1,7 +1,7 @@
 //! Each member's world is told who goes up to whom and who speaks, so that its own character keeps the group's manners.
 
 use body_language::Habit;
-use world::{Action, ActorId, Stop};
+use world::{Action, ActorId, Settings, Stop};
 
 use super::{Room, Seat};
 
@@ -10,6 +10,17 @@ impl Room {
     pub fn approach(&mut self, seat: Seat) {
         if let Some(own) = self.own_body().and_then(|(own, _)| self.people.get_mut(&own)) {
             (own.profile.approaches, own.approached) = (Some(seat), None);
+        }
+    }
+
+    /// Says which of one's own body and face its [base](Room::set_base) tracks. What is tracked does nothing by itself.
+    pub fn set_tracked(&mut self, body: bool, face: bool) {
+        let Some((_, id)) = self.own_body() else { return };
+        let habits = [(Habit::Breath, body), (Habit::Shift, body), (Habit::Blink, face)];
+        let autonomy = habits.into_iter().filter(|(_, is_tracked)| !is_tracked).map(|(habit, _)| habit).collect();
+        let set = Settings { footwork: Some(!body), manners: Some(!body), ..Settings::default() };
+        for action in [Action::Autonomy { autonomy }, Action::Set { set }] {
+            _ = self.world.apply(id, action);
         }
     }
 
@@ -58,9 +69,8 @@ impl Room {
     /// Out of any group at once, and of any other's hand.
     pub(super) fn walk_out(&mut self, id: ActorId) {
         if self.world.has_company(id) {
-            _ = self.world.apply(id, Action::Stop { stop: Stop::Acting });
+            _ = self.world.apply(id, Action::Stop { stop: Stop::Company });
         }
-        _ = self.world.apply(id, Action::Autonomy { autonomy: vec![Habit::Breath, Habit::Blink, Habit::Shift] });
         if self.own_body().is_some_and(|(_, own)| own == id) {
             self.hold(None);
         }

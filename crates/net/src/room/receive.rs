@@ -62,6 +62,7 @@ impl Room {
     /// One who comes back keeps its body, wherever that has got to.
     fn sit(&mut self, seat: Seat, host: Option<Seat>) {
         let Some(own) = &mut self.own else { return };
+        let is_new = own.seat.is_none();
         let mut person = own.seat.replace(seat).and_then(|old| self.people.remove(&old)).unwrap_or_else(|| {
             let (mut person, mark) = (Person::new(&own.humanoid, None), entrance(seat));
             person.profile = Profile { name: own.name.clone(), mark, ..Profile::default() };
@@ -72,6 +73,9 @@ impl Room {
         person.profile.approaches = host;
         person.id.into_iter().for_each(|id| self.walk_out(id));
         self.people.insert(seat, person);
+        if is_new {
+            self.set_tracked(false, false);
+        }
     }
 
     fn meet(&mut self, seat: Seat, watches: bool) {

@@ -99,6 +99,13 @@ impl Receiver {
         self.share > 0.0
     }
 
+    /// Whether the sender has a part in the body, and in the face.
+    pub fn tracks(&self) -> [bool; 2] {
+        let Heard { bones, devices, weights, .. } = &self.heard;
+        [!(bones.is_empty() && devices.is_empty()), self.parts.face && !weights.is_empty()]
+            .map(|is_heard| is_heard && self.is_tracking())
+    }
+
     /// Lets `seconds` pass, and lays what is tracked over `under`.
     pub fn pose(&mut self, seconds: f32, under: &Pose) -> Pose {
         let (was_tracking, is_heard) = (self.is_tracking(), self.silent < SILENCE);

@@ -223,6 +223,42 @@ fn one_who_walks_off_is_not_followed_and_is_seen_where_it_is_through_a_stall() {
 }
 
 #[test]
+fn one_who_walks_off_talks_on() {
+    let mut net = pair();
+    net.rooms[0].say("They must have heard about the storm, because the whole coast was warned on Tuesday.").unwrap();
+    net.run(1.0);
+    net.apply(0, 0, Action::walk([-4.0, 0.0, -3.0]));
+    net.run(1.0);
+    let id = net.id(0, 0);
+    let speaks = |_| {
+        net.run(FRAME);
+        net.rooms[0].world().face(id).any(|(name, weight)| name == "jawOpen" && weight > 0.02)
+    };
+    assert!((0..60).any(speaks) && net.rooms[0].world().group(id).is_none());
+}
+
+#[test]
+fn a_tracked_head_does_not_nod_or_look_by_itself() {
+    let [own, tracked] = [false, true].map(|is_tracked| {
+        let mut net = pair();
+        net.rooms[0].set_tracked(is_tracked, is_tracked);
+        net.run(3.0);
+        let head = |net: &Net| {
+            let human = MANNEQUIN.as_bound().to_human(&net.rooms[0].people()[&0].pose.bones);
+            HumanBone::Head.toward_hips().fold(Vec3::Z, |ahead, bone| glam::Quat::from_array(human[bone]) * ahead)
+        };
+        let start = head(&net);
+        net.rooms[1].say(&"They must have heard about the storm, for the whole coast was warned. ".repeat(3)).unwrap();
+        let turn = |_| {
+            net.run(0.1);
+            (head(&net).distance(start)).to_degrees()
+        };
+        (0..100).map(turn).fold(0.0, f32::max)
+    });
+    assert!(own > 5.0 && tracked < 0.5, "{own} and {tracked} degrees");
+}
+
+#[test]
 fn a_shove_and_a_drag_need_consent() {
     let mut net = pair();
     let goal = net.at(0, 0, HumanBone::Head) + Vec3::new(0.0, 0.3, 0.2);

@@ -38,7 +38,7 @@ impl Manager {
         person.deferred.clear();
         self.quit(id);
         self.person(id).activity = crate::Activity::Idle;
-        self.commands.retain(|(who, command)| *who != id || matches!(command, Command::Tell(_)));
+        self.commands.retain(|(who, command)| *who != id || matches!(command, Command::Tell(_) | Command::Speak(_)));
         self.commands.extend(is_on_its_way.then_some((id, Command::Walk { to: None, face: None })));
     }
 

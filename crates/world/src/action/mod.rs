@@ -320,6 +320,8 @@ pub enum Stop {
     Looking,
     /// The sound and the text that have not been spoken.
     Speaking,
+    /// Its part in a group, at once and with no farewell. It talks on, and keeps its mood.
+    Company,
     /// Those, and every string, mood and habit.
     Acting,
     /// A walk, a steer or the way to a seat.
@@ -358,6 +360,9 @@ pub struct Settings {
     /// reach. If not, its catching steps are the solver's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub footwork: Option<bool>,
+    /// Whether it looks, nods and waves by itself in company.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub manners: Option<bool>,
     /// Whether it breaks a fall, and gets up by pushing on the floor. If not, it eases from the floor onto its base, which may
     /// be a clip of getting up. Until it is set, it is as `footwork`.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -46,6 +46,7 @@ words!(
     "thing to stop",
     Looking = "looking",
     Speaking = "speaking",
+    Company = "company",
     Acting = "acting",
     Walking = "walking",
     Handling = "handling"

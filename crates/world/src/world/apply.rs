@@ -144,6 +144,7 @@ impl World {
         let Settings { solid, at_ease, yields, keep_overlaps, gentle, push, footwork, gets_up, .. } = settings;
         let now = self.now;
         at_ease.inspect(|&on| self.acting(index).performer_mut(now).set_at_ease(on));
+        settings.manners.inspect(|&on| self.members[index].has_manners = on);
         natural.inspect(|_| self.members[index].poser.natural = natural);
         if let (Some(on), Member { secondary, humanoid, .. }) = (settings.secondary_motion, &mut self.members[index]) {
             *secondary = on.then(|| secondary.take().or_else(|| Secondary::new(humanoid.model()))).flatten();
@@ -200,7 +201,7 @@ fn tell(acting: &mut Acting, entry: &Entry, point: Option<[f32; 3]>, now: f64) -
         Action::Say { say, .. } => performer.say(&Speech::parse(say, performer.repertoire())?),
         Action::Stop { stop: Stop::Looking } => performer.stop_looking(),
         Action::Stop { stop: Stop::Speaking } => performer.hush(),
-        Action::Stop { .. } => acting.calm()?,
+        Action::Stop { stop: Stop::Acting } => acting.calm()?,
         Action::Autonomy { autonomy } => acting.set_habits(autonomy, now),
         Action::Personality { personality: Given::Inline(personality) } => performer.set_personality(personality)?,
         Action::Personality { personality: Given::Named(name) } => {

@@ -72,8 +72,13 @@ impl World {
                     }
                 }
             }
+            Action::Stop { stop: Stop::Company } => self.drop_manners(index),
             _ => {}
         }
+    }
+
+    pub(super) fn drop_manners(&mut self, index: usize) {
+        self.members[index].behaving[MANNERS].iter_mut().for_each(|it| it.realizer.clear(self.now));
     }
 
     /// A block whose cue names nobody is for its `characterId`, if that is anybody here.

@@ -101,6 +101,7 @@ struct Member {
     acting: Option<Box<Acting>>,
     /// The host's BML, and that of its manners, which neither replaces nor waits for the host's. `None` until it has any.
     behaving: [Option<Box<Behaving>>; 2],
+    has_manners: bool,
     chameleon: Chameleon,
     lines_given: usize,
     /// Of the left hand, and the right.
@@ -168,6 +169,7 @@ impl World {
             name: id.0.to_string(),
             behaving: Default::default(),
             chameleon: Chameleon::default(),
+            has_manners: true,
             lines_given: 0,
             grasps,
             pose,

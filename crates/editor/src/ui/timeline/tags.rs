@@ -39,6 +39,7 @@ pub fn title(cue: &Cue) -> (String, Color32) {
         Action::Sit { .. } => ("Sit".into(), legs),
         Action::Stand { .. } => ("Stand up".into(), legs),
         Action::Stop { stop: Stop::Walking } => ("Stop".into(), legs),
+        Action::Stop { stop: Stop::Company } => ("Withdraw".into(), state),
         Action::Stop { .. } => ("Calm".into(), state),
         Action::Mind { mind, .. } => {
             let levels: Vec<_> = mind.iter().map(|(slider, level)| format!("{} {level:.2}", words(slider))).collect();

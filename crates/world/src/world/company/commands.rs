@@ -50,6 +50,7 @@ impl World {
                 self.members[index].behaving.iter_mut().flatten().for_each(|it| it.realizer.stand());
                 self.stand(index);
             }
+            Command::Look { .. } | Command::Behave(_) if !self.members[index].has_manners => {}
             Command::Look { point, shoulders } => {
                 // A head is aimed from its joint. With no eyes to make up for that, a large one would look over the other.
                 let over = self.face_of(id) - Vec3::from(self.stage[id].ball(Ball::Head));
@@ -60,7 +61,7 @@ impl World {
                 self.acting(index).performer_mut(now).look(look).map_err(refused)?;
             }
             Command::Behave(bml) => self.take_block(index, MANNERS, (&bml, Language::Bml), &[]),
-            Command::Desist => self.members[index].behaving[MANNERS].iter_mut().for_each(|it| it.realizer.clear(now)),
+            Command::Desist => self.drop_manners(index),
             Command::Touch { other, touch, seconds } => {
                 let who = self.name_of(other);
                 let links = match touch {

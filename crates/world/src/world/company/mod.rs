@@ -84,6 +84,7 @@ impl World {
                     manager.withdraw(id);
                 }
             }
+            (Action::Stop { stop: Stop::Company }, _) => manager.withdraw(id),
             (Action::Say { .. } | Action::Speak { .. }, _) => {
                 let count = self.members[index].lines_given;
                 self.members[index].lines_given += 1;

@@ -20,7 +20,7 @@ fn seeded_requests_leave_no_line_waiting_and_nobody_in_a_group_of_one() {
                 13 => json!({ "attitude": rng.i8(-1..=1), "toward": other }),
                 14 => json!({ "attitude": 1 }),
                 15 => json!({ "walk": [{ "to": spot }] }),
-                16 => json!({ "stop": rng.choice(["acting", "walking", "speaking", "handling"]) }),
+                16 => json!({ "stop": rng.choice(["acting", "walking", "speaking", "company", "handling"]) }),
                 17 => json!({ "shove": "chest", "impulse": [0, 0, rng.u8(20..250)] }),
                 18 => json!({ "activity": "reading" }),
                 _ if rng.u8(..4) == 0 => {

@@ -149,11 +149,26 @@ fn a_live_voice_does_not_wait_and_others_wait_for_it() {
 }
 
 #[test]
-fn listeners_nod() {
-    let run = pair(12.0, json!([{ "say": LINES.concat(), "to": "bo" }]));
-    let pitches = Vec::from_iter(run.frames.iter().map(|it| it[1].sight.y.asin().to_degrees()));
-    let dips = pitches.windows(19).filter(|it| it[0].min(it[18]) - it[9] > 5.0).count();
-    assert!(dips >= 4, "{dips}");
+fn listeners_nod_unless_their_manners_are_off() {
+    let [on, off] = [true, false].map(|manners| {
+        let set = json!({ "who": "bo", "set": { "manners": manners } });
+        let run = pair(12.0, json!([set, { "say": LINES.concat(), "to": "bo" }]));
+        let pitches = Vec::from_iter(run.frames.iter().map(|it| it[1].sight.y.asin().to_degrees()));
+        pitches.windows(19).filter(|it| it[0].min(it[18]) - it[9] > 5.0).count()
+    });
+    assert!(on >= 4 && off == 0, "{on} and {off} dips");
+}
+
+#[test]
+fn one_who_stops_keeping_company_finishes_its_line_and_says_the_next() {
+    let [company, acting] = ["company", "acting"].map(|what| {
+        let lines = [LINES[2], LINES[3]].map(|line| json!({ "say": line, "to": "bo", "t": 1 }));
+        let stop = json!({ "stop": what, "t": 2 });
+        let run = pair(12.0, json!([{ "approach": "bo", "greet": false }, lines[0], lines[1], stop]));
+        assert!((2.0..2.3).contains(&run.when("leaves", 0)), "{what}");
+        (run.between(3.0, 4.5).iter().any(|it| it[0].is_speaking), run.all("speaks").len())
+    });
+    assert_eq!([company, acting], [(true, 2), (false, 1)]);
 }
 
 #[test]
