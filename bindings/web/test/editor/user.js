@@ -3,6 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 export const program = process.env.MARIONETTE ?? "marionette";
@@ -46,8 +47,9 @@ export class User {
     return this.page.waitForFunction((title) => document.title === `${title} - Marionette`, title);
   }
 
-  /** Real files, as from a file manager. */
-  async drop(/** @type {string[]} */ ...files) {
+  /** Real files, as from a file manager. Chromium passes over a path that has `..` in it. */
+  async drop(/** @type {string[]} */ ...paths) {
+    const files = paths.map((path) => resolve(path));
     const session = await this.page.context().newCDPSession(this.page);
     for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
       await session.send("Input.dispatchDragEvent", {
