@@ -1,6 +1,6 @@
 //! What is painted over the body: dots on offer, pins, and the gesture in progress.
 
-use egui::{Align2, Color32, CursorIcon, FontId, Painter, Pos2, Shape, Stroke, Vec2, vec2};
+use egui::{Align2, Color32, CursorIcon, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use glam::Vec3;
 use spring_rig::{Ball, Rig};
 
@@ -159,7 +159,7 @@ fn gimbal(glass: &Glass, centre: Vec3, turn: &Turn, grip: &Grip) {
 
 /// A hollow square, which leaves the joint to be seen.
 fn placed(painter: &Painter, at: Pos2, is_pointed_at: bool) {
-    let square = egui::Rect::from_center_size(at, Vec2::splat(if is_pointed_at { 18.0 } else { 14.0 }));
+    let square = Rect::from_center_size(at, Vec2::splat(if is_pointed_at { 18.0 } else { 14.0 }));
     for stroke in [Stroke::new(3.5, OUTLINE), Stroke::new(1.5, Color32::WHITE)] {
         painter.rect_stroke(square, 3, stroke, egui::StrokeKind::Middle);
     }
@@ -221,12 +221,46 @@ fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32) {
     painter.galley(plate.center() - words.size() / 2.0, words, theme::TEXT);
 }
 
-/// Words on a plate over somebody's head, and within the scene.
-pub fn speech(painter: &Painter, head: Pos2, text: String) {
-    let galley = painter.layout(text, FontId::proportional(14.0), theme::TEXT, CAPTION.0);
-    let rect = Align2::CENTER_BOTTOM.anchor_size(head - vec2(0.0, CAPTION.1), galley.size());
-    let room = painter.clip_rect().shrink(8.0);
-    let rect = rect.translate((room.min - rect.min).max(vec2(0.0, 0.0)) + (room.max - rect.max).min(vec2(0.0, 0.0)));
-    painter.rect_filled(rect.expand(6.0), 8, theme::WELL);
-    painter.galley(rect.min, galley, theme::TEXT);
+/// Words on a plate over each one's head, and within the scene.
+pub fn speech(painter: &Painter, said: impl IntoIterator<Item = (Pos2, String)>) {
+    let lay_out = |(head, text)| (head, painter.layout(text, FontId::proportional(14.0), theme::TEXT, CAPTION.0));
+    let mut said = Vec::from_iter(said.into_iter().map(lay_out));
+    // So names keep their places and lines rise over them, in an order that moving heads do not change.
+    said.sort_by(|(_, one), (_, other)| one.size().x.total_cmp(&other.size().x));
+    let mut plates = Vec::new();
+    for (head, words) in said {
+        let plate = Align2::CENTER_BOTTOM.anchor_size(head - vec2(0.0, CAPTION.1), words.size()).expand(6.0);
+        let plate = lift_clear(plate, &plates, painter.clip_rect().shrink(2.0));
+        painter.rect_filled(plate, 8, theme::WELL);
+        painter.galley(plate.center() - words.size() / 2.0, words, theme::TEXT);
+        plates.push(plate);
+    }
+}
+
+/// Over any of the others that it would cover, as far as there is room.
+fn lift_clear(plate: Rect, others: &[Rect], room: Rect) -> Rect {
+    let inside = |it: Rect| it.translate((room.min - it.min).max(Vec2::ZERO) + (room.max - it.max).min(Vec2::ZERO));
+    let mut plate = inside(plate);
+    for _ in others {
+        let Some(other) = others.iter().find(|other| other.intersects(plate)) else { break };
+        plate = plate.translate(vec2(0.0, other.top() - plate.bottom() - 2.0));
+    }
+    inside(plate)
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::pos2;
+
+    use super::*;
+
+    #[test]
+    fn a_caption_rises_over_those_that_it_would_cover_and_stays_in_the_scene() {
+        let (room, size) = (Rect::from_min_size(Pos2::ZERO, vec2(400.0, 300.0)), vec2(100.0, 20.0));
+        let at = |x, y| Rect::from_min_size(pos2(x, y), size);
+        let others = [at(50.0, 80.0), at(50.0, 100.0), at(300.0, 5.0)];
+        assert_eq!(lift_clear(at(200.0, 100.0), &others, room), at(200.0, 100.0));
+        assert_eq!(lift_clear(at(120.0, 110.0), &others, room), at(120.0, 58.0));
+        assert_eq!(lift_clear(at(350.0, 10.0), &others, room), at(300.0, 0.0));
+    }
 }

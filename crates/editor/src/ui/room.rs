@@ -107,12 +107,11 @@ fn line(ui: &mut Ui, gathering: &mut Gathering) {
 
 /// Each one's name over its head, with what it has just said.
 pub fn captions(glass: &Glass, room: &Room, now: f64) {
-    for person in room.people().values() {
-        let Some(head) = person.id.and_then(|id| glass.project(room.world().ball(id, Ball::HeadTop).into())) else {
-            continue;
-        };
+    let captions = room.people().values().filter_map(|person| {
+        let head = glass.project(room.world().ball(person.id?, Ball::HeadTop).into())?;
         let name = &person.profile.name;
         let said = person.said.as_ref().filter(|(text, at)| now < at + READING.0 + text.len() as f64 / READING.1);
-        marks::speech(&glass.painter, head, said.map_or_else(|| name.clone(), |(text, _)| format!("{name}: {text}")));
-    }
+        Some((head, said.map_or_else(|| name.clone(), |(text, _)| format!("{name}: {text}"))))
+    });
+    marks::speech(&glass.painter, captions);
 }

@@ -76,7 +76,6 @@ pub fn idiolects(ui: &mut Ui, cx: &mut Context, actor: &LiveActing, name: &mut S
 
 /// What is being said, over its speaker's head.
 pub fn captions(glass: &Glass, editor: &Editor) {
-    for (text, head) in editor.captions() {
-        marks::speech(&glass.painter, glass.origin + vec2(head.x, head.y), text.to_owned());
-    }
+    let said = editor.captions().into_iter().map(|(text, head)| (glass.origin + vec2(head.x, head.y), text.to_owned()));
+    marks::speech(&glass.painter, said);
 }
