@@ -215,8 +215,7 @@ fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32) {
     let words =
         painter.layout(text.to_owned(), FontId::proportional(size), theme::TEXT, painter.clip_rect().width() - 40.0);
     let plate = anchor.anchor_size(at, words.size() + size * vec2(1.3, 0.7));
-    let room = painter.clip_rect().shrink(4.0);
-    let plate = plate.translate((room.max - plate.max).min(Vec2::ZERO).max(room.min - plate.min));
+    let plate = keep_inside(plate, painter.clip_rect().shrink(4.0));
     painter.rect_filled(plate, size / 2.0, theme::WELL.gamma_multiply(0.85));
     painter.galley(plate.center() - words.size() / 2.0, words, theme::TEXT);
 }
@@ -239,13 +238,17 @@ pub fn speech(painter: &Painter, said: impl IntoIterator<Item = (Pos2, String)>)
 
 /// Over any of the others that it would cover, as far as there is room.
 fn lift_clear(plate: Rect, others: &[Rect], room: Rect) -> Rect {
-    let inside = |it: Rect| it.translate((room.min - it.min).max(Vec2::ZERO) + (room.max - it.max).min(Vec2::ZERO));
-    let mut plate = inside(plate);
+    let mut plate = keep_inside(plate, room);
     for _ in others {
         let Some(other) = others.iter().find(|other| other.intersects(plate)) else { break };
         plate = plate.translate(vec2(0.0, other.top() - plate.bottom() - 2.0));
     }
-    inside(plate)
+    keep_inside(plate, room)
+}
+
+/// One that is too large keeps its top left, where its words begin.
+fn keep_inside(plate: Rect, room: Rect) -> Rect {
+    plate.translate((room.max - plate.max).min(Vec2::ZERO).max(room.min - plate.min))
 }
 
 #[cfg(test)]
@@ -262,5 +265,7 @@ mod tests {
         assert_eq!(lift_clear(at(200.0, 100.0), &others, room), at(200.0, 100.0));
         assert_eq!(lift_clear(at(120.0, 110.0), &others, room), at(120.0, 58.0));
         assert_eq!(lift_clear(at(350.0, 10.0), &others, room), at(300.0, 0.0));
+        let tall = Rect::from_min_size(pos2(0.0, -300.0), vec2(100.0, 400.0));
+        assert_eq!(lift_clear(tall, &[], room).top(), room.top());
     }
 }

@@ -123,6 +123,15 @@ impl Net {
         room.world().stage()[id].place().to_world(own.into()).into()
     }
 
+    /// Where a mannequin's head points, on its own screen.
+    fn sight(&self, seat: Seat) -> Vec3 {
+        let (room, id) = (&self.rooms[usize::from(seat)], self.id(seat.into(), seat));
+        let human = MANNEQUIN.as_bound().to_human(&room.people()[&seat].pose.bones);
+        let ahead =
+            HumanBone::Head.toward_hips().fold(Vec3::Z, |ahead, bone| glam::Quat::from_array(human[bone]) * ahead);
+        glam::Quat::from_array(room.world().stage()[id].place().rotation) * ahead
+    }
+
     fn between_palms(&self, screen: usize) -> f32 {
         let [one, other] = [0, 1].map(|seat| {
             let (room, id) = (&self.rooms[screen], self.id(screen, seat));
@@ -165,11 +174,7 @@ fn newcomers_walk_up_and_all_agree_on_the_group_and_listen_to_its_speaker() {
     for _ in 0..40 {
         net.run(0.1);
         for seat in [0, 1, 3] {
-            let (room, id) = (&net.rooms[usize::from(seat)], net.id(seat.into(), seat));
-            let head = MANNEQUIN.as_bound().to_human(&room.people()[&seat].pose.bones);
-            let ahead =
-                HumanBone::Head.toward_hips().fold(Vec3::Z, |ahead, bone| glam::Quat::from_array(head[bone]) * ahead);
-            let ahead = glam::Quat::from_array(room.world().stage()[id].place().rotation) * ahead;
+            let ahead = net.sight(seat);
             looks +=
                 usize::from(ahead.with_y(0.0).angle_between((stood[2] - stood[usize::from(seat)]).with_y(0.0)) < 0.7);
         }
@@ -243,15 +248,11 @@ fn a_tracked_head_does_not_nod_or_look_by_itself() {
         let mut net = pair();
         net.rooms[0].set_tracked(is_tracked, is_tracked);
         net.run(3.0);
-        let head = |net: &Net| {
-            let human = MANNEQUIN.as_bound().to_human(&net.rooms[0].people()[&0].pose.bones);
-            HumanBone::Head.toward_hips().fold(Vec3::Z, |ahead, bone| glam::Quat::from_array(human[bone]) * ahead)
-        };
-        let start = head(&net);
+        let start = net.sight(0);
         net.rooms[1].say(&"They must have heard about the storm, for the whole coast was warned. ".repeat(3)).unwrap();
         let turn = |_| {
             net.run(0.1);
-            (head(&net).distance(start)).to_degrees()
+            net.sight(0).distance(start).to_degrees()
         };
         (0..100).map(turn).fold(0.0, f32::max)
     });
